@@ -1,0 +1,51 @@
+/** The folders each folder may import, besides itself. */
+const layers = {
+  domain: [],
+  db: ["domain"],
+  marketplaces: ["domain"],
+  models: ["domain"],
+  app: ["domain", "db", "marketplaces", "models"],
+  bot: ["app", "domain"],
+  jobs: ["app", "domain"],
+  sandbox: ["domain"],
+};
+
+const onlyIn = (folder, packages) => ({
+  name: `${packages}-only-in-${folder}`,
+  severity: "error",
+  from: { path: "^src/", pathNot: `^src/${folder}/` },
+  to: { path: `^node_modules/(${packages})/` },
+});
+
+module.exports = {
+  forbidden: [
+    ...Object.entries(layers).map(([folder, allowed]) => ({
+      name: `${folder}-imports`,
+      severity: "error",
+      from: { path: `^src/${folder}/` },
+      to: { path: "^src/", pathNot: `^src/(${[folder, ...allowed].join("|")})/` },
+    })),
+    {
+      name: "domain-is-pure",
+      severity: "error",
+      from: { path: "^src/domain/" },
+      to: { pathNot: "^src/domain/|^node_modules/(zod|az|linkify-it|tldts)/" },
+    },
+    {
+      name: "sandbox-only-in-demo",
+      severity: "error",
+      from: { path: "^src/", pathNot: "^src/(sandbox/|cli/commands/demo\\.ts$)" },
+      to: { path: "^src/sandbox/" },
+    },
+    onlyIn("bot", "grammy|@grammyjs"),
+    onlyIn("jobs", "bullmq"),
+    { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },
+    { name: "resolvable", severity: "error", from: {}, to: { couldNotResolve: true } },
+  ],
+  options: {
+    doNotFollow: { path: "node_modules" },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: "tsconfig.json" },
+    enhancedResolveOptions: { exportsFields: ["exports"], conditionNames: ["import", "node", "default"] },
+  },
+};

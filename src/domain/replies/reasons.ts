@@ -1,0 +1,46 @@
+export const TRIAGE_REASONS = ["legal", "health", "insult", "fraud_accusation", "injection"] as const;
+export type TriageReason = (typeof TRIAGE_REASONS)[number];
+
+export const VIOLATIONS = [
+  "invented_action",
+  "money_promise",
+  "contacts",
+  "data_request",
+  "defect_to_marketplace",
+  "delivery_promise",
+  "rudeness",
+  "false_claim",
+  "rating_request",
+  "missing_marker",
+] as const;
+export type Violation = (typeof VIOLATIONS)[number];
+
+/** What a gate can find wrong with a reply. */
+export type FindingKind = Violation | "missing_referral" | "format" | "repetition";
+
+export interface Finding {
+  kind: FindingKind;
+  /** The offending phrase exactly as the reply has it; empty when the fault is something missing. */
+  quote: string;
+}
+
+/** Why a reply waits for a person. */
+export type Reason =
+  | TriageReason
+  | FindingKind
+  | "needs_person"
+  | "no_data"
+  | "no_model"
+  | "model_unavailable"
+  | "check_failed"
+  | "shop_mode"
+  | "rewrite_failed"
+  | "refused"
+  | "rejected"
+  | "unconfirmed";
+
+/** A reason with its evidence: the buyer's words for triage, the draft's for a gate, or nothing. */
+export interface Flag {
+  kind: Reason;
+  quote: string;
+}

@@ -1,0 +1,37 @@
+// The only file that knows `az`, which is old enough to need replacing one day.
+import Az from "az";
+
+await new Promise<void>((resolve, reject) => Az.Morph.init((error) => (error ? reject(error) : resolve())));
+
+/** One way to understand a word form. */
+export interface Reading {
+  /** The dictionary form, with ё written as е. */
+  lemma: string;
+  /** OpenCorpora grammemes, such as `VERB`, `1per`, `plur`, `futr`, `Name`. */
+  tags: ReadonlySet<string>;
+  score: number;
+  /** False when the reading is a guess from the word's ending. */
+  known: boolean;
+}
+
+/** No Russian word is longer, and guessing at long strings is slow. */
+const LONGEST_WORD = 32;
+const CACHED_WORDS = 50_000;
+const cache = new Map<string, readonly Reading[]>();
+
+/** The readings of a word, likeliest first. Proper names are found only when the word is capitalised. */
+export function readingsOf(word: string): readonly Reading[] {
+  if (word.length > LONGEST_WORD) return [];
+  let readings = cache.get(word);
+  if (!readings) {
+    readings = Az.Morph(word).map((parse) => ({
+      lemma: (parse.normalize() || { word }).word.replaceAll("ё", "е"),
+      tags: new Set(Object.keys(parse.tag).filter((key) => parse.tag[key] === true)),
+      score: parse.score,
+      known: parse.parser === "Dictionary",
+    }));
+    if (cache.size >= CACHED_WORDS) cache.clear();
+    cache.set(word, readings);
+  }
+  return readings;
+}
