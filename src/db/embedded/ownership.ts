@@ -1,0 +1,109 @@
+import { once } from "node:events";
+import { connect, type Socket } from "node:net";
+import { join } from "node:path";
+import lockfile from "proper-lockfile";
+import { listen } from "./sockets.ts";
+
+/**
+ * The owner listens here from the moment it has the lock. The kernel accepts connections even while the owner's event
+ * loop is blocked and its lock looks stale, and refuses them once it is dead.
+ */
+const OWNER_SOCKET = "owner.sock";
+
+/** How long after a crash the store can be opened again. */
+const STALE_LOCK_MS = 3000;
+
+/** How long a closing owner waits for other processes to finish. */
+const GUEST_GRACE_MS = 5000;
+
+export interface Ownership {
+  /** Tells the processes that wait to use the store that it is ready. */
+  admitGuests(): void;
+  /** Admits no more, and waits briefly for the admitted to leave. */
+  seeGuestsOut(): Promise<void>;
+  release(): Promise<void>;
+}
+
+/** Null while another process has the store, or died too recently to tell. */
+export async function claimOwnership(dataDir: string, socketDir: string): Promise<Ownership | null> {
+  // Taking over a stale lock is not atomic, so claimants go through one at a time.
+  const endClaim = await tryLock(join(dataDir, "claim"));
+  if (!endClaim) return null;
+  try {
+    const owner = await reachOwner(socketDir);
+    owner?.destroy();
+    const unlock = owner ? null : await tryLock(join(dataDir, "store"));
+    if (!unlock) return null;
+    return await hostGuests(socketDir, unlock).catch(async (error: unknown) => {
+      await unlock();
+      throw error;
+    });
+  } finally {
+    await endClaim();
+  }
+}
+
+/** A connection to the live owner, or null if there is none. It closes when the owner lets go or dies. */
+export async function reachOwner(socketDir: string): Promise<Socket | null> {
+  const socket = connect(join(socketDir, OWNER_SOCKET)).on("error", () => {});
+  try {
+    await once(socket, "connect");
+    return socket.resume();
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ECONNREFUSED", "ECONNRESET")) return null;
+    throw error;
+  }
+}
+
+/** Asks to use the store. True once it is ready; the owner then counts us as a guest until the connection closes. */
+export function askToJoin(owner: Socket): Promise<boolean> {
+  owner.write("join");
+  return new Promise((resolve) => owner.once("data", () => resolve(true)).once("close", () => resolve(false)));
+}
+
+async function hostGuests(socketDir: string, unlock: () => Promise<void>): Promise<Ownership> {
+  const guests = new Set<Socket>();
+  let state: "starting" | "open" | "closing" = "starting";
+  const stop = await listen(join(socketDir, OWNER_SOCKET), (socket) => {
+    socket.on("close", () => guests.delete(socket));
+    socket.once("data", () => {
+      if (state !== "closing") guests.add(socket);
+      if (state === "open") socket.write("ready");
+    });
+  });
+  return {
+    admitGuests() {
+      state = "open";
+      for (const guest of guests) guest.write("ready");
+    },
+    async seeGuestsOut() {
+      state = "closing";
+      const signal = AbortSignal.timeout(GUEST_GRACE_MS);
+      await Promise.allSettled([...guests].map((guest) => once(guest, "close", { signal })));
+    },
+    async release() {
+      await stop();
+      await unlock();
+    },
+  };
+}
+
+async function tryLock(path: string): Promise<(() => Promise<void>) | null> {
+  try {
+    return await lockfile.lock(path, {
+      realpath: false,
+      stale: STALE_LOCK_MS,
+      onCompromised(cause) {
+        // Crashing is the safe way out: even an orderly close would write to files that another process may have open.
+        throw new Error(`${path}.lock was removed or taken while the embedded store was open`, { cause });
+      },
+    });
+  } catch (error) {
+    if (hasCode(error, "ELOCKED")) return null;
+    throw error;
+  }
+}
+
+function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof Error && "code" in error && codes.includes(String(error.code));
+}
