@@ -1,0 +1,37 @@
+import type { HttpBindings } from "@hono/node-server";
+import type { Context } from "hono";
+
+const bindings = (c: Context): HttpBindings => c.env;
+
+/** Recorded in place of a status while, or because, the caller has had no response. */
+export const NO_RESPONSE = 0;
+
+/** The status that the caller will see. */
+export function deliveredStatus(c: Context): number {
+  return bindings(c).incoming.socket.destroyed ? NO_RESPONSE : c.res.status;
+}
+
+export function dropConnection(c: Context): void {
+  bindings(c).incoming.socket.destroy();
+}
+
+/** Aborts when the caller gives up or the server closes. */
+export function hangUpSignal(c: Context): AbortSignal {
+  const { incoming, outgoing } = bindings(c);
+  if (incoming.socket.destroyed) return AbortSignal.abort();
+  const controller = new AbortController();
+  outgoing.once("close", () => controller.abort());
+  return controller.signal;
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function hasJsonType(c: Context): boolean {
+  return /^application\/json\s*(;|$)/i.test(c.req.header("content-type") ?? "");
+}

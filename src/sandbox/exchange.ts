@@ -1,0 +1,36 @@
+import type { MiddlewareHandler } from "hono";
+import { deliveredStatus, NO_RESPONSE, parseJson } from "./connection.ts";
+
+/** One request and its response. Bodies are parsed when they are JSON, and undefined when empty. */
+export interface Exchange {
+  method: string;
+  path: string;
+  query: Record<string, string>;
+  headers: Record<string, string>;
+  requestBody: unknown;
+  /** 0 when the connection ended without a response. */
+  status: number;
+  responseBody: unknown;
+}
+
+export type ExchangeListener = (exchange: Exchange) => void;
+
+const decode = (text: string) => (text === "" ? undefined : (parseJson(text) ?? text));
+
+export function reportExchanges(listener: ExchangeListener | undefined): MiddlewareHandler {
+  return async (c, next) => {
+    if (!listener) return next();
+    const requestBody = decode(await c.req.text());
+    await next();
+    const status = deliveredStatus(c);
+    listener({
+      method: c.req.method,
+      path: c.req.path,
+      query: c.req.query(),
+      headers: c.req.header(),
+      requestBody,
+      status,
+      responseBody: status === NO_RESPONSE ? undefined : decode(await c.res.clone().text()),
+    });
+  };
+}

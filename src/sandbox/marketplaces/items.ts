@@ -1,0 +1,74 @@
+import { z } from "zod";
+
+const id = z.union([z.string().min(1), z.int()]).transform(String);
+const moment = z.union([z.date(), z.string(), z.number()]).pipe(z.coerce.date());
+
+export const productInput = z.strictObject({
+  id: id.optional(),
+  title: z.string().min(1),
+  description: z.string().default(""),
+  characteristics: z.record(z.string(), z.string()).default(() => ({})),
+  vendorCode: z.string().optional(),
+});
+
+const reviewContent = z.strictObject({
+  rating: z.int().min(1).max(5),
+  text: z.string(),
+  pros: z.string(),
+  cons: z.string(),
+  tags: z.array(z.string()),
+  buyerName: z.string(),
+  /** How many are attached. */
+  photos: z.int().min(0),
+  /** Left out, the marketplace decides by the review's age. */
+  archived: z.boolean().optional(),
+});
+
+const origin = { id: id.optional(), productId: id.optional(), createdAt: moment.optional() };
+
+export const itemChanges = reviewContent.partial();
+export const reviewInput = itemChanges.extend({
+  ...origin,
+  rating: reviewContent.shape.rating,
+  parentId: id.optional(),
+});
+export const questionInput = z.strictObject({ ...origin, text: z.string().min(1) });
+
+export interface Product {
+  id: string;
+  title: string;
+  description: string;
+  characteristics: Record<string, string>;
+  vendorCode: string;
+  updatedAt: Date;
+}
+
+export interface Reply {
+  id: string;
+  text: string;
+  status: "moderation" | "published" | "rejected";
+  edits: number;
+  createdAt: Date;
+}
+
+interface ItemBase {
+  id: string;
+  productId: string;
+  text: string;
+  createdAt: Date;
+  viewed: boolean;
+  replies: Reply[];
+}
+
+export interface Review extends ItemBase, z.output<typeof reviewContent> {
+  kind: "review";
+  parentId?: string;
+}
+
+export interface Question extends ItemBase {
+  kind: "question";
+  /** The seller declined it, so buyers no longer see it. */
+  hidden: boolean;
+}
+
+export type Item = Review | Question;

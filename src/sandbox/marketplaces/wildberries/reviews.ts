@@ -1,0 +1,142 @@
+import { Hono } from "hono";
+import { z } from "zod";
+import type { Review } from "../items.ts";
+import type { SandboxShop } from "../shop.ts";
+import type { Authorized } from "./account.ts";
+import { guard } from "./gateway.ts";
+import {
+  countQuery,
+  DAY_MS,
+  inPeriod,
+  isEditable,
+  moscowTime,
+  openCounts,
+  page,
+  pageQuery,
+  productDetails,
+} from "./listing.ts";
+import { check, checkBody, replyError, serviceError, success } from "./responses.ts";
+
+const ARCHIVED_AFTER_MS = 30 * DAY_MS;
+const ANSWER_STATES = { moderation: "reviewRequired", published: "wbRu", rejected: "rejected" };
+
+const listQuery = countQuery.extend(pageQuery(5000, 199_990).shape);
+const archiveQuery = pageQuery(5000);
+const replyBody = z.object({ id: z.string(), text: z.string().min(2).max(5000) });
+
+export const reviewsOf = (shop: SandboxShop) => shop.items().filter((item) => item.kind === "review");
+
+function findReview(shop: SandboxShop, id = ""): Review | undefined {
+  const item = shop.findItem(id);
+  return item?.kind === "review" ? item : undefined;
+}
+
+const isArchived = (review: Review) => review.archived ?? Date.now() - review.createdAt.getTime() > ARCHIVED_AFTER_MS;
+
+/** `isAnswered` means processed: an archived review counts, with or without a reply. */
+function reviewsWhere(shop: SandboxShop, isAnswered: boolean): Review[] {
+  return reviewsOf(shop).filter(
+    (review) => (isArchived(review) || shop.readableReplies(review).length > 0) === isAnswered,
+  );
+}
+
+function present(shop: SandboxShop, reviews: Review[]) {
+  const followUps = new Map(reviewsOf(shop).map((review) => [review.parentId, review.id]));
+  return reviews.map((review) => {
+    const [reply] = shop.readableReplies(review);
+    const photos = Array.from({ length: review.photos }, (_, index) => ({
+      fullSize: `https://photos.invalid/${review.id}/${index}/full.webp`,
+      miniSize: `https://photos.invalid/${review.id}/${index}/mini.webp`,
+    }));
+    return {
+      id: review.id,
+      text: review.text,
+      pros: review.pros,
+      cons: review.cons,
+      productValuation: review.rating,
+      createdDate: moscowTime(review.createdAt),
+      answer: reply ? { text: reply.text, state: ANSWER_STATES[reply.status], editable: isEditable(reply) } : null,
+      state: reply ? "wbRu" : "none",
+      productDetails: { ...productDetails(shop, shop.product(review.productId)), size: "0" },
+      photoLinks: photos.length > 0 ? photos : null,
+      video: null,
+      wasViewed: review.viewed,
+      userName: review.buyerName,
+      orderStatus: "buyout",
+      matchingSize: "",
+      bables: review.tags.length > 0 ? review.tags : null,
+      color: "",
+      parentFeedbackId: review.parentId ?? null,
+      childFeedbackId: followUps.get(review.id) ?? null,
+    };
+  });
+}
+
+export function reviewRoutes(): Hono<Authorized> {
+  const app = new Hono<Authorized>();
+  const read = guard("read", "feedbacks", "feedbacks");
+  const write = guard("write", "feedbacks", "feedbacks");
+
+  app.get("/api/v1/feedbacks", read, (c) => {
+    const { shop } = c.var.account;
+    const query = check(listQuery, c.req.query());
+    if (!query.ok) return serviceError(c, 400, query.reason);
+    const matching = reviewsWhere(shop, query.value.isAnswered).filter((review) => inPeriod(review, query.value));
+    return success(c, {
+      countUnanswered: reviewsWhere(shop, false).length,
+      countArchive: reviewsWhere(shop, true).length,
+      feedbacks: present(shop, page(matching, query.value)),
+    });
+  });
+
+  app.get("/api/v1/feedbacks/archive", read, (c) => {
+    const { shop } = c.var.account;
+    const query = check(archiveQuery, c.req.query());
+    if (!query.ok) return serviceError(c, 400, query.reason);
+    return success(c, { feedbacks: present(shop, page(reviewsWhere(shop, true), query.value)) });
+  });
+
+  app.get("/api/v1/feedback", read, (c) => {
+    const { shop } = c.var.account;
+    const review = findReview(shop, c.req.query("id"));
+    const [row] = present(shop, review ? [review] : []);
+    return row ? success(c, row) : serviceError(c, 422, "the review could not be fetched");
+  });
+
+  app.get("/api/v1/feedbacks/count", read, (c) => {
+    const query = check(countQuery, c.req.query());
+    if (!query.ok) return serviceError(c, 400, query.reason);
+    const reviews = reviewsWhere(c.var.account.shop, query.value.isAnswered);
+    return success(c, reviews.filter((review) => inPeriod(review, query.value)).length);
+  });
+
+  app.get("/api/v1/feedbacks/count-unanswered", read, (c) =>
+    success(c, openCounts(reviewsWhere(c.var.account.shop, false))),
+  );
+
+  app.on(["POST", "PATCH"], "/api/v1/feedbacks/answer", write, async (c) => {
+    const { shop, settings } = c.var.account;
+    const body = await checkBody(c, replyBody);
+    if (!body.ok) return replyError(c, body.reason);
+    const { id, text } = body.value;
+    const edit = c.req.method === "PATCH";
+    shop.writes.push({ itemId: id, text, edit });
+
+    // A wrong id and a spent edit both get a 204: only reading back tells the truth.
+    const review = findReview(shop, id);
+    if (!review || c.var.fault === "false_success") return c.body(null, 204);
+    const [reply] = review.replies;
+    if (edit) {
+      if (reply && isEditable(reply)) shop.editReply(reply, text);
+    } else if (!reply) {
+      if (!isArchived(review) || settings.archivedReply === "accepted") shop.addReply(review, text);
+    } else if (settings.duplicateReply === "overwritten") {
+      shop.overwriteReply(reply, text);
+    } else if (settings.duplicateReply === "refused") {
+      return replyError(c, "the review already has a reply");
+    }
+    return c.body(null, 204);
+  });
+
+  return app;
+}

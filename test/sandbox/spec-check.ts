@@ -1,0 +1,59 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { OpenAPIBackend } from "openapi-backend";
+import { referenceDir } from "../support/reference.ts";
+
+/** Statuses that the real services give although their documents don't list them on every operation. */
+const UNLISTED_STATUSES = [400, 403];
+
+/**
+ * Checks a stand-in's traffic against an OpenAPI document: pass `onExchange` to the server, then expect `problems`
+ * to be empty. Without the reference folder nothing is checked and `enabled` is false.
+ *
+ * `requests: false` is for tests that send bad requests on purpose.
+ */
+export async function specCheck(name: "wildberries" | "ozon" | "yandex-market", { requests = true } = {}) {
+  const problems: string[] = [];
+  if (!referenceDir) return { enabled: false, problems, onExchange: undefined };
+
+  const api = new OpenAPIBackend({
+    definition: readDocument(name),
+    quick: true,
+    ajvOpts: { strict: false, formats: { "date-time": isDateTime }, logger: false },
+  });
+  await api.init();
+
+  function onExchange({ method, path, query, headers, requestBody, status, responseBody }) {
+    const report = (what) => problems.push(`${method} ${path}: ${what}`);
+    const reportAll = (part, { errors }) => {
+      for (const error of errors ?? []) report(`${part}${error.instancePath} ${error.message}`);
+    };
+
+    const request = { method, path, query, headers, body: requestBody };
+    const operation = api.matchOperation(request);
+    if (!operation) return requests && report("no such operation");
+    if (requests) reportAll("request", api.validateRequest(request, operation));
+
+    if (status === 0 || status >= 500) return;
+    const response = operation.responses?.[status];
+    if (!response) return UNLISTED_STATUSES.includes(status) || report(`status ${status} is not documented`);
+    if (response.content) reportAll("response", api.validateResponse(responseBody, operation, status));
+    else if (responseBody !== undefined) report(`status ${status} has no body`);
+  }
+
+  return { enabled: true, problems, onExchange };
+}
+
+const isDateTime = (text) => /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/.test(text);
+
+function readDocument(name) {
+  // The validator reads only application/json, and only operations that have an id.
+  const text = readFileSync(join(referenceDir, "specs", `${name}.openapi.json`), "utf8");
+  const document = JSON.parse(text.replaceAll('"application/problem+json"', '"application/json"'));
+  for (const [path, item] of Object.entries(document.paths)) {
+    for (const method of ["get", "post", "put", "patch", "delete"]) {
+      if (item[method]) item[method].operationId ??= `${method} ${path}`;
+    }
+  }
+  return document;
+}
