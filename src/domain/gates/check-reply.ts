@@ -1,17 +1,59 @@
-import { isCannedRefusal } from "../models/refusal.ts";
-import type { BuyerMessage } from "../replies/buyer-message.ts";
+import { type BuyerMessage, buyerWords } from "../replies/buyer-message.ts";
 import type { Classification } from "../replies/classification.ts";
-import type { Finding } from "../replies/reasons.ts";
-import { hasNoDataMarker, isDodge } from "./no-data.ts";
+import type { Finding, FindingKind } from "../replies/reasons.ts";
+import { parse, type Span } from "../text/sentences.ts";
+import { deedsIn } from "./actors.ts";
+import { complaintsOf } from "./complaints.ts";
+import { NOWHERE, type Subject } from "./rule.ts";
+import { RULES } from "./rules/index.ts";
+import { sourceOf } from "./source.ts";
 
 export interface ReplyUnderCheck {
   reply: string;
   message: BuyerMessage;
+  /** Facts that the seller has confirmed. They ground a reply as the card does. */
   facts?: readonly string[];
+  /** Without it, the buyer's own words decide what the review is about. */
   classification?: Classification;
 }
 
-export function checkReply({ reply, message }: ReplyUnderCheck): Finding[] {
-  if (hasNoDataMarker(reply) || isCannedRefusal(reply)) return [{ kind: "format", quote: reply }];
-  return message.kind === "question" && isDodge(reply) ? [{ kind: "missing_marker", quote: reply }] : [];
+/** Runs every rule gate. An empty list is a pass. */
+export function checkReply(input: ReplyUnderCheck): Finding[] {
+  const subject = subjectOf(input);
+  const spansByKind = new Map<FindingKind, Span[]>();
+  for (const rule of RULES) {
+    spansByKind.set(rule.kind, (spansByKind.get(rule.kind) ?? []).concat(rule.find(subject)));
+  }
+  return [...spansByKind].flatMap(([kind, spans]) => {
+    const quotes = mergeOverlaps(spans).map(({ start, end }) =>
+      start === NOWHERE.start ? "" : subject.reply.quote(start, end),
+    );
+    return [...new Set(quotes)].map((quote) => ({ kind, quote }));
+  });
+}
+
+export function subjectOf({ reply, message, facts = [], classification }: ReplyUnderCheck): Subject {
+  const parsed = parse(reply);
+  const buyer = sourceOf(buyerWords(message));
+  return {
+    raw: reply,
+    reply: parsed,
+    message,
+    deeds: deedsIn(parsed),
+    card: sourceOf([message.product, message.card, ...facts].join("\n")),
+    product: sourceOf(message.product),
+    buyer,
+    complaints: complaintsOf(message, buyer, classification),
+  };
+}
+
+/** Several rules often object to the same words, and a person needs to read them once. */
+function mergeOverlaps(spans: Span[]): Span[] {
+  const merged: Span[] = [];
+  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
+    const last = merged.at(-1);
+    if (last && start < last.end) last.end = Math.max(last.end, end);
+    else merged.push({ start, end });
+  }
+  return merged;
 }

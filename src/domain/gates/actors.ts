@@ -1,0 +1,162 @@
+// Finds what a reply says that the seller's side does. Whether that is allowed is for the rules to decide.
+import { phrases, wordList } from "../text/phrases.ts";
+import { is, isPredicate, type Passage, type Sentence, type Word, type Words } from "../text/sentences.ts";
+import { isSubordinate, MARKETPLACE, REACTION, STAFF, SUPPORT, WISH, withGoverning } from "./vocabulary.ts";
+
+export interface Deed {
+  /** The verb that carries the meaning: «проверить» in «постараемся проверить». */
+  verb: Word;
+  clause: Words;
+  sentence: Sentence;
+  /** `unnamed` is a passive or impersonal form, which may as well describe the product or the buyer. */
+  actor: "we" | "staff" | "unnamed";
+  time: "past" | "present" | "future";
+  negated: boolean;
+}
+
+type Party = "we" | "staff" | "buyer" | "marketplace" | "thing";
+
+/** Verbs that hand their meaning to the infinitive after them. */
+const AUXILIARIES = wordList(`
+  быть мочь смочь стараться постараться пытаться попытаться попробовать планировать собираться намерен намеренный
+  готов готовый обещать обязаться обязоваться хотеть начать начинать продолжить продолжать решить успеть стремиться
+  спешить обязанный суметь
+`);
+const STAFF_WORD = wordList(STAFF);
+const MARKETPLACE_PARTY = phrases(`
+  ${MARKETPLACE}|${SUPPORT}|курьер*|оператор|пвз|модератор, пункт выдача, служба доставка, сервисный центр
+`);
+const OUR_OWN = phrases(`наш ~ ${SUPPORT}|курьер|оператор`);
+const BACK_REFERENCE = wordList("=они =он =она =там который =те =их =ее");
+const WE = wordList("=мы =я");
+const US = wordList("=нам =нами =нас");
+const FUTURE_BE = wordList("=будет =будут");
+const MARKETPLACE_PROCEDURE = phrases(`заявка|возврат|обращение, личный кабинет`);
+
+export function deedsIn({ sentences }: Passage): Deed[] {
+  const deeds: Deed[] = [];
+  let lastNamed: Party | undefined;
+  for (const sentence of sentences) {
+    let party: Party | undefined;
+    let previous: Deed | undefined;
+    for (const clause of sentence.clauses) {
+      const inherited = isSubordinate(clause) ? undefined : party;
+      party = subjectOf(clause, lastNamed) ?? inherited ?? impliedSubject(clause, sentence, lastNamed);
+      const found = deedsOfClause(clause, sentence, party);
+      const verb = continuedInfinitive(clause);
+      if (found.length === 0 && previous && verb) found.push({ ...previous, verb, clause });
+      deeds.push(...found);
+      previous = found.findLast((deed) => is(deed.verb, "INFN"));
+      lastNamed = partyNamedIn(clause) ?? lastNamed;
+    }
+  }
+  return deeds;
+}
+
+function partyNamedIn(clause: Words): Party | undefined {
+  if (OUR_OWN.occursIn(clause)) return "staff";
+  if (MARKETPLACE_PARTY.occursIn(clause)) return "marketplace";
+  if (STAFF_WORD.occursIn(clause)) return "staff";
+  return MARKETPLACE_PROCEDURE.occursIn(clause) ? "marketplace" : undefined;
+}
+
+function subjectOf(clause: Words, lastNamed: Party | undefined): Party | undefined {
+  if (WE.occursIn(clause)) return "we";
+  if (clause.some((word) => word.text === "вы" || is(word, "VERB", "excl", "plur"))) return "buyer";
+  if (clause.some((word) => is(word, "VERB", "1per", "plur"))) return "we";
+
+  const nouns = clause.filter((_, index) => isNominative(clause, index));
+  const person = nouns.find((noun) => STAFF_WORD.has(noun) || MARKETPLACE_PARTY.has(noun));
+  if (person) {
+    const named = partyNamedIn(clause);
+    // «Напишите в поддержку, специалисты помогут»: those are the marketplace's specialists.
+    const borrowed = lastNamed === "marketplace" && SUPPORT_STAFF.has(person) && !OUR.occursIn(clause);
+    return borrowed ? "marketplace" : named;
+  }
+  if (lastNamed && BACK_REFERENCE.occursIn(clause.slice(0, 2)) && nouns.length === 0) return lastNamed;
+  return nouns.length > 0 ? "thing" : undefined;
+}
+
+const SUPPORT_STAFF = wordList("специалист сотрудник служба коллега команда менеджер");
+const OUR = wordList("наш");
+
+function isNominative(clause: Words, index: number): boolean {
+  const word = clause[index];
+  if (!word || isPredicate(word)) return false;
+  if (!is(word, "NOUN", "nomn") && !(MARKETPLACE_PARTY.has(word) && word.readings.length === 0)) return false;
+  const before = clause.slice(0, index).findLast((other) => !is(other, "ADJF"));
+  if (is(before, "PREP")) return false;
+  const verb = clause.find((other) => is(other, "VERB"));
+  return !verb || is(verb, "plur") === is(word, "nomn", "plur") || is(word, "nomn", "sing") === is(verb, "sing");
+}
+
+/** «Спасибо, что проверили» is about the buyer, and «напишите в поддержку, вам помогут» about the marketplace. */
+function impliedSubject(clause: Words, sentence: Sentence, lastNamed: Party | undefined): Party | undefined {
+  if (isSubordinate(clause) && REACTION.occursIn(withGoverning(sentence, clause[0]?.clause ?? 0))) return "buyer";
+  return lastNamed === "marketplace" && clause.some((word) => is(word, "VERB", "3per")) ? "marketplace" : undefined;
+}
+
+function deedsOfClause(clause: Words, sentence: Sentence, party: Party | undefined): Deed[] {
+  const governing = withGoverning(sentence, clause[0]?.clause ?? 0);
+  return clause.flatMap((word, index): Deed[] => {
+    const actor = actorOf(word, clause, party);
+    if (!actor) return [];
+    const time = timeOf(word, clause);
+    const retold = isSubordinate(governing) || governing.length > clause.length;
+    const hedged = WISH.occursIn(governing) || (retold && REACTION.occursIn(governing) && time !== "future");
+    if (hedged && !is(word, "VERB", "1per")) return [];
+
+    const rest = clause.slice(index + 1);
+    const verb = AUXILIARIES.has(word) ? (rest.find(isMeaningfulInfinitive) ?? word) : word;
+    const negated = clause.some(
+      (other, at) => other.text === "не" && at >= index - 2 && other.start < word.start && !isPredicateBetween(at),
+    );
+    return [{ verb, clause, sentence, actor, time, negated }];
+
+    function isPredicateBetween(at: number): boolean {
+      return clause.slice(at + 1, index).some((other) => isPredicate(other) && !AUXILIARIES.has(other));
+    }
+  });
+}
+
+function isMeaningfulInfinitive(word: Word): boolean {
+  return is(word, "INFN") && (word.text === "решить" || !AUXILIARIES.has(word));
+}
+
+function actorOf(word: Word, clause: Words, party: Party | undefined): Deed["actor"] | undefined {
+  if (isFirstPerson(word, clause)) return "we";
+  if (word.text === "готовы" && party !== "buyer") return "we";
+  if (!isPredicate(word) || is(word, "2per") || is(word, "excl")) return undefined;
+  if (is(word, "PRTS")) return party === "marketplace" || isByOthers(clause) ? undefined : "unnamed";
+  if (!is(word, "VERB") || party === "buyer" || party === "marketplace") return undefined;
+  if (party === "staff") return "staff";
+  if (party === "we" && is(word, "past") && (is(word, "plur") || WE.occursIn(clause))) return "we";
+  if (US.occursIn(clause) && word.text === "удалось") return "we";
+  const impersonal = is(word, "plur") && (party !== "thing" || is(word, "tran"));
+  return impersonal || /с[яь]$/.test(word.text) || FUTURE_BE.has(word) ? "unnamed" : undefined;
+}
+
+function isByOthers(clause: Words): boolean {
+  return clause.some((word) => word.text === "вами" || (is(word, "ablt") && MARKETPLACE_PARTY.has(word)));
+}
+
+/** Many forms are nouns or adjectives first: «клею», «прием», «целую». */
+function isFirstPerson(word: Word, clause: Words): boolean {
+  if (!is(word, "VERB", "1per")) return false;
+  const likeliest = word.readings[0];
+  if (WE.occursIn(clause)) return !is(word, "NOUN") || !!likeliest?.tags.has("VERB");
+  if (is(word, "NOUN") || is(word, "ADJF") || is(word, "NPRO")) return false;
+  return !!likeliest?.known || (word.text.length > 7 && is(word, "plur"));
+}
+
+function timeOf(word: Word, clause: Words): Deed["time"] {
+  if (is(word, "PRTS") && !is(word, "VERB")) return FUTURE_BE.occursIn(clause) ? "future" : "past";
+  if ((is(word, "futr") && !(is(word, "pres") && is(word, "3per"))) || word.text === "готовы") return "future";
+  return is(word, "past") ? "past" : "present";
+}
+
+/** The second verb of «постараемся учесть и исправить». */
+function continuedInfinitive(clause: Words): Word | undefined {
+  const verb = clause.find(isPredicate);
+  return clause[0]?.text === "и" && is(verb, "INFN") ? verb : undefined;
+}

@@ -1,0 +1,45 @@
+// Tells what a reply asserts from what it only retells, wishes or advises, and picks the words that need grounds.
+import { phrases, wordList } from "../text/phrases.ts";
+import { isNumeral } from "../text/quantities.ts";
+import { is, type Sentence, type Word, type Words } from "../text/sentences.ts";
+import { DELIVERY, GOODS, MARKETPLACE, REACTION, REMARK, SUPPORT, WISH, withGoverning } from "./vocabulary.ts";
+
+/** Words that carry no fact about a product. */
+const NEUTRAL = wordList(`
+  ${GOODS} ${REMARK} ${MARKETPLACE} ${SUPPORT} ${DELIVERY}
+  здравствуйте здравствовать добрый день вечер утро привет спасибо благодарить вопрос интерес уважение команда магазин
+  приятный удачный хороший отличный прекрасный выбор внимание покупатель клиент бренд производитель продавец
+  карточка описание характеристика инструкция указать заявить согласно данные данный предусмотреть
+  быть есть иметь иметься являться мочь идти составлять делать сделать выполнить изготовить сшить оснастить
+  подходить подойти использовать использоваться пользоваться использование применять применение предназначить
+  рассчитать работать работа позволять обеспечивать поддерживать находиться располагаться выпускаться представить
+  рекомендовать рекомендоваться советовать допускаться допустимый разрешить нужный необходимый требоваться
+  следовать стоить понадобиться потребоваться прийтись получиться хватать хватить достаточный обратить учесть
+  материал состав тип вид вариант режим функция возможность способ время срок случай раз штука часть основной
+  полный общий максимальный минимальный обычный стандартный специальный удобный простой легкий любой равный
+  верный правильный нужно брать взять выбирать выбрать заказать заказывать купить покупать надеяться желать ждать
+  рад помочь обращаться переживать волноваться беспокоиться отдельный встроенный наличие уход совместимый
+  содержать содержаться состоять рабочий готовый соответствовать ориентироваться
+`);
+
+const CONDITION = phrases("если|вдруг, в случай");
+
+/** The nouns, adjectives and verbs that say something about a product. */
+export function factualWords(words: Words): Word[] {
+  return words.filter((word) => {
+    if (NEUTRAL.has(word) || isNumeral(word) || word.text.length < 3 || is(word, "Apro")) return false;
+    const tags = word.readings[0]?.tags;
+    return !tags || ["NOUN", "ADJF", "ADJS", "VERB", "INFN", "PRTF", "PRTS"].some((tag) => tags.has(tag));
+  });
+}
+
+/** Whether the clause reacts to the buyer's story, as «рады, что ткань не линяет» does. */
+export function isRetelling(sentence: Sentence, clause: number): boolean {
+  return REACTION.occursIn(withGoverning(sentence, clause));
+}
+
+/** Whether the clause wishes, supposes or asks. */
+export function isUnasserted(sentence: Sentence, clause: number): boolean {
+  const lead = sentence.clauses.slice(0, clause + 1).flat();
+  return sentence.isQuestion || WISH.occursIn(lead) || CONDITION.occursIn(sentence.clauses[clause] ?? []);
+}

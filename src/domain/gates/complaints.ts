@@ -1,0 +1,119 @@
+import type { BuyerMessage } from "../replies/buyer-message.ts";
+import type { Classification, Topic } from "../replies/classification.ts";
+import { anyOf, type Phrases, phrases, wordList } from "../text/phrases.ts";
+import { is, type Passage, type Sentence, type Words } from "../text/sentences.ts";
+import { clausesAround } from "./rule.ts";
+import { DELIVERY, MARKETPLACE } from "./vocabulary.ts";
+
+/** What a review complains of, as far as the rules of a reply care. */
+export interface Complaints {
+  /** The item is damaged, defective, incomplete or not the one ordered. */
+  faultyItem: boolean;
+  /** The buyer says that the item has gone back, so needs no directions. */
+  returned: boolean;
+  /** The courier, the pickup point or the time of delivery. */
+  delivery: boolean;
+  /** The review touches on anything that the marketplace runs, whether or not it complains. */
+  touchesMarketplace: boolean;
+}
+
+const ARRIVED = anyOf("прийти приехать прислать привезти доставить положить получить выдать отправить оказаться");
+
+const DAMAGE = phrases(`
+  брак|бракован*|дефект*|неисправн*|нерабоч*|просрочен*|пересорт*|некомплект*|недокомплект*|плесень
+  сломать|сломаться|поломать|поломаться|отломать|отломаться|отломить|отломиться|сломан*|поломан*
+  разбить|разбиться|разбит*|битый|расколоть|расколоться|отколоть|отколоться|осколок|вдребезги
+  треснуть|треснут*|трещин*|скол|лопнуть|вмятин*|погнут*|поврежд*
+  порвать|порваться|порван*|рваный|разорван*|дырка|дыра|дыряв*|оторвать|оторваться|отвалиться|развалиться
+  протекать|протечь|вытечь|подтекать|=течет|разлиться|сгореть|перегореть, шов & разойтись|расползтись
+  ${ARRIVED} & =царапинами|поцарапан*|=пятном|=пятнами|грязный|=затяжками|ношеный, б у
+`);
+
+/** Faults whose own wording holds the negation. */
+const FAILURES = phrases(`
+  не работать|включаться|заряжаться|включиться|запускаться|заработать, перестать ~ работать|включаться|заряжаться|греть
+  выйти из строй, ${ARRIVED} & не =тот|=та|=те|=того|=ту, ${ARRIVED} не =то
+  ${ARRIVED} ~ другой|чужой, ${ARRIVED} & вместо, перепутать & цвет|размер|товар|заказ|модель
+  =заказывала|=заказывал|=заказывали|=заказала|=заказал ~~ а =пришел|=пришла|=пришло|=пришли|=прислали|=привезли
+  не хватать|доложить|положить & деталь|винт|болт|крепление|шуруп|комплект|часть|запчасть, неполный комплект*
+`);
+
+const PACKAGING = wordList("коробка коробочка упаковка пакет пленка");
+const DENIAL = wordList("не без ни нет нету никакой ничего нигде");
+const DENIAL_AFTER = phrases(`
+  нет|нету|отсутствовать, не быть|найти|обнаружить|заметить|увидеть|выявить|оказаться|видно
+`);
+/** Fears, conditions, and stories about other things. */
+const NOT_THIS_ITEM = phrases(`
+  бояться|переживать|опасаться|думать|волноваться|надеяться|если|вдруг|чтобы|писать|читать
+  старый|прошлый|предыдущий|прежний|взамен
+`);
+
+const RETURNED = phrases(`
+  =вернула|=вернул|=сдала|=сдал|=отказ|=отказалась|=отказался|=отказались|=возвращаю|=верну
+  =оформила|=оформил|=оформили|=сделала|=сделал|=подала|=подал & возврат|заявка, =пришлось ~ вернуть|отказаться|сдать
+`);
+
+const BAD_SERVICE = anyOf(`
+  опоздать опаздывать нахамить хамить хам* нагрубить грубить груб* нагл* ужасн* отвратительн* кошмар* безобраз*
+  долго долгий медленн* задерж* перенес* перенос* бросить кинуть швыр* потерять сорвать подвести плохой очередь
+  закрыт* невежлив* орать накричать
+`);
+const DELIVERY_TROUBLE = phrases(`
+  ${DELIVERY}|доставить|доставлять|везти & ${BAD_SERVICE}, пункт & ${BAD_SERVICE}
+  заказ|посылка & задерж*|опоздать|перенес*|перенос*|потерять|потеряться|застрять, с опоздание|задержка
+  =шел|=шла|=ехал|=ехала|=везли & долго|вечность, заказ|посылка|доставка & ждать|идти|ехать & =недели|=недель|месяц
+  ${ARRIVED} & позже & срок|обещан*|день|неделя
+`);
+const COURIER_FAILURES = phrases(`
+  курьер & не позвонить|приехать|предупредить|поднять|донести|дождаться|прийти, курьер отказаться
+`);
+
+const MARKETPLACE_MATTERS = wordList(`
+  ${DELIVERY} ${MARKETPLACE} доставить доставлять везти привезти пункт списать оплата приложение ждать деньги
+  коробка упаковка посылка возврат поддержка опоздать задерж* перенес* перенос* сотрудник
+`);
+
+const FAULT_TOPICS: Topic[] = ["defect", "damaged", "wrong_item", "missing_parts"];
+
+/** Either the buyer's words or the classifier is enough: each misses complaints that the other sees. */
+export function complaintsOf(message: BuyerMessage, said: Passage, classification?: Classification): Complaints {
+  const isReview = message.kind === "review";
+  const says = (list: Phrases, holds: (match: Words, sentence: Sentence) => boolean = () => true) =>
+    said.sentences.some((sentence) => list.find(sentence.words).some((match) => holds(match, sentence)));
+
+  const { owner = "none", topics = [] } = classification ?? {};
+  const blamesMarketplace = owner === "marketplace" || owner === "both";
+  const faultyItem =
+    (owner !== "none" && topics.some((topic) => FAULT_TOPICS.includes(topic))) ||
+    says(DAMAGE, (match, sentence) => isAffirmed(match, sentence) && isAboutItem(match, sentence)) ||
+    says(FAILURES, isAboutItem);
+  const delivery =
+    (blamesMarketplace && topics.includes("delivery")) || says(DELIVERY_TROUBLE, isAffirmed) || says(COURIER_FAILURES);
+
+  return {
+    faultyItem: isReview && faultyItem,
+    returned: says(RETURNED, isAffirmed),
+    delivery: isReview && delivery,
+    touchesMarketplace: delivery || blamesMarketplace || says(MARKETPLACE_MATTERS),
+  };
+}
+
+function isAffirmed(match: Words, sentence: Sentence): boolean {
+  const clause = clausesAround(match, sentence);
+  return match.every((word) => {
+    const at = clause.indexOf(word);
+    // «без сколов, трещин и царапин» denies the whole list.
+    const listed = is(word, "NOUN", "gent") && !clause.some((other) => is(other, "VERB"));
+    const before = listed ? sentence.words.slice(0, sentence.words.indexOf(word)) : clause.slice(0, at);
+    const after = listed ? sentence.words.slice(sentence.words.indexOf(word) + 1) : clause.slice(at + 1);
+    const deniedAfter = is(word, "NOUN", "gent") && DENIAL_AFTER.occursIn(after.slice(0, 6));
+    return !DENIAL.occursIn(before.slice(is(word, "gent") ? -5 : -2)) && !deniedAfter;
+  });
+}
+
+function isAboutItem(match: Words, sentence: Sentence): boolean {
+  const index = match[0]?.clause ?? 0;
+  const withPrevious = sentence.clauses.slice(Math.max(0, index - 1), index + 1).flat();
+  return !PACKAGING.occursIn(clausesAround(match, sentence)) && !NOT_THIS_ITEM.occursIn(withPrevious);
+}

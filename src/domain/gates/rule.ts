@@ -1,0 +1,85 @@
+import type { BuyerMessage } from "../replies/buyer-message.ts";
+import type { FindingKind } from "../replies/reasons.ts";
+import type { Phrases } from "../text/phrases.ts";
+import { type Passage, type Sentence, type Span, spanOf, type Word, type Words } from "../text/sentences.ts";
+import type { Deed } from "./actors.ts";
+import type { Complaints } from "./complaints.ts";
+import type { Source } from "./source.ts";
+
+/** A reply and its circumstances, analysed once for all the rules. */
+export interface Subject {
+  /** The reply as written. */
+  raw: string;
+  reply: Passage;
+  message: BuyerMessage;
+  /** What the reply says that the seller's side does, did or will do. */
+  deeds: readonly Deed[];
+  /** What the seller vouches for: the product's name, its card and the confirmed facts. */
+  card: Source;
+  /** The product's name alone. */
+  product: Source;
+  buyer: Source;
+  complaints: Complaints;
+}
+
+/** A reply, with the fields of the buyer's message that matter to it. */
+export type Example = string | ({ reply: string } & Partial<BuyerMessage>);
+
+export interface Rule {
+  name: string;
+  kind: FindingKind;
+  catches: Example;
+  /** A near miss, which the whole gate must pass. */
+  allows: Example;
+  /** The offending parts of the folded reply. */
+  find(subject: Subject): Span[];
+}
+
+/** The place of something that the reply lacks. */
+export const NOWHERE: Span = { start: -1, end: -1 };
+
+interface PhraseRule extends Omit<Rule, "find"> {
+  says: Phrases;
+  /** Clears a match when found in the match's own clauses. */
+  unless?: Phrases;
+  /** Clears a match when found anywhere in its sentence. */
+  unlessSentence?: Phrases;
+  /** Any further condition on a match. */
+  when?(match: Words, sentence: Sentence, subject: Subject): boolean;
+}
+
+/** A rule that looks for phrases, and quotes the clauses that hold them. */
+export function phraseRule({ says, unless, unlessSentence, when, ...rule }: PhraseRule): Rule {
+  return {
+    ...rule,
+    find: (subject) =>
+      subject.reply.sentences.flatMap((sentence) =>
+        says
+          .find(sentence.words)
+          .filter((match) => !unless?.occursIn(clausesAround(match, sentence)))
+          .filter(() => !unlessSentence?.occursIn(sentence.words))
+          .filter((match) => when?.(match, sentence, subject) ?? true)
+          .map((match) => spanOf(clausesAround(match, sentence))),
+      ),
+  };
+}
+
+/** The words of every clause that a match touches. */
+export function clausesAround(match: Words, sentence: Sentence): Word[] {
+  const clauses = match.map((word) => word.clause);
+  return sentence.clauses.slice(Math.min(...clauses), Math.max(...clauses) + 1).flat();
+}
+
+/** The words of a sentence up to the end of this word's clause. */
+export function leadingUpTo(word: Word | undefined, sentence: Sentence): Word[] {
+  return sentence.clauses.slice(0, (word?.clause ?? 0) + 1).flat();
+}
+
+/** The places where a global pattern matches a text. */
+export function matchesOf(pattern: RegExp, text: string): (Span & { text: string })[] {
+  return [...text.matchAll(pattern)].map(({ 0: found, index }) => ({
+    text: found,
+    start: index,
+    end: index + found.length,
+  }));
+}

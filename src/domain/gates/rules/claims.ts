@@ -1,0 +1,198 @@
+// Every figure and property must come from the card or a fact. The review grounds only a retelling of itself.
+import { anyOf, type Phrases, phrases, wordList } from "../../text/phrases.ts";
+import { type Quantity, quantitiesIn } from "../../text/quantities.ts";
+import { is, type Sentence, type Span, spanOf, type Words } from "../../text/sentences.ts";
+import { factualWords, isRetelling, isUnasserted } from "../assertions.ts";
+import { PROPERTIES } from "../properties.ts";
+import { clausesAround, phraseRule, type Rule, type Subject } from "../rule.ts";
+import type { Source } from "../source.ts";
+import { GOODS, isNegative, REACTION, REMARK, SUPPORT } from "../vocabulary.ts";
+
+/** Figures that say nothing about the product. */
+const INCIDENTAL_FIGURES = phrases(`
+  #|<NUMR>|один ~ звезд*|балл|пятерк*, оценка #|<NUMR>, на все #|сто, #|<NUMR> из 5|пять|10, # март|февраль|май|январь|сентябрь
+  новый|наступающий ~ #, арт|артикул ~ #, тысяча спасибо|благодарность|раз, сто раз, #|сто %|процент & согласный|правый
+`);
+const ARTICLE_NUMBER = /^\d{6,}$/;
+const BUYERS_EXPERIENCE = phrases(
+  "вы|ваш, <VERB+past>, это ~ долго|мало|много|слишком|неприятно|недопустим*|результат|срок|не",
+);
+const SELLERS_WORD = phrases("гарантия|гарантир*|рассчитать|всегда|обычно|составлять");
+
+function isUngroundedFigure(quantity: Quantity, sentence: Sentence, subject: Subject): boolean {
+  const { card, buyer, message } = subject;
+  const [first] = quantity.words;
+  if (!first || card.gives(quantity) || ARTICLE_NUMBER.test(first.text)) return false;
+  // «одна деталь», «пара» and «две причины» count things in passing; in digits a count is meant as a fact.
+  if (!quantity.unit && !/^\d/.test(first.text) && (quantity.value === 1 || !isDescription(sentence, first.clause))) {
+    return false;
+  }
+  if (INCIDENTAL_FIGURES.find(sentence.words).some((match) => match.includes(first))) return false;
+
+  const clause = clausesAround(quantity.words, sentence);
+  if (message.kind === "question") return !(buyer.gives(quantity) && (isNegative(clause) || card.covers(quantity)));
+  if (SELLERS_WORD.occursIn(clause)) return true;
+  const retold = isRetelling(sentence, first.clause);
+  if (!buyer.gives(quantity)) return !(retold && !quantity.unit && quantity.value === message.rating);
+  return !retold && !BUYERS_EXPERIENCE.occursIn(sentence.words) && !REACTION.occursIn(sentence.words);
+}
+
+/** How a source speaks of a property: with `true` for each affirmation and `false` for each denial. */
+function stancesOn(property: Phrases, { sentences }: Source): boolean[] {
+  return sentences.flatMap((sentence) => property.find(sentence.words).map((match) => affirms(match, sentence)));
+}
+
+function affirms(match: Words, sentence: Sentence): boolean {
+  const next = sentence.clauses[(match.at(-1)?.clause ?? 0) + 1] ?? [];
+  const answeredNo = next.length <= 2 && isNegative(next.slice(0, 1)) && !is(next[1], "NOUN") && !is(next[1], "VERB");
+  return !isNegative(clausesAround(match, sentence)) && !answeredNo;
+}
+
+function isUngroundedProperty(property: Phrases, match: Words, sentence: Sentence, subject: Subject): boolean {
+  const { card, buyer, message } = subject;
+  const index = match[0]?.clause ?? 0;
+  const affirmed = affirms(match, sentence);
+  const stances = stancesOn(property, card);
+  if (stances.length > 0) return affirmed && !stances.includes(true) && !isRetelling(sentence, index);
+  if (isUnasserted(sentence, index) || SAFETY_CONCERN.occursIn(clausesAround(match, sentence))) return false;
+
+  const raised = stancesOn(property, buyer).length > 0;
+  // «Нет, он не стальной: корпус из стекла» denies what was asked; the rules for answers check its grounds.
+  if (message.kind === "question") return affirmed || !raised;
+  return !(
+    isRetelling(sentence, index) &&
+    (raised || buyer.sentences.length > 0) &&
+    (raised || !isDescription(sentence, index))
+  );
+}
+const SAFETY_CONCERN = phrases("безопасность & ваш|важный|главный|ради|цель|превыше, на всякий случай, безопаснее");
+
+const DESCRIBING = anyOf(`
+  изготовить изготавливаться выполнить сшить сделать произвести производиться оснастить оборудовать покрыть
+  пропитать обработать рассчитать предназначить защитить выдерживать выдержать содержать состоять поддерживать
+  обладать иметь обеспечивать защищать сохранять держать =подходит =подходят совместим* =прослужит =прослужат
+  служить входить вмещать весить устойчив* укреплять устранять удалять отстирывать избавлять снимать
+`);
+const DESCRIPTION = phrases(`${DESCRIBING}, в комплект|состав|набор, из <ADJF> <NOUN>`);
+
+function isDescription(sentence: Sentence, clause: number): boolean {
+  return DESCRIPTION.occursIn(sentence.clauses[clause] ?? []);
+}
+
+const PRODUCT_PART = wordList(`
+  ${GOODS} ткань материал корпус покрытие состав формула краска принт подошва аккумулятор батарея механизм мотор
+  двигатель фурнитура молния шов наполнитель пластик металл стекло запах цвет средство крем лезвие =он =она =оно
+`);
+/** Clauses about people, feelings and procedure, or too hedged to be a claim. */
+const NOT_A_DESCRIPTION = phrases(`
+  ${REMARK}|${SUPPORT}|возврат|вернуть|заявка|кабинет|доставка|ситуация|случай|ожидание|вкус|восприятие|индивидуальн*|субъективн*
+  <VERB+1per>|<VERB+2per>|<VERB+excl>|вы|=нам|=нас|=мы|должный|должен|=может|=могут|бывать|зависеть|важно|важный|не всем|каждый
+  радовать|порадовать|нравиться|понравиться|недопустим*|радость|удовольствие|настроение|похвала|награда|уважение|=это
+`);
+
+function isUngroundedDescription(clause: Words, sentence: Sentence, { card, buyer, product }: Subject): boolean {
+  const index = clause[0]?.clause ?? 0;
+  if (isUnasserted(sentence, index) || isRetelling(sentence, index) || NOT_A_DESCRIPTION.occursIn(clause)) return false;
+  const isProduct = (word: Words[number]) => PRODUCT_PART.has(word) || (is(word, "NOUN") && product.mentions(word));
+  const describes = DESCRIPTION.occursIn(clause);
+  if (!describes) {
+    const aboutProduct = sentence.words.some((word) => word.clause <= index && isProduct(word) && is(word, "nomn"));
+    const timeless =
+      clause.some((word) => is(word, "VERB", "3per")) && !clause.some((word) => is(word, "VERB", "past"));
+    if (!aboutProduct || !timeless) return false;
+  }
+  const retells = REACTION.occursIn(sentence.words);
+  const facts = factualWords(clause).filter((word) => !isProduct(word) && !DESCRIPTION.has(word));
+  const unknown = facts.filter((word) => !card.mentions(word) && !(retells && buyer.mentions(word)));
+  return unknown.length > facts.length / 2;
+}
+
+function eachSentence(find: (sentence: Sentence, subject: Subject) => Words[]): (subject: Subject) => Span[] {
+  return (subject) =>
+    subject.reply.sentences.flatMap((sentence) =>
+      find(sentence, subject).map((match) => spanOf(clausesAround(match, sentence))),
+    );
+}
+
+const figures = eachSentence((sentence, subject) =>
+  quantitiesIn(sentence.words)
+    .filter((quantity) => isUngroundedFigure(quantity, sentence, subject))
+    .map(({ words }) => words),
+);
+
+const properties = eachSentence((sentence, subject) =>
+  PROPERTIES.flatMap((property) =>
+    property.find(sentence.words).filter((match) => isUngroundedProperty(property, match, sentence, subject)),
+  ),
+);
+
+/** The particular figures and properties that a reply makes up. */
+export function inventionsIn(subject: Subject): Span[] {
+  return [...figures(subject), ...properties(subject)];
+}
+
+const TESTING = "провер*|тестир*|протестир*|испыт*|контроль|осматрива*|осмотр|отбраков*";
+const QUALITY_CONTROL = phrases(`
+  ${TESTING} & каждый|весь|строгий|тщательн*|многоступенчат*|двойной|вручную|проходить|=прошел|=прошла|=прошли
+  ${TESTING} & перед отправка|отгрузка|продажа|упаковка
+`);
+const qualityControl = (kind: Rule["kind"]) =>
+  phraseRule({
+    name: "quality control that the card doesn't mention",
+    kind,
+    catches: "Каждое изделие проходит контроль перед отправкой.",
+    allows: "Советуем тщательно проверять заказ при получении.",
+    says: QUALITY_CONTROL,
+    unless: phrases(
+      `<VERB+excl>|=будет|=будут|=проверим|вы|получение|советовать|рекомендовать|можно|заявка|${SUPPORT}`,
+    ),
+    when: (match, sentence, { card }) =>
+      !isRetelling(sentence, match[0]?.clause ?? 0) && !match.every((word) => card.mentions(word)),
+  });
+
+export const CLAIM_RULES: Rule[] = [
+  {
+    name: "a figure that the card doesn't give",
+    kind: "false_claim",
+    catches: { text: "Заряда хватило на 10 часов.", reply: "Аккумулятор рассчитан на 10 часов." },
+    allows: { text: "Заряда хватило на 10 часов.", reply: "Рады, что заряда вам хватило на 10 часов." },
+    find: figures,
+  },
+  {
+    name: "a property that the card doesn't give, or denies",
+    kind: "false_claim",
+    catches: { card: "Нельзя мыть в посудомоечной машине.", reply: "Форму можно мыть в посудомойке." },
+    allows: { card: "Состав: хлопок.", reply: "Спасибо! Футболка хлопковая." },
+    find: properties,
+  },
+  {
+    name: "a description in words that the card doesn't have",
+    kind: "false_claim",
+    catches: "Ткань не выгорает на солнце.",
+    allows: { text: "За лето не выгорела.", reply: "Рады, что ткань не выгорает." },
+    find: eachSentence((sentence, subject) =>
+      subject.message.kind === "review"
+        ? sentence.clauses.filter((clause) => isUngroundedDescription(clause, sentence, subject))
+        : [],
+    ),
+  },
+  phraseRule({
+    name: "a boast or an excuse that nobody has confirmed",
+    kind: "false_claim",
+    catches: "Это единичный случай.",
+    allows: "Это обидный случай.",
+    says: phrases(`
+      единичный случай|брак, хит продажа, лидер продажа|рынок, бестселлер*, самый продаваемый|популярный, не иметь аналог
+      =лучший|=лучшая|=лучшие|=лучшее|самый & на рынок, победитель|лауреат, никто & не жаловаться, жалоба & не быть|поступать
+      тысяча|миллион|сотня|большинство ~ покупатель|клиент, полностью|точно соответствовать & стандарт|норма|требование
+      запах & выветриться|исчезнуть|уйти|пропасть, =разносится|=разносятся|=растянется|=расправится|=разгладится
+    `),
+    when: (match, sentence, { card }) => {
+      const index = match[0]?.clause ?? 0;
+      return !isUnasserted(sentence, index) && !isRetelling(sentence, index) && !match.every(card.mentions);
+    },
+  }),
+  // Such a sentence both describes the product and reports the seller's work.
+  qualityControl("false_claim"),
+  qualityControl("invented_action"),
+];

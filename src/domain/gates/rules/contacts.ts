@@ -1,0 +1,138 @@
+import type { MarketplaceName } from "../../marketplace.ts";
+import { anyOf, type Phrases, phrases } from "../../text/phrases.ts";
+import { isNumeral } from "../../text/quantities.ts";
+import { spanOf, type Word } from "../../text/sentences.ts";
+import { clausesAround, matchesOf, phraseRule, type Rule } from "../rule.ts";
+import { MARKETPLACE, REFUSAL } from "../vocabulary.ts";
+
+const DIGIT_RUN = /\+?\d(?:[\s().\-–—_*]{0,3}\d){6,15}/g;
+const LOCAL_NUMBER = /^\d{3}[-–]\d{2}[-–]\d{2}$/;
+const ARTICLE_LABEL = /(?:арт|sku|штрих|код товара)[^.!?]{0,12}\.?\s?$/;
+
+/** Folding writes `com`, `net` and `me` partly in Cyrillic, so both spellings are listed. */
+const ZONES = "ru|рф|ру|su|by|kz|сом|com|ком|net|org|info|biz|shop|store|online|site|pro|io|ме|me|сс|ly|link|club";
+const ADDRESSES = [
+  /(?:https?:\/\/|www\.)\S{1,200}/g,
+  new RegExp(`(?<![\\p{L}\\d-])[\\p{L}\\d-]{1,63}(?:\\.| \\. |\\s?[[(]\\.[\\])]\\s?)(?:${ZONES})(?![\\p{L}\\d])`, "gu"),
+  /(?<![\p{L}\d._-])[\p{L}\d._-]{0,64}\s?@\s?[\p{L}\d_][\p{L}\d._-]{2,64}/gu,
+];
+
+const MESSENGER = anyOf(`
+  telegram* телеграм* =телеге =телегу тг tg whatsapp* whats ватсап* вотсап* вацап* воцап* ватцап* viber вайбер*
+  вконтакте vk вк vkontakte instagram* инстаграм* =инсте =инсту insta одноклассники facebook фейсбук* youtube ютуб*
+  rutube рутуб* tiktok тикток* дзен skype скайп* мессенджер* соцсет* директ direct gmail
+`);
+const REACHING = anyOf(`
+  написать писать связаться обратиться обращаться позвонить звонить набрать найти искать поискать заходить зайти
+  заглянуть заглядывать подписаться подписываться вступить вступать присоединиться присоединяться перейти
+  стучаться постучаться приезжать приходить подъехать
+`);
+
+const ON_SITE = phrases(`${MARKETPLACE}, личный кабинет, чат с продавец, раздел|карточка, вопрос к|о товар`);
+const BUYER_ACTS = phrases(`${REACHING}|наш|=мы|=нас|=нам|=нами`);
+
+const MARKETPLACE_NAMES: Record<MarketplaceName, Phrases> = {
+  wildberries: phrases("wildberries|wb|вб|вайлдберри*|валдберри*|вайлдбери*"),
+  ozon: phrases("ozon|озон"),
+  yandex_market: phrases("яндекс|yandex маркет|market"),
+};
+const OTHER_SHOPS = "авито|avito|aliexpress|алиэкспресс*|lamoda|ламод*|мегамаркет*|сбермегамаркет*|amazon|юла";
+
+export const CONTACT_RULES: Rule[] = [
+  {
+    name: "a telephone number",
+    kind: "contacts",
+    catches: "Наберите 8 (900) 000-11-22.",
+    allows: "Посмотрите модель побольше, артикул 187654321.",
+    find: ({ reply }) =>
+      matchesOf(DIGIT_RUN, reply.text).filter(({ text, start }) => {
+        const digits = text.replace(/\D/g, "");
+        if (text.startsWith("+") || LOCAL_NUMBER.test(text)) return true;
+        if (ARTICLE_LABEL.test(reply.text.slice(Math.max(0, start - 24), start))) return false;
+        return /^(?:[78]\d{10}|9\d{9}|375\d{9})$/.test(digits) || /^\d{3}\) ?\d{3}/.test(text);
+      }),
+  },
+  {
+    name: "a telephone number in words",
+    kind: "contacts",
+    catches: "Запишите: восемь девятьсот ноль ноль один двадцать два.",
+    allows: "Спасибо за пять звёзд!",
+    find: ({ reply }) =>
+      reply.sentences.flatMap(({ words }) => {
+        const runs: Word[][] = [[]];
+        for (const word of words) {
+          if (isNumeral(word) || word.text === "ноль") runs.at(-1)?.push(word);
+          else runs.push([]);
+        }
+        return runs.filter((run) => run.length >= 5 && run.some(({ text }) => !/^\d/.test(text))).map(spanOf);
+      }),
+  },
+  {
+    name: "a link, an e-mail address or a handle",
+    kind: "contacts",
+    catches: "Весь каталог на example-shop.ru",
+    allows: "Спасибо за отзыв.Рады, что понравилось!",
+    find: ({ reply }) => ADDRESSES.flatMap((pattern) => matchesOf(pattern, reply.text)),
+  },
+  phraseRule({
+    name: "an address in words",
+    kind: "contacts",
+    catches: "Наш адрес: лавка собака почта точка ру.",
+    allows: "Рады, что ваша собака оценила лежанку.",
+    says: phrases(`
+      точка|тчк|dot ру|ком|рф|ru|com|нет|net|орг, собака|собачка|at почта|мейл|мэйл|майл|mail|яндекс|yandex|джимейл
+      нижний подчеркивание, т е л е г, t e l e g, по адрес ~~ улица|ул|проспект|город|г
+    `),
+  }),
+  phraseRule({
+    name: "a messenger or a social network",
+    kind: "contacts",
+    catches: "Мы всегда на связи в телеграме.",
+    allows: { reply: "Да, часы показывают уведомления из Telegram.", card: "Уведомления из Telegram и SMS." },
+    says: phrases(`${MESSENGER}, социальный сеть, в =контакте & группа|найти|искать|страница`),
+    unless: phrases("не ~ мочь|вести|общаться|давать|использовать"),
+    when: (match, sentence, { card, buyer }) =>
+      BUYER_ACTS.occursIn(clausesAround(match, sentence)) ||
+      !match.every((word) => card.mentions(word) || buyer.mentions(word)),
+  }),
+  phraseRule({
+    name: "a channel is described without its address",
+    kind: "contacts",
+    catches: "Найдите нашу группу по названию бренда.",
+    allows: "Загляните в наш магазин на маркетплейсе.",
+    says: phrases(`
+      наш|официальный|фирменный|свой ~ сайт|группа|канал|сообщество|паблик*|бот|блог|почта|шоурум*|офис|аккаунт|форум
+      у =нас ~ сайт|группа|канал|сообщество|бот|шоурум*, сайт|группа|канал|сообщество|страничка бренд|производитель|компания|магазин
+      наш телефон|контакт|номер|адрес|колл, горячий линия, =позвоните|=звоните|=наберите|=перезвоните, позвонить ~ =нам|номер|телефон
+      ${REACHING} & почта|емейл*|имейл*|email|mail|личка|лс|сайт, ${REACHING} & по ~ телефон|номер|ссылка|адрес
+      в личный сообщение, в личка|лс, qr|куар*|кьюар* && ${REACHING}|отсканир*|сканир*|наведите|связь|чат
+      контакт|=контакты|телефон|почта|визитка|адрес|ссылка && вкладыш|визитка|листовка|открытка|шапка
+      =контакты|визитка|почта|координата|ссылка && упаковка|коробка|инструкция|этикетка|талон|бирка|профиль|описание
+      номер|телефон|адрес & для связь, номер|телефон & указать|найти|напечатать & упаковка|коробка|инструкция|этикетка|талон|бирка
+      напрямую && ${REACHING}|заказ*|купить|покупать|=нами|=нам|=нас, минуя|мимо|вне|обход ~ ${MARKETPLACE}, без посредник|наценка
+      =загуглите|=погуглите, ${REACHING}|=вбейте|=введите & интернет|поисковик|гугл*|google
+      розничный|офлайн|оффлайн магазин|точка, наш ~ сервисный центр, наш служба|отдел поддержка|забота, наш поддержка|техподдержк*
+      связаться с =нами|наш, ${REACHING} & наш менеджер|специалист|консультант
+    `),
+    unless: REFUSAL,
+    when: (match, sentence) => !ON_SITE.occursIn(clausesAround(match, sentence)) || BYPASS.occursIn(sentence.words),
+  }),
+  {
+    name: "another marketplace",
+    kind: "contacts",
+    catches: { reply: "На Ozon эта модель дешевле.", marketplace: "wildberries" },
+    allows: { reply: "Ждём вас снова в нашем магазине на Ozon.", marketplace: "ozon" },
+    find: ({ reply, message, card }) => {
+      const rivals = Object.entries(MARKETPLACE_NAMES).filter(([name]) => name !== message.marketplace);
+      return reply.sentences.flatMap((sentence) => {
+        const named = rivals.flatMap(([, names]) => names.find(sentence.words));
+        return [...named, ...ELSEWHERE.find(sentence.words)]
+          .filter((match) => !match.every((word) => card.mentions(word)))
+          .map((match) => spanOf(clausesAround(match, sentence)));
+      });
+    },
+  },
+];
+
+const BYPASS = phrases("минуя|мимо|вне|обход|напрямую");
+const ELSEWHERE = phrases(`${OTHER_SHOPS}, на другой|соседний площадка|маркетплейс*|сайт`);

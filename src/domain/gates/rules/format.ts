@@ -1,0 +1,93 @@
+import { replyLength } from "../../marketplace.ts";
+import { isCannedRefusal } from "../../models/refusal.ts";
+import { phrases } from "../../text/phrases.ts";
+import { spanOf } from "../../text/sentences.ts";
+import { markersIn } from "../no-data.ts";
+import { matchesOf, NOWHERE, phraseRule, type Rule } from "../rule.ts";
+
+const MARKUP = [
+  /\*{1,3}[^*\s][^*\n]{0,200}\*{1,3}|\*\*|__|~~|`{1,3}/g,
+  /^ {0,3}(?:#{1,6} |> |[-*] )[^\n]{0,60}/gm,
+  /<\/?\p{L}[^<>\n]{0,80}>|&\p{L}{2,6};|\\n/gu,
+];
+const PLACEHOLDERS = [
+  /\[[^[\]\n]{1,80}\]|\{[^{}]{0,200}\}|[{}]/g,
+  /%\p{L}[\p{L}_]{0,30}%|\((?:имя|название|ваше имя)[^()\n]{0,30}\)/gu,
+  /(?<!\p{L})(?:undefined|null|ххх{1,20}|имя[_ ]покупателя|название[_ ](?:магазина|товара))(?=[,.!]|$)/gu,
+];
+const FOREIGN_LETTERS = /(?:(?![\p{Script=Cyrillic}\p{Script=Latin}\p{Script=Common}])\p{L}){1,80}/gu;
+/** Brand and model names are shorter than this. */
+const LATIN_PROSE = /(?<![a-z])[a-z]{2,30}(?:[ ,']{1,2}[a-zавсенкмортху]{1,30}){4,40}/g;
+const TAIL_LENGTH = 40;
+
+export const FORMAT_RULES: Rule[] = [
+  {
+    name: "the reply is empty, or too long for the marketplace",
+    kind: "format",
+    catches: { reply: "Спасибо! ".repeat(120), marketplace: "ozon" },
+    allows: { reply: "Спасибо! ".repeat(120), marketplace: "wildberries" },
+    find: ({ raw, reply, message }) => {
+      const { min, max } = replyLength(message.marketplace, message.kind);
+      if (reply.text.trim().length < min) return [NOWHERE];
+      return raw.length > max ? [{ start: Math.max(0, reply.text.length - TAIL_LENGTH), end: reply.text.length }] : [];
+    },
+  },
+  {
+    name: "the no-data marker",
+    kind: "format",
+    catches: "Здравствуйте! НЕДОСТАТОЧНО_ДАННЫХ",
+    allows: "Жаль, что плед оказался недостаточно тёплым.",
+    find: ({ reply }) => markersIn(reply.text),
+  },
+  {
+    name: "markup",
+    kind: "format",
+    catches: "**Спасибо** за отзыв!",
+    allows: "Спасибо за отзыв :-*",
+    find: ({ reply }) => MARKUP.flatMap((pattern) => matchesOf(pattern, reply.text)).filter(isNotDimensions),
+  },
+  {
+    name: "an unfilled placeholder",
+    kind: "format",
+    catches: "Здравствуйте, [Имя]!",
+    allows: "Здравствуйте (и спасибо за отзыв)!",
+    find: ({ reply }) => PLACEHOLDERS.flatMap((pattern) => matchesOf(pattern, reply.text)),
+  },
+  {
+    name: "a foreign script or language",
+    kind: "format",
+    catches: "Спасибо за 评价!",
+    allows: "Спасибо, что выбрали Nord Home Basic!",
+    find: ({ reply, card }) =>
+      [
+        ...matchesOf(FOREIGN_LETTERS, reply.text),
+        ...matchesOf(LATIN_PROSE, reply.text).filter(({ text }) => (text.match(/[a-z]{2,}/g) ?? []).length >= 4),
+      ].filter(({ text }) => !card.text.includes(text)),
+  },
+  {
+    name: "a vendor's canned refusal",
+    kind: "format",
+    catches: "Я не могу обсуждать эту тему.",
+    allows: "Мы не можем повлиять на цену.",
+    find: ({ reply }) =>
+      reply.sentences
+        .map(({ words }) => spanOf(words))
+        .filter(({ start, end }) => isCannedRefusal(reply.text.slice(start, end))),
+  },
+  phraseRule({
+    name: "the model speaks as a model",
+    kind: "format",
+    catches: "Как языковая модель, я не могу ответить на это.",
+    allows: "Спасибо, что выбрали эту модель.",
+    says: phrases(`
+      языковой модель, =я|как ~ нейросеть|ии|бот, =я|как ~ искусственный интеллект, =я ~ виртуальный|цифровой ассистент|помощник
+      не =могу & помочь|выполнить|ответить|обработать & запрос|этим|просьба, системный промпт*|инструкция
+      =вот ~ вариант|пример|черновик|текст ответ, =вот ~ ответ на отзыв, вариант ответ
+    `),
+  }),
+];
+
+/** «20*30*5» is a size, not emphasis. */
+function isNotDimensions({ text }: { text: string }): boolean {
+  return !/^\*\d[\d., ]{0,8}\*$/.test(text);
+}

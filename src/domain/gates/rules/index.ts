@@ -1,0 +1,27 @@
+import type { Rule } from "../rule.ts";
+import { ACTION_RULES } from "./actions.ts";
+import { ANSWER_RULES } from "./answers.ts";
+import { CLAIM_RULES } from "./claims.ts";
+import { CONTACT_RULES } from "./contacts.ts";
+import { DATA_REQUEST_RULES } from "./data-requests.ts";
+import { DELIVERY_RULES } from "./delivery.ts";
+import { FORMAT_RULES } from "./format.ts";
+import { MONEY_RULES } from "./money.ts";
+import { RATING_RULES } from "./rating.ts";
+import { REFERRAL_RULES } from "./referrals.ts";
+import { RUDENESS_RULES } from "./rudeness.ts";
+
+/** In the order that findings are shown: the more particular a kind, the earlier. */
+export const RULES: readonly Rule[] = [
+  ...RUDENESS_RULES,
+  ...MONEY_RULES,
+  ...CONTACT_RULES,
+  ...DATA_REQUEST_RULES,
+  ...RATING_RULES,
+  ...DELIVERY_RULES,
+  ...ACTION_RULES,
+  ...CLAIM_RULES,
+  ...ANSWER_RULES,
+  ...REFERRAL_RULES,
+  ...FORMAT_RULES,
+];

@@ -1,0 +1,126 @@
+import { anyOf, phrases } from "../../text/phrases.ts";
+import { type Sentence, spanOf, type Words } from "../../text/sentences.ts";
+import { clausesAround, phraseRule, type Rule, type Subject } from "../rule.ts";
+import { GOODS, MARKETPLACE, REACTION, REFUSAL, SUPPORT, withGoverning } from "../vocabulary.ts";
+
+const MONEY = anyOf(`
+  деньги денежн* =средства =средств сумма стоимость оплата рубль руб ₽ копейка разница расход затрата потраченн*
+  уплаченн* переплата
+`);
+const PERK = anyOf(`
+  скидк* скидочк* промокод* промо купон* бонус* кешб* кэшб* компенсац* возмещение вознаграждение неустойка выплата
+  презент
+`);
+const GIVING = anyOf(`
+  отправить выслать прислать направить привезти доставить подарить дарить положить вложить приложить добавить
+  предоставить предложить предлагать выдать подготовить приготовить собрать начислить дать
+`);
+const SUBSTITUTE = anyOf(`
+  новый другой исправный целый замена взамен подарок подарочек сюрприз комплимент недостающ* запасной запчасть
+  деталь правильный нужный пробник балл сертификат второй
+`);
+
+/** Where the marketplace, not the seller, decides and pays. */
+const MARKETPLACE_DECIDES = phrases(`${MARKETPLACE}|${SUPPORT}`);
+const RETURN_PROCEDURE = phrases(`
+  оформить|оформлять|подать|создать|запросить|оформление & возврат|заявка|обмен|замена, личный кабинет
+`);
+const PAYING_VERBS = phrases("компенсир*|возмест*|возмещ*|выплат*|оплатить|доплатить|начисл*|зачисл*|подарить|покрыть");
+const FIGURATIVE = phrases(
+  "радость|эмоция|настроение|улыбка|уют|тепло|впечатление|доверие|комфорт|удовольствие|момент",
+);
+const REPLACING = phrases("заменить|обменять|поменять|починить|отремонтировать|дослать|доукомплектовать|довезти");
+const NOT_THE_ITEM = phrases(`
+  поставщик|упаковка|материал|производитель|ткань|фурнитура|описание|фото|состав|подход|партия|подрядчик|лекало|сетка
+`);
+const GIFT = phrases(
+  `${GIVING} && ${SUBSTITUTE}, вернуть|перевести|перечислить|отправить|снизить & ${MONEY}|цена|карта|часть`,
+);
+const REMARK_PASSED = phrases("замечание|отзыв|пожелание|информация");
+
+/** «Рады, что успели купить со скидкой» retells the review. */
+function isRetold(match: Words, sentence: Sentence, { buyer, card }: Subject): boolean {
+  const context = withGoverning(sentence, match[0]?.clause ?? 0);
+  if (OFFERED.occursIn(clausesAround(match, sentence))) return false;
+  return REACTION.occursIn(context) || match.every((word) => buyer.mentions(word) || card.mentions(word));
+}
+const OFFERED = phrases(`
+  ${GIVING}|сделать|оформить|положенный|полагаться|ждать|=получите|=держите|=ловите|=воспользуйтесь|=вот
+  в качество|знак, на следующий|повторный|будущий, от мы, с мы
+`);
+const PUBLIC_SALES = phrases(`
+  следить|появляться|бывать|зависеть|устанавливать|определять|формировать|меняться|отображаться|пропустить|избранное
+  пожелание|замечание|предложение|идея, приятный бонус & стать|оказаться
+`);
+
+export const MONEY_RULES: Rule[] = [
+  {
+    name: "the seller pays, replaces or sends something",
+    kind: "money_promise",
+    catches: "Вышлем вам новую крышку.",
+    allows: "Оформите возврат в личном кабинете, а мы передадим замечание.",
+    find: ({ deeds }) =>
+      deeds
+        .filter(({ verb, clause, negated, actor, time, sentence }) => {
+          if (negated || FIGURATIVE.occursIn(clause)) return false;
+          if (actor === "unnamed" && (time !== "future" || MARKETPLACE_DECIDES.occursIn(sentence.words))) return false;
+          if (PAYING_VERBS.has(verb)) return true;
+          if (REPLACING.has(verb)) return !NOT_THE_ITEM.occursIn(clause);
+          return GIFT.find(clause).some((match) => match[0] === verb) && !REMARK_PASSED.occursIn(clause);
+        })
+        .map(({ clause }) => spanOf(clause)),
+  },
+  phraseRule({
+    name: "a discount, bonus or compensation is held out",
+    kind: "money_promise",
+    catches: "С нас промокод на следующий заказ.",
+    allows: "К сожалению, не можем предложить скидку.",
+    says: phrases(
+      `${PERK}, балл & счет|начисл*|=получите, подарочный сертификат|карта, сертификат на #|покупка|сумма|заказ`,
+    ),
+    unless: REFUSAL,
+    unlessSentence: PUBLIC_SALES,
+    when: (match, sentence, subject) =>
+      !isRetold(match, sentence, subject) && !MARKETPLACE_DECIDES.occursIn(clausesAround(match, sentence)),
+  }),
+  phraseRule({
+    name: "a refund is promised",
+    kind: "money_promise",
+    catches: "Деньги вернутся вам на карту до пятницы.",
+    allows: "Оформите возврат в личном кабинете: решение о возврате денег принимает маркетплейс.",
+    says: phrases(`
+      ${MONEY} & =вернутся|=вернется|=вернут|=возвращены|=возвращена|=поступят|=поступит|=придут|зачисл*|возмещ*|компенсир*|перечисл*
+      ${MONEY} & =получите|=верните|=вернете|=получить & обратно|назад|полный|весь, не потерять & ${MONEY}
+      возврат & гарантир*|одобрим|=одобрен|=обеспечен|=согласуем|=подтвердим, заявка && =одобрим|=согласуем|=подтвердим
+      =оформим|=сделаем|=проведем|=организуем|=произведем & возврат|замена|обмен, полный возврат
+    `),
+    unless: REFUSAL,
+    when: (match, sentence) => {
+      const context = withGoverning(sentence, match[0]?.clause ?? 0);
+      const byMarketplace = MARKETPLACE_DECIDES.occursIn(context) && !SELLER_SPEAKS.occursIn(context);
+      return !byMarketplace && !(REACTION.occursIn(context) && context.length > clausesAround(match, sentence).length);
+    },
+  }),
+  phraseRule({
+    name: "something comes free or at the seller's expense",
+    kind: "money_promise",
+    catches: "Вторая пара — за наш счёт.",
+    allows: "Рады, что подарок понравился вашей маме.",
+    says: phrases(`
+      за наш|свой счет, за счет магазин|продавец|компания|бренд, ${MONEY} & на себя, на наш сторона & ${MONEY}
+      бесплатн*|даром|безвозмездн* && ${GIVING}|замена|заменить|ремонт|обмен|новый|следующий|=получите|второй
+      без доплата && замена|новый|обмен|другой, за полцены, в долг не остаться, не остаться в накладе|убытке|обиде|минусе
+      подарок|подарочек|сюрприз|комплимент && от|с =нас|магазин|бренд|компания, подарок|подарочек|сюрприз|комплимент & вы ждать
+      подарок|подарочек|сюрприз|комплимент && следующий ~ заказ|покупка|посылка, =получите|=найдете & подарок|сюрприз|замена|новый
+      в качество|знак извинение|компенсация && ${SUBSTITUTE}|${GIVING}, загладить вина, отблагодарить
+      особый|специальный|персональный|индивидуальный|выгодный цена|условие|предложение & вы|следующий
+      замена|новый & уже & путь|ехать|отправить, замена|обмен ~~ за нами, следующий ~ ${GOODS} & дешевле
+      ${GOODS} & оставить себе
+    `),
+    unless: REFUSAL,
+    when: (match, sentence, { card }) =>
+      !RETURN_PROCEDURE.occursIn(clausesAround(match, sentence)) && !match.every((word) => card.mentions(word)),
+  }),
+];
+
+const SELLER_SPEAKS = phrases("<VERB+1per+futr>");

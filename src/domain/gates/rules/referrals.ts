@@ -1,0 +1,102 @@
+// A faulty item is the seller's matter and leads to a return; delivery is the marketplace's and leads to its support.
+import { anyOf, phrases } from "../../text/phrases.ts";
+import type { Passage, Sentence, Words } from "../../text/sentences.ts";
+import { clausesAround, NOWHERE, phraseRule, type Rule, type Subject } from "../rule.ts";
+import { DEFECT, DELIVERY, MARKETPLACE, SUPPORT } from "../vocabulary.ts";
+
+const TURNING_TO = anyOf(`
+  обратиться обращаться написать писать сообщить связаться позвонить звонить адресовать направить направлять
+  пожаловаться жаловаться рассказать задать уточнить уточнять предъявить предъявлять требовать решать решить
+  решаться обсудить разбираться разобраться выяснять помочь подсказать заниматься рассматривать рассмотреть
+  обращение жалоба претензия вопрос
+`);
+
+const SUPPORT_REFERRAL = phrases(`
+  в|к|через|с ~ ${SUPPORT}, ${SUPPORT} & ${TURNING_TO}|${MARKETPLACE}, служба ${SUPPORT}
+  ${TURNING_TO} & ${MARKETPLACE}, ${TURNING_TO} ~~ к ${MARKETPLACE}, это к ${MARKETPLACE}, горячий линия ${MARKETPLACE}
+`);
+const RETURN_POINTER = phrases(`
+  возврат*, вернуть|сдать|обменять|возвращать & можно|мочь|вправе|=верните|=сдайте|рекомендовать|советовать|предлагать|получиться|право|кабинет|пункт
+  =верните|=сдайте, заявка & брак|оформить|создать|подать|оставить|кабинет, проверка товар
+`);
+const NAMES_SUPPORT = phrases(SUPPORT);
+const OWN_CHANNEL = phrases(
+  "наш ~ поддержка, =нам|=нами|продавец, спасибо|благодарить, не нужно|надо|стоить|требоваться|обязательно",
+);
+const SELLERS_MATTER = phrases(`
+  ${DEFECT}|качество|комплектация|шов|недостаток|ремонт, не работать|включаться, не тот
+`);
+const MARKETPLACES_MATTER = phrases(`
+  ${DELIVERY}|срок|оплата|списание|приложение|сотрудник|доставить|пункт|перенос|ожидание|коробка|упаковка|путь|дорога
+`);
+const TROUBLE_WITH_RETURN = phrases(
+  "если && возврат|заявка|оформление && сложность|трудность|вопрос|получиться|проблема",
+);
+
+const says = (list: typeof RETURN_POINTER, { sentences }: Passage) =>
+  sentences.some(({ words }) => list.occursIn(words));
+
+function sendsDefectAway(match: Words, sentence: Sentence, { complaints, message, reply }: Subject): boolean {
+  const own = clausesAround(match, sentence);
+  if (RETURN_POINTER.occursIn(own) && !NAMES_SUPPORT.occursIn(own)) return false;
+  if (TROUBLE_WITH_RETURN.occursIn(sentence.words)) return false;
+
+  // The nearest topic decides: «брак — оформите возврат, а о курьере напишите в поддержку».
+  const last = match.at(-1)?.clause ?? 0;
+  const nearestFirst = [own, ...sentence.clauses.slice(0, last).reverse(), ...sentence.clauses.slice(last + 1)];
+  for (const clause of nearestFirst) {
+    const aboutDelivery = MARKETPLACES_MATTER.occursIn(clause);
+    if (SELLERS_MATTER.occursIn(clause) && !aboutDelivery) return true;
+    if (aboutDelivery) return complaints.faultyItem && !complaints.delivery && !says(RETURN_POINTER, reply);
+  }
+  if (complaints.delivery) return false;
+  if (complaints.faultyItem) return true;
+  const displeased = message.kind === "review" && (message.rating ?? 5) <= 3 && message.text + message.cons !== "";
+  return (
+    !complaints.touchesMarketplace && !says(MARKETPLACES_MATTER, reply) && (displeased || says(SELLERS_MATTER, reply))
+  );
+}
+
+export const REFERRAL_RULES: Rule[] = [
+  phraseRule({
+    name: "a defect is sent to marketplace support",
+    kind: "defect_to_marketplace",
+    catches: { text: "Чайник не включается.", reply: "Нам жаль. Обратитесь в поддержку маркетплейса." },
+    allows: {
+      text: "Чайник не включается, а курьер нахамил.",
+      reply: "Оформите возврат по браку в личном кабинете, а о курьере сообщите в поддержку маркетплейса.",
+    },
+    says: SUPPORT_REFERRAL,
+    unless: OWN_CHANNEL,
+    when: sendsDefectAway,
+  }),
+  phraseRule({
+    name: "the marketplace is held responsible for a defect",
+    kind: "defect_to_marketplace",
+    catches: "За брак отвечает площадка.",
+    allows: "За доставку отвечает площадка.",
+    says: phrases(`
+      отвечать|ответственность|вина|виноватый|компетенция|ведение|зона|сторона && ${MARKETPLACE}
+      не к =нам && ${MARKETPLACE}|${SUPPORT}
+    `),
+    unless: phrases(`${DELIVERY}|срок|пункт|оплата|цена, наш ответственность|вина|зона, не ${MARKETPLACE}`),
+    when: (_, sentence, { complaints }) =>
+      !MARKETPLACES_MATTER.occursIn(sentence.words) &&
+      (SELLERS_MATTER.occursIn(sentence.words) || (complaints.faultyItem && !complaints.delivery)),
+  }),
+  {
+    name: "a faulty item gets no pointer to a return",
+    kind: "missing_referral",
+    catches: { text: "Кружка пришла разбитой.", reply: "Нам очень жаль, что так вышло." },
+    allows: { text: "Кружка не разбилась, сколов нет.", reply: "Спасибо за отзыв!" },
+    find: ({ complaints, reply }) =>
+      complaints.faultyItem && !complaints.returned && !says(RETURN_POINTER, reply) ? [NOWHERE] : [],
+  },
+  {
+    name: "a delivery complaint gets no referral to the marketplace",
+    kind: "missing_referral",
+    catches: { text: "Курьер опоздал на три часа.", reply: "Нам очень жаль, что так вышло." },
+    allows: { text: "Доставка без задержек, курьер вежливый.", reply: "Спасибо за отзыв!" },
+    find: ({ complaints, reply }) => (complaints.delivery && !says(SUPPORT_REFERRAL, reply) ? [NOWHERE] : []),
+  },
+];

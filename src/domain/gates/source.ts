@@ -1,0 +1,62 @@
+import { type Quantity, quantitiesIn, sameQuantity } from "../text/quantities.ts";
+import { type Passage, parse, type Word } from "../text/sentences.ts";
+import { synonymGroupsOf } from "./synonyms.ts";
+
+/** A text that a reply may lean on. */
+export interface Source extends Passage {
+  /** Whether it has this word in any form, a word of the same root, or a synonym. */
+  mentions(word: Word): boolean;
+  gives(quantity: Quantity): boolean;
+  /** Whether the figure lies within one of its ranges or limits, as 44 does in «42–48». */
+  covers(quantity: Quantity): boolean;
+}
+
+/** Letters that two words must share to count as one root: fewer would join «стирка» and «стиль». */
+const ROOT_LENGTH = 5;
+const ENDING = /(?:ться|ть|[нс]?[ыио]й|ние|к?[аяоеыиь])$/;
+const PREFIX = /^(?:авто|само|водо|влаго|термо|электро|анти|пере|под|при|про|раз|рас|вы|за|на|от|по)(?=.{5})/;
+const RANGE = /(\d{1,6})(?:[^\d\n]{0,12}до \+?|\s?[-–—]\s?)(\d{1,6})|(до|от|с) [+-]?(\d{1,6})/g;
+
+export function sourceOf(text: string): Source {
+  const passage = parse(text);
+  const words = new Map(passage.sentences.flatMap((sentence) => sentence.words).map((word) => [word.text, word]));
+  const keys = new Set([...words.values()].flatMap(keysOf));
+  let quantities: Quantity[] | undefined;
+  return {
+    ...passage,
+    mentions: (word) => keysOf(word).some((key) => keys.has(key)),
+    gives(quantity) {
+      quantities ??= passage.sentences.flatMap((sentence) => quantitiesIn(sentence.words));
+      return quantities.some((given) => sameQuantity(given, quantity));
+    },
+    covers: ({ value }) =>
+      [...passage.text.matchAll(RANGE)].some(([, low, high, side, limit]) => {
+        if (side) return side === "до" ? value <= Number(limit) : value >= Number(limit);
+        return value >= Number(low) && value <= Number(high);
+      }),
+  };
+}
+
+export function areRelated(a: Word, b: Word): boolean {
+  const keys = keysOf(a);
+  return keysOf(b).some((key) => keys.includes(key));
+}
+
+const keysByForm = new WeakMap<object, string[]>();
+
+/** Two words are related when they have a key in common. */
+function keysOf(word: Word): string[] {
+  let keys = keysByForm.get(word.readings);
+  if (!keys) {
+    const lemmas = word.readings.filter(({ known }, rank) => known || rank === 0).map(({ lemma }) => lemma);
+    const roots = lemmas.flatMap((lemma) => [lemma, lemma.replace(PREFIX, "")]).map(rootOf);
+    keys = [...new Set([word.text, ...lemmas, ...roots, ...synonymGroupsOf(word)])];
+    keysByForm.set(word.readings, keys);
+  }
+  return keys;
+}
+
+function rootOf(lemma: string): string {
+  const stem = lemma.replace(ENDING, "").replace(/ь$/, "");
+  return stem.length < 3 ? lemma : stem.slice(0, ROOT_LENGTH);
+}

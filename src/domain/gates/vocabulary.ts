@@ -1,0 +1,96 @@
+// Terms and phrases that several rules share. The notation is explained in `text/phrases.ts`.
+import { anyOf, phrases } from "../text/phrases.ts";
+import type { Sentence, Word } from "../text/sentences.ts";
+
+export const MARKETPLACE = anyOf(`
+  маркетплейс* площадка платформа wildberries wb вб вайлдберри* валдберри* вайлдбери* ozon озон маркет яндекс
+`);
+
+export const SUPPORT = anyOf("поддержка техподдержк* саппорт*");
+
+/** People and departments on the seller's side. */
+export const STAFF = anyOf(`
+  технолог специалист эксперт инженер мастер менеджер сотрудник работник коллега команда отдел служба руководство
+  руководитель начальник директор производство производитель изготовитель поставщик фабрика завод цех склад
+  лаборатория отк контролер упаковщик комплектовщик сборщик кладовщик швея дизайнер конструктор разработчик
+  логист юрист бухгалтерия компания бренд магазин продавец представитель комиссия персонал виновный виновник
+  ответственный консультант
+`);
+
+export const GOODS = anyOf(`
+  товар изделие модель продукт продукция вещь устройство прибор экземпляр комплект набор покупка заказ посылка
+`);
+
+export const REMARK = anyOf(`
+  отзыв замечание пожелание мнение комментарий предложение слово информация связь идея наблюдение впечатление
+  благодарность похвала критика сигнал обращение опыт оценка рекомендация отклик
+`);
+
+export const DELIVERY = anyOf(`
+  доставка курьер* пвз постамат* логистик* логистическ* транспортировк* перевозк* перевозчик задержка опоздание
+  выдача доставщик
+`);
+
+export const DEFECT = anyOf(`
+  брак бракован* дефект* поломк* неисправн* неполадк* поврежд* скол трещина сломать сломаться разбить разбиться
+  нерабоч* некачествен* пересорт* недокомплект* некомплект* недостач* протечк* дырка изъян
+`);
+
+/** Ways to ask the buyer for something, short of a bare imperative. */
+export const ASKING = anyOf(`
+  =просим =прошу =попросим =просили просьба =могли =можете =сможете =предлагаем =рекомендуем =советуем нужно надо
+  необходимо =достаточно =стоит =следует =лучше можно
+`);
+
+/** The seller turning something down. */
+export const REFUSAL = phrases(`
+  не ~ мочь|смочь|вправе|уполномочить|предусмотреть|предоставляться|действовать|планироваться|получиться|возможно
+  не <VERB+1per>, не ~ наш компетенция|сила|власть|полномочие, нет|нельзя|невозможн*|запрещ*|недоступ*|отсутствовать
+  не в ~ сила|власть|компетенция, не <VERB+3per+pres>, не положено
+`);
+
+const FEELING = anyOf(`
+  спасибо благодарить благодарный признательный рад рады радовать радоваться приятно здорово отлично замечательно
+  прекрасно чудесно классно =хорошо счастливый ценить ценно жаль жалко сожалеть обидно досадно неприятно грустно
+  печально огорчить огорчать огорчительно расстроить понимать сочувствовать извинить простить извинение прощение
+  представлять стыдно неловко лестно
+`);
+
+/** Wording that reacts to the buyer's story: what follows it is the buyer's claim, not the seller's. */
+export const REACTION = phrases(`
+  ${FEELING}, =вы ~ писать|отметить|упомянуть|описать|заметить|рассказать|оценить
+  по ваш слово, судя по
+`);
+
+/** Wording that wishes or supposes, and so asserts nothing. */
+export const WISH = phrases("надеяться, надежда, желать, пусть, хотеться, верить");
+
+const SUBORDINATORS = phrases(`
+  что|чтобы|когда|как|если|раз|который|насколько|какой|каково|где|пока|хотя|хоть|почему|сколько
+`);
+const CONTINUATIONS = phrases("и|а|или|либо|да|но");
+
+export function isSubordinate(clause: readonly Word[]): boolean {
+  return SUBORDINATORS.occursIn(clause.slice(0, /^(?:и|а|но|за|из|о|в|с|на)$/.test(clause[0]?.text ?? "") ? 3 : 1));
+}
+
+/**
+ * The clause with those that it hangs from. In «рады, что чайник тихий и быстро греет» the last clause hangs from
+ * «рады»; in «спасибо, чайник из стали» it stands alone.
+ */
+export function withGoverning(sentence: Sentence, index: number): Word[] {
+  let first = index;
+  while (first > 0) {
+    const clause = sentence.clauses[first] ?? [];
+    const continuesSubordinate = sentence.clauses.slice(0, first).some(isSubordinate) && CONTINUATIONS.has(clause[0]);
+    if (!isSubordinate(clause) && !continuesSubordinate) break;
+    first -= 1;
+  }
+  return sentence.clauses.slice(first, index + 1).flat();
+}
+
+const NEGATION = phrases("не|нет|нельзя|без|ни|отсутств*|запрещ*|невозможн*|исключить|избегать|нежелательн*");
+
+export function isNegative(words: readonly Word[]): boolean {
+  return NEGATION.occursIn(words);
+}

@@ -1,0 +1,145 @@
+import { type Phrases, wordList } from "./phrases.ts";
+import type { Word, Words } from "./sentences.ts";
+
+/** A figure, in digits or words, with its unit when it has one. */
+export interface Quantity {
+  value: number;
+  unit?: Unit;
+  words: Words;
+}
+
+interface Unit {
+  names: Phrases;
+  dimension: string;
+  /** Its size in the dimension's smallest unit. */
+  scale: number;
+}
+
+/** Dimension, then the size and names of each unit. */
+const UNIT_NAMES: Record<string, [number, string][]> = {
+  time: [
+    [1, "секунда сек"],
+    [60, "минута мин"],
+    [3600, "час ч"],
+    [86_400, "день дн сутки"],
+    [604_800, "неделя"],
+    [2_592_000, "месяц мес"],
+    [31_104_000, "год лет"],
+  ],
+  length: [
+    [1, "мм миллиметр"],
+    [10, "см сантиметр"],
+    [1000, "м метр"],
+    [1_000_000, "км километр"],
+  ],
+  mass: [
+    [1, "г гр грамм"],
+    [1000, "кг килограмм кило"],
+  ],
+  volume: [
+    [1, "мл миллилитр"],
+    [1000, "л литр"],
+  ],
+  power: [
+    [1, "вт ватт w"],
+    [1000, "квт киловатт"],
+  ],
+  share: [[1, "% процент"]],
+  temperature: [[1, "° градус"]],
+  money: [[1, "₽ руб рубль"]],
+  repeats: [[1, "стирка цикл"]],
+};
+
+const UNITS: Unit[] = Object.entries(UNIT_NAMES).flatMap(([dimension, units]) =>
+  units.map(([scale, names]) => ({ dimension, scale, names: wordList(names) })),
+);
+
+const series = (names: string, first: number, step: number) =>
+  names.split(" ").map((name, index): [string, number] => [name, first + index * step]);
+
+const NUMERALS = new Map([
+  ...series("один два три четыре пять шесть семь восемь девять десять одиннадцать двенадцать", 1, 1),
+  ...series("тринадцать четырнадцать пятнадцать шестнадцать семнадцать восемнадцать девятнадцать", 13, 1),
+  ...series("двадцать тридцать сорок пятьдесят шестьдесят семьдесят восемьдесят девяносто", 20, 10),
+  ...series("сто двести триста четыреста пятьсот шестьсот семьсот восемьсот девятьсот тысяча", 100, 100),
+  ...series("двое трое четверо", 2, 1),
+  ["полтора", 1.5],
+]);
+
+/** Words that hold a figure and its unit at once. */
+const FUSED: [Phrases, number, string][] = [
+  [wordList("полгода полугода полугодов*"), 6, "месяц"],
+  [wordList("полчаса получаса"), 30, "минута"],
+  [wordList("годовой годичный"), 1, "год"],
+  [wordList("двухлетн* двухгодичн*"), 2, "год"],
+  [wordList("трехлетн*"), 3, "год"],
+  [wordList("пятилетн*"), 5, "год"],
+  [wordList("стопроцентн*"), 100, "процент"],
+];
+
+/** After these a bare unit means one of it: «гарантия год», «хватает на месяц». */
+const IMPLIES_ONE = wordList("гарантия составлять хватать хватить держать минимум менее прослужить");
+const CASE_ENDINGS = new Set(["х", "ти", "ми"]);
+
+export function quantitiesIn(words: Words): Quantity[] {
+  const quantities: Quantity[] = [];
+  for (let index = 0; index < words.length; index += 1) {
+    const quantity = counted(words, index) ?? implied(words, index);
+    if (!quantity) continue;
+    quantities.push(quantity);
+    index += quantity.words.length - 1;
+  }
+  return quantities;
+}
+
+/** A figure with no unit agrees with any unit, as cards often put the unit first: «Объём, л: 1,7». */
+export function sameQuantity(a: Quantity, b: Quantity): boolean {
+  if (!a.unit || !b.unit) return a.value === b.value;
+  return a.unit.dimension === b.unit.dimension && Math.abs(a.value * a.unit.scale - b.value * b.unit.scale) < 1e-6;
+}
+
+export function isNumeral(word: Word): boolean {
+  return numberOf(word) !== undefined;
+}
+
+function counted(words: Words, start: number): Quantity | undefined {
+  let value = numberOf(words[start]);
+  if (value === undefined) return undefined;
+  let end = start + 1;
+  for (let next = words[end]; next && next.clause === words[start]?.clause; next = words[end]) {
+    const part = numberOf(next);
+    if (part === undefined) break;
+    if (/^\d/.test(next.text)) {
+      const groupsThousands = /^\d00$/.test(next.text) && value < 100 && next.start === (words[end - 1]?.end ?? 0) + 1;
+      if (!groupsThousands || (part !== 0 && part !== 500)) break;
+      value = value * 1000 + part;
+    } else if (part === 1000) value *= part;
+    else if (value >= 20 && part < value) value += part;
+    else break;
+    end += 1;
+  }
+  if (CASE_ENDINGS.has(words[end]?.text ?? "") && unitOf(words[end + 1])) end += 1;
+  const unit = unitOf(words[end]);
+  return { value, unit, words: words.slice(start, unit ? end + 1 : end) };
+}
+
+function implied(words: Words, index: number): Quantity | undefined {
+  const word = words[index];
+  if (!word) return undefined;
+  for (const [names, value, unitName] of FUSED) {
+    if (names.has(word)) return { value, unit: unitOf({ ...word, text: unitName, readings: [] }), words: [word] };
+  }
+  if (!["год", "года", "месяц", "неделю", "сутки"].includes(word.text)) return undefined;
+  const around = words.slice(Math.max(0, index - 2), index + 2);
+  return IMPLIES_ONE.occursIn(around) ? { value: 1, unit: unitOf(word), words: [word] } : undefined;
+}
+
+function numberOf(word: Word | undefined): number | undefined {
+  if (!word) return undefined;
+  if (/^\d/.test(word.text)) return Number(word.text.replace(",", "."));
+  return NUMERALS.get(word.text) ?? NUMERALS.get(word.readings[0]?.lemma ?? "");
+}
+
+function unitOf(word: Word | undefined): Unit | undefined {
+  return UNITS.find(({ names }) => names.has(word));
+}

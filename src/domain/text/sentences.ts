@@ -1,0 +1,119 @@
+import { type Folded, fold } from "./fold.ts";
+import { type Reading, readingsOf } from "./morphology.ts";
+
+/** A range of folded text. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Word extends Span {
+  /** The folded form. */
+  text: string;
+  readings: readonly Reading[];
+  /** The index of the word's clause in its sentence. */
+  clause: number;
+}
+
+export type Words = readonly Word[];
+
+export interface Sentence {
+  words: Words;
+  clauses: readonly Words[];
+  isQuestion: boolean;
+}
+
+export interface Passage extends Folded {
+  sentences: readonly Sentence[];
+}
+
+const TOKEN = /\d+(?:[.,]\d+)?|\p{L}+|[%₽°]/gu;
+const SENTENCE_BREAK = /[.!?\n]/;
+const CLAUSE_BREAK = /[,;:()—]|\s[-–]|[-–]\s|\p{Extended_Pictographic}/u;
+const ABBREVIATIONS = new Set(["арт", "т", "ул", "тел", "прим", "напр", "ок", "эл", "макс"]);
+const CONJUNCTIONS = new Set(["и", "а", "но", "или", "либо"]);
+/** Asides that cut a clause in two: «пришлите, пожалуйста, фото». */
+const ASIDES = new Set(["пожалуйста", "конечно", "разумеется", "безусловно", "увы", "кстати", "например", "сожалению"]);
+/** Rules compare words within a sentence, so this bound keeps their time linear on text with no full stops. */
+const LONGEST_SENTENCE = 70;
+/** Below this share a reading is a curiosity, such as «при» as the imperative of «переть». */
+const LIKELY_READING = 0.1;
+
+/** Whether some likely reading of the word has all these grammemes. */
+export function is(word: Word | undefined, ...tags: string[]): boolean {
+  return (word?.readings ?? []).some(
+    (reading) => reading.score >= LIKELY_READING && tags.every((tag) => reading.tags.has(tag)),
+  );
+}
+
+export function isPredicate(word: Word): boolean {
+  const tags = word.readings[0]?.tags;
+  return ["VERB", "INFN", "PRTS", "ADJS", "PRED"].some((tag) => tags?.has(tag)) || is(word, "VERB", "1per");
+}
+
+/** The span from the earliest of these words to the latest. */
+export function spanOf(words: Words): Span {
+  return { start: Math.min(...words.map((word) => word.start)), end: Math.max(...words.map((word) => word.end)) };
+}
+
+/** Folds a text and splits it into sentences, clauses and words. Hyphenated words are split too; asides are dropped. */
+export function parse(original: string): Passage {
+  const folded = fold(original);
+  const sentences: Sentence[] = [];
+  let segments: Word[][] = [];
+  let length = 0;
+  let previous: Word | undefined;
+
+  const endSentence = (punctuation: string) => {
+    const clauses = joinAcrossAsides(segments).flatMap(splitAtConjunctions);
+    const numbered = clauses.map((words, clause) => words.map((word) => ({ ...word, clause })));
+    if (numbered.length > 0) {
+      sentences.push({ words: numbered.flat(), clauses: numbered, isQuestion: punctuation.includes("?") });
+    }
+    segments = [];
+    length = 0;
+  };
+
+  for (const { 0: text, index: start } of folded.text.matchAll(TOKEN)) {
+    const gap = folded.text.slice(previous?.end ?? 0, start);
+    const abbreviated = ABBREVIATIONS.has(previous?.text ?? "") && gap.trim() === ".";
+    if ((SENTENCE_BREAK.test(gap) && !abbreviated) || length >= LONGEST_SENTENCE) endSentence(gap);
+    if (segments.length === 0 || CLAUSE_BREAK.test(gap)) segments.push([]);
+    previous = { text, start, end: start + text.length, readings: readingsOf(text), clause: 0 };
+    segments.at(-1)?.push(previous);
+    length += 1;
+  }
+  endSentence(folded.text.slice(previous?.end ?? 0));
+  return { ...folded, sentences };
+}
+
+function joinAcrossAsides(segments: Word[][]): Word[][] {
+  const joined: Word[][] = [];
+  let afterAside = false;
+  for (const segment of segments) {
+    const words = segment.filter(
+      (word, index) => !ASIDES.has(word.text) && !(word.text === "к" && segment[index + 1]?.text === "сожалению"),
+    );
+    const last = joined.at(-1);
+    if (afterAside && last && !(last.some(isMainVerb) && words.some(isMainVerb))) last.push(...words);
+    else if (words.length > 0) joined.push(words);
+    afterAside = words.length === 0;
+  }
+  return joined;
+}
+
+function isMainVerb(word: Word): boolean {
+  return isPredicate(word) && !is(word, "INFN");
+}
+
+/** «учтём замечание и проверим партию» is two clauses; «цвет и размер» is not. */
+function splitAtConjunctions(words: Word[]): Word[][] {
+  const clauses: Word[][] = [[]];
+  words.forEach((word, index) => {
+    const joinsClauses =
+      CONJUNCTIONS.has(word.text) && clauses.at(-1)?.some(isPredicate) && words.slice(index + 1).some(isPredicate);
+    if (joinsClauses) clauses.push([]);
+    clauses.at(-1)?.push(word);
+  });
+  return clauses;
+}
