@@ -1,0 +1,44 @@
+import { fold } from "../../domain/text/fold.ts";
+import { HEADER_SEARCH_ROWS } from "./limits.ts";
+import type { Cell, SheetRow } from "./sheet.ts";
+
+const LONGEST_TITLE = 200;
+
+/** Which row of a sheet is most like a header, and how many known columns it names. */
+export interface Header {
+  index: number;
+  known: number;
+}
+
+/** The columns that a reader wants, recognised in any letter case and spacing. */
+export class Columns<Field extends string> {
+  readonly #fields = new Map<string, Field>();
+
+  /** `expected` completes the sentence "Expected …" for a file that has none of them. */
+  constructor(
+    titles: Record<Field, readonly string[]>,
+    readonly expected: string,
+  ) {
+    for (const field in titles) {
+      for (const title of titles[field]) this.#fields.set(spelling(title), field);
+    }
+  }
+
+  fieldOf(title: Cell): Field | undefined {
+    return typeof title === "string" && title.length <= LONGEST_TITLE ? this.#fields.get(spelling(title)) : undefined;
+  }
+
+  findHeader(rows: SheetRow[]): Header {
+    let best = { index: 0, known: 0 };
+    for (const [index, { cells }] of rows.slice(0, HEADER_SEARCH_ROWS).entries()) {
+      const known = new Set(cells.flatMap((cell) => this.fieldOf(cell) ?? [])).size;
+      if (known > best.known) best = { index, known };
+    }
+    return best;
+  }
+}
+
+/** «Buyer Name», `buyer_name` and `buyerName` are one title; a database's own `_id` is not `id`. */
+export function spelling(title: string): string {
+  return fold(title.replace(/(?<=.)[_-]|[\s.:*]/g, "")).text;
+}

@@ -1,0 +1,76 @@
+import { CsvError, type Options, parse } from "csv-parse/sync";
+import type { Columns } from "./columns.ts";
+import { FileProblem } from "./file-problem.ts";
+import { CELL_TOO_LONG, HEADER_SEARCH_ROWS, MAX_CELL_LENGTH, MAX_ROWS, TOO_MANY_ROWS } from "./limits.ts";
+import { isFilled, type Sheet, type SheetRow } from "./sheet.ts";
+
+/** Rarest in prose first: a file of one column fits them all, and its commas are not separators. */
+const DELIMITERS = ["\t", "|", ";", ","] as const;
+const DELIMITER_LINE = /^"?sep=(.)"?[;,\t]*(?=\n)/i;
+const SAMPLE_LENGTH = 64 * 1024;
+
+const OPTIONS: Options = {
+  record_delimiter: "\n",
+  relax_column_count: true,
+  // Buyers write 27" and unquoted exports keep it.
+  relax_quotes: true,
+  skip_empty_lines: true,
+  trim: true,
+  max_record_size: 20 * MAX_CELL_LENGTH,
+};
+
+const BAD_QUOTES =
+  'a quotation mark is misplaced or never closed. Put the whole cell in quotes and double those inside ("").';
+
+export function readCsvSheet(text: string, columns: Columns<string>): Sheet {
+  const declared = DELIMITER_LINE.exec(text);
+  const delimiter = declared?.[1] ?? chooseDelimiter(text, columns);
+  const rows: SheetRow[] = [];
+  let last = { lines: 0, empty_lines: 0 };
+  const nextPlace = (emptyLines: number) => `line ${last.lines + 1 + emptyLines - last.empty_lines}`;
+  try {
+    parse(text.slice(declared?.[0].length), {
+      ...OPTIONS,
+      delimiter,
+      raw: true,
+      on_record(entry, info) {
+        // With `raw`, each record comes wrapped.
+        const { record, raw } = entry as unknown as { record: string[]; raw: string };
+        const place = nextPlace(info.empty_lines);
+        // Lenient quoting would let a stray mark swallow the rows below it, so such a row must pass strictly.
+        if (record.some((cell) => cell.startsWith('"') && cell.includes("\n"))) {
+          parse(raw, { ...OPTIONS, delimiter, relax_quotes: false });
+        }
+        last = info;
+        const cells = record.map(unescapeCell);
+        if (cells.some(isFilled)) rows.push({ place, cells });
+        if (rows.length > MAX_ROWS + HEADER_SEARCH_ROWS) throw new FileProblem(TOO_MANY_ROWS);
+        return null;
+      },
+    });
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    const place = nextPlace(Math.max(Number(error.empty_lines), last.empty_lines));
+    throw new FileProblem(error.code === "CSV_MAX_RECORD_SIZE" ? CELL_TOO_LONG : BAD_QUOTES, place);
+  }
+  return { name: "", rows };
+}
+
+/** The delimiter that reveals the most known columns. Counting marks instead would be misled by commas in reviews. */
+function chooseDelimiter(text: string, columns: Columns<string>): string {
+  const lines = text.slice(0, SAMPLE_LENGTH).split("\n");
+  let best = { delimiter: DELIMITERS[0] as string, known: 0 };
+  for (const delimiter of DELIMITERS) {
+    const rows = lines
+      .map((line) => ({ place: "", cells: line.split(delimiter).map((cell) => cell.replaceAll('"', "").trim()) }))
+      .filter(({ cells }) => cells.some(isFilled));
+    const { known } = columns.findHeader(rows);
+    if (known > best.known) best = { delimiter, known };
+  }
+  return best.delimiter;
+}
+
+/** Undoes the two ways in which exports keep Excel from converting text: `="007"` and `'+7 900`. */
+function unescapeCell(cell: string): string {
+  return cell.replace(/^="([^"]*)"$|^'(?=[=+\-@])/, "$1").trim();
+}

@@ -1,0 +1,60 @@
+import { parse } from "lossless-json";
+import type { Columns } from "./columns.ts";
+import { FileProblem, shown } from "./file-problem.ts";
+import { CELL_TOO_LONG, MAX_CELL_LENGTH, MAX_ROWS, TOO_MANY_ROWS } from "./limits.ts";
+import type { Table } from "./table.ts";
+
+export function looksLikeJson(text: string): boolean {
+  return /^\s*(\{|\[\s*[{\]])/.test(text);
+}
+
+/** Reads JSON Lines, or one array of objects. Numbers become their exact text, as in a CSV file. */
+export function readJsonTable<Field extends string>(text: string, columns: Columns<Field>): Table<Field, unknown> {
+  const fieldsByKey = new Map<string, Field | undefined>();
+  const fields = new Set<Field>();
+  const rows = splitItems(text).map(({ place, item }) => {
+    if (typeof item !== "object" || item === null || Array.isArray(item)) {
+      throw new FileProblem(`${shown(JSON.stringify(item))} is not an object. Write each row as {"text": "…"}.`, place);
+    }
+    const values: Partial<Record<Field, unknown>> = {};
+    for (const [key, raw] of Object.entries(item)) {
+      if (!fieldsByKey.has(key)) fieldsByKey.set(key, columns.fieldOf(key));
+      const field = fieldsByKey.get(key);
+      if (!field) continue;
+      fields.add(field);
+      const value = typeof raw === "string" ? raw.trim() : raw;
+      if (value === null || value === "") continue;
+      if (field in values) throw new FileProblem(`${shown(key)} repeats another field. Remove one.`, place);
+      if ([value].flat().some((part) => typeof part === "string" && part.length > MAX_CELL_LENGTH)) {
+        throw new FileProblem(CELL_TOO_LONG, place);
+      }
+      values[field] = value;
+    }
+    return { place, values };
+  });
+  if (fields.size === 0 && fieldsByKey.size > 0) {
+    const found = shown([...fieldsByKey.keys()].join(", "));
+    throw new FileProblem(`no known field among ${found}. Expected ${columns.expected}.`, rows[0]?.place);
+  }
+  return { fields, rows };
+}
+
+function splitItems(text: string): { place: string; item: unknown }[] {
+  if (text.trimStart().startsWith("[")) {
+    const items = [parseJson(text, undefined)].flat();
+    if (items.length > MAX_ROWS) throw new FileProblem(TOO_MANY_ROWS);
+    return items.map((item, index) => ({ place: `item ${index + 1}`, item }));
+  }
+  const lines = text.split("\n").flatMap((line, index) => (line.trim() ? [{ line, place: `line ${index + 1}` }] : []));
+  if (lines.length > MAX_ROWS) throw new FileProblem(TOO_MANY_ROWS);
+  return lines.map(({ line, place }) => ({ place, item: parseJson(line.trim(), place) }));
+}
+
+function parseJson(json: string, place: string | undefined): unknown {
+  try {
+    return parse(json, null, (digits) => digits);
+  } catch (error) {
+    const reason = error instanceof SyntaxError ? error.message.slice(0, 120).replace(/\p{Cc}/gu, " ") : "too deep";
+    throw new FileProblem(`${shown(json)} is not valid JSON (${reason}). Write one whole object on each line.`, place);
+  }
+}

@@ -1,0 +1,18 @@
+/** A cell's text, or why it has none. The problem matters only if someone needs that column. */
+export type Cell = string | { problem: string };
+
+export interface SheetRow {
+  /** Where a person finds the row, such as "line 7". */
+  place: string;
+  cells: Cell[];
+}
+
+/** The filled rows of a CSV file or of a workbook's sheet. */
+export interface Sheet {
+  name: string;
+  rows: SheetRow[];
+}
+
+export function isFilled(cell: Cell): boolean {
+  return cell !== "";
+}

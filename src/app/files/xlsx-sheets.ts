@@ -1,0 +1,95 @@
+import { Readable } from "node:stream";
+import ExcelJS from "exceljs";
+import JSZip from "jszip";
+import { FileProblem, shown } from "./file-problem.ts";
+import { MAX_MERGED_CELLS, MAX_UNPACKED_BYTES, megabytes } from "./limits.ts";
+import { type Cell, isFilled, type Sheet, type SheetRow } from "./sheet.ts";
+
+/** Parts that hold no values. A validation rule on a whole column would be expanded cell by cell. */
+const IGNORED_NODES = ["dataValidations", "conditionalFormatting", "hyperlinks", "drawing", "picture", "extLst"];
+
+const MERGED_RANGE = /<mergeCell\s+ref="([A-Z]+)(\d+):([A-Z]+)(\d+)"/g;
+
+/** The visible sheets of a workbook. Numbers are given with a decimal point, and dates as ISO times with no zone. */
+export async function readXlsxSheets(bytes: Buffer): Promise<Sheet[]> {
+  const workbook = new ExcelJS.Workbook();
+  try {
+    await checkSize(bytes);
+    await workbook.xlsx.load(new Uint8Array(bytes).buffer, { ignoreNodes: IGNORED_NODES });
+  } catch (error) {
+    if (error instanceof FileProblem) throw error;
+    throw unreadable();
+  }
+  if (workbook.worksheets.length === 0) throw unreadable();
+  return workbook.worksheets.filter(({ state }) => state !== "hidden" && state !== "veryHidden").map(toSheet);
+}
+
+function unreadable(): FileProblem {
+  return new FileProblem(
+    "this is not a readable .xlsx workbook. Open it in a spreadsheet and save it as .xlsx or CSV.",
+  );
+}
+
+/** Measures what really comes out, since an archive can misstate its sizes. */
+async function checkSize(bytes: Buffer): Promise<void> {
+  let size = 0;
+  let merged = 0;
+  for (const entry of Object.values((await JSZip.loadAsync(bytes)).files)) {
+    const chunks: Buffer[] = [];
+    for await (const chunk of new Readable().wrap(entry.nodeStream())) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > MAX_UNPACKED_BYTES) {
+        const limit = megabytes(MAX_UNPACKED_BYTES);
+        throw new FileProblem(`the workbook unpacks to more than ${limit}. Split it, or save it as CSV.`);
+      }
+    }
+    merged += mergedCells(Buffer.concat(chunks).toString("latin1"));
+    if (merged > MAX_MERGED_CELLS) throw new FileProblem("too many cells are merged. Unmerge them, or save as CSV.");
+  }
+}
+
+function mergedCells(xml: string): number {
+  const column = (letters: string) => [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
+  let count = 0;
+  for (const [, left = "", top, right = "", bottom] of xml.matchAll(MERGED_RANGE)) {
+    count += (Math.abs(column(right) - column(left)) + 1) * (Math.abs(Number(bottom) - Number(top)) + 1);
+  }
+  return count;
+}
+
+function toSheet(worksheet: ExcelJS.Worksheet): Sheet {
+  const rows: SheetRow[] = [];
+  worksheet.eachRow((row, rowNumber) => {
+    const cells: Cell[] = [];
+    row.eachCell((cell, column) => {
+      // A merged cell counts in each of its rows, but only in its first column.
+      if (cell.master.col === cell.col) cells[column - 1] = toCell(cell.master.value);
+    });
+    if (!cells.some(isFilled)) return;
+    rows.push({
+      place: `sheet ${shown(worksheet.name)}, row ${rowNumber}`,
+      cells: Array.from(cells, (cell) => cell ?? ""),
+    });
+  });
+  return { name: worksheet.name, rows };
+}
+
+function toCell(value: ExcelJS.CellValue): Cell {
+  if (value === null || value === undefined) return "";
+  if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
+    return { problem: `holds ${value}, which the spreadsheet has rounded. Export again with this column as text.` };
+  }
+  if (typeof value !== "object") return String(value).trim();
+  if (value instanceof Date) {
+    // A sheet's times are wall-clock times, which exceljs presents as UTC.
+    return Number.isNaN(value.getTime())
+      ? { problem: "holds an invalid date. Retype it." }
+      : value.toISOString().slice(0, 19);
+  }
+  if ("richText" in value) return toCell(value.richText.map(({ text }) => text).join(""));
+  if ("error" in value) return { problem: `holds the error ${value.error}. Type the value in, or clear the cell.` };
+  if ("hyperlink" in value) return toCell(value.text);
+  if (value.result !== undefined) return toCell(value.result);
+  return { problem: "holds a formula with no saved result. Copy the column and paste it back as values." };
+}
