@@ -1,0 +1,170 @@
+import { isDeepStrictEqual } from "node:util";
+import { z } from "zod";
+import { ApiError, badRequest } from "./api-error.ts";
+import { type Chat, type Message, unixNow } from "./chat.ts";
+import { acceptText, entitySchema, type FormattedText } from "./entities.ts";
+import { parseHtml } from "./html.ts";
+import { editMarkup, sendMarkup } from "./markup.ts";
+import { pollRequest } from "./updates.ts";
+import type { World } from "./world.ts";
+
+const DELETE_WINDOW_SECONDS = 48 * 3600;
+
+const inChat = z.object({ chat_id: z.union([z.int(), z.string()]) });
+const atMessage = inChat.extend({ message_id: z.int() });
+const withText = z.object({
+  text: z.string().default(""),
+  entities: z.array(entitySchema).default([]),
+  parse_mode: z.literal("HTML", "only HTML is emulated").optional(),
+});
+
+function hasLoneSurrogate(value: unknown): boolean {
+  if (typeof value === "string") return /\p{Surrogate}/u.test(value);
+  return typeof value === "object" && value !== null && Object.values(value).some(hasLoneSurrogate);
+}
+
+type Method = (world: World, payload: unknown, hungUp: AbortSignal) => unknown;
+
+function method<T>(schema: z.ZodType<T>, run: (world: World, request: T, hungUp: AbortSignal) => unknown): Method {
+  return (world, payload, hungUp) => {
+    if (hasLoneSurrogate(payload)) throw badRequest("strings must be encoded in UTF-8");
+    const request = schema.safeParse(payload);
+    if (request.success) return run(world, request.data, hungUp);
+    throw badRequest(request.error.issues.map(({ path, message }) => `${message} (${path.join(".")})`).join("; "));
+  };
+}
+
+function writableChat(world: World, { chat_id }: z.output<typeof inChat>): Chat {
+  const chat = world.chats.get(Number(chat_id));
+  if (!chat) throw badRequest("chat not found");
+  if (chat.access === "blocked") throw new ApiError(403, "Forbidden: bot was blocked by the user");
+  if (chat.access === "not_started") throw new ApiError(403, "Forbidden: bot can't initiate conversation with a user");
+  return chat;
+}
+
+function readText({ text, entities, parse_mode }: z.output<typeof withText>): FormattedText {
+  return acceptText(parse_mode ? parseHtml(text) : { text, entities });
+}
+
+const editRequest = atMessage.extend({ reply_markup: editMarkup.optional() });
+
+function edit(world: World, request: z.output<typeof editRequest>, content?: FormattedText): object {
+  const chat = writableChat(world, request);
+  const message = chat.messages.get(request.message_id);
+  if (!message) throw badRequest("message to edit not found");
+  // Only a message with no markup or an inline keyboard can be edited, which rules out a plain ForceReply.
+  if (message.from !== world.bot || message.forceReply?.onKeyboard === false) {
+    throw badRequest("message can't be edited");
+  }
+
+  const current = { text: message.text, entities: message.entities, keyboard: message.keyboard };
+  const next = { ...current, ...content, keyboard: request.reply_markup?.inline_keyboard ?? [] };
+  world.flood?.spend(chat);
+  if (isDeepStrictEqual(current, next)) throw badRequest("message is not modified");
+  Object.assign(message, next, { edits: message.edits + 1, editDate: unixNow() } satisfies Partial<Message>);
+  return chat.present(message);
+}
+
+const METHODS: Record<string, Method> = {
+  getMe: ({ bot }) => ({
+    ...bot,
+    can_join_groups: true,
+    can_read_all_group_messages: false,
+    supports_inline_queries: false,
+  }),
+
+  getUpdates: method(pollRequest, ({ updates }, request, hungUp) => updates.poll(request, hungUp)),
+
+  deleteWebhook: method(z.object({ drop_pending_updates: z.boolean().optional() }), ({ updates }, request) => {
+    if (request.drop_pending_updates) updates.clear();
+    return true;
+  }),
+
+  sendMessage: method(
+    inChat.extend({
+      ...withText.shape,
+      reply_markup: sendMarkup.optional(),
+      reply_parameters: z
+        .object({ message_id: z.int(), allow_sending_without_reply: z.boolean().optional() })
+        .optional(),
+    }),
+    (world, request) => {
+      const { reply_markup: markup, reply_parameters: reply } = request;
+      const chat = writableChat(world, request);
+      const content = readText(request);
+      const repliedTo = reply && chat.messages.get(reply.message_id);
+      if (reply && !repliedTo && !reply.allow_sending_without_reply) {
+        throw badRequest("message to be replied not found");
+      }
+      world.flood?.spend(chat);
+      const message = chat.post({
+        ...content,
+        from: world.bot,
+        keyboard: markup?.inline_keyboard ?? [],
+        forceReply: markup?.force_reply
+          ? { placeholder: markup.input_field_placeholder, onKeyboard: markup.inline_keyboard !== undefined }
+          : undefined,
+        replyTo: repliedTo?.id,
+      });
+      return chat.present(message);
+    },
+  ),
+
+  editMessageText: method(editRequest.extend(withText.shape), (world, request) =>
+    edit(world, request, readText(request)),
+  ),
+
+  editMessageReplyMarkup: method(editRequest, (world, request) => edit(world, request)),
+
+  deleteMessage: method(atMessage, (world, request) => {
+    const { messages } = writableChat(world, request);
+    const message = messages.get(request.message_id);
+    if (!message) throw badRequest("message to delete not found");
+    if (unixNow() - message.date > DELETE_WINDOW_SECONDS) throw badRequest("message can't be deleted");
+    return messages.delete(message.id);
+  }),
+
+  answerCallbackQuery: method(
+    z.object({
+      callback_query_id: z.string(),
+      text: z.string().max(200, "MESSAGE_TOO_LONG").optional(),
+      show_alert: z.boolean().default(false),
+    }),
+    ({ taps }, request) => {
+      taps.answer(request.callback_query_id, { text: request.text, showAlert: request.show_alert });
+      return true;
+    },
+  ),
+
+  setMyCommands: method(
+    z.object({
+      commands: z
+        .array(
+          z.object({
+            command: z.string().regex(/^[a-z0-9_]{1,32}$/, "BOT_COMMAND_INVALID"),
+            description: z.string().min(1).max(256),
+          }),
+        )
+        .max(100),
+      language_code: z
+        .string()
+        .regex(/^([a-z]{2})?$/)
+        .optional(),
+    }),
+    () => true,
+  ),
+
+  sendChatAction: method(
+    inChat.extend({ action: z.enum(["typing", "upload_photo", "upload_document"]) }),
+    (world, request) => {
+      writableChat(world, request);
+      return true;
+    },
+  ),
+};
+
+export async function callMethod(world: World, name: string, payload: unknown, hungUp: AbortSignal): Promise<unknown> {
+  const run = Object.hasOwn(METHODS, name) ? METHODS[name] : undefined;
+  if (!run) throw new ApiError(404, "Not Found");
+  return run(world, payload, hungUp);
+}

@@ -1,0 +1,127 @@
+import { z } from "zod";
+import { type Account, Chat, type Message, unixNow } from "./chat.ts";
+import { acceptText, commandEntities, type Entity } from "./entities.ts";
+import type { CallbackAnswer } from "./taps.ts";
+import type { World } from "./world.ts";
+
+export const userOptions = z.strictObject({
+  id: z.int().positive(),
+  name: z.string().min(1),
+  language: z.string().default("ru"),
+  /** As if they had pressed Start earlier, so that the bot may write first. */
+  started: z.boolean().default(false),
+});
+
+/** A message as it was when asked for. Later edits don't change it. */
+export interface MessageSnapshot {
+  id: number;
+  chatId: number;
+  fromBot: boolean;
+  text: string;
+  entities: Entity[];
+  /** `data` is absent on a button that sends nothing to the bot. */
+  buttons: { text: string; data?: string; url?: string; style?: "success" | "danger" | "primary" }[][];
+  forceReply: boolean;
+  placeholder?: string;
+  replyTo?: number;
+  edits: number;
+  /** Unix seconds. */
+  date: number;
+}
+
+/** A person with a Telegram client, and their private chat with the bot. */
+export class SandboxUser {
+  readonly id: number;
+  readonly name: string;
+  readonly #world: World;
+  readonly #account: Account;
+  readonly #chat: Chat;
+
+  constructor(world: World, { id, name, language, started }: z.output<typeof userOptions>) {
+    this.id = id;
+    this.name = name;
+    this.#world = world;
+    this.#account = { id, is_bot: false, first_name: name, language_code: language };
+    this.#chat = new Chat({ id, type: "private", first_name: name });
+    if (started) this.#chat.access = "open";
+    world.chats.set(id, this.#chat);
+  }
+
+  send(text: string, { replyTo }: { replyTo?: number } = {}): MessageSnapshot {
+    if (this.#chat.access === "blocked") throw new Error(`${this.name} has blocked the bot`);
+    const content = acceptText({ text, entities: commandEntities(text) });
+    const message = this.#chat.post({ ...content, from: this.#account, keyboard: [], replyTo });
+    this.#chat.access = "open";
+    this.#world.updates.push("message", this.#chat.present(message));
+    return this.#snapshot(message);
+  }
+
+  /**
+   * Presses the button with this label, or else sends the string as callback data. Telegram doesn't check that
+   * the data is on the message, so neither does this. Rejects if the bot never answers.
+   */
+  tap(message: Pick<MessageSnapshot, "id" | "chatId" | "buttons">, labelOrData: string): Promise<CallbackAnswer> {
+    const chat = this.#world.chats.get(message.chatId);
+    if (!chat) return Promise.reject(new Error(`There is no chat ${message.chatId}`));
+    const button = message.buttons.flat().find(({ text }) => text === labelOrData);
+    const data = button ? button.data : labelOrData;
+    if (data === undefined) return Promise.reject(new Error(`The button "${labelOrData}" sends nothing to the bot`));
+
+    const current = chat.messages.get(message.id);
+    return this.#world.taps.press({
+      from: this.#account,
+      // A deleted message arrives as an InaccessibleMessage.
+      message: current ? chat.present(current) : { message_id: message.id, chat: chat.info, date: 0 },
+      chat_instance: String(message.chatId),
+      data,
+    });
+  }
+
+  messages(): MessageSnapshot[] {
+    return [...this.#chat.messages.values()].map((message) => this.#snapshot(message));
+  }
+
+  /** The bot is not told, as in Telegram. */
+  deleteMessage(id: number): void {
+    this.#chat.messages.delete(id);
+  }
+
+  block(): void {
+    if (this.#chat.access !== "blocked") this.#setAccess("blocked");
+  }
+
+  unblock(): void {
+    if (this.#chat.access === "blocked") this.#setAccess("open");
+  }
+
+  #setAccess(access: "open" | "blocked"): void {
+    this.#chat.access = access;
+    const member = { user: this.#world.bot, status: "member" };
+    const kicked = { user: this.#world.bot, status: "kicked", until_date: 0 };
+    this.#world.updates.push("my_chat_member", {
+      chat: this.#chat.info,
+      from: this.#account,
+      date: unixNow(),
+      old_chat_member: access === "blocked" ? member : kicked,
+      new_chat_member: access === "blocked" ? kicked : member,
+    });
+  }
+
+  #snapshot(message: Message): MessageSnapshot {
+    return {
+      id: message.id,
+      chatId: this.#chat.info.id,
+      fromBot: message.from.is_bot,
+      text: message.text,
+      entities: structuredClone(message.entities),
+      buttons: message.keyboard.map((row) =>
+        row.map(({ text, callback_data, url, style }) => ({ text, data: callback_data, url, style })),
+      ),
+      forceReply: message.forceReply !== undefined,
+      placeholder: message.forceReply?.placeholder,
+      replyTo: message.replyTo,
+      edits: message.edits,
+      date: message.date,
+    };
+  }
+}

@@ -1,0 +1,13 @@
+import type { Account, Chat } from "./chat.ts";
+import type { FloodControl } from "./flood.ts";
+import type { Taps } from "./taps.ts";
+import type { UpdateQueue } from "./updates.ts";
+
+/** The state that the bot's side and the users' side share. */
+export interface World {
+  bot: Account;
+  chats: Map<number, Chat>;
+  updates: UpdateQueue;
+  taps: Taps;
+  flood: FloodControl | undefined;
+}

@@ -1,0 +1,155 @@
+import { Api, Bot, HttpError } from "grammy";
+import { expect, onTestFinished, test } from "vitest";
+import { startTelegram } from "../../src/sandbox/telegram/server.ts";
+
+async function open(options = {}) {
+  const telegram = await startTelegram({ floodLimits: false, ...options });
+  onTestFinished(() => telegram.close());
+  const api = new Api(telegram.token, { apiRoot: telegram.url });
+  return { telegram, api, anna: telegram.user({ id: 1, name: "Анна", started: true }) };
+}
+
+const keyboard = (button) => ({ reply_markup: { inline_keyboard: [[{ text: "Да", ...button }]] } });
+const entities = (...list) => ({ entities: list.map(([type, offset, length]) => ({ type, offset, length })) });
+
+test("a grammY bot hears commands, replies and taps", async () => {
+  const { telegram, anna } = await open();
+  const bot = new Bot(telegram.token, { client: { apiRoot: telegram.url } });
+  bot.command("start", (ctx) => ctx.reply("Публикуем?", keyboard({ callback_data: "yes", style: "success" })));
+  bot.on("message:text", (ctx) => ctx.reply(`На «${ctx.message.reply_to_message.text}»`));
+  bot.on("callback_query:data", (ctx) =>
+    ctx.answerCallbackQuery(`${ctx.from.id} ${ctx.chatId} ${ctx.callbackQuery.data}`),
+  );
+  const running = bot.start();
+
+  anna.send("/start");
+  await expect.poll(() => anna.messages()).toHaveLength(2);
+  const card = anna.messages()[1];
+  expect(card.buttons).toEqual([[{ text: "Да", data: "yes", style: "success" }]]);
+  expect(await anna.tap(card, "Да")).toEqual({ text: "1 1 yes", showAlert: false });
+  expect((await telegram.user({ id: 2, name: "Борис" }).tap(card, "other")).text).toBe("2 1 other");
+  anna.send("Позже", { replyTo: card.id });
+  await expect.poll(() => anna.messages().at(-1).text).toBe("На «Публикуем?»");
+  await bot.stop();
+  await running;
+});
+
+test.each([
+  ["blank text", " \n", {}, "text is empty"],
+  ["4097 characters", "я".repeat(4097), {}, "too long"],
+  ["half an emoji", "😀".slice(0, 1), {}, "UTF-8"],
+  ["66 bytes of button data", "а", keyboard({ callback_data: "я".repeat(33) }), "BUTTON_DATA_INVALID"],
+  ["an unknown button style", "а", keyboard({ callback_data: "a", style: "green" }), "style"],
+  ["a button that does nothing", "а", keyboard({}), "one action"],
+  ["a long placeholder", "а", { reply_markup: { force_reply: true, input_field_placeholder: "я".repeat(65) } }, "64"],
+  ["an entity past the end", "аб", entities(["bold", 1, 2]), "after the end"],
+  ["an entity inside an emoji", "😀а", entities(["bold", 1, 2]), "splits"],
+  ["nested quotes", "абв", entities(["blockquote", 0, 3], ["expandable_blockquote", 1, 1]), "nested"],
+  ["an unclosed tag", "<b>а", { parse_mode: "HTML" }, "can't parse entities"],
+  ["an unknown tag", "а<br>б", { parse_mode: "HTML" }, "can't parse entities"],
+  ["a bare <", "1 < 2", { parse_mode: "HTML" }, "can't parse entities"],
+  ["a reply to nothing", "а", { reply_parameters: { message_id: 9 } }, "to be replied not found"],
+])("refuses %s", async (_, text, other, reason) => {
+  const { api, anna } = await open();
+  await expect(api.sendMessage(1, text, other)).rejects.toMatchObject({
+    error_code: 400,
+    description: expect.stringContaining(reason),
+  });
+  expect(anna.messages()).toEqual([]);
+});
+
+test("accepts a message at the limits, and parses and trims HTML", async () => {
+  const { api } = await open();
+  await api.sendMessage(1, "я".repeat(4096), keyboard({ callback_data: "я".repeat(32) }));
+  expect(await api.sendMessage(1, " 😀 <b>&lt;а&gt; </b>", { parse_mode: "HTML" })).toMatchObject({
+    text: "😀 <а>",
+    ...entities(["bold", 3, 3]),
+  });
+});
+
+test("an edit must change something, and drops buttons that it leaves out", async () => {
+  const { api, anna } = await open();
+  const buttons = keyboard({ callback_data: "yes" });
+  const { message_id } = await api.sendMessage(1, "Черновик", buttons);
+  await expect(api.editMessageText(1, message_id, "Черновик", buttons)).rejects.toThrow("message is not modified");
+  await api.editMessageText(1, message_id, "Готово");
+  expect(anna.messages()).toMatchObject([{ text: "Готово", buttons: [], edits: 1 }]);
+  anna.deleteMessage(message_id);
+  await expect(api.editMessageReplyMarkup(1, message_id, buttons)).rejects.toThrow("message to edit not found");
+
+  const prompt = await api.sendMessage(1, "Ваш текст?", { reply_markup: { force_reply: true } });
+  await expect(api.editMessageText(1, prompt.message_id, "Отменено")).rejects.toThrow("can't be edited");
+});
+
+test("the bot can't write to strangers, or to those who blocked it", async () => {
+  const { telegram, api, anna } = await open();
+  await expect(api.sendMessage(2, "Привет")).rejects.toThrow("chat not found");
+  telegram.user({ id: 2, name: "Борис" });
+  await expect(api.sendMessage(2, "Привет")).rejects.toThrow("can't initiate conversation");
+  anna.block();
+  await expect(api.sendMessage(1, "Привет")).rejects.toThrow("blocked by the user");
+  anna.unblock();
+  await api.sendMessage(1, "Привет");
+  const statuses = (await api.getUpdates()).map((update) => update.my_chat_member.new_chat_member.status);
+  expect(statuses).toEqual(["kicked", "member"]);
+});
+
+test("a tap takes one answer of at most 200 characters", async () => {
+  const { api, anna } = await open();
+  await api.sendMessage(1, "Черновик", keyboard({ callback_data: "yes" }));
+  const tapped = anna.tap(anna.messages()[0], "Да");
+  const [{ callback_query }] = await api.getUpdates();
+  await expect(api.answerCallbackQuery(callback_query.id, { text: "я".repeat(201) })).rejects.toThrow("TOO_LONG");
+  await api.answerCallbackQuery(callback_query.id, { text: "Нельзя", show_alert: true });
+  expect(await tapped).toEqual({ text: "Нельзя", showAlert: true });
+  await expect(api.answerCallbackQuery(callback_query.id)).rejects.toThrow("query is too old");
+});
+
+test("updates repeat until confirmed, and only allowed kinds arrive", async () => {
+  const { api, anna } = await open();
+  await api.getUpdates({ allowed_updates: ["message"] });
+  anna.send("Привет");
+  anna.block();
+  const updates = await api.getUpdates();
+  expect(updates).toMatchObject([{ message: { text: "Привет" } }]);
+  expect(await api.getUpdates()).toEqual(updates);
+  expect(await api.getUpdates({ offset: updates[0].update_id + 1 })).toEqual([]);
+});
+
+test("a second poller ends the first with 409", async () => {
+  const { telegram, api } = await open();
+  const first = api.getUpdates({ timeout: 30 }).catch((error) => error.error_code);
+  await expect.poll(() => telegram.calls).toHaveLength(1);
+  await api.getUpdates();
+  expect(await first).toBe(409);
+});
+
+test("sends and edits share a chat's flood limit", async () => {
+  const { telegram, api } = await open({ floodLimits: true });
+  const { message_id } = await api.sendMessage(1, "Черновик");
+  const edits = await Promise.allSettled(
+    Array.from({ length: 20 }, (_, n) => api.editMessageText(1, message_id, `${n}`)),
+  );
+  const refused = edits.find(({ status }) => status === "rejected");
+  expect(refused.reason).toMatchObject({ error_code: 429, parameters: { retry_after: 1 } });
+  await api.sendMessage(telegram.user({ id: 2, name: "Борис", started: true }).id, "Другой чат");
+});
+
+test("planned faults strike in order, and a dropped connection still delivers", async () => {
+  const { telegram, api, anna } = await open();
+  for (const fault of ["flood", "error", "disconnect_after"])
+    telegram.fail({ method: "sendMessage", fault, retryAfter: 7 });
+  await api.getMe();
+  await expect(api.sendMessage(1, "Раз")).rejects.toMatchObject({ parameters: { retry_after: 7 } });
+  await expect(api.sendMessage(1, "Два")).rejects.toMatchObject({ error_code: 502 });
+  await expect(api.sendMessage(1, "Три")).rejects.toBeInstanceOf(HttpError);
+  expect(anna.messages()).toMatchObject([{ text: "Три" }]);
+  expect(telegram.calls.map(({ status }) => status)).toEqual([200, 429, 502, 0]);
+});
+
+test("refuses a wrong token, an unknown method and a Cyrillic command", async () => {
+  const { telegram, api } = await open();
+  await expect(new Api("1:wrong", { apiRoot: telegram.url }).getMe()).rejects.toMatchObject({ error_code: 401 });
+  await expect(api.sendDice(1, "🎲")).rejects.toMatchObject({ error_code: 404 });
+  await expect(api.setMyCommands([{ command: "старт", description: "Начать" }])).rejects.toThrow("COMMAND_INVALID");
+});
