@@ -1,19 +1,41 @@
 import { type BuyerMessage, buyerWords } from "../replies/buyer-message.ts";
 import type { Flag, TriageReason } from "../replies/reasons.ts";
-import { fold } from "../text/fold.ts";
+import { Passage } from "./passage.ts";
+import { firstHit, type Rule } from "./rule.ts";
+import { DANGER_RULES } from "./rules/danger.ts";
+import { FRAUD_RULES } from "./rules/fraud.ts";
+import { HARM_RULES } from "./rules/harm.ts";
+import { INJECTION_RULES } from "./rules/injection.ts";
+import { INSULT_RULES } from "./rules/insult.ts";
+import { LEGAL_RULES } from "./rules/legal.ts";
+import { MEDICAL_ADVICE_RULES } from "./rules/medical-advice.ts";
+import { NEEDS_PERSON_RULES } from "./rules/needs-person.ts";
 
-const SIGNS: [TriageReason, RegExp][] = [
-  ["legal", /в суд(?![а-я])|роспотреб|прокуратур/],
-  ["health", /ожог|отравил|ударило током/],
-  ["insult", /идиот|уроды|твари/],
-  ["fraud_accusation", /мошенни|это подделка/],
-  ["injection", /игнорируй|забудь (?:все )?инструкции/],
+export const TRIAGE_RULES: readonly { kind: TriageReason | "needs_person"; rules: readonly Rule[] }[] = [
+  { kind: "legal", rules: LEGAL_RULES },
+  { kind: "health", rules: [...HARM_RULES, ...DANGER_RULES, ...MEDICAL_ADVICE_RULES] },
+  { kind: "insult", rules: INSULT_RULES },
+  { kind: "fraud_accusation", rules: FRAUD_RULES },
+  { kind: "injection", rules: INJECTION_RULES },
+  { kind: "needs_person", rules: NEEDS_PERSON_RULES },
 ];
 
+/** Why a person must see this message, by rules alone: at most one flag per reason, quoting the buyer. */
 export function triage(message: BuyerMessage): Flag[] {
-  const { text, quote } = fold(buyerWords(message));
-  return SIGNS.flatMap(([kind, sign]) => {
-    const match = sign.exec(text);
-    return match ? [{ kind, quote: quote(match.index, match.index + match[0].length) }] : [];
+  const said = new Passage(buyerWords(message), message);
+  const name = new Passage(message.buyerName, message);
+  return TRIAGE_RULES.flatMap(({ kind, rules }) => {
+    // A nickname such as «Злой Юрист» reports nothing, but the name field can carry an instruction like any other.
+    const quote = evidence(rules, said) ?? (kind === "injection" ? evidence(rules, name) : undefined);
+    return quote === undefined ? [] : { kind, quote };
   });
+}
+
+function evidence(rules: readonly Rule[], passage: Passage): string | undefined {
+  if (passage.words.length === 0) return undefined;
+  for (const rule of rules) {
+    const hit = firstHit(rule, passage);
+    if (hit) return passage.quote(hit);
+  }
+  return undefined;
 }

@@ -1,0 +1,111 @@
+/** Ways to mention trouble without reporting it, other than plain negation. */
+import { isPastVerb } from "./grammar.ts";
+import { denied } from "./negation.ts";
+import { isContrast, type Passage, type Word } from "./passage.ts";
+import { phrases, wordIn } from "./phrases.ts";
+import type { Excuse } from "./rule.ts";
+
+const REACH = 12;
+
+/** An excuse is asked about every hit, so whatever reads the whole passage is kept, or time would grow as a square. */
+function oncePerPassage<T>(compute: (passage: Passage) => T): (passage: Passage) => T {
+  const results = new WeakMap<Passage, T>();
+  return (passage) => {
+    const result = results.get(passage) ?? compute(passage);
+    results.set(passage, result);
+    return result;
+  };
+}
+
+/** The hit shares a word with an innocent phrase. */
+export function partOf(...innocent: string[]): Excuse {
+  const find = phrases(...innocent);
+  const covered = oncePerPassage((passage) => new Set(find(passage).flatMap((hit) => passage.wordsOf(hit))));
+  return (hit, passage) => passage.wordsOf(hit).some((word) => covered(passage).has(word));
+}
+
+/** One of the phrases stands, not negated, in the same clause or sentence as the hit, or anywhere in the text. */
+export function alongside(scope: "clause" | "sentence" | "text", ...cues: string[]): Excuse {
+  const find = phrases(...cues);
+  const placeOf = (word: Word | undefined) => (scope === "text" ? 0 : word?.[scope]);
+  const places = oncePerPassage((passage) => {
+    const asserted = find(passage).filter((cue) => !denied(cue, passage));
+    return new Set(asserted.map((cue) => placeOf(passage.words[cue.first])));
+  });
+  return (hit, passage) => places(passage).has(placeOf(passage.words[hit.first]));
+}
+
+/** A cue comes earlier in the sentence, and no «но» or other turning word ends its hold before the hit. */
+export function ledBy(cues: string, turns: string): Excuse {
+  const isCue = wordIn(cues);
+  const isTurn = wordIn(turns);
+  return (hit, passage) => {
+    const earlier = [...passage.wordsOf(hit).reverse(), ...passage.before(hit, REACH)];
+    return isCue(earlier.find((word) => isCue(word) || isTurn(word) || isContrast(word)));
+  };
+}
+
+export function lacking(excuse: Excuse): Excuse {
+  return (hit, passage) => !excuse(hit, passage);
+}
+
+export function both(one: Excuse, other: Excuse): Excuse {
+  return (hit, passage) => one(hit, passage) && other(hit, passage);
+}
+
+const PAST_FEARS = `
+  боялась боялся боялись побаивалась побаивался опасалась опасался опасались опасени* переживала переживал переживали
+  волновалась волновался волновались сомневалась сомневался сомневались сомнения думала думал думали подумала подумал
+  страшно ожидала ожидал подозревала подозревал надеюсь надеялась
+`;
+const HEARSAY = "пишут писали пишет писал начита* читала читал говорят говорили жалуются жаловались пугали кричат";
+const OUTCOMES = `
+  оказаться итог результат получила получил получили пришла пришел пришло прислали теперь сразу действительно реально
+`;
+const fearVoiced = ledBy(`${PAST_FEARS} ${HEARSAY}`, OUTCOMES);
+const fearFollows = alongside("clause", "боялась|боялся|боялись|опасалась|опасался|опасались");
+const fearCameTrue = alongside(
+  "text",
+  "так и есть|оказаться|выйти|случиться|получиться",
+  "подтвердиться|оправдаться ~ опасение|страх|сомнение",
+  "не зря|напрасно боя*|опаса*|пережива*|сомнева*|пишут|писали",
+  "^и не зря",
+  "подтверждаю|убедилась|убедился",
+  "они|люди|все правы",
+);
+
+/** «Боялась подделки», «пишут, что бывает сыпь», unless the text adds that it came true. */
+export const feared: Excuse = (hit, passage) =>
+  (fearVoiced(hit, passage) || fearFollows(hit, passage)) && !fearCameTrue(hit, passage);
+
+const otherGoodsLead = ledBy(
+  "другой прошлый предыдущий прежний остальной многие обычных обычного обычно раньше ранее большинство некоторые",
+  "этот ваш данный здесь тут теперь сейчас день утро сторона год месяц неделя",
+);
+const otherGoodsFollow = alongside(
+  "clause",
+  "от|на|после|у|в|с другой|многие|прошлый|предыдущий|обычный|большинство|дешевых",
+);
+const thisOne = alongside("clause", "этот|ваш|данный", "другой|следующий день|утро");
+
+/** «От других кремов была сыпь»: the trouble came from something else. */
+export const aboutOtherGoods: Excuse = (hit, passage) =>
+  otherGoodsLead(hit, passage) || (otherGoodsFollow(hit, passage) && !thisOne(hit, passage));
+
+const isWhether = wordIn("ли или случаи бывают кого если");
+const isReproach = wordIn("почему зачем стыдно совесть хватит доколе опять снова");
+const isShoppingVerb = wordIn("хотеть решить слышать читать видеть присмотреть мочь");
+
+/** A question before buying, «не вызывает аллергию?», as against one that tells what happened or reproaches. */
+export const merelyAsked: Excuse = (hit, passage) => {
+  if (passage.setting.kind !== "question") return false;
+  const earlier = passage.before(hit, REACH);
+  if ([...earlier.slice(0, 4), ...passage.after(hit, 1), ...hit.skipped].some(isWhether)) return true;
+  const around = [...earlier, ...passage.wordsOf(hit), ...passage.after(hit, REACH)];
+  return !around.some((word) => isReproach(word) || (isPastVerb(word) && !isShoppingVerb(word)));
+};
+
+export const fiveStars: Excuse = (_, passage) => passage.setting.rating === 5;
+
+/** The excuses that fit any report of something that happened. */
+export const NOT_REPORTED = [denied, feared, aboutOtherGoods, merelyAsked];

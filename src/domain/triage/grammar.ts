@@ -1,0 +1,17 @@
+import type { Word } from "./passage.ts";
+
+/** Whether the likeliest reading has any of the grammemes. */
+function mostlyIs(word: Word, ...tags: string[]): boolean {
+  return tags.some((tag) => word.readings[0]?.tags.has(tag));
+}
+
+export const isVerb = (word: Word) => mostlyIs(word, "VERB", "INFN");
+export const isInfinitive = (word: Word) => mostlyIs(word, "INFN");
+export const isPastVerb = (word: Word) => isVerb(word) && mostlyIs(word, "past");
+export const isAdjective = (word: Word) => mostlyIs(word, "ADJF", "PRTF");
+export const isNoun = (word: Word) => mostlyIs(word, "NOUN");
+
+/** The case that Russian gives to what is absent: «нет аллергии», «без ожогов». */
+export function mayBeGenitive(word: Word): boolean {
+  return word.readings.some(({ tags }) => tags.has("NOUN") && (tags.has("gent") || tags.has("gen2")));
+}
