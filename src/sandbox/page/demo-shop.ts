@@ -1,0 +1,95 @@
+import type { Product } from "../marketplaces/items.ts";
+import type { SandboxShop } from "../marketplaces/shop.ts";
+
+const KETTLE = "184220101";
+const BLANKET = "184220102";
+const LAMP = "184220103";
+
+const PRODUCTS: Omit<Product, "vendorCode" | "updatedAt">[] = [
+  {
+    // The card says nothing about what the inside is made of, so that question has to go to the seller.
+    id: KETTLE,
+    title: "Чайник электрический «Утро», 1,7 л",
+    description: "Объём чайника 1,7 л. Мощность 2200 Вт. Отключается сам при закипании и без воды. Длина шнура 75 см.",
+    characteristics: { Объём: "1,7 л", Мощность: "2200 Вт", Цвет: "молочный" },
+  },
+  {
+    id: BLANKET,
+    title: "Плед вязаный «Туман», 150×200 см",
+    description: "Плед крупной вязки для дивана или кресла. Можно стирать в машине при 30 °C без отжима.",
+    characteristics: { Размер: "150×200 см", Состав: "хлопок 60%, акрил 40%", Цвет: "серый" },
+  },
+  {
+    id: LAMP,
+    title: "Лампа настольная «Маяк»",
+    description: "Светодиодная лампа с гибкой ножкой и тремя уровнями яркости. Работает от USB, кабель в комплекте.",
+    characteristics: { Мощность: "7 Вт", Высота: "42 см", Цвет: "белый" },
+  },
+];
+
+/** What the page offers to post with one click. */
+export const EXAMPLES = [
+  {
+    label: "Praise",
+    review: {
+      productId: KETTLE,
+      rating: 5,
+      buyerName: "Ольга",
+      text: "Закипает, пока достаю чашки. На кухне смотрится отлично!",
+      pros: "Быстрый и тихий",
+    },
+  },
+  {
+    label: "Defect",
+    review: {
+      productId: LAMP,
+      rating: 2,
+      buyerName: "Игорь",
+      text: "На третий день лампа начала мигать, а потом перестала включаться.",
+      cons: "Сломалась",
+    },
+  },
+  {
+    label: "Courier",
+    review: {
+      productId: BLANKET,
+      rating: 3,
+      buyerName: "Светлана",
+      text: "Плед хороший, но курьер опоздал на два дня и даже не позвонил.",
+    },
+  },
+  {
+    label: "Harm to health",
+    review: {
+      productId: KETTLE,
+      rating: 1,
+      buyerName: "Наталья",
+      text: "Крышка открылась, когда я наливала кипяток. Получила ожог руки, ходила к врачу.",
+    },
+  },
+  { label: "Bare rating", review: { productId: BLANKET, rating: 5, buyerName: "Артём" } },
+  { label: "Question the card answers", question: { productId: KETTLE, text: "Какая мощность у чайника?" } },
+  {
+    label: "Question the card doesn't answer",
+    question: { productId: KETTLE, text: "Из какого материала колба внутри: сталь или пластик?" },
+  },
+];
+
+/** Three products, and a few buyers already waiting. */
+export function stockDemoShop(shop: SandboxShop): void {
+  for (const product of PRODUCTS) shop.addProduct(product);
+  shop.addReview({
+    productId: BLANKET,
+    rating: 5,
+    buyerName: "Марина",
+    text: "Мягкий, тёплый и совсем не колется. Кот занял его в первый же вечер.",
+  });
+  shop.addReview({
+    productId: KETTLE,
+    rating: 2,
+    buyerName: "Дмитрий",
+    text: "Через неделю начал протекать возле ручки.",
+    pros: "Быстро греет",
+  });
+  shop.addQuestion({ productId: KETTLE, text: "Подскажите, внутри он стальной или пластиковый?" });
+}
