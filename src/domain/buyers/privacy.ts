@@ -2,15 +2,17 @@ import { LinkifyIt } from "linkify-it";
 
 const HIDDEN = "[…]";
 
-const linkify = new LinkifyIt({ fuzzyLink: true })
-  .tlds(["online", "store", "site", "app", "club", "link", "market", "top", "xyz", "рус"], true)
-  .add("tg:", "http:");
+const linkify = new LinkifyIt({ fuzzyLink: true }).tlds(
+  ["online", "store", "site", "app", "club", "link", "market", "top", "xyz", "рус"],
+  true,
+);
 
 /** No real address is longer, and the link finder is slow on long runs without a space. */
 const LONGEST_ADDRESS = 300;
 const MAYBE_ADDRESS = /[.:@]\S/;
 const LOOSE_EMAIL =
   /(?<![\p{L}\d._+-])[\p{L}\d._+-]{1,64} ?@ ?[\p{L}\d-]{2,40}[.,] ?(?:[a-z]{2,10}|ру|рф|ком)(?!\p{L})/giu;
+const APP_LINK = /(?<![a-z])(?:tg|viber|whatsapp):\/\/\S+/gi;
 const HANDLE = /(?<![\p{L}\d])@[\p{L}\d_](?:[\p{L}\d_.]{1,62})[\p{L}\d_]|[\w.+-]{2,64}@[a-z][a-z\d]{2,30}/giu;
 
 const GAP = String.raw`[\p{Zs}\p{Pd}().]{0,3}`;
@@ -40,6 +42,7 @@ const INNOCENT_NUMBERS = [
  */
 export function hideContacts(text: string): string {
   return text
+    .replace(APP_LINK, HIDDEN)
     .replace(LOOSE_EMAIL, HIDDEN)
     .replace(/\S+/g, hideLinks)
     .replace(HANDLE, HIDDEN)
