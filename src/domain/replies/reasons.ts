@@ -34,7 +34,9 @@ export type Reason =
   | "model_unavailable"
   | "check_failed"
   | "shop_mode"
+  | "drafts_only"
   | "rewrite_failed"
+  | "not_sent"
   | "refused"
   | "rejected"
   | "unconfirmed";

@@ -1,0 +1,203 @@
+CREATE TABLE "alert_deliveries" (
+	"alert_id" bigint NOT NULL,
+	"chat_id" bigint NOT NULL,
+	"resolved" boolean DEFAULT false NOT NULL,
+	CONSTRAINT "alert_deliveries_alert_id_chat_id_pk" PRIMARY KEY("alert_id","chat_id")
+);
+--> statement-breakpoint
+CREATE TABLE "cards" (
+	"chat_id" bigint NOT NULL,
+	"message_id" integer NOT NULL,
+	"reply_id" bigint NOT NULL,
+	"revision" integer NOT NULL,
+	"shown_version" integer NOT NULL,
+	"wanted_version" integer NOT NULL,
+	CONSTRAINT "cards_chat_id_message_id_pk" PRIMARY KEY("chat_id","message_id")
+);
+--> statement-breakpoint
+CREATE TABLE "chats" (
+	"id" bigint PRIMARY KEY NOT NULL,
+	"language" text DEFAULT 'ru' NOT NULL,
+	"send_after" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "pending_edits" (
+	"chat_id" bigint NOT NULL,
+	"message_id" integer NOT NULL,
+	"person_id" bigint NOT NULL,
+	"reply_id" bigint NOT NULL,
+	"revision" integer NOT NULL,
+	"purpose" text NOT NULL,
+	CONSTRAINT "pending_edits_chat_id_message_id_pk" PRIMARY KEY("chat_id","message_id")
+);
+--> statement-breakpoint
+CREATE TABLE "model_calls" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "model_calls_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"shop_id" bigint,
+	"reply_id" bigint,
+	"reply_version" integer,
+	"task" text NOT NULL,
+	"model" text NOT NULL,
+	"prompt_hash" text NOT NULL,
+	"outcome" text DEFAULT 'started' NOT NULL,
+	"input_tokens" integer,
+	"cached_tokens" integer,
+	"output_tokens" integer,
+	"cost_nanoroubles" bigint DEFAULT 0 NOT NULL,
+	"latency_ms" integer,
+	"answer" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "model_routes" (
+	"task" text PRIMARY KEY NOT NULL,
+	"models" jsonb NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "attempts" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "attempts_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"reply_id" bigint NOT NULL,
+	"revision" integer NOT NULL,
+	"outcome" text DEFAULT 'unknown' NOT NULL,
+	"posted_id" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"closed_at" timestamp with time zone
+);
+--> statement-breakpoint
+CREATE TABLE "audit_events" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "audit_events_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"reply_id" bigint NOT NULL,
+	"event" text NOT NULL,
+	"state" text NOT NULL,
+	"revision" integer NOT NULL,
+	"person_id" bigint,
+	"person_name" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "replies" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "replies_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"shop_id" bigint NOT NULL,
+	"kind" text NOT NULL,
+	"external_id" text NOT NULL,
+	"product_id" text,
+	"product" text NOT NULL,
+	"rating" smallint,
+	"buyer_name" text NOT NULL,
+	"text" text NOT NULL,
+	"pros" text NOT NULL,
+	"cons" text NOT NULL,
+	"tags" jsonb NOT NULL,
+	"photos" jsonb NOT NULL,
+	"fingerprint" text NOT NULL,
+	"written_at" timestamp with time zone NOT NULL,
+	"classification" jsonb,
+	"state" text DEFAULT 'received' NOT NULL,
+	"revision" integer DEFAULT 0 NOT NULL,
+	"approved_revision" integer,
+	"maybe_sent" boolean DEFAULT false NOT NULL,
+	"version" integer DEFAULT 0 NOT NULL,
+	"state_since" timestamp with time zone DEFAULT now() NOT NULL,
+	"approved_at" timestamp with time zone,
+	"due_at" timestamp with time zone,
+	"tries" integer DEFAULT 0 NOT NULL,
+	"instruction" text,
+	"posted_text" text,
+	"in_moderation" boolean DEFAULT false NOT NULL,
+	"looked_up_at" timestamp with time zone,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "replies_item" UNIQUE("shop_id","kind","external_id"),
+	CONSTRAINT "replies_send_approved" CHECK (state not in ('approved', 'sending') or approved_revision = revision)
+);
+--> statement-breakpoint
+CREATE TABLE "revisions" (
+	"reply_id" bigint NOT NULL,
+	"number" integer NOT NULL,
+	"text" text,
+	"flags" jsonb NOT NULL,
+	"source" text NOT NULL,
+	"model" text,
+	"requested" boolean DEFAULT false NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "revisions_reply_id_number_pk" PRIMARY KEY("reply_id","number")
+);
+--> statement-breakpoint
+CREATE TABLE "alerts" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "alerts_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"shop_id" bigint NOT NULL,
+	"topic" text NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"resolved_at" timestamp with time zone
+);
+--> statement-breakpoint
+CREATE TABLE "feeds" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "feeds_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"shop_id" bigint NOT NULL,
+	"kind" text NOT NULL,
+	"due_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"polled_at" timestamp with time zone,
+	CONSTRAINT "feeds_shop_kind" UNIQUE("shop_id","kind")
+);
+--> statement-breakpoint
+CREATE TABLE "products" (
+	"shop_id" bigint NOT NULL,
+	"product_id" text NOT NULL,
+	"title" text NOT NULL,
+	"card" text NOT NULL,
+	"fetched_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "products_shop_id_product_id_pk" PRIMARY KEY("shop_id","product_id")
+);
+--> statement-breakpoint
+CREATE TABLE "shops" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "shops_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"workspace_id" bigint NOT NULL,
+	"name" text NOT NULL,
+	"marketplace" text NOT NULL,
+	"mode" text NOT NULL,
+	"account_id" text,
+	"sealed_token" text,
+	"token_expires_at" timestamp with time zone,
+	"can_publish" boolean DEFAULT false NOT NULL,
+	"answer_from" timestamp with time zone,
+	"publish_after" timestamp with time zone DEFAULT now() NOT NULL,
+	"publish_failures" integer DEFAULT 0 NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "shops_account" UNIQUE("marketplace","account_id")
+);
+--> statement-breakpoint
+CREATE TABLE "workspaces" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "workspaces_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"name" text NOT NULL,
+	"is_default" boolean DEFAULT false NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+ALTER TABLE "alert_deliveries" ADD CONSTRAINT "alert_deliveries_alert_id_alerts_id_fk" FOREIGN KEY ("alert_id") REFERENCES "public"."alerts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "cards" ADD CONSTRAINT "cards_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "pending_edits" ADD CONSTRAINT "pending_edits_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "model_calls" ADD CONSTRAINT "model_calls_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "model_calls" ADD CONSTRAINT "model_calls_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "attempts" ADD CONSTRAINT "attempts_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "attempts" ADD CONSTRAINT "attempts_revision" FOREIGN KEY ("reply_id","revision") REFERENCES "public"."revisions"("reply_id","number") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "audit_events" ADD CONSTRAINT "audit_events_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "replies" ADD CONSTRAINT "replies_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "revisions" ADD CONSTRAINT "revisions_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "alerts" ADD CONSTRAINT "alerts_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "feeds" ADD CONSTRAINT "feeds_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "products" ADD CONSTRAINT "products_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "shops" ADD CONSTRAINT "shops_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "cards_reply" ON "cards" USING btree ("reply_id","chat_id");--> statement-breakpoint
+CREATE INDEX "cards_outdated" ON "cards" USING btree ("chat_id") WHERE shown_version < wanted_version;--> statement-breakpoint
+CREATE INDEX "pending_edits_reply" ON "pending_edits" USING btree ("reply_id");--> statement-breakpoint
+CREATE INDEX "model_calls_reply" ON "model_calls" USING btree ("reply_id") WHERE reply_id is not null;--> statement-breakpoint
+CREATE INDEX "model_calls_time" ON "model_calls" USING btree ("created_at");--> statement-breakpoint
+CREATE UNIQUE INDEX "attempts_one_open" ON "attempts" USING btree ("reply_id") WHERE closed_at is null;--> statement-breakpoint
+CREATE INDEX "attempts_reply" ON "attempts" USING btree ("reply_id");--> statement-breakpoint
+CREATE INDEX "audit_events_reply" ON "audit_events" USING btree ("reply_id","id");--> statement-breakpoint
+CREATE INDEX "replies_due" ON "replies" USING btree ("shop_id","state","due_at") WHERE due_at is not null;--> statement-breakpoint
+CREATE INDEX "replies_with_person" ON "replies" USING btree ("shop_id","id") WHERE state in ('awaiting_approval', 'awaiting_facts', 'needs_attention');--> statement-breakpoint
+CREATE INDEX "replies_approved" ON "replies" USING btree ("shop_id","approved_at") WHERE approved_at is not null;--> statement-breakpoint
+CREATE UNIQUE INDEX "alerts_one_open" ON "alerts" USING btree ("shop_id","topic") WHERE resolved_at is null;--> statement-breakpoint
+CREATE INDEX "feeds_due" ON "feeds" USING btree ("due_at");--> statement-breakpoint
+CREATE UNIQUE INDEX "shops_name" ON "shops" USING btree ("workspace_id",lower(name));--> statement-breakpoint
+CREATE UNIQUE INDEX "workspaces_one_default" ON "workspaces" USING btree ("is_default") WHERE is_default;

@@ -1,0 +1,33 @@
+import type { Logger } from "pino";
+import type { Db } from "../db/database.ts";
+import type { Counters } from "../domain/counters.ts";
+import type { MarketplaceName } from "../domain/marketplace.ts";
+import type { ModelGateway } from "../models/gateway.ts";
+import type { Vault } from "./shops/vault.ts";
+
+/** Each queue's job names one row: a feed, a reply, a shop or a chat. */
+export type QueueName = "poll" | "draft" | "publish" | "deliver";
+
+export interface Wakeup {
+  id: number;
+  /** Its place in its shop's line. Without one it goes first. */
+  place?: number;
+}
+
+/** What use cases are given. */
+export interface App {
+  db: Db;
+  counters: Counters;
+  gateway: ModelGateway;
+  vault: Vault;
+  log: Logger;
+  /** Hurries work that is already due in the database. If the call is lost, the next sweep finds the work. */
+  wake(queue: QueueName, id: number): void;
+  stopping: AbortSignal;
+  options: {
+    adminIds: readonly number[];
+    pollIntervalSeconds: number;
+    modelWaitMinutes: number;
+    origins: Partial<Record<MarketplaceName, string>>;
+  };
+}

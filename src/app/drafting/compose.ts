@@ -1,0 +1,153 @@
+import { greetingName } from "../../domain/buyers/greeting-name.ts";
+import { checkReply } from "../../domain/gates/check-reply.ts";
+import { isDodge } from "../../domain/gates/no-data.ts";
+import { classifyPrompt } from "../../domain/prompts/classify.ts";
+import { LONGEST_BUYER_TEXT } from "../../domain/prompts/prompt.ts";
+import { questionPrompt } from "../../domain/prompts/question.ts";
+import { type Brief, replyPrompt, rewritePrompt } from "../../domain/prompts/reply.ts";
+import { type BuyerMessage, buyerWords, isBareRating } from "../../domain/replies/buyer-message.ts";
+import type { Classification } from "../../domain/replies/classification.ts";
+import { type Draft, flag, isPraise } from "../../domain/replies/draft.ts";
+import { isQuotedFrom } from "../../domain/replies/quotes.ts";
+import type { Finding, Flag } from "../../domain/replies/reasons.ts";
+import { ratingTemplate } from "../../domain/replies/templates.ts";
+import { triage } from "../../domain/triage/triage.ts";
+import type { Route, Routed } from "../../models/gateway.ts";
+import { factCheck } from "./fact-check.ts";
+
+export interface Composed extends Draft {
+  greetingName: string | null;
+  /** A step failed only because models were down, so a later try may do better. */
+  outage: boolean;
+}
+
+export interface Sources {
+  route: Route;
+  /** What the seller has confirmed beyond the card. */
+  facts?: readonly string[];
+}
+
+interface Written {
+  text: string;
+  model: string;
+}
+
+interface Checked extends Written {
+  findings: Finding[];
+  checkFailed: boolean;
+}
+
+/** One message's way through triage, writing and the gates. Workers and the file commands share it. */
+export class Composer {
+  private readonly route: Route;
+  private readonly brief: Brief;
+  private readonly flags: Flag[] = [];
+  private outage = false;
+
+  constructor(message: BuyerMessage, { route, facts = [] }: Sources) {
+    this.route = route;
+    this.brief = { message, facts, greetingName: greetingName(message.buyerName), classification: null };
+  }
+
+  /** `variant` picks among a bare rating's templates. */
+  async draft(variant: number): Promise<Composed> {
+    const { message, greetingName } = this.brief;
+    if (isBareRating(message)) {
+      const text = ratingTemplate(message.rating, greetingName, variant);
+      return { ...this.result(), text, flags: checkReply({ reply: text, message }) };
+    }
+    this.flags.push(...triage(message));
+    if (buyerWords(message).length > LONGEST_BUYER_TEXT) this.flags.push(flag("needs_person"));
+    return this.result(message.kind === "review" ? await this.replyToReview() : await this.answerQuestion());
+  }
+
+  /** Follows the seller's wish. The result has no text when no model could. */
+  async rewrite(text: string, instruction: string, classification: Classification | null): Promise<Composed> {
+    this.brief.classification = classification;
+    const written = this.take(await this.route(rewritePrompt(this.brief, text, { instruction })));
+    return this.result(written && (await this.check({ text: written.answer, model: written.model }, true)));
+  }
+
+  private async replyToReview(): Promise<Checked | undefined> {
+    const classified = await this.route(classifyPrompt(this.brief.message));
+    if (classified.ok) {
+      this.brief.classification = classified.answer;
+      const alerts = classified.answer.alerts.filter((alert) => !this.flags.some(({ kind }) => kind === alert));
+      this.flags.push(...[...new Set(alerts)].map((alert) => flag(alert)));
+    } else if (classified.cause === "unusable") {
+      // Safety filters refuse just the reviews that need a person, who is still better off with a draft.
+      this.flags.push(flag("check_failed"));
+    } else {
+      this.take(classified);
+      return undefined;
+    }
+
+    const first = this.take(await this.route(replyPrompt(this.brief)));
+    if (!first) return undefined;
+    return this.checkAndMend({ text: first.answer, model: first.model }, async ({ text, findings }) => {
+      const second = await this.route(rewritePrompt(this.brief, text, { findings }));
+      return second.ok ? { text: second.answer, model: second.model } : undefined;
+    });
+  }
+
+  private async answerQuestion(): Promise<Checked | undefined> {
+    const { message, facts } = this.brief;
+    const known = [message.product, message.card, ...facts].join("\n");
+    const ask = async (earlier?: { draft: string; findings: Finding[] }) => {
+      const routed = await this.route(questionPrompt(this.brief, earlier));
+      const found = routed.ok ? routed.answer : null;
+      // Some models answer anyway, or dodge, instead of returning the marker.
+      const grounded = routed.ok && found && isQuotedFrom(found.quote, known) && !isDodge(found.answer);
+      return { routed, written: grounded ? { text: found.answer, model: routed.model } : undefined };
+    };
+
+    const { routed, written } = await ask();
+    if (!this.take(routed)) return undefined;
+    if (!written) {
+      this.flags.push(flag("no_data"));
+      return undefined;
+    }
+    return this.checkAndMend(written, async ({ text, findings }) => (await ask({ draft: text, findings })).written);
+  }
+
+  /** A flagged draft is written again once, and the new one passes every gate afresh. */
+  private async checkAndMend(first: Written, again: (flagged: Checked) => Promise<Written | undefined>) {
+    const checked = await this.check(first, false);
+    if (checked.findings.length === 0) return checked;
+    const second = await again(checked);
+    return second ? this.check(second, true) : checked;
+  }
+
+  /** Unless the draft is `final`, one that the rules have flagged is not worth paying a model to check. */
+  private async check(written: Written, final: boolean): Promise<Checked> {
+    const { message, facts, classification } = this.brief;
+    const findings = checkReply({ reply: written.text, message, facts, classification: classification ?? undefined });
+    const praise = classification !== null && isPraise(message, classification);
+    if (praise || (findings.length > 0 && !final)) return { ...written, findings, checkFailed: false };
+
+    const checked = await factCheck(this.route, message, facts, written.text);
+    this.outage ||= checked.failure === "outage";
+    const added = checked.findings.filter((found) => !findings.some(({ kind }) => kind === found.kind));
+    return { ...written, findings: [...findings, ...added], checkFailed: checked.failure !== undefined };
+  }
+
+  /** A model's answer, or undefined with the failure noted. */
+  private take<Answer>(routed: Routed<Answer>) {
+    if (routed.ok) return routed;
+    this.outage ||= routed.cause === "outage";
+    this.flags.push(flag(routed.cause === "no_model" ? "no_model" : "model_unavailable"));
+    return undefined;
+  }
+
+  private result(checked?: Checked): Composed {
+    const failed = checked?.checkFailed && !this.flags.some(({ kind }) => kind === "check_failed");
+    return {
+      text: checked?.text ?? null,
+      model: checked?.model ?? null,
+      flags: [...this.flags, ...(checked?.findings ?? []), ...(failed ? [flag("check_failed")] : [])],
+      classification: this.brief.classification,
+      greetingName: this.brief.greetingName,
+      outage: this.outage,
+    };
+  }
+}

@@ -1,0 +1,24 @@
+import { verifyPrompt } from "../../domain/prompts/verify.ts";
+import type { BuyerMessage } from "../../domain/replies/buyer-message.ts";
+import { isQuotedFrom } from "../../domain/replies/quotes.ts";
+import type { Finding } from "../../domain/replies/reasons.ts";
+import type { Route } from "../../models/gateway.ts";
+
+export interface FactCheck {
+  findings: Finding[];
+  /** Set when the check gave no verdict that can be trusted. That is never a pass. */
+  failure?: "no_model" | "outage" | "unusable";
+}
+
+export async function factCheck(
+  route: Route,
+  message: BuyerMessage,
+  facts: readonly string[],
+  reply: string,
+): Promise<FactCheck> {
+  const checked = await route(verifyPrompt(message, facts, reply));
+  if (!checked.ok) return { findings: [], failure: checked.cause };
+  const findings = checked.answer.filter(({ quote }) => isQuotedFrom(quote, reply));
+  // A checker that quotes words the reply doesn't have saw something or nothing, and there is no telling which.
+  return { findings, failure: findings.length < checked.answer.length ? "unusable" : undefined };
+}

@@ -1,0 +1,30 @@
+import { dueDrafts, dueFeeds, shopsDueToPublish } from "../db/queries/due-work.ts";
+import type { App, QueueName, Wakeup } from "./app.ts";
+import { draftReply } from "./drafting/draft-reply.ts";
+import { publishDue } from "./publishing/publish-due.ts";
+import { pollFeed } from "./shops/poll-feed.ts";
+
+/** One kind of background work. It stays due until `run` commits, and `run` is safe to repeat. */
+export interface Work {
+  queue: QueueName;
+  concurrency: number;
+  due(): Promise<Wakeup[]>;
+  run(id: number): Promise<void>;
+}
+
+/** More than the workers draft between two sweeps. */
+const DRAFTS_QUEUED_PER_SHOP = 100;
+
+/** `draftConcurrency` should exceed the providers' limits, so that their slots stay full. */
+export function replyWork(app: App, draftConcurrency: number): Work[] {
+  return [
+    { queue: "poll", concurrency: 8, due: () => dueFeeds(app.db), run: (id) => pollFeed(app, id) },
+    {
+      queue: "draft",
+      concurrency: draftConcurrency,
+      due: () => dueDrafts(app.db, DRAFTS_QUEUED_PER_SHOP),
+      run: (id) => draftReply(app, id),
+    },
+    { queue: "publish", concurrency: 16, due: () => shopsDueToPublish(app.db), run: (id) => publishDue(app, id) },
+  ];
+}

@@ -1,0 +1,46 @@
+import { and, desc, eq, inArray } from "drizzle-orm";
+import { findReply } from "../../db/queries/replies.ts";
+import { auditEvents, revisions } from "../../db/schema/replies.ts";
+import type { App } from "../app.ts";
+import { messageOf } from "../replies/buyer-side.ts";
+
+/** Everything that the card of one revision shows. */
+export async function cardView({ db }: App, replyId: number, revision: number) {
+  const found = await findReply(db, replyId);
+  const [draft] = await db
+    .select()
+    .from(revisions)
+    .where(and(eq(revisions.replyId, replyId), eq(revisions.number, revision)));
+  if (!found || !draft) return undefined;
+  const [decision] = await db
+    .select({ by: auditEvents.personName })
+    .from(auditEvents)
+    .where(
+      and(
+        eq(auditEvents.replyId, replyId),
+        eq(auditEvents.revision, revision),
+        inArray(auditEvents.event, ["approved", "skipped"]),
+      ),
+    )
+    .orderBy(desc(auditEvents.id))
+    .limit(1);
+
+  const { reply, shop } = found;
+  return {
+    replyId,
+    revision,
+    version: reply.version,
+    replaced: reply.revision !== revision,
+    state: reply.state,
+    rewriting: reply.instruction !== null,
+    inModeration: reply.inModeration,
+    postedText: reply.postedText,
+    decidedBy: decision?.by ?? null,
+    shop: shop.name,
+    canPublish: shop.canPublish,
+    message: messageOf(found),
+    photos: reply.photos.length,
+    draft,
+  };
+}
+export type CardView = NonNullable<Awaited<ReturnType<typeof cardView>>>;

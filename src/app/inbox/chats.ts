@@ -1,0 +1,29 @@
+import { and, eq, gt, inArray } from "drizzle-orm";
+import { inSeconds, NOW } from "../../db/database.ts";
+import { chats } from "../../db/schema/chats.ts";
+import type { Language } from "../../domain/shops.ts";
+import type { App } from "../app.ts";
+
+export async function languageOf({ db }: App, chatId: number): Promise<Language> {
+  const [chat] = await db.select({ language: chats.language }).from(chats).where(eq(chats.id, chatId));
+  return chat?.language ?? "ru";
+}
+
+export async function setLanguage({ db }: App, id: number, language: Language): Promise<void> {
+  await db.insert(chats).values({ id, language }).onConflictDoUpdate({ target: chats.id, set: { language } });
+}
+
+/** Holds the chat's messages back for a time; zero lets them go. They stay due meanwhile. */
+export async function holdChat({ db }: App, id: number, seconds: number): Promise<void> {
+  const sendAfter = inSeconds(seconds);
+  await db.insert(chats).values({ id, sendAfter }).onConflictDoUpdate({ target: chats.id, set: { sendAfter } });
+}
+
+/** The chats that get cards, less those that are held back. */
+export async function openChats({ db, options }: App): Promise<number[]> {
+  const held = await db
+    .select({ id: chats.id })
+    .from(chats)
+    .where(and(inArray(chats.id, options.adminIds), gt(chats.sendAfter, NOW)));
+  return options.adminIds.filter((id) => !held.some((chat) => chat.id === id));
+}

@@ -1,0 +1,16 @@
+import { advance, type NewRevision } from "../../db/queries/apply-event.ts";
+import type { DueReply } from "../../db/queries/replies.ts";
+import { flag, lastingFlags } from "../../domain/replies/draft.ts";
+import type { Flag } from "../../domain/replies/reasons.ts";
+import type { App } from "../app.ts";
+
+/** The same text as a new revision, so that publishing it again takes a new tap on a new card. */
+export function handedBack({ draft }: DueReply, why: Flag): NewRevision {
+  const { text, source, model } = draft;
+  return { text, source, model, flags: [why, ...lastingFlags(draft.flags).filter(({ kind }) => kind !== why.kind)] };
+}
+
+export async function handBack(app: App, reply: DueReply, why: "rejected" | "unconfirmed" | "not_sent") {
+  const type = why === "not_sent" ? "send_abandoned" : why;
+  await advance(app.db, reply, { type }, { revision: handedBack(reply, flag(why)) });
+}

@@ -1,0 +1,28 @@
+import { createHash } from "node:crypto";
+import type { ReplyInContext } from "../../db/queries/replies.ts";
+import type { BuyerMessage } from "../../domain/replies/buyer-message.ts";
+import type { Item } from "../../marketplaces/marketplace.ts";
+
+/** The columns that hold what the buyer wrote. */
+export function buyerColumns({ rating, text, pros, cons, tags, buyerName, photos }: Item) {
+  const fingerprint = createHash("sha256")
+    .update(JSON.stringify([rating, text, pros, cons, tags.toSorted()]))
+    .digest("base64url");
+  return { rating, text, pros, cons, tags, buyerName, photos, fingerprint };
+}
+
+export function messageOf({ reply, shop, product }: ReplyInContext): BuyerMessage {
+  const { kind, rating, buyerName, text, pros, cons, tags } = reply;
+  return {
+    kind,
+    marketplace: shop.marketplace,
+    product: reply.product || (product?.title ?? ""),
+    card: product?.card ?? "",
+    rating,
+    buyerName,
+    text,
+    pros,
+    cons,
+    tags,
+  };
+}

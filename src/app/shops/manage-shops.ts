@@ -1,0 +1,143 @@
+import { and, asc, count, eq, inArray, isNull, min, sql } from "drizzle-orm";
+import { type Db, NOW } from "../../db/database.ts";
+import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
+import { replies } from "../../db/schema/replies.ts";
+import { alerts, feeds, type Shop, shops, workspaces } from "../../db/schema/shops.ts";
+import { type MarketplaceName, MESSAGE_KINDS } from "../../domain/marketplace.ts";
+import type { Mode } from "../../domain/shops.ts";
+import { UserError } from "../../domain/user-error.ts";
+import type { Access } from "../../marketplaces/marketplace.ts";
+import { adapterFor } from "../../marketplaces/registry.ts";
+import type { App } from "../app.ts";
+import { connectionTo } from "./connect.ts";
+
+export interface Credentials {
+  token: string;
+  clientId?: string;
+}
+
+export interface NewShop {
+  name: string;
+  marketplace: MarketplaceName;
+  mode: Mode;
+  backlog: "all" | "none";
+  /** Absent for a shop fed by files. */
+  credentials?: Credentials;
+}
+
+export async function defaultWorkspaceId(db: Db): Promise<number> {
+  const [found] = await db.select({ id: workspaces.id }).from(workspaces).where(eq(workspaces.isDefault, true));
+  if (found) return found.id;
+  await db.insert(workspaces).values({ name: "default", isDefault: true }).onConflictDoNothing();
+  return defaultWorkspaceId(db);
+}
+
+export async function findShop(db: Db, name: string): Promise<Shop> {
+  const all = await db
+    .select()
+    .from(shops)
+    .where(eq(shops.workspaceId, await defaultWorkspaceId(db)));
+  const shop = all.find((candidate) => candidate.name.toLowerCase() === name.toLowerCase());
+  if (shop) return shop;
+  throw new UserError(`There is no shop named "${name}". \`otklik shop list\` shows the names.`);
+}
+
+function accessOf(app: App, marketplace: MarketplaceName, { token, clientId }: Credentials): Promise<Access> {
+  return adapterFor(marketplace).access({ ...connectionTo(app, marketplace, token), clientId });
+}
+
+async function attachToken(app: App, tx: Db, shop: Shop, token: string, access: Access): Promise<void> {
+  const [twin] = await tx
+    .select()
+    .from(shops)
+    .where(and(eq(shops.marketplace, shop.marketplace), eq(shops.accountId, access.accountId)));
+  if (twin && twin.id !== shop.id) {
+    throw new UserError(
+      `This seller account is already connected as "${twin.name}", and two shops would both answer its reviews. ` +
+        "To change its token, use `otklik shop token`.",
+    );
+  }
+  await tx
+    .update(shops)
+    .set({
+      accountId: access.accountId,
+      sealedToken: app.vault.seal(token),
+      tokenExpiresAt: access.expiresAt,
+      canPublish: access.canPublish,
+      publishAfter: NOW,
+    })
+    .where(eq(shops.id, shop.id));
+  await tx
+    .insert(feeds)
+    .values(MESSAGE_KINDS.map((kind) => ({ shopId: shop.id, kind })))
+    .onConflictDoUpdate({ target: [feeds.shopId, feeds.kind], set: { dueAt: NOW } });
+  if (access.canPublish) await resolveAlerts(tx, shop.id, ["drafts_only"]);
+  else await raiseAlert(tx, shop.id, "drafts_only");
+}
+
+export async function addShop(app: App, { name, marketplace, mode, backlog, credentials }: NewShop) {
+  const access = credentials && (await accessOf(app, marketplace, credentials));
+  const workspaceId = await defaultWorkspaceId(app.db);
+  // Marketplaces may give times in whole seconds.
+  const answerFrom = backlog === "all" ? null : sql`date_trunc('second', now())`;
+  return app.db.transaction(async (tx) => {
+    const namesakes = await tx.select({ name: shops.name }).from(shops).where(eq(shops.workspaceId, workspaceId));
+    const taken = namesakes.some((other) => other.name.toLowerCase() === name.toLowerCase());
+    const [shop] = taken
+      ? []
+      : await tx.insert(shops).values({ workspaceId, name, marketplace, mode, answerFrom }).returning();
+    if (!shop) throw new UserError(`There is already a shop named "${name}".`);
+    if (access) await attachToken(app, tx, shop, credentials.token, access);
+    return { id: shop.id, access };
+  });
+}
+
+export async function replaceToken(app: App, name: string, credentials: Credentials): Promise<Access> {
+  const shop = await findShop(app.db, name);
+  const access = await accessOf(app, shop.marketplace, credentials);
+  await app.db.transaction(async (tx) => {
+    const [item] = await tx.select({ id: replies.id }).from(replies).where(eq(replies.shopId, shop.id)).limit(1);
+    if (item && access.accountId !== shop.accountId) {
+      throw new UserError(`This token belongs to another seller account than "${shop.name}". Add it as a new shop.`);
+    }
+    await attachToken(app, tx, shop, credentials.token, access);
+  });
+  return access;
+}
+
+export async function setMode(app: App, name: string, mode: Mode): Promise<void> {
+  const shop = await findShop(app.db, name);
+  await app.db.update(shops).set({ mode }).where(eq(shops.id, shop.id));
+}
+
+/** The default workspace's shops, with how many replies stand in each state. */
+export async function listShops({ db }: App) {
+  const all = await db
+    .select()
+    .from(shops)
+    .where(eq(shops.workspaceId, await defaultWorkspaceId(db)))
+    .orderBy(asc(shops.id));
+  const ids = all.map((shop) => shop.id);
+  const [counts, polls, open] = await Promise.all([
+    db
+      .select({ shopId: replies.shopId, state: replies.state, count: count() })
+      .from(replies)
+      .where(inArray(replies.shopId, ids))
+      .groupBy(replies.shopId, replies.state),
+    db
+      .select({ shopId: feeds.shopId, polledAt: min(feeds.polledAt) })
+      .from(feeds)
+      .groupBy(feeds.shopId),
+    db.select().from(alerts).where(isNull(alerts.resolvedAt)),
+  ]);
+  return all.map(({ id, name, marketplace, mode, tokenExpiresAt }) => ({
+    name,
+    marketplace,
+    mode,
+    tokenExpiresAt,
+    polledAt: polls.find((poll) => poll.shopId === id)?.polledAt ?? null,
+    alerts: open.filter((alert) => alert.shopId === id).map((alert) => alert.topic),
+    replies: counts.filter((row) => row.shopId === id).map(({ state, count }) => ({ state, count })),
+  }));
+}
+export type ShopSummary = Awaited<ReturnType<typeof listShops>>[number];

@@ -1,0 +1,55 @@
+import { and, eq, gt, isNull, lt, or, sql } from "drizzle-orm";
+import { inSeconds, NOW } from "../../db/database.ts";
+import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
+import { replies } from "../../db/schema/replies.ts";
+import { type Feed, products } from "../../db/schema/shops.ts";
+import { type Marketplace, MarketplaceError } from "../../marketplaces/marketplace.ts";
+import type { App } from "../app.ts";
+import { HOUR } from "../timing.ts";
+
+/** A question is answered from its card, so it gets a fresher one. */
+const CARD_LIFE_SECONDS = { review: 6 * HOUR, question: 10 * 60 };
+
+/** Fetches the cards that a feed's new items need, then lets those items be drafted. */
+export async function releaseWithCards(app: App, marketplace: Marketplace, { shopId, kind }: Feed): Promise<void> {
+  const { db } = app;
+  const held = and(
+    eq(replies.shopId, shopId),
+    eq(replies.kind, kind),
+    eq(replies.state, "received"),
+    gt(replies.dueAt, NOW),
+  );
+  const stale = await db
+    .selectDistinct({ productId: replies.productId })
+    .from(replies)
+    .leftJoin(products, and(eq(products.shopId, replies.shopId), eq(products.productId, replies.productId)))
+    .where(and(held, or(isNull(products.fetchedAt), lt(products.fetchedAt, inSeconds(-CARD_LIFE_SECONDS[kind])))));
+  const productIds = stale.flatMap(({ productId }) => productId ?? []);
+
+  try {
+    if (productIds.length > 0) await refreshCards(app, marketplace, shopId, productIds);
+  } catch (error) {
+    if (!(error instanceof MarketplaceError)) throw error;
+    app.log.warn({ shopId, err: error }, "could not fetch product cards");
+    if (error.problem === "token") await raiseAlert(db, shopId, "no_cards");
+    // A review can be answered without its card. A question waits for the next poll to try again.
+    else if (kind === "question") return;
+  }
+  await db.update(replies).set({ dueAt: NOW }).where(held);
+}
+
+async function refreshCards({ db }: App, marketplace: Marketplace, shopId: number, productIds: string[]) {
+  const cards = new Map((await marketplace.productCards(productIds)).map((card) => [card.productId, card]));
+  for (const productId of productIds) {
+    // A product that is gone is stored as an empty card, so that it is not asked for again with every review.
+    const { title = "", text = "" } = cards.get(productId) ?? {};
+    await db
+      .insert(products)
+      .values({ shopId, productId, title, card: text })
+      .onConflictDoUpdate({
+        target: [products.shopId, products.productId],
+        set: { title: sql`coalesce(nullif(${title}, ''), ${products.title})`, card: text, fetchedAt: NOW },
+      });
+  }
+  await resolveAlerts(db, shopId, ["no_cards"]);
+}

@@ -1,0 +1,59 @@
+import { setTimeout as pause } from "node:timers/promises";
+import { Bot, type Transformer } from "grammy";
+import type { App } from "../app/app.ts";
+import { isAdmin } from "../app/inbox/access.ts";
+import { holdChat, languageOf } from "../app/inbox/chats.ts";
+import { storable } from "../domain/text/storable.ts";
+import type { BotContext } from "./context.ts";
+import { approvalFeature } from "./features/approval.ts";
+import { basicsFeature } from "./features/basics.ts";
+import { typingFeature } from "./features/typing.ts";
+import { MESSAGES } from "./messages/index.ts";
+
+export interface TelegramSettings {
+  token: string;
+  apiRoot?: string;
+}
+
+/** Above the 30 seconds of a long poll. grammY's own default is 500. */
+const TIMEOUT_SECONDS = 45;
+const LONGEST_FLOOD_WAIT_SECONDS = 5;
+
+/** A direct answer has no outbox behind it, so it waits out one short flood limit itself. */
+const waitOutFlood: Transformer = async (call, method, payload, signal) => {
+  const result = await call(method, payload, signal);
+  const wait = result.ok ? undefined : result.parameters?.retry_after;
+  if (wait === undefined || wait > LONGEST_FLOOD_WAIT_SECONDS) return result;
+  await pause(wait * 1000);
+  return call(method, payload, signal);
+};
+
+export function createBot(app: App, { token, apiRoot }: TelegramSettings): Bot<BotContext> {
+  const bot = new Bot<BotContext>(token, { client: { apiRoot, timeoutSeconds: TIMEOUT_SECONDS } });
+
+  bot.use(async (ctx, next) => {
+    if (!ctx.from) return;
+    ctx.api.config.use(waitOutFlood);
+    ctx.person = { id: ctx.from.id, name: storable(ctx.from.first_name) };
+    if (!isAdmin(app, ctx.from.id)) return turnAway(ctx);
+    ctx.t = MESSAGES[await languageOf(app, ctx.from.id)];
+    if (ctx.callbackQuery || ctx.chat?.type === "private") await next();
+  });
+  bot.on("my_chat_member", async (ctx) => {
+    if (ctx.myChatMember.new_chat_member.status === "member") await holdChat(app, ctx.chat.id, 0);
+  });
+  bot.use(basicsFeature(app), approvalFeature(app), typingFeature(app));
+
+  bot.catch(async ({ error, ctx }) => {
+    app.log.error({ updateId: ctx.update.update_id, err: error }, "a Telegram update failed");
+    if (ctx.chat && isAdmin(app, ctx.chat.id)) await ctx.reply((ctx.t ?? MESSAGES.ru).failure).catch(() => {});
+  });
+  return bot;
+}
+
+/** A stranger learns their own id, which an admin needs in order to let them in, and nothing else. */
+async function turnAway(ctx: BotContext): Promise<void> {
+  const t = MESSAGES[ctx.from?.language_code === "en" ? "en" : "ru"];
+  if (ctx.callbackQuery) await ctx.answerCallbackQuery({ text: t.refusals.no_access, show_alert: true });
+  else if (ctx.chat?.type === "private" && ctx.hasCommand("start")) await ctx.reply(t.stranger(ctx.person.id));
+}

@@ -1,0 +1,38 @@
+import { InlineKeyboard } from "grammy";
+import { z } from "zod";
+import type { CardView } from "../../app/inbox/card-view.ts";
+import { isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
+import type { Messages } from "../messages/index.ts";
+
+const ACTIONS = ["publish", "edit", "rewrite", "skip", "reopen"] as const;
+type Action = (typeof ACTIONS)[number];
+
+const count = z
+  .string()
+  .regex(/^\d{1,15}$/)
+  .transform(Number);
+
+/** A client can send any data, so a button carries only names, and each is checked when it is tapped. */
+const tapSchema = z
+  .tuple([z.enum(ACTIONS), count, count])
+  .transform(([action, replyId, revision]) => ({ action, replyId, revision }));
+
+export function readTap(data: string) {
+  return tapSchema.safeParse(data.split(":")).data;
+}
+
+export function cardButtons(t: Messages, view: CardView): InlineKeyboard {
+  const keyboard = new InlineKeyboard([]);
+  const data = (action: Action) => `${action}:${view.replyId}:${view.revision}`;
+  const button = (label: string, action: Action) => InlineKeyboard.text(label, data(action));
+
+  if (view.replaced) return keyboard;
+  if (view.state === "dismissed") return keyboard.row(button(t.buttons.reopen, "reopen"));
+  if (!isOneOf(view.state, WITH_PERSON)) return keyboard;
+  const skip = button(t.buttons.skip, "skip");
+  if (view.draft.text === null) return keyboard.row({ ...button(t.buttons.answer, "edit"), style: "primary" }, skip);
+
+  const label = view.state === "needs_attention" ? t.buttons.resend : t.buttons.publish;
+  if (view.canPublish) keyboard.row({ ...button(label, "publish"), style: "success" });
+  return keyboard.row(button(t.buttons.edit, "edit"), button(t.buttons.rewrite, "rewrite"), skip);
+}

@@ -1,0 +1,113 @@
+import { FormattedString } from "@grammyjs/parse-mode";
+import type { CardView } from "../../app/inbox/card-view.ts";
+import { greetingName } from "../../domain/buyers/greeting-name.ts";
+import { hideContacts } from "../../domain/buyers/privacy.ts";
+import { MARKETPLACE_TITLES } from "../../domain/marketplace.ts";
+import type { BuyerMessage } from "../../domain/replies/buyer-message.ts";
+import { LONGEST_DRAFT } from "../../domain/replies/draft.ts";
+import { isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
+import { type Flag, TRIAGE_REASONS } from "../../domain/replies/reasons.ts";
+import { shorten } from "../../domain/text/shorten.ts";
+import type { Messages } from "../messages/index.ts";
+
+const MESSAGE_LIMIT = 4096;
+/** Line breaks, headings and the note on a shortened text. */
+const FRAME = 160;
+const BUYER_WORDS = { least: 200, most: 2000, folded: 400 };
+const LONGEST_QUOTE = 140;
+
+const lines = (parts: (FormattedString | string | undefined)[], separator = "\n") =>
+  FormattedString.join(
+    parts.filter((part) => part !== undefined),
+    separator,
+  );
+
+function status(t: Messages, view: CardView): string {
+  if (view.rewriting) return t.card.rewriting;
+  const state = view.inModeration ? t.card.inModeration : t.states[view.state];
+  const decided = view.decidedBy && !isOneOf(view.state, ["received", "drafting", "answered_elsewhere", "withdrawn"]);
+  return decided ? `${state} · ${shorten(view.decidedBy ?? "", 40)}` : state;
+}
+
+function heading(t: Messages, { shop, message, photos }: CardView): string {
+  const { rating } = message;
+  const about = [
+    rating === null ? t.card[message.kind] : "★".repeat(rating) + "☆".repeat(5 - rating),
+    // Telegram is a foreign service, so it gets a first name at most.
+    greetingName(message.buyerName),
+    photos > 0 && t.card.photos(photos),
+  ];
+  return [
+    `${shop} · ${MARKETPLACE_TITLES[message.marketplace]}`,
+    shorten(message.product, 100),
+    about.filter(Boolean).join(" · "),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+/** The buyer's words in `room` characters. Each part gets a share, so a long text cannot push the cons off the card. */
+function buyerQuote(t: Messages, { text, pros, cons, tags }: BuyerMessage, room: number): FormattedString {
+  const labelled = (label: string, part: string) => part && `${label}: ${part}`;
+  const parts = [text, labelled(t.card.pros, pros), labelled(t.card.cons, cons), labelled(t.card.tags, tags.join(", "))]
+    .filter(Boolean)
+    .map(hideContacts);
+  if (parts.length === 0) return FormattedString.i(t.card.noText);
+
+  let left = room;
+  let share = room;
+  for (const [index, length] of parts
+    .map((part) => part.length)
+    .sort((a, b) => a - b)
+    .entries()) {
+    share = Math.floor(left / (parts.length - index));
+    if (length > share) break;
+    left -= length;
+  }
+  const cut = parts.reduce((total, part) => total + part.length, 0) > room;
+  const words = parts.map((part) => (cut ? shorten(part, share) : part)).join("\n");
+  const quote =
+    words.length > BUYER_WORDS.folded ? FormattedString.expandableBlockquote(words) : FormattedString.blockquote(words);
+  return lines([quote, cut ? FormattedString.i(t.card.cut) : undefined]);
+}
+
+function replyQuote(t: Messages, { state, draft, postedText, canPublish }: CardView): FormattedString | undefined {
+  const posted = state === "published" || state === "answered_elsewhere";
+  const text = posted ? postedText : draft.text;
+  if (!text) return undefined;
+  const title = posted ? t.card.reply : draft.source === "person" ? t.card.yourText : t.card.draft;
+  const shown = shorten(text, LONGEST_DRAFT);
+  // A tap copies code, for a seller who has to paste the text into the cabinet.
+  return lines([
+    FormattedString.b(title),
+    canPublish ? FormattedString.blockquote(shown) : FormattedString.code(shown),
+  ]);
+}
+
+function reasonLine(t: Messages, { kind, quote }: Flag): string {
+  const fromBuyer = kind === "needs_person" || TRIAGE_REASONS.some((reason) => reason === kind);
+  const evidence = shorten(fromBuyer ? hideContacts(quote) : quote, LONGEST_QUOTE).replace(/\s+/g, " ");
+  return `• ${t.reasons[kind]}${evidence && `: «${evidence}»`}`;
+}
+
+/** Plain text with entities and no parse mode, so nothing that a buyer or a model wrote can become markup. */
+export function cardText(t: Messages, view: CardView): FormattedString {
+  if (view.replaced) return lines([t.card.replaced, heading(t, view)]);
+
+  const top = lines([FormattedString.b(status(t, view)), heading(t, view)]);
+  const reply = replyQuote(t, view);
+  // The reply is never cut, since a tap publishes it. The reasons and the buyer's words share what is left.
+  const room = MESSAGE_LIMIT - FRAME - top.text.length - (reply?.text.length ?? 0);
+  const flags = isOneOf(view.state, WITH_PERSON) ? view.draft.flags : [];
+  const reasons = shorten(flags.map((flag) => reasonLine(t, flag)).join("\n"), room - BUYER_WORDS.least);
+  const warns = view.draft.source === "person" && view.state === "awaiting_approval";
+
+  return lines(
+    [
+      lines([top, buyerQuote(t, view.message, Math.min(room - reasons.length, BUYER_WORDS.most))]),
+      reply,
+      reasons ? lines([FormattedString.b(warns ? t.card.warnings : t.card.whyHeld), reasons]) : undefined,
+    ],
+    "\n\n",
+  );
+}

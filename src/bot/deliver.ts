@@ -1,0 +1,80 @@
+import { setTimeout as pause } from "node:timers/promises";
+import { type Api, GrammyError } from "grammy";
+import type { App } from "../app/app.ts";
+import type { Work } from "../app/due-work.ts";
+import { cardView } from "../app/inbox/card-view.ts";
+import { holdChat, languageOf, openChats } from "../app/inbox/chats.ts";
+import { forgetCard, nextOwed, type OwedAlert, type OwedCard, recordAlert, recordCard } from "../app/inbox/outbox.ts";
+import { cardButtons } from "./cards/buttons.ts";
+import { cardText } from "./cards/card-text.ts";
+import { MESSAGES, type Messages } from "./messages/index.ts";
+
+const NO_PREVIEW = { link_preview_options: { is_disabled: true } };
+const RETRY_SECONDS = 3;
+/** The person has blocked the bot or never started it. Their /start ends the wait early. */
+const UNREACHABLE_SECONDS = 60;
+
+export function deliveryWork(app: App, api: Api): Work {
+  return {
+    queue: "deliver",
+    concurrency: 8,
+    async due() {
+      const owed = [];
+      for (const id of await openChats(app)) if (await nextOwed(app, id)) owed.push({ id });
+      return owed;
+    },
+    run: (chatId) => deliver(app, api, chatId),
+  };
+}
+
+/** Sends a chat what it is owed, at the one message a second that Telegram allows for sends and edits together. */
+async function deliver(app: App, api: Api, chatId: number): Promise<void> {
+  const pace = `chat:${chatId}`;
+  while (!app.stopping.aborted && (await openChats(app)).includes(chatId)) {
+    await pause((await app.counters.get(pace)).msLeft);
+    const owed = await nextOwed(app, chatId);
+    if (!owed) return;
+    await app.counters.add(pace, 1);
+    const t = MESSAGES[await languageOf(app, chatId)];
+    try {
+      if (owed.type === "card") await showCard(app, api, t, chatId, owed);
+      else await tellAlert(app, api, t, chatId, owed);
+    } catch (error) {
+      app.log.warn({ chatId, err: error }, "a Telegram message is put off");
+      await holdChat(app, chatId, waitAfter(error));
+    }
+  }
+}
+
+function waitAfter(error: unknown): number {
+  if (!(error instanceof GrammyError) || error.error_code >= 500) return RETRY_SECONDS;
+  return error.parameters.retry_after ?? UNREACHABLE_SECONDS;
+}
+
+async function showCard(app: App, api: Api, t: Messages, chatId: number, { replyId, revision, messageId }: OwedCard) {
+  const view = await cardView(app, replyId, revision);
+  if (!view) return messageId === undefined ? undefined : forgetCard(app, chatId, messageId);
+  const { text, entities } = cardText(t, view);
+  const options = { entities, reply_markup: cardButtons(t, view), ...NO_PREVIEW };
+
+  if (messageId === undefined) {
+    const sent = await api.sendMessage(chatId, text, options);
+    return recordCard(app, { chatId, messageId: sent.message_id, replyId, revision }, view.version);
+  }
+  try {
+    await api.editMessageText(chatId, messageId, text, options);
+  } catch (error) {
+    if (!(error instanceof GrammyError) || error.error_code !== 400) throw error;
+    // Any other 400 means that this message is gone or can no longer be edited.
+    if (!error.description.includes("not modified")) return forgetCard(app, chatId, messageId);
+  }
+  return recordCard(app, { chatId, messageId, replyId, revision }, view.version);
+}
+
+async function tellAlert(app: App, api: Api, t: Messages, chatId: number, alert: OwedAlert): Promise<void> {
+  const { shop, topic, resolved, tokenExpiresAt } = alert;
+  const date = topic === "token_expiring" && tokenExpiresAt ? ` (${tokenExpiresAt.toISOString().slice(0, 10)})` : "";
+  const text = resolved ? `✅ ${shop}\n${t.resolved[topic]}` : `⚠️ ${shop}${date}\n${t.alerts[topic]}`;
+  await api.sendMessage(chatId, text, NO_PREVIEW);
+  await recordAlert(app, chatId, alert);
+}

@@ -1,0 +1,64 @@
+import { setTimeout as pause } from "node:timers/promises";
+import { type Bot, GrammyError } from "grammy";
+import type { App } from "../app/app.ts";
+import type { BotContext } from "./context.ts";
+import { MESSAGES, type Messages } from "./messages/index.ts";
+
+const RESTART_SECONDS = 5;
+const BAD_TOKEN_SECONDS = 60;
+const STOP_SECONDS = 3;
+
+const menu = (t: Messages) => Object.entries(t.commands).map(([command, description]) => ({ command, description }));
+
+/** Receives updates until the app stops. grammY gives up on a 401 or a 409, which would leave a bot that only sends. */
+export async function pollTelegram({ log, stopping }: App, bot: Bot<BotContext>): Promise<void> {
+  const stopped = new Promise<void>((resolve) => stopping.addEventListener("abort", () => resolve(), { once: true }));
+  reportOutages(log, stopping, bot);
+
+  while (!stopping.aborted) {
+    const polling = bot.start({
+      allowed_updates: ["message", "callback_query", "my_chat_member"],
+      onStart({ username }) {
+        log.info({ username }, "the Telegram bot is listening");
+        Promise.all([
+          bot.api.setMyCommands(menu(MESSAGES.ru)),
+          bot.api.setMyCommands(menu(MESSAGES.en), { language_code: "en" }),
+        ]).catch((err) => log.warn({ err }, "could not set the command menu"));
+      },
+    });
+    try {
+      await Promise.race([polling, stopped]);
+    } catch (err) {
+      const refused = err instanceof GrammyError && (err.error_code === 401 || err.error_code === 404);
+      log.error(
+        { err },
+        refused ? "Telegram refuses TELEGRAM_BOT_TOKEN" : "Telegram polling stopped; is a second bot running?",
+      );
+      const seconds = refused ? BAD_TOKEN_SECONDS : RESTART_SECONDS;
+      await pause(seconds * 1000, undefined, { signal: stopping }).catch(() => {});
+      continue;
+    }
+    // Stopping confirms the last update with one more call, which hangs when Telegram is out of reach.
+    await Promise.race([
+      Promise.allSettled([bot.stop(), polling]),
+      pause(STOP_SECONDS * 1000, undefined, { ref: false }),
+    ]);
+  }
+}
+
+/** grammY retries network failures in silence. */
+function reportOutages(log: App["log"], stopping: AbortSignal, bot: Bot<BotContext>): void {
+  let reachable = true;
+  bot.api.config.use(async (call, method, payload, signal) => {
+    try {
+      const result = await call(method, payload, signal);
+      if (!reachable) log.info("Telegram is reachable again");
+      reachable = true;
+      return result;
+    } catch (error) {
+      if (reachable && !stopping.aborted) log.warn("Telegram is unreachable; automatic replies go on without it");
+      reachable = false;
+      throw error;
+    }
+  });
+}

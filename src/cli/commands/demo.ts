@@ -1,0 +1,81 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { addShop } from "../../app/shops/manage-shops.ts";
+import type { Mode } from "../../domain/shops.ts";
+import { UserError } from "../../domain/user-error.ts";
+import { startWildberries } from "../../sandbox/marketplaces/wildberries/server.ts";
+import { startModels } from "../../sandbox/models/server.ts";
+import { stockDemoShop } from "../../sandbox/page/demo-shop.ts";
+import { startDemoPage } from "../../sandbox/page/server.ts";
+import { startTelegram } from "../../sandbox/telegram/server.ts";
+import { createLogger } from "../logger.ts";
+import { startService, stopSignal } from "../service.ts";
+import { environment, parseSettings } from "../settings.ts";
+
+const SELLER = { id: 1001, name: "Продавец" };
+
+/** The real bot and workers on a throwaway store. The marketplace is always a stand-in, so nothing real is published. */
+export async function demo({ mode }: { mode: Mode }): Promise<void> {
+  const given = { ...environment(), DATABASE_URL: undefined, REDIS_URL: undefined };
+  const real = parseSettings(given);
+  if (real.telegram && real.options.adminIds.length === 0) {
+    throw new UserError("With TELEGRAM_BOT_TOKEN, set TELEGRAM_ADMIN_IDS too, so that the demo's cards reach you.");
+  }
+  const signalled = stopSignal();
+  const cleanUps: (() => Promise<void>)[] = [];
+  const started = <Part extends { close(): Promise<void> }>(part: Part): Part => {
+    cleanUps.unshift(() => part.close());
+    return part;
+  };
+
+  try {
+    console.error("Starting the demo, which takes about ten seconds…");
+    const dataDir = await mkdtemp(join(tmpdir(), "otklik-demo-"));
+    cleanUps.unshift(() => rm(dataDir, { recursive: true, force: true }));
+    const wildberries = started(await startWildberries());
+    const models = Object.values(real.providers).some(Boolean) ? undefined : started(await startModels());
+    const telegram = real.telegram ? undefined : started(await startTelegram());
+
+    const settings = parseSettings({
+      LOG_LEVEL: "warn",
+      ...given,
+      DATA_DIR: dataDir,
+      HTTP_PORT: undefined,
+      POLL_INTERVAL_SECONDS: "2",
+      WILDBERRIES_API_URL: wildberries.url,
+      ...(models && { LLM_BASE_URL: models.ownUrl, LLM_MODEL: "simulated" }),
+      ...(telegram && {
+        TELEGRAM_BOT_TOKEN: telegram.token,
+        TELEGRAM_API_ROOT: telegram.url,
+        TELEGRAM_ADMIN_IDS: `${SELLER.id}`,
+      }),
+    });
+    const chat = telegram?.user(SELLER) ?? null;
+    chat?.send("/start");
+    const service = await startService(settings, "all", createLogger(settings.logLevel));
+    cleanUps.unshift(service.stop);
+
+    const shop = wildberries.openShop({ name: "Тёплый дом" });
+    stockDemoShop(shop);
+    const { name, marketplace, token } = shop;
+    await addShop(service.app, { name, marketplace, mode, backlog: "all", credentials: { token } });
+
+    const port = real.http?.port ?? 0;
+    const page = await startDemoPage({ port, chat, shops: [shop], simulatedModel: models !== undefined }).catch(
+      (error: NodeJS.ErrnoException) => {
+        throw error.syscall === "listen"
+          ? new UserError(`Could not listen on HTTP_PORT ${port}: ${error.code}`)
+          : error;
+      },
+    );
+    started(page);
+    console.log(`Open ${page.url}`);
+    console.log(
+      `Model: ${models ? "simulated" : "yours"}. Telegram: ${telegram ? "simulated" : "yours"}. Ctrl+C stops.`,
+    );
+    await signalled;
+  } finally {
+    for (const cleanUp of cleanUps) await cleanUp();
+  }
+}

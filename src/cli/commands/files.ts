@@ -1,0 +1,111 @@
+import { access, constants, realpath, writeFile } from "node:fs/promises";
+import { dirname, extname } from "node:path";
+import { checkRow, draftRow } from "../../app/drafting/draft-file.ts";
+import { type ReviewRow, readReviewFile } from "../../app/files/review-file.ts";
+import { writeTable } from "../../app/files/table-writer.ts";
+import { buyerWords } from "../../domain/replies/buyer-message.ts";
+import type { Flag } from "../../domain/replies/reasons.ts";
+import { UserError } from "../../domain/user-error.ts";
+import { createGateway, draftConcurrency } from "../gateway.ts";
+import { createLogger } from "../logger.ts";
+import { environment, parseSettings } from "../settings.ts";
+
+function prepare() {
+  const settings = parseSettings(environment());
+  return { gateway: createGateway(settings, createLogger(settings.logLevel)), ahead: 4 * draftConcurrency(settings) };
+}
+
+/** Works on several rows at once, and yields each result in input order as soon as it is its turn. */
+async function* inOrder<Result>(
+  rows: ReviewRow[],
+  ahead: number,
+  work: (row: ReviewRow, index: number) => Promise<Result>,
+) {
+  const running: Promise<Result>[] = [];
+  for (const [index, row] of rows.entries()) {
+    running.push(work(row, index));
+    if (running.length >= ahead) yield* running.splice(0, 1);
+  }
+  yield* running;
+}
+
+/** Files hold other people's text, whose control characters must not drive the terminal. */
+function print(line: string): void {
+  console.log(line.replace(/\p{Cc}+/gu, " "));
+}
+
+const describe = ({ kind, quote }: Flag) => (quote ? `${kind}: «${quote}»` : kind);
+
+/** Checked before any model is paid. */
+async function checkOutput(out: string, input: string): Promise<void> {
+  if ((await realpath(out).catch(() => out)) === (await realpath(input))) {
+    throw new UserError("--out names the input file, which would be lost. Choose another name.");
+  }
+  await access(dirname(out), constants.W_OK).catch(() => {
+    throw new UserError(`--out: the folder ${dirname(out)} does not exist or cannot be written to.`);
+  });
+}
+
+type Drafted = Awaited<ReturnType<typeof draftRow>>;
+
+async function saveDrafts(out: string, rows: ReviewRow[], drafts: Drafted[]): Promise<void> {
+  if (![".csv", ".xlsx"].includes(extname(out).toLowerCase())) {
+    return writeFile(out, drafts.map((drafted) => `${JSON.stringify(drafted)}\n`).join(""));
+  }
+  const table = drafts.map(({ id, findings, reasons, ...drafted }, index) => {
+    const message = rows[index]?.message;
+    const buyer = {
+      product: message?.product ?? "",
+      rating: message?.rating ?? null,
+      text: message ? buyerWords(message) : "",
+    };
+    return { id, ...buyer, ...drafted, reasons: reasons.join(", "), findings: findings.map(describe).join("\n") };
+  });
+  await writeTable(out, table);
+}
+
+export async function draft(file: string, { json, out }: { json?: boolean; out?: string }): Promise<void> {
+  const { gateway, ahead } = prepare();
+  const rows = await readReviewFile(file);
+  if (out) await checkOutput(out, file);
+  if (gateway.models.length === 0) console.error("No model is configured, so only ratings with no text get a reply.");
+
+  const drafts: Drafted[] = [];
+  for await (const drafted of inOrder(rows, ahead, (row, index) => draftRow(gateway, row, index))) {
+    drafts.push(drafted);
+    if (json) console.log(JSON.stringify(drafted));
+    else if (!out) {
+      print(
+        `${drafted.id}: ${drafted.decision}${drafted.reasons.length > 0 ? ` (${drafted.reasons.join(", ")})` : ""}`,
+      );
+      for (const line of [drafted.reply, ...drafted.findings.map(describe)]) if (line) print(`  ${line}`);
+    } else if (drafts.length % 100 === 0) console.error(`${drafts.length} of ${rows.length}`);
+  }
+  if (out) await saveDrafts(out, rows, drafts);
+
+  const counts = ["publish", "review", "ask_seller", "skip"].map(
+    (decision) => `${decision}: ${drafts.filter((drafted) => drafted.decision === decision).length}`,
+  );
+  const cost = drafts.reduce((sum, drafted) => sum + drafted.cost_rub, 0);
+  const saved = out ? ` Saved to ${out}.` : "";
+  console[json ? "error" : "log"](`Rows: ${rows.length} (${counts.join(", ")}). Cost: ${cost.toFixed(2)} ₽.${saved}`);
+}
+
+export async function check(file: string, { json, withModel }: { json?: boolean; withModel?: boolean }): Promise<void> {
+  const { gateway, ahead } = prepare();
+  if (withModel && gateway.models.length === 0) {
+    throw new UserError("--with-model needs a model: set YANDEX_API_KEY, CLOUDRU_API_KEY or LLM_BASE_URL.");
+  }
+  const rows = await readReviewFile(file);
+  if (rows.length > 0 && rows.every((row) => row.reply === null)) {
+    console.error("No row has a reply to check: the field is `reply` or `seller_reply`.");
+  }
+
+  let flagged = 0;
+  for await (const checked of inOrder(rows, ahead, (row) => checkRow(row, withModel ? gateway : undefined))) {
+    if (!checked.ok) flagged++;
+    if (json) console.log(JSON.stringify(checked));
+    else for (const violation of checked.violations) print(`${checked.id}: ${describe(violation)}`);
+  }
+  console[json ? "error" : "log"](`Replies: ${rows.length}, flagged: ${flagged}.`);
+}

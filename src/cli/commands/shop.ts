@@ -1,0 +1,91 @@
+import { createInterface } from "node:readline/promises";
+import { Writable } from "node:stream";
+import { text } from "node:stream/consumers";
+import { z } from "zod";
+import { addShop, listShops, type NewShop, replaceToken, setMode } from "../../app/shops/manage-shops.ts";
+import { en } from "../../bot/messages/en.ts";
+import type { Mode } from "../../domain/shops.ts";
+import { UserError } from "../../domain/user-error.ts";
+import type { Access } from "../../marketplaces/marketplace.ts";
+import { withApp } from "../runtime.ts";
+
+const nameSchema = z
+  .string()
+  .trim()
+  .regex(/^\P{Cc}{1,60}$/u);
+const tokenSchema = z
+  .string()
+  .trim()
+  .transform((token) => token.replace(/^Bearer\s+/i, ""))
+  .pipe(z.string().regex(/^[!-~]{1,4096}$/));
+
+/** On standard input and unechoed, because arguments show in the process list and the shell's history. */
+async function readToken(): Promise<string> {
+  let typed: string;
+  if (process.stdin.isTTY) {
+    process.stderr.write("Paste the shop's token (it will not be shown) and press Enter: ");
+    const silence = new Writable({ write: (_chunk, _encoding, done) => done() });
+    const lines = createInterface({ input: process.stdin, output: silence, terminal: true });
+    lines.on("SIGINT", () => process.exit(130));
+    typed = await lines.question("");
+    lines.close();
+    process.stderr.write("\n");
+  } else {
+    typed = await text(process.stdin);
+  }
+  const token = tokenSchema.safeParse(typed).data;
+  if (token) return token;
+  throw new UserError("Give the shop's token alone, as one line on standard input: otklik shop … < token.txt");
+}
+
+function report({ expiresAt, warnings }: Access): void {
+  if (expiresAt) console.log(`The token expires on ${expiresAt.toISOString().slice(0, 10)}.`);
+  for (const warning of warnings) console.error(`Warning: ${warning}`);
+}
+
+const MODE_NOTES: Record<Mode, string> = {
+  review: "every reply waits for your approval",
+  praise: "clean replies to positive reviews are published, and the rest wait for you",
+  auto: "every clean reply is published, and flagged ones wait for you",
+};
+
+export async function add(options: Omit<NewShop, "credentials"> & { token: boolean; clientId?: string }) {
+  const name = nameSchema.safeParse(options.name).data;
+  if (!name) throw new UserError("--name must be one line of 1 to 60 characters.");
+  const credentials = options.token ? { token: await readToken(), clientId: options.clientId } : undefined;
+  const { access } = await withApp((app) => addShop(app, { ...options, name, credentials }));
+  if (!access) return console.log(`Added "${name}", a shop fed by files only.`);
+  console.log(`Added "${name}" in ${options.mode} mode: ${MODE_NOTES[options.mode]}.`);
+  if (options.backlog === "none") console.log("Only reviews and questions written from now on will be answered.");
+  report(access);
+}
+
+export async function token({ name, clientId }: { name: string; clientId?: string }): Promise<void> {
+  const credentials = { token: await readToken(), clientId };
+  const access = await withApp((app) => replaceToken(app, name, credentials));
+  console.log(`Replaced the token of "${name}".`);
+  report(access);
+}
+
+export async function mode({ name, mode }: { name: string; mode: Mode }): Promise<void> {
+  await withApp((app) => setMode(app, name, mode));
+  console.log(`"${name}" is in ${mode} mode: from now on ${MODE_NOTES[mode]}.`);
+}
+
+export async function list({ json }: { json?: boolean }): Promise<void> {
+  const shops = await withApp(listShops);
+  if (shops.length === 0 && !json) console.log("There are no shops. Add one with `otklik shop add`.");
+  for (const { name, marketplace, mode, polledAt, tokenExpiresAt, alerts, replies } of shops) {
+    const states = Object.fromEntries(replies.map(({ state, count }) => [state, count]));
+    if (json) {
+      const times = { polled_at: polledAt, token_expires_at: tokenExpiresAt };
+      console.log(JSON.stringify({ name, marketplace, mode, ...times, alerts, replies: states }));
+      continue;
+    }
+    console.log(
+      `${name} (${marketplace}, ${mode} mode), ${polledAt ? `polled ${polledAt.toISOString()}` : "not polled"}`,
+    );
+    for (const { state, count } of replies) console.log(`  ${state}: ${count}`);
+    for (const topic of alerts) console.log(`  ! ${en.alerts[topic]}`);
+  }
+}

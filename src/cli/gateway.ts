@@ -1,0 +1,15 @@
+import type { Logger } from "pino";
+import { createCounters } from "../db/counters.ts";
+import { ModelGateway } from "../models/gateway.ts";
+import { configuredProviders } from "../models/providers.ts";
+import type { Settings } from "./settings.ts";
+
+export function createGateway(settings: Settings, log: Logger, counters = createCounters(), stopping?: AbortSignal) {
+  const providers = configuredProviders(settings.providers);
+  return new ModelGateway({ providers, counters, log, stopping, timeoutSeconds: settings.modelTimeoutSeconds });
+}
+
+/** How many messages to draft at once: twice the providers' slots, so that the slots stay full between steps. */
+export function draftConcurrency({ providers }: Settings): number {
+  return 2 * Math.max(4, ...Object.values(providers).map((provider) => provider?.concurrency ?? 0));
+}

@@ -1,0 +1,103 @@
+import { createRequire } from "node:module";
+import { Argument, Command, Option } from "commander";
+import { MARKETPLACES } from "../domain/marketplace.ts";
+import { TASKS } from "../domain/models/routing.ts";
+import { MODES } from "../domain/shops.ts";
+import { UserError } from "../domain/user-error.ts";
+
+// Each command is imported when it runs, so --help loads no store or dictionary, and `start` no stand-in.
+const commands = {
+  demo: () => import("./commands/demo.ts"),
+  start: () => import("./commands/start.ts"),
+  shop: () => import("./commands/shop.ts"),
+  models: () => import("./commands/models.ts"),
+  files: () => import("./commands/files.ts"),
+};
+
+const choice = (flags: string, description: string, values: readonly string[]) =>
+  new Option(flags, description).choices(values);
+const modeOption = () => choice("--mode <mode>", "what is published without a person", MODES);
+
+const { version, description } = createRequire(import.meta.url)("../../package.json");
+const program = new Command("otklik").description(description).version(version);
+
+program
+  .command("demo")
+  .description("run the whole product against local stand-ins")
+  .addOption(modeOption().default("praise"))
+  .action(async (options) => (await commands.demo()).demo(options));
+
+program
+  .command("start")
+  .description("migrate the store, then run until stopped")
+  .addOption(choice("--role <role>", "what this process runs", ["all", "bot", "worker"]).default("all"))
+  .action(async (options) => (await commands.start()).start(options));
+
+const shop = program.command("shop").description("manage shops");
+shop
+  .command("add")
+  .description("add a shop; its token comes on standard input")
+  .requiredOption("--name <name>", "what to call the shop")
+  .addOption(choice("--marketplace <name>", "where it sells", MARKETPLACES).makeOptionMandatory())
+  .addOption(modeOption().default("review"))
+  .addOption(choice("--backlog <which>", "whether to answer what is already waiting", ["all", "none"]).default("none"))
+  .option("--client-id <id>", "Ozon's Client-Id")
+  .option("--no-token", "a shop fed by files only")
+  .action(async (options) => (await commands.shop()).add(options));
+shop
+  .command("list")
+  .description("show each shop's state")
+  .option("--json", "one JSON line a shop")
+  .action(async (options) => (await commands.shop()).list(options));
+shop
+  .command("token")
+  .description("replace a shop's token; it comes on standard input")
+  .requiredOption("--name <name>", "the shop")
+  .action(async (options) => (await commands.shop()).token(options));
+shop
+  .command("mode")
+  .description("change what a shop publishes without a person")
+  .requiredOption("--name <name>", "the shop")
+  .addOption(modeOption().makeOptionMandatory())
+  .action(async (options) => (await commands.shop()).mode(options));
+
+const models = program.command("models").description("see and choose each task's models");
+models
+  .command("list", { isDefault: true })
+  .description("show each task's chain and its recent calls")
+  .action(async () => (await commands.models()).list());
+models
+  .command("set")
+  .description("set a task's primary model and its fallbacks")
+  .addArgument(new Argument("<task>", "the task to route").choices(TASKS))
+  .argument("<models...>", "model ids, the primary first")
+  .action(async (task, chain) => (await commands.models()).set(task, chain));
+
+program
+  .command("draft")
+  .description("draft replies to a file of reviews and questions; nothing is published")
+  .argument("<file>", "JSON Lines, CSV or xlsx")
+  .option("--json", "one JSON line a row")
+  .option("--out <file>", "save the drafts as .xlsx, .csv, or else JSON Lines")
+  .action(async (file, options) => (await commands.files()).draft(file, options));
+
+program
+  .command("check")
+  .description("audit a file of existing replies")
+  .argument("<file>", "JSON Lines, CSV or xlsx")
+  .option("--json", "one JSON line a row")
+  .option("--with-model", "run the model's fact check too")
+  .action(async (file, options) => (await commands.files()).check(file, options));
+
+/** Node would print the whole error, and some errors carry a token or a buyer's words. */
+async function fail(error: unknown): Promise<never> {
+  const fromSystem = error instanceof Error && "syscall" in error;
+  if (error instanceof UserError || fromSystem) console.error(error.message);
+  else console.error("Unexpected error:", JSON.stringify((await import("./logger.ts")).summarise(error), null, 2));
+  process.exit(1);
+}
+
+process.on("uncaughtException", fail);
+// A reader such as `head` has seen enough.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => (error.code === "EPIPE" ? process.exit(0) : fail(error)));
+await program.parseAsync().catch(fail);

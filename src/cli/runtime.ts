@@ -1,0 +1,117 @@
+import { setMaxListeners } from "node:events";
+import { Redis } from "ioredis";
+import type { Logger } from "pino";
+import type { App } from "../app/app.ts";
+import { seedRoutes } from "../app/models/routes.ts";
+import { Vault } from "../app/shops/vault.ts";
+import { createCounters } from "../db/counters.ts";
+import { openDatabase } from "../db/database.ts";
+import { openEmbeddedStore } from "../db/embedded/store.ts";
+import { UserError } from "../domain/user-error.ts";
+import { Queues } from "../jobs/queues.ts";
+import { encryptionKey } from "./encryption-key.ts";
+import { createGateway } from "./gateway.ts";
+import { createLogger } from "./logger.ts";
+import { environment, parseSettings, type Settings } from "./settings.ts";
+
+export interface Runtime {
+  app: App;
+  queues: Queues;
+  redis?: Redis;
+  /** Tells loops and waits to end. Running jobs finish. */
+  stop(): void;
+  close(): Promise<void>;
+}
+
+/** Only the code, or the server's own words: a driver's message can hold the URL with its password. */
+function unreachable(setting: string, error: unknown): UserError {
+  const root = error instanceof Error && error.cause instanceof Error ? error.cause : error;
+  const fromServer = root instanceof Error && ["PostgresError", "ReplyError"].includes(root.name);
+  const code = root instanceof Error && "code" in root ? `${root.code}` : "no answer";
+  return new UserError(`Could not use the server at ${setting}: ${fromServer ? root.message : code}`);
+}
+
+async function openServers({ databaseUrl, redisUrl, redisPrefix }: NonNullable<Settings["servers"]>, log: Logger) {
+  const database = await openDatabase({ url: databaseUrl }).catch((error) => {
+    throw unreachable("DATABASE_URL", error);
+  });
+  // BullMQ's workers need commands to wait for a reconnection instead of failing.
+  const redis = new Redis(redisUrl, { maxRetriesPerRequest: null, lazyConnect: true });
+  let lastError: unknown;
+  redis.on("error", (err) => {
+    if (!lastError) log.warn({ err }, "Redis is unreachable");
+    lastError = err;
+  });
+  redis.on("ready", () => {
+    lastError = undefined;
+  });
+  const close = async () => {
+    redis.disconnect();
+    await database.close();
+  };
+  await redis.connect().catch(async () => {
+    await close();
+    throw unreachable("REDIS_URL", lastError);
+  });
+  return { db: database.db, redis, queueAddress: { redis, prefix: redisPrefix }, close };
+}
+
+async function openEmbedded(dataDir: string, own: boolean) {
+  const store = await openEmbeddedStore(dataDir, { own });
+  const address = { socketDir: store.socketDir };
+  const database = await openDatabase(address);
+  const close = async () => {
+    await database.close();
+    await store.close();
+  };
+  return { db: database.db, redis: undefined, queueAddress: address, close };
+}
+
+/** Opens the stores and builds the app. A long-running process must `own` the embedded store; a command can share it. */
+export async function openRuntime(settings: Settings, log: Logger, own = false): Promise<Runtime> {
+  const vault = new Vault(encryptionKey(settings));
+  const stores = await (settings.servers ? openServers(settings.servers, log) : openEmbedded(settings.dataDir, own));
+  const { db, redis } = stores;
+  await seedRoutes(db);
+
+  const controller = new AbortController();
+  const stopping = controller.signal;
+  setMaxListeners(0, stopping);
+  const counters = createCounters(redis, settings.servers?.redisPrefix);
+  const queues = new Queues(stores.queueAddress, log);
+  const app: App = {
+    db,
+    counters,
+    vault,
+    log,
+    stopping,
+    gateway: createGateway(settings, log, counters, stopping),
+    options: settings.options,
+    wake(queue, id) {
+      if (!stopping.aborted)
+        queues.add(queue, [{ id }], true).catch((err) => log.warn({ queue, err }, "a wake-up was lost"));
+    },
+  };
+  return {
+    app,
+    queues,
+    redis,
+    stop: () => controller.abort(),
+    async close() {
+      controller.abort();
+      await queues.close();
+      await stores.close();
+    },
+  };
+}
+
+/** Runs a short command against the stores. */
+export async function withApp<Result>(use: (app: App) => Promise<Result>): Promise<Result> {
+  const settings = parseSettings(environment());
+  const runtime = await openRuntime(settings, createLogger(settings.logLevel));
+  try {
+    return await use(runtime.app);
+  } finally {
+    await runtime.close();
+  }
+}

@@ -1,0 +1,65 @@
+import type { Logger } from "pino";
+import { replyWork } from "../app/due-work.ts";
+import { createBot } from "../bot/bot.ts";
+import { deliveryWork } from "../bot/deliver.ts";
+import { pollTelegram } from "../bot/poller.ts";
+import { runWork } from "../jobs/run-work.ts";
+import { draftConcurrency } from "./gateway.ts";
+import { serveHealth } from "./health.ts";
+import { openRuntime } from "./runtime.ts";
+import type { Settings } from "./settings.ts";
+
+export type Role = "all" | "bot" | "worker";
+
+/** Starts the bot, the workers or both. */
+export async function startService(settings: Settings, role: Role, log: Logger) {
+  if (role !== "all" && !settings.servers) {
+    log.warn("the embedded store serves one process, so the other role cannot run beside this one");
+  }
+  const runtime = await openRuntime(settings, log, true);
+  const { app, queues } = runtime;
+  const stopHealth =
+    settings.http &&
+    (await serveHealth(runtime, settings.http).catch(async (error) => {
+      await runtime.close();
+      throw error;
+    }));
+
+  const work = role === "bot" ? [] : replyWork(app, draftConcurrency(settings));
+  const bot = role !== "worker" && settings.telegram ? createBot(app, settings.telegram) : undefined;
+  if (bot) work.push(deliveryWork(app, bot.api));
+  const loops = [runWork(app, queues, work), bot && pollTelegram(app, bot)];
+
+  if (role !== "worker" && !bot) log.warn("TELEGRAM_BOT_TOKEN is not set, so held items will wait unseen");
+  if (bot && app.options.adminIds.length === 0) {
+    log.warn("TELEGRAM_ADMIN_IDS is not set, so nobody gets cards: send /start to the bot to learn your id");
+  }
+  if (role !== "bot" && app.gateway.models.length === 0) {
+    log.warn("no model is configured, so everything but bare ratings will go to a person");
+  }
+  log.info({ role, store: settings.servers ? "server" : "embedded" }, "started");
+
+  return {
+    app,
+    async stop() {
+      runtime.stop();
+      await Promise.all(loops);
+      stopHealth?.();
+      await runtime.close();
+    },
+  };
+}
+
+/** Work that is cut off stays due, so a stop that drags on may be ended by force. */
+const GRACE_SECONDS = 25;
+
+/** Resolves on SIGTERM or SIGINT. Call it before starting, so that a signal during start-up is not fatal. */
+export function stopSignal(): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = () => {
+      setTimeout(() => process.exit(0), GRACE_SECONDS * 1000).unref();
+      resolve();
+    };
+    process.on("SIGTERM", stop).on("SIGINT", stop);
+  });
+}

@@ -1,0 +1,144 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { z } from "zod";
+import { UserError } from "../domain/user-error.ts";
+
+const address = (protocol: RegExp, example: string) => z.url({ protocol, error: `must be a URL such as ${example}` });
+const webAddress = (example: string) => address(/^https?$/, example).transform((url) => url.replace(/\/+$/, ""));
+/** Goes into an HTTP header, where a stray space or quote would fail every call. */
+const key = z.string().regex(/^[!#-&(-~]+$/, "must be the key alone, in Latin characters, without spaces or quotes");
+
+function number(min: number, max: number, whole = true) {
+  const error = `must be a ${whole ? "whole " : ""}number from ${min} to ${max}`;
+  const base = z.coerce.number({ error }).min(min, error).max(max, error);
+  return whole ? base.int(error) : base;
+}
+
+const environmentSchema = z.object({
+  DATA_DIR: z.string().default("data"),
+  DATABASE_URL: address(/^postgres(ql)?$/, "postgres://user:password@host/database").optional(),
+  REDIS_URL: address(/^rediss?$/, "redis://host:6379").optional(),
+  REDIS_PREFIX: z
+    .string()
+    .regex(/^[\w-]+$/, "must be Latin letters, digits, - or _")
+    .default("otklik"),
+  ENCRYPTION_KEY: z
+    .string()
+    .regex(/^[0-9a-f]{64}$/i, "must be 64 hex digits: try `openssl rand -hex 32`")
+    .optional(),
+
+  TELEGRAM_BOT_TOKEN: z
+    .string()
+    .regex(/^\d+:[\w-]+$/, "must look like 123456:ABC-DEF, as BotFather gives it")
+    .optional(),
+  TELEGRAM_API_ROOT: webAddress("https://api.telegram.org").optional(),
+  TELEGRAM_ADMIN_IDS: z
+    .string()
+    .regex(/^\d{1,16}(\s*,\s*\d{1,16})*,?$/, "must be numeric user ids, separated by commas")
+    .transform((ids) => [...new Set(ids.match(/\d+/g)?.map(Number))])
+    .default([]),
+
+  YANDEX_API_KEY: key.optional(),
+  YANDEX_FOLDER_ID: z
+    .string()
+    .regex(/^[\w-]+$/, "must be a folder id such as b1gexample")
+    .optional(),
+  YANDEX_API_URL: webAddress("https://host/v1").default("https://ai.api.cloud.yandex.net/v1"),
+  YANDEX_CONCURRENCY: number(1, 256).default(4),
+  CLOUDRU_API_KEY: key.optional(),
+  CLOUDRU_API_URL: webAddress("https://host/v1").default("https://foundation-models.api.cloud.ru/v1"),
+  CLOUDRU_CONCURRENCY: number(1, 256).default(8),
+  LLM_BASE_URL: webAddress("http://localhost:11434/v1").optional(),
+  LLM_MODEL: z.string().optional(),
+  LLM_API_KEY: key.optional(),
+  LLM_CONCURRENCY: number(1, 256).default(4),
+  LLM_INPUT_PRICE: number(0, 100, false).default(0),
+  LLM_OUTPUT_PRICE: number(0, 100, false).default(0),
+  MODEL_TIMEOUT_SECONDS: number(1, 300).default(30),
+  MODEL_WAIT_MINUTES: number(0, 1440, false).default(30),
+
+  WILDBERRIES_API_URL: webAddress("https://host").optional(),
+  POLL_INTERVAL_SECONDS: number(1, 86_400, false).default(120),
+  HTTP_PORT: number(0, 65_535).optional(),
+  HTTP_HOST: z.string().default("127.0.0.1"),
+  LOG_LEVEL: z
+    .enum(["debug", "info", "warn", "error", "silent"], "must be debug, info, warn, error or silent")
+    .default("info"),
+});
+type Environment = z.infer<typeof environmentSchema>;
+
+/** Settings that mean nothing without each other. */
+const PAIRS = [
+  ["DATABASE_URL", "REDIS_URL"],
+  ["YANDEX_API_KEY", "YANDEX_FOLDER_ID"],
+  ["LLM_BASE_URL", "LLM_MODEL"],
+] as const;
+
+function providersOf(env: Environment) {
+  const { YANDEX_API_KEY, YANDEX_FOLDER_ID, CLOUDRU_API_KEY, LLM_BASE_URL, LLM_MODEL } = env;
+  return {
+    yandex:
+      YANDEX_API_KEY && YANDEX_FOLDER_ID
+        ? {
+            key: YANDEX_API_KEY,
+            folder: YANDEX_FOLDER_ID,
+            url: env.YANDEX_API_URL,
+            concurrency: env.YANDEX_CONCURRENCY,
+          }
+        : undefined,
+    cloudru: CLOUDRU_API_KEY
+      ? { key: CLOUDRU_API_KEY, url: env.CLOUDRU_API_URL, concurrency: env.CLOUDRU_CONCURRENCY }
+      : undefined,
+    own:
+      LLM_BASE_URL && LLM_MODEL
+        ? {
+            key: env.LLM_API_KEY,
+            url: LLM_BASE_URL,
+            model: LLM_MODEL,
+            concurrency: env.LLM_CONCURRENCY,
+            price: { input: env.LLM_INPUT_PRICE, output: env.LLM_OUTPUT_PRICE },
+          }
+        : undefined,
+  };
+}
+
+/** An empty value counts as unset. The error names each bad setting, and never repeats its value. */
+export function parseSettings(source: Record<string, string | undefined>) {
+  const given = Object.fromEntries(Object.entries(source).map(([name, value]) => [name, value?.trim() || undefined]));
+  const parsed = environmentSchema.safeParse(given);
+  const problems = parsed.error?.issues.map(({ path, message }) => `${path.join("")} ${message}`) ?? [];
+  for (const [one, other] of PAIRS) {
+    if (given[one] && !given[other]) problems.push(`${other} must be set together with ${one}`);
+    if (given[other] && !given[one]) problems.push(`${one} must be set together with ${other}`);
+  }
+  if (!parsed.success || problems.length > 0)
+    throw new UserError(`Bad settings:\n  ${[...new Set(problems)].join("\n  ")}`);
+
+  const env = parsed.data;
+  return {
+    dataDir: resolve(env.DATA_DIR),
+    servers:
+      env.DATABASE_URL && env.REDIS_URL
+        ? { databaseUrl: env.DATABASE_URL, redisUrl: env.REDIS_URL, redisPrefix: env.REDIS_PREFIX }
+        : undefined,
+    encryptionKey: env.ENCRYPTION_KEY,
+    telegram: env.TELEGRAM_BOT_TOKEN ? { token: env.TELEGRAM_BOT_TOKEN, apiRoot: env.TELEGRAM_API_ROOT } : undefined,
+    providers: providersOf(env),
+    modelTimeoutSeconds: env.MODEL_TIMEOUT_SECONDS,
+    http: env.HTTP_PORT === undefined ? undefined : { port: env.HTTP_PORT, host: env.HTTP_HOST },
+    logLevel: env.LOG_LEVEL,
+    options: {
+      adminIds: env.TELEGRAM_ADMIN_IDS,
+      pollIntervalSeconds: env.POLL_INTERVAL_SECONDS,
+      modelWaitMinutes: env.MODEL_WAIT_MINUTES,
+      origins: { wildberries: env.WILDBERRIES_API_URL },
+    },
+  };
+}
+export type Settings = ReturnType<typeof parseSettings>;
+
+/** The environment, over `.env` in the working folder. */
+export function environment(): Record<string, string | undefined> {
+  if (existsSync(".env")) process.loadEnvFile(".env");
+  return process.env;
+}

@@ -1,0 +1,45 @@
+import { fileURLToPath } from "node:url";
+import { type SQL, sql } from "drizzle-orm";
+import type { PgDatabase } from "drizzle-orm/pg-core";
+import { drizzle, type PostgresJsQueryResultHKT } from "drizzle-orm/postgres-js";
+import { migrate } from "drizzle-orm/postgres-js/migrator";
+import postgres from "postgres";
+
+/**
+ * The pool or an open transaction. Inside a transaction use only the transaction: the embedded store has a single
+ * session, so a query on the pool would wait for ever.
+ */
+export type Db = PgDatabase<PostgresJsQueryResultHKT>;
+
+export type DatabaseAddress = { url: string } | { socketDir: string };
+
+const MIGRATIONS = fileURLToPath(new URL("../../drizzle", import.meta.url));
+const MIGRATION_LOCK = 7_461_005;
+
+function connect(address: DatabaseAddress, max: number) {
+  const options = { max, onnotice: () => {}, connect_timeout: 30 };
+  return "url" in address
+    ? postgres(address.url, options)
+    : postgres({ ...options, host: address.socketDir, port: 5432, user: "postgres", database: "postgres", ssl: false });
+}
+
+/** Connects, and brings the schema up to date. */
+export async function openDatabase(address: DatabaseAddress): Promise<{ db: Db; close(): Promise<void> }> {
+  const migrator = connect(address, 1);
+  try {
+    // Processes that start together take turns. The lock ends with the connection.
+    await migrator`select pg_advisory_lock(${MIGRATION_LOCK})`;
+    await migrate(drizzle(migrator), { migrationsFolder: MIGRATIONS });
+  } finally {
+    await migrator.end({ timeout: 5 });
+  }
+  const pool = connect(address, 10);
+  return { db: drizzle(pool, { casing: "snake_case" }), close: () => pool.end({ timeout: 5 }) };
+}
+
+/** Due times are set and compared by the database's clock alone, so workers' clocks need not agree. */
+export const NOW = sql`now()`;
+
+export function inSeconds(seconds: number): SQL {
+  return sql`now() + make_interval(secs => ${seconds})`;
+}

@@ -1,0 +1,39 @@
+import { and, eq, isNull } from "drizzle-orm";
+import type { Db } from "../database.ts";
+import { attempts, type Reply } from "../schema/replies.ts";
+import { applyEvent, lockReply, type NewRevision } from "./apply-event.ts";
+
+/** Commits the right to send this revision once. Undefined when the reply changed, or another worker has the right. */
+export function claimAttempt(db: Db, seen: Reply): Promise<number | undefined> {
+  return db.transaction(async (tx) => {
+    const reply = await lockReply(tx, seen.id);
+    if (reply?.version !== seen.version) return undefined;
+    if (!(await applyEvent(tx, reply, { type: "send_started", revision: seen.revision }))) return undefined;
+    const [attempt] = await tx
+      .insert(attempts)
+      .values({ replyId: reply.id, revision: reply.revision })
+      .returning({ id: attempts.id });
+    return attempt?.id;
+  });
+}
+
+export interface AttemptEnd {
+  outcome: (typeof attempts.$inferSelect)["outcome"];
+  postedId?: string | null;
+  /** What a person is shown after a refusal. */
+  revision?: NewRevision;
+}
+
+export function recordAttempt(db: Db, replyId: number, attemptId: number, end: AttemptEnd): Promise<Reply | undefined> {
+  return db.transaction(async (tx) => {
+    const reply = await lockReply(tx, replyId);
+    const [open] = await tx
+      .update(attempts)
+      .set({ outcome: end.outcome, postedId: end.postedId })
+      .where(and(eq(attempts.id, attemptId), isNull(attempts.closedAt)))
+      .returning({ id: attempts.id });
+    // A closed attempt was settled while its worker was frozen, and the reply may be on another one by now.
+    if (!reply || !open) return undefined;
+    return applyEvent(tx, reply, { type: `send_${end.outcome}` }, { revision: end.revision });
+  });
+}

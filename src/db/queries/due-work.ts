@@ -1,0 +1,36 @@
+import { and, asc, eq, exists, inArray, lte, sql } from "drizzle-orm";
+import { BEING_DRAFTED, IN_FLIGHT, type State } from "../../domain/replies/lifecycle.ts";
+import { type Db, NOW } from "../database.ts";
+import { replies } from "../schema/replies.ts";
+import { feeds, shops } from "../schema/shops.ts";
+
+const dueIn = (states: readonly State[]) =>
+  and(eq(replies.shopId, shops.id), inArray(replies.state, states), lte(replies.dueAt, NOW));
+
+export function dueFeeds(db: Db): Promise<{ id: number }[]> {
+  return db.select({ id: feeds.id }).from(feeds).where(lte(feeds.dueAt, NOW));
+}
+
+/** The head of each shop's line, with each reply's place in it, so that one shop's backlog delays no other shop. */
+export function dueDrafts(db: Db, perShop: number): Promise<{ id: number; place: number }[]> {
+  const head = db
+    .select({ id: replies.id, dueAt: replies.dueAt })
+    .from(replies)
+    .where(dueIn(BEING_DRAFTED))
+    .orderBy(asc(replies.dueAt), asc(replies.id))
+    .limit(perShop)
+    .as("head");
+  const place = sql`row_number() over (partition by ${shops.id} order by ${head.dueAt}, ${head.id})`.mapWith(Number);
+  return db.select({ id: head.id, place }).from(shops).crossJoinLateral(head);
+}
+
+export function shopsDueToPublish(db: Db): Promise<{ id: number }[]> {
+  const due = db
+    .select({ id: replies.id })
+    .from(replies)
+    .where(dueIn(["approved", ...IN_FLIGHT]));
+  return db
+    .select({ id: shops.id })
+    .from(shops)
+    .where(and(lte(shops.publishAfter, NOW), exists(due)));
+}

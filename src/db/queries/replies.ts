@@ -1,0 +1,59 @@
+import { and, asc, eq, inArray, lte, sql } from "drizzle-orm";
+import type { State } from "../../domain/replies/lifecycle.ts";
+import type { Sent } from "../../domain/replies/posted.ts";
+import { type Db, inSeconds, NOW } from "../database.ts";
+import { attempts, type Reply, type Revision, replies, revisions } from "../schema/replies.ts";
+import { products, shops } from "../schema/shops.ts";
+
+export const currentRevision = and(eq(revisions.replyId, replies.id), eq(revisions.number, replies.revision));
+
+/** A reply with its shop, its newest revision and its product's card. */
+export async function findReply(db: Db, id: number) {
+  const [found] = await db
+    .select({ reply: replies, shop: shops, revision: revisions, product: products })
+    .from(replies)
+    .innerJoin(shops, eq(shops.id, replies.shopId))
+    .leftJoin(revisions, currentRevision)
+    .leftJoin(products, and(eq(products.shopId, replies.shopId), eq(products.productId, replies.productId)))
+    .where(eq(replies.id, id));
+  return found;
+}
+export type ReplyInContext = NonNullable<Awaited<ReturnType<typeof findReply>>>;
+
+export type DueReply = Reply & { draft: Revision };
+
+export async function dueReplies(db: Db, shopId: number, states: readonly State[], limit: number): Promise<DueReply[]> {
+  const rows = await db
+    .select({ reply: replies, draft: revisions })
+    .from(replies)
+    .innerJoin(revisions, currentRevision)
+    .where(and(eq(replies.shopId, shopId), inArray(replies.state, states), lte(replies.dueAt, NOW)))
+    .orderBy(asc(replies.dueAt))
+    .limit(limit);
+  return rows.map(({ reply, draft }) => ({ ...reply, draft }));
+}
+
+/** Puts off the reply's current step, unless it has moved on since it was read. */
+export async function postpone(db: Db, seen: Reply, seconds: number): Promise<void> {
+  await db
+    .update(replies)
+    .set({ dueAt: inSeconds(seconds), tries: sql`${replies.tries} + 1` })
+    .where(and(eq(replies.id, seen.id), eq(replies.version, seen.version)));
+}
+
+/** Each reply's sends that may have landed, oldest first. */
+export async function sendsOf(db: Db, of: readonly Reply[]): Promise<Map<number, Sent[]>> {
+  const sends = new Map<number, Sent[]>();
+  const ids = of.filter((reply) => reply.maybeSent).map((reply) => reply.id);
+  if (ids.length === 0) return sends;
+  const rows = await db
+    .select({ replyId: attempts.replyId, postedId: attempts.postedId, text: revisions.text })
+    .from(attempts)
+    .innerJoin(revisions, and(eq(revisions.replyId, attempts.replyId), eq(revisions.number, attempts.revision)))
+    .where(and(inArray(attempts.replyId, ids), inArray(attempts.outcome, ["accepted", "unknown"])))
+    .orderBy(asc(attempts.id));
+  for (const { replyId, postedId, text } of rows) {
+    sends.set(replyId, [...(sends.get(replyId) ?? []), { postedId, text: text ?? "" }]);
+  }
+  return sends;
+}

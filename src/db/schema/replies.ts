@@ -1,0 +1,139 @@
+import { sql } from "drizzle-orm";
+import {
+  boolean,
+  check,
+  foreignKey,
+  index,
+  integer,
+  jsonb,
+  pgTable,
+  primaryKey,
+  smallint,
+  text,
+  unique,
+  uniqueIndex,
+} from "drizzle-orm/pg-core";
+import type { MessageKind } from "../../domain/marketplace.ts";
+import type { Classification } from "../../domain/replies/classification.ts";
+import type { ReplyEvent, State } from "../../domain/replies/lifecycle.ts";
+import type { Flag } from "../../domain/replies/reasons.ts";
+import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
+import { shopId } from "./shops.ts";
+
+/** A buyer's review or question, and how far our reply to it has come. */
+export const replies = pgTable(
+  "replies",
+  {
+    id: serialId(),
+    shopId: shopId(),
+    kind: text().$type<MessageKind>().notNull(),
+    externalId: text().notNull(),
+    productId: text(),
+    product: text().notNull(),
+    rating: smallint(),
+    buyerName: text().notNull(),
+    text: text().notNull(),
+    pros: text().notNull(),
+    cons: text().notNull(),
+    tags: jsonb().$type<string[]>().notNull(),
+    photos: jsonb().$type<string[]>().notNull(),
+    /** Changes when the buyer edits their words or stars. */
+    fingerprint: text().notNull(),
+    writtenAt: moment().notNull(),
+    classification: jsonb().$type<Classification>(),
+
+    state: text().$type<State>().notNull().default("received"),
+    revision: integer().notNull().default(0),
+    approvedRevision: integer(),
+    maybeSent: boolean().notNull().default(false),
+    /** Rises with every event, so that slow work can tell that it was overtaken. */
+    version: integer().notNull().default(0),
+    stateSince: createdAt(),
+    approvedAt: moment(),
+    /** When a worker should next act; null while nothing is up to a worker. */
+    dueAt: moment(),
+    /** Times that the current step was put off. */
+    tries: integer().notNull().default(0),
+    /** The seller's wish for a rewrite in progress. */
+    instruction: text(),
+    /** The seller's reply as last seen on the marketplace, ours or not. */
+    postedText: text(),
+    inModeration: boolean().notNull().default(false),
+    /** When the item was last looked up because the waiting list no longer had it. */
+    lookedUpAt: moment(),
+    createdAt: createdAt(),
+  },
+  (table) => [
+    unique("replies_item").on(table.shopId, table.kind, table.externalId),
+    index("replies_due").on(table.shopId, table.state, table.dueAt).where(sql`due_at is not null`),
+    index("replies_with_person")
+      .on(table.shopId, table.id)
+      .where(sql`state in ('awaiting_approval', 'awaiting_facts', 'needs_attention')`),
+    index("replies_approved").on(table.shopId, table.approvedAt).where(sql`approved_at is not null`),
+    check("replies_send_approved", sql`state not in ('approved', 'sending') or approved_revision = revision`),
+  ],
+);
+export type Reply = typeof replies.$inferSelect;
+
+export const replyId = () =>
+  wholeNumber()
+    .notNull()
+    .references(() => replies.id, { onDelete: "cascade" });
+
+/** Never updated: an approval names one of these. */
+export const revisions = pgTable(
+  "revisions",
+  {
+    replyId: replyId(),
+    number: integer().notNull(),
+    text: text(),
+    flags: jsonb().$type<Flag[]>().notNull(),
+    source: text().$type<"model" | "template" | "person">().notNull(),
+    model: text(),
+    /** A person asked for this revision, and is waiting for its card. */
+    requested: boolean().notNull().default(false),
+    createdAt: createdAt(),
+  },
+  (table) => [primaryKey({ columns: [table.replyId, table.number] })],
+);
+export type Revision = typeof revisions.$inferSelect;
+
+export const attempts = pgTable(
+  "attempts",
+  {
+    id: serialId(),
+    replyId: replyId(),
+    revision: integer().notNull(),
+    /** Stays `unknown` if the worker dies. */
+    outcome: text().$type<"accepted" | "refused" | "not_sent" | "unknown">().notNull().default("unknown"),
+    postedId: text(),
+    createdAt: createdAt(),
+    closedAt: moment(),
+  },
+  (table) => [
+    // Queues run a stalled job again. This is what stops the second send.
+    uniqueIndex("attempts_one_open").on(table.replyId).where(sql`closed_at is null`),
+    index("attempts_reply").on(table.replyId),
+    foreignKey({
+      name: "attempts_revision",
+      columns: [table.replyId, table.revision],
+      foreignColumns: [revisions.replyId, revisions.number],
+    }).onDelete("cascade"),
+  ],
+);
+
+export const auditEvents = pgTable(
+  "audit_events",
+  {
+    id: serialId(),
+    replyId: replyId(),
+    event: text().$type<ReplyEvent["type"]>().notNull(),
+    state: text().$type<State>().notNull(),
+    revision: integer().notNull(),
+    /** Null when a worker acted. */
+    personId: wholeNumber(),
+    personName: text(),
+    createdAt: createdAt(),
+  },
+  (table) => [index("audit_events_reply").on(table.replyId, table.id)],
+);

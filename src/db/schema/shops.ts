@@ -1,0 +1,90 @@
+import { sql } from "drizzle-orm";
+import { boolean, index, integer, pgTable, primaryKey, text, unique, uniqueIndex } from "drizzle-orm/pg-core";
+import type { MarketplaceName, MessageKind } from "../../domain/marketplace.ts";
+import type { AlertTopic, Mode } from "../../domain/shops.ts";
+import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
+
+export const workspaces = pgTable(
+  "workspaces",
+  {
+    id: serialId(),
+    name: text().notNull(),
+    /** The one that the installation's admins own. */
+    isDefault: boolean().notNull().default(false),
+    createdAt: createdAt(),
+  },
+  (table) => [uniqueIndex("workspaces_one_default").on(table.isDefault).where(sql`is_default`)],
+);
+
+export const shops = pgTable(
+  "shops",
+  {
+    id: serialId(),
+    workspaceId: wholeNumber()
+      .notNull()
+      .references(() => workspaces.id),
+    name: text().notNull(),
+    marketplace: text().$type<MarketplaceName>().notNull(),
+    mode: text().$type<Mode>().notNull(),
+    /** Null, with the token, for a shop fed by files. */
+    accountId: text(),
+    sealedToken: text(),
+    tokenExpiresAt: moment(),
+    canPublish: boolean().notNull().default(false),
+    /** Older items are backlog that the seller chose to leave. */
+    answerFrom: moment(),
+    /** Publishing backs off until then. */
+    publishAfter: createdAt(),
+    publishFailures: integer().notNull().default(0),
+    createdAt: createdAt(),
+  },
+  (table) => [
+    uniqueIndex("shops_name").on(table.workspaceId, sql`lower(name)`),
+    // Two shops on one account would each answer the same review.
+    unique("shops_account").on(table.marketplace, table.accountId),
+  ],
+);
+export type Shop = typeof shops.$inferSelect;
+
+export const shopId = () =>
+  wholeNumber()
+    .notNull()
+    .references(() => shops.id, { onDelete: "cascade" });
+
+/** A shop's reviews or its questions. They are polled apart, because either can fail alone. */
+export const feeds = pgTable(
+  "feeds",
+  {
+    id: serialId(),
+    shopId: shopId(),
+    kind: text().$type<MessageKind>().notNull(),
+    dueAt: createdAt(),
+    polledAt: moment(),
+  },
+  (table) => [unique("feeds_shop_kind").on(table.shopId, table.kind), index("feeds_due").on(table.dueAt)],
+);
+export type Feed = typeof feeds.$inferSelect;
+
+export const products = pgTable(
+  "products",
+  {
+    shopId: shopId(),
+    productId: text().notNull(),
+    title: text().notNull(),
+    card: text().notNull(),
+    fetchedAt: createdAt(),
+  },
+  (table) => [primaryKey({ columns: [table.shopId, table.productId] })],
+);
+
+export const alerts = pgTable(
+  "alerts",
+  {
+    id: serialId(),
+    shopId: shopId(),
+    topic: text().$type<AlertTopic>().notNull(),
+    createdAt: createdAt(),
+    resolvedAt: moment(),
+  },
+  (table) => [uniqueIndex("alerts_one_open").on(table.shopId, table.topic).where(sql`resolved_at is null`)],
+);

@@ -1,0 +1,64 @@
+import { hasNoDataMarker } from "../gates/no-data.ts";
+import { replyLength } from "../marketplace.ts";
+import type { Mode } from "../shops.ts";
+import type { BuyerMessage } from "./buyer-message.ts";
+import type { Classification } from "./classification.ts";
+import type { AfterDrafting } from "./lifecycle.ts";
+import { type Flag, type Reason, TRIAGE_REASONS } from "./reasons.ts";
+
+export interface Draft {
+  /** Null when there is nothing to show: the card is silent, or no model answered. */
+  text: string | null;
+  /** Everything that stands against publishing. Empty only when every gate ran and passed. */
+  flags: Flag[];
+  /** The model that wrote the text; null for a template. */
+  model: string | null;
+  classification: Classification | null;
+}
+
+/** A person approves only what they can read whole, and a card is one Telegram message of 4,096 characters. */
+export const LONGEST_DRAFT = 3000;
+
+export function draftLength({ marketplace, kind }: Pick<BuyerMessage, "marketplace" | "kind">) {
+  const { min, max } = replyLength(marketplace, kind);
+  return { min, max: Math.min(max, LONGEST_DRAFT) };
+}
+
+/** The faults that not even a person may override. */
+export function unpublishable(
+  text: string,
+  message: Pick<BuyerMessage, "marketplace" | "kind">,
+): "length" | "marker" | null {
+  const { min, max } = draftLength(message);
+  if (text.length < min || text.length > max) return "length";
+  return hasNoDataMarker(text) ? "marker" : null;
+}
+
+/** A bare rating has only its stars to go by. A text must read as praise and must not contradict them. */
+export function isPraise(message: BuyerMessage, classification: Classification | null): boolean {
+  if (message.kind !== "review") return false;
+  if (!classification) return (message.rating ?? 0) >= 4;
+  return classification.sentiment === "positive" && classification.owner === "none" && (message.rating ?? 5) >= 4;
+}
+
+/** Where a finished draft goes in a shop with this mode, and why if it goes to a person. */
+export function decide(mode: Mode, message: BuyerMessage, draft: Draft): { next: AfterDrafting; flags: Flag[] } {
+  const { flags } = draft;
+  if (draft.text === null && message.kind === "question") return { next: "awaiting_facts", flags };
+  if (draft.text === null || flags.length > 0) return { next: "awaiting_approval", flags };
+  if (mode === "auto" || (mode === "praise" && isPraise(message, draft.classification))) {
+    return { next: "approved", flags };
+  }
+  return { next: "awaiting_approval", flags: [flag("shop_mode")] };
+}
+
+export function flag(kind: Reason, quote = ""): Flag {
+  return { kind, quote };
+}
+
+const LASTING: readonly Reason[] = [...TRIAGE_REASONS, "needs_person", "unconfirmed"];
+
+/** The flags that no new wording can answer, since they are about the buyer's message or an earlier send. */
+export function lastingFlags(flags: readonly Flag[]): Flag[] {
+  return flags.filter(({ kind }) => LASTING.includes(kind));
+}

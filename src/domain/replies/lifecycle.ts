@@ -1,0 +1,107 @@
+export const STATES = [
+  "received",
+  "drafting",
+  "awaiting_approval",
+  "awaiting_facts",
+  "approved",
+  "sending",
+  "submitted",
+  "unknown",
+  "needs_attention",
+  "published",
+  "dismissed",
+  "answered_elsewhere",
+  "withdrawn",
+] as const;
+export type State = (typeof STATES)[number];
+
+export const BEING_DRAFTED = ["received", "drafting"] as const satisfies State[];
+export const WITH_PERSON = ["awaiting_approval", "awaiting_facts", "needs_attention"] as const satisfies State[];
+/** A send has begun, and the marketplace has not yet shown what became of it. */
+export const IN_FLIGHT = ["sending", "submitted", "unknown"] as const satisfies State[];
+export const BEFORE_SENDING = [...BEING_DRAFTED, ...WITH_PERSON, "approved"] as const satisfies State[];
+
+export function isOneOf(state: State, states: readonly State[]): boolean {
+  return states.includes(state);
+}
+
+export interface Status {
+  state: State;
+  /** The newest revision, or 0. Each time a reply comes before a person it gets a new one, so older cards go stale. */
+  revision: number;
+  approvedRevision: number | null;
+  /** Some send may have landed. From then on only a person can approve another. */
+  maybeSent: boolean;
+}
+
+export type AfterDrafting = "approved" | "awaiting_approval" | "awaiting_facts";
+
+export type ReplyEvent =
+  | { type: "drafting_started" }
+  | { type: "drafted"; next: AfterDrafting }
+  | { type: "approved" | "edited" | "rewrite_requested" | "skipped" | "reopened" | "send_started"; revision: number }
+  | { type: "buyer_edited" | "answered_elsewhere" | "withdrawn" | "reappeared" }
+  | { type: "send_accepted" | "send_refused" | "send_not_sent" | "send_unknown" | "send_abandoned" }
+  | { type: "moderation_seen" | "confirmed" | "rejected" | "unconfirmed" };
+
+/** The status after an event, or null when the event does not apply and must change nothing. */
+export function transition(status: Status, event: ReplyEvent): Status | null {
+  if ("revision" in event && event.revision !== status.revision) return null;
+
+  const from = (states: readonly State[], change: Partial<Status>) =>
+    isOneOf(status.state, states) ? { ...status, ...change } : null;
+  const revise = (state: State) => ({
+    state,
+    revision: status.revision + 1,
+    approvedRevision: state === "approved" ? status.revision + 1 : null,
+  });
+
+  switch (event.type) {
+    case "drafting_started":
+      return from(["received"], { state: "drafting" });
+    case "drafted":
+      return from(
+        ["drafting"],
+        revise(event.next === "approved" && status.maybeSent ? "awaiting_approval" : event.next),
+      );
+    case "approved":
+      return from(["awaiting_approval", "needs_attention"], { state: "approved", approvedRevision: event.revision });
+    case "edited":
+      return from(WITH_PERSON, revise("awaiting_approval"));
+    case "rewrite_requested":
+      return from(["awaiting_approval", "needs_attention"], { state: "drafting" });
+    case "skipped":
+      return from(WITH_PERSON, { state: "dismissed" });
+    case "reopened":
+      return from(["dismissed"], revise("awaiting_approval"));
+    case "buyer_edited":
+      return from(BEFORE_SENDING, { state: "received", approvedRevision: null });
+    case "reappeared":
+      return from(["withdrawn"], { state: "received", approvedRevision: null });
+    case "answered_elsewhere":
+    case "withdrawn":
+      return from([...BEFORE_SENDING, "submitted", "unknown"], { state: event.type });
+    case "send_started":
+      return status.approvedRevision === event.revision ? from(["approved"], { state: "sending" }) : null;
+    // A worker that was given up for dead may still report, so these also apply to `unknown`.
+    case "send_accepted":
+      return from(["sending", "unknown"], { state: "submitted", maybeSent: true });
+    case "send_not_sent":
+      return from(["sending", "unknown"], { state: "approved" });
+    case "send_refused":
+      return from(["sending", "unknown"], revise("needs_attention"));
+    case "send_unknown":
+      return from(["sending"], { state: "unknown", maybeSent: true });
+    case "send_abandoned":
+      return from(["approved"], revise("needs_attention"));
+    // A send that was given up on can surface at any later time.
+    case "moderation_seen":
+    case "confirmed": {
+      const state = event.type === "confirmed" ? "published" : "submitted";
+      return status.maybeSent ? from([...BEFORE_SENDING, "submitted", "unknown"], { state }) : null;
+    }
+    case "rejected":
+    case "unconfirmed":
+      return from(["submitted", "unknown"], revise("needs_attention"));
+  }
+}

@@ -1,0 +1,18 @@
+/** What a shop publishes without a person: nothing, clean replies to praise, or every clean reply. */
+export const MODES = ["review", "praise", "auto"] as const;
+export type Mode = (typeof MODES)[number];
+
+/** What an owner is told about a shop: once when it starts, and once when it ends. */
+export type AlertTopic =
+  | "token"
+  | "token_expiring"
+  | "no_write"
+  | "no_cards"
+  | "drafts_only"
+  | "review_plan"
+  | "question_plan"
+  | "retired"
+  | "unavailable";
+
+export const LANGUAGES = ["ru", "en"] as const;
+export type Language = (typeof LANGUAGES)[number];

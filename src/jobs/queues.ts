@@ -1,0 +1,100 @@
+import { createPostgresBackend, type JobsOptions, Queue, Worker, type WorkerOptions, withBackend } from "bullmq";
+import type { Redis } from "ioredis";
+import type { Logger } from "pino";
+import { z } from "zod";
+import type { QueueName, Wakeup } from "../app/app.ts";
+
+export type QueueAddress = { redis: Redis; prefix: string } | { socketDir: string };
+
+interface Closable {
+  on(event: "error", listener: (error: Error) => void): unknown;
+  close(force?: boolean): Promise<void>;
+}
+
+interface Producer extends Closable {
+  addBulk(jobs: { name: string; data: { id: number }; opts: JobsOptions }[]): Promise<unknown>;
+}
+
+type Processor = (job: { data: unknown }) => Promise<void>;
+type Tuning = Omit<WorkerOptions, "connection">;
+
+/** BullMQ on Redis, or on the embedded Postgres when there is no Redis. */
+function backendAt(address: QueueAddress) {
+  if ("redis" in address) {
+    const options = { connection: address.redis, prefix: address.prefix };
+    return {
+      producer: (name: string): Producer => new Queue(name, options),
+      worker: (name: string, run: Processor, tuning: Tuning): Closable =>
+        new Worker(name, run, { ...options, ...tuning }),
+    };
+  }
+  const embedded = withBackend(createPostgresBackend);
+  const connection = { host: address.socketDir, port: 5432, user: "postgres", database: "postgres", ssl: false };
+  const options = { connection: { ...connection, migrate: true, max: 2 } };
+  return {
+    producer: (name: string): Producer => new embedded.Queue(name, options),
+    worker: (name: string, run: Processor, tuning: Tuning): Closable =>
+      new embedded.Worker(name, run, { ...options, ...tuning }),
+  };
+}
+
+const jobSchema = z.object({ id: z.number().int() });
+
+/** A dead worker's job runs again within about 15 seconds. Every handler bears being run twice. */
+const RECOVERY = { lockDuration: 10_000, stalledInterval: 3_000, maxStalledCount: 1_000 };
+
+/** Jobs are only wake-ups that carry an id: the work itself, and its retries, are rows in Postgres. */
+export class Queues {
+  private readonly backend: ReturnType<typeof backendAt>;
+  private readonly producers = new Map<QueueName, Producer>();
+  private readonly workers: Closable[] = [];
+
+  constructor(
+    address: QueueAddress,
+    private readonly log: Logger,
+  ) {
+    this.backend = backendAt(address);
+  }
+
+  /** A row has at most one job running. With `again`, one more run follows a job that is running now. */
+  async add(queue: QueueName, wakeups: readonly Wakeup[], again: boolean): Promise<void> {
+    if (wakeups.length === 0) return;
+    let producer = this.producers.get(queue);
+    if (!producer) {
+      producer = this.watched(queue, this.backend.producer(queue));
+      this.producers.set(queue, producer);
+    }
+    await producer.addBulk(
+      wakeups.map(({ id, place }) => ({
+        name: queue,
+        data: { id },
+        opts: {
+          deduplication: { id: `row${id}`, keepLastIfActive: again },
+          priority: place,
+          removeOnComplete: true,
+          removeOnFail: true,
+        },
+      })),
+    );
+  }
+
+  consume(queue: QueueName, concurrency: number, run: (id: number) => Promise<void>): void {
+    const process: Processor = async (job) => {
+      const { id } = jobSchema.parse(job.data);
+      // A failed job would store its error, which can hold a buyer's words, in Redis.
+      await run(id).catch((err) => this.log.error({ queue, id, err }, "a job failed, and stays due"));
+    };
+    this.workers.push(this.watched(queue, this.backend.worker(queue, process, { concurrency, ...RECOVERY })));
+  }
+
+  /** Lets running jobs finish. */
+  async close(): Promise<void> {
+    await Promise.all(this.workers.map((worker) => worker.close()));
+    await Promise.all([...this.producers.values()].map((producer) => producer.close()));
+  }
+
+  private watched<Part extends Closable>(queue: QueueName, part: Part): Part {
+    part.on("error", (err) => this.log.warn({ queue, err }, "the queue store failed"));
+    return part;
+  }
+}

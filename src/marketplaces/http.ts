@@ -1,0 +1,147 @@
+import { setTimeout as pause } from "node:timers/promises";
+import { isSafeNumber, parse, stringify } from "lossless-json";
+import { z } from "zod";
+import { type Connection, MarketplaceError, type SendResult } from "./marketplace.ts";
+
+/** A group of calls that share one rate limit. */
+export interface Lane {
+  name: string;
+  calls: number;
+  seconds: number;
+}
+
+export interface Call {
+  lane: Lane;
+  method: "GET" | "POST" | "PATCH";
+  url: URL;
+  body?: unknown;
+}
+
+export interface Reply {
+  status: number;
+  headers: Headers;
+  /** Parsed JSON, with integers beyond 2^53 as strings; undefined when the body is not JSON. */
+  body: unknown;
+}
+
+/** How one marketplace speaks. */
+export interface Dialect {
+  name: string;
+  headers: Record<string, string>;
+  /** The trouble that a reply reports for the whole shop, having done nothing. */
+  problem(reply: Reply): MarketplaceError | undefined;
+  /** Whether the reply says that the account has more allowance than the published limit. */
+  hasRoom?(reply: Reply, lane: Lane): boolean;
+}
+
+export const REQUEST_TIMEOUT_SECONDS = 20;
+/** A longer wait is handed back to the scheduler instead of holding a worker. */
+const LONGEST_WAIT_SECONDS = 5;
+const THROTTLED_READS = 3;
+
+const neverConnected = z.object({
+  cause: z.union([
+    z.object({ syscall: z.enum(["connect", "getaddrinfo"]) }),
+    z.object({ code: z.enum(["ECONNREFUSED", "UND_ERR_CONNECT_TIMEOUT"]) }),
+  ]),
+});
+
+function parseBody(text: string): unknown {
+  try {
+    return parse(text, null, (digits) => (isSafeNumber(digits) ? Number(digits) : digits));
+  } catch {
+    return undefined;
+  }
+}
+
+/** One seller account's HTTP calls, paced together with every other worker's. */
+export class AccountClient {
+  constructor(
+    private readonly connection: Connection,
+    private readonly dialect: Dialect,
+  ) {}
+
+  /** Throws for trouble with the whole shop. Any other status is the caller's to judge. */
+  async read(call: Call): Promise<Reply> {
+    for (let attempt = 1; ; attempt++) {
+      await this.turn(call.lane);
+      const reply = await this.exchange(call).catch(() => {
+        throw new MarketplaceError("unavailable", `${this.dialect.name} did not answer ${call.url.pathname}`);
+      });
+      const problem = await this.heed(call.lane, reply);
+      if (!problem) return reply;
+      if (problem.problem !== "throttled" || attempt === THROTTLED_READS) throw problem;
+    }
+  }
+
+  /** As `read`, for a call that must succeed with this shape. */
+  async readAs<Body>(schema: z.ZodType<Body>, call: Call): Promise<Body> {
+    const { status, body } = await this.read(call);
+    const parsed = schema.safeParse(body);
+    if (status === 200 && parsed.success) return parsed.data;
+    const what = status === 200 ? "an unexpected body" : `status ${status}`;
+    throw new MarketplaceError("unavailable", `${this.dialect.name} answered ${call.url.pathname} with ${what}`);
+  }
+
+  /** Sends once, at once: take a `turn` first. `judge` sees only replies that are neither trouble nor 5xx. */
+  async write(call: Call, judge: (reply: Reply) => SendResult): Promise<SendResult> {
+    let reply: Reply;
+    try {
+      reply = await this.exchange(call);
+    } catch (error) {
+      if (!neverConnected.safeParse(error).success) return { outcome: "unknown" };
+      return { outcome: "not_sent", error: new MarketplaceError("unavailable", `${this.dialect.name} is unreachable`) };
+    }
+    const error = await this.heed(call.lane, reply);
+    if (error) return { outcome: "not_sent", error };
+    const { status } = reply;
+    const definite = status < 300 || (status >= 400 && status < 500 && status !== 408 && status !== 499);
+    return definite ? judge(reply) : { outcome: "unknown" };
+  }
+
+  async turn(lane: Lane): Promise<void> {
+    const { counters, stopping } = this.connection;
+    for (;;) {
+      stopping?.throwIfAborted();
+      let wait = await counters.get(this.key("hold", lane));
+      if (wait.count === 0) {
+        wait = await counters.add(this.key("calls", lane), lane.seconds);
+        if (wait.count <= lane.calls) return;
+      }
+      const seconds = wait.msLeft / 1000;
+      if (seconds > LONGEST_WAIT_SECONDS) {
+        throw new MarketplaceError("throttled", `${this.dialect.name}'s rate limit is spent`, seconds);
+      }
+      await pause(wait.msLeft + 1);
+    }
+  }
+
+  private async heed(lane: Lane, reply: Reply): Promise<MarketplaceError | undefined> {
+    const { counters } = this.connection;
+    const problem = this.dialect.problem(reply);
+    if (problem?.problem === "throttled") await counters.add(this.key("hold", lane), Math.ceil(problem.waitSeconds));
+    else if (this.dialect.hasRoom?.(reply, lane)) await counters.clear(this.key("calls", lane));
+    return problem;
+  }
+
+  private async exchange({ method, url, body }: Call): Promise<Reply> {
+    const response = await fetch(url, {
+      method,
+      headers: { ...this.dialect.headers, ...(body === undefined ? {} : { "content-type": "application/json" }) },
+      body: stringify(body),
+      // Following a redirect would send the write, and the token, a second time.
+      redirect: "manual",
+      signal: AbortSignal.timeout(REQUEST_TIMEOUT_SECONDS * 1000),
+    });
+    return { status: response.status, headers: response.headers, body: parseBody(await response.text()) };
+  }
+
+  private key(what: string, lane: Lane): string {
+    return `${what}:${this.dialect.name}:${this.connection.accountId}:${lane.name}`;
+  }
+}
+
+/** A wait header's seconds, kept within bounds so that a missing or absurd value neither spins nor stalls a shop. */
+export function boundedWait(seconds: number): number {
+  return Math.min(Math.max(seconds || 1, 1), 24 * 3600);
+}

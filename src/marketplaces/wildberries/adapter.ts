@@ -1,0 +1,187 @@
+import { MESSAGE_KINDS, type MessageKind } from "../../domain/marketplace.ts";
+import { AccountClient, boundedWait, type Call, type Lane, type Reply } from "../http.ts";
+import {
+  type Connection,
+  type Item,
+  type ItemRef,
+  type Marketplace,
+  MarketplaceError,
+  type ProductCard,
+  type Send,
+  type SendResult,
+  type Sighting,
+} from "../marketplace.ts";
+import { cardSchema, cardsPageSchema, envelope, errorSchema, listSchema, ROWS, type Row } from "./schemas.ts";
+import { tokenKind } from "./token.ts";
+
+/** Two windows back to back make a burst of twice `calls`, which each of these buckets holds. */
+const FEEDBACK_LANES: Record<ReturnType<typeof tokenKind>, Lane> = {
+  full: { name: "feedbacks", calls: 3, seconds: 1 },
+  test: { name: "feedbacks", calls: 1, seconds: 1 },
+  base: { name: "feedbacks", calls: 1, seconds: 12 * 60 },
+};
+const CONTENT_LANE: Lane = { name: "content", calls: 2, seconds: 2 };
+const PUBLISHED_BURST = 6;
+
+const PATHS = {
+  review: { list: "/api/v1/feedbacks", one: "/api/v1/feedback" },
+  question: { list: "/api/v1/questions", one: "/api/v1/question" },
+};
+const PAGE = 5000;
+const LAST_OFFSET = { review: 199_990, question: 10_000 - PAGE };
+const CARDS_PAGE = 100;
+/** Up to this many items are looked up one by one, which is no dearer than a list and much lighter. */
+const FEW_ITEMS = 1;
+const FEW_CARDS = 5;
+
+const unixTime = (date: Date) => Math.floor(date.getTime() / 1000);
+
+function problemOf({ status, headers }: Reply): MarketplaceError | undefined {
+  if (status === 401 || status === 403)
+    return new MarketplaceError("token", `Wildberries refused the token (${status})`);
+  if (status === 402) return new MarketplaceError("plan", "Wildberries asks for payment (402)");
+  if (status === 410) return new MarketplaceError("retired", "Wildberries has retired this method (410)");
+  if (status !== 429) return undefined;
+  const wait = boundedWait(Number(headers.get("x-ratelimit-retry")));
+  return new MarketplaceError("throttled", "Wildberries throttled the account", wait);
+}
+
+/** "Accepted" is only Wildberries' word: it says the same for a wrong id, so the reply is still read back. */
+function judgeWrite({ status, body }: Reply): SendResult {
+  const error = errorSchema.safeParse(body).data;
+  if (status >= 400) return { outcome: "refused", detail: error?.detail || error?.errorText || `HTTP ${status}` };
+  return error?.error ? { outcome: "unknown" } : { outcome: "accepted", postedId: null };
+}
+
+function sightingOf({ item, replies, hidden }: Row): Sighting {
+  return hidden ? { seen: "gone" } : { seen: "present", item, replies };
+}
+
+export class Wildberries implements Marketplace {
+  readonly minPollSeconds: number;
+  private readonly client: AccountClient;
+  private readonly lane: Lane;
+  private readonly hostSuffix: string;
+
+  constructor(private readonly connection: Connection) {
+    const kind = tokenKind(connection.token);
+    this.lane = FEEDBACK_LANES[kind];
+    this.minPollSeconds = kind === "base" ? 3600 : 0;
+    this.hostSuffix = kind === "test" ? "-sandbox" : "";
+    this.client = new AccountClient(connection, {
+      name: "Wildberries",
+      headers: { authorization: connection.token },
+      problem: problemOf,
+      hasRoom: ({ headers }) => Number(headers.get("x-ratelimit-remaining")) > 2 * PUBLISHED_BURST,
+    });
+  }
+
+  /** Pages by date, because offsets shift whenever a reply takes an item off this list. */
+  async *waiting(kind: MessageKind, since: Date | null): AsyncIterable<Item[]> {
+    const dateFrom = since ? unixTime(since) - 1 : undefined;
+    let dateTo: number | undefined;
+    for (let skip = 0; skip <= LAST_OFFSET[kind]; ) {
+      const { rows, size } = await this.list(kind, { isAnswered: false, take: PAGE, skip, dateFrom, dateTo });
+      const open = rows.filter((row) => !row.hidden && row.replies.every((reply) => reply.status === "rejected"));
+      yield open.map((row) => row.item);
+      if (size < PAGE) return;
+      // One second more, as it is not documented whether `dateTo` is included.
+      const oldest = rows.at(-1)?.item.writtenAt;
+      const next = oldest ? unixTime(oldest) + 1 : dateTo;
+      skip = next === dateTo ? skip + PAGE : 0;
+      dateTo = next;
+    }
+  }
+
+  async look<Ref extends ItemRef>(items: readonly Ref[], likely: "unanswered" | "answered") {
+    const listed = new Map<string, Row>();
+    for (const kind of MESSAGE_KINDS) {
+      const times = items.filter((item) => item.kind === kind).map((item) => unixTime(item.writtenAt));
+      if (times.length <= FEW_ITEMS) continue;
+      const { rows } = await this.list(kind, {
+        isAnswered: likely === "answered",
+        take: Math.min(PAGE, 50 * times.length),
+        skip: 0,
+        dateFrom: Math.min(...times) - 1,
+        dateTo: Math.max(...times) + 1,
+      });
+      for (const row of rows) listed.set(`${kind}:${row.item.externalId}`, row);
+    }
+    const sightings: [Ref, Sighting][] = [];
+    for (const item of items) {
+      const row = listed.get(`${item.kind}:${item.externalId}`);
+      sightings.push([item, row ? sightingOf(row) : await this.lookUp(item)]);
+    }
+    return sightings;
+  }
+
+  async productCards(productIds: readonly string[]): Promise<ProductCard[]> {
+    const missing = new Set(productIds);
+    const found: ProductCard[] = [];
+    for (const textSearch of productIds.length > FEW_CARDS ? [undefined] : productIds) {
+      // A search also matches vendor codes and barcodes, so only a card with the wanted id counts.
+      for await (const card of this.cards(textSearch)) {
+        if (missing.delete(card.productId)) found.push(card);
+        if (missing.size === 0 || card.productId === textSearch) break;
+      }
+    }
+    return found;
+  }
+
+  async reserveSend(): Promise<Send> {
+    await this.client.turn(this.lane);
+    return ({ kind, externalId: id }, text, rejected) =>
+      this.client.write(
+        kind === "review"
+          ? this.call(rejected ? "PATCH" : "POST", "/api/v1/feedbacks/answer", { id, text })
+          : // Any other state would reject the question, and a flat `text` is silently dropped.
+            this.call("PATCH", "/api/v1/questions", { id, answer: { text }, state: "wbRu" }),
+        judgeWrite,
+      );
+  }
+
+  private async list(kind: MessageKind, query: Record<string, number | boolean | undefined>) {
+    const call = this.call("GET", PATHS[kind].list);
+    for (const [name, value] of Object.entries({ ...query, order: "dateDesc" })) {
+      if (value !== undefined) call.url.searchParams.set(name, `${value}`);
+    }
+    const { data } = await this.client.readAs(listSchema, call);
+    const listed = (kind === "review" ? data.feedbacks : data.questions) ?? [];
+    const rows = listed.flatMap((row) => ROWS[kind].safeParse(row).data ?? []);
+    if (rows.length < listed.length) this.connection.onMalformed(kind);
+    return { rows, size: listed.length };
+  }
+
+  private async lookUp({ kind, externalId }: ItemRef): Promise<Sighting> {
+    const call = this.call("GET", PATHS[kind].one);
+    call.url.searchParams.set("id", externalId);
+    const { status, body } = await this.client.read(call);
+    if (status === 422) return { seen: "gone" };
+    const row = envelope(ROWS[kind]).safeParse(body).data?.data;
+    return status === 200 && row ? sightingOf(row) : { seen: "unreadable" };
+  }
+
+  private async *cards(textSearch: string | undefined): AsyncIterable<ProductCard> {
+    let cursor = {};
+    for (;;) {
+      const page = await this.client.readAs(cardsPageSchema, {
+        lane: CONTENT_LANE,
+        method: "POST",
+        url: this.url("content-api", "/content/v2/get/cards/list"),
+        body: { settings: { filter: { textSearch, withPhoto: -1 }, cursor: { ...cursor, limit: CARDS_PAGE } } },
+      });
+      const cards = page.cards ?? [];
+      yield* cards.flatMap((card) => cardSchema.safeParse(card).data ?? []);
+      if (cards.length < CARDS_PAGE || !page.cursor) return;
+      cursor = page.cursor;
+    }
+  }
+
+  private call(method: Call["method"], path: string, body?: unknown): Call {
+    return { lane: this.lane, method, url: this.url("feedbacks-api", path), body };
+  }
+
+  private url(host: string, path: string): URL {
+    return new URL(`${this.connection.origin ?? `https://${host}${this.hostSuffix}.wildberries.ru`}${path}`);
+  }
+}

@@ -1,0 +1,112 @@
+import { z } from "zod";
+import type { PostedReply } from "../../domain/replies/posted.ts";
+import { cardText, id, stars, text, time } from "../fields.ts";
+import type { Item, ProductCard } from "../marketplace.ts";
+
+export interface Row {
+  item: Item;
+  replies: PostedReply[];
+  /** The seller declined the question in the cabinet, which hides it. */
+  hidden: boolean;
+}
+
+const common = {
+  id,
+  text,
+  createdDate: time,
+  productDetails: z.object({ nmId: id.nullish(), productName: text }).nullish(),
+  answer: z.object({ text, state: z.string().nullish(), editable: z.boolean().nullish() }).nullish(),
+};
+type Common = z.infer<z.ZodObject<typeof common>>;
+
+function itemOf(row: Common) {
+  return {
+    externalId: row.id,
+    productId: row.productDetails?.nmId ?? null,
+    product: row.productDetails?.productName ?? "",
+    writtenAt: row.createdDate,
+    text: row.text,
+  };
+}
+
+function repliesOf({ answer }: Common, status: PostedReply["status"]): PostedReply[] {
+  return answer?.text ? [{ id: null, text: answer.text, status, editable: answer.editable ?? false }] : [];
+}
+
+const ANSWER_STATES: Record<string, PostedReply["status"]> = { wbRu: "published", rejected: "rejected" };
+
+export const ROWS = {
+  review: z
+    .object({
+      ...common,
+      pros: text,
+      cons: text,
+      userName: text,
+      productValuation: stars,
+      bables: z.array(text).nullish(),
+      photoLinks: z
+        .array(z.object({ fullSize: text }))
+        .nullish()
+        .catch(null),
+    })
+    .transform(
+      (row): Row => ({
+        item: {
+          ...itemOf(row),
+          kind: "review",
+          rating: row.productValuation,
+          buyerName: row.userName,
+          pros: row.pros,
+          cons: row.cons,
+          tags: row.bables ?? [],
+          photos: row.photoLinks?.map((photo) => photo.fullSize) ?? [],
+        },
+        replies: repliesOf(row, ANSWER_STATES[row.answer?.state ?? ""] ?? "moderation"),
+        hidden: false,
+      }),
+    ),
+  question: z.object({ ...common, state: z.string().nullish() }).transform(
+    (row): Row => ({
+      item: { ...itemOf(row), kind: "question", rating: null, buyerName: "", pros: "", cons: "", tags: [], photos: [] },
+      // An answer has no state of its own. The question's state turns once the answer is visible.
+      replies: repliesOf(row, row.state === "suppliersPortalSynch" ? "moderation" : "published"),
+      hidden: row.state === "none",
+    }),
+  ),
+};
+
+/** The service can report an error inside HTTP 200. */
+export function envelope<Data>(data: z.ZodType<Data>) {
+  return z.object({ data, error: z.literal(false).nullish() });
+}
+
+const rows = z.array(z.unknown()).nullish();
+export const listSchema = envelope(z.object({ feedbacks: rows, questions: rows }));
+
+export const errorSchema = z.object({ error: z.boolean().nullish(), errorText: text, detail: text, title: text });
+
+export const cardsPageSchema = z.object({
+  cards: rows,
+  cursor: z.object({ updatedAt: z.string().nullish(), nmID: z.number().nullish() }).nullish(),
+});
+
+const scalar = z.union([z.string(), z.number(), z.boolean()]);
+
+export const cardSchema = z
+  .object({
+    nmID: id,
+    title: text,
+    brand: text,
+    description: text,
+    characteristics: z.array(z.object({ name: text, value: z.union([scalar, z.array(scalar)]).catch("") })).nullish(),
+  })
+  .transform(
+    (card): ProductCard => ({
+      productId: card.nmID,
+      title: card.title,
+      text: cardText(card.description, [
+        ["Бренд", card.brand],
+        ...(card.characteristics ?? []).map(({ name, value }) => [name, [value].flat().join(", ")] as const),
+      ]),
+    }),
+  );
