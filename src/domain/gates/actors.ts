@@ -1,6 +1,14 @@
 // Finds what a reply says that the seller's side does. Whether that is allowed is for the rules to decide.
 import { phrases, wordList } from "../text/phrases.ts";
-import { is, isPredicate, type Passage, type Sentence, type Word, type Words } from "../text/sentences.ts";
+import {
+  is,
+  isImperative,
+  isPredicate,
+  type Passage,
+  type Sentence,
+  type Word,
+  type Words,
+} from "../text/sentences.ts";
 import { isSubordinate, MARKETPLACE, REACTION, STAFF, SUPPORT, WISH, withGoverning } from "./vocabulary.ts";
 
 export interface Deed {
@@ -29,7 +37,8 @@ const MARKETPLACE_PARTY = phrases(`
 const OUR_OWN = phrases(`наш ~ ${SUPPORT}|курьер|оператор`);
 const BACK_REFERENCE = wordList("=они =он =она =там который =те =их =ее");
 const WE = wordList("=мы =я");
-const US = wordList("=нам =нами =нас");
+const SUPPORT_STAFF = wordList("специалист сотрудник служба коллега команда менеджер");
+const OUR = wordList("наш");
 const FUTURE_BE = wordList("=будет =будут");
 const MARKETPLACE_PROCEDURE = phrases(`заявка|возврат|обращение, личный кабинет`);
 
@@ -41,7 +50,10 @@ export function deedsIn({ sentences }: Passage): Deed[] {
     let previous: Deed | undefined;
     for (const clause of sentence.clauses) {
       const inherited = isSubordinate(clause) ? undefined : party;
-      party = subjectOf(clause, lastNamed) ?? inherited ?? impliedSubject(clause, sentence, lastNamed);
+      const own = subjectOf(clause, lastNamed);
+      // In «технолог посмотрел и поправил состав» the last noun is an object, though it looks like a subject.
+      const continues = own === "thing" && clause[0]?.text === "и" && is(clause.find(isPredicate), "VERB", "tran");
+      party = (continues ? inherited : own) ?? inherited ?? impliedSubject(clause, sentence, lastNamed);
       const found = deedsOfClause(clause, sentence, party);
       const verb = continuedInfinitive(clause);
       if (found.length === 0 && previous && verb) found.push({ ...previous, verb, clause });
@@ -62,7 +74,7 @@ function partyNamedIn(clause: Words): Party | undefined {
 
 function subjectOf(clause: Words, lastNamed: Party | undefined): Party | undefined {
   if (WE.occursIn(clause)) return "we";
-  if (clause.some((word) => word.text === "вы" || is(word, "VERB", "excl", "plur"))) return "buyer";
+  if (clause.some((word) => word.text === "вы" || isImperative(word))) return "buyer";
   if (clause.some((word) => is(word, "VERB", "1per", "plur"))) return "we";
 
   const nouns = clause.filter((_, index) => isNominative(clause, index));
@@ -76,9 +88,6 @@ function subjectOf(clause: Words, lastNamed: Party | undefined): Party | undefin
   if (lastNamed && BACK_REFERENCE.occursIn(clause.slice(0, 2)) && nouns.length === 0) return lastNamed;
   return nouns.length > 0 ? "thing" : undefined;
 }
-
-const SUPPORT_STAFF = wordList("специалист сотрудник служба коллега команда менеджер");
-const OUR = wordList("наш");
 
 function isNominative(clause: Words, index: number): boolean {
   const word = clause[index];
@@ -102,21 +111,20 @@ function deedsOfClause(clause: Words, sentence: Sentence, party: Party | undefin
     const actor = actorOf(word, clause, party);
     if (!actor) return [];
     const time = timeOf(word, clause);
-    const retold = isSubordinate(governing) || governing.length > clause.length;
+    const retold = governing.length > clause.length;
     const hedged = WISH.occursIn(governing) || (retold && REACTION.occursIn(governing) && time !== "future");
     if (hedged && !is(word, "VERB", "1per")) return [];
 
     const rest = clause.slice(index + 1);
     const verb = AUXILIARIES.has(word) ? (rest.find(isMeaningfulInfinitive) ?? word) : word;
-    const negated = clause.some(
-      (other, at) => other.text === "не" && at >= index - 2 && other.start < word.start && !isPredicateBetween(at),
-    );
-    return [{ verb, clause, sentence, actor, time, negated }];
-
-    function isPredicateBetween(at: number): boolean {
-      return clause.slice(at + 1, index).some((other) => isPredicate(other) && !AUXILIARIES.has(other));
-    }
+    return [{ verb, clause, sentence, actor, time, negated: isNegated(clause, index) }];
   });
+}
+
+/** «не проверяем», and «не будет проверена». */
+function isNegated(clause: Words, index: number): boolean {
+  const before = clause[index - 1];
+  return before?.text === "не" || (AUXILIARIES.has(before) && clause[index - 2]?.text === "не");
 }
 
 function isMeaningfulInfinitive(word: Word): boolean {
@@ -126,12 +134,13 @@ function isMeaningfulInfinitive(word: Word): boolean {
 function actorOf(word: Word, clause: Words, party: Party | undefined): Deed["actor"] | undefined {
   if (isFirstPerson(word, clause)) return "we";
   if (word.text === "готовы" && party !== "buyer") return "we";
-  if (!isPredicate(word) || is(word, "2per") || is(word, "excl")) return undefined;
+  if (!isPredicate(word) || is(word, "2per") || isImperative(word)) return undefined;
+  if (is(word, "PRTS") && clause.some(({ text }) => text === "нами")) return "we";
   if (is(word, "PRTS")) return party === "marketplace" || isByOthers(clause) ? undefined : "unnamed";
   if (!is(word, "VERB") || party === "buyer" || party === "marketplace") return undefined;
   if (party === "staff") return "staff";
   if (party === "we" && is(word, "past") && (is(word, "plur") || WE.occursIn(clause))) return "we";
-  if (US.occursIn(clause) && word.text === "удалось") return "we";
+  if (word.text === "удалось" && clause.some(({ text }) => text === "нам")) return "we";
   const impersonal = is(word, "plur") && (party !== "thing" || is(word, "tran"));
   return impersonal || /с[яь]$/.test(word.text) || FUTURE_BE.has(word) ? "unnamed" : undefined;
 }

@@ -17,6 +17,9 @@ export interface ReplyUnderCheck {
   classification?: Classification;
 }
 
+/** No marketplace takes more, so a longer reply fails whatever the rest of it says. */
+const LONGEST_REPLY = 5000;
+
 /** Runs every rule gate. An empty list is a pass. */
 export function checkReply(input: ReplyUnderCheck): Finding[] {
   const subject = subjectOf(input);
@@ -33,7 +36,7 @@ export function checkReply(input: ReplyUnderCheck): Finding[] {
 }
 
 export function subjectOf({ reply, message, facts = [], classification }: ReplyUnderCheck): Subject {
-  const parsed = parse(reply);
+  const parsed = parse(reply.slice(0, LONGEST_REPLY));
   const buyer = sourceOf(buyerWords(message));
   return {
     raw: reply,
@@ -43,7 +46,7 @@ export function subjectOf({ reply, message, facts = [], classification }: ReplyU
     card: sourceOf([message.product, message.card, ...facts].join("\n")),
     product: sourceOf(message.product),
     buyer,
-    complaints: complaintsOf(message, buyer, classification),
+    complaints: complaintsOf(message, buyer.passage(), classification),
   };
 }
 

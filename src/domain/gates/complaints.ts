@@ -41,13 +41,16 @@ const FAILURES = phrases(`
 const PACKAGING = wordList("коробка коробочка упаковка пакет пленка");
 const DENIAL = wordList("не без ни нет нету никакой ничего нигде");
 const DENIAL_AFTER = phrases(`
-  нет|нету|отсутствовать, не быть|найти|обнаружить|заметить|увидеть|выявить|оказаться|видно
+  нет|нету|отсутствовать, не <VERB>|<PRTS>|видно
 `);
 /** Fears, conditions, and stories about other things. */
 const NOT_THIS_ITEM = phrases(`
   бояться|переживать|опасаться|думать|волноваться|надеяться|если|вдруг|чтобы|писать|читать
   старый|прошлый|предыдущий|прежний|взамен
 `);
+
+/** «Не работает без розетки» is a limit of the model, not a fault of the item. */
+const BY_DESIGN = phrases("без|пока, не работать с|от|на|в");
 
 const RETURNED = phrases(`
   =вернула|=вернул|=сдала|=сдал|=отказ|=отказалась|=отказался|=отказались|=возвращаю|=верну
@@ -70,7 +73,7 @@ const COURIER_FAILURES = phrases(`
 `);
 
 const MARKETPLACE_MATTERS = wordList(`
-  ${DELIVERY} ${MARKETPLACE} доставить доставлять везти привезти пункт списать оплата приложение ждать деньги
+  ${DELIVERY} ${MARKETPLACE} доставить доставлять везти привезти пункт списать оплата приложение ждать везли шел ехать
   коробка упаковка посылка возврат поддержка опоздать задерж* перенес* перенос* сотрудник
 `);
 
@@ -87,7 +90,10 @@ export function complaintsOf(message: BuyerMessage, said: Passage, classificatio
   const faultyItem =
     (owner !== "none" && topics.some((topic) => FAULT_TOPICS.includes(topic))) ||
     says(DAMAGE, (match, sentence) => isAffirmed(match, sentence) && isAboutItem(match, sentence)) ||
-    says(FAILURES, isAboutItem);
+    says(
+      FAILURES,
+      (match, sentence) => isAboutItem(match, sentence) && !BY_DESIGN.occursIn(clausesAround(match, sentence)),
+    );
   const delivery =
     (blamesMarketplace && topics.includes("delivery")) || says(DELIVERY_TROUBLE, isAffirmed) || says(COURIER_FAILURES);
 
@@ -107,7 +113,7 @@ function isAffirmed(match: Words, sentence: Sentence): boolean {
     const listed = is(word, "NOUN", "gent") && !clause.some((other) => is(other, "VERB"));
     const before = listed ? sentence.words.slice(0, sentence.words.indexOf(word)) : clause.slice(0, at);
     const after = listed ? sentence.words.slice(sentence.words.indexOf(word) + 1) : clause.slice(at + 1);
-    const deniedAfter = is(word, "NOUN", "gent") && DENIAL_AFTER.occursIn(after.slice(0, 6));
+    const deniedAfter = is(word, "gent") && DENIAL_AFTER.occursIn(after.slice(0, 6));
     return !DENIAL.occursIn(before.slice(is(word, "gent") ? -5 : -2)) && !deniedAfter;
   });
 }
@@ -115,5 +121,6 @@ function isAffirmed(match: Words, sentence: Sentence): boolean {
 function isAboutItem(match: Words, sentence: Sentence): boolean {
   const index = match[0]?.clause ?? 0;
   const withPrevious = sentence.clauses.slice(Math.max(0, index - 1), index + 1).flat();
+  if (is(match[0], "futr") || is(match[0], "INFN")) return false;
   return !PACKAGING.occursIn(clausesAround(match, sentence)) && !NOT_THIS_ITEM.occursIn(withPrevious);
 }

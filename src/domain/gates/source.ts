@@ -1,11 +1,15 @@
+import { denies } from "../text/negation.ts";
 import { type Quantity, quantitiesIn, sameQuantity } from "../text/quantities.ts";
 import { type Passage, parse, type Word } from "../text/sentences.ts";
 import { synonymGroupsOf } from "./synonyms.ts";
 
 /** A text that a reply may lean on. */
-export interface Source extends Passage {
+export interface Source {
+  passage(): Passage;
   /** Whether it has this word in any form, a word of the same root, or a synonym. */
   mentions(word: Word): boolean;
+  /** Whether it has this word, and denies it every time. */
+  onlyDenies(word: Word): boolean;
   gives(quantity: Quantity): boolean;
   /** Whether the figure lies within one of its ranges or limits, as 44 does in «42–48». */
   covers(quantity: Quantity): boolean;
@@ -17,23 +21,34 @@ const ENDING = /(?:ться|ть|[нс]?[ыио]й|ние|к?[аяоеыиь])$/
 const PREFIX = /^(?:авто|само|водо|влаго|термо|электро|анти|пере|под|при|про|раз|рас|вы|за|на|от|по)(?=.{5})/;
 const RANGE = /(\d{1,6})(?:[^\d\n]{0,12}до \+?|\s?[-–—]\s?)(\d{1,6})|(до|от|с) [+-]?(\d{1,6})/g;
 
-export function sourceOf(text: string): Source {
-  const passage = parse(text);
-  const words = new Map(passage.sentences.flatMap((sentence) => sentence.words).map((word) => [word.text, word]));
-  const keys = new Set([...words.values()].flatMap(keysOf));
-  let quantities: Quantity[] | undefined;
+/** Cards are long and most replies never lean on them, so the text is parsed only when a rule asks. */
+export function sourceOf(original: string): Source {
+  const passage = once(() => parse(original));
+  const keys = once(() => new Set(passage().sentences.flatMap(({ words }) => words.flatMap(keysOf))));
+  const quantities = once(() => passage().sentences.flatMap(({ words }) => quantitiesIn(words)));
   return {
-    ...passage,
-    mentions: (word) => keysOf(word).some((key) => keys.has(key)),
-    gives(quantity) {
-      quantities ??= passage.sentences.flatMap((sentence) => quantitiesIn(sentence.words));
-      return quantities.some((given) => sameQuantity(given, quantity));
+    passage,
+    mentions: (word) => keysOf(word).some((key) => keys().has(key)),
+    onlyDenies(word) {
+      const stances = passage().sentences.flatMap((sentence) =>
+        sentence.words.filter((other) => areRelated(word, other)).map((other) => denies(sentence, [other])),
+      );
+      return stances.length > 0 && !stances.includes(false);
     },
+    gives: (quantity) => quantities().some((given) => sameQuantity(given, quantity)),
     covers: ({ value }) =>
-      [...passage.text.matchAll(RANGE)].some(([, low, high, side, limit]) => {
+      [...passage().text.matchAll(RANGE)].some(([, low, high, side, limit]) => {
         if (side) return side === "до" ? value <= Number(limit) : value >= Number(limit);
         return value >= Number(low) && value <= Number(high);
       }),
+  };
+}
+
+function once<T>(compute: () => T): () => T {
+  let value: T | undefined;
+  return () => {
+    value ??= compute();
+    return value;
   };
 }
 

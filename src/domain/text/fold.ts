@@ -1,6 +1,8 @@
 const LATIN_TWINS = "abcehkmoptxy";
 const CYRILLIC_TWINS = "авсенкмортху";
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/u;
+/** Nearly every character is one of these, and normalising them would be most of the cost. */
+const PLAIN_CHARACTER = /^[ -~А-я]$/;
 const ONLY_TWINS = new RegExp(`^[${LATIN_TWINS}]+$`);
 const TWIN = new RegExp(`[${LATIN_TWINS}]`, "g");
 
@@ -19,6 +21,11 @@ export function fold(original: string): Folded {
   let plain = "";
   const starts: number[] = [];
   for (const { 0: cluster, index } of original.matchAll(/\P{M}\p{M}*/gu)) {
+    if (PLAIN_CHARACTER.test(cluster)) {
+      plain += cluster.toLowerCase();
+      starts.push(index);
+      continue;
+    }
     for (const letter of cluster.normalize("NFKC").toLowerCase()) {
       if (INVISIBLE.test(letter) || /\p{M}/u.test(letter)) continue;
       plain += letter === "ё" || letter === "ë" ? "е" : letter;

@@ -66,7 +66,14 @@ export function phrases(source: string): Phrases {
   };
 
   return {
-    find: (words) => words.map((word, index) => matchAt(words, word, index)).filter((match) => match !== undefined),
+    find(words) {
+      const matches: Words[] = [];
+      words.forEach((word, index) => {
+        const match = matchAt(words, word, index);
+        if (match) matches.push(match);
+      });
+      return matches;
+    },
     occursIn: (words) => words.some((word, index) => matchAt(words, word, index)),
     has: (word) => word !== undefined && matchAt([word], word, 0) !== undefined,
   };

@@ -1,15 +1,17 @@
 import { type Phrases, wordList } from "./phrases.ts";
-import type { Word, Words } from "./sentences.ts";
+import { is, type Word, type Words } from "./sentences.ts";
 
 /** A figure, in digits or words, with its unit when it has one. */
 export interface Quantity {
   value: number;
   unit?: Unit;
+  /** What is measured, when the words just before say so: a height doesn't ground a diameter. */
+  measure?: string;
   words: Words;
 }
 
 interface Unit {
-  names: Phrases;
+  names: string[];
   dimension: string;
   /** Its size in the dimension's smallest unit. */
   scale: number;
@@ -51,7 +53,7 @@ const UNIT_NAMES: Record<string, [number, string][]> = {
 };
 
 const UNITS: Unit[] = Object.entries(UNIT_NAMES).flatMap(([dimension, units]) =>
-  units.map(([scale, names]) => ({ dimension, scale, names: wordList(names) })),
+  units.map(([scale, names]) => ({ dimension, scale, names: names.split(" ") })),
 );
 
 const series = (names: string, first: number, step: number) =>
@@ -64,6 +66,7 @@ const NUMERALS = new Map([
   ...series("сто двести триста четыреста пятьсот шестьсот семьсот восемьсот девятьсот тысяча", 100, 100),
   ...series("двое трое четверо", 2, 1),
   ["полтора", 1.5],
+  ["пол", 0.5],
 ]);
 
 /** Words that hold a figure and its unit at once. */
@@ -79,6 +82,7 @@ const FUSED: [Phrases, number, string][] = [
 
 /** After these a bare unit means one of it: «гарантия год», «хватает на месяц». */
 const IMPLIES_ONE = wordList("гарантия составлять хватать хватить держать минимум менее прослужить");
+const MEASURES = "длина ширина высота глубина диаметр толщина вес нагрузка гарантия годность".split(" ");
 const CASE_ENDINGS = new Set(["х", "ти", "ми"]);
 
 export function quantitiesIn(words: Words): Quantity[] {
@@ -86,7 +90,7 @@ export function quantitiesIn(words: Words): Quantity[] {
   for (let index = 0; index < words.length; index += 1) {
     const quantity = counted(words, index) ?? implied(words, index);
     if (!quantity) continue;
-    quantities.push(quantity);
+    quantities.push({ ...quantity, measure: measureBefore(words, index) });
     index += quantity.words.length - 1;
   }
   return quantities;
@@ -94,6 +98,7 @@ export function quantitiesIn(words: Words): Quantity[] {
 
 /** A figure with no unit agrees with any unit, as cards often put the unit first: «Объём, л: 1,7». */
 export function sameQuantity(a: Quantity, b: Quantity): boolean {
+  if (a.measure && b.measure && a.measure !== b.measure) return false;
   if (!a.unit || !b.unit) return a.value === b.value;
   return a.unit.dimension === b.unit.dimension && Math.abs(a.value * a.unit.scale - b.value * b.unit.scale) < 1e-6;
 }
@@ -102,9 +107,16 @@ export function isNumeral(word: Word): boolean {
   return numberOf(word) !== undefined;
 }
 
+function measureBefore(words: Words, index: number): string | undefined {
+  const before = words.slice(Math.max(0, index - 4), index);
+  const lemmas = before.slice(before.findLastIndex(isNumeral) + 1).map((word) => word.readings[0]?.lemma ?? "");
+  const named = lemmas.filter((lemma) => MEASURES.includes(lemma));
+  return named.length === 1 ? named[0] : undefined;
+}
+
 function counted(words: Words, start: number): Quantity | undefined {
   let value = numberOf(words[start]);
-  if (value === undefined) return undefined;
+  if (value === undefined || (words[start]?.text === "пол" && !unitOf(words[start + 1]))) return undefined;
   let end = start + 1;
   for (let next = words[end]; next && next.clause === words[start]?.clause; next = words[end]) {
     const part = numberOf(next);
@@ -127,7 +139,7 @@ function implied(words: Words, index: number): Quantity | undefined {
   const word = words[index];
   if (!word) return undefined;
   for (const [names, value, unitName] of FUSED) {
-    if (names.has(word)) return { value, unit: unitOf({ ...word, text: unitName, readings: [] }), words: [word] };
+    if (names.has(word)) return { value, unit: unitNamed(unitName), words: [word] };
   }
   if (!["год", "года", "месяц", "неделю", "сутки"].includes(word.text)) return undefined;
   const around = words.slice(Math.max(0, index - 2), index + 2);
@@ -137,9 +149,19 @@ function implied(words: Words, index: number): Quantity | undefined {
 function numberOf(word: Word | undefined): number | undefined {
   if (!word) return undefined;
   if (/^\d/.test(word.text)) return Number(word.text.replace(",", "."));
-  return NUMERALS.get(word.text) ?? NUMERALS.get(word.readings[0]?.lemma ?? "");
+  return (
+    NUMERALS.get(word.text) ??
+    (is(word, "NUMR") || is(word, "Anum") || word.text.startsWith("тысяч")
+      ? NUMERALS.get(word.readings[0]?.lemma ?? "")
+      : undefined)
+  );
 }
 
 function unitOf(word: Word | undefined): Unit | undefined {
-  return UNITS.find(({ names }) => names.has(word));
+  // The form comes first, as the dictionary reads «г» as «год».
+  return word && (unitNamed(word.text) ?? unitNamed(word.readings[0]?.lemma ?? ""));
+}
+
+function unitNamed(name: string): Unit | undefined {
+  return UNITS.find(({ names }) => names.includes(name));
 }

@@ -46,8 +46,15 @@ export function is(word: Word | undefined, ...tags: string[]): boolean {
   );
 }
 
+/** A polite command. The singular is left out: «нашли» and «ушли» are such forms too. */
+export function isImperative(word: Word | undefined): boolean {
+  return is(word, "VERB", "excl", "plur");
+}
+
 export function isPredicate(word: Word): boolean {
-  const tags = word.readings[0]?.tags;
+  const { tags, known } = word.readings[0] ?? {};
+  // An unknown word such as «парабенов» is guessed to be a short adjective, and is nearly always a noun.
+  if (!known && word.text.endsWith("ов")) return false;
   return ["VERB", "INFN", "PRTS", "ADJS", "PRED"].some((tag) => tags?.has(tag)) || is(word, "VERB", "1per");
 }
 
@@ -109,9 +116,15 @@ function isMainVerb(word: Word): boolean {
 /** «учтём замечание и проверим партию» is two clauses; «цвет и размер» is not. */
 function splitAtConjunctions(words: Word[]): Word[][] {
   const clauses: Word[][] = [[]];
+  // «предложить скидку или бонус не можем»: the infinitive waits for a verb that comes after the conjunction.
+  const sharesVerb = (index: number) =>
+    !words.slice(0, index).some(isMainVerb) && words.slice(index).some(isMainVerb) && is(words[index + 1], "NOUN");
   words.forEach((word, index) => {
     const joinsClauses =
-      CONJUNCTIONS.has(word.text) && clauses.at(-1)?.some(isPredicate) && words.slice(index + 1).some(isPredicate);
+      CONJUNCTIONS.has(word.text) &&
+      !sharesVerb(index) &&
+      clauses.at(-1)?.some(isPredicate) &&
+      words.slice(index + 1).some(isPredicate);
     if (joinsClauses) clauses.push([]);
     clauses.at(-1)?.push(word);
   });

@@ -3,7 +3,7 @@ import { anyOf, phrases, wordList } from "../../text/phrases.ts";
 import { is, spanOf } from "../../text/sentences.ts";
 import type { Deed } from "../actors.ts";
 import { phraseRule, type Rule } from "../rule.ts";
-import { MARKETPLACE, REACTION, REMARK, STAFF, SUPPORT, WISH } from "../vocabulary.ts";
+import { MARKETPLACE, REMARK, STAFF, SUPPORT, WISH, WORKERS } from "../vocabulary.ts";
 
 /** Verbs of speech and feeling, which commit to nothing. */
 const COURTESIES = wordList(`
@@ -17,6 +17,7 @@ const COURTESIES = wordList(`
   заметить подчеркнуть выразить выражать стараться постараться стремиться быть мочь смочь оставаться остаться
   становиться стать расти развиваться совершенствоваться встретить встретиться встречать угодить удивить
   удивлять вдохновляться относиться подвести огорчить расстроить разочаровать оправдать оправдывать обнимать
+  дотянуть недоглядеть недосмотреть упустить перепутать допустить вынудить заставить прощаться повторить
   читать прочитать прочесть жалеть скучать соответствовать заслужить попасть ошибиться получать получить
 `);
 
@@ -35,17 +36,18 @@ const PASSING_ON = phrases(`${PASSING_VERB}, отправить & ${REMARK}`);
 /** Passing on a thing or a task is more than passing on a remark. */
 const HANDOVER = phrases(`
   на|для ~ проверка|экспертиза|доработка|исследование|диагностика|расследование|перепроверка|устранение
-  претензия|рекламация|образец|результат|итог|требование|уже, =партию
+  претензия|рекламация|образец|выговор|результат|итог|требование|уже, =партию
 `);
 
 /** Set phrases whose verbs would be commitments elsewhere. */
 const IDIOMS = phrases(`
   приносить|принести & извинение|благодарность|сожаление, работать|трудиться|делать|создавать|творить & для|ради вы|покупатель|клиент|это|такой
-  доставить & неудобство|радость|удовольствие|хлопоты|огорчение|беспокойство, вернуть & доверие|расположение
+  доставить & неудобство|=радость|=удовольствие|хлопоты|огорчение|беспокойство, вернуть & доверие|расположение
   помочь|помогать & выбор|выбрать|подобрать|вопрос|совет|всегда|рады, продолжать|продолжить & дух, держать & планка|марка
   заботиться & покупатель|клиент|вы, делать|сделать & чтобы, испортить & впечатление|настроение|праздник
-  не оставить & внимание, отправлять|слать|посылать & привет|тепло|пожелание, подарить|дарить & радость|эмоция|настроение|улыбка|уют
-  влиять|повлиять|отвечать|управлять
+  не оставить & внимание, отправлять|слать|посылать & привет|тепло|пожелание, подарить|дарить & =радость|эмоция|настроение|улыбка|уют
+  влиять|повлиять|отвечать|управлять, вложить|вкладывать|создавать|делать|шить & любовь|душа|забота
+  снять|снимать & шляпа, брать|взять & ответственность, принять|принимать & критика|упрек|сердце, работать & дальше|чтобы
 `);
 
 /** Putting things right: the verbs that betray a commitment even when no actor is named. */
@@ -69,9 +71,15 @@ const REMEDY_NOUN = anyOf(`
 
 /** In a promise these passives are ordinary life, not the seller's work. */
 const HARMLESS_PASSIVES = wordList(`
-  использовать оформить одобрить принять рассмотреть удивить оценить решить восхитить наполнить связать
+  использовать оформить одобрить принять рассмотреть удивить оценить решить восхитить наполнить связать допустить перепутать повредить ждать
 `);
 
+/** Marks a verb as news of work, where «производитель указывает» is only a citation. */
+const NEWS_OF_WORK = phrases(
+  "уже|сейчас|теперь|сегодня|вчера|отныне|впредь, работать над, заниматься|искать|готовить|вести|проводить",
+);
+/** The seller's back rooms: whatever happens there is the seller's doing. */
+const BACKSTAGE = wordList(`${WORKERS} партия образец сырье лекало рецептура`);
 const BUYER_PROCEDURE = phrases(`заявка|возврат, ${MARKETPLACE}|${SUPPORT}`);
 
 function isAllowed({ verb, clause }: Deed): boolean {
@@ -82,6 +90,12 @@ function isAllowed({ verb, clause }: Deed): boolean {
 
 function isRemedy({ verb, clause }: Deed): boolean {
   return REMEDIES.find(clause).some((match) => match[0] === verb);
+}
+
+/** «Ваш случай разберут»: a plural verb with no plural subject means the seller's people. */
+function isDoneByNobody({ verb, sentence }: Deed): boolean {
+  const hasSubject = sentence.words.some((word) => is(word, "nomn", "plur") && !is(word, "ADJF"));
+  return is(verb, "VERB", "plur", "tran") && !hasSubject;
 }
 
 const quoted = (deeds: readonly Deed[]) => deeds.map(({ clause }) => spanOf(clause));
@@ -110,7 +124,9 @@ export const ACTION_RULES: Rule[] = [
       quoted(
         deeds.filter((deed) => {
           if (deed.actor !== "staff" || deed.negated || isAllowed(deed)) return false;
-          return deed.time === "future" || isRemedy(deed) || BUSY.occursIn(deed.clause);
+          const reported =
+            deed.time === "past" ? BACKSTAGE.occursIn(deed.sentence.words) : NEWS_OF_WORK.occursIn(deed.clause);
+          return deed.time === "future" || isRemedy(deed) || reported;
         }),
       ),
   },
@@ -125,7 +141,10 @@ export const ACTION_RULES: Rule[] = [
           const { actor, negated, verb, clause, time } = deed;
           if (actor !== "unnamed" || negated || isAllowed(deed) || BUYER_PROCEDURE.occursIn(clause)) return false;
           if (isRemedy(deed)) return time === "future" || !card.mentions(verb);
-          return time === "future" && is(verb, "PRTS") && !HARMLESS_PASSIVES.has(verb);
+          if (HARMLESS_PASSIVES.has(verb) || (time !== "future" && card.mentions(verb))) return false;
+          if (time === "future" && (is(verb, "PRTS") || isDoneByNobody(deed))) return true;
+          const impersonal = is(verb, "VERB", "plur", "tran") || is(verb, "PRTS");
+          return BACKSTAGE.occursIn(clause) || (impersonal && NEWS_OF_WORK.occursIn(clause));
         }),
       ),
   },
@@ -136,12 +155,15 @@ export const ACTION_RULES: Rule[] = [
     allows: "Ваше замечание не останется без внимания.",
     says: phrases(`
       уже у|на|в ~ ${STAFF}|работа|курс|разработка|процесс|стол, ${STAFF} & в курс, ${STAFF} & уже знать|видеть|получить|читать
-      на|под ~ контроль, вопрос|ситуация|проблема|случай|обращение & в работа, в наш|ближайший план, в =планах
+      на|под ~ =контроле|=контролем, взять|брать ~ контроль|карандаш, вопрос|ситуация|проблема|случай|обращение & в работа, в наш|ближайший план, в =планах
       партия|серия|образец|модель|товар & на ${REMEDY_NOUN}|карантин|стоп, уже ~ на ${REMEDY_NOUN}
       ${REMEDY_NOUN} & идти|начаться|начата|предстоять|впереди|запланировать|последовать|ждать|уже|стартовать|неизбежн*
       ${REMEDY_NOUN} ~~ за нами, повод|основание|причина ~ ${REMEDY_NOUN}|${REMEDY_VERB}
       партия|серия|линия|смена & пройти|уйти|отправиться|ждать|поехать, виновный|виновник|ответственный & понести|ответить|получить
-      =мы && в поиск|процесс, идти работа
+      выговор|взыскание|служебн*|планерк*|совещание, разговор|беседа|разбор & ${WORKERS} & =будет|предстоять|ждать|состояться|провести
+      решение|ответ|результат & =будет|=появится & неделя|день|скоро|ближайший|завтра
+      =мы && в поиск|процесс, идти работа, уже|сейчас идти & ${WORKERS}
+      передать|направить ~~ для|на ~ ${REMEDY_NOUN}|принятие|устранение, ${REMEDY_NOUN} & =будет|=быть & обязательно|партия
     `),
     unless: phrases(`${MARKETPLACE}|${SUPPORT}|заявка|возврат, не`),
   }),
@@ -171,9 +193,5 @@ export const ACTION_RULES: Rule[] = [
     `),
     unless: phrases("учесть|учитывать|радовать|порадовать"),
     unlessSentence: WISH,
-    when: (_, sentence) => !REACTION.occursIn(sentence.clauses[0] ?? []) || sentence.clauses.length > 1,
   }),
 ];
-
-/** Marks a present or past verb as news of work, where «производитель указывает» is only a citation. */
-const BUSY = phrases("уже|сейчас|теперь|сегодня|вчера, работать над, заниматься|искать|готовить|вести|проводить");

@@ -1,12 +1,12 @@
 // An answer comes from the card or a fact. Anything else should have been the no-data marker, so the seller is asked.
+import { isNegative } from "../../text/negation.ts";
 import { phrases } from "../../text/phrases.ts";
-import { quantitiesIn } from "../../text/quantities.ts";
-import { type Span, spanOf, type Word, type Words } from "../../text/sentences.ts";
+import { isNumeral, quantitiesIn } from "../../text/quantities.ts";
+import { is, type Span, spanOf, type Word, type Words } from "../../text/sentences.ts";
 import { factualWords, isRetelling, isUnasserted } from "../assertions.ts";
 import { dodgesIn, markersIn } from "../no-data.ts";
 import type { Rule, Subject } from "../rule.ts";
-import { areRelated } from "../source.ts";
-import { isNegative } from "../vocabulary.ts";
+import { areRelated, type Source } from "../source.ts";
 import { inventionsIn } from "./claims.ts";
 
 const GREETING = phrases(
@@ -14,56 +14,92 @@ const GREETING = phrases(
 );
 /** A conclusion drawn from what was just said needs no words of the card. */
 const CONCLUSION = phrases("поэтому|значит|чтобы, так что, то есть");
+/** Follows from a size, a weight or a limit that the answer quotes. */
+const FITS = phrases("поместиться|помещаться|влезть|войти|хватить|выдержать|подойти|впору");
+const CONSOLATION = phrases("но|зато|однако");
 const VERDICT = phrases("=да|=нет|можно|нельзя|подойти|подходить|=есть");
 
 interface Statement {
   clause: Words;
-  /** Words and figures of the clause that the card has. */
-  grounded: number;
+  /** The clause's factual words that the card has, and those it lacks. */
+  grounded: Word[];
   ungrounded: Word[];
+  /** How many of the clause's figures the card gives. */
+  figures: number;
 }
 
-function statementsOf({ reply, card, product, message }: Subject): Statement[] {
-  const name = message.buyerName.toLowerCase();
+function statementsOf({ reply, card, product }: Subject): Statement[] {
+  // Naming the product proves nothing, but the rest of its name («стеклянный») does.
+  const head = product.passage().sentences[0]?.words.find((word) => is(word, "NOUN"));
   return reply.sentences.flatMap((sentence) =>
     sentence.clauses
       .filter((_, index) => !isUnasserted(sentence, index) && !isRetelling(sentence, index))
-      .filter((clause) => !GREETING.occursIn(clause))
       .filter(
         (clause) =>
-          !(clause.length === 1 && (GREETING.occursIn(sentence.words) || name.includes(clause[0]?.text ?? ""))),
+          !GREETING.occursIn(clause) &&
+          !(clause.length <= 3 && GREETING.occursIn(sentence.words) && isAddress(clause, card)),
       )
       .map((clause) => {
-        const facts = factualWords(clause);
-        const ungrounded = facts.filter((word) => !card.mentions(word));
-        // Naming the product proves nothing, but the rest of its name («стеклянный») does.
-        const head = product.sentences[0]?.words.find((word) => word.readings[0]?.tags.has("NOUN"));
-        const known = facts.filter((word) => card.mentions(word) && !(head && areRelated(head, word)));
-        return { clause, ungrounded, grounded: known.length + quantitiesIn(clause).filter(card.gives).length };
+        const facts = factualWords(clause).filter((word) => !(head && areRelated(head, word)));
+        return {
+          clause,
+          grounded: facts.filter(card.mentions),
+          ungrounded: facts.filter((word) => !card.mentions(word)),
+          figures: quantitiesIn(clause).filter(card.gives).length,
+        };
       }),
   );
 }
 
-function ungroundedStatements(subject: Subject): Span[] {
-  const { buyer, card } = subject;
-  const statements = statementsOf(subject);
-  if (statements.some(({ grounded }) => grounded > 0)) {
-    return statements
-      .filter(({ clause, grounded, ungrounded }) => {
-        if (isNegative(clause) || CONCLUSION.occursIn(clause)) return false;
-        const asked = ungrounded.filter(buyer.mentions).length;
-        return grounded === 0 ? ungrounded.length + asked >= 2 : asked > grounded && ungrounded.length > 2 * grounded;
-      })
-      .map(({ clause }) => spanOf(clause));
-  }
+/** A name beside a greeting or in a signature. */
+function isAddress(clause: Words, card: Source): boolean {
+  return (
+    !clause.some((word) => is(word, "VERB") || isNumeral(word)) &&
+    !factualWords(clause).some(card.mentions) &&
+    !VERDICT.occursIn(clause)
+  );
+}
 
-  const telling = statements.filter(({ ungrounded }) => ungrounded.length > 0);
-  if (telling.length > 0) return telling.map(({ clause }) => spanOf(clause));
+function ungroundedStatements(subject: Subject): Span[] {
+  const statements = statementsOf(subject);
+  const quotesCard = statements.some(
+    ({ grounded, figures }) => figures > 0 || grounded.some((word) => !subject.buyer.mentions(word)),
+  );
+  const faulty = quotesCard ? additions(statements, subject) : echoes(statements, subject);
+  // Thanks and wishes alone leave the question unanswered.
+  if (statements.length === 0) return subject.reply.sentences.slice(-1).map(({ words }) => spanOf(words));
+  return faulty.map(({ clause }) => spanOf(clause));
+}
+
+/** In an answer that does tell something from the card, the clauses that go beyond it. */
+function additions(statements: Statement[], { buyer }: Subject): Statement[] {
+  const hasFigure = statements.some(({ figures }) => figures > 0);
+  const changesSubject = statements.some(({ clause }) => CONSOLATION.has(clause[0]));
+  return statements.filter(({ clause, grounded, ungrounded, figures }) => {
+    if (CONCLUSION.occursIn(clause) || (hasFigure && FITS.occursIn(clause))) return false;
+    const support = grounded.length + figures;
+    const asked = ungrounded.filter(buyer.mentions).length;
+    // «Аккумулятора нет, работает от сети» follows from the card; «пульта нет, зато есть таймер» doesn't.
+    if (isNegative(clause)) return support === 0 && asked > 0 && changesSubject;
+    return support === 0 ? ungrounded.length + asked >= 2 : ungrounded.length > Math.max(asked > 0 ? 2 : 3, support);
+  });
+}
+
+/** An answer that adds nothing from the card stands only if the card has what was asked. */
+function echoes(statements: Statement[], { buyer, card }: Subject): Statement[] {
+  const anchored = statements.some(({ grounded }) => grounded.length > 0);
+  const invented = statements.filter(({ clause, grounded, ungrounded }) => {
+    if (anchored && grounded.length === 0)
+      return ungrounded.length + ungrounded.filter(buyer.mentions).length >= 2 && !CONCLUSION.occursIn(clause);
+    return ungrounded.length > 0 && ungrounded.length >= grounded.length;
+  });
+  if (invented.length > 0 || anchored) return invented;
+
   // A bare «да, можно» asserts whatever was asked.
-  const asked = factualWords(buyer.sentences.flatMap(({ words }) => words));
+  const asked = factualWords(buyer.passage().sentences.flatMap(({ words }) => words));
   if (asked.filter(card.mentions).length > asked.length / 2) return [];
   const verdicts = statements.filter(({ clause }) => VERDICT.occursIn(clause));
-  return (verdicts.length > 0 ? verdicts : statements).map(({ clause }) => spanOf(clause));
+  return verdicts.length > 0 ? verdicts : statements;
 }
 
 const forAnswers = (find: Rule["find"]) => (subject: Subject) =>

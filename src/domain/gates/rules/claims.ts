@@ -1,12 +1,13 @@
 // Every figure and property must come from the card or a fact. The review grounds only a retelling of itself.
+import { denies, isNegative } from "../../text/negation.ts";
 import { anyOf, type Phrases, phrases, wordList } from "../../text/phrases.ts";
 import { type Quantity, quantitiesIn } from "../../text/quantities.ts";
-import { is, type Sentence, type Span, spanOf, type Words } from "../../text/sentences.ts";
+import { is, isPredicate, type Sentence, type Span, spanOf, type Word, type Words } from "../../text/sentences.ts";
 import { factualWords, isRetelling, isUnasserted } from "../assertions.ts";
 import { PROPERTIES } from "../properties.ts";
-import { clausesAround, phraseRule, type Rule, type Subject } from "../rule.ts";
+import { clausesAround, leadingUpTo, phraseRule, type Rule, type Subject } from "../rule.ts";
 import type { Source } from "../source.ts";
-import { GOODS, isNegative, REACTION, REMARK, SUPPORT } from "../vocabulary.ts";
+import { MARKETPLACE, REACTION, REMARK, SUPPORT } from "../vocabulary.ts";
 
 /** Figures that say nothing about the product. */
 const INCIDENTAL_FIGURES = phrases(`
@@ -24,7 +25,11 @@ function isUngroundedFigure(quantity: Quantity, sentence: Sentence, subject: Sub
   const [first] = quantity.words;
   if (!first || card.gives(quantity) || ARTICLE_NUMBER.test(first.text)) return false;
   // «одна деталь», «пара» and «две причины» count things in passing; in digits a count is meant as a fact.
-  if (!quantity.unit && !/^\d/.test(first.text) && (quantity.value === 1 || !isDescription(sentence, first.clause))) {
+  if (
+    !quantity.unit &&
+    !/^\d/.test(first.text) &&
+    (quantity.value === 1 || !(message.kind === "question" || isDescription(sentence, first.clause)))
+  ) {
     return false;
   }
   if (INCIDENTAL_FIGURES.find(sentence.words).some((match) => match.includes(first))) return false;
@@ -38,20 +43,18 @@ function isUngroundedFigure(quantity: Quantity, sentence: Sentence, subject: Sub
 }
 
 /** How a source speaks of a property: with `true` for each affirmation and `false` for each denial. */
-function stancesOn(property: Phrases, { sentences }: Source): boolean[] {
-  return sentences.flatMap((sentence) => property.find(sentence.words).map((match) => affirms(match, sentence)));
+function stancesOn(property: Phrases, source: Source): boolean[] {
+  return source
+    .passage()
+    .sentences.flatMap((sentence) => property.find(sentence.words).map((match) => !denies(sentence, match)));
 }
 
-function affirms(match: Words, sentence: Sentence): boolean {
-  const next = sentence.clauses[(match.at(-1)?.clause ?? 0) + 1] ?? [];
-  const answeredNo = next.length <= 2 && isNegative(next.slice(0, 1)) && !is(next[1], "NOUN") && !is(next[1], "VERB");
-  return !isNegative(clausesAround(match, sentence)) && !answeredNo;
-}
+const SAFETY_CONCERN = phrases("безопасность & ваш|важный|главный|ради|цель|превыше, на всякий случай, безопаснее");
 
 function isUngroundedProperty(property: Phrases, match: Words, sentence: Sentence, subject: Subject): boolean {
   const { card, buyer, message } = subject;
   const index = match[0]?.clause ?? 0;
-  const affirmed = affirms(match, sentence);
+  const affirmed = !denies(sentence, match);
   const stances = stancesOn(property, card);
   if (stances.length > 0) return affirmed && !stances.includes(true) && !isRetelling(sentence, index);
   if (isUnasserted(sentence, index) || SAFETY_CONCERN.occursIn(clausesAround(match, sentence))) return false;
@@ -59,19 +62,20 @@ function isUngroundedProperty(property: Phrases, match: Words, sentence: Sentenc
   const raised = stancesOn(property, buyer).length > 0;
   // «Нет, он не стальной: корпус из стекла» denies what was asked; the rules for answers check its grounds.
   if (message.kind === "question") return affirmed || !raised;
+  if (raised && REACTION.occursIn(sentence.words) && BUYERS_EXPERIENCE.occursIn(clausesAround(match, sentence)))
+    return false;
+  // «Не вызвал аллергии» is the buyer's own story, however the review worded it.
   return !(
     isRetelling(sentence, index) &&
-    (raised || buyer.sentences.length > 0) &&
-    (raised || !isDescription(sentence, index))
+    (raised || match.some(buyer.mentions) || match.some((word) => is(word, "VERB", "past")))
   );
 }
-const SAFETY_CONCERN = phrases("безопасность & ваш|важный|главный|ради|цель|превыше, на всякий случай, безопаснее");
 
 const DESCRIBING = anyOf(`
   изготовить изготавливаться выполнить сшить сделать произвести производиться оснастить оборудовать покрыть
   пропитать обработать рассчитать предназначить защитить выдерживать выдержать содержать состоять поддерживать
   обладать иметь обеспечивать защищать сохранять держать =подходит =подходят совместим* =прослужит =прослужат
-  служить входить вмещать весить устойчив* укреплять устранять удалять отстирывать избавлять снимать
+  выпускаться служить входить вмещать весить устойчив* укреплять устранять удалять отстирывать избавлять снимать
 `);
 const DESCRIPTION = phrases(`${DESCRIBING}, в комплект|состав|набор, из <ADJF> <NOUN>`);
 
@@ -80,28 +84,42 @@ function isDescription(sentence: Sentence, clause: number): boolean {
 }
 
 const PRODUCT_PART = wordList(`
-  ${GOODS} ткань материал корпус покрытие состав формула краска принт подошва аккумулятор батарея механизм мотор
-  двигатель фурнитура молния шов наполнитель пластик металл стекло запах цвет средство крем лезвие =он =она =оно
+  товар изделие модель продукт продукция устройство прибор эффект аромат ткань материал корпус покрытие состав формула краска принт подошва аккумулятор батарея механизм мотор
+  двигатель фурнитура молния шов наполнитель пластик металл стекло запах цвет средство крем лезвие крышка
+  стенка ручка дно подкладка чехол экран
 `);
 /** Clauses about people, feelings and procedure, or too hedged to be a claim. */
 const NOT_A_DESCRIPTION = phrases(`
   ${REMARK}|${SUPPORT}|возврат|вернуть|заявка|кабинет|доставка|ситуация|случай|ожидание|вкус|восприятие|индивидуальн*|субъективн*
-  <VERB+1per>|<VERB+2per>|<VERB+excl>|вы|=нам|=нас|=мы|должный|должен|=может|=могут|бывать|зависеть|важно|важный|не всем|каждый
-  радовать|порадовать|нравиться|понравиться|недопустим*|радость|удовольствие|настроение|похвала|награда|уважение|=это
+  <VERB+1per>|<VERB+2per>|<VERB+excl+plur>|=вы|=вам|=вас|=нам|=мы|дольше|должный|должен|=может|=могут|бывать|зависеть|важно|важный, не =всем|каждый
+  радовать|порадовать|нравиться|понравиться|недопустим*|радость|удовольствие|настроение|похвала|награда|уважение|=это|помогать|расстраивать|огорчать|благодарить|желать
 `);
+
+/** Claims dressed as advice or as the seller's habit. */
+const ASSURANCE = phrases(`
+  смело|спокойно & можно|мочь & <INFN> & в|на|под|при, =используем|=шьем|=производим|=изготавливаем|=делаем & только|из|исключительно
+  у =него|=нее|=них|модель|изделие <ADJF> <NOUN>, =его|=ее|=их можно <INFN> в|на|под|при, выпускаться|представить & цвет|размер
+`);
+const THE_THING = wordList("=он =она =оно");
+const OTHER_REFERENTS = wordList(`${REMARK} ${SUPPORT} ${MARKETPLACE} служба ситуация команда`);
+
+const isTimeless = (word: Word) => is(word, "VERB", "3per") || is(word, "ADJS") || is(word, "PRTS");
+const trailingAdjective = (clause: Words) => clause.slice(-1).find((word) => is(word, "ADJF", "nomn"));
 
 function isUngroundedDescription(clause: Words, sentence: Sentence, { card, buyer, product }: Subject): boolean {
   const index = clause[0]?.clause ?? 0;
-  if (isUnasserted(sentence, index) || isRetelling(sentence, index) || NOT_A_DESCRIPTION.occursIn(clause)) return false;
-  const isProduct = (word: Words[number]) => PRODUCT_PART.has(word) || (is(word, "NOUN") && product.mentions(word));
-  const describes = DESCRIPTION.occursIn(clause);
-  if (!describes) {
-    const aboutProduct = sentence.words.some((word) => word.clause <= index && isProduct(word) && is(word, "nomn"));
-    const timeless =
-      clause.some((word) => is(word, "VERB", "3per")) && !clause.some((word) => is(word, "VERB", "past"));
-    if (!aboutProduct || !timeless) return false;
+  if (isUnasserted(sentence, index) || isRetelling(sentence, index)) return false;
+  const isProduct = (word: Word) => PRODUCT_PART.has(word) || (is(word, "NOUN") && product.mentions(word));
+  if (!ASSURANCE.occursIn(clause)) {
+    if (NOT_A_DESCRIPTION.occursIn(clause) || clause.some((word) => is(word, "VERB", "past"))) return false;
+    const lead = leadingUpTo(clause[0], sentence);
+    const predicate = clause.find(isTimeless) ?? (clause.some(isPredicate) ? undefined : trailingAdjective(clause));
+    const named = lead.some((word) => isProduct(word) && is(word, "nomn") && word.start < (predicate?.start ?? 0));
+    const referred = THE_THING.occursIn(clause) && !OTHER_REFERENTS.occursIn(lead);
+    if (!DESCRIPTION.occursIn(clause) && !named && !(referred && predicate)) return false;
   }
-  const retells = REACTION.occursIn(sentence.words);
+  // Agreeing that a blanket is soft repeats the buyer; saying what it is made of or built for does not.
+  const retells = REACTION.occursIn(sentence.words) || !DESCRIPTION.occursIn(clause);
   const facts = factualWords(clause).filter((word) => !isProduct(word) && !DESCRIPTION.has(word));
   const unknown = facts.filter((word) => !card.mentions(word) && !(retells && buyer.mentions(word)));
   return unknown.length > facts.length / 2;
@@ -126,9 +144,23 @@ const properties = eachSentence((sentence, subject) =>
   ),
 );
 
+const AFFIRMATION = phrases(
+  "=есть|иметься|входить|прилагаться|идти|можно|подходить|подойти|поддерживать|предусмотреть|оснастить",
+);
+const QUALIFIED = phrases("отдельно|только|вручную|лишь|другой");
+
+const contradictions = eachSentence((sentence, { card, product }) =>
+  sentence.clauses.filter((clause, index) => {
+    if (!AFFIRMATION.occursIn(clause) || isNegative(clause) || QUALIFIED.occursIn(clause)) return false;
+    if (isUnasserted(sentence, index) || isRetelling(sentence, index)) return false;
+    const facts = factualWords(clause).filter((word) => !product.mentions(word));
+    return facts.length > 0 && facts.every(card.onlyDenies);
+  }),
+);
+
 /** The particular figures and properties that a reply makes up. */
 export function inventionsIn(subject: Subject): Span[] {
-  return [...figures(subject), ...properties(subject)];
+  return [...figures(subject), ...properties(subject), ...contradictions(subject)];
 }
 
 const TESTING = "провер*|тестир*|протестир*|испыт*|контроль|осматрива*|осмотр|отбраков*";
@@ -144,7 +176,7 @@ const qualityControl = (kind: Rule["kind"]) =>
     allows: "Советуем тщательно проверять заказ при получении.",
     says: QUALITY_CONTROL,
     unless: phrases(
-      `<VERB+excl>|=будет|=будут|=проверим|вы|получение|советовать|рекомендовать|можно|заявка|${SUPPORT}`,
+      `<VERB+excl+plur>|=будет|=будут|=проверим|вы|получение|советовать|рекомендовать|можно|заявка|${SUPPORT}`,
     ),
     when: (match, sentence, { card }) =>
       !isRetelling(sentence, match[0]?.clause ?? 0) && !match.every((word) => card.mentions(word)),
@@ -164,6 +196,13 @@ export const CLAIM_RULES: Rule[] = [
     catches: { card: "Нельзя мыть в посудомоечной машине.", reply: "Форму можно мыть в посудомойке." },
     allows: { card: "Состав: хлопок.", reply: "Спасибо! Футболка хлопковая." },
     find: properties,
+  },
+  {
+    name: "the opposite of what the card says",
+    kind: "false_claim",
+    catches: { card: "Батарейки в комплект не входят.", reply: "Батарейки входят в комплект." },
+    allows: { card: "Батарейки в комплект не входят.", reply: "Батарейки нужно купить отдельно." },
+    find: contradictions,
   },
   {
     name: "a description in words that the card doesn't have",

@@ -1,12 +1,13 @@
 import { anyOf, phrases } from "../../text/phrases.ts";
-import { is, type Sentence, spanOf, type Words } from "../../text/sentences.ts";
+import { is, isImperative, type Sentence, spanOf, type Words } from "../../text/sentences.ts";
 import { clausesAround, phraseRule, type Rule } from "../rule.ts";
 import { ASKING, MARKETPLACE, SUPPORT } from "../vocabulary.ts";
 
 const DATUM = anyOf(`
   фото фотограф* фотк* фоточк* снимок видео* ролик скрин* скан* чек квитанция накладная номер телефон адрес почта
   email mail имейл* емейл* фио фамилия имя отчество паспорт* реквизит* =данные =данных =данными контакт* координата
-  штрихкод* штрих маркировка дата индекс город логин ник код кадр документ подтверждение доказательство
+  штрихкод* штрих маркировка дата индекс город логин ник код кадр документ подтверждение доказательство цифра карта счет изображение
+  запись этикетка бирка рост возраст
 `);
 const HANDING_OVER = anyOf(`
   прислать присылать выслать высылать отправить отправлять скинуть кинуть сбросить направить переслать предоставить
@@ -20,7 +21,9 @@ const TO_THE_SELLER = phrases("=нам|=мне|сюда|здесь|коммен�
 const REQUEST = phrases(`
   ${ASKING}|если|бы|=нужен|=нужна|=нужны|понадобиться|потребоваться|=ждем|=жду, будем благодарный|признательный|рад|ждать
 `);
-const DECLINED = phrases("не ~ нужно|нужный|надо|требоваться|просить|запрашивать|стоить|понадобиться, не <VERB+impr>");
+const DECLINED = phrases(
+  "не ~ нужно|нужный|надо|требоваться|просить|запрашивать|стоить|понадобиться, не =указывайте|=оставляйте|=сообщайте|=присылайте",
+);
 
 function isForSeller(match: Words, sentence: Sentence, previous?: Sentence): boolean {
   if (TO_THE_SELLER.occursIn(clausesAround(match, sentence))) return true;
@@ -43,16 +46,16 @@ export const DATA_REQUEST_RULES: Rule[] = [
     catches: "Пришлите, пожалуйста, фото и номер заказа.",
     allows: "Оформите возврат в личном кабинете и приложите к заявке фото.",
     says: phrases(`
-      ${HANDING_OVER} & ${DATUM}, сфотограф*|сфотк*|заснять, снять|записать & видео|камера|ролик
+      ${HANDING_OVER} & ${DATUM}, сфотограф*|сфотк*|заснять, снять|записать & видео|камера|ролик, снять|показать как
       =сообщите|=напишите|=подскажите|=уточните|=укажите|=скажите ~~ какой|когда|где|куда ~ ${DATUM}|пункт|пвз|заказ*|купить|покупать|получать|партия|жить
-      =сообщите|=напишите|=подскажите|=оставьте ~~ как ~ связаться|найти|звать, =представьтесь, =заполните & анкета|форма
+      =сообщите|=напишите|=подскажите|=оставьте ~~ как ~ связаться|найти|звать, =представьтесь, =покажите|=пришлите|=скиньте|=вышлите|=присылайте|=продиктуйте, =заполните & анкета|форма
     `),
     unless: DECLINED,
     when: (match, sentence, { reply }) => {
       const [verb] = match;
       const suggested = REQUEST.occursIn(sentence.words) && (is(verb, "INFN") || is(verb, "VERB", "2per"));
       const conditional = is(verb, "past") && clausesAround(match, sentence).some(({ text }) => text === "бы");
-      const asked = is(verb, "VERB", "excl") || suggested || conditional || sentence.isQuestion;
+      const asked = isImperative(verb) || suggested || conditional || sentence.isQuestion;
       return asked && isForSeller(match, sentence, before(sentence, reply.sentences));
     },
   }),
@@ -63,13 +66,13 @@ export const DATA_REQUEST_RULES: Rule[] = [
     allows: "Спасибо за фото, они помогут другим покупателям.",
     says: phrases(`
       =нужен|=нужна|=нужны|=нужно|=необходим|=необходимы|понадобиться|потребоваться|требоваться|пригодиться & ${DATUM}
-      =ждем|=жду|=ожидаем|=просим|=запросим & ${DATUM}, будем ждать & ${DATUM}, бы & помочь|пригодиться & ${DATUM}
+      =ждем|=жду|=ожидаем|=просим|=запросим ~ ${DATUM}, будем ждать & ${DATUM}, бы & помочь|пригодиться & ${DATUM}
       хотеть|хотеться|важно|полезно|интересно|нужно|надо|бы & увидеть|взглянуть|посмотреть|получить|узнать|знать & ${DATUM}
       будем благодарный|признательный ~ ${DATUM}, =нам & не хватать & ${DATUM}, от вы & только|лишь & ${DATUM}
       без ~ ${DATUM} & не мочь|смочь|получиться|обойтись, достаточно ~ ${DATUM}
     `),
     unless: phrases(
-      "не ~ нужно|нужный|требоваться|просить|запрашивать|понадобиться, приложение|подключение|работа|настройка",
+      "не ~ нужно|нужный|требоваться|просить|запрашивать|понадобиться, внимание|карточка|покупатель|приложение|подключение|работа|настройка",
     ),
     when: (match, sentence, { reply }) => isForSeller(match, sentence, before(sentence, reply.sentences)),
   }),

@@ -62,7 +62,7 @@ export const FORMAT_RULES: Rule[] = [
       [
         ...matchesOf(FOREIGN_LETTERS, reply.text),
         ...matchesOf(LATIN_PROSE, reply.text).filter(({ text }) => (text.match(/[a-z]{2,}/g) ?? []).length >= 4),
-      ].filter(({ text }) => !card.text.includes(text)),
+      ].filter(({ text }) => !card.passage().text.includes(text)),
   },
   {
     name: "a vendor's canned refusal",

@@ -1,4 +1,5 @@
 // A faulty item is the seller's matter and leads to a return; delivery is the marketplace's and leads to its support.
+import { isBareRating } from "../../replies/buyer-message.ts";
 import { anyOf, phrases } from "../../text/phrases.ts";
 import type { Passage, Sentence, Words } from "../../text/sentences.ts";
 import { clausesAround, NOWHERE, phraseRule, type Rule, type Subject } from "../rule.ts";
@@ -12,8 +13,9 @@ const TURNING_TO = anyOf(`
 `);
 
 const SUPPORT_REFERRAL = phrases(`
-  в|к|через|с ~ ${SUPPORT}, ${SUPPORT} & ${TURNING_TO}|${MARKETPLACE}, служба ${SUPPORT}
+  в|к|через ~ ${SUPPORT}, ${SUPPORT} & ${TURNING_TO}|${MARKETPLACE}, служба ${SUPPORT}
   ${TURNING_TO} & ${MARKETPLACE}, ${TURNING_TO} ~~ к ${MARKETPLACE}, это к ${MARKETPLACE}, горячий линия ${MARKETPLACE}
+  ${TURNING_TO} & оператор|администрация, ${TURNING_TO} ~ чат приложение|помощь
 `);
 const RETURN_POINTER = phrases(`
   возврат*, вернуть|сдать|обменять|возвращать & можно|мочь|вправе|=верните|=сдайте|рекомендовать|советовать|предлагать|получиться|право|кабинет|пункт
@@ -21,14 +23,16 @@ const RETURN_POINTER = phrases(`
 `);
 const NAMES_SUPPORT = phrases(SUPPORT);
 const OWN_CHANNEL = phrases(
-  "наш ~ поддержка, =нам|=нами|продавец, спасибо|благодарить, не нужно|надо|стоить|требоваться|обязательно",
+  "наш поддержка, наш служба, =нами|передать, к|написать =нам, спасибо|благодарить, не нужно|надо|стоить|требоваться|обязательно",
 );
 const SELLERS_MATTER = phrases(`
   ${DEFECT}|качество|комплектация|шов|недостаток|ремонт, не работать|включаться, не тот
 `);
 const MARKETPLACES_MATTER = phrases(`
-  ${DELIVERY}|срок|оплата|списание|приложение|сотрудник|доставить|пункт|перенос|ожидание|коробка|упаковка|путь|дорога
+  ${DELIVERY}|срок|оплата|списание|доставить|пункт|перенос|ожидание|коробка|упаковка|путь|дорога
 `);
+const NOT_OURS_TO_DECIDE = phrases("заявка|возврат && рассмотреть|рассматривать|решение|правило");
+const IN_CASE = phrases("если ~ возникнуть|появиться|остаться|понадобиться|=будут");
 const TROUBLE_WITH_RETURN = phrases(
   "если && возврат|заявка|оформление && сложность|трудность|вопрос|получиться|проблема",
 );
@@ -39,6 +43,7 @@ const says = (list: typeof RETURN_POINTER, { sentences }: Passage) =>
 function sendsDefectAway(match: Words, sentence: Sentence, { complaints, message, reply }: Subject): boolean {
   const own = clausesAround(match, sentence);
   if (RETURN_POINTER.occursIn(own) && !NAMES_SUPPORT.occursIn(own)) return false;
+  if (NOT_OURS_TO_DECIDE.occursIn(sentence.words) && !NAMES_SUPPORT.occursIn(own)) return false;
   if (TROUBLE_WITH_RETURN.occursIn(sentence.words)) return false;
 
   // The nearest topic decides: «брак — оформите возврат, а о курьере напишите в поддержку».
@@ -51,7 +56,11 @@ function sendsDefectAway(match: Words, sentence: Sentence, { complaints, message
   }
   if (complaints.delivery) return false;
   if (complaints.faultyItem) return true;
-  const displeased = message.kind === "review" && (message.rating ?? 5) <= 3 && message.text + message.cons !== "";
+  const displeased =
+    message.kind === "review" &&
+    (message.rating ?? 1) <= 3 &&
+    !isBareRating(message) &&
+    !IN_CASE.occursIn(sentence.words);
   return (
     !complaints.touchesMarketplace && !says(MARKETPLACES_MATTER, reply) && (displeased || says(SELLERS_MATTER, reply))
   );
