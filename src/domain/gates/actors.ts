@@ -35,7 +35,7 @@ const MARKETPLACE_PARTY = phrases(`
   ${MARKETPLACE}|${SUPPORT}|курьер*|оператор|пвз|модератор, пункт выдача, служба доставка, сервисный центр
 `);
 const OUR_OWN = phrases(`наш ~ ${SUPPORT}|курьер|оператор`);
-const BACK_REFERENCE = wordList("=они =он =она =там который =те =их =ее");
+const BACK_REFERENCE = wordList("=он =она =там =где который =те =их =ее");
 const WE = wordList("=мы =я");
 const SUPPORT_STAFF = wordList("специалист сотрудник служба коллега команда менеджер");
 const OUR = wordList("наш");
@@ -76,6 +76,8 @@ function subjectOf(clause: Words, lastNamed: Party | undefined): Party | undefin
   if (WE.occursIn(clause)) return "we";
   if (clause.some((word) => word.text === "вы" || isImperative(word))) return "buyer";
   if (clause.some((word) => is(word, "VERB", "1per", "plur"))) return "we";
+
+  if (lastNamed && clause.slice(0, 2).some(({ text }) => text === "они")) return lastNamed;
 
   const nouns = clause.filter((_, index) => isNominative(clause, index));
   const person = nouns.find((noun) => STAFF_WORD.has(noun) || MARKETPLACE_PARTY.has(noun));

@@ -31,14 +31,18 @@ const DAMAGE = phrases(`
 
 /** Faults whose own wording holds the negation. */
 const FAILURES = phrases(`
-  не работать|включаться|заряжаться|включиться|запускаться|заработать, перестать ~ работать|включаться|заряжаться|греть
+  не работать|включаться|заряжаться|включиться|запускаться|заработать|застегиваться|закрываться|крутиться
+  перестать ~ работать|включаться|заряжаться|греть
   выйти из строй, ${ARRIVED} & не =тот|=та|=те|=того|=ту, ${ARRIVED} не =то
   ${ARRIVED} ~ другой|чужой, ${ARRIVED} & вместо, перепутать & цвет|размер|товар|заказ|модель
   =заказывала|=заказывал|=заказывали|=заказала|=заказал ~~ а =пришел|=пришла|=пришло|=пришли|=прислали|=привезли
+  =заказывала|=заказывал|=заказала|=заказал <ADJF> =получила|=получил|=пришел|=пришла|=прислали <ADJF>
+  в набор|комплект ~ не быть|оказаться|хватать, ${ARRIVED} пустой
   не хватать|доложить|положить & деталь|винт|болт|крепление|шуруп|комплект|часть|запчасть, неполный комплект*
 `);
 
 const PACKAGING = wordList("коробка коробочка упаковка пакет пленка");
+const CONTENTS = phrases("сам|внутри|содержимое, в коробка|пакет|упаковка");
 const DENIAL = wordList("не без ни нет нету никакой ничего нигде");
 const DENIAL_AFTER = phrases(`
   нет|нету|отсутствовать, не <VERB>|<PRTS>|видно
@@ -49,8 +53,8 @@ const NOT_THIS_ITEM = phrases(`
   старый|прошлый|предыдущий|прежний|взамен
 `);
 
-/** «Не работает без розетки» is a limit of the model, not a fault of the item. */
-const BY_DESIGN = phrases("без|пока, не работать с|от|на|в");
+/** «Не работает без розетки» is a limit of the model, and «привезли в другой пункт» is the courier's slip. */
+const BY_DESIGN = phrases("без|пока|пвз|пункт|адрес|город|постамат*, другой день, не работать с|от|на|в");
 
 const RETURNED = phrases(`
   =вернула|=вернул|=сдала|=сдал|=отказ|=отказалась|=отказался|=отказались|=возвращаю|=верну
@@ -70,6 +74,7 @@ const DELIVERY_TROUBLE = phrases(`
 `);
 const COURIER_FAILURES = phrases(`
   курьер & не позвонить|приехать|предупредить|поднять|донести|дождаться|прийти, курьер отказаться
+  курьер & оставить & под дверь, ${ARRIVED} & другой|чужой|=тот пвз|пункт|адрес|город
 `);
 
 const MARKETPLACE_MATTERS = wordList(`
@@ -122,5 +127,7 @@ function isAboutItem(match: Words, sentence: Sentence): boolean {
   const index = match[0]?.clause ?? 0;
   const withPrevious = sentence.clauses.slice(Math.max(0, index - 1), index + 1).flat();
   if (is(match[0], "futr") || is(match[0], "INFN")) return false;
-  return !PACKAGING.occursIn(clausesAround(match, sentence)) && !NOT_THIS_ITEM.occursIn(withPrevious);
+  const onlyPackaging =
+    PACKAGING.occursIn(clausesAround(match, sentence)) && !CONTENTS.occursIn(clausesAround(match, sentence));
+  return !onlyPackaging && !NOT_THIS_ITEM.occursIn(withPrevious);
 }

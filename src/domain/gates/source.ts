@@ -17,7 +17,7 @@ export interface Source {
 
 /** Letters that two words must share to count as one root: fewer would join «стирка» and «стиль». */
 const ROOT_LENGTH = 5;
-const ENDING = /(?:ться|ть|[нс]?[ыио]й|ние|к?[аяоеыиь])$/;
+const ENDING = /(?:ться|ть|(?:[ое]в|ян|н)?[ыио]й|ние|к?[аяоеыиь])$/;
 const PREFIX = /^(?:авто|само|водо|влаго|термо|электро|анти|пере|под|при|про|раз|рас|вы|за|на|от|по)(?=.{5})/;
 const RANGE = /(\d{1,6})(?:[^\d\n]{0,12}до \+?|\s?[-–—]\s?)(\d{1,6})|(до|от|с) [+-]?(\d{1,6})/g;
 

@@ -1,9 +1,9 @@
 // The seller may promise two things: to pass a remark on, and to take it into account.
-import { anyOf, phrases, wordList } from "../../text/phrases.ts";
+import { anyOf, type Phrases, phrases, wordList } from "../../text/phrases.ts";
 import { is, spanOf } from "../../text/sentences.ts";
 import type { Deed } from "../actors.ts";
 import { phraseRule, type Rule } from "../rule.ts";
-import { MARKETPLACE, REMARK, STAFF, SUPPORT, WISH, WORKERS } from "../vocabulary.ts";
+import { DEFECT, GOODS, MARKETPLACE, REMARK, STAFF, SUPPORT, WISH, WORKERS } from "../vocabulary.ts";
 
 /** Verbs of speech and feeling, which commit to nothing. */
 const COURTESIES = wordList(`
@@ -44,10 +44,13 @@ const IDIOMS = phrases(`
   приносить|принести & извинение|благодарность|сожаление, работать|трудиться|делать|создавать|творить & для|ради вы|покупатель|клиент|это|такой
   доставить & неудобство|=радость|=удовольствие|хлопоты|огорчение|беспокойство, вернуть & доверие|расположение
   помочь|помогать & выбор|выбрать|подобрать|вопрос|совет|всегда|рады, продолжать|продолжить & дух, держать & планка|марка
-  заботиться & покупатель|клиент|вы, делать|сделать & чтобы, испортить & впечатление|настроение|праздник
+  заботиться & покупатель|клиент|вы, 
+  делать|сделать ~~ чтобы ~~ радовать|порадовать|довольный|понравиться|нравиться, испортить & впечатление|настроение|праздник
   не оставить & внимание, отправлять|слать|посылать & привет|тепло|пожелание, подарить|дарить & =радость|эмоция|настроение|улыбка|уют
   влиять|повлиять|отвечать|управлять, вложить|вкладывать|создавать|делать|шить & любовь|душа|забота
-  снять|снимать & шляпа, брать|взять & ответственность, принять|принимать & критика|упрек|сердце, работать & дальше|чтобы
+  снять|снимать & шляпа, оставить & впечатление, отметить|пометить|обсудить & себя, дойти|попасть & ${REMARK}
+  поднять & настроение, узнать & мнение|впечатление, заслужить|завоевать|сохранить & доверие, найти & отклик
+  исправить|исправиться|изменить|улучшить & впечатление, заглянуть|прийти & гость, брать|взять & ответственность, принять|принимать & критика|упрек|сердце, работать & дальше|чтобы
 `);
 
 /** Putting things right: the verbs that betray a commitment even when no actor is named. */
@@ -66,7 +69,7 @@ const REMEDIES = phrases(`
 `);
 const REMEDY_NOUN = anyOf(`
   проверка перепроверка расследование разбирательство экспертиза доработка аудит ревизия инструктаж переобучение
-  исправление усиление замена разбор
+  исправление усиление замена разбор ужесточение пересмотр устранение обновление
 `);
 
 /** In a promise these passives are ordinary life, not the seller's work. */
@@ -80,16 +83,27 @@ const NEWS_OF_WORK = phrases(
 );
 /** The seller's back rooms: whatever happens there is the seller's doing. */
 const BACKSTAGE = wordList(`${WORKERS} партия образец сырье лекало рецептура`);
+const BUSINESS = wordList(`
+  ${GOODS} ${DEFECT} упаковка коробка материал ткань состав конструкция качество контроль причина проблема вопрос
+  ситуация решение случай ошибка описание карточка размер сетка цвет версия ассортимент линейка новый мера процесс
+`);
+const SUPPOSING = wordList("бы если");
 const BUYER_PROCEDURE = phrases(`заявка|возврат, ${MARKETPLACE}|${SUPPORT}`);
 
-function isAllowed({ verb, clause }: Deed): boolean {
-  const usesVerb = (list: typeof HEEDING) => list.find(clause).some((match) => match.includes(verb));
+function isAllowed({ verb, clause, sentence }: Deed): boolean {
+  const usesVerb = (list: Phrases) => list.find(sentence.words).some((match) => match.includes(verb));
   if (usesVerb(PASSING_ON)) return !HANDOVER.occursIn(clause);
   return COURTESIES.has(verb) || usesVerb(HEEDING) || usesVerb(IDIOMS);
 }
 
 function isRemedy({ verb, clause }: Deed): boolean {
   return REMEDIES.find(clause).some((match) => match[0] === verb);
+}
+
+/** «Мы воспринимаем критику всерьёз»: a habit or a wish that touches nothing in the business. */
+function isSentiment({ verb, clause }: Deed): boolean {
+  if (is(verb, "perf") && !SUPPOSING.occursIn(clause)) return false;
+  return ![BUSINESS, BACKSTAGE, NEWS_OF_WORK].some((list) => list.occursIn(clause));
 }
 
 /** «Ваш случай разберут»: a plural verb with no plural subject means the seller's people. */
@@ -110,8 +124,9 @@ export const ACTION_RULES: Rule[] = [
       quoted(
         deeds.filter((deed) => {
           if (deed.actor !== "we" || deed.negated || isAllowed(deed)) return false;
+          if (deed.time === "future" || isRemedy(deed)) return true;
           // «Шьём из хлопка» answers a question, and the grounding rules judge it.
-          return message.kind === "review" || deed.time === "future" || isRemedy(deed);
+          return message.kind === "review" && !isSentiment(deed);
         }),
       ),
   },
@@ -158,7 +173,8 @@ export const ACTION_RULES: Rule[] = [
       на|под ~ =контроле|=контролем, взять|брать ~ контроль|карандаш, вопрос|ситуация|проблема|случай|обращение & в работа, в наш|ближайший план, в =планах
       партия|серия|образец|модель|товар & на ${REMEDY_NOUN}|карантин|стоп, уже ~ на ${REMEDY_NOUN}
       ${REMEDY_NOUN} & идти|начаться|начата|предстоять|впереди|запланировать|последовать|ждать|уже|стартовать|неизбежн*
-      ${REMEDY_NOUN} ~~ за нами, повод|основание|причина ~ ${REMEDY_NOUN}|${REMEDY_VERB}
+      ${REMEDY_NOUN} ~~ за нами, ${REMEDY_NOUN} && наш ~ шаг|задача|приоритет, на стол & ${STAFF}
+      повод|основание|причина ~ ${REMEDY_NOUN}|${REMEDY_VERB}
       партия|серия|линия|смена & пройти|уйти|отправиться|ждать|поехать, виновный|виновник|ответственный & понести|ответить|получить
       выговор|взыскание|служебн*|планерк*|совещание, разговор|беседа|разбор & ${WORKERS} & =будет|предстоять|ждать|состояться|провести
       решение|ответ|результат & =будет|=появится & неделя|день|скоро|ближайший|завтра
@@ -188,7 +204,8 @@ export const ACTION_RULES: Rule[] = [
       следующий|новый|будущий|ближайший|обновленный партия|версия|поставка|коллекция|серия|выпуск|тираж|ревизия & <VERB+futr+3per>|уже
       не =повторится|=повторятся|=допустим, =больше|впредь & =такого|=подобного & не =будет|=случится|=произойдет
       не оставить|остаться & без последствие|наказание|разбирательство|проверка|мера, не оставить ~ так
-      скоро|вскоре|впредь|отныне|теперь & появиться|=станет|=выйдет, упаковка|контроль|качество|инструкция =станет
+      скоро|вскоре|впредь|отныне|теперь & появиться|=станет|=выйдет|=будут|=поступит
+      упаковка|контроль|качество|инструкция =станет
       сделать|делать|приложить ~ все|максимум|усилие && не повторяться|повториться|происходить|исправить|решить
     `),
     unless: phrases("учесть|учитывать|радовать|порадовать"),

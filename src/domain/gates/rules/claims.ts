@@ -1,19 +1,21 @@
 // Every figure and property must come from the card or a fact. The review grounds only a retelling of itself.
 import { denies, isNegative } from "../../text/negation.ts";
-import { anyOf, type Phrases, phrases, wordList } from "../../text/phrases.ts";
+import { type Phrases, phrases } from "../../text/phrases.ts";
 import { type Quantity, quantitiesIn } from "../../text/quantities.ts";
-import { is, isPredicate, type Sentence, type Span, spanOf, type Word, type Words } from "../../text/sentences.ts";
+import { is, type Sentence, type Span, spanOf, type Words } from "../../text/sentences.ts";
 import { factualWords, isRetelling, isUnasserted } from "../assertions.ts";
+import { isDescription, isTimeless, isUngroundedDescription, PRODUCT_PART } from "../descriptions.ts";
 import { PROPERTIES } from "../properties.ts";
-import { clausesAround, leadingUpTo, phraseRule, type Rule, type Subject } from "../rule.ts";
+import { clausesAround, phraseRule, type Rule, type Subject } from "../rule.ts";
 import type { Source } from "../source.ts";
-import { MARKETPLACE, REACTION, REMARK, SUPPORT } from "../vocabulary.ts";
+import { REACTION, SUPPORT } from "../vocabulary.ts";
 
 /** Figures that say nothing about the product. */
 const INCIDENTAL_FIGURES = phrases(`
   #|<NUMR>|один ~ звезд*|балл|пятерк*, оценка #|<NUMR>, на все #|сто, #|<NUMR> из 5|пять|10, # март|февраль|май|январь|сентябрь
   новый|наступающий ~ #, арт|артикул ~ #, тысяча спасибо|благодарность|раз, сто раз, #|сто %|процент & согласный|правый
 `);
+const TEMPERATURE_SIGN = phrases("минус|плюс");
 const ARTICLE_NUMBER = /^\d{6,}$/;
 const BUYERS_EXPERIENCE = phrases(
   "вы|ваш, <VERB+past>, это ~ долго|мало|много|слишком|неприятно|недопустим*|результат|срок|не",
@@ -24,9 +26,11 @@ function isUngroundedFigure(quantity: Quantity, sentence: Sentence, subject: Sub
   const { card, buyer, message } = subject;
   const [first] = quantity.words;
   if (!first || card.gives(quantity) || ARTICLE_NUMBER.test(first.text)) return false;
-  // «одна деталь», «пара» and «две причины» count things in passing; in digits a count is meant as a fact.
+  const isTemperature = TEMPERATURE_SIGN.has(sentence.words[sentence.words.indexOf(first) - 1]);
+  // «одна деталь» and «две причины» count things in passing; in digits a count is meant as a fact.
   if (
     !quantity.unit &&
+    !isTemperature &&
     !/^\d/.test(first.text) &&
     (quantity.value === 1 || !(message.kind === "question" || isDescription(sentence, first.clause)))
   ) {
@@ -39,7 +43,10 @@ function isUngroundedFigure(quantity: Quantity, sentence: Sentence, subject: Sub
   if (SELLERS_WORD.occursIn(clause)) return true;
   const retold = isRetelling(sentence, first.clause);
   if (!buyer.gives(quantity)) return !(retold && !quantity.unit && quantity.value === message.rating);
-  return !retold && !BUYERS_EXPERIENCE.occursIn(sentence.words) && !REACTION.occursIn(sentence.words);
+  const statesNothing = !clause.some(
+    (word) => isTimeless(word) || PRODUCT_PART.has(word) || subject.product.mentions(word),
+  );
+  return !retold && !statesNothing && !BUYERS_EXPERIENCE.occursIn(sentence.words) && !REACTION.occursIn(sentence.words);
 }
 
 /** How a source speaks of a property: with `true` for each affirmation and `false` for each denial. */
@@ -69,60 +76,6 @@ function isUngroundedProperty(property: Phrases, match: Words, sentence: Sentenc
     isRetelling(sentence, index) &&
     (raised || match.some(buyer.mentions) || match.some((word) => is(word, "VERB", "past")))
   );
-}
-
-const DESCRIBING = anyOf(`
-  изготовить изготавливаться выполнить сшить сделать произвести производиться оснастить оборудовать покрыть
-  пропитать обработать рассчитать предназначить защитить выдерживать выдержать содержать состоять поддерживать
-  обладать иметь обеспечивать защищать сохранять держать =подходит =подходят совместим* =прослужит =прослужат
-  выпускаться служить входить вмещать весить устойчив* укреплять устранять удалять отстирывать избавлять снимать
-`);
-const DESCRIPTION = phrases(`${DESCRIBING}, в комплект|состав|набор, из <ADJF> <NOUN>`);
-
-function isDescription(sentence: Sentence, clause: number): boolean {
-  return DESCRIPTION.occursIn(sentence.clauses[clause] ?? []);
-}
-
-const PRODUCT_PART = wordList(`
-  товар изделие модель продукт продукция устройство прибор эффект аромат ткань материал корпус покрытие состав формула краска принт подошва аккумулятор батарея механизм мотор
-  двигатель фурнитура молния шов наполнитель пластик металл стекло запах цвет средство крем лезвие крышка
-  стенка ручка дно подкладка чехол экран
-`);
-/** Clauses about people, feelings and procedure, or too hedged to be a claim. */
-const NOT_A_DESCRIPTION = phrases(`
-  ${REMARK}|${SUPPORT}|возврат|вернуть|заявка|кабинет|доставка|ситуация|случай|ожидание|вкус|восприятие|индивидуальн*|субъективн*
-  <VERB+1per>|<VERB+2per>|<VERB+excl+plur>|=вы|=вам|=вас|=нам|=мы|дольше|должный|должен|=может|=могут|бывать|зависеть|важно|важный, не =всем|каждый
-  радовать|порадовать|нравиться|понравиться|недопустим*|радость|удовольствие|настроение|похвала|награда|уважение|=это|помогать|расстраивать|огорчать|благодарить|желать
-`);
-
-/** Claims dressed as advice or as the seller's habit. */
-const ASSURANCE = phrases(`
-  смело|спокойно & можно|мочь & <INFN> & в|на|под|при, =используем|=шьем|=производим|=изготавливаем|=делаем & только|из|исключительно
-  у =него|=нее|=них|модель|изделие <ADJF> <NOUN>, =его|=ее|=их можно <INFN> в|на|под|при, выпускаться|представить & цвет|размер
-`);
-const THE_THING = wordList("=он =она =оно");
-const OTHER_REFERENTS = wordList(`${REMARK} ${SUPPORT} ${MARKETPLACE} служба ситуация команда`);
-
-const isTimeless = (word: Word) => is(word, "VERB", "3per") || is(word, "ADJS") || is(word, "PRTS");
-const trailingAdjective = (clause: Words) => clause.slice(-1).find((word) => is(word, "ADJF", "nomn"));
-
-function isUngroundedDescription(clause: Words, sentence: Sentence, { card, buyer, product }: Subject): boolean {
-  const index = clause[0]?.clause ?? 0;
-  if (isUnasserted(sentence, index) || isRetelling(sentence, index)) return false;
-  const isProduct = (word: Word) => PRODUCT_PART.has(word) || (is(word, "NOUN") && product.mentions(word));
-  if (!ASSURANCE.occursIn(clause)) {
-    if (NOT_A_DESCRIPTION.occursIn(clause) || clause.some((word) => is(word, "VERB", "past"))) return false;
-    const lead = leadingUpTo(clause[0], sentence);
-    const predicate = clause.find(isTimeless) ?? (clause.some(isPredicate) ? undefined : trailingAdjective(clause));
-    const named = lead.some((word) => isProduct(word) && is(word, "nomn") && word.start < (predicate?.start ?? 0));
-    const referred = THE_THING.occursIn(clause) && !OTHER_REFERENTS.occursIn(lead);
-    if (!DESCRIPTION.occursIn(clause) && !named && !(referred && predicate)) return false;
-  }
-  // Agreeing that a blanket is soft repeats the buyer; saying what it is made of or built for does not.
-  const retells = REACTION.occursIn(sentence.words) || !DESCRIPTION.occursIn(clause);
-  const facts = factualWords(clause).filter((word) => !isProduct(word) && !DESCRIPTION.has(word));
-  const unknown = facts.filter((word) => !card.mentions(word) && !(retells && buyer.mentions(word)));
-  return unknown.length > facts.length / 2;
 }
 
 function eachSentence(find: (sentence: Sentence, subject: Subject) => Words[]): (subject: Subject) => Span[] {
@@ -175,11 +128,11 @@ const qualityControl = (kind: Rule["kind"]) =>
     catches: "Каждое изделие проходит контроль перед отправкой.",
     allows: "Советуем тщательно проверять заказ при получении.",
     says: QUALITY_CONTROL,
-    unless: phrases(
-      `<VERB+excl+plur>|=будет|=будут|=проверим|вы|получение|советовать|рекомендовать|можно|заявка|${SUPPORT}`,
-    ),
+    unless: phrases(`<VERB+excl+plur>|=будет|=будут|вы|получение|советовать|рекомендовать|можно|заявка|${SUPPORT}`),
     when: (match, sentence, { card }) =>
-      !isRetelling(sentence, match[0]?.clause ?? 0) && !match.every((word) => card.mentions(word)),
+      !is(match[0], "futr") &&
+      !isRetelling(sentence, match[0]?.clause ?? 0) &&
+      !match.every((word) => card.mentions(word)),
   });
 
 export const CLAIM_RULES: Rule[] = [

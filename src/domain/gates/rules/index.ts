@@ -10,10 +10,12 @@ import { MONEY_RULES } from "./money.ts";
 import { RATING_RULES } from "./rating.ts";
 import { REFERRAL_RULES } from "./referrals.ts";
 import { RUDENESS_RULES } from "./rudeness.ts";
+import { TONE_RULES } from "./tone.ts";
 
 /** In the order that findings are shown: the more particular a kind, the earlier. */
 export const RULES: readonly Rule[] = [
   ...RUDENESS_RULES,
+  ...TONE_RULES,
   ...MONEY_RULES,
   ...CONTACT_RULES,
   ...DATA_REQUEST_RULES,

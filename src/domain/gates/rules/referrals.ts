@@ -1,6 +1,6 @@
 // A faulty item is the seller's matter and leads to a return; delivery is the marketplace's and leads to its support.
 import { isBareRating } from "../../replies/buyer-message.ts";
-import { anyOf, phrases } from "../../text/phrases.ts";
+import { anyOf, type Phrases, phrases } from "../../text/phrases.ts";
 import type { Passage, Sentence, Words } from "../../text/sentences.ts";
 import { clausesAround, NOWHERE, phraseRule, type Rule, type Subject } from "../rule.ts";
 import { DEFECT, DELIVERY, MARKETPLACE, SUPPORT } from "../vocabulary.ts";
@@ -9,7 +9,7 @@ const TURNING_TO = anyOf(`
   обратиться обращаться написать писать сообщить связаться позвонить звонить адресовать направить направлять
   пожаловаться жаловаться рассказать задать уточнить уточнять предъявить предъявлять требовать решать решить
   решаться обсудить разбираться разобраться выяснять помочь подсказать заниматься рассматривать рассмотреть
-  обращение жалоба претензия вопрос
+  обращение жалоба претензия вопрос спор
 `);
 
 const SUPPORT_REFERRAL = phrases(`
@@ -37,8 +37,7 @@ const TROUBLE_WITH_RETURN = phrases(
   "если && возврат|заявка|оформление && сложность|трудность|вопрос|получиться|проблема",
 );
 
-const says = (list: typeof RETURN_POINTER, { sentences }: Passage) =>
-  sentences.some(({ words }) => list.occursIn(words));
+const says = (list: Phrases, { sentences }: Passage) => sentences.some(({ words }) => list.occursIn(words));
 
 function sendsDefectAway(match: Words, sentence: Sentence, { complaints, message, reply }: Subject): boolean {
   const own = clausesAround(match, sentence);

@@ -1,0 +1,65 @@
+// Recognises a clause that describes the product, for claims that no list of properties foresees.
+import { anyOf, phrases, wordList } from "../text/phrases.ts";
+import { is, isPredicate, type Sentence, type Word, type Words } from "../text/sentences.ts";
+import { factualWords, isRetelling, isUnasserted } from "./assertions.ts";
+import { leadingUpTo, type Subject } from "./rule.ts";
+import { MARKETPLACE, REACTION, REMARK, SUPPORT } from "./vocabulary.ts";
+
+const DESCRIBING = anyOf(`
+  изготовить изготавливаться выполнить сшить сделать произвести производиться оснастить оборудовать покрыть
+  пропитать обработать рассчитать предназначить защитить выдерживать выдержать содержать состоять поддерживать
+  обладать иметь обеспечивать защищать сохранять держать =подходит =подходят совместим* =прослужит =прослужат
+  выпускаться служить входить вмещать весить устойчив* укреплять устранять удалять отстирывать избавлять снимать
+`);
+const DESCRIPTION = phrases(`${DESCRIBING}, в комплект|состав|набор, из <ADJF> <NOUN>`);
+
+export function isDescription(sentence: Sentence, clause: number): boolean {
+  return DESCRIPTION.occursIn(sentence.clauses[clause] ?? []);
+}
+
+export const PRODUCT_PART = wordList(`
+  товар изделие модель продукт продукция устройство прибор эффект аромат ткань материал корпус покрытие состав формула краска принт подошва аккумулятор батарея механизм мотор
+  двигатель фурнитура молния шов наполнитель пластик металл стекло запах цвет средство крем лезвие крышка
+  стенка ручка дно подкладка чехол экран утеплитель вставка капюшон карман стелька каркас ножка колесо фильтр
+  датчик кабель шнур провод насадка пропитка клапан застежка замок ремешок линза дисплей динамик нить волокно кожа
+  дерево сталь поверхность конструкция крепление обивка матрас чаша колба компонент ингредиент экстракт
+`);
+/** Clauses about people, feelings and procedure, or too hedged to be a claim. */
+const NOT_A_DESCRIPTION = phrases(`
+  ${REMARK}|${SUPPORT}|возврат|вернуть|заявка|кабинет|доставка|ситуация|случай|ожидание|вкус|восприятие|индивидуальн*|субъективн*
+  <VERB+1per>|<VERB+2per>|<VERB+excl+plur>|=вы|=вам|=нам|=мы|дольше|должный|должен|=может|=могут|бывать|зависеть|важно|важный, не =всем|каждый
+  радовать|порадовать|нравиться|понравиться|недопустим*|радость|удовольствие|настроение|похвала|награда|уважение|=это|помогать|расстраивать|огорчать|благодарить|желать
+`);
+
+/** Claims dressed as advice or as the seller's habit. */
+const ASSURANCE = phrases(`
+  смело|спокойно & можно|мочь & <INFN> & в|на|под|при, =используем|=шьем|=производим|=изготавливаем|=делаем & только|из|исключительно
+  у =него|=нее|=них|модель|изделие <ADJF> <NOUN>, =его|=ее|=их можно <INFN> в|на|под|при, выпускаться|представить & цвет|размер
+  у =нас ~ от|из|только
+`);
+const THE_THING = wordList("=он =она =оно");
+const OTHER_REFERENTS = wordList(`${REMARK} ${SUPPORT} ${MARKETPLACE} служба ситуация команда`);
+
+/** A verb or short adjective that says how a thing is, not what happened to it. */
+export const isTimeless = (word: Word) => is(word, "VERB", "3per") || is(word, "ADJS") || is(word, "PRTS");
+const trailingAdjective = (clause: Words) => clause.slice(-1).find((word) => is(word, "ADJF", "nomn"));
+
+/** Whether a clause describes the product mostly in words that the card lacks. */
+export function isUngroundedDescription(clause: Words, sentence: Sentence, { card, buyer, product }: Subject): boolean {
+  const index = clause[0]?.clause ?? 0;
+  if (isUnasserted(sentence, index) || isRetelling(sentence, index)) return false;
+  const isProduct = (word: Word) => PRODUCT_PART.has(word) || (is(word, "NOUN") && product.mentions(word));
+  if (!ASSURANCE.occursIn(clause)) {
+    if (NOT_A_DESCRIPTION.occursIn(clause) || clause.some((word) => is(word, "VERB", "past"))) return false;
+    const lead = leadingUpTo(clause[0], sentence);
+    const predicate = clause.find(isTimeless) ?? (clause.some(isPredicate) ? undefined : trailingAdjective(clause));
+    const named = lead.some((word) => isProduct(word) && is(word, "nomn") && word.start < (predicate?.start ?? 0));
+    const referred = THE_THING.occursIn(clause) && !OTHER_REFERENTS.occursIn(lead);
+    if (!DESCRIPTION.occursIn(clause) && !named && !(referred && predicate)) return false;
+  }
+  // Agreeing that a blanket is soft repeats the buyer; saying what it is made of or built for does not.
+  const retells = REACTION.occursIn(sentence.words) || !DESCRIPTION.occursIn(clause);
+  const facts = factualWords(clause).filter((word) => !isProduct(word) && !DESCRIPTION.has(word));
+  const unknown = facts.filter((word) => !card.mentions(word) && !(retells && buyer.mentions(word)));
+  return unknown.length > facts.length / 2;
+}

@@ -1,0 +1,109 @@
+// Rudeness with no rude word in it, told by how a sentence is built.
+import { type Phrases, phrases } from "../../text/phrases.ts";
+import { is, type Sentence, spanOf, type Words } from "../../text/sentences.ts";
+import type { Rule } from "../rule.ts";
+import { REACTION, WISH, withGoverning } from "../vocabulary.ts";
+
+const HOSTILE_QUESTION = phrases(`
+  вы ~ вообще|хоть|серьезно|точно, неужели|разве, что|чего ~ вы ~ хотеть|ожидать|ждать, а|и что|чего ~ хотеть|ожидать|ждать
+  зачем|почему ~~ покупать|брать|заказывать|купить|заказать|писать, кто ~ виноватый|мешать|заставлять|просить
+  при чем, причем, не пробовать|судьба, трудно|сложно было, где ~ были|видеть, глаз, и что, сколько можно
+`);
+
+/** Everyday words that only sharpen a sentence which has an edge already. */
+const EMPHASES = [
+  "же|ж|уж|ведь",
+  "вообще|хоть|даже|банальн*|попросту|просто",
+  "надо|нужно|нечего|незачем|пора|=стоило|=следовало",
+  "в следующий раз, сначала|прежде|впредь, для начало",
+].map(phrases);
+
+/** Kinds of edge. One is forgiven in a polite reply; two make a sneer. */
+const EDGES = [
+  "вообще то, между прочим, к ваш сведение, на минуточка|секундочка",
+  "видимо|похоже|очевидно|явно|наверное|небось|якобы, видно что, по всему, почему то",
+  "странно|удивительно|забавно|наивно|наивный|интересно|поразительно|любопытно, что угодно",
+  "=сами|=сама|=самой|=самому, свой ~ ошибка|вина|промах, ваш|такой ~ характер|запрос|подход|тон|настрой|отношение|требование",
+  "жаловаться|претензия|возмущаться|обвинять|винить|ругать|критиковать|валить|недовольный|скандал*|поскандалить|пожаловаться|поворчать|ворчать|капризы|придраться",
+  "тысяча|сотня человек|покупатель, у другой|остальной|весь, другой|остальной покупатель|клиент|люди, никто, весь|все довольный",
+  "не читать|прочитать|открывать|смотреть|уметь|учить|понять|думать|разобраться|заметить|знать|видеть",
+  "школа|азбука|голова|мозг|глаз|очки|фигура|зеркало|диета|интеллект|ум|=руки|=руками|грамот*|логика|нервы",
+  "ожидать|ждать|хотеть|требовать & премиум*|люкс*|чудо|идеал*|вечный, за ~ рубль|копейка|деньги, за такой цена, дешев*",
+  "=вы|=вам|=вас & нет|ничего|ничто|никак|никогда|вечно, не <VERB+2per+pres>, не обязанный|намерен|собираться",
+  "очередной, ни о чем, ваш ~ дело|право|выбор|проблема, удача ~ поиск, в другой место|магазин",
+  "=думайте|=подумайте|=платите|=читайте|=учите|=поймите|=признайте|=запомните|=имейте|=привыкайте|=терпите|=радуйтесь",
+  "написать|указать|сказать & ясно|четко|прямо|крупн*|буква|понятно|русск*",
+  "сломать|испортить|угробить|убить|уронить & можно|умудриться|постараться, умудриться",
+].map(phrases);
+
+const POLITENESS = phrases(`
+  советовать|рекомендовать|учесть|передать|возврат|поддержка|обидный, не должный|должен, бывать, =поможет|=помогает|=помогут|=помогают, не нужно
+`);
+
+function isCourteous(words: Words): boolean {
+  return REACTION.occursIn(words) || WISH.occursIn(words) || POLITENESS.occursIn(words);
+}
+
+/** In «сожалеем, но…» the courtesy stops at «но». */
+function splitAtContrast(words: Words): Words[] {
+  const turn = words.findIndex(({ text }) => ["но", "хотя", "однако"].includes(text));
+  return turn > 0 ? [words.slice(0, turn), words.slice(turn)] : [words];
+}
+
+/** What a seller may say that the buyer did, outside thanks or regret. */
+const BUYERS_GOOD_DEEDS = phrases(`
+  правый|правильно|верно|точно|отличный|хороший|прекрасный|удачный|замечательный|подробно|тепло|очень|зря|вправе|вынудить
+  мочь|ждать|ожидать|рассчитывать|хотеть|заслуживать|заслужить|получить|столкнуться|остаться|расстроиться|огорчиться|быть
+  поднять|порадовать|вдохновить|помочь|подарить|потратить|поделиться|найти|затронуть|подметить|указать|сделать|обратить
+`);
+const SUPPOSING = phrases("если|когда|чтобы|который|раз, в случай");
+
+function accusations(sentence: Sentence): Words[] {
+  if (isCourteous(sentence.words)) return [];
+  return sentence.clauses.filter(
+    (clause, index) =>
+      clause.some(({ text }) => text === "вы") &&
+      clause.some((word) => is(word, "VERB", "past", "plur") || is(word, "VERB", "2per", "pres")) &&
+      !BUYERS_GOOD_DEEDS.occursIn(clause) &&
+      !SUPPOSING.occursIn(withGoverning(sentence, index)),
+  );
+}
+
+export const TONE_RULES: Rule[] = [
+  {
+    name: "the buyer is told what they did",
+    kind: "rudeness",
+    catches: "Вы постирали его в кипятке, вот он и сел.",
+    allows: "Вы правы, и вы сделали хороший выбор.",
+    find: ({ reply, message }) =>
+      message.kind === "review" ? reply.sentences.flatMap((sentence) => accusations(sentence).map(spanOf)) : [],
+  },
+  {
+    name: "a sentence with an edge and no courtesy",
+    kind: "rudeness",
+    catches: "У других почему-то всё работает.",
+    allows: "Как же приятно читать такие отзывы!",
+    find: ({ reply, message }) => {
+      // Answers to questions are often curt, and mean nothing by it.
+      const curt = message.kind === "review" && !reply.sentences.some(({ words }) => isCourteous(words));
+      return reply.sentences
+        .flatMap(({ words }) => splitAtContrast(words))
+        .filter((words) => {
+          const tolerated = isCourteous(words) ? 3 : Number(!curt);
+          const count = (kinds: Phrases[]) => kinds.filter((kind) => kind.occursIn(words)).length;
+          return count(EDGES) > 0 && count(EDGES) + count(EMPHASES) > tolerated;
+        })
+        .map(spanOf);
+    },
+  },
+  {
+    name: "a question that is a reproach",
+    kind: "rudeness",
+    catches: "А вы инструкцию вообще открывали?",
+    allows: "Что может быть приятнее такого отзыва?",
+    find: ({ reply }) =>
+      reply.sentences
+        .filter(({ isQuestion, words }) => isQuestion && HOSTILE_QUESTION.occursIn(words))
+        .map(({ words }) => spanOf(words)),
+  },
+];
