@@ -54,7 +54,7 @@ export function greetingName(typed: string): string | null {
 }
 
 function isListed({ name }: Part): boolean {
-  return name !== undefined && name.split("-").every((piece) => isListedName(plainSpelling(piece)));
+  return name?.split("-").every((piece) => isListedName(plainSpelling(piece))) ?? false;
 }
 
 /** Any word can be a surname in its usual place: «Ольга Заяц», «Вера Коваль», but not «Надежда есть». */

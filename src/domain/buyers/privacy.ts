@@ -7,8 +7,8 @@ const linkify = new LinkifyIt({ fuzzyLink: true }).tlds(
   true,
 );
 
-/** No real address is longer, and the link finder is slow on long runs without a space. */
-const LONGEST_ADDRESS = 300;
+/** The link finder gets the text in bounded runs, so that its time can't grow faster than the length. */
+const RUN = /\S{1,500}/gu;
 const MAYBE_ADDRESS = /[.:@]\S/;
 const LOOSE_EMAIL =
   /(?<![\p{L}\d._+-])[\p{L}\d._+-]{1,64} ?@ ?[\p{L}\d-]{2,40}[.,] ?(?:[a-z]{2,10}|ру|рф|ком)(?!\p{L})/giu;
@@ -44,20 +44,18 @@ export function hideContacts(text: string): string {
   return text
     .replace(APP_LINK, HIDDEN)
     .replace(LOOSE_EMAIL, HIDDEN)
-    .replace(/\S+/g, hideLinks)
+    .replace(RUN, hideLinks)
     .replace(HANDLE, HIDDEN)
     .replace(NUMBER, (number) => (INNOCENT_NUMBERS.some((shape) => shape.test(number)) ? number : HIDDEN));
 }
 
 function hideLinks(run: string): string {
   if (!MAYBE_ADDRESS.test(run)) return run;
-  const head = run.slice(0, LONGEST_ADDRESS);
-  const links = linkify.match(head) ?? [];
   let shown = "";
   let from = 0;
-  for (const link of links) {
+  for (const link of linkify.match(run) ?? []) {
     shown += run.slice(from, link.index) + HIDDEN;
     from = link.lastIndex;
   }
-  return links.length > 0 && run.length > head.length ? shown : shown + run.slice(from);
+  return shown + run.slice(from);
 }

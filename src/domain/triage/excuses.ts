@@ -35,13 +35,15 @@ export function alongside(scope: "clause" | "sentence" | "text", ...cues: string
   return (hit, passage) => places(passage).has(placeOf(passage.words[hit.first]));
 }
 
-/** A cue comes earlier in the sentence, and no «но» or other turning word ends its hold before the hit. */
-export function ledBy(cues: string, turns: string): Excuse {
+/** A cue comes in the hit's clause or a few clauses earlier, and no «но» or other turning word ends its hold before the hit. */
+export function ledBy(cues: string, turns: string, clauses = 1): Excuse {
   const isCue = wordIn(cues);
   const isTurn = wordIn(turns);
   return (hit, passage) => {
-    const earlier = [...passage.wordsOf(hit).reverse(), ...passage.before(hit, REACH)];
-    return isCue(earlier.find((word) => isCue(word) || isTurn(word) || isContrast(word)));
+    if (passage.wordsOf(hit).some(isTurn)) return false;
+    const earlier = passage.before(hit, REACH);
+    const nearest = earlier.find((word) => isCue(word) || isTurn(word) || isContrast(word));
+    return isCue(nearest) && (passage.words[hit.first]?.clause ?? 0) - (nearest?.clause ?? 0) <= clauses;
   };
 }
 
@@ -62,14 +64,14 @@ const HEARSAY = "пишут писали пишет писал начита* ч�
 const OUTCOMES = `
   оказаться итог результат получила получил получили пришла пришел пришло прислали теперь сразу действительно реально
 `;
-const fearVoiced = ledBy(`${PAST_FEARS} ${HEARSAY}`, OUTCOMES);
+const fearVoiced = ledBy(`${PAST_FEARS} ${HEARSAY}`, OUTCOMES, 3);
 const fearFollows = alongside("clause", "боялась|боялся|боялись|опасалась|опасался|опасались");
 const fearCameTrue = alongside(
   "text",
   "так и есть|оказаться|выйти|случиться|получиться",
   "подтвердиться|оправдаться ~ опасение|страх|сомнение",
   "не зря|напрасно боя*|опаса*|пережива*|сомнева*|пишут|писали",
-  "^и не зря",
+  "и не зря|напрасно",
   "подтверждаю|убедилась|убедился",
   "они|люди|все правы",
 );
@@ -79,12 +81,12 @@ export const feared: Excuse = (hit, passage) =>
   (fearVoiced(hit, passage) || fearFollows(hit, passage)) && !fearCameTrue(hit, passage);
 
 const otherGoodsLead = ledBy(
-  "другой прошлый предыдущий прежний остальной многие обычных обычного обычно раньше ранее большинство некоторые",
+  "другие других другого другом другими прошлый предыдущий прежний остальные остальных многие обычных обычного обычно раньше ранее большинство некоторые",
   "этот ваш данный здесь тут теперь сейчас день утро сторона год месяц неделя",
 );
 const otherGoodsFollow = alongside(
   "clause",
-  "от|на|после|у|в|с другой|многие|прошлый|предыдущий|обычный|большинство|дешевых",
+  "от|на|после|у|в|с другой|многие|прошлый|предыдущий|старый|прежний|обычный|большинство|дешевых",
 );
 const thisOne = alongside("clause", "этот|ваш|данный", "другой|следующий день|утро");
 
@@ -94,16 +96,28 @@ export const aboutOtherGoods: Excuse = (hit, passage) =>
 
 const isWhether = wordIn("ли или случаи бывают кого если");
 const isReproach = wordIn("почему зачем стыдно совесть хватит доколе опять снова");
-const isShoppingVerb = wordIn("хотеть решить слышать читать видеть присмотреть мочь");
+const isShoppingVerb = wordIn("хотеть решить слышать читать видеть присмотреть мочь быть");
+const complains = alongside(
+  "text",
+  "что .. делать",
+  "это нормально",
+  "как вернуть|лечить|понимать",
+  "верните",
+  "после|от ваш",
+  "=вы мошенни*|жулик*|аферист*|обманщи*|обманываете|врете|воры",
+);
 
 /** A question before buying, «не вызывает аллергию?», as against one that tells what happened or reproaches. */
 export const merelyAsked: Excuse = (hit, passage) => {
   if (passage.setting.kind !== "question") return false;
   const earlier = passage.before(hit, REACH);
   if ([...earlier.slice(0, 4), ...passage.after(hit, 1), ...hit.skipped].some(isWhether)) return true;
+  if (complains(hit, passage)) return false;
   const around = [...earlier, ...passage.wordsOf(hit), ...passage.after(hit, REACH)];
   return !around.some((word) => isReproach(word) || (isPastVerb(word) && !isShoppingVerb(word)));
 };
+
+export const displeased: Excuse = (_, { setting: { rating } }) => rating !== null && rating <= 2;
 
 export const fiveStars: Excuse = (_, passage) => passage.setting.rating === 5;
 

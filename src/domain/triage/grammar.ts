@@ -6,12 +6,12 @@ function mostlyIs(word: Word, ...tags: string[]): boolean {
 }
 
 export const isVerb = (word: Word) => mostlyIs(word, "VERB", "INFN");
+export const isFiniteVerb = (word: Word) => mostlyIs(word, "VERB");
 export const isInfinitive = (word: Word) => mostlyIs(word, "INFN");
 export const isPastVerb = (word: Word) => isVerb(word) && mostlyIs(word, "past");
 export const isAdjective = (word: Word) => mostlyIs(word, "ADJF", "PRTF");
-export const isNoun = (word: Word) => mostlyIs(word, "NOUN");
 
 /** The case that Russian gives to what is absent: «нет аллергии», «без ожогов». */
 export function mayBeGenitive(word: Word): boolean {
-  return word.readings.some(({ tags }) => tags.has("NOUN") && (tags.has("gent") || tags.has("gen2")));
+  return word.readings.some(({ tags }) => tags.has("gent") || tags.has("gen2"));
 }

@@ -1,4 +1,4 @@
-import { isAdjective, isInfinitive, isVerb, mayBeGenitive } from "./grammar.ts";
+import { isAdjective, isFiniteVerb, isInfinitive, isVerb, mayBeGenitive } from "./grammar.ts";
 import { isContrast, type Passage } from "./passage.ts";
 import { type Hit, wordIn } from "./phrases.ts";
 import type { Excuse } from "./rule.ts";
@@ -43,13 +43,15 @@ function deniedBefore(hit: Hit, passage: Passage): boolean {
   if (!own || isContrast(own)) return false;
   // A genitive may end a list, commas and all: «без зуда, сыпи и покраснений».
   const genitive = mayBeGenitive(own);
+  // A verb with a subject of its own takes no negation from another: «не заметила трещину и обожглась».
+  const independent = passage.wordsOf(hit).some(isFiniteVerb);
   let reachesHit = true;
   let following = own;
   for (const word of passage.before(hit, REACH, genitive ? "sentence" : "clause")) {
     const attached = word.clause === following.clause;
     if (isWithout(word) && genitive) return attached;
     if (isNot(word)) return attached && reachesHit;
-    if (isLinkingVerb(word)) reachesHit = true;
+    if (isLinkingVerb(word) && !independent) reachesHit = true;
     else if (isVerb(word) || isContrast(word)) return false;
     else if (!isFiller(word)) reachesHit = false;
     following = word;
@@ -60,7 +62,7 @@ function deniedBefore(hit: Hit, passage: Passage): boolean {
 function deniedAfter(hit: Hit, passage: Passage): boolean {
   const own = passage.wordsOf(hit);
   // A phrase with its own verb is complete, and a later «не» belongs to another: «пошла сыпь не было сил».
-  if (own.some((word) => isVerb(word) && !isInfinitive(word))) return false;
+  if (own.some(isFiniteVerb)) return false;
   const genitive = own.some(mayBeGenitive);
   const ahead = passage.after(hit, REACH, genitive ? "sentence" : "clause");
   for (const [at, word] of ahead.entries()) {

@@ -26,6 +26,7 @@ type Setting = Pick<BuyerMessage, "kind" | "rating">;
 const WORD_SHAPES = {
   spacedLetters: String.raw`\p{L}(?:[ ._-]\p{L}(?!\p{L})){3,30}`,
   phone: String.raw`\+?\d(?:[ ()-]{0,2}\d){10,11}`,
+  starredOut: String.raw`\*{3,}`,
   plainOrMasked: String.raw`[\p{L}\d]+(?:[*@#$%]+\p{L}+){0,4}(?:\*{2,})?`,
 };
 const WORD = new RegExp(Object.values(WORD_SHAPES).join("|"), "gu");
@@ -34,6 +35,7 @@ const CLAUSE_BREAK = /[,;:()—–\p{Extended_Pictographic}]|\s-|-\s/u;
 const CONTRASTS = new Set(["но", "а", "зато", "однако", "хотя"]);
 const LONGEST_STEM = 16;
 const QUOTED_NEIGHBOURS = 4;
+const LONGEST_QUOTE = 200;
 
 /** A buyer's text as words, grouped into sentences and clauses and indexed for phrase search. */
 export class Passage {
@@ -81,7 +83,7 @@ export class Passage {
   quote(span: Span): string {
     const first = this.before(span, QUOTED_NEIGHBOURS, "clause").at(-1) ?? this.words[span.first];
     const last = this.after(span, QUOTED_NEIGHBOURS, "clause").at(-1) ?? this.words[span.last];
-    return first && last ? this.#folded.quote(first.start, last.end) : "";
+    return first && last ? [...this.#folded.quote(first.start, last.end)].slice(0, LONGEST_QUOTE).join("") : "";
   }
 }
 

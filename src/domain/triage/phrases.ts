@@ -11,7 +11,7 @@
  *     a ... b         up to eight words between, in one sentence
  *     a ~ b           as `..`, in either order
  *
- * Terms of six letters or more also match their misspellings by ear.
+ * Terms of five letters or more also match their misspellings by ear.
  */
 import type { Passage, Span, Word } from "./passage.ts";
 import { soundOf, undisguise } from "./spelling.ts";
@@ -39,7 +39,7 @@ const GAPS: Record<string, Gap> = {
   "..": { words: 4, within: "clause" },
   "...": { words: 8, within: "sentence" },
 };
-const HEARD_BY_EAR = /^[а-я]{6,}\*?$/;
+const HEARD_BY_EAR = /^[а-я]{5,}\*?$/;
 
 /** Turns a list laid out with spaces and line breaks into one slot of a phrase. */
 export function anyOf(list: string): string {

@@ -14,6 +14,8 @@ export interface Rule {
   /** A text that this rule must catch, and a similar one that no rule may. Tests run both. */
   catches: string;
   allows: string;
+  /** The stars that both examples come with, where the rule depends on them. */
+  exampleRating?: number;
 }
 
 export function firstHit(rule: Rule, passage: Passage): Hit | undefined {

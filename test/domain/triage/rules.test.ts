@@ -7,13 +7,14 @@ import { reasonsFor } from "./message.ts";
 describe.each(TRIAGE_RULES)("$kind rules", ({ rules }) => {
   describe.each(rules)("$name", (rule) => {
     const kind = rule.only ?? "review";
+    const rating = rule.exampleRating ?? null;
 
     it(`catches «${rule.catches}»`, () => {
-      expect(firstHit(rule, new Passage(rule.catches, { kind, rating: null }))).toBeDefined();
+      expect(firstHit(rule, new Passage(rule.catches, { kind, rating }))).toBeDefined();
     });
 
     it(`allows «${rule.allows}»`, () => {
-      expect(reasonsFor({ kind, text: rule.allows })).toEqual([]);
+      expect(reasonsFor({ kind, rating, text: rule.allows })).toEqual([]);
     });
   });
 });
