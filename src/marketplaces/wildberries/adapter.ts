@@ -30,8 +30,7 @@ const PATHS = {
 const PAGE = 5000;
 const LAST_OFFSET = { review: 199_990, question: 10_000 - PAGE };
 const CARDS_PAGE = 100;
-/** Up to this many items are looked up one by one, which is no dearer than a list and much lighter. */
-const FEW_ITEMS = 1;
+/** Up to this many cards are searched for one by one. For more, the catalogue is read page by page. */
 const FEW_CARDS = 5;
 
 const unixTime = (date: Date) => Math.floor(date.getTime() / 1000);
@@ -97,7 +96,7 @@ export class Wildberries implements Marketplace {
     const listed = new Map<string, Row>();
     for (const kind of MESSAGE_KINDS) {
       const times = items.filter((item) => item.kind === kind).map((item) => unixTime(item.writtenAt));
-      if (times.length <= FEW_ITEMS) continue;
+      if (times.length === 0) continue;
       const { rows } = await this.list(kind, {
         isAnswered: likely === "answered",
         take: Math.min(PAGE, 50 * times.length),

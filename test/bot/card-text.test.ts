@@ -1,0 +1,35 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { cardText } from "../../src/bot/cards/card-text.ts";
+import { MESSAGES } from "../../src/bot/messages/index.ts";
+import { LONGEST_DRAFT } from "../../src/domain/replies/draft.ts";
+import { review } from "../support/messages.ts";
+
+const words = (longest) =>
+  fc
+    .tuple(fc.constantFrom("я", "😀", "<b>", "а\n"), fc.oneof(fc.nat(longest), fc.constant(longest)))
+    .map(([unit, length]) => unit.repeat(Math.floor(length / unit.length)));
+
+it("a card fits one message, whole characters only, and shows the whole draft", () => {
+  const flags = fc.array(fc.record({ kind: fc.constantFrom(...Object.keys(MESSAGES.ru.reasons)), quote: words(400) }), {
+    maxLength: 20,
+  });
+  const buyer = fc.record({ product: words(500), text: words(10_000), pros: words(3000), cons: words(3000) });
+  const language = fc.constantFrom(...Object.values(MESSAGES));
+  fc.assert(
+    fc.property(language, buyer, words(LONGEST_DRAFT), flags, (t, fields, text, flags) => {
+      const card = cardText(t, {
+        state: "awaiting_approval",
+        shop: "м".repeat(60),
+        canPublish: true,
+        photos: 10,
+        message: review({ ...fields, rating: 3, buyerName: "Александра", tags: ["метка"] }),
+        draft: { text, flags, source: "person" },
+      });
+      expect(card.text.length).toBeLessThanOrEqual(4096);
+      expect(card.text).not.toMatch(/\p{Surrogate}/u);
+      expect(card.text).toContain(text);
+    }),
+    { seed: 3, numRuns: 150 },
+  );
+});

@@ -1,0 +1,59 @@
+import { execFileSync } from "node:child_process";
+import { chromium } from "playwright-core";
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { spawnOtklik } from "../support/command.ts";
+
+let demo;
+let browser;
+let page;
+const errors = [];
+
+beforeAll(async () => {
+  demo = spawnOtklik(["demo"]);
+  const executablePath = process.env.CHROMIUM_PATH ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+  browser = await chromium.launch({ executablePath, args: ["--disable-quic"] });
+  page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
+  page.on("pageerror", (error) => errors.push(error));
+  await Promise.race([new Promise((resolve) => demo.child.stdout.once("data", resolve)), demo.ended]);
+  await page.goto(demo.stdout.match(/http:\S+/)?.[0] ?? demo.stderr);
+});
+
+afterAll(async () => {
+  await browser?.close();
+  demo.child.kill("SIGTERM");
+  await demo.ended;
+});
+
+const fromBot = (text) => page.getByRole("article", { name: "From the bot" }).filter({ hasText: text }).last();
+const inShop = (text) => page.getByRole("article", { name: /^(Review|Question)$/ }).filter({ hasText: text });
+const tap = (text, name) => fromBot(text).getByRole("button", { name, exact: true }).click();
+
+async function type(text) {
+  await page.getByRole("textbox", { name: "Message" }).fill(text);
+  await page.getByRole("button", { name: "Send", exact: true }).click();
+}
+
+it("a newcomer approves, answers and posts in the demo", { timeout: 150_000 }, async () => {
+  await page.getByText(/model is simulated/).waitFor();
+  await inShop("Кот занял его").getByText("Здравствуйте, Марина!").waitFor();
+  await fromBot("внутри он стальной").waitFor();
+  await fromBot("начал протекать").waitFor();
+  await page.screenshot({ path: "test-results/demo.png" });
+
+  await tap("начал протекать", "Опубликовать");
+  await inShop("начал протекать").getByText("оформить возврат").waitFor();
+  await fromBot("✅ Опубликован").waitFor();
+
+  await tap("внутри он стальной", "Ответить");
+  await fromBot("Напишите текст ответа").waitFor();
+  await type("Внутри колба из нержавеющей стали.");
+  await tap("Ваш текст", "Опубликовать");
+  await inShop("внутри он стальной").getByText("из нержавеющей стали").waitFor();
+
+  await page.getByRole("textbox", { name: "Review text" }).fill("<img src=x onerror=alert(1)> Подам на вас в суд");
+  await page.getByRole("button", { name: "Post review" }).click();
+  expect(await fromBot("Угроза судом").innerText()).toContain("<img src=x onerror=alert(1)>");
+  await page.setViewportSize({ width: 390, height: 800 });
+  await page.screenshot({ path: "test-results/demo-phone.png" });
+  expect(errors).toEqual([]);
+});

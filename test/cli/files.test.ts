@@ -1,0 +1,81 @@
+import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { startModels } from "../../src/sandbox/models/server.ts";
+import { jsonLines, otklik } from "../support/command.ts";
+
+const ROWS = [
+  { id: 7, rating: 5, buyer_name: "ольга", text: "Отличный чайник" },
+  { rating: 1, text: "Обожгла руку паром, была у врача" },
+  { rating: 4, buyer_name: "Ёжик", text: null },
+  { marketplace: "ozon", rating: 5 },
+  { kind: "question", card: "Мощность: 2200 Вт", text: "Какая мощность?" },
+  { kind: "question", card: "Мощность: 2200 Вт", text: "Внутри сталь?" },
+];
+
+let models;
+let cwd;
+const save = (name, rows) => writeFile(join(cwd, name), rows.map((row) => JSON.stringify(row)).join("\n"));
+
+beforeAll(async () => {
+  models = await startModels();
+  cwd = await mkdtemp(join(tmpdir(), "otklik-files-"));
+  await save("reviews.jsonl", ROWS);
+  await save("replies.jsonl", [
+    { id: "a", rating: 2, text: "Не понравилось", seller_reply: "Жаль! Мы проверим партию." },
+    { id: "b", rating: 5, text: "Хорошо", reply: "Спасибо за отзыв!" },
+  ]);
+});
+afterAll(() => Promise.all([models.close(), rm(cwd, { recursive: true })]));
+
+it("draft decides each row as an auto shop would, in order, with no store", async () => {
+  const { status, stdout } = await otklik(["draft", "reviews.jsonl", "--json"], { cwd, env: models.vendorSettings });
+  const model = "yandex:aliceai-llm-flash";
+  expect(status).toBe(0);
+  expect(jsonLines(stdout)).toMatchObject([
+    { id: "7", decision: "publish", greeting_name: "Ольга", reasons: [], model },
+    { id: "2", decision: "review", reasons: ["health"], reply: expect.any(String) },
+    { id: "3", decision: "publish", greeting_name: null, model: null, cost_rub: 0 },
+    { id: "4", decision: "skip", reply: null, cost_rub: 0 },
+    { id: "5", decision: "publish", reply: expect.stringContaining("2200 Вт") },
+    { id: "6", decision: "ask_seller", reply: null, reasons: ["no_data"] },
+  ]);
+  expect(jsonLines(stdout)[0].cost_rub).toBeGreaterThan(0);
+  expect(await readdir(cwd)).not.toContain("data");
+});
+
+it("draft with no model still gives templates, names and triage, and saves a table", async () => {
+  const { stdout } = await otklik(["draft", "reviews.jsonl", "--json", "--out", "drafts.csv"], { cwd });
+  expect(jsonLines(stdout).map(({ decision, reasons }) => [decision, ...reasons].join())).toEqual([
+    "review,no_model",
+    "review,health,no_model",
+    "publish",
+    "skip",
+    "ask_seller,no_model",
+    "ask_seller,no_model",
+  ]);
+  expect(await readFile(join(cwd, "drafts.csv"), "utf8")).toContain("Отличный чайник;review;;Ольга");
+});
+
+it("check quotes each violation, and a fact check that fails is no pass", async () => {
+  expect(jsonLines((await otklik(["check", "replies.jsonl", "--json"], { cwd })).stdout)).toEqual([
+    {
+      id: "a",
+      ok: false,
+      violations: [{ kind: "invented_action", quote: expect.stringContaining("проверим партию") }],
+    },
+    { id: "b", ok: true, violations: [] },
+  ]);
+  models.script = () => ({ text: "не знаю" });
+  const run = await otklik(["check", "replies.jsonl", "--json", "--with-model"], { cwd, env: models.vendorSettings });
+  expect(jsonLines(run.stdout)[1]).toMatchObject({ ok: false, violations: [{ kind: "check_failed" }] });
+});
+
+it.each([
+  [["draft", "missing.csv"], "missing.csv"],
+  [["draft", "reviews.jsonl", "--out", "./reviews.jsonl"], "input file"],
+  [["check", "replies.jsonl", "--with-model"], "needs a model"],
+])("%j fails and names the cause", async (args, cause) => {
+  expect(await otklik(args, { cwd })).toMatchObject({ status: 1, stdout: "", stderr: expect.stringContaining(cause) });
+});
