@@ -70,6 +70,7 @@ function partOf(word: string): Part {
   const pieces = word.split("-");
   const names = pieces.map(nameOf);
   const name = names.every(Boolean) ? names.join("-") : undefined;
+  // «Гуль-Бану»: a compound whose halves are no names by themselves.
   const joined = pieces.length === 2 && !name && isFirstName(plainSpelling(pieces.join("")));
   const plain = LATIN.test(word) ? word.toLowerCase() : plainSpelling(word);
   return { plain, lowerCase: word === word.toLowerCase(), name: joined ? pieces.map(capitalised).join("-") : name };

@@ -15,6 +15,7 @@ const LOOSE_EMAIL =
 const APP_LINK = /(?<![a-z])(?:tg|viber|whatsapp):\/\/\S+/gi;
 const HANDLE = /(?<![\p{L}\d])@[\p{L}\d_](?:[\p{L}\d_.]{1,62})[\p{L}\d_]|[\w.+-]{2,64}@[a-z][a-z\d]{2,30}/giu;
 
+const PHONE_WORDS = "тел|звон|ва[тц]сап|вотсап|вайбер|whatsapp|viber|мой номер";
 const GAP = String.raw`[\p{Zs}\p{Pd}().]{0,3}`;
 const SEPARATOR = String.raw`[\p{Zs}\p{Pd}()]{1,3}`;
 
@@ -25,7 +26,7 @@ const NUMBERS = {
   domestic: String.raw`[78]${GAP}[3489](?:${GAP}\d){2}${GAP}\d(?:${GAP}\d){6}`,
   neighbouring: String.raw`(?:375|380|99[2-8])\d{9}|[78]\d{10}`,
   withoutCountry: String.raw`\(?(?:9\d\d|49[59]|812)${SEPARATOR}\d{3}${GAP}\d\d${GAP}\d\d`,
-  announced: String.raw`(?<=(?:тел|звон|ва[тц]сап|вотсап|вайбер|whatsapp|viber|мой номер)\p{L}{0,5}[\s.:]{1,3})(?:\d{10}|\d{3}-\d\d-\d\d)`,
+  announced: String.raw`(?<=(?:${PHONE_WORDS})\p{L}{0,5}[\s.:]{1,3})(?:\d{10}|\d{3}-\d\d-\d\d)`,
 };
 const NUMBER = new RegExp(`(?=[\\d+(])(?<!\\d)(?:${Object.values(NUMBERS).join("|")})(?!\\d)`, "giu");
 

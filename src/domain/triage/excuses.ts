@@ -35,8 +35,8 @@ export function alongside(scope: "clause" | "sentence" | "text", ...cues: string
   return (hit, passage) => places(passage).has(placeOf(passage.words[hit.first]));
 }
 
-/** A cue comes in the hit's clause or a few clauses earlier, and no «но» or other turning word ends its hold before the hit. */
-export function ledBy(cues: string, turns: string, clauses = 1): Excuse {
+/** A cue comes up to `clauses` clauses before the hit, and no «но» or other turning word ends its hold. */
+function ledBy(cues: string, turns: string, clauses = 1): Excuse {
   const isCue = wordIn(cues);
   const isTurn = wordIn(turns);
   return (hit, passage) => {
@@ -58,7 +58,7 @@ export function both(one: Excuse, other: Excuse): Excuse {
 const PAST_FEARS = `
   боялась боялся боялись побаивалась побаивался опасалась опасался опасались опасени* переживала переживал переживали
   волновалась волновался волновались сомневалась сомневался сомневались сомнения думала думал думали подумала подумал
-  страшно ожидала ожидал подозревала подозревал надеюсь надеялась
+  испугалась испугался страшно ожидала ожидал подозревала подозревал надеюсь надеялась
 `;
 const HEARSAY = "пишут писали пишет писал начита* читала читал говорят говорили жалуются жаловались пугали кричат";
 const OUTCOMES = `
@@ -81,11 +81,13 @@ export const feared: Excuse = (hit, passage) =>
   (fearVoiced(hit, passage) || fearFollows(hit, passage)) && !fearCameTrue(hit, passage);
 
 const otherGoodsLead = ledBy(
-  "другие других другого другом другими прошлый предыдущий прежний остальные остальных многие обычных обычного обычно раньше ранее большинство некоторые",
+  `другие других другого другом другими прошлый предыдущий прежний остальные остальных многие обычных обычного обычно
+  раньше ранее большинство некоторые`,
   "этот ваш данный здесь тут теперь сейчас день утро сторона год месяц неделя",
 );
 const otherGoodsFollow = alongside(
   "clause",
+  "на все подряд",
   "от|на|после|у|в|с другой|многие|прошлый|предыдущий|старый|прежний|обычный|большинство|дешевых",
 );
 const thisOne = alongside("clause", "этот|ваш|данный", "другой|следующий день|утро");
@@ -93,6 +95,9 @@ const thisOne = alongside("clause", "этот|ваш|данный", "друго�
 /** «От других кремов была сыпь»: the trouble came from something else. */
 export const aboutOtherGoods: Excuse = (hit, passage) =>
   otherGoodsLead(hit, passage) || (otherGoodsFollow(hit, passage) && !thisOne(hit, passage));
+
+/** «Чтобы не было ожогов», but not «а если бы обжёгся», which reports a danger. */
+export const hypothetical = ledBy("чтобы если", "то бы");
 
 const isWhether = wordIn("ли или случаи бывают кого если");
 const isReproach = wordIn("почему зачем стыдно совесть хватит доколе опять снова");

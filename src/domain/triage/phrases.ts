@@ -7,9 +7,10 @@
  *     иск|претензия   either
  *     ^бот  козлы$    this form, opening or closing a clause
  *     system:  [inst  this form, next to this mark
+ *     @*              any word right after this mark
  *     a .. b          up to four words between, in one clause
  *     a ... b         up to eight words between, in one sentence
- *     a ~ b           as `..`, in either order
+ *     a ~ b c         as `..`, with the two sides in either order
  *
  * Terms of five letters or more also match their misspellings by ear.
  */
