@@ -1,7 +1,8 @@
 import { type Phrases, phrases } from "../text/phrases.ts";
+import type { Words } from "../text/sentences.ts";
 
-/** Properties that a buyer would rely on, a line each, with the ways to word it. The card must give them. */
-export const PROPERTIES: Phrases[] = `
+/** Properties that a buyer would rely on, a line each (indent to continue it), with the ways to word it. */
+const WORDINGS = `
   гарантия|гарантийн*
   пожизнен*|бессрочн*
   сертифи*|декларац*|гост|еас|iso|роспотребнадзор*|минздрав*
@@ -11,7 +12,9 @@ export const PROPERTIES: Phrases[] = `
   экологичн*|экологическ*|биоразлага*|органическ*
   натуральн*|природн*
   оригинал|оригинальный|подлинн*|лицензион*
-  водонепрониц*|водостойк*|влагостойк*|влагозащ*|водозащ*|водооттал*|непромока*|ip|ipx, не промокать|промокнуть, не бояться|пропускать вода|влага|дождь, защита|защитить|защищать ~ вода|влага|дождь|брызги
+  водонепрониц*|водостойк*|влагостойк*|влагозащ*|водозащ*|водооттал*|непромока*|ip|ipx
+    не промокать|промокнуть, не бояться|пропускать вода|влага|дождь
+    защита|защитить|защищать ~ вода|влага|дождь|брызги
   ударопрочн*|противоударн*|небьющ*
   термостойк*|жаропрочн*|огнеупорн*
   морозостойк*|морозоустойчив*
@@ -80,7 +83,14 @@ export const PROPERTIES: Phrases[] = `
   сша|америк*
   ручной работа|сборка
   запатентован*|патент*
-`
-  .trim()
-  .split("\n")
+`;
+
+const PROPERTIES = WORDINGS.trim()
+  .split(/\n(?! {4})/)
   .map(phrases);
+const ANY_PROPERTY = phrases(WORDINGS);
+
+/** The properties that these words mention. Most mention none, which one pass shows. */
+export function propertiesIn(words: Words): Phrases[] {
+  return ANY_PROPERTY.occursIn(words) ? PROPERTIES.filter((property) => property.occursIn(words)) : [];
+}

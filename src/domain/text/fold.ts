@@ -1,8 +1,9 @@
 const LATIN_TWINS = "abcehkmoptxy";
 const CYRILLIC_TWINS = "авсенкмортху";
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/u;
-/** Nearly every character is one of these, and normalising them would be most of the cost. */
-const PLAIN_CHARACTER = /^[ -~А-я]$/;
+/** A run of characters that need no normalising, which is most of any text, or else one letter with its marks. */
+const PIECE = /([ -~А-я]+)(?!\p{M})|\P{M}\p{M}*/gu;
+const WORD_WITH_LATIN = /(?<!\p{L})(?=\p{L}*?[a-z])\p{L}+/gu;
 const ONLY_TWINS = new RegExp(`^[${LATIN_TWINS}]+$`);
 const TWIN = new RegExp(`[${LATIN_TWINS}]`, "g");
 
@@ -20,10 +21,10 @@ export interface Folded {
 export function fold(original: string): Folded {
   let plain = "";
   const starts: number[] = [];
-  for (const { 0: cluster, index } of original.matchAll(/\P{M}\p{M}*/gu)) {
-    if (PLAIN_CHARACTER.test(cluster)) {
-      plain += cluster.toLowerCase();
-      starts.push(index);
+  for (const { 0: cluster, 1: run, index } of original.matchAll(PIECE)) {
+    if (run) {
+      plain += run.toLowerCase();
+      for (let offset = 0; offset < run.length; offset += 1) starts.push(index + offset);
       continue;
     }
     for (const letter of cluster.normalize("NFKC").toLowerCase()) {
@@ -32,7 +33,7 @@ export function fold(original: string): Folded {
       while (starts.length < plain.length) starts.push(index);
     }
   }
-  const text = plain.replace(/\p{L}+/gu, (word) =>
+  const text = plain.replace(WORD_WITH_LATIN, (word) =>
     /[а-я]/.test(word) || ONLY_TWINS.test(word)
       ? word.replace(TWIN, (letter) => CYRILLIC_TWINS.charAt(LATIN_TWINS.indexOf(letter)))
       : word,

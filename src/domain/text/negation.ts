@@ -1,7 +1,9 @@
 import { phrases, wordList } from "./phrases.ts";
 import { is, isPredicate, type Sentence, type Word, type Words } from "./sentences.ts";
 
-const NEGATION = wordList("не нет нету нельзя без ни отсутств* запрещ* невозможн* исключить избегать нежелательн*");
+const NEGATION = wordList(
+  "не нет нету нельзя без кроме исключение ни отсутств* запрещ* невозможн* исключить избегать нежелательн*",
+);
 
 /** Denials that reach back to the words before them. «Сталь не ржавеет» denies nothing about steel. */
 const DENIAL_AFTER = phrases(`

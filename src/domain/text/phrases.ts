@@ -32,7 +32,7 @@ export function anyOf(list: string): string {
 }
 
 /**
- * Compiles phrases, separated by commas or line breaks.
+ * Compiles phrases, separated by commas or line breaks. A line that starts with `|`, `&` or `~` continues a phrase.
  *
  *     вернуть      this word, or any form of it       a|b       either term
  *     =верните     this form only                     a ~ b     up to 3 words between, in one clause
@@ -42,6 +42,8 @@ export function anyOf(list: string): string {
  */
 export function phrases(source: string): Phrases {
   const all = source
+    .replace(/\n\s*\|/g, "|")
+    .replace(/\n\s*(?=[&~])/g, " ")
     .split(/[,\n]/)
     .map((phrase) => phrase.trim())
     .filter((phrase) => phrase !== "")

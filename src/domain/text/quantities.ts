@@ -1,4 +1,4 @@
-import { type Phrases, wordList } from "./phrases.ts";
+import { wordList } from "./phrases.ts";
 import { is, type Word, type Words } from "./sentences.ts";
 
 /** A figure, in digits or words, with its unit when it has one. */
@@ -69,15 +69,18 @@ const NUMERALS = new Map([
   ["пол", 0.5],
 ]);
 
-/** Words that hold a figure and its unit at once. */
-const FUSED: [Phrases, number, string][] = [
-  [wordList("полгода полугода полугодов*"), 6, "месяц"],
-  [wordList("полчаса получаса"), 30, "минута"],
-  [wordList("годовой годичный"), 1, "год"],
-  [wordList("двухлетн* двухгодичн*"), 2, "год"],
-  [wordList("трехлетн*"), 3, "год"],
-  [wordList("пятилетн*"), 5, "год"],
-  [wordList("стопроцентн*"), 100, "процент"],
+/** Stems of words that hold a figure and its unit at once. */
+const FUSED: [string, number, string][] = [
+  ["полгода", 6, "месяц"],
+  ["полугод", 6, "месяц"],
+  ["полчаса", 30, "минута"],
+  ["получаса", 30, "минута"],
+  ["годовая", 1, "год"],
+  ["годовую", 1, "год"],
+  ["двухлетн", 2, "год"],
+  ["трехлетн", 3, "год"],
+  ["пятилетн", 5, "год"],
+  ["стопроцентн", 100, "процент"],
 ];
 
 /** After these a bare unit means one of it: «гарантия год», «хватает на месяц». */
@@ -138,9 +141,8 @@ function counted(words: Words, start: number): Quantity | undefined {
 function implied(words: Words, index: number): Quantity | undefined {
   const word = words[index];
   if (!word) return undefined;
-  for (const [names, value, unitName] of FUSED) {
-    if (names.has(word)) return { value, unit: unitNamed(unitName), words: [word] };
-  }
+  const fused = FUSED.find(([stem]) => word.text.startsWith(stem));
+  if (fused) return { value: fused[1], unit: unitNamed(fused[2]), words: [word] };
   if (!["год", "года", "месяц", "неделю", "сутки"].includes(word.text)) return undefined;
   const around = words.slice(Math.max(0, index - 2), index + 2);
   return IMPLIES_ONE.occursIn(around) ? { value: 1, unit: unitOf(word), words: [word] } : undefined;

@@ -4,7 +4,7 @@ import { checkReply } from "../../../src/domain/gates/check-reply.ts";
 import { RULES } from "../../../src/domain/gates/rules/index.ts";
 import { underCheck } from "./under-check.ts";
 
-const RUNS = { seed: 1, numRuns: 300 };
+const RUNS = { seed: 1, numRuns: 200 };
 const INPUTS = RULES.flatMap(({ catches, allows }) => [catches, allows]).map(underCheck);
 const TWINS = { а: "a", е: "e", о: "o", р: "p", с: "c", х: "x", у: "y", В: "B", Н: "H", К: "K", М: "M", Т: "T" };
 

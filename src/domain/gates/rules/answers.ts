@@ -13,7 +13,7 @@ const GREETING = phrases(
   "здравствуйте|привет|приветствовать, добрый день|вечер|утро, с уважение, приятный|удачный|хороший покупка|день",
 );
 /** A conclusion drawn from what was just said needs no words of the card. */
-const CONCLUSION = phrases("поэтому|значит|чтобы, так что, то есть");
+const CONCLUSION = phrases("поэтому|значит|чтобы, так что, то есть, в том числе, включая");
 /** Follows from a size, a weight or a limit that the answer quotes. */
 const FITS = phrases("поместиться|помещаться|влезть|войти|хватить|выдержать|подойти|впору");
 const CONSOLATION = phrases("но|зато|однако");

@@ -5,14 +5,15 @@ import { type Quantity, quantitiesIn } from "../../text/quantities.ts";
 import { is, type Sentence, type Span, spanOf, type Words } from "../../text/sentences.ts";
 import { factualWords, isRetelling, isUnasserted } from "../assertions.ts";
 import { isDescription, isTimeless, isUngroundedDescription, PRODUCT_PART } from "../descriptions.ts";
-import { PROPERTIES } from "../properties.ts";
+import { propertiesIn } from "../properties.ts";
 import { clausesAround, phraseRule, type Rule, type Subject } from "../rule.ts";
 import type { Source } from "../source.ts";
 import { REACTION, SUPPORT } from "../vocabulary.ts";
 
 /** Figures that say nothing about the product. */
 const INCIDENTAL_FIGURES = phrases(`
-  #|<NUMR>|один ~ звезд*|балл|пятерк*, оценка #|<NUMR>, на все #|сто, #|<NUMR> из 5|пять|10, # март|февраль|май|январь|сентябрь
+  #|<NUMR>|один ~ звезд*|балл|пятерк*, оценка #|<NUMR>, спасибо|благодарить за ~ 5|4, на все #|сто
+  #|<NUMR> из 5|пять|10, # март|февраль|май|январь|сентябрь
   новый|наступающий ~ #, арт|артикул ~ #, тысяча спасибо|благодарность|раз, сто раз, #|сто %|процент & согласный|правый
 `);
 const TEMPERATURE_SIGN = phrases("минус|плюс");
@@ -92,7 +93,7 @@ const figures = eachSentence((sentence, subject) =>
 );
 
 const properties = eachSentence((sentence, subject) =>
-  PROPERTIES.flatMap((property) =>
+  propertiesIn(sentence.words).flatMap((property) =>
     property.find(sentence.words).filter((match) => isUngroundedProperty(property, match, sentence, subject)),
   ),
 );
@@ -174,8 +175,10 @@ export const CLAIM_RULES: Rule[] = [
     catches: "Это единичный случай.",
     allows: "Это обидный случай.",
     says: phrases(`
-      единичный случай|брак, хит продажа, лидер продажа|рынок, бестселлер*, самый продаваемый|популярный, не иметь аналог
-      =лучший|=лучшая|=лучшие|=лучшее|самый & на рынок, победитель|лауреат, никто & не жаловаться, жалоба & не быть|поступать
+      единичный случай|брак, хит продажа, лидер продажа|рынок, бестселлер*, самый продаваемый|популярный
+      не иметь аналог
+      =лучший|=лучшая|=лучшие|=лучшее|самый & на рынок, победитель|лауреат, никто & не жаловаться
+      жалоба & не быть|поступать
       тысяча|миллион|сотня|большинство ~ покупатель|клиент, полностью|точно соответствовать & стандарт|норма|требование
       запах & выветриться|исчезнуть|уйти|пропасть, =разносится|=разносятся|=растянется|=расправится|=разгладится
     `),
