@@ -1,4 +1,4 @@
-import { and, eq, isNull, type SQL } from "drizzle-orm";
+import { and, eq, isNull, type SQL, sql } from "drizzle-orm";
 import {
   BEING_DRAFTED,
   IN_FLIGHT,
@@ -25,7 +25,7 @@ export type NewRevision = Pick<Revision, "text" | "flags" | "source" | "model"> 
 
 export interface Details {
   by?: Person;
-  /** Needed by every event that makes a revision. */
+  /** For the events that make a revision, and no others. */
   revision?: NewRevision;
   /** Other columns that change with the event. */
   set?: Partial<Omit<Reply, "id">>;
@@ -44,7 +44,7 @@ export async function lockReply(tx: Db, id: number): Promise<Reply | undefined> 
 
 /**
  * The only way that a reply changes state. The state, its audit event and the work that follows commit together in
- * the caller's transaction, which has locked the reply. Undefined when the event does not apply.
+ * the caller's transaction. Undefined when the event does not apply, or the reply has changed since it was read.
  */
 export async function applyEvent(
   tx: Db,
@@ -54,60 +54,56 @@ export async function applyEvent(
 ): Promise<Reply | undefined> {
   const next = transition(reply, event);
   if (!next) return undefined;
+  if (next.revision !== reply.revision && !revision) throw new TypeError(`The event ${event.type} needs a revision`);
   const { state, approvedRevision, maybeSent } = next;
-  const version = reply.version + 1;
-
-  if (next.revision !== reply.revision) {
-    if (!revision) throw new TypeError(`The event ${event.type} needs a revision`);
-    await tx.insert(revisions).values({ ...revision, replyId: reply.id, number: next.revision });
-  }
-  if (isOneOf(reply.state, IN_FLIGHT) && !isOneOf(state, IN_FLIGHT)) {
-    await tx
-      .update(attempts)
-      .set({ closedAt: NOW })
-      .where(and(eq(attempts.replyId, reply.id), isNull(attempts.closedAt)));
-  }
+  const changes = {
+    state,
+    revision: next.revision,
+    approvedRevision,
+    maybeSent,
+    version: reply.version + 1,
+    tries: 0,
+    instruction: null,
+    inModeration: event.type === "moderation_seen",
+    ...set,
+  };
   const newlyApproved = approvedRevision !== null && approvedRevision !== reply.approvedRevision;
-  const [[updated]] = await Promise.all([
+  const [times] = await tx
+    .update(replies)
+    .set({
+      ...changes,
+      stateSince: NOW,
+      dueAt: dueAt(state),
+      // Replies go out in this order, which must be the order in which the shop's lock was taken.
+      approvedAt: newlyApproved ? sql`clock_timestamp()` : undefined,
+    })
+    .where(and(eq(replies.id, reply.id), eq(replies.version, reply.version)))
+    .returning({ stateSince: replies.stateSince, dueAt: replies.dueAt, approvedAt: replies.approvedAt });
+  if (!times) return undefined;
+
+  const replyId = reply.id;
+  const landed = isOneOf(reply.state, IN_FLIGHT) && !isOneOf(state, IN_FLIGHT);
+  await Promise.all([
+    revision && tx.insert(revisions).values({ ...revision, replyId, number: next.revision }),
     tx
-      .update(replies)
-      .set({
-        state,
-        revision: next.revision,
-        approvedRevision,
-        maybeSent,
-        version,
-        stateSince: NOW,
-        approvedAt: newlyApproved ? NOW : undefined,
-        dueAt: dueAt(state),
-        tries: 0,
-        instruction: null,
-        inModeration: event.type === "moderation_seen",
-        ...set,
-      })
-      .where(eq(replies.id, reply.id))
-      .returning(),
-    tx.insert(auditEvents).values({
-      replyId: reply.id,
-      event: event.type,
-      state,
-      revision: next.revision,
-      personId: by?.id,
-      personName: by?.name,
-    }),
+      .insert(auditEvents)
+      .values({ replyId, event: event.type, state, revision: next.revision, personId: by?.id, personName: by?.name }),
+    landed &&
+      tx
+        .update(attempts)
+        .set({ closedAt: NOW })
+        .where(and(eq(attempts.replyId, replyId), isNull(attempts.closedAt))),
     // A card whose revision was replaced earlier already says so for good.
-    tx
-      .update(cards)
-      .set({ wantedVersion: version })
-      .where(and(eq(cards.replyId, reply.id), eq(cards.revision, reply.revision))),
+    reply.revision > 0 &&
+      tx
+        .update(cards)
+        .set({ wantedVersion: changes.version })
+        .where(and(eq(cards.replyId, replyId), eq(cards.revision, reply.revision))),
   ]);
-  return updated;
+  return { ...reply, ...changes, ...times };
 }
 
-/** Applies a worker's event in a transaction of its own, unless the reply has changed since the worker read it. */
+/** `applyEvent` in a transaction of its own. */
 export function advance(db: Db, seen: Reply, event: ReplyEvent, details?: Details): Promise<Reply | undefined> {
-  return db.transaction(async (tx) => {
-    const reply = await lockReply(tx, seen.id);
-    return reply?.version === seen.version ? applyEvent(tx, reply, event, details) : undefined;
-  });
+  return db.transaction((tx) => applyEvent(tx, seen, event, details));
 }

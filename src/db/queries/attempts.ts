@@ -6,12 +6,10 @@ import { applyEvent, lockReply, type NewRevision } from "./apply-event.ts";
 /** Commits the right to send this revision once. Undefined when the reply changed, or another worker has the right. */
 export function claimAttempt(db: Db, seen: Reply): Promise<number | undefined> {
   return db.transaction(async (tx) => {
-    const reply = await lockReply(tx, seen.id);
-    if (reply?.version !== seen.version) return undefined;
-    if (!(await applyEvent(tx, reply, { type: "send_started", revision: seen.revision }))) return undefined;
+    if (!(await applyEvent(tx, seen, { type: "send_started", revision: seen.revision }))) return undefined;
     const [attempt] = await tx
       .insert(attempts)
-      .values({ replyId: reply.id, revision: reply.revision })
+      .values({ replyId: seen.id, revision: seen.revision })
       .returning({ id: attempts.id });
     return attempt?.id;
   });

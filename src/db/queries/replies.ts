@@ -28,7 +28,7 @@ export async function dueReplies(db: Db, shopId: number, states: readonly State[
     .from(replies)
     .innerJoin(revisions, currentRevision)
     .where(and(eq(replies.shopId, shopId), inArray(replies.state, states), lte(replies.dueAt, NOW)))
-    .orderBy(asc(replies.dueAt))
+    .orderBy(asc(replies.approvedAt))
     .limit(limit);
   return rows.map(({ reply, draft }) => ({ ...reply, draft }));
 }
