@@ -21,14 +21,48 @@ CREATE TABLE "chats" (
 	"send_after" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "doubt_deliveries" (
+	"fact_id" bigint NOT NULL,
+	"chat_id" bigint NOT NULL,
+	"asked_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "doubt_deliveries_fact_id_chat_id_pk" PRIMARY KEY("fact_id","chat_id")
+);
+--> statement-breakpoint
 CREATE TABLE "pending_edits" (
 	"chat_id" bigint NOT NULL,
 	"message_id" integer NOT NULL,
 	"person_id" bigint NOT NULL,
-	"reply_id" bigint NOT NULL,
-	"revision" integer NOT NULL,
 	"purpose" text NOT NULL,
+	"reply_id" bigint,
+	"fact_id" bigint,
+	"revision" integer NOT NULL,
 	CONSTRAINT "pending_edits_chat_id_message_id_pk" PRIMARY KEY("chat_id","message_id")
+);
+--> statement-breakpoint
+CREATE TABLE "fact_history" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "fact_history_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"fact_id" bigint NOT NULL,
+	"change" text NOT NULL,
+	"answer" text NOT NULL,
+	"person_id" bigint,
+	"person_name" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "facts" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "facts_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"shop_id" bigint NOT NULL,
+	"product_id" text,
+	"product" text,
+	"question" text NOT NULL,
+	"answer" text NOT NULL,
+	"reply_id" bigint,
+	"version" integer DEFAULT 1 NOT NULL,
+	"proposed_answer" text,
+	"expires_at" timestamp with time zone,
+	"doubted_at" timestamp with time zone,
+	"removed_at" timestamp with time zone,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "model_calls" (
@@ -92,6 +126,7 @@ CREATE TABLE "replies" (
 	"fingerprint" text NOT NULL,
 	"written_at" timestamp with time zone NOT NULL,
 	"classification" jsonb,
+	"card_gap" boolean,
 	"state" text DEFAULT 'received' NOT NULL,
 	"revision" integer DEFAULT 0 NOT NULL,
 	"approved_revision" integer,
@@ -117,6 +152,7 @@ CREATE TABLE "revisions" (
 	"flags" jsonb NOT NULL,
 	"source" text NOT NULL,
 	"model" text,
+	"from_person" boolean DEFAULT false NOT NULL,
 	"requested" boolean DEFAULT false NOT NULL,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "revisions_reply_id_number_pk" PRIMARY KEY("reply_id","number")
@@ -174,7 +210,12 @@ CREATE TABLE "workspaces" (
 --> statement-breakpoint
 ALTER TABLE "alert_deliveries" ADD CONSTRAINT "alert_deliveries_alert_id_alerts_id_fk" FOREIGN KEY ("alert_id") REFERENCES "public"."alerts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "cards" ADD CONSTRAINT "cards_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "doubt_deliveries" ADD CONSTRAINT "doubt_deliveries_fact_id_facts_id_fk" FOREIGN KEY ("fact_id") REFERENCES "public"."facts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "pending_edits" ADD CONSTRAINT "pending_edits_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "pending_edits" ADD CONSTRAINT "pending_edits_fact_id_facts_id_fk" FOREIGN KEY ("fact_id") REFERENCES "public"."facts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "fact_history" ADD CONSTRAINT "fact_history_fact_id_facts_id_fk" FOREIGN KEY ("fact_id") REFERENCES "public"."facts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "facts" ADD CONSTRAINT "facts_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "facts" ADD CONSTRAINT "facts_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "model_calls" ADD CONSTRAINT "model_calls_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "model_calls" ADD CONSTRAINT "model_calls_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "attempts" ADD CONSTRAINT "attempts_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -189,6 +230,10 @@ ALTER TABLE "shops" ADD CONSTRAINT "shops_workspace_id_workspaces_id_fk" FOREIGN
 CREATE INDEX "cards_reply" ON "cards" USING btree ("reply_id","chat_id");--> statement-breakpoint
 CREATE INDEX "cards_outdated" ON "cards" USING btree ("chat_id") WHERE shown_version < wanted_version;--> statement-breakpoint
 CREATE INDEX "pending_edits_reply" ON "pending_edits" USING btree ("reply_id");--> statement-breakpoint
+CREATE INDEX "fact_history_fact" ON "fact_history" USING btree ("fact_id","id");--> statement-breakpoint
+CREATE INDEX "facts_product" ON "facts" USING btree ("shop_id","product_id");--> statement-breakpoint
+CREATE UNIQUE INDEX "facts_one_per_reply" ON "facts" USING btree ("reply_id") WHERE removed_at is null;--> statement-breakpoint
+CREATE INDEX "facts_doubted" ON "facts" USING btree ("id") WHERE doubted_at is not null and removed_at is null;--> statement-breakpoint
 CREATE INDEX "model_calls_reply" ON "model_calls" USING btree ("reply_id") WHERE reply_id is not null;--> statement-breakpoint
 CREATE INDEX "model_calls_time" ON "model_calls" USING btree ("created_at");--> statement-breakpoint
 CREATE UNIQUE INDEX "attempts_one_open" ON "attempts" USING btree ("reply_id") WHERE closed_at is null;--> statement-breakpoint
@@ -197,6 +242,7 @@ CREATE INDEX "audit_events_reply" ON "audit_events" USING btree ("reply_id","id"
 CREATE INDEX "replies_due" ON "replies" USING btree ("shop_id","state","due_at") WHERE due_at is not null;--> statement-breakpoint
 CREATE INDEX "replies_with_person" ON "replies" USING btree ("shop_id","id") WHERE state in ('awaiting_approval', 'awaiting_facts', 'needs_attention');--> statement-breakpoint
 CREATE INDEX "replies_approved" ON "replies" USING btree ("shop_id","approved_at") WHERE approved_at is not null;--> statement-breakpoint
+CREATE INDEX "replies_gaps" ON "replies" USING btree ("shop_id","written_at") WHERE card_gap is not null;--> statement-breakpoint
 CREATE UNIQUE INDEX "alerts_one_open" ON "alerts" USING btree ("shop_id","topic") WHERE resolved_at is null;--> statement-breakpoint
 CREATE INDEX "feeds_due" ON "feeds" USING btree ("due_at");--> statement-breakpoint
 CREATE UNIQUE INDEX "shops_name" ON "shops" USING btree ("workspace_id",lower(name));--> statement-breakpoint

@@ -7,6 +7,7 @@ import { storable } from "../domain/text/storable.ts";
 import type { BotContext } from "./context.ts";
 import { approvalFeature } from "./features/approval.ts";
 import { basicsFeature } from "./features/basics.ts";
+import { factsFeature } from "./features/facts.ts";
 import { typingFeature } from "./features/typing.ts";
 import { MESSAGES } from "./messages/index.ts";
 
@@ -42,7 +43,7 @@ export function createBot(app: App, { token, apiRoot }: TelegramSettings): Bot<B
   bot.on("my_chat_member", async (ctx) => {
     if (ctx.myChatMember.new_chat_member.status === "member") await holdChat(app, ctx.chat.id, 0);
   });
-  bot.use(basicsFeature(app), approvalFeature(app), typingFeature(app));
+  bot.use(basicsFeature(app), factsFeature(app), approvalFeature(app), typingFeature(app));
 
   bot.catch(async ({ error, ctx }) => {
     app.log.error({ updateId: ctx.update.update_id, err: error }, "a Telegram update failed");

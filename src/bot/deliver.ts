@@ -2,14 +2,25 @@ import { setTimeout as pause } from "node:timers/promises";
 import { type Api, GrammyError } from "grammy";
 import type { App } from "../app/app.ts";
 import type { Work } from "../app/due-work.ts";
+import { factView } from "../app/facts/manage-facts.ts";
 import { cardView } from "../app/inbox/card-view.ts";
 import { holdChat, languageOf, openChats } from "../app/inbox/chats.ts";
-import { forgetCard, nextOwed, type OwedAlert, type OwedCard, recordAlert, recordCard } from "../app/inbox/outbox.ts";
+import {
+  forgetCard,
+  nextOwed,
+  type OwedAlert,
+  type OwedCard,
+  type OwedDoubt,
+  recordAlert,
+  recordCard,
+  recordDoubt,
+} from "../app/inbox/outbox.ts";
 import { cardButtons } from "./cards/buttons.ts";
 import { cardText } from "./cards/card-text.ts";
+import { factCard } from "./cards/fact-text.ts";
 import { MESSAGES, type Messages } from "./messages/index.ts";
+import { asMessage, day, isUnchanged, lines } from "./screen.ts";
 
-const NO_PREVIEW = { link_preview_options: { is_disabled: true } };
 const RETRY_SECONDS = 3;
 /** The person has blocked the bot or never started it. Their /start ends the wait early. */
 const UNREACHABLE_SECONDS = 60;
@@ -38,7 +49,8 @@ async function deliver(app: App, api: Api, chatId: number): Promise<void> {
     const t = MESSAGES[await languageOf(app, chatId)];
     try {
       if (owed.type === "card") await showCard(app, api, t, chatId, owed);
-      else await tellAlert(app, api, t, chatId, owed);
+      else if (owed.type === "alert") await tellAlert(app, api, t, chatId, owed);
+      else await askToConfirm(app, api, t, chatId, owed);
     } catch (error) {
       app.log.warn({ chatId, err: error }, "a Telegram message is put off");
       await holdChat(app, chatId, waitAfter(error));
@@ -54,27 +66,32 @@ function waitAfter(error: unknown): number {
 async function showCard(app: App, api: Api, t: Messages, chatId: number, { replyId, revision, messageId }: OwedCard) {
   const view = await cardView(app, replyId, revision);
   if (!view) return messageId === undefined ? undefined : forgetCard(app, chatId, messageId);
-  const { text, entities } = cardText(t, view);
-  const options = { entities, reply_markup: cardButtons(t, view), ...NO_PREVIEW };
+  const message = asMessage({ body: cardText(t, view), buttons: cardButtons(t, view) });
 
   if (messageId === undefined) {
-    const sent = await api.sendMessage(chatId, text, options);
+    const sent = await api.sendMessage(chatId, ...message);
     return recordCard(app, { chatId, messageId: sent.message_id, replyId, revision }, view.version);
   }
   try {
-    await api.editMessageText(chatId, messageId, text, options);
+    await api.editMessageText(chatId, messageId, ...message);
   } catch (error) {
     if (!(error instanceof GrammyError) || error.error_code !== 400) throw error;
     // Any other 400 means that this message is gone or can no longer be edited.
-    if (!error.description.includes("not modified")) return forgetCard(app, chatId, messageId);
+    if (!isUnchanged(error)) return forgetCard(app, chatId, messageId);
   }
   return recordCard(app, { chatId, messageId, replyId, revision }, view.version);
 }
 
 async function tellAlert(app: App, api: Api, t: Messages, chatId: number, alert: OwedAlert): Promise<void> {
   const { shop, topic, resolved, tokenExpiresAt } = alert;
-  const date = topic === "token_expiring" && tokenExpiresAt ? ` (${tokenExpiresAt.toISOString().slice(0, 10)})` : "";
+  const date = topic === "token_expiring" && tokenExpiresAt ? ` (${day(tokenExpiresAt)})` : "";
   const text = resolved ? `✅ ${shop}\n${t.resolved[topic]}` : `⚠️ ${shop}${date}\n${t.alerts[topic]}`;
-  await api.sendMessage(chatId, text, NO_PREVIEW);
+  await api.sendMessage(chatId, ...asMessage({ body: lines([text]) }));
   await recordAlert(app, chatId, alert);
+}
+
+async function askToConfirm(app: App, api: Api, t: Messages, chatId: number, doubt: OwedDoubt): Promise<void> {
+  const fact = await factView(app, chatId, doubt.factId);
+  if (fact) await api.sendMessage(chatId, ...asMessage(factCard(t, fact)));
+  await recordDoubt(app, chatId, doubt);
 }

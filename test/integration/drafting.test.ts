@@ -122,6 +122,32 @@ describe("reviews", () => {
   });
 });
 
+describe("variety", () => {
+  const SAME = "Нам очень жаль, что покупка вас огорчила. Вы можете оформить возврат в личном кабинете.";
+  const alwaysWrites = (text) => {
+    rig.models.script = ({ task, prompt }) =>
+      task === "reply" || task === "rewrite" ? { text: `Здравствуйте, ${JSON.parse(prompt).имя}! ${text}` } : undefined;
+  };
+  const several = (review) => (shop) =>
+    ["Анна", "Игорь", "Вера"].map((buyerName) => shop.addReview({ ...review, buyerName }));
+
+  it("of twins drafted side by side, one goes out and the rest are held", async () => {
+    alwaysWrites(SAME);
+    const shop = await rig.openShop("auto", { stock: several(DEFECT) });
+    const ends = () => Promise.all(shop.items().map((item) => rig.replyTo(item)));
+    await expect
+      .poll(async () => (await ends()).map((reply) => `${reply?.state} ${reply?.reasons}`).sort())
+      .toEqual(["awaiting_approval repetition", "awaiting_approval repetition", "published "]);
+  });
+
+  it("thanks that the model cannot reword give way to a template", async () => {
+    alwaysWrites("Спасибо за отзыв, нам очень приятно!");
+    const shop = await rig.openShop("auto", { stock: several(PRAISE) });
+    for (const item of shop.items()) await rig.reaches(item, "published");
+    expect(shop.writes.filter(({ text }) => text.includes("нам очень приятно!"))).toHaveLength(1);
+  });
+});
+
 describe("questions", () => {
   const ask = async (text) => {
     const shop = await rig.openShop("auto");

@@ -1,4 +1,5 @@
 import { greetingName } from "../../domain/buyers/greeting-name.ts";
+import { type Fact, groundsIn, mostRelevant } from "../../domain/facts/fact.ts";
 import { checkReply } from "../../domain/gates/check-reply.ts";
 import { isDodge } from "../../domain/gates/no-data.ts";
 import { classifyPrompt } from "../../domain/prompts/classify.ts";
@@ -11,6 +12,7 @@ import { type Draft, flag, isPraise } from "../../domain/replies/draft.ts";
 import { isQuotedFrom } from "../../domain/replies/quotes.ts";
 import type { Finding, Flag } from "../../domain/replies/reasons.ts";
 import { ratingTemplate } from "../../domain/replies/templates.ts";
+import { repeatsAny } from "../../domain/replies/variety.ts";
 import { triage } from "../../domain/triage/triage.ts";
 import type { Route, Routed } from "../../models/gateway.ts";
 import { factCheck } from "./fact-check.ts";
@@ -19,17 +21,22 @@ export interface Composed extends Draft {
   greetingName: string | null;
   /** A step failed only because models were down, so a later try may do better. */
   outage: boolean;
+  /** Whether the card failed to answer a question about the product. Null for anything else. */
+  cardGap: boolean | null;
 }
 
 export interface Sources {
   route: Route;
   /** What the seller has confirmed beyond the card. */
-  facts?: readonly string[];
+  facts?: readonly Fact[];
+  /** The shop's latest replies, which this one must not repeat. */
+  recent?: readonly string[];
 }
 
 interface Written {
   text: string;
-  model: string;
+  /** Null for a template. */
+  model: string | null;
 }
 
 interface Checked extends Written {
@@ -42,23 +49,33 @@ export class Composer {
   private readonly route: Route;
   private readonly brief: Brief;
   private readonly flags: Flag[] = [];
+  private readonly recent: readonly string[];
   private outage = false;
+  private cardGap: boolean | null = null;
 
-  constructor(message: BuyerMessage, { route, facts = [] }: Sources) {
+  constructor(message: BuyerMessage, { route, facts = [], recent = [] }: Sources) {
     this.route = route;
-    this.brief = { message, facts, greetingName: greetingName(message.buyerName), classification: null };
+    this.recent = recent;
+    this.brief = {
+      message,
+      facts: mostRelevant(facts, buyerWords(message)),
+      greetingName: greetingName(message.buyerName),
+      classification: null,
+    };
   }
 
   /** `variant` picks among a bare rating's templates. */
   async draft(variant: number): Promise<Composed> {
-    const { message, greetingName } = this.brief;
-    if (isBareRating(message)) {
-      const text = ratingTemplate(message.rating, greetingName, variant);
-      return { ...this.result(), text, flags: checkReply({ reply: text, message }) };
-    }
+    const { message } = this.brief;
+    if (isBareRating(message)) return this.result(this.template(variant));
     this.flags.push(...triage(message));
     if (buyerWords(message).length > LONGEST_BUYER_TEXT) this.flags.push(flag("needs_person"));
-    return this.result(message.kind === "review" ? await this.replyToReview() : await this.answerQuestion());
+    if (message.kind === "question") return this.result(await this.answerQuestion());
+
+    const checked = await this.replyToReview();
+    const merelyRepeats = checked?.findings.length === 1 && checked.findings[0]?.kind === "repetition";
+    // Thanks that a model cannot reword are not worth a person's time.
+    return this.result(merelyRepeats && this.isPraise() ? this.template(variant) : checked);
   }
 
   /** Follows the seller's wish. The result has no text when no model could. */
@@ -66,6 +83,20 @@ export class Composer {
     this.brief.classification = classification;
     const written = this.take(await this.route(rewritePrompt(this.brief, text, { instruction })));
     return this.result(written && (await this.check({ text: written.answer, model: written.model }, true)));
+  }
+
+  private isPraise(): boolean {
+    const { message, classification } = this.brief;
+    return classification !== null && isPraise(message, classification);
+  }
+
+  private template(variant: number): Checked {
+    const { message, greetingName } = this.brief;
+    const wording = (skipped: number) => ratingTemplate(message.rating, greetingName, variant + skipped);
+    let skipped = 0;
+    while (skipped < 2 * this.recent.length && repeatsAny(wording(skipped), this.recent)) skipped++;
+    const text = wording(skipped);
+    return { text, model: null, findings: checkReply({ reply: text, message }), checkFailed: false };
   }
 
   private async replyToReview(): Promise<Checked | undefined> {
@@ -92,12 +123,16 @@ export class Composer {
 
   private async answerQuestion(): Promise<Checked | undefined> {
     const { message, facts } = this.brief;
-    const known = [message.product, message.card, ...facts].join("\n");
+    const card = `${message.product}\n${message.card}`;
+    const known = [card, ...facts.map(({ answer }) => answer)].join("\n");
     const ask = async (earlier?: { draft: string; findings: Finding[] }) => {
       const routed = await this.route(questionPrompt(this.brief, earlier));
       const found = routed.ok ? routed.answer : null;
       // Some models answer anyway, or dodge, instead of returning the marker.
       const grounded = routed.ok && found && isQuotedFrom(found.quote, known) && !isDodge(found.answer);
+      // What goes to a person anyway, such as wholesale or spam, is nothing that a card should say.
+      if (routed.ok && !earlier && this.flags.length === 0)
+        this.cardGap = !(grounded && isQuotedFrom(found.quote, card));
       return { routed, written: grounded ? { text: found.answer, model: routed.model } : undefined };
     };
 
@@ -121,9 +156,14 @@ export class Composer {
   /** Unless the draft is `final`, one that the rules have flagged is not worth paying a model to check. */
   private async check(written: Written, final: boolean): Promise<Checked> {
     const { message, facts, classification } = this.brief;
-    const findings = checkReply({ reply: written.text, message, facts, classification: classification ?? undefined });
-    const praise = classification !== null && isPraise(message, classification);
-    if (praise || (findings.length > 0 && !final)) return { ...written, findings, checkFailed: false };
+    const findings = checkReply({
+      reply: written.text,
+      message,
+      facts: groundsIn(facts),
+      classification: classification ?? undefined,
+    });
+    if (repeatsAny(written.text, this.recent)) findings.push({ kind: "repetition", quote: "" });
+    if (this.isPraise() || (findings.length > 0 && !final)) return { ...written, findings, checkFailed: false };
 
     const checked = await factCheck(this.route, message, facts, written.text);
     this.outage ||= checked.failure === "outage";
@@ -148,6 +188,7 @@ export class Composer {
       classification: this.brief.classification,
       greetingName: this.brief.greetingName,
       outage: this.outage,
+      cardGap: this.cardGap,
     };
   }
 }

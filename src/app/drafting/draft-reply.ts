@@ -1,6 +1,9 @@
-import { advance, type NewRevision } from "../../db/queries/apply-event.ts";
+import { isDeepStrictEqual } from "node:util";
+import { advance, applyEvent, type NewRevision, reissued } from "../../db/queries/apply-event.ts";
+import { factsAbout } from "../../db/queries/facts.ts";
 import { findReply, postpone, type ReplyInContext } from "../../db/queries/replies.ts";
 import type { Revision } from "../../db/schema/replies.ts";
+import { isBareRating } from "../../domain/replies/buyer-message.ts";
 import { decide, flag, lastingFlags } from "../../domain/replies/draft.ts";
 import type { Route } from "../../models/gateway.ts";
 import type { App } from "../app.ts";
@@ -9,6 +12,7 @@ import { loadRoutes } from "../models/routes.ts";
 import { messageOf } from "../replies/buyer-side.ts";
 import { backoff, secondsSince } from "../timing.ts";
 import { type Composed, Composer } from "./compose.ts";
+import { recentTexts, takeTurnUnlessRepeated } from "./variety.ts";
 
 const LONGEST_RETRY_SECONDS = 60;
 /** A draft that lacks only its fact check is of use to a person, so it waits out no more than a hiccup. */
@@ -50,7 +54,11 @@ function patienceSeconds(app: App, { text, flags }: Composed): number {
 async function draft(app: App, context: ReplyInContext, route: Route): Promise<void> {
   const { reply, shop } = context;
   const message = messageOf(context);
-  const composed = await new Composer(message, { route }).draft(reply.id);
+  const [facts, recent] = await Promise.all([
+    isBareRating(message) ? [] : factsAbout(app.db, shop.id, reply.productId),
+    recentTexts(app.db, shop, reply),
+  ]);
+  const composed = await new Composer(message, { route, facts, recent }).draft(reply.id);
 
   const patienceLeft = composed.outage ? patienceSeconds(app, composed) - secondsSince(reply.stateSince) : 0;
   if (patienceLeft > 0) {
@@ -60,15 +68,20 @@ async function draft(app: App, context: ReplyInContext, route: Route): Promise<v
   if (reply.maybeSent) composed.flags.push(flag("unconfirmed"));
   if (!shop.canPublish) composed.flags.push(flag("drafts_only"));
   const { next, flags } = decide(shop.mode, message, composed);
-  const { text, model, classification } = composed;
+  const { text, model, classification, cardGap } = composed;
+  const set = { classification, cardGap };
   const source = text !== null && model === null ? "template" : "model";
-  const drafted = await advance(
-    app.db,
-    reply,
-    { type: "drafted", next },
-    { revision: { text, flags, source, model }, set: { classification } },
-  );
-  if (!drafted) return;
+  const earlier = context.revision;
+  const drafted = await app.db.transaction(async (tx) => {
+    // The seller already has this question's card, and needs no second one.
+    if (next === "awaiting_facts" && earlier?.text === null && isDeepStrictEqual(earlier.flags, flags)) {
+      return applyEvent(tx, reply, { type: "still_unanswered" }, { set });
+    }
+    if (next === "approved" && !(await takeTurnUnlessRepeated(tx, reply, text ?? ""))) return undefined;
+    return applyEvent(tx, reply, { type: "drafted", next }, { revision: { text, flags, source, model }, set });
+  });
+  // The reply changed meanwhile, or a twin was approved first. The next run finds the paid answers in the ledger.
+  if (!drafted) return app.wake("draft", reply.id);
   app.log.info({ replyId: reply.id, state: drafted.state, reasons: flags.map(({ kind }) => kind) }, "drafted a reply");
   if (drafted.state === "approved") app.wake("publish", shop.id);
 }
@@ -77,16 +90,18 @@ async function draft(app: App, context: ReplyInContext, route: Route): Promise<v
 async function rewrite(app: App, context: ReplyInContext, route: Route, earlier: Revision): Promise<void> {
   const { reply } = context;
   const text = earlier.text ?? "";
-  const facts = earlier.source === "person" ? [text] : [];
+  const { fromPerson } = earlier;
+  const vouched = fromPerson ? [{ question: "", answer: text }] : [];
+  const facts = [...vouched, ...(await factsAbout(app.db, reply.shopId, reply.productId))];
   const composer = new Composer(messageOf(context), { route, facts });
   const written = await composer.rewrite(text, reply.instruction ?? "", reply.classification);
 
-  const { source, model } = earlier;
   const kept = earlier.flags.filter(({ kind }) => kind !== "rewrite_failed");
+  const flags = [...lastingFlags(kept), ...written.flags];
   const revision: NewRevision =
     written.text === null
-      ? { text, source, model, flags: [flag("rewrite_failed"), ...kept] }
-      : { text: written.text, source: "model", model: written.model, flags: [...lastingFlags(kept), ...written.flags] };
+      ? reissued(earlier, [flag("rewrite_failed"), ...kept])
+      : { text: written.text, source: "model", model: written.model, fromPerson, flags };
   await advance(
     app.db,
     reply,

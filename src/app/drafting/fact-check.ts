@@ -1,3 +1,4 @@
+import type { Fact } from "../../domain/facts/fact.ts";
 import { verifyPrompt } from "../../domain/prompts/verify.ts";
 import type { BuyerMessage } from "../../domain/replies/buyer-message.ts";
 import { isQuotedFrom } from "../../domain/replies/quotes.ts";
@@ -13,7 +14,7 @@ export interface FactCheck {
 export async function factCheck(
   route: Route,
   message: BuyerMessage,
-  facts: readonly string[],
+  facts: readonly Fact[],
   reply: string,
 ): Promise<FactCheck> {
   const checked = await route(verifyPrompt(message, facts, reply));

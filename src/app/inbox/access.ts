@@ -1,13 +1,18 @@
+import { and, eq, type SQL, sql } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
-import type { Shop } from "../../db/schema/shops.ts";
+import { type Shop, shops, workspaces } from "../../db/schema/shops.ts";
 import type { App } from "../app.ts";
-import { defaultWorkspaceId } from "../shops/manage-shops.ts";
 
 export function isAdmin(app: App, personId: number): boolean {
   return app.options.adminIds.includes(personId);
 }
 
-/** Admins own the default workspace, and no other. */
+/** The condition on `shops` for those that a person looks after. Admins own the default workspace, and no other. */
+export function shopsOf(app: App, personId: number): SQL {
+  if (!isAdmin(app, personId)) return sql`false`;
+  return sql`${shops.workspaceId} = (select id from ${workspaces} where is_default)`;
+}
+
 export async function mayDecide(app: App, db: Db, personId: number, shop: Shop): Promise<boolean> {
-  return isAdmin(app, personId) && shop.workspaceId === (await defaultWorkspaceId(db));
+  return (await db.$count(shops, and(eq(shops.id, shop.id), shopsOf(app, personId)))) > 0;
 }

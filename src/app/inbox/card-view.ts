@@ -2,6 +2,7 @@ import { and, desc, eq, inArray } from "drizzle-orm";
 import { findReply } from "../../db/queries/replies.ts";
 import { auditEvents, revisions } from "../../db/schema/replies.ts";
 import type { App } from "../app.ts";
+import { factFromReply, sellersAnswer } from "../facts/remember.ts";
 import { messageOf } from "../replies/buyer-side.ts";
 
 /** Everything that the card of one revision shows. */
@@ -26,7 +27,12 @@ export async function cardView({ db }: App, replyId: number, revision: number) {
     .limit(1);
 
   const { reply, shop } = found;
+  const answered = sellersAnswer(found) !== undefined;
+  const fact = answered ? await factFromReply(db, replyId) : undefined;
   return {
+    /** Set when the seller's own answer can be kept as a fact. */
+    offer: answered && !fact ? { forProduct: reply.productId !== null } : undefined,
+    fact,
     replyId,
     revision,
     version: reply.version,

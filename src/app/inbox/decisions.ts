@@ -1,7 +1,9 @@
 import type { Db } from "../../db/database.ts";
-import { applyEvent, lockReply, type Person } from "../../db/queries/apply-event.ts";
+import { applyEvent, lockReply, type Person, reissued } from "../../db/queries/apply-event.ts";
+import { factsAbout } from "../../db/queries/facts.ts";
 import { findReply, type ReplyInContext } from "../../db/queries/replies.ts";
 import type { Revision } from "../../db/schema/replies.ts";
+import { groundsIn } from "../../domain/facts/fact.ts";
 import { checkReply } from "../../domain/gates/check-reply.ts";
 import { draftLength, lastingFlags, unpublishable } from "../../domain/replies/draft.ts";
 import { isOneOf, type State, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
@@ -19,7 +21,7 @@ export interface Act {
 }
 
 export type Refusal =
-  | { refused: "no_access" | "stale" | "no_draft" | "drafts_only" | "marker" }
+  | { refused: "no_access" | "stale" | "no_draft" | "drafts_only" | "marker" | "remembered" | "stale_fact" }
   | { refused: "moved_on"; state: State }
   | { refused: "length"; min: number; max: number };
 
@@ -77,8 +79,8 @@ export function skip(app: App, act: Act): Promise<Outcome> {
 }
 
 export function reopen(app: App, act: Act): Promise<Outcome> {
-  return onShown(app, act, ["dismissed"], async (tx, { reply, revision: { text, flags, source, model } }) => {
-    const revision = { text, flags, source, model, requested: true };
+  return onShown(app, act, ["dismissed"], async (tx, { reply, revision: skipped }) => {
+    const revision = { ...reissued(skipped, skipped.flags), requested: true };
     await applyEvent(tx, reply, { type: "reopened", revision: act.revision }, { by: act.by, revision });
     return {};
   });
@@ -100,11 +102,11 @@ export function edit(app: App, act: Act, text: string): Promise<Outcome> {
     if (refusal) return refusal;
     const { reply } = shown;
     // A seller who answers a question is the source of the answer.
-    const facts = reply.kind === "question" ? [text] : [];
+    const facts = reply.kind === "question" ? [text] : groundsIn(await factsAbout(tx, reply.shopId, reply.productId));
     const classification = reply.classification ?? undefined;
     const findings = checkReply({ reply: text, message: messageOf(shown), facts, classification });
     const flags = [...lastingFlags(shown.revision.flags), ...findings];
-    const revision = { text, flags, source: "person", model: null, requested: true } as const;
+    const revision = { text, flags, source: "person", model: null, fromPerson: true, requested: true } as const;
     await applyEvent(tx, reply, { type: "edited", revision: act.revision }, { by: act.by, revision });
     return {};
   });

@@ -1,13 +1,16 @@
 import { and, asc, desc, eq, inArray, isNotNull, isNull, lt, not, notExists, or } from "drizzle-orm";
+import { NOW } from "../../db/database.ts";
 import { lockReply } from "../../db/queries/apply-event.ts";
 import { currentRevision } from "../../db/queries/replies.ts";
-import { alertDeliveries, cards } from "../../db/schema/chats.ts";
+import { alertDeliveries, cards, doubtDeliveries } from "../../db/schema/chats.ts";
+import { facts } from "../../db/schema/facts.ts";
 import { replies, revisions } from "../../db/schema/replies.ts";
-import { alerts, shops, workspaces } from "../../db/schema/shops.ts";
+import { alerts, shops } from "../../db/schema/shops.ts";
 import type { MarketplaceName } from "../../domain/marketplace.ts";
 import { WITH_PERSON } from "../../domain/replies/lifecycle.ts";
 import type { AlertTopic } from "../../domain/shops.ts";
 import type { App } from "../app.ts";
+import { shopsOf } from "./access.ts";
 
 // Nothing is queued for Telegram. What a chat is owed follows from comparing what it was shown with what is true now,
 // so a message cannot be lost, and several changes merge into one edit.
@@ -30,16 +33,23 @@ export interface OwedAlert {
   tokenExpiresAt: Date | null;
 }
 
-const adminsWorkspace = and(eq(workspaces.id, shops.workspaceId), eq(workspaces.isDefault, true));
-
-/** The most pressing message that the chat is owed: what its person is waiting for comes before news. */
-export async function nextOwed(app: App, chatId: number): Promise<OwedCard | OwedAlert | undefined> {
-  const fresh = await unshownCard(app, chatId);
-  if (fresh?.requested) return fresh;
-  return (await outdatedCard(app, chatId)) ?? (await untoldAlert(app, chatId)) ?? fresh;
+/** A fact to confirm, because its product's card has changed. */
+export interface OwedDoubt {
+  type: "doubt";
+  factId: number;
 }
 
-async function unshownCard({ db }: App, chatId: number) {
+/** The most pressing message that the chat is owed: what its person is waiting for comes before news. */
+export async function nextOwed(app: App, chatId: number): Promise<OwedCard | OwedAlert | OwedDoubt | undefined> {
+  const fresh = await unshownCard(app, chatId);
+  if (fresh?.requested) return fresh;
+  return (
+    (await outdatedCard(app, chatId)) ?? (await untoldAlert(app, chatId)) ?? (await unaskedDoubt(app, chatId)) ?? fresh
+  );
+}
+
+async function unshownCard(app: App, chatId: number) {
+  const { db } = app;
   const shown = db
     .select({ replyId: cards.replyId })
     .from(cards)
@@ -48,8 +58,7 @@ async function unshownCard({ db }: App, chatId: number) {
     .select({ replyId: replies.id, revision: replies.revision, requested: revisions.requested })
     .from(replies)
     .innerJoin(revisions, currentRevision)
-    .innerJoin(shops, eq(shops.id, replies.shopId))
-    .innerJoin(workspaces, adminsWorkspace)
+    .innerJoin(shops, and(eq(shops.id, replies.shopId), shopsOf(app, chatId)))
     .where(and(inArray(replies.state, WITH_PERSON), notExists(shown)))
     .orderBy(desc(revisions.requested), asc(replies.id))
     .limit(1);
@@ -66,8 +75,8 @@ async function outdatedCard({ db }: App, chatId: number): Promise<OwedCard | und
   return card && { type: "card", ...card };
 }
 
-async function untoldAlert({ db }: App, chatId: number): Promise<OwedAlert | undefined> {
-  const [alert] = await db
+async function untoldAlert(app: App, chatId: number): Promise<OwedAlert | undefined> {
+  const [alert] = await app.db
     .select({
       alertId: alerts.id,
       topic: alerts.topic,
@@ -77,8 +86,7 @@ async function untoldAlert({ db }: App, chatId: number): Promise<OwedAlert | und
       tokenExpiresAt: shops.tokenExpiresAt,
     })
     .from(alerts)
-    .innerJoin(shops, eq(shops.id, alerts.shopId))
-    .innerJoin(workspaces, adminsWorkspace)
+    .innerJoin(shops, and(eq(shops.id, alerts.shopId), shopsOf(app, chatId)))
     .leftJoin(alertDeliveries, and(eq(alertDeliveries.alertId, alerts.id), eq(alertDeliveries.chatId, chatId)))
     .where(
       or(
@@ -89,6 +97,23 @@ async function untoldAlert({ db }: App, chatId: number): Promise<OwedAlert | und
     .orderBy(asc(alerts.id))
     .limit(1);
   return alert && { type: "alert", ...alert };
+}
+
+async function unaskedDoubt(app: App, chatId: number): Promise<OwedDoubt | undefined> {
+  const [fact] = await app.db
+    .select({ factId: facts.id })
+    .from(facts)
+    .innerJoin(shops, and(eq(shops.id, facts.shopId), shopsOf(app, chatId)))
+    .leftJoin(doubtDeliveries, and(eq(doubtDeliveries.factId, facts.id), eq(doubtDeliveries.chatId, chatId)))
+    .where(
+      and(
+        isNotNull(facts.doubtedAt),
+        isNull(facts.removedAt),
+        or(isNull(doubtDeliveries.askedAt), lt(doubtDeliveries.askedAt, facts.doubtedAt)),
+      ),
+    )
+    .limit(1);
+  return fact && { type: "doubt", ...fact };
 }
 
 export interface CardMessage {
@@ -122,4 +147,11 @@ export async function recordAlert({ db }: App, chatId: number, { alertId, resolv
     .insert(alertDeliveries)
     .values({ alertId, chatId, resolved })
     .onConflictDoUpdate({ target: [alertDeliveries.alertId, alertDeliveries.chatId], set: { resolved } });
+}
+
+export async function recordDoubt({ db }: App, chatId: number, { factId }: OwedDoubt): Promise<void> {
+  await db
+    .insert(doubtDeliveries)
+    .values({ factId, chatId })
+    .onConflictDoUpdate({ target: [doubtDeliveries.factId, doubtDeliveries.chatId], set: { askedAt: NOW } });
 }

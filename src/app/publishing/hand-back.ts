@@ -1,4 +1,4 @@
-import { advance, type NewRevision } from "../../db/queries/apply-event.ts";
+import { advance, type NewRevision, reissued } from "../../db/queries/apply-event.ts";
 import type { DueReply } from "../../db/queries/replies.ts";
 import { flag, lastingFlags } from "../../domain/replies/draft.ts";
 import type { Flag } from "../../domain/replies/reasons.ts";
@@ -6,8 +6,7 @@ import type { App } from "../app.ts";
 
 /** The same text as a new revision, so that publishing it again takes a new tap on a new card. */
 export function handedBack({ draft }: DueReply, why: Flag): NewRevision {
-  const { text, source, model } = draft;
-  return { text, source, model, flags: [why, ...lastingFlags(draft.flags).filter(({ kind }) => kind !== why.kind)] };
+  return reissued(draft, [why, ...lastingFlags(draft.flags).filter(({ kind }) => kind !== why.kind)]);
 }
 
 export async function handBack(app: App, reply: DueReply, why: "rejected" | "unconfirmed" | "not_sent") {

@@ -1,14 +1,17 @@
-import { and, eq, gt, isNull, lt, or, sql } from "drizzle-orm";
+import { and, eq, gt, isNull, lt, or } from "drizzle-orm";
 import { inSeconds, NOW } from "../../db/database.ts";
 import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
+import { doubtFacts } from "../../db/queries/facts.ts";
+import { productOfReply } from "../../db/queries/replies.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { type Feed, products } from "../../db/schema/shops.ts";
+import { isSameWording } from "../../domain/replies/quotes.ts";
 import { type Marketplace, MarketplaceError } from "../../marketplaces/marketplace.ts";
 import type { App } from "../app.ts";
 import { HOUR } from "../timing.ts";
 
-/** A question is answered from its card, so it gets a fresher one. */
-const CARD_LIFE_SECONDS = { review: 6 * HOUR, question: 10 * 60 };
+/** A new question is answered from its card, so that is read afresh. */
+const CARD_LIFE_SECONDS = { review: 6 * HOUR, question: 0 };
 
 /** Fetches the cards that a feed's new items need, then lets those items be drafted. */
 export async function releaseWithCards(app: App, marketplace: Marketplace, { shopId, kind }: Feed): Promise<void> {
@@ -22,7 +25,7 @@ export async function releaseWithCards(app: App, marketplace: Marketplace, { sho
   const stale = await db
     .selectDistinct({ productId: replies.productId })
     .from(replies)
-    .leftJoin(products, and(eq(products.shopId, replies.shopId), eq(products.productId, replies.productId)))
+    .leftJoin(products, productOfReply)
     .where(and(held, or(isNull(products.fetchedAt), lt(products.fetchedAt, inSeconds(-CARD_LIFE_SECONDS[kind])))));
   const productIds = stale.flatMap(({ productId }) => productId ?? []);
 
@@ -41,15 +44,21 @@ export async function releaseWithCards(app: App, marketplace: Marketplace, { sho
 async function refreshCards({ db }: App, marketplace: Marketplace, shopId: number, productIds: string[]) {
   const cards = new Map((await marketplace.productCards(productIds)).map((card) => [card.productId, card]));
   for (const productId of productIds) {
-    // A product that is gone is stored as an empty card, so that it is not asked for again with every review.
-    const { title = "", text = "" } = cards.get(productId) ?? {};
-    await db
-      .insert(products)
-      .values({ shopId, productId, title, card: text })
-      .onConflictDoUpdate({
-        target: [products.shopId, products.productId],
-        set: { title: sql`coalesce(nullif(${title}, ''), ${products.title})`, card: text, fetchedAt: NOW },
-      });
+    await db.transaction(async (tx) => {
+      const key = and(eq(products.shopId, shopId), eq(products.productId, productId));
+      const [before] = await tx.select().from(products).where(key);
+      // A product that is gone is stored as an empty card, so that it is not asked for again with every review.
+      const { title = before?.title ?? "", text: card = "" } = cards.get(productId) ?? {};
+      await tx
+        .insert(products)
+        .values({ shopId, productId, title, card })
+        .onConflictDoUpdate({ target: [products.shopId, products.productId], set: { title, card, fetchedAt: NOW } });
+      // Characteristics that merely come in another order say nothing new.
+      const says = (text: string) => text.split("\n").sort().join("\n");
+      if (before && !isSameWording(says(`${before.title}\n${before.card}`), says(`${title}\n${card}`))) {
+        await doubtFacts(tx, shopId, productId);
+      }
+    });
   }
   await resolveAlerts(db, shopId, ["no_cards"]);
 }

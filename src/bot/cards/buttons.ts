@@ -3,18 +3,13 @@ import { z } from "zod";
 import type { CardView } from "../../app/inbox/card-view.ts";
 import { isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
 import type { Messages } from "../messages/index.ts";
+import { wholeNumber } from "../taps.ts";
 
-const ACTIONS = ["publish", "edit", "rewrite", "skip", "reopen"] as const;
+const ACTIONS = ["publish", "edit", "rewrite", "skip", "reopen", "keepForProduct", "keepForShop"] as const;
 type Action = (typeof ACTIONS)[number];
 
-const count = z
-  .string()
-  .regex(/^\d{1,15}$/)
-  .transform(Number);
-
-/** A client can send any data, so a button carries only names, and each is checked when it is tapped. */
 const tapSchema = z
-  .tuple([z.enum(ACTIONS), count, count])
+  .tuple([z.enum(ACTIONS), wholeNumber, wholeNumber])
   .transform(([action, replyId, revision]) => ({ action, replyId, revision }));
 
 export function readTap(data: string) {
@@ -27,6 +22,8 @@ export function cardButtons(t: Messages, view: CardView): InlineKeyboard {
   const button = (label: string, action: Action) => InlineKeyboard.text(label, data(action));
 
   if (view.replaced) return keyboard;
+  if (view.offer?.forProduct) keyboard.row(button(t.buttons.keepForProduct, "keepForProduct"));
+  if (view.offer) keyboard.row(button(t.buttons.keepForShop, "keepForShop"));
   if (view.state === "dismissed") return keyboard.row(button(t.buttons.reopen, "reopen"));
   if (!isOneOf(view.state, WITH_PERSON)) return keyboard;
   const skip = button(t.buttons.skip, "skip");

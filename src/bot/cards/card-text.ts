@@ -9,18 +9,13 @@ import { isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
 import { type Flag, TRIAGE_REASONS } from "../../domain/replies/reasons.ts";
 import { shorten } from "../../domain/text/shorten.ts";
 import type { Messages } from "../messages/index.ts";
+import { day, lines, oneLine } from "../screen.ts";
 
 const MESSAGE_LIMIT = 4096;
 /** Line breaks, headings and the note on a shortened text. */
 const FRAME = 160;
 const BUYER_WORDS = { least: 200, most: 2000, folded: 400 };
 const LONGEST_QUOTE = 140;
-
-const lines = (parts: (FormattedString | string | undefined)[], separator = "\n") =>
-  FormattedString.join(
-    parts.filter((part) => part !== undefined),
-    separator,
-  );
 
 function status(t: Messages, view: CardView): string {
   if (view.rewriting) return t.card.rewriting;
@@ -86,18 +81,24 @@ function replyQuote(t: Messages, { state, draft, postedText, canPublish }: CardV
 
 function reasonLine(t: Messages, { kind, quote }: Flag): string {
   const fromBuyer = kind === "needs_person" || TRIAGE_REASONS.some((reason) => reason === kind);
-  const evidence = shorten(fromBuyer ? hideContacts(quote) : quote, LONGEST_QUOTE).replace(/\s+/g, " ");
+  const evidence = oneLine(fromBuyer ? hideContacts(quote) : quote, LONGEST_QUOTE);
   return `• ${t.reasons[kind]}${evidence && `: «${evidence}»`}`;
 }
 
-/** Plain text with entities and no parse mode, so nothing that a buyer or a model wrote can become markup. */
+function factNote(t: Messages, { offer, fact }: CardView): string {
+  if (!fact) return offer ? t.facts.offer : "";
+  const kept = fact.productId === null ? t.facts.keptForShop : t.facts.keptForProduct;
+  return fact.expiresAt ? `${kept}\n${t.facts.until(day(fact.expiresAt))}` : kept;
+}
+
 export function cardText(t: Messages, view: CardView): FormattedString {
   if (view.replaced) return lines([t.card.replaced, heading(t, view)]);
 
   const top = lines([FormattedString.b(status(t, view)), heading(t, view)]);
   const reply = replyQuote(t, view);
   // The reply is never cut, since a tap publishes it. The reasons and the buyer's words share what is left.
-  const room = MESSAGE_LIMIT - FRAME - top.text.length - (reply?.text.length ?? 0);
+  const note = factNote(t, view);
+  const room = MESSAGE_LIMIT - FRAME - note.length - top.text.length - (reply?.text.length ?? 0);
   const flags = isOneOf(view.state, WITH_PERSON) ? view.draft.flags : [];
   const reasons = shorten(flags.map((flag) => reasonLine(t, flag)).join("\n"), room - BUYER_WORDS.least);
   const warns = view.draft.source === "person" && view.state === "awaiting_approval";
@@ -107,6 +108,7 @@ export function cardText(t: Messages, view: CardView): FormattedString {
       lines([top, buyerQuote(t, view.message, Math.min(room - reasons.length, BUYER_WORDS.most))]),
       reply,
       reasons ? lines([FormattedString.b(warns ? t.card.warnings : t.card.whyHeld), reasons]) : undefined,
+      note || undefined,
     ],
     "\n\n",
   );

@@ -1,12 +1,25 @@
 import { Composer } from "grammy";
 import type { App } from "../../app/app.ts";
-import { edit, requestRewrite } from "../../app/inbox/decisions.ts";
-import { dropPendingEdits, openPendingEdits, pendingEditAt } from "../../app/inbox/pending-edits.ts";
+import { factView, proposeCorrection } from "../../app/facts/manage-facts.ts";
+import { edit, type Outcome, type Person, requestRewrite } from "../../app/inbox/decisions.ts";
+import { dropPendingEdits, findPendingEdit, type PendingEdit } from "../../app/inbox/pending-edits.ts";
 import { storable } from "../../domain/text/storable.ts";
+import { factCard } from "../cards/fact-text.ts";
 import type { BotContext } from "../context.ts";
 import { refusalText } from "../messages/index.ts";
+import { asMessage } from "../screen.ts";
 
-/** What a person types after Edit or Rewrite. Nothing here can publish. */
+function apply(
+  app: App,
+  by: Person,
+  { purpose, replyId, factId, revision }: PendingEdit,
+  text: string,
+): Promise<Outcome> {
+  if (replyId !== null) return (purpose === "edit" ? edit : requestRewrite)(app, { by, replyId, revision }, text);
+  return proposeCorrection(app, { by, factId: factId ?? 0, version: revision }, text);
+}
+
+/** What a person types after a prompt. Nothing here can publish, or put a fact to use. */
 export function typingFeature(app: App): Composer<BotContext> {
   const feature = new Composer<BotContext>();
 
@@ -19,20 +32,16 @@ export function typingFeature(app: App): Composer<BotContext> {
     const { chat, person, t } = ctx;
     // A mistyped command is not a reply to a buyer.
     if (/^\/[a-z]/i.test(ctx.message.text)) return ctx.reply(t.welcome);
-
-    const repliedTo = ctx.message.reply_to_message?.message_id;
-    const pending = repliedTo
-      ? await pendingEditAt(app, chat.id, person.id, repliedTo)
-      : (await openPendingEdits(app, chat.id, person.id))[0];
+    const pending = await findPendingEdit(app, chat.id, person.id, ctx.message.reply_to_message?.message_id);
     if (!pending) return ctx.reply(t.prompts.nothingAsked);
 
-    const act = { by: person, replyId: pending.replyId, revision: pending.revision };
-    const text = storable(ctx.message.text).trim();
-    const outcome = await (pending.purpose === "edit" ? edit : requestRewrite)(app, act, text);
+    const outcome = await apply(app, person, pending, storable(ctx.message.text).trim());
     const mayRetry = outcome.refused === "length" || outcome.refused === "marker";
     if (!mayRetry) await dropPendingEdits(app, chat.id, person.id, pending.messageId);
     const refusal = refusalText(t, outcome);
-    return refusal ? ctx.reply(refusal) : app.wake("deliver", chat.id);
+    if (refusal) return ctx.reply(refusal);
+    const fact = pending.factId !== null && (await factView(app, person.id, pending.factId));
+    return fact ? ctx.reply(...asMessage(factCard(t, fact))) : app.wake("deliver", chat.id);
   });
 
   feature.on("message", (ctx) => ctx.reply(ctx.t.prompts.textOnly));

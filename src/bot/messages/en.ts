@@ -8,10 +8,13 @@ export const en: Messages = {
     "• Rewrite: you give the model a wish, such as “shorter”.\n" +
     "• Skip leaves the buyer without a reply.\n\n" +
     "What you type is never published by itself: a card comes first, for you to check.\n\n" +
-    "/status — shops and their queues\n/language — русский",
+    "/status — shops and their queues\n/facts — what I remember from your answers\n/gaps — what product cards lack\n" +
+    "/language — русский",
   stranger: (id) => `This bot is private. If you need access, give its admin your id: ${id}.`,
   commands: {
     status: "Shops and their queues",
+    facts: "Remembered facts",
+    gaps: "What product cards lack",
     language: "Language / Язык",
     cancel: "Cancel typing",
     help: "How it works",
@@ -39,8 +42,8 @@ export const en: Messages = {
     inModeration: "⏳ The reply is in moderation",
   },
   states: {
-    received: "🔄 The buyer changed the text, drafting again",
-    drafting: "🔄 The buyer changed the text, drafting again",
+    received: "🔄 Writing a new draft",
+    drafting: "🔄 Writing a new draft",
     awaiting_approval: "🟠 Waiting for your decision",
     awaiting_facts: "❓ Your answer is needed",
     needs_attention: "⚠️ Publishing is not confirmed",
@@ -94,15 +97,25 @@ export const en: Messages = {
     rewrite: "Rewrite",
     skip: "Skip",
     reopen: "Reopen",
+    keepForProduct: "Remember for this product",
+    keepForShop: "Remember for the whole shop",
   },
-  done: { publish: "Approved, sending", skip: "Skipped", reopen: "Reopened" },
+  done: {
+    publish: "Approved, sending",
+    skip: "Skipped",
+    reopen: "Reopened",
+    keepForProduct: "Remembered",
+    keepForShop: "Remembered",
+  },
   refusals: {
     no_access: "You have no access to this shop.",
     stale: "This card is out of date: the reply has a newer version. Nothing has changed.",
     no_draft: "There is no draft. Tap Answer and write your own text.",
     drafts_only: "This shop's token cannot publish. Copy the text into the cabinet.",
     marker: "The text holds the internal no-data marker, which a buyer must not see.",
-    movedOn: (state) => `Nothing has changed: no decision is needed any more. Now: ${state}`,
+    remembered: "This answer is already remembered. Correct or remove it in /facts.",
+    stale_fact: "The fact has changed meanwhile, so nothing was done. Look at it again.",
+    movedOn: (state) => `Nothing has changed: the reply is not waiting for your decision.\n${state}`,
     length: (min, max) => `It must be ${min} to ${max} characters long. Please write it again.`,
   },
 
@@ -112,9 +125,46 @@ export const en: Messages = {
     editHint: "Your reply to the buyer",
     rewrite: (product) => `🔁 How should the draft change (${product})? Say “shorter” or “warmer”. To cancel: /cancel`,
     rewriteHint: "For example: shorter",
-    cancelled: "Cancelled. The draft is unchanged.",
+    cancelled: "Cancelled, and nothing has changed.",
     nothingAsked: "This text went nowhere. First tap Edit, Answer or Rewrite on a card.",
     textOnly: "I only understand text.",
+  },
+
+  facts: {
+    offer: "📌 Remember this answer? I will then answer similar questions myself.",
+    keptForProduct: "📌 Remembered for this product: /facts",
+    keptForShop: "📌 Remembered for the whole shop: /facts",
+    none: "There are no facts yet. Answer a buyer's question, and I will offer to remember the answer.",
+    title: (total) => `Facts: ${total}. Tap a number to correct or remove one.`,
+    wholeShop: "the whole shop",
+    until: (date) => `⏳ It is about stock, price or dates, so it holds until ${date}`,
+    standings: {
+      expired: "⌛ Expired, and out of use. Confirm it if it is still true.",
+      doubted: "⚠️ The product card has changed. Is this still true? It is out of use until you confirm.",
+      removed: "🗑 Removed",
+    },
+    changes: {
+      added: "added",
+      corrected: "corrected",
+      confirmed: "confirmed",
+      removed: "removed",
+      doubted: "the card changed",
+    },
+    proposed: "The new text, not saved yet:",
+    correctPrompt: "✏️ Type what is true. I will show it to you before saving. To cancel: /cancel",
+    correctHint: "The right answer",
+    buttons: {
+      confirm: "Confirm",
+      save: "Save",
+      discard: "Keep the old one",
+      correct: "Correct",
+      remove: "Remove",
+      list: "All facts",
+    },
+  },
+  gaps: {
+    title: (days) => `What buyers asked in ${days} days that the cards don't say. It is worth adding to them:`,
+    none: (days) => `In ${days} days the cards left no question unanswered.`,
   },
 
   status: {

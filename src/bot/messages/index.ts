@@ -10,7 +10,7 @@ export const MESSAGES: Record<Language, Messages> = { ru, en };
 /** Why an act changed nothing, or undefined when it took effect. */
 export function refusalText(t: Messages, outcome: Outcome): string | undefined {
   if (outcome.refused === "moved_on") {
-    return t.refusals.movedOn(outcome.state === "drafting" ? t.card.rewriting : t.states[outcome.state]);
+    return t.refusals.movedOn(t.states[outcome.state]);
   }
   if (outcome.refused === "length") return t.refusals.length(outcome.min, outcome.max);
   return outcome.refused && t.refusals[outcome.refused];

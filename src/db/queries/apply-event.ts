@@ -21,7 +21,13 @@ export interface Person {
   name: string;
 }
 
-export type NewRevision = Pick<Revision, "text" | "flags" | "source" | "model"> & { requested?: boolean };
+export type NewRevision = Pick<Revision, "text" | "flags" | "source" | "model"> &
+  Partial<Pick<Revision, "requested" | "fromPerson">>;
+
+/** The same text again, with other flags. */
+export function reissued({ text, source, model, fromPerson }: Revision, flags: Revision["flags"]): NewRevision {
+  return { text, source, model, fromPerson, flags };
+}
 
 export interface Details {
   by?: Person;

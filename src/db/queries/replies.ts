@@ -7,6 +7,8 @@ import { products, shops } from "../schema/shops.ts";
 
 export const currentRevision = and(eq(revisions.replyId, replies.id), eq(revisions.number, replies.revision));
 
+export const productOfReply = and(eq(products.shopId, replies.shopId), eq(products.productId, replies.productId));
+
 /** A reply with its shop, its newest revision and its product's card. */
 export async function findReply(db: Db, id: number) {
   const [found] = await db
@@ -14,7 +16,7 @@ export async function findReply(db: Db, id: number) {
     .from(replies)
     .innerJoin(shops, eq(shops.id, replies.shopId))
     .leftJoin(revisions, currentRevision)
-    .leftJoin(products, and(eq(products.shopId, replies.shopId), eq(products.productId, replies.productId)))
+    .leftJoin(products, productOfReply)
     .where(eq(replies.id, id));
   return found;
 }

@@ -2,7 +2,8 @@ import { sql } from "drizzle-orm";
 import { boolean, index, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import type { Language } from "../../domain/shops.ts";
 import { createdAt, wholeNumber } from "./columns.ts";
-import { replyId } from "./replies.ts";
+import { factId } from "./facts.ts";
+import { replies, replyId } from "./replies.ts";
 import { alerts } from "./shops.ts";
 
 export const chats = pgTable("chats", {
@@ -31,16 +32,18 @@ export const cards = pgTable(
   ],
 );
 
-/** The bot has asked a person to type a reply or a wish, in the message with this id. */
+/** The bot has asked a person to type a reply, a wish or a fact, in the message with this id. */
 export const pendingEdits = pgTable(
   "pending_edits",
   {
     chatId: wholeNumber().notNull(),
     messageId: integer().notNull(),
     personId: wholeNumber().notNull(),
-    replyId: replyId(),
+    purpose: text().$type<"edit" | "rewrite" | "fact">().notNull(),
+    replyId: wholeNumber().references(() => replies.id, { onDelete: "cascade" }),
+    factId: factId(),
+    /** The reply's revision or the fact's version. */
     revision: integer().notNull(),
-    purpose: text().$type<"edit" | "rewrite">().notNull(),
   },
   (table) => [primaryKey({ columns: [table.chatId, table.messageId] }), index("pending_edits_reply").on(table.replyId)],
 );
@@ -57,4 +60,11 @@ export const alertDeliveries = pgTable(
     resolved: boolean().notNull().default(false),
   },
   (table) => [primaryKey({ columns: [table.alertId, table.chatId] })],
+);
+
+/** The chat was asked to confirm this fact after its product's card changed. */
+export const doubtDeliveries = pgTable(
+  "doubt_deliveries",
+  { factId: factId().notNull(), chatId: wholeNumber().notNull(), askedAt: createdAt() },
+  (table) => [primaryKey({ columns: [table.factId, table.chatId] })],
 );

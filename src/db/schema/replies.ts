@@ -41,6 +41,8 @@ export const replies = pgTable(
     fingerprint: text().notNull(),
     writtenAt: moment().notNull(),
     classification: jsonb().$type<Classification>(),
+    /** Whether the card failed to answer a question about the product. Null for anything else. */
+    cardGap: boolean(),
 
     state: text().$type<State>().notNull().default("received"),
     revision: integer().notNull().default(0),
@@ -70,6 +72,7 @@ export const replies = pgTable(
       .on(table.shopId, table.id)
       .where(sql`state in ('awaiting_approval', 'awaiting_facts', 'needs_attention')`),
     index("replies_approved").on(table.shopId, table.approvedAt).where(sql`approved_at is not null`),
+    index("replies_gaps").on(table.shopId, table.writtenAt).where(sql`card_gap is not null`),
     check("replies_send_approved", sql`state not in ('approved', 'sending') or approved_revision = revision`),
   ],
 );
@@ -90,6 +93,8 @@ export const revisions = pgTable(
     flags: jsonb().$type<Flag[]>().notNull(),
     source: text().$type<"model" | "template" | "person">().notNull(),
     model: text(),
+    /** A person wrote this text, or the one that a model reworded into it. */
+    fromPerson: boolean().notNull().default(false),
     /** A person asked for this revision, and is waiting for its card. */
     requested: boolean().notNull().default(false),
     createdAt: createdAt(),

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { Fact } from "../facts/fact.ts";
 import { MARKETPLACE_TITLES } from "../marketplace.ts";
 import type { Task } from "../models/routing.ts";
 import type { BuyerMessage } from "../replies/buyer-message.ts";
@@ -40,8 +41,9 @@ export function buyerData(message: BuyerMessage): Record<string, unknown> {
   };
 }
 
-export function cardData(message: BuyerMessage, facts: readonly string[]): Record<string, unknown> {
-  return { карточка: shorten(message.card, LONGEST_CARD) || undefined, факты: facts.length > 0 ? facts : undefined };
+export function cardData(message: BuyerMessage, facts: readonly Fact[]): Record<string, unknown> {
+  const told = facts.map(({ question, answer }) => ({ спрашивали: question || undefined, ответ_продавца: answer }));
+  return { карточка: shorten(message.card, LONGEST_CARD) || undefined, факты: told.length > 0 ? told : undefined };
 }
 
 /** Providers may accept a schema and ignore it, and models like to fence their JSON as code. */

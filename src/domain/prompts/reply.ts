@@ -1,3 +1,4 @@
+import type { Fact } from "../facts/fact.ts";
 import { hasNoDataMarker } from "../gates/no-data.ts";
 import type { BuyerMessage } from "../replies/buyer-message.ts";
 import type { Classification } from "../replies/classification.ts";
@@ -9,7 +10,7 @@ import { buyerData, cardData, DATA_NOTICE, type Prompt } from "./prompt.ts";
 export interface Brief {
   message: BuyerMessage;
   greetingName: string | null;
-  facts: readonly string[];
+  facts: readonly Fact[];
   classification: Classification | null;
 }
 

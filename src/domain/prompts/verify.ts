@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Fact } from "../facts/fact.ts";
 import type { BuyerMessage } from "../replies/buyer-message.ts";
 import type { Finding, Violation } from "../replies/reasons.ts";
 import { buyerData, cardData, DATA_NOTICE, type Prompt, readJson } from "./prompt.ts";
@@ -24,7 +25,7 @@ ${KINDS.map((kind) => `${kind}: ${QUESTIONS[kind]}`).join("\n")}`;
 
 const answerSchema = z.object(Object.fromEntries(KINDS.map((kind) => [kind, z.string().nullable()])));
 
-export function verifyPrompt(message: BuyerMessage, facts: readonly string[], reply: string): Prompt<Finding[]> {
+export function verifyPrompt(message: BuyerMessage, facts: readonly Fact[], reply: string): Prompt<Finding[]> {
   return {
     task: "verify",
     instructions: INSTRUCTIONS,

@@ -37,7 +37,7 @@ export interface Status {
 export type AfterDrafting = "approved" | "awaiting_approval" | "awaiting_facts";
 
 export type ReplyEvent =
-  | { type: "drafting_started" }
+  | { type: "drafting_started" | "still_unanswered" | "facts_changed" }
   | { type: "drafted"; next: AfterDrafting }
   | { type: "approved" | "edited" | "rewrite_requested" | "skipped" | "reopened" | "send_started"; revision: number }
   | { type: "buyer_edited" | "answered_elsewhere" | "withdrawn" | "reappeared" }
@@ -64,6 +64,8 @@ export function transition(status: Status, event: ReplyEvent): Status | null {
         ["drafting"],
         revise(event.next === "approved" && status.maybeSent ? "awaiting_approval" : event.next),
       );
+    case "still_unanswered":
+      return from(["drafting"], { state: "awaiting_facts" });
     case "approved":
       return from(["awaiting_approval", "needs_attention"], { state: "approved", approvedRevision: event.revision });
     case "edited":
@@ -75,6 +77,7 @@ export function transition(status: Status, event: ReplyEvent): Status | null {
     case "reopened":
       return from(["dismissed"], revise("awaiting_approval"));
     case "buyer_edited":
+    case "facts_changed":
       return from(BEFORE_SENDING, { state: "received", approvedRevision: null });
     case "reappeared":
       return from(["withdrawn"], { state: "received", approvedRevision: null });

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { NO_DATA_MARKER } from "../../domain/gates/no-data.ts";
 import type { Task } from "../../domain/models/routing.ts";
 import type { Classification, Topic } from "../../domain/replies/classification.ts";
+import { contentWords, countShared } from "../../domain/text/content-words.ts";
 import { parseJson } from "../../domain/text/json.ts";
 
 // Keyword rules and stock phrases in place of a language model. They exercise the pipeline and say nothing of quality.
@@ -11,7 +12,7 @@ const dataSchema = z.object({
   площадка: text,
   товар: text,
   карточка: text,
-  факты: z.array(z.string()).default([]),
+  факты: z.array(z.object({ спрашивали: text, ответ_продавца: text })).default([]),
   оценка: z.number().optional(),
   отзыв: text,
   вопрос: text,
@@ -103,27 +104,24 @@ function rewrite(data: Data, turn: number): string {
   const sentences = data.черновик.split(/(?<=[.!?])\s+/);
   if (/короч|short/i.test(data.пожелание_продавца))
     return sentences.slice(0, Math.max(sentences.length - 1, 1)).join(" ");
-  return data.вопрос ? `${data.черновик} Спасибо за вопрос!` : reply(data, turn);
+  return data.вопрос ? `${data.черновик} Спасибо за вопрос!` : reply(data, 3 * turn + 2);
 }
 
-const stems = (words: string) =>
-  (
-    words
-      .toLowerCase()
-      .replaceAll("ё", "е")
-      .match(/\p{L}{4,}/gu) ?? []
-  ).map((word) => word.slice(0, 5));
-
-/** Answers with the line of the card, or the fact, whose name the question mentions. */
+/** Answers with the line of the card whose name the question mentions, or with a fact about a like question. */
 function answer(data: Data) {
-  const asked = new Set(stems(data.вопрос));
-  const title = new Set(stems(data.товар));
-  const lines = [...data.карточка.split("\n"), ...data.факты].filter((line) => line.includes(":") && line.length < 500);
-  const quote = lines.find((line) => {
-    const name = stems(line.slice(0, line.indexOf(":"))).filter((stem) => !title.has(stem));
-    return name.length > 0 && name.every((stem) => asked.has(stem));
-  });
-  return quote ? { quote, answer: `${greeting(data)} ${quote}.` } : { quote: "", answer: NO_DATA_MARKER };
+  const title = contentWords(data.товар);
+  const subjectOf = (words: string) => new Set([...contentWords(words)].filter((root) => !title.has(root)));
+  const asked = subjectOf(data.вопрос);
+  const isAsked = (words: string, share: number) => {
+    const subject = subjectOf(words);
+    return countShared(subject, asked) >= Math.max(share * subject.size, 1);
+  };
+  const quote =
+    data.карточка.split("\n").find((line) => /^[^:]{1,40}: /.test(line) && isAsked(line.split(":")[0] ?? "", 1)) ??
+    data.факты.find(({ спрашивали }) => isAsked(спрашивали, 0.5))?.ответ_продавца;
+  if (!quote) return { quote: "", answer: NO_DATA_MARKER };
+  const thanks = data.черновик ? " Спасибо за вопрос и хорошего вам дня!" : "";
+  return { quote, answer: `${greeting(data)} ${quote.replace(/[.!]$/, "")}.${thanks}` };
 }
 
 /** What a well-behaved model might say. `fields` are those of the requested schema, and `turn` varies the wording. */

@@ -5,7 +5,15 @@ import { STATES, transition } from "../../../src/domain/replies/lifecycle.ts";
 const START = { state: "received", revision: 0, approvedRevision: null, maybeSent: false };
 const NAMING = ["approved", "edited", "rewrite_requested", "skipped", "reopened", "send_started"];
 const PLAIN = [
-  ...["drafting_started", "buyer_edited", "answered_elsewhere", "withdrawn", "reappeared"],
+  ...[
+    "drafting_started",
+    "still_unanswered",
+    "facts_changed",
+    "buyer_edited",
+    "answered_elsewhere",
+    "withdrawn",
+    "reappeared",
+  ],
   ...["send_accepted", "send_refused", "send_not_sent", "send_unknown", "send_abandoned"],
   ...["moderation_seen", "confirmed", "rejected", "unconfirmed"],
 ];
@@ -26,7 +34,7 @@ function history(choices) {
       (event) =>
         transition(status, event) && (choice % 7 === 0 || !["answered_elsewhere", "confirmed"].includes(event.type)),
     );
-    const event = possible[choice % possible.length];
+    const event = possible[Math.floor(choice / 7) % possible.length];
     if (!event) continue;
     const after = transition(status, event);
     steps.push({ before: status, event, after });
@@ -51,7 +59,7 @@ it("sends only a revision that was approved, with no edit by the buyer since", (
     for (const { event, after } of steps) {
       if (event.type === "approved") approved = event.revision;
       if (event.type === "drafted" && event.next === "approved") approved = after.revision;
-      if (event.type === "buyer_edited" || event.type === "reappeared") approved = undefined;
+      if (["buyer_edited", "facts_changed", "reappeared"].includes(event.type)) approved = undefined;
       if (event.type === "send_started") expect(event.revision).toBe(approved);
     }
   });

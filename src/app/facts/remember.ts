@@ -1,0 +1,60 @@
+import { and, eq, isNull } from "drizzle-orm";
+import { type Db, inSeconds } from "../../db/database.ts";
+import type { Person } from "../../db/queries/apply-event.ts";
+import { redraftQuestions } from "../../db/queries/facts.ts";
+import { findReply, type ReplyInContext } from "../../db/queries/replies.ts";
+import { factHistory, facts } from "../../db/schema/facts.ts";
+import { type Fact, factFrom, LONGEST_FACT, shelfLifeDays } from "../../domain/facts/fact.ts";
+import { IN_FLIGHT, isOneOf } from "../../domain/replies/lifecycle.ts";
+import type { App } from "../app.ts";
+import { mayDecide } from "../inbox/access.ts";
+import type { Act, Outcome } from "../inbox/decisions.ts";
+import { messageOf } from "../replies/buyer-side.ts";
+import { DAY } from "../timing.ts";
+
+/** The seller's own answer to a question, given in Telegram or in the cabinet, if there is one to remember. */
+export function sellersAnswer({ reply, revision }: ReplyInContext): string | undefined {
+  if (reply.kind !== "question") return undefined;
+  const approved = isOneOf(reply.state, ["approved", ...IN_FLIGHT, "published"]);
+  const typed = approved && revision?.fromPerson ? revision.text : null;
+  const answer = reply.state === "answered_elsewhere" ? reply.postedText : typed;
+  return answer && answer.length <= LONGEST_FACT ? answer : undefined;
+}
+
+export async function factFromReply(db: Db, replyId: number) {
+  const [fact] = await db
+    .select()
+    .from(facts)
+    .where(and(eq(facts.replyId, replyId), isNull(facts.removedAt)));
+  return fact;
+}
+
+export function expiryOf(fact: Fact) {
+  const days = shelfLifeDays(fact);
+  return days === null ? null : inSeconds(days * DAY);
+}
+
+export const authoredBy = ({ id, name }: Person) => ({ personId: id, personName: name });
+
+/** Keeps the seller's answer as a fact, and drafts again the questions that were waiting for one. */
+export function remember(app: App, { by, replyId, revision }: Act, scope: "product" | "shop"): Promise<Outcome> {
+  return app.db.transaction(async (tx) => {
+    const found = await findReply(tx, replyId);
+    if (!found || !(await mayDecide(app, tx, by.id, found.shop))) return { refused: "no_access" };
+    const { shopId, productId, text } = found.reply;
+    const answer = found.reply.revision === revision && sellersAnswer(found);
+    if (!answer || (scope === "product" && productId === null)) return { refused: "stale" };
+
+    const fact = factFrom(text, answer);
+    const about = scope === "product" ? { productId, product: messageOf(found).product } : {};
+    const [saved] = await tx
+      .insert(facts)
+      .values({ ...fact, ...about, shopId, replyId, expiresAt: expiryOf(fact) })
+      .onConflictDoNothing()
+      .returning();
+    if (!saved) return { refused: "remembered" };
+    await tx.insert(factHistory).values({ factId: saved.id, change: "added", answer: fact.answer, ...authoredBy(by) });
+    await redraftQuestions(tx, saved, false);
+    return {};
+  });
+}

@@ -1,0 +1,54 @@
+import { sql } from "drizzle-orm";
+import { index, integer, pgTable, text, uniqueIndex } from "drizzle-orm/pg-core";
+import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
+import { replies } from "./replies.ts";
+import { shopId } from "./shops.ts";
+
+export const facts = pgTable(
+  "facts",
+  {
+    id: serialId(),
+    shopId: shopId(),
+    /** Null for a fact about the whole shop. */
+    productId: text(),
+    /** The product's name when the fact was saved. */
+    product: text(),
+    question: text().notNull(),
+    answer: text().notNull(),
+    /** The answered question that it came from. */
+    replyId: wholeNumber().references(() => replies.id, { onDelete: "set null" }),
+    /** Rises with every change. A button names the version that its message showed. */
+    version: integer().notNull().default(1),
+    /** A typed correction that waits for a tap. */
+    proposedAnswer: text(),
+    expiresAt: moment(),
+    /** The product's card changed, and the fact is out of use until a person confirms it. */
+    doubtedAt: moment(),
+    removedAt: moment(),
+    createdAt: createdAt(),
+  },
+  (table) => [
+    index("facts_product").on(table.shopId, table.productId),
+    uniqueIndex("facts_one_per_reply").on(table.replyId).where(sql`removed_at is null`),
+    index("facts_doubted").on(table.id).where(sql`doubted_at is not null and removed_at is null`),
+  ],
+);
+export type StoredFact = typeof facts.$inferSelect;
+
+export const factId = () => wholeNumber().references(() => facts.id, { onDelete: "cascade" });
+
+export const factHistory = pgTable(
+  "fact_history",
+  {
+    id: serialId(),
+    factId: factId().notNull(),
+    change: text().$type<"added" | "corrected" | "confirmed" | "removed" | "doubted">().notNull(),
+    /** The answer after the change. */
+    answer: text().notNull(),
+    personId: wholeNumber(),
+    personName: text(),
+    createdAt: createdAt(),
+  },
+  (table) => [index("fact_history_fact").on(table.factId, table.id)],
+);
+export type FactChange = typeof factHistory.$inferSelect;

@@ -1,0 +1,88 @@
+import { hideContacts } from "../buyers/privacy.ts";
+import { contentWords, countShared } from "../text/content-words.ts";
+import { fold } from "../text/fold.ts";
+import { withoutGreeting } from "../text/greeting.ts";
+import { shorten } from "../text/shorten.ts";
+
+/** Something the seller has said that the card does not. Only the answer is vouched for; the question gives it sense. */
+export interface Fact {
+  question: string;
+  answer: string;
+}
+
+export const LONGEST_FACT = 3000;
+const LONGEST_QUESTION = 300;
+/** Keeps a prompt's cost flat however many facts a shop gathers. */
+const FACTS_IN_PROMPT = 12;
+
+export function factFrom(question: string, answer: string): Fact {
+  return { question: shorten(hideContacts(question), LONGEST_QUESTION), answer: withoutGreeting(answer) };
+}
+
+const YES_OR_NO = /^(?:да|нет|конечно|можно|нельзя)(?!\p{L})/iu;
+
+/** The texts that a reply may lean on. A bare yes or no means nothing without its question. */
+export function groundsIn(facts: readonly Fact[]): string[] {
+  return facts.map(({ question, answer }) => (YES_OR_NO.test(answer) ? `${question}\n${answer}` : answer));
+}
+
+/** The facts that share most words with the buyer's message. Ties keep their order. */
+export function mostRelevant(facts: readonly Fact[], buyerWords: string): Fact[] {
+  if (facts.length <= FACTS_IN_PROMPT) return [...facts];
+  const asked = contentWords(buyerWords);
+  return facts
+    .map((fact) => ({ fact, shared: countShared(asked, contentWords(`${fact.question} ${fact.answer}`)) }))
+    .sort((a, b) => b.shared - a.shared)
+    .slice(0, FACTS_IN_PROMPT)
+    .map(({ fact }) => fact);
+}
+
+const word = (...starts: string[]) => new RegExp(`(?<!\\p{L})(?:${starts.join("|")})`, "u");
+const END = "(?!\\p{L})";
+
+const SAID_OF_TODAY = word("сегодня", `(?:после)?завтра${END}`, "на (?:этой|следующей) неделе", "на днях");
+const STOCK = word(
+  "(?:в|из|по) наличи",
+  "на складе",
+  `поступ(?:ит|ят|лени|ил)`,
+  `поставк[аиуе]${END}`,
+  "(?:за|при)воз",
+  "законч(?:ил|ат|ит)",
+  "распрода",
+  "раскуп",
+  "остат(?:ок|ки)",
+  "в продаж",
+  "появ(?:ится|ятся)",
+  "ожидае(?:м|тся)",
+  `скоро${END}`,
+  "пока (?:нет|не|только)",
+);
+const PRICE = word(
+  `цен(?:а|ы|е|у|ой)${END}`,
+  "стоимост",
+  "сколько стои",
+  `руб(?:л\\p{L}*)?${END}`,
+  "скидк",
+  `акци[яиюе]`,
+  "промокод",
+  "(?:по)?дешев",
+  "подорож",
+  "дороже",
+);
+const DATE = word(
+  "(?:январ|феврал|апрел|июн|июл|сентябр|октябр|ноябр|декабр)[ьяею]",
+  `(?:март|август)[аеу]?${END}`,
+  `ма[еяю]${END}`,
+  "годен до",
+  "(?:этом|следующем|конце|начале) (?:месяц|год|недел|сезон)",
+  "через \\S+ (?:дн|недел|месяц)",
+  "(?:понедельник|вторник|четверг|пятниц|суббот|воскресень)",
+);
+const FIGURES = /₽|\d\s?(?:руб|р\.)|(?<![\d.])\d\d\.\d\d\.\d{2,4}/;
+
+/** The days for which a fact about stock, price or dates can be trusted. Null for one that lasts. */
+export function shelfLifeDays({ question, answer }: Fact): number | null {
+  if (SAID_OF_TODAY.test(fold(answer).text)) return 1;
+  const { text } = fold(`${question}\n${answer}`);
+  return [STOCK, PRICE, DATE, FIGURES].some((pattern) => pattern.test(text)) ? 7 : null;
+}

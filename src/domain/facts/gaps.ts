@@ -1,0 +1,37 @@
+import { contentWords, countShared } from "../text/content-words.ts";
+
+export interface AskedQuestion {
+  /** Tells one product of one shop from another. */
+  productKey: string;
+  product: string;
+  text: string;
+  /** The card did not answer it, whether or not a fact did. */
+  cardGap: boolean;
+}
+
+/** Questions about one product that ask the same thing, newest first. */
+export type Gap<Question> = [Question, ...Question[]];
+
+/** Of the shorter question's words. */
+const SAME_SUBJECT = 0.6;
+
+/** What buyers keep asking that cards don't say, most asked first. Takes questions newest first. */
+export function rankGaps<Question extends AskedQuestion>(questions: readonly Question[]): Gap<Question>[] {
+  const byProduct = new Map<string, { words: Set<string>; asked: Gap<Question> }[]>();
+  for (const question of questions) {
+    const title = contentWords(question.product);
+    const words = new Set([...contentWords(question.text)].filter((root) => !title.has(root)));
+    const subjects = byProduct.get(question.productKey) ?? [];
+    byProduct.set(question.productKey, subjects);
+    const same = subjects.find(
+      (subject) => countShared(words, subject.words) / Math.min(words.size, subject.words.size) >= SAME_SUBJECT,
+    );
+    if (same) same.asked.push(question);
+    else subjects.push({ words, asked: [question] });
+  }
+  return [...byProduct.values()]
+    .flat()
+    .map(({ asked: [latest, ...earlier] }): Gap<Question> => [latest, ...earlier.filter(({ cardGap }) => cardGap)])
+    .filter(([latest]) => latest.cardGap) // If the card answered the latest asking, it has been mended since.
+    .sort((a, b) => b.length - a.length);
+}

@@ -1,0 +1,67 @@
+import { expect, it } from "vitest";
+import { factFrom, groundsIn, mostRelevant, shelfLifeDays } from "../../../src/domain/facts/fact.ts";
+import { rankGaps } from "../../../src/domain/facts/gaps.ts";
+import { repeatsAny } from "../../../src/domain/replies/variety.ts";
+
+it.each([
+  ["Когда будет 46 размер?", "Ожидаем поставку.", 7],
+  ["Синий есть?", "Да, в наличии.", 7],
+  ["Сколько за две штуки?", "1 200 ₽.", 7],
+  ["Какой срок годности?", "До марта 2028 года.", 7],
+  ["Когда будет?", "Завтра.", 1],
+  ["Внутри сталь?", "Да, сталь, и по центру тоже.", null],
+  ["Это майка или рубашка?", "Рубашка, она поставляется в пакете.", null],
+  ["Подойдёт для завтрака?", "Да, объём 0.35 л.", null],
+])("«%s» «%s» lasts %s days", (question, answer, days) => {
+  expect(shelfLifeDays({ question, answer })).toBe(days);
+});
+
+it.each([
+  ["Здравствуйте, Ольга! Да, сталь.", "Да, сталь."],
+  ["Ольга, добрый день. Сталь.", "Сталь."],
+  ["Здравствуйте, Сталь внутри и снаружи.", "Сталь внутри и снаружи."],
+  ["Добрый день, да.", "да."],
+])("a fact drops the greeting of «%s»", (typed, answer) => {
+  expect(factFrom("Сталь? Мой номер +7 912 345-67-89", typed)).toEqual({ question: "Сталь? Мой номер […]", answer });
+});
+
+it("a question's words ground a reply only beside a yes or a no", () => {
+  const facts = [
+    { question: "Сталь или пластик?", answer: "Пластик." },
+    { question: "Есть фильтр?", answer: "Да." },
+  ];
+  expect(groundsIn(facts)).toEqual(["Пластик.", "Есть фильтр?\nДа."]);
+});
+
+it("an old fact on the subject beats many new ones", () => {
+  const wanted = { question: "Можно стирать?", answer: "Стирка при 30 градусах." };
+  const facts = [...Array(40).fill({ question: "Какой цвет?", answer: "Серый." }), wanted];
+  expect(mostRelevant(facts, "А как его стирать?")).toHaveLength(12);
+  expect(mostRelevant(facts, "А как его стирать?")[0]).toBe(wanted);
+});
+
+it("gaps group like questions by product, and close once the card answers", () => {
+  const asked = (productKey, text, cardGap = true) => ({ productKey, product: "Чайник", text, cardGap });
+  const gaps = rankGaps([
+    asked("a", "Какая длина шнура?", false),
+    asked("a", "Есть ли у чайника подсветка?"),
+    asked("a", "Внутри чайник стальной?"),
+    asked("b", "Внутри сталь?"),
+    asked("a", "Здравствуйте! Подскажите, внутри сталь или пластик?"),
+    asked("a", "Шнур какой длины?"),
+  ]);
+  expect(gaps.map((gap) => [gap.length, gap[0].text])).toEqual([
+    [2, "Внутри чайник стальной?"],
+    [1, "Есть ли у чайника подсветка?"],
+    [1, "Внутри сталь?"],
+  ]);
+});
+
+it.each([
+  ["Добрый день, Игорь! Спасибо за тёплый отзыв, мы очень рады, что покупка вам понравилась и пригодилась.", true],
+  ["Спасибо за добрый отзыв, мы очень рады, что покупка вам понравилась и пригодилась!", true],
+  ["Спасибо за тёплый отзыв! Пусть чайник служит долго и радует всю семью.", false],
+])("«%s» repeats the last reply: %s", (text, repeats) => {
+  const last = "Здравствуйте, Анна! Спасибо за тёплый отзыв, мы очень рады, что покупка вам понравилась и пригодилась.";
+  expect(repeatsAny(text, [last])).toBe(repeats);
+});
