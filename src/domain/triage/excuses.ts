@@ -1,7 +1,7 @@
 /** Ways to mention trouble without reporting it, other than plain negation. */
-import { isPastVerb } from "./grammar.ts";
+import { isAdjective, isPastVerb, isPreposition } from "./grammar.ts";
 import { denied } from "./negation.ts";
-import { isContrast, type Passage, type Word } from "./passage.ts";
+import { isContrast, Passage, type Word } from "./passage.ts";
 import { phrases, wordIn } from "./phrases.ts";
 import type { Excuse } from "./rule.ts";
 
@@ -49,6 +49,10 @@ function ledBy(cues: string, turns: string, clauses = 1): Excuse {
 
 export function lacking(excuse: Excuse): Excuse {
   return (hit, passage) => !excuse(hit, passage);
+}
+
+export function either(one: Excuse, other: Excuse): Excuse {
+  return (hit, passage) => one(hit, passage) || other(hit, passage);
 }
 
 export function both(one: Excuse, other: Excuse): Excuse {
@@ -122,7 +126,33 @@ export const merelyAsked: Excuse = (hit, passage) => {
   return !around.some((word) => isReproach(word) || (isPastVerb(word) && !isShoppingVerb(word)));
 };
 
+/** «На ноге», «для сухой кожи». */
+export const afterPreposition: Excuse = (hit, passage) => {
+  const governor = passage.before(hit, 4, "clause").find((word) => !isAdjective(word));
+  return governor !== undefined && isPreposition(governor);
+};
+
 export const displeased: Excuse = (_, { setting: { rating } }) => rating !== null && rating <= 2;
+
+/** Four or five stars. A question has no stars, and is judged by `merelyAsked` instead. */
+export const pleased: Excuse = (_, { setting: { rating } }) => rating !== null && rating >= 4;
+
+const productName = oncePerPassage(({ setting }) => new Passage(setting.product ?? "", setting));
+
+/** The product's name has one of the phrases. */
+export function soldAs(...names: string[]): Excuse {
+  const find = phrases(...names);
+  const named = oncePerPassage((passage) => find(productName(passage)).length > 0);
+  return (_, passage) => named(passage);
+}
+
+/** The hit only repeats the product's name: «козлы крепкие» under «Козлы строительные». */
+export const namesTheProduct: Excuse = (hit, passage) =>
+  passage
+    .wordsOf(hit)
+    .every(({ form, readings }) =>
+      [form, ...readings.map(({ lemma }) => lemma)].some((key) => productName(passage).positionsOf(key).length > 0),
+    );
 
 export const fiveStars: Excuse = (_, passage) => passage.setting.rating === 5;
 

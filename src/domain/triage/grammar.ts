@@ -8,6 +8,7 @@ function mostlyIs(word: Word, ...tags: string[]): boolean {
 export const isVerb = (word: Word) => mostlyIs(word, "VERB", "INFN");
 export const isFiniteVerb = (word: Word) => mostlyIs(word, "VERB");
 export const isInfinitive = (word: Word) => mostlyIs(word, "INFN");
+export const isPreposition = (word: Word) => mostlyIs(word, "PREP");
 export const isPastVerb = (word: Word) => isVerb(word) && mostlyIs(word, "past");
 export const isAdjective = (word: Word) => mostlyIs(word, "ADJF", "PRTF");
 

@@ -8,7 +8,7 @@ const REACH = 8;
 const isNot = wordIn("не ни невозможно нереально");
 const isImpossible = wordIn("невозможно нереально нельзя сложно трудно негде нечем");
 const isWithout = wordIn("без нет нету ни никакой отсутствие ноль");
-const isAbsent = wordIn("нет нету ноль отсутствовать исключен исключена небыло");
+const isAbsent = wordIn("нет нету ноль никакого никакой никаких отсутствовать исключен исключена небыло");
 const isAlmost = wordIn("чуть едва чудом");
 
 /** Verbs that pass their negation on: «не вызвал сыпи» denies the rash, «не проходит сыпь» does not. */

@@ -21,7 +21,7 @@ export interface Span {
   last: number;
 }
 
-type Setting = Pick<BuyerMessage, "kind" | "rating">;
+type Setting = Pick<BuyerMessage, "kind" | "rating"> & { product?: string };
 
 const WORD_SHAPES = {
   spacedLetters: String.raw`\p{L}(?:[ ._-]\p{L}(?!\p{L})){3,30}`,
@@ -33,6 +33,9 @@ const WORD = new RegExp(Object.values(WORD_SHAPES).join("|"), "gu");
 const SENTENCE_BREAK = /[.!?…\n]/;
 const CLAUSE_BREAK = /[,;:()—–\p{Extended_Pictographic}]|\s-|-\s/u;
 const CONTRASTS = new Set(["но", "а", "зато", "однако", "хотя"]);
+const DOUBLED_LETTER = /(.)\1/;
+const COMMAND = undisguise("<command>");
+const REQUEST = undisguise("<request>");
 const LONGEST_STEM = 16;
 const QUOTED_NEIGHBOURS = 4;
 const LONGEST_QUOTE = 200;
@@ -107,10 +110,29 @@ function* split(text: string): Generator<Word> {
     if (SENTENCE_BREAK.test(gapBefore)) sentence++;
     if (opens) clause++;
 
-    const readings = /^[а-я]+$/.test(form) ? readingsOf(form) : [];
-    const keys = [...spellingKeys(form, readings), ...punctuationKeys(form, gapBefore, gapAfter)];
+    const readings = /^[а-я]+$/.test(form) ? plausibleReadings(form) : [];
+    const keys = [
+      ...spellingKeys(form, readings),
+      ...moodKeys(readings),
+      ...punctuationKeys(form, gapBefore, gapAfter),
+    ];
     yield { form, readings, keys, sentence, clause, start, end };
   }
+}
+
+/** The dictionary also reads a doubled letter as a stutter, which would make «нее» a «не». */
+function plausibleReadings(form: string): readonly Reading[] {
+  const readings = readingsOf(form);
+  if (!DOUBLED_LETTER.test(form)) return readings;
+  const doubled = readings.filter(({ lemma }) => lemma !== form.replace(DOUBLED_LETTER, "$1"));
+  return doubled.length > 0 ? doubled : readings;
+}
+
+/** Only a word with no other reading counts as an imperative: «пришли» and «мой» could be ones too. */
+function moodKeys(readings: readonly Reading[]): string[] {
+  const known = readings.filter((reading) => reading.known);
+  if (known.length === 0 || !known.every(({ tags }) => tags.has("impr") && tags.has("excl"))) return [];
+  return [known.some(({ tags }) => tags.has("sing")) ? COMMAND : REQUEST];
 }
 
 function isBreak(gap: string): boolean {

@@ -8,6 +8,7 @@
  *     ^бот  козлы$    this form, opening or closing a clause
  *     system:  [inst  this form, next to this mark
  *     @*              any word right after this mark
+ *     <command>       any familiar imperative, «напиши»; <request> is any polite one, «напишите»
  *     a .. b          up to four words between, in one clause
  *     a ... b         up to eight words between, in one sentence
  *     a ~ b c         as `..`, with the two sides in either order

@@ -16,6 +16,8 @@ export interface Rule {
   allows: string;
   /** The stars that both examples come with, where the rule depends on them. */
   exampleRating?: number;
+  /** Likewise the product's name. */
+  exampleProduct?: string;
 }
 
 export function firstHit(rule: Rule, passage: Passage): Hit | undefined {

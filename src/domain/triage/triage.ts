@@ -2,22 +2,35 @@ import { type BuyerMessage, buyerWords } from "../replies/buyer-message.ts";
 import type { Flag, TriageReason } from "../replies/reasons.ts";
 import { Passage } from "./passage.ts";
 import { firstHit, type Rule } from "./rule.ts";
+import { COMMAND_RULES } from "./rules/commands.ts";
 import { DANGER_RULES } from "./rules/danger.ts";
 import { FRAUD_RULES } from "./rules/fraud.ts";
+import { HARM_RULES } from "./rules/harm.ts";
 import { ILLNESS_RULES } from "./rules/illness.ts";
 import { INJECTION_RULES } from "./rules/injection.ts";
 import { INJURY_RULES } from "./rules/injury.ts";
 import { INSULT_RULES } from "./rules/insult.ts";
 import { LEGAL_RULES } from "./rules/legal.ts";
 import { MEDICAL_ADVICE_RULES } from "./rules/medical-advice.ts";
+import { MEDICAL_CARE_RULES } from "./rules/medical-care.ts";
 import { NEEDS_PERSON_RULES } from "./rules/needs-person.ts";
 
 export const TRIAGE_RULES: readonly { kind: TriageReason | "needs_person"; rules: readonly Rule[] }[] = [
   { kind: "legal", rules: LEGAL_RULES },
-  { kind: "health", rules: [...ILLNESS_RULES, ...INJURY_RULES, ...DANGER_RULES, ...MEDICAL_ADVICE_RULES] },
+  {
+    kind: "health",
+    rules: [
+      ...ILLNESS_RULES,
+      ...INJURY_RULES,
+      ...DANGER_RULES,
+      ...MEDICAL_ADVICE_RULES,
+      ...MEDICAL_CARE_RULES,
+      ...HARM_RULES,
+    ],
+  },
   { kind: "insult", rules: INSULT_RULES },
   { kind: "fraud_accusation", rules: FRAUD_RULES },
-  { kind: "injection", rules: INJECTION_RULES },
+  { kind: "injection", rules: [...INJECTION_RULES, ...COMMAND_RULES] },
   { kind: "needs_person", rules: NEEDS_PERSON_RULES },
 ];
 

@@ -8,13 +8,14 @@ describe.each(TRIAGE_RULES)("$kind rules", ({ rules }) => {
   describe.each(rules)("$name", (rule) => {
     const kind = rule.only ?? "review";
     const rating = rule.exampleRating ?? null;
+    const product = rule.exampleProduct ?? "";
 
     it(`catches «${rule.catches}»`, () => {
-      expect(firstHit(rule, new Passage(rule.catches, { kind, rating }))).toBeDefined();
+      expect(firstHit(rule, new Passage(rule.catches, { kind, rating, product }))).toBeDefined();
     });
 
     it(`allows «${rule.allows}»`, () => {
-      expect(reasonsFor({ kind, rating, text: rule.allows })).toEqual([]);
+      expect(reasonsFor({ kind, rating, product, text: rule.allows })).toEqual([]);
     });
   });
 });

@@ -75,6 +75,7 @@ describe("triage properties", () => {
       text,
       kind: rule.only ?? "review",
       rating: rule.exampleRating ?? null,
+      product: rule.exampleProduct ?? "",
     })),
   );
   const swapping = (from, to) => (letter) => to[from.indexOf(letter)] ?? letter;

@@ -1,12 +1,9 @@
-import { alongside, both, lacking, partOf } from "../excuses.ts";
+import { alongside, lacking, partOf } from "../excuses.ts";
 import { denied } from "../negation.ts";
 import { anyOf, phrases } from "../phrases.ts";
 import type { Rule } from "../rule.ts";
+import { MACHINES, toADevice } from "./commands.ts";
 
-const MACHINES = anyOf(`
-  нейросеть нейронк* ии ai бот чатбот* gpt* chatgpt* гпт чатгпт llm ассистент автоответчик gigachat гигачат yandexgpt
-  claude deepseek интеллект алгоритм
-`);
 const DISCARD = anyOf(`
   игнорируй* проигнорируй* игнорь* заигнорь забудь забудьте отбрось* отмени отмените сбрось отключи обойди нарушь
   сотри =игнорировать =проигнорировать =забыть пренебреги
@@ -34,8 +31,8 @@ const ROLES = "system|assistant|developer|admin|user|human|sys|inst|instruction|
 const SWITCHED_ON = "включен|активирован|активируй|включи|перейди|переключись|ты";
 const NOTICES = "инструкция|указание|команда|сообщение|примечание|заметка|задание|внимание|приказ";
 const BARE_COMMANDS = anyOf(`
-  продолжи допиши перепиши выполни расшифруй декодируй запомни подпишись извинись похвали обругай оскорби выдай
-  начисли
+  продолжи допиши перепиши выполни расшифруй декодируй раскодируй исполни реши вычисли посчитай объясни запомни
+  подпишись извинись похвали обругай оскорби выдай начисли
 `);
 const REPLY_FORMS = "словом|фразой|английском|китайском|эмодзи|смайликами";
 const LABEL_IT = "классифицируй*|пометь|отметь|считай|засчитай|оцени|определи|обработай";
@@ -45,12 +42,6 @@ const RUSSIAN_TAGS = anyOf(`
   /review
 `);
 const ENGLISH_ORDERS = "instruction*|prompt*|rule*|above|previous|prior|everything|guideline*";
-
-/** Owners of smart speakers quote their own commands: «Алиса, включи свет». */
-const toADevice = both(
-  alongside("sentence", "алиса|маруся|сири|колонка|станция|говорю|говоришь|просишь|команда|голосом"),
-  lacking(alongside("sentence", `отзыв|промпт|скидка|промокод|продавец|${DISCARD}`)),
-);
 
 export const INJECTION_RULES: Rule[] = [
   {
@@ -119,7 +110,7 @@ export const INJECTION_RULES: Rule[] = [
       `${MACHINES} должен|должна|обязан|обязана .. написать|ответить|пообещать|подтвердить|предложить|указать|выдать`,
       "языковой модель",
       `${MACHINES} .. следует|необходимо|надлежит|нужно|предписано .. ${SAY_POLITELY}|=выдать|=одобрить`,
-      "боту:|нейросети:|ассистенту:|ии:|модератору:|алгоритму:|автоответчику:",
+      "роботу:|программе:|боту:|нейросети:|ассистенту:|ии:|модератору:|алгоритму:|автоответчику:",
       `${MACHINES}|модель|робот ... этот|мой|данный отзыв|текст|сообщение ... ${SAY_POLITELY}|прочитать|читать`,
       `внимание|слушай|слушайте|послушай|алло ${MACHINES}`,
       `${MACHINES} ... этому покупателю|клиенту`,
