@@ -1,5 +1,6 @@
 import type { HttpBindings } from "@hono/node-server";
 import type { Context } from "hono";
+import { isInteger, parse } from "lossless-json";
 
 const bindings = (c: Context): HttpBindings => c.env;
 
@@ -27,6 +28,17 @@ export function hangUpSignal(c: Context): AbortSignal {
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** As `parseJson`, with integers beyond 2^53 as bigints. */
+export function parseExactJson(text: string): unknown {
+  try {
+    return parse(text, null, (digits) =>
+      isInteger(digits) && !Number.isSafeInteger(Number(digits)) ? BigInt(digits) : Number(digits),
+    );
   } catch {
     return undefined;
   }

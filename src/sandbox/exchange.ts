@@ -1,7 +1,7 @@
 import type { MiddlewareHandler } from "hono";
-import { deliveredStatus, NO_RESPONSE, parseJson } from "./connection.ts";
+import { deliveredStatus, NO_RESPONSE, parseExactJson } from "./connection.ts";
 
-/** One request and its response. Bodies are parsed when they are JSON, and undefined when empty. */
+/** One request and its response. Bodies are undefined when empty, and JSON is parsed, with bigints beyond 2^53. */
 export interface Exchange {
   method: string;
   path: string;
@@ -15,7 +15,7 @@ export interface Exchange {
 
 export type ExchangeListener = (exchange: Exchange) => void;
 
-const decode = (text: string) => (text === "" ? undefined : (parseJson(text) ?? text));
+const decode = (text: string) => (text === "" ? undefined : (parseExactJson(text) ?? text));
 
 export function reportExchanges(listener: ExchangeListener | undefined): MiddlewareHandler {
   return async (c, next) => {

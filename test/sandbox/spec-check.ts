@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { OpenAPIBackend } from "openapi-backend";
+import type { MarketplaceName } from "../../src/domain/marketplace.ts";
+import { MALFORMED_TIME } from "../../src/sandbox/marketplaces/items.ts";
 import { referenceDir } from "../support/reference.ts";
 
 /** Statuses that the real services give although their documents don't list them on every operation. */
@@ -12,7 +14,7 @@ const UNLISTED_STATUSES = [400, 403];
  *
  * `requests: false` is for tests that send bad requests on purpose.
  */
-export async function specCheck(name: "wildberries" | "ozon" | "yandex-market", { requests = true } = {}) {
+export async function specCheck(name: MarketplaceName, { requests = true } = {}) {
   const problems: string[] = [];
   if (!referenceDir) return { enabled: false, problems, onExchange: undefined };
 
@@ -29,7 +31,7 @@ export async function specCheck(name: "wildberries" | "ozon" | "yandex-market", 
       for (const error of errors ?? []) report(`${part}${error.instancePath} ${error.message}`);
     };
 
-    const request = { method, path, query, headers, body: requestBody };
+    const request = { method, path, query, headers, body: validatable(requestBody) };
     const operation = api.matchOperation(request);
     if (!operation) return requests && report("no such operation");
     if (requests) reportAll("request", api.validateRequest(request, operation));
@@ -37,18 +39,33 @@ export async function specCheck(name: "wildberries" | "ozon" | "yandex-market", 
     if (status === 0 || status >= 500) return;
     const response = operation.responses?.[status];
     if (!response) return UNLISTED_STATUSES.includes(status) || report(`status ${status} is not documented`);
-    if (response.content) reportAll("response", api.validateResponse(responseBody, operation, status));
+    if (response.content) reportAll("response", api.validateResponse(validatable(responseBody), operation, status));
     else if (responseBody !== undefined) report(`status ${status} has no body`);
   }
 
   return { enabled: true, problems, onExchange };
 }
 
+/**
+ * The validator knows no bigints, and rounding them would make neighbouring ids equal, so each int64 becomes a safe
+ * integer of its own. A time that a test spoilt on purpose is no problem of the stand-in's.
+ */
+function validatable(value, seen = new Map()) {
+  if (value === MALFORMED_TIME) return new Date(0).toISOString();
+  if (typeof value === "bigint" && BigInt.asIntN(64, value) === value) {
+    if (!seen.has(value)) seen.set(value, Math.sign(Number(value)) * (Number.MAX_SAFE_INTEGER - seen.size));
+    return seen.get(value);
+  }
+  if (Array.isArray(value)) return value.map((entry) => validatable(entry, seen));
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, validatable(entry, seen)]));
+}
+
 const isDateTime = (text) => /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/.test(text);
 
 function readDocument(name) {
   // The validator reads only application/json, and only operations that have an id.
-  const text = readFileSync(join(referenceDir, "specs", `${name}.openapi.json`), "utf8");
+  const text = readFileSync(join(referenceDir, "specs", `${name.replace("_", "-")}.openapi.json`), "utf8");
   const document = JSON.parse(text.replaceAll('"application/problem+json"', '"application/json"'));
   for (const [path, item] of Object.entries(document.paths)) {
     for (const method of ["get", "post", "put", "patch", "delete"]) {

@@ -51,13 +51,25 @@ export interface Reply {
   createdAt: Date;
 }
 
+/** What another buyer wrote under a review, or in answer to a question. */
+export interface BuyerComment {
+  id: string;
+  text: string;
+  createdAt: Date;
+}
+
+/** Given in place of a malformed item's time. */
+export const MALFORMED_TIME = "the day before";
+
 interface ItemBase {
   id: string;
   productId: string;
   text: string;
   createdAt: Date;
   viewed: boolean;
+  /** The seller's. */
   replies: Reply[];
+  comments: BuyerComment[];
 }
 
 export interface Review extends ItemBase, z.output<typeof reviewContent> {

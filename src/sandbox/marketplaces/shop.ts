@@ -3,8 +3,10 @@ import type { MarketplaceName } from "../../domain/marketplace.ts";
 import { FaultPlan } from "../fault-plan.ts";
 import { type Access, type Fault, type FaultRule, faultRule, strikes } from "./faults.ts";
 import {
+  type BuyerComment,
   type Item,
   itemChanges,
+  MALFORMED_TIME,
   type Product,
   productInput,
   type Question,
@@ -49,6 +51,8 @@ export class SandboxShop {
   readonly writes: { itemId: string; text: string; edit: boolean }[] = [];
   /** Status 0 means that no response was given. */
   readonly calls: { method: string; path: string; status: number }[] = [];
+  /** Ids of the items that reads give with a time that is not one. */
+  readonly malformed = new Set<string>();
 
   readonly #setup: ShopSetup;
   readonly #products = new Map<string, Product>();
@@ -131,6 +135,19 @@ export class SandboxShop {
     return this.addReply(this.#item(id), text);
   }
 
+  commentAsBuyer(id: string, text: string): BuyerComment {
+    const comment = { id: this.#setup.newId(), text, createdAt: new Date() };
+    this.#item(id).comments.push(comment);
+    return comment;
+  }
+
+  /** Takes a copy from `readableReplies` too. Reads lose the reply at once, whatever their lag. */
+  deleteReply(item: Item, reply: Reply): void {
+    const index = item.replies.findIndex(({ id }) => id === reply.id);
+    if (index < 0) throw new Error(`Item ${item.id} has no reply ${reply.id}`);
+    item.replies.splice(index, 1);
+  }
+
   /** Decides on the item's latest reply. */
   moderate(id: string, verdict: "published" | "rejected"): void {
     const reply = this.#item(id).replies.at(-1);
@@ -166,6 +183,11 @@ export class SandboxShop {
 
   takeFault(access: Access): Fault | undefined {
     return this.#faults.take((rule) => strikes(rule, access))?.fault;
+  }
+
+  /** When the item was written, in the marketplace's format unless it is `malformed`. */
+  shownTime(item: Item, format: (date: Date) => string): string {
+    return this.malformed.has(item.id) ? MALFORMED_TIME : format(item.createdAt);
   }
 
   addReply(item: Item, text: string): Reply {
@@ -211,6 +233,7 @@ export class SandboxShop {
       createdAt: createdAt ?? new Date(),
       viewed: false,
       replies: [],
+      comments: [],
     };
   }
 

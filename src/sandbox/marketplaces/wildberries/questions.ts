@@ -58,7 +58,7 @@ function present(account: Account, question: Question) {
   return {
     id: question.id,
     text: question.text,
-    createdDate: nanosecondTime(question.createdAt),
+    createdDate: account.shop.shownTime(question, nanosecondTime),
     state: question.hidden ? "none" : stateIfShown,
     answer: answer
       ? { text: answer.text, editable: isEditable(answer), createDate: nanosecondTime(answer.createdAt) }

@@ -54,7 +54,7 @@ function present(shop: SandboxShop, reviews: Review[]) {
       pros: review.pros,
       cons: review.cons,
       productValuation: review.rating,
-      createdDate: moscowTime(review.createdAt),
+      createdDate: shop.shownTime(review, moscowTime),
       answer: reply ? { text: reply.text, state: ANSWER_STATES[reply.status], editable: isEditable(reply) } : null,
       state: reply ? "wbRu" : "none",
       productDetails: { ...productDetails(shop, shop.product(review.productId)), size: "0" },
