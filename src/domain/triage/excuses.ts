@@ -132,10 +132,22 @@ export const afterPreposition: Excuse = (hit, passage) => {
   return governor !== undefined && isPreposition(governor);
 };
 
-export const displeased: Excuse = (_, { setting: { rating } }) => rating !== null && rating <= 2;
+/** «Ставлю пять, чтобы заметили»: stars given to lift a complaint to the top of the page. */
+const starsForShow = alongside(
+  "text",
+  "пять|5|пятерка|звезда|оценка ... чтоб|чтобы .. заметить|увидеть|прочитать|прочесть|видно|удалить|скрыть|висеть|поднять",
+  "пять|5|пятерка|звезда|оценка .. для видимости|внимания|привлечения",
+);
+
+export const displeased: Excuse = (hit, passage) => (passage.setting.rating ?? 5) <= 2 || starsForShow(hit, passage);
 
 /** Four or five stars. A question has no stars, and is judged by `merelyAsked` instead. */
-export const pleased: Excuse = (_, { setting: { rating } }) => rating !== null && rating >= 4;
+export const pleased: Excuse = (hit, passage) => (passage.setting.rating ?? 0) >= 4 && !starsForShow(hit, passage);
+
+const reservation = alongside("sentence", "но|правда|однако|минус|единственное|жаль|сожалению|^только");
+
+/** Pleased, and not in the sentence that says «но». */
+export const whollyPleased = both(pleased, lacking(reservation));
 
 const productName = oncePerPassage(({ setting }) => new Passage(setting.product ?? "", setting));
 
@@ -154,7 +166,7 @@ export const namesTheProduct: Excuse = (hit, passage) =>
       [form, ...readings.map(({ lemma }) => lemma)].some((key) => productName(passage).positionsOf(key).length > 0),
     );
 
-export const fiveStars: Excuse = (_, passage) => passage.setting.rating === 5;
+export const fiveStars: Excuse = (hit, passage) => passage.setting.rating === 5 && !starsForShow(hit, passage);
 
 /** The excuses that fit any report of something that happened. */
 export const NOT_REPORTED = [denied, feared, aboutOtherGoods, merelyAsked];

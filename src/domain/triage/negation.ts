@@ -1,4 +1,4 @@
-import { isAdjective, isFiniteVerb, isInfinitive, isVerb, mayBeGenitive } from "./grammar.ts";
+import { isAdjective, isFiniteVerb, isInfinitive, isPreposition, isVerb, mayBeGenitive } from "./grammar.ts";
 import { isContrast, type Passage } from "./passage.ts";
 import { type Hit, wordIn } from "./phrases.ts";
 import type { Excuse } from "./rule.ts";
@@ -9,6 +9,8 @@ const isNot = wordIn("не ни невозможно нереально");
 const isImpossible = wordIn("невозможно нереально нельзя сложно трудно негде нечем");
 const isWithout = wordIn("без нет нету ни никакой отсутствие ноль");
 const isAbsent = wordIn("нет нету ноль никакого никакой никаких отсутствовать исключен исключена небыло");
+/** «Аллергии, к счастью, не было». */
+const endsAside = wordIn("счастью богу кстати тьфу вроде удивлению");
 const isAlmost = wordIn("чуть едва чудом");
 
 /** Verbs that pass their negation on: «не вызвал сыпи» denies the rash, «не проходит сыпь» does not. */
@@ -24,7 +26,7 @@ const isLinkingVerb = wordIn(`
 const isFiller = wordIn(`
   и или же уже еще даже вообще совсем совершенно абсолютно точно вроде пока тоже также так то это особо сильно ничего
   никто никакой какой либо нибудь раз разу никогда у в на к с за от из я мы он она они себя вы там тут что бы ли
-  слава богу счастью дешевый очередной
+  слава богу счастью кстати тьфу удивлению дешевый очередной
 `);
 
 /** «Аллергии не вызвало», «без ожогов», «кожа не чешется», but not «чуть не загорелся». */
@@ -70,7 +72,8 @@ function deniedAfter(hit: Hit, passage: Passage): boolean {
     const endsClause = ahead[at + 1]?.clause !== word.clause;
     if (isAbsent(word)) return endsClause || (genitive && !opensClause);
     if (isImpossible(word)) return !opensClause && own.some(isInfinitive);
-    if (word.form === "не") return !opensClause && isLinkingVerb(ahead[at + 1]);
+    if (word.form === "не") return (!opensClause || endsAside(ahead[at - 1])) && isLinkingVerb(ahead[at + 1]);
+    if (opensClause && isPreposition(word) && !endsAside(ahead[at + 1])) return false;
     if (isFiller(word) || isInfinitive(word)) continue;
     if (!genitive || isVerb(word) || isContrast(word)) return false;
     if (opensClause && !mayBeGenitive(word) && !isAdjective(word)) return false;

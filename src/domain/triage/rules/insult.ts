@@ -75,6 +75,9 @@ const harmlessSense = partOf(
 
 const standsAlone: Excuse = (hit, passage) => passage.before(hit, 1).length + passage.after(hit, 1).length === 0;
 
+const isWholeClause: Excuse = (hit, passage) =>
+  passage.before(hit, 1, "clause").length + passage.after(hit, 1, "clause").length === 0;
+
 export const INSULT_RULES: Rule[] = [
   {
     name: "obscenity",
@@ -136,6 +139,19 @@ export const INSULT_RULES: Rule[] = [
     ],
     catches: "Продавец — редкостный козёл",
     allows: "Нож тупой, зато игрушка-козёл милая",
+  },
+  {
+    name: "a name as a form of address",
+    finds: phrases(`${NAMES_FOR_PEOPLE}|умник|умники|убожество|недоразумение|амеба|валенок|дубина|бестолковые|тупые`),
+    unless: [
+      lacking(isWholeClause),
+      lacking(alongside("sentence", "=ты|тебе|тебя|=вы|вам|вас|слышь|эй|алло|<request>|<command>")),
+      partOf("собака|курица|дно|животное|больной|тупой"),
+      namesTheProduct,
+      pleased,
+    ],
+    catches: "Эй, олень, где вторая ножка",
+    allows: "Скажите, собака, если крупная, поместится?",
   },
   {
     name: "curse",
