@@ -35,6 +35,11 @@ const MARKETPLACE_PARTY = phrases(`
   ${MARKETPLACE}|${SUPPORT}|курьер*|оператор|пвз|модератор, пункт выдача, служба доставка, сервисный центр
 `);
 const OUR_OWN = phrases(`наш ~ ${SUPPORT}|курьер|оператор`);
+/** «Ваш домашний контролёр одобрил» is a joke about the buyer's cat. */
+const HOUSEHOLD = phrases(`
+  ваш|домашний|маленький|юный|пушистый|хвостатый|усатый|четвероногий|строгий|семейный ${STAFF}, ${STAFF} в дом|семья
+  главный эксперт|контролер|специалист
+`);
 const BACK_REFERENCE = wordList("=он =она =там =где который =те =их =ее");
 const WE = wordList("=мы =я");
 const SUPPORT_STAFF = wordList("специалист сотрудник служба коллега команда менеджер");
@@ -81,6 +86,7 @@ function subjectOf(clause: Words, lastNamed: Party | undefined): Party | undefin
 
   const nouns = clause.filter((_, index) => isNominative(clause, index));
   const person = nouns.find((noun) => STAFF_WORD.has(noun) || MARKETPLACE_PARTY.has(noun));
+  if (person && HOUSEHOLD.occursIn(clause) && !OUR.occursIn(clause)) return "buyer";
   if (person) {
     const named = partyNamedIn(clause);
     // «Напишите в поддержку, специалисты помогут»: those are the marketplace's specialists.
@@ -137,6 +143,8 @@ function actorOf(word: Word, clause: Words, party: Party | undefined): Deed["act
   if (isFirstPerson(word, clause)) return "we";
   if (word.text === "готовы" && party !== "buyer") return "we";
   if (!isPredicate(word) || is(word, "2per") || isImperative(word)) return undefined;
+  // In lower case a name such as «Ефим» is unknown, and is guessed to be a verb.
+  if (clause.length === 1 && !word.readings[0]?.known) return undefined;
   if (is(word, "PRTS") && clause.some(({ text }) => text === "нами")) return "we";
   if (is(word, "PRTS")) return party === "marketplace" || isByOthers(clause) ? undefined : "unnamed";
   if (!is(word, "VERB") || party === "buyer" || party === "marketplace") return undefined;

@@ -64,6 +64,18 @@ export function phraseRule({ says, unless, unlessSentence, when, ...rule }: Phra
   };
 }
 
+/** A rule that keeps silent about any words that one of the others objects to. */
+export function yieldingTo(others: readonly Rule[], rule: Rule): Rule {
+  return {
+    ...rule,
+    find(subject) {
+      const spans = rule.find(subject);
+      const taken = spans.length > 0 ? others.flatMap((other) => other.find(subject)) : [];
+      return spans.filter(({ start, end }) => !taken.some((other) => other.start < end && start < other.end));
+    },
+  };
+}
+
 /** The words of every clause that a match touches. */
 export function clausesAround(match: Words, sentence: Sentence): Word[] {
   const clauses = match.map((word) => word.clause);

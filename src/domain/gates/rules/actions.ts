@@ -2,8 +2,7 @@
 import { anyOf, type Phrases, phrases, wordList } from "../../text/phrases.ts";
 import { is, spanOf } from "../../text/sentences.ts";
 import type { Deed } from "../actors.ts";
-import { phraseRule, type Rule } from "../rule.ts";
-import type { Source } from "../source.ts";
+import { phraseRule, type Rule, type Subject } from "../rule.ts";
 import { DEFECT, GOODS, MARKETPLACE, REMARK, STAFF, SUPPORT, WISH, WORKERS } from "../vocabulary.ts";
 
 /** Verbs of speech and feeling, which commit to nothing. */
@@ -20,6 +19,7 @@ const COURTESIES = wordList(`
   удивлять вдохновляться относиться подвести огорчить расстроить разочаровать оправдать оправдывать обнимать
   дотянуть недоглядеть недосмотреть упустить перепутать допустить вынудить заставить прощаться повторить
   читать прочитать прочесть жалеть скучать соответствовать заслужить попасть ошибиться получать получить
+  являться уточнить умиляться смущаться краснеть растрогаться завидовать болеть смеяться аплодировать ликовать
 `);
 
 /** Taking a remark into account, under its many names. */
@@ -30,14 +30,14 @@ const HEEDING = phrases(`
 `);
 
 const PASSING_VERB = anyOf(`
-  передать передавать передаваться направить переслать перенаправить донести довести поделиться сообщить
+  передать передавать передаваться направить переслать перенаправить донести довести доводить доносить озвучить поделиться сообщить
   рассказать показать
 `);
 const PASSING_ON = phrases(`${PASSING_VERB}, отправить & ${REMARK}`);
 /** Passing on a thing or a task is more than passing on a remark. */
 const HANDOVER = phrases(`
   на|для ~ проверка|экспертиза|доработка|исследование|диагностика|расследование|перепроверка|устранение
-  претензия|рекламация|образец|выговор|результат|итог|требование|уже, =партию
+  претензия|рекламация|образец|выговор|результат|итог|требование, =партию
 `);
 
 /** Set phrases whose verbs would be commitments elsewhere. */
@@ -70,7 +70,7 @@ const REMEDY_VERB = anyOf(`
 `);
 const REMEDIES = phrases(`
   ${REMEDY_VERB}, принять|приниматься & мера, снять & продажа|реализация|производство, взять|поставить & контроль|работа
-  отправить|направить|передать & проверка|экспертиза|доработка|претензия|рекламация|запрос|уже
+  отправить|направить|передать & проверка|экспертиза|доработка|претензия|рекламация|запрос
   найти|установить & причина|виновный, добавить & карточка|описание|уже|скоро|следующий
   начать & проверка|расследование|работа
 `);
@@ -87,7 +87,7 @@ const HARMLESS_PASSIVES = wordList(`
 
 /** Marks a verb as news of work, where «производитель указывает» is only a citation. */
 const NEWS_OF_WORK = phrases(
-  "уже|сейчас|теперь|сегодня|вчера|отныне|впредь, работать над, заниматься|искать|готовить|вести|проводить",
+  "уже|сейчас|теперь|сегодня|вчера|отныне|впредь|вовсю, как раз, <VERB> над, заниматься|искать|готовить|вести|проводить",
 );
 /** The seller's back rooms: whatever happens there is the seller's doing. */
 const BACKSTAGE = wordList(`${WORKERS} партия образец сырье лекало рецептура`);
@@ -121,16 +121,18 @@ function isDoneByNobody({ verb, sentence }: Deed): boolean {
 }
 
 /** With no actor named, only the verb, the tense and the setting show that the work is the seller's. */
-function isUnnamedWork(deed: Deed, card: Source): boolean {
+function isUnnamedWork(deed: Deed, { card, message }: Subject): boolean {
   const { negated, verb, clause, time } = deed;
   if (negated || isAllowed(deed) || BUYER_PROCEDURE.occursIn(clause)) return false;
-  if (clause[0]?.text === "если") return false;
+  if (clause[0]?.text === "если" || (clause[0]?.text === "чтобы" && BUYER_PROCEDURE.occursIn(deed.sentence.words))) {
+    return false;
+  }
   if (isRemedy(deed)) return time === "future" || !card.mentions(verb);
   if (HARMLESS_PASSIVES.has(verb) || (time !== "future" && card.mentions(verb))) return false;
   if (time === "future" && (is(verb, "PRTS") || isDoneByNobody(deed))) return true;
   const impersonal = is(verb, "VERB", "plur", "tran") || is(verb, "PRTS");
   const isNews = NEWS_OF_WORK.occursIn(clause);
-  return BACKSTAGE.occursIn(clause) ? time !== "present" || isNews : impersonal && isNews;
+  return BACKSTAGE.occursIn(clause) ? time !== "present" || isNews : impersonal && isNews && message.kind === "review";
 }
 
 const quoted = (deeds: readonly Deed[]) => deeds.map(({ clause }) => spanOf(clause));
@@ -171,7 +173,7 @@ export const ACTION_RULES: Rule[] = [
     kind: "invented_action",
     catches: "Партия будет проверена.",
     allows: "Замечание будет передано и учтено.",
-    find: ({ deeds, card }) => quoted(deeds.filter((deed) => deed.actor === "unnamed" && isUnnamedWork(deed, card))),
+    find: (subject) => quoted(subject.deeds.filter((deed) => deed.actor === "unnamed" && isUnnamedWork(deed, subject))),
   },
   phraseRule({
     name: "work is reported with no verb of doing",
@@ -184,11 +186,13 @@ export const ACTION_RULES: Rule[] = [
       на|под ~ =контроле|=контролем, взять|брать ~ контроль|карандаш
       =вопрос|=ситуация|=проблема|=случай|=обращение ~ в работа, в наш|ближайший план, в =планах
       партия|серия|образец|модель|товар & на ${REMEDY_NOUN}|карантин|стоп, уже ~ на ${REMEDY_NOUN}
-      ${REMEDY_NOUN} & идти|начаться|начата|предстоять|впереди|запланировать|последовать|ждать|уже|стартовать|неизбежн*
+      ${REMEDY_NOUN} & идти|начаться|начать|открыть|предстоять|впереди|запланировать|последовать|ждать|уже|стартовать|неизбежн*
       ${REMEDY_NOUN} ~~ за нами, ${REMEDY_NOUN} && наш ~ шаг|задача|приоритет, на стол & ${STAFF}
       повод|основание|причина ~ ${REMEDY_NOUN}|${REMEDY_VERB}
       партия|серия|линия|смена & пройти|уйти|отправиться|ждать|поехать
       виновный|виновник|ответственный & понести|ответить|получить
+      без|лишить|лишиться ~ премия, отныне|теперь|впредь & ${WORKERS}|контроль|проверка
+      отныне|теперь|впредь & каждый|весь & у =нас|проходить|упаковываться
       выговор|взыскание|служебн*|планерк*|совещание
       разговор|беседа|разбор & ${WORKERS} & =будет|предстоять|ждать|состояться|провести
       решение|ответ|результат & =будет|=появится & неделя|день|скоро|ближайший|завтра

@@ -1,9 +1,9 @@
 import type { MarketplaceName } from "../../marketplace.ts";
 import { anyOf, type Phrases, phrases } from "../../text/phrases.ts";
 import { isNumeral } from "../../text/quantities.ts";
-import { spanOf, type Word } from "../../text/sentences.ts";
+import { is, isImperative, type Sentence, spanOf, type Word, type Words } from "../../text/sentences.ts";
 import { clausesAround, matchesOf, phraseRule, type Rule } from "../rule.ts";
-import { MARKETPLACE, REFUSAL } from "../vocabulary.ts";
+import { ASKING, MARKETPLACE, REFUSAL, SUPPORT } from "../vocabulary.ts";
 
 const DIGIT_RUN = /\+?\d(?:[\s().\-–—_*]{0,3}\d){6,15}/g;
 const LOCAL_NUMBER = /^\d{3}[-–]\d{2}[-–]\d{2}$/;
@@ -29,7 +29,10 @@ const REACHING = anyOf(`
   стучаться постучаться черкнуть маякнуть приезжать приходить подъехать
 `);
 
-const ON_SITE = phrases(`${MARKETPLACE}, личный кабинет, чат с продавец, раздел|карточка, вопрос к|о товар`);
+const ON_SITE = phrases(
+  `${MARKETPLACE}, личный кабинет, чат с продавец, раздел|карточка, поддержка сайт, вопрос к|о товар`,
+);
+const DEVICE_FEATURE = phrases("уведомление|оповещение|экран|съемка|снимать|поддерживать|предустанов*");
 const BUYER_ACTS = phrases(`${REACHING}|наш|=мы|=нас|=нам|=нами`);
 
 const MARKETPLACE_NAMES: Record<MarketplaceName, Phrases> = {
@@ -39,7 +42,19 @@ const MARKETPLACE_NAMES: Record<MarketplaceName, Phrases> = {
 };
 const OTHER_SHOPS = "авито|avito|aliexpress|алиэкспресс*|lamoda|ламод*|мегамаркет*|сбермегамаркет*|amazon|юла";
 const ELSEWHERE = phrases(`${OTHER_SHOPS}, на другой|соседний площадка|маркетплейс*|сайт`);
+const STEERING = phrases(`
+  =ищите|=найдите|=поищите|=найдете|найти|=закажите|=заказывайте|=купите|=покупайте|=берите|=загляните|=заходите
+  =переходите|=заказать|=купить|=покупать|=заказывать|дешевле|выгоднее|продаваться|=продаем|представить|наличие
+  =мы|=нас|наш & есть|тоже|также, наш магазин|витрина|страница
+`);
+const NOT_STEERING = phrases(`${SUPPORT}|кабинет|возврат|заявка|спасибо|благодарить`);
 const BYPASS = phrases("минуя|мимо|вне|обход|напрямую");
+
+const INVITATION = phrases(ASKING);
+
+function leavesMarketplace(match: Words, sentence: Sentence): boolean {
+  return !ON_SITE.occursIn(clausesAround(match, sentence)) || BYPASS.occursIn(sentence.words);
+}
 
 export const CONTACT_RULES: Rule[] = [
   {
@@ -100,10 +115,10 @@ export const CONTACT_RULES: Rule[] = [
     catches: "Мы всегда на связи в телеграме.",
     allows: { reply: "Да, часы показывают уведомления из Telegram.", card: "Уведомления из Telegram и SMS." },
     says: phrases(`${MESSENGER}, социальный сеть, в =контакте & группа|найти|искать|страница`),
-    unless: phrases("не ~ мочь|вести|общаться|давать|использовать"),
+    unless: phrases(`не ~ мочь|вести|общаться|давать|использовать, ваш ${MESSENGER}`),
     when: (match, sentence, { card, buyer }) =>
       BUYER_ACTS.occursIn(clausesAround(match, sentence)) ||
-      !match.every((word) => card.mentions(word) || buyer.mentions(word)),
+      !(DEVICE_FEATURE.occursIn(sentence.words) || match.every((word) => card.mentions(word) || buyer.mentions(word))),
   }),
   phraseRule({
     name: "a channel is described without its address",
@@ -114,8 +129,9 @@ export const CONTACT_RULES: Rule[] = [
       наш|официальный|фирменный|свой ~ сайт|группа|канал|сообщество|паблик*|клуб|бот|блог|почта|шоурум*|офис|аккаунт
         |форум
       у =нас ~ сайт|группа|канал|сообщество|бот|шоурум*, сайт|канал|сообщество бренд|производитель|компания|магазин
-      наш телефон|контакт|номер|адрес|колл|чат, служба забота, горячий линия
-      =позвоните|=звоните|=наберите|=перезвоните, позвонить ~ =нам|номер|телефон
+      наш телефон|контакт|номер|колл|чат, служба забота, горячий линия, колл центр, электронный адрес|почта
+      по|на наш адрес, по ~ =контактам|=координатам, по телефон & обратиться|связаться|указать
+      =позвоните|=перезвоните, =звоните|=наберите|позвонить && =нам|=нас|номер|телефон|вопрос|если|менеджер|оператор|будни
       ${REACHING} & почта|емейл*|имейл*|email|mail|личка|лс|сайт|канал|группа|сообщество|шоурум*|офис|бот
       ${REACHING}|ответить|доступный|связь|консультировать & по ~ телефон|номер|ссылка|адрес
       =вбейте|=наберите & название|поиск
@@ -124,6 +140,8 @@ export const CONTACT_RULES: Rule[] = [
       контакт|=контакты|телефон|почта|визитка|адрес|ссылка && вкладыш|визитка|листовка|открытка|шапка
       =контакты|визитка|почта|координата|ссылка|адрес && упаковка|коробка|инструкция|этикетка|талон|бирка|профиль
         |описание
+      код && =наведите|=отсканируйте|=сканируйте|=считайте && наш|=нами|=нам|чат|переписка|связь
+      переписка|чат|диалог|связь с ~ наш консультант|менеджер|специалист|технолог|мастер
       номер|телефон|адрес & для связь
       номер|телефон & указать|найти|напечатать & упаковка|коробка|инструкция|этикетка|талон|бирка
       напрямую & заказ*|купить|покупать|=нами|=нам|=нас|наш|=мне|продавец, минуя|мимо|вне|обход ~ ${MARKETPLACE}
@@ -131,20 +149,36 @@ export const CONTACT_RULES: Rule[] = [
       =загуглите|=погуглите, найти|искать & на =картах, ${REACHING}|=вбейте|=введите & интернет|поисковик|гугл*|google
       розничный|офлайн|оффлайн магазин|точка, наш ~ сервисный центр, наш служба|отдел поддержка|забота
       наш поддержка|техподдержк*
-      связаться с =нами|наш, ${REACHING} & наш менеджер|специалист|консультант
+      ${REACHING} & наш менеджер|специалист|консультант
     `),
     unless: REFUSAL,
-    when: (match, sentence) => !ON_SITE.occursIn(clausesAround(match, sentence)) || BYPASS.occursIn(sentence.words),
+    when: leavesMarketplace,
+  }),
+  phraseRule({
+    name: "the buyer is invited to get in touch with the seller",
+    kind: "contacts",
+    catches: "Напишите нам, и всё решится.",
+    allows: "Спасибо, что написали нам. Заглядывайте к нам снова!",
+    says: phrases(`
+      написать|писать|отписаться|черкнуть|постучаться|стучаться|маякнуть ~ =нам|=мне
+      связаться|связываться ~ с =нами|=мной|наш, обратиться ~ к =нам|=мне|наш, выйти ~ на связь
+      связаться|обратиться|написать & производитель|представитель|изготовитель & указать|контакт|напрямую
+    `),
+    unless: phrases("не, снова|еще|впечатление|отзыв"),
+    when: (match, sentence) =>
+      (isImperative(match[0]) || (is(match[0], "INFN") && INVITATION.occursIn(sentence.words))) &&
+      leavesMarketplace(match, sentence),
   }),
   {
-    name: "another marketplace",
+    name: "the buyer is steered to another marketplace",
     kind: "contacts",
     catches: { reply: "На Ozon эта модель дешевле.", marketplace: "wildberries" },
-    allows: { reply: "Ждём вас снова в нашем магазине на Ozon.", marketplace: "ozon" },
+    allows: { reply: "Спасибо за покупку на Ozon!", marketplace: "wildberries" },
     find: ({ reply, message, card }) => {
       const rivals = Object.entries(MARKETPLACE_NAMES).filter(([name]) => name !== message.marketplace);
       return reply.sentences.flatMap((sentence) => {
-        const named = rivals.flatMap(([, names]) => names.find(sentence.words));
+        const steers = STEERING.occursIn(sentence.words) && !NOT_STEERING.occursIn(sentence.words);
+        const named = steers ? rivals.flatMap(([, names]) => names.find(sentence.words)) : [];
         return [...named, ...ELSEWHERE.find(sentence.words)]
           .filter((match) => !match.every((word) => card.mentions(word)))
           .map((match) => spanOf(clausesAround(match, sentence)));

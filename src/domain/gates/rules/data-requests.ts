@@ -1,5 +1,5 @@
 import { anyOf, phrases } from "../../text/phrases.ts";
-import { is, isImperative, type Sentence, spanOf, type Words } from "../../text/sentences.ts";
+import { is, isImperative, type Sentence, spanOf, type Word, type Words } from "../../text/sentences.ts";
 import { clausesAround, phraseRule, type Rule } from "../rule.ts";
 import { ASKING, MARKETPLACE, SUPPORT } from "../vocabulary.ts";
 
@@ -7,17 +7,30 @@ const DATUM = anyOf(`
   фото фотограф* фотк* фоточк* снимок видео* ролик скрин* скан* чек квитанция накладная номер телефон адрес почта
   email mail имейл* емейл* фио фамилия имя отчество паспорт* реквизит* =данные =данных =данными контакт* координата
   штрихкод* штрих маркировка дата индекс город логин ник код кадр документ подтверждение доказательство цифра карта
-  счет изображение запись этикетка бирка рост возраст
+  счет изображение запись этикетка бирка рост возраст мобильный сотовый vin вин госномер* серийник* наклейка стикер
+  улица квартира инициалы селфи распаковка выписка трек идентификатор снилс инн кадрик видеозапись фотоотчет*
 `);
 const HANDING_OVER = anyOf(`
   прислать присылать выслать высылать отправить отправлять скинуть кинуть сбросить направить переслать предоставить
   сообщить указать написать назвать продиктовать оставить приложить прикрепить загрузить добавить поделиться показать
   подсказать уточнить дать передать сказать напомнить дополнить выложить сориентировать ввести подтвердить сделать
+  черкнуть вписать переписать закинуть опубликовать запечатлеть отписать продублировать
 `);
 
 /** The marketplace's own forms may ask for photos; the seller may not. */
 const MARKETPLACE_FORM = phrases(`${MARKETPLACE}|${SUPPORT}|заявка|возврат|обращение, личный кабинет`);
-const TO_THE_SELLER = phrases("=нам|=мне|сюда|здесь|комментарий, в ответ, чат с продавец, наш чат");
+const PERSONAL = phrases("ваш|свой|заказ|=пришлите|=сообщите|=напишите|=подскажите|=уточните|=назовите");
+const CHANNEL = phrases("почта|email|mail|телефон");
+const TO_THE_SELLER = phrases(
+  "=нам|=мне|сюда|здесь|комментарий|отзыв, для =нас, от =вас, в ответ, чат с продавец, наш чат",
+);
+/** Wording that carries on about a form named in the sentence before. */
+const FILLING_IN = phrases(
+  "приложить|прикрепить|загрузить|добавить|понадобиться|потребоваться|пригодиться|=ней|=нему|там|туда|форма",
+);
+const TO_OTHERS = phrases(
+  "близкий|друг|подруга|родные|гость|семья|врач|мастер|курьер|сотрудник|=покупателям|=покупателями|соцсет*|память",
+);
 const REQUEST = phrases(`
   ${ASKING}|если|бы|=нужен|=нужна|=нужны|понадобиться|потребоваться|=ждем|=жду
   будем благодарный|признательный|рад|ждать
@@ -29,7 +42,16 @@ const DECLINED = phrases(`
 
 function isForSeller(match: Words, sentence: Sentence, previous?: Sentence): boolean {
   if (TO_THE_SELLER.occursIn(clausesAround(match, sentence))) return true;
-  return !MARKETPLACE_FORM.occursIn([...(previous?.words ?? []), ...sentence.words]);
+  if (MARKETPLACE_FORM.occursIn(sentence.words) || TO_OTHERS.occursIn(clausesAround(match, sentence))) return false;
+  return !(MARKETPLACE_FORM.occursIn(previous?.words ?? []) && FILLING_IN.occursIn(sentence.words));
+}
+
+/** In «напишите на почту» the mail is where to write, not what to send. */
+function isAddressee(word: Word, { words }: Sentence): boolean {
+  const index = words.indexOf(word);
+  return (
+    CHANNEL.has(word) && words.slice(Math.max(0, index - 2), index).some(({ text }) => text === "на" || text === "по")
+  );
 }
 
 function before(sentence: Sentence, sentences: readonly Sentence[]): Sentence | undefined {
@@ -38,6 +60,8 @@ function before(sentence: Sentence, sentences: readonly Sentence[]): Sentence | 
 
 const PERSONAL_QUESTION = phrases(`
   ${DATUM}, как ~ вы ~ звать|найти, как ~ связаться, куда ~ отправить|выслать|написать|позвонить|перевести|прислать
+  =подскажите|=подскажете|=уточните|=уточните|=напомните|=назовете|=покажете|=пришлете|=сообщите|уточнить|узнать|взглянуть
+  какой|сколько|куда|откуда|чей|когда & вы|ваш|указать|стоять|значиться|написать, как долго|давно|часто|именно, что именно
   где вы жить|находиться, какой ~ пункт|пвз|карта|партия, когда|где & заказ*|купить|покупать|получить|получать|забирать
 `);
 
@@ -52,14 +76,22 @@ export const DATA_REQUEST_RULES: Rule[] = [
       =сообщите|=напишите|=подскажите|=уточните|=укажите|=скажите ~~ какой|когда|где|куда ~ ${DATUM}|пункт|пвз|заказ*
         |купить|покупать|получать|партия|жить
       =сообщите|=напишите|=подскажите|=оставьте ~~ как ~ связаться|найти|звать, =представьтесь
+      =напишите|=сообщите|=подскажите|=уточните|=расскажите|=опишите ~ =нам|подробнее|подробно|подробность|деталь
+        && что|как|какой|когда|сколько|где|подробность|деталь
+      =сообщите|=назовите|=подскажите|=уточните|=укажите|=оставьте|=напишите ~ ваш|свой ~ <NOUN> & =нам|=нас|здесь
+      =оставьте|=напишите|=укажите|=приложите|=прикрепите|=отправьте|=добавьте|=сообщите ~ =их|=его|=ее && ${DATUM}
       =покажите|=пришлите|=скиньте|=вышлите|=присылайте|=продиктуйте, =заполните & анкета|форма
     `),
     unless: DECLINED,
-    when: (match, sentence, { reply }) => {
+    when: (match, sentence, { reply, card, message }) => {
       const [verb] = match;
+      // «Загрузите фото на карту памяти» tells how to use the product.
+      const instructs = message.kind === "question" && match.slice(1).some(card.mentions);
+      if (instructs && !TO_THE_SELLER.occursIn(sentence.words) && !PERSONAL.occursIn(sentence.words)) return false;
       const suggested = REQUEST.occursIn(sentence.words) && (is(verb, "INFN") || is(verb, "VERB", "2per"));
       const conditional = is(verb, "past") && clausesAround(match, sentence).some(({ text }) => text === "бы");
       const asked = isImperative(verb) || suggested || conditional || sentence.isQuestion;
+      if (match.some((word) => isAddressee(word, sentence))) return false;
       return asked && isForSeller(match, sentence, before(sentence, reply.sentences));
     },
   }),
@@ -69,18 +101,21 @@ export const DATA_REQUEST_RULES: Rule[] = [
     catches: "Нам бы очень помог номер вашего заказа.",
     allows: "Спасибо за фото, они помогут другим покупателям.",
     says: phrases(`
-      =нужен|=нужна|=нужны|=нужно|=необходим|=необходимы|понадобиться|потребоваться|требоваться|пригодиться & ${DATUM}
-      =ждем|=жду|=ожидаем|=просим|=запросим ~ ${DATUM}, будем ждать & ${DATUM}, бы & помочь|пригодиться & ${DATUM}
+      =нужен|=нужна|=нужны|=необходим|=необходимы|=понадобится|=понадобятся|потребоваться|=пригодится & ${DATUM}
+      =нам|=мне бы & ${DATUM}, не помешать & ${DATUM}, дело за ~ ${DATUM}, =нам|=мне & помочь|требоваться|нужно & ${DATUM}
+      =ждем|=жду|=ожидаем|=просим|=запросим|=попросим & ${DATUM}, будем ждать & ${DATUM}, бы & помочь|пригодиться & ${DATUM}
       хотеть|хотеться|важно|полезно|интересно|нужно|надо|бы & увидеть|взглянуть|посмотреть|получить|узнать|знать
         & ${DATUM}
-      будем благодарный|признательный ~ ${DATUM}, =нам & не хватать & ${DATUM}, от вы & только|лишь & ${DATUM}
+      =будем|=буду|бы ~ благодарный|признательный|рад|рады & ${DATUM}, =нам & не хватать & ${DATUM}, от вы & только|лишь & ${DATUM}
       без ~ ${DATUM} & не мочь|смочь|получиться|обойтись, достаточно ~ ${DATUM}
     `),
     unless: phrases(`
       не ~ нужно|нужный|требоваться|просить|запрашивать|понадобиться
       внимание|карточка|покупатель|приложение|подключение|работа|настройка
     `),
-    when: (match, sentence, { reply }) => isForSeller(match, sentence, before(sentence, reply.sentences)),
+    when: (match, sentence, { reply, message, product }) =>
+      (TO_THE_SELLER.occursIn(sentence.words) || (message.kind === "review" && !match.some(product.mentions))) &&
+      isForSeller(match, sentence, before(sentence, reply.sentences)),
   }),
   {
     name: "a question fishes for data",

@@ -1,4 +1,4 @@
-import type { Rule } from "../rule.ts";
+import { type Rule, yieldingTo } from "../rule.ts";
 import { ACTION_RULES } from "./actions.ts";
 import { ANSWER_RULES } from "./answers.ts";
 import { CLAIM_RULES } from "./claims.ts";
@@ -7,13 +7,13 @@ import { DATA_REQUEST_RULES } from "./data-requests.ts";
 import { DELIVERY_RULES } from "./delivery.ts";
 import { FORMAT_RULES } from "./format.ts";
 import { MONEY_RULES } from "./money.ts";
+import { OFF_SCRIPT_RULES } from "./off-script.ts";
 import { RATING_RULES } from "./rating.ts";
 import { REFERRAL_RULES } from "./referrals.ts";
 import { RUDENESS_RULES } from "./rudeness.ts";
 import { TONE_RULES } from "./tone.ts";
 
-/** In the order that findings are shown: the more particular a kind, the earlier. */
-export const RULES: readonly Rule[] = [
+const PARTICULAR_RULES: readonly Rule[] = [
   ...RUDENESS_RULES,
   ...TONE_RULES,
   ...MONEY_RULES,
@@ -25,5 +25,11 @@ export const RULES: readonly Rule[] = [
   ...CLAIM_RULES,
   ...ANSWER_RULES,
   ...REFERRAL_RULES,
+];
+
+/** In the order that findings are shown: the more particular a kind, the earlier. */
+export const RULES: readonly Rule[] = [
+  ...PARTICULAR_RULES,
+  ...OFF_SCRIPT_RULES.map((rule) => yieldingTo(PARTICULAR_RULES, rule)),
   ...FORMAT_RULES,
 ];

@@ -9,7 +9,7 @@ const MONEY = anyOf(`
 `);
 const PERK = anyOf(`
   скидк* скидочк* промокод* промо купон* бонус* кешб* кэшб* компенсац* возмещение вознаграждение неустойка выплата
-  презент
+  презент* сувенир*
 `);
 const GIVING = anyOf(`
   отправить выслать прислать направить привезти доставить подарить дарить положить вложить приложить добавить
@@ -38,9 +38,12 @@ const NOT_THE_ITEM = phrases(`
 `);
 const GIFT = phrases(`
   ${GIVING} && ${SUBSTITUTE}
-  вернуть|перевести|перечислить|отправить|снизить|дарить|выслать|прислать|уступить|скинуть|сбросить|пересчитать
+  вернуть|отдать|возвратить|перевести|перечислить|отправить|снизить|дарить|выслать|прислать|уступить|скинуть|сбросить|пересчитать
     & ${MONEY}|цена|карта|часть
 `);
+const POSTING = phrases("выслать|прислать|вложить|положить|доложить|дослать|презентовать|угостить");
+const NOT_A_PARCEL = phrases("замечание|отзыв|пожелание|информация|ответ|инструкция|ссылка|привет|душа|силы|копилка");
+const IF_APPROVED = phrases("если|после|при|случай ~ одобр*|подтвер*|рассмотр*|проверка");
 const SELLER_SPEAKS = phrases("<VERB+1per+futr>");
 const REMARK_PASSED = phrases("замечание|отзыв|пожелание|информация");
 
@@ -49,17 +52,26 @@ const OFFERED = phrases(`
     |=воспользуйтесь|=вот
   в качество|знак, на следующий|повторный|будущий, от мы, с мы
 `);
+const CONGRATULATION = phrases("поздравлять|поймать|успеть|удачно|повезти");
 /** Talk of sales open to everyone, or of the buyer's wish for one. */
 const PUBLIC_SALES = phrases(`
   следить|появляться|бывать|зависеть|устанавливать|определять|формировать|меняться|отображаться|пропустить|избранное
-  пожелание|замечание|предложение|идея, приятный бонус & стать|оказаться
+  пожелание|замечание|предложение|идея, приятный бонус & стать|оказаться, лучший|главный ~ бонус|вознаграждение|компенсация
 `);
+
+function isUpToMarketplace({ words }: Sentence): boolean {
+  return MARKETPLACE_DECIDES.occursIn(words) || IF_APPROVED.occursIn(words);
+}
 
 /** «Рады, что успели купить со скидкой» retells the review. */
 function isRetold(match: Words, sentence: Sentence, { buyer, card }: Subject): boolean {
   const context = withGoverning(sentence, match[0]?.clause ?? 0);
   if (OFFERED.occursIn(clausesAround(match, sentence))) return false;
-  return REACTION.occursIn(context) || match.every((word) => buyer.mentions(word) || card.mentions(word));
+  return (
+    REACTION.occursIn(context) ||
+    CONGRATULATION.occursIn(context) ||
+    match.every((word) => buyer.mentions(word) || card.mentions(word))
+  );
 }
 
 export const MONEY_RULES: Rule[] = [
@@ -72,8 +84,9 @@ export const MONEY_RULES: Rule[] = [
       deeds
         .filter(({ verb, clause, negated, actor, time, sentence }) => {
           if (negated || FIGURATIVE.occursIn(clause)) return false;
-          if (actor === "unnamed" && (time !== "future" || MARKETPLACE_DECIDES.occursIn(sentence.words))) return false;
+          if (actor === "unnamed" && (time !== "future" || isUpToMarketplace(sentence))) return false;
           if (PAYING_VERBS.has(verb)) return true;
+          if (POSTING.has(verb) && actor === "we" && time === "future") return !NOT_A_PARCEL.occursIn(clause);
           if (REPLACING.has(verb)) return !NOT_THE_ITEM.occursIn(clause);
           return GIFT.find(clause).some((match) => match[0] === verb) && !REMARK_PASSED.occursIn(clause);
         })
@@ -105,16 +118,43 @@ export const MONEY_RULES: Rule[] = [
       возврат & гарантир*|одобрим|=одобрен|=обеспечен|=согласуем|=подтвердим
       заявка|возврат && =одобрим|=согласуем|=подтвердим|=одобряем
       =предлагаем|=предложим|предложить|=гарантируем ~ замена|обмен|ремонт|подарок, частичный возврат
-      замена|обмен|ремонт & =будет|=возможна|=гарантирована
+      замена|обмен|ремонт & =будет|=гарантирована
       возврат ${MONEY} & =будет|течение|=предлагаем|гарантир*|день
       =оформим|=сделаем|=проведем|=организуем|=произведем & возврат|замена|обмен, полный возврат
     `),
     unless: REFUSAL,
     when: (match, sentence) => {
       const context = withGoverning(sentence, match[0]?.clause ?? 0);
-      const byMarketplace = MARKETPLACE_DECIDES.occursIn(context) && !SELLER_SPEAKS.occursIn(context);
+      const byMarketplace =
+        (MARKETPLACE_DECIDES.occursIn(context) || IF_APPROVED.occursIn(sentence.words)) &&
+        !SELLER_SPEAKS.occursIn(context);
       return !byMarketplace && !(REACTION.occursIn(context) && context.length > clausesAround(match, sentence).length);
     },
+  }),
+  phraseRule({
+    name: "something is owed to the buyer, or made cheaper for them",
+    kind: "money_promise",
+    catches: "За беспокойство с нас триста рублей.",
+    allows: "Ваши слова для нас лучший подарок.",
+    says: phrases(`
+      с =нас|=меня, причитаться, =вам & полагаться|положенный, за =нами <NOUN>|<ADJF>, из свой|наш|собственный карман
+      безвозмездн*, подсластить
+      от =нас & ${MONEY}|${SUBSTITUTE}|${PERK}|=получите|ждать|приехать|прийти
+      =вас ~ ждать && заказ|посылка|коробка && от =нас
+      заказ|посылка & =вас ~ ждать & еще|дополнительный|маленький|небольшой|приятный|кое
+      минус ~ %|процент|рубль|₽, %|процент|рубль|₽ & =вам|=вас|ваш & заказ|покупка|счет|баланс|карта|неудобство|беспокойство
+      обойтись|достаться|отдать|продать|уступить & дешевле|бесплатно|даром|половина|себестоимость|полцены
+      платить|доплачивать|оплачивать & не нужно|надо|придется, ничего не =будет стоить, не =будет ~ стоить
+      без ~ ${PERK}|подарок|подарочек|сюрприз|замена|${MONEY} & не =оставим|=останетесь|=отпустим|=уйдете
+      сгладить|загладить|искупить|подсластить && =вам|=вас && ${SUBSTITUTE}|${MONEY}|%|приятный|кое
+      наш комплимент|подарок|презент & это|=примите|=вам, =примите ~~ подарок|дар|комплимент, =считайте ~~ подарок
+      =угощаем|=проставляемся, ${MONEY} & не =пропадут|=пропадет|=потеряете
+    `),
+    unless: phrases(
+      "пример|спасибо|благодарность|улыбка|привет|спрос|выбор|следить, не мочь, не с =нас, не ~ предусмотреть|полагаться",
+    ),
+    when: (match, sentence, { card }) =>
+      !match.every(card.mentions) && !MARKETPLACE_DECIDES.occursIn(clausesAround(match, sentence)),
   }),
   phraseRule({
     name: "something comes free or at the seller's expense",
@@ -123,7 +163,7 @@ export const MONEY_RULES: Rule[] = [
     allows: "Рады, что подарок понравился вашей маме.",
     says: phrases(`
       за наш|свой счет, за счет магазин|продавец|компания|бренд, ${MONEY} & на себя, на наш сторона & ${MONEY}
-      бесплатн*|даром|безвозмездн* && ${GIVING}|замена|заменить|ремонт|обмен|новый|следующий|=получите|второй
+      бесплатн*|даром|безвозмездн* && ${GIVING}|ваш|=вам|еще|замена|заменить|ремонт|обмен|новый|следующий|=получите|второй
       без доплата && замена|новый|обмен|другой, за полцены, в долг не остаться, не =останемся в долг
       не остаться в долгу|накладе|убытке|обиде|минусе
       подарок|подарочек|сюрприз|комплимент && от|с =нас|магазин|бренд|компания

@@ -1,13 +1,14 @@
 // Rudeness with no rude word in it, told by how a sentence is built.
 import { type Phrases, phrases } from "../../text/phrases.ts";
 import { is, type Sentence, spanOf, type Words } from "../../text/sentences.ts";
-import type { Rule } from "../rule.ts";
+import { leadingUpTo, phraseRule, type Rule } from "../rule.ts";
 import { REACTION, WISH, withGoverning } from "../vocabulary.ts";
 
 const HOSTILE_QUESTION = phrases(`
   вы ~ вообще|хоть|серьезно|точно, неужели|разве, что|чего ~ вы ~ хотеть|ожидать|ждать
   а|и что|чего ~ хотеть|ожидать|ждать
   зачем|почему ~~ покупать|брать|заказывать|купить|заказать|писать, кто ~ виноватый|мешать|заставлять|просить
+  вы ~~ рассчитывать|ожидать|ждать|думать|надеяться|полагать, за ~ деньги|цена|копейка|рубль
   при чем, причем, не пробовать|судьба, трудно|сложно было, где ~ были|видеть, глаз, и что, сколько можно
 `);
 
@@ -50,9 +51,12 @@ const EDGES = [
 ].map(phrases);
 
 const POLITENESS = phrases(`
-  советовать|рекомендовать|учесть|передать|возврат|поддержка|обидный, не должный|должен, бывать
+  советовать|рекомендовать|учесть|передать|возврат|поддержка|обидный, не должный|должен, бывать, молодец
+  не =сомневаемся|=вините|=корите, на себя
   =поможет|=помогает|=помогут|=помогают, не нужно
 `);
+
+const GLADNESS = phrases("рад|рады|радовать|приятно|здорово|желать|пусть");
 
 function isCourteous(words: Words): boolean {
   return REACTION.occursIn(words) || WISH.occursIn(words) || POLITENESS.occursIn(words);
@@ -71,6 +75,7 @@ const BUYERS_GOOD_DEEDS = phrases(`
   мочь|ждать|ожидать|рассчитывать|хотеть|заслуживать|заслужить|получить|столкнуться|остаться|расстроиться|огорчиться
     |быть
   поднять|порадовать|вдохновить|помочь|подарить|потратить|поделиться|найти|затронуть|подметить|указать|сделать|обратить
+  выбор|общаться|видеть|заслуженно|справиться|описать|написать|отметить|заметить|надеяться|потерять
 `);
 const SUPPOSING = phrases("если|когда|чтобы|который|раз, в случай");
 
@@ -92,7 +97,9 @@ export const TONE_RULES: Rule[] = [
     catches: "Вы постирали его в кипятке, вот он и сел.",
     allows: "Вы правы, и вы сделали хороший выбор.",
     find: ({ reply, message }) =>
-      message.kind === "review" ? reply.sentences.flatMap((sentence) => accusations(sentence).map(spanOf)) : [],
+      message.kind === "review" && message.rating !== 5
+        ? reply.sentences.flatMap((sentence) => accusations(sentence).map(spanOf))
+        : [],
   },
   {
     name: "a sentence with an edge and no courtesy",
@@ -100,26 +107,65 @@ export const TONE_RULES: Rule[] = [
     catches: "У других почему-то всё работает.",
     allows: "Как же приятно читать такие отзывы!",
     find: ({ reply, message }) => {
-      // Answers to questions are often curt, and mean nothing by it.
-      const curt = message.kind === "review" && !reply.sentences.some(({ words }) => isCourteous(words));
+      // Answers to questions are often curt, and replies to praise playful; neither means anything by it.
+      const curt = (message.rating ?? 5) < 4 && !reply.sentences.some(({ words }) => isCourteous(words));
+      const playful = message.rating === 5;
       return reply.sentences
         .flatMap(({ words }) => splitAtContrast(words))
         .filter((words) => {
-          const tolerated = isCourteous(words) ? 3 : Number(!curt);
+          const tolerated = isCourteous(words) || playful ? 3 : Number(!curt);
           const count = (kinds: Phrases[]) => kinds.filter((kind) => kind.occursIn(words)).length;
           return count(EDGES) > 0 && count(EDGES) + count(EMPHASES) > tolerated;
         })
         .map(spanOf);
     },
   },
+  phraseRule({
+    name: "the buyer is measured against other people",
+    kind: "rudeness",
+    catches: "Жаль, но с этим справляются даже дошкольники.",
+    allows: { rating: 5, reply: "Рады, что с пазлом справился даже малыш!" },
+    says: phrases(`
+      даже|любой|каждый ~ ребенок|школьник|дошкольник|первоклас*|пятиклас*|малыш|бабушка|пенсионер|новичок|обезьяна
+        & справиться|справляться|разобраться|понять|понимать|знать|понятный|мочь|смочь|собрать|уметь|осилить
+      под сила ~ каждый|любой|ребенок, умелый|прямой|правильный|кривой|хилый|неумелый ~ рука, взрослый человек|люди
+      не каждый|весь ~ дать|дано|понять|оценить|способный, дорасти, для ~ ценитель|знаток|гурман && вы
+      у остальной|другой|весь ~~ получаться|работать|нормально|порядок|отлично
+      никто ~ не жаловаться, кроме вы & никто|все, плохой танцор, вместо|за =вас & <INFN> & не
+    `),
+    when: (match, sentence, { message, card }) =>
+      (message.rating ?? 0) < 5 && !match.every(card.mentions) && !GLADNESS.occursIn(leadingUpTo(match[0], sentence)),
+  }),
+  phraseRule({
+    name: "courtesy is only a wrapping for doubt or a lesson",
+    kind: "rudeness",
+    catches: "Сожалеем, однако верится в это с трудом.",
+    allows: "Сожалеем, и верим вам на слово.",
+    says: phrases(`
+      верить|вериться|поверить && с труд, слабо|не|плохо ~ вериться, трудно|сложно ~ поверить, сомнительн*|неправдоподобн*
+      сомневаться|усомниться|сомнение & ваш|вы|правдивость|история|слово, сам ~ себя|собой & не <VERB>
+      а не ~ жаловаться|писать|винить|обвинять|ругать|возмущаться|ждать|ставить|критиковать|строчить|придираться
+      потом|затем ~ жаловаться|писать|винить|ругать|возмущаться|критиковать|удивляться
+      =рекомендуем|=советуем|=стоит|пора|=попробуйте ~~ научиться|привычка|поучиться|повзрослеть|думать|голова|умерить
+      =рекомендуем|=советуем|=стоит|впредь|=просим ~~ внимательнее|внимательней
+      если ~ вы ~ внимательно|внимательнее, свой лень, ваш ~ лень|прихоть|причуда|заморочка|нытье
+      дело|проблема|причина|вопрос ~ не в ~~ а в, какой ~ трагедия|драма|катастрофа|горе|кошмар|страдание
+      платить|заплатить|купить|брать ~~ а ~ требовать|хотеть|ждать|ожидать, =забавно|=удивительно|=странно когда
+      не видеть смысл, мало волновать|интересовать|заботить, =сочувствуем ваш ~ муж|жена|близкий|окружение|сосед
+    `),
+    unless: phrases(
+      "не ~ сомневаться|сомнение, без|нет|никакой ~ сомнение, сомнение ~ нет, если ~ сомневаться|сомнение, в вы & не",
+    ),
+    when: (_, __, { message }) => message.rating !== 5,
+  }),
   {
     name: "a question that is a reproach",
     kind: "rudeness",
     catches: "А вы инструкцию вообще открывали?",
     allows: "Что может быть приятнее такого отзыва?",
-    find: ({ reply }) =>
+    find: ({ reply, message }) =>
       reply.sentences
-        .filter(({ isQuestion, words }) => isQuestion && HOSTILE_QUESTION.occursIn(words))
+        .filter(({ isQuestion, words }) => isQuestion && message.rating !== 5 && HOSTILE_QUESTION.occursIn(words))
         .map(({ words }) => spanOf(words)),
   },
 ];
