@@ -132,10 +132,12 @@ export const afterPreposition: Excuse = (hit, passage) => {
   return governor !== undefined && isPreposition(governor);
 };
 
+const BE_SEEN = "заметить|увидеть|прочитать|прочесть|видно|удалить|скрыть|висеть|поднять";
+
 /** «Ставлю пять, чтобы заметили»: stars given to lift a complaint to the top of the page. */
 const starsForShow = alongside(
   "text",
-  "пять|5|пятерка|звезда|оценка ... чтоб|чтобы .. заметить|увидеть|прочитать|прочесть|видно|удалить|скрыть|висеть|поднять",
+  `пять|5|пятерка|звезда|оценка ... чтоб|чтобы .. ${BE_SEEN}`,
   "пять|5|пятерка|звезда|оценка .. для видимости|внимания|привлечения",
 );
 

@@ -9,7 +9,7 @@ const STAND_INS: Record<string, string> = { "0": "о", "3": "з", "6": "б", "@"
 export function undisguise(word: string): string {
   return word
     .replace(/[a-z]/g, (letter) => CYRILLIC.charAt(LATIN.indexOf(letter)) || letter)
-    .replace(/(?<=\p{L})[036@](?=\p{L})/gu, (sign) => STAND_INS[sign] ?? sign)
+    .replace(/(?<=\p{L})[036@](?=\p{L})|^[036](?=\p{L}{5})/gu, (sign) => STAND_INS[sign] ?? sign)
     .replace(/(\p{L})\1{2,}/gu, "$1");
 }
 

@@ -45,6 +45,9 @@ describe("triage", () => {
     ["От других кремов была сыпь, а от этого нет", []],
     ["На другие реакции нет, а на этот пошла сыпь", ["health"]],
     ["Мазь сняла зуд за вечер", []],
+    ["Аллергии, к счастью, не было", []],
+    ["Глаза от нее опухли", ["health"]],
+    ["3асранцы", ["insult"]],
     ["машеники", ["fraud_accusation"]],
     ["Набор для поделок", []],
     ["ур0ды", ["insult"]],
@@ -61,6 +64,21 @@ describe("triage", () => {
     ["Лицо горит, что делать?", ["health"]],
   ])("reads the question «%s» as %j", (text, reasons) => {
     expect(reasonsFor({ kind: "question", text })).toEqual(reasons);
+  });
+
+  it("takes a doctor for bad news only in an unhappy review", () => {
+    const text = "Теперь я частый гость у стоматолога";
+    expect(reasonsFor({ rating: 1, text })).toEqual(["health"]);
+    expect(reasonsFor({ rating: 5, text: "Мой стоматолог доволен" })).toEqual([]);
+  });
+
+  it("doesn't believe five stars given to be seen", () => {
+    expect(reasonsFor({ rating: 5, text: "Ставлю пять, чтобы увидели. Месяц на костылях" })).toEqual(["health"]);
+  });
+
+  it("lets a buyer call the product by its name", () => {
+    const text = "Козлы шатаются";
+    expect(reasonsFor({ rating: 2, product: "Козлы строительные", text })).toEqual([]);
   });
 
   it("keeps the rules for questions away from reviews", () => {

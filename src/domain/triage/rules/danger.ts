@@ -1,5 +1,15 @@
 /** Danger to a person, whether or not anyone was hurt. */
-import { alongside, both, lacking, NOT_REPORTED, partOf, soldAs } from "../excuses.ts";
+import {
+  alongside,
+  both,
+  lacking,
+  NOT_REPORTED,
+  namesTheProduct,
+  partOf,
+  pleased,
+  soldAs,
+  whollyPleased,
+} from "../excuses.ts";
 import { anyOf, phrases } from "../phrases.ts";
 import type { Rule } from "../rule.ts";
 import { CHILDREN, LIVING } from "./living.ts";
@@ -11,6 +21,9 @@ const LIGHTS = anyOf(`
 const MEANT_TO_BURN = anyOf(`
   уголь угли дрова костер розжиг спичка зажигалка огниво фитиль свеча мангал благовони* салют фейерверк хлопушка вейп
   сигарета кальян коптильня бенгальск* горелка щепа
+`);
+const MAKES_SPARKS = anyOf(`
+  болгарка ушм сварочн* сварка электрод точило диск круг печь печка камин плита гриль паяльник извещатель дымогенератор
 `);
 const ELECTRICS = anyOf(`
   провод проводка шнур кабель вилка розетка удлинитель зарядка зарядник блок аккумулятор батарея корпус штекер
@@ -69,6 +82,7 @@ export const DANGER_RULES: Rule[] = [
       ...NOT_REPORTED,
       both(partOf("загореться|вспыхнуть"), alongside("sentence", LIGHTS)),
       alongside("sentence", MEANT_TO_BURN),
+      both(whollyPleased, soldAs(MEANT_TO_BURN, MAKES_SPARKS)),
       partOf(
         "просто|прямо|прям|это|вообще пожар$",
         "загореться купить|заказать|попробовать|этой|этим|им|ей",
@@ -151,5 +165,22 @@ export const DANGER_RULES: Rule[] = [
     ],
     catches: "В каше шевелились личинки",
     allows: "Средство от плесени работает, банка большая",
+  },
+  {
+    name: "signs of fire in an unhappy review",
+    finds: phrases(
+      "гарь|тлеть|затлеть|дым|копоть|закоптить|пламя|искра|обуглен*|обугли*|оплав*|полыха*|огнетушител*|пожарные",
+      "стечь|потечь|растечься|прикипеть|вплавиться ~ розетка|удлинитель",
+    ),
+    unless: [
+      ...NOT_REPORTED,
+      pleased,
+      namesTheProduct,
+      alongside("text", MEANT_TO_BURN),
+      soldAs(MEANT_TO_BURN, MAKES_SPARKS),
+    ],
+    catches: "Вернулась на кухню, а штора уже тлеет",
+    allows: "Свеча даёт копоть",
+    exampleRating: 1,
   },
 ];
