@@ -1,6 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { isSafeNumber, parse, stringify } from "lossless-json";
+import { isInteger, parse, stringify } from "lossless-json";
 import { z } from "zod";
+import { SharedSlots } from "../domain/slots.ts";
 import { type Connection, MarketplaceError, type SendResult } from "./marketplace.ts";
 
 /** A group of calls that share one rate limit. */
@@ -32,11 +33,15 @@ export interface Dialect {
   problem(reply: Reply): MarketplaceError | undefined;
   /** Whether the reply says that the account has more allowance than the published limit. */
   hasRoom?(reply: Reply, lane: Lane): boolean;
+  /** How many requests the account may have open at once, where that is limited. */
+  concurrency?: number;
 }
 
 export const REQUEST_TIMEOUT_SECONDS = 20;
 /** A longer wait is handed back to the scheduler instead of holding a worker. */
 const LONGEST_WAIT_SECONDS = 5;
+/** A write waits with its attempt already recorded. */
+const LONGEST_WRITE_WAIT_SECONDS = 2;
 const THROTTLED_READS = 3;
 
 const neverConnected = z.object({
@@ -46,9 +51,11 @@ const neverConnected = z.object({
   ]),
 });
 
-function parseBody(text: string): unknown {
+export function parseBody(text: string): unknown {
   try {
-    return parse(text, null, (digits) => (isSafeNumber(digits) ? Number(digits) : digits));
+    return parse(text, null, (digits) =>
+      isInteger(digits) && !Number.isSafeInteger(Number(digits)) ? digits : Number(digits),
+    );
   } catch {
     return undefined;
   }
@@ -65,7 +72,8 @@ export class AccountClient {
   async read(call: Call): Promise<Reply> {
     for (let attempt = 1; ; attempt++) {
       await this.turn(call.lane);
-      const reply = await this.exchange(call).catch(() => {
+      const reply = await this.exchangeInSlot(call, LONGEST_WAIT_SECONDS).catch((error) => {
+        if (error instanceof MarketplaceError) throw error;
         throw new MarketplaceError("unavailable", `${this.dialect.name} did not answer ${call.url.pathname}`);
       });
       const problem = await this.heed(call.lane, reply);
@@ -87,8 +95,9 @@ export class AccountClient {
   async write(call: Call, judge: (reply: Reply) => SendResult): Promise<SendResult> {
     let reply: Reply;
     try {
-      reply = await this.exchange(call);
+      reply = await this.exchangeInSlot(call, LONGEST_WRITE_WAIT_SECONDS);
     } catch (error) {
+      if (error instanceof MarketplaceError) return { outcome: "not_sent", error };
       if (!neverConnected.safeParse(error).success) return { outcome: "unknown" };
       return { outcome: "not_sent", error: new MarketplaceError("unavailable", `${this.dialect.name} is unreachable`) };
     }
@@ -122,6 +131,26 @@ export class AccountClient {
     if (problem?.problem === "throttled") await counters.add(this.key("hold", lane), Math.ceil(problem.waitSeconds));
     else if (this.dialect.hasRoom?.(reply, lane)) await counters.clear(this.key("calls", lane));
     return problem;
+  }
+
+  /** Throws a `MarketplaceError` only when no slot came free in time, so nothing was sent. */
+  private exchangeInSlot(call: Call, patienceSeconds: number): Promise<Reply> {
+    const { name, concurrency } = this.dialect;
+    if (concurrency === undefined) return this.exchange(call);
+    const slots = new SharedSlots({
+      counters: this.connection.counters,
+      name: `${name}:${this.connection.accountId}`,
+      size: concurrency,
+      leaseSeconds: REQUEST_TIMEOUT_SECONDS + patienceSeconds + 1,
+      pause,
+    });
+    const deadline = Date.now() + patienceSeconds * 1000;
+    return slots.use(
+      () => this.exchange(call),
+      () => {
+        if (Date.now() > deadline) throw new MarketplaceError("throttled", `${name} is busy with other calls`, 1);
+      },
+    );
   }
 
   private async exchange({ method, url, body }: Call): Promise<Reply> {

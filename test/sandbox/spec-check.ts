@@ -6,7 +6,11 @@ import { MALFORMED_TIME } from "../../src/sandbox/marketplaces/items.ts";
 import { referenceDir } from "../support/reference.ts";
 
 /** Statuses that the real services give although their documents don't list them on every operation. */
-const UNLISTED_STATUSES = [400, 403];
+const UNLISTED_STATUSES: Record<MarketplaceName, number[]> = {
+  wildberries: [400, 403],
+  ozon: [400, 401, 403, 404, 410, 429],
+  yandex_market: [410, 423],
+};
 
 /**
  * Checks a stand-in's traffic against an OpenAPI document: pass `onExchange` to the server, then expect `problems`
@@ -38,7 +42,7 @@ export async function specCheck(name: MarketplaceName, { requests = true } = {})
 
     if (status === 0 || status >= 500) return;
     const response = operation.responses?.[status];
-    if (!response) return UNLISTED_STATUSES.includes(status) || report(`status ${status} is not documented`);
+    if (!response) return UNLISTED_STATUSES[name].includes(status) || report(`status ${status} is not documented`);
     if (response.content) reportAll("response", api.validateResponse(validatable(responseBody), operation, status));
     else if (responseBody !== undefined) report(`status ${status} has no body`);
   }
@@ -63,10 +67,22 @@ function validatable(value, seen = new Map()) {
 
 const isDateTime = (text) => /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/.test(text);
 
+/** OpenAPI 3.0 flags a bound as exclusive, where the validator wants the bound itself. */
+function withNumericBounds(_key, schema) {
+  for (const [flag, bound] of [
+    ["exclusiveMinimum", "minimum"],
+    ["exclusiveMaximum", "maximum"],
+  ]) {
+    if (schema?.[flag] === true) schema[flag] = schema[bound];
+    else if (schema?.[flag] === false) delete schema[flag];
+  }
+  return schema;
+}
+
 function readDocument(name) {
   // The validator reads only application/json, and only operations that have an id.
   const text = readFileSync(join(referenceDir, "specs", `${name.replace("_", "-")}.openapi.json`), "utf8");
-  const document = JSON.parse(text.replaceAll('"application/problem+json"', '"application/json"'));
+  const document = JSON.parse(text.replaceAll('"application/problem+json"', '"application/json"'), withNumericBounds);
   for (const [path, item] of Object.entries(document.paths)) {
     for (const method of ["get", "post", "put", "patch", "delete"]) {
       if (item[method]) item[method].operationId ??= `${method} ${path}`;

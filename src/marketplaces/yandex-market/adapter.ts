@@ -1,0 +1,137 @@
+import { MESSAGE_KINDS, type MessageKind } from "../../domain/marketplace.ts";
+import type { Reply } from "../http.ts";
+import type {
+  Connection,
+  Item,
+  ItemRef,
+  Marketplace,
+  PollWindow,
+  ProductCard,
+  Send,
+  SendResult,
+  Sighting,
+} from "../marketplace.ts";
+import { Api, BadAnswer, batches, ITEMS, PAGE, REPLIES, WRITE } from "./api.ts";
+import { readCards } from "./cards.ts";
+import { earliest, idFilter, oldItemFilter, pollFilters } from "./filters.ts";
+import { isMarketId, ROW_IDS, ROWS, type Row, repliesSchema, writtenSchema } from "./schemas.ts";
+
+type Found = Row | "gone" | "unreadable";
+
+function writeBody({ kind, externalId }: ItemRef, text: string, editedId: string | undefined): object {
+  const id = BigInt(externalId);
+  const edited = editedId === undefined ? undefined : BigInt(editedId);
+  if (kind === "review") return { feedbackId: id, comment: { id: edited, text } };
+  return edited === undefined
+    ? { operationType: "CREATE", parentEntityId: { id, type: "QUESTION" }, text }
+    : { operationType: "UPDATE", entityId: { id: edited, type: "ANSWER" }, text };
+}
+
+function judgeWrite({ status, body }: Reply): SendResult {
+  const written = writtenSchema.safeParse(body).data;
+  if (status >= 400) {
+    const reasons = written?.errors?.map(({ code, message }) => message || code) ?? [];
+    return { outcome: "refused", detail: reasons.join("; ") || `HTTP ${status}` };
+  }
+  return written?.status === "ERROR"
+    ? { outcome: "unknown" }
+    : { outcome: "accepted", postedId: written?.result ?? null };
+}
+
+/** A malformed row is not a missing one, and one without an id could be any item's. */
+function finder(kind: MessageKind, rows: readonly unknown[]): (id: string) => Found {
+  const byId = new Map(rows.map((row) => [ROW_IDS[kind].safeParse(row).data, row]));
+  return (id) => {
+    if (byId.has(id)) return ROWS[kind].safeParse(byId.get(id)).data ?? "unreadable";
+    return byId.has(undefined) ? "unreadable" : "gone";
+  };
+}
+
+export class YandexMarket implements Marketplace {
+  readonly minPollSeconds = 0;
+  private readonly api: Api;
+
+  constructor(private readonly connection: Connection) {
+    this.api = new Api(connection);
+  }
+
+  async *waiting(kind: MessageKind, window: PollWindow): AsyncIterable<Item[]> {
+    const now = Date.now();
+    const oldest = earliest(window, now);
+    const given = new Set<string>();
+    for (const filter of pollFilters(kind, window, now)) {
+      for await (const rows of this.api.pages(ITEMS[kind], filter)) {
+        const items = rows.flatMap((row) => ROWS[kind].safeParse(row).data?.item ?? []);
+        if (items.length < rows.length) this.connection.onMalformed(kind);
+        const fresh = items.filter((item) => item.writtenAt.getTime() >= oldest && !given.has(item.externalId));
+        for (const item of fresh) given.add(item.externalId);
+        yield fresh;
+      }
+    }
+  }
+
+  async look<Ref extends ItemRef>(items: readonly Ref[], likely: "unanswered" | "answered") {
+    const found = new Map<string, Found>();
+    for (const kind of MESSAGE_KINDS) {
+      const ids = new Set(items.filter((item) => item.kind === kind).map((item) => item.externalId));
+      for (const batch of batches([...ids].filter(isMarketId), PAGE)) {
+        const find = finder(kind, await this.api.rows(ITEMS[kind], idFilter(kind, batch)));
+        for (const id of batch) found.set(`${kind}:${id}`, find(id));
+      }
+    }
+    const sightings: [Ref, Sighting][] = [];
+    for (const item of items) {
+      const listed = found.get(`${item.kind}:${item.externalId}`);
+      sightings.push([item, listed ? await this.sighting(item, listed, likely) : { seen: "gone" }]);
+    }
+    return sightings;
+  }
+
+  productCards(productIds: readonly string[]): Promise<ProductCard[]> {
+    return readCards(this.api, productIds);
+  }
+
+  async reserveSend(kind: MessageKind): Promise<Send> {
+    await this.api.client.turn(WRITE[kind].lane);
+    return async (item, text, replaces) => {
+      if (!isMarketId(item.externalId)) return { outcome: "refused", detail: "Not a Yandex Market id" };
+      let editedId: string | undefined;
+      // Buyers never see a banned reply, so a new one doubles nothing. Beside any other, it would.
+      if (replaces && replaces.status !== "rejected") {
+        if (!replaces.editable || replaces.id === null || !isMarketId(replaces.id)) {
+          return { outcome: "refused", detail: "The reply can no longer be edited" };
+        }
+        editedId = replaces.id;
+      }
+      return this.api.client.write(this.api.call(WRITE[item.kind], writeBody(item, text, editedId)), judgeWrite);
+    };
+  }
+
+  private async sighting(ref: ItemRef, listed: Found, likely: "unanswered" | "answered"): Promise<Sighting> {
+    try {
+      const row = listed === "gone" ? await this.findByDate(ref) : listed;
+      if (typeof row === "string") return { seen: row };
+      if (row.untouched && likely === "unanswered") return { seen: "present", item: row.item, replies: [] };
+
+      const filter = { [ref.kind === "review" ? "feedbackId" : "questionId"]: BigInt(ref.externalId) };
+      // A reply that can't be read may be ours, so it spoils the whole list.
+      const replies = repliesSchema.safeParse(await this.api.rows(REPLIES[ref.kind], filter)).data;
+      return replies ? { seen: "present", item: row.item, replies } : { seen: "unreadable" };
+    } catch (error) {
+      if (error instanceof BadAnswer) return { seen: "unreadable" };
+      throw error;
+    }
+  }
+
+  private async findByDate(ref: ItemRef): Promise<Found> {
+    const filter = oldItemFilter(ref, Date.now());
+    if (!filter) return "gone";
+    try {
+      return finder(ref.kind, await this.api.rows(ITEMS[ref.kind], filter))(ref.externalId);
+    } catch (error) {
+      // If Market takes no such dates, then the search by id had the last word.
+      if (error instanceof BadAnswer && error.status === 400) return "gone";
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,165 @@
+import { z } from "zod";
+import type { MessageKind } from "../../domain/marketplace.ts";
+import { AccountClient, boundedWait, type Call, type Lane, type Reply } from "../http.ts";
+import { type Connection, MarketplaceError } from "../marketplace.ts";
+
+const HOST = "https://api.partner.market.yandex.ru";
+/** The documents have said both 2 and 4. */
+const CONCURRENCY = 2;
+export const PAGE = 50;
+
+export interface Method {
+  path: string;
+  lane: Lane;
+  verb?: "GET";
+}
+
+/** A method whose rows come under `result[rows]`. */
+export interface ListMethod extends Method {
+  rows: string;
+  /** Left out where a limit may not be given. */
+  limit?: number;
+}
+
+// Each method has a quota of its own. These are for a seller without a paid plan.
+const hourly = (name: string, calls: number): Lane => ({ name, calls, seconds: 3600 });
+const perMinute = (name: string, calls: number): Lane => ({ name, calls, seconds: 60 });
+
+const V1 = "/v1/businesses/{business}";
+const V2 = "/v2/businesses/{business}";
+
+export const ITEMS: Record<MessageKind, ListMethod> = {
+  review: { path: `${V2}/goods-feedback`, lane: hourly("reviews", 5000), rows: "feedbacks", limit: PAGE },
+  question: { path: `${V1}/goods-questions`, lane: hourly("questions", 1000), rows: "questions", limit: PAGE },
+};
+export const REPLIES: Record<MessageKind, ListMethod> = {
+  review: { path: `${V2}/goods-feedback/comments`, lane: hourly("comments", 5000), rows: "comments", limit: PAGE },
+  question: { path: `${V1}/goods-questions/answers`, lane: hourly("answers", 1000), rows: "answers", limit: PAGE },
+};
+export const WRITE: Record<MessageKind, Method> = {
+  review: { path: `${V2}/goods-feedback/comments/update`, lane: hourly("comment", 1000) },
+  question: { path: `${V1}/goods-questions/update`, lane: hourly("answer", 500) },
+};
+export const OFFERS: ListMethod = {
+  path: `${V2}/offer-mappings`,
+  lane: perMinute("offers", 100),
+  rows: "offerMappings",
+};
+export const OFFER_CARDS: ListMethod = {
+  path: `${V2}/offer-cards`,
+  lane: perMinute("cards", 100),
+  rows: "offerCards",
+  limit: 200,
+};
+export const TOKEN: Method = { path: "/v2/auth/token", lane: hourly("token", 100) };
+export const CAMPAIGNS: Method = { path: "/v2/campaigns?limit=100", lane: hourly("campaigns", 1000), verb: "GET" };
+export const parametersOf = (categoryId: string): Method => ({
+  path: `/v2/category/${encodeURIComponent(categoryId)}/parameters`,
+  lane: perMinute("parameters", 100),
+});
+
+const remaining = (headers: Headers) => Number(headers.get("x-ratelimit-resource-remaining"));
+
+/** 420 also means too many requests at once. The quota is then not spent, and its end is nothing to wait for. */
+function waitSeconds(headers: Headers): number {
+  if (remaining(headers) > 0) return 1;
+  // Counted from the server's clock, which ours may not match.
+  const now = Date.parse(headers.get("date") ?? "") || Date.now();
+  return boundedWait((Date.parse(headers.get("x-ratelimit-resource-until") ?? "") - now) / 1000);
+}
+
+function problemOf({ status, headers }: Reply): MarketplaceError | undefined {
+  switch (status) {
+    case 401:
+    case 403:
+      return new MarketplaceError("token", `Yandex Market refused the key (${status})`);
+    case 410:
+      return new MarketplaceError("retired", "Yandex Market has retired this method (410)");
+    case 420:
+    case 429:
+      return new MarketplaceError("throttled", "Yandex Market throttled the account", waitSeconds(headers));
+    case 423:
+      return new MarketplaceError("unavailable", "Yandex Market has locked the resource for now (423)");
+    default:
+      return undefined;
+  }
+}
+
+/** One call was answered, but with nothing of use. Other calls may fare better. */
+export class BadAnswer extends MarketplaceError {
+  constructor(
+    path: string,
+    readonly status: number,
+  ) {
+    super(
+      "unavailable",
+      `Yandex Market answered ${path} with ${status === 200 ? "an unexpected body" : `status ${status}`}`,
+    );
+  }
+}
+
+const resultSchema = z.object({ status: z.literal("OK").nullish(), result: z.record(z.string(), z.unknown()) });
+const pageSchema = z.object({
+  rows: z.array(z.unknown()),
+  paging: z.object({ nextPageToken: z.string().nullish() }).nullish(),
+});
+
+/** One business's calls. */
+export class Api {
+  readonly client: AccountClient;
+  readonly origin: string;
+
+  constructor(private readonly connection: Connection) {
+    this.origin = connection.origin ?? HOST;
+    this.client = new AccountClient(connection, {
+      name: "Yandex Market",
+      headers: { "api-key": connection.token },
+      problem: problemOf,
+      hasRoom: ({ headers }, lane) => remaining(headers) > lane.calls,
+      concurrency: CONCURRENCY,
+    });
+  }
+
+  call({ path, lane, verb }: Method, body?: object): Call {
+    const url = new URL(this.origin + path.replace("{business}", encodeURIComponent(this.connection.accountId)));
+    return { lane, method: verb ?? "POST", url, body };
+  }
+
+  async result<Result>(schema: z.ZodType<Result>, call: Call): Promise<Result> {
+    const { status, body } = await this.client.read(call);
+    const parsed = schema.safeParse(resultSchema.safeParse(body).data?.result);
+    if (status === 200 && parsed.success) return parsed.data;
+    throw new BadAnswer(call.url.pathname, status);
+  }
+
+  /** Paging goes in the query string: in the body it is ignored, and the first page comes again. */
+  async *pages(method: ListMethod, filter: object): AsyncIterable<unknown[]> {
+    const schema = z
+      .record(z.string(), z.unknown())
+      .transform((result): unknown => ({ rows: result[method.rows], paging: result.paging }))
+      .pipe(pageSchema);
+    const call = this.call(method, filter);
+    if (method.limit) call.url.searchParams.set("limit", `${method.limit}`);
+    const followed = new Set<string>();
+    for (;;) {
+      const { rows, paging } = await this.result(schema, call);
+      yield rows;
+      const token = paging?.nextPageToken;
+      if (!token) return;
+      // Going round in a circle would spend the hour's quota.
+      if (followed.has(token)) throw new BadAnswer(call.url.pathname, 200);
+      followed.add(token);
+      call.url.searchParams.set("pageToken", token);
+    }
+  }
+
+  async rows(method: ListMethod, filter: object): Promise<unknown[]> {
+    const rows: unknown[] = [];
+    for await (const page of this.pages(method, filter)) rows.push(...page);
+    return rows;
+  }
+}
+
+export function batches<Value>(values: readonly Value[], size: number): Value[][] {
+  return Array.from({ length: Math.ceil(values.length / size) }, (_, n) => values.slice(n * size, (n + 1) * size));
+}

@@ -1,0 +1,80 @@
+import { z } from "zod";
+import { id, text } from "../fields.ts";
+import { type Api, BadAnswer, parametersOf } from "./api.ts";
+
+const CACHED_CATEGORIES = 200;
+const CACHE_MS = 6 * 3_600_000;
+/** A card normally spells out its value, so a long list of choices is not worth the memory. */
+const MOST_CHOICES = 200;
+const YES_NO: Record<string, string> = { true: "да", false: "нет" };
+
+export const valueSchema = z.object({
+  parameterId: id,
+  unitId: id.nullish(),
+  valueId: id.nullish(),
+  value: z.union([z.number(), z.boolean()]).transform(String).or(text),
+});
+type Value = z.output<typeof valueSchema>;
+
+const parameterSchema = z.object({
+  id,
+  name: text,
+  type: text,
+  unit: z.object({ defaultUnitId: id.nullish(), units: z.array(z.object({ id, name: text })).nullish() }).nullish(),
+  values: z
+    .array(z.object({ id, value: text }))
+    .max(MOST_CHOICES)
+    .nullish()
+    .catch(null),
+});
+type Parameter = z.output<typeof parameterSchema>;
+type Parameters = ReadonlyMap<string, Parameter>;
+
+const categorySchema = z.object({ parameters: z.array(z.unknown()).nullish() });
+
+/** Outlives the adapters, which are made for one job each. Categories are the same for every seller. */
+const cache = new Map<string, { parameters: Parameters; readAt: number }>();
+
+async function readParameters(api: Api, categoryId: string): Promise<Parameters> {
+  try {
+    const { parameters } = await api.result(categorySchema, api.call(parametersOf(categoryId)));
+    const readable = (parameters ?? []).flatMap((row) => parameterSchema.safeParse(row).data ?? []);
+    return new Map(readable.map((parameter) => [parameter.id, parameter]));
+  } catch (error) {
+    // A category that Market has split or closed must not cost the cards their descriptions.
+    if (error instanceof BadAnswer && (error.status === 400 || error.status === 404)) return new Map();
+    throw error;
+  }
+}
+
+async function categoryParameters(api: Api, categoryId: string): Promise<Parameters> {
+  const key = `${api.origin} ${categoryId}`;
+  let entry = cache.get(key);
+  if (!entry || Date.now() - entry.readAt > CACHE_MS) {
+    entry = { parameters: await readParameters(api, categoryId), readAt: Date.now() };
+  }
+  // A map keeps the order of insertion, so its first key is the one longest unused.
+  cache.delete(key);
+  cache.set(key, entry);
+  const [stalest] = cache.keys();
+  if (stalest && cache.size > CACHED_CATEGORIES) cache.delete(stalest);
+  return entry.parameters;
+}
+
+function spell({ type, unit, values }: Parameter, { value, valueId, unitId }: Value): string {
+  if (type === "BOOLEAN") return YES_NO[value] ?? value;
+  const words = value || values?.find((choice) => choice.id === valueId)?.value || "";
+  const unitName = unit?.units?.find((known) => known.id === (unitId ?? unit.defaultUnitId))?.name;
+  return words && unitName ? `${words} ${unitName}` : words;
+}
+
+/** A card holds only ids, and the names and units belong to its category. A value without a name is left out. */
+export async function nameValues(api: Api, categoryId: string, values: readonly Value[]): Promise<[string, string][]> {
+  const parameters = await categoryParameters(api, categoryId);
+  const named = new Map<string, string[]>();
+  for (const value of values) {
+    const parameter = parameters.get(value.parameterId);
+    if (parameter) named.set(parameter.name, [...(named.get(parameter.name) ?? []), spell(parameter, value)]);
+  }
+  return [...named].map(([name, words]) => [name, words.filter(Boolean).join(", ")]);
+}

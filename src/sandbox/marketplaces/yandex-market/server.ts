@@ -1,0 +1,57 @@
+import { Hono } from "hono";
+import { type ExchangeListener, reportExchanges } from "../../exchange.ts";
+import { listen } from "../../listen.ts";
+import { type Account, type Authorized, openAccount, type ShopOptions, type YandexMarketShop } from "./account.ts";
+import { cardRoutes } from "./cards.ts";
+import { authenticate, guard } from "./gateway.ts";
+import { questionRoutes } from "./questions.ts";
+import { hourly } from "./quotas.ts";
+import { failure, json, success } from "./responses.ts";
+import { reviewRoutes } from "./reviews.ts";
+
+export interface SandboxYandexMarket {
+  url: string;
+  openShop(options?: ShopOptions): YandexMarketShop;
+  close(): Promise<void>;
+}
+
+function api(accounts: Account[]): Hono<Authorized> {
+  return new Hono<Authorized>()
+    .use(authenticate(accounts))
+    .route("/", reviewRoutes())
+    .route("/", questionRoutes())
+    .route("/", cardRoutes())
+    .post("/v2/auth/token", guard("read", "account", hourly(100)), (c) =>
+      success({ apiKey: { name: "Otklik", authScopes: c.var.account.settings.scopes } }),
+    )
+    .get("/v2/campaigns", guard("read", "account", hourly(1000)), (c) => {
+      const { shop, settings } = c.var.account;
+      const business = { id: Number(shop.businessId), name: shop.name };
+      // A shop's own id is not its business's, and is of no use for reviews.
+      const campaign = {
+        id: business.id + 1,
+        business,
+        placementType: "FBS",
+        apiAvailability: settings.apiAvailability,
+      };
+      return json({ campaigns: [campaign], paging: {} });
+    });
+}
+
+export async function startYandexMarket(
+  options: { port?: number; onExchange?: ExchangeListener } = {},
+): Promise<SandboxYandexMarket> {
+  const accounts: Account[] = [];
+  const app = new Hono()
+    .use(reportExchanges(options.onExchange))
+    .route("/", api(accounts))
+    .notFound(() => failure(404, "there is no such path"));
+  return {
+    ...(await listen(app, options.port)),
+    openShop(shopOptions) {
+      const account = openAccount(shopOptions);
+      accounts.push(account);
+      return account.shop;
+    },
+  };
+}
