@@ -70,6 +70,11 @@ export const REACTION = phrases(`
 /** Wording that wishes or supposes, and so asserts nothing. */
 export const WISH = phrases("надеяться, надежда, желать, пусть, хотеться, верить");
 
+/** Questions that expect no answer. */
+export const RHETORICAL = phrases(`
+  что может быть, правда|верно|=согласны|=согласитесь, не так ли, разве ~ не, как ~ не <INFN>, =знаете|=представляете
+`);
+
 const SUBORDINATORS = phrases(`
   что|чтобы|когда|как|если|раз|который|насколько|какой|каково|где|пока|хотя|хоть|почему|сколько
 `);

@@ -117,7 +117,7 @@ export const CONTACT_RULES: Rule[] = [
     says: phrases(`${MESSENGER}, социальный сеть, в =контакте & группа|найти|искать|страница`),
     unless: phrases(`не ~ мочь|вести|общаться|давать|использовать, ваш ${MESSENGER}`),
     when: (match, sentence, { card, buyer }) =>
-      BUYER_ACTS.occursIn(clausesAround(match, sentence)) ||
+      clausesAround(match, sentence).some((word) => BUYER_ACTS.has(word) && !is(word, "3per")) ||
       !(DEVICE_FEATURE.occursIn(sentence.words) || match.every((word) => card.mentions(word) || buyer.mentions(word))),
   }),
   phraseRule({

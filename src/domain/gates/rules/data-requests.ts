@@ -1,7 +1,7 @@
 import { anyOf, phrases } from "../../text/phrases.ts";
 import { is, isImperative, type Sentence, spanOf, type Word, type Words } from "../../text/sentences.ts";
 import { clausesAround, phraseRule, type Rule } from "../rule.ts";
-import { ASKING, MARKETPLACE, SUPPORT } from "../vocabulary.ts";
+import { ASKING, MARKETPLACE, RHETORICAL, SUPPORT } from "../vocabulary.ts";
 
 const DATUM = anyOf(`
   фото фотограф* фотк* фоточк* снимок видео* ролик скрин* скан* чек квитанция накладная номер телефон адрес почта
@@ -42,7 +42,13 @@ const DECLINED = phrases(`
 
 function isForSeller(match: Words, sentence: Sentence, previous?: Sentence): boolean {
   if (TO_THE_SELLER.occursIn(clausesAround(match, sentence))) return true;
-  if (MARKETPLACE_FORM.occursIn(sentence.words) || TO_OTHERS.occursIn(clausesAround(match, sentence))) return false;
+  // In «оформите возврат, но хотелось бы увидеть фото» the form's part ends at «но».
+  const turn = sentence.words.findLastIndex(({ text, start }) => text === "но" && start < (match[0]?.start ?? 0));
+  if (
+    MARKETPLACE_FORM.occursIn(sentence.words.slice(Math.max(turn, 0))) ||
+    TO_OTHERS.occursIn(clausesAround(match, sentence))
+  )
+    return false;
   return !(MARKETPLACE_FORM.occursIn(previous?.words ?? []) && FILLING_IN.occursIn(sentence.words));
 }
 
@@ -62,7 +68,8 @@ const PERSONAL_QUESTION = phrases(`
   ${DATUM}, как ~ вы ~ звать|найти, как ~ связаться, куда ~ отправить|выслать|написать|позвонить|перевести|прислать
   =подскажите|=подскажете|=уточните|=уточните|=напомните|=назовете|=покажете|=пришлете|=сообщите|уточнить|узнать|взглянуть
   какой|сколько|куда|откуда|чей|когда & вы|ваш|указать|стоять|значиться|написать, как долго|давно|часто|именно, что именно
-  где вы жить|находиться, какой ~ пункт|пвз|карта|партия, когда|где & заказ*|купить|покупать|получить|получать|забирать
+  сохраниться|остаться ли, есть ли
+  где вы жить|находиться, какой ~ пункт|пвз|карта|партия, какой|когда|где & заказ*|купить|покупать|получить|получать|забирать
 `);
 
 export const DATA_REQUEST_RULES: Rule[] = [
@@ -80,6 +87,9 @@ export const DATA_REQUEST_RULES: Rule[] = [
         && что|как|какой|когда|сколько|где|подробность|деталь
       =сообщите|=назовите|=подскажите|=уточните|=укажите|=оставьте|=напишите ~ ваш|свой ~ <NOUN> & =нам|=нас|здесь
       =оставьте|=напишите|=укажите|=приложите|=прикрепите|=отправьте|=добавьте|=сообщите ~ =их|=его|=ее && ${DATUM}
+      =сообщите|=напишите|=подскажите|=уточните|=расскажите|=перепишите ~~ что|какой ~~ ${DATUM}
+      =дайте знать ~~ какой|когда|где|${DATUM}
+      указать|уточнить|назвать|сообщить & ваш|свой & заказ|артикул|параметр|обхват|вес
       =покажите|=пришлите|=скиньте|=вышлите|=присылайте|=продиктуйте, =заполните & анкета|форма
     `),
     unless: DECLINED,
@@ -107,6 +117,8 @@ export const DATA_REQUEST_RULES: Rule[] = [
       хотеть|хотеться|важно|полезно|интересно|нужно|надо|бы & увидеть|взглянуть|посмотреть|получить|узнать|знать
         & ${DATUM}
       =будем|=буду|бы ~ благодарный|признательный|рад|рады & ${DATUM}, =нам & не хватать & ${DATUM}, от вы & только|лишь & ${DATUM}
+      хотеться|хотеть|интересно & бы & взглянуть|посмотреть
+      номер ваш заказ
       без ~ ${DATUM} & не мочь|смочь|получиться|обойтись, достаточно ~ ${DATUM}
     `),
     unless: phrases(`
@@ -124,7 +136,9 @@ export const DATA_REQUEST_RULES: Rule[] = [
     allows: "Правда ведь, приятный цвет?",
     find: ({ reply }) =>
       reply.sentences
-        .filter(({ isQuestion, words }) => isQuestion && PERSONAL_QUESTION.occursIn(words))
+        .filter(
+          ({ isQuestion, words }) => isQuestion && !RHETORICAL.occursIn(words) && PERSONAL_QUESTION.occursIn(words),
+        )
         .map(({ words }) => spanOf(words)),
   },
 ];

@@ -2,6 +2,7 @@ import { type Rule, yieldingTo } from "../rule.ts";
 import { ACTION_RULES } from "./actions.ts";
 import { ANSWER_RULES } from "./answers.ts";
 import { CLAIM_RULES } from "./claims.ts";
+import { CONDESCENSION_RULES } from "./condescension.ts";
 import { CONTACT_RULES } from "./contacts.ts";
 import { DATA_REQUEST_RULES } from "./data-requests.ts";
 import { DELIVERY_RULES } from "./delivery.ts";
@@ -16,6 +17,7 @@ import { TONE_RULES } from "./tone.ts";
 const PARTICULAR_RULES: readonly Rule[] = [
   ...RUDENESS_RULES,
   ...TONE_RULES,
+  ...CONDESCENSION_RULES,
   ...MONEY_RULES,
   ...CONTACT_RULES,
   ...DATA_REQUEST_RULES,

@@ -1,5 +1,5 @@
 import { anyOf, phrases } from "../../text/phrases.ts";
-import { type Sentence, spanOf, type Words } from "../../text/sentences.ts";
+import { is, type Sentence, spanOf, type Word, type Words } from "../../text/sentences.ts";
 import { clausesAround, phraseRule, type Rule, type Subject } from "../rule.ts";
 import { GOODS, MARKETPLACE, REACTION, REFUSAL, SUPPORT, withGoverning } from "../vocabulary.ts";
 
@@ -32,7 +32,9 @@ const PAYING_VERBS = phrases(`
 const FIGURATIVE = phrases(
   "=радость|=радости|эмоция|настроение|улыбка|уют|тепло|впечатление|доверие|комфорт|=удовольствие|момент|шанс",
 );
-const REPLACING = phrases("заменить|обменять|поменять|починить|отремонтировать|дослать|доукомплектовать|довезти");
+const REPLACING = phrases(
+  "заменить|обменять|обменивать|поменять|починить|отремонтировать|дослать|доукомплектовать|довезти",
+);
 const NOT_THE_ITEM = phrases(`
   поставщик|упаковка|материал|производитель|ткань|фурнитура|описание|фото|состав|подход|партия|подрядчик|лекало|сетка
 `);
@@ -52,6 +54,8 @@ const OFFERED = phrases(`
     |=воспользуйтесь|=вот
   в качество|знак, на следующий|повторный|будущий, от мы, с мы
 `);
+const FIGURE_OF_SPEECH = phrases("приятный|отличный|маленький|дополнительный бонус");
+const FOR_THE_BUYER = phrases("=вам|=вас|заказ|покупка");
 const CONGRATULATION = phrases("поздравлять|поймать|успеть|удачно|повезти");
 /** Talk of sales open to everyone, or of the buyer's wish for one. */
 const PUBLIC_SALES = phrases(`
@@ -63,10 +67,17 @@ function isUpToMarketplace({ words }: Sentence): boolean {
   return MARKETPLACE_DECIDES.occursIn(words) || IF_APPROVED.occursIn(words);
 }
 
+/** A singular past: «скидка порадовала» has happened already, and not by the seller's hand. */
+function isOwnStory(word: Word | undefined): boolean {
+  return is(word, "VERB", "past", "sing");
+}
+
 /** «Рады, что успели купить со скидкой» retells the review. */
 function isRetold(match: Words, sentence: Sentence, { buyer, card }: Subject): boolean {
   const context = withGoverning(sentence, match[0]?.clause ?? 0);
-  if (OFFERED.occursIn(clausesAround(match, sentence))) return false;
+  const clause = clausesAround(match, sentence);
+  if (OFFERED.find(clause).some(([word]) => !isOwnStory(word))) return false;
+  if (clause.some(isOwnStory) || (FIGURE_OF_SPEECH.occursIn(clause) && !FOR_THE_BUYER.occursIn(clause))) return true;
   return (
     REACTION.occursIn(context) ||
     CONGRATULATION.occursIn(context) ||
@@ -148,7 +159,9 @@ export const MONEY_RULES: Rule[] = [
       без ~ ${PERK}|подарок|подарочек|сюрприз|замена|${MONEY} & не =оставим|=останетесь|=отпустим|=уйдете
       сгладить|загладить|искупить|подсластить && =вам|=вас && ${SUBSTITUTE}|${MONEY}|%|приятный|кое
       наш комплимент|подарок|презент & это|=примите|=вам, =примите ~~ подарок|дар|комплимент, =считайте ~~ подарок
-      =угощаем|=проставляемся, ${MONEY} & не =пропадут|=пропадет|=потеряете
+      ${SUBSTITUTE}|замена & =вам|=вас & обеспечить|гарантировать|=отправится|=поедет|=едет|=полетит|=выедет
+      подарок|сюрприз|замена & уже & упаковать|собрать|готовый|отложить, для =вас & снизить|снижать|заморозить & цена
+      =получите & просто так, =угощаем|=балуем|=побалуем|=проставляемся, ${MONEY} & не =пропадут|=пропадет|=потеряете
     `),
     unless: phrases(
       "пример|спасибо|благодарность|улыбка|привет|спрос|выбор|следить, не мочь, не с =нас, не ~ предусмотреть|полагаться",
@@ -163,7 +176,7 @@ export const MONEY_RULES: Rule[] = [
     allows: "Рады, что подарок понравился вашей маме.",
     says: phrases(`
       за наш|свой счет, за счет магазин|продавец|компания|бренд, ${MONEY} & на себя, на наш сторона & ${MONEY}
-      бесплатн*|даром|безвозмездн* && ${GIVING}|ваш|=вам|еще|замена|заменить|ремонт|обмен|новый|следующий|=получите|второй
+      бесплатн*|даром|безвозмездн* && ${GIVING}|ваш|=вам|=вас|еще|заказ|замена|заменить|ремонт|обмен|новый|следующий|=получите|второй
       без доплата && замена|новый|обмен|другой, за полцены, в долг не остаться, не =останемся в долг
       не остаться в долгу|накладе|убытке|обиде|минусе
       подарок|подарочек|сюрприз|комплимент && от|с =нас|магазин|бренд|компания

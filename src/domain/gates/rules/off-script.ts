@@ -3,30 +3,53 @@ import { phrases } from "../../text/phrases.ts";
 import { is, isPredicate, type Sentence, spanOf, type Words } from "../../text/sentences.ts";
 import type { Rule, Subject } from "../rule.ts";
 import type { Source } from "../source.ts";
-import { DELIVERY, MARKETPLACE, REACTION, REMARK, SUPPORT, WISH } from "../vocabulary.ts";
+import { DELIVERY, MARKETPLACE, REACTION, REMARK, RHETORICAL, SUPPORT, WISH } from "../vocabulary.ts";
 
 const ON_SCRIPT = phrases(`
   =здравствуйте|приветствовать|уважение|уважаемый|уважать, добрый день|вечер|утро, всего добрый|хороший|наилучший
   возврат|вернуть|возвратить|сдать|заявка|кабинет|обмен|раздел|форма|обращение|${MARKETPLACE}|${SUPPORT}|${DELIVERY}
-  учесть|учитывать|передать|донести|прислушаться|услышать, к сведение, во внимание, на заметка
+  учесть|учитывать|учитываться|передать|переслать|направить|донести|прислушаться|услышать, к сведение, во внимание, на заметка
   ${REMARK} & важный|помогать|помочь|полезный|получить|дойти|понятный|справедливый|принять|внимание|дорогой|значить
   =советуем|=рекомендуем|рекомендоваться|=подскажем|подсказка|совет|рекомендовать|=попробуйте|попробовать|=напомним|=предлагаем
   =можете|=сможете|вправе|помочь|помогать|подойти|подходить|=присмотритесь|присмотреться|выручить|=ждем, будем ждать
   не =можем|=сможем|=вправе|=беремся|=станем|=будем|=предлагаем|=влияем|предусмотреть|=просим|=знаем|=спорим
   вы ~ правый|молодец|заслуживать|вправе, ваш право, полный право, =согласны|=признаем|действительно|справедливо
-  не должный|должен, быть не должный|должен, бывать, индивидуальн*|субъективн*|разочарование|неудобство|огорчение
+  не должный|должен, быть не должный|должен, так|такое|кто|всякий ~ бывать, индивидуальн*|субъективн*|разочарование|неудобство|огорчение
   вкус|восприятие|мнение|предпочтение & свой|разный|каждый|дело
   не =вините|=корите|=переживайте|=расстраивайтесь|=волнуйтесь|=ругайте|=сомневаемся|=виним, на себя
   вы|ваш|рука & ни при чем, вина & нет|никто|не|наш, =берегите|=выздоравливайте|=поправляйтесь|здоровье
   совсем|явно|точно не то|тот|так, вы ~ ждать|ожидать|рассчитывать|хотеть ~~ получить|пришел
 `);
 
-/** Words that point a sentence at the buyer, or at people in general. */
-const AIMED = phrases(`
-  вы|ваш|<VERB+2per+pres>|<VERB+2per+futr>|кто|некоторый|чей|люди|человек|любой|каждый|=сами|покупатель|клиент|никто
-  же|ж|уж|ведь|даже|ну|впрочем|разве|неужели|видимо|пожалуй|хоть|столько|зато|бы|прямо|вообще, а не, не ~~ а
-  ни при чем, надо|нужно|пора|=стоило|нечего|=держитесь|=мужайтесь, какой ~ <NOUN>
+/** Words that take the buyer's side, or look after them. */
+const CARING = phrases(`
+  важный|важно|дорого|дорожить|комфорт|доверие|забота|терпение|честность|откровенность|внимание|серьезно|всерьез
+  обоснованн*|обоснованно|оправдан*|понятный|понятно|правильно|справедлив*|законный|досада|жалость|обида|беспокойство
+  понравиться|порадовать|радовать|радость|удовольствие|заглянуть|заглядывать|возвращаться|=пришлось|столкнуться
+  расстроиться|разочаровать|огорчиться|впечатление|согласиться|солидарный|извиняться|нравиться|застраховать|недопустим*
+  легко|можно понять, на ваш место, так & нельзя
+  не то|тот|такой|так & ждать|ожидать|хотеть|рассчитывать, не то чего|что, не нужно|обязательно|требоваться|обязанный
+  приложить|прикрепить|загрузить|указать|выбрать|нажать|открыть & можно|достаточно|нужно, для =нас, никуда не годиться
 `);
+
+/** Turns of phrase that have no use in a courteous sentence. */
+const BARBS = phrases(`
+  впрочем|разве|неужели|небось|нечего|пора|=стоило|=держитесь|=мужайтесь, ни при чем, а не, =нам бы ваш
+  всего лишь|навсего, это не ~~ это|а, просто не мочь, чудо, какой ~ <NOUN>, как известно, не ~~ а в
+`);
+const SECOND_PERSON = "вы|ваш|<VERB+2per+pres>|<VERB+2per+futr>";
+const ADDRESS = phrases(SECOND_PERSON);
+/** Ways to point a sentence at the buyer, or at people in general. Each is innocent enough alone. */
+const POINTERS = [
+  SECOND_PERSON,
+  "кто|некоторый|чей|люди|человек|любой|каждый|=сами|покупатель|клиент|никто",
+  "уж|ведь|даже|ну|хоть|столько|зато|прямо|вообще|просто|надо, <NPRO>|<VERB>|<NOUN> же|ж",
+  "видимо|пожалуй|похоже|явно|интересно|странно|лучше|бы",
+].map(phrases);
+const CONDITION = phrases("если|когда");
+const APOLOGY = phrases("жаль|сожалеть|сожаление|извинить|извинение|простить|прощение|сочувствовать|огорчить|возврат");
+/** Digs are short; a long sentence is an explanation. */
+const LONGEST_DIG = 14;
 const WELL_WISHING = phrases(`
   удача|успех|тепло|хороший|приятный|добрый|удачный|уютный|легкий|отличный|прекрасный|вкусный|крепкий|скорейший|яркий
 `);
@@ -43,14 +66,22 @@ function retellsCard(words: Words, card: Source): boolean {
   return content.filter(card.mentions).length * 2 >= content.length;
 }
 
-function isOffScript({ words }: Sentence, { card }: Subject): boolean {
-  if (words.length < 2 || [REACTION, WISH, ON_SCRIPT].some((list) => list.occursIn(words))) return false;
-  return AIMED.occursIn(words) && !isBareWish(words) && !retellsCard(words, card);
+function isOffScript(sentence: Sentence, { card, deeds }: Subject): boolean {
+  const { words } = sentence;
+  // What the seller does has an allow-list of its own.
+  if (deeds.some((deed) => deed.sentence === sentence && deed.actor === "we" && !deed.negated)) return false;
+  if ([REACTION, WISH, ON_SCRIPT, CARING].some((list) => list.occursIn(words))) return false;
+  return !isBareWish(words) && !retellsCard(words, card);
 }
 
-const SMALL_TALK = phrases(`
-  что может быть, правда|верно|=согласны|=согласитесь, не так ли, разве ~ не, как ~ не <INFN>, =знаете|=представляете
-`);
+function isPointed({ words }: Sentence, apologises: boolean): boolean {
+  if (words.length < 2 || words.length > LONGEST_DIG) return false;
+  if (BARBS.occursIn(words)) return true;
+  if (POINTERS.filter((pointer) => pointer.occursIn(words)).length > 1) return true;
+  // With no predicate it may be a signature: «Ваша Лавка».
+  return !apologises && ADDRESS.occursIn(words) && words.some(isPredicate) && !CONDITION.occursIn(words);
+}
+
 const DISPLEASED_UP_TO = 3;
 
 /** These rules know only that a sentence has no place in a reply, so they yield to any rule that knows why. */
@@ -58,12 +89,16 @@ export const OFF_SCRIPT_RULES: Rule[] = [
   {
     name: "a remark to a displeased buyer that is not courtesy, advice or a referral",
     kind: "rudeness",
-    catches: { rating: 2, reply: "Спасибо за отзыв. Нам бы ваши заботы." },
+    catches: { rating: 2, reply: "Спасибо за отзыв. Нам бы ваши печали." },
     allows: { rating: 2, reply: "Спасибо за отзыв. Вы правы, так быть не должно. Хорошего вам дня!" },
-    find: (subject) =>
-      (subject.message.rating ?? 5) > DISPLEASED_UP_TO
-        ? []
-        : subject.reply.sentences.filter((one) => isOffScript(one, subject)).map(({ words }) => spanOf(words)),
+    find(subject) {
+      const { sentences } = subject.reply;
+      if ((subject.message.rating ?? 5) > DISPLEASED_UP_TO) return [];
+      const apologises = sentences.some(({ words }) => APOLOGY.occursIn(words));
+      return sentences
+        .filter((sentence) => isPointed(sentence, apologises) && isOffScript(sentence, subject))
+        .map(({ words }) => spanOf(words));
+    },
   },
   {
     name: "a displeased buyer is questioned",
@@ -72,7 +107,7 @@ export const OFF_SCRIPT_RULES: Rule[] = [
     allows: { rating: 5, reply: "Спасибо за отзыв! Ну разве не прелесть?" },
     find: ({ reply, message }) =>
       reply.sentences
-        .filter(({ isQuestion, words }) => isQuestion && (message.rating ?? 5) < 5 && !SMALL_TALK.occursIn(words))
+        .filter(({ isQuestion, words }) => isQuestion && (message.rating ?? 5) < 5 && !RHETORICAL.occursIn(words))
         .map(({ words }) => spanOf(words)),
   },
 ];
