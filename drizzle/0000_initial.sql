@@ -123,6 +123,8 @@ CREATE TABLE "replies" (
 	"cons" text NOT NULL,
 	"tags" jsonb NOT NULL,
 	"photos" jsonb NOT NULL,
+	"parent_id" text,
+	"archived" boolean DEFAULT false NOT NULL,
 	"fingerprint" text NOT NULL,
 	"written_at" timestamp with time zone NOT NULL,
 	"classification" jsonb,
@@ -131,6 +133,7 @@ CREATE TABLE "replies" (
 	"revision" integer DEFAULT 0 NOT NULL,
 	"approved_revision" integer,
 	"maybe_sent" boolean DEFAULT false NOT NULL,
+	"corrected_text" text,
 	"version" integer DEFAULT 0 NOT NULL,
 	"state_since" timestamp with time zone DEFAULT now() NOT NULL,
 	"approved_at" timestamp with time zone,
@@ -138,6 +141,7 @@ CREATE TABLE "replies" (
 	"tries" integer DEFAULT 0 NOT NULL,
 	"instruction" text,
 	"posted_text" text,
+	"posted_editable" boolean DEFAULT false NOT NULL,
 	"in_moderation" boolean DEFAULT false NOT NULL,
 	"looked_up_at" timestamp with time zone,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
@@ -172,6 +176,11 @@ CREATE TABLE "feeds" (
 	"kind" text NOT NULL,
 	"due_at" timestamp with time zone DEFAULT now() NOT NULL,
 	"polled_at" timestamp with time zone,
+	"deep_polled_at" timestamp with time zone,
+	"failing" boolean DEFAULT false NOT NULL,
+	"hinted_at" timestamp with time zone,
+	"publish_after" timestamp with time zone DEFAULT now() NOT NULL,
+	"publish_failures" integer DEFAULT 0 NOT NULL,
 	CONSTRAINT "feeds_shop_kind" UNIQUE("shop_id","kind")
 );
 --> statement-breakpoint
@@ -195,8 +204,8 @@ CREATE TABLE "shops" (
 	"token_expires_at" timestamp with time zone,
 	"can_publish" boolean DEFAULT false NOT NULL,
 	"answer_from" timestamp with time zone,
-	"publish_after" timestamp with time zone DEFAULT now() NOT NULL,
-	"publish_failures" integer DEFAULT 0 NOT NULL,
+	"archived_ratings" boolean DEFAULT false NOT NULL,
+	"chat_id" bigint,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "shops_account" UNIQUE("marketplace","account_id")
 );
@@ -243,6 +252,7 @@ CREATE INDEX "replies_due" ON "replies" USING btree ("shop_id","state","due_at")
 CREATE INDEX "replies_with_person" ON "replies" USING btree ("shop_id","id") WHERE state in ('awaiting_approval', 'awaiting_facts', 'needs_attention');--> statement-breakpoint
 CREATE INDEX "replies_approved" ON "replies" USING btree ("shop_id","approved_at") WHERE approved_at is not null;--> statement-breakpoint
 CREATE INDEX "replies_gaps" ON "replies" USING btree ("shop_id","written_at") WHERE card_gap is not null;--> statement-breakpoint
+CREATE INDEX "replies_archived" ON "replies" USING btree ("shop_id","state") WHERE archived;--> statement-breakpoint
 CREATE UNIQUE INDEX "alerts_one_open" ON "alerts" USING btree ("shop_id","topic") WHERE resolved_at is null;--> statement-breakpoint
 CREATE INDEX "feeds_due" ON "feeds" USING btree ("due_at");--> statement-breakpoint
 CREATE UNIQUE INDEX "shops_name" ON "shops" USING btree ("workspace_id",lower(name));--> statement-breakpoint

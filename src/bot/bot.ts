@@ -3,21 +3,18 @@ import { Bot, type Transformer } from "grammy";
 import type { App } from "../app/app.ts";
 import { isAdmin } from "../app/inbox/access.ts";
 import { holdChat, languageOf } from "../app/inbox/chats.ts";
+import { followMigration } from "../app/inbox/groups.ts";
 import { storable } from "../domain/text/storable.ts";
+import { clientOptions, supervise, type TelegramSettings } from "./connection.ts";
 import type { BotContext } from "./context.ts";
 import { approvalFeature } from "./features/approval.ts";
 import { basicsFeature } from "./features/basics.ts";
 import { factsFeature } from "./features/facts.ts";
+import { groupsFeature } from "./features/groups.ts";
+import { recentFeature } from "./features/recent.ts";
 import { typingFeature } from "./features/typing.ts";
 import { MESSAGES } from "./messages/index.ts";
 
-export interface TelegramSettings {
-  token: string;
-  apiRoot?: string;
-}
-
-/** Above the 30 seconds of a long poll. grammY's own default is 500. */
-const TIMEOUT_SECONDS = 45;
 const LONGEST_FLOOD_WAIT_SECONDS = 5;
 
 /** A direct answer has no outbox behind it, so it waits out one short flood limit itself. */
@@ -29,21 +26,26 @@ const waitOutFlood: Transformer = async (call, method, payload, signal) => {
   return call(method, payload, signal);
 };
 
-export function createBot(app: App, { token, apiRoot }: TelegramSettings): Bot<BotContext> {
-  const bot = new Bot<BotContext>(token, { client: { apiRoot, timeoutSeconds: TIMEOUT_SECONDS } });
+export function createBot(app: App, settings: TelegramSettings): Bot<BotContext> {
+  const bot = new Bot<BotContext>(settings.token, { client: clientOptions(settings) });
+  bot.api.config.use(supervise(app));
 
+  // Whoever upgraded the group need not be one of ours.
+  bot.on("message:migrate_to_chat_id", (ctx) => followMigration(app, ctx.chat.id, ctx.message.migrate_to_chat_id));
   bot.use(async (ctx, next) => {
     if (!ctx.from) return;
     ctx.api.config.use(waitOutFlood);
     ctx.person = { id: ctx.from.id, name: storable(ctx.from.first_name) };
     if (!isAdmin(app, ctx.from.id)) return turnAway(ctx);
     ctx.t = MESSAGES[await languageOf(app, ctx.from.id)];
-    if (ctx.callbackQuery || ctx.chat?.type === "private") await next();
+    await next();
   });
   bot.on("my_chat_member", async (ctx) => {
     if (ctx.myChatMember.new_chat_member.status === "member") await holdChat(app, ctx.chat.id, 0);
   });
-  bot.use(basicsFeature(app), factsFeature(app), approvalFeature(app), typingFeature(app));
+  // These tell of every shop, which a group's members may not be meant to see.
+  bot.chatType("private").use(basicsFeature(app), factsFeature(app), recentFeature(app));
+  bot.use(groupsFeature(app), approvalFeature(app), typingFeature(app));
 
   bot.catch(async ({ error, ctx }) => {
     app.log.error({ updateId: ctx.update.update_id, err: error }, "a Telegram update failed");

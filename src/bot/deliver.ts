@@ -5,6 +5,7 @@ import type { Work } from "../app/due-work.ts";
 import { factView } from "../app/facts/manage-facts.ts";
 import { cardView } from "../app/inbox/card-view.ts";
 import { holdChat, languageOf, openChats } from "../app/inbox/chats.ts";
+import { followMigration, loseGroup } from "../app/inbox/groups.ts";
 import {
   forgetCard,
   nextOwed,
@@ -25,6 +26,11 @@ const RETRY_SECONDS = 3;
 /** The person has blocked the bot or never started it. Their /start ends the wait early. */
 const UNREACHABLE_SECONDS = 60;
 
+/** A group takes 20 messages a minute. This leaves a quarter of them for prompts. */
+const GROUP_PACE_SECONDS = 4;
+
+const isGroup = (chatId: number) => chatId < 0;
+
 export function deliveryWork(app: App, api: Api): Work {
   return {
     queue: "deliver",
@@ -38,32 +44,46 @@ export function deliveryWork(app: App, api: Api): Work {
   };
 }
 
-/** Sends a chat what it is owed, at the one message a second that Telegram allows for sends and edits together. */
+/** Sends a chat what it is owed, at the pace that Telegram allows for sends and edits together. */
 async function deliver(app: App, api: Api, chatId: number): Promise<void> {
   const pace = `chat:${chatId}`;
   while (!app.stopping.aborted && (await openChats(app)).includes(chatId)) {
-    await pause((await app.counters.get(pace)).msLeft);
+    const { msLeft } = await app.counters.get(pace);
+    if (msLeft > 0) {
+      await pause(msLeft + 1, undefined, { signal: app.stopping }).catch(() => {});
+      continue;
+    }
     const owed = await nextOwed(app, chatId);
     if (!owed) return;
-    await app.counters.add(pace, 1);
+    await app.counters.add(pace, isGroup(chatId) ? GROUP_PACE_SECONDS : 1);
     const t = MESSAGES[await languageOf(app, chatId)];
     try {
-      if (owed.type === "card") await showCard(app, api, t, chatId, owed);
+      if (owed.type === "card") await sendCard(app, api, t, chatId, owed);
       else if (owed.type === "alert") await tellAlert(app, api, t, chatId, owed);
       else await askToConfirm(app, api, t, chatId, owed);
     } catch (error) {
       app.log.warn({ chatId, err: error }, "a Telegram message is put off");
-      await holdChat(app, chatId, waitAfter(error));
+      await recover(app, chatId, error);
     }
   }
 }
 
-function waitAfter(error: unknown): number {
-  if (!(error instanceof GrammyError) || error.error_code >= 500) return RETRY_SECONDS;
-  return error.parameters.retry_after ?? UNREACHABLE_SECONDS;
+function recover(app: App, chatId: number, error: unknown): Promise<void> {
+  if (!(error instanceof GrammyError) || error.error_code >= 500) return holdChat(app, chatId, RETRY_SECONDS);
+  const { migrate_to_chat_id: movedTo, retry_after: wait } = error.parameters;
+  if (movedTo) return followMigration(app, chatId, movedTo);
+  const shutOut = error.error_code === 403 || /chat not found|not enough rights/.test(error.description);
+  return shutOut && isGroup(chatId) ? loseGroup(app, chatId) : holdChat(app, chatId, wait ?? UNREACHABLE_SECONDS);
 }
 
-async function showCard(app: App, api: Api, t: Messages, chatId: number, { replyId, revision, messageId }: OwedCard) {
+/** Sends the card of one revision, or edits the message that shows it. */
+export async function sendCard(
+  app: App,
+  api: Api,
+  t: Messages,
+  chatId: number,
+  { replyId, revision, messageId }: Omit<OwedCard, "type">,
+) {
   const view = await cardView(app, replyId, revision);
   if (!view) return messageId === undefined ? undefined : forgetCard(app, chatId, messageId);
   const message = asMessage({ body: cardText(t, view), buttons: cardButtons(t, view) });
@@ -75,7 +95,7 @@ async function showCard(app: App, api: Api, t: Messages, chatId: number, { reply
   try {
     await api.editMessageText(chatId, messageId, ...message);
   } catch (error) {
-    if (!(error instanceof GrammyError) || error.error_code !== 400) throw error;
+    if (!(error instanceof GrammyError) || error.error_code !== 400 || error.parameters.migrate_to_chat_id) throw error;
     // Any other 400 means that this message is gone or can no longer be edited.
     if (!isUnchanged(error)) return forgetCard(app, chatId, messageId);
   }

@@ -1,6 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { type Bot, GrammyError } from "grammy";
 import type { App } from "../app/app.ts";
+import { LONG_POLL_SECONDS } from "./connection.ts";
 import type { BotContext } from "./context.ts";
 import { MESSAGES, type Messages } from "./messages/index.ts";
 
@@ -13,10 +14,10 @@ const menu = (t: Messages) => Object.entries(t.commands).map(([command, descript
 /** Receives updates until the app stops. grammY gives up on a 401 or a 409, which would leave a bot that only sends. */
 export async function pollTelegram({ log, stopping }: App, bot: Bot<BotContext>): Promise<void> {
   const stopped = new Promise<void>((resolve) => stopping.addEventListener("abort", () => resolve(), { once: true }));
-  reportOutages(log, stopping, bot);
 
   while (!stopping.aborted) {
     const polling = bot.start({
+      timeout: LONG_POLL_SECONDS,
       allowed_updates: ["message", "callback_query", "my_chat_member"],
       onStart({ username }) {
         log.info({ username }, "the Telegram bot is listening");
@@ -44,21 +45,4 @@ export async function pollTelegram({ log, stopping }: App, bot: Bot<BotContext>)
       pause(STOP_SECONDS * 1000, undefined, { ref: false }),
     ]);
   }
-}
-
-/** grammY retries network failures in silence. */
-function reportOutages(log: App["log"], stopping: AbortSignal, bot: Bot<BotContext>): void {
-  let reachable = true;
-  bot.api.config.use(async (call, method, payload, signal) => {
-    try {
-      const result = await call(method, payload, signal);
-      if (!reachable) log.info("Telegram is reachable again");
-      reachable = true;
-      return result;
-    } catch (error) {
-      if (reachable && !stopping.aborted) log.warn("Telegram is unreachable; automatic replies go on without it");
-      reachable = false;
-      throw error;
-    }
-  });
 }

@@ -1,5 +1,6 @@
 import { FormattedString } from "@grammyjs/parse-mode";
-import { GrammyError, type InlineKeyboard } from "grammy";
+import { GrammyError, InlineKeyboard } from "grammy";
+import type { InlineKeyboardButton } from "grammy/types";
 import { shorten } from "../domain/text/shorten.ts";
 
 /** A message as plain text with entities and no parse mode, so nothing that a buyer or a model wrote becomes markup. */
@@ -16,6 +17,19 @@ export function asMessage({ body, buttons }: Screen) {
 
 export function isUnchanged(error: unknown): boolean {
   return error instanceof GrammyError && error.description.includes("not modified");
+}
+
+/** A row of numbered buttons for a list's items, over the buttons that turn its pages. */
+export function pageButtons(
+  items: InlineKeyboardButton[],
+  page: number,
+  more: boolean,
+  dataOf: (page: number) => string,
+) {
+  const turns = [];
+  if (page > 0) turns.push(InlineKeyboard.text("←", dataOf(page - 1)));
+  if (more) turns.push(InlineKeyboard.text("→", dataOf(page + 1)));
+  return new InlineKeyboard([items, turns].filter((row) => row.length > 0));
 }
 
 export function lines(parts: (FormattedString | string | undefined)[], separator = "\n"): FormattedString {

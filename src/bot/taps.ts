@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { App } from "../app/app.ts";
 import { type EditTarget, savePendingEdit } from "../app/inbox/pending-edits.ts";
 import type { BotContext } from "./context.ts";
-import { asMessage } from "./screen.ts";
+import { asMessage, isUnchanged, type Screen } from "./screen.ts";
 
 /** A number in a button's data. A client can send any data, so each part is checked when it is tapped. */
 export const wholeNumber = z
@@ -15,6 +15,15 @@ export const wholeNumber = z
 export async function answerTap(ctx: BotContext, refusal?: string, done?: string): Promise<void> {
   // A query expires within seconds, and the decision stands whether or not the toast is shown.
   await ctx.answerCallbackQuery({ text: refusal ?? done, show_alert: refusal !== undefined }).catch(() => {});
+}
+
+/** Turns the tapped message into another screen. */
+export async function redraw(ctx: BotContext, screen: Screen): Promise<void> {
+  try {
+    await ctx.editMessageText(...asMessage(screen));
+  } catch (error) {
+    if (!isUnchanged(error)) await ctx.reply(...asMessage(screen));
+  }
 }
 
 /** Opens the reply field under the tapped message, and stores what the typed text will be for. */

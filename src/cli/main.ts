@@ -1,9 +1,9 @@
-import { createRequire } from "node:module";
 import { Argument, Command, Option } from "commander";
 import { MARKETPLACES } from "../domain/marketplace.ts";
 import { TASKS } from "../domain/models/routing.ts";
 import { MODES } from "../domain/shops.ts";
 import { UserError } from "../domain/user-error.ts";
+import { PACKAGE } from "./package.ts";
 
 // Each command is imported when it runs, so --help loads no store or dictionary, and `start` no stand-in.
 const commands = {
@@ -18,8 +18,7 @@ const choice = (flags: string, description: string, values: readonly string[]) =
   new Option(flags, description).choices(values);
 const modeOption = () => choice("--mode <mode>", "what is published without a person", MODES);
 
-const { version, description } = createRequire(import.meta.url)("../../package.json");
-const program = new Command("otklik").description(description).version(version);
+const program = new Command("otklik").description(PACKAGE.description).version(PACKAGE.version);
 
 program
   .command("demo")
@@ -53,7 +52,14 @@ shop
   .command("token")
   .description("replace a shop's token; it comes on standard input")
   .requiredOption("--name <name>", "the shop")
+  .option("--client-id <id>", "Ozon's Client-Id, if the shop has none yet")
   .action(async (options) => (await commands.shop()).token(options));
+shop
+  .command("ratings")
+  .description("choose whether to answer the ratings with no text that Wildberries archives")
+  .requiredOption("--name <name>", "the shop")
+  .addOption(choice("--answer <choice>", "whether to answer them", ["on", "off"]).makeOptionMandatory())
+  .action(async (options) => (await commands.shop()).ratings(options));
 shop
   .command("mode")
   .description("change what a shop publishes without a person")

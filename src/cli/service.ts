@@ -5,7 +5,7 @@ import { deliveryWork } from "../bot/deliver.ts";
 import { pollTelegram } from "../bot/poller.ts";
 import { runWork } from "../jobs/run-work.ts";
 import { draftConcurrency } from "./gateway.ts";
-import { serveHealth } from "./health.ts";
+import { serveHttp } from "./http.ts";
 import { openRuntime } from "./runtime.ts";
 import type { Settings } from "./settings.ts";
 
@@ -18,9 +18,9 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
   }
   const runtime = await openRuntime(settings, log, true);
   const { app, queues } = runtime;
-  const stopHealth =
+  const stopHttp =
     settings.http &&
-    (await serveHealth(runtime, settings.http).catch(async (error) => {
+    (await serveHttp(runtime, settings.http).catch(async (error) => {
       await runtime.close();
       throw error;
     }));
@@ -44,7 +44,7 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
     async stop() {
       runtime.stop();
       await Promise.all(loops);
-      stopHealth?.();
+      stopHttp?.();
       await runtime.close();
     },
   };

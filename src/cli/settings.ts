@@ -32,6 +32,7 @@ const environmentSchema = z.object({
     .regex(/^\d+:[\w-]+$/, "must look like 123456:ABC-DEF, as BotFather gives it")
     .optional(),
   TELEGRAM_API_ROOT: webAddress("https://api.telegram.org").optional(),
+  TELEGRAM_PROXY_URL: address(/^(https?|socks[45][ah]?)$/, "http://host:3128 or socks5h://host:1080").optional(),
   TELEGRAM_ADMIN_IDS: z
     .string()
     .regex(/^\d{1,16}(\s*,\s*\d{1,16})*,?$/, "must be numeric user ids, separated by commas")
@@ -58,6 +59,8 @@ const environmentSchema = z.object({
   MODEL_WAIT_MINUTES: number(0, 1440, false).default(30),
 
   WILDBERRIES_API_URL: webAddress("https://host").optional(),
+  OZON_API_URL: webAddress("https://host").optional(),
+  YANDEX_MARKET_API_URL: webAddress("https://host").optional(),
   POLL_INTERVAL_SECONDS: number(1, 86_400, false).default(120),
   HTTP_PORT: number(0, 65_535).optional(),
   HTTP_HOST: z.string().default("127.0.0.1"),
@@ -122,7 +125,9 @@ export function parseSettings(source: Record<string, string | undefined>) {
         ? { databaseUrl: env.DATABASE_URL, redisUrl: env.REDIS_URL, redisPrefix: env.REDIS_PREFIX }
         : undefined,
     encryptionKey: env.ENCRYPTION_KEY,
-    telegram: env.TELEGRAM_BOT_TOKEN ? { token: env.TELEGRAM_BOT_TOKEN, apiRoot: env.TELEGRAM_API_ROOT } : undefined,
+    telegram: env.TELEGRAM_BOT_TOKEN
+      ? { token: env.TELEGRAM_BOT_TOKEN, apiRoot: env.TELEGRAM_API_ROOT, proxyUrl: env.TELEGRAM_PROXY_URL }
+      : undefined,
     providers: providersOf(env),
     modelTimeoutSeconds: env.MODEL_TIMEOUT_SECONDS,
     http: env.HTTP_PORT === undefined ? undefined : { port: env.HTTP_PORT, host: env.HTTP_HOST },
@@ -131,7 +136,11 @@ export function parseSettings(source: Record<string, string | undefined>) {
       adminIds: env.TELEGRAM_ADMIN_IDS,
       pollIntervalSeconds: env.POLL_INTERVAL_SECONDS,
       modelWaitMinutes: env.MODEL_WAIT_MINUTES,
-      origins: { wildberries: env.WILDBERRIES_API_URL },
+      origins: {
+        wildberries: env.WILDBERRIES_API_URL,
+        ozon: env.OZON_API_URL,
+        yandex_market: env.YANDEX_MARKET_API_URL,
+      },
     },
   };
 }

@@ -11,6 +11,7 @@ export type AlertTopic =
   | "drafts_only"
   | "review_plan"
   | "question_plan"
+  | "group_lost"
   | "retired"
   | "unavailable";
 

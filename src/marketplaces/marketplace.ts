@@ -20,9 +20,26 @@ export interface Item extends ItemRef {
   cons: string;
   tags: string[];
   photos: string[];
+  /** The review that this one adds to. */
+  parentId?: string;
+  /** A bare rating that the marketplace does not list as waiting. */
+  archived?: boolean;
+  /** Somebody may have replied already, and only `look` can tell whether it was the seller. */
+  commented?: boolean;
+}
+
+/** How far back a poll reads. */
+export interface PollWindow {
+  /** Nothing older is wanted. Null asks for all that the marketplace keeps. */
+  from: Date | null;
+  /** Earlier polls have seen what is older, so a list that is dear to read may stop here. Null on the first poll. */
+  recentFrom: Date | null;
+  /** Also the bare ratings that the marketplace has archived unanswered. */
+  archivedRatings: boolean;
 }
 
 export type Sighting =
+  /** `replies` leaves out what buyers are known to have written. */
   | { seen: "present"; item: Item; replies: PostedReply[] }
   | { seen: "gone" }
   /** This one item could not be read, which proves nothing about it. */
@@ -40,22 +57,29 @@ export type SendResult =
   | { outcome: "refused"; detail: string }
   /** Provably never arrived, so it is safe to send again. */
   | { outcome: "not_sent"; error: MarketplaceError }
+  /** Turned down because this item takes no reply yet. It too is safe to send again. */
+  | { outcome: "too_early" }
   | { outcome: "unknown" };
 
-/** Makes one request at once and never throws. `rejected` is an earlier reply that moderation turned down. */
-export type Send = (item: ItemRef, text: string, rejected?: PostedReply) => Promise<SendResult>;
+/**
+ * Writes the text once, at once, and never throws. `replaces` is the seller's earlier reply, rejected or being
+ * corrected, whose place it must take.
+ */
+export type Send = (item: ItemRef, text: string, replaces?: PostedReply) => Promise<SendResult>;
 
 export interface Marketplace {
   /** The shortest poll interval that the account's rate limit can bear. */
   minPollSeconds: number;
-  /** Pages of the items that wait for a reply. */
-  waiting(kind: MessageKind, since: Date | null): AsyncIterable<Item[]>;
+  /** Pages of the items that may be waiting for a reply and can take one. An item may come more than once. */
+  waiting(kind: MessageKind, window: PollWindow): AsyncIterable<Item[]>;
   /** Reads each of these items now. `likely` lets one list call serve many. */
   look<Ref extends ItemRef>(items: readonly Ref[], likely: "unanswered" | "answered"): Promise<[Ref, Sighting][]>;
   /** Leaves out products that no longer exist. */
   productCards(productIds: readonly string[]): Promise<ProductCard[]>;
   /** Waits out the rate limit first, so that nothing waits between recording an attempt and making it. */
   reserveSend(kind: MessageKind): Promise<Send>;
+  /** Takes answered items off the seller's to-do list, where a reply alone may not. */
+  markAnswered?(items: readonly ItemRef[]): Promise<void>;
 }
 
 export interface Connection {
@@ -68,6 +92,9 @@ export interface Connection {
   onMalformed(kind: MessageKind): void;
   stopping?: AbortSignal;
 }
+
+/** What a seller gives to connect a shop. `clientId` is Ozon's, and is also its account id. */
+export type Credentials = Omit<Connection, "accountId"> & { clientId?: string };
 
 /** What a token is good for. */
 export interface Access {

@@ -53,6 +53,17 @@ it("a newcomer approves, answers and posts in the demo", { timeout: 150_000 }, a
   await page.getByRole("textbox", { name: "Review text" }).fill("<img src=x onerror=alert(1)> Подам на вас в суд");
   await page.getByRole("button", { name: "Post review" }).click();
   expect(await fromBot("Угроза судом").innerText()).toContain("<img src=x onerror=alert(1)>");
+
+  for (const index of [1, 2]) {
+    await page.getByRole("combobox", { name: "Shop" }).selectOption({ index });
+    await page
+      .getByRole("combobox", { name: "Marketplace fault" })
+      .selectOption("Takes a reply, then drops the connection");
+    await page.getByRole("button", { name: "Defect" }).click();
+    await tap(index === 1 ? "· Ozon" : "· Яндекс Маркет", "Опубликовать");
+    await fromBot(index === 1 ? /✅ Опубликован.*· Ozon/s : /✅ Опубликован.*· Яндекс Маркет/s).waitFor();
+    await inShop("начала мигать").getByText("Writes received from the bot: 1").waitFor();
+  }
   await page.setViewportSize({ width: 390, height: 800 });
   await page.screenshot({ path: "test-results/demo-phone.png" });
   expect(errors).toEqual([]);

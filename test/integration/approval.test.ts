@@ -26,7 +26,7 @@ describe("a card", () => {
     expect(card.buttons.flat().filter(({ style }) => style === "success")).toMatchObject([{ text: "Опубликовать" }]);
 
     await rig.admin.tap(card, "Опубликовать");
-    expect((await rig.shows(card, "✅ Опубликован · Вера")).buttons).toEqual([]);
+    expect(labels(await rig.shows(card, "✅ Опубликован · Вера"))).toEqual(["Исправить ответ"]);
     expect(item.replies.map(({ text }) => text)).toEqual([draft]);
   });
 

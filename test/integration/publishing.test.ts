@@ -2,10 +2,10 @@ import { eq } from "drizzle-orm";
 import { describe, expect, it } from "vitest";
 import { approve, edit } from "../../src/app/inbox/decisions.ts";
 import { publishDue } from "../../src/app/publishing/publish-due.ts";
-import { listShops, replaceToken } from "../../src/app/shops/manage-shops.ts";
+import { listShops, setArchivedRatings } from "../../src/app/shops/manage-shops.ts";
 import { claimAttempt } from "../../src/db/queries/attempts.ts";
 import { attempts } from "../../src/db/schema/replies.ts";
-import { feeds, shops } from "../../src/db/schema/shops.ts";
+import { feeds } from "../../src/db/schema/shops.ts";
 import { useRig } from "../support/rig.ts";
 
 const rig = useRig({ telegram: false, env: { POLL_INTERVAL_SECONDS: "3600" } });
@@ -67,7 +67,7 @@ describe("one send", () => {
 
   it("whose worker died is never made again by itself", async () => {
     const { shop, item, reply } = await waiting();
-    const publishAfter = (time) => rig.app.db.update(shops).set({ publishAfter: new Date(time) });
+    const publishAfter = (time) => rig.app.db.update(feeds).set({ publishAfter: new Date(time) });
     await publishAfter(Date.now() + 3600_000);
     await approve(rig.app, act(reply));
     await claimAttempt(rig.app.db, await rig.replyTo(item));
@@ -162,7 +162,7 @@ describe("tokens", () => {
     await expect.poll(() => alertsOf(shop)).toEqual(["token"]);
     expect((await rig.replyTo(item)).state).toBe("approved");
 
-    await replaceToken(rig.app, shop.name, { token: shop.renewToken() });
+    await rig.renewToken(shop);
     await rig.reaches(item, "published");
     await expect.poll(() => alertsOf(shop)).toEqual([]);
   });
@@ -172,6 +172,32 @@ describe("tokens", () => {
     expect(reply.reasons).toEqual(["drafts_only"]);
     expect(await approve(rig.app, act(reply))).toEqual({ refused: "drafts_only" });
     expect(await alertsOf(shop)).toEqual(["drafts_only"]);
+  });
+});
+
+describe("ratings that Wildberries archives", () => {
+  const stock = (shop) => [5, 4, 5].map((rating) => shop.addReview({ rating, archived: true }));
+
+  async function choose(options) {
+    const shop = await rig.openShop("auto", { stock, ...options });
+    await expect.poll(async () => (await listShops(rig.app))[0].polledAt).not.toBeNull();
+    expect(await rig.replyTo(shop.items()[0])).toBeUndefined();
+    await setArchivedRatings(rig.app, shop.name, true);
+    await expect.poll(() => pollNow().then(() => shop.writes.length)).toBeGreaterThan(0);
+    return shop;
+  }
+
+  it("are answered only if the shop chooses so", async () => {
+    const shop = await choose();
+    await expect.poll(() => pollNow().then(() => shop.items().map(({ replies }) => replies.length))).toEqual([1, 1, 1]);
+  });
+
+  it("are tried one at a time while no such reply has appeared", async () => {
+    const shop = await choose({ archivedReply: "ignored" });
+    const archiveReads = () => shop.calls.filter(({ path }) => path.endsWith("/archive")).length;
+    const before = archiveReads();
+    await expect.poll(() => pollNow().then(archiveReads)).toBeGreaterThan(before + 2);
+    expect((await listShops(rig.app))[0].replies).toEqual([{ state: "submitted", count: 1 }]);
   });
 });
 

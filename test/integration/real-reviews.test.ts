@@ -6,7 +6,7 @@ import { realReviews, referenceDir } from "../support/reference.ts";
 import { useRig } from "../support/rig.ts";
 
 describe.skipIf(!referenceDir)("real reviews through the workers, with the simulated model", () => {
-  const rig = useRig({ telegram: false, checkSpecs: false, env: { POLL_INTERVAL_SECONDS: "120" } });
+  const rig = useRig({ telegram: false, marketplaces: [], env: { POLL_INTERVAL_SECONDS: "120" } });
 
   it("each ends published once, or waiting for a person with a reason", { timeout: 600_000 }, async () => {
     const reviews = realReviews();

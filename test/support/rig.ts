@@ -1,17 +1,15 @@
 import { and, eq } from "drizzle-orm";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
-import { addShop } from "../../src/app/shops/manage-shops.ts";
+import { addShop, replaceToken } from "../../src/app/shops/manage-shops.ts";
 import { createLogger } from "../../src/cli/logger.ts";
 import { startService } from "../../src/cli/service.ts";
 import { parseSettings } from "../../src/cli/settings.ts";
 import { currentRevision } from "../../src/db/queries/replies.ts";
 import { replies, revisions } from "../../src/db/schema/replies.ts";
 import { shops } from "../../src/db/schema/shops.ts";
-import { startWildberries } from "../../src/sandbox/marketplaces/wildberries/server.ts";
 import { startModels } from "../../src/sandbox/models/server.ts";
 import { startTelegram } from "../../src/sandbox/telegram/server.ts";
-import { specCheck } from "../sandbox/spec-check.ts";
-import { referenceDir } from "./reference.ts";
+import { startCheckedMarketplaces } from "./marketplaces.ts";
 import { freshStore } from "./store.ts";
 
 const ADMIN = { id: 501, name: "Вера", started: true };
@@ -21,9 +19,9 @@ class Rig {
   log = "";
   #opened = 0;
 
-  async start({ env = {}, telegram = true, checkSpecs = true }) {
-    this.spec = referenceDir && checkSpecs ? await specCheck("wildberries") : undefined;
-    this.wildberries = await startWildberries({ onExchange: this.spec?.onExchange });
+  /** `marketplaces` are those whose traffic is checked against their documents. */
+  async start({ env = {}, telegram = true, marketplaces = ["wildberries"] }) {
+    this.marketplaces = await startCheckedMarketplaces(marketplaces);
     this.models = await startModels();
     this.telegram = await startTelegram();
     this.admin = this.telegram.user(ADMIN);
@@ -33,7 +31,7 @@ class Rig {
       ...(telegram && { TELEGRAM_BOT_TOKEN: this.telegram.token }),
       TELEGRAM_API_ROOT: this.telegram.url,
       TELEGRAM_ADMIN_IDS: `${ADMIN.id}`,
-      WILDBERRIES_API_URL: this.wildberries.url,
+      ...this.marketplaces.settings,
       POLL_INTERVAL_SECONDS: "1",
       ...env,
     };
@@ -54,17 +52,21 @@ class Rig {
 
   async stop() {
     await this.service?.stop();
-    await Promise.all([this.wildberries, this.models, this.telegram].map((server) => server?.close()));
+    await Promise.all([this.marketplaces, this.models, this.telegram].map((server) => server?.close()));
   }
 
   /** A sandbox shop that Otklik is connected to. `stock` fills it first. */
-  async openShop(mode, { stock = () => {}, backlog = "all", ...options } = {}) {
+  async openShop(mode, { marketplace = "wildberries", stock = () => {}, backlog = "all", ...options } = {}) {
     const name = `Магазин ${++this.#opened}`;
-    const shop = this.wildberries.openShop({ name, callsPerSecond: 1000, ...options });
+    const shop = this.marketplaces[marketplace].openShop({ name, callsPerSecond: 1000, ...options });
     await stock(shop);
-    const { marketplace, token } = shop;
-    const { id } = await addShop(this.app, { name, marketplace, mode, backlog, credentials: { token } });
+    const { token, clientId } = shop;
+    const { id } = await addShop(this.app, { name, marketplace, mode, backlog, credentials: { token, clientId } });
     return Object.assign(shop, { id });
+  }
+
+  renewToken(shop) {
+    return replaceToken(this.app, shop.name, { token: shop.renewToken() });
   }
 
   /** Our row for a marketplace item, with its newest revision. */
@@ -114,7 +116,7 @@ export function useRig(options = {}) {
     rig.models.calls.length = 0;
     rig.telegram.clearFaults();
     await rig.app.db.delete(shops);
-    expect(rig.spec?.problems ?? []).toEqual([]);
+    expect(rig.marketplaces.takeSpecProblems()).toEqual([]);
   });
   return rig;
 }

@@ -16,7 +16,9 @@ import { DAY } from "../timing.ts";
 export function sellersAnswer({ reply, revision }: ReplyInContext): string | undefined {
   if (reply.kind !== "question") return undefined;
   const approved = isOneOf(reply.state, ["approved", ...IN_FLIGHT, "published"]);
-  const typed = approved && revision?.fromPerson ? revision.text : null;
+  // A correction that was dropped is the newest revision, though the buyer sees the text before it.
+  const stands = reply.approvedRevision === reply.revision;
+  const typed = approved && stands && revision?.fromPerson ? revision.text : null;
   const answer = reply.state === "answered_elsewhere" ? reply.postedText : typed;
   return answer && answer.length <= LONGEST_FACT ? answer : undefined;
 }

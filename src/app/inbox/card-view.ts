@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray } from "drizzle-orm";
+import { and, desc, eq } from "drizzle-orm";
 import { findReply } from "../../db/queries/replies.ts";
 import { auditEvents, revisions } from "../../db/schema/replies.ts";
 import type { App } from "../app.ts";
@@ -20,7 +20,7 @@ export async function cardView({ db }: App, replyId: number, revision: number) {
       and(
         eq(auditEvents.replyId, replyId),
         eq(auditEvents.revision, revision),
-        inArray(auditEvents.event, ["approved", "skipped"]),
+        eq(auditEvents.event, found.reply.state === "dismissed" ? "skipped" : "approved"),
       ),
     )
     .orderBy(desc(auditEvents.id))
@@ -41,6 +41,9 @@ export async function cardView({ db }: App, replyId: number, revision: number) {
     rewriting: reply.instruction !== null,
     inModeration: reply.inModeration,
     postedText: reply.postedText,
+    correctable: reply.state === "published" && reply.postedEditable && shop.canPublish,
+    correcting: reply.correctedText !== null,
+    followUp: reply.parentId !== null,
     decidedBy: decision?.by ?? null,
     shop: shop.name,
     canPublish: shop.canPublish,

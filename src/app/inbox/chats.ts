@@ -1,6 +1,7 @@
-import { and, eq, gt, inArray } from "drizzle-orm";
+import { eq, gt } from "drizzle-orm";
 import { inSeconds, NOW } from "../../db/database.ts";
 import { chats } from "../../db/schema/chats.ts";
+import { shops } from "../../db/schema/shops.ts";
 import type { Language } from "../../domain/shops.ts";
 import type { App } from "../app.ts";
 
@@ -21,9 +22,10 @@ export async function holdChat({ db }: App, id: number, seconds: number): Promis
 
 /** The chats that get cards, less those that are held back. */
 export async function openChats({ db, options }: App): Promise<number[]> {
-  const held = await db
-    .select({ id: chats.id })
-    .from(chats)
-    .where(and(inArray(chats.id, options.adminIds), gt(chats.sendAfter, NOW)));
-  return options.adminIds.filter((id) => !held.some((chat) => chat.id === id));
+  const [groups, held] = await Promise.all([
+    db.selectDistinct({ id: shops.chatId }).from(shops),
+    db.select({ id: chats.id }).from(chats).where(gt(chats.sendAfter, NOW)),
+  ]);
+  const all = [...options.adminIds, ...groups.flatMap(({ id }) => id ?? [])];
+  return all.filter((id) => !held.some((chat) => chat.id === id));
 }

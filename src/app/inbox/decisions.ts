@@ -6,7 +6,7 @@ import type { Revision } from "../../db/schema/replies.ts";
 import { groundsIn } from "../../domain/facts/fact.ts";
 import { checkReply } from "../../domain/gates/check-reply.ts";
 import { draftLength, lastingFlags, unpublishable } from "../../domain/replies/draft.ts";
-import { isOneOf, type State, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
+import { isOneOf, type ReplyEvent, type State, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
 import type { App } from "../app.ts";
 import { messageOf } from "../replies/buyer-side.ts";
 import { mayDecide } from "./access.ts";
@@ -21,13 +21,27 @@ export interface Act {
 }
 
 export type Refusal =
-  | { refused: "no_access" | "stale" | "no_draft" | "drafts_only" | "marker" | "remembered" | "stale_fact" }
+  | {
+      refused:
+        | "no_access"
+        | "stale"
+        | "no_draft"
+        | "drafts_only"
+        | "marker"
+        | "remembered"
+        | "stale_fact"
+        | "unchanged"
+        | "not_editable";
+    }
   | { refused: "moved_on"; state: State }
   | { refused: "length"; min: number; max: number };
 
 export type Outcome = Refusal | { refused?: undefined };
 
 export const LONGEST_INSTRUCTION = 500;
+
+/** A published reply can be edited too, which starts a correction. */
+const EDITABLE: readonly State[] = [...WITH_PERSON, "published"];
 
 type Shown = ReplyInContext & { revision: Revision };
 
@@ -50,6 +64,9 @@ function onShown<Result>(
 }
 
 function refuseText(text: string, shown: Shown): Refusal | undefined {
+  const { state, postedText, postedEditable, correctedText } = shown.reply;
+  if (state === "published" && !postedEditable) return { refused: "not_editable" };
+  if (text === (state === "published" ? postedText : correctedText)) return { refused: "unchanged" };
   const message = messageOf(shown);
   const fault = unpublishable(text, message);
   if (fault === "length") return { refused: "length", ...draftLength(message) };
@@ -88,16 +105,17 @@ export function reopen(app: App, act: Act): Promise<Outcome> {
 
 /** What a person is about to edit, if they still may. */
 export function draftToChange(app: App, act: Act) {
-  return onShown(app, act, WITH_PERSON, async (_, shown) => ({
+  return onShown(app, act, EDITABLE, async (_, shown) => ({
     refused: undefined,
-    text: shown.revision.text,
+    text: shown.reply.state === "published" ? shown.reply.postedText : shown.revision.text,
+    correctionOn: shown.reply.state === "published" ? shown.shop.marketplace : undefined,
     product: messageOf(shown).product,
   }));
 }
 
 /** Typed text becomes a revision that waits for a tap. The gates' findings are only a warning on it. */
 export function edit(app: App, act: Act, text: string): Promise<Outcome> {
-  return onShown(app, act, WITH_PERSON, async (tx, shown) => {
+  return onShown(app, act, EDITABLE, async (tx, shown) => {
     const refusal = refuseText(text, shown);
     if (refusal) return refusal;
     const { reply } = shown;
@@ -105,9 +123,13 @@ export function edit(app: App, act: Act, text: string): Promise<Outcome> {
     const facts = reply.kind === "question" ? [text] : groundsIn(await factsAbout(tx, reply.shopId, reply.productId));
     const classification = reply.classification ?? undefined;
     const findings = checkReply({ reply: text, message: messageOf(shown), facts, classification });
-    const flags = [...lastingFlags(shown.revision.flags), ...findings];
+    const flags = [...(reply.state === "published" ? [] : lastingFlags(shown.revision.flags)), ...findings];
     const revision = { text, flags, source: "person", model: null, fromPerson: true, requested: true } as const;
-    await applyEvent(tx, reply, { type: "edited", revision: act.revision }, { by: act.by, revision });
+    const event: ReplyEvent =
+      reply.state === "published"
+        ? { type: "correction_typed", revision: act.revision, published: reply.postedText ?? "" }
+        : { type: "edited", revision: act.revision };
+    await applyEvent(tx, reply, event, { by: act.by, revision });
     return {};
   });
 }

@@ -10,7 +10,7 @@ import type { MarketplaceName } from "../../domain/marketplace.ts";
 import { WITH_PERSON } from "../../domain/replies/lifecycle.ts";
 import type { AlertTopic } from "../../domain/shops.ts";
 import type { App } from "../app.ts";
-import { shopsOf } from "./access.ts";
+import { shopsOf, shopsShownIn } from "./access.ts";
 
 // Nothing is queued for Telegram. What a chat is owed follows from comparing what it was shown with what is true now,
 // so a message cannot be lost, and several changes merge into one edit.
@@ -58,7 +58,7 @@ async function unshownCard(app: App, chatId: number) {
     .select({ replyId: replies.id, revision: replies.revision, requested: revisions.requested })
     .from(replies)
     .innerJoin(revisions, currentRevision)
-    .innerJoin(shops, and(eq(shops.id, replies.shopId), shopsOf(app, chatId)))
+    .innerJoin(shops, and(eq(shops.id, replies.shopId), shopsShownIn(app, chatId)))
     .where(and(inArray(replies.state, WITH_PERSON), notExists(shown)))
     .orderBy(desc(revisions.requested), asc(replies.id))
     .limit(1);

@@ -31,7 +31,7 @@ export function savePendingEdit(
 export async function findPendingEdit({ db }: App, chatId: number, personId: number, repliedTo?: number) {
   const applies = or(
     isNotNull(pendingEdits.factId),
-    and(eq(replies.revision, pendingEdits.revision), inArray(replies.state, WITH_PERSON)),
+    and(eq(replies.revision, pendingEdits.revision), inArray(replies.state, [...WITH_PERSON, "published"])),
   );
   const [row] = await db
     .select({ pending: pendingEdits })

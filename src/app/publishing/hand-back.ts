@@ -1,6 +1,6 @@
 import { advance, type NewRevision, reissued } from "../../db/queries/apply-event.ts";
 import type { DueReply } from "../../db/queries/replies.ts";
-import { flag, lastingFlags } from "../../domain/replies/draft.ts";
+import { lastingFlags } from "../../domain/replies/draft.ts";
 import type { Flag } from "../../domain/replies/reasons.ts";
 import type { App } from "../app.ts";
 
@@ -9,7 +9,11 @@ export function handedBack({ draft }: DueReply, why: Flag): NewRevision {
   return reissued(draft, [why, ...lastingFlags(draft.flags).filter(({ kind }) => kind !== why.kind)]);
 }
 
-export async function handBack(app: App, reply: DueReply, why: "rejected" | "unconfirmed" | "not_sent") {
-  const type = why === "not_sent" ? "send_abandoned" : why;
-  await advance(app.db, reply, { type }, { revision: handedBack(reply, flag(why)) });
+export async function handBack(
+  app: App,
+  reply: DueReply,
+  type: "rejected" | "unconfirmed" | "send_abandoned",
+  why: Flag,
+) {
+  await advance(app.db, reply, { type }, { revision: handedBack(reply, why) });
 }

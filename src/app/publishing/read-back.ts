@@ -1,6 +1,7 @@
 import { advance } from "../../db/queries/apply-event.ts";
 import { dueReplies, postpone, sendsOf } from "../../db/queries/replies.ts";
-import type { Shop } from "../../db/schema/shops.ts";
+import type { Feed } from "../../db/schema/shops.ts";
+import { flag } from "../../domain/replies/draft.ts";
 import type { Marketplace } from "../../marketplaces/marketplace.ts";
 import type { App } from "../app.ts";
 import { reconcile } from "../replies/reconcile.ts";
@@ -13,25 +14,34 @@ const ABSENT_LIMIT_SECONDS = DAY;
 const MODERATION_LIMIT_SECONDS = 14 * DAY;
 
 /** An attempt that outlived its lease has lost its worker, and may or may not have landed. */
-export async function recoverAttempts(app: App, shop: Shop): Promise<void> {
-  for (const reply of await dueReplies(app.db, shop.id, ["sending"], BATCH)) {
+export async function recoverAttempts(app: App, feed: Feed): Promise<void> {
+  for (const reply of await dueReplies(app.db, feed, ["sending"], BATCH)) {
     await advance(app.db, reply, { type: "send_unknown" });
   }
 }
 
 /** Looks for one batch of sent replies on the marketplace. Absence proves nothing, so it never leads to a resend. */
-export async function readBack(app: App, marketplace: Marketplace, shop: Shop): Promise<boolean> {
-  const batch = await dueReplies(app.db, shop.id, ["submitted", "unknown"], BATCH);
+export async function readBack(app: App, marketplace: Marketplace, feed: Feed): Promise<boolean> {
+  const batch = await dueReplies(app.db, feed, ["submitted", "unknown"], BATCH);
   if (batch.length === 0) return false;
   const sends = await sendsOf(app.db, batch);
+  const answered = [];
 
   for (const [reply, sighting] of await marketplace.look(batch, "answered")) {
     const standing = await reconcile(app, reply, sighting, sends.get(reply.id));
-    if (standing === "settled") continue;
+    if (standing === "settled") {
+      if (sighting.seen === "present") answered.push(reply);
+      continue;
+    }
     const limit = reply.inModeration ? MODERATION_LIMIT_SECONDS : ABSENT_LIMIT_SECONDS;
-    if (standing === "rejected") await handBack(app, reply, "rejected");
-    else if (secondsSince(reply.stateSince) > limit) await handBack(app, reply, "unconfirmed");
+    if (standing === "rejected") await handBack(app, reply, "rejected", flag("rejected"));
+    else if (secondsSince(reply.stateSince) > limit) await handBack(app, reply, "unconfirmed", flag("unconfirmed"));
     else await postpone(app.db, reply, backoff(reply.tries, HOUR));
+  }
+  if (answered.length > 0) {
+    await marketplace
+      .markAnswered?.(answered)
+      .catch((err) => app.log.warn({ shopId: feed.shopId, err }, "items were not marked"));
   }
   return true;
 }

@@ -17,15 +17,16 @@ export async function reconcile(app: App, reply: Reply, sighting: Sighting, send
     return "settled";
   }
 
-  const verdict = verdictOn(sighting.replies, sends);
+  const verdict = verdictOn(sighting.replies, sends, reply.correctedText);
   if (verdict.type === "moderation_seen" && reply.inModeration) return "in_moderation";
   if (verdict.type !== "absent" && verdict.type !== "rejected") {
-    await advance(app.db, reply, { type: verdict.type }, { set: { postedText: verdict.posted.text } });
+    const set = { postedText: verdict.posted.text, postedEditable: verdict.posted.editable };
+    await advance(app.db, reply, { type: verdict.type }, { set });
     return "settled";
   }
 
   const words = buyerColumns(sighting.item);
-  if (words.fingerprint !== reply.fingerprint && isOneOf(reply.state, BEFORE_SENDING)) {
+  if (words.fingerprint !== reply.fingerprint && isOneOf(reply.state, BEFORE_SENDING) && reply.correctedText === null) {
     await advance(app.db, reply, { type: "buyer_edited" }, { set: words });
     return "settled";
   }

@@ -2,7 +2,7 @@ import type { Shop } from "../../db/schema/shops.ts";
 import type { MarketplaceName, MessageKind } from "../../domain/marketplace.ts";
 import type { AlertTopic } from "../../domain/shops.ts";
 import { type Marketplace, MarketplaceError } from "../../marketplaces/marketplace.ts";
-import { adapterFor } from "../../marketplaces/registry.ts";
+import { ADAPTERS } from "../../marketplaces/registry.ts";
 import type { App } from "../app.ts";
 
 export function connectionTo(app: App, marketplace: MarketplaceName, token: string, shopId?: number) {
@@ -18,7 +18,7 @@ export function connectionTo(app: App, marketplace: MarketplaceName, token: stri
 export function connect(app: App, { id, marketplace, accountId, sealedToken }: Shop): Marketplace {
   if (!sealedToken || !accountId) throw new MarketplaceError("token", "The shop has no token");
   const connection = connectionTo(app, marketplace, app.vault.open(sealedToken), id);
-  return adapterFor(marketplace).connect({ ...connection, accountId });
+  return ADAPTERS[marketplace].connect({ ...connection, accountId });
 }
 
 /** The alert for trouble that will not pass by itself. */

@@ -7,7 +7,7 @@ import { type MarketplaceName, MESSAGE_KINDS } from "../../domain/marketplace.ts
 import type { Mode } from "../../domain/shops.ts";
 import { UserError } from "../../domain/user-error.ts";
 import type { Access } from "../../marketplaces/marketplace.ts";
-import { adapterFor } from "../../marketplaces/registry.ts";
+import { ADAPTERS } from "../../marketplaces/registry.ts";
 import type { App } from "../app.ts";
 import { connectionTo } from "./connect.ts";
 
@@ -43,7 +43,7 @@ export async function findShop(db: Db, name: string): Promise<Shop> {
 }
 
 function accessOf(app: App, marketplace: MarketplaceName, { token, clientId }: Credentials): Promise<Access> {
-  return adapterFor(marketplace).access({ ...connectionTo(app, marketplace, token), clientId });
+  return ADAPTERS[marketplace].access({ ...connectionTo(app, marketplace, token), clientId });
 }
 
 async function attachToken(app: App, tx: Db, shop: Shop, token: string, access: Access): Promise<void> {
@@ -64,13 +64,12 @@ async function attachToken(app: App, tx: Db, shop: Shop, token: string, access: 
       sealedToken: app.vault.seal(token),
       tokenExpiresAt: access.expiresAt,
       canPublish: access.canPublish,
-      publishAfter: NOW,
     })
     .where(eq(shops.id, shop.id));
   await tx
     .insert(feeds)
     .values(MESSAGE_KINDS.map((kind) => ({ shopId: shop.id, kind })))
-    .onConflictDoUpdate({ target: [feeds.shopId, feeds.kind], set: { dueAt: NOW } });
+    .onConflictDoUpdate({ target: [feeds.shopId, feeds.kind], set: { dueAt: NOW, publishAfter: NOW } });
   if (access.canPublish) await resolveAlerts(tx, shop.id, ["drafts_only"]);
   else await raiseAlert(tx, shop.id, "drafts_only");
 }
@@ -94,7 +93,7 @@ export async function addShop(app: App, { name, marketplace, mode, backlog, cred
 
 export async function replaceToken(app: App, name: string, credentials: Credentials): Promise<Access> {
   const shop = await findShop(app.db, name);
-  const access = await accessOf(app, shop.marketplace, credentials);
+  const access = await accessOf(app, shop.marketplace, { clientId: shop.accountId ?? undefined, ...credentials });
   await app.db.transaction(async (tx) => {
     const [item] = await tx.select({ id: replies.id }).from(replies).where(eq(replies.shopId, shop.id)).limit(1);
     if (item && access.accountId !== shop.accountId) {
@@ -108,6 +107,12 @@ export async function replaceToken(app: App, name: string, credentials: Credenti
 export async function setMode(app: App, name: string, mode: Mode): Promise<void> {
   const shop = await findShop(app.db, name);
   await app.db.update(shops).set({ mode }).where(eq(shops.id, shop.id));
+}
+
+export async function setArchivedRatings(app: App, name: string, archivedRatings: boolean): Promise<void> {
+  const shop = await findShop(app.db, name);
+  if (shop.marketplace !== "wildberries") throw new UserError("Only Wildberries archives ratings that have no text.");
+  await app.db.update(shops).set({ archivedRatings }).where(eq(shops.id, shop.id));
 }
 
 /** The default workspace's shops, with how many replies stand in each state. */

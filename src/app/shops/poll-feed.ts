@@ -1,19 +1,18 @@
-import { and, eq, inArray, isNull, lt, lte, or } from "drizzle-orm";
+import { and, eq, lte } from "drizzle-orm";
 import { inSeconds, NOW } from "../../db/database.ts";
 import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
-import { sendsOf } from "../../db/queries/replies.ts";
-import { replies } from "../../db/schema/replies.ts";
 import { type Feed, feeds, type Shop, shops } from "../../db/schema/shops.ts";
-import { WITH_PERSON } from "../../domain/replies/lifecycle.ts";
 import { type Marketplace, MarketplaceError } from "../../marketplaces/marketplace.ts";
 import type { App } from "../app.ts";
-import { reconcile } from "../replies/reconcile.ts";
 import { DAY, HOUR, secondsSince } from "../timing.ts";
+import { admitArchived } from "./archived-ratings.ts";
 import { alertFor, connect } from "./connect.ts";
+import { followUnlisted, screenCommented } from "./follow-items.ts";
 import { releaseWithCards } from "./product-cards.ts";
 import { storeItems } from "./store-items.ts";
 
-const LOOKUPS_PER_POLL = 50;
+/** A review is listed only after moderation, under its earlier date, so a poll reaches back: hourly, by two weeks. */
+const OVERLAP_SECONDS = { usual: 3 * HOUR, deep: 14 * DAY };
 const EXPIRY_WARNING_SECONDS = 14 * DAY;
 /** Marketplaces restrict accounts that keep failing, so a shop that is refused is tried this many times more rarely. */
 const PAUSED_SLOWDOWN = 5;
@@ -30,13 +29,14 @@ export async function pollFeed(app: App, feedId: number): Promise<void> {
   const { feed, shop } = due;
 
   let interval = app.options.pollIntervalSeconds;
+  let failing = true;
   try {
     const marketplace = connect(app, shop);
     interval = Math.max(interval, marketplace.minPollSeconds);
     const listed = await fetchWaiting(app, marketplace, shop, feed);
-    await db.update(feeds).set({ polledAt: NOW }).where(eq(feeds.id, feedId));
     await noteHealthy(app, shop, feed);
-    await followMissing(app, marketplace, feed, listed);
+    await followUnlisted(app, marketplace, feed, listed);
+    failing = false;
   } catch (error) {
     if (app.stopping.aborted) return;
     app.log.warn({ shopId: shop.id, kind: feed.kind, err: error }, "a poll failed");
@@ -49,19 +49,31 @@ export async function pollFeed(app: App, feedId: number): Promise<void> {
   }
   await db
     .update(feeds)
-    .set({ dueAt: inSeconds(interval) })
+    .set({ dueAt: inSeconds(interval), failing })
     .where(eq(feeds.id, feedId));
 }
 
-/** Returns the ids that the marketplace listed. */
-async function fetchWaiting(app: App, marketplace: Marketplace, { answerFrom }: Shop, feed: Feed) {
+/** Returns the ids that the marketplace listed as plainly unanswered. */
+async function fetchWaiting(app: App, marketplace: Marketplace, shop: Shop, feed: Feed) {
+  const { answerFrom: from, archivedRatings } = shop;
+  const polledAt = new Date();
+  const deep = feed.deepPolledAt === null || secondsSince(feed.deepPolledAt) > HOUR;
+  const overlap = OVERLAP_SECONDS[deep ? "deep" : "usual"];
+  const recentFrom = feed.polledAt && new Date(feed.polledAt.getTime() - overlap * 1000);
+
   const listed = new Set<string>();
-  for await (const page of marketplace.waiting(feed.kind, answerFrom)) {
-    const items = page.filter((item) => !answerFrom || item.writtenAt >= answerFrom);
-    for (const item of items) listed.add(item.externalId);
+  for await (const page of marketplace.waiting(feed.kind, { from, recentFrom, archivedRatings })) {
+    const wanted = page.filter((item) => !from || item.writtenAt >= from);
+    const items = await admitArchived(app, shop.id, wanted);
+    for (const item of items) if (!item.commented) listed.add(item.externalId);
     await storeItems(app, feed, items);
+    await screenCommented(app, marketplace, feed, items);
     await releaseWithCards(app, marketplace, feed);
   }
+  await app.db
+    .update(feeds)
+    .set({ polledAt, deepPolledAt: deep ? polledAt : undefined })
+    .where(eq(feeds.id, feed.id));
   return listed;
 }
 
@@ -75,29 +87,4 @@ async function noteHealthy({ db }: App, shop: Shop, feed: Feed): Promise<void> {
     `${feed.kind}_plan`,
     ...(expiring ? [] : (["token_expiring"] as const)),
   ]);
-}
-
-/** An item that left the list while a person had it was answered elsewhere, deleted, or merely archived. */
-async function followMissing(app: App, marketplace: Marketplace, { shopId, kind }: Feed, listed: Set<string>) {
-  const { db } = app;
-  const waiting = await db
-    .select({ id: replies.id, externalId: replies.externalId })
-    .from(replies)
-    .where(
-      and(
-        eq(replies.shopId, shopId),
-        eq(replies.kind, kind),
-        inArray(replies.state, WITH_PERSON),
-        or(isNull(replies.lookedUpAt), lt(replies.lookedUpAt, inSeconds(-HOUR))),
-      ),
-    );
-  const ids = waiting.flatMap(({ id, externalId }) => (listed.has(externalId) ? [] : id)).slice(0, LOOKUPS_PER_POLL);
-  if (ids.length === 0) return;
-
-  const missing = await db.select().from(replies).where(inArray(replies.id, ids));
-  const sends = await sendsOf(db, missing);
-  for (const [reply, sighting] of await marketplace.look(missing, "answered")) {
-    if ((await reconcile(app, reply, sighting, sends.get(reply.id))) === "unreadable") continue;
-    await db.update(replies).set({ lookedUpAt: NOW }).where(eq(replies.id, reply.id));
-  }
 }

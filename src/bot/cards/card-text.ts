@@ -19,17 +19,19 @@ const LONGEST_QUOTE = 140;
 
 function status(t: Messages, view: CardView): string {
   if (view.rewriting) return t.card.rewriting;
+  if (view.correcting && view.state === "awaiting_approval") return t.card.correcting;
   const state = view.inModeration ? t.card.inModeration : t.states[view.state];
   const decided = view.decidedBy && !isOneOf(view.state, ["received", "drafting", "answered_elsewhere", "withdrawn"]);
   return decided ? `${state} · ${shorten(view.decidedBy ?? "", 40)}` : state;
 }
 
-function heading(t: Messages, { shop, message, photos }: CardView): string {
+function heading(t: Messages, { shop, message, photos, followUp }: CardView): string {
   const { rating } = message;
   const about = [
     rating === null ? t.card[message.kind] : "★".repeat(rating) + "☆".repeat(5 - rating),
     // Telegram is a foreign service, so it gets a first name at most.
     greetingName(message.buyerName),
+    followUp && t.card.followUp,
     photos > 0 && t.card.photos(photos),
   ];
   return [
@@ -80,12 +82,14 @@ function replyQuote(t: Messages, { state, draft, postedText, canPublish }: CardV
 }
 
 function reasonLine(t: Messages, { kind, quote }: Flag): string {
-  const fromBuyer = kind === "needs_person" || TRIAGE_REASONS.some((reason) => reason === kind);
+  const fromBuyer =
+    kind === "needs_person" || kind === "maybe_answered" || TRIAGE_REASONS.some((reason) => reason === kind);
   const evidence = oneLine(fromBuyer ? hideContacts(quote) : quote, LONGEST_QUOTE);
   return `• ${t.reasons[kind]}${evidence && `: «${evidence}»`}`;
 }
 
-function factNote(t: Messages, { offer, fact }: CardView): string {
+function footnote(t: Messages, { offer, fact, correcting, state, message }: CardView): string {
+  if (correcting && isOneOf(state, WITH_PERSON)) return t.corrections[message.marketplace];
   if (!fact) return offer ? t.facts.offer : "";
   const kept = fact.productId === null ? t.facts.keptForShop : t.facts.keptForProduct;
   return fact.expiresAt ? `${kept}\n${t.facts.until(day(fact.expiresAt))}` : kept;
@@ -97,7 +101,7 @@ export function cardText(t: Messages, view: CardView): FormattedString {
   const top = lines([FormattedString.b(status(t, view)), heading(t, view)]);
   const reply = replyQuote(t, view);
   // The reply is never cut, since a tap publishes it. The reasons and the buyer's words share what is left.
-  const note = factNote(t, view);
+  const note = footnote(t, view);
   const room = MESSAGE_LIMIT - FRAME - note.length - top.text.length - (reply?.text.length ?? 0);
   const flags = isOneOf(view.state, WITH_PERSON) ? view.draft.flags : [];
   const reasons = shorten(flags.map((flag) => reasonLine(t, flag)).join("\n"), room - BUYER_WORDS.least);

@@ -3,7 +3,7 @@ import { InlineKeyboard } from "grammy";
 import { FACTS_PER_PAGE, type FactView, type ListedFact } from "../../app/facts/manage-facts.ts";
 import { shorten } from "../../domain/text/shorten.ts";
 import type { Messages } from "../messages/index.ts";
-import { day, lines, oneLine, type Screen } from "../screen.ts";
+import { day, lines, oneLine, pageButtons, type Screen } from "../screen.ts";
 
 export type FactAction = "page" | "show" | "correct" | "confirm" | "discard" | "remove";
 
@@ -29,14 +29,10 @@ export function factList(t: Messages, page: number, { facts, total }: { facts: L
       standing(t, fact),
     ]),
   );
-  const turns = [
-    ...(page > 0 ? [button("←", "page", page - 1)] : []),
-    ...(number(facts.length) <= total ? [button("→", "page", page + 1)] : []),
-  ];
-  const rows = [facts.map((fact, index) => button(`${number(index)}`, "show", fact.id)), turns];
+  const items = facts.map((fact, index) => button(`${number(index)}`, "show", fact.id));
   return {
     body: lines([t.facts.title(total), ...entries], "\n\n"),
-    buttons: new InlineKeyboard(rows.filter((row) => row.length > 0)),
+    buttons: pageButtons(items, page, number(facts.length) <= total, (other) => `fact:page:${other}:0`),
   };
 }
 

@@ -5,6 +5,7 @@ import { type Act, approve, draftToChange, reopen, skip } from "../../app/inbox/
 import { recordCard } from "../../app/inbox/outbox.ts";
 import { readTap } from "../cards/buttons.ts";
 import type { BotContext } from "../context.ts";
+import { sendCard } from "../deliver.ts";
 import { refusalText } from "../messages/index.ts";
 import { oneLine } from "../screen.ts";
 import { answerTap, askToType } from "../taps.ts";
@@ -26,6 +27,7 @@ export function approvalFeature(app: App): Composer<BotContext> {
     const { action, replyId, revision } = tap;
     const act = { by: ctx.person, replyId, revision };
     if (action === "edit" || action === "rewrite") return askForChange(app, ctx, act, action);
+    if (action === "open") return openCard(app, ctx, act);
 
     const outcome = await DECISIONS[action](app, act);
     await answerTap(ctx, refusalText(ctx.t, outcome), ctx.t.done[action]);
@@ -43,10 +45,17 @@ async function askForChange(app: App, ctx: BotContext, act: Act, purpose: "edit"
   await answerTap(ctx, refusalText(ctx.t, draft));
   if (draft.refused) return;
   const { prompts } = ctx.t;
+  const warning = draft.correctionOn ? `\n\n${ctx.t.corrections[draft.correctionOn]}` : "";
   const prompt = {
-    text: prompts[purpose](oneLine(draft.product, 60) || "—"),
+    text: prompts[purpose](oneLine(draft.product, 60) || "—") + warning,
     hint: prompts[`${purpose}Hint`],
     current: purpose === "edit" ? draft.text : null,
   };
   await askToType(app, ctx, prompt, { purpose, replyId: act.replyId, revision: act.revision });
+}
+
+async function openCard(app: App, ctx: BotContext, act: Act): Promise<void> {
+  const allowed = await draftToChange(app, act);
+  await answerTap(ctx, refusalText(ctx.t, allowed));
+  if (!allowed.refused && ctx.chat) await sendCard(app, ctx.api, ctx.t, ctx.chat.id, act);
 }

@@ -8,8 +8,8 @@ import { hideContacts } from "../../domain/buyers/privacy.ts";
 import { factCard, factList } from "../cards/fact-text.ts";
 import type { BotContext } from "../context.ts";
 import { refusalText } from "../messages/index.ts";
-import { asMessage, isUnchanged, lines, oneLine, type Screen } from "../screen.ts";
-import { answerTap, askToType, wholeNumber } from "../taps.ts";
+import { asMessage, lines, oneLine } from "../screen.ts";
+import { answerTap, askToType, redraw, wholeNumber } from "../taps.ts";
 
 const tapSchema = z.tuple([
   z.literal("fact"),
@@ -19,14 +19,6 @@ const tapSchema = z.tuple([
 ]);
 
 const CHANGES = { confirm: confirmFact, discard: discardCorrection, remove: removeFact };
-
-async function redraw(ctx: BotContext, screen: Screen): Promise<void> {
-  try {
-    await ctx.editMessageText(...asMessage(screen));
-  } catch (error) {
-    if (!isUnchanged(error)) await ctx.reply(...asMessage(screen));
-  }
-}
 
 /** What the seller has taught the bot, and what the cards still fail to say. */
 export function factsFeature(app: App): Composer<BotContext> {

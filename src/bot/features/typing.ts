@@ -30,13 +30,16 @@ export function typingFeature(app: App): Composer<BotContext> {
 
   feature.on("message:text", async (ctx) => {
     const { chat, person, t } = ctx;
-    // A mistyped command is not a reply to a buyer.
-    if (/^\/[a-z]/i.test(ctx.message.text)) return ctx.reply(t.welcome);
-    const pending = await findPendingEdit(app, chat.id, person.id, ctx.message.reply_to_message?.message_id);
-    if (!pending) return ctx.reply(t.prompts.nothingAsked);
+    const inPrivate = chat.type === "private";
+    const repliedTo = ctx.message.reply_to_message?.message_id;
+    // A mistyped command is not a reply to a buyer, and neither is a group's own talk.
+    const isCommand = /^\/[a-z]/i.test(ctx.message.text);
+    const pending =
+      !isCommand && (inPrivate || repliedTo) && (await findPendingEdit(app, chat.id, person.id, repliedTo));
+    if (!pending) return inPrivate && ctx.reply(isCommand ? t.welcome : t.prompts.nothingAsked);
 
     const outcome = await apply(app, person, pending, storable(ctx.message.text).trim());
-    const mayRetry = outcome.refused === "length" || outcome.refused === "marker";
+    const mayRetry = ["length", "marker", "unchanged"].includes(outcome.refused ?? "");
     if (!mayRetry) await dropPendingEdits(app, chat.id, person.id, pending.messageId);
     const refusal = refusalText(t, outcome);
     if (refusal) return ctx.reply(refusal);
@@ -44,6 +47,6 @@ export function typingFeature(app: App): Composer<BotContext> {
     return fact ? ctx.reply(...asMessage(factCard(t, fact))) : app.wake("deliver", chat.id);
   });
 
-  feature.on("message", (ctx) => ctx.reply(ctx.t.prompts.textOnly));
+  feature.chatType("private").on("message", (ctx) => ctx.reply(ctx.t.prompts.textOnly));
   return feature;
 }

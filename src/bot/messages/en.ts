@@ -9,11 +9,12 @@ export const en: Messages = {
     "• Skip leaves the buyer without a reply.\n\n" +
     "What you type is never published by itself: a card comes first, for you to check.\n\n" +
     "/status — shops and their queues\n/facts — what I remember from your answers\n/gaps — what product cards lack\n" +
-    "/language — русский",
+    "/recent — published replies\n/here — cards in a group\n/language — русский",
   stranger: (id) => `This bot is private. If you need access, give its admin your id: ${id}.`,
   commands: {
     status: "Shops and their queues",
     facts: "Remembered facts",
+    recent: "Published replies",
     gaps: "What product cards lack",
     language: "Language / Язык",
     cancel: "Cancel typing",
@@ -38,6 +39,8 @@ export const en: Messages = {
     whyHeld: "Why it was held",
     warnings: "Take note (you can still publish)",
     replaced: "↪️ This card is out of date. If your decision is needed, there is a new one below.",
+    followUp: "a follow-up review",
+    correcting: "🟠 A correction waits for your decision",
     rewriting: "✍️ Rewriting…",
     inModeration: "⏳ The reply is in moderation",
   },
@@ -84,6 +87,8 @@ export const en: Messages = {
     drafts_only: "The token cannot publish: copy the text into the cabinet",
     rewrite_failed: "The rewrite failed, and the text is unchanged",
     not_sent: "The reply could not be sent",
+    not_editable: "The marketplace no longer lets this reply be changed",
+    maybe_answered: "Somebody has answered, and the marketplace does not say whether you or a buyer",
     refused: "The marketplace refused the reply",
     rejected: "Moderation rejected the reply",
     unconfirmed: "A reply was sent before and never appeared. Sending again may double it",
@@ -97,6 +102,8 @@ export const en: Messages = {
     rewrite: "Rewrite",
     skip: "Skip",
     reopen: "Reopen",
+    correct: "Correct the reply",
+    leave: "Leave as it is",
     keepForProduct: "Remember for this product",
     keepForShop: "Remember for the whole shop",
   },
@@ -115,6 +122,8 @@ export const en: Messages = {
     marker: "The text holds the internal no-data marker, which a buyer must not see.",
     remembered: "This answer is already remembered. Correct or remove it in /facts.",
     stale_fact: "The fact has changed meanwhile, so nothing was done. Look at it again.",
+    unchanged: "That is the text that is already published.",
+    not_editable: "The marketplace no longer lets this reply be changed.",
     movedOn: (state) => `Nothing has changed: the reply is not waiting for your decision.\n${state}`,
     length: (min, max) => `It must be ${min} to ${max} characters long. Please write it again.`,
   },
@@ -162,6 +171,19 @@ export const en: Messages = {
       list: "All facts",
     },
   },
+  corrections: {
+    wildberries: "⚠️ Wildberries lets a reply be corrected only once, within 60 days.",
+    ozon: "⚠️ Ozon has no editing: the old reply will be deleted, and the new one goes through moderation.",
+    yandex_market: "The corrected reply may go through moderation again.",
+  },
+  recent: {
+    title: "Published replies. Tap a number to open and correct one.",
+    none: "There are no published replies.",
+  },
+  groups: {
+    howTo: "To get a shop's cards in a group, add me to it and send /here there.",
+    choose: "Which shops' cards should come here? Every member will see them, and only the bot's admins can decide.",
+  },
   gaps: {
     title: (days) => `What buyers asked in ${days} days that the cards don't say. It is worth adding to them:`,
     none: (days) => `In ${days} days the cards left no question unanswered.`,
@@ -190,6 +212,7 @@ export const en: Messages = {
     review_plan: "Reviews are unavailable: the marketplace asks for a plan or payment. I will resume once it is there.",
     question_plan:
       "Questions are unavailable: the marketplace asks for a plan or payment. I will resume once it is there.",
+    group_lost: "I can no longer write to the group, so cards come here again. To move them back, send /here there.",
     retired: "The marketplace has switched off a method that I use. Update Otklik.",
     unavailable: "New reviews or questions could not be fetched for a long time. I keep trying; the log has the cause.",
   },
@@ -201,6 +224,7 @@ export const en: Messages = {
     drafts_only: "Replies can be published now.",
     review_plan: "Reviews are available again.",
     question_plan: "Questions are available again.",
+    group_lost: "Cards go to the group again.",
     retired: "The marketplace answers again.",
     unavailable: "The marketplace answers again.",
   },

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { addShop } from "../../app/shops/manage-shops.ts";
 import type { Mode } from "../../domain/shops.ts";
 import { UserError } from "../../domain/user-error.ts";
-import { startWildberries } from "../../sandbox/marketplaces/wildberries/server.ts";
+import { startMarketplaces } from "../../sandbox/marketplaces/all.ts";
 import { startModels } from "../../sandbox/models/server.ts";
 import { stockDemoShop } from "../../sandbox/page/demo-shop.ts";
 import { startDemoPage } from "../../sandbox/page/server.ts";
@@ -15,7 +15,7 @@ import { environment, parseSettings } from "../settings.ts";
 
 const SELLER = { id: 1001, name: "Продавец" };
 
-/** The real bot and workers on a throwaway store. The marketplace is always a stand-in, so nothing real is published. */
+/** The real bot and workers on a throwaway store. Marketplaces are always stand-ins, so nothing real is published. */
 export async function demo({ mode }: { mode: Mode }): Promise<void> {
   const given = { ...environment(), DATABASE_URL: undefined, REDIS_URL: undefined };
   const real = parseSettings(given);
@@ -33,7 +33,7 @@ export async function demo({ mode }: { mode: Mode }): Promise<void> {
     console.error("Starting the demo, which takes about ten seconds…");
     const dataDir = await mkdtemp(join(tmpdir(), "otklik-demo-"));
     cleanUps.unshift(() => rm(dataDir, { recursive: true, force: true }));
-    const wildberries = started(await startWildberries());
+    const marketplaces = started(await startMarketplaces());
     const models = Object.values(real.providers).some(Boolean) ? undefined : started(await startModels());
     const telegram = real.telegram ? undefined : started(await startTelegram());
 
@@ -43,11 +43,12 @@ export async function demo({ mode }: { mode: Mode }): Promise<void> {
       DATA_DIR: dataDir,
       HTTP_PORT: undefined,
       POLL_INTERVAL_SECONDS: "2",
-      WILDBERRIES_API_URL: wildberries.url,
+      ...marketplaces.settings,
       ...(models && { LLM_BASE_URL: models.ownUrl, LLM_MODEL: "simulated" }),
       ...(telegram && {
         TELEGRAM_BOT_TOKEN: telegram.token,
         TELEGRAM_API_ROOT: telegram.url,
+        TELEGRAM_PROXY_URL: undefined,
         TELEGRAM_ADMIN_IDS: `${SELLER.id}`,
       }),
     });
@@ -56,13 +57,21 @@ export async function demo({ mode }: { mode: Mode }): Promise<void> {
     const service = await startService(settings, "all", createLogger(settings.logLevel));
     cleanUps.unshift(service.stop);
 
-    const shop = wildberries.openShop({ name: "Тёплый дом" });
-    stockDemoShop(shop);
-    const { name, marketplace, token } = shop;
-    await addShop(service.app, { name, marketplace, mode, backlog: "all", credentials: { token } });
+    const ozon = marketplaces.ozon.openShop({ name: "Тёплый дом на Ozon" });
+    const shops = [
+      marketplaces.wildberries.openShop({ name: "Тёплый дом" }),
+      ozon,
+      // The demo polls sixty times as often as usual, which would spend the hourly quota.
+      marketplaces.yandex_market.openShop({ name: "Тёплый дом на Маркете", callsPerSecond: 50 }),
+    ];
+    for (const [index, shop] of shops.entries()) {
+      stockDemoShop(shop, index === 0);
+      const credentials = { token: shop.token, clientId: ozon.clientId };
+      await addShop(service.app, { name: shop.name, marketplace: shop.marketplace, mode, backlog: "all", credentials });
+    }
 
     const port = real.http?.port ?? 0;
-    const page = await startDemoPage({ port, chat, shops: [shop], simulatedModel: models !== undefined }).catch(
+    const page = await startDemoPage({ port, chat, shops, simulatedModel: models !== undefined }).catch(
       (error: NodeJS.ErrnoException) => {
         throw error.syscall === "listen"
           ? new UserError(`Could not listen on HTTP_PORT ${port}: ${error.code}`)

@@ -2,7 +2,14 @@ import { createInterface } from "node:readline/promises";
 import { Writable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { z } from "zod";
-import { addShop, listShops, type NewShop, replaceToken, setMode } from "../../app/shops/manage-shops.ts";
+import {
+  addShop,
+  listShops,
+  type NewShop,
+  replaceToken,
+  setArchivedRatings,
+  setMode,
+} from "../../app/shops/manage-shops.ts";
 import { en } from "../../bot/messages/en.ts";
 import type { Mode } from "../../domain/shops.ts";
 import { UserError } from "../../domain/user-error.ts";
@@ -61,7 +68,7 @@ export async function add(options: Omit<NewShop, "credentials"> & { token: boole
 }
 
 export async function token({ name, clientId }: { name: string; clientId?: string }): Promise<void> {
-  const credentials = { token: await readToken(), clientId };
+  const credentials = { token: await readToken(), ...(clientId && { clientId }) };
   const access = await withApp((app) => replaceToken(app, name, credentials));
   console.log(`Replaced the token of "${name}".`);
   report(access);
@@ -70,6 +77,13 @@ export async function token({ name, clientId }: { name: string; clientId?: strin
 export async function mode({ name, mode }: { name: string; mode: Mode }): Promise<void> {
   await withApp((app) => setMode(app, name, mode));
   console.log(`"${name}" is in ${mode} mode: from now on ${MODE_NOTES[mode]}.`);
+}
+
+export async function ratings({ name, answer }: { name: string; answer: "on" | "off" }): Promise<void> {
+  await withApp((app) => setArchivedRatings(app, name, answer === "on"));
+  console.log(
+    `"${name}" ${answer === "on" ? "answers" : "leaves alone"} the ratings with no text that Wildberries archives.`,
+  );
 }
 
 export async function list({ json }: { json?: boolean }): Promise<void> {

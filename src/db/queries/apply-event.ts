@@ -61,12 +61,13 @@ export async function applyEvent(
   const next = transition(reply, event);
   if (!next) return undefined;
   if (next.revision !== reply.revision && !revision) throw new TypeError(`The event ${event.type} needs a revision`);
-  const { state, approvedRevision, maybeSent } = next;
+  const { state, approvedRevision, maybeSent, correctedText } = next;
   const changes = {
     state,
     revision: next.revision,
     approvedRevision,
     maybeSent,
+    correctedText,
     version: reply.version + 1,
     tries: 0,
     instruction: null,

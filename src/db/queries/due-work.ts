@@ -28,9 +28,10 @@ export function shopsDueToPublish(db: Db): Promise<{ id: number }[]> {
   const due = db
     .select({ id: replies.id })
     .from(replies)
-    .where(dueIn(["approved", ...IN_FLIGHT]));
+    .where(and(dueIn(["approved", ...IN_FLIGHT]), eq(replies.kind, feeds.kind)));
   return db
-    .select({ id: shops.id })
+    .selectDistinct({ id: shops.id })
     .from(shops)
-    .where(and(lte(shops.publishAfter, NOW), exists(due)));
+    .innerJoin(feeds, eq(feeds.shopId, shops.id))
+    .where(and(lte(feeds.publishAfter, NOW), exists(due)));
 }

@@ -1,4 +1,4 @@
-import { and, desc, eq, gt, inArray, isNull, ne, notExists, or, sql } from "drizzle-orm";
+import { and, desc, eq, gt, inArray, isNull, notExists, or, sql } from "drizzle-orm";
 import type { Fact } from "../../domain/facts/fact.ts";
 import { type Db, NOW } from "../database.ts";
 import { pendingEdits } from "../schema/chats.ts";
@@ -64,7 +64,7 @@ export async function redraftQuestions(tx: Db, { shopId, productId }: StoredFact
           ...(retracted ? (["awaiting_approval", "approved"] as const) : []),
         ]),
         isNull(replies.instruction),
-        or(isNull(revisions.source), ne(revisions.source, "person")),
+        sql`${revisions.fromPerson} is not true`,
         notExists(beingTyped),
       ),
     )

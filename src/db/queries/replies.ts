@@ -3,7 +3,7 @@ import type { State } from "../../domain/replies/lifecycle.ts";
 import type { Sent } from "../../domain/replies/posted.ts";
 import { type Db, inSeconds, NOW } from "../database.ts";
 import { attempts, type Reply, type Revision, replies, revisions } from "../schema/replies.ts";
-import { products, shops } from "../schema/shops.ts";
+import { type Feed, products, shops } from "../schema/shops.ts";
 
 export const currentRevision = and(eq(revisions.replyId, replies.id), eq(revisions.number, replies.revision));
 
@@ -24,12 +24,19 @@ export type ReplyInContext = NonNullable<Awaited<ReturnType<typeof findReply>>>;
 
 export type DueReply = Reply & { draft: Revision };
 
-export async function dueReplies(db: Db, shopId: number, states: readonly State[], limit: number): Promise<DueReply[]> {
+export async function dueReplies(
+  db: Db,
+  { shopId, kind }: Feed,
+  states: readonly State[],
+  limit: number,
+): Promise<DueReply[]> {
   const rows = await db
     .select({ reply: replies, draft: revisions })
     .from(replies)
     .innerJoin(revisions, currentRevision)
-    .where(and(eq(replies.shopId, shopId), inArray(replies.state, states), lte(replies.dueAt, NOW)))
+    .where(
+      and(eq(replies.shopId, shopId), eq(replies.kind, kind), inArray(replies.state, states), lte(replies.dueAt, NOW)),
+    )
     .orderBy(asc(replies.approvedAt))
     .limit(limit);
   return rows.map(({ reply, draft }) => ({ ...reply, draft }));

@@ -37,6 +37,9 @@ export const replies = pgTable(
     cons: text().notNull(),
     tags: jsonb().$type<string[]>().notNull(),
     photos: jsonb().$type<string[]>().notNull(),
+    /** The external id of the review that this one adds to. */
+    parentId: text(),
+    archived: boolean().notNull().default(false),
     /** Changes when the buyer edits their words or stars. */
     fingerprint: text().notNull(),
     writtenAt: moment().notNull(),
@@ -48,6 +51,7 @@ export const replies = pgTable(
     revision: integer().notNull().default(0),
     approvedRevision: integer(),
     maybeSent: boolean().notNull().default(false),
+    correctedText: text(),
     /** Rises with every event, so that slow work can tell that it was overtaken. */
     version: integer().notNull().default(0),
     stateSince: createdAt(),
@@ -60,8 +64,9 @@ export const replies = pgTable(
     instruction: text(),
     /** The seller's reply as last seen on the marketplace, ours or not. */
     postedText: text(),
+    postedEditable: boolean().notNull().default(false),
     inModeration: boolean().notNull().default(false),
-    /** When the item was last looked up because the waiting list no longer had it. */
+    /** When the item was last looked up because a poll could not tell whether it still waits. */
     lookedUpAt: moment(),
     createdAt: createdAt(),
   },
@@ -73,6 +78,7 @@ export const replies = pgTable(
       .where(sql`state in ('awaiting_approval', 'awaiting_facts', 'needs_attention')`),
     index("replies_approved").on(table.shopId, table.approvedAt).where(sql`approved_at is not null`),
     index("replies_gaps").on(table.shopId, table.writtenAt).where(sql`card_gap is not null`),
+    index("replies_archived").on(table.shopId, table.state).where(sql`archived`),
     check("replies_send_approved", sql`state not in ('approved', 'sending') or approved_revision = revision`),
   ],
 );

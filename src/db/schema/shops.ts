@@ -33,9 +33,10 @@ export const shops = pgTable(
     canPublish: boolean().notNull().default(false),
     /** Older items are backlog that the seller chose to leave. */
     answerFrom: moment(),
-    /** Publishing backs off until then. */
-    publishAfter: createdAt(),
-    publishFailures: integer().notNull().default(0),
+    /** Also answer the bare ratings that Wildberries archives. */
+    archivedRatings: boolean().notNull().default(false),
+    /** The group that gets its cards; null for the owners' private chats. */
+    chatId: wholeNumber(),
     createdAt: createdAt(),
   },
   (table) => [
@@ -51,7 +52,7 @@ export const shopId = () =>
     .notNull()
     .references(() => shops.id, { onDelete: "cascade" });
 
-/** A shop's reviews or its questions. They are polled apart, because either can fail alone. */
+/** A shop's reviews or its questions. They are polled and published apart, because either can fail alone. */
 export const feeds = pgTable(
   "feeds",
   {
@@ -59,7 +60,16 @@ export const feeds = pgTable(
     shopId: shopId(),
     kind: text().$type<MessageKind>().notNull(),
     dueAt: createdAt(),
+    /** When the last poll that succeeded began, and the last one that read far back. */
     polledAt: moment(),
+    deepPolledAt: moment(),
+    /** The last poll failed. */
+    failing: boolean().notNull().default(false),
+    /** The time that a notification last brought a poll forward to. */
+    hintedAt: moment(),
+    /** Publishing backs off until then. */
+    publishAfter: createdAt(),
+    publishFailures: integer().notNull().default(0),
   },
   (table) => [unique("feeds_shop_kind").on(table.shopId, table.kind), index("feeds_due").on(table.dueAt)],
 );

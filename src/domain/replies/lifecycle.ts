@@ -32,6 +32,8 @@ export interface Status {
   approvedRevision: number | null;
   /** Some send may have landed. From then on only a person can approve another. */
   maybeSent: boolean;
+  /** The published text that a person is correcting, from their first draft until the correction is settled. */
+  correctedText: string | null;
 }
 
 export type AfterDrafting = "approved" | "awaiting_approval" | "awaiting_facts";
@@ -40,6 +42,7 @@ export type ReplyEvent =
   | { type: "drafting_started" | "still_unanswered" | "facts_changed" }
   | { type: "drafted"; next: AfterDrafting }
   | { type: "approved" | "edited" | "rewrite_requested" | "skipped" | "reopened" | "send_started"; revision: number }
+  | { type: "correction_typed"; revision: number; published: string }
   | { type: "buyer_edited" | "answered_elsewhere" | "withdrawn" | "reappeared" }
   | { type: "send_accepted" | "send_refused" | "send_not_sent" | "send_unknown" | "send_abandoned" }
   | { type: "moderation_seen" | "confirmed" | "rejected" | "unconfirmed" };
@@ -73,17 +76,22 @@ export function transition(status: Status, event: ReplyEvent): Status | null {
     case "rewrite_requested":
       return from(["awaiting_approval", "needs_attention"], { state: "drafting" });
     case "skipped":
+      // A correction may have got halfway, so what stands on the marketplace is read back and not assumed.
+      if (status.correctedText !== null) return from(WITH_PERSON, { state: "submitted", correctedText: null });
       return from(WITH_PERSON, { state: "dismissed" });
+    case "correction_typed":
+      return from(["published"], { ...revise("awaiting_approval"), correctedText: event.published });
     case "reopened":
       return from(["dismissed"], revise("awaiting_approval"));
     case "buyer_edited":
     case "facts_changed":
+      if (status.correctedText !== null) return null;
       return from(BEFORE_SENDING, { state: "received", approvedRevision: null });
     case "reappeared":
       return from(["withdrawn"], { state: "received", approvedRevision: null });
     case "answered_elsewhere":
     case "withdrawn":
-      return from([...BEFORE_SENDING, "submitted", "unknown"], { state: event.type });
+      return from([...BEFORE_SENDING, "submitted", "unknown"], { state: event.type, correctedText: null });
     case "send_started":
       return status.approvedRevision === event.revision ? from(["approved"], { state: "sending" }) : null;
     // A worker that was given up for dead may still report, so these also apply to `unknown`.
@@ -100,8 +108,9 @@ export function transition(status: Status, event: ReplyEvent): Status | null {
     // A send that was given up on can surface at any later time.
     case "moderation_seen":
     case "confirmed": {
-      const state = event.type === "confirmed" ? "published" : "submitted";
-      return status.maybeSent ? from([...BEFORE_SENDING, "submitted", "unknown"], { state }) : null;
+      const change: Partial<Status> =
+        event.type === "confirmed" ? { state: "published", correctedText: null } : { state: "submitted" };
+      return status.maybeSent ? from([...BEFORE_SENDING, "submitted", "unknown"], change) : null;
     }
     case "rejected":
     case "unconfirmed":

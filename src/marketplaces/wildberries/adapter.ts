@@ -6,6 +6,7 @@ import {
   type ItemRef,
   type Marketplace,
   MarketplaceError,
+  type PollWindow,
   type ProductCard,
   type Send,
   type SendResult,
@@ -29,6 +30,9 @@ const PATHS = {
 };
 const PAGE = 5000;
 const LAST_OFFSET = { review: 199_990, question: 10_000 - PAGE };
+const ARCHIVE_PAGE = 1000;
+/** Thanks for an older rating would only puzzle its author. */
+const ARCHIVE_REACH_MS = 14 * 24 * 3600 * 1000;
 const CARDS_PAGE = 100;
 /** Up to this many cards are searched for one by one. For more, the catalogue is read page by page. */
 const FEW_CARDS = 5;
@@ -75,9 +79,27 @@ export class Wildberries implements Marketplace {
     });
   }
 
+  async *waiting(kind: MessageKind, window: PollWindow): AsyncIterable<Item[]> {
+    yield* this.unanswered(kind, window.from);
+    if (kind === "review" && window.archivedRatings) yield* this.archivedRatings(window);
+  }
+
+  /** The archive has no date filter, so it is read from its newest end. It only grows there, so no row is skipped. */
+  private async *archivedRatings({ from, recentFrom }: PollWindow): AsyncIterable<Item[]> {
+    const oldest = Math.max(from?.getTime() ?? 0, recentFrom?.getTime() ?? Date.now() - ARCHIVE_REACH_MS);
+    for (let skip = 0; ; skip += ARCHIVE_PAGE) {
+      const { rows, size } = await this.list("review", { take: ARCHIVE_PAGE, skip }, "/api/v1/feedbacks/archive");
+      const recent = rows.filter(({ item }) => item.writtenAt.getTime() >= oldest);
+      // Tags alone do not keep a review out of the archive.
+      const bare = recent.filter(({ item, replies }) => replies.length === 0 && !item.text && !item.pros && !item.cons);
+      yield bare.map(({ item }) => ({ ...item, archived: true }));
+      if (size < ARCHIVE_PAGE || recent.length < rows.length) return;
+    }
+  }
+
   /** Pages by date, because offsets shift whenever a reply takes an item off this list. */
-  async *waiting(kind: MessageKind, since: Date | null): AsyncIterable<Item[]> {
-    const dateFrom = since ? unixTime(since) - 1 : undefined;
+  private async *unanswered(kind: MessageKind, from: Date | null): AsyncIterable<Item[]> {
+    const dateFrom = from ? unixTime(from) - 1 : undefined;
     let dateTo: number | undefined;
     for (let skip = 0; skip <= LAST_OFFSET[kind]; ) {
       const { rows, size } = await this.list(kind, { isAnswered: false, take: PAGE, skip, dateFrom, dateTo });
@@ -129,18 +151,21 @@ export class Wildberries implements Marketplace {
 
   async reserveSend(): Promise<Send> {
     await this.client.turn(this.lane);
-    return ({ kind, externalId: id }, text, rejected) =>
-      this.client.write(
+    return async ({ kind, externalId: id }, text, replaces) => {
+      // A spent edit is answered with success too, so it is not even tried.
+      if (replaces && !replaces.editable) return { outcome: "refused", detail: "Ответ больше нельзя изменить" };
+      return this.client.write(
         kind === "review"
-          ? this.call(rejected ? "PATCH" : "POST", "/api/v1/feedbacks/answer", { id, text })
+          ? this.call(replaces ? "PATCH" : "POST", "/api/v1/feedbacks/answer", { id, text })
           : // Any other state would reject the question, and a flat `text` is silently dropped.
             this.call("PATCH", "/api/v1/questions", { id, answer: { text }, state: "wbRu" }),
         judgeWrite,
       );
+    };
   }
 
-  private async list(kind: MessageKind, query: Record<string, number | boolean | undefined>) {
-    const call = this.call("GET", PATHS[kind].list);
+  private async list(kind: MessageKind, query: Record<string, number | boolean | undefined>, path = PATHS[kind].list) {
+    const call = this.call("GET", path);
     for (const [name, value] of Object.entries({ ...query, order: "dateDesc" })) {
       if (value !== undefined) call.url.searchParams.set(name, `${value}`);
     }

@@ -42,6 +42,7 @@ export const ROWS = {
       pros: text,
       cons: text,
       userName: text,
+      parentFeedbackId: text,
       productValuation: stars,
       bables: z.array(text).nullish(),
       photoLinks: z
@@ -56,6 +57,7 @@ export const ROWS = {
           kind: "review",
           rating: row.productValuation,
           buyerName: row.userName,
+          parentId: row.parentFeedbackId || undefined,
           pros: row.pros,
           cons: row.cons,
           tags: row.bables ?? [],

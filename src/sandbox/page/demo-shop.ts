@@ -75,9 +75,10 @@ export const EXAMPLES = [
   },
 ];
 
-/** Three products, and a few buyers already waiting. */
-export function stockDemoShop(shop: SandboxShop): void {
+/** Three products, and in the first shop a few buyers already waiting. */
+export function stockDemoShop(shop: SandboxShop, withBuyers = true): void {
   for (const product of PRODUCTS) shop.addProduct(product);
+  if (!withBuyers) return;
   shop.addReview({
     productId: BLANKET,
     rating: 5,

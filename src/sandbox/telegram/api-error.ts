@@ -5,7 +5,7 @@ export class ApiError extends Error {
   constructor(
     readonly code: ContentfulStatusCode,
     description: string,
-    readonly parameters?: { retry_after: number },
+    readonly parameters?: { retry_after?: number; migrate_to_chat_id?: number },
   ) {
     super(description);
   }

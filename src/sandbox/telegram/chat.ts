@@ -29,6 +29,8 @@ export const unixNow = () => Math.floor(Date.now() / 1000);
 export class Chat {
   /** Whether the bot may write here. */
   access: "not_started" | "open" | "blocked" = "not_started";
+  /** The supergroup that this group became. */
+  migratedTo?: number;
   readonly messages = new Map<number, Message>();
   #lastId = 0;
 

@@ -37,6 +37,13 @@ function method<T>(schema: z.ZodType<T>, run: (world: World, request: T, hungUp:
 function writableChat(world: World, { chat_id }: z.output<typeof inChat>): Chat {
   const chat = world.chats.get(Number(chat_id));
   if (!chat) throw badRequest("chat not found");
+  if (chat.migratedTo) {
+    const parameters = { migrate_to_chat_id: chat.migratedTo };
+    throw new ApiError(400, "Bad Request: group chat was upgraded to a supergroup chat", parameters);
+  }
+  if (chat.access === "blocked" && chat.info.type !== "private") {
+    throw new ApiError(403, `Forbidden: bot was kicked from the ${chat.info.type} chat`);
+  }
   if (chat.access === "blocked") throw new ApiError(403, "Forbidden: bot was blocked by the user");
   if (chat.access === "not_started") throw new ApiError(403, "Forbidden: bot can't initiate conversation with a user");
   return chat;

@@ -7,6 +7,7 @@ import { FaultPlan, faultTimes } from "../fault-plan.ts";
 import { listen } from "../listen.ts";
 import { ApiError, badRequest, tooManyRequests } from "./api-error.ts";
 import { FloodControl } from "./flood.ts";
+import { SandboxGroup } from "./group.ts";
 import { callMethod } from "./methods.ts";
 import { Taps } from "./taps.ts";
 import { UpdateQueue } from "./updates.ts";
@@ -31,6 +32,7 @@ export interface SandboxTelegram {
   token: string;
   /** Creates the user, or returns the one who already has this id. */
   user(options: z.input<typeof userOptions>): SandboxUser;
+  group(title: string): SandboxGroup;
   /** Status 0 means that no response was given, as for a poll that is still waiting. */
   calls: { method: string; payload: unknown; status: number }[];
   fail(rule: z.input<typeof faultRule>): void;
@@ -98,6 +100,7 @@ export async function startTelegram(
       users.set(user.id, user);
       return user;
     },
+    group: (title) => new SandboxGroup(world, title),
     fail: (rule) => faults.add(faultRule.parse(rule)),
     clearFaults: () => faults.clear(),
     close() {

@@ -47,13 +47,16 @@ export class SandboxUser {
     world.chats.set(id, this.#chat);
   }
 
-  send(text: string, { replyTo }: { replyTo?: number } = {}): MessageSnapshot {
-    if (this.#chat.access === "blocked") throw new Error(`${this.name} has blocked the bot`);
+  send(text: string, { replyTo, group }: { replyTo?: number; group?: { id: number } } = {}): MessageSnapshot {
+    const chat = this.#chatOf(group);
+    if (chat.access === "blocked") throw new Error(`${this.name} has blocked the bot`);
     const content = acceptText({ text, entities: commandEntities(text) });
-    const message = this.#chat.post({ ...content, from: this.#account, keyboard: [], replyTo });
-    this.#chat.access = "open";
-    this.#world.updates.push("message", this.#chat.present(message));
-    return this.#snapshot(message);
+    const message = chat.post({ ...content, from: this.#account, keyboard: [], replyTo });
+    chat.access = "open";
+    // Privacy mode: in a group the bot gets only commands and replies to its own messages.
+    const toBot = !group || text.startsWith("/") || chat.messages.get(replyTo ?? 0)?.from.is_bot;
+    if (toBot) this.#world.updates.push("message", chat.present(message));
+    return this.#snapshot(chat, message);
   }
 
   /**
@@ -77,8 +80,9 @@ export class SandboxUser {
     });
   }
 
-  messages(): MessageSnapshot[] {
-    return [...this.#chat.messages.values()].map((message) => this.#snapshot(message));
+  messages(group?: { id: number }): MessageSnapshot[] {
+    const chat = this.#chatOf(group);
+    return [...chat.messages.values()].map((message) => this.#snapshot(chat, message));
   }
 
   /** The bot is not told, as in Telegram. */
@@ -107,10 +111,14 @@ export class SandboxUser {
     });
   }
 
-  #snapshot(message: Message): MessageSnapshot {
+  #chatOf(group?: { id: number }): Chat {
+    return (group && this.#world.chats.get(group.id)) ?? this.#chat;
+  }
+
+  #snapshot(chat: Chat, message: Message): MessageSnapshot {
     return {
       id: message.id,
-      chatId: this.#chat.info.id,
+      chatId: chat.info.id,
       fromBot: message.from.is_bot,
       text: message.text,
       entities: structuredClone(message.entities),

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { STATES, transition } from "../../../src/domain/replies/lifecycle.ts";
 
-const START = { state: "received", revision: 0, approvedRevision: null, maybeSent: false };
+const START = { state: "received", revision: 0, approvedRevision: null, maybeSent: false, correctedText: null };
 const NAMING = ["approved", "edited", "rewrite_requested", "skipped", "reopened", "send_started"];
 const PLAIN = [
   ...[
@@ -21,6 +21,7 @@ const PLAIN = [
 const eventsAt = ({ revision }) => [
   ...["approved", "awaiting_approval", "awaiting_facts"].map((next) => ({ type: "drafted", next })),
   ...NAMING.flatMap((type) => [revision - 1, revision, revision + 1].map((named) => ({ type, revision: named }))),
+  { type: "correction_typed", revision, published: "Спасибо" },
   ...PLAIN.map((type) => ({ type })),
 ];
 
@@ -82,12 +83,13 @@ it("never sends again while a send may have landed, unless a person approved a n
   });
 });
 
-it("is published only after a send, and nothing follows", () => {
+it("is published only after a send, and only a person's correction follows", () => {
   holds((steps) => {
     const index = steps.findIndex(({ after }) => after.state === "published");
     if (index < 0) return;
     expect(steps.some(({ event }) => event.type === "send_started")).toBe(true);
-    expect(index).toBe(steps.length - 1);
+    for (const { before, event } of steps)
+      if (before.state === "published") expect(event.type).toBe("correction_typed");
   });
 });
 

@@ -31,7 +31,7 @@ async function refresh() {
   lastShown = turn;
   byId("offline").hidden = state !== undefined;
   if (!state) return;
-  if (!state.messages) setText(byId("stand-ins"), "The marketplace is a local stand-in. Telegram is real.");
+  if (!state.messages) setText(byId("stand-ins"), "The marketplaces are local stand-ins. Telegram is real.");
   byId("simulated-model").hidden = !state.simulatedModel;
   showChat(state.messages);
   showShops(state.shops);

@@ -22,7 +22,10 @@ function drawReply(text) {
   );
 }
 
-function drawItem(item) {
+const WAITING = { moderation: "The reply is in moderation", rejected: "The reply was rejected" };
+
+function drawItem(item, onEvent) {
+  const drawEvent = (label) => element("button", { type: "button", textContent: label, onclick: () => onEvent(label) });
   const isReview = item.kind === "review";
   return element(
     "article",
@@ -39,7 +42,10 @@ function drawItem(item) {
     buyerWords(item.pros, "Pros"),
     buyerWords(item.cons, "Cons"),
     ...item.replies.map(drawReply),
-    item.replies.length === 0 && element("p", { className: "waiting", textContent: "Waiting for a reply" }),
+    item.replies.length === 0 &&
+      element("p", { className: "waiting", textContent: WAITING[item.moderation] ?? "Waiting for a reply" }),
+    item.writes > 0 && element("small", { textContent: `Writes received from the bot: ${item.writes}` }),
+    item.events.length > 0 && element("div", { className: "events" }, ...item.events.map(drawEvent)),
   );
 }
 
@@ -52,6 +58,7 @@ const drawCharacteristic = ([name, value]) =>
 export function mountShop(post) {
   const shopPicker = byId("shop");
   const productPicker = byId("product");
+  const troublePicker = byId("trouble");
   let shops = [];
 
   async function publish(kind, body) {
@@ -61,7 +68,7 @@ export function mountShop(post) {
     );
     byId("shop-error").textContent = error;
     byId("shop-error").hidden = !error;
-    if (!error) byId("items").parentElement.scrollTop = 0;
+    if (!error && kind !== "events") byId("items").parentElement.scrollTop = 0;
     return !error;
   }
 
@@ -93,7 +100,12 @@ export function mountShop(post) {
 
     byId("examples-group").hidden = shop.examples.length === 0;
     syncList(byId("examples"), shop.examples, drawExample);
-    syncList(byId("items"), shop.items, drawItem);
+    syncList(byId("items"), shop.items, (item) =>
+      drawItem(item, (label) => publish("events", { label, itemId: item.id })),
+    );
+    const troubles = shop.troubles.map((label) => [label, label]);
+    syncList(troublePicker, troubles, drawOption);
+    troublePicker.value = shop.trouble ?? shop.troubles[0];
   }
 
   function onSubmit(form, kind) {
@@ -107,6 +119,7 @@ export function mountShop(post) {
 
   onSubmit(byId("review-form"), "reviews");
   onSubmit(byId("question-form"), "questions");
+  troublePicker.addEventListener("change", () => publish("trouble", { label: troublePicker.value }));
   shopPicker.addEventListener("change", draw);
   productPicker.addEventListener("change", draw);
 

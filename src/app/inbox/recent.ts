@@ -1,0 +1,23 @@
+import { and, desc, eq, isNotNull } from "drizzle-orm";
+import { replies } from "../../db/schema/replies.ts";
+import { shops } from "../../db/schema/shops.ts";
+import type { App } from "../app.ts";
+import { shopsOf } from "./access.ts";
+
+export const RECENT_PER_PAGE = 8;
+
+/** A page of published replies, newest first: the way to one that went out with no card. */
+export async function recentReplies(app: App, personId: number, page: number) {
+  const rows = await app.db
+    .select({ reply: replies, shop: shops.name })
+    .from(replies)
+    .innerJoin(shops, and(eq(shops.id, replies.shopId), shopsOf(app, personId)))
+    .where(and(eq(replies.state, "published"), isNotNull(replies.approvedAt)))
+    .orderBy(desc(replies.approvedAt))
+    .limit(RECENT_PER_PAGE + 1)
+    .offset(page * RECENT_PER_PAGE);
+  return {
+    replies: rows.slice(0, RECENT_PER_PAGE).map(({ reply, shop }) => ({ ...reply, shop })),
+    more: rows.length > RECENT_PER_PAGE,
+  };
+}

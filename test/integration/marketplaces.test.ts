@@ -1,0 +1,155 @@
+import { describe, expect, it } from "vitest";
+import { approve, edit, skip } from "../../src/app/inbox/decisions.ts";
+import { listShops } from "../../src/app/shops/manage-shops.ts";
+import { feeds } from "../../src/db/schema/shops.ts";
+import { MARKETPLACES } from "../../src/domain/marketplace.ts";
+import { useRig } from "../support/rig.ts";
+
+const rig = useRig({ marketplaces: MARKETPLACES, env: { HTTP_PORT: "0" } });
+
+const PRAISE = { rating: 5, text: "Отличная кружка" };
+const act = ({ id, revision }) => ({ by: { id: rig.admin.id, name: "Вера" }, replyId: id, revision });
+const texts = (item) => item.replies.map(({ text }) => text);
+
+describe.each([
+  ["wildberries", "только один раз"],
+  ["ozon", "будет удалён"],
+  ["yandex_market", "модерацию"],
+])("on %s", (marketplace, warning) => {
+  it("replies and answers go out once through lost responses, and the seller's own are left alone", async () => {
+    const stock = (shop) => {
+      const productId = shop.addProduct({ title: "Чайник", characteristics: { Мощность: "2200 Вт" } }).id;
+      shop.addReview({ ...PRAISE, productId });
+      shop.addQuestion({ productId, text: "Какая мощность?" });
+      shop.answerInCabinet(shop.addReview({ rating: 5, text: "Уже ответили" }).id, "Спасибо!");
+      shop.fail({ on: "write", fault: "disconnect_after", times: 2 });
+    };
+    const shop = await rig.openShop("auto", { marketplace, stock });
+    const [review, question] = shop.items();
+    for (const item of [review, question]) await rig.reaches(item, "published");
+    expect(shop.writes).toHaveLength(2);
+    expect(texts(question)).toEqual([expect.stringContaining("2200 Вт")]);
+    expect(JSON.stringify(rig.models.calls)).not.toContain("Уже ответили");
+  });
+
+  it("a reply that went out by itself is found in /recent and corrected, after a warning", async () => {
+    const shop = await rig.openShop("auto", { marketplace });
+    const item = shop.addReview(PRAISE);
+    await rig.reaches(item, "published");
+    rig.admin.send("/recent");
+    await rig.admin.tap(await rig.message("Опубликованные ответы", `${shop.name} ·`), "1");
+    await rig.admin.tap(await rig.message(`${shop.name} ·`, "✅ Опубликован"), "Исправить ответ");
+    await rig.message("Напишите текст ответа", warning);
+
+    rig.admin.send("Спасибо, нам приятно!");
+    const preview = await rig.message(`${shop.name} ·`, "Исправление ждёт", warning);
+    await rig.admin.tap(preview, "Опубликовать");
+    const done = await rig.shows(preview, "✅ Опубликован");
+    expect(texts(item)).toEqual(["Спасибо, нам приятно!"]);
+    expect(done.buttons.flat()).toHaveLength(marketplace === "wildberries" ? 0 : 1);
+  });
+
+  it("the card follows a buyer's edit, and then an answer from the cabinet", async () => {
+    const shop = await rig.openShop("review", { marketplace });
+    const item = shop.addReview(PRAISE);
+    const first = await rig.message(`${shop.name} ·`, PRAISE.text);
+    shop.editItem(item.id, { rating: 2, text: "Ручка сломалась" });
+    const second = await rig.message(`${shop.name} ·`, "Ждёт вашего решения", "Ручка сломалась");
+    await rig.shows(first, "Карточка устарела");
+    shop.answerInCabinet(item.id, "Ответили сами");
+    expect((await rig.shows(second, "Уже есть другой ответ")).text).toContain("Ответили сами");
+  });
+});
+
+it("a correction that is dropped leaves the published reply as it was", async () => {
+  const shop = await rig.openShop("auto");
+  const item = shop.addReview(PRAISE);
+  const published = await rig.reaches(item, "published");
+  expect(await edit(rig.app, act(published), published.postedText)).toEqual({ refused: "unchanged" });
+  await edit(rig.app, act(published), "Другой текст");
+  await skip(rig.app, act(await rig.replyTo(item)));
+  expect((await rig.reaches(item, "published")).postedText).toBe(published.postedText);
+  expect(shop.writes).toHaveLength(1);
+});
+
+it("a follow-up review on Wildberries gets a reply of its own, and its card says what it is", async () => {
+  const shop = await rig.openShop("praise");
+  const first = shop.addReview(PRAISE);
+  await rig.reaches(first, "published");
+  shop.addReview({ rating: 2, text: "Через месяц сломалась", parentId: first.id });
+  await rig.message("Через месяц сломалась", "дополнение к отзыву");
+});
+
+describe("on Ozon", () => {
+  const openShop = (stock) => rig.openShop("auto", { marketplace: "ozon", stock });
+
+  it("a lapsed plan stops questions alone, is told once, and ends by itself; bare ratings cost nothing", async () => {
+    const shop = await openShop((lapsed) => Object.assign(lapsed.subscriptions, { question: false }));
+    const [bare, question] = [shop.addReview({ rating: 5 }), shop.addQuestion({ text: "Есть крышка?" })];
+    await rig.reaches(shop.addReview(PRAISE), "published");
+    await rig.message(shop.name, "Вопросы недоступны");
+    expect(await rig.replyTo(bare)).toBeUndefined();
+
+    shop.subscriptions.question = true;
+    await rig.reaches(question, "awaiting_facts");
+    await rig.message(shop.name, "Вопросы снова доступны");
+  });
+
+  it("an answer that may be the seller's own makes a person decide", async () => {
+    const shop = await openShop((asked) => {
+      const productId = asked.addProduct({ title: "Чайник", characteristics: { Мощность: "2200 Вт" } }).id;
+      asked.commentAsBuyer(asked.addQuestion({ productId, text: "Какая мощность?" }).id, "Вроде два киловатта");
+    });
+    const [question] = shop.items();
+    const held = await rig.reaches(question, "needs_attention");
+    expect([held.draft.flags, shop.writes]).toEqual([[{ kind: "maybe_answered", quote: "Вроде два киловатта" }], []]);
+    await approve(rig.app, act(held));
+    await rig.reaches(question, "published");
+  });
+
+  it("a review that takes no reply yet waits without holding up the others", async () => {
+    const shop = await openShop((early) => early.delayedReviews.add(early.addReview(PRAISE).id));
+    const [delayed] = shop.items();
+    await expect.poll(() => rig.replyTo(delayed)).toMatchObject({ state: "approved", tries: 1 });
+    await rig.reaches(shop.addReview(PRAISE), "published");
+    shop.delayedReviews.clear();
+    await rig.reaches(delayed, "published");
+  });
+});
+
+it("a Base token on Wildberries gives drafts only, and the owner is told how to get a Personal one", async () => {
+  const stock = (shop) => shop.addReview(PRAISE) && shop.addQuestion({ text: "Есть крышка?" });
+  const shop = await rig.openShop("auto", { tokenKind: "base", callsPerSecond: undefined, stock });
+  await rig.message(shop.name, "Персональный токен");
+  const card = await rig.message(`${shop.name} ·`, "Токен не позволяет публиковать");
+  expect(card.buttons.flat().filter(({ style }) => style === "success")).toEqual([]);
+  expect(shop.calls.filter(({ status }) => status === 429)).toEqual([]);
+});
+
+it("a push from Yandex Market brings a poll forward, and its content is ignored", async () => {
+  await rig.restart({ POLL_INTERVAL_SECONDS: "3600" });
+  const shop = await rig.openShop("auto", { marketplace: "yandex_market" });
+  const { port } = rig.log
+    .match(/\{.*serving HTTP.*/g)
+    .map((line) => JSON.parse(line))
+    .at(-1);
+  const push = (body) => fetch(`http://127.0.0.1:${port}/notification`, { method: "POST", body: JSON.stringify(body) });
+  const nextPolls = async () => (await rig.app.db.select().from(feeds)).map(({ dueAt }) => dueAt - Date.now() > 60_000);
+  await expect.poll(nextPolls).toEqual([true, true]);
+
+  expect(await (await push({ notificationType: "PING" })).json()).toEqual({
+    name: "otklik",
+    version: expect.any(String),
+    time: expect.any(String),
+  });
+  expect((await push("nonsense")).status).toBe(400);
+  const item = shop.addReview(PRAISE);
+  await push({
+    notificationType: "GOODS_FEEDBACK_CREATED",
+    businessId: Number(shop.businessId),
+    feedbackId: 1,
+    text: "Ложь",
+  });
+  await rig.reaches(item, "published");
+  expect((await listShops(rig.app))[0].replies).toEqual([{ state: "published", count: 1 }]);
+});
