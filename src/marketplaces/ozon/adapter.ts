@@ -1,0 +1,120 @@
+import type { MessageKind } from "../../domain/marketplace.ts";
+import type { PostedReply } from "../../domain/replies/posted.ts";
+import type { Reply } from "../http.ts";
+import type {
+  Connection,
+  Item,
+  ItemRef,
+  Marketplace,
+  PollWindow,
+  ProductCard,
+  Send,
+  Sighting,
+} from "../marketplace.ts";
+import { batches, bodyOf, OzonApi, unexpected } from "./api.ts";
+import { readCards } from "./cards.ts";
+import { listPages } from "./lists.ts";
+import { errorMessage, isNotFound, KeyRefused } from "./problems.ts";
+import { ITEMS, sellerSchema } from "./schemas.ts";
+import { send } from "./send.ts";
+import { allAnswers, sellerComments } from "./threads.ts";
+
+/** NEW comes first, so that a review which the seller opens during the poll is met in VIEWED. */
+const OPEN_STATUSES = { review: ["NEW", "VIEWED"], question: ["UNPROCESSED"] };
+const REVIEW_REMOVED = /GetReviewByUUID|content not found/i;
+const STATUS_BATCH = 100;
+
+export class Ozon implements Marketplace {
+  readonly minPollSeconds = 0;
+  private readonly api: OzonApi;
+  private knownName: string | undefined;
+
+  constructor(private readonly connection: Connection) {
+    this.api = new OzonApi(connection);
+  }
+
+  async *waiting(kind: MessageKind, { from, recentFrom }: PollWindow): AsyncIterable<Item[]> {
+    for (const status of OPEN_STATUSES[kind]) {
+      for await (const { items, malformed } of listPages(this.api, kind, status, from)) {
+        if (malformed > 0) this.connection.onMalformed(kind);
+        // Ozon takes no comment on a review without text, and most reviews are such.
+        yield items.filter((item) => (kind === "question" || item.text) && (!from || item.writtenAt >= from));
+        const oldest = items.at(-1);
+        if (recentFrom && oldest && oldest.writtenAt < recentFrom) break;
+      }
+    }
+  }
+
+  async look<Ref extends ItemRef>(items: readonly Ref[], likely: "unanswered" | "answered") {
+    const sightings: [Ref, Sighting][] = [];
+    for (const item of items) sightings.push([item, await this.lookAt(item, likely)]);
+    return sightings;
+  }
+
+  productCards(productIds: readonly string[]): Promise<ProductCard[]> {
+    return readCards(this.api, productIds);
+  }
+
+  async reserveSend(): Promise<Send> {
+    await this.api.turn();
+    return (item, text, replaces) => send(this.api, item, text, replaces);
+  }
+
+  /** A review is marked by the call that comments on it. */
+  async markAnswered(items: readonly ItemRef[]): Promise<void> {
+    const path = "/v1/question/change-status";
+    const ids = items.filter(({ kind }) => kind === "question").map(({ externalId }) => externalId);
+    for (const batch of batches(ids, STATUS_BATCH)) {
+      const reply = await this.api.read(path, { question_ids: batch, status: "PROCESSED" });
+      if (reply.status !== 200) throw unexpected(path, reply);
+    }
+  }
+
+  private async lookAt(ref: ItemRef, likely: "unanswered" | "answered"): Promise<Sighting> {
+    const reply = await (ref.kind === "review"
+      ? this.api.read("/v2/review/info", { review_id: ref.externalId })
+      : this.api.read("/v1/question/info", { question_id: ref.externalId }));
+    const item = bodyOf(ITEMS[ref.kind], reply);
+    if (item?.externalId !== ref.externalId)
+      return { seen: (await this.isRemoved(ref, reply)) ? "gone" : "unreadable" };
+
+    // The count may leave out a reply in moderation, so a zero is not believed once one has been sent.
+    if (!item.commented && likely === "unanswered") return { seen: "present", item, replies: [] };
+    const replies = await (item.kind === "review" ? sellerComments(this.api, item.externalId) : this.answersTo(item));
+    return replies ? { seen: "present", item, replies } : { seen: "unreadable" };
+  }
+
+  private async isRemoved({ kind, externalId, writtenAt }: ItemRef, reply: Reply): Promise<boolean> {
+    if (kind === "review") return reply.status === 404 && REVIEW_REMOVED.test(errorMessage(reply));
+    if (!isNotFound(reply)) return false;
+    // No wording is known for a removed question, so the list must lack it too.
+    const pages = listPages(this.api, kind, "ALL", writtenAt, new Date(writtenAt.getTime() + 1000));
+    for await (const { items, malformed } of pages) {
+      if (malformed > 0 || items.some((item) => item.externalId === externalId)) return false;
+    }
+    return true;
+  }
+
+  private async answersTo({ externalId, productId }: Item): Promise<PostedReply[] | undefined> {
+    const answers = productId ? await allAnswers(this.api, externalId, BigInt(productId)) : undefined;
+    if (!answers?.length) return answers;
+    const seller = await this.sellerName();
+    if (seller === undefined) return undefined;
+    return answers.map(({ author, ...answer }) =>
+      seller && author === seller ? answer : { ...answer, authorUnknown: true },
+    );
+  }
+
+  /** Empty when this key may never know it, and undefined when it could not be read just now. */
+  private async sellerName(): Promise<string | undefined> {
+    if (this.knownName !== undefined) return this.knownName;
+    try {
+      const seller = bodyOf(sellerSchema, await this.api.read("/v1/seller/info"));
+      if (seller) this.knownName = seller.company?.name ?? "";
+    } catch (error) {
+      if (!(error instanceof KeyRefused && error.lacksRole)) throw error;
+      this.knownName = "";
+    }
+    return this.knownName;
+  }
+}

@@ -1,0 +1,62 @@
+import type { z } from "zod";
+import { AccountClient, type Call, type Dialect, type Lane, type Reply } from "../http.ts";
+import { type Connection, MarketplaceError, type SendResult } from "../marketplace.ts";
+import { problemOf } from "./problems.ts";
+
+const PUBLISHED_PER_SECOND = 50;
+/** All methods share one limit, and two windows back to back must fit into it. */
+const LANE: Lane = { name: "seller", calls: 20, seconds: 1 };
+
+/** The Seller API of one account. Every method is a POST, whether it reads or writes. */
+export class OzonApi {
+  readonly origin: string;
+
+  constructor(private readonly connection: Connection) {
+    this.origin = connection.origin ?? "https://api-seller.ozon.ru";
+  }
+
+  /** For any call that is safe to repeat. */
+  read(path: string, body?: object): Promise<Reply> {
+    return this.client((reply) => problemOf(reply, path)).read(this.call(path, body));
+  }
+
+  readAs<Body>(schema: z.ZodType<Body>, path: string, body?: object): Promise<Body> {
+    return this.client((reply) => problemOf(reply, path)).readAs(schema, this.call(path, body));
+  }
+
+  turn(): Promise<void> {
+    return this.client(() => undefined).turn(LANE);
+  }
+
+  write(path: string, body: object, judge: (reply: Reply) => SendResult): Promise<SendResult> {
+    // Whatever a 5xx says, the write may have been saved first.
+    const problem = (reply: Reply) => (reply.status < 500 ? problemOf(reply, path) : undefined);
+    return this.client(problem).write(this.call(path, body), judge);
+  }
+
+  private client(problem: Dialect["problem"]): AccountClient {
+    return new AccountClient(this.connection, {
+      name: "Ozon",
+      headers: { "client-id": this.connection.accountId, "api-key": this.connection.token },
+      problem,
+      hasRoom: ({ headers }) => Number(headers.get("ratelimit-remaining")) > 2 * PUBLISHED_PER_SECOND,
+    });
+  }
+
+  private call(path: string, body: object | undefined): Call {
+    return { lane: LANE, method: "POST", url: new URL(`${this.origin}${path}`), body };
+  }
+}
+
+export function bodyOf<Body>(schema: z.ZodType<Body>, { status, body }: Reply): Body | undefined {
+  return status === 200 ? schema.safeParse(body).data : undefined;
+}
+
+export function unexpected(path: string, { status }: Reply): MarketplaceError {
+  const what = status === 200 ? "an unexpected body" : `status ${status}`;
+  return new MarketplaceError("unavailable", `Ozon answered ${path} with ${what}`);
+}
+
+export function* batches<Value>(values: readonly Value[], size: number): Iterable<Value[]> {
+  for (let start = 0; start < values.length; start += size) yield values.slice(start, start + size);
+}

@@ -1,0 +1,105 @@
+import { randomUUID } from "node:crypto";
+import { z } from "zod";
+import type { MessageKind } from "../../../domain/marketplace.ts";
+import { TokenBucket } from "../../token-bucket.ts";
+import type { Fault } from "../faults.ts";
+import type { Item } from "../items.ts";
+import { SandboxShop } from "../shop.ts";
+
+export const ROLES = ["review", "question", "product", "seller"] as const;
+export type Role = (typeof ROLES)[number];
+
+export const shopOptions = z.strictObject({
+  name: z.string().min(1).default("Тестовый магазин"),
+  readOnly: z.boolean().default(false),
+  roles: z.array(z.enum(ROLES)).default([...ROLES]),
+  /** Of the first key. A renewed one has a full lifetime. */
+  expiresAt: z.date().optional(),
+  callsPerSecond: z.number().positive().finite().default(50),
+
+  // Ozon doesn't document the rest, so a client has to be right under every choice.
+
+  /** Whether a review's comment is listed before moderators pass it. It is counted only once they have. */
+  pendingComments: z.enum(["listed", "absent"]).default("listed"),
+  /** The status that a question has after an answer. */
+  answeredQuestion: z.enum(["unchanged", "processed"]).default("unchanged"),
+  /** What becomes of an answer that repeats an earlier one to the same question. */
+  repeatedAnswer: z.enum(["posted", "duplicate"]).default("posted"),
+  /** The name under the seller's answers, where it is not the shop's. */
+  answersSignedAs: z.string().optional(),
+  answersPerPage: z.int().positive().default(10),
+  maxCommentLength: z.int().positive().default(1000),
+  /** Whether a description is also among the product's attributes. */
+  descriptionAttribute: z.boolean().default(true),
+  /** The status for a key that is deactivated or has expired. */
+  deadKeyStatus: z.literal([400, 401, 403, 404]).default(403),
+  /** The status of a call to a blocked method. */
+  blockedStatus: z.literal([403, 429, 500, 503]).default(503),
+});
+
+export type ShopOptions = z.input<typeof shopOptions>;
+export type Status = "NEW" | "VIEWED" | "PROCESSED";
+
+const KEY_LIFETIME_MS = 90 * 86_400_000;
+
+/** A shop with the switches that only Ozon has. */
+export class OzonShop extends SandboxShop {
+  subscriptions: Record<MessageKind, boolean> = { review: true, question: true };
+  /** Ids of the reviews that are listed but take no comment yet. */
+  readonly delayedReviews = new Set<string>();
+  readonly archivedProducts = new Set<string>();
+  /** Paths that Ozon has shut for a few minutes. */
+  readonly blockedMethods = new Set<string>();
+  readonly retiredMethods = new Set<string>();
+  readonly #processed = new WeakSet<Item>();
+
+  constructor(
+    name: string,
+    readonly clientId: string,
+  ) {
+    super({ name, marketplace: "ozon", token: randomUUID(), renewToken: randomUUID, newId: randomUUID });
+  }
+
+  /** A flag that the seller sets. It says nothing of replies. */
+  statusOf(item: Item): Status {
+    if (this.#processed.has(item)) return "PROCESSED";
+    return item.viewed ? "VIEWED" : "NEW";
+  }
+
+  setStatus(item: Item, status: Status): void {
+    item.viewed = status !== "NEW";
+    if (status === "PROCESSED") this.#processed.add(item);
+    else this.#processed.delete(item);
+  }
+}
+
+export interface Account {
+  shop: OzonShop;
+  settings: z.output<typeof shopOptions>;
+  bucket: TokenBucket;
+  /** Ids of the answers that were turned down as repeats. */
+  duplicates: Set<string>;
+  keyExpiry(): Date;
+}
+
+/** What the gateway hands to a route. */
+export interface Authorized {
+  Variables: { account: Account; fault: Fault | undefined };
+}
+
+export function openAccount(clientId: string, options: ShopOptions = {}): Account {
+  const settings = shopOptions.parse(options);
+  const shop = new OzonShop(settings.name, clientId);
+  const expiries = new Map([[shop.token, settings.expiresAt]]);
+  return {
+    shop,
+    settings,
+    bucket: new TokenBucket({ perSecond: settings.callsPerSecond, burst: Math.ceil(settings.callsPerSecond) }),
+    duplicates: new Set(),
+    keyExpiry() {
+      const expiry = expiries.get(shop.token) ?? new Date(Date.now() + KEY_LIFETIME_MS);
+      expiries.set(shop.token, expiry);
+      return expiry;
+    },
+  };
+}

@@ -1,0 +1,101 @@
+import { createHash } from "node:crypto";
+import { Hono } from "hono";
+import { z } from "zod";
+import type { Product } from "../items.ts";
+import type { Account, Authorized } from "./account.ts";
+import { guard } from "./gateway.ts";
+import { bodyOf, int64Number, int64String, refusal, success } from "./responses.ts";
+
+const DESCRIPTION = { id: 4191, name: "Аннотация", type: "multiline" };
+const RICH_CONTENT = { id: 11_254, name: "Rich-контент JSON", type: "multiline" };
+const VIDEO = { id: 21_841, name: "Ссылка на видео", type: "String" };
+const TYPE_ID = 93_001;
+
+const productsBody = z.strictObject({
+  filter: z
+    .strictObject({
+      sku: z.array(int64String).max(1000).optional(),
+      visibility: z.enum(["ALL", "ARCHIVED"]).default("ALL"),
+    })
+    .prefault({}),
+  limit: z.int().min(1).max(1000),
+  last_id: z.string().regex(/^\d*$/).default(""),
+});
+const descriptionBody = z.union([
+  z.strictObject({ product_id: int64Number }),
+  z.strictObject({ offer_id: z.string() }),
+]);
+const categoryBody = z.strictObject({
+  description_category_id: int64Number,
+  type_id: int64Number,
+  language: z.enum(["DEFAULT", "RU", "EN", "TR", "ZH_HANS"]).optional(),
+});
+
+/** Ids are derived from names, so they hold across shops and restarts, as the real ones that clients cache do. */
+const derivedId = (name: string) => 100_000 + createHash("sha256").update(name).digest().readUIntBE(0, 6);
+/** Products with the same characteristics make a category. */
+const categoryOf = (product: Product) => derivedId(JSON.stringify(Object.keys(product.characteristics).sort()));
+/** The shop's product id is the SKU. Ozon's `product_id` is another number. */
+const productIdOf = (product: Product) => derivedId(`product ${product.id}`);
+
+const attribute = (id: number, value: string) => ({ id, complex_id: 0, values: [{ dictionary_value_id: 0, value }] });
+
+function present({ settings }: Account, product: Product) {
+  const { description } = product;
+  return {
+    id: productIdOf(product),
+    sku: product.id,
+    offer_id: product.vendorCode,
+    name: product.title,
+    description_category_id: categoryOf(product),
+    type_id: TYPE_ID,
+    attributes: [
+      ...(settings.descriptionAttribute && description ? [attribute(DESCRIPTION.id, description)] : []),
+      ...Object.entries(product.characteristics).map(([name, value]) => attribute(derivedId(name), value)),
+      // Every card carries what a client has to leave out.
+      attribute(RICH_CONTENT.id, JSON.stringify({ content: [{ widgetName: "showcase" }] })),
+      attribute(VIDEO.id, `https://videos.invalid/${product.id}.mp4`),
+    ],
+    complex_attributes: [],
+  };
+}
+
+export function cardRoutes(): Hono<Authorized> {
+  const app = new Hono<Authorized>();
+  const guarded = guard("product");
+
+  app.post("/v4/product/info/attributes", guarded, async (c) => {
+    const { account } = c.var;
+    const { filter, limit, last_id } = await bodyOf(c, productsBody);
+    const matching = account.shop
+      .products()
+      .filter(({ id }) => filter.sku?.includes(id) ?? true)
+      .filter(({ id }) => account.shop.archivedProducts.has(id) === (filter.visibility === "ARCHIVED"));
+    const end = Number(last_id) + limit;
+    const result = matching.slice(Number(last_id), end).map((product) => present(account, product));
+    if (result.length === 0) throw refusal(404, "no product matches the filter");
+    return success(c, { result, total: String(matching.length), last_id: end < matching.length ? String(end) : "" });
+  });
+
+  app.post("/v1/product/info/description", guarded, async (c) => {
+    const body = await bodyOf(c, descriptionBody);
+    const product = c.var.account.shop
+      .products()
+      .find((one) =>
+        "offer_id" in body ? one.vendorCode === body.offer_id : `${productIdOf(one)}` === body.product_id,
+      );
+    if (!product) throw refusal(404, "there is no such product");
+    const { title, description, vendorCode } = product;
+    return success(c, { result: { id: productIdOf(product), offer_id: vendorCode, name: title, description } });
+  });
+
+  app.post("/v1/description-category/attribute", guarded, async (c) => {
+    const body = await bodyOf(c, categoryBody);
+    const product = c.var.account.shop.products().find((one) => `${categoryOf(one)}` === body.description_category_id);
+    if (!product || body.type_id !== `${TYPE_ID}`) throw refusal(404, "there is no such category and type");
+    const named = Object.keys(product.characteristics).map((name) => ({ id: derivedId(name), name, type: "String" }));
+    return success(c, { result: [DESCRIPTION, RICH_CONTENT, VIDEO, ...named] });
+  });
+
+  return app;
+}
