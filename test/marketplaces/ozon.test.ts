@@ -54,10 +54,11 @@ function open(options = {}) {
   };
 }
 
-/** For replies that the stand-in never gives. Each path has a status and a body. */
+/** For replies that the stand-in never gives. Each path has a status and a body, or a function that gives them. */
 async function scripted(replies) {
-  const app = new Hono().post("*", (c) => {
-    const [status, body, headers] = replies[c.req.path] ?? [500, {}];
+  const app = new Hono().post("*", async (c) => {
+    const reply = replies[c.req.path] ?? [500, {}];
+    const [status, body, headers] = typeof reply === "function" ? reply(await c.req.json()) : reply;
     return c.body(typeof body === "string" ? body : JSON.stringify(body), status, headers);
   });
   const server = await listen(app);
@@ -244,6 +245,15 @@ describe("look", () => {
     expect(await look(item)).toEqual({ seen: "unreadable" });
     shop.deleteItem(item.id);
     expect(await look(item)).toEqual({ seen: "gone" });
+  });
+
+  test("reads comments even if Ozon refuses an empty filter", async () => {
+    const comments = [{ id: "c", text: "Заменим", is_owner: true, is_published: true }];
+    const { look } = await scripted({
+      "/v2/review/info": [200, ROW],
+      "/v1/review/comment/list": ({ filter }) => (filter ? [400, { code: 3 }] : [200, { comments }]),
+    });
+    expect((await look(REVIEW)).replies).toMatchObject([{ id: "c" }]);
   });
 
   const notFound = [404, { code: 5, message: "Not Found" }];

@@ -8,12 +8,22 @@ const COMMENTS_STEP = 90;
 /** Far beyond any real thread: reaching it means that paging does not advance. */
 const MOST_PAGES = 100;
 
+/**
+ * The document's `oneOf` admits a review's id only beside a filter with no SKU. Whether the service itself takes an
+ * empty filter is not known, so a refusal is followed by the request without one.
+ */
+async function commentsPage(api: OzonApi, request: object) {
+  const path = "/v1/review/comment/list";
+  const reply = await api.read(path, { ...request, filter: {} });
+  return bodyOf(commentsSchema, reply.status === 400 ? await api.read(path, request) : reply);
+}
+
 /** The seller's comments on a review, or undefined unless every page could be read. */
 export async function sellerComments(api: OzonApi, reviewId: string): Promise<PostedReply[] | undefined> {
   const found = new Map<string | null, PostedReply>();
   for (let index = 0; index < MOST_PAGES; index++) {
     const request = { review_id: reviewId, limit: COMMENTS_PAGE, offset: index * COMMENTS_STEP, sort_dir: "ASC" };
-    const page = bodyOf(commentsSchema, await api.read("/v1/review/comment/list", request));
+    const page = await commentsPage(api, request);
     if (!page) return undefined;
     for (const comment of page.comments) if (comment) found.set(comment.id, comment);
     if (page.comments.length < COMMENTS_PAGE) return [...found.values()];
