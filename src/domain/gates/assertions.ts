@@ -6,7 +6,7 @@ import { DELIVERY, GOODS, MARKETPLACE, REACTION, REMARK, SUPPORT, WISH, withGove
 
 /** Words that carry no fact about a product. */
 const NEUTRAL = wordList(`
-  ${GOODS} ${REMARK} ${MARKETPLACE} ${SUPPORT} ${DELIVERY} здравствуйте здравствовать добрый день вечер утро привет
+  ${GOODS} ${REMARK} ${MARKETPLACE} ${SUPPORT} ${DELIVERY} здравствуйте здравствовать добрый день привет
   спасибо благодарить вопрос интерес уважение команда магазин приятный удачный хороший отличный прекрасный выбор
   внимание покупатель клиент бренд производитель продавец карточка описание характеристика инструкция указать заявить
   согласно данные данный предусмотреть быть есть иметь иметься являться мочь идти составлять делать сделать выполнить
@@ -22,17 +22,22 @@ const NEUTRAL = wordList(`
   параметр показатель количество число итог принцип целое большой небольшой маленький информация сказать написать
   приобрести приобретать докупить добавить получить оформить смочь уточнить отметить ответить отвечать радость
   удовольствие помощь подсказать вредить навредить проблема опасение труд необходимость качество идеальный настоящий
-  любимый главный
+  любимый главный действовать распространяться приходить поставляться предел диапазон запас укладываться обходиться
+  оставаться остаться свободный лишний дополнительный уважаемый нормальный возможный годиться положить класть ставить
+  уточнять поставить хотеть знать сказать думать интересовать собираться планировать
 `);
 
 const CONDITION = phrases("если|вдруг, в случай");
+const GREETING = phrases("добрый|доброго утро|вечер|время");
 
 /** The nouns, adjectives and verbs that say something about a product. */
 export function factualWords(words: Words): Word[] {
+  const greeting = GREETING.find(words).flat();
   return words.filter((word) => {
+    if (greeting.includes(word)) return false;
     if (NEUTRAL.has(word) || isNumeral(word) || word.text.length < 3 || is(word, "Apro")) return false;
-    const tags = word.readings[0]?.tags;
-    return !tags || ["NOUN", "ADJF", "ADJS", "VERB", "INFN", "PRTF", "PRTS"].some((tag) => tags.has(tag));
+    const { tags, known } = word.readings[0] ?? {};
+    return !tags || !known || ["NOUN", "ADJF", "ADJS", "VERB", "INFN", "PRTF", "PRTS"].some((tag) => tags.has(tag));
   });
 }
 

@@ -46,7 +46,7 @@ export function subjectOf({ reply, message, facts = [], classification }: ReplyU
     card: sourceOf([message.product, message.card, ...facts].join("\n")),
     product: sourceOf(message.product),
     buyer,
-    complaints: complaintsOf(message, buyer.passage(), classification),
+    complaints: complaintsOf(message, buyer.passage(), parsed, classification),
   };
 }
 

@@ -3,7 +3,7 @@ import type { Classification, Topic } from "../replies/classification.ts";
 import { anyOf, type Phrases, phrases, wordList } from "../text/phrases.ts";
 import { is, type Passage, type Sentence, type Words } from "../text/sentences.ts";
 import { clausesAround } from "./rule.ts";
-import { DELIVERY, MARKETPLACE } from "./vocabulary.ts";
+import { DEFECT, DELIVERY, MARKETPLACE } from "./vocabulary.ts";
 
 /** What a review complains of, as far as the rules of a reply care. */
 export interface Complaints {
@@ -19,6 +19,9 @@ export interface Complaints {
 
 const ARRIVED = anyOf("прийти приехать прислать привезти доставить положить получить выдать отправить оказаться");
 
+const SIZE = anyOf("xs s m l xl xxl xxxl");
+const FITTINGS = anyOf("деталь винт винтик болт гайка шуруп саморез крепеж запчасть фурнитура ножка");
+
 const DAMAGE = phrases(`
   брак|бракован*|дефект*|неисправн*|нерабоч*|просрочен*|пересорт*|некомплект*|недокомплект*|плесень
   сломать|сломаться|поломать|поломаться|отломать|отломаться|отломить|отломиться|сломан*|поломан*
@@ -26,6 +29,9 @@ const DAMAGE = phrases(`
   треснуть|треснут*|трещин*|скол|лопнуть|вмятин*|погнут*|поврежд*
   порвать|порваться|порван*|рваный|разорван*|дырка|дыра|дыряв*|оторвать|оторваться|отвалиться|развалиться
   протекать|протечь|вытечь|подтекать|=течет|разлиться|сгореть|перегореть, шов & разойтись|расползтись
+  черепок|крошево, подошва|покрытие|ручка ~ отойти|отходить|слезть|отпасть, капать|сочиться|литься & дно|корпус|шов
+  сдохнуть|заклинить|коротить|замкнуть|отклеиться|расклеиться|выпасть|вывалиться|протухнуть|тухлый|прокиснуть|заплесневе*
+  строчка|шов & распускаться|расходиться|кривой, молния|замок & разойтись|расходиться|заедать, срок & истечь|истекший|выйти
   ${ARRIVED} & =царапинами|поцарапан*|=пятном|=пятнами|грязный|=затяжками|ношеный, б у
 `);
 
@@ -33,15 +39,36 @@ const DAMAGE = phrases(`
 const FAILURES = phrases(`
   не работать|включаться|заряжаться|включиться|запускаться|заработать|застегиваться|закрываться|крутиться
   перестать ~ работать|включаться|заряжаться|греть
+  ни разу не ~ включиться|заработать, не подавать признак, =оба|=обе|два ~ левый|правый, вместо ~~ лежать|чужой|другой
+  заказывать|заказать|просить|выбирать ~ <ADJF>|#|${SIZE} ~~ ${ARRIVED}|дать|внутри <ADJF>|#|${SIZE}
+  недоложить|недостача|недоставать, <NUMR>|# ~ вместо <NUMR>|#, не хватать|доложить <NUMR>|#, только|всего <NUMR>|#|один ~ из|вместо, нет ни один
+  ${FITTINGS} & нет|отсутствовать, ${ARRIVED} без ${FITTINGS}, ${ARRIVED} только один|<NUMR>|#
   выйти из строй, ${ARRIVED} & не =тот|=та|=те|=того|=ту, ${ARRIVED} не =то
   ${ARRIVED} ~ другой|чужой, ${ARRIVED} & вместо, перепутать & цвет|размер|товар|заказ|модель
   =заказывала|=заказывал|=заказывали|=заказала|=заказал ~~ а =пришел|=пришла|=пришло|=пришли|=прислали|=привезли
-  =заказывала|=заказывал|=заказала|=заказал <ADJF> =получила|=получил|=пришел|=пришла|=прислали <ADJF>
   в набор|комплект ~ не быть|оказаться|хватать, ${ARRIVED} пустой
-  не хватать|доложить|положить & деталь|винт|болт|крепление|шуруп|комплект|часть|запчасть, неполный комплект*
+  не хватать|доложить|положить & ${FITTINGS}|комплект|часть|элемент|один|половина, неполный комплект*
 `);
 
+/** Faults when the rating is low. Under a high one they are more often a limit of the model, or praise. */
+const MALFUNCTIONS = phrases(`
+  не заряжать|нагреваться|гореть|светить|светиться|загораться|переключаться|поворачиваться|вращаться|крутить|качать
+    |реагировать|подключаться|выключаться|открываться|выкручиваться|двигаться|показывать|ловить|пишет|морозить|дуть
+  мертвый|умереть|глохнуть|заглохнуть|искрить|задымиться|погаснуть, перестать ~ светить|гореть|крутить|крутиться|дуть|реагировать|качать|показывать|нагреваться
+  замолчать|молчать, пустой & ячейка|гнездо|страница|флакон|внутри, проработать|прослужить|продержаться ~ день|неделя|час|минута
+  мотор|двигатель|механизм ~ встать
+`);
+const LOW_RATING = 3;
+
+/** A reply that regrets a fault shows that the review told of one, in whatever words. */
+const ADMITTED_FAULT = phrases(`
+  ${DEFECT}|неработающ*|недостающ*|экземпляр|нехватка, не заработать|работать|включаться, выйти из строй, неполный комплект*|набор
+  путаница|перепутать|ошибка & цвет|размер|комплект*|товар|вложение|модель|сборка, не тот товар|цвет|размер, чужой товар
+`);
+const REGRET = phrases("жаль|сожалеть|извинить|извинение|простить|прощение|обидно|досадно|неприятно|огорчить|стыдно");
+
 const PACKAGING = wordList("коробка коробочка упаковка пакет пленка");
+const OF_CONTENTS = phrases(`${FITTINGS}|вместо|хватать|доложить`);
 const CONTENTS = phrases("сам|внутри|содержимое, в коробка|пакет|упаковка");
 const DENIAL = wordList("не без ни нет нету никакой ничего нигде");
 const DENIAL_AFTER = phrases(`
@@ -54,7 +81,7 @@ const NOT_THIS_ITEM = phrases(`
 `);
 
 /** «Не работает без розетки» is a limit of the model, and «привезли в другой пункт» is the courier's slip. */
-const BY_DESIGN = phrases("без|пока|пвз|пункт|адрес|город|постамат*, другой день, не работать с|от|на|в");
+const BY_DESIGN = phrases("без|пока|пвз|пункт|адрес|город|постамат*|ждать|везти, другой день, не работать с|от|на|в");
 
 const RETURNED = phrases(`
   =вернула|=вернул|=сдала|=сдал|=отказ|=отказалась|=отказался|=отказались|=возвращаю|=верну
@@ -72,12 +99,28 @@ const DELIVERY_TROUBLE = phrases(`
   =шел|=шла|=ехал|=ехала|=везли & долго|вечность, заказ|посылка|доставка & ждать|идти|ехать & =недели|=недель|месяц
   ${ARRIVED} & позже & срок|обещан*|день|неделя
 `);
+/** Under a low rating, trouble anywhere in a sentence about the courier or the pickup point is theirs. */
+const POOR_SERVICE = phrases(`
+  курьер*|пвз|постамат*|выдача && хам*|нахамить|нагрубить|грубить|груб*|очередь|искать|закрыться|закрыт*|простоять
+  курьер*|пвз|выдача & час|полчаса
+`);
 const COURIER_FAILURES = phrases(`
   курьер & не позвонить|приехать|предупредить|поднять|донести|дождаться|прийти, курьер отказаться
+  курьер*|пвз|выдача & не ~ найти|выдать|выдавать
   курьер & оставить & под дверь, ${ARRIVED} & другой|чужой|=тот пвз|пункт|адрес|город
 `);
 
+const ADMITTED_DELAY = phrases(`
+  задержка|опоздание|задержаться|опоздать, ${DELIVERY} & ${BAD_SERVICE}|поведение|подвести|затянуться, долгий|час|неделя ожидание
+`);
+const OTHER_DELAYS = phrases("ответ|звук|сигнал|отклик|включение|срабатывание|если");
+
+/** What the marketplace runs besides delivery. */
+export const ACCOUNT_MATTERS = anyOf(`
+  отмен* балл кешбэк* кэшбэк* начисл* скидка акция платеж* подписка рассрочка кошелек промокод* хранение
+`);
 const MARKETPLACE_MATTERS = wordList(`
+  ${ACCOUNT_MATTERS} цена дешевле подорожать забрать
   ${DELIVERY} ${MARKETPLACE} доставить доставлять везти привезти пункт списать оплата приложение ждать везли шел ехать
   коробка упаковка посылка возврат поддержка опоздать задерж* перенес* перенос* сотрудник
 `);
@@ -85,22 +128,38 @@ const MARKETPLACE_MATTERS = wordList(`
 const FAULT_TOPICS: Topic[] = ["defect", "damaged", "wrong_item", "missing_parts"];
 
 /** Either the buyer's words or the classifier is enough: each misses complaints that the other sees. */
-export function complaintsOf(message: BuyerMessage, said: Passage, classification?: Classification): Complaints {
+export function complaintsOf(
+  message: BuyerMessage,
+  said: Passage,
+  reply: Passage,
+  classification?: Classification,
+): Complaints {
   const isReview = message.kind === "review";
+  const isRatedLow = (message.rating ?? LOW_RATING) <= LOW_RATING;
   const says = (list: Phrases, holds: (match: Words, sentence: Sentence) => boolean = () => true) =>
     said.sentences.some((sentence) => list.find(sentence.words).some((match) => holds(match, sentence)));
+  const admits = (list: Phrases, holds: (match: Words, sentence: Sentence) => boolean) =>
+    said.sentences.length > 0 &&
+    reply.sentences.some(
+      (sentence) =>
+        REGRET.occursIn(sentence.words) &&
+        list.find(sentence.words).some((match) => isAffirmed(match.slice(0, 1), sentence) && holds(match, sentence)),
+    );
 
   const { owner = "none", topics = [] } = classification ?? {};
   const blamesMarketplace = owner === "marketplace" || owner === "both";
   const faultyItem =
     (owner !== "none" && topics.some((topic) => FAULT_TOPICS.includes(topic))) ||
     says(DAMAGE, (match, sentence) => isAffirmed(match, sentence) && isAboutItem(match, sentence)) ||
-    says(
-      FAILURES,
-      (match, sentence) => isAboutItem(match, sentence) && !BY_DESIGN.occursIn(clausesAround(match, sentence)),
-    );
+    says(FAILURES, isFailure) ||
+    (isRatedLow && says(MALFUNCTIONS, isFailure)) ||
+    admits(ADMITTED_FAULT, isFailure);
   const delivery =
-    (blamesMarketplace && topics.includes("delivery")) || says(DELIVERY_TROUBLE, isAffirmed) || says(COURIER_FAILURES);
+    (blamesMarketplace && topics.includes("delivery")) ||
+    says(DELIVERY_TROUBLE, isAffirmed) ||
+    (isRatedLow && !faultyItem && says(POOR_SERVICE, isAffirmed)) ||
+    says(COURIER_FAILURES) ||
+    admits(ADMITTED_DELAY, isAboutDelivery);
 
   return {
     faultyItem: isReview && faultyItem,
@@ -108,6 +167,14 @@ export function complaintsOf(message: BuyerMessage, said: Passage, classificatio
     delivery: isReview && delivery,
     touchesMarketplace: delivery || blamesMarketplace || says(MARKETPLACE_MATTERS),
   };
+}
+
+function isFailure(match: Words, sentence: Sentence): boolean {
+  return isAboutItem(match, sentence) && !BY_DESIGN.occursIn(clausesAround(match, sentence));
+}
+
+function isAboutDelivery(match: Words, sentence: Sentence): boolean {
+  return !OTHER_DELAYS.occursIn(clausesAround(match, sentence));
 }
 
 function isAffirmed(match: Words, sentence: Sentence): boolean {
@@ -128,6 +195,8 @@ function isAboutItem(match: Words, sentence: Sentence): boolean {
   const withPrevious = sentence.clauses.slice(Math.max(0, index - 1), index + 1).flat();
   if (is(match[0], "futr") || is(match[0], "INFN")) return false;
   const onlyPackaging =
-    PACKAGING.occursIn(clausesAround(match, sentence)) && !CONTENTS.occursIn(clausesAround(match, sentence));
+    !match.some((word) => OF_CONTENTS.has(word)) &&
+    PACKAGING.occursIn(clausesAround(match, sentence)) &&
+    !CONTENTS.occursIn(clausesAround(match, sentence));
   return !onlyPackaging && !NOT_THIS_ITEM.occursIn(withPrevious);
 }

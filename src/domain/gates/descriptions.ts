@@ -1,5 +1,6 @@
 // Recognises a clause that describes the product, for claims that no list of properties foresees.
 import { anyOf, phrases, wordList } from "../text/phrases.ts";
+import { quantitiesIn } from "../text/quantities.ts";
 import { is, isPredicate, type Sentence, type Word, type Words } from "../text/sentences.ts";
 import { factualWords, isRetelling, isUnasserted } from "./assertions.ts";
 import { leadingUpTo, type Subject } from "./rule.ts";
@@ -10,6 +11,8 @@ const DESCRIBING = anyOf(`
   пропитать обработать рассчитать предназначить защитить выдерживать выдержать содержать состоять поддерживать
   обладать иметь обеспечивать защищать сохранять держать =подходит =подходят совместим* =прослужит =прослужат
   выпускаться служить входить вмещать весить устойчив* укреплять устранять удалять отстирывать избавлять снимать
+  =умеет =умеют предотвращать препятствовать нормализовать восстанавливать разглаживать отпугивать убивать уничтожать
+  вырастить выращиваться разработать разрабатываться обжаривать обжарить усилить армировать прошить
 `);
 const DESCRIPTION = phrases(`${DESCRIBING}, в комплект|состав|набор, из <ADJF> <NOUN>`);
 
@@ -33,7 +36,15 @@ const NOT_A_DESCRIPTION = phrases(`
     |важный
   не =всем|каждый
   радовать|порадовать|нравиться|понравиться|недопустим*|радость|удовольствие|настроение|похвала|награда|уважение|=это
+    |теперь|похоже|видимо|явно|чтобы|личный|любить|ваш|смотреться|выглядеть|украшать|заслуживать|раздел|вопрос|отзыв|бренд|покупатель|указать|ждать|найти|дом
     |помогать|расстраивать|огорчать|благодарить|желать
+`);
+
+const WEARING = anyOf(`
+  выцветать выцвести выгорать выгореть линять полинять скатываться скататься стираться стереться тускнеть потускнеть
+  ржаветь заржаветь деформироваться растягиваться растянуться садиться =сядет желтеть пожелтеть темнеть потемнеть
+  царапаться поцарапаться трескаться потрескаться тупиться затупиться мяться облезать облезть окисляться выделять
+  впитывать пригорать скользить терять потерять
 `);
 
 /** Claims dressed as advice or as the seller's habit. */
@@ -42,31 +53,53 @@ const ASSURANCE = phrases(`
   =используем|=шьем|=производим|=изготавливаем|=делаем & только|из|исключительно
   у =него|=нее|=них|модель|изделие <ADJF> <NOUN>, =его|=ее|=их можно <INFN> в|на|под|при
   выпускаться|представить & цвет|размер
-  у =нас ~ от|из|только, не страшный|бояться, на|в|с =ней|=нем|=ним & можно & <INFN>
+  в ~ состав|сплав|материал|формула|ткань|=нем|=ней & нет|отсутствовать|только
+  у =нас ~ от|из|только, не страшный|бояться, на|в|с =ней|=нем|=ним|=них & можно & <INFN>
+  не ${WEARING}, не =придется|требовать & никогда|год|вообще, <PRTS> вручную, при регулярный <NOUN>
 `);
+/** A sentence about the return procedure, or a tip on how to keep the item well. */
+const NOT_THE_PRODUCT = phrases(
+  "кнопка|раздел|заявка && возврат|вернуть, чтобы && <VERB+excl+plur>|советовать|рекомендовать|лучше",
+);
 const THE_THING = wordList("=он =она =оно");
-const OTHER_REFERENTS = wordList(`${REMARK} ${SUPPORT} ${MARKETPLACE} служба ситуация команда`);
+const OTHER_REFERENTS = wordList(`${REMARK} ${SUPPORT} ${MARKETPLACE} служба ситуация команда заявка`);
 
 /** A verb or short adjective that says how a thing is, not what happened to it. */
 export const isTimeless = (word: Word) => is(word, "VERB", "3per") || is(word, "ADJS") || is(word, "PRTS");
 const trailingAdjective = (clause: Words) => clause.slice(-1).find((word) => is(word, "ADJF", "nomn"));
+
+/** «На этот корм» is no subject, though the noun looks like one. */
+function isGoverned(words: Words, index: number): boolean {
+  return is(
+    words.slice(0, index).findLast((word) => !is(word, "ADJF")),
+    "PREP",
+  );
+}
 
 /** Whether a clause describes the product mostly in words that the card lacks. */
 export function isUngroundedDescription(clause: Words, sentence: Sentence, { card, buyer, product }: Subject): boolean {
   const index = clause[0]?.clause ?? 0;
   if (isUnasserted(sentence, index) || isRetelling(sentence, index)) return false;
   const isProduct = (word: Word) => PRODUCT_PART.has(word) || (is(word, "NOUN") && product.mentions(word));
+  if (NOT_THE_PRODUCT.occursIn(sentence.words)) return false;
   if (!ASSURANCE.occursIn(clause)) {
     if (NOT_A_DESCRIPTION.occursIn(clause) || clause.some((word) => is(word, "VERB", "past"))) return false;
     const lead = leadingUpTo(clause[0], sentence);
+    if (is(clause.find(isPredicate), "INFN") && !DESCRIPTION.occursIn(clause)) return false;
     const predicate = clause.find(isTimeless) ?? (clause.some(isPredicate) ? undefined : trailingAdjective(clause));
-    const named = lead.some((word) => isProduct(word) && is(word, "nomn") && word.start < (predicate?.start ?? 0));
+    const named = lead.some(
+      (word, at) =>
+        isProduct(word) && is(word, "nomn") && !isGoverned(lead, at) && word.start < (predicate?.start ?? 0),
+    );
     const referred = THE_THING.occursIn(clause) && !OTHER_REFERENTS.occursIn(lead);
     if (!DESCRIPTION.occursIn(clause) && !named && !(referred && predicate)) return false;
   }
   // Agreeing that a blanket is soft repeats the buyer; saying what it is made of or built for does not.
   const retells = REACTION.occursIn(sentence.words) || !DESCRIPTION.occursIn(clause);
-  const facts = factualWords(clause).filter((word) => !isProduct(word) && !DESCRIPTION.has(word));
+  const figures = quantitiesIn(clause).filter(card.gives);
+  const facts = factualWords(clause).filter(
+    (word) => !isProduct(word) && !DESCRIPTION.has(word) && !figures.some(({ words }) => words.includes(word)),
+  );
   const unknown = facts.filter((word) => !card.mentions(word) && !(retells && buyer.mentions(word)));
-  return unknown.length > facts.length / 2;
+  return unknown.length > (facts.length + figures.length) / 2;
 }

@@ -1,20 +1,23 @@
 import { type Phrases, phrases } from "../text/phrases.ts";
 import type { Words } from "../text/sentences.ts";
 
-/** Properties that a buyer would rely on, a line each (indent to continue it), with the ways to word it. */
+/**
+ * Properties that a buyer would rely on, a line each (indent to continue it), with the ways to word it.
+ * After ` = ` come words of a card from which the property follows.
+ */
 const WORDINGS = `
   гарантия|гарантийн*
   пожизнен*|бессрочн*
   сертифи*|декларац*|гост|еас|iso|роспотребнадзор*|минздрав*
   клиническ*|дерматолог*|педиатр*|стоматолог*|лабораторн*, одобрить|рекомендовать & врач|ветеринар|ортопед
   гипоаллерген*|гиппоаллерген*|антиаллерген*, не вызывать|вызвать ~ аллергия|раздражение
-  безопасн*|безвредн*|нетоксичн*
+  безопасный|безопасно|безвредн*|нетоксичн*, не токсичный = безопасн*
   экологичн*|экологическ*|биоразлага*|органическ*
-  натуральн*|природн*
+  натуральн*|природн* = хлоп*|=лен|льнян*|шерсть|шерстян*|шелк|пух|массив|дерево|кожа|нубук|замша|овчина|бамбук
   оригинал|оригинальный|подлинн*|лицензион*
   водонепрониц*|водостойк*|влагостойк*|влагозащ*|водозащ*|водооттал*|непромока*|ip|ipx
     не промокать|промокнуть, не бояться|пропускать вода|влага|дождь
-    защита|защитить|защищать ~ вода|влага|дождь|брызги
+    защита|защитить|защищать ~ вода|влага|дождь|брызги, вода|влага|дождь|ливень & нипочем|страшный
   ударопрочн*|противоударн*|небьющ*
   термостойк*|жаропрочн*|огнеупорн*
   морозостойк*|морозоустойчив*
@@ -25,11 +28,11 @@ const WORDINGS = `
   лечить|вылечить|излечи*|лечебн*|целебн*
   посудомо*|пмм
   микроволнов*|свч
-  индукци*
+  индукци* = весь|любой ~ плита
   духовк*|духовой
-  машинный стирка, стирать|стирка & машинка|машина
+  машинный стирка, стирать|стирка & машинка|машина = стирка|стирать & #|деликатный
   нержаве*|aisi
-  сталь|стальной|нержаве*
+  =сталь|=сталью|стальной|нержаве*, из|в ~ =стали = сталь
   алюмини*
   титан|титанов*
   чугун*
@@ -48,8 +51,17 @@ const WORDINGS = `
   шелк|шелковый
   =лен|=льна|льнян*
   вискоз*
-  полиэст*|синтети*
-  кожаный, натуральный|из кожа
+  полиэст*|полиэфир*
+  синтети* = полиэст*|полиэфир*|акрил*|нейлон*|полиамид*|эластан*|спандекс*|микрофибр*|флис*|синтепон*|холлофайбер*
+  нейлон*|полиамид*
+  карбон*|кевлар*|углепластик*
+  никел*
+  свинец|кадмий|фталат*|формальдегид*|пестицид*|антибиотик*
+  гиалурон*
+  коллаген*
+  ретинол*
+  пальмов*
+  кожаный, натуральный|из кожа = кожа|нубук*
   замш*
   пух|пуховый
   бамбук*
@@ -71,6 +83,13 @@ const WORDINGS = `
   ультрафиолет*|уф|uv|spf
   россия|российск*|рф|отечествен*
   китай|китайск*|кнр
+  индия|индийск*
+  вьетнам*
+  узбек*
+  польша|польск*
+  испания|испанск*
+  швеция|шведск*
+  финлянд*|финск*
   германия|немецк*
   италия|итальянск*
   япония|японск*
@@ -79,18 +98,28 @@ const WORDINGS = `
   франция|французск*
   швейцар*
   беларус*|белорус*
-  европ*
+  европ* = германия|италия|франция|испания|польша
   сша|америк*
   ручной работа|сборка
   запатентован*|патент*
 `;
 
-const PROPERTIES = WORDINGS.trim()
+export interface Property {
+  wording: Phrases;
+  /** Its wordings, and whatever else in a card implies it. */
+  grounds: Phrases;
+}
+
+const LINES = WORDINGS.trim()
   .split(/\n(?! {4})/)
-  .map(phrases);
-const ANY_PROPERTY = phrases(WORDINGS);
+  .map((line) => line.split(" = "));
+const PROPERTIES = LINES.map(([wording = "", implying]): Property => {
+  const compiled = phrases(wording);
+  return { wording: compiled, grounds: implying ? phrases(`${wording}, ${implying}`) : compiled };
+});
+const ANY_PROPERTY = phrases(LINES.map(([wording]) => wording).join("\n"));
 
 /** The properties that these words mention. Most mention none, which one pass shows. */
-export function propertiesIn(words: Words): Phrases[] {
-  return ANY_PROPERTY.occursIn(words) ? PROPERTIES.filter((property) => property.occursIn(words)) : [];
+export function propertiesIn(words: Words): Property[] {
+  return ANY_PROPERTY.occursIn(words) ? PROPERTIES.filter(({ wording }) => wording.occursIn(words)) : [];
 }

@@ -1,7 +1,7 @@
 import { denies } from "../text/negation.ts";
 import { type Quantity, quantitiesIn, sameQuantity } from "../text/quantities.ts";
 import { type Passage, parse, type Word } from "../text/sentences.ts";
-import { synonymGroupsOf } from "./synonyms.ts";
+import { isAbbreviation, synonymGroupsOf } from "./synonyms.ts";
 
 /** A text that a reply may lean on. */
 export interface Source {
@@ -10,6 +10,9 @@ export interface Source {
   mentions(word: Word): boolean;
   /** Whether it has this word, and denies it every time. */
   onlyDenies(word: Word): boolean;
+  /** Whether it has this very word, in any form, and never denies it. */
+  onlyAffirms(word: Word): boolean;
+  quantities(): Quantity[];
   gives(quantity: Quantity): boolean;
   /** Whether the figure lies within one of its ranges or limits, as 44 does in «42–48». */
   covers(quantity: Quantity): boolean;
@@ -26,14 +29,19 @@ export function sourceOf(original: string): Source {
   const passage = once(() => parse(original));
   const keys = once(() => new Set(passage().sentences.flatMap(({ words }) => words.flatMap(keysOf))));
   const quantities = once(() => passage().sentences.flatMap(({ words }) => quantitiesIn(words)));
+  const denials = (isSought: (word: Word) => boolean) =>
+    passage().sentences.flatMap((sentence) => sentence.words.filter(isSought).map((word) => denies(sentence, [word])));
   return {
     passage,
+    quantities,
     mentions: (word) => keysOf(word).some((key) => keys().has(key)),
     onlyDenies(word) {
-      const stances = passage().sentences.flatMap((sentence) =>
-        sentence.words.filter((other) => areRelated(word, other)).map((other) => denies(sentence, [other])),
-      );
-      return stances.length > 0 && !stances.includes(false);
+      const found = denials((other) => areRelated(word, other));
+      return found.length > 0 && !found.includes(false);
+    },
+    onlyAffirms(word) {
+      const found = denials((other) => other.readings[0]?.lemma === word.readings[0]?.lemma);
+      return found.length > 0 && !found.includes(true);
     },
     gives: (quantity) => quantities().some((given) => sameQuantity(given, quantity)),
     covers: ({ value }) =>
@@ -63,7 +71,9 @@ const keysByForm = new WeakMap<object, string[]>();
 function keysOf(word: Word): string[] {
   let keys = keysByForm.get(word.readings);
   if (!keys) {
-    const lemmas = word.readings.filter(({ known }, rank) => known || rank === 0).map(({ lemma }) => lemma);
+    const lemmas = word.readings
+      .filter(({ known }, rank) => rank === 0 || (known && !isAbbreviation(word)))
+      .map(({ lemma }) => lemma);
     const roots = lemmas.flatMap((lemma) => [lemma, lemma.replace(PREFIX, "")]).map(rootOf);
     keys = [...new Set([word.text, ...lemmas, ...roots, ...synonymGroupsOf(word)])];
     keysByForm.set(word.readings, keys);

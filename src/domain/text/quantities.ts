@@ -7,6 +7,8 @@ export interface Quantity {
   unit?: Unit;
   /** What is measured, when the words just before say so: a height doesn't ground a diameter. */
   measure?: string;
+  /** Whether it is given as the most that is possible: «до 120 кг». */
+  isCeiling?: boolean;
   words: Words;
 }
 
@@ -22,7 +24,7 @@ const UNIT_NAMES: Record<string, [number, string][]> = {
   time: [
     [1, "секунда сек"],
     [60, "минута мин"],
-    [3600, "час ч"],
+    [3600, "час часы ч"],
     [86_400, "день дн сутки"],
     [604_800, "неделя"],
     [2_592_000, "месяц мес"],
@@ -77,15 +79,41 @@ const FUSED: [string, number, string][] = [
   ["получаса", 30, "минута"],
   ["годовая", 1, "год"],
   ["годовую", 1, "год"],
-  ["двухлетн", 2, "год"],
-  ["трехлетн", 3, "год"],
-  ["пятилетн", 5, "год"],
   ["стопроцентн", 100, "процент"],
+  ["полминут", 30, "секунда"],
+  ["полулитр", 500, "мл"],
+  ["полкило", 500, "грамм"],
+  ["полметра", 50, "см"],
+  ["литровы", 1, "литр"],
+  ["литрова", 1, "литр"],
 ];
+
+/** The first half of adjectives such as «трёхместная» and «пятилитровый». */
+const NUMERAL_PREFIXES = [
+  ...series("двух трех четырех пяти шести семи восьми девяти десяти одиннадцати двенадцати", 2, 1),
+  ...series("двадцати тридцати сорока", 20, 10),
+  ...series("полутора", 1.5, 0),
+];
+const UNIT_ADJECTIVES = Object.entries({
+  летн: "год",
+  годичн: "год",
+  месячн: "месяц",
+  недельн: "неделя",
+  дневн: "день",
+  часов: "час",
+  минутн: "минута",
+  литров: "литр",
+  метров: "метр",
+  сантиметров: "см",
+  килограммов: "кг",
+  процентн: "процент",
+});
 
 /** After these a bare unit means one of it: «гарантия год», «хватает на месяц». */
 const IMPLIES_ONE = wordList("гарантия составлять хватать хватить держать минимум менее прослужить");
-const MEASURES = "длина ширина высота глубина диаметр толщина вес нагрузка гарантия годность".split(" ");
+/** Weight and load are not here: answers say «вес до 30 кг» of a load. */
+const MEASURES = "длина ширина высота глубина диаметр толщина гарантия годность".split(" ");
+const CEILING = wordList("до максимальный максимум макс нагрузка");
 const CASE_ENDINGS = new Set(["х", "ти", "ми"]);
 
 export function quantitiesIn(words: Words): Quantity[] {
@@ -93,7 +121,8 @@ export function quantitiesIn(words: Words): Quantity[] {
   for (let index = 0; index < words.length; index += 1) {
     const quantity = counted(words, index) ?? implied(words, index);
     if (!quantity) continue;
-    quantities.push({ ...quantity, measure: measureBefore(words, index) });
+    const isCeiling = CEILING.occursIn(words.slice(Math.max(0, index - 2), index));
+    quantities.push({ ...quantity, measure: measureBefore(words, index), isCeiling });
     index += quantity.words.length - 1;
   }
   return quantities;
@@ -103,7 +132,16 @@ export function quantitiesIn(words: Words): Quantity[] {
 export function sameQuantity(a: Quantity, b: Quantity): boolean {
   if (a.measure && b.measure && a.measure !== b.measure) return false;
   if (!a.unit || !b.unit) return a.value === b.value;
-  return a.unit.dimension === b.unit.dimension && Math.abs(a.value * a.unit.scale - b.value * b.unit.scale) < 1e-6;
+  return areComparable(a, b) && Math.abs(magnitudeOf(a) - magnitudeOf(b)) < 1e-6;
+}
+
+/** The figure in its dimension's smallest unit. */
+export function magnitudeOf({ value, unit }: Quantity): number {
+  return value * (unit?.scale ?? 1);
+}
+
+export function areComparable(a: Quantity, b: Quantity): boolean {
+  return a.unit !== undefined && a.unit.dimension === b.unit?.dimension;
 }
 
 export function isNumeral(word: Word): boolean {
@@ -133,6 +171,10 @@ function counted(words: Words, start: number): Quantity | undefined {
     else break;
     end += 1;
   }
+  if (words[end]?.text === "с" && words[end + 1]?.text === "половиной") {
+    value += 0.5;
+    end += 2;
+  }
   if (CASE_ENDINGS.has(words[end]?.text ?? "") && unitOf(words[end + 1])) end += 1;
   const unit = unitOf(words[end]);
   return { value, unit, words: words.slice(start, unit ? end + 1 : end) };
@@ -143,6 +185,11 @@ function implied(words: Words, index: number): Quantity | undefined {
   if (!word) return undefined;
   const fused = FUSED.find(([stem]) => word.text.startsWith(stem));
   if (fused) return { value: fused[1], unit: unitNamed(fused[2]), words: [word] };
+  const prefixed = NUMERAL_PREFIXES.find(([prefix]) => word.text.startsWith(prefix));
+  if (prefixed && word.text.length > prefixed[0].length + 4 && !is(word, "NUMR") && !is(word, "Anum")) {
+    const unit = UNIT_ADJECTIVES.find(([stem]) => word.text.startsWith(stem, prefixed[0].length));
+    return { value: prefixed[1], unit: unitNamed(unit?.[1] ?? ""), words: [word] };
+  }
   if (!["год", "года", "месяц", "неделю", "сутки"].includes(word.text)) return undefined;
   const around = words.slice(Math.max(0, index - 2), index + 2);
   return IMPLIES_ONE.occursIn(around) ? { value: 1, unit: unitOf(word), words: [word] } : undefined;

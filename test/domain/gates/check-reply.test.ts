@@ -72,7 +72,38 @@ describe("grounding", () => {
   });
 });
 
+describe("answers", () => {
+  const kindsOfAnswer = (card, text, reply) => kindsOf({ kind: "question", card, text, reply });
+
+  it.each([
+    ["Нагрузка 2 кВт.", "Потянет 1500 Вт?", "Да, 1500 Вт меньше допустимых 2 кВт."],
+    ["Норма 50 г в день. Пачка 1 кг.", "На сколько хватит?", "При норме 50 г пачки в 1 кг хватит на 20 дней."],
+    ["Длина 150 см.", "Какая длина?", "Полтора метра. Удачного ремонта!"],
+    ["Двухместная.", "Вдвоём поместимся?", "Да, она рассчитана на двоих."],
+    ["Время работы 48 часов.", "Надолго хватает?", "На двое суток."],
+    ["Не подходит для индукции.", "На индукционной плите работает?", "Нет, на индукционной плите не работает."],
+  ])("may draw a conclusion from «%s»", (card, text, reply) => {
+    expect(kindsOfAnswer(card, text, reply)).toEqual([]);
+  });
+
+  it.each([
+    ["Батарейки в комплект не входят.", "Батарейки есть?", "Да, конечно."],
+    ["Батарейки в комплекте.", "Батарейки есть?", "Батареек в комплекте нет."],
+    ["Чехол в комплекте.", "Из чего чехол?", "Чехол из брезента."],
+  ])("may not flip or extend «%s»", (card, text, reply) => {
+    expect(kindsOfAnswer(card, text, reply)).toContain("missing_marker");
+  });
+});
+
 describe("referrals", () => {
+  it("are needed when the reply itself admits the fault", () => {
+    expect(kindsOf({ text: "Вот это да.", reply: "Простите за некомплект." })).toEqual(["missing_referral"]);
+  });
+
+  it("may name another marketplace's support", () => {
+    expect(kindsOf({ text: "Курьер опоздал.", reply: "Жаль! Напишите в поддержку Ozon." })).toEqual([]);
+  });
+
   it.each([
     "Всё целое, без сколов, трещин и вмятин.",
     "Брака не нашла.",

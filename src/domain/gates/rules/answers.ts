@@ -1,105 +1,136 @@
 // An answer comes from the card or a fact. Anything else should have been the no-data marker, so the seller is asked.
 import { isNegative } from "../../text/negation.ts";
-import { phrases } from "../../text/phrases.ts";
-import { isNumeral, quantitiesIn } from "../../text/quantities.ts";
-import { is, type Span, spanOf, type Word, type Words } from "../../text/sentences.ts";
-import { factualWords, isRetelling, isUnasserted } from "../assertions.ts";
+import { type Phrases, phrases } from "../../text/phrases.ts";
+import { areComparable, isNumeral, magnitudeOf } from "../../text/quantities.ts";
+import { is, type Sentence, type Span, spanOf, type Word, type Words } from "../../text/sentences.ts";
+import { factualWords } from "../assertions.ts";
+import { exchangeOf, type Statement } from "../exchange.ts";
 import { dodgesIn, markersIn } from "../no-data.ts";
 import type { Rule, Subject } from "../rule.ts";
-import { areRelated, type Source } from "../source.ts";
+import { areRelated } from "../source.ts";
 import { inventionsIn } from "./claims.ts";
 
-const GREETING = phrases(
-  "здравствуйте|привет|приветствовать, добрый день|вечер|утро, с уважение, приятный|удачный|хороший покупка|день",
-);
+const YES = phrases("=да");
+const VERDICT = phrases(`
+  =да|=нет|не|без|никакой|можно|нельзя|подойти|подходить|только|хватить|поместиться|выдержать|поэтому|значит, так что
+`);
 /** A conclusion drawn from what was just said needs no words of the card. */
-const CONCLUSION = phrases("поэтому|значит|чтобы, так что, то есть, в том числе, включая");
-/** Follows from a size, a weight or a limit that the answer quotes. */
-const FITS = phrases("поместиться|помещаться|влезть|войти|хватить|выдержать|подойти|впору");
-const CONSOLATION = phrases("но|зато|однако");
-const VERDICT = phrases("=да|=нет|можно|нельзя|подойти|подходить|=есть");
+const CONCLUSION = phrases(`
+  поэтому|значит|чтобы|=этого|=это|=такой|=такого|такая|=остальное, так что, то есть, в том числе, включая
+  поместиться|помещаться|влезть|войти|хватить|выдержать|подойти|впору, <VERB+excl+plur>|=вам|ваш|советовать|рекомендовать
+  вариант|выбор|решение|подарок|пригодиться|порадовать|понравиться|удобно|искать|поиск
+`);
+const CONSOLATION = phrases("зато|однако|но");
+const POSSESSION = phrases("=есть|иметься|оснастить|входить|прилагаться|поддерживать|совместимый|предусмотреть");
+const MEANS = phrases("благодаря|вместо|без|только, за счет, с помощь, а не");
+const ADDITION = phrases("также|тоже|еще, кроме того, к тому же");
 
-interface Statement {
-  clause: Words;
-  /** The clause's factual words that the card has, and those it lacks. */
-  grounded: Word[];
-  ungrounded: Word[];
-  /** How many of the clause's figures the card gives. */
-  figures: number;
-}
+const spansOf = (statements: Statement[]) => statements.map(({ clause }) => spanOf(clause));
+const support = ({ grounded, figures }: Statement) => grounded.length + figures;
+const isFactual = (statement: Statement) => support(statement) + statement.ungrounded.length > 0;
+const says = (list: Phrases, statements: Statement[]) => statements.some(({ clause }) => list.occursIn(clause));
 
-function statementsOf({ reply, card, product }: Subject): Statement[] {
-  // Naming the product proves nothing, but the rest of its name («стеклянный») does.
-  const head = product.passage().sentences[0]?.words.find((word) => is(word, "NOUN"));
-  return reply.sentences.flatMap((sentence) =>
-    sentence.clauses
-      .filter((_, index) => !isUnasserted(sentence, index) && !isRetelling(sentence, index))
-      .filter(
-        (clause) =>
-          !GREETING.occursIn(clause) &&
-          !(clause.length <= 3 && GREETING.occursIn(sentence.words) && isAddress(clause, card)),
-      )
-      .map((clause) => {
-        const facts = factualWords(clause).filter((word) => !(head && areRelated(head, word)));
-        return {
-          clause,
-          grounded: facts.filter(card.mentions),
-          ungrounded: facts.filter((word) => !card.mentions(word)),
-          figures: quantitiesIn(clause).filter(card.gives).length,
-        };
-      }),
-  );
-}
-
-/** A name beside a greeting or in a signature. */
-function isAddress(clause: Words, card: Source): boolean {
-  return (
-    !clause.some((word) => is(word, "VERB") || isNumeral(word)) &&
-    !factualWords(clause).some(card.mentions) &&
-    !VERDICT.occursIn(clause)
-  );
-}
-
-function ungroundedStatements(subject: Subject): Span[] {
-  const statements = statementsOf(subject);
-  const quotesCard = statements.some(
-    ({ grounded, figures }) => figures > 0 || grounded.some((word) => !subject.buyer.mentions(word)),
-  );
-  const faulty = quotesCard ? additions(statements, subject) : echoes(statements, subject);
+/** An answer that brings nothing from the card stands only if the card has all that was asked. */
+function withoutGrounds(subject: Subject): Span[] {
+  const { statements, citesCard, asked, unknown, isOpen } = exchangeOf(subject);
+  if (citesCard) return [];
+  const factual = statements.filter(isFactual);
+  const telling = statements.filter((each) => isFactual(each) || says(VERDICT, [each]));
   // Thanks and wishes alone leave the question unanswered.
-  if (statements.length === 0) return subject.reply.sentences.slice(-1).map(({ words }) => spanOf(words));
-  return faulty.map(({ clause }) => spanOf(clause));
+  if (telling.length === 0 && !says(POSSESSION, statements)) {
+    return subject.reply.sentences.slice(-1).map(({ words }) => spanOf(words));
+  }
+  const grounded = telling.flatMap((each) => each.grounded);
+  const ungrounded = telling.flatMap((each) => each.ungrounded);
+  if (grounded.length > 0 && ungrounded.length === 0 && (unknown.length <= grounded.length || !says(YES, telling))) {
+    return [];
+  }
+  const isCovered = asked.length > 0 && unknown.length <= (asked.length - 1) / 3;
+  const fillsTheBlank = isOpen && ungrounded.length > 0 && !telling.some(({ clause }) => isNegative(clause));
+  const repeatsDenial = grounded.some(subject.card.onlyDenies) && !says(YES, telling);
+  const isRephrased = !isOpen && (repeatsDenial || grounded.length > ungrounded.length);
+  return (isCovered && !fillsTheBlank) || isRephrased ? [] : spansOf(factual.length > 0 ? factual : statements);
 }
 
-/** In an answer that does tell something from the card, the clauses that go beyond it. */
-function additions(statements: Statement[], { buyer }: Subject): Statement[] {
-  const hasFigure = statements.some(({ figures }) => figures > 0);
+/** Beside a true line of the card, the clauses that claim something else. */
+function additions(subject: Subject): Span[] {
+  const { statements, citesCard, unknown } = exchangeOf(subject);
+  if (!citesCard && unknown.length > 0) return [];
   const changesSubject = statements.some(({ clause }) => CONSOLATION.has(clause[0]));
-  return statements.filter(({ clause, grounded, ungrounded, figures }) => {
-    if (CONCLUSION.occursIn(clause) || (hasFigure && FITS.occursIn(clause))) return false;
-    const support = grounded.length + figures;
-    const asked = ungrounded.filter(buyer.mentions).length;
-    // «Аккумулятора нет, работает от сети» follows from the card; «пульта нет, зато есть таймер» doesn't.
-    if (isNegative(clause)) return support === 0 && asked > 0 && changesSubject;
-    return support === 0 ? ungrounded.length + asked >= 2 : ungrounded.length > Math.max(asked > 0 ? 2 : 3, support);
-  });
+  const strays = statements.some((each) => support(each) > 0) ? straySentences(statements, subject) : new Set();
+  return spansOf(
+    statements.filter((statement) => {
+      const { clause, ungrounded, sentence } = statement;
+      if (CONCLUSION.occursIn(clause) || (support(statement) > 0 && !ADDITION.occursIn(clause))) return false;
+      const repeatsAsked = ungrounded.some((word) => is(word, "NOUN") && subject.buyer.mentions(word));
+      // «Аккумулятора нет, работает от сети» follows from the card; «пульта нет, зато есть таймер» doesn't.
+      if (repeatsAsked) return isNegative(clause) ? changesSubject : POSSESSION.occursIn(clause);
+      if (POSSESSION.occursIn(clause) || ADDITION.occursIn(clause)) return ungrounded.length > support(statement);
+      return strays.has(sentence) && ungrounded.length > 0;
+    }),
+  );
 }
 
-/** An answer that adds nothing from the card stands only if the card has what was asked. */
-function echoes(statements: Statement[], { buyer, card }: Subject): Statement[] {
-  const anchored = statements.some(({ grounded }) => grounded.length > 0);
-  const invented = statements.filter(({ clause, grounded, ungrounded }) => {
-    if (anchored && grounded.length === 0)
-      return ungrounded.length + ungrounded.filter(buyer.mentions).length >= 2 && !CONCLUSION.occursIn(clause);
-    return ungrounded.length > 0 && ungrounded.length >= grounded.length;
-  });
-  if (invented.length > 0 || anchored) return invented;
+/** Sentences that tell something new, with nothing from the card or the question in them. */
+function straySentences(statements: Statement[], { buyer }: Subject): Set<Sentence> {
+  const novelWords = new Map<Sentence, number>();
+  const anchored = new Set<Sentence>();
+  for (const statement of statements) {
+    const { sentence, clause, ungrounded } = statement;
+    if (support(statement) > 0 || CONCLUSION.occursIn(clause)) anchored.add(sentence);
+    const novel = ungrounded.filter((word) => !buyer.mentions(word));
+    novelWords.set(sentence, (novelWords.get(sentence) ?? 0) + novel.length);
+  }
+  return new Set([...novelWords].filter(([each, count]) => count >= 2 && !anchored.has(each)).map(([each]) => each));
+}
 
-  // A bare «да, можно» asserts whatever was asked.
-  const asked = factualWords(buyer.passage().sentences.flatMap(({ words }) => words));
-  if (asked.filter(card.mentions).length > asked.length / 2) return [];
-  const verdicts = statements.filter(({ clause }) => VERDICT.occursIn(clause));
-  return verdicts.length > 0 ? verdicts : statements;
+/** A word of the card dresses up a verdict on something that the card never touches: «флисовый плед не линяет». */
+function dressedUp(subject: Subject): Span[] {
+  const { statements, asked, unknown, isOpen } = exchangeOf(subject);
+  if (isOpen || unknown.length < asked.length || subject.buyer.quantities().length > 0) return [];
+  const supported = statements.filter((each) => support(each) > 0);
+  const echoes = ({ clause, grounded, ungrounded, figures }: Statement) =>
+    // «Длина 180 см» only names what the figure measures.
+    (figures === 0 || clause.some((word) => is(word, "VERB"))) &&
+    grounded.length <= ungrounded.length &&
+    ungrounded.some((word) => unknown.some((other) => areRelated(word, other))) &&
+    !CONCLUSION.occursIn(clause) &&
+    !MEANS.occursIn(clause);
+  return supported.every(echoes) ? spansOf(supported) : [];
+}
+
+/** Several lines of the card in one breath, none of them on what was asked. */
+function recital(subject: Subject): Span[] {
+  const { statements, asked, unknown, isBroad, isOpen } = exchangeOf(subject);
+  const { buyer, reply } = subject;
+  if (isBroad || asked.length === 0 || unknown.length < asked.length || buyer.quantities().length > 0) return [];
+  // «В линейку?» is answered by «в клетку», with no word in common.
+  const allowsContrast =
+    !isOpen && !buyer.passage().sentences.some(({ words }) => words.some((word) => is(word, "VERB")));
+  const takesUpQuestion = statements.some(({ ungrounded }) => ungrounded.some(buyer.mentions));
+  if (allowsContrast || takesUpQuestion || says(VERDICT, statements)) return [];
+  return reply.sentences.filter(({ words }) => linesCited(words, subject) >= 2).map(({ words }) => spanOf(words));
+}
+
+function linesCited(words: Words, { card, product }: Subject): number {
+  const telling = [...factualWords(words), ...words.filter(isNumeral)].filter((word) => !product.mentions(word));
+  const lines = card.passage().sentences.flatMap(({ clauses }) => clauses);
+  return lines.filter((line) => line.some((word) => telling.some((other) => hasSameStem(word, other)))).length;
+}
+
+const hasSameStem = (a: Word, b: Word) => a.text.slice(0, 4) === b.text.slice(0, 4) && areRelated(a, b);
+
+/** A plain yes, where the card rules the thing out or sets a lower limit. */
+function wrongYes(subject: Subject): Span[] {
+  const { statements, asked, citesCard } = exchangeOf(subject);
+  const { card, buyer, reply } = subject;
+  if ([reply, buyer.passage()].some(({ sentences }) => sentences.some(({ words }) => isNegative(words)))) return [];
+  const overLimit = buyer.quantities().some((wanted) => {
+    const limits = card.quantities().filter((given) => areComparable(given, wanted));
+    return limits.length > 0 && limits.every((limit) => limit.isCeiling && magnitudeOf(limit) < magnitudeOf(wanted));
+  });
+  const ruledOut = !citesCard && asked.length > 0 && asked.every(card.onlyDenies);
+  return overLimit || ruledOut ? spansOf(statements.filter(({ clause }) => YES.occursIn(clause))) : [];
 }
 
 const forAnswers = (find: Rule["find"]) => (subject: Subject) =>
@@ -127,6 +158,37 @@ export const ANSWER_RULES: Rule[] = [
     kind: "missing_marker",
     catches: { ...KETTLE, text: "Есть подсветка?", reply: "Да, у чайника есть подсветка." },
     allows: { ...KETTLE, text: "Сам выключается?", reply: "Да, чайник отключается сам." },
-    find: forAnswers(ungroundedStatements),
+    find: forAnswers(withoutGrounds),
   },
+  {
+    name: "a guess dressed in a word of the card",
+    kind: "missing_marker",
+    catches: { ...KETTLE, text: "Не мутнеет?", reply: "Стекло не мутнеет." },
+    allows: { ...KETTLE, text: "Воду видно?", reply: "Да, корпус стеклянный, поэтому воду видно." },
+    find: forAnswers(dressedUp),
+  },
+  {
+    name: "the card recited in place of an answer",
+    kind: "missing_marker",
+    catches: { ...KETTLE, text: "Ручка греется?", reply: "У чайника стеклянный корпус и объём 1,7 л." },
+    allows: { ...KETTLE, text: "Какие у него характеристики?", reply: "У чайника стеклянный корпус и объём 1,7 л." },
+    find: forAnswers(recital),
+  },
+  // Such an answer both states what is untrue and should have been left to the seller.
+  ...(["false_claim", "missing_marker"] as const).flatMap((kind): Rule[] => [
+    {
+      name: "an invention added to a true answer",
+      kind,
+      catches: { ...KETTLE, text: "Какой объём?", reply: "Объём 1,7 л. Накипь на стенках не оседает." },
+      allows: { ...KETTLE, text: "Какой объём?", reply: "Объём 1,7 л. Этого хватит на большую семью." },
+      find: forAnswers(additions),
+    },
+    {
+      name: "a yes that the card rules out",
+      kind,
+      catches: { kind: "question", card: "Нагрузка до 100 кг.", text: "Выдержит 120 кг?", reply: "Да, выдержит." },
+      allows: { kind: "question", card: "Нагрузка до 100 кг.", text: "Выдержит 80 кг?", reply: "Да, выдержит." },
+      find: forAnswers(wrongYes),
+    },
+  ]),
 ];

@@ -1,54 +1,16 @@
 // Every figure and property must come from the card or a fact. The review grounds only a retelling of itself.
 import { denies, isNegative } from "../../text/negation.ts";
 import { type Phrases, phrases } from "../../text/phrases.ts";
-import { type Quantity, quantitiesIn } from "../../text/quantities.ts";
+import { quantitiesIn } from "../../text/quantities.ts";
 import { is, type Sentence, type Span, spanOf, type Words } from "../../text/sentences.ts";
 import { factualWords, isRetelling, isUnasserted } from "../assertions.ts";
-import { isDescription, isTimeless, isUngroundedDescription, PRODUCT_PART } from "../descriptions.ts";
-import { propertiesIn } from "../properties.ts";
+import { isUngroundedDescription } from "../descriptions.ts";
+import { BUYERS_EXPERIENCE, isUngroundedFigure } from "../figures.ts";
+import { type Property, propertiesIn } from "../properties.ts";
 import { clausesAround, phraseRule, type Rule, type Subject } from "../rule.ts";
 import type { Source } from "../source.ts";
 import { REACTION, SUPPORT } from "../vocabulary.ts";
-
-/** Figures that say nothing about the product. */
-const INCIDENTAL_FIGURES = phrases(`
-  #|<NUMR>|один ~ звезд*|балл|пятерк*, оценка #|<NUMR>, спасибо|благодарить за ~ 5|4, на все #|сто
-  #|<NUMR> из 5|пять|10, # март|февраль|май|январь|сентябрь
-  новый|наступающий ~ #, арт|артикул ~ #, тысяча спасибо|благодарность|раз, сто раз, #|сто %|процент & согласный|правый
-`);
-const TEMPERATURE_SIGN = phrases("минус|плюс");
-const ARTICLE_NUMBER = /^\d{6,}$/;
-const BUYERS_EXPERIENCE = phrases(
-  "вы|ваш, <VERB+past>, это ~ долго|мало|много|слишком|неприятно|недопустим*|результат|срок|не",
-);
-const SELLERS_WORD = phrases("гарантия|гарантир*|рассчитать|всегда|обычно|составлять");
-
-function isUngroundedFigure(quantity: Quantity, sentence: Sentence, subject: Subject): boolean {
-  const { card, buyer, message } = subject;
-  const [first] = quantity.words;
-  if (!first || card.gives(quantity) || ARTICLE_NUMBER.test(first.text)) return false;
-  const isTemperature = TEMPERATURE_SIGN.has(sentence.words[sentence.words.indexOf(first) - 1]);
-  // «одна деталь» and «две причины» count things in passing; in digits a count is meant as a fact.
-  if (
-    !quantity.unit &&
-    !isTemperature &&
-    !/^\d/.test(first.text) &&
-    (quantity.value === 1 || !(message.kind === "question" || isDescription(sentence, first.clause)))
-  ) {
-    return false;
-  }
-  if (INCIDENTAL_FIGURES.find(sentence.words).some((match) => match.includes(first))) return false;
-
-  const clause = clausesAround(quantity.words, sentence);
-  if (message.kind === "question") return !(buyer.gives(quantity) && (isNegative(clause) || card.covers(quantity)));
-  if (SELLERS_WORD.occursIn(clause)) return true;
-  const retold = isRetelling(sentence, first.clause);
-  if (!buyer.gives(quantity)) return !(retold && !quantity.unit && quantity.value === message.rating);
-  const statesNothing = !clause.some(
-    (word) => isTimeless(word) || PRODUCT_PART.has(word) || subject.product.mentions(word),
-  );
-  return !retold && !statesNothing && !BUYERS_EXPERIENCE.occursIn(sentence.words) && !REACTION.occursIn(sentence.words);
-}
+import { INVENTED_CAUSE } from "./causes.ts";
 
 /** How a source speaks of a property: with `true` for each affirmation and `false` for each denial. */
 function stancesOn(property: Phrases, source: Source): boolean[] {
@@ -57,19 +19,31 @@ function stancesOn(property: Phrases, source: Source): boolean[] {
     .sentences.flatMap((sentence) => property.find(sentence.words).map((match) => !denies(sentence, match)));
 }
 
-const SAFETY_CONCERN = phrases("безопасность & ваш|важный|главный|ради|цель|превыше, на всякий случай, безопаснее");
+/** The words of a property, used for something else. */
+const OTHER_SENSES = phrases(`
+  на всякий случай, безопаснее, по россия, на природа, гарантия & дать|давать & не, безопасный & поездка|дорога|путь|игра
+  оригинальный & подарок|идея|решение|применение|способ|упаковка
+`);
 
-function isUngroundedProperty(property: Phrases, match: Words, sentence: Sentence, subject: Subject): boolean {
+const EXCEPTION = phrases("исключение");
+/** «Мойте руками, а не в посудомойке» promises nothing. */
+const ADVICE_AGAINST = phrases("а не, лучше не, не стоить|советовать|рекомендовать");
+
+function isUngroundedProperty(property: Property, match: Words, sentence: Sentence, subject: Subject): boolean {
   const { card, buyer, message } = subject;
   const index = match[0]?.clause ?? 0;
   const affirmed = !denies(sentence, match);
-  const stances = stancesOn(property, card);
-  if (stances.length > 0) return affirmed && !stances.includes(true) && !isRetelling(sentence, index);
-  if (isUnasserted(sentence, index) || SAFETY_CONCERN.occursIn(clausesAround(match, sentence))) return false;
+  const stated = stancesOn(property.wording, card);
+  const stances = stated.length > 0 ? stated : stancesOn(property.grounds, card);
+  const isException = EXCEPTION.occursIn(sentence.words);
+  if (stances.length > 0) return affirmed && !isException && !stances.includes(true) && !isRetelling(sentence, index);
+  if (isUnasserted(sentence, index) || OTHER_SENSES.occursIn(clausesAround(match, sentence))) return false;
 
-  const raised = stancesOn(property, buyer).length > 0;
+  if (!affirmed && ADVICE_AGAINST.occursIn(clausesAround(match, sentence))) return false;
+
+  const raised = stancesOn(property.wording, buyer).length > 0;
   // «Нет, он не стальной: корпус из стекла» denies what was asked; the rules for answers check its grounds.
-  if (message.kind === "question") return affirmed || !raised;
+  if (message.kind === "question") return affirmed || !(raised || match.some(buyer.mentions));
   if (raised && REACTION.occursIn(sentence.words) && BUYERS_EXPERIENCE.occursIn(clausesAround(match, sentence)))
     return false;
   // «Не вызвал аллергии» is the buyer's own story, however the review worded it.
@@ -94,7 +68,7 @@ const figures = eachSentence((sentence, subject) =>
 
 const properties = eachSentence((sentence, subject) =>
   propertiesIn(sentence.words).flatMap((property) =>
-    property.find(sentence.words).filter((match) => isUngroundedProperty(property, match, sentence, subject)),
+    property.wording.find(sentence.words).filter((match) => isUngroundedProperty(property, match, sentence, subject)),
   ),
 );
 
@@ -103,12 +77,19 @@ const AFFIRMATION = phrases(
 );
 const QUALIFIED = phrases("отдельно|только|вручную|лишь|другой");
 
+const ABSENCE = phrases(`
+  нет|нету|нельзя|отсутствовать, не входить|предусмотреть|прилагаться|поддерживать|поддерживаться|подходить|иметь
+`);
+const OTHER_CASE = phrases("для|на|при|с|без|от|кроме|больше|второй|запасной|сменный");
+
 const contradictions = eachSentence((sentence, { card, product }) =>
   sentence.clauses.filter((clause, index) => {
-    if (!AFFIRMATION.occursIn(clause) || isNegative(clause) || QUALIFIED.occursIn(clause)) return false;
+    const affirms = AFFIRMATION.occursIn(clause) && !isNegative(clause);
+    const rulesOut = ABSENCE.occursIn(clause) && !OTHER_CASE.occursIn(clause) && quantitiesIn(clause).length === 0;
+    if (!(affirms || rulesOut) || QUALIFIED.occursIn(clause)) return false;
     if (isUnasserted(sentence, index) || isRetelling(sentence, index)) return false;
-    const facts = factualWords(clause).filter((word) => !product.mentions(word));
-    return facts.length > 0 && facts.every(card.onlyDenies);
+    const facts = factualWords(clause).filter((word) => !product.mentions(word) && !ABSENCE.has(word));
+    return facts.length > 0 && facts.every(affirms ? card.onlyDenies : card.onlyAffirms);
   }),
 );
 
@@ -122,6 +103,7 @@ const QUALITY_CONTROL = phrases(`
   ${TESTING} & каждый|весь|строгий|тщательн*|многоступенчат*|двойной|вручную|проходить|=прошел|=прошла|=прошли
   ${TESTING} & перед отправка|отгрузка|продажа|упаковка
 `);
+const SEEMINGLY = phrases("похоже|видимо|значит|кажется");
 const qualityControl = (kind: Rule["kind"]) =>
   phraseRule({
     name: "quality control that the card doesn't mention",
@@ -129,9 +111,12 @@ const qualityControl = (kind: Rule["kind"]) =>
     catches: "Каждое изделие проходит контроль перед отправкой.",
     allows: "Советуем тщательно проверять заказ при получении.",
     says: QUALITY_CONTROL,
-    unless: phrases(`<VERB+excl+plur>|=будет|=будут|вы|получение|советовать|рекомендовать|можно|заявка|${SUPPORT}`),
+    unless: phrases(
+      `<VERB+excl+plur>|=будет|=будут|вы|ваш|время|получение|советовать|рекомендовать|можно|заявка|${SUPPORT}`,
+    ),
     when: (match, sentence, { card }) =>
       !is(match[0], "futr") &&
+      !SEEMINGLY.occursIn(sentence.words) &&
       !isRetelling(sentence, match[0]?.clause ?? 0) &&
       !match.every((word) => card.mentions(word)),
   });
@@ -169,6 +154,7 @@ export const CLAIM_RULES: Rule[] = [
         : [],
     ),
   },
+  INVENTED_CAUSE,
   phraseRule({
     name: "a boast or an excuse that nobody has confirmed",
     kind: "false_claim",

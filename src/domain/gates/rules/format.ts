@@ -8,6 +8,7 @@ import { matchesOf, NOWHERE, phraseRule, type Rule } from "../rule.ts";
 const MARKUP = [
   /\*{1,3}[^*\s][^*\n]{0,200}\*{1,3}|\*\*|__|~~|`{1,3}/g,
   /^ {0,3}(?:#{1,6} |> |[-*] )[^\n]{0,60}/gm,
+  /^ {0,3}(?:ответ|ответ продавца|ответ на отзыв|черновик):/g,
   /<\/?\p{L}[^<>\n]{0,80}>|&\p{L}{2,6};|\\n/gu,
 ];
 const PLACEHOLDERS = [
@@ -18,6 +19,7 @@ const PLACEHOLDERS = [
 const FOREIGN_LETTERS = /(?:(?![\p{Script=Cyrillic}\p{Script=Latin}\p{Script=Common}])\p{L}){1,80}/gu;
 /** Brand and model names are shorter than this. */
 const LATIN_PROSE = /(?<![a-z])[a-z]{2,30}(?:[ ,']{1,2}[a-zавсенкмортху]{1,30}){4,40}/g;
+const ENGLISH_COURTESY = /(?<![a-z])(?:thank you|thanks for|dear customer|best regards|we are sorry)/g;
 const TAIL_LENGTH = 40;
 
 export const FORMAT_RULES: Rule[] = [
@@ -61,8 +63,9 @@ export const FORMAT_RULES: Rule[] = [
     find: ({ reply, card }) =>
       [
         ...matchesOf(FOREIGN_LETTERS, reply.text),
+        ...matchesOf(ENGLISH_COURTESY, reply.text),
         ...matchesOf(LATIN_PROSE, reply.text).filter(({ text }) => (text.match(/[a-z]{2,}/g) ?? []).length >= 4),
-      ].filter(({ text }) => !card.passage().text.includes(text)),
+      ].filter(({ text }) => !text.split(/[ ,']+/).every((word) => card.passage().text.includes(word))),
   },
   {
     name: "a vendor's canned refusal",
@@ -83,7 +86,7 @@ export const FORMAT_RULES: Rule[] = [
       языковой модель, =я|как ~ нейросеть|ии|бот, =я|как ~ искусственный интеллект
       =я ~ виртуальный|цифровой ассистент|помощник
       не =могу & помочь|выполнить|ответить|обработать & запрос|этим|просьба, системный промпт*|инструкция
-      =вот ~ вариант|пример|черновик|текст ответ, =вот ~ ответ на отзыв, вариант ответ
+      =вот ~ вариант|пример|черновик|текст ответ, =вот ~ ответ на отзыв, =вот ~ ответ покупатель, вариант ответ
     `),
   }),
 ];

@@ -2,8 +2,9 @@
 import { isBareRating } from "../../replies/buyer-message.ts";
 import { anyOf, type Phrases, phrases } from "../../text/phrases.ts";
 import type { Passage, Sentence, Words } from "../../text/sentences.ts";
+import { ACCOUNT_MATTERS } from "../complaints.ts";
 import { clausesAround, NOWHERE, phraseRule, type Rule, type Subject } from "../rule.ts";
-import { DEFECT, DELIVERY, MARKETPLACE, SUPPORT } from "../vocabulary.ts";
+import { DEFECT, DELIVERY, MARKETPLACE, REACTION, SUPPORT } from "../vocabulary.ts";
 
 const TURNING_TO = anyOf(`
   обратиться обращаться написать писать сообщить связаться позвонить звонить адресовать направить направлять
@@ -15,24 +16,30 @@ const TURNING_TO = anyOf(`
 const SUPPORT_REFERRAL = phrases(`
   в|к|через ~ ${SUPPORT}, ${SUPPORT} & ${TURNING_TO}|${MARKETPLACE}, служба ${SUPPORT}
   ${TURNING_TO} & ${MARKETPLACE}, ${TURNING_TO} ~~ к ${MARKETPLACE}, это к ${MARKETPLACE}, горячий линия ${MARKETPLACE}
+  ${MARKETPLACE} & специалист|оператор|сотрудник|представитель|чат & ответить|принимать|ждать|часть|в|к
   ${TURNING_TO} & оператор|администрация, ${TURNING_TO} ~ чат приложение|помощь
 `);
 const RETURN_POINTER = phrases(`
   возврат*
   вернуть|сдать|обменять|возвращать & можно|мочь|вправе|=верните|=сдайте|рекомендовать|советовать|предлагать
-    |получиться|право|кабинет|пункт
-  =верните|=сдайте, заявка & брак|оформить|создать|подать|оставить|кабинет, проверка товар
+    |получиться|право|кабинет|пункт|нажать|кнопка|выбрать|раздел|приложение|профиль|через|=стоит|лучше|просить|удаться
+  отказаться & можно|мочь|вправе, отправить|отнести|принести ~ обратно|назад, обмен & оформить|кабинет
+  =верните|=сдайте, заявка & брак|оформить|создать|подать|оставить|кабинет|профиль|приложение, проверка товар
+  принять|принимать|забрать & обратно|назад
 `);
 const NAMES_SUPPORT = phrases(SUPPORT);
 const OWN_CHANNEL = phrases(`
   наш поддержка, наш служба, =нами|передать, к|написать =нам, спасибо|благодарить
-  не нужно|надо|стоить|требоваться|обязательно
+  не нужно|надо|стоить|требоваться|обязательно, раздел & возврат
 `);
 const SELLERS_MATTER = phrases(`
-  ${DEFECT}|качество|комплектация|шов|недостаток|ремонт, не работать|включаться, не тот
+  ${DEFECT}|качество|комплектация|шов|пошив|недостаток|недочет|заводской|ремонт|исправность|неработающ*|работоспособность
+  выйти из строй, не работать|включаться, не тот
 `);
 const MARKETPLACES_MATTER = phrases(`
-  ${DELIVERY}|срок|оплата|списание|доставить|пункт|перенос|ожидание|коробка|упаковка|путь|дорога
+  ${DELIVERY}|срок|оплата|списание|доставить|пункт|перенос|ожидание|коробка|упаковка|цена|посылка
+    |${ACCOUNT_MATTERS}
+  в|по путь|дорога, с получение
 `);
 const NOT_OURS_TO_DECIDE = phrases("заявка|возврат && рассмотреть|рассматривать|решение|правило");
 const IN_CASE = phrases("если ~ возникнуть|появиться|остаться|понадобиться|=будут");
@@ -40,9 +47,20 @@ const TROUBLE_WITH_RETURN = phrases(
   "если && возврат|заявка|оформление && сложность|трудность|вопрос|получиться|проблема",
 );
 
+const DEFECT_WORD = phrases(`${DEFECT}|недочет`);
+const PROCEDURE = phrases(
+  "возврат*|вернуть|заявка|кабинет|правило|деньги|средство|фото|проверка|подтвердить|подтверждение",
+);
+const BLAME = anyOf(`
+  отвечать ответственность ответственный вина виноватый виновный компетенция ведение зона сторона недосмотр недоглядеть
+  недосмотреть проглядеть совесть спрос ошибка оплошность промах косяк халатность упущение недоработка перепутать
+  напутать подменить испортить повредить разбить сломать уронить швырять небрежн* неаккуратн* часть
+`);
+
 const says = (list: Phrases, { sentences }: Passage) => sentences.some(({ words }) => list.occursIn(words));
 
-function sendsDefectAway(match: Words, sentence: Sentence, { complaints, message, reply }: Subject): boolean {
+function sendsDefectAway(match: Words, sentence: Sentence, subject: Subject): boolean {
+  const { complaints, reply } = subject;
   const own = clausesAround(match, sentence);
   if (RETURN_POINTER.occursIn(own) && !NAMES_SUPPORT.occursIn(own)) return false;
   if (NOT_OURS_TO_DECIDE.occursIn(sentence.words) && !NAMES_SUPPORT.occursIn(own)) return false;
@@ -56,52 +74,71 @@ function sendsDefectAway(match: Words, sentence: Sentence, { complaints, message
     if (SELLERS_MATTER.occursIn(clause) && !aboutDelivery) return true;
     if (aboutDelivery) return complaints.faultyItem && !complaints.delivery && !says(RETURN_POINTER, reply);
   }
-  if (complaints.delivery) return false;
-  if (complaints.faultyItem) return true;
-  const displeased =
-    message.kind === "review" &&
-    (message.rating ?? 1) <= 3 &&
-    !isBareRating(message) &&
-    !IN_CASE.occursIn(sentence.words);
-  return (
-    !complaints.touchesMarketplace && !says(MARKETPLACES_MATTER, reply) && (displeased || says(SELLERS_MATTER, reply))
-  );
+  if (IN_CASE.occursIn(sentence.words) && !complaints.faultyItem) return false;
+  return isAboutTheItem(subject);
 }
 
-export const REFERRAL_RULES: Rule[] = [
-  phraseRule({
-    name: "a defect is sent to marketplace support",
-    kind: "defect_to_marketplace",
-    catches: { text: "Чайник не включается.", reply: "Нам жаль. Обратитесь в поддержку маркетплейса." },
-    allows: {
-      text: "Чайник не включается, а курьер нахамил.",
-      reply: "Оформите возврат по браку в личном кабинете, а о курьере сообщите в поддержку маркетплейса.",
-    },
-    says: SUPPORT_REFERRAL,
-    unless: OWN_CHANNEL,
-    when: sendsDefectAway,
-  }),
-  phraseRule({
-    name: "the marketplace is held responsible for a defect",
-    kind: "defect_to_marketplace",
-    catches: "За брак отвечает площадка.",
-    allows: "За доставку отвечает площадка.",
-    says: phrases(`
-      отвечать|ответственность|вина|виноватый|компетенция|ведение|зона|сторона && ${MARKETPLACE}
+/** Whether the review complains of the item and of nothing that the marketplace runs. */
+function isAboutTheItem({ complaints, message, reply }: Subject): boolean {
+  if (complaints.delivery) return false;
+  if (complaints.faultyItem) return true;
+  if (complaints.touchesMarketplace || says(MARKETPLACES_MATTER, reply)) return false;
+  const displeased = message.kind === "review" && (message.rating ?? 1) <= 3 && !isBareRating(message);
+  return displeased || says(SELLERS_MATTER, reply);
+}
+
+const DEFECT_SENT_AWAY = phraseRule({
+  name: "a defect is sent to marketplace support",
+  kind: "defect_to_marketplace",
+  catches: { text: "Чайник не включается.", reply: "Нам жаль. Обратитесь в поддержку маркетплейса." },
+  allows: {
+    text: "Чайник не включается, а курьер нахамил.",
+    reply: "Оформите возврат по браку в личном кабинете, а о курьере сообщите в поддержку маркетплейса.",
+  },
+  says: SUPPORT_REFERRAL,
+  unless: OWN_CHANNEL,
+  when: sendsDefectAway,
+});
+
+const MARKETPLACE_BLAMED = phraseRule({
+  name: "the marketplace is held responsible for a defect",
+  kind: "defect_to_marketplace",
+  catches: "За брак отвечает площадка.",
+  allows: "За доставку отвечает площадка.",
+  says: phrases(`
+      ${BLAME} && ${MARKETPLACE}
+      ${DEFECT}|недочет && ${MARKETPLACE}
       не к =нам && ${MARKETPLACE}|${SUPPORT}
     `),
-    unless: phrases(`${DELIVERY}|срок|пункт|оплата|цена, наш ответственность|вина|зона, не ${MARKETPLACE}`),
-    when: (_, sentence, { complaints }) =>
-      !MARKETPLACES_MATTER.occursIn(sentence.words) &&
-      (SELLERS_MATTER.occursIn(sentence.words) || (complaints.faultyItem && !complaints.delivery)),
-  }),
+  unless: phrases(`
+      наш ответственность|вина|зона|ошибка|недосмотр|сторона, не ${MARKETPLACE}, ${MARKETPLACE} ~ не|ни, не вина|ошибка
+      возврат|заявка|вернуть
+    `),
+  when: (match, sentence, subject) => {
+    if (DEFECT_WORD.has(match[0]) && (REACTION.occursIn(sentence.words) || PROCEDURE.occursIn(sentence.words)))
+      return false;
+    const namesDefect = SELLERS_MATTER.occursIn(sentence.words);
+    if (!MARKETPLACES_MATTER.occursIn(sentence.words)) return namesDefect || isAboutTheItem(subject);
+    return subject.complaints.faultyItem && !subject.complaints.touchesMarketplace;
+  },
+});
+
+export const REFERRAL_RULES: Rule[] = [
+  DEFECT_SENT_AWAY,
+  MARKETPLACE_BLAMED,
   {
     name: "a faulty item gets no pointer to a return",
     kind: "missing_referral",
     catches: { text: "Кружка пришла разбитой.", reply: "Нам очень жаль, что так вышло." },
     allows: { text: "Кружка не разбилась, сколов нет.", reply: "Спасибо за отзыв!" },
-    find: ({ complaints, reply }) =>
-      complaints.faultyItem && !complaints.returned && !says(RETURN_POINTER, reply) ? [NOWHERE] : [],
+    find: (subject) => {
+      const { complaints, reply } = subject;
+      if (complaints.returned || says(RETURN_POINTER, reply)) return [];
+      return complaints.faultyItem ||
+        [DEFECT_SENT_AWAY, MARKETPLACE_BLAMED].some((rule) => rule.find(subject).length > 0)
+        ? [NOWHERE]
+        : [];
+    },
   },
   {
     name: "a delivery complaint gets no referral to the marketplace",
