@@ -8,6 +8,7 @@ import { exchangeOf, type Statement } from "../exchange.ts";
 import { dodgesIn, markersIn } from "../no-data.ts";
 import type { Rule, Subject } from "../rule.ts";
 import { areRelated } from "../source.ts";
+import { isAbbreviation } from "../synonyms.ts";
 import { inventionsIn } from "./claims.ts";
 
 const YES = phrases("=да");
@@ -91,7 +92,7 @@ function dressedUp(subject: Subject): Span[] {
   const supported = statements.filter((each) => support(each) > 0);
   const echoes = ({ clause, grounded, ungrounded, figures }: Statement) =>
     // «Длина 180 см» only names what the figure measures.
-    (figures === 0 || clause.some((word) => is(word, "VERB"))) &&
+    (figures === 0 || clause.some((word) => is(word, "VERB") && !isAbbreviation(word))) &&
     grounded.length <= ungrounded.length &&
     ungrounded.some((word) => unknown.some((other) => areRelated(word, other))) &&
     !CONCLUSION.occursIn(clause) &&
