@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { approve, edit, skip } from "../../src/app/inbox/decisions.ts";
 import { listShops } from "../../src/app/shops/manage-shops.ts";
-import { feeds } from "../../src/db/schema/shops.ts";
+import { alerts, feeds } from "../../src/db/schema/shops.ts";
 import { MARKETPLACES } from "../../src/domain/marketplace.ts";
 import { useRig } from "../support/rig.ts";
 
@@ -95,6 +95,12 @@ describe("on Ozon", () => {
     await rig.message(shop.name, "Вопросы снова доступны");
   });
 
+  it("a key that serves only reviews raises one alert, which stays open while they go on", async () => {
+    const shop = await rig.openShop("auto", { marketplace: "ozon", roles: ["review", "product"] });
+    await rig.reaches(shop.addReview(PRAISE), "published");
+    expect(await rig.app.db.select().from(alerts)).toMatchObject([{ topic: "token", resolvedAt: null }]);
+  });
+
   it("an answer that may be the seller's own makes a person decide", async () => {
     const shop = await openShop((asked) => {
       const productId = asked.addProduct({ title: "Чайник", characteristics: { Мощность: "2200 Вт" } }).id;
@@ -118,12 +124,21 @@ describe("on Ozon", () => {
 });
 
 it("a Base token on Wildberries gives drafts only, and the owner is told how to get a Personal one", async () => {
-  const stock = (shop) => shop.addReview(PRAISE) && shop.addQuestion({ text: "Есть крышка?" });
+  const stock = (shop) => [shop.addReview(PRAISE), shop.addQuestion({ text: "Есть крышка?" })];
   const shop = await rig.openShop("auto", { tokenKind: "base", callsPerSecond: undefined, stock });
   await rig.message(shop.name, "Персональный токен");
   const card = await rig.message(`${shop.name} ·`, "Токен не позволяет публиковать");
   expect(card.buttons.flat().filter(({ style }) => style === "success")).toEqual([]);
   expect(shop.calls.filter(({ status }) => status === 429)).toEqual([]);
+});
+
+it("with a Base token's few calls, a card still learns that the seller pasted the draft into the cabinet", async () => {
+  const shop = await rig.openShop("auto", { tokenKind: "base", stock: (base) => base.addReview(PRAISE) });
+  const [item] = shop.items();
+  await rig.reaches(item, "awaiting_approval");
+  shop.answerInCabinet(item.id, "Спасибо!");
+  await rig.app.db.update(feeds).set({ dueAt: new Date(0) });
+  await rig.reaches(item, "answered_elsewhere");
 });
 
 it("a push from Yandex Market brings a poll forward, and its content is ignored", async () => {

@@ -67,10 +67,8 @@ function validatable(value, seen = new Map()) {
 
 const isDateTime = (text) => /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/.test(text);
 
-function mended(_key, schema) {
-  // As published, this choice of Ozon's also matches a request with no filter, so no request by review could pass.
-  if (schema?.title === "filter.sku") schema.required = ["filter"];
-  // OpenAPI 3.0 flags a bound as exclusive, where the validator wants the bound itself.
+/** OpenAPI 3.0 flags a bound as exclusive, where the validator wants the bound itself. */
+function withNumericBounds(_key, schema) {
   for (const [flag, bound] of [
     ["exclusiveMinimum", "minimum"],
     ["exclusiveMaximum", "maximum"],
@@ -84,7 +82,7 @@ function mended(_key, schema) {
 function readDocument(name) {
   // The validator reads only application/json, and only operations that have an id.
   const text = readFileSync(join(referenceDir, "specs", `${name.replace("_", "-")}.openapi.json`), "utf8");
-  const document = JSON.parse(text.replaceAll('"application/problem+json"', '"application/json"'), mended);
+  const document = JSON.parse(text.replaceAll('"application/problem+json"', '"application/json"'), withNumericBounds);
   for (const [path, item] of Object.entries(document.paths)) {
     for (const method of ["get", "post", "put", "patch", "delete"]) {
       if (item[method]) item[method].operationId ??= `${method} ${path}`;

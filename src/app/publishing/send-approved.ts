@@ -48,7 +48,7 @@ export async function sendApproved(app: App, marketplace: Marketplace, shop: Sho
       if (await sendOnce(app, send, reply, replaces)) accepted = true;
     }
   }
-  if (accepted) await resolveAlerts(app.db, shop.id, ["no_write"]);
+  if (accepted) await resolveAlerts(app.db, shop.id, ["no_write"], feed.kind);
   return true;
 }
 
@@ -88,6 +88,6 @@ async function sendOnce(app: App, send: Send, reply: DueReply, replaces?: Posted
   if (result.outcome !== "not_sent") return result.outcome === "accepted";
 
   // Reading worked a moment ago, so what is refused is the right to write.
-  if (result.error.needsOwner) await raiseAlert(app.db, reply.shopId, "no_write");
+  if (result.error.needsOwner) await raiseAlert(app.db, reply.shopId, "no_write", reply.kind);
   throw result.error;
 }

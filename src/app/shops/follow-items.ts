@@ -1,4 +1,4 @@
-import { and, eq, inArray, isNull, lt, or, type SQL } from "drizzle-orm";
+import { and, eq, inArray, isNull, lt, or, type SQL, sql } from "drizzle-orm";
 import { inSeconds, NOW } from "../../db/database.ts";
 import { sendsOf } from "../../db/queries/replies.ts";
 import { replies } from "../../db/schema/replies.ts";
@@ -46,7 +46,8 @@ export async function followUnlisted(app: App, marketplace: Marketplace, feed: F
         inArray(replies.state, WITH_PERSON),
         or(isNull(replies.lookedUpAt), lt(replies.lookedUpAt, inSeconds(-HOUR))),
       ),
-    );
+    )
+    .orderBy(sql`${replies.lookedUpAt} nulls first`);
   const ids = waiting.flatMap(({ id, externalId }) => (listed.has(externalId) ? [] : id)).slice(0, LOOKUPS_PER_POLL);
   if (ids.length > 0) await lookAt(app, marketplace, inArray(replies.id, ids));
 }

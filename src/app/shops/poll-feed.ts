@@ -33,9 +33,11 @@ export async function pollFeed(app: App, feedId: number): Promise<void> {
   try {
     const marketplace = connect(app, shop);
     interval = Math.max(interval, marketplace.minPollSeconds);
-    const listed = await fetchWaiting(app, marketplace, shop, feed);
-    await noteHealthy(app, shop, feed);
+    // An account with one call at a time comes back for the look-ups that its list left no allowance for.
+    const justListed = feed.polledAt !== null && secondsSince(feed.polledAt) < marketplace.minPollSeconds;
+    const listed = justListed ? new Set<string>() : await fetchWaiting(app, marketplace, shop, feed);
     await followUnlisted(app, marketplace, feed, listed);
+    await noteHealthy(app, shop, feed);
     failing = false;
   } catch (error) {
     if (app.stopping.aborted) return;
@@ -43,7 +45,8 @@ export async function pollFeed(app: App, feedId: number): Promise<void> {
     const trouble = error instanceof MarketplaceError ? error : undefined;
     const topic = trouble && alertFor(trouble, feed.kind);
     const silentFor = secondsSince(feed.polledAt ?? shop.createdAt);
-    if (topic || silentFor > Math.max(HOUR / 2, 3 * interval)) await raiseAlert(db, shop.id, topic ?? "unavailable");
+    if (topic || silentFor > Math.max(HOUR / 2, 3 * interval))
+      await raiseAlert(db, shop.id, topic ?? "unavailable", feed.kind);
     if (topic) interval *= PAUSED_SLOWDOWN;
     else if (trouble?.problem === "throttled") interval = trouble.waitSeconds;
   }
@@ -80,11 +83,6 @@ async function fetchWaiting(app: App, marketplace: Marketplace, shop: Shop, feed
 async function noteHealthy({ db }: App, shop: Shop, feed: Feed): Promise<void> {
   const expiring = shop.tokenExpiresAt !== null && secondsSince(shop.tokenExpiresAt) > -EXPIRY_WARNING_SECONDS;
   if (expiring) await raiseAlert(db, shop.id, "token_expiring");
-  await resolveAlerts(db, shop.id, [
-    "token",
-    "retired",
-    "unavailable",
-    `${feed.kind}_plan`,
-    ...(expiring ? [] : (["token_expiring"] as const)),
-  ]);
+  else await resolveAlerts(db, shop.id, ["token_expiring"]);
+  await resolveAlerts(db, shop.id, ["token", "retired", "unavailable", `${feed.kind}_plan`], feed.kind);
 }

@@ -199,7 +199,7 @@ export const en: Messages = {
   },
   alerts: {
     token:
-      "The marketplace refuses the token, so the shop is paused. Create a new token and enter it with " +
+      "The marketplace refuses the token, or it lacks a right, and work is paused. Create a new token and enter it with " +
       "otklik shop token. Approved replies will wait.",
     token_expiring: "The token expires soon. Create a new one and enter it with otklik shop token.",
     no_write:

@@ -93,6 +93,8 @@ export const alerts = pgTable(
     id: serialId(),
     shopId: shopId(),
     topic: text().$type<AlertTopic>().notNull(),
+    /** What still has the trouble: reviews, questions or the shop as a whole. */
+    parts: text().array().notNull(),
     createdAt: createdAt(),
     resolvedAt: moment(),
   },

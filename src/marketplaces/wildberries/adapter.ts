@@ -177,6 +177,8 @@ export class Wildberries implements Marketplace {
   }
 
   private async lookUp({ kind, externalId }: ItemRef): Promise<Sighting> {
+    // A Base token has no call to spare for a single item.
+    if (this.lane === FEEDBACK_LANES.base) return { seen: "unreadable" };
     const call = this.call("GET", PATHS[kind].one);
     call.url.searchParams.set("id", externalId);
     const { status, body } = await this.client.read(call);
