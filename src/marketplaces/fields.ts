@@ -1,3 +1,4 @@
+import { compile } from "html-to-text";
 import { z } from "zod";
 import { storable } from "../domain/text/storable.ts";
 
@@ -19,47 +20,21 @@ export function cardText(description: string, characteristics: readonly (readonl
   return storable([description, ...lines].filter(Boolean).join("\n"));
 }
 
-const LINE_BREAKING_TAG = /<\/?(?:br|p|div|li|ul|ol|tr|table|h\d?)\b[^<>]*>/gi;
-const CELL_END = /<\/t[dh]>/gi;
-/** Needs a Latin name, so that «вес <5 кг, длина >2 м» is left alone. */
-const TAG = /<\/?[a-z][a-z\d]*(?:\s[^<>]*)?\/?>/gi;
-const ENTITIES = new Map(
-  Object.entries({
-    amp: "&",
-    lt: "<",
-    gt: ">",
-    quot: '"',
-    apos: "'",
-    nbsp: " ",
-    laquo: "«",
-    raquo: "»",
-    ndash: "–",
-    mdash: "—",
-    hellip: "…",
-    bull: "•",
-    deg: "°",
-    times: "×",
-    plusmn: "±",
-    sup2: "²",
-    sup3: "³",
-    reg: "®",
-    trade: "™",
-  }),
-);
-
-function decodeEntity(entity: string, name: string): string {
-  if (!name.startsWith("#")) return ENTITIES.get(name) ?? entity;
-  const code = Number(`0${name.slice(1)}`);
-  return code <= 0x10ffff ? String.fromCodePoint(code) : entity;
-}
+const toText = compile({
+  wordwrap: false,
+  preserveNewlines: true,
+  selectors: [
+    { selector: "a", format: "inline" },
+    { selector: "img", format: "skip" },
+    { selector: "table", format: "dataTable", options: { uppercaseHeaderCells: false, maxColumnWidth: 1000 } },
+    // Bullets and numbers of the list's own would pass for the card's figures.
+    ...["ul", "ol", "li", "h1", "h2", "h3", "h4", "h5", "h6"].map((selector) => ({ selector, format: "block" })),
+  ],
+});
 
 /** A description that may hold HTML as plain text, with a line for each paragraph or list entry. */
 export function plainText(html: string): string {
-  const lines = html
-    .replace(LINE_BREAKING_TAG, "\n")
-    .replace(CELL_END, " ")
-    .replace(TAG, "")
-    .replace(/&(#\d+|#x[\da-f]+|[a-z\d]+);/gi, decodeEntity)
+  const lines = toText(html)
     .split("\n")
     .map((line) => line.replace(/\s+/g, " ").trim());
   return storable(lines.filter(Boolean).join("\n"));

@@ -101,6 +101,15 @@ describe("on Ozon", () => {
     expect(await rig.app.db.select().from(alerts)).toMatchObject([{ topic: "token", resolvedAt: null }]);
   });
 
+  it("a retired method pauses that shop alone, until it answers again", async () => {
+    const shop = await openShop((old) => old.retiredMethods.add("/v2/review/list"));
+    const item = shop.addReview(PRAISE);
+    await rig.message(shop.name, "отключила метод");
+    await rig.reaches((await openShop(() => {})).addReview(PRAISE), "published");
+    shop.retiredMethods.clear();
+    await rig.reaches(item, "published");
+  });
+
   it("an answer that may be the seller's own makes a person decide", async () => {
     const shop = await openShop((asked) => {
       const productId = asked.addProduct({ title: "Чайник", characteristics: { Мощность: "2200 Вт" } }).id;

@@ -2,11 +2,16 @@ import { eq } from "drizzle-orm";
 import { describe, expect, it } from "vitest";
 import { approve, edit } from "../../src/app/inbox/decisions.ts";
 import { publishDue } from "../../src/app/publishing/publish-due.ts";
-import { listShops, setArchivedRatings } from "../../src/app/shops/manage-shops.ts";
+import { connect } from "../../src/app/shops/connect.ts";
+import { findShop, listShops, setArchivedRatings } from "../../src/app/shops/manage-shops.ts";
+import { createLogger } from "../../src/cli/logger.ts";
+import { openRuntime } from "../../src/cli/runtime.ts";
+import { parseSettings } from "../../src/cli/settings.ts";
 import { claimAttempt } from "../../src/db/queries/attempts.ts";
 import { attempts } from "../../src/db/schema/replies.ts";
 import { feeds } from "../../src/db/schema/shops.ts";
 import { useRig } from "../support/rig.ts";
+import { onServers } from "../support/store.ts";
 
 const rig = useRig({ telegram: false, env: { POLL_INTERVAL_SECONDS: "3600" } });
 
@@ -199,6 +204,20 @@ describe("ratings that Wildberries archives", () => {
     await expect.poll(() => pollNow().then(archiveReads)).toBeGreaterThan(before + 2);
     expect((await listShops(rig.app))[0].replies).toEqual([{ state: "submitted", count: 1 }]);
   });
+});
+
+it.runIf(onServers)("two workers share one account's rate limit", async ({ onTestFinished }) => {
+  const other = await openRuntime(parseSettings(rig.env), createLogger("silent"));
+  onTestFinished(other.close);
+  const shop = await rig.openShop("auto", { callsPerSecond: 3 });
+  const stored = await findShop(rig.app.db, shop.name);
+  const item = { kind: "review", externalId: "none", writtenAt: new Date() };
+  const looks = [rig.app, other.app].map(async (app) => {
+    for (let round = 0; round < 5; round++) await connect(app, stored).look([item], "answered");
+  });
+  await Promise.all(looks);
+  expect(shop.calls.length).toBeGreaterThanOrEqual(20);
+  expect(shop.calls.filter(({ status }) => status === 429)).toEqual([]);
 });
 
 it("drains a backlog under the real rate limit with no 429", async () => {

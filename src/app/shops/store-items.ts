@@ -1,4 +1,5 @@
 import { and, eq, inArray } from "drizzle-orm";
+import { chunk } from "es-toolkit";
 import { inSeconds } from "../../db/database.ts";
 import { advance } from "../../db/queries/apply-event.ts";
 import { replies } from "../../db/schema/replies.ts";
@@ -15,8 +16,8 @@ const CARD_WAIT_SECONDS = 10 * 60;
 
 /** Records a page of waiting items: new ones, edited ones, and ones that had vanished and are back. */
 export async function storeItems({ db }: App, { shopId, kind }: Feed, page: readonly Item[]): Promise<void> {
-  for (let start = 0; start < page.length; start += ROWS_PER_STATEMENT) {
-    const items = new Map(page.slice(start, start + ROWS_PER_STATEMENT).map((item) => [item.externalId, item]));
+  for (const part of chunk(page, ROWS_PER_STATEMENT)) {
+    const items = new Map(part.map((item) => [item.externalId, item]));
     const known = await db
       .select()
       .from(replies)

@@ -1,3 +1,4 @@
+import { chunk } from "es-toolkit";
 import type { MessageKind } from "../../domain/marketplace.ts";
 import type { PostedReply } from "../../domain/replies/posted.ts";
 import type { Reply } from "../http.ts";
@@ -11,7 +12,7 @@ import type {
   Send,
   Sighting,
 } from "../marketplace.ts";
-import { batches, bodyOf, OzonApi, unexpected } from "./api.ts";
+import { bodyOf, OzonApi, unexpected } from "./api.ts";
 import { readCards } from "./cards.ts";
 import { listPages } from "./lists.ts";
 import { errorMessage, isNotFound, KeyRefused } from "./problems.ts";
@@ -64,7 +65,7 @@ export class Ozon implements Marketplace {
   async markAnswered(items: readonly ItemRef[]): Promise<void> {
     const path = "/v1/question/change-status";
     const ids = items.filter(({ kind }) => kind === "question").map(({ externalId }) => externalId);
-    for (const batch of batches(ids, STATUS_BATCH)) {
+    for (const batch of chunk(ids, STATUS_BATCH)) {
       const reply = await this.api.read(path, { question_ids: batch, status: "PROCESSED" });
       if (reply.status !== 200) throw unexpected(path, reply);
     }

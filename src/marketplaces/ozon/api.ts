@@ -56,7 +56,3 @@ export function unexpected(path: string, { status }: Reply): MarketplaceError {
   const what = status === 200 ? "an unexpected body" : `status ${status}`;
   return new MarketplaceError("unavailable", `Ozon answered ${path} with ${what}`);
 }
-
-export function* batches<Value>(values: readonly Value[], size: number): Iterable<Value[]> {
-  for (let start = 0; start < values.length; start += size) yield values.slice(start, start + size);
-}

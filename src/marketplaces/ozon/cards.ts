@@ -1,7 +1,8 @@
+import { chunk } from "es-toolkit";
 import { z } from "zod";
 import { cardText, id, plainText, text } from "../fields.ts";
 import type { ProductCard } from "../marketplace.ts";
-import { batches, bodyOf, type OzonApi, unexpected } from "./api.ts";
+import { bodyOf, type OzonApi, unexpected } from "./api.ts";
 import { attributeNames } from "./attribute-names.ts";
 import { isNotFound } from "./problems.ts";
 import { int64, listOf } from "./schemas.ts";
@@ -37,7 +38,7 @@ export async function readCards(api: OzonApi, productIds: readonly string[]): Pr
   const cards: ProductCard[] = [];
   // "ALL" leaves out archived products, whose buyers still write.
   for (const visibility of ["ALL", "ARCHIVED"]) {
-    for (const skus of batches([...missing], BATCH)) {
+    for (const skus of chunk([...missing], BATCH)) {
       for (const product of await products(api, skus, visibility)) {
         if (missing.delete(product.sku)) cards.push(await cardOf(api, product));
       }

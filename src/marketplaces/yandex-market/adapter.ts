@@ -1,3 +1,4 @@
+import { chunk } from "es-toolkit";
 import { MESSAGE_KINDS, type MessageKind } from "../../domain/marketplace.ts";
 import type { Reply } from "../http.ts";
 import type {
@@ -11,7 +12,7 @@ import type {
   SendResult,
   Sighting,
 } from "../marketplace.ts";
-import { Api, BadAnswer, batches, ITEMS, PAGE, REPLIES, WRITE } from "./api.ts";
+import { Api, BadAnswer, ITEMS, PAGE, REPLIES, WRITE } from "./api.ts";
 import { readCards } from "./cards.ts";
 import { earliest, idFilter, oldItemFilter, pollFilters } from "./filters.ts";
 import { isMarketId, ROW_IDS, ROWS, type Row, repliesSchema, writtenSchema } from "./schemas.ts";
@@ -74,7 +75,7 @@ export class YandexMarket implements Marketplace {
     const found = new Map<string, Found>();
     for (const kind of MESSAGE_KINDS) {
       const ids = new Set(items.filter((item) => item.kind === kind).map((item) => item.externalId));
-      for (const batch of batches([...ids].filter(isMarketId), PAGE)) {
+      for (const batch of chunk([...ids].filter(isMarketId), PAGE)) {
         const find = finder(kind, await this.api.rows(ITEMS[kind], idFilter(kind, batch)));
         for (const id of batch) found.set(`${kind}:${id}`, find(id));
       }

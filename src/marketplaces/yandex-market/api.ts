@@ -159,7 +159,3 @@ export class Api {
     return rows;
   }
 }
-
-export function batches<Value>(values: readonly Value[], size: number): Value[][] {
-  return Array.from({ length: Math.ceil(values.length / size) }, (_, n) => values.slice(n * size, (n + 1) * size));
-}

@@ -1,7 +1,8 @@
+import { chunk } from "es-toolkit";
 import { z } from "zod";
 import { cardText, id, plainText, text } from "../fields.ts";
 import type { ProductCard } from "../marketplace.ts";
-import { type Api, batches, OFFER_CARDS, OFFERS } from "./api.ts";
+import { type Api, OFFER_CARDS, OFFERS } from "./api.ts";
 import { nameValues, valueSchema } from "./parameters.ts";
 
 const OFFERS_PER_CALL = 100;
@@ -32,7 +33,7 @@ function readable<Row>(schema: z.ZodType<Row>, rows: readonly unknown[]): Row[] 
 export async function readCards(api: Api, productIds: readonly string[]): Promise<ProductCard[]> {
   const wanted = [...new Set(productIds)].filter((productId) => OFFER_ID.test(productId));
   const cards: ProductCard[] = [];
-  for (const offerIds of batches(wanted, OFFERS_PER_CALL)) {
+  for (const offerIds of chunk(wanted, OFFERS_PER_CALL)) {
     const offers = readable(offerSchema, await api.rows(OFFERS, { offerIds }));
     if (offers.length === 0) continue;
     const contents = readable(contentSchema, await api.rows(OFFER_CARDS, { offerIds }));

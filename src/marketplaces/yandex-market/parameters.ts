@@ -1,9 +1,8 @@
 import { z } from "zod";
+import { categoryCache } from "../category-cache.ts";
 import { id, text } from "../fields.ts";
 import { type Api, BadAnswer, parametersOf } from "./api.ts";
 
-const CACHED_CATEGORIES = 200;
-const CACHE_MS = 6 * 3_600_000;
 /** A card normally spells out its value, so a long list of choices is not worth the memory. */
 const MOST_CHOICES = 200;
 const YES_NO: Record<string, string> = { true: "да", false: "нет" };
@@ -32,8 +31,7 @@ type Parameters = ReadonlyMap<string, Parameter>;
 
 const categorySchema = z.object({ parameters: z.array(z.unknown()).nullish() });
 
-/** Outlives the adapters, which are made for one job each. Categories are the same for every seller. */
-const cache = new Map<string, { parameters: Parameters; readAt: number }>();
+const cache = categoryCache<Parameters>();
 
 async function readParameters(api: Api, categoryId: string): Promise<Parameters> {
   try {
@@ -49,16 +47,9 @@ async function readParameters(api: Api, categoryId: string): Promise<Parameters>
 
 async function categoryParameters(api: Api, categoryId: string): Promise<Parameters> {
   const key = `${api.origin} ${categoryId}`;
-  let entry = cache.get(key);
-  if (!entry || Date.now() - entry.readAt > CACHE_MS) {
-    entry = { parameters: await readParameters(api, categoryId), readAt: Date.now() };
-  }
-  // A map keeps the order of insertion, so its first key is the one longest unused.
-  cache.delete(key);
-  cache.set(key, entry);
-  const [stalest] = cache.keys();
-  if (stalest && cache.size > CACHED_CATEGORIES) cache.delete(stalest);
-  return entry.parameters;
+  const parameters = cache.get(key) ?? (await readParameters(api, categoryId));
+  if (!cache.has(key)) cache.set(key, parameters);
+  return parameters;
 }
 
 function spell({ type, unit, values }: Parameter, { value, valueId, unitId }: Value): string {
