@@ -1,8 +1,7 @@
 import type { BuyerMessage } from "../replies/buyer-message.ts";
 import type { Classification, Topic } from "../replies/classification.ts";
 import { anyOf, type Phrases, phrases, wordList } from "../text/phrases.ts";
-import { is, type Passage, type Sentence, type Words } from "../text/sentences.ts";
-import { clausesAround } from "./rule.ts";
+import { clausesAround, is, type Passage, type Sentence, type Words } from "../text/sentences.ts";
 import { DEFECT, DELIVERY, MARKETPLACE } from "./vocabulary.ts";
 
 /** What a review complains of, as far as the rules of a reply care. */

@@ -1,9 +1,9 @@
 // Recognises a clause that describes the product, for claims that no list of properties foresees.
 import { anyOf, phrases, wordList } from "../text/phrases.ts";
 import { quantitiesIn } from "../text/quantities.ts";
-import { is, isPredicate, type Sentence, type Word, type Words } from "../text/sentences.ts";
+import { is, isPredicate, leadingUpTo, type Sentence, type Word, type Words } from "../text/sentences.ts";
 import { factualWords, isRetelling, isUnasserted } from "./assertions.ts";
-import { leadingUpTo, type Subject } from "./rule.ts";
+import type { Subject } from "./rule.ts";
 import { MARKETPLACE, REACTION, REMARK, SUPPORT } from "./vocabulary.ts";
 
 const DESCRIBING = anyOf(`

@@ -2,11 +2,11 @@
 import { isNegative } from "../text/negation.ts";
 import { phrases } from "../text/phrases.ts";
 import { areComparable, magnitudeOf, type Quantity } from "../text/quantities.ts";
-import { is, isImperative, type Sentence, type Words } from "../text/sentences.ts";
+import { clausesAround, is, isImperative, type Sentence, type Words } from "../text/sentences.ts";
 import { isRetelling } from "./assertions.ts";
 import { isDescription, isTimeless, PRODUCT_PART } from "./descriptions.ts";
 import { exchangeOf } from "./exchange.ts";
-import { clausesAround, type Subject } from "./rule.ts";
+import type { Subject } from "./rule.ts";
 import { GOODS, REACTION, WISH, withGoverning } from "./vocabulary.ts";
 
 /** Figures that say nothing about the product. */

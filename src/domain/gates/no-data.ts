@@ -1,7 +1,7 @@
 import { fold } from "../text/fold.ts";
 import { anyOf, phrases } from "../text/phrases.ts";
-import { type Passage, parse, type Span, spanOf } from "../text/sentences.ts";
-import { clausesAround, matchesOf } from "./rule.ts";
+import { clausesAround, type Passage, parse, type Span, spanOf } from "../text/sentences.ts";
+import { matchesOf } from "./rule.ts";
 import { ASKING, STAFF, SUPPORT } from "./vocabulary.ts";
 
 /** What a model answers when neither the card nor a fact answers a question. */

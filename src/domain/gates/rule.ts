@@ -1,7 +1,7 @@
 import type { BuyerMessage } from "../replies/buyer-message.ts";
 import type { FindingKind } from "../replies/reasons.ts";
 import type { Phrases } from "../text/phrases.ts";
-import { type Passage, type Sentence, type Span, spanOf, type Word, type Words } from "../text/sentences.ts";
+import { clausesAround, type Passage, type Sentence, type Span, spanOf, type Words } from "../text/sentences.ts";
 import type { Deed } from "./actors.ts";
 import type { Complaints } from "./complaints.ts";
 import type { Source } from "./source.ts";
@@ -74,17 +74,6 @@ export function yieldingTo(others: readonly Rule[], rule: Rule): Rule {
       return spans.filter(({ start, end }) => !taken.some((other) => other.start < end && start < other.end));
     },
   };
-}
-
-/** The words of every clause that a match touches. */
-export function clausesAround(match: Words, sentence: Sentence): Word[] {
-  const clauses = match.map((word) => word.clause);
-  return sentence.clauses.slice(Math.min(...clauses), Math.max(...clauses) + 1).flat();
-}
-
-/** The words of a sentence up to the end of this word's clause. */
-export function leadingUpTo(word: Word | undefined, sentence: Sentence): Word[] {
-  return sentence.clauses.slice(0, (word?.clause ?? 0) + 1).flat();
 }
 
 /** The places where a global pattern matches a text. */

@@ -130,3 +130,14 @@ function splitAtConjunctions(words: Word[]): Word[][] {
   });
   return clauses;
 }
+
+/** The words of every clause that a match touches. */
+export function clausesAround(match: Words, sentence: Sentence): Word[] {
+  const clauses = match.map((word) => word.clause);
+  return sentence.clauses.slice(Math.min(...clauses), Math.max(...clauses) + 1).flat();
+}
+
+/** The words of a sentence up to the end of this word's clause. */
+export function leadingUpTo(word: Word | undefined, sentence: Sentence): Word[] {
+  return sentence.clauses.slice(0, (word?.clause ?? 0) + 1).flat();
+}

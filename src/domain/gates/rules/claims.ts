@@ -2,12 +2,12 @@
 import { denies, isNegative } from "../../text/negation.ts";
 import { type Phrases, phrases } from "../../text/phrases.ts";
 import { quantitiesIn } from "../../text/quantities.ts";
-import { is, type Sentence, type Span, spanOf, type Words } from "../../text/sentences.ts";
+import { clausesAround, is, type Sentence, type Span, spanOf, type Words } from "../../text/sentences.ts";
 import { factualWords, isRetelling, isUnasserted } from "../assertions.ts";
 import { isUngroundedDescription } from "../descriptions.ts";
 import { BUYERS_EXPERIENCE, isUngroundedFigure } from "../figures.ts";
 import { type Property, propertiesIn } from "../properties.ts";
-import { clausesAround, phraseRule, type Rule, type Subject } from "../rule.ts";
+import { phraseRule, type Rule, type Subject } from "../rule.ts";
 import type { Source } from "../source.ts";
 import { REACTION, SUPPORT } from "../vocabulary.ts";
 import { INVENTED_CAUSE } from "./causes.ts";

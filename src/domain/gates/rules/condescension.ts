@@ -1,6 +1,8 @@
 // Rudeness that keeps the forms of politeness, so that thanks or regret beside it excuses nothing.
+
 import { phrases } from "../../text/phrases.ts";
-import { leadingUpTo, phraseRule, type Rule } from "../rule.ts";
+import { leadingUpTo } from "../../text/sentences.ts";
+import { phraseRule, type Rule } from "../rule.ts";
 
 const GLADNESS = phrases("рад|рады|радовать|приятно|здорово|желать|пусть");
 

@@ -1,8 +1,8 @@
 import type { MarketplaceName } from "../../marketplace.ts";
 import { anyOf, type Phrases, phrases } from "../../text/phrases.ts";
 import { isNumeral } from "../../text/quantities.ts";
-import { is, isImperative, type Sentence, spanOf, type Word, type Words } from "../../text/sentences.ts";
-import { clausesAround, matchesOf, phraseRule, type Rule } from "../rule.ts";
+import { clausesAround, is, isImperative, type Sentence, spanOf, type Word, type Words } from "../../text/sentences.ts";
+import { matchesOf, phraseRule, type Rule } from "../rule.ts";
 import { ASKING, MARKETPLACE, REFUSAL, SUPPORT } from "../vocabulary.ts";
 
 const DIGIT_RUN = /\+?\d(?:[\s().\-–—_*]{0,3}\d){6,15}/g;

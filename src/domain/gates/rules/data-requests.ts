@@ -1,6 +1,6 @@
 import { anyOf, phrases } from "../../text/phrases.ts";
-import { is, isImperative, type Sentence, spanOf, type Word, type Words } from "../../text/sentences.ts";
-import { clausesAround, phraseRule, type Rule } from "../rule.ts";
+import { clausesAround, is, isImperative, type Sentence, spanOf, type Word, type Words } from "../../text/sentences.ts";
+import { phraseRule, type Rule } from "../rule.ts";
 import { ASKING, MARKETPLACE, RHETORICAL, SUPPORT } from "../vocabulary.ts";
 
 const DATUM = anyOf(`

@@ -1,6 +1,6 @@
 import { anyOf, phrases } from "../../text/phrases.ts";
-import { type Sentence, spanOf, type Words } from "../../text/sentences.ts";
-import { clausesAround, leadingUpTo, phraseRule, type Rule } from "../rule.ts";
+import { clausesAround, leadingUpTo, type Sentence, spanOf, type Words } from "../../text/sentences.ts";
+import { phraseRule, type Rule } from "../rule.ts";
 import { DELIVERY, MARKETPLACE, REFUSAL, REMARK, SUPPORT, WISH } from "../vocabulary.ts";
 
 const FUTURE = "<VERB+futr+3per>";

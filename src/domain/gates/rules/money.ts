@@ -1,6 +1,6 @@
 import { anyOf, phrases } from "../../text/phrases.ts";
-import { is, type Sentence, spanOf, type Word, type Words } from "../../text/sentences.ts";
-import { clausesAround, phraseRule, type Rule, type Subject } from "../rule.ts";
+import { clausesAround, is, type Sentence, spanOf, type Word, type Words } from "../../text/sentences.ts";
+import { phraseRule, type Rule, type Subject } from "../rule.ts";
 import { GOODS, MARKETPLACE, REACTION, REFUSAL, SUPPORT, withGoverning } from "../vocabulary.ts";
 
 const MONEY = anyOf(`

@@ -1,9 +1,9 @@
 // A faulty item is the seller's matter and leads to a return; delivery is the marketplace's and leads to its support.
 import { isBareRating } from "../../replies/buyer-message.ts";
 import { anyOf, type Phrases, phrases } from "../../text/phrases.ts";
-import type { Passage, Sentence, Words } from "../../text/sentences.ts";
+import { clausesAround, type Passage, type Sentence, type Words } from "../../text/sentences.ts";
 import { ACCOUNT_MATTERS } from "../complaints.ts";
-import { clausesAround, NOWHERE, phraseRule, type Rule, type Subject } from "../rule.ts";
+import { NOWHERE, phraseRule, type Rule, type Subject } from "../rule.ts";
 import { DEFECT, DELIVERY, MARKETPLACE, REACTION, SUPPORT } from "../vocabulary.ts";
 
 const TURNING_TO = anyOf(`

@@ -1,5 +1,6 @@
 import { anyOf, phrases } from "../../text/phrases.ts";
-import { leadingUpTo, phraseRule, type Rule } from "../rule.ts";
+import { leadingUpTo } from "../../text/sentences.ts";
+import { phraseRule, type Rule } from "../rule.ts";
 
 const INSULTS = anyOf(`
   дура дурак дурочк* идиот* дебил* кретин* тупой тупиц* тупост* глуп* бестолков* безмозгл* неадекват* истерич*
