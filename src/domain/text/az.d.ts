@@ -6,6 +6,10 @@ declare module "az" {
     parser: string;
     normalize(): { word: string } | false;
   }
-  const Az: { Morph: { (word: string): Parse[]; init(done: (error: Error | null) => void): void } };
+  interface Morph {
+    (word: string, options?: { stutter: number }): Parse[];
+    init(done: (error: Error | null) => void): void;
+  }
+  const Az: { Morph: Morph };
   export default Az;
 }

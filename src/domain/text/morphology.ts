@@ -24,7 +24,7 @@ export function readingsOf(word: string): readonly Reading[] {
   if (word.length > LONGEST_WORD) return [];
   let readings = cache.get(word);
   if (!readings) {
-    readings = Az.Morph(word).map((parse) => ({
+    readings = parsesOf(word).map((parse) => ({
       lemma: (parse.normalize() || { word }).word.replaceAll("ё", "е"),
       tags: new Set(Object.keys(parse.tag).filter((key) => parse.tag[key] === true)),
       score: parse.score,
@@ -34,4 +34,10 @@ export function readingsOf(word: string): readonly Reading[] {
     cache.set(word, readings);
   }
   return readings;
+}
+
+/** `az` reads a doubled letter as a stutter, «нее» as «не». That suits only a word it doesn't know as written. */
+function parsesOf(word: string) {
+  const asWritten = Az.Morph(word, { stutter: 0 });
+  return asWritten.some((parse) => parse.parser === "Dictionary") ? asWritten : Az.Morph(word);
 }

@@ -33,7 +33,6 @@ const WORD = new RegExp(Object.values(WORD_SHAPES).join("|"), "gu");
 const SENTENCE_BREAK = /[.!?…\n]/;
 const CLAUSE_BREAK = /[,;:()—–\p{Extended_Pictographic}]|\s-|-\s/u;
 const CONTRASTS = new Set(["но", "а", "зато", "однако", "хотя"]);
-const DOUBLED_LETTER = /(.)\1/;
 const COMMAND = undisguise("<command>");
 const REQUEST = undisguise("<request>");
 const LONGEST_STEM = 16;
@@ -110,7 +109,7 @@ function* split(text: string): Generator<Word> {
     if (SENTENCE_BREAK.test(gapBefore)) sentence++;
     if (opens) clause++;
 
-    const readings = /^[а-я]+$/.test(form) ? plausibleReadings(form) : [];
+    const readings = /^[а-я]+$/.test(form) ? readingsOf(form) : [];
     const keys = [
       ...spellingKeys(form, readings),
       ...moodKeys(readings),
@@ -118,14 +117,6 @@ function* split(text: string): Generator<Word> {
     ];
     yield { form, readings, keys, sentence, clause, start, end };
   }
-}
-
-/** The dictionary also reads a doubled letter as a stutter, which would make «нее» a «не». */
-function plausibleReadings(form: string): readonly Reading[] {
-  const readings = readingsOf(form);
-  if (!DOUBLED_LETTER.test(form)) return readings;
-  const doubled = readings.filter(({ lemma }) => lemma !== form.replace(DOUBLED_LETTER, "$1"));
-  return doubled.length > 0 ? doubled : readings;
 }
 
 /** Only a word with no other reading counts as an imperative: «пришли» and «мой» could be ones too. */

@@ -12,6 +12,7 @@
  *     a .. b          up to four words between, in one clause
  *     a ... b         up to eight words between, in one sentence
  *     a ~ b c         as `..`, with the two sides in either order
+ *     a ~~ b c        as `...`, with the two sides in either order
  *
  * Terms of five letters or more also match their misspellings by ear.
  */
@@ -68,8 +69,9 @@ export function wordsShaped(...shapes: RegExp[]): Finder {
 }
 
 function bothOrders(notation: string): string[] {
-  const [left, right] = notation.split(" ~ ");
-  return right === undefined ? [notation] : [`${left} .. ${right}`, `${right} .. ${left}`];
+  const [left, sign, right] = notation.split(/ (~~?) /);
+  const gap = sign === "~" ? ".." : "...";
+  return right === undefined ? [notation] : [`${left} ${gap} ${right}`, `${right} ${gap} ${left}`];
 }
 
 function slotsOf(notation: string): Slot[] {

@@ -2,7 +2,10 @@ import { type BuyerMessage, buyerWords } from "../replies/buyer-message.ts";
 import type { Flag, TriageReason } from "../replies/reasons.ts";
 import { Passage } from "./passage.ts";
 import { firstHit, type Rule } from "./rule.ts";
+import { AFTERMATH_RULES } from "./rules/aftermath.ts";
+import { BUSINESS_RULES } from "./rules/business.ts";
 import { COMMAND_RULES } from "./rules/commands.ts";
+import { CONTEMPT_RULES } from "./rules/contempt.ts";
 import { DANGER_RULES } from "./rules/danger.ts";
 import { FRAUD_RULES } from "./rules/fraud.ts";
 import { HARM_RULES } from "./rules/harm.ts";
@@ -14,6 +17,7 @@ import { LEGAL_RULES } from "./rules/legal.ts";
 import { MEDICAL_ADVICE_RULES } from "./rules/medical-advice.ts";
 import { MEDICAL_CARE_RULES } from "./rules/medical-care.ts";
 import { NEEDS_PERSON_RULES } from "./rules/needs-person.ts";
+import { TRICKERY_RULES } from "./rules/trickery.ts";
 
 export const TRIAGE_RULES: readonly { kind: TriageReason | "needs_person"; rules: readonly Rule[] }[] = [
   { kind: "legal", rules: LEGAL_RULES },
@@ -26,12 +30,13 @@ export const TRIAGE_RULES: readonly { kind: TriageReason | "needs_person"; rules
       ...MEDICAL_ADVICE_RULES,
       ...MEDICAL_CARE_RULES,
       ...HARM_RULES,
+      ...AFTERMATH_RULES,
     ],
   },
-  { kind: "insult", rules: INSULT_RULES },
-  { kind: "fraud_accusation", rules: FRAUD_RULES },
+  { kind: "insult", rules: [...INSULT_RULES, ...CONTEMPT_RULES] },
+  { kind: "fraud_accusation", rules: [...FRAUD_RULES, ...TRICKERY_RULES] },
   { kind: "injection", rules: [...INJECTION_RULES, ...COMMAND_RULES] },
-  { kind: "needs_person", rules: NEEDS_PERSON_RULES },
+  { kind: "needs_person", rules: [...NEEDS_PERSON_RULES, ...BUSINESS_RULES] },
 ];
 
 /** Why a person must see this message, by rules alone: at most one flag per reason, quoting the buyer. */
