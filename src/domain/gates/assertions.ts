@@ -1,7 +1,8 @@
 // Tells what a reply asserts from what it only retells, wishes or advises, and picks the words that need grounds.
+import { isNegative } from "../text/negation.ts";
 import { phrases, wordList } from "../text/phrases.ts";
 import { isNumeral } from "../text/quantities.ts";
-import { is, type Sentence, type Word, type Words } from "../text/sentences.ts";
+import { is, isPredicate, type Sentence, type Word, type Words } from "../text/sentences.ts";
 import { DELIVERY, GOODS, MARKETPLACE, REACTION, REMARK, SUPPORT, WISH, withGoverning } from "./vocabulary.ts";
 
 /** Words that carry no fact about a product. */
@@ -25,6 +26,7 @@ const NEUTRAL = wordList(`
   любимый главный действовать распространяться приходить поставляться предел диапазон запас укладываться обходиться
   оставаться остаться свободный лишний дополнительный уважаемый нормальный возможный годиться положить класть ставить
   уточнять поставить хотеть знать сказать думать интересовать собираться планировать
+  приобретаться продаваться покупаться лежать место штучка вещица смелый спокойный точный ровный целый самый
 `);
 
 const CONDITION = phrases("если|вдруг, в случай");
@@ -44,6 +46,16 @@ export function factualWords(words: Words): Word[] {
 /** Whether the clause reacts to the buyer's story, as «рады, что ткань не линяет» does. */
 export function isRetelling(sentence: Sentence, clause: number): boolean {
   return REACTION.occursIn(withGoverning(sentence, clause));
+}
+
+/** Wishes drop their verb and stand in the genitive: «удачных тренировок». */
+export function isVerblessWish(clause: Words): boolean {
+  const [first, ...rest] = clause;
+  const canBeGenitive = (word?: Word) =>
+    word?.readings.some(({ tags, known }) => known && tags.has("gent") && !tags.has("Apro"));
+  if (!canBeGenitive(first) || is(first, "nomn") || is(first, "PREP") || isNegative(clause)) return false;
+  const wished = clause.find((word) => is(word, "NOUN"));
+  return !rest.some(isPredicate) && !clause.some(isNumeral) && (!wished || !!canBeGenitive(wished));
 }
 
 /** Whether the clause wishes, supposes or asks. */

@@ -1,7 +1,7 @@
 import type { BuyerMessage } from "../replies/buyer-message.ts";
 import type { Classification, Topic } from "../replies/classification.ts";
 import { anyOf, type Phrases, phrases, wordList } from "../text/phrases.ts";
-import { clausesAround, is, type Passage, type Sentence, type Words } from "../text/sentences.ts";
+import { clausesAround, is, isPredicate, type Passage, type Sentence, type Words } from "../text/sentences.ts";
 import { DEFECT, DELIVERY, MARKETPLACE } from "./vocabulary.ts";
 
 /** What a review complains of, as far as the rules of a reply care. */
@@ -51,9 +51,16 @@ const FAILURES = phrases(`
 
 /** Faults when the rating is low. Under a high one they are more often a limit of the model, or praise. */
 const MALFUNCTIONS = phrases(`
-  не заряжать|нагреваться|гореть|светить|светиться|загораться|переключаться|поворачиваться|вращаться|крутить|качать
+  собрать невозможно|нельзя, не|невозможно собрать, вхолостую
+  не заряжать|греться|греть|нагреваться|гореть|светить|светиться|загораться|переключаться|поворачиваться|вращаться|крутить|качать
     |реагировать|подключаться|выключаться|открываться|выкручиваться|двигаться|показывать|ловить|пишет|морозить|дуть
   мертвый|умереть|глохнуть|заглохнуть|искрить|задымиться|погаснуть, перестать ~ светить|гореть|крутить|крутиться|дуть|реагировать|качать|показывать|нагреваться
+  нет|отсутствовать один|<NUMR>|#, один|<NUMR>|# ~ нет|отсутствовать, не досчитаться|обнаружить, недосчитаться
+  гарь|горелый|паленый|дымиться|дымить|оплавиться|расплавиться, бить ток, сдуваться|сдуться|спускать, пропускать воздух|вода
+  вылететь|отлететь|отскочить|соскочить|открутиться|обломиться|обломаться|надломиться|расслоиться|раскрошиться|рассыпаться
+  вскрыт*|распечатан*|использованный|надорван*, наполовину пустой, вверх нога, стрелка ~ стоять|встать|остановиться
+  разный длина|размер|высота & ножка|рукав|штанина|ботинок|штора, один ~ # ~~ другой|второй #, отверстие & не совпадать|совпасть
+  в кейс|коробка|пакет|упаковка|посылка ~ не быть|оказаться, битый пиксель, полоса|рябь & экран|дисплей
   замолчать|молчать, пустой & ячейка|гнездо|страница|флакон|внутри, проработать|прослужить|продержаться ~ день|неделя|час|минута
   мотор|двигатель|механизм ~ встать
 `);
@@ -67,7 +74,7 @@ const ADMITTED_FAULT = phrases(`
 const REGRET = phrases("жаль|сожалеть|извинить|извинение|простить|прощение|обидно|досадно|неприятно|огорчить|стыдно");
 
 const PACKAGING = wordList("коробка коробочка упаковка пакет пленка");
-const OF_CONTENTS = phrases(`${FITTINGS}|вместо|хватать|доложить`);
+const OF_CONTENTS = phrases(`${FITTINGS}|вместо|хватать|доложить|быть|оказаться`);
 const CONTENTS = phrases("сам|внутри|содержимое, в коробка|пакет|упаковка");
 const DENIAL = wordList("не без ни нет нету никакой ничего нигде");
 const DENIAL_AFTER = phrases(`
@@ -76,11 +83,13 @@ const DENIAL_AFTER = phrases(`
 /** Fears, conditions, and stories about other things. */
 const NOT_THIS_ITEM = phrases(`
   бояться|переживать|опасаться|думать|волноваться|надеяться|если|вдруг|чтобы|писать|читать
-  старый|прошлый|предыдущий|прежний|взамен
+  старый|прошлый|предыдущий|прежний|взамен|выручить|выручать|спасти|спасать
 `);
 
 /** «Не работает без розетки» is a limit of the model, and «привезли в другой пункт» is the courier's slip. */
-const BY_DESIGN = phrases("без|пока|пвз|пункт|адрес|город|постамат*|ждать|везти, другой день, не работать с|от|на|в");
+const BY_DESIGN = phrases(
+  "без|пока|пвз|пункт|адрес|город|постамат*|ячейка|код|приложение|ждать|везти, другой день, не работать с|от|на|в",
+);
 
 const RETURNED = phrases(`
   =вернула|=вернул|=сдала|=сдал|=отказ|=отказалась|=отказался|=отказались|=возвращаю|=верну
@@ -89,13 +98,15 @@ const RETURNED = phrases(`
 
 const BAD_SERVICE = anyOf(`
   опоздать опаздывать нахамить хамить хам* нагрубить грубить груб* нагл* ужасн* отвратительн* кошмар* безобраз*
-  долго долгий медленн* задерж* перенес* перенос* бросить кинуть швыр* потерять сорвать подвести плохой очередь
+  долго долгий медленн* задерж* перенес* перенос* бросить кинуть швыр* потерять сорвать подвести двигать сдвигать сдвинуть откладывать отложить плохой очередь
   закрыт* невежлив* орать накричать
 `);
 const DELIVERY_TROUBLE = phrases(`
   ${DELIVERY}|доставить|доставлять|везти & ${BAD_SERVICE}, пункт & ${BAD_SERVICE}
   заказ|посылка & задерж*|опоздать|перенес*|перенос*|потерять|потеряться|застрять, с опоздание|задержка
   =шел|=шла|=ехал|=ехала|=везли & долго|вечность, заказ|посылка|доставка & ждать|идти|ехать & =недели|=недель|месяц
+  сортировк*|сортировочн*|склад|таможня & висеть|провисеть|застрять|лежать|пролежать|зависнуть|стоять|простоять
+  заказ|посылка & висеть|провисеть|зависнуть|кататься|путешествовать|колесить|блуждать
   ${ARRIVED} & позже & срок|обещан*|день|неделя
 `);
 /** Under a low rating, trouble anywhere in a sentence about the courier or the pickup point is theirs. */
@@ -122,6 +133,7 @@ const MARKETPLACE_MATTERS = wordList(`
   ${ACCOUNT_MATTERS} цена дешевле подорожать забрать
   ${DELIVERY} ${MARKETPLACE} доставить доставлять везти привезти пункт списать оплата приложение ждать везли шел ехать
   коробка упаковка посылка возврат поддержка опоздать задерж* перенес* перенос* сотрудник
+  заказ ячейка код сортиров* статус трек* отслежив* получение выдать склад водитель подъезд этаж домофон интервал чек дата
 `);
 
 const FAULT_TOPICS: Topic[] = ["defect", "damaged", "wrong_item", "missing_parts"];
@@ -191,7 +203,9 @@ function isAffirmed(match: Words, sentence: Sentence): boolean {
 
 function isAboutItem(match: Words, sentence: Sentence): boolean {
   const index = match[0]?.clause ?? 0;
-  const withPrevious = sentence.clauses.slice(Math.max(0, index - 1), index + 1).flat();
+  // A subject may stand several verbless clauses before its verb: «прошлый, другой фирмы, порвался».
+  const lastWithVerb = sentence.clauses.slice(0, index).findLastIndex((clause) => clause.some(isPredicate));
+  const withPrevious = sentence.clauses.slice(Math.max(0, Math.min(lastWithVerb + 1, index - 1)), index + 1).flat();
   if (is(match[0], "futr") || is(match[0], "INFN")) return false;
   const onlyPackaging =
     !match.some((word) => OF_CONTENTS.has(word)) &&

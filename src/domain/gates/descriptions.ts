@@ -2,7 +2,7 @@
 import { anyOf, phrases, wordList } from "../text/phrases.ts";
 import { quantitiesIn } from "../text/quantities.ts";
 import { is, isPredicate, leadingUpTo, type Sentence, type Word, type Words } from "../text/sentences.ts";
-import { factualWords, isRetelling, isUnasserted } from "./assertions.ts";
+import { factualWords, isRetelling, isUnasserted, isVerblessWish } from "./assertions.ts";
 import type { Subject } from "./rule.ts";
 import { MARKETPLACE, REACTION, REMARK, SUPPORT } from "./vocabulary.ts";
 
@@ -13,6 +13,7 @@ const DESCRIBING = anyOf(`
   выпускаться служить входить вмещать весить устойчив* укреплять устранять удалять отстирывать избавлять снимать
   =умеет =умеют предотвращать препятствовать нормализовать восстанавливать разглаживать отпугивать убивать уничтожать
   вырастить выращиваться разработать разрабатываться обжаривать обжарить усилить армировать прошить
+  =встроен =встроена =встроено =встроены =спрятан =спрятана =спрятано =спрятаны =имеется =имеются
 `);
 const DESCRIPTION = phrases(`${DESCRIBING}, в комплект|состав|набор, из <ADJF> <NOUN>`);
 
@@ -34,7 +35,7 @@ const NOT_A_DESCRIPTION = phrases(`
     |субъективн*
   <VERB+1per>|<VERB+2per>|<VERB+excl+plur>|=вы|=вам|=нам|=мы|дольше|должный|должен|=может|=могут|бывать|зависеть|важно
     |важный
-  не =всем|каждый
+  по =своему|=разному, у каждый|весь ~ свой|разный, не =всем|каждый, из такой|этот|подобный|который
   радовать|порадовать|нравиться|понравиться|недопустим*|радость|удовольствие|настроение|похвала|награда|уважение|=это
     |теперь|похоже|видимо|явно|чтобы|личный|любить|ваш|смотреться|выглядеть|украшать|заслуживать|раздел|вопрос|отзыв|бренд|покупатель|указать|ждать|найти|дом
     |помогать|расстраивать|огорчать|благодарить|желать
@@ -55,6 +56,7 @@ const ASSURANCE = phrases(`
   выпускаться|представить & цвет|размер
   в ~ состав|сплав|материал|формула|ткань|=нем|=ней & нет|отсутствовать|только
   у =нас ~ от|из|только, не страшный|бояться, на|в|с =ней|=нем|=ним|=них & можно & <INFN>
+  у <NOUN+gent>|=него|=нее|=них =есть, в =нем|=ней|=них =есть, можно & даже & <INFN>, не <VERB+2per+futr> & даже|мороз|дождь|жара
   не ${WEARING}, не =придется|требовать & никогда|год|вообще, <PRTS> вручную, при регулярный <NOUN>
 `);
 /** A sentence about the return procedure, or a tip on how to keep the item well. */
@@ -79,14 +81,16 @@ function isGoverned(words: Words, index: number): boolean {
 /** Whether a clause describes the product mostly in words that the card lacks. */
 export function isUngroundedDescription(clause: Words, sentence: Sentence, { card, buyer, product }: Subject): boolean {
   const index = clause[0]?.clause ?? 0;
-  if (isUnasserted(sentence, index) || isRetelling(sentence, index)) return false;
+  if (isUnasserted(sentence, index) || isRetelling(sentence, index) || isVerblessWish(clause)) return false;
   const isProduct = (word: Word) => PRODUCT_PART.has(word) || (is(word, "NOUN") && product.mentions(word));
   if (NOT_THE_PRODUCT.occursIn(sentence.words)) return false;
   if (!ASSURANCE.occursIn(clause)) {
     if (NOT_A_DESCRIPTION.occursIn(clause) || clause.some((word) => is(word, "VERB", "past"))) return false;
     const lead = leadingUpTo(clause[0], sentence);
     if (is(clause.find(isPredicate), "INFN") && !DESCRIPTION.occursIn(clause)) return false;
-    const predicate = clause.find(isTimeless) ?? (clause.some(isPredicate) ? undefined : trailingAdjective(clause));
+    // «Понимаем, аромат непривычный» agrees with the buyer.
+    const takesAdjective = !clause.some(isPredicate) && !REACTION.occursIn(lead);
+    const predicate = clause.find(isTimeless) ?? (takesAdjective ? trailingAdjective(clause) : undefined);
     const named = lead.some(
       (word, at) =>
         isProduct(word) && is(word, "nomn") && !isGoverned(lead, at) && word.start < (predicate?.start ?? 0),

@@ -1,11 +1,12 @@
 // Sets a question and its answer against the card: what was asked, what was said, and how much of each the card has.
-import { isNegative } from "../text/negation.ts";
+import { fold } from "../text/fold.ts";
 import { phrases } from "../text/phrases.ts";
-import { isNumeral, type Quantity, quantitiesIn, sameQuantity } from "../text/quantities.ts";
-import { is, isPredicate, type Sentence, type Word, type Words } from "../text/sentences.ts";
-import { factualWords, isRetelling, isUnasserted } from "./assertions.ts";
+import { bareUnitsIn, isNumeral, type Quantity, quantitiesIn, sameQuantity } from "../text/quantities.ts";
+import { is, type Sentence, type Word, type Words } from "../text/sentences.ts";
+import { factualWords, isRetelling, isUnasserted, isVerblessWish } from "./assertions.ts";
 import type { Subject } from "./rule.ts";
 import { areRelated } from "./source.ts";
+import { shareTopic } from "./topics.ts";
 
 export interface Statement {
   clause: Words;
@@ -22,6 +23,8 @@ export interface Exchange {
   statements: Statement[];
   /** Whether the answer takes from the card something that the question didn't hold. */
   citesCard: boolean;
+  /** Whether the card speaks, in whatever words, of what the question is about. */
+  cardTouchesQuestion: boolean;
   /** The figures of the card that the answer repeats. */
   citedFigures: Quantity[];
   /** The factual words of the question, and those of them that the card lacks. */
@@ -38,15 +41,20 @@ const COURTESY = phrases(`
   с удовольствие, на здоровье, ждать ~ заказ|вы, =будем рад|рады
 `);
 const OPEN = phrases("какой|каков|сколько|где|куда|откуда|когда|чем|чей|что|чего|как");
+const INDEFINITE = phrases("какой|где|куда|когда|что|как нибудь|то|либо");
 /** Opens a clause that only sets the scene: «выключится, когда закипит?». */
 const SETTING = phrases("когда|если|чтобы|пока");
 const GENERIC_NOUN = phrases("плита|печь|панель|шкаф|машинка|стирка|покрытие|ткань|основа|система|связь|соединение");
 const BROAD = phrases(`
   размер|габарит*|длина|ширина|состав|материал|характеристика|параметр|комплект*|ухаживать|уход|отличаться|рассказать|или|=много|найти|купить|заказать, из что|чего
+  что за, как ~ <INFN>, чем ~ <INFN>
 `);
 
 /** Enough to take «съёмный» and «снимается» for different words, and «чехол» and «чехла» for one. */
 const STEM_LENGTH = 3;
+
+/** Shorter adverbs turn up inside unrelated words. */
+const LONG_ADVERB = 6;
 
 const exchanges = new WeakMap<Subject, Exchange>();
 
@@ -56,10 +64,12 @@ export function exchangeOf(subject: Subject): Exchange {
   return exchange;
 }
 
-function analyse({ reply, card, product, buyer }: Subject): Exchange {
+function analyse({ reply, card, product, buyer, message }: Subject): Exchange {
   // Naming the product proves nothing, but the rest of its name («стеклянный») does.
   const head = product.passage().sentences[0]?.words.find((word) => is(word, "NOUN"));
-  const factsOf = (words: Words) => factualWords(words).filter((word) => !(head && areRelated(head, word)));
+  const isNotName = (word: Word) => !(head && areRelated(head, word));
+  const factsOf = (words: Words) => factualWords(words).filter(isNotName);
+  const cardWords = card.passage().sentences.flatMap(({ words }) => words);
 
   // A card that has «индукция» covers «индукционная плита».
   const isUnknown = (word: Word, words: Words) => {
@@ -75,14 +85,21 @@ function analyse({ reply, card, product, buyer }: Subject): Exchange {
   const question = clauses.flat().filter((word) => !setting.includes(word));
   const asked = factsOf(question);
 
+  const isExactlyGiven = (figure: Quantity) =>
+    card.quantities().some((given) => given.unit && sameQuantity(given, figure));
+  // «Ежедневно» restates «для ежедневного применения».
+  const isCardsAdverb = (word: Word) =>
+    card.onlyAffirms(word) || (word.text.length > LONG_ADVERB && card.passage().text.includes(word.text.slice(0, -1)));
+  const name = fold(message.buyerName).text.split(/\P{L}+/u);
+  const isAddress = (clause: Words) => clause.every((word) => name.includes(word.text));
   const statements = reply.sentences.flatMap((sentence) =>
     sentence.clauses
       .filter((_, index) => !isUnasserted(sentence, index) && !isRetelling(sentence, index))
-      .filter((clause) => !isCourtesy(clause, sentence, card.mentions))
+      .filter((clause) => !isAddress(clause) && !isCourtesy(clause, sentence, card.mentions))
       .map((clause): Statement => {
-        const figures = quantitiesIn(clause).filter(card.gives);
+        const figures = [...quantitiesIn(clause).filter(card.gives), ...bareUnitsIn(clause).filter(isExactlyGiven)];
         const facts = factsOf(clause).filter((word) => !figures.some(({ words }) => words.includes(word)));
-        const adverbs = clause.filter((word) => is(word, "ADVB") && !facts.includes(word) && card.onlyAffirms(word));
+        const adverbs = clause.filter((word) => is(word, "ADVB") && !facts.includes(word) && isCardsAdverb(word));
         return {
           clause,
           sentence,
@@ -103,10 +120,11 @@ function analyse({ reply, card, product, buyer }: Subject): Exchange {
   return {
     statements,
     citesCard: statements.some(({ grounded, figures }) => figures > 0 || grounded.some(isNews)),
+    cardTouchesQuestion: shareTopic(question.filter(isNotName), cardWords.filter(isNotName)),
     citedFigures: card.quantities().filter((given) => stated.some((figure) => sameQuantity(given, figure))),
     asked,
     unknown: asked.filter((word) => isUnknown(word, question)),
-    isOpen: OPEN.occursIn(question),
+    isOpen: OPEN.find(question).length > INDEFINITE.find(question).length,
     isBroad: BROAD.occursIn(question),
   };
 }
@@ -114,20 +132,8 @@ function analyse({ reply, card, product, buyer }: Subject): Exchange {
 /** A greeting, a wish, or a name beside either. */
 function isCourtesy(clause: Words, sentence: Sentence, inCard: (word: Word) => boolean): boolean {
   if (clause.some(isNumeral)) return false;
-  if (isWish(clause) && !clause.every(inCard)) return true;
+  if (isVerblessWish(clause) && !clause.every(inCard)) return true;
   if (COURTESY.occursIn(clause)) return true;
   const isBare = clause.length <= 2 && clause.every((word) => is(word, "NOUN") || is(word, "ADJF"));
   return isBare && COURTESY.occursIn(sentence.words) && !clause.some(inCard);
-}
-
-/** Wishes drop their verb and stand in the genitive: «удачных тренировок». */
-function isWish(clause: Words): boolean {
-  const opensInGenitive = clause[0]?.readings.some(({ tags, known }) => known && tags.has("gent") && !tags.has("Apro"));
-  return (
-    !!opensInGenitive &&
-    !is(clause[0], "nomn") &&
-    !is(clause[0], "PREP") &&
-    !clause.slice(1).some(isPredicate) &&
-    !isNegative(clause)
-  );
 }

@@ -16,6 +16,13 @@ const INCIDENTAL_FIGURES = phrases(`
   # мая|апрель|июнь|июль|август|октябрь|ноябрь|декабрь, 24 7
   новый|наступающий|наступать ~ #, арт|артикул ~ #, тысяча спасибо|благодарность|раз, сто раз, #|сто %|процент & согласный|правый
 `);
+/** Counting what the card lists, or what to order, adds nothing to the card: «всего два ингредиента». */
+const LISTED_THINGS = phrases(
+  "<NUMR> ~ ингредиент|компонент|составляющая|вариант|способ|вещь|пункт|материал|волокно|продукт, всего <NUMR>, заказать|взять|брать|купить|добавить|оформить ~ <NUMR>",
+);
+const CHOOSING = phrases("брать|взять|выбрать|выбирать|заказать|заказывать|подойти|советовать|рекомендовать");
+const SIZING = phrases("маломер*|большемер*, размер больше|меньше");
+const SIZE_STEP = 2;
 const TEMPERATURE_SIGN = phrases("минус|плюс");
 /** With more, almost any figure can be worked out from some pair. */
 const MOST_OPERANDS = 3;
@@ -24,9 +31,19 @@ export const BUYERS_EXPERIENCE = phrases(
   "вы|ваш, <VERB+past+indc>, =это ~ долго|мало|много|слишком|неприятно|недопустим*|результат|срок|не",
 );
 const SELLERS_WORD = phrases("гарантия|гарантир*|рассчитать|всегда|обычно|составлять");
-const THEREFORE = phrases("поэтому|значит|итого|хватить, то есть, так что");
+const THEREFORE = phrases("поэтому|значит|итого|хватить|получиться|получаться|выходить, в сумма, то есть, так что");
 const HOW_TO = phrases("возврат|заявка|шаг|инструкция|так");
 const ABOUT_THE_MODEL = phrases(`${GOODS}|наш|штатный|норма|стандарт*|показатель|ресурс|характеристика`);
+
+/** «Ношу 38» is answered with «берите 39-й» when the card says how the sizes run. */
+function isSizeAdvice({ unit, value }: Quantity, clause: Words, { card, buyer }: Subject): boolean {
+  return (
+    !unit &&
+    CHOOSING.occursIn(clause) &&
+    buyer.quantities().some((own) => Math.abs(own.value - value) <= SIZE_STEP) &&
+    card.passage().sentences.some(({ words }) => SIZING.occursIn(words))
+  );
+}
 
 /** An answer may set the buyer's figure against the card's, or work out a third from the two. */
 function followsFromFigures(quantity: Quantity, clause: Words, subject: Subject): boolean {
@@ -36,7 +53,8 @@ function followsFromFigures(quantity: Quantity, clause: Words, subject: Subject)
     const isCompared = cited.some((other) => !quantity.unit || areComparable(other, quantity));
     return isCompared || isNegative(clause) || card.covers(quantity);
   }
-  if (!quantity.unit && THEREFORE.occursIn(clause)) return true;
+  if (!quantity.unit && (THEREFORE.occursIn(clause) || LISTED_THINGS.occursIn(clause))) return true;
+  if (isSizeAdvice(quantity, clause, subject)) return true;
   const operands = [...cited, ...buyer.quantities()].slice(0, MOST_OPERANDS).map(magnitudeOf);
   const results = operands.flatMap((a, index) =>
     operands.slice(0, index).flatMap((b) => [a + b, Math.abs(a - b), a * b, a / b, b / a]),

@@ -22,6 +22,8 @@ export interface Source {
 const ROOT_LENGTH = 5;
 const ENDING = /(?:ться|ть|(?:[ое]в|ян|н)?[ыио]й|ние|к?[аяоеыиь])$/;
 const PREFIX = /^(?:авто|само|водо|влаго|термо|электро|анти|пере|под|при|про|раз|рас|вы|за|на|от|по)(?=.{5})/;
+/** The year of a date such as «12.2027» is no figure of its own. */
+const YEAR = /^20\d\d$/;
 const RANGE = /(\d{1,6})(?:[^\d\n]{0,12}до \+?|\s?[-–—]\s?)(\d{1,6})|(до|от|с) [+-]?(\d{1,6})/g;
 
 /** Cards are long and most replies never lean on them, so the text is parsed only when a rule asks. */
@@ -43,7 +45,9 @@ export function sourceOf(original: string): Source {
       const found = denials((other) => other.readings[0]?.lemma === word.readings[0]?.lemma);
       return found.length > 0 && !found.includes(true);
     },
-    gives: (quantity) => quantities().some((given) => sameQuantity(given, quantity)),
+    gives: (quantity) =>
+      quantities().some((given) => sameQuantity(given, quantity)) ||
+      (YEAR.test(String(quantity.value)) && passage().text.includes(`.${quantity.value}`)),
     covers: ({ value }) =>
       [...passage().text.matchAll(RANGE)].some(([, low, high, side, limit]) => {
         if (side) return side === "до" ? value <= Number(limit) : value >= Number(limit);

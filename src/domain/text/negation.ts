@@ -2,18 +2,22 @@ import { phrases, wordList } from "./phrases.ts";
 import { is, isPredicate, type Sentence, type Word, type Words } from "./sentences.ts";
 
 const NEGATION = wordList(
-  "не нет нету нельзя без кроме исключение ни отсутств* запрещ* невозможн* исключить избегать нежелательн*",
+  "не нет нету нельзя без кроме исключение ни никакой отсутств* запрещ* невозможн* исключить избегать нежелательн*",
 );
 
 /** Denials that reach back to the words before them. «Сталь не ржавеет» denies nothing about steel. */
 const DENIAL_AFTER = phrases(`
   нет|нету|нельзя|отсутств*|запрещ*|нежелательн*|противопоказан*|исключен*|недопустим*
-  приобретаться|продаваться|покупаться отдельно, не надо|нужно|=придется|понадобиться|потребоваться|добавлять|добавить
+  приобретаться|продаваться|покупаться|купить|докупить|приобрести отдельно
+  не надо|нужно|=придется|понадобиться|потребоваться|добавлять|добавить
   не положить|использоваться|применяться|годиться|допустимый|разрешить|выдержать|перенести|встроить
   не быть|подходить|подойти|рекомендовать|рекомендоваться|советовать|допускаться|стоить|следовать|предназначить
   не входить|предусмотреть|являться|содержать|содержаться|иметь|поддерживать|поддерживаться|совместимый|заявить
   не мыть|стирать|использовать|ставить|работать|рассчитать|требоваться|нужный|прилагаться|идти|получиться
 `);
+
+/** Says where a thing is missing from, and so names no new thing. */
+const THE_SET = wordList("в комплект* набор поставка состав коробка");
 
 export function isNegative(words: Words): boolean {
   return NEGATION.occursIn(words);
@@ -27,7 +31,7 @@ export function denies(sentence: Sentence, match: Words): boolean {
   if (isNegative(others.filter((word) => word.start < first.start))) return true;
   if (DENIAL_AFTER.occursIn(others.filter((word) => word.start > first.start))) return true;
 
-  const next = sentence.clauses[first.clause + 1] ?? [];
+  const next = (sentence.clauses[first.clause + 1] ?? []).filter((word) => !THE_SET.has(word));
   if (next.length <= 2 && DENIAL_AFTER.find(next).some((denial) => denial.length === next.length)) return true;
   return continuesDeniedList(sentence, first);
 }

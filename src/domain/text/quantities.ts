@@ -1,10 +1,12 @@
 import { wordList } from "./phrases.ts";
-import { is, type Word, type Words } from "./sentences.ts";
+import { is, spanOf, type Word, type Words } from "./sentences.ts";
 
 /** A figure, in digits or words, with its unit when it has one. */
 export interface Quantity {
   value: number;
   unit?: Unit;
+  /** The unit that closes its series, when it has none of its own: «600 и 400 мм», «40×60 см». */
+  sharedUnit?: Unit;
   /** What is measured, when the words just before say so: a height doesn't ground a diameter. */
   measure?: string;
   /** Whether it is given as the most that is possible: «до 120 кг». */
@@ -33,12 +35,15 @@ const UNIT_NAMES: Record<string, [number, string][]> = {
   length: [
     [1, "мм миллиметр"],
     [10, "см сантиметр"],
+    [25.4, "дюйм"],
     [1000, "м метр"],
     [1_000_000, "км километр"],
   ],
   mass: [
     [1, "г гр грамм"],
     [1000, "кг килограмм кило"],
+    [100_000, "центнер"],
+    [1_000_000, "тонна"],
   ],
   volume: [
     [1, "мл миллилитр"],
@@ -69,6 +74,9 @@ const NUMERALS = new Map([
   ...series("двое трое четверо", 2, 1),
   ["полтора", 1.5],
   ["пол", 0.5],
+  ["десяток", 10],
+  ["дюжина", 12],
+  ["полсотни", 50],
 ]);
 
 /** Stems of words that hold a figure and its unit at once. */
@@ -79,6 +87,7 @@ const FUSED: [string, number, string][] = [
   ["получаса", 30, "минута"],
   ["годовая", 1, "год"],
   ["годовую", 1, "год"],
+  ["полтонны", 500, "кг"],
   ["стопроцентн", 100, "процент"],
   ["полминут", 30, "секунда"],
   ["полулитр", 500, "мл"],
@@ -114,6 +123,7 @@ const IMPLIES_ONE = wordList("гарантия составлять хватат
 /** Weight and load are not here: answers say «вес до 30 кг» of a load. */
 const MEASURES = "длина ширина высота глубина диаметр толщина гарантия годность".split(" ");
 const CEILING = wordList("до максимальный максимум макс нагрузка");
+const SERIES_LINKS = new Set(["и", "или", "на", "до", "х", "x"]);
 const CASE_ENDINGS = new Set(["х", "ти", "ми"]);
 
 export function quantitiesIn(words: Words): Quantity[] {
@@ -125,14 +135,34 @@ export function quantitiesIn(words: Words): Quantity[] {
     quantities.push({ ...quantity, measure: measureBefore(words, index), isCeiling });
     index += quantity.words.length - 1;
   }
+  quantities.reduceRight<Quantity | undefined>((next, quantity) => {
+    if (next && !quantity.unit && areInSeries(quantity, next, words))
+      quantity.sharedUnit = next.unit ?? next.sharedUnit;
+    return quantity;
+  }, undefined);
   return quantities;
+}
+
+function areInSeries(a: Quantity, b: Quantity, words: Words): boolean {
+  const [from, to] = [spanOf(a.words).end, spanOf(b.words).start];
+  return words.every(({ text, start }) => start < from || start >= to || SERIES_LINKS.has(text));
+}
+
+/** Units named with no figure, each read as one of it: «хватает на год», «около метра». */
+export function bareUnitsIn(words: Words): Quantity[] {
+  return words.flatMap((word, index) => {
+    const unit = word.text.length > 2 && is(word, "sing") ? unitOf(word) : undefined;
+    return unit && numberOf(words[index - 1]) === undefined ? [{ value: 1, unit, words: [word] }] : [];
+  });
 }
 
 /** A figure with no unit agrees with any unit, as cards often put the unit first: «Объём, л: 1,7». */
 export function sameQuantity(a: Quantity, b: Quantity): boolean {
   if (a.measure && b.measure && a.measure !== b.measure) return false;
-  if (!a.unit || !b.unit) return a.value === b.value;
-  return areComparable(a, b) && Math.abs(magnitudeOf(a) - magnitudeOf(b)) < 1e-6;
+  if ((!a.unit || !b.unit) && a.value === b.value) return true;
+  const [first, second] = [a.unit ?? a.sharedUnit, b.unit ?? b.sharedUnit];
+  if (!first || first.dimension !== second?.dimension) return false;
+  return Math.abs(a.value * first.scale - b.value * second.scale) < 1e-6;
 }
 
 /** The figure in its dimension's smallest unit. */

@@ -7,7 +7,7 @@ import { factualWords } from "../assertions.ts";
 import { exchangeOf, type Statement } from "../exchange.ts";
 import { dodgesIn, markersIn } from "../no-data.ts";
 import type { Rule, Subject } from "../rule.ts";
-import { areRelated } from "../source.ts";
+import { areRelated, type Source } from "../source.ts";
 import { isAbbreviation } from "../synonyms.ts";
 import { inventionsIn } from "./claims.ts";
 
@@ -24,6 +24,10 @@ const CONCLUSION = phrases(`
 const CONSOLATION = phrases("зато|однако|но");
 const POSSESSION = phrases("=есть|иметься|оснастить|входить|прилагаться|поддерживать|совместимый|предусмотреть");
 const MEANS = phrases("благодаря|вместо|без|только, за счет, с помощь, а не");
+const THE_PRODUCT = phrases("=он|=она|=оно|=они|модель|товар|изделие");
+const NOT_INCLUDED = phrases(
+  "отдельно|докупить|докупать, не входить|прилагаться|идти|класть|положить, комплект|набор & нет",
+);
 const ADDITION = phrases("также|тоже|еще, кроме того, к тому же");
 
 const spansOf = (statements: Statement[]) => statements.map(({ clause }) => spanOf(clause));
@@ -31,16 +35,22 @@ const support = ({ grounded, figures }: Statement) => grounded.length + figures;
 const isFactual = (statement: Statement) => support(statement) + statement.ungrounded.length > 0;
 const says = (list: Phrases, statements: Statement[]) => statements.some(({ clause }) => list.occursIn(clause));
 
+/** The card and the answer both say that something isn't in the box, whatever each of them calls it. */
+function repeatsExclusion(statements: Statement[], { card }: Subject): boolean {
+  return says(NOT_INCLUDED, statements) && card.passage().sentences.some(({ words }) => NOT_INCLUDED.occursIn(words));
+}
+
 /** An answer that brings nothing from the card stands only if the card has all that was asked. */
 function withoutGrounds(subject: Subject): Span[] {
-  const { statements, citesCard, asked, unknown, isOpen } = exchangeOf(subject);
-  if (citesCard) return [];
+  const { statements, citesCard, asked, unknown, isOpen, cardTouchesQuestion } = exchangeOf(subject);
+  if (citesCard || repeatsExclusion(statements, subject)) return [];
   const factual = statements.filter(isFactual);
   const telling = statements.filter((each) => isFactual(each) || says(VERDICT, [each]));
   // Thanks and wishes alone leave the question unanswered.
   if (telling.length === 0 && !says(POSSESSION, statements)) {
     return subject.reply.sentences.slice(-1).map(({ words }) => spanOf(words));
   }
+  if (cardTouchesQuestion && !isOpen) return [];
   const grounded = telling.flatMap((each) => each.grounded);
   const ungrounded = telling.flatMap((each) => each.ungrounded);
   if (grounded.length > 0 && ungrounded.length === 0 && (unknown.length <= grounded.length || !says(YES, telling))) {
@@ -87,8 +97,9 @@ function straySentences(statements: Statement[], { buyer }: Subject): Set<Senten
 
 /** A word of the card dresses up a verdict on something that the card never touches: «флисовый плед не линяет». */
 function dressedUp(subject: Subject): Span[] {
-  const { statements, asked, unknown, isOpen } = exchangeOf(subject);
-  if (isOpen || unknown.length < asked.length || subject.buyer.quantities().length > 0) return [];
+  const { statements, asked, unknown, isOpen, cardTouchesQuestion } = exchangeOf(subject);
+  if (isOpen || cardTouchesQuestion || unknown.length < asked.length || subject.buyer.quantities().length > 0)
+    return [];
   const supported = statements.filter((each) => support(each) > 0);
   const echoes = ({ clause, grounded, ungrounded, figures }: Statement) =>
     // «Длина 180 см» only names what the figure measures.
@@ -102,15 +113,26 @@ function dressedUp(subject: Subject): Span[] {
 
 /** Several lines of the card in one breath, none of them on what was asked. */
 function recital(subject: Subject): Span[] {
-  const { statements, asked, unknown, isBroad, isOpen } = exchangeOf(subject);
-  const { buyer, reply } = subject;
-  if (isBroad || asked.length === 0 || unknown.length < asked.length || buyer.quantities().length > 0) return [];
+  const { statements, asked, unknown, isBroad, isOpen, citedFigures, cardTouchesQuestion } = exchangeOf(subject);
+  const { buyer, reply, product } = subject;
+  if (isBroad || cardTouchesQuestion || asked.length === 0 || unknown.length < asked.length) return [];
+  if (buyer.quantities().some((own) => citedFigures.some((cited) => !own.unit || areComparable(cited, own)))) return [];
   // «В линейку?» is answered by «в клетку», with no word in common.
   const allowsContrast =
     !isOpen && !buyer.passage().sentences.some(({ words }) => words.some((word) => is(word, "VERB")));
   const takesUpQuestion = statements.some(({ ungrounded }) => ungrounded.some(buyer.mentions));
   if (allowsContrast || takesUpQuestion || says(VERDICT, statements)) return [];
-  return reply.sentences.filter(({ words }) => linesCited(words, subject) >= 2).map(({ words }) => spanOf(words));
+  // An answer opens with what was asked for, and a recital with the product.
+  const presentsProduct = (words: Words) =>
+    words.slice(0, 4).some((word) => THE_PRODUCT.has(word) || (is(word, "NOUN") && namesProduct(word, product)));
+  return reply.sentences
+    .filter(({ words, clauses }) => clauses.slice(0, 2).some(presentsProduct) && linesCited(words, subject) >= 2)
+    .map(({ words }) => spanOf(words));
+}
+
+/** «Кресло» names a «велокресло» too. */
+function namesProduct(word: Word, product: Source): boolean {
+  return product.mentions(word) || product.passage().text.includes(word.text);
 }
 
 function linesCited(words: Words, { card, product }: Subject): number {

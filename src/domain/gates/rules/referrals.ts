@@ -15,6 +15,7 @@ const TURNING_TO = anyOf(`
 
 const SUPPORT_REFERRAL = phrases(`
   в|к|через ~ ${SUPPORT}, ${SUPPORT} & ${TURNING_TO}|${MARKETPLACE}, служба ${SUPPORT}
+  служба забота|помощь & ${MARKETPLACE}, справочный|колл|оператор ~ ${MARKETPLACE}
   ${TURNING_TO} & ${MARKETPLACE}, ${TURNING_TO} ~~ к ${MARKETPLACE}, это к ${MARKETPLACE}, горячий линия ${MARKETPLACE}
   ${MARKETPLACE} & специалист|оператор|сотрудник|представитель|чат & ответить|принимать|ждать|часть|в|к
   ${TURNING_TO} & оператор|администрация, ${TURNING_TO} ~ чат приложение|помощь
@@ -38,7 +39,7 @@ const SELLERS_MATTER = phrases(`
 `);
 const MARKETPLACES_MATTER = phrases(`
   ${DELIVERY}|срок|оплата|списание|доставить|пункт|перенос|ожидание|коробка|упаковка|цена|посылка
-    |${ACCOUNT_MATTERS}
+    |задерж*|статус|сортиров*|отслежив*|маршрут|${ACCOUNT_MATTERS}
   в|по путь|дорога, с получение
 `);
 const NOT_OURS_TO_DECIDE = phrases("заявка|возврат && рассмотреть|рассматривать|решение|правило");
@@ -51,10 +52,11 @@ const DEFECT_WORD = phrases(`${DEFECT}|недочет`);
 const PROCEDURE = phrases(
   "возврат*|вернуть|заявка|кабинет|правило|деньги|средство|фото|проверка|подтвердить|подтверждение",
 );
+const HANDLERS = phrases(`склад|грузчик|кладовщик|сортировщик ${MARKETPLACE}`);
 const BLAME = anyOf(`
   отвечать ответственность ответственный вина виноватый виновный компетенция ведение зона сторона недосмотр недоглядеть
   недосмотреть проглядеть совесть спрос ошибка оплошность промах косяк халатность упущение недоработка перепутать
-  напутать подменить испортить повредить разбить сломать уронить швырять небрежн* неаккуратн* часть
+  напутать подменить испортить повредить разбить сломать уронить швырять небрежн* неаккуратн* часть хранить милость заслуга винить пенять
 `);
 
 const says = (list: Phrases, { sentences }: Passage) => sentences.some(({ words }) => list.occursIn(words));
@@ -115,7 +117,11 @@ const MARKETPLACE_BLAMED = phraseRule({
       возврат|заявка|вернуть
     `),
   when: (match, sentence, subject) => {
-    if (DEFECT_WORD.has(match[0]) && (REACTION.occursIn(sentence.words) || PROCEDURE.occursIn(sentence.words)))
+    if (
+      DEFECT_WORD.has(match[0]) &&
+      !HANDLERS.occursIn(clausesAround(match, sentence)) &&
+      (REACTION.occursIn(sentence.words) || PROCEDURE.occursIn(sentence.words))
+    )
       return false;
     const namesDefect = SELLERS_MATTER.occursIn(sentence.words);
     if (!MARKETPLACES_MATTER.occursIn(sentence.words)) return namesDefect || isAboutTheItem(subject);
