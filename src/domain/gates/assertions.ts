@@ -32,6 +32,8 @@ const NEUTRAL = wordList(`
 const CONDITION = phrases("если|вдруг, в случай");
 const GREETING = phrases("добрый|доброго утро|вечер|время");
 
+export const isNeutral = (word: Word) => NEUTRAL.has(word);
+
 /** The nouns, adjectives and verbs that say something about a product. */
 export function factualWords(words: Words): Word[] {
   const greeting = GREETING.find(words).flat();

@@ -2,7 +2,7 @@
 import { anyOf, phrases, wordList } from "../text/phrases.ts";
 import { quantitiesIn } from "../text/quantities.ts";
 import { is, isPredicate, leadingUpTo, type Sentence, type Word, type Words } from "../text/sentences.ts";
-import { factualWords, isRetelling, isUnasserted, isVerblessWish } from "./assertions.ts";
+import { factualWords, isNeutral, isRetelling, isUnasserted, isVerblessWish } from "./assertions.ts";
 import type { Subject } from "./rule.ts";
 import { MARKETPLACE, REACTION, REMARK, SUPPORT } from "./vocabulary.ts";
 
@@ -37,7 +37,7 @@ const NOT_A_DESCRIPTION = phrases(`
     |важный
   по =своему|=разному, у каждый|весь ~ свой|разный, не =всем|каждый, из такой|этот|подобный|который
   радовать|порадовать|нравиться|понравиться|недопустим*|радость|удовольствие|настроение|похвала|награда|уважение|=это
-    |теперь|похоже|видимо|явно|чтобы|личный|любить|ваш|смотреться|выглядеть|украшать|заслуживать|раздел|вопрос|отзыв|бренд|покупатель|указать|ждать|найти|дом
+    |ли|теперь|похоже|видимо|явно|чтобы|личный|любить|ваш|смотреться|выглядеть|украшать|заслуживать|раздел|вопрос|отзыв|бренд|покупатель|указать|ждать|найти|дом
     |помогать|расстраивать|огорчать|благодарить|желать
 `);
 
@@ -59,9 +59,10 @@ const ASSURANCE = phrases(`
   у <NOUN+gent>|=него|=нее|=них =есть, в =нем|=ней|=них =есть, можно & даже & <INFN>, не <VERB+2per+futr> & даже|мороз|дождь|жара
   не ${WEARING}, не =придется|требовать & никогда|год|вообще, <PRTS> вручную, при регулярный <NOUN>
 `);
-/** A sentence about the return procedure, or a tip on how to keep the item well. */
+/** A sentence about the return procedure or support, or a tip on how to keep the item well. */
 const NOT_THE_PRODUCT = phrases(
-  "кнопка|раздел|заявка && возврат|вернуть, чтобы && <VERB+excl+plur>|советовать|рекомендовать|лучше",
+  `кнопка|раздел|заявка && возврат|вернуть, чтобы && <VERB+excl+plur>|советовать|рекомендовать|лучше
+  ${SUPPORT} && ${MARKETPLACE}|приложение|чат`,
 );
 const THE_THING = wordList("=он =она =оно");
 const OTHER_REFERENTS = wordList(`${REMARK} ${SUPPORT} ${MARKETPLACE} служба ситуация команда заявка`);
@@ -82,7 +83,7 @@ function isGoverned(words: Words, index: number): boolean {
 export function isUngroundedDescription(clause: Words, sentence: Sentence, { card, buyer, product }: Subject): boolean {
   const index = clause[0]?.clause ?? 0;
   if (isUnasserted(sentence, index) || isRetelling(sentence, index) || isVerblessWish(clause)) return false;
-  const isProduct = (word: Word) => PRODUCT_PART.has(word) || (is(word, "NOUN") && product.mentions(word));
+  const isProduct = (word: Word) => PRODUCT_PART.has(word) || (is(word, "NOUN") && product.onlyAffirms(word));
   if (NOT_THE_PRODUCT.occursIn(sentence.words)) return false;
   if (!ASSURANCE.occursIn(clause)) {
     if (NOT_A_DESCRIPTION.occursIn(clause) || clause.some((word) => is(word, "VERB", "past"))) return false;
@@ -91,11 +92,15 @@ export function isUngroundedDescription(clause: Words, sentence: Sentence, { car
     // «Понимаем, аромат непривычный» agrees with the buyer.
     const takesAdjective = !clause.some(isPredicate) && !REACTION.occursIn(lead);
     const predicate = clause.find(isTimeless) ?? (takesAdjective ? trailingAdjective(clause) : undefined);
-    const named = lead.some(
+    const reach = predicate && isTimeless(predicate) ? lead : clause;
+    const named = reach.some(
       (word, at) =>
-        isProduct(word) && is(word, "nomn") && !isGoverned(lead, at) && word.start < (predicate?.start ?? 0),
+        isProduct(word) && is(word, "nomn") && !isGoverned(reach, at) && word.start < (predicate?.start ?? 0),
     );
-    const referred = THE_THING.occursIn(clause) && !OTHER_REFERENTS.occursIn(lead);
+    // A pronoun stands for the product unless the sentence has already named something else.
+    const isOtherThing = (word: Word) =>
+      word.clause < index && is(word, "NOUN", "inan") && !isProduct(word) && !isNeutral(word);
+    const referred = THE_THING.occursIn(clause) && !OTHER_REFERENTS.occursIn(lead) && !lead.some(isOtherThing);
     if (!DESCRIPTION.occursIn(clause) && !named && !(referred && predicate)) return false;
   }
   // Agreeing that a blanket is soft repeats the buyer; saying what it is made of or built for does not.

@@ -6,7 +6,7 @@ import { is, type Sentence, type Word, type Words } from "../text/sentences.ts";
 import { factualWords, isRetelling, isUnasserted, isVerblessWish } from "./assertions.ts";
 import type { Subject } from "./rule.ts";
 import { areRelated } from "./source.ts";
-import { shareTopic } from "./topics.ts";
+import { shareRoot, shareTopic } from "./topics.ts";
 
 export interface Statement {
   clause: Words;
@@ -25,6 +25,8 @@ export interface Exchange {
   citesCard: boolean;
   /** Whether the card speaks, in whatever words, of what the question is about. */
   cardTouchesQuestion: boolean;
+  /** Whether the answer has words akin to the card's by root or topic, and so may be a loose paraphrase of it. */
+  resemblesCard: boolean;
   /** The figures of the card that the answer repeats. */
   citedFigures: Quantity[];
   /** The factual words of the question, and those of them that the card lacks. */
@@ -53,9 +55,6 @@ const BROAD = phrases(`
 /** Enough to take «съёмный» and «снимается» for different words, and «чехол» and «чехла» for one. */
 const STEM_LENGTH = 3;
 
-/** Shorter adverbs turn up inside unrelated words. */
-const LONG_ADVERB = 6;
-
 const exchanges = new WeakMap<Subject, Exchange>();
 
 export function exchangeOf(subject: Subject): Exchange {
@@ -69,7 +68,7 @@ function analyse({ reply, card, product, buyer, message }: Subject): Exchange {
   const head = product.passage().sentences[0]?.words.find((word) => is(word, "NOUN"));
   const isNotName = (word: Word) => !(head && areRelated(head, word));
   const factsOf = (words: Words) => factualWords(words).filter(isNotName);
-  const cardWords = card.passage().sentences.flatMap(({ words }) => words);
+  const details = card.passage().sentences.flatMap(({ words }) => words.filter(isNotName));
 
   // A card that has «индукция» covers «индукционная плита».
   const isUnknown = (word: Word, words: Words) => {
@@ -87,9 +86,6 @@ function analyse({ reply, card, product, buyer, message }: Subject): Exchange {
 
   const isExactlyGiven = (figure: Quantity) =>
     card.quantities().some((given) => given.unit && sameQuantity(given, figure));
-  // «Ежедневно» restates «для ежедневного применения».
-  const isCardsAdverb = (word: Word) =>
-    card.onlyAffirms(word) || (word.text.length > LONG_ADVERB && card.passage().text.includes(word.text.slice(0, -1)));
   const name = fold(message.buyerName).text.split(/\P{L}+/u);
   const isAddress = (clause: Words) => clause.every((word) => name.includes(word.text));
   const statements = reply.sentences.flatMap((sentence) =>
@@ -99,7 +95,7 @@ function analyse({ reply, card, product, buyer, message }: Subject): Exchange {
       .map((clause): Statement => {
         const figures = [...quantitiesIn(clause).filter(card.gives), ...bareUnitsIn(clause).filter(isExactlyGiven)];
         const facts = factsOf(clause).filter((word) => !figures.some(({ words }) => words.includes(word)));
-        const adverbs = clause.filter((word) => is(word, "ADVB") && !facts.includes(word) && isCardsAdverb(word));
+        const adverbs = clause.filter((word) => is(word, "ADVB") && !facts.includes(word) && card.onlyAffirms(word));
         return {
           clause,
           sentence,
@@ -116,14 +112,21 @@ function analyse({ reply, card, product, buyer, message }: Subject): Exchange {
   // A synonym of what was asked is no news, unless it is the card's own word for it.
   const isNews = (word: Word) =>
     !buyer.mentions(word) || (!questionWords.has(word.text.slice(0, STEM_LENGTH)) && card.onlyAffirms(word));
+  const unknown = asked.filter((word) => isUnknown(word, question));
+  const novel = statements.flatMap(({ clause }) =>
+    clause.filter((word) => isNotName(word) && (is(word, "ADVB") || !card.mentions(word))),
+  );
+  const beyondName = details.filter((word) => !product.mentions(word));
+  const isInRange = buyer.quantities().some((figure) => !figure.unit && card.covers(figure));
   const stated = reply.sentences.flatMap(({ words }) => quantitiesIn(words));
   return {
     statements,
     citesCard: statements.some(({ grounded, figures }) => figures > 0 || grounded.some(isNews)),
-    cardTouchesQuestion: shareTopic(question.filter(isNotName), cardWords.filter(isNotName)),
+    cardTouchesQuestion: isInRange || shareTopic(question.filter(isNotName), details) || shareRoot(unknown, details),
+    resemblesCard: shareRoot(novel, beyondName) || shareTopic(novel, details),
     citedFigures: card.quantities().filter((given) => stated.some((figure) => sameQuantity(given, figure))),
     asked,
-    unknown: asked.filter((word) => isUnknown(word, question)),
+    unknown,
     isOpen: OPEN.find(question).length > INDEFINITE.find(question).length,
     isBroad: BROAD.occursIn(question),
   };

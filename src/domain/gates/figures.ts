@@ -14,6 +14,7 @@ const INCIDENTAL_FIGURES = phrases(`
   #|<NUMR>|один ~ звезд*|балл|пятерк*, оценка #|<NUMR>, спасибо|благодарить за ~ 5|4, на все #|сто
   #|<NUMR> из 5|пять|10, # март|февраль|май|январь|сентябрь
   # мая|апрель|июнь|июль|август|октябрь|ноябрь|декабрь, 24 7
+  обещанн* три, семь раз|бед|пятница, два сапог|заяц, в два счет, сто лет в обед, на седьмой небо, тридевять
   новый|наступающий|наступать ~ #, арт|артикул ~ #, тысяча спасибо|благодарность|раз, сто раз, #|сто %|процент & согласный|правый
 `);
 /** Counting what the card lists, or what to order, adds nothing to the card: «всего два ингредиента». */
@@ -22,6 +23,7 @@ const LISTED_THINGS = phrases(
 );
 const CHOOSING = phrases("брать|взять|выбрать|выбирать|заказать|заказывать|подойти|советовать|рекомендовать");
 const SIZING = phrases("маломер*|большемер*, размер больше|меньше");
+const PAIRS = phrases("#|<NUMR> пара|=пар|лист");
 const SIZE_STEP = 2;
 const TEMPERATURE_SIGN = phrases("минус|плюс");
 /** With more, almost any figure can be worked out from some pair. */
@@ -30,10 +32,17 @@ const ARTICLE_NUMBER = /^\d{6,}$/;
 export const BUYERS_EXPERIENCE = phrases(
   "вы|ваш, <VERB+past+indc>, =это ~ долго|мало|много|слишком|неприятно|недопустим*|результат|срок|не",
 );
+const YOURS = phrases("ваш");
 const SELLERS_WORD = phrases("гарантия|гарантир*|рассчитать|всегда|обычно|составлять");
 const THEREFORE = phrases("поэтому|значит|итого|хватить|получиться|получаться|выходить, в сумма, то есть, так что");
 const HOW_TO = phrases("возврат|заявка|шаг|инструкция|так");
 const ABOUT_THE_MODEL = phrases(`${GOODS}|наш|штатный|норма|стандарт*|показатель|ресурс|характеристика`);
+
+/** What a card counts in pairs or sheets, an answer may count singly or in pages. */
+function countsSingly(quantity: Quantity, { card }: Subject): boolean {
+  const halved = { ...quantity, value: quantity.value / 2 };
+  return !quantity.unit && card.gives(halved) && card.passage().sentences.some(({ words }) => PAIRS.occursIn(words));
+}
 
 /** «Ношу 38» is answered with «берите 39-й» when the card says how the sizes run. */
 function isSizeAdvice({ unit, value }: Quantity, clause: Words, { card, buyer }: Subject): boolean {
@@ -54,7 +63,7 @@ function followsFromFigures(quantity: Quantity, clause: Words, subject: Subject)
     return isCompared || isNegative(clause) || card.covers(quantity);
   }
   if (!quantity.unit && (THEREFORE.occursIn(clause) || LISTED_THINGS.occursIn(clause))) return true;
-  if (isSizeAdvice(quantity, clause, subject)) return true;
+  if (countsSingly(quantity, subject) || isSizeAdvice(quantity, clause, subject)) return true;
   const operands = [...cited, ...buyer.quantities()].slice(0, MOST_OPERANDS).map(magnitudeOf);
   const results = operands.flatMap((a, index) =>
     operands.slice(0, index).flatMap((b) => [a + b, Math.abs(a - b), a * b, a / b, b / a]),
@@ -93,6 +102,7 @@ export function isUngroundedFigure(quantity: Quantity, sentence: Sentence, subje
   if (message.kind === "review" && isListNumber(quantity, sentence)) return false;
   if (WISH.occursIn(withGoverning(sentence, first.clause)) && !SELLERS_WORD.occursIn(clause)) return false;
   if (message.kind === "question") return !followsFromFigures(quantity, clause, subject);
+  if (YOURS.has(sentence.words[sentence.words.indexOf(first) - 1]) && buyer.gives(quantity)) return false;
   if (SELLERS_WORD.occursIn(clause)) return true;
   const retold = isRetelling(sentence, first.clause);
   if (!buyer.gives(quantity)) return !(retold && !quantity.unit && quantity.value === message.rating);

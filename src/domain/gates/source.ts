@@ -21,7 +21,7 @@ export interface Source {
 /** Letters that two words must share to count as one root: fewer would join «стирка» and «стиль». */
 const ROOT_LENGTH = 5;
 const ENDING = /(?:ться|ть|(?:[ое]в|ян|н)?[ыио]й|ние|к?[аяоеыиь])$/;
-const PREFIX = /^(?:авто|само|водо|влаго|термо|электро|анти|пере|под|при|про|раз|рас|вы|за|на|от|по)(?=.{5})/;
+const PREFIX = /^(?:авто|само|водо|влаго|термо|электро|анти|пере|под|при|про|раз|рас|вы|за|на|не|от|по)(?=.{5})/;
 /** The year of a date such as «12.2027» is no figure of its own. */
 const YEAR = /^20\d\d$/;
 const RANGE = /(\d{1,6})(?:[^\d\n]{0,12}до \+?|\s?[-–—]\s?)(\d{1,6})|(до|от|с) [+-]?(\d{1,6})/g;

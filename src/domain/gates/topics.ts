@@ -1,7 +1,8 @@
 // Tells whether a card has anything to say on a subject. A shared topic proves no answer true, but it shows that the
 // answer may be a paraphrase, which is for the fact check to judge.
 import { wordList } from "../text/phrases.ts";
-import type { Word, Words } from "../text/sentences.ts";
+import { is, type Word, type Words } from "../text/sentences.ts";
+import { isNeutral } from "./assertions.ts";
 
 /** A line per topic (indent to continue it). Unlike synonyms, a topic holds opposites and consequences too. */
 const TOPICS = `
@@ -12,7 +13,7 @@ const TOPICS = `
   регулир* регулятор* укоротить удлинить подогнать подтянуть настро* настраив* телескоп* раздвиж* выдвиг* выдвиж*
   листовой рассыпн* пакетик* пакетирован* развесной заварк*
   молотый помол зерно зерновой кофемолк* молоть растворим*
-  ежедневн* повседневн* часто периодичн* регулярн*
+  ежедневн* день повседневн* часто периодичн* регулярн*
   запах пахнуть аромат* отдушк* парфюм*
   сахар* сладк* сладост* подсласт* подслащ* стеви* фруктоз* несладк*
   острый острот* жгуч* перец чили пикантн*
@@ -48,7 +49,7 @@ const TOPICS = `
     самокле* клеев* приклеи* клеить* скотч* присоск* магнит*
   скольз* нескольз* противоскольз* антискольз* прорезинен* ездить елозить
   колес* ролик* катить катать* перекат* передвиг*
-  съемн* несъемн* снима* снять отстег* вынима* вынуть
+  съемн* несъемн* вытаскив* вытащить извлек* снима* снять отстег* вынима* вынуть
   герметичн* протека* протечь пролив* пролить* уплотнител* непролива*
   плита газ газов* индукци* конфорк* стеклокерами* электроплит*
   антипригарн* пригор* прилип* тефлон*
@@ -67,26 +68,54 @@ const TOPICS = `
   тяжел* легкий вес весить увесист*
   жирн* сухой комбинирован* чувствительн*
   смыва* смыть несмываем* ополаскив*
-  разбавл* развод* развести концентр* разведен*
+  =готов =готова =готово =готовы смешив* разбавл* развод* развести концентр* разведен*
   многолетн* однолетн* зимовать зимует зимостойк*
   тень тенев* полутень светолюбив* солнце солнечн*
   подарочн* подарок дарить
   двусторонн* двухсторонн* односторонн* изнанк* переворач* перевернуть
+  бензин* дизел* соляр* топлив* горюч*
+  кофеин* декаф*
+  операционн* ос windows винд* linux линукс*
+  кипят* кипяч* кипяток прокипят* стерилиз* горячий
+  цветной монохромн*
+  макси миди мини колено щиколотк* укорочен*
+  шкала деление мерный разметк*
+  сенсорн* касание тачскрин*
+  штабел* стопк*
   унитаз* септик* канализац*
 `
   .trim()
   .split(/\n(?! {4})/)
   .map(wordList);
 
-const topicsByForm = new WeakMap<object, number[]>();
+/** Morphology keeps one array of readings per word form, which makes it a key for the form. */
+function perForm<T>(compute: (word: Word) => T[]): (word: Word) => T[] {
+  const cache = new WeakMap<object, T[]>();
+  return (word) => {
+    const value = cache.get(word.readings) ?? compute(word);
+    cache.set(word.readings, value);
+    return value;
+  };
+}
 
-function topicsOf(word: Word): number[] {
-  let topics = topicsByForm.get(word.readings);
-  if (!topics) {
-    topics = TOPICS.flatMap((topic, index) => (topic.has(word) ? [index] : []));
-    topicsByForm.set(word.readings, topics);
-  }
-  return topics;
+const topicsOf = perForm((word) => TOPICS.filter((topic) => topic.has(word)));
+
+const PREFIX = /^(?:не|без|одно|дву[хс]?|много|пере|про|при|под|вы|за|на|по|от|с(?=[бгджт]))(?=.{4})/;
+const ENDING = /(?:ами|ями|ого|ому|ыми|[аеиоуыэюя][ейхмюя]?|ть|ь)$/;
+const ROOT_LENGTH = 4;
+
+/** The first letters of the word's stem, with and without a prefix. */
+const rootsOf = perForm((word) => {
+  if (!["NOUN", "ADJF", "ADJS", "ADVB", "VERB", "INFN", "PRTF", "PRTS"].some((tag) => is(word, tag))) return [];
+  if (is(word, "Apro") || isNeutral(word)) return [];
+  const stems = [word.text, word.text.replace(PREFIX, "")].map((text) => text.replace(ENDING, ""));
+  return stems.filter((stem) => stem.length >= ROOT_LENGTH - 1).map((stem) => stem.slice(0, ROOT_LENGTH));
+});
+
+/** A looser test than `areRelated`, which also joins «стемнеет» with «темнота» and «дат» with «недатированный». */
+export function shareRoot(a: Words, b: Words): boolean {
+  const roots = new Set(b.flatMap(rootsOf).flatMap((root) => [root, root.slice(0, ROOT_LENGTH - 1)]));
+  return a.flatMap(rootsOf).some((root) => roots.has(root));
 }
 
 export function shareTopic(a: Words, b: Words): boolean {

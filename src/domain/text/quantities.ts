@@ -151,7 +151,7 @@ function areInSeries(a: Quantity, b: Quantity, words: Words): boolean {
 /** Units named with no figure, each read as one of it: «хватает на год», «около метра». */
 export function bareUnitsIn(words: Words): Quantity[] {
   return words.flatMap((word, index) => {
-    const unit = word.text.length > 2 && is(word, "sing") ? unitOf(word) : undefined;
+    const unit = word.text.length > 2 && (is(word, "sing") || is(word, "Pltm")) ? unitOf(word) : undefined;
     return unit && numberOf(words[index - 1]) === undefined ? [{ value: 1, unit, words: [word] }] : [];
   });
 }

@@ -8,7 +8,6 @@ import { exchangeOf, type Statement } from "../exchange.ts";
 import { dodgesIn, markersIn } from "../no-data.ts";
 import type { Rule, Subject } from "../rule.ts";
 import { areRelated, type Source } from "../source.ts";
-import { isAbbreviation } from "../synonyms.ts";
 import { inventionsIn } from "./claims.ts";
 
 const YES = phrases("=да");
@@ -23,7 +22,10 @@ const CONCLUSION = phrases(`
 `);
 const CONSOLATION = phrases("зато|однако|но");
 const POSSESSION = phrases("=есть|иметься|оснастить|входить|прилагаться|поддерживать|совместимый|предусмотреть");
-const MEANS = phrases("благодаря|вместо|без|только, за счет, с помощь, а не");
+const MEASURES = "длина высота ширина|диаметр глубина толщина мощность объем|вместимость вес|масса|весить"
+  .split(" ")
+  .map(phrases);
+const OVERALL_SIZE = phrases("размер|габарит*");
 const THE_PRODUCT = phrases("=он|=она|=оно|=они|модель|товар|изделие");
 const NOT_INCLUDED = phrases(
   "отдельно|докупить|докупать, не входить|прилагаться|идти|класть|положить, комплект|набор & нет",
@@ -42,7 +44,7 @@ function repeatsExclusion(statements: Statement[], { card }: Subject): boolean {
 
 /** An answer that brings nothing from the card stands only if the card has all that was asked. */
 function withoutGrounds(subject: Subject): Span[] {
-  const { statements, citesCard, asked, unknown, isOpen, cardTouchesQuestion } = exchangeOf(subject);
+  const { statements, citesCard, asked, unknown, isOpen, cardTouchesQuestion, resemblesCard } = exchangeOf(subject);
   if (citesCard || repeatsExclusion(statements, subject)) return [];
   const factual = statements.filter(isFactual);
   const telling = statements.filter((each) => isFactual(each) || says(VERDICT, [each]));
@@ -50,7 +52,7 @@ function withoutGrounds(subject: Subject): Span[] {
   if (telling.length === 0 && !says(POSSESSION, statements)) {
     return subject.reply.sentences.slice(-1).map(({ words }) => spanOf(words));
   }
-  if (cardTouchesQuestion && !isOpen) return [];
+  if (resemblesCard || (cardTouchesQuestion && !isOpen)) return [];
   const grounded = telling.flatMap((each) => each.grounded);
   const ungrounded = telling.flatMap((each) => each.ungrounded);
   if (grounded.length > 0 && ungrounded.length === 0 && (unknown.length <= grounded.length || !says(YES, telling))) {
@@ -95,20 +97,15 @@ function straySentences(statements: Statement[], { buyer }: Subject): Set<Senten
   return new Set([...novelWords].filter(([each, count]) => count >= 2 && !anchored.has(each)).map(([each]) => each));
 }
 
-/** A word of the card dresses up a verdict on something that the card never touches: «флисовый плед не линяет». */
-function dressedUp(subject: Subject): Span[] {
-  const { statements, asked, unknown, isOpen, cardTouchesQuestion } = exchangeOf(subject);
-  if (isOpen || cardTouchesQuestion || unknown.length < asked.length || subject.buyer.quantities().length > 0)
-    return [];
-  const supported = statements.filter((each) => support(each) > 0);
-  const echoes = ({ clause, grounded, ungrounded, figures }: Statement) =>
-    // «Длина 180 см» only names what the figure measures.
-    (figures === 0 || clause.some((word) => is(word, "VERB") && !isAbbreviation(word))) &&
-    grounded.length <= ungrounded.length &&
-    ungrounded.some((word) => unknown.some((other) => areRelated(word, other))) &&
-    !CONCLUSION.occursIn(clause) &&
-    !MEANS.occursIn(clause);
-  return supported.every(echoes) ? spansOf(supported) : [];
+/** Asked for one measure, which the card lacks, the answer gives another. */
+function otherMeasure(subject: Subject): Span[] {
+  const { statements, asked, isOpen } = exchangeOf(subject);
+  const cardWords = subject.card.passage().sentences.flatMap(({ words }) => words);
+  const wanted = MEASURES.filter((measure) => measure.occursIn(asked));
+  if (!isOpen || wanted.length === 0) return [];
+  if (wanted.some((measure) => measure.occursIn(cardWords) || says(measure, statements))) return [];
+  if (says(OVERALL_SIZE, statements)) return [];
+  return spansOf(statements.filter(({ clause }) => MEASURES.some((measure) => measure.occursIn(clause))));
 }
 
 /** Several lines of the card in one breath, none of them on what was asked. */
@@ -184,11 +181,11 @@ export const ANSWER_RULES: Rule[] = [
     find: forAnswers(withoutGrounds),
   },
   {
-    name: "a guess dressed in a word of the card",
+    name: "another measure than the one asked for",
     kind: "missing_marker",
-    catches: { ...KETTLE, text: "Не мутнеет?", reply: "Стекло не мутнеет." },
-    allows: { ...KETTLE, text: "Воду видно?", reply: "Да, корпус стеклянный, поэтому воду видно." },
-    find: forAnswers(dressedUp),
+    catches: { ...KETTLE, text: "Какая у него высота?", reply: "Объём 1,7 л." },
+    allows: { ...KETTLE, text: "Какая вместимость?", reply: "Объём 1,7 л." },
+    find: forAnswers(otherMeasure),
   },
   {
     name: "the card recited in place of an answer",

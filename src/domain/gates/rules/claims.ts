@@ -2,8 +2,8 @@
 import { denies, isNegative } from "../../text/negation.ts";
 import { type Phrases, phrases } from "../../text/phrases.ts";
 import { quantitiesIn } from "../../text/quantities.ts";
-import { clausesAround, is, type Sentence, type Span, spanOf, type Words } from "../../text/sentences.ts";
-import { factualWords, isRetelling, isUnasserted } from "../assertions.ts";
+import { clausesAround, is, type Sentence, type Span, spanOf, type Word, type Words } from "../../text/sentences.ts";
+import { factualWords, isNeutral, isRetelling, isUnasserted } from "../assertions.ts";
 import { isUngroundedDescription } from "../descriptions.ts";
 import { BUYERS_EXPERIENCE, isUngroundedFigure } from "../figures.ts";
 import { type Property, propertiesIn } from "../properties.ts";
@@ -22,6 +22,7 @@ function stancesOn(property: Phrases, source: Source): boolean[] {
 /** The words of a property, used for something else. */
 const OTHER_SENSES = phrases(`
   на всякий случай, безопаснее, по россия, на природа, гарантия & дать|давать & не, безопасный & поездка|дорога|путь|игра
+  <COMP> любой|всякий|весь, лучший ~ сертификат|гарантия
   оригинальный & подарок|идея|решение|применение|способ|упаковка
 `);
 
@@ -93,6 +94,22 @@ const contradictions = eachSentence((sentence, { card, product }) =>
   }),
 );
 
+/** «Несъёмный» where the card says «съёмный», or the other way round. */
+const flippedAdjectives = eachSentence((sentence, { card }) => {
+  const lemmaOf = (word: Word) => word.readings[0]?.lemma ?? "";
+  const cardHas = (lemma: string) =>
+    card.passage().sentences.some(({ words }) => !isNegative(words) && words.some((word) => lemmaOf(word) === lemma));
+  const isFlipped = (word: Word) => {
+    const lemma = lemmaOf(word);
+    if (!is(word, "ADJF") || isNeutral(word) || cardHas(lemma)) return false;
+    return cardHas(lemma.startsWith("не") ? lemma.slice(2) : `не${lemma}`);
+  };
+  return sentence.clauses.filter(
+    (clause, index) =>
+      clause.some(isFlipped) && !isNegative(clause) && !isUnasserted(sentence, index) && !isRetelling(sentence, index),
+  );
+});
+
 /** The particular figures and properties that a reply makes up. */
 export function inventionsIn(subject: Subject): Span[] {
   return [...figures(subject), ...properties(subject), ...contradictions(subject)];
@@ -104,6 +121,7 @@ const QUALITY_CONTROL = phrases(`
   ${TESTING} & перед отправка|отгрузка|продажа|упаковка
 `);
 const SEEMINGLY = phrases("похоже|видимо|значит|кажется");
+const THE_BUYER = phrases("=вы");
 const qualityControl = (kind: Rule["kind"]) =>
   phraseRule({
     name: "quality control that the card doesn't mention",
@@ -117,6 +135,8 @@ const qualityControl = (kind: Rule["kind"]) =>
     when: (match, sentence, { card }) =>
       !is(match[0], "futr") &&
       !SEEMINGLY.occursIn(sentence.words) &&
+      !(is(match[0], "VERB", "past") && THE_BUYER.occursIn(sentence.words)) &&
+      !isUnasserted(sentence, match[0]?.clause ?? 0) &&
       !isRetelling(sentence, match[0]?.clause ?? 0) &&
       !match.every((word) => card.mentions(word)),
   });
@@ -142,6 +162,13 @@ export const CLAIM_RULES: Rule[] = [
     catches: { card: "Батарейки в комплект не входят.", reply: "Батарейки входят в комплект." },
     allows: { card: "Батарейки в комплект не входят.", reply: "Батарейки нужно купить отдельно." },
     find: contradictions,
+  },
+  {
+    name: "an adjective of the card turned into its opposite",
+    kind: "false_claim",
+    catches: { card: "Чехол съёмный.", reply: "Чехол несъёмный." },
+    allows: { card: "Чехол несъёмный.", reply: "Чехол не съёмный." },
+    find: flippedAdjectives,
   },
   {
     name: "a description in words that the card doesn't have",
