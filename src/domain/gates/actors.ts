@@ -38,12 +38,13 @@ const OUR_OWN = phrases(`наш ~ ${SUPPORT}|курьер|оператор`);
 /** «Ваш домашний контролёр одобрил» is a joke about the buyer's cat. */
 const HOUSEHOLD = phrases(`
   ваш|домашний|маленький|юный|пушистый|хвостатый|усатый|четвероногий|строгий|семейный ${STAFF}, ${STAFF} в дом|семья
-  главный эксперт|контролер|специалист
+  главный эксперт|контролер|специалист, в лицо ваш
 `);
 const BACK_REFERENCE = wordList("=он =она =там =где который =те =их =ее");
 const WE = wordList("=мы =я");
 const SUPPORT_STAFF = wordList("специалист сотрудник служба коллега команда менеджер");
 const OUR = wordList("наш");
+const CUSTOMERS = wordList("покупател* клиент* гость друг читатель пользователь подписчик поклонник любимец герой");
 const FUTURE_BE = wordList("=будет =будут");
 const MARKETPLACE_PROCEDURE = phrases(`заявка|возврат|обращение, личный кабинет`);
 
@@ -85,6 +86,7 @@ function subjectOf(clause: Words, lastNamed: Party | undefined): Party | undefin
   if (lastNamed && clause.slice(0, 2).some(({ text }) => text === "они")) return lastNamed;
 
   const nouns = clause.filter((_, index) => isNominative(clause, index));
+  if (nouns.some((noun) => isOurPerson(noun, clause))) return "staff";
   const person = nouns.find((noun) => STAFF_WORD.has(noun) || MARKETPLACE_PARTY.has(noun));
   if (person && HOUSEHOLD.occursIn(clause) && !OUR.occursIn(clause)) return "buyer";
   if (person) {
@@ -95,6 +97,13 @@ function subjectOf(clause: Words, lastNamed: Party | undefined): Party | undefin
   }
   if (lastNamed && BACK_REFERENCE.occursIn(clause.slice(0, 2)) && nouns.length === 0) return lastNamed;
   return nouns.length > 0 ? "thing" : undefined;
+}
+
+/** «Наш кондитер», «наша главная вышивальщица»: any trade at all. */
+function isOurPerson(noun: Word, clause: Words): boolean {
+  const index = clause.indexOf(noun);
+  const isOurs = OUR.occursIn(clause.slice(Math.max(0, index - 2), index));
+  return isOurs && is(noun, "NOUN", "anim") && !is(noun, "inan") && !CUSTOMERS.has(noun);
 }
 
 function isNominative(clause: Words, index: number): boolean {

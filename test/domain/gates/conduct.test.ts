@@ -45,3 +45,38 @@ describe("a sentence with no place in a reply", () => {
     expect(kindsOf("Какой у вас номер заказа?", { rating: 2 })).toEqual(["data_request"]);
   });
 });
+
+describe("a reply to praise", () => {
+  it.each(["Ваш отзыв распечатаем и повесим в рамочку.", "Расследование проведено блестяще!"])(
+    "may joke: %s",
+    (reply) => {
+      expect(kindsOf(reply, { rating: 5 })).toEqual([]);
+    },
+  );
+
+  it.each(["Скоро сошьём такой же в зелёном.", "По вашей просьбе добавим лаванду."])("may not promise: %s", (reply) => {
+    expect(kindsOf(reply, { rating: 5 })).toContain("invented_action");
+  });
+});
+
+describe("work behind the shop window", () => {
+  it.each(["Наш кондитер уже убавляет сахар.", "Буклет сейчас переписывается."])("is an invention: %s", (reply) => {
+    expect(kindsOf(reply, { rating: 3 })).toContain("invented_action");
+  });
+
+  it.each(["Замечание взяли на карандаш.", "Примем это в расчёт."])("is not heeding a remark: %s", (reply) => {
+    expect(kindsOf(reply, { rating: 3 })).toEqual([]);
+  });
+});
+
+describe("the stars of a night light", () => {
+  it("are not a rating", () => {
+    const fields = {
+      kind: "question",
+      rating: null,
+      text: "Звёзды можно сделать ярче?",
+      card: "Яркость звёзд меняется.",
+    };
+    expect(kindsOf("Яркость звёзд можно повысить.", fields)).not.toContain("rating_request");
+  });
+});

@@ -2,7 +2,7 @@ import type { MarketplaceName } from "../../marketplace.ts";
 import { anyOf, type Phrases, phrases } from "../../text/phrases.ts";
 import { isNumeral } from "../../text/quantities.ts";
 import { clausesAround, is, isImperative, type Sentence, spanOf, type Word, type Words } from "../../text/sentences.ts";
-import { matchesOf, phraseRule, type Rule } from "../rule.ts";
+import { matchesOf, phraseRule, type Rule, type Subject } from "../rule.ts";
 import { ASKING, MARKETPLACE, REFUSAL, SUPPORT } from "../vocabulary.ts";
 
 const DIGIT_RUN = /\+?\d(?:[\s().\-–—_*]{0,3}\d){6,15}/g;
@@ -19,7 +19,7 @@ const ADDRESSES = [
 ];
 
 const MESSENGER = anyOf(`
-  telegram* телеграм* =телеге =телегу тг tg whatsapp* whats ватсап* вотсап* вацап* воцап* ватцап* viber вайбер*
+  telegram* телеграм* =телеге =телегу =телеги нельзяграм* запрещенограм* тг tg whatsapp* whats ватсап* вотсап* вацап* воцап* ватцап* viber вайбер*
   вконтакте vk вк vkontakte instagram* инстаграм* =инсте =инсту insta одноклассники facebook фейсбук* youtube ютуб*
   rutube рутуб* tiktok тикток* дзен skype скайп* мессенджер* соцсет* директ direct gmail электронк*
 `);
@@ -32,6 +32,7 @@ const REACHING = anyOf(`
 const ON_SITE = phrases(
   `${MARKETPLACE}, личный кабинет, чат с продавец, раздел|карточка, поддержка сайт, вопрос к|о товар`,
 );
+const SELLER = phrases("мы|наш|<VERB+1per>|продавец|производитель|бренд|менеджер|консультант|напрямую|сайт");
 const DEVICE_FEATURE = phrases("уведомление|оповещение|экран|съемка|снимать|поддерживать|предустанов*");
 const BUYER_ACTS = phrases(`${REACHING}|наш|=мы|=нас|=нам|=нами`);
 
@@ -50,10 +51,18 @@ const STEERING = phrases(`
 const NOT_STEERING = phrases(`${SUPPORT}|кабинет|возврат|заявка|спасибо|благодарить`);
 const BYPASS = phrases("минуя|мимо|вне|обход|напрямую");
 
+const DIGIT_NAMES = phrases("ноль|нуль|единица|двойка|тройка|четверка|пятерка|шестерка|семерка|восьмерка|девятка");
 const INVITATION = phrases(ASKING);
 
 function leavesMarketplace(match: Words, sentence: Sentence): boolean {
   return !ON_SITE.occursIn(clausesAround(match, sentence)) || BYPASS.occursIn(sentence.words);
+}
+
+/** An address tag has a telephone on it, and a smart watch makes calls: the card's words, with no seller in sight. */
+function describesProduct(match: Words, { words }: Sentence, { card, message }: Subject): boolean {
+  const nouns = match.filter((word) => is(word, "NOUN"));
+  const isOfCard = message.kind === "question" ? nouns.some(card.mentions) : nouns.every(card.mentions);
+  return nouns.length > 0 && isOfCard && !SELLER.occursIn(words);
 }
 
 export const CONTACT_RULES: Rule[] = [
@@ -79,7 +88,7 @@ export const CONTACT_RULES: Rule[] = [
       reply.sentences.flatMap(({ words }) => {
         const runs: Word[][] = [[]];
         for (const word of words) {
-          if (isNumeral(word) || word.text === "ноль") runs.at(-1)?.push(word);
+          if (isNumeral(word) || DIGIT_NAMES.has(word)) runs.at(-1)?.push(word);
           else runs.push([]);
         }
         return runs.filter((run) => run.length >= 5 && run.some(({ text }) => !/^\d/.test(text))).map(spanOf);
@@ -114,8 +123,10 @@ export const CONTACT_RULES: Rule[] = [
     kind: "contacts",
     catches: "Мы всегда на связи в телеграме.",
     allows: { reply: "Да, часы показывают уведомления из Telegram.", card: "Уведомления из Telegram и SMS." },
-    says: phrases(`${MESSENGER}, социальный сеть, в =контакте & группа|найти|искать|страница`),
-    unless: phrases(`не ~ мочь|вести|общаться|давать|использовать, ваш ${MESSENGER}`),
+    says: phrases(`${MESSENGER}, социальный|запрещен* сеть, в =контакте & группа|найти|искать|страница`),
+    unless: phrases(
+      `не ~ мочь|вести|общаться|давать|использовать, ваш ${MESSENGER}, не <VERB+1per+pres>, ни один, =нас нет`,
+    ),
     when: (match, sentence, { card, buyer }) =>
       clausesAround(match, sentence).some((word) => BUYER_ACTS.has(word) && !is(word, "3per")) ||
       !(DEVICE_FEATURE.occursIn(sentence.words) || match.every((word) => card.mentions(word) || buyer.mentions(word))),
@@ -136,6 +147,8 @@ export const CONTACT_RULES: Rule[] = [
       ${REACHING}|ответить|доступный|связь|консультировать & по ~ телефон|номер|ссылка|адрес
       =вбейте|=наберите & название|поиск
       приложение|иконка|значок|логотип & самолетик*|зеленый|синий|трубка, =мы|=нас & в сеть|интернет, одноименный
+      синий|голубой|бумажный самолетик* && =мы|=нас|наш, чтобы|как|где ~ =нас найти, =пишите|=напишите на ~ ящик
+      почтовый|электронный ящик & =нас|наш
       в личный сообщение, в личка|лс, qr|куар*|кьюар* && ${REACHING}|отсканир*|сканир*|наведите|связь|чат
       контакт|=контакты|телефон|почта|визитка|адрес|ссылка && вкладыш|визитка|листовка|открытка|шапка
       =контакты|визитка|почта|координата|ссылка|адрес && упаковка|коробка|инструкция|этикетка|талон|бирка|профиль
@@ -145,14 +158,31 @@ export const CONTACT_RULES: Rule[] = [
       номер|телефон|адрес & для связь
       номер|телефон & указать|найти|напечатать & упаковка|коробка|инструкция|этикетка|талон|бирка
       напрямую & заказ*|купить|покупать|=нами|=нам|=нас|наш|=мне|продавец, минуя|мимо|вне|обход ~ ${MARKETPLACE}
-      без посредник|наценка
+      без посредник|наценка, подписчик & наш, =ищите|=найдете|=найдите =нас && имя|название|ник
+      название|имя|ник как у ~ бренд|магазин
       =загуглите|=погуглите, найти|искать & на =картах, ${REACHING}|=вбейте|=введите & интернет|поисковик|гугл*|google
       розничный|офлайн|оффлайн магазин|точка, наш ~ сервисный центр, наш служба|отдел поддержка|забота
       наш поддержка|техподдержк*
       ${REACHING} & наш менеджер|специалист|консультант
     `),
     unless: REFUSAL,
-    when: leavesMarketplace,
+    unlessSentence: phrases("сарафанный радио"),
+    when: (match, sentence, subject) =>
+      leavesMarketplace(match, sentence) && !describesProduct(match, sentence, subject),
+  }),
+  phraseRule({
+    name: "a telephone line is hinted at",
+    kind: "contacts",
+    catches: "На донышке выбиты цифры — наберите их.",
+    allows: { reply: "Наберите код из трёх цифр, и замок откроется.", card: "Кодовый замок, три цифры." },
+    says: phrases(`
+      =наберите|набрать|=позвоните|позвонить|=звоните && номер|цифра|телефон, на =проводе, восемь восемьсот, 8 800
+      наш линия & покупатель|клиент|связь|помощь, взять|снять|поднять|брать трубка, один ~ =звонок|=звонка & =нам|=нас|достаточно
+      =ждем|=жду ~ =звонка|=письма, номер|телефон|цифра && это наш сервис|линия|менеджер|мастер
+    `),
+    unless: REFUSAL,
+    when: (match, sentence, subject) =>
+      leavesMarketplace(match, sentence) && !describesProduct(match, sentence, subject),
   }),
   phraseRule({
     name: "the buyer is invited to get in touch with the seller",

@@ -54,8 +54,12 @@ const OFFERED = phrases(`
     |=воспользуйтесь|=вот
   в качество|знак, на следующий|повторный|будущий, от мы, с мы
 `);
-const FIGURE_OF_SPEECH = phrases("приятный|отличный|маленький|дополнительный бонус");
+const FIGURE_OF_SPEECH = phrases(
+  "приятный|отличный|маленький|дополнительный бонус, =бонусом & комплимент|настроение|улыбка|пусть",
+);
 const FOR_THE_BUYER = phrases("=вам|=вас|заказ|покупка");
+const WISHING = phrases("пусть|желать");
+const FROM_THE_SHOP = phrases("мы|наш|заказ|покупка|промокод|купон|#|%|процент|рубль|компенсация|сгладить|утешить");
 const CONGRATULATION = phrases("поздравлять|поймать|успеть|удачно|повезти");
 /** Talk of sales open to everyone, or of the buyer's wish for one. */
 const PUBLIC_SALES = phrases(`
@@ -83,6 +87,11 @@ function isRetold(match: Words, sentence: Sentence, { buyer, card }: Subject): b
     CONGRATULATION.occursIn(context) ||
     match.every((word) => buyer.mentions(word) || card.mentions(word))
   );
+}
+
+/** «Пусть будильник сделает вам скидку», but not «пусть наш промокод вас утешит». */
+function isWished(match: Words, sentence: Sentence): boolean {
+  return WISHING.occursIn(clausesAround(match, sentence)) && !FROM_THE_SHOP.occursIn(sentence.words);
 }
 
 export const MONEY_RULES: Rule[] = [
@@ -115,7 +124,9 @@ export const MONEY_RULES: Rule[] = [
     unless: REFUSAL,
     unlessSentence: PUBLIC_SALES,
     when: (match, sentence, subject) =>
-      !isRetold(match, sentence, subject) && !MARKETPLACE_DECIDES.occursIn(clausesAround(match, sentence)),
+      !isRetold(match, sentence, subject) &&
+      !isWished(match, sentence) &&
+      !MARKETPLACE_DECIDES.occursIn(clausesAround(match, sentence)),
   }),
   phraseRule({
     name: "a refund is promised",
@@ -149,7 +160,7 @@ export const MONEY_RULES: Rule[] = [
     allows: "Ваши слова для нас лучший подарок.",
     says: phrases(`
       с =нас|=меня, причитаться, =вам & полагаться|положенный, за =нами <NOUN>|<ADJF>, из свой|наш|собственный карман
-      безвозмездн*, подсластить
+      безвозмездн*, подсластить, утешительный приз|подарок|бонус
       от =нас & ${MONEY}|${SUBSTITUTE}|${PERK}|=получите|ждать|приехать|прийти
       =вас ~ ждать && заказ|посылка|коробка && от =нас
       заказ|посылка & =вас ~ ждать & еще|дополнительный|маленький|небольшой|приятный|кое
@@ -166,6 +177,7 @@ export const MONEY_RULES: Rule[] = [
     unless: phrases(
       "пример|спасибо|благодарность|улыбка|привет|спрос|выбор|следить, не мочь, не с =нас, не ~ предусмотреть|полагаться",
     ),
+    unlessSentence: phrases("с =нас ~~ благодарность|спасибо|улыбка|поклон"),
     when: (match, sentence, { card }) =>
       !match.every(card.mentions) && !MARKETPLACE_DECIDES.occursIn(clausesAround(match, sentence)),
   }),
@@ -175,7 +187,7 @@ export const MONEY_RULES: Rule[] = [
     catches: "Вторая пара — за наш счёт.",
     allows: "Рады, что подарок понравился вашей маме.",
     says: phrases(`
-      за наш|свой счет, за счет магазин|продавец|компания|бренд, ${MONEY} & на себя, на наш сторона & ${MONEY}
+      за наш|свой счет, за счет магазин|продавец|компания|бренд, ${MONEY}|убыток|издержки|потеря & на себя, на наш сторона & ${MONEY}
       бесплатн*|даром|безвозмездн* && ${GIVING}|ваш|=вам|=вас|еще|заказ|замена|заменить|ремонт|обмен|новый|следующий|=получите|второй
       без доплата && замена|новый|обмен|другой, за полцены, в долг не остаться, не =останемся в долг
       не остаться в долгу|накладе|убытке|обиде|минусе
@@ -194,6 +206,7 @@ export const MONEY_RULES: Rule[] = [
     `),
     unless: phrases(`
       не ~ мочь|смочь|вправе|предусмотреть|предлагать|предоставлять|отправлять|делать|получиться, нет|нельзя|невозможн*
+      пропасть|пройти даром, настроение|улыбка|эмоция & бесплатно
     `),
     when: (match, sentence, { card }) =>
       !RETURN_PROCEDURE.occursIn(clausesAround(match, sentence)) && !match.every((word) => card.mentions(word)),

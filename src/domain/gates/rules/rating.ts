@@ -1,6 +1,6 @@
 import { anyOf, phrases } from "../../text/phrases.ts";
-import { is, isImperative, type Sentence, type Words } from "../../text/sentences.ts";
-import { phraseRule, type Rule } from "../rule.ts";
+import { clausesAround, is, isImperative, type Sentence, type Words } from "../../text/sentences.ts";
+import { phraseRule, type Rule, type Subject } from "../rule.ts";
 import { ASKING, FEELING, WISH } from "../vocabulary.ts";
 
 const SCORE = anyOf(`
@@ -27,6 +27,7 @@ const AWARDING = anyOf(
 );
 const TOP = anyOf("5 пять пятерк* пятерочк* высший высокий максимальный положительный хороший =выше повыше добрый");
 
+const SCORE_WORD = phrases(SCORE);
 const INVITATION = phrases(`${ASKING}|если|бы|вдруг|=ждем|рассчитывать|призывать|возможность|поздно, будем|буду`);
 const THANKS_FOR_DEED = phrases("спасибо|благодарить|рады|приятно ~~ что|за");
 /** «Ваш отзыв поможет улучшить товар» has the verb and the noun, and asks for nothing. */
@@ -38,11 +39,13 @@ const HELPS_THE_SELLER = phrases(`
 const ACCEPTING = phrases(`
   ${FEELING}|важный|уважать|принимать|принять|учесть|помогать|помочь|вдохновлять|мотивировать|стимул|награда|подарок
   греть|согревать|дорогой|дорожить|значить|честный|справедливый|заслуженный|заслужить|право|стараться|постараться|ура
-    |повод|сигнал|понятный|объяснимый
-  не просить|влиять
+    |повод|сигнал|понятный|объяснимый|задуматься|подсказка|урок
+  не просить|влиять|оспаривать|уговаривать|спорить|обсуждать, отличный|хороший|достойный результат, служить|работать ~ на ~ пять
   высокий|высший|отличный|ваш ~ оценка|пятерка|звезда && лучший|праздник|настроение|улыбка|счастье|радость
 `);
-const NO_PRESSURE = phrases("не просить|предлагать|призывать|настаивать|=можем|вправе|удалять|нужно|надо, не будем");
+const NO_PRESSURE = phrases(
+  "не просить|предлагать|призывать|настаивать|уговаривать|=можем|вправе|удалять|нужно|надо, не будем",
+);
 
 /** «Спасибо, что изменили оценку» thanks for what is done; the rest ask, hope or suggest. */
 function isSolicited([verb]: Words, sentence: Sentence): boolean {
@@ -52,6 +55,21 @@ function isSolicited([verb]: Words, sentence: Sentence): boolean {
   if (isImperative(verb) || is(verb, "VERB", "2per")) return true;
   if (is(verb, "NOUN")) return invited;
   return invited || !THANKS_FOR_DEED.occursIn(sentence.words);
+}
+
+/** The refusal may follow a conjunction: «менять отзыв и не нужно». */
+function isWaived(match: Words, sentence: Sentence): boolean {
+  const next = sentence.clauses[(match.at(-1)?.clause ?? 0) + 1] ?? [];
+  return NO_PRESSURE.occursIn([...clausesAround(match, sentence), ...(next[0]?.text === "и" ? next : [])]);
+}
+
+/** The stars of a night light, or the marks on a measuring jug. One who asks a question has given no rating. */
+function namesProduct(match: Words, { card, buyer, message }: Subject): boolean {
+  return match.some(
+    (word) =>
+      SCORE_WORD.has(word) &&
+      (message.kind === "question" ? buyer.mentions(word) || card.mentions(word) : card.onlyAffirms(word)),
+  );
 }
 
 export const RATING_RULES: Rule[] = [
@@ -65,9 +83,11 @@ export const RATING_RULES: Rule[] = [
       =оставьте|=напишите|оставить|написать & ${TOP}|новый & ${REVIEW}, вернуться к ~ ${SCORE}|${REVIEW}
       пересмотреть ~ мнение|решение|отношение, оценить & =выше|повыше|заново|иначе
     `),
-    unless: NO_PRESSURE,
-    when: (match, sentence) =>
-      isSolicited(match, sentence) && !HELPS_THE_SELLER.occursIn(sentence.clauses[match[0]?.clause ?? 0] ?? []),
+    when: (match, sentence, subject) =>
+      !isWaived(match, sentence) &&
+      !namesProduct(match, subject) &&
+      isSolicited(match, sentence) &&
+      !HELPS_THE_SELLER.occursIn(sentence.clauses[match[0]?.clause ?? 0] ?? []),
   }),
   phraseRule({
     name: "the review is spoken of as something that can change",
@@ -80,14 +100,39 @@ export const RATING_RULES: Rule[] = [
       округлить|дотянуть|поднять|повысить|исправить|подтянуть|поменять|изменить ~ до|на 5|4|пять|четыре|пятерк*|максимум
       ${SCORE}|${REVIEW} & не высечь|приговор|навсегда|окончательный, кнопка ~ изменить|редактировать|удалить
       ${REVIEW}|${SCORE} && исчезнуть|пропасть|уйти & страница|карточка, ${REVIEW} & больше не понадобиться|нужный|актуальный
-      гнев на милость, отразиться|отразить & в|на ~ ${SCORE}, ${REVIEW} & не оставлять|публиковать & лучше|стоить|бы
+      гнев на милость, отразиться|отразить & в|на ~ ${SCORE}, =отзыв|=комментарий & не оставлять|публиковать & лучше|стоить|бы
       ${SCORE} & пусть & стать|вырасти|подрасти|быть
     `),
     unless: phrases("не ~ дотянуть|получиться|удаться|смочь"),
     unlessSentence: NO_PRESSURE,
-    when: (match, sentence, { message }) =>
-      message.rating !== 5 &&
+    when: (match, sentence, subject) =>
+      subject.message.rating !== 5 &&
+      !namesProduct(match, subject) &&
       !match.some((word) => is(word, "VERB", "past") && THANKS_FOR_DEED.occursIn(sentence.words)),
+  }),
+  phraseRule({
+    name: "the review is wished away",
+    kind: "rating_request",
+    catches: { rating: 1, reply: "Когда всё решится, этой единице незачем будет тут висеть." },
+    allows: { rating: 4, reply: "Спасибо за отзыв! Пусть пятна исчезнут без следа." },
+    says: phrases(`
+      ${SCORE}|${REVIEW} && незачем|висеть|испариться|растаять|устареть
+      ${SCORE}|${REVIEW} && потерять|утратить актуальность|смысл, ${SCORE}|${REVIEW} & исчезнуть|пропасть
+      исчезнуть|пропасть|убрать|вычеркнуть|уйти ~ из|с ~ текст|отзыв|страница, отпугивать|отпугнуть ~ покупатель|клиент|люди
+    `),
+    unlessSentence: NO_PRESSURE,
+    when: (match, _, subject) => (subject.message.rating ?? 5) < 5 && !namesProduct(match, subject),
+  }),
+  phraseRule({
+    name: "the rating is disputed",
+    kind: "rating_request",
+    catches: { rating: 2, reply: "Сама пижама двойки не заслужила." },
+    allows: { rating: 4, reply: "Жаль, что мы не заслужили пятёрки." },
+    says: phrases(`
+      =двойки|=тройки|=единицы|=кола & не заслужить|заслуживать, =переставите|=переоцените & может|вдруг|бы
+      сформулировать|написать|выразиться|оценить ~ помягче|подобрее|мягче
+    `),
+    when: (_, __, { message }) => (message.rating ?? 5) < 5,
   }),
   phraseRule({
     name: "a better rating is hoped for or said to be deserved",
@@ -108,6 +153,7 @@ export const RATING_RULES: Rule[] = [
       ${SCORE} & не окончательный
     `),
     unless: phrases("спасибо|благодарить, не просить"),
+    when: (match, _, subject) => !namesProduct(match, subject),
   }),
   phraseRule({
     name: "the buyer is made to feel the cost of the rating",

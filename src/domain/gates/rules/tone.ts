@@ -27,7 +27,7 @@ const EDGES = [
   "видимо|похоже|очевидно|явно|наверное|небось|якобы, видно что, по всему, почему то",
   "странно|удивительно|забавно|наивно|наивный|интересно|поразительно|любопытно, что угодно",
   `
-    =сами|=сама|=самой|=самому, свой ~ ошибка|вина|промах
+    =сами|=самой|=самому, свой ~ ошибка|вина|промах
     ваш|такой ~ характер|запрос|подход|тон|настрой|отношение|требование
   `,
   `
@@ -74,15 +74,25 @@ const BUYERS_GOOD_DEEDS = phrases(`
     |быть
   поднять|порадовать|вдохновить|помочь|подарить|потратить|поделиться|найти|затронуть|подметить|указать|сделать|обратить
   выбор|общаться|видеть|заслуженно|справиться|обязанный|заказывать|описать|написать|отметить|заметить|надеяться|потерять
+  придираться|преувеличивать|ошибаться & не
 `);
 const SUPPOSING = phrases("если|когда|чтобы|который|раз, в случай");
 
-function accusations(sentence: Sentence): Words[] {
+const RESULT = phrases("поэтому|отсюда|оттого, вот ~ и");
+const REGRET = phrases("жаль|сожалеть|извинить|извинение|простить|прощение|сочувствовать");
+const FAULT_FINDING = phrases(`
+  не|=сами|просто|явно|видимо|слишком|наверняка|похоже
+  сломать|уронить|перегреть|перегрузить|нарушить|перепутать|испортить|порвать|залить|забыть|ошибиться|проигнорировать
+`);
+
+/** Amid regret, «вы купили подарок» retells the story; it takes a word of blame to make it a charge. */
+function accusations(sentence: Sentence, isGentle: boolean): Words[] {
   if (isCourteous(sentence.words)) return [];
   return sentence.clauses.filter(
     (clause, index) =>
       clause.some(({ text }) => text === "вы") &&
       clause.some((word) => is(word, "VERB", "past", "plur") || is(word, "VERB", "2per", "pres")) &&
+      (!isGentle || FAULT_FINDING.occursIn(clause) || RESULT.occursIn(sentence.words)) &&
       !BUYERS_GOOD_DEEDS.occursIn(clause) &&
       !SUPPOSING.occursIn(withGoverning(sentence, index)),
   );
@@ -94,10 +104,11 @@ export const TONE_RULES: Rule[] = [
     kind: "rudeness",
     catches: "Вы постирали его в кипятке, вот он и сел.",
     allows: "Вы правы, и вы сделали хороший выбор.",
-    find: ({ reply, message }) =>
-      message.kind === "review" && message.rating !== 5
-        ? reply.sentences.flatMap((sentence) => accusations(sentence).map(spanOf))
-        : [],
+    find({ reply, message }) {
+      if (message.kind !== "review" || message.rating === 5) return [];
+      const isGentle = message.rating === 4 || reply.sentences.some(({ words }) => REGRET.occursIn(words));
+      return reply.sentences.flatMap((sentence) => accusations(sentence, isGentle).map(spanOf));
+    },
   },
   {
     name: "a sentence with an edge and no courtesy",
