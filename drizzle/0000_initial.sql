@@ -36,6 +36,8 @@ CREATE TABLE "pending_edits" (
 	"reply_id" bigint,
 	"fact_id" bigint,
 	"revision" integer NOT NULL,
+	"overtaken" boolean DEFAULT false NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "pending_edits_chat_id_message_id_pk" PRIMARY KEY("chat_id","message_id")
 );
 --> statement-breakpoint

@@ -1,5 +1,4 @@
-import { setTimeout as pause } from "node:timers/promises";
-import { Bot, type Transformer } from "grammy";
+import { Bot } from "grammy";
 import type { App } from "../app/app.ts";
 import { isAdmin } from "../app/inbox/access.ts";
 import { holdChat, languageOf } from "../app/inbox/chats.ts";
@@ -14,17 +13,7 @@ import { groupsFeature } from "./features/groups.ts";
 import { recentFeature } from "./features/recent.ts";
 import { typingFeature } from "./features/typing.ts";
 import { MESSAGES } from "./messages/index.ts";
-
-const LONGEST_FLOOD_WAIT_SECONDS = 5;
-
-/** A direct answer has no outbox behind it, so it waits out one short flood limit itself. */
-const waitOutFlood: Transformer = async (call, method, payload, signal) => {
-  const result = await call(method, payload, signal);
-  const wait = result.ok ? undefined : result.parameters?.retry_after;
-  if (wait === undefined || wait > LONGEST_FLOOD_WAIT_SECONDS) return result;
-  await pause(wait * 1000);
-  return call(method, payload, signal);
-};
+import { answerFirst } from "./pacing.ts";
 
 export function createBot(app: App, settings: TelegramSettings): Bot<BotContext> {
   const bot = new Bot<BotContext>(settings.token, { client: clientOptions(settings) });
@@ -34,9 +23,9 @@ export function createBot(app: App, settings: TelegramSettings): Bot<BotContext>
   bot.on("message:migrate_to_chat_id", (ctx) => followMigration(app, ctx.chat.id, ctx.message.migrate_to_chat_id));
   bot.use(async (ctx, next) => {
     if (!ctx.from) return;
-    ctx.api.config.use(waitOutFlood);
     ctx.person = { id: ctx.from.id, name: storable(ctx.from.first_name) };
     if (!isAdmin(app, ctx.from.id)) return turnAway(ctx);
+    if (ctx.chat) ctx.api.config.use(answerFirst(app, ctx.chat.id));
     ctx.t = MESSAGES[await languageOf(app, ctx.from.id)];
     await next();
   });

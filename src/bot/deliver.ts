@@ -20,16 +20,12 @@ import { cardButtons } from "./cards/buttons.ts";
 import { cardText } from "./cards/card-text.ts";
 import { factCard } from "./cards/fact-text.ts";
 import { MESSAGES, type Messages } from "./messages/index.ts";
+import { isGroup, paceKey, paceSeconds } from "./pacing.ts";
 import { asMessage, day, isUnchanged, lines } from "./screen.ts";
 
 const RETRY_SECONDS = 3;
 /** The person has blocked the bot or never started it. Their /start ends the wait early. */
 const UNREACHABLE_SECONDS = 60;
-
-/** A group takes 20 messages a minute. This leaves a quarter of them for prompts. */
-const GROUP_PACE_SECONDS = 4;
-
-const isGroup = (chatId: number) => chatId < 0;
 
 export function deliveryWork(app: App, api: Api): Work {
   return {
@@ -46,7 +42,7 @@ export function deliveryWork(app: App, api: Api): Work {
 
 /** Sends a chat what it is owed, at the pace that Telegram allows for sends and edits together. */
 async function deliver(app: App, api: Api, chatId: number): Promise<void> {
-  const pace = `chat:${chatId}`;
+  const pace = paceKey(chatId);
   while (!app.stopping.aborted && (await openChats(app)).includes(chatId)) {
     const { msLeft } = await app.counters.get(pace);
     if (msLeft > 0) {
@@ -55,7 +51,7 @@ async function deliver(app: App, api: Api, chatId: number): Promise<void> {
     }
     const owed = await nextOwed(app, chatId);
     if (!owed) return;
-    await app.counters.add(pace, isGroup(chatId) ? GROUP_PACE_SECONDS : 1);
+    await app.counters.add(pace, paceSeconds(chatId));
     const t = MESSAGES[await languageOf(app, chatId)];
     try {
       if (owed.type === "card") await sendCard(app, api, t, chatId, owed);

@@ -27,8 +27,10 @@ function connect(address: DatabaseAddress, max: number) {
 export async function openDatabase(address: DatabaseAddress): Promise<{ db: Db; close(): Promise<void> }> {
   const migrator = connect(address, 1);
   try {
-    // Processes that start together take turns. The lock ends with the connection.
-    await migrator`select pg_advisory_lock(${MIGRATION_LOCK})`;
+    // Processes that start together take turns. Only a transaction keeps others out of the embedded store's one
+    // session, so this one covers the migrator's first reads, and ends with the migrator's own COMMIT.
+    await migrator`begin`;
+    await migrator`select pg_advisory_xact_lock(${MIGRATION_LOCK})`;
     await migrate(drizzle(migrator), { migrationsFolder: MIGRATIONS });
   } finally {
     await migrator.end({ timeout: 5 });

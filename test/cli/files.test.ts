@@ -12,6 +12,7 @@ const ROWS = [
   { marketplace: "ozon", rating: 5 },
   { kind: "question", card: "Мощность: 2200 Вт", text: "Какая мощность?" },
   { kind: "question", card: "Мощность: 2200 Вт", text: "Внутри сталь?" },
+  { id: "blank" },
 ];
 
 let models;
@@ -40,6 +41,7 @@ it("draft decides each row as an auto shop would, in order, with no store", asyn
     { id: "4", decision: "skip", reply: null, cost_rub: 0 },
     { id: "5", decision: "publish", reply: expect.stringContaining("2200 Вт") },
     { id: "6", decision: "ask_seller", reply: null, reasons: ["no_data"] },
+    { id: "blank", decision: "review", reply: null, reasons: ["no_data"] },
   ]);
   expect(jsonLines(stdout)[0].cost_rub).toBeGreaterThan(0);
   expect(await readdir(cwd)).not.toContain("data");
@@ -54,6 +56,7 @@ it("draft with no model still gives templates, names and triage, and saves a tab
     "skip",
     "ask_seller,no_model",
     "ask_seller,no_model",
+    "review,no_data",
   ]);
   expect(await readFile(join(cwd, "drafts.csv"), "utf8")).toContain("Отличный чайник;review;;Ольга");
 });

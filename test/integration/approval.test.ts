@@ -163,12 +163,35 @@ describe("typed text", () => {
     await rig.message(`${shop.name} ·`, before, "Переписать не удалось");
   });
 
+  it("goes to the last prompt only, unless it replies to an earlier one", async () => {
+    const [first, second] = [await held(), await held()];
+    await rig.admin.tap(first.card, "Изменить");
+    await expect.poll(() => rig.admin.messages().at(-1).replyTo).toBe(first.card.id);
+    const firstPrompt = rig.admin.messages().at(-1);
+    await rig.admin.tap(second.card, "Изменить");
+    for (const text of ["Второму", "Второму, без опечатки"]) rig.admin.send(text);
+    rig.admin.send("Первому", { replyTo: firstPrompt.id });
+    await rig.message("Ваш текст", "Первому");
+    expect((await rig.replyTo(first.item)).draft).toMatchObject({ number: 2, text: "Первому" });
+    expect((await rig.replyTo(second.item)).draft.text).toBe("Второму");
+  });
+
+  it("stays at hand when the buyer edits the review, and the new draft waits even in auto mode", async () => {
+    const { shop, item, card } = await held({ text: "Подам в суд" }, "auto");
+    await rig.admin.tap(card, "Изменить");
+    rig.admin.send("Мой собственный ответ");
+    const preview = await rig.message("Ваш текст", "Мой собственный");
+    shop.editItem(item.id, { rating: 5, text: "Всё отлично" });
+    await rig.message("Всё отлично", "Покупатель изменил текст");
+    expect((await rig.shows(preview, "Карточка устарела")).text).toContain("Мой собственный ответ");
+  });
+
   it("goes nowhere when nothing was asked, or after /cancel", async () => {
     const { item, card } = await held();
     await rig.admin.tap(card, "Изменить");
     rig.admin.send("/cancel");
-    rig.admin.send("Спасибо за отзыв");
-    await rig.message("никуда не отправлен");
+    const { id } = rig.admin.send("Спасибо за отзыв");
+    await expect.poll(async () => (await rig.message("никуда не отправлен")).id).toBeGreaterThan(id);
     expect((await rig.replyTo(item)).revision).toBe(1);
   });
 });

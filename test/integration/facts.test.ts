@@ -3,6 +3,7 @@ import { expect, it } from "vitest";
 import { removeFact } from "../../src/app/facts/manage-facts.ts";
 import { remember } from "../../src/app/facts/remember.ts";
 import { approve, edit } from "../../src/app/inbox/decisions.ts";
+import { savePendingEdit } from "../../src/app/inbox/pending-edits.ts";
 import { facts } from "../../src/db/schema/facts.ts";
 import { useRig } from "../support/rig.ts";
 
@@ -91,6 +92,28 @@ it("a correction takes a tap, is kept in the history, and voids drafts that rest
 
   await rig.admin.tap(saved, "Удалить");
   await rig.reaches(later, "awaiting_facts");
+});
+
+it("correcting the published answer takes its fact out of use, and offers the new text in its place", async () => {
+  const { shop, ask } = await kettleShop("review");
+  const question = ask(STEEL);
+  await teach(question, "Да, колба стальная.");
+  const later = ask("А внутри сталь?");
+  const stale = await rig.reaches(later, "awaiting_approval");
+  await savePendingEdit(rig.app, {
+    chatId: by.id,
+    messageId: 1e6,
+    personId: by.id,
+    purpose: "edit",
+    replyId: stale.id,
+    revision: 1,
+  });
+
+  await edit(rig.app, act(await rig.reaches(question, "published")), "Нет, колба пластиковая.");
+  await approve(rig.app, act(await rig.replyTo(question)));
+  await rig.reaches(later, "awaiting_facts");
+  await rig.admin.tap(await rig.message(shop.name, "ещё не сохранён", "пластиковая"), "Сохранить");
+  await expect.poll(async () => (await rig.replyTo(later)).draft.text).toContain("пластиковая");
 });
 
 it("a fact about stock expires, and is used again once confirmed", async () => {

@@ -72,6 +72,32 @@ it("a correction that is dropped leaves the published reply as it was", async ()
   expect(shop.writes).toHaveLength(1);
 });
 
+describe.each(MARKETPLACES)("a correction on %s", (marketplace) => {
+  async function correct(prepare) {
+    const shop = await rig.openShop("auto", { marketplace, stock: (stocked) => stocked.addReview(PRAISE) });
+    const [item] = shop.items();
+    await edit(rig.app, act(await rig.reaches(item, "published")), "Другой текст");
+    prepare(shop);
+    await approve(rig.app, act(await rig.replyTo(item)));
+    return { shop, item };
+  }
+
+  it("that is refused comes back to the person", async () => {
+    const { item } = await correct((shop) => shop.fail({ on: "write", fault: "refuse", times: Infinity }));
+    expect((await rig.reaches(item, "needs_attention")).reasons).toEqual(["refused"]);
+  });
+
+  it("that moderation rejects says that the buyer now sees no reply", async () => {
+    const { shop, item } = await correct((slow) => Object.assign(slow, { moderation: "manual" }));
+    await rig.reaches(item, "submitted");
+    shop.moderate(item.id, "rejected");
+    const rejected = await rig.reaches(item, "needs_attention");
+    expect(rejected.reasons).toEqual(["rejected", "old_reply_gone"]);
+    await skip(rig.app, act(rejected));
+    await rig.reaches(item, "dismissed");
+  });
+});
+
 it("a follow-up review on Wildberries gets a reply of its own, and its card says what it is", async () => {
   const shop = await rig.openShop("praise");
   const first = shop.addReview(PRAISE);

@@ -360,7 +360,7 @@ describe.each(KINDS)("replacing the reply to a %s", (kind) => {
   ])("creates nothing when a %s of the deletion meets %s", async (on, fault) => {
     const { shop, replace } = await answered();
     shop.fail({ on, fault, times: 1 });
-    expect(await replace()).toMatchObject({ outcome: "not_sent" });
+    expect(await replace()).toMatchObject({ outcome: on === "write" && fault === "refuse" ? "refused" : "not_sent" });
     expect(shop.writes).toEqual([]);
   });
 

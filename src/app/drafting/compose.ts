@@ -67,7 +67,9 @@ export class Composer {
   /** `variant` picks among a bare rating's templates. */
   async draft(variant: number): Promise<Composed> {
     const { message } = this.brief;
-    if (isBareRating(message)) return this.result(this.template(variant));
+    if (isBareRating(message) && message.rating !== null) return this.result(this.template(variant));
+    // Only a file's row can lack both words and stars.
+    if (buyerWords(message) === "") return { ...this.result(), flags: [flag("no_data")] };
     this.flags.push(...triage(message));
     if (buyerWords(message).length > LONGEST_BUYER_TEXT) this.flags.push(flag("needs_person"));
     if (message.kind === "question") return this.result(await this.answerQuestion());
@@ -92,7 +94,7 @@ export class Composer {
 
   private template(variant: number): Checked {
     const { message, greetingName } = this.brief;
-    const wording = (skipped: number) => ratingTemplate(message.rating, greetingName, variant + skipped);
+    const wording = (skipped: number) => ratingTemplate(message.rating ?? 5, greetingName, variant + skipped);
     let skipped = 0;
     while (skipped < 2 * this.recent.length && repeatsAny(wording(skipped), this.recent)) skipped++;
     const text = wording(skipped);

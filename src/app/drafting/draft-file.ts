@@ -23,7 +23,7 @@ export async function draftRow(gateway: ModelGateway, { id, message }: ReviewRow
     decision: skip ? ("skip" as const) : DECISIONS[next],
     reply: skip ? null : composed.text,
     greeting_name: composed.greetingName,
-    reasons: [...new Set(flags.map(({ kind }) => kind))],
+    reasons: skip ? [] : [...new Set(flags.map(({ kind }) => kind))],
     model: composed.model,
     cost_rub: toRoubles(tally.cost),
     findings: flags.filter(({ quote }) => quote),

@@ -65,6 +65,8 @@ async function draft(app: App, context: ReplyInContext, route: Route): Promise<v
     return postpone(app.db, reply, Math.min(backoff(reply.tries, LONGEST_RETRY_SECONDS), patienceLeft));
   }
 
+  // A person who wrote their own reply expects to have the last word.
+  if (context.revision?.fromPerson) composed.flags.push(flag("buyer_edited"));
   if (reply.maybeSent) composed.flags.push(flag("unconfirmed"));
   if (!shop.canPublish) composed.flags.push(flag("drafts_only"));
   const { next, flags } = decide(shop.mode, message, composed);

@@ -1,12 +1,15 @@
+import { eq } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
 import { applyEvent, lockReply, type Person, reissued } from "../../db/queries/apply-event.ts";
-import { factsAbout } from "../../db/queries/facts.ts";
+import { doubtFacts, factsAbout, redraftQuestions } from "../../db/queries/facts.ts";
 import { findReply, type ReplyInContext } from "../../db/queries/replies.ts";
+import { facts } from "../../db/schema/facts.ts";
 import type { Revision } from "../../db/schema/replies.ts";
 import { groundsIn } from "../../domain/facts/fact.ts";
 import { checkReply } from "../../domain/gates/check-reply.ts";
 import { draftLength, lastingFlags, unpublishable } from "../../domain/replies/draft.ts";
 import { isOneOf, type ReplyEvent, type State, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
+import { withoutGreeting } from "../../domain/text/greeting.ts";
 import type { App } from "../app.ts";
 import { messageOf } from "../replies/buyer-side.ts";
 import { mayDecide } from "./access.ts";
@@ -81,6 +84,11 @@ export async function approve(app: App, act: Act): Promise<Outcome> {
     const refusal = refuseText(revision.text, shown);
     if (refusal) return refusal;
     await applyEvent(tx, reply, { type: "approved", revision: act.revision }, { by: act.by });
+    if (reply.correctedText !== null) {
+      // The answer that was wrong for this buyer must not go on being given to others.
+      const doubted = await doubtFacts(tx, eq(facts.replyId, reply.id), withoutGreeting(revision.text));
+      for (const fact of doubted) await redraftQuestions(tx, fact, true);
+    }
     return { shopId: shop.id };
   });
   if (!("shopId" in outcome)) return outcome;
@@ -120,9 +128,9 @@ export function edit(app: App, act: Act, text: string): Promise<Outcome> {
     if (refusal) return refusal;
     const { reply } = shown;
     // A seller who answers a question is the source of the answer.
-    const facts = reply.kind === "question" ? [text] : groundsIn(await factsAbout(tx, reply.shopId, reply.productId));
+    const grounds = reply.kind === "question" ? [text] : groundsIn(await factsAbout(tx, reply.shopId, reply.productId));
     const classification = reply.classification ?? undefined;
-    const findings = checkReply({ reply: text, message: messageOf(shown), facts, classification });
+    const findings = checkReply({ reply: text, message: messageOf(shown), facts: grounds, classification });
     const flags = [...(reply.state === "published" ? [] : lastingFlags(shown.revision.flags)), ...findings];
     const revision = { text, flags, source: "person", model: null, fromPerson: true, requested: true } as const;
     const event: ReplyEvent =

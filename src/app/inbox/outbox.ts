@@ -33,7 +33,7 @@ export interface OwedAlert {
   tokenExpiresAt: Date | null;
 }
 
-/** A fact to confirm, because its product's card has changed. */
+/** A fact to confirm, because what it rests on has changed. */
 export interface OwedDoubt {
   type: "doubt";
   factId: number;

@@ -1,8 +1,8 @@
-import { and, desc, eq, inArray, isNotNull, or } from "drizzle-orm";
+import { and, eq, gt } from "drizzle-orm";
+import { inSeconds } from "../../db/database.ts";
 import { type PendingEdit, pendingEdits } from "../../db/schema/chats.ts";
-import { replies } from "../../db/schema/replies.ts";
-import { WITH_PERSON } from "../../domain/replies/lifecycle.ts";
 import type { App } from "../app.ts";
+import { DAY } from "../timing.ts";
 
 export type { PendingEdit };
 
@@ -23,24 +23,22 @@ export function savePendingEdit(
     pending.purpose === "fact" ? eq(pendingEdits.factId, pending.factId) : eq(pendingEdits.replyId, pending.replyId);
   return db.transaction(async (tx) => {
     await tx.delete(pendingEdits).where(and(askedOf(pending.chatId, pending.personId), same));
+    await tx.update(pendingEdits).set({ overtaken: true }).where(askedOf(pending.chatId, pending.personId));
     await tx.insert(pendingEdits).values(pending);
   });
 }
 
-/** The prompt that a message replies to or, if it replies to none, the person's latest that still applies. */
+/** The prompt that a message replies to or, if it replies to none, the person's last prompt of the past day. */
 export async function findPendingEdit({ db }: App, chatId: number, personId: number, repliedTo?: number) {
-  const applies = or(
-    isNotNull(pendingEdits.factId),
-    and(eq(replies.revision, pendingEdits.revision), inArray(replies.state, [...WITH_PERSON, "published"])),
-  );
-  const [row] = await db
-    .select({ pending: pendingEdits })
+  const meant =
+    repliedTo === undefined
+      ? and(eq(pendingEdits.overtaken, false), gt(pendingEdits.createdAt, inSeconds(-DAY)))
+      : eq(pendingEdits.messageId, repliedTo);
+  const [pending] = await db
+    .select()
     .from(pendingEdits)
-    .leftJoin(replies, eq(replies.id, pendingEdits.replyId))
-    .where(and(askedOf(chatId, personId), repliedTo === undefined ? applies : eq(pendingEdits.messageId, repliedTo)))
-    .orderBy(desc(pendingEdits.messageId))
-    .limit(1);
-  return row?.pending;
+    .where(and(askedOf(chatId, personId), meant));
+  return pending;
 }
 
 /** Drops one prompt, or all of the person's. */

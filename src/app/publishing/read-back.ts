@@ -33,9 +33,12 @@ export async function readBack(app: App, marketplace: Marketplace, feed: Feed): 
       if (sighting.seen === "present") answered.push(reply);
       continue;
     }
+    const noneShown = sighting.seen === "present" && sighting.replies.every(({ status }) => status === "rejected");
+    const oldReplyGone = reply.correctedText !== null && noneShown;
     const limit = reply.inModeration ? MODERATION_LIMIT_SECONDS : ABSENT_LIMIT_SECONDS;
-    if (standing === "rejected") await handBack(app, reply, "rejected", flag("rejected"));
-    else if (secondsSince(reply.stateSince) > limit) await handBack(app, reply, "unconfirmed", flag("unconfirmed"));
+    if (standing === "rejected") await handBack(app, reply, "rejected", flag("rejected"), oldReplyGone);
+    else if (secondsSince(reply.stateSince) > limit)
+      await handBack(app, reply, "unconfirmed", flag("unconfirmed"), oldReplyGone);
     else await postpone(app.db, reply, backoff(reply.tries, HOUR));
   }
   if (answered.length > 0) {

@@ -84,7 +84,10 @@ async function sendOnce(app: App, send: Send, reply: DueReply, replaces?: Posted
         : undefined,
   });
   app.log.info({ replyId: reply.id, outcome: result.outcome }, "sent a reply");
-  if (result.outcome === "too_early" && recorded) await tryLater(app, recorded);
+  // If the trouble is this reply's own, it must leave the head of the line, and reach a person in the end.
+  const mayBeOwn =
+    result.outcome === "too_early" || (result.outcome === "not_sent" && result.error.problem === "unavailable");
+  if (mayBeOwn && recorded) await tryLater(app, recorded);
   if (result.outcome !== "not_sent") return result.outcome === "accepted";
 
   // Reading worked a moment ago, so what is refused is the right to write.

@@ -1,8 +1,9 @@
 import { and, eq, gt, isNull, lt, or } from "drizzle-orm";
 import { inSeconds, NOW } from "../../db/database.ts";
 import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
-import { doubtFacts } from "../../db/queries/facts.ts";
+import { doubtFacts, redraftQuestions } from "../../db/queries/facts.ts";
 import { productOfReply } from "../../db/queries/replies.ts";
+import { facts } from "../../db/schema/facts.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { type Feed, products } from "../../db/schema/shops.ts";
 import { isSameWording } from "../../domain/replies/quotes.ts";
@@ -56,7 +57,8 @@ async function refreshCards({ db }: App, marketplace: Marketplace, shopId: numbe
       // Characteristics that merely come in another order say nothing new.
       const says = (text: string) => text.split("\n").sort().join("\n");
       if (before && !isSameWording(says(`${before.title}\n${before.card}`), says(`${title}\n${card}`))) {
-        await doubtFacts(tx, shopId, productId);
+        await doubtFacts(tx, and(eq(facts.shopId, shopId), eq(facts.productId, productId)));
+        await redraftQuestions(tx, { shopId, productId }, true);
       }
     });
   }

@@ -6,6 +6,7 @@ import type { Messages } from "../messages/index.ts";
 import { wholeNumber } from "../taps.ts";
 
 const ACTIONS = ["publish", "edit", "rewrite", "skip", "reopen", "keepForProduct", "keepForShop", "open"] as const;
+const SENT_BEFORE = ["unconfirmed", "refused", "rejected"];
 type Action = (typeof ACTIONS)[number];
 
 const tapSchema = z
@@ -34,7 +35,7 @@ export function cardButtons(t: Messages, view: CardView): InlineKeyboard {
   const skip = button(view.correcting ? t.buttons.leave : t.buttons.skip, "skip");
   if (view.draft.text === null) return keyboard.row({ ...button(t.buttons.answer, "edit"), style: "primary" }, skip);
 
-  const label = view.state === "needs_attention" ? t.buttons.resend : t.buttons.publish;
+  const label = view.draft.flags.some(({ kind }) => SENT_BEFORE.includes(kind)) ? t.buttons.resend : t.buttons.publish;
   if (view.canPublish) keyboard.row({ ...button(label, "publish"), style: "success" });
   return keyboard.row(button(t.buttons.edit, "edit"), button(t.buttons.rewrite, "rewrite"), skip);
 }

@@ -5,7 +5,7 @@ import { hideContacts } from "../../domain/buyers/privacy.ts";
 import { MARKETPLACE_TITLES } from "../../domain/marketplace.ts";
 import type { BuyerMessage } from "../../domain/replies/buyer-message.ts";
 import { LONGEST_DRAFT } from "../../domain/replies/draft.ts";
-import { isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
+import { IN_FLIGHT, isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
 import { type Flag, TRIAGE_REASONS } from "../../domain/replies/reasons.ts";
 import { shorten } from "../../domain/text/shorten.ts";
 import type { Messages } from "../messages/index.ts";
@@ -20,6 +20,8 @@ const LONGEST_QUOTE = 140;
 function status(t: Messages, view: CardView): string {
   if (view.rewriting) return t.card.rewriting;
   if (view.correcting && view.state === "awaiting_approval") return t.card.correcting;
+  if (view.state === "needs_attention" && view.draft.flags.some(({ kind }) => kind === "unconfirmed"))
+    return t.card.unconfirmed;
   const state = view.inModeration ? t.card.inModeration : t.states[view.state];
   const decided = view.decidedBy && !isOneOf(view.state, ["received", "drafting", "answered_elsewhere", "withdrawn"]);
   return decided ? `${state} · ${shorten(view.decidedBy ?? "", 40)}` : state;
@@ -72,7 +74,12 @@ function replyQuote(t: Messages, { state, draft, postedText, canPublish }: CardV
   const posted = state === "published" || state === "answered_elsewhere";
   const text = posted ? postedText : draft.text;
   if (!text) return undefined;
-  const title = posted ? t.card.reply : draft.source === "person" ? t.card.yourText : t.card.draft;
+  const title =
+    posted || isOneOf(state, ["approved", ...IN_FLIGHT])
+      ? t.card.reply
+      : draft.source === "person"
+        ? t.card.yourText
+        : t.card.draft;
   const shown = shorten(text, LONGEST_DRAFT);
   // A tap copies code, for a seller who has to paste the text into the cabinet.
   return lines([
@@ -89,6 +96,7 @@ function reasonLine(t: Messages, { kind, quote }: Flag): string {
 }
 
 function footnote(t: Messages, { offer, fact, correcting, state, message }: CardView): string {
+  if (correcting && state === "needs_attention" && message.marketplace === "ozon") return t.card.mayBeDeleted;
   if (correcting && isOneOf(state, WITH_PERSON)) return t.corrections[message.marketplace];
   if (!fact) return offer ? t.facts.offer : "";
   const kept = fact.productId === null ? t.facts.keptForShop : t.facts.keptForProduct;
@@ -96,7 +104,11 @@ function footnote(t: Messages, { offer, fact, correcting, state, message }: Card
 }
 
 export function cardText(t: Messages, view: CardView): FormattedString {
-  if (view.replaced) return lines([t.card.replaced, heading(t, view)]);
+  if (view.replaced) {
+    // What a person typed stays at hand, for them to copy.
+    const typed = view.draft.source === "person" && view.draft.text;
+    return lines([t.card.replaced, heading(t, view), typed ? FormattedString.expandableBlockquote(typed) : undefined]);
+  }
 
   const top = lines([FormattedString.b(status(t, view)), heading(t, view)]);
   const reply = replyQuote(t, view);

@@ -1,6 +1,6 @@
-import { and, desc, eq, gt, inArray, isNull, notExists, or, sql } from "drizzle-orm";
+import { and, desc, eq, gt, inArray, isNull, notExists, or, type SQL, sql } from "drizzle-orm";
 import type { Fact } from "../../domain/facts/fact.ts";
-import { type Db, NOW } from "../database.ts";
+import { type Db, inSeconds, NOW } from "../database.ts";
 import { pendingEdits } from "../schema/chats.ts";
 import { factHistory, facts, type StoredFact } from "../schema/facts.ts";
 import { replies, revisions } from "../schema/replies.ts";
@@ -8,6 +8,8 @@ import { applyEvent } from "./apply-event.ts";
 import { currentRevision } from "./replies.ts";
 
 const MOST_FACTS_READ = 500;
+/** A prompt older than this has been abandoned. */
+const TYPING_SECONDS = 15 * 60;
 
 /** The facts in force for a product: its own first, then the shop's, each newest first. */
 export function factsAbout(db: Db, shopId: number, productId: string | null): Promise<Fact[]> {
@@ -27,28 +29,37 @@ export function factsAbout(db: Db, shopId: number, productId: string | null): Pr
     .limit(MOST_FACTS_READ);
 }
 
-/** Takes a product's facts out of use, because its card now says something else. */
-export async function doubtFacts(tx: Db, shopId: number, productId: string): Promise<void> {
+/** Takes facts out of use until a person confirms them, perhaps with a `proposedAnswer` in their place. */
+export async function doubtFacts(tx: Db, which: SQL | undefined, proposedAnswer?: string): Promise<StoredFact[]> {
   const doubted = await tx
     .update(facts)
-    .set({ doubtedAt: NOW, version: sql`${facts.version} + 1` })
-    .where(
-      and(eq(facts.shopId, shopId), eq(facts.productId, productId), isNull(facts.removedAt), isNull(facts.doubtedAt)),
-    )
-    .returning({ factId: facts.id, answer: facts.answer });
-  if (doubted.length > 0)
-    await tx.insert(factHistory).values(doubted.map((fact) => ({ ...fact, change: "doubted" as const })));
+    .set({ doubtedAt: NOW, proposedAnswer, version: sql`${facts.version} + 1` })
+    .where(and(which, isNull(facts.removedAt), proposedAnswer ? undefined : isNull(facts.doubtedAt)))
+    .returning();
+  for (const { id, answer } of doubted) await tx.insert(factHistory).values({ factId: id, answer, change: "doubted" });
+  return doubted;
 }
 
 /**
- * Sends the questions that a fact bears on back to drafting. A fact that was `retracted` also voids the unsent drafts
- * that may rest on it. What a person has typed, or is typing, is left alone.
+ * Sends the questions about a product, or a whole shop, back to drafting. When something was `retracted`, that also
+ * voids the unsent drafts that may rest on it. What a person has written, or is about to answer, is left alone.
  */
-export async function redraftQuestions(tx: Db, { shopId, productId }: StoredFact, retracted: boolean): Promise<void> {
+export async function redraftQuestions(
+  tx: Db,
+  { shopId, productId }: Pick<StoredFact, "shopId" | "productId">,
+  retracted: boolean,
+): Promise<void> {
   const beingTyped = tx
     .select({ replyId: pendingEdits.replyId })
     .from(pendingEdits)
-    .where(and(eq(pendingEdits.replyId, replies.id), eq(pendingEdits.revision, replies.revision)));
+    .where(
+      and(
+        eq(pendingEdits.replyId, replies.id),
+        eq(pendingEdits.revision, replies.revision),
+        eq(replies.state, "awaiting_facts"),
+        gt(pendingEdits.createdAt, inSeconds(-TYPING_SECONDS)),
+      ),
+    );
   const waiting = await tx
     .select({ reply: replies })
     .from(replies)

@@ -44,6 +44,9 @@ export const pendingEdits = pgTable(
     factId: factId(),
     /** The reply's revision or the fact's version. */
     revision: integer().notNull(),
+    /** A later prompt came, so this one takes only a message that replies to it. */
+    overtaken: boolean().notNull().default(false),
+    createdAt: createdAt(),
   },
   (table) => [primaryKey({ columns: [table.chatId, table.messageId] }), index("pending_edits_reply").on(table.replyId)],
 );
@@ -62,7 +65,7 @@ export const alertDeliveries = pgTable(
   (table) => [primaryKey({ columns: [table.alertId, table.chatId] })],
 );
 
-/** The chat was asked to confirm this fact after its product's card changed. */
+/** The chat was asked to confirm this fact after it was put in doubt. */
 export const doubtDeliveries = pgTable(
   "doubt_deliveries",
   { factId: factId().notNull(), chatId: wholeNumber().notNull(), askedAt: createdAt() },

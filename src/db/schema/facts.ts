@@ -22,7 +22,7 @@ export const facts = pgTable(
     /** A typed correction that waits for a tap. */
     proposedAnswer: text(),
     expiresAt: moment(),
-    /** The product's card changed, and the fact is out of use until a person confirms it. */
+    /** The product's card or the original answer changed, and the fact is out of use until a person confirms it. */
     doubtedAt: moment(),
     removedAt: moment(),
     createdAt: createdAt(),

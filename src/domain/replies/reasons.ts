@@ -37,6 +37,8 @@ export type Reason =
   | "drafts_only"
   | "rewrite_failed"
   | "not_sent"
+  | "old_reply_gone"
+  | "buyer_edited"
   | "not_editable"
   | "maybe_answered"
   | "refused"

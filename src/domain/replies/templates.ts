@@ -64,19 +64,14 @@ const WORDING = {
       "Примите наши извинения.",
     ],
   },
-  unrated: {
-    thanks: ["Спасибо за обратную связь!", "Благодарим за ваш выбор!", "Спасибо за внимание к нашему магазину!"],
-    closing: ["Ваше мнение важно для нас.", "Всего вам доброго."],
-  },
 };
 
-function wordingFor(rating: number | null) {
-  if (rating === null) return WORDING.unrated;
+function wordingFor(rating: number) {
   return [WORDING.low, WORDING.low, WORDING.three, WORDING.four][rating - 1] ?? WORDING.five;
 }
 
 /** The reply to a rating with no text. Consecutive variants share no sentence. */
-export function ratingTemplate(rating: number | null, name: string | null, variant: number): string {
+export function ratingTemplate(rating: number, name: string | null, variant: number): string {
   const { thanks, closing } = wordingFor(rating);
   const greeting = name ? `Здравствуйте, ${name}!` : "Здравствуйте!";
   // The two lists have coprime lengths, so one counter walks through every pair.

@@ -30,6 +30,8 @@ const WORD_SHAPES = {
   plainOrMasked: String.raw`[\p{L}\d]+(?:[*@#$%]+\p{L}+){0,4}(?:\*{2,})?`,
 };
 const WORD = new RegExp(Object.values(WORD_SHAPES).join("|"), "gu");
+/** The stars of «**ожог**» mask no letters. */
+const EMPHASIS = /(?<![\p{L}*])\*\*(\p{L}[^*]{0,1000})\*\*(?![\p{L}*])/gu;
 const SENTENCE_BREAK = /[.!?…\n]/;
 const CLAUSE_BREAK = /[,;:()—–\p{Extended_Pictographic}]|\s-|-\s/u;
 const CONTRASTS = new Set(["но", "а", "зато", "однако", "хотя"]);
@@ -94,7 +96,7 @@ export function isContrast(word: Word): boolean {
 }
 
 function* split(text: string): Generator<Word> {
-  const matches = [...text.matchAll(WORD)];
+  const matches = [...text.replace(EMPHASIS, "  $1  ").matchAll(WORD)];
   let sentence = 0;
   let clause = 0;
   let end = 0;

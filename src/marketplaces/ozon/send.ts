@@ -11,7 +11,10 @@ export const CREATE_PATHS = { review: "/v1/review/comment/create", question: "/v
 const DELETE_PATHS = { review: "/v2/review/comment/delete", question: "/v1/question/answer/delete" };
 const LONGEST_DETAIL = 300;
 
-const notDeleted = () => new MarketplaceError("unavailable", "Ozon did not confirm deleting the earlier reply");
+const notDeleted = (): SendResult => ({
+  outcome: "not_sent",
+  error: new MarketplaceError("unavailable", "Ozon did not confirm deleting the earlier reply"),
+});
 
 function judge(kind: MessageKind, reply: Reply): SendResult {
   if (reply.status < 300)
@@ -31,7 +34,7 @@ async function withdraw(api: OzonApi, item: ItemRef, sku: bigint | undefined, ea
   const result = await api.write(DELETE_PATHS[kind], request, (reply) => judge(kind, reply));
   // A rejected reply does no harm if it stays. It is deleted only so that its verdict is not taken for the next one's.
   if (!visible) return undefined;
-  if (result.outcome === "not_sent") return result.error;
+  if (result.outcome === "not_sent" || result.outcome === "refused") return result;
   if (result.outcome !== "accepted") return notDeleted();
 
   // A delete has an empty response, which is too little to risk a second public reply on.
@@ -39,7 +42,7 @@ async function withdraw(api: OzonApi, item: ItemRef, sku: bigint | undefined, ea
     const left = await (kind === "review" ? sellerComments(api, externalId) : allAnswers(api, externalId, sku));
     return left?.every(({ id }) => id !== earlier.id) ? undefined : notDeleted();
   } catch (error) {
-    return error instanceof MarketplaceError ? error : notDeleted();
+    return error instanceof MarketplaceError ? { outcome: "not_sent" as const, error } : notDeleted();
   }
 }
 
@@ -50,8 +53,8 @@ export async function send(api: OzonApi, item: ItemRef, text: string, replaces?:
   if (kind === "question" && sku === undefined) {
     return { outcome: "refused", detail: "Ozon takes an answer only with the product's SKU, which is not known" };
   }
-  const error = replaces && (await withdraw(api, item, sku, replaces));
-  if (error) return { outcome: "not_sent", error };
+  const obstacle = replaces && (await withdraw(api, item, sku, replaces));
+  if (obstacle) return obstacle;
 
   const request =
     kind === "review"

@@ -8,7 +8,7 @@ import { isQuotedFrom } from "../../../src/domain/replies/quotes.ts";
 import { ratingTemplate } from "../../../src/domain/replies/templates.ts";
 import { review } from "../../support/messages.ts";
 
-describe.each([1, 2, 3, 4, 5, null])("the templates for %s stars", (rating) => {
+describe.each([1, 2, 3, 4, 5])("the templates for %s stars", (rating) => {
   const texts = Array.from({ length: 50 }, (_, variant) => ratingTemplate(rating, "Анна", variant));
 
   it("pass the gates", () => {
@@ -17,8 +17,8 @@ describe.each([1, 2, 3, 4, 5, null])("the templates for %s stars", (rating) => {
   });
 
   it("vary, and regret only a low rating", () => {
-    expect(new Set(texts).size).toBeGreaterThanOrEqual(rating ? 20 : 6);
-    for (const text of texts) expect(/жал[ье]/i.test(text)).toBe(rating !== null && rating <= 3);
+    expect(new Set(texts).size).toBeGreaterThanOrEqual(20);
+    for (const text of texts) expect(/жал[ье]/i.test(text)).toBe(rating <= 3);
   });
 });
 

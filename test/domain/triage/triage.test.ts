@@ -142,3 +142,7 @@ describe.skipIf(!referenceDir)("triage on real reviews", () => {
     expect(held.length / praise.length).toBeLessThan(0.02);
   });
 });
+
+it("reads a word that Markdown's stars enclose", () => {
+  expect(reasonsFor({ rating: 2, text: "**Сломалась ручка, получил ожог**" })).toEqual(["health"]);
+});
