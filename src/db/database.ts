@@ -14,12 +14,14 @@ export type Db = PgDatabase<PostgresJsQueryResultHKT>;
 export type DatabaseAddress = { url: string } | { socketDir: string };
 
 const MIGRATIONS = fileURLToPath(new URL("../../drizzle", import.meta.url));
+/** No transaction waits on anything outside, so a silent one belongs to a frozen worker, whose locks stall the rest. */
+const FROZEN_TRANSACTION_MS = 10_000;
 const MIGRATION_LOCK = 7_461_005;
 
 function connect(address: DatabaseAddress, max: number) {
   const options = { max, onnotice: () => {}, connect_timeout: 30 };
   return "url" in address
-    ? postgres(address.url, options)
+    ? postgres(address.url, { ...options, connection: { idle_in_transaction_session_timeout: FROZEN_TRANSACTION_MS } })
     : postgres({ ...options, host: address.socketDir, port: 5432, user: "postgres", database: "postgres", ssl: false });
 }
 

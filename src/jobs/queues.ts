@@ -1,4 +1,5 @@
 import { createPostgresBackend, type JobsOptions, Queue, Worker, type WorkerOptions, withBackend } from "bullmq";
+import { throttle } from "es-toolkit";
 import type { Redis } from "ioredis";
 import type { Logger } from "pino";
 import { z } from "zod";
@@ -94,7 +95,9 @@ export class Queues {
   }
 
   private watched<Part extends Closable>(queue: QueueName, part: Part): Part {
-    part.on("error", (err) => this.log.warn({ queue, err }, "the queue store failed"));
+    const report = (err: Error) => this.log.warn({ queue, err }, "the queue store failed");
+    // An outage fails every running job's lock renewal, many times a second.
+    part.on("error", throttle(report, 5000, { edges: ["leading"] }));
     return part;
   }
 }

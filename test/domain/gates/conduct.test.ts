@@ -80,3 +80,8 @@ describe("the stars of a night light", () => {
     expect(kindsOf("Яркость звёзд можно повысить.", fields)).not.toContain("rating_request");
   });
 });
+
+it("lets a return be filed in the buyer's own account", () => {
+  const example = { rating: 1, text: "Пришёл разбитый", reply: "Нам жаль. Оформите возврат в своём аккаунте." };
+  expect(checkReply(underCheck(example))).toEqual([]);
+});
