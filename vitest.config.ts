@@ -6,11 +6,11 @@ export default defineConfig({
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000, interval: 50 } },
     // Integration tests mostly wait on rate limits, so more of them run than there are cores.
-    maxWorkers: 3,
+    maxWorkers: 4,
     projects: [
       {
         extends: true,
-        test: { name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/integration/**", "test/browser/**"] },
+        test: { name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/{integration,bulk,browser}/**"] },
       },
       {
         extends: true,
@@ -19,6 +19,11 @@ export default defineConfig({
           include: ["test/integration/**/*.test.ts"],
           globalSetup: "test/support/global-setup.ts",
         },
+      },
+      // Projects start in the order of their names, and this one takes longest.
+      {
+        extends: true,
+        test: { name: "bulk", include: ["test/bulk/**/*.test.ts"], globalSetup: "test/support/global-setup.ts" },
       },
       { extends: true, test: { name: "browser", include: ["test/browser/**/*.test.ts"] } },
     ],
