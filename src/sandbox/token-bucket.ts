@@ -26,6 +26,11 @@ export class TokenBucket {
     return true;
   }
 
+  /** Takes `count` tokens even if that leaves a debt. */
+  borrow(count: number): void {
+    this.#tokens = this.#refill() - count;
+  }
+
   #refill(): number {
     const now = performance.now();
     this.#tokens = Math.min(this.rate.burst, this.#tokens + ((now - this.#countedAt) / 1000) * this.rate.perSecond);

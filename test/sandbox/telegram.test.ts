@@ -1,4 +1,4 @@
-import { Api, Bot, HttpError } from "grammy";
+import { Api, Bot, HttpError, InputFile } from "grammy";
 import { expect, onTestFinished, test } from "vitest";
 import { startTelegram } from "../../src/sandbox/telegram/server.ts";
 
@@ -152,4 +152,117 @@ test("refuses a wrong token, an unknown method and a Cyrillic command", async ()
   await expect(new Api("1:wrong", { apiRoot: telegram.url }).getMe()).rejects.toMatchObject({ error_code: 401 });
   await expect(api.sendDice(1, "🎲")).rejects.toMatchObject({ error_code: 404 });
   await expect(api.setMyCommands([{ command: "старт", description: "Начать" }])).rejects.toThrow("COMMAND_INVALID");
+});
+
+const PNG = Buffer.from([0x89, ...Buffer.from("PNG\r\n\r\n--"), 0, 0xff, 0xfe]);
+const photos = (count) => Array.from({ length: count }, (_, n) => ({ type: "photo", media: `https://p.example/${n}` }));
+const zeros = (megabytes) => new InputFile(Buffer.alloc(megabytes * 2 ** 20 + 1));
+
+test("uploads arrive byte for byte, with their names, captions and buttons", async () => {
+  const { api, anna } = await open({ onExchange: () => {} });
+  const bold = entities(["bold", 0, 2]).entities;
+  const other = { caption: "2026", caption_entities: bold, disable_notification: true };
+  const chart = await api.sendPhoto(1, new InputFile(PNG), { ...other, ...keyboard({ copy_text: { text: "7" } }) });
+  await api.sendDocument(1, new InputFile(PNG, "Отчёт за май.xlsx"));
+  await api.sendMediaGroup(1, [{ type: "photo", media: new InputFile(PNG), caption: "я".repeat(1024) }, ...photos(1)]);
+  await api.sendPhoto(1, chart.photo[0].file_id);
+  expect(anna.messages()).toMatchObject([
+    { photo: { bytes: PNG }, text: "2026", entities: bold, silent: true, buttons: [[{ copy: "7" }]] },
+    { document: { name: "Отчёт за май.xlsx", bytes: PNG }, text: "", silent: false },
+    { photo: { bytes: PNG }, albumId: expect.any(String) },
+    { photo: { url: "https://p.example/0" }, albumId: anna.messages()[2].albumId },
+    { photo: { bytes: PNG } },
+  ]);
+  await expect(api.editMessageText(1, chart.message_id, "Текст")).rejects.toThrow("no text in the message to edit");
+  expect(await api.editMessageCaption(1, chart.message_id, { caption: "Май" })).toMatchObject({ caption: "Май" });
+});
+
+test.each([
+  ["a long caption", (api) => api.sendPhoto(1, new InputFile(PNG), { caption: "я".repeat(1025) }), "caption is too"],
+  ["a photo that is no picture", (api) => api.sendPhoto(1, new InputFile(Buffer.from("a"))), "IMAGE_PROCESS"],
+  ["a photo over 10 MB", (api) => api.sendPhoto(1, zeros(10)), "too big"],
+  ["a document over 50 MB", (api) => api.sendDocument(1, zeros(50)), "413"],
+  ["an empty document", (api) => api.sendDocument(1, new InputFile(Buffer.alloc(0))), "non-empty"],
+  ["an album of one", (api) => api.sendMediaGroup(1, photos(1)), "too few"],
+  ["an album of eleven", (api) => api.sendMediaGroup(1, photos(11)), "too many"],
+  [
+    "an album with a dead link",
+    (api) => api.sendMediaGroup(1, [...photos(1), { type: "photo", media: "https://p.example/broken" }]),
+    "failed to get HTTP URL content",
+  ],
+])("refuses %s", async (_, call, reason) => {
+  const { api, anna } = await open();
+  await expect(call(api)).rejects.toThrow(reason);
+  expect(anna.messages()).toEqual([]);
+});
+
+test("each item of an album spends flood budget", async () => {
+  const { api } = await open({ floodLimits: true });
+  await api.sendMediaGroup(1, photos(10));
+  const refusal = await api.sendMessage(1, "Черновик").catch((error) => error);
+  expect(refusal.parameters.retry_after).toBeGreaterThan(3);
+});
+
+test("the bot downloads a user's document of up to 20 MB", async () => {
+  const { telegram, api, anna } = await open();
+  anna.sendDocument({ name: "отзывы.csv", bytes: PNG }, { caption: "Вот" });
+  anna.sendDocument({ name: "всё.csv", bytes: PNG, size: 20 * 2 ** 20 + 1 });
+  const [small, large] = (await api.getUpdates()).map(({ message }) => message);
+  expect(small).toMatchObject({ caption: "Вот", document: { file_name: "отзывы.csv", file_size: PNG.length } });
+  const { file_path } = await api.getFile(small.document.file_id);
+  const download = (token) => fetch(`${telegram.url}/file/bot${token}/${file_path}`);
+  expect(Buffer.from(await (await download(telegram.token)).arrayBuffer())).toEqual(PNG);
+  expect((await download("1:wrong")).status).toBe(404);
+  await expect(api.getFile(large.document.file_id)).rejects.toThrow("file is too big");
+});
+
+test("a message in a topic replies to its root, and a deleted topic takes no more", async () => {
+  const { telegram, api, anna } = await open();
+  const group = telegram.group("Отзывы", { forum: true });
+  const topic = group.topic("Ozon");
+  anna.send("/here", { group, topic });
+  const [{ message }] = await api.getUpdates();
+  expect(message).toMatchObject({
+    chat: { type: "supergroup", is_forum: true },
+    is_topic_message: true,
+    message_thread_id: topic.id,
+    reply_to_message: { message_id: topic.id, forum_topic_created: { name: "Ozon" } },
+  });
+  await api.sendMessage(group.id, "Сюда", { message_thread_id: topic.id });
+  await api.sendMessage(group.id, "В общую");
+  expect(anna.messages(group).map(({ threadId }) => threadId)).toEqual([topic.id, topic.id, undefined]);
+  topic.delete();
+  await expect(api.sendMessage(group.id, "Ещё", { message_thread_id: topic.id })).rejects.toThrow("thread not found");
+  expect(anna.messages(group)).toMatchObject([{ text: "В общую" }]);
+});
+
+test("in a group only an admin bot hears everything and deletes others' messages", async () => {
+  const { telegram, api, anna } = await open();
+  const group = telegram.group("Отзывы");
+  const { id } = anna.send("Между нами", { group });
+  anna.send("Боту", { group, mention: true });
+  await expect(api.deleteMessage(group.id, id)).rejects.toThrow("can't be deleted");
+  group.promoteBot();
+  anna.send("Всем", { group });
+  await api.deleteMessage(group.id, id);
+  await api.deleteMessage(1, anna.send("Токен").id);
+  expect((await api.getUpdates()).map(({ message }) => message.text)).toEqual(["Боту", "Всем", "Токен"]);
+  expect([...anna.messages(group), ...anna.messages()].map(({ text }) => text)).toEqual(["Боту", "Всем"]);
+});
+
+test("a person sees the menu of the narrowest scope, in their language", async () => {
+  const { telegram, api, anna } = await open();
+  const bob = telegram.user({ id: 2, name: "Bob", language: "en" });
+  const group = telegram.group("Отзывы");
+  const set = (command, other) => api.setMyCommands([{ command, description: "…" }], other);
+  const seen = () => [anna.commands(), bob.commands(), anna.commands(group)].map(([{ command }]) => command);
+  const own = { scope: { type: "chat", chat_id: 1 } };
+  await set("any");
+  await set("english", { language_code: "en" });
+  await set("own", own);
+  await set("groups", { scope: { type: "all_group_chats" } });
+  expect(seen()).toEqual(["own", "english", "groups"]);
+  await api.deleteMyCommands(own);
+  expect(seen()).toEqual(["any", "english", "groups"]);
+  await expect(set("own", { scope: { type: "chat", chat_id: 2 } })).rejects.toThrow("chat not found");
 });

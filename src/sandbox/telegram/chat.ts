@@ -1,4 +1,5 @@
 import type { FormattedText } from "./entities.ts";
+import { presentFile, type StoredFile } from "./files.ts";
 import type { Keyboard } from "./markup.ts";
 
 /** The Bot API's `User`. */
@@ -11,7 +12,8 @@ export interface Account {
 }
 
 export type ChatInfo =
-  { id: number; type: "private"; first_name: string } | { id: number; type: "group" | "supergroup"; title: string };
+  | { id: number; type: "private"; first_name: string }
+  | { id: number; type: "group" | "supergroup"; title: string; is_forum?: true };
 
 export interface Message extends FormattedText {
   id: number;
@@ -22,9 +24,16 @@ export interface Message extends FormattedText {
   keyboard: Keyboard;
   forceReply?: { placeholder?: string; onKeyboard: boolean };
   replyTo?: number;
+  /** With a file, `text` is the caption. */
+  file?: StoredFile;
+  albumId?: string;
+  silent?: boolean;
+  threadId?: number;
 }
 
 export const unixNow = () => Math.floor(Date.now() / 1000);
+
+const inTopic = (id: number) => ({ message_thread_id: id, is_topic_message: true });
 
 export class Chat {
   /** Whether the bot may write here. */
@@ -32,6 +41,10 @@ export class Chat {
   /** The supergroup that this group became. */
   migratedTo?: number;
   readonly messages = new Map<number, Message>();
+  /** A forum's topics, each with the service message that opened it. */
+  readonly topics = new Map<number, object>();
+  /** An admin of a group hears everything, and may delete anyone's message. */
+  botIsAdmin = false;
   #lastId = 0;
 
   constructor(readonly info: ChatInfo) {}
@@ -43,19 +56,41 @@ export class Chat {
     return message;
   }
 
+  /** A topic's id is that of its first message. */
+  openTopic(name: string, from: Account): number {
+    this.#lastId += 1;
+    const id = this.#lastId;
+    const root = { message_id: id, from, chat: this.info, date: unixNow(), ...inTopic(id) };
+    this.topics.set(id, { ...root, forum_topic_created: { name, icon_color: 0x6fb9f0 } });
+    return id;
+  }
+
+  deleteTopic(id: number): void {
+    this.topics.delete(id);
+    for (const message of this.messages.values()) if (message.threadId === id) this.messages.delete(message.id);
+  }
+
   /** The Bot API's `Message`. A replied-to message is included one level deep. */
   present(message: Message, withReply = true): object {
-    const repliedTo = withReply && message.replyTo !== undefined ? this.messages.get(message.replyTo) : undefined;
+    const { text, file, threadId } = message;
+    const entities = message.entities.length > 0 ? message.entities : undefined;
     return {
       message_id: message.id,
       from: message.from,
       chat: this.info,
       date: message.date,
       edit_date: message.editDate,
-      text: message.text,
-      entities: message.entities.length > 0 ? message.entities : undefined,
+      ...(threadId !== undefined && inTopic(threadId)),
+      ...(file ? { ...presentFile(file), caption: text || undefined, caption_entities: entities } : { text, entities }),
+      media_group_id: message.albumId,
       reply_markup: message.keyboard.length > 0 ? { inline_keyboard: message.keyboard } : undefined,
-      reply_to_message: repliedTo && this.present(repliedTo, false),
+      reply_to_message: withReply ? this.#repliedTo(message) : undefined,
     };
+  }
+
+  /** In a topic, a message that replies to nothing arrives as a reply to the topic's root. */
+  #repliedTo({ replyTo = 0, threadId = 0 }: Message): object | undefined {
+    const message = this.messages.get(replyTo);
+    return message ? this.present(message, false) : this.topics.get(threadId);
   }
 }

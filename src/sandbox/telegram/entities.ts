@@ -36,6 +36,7 @@ export interface FormattedText {
 }
 
 export const MAX_TEXT_LENGTH = 4096;
+const MAX_CAPTION_LENGTH = 1024;
 const MAX_ENTITIES = 100;
 
 export const entityError = (reason: string) => badRequest(`can't parse entities: ${reason}`);
@@ -58,10 +59,11 @@ function checkEntities({ text, entities }: FormattedText): void {
 }
 
 /** Refuses what Telegram refuses, then stores what it would: trimmed text, and no entities past the hundredth. */
-export function acceptText(input: FormattedText): FormattedText {
+export function acceptText(input: FormattedText, as: "text" | "caption" = "text"): FormattedText {
   checkEntities(input);
   const text = input.text.trim();
-  if (text === "") throw badRequest("message text is empty");
+  if (as === "text" && text === "") throw badRequest("message text is empty");
+  if (as === "caption" && text.length > MAX_CAPTION_LENGTH) throw badRequest("message caption is too long");
   if (text.length > MAX_TEXT_LENGTH) throw badRequest("message is too long");
 
   const cut = input.text.length - input.text.trimStart().length;

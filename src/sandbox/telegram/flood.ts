@@ -12,7 +12,8 @@ export class FloodControl {
   readonly #overall = new TokenBucket(OVERALL);
   readonly #chats = new Map<Chat, TokenBucket[]>();
 
-  spend(chat: Chat): void {
+  /** An album passes whole or not at all, and later calls wait until each of its items is paid for. */
+  spend(chat: Chat, messages = 1): void {
     const rates = chat.info.type === "private" ? [PER_CHAT] : [PER_CHAT, PER_GROUP];
     const own = this.#chats.get(chat) ?? rates.map((rate) => new TokenBucket(rate));
     this.#chats.set(chat, own);
@@ -20,6 +21,6 @@ export class FloodControl {
     const buckets = [this.#overall, ...own];
     const wait = Math.max(...buckets.map((bucket) => bucket.secondsUntil(1)));
     if (wait > 0) throw tooManyRequests(wait);
-    for (const bucket of buckets) bucket.take();
+    for (const bucket of buckets) bucket.borrow(messages);
   }
 }

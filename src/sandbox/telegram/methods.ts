@@ -1,10 +1,14 @@
+import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { ApiError, badRequest } from "./api-error.ts";
 import { type Chat, type Message, unixNow } from "./chat.ts";
 import { acceptText, entitySchema, type FormattedText } from "./entities.ts";
+import { inputFile, type StoredFile } from "./files.ts";
 import { parseHtml } from "./html.ts";
 import { editMarkup, sendMarkup } from "./markup.ts";
+import { type Menu, type MenuAddress, menuAddress, menuCommands } from "./menus.ts";
+import { Upload } from "./multipart.ts";
 import { pollRequest } from "./updates.ts";
 import type { World } from "./world.ts";
 
@@ -17,8 +21,27 @@ const withText = z.object({
   entities: z.array(entitySchema).default([]),
   parse_mode: z.literal("HTML", "only HTML is emulated").optional(),
 });
+const withCaption = z.object({
+  caption: withText.shape.text,
+  caption_entities: withText.shape.entities,
+  parse_mode: withText.shape.parse_mode,
+});
+const delivery = inChat.extend({
+  message_thread_id: z.int().optional(),
+  disable_notification: z.boolean().optional(),
+  reply_parameters: z.object({ message_id: z.int(), allow_sending_without_reply: z.boolean().optional() }).optional(),
+});
+const sendRequest = delivery.extend({ reply_markup: sendMarkup.optional() });
+const sendFileRequest = sendRequest.extend(withCaption.shape);
+
+const album = z
+  .array(withCaption.extend({ type: z.enum(["photo", "document"]), media: inputFile }))
+  .min(2, "too few messages to send as an album")
+  .max(10, "too many messages to send as an album")
+  .refine((items) => new Set(items.map(({ type }) => type)).size < 2, "document can't be mixed with other media types");
 
 function hasLoneSurrogate(value: unknown): boolean {
+  if (value instanceof Upload) return false;
   if (typeof value === "string") return /\p{Surrogate}/u.test(value);
   return typeof value === "object" && value !== null && Object.values(value).some(hasLoneSurrogate);
 }
@@ -53,15 +76,67 @@ function readText({ text, entities, parse_mode }: z.output<typeof withText>): Fo
   return acceptText(parse_mode ? parseHtml(text) : { text, entities });
 }
 
+function readCaption({ caption, caption_entities, parse_mode }: z.output<typeof withCaption>): FormattedText {
+  return acceptText(parse_mode ? parseHtml(caption) : { text: caption, entities: caption_entities }, "caption");
+}
+
+type Content = Pick<Message, "text" | "entities" | "file">;
+
+/** Several contents make an album. */
+function send(world: World, request: z.output<typeof sendRequest>, contents: Content[]): object[] {
+  const { reply_markup: markup, reply_parameters: reply, message_thread_id: threadId } = request;
+  const chat = writableChat(world, request);
+  if (threadId !== undefined && !chat.topics.has(threadId)) throw badRequest("message thread not found");
+  const repliedTo = reply && chat.messages.get(reply.message_id);
+  if (reply && !repliedTo && !reply.allow_sending_without_reply) throw badRequest("message to be replied not found");
+  world.flood?.spend(chat, contents.length);
+  const shared = {
+    from: world.bot,
+    keyboard: markup?.inline_keyboard ?? [],
+    forceReply: markup?.force_reply
+      ? { placeholder: markup.input_field_placeholder, onKeyboard: markup.inline_keyboard !== undefined }
+      : undefined,
+    replyTo: repliedTo?.id,
+    threadId: threadId ?? repliedTo?.threadId,
+    silent: request.disable_notification,
+    albumId: contents.length > 1 ? randomUUID() : undefined,
+  };
+  return contents.map((content) => chat.present(chat.post({ ...content, ...shared })));
+}
+
+function sendFile(world: World, request: z.output<typeof sendFileRequest>, file: StoredFile): object | undefined {
+  return send(world, request, [{ ...readCaption(request), file }])[0];
+}
+
+function setMenu({ chats, menus }: World, address: MenuAddress, commands: Menu): true {
+  if ("chat_id" in address.scope) {
+    const chat = chats.get(Number(address.scope.chat_id));
+    if (!chat || chat.access === "not_started") throw badRequest("chat not found");
+    if (chat.info.type === "private" && address.scope.type !== "chat") {
+      throw badRequest("can't use specified scope in private chats");
+    }
+  }
+  menus.set(address, commands);
+  return true;
+}
+
 const editRequest = atMessage.extend({ reply_markup: editMarkup.optional() });
 
-function edit(world: World, request: z.output<typeof editRequest>, content?: FormattedText): object {
+function edit(
+  world: World,
+  request: z.output<typeof editRequest>,
+  content?: FormattedText,
+  part?: "text" | "caption",
+): object {
   const chat = writableChat(world, request);
   const message = chat.messages.get(request.message_id);
   if (!message) throw badRequest("message to edit not found");
   // Only a message with no markup or an inline keyboard can be edited, which rules out a plain ForceReply.
   if (message.from !== world.bot || message.forceReply?.onKeyboard === false) {
     throw badRequest("message can't be edited");
+  }
+  if (part && part !== (message.file ? "caption" : "text")) {
+    throw badRequest(`there is no ${part} in the message to edit`);
   }
 
   const current = { text: message.text, entities: message.entities, keyboard: message.keyboard };
@@ -88,46 +163,44 @@ const METHODS: Record<string, Method> = {
   }),
 
   sendMessage: method(
-    inChat.extend({
-      ...withText.shape,
-      reply_markup: sendMarkup.optional(),
-      reply_parameters: z
-        .object({ message_id: z.int(), allow_sending_without_reply: z.boolean().optional() })
-        .optional(),
-    }),
-    (world, request) => {
-      const { reply_markup: markup, reply_parameters: reply } = request;
-      const chat = writableChat(world, request);
-      const content = readText(request);
-      const repliedTo = reply && chat.messages.get(reply.message_id);
-      if (reply && !repliedTo && !reply.allow_sending_without_reply) {
-        throw badRequest("message to be replied not found");
-      }
-      world.flood?.spend(chat);
-      const message = chat.post({
-        ...content,
-        from: world.bot,
-        keyboard: markup?.inline_keyboard ?? [],
-        forceReply: markup?.force_reply
-          ? { placeholder: markup.input_field_placeholder, onKeyboard: markup.inline_keyboard !== undefined }
-          : undefined,
-        replyTo: repliedTo?.id,
-      });
-      return chat.present(message);
-    },
+    sendRequest.extend(withText.shape),
+    (world, request) => send(world, request, [readText(request)])[0],
   ),
 
+  sendPhoto: method(sendFileRequest.extend({ photo: inputFile }), (world, request) =>
+    sendFile(world, request, world.files.accept("photo", request.photo)),
+  ),
+
+  sendDocument: method(sendFileRequest.extend({ document: inputFile }), (world, request) =>
+    sendFile(world, request, world.files.accept("document", request.document)),
+  ),
+
+  sendMediaGroup: method(delivery.extend({ media: album }), (world, request) =>
+    send(
+      world,
+      request,
+      request.media.map((item) => ({ ...readCaption(item), file: world.files.accept(item.type, item.media) })),
+    ),
+  ),
+
+  getFile: method(z.object({ file_id: z.string() }), ({ files }, request) => files.link(request.file_id)),
+
   editMessageText: method(editRequest.extend(withText.shape), (world, request) =>
-    edit(world, request, readText(request)),
+    edit(world, request, readText(request), "text"),
+  ),
+
+  editMessageCaption: method(editRequest.extend(withCaption.shape), (world, request) =>
+    edit(world, request, readCaption(request), "caption"),
   ),
 
   editMessageReplyMarkup: method(editRequest, (world, request) => edit(world, request)),
 
   deleteMessage: method(atMessage, (world, request) => {
-    const { messages } = writableChat(world, request);
+    const { messages, info, botIsAdmin } = writableChat(world, request);
     const message = messages.get(request.message_id);
     if (!message) throw badRequest("message to delete not found");
-    if (unixNow() - message.date > DELETE_WINDOW_SECONDS) throw badRequest("message can't be deleted");
+    const allowed = message.from === world.bot || info.type === "private" || botIsAdmin;
+    if (!allowed || unixNow() - message.date > DELETE_WINDOW_SECONDS) throw badRequest("message can't be deleted");
     return messages.delete(message.id);
   }),
 
@@ -143,23 +216,13 @@ const METHODS: Record<string, Method> = {
     },
   ),
 
-  setMyCommands: method(
-    z.object({
-      commands: z
-        .array(
-          z.object({
-            command: z.string().regex(/^[a-z0-9_]{1,32}$/, "BOT_COMMAND_INVALID"),
-            description: z.string().min(1).max(256),
-          }),
-        )
-        .max(100),
-      language_code: z
-        .string()
-        .regex(/^([a-z]{2})?$/)
-        .optional(),
-    }),
-    () => true,
+  setMyCommands: method(menuAddress.extend({ commands: menuCommands }), (world, request) =>
+    setMenu(world, request, request.commands),
   ),
+
+  deleteMyCommands: method(menuAddress, (world, request) => setMenu(world, request, [])),
+
+  getMyCommands: method(menuAddress, ({ menus }, request) => menus.get(request)),
 
   sendChatAction: method(
     inChat.extend({ action: z.enum(["typing", "upload_photo", "upload_document"]) }),

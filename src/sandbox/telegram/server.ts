@@ -6,9 +6,12 @@ import { type ExchangeListener, reportExchanges } from "../exchange.ts";
 import { FaultPlan, faultTimes } from "../fault-plan.ts";
 import { listen } from "../listen.ts";
 import { ApiError, badRequest, tooManyRequests } from "./api-error.ts";
+import { Files } from "./files.ts";
 import { FloodControl } from "./flood.ts";
 import { SandboxGroup } from "./group.ts";
+import { Menus } from "./menus.ts";
 import { callMethod } from "./methods.ts";
+import { parseMultipart } from "./multipart.ts";
 import { Taps } from "./taps.ts";
 import { UpdateQueue } from "./updates.ts";
 import { SandboxUser, userOptions } from "./user.ts";
@@ -30,9 +33,11 @@ export interface SandboxTelegram {
   /** grammY's `apiRoot`. */
   url: string;
   token: string;
+  /** The bot's, as in a t.me link. */
+  username: string;
   /** Creates the user, or returns the one who already has this id. */
   user(options: z.input<typeof userOptions>): SandboxUser;
-  group(title: string): SandboxGroup;
+  group(title: string, options?: { forum?: boolean }): SandboxGroup;
   /** Status 0 means that no response was given, as for a poll that is still waiting. */
   calls: { method: string; payload: unknown; status: number }[];
   fail(rule: z.input<typeof faultRule>): void;
@@ -45,6 +50,8 @@ function refusal(c: Context, { code, message, parameters }: ApiError): Response 
 }
 
 async function readPayload(c: Context): Promise<unknown> {
+  const boundary = /^multipart\/form-data;\s*boundary="?([^";]+)/i.exec(c.req.header("content-type") ?? "")?.[1];
+  if (boundary) return parseMultipart(Buffer.from(await c.req.arrayBuffer()), boundary);
   const body = await c.req.text();
   if (body === "") return {};
   return hasJsonType(c) ? parseJson(body) : undefined;
@@ -53,7 +60,7 @@ async function readPayload(c: Context): Promise<unknown> {
 async function respond(c: Context, world: World, method: string, payload: unknown, rule?: FaultRule) {
   if (rule?.fault === "flood") return refusal(c, tooManyRequests(rule.retryAfter));
   if (rule?.fault === "error") return refusal(c, new ApiError(502, "Bad Gateway"));
-  if (payload === undefined) return refusal(c, badRequest("only JSON bodies are emulated"));
+  if (payload === undefined) return refusal(c, badRequest("only JSON and multipart bodies are emulated"));
   try {
     return c.json({ ok: true, result: await callMethod(world, method, payload, hangUpSignal(c)) });
   } catch (error) {
@@ -70,13 +77,30 @@ export async function startTelegram(
   const token = `${BOT.id}:${randomBytes(26).toString("base64url")}`;
   const updates = new UpdateQueue();
   const flood = options.floodLimits === false ? undefined : new FloodControl();
-  const world: World = { bot: BOT, chats: new Map(), updates, taps: new Taps(updates), flood };
+  const world: World = {
+    bot: BOT,
+    chats: new Map(),
+    updates,
+    taps: new Taps(updates),
+    files: new Files(),
+    menus: new Menus(),
+    flood,
+  };
   const users = new Map<number, SandboxUser>();
   const faults = new FaultPlan<FaultRule>();
   const calls: SandboxTelegram["calls"] = [];
 
   const app = new Hono()
+    .use(async (c, next) => {
+      // Hono keeps a body in the form first asked for, and as text an upload would be spoilt.
+      await c.req.arrayBuffer();
+      await next();
+    })
     .use(reportExchanges(options.onExchange))
+    .get("/file/:bot/:path{.+}", (c) => {
+      const bytes = c.req.param("bot") === `bot${token}` ? world.files.download(c.req.param("path")) : undefined;
+      return bytes ? c.body(new Uint8Array(bytes)) : c.notFound();
+    })
     .on(["GET", "POST"], "/:bot/:method", async (c) => {
       const { bot, method } = c.req.param();
       if (bot !== `bot${token}`) return refusal(c, new ApiError(401, "Unauthorized"));
@@ -93,6 +117,7 @@ export async function startTelegram(
   return {
     url: server.url,
     token,
+    username: BOT.username,
     calls,
     user(input) {
       const profile = userOptions.parse(input);
@@ -100,7 +125,7 @@ export async function startTelegram(
       users.set(user.id, user);
       return user;
     },
-    group: (title) => new SandboxGroup(world, title),
+    group: (title, kind) => new SandboxGroup(world, title, kind),
     fail: (rule) => faults.add(faultRule.parse(rule)),
     clearFaults: () => faults.clear(),
     close() {

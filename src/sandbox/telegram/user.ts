@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Account, Chat, type Message, unixNow } from "./chat.ts";
 import { acceptText, commandEntities, type Entity } from "./entities.ts";
+import type { Menu } from "./menus.ts";
 import type { CallbackAnswer } from "./taps.ts";
 import type { World } from "./world.ts";
 
@@ -17,16 +18,32 @@ export interface MessageSnapshot {
   id: number;
   chatId: number;
   fromBot: boolean;
+  /** Or the caption. */
   text: string;
   entities: Entity[];
   /** `data` is absent on a button that sends nothing to the bot. */
-  buttons: { text: string; data?: string; url?: string; style?: "success" | "danger" | "primary" }[][];
+  buttons: { text: string; data?: string; url?: string; copy?: string; style?: "success" | "danger" | "primary" }[][];
   forceReply: boolean;
   placeholder?: string;
   replyTo?: number;
+  photo?: { url?: string; bytes?: Buffer };
+  document?: { name: string; bytes: Buffer };
+  /** Shared by the items of one album. */
+  albumId?: string;
+  /** It arrived without a sound. */
+  silent: boolean;
+  threadId?: number;
   edits: number;
   /** Unix seconds. */
   date: number;
+}
+
+interface SendOptions {
+  replyTo?: number;
+  group?: { id: number };
+  topic?: { id: number };
+  /** Lets the message reach the bot in a group, as if privacy mode were off. The text is left as it is. */
+  mention?: boolean;
 }
 
 /** A person with a Telegram client, and their private chat with the bot. */
@@ -47,16 +64,29 @@ export class SandboxUser {
     world.chats.set(id, this.#chat);
   }
 
-  send(text: string, { replyTo, group }: { replyTo?: number; group?: { id: number } } = {}): MessageSnapshot {
-    const chat = this.#chatOf(group);
-    if (chat.access === "blocked") throw new Error(`${this.name} has blocked the bot`);
-    const content = acceptText({ text, entities: commandEntities(text) });
-    const message = chat.post({ ...content, from: this.#account, keyboard: [], replyTo });
-    chat.access = "open";
-    // Privacy mode: in a group the bot gets only commands and replies to its own messages.
-    const toBot = !group || text.startsWith("/") || chat.messages.get(replyTo ?? 0)?.from.is_bot;
-    if (toBot) this.#world.updates.push("message", chat.present(message));
-    return this.#snapshot(chat, message);
+  /** The language of their Telegram client. */
+  set language(code: string) {
+    this.#account.language_code = code;
+  }
+
+  send(text: string, options: SendOptions = {}): MessageSnapshot {
+    return this.#post(acceptText({ text, entities: commandEntities(text) }), options);
+  }
+
+  /** `size` is what Telegram reports, so that a large file needs no large buffer. */
+  sendDocument(
+    { name, bytes, size }: { name: string; bytes: Uint8Array | string; size?: number },
+    { caption = "", ...options }: SendOptions & { caption?: string } = {},
+  ): MessageSnapshot {
+    const content = acceptText({ text: caption, entities: commandEntities(caption) }, "caption");
+    const copy = Buffer.from(bytes);
+    const file = this.#world.files.add({ kind: "document", name, bytes: copy, size: size ?? copy.length });
+    return this.#post({ ...content, file }, options);
+  }
+
+  /** The command menu that they see in this chat. */
+  commands(group?: { id: number }): Menu {
+    return this.#world.menus.seenBy(this.#account, this.#chatOf(group));
   }
 
   /**
@@ -98,6 +128,21 @@ export class SandboxUser {
     if (this.#chat.access === "blocked") this.#setAccess("open");
   }
 
+  #post(content: Pick<Message, "text" | "entities" | "file">, options: SendOptions): MessageSnapshot {
+    const { replyTo, group, topic, mention } = options;
+    const chat = this.#chatOf(group);
+    if (chat.access === "blocked") throw new Error(`${this.name} has blocked the bot`);
+    if (topic && !chat.topics.has(topic.id)) throw new Error(`There is no topic ${topic.id} in this chat`);
+    const repliedTo = chat.messages.get(replyTo ?? 0);
+    const threadId = topic?.id ?? repliedTo?.threadId;
+    const message = chat.post({ ...content, from: this.#account, keyboard: [], replyTo, threadId });
+    chat.access = "open";
+    // Privacy mode: in a group the bot gets only commands and replies to its own messages.
+    const toBot = !group || chat.botIsAdmin || mention || content.text.startsWith("/") || repliedTo?.from.is_bot;
+    if (toBot) this.#world.updates.push("message", chat.present(message));
+    return this.#snapshot(chat, message);
+  }
+
   #setAccess(access: "open" | "blocked"): void {
     this.#chat.access = access;
     const member = { user: this.#world.bot, status: "member" };
@@ -116,6 +161,7 @@ export class SandboxUser {
   }
 
   #snapshot(chat: Chat, message: Message): MessageSnapshot {
+    const { file } = message;
     return {
       id: message.id,
       chatId: chat.info.id,
@@ -123,11 +169,22 @@ export class SandboxUser {
       text: message.text,
       entities: structuredClone(message.entities),
       buttons: message.keyboard.map((row) =>
-        row.map(({ text, callback_data, url, style }) => ({ text, data: callback_data, url, style })),
+        row.map(({ text, callback_data, url, copy_text, style }) => ({
+          text,
+          data: callback_data,
+          url,
+          copy: copy_text?.text,
+          style,
+        })),
       ),
       forceReply: message.forceReply !== undefined,
       placeholder: message.forceReply?.placeholder,
       replyTo: message.replyTo,
+      photo: file?.kind === "photo" ? (file.url ? { url: file.url } : { bytes: file.bytes }) : undefined,
+      document: file?.kind === "document" ? { name: file.name, bytes: file.bytes } : undefined,
+      albumId: message.albumId,
+      silent: message.silent ?? false,
+      threadId: message.threadId,
       edits: message.edits,
       date: message.date,
     };

@@ -1,5 +1,7 @@
 import type { Account, Chat } from "./chat.ts";
+import type { Files } from "./files.ts";
 import type { FloodControl } from "./flood.ts";
+import type { Menus } from "./menus.ts";
 import type { Taps } from "./taps.ts";
 import type { UpdateQueue } from "./updates.ts";
 
@@ -9,5 +11,7 @@ export interface World {
   chats: Map<number, Chat>;
   updates: UpdateQueue;
   taps: Taps;
+  files: Files;
+  menus: Menus;
   flood: FloodControl | undefined;
 }
