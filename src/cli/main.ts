@@ -24,6 +24,7 @@ program
   .command("demo")
   .description("run the whole product against local stand-ins")
   .addOption(modeOption().default("praise"))
+  .option("--fresh", "start with no shop connected, as a new seller does")
   .action(async (options) => (await commands.demo()).demo(options));
 
 program

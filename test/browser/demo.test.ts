@@ -1,32 +1,24 @@
-import { execFileSync } from "node:child_process";
-import { chromium } from "playwright-core";
-import { afterAll, beforeAll, expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
 import { spawnOtklik } from "../support/command.ts";
+import { openPage } from "./browser.ts";
 
-let demo;
-let browser;
 let page;
-const errors = [];
 
-beforeAll(async () => {
-  demo = spawnOtklik(["demo"]);
-  const executablePath = process.env.CHROMIUM_PATH ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  browser = await chromium.launch({ executablePath, args: ["--disable-quic"] });
-  page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
-  page.on("pageerror", (error) => errors.push(error));
-  await Promise.race([new Promise((resolve) => demo.child.stdout.once("data", resolve)), demo.ended]);
+async function openDemo() {
+  const demo = spawnOtklik(["demo"]);
+  const listening = new Promise((resolve) => demo.child.stdout.once("data", resolve));
+  onTestFinished(async () => {
+    demo.child.kill("SIGTERM");
+    await demo.ended;
+  });
+  page = await openPage({ viewport: { width: 1280, height: 900 }, locale: "en-GB" });
+  await Promise.race([listening, demo.ended]);
   await page.goto(demo.stdout.match(/http:\S+/)?.[0] ?? demo.stderr);
-});
-
-afterAll(async () => {
-  await browser?.close();
-  demo.child.kill("SIGTERM");
-  await demo.ended;
-});
+}
 
 const fromBot = (text) => page.getByRole("article", { name: "From the bot" }).filter({ hasText: text }).last();
 const inShop = (text) => page.getByRole("article", { name: /^(Review|Question)$/ }).filter({ hasText: text });
-const tap = (text, name) => fromBot(text).getByRole("button", { name, exact: true }).click();
+const tap = (text, name) => fromBot(text).getByRole("button", { name }).click();
 
 async function type(text) {
   await page.getByRole("textbox", { name: "Message" }).fill(text);
@@ -34,6 +26,7 @@ async function type(text) {
 }
 
 it("a newcomer approves, answers and posts in the demo", { timeout: 150_000 }, async () => {
+  await openDemo();
   await page.getByText(/model is simulated/).waitFor();
   await inShop("Кот занял его").getByText("Здравствуйте, Марина!").waitFor();
   await fromBot("внутри он стальной").waitFor();
@@ -66,5 +59,4 @@ it("a newcomer approves, answers and posts in the demo", { timeout: 150_000 }, a
   }
   await page.setViewportSize({ width: 390, height: 800 });
   await page.screenshot({ path: "test-results/demo-phone.png" });
-  expect(errors).toEqual([]);
 });

@@ -6,6 +6,8 @@ import type { Mode } from "../../domain/shops.ts";
 import { UserError } from "../../domain/user-error.ts";
 import { startMarketplaces } from "../../sandbox/marketplaces/all.ts";
 import { startModels } from "../../sandbox/models/server.ts";
+import { pastReviews } from "../../sandbox/page/buyers.ts";
+import { gatherCast, SELLER_ID } from "../../sandbox/page/chat-api.ts";
 import { stockDemoShop } from "../../sandbox/page/demo-shop.ts";
 import { startDemoPage } from "../../sandbox/page/server.ts";
 import { startTelegram } from "../../sandbox/telegram/server.ts";
@@ -13,10 +15,17 @@ import { createLogger } from "../logger.ts";
 import { startService, stopSignal } from "../service.ts";
 import { environment, parseSettings } from "../settings.ts";
 
-const SELLER = { id: 1001, name: "Продавец" };
+function openShops(marketplaces: Awaited<ReturnType<typeof startMarketplaces>>, name: string) {
+  return [
+    marketplaces.wildberries.openShop({ name }),
+    marketplaces.ozon.openShop({ name: `${name} на Ozon` }),
+    // The demo polls sixty times as often as usual, which would spend the hourly quota.
+    marketplaces.yandex_market.openShop({ name: `${name} на Маркете`, callsPerSecond: 50 }),
+  ];
+}
 
 /** The real bot and workers on a throwaway store. Marketplaces are always stand-ins, so nothing real is published. */
-export async function demo({ mode }: { mode: Mode }): Promise<void> {
+export async function demo({ mode, fresh }: { mode: Mode; fresh?: boolean }): Promise<void> {
   const given = { ...environment(), DATABASE_URL: undefined, REDIS_URL: undefined };
   const real = parseSettings(given);
   if (real.telegram && real.options.adminIds.length === 0) {
@@ -49,29 +58,28 @@ export async function demo({ mode }: { mode: Mode }): Promise<void> {
         TELEGRAM_BOT_TOKEN: telegram.token,
         TELEGRAM_API_ROOT: telegram.url,
         TELEGRAM_PROXY_URL: undefined,
-        TELEGRAM_ADMIN_IDS: `${SELLER.id}`,
+        TELEGRAM_ADMIN_IDS: `${SELLER_ID}`,
       }),
     });
-    const chat = telegram?.user(SELLER) ?? null;
-    chat?.send("/start");
+    const cast = telegram ? gatherCast(telegram) : null;
+    if (!fresh) cast?.seller.send("/start");
     const service = await startService(settings, "all", createLogger(settings.logLevel));
     cleanUps.unshift(service.stop);
 
-    const ozon = marketplaces.ozon.openShop({ name: "Тёплый дом на Ozon" });
-    const shops = [
-      marketplaces.wildberries.openShop({ name: "Тёплый дом" }),
-      ozon,
-      // The demo polls sixty times as often as usual, which would spend the hourly quota.
-      marketplaces.yandex_market.openShop({ name: "Тёплый дом на Маркете", callsPerSecond: 50 }),
-    ];
-    for (const [index, shop] of shops.entries()) {
+    const connected = fresh ? [] : openShops(marketplaces, "Тёплый дом");
+    for (const [index, shop] of connected.entries()) {
       stockDemoShop(shop, index === 0);
-      const credentials = { token: shop.token, clientId: ozon.clientId };
+      const credentials = { token: shop.token, clientId: "clientId" in shop ? String(shop.clientId) : undefined };
       await addShop(service.app, { name: shop.name, marketplace: shop.marketplace, mode, backlog: "all", credentials });
+    }
+    const spare = openShops(marketplaces, "Уютный угол");
+    for (const shop of spare) {
+      stockDemoShop(shop, false);
+      for (const review of pastReviews()) shop.addReview(review);
     }
 
     const port = real.http?.port ?? 0;
-    const page = await startDemoPage({ port, chat, shops, simulatedModel: models !== undefined }).catch(
+    const page = await startDemoPage({ port, cast, connected, spare, simulatedModel: models !== undefined }).catch(
       (error: NodeJS.ErrnoException) => {
         throw error.syscall === "listen"
           ? new UserError(`Could not listen on HTTP_PORT ${port}: ${error.code}`)

@@ -1,24 +1,31 @@
 import { type Context, Hono } from "hono";
-import { HTTPException } from "hono/http-exception";
+import { bodyLimit } from "hono/body-limit";
 import { z } from "zod";
 import { MARKETPLACE_TITLES } from "../../domain/marketplace.ts";
-import { parseJson } from "../connection.ts";
 import type { SandboxShop } from "../marketplaces/shop.ts";
-import { MAX_TEXT_LENGTH } from "../telegram/entities.ts";
-import type { SandboxUser } from "../telegram/user.ts";
+import { MAX_DOWNLOAD } from "../telegram/files.ts";
+import { addBusyHour } from "./buyers.ts";
+import { type Cast, chatApi, chatState } from "./chat-api.ts";
 import { EXAMPLES } from "./demo-shop.ts";
+import { picture } from "./pictures.ts";
+import { read, refuse } from "./requests.ts";
+import { SAMPLE_EXPORTS } from "./sample-exports.ts";
 import { eventsFor, switchTrouble, TROUBLES } from "./troubles.ts";
 
 export interface Demo {
   /** Null when the bot runs on real Telegram. */
-  chat: SandboxUser | null;
-  shops: SandboxShop[];
+  cast: Cast | null;
+  connected: SandboxShop[];
+  /** Left for the visitor to connect, so the page shows their keys. */
+  spare: SandboxShop[];
   simulatedModel: boolean;
 }
 
+const FEED_LENGTH = 150;
+/** Base64 makes a file a third larger. */
+const MAX_BODY = MAX_DOWNLOAD * 1.5;
+
 const buyerText = z.string().trim().max(10_000);
-const messageBody = z.object({ text: z.string().trim().min(1).max(MAX_TEXT_LENGTH), replyTo: z.int().optional() });
-const tapBody = z.object({ messageId: z.int(), data: z.string().min(1).max(64) });
 const choiceBody = z.object({ label: z.string(), itemId: z.string().default("") });
 const questionBody = z.object({ productId: z.string(), text: buyerText.min(1) });
 const reviewBody = z.object({
@@ -28,16 +35,8 @@ const reviewBody = z.object({
   text: buyerText.optional(),
   pros: buyerText.optional(),
   cons: buyerText.optional(),
+  photos: z.int().min(0).max(10).optional(),
 });
-
-function refuse(status: 400 | 404 | 504, error: string): never {
-  throw new HTTPException(status, { res: Response.json({ error }) });
-}
-
-async function read<T>(c: Context, schema: z.ZodType<T>): Promise<T> {
-  const body = schema.safeParse(parseJson(await c.req.text()));
-  return body.success ? body.data : refuse(400, z.prettifyError(body.error));
-}
 
 const sells = (shop: SandboxShop, productId: string) => shop.products().some(({ id }) => id === productId);
 
@@ -45,19 +44,26 @@ function chosen<Option>(options: Record<string, Option>, label: string): Option 
   return Object.entries(options).find(([name]) => name === label)?.[1] ?? refuse(404, "That can't be done now.");
 }
 
+const keysOf = (shop: SandboxShop) => ({
+  ...("clientId" in shop && { "Client-Id": shop.clientId }),
+  Token: shop.token,
+});
+
 function storefront(shop: SandboxShop, trouble: string | undefined) {
+  const items = shop.items().filter((item) => item.kind === "review" || !item.hidden);
   return {
+    called: shop.calls.length > 0,
+    older: Math.max(0, items.length - FEED_LENGTH),
     troubles: Object.keys(TROUBLES),
     trouble,
     name: shop.name,
     marketplace: MARKETPLACE_TITLES[shop.marketplace],
     products: shop.products(),
     examples: EXAMPLES.filter((example) => sells(shop, (example.review ?? example.question).productId)),
-    items: shop
-      .items()
-      .filter((item) => item.kind === "review" || !item.hidden)
+    items: items
       .reverse()
       .sort((a, b) => b.createdAt.getTime() - a.createdAt.getTime())
+      .slice(0, FEED_LENGTH)
       .map((item) => ({
         ...item,
         events: Object.keys(eventsFor(shop, item)),
@@ -71,8 +77,8 @@ function storefront(shop: SandboxShop, trouble: string | undefined) {
 
 /** What the page's scripts call. */
 export function demoApi(demo: Demo): Hono {
-  const chat = () => demo.chat ?? refuse(404, "The bot is on real Telegram.");
-  const shopOf = (c: Context) => demo.shops[Number(c.req.param("shop"))] ?? refuse(404, "There is no such shop.");
+  const shops = [...demo.connected, ...demo.spare];
+  const shopOf = (c: Context) => shops[Number(c.req.param("shop"))] ?? refuse(404, "There is no such shop.");
   const troubles = new Map<SandboxShop, string>();
 
   function shopSelling(c: Context, productId: string): SandboxShop {
@@ -81,24 +87,27 @@ export function demoApi(demo: Demo): Hono {
   }
 
   return new Hono()
+    .use(bodyLimit({ maxSize: MAX_BODY, onError: () => refuse(413, "The request is larger than 30 MB.") }))
+    .route("/chat", chatApi(demo.cast))
     .get("/state", (c) =>
       c.json({
         simulatedModel: demo.simulatedModel,
-        messages: demo.chat?.messages() ?? null,
-        shops: demo.shops.map((shop) => storefront(shop, troubles.get(shop))),
+        samples: [...SAMPLE_EXPORTS.keys()],
+        telegram: demo.cast && chatState(demo.cast, shops),
+        shops: shops.map((shop) => ({
+          ...storefront(shop, troubles.get(shop)),
+          keys: demo.spare.includes(shop) ? keysOf(shop) : undefined,
+        })),
       }),
     )
-    .post("/chat/messages", async (c) => {
-      const { text, replyTo } = await read(c, messageBody);
-      return c.json({ id: chat().send(text, { replyTo }).id });
+    .get("/samples/:name", async (c) => {
+      const make = SAMPLE_EXPORTS.get(c.req.param("name")) ?? refuse(404, "There is no such sample.");
+      return c.body(new Uint8Array(await make()), 200, { "Content-Type": "application/octet-stream" });
     })
-    .post("/chat/taps", async (c) => {
-      const { messageId, data } = await read(c, tapBody);
-      const user = chat();
-      // With no buttons given, the data can't be mistaken for another button's label.
-      const answer = user.tap({ id: messageId, chatId: user.id, buttons: [] }, data);
-      return c.json(await answer.catch(() => refuse(504, "The bot did not answer.")));
-    })
+    .get("/pictures/:product/:shot{[0-9]{1,2}}", (c) =>
+      c.body(picture(c.req.param("product"), Number(c.req.param("shot"))), 200, { "Content-Type": "image/svg+xml" }),
+    )
+    .post("/shops/:shop/busy-hour", (c) => c.json({ added: addBusyHour(shopOf(c)) }))
     .post("/shops/:shop/trouble", async (c) => {
       const { label } = await read(c, choiceBody);
       switchTrouble(shopOf(c), chosen(TROUBLES, label));

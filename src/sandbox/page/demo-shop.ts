@@ -1,11 +1,11 @@
 import type { Product } from "../marketplaces/items.ts";
 import type { SandboxShop } from "../marketplaces/shop.ts";
 
-const KETTLE = "184220101";
-const BLANKET = "184220102";
-const LAMP = "184220103";
+export const KETTLE = "184220101";
+export const BLANKET = "184220102";
+export const LAMP = "184220103";
 
-const PRODUCTS: Omit<Product, "vendorCode" | "updatedAt">[] = [
+export const PRODUCTS: Omit<Product, "vendorCode" | "updatedAt">[] = [
   {
     // The card says nothing about what the inside is made of, so that question has to go to the seller.
     id: KETTLE,
@@ -47,6 +47,7 @@ export const EXAMPLES = [
       buyerName: "Игорь",
       text: "На третий день лампа начала мигать, а потом перестала включаться.",
       cons: "Сломалась",
+      photos: 1,
     },
   },
   {
@@ -91,6 +92,7 @@ export function stockDemoShop(shop: SandboxShop, withBuyers = true): void {
     buyerName: "Дмитрий",
     text: "Через неделю начал протекать возле ручки.",
     pros: "Быстро греет",
+    photos: 2,
   });
   shop.addQuestion({ productId: KETTLE, text: "Подскажите, внутри он стальной или пластиковый?" });
 }

@@ -3,7 +3,7 @@ import { ApiError, badRequest } from "./api-error.ts";
 import { Upload } from "./multipart.ts";
 
 const MB = 1024 * 1024;
-const MAX_DOWNLOAD = 20 * MB;
+export const MAX_DOWNLOAD = 20 * MB;
 const MAX_UPLOAD = 50 * MB;
 const MAX_PHOTO = 10 * MB;
 

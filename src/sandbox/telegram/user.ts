@@ -18,6 +18,7 @@ export interface MessageSnapshot {
   id: number;
   chatId: number;
   fromBot: boolean;
+  sender: { id: number; name: string };
   /** Or the caption. */
   text: string;
   entities: Entity[];
@@ -27,7 +28,7 @@ export interface MessageSnapshot {
   placeholder?: string;
   replyTo?: number;
   photo?: { url?: string; bytes?: Buffer };
-  document?: { name: string; bytes: Buffer };
+  document?: { name: string; bytes: Buffer; size: number };
   /** Shared by the items of one album. */
   albumId?: string;
   /** It arrived without a sound. */
@@ -166,6 +167,7 @@ export class SandboxUser {
       id: message.id,
       chatId: chat.info.id,
       fromBot: message.from.is_bot,
+      sender: { id: message.from.id, name: message.from.first_name },
       text: message.text,
       entities: structuredClone(message.entities),
       buttons: message.keyboard.map((row) =>
@@ -181,7 +183,7 @@ export class SandboxUser {
       placeholder: message.forceReply?.placeholder,
       replyTo: message.replyTo,
       photo: file?.kind === "photo" ? (file.url ? { url: file.url } : { bytes: file.bytes }) : undefined,
-      document: file?.kind === "document" ? { name: file.name, bytes: file.bytes } : undefined,
+      document: file?.kind === "document" ? { name: file.name, bytes: file.bytes, size: file.size } : undefined,
       albumId: message.albumId,
       silent: message.silent ?? false,
       threadId: message.threadId,

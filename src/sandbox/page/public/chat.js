@@ -1,115 +1,189 @@
-import { byId, clockTime, element, setText, syncList } from "./dom.js";
-import { richText } from "./rich-text.js";
+import { mountAttachments } from "./attachments.js";
+import { button, byId, element, setText, syncList } from "./dom.js";
+import { language, t } from "./language.js";
+import { drawMessage, messageRows } from "./message.js";
+import { copy, showAlert, toast } from "./notices.js";
 
-const TOAST_MS = 4000;
 const NEAR_BOTTOM_PX = 80;
 
-/** Wires up the chat and returns the function that shows its messages. */
+/** Wires up the chat. `show` draws the state, and `paste` puts text into the message field. */
 export function mountChat(post) {
   const list = byId("messages");
   const composer = byId("composer");
   const input = composer.elements.text;
+  /** The newest message seen in each chat. */
+  const seen = new Map();
+  const closedPrompts = new Set();
+  let telegram;
+  let view = { person: undefined, inGroup: false };
   let prompt;
-  let dismissedPromptId;
-  let toastTimer;
+  let following = true;
 
-  function toast(text) {
-    byId("toast").textContent = text;
-    clearTimeout(toastTimer);
-    toastTimer = setTimeout(() => byId("toast").replaceChildren(), TOAST_MS);
+  const person = () => telegram.people.find(({ id }) => id === view.person);
+  const promptKey = (message) => `${view.person} ${message?.chatId} ${message?.id}`;
+  const act = (path, body) => post(`chat/${path}`, { ...view, language, ...body });
+
+  function switchTo(next) {
+    view = { ...view, ...next };
+    following = true;
+    draw();
   }
 
   async function tap(node, messageId, data) {
     node.ariaBusy = "true";
-    const answer = await post("chat/taps", { messageId, data }).catch((error) => ({ text: error.message }));
+    const answer = await act("taps", { messageId, data }).catch((error) => ({ text: error.message }));
     node.ariaBusy = "false";
-    if (!answer.text) return;
-    if (!answer.showAlert) return toast(answer.text);
-    byId("alert-text").textContent = answer.text;
-    byId("alert").showModal();
+    if (answer.text) (answer.showAlert ? showAlert : toast)(answer.text);
   }
 
-  function drawButton(message, { text, data, url, style = "" }) {
-    const look = { textContent: text, className: style };
-    if (url) return element("a", { ...look, href: url, target: "_blank", rel: "noreferrer" });
-    const node = element("button", { ...look, type: "button", disabled: data === undefined });
-    node.addEventListener("click", () => tap(node, message.id, data));
-    return node;
+  async function submit(path, body) {
+    // The bot may delete the answer, as it does a token, and the prompt must not open again.
+    const answered = promptKey(prompt);
+    following = true;
+    await act(path, body);
+    closedPrompts.add(answered);
   }
 
-  function drawMessage(message) {
-    const time = `${message.edits > 0 ? "edited " : ""}${clockTime(new Date(message.date * 1000))}`;
-    return element(
-      "article",
-      {
-        className: message.fromBot ? "message" : "message own",
-        ariaLabel: message.fromBot ? "From the bot" : "From you",
-      },
-      element(
-        "div",
-        { className: "bubble" },
-        message.quoted && element("div", { className: "quoted", textContent: message.quoted }),
-        element("div", { className: "text" }, ...richText(message.text, message.entities)),
-        element("time", { textContent: time }),
-      ),
-      ...message.buttons.map((row) =>
-        element("div", { className: "buttons" }, ...row.map((button) => drawButton(message, button))),
-      ),
+  function sendCommand(command, payload) {
+    const addressed = view.inGroup && !command.includes("@") ? `${command}@${telegram.bot}` : command;
+    submit("messages", { text: payload ? `${addressed} ${payload}` : addressed }).catch(({ message }) =>
+      toast(message),
     );
   }
 
-  function showPrompt(message) {
-    const previousId = prompt?.id;
-    prompt = message?.id === dismissedPromptId ? undefined : message;
+  /** True if the link leads to the bot, also from inside a link that shares it. */
+  function openBotLink(href) {
+    const url = URL.parse(URL.parse(href)?.searchParams.get("url") ?? href);
+    if (url?.host !== "t.me" || url.pathname !== `/${telegram.bot}`) return false;
+    const inGroup = url.searchParams.has("startgroup");
+    const open = (id) => {
+      byId("open-as").close();
+      switchTo({ person: id, inGroup });
+      sendCommand("/start", url.searchParams.get(inGroup ? "startgroup" : "start"));
+    };
+    byId("openers").replaceChildren(
+      ...telegram.people.map(({ id, name }) => button(name, () => open(id), { className: "choice" })),
+    );
+    byId("open-as").showModal();
+    return true;
+  }
+
+  function drawCommand({ command, description }) {
+    const run = () => {
+      byId("menu").close();
+      sendCommand(`/${command}`);
+    };
+    const node = button(description, run, { className: "choice" });
+    node.append(element("small", { textContent: `/${command}` }));
+    return node;
+  }
+
+  function showSwitcher(open) {
+    if (list.checkVisibility()) seen.set(open.id, open.messages.at(-1)?.id);
+    const unread = ({ id, messages }) => messages.filter((it) => it.fromBot && it.id > (seen.get(id) ?? 0)).length;
+    const choices = [
+      ...telegram.people.map((it, n) => ({
+        label: n === 0 ? `${it.name}, ${t("seller")}` : it.name,
+        next: { person: it.id, inGroup: false },
+        chat: it,
+      })),
+      { label: t("Group"), next: { inGroup: true }, chat: telegram.group },
+    ];
+    syncList(
+      byId("people"),
+      choices.map(({ chat, ...choice }) => ({ ...choice, count: unread(chat), ariaPressed: String(chat === open) })),
+      ({ label, next, count, ariaPressed }) => {
+        const node = button(label, () => switchTo(next), { ariaPressed });
+        if (count > 0) node.append(element("span", { className: "badge", textContent: count }));
+        return node;
+      },
+    );
+    setText(byId("unread"), String(unread(open) || ""));
+  }
+
+  function showPrompt(messages) {
+    // A prompt stays open until the person sends something after it.
+    const latest = messages.findLast(({ forceReply, sender }) => forceReply || sender.id === view.person);
+    const previous = promptKey(prompt);
+    prompt = latest?.forceReply && !closedPrompts.has(promptKey(latest)) ? latest : undefined;
     byId("replying").hidden = !prompt;
     setText(byId("replying-text"), prompt?.text ?? "");
-    input.placeholder = prompt?.placeholder ?? "Message";
-    if (prompt && prompt.id !== previousId) {
+    input.placeholder = prompt?.placeholder ?? t("Message");
+    if (prompt && promptKey(prompt) !== previous) {
       input.focus({ preventScroll: true });
-      list.scrollTop = list.scrollHeight;
+      following = true;
     }
   }
 
-  async function send(text) {
-    input.value = "";
-    try {
-      await post("chat/messages", { text, replyTo: prompt?.id });
-      list.scrollTop = list.scrollHeight;
-    } catch (error) {
-      input.value = text;
-      toast(error.message);
-    }
+  function follow() {
+    if (following) list.scrollTop = list.scrollHeight;
   }
 
+  function draw() {
+    const chat = view.inGroup ? telegram.group : person();
+    const commands = view.inGroup ? person().groupCommands : person().commands;
+    setText(byId("chat-title"), view.inGroup ? chat.name : "Otklik");
+    setText(byId("chat-status"), t("You are {}", person().name));
+    byId("start").hidden = view.inGroup || chat.messages.length > 0;
+    composer.hidden = !byId("start").hidden;
+    byId("no-commands").hidden = commands.length > 0;
+    syncList(byId("commands"), commands, drawCommand);
+    showSwitcher(chat);
+    showPrompt(chat.messages);
+    const changed = syncList(list, messageRows(chat.messages, view.person), (message) =>
+      drawMessage(message, (node, data) => tap(node, message.id, data)),
+    );
+    if (changed) follow();
+  }
+
+  list.addEventListener("scroll", () => {
+    if (list.checkVisibility()) following = list.scrollHeight - list.scrollTop - list.clientHeight < NEAR_BOTTOM_PX;
+  });
+  // A picture has no height until it loads, and neither has a tab until it is shown.
+  list.addEventListener("load", follow, true);
+  new ResizeObserver(follow).observe(list);
+  list.addEventListener("click", (event) => {
+    const node = event.target.closest("a, .bot_command, code");
+    if (node?.matches(".bot_command")) sendCommand(node.textContent);
+    else if (node && openBotLink(node.href)) event.preventDefault();
+    else if (node?.matches("code")) copy(node.textContent);
+  });
   composer.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (input.value.trim()) send(input.value);
+    const text = input.value;
+    if (!text.trim()) return;
+    input.value = "";
+    submit("messages", { text, replyTo: prompt?.id }).catch((error) => {
+      input.value = text;
+      toast(error.message);
+    });
   });
   input.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
     composer.requestSubmit();
   });
-  byId("start").addEventListener("click", () => send("/start"));
+  byId("start").addEventListener("click", () => sendCommand("/start"));
   byId("cancel-reply").addEventListener("click", () => {
-    dismissedPromptId = prompt?.id;
-    showPrompt(undefined);
+    closedPrompts.add(promptKey(prompt));
+    draw();
   });
+  const showSamples = mountAttachments((file) => submit("files", { ...file, replyTo: prompt?.id }));
 
-  return (messages) => {
-    byId("real-telegram").hidden = messages !== null;
-    byId("start").hidden = messages?.length !== 0;
-    list.hidden = messages === null;
-    composer.hidden = messages === null;
-    if (!messages) return;
-
-    const following = list.scrollHeight - list.scrollTop - list.clientHeight < NEAR_BOTTOM_PX;
-    const texts = new Map(messages.map(({ id, text }) => [id, text]));
-    const rows = messages.map((message) => ({ ...message, quoted: texts.get(message.replyTo) }));
-    if (syncList(list, rows, drawMessage) && following) list.scrollTop = list.scrollHeight;
-
-    // A prompt stays open until the person sends something after it.
-    const latest = messages.findLast((message) => message.forceReply || !message.fromBot);
-    showPrompt(latest?.forceReply ? latest : undefined);
+  return {
+    show(state) {
+      telegram = state.telegram;
+      byId("real-telegram").hidden = telegram !== null;
+      list.hidden = telegram === null;
+      if (!telegram) return;
+      view.person ??= telegram.people[0].id;
+      showSamples(state.samples, telegram.maxFileSize);
+      draw();
+    },
+    paste(text) {
+      byId("chat-tab").checked = true;
+      input.value = [input.value.trim(), text].filter(Boolean).join(" ");
+      input.focus();
+    },
   };
 }

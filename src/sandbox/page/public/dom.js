@@ -7,6 +7,9 @@ export function element(tag, properties = {}, ...children) {
   return node;
 }
 
+export const button = (textContent, onclick, properties) =>
+  element("button", { type: "button", textContent, onclick, ...properties });
+
 const drawnFrom = new WeakMap();
 
 /** Redraws only the rows that changed, so that polling keeps focus, selection and open quotes. True if any did. */

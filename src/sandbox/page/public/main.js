@@ -1,14 +1,16 @@
 import { mountChat } from "./chat.js";
 import { byId, setText } from "./dom.js";
+import { t, translatePage } from "./language.js";
 import { mountShop } from "./shop.js";
+import { showTokens } from "./tokens.js";
 
 const POLL_MS = 400;
 
 async function request(path, init) {
   const response = await fetch(`/api/${path}`, init);
   if (response.ok) return response.json();
-  const { error = `The demo answered ${response.status}.` } = await response.json().catch(() => ({}));
-  throw new Error(error);
+  const { error = t("The demo answered {}.", response.status) } = await response.json().catch(() => ({}));
+  throw new Error(t(error));
 }
 
 async function post(path, body) {
@@ -18,7 +20,11 @@ async function post(path, body) {
   return result;
 }
 
-const showChat = mountChat(post);
+translatePage();
+for (const opener of document.querySelectorAll("[data-opens]")) {
+  opener.addEventListener("click", () => byId(opener.dataset.opens).showModal());
+}
+const chat = mountChat(post);
 const showShops = mountShop(post);
 let lastAsked = 0;
 let lastShown = 0;
@@ -31,9 +37,10 @@ async function refresh() {
   lastShown = turn;
   byId("offline").hidden = state !== undefined;
   if (!state) return;
-  if (!state.messages) setText(byId("stand-ins"), "The marketplaces are local stand-ins. Telegram is real.");
+  if (!state.telegram) setText(byId("stand-ins"), t("The marketplaces are local stand-ins. Telegram is real."));
   byId("simulated-model").hidden = !state.simulatedModel;
-  showChat(state.messages);
+  chat.show(state);
+  showTokens(state.shops, state.telegram && chat.paste);
   showShops(state.shops);
 }
 

@@ -1,4 +1,5 @@
 import { element } from "./dom.js";
+import { t } from "./language.js";
 
 const TAGS = {
   bold: "strong",
@@ -15,14 +16,31 @@ const end = (entity) => entity.offset + entity.length;
 const isBlock = (entity) => entity.type === "pre" || entity.type.endsWith("blockquote");
 
 function expandable(content) {
-  const toggle = element("button", { type: "button", ariaLabel: "Expand quote", ariaExpanded: "false" });
+  const toggle = element("button", { type: "button", ariaLabel: t("Expand quote"), ariaExpanded: "false" });
   toggle.addEventListener("click", () => {
     toggle.ariaExpanded = String(toggle.ariaExpanded !== "true");
   });
   return [toggle, element("div", {}, ...content)];
 }
 
+export function link(href, content, className = "url") {
+  if (!/^(https?|tg):/.test(URL.parse(href)?.protocol)) return element("span", {}, ...content);
+  return element("a", { href, className, target: "_blank", rel: "noreferrer" }, ...content);
+}
+
+/** Telegram finds links and commands in plain text by itself. */
+const TAPPABLE = /((?:https?:\/\/|\bt\.me\/)\S*[\w/=-]|(?<![^\s(«])\/[a-z]\w*(?:@\w+)?)/i;
+
+function plain(text) {
+  return text.split(TAPPABLE).map((part, index) => {
+    if (index % 2 === 0) return part;
+    if (part.startsWith("/")) return element("button", { type: "button", className: "bot_command" }, part);
+    return link(part.includes("://") ? part : `https://${part}`, [part]);
+  });
+}
+
 function wrap(entity, content) {
+  if (entity.type === "text_link") return link(entity.url, content);
   const children = entity.type === "expandable_blockquote" ? expandable(content) : content;
   return element(TAGS[entity.type] ?? "span", { className: entity.type }, ...children);
 }
@@ -33,7 +51,7 @@ export function richText(text, entities, from = 0, to = text.length) {
     .filter((entity) => entity.offset < to && end(entity) > from)
     .sort((a, b) => isBlock(b) - isBlock(a) || a.offset - b.offset || b.length - a.length);
   const [outer, ...rest] = inRange;
-  if (!outer) return [text.slice(from, to)];
+  if (!outer) return plain(text.slice(from, to));
 
   const start = Math.max(from, outer.offset);
   const stop = Math.min(to, end(outer));

@@ -1,50 +1,61 @@
-import { byId, clockTime, element, setText, syncList } from "./dom.js";
+import { button, byId, clockTime, element, setText, syncList } from "./dom.js";
+import { language, t } from "./language.js";
+import { drawPhotos } from "./message.js";
+import { toast } from "./notices.js";
 
 function stars(rating) {
   return element(
     "span",
-    { className: "stars", role: "img", ariaLabel: `${rating} of 5 stars` },
+    { className: "stars", role: "img", ariaLabel: t("{} of 5 stars", rating) },
     "★".repeat(rating),
     element("span", { textContent: "★".repeat(5 - rating) }),
   );
 }
 
 function buyerWords(text, label) {
-  return text && element("p", { lang: "ru" }, label && element("b", { lang: "en", textContent: `${label}: ` }), text);
+  return (
+    text && element("p", { lang: "ru" }, label && element("b", { lang: language, textContent: `${t(label)}: ` }), text)
+  );
 }
 
 function drawReply(text) {
   return element(
     "div",
     { className: "reply" },
-    element("b", { textContent: "Seller's reply" }),
+    element("b", { textContent: t("Seller's reply") }),
     element("p", { lang: "ru", textContent: text }),
   );
 }
 
 const WAITING = { moderation: "The reply is in moderation", rejected: "The reply was rejected" };
 
+const postedAt = (date) =>
+  date.toDateString() === new Date().toDateString()
+    ? clockTime(date)
+    : date.toLocaleDateString(language, { day: "numeric", month: "short" });
+
 function drawItem(item, onEvent) {
-  const drawEvent = (label) => element("button", { type: "button", textContent: label, onclick: () => onEvent(label) });
+  const drawEvent = (label) => button(t(label), () => onEvent(label));
   const isReview = item.kind === "review";
   return element(
     "article",
-    { className: "item", ariaLabel: isReview ? "Review" : "Question" },
+    { className: "item", ariaLabel: t(isReview ? "Review" : "Question") },
     element(
       "header",
       {},
-      element("strong", { textContent: item.buyerName || "Buyer" }),
-      isReview ? stars(item.rating) : element("span", { className: "tag", textContent: "Question" }),
-      element("time", { textContent: clockTime(new Date(item.createdAt)) }),
+      element("strong", { textContent: item.buyerName || t("Buyer") }),
+      isReview ? stars(item.rating) : element("span", { className: "tag", textContent: t("Question") }),
+      element("time", { textContent: postedAt(new Date(item.createdAt)) }),
     ),
     element("small", { lang: "ru", textContent: item.product }),
     buyerWords(item.text),
     buyerWords(item.pros, "Pros"),
     buyerWords(item.cons, "Cons"),
+    drawPhotos(Array.from({ length: item.photos ?? 0 }, (_, shot) => `/api/pictures/${item.productId}/${shot}`)),
     ...item.replies.map(drawReply),
     item.replies.length === 0 &&
-      element("p", { className: "waiting", textContent: WAITING[item.moderation] ?? "Waiting for a reply" }),
-    item.writes > 0 && element("small", { textContent: `Writes received from the bot: ${item.writes}` }),
+      element("p", { className: "waiting", textContent: t(WAITING[item.moderation] ?? "Waiting for a reply") }),
+    item.writes > 0 && element("small", { textContent: t("Writes received from the bot: {}", item.writes) }),
     item.events.length > 0 && element("div", { className: "events" }, ...item.events.map(drawEvent)),
   );
 }
@@ -61,20 +72,16 @@ export function mountShop(post) {
   const troublePicker = byId("trouble");
   let shops = [];
 
+  /** Undefined if it was refused. */
   async function publish(kind, body) {
-    const error = await post(`shops/${shopPicker.value}/${kind}`, body).then(
-      () => "",
-      (failure) => failure.message,
-    );
-    byId("shop-error").textContent = error;
-    byId("shop-error").hidden = !error;
-    if (!error && kind !== "events") byId("items").parentElement.scrollTop = 0;
-    return !error;
+    const result = await post(`shops/${shopPicker.value}/${kind}`, body).catch((error) => toast(error.message));
+    if (result?.id) byId("items").firstElementChild?.scrollIntoView({ block: "nearest" });
+    return result;
   }
 
   function drawExample({ label, review, question }) {
     const { productId, text = "" } = review ?? question;
-    const node = element("button", { type: "button", textContent: label, title: text });
+    const node = element("button", { type: "button", textContent: t(label), title: text });
     node.addEventListener("click", () => {
       productPicker.value = productId;
       publish(review ? "reviews" : "questions", review ?? question);
@@ -85,12 +92,11 @@ export function mountShop(post) {
   function draw() {
     const shopNames = shops.map(({ name, marketplace }, index) => [index, `${name} (${marketplace})`]);
     syncList(shopPicker, shopNames, drawOption);
-    shopPicker.hidden = shops.length < 2;
-    byId("shop-name").hidden = !shopPicker.hidden;
     const shop = shops[shopPicker.value];
     if (!shop) return;
-    setText(byId("shop-name"), shop.name);
-    setText(byId("marketplace"), `${shop.marketplace} stand-in`);
+    setText(byId("marketplace"), t("{} stand-in", shop.marketplace));
+    byId("unconnected").hidden = !shop.keys || shop.called;
+    setText(byId("older"), shop.older > 0 ? t("Older ones not shown: {}", shop.older) : "");
 
     const titles = shop.products.map(({ id, title }) => [id, title]);
     syncList(productPicker, titles, drawOption);
@@ -103,7 +109,7 @@ export function mountShop(post) {
     syncList(byId("items"), shop.items, (item) =>
       drawItem(item, (label) => publish("events", { label, itemId: item.id })),
     );
-    const troubles = shop.troubles.map((label) => [label, label]);
+    const troubles = shop.troubles.map((label) => [label, t(label)]);
     syncList(troublePicker, troubles, drawOption);
     troublePicker.value = shop.trouble ?? shop.troubles[0];
   }
@@ -119,6 +125,12 @@ export function mountShop(post) {
 
   onSubmit(byId("review-form"), "reviews");
   onSubmit(byId("question-form"), "questions");
+  byId("busy-hour").addEventListener("click", async () => {
+    const result = await publish("busy-hour", {});
+    if (result) toast(t("Reviews added: {}. See the chat.", result.added));
+  });
+  // On a phone the forms would push the reviews off the screen.
+  byId("own").open = matchMedia("(min-width: 1121px)").matches;
   troublePicker.addEventListener("change", () => publish("trouble", { label: troublePicker.value }));
   shopPicker.addEventListener("change", draw);
   productPicker.addEventListener("change", draw);
