@@ -12,13 +12,18 @@ CREATE TABLE "cards" (
 	"revision" integer NOT NULL,
 	"shown_version" integer NOT NULL,
 	"wanted_version" integer NOT NULL,
+	"sent_at" timestamp with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "cards_chat_id_message_id_pk" PRIMARY KEY("chat_id","message_id")
 );
 --> statement-breakpoint
 CREATE TABLE "chats" (
 	"id" bigint PRIMARY KEY NOT NULL,
 	"language" text DEFAULT 'ru' NOT NULL,
-	"send_after" timestamp with time zone DEFAULT now() NOT NULL
+	"send_after" timestamp with time zone DEFAULT now() NOT NULL,
+	"pushes" boolean DEFAULT true NOT NULL,
+	"reminders" boolean DEFAULT true NOT NULL,
+	"quiet_from" smallint,
+	"quiet_until" smallint
 );
 --> statement-breakpoint
 CREATE TABLE "doubt_deliveries" (
@@ -28,17 +33,51 @@ CREATE TABLE "doubt_deliveries" (
 	CONSTRAINT "doubt_deliveries_fact_id_chat_id_pk" PRIMARY KEY("fact_id","chat_id")
 );
 --> statement-breakpoint
-CREATE TABLE "pending_edits" (
+CREATE TABLE "notices" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "notices_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"person_id" bigint NOT NULL,
+	"kind" text NOT NULL,
+	"key" text,
+	"content" jsonb,
+	"urgent" boolean NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"sent_at" timestamp with time zone,
+	CONSTRAINT "notices_once" UNIQUE("person_id","kind","key")
+);
+--> statement-breakpoint
+CREATE TABLE "previews" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "previews_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"person_id" bigint NOT NULL,
+	"drafts" jsonb NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "prompts" (
 	"chat_id" bigint NOT NULL,
 	"message_id" integer NOT NULL,
 	"person_id" bigint NOT NULL,
 	"purpose" text NOT NULL,
+	"subject" jsonb NOT NULL,
 	"reply_id" bigint,
-	"fact_id" bigint,
-	"revision" integer NOT NULL,
+	"revision" integer,
 	"overtaken" boolean DEFAULT false NOT NULL,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
-	CONSTRAINT "pending_edits_chat_id_message_id_pk" PRIMARY KEY("chat_id","message_id")
+	CONSTRAINT "prompts_chat_id_message_id_pk" PRIMARY KEY("chat_id","message_id")
+);
+--> statement-breakpoint
+CREATE TABLE "queue_places" (
+	"person_id" bigint PRIMARY KEY NOT NULL,
+	"filter" text NOT NULL,
+	"shop_id" bigint,
+	"reply_id" bigint,
+	"kept_until" timestamp with time zone NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "summaries" (
+	"chat_id" bigint NOT NULL,
+	"topic_id" integer NOT NULL,
+	"sent_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "summaries_chat_id_topic_id_pk" PRIMARY KEY("chat_id","topic_id")
 );
 --> statement-breakpoint
 CREATE TABLE "fact_history" (
@@ -90,6 +129,27 @@ CREATE TABLE "model_routes" (
 	"models" jsonb NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "invitations" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "invitations_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"code_hash" text NOT NULL,
+	"workspace_id" bigint NOT NULL,
+	"role" text NOT NULL,
+	"shop_ids" bigint[],
+	"created_by" bigint NOT NULL,
+	"expires_at" timestamp with time zone NOT NULL,
+	CONSTRAINT "invitations_code" UNIQUE("code_hash")
+);
+--> statement-breakpoint
+CREATE TABLE "members" (
+	"id" bigint PRIMARY KEY NOT NULL,
+	"workspace_id" bigint NOT NULL,
+	"name" text NOT NULL,
+	"role" text NOT NULL,
+	"shop_ids" bigint[],
+	"admin" boolean DEFAULT false NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "attempts" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "attempts_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"reply_id" bigint NOT NULL,
@@ -138,6 +198,9 @@ CREATE TABLE "replies" (
 	"corrected_text" text,
 	"version" integer DEFAULT 0 NOT NULL,
 	"state_since" timestamp with time zone DEFAULT now() NOT NULL,
+	"risk" smallint DEFAULT 30 NOT NULL,
+	"snoozed_until" timestamp with time zone,
+	"asked_in" bigint,
 	"approved_at" timestamp with time zone,
 	"due_at" timestamp with time zone,
 	"tries" integer DEFAULT 0 NOT NULL,
@@ -159,7 +222,6 @@ CREATE TABLE "revisions" (
 	"source" text NOT NULL,
 	"model" text,
 	"from_person" boolean DEFAULT false NOT NULL,
-	"requested" boolean DEFAULT false NOT NULL,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "revisions_reply_id_number_pk" PRIMARY KEY("reply_id","number")
 );
@@ -209,6 +271,9 @@ CREATE TABLE "shops" (
 	"answer_from" timestamp with time zone,
 	"archived_ratings" boolean DEFAULT false NOT NULL,
 	"chat_id" bigint,
+	"topic_id" integer DEFAULT 0 NOT NULL,
+	"deadline_hours" integer DEFAULT 12 NOT NULL,
+	"paused_by" bigint,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "shops_account" UNIQUE("marketplace","account_id")
 );
@@ -217,19 +282,28 @@ CREATE TABLE "workspaces" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "workspaces_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"name" text NOT NULL,
 	"is_default" boolean DEFAULT false NOT NULL,
+	"time_zone" text DEFAULT 'Europe/Moscow' NOT NULL,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
 ALTER TABLE "alert_deliveries" ADD CONSTRAINT "alert_deliveries_alert_id_alerts_id_fk" FOREIGN KEY ("alert_id") REFERENCES "public"."alerts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "cards" ADD CONSTRAINT "cards_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "doubt_deliveries" ADD CONSTRAINT "doubt_deliveries_fact_id_facts_id_fk" FOREIGN KEY ("fact_id") REFERENCES "public"."facts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
-ALTER TABLE "pending_edits" ADD CONSTRAINT "pending_edits_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
-ALTER TABLE "pending_edits" ADD CONSTRAINT "pending_edits_fact_id_facts_id_fk" FOREIGN KEY ("fact_id") REFERENCES "public"."facts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "notices" ADD CONSTRAINT "notices_person_id_members_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "previews" ADD CONSTRAINT "previews_person_id_members_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "prompts" ADD CONSTRAINT "prompts_person_id_members_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "prompts" ADD CONSTRAINT "prompts_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "queue_places" ADD CONSTRAINT "queue_places_person_id_members_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "queue_places" ADD CONSTRAINT "queue_places_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "queue_places" ADD CONSTRAINT "queue_places_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "fact_history" ADD CONSTRAINT "fact_history_fact_id_facts_id_fk" FOREIGN KEY ("fact_id") REFERENCES "public"."facts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "facts" ADD CONSTRAINT "facts_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "facts" ADD CONSTRAINT "facts_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "model_calls" ADD CONSTRAINT "model_calls_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "model_calls" ADD CONSTRAINT "model_calls_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "invitations" ADD CONSTRAINT "invitations_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "invitations" ADD CONSTRAINT "invitations_created_by_members_id_fk" FOREIGN KEY ("created_by") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "members" ADD CONSTRAINT "members_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "attempts" ADD CONSTRAINT "attempts_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "attempts" ADD CONSTRAINT "attempts_revision" FOREIGN KEY ("reply_id","revision") REFERENCES "public"."revisions"("reply_id","number") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "audit_events" ADD CONSTRAINT "audit_events_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -241,18 +315,21 @@ ALTER TABLE "products" ADD CONSTRAINT "products_shop_id_shops_id_fk" FOREIGN KEY
 ALTER TABLE "shops" ADD CONSTRAINT "shops_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "cards_reply" ON "cards" USING btree ("reply_id","chat_id");--> statement-breakpoint
 CREATE INDEX "cards_outdated" ON "cards" USING btree ("chat_id") WHERE shown_version < wanted_version;--> statement-breakpoint
-CREATE INDEX "pending_edits_reply" ON "pending_edits" USING btree ("reply_id");--> statement-breakpoint
+CREATE INDEX "notices_unsent" ON "notices" USING btree ("person_id") WHERE sent_at is null;--> statement-breakpoint
+CREATE INDEX "prompts_reply" ON "prompts" USING btree ("reply_id");--> statement-breakpoint
 CREATE INDEX "fact_history_fact" ON "fact_history" USING btree ("fact_id","id");--> statement-breakpoint
 CREATE INDEX "facts_product" ON "facts" USING btree ("shop_id","product_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "facts_one_per_reply" ON "facts" USING btree ("reply_id") WHERE removed_at is null;--> statement-breakpoint
 CREATE INDEX "facts_doubted" ON "facts" USING btree ("id") WHERE doubted_at is not null and removed_at is null;--> statement-breakpoint
 CREATE INDEX "model_calls_reply" ON "model_calls" USING btree ("reply_id") WHERE reply_id is not null;--> statement-breakpoint
 CREATE INDEX "model_calls_time" ON "model_calls" USING btree ("created_at");--> statement-breakpoint
+CREATE INDEX "members_workspace" ON "members" USING btree ("workspace_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "attempts_one_open" ON "attempts" USING btree ("reply_id") WHERE closed_at is null;--> statement-breakpoint
 CREATE INDEX "attempts_reply" ON "attempts" USING btree ("reply_id");--> statement-breakpoint
 CREATE INDEX "audit_events_reply" ON "audit_events" USING btree ("reply_id","id");--> statement-breakpoint
 CREATE INDEX "replies_due" ON "replies" USING btree ("shop_id","state","due_at") WHERE due_at is not null;--> statement-breakpoint
-CREATE INDEX "replies_with_person" ON "replies" USING btree ("shop_id","id") WHERE state in ('awaiting_approval', 'awaiting_facts', 'needs_attention');--> statement-breakpoint
+CREATE INDEX "replies_with_person" ON "replies" USING btree ("shop_id","risk","written_at") WHERE state in ('awaiting_approval', 'awaiting_facts', 'needs_attention');--> statement-breakpoint
+CREATE INDEX "replies_asked" ON "replies" USING btree ("asked_in") WHERE asked_in is not null;--> statement-breakpoint
 CREATE INDEX "replies_approved" ON "replies" USING btree ("shop_id","approved_at") WHERE approved_at is not null;--> statement-breakpoint
 CREATE INDEX "replies_gaps" ON "replies" USING btree ("shop_id","written_at") WHERE card_gap is not null;--> statement-breakpoint
 CREATE INDEX "replies_archived" ON "replies" USING btree ("shop_id","state") WHERE archived;--> statement-breakpoint
