@@ -28,6 +28,7 @@ export interface App {
     adminIds: readonly number[];
     pollIntervalSeconds: number;
     modelWaitMinutes: number;
+    undoSeconds: number;
     origins: Partial<Record<MarketplaceName, string>>;
   };
 }

@@ -8,6 +8,8 @@ export interface TelegramSettings {
   token: string;
   apiRoot?: string;
   proxyUrl?: string;
+  /** Hastens the pace, for a Telegram stand-in that has no flood limits. */
+  speed?: number;
 }
 
 /** How long an answer may take beyond a long poll's own wait. grammY's default is 500 seconds. */

@@ -1,113 +1,123 @@
-import { setTimeout as pause } from "node:timers/promises";
-import { type Api, GrammyError } from "grammy";
+import { GrammyError } from "grammy";
+import { ZodError } from "zod";
 import type { App } from "../app/app.ts";
 import type { Work } from "../app/due-work.ts";
 import { factView } from "../app/facts/manage-facts.ts";
+import { recordSummary, shopsShownIn } from "../app/inbox/announcements.ts";
 import { cardView } from "../app/inbox/card-view.ts";
-import { holdChat, languageOf, openChats } from "../app/inbox/chats.ts";
+import { chatSettings, holdChat } from "../app/inbox/chats.ts";
 import { followMigration, loseGroup } from "../app/inbox/groups.ts";
-import {
-  forgetCard,
-  nextOwed,
-  type OwedAlert,
-  type OwedCard,
-  type OwedDoubt,
-  recordAlert,
-  recordCard,
-  recordDoubt,
-} from "../app/inbox/outbox.ts";
-import { cardButtons } from "./cards/buttons.ts";
-import { cardText } from "./cards/card-text.ts";
+import { recordNotice } from "../app/inbox/notices.ts";
+import { chatsOwed, nextAwaited, nextUnasked, type Owed, recordAlert, recordDoubt } from "../app/inbox/outbox.ts";
+import { countOwnQueue, countQueue, leaveQueue, returnItem, takeNextItem } from "../app/inbox/queue.ts";
+import { findMember } from "../app/people/access.ts";
+import { alertScreen } from "./cards/alert-text.ts";
 import { factCard } from "./cards/fact-text.ts";
+import { queueOverview, queueSummary } from "./cards/queue-text.ts";
+import { editCard, sendCard, sendPhotos, sendScreen } from "./cards/send-card.ts";
+import type { Features } from "./features.ts";
 import { MESSAGES, type Messages } from "./messages/index.ts";
-import { isGroup, paceKey, paceSeconds } from "./pacing.ts";
-import { asMessage, day, isUnchanged, lines } from "./screen.ts";
+import { isGroup, type Pace } from "./pacing.ts";
 
 const RETRY_SECONDS = 3;
 /** The person has blocked the bot or never started it. Their /start ends the wait early. */
 const UNREACHABLE_SECONDS = 60;
 
-export function deliveryWork(app: App, api: Api): Work {
+export function deliveryWork(app: App, features: Features, pace: Pace): Work {
   return {
     queue: "deliver",
-    concurrency: 8,
-    async due() {
-      const owed = [];
-      for (const id of await openChats(app)) if (await nextOwed(app, id)) owed.push({ id });
-      return owed;
-    },
-    run: (chatId) => deliver(app, api, chatId),
+    concurrency: 32,
+    due: async () => (await chatsOwed(app)).map((id) => ({ id })),
+    run: (chatId) => deliver(app, features, pace, chatId),
   };
 }
 
-/** Sends a chat what it is owed, at the pace that Telegram allows for sends and edits together. */
-async function deliver(app: App, api: Api, chatId: number): Promise<void> {
-  const pace = paceKey(chatId);
-  while (!app.stopping.aborted && (await openChats(app)).includes(chatId)) {
-    const { msLeft } = await app.counters.get(pace);
-    if (msLeft > 0) {
-      await pause(msLeft + 1, undefined, { signal: app.stopping }).catch(() => {});
+/** Sends a chat what it is owed. What nobody is waiting for goes only while the chat is calm. */
+async function deliver(app: App, features: Features, pace: Pace, chatId: number): Promise<void> {
+  while (!app.stopping.aborted) {
+    const tap = pace.lastTap(chatId);
+    const awaited = await nextAwaited(app, chatId);
+    const owed = awaited ?? (await nextUnasked(app, chatId));
+    if (!owed) return;
+    if (!awaited && pace.msUntilCalm(chatId) > 0) {
+      if (pace.lastTap(chatId) === tap) await pace.standBack(chatId, app.stopping);
       continue;
     }
-    const owed = await nextOwed(app, chatId);
-    if (!owed) return;
-    await app.counters.add(pace, paceSeconds(chatId));
-    const t = MESSAGES[await languageOf(app, chatId)];
     try {
-      if (owed.type === "card") await sendCard(app, api, t, chatId, owed);
-      else if (owed.type === "alert") await tellAlert(app, api, t, chatId, owed);
-      else await askToConfirm(app, api, t, chatId, owed);
+      await send(app, features, MESSAGES[(await chatSettings(app, chatId)).language], owed);
     } catch (error) {
       app.log.warn({ chatId, err: error }, "a Telegram message is put off");
-      await recover(app, chatId, error);
+      await recover(app, owed, error);
     }
   }
 }
 
-function recover(app: App, chatId: number, error: unknown): Promise<void> {
+async function send(app: App, features: Features, t: Messages, owed: Owed): Promise<unknown> {
+  const { api } = features;
+  const to = { topicId: 0, ...owed };
+  switch (owed.type) {
+    case "edit":
+      return editCard(app, api, t, owed);
+    case "card": {
+      const view = await cardView(app, owed.replyId, owed.revision);
+      return view && sendCard(app, api, t, to, view);
+    }
+    case "next":
+      return sendNextItem(app, features, t, owed.chatId);
+    case "summary":
+      await sendScreen(api, to, queueSummary(t, await countQueue(app, shopsShownIn(to)), owed.reminder));
+      return recordSummary(app, to);
+    case "alert":
+      await sendScreen(api, to, alertScreen(t, owed), owed.quiet);
+      return recordAlert(app, owed.chatId, owed.alertId, owed.resolved);
+    case "doubt": {
+      const [member, fact] = await Promise.all([
+        findMember(app.db, owed.chatId),
+        factView(app, owed.chatId, owed.factId),
+      ]);
+      if (member && fact) await sendScreen(api, to, factCard({ t, member }, fact));
+      return recordDoubt(app, owed.chatId, owed.factId);
+    }
+    case "notice": {
+      const member = await findMember(app.db, owed.chatId);
+      // One that cannot be put into words must not hold up those behind it for ever.
+      const screen =
+        member &&
+        (await features.notices
+          .get(owed.kind)?.({ t, member }, owed.content)
+          .catch((err) => {
+            if (!(err instanceof ZodError)) throw err;
+            app.log.error({ kind: owed.kind }, "dropped a notice that could not be read");
+          }));
+      if (screen) await sendScreen(api, to, screen);
+      return recordNotice(app, owed.noticeId);
+    }
+  }
+}
+
+/** Always a new message, so that a second tap lands on the old card and approves nothing unseen. */
+async function sendNextItem(app: App, { api }: Features, t: Messages, personId: number): Promise<void> {
+  const to = { chatId: personId, topicId: 0 };
+  const next = await takeNextItem(app, personId);
+  const view = next && (await cardView(app, next.replyId, next.revision));
+  if (!view) {
+    await sendScreen(api, to, queueOverview(t, await countOwnQueue(app, personId), true), true);
+    return leaveQueue(app, personId);
+  }
+  // The card matters more than its photos.
+  await sendPhotos(api, t, personId, view).catch((err) => app.log.warn({ err }, "a review's photos were not sent"));
+  await sendCard(app, api, t, to, view, true);
+}
+
+async function recover(app: App, owed: Owed, error: unknown): Promise<void> {
+  const { chatId } = owed;
+  if (owed.type === "next") await returnItem(app, chatId);
   if (!(error instanceof GrammyError) || error.error_code >= 500) return holdChat(app, chatId, RETRY_SECONDS);
   const { migrate_to_chat_id: movedTo, retry_after: wait } = error.parameters;
   if (movedTo) return followMigration(app, chatId, movedTo);
+  if ("topicId" in owed && /thread not found|TOPIC_(CLOSED|DELETED)/.test(error.description)) {
+    return loseGroup(app, chatId, owed.topicId);
+  }
   const shutOut = error.error_code === 403 || /chat not found|not enough rights/.test(error.description);
   return shutOut && isGroup(chatId) ? loseGroup(app, chatId) : holdChat(app, chatId, wait ?? UNREACHABLE_SECONDS);
-}
-
-/** Sends the card of one revision, or edits the message that shows it. */
-export async function sendCard(
-  app: App,
-  api: Api,
-  t: Messages,
-  chatId: number,
-  { replyId, revision, messageId }: Omit<OwedCard, "type">,
-) {
-  const view = await cardView(app, replyId, revision);
-  if (!view) return messageId === undefined ? undefined : forgetCard(app, chatId, messageId);
-  const message = asMessage({ body: cardText(t, view), buttons: cardButtons(t, view) });
-
-  if (messageId === undefined) {
-    const sent = await api.sendMessage(chatId, ...message);
-    return recordCard(app, { chatId, messageId: sent.message_id, replyId, revision }, view.version);
-  }
-  try {
-    await api.editMessageText(chatId, messageId, ...message);
-  } catch (error) {
-    if (!(error instanceof GrammyError) || error.error_code !== 400 || error.parameters.migrate_to_chat_id) throw error;
-    // Any other 400 means that this message is gone or can no longer be edited.
-    if (!isUnchanged(error)) return forgetCard(app, chatId, messageId);
-  }
-  return recordCard(app, { chatId, messageId, replyId, revision }, view.version);
-}
-
-async function tellAlert(app: App, api: Api, t: Messages, chatId: number, alert: OwedAlert): Promise<void> {
-  const { shop, topic, resolved, tokenExpiresAt } = alert;
-  const date = topic === "token_expiring" && tokenExpiresAt ? ` (${day(tokenExpiresAt)})` : "";
-  const text = resolved ? `✅ ${shop}\n${t.resolved[topic]}` : `⚠️ ${shop}${date}\n${t.alerts[topic]}`;
-  await api.sendMessage(chatId, ...asMessage({ body: lines([text]) }));
-  await recordAlert(app, chatId, alert);
-}
-
-async function askToConfirm(app: App, api: Api, t: Messages, chatId: number, doubt: OwedDoubt): Promise<void> {
-  const fact = await factView(app, chatId, doubt.factId);
-  if (fact) await api.sendMessage(chatId, ...asMessage(factCard(t, fact)));
-  await recordDoubt(app, chatId, doubt);
 }

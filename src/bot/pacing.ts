@@ -1,27 +1,91 @@
 import { setTimeout as pause } from "node:timers/promises";
 import type { Transformer } from "grammy";
-import type { App } from "../app/app.ts";
+import { LRUCache } from "lru-cache";
+import { z } from "zod";
 
+interface Rate {
+  everyMs: number;
+  burst: number;
+}
+
+// Sends and edits share one budget. Telegram allows about one a second in a chat, 20 a minute in a group, and 30 a
+// second in all. A full burst and a minute at the group's rate make 19.
+const CHAT: Rate = { everyMs: 1050, burst: 4 };
+const GROUP: Rate = { everyMs: 4000, burst: 4 };
+const OVERALL: Rate = { everyMs: 40, burst: 10 };
+/** Somebody who has just tapped is likely to tap again, and needs the budget more than a status edit does. */
+const CALM_AFTER_TAP_MS = 2000;
 const LONGEST_FLOOD_WAIT_SECONDS = 5;
 const FLOOD_RETRIES = 3;
 
 export const isGroup = (chatId: number) => chatId < 0;
-export const paceKey = (chatId: number) => `chat:${chatId}`;
 
-/** Sends and edits share one budget: about one a second, and in a group 20 a minute, of which this leaves a quarter. */
-export const paceSeconds = (chatId: number) => (isGroup(chatId) ? 4 : 1);
+const paidSchema = z.object({ chat_id: z.number(), media: z.array(z.unknown()).optional() });
 
-/** For direct answers, which have no outbox behind them: the outbox gives way, and a short flood limit is waited out. */
-export function answerFirst({ counters }: App, chatId: number): Transformer {
-  return async (call, method, payload, signal) => {
-    if (method === "answerCallbackQuery") return call(method, payload, signal);
+/** Keeps every message within Telegram's limits. One process talks to a bot's chats, so memory is enough. */
+export class Pace {
+  /** When each budget will be whole again. */
+  readonly #wholeAt = new LRUCache<string, number>({ max: 100_000 });
+  readonly #taps = new EventTarget();
+
+  /** `speed` is for tests against a Telegram with no limits. */
+  constructor(private readonly speed = 1) {}
+
+  /** Makes each send or edit wait its turn, and waits out a short flood limit. */
+  readonly transformer: Transformer = async (call, method, payload, signal) => {
+    const paid = /^(send(?!ChatAction)|edit)/.test(method) && paidSchema.safeParse(payload).data;
+    if (!paid) return call(method, payload, signal);
     for (let retries = 0; ; retries++) {
-      await counters.clear(paceKey(chatId));
-      await counters.add(paceKey(chatId), paceSeconds(chatId) + 1);
+      await pause(this.#reserve(this.#budgets(paid.chat_id), paid.media?.length ?? 1));
+      await pause(this.#reserve([["all", OVERALL]], paid.media?.length ?? 1));
       const result = await call(method, payload, signal);
       const wait = result.ok ? undefined : result.parameters?.retry_after;
       if (wait === undefined || wait > LONGEST_FLOOD_WAIT_SECONDS || retries === FLOOD_RETRIES) return result;
       await pause(wait * 1000);
     }
   };
+
+  /** A person has acted in this chat. */
+  tapped(chatId: number): void {
+    this.#wholeAt.set(`tap:${chatId}`, performance.now() + CALM_AFTER_TAP_MS / this.speed);
+    this.#taps.dispatchEvent(new Event(`${chatId}`));
+  }
+
+  /** Changes with each tap in the chat. */
+  lastTap(chatId: number): number | undefined {
+    return this.#wholeAt.get(`tap:${chatId}`);
+  }
+
+  /** How long a message that nobody waits for must stand back, so that the whole burst is left for those who do. */
+  msUntilCalm(chatId: number): number {
+    const keys = [`tap:${chatId}`, ...this.#budgets(chatId).map(([key]) => key)];
+    return Math.max(...keys.map((key) => this.#wholeAt.get(key) ?? 0)) - performance.now();
+  }
+
+  /** Waits for calm, or for a tap, which may put a more pressing message first. */
+  async standBack(chatId: number, stopping: AbortSignal): Promise<void> {
+    const ended = new AbortController();
+    const end = () => ended.abort();
+    this.#taps.addEventListener(`${chatId}`, end, { signal: ended.signal });
+    stopping.addEventListener("abort", end, { signal: ended.signal });
+    await pause(Math.ceil(this.msUntilCalm(chatId)), undefined, { signal: ended.signal }).then(end, () => {});
+  }
+
+  #budgets(chatId: number): [string, Rate][] {
+    const own: [string, Rate] = [`chat:${chatId}`, CHAT];
+    return isGroup(chatId) ? [own, [`group:${chatId}`, GROUP]] : [own];
+  }
+
+  /** Books `count` messages, and returns how many milliseconds from now they may go. */
+  #reserve(budgets: [string, Rate][], count: number): number {
+    const now = performance.now();
+    const booked = budgets.map(([key, { everyMs, burst }]) => {
+      const step = everyMs / this.speed;
+      const wholeAt = Math.max(this.#wholeAt.get(key) ?? 0, now);
+      return { key, step, wholeAt, goesAt: wholeAt + (count - burst) * step };
+    });
+    const goesAt = Math.max(now, ...booked.map((budget) => budget.goesAt));
+    for (const { key, step, wholeAt } of booked) this.#wholeAt.set(key, Math.max(wholeAt, goesAt) + count * step);
+    return goesAt - now;
+  }
 }

@@ -3,16 +3,17 @@ import { type Bot, GrammyError } from "grammy";
 import type { App } from "../app/app.ts";
 import { LONG_POLL_SECONDS } from "./connection.ts";
 import type { BotContext } from "./context.ts";
-import { MESSAGES, type Messages } from "./messages/index.ts";
 
 const RESTART_SECONDS = 5;
 const BAD_TOKEN_SECONDS = 60;
 const STOP_SECONDS = 3;
 
-const menu = (t: Messages) => Object.entries(t.commands).map(([command, description]) => ({ command, description }));
-
 /** Receives updates until the app stops. grammY gives up on a 401 or a 409, which would leave a bot that only sends. */
-export async function pollTelegram({ log, stopping }: App, bot: Bot<BotContext>): Promise<void> {
+export async function pollTelegram(
+  { log, stopping }: App,
+  bot: Bot<BotContext>,
+  setMenus: () => Promise<void>,
+): Promise<void> {
   const stopped = new Promise<void>((resolve) => stopping.addEventListener("abort", () => resolve(), { once: true }));
 
   while (!stopping.aborted) {
@@ -21,10 +22,7 @@ export async function pollTelegram({ log, stopping }: App, bot: Bot<BotContext>)
       allowed_updates: ["message", "callback_query", "my_chat_member"],
       onStart({ username }) {
         log.info({ username }, "the Telegram bot is listening");
-        Promise.all([
-          bot.api.setMyCommands(menu(MESSAGES.ru)),
-          bot.api.setMyCommands(menu(MESSAGES.en), { language_code: "en" }),
-        ]).catch((err) => log.warn({ err }, "could not set the command menu"));
+        setMenus().catch((err) => log.warn({ err }, "could not set the command menu"));
       },
     });
     try {

@@ -5,14 +5,20 @@ import { shorten } from "../domain/text/shorten.ts";
 
 /** A message as plain text with entities and no parse mode, so nothing that a buyer or a model wrote becomes markup. */
 export interface Screen {
-  body: FormattedString;
+  body: FormattedString | string;
   buttons?: InlineKeyboard;
 }
 
-/** The text and the options, as every send and edit method takes them. */
+export const MESSAGE_LIMIT = 4096;
+/** Telegram takes about a hundred buttons on a message. */
+export const MOST_BUTTONS = 90;
+
+/** The text and the options, as every send and edit method takes them. Telegram would refuse a longer text whole. */
 export function asMessage({ body, buttons }: Screen) {
-  const options = { entities: body.entities, reply_markup: buttons, link_preview_options: { is_disabled: true } };
-  return [body.text, options] as const;
+  const whole = lines([body]);
+  const text = shorten(whole.text, MESSAGE_LIMIT);
+  const entities = whole.entities.filter(({ offset, length }) => offset + length <= text.length);
+  return [text, { entities, reply_markup: buttons, link_preview_options: { is_disabled: true } }] as const;
 }
 
 export function isUnchanged(error: unknown): boolean {
@@ -32,9 +38,9 @@ export function pageButtons(
   return new InlineKeyboard([items, turns].filter((row) => row.length > 0));
 }
 
-export function lines(parts: (FormattedString | string | undefined)[], separator = "\n"): FormattedString {
+export function lines(parts: (FormattedString | string | false | undefined)[], separator = "\n"): FormattedString {
   return FormattedString.join(
-    parts.filter((part) => part !== undefined),
+    parts.filter((part) => part !== undefined && part !== false),
     separator,
   );
 }
@@ -43,6 +49,30 @@ export function oneLine(text: string, max: number): string {
   return shorten(text.replace(/\s+/g, " "), max);
 }
 
-export function day(moment: Date): string {
-  return moment.toLocaleDateString("ru-RU", { timeZone: "Europe/Moscow" });
+export function day(moment: Date, timeZone: string): string {
+  return moment.toLocaleDateString("ru-RU", { timeZone });
+}
+
+/** Such as «26.12, 09:30». */
+export function dayAndTime(moment: Date, timeZone: string): string {
+  return moment.toLocaleString("ru-RU", {
+    timeZone,
+    day: "2-digit",
+    month: "2-digit",
+    hour: "2-digit",
+    minute: "2-digit",
+  });
+}
+
+/** A keyboard of these rows, less the buttons and rows that are absent. */
+export function keyboard(
+  ...rows: ((InlineKeyboardButton | false | undefined)[] | false | undefined)[]
+): InlineKeyboard {
+  const filled = rows.map((row) => (row || []).flatMap((button) => button || []));
+  return new InlineKeyboard(filled.filter((row) => row.length > 0));
+}
+
+/** A label that shows whether its choice is on. */
+export function ticked(on: boolean, label: string): string {
+  return `${on ? "✅" : "▫️"} ${label}`;
 }

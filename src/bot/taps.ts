@@ -1,53 +1,90 @@
 import { FormattedString } from "@grammyjs/parse-mode";
-import { z } from "zod";
 import type { App } from "../app/app.ts";
-import { type EditTarget, savePendingEdit } from "../app/inbox/pending-edits.ts";
+import type { Refusal } from "../app/inbox/decisions.ts";
+import { savePrompt } from "../app/inbox/prompts.ts";
+import { shorten } from "../domain/text/shorten.ts";
+import type { Question } from "./actions.ts";
 import type { BotContext } from "./context.ts";
+import { refusalText } from "./messages/index.ts";
 import { asMessage, isUnchanged, type Screen } from "./screen.ts";
 
-/** A number in a button's data. A client can send any data, so each part is checked when it is tapped. */
-export const wholeNumber = z
-  .string()
-  .regex(/^\d{1,15}$/)
-  .transform(Number);
+const LONGEST_TOAST = 200;
+const answered = new WeakSet<BotContext>();
 
-/** A refusal must be dismissed, and a confirmation fades by itself. */
+/** A refusal must be dismissed, and a confirmation fades by itself. Only a tap's first answer counts. */
 export async function answerTap(ctx: BotContext, refusal?: string, done?: string): Promise<void> {
+  if (!ctx.callbackQuery || answered.has(ctx)) return;
+  answered.add(ctx);
+  const text = refusal ?? done;
   // A query expires within seconds, and the decision stands whether or not the toast is shown.
-  await ctx.answerCallbackQuery({ text: refusal ?? done, show_alert: refusal !== undefined }).catch(() => {});
+  await ctx
+    .answerCallbackQuery({ text: text && shorten(text, LONGEST_TOAST), show_alert: refusal !== undefined })
+    .catch(() => {});
 }
 
-/** Turns the tapped message into another screen. */
-export async function redraw(ctx: BotContext, screen: Screen): Promise<void> {
+/** Says no: over a tapped button, or else in a message. */
+export async function refuse(ctx: BotContext, why = ctx.t.refusals.no_access): Promise<void> {
+  await (ctx.callbackQuery ? answerTap(ctx, why) : ctx.reply(why));
+}
+
+/** Turns a typed answer down, and keeps the question open if another text could do. */
+export async function refuseTyped(ctx: BotContext, refusal: Refusal): Promise<"again" | undefined> {
+  await refuse(ctx, refusalText(ctx.t, refusal));
+  return ["length", "marker", "unchanged", "taken"].includes(refusal.refused) ? "again" : undefined;
+}
+
+/** Sends a screen as a new message. */
+export async function say(ctx: BotContext, screen: Screen): Promise<void> {
+  await answerTap(ctx);
+  await ctx.reply(...asMessage(screen));
+}
+
+/** Turns the tapped message into this screen. After a command or typed text, it is a new message. */
+export async function show(ctx: BotContext, screen: Screen): Promise<void> {
+  if (!ctx.callbackQuery) return say(ctx, screen);
+  await answerTap(ctx);
   try {
     await ctx.editMessageText(...asMessage(screen));
   } catch (error) {
-    if (!isUnchanged(error)) await ctx.reply(...asMessage(screen));
+    if (!isUnchanged(error)) await say(ctx, screen);
   }
 }
 
-/** Opens the reply field under the tapped message, and stores what the typed text will be for. */
-export async function askToType(
+interface Wording {
+  text: string;
+  /** The placeholder of the reply field, of at most 64 characters. */
+  hint: string;
+  /** Shown for copying. */
+  current?: string | null;
+  /** The draft that the answer will change. */
+  draft?: { replyId: number; revision: number };
+}
+
+/** Opens the reply field, and stores what the typed text will be for, so that it outlives a restart. */
+export async function ask<Subject>(
   app: App,
   ctx: BotContext,
-  { text, hint, current }: { text: string; hint: string; current?: string | null },
-  target: EditTarget,
+  question: Question<Subject>,
+  subject: NoInfer<Subject>,
+  { text, hint, current, draft }: Wording,
 ): Promise<void> {
+  await answerTap(ctx);
   const tapped = ctx.callbackQuery?.message;
-  if (!tapped) return;
   const prompt = new FormattedString(text);
   const [shown, options] = asMessage({
     body: current ? prompt.plain(`\n\n${ctx.t.prompts.current}\n`).code(current) : prompt,
   });
   const sent = await ctx.reply(shown, {
     ...options,
-    reply_parameters: { message_id: tapped.message_id, allow_sending_without_reply: true },
+    reply_parameters: tapped && { message_id: tapped.message_id, allow_sending_without_reply: true },
     reply_markup: { force_reply: true, input_field_placeholder: hint },
   });
-  await savePendingEdit(app, {
-    chatId: tapped.chat.id,
-    messageId: sent.message_id,
-    personId: ctx.person.id,
-    ...target,
-  });
+  const asked = { chatId: sent.chat.id, messageId: sent.message_id, personId: ctx.person.id };
+  await savePrompt(app, { ...asked, ...draft, purpose: question.name, subject });
+}
+
+/** For an answer that belongs in the person's private chat. In a group, the tap's toast says where to look. */
+export async function goPrivate(ctx: BotContext): Promise<{ chatId: number; topicId: number }> {
+  await answerTap(ctx, undefined, ctx.chat?.type === "private" ? undefined : ctx.t.done.sentPrivately);
+  return { chatId: ctx.person.id, topicId: 0 };
 }

@@ -1,8 +1,7 @@
 import type { Logger } from "pino";
 import { replyWork } from "../app/due-work.ts";
+import { seatAdmins } from "../app/people/members.ts";
 import { createBot } from "../bot/bot.ts";
-import { deliveryWork } from "../bot/deliver.ts";
-import { pollTelegram } from "../bot/poller.ts";
 import { runWork } from "../jobs/run-work.ts";
 import { draftConcurrency } from "./gateway.ts";
 import { serveHttp } from "./http.ts";
@@ -27,8 +26,11 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
 
   const work = role === "bot" ? [] : replyWork(app, draftConcurrency(settings));
   const bot = role !== "worker" && settings.telegram ? createBot(app, settings.telegram) : undefined;
-  if (bot) work.push(deliveryWork(app, bot.api));
-  const loops = [runWork(app, queues, work), bot && pollTelegram(app, bot)];
+  if (bot) {
+    await seatAdmins(app);
+    work.push(...bot.work);
+  }
+  const loops = [runWork(app, queues, work), bot?.listen()];
 
   if (role !== "worker" && !bot) log.warn("TELEGRAM_BOT_TOKEN is not set, so held items will wait unseen");
   if (bot && app.options.adminIds.length === 0) {
@@ -41,6 +43,7 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
 
   return {
     app,
+    features: bot?.features,
     async stop() {
       runtime.stop();
       await Promise.all(loops);

@@ -1,16 +1,21 @@
 import { and, eq } from "drizzle-orm";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
+import { defaultWorkspaceId } from "../../src/app/people/workspaces.ts";
 import { addShop, replaceToken } from "../../src/app/shops/manage-shops.ts";
 import { createLogger } from "../../src/cli/logger.ts";
 import { startService } from "../../src/cli/service.ts";
 import { parseSettings } from "../../src/cli/settings.ts";
 import { currentRevision } from "../../src/db/queries/replies.ts";
+import { prompts, queuePlaces, summaries } from "../../src/db/schema/chats.ts";
+import { members } from "../../src/db/schema/people.ts";
 import { replies, revisions } from "../../src/db/schema/replies.ts";
 import { shops } from "../../src/db/schema/shops.ts";
 import { startModels } from "../../src/sandbox/models/server.ts";
 import { startTelegram } from "../../src/sandbox/telegram/server.ts";
+import { inChat } from "./chat.ts";
 import { startCheckedMarketplaces } from "./marketplaces.ts";
 import { freshStore } from "./store.ts";
+import { passTime } from "./time.ts";
 
 const ADMIN = { id: 501, name: "Вера", started: true };
 
@@ -20,11 +25,12 @@ class Rig {
   #opened = 0;
 
   /** `marketplaces` are those whose traffic is checked against their documents. */
-  async start({ env = {}, telegram = true, marketplaces = ["wildberries"] }) {
+  async start({ env = {}, telegram = true, marketplaces = ["wildberries"], floodLimits = false }) {
+    this.floodLimits = floodLimits;
     this.marketplaces = await startCheckedMarketplaces(marketplaces);
     this.models = await startModels();
-    this.telegram = await startTelegram();
-    this.admin = this.telegram.user(ADMIN);
+    this.telegram = await startTelegram({ floodLimits });
+    this.admin = inChat(this.telegram.user(ADMIN));
     this.env = {
       ...(await freshStore()),
       ...this.models.vendorSettings,
@@ -33,6 +39,7 @@ class Rig {
       TELEGRAM_ADMIN_IDS: `${ADMIN.id}`,
       ...this.marketplaces.settings,
       POLL_INTERVAL_SECONDS: "1",
+      UNDO_SECONDS: "0",
       ...env,
     };
     await this.restart();
@@ -46,7 +53,9 @@ class Rig {
         this.log += line;
       },
     });
-    this.service = await startService(parseSettings(this.env), "all", log);
+    const settings = parseSettings(this.env);
+    if (settings.telegram && !this.floodLimits) settings.telegram.speed = 100;
+    this.service = await startService(settings, "all", log);
     this.app = this.service.app;
   }
 
@@ -90,19 +99,25 @@ class Rig {
     await this.app.db.update(replies).set({ stateSince: then, dueAt: then }).where(eq(replies.externalId, item.id));
   }
 
-  /** Waits for the newest message from the bot that has all these texts. */
-  async message(...texts) {
-    const find = () =>
-      this.admin.messages().findLast(({ fromBot, text }) => fromBot && texts.every((part) => text.includes(part)));
-    await expect.poll(find).toBeDefined();
-    return find();
+  /** Makes time pass for everything that is stored. */
+  pass(seconds) {
+    return passTime(this.app.db, seconds);
   }
 
-  /** Waits until this very message has the text. */
-  async shows({ id }, text) {
-    const current = () => this.admin.messages().find((message) => message.id === id);
-    await expect.poll(() => current()?.text).toContain(text);
-    return current();
+  /** A new member: of the admin's workspace, or of the one with this id. */
+  async hire(role, { name = role, shops = null, workspaceId } = {}) {
+    const id = 600 + ++this.#opened;
+    workspaceId ??= await defaultWorkspaceId(this.app.db);
+    await this.app.db.insert(members).values({ id, name, role, workspaceId, shopIds: shops?.map((shop) => shop.id) });
+    return Object.assign(inChat(this.telegram.user({ id, name, started: true })), { workspaceId });
+  }
+
+  message(...texts) {
+    return this.admin.message(...texts);
+  }
+
+  shows(message, text) {
+    return this.admin.shows(message, text);
   }
 }
 
@@ -116,6 +131,8 @@ export function useRig(options = {}) {
     rig.models.calls.length = 0;
     rig.telegram.clearFaults();
     await rig.app.db.delete(shops);
+    await rig.app.db.delete(members).where(eq(members.admin, false));
+    for (const table of [summaries, queuePlaces, prompts]) await rig.app.db.delete(table);
     expect(rig.marketplaces.takeSpecProblems()).toEqual([]);
   });
   return rig;

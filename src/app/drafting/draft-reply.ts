@@ -108,6 +108,6 @@ async function rewrite(app: App, context: ReplyInContext, route: Route, earlier:
     app.db,
     reply,
     { type: "drafted", next: "awaiting_approval" },
-    { revision: { ...revision, requested: true } },
+    { revision, set: { askedIn: reply.askedIn } },
   );
 }

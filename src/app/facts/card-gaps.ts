@@ -6,7 +6,7 @@ import { replies } from "../../db/schema/replies.ts";
 import { products, shops } from "../../db/schema/shops.ts";
 import { rankGaps } from "../../domain/facts/gaps.ts";
 import type { App } from "../app.ts";
-import { shopsOf } from "../inbox/access.ts";
+import { shopsOf } from "../people/access.ts";
 import { DAY } from "../timing.ts";
 
 export const GAP_DAYS = 90;
@@ -28,7 +28,7 @@ export async function cardGaps(app: App, personId: number) {
     .innerJoin(shops, eq(shops.id, replies.shopId))
     .leftJoin(products, productOfReply)
     .leftJoin(facts, and(eq(facts.replyId, replies.id), isNull(facts.removedAt)))
-    .where(and(shopsOf(app, personId), isNotNull(replies.cardGap), gt(replies.writtenAt, inSeconds(-GAP_DAYS * DAY))))
+    .where(and(shopsOf(personId, "see"), isNotNull(replies.cardGap), gt(replies.writtenAt, inSeconds(-GAP_DAYS * DAY))))
     .orderBy(desc(replies.writtenAt))
     .limit(MOST_QUESTIONS);
 

@@ -7,8 +7,8 @@ import { shops } from "../../db/schema/shops.ts";
 import { LONGEST_FACT } from "../../domain/facts/fact.ts";
 import { hasNoDataMarker } from "../../domain/gates/no-data.ts";
 import type { App } from "../app.ts";
-import { shopsOf } from "../inbox/access.ts";
 import type { Outcome } from "../inbox/decisions.ts";
+import { shopsOf } from "../people/access.ts";
 import { authoredBy, expiryOf } from "./remember.ts";
 
 /** A person's act on the version of a fact that their message shows. */
@@ -37,7 +37,7 @@ export type ListedFact = ReturnType<typeof listed>;
 
 /** One page of the facts that a person may see, newest first. Pages count from 0. */
 export async function listFacts(app: App, personId: number, page: number) {
-  const visible = and(shopsOf(app, personId), isNull(facts.removedAt));
+  const visible = and(shopsOf(personId, "decide"), isNull(facts.removedAt));
   const [counted] = await app.db
     .select({ total: count() })
     .from(facts)
@@ -53,7 +53,7 @@ export async function listFacts(app: App, personId: number, page: number) {
 
 /** A fact with its latest changes, newest first. Undefined when the person may not see it. */
 export async function factView(app: App, personId: number, factId: number) {
-  const [found] = await withShop(app.db).where(and(eq(facts.id, factId), shopsOf(app, personId)));
+  const [found] = await withShop(app.db).where(and(eq(facts.id, factId), shopsOf(personId, "decide")));
   if (!found) return undefined;
   const history = await app.db
     .select()
@@ -68,7 +68,7 @@ export type FactView = NonNullable<Awaited<ReturnType<typeof factView>>>;
 function onFact(app: App, act: FactAct, change: (tx: Db, fact: StoredFact) => Promise<Outcome>): Promise<Outcome> {
   return app.db.transaction(async (tx) => {
     const [found] = await withShop(tx)
-      .where(and(eq(facts.id, act.factId), shopsOf(app, act.by.id)))
+      .where(and(eq(facts.id, act.factId), shopsOf(act.by.id, "decide")))
       .for("no key update", { of: facts });
     if (!found) return { refused: "no_access" };
     if (found.fact.version !== act.version || found.fact.removedAt) return { refused: "stale_fact" };

@@ -7,8 +7,8 @@ import { factHistory, facts } from "../../db/schema/facts.ts";
 import { type Fact, factFrom, LONGEST_FACT, shelfLifeDays } from "../../domain/facts/fact.ts";
 import { IN_FLIGHT, isOneOf } from "../../domain/replies/lifecycle.ts";
 import type { App } from "../app.ts";
-import { mayDecide } from "../inbox/access.ts";
 import type { Act, Outcome } from "../inbox/decisions.ts";
+import { shopFor } from "../people/access.ts";
 import { messageOf } from "../replies/buyer-side.ts";
 import { DAY } from "../timing.ts";
 
@@ -42,7 +42,7 @@ export const authoredBy = ({ id, name }: Person) => ({ personId: id, personName:
 export function remember(app: App, { by, replyId, revision }: Act, scope: "product" | "shop"): Promise<Outcome> {
   return app.db.transaction(async (tx) => {
     const found = await findReply(tx, replyId);
-    if (!found || !(await mayDecide(app, tx, by.id, found.shop))) return { refused: "no_access" };
+    if (!found || !(await shopFor(tx, by.id, found.shop.id, "decide"))) return { refused: "no_access" };
     const { shopId, productId, text } = found.reply;
     const answer = found.reply.revision === revision && sellersAnswer(found);
     if (!answer || (scope === "product" && productId === null)) return { refused: "stale" };

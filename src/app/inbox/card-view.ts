@@ -1,9 +1,15 @@
-import { and, desc, eq } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
+import { snoozed, urgent, withPerson } from "../../db/queries/queue.ts";
 import { findReply } from "../../db/queries/replies.ts";
-import { auditEvents, revisions } from "../../db/schema/replies.ts";
+import { replies, revisions } from "../../db/schema/replies.ts";
+import { shops, workspaces } from "../../db/schema/shops.ts";
+import { isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
+import { RISK } from "../../domain/replies/risk.ts";
 import type { App } from "../app.ts";
 import { factFromReply, sellersAnswer } from "../facts/remember.ts";
 import { messageOf } from "../replies/buyer-side.ts";
+import { HOUR } from "../timing.ts";
+import { decidedBy } from "./decisions.ts";
 
 /** Everything that the card of one revision shows. */
 export async function cardView({ db }: App, replyId: number, revision: number) {
@@ -13,20 +19,21 @@ export async function cardView({ db }: App, replyId: number, revision: number) {
     .from(revisions)
     .where(and(eq(revisions.replyId, replyId), eq(revisions.number, revision)));
   if (!found || !draft) return undefined;
-  const [decision] = await db
-    .select({ by: auditEvents.personName })
-    .from(auditEvents)
-    .where(
-      and(
-        eq(auditEvents.replyId, replyId),
-        eq(auditEvents.revision, revision),
-        eq(auditEvents.event, found.reply.state === "dismissed" ? "skipped" : "approved"),
-      ),
-    )
-    .orderBy(desc(auditEvents.id))
-    .limit(1);
-
   const { reply, shop } = found;
+  const [standing] = await db
+    .select({ timeZone: workspaces.timeZone, urgent: urgent.mapWith(Boolean), snoozed: snoozed.mapWith(Boolean) })
+    .from(replies)
+    .innerJoin(shops, eq(shops.id, replies.shopId))
+    .innerJoin(workspaces, eq(workspaces.id, shops.workspaceId))
+    .where(eq(replies.id, replyId));
+  if (!standing) return undefined;
+  const waits = isOneOf(reply.state, WITH_PERSON);
+  const sameRating = and(
+    withPerson,
+    eq(replies.shopId, shop.id),
+    eq(replies.risk, RISK.template),
+    eq(replies.rating, reply.rating ?? 0),
+  );
   const answered = sellersAnswer(found) !== undefined;
   const fact = answered ? await factFromReply(db, replyId) : undefined;
   return {
@@ -44,11 +51,22 @@ export async function cardView({ db }: App, replyId: number, revision: number) {
     correctable: reply.state === "published" && reply.postedEditable && shop.canPublish,
     correcting: reply.correctedText !== null,
     followUp: reply.parentId !== null,
-    decidedBy: decision?.by ?? null,
+    decidedBy: await decidedBy(db, replyId, revision),
+    urgent: waits && standing.urgent,
+    snoozedUntil: standing.snoozed ? reply.snoozedUntil : null,
+    answerBy:
+      waits && reply.kind === "question"
+        ? new Date(reply.writtenAt.getTime() + shop.deadlineHours * HOUR * 1000)
+        : null,
+    /** How many bare ratings with these stars wait for their template's approval, this one included. */
+    sameRatings: waits && reply.risk === RISK.template ? await db.$count(replies, sameRating) : 0,
+    timeZone: standing.timeZone,
+    paused: shop.pausedBy !== null,
+    shopId: shop.id,
     shop: shop.name,
     canPublish: shop.canPublish,
     message: messageOf(found),
-    photos: reply.photos.length,
+    photos: reply.photos,
     draft,
   };
 }

@@ -1,17 +1,23 @@
-import { eq, gt } from "drizzle-orm";
-import { inSeconds, NOW } from "../../db/database.ts";
+import { type Column, eq, type SQL, sql } from "drizzle-orm";
+import { inSeconds } from "../../db/database.ts";
 import { chats } from "../../db/schema/chats.ts";
-import { shops } from "../../db/schema/shops.ts";
-import type { Language } from "../../domain/shops.ts";
+import { workspaces } from "../../db/schema/shops.ts";
 import type { App } from "../app.ts";
 
-export async function languageOf({ db }: App, chatId: number): Promise<Language> {
-  const [chat] = await db.select({ language: chats.language }).from(chats).where(eq(chats.id, chatId));
-  return chat?.language ?? "ru";
+export type ChatSettings = Omit<typeof chats.$inferSelect, "id" | "sendAfter">;
+
+const DEFAULTS: ChatSettings = { language: "ru", pushes: true, reminders: true, quietFrom: null, quietUntil: null };
+
+export async function chatSettings({ db }: App, chatId: number): Promise<ChatSettings> {
+  const [chat] = await db.select().from(chats).where(eq(chats.id, chatId));
+  return chat ?? DEFAULTS;
 }
 
-export async function setLanguage({ db }: App, id: number, language: Language): Promise<void> {
-  await db.insert(chats).values({ id, language }).onConflictDoUpdate({ target: chats.id, set: { language } });
+export async function changeChat({ db }: App, id: number, set: Partial<ChatSettings>): Promise<void> {
+  await db
+    .insert(chats)
+    .values({ id, ...set })
+    .onConflictDoUpdate({ target: chats.id, set });
 }
 
 /** Holds the chat's messages back for a time; zero lets them go. They stay due meanwhile. */
@@ -20,12 +26,15 @@ export async function holdChat({ db }: App, id: number, seconds: number): Promis
   await db.insert(chats).values({ id, sendAfter }).onConflictDoUpdate({ target: chats.id, set: { sendAfter } });
 }
 
-/** The chats that get cards, less those that are held back. */
-export async function openChats({ db, options }: App): Promise<number[]> {
-  const [groups, held] = await Promise.all([
-    db.selectDistinct({ id: shops.chatId }).from(shops),
-    db.select({ id: chats.id }).from(chats).where(gt(chats.sendAfter, NOW)),
-  ]);
-  const all = [...options.adminIds, ...groups.flatMap(({ id }) => id ?? [])];
-  return all.filter((id) => !held.some((chat) => chat.id === id));
+/** The condition for a chat that is not held back and, if `only` is given, is that one. */
+export function writable(chatId: Column | SQL, only?: number): SQL {
+  const notHeld = sql`not exists (select from ${chats} held where held.id = ${chatId} and held.send_after > now())`;
+  return only === undefined ? notHeld : sql`${chatId} = ${only} and ${notHeld}`;
 }
+
+/** The hour on the clock of the joined `workspaces` row. */
+export const localHour = sql`extract(hour from now() at time zone ${workspaces.timeZone})::int`;
+
+/** Whether the left-joined `chats` row is in its quiet hours, which may run through midnight. */
+export const quietNow = sql<boolean>`coalesce(
+  (${localHour} - ${chats.quietFrom} + 24) % 24 < (${chats.quietUntil} - ${chats.quietFrom} + 24) % 24, false)`;

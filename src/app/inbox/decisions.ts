@@ -1,18 +1,20 @@
-import { eq } from "drizzle-orm";
-import type { Db } from "../../db/database.ts";
+import { and, desc, eq, inArray, sql } from "drizzle-orm";
+import { type Db, inSeconds } from "../../db/database.ts";
 import { applyEvent, lockReply, type Person, reissued } from "../../db/queries/apply-event.ts";
 import { doubtFacts, factsAbout, redraftQuestions } from "../../db/queries/facts.ts";
 import { findReply, type ReplyInContext } from "../../db/queries/replies.ts";
 import { facts } from "../../db/schema/facts.ts";
-import type { Revision } from "../../db/schema/replies.ts";
+import { auditEvents, type Revision, replies } from "../../db/schema/replies.ts";
 import { groundsIn } from "../../domain/facts/fact.ts";
 import { checkReply } from "../../domain/gates/check-reply.ts";
 import { draftLength, lastingFlags, unpublishable } from "../../domain/replies/draft.ts";
-import { isOneOf, type ReplyEvent, type State, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
+import { IN_FLIGHT, isOneOf, type ReplyEvent, type State, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
 import { withoutGreeting } from "../../domain/text/greeting.ts";
 import type { App } from "../app.ts";
+import { shopFor } from "../people/access.ts";
 import { messageOf } from "../replies/buyer-side.ts";
-import { mayDecide } from "./access.ts";
+import { HOUR } from "../timing.ts";
+import { colleagueTyping } from "./prompts.ts";
 
 export type { Person };
 
@@ -21,6 +23,8 @@ export interface Act {
   by: Person;
   replyId: number;
   revision: number;
+  /** Where they acted, and so where a new card should come. */
+  chatId: number;
 }
 
 export type Refusal =
@@ -34,9 +38,11 @@ export type Refusal =
         | "remembered"
         | "stale_fact"
         | "unchanged"
-        | "not_editable";
+        | "not_editable"
+        | "too_late";
     }
-  | { refused: "moved_on"; state: State }
+  | { refused: "moved_on"; state: State; by: string | null }
+  | { refused: "taken"; by: string }
   | { refused: "length"; min: number; max: number };
 
 export type Outcome = Refusal | { refused?: undefined };
@@ -45,6 +51,23 @@ export const LONGEST_INSTRUCTION = 500;
 
 /** A published reply can be edited too, which starts a correction. */
 const EDITABLE: readonly State[] = [...WITH_PERSON, "published"];
+
+/** Who approved or skipped this revision, unless that has been taken back. Null when no person did. */
+export async function decidedBy(db: Db, replyId: number, revision: number): Promise<string | null> {
+  const [last] = await db
+    .select({ event: auditEvents.event, by: auditEvents.personName })
+    .from(auditEvents)
+    .where(
+      and(
+        eq(auditEvents.replyId, replyId),
+        eq(auditEvents.revision, revision),
+        inArray(auditEvents.event, ["approved", "skipped", "undone"]),
+      ),
+    )
+    .orderBy(desc(auditEvents.id))
+    .limit(1);
+  return last && last.event !== "undone" ? last.by : null;
+}
 
 type Shown = ReplyInContext & { revision: Revision };
 
@@ -58,10 +81,14 @@ function onShown<Result>(
   return app.db.transaction(async (tx) => {
     await lockReply(tx, act.replyId);
     const found = await findReply(tx, act.replyId);
-    if (!found || !(await mayDecide(app, tx, act.by.id, found.shop))) return { refused: "no_access" };
+    if (!found || !(await shopFor(tx, act.by.id, found.shop.id, "decide"))) return { refused: "no_access" };
     const { reply, revision } = found;
     if (!revision || reply.revision !== act.revision) return { refused: "stale" };
-    if (!isOneOf(reply.state, states)) return { refused: "moved_on", state: reply.state };
+    if (!isOneOf(reply.state, states)) {
+      return { refused: "moved_on", state: reply.state, by: await decidedBy(tx, reply.id, reply.revision) };
+    }
+    const colleague = reply.state !== "approved" && (await colleagueTyping(tx, act.by.id, reply));
+    if (colleague) return { refused: "taken", by: colleague };
     return decide(tx, { ...found, revision });
   });
 }
@@ -76,24 +103,54 @@ function refuseText(text: string, shown: Shown): Refusal | undefined {
   return fault ? { refused: fault } : undefined;
 }
 
-export async function approve(app: App, act: Act): Promise<Outcome> {
-  const outcome = await onShown<Refusal | { shopId: number }>(app, act, WITH_PERSON, async (tx, shown) => {
+/** The reply waits a few seconds before it is sent, in which `undo` takes it back. */
+export function approve(app: App, act: Act): Promise<Outcome> {
+  return onShown<Outcome>(app, act, WITH_PERSON, async (tx, shown) => {
     const { reply, revision, shop } = shown;
     if (revision.text === null) return { refused: "no_draft" };
     if (!shop.canPublish) return { refused: "drafts_only" };
     const refusal = refuseText(revision.text, shown);
     if (refusal) return refusal;
-    await applyEvent(tx, reply, { type: "approved", revision: act.revision }, { by: act.by });
+    await applyEvent(
+      tx,
+      reply,
+      { type: "approved", revision: act.revision },
+      { by: act.by, sendInSeconds: app.options.undoSeconds },
+    );
     if (reply.correctedText !== null) {
       // The answer that was wrong for this buyer must not go on being given to others.
       const doubted = await doubtFacts(tx, eq(facts.replyId, reply.id), withoutGreeting(revision.text));
       for (const fact of doubted) await redraftQuestions(tx, fact, true);
     }
-    return { shopId: shop.id };
+    return {};
   });
-  if (!("shopId" in outcome)) return outcome;
-  app.wake("publish", outcome.shopId);
-  return {};
+}
+
+/** Works until sending begins, which a pause or a slow marketplace may put off. */
+export async function undo(app: App, act: Act): Promise<Outcome> {
+  const outcome = await onShown<Outcome>(app, act, ["approved"], async (tx, { reply }) => {
+    await applyEvent(tx, reply, { type: "undone", revision: act.revision }, { by: act.by });
+    return {};
+  });
+  const sent = outcome.refused === "moved_on" && isOneOf(outcome.state, [...IN_FLIGHT, "published"]);
+  return sent ? { refused: "too_late" } : outcome;
+}
+
+export const SNOOZES = ["hour", "hours", "morning"] as const;
+const SNOOZE_HOURS = { hour: 1, hours: 4 };
+const MORNING_HOUR = 9;
+
+export function snooze(app: App, act: Act, until: (typeof SNOOZES)[number], timeZone: string): Promise<Outcome> {
+  const morning = sql`make_interval(hours => ${MORNING_HOUR})`;
+  const end =
+    until === "morning"
+      ? sql`(date_trunc('day', now() at time zone ${timeZone} - ${morning}) + interval '1 day' + ${morning}) at time zone ${timeZone}`
+      : inSeconds(SNOOZE_HOURS[until] * HOUR);
+  return onShown(app, act, WITH_PERSON, async (tx, { reply }) => {
+    await applyEvent(tx, reply, { type: "snoozed", revision: act.revision }, { by: act.by });
+    await tx.update(replies).set({ snoozedUntil: end }).where(eq(replies.id, reply.id));
+    return {};
+  });
 }
 
 export function skip(app: App, act: Act): Promise<Outcome> {
@@ -105,8 +162,8 @@ export function skip(app: App, act: Act): Promise<Outcome> {
 
 export function reopen(app: App, act: Act): Promise<Outcome> {
   return onShown(app, act, ["dismissed"], async (tx, { reply, revision: skipped }) => {
-    const revision = { ...reissued(skipped, skipped.flags), requested: true };
-    await applyEvent(tx, reply, { type: "reopened", revision: act.revision }, { by: act.by, revision });
+    const details = { by: act.by, revision: reissued(skipped, skipped.flags), set: { askedIn: act.chatId } };
+    await applyEvent(tx, reply, { type: "reopened", revision: act.revision }, details);
     return {};
   });
 }
@@ -132,12 +189,12 @@ export function edit(app: App, act: Act, text: string): Promise<Outcome> {
     const classification = reply.classification ?? undefined;
     const findings = checkReply({ reply: text, message: messageOf(shown), facts: grounds, classification });
     const flags = [...(reply.state === "published" ? [] : lastingFlags(shown.revision.flags)), ...findings];
-    const revision = { text, flags, source: "person", model: null, fromPerson: true, requested: true } as const;
+    const revision = { text, flags, source: "person", model: null, fromPerson: true } as const;
     const event: ReplyEvent =
       reply.state === "published"
         ? { type: "correction_typed", revision: act.revision, published: reply.postedText ?? "" }
         : { type: "edited", revision: act.revision };
-    await applyEvent(tx, reply, event, { by: act.by, revision });
+    await applyEvent(tx, reply, event, { by: act.by, revision, set: { askedIn: act.chatId } });
     return {};
   });
 }
@@ -150,7 +207,7 @@ export async function requestRewrite(app: App, act: Act, instruction: string): P
       tx,
       reply,
       { type: "rewrite_requested", revision: act.revision },
-      { by: act.by, set: { instruction } },
+      { by: act.by, set: { instruction, askedIn: act.chatId } },
     );
     return {};
   });

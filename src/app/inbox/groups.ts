@@ -1,29 +1,30 @@
-import { and, asc, eq, sql } from "drizzle-orm";
+import { and, eq, ne } from "drizzle-orm";
 import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
-import { cards, chats, pendingEdits } from "../../db/schema/chats.ts";
+import { cards, chats, prompts } from "../../db/schema/chats.ts";
+import { replies } from "../../db/schema/replies.ts";
 import { shops } from "../../db/schema/shops.ts";
 import type { App } from "../app.ts";
-import { shopsOf } from "./access.ts";
-import { holdChat, languageOf, setLanguage } from "./chats.ts";
+import { type Member, shopsOf } from "../people/access.ts";
+import type { Destination } from "./announcements.ts";
+import { changeChat, chatSettings, holdChat } from "./chats.ts";
 
-export function shopChats(app: App, personId: number) {
-  return app.db
-    .select({ id: shops.id, name: shops.name, chatId: shops.chatId })
-    .from(shops)
-    .where(shopsOf(app, personId))
-    .orderBy(asc(shops.id));
+const NO_GROUP = { chatId: null, topicId: 0 };
+
+/** Whether a group gets the cards of another workspace, whose it then is to set up. */
+export async function servesOthers({ db }: App, { workspaceId }: Member, chatId: number): Promise<boolean> {
+  return (await db.$count(shops, and(eq(shops.chatId, chatId), ne(shops.workspaceId, workspaceId)))) > 0;
 }
 
-/** Sends a shop's cards to a group, in this person's language, or back to private chats when `chatId` is null. */
-export async function moveCards(app: App, personId: number, shopId: number, chatId: number | null): Promise<boolean> {
+/** Sends a shop's cards to a group, in this person's language, or with null back to private chats. */
+export async function moveCards(app: App, personId: number, shopId: number, to: Destination | null): Promise<boolean> {
   const [moved] = await app.db
     .update(shops)
-    .set({ chatId })
-    .where(and(eq(shops.id, shopId), shopsOf(app, personId)))
+    .set(to ?? NO_GROUP)
+    .where(and(eq(shops.id, shopId), shopsOf(personId, "manage")))
     .returning({ id: shops.id });
-  if (moved && chatId !== null) {
-    await setLanguage(app, chatId, await languageOf(app, personId));
-    await holdChat(app, chatId, 0);
+  if (moved && to) {
+    await changeChat(app, to.chatId, { language: (await chatSettings(app, personId)).language });
+    await holdChat(app, to.chatId, 0);
     await resolveAlerts(app.db, shopId, ["group_lost"]);
   }
   return moved !== undefined;
@@ -33,24 +34,28 @@ export async function moveCards(app: App, personId: number, shopId: number, chat
 export function followMigration({ db }: App, from: number, to: number): Promise<void> {
   return db.transaction(async (tx) => {
     await tx.update(shops).set({ chatId: to }).where(eq(shops.chatId, from));
+    await tx.update(replies).set({ askedIn: to }).where(eq(replies.askedIn, from));
+    const [settings] = await tx.select().from(chats).where(eq(chats.id, from));
     await tx
       .insert(chats)
-      .values({ id: to, language: sql`coalesce((select language from ${chats} where id = ${from}), 'ru')` })
+      .values({ ...settings, id: to })
       .onConflictDoNothing();
     await tx.delete(cards).where(eq(cards.chatId, from));
-    await tx.delete(pendingEdits).where(eq(pendingEdits.chatId, from));
+    await tx.delete(prompts).where(eq(prompts.chatId, from));
   });
 }
 
-/** The bot can no longer write to this group, so its shops' cards go back to the owners, who are told why. */
-export function loseGroup({ db }: App, chatId: number): Promise<void> {
+/** The bot can no longer write to this group, or this topic in it, so its cards go back to private chats. */
+export function loseGroup({ db }: App, chatId: number, topicId?: number): Promise<void> {
   return db.transaction(async (tx) => {
     const orphans = await tx
       .update(shops)
-      .set({ chatId: null })
-      .where(eq(shops.chatId, chatId))
+      .set(NO_GROUP)
+      .where(and(eq(shops.chatId, chatId), topicId ? eq(shops.topicId, topicId) : undefined))
       .returning({ id: shops.id });
     for (const { id } of orphans) await raiseAlert(tx, id, "group_lost");
+    if (topicId) return;
+    await tx.update(replies).set({ askedIn: null }).where(eq(replies.askedIn, chatId));
     await tx.delete(cards).where(eq(cards.chatId, chatId));
   });
 }

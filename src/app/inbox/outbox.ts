@@ -1,119 +1,156 @@
-import { and, asc, desc, eq, inArray, isNotNull, isNull, lt, not, notExists, or } from "drizzle-orm";
+import { and, eq, isNotNull, isNull, lt, not, notExists, or, sql } from "drizzle-orm";
 import { NOW } from "../../db/database.ts";
 import { lockReply } from "../../db/queries/apply-event.ts";
-import { currentRevision } from "../../db/queries/replies.ts";
-import { alertDeliveries, cards, doubtDeliveries } from "../../db/schema/chats.ts";
+import { withPerson } from "../../db/queries/queue.ts";
+import { alertDeliveries, cards, chats, doubtDeliveries, notices } from "../../db/schema/chats.ts";
 import { facts } from "../../db/schema/facts.ts";
-import { replies, revisions } from "../../db/schema/replies.ts";
-import { alerts, shops } from "../../db/schema/shops.ts";
-import type { MarketplaceName } from "../../domain/marketplace.ts";
-import { WITH_PERSON } from "../../domain/replies/lifecycle.ts";
-import type { AlertTopic } from "../../domain/shops.ts";
+import { members } from "../../db/schema/people.ts";
+import { replies } from "../../db/schema/replies.ts";
+import { alerts, shops, workspaces } from "../../db/schema/shops.ts";
 import type { App } from "../app.ts";
-import { shopsOf, shopsShownIn } from "./access.ts";
+import { memberMay } from "../people/access.ts";
+import { cardsToPush, summariesDue } from "./announcements.ts";
+import { quietNow, writable } from "./chats.ts";
+import { owedNextItem } from "./queue.ts";
 
-// Nothing is queued for Telegram. What a chat is owed follows from comparing what it was shown with what is true now,
-// so a message cannot be lost, and several changes merge into one edit.
+// Cards are not queued for Telegram. What a chat is owed follows from comparing what it was shown with what is true
+// now, so a message cannot be lost, and several changes merge into one edit.
 
-export interface OwedCard {
-  type: "card";
-  replyId: number;
-  revision: number;
-  /** Set when an existing message is to be edited. */
-  messageId?: number;
+/** The version of a card that a person has just tapped, and that must show the result at once. */
+export const TAPPED = -1;
+
+function tagged<const Tag, Row>(tag: Tag, find: (app: App, only?: number) => PromiseLike<Row[]>) {
+  return async (app: App, only?: number) => (await find(app, only)).map((row) => ({ ...row, ...tag }));
 }
 
-export interface OwedAlert {
-  type: "alert";
-  alertId: number;
-  topic: AlertTopic;
-  resolved: boolean;
-  shop: string;
-  marketplace: MarketplaceName;
-  tokenExpiresAt: Date | null;
+const outdated = tagged({ type: "edit" }, outdatedCards);
+const pushes = tagged({ type: "card" }, cardsToPush);
+
+/** Each gives at most a row for each chat or topic. */
+const AWAITED = [tagged({ type: "card" }, askedCards), tagged({ type: "next" }, owedNextItem)];
+const NEWS = [
+  tagged({ type: "alert" }, untoldAlerts),
+  tagged({ type: "notice" }, unsentNotices),
+  tagged({ type: "summary" }, summariesDue),
+  tagged({ type: "doubt" }, unaskedDoubts),
+];
+
+type Source = typeof outdated | typeof pushes | (typeof AWAITED)[number] | (typeof NEWS)[number];
+export type Owed = Awaited<ReturnType<Source>>[number];
+
+/** The number of queries does not grow with the number of chats. */
+export async function chatsOwed(app: App): Promise<number[]> {
+  const owed = await Promise.all([outdated, pushes, ...AWAITED, ...NEWS].map((source) => source(app)));
+  return [...new Set(owed.flat().map(({ chatId }) => chatId))];
 }
 
-/** A fact to confirm, because what it rests on has changed. */
-export interface OwedDoubt {
-  type: "doubt";
-  factId: number;
+/** What a person in this chat is waiting for, having just tapped or typed. */
+export async function nextAwaited(app: App, chatId: number): Promise<Owed | undefined> {
+  const [edit] = await outdated(app, chatId);
+  return edit?.shownVersion === TAPPED ? edit : firstOf(app, chatId, AWAITED);
 }
 
-/** The most pressing message that the chat is owed: what its person is waiting for comes before news. */
-export async function nextOwed(app: App, chatId: number): Promise<OwedCard | OwedAlert | OwedDoubt | undefined> {
-  const fresh = await unshownCard(app, chatId);
-  if (fresh?.requested) return fresh;
-  return (
-    (await outdatedCard(app, chatId)) ?? (await untoldAlert(app, chatId)) ?? (await unaskedDoubt(app, chatId)) ?? fresh
-  );
+/** The most pressing of the rest: an urgent card, then news, and status edits last. */
+export function nextUnasked(app: App, chatId: number): Promise<Owed | undefined> {
+  return firstOf(app, chatId, [pushes, ...NEWS, outdated]);
 }
 
-async function unshownCard(app: App, chatId: number) {
-  const { db } = app;
+async function firstOf(app: App, chatId: number, sources: readonly Source[]): Promise<Owed | undefined> {
+  for (const source of sources) {
+    const [owed] = await source(app, chatId);
+    if (owed) return owed;
+  }
+  return undefined;
+}
+
+function askedCards({ db }: App, only?: number) {
   const shown = db
     .select({ replyId: cards.replyId })
     .from(cards)
-    .where(and(eq(cards.replyId, replies.id), eq(cards.chatId, chatId), eq(cards.revision, replies.revision)));
-  const [card] = await db
-    .select({ replyId: replies.id, revision: replies.revision, requested: revisions.requested })
+    .where(and(eq(cards.replyId, replies.id), eq(cards.chatId, replies.askedIn), eq(cards.revision, replies.revision)));
+  return db
+    .selectDistinctOn([replies.askedIn], {
+      chatId: sql`${replies.askedIn}`.mapWith(Number),
+      topicId: sql`case when ${shops.chatId} = ${replies.askedIn} then ${shops.topicId} else 0 end`.mapWith(Number),
+      replyId: replies.id,
+      revision: replies.revision,
+    })
     .from(replies)
-    .innerJoin(revisions, currentRevision)
-    .innerJoin(shops, and(eq(shops.id, replies.shopId), shopsShownIn(app, chatId)))
-    .where(and(inArray(replies.state, WITH_PERSON), notExists(shown)))
-    .orderBy(desc(revisions.requested), asc(replies.id))
-    .limit(1);
-  return card && ({ type: "card", ...card } as const);
+    .innerJoin(shops, eq(shops.id, replies.shopId))
+    .where(and(isNotNull(replies.askedIn), withPerson, notExists(shown), writable(replies.askedIn, only)));
 }
 
-async function outdatedCard({ db }: App, chatId: number): Promise<OwedCard | undefined> {
-  const [card] = await db
-    .select({ replyId: cards.replyId, revision: cards.revision, messageId: cards.messageId })
+function outdatedCards({ db }: App, only?: number) {
+  const { chatId, messageId, replyId, revision, shownVersion } = cards;
+  return db
+    .selectDistinctOn([chatId], { chatId, messageId, replyId, revision, shownVersion })
     .from(cards)
-    .where(and(eq(cards.chatId, chatId), lt(cards.shownVersion, cards.wantedVersion)))
-    .orderBy(asc(cards.shownVersion))
-    .limit(1);
-  return card && { type: "card", ...card };
+    .where(and(lt(shownVersion, cards.wantedVersion), writable(chatId, only)))
+    .orderBy(chatId, sql`${shownVersion} = ${TAPPED} desc`, sql`${messageId} desc`);
 }
 
-async function untoldAlert(app: App, chatId: number): Promise<OwedAlert | undefined> {
-  const [alert] = await app.db
-    .select({
+function untoldAlerts({ db }: App, only?: number) {
+  return db
+    .selectDistinctOn([members.id], {
+      chatId: members.id,
       alertId: alerts.id,
       topic: alerts.topic,
       resolved: isNotNull(alerts.resolvedAt).mapWith(Boolean),
+      shopId: shops.id,
       shop: shops.name,
-      marketplace: shops.marketplace,
       tokenExpiresAt: shops.tokenExpiresAt,
+      timeZone: workspaces.timeZone,
+      quiet: quietNow,
     })
     .from(alerts)
-    .innerJoin(shops, and(eq(shops.id, alerts.shopId), shopsOf(app, chatId)))
-    .leftJoin(alertDeliveries, and(eq(alertDeliveries.alertId, alerts.id), eq(alertDeliveries.chatId, chatId)))
+    .innerJoin(shops, eq(shops.id, alerts.shopId))
+    .innerJoin(members, memberMay("manage"))
+    .innerJoin(workspaces, eq(workspaces.id, members.workspaceId))
+    .leftJoin(chats, eq(chats.id, members.id))
+    .leftJoin(alertDeliveries, and(eq(alertDeliveries.alertId, alerts.id), eq(alertDeliveries.chatId, members.id)))
     .where(
-      or(
-        and(isNull(alerts.resolvedAt), isNull(alertDeliveries.alertId)),
-        and(isNotNull(alerts.resolvedAt), not(alertDeliveries.resolved)),
+      and(
+        or(
+          and(isNull(alerts.resolvedAt), isNull(alertDeliveries.alertId)),
+          and(isNotNull(alerts.resolvedAt), not(alertDeliveries.resolved)),
+        ),
+        writable(members.id, only),
       ),
     )
-    .orderBy(asc(alerts.id))
-    .limit(1);
-  return alert && { type: "alert", ...alert };
+    .orderBy(members.id, alerts.id);
 }
 
-async function unaskedDoubt(app: App, chatId: number): Promise<OwedDoubt | undefined> {
-  const [fact] = await app.db
-    .select({ factId: facts.id })
+function unsentNotices({ db }: App, only?: number) {
+  const { personId, id, kind, content } = notices;
+  return db
+    .selectDistinctOn([personId], { chatId: personId, noticeId: id, kind, content })
+    .from(notices)
+    .innerJoin(members, eq(members.id, personId))
+    .innerJoin(workspaces, eq(workspaces.id, members.workspaceId))
+    .leftJoin(chats, eq(chats.id, personId))
+    .where(and(isNull(notices.sentAt), or(notices.urgent.getSQL(), not(quietNow)), writable(personId, only)))
+    .orderBy(personId, id);
+}
+
+/** Facts to confirm, because what they rest on has changed. */
+function unaskedDoubts({ db }: App, only?: number) {
+  return db
+    .selectDistinctOn([members.id], { chatId: members.id, factId: facts.id })
     .from(facts)
-    .innerJoin(shops, and(eq(shops.id, facts.shopId), shopsOf(app, chatId)))
-    .leftJoin(doubtDeliveries, and(eq(doubtDeliveries.factId, facts.id), eq(doubtDeliveries.chatId, chatId)))
+    .innerJoin(shops, eq(shops.id, facts.shopId))
+    .innerJoin(members, memberMay("manage"))
+    .innerJoin(workspaces, eq(workspaces.id, members.workspaceId))
+    .leftJoin(chats, eq(chats.id, members.id))
+    .leftJoin(doubtDeliveries, and(eq(doubtDeliveries.factId, facts.id), eq(doubtDeliveries.chatId, members.id)))
     .where(
       and(
         isNotNull(facts.doubtedAt),
         isNull(facts.removedAt),
         or(isNull(doubtDeliveries.askedAt), lt(doubtDeliveries.askedAt, facts.doubtedAt)),
+        not(quietNow),
+        writable(members.id, only),
       ),
-    )
-    .limit(1);
-  return fact && { type: "doubt", ...fact };
+    );
 }
 
 export interface CardMessage {
@@ -123,33 +160,34 @@ export interface CardMessage {
   revision: number;
 }
 
-/** Records what a message now shows. A version of -1 asks for the message to be drawn again. */
+/** Records which version of its reply a message now shows. */
 export function recordCard({ db }: App, card: CardMessage, shownVersion: number): Promise<void> {
   return db.transaction(async (tx) => {
     // The lock keeps an event from slipping in between reading the version and storing the card.
     const reply = await lockReply(tx, card.replyId);
     if (!reply) return;
-    const versions = { shownVersion, wantedVersion: reply.version };
+    const { chatId, messageId, replyId, revision } = card;
+    const shows = { replyId, revision, shownVersion, wantedVersion: reply.version };
     await tx
       .insert(cards)
-      .values({ ...card, ...versions })
-      .onConflictDoUpdate({ target: [cards.chatId, cards.messageId], set: { ...card, ...versions } });
+      .values({ chatId, messageId, ...shows })
+      .onConflictDoUpdate({ target: [cards.chatId, cards.messageId], set: shows });
   });
 }
 
-/** For a message that no longer exists. If its reply still waits, the chat is owed a new card. */
+/** For a message that no longer exists. If its reply still waits, the chat may be owed a new card. */
 export async function forgetCard({ db }: App, chatId: number, messageId: number): Promise<void> {
   await db.delete(cards).where(and(eq(cards.chatId, chatId), eq(cards.messageId, messageId)));
 }
 
-export async function recordAlert({ db }: App, chatId: number, { alertId, resolved }: OwedAlert): Promise<void> {
+export async function recordAlert({ db }: App, chatId: number, alertId: number, resolved: boolean): Promise<void> {
   await db
     .insert(alertDeliveries)
     .values({ alertId, chatId, resolved })
     .onConflictDoUpdate({ target: [alertDeliveries.alertId, alertDeliveries.chatId], set: { resolved } });
 }
 
-export async function recordDoubt({ db }: App, chatId: number, { factId }: OwedDoubt): Promise<void> {
+export async function recordDoubt({ db }: App, chatId: number, factId: number): Promise<void> {
   await db
     .insert(doubtDeliveries)
     .values({ factId, chatId })

@@ -2,7 +2,7 @@ import { and, desc, eq, isNotNull } from "drizzle-orm";
 import { replies } from "../../db/schema/replies.ts";
 import { shops } from "../../db/schema/shops.ts";
 import type { App } from "../app.ts";
-import { shopsOf } from "./access.ts";
+import { shopsOf } from "../people/access.ts";
 
 export const RECENT_PER_PAGE = 8;
 
@@ -11,7 +11,7 @@ export async function recentReplies(app: App, personId: number, page: number) {
   const rows = await app.db
     .select({ reply: replies, shop: shops.name })
     .from(replies)
-    .innerJoin(shops, and(eq(shops.id, replies.shopId), shopsOf(app, personId)))
+    .innerJoin(shops, and(eq(shops.id, replies.shopId), shopsOf(personId, "decide")))
     .where(and(eq(replies.state, "published"), isNotNull(replies.approvedAt)))
     .orderBy(desc(replies.approvedAt))
     .limit(RECENT_PER_PAGE + 1)

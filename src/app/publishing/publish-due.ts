@@ -27,7 +27,7 @@ async function publishFeed(app: App, shop: Shop, feed: Feed): Promise<void> {
     await recoverAttempts(app, feed);
     const marketplace = connect(app, shop);
     const read = await readBack(app, marketplace, feed);
-    const sent = await sendApproved(app, marketplace, shop, feed);
+    const sent = shop.pausedBy === null && (await sendApproved(app, marketplace, shop, feed));
     if (feed.publishFailures > 0) await app.db.update(feeds).set({ publishFailures: 0 }).where(thisFeed);
     if (read || sent) app.wake("publish", shop.id);
   } catch (error) {

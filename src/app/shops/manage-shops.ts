@@ -2,13 +2,15 @@ import { and, asc, count, eq, inArray, isNull, min, sql } from "drizzle-orm";
 import { type Db, NOW } from "../../db/database.ts";
 import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
 import { replies } from "../../db/schema/replies.ts";
-import { alerts, feeds, type Shop, shops, workspaces } from "../../db/schema/shops.ts";
+import { alerts, feeds, type Shop, shops } from "../../db/schema/shops.ts";
 import { type MarketplaceName, MESSAGE_KINDS } from "../../domain/marketplace.ts";
 import type { Mode } from "../../domain/shops.ts";
 import { UserError } from "../../domain/user-error.ts";
 import type { Access } from "../../marketplaces/marketplace.ts";
 import { ADAPTERS } from "../../marketplaces/registry.ts";
 import type { App } from "../app.ts";
+import { shopsOf } from "../people/access.ts";
+import { defaultWorkspaceId } from "../people/workspaces.ts";
 import { connectionTo } from "./connect.ts";
 
 export interface Credentials {
@@ -23,13 +25,6 @@ export interface NewShop {
   backlog: "all" | "none";
   /** Absent for a shop fed by files. */
   credentials?: Credentials;
-}
-
-export async function defaultWorkspaceId(db: Db): Promise<number> {
-  const [found] = await db.select({ id: workspaces.id }).from(workspaces).where(eq(workspaces.isDefault, true));
-  if (found) return found.id;
-  await db.insert(workspaces).values({ name: "default", isDefault: true }).onConflictDoNothing();
-  return defaultWorkspaceId(db);
 }
 
 export async function findShop(db: Db, name: string): Promise<Shop> {
@@ -115,13 +110,10 @@ export async function setArchivedRatings(app: App, name: string, archivedRatings
   await app.db.update(shops).set({ archivedRatings }).where(eq(shops.id, shop.id));
 }
 
-/** The default workspace's shops, with how many replies stand in each state. */
-export async function listShops({ db }: App) {
-  const all = await db
-    .select()
-    .from(shops)
-    .where(eq(shops.workspaceId, await defaultWorkspaceId(db)))
-    .orderBy(asc(shops.id));
+/** A person's shops, or else the default workspace's, with how many replies stand in each state. */
+export async function listShops({ db }: App, personId?: number) {
+  const which = personId ? shopsOf(personId, "see") : eq(shops.workspaceId, await defaultWorkspaceId(db));
+  const all = await db.select().from(shops).where(which).orderBy(asc(shops.id));
   const ids = all.map((shop) => shop.id);
   const [counts, polls, open] = await Promise.all([
     db
@@ -135,7 +127,9 @@ export async function listShops({ db }: App) {
       .groupBy(feeds.shopId),
     db.select().from(alerts).where(isNull(alerts.resolvedAt)),
   ]);
-  return all.map(({ id, name, marketplace, mode, tokenExpiresAt }) => ({
+  return all.map(({ id, name, marketplace, mode, tokenExpiresAt, pausedBy }) => ({
+    id,
+    paused: pausedBy !== null,
     name,
     marketplace,
     mode,

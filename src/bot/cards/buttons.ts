@@ -1,41 +1,74 @@
-import { InlineKeyboard } from "grammy";
+import type { InlineKeyboard } from "grammy";
 import { z } from "zod";
 import type { CardView } from "../../app/inbox/card-view.ts";
+import { SNOOZES } from "../../app/inbox/decisions.ts";
 import { isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
+import { type Button, defineButton, wholeNumber } from "../actions.ts";
 import type { Messages } from "../messages/index.ts";
-import { wholeNumber } from "../taps.ts";
+import { keyboard } from "../screen.ts";
 
-const ACTIONS = ["publish", "edit", "rewrite", "skip", "reopen", "keepForProduct", "keepForShop", "open"] as const;
+export type CardButton = Button<[replyId: number, revision: number]>;
+
+const onCard = (name: string) => ({ name, permission: "decide", where: "anywhere" }) as const;
+const cardButton = (name: string): CardButton => defineButton(onCard(name), wholeNumber, wholeNumber);
+
+export const CARD = {
+  publish: cardButton("publish"),
+  undo: cardButton("undo"),
+  edit: cardButton("edit"),
+  rewrite: cardButton("rewrite"),
+  skip: cardButton("skip"),
+  reopen: cardButton("reopen"),
+  keepForProduct: cardButton("keepForProduct"),
+  keepForShop: cardButton("keepForShop"),
+  later: cardButton("later"),
+  back: cardButton("back"),
+  photos: cardButton("photos"),
+  history: cardButton("history"),
+};
+export const SNOOZE = defineButton(onCard("snooze"), wholeNumber, wholeNumber, z.enum(SNOOZES));
+export const OPEN: CardButton = defineButton({ name: "open", permission: "decide" }, wholeNumber, wholeNumber);
+/** Previews a shop's template for a number of stars, to approve it once for all such ratings. */
+export const TEMPLATE = defineButton(onCard("template"), wholeNumber, wholeNumber);
+
 const SENT_BEFORE = ["unconfirmed", "refused", "rejected"];
-type Action = (typeof ACTIONS)[number];
-
-const tapSchema = z
-  .tuple([z.enum(ACTIONS), wholeNumber, wholeNumber])
-  .transform(([action, replyId, revision]) => ({ action, replyId, revision }));
-
-export function readTap(data: string) {
-  return tapSchema.safeParse(data.split(":")).data;
-}
-
-export function tapData(action: Action, replyId: number, revision: number): string {
-  return `${action}:${replyId}:${revision}`;
-}
 
 export function cardButtons(t: Messages, view: CardView): InlineKeyboard {
-  const keyboard = new InlineKeyboard([]);
-  const button = (label: string, action: Action) =>
-    InlineKeyboard.text(label, tapData(action, view.replyId, view.revision));
+  const button = (action: keyof typeof CARD, label: string = t.buttons[action]) =>
+    CARD[action].labelled(label, view.replyId, view.revision);
+  if (view.replaced || view.rewriting) return keyboard();
 
-  if (view.replaced) return keyboard;
-  if (view.offer?.forProduct) keyboard.row(button(t.buttons.keepForProduct, "keepForProduct"));
-  if (view.offer) keyboard.row(button(t.buttons.keepForShop, "keepForShop"));
-  if (view.correctable) keyboard.row(button(t.buttons.correct, "edit"));
-  if (view.state === "dismissed") return keyboard.row(button(t.buttons.reopen, "reopen"));
-  if (!isOneOf(view.state, WITH_PERSON)) return keyboard;
-  const skip = button(view.correcting ? t.buttons.leave : t.buttons.skip, "skip");
-  if (view.draft.text === null) return keyboard.row({ ...button(t.buttons.answer, "edit"), style: "primary" }, skip);
+  if (!isOneOf(view.state, WITH_PERSON)) {
+    return keyboard(
+      [view.offer?.forProduct && button("keepForProduct")],
+      [view.offer && button("keepForShop")],
+      [
+        view.state === "approved" && button("undo"),
+        view.correctable && button("edit", t.buttons.correct),
+        view.state === "dismissed" && button("reopen"),
+        button("history"),
+      ],
+    );
+  }
+
+  const skip = button("skip", view.correcting ? t.buttons.leave : t.buttons.skip);
+  const more = [button("later"), view.photos.length > 0 && button("photos"), button("history")];
+  if (view.draft.text === null)
+    return keyboard([{ ...button("edit", t.buttons.answer), style: "primary" }, skip], more);
 
   const label = view.draft.flags.some(({ kind }) => SENT_BEFORE.includes(kind)) ? t.buttons.resend : t.buttons.publish;
-  if (view.canPublish) keyboard.row({ ...button(label, "publish"), style: "success" });
-  return keyboard.row(button(t.buttons.edit, "edit"), button(t.buttons.rewrite, "rewrite"), skip);
+  const stars = view.message.rating ?? 0;
+  return keyboard(
+    [view.canPublish && { ...button("publish", label), style: "success" }],
+    [view.sameRatings > 0 && { ...TEMPLATE.labelled(t.buttons.template(stars), view.shopId, stars), style: "primary" }],
+    [button("edit"), button("rewrite"), skip],
+    more,
+  );
+}
+
+export function snoozeButtons(t: Messages, replyId: number, revision: number): InlineKeyboard {
+  return keyboard(
+    SNOOZES.map((until) => SNOOZE.labelled(t.snoozes[until], replyId, revision, until)),
+    [CARD.back.labelled(t.buttons.back, replyId, revision)],
+  );
 }

@@ -9,9 +9,8 @@ import { IN_FLIGHT, isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.
 import { type Flag, TRIAGE_REASONS } from "../../domain/replies/reasons.ts";
 import { shorten } from "../../domain/text/shorten.ts";
 import type { Messages } from "../messages/index.ts";
-import { day, lines, oneLine } from "../screen.ts";
+import { day, dayAndTime, lines, MESSAGE_LIMIT, oneLine } from "../screen.ts";
 
-const MESSAGE_LIMIT = 4096;
 /** Line breaks, headings and the note on a shortened text. */
 const FRAME = 160;
 const BUYER_WORDS = { least: 200, most: 2000, folded: 400 };
@@ -19,22 +18,26 @@ const LONGEST_QUOTE = 140;
 
 function status(t: Messages, view: CardView): string {
   if (view.rewriting) return t.card.rewriting;
+  if (view.snoozedUntil) return t.card.snoozed(dayAndTime(view.snoozedUntil, view.timeZone));
   if (view.correcting && view.state === "awaiting_approval") return t.card.correcting;
   if (view.state === "needs_attention" && view.draft.flags.some(({ kind }) => kind === "unconfirmed"))
     return t.card.unconfirmed;
-  const state = view.inModeration ? t.card.inModeration : t.states[view.state];
+  const held = view.state === "approved" && view.paused;
+  const state = view.inModeration ? t.card.inModeration : held ? t.card.paused : t.states[view.state];
+  if (view.urgent) return `${t.card.urgent} · ${state}`;
   const decided = view.decidedBy && !isOneOf(view.state, ["received", "drafting", "answered_elsewhere", "withdrawn"]);
   return decided ? `${state} · ${shorten(view.decidedBy ?? "", 40)}` : state;
 }
 
-function heading(t: Messages, { shop, message, photos, followUp }: CardView): string {
+function heading(t: Messages, { shop, message, photos, followUp, answerBy, timeZone }: CardView): string {
   const { rating } = message;
   const about = [
     rating === null ? t.card[message.kind] : "★".repeat(rating) + "☆".repeat(5 - rating),
     // Telegram is a foreign service, so it gets a first name at most.
     greetingName(message.buyerName),
     followUp && t.card.followUp,
-    photos > 0 && t.card.photos(photos),
+    photos.length > 0 && t.card.photos(photos.length),
+    answerBy && t.card.answerBy(dayAndTime(answerBy, timeZone)),
   ];
   return [
     `${shop} · ${MARKETPLACE_TITLES[message.marketplace]}`,
@@ -88,19 +91,20 @@ function replyQuote(t: Messages, { state, draft, postedText, canPublish }: CardV
   ]);
 }
 
-function reasonLine(t: Messages, { kind, quote }: Flag): string {
+export function reasonLine(t: Messages, { kind, quote }: Flag): string {
   const fromBuyer =
     kind === "needs_person" || kind === "maybe_answered" || TRIAGE_REASONS.some((reason) => reason === kind);
   const evidence = oneLine(fromBuyer ? hideContacts(quote) : quote, LONGEST_QUOTE);
   return `• ${t.reasons[kind]}${evidence && `: «${evidence}»`}`;
 }
 
-function footnote(t: Messages, { offer, fact, correcting, state, message }: CardView): string {
+function footnote(t: Messages, { offer, fact, correcting, state, message, sameRatings, timeZone }: CardView): string {
+  if (sameRatings > 0) return t.card.sameRatings(sameRatings);
   if (correcting && state === "needs_attention" && message.marketplace === "ozon") return t.card.mayBeDeleted;
   if (correcting && isOneOf(state, WITH_PERSON)) return t.corrections[message.marketplace];
   if (!fact) return offer ? t.facts.offer : "";
   const kept = fact.productId === null ? t.facts.keptForShop : t.facts.keptForProduct;
-  return fact.expiresAt ? `${kept}\n${t.facts.until(day(fact.expiresAt))}` : kept;
+  return fact.expiresAt ? `${kept}\n${t.facts.until(day(fact.expiresAt, timeZone))}` : kept;
 }
 
 export function cardText(t: Messages, view: CardView): FormattedString {

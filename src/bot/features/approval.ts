@@ -1,61 +1,134 @@
-import { Composer } from "grammy";
+import { z } from "zod";
 import type { App } from "../../app/app.ts";
 import { remember } from "../../app/facts/remember.ts";
-import { type Act, approve, draftToChange, reopen, skip } from "../../app/inbox/decisions.ts";
-import { recordCard } from "../../app/inbox/outbox.ts";
-import { readTap } from "../cards/buttons.ts";
+import { auditTrail } from "../../app/inbox/audit.ts";
+import { cardView } from "../../app/inbox/card-view.ts";
+import {
+  type Act,
+  approve,
+  draftToChange,
+  edit,
+  type Outcome,
+  reopen,
+  requestRewrite,
+  skip,
+  snooze,
+  undo,
+} from "../../app/inbox/decisions.ts";
+import { recordCard, TAPPED } from "../../app/inbox/outbox.ts";
+import { stayInQueue } from "../../app/inbox/queue.ts";
+import { shopFor } from "../../app/people/access.ts";
+import { defineQuestion } from "../actions.ts";
+import { auditScreen } from "../cards/audit-text.ts";
+import { CARD, OPEN, SNOOZE, snoozeButtons } from "../cards/buttons.ts";
+import { sendCard, sendPhotos, sendScreen } from "../cards/send-card.ts";
 import type { BotContext } from "../context.ts";
-import { sendCard } from "../deliver.ts";
+import type { Features } from "../features.ts";
 import { refusalText } from "../messages/index.ts";
 import { oneLine } from "../screen.ts";
-import { answerTap, askToType } from "../taps.ts";
+import { answerTap, ask, goPrivate, refuse, refuseTyped } from "../taps.ts";
 
-const DECISIONS = {
-  publish: approve,
-  skip,
-  reopen,
-  keepForProduct: (app: App, act: Act) => remember(app, act, "product"),
-  keepForShop: (app: App, act: Act) => remember(app, act, "shop"),
-};
+const DECISIONS = [
+  ["publish", approve],
+  ["undo", undo],
+  ["skip", skip],
+  ["reopen", reopen],
+  ["keepForProduct", (app: App, act: Act) => remember(app, act, "product")],
+  ["keepForShop", (app: App, act: Act) => remember(app, act, "shop")],
+] as const;
 
-/** A card's buttons. */
-export function approvalFeature(app: App): Composer<BotContext> {
-  const feature = new Composer<BotContext>();
-  feature.on("callback_query:data", async (ctx) => {
-    const tap = readTap(ctx.callbackQuery.data);
-    if (!tap) return answerTap(ctx, ctx.t.refusals.stale);
-    const { action, replyId, revision } = tap;
-    const act = { by: ctx.person, replyId, revision };
-    if (action === "edit" || action === "rewrite") return askForChange(app, ctx, act, action);
-    if (action === "open") return openCard(app, ctx, act);
+const CHANGES = [
+  ["edit", edit],
+  ["rewrite", requestRewrite],
+] as const;
 
-    const outcome = await DECISIONS[action](app, act);
-    await answerTap(ctx, refusalText(ctx.t, outcome), ctx.t.done[action]);
-    const message = ctx.callbackQuery.message;
-    if (!message || outcome.refused === "no_access") return;
-    // The message may be one that we never learned the id of, from a send that seemed to fail.
-    await recordCard(app, { chatId: message.chat.id, messageId: message.message_id, replyId, revision }, -1);
-    app.wake("deliver", message.chat.id);
+const draftSchema = z.object({ replyId: z.int(), revision: z.int() });
+
+function actOf({ person, chat }: BotContext, replyId: number, revision: number): Act {
+  return { by: person, chatId: chat?.id ?? person.id, replyId, revision };
+}
+
+/** A card's buttons, and what is typed after them. Typed text never publishes. */
+export function approvalFeature(app: App, features: Features): void {
+  /** Answers the tap, and has the card drawn again ahead of anything else. */
+  async function settle(ctx: BotContext, act: Act, outcome: Outcome, done?: string): Promise<void> {
+    const message = ctx.callbackQuery?.message;
+    if (message && outcome.refused !== "no_access") {
+      // The message may be one that we never learned the id of, from a send that seemed to fail.
+      await recordCard(app, { ...act, messageId: message.message_id }, TAPPED);
+      await stayInQueue(app, act.by.id, act.replyId);
+      app.wake("deliver", act.chatId);
+    }
+    await answerTap(ctx, refusalText(ctx.t, outcome), done);
+  }
+
+  async function ownCard({ person }: BotContext, replyId: number, revision: number) {
+    const view = await cardView(app, replyId, revision);
+    return view && (await shopFor(app.db, person.id, view.shopId, "decide")) ? view : undefined;
+  }
+
+  for (const [name, decide] of DECISIONS) {
+    features.button(CARD[name], async (ctx, replyId, revision) => {
+      const act = actOf(ctx, replyId, revision);
+      await settle(ctx, act, await decide(app, act), ctx.t.done[name]);
+    });
+  }
+
+  features.button(CARD.later, async (ctx, replyId, revision) => {
+    if (!(await ownCard(ctx, replyId, revision))) return refuse(ctx);
+    await answerTap(ctx);
+    await ctx.editMessageReplyMarkup({ reply_markup: snoozeButtons(ctx.t, replyId, revision) }).catch(() => {});
   });
-  return feature;
-}
+  features.button(CARD.back, async (ctx, replyId, revision) => {
+    if (!(await ownCard(ctx, replyId, revision))) return refuse(ctx);
+    await settle(ctx, actOf(ctx, replyId, revision), {});
+  });
+  features.button(SNOOZE, async (ctx, replyId, revision, until) => {
+    const act = actOf(ctx, replyId, revision);
+    await settle(ctx, act, await snooze(app, act, until, ctx.member.timeZone), ctx.t.done.snooze);
+  });
 
-async function askForChange(app: App, ctx: BotContext, act: Act, purpose: "edit" | "rewrite"): Promise<void> {
-  const draft = await draftToChange(app, act);
-  await answerTap(ctx, refusalText(ctx.t, draft));
-  if (draft.refused) return;
-  const { prompts } = ctx.t;
-  const warning = draft.correctionOn ? `\n\n${ctx.t.corrections[draft.correctionOn]}` : "";
-  const prompt = {
-    text: prompts[purpose](oneLine(draft.product, 60) || "—") + warning,
-    hint: prompts[`${purpose}Hint`],
-    current: purpose === "edit" ? draft.text : null,
-  };
-  await askToType(app, ctx, prompt, { purpose, replyId: act.replyId, revision: act.revision });
-}
+  for (const [name, change] of CHANGES) {
+    const question = defineQuestion({ name, permission: "decide", where: "anywhere" }, draftSchema);
+    features.button(CARD[name], async (ctx, replyId, revision) => {
+      const { prompts, corrections } = ctx.t;
+      const shown = await draftToChange(app, actOf(ctx, replyId, revision));
+      if (shown.refused) return refuse(ctx, refusalText(ctx.t, shown));
+      await stayInQueue(app, ctx.person.id, replyId);
+      const warning = shown.correctionOn ? `\n\n${corrections[shown.correctionOn]}` : "";
+      const draft = { replyId, revision };
+      await ask(app, ctx, question, draft, {
+        text: prompts[name](oneLine(shown.product, 60) || "—") + warning,
+        hint: prompts[`${name}Hint`],
+        current: name === "edit" ? shown.text : null,
+        draft,
+      });
+    });
+    features.question(question, async (ctx, text, { replyId, revision }) => {
+      const act = actOf(ctx, replyId, revision);
+      const outcome = await change(app, act, text);
+      if (outcome.refused) return refuseTyped(ctx, outcome);
+      await stayInQueue(app, act.by.id, replyId);
+      return app.wake("deliver", act.chatId);
+    });
+  }
 
-async function openCard(app: App, ctx: BotContext, act: Act): Promise<void> {
-  const allowed = await draftToChange(app, act);
-  await answerTap(ctx, refusalText(ctx.t, allowed));
-  if (!allowed.refused && ctx.chat) await sendCard(app, ctx.api, ctx.t, ctx.chat.id, act);
+  features.button(OPEN, async (ctx, replyId, revision) => {
+    const view = await ownCard(ctx, replyId, revision);
+    if (!view) return refuse(ctx);
+    await answerTap(ctx);
+    await sendCard(app, ctx.api, ctx.t, { chatId: ctx.person.id, topicId: 0 }, view);
+  });
+
+  features.button(CARD.photos, async (ctx, replyId, revision) => {
+    const view = await ownCard(ctx, replyId, revision);
+    if (!view) return refuse(ctx);
+    await sendPhotos(ctx.api, ctx.t, (await goPrivate(ctx)).chatId, view);
+  });
+
+  features.button(CARD.history, async (ctx, replyId) => {
+    const trail = await auditTrail(app, ctx.person.id, replyId);
+    if (!trail) return refuse(ctx);
+    await sendScreen(ctx.api, await goPrivate(ctx), auditScreen(ctx.t, trail, ctx.member.timeZone));
+  });
 }

@@ -1,34 +1,42 @@
-import { Composer, InlineKeyboard } from "grammy";
+import { z } from "zod";
 import type { App } from "../../app/app.ts";
-import { moveCards, shopChats } from "../../app/inbox/groups.ts";
+import type { Destination } from "../../app/inbox/announcements.ts";
+import { moveCards, servesOthers } from "../../app/inbox/groups.ts";
+import { shopsFor } from "../../app/people/access.ts";
+import { defineButton, wholeNumber } from "../actions.ts";
 import type { BotContext } from "../context.ts";
-import { asMessage, lines, type Screen } from "../screen.ts";
-import { answerTap, redraw } from "../taps.ts";
+import type { Features } from "../features.ts";
+import { keyboard, MOST_BUTTONS, ticked } from "../screen.ts";
+import { refuse, show } from "../taps.ts";
 
-/** Telegram takes about a hundred buttons on a message. */
-const MOST_SHOPS = 90;
+const HERE = defineButton({ name: "here", permission: "manage", where: "group" }, wholeNumber, z.enum(["on", "off"]));
 
-async function shopChoice(app: App, { t, person }: BotContext, chatId: number): Promise<Screen> {
-  const rows = (await shopChats(app, person.id)).slice(0, MOST_SHOPS).map((shop) => {
-    const here = shop.chatId === chatId;
-    return [InlineKeyboard.text(`${here ? "✅" : "▫️"} ${shop.name}`, `here:${shop.id}:${here ? "off" : "on"}`)];
-  });
-  return { body: lines([rows.length > 0 ? t.groups.choose : t.status.noShops]), buttons: new InlineKeyboard(rows) };
+/** A plain reply thread has an id too, which cannot be sent to. */
+function placeOf({ chat, msg, person }: BotContext): Destination {
+  return { chatId: chat?.id ?? person.id, topicId: (msg?.is_topic_message && msg.message_thread_id) || 0 };
 }
 
-/** Chooses the shops whose cards come to a group. */
-export function groupsFeature(app: App): Composer<BotContext> {
-  const feature = new Composer<BotContext>();
-  feature.chatType("private").command("here", (ctx) => ctx.reply(ctx.t.groups.howTo));
+/** Chooses the shops whose cards come to a group, or to a topic in it. */
+export function groupsFeature(app: App, features: Features): void {
+  async function showChoice(ctx: BotContext): Promise<void> {
+    const { t } = ctx;
+    const { chatId, topicId } = placeOf(ctx);
+    const rows = (await shopsFor(app.db, ctx.person.id, "manage")).slice(0, MOST_BUTTONS).map((shop) => {
+      const here = shop.chatId === chatId && shop.topicId === topicId;
+      return [HERE.labelled(ticked(here, shop.name), shop.id, here ? "off" : "on")];
+    });
+    await show(ctx, { body: rows.length > 0 ? t.groups.choose : t.status.noShops, buttons: keyboard(...rows) });
+  }
 
-  const inGroup = feature.chatType(["group", "supergroup"]);
-  inGroup.command("here", async (ctx) => {
-    await ctx.reply(...asMessage(await shopChoice(app, ctx, ctx.chat.id)));
+  features.command(
+    { name: "here", permission: "manage", where: "anywhere", describe: (t) => t.commands.here },
+    (ctx) => (ctx.chat?.type === "private" ? ctx.reply(ctx.t.groups.howTo) : showChoice(ctx)),
+  );
+
+  features.button(HERE, async (ctx, shopId, turn) => {
+    const place = placeOf(ctx);
+    if (await servesOthers(app, ctx.member, place.chatId)) return refuse(ctx, ctx.t.groups.taken);
+    const moved = await moveCards(app, ctx.person.id, shopId, turn === "on" ? place : null);
+    await (moved ? showChoice(ctx) : refuse(ctx));
   });
-  inGroup.callbackQuery(/^here:(\d{1,15}):(on|off)$/, async (ctx) => {
-    const moved = await moveCards(app, ctx.person.id, Number(ctx.match[1]), ctx.match[2] === "on" ? ctx.chat.id : null);
-    await answerTap(ctx, moved ? undefined : ctx.t.refusals.no_access);
-    await redraw(ctx, await shopChoice(app, ctx, ctx.chat.id));
-  });
-  return feature;
 }

@@ -1,13 +1,16 @@
 import { FormattedString } from "@grammyjs/parse-mode";
-import { Composer, InlineKeyboard } from "grammy";
 import type { App } from "../../app/app.ts";
 import { RECENT_PER_PAGE, recentReplies } from "../../app/inbox/recent.ts";
 import { hideContacts } from "../../domain/buyers/privacy.ts";
 import { buyerWords } from "../../domain/replies/buyer-message.ts";
-import { tapData } from "../cards/buttons.ts";
+import { defineButton, wholeNumber } from "../actions.ts";
+import { OPEN } from "../cards/buttons.ts";
 import type { BotContext } from "../context.ts";
-import { asMessage, lines, oneLine, pageButtons, type Screen } from "../screen.ts";
-import { answerTap, redraw } from "../taps.ts";
+import type { Features } from "../features.ts";
+import { lines, oneLine, pageButtons, type Screen } from "../screen.ts";
+import { show } from "../taps.ts";
+
+const PAGE = defineButton({ name: "recent", permission: "decide" }, wholeNumber);
 
 async function recentScreen(app: App, { t, person }: BotContext, page: number): Promise<Screen> {
   const { replies, more } = await recentReplies(app, person.id, page);
@@ -19,24 +22,18 @@ async function recentScreen(app: App, { t, person }: BotContext, page: number): 
       oneLine(reply.postedText ?? "", 200),
     ]),
   );
-  const items = replies.map(({ id, revision }, index) =>
-    InlineKeyboard.text(number(index), tapData("open", id, revision)),
-  );
+  const items = replies.map(({ id, revision }, index) => OPEN.labelled(number(index), id, revision));
   return {
     body: lines([entries.length > 0 ? t.recent.title : t.recent.none, ...entries], "\n\n"),
-    buttons: pageButtons(items, page, more, (other) => `recent:${other}`),
+    buttons: pageButtons(items, page, more, PAGE.data),
   };
 }
 
 /** What went out lately, with a way to open each reply's card and correct it. */
-export function recentFeature(app: App): Composer<BotContext> {
-  const feature = new Composer<BotContext>();
-  feature.command("recent", async (ctx) => {
-    await ctx.reply(...asMessage(await recentScreen(app, ctx, 0)));
-  });
-  feature.callbackQuery(/^recent:(\d{1,6})$/, async (ctx) => {
-    await answerTap(ctx);
-    await redraw(ctx, await recentScreen(app, ctx, Number(ctx.match[1])));
-  });
-  return feature;
+export function recentFeature(app: App, features: Features): void {
+  const showPage = async (ctx: BotContext, page: number) => show(ctx, await recentScreen(app, ctx, page));
+  features.command({ name: "recent", permission: "decide", describe: (t) => t.commands.recent }, (ctx) =>
+    showPage(ctx, 0),
+  );
+  features.button(PAGE, showPage);
 }

@@ -10,7 +10,7 @@ import {
   setArchivedRatings,
   setMode,
 } from "../../app/shops/manage-shops.ts";
-import { en } from "../../bot/messages/en.ts";
+import { en } from "../../bot/messages/en/index.ts";
 import type { Mode } from "../../domain/shops.ts";
 import { UserError } from "../../domain/user-error.ts";
 import type { Access } from "../../marketplaces/marketplace.ts";

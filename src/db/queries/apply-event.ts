@@ -7,6 +7,7 @@ import {
   type State,
   transition,
 } from "../../domain/replies/lifecycle.ts";
+import { riskOf } from "../../domain/replies/risk.ts";
 import { type Db, inSeconds, NOW } from "../database.ts";
 import { cards } from "../schema/chats.ts";
 import { attempts, auditEvents, type Reply, type Revision, replies, revisions } from "../schema/replies.ts";
@@ -21,8 +22,7 @@ export interface Person {
   name: string;
 }
 
-export type NewRevision = Pick<Revision, "text" | "flags" | "source" | "model"> &
-  Partial<Pick<Revision, "requested" | "fromPerson">>;
+export type NewRevision = Pick<Revision, "text" | "flags" | "source" | "model"> & Partial<Pick<Revision, "fromPerson">>;
 
 /** The same text again, with other flags. */
 export function reissued({ text, source, model, fromPerson }: Revision, flags: Revision["flags"]): NewRevision {
@@ -35,12 +35,15 @@ export interface Details {
   revision?: NewRevision;
   /** Other columns that change with the event. */
   set?: Partial<Omit<Reply, "id">>;
+  /** Leaves time to undo an approval. */
+  sendInSeconds?: number;
 }
 
-function dueAt(state: State): SQL | null {
+export function dueAt(state: State, sendInSeconds = 0): SQL | null {
+  if (state === "approved") return inSeconds(sendInSeconds);
   if (state === "sending") return inSeconds(SEND_LEASE_SECONDS);
   if (isOneOf(state, IN_FLIGHT)) return inSeconds(FIRST_READ_BACK_SECONDS);
-  return state === "approved" || isOneOf(state, BEING_DRAFTED) ? NOW : null;
+  return isOneOf(state, BEING_DRAFTED) ? NOW : null;
 }
 
 export async function lockReply(tx: Db, id: number): Promise<Reply | undefined> {
@@ -56,7 +59,7 @@ export async function applyEvent(
   tx: Db,
   reply: Reply,
   event: ReplyEvent,
-  { by, revision, set }: Details = {},
+  { by, revision, set, sendInSeconds }: Details = {},
 ): Promise<Reply | undefined> {
   const next = transition(reply, event);
   if (!next) return undefined;
@@ -71,6 +74,9 @@ export async function applyEvent(
     version: reply.version + 1,
     tries: 0,
     instruction: null,
+    askedIn: null,
+    snoozedUntil: null,
+    risk: revision ? riskOf(reply, revision) : reply.risk,
     inModeration: event.type === "moderation_seen",
     ...set,
   };
@@ -80,7 +86,7 @@ export async function applyEvent(
     .set({
       ...changes,
       stateSince: NOW,
-      dueAt: dueAt(state),
+      dueAt: dueAt(state, sendInSeconds),
       // Replies go out in this order, which must be the order in which the shop's lock was taken.
       approvedAt: newlyApproved ? sql`clock_timestamp()` : undefined,
     })

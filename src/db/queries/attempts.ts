@@ -1,12 +1,19 @@
 import { and, eq, isNull } from "drizzle-orm";
 import type { Db } from "../database.ts";
 import { attempts, type Reply } from "../schema/replies.ts";
+import { shops } from "../schema/shops.ts";
 import { applyEvent, lockReply, type NewRevision } from "./apply-event.ts";
 
-/** Commits the right to send this revision once. Undefined when the reply changed, or another worker has the right. */
+/** Commits the right to send this revision once. Undefined when the reply changed, is paused or is another worker's. */
 export function claimAttempt(db: Db, seen: Reply): Promise<number | undefined> {
   return db.transaction(async (tx) => {
-    if (!(await applyEvent(tx, seen, { type: "send_started", revision: seen.revision }))) return undefined;
+    // The lock makes a pause wait for this claim, so no send begins after a person is told that all has stopped.
+    const [running] = await tx
+      .select({ id: shops.id })
+      .from(shops)
+      .where(and(eq(shops.id, seen.shopId), isNull(shops.pausedBy)))
+      .for("share");
+    if (!running || !(await applyEvent(tx, seen, { type: "send_started", revision: seen.revision }))) return undefined;
     const [attempt] = await tx
       .insert(attempts)
       .values({ replyId: seen.id, revision: seen.revision })

@@ -1,4 +1,4 @@
-import { and, asc, eq, exists, inArray, lte, sql } from "drizzle-orm";
+import { and, asc, eq, exists, inArray, isNull, lte, ne, or, sql } from "drizzle-orm";
 import { BEING_DRAFTED, IN_FLIGHT, type State } from "../../domain/replies/lifecycle.ts";
 import { type Db, NOW } from "../database.ts";
 import { replies } from "../schema/replies.ts";
@@ -28,7 +28,13 @@ export function shopsDueToPublish(db: Db): Promise<{ id: number }[]> {
   const due = db
     .select({ id: replies.id })
     .from(replies)
-    .where(and(dueIn(["approved", ...IN_FLIGHT]), eq(replies.kind, feeds.kind)));
+    .where(
+      and(
+        dueIn(["approved", ...IN_FLIGHT]),
+        eq(replies.kind, feeds.kind),
+        or(isNull(shops.pausedBy), ne(replies.state, "approved")),
+      ),
+    );
   return db
     .selectDistinct({ id: shops.id })
     .from(shops)

@@ -1,7 +1,7 @@
 import { and, desc, eq, gt, inArray, isNull, notExists, or, type SQL, sql } from "drizzle-orm";
 import type { Fact } from "../../domain/facts/fact.ts";
 import { type Db, inSeconds, NOW } from "../database.ts";
-import { pendingEdits } from "../schema/chats.ts";
+import { prompts } from "../schema/chats.ts";
 import { factHistory, facts, type StoredFact } from "../schema/facts.ts";
 import { replies, revisions } from "../schema/replies.ts";
 import { applyEvent } from "./apply-event.ts";
@@ -9,7 +9,7 @@ import { currentRevision } from "./replies.ts";
 
 const MOST_FACTS_READ = 500;
 /** A prompt older than this has been abandoned. */
-const TYPING_SECONDS = 15 * 60;
+export const TYPING_SECONDS = 15 * 60;
 
 /** The facts in force for a product: its own first, then the shop's, each newest first. */
 export function factsAbout(db: Db, shopId: number, productId: string | null): Promise<Fact[]> {
@@ -50,14 +50,14 @@ export async function redraftQuestions(
   retracted: boolean,
 ): Promise<void> {
   const beingTyped = tx
-    .select({ replyId: pendingEdits.replyId })
-    .from(pendingEdits)
+    .select({ replyId: prompts.replyId })
+    .from(prompts)
     .where(
       and(
-        eq(pendingEdits.replyId, replies.id),
-        eq(pendingEdits.revision, replies.revision),
+        eq(prompts.replyId, replies.id),
+        eq(prompts.revision, replies.revision),
         eq(replies.state, "awaiting_facts"),
-        gt(pendingEdits.createdAt, inSeconds(-TYPING_SECONDS)),
+        gt(prompts.createdAt, inSeconds(-TYPING_SECONDS)),
       ),
     );
   const waiting = await tx

@@ -17,6 +17,7 @@ import type { MessageKind } from "../../domain/marketplace.ts";
 import type { Classification } from "../../domain/replies/classification.ts";
 import type { ReplyEvent, State } from "../../domain/replies/lifecycle.ts";
 import type { Flag } from "../../domain/replies/reasons.ts";
+import { RISK } from "../../domain/replies/risk.ts";
 import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
 import { shopId } from "./shops.ts";
 
@@ -55,6 +56,12 @@ export const replies = pgTable(
     /** Rises with every event, so that slow work can tell that it was overtaken. */
     version: integer().notNull().default(0),
     stateSince: createdAt(),
+    /** The newest revision's place in the queue. */
+    risk: smallint().notNull().default(RISK.flagged),
+    /** Out of the queue until then. */
+    snoozedUntil: moment(),
+    /** The chat whose person asked for the newest revision, or for the rewrite in progress, and waits for its card. */
+    askedIn: wholeNumber(),
     approvedAt: moment(),
     /** When a worker should next act; null while nothing is up to a worker. */
     dueAt: moment(),
@@ -74,8 +81,9 @@ export const replies = pgTable(
     unique("replies_item").on(table.shopId, table.kind, table.externalId),
     index("replies_due").on(table.shopId, table.state, table.dueAt).where(sql`due_at is not null`),
     index("replies_with_person")
-      .on(table.shopId, table.id)
+      .on(table.shopId, table.risk, table.writtenAt)
       .where(sql`state in ('awaiting_approval', 'awaiting_facts', 'needs_attention')`),
+    index("replies_asked").on(table.askedIn).where(sql`asked_in is not null`),
     index("replies_approved").on(table.shopId, table.approvedAt).where(sql`approved_at is not null`),
     index("replies_gaps").on(table.shopId, table.writtenAt).where(sql`card_gap is not null`),
     index("replies_archived").on(table.shopId, table.state).where(sql`archived`),
@@ -101,8 +109,6 @@ export const revisions = pgTable(
     model: text(),
     /** A person wrote this text, or the one that a model reworded into it. */
     fromPerson: boolean().notNull().default(false),
-    /** A person asked for this revision, and is waiting for its card. */
-    requested: boolean().notNull().default(false),
     createdAt: createdAt(),
   },
   (table) => [primaryKey({ columns: [table.replyId, table.number] })],

@@ -11,10 +11,18 @@ export const workspaces = pgTable(
     name: text().notNull(),
     /** The one that the installation's admins own. */
     isDefault: boolean().notNull().default(false),
+    /** An IANA name. Quiet hours, digests and the month of a spending cap go by it. */
+    timeZone: text().notNull().default("Europe/Moscow"),
     createdAt: createdAt(),
   },
   (table) => [uniqueIndex("workspaces_one_default").on(table.isDefault).where(sql`is_default`)],
 );
+export type Workspace = typeof workspaces.$inferSelect;
+
+export const workspaceId = () =>
+  wholeNumber()
+    .notNull()
+    .references(() => workspaces.id, { onDelete: "cascade" });
 
 export const shops = pgTable(
   "shops",
@@ -35,8 +43,14 @@ export const shops = pgTable(
     answerFrom: moment(),
     /** Also answer the bare ratings that Wildberries archives. */
     archivedRatings: boolean().notNull().default(false),
-    /** The group that gets its cards; null for the owners' private chats. */
+    /** The group that gets its cards; null for the private chats of those who decide. */
     chatId: wholeNumber(),
+    /** The topic in that group, or 0 for none. */
+    topicId: integer().notNull().default(0),
+    /** How soon a question should have its answer. It turns urgent as that nears. */
+    deadlineHours: integer().notNull().default(12),
+    /** Set while publishing is paused: the person who paused it. */
+    pausedBy: wholeNumber(),
     createdAt: createdAt(),
   },
   (table) => [

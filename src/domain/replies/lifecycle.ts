@@ -27,7 +27,7 @@ export function isOneOf(state: State, states: readonly State[]): boolean {
 
 export interface Status {
   state: State;
-  /** The newest revision, or 0. Each time a reply comes before a person it gets a new one, so older cards go stale. */
+  /** The newest revision, or 0. A new text, or a new reason to look at it, makes a new one, and older cards go stale. */
   revision: number;
   approvedRevision: number | null;
   /** Some send may have landed. From then on only a person can approve another. */
@@ -39,9 +39,10 @@ export interface Status {
 export type AfterDrafting = "approved" | "awaiting_approval" | "awaiting_facts";
 
 export type ReplyEvent =
-  | { type: "drafting_started" | "still_unanswered" | "facts_changed" }
+  | { type: "drafting_started" | "still_unanswered" | "facts_changed" | "settings_changed" }
   | { type: "drafted"; next: AfterDrafting }
   | { type: "approved" | "edited" | "rewrite_requested" | "skipped" | "reopened" | "send_started"; revision: number }
+  | { type: "undone" | "snoozed"; revision: number }
   | { type: "correction_typed"; revision: number; published: string }
   | { type: "buyer_edited" | "answered_elsewhere" | "withdrawn" | "reappeared" }
   | { type: "send_accepted" | "send_refused" | "send_not_sent" | "send_unknown" | "send_abandoned" }
@@ -71,6 +72,10 @@ export function transition(status: Status, event: ReplyEvent): Status | null {
       return from(["drafting"], { state: "awaiting_facts" });
     case "approved":
       return from(["awaiting_approval", "needs_attention"], { state: "approved", approvedRevision: event.revision });
+    case "undone":
+      return from(["approved"], { state: "awaiting_approval", approvedRevision: null });
+    case "snoozed":
+      return from(WITH_PERSON, {});
     case "edited":
       return from(WITH_PERSON, revise("awaiting_approval"));
     case "rewrite_requested":
@@ -85,6 +90,7 @@ export function transition(status: Status, event: ReplyEvent): Status | null {
       return from(["dismissed"], revise("awaiting_approval"));
     case "buyer_edited":
     case "facts_changed":
+    case "settings_changed":
       if (status.correctedText !== null) return null;
       return from(BEFORE_SENDING, { state: "received", approvedRevision: null });
     case "reappeared":

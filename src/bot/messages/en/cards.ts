@@ -1,29 +1,6 @@
-import type { Messages } from "./ru.ts";
+import type { cards as ru } from "../ru/cards.ts";
 
-export const en: Messages = {
-  welcome:
-    "Hello! I answer your buyers' reviews and questions. Whatever needs your decision arrives here as a card.\n\n" +
-    "• Publish sends exactly the text that you see.\n" +
-    "• Edit: you write your own text.\n" +
-    "• Rewrite: you give the model a wish, such as “shorter”.\n" +
-    "• Skip leaves the buyer without a reply.\n\n" +
-    "What you type is never published by itself: a card comes first, for you to check.\n\n" +
-    "/status — shops and their queues\n/facts — what I remember from your answers\n/gaps — what product cards lack\n" +
-    "/recent — published replies\n/here — cards in a group\n/language — русский",
-  stranger: (id) => `This bot is private. If you need access, give its admin your id: ${id}.`,
-  commands: {
-    status: "Shops and their queues",
-    facts: "Remembered facts",
-    recent: "Published replies",
-    gaps: "What product cards lack",
-    language: "Language / Язык",
-    cancel: "Cancel typing",
-    help: "How it works",
-  },
-  chooseLanguage: "Choose a language / Выберите язык",
-  languageSet: "Language: English. Replies to buyers stay in Russian.",
-  failure: "Something went wrong. Look at the card and try again.",
-
+export const cards: typeof ru = {
   card: {
     review: "Review",
     question: "Question",
@@ -38,7 +15,14 @@ export const en: Messages = {
     reply: "Reply",
     whyHeld: "Why it was held",
     warnings: "Take note (you can still publish)",
-    replaced: "↪️ This card is out of date. If your decision is needed, there is a new one below.",
+    replaced: "↪️ This card is out of date: the reply has a newer version.",
+    urgent: "🔴 Urgent",
+    paused: "⏸ Approved, but publishing is paused",
+    snoozed: (until) => `⏰ Snoozed until ${until}`,
+    answerBy: (time) => `answer by ${time}`,
+    buyersPhotos: (product) => `The buyer's photos: ${product}`,
+    sameRatings: (count) =>
+      `Ratings like this one that wait: ${count}. Approve the template once, and I will answer them all, future ones too.`,
     followUp: "a follow-up review",
     correcting: "🟠 A correction waits for your decision",
     unconfirmed: "⚠️ Publishing is not confirmed",
@@ -97,9 +81,14 @@ export const en: Messages = {
     rejected: "Moderation rejected the reply",
     unconfirmed: "A reply was sent before and never appeared. Sending again may double it",
   },
-
   buttons: {
     publish: "Publish",
+    undo: "↩️ Undo",
+    later: "⏰ Later",
+    photos: "📷 Photos",
+    history: "History",
+    back: "← Back",
+    template: (stars) => `Template for all ${stars}★…`,
     resend: "Send again",
     edit: "Edit",
     answer: "Answer",
@@ -111,7 +100,11 @@ export const en: Messages = {
     keepForProduct: "Remember for this product",
     keepForShop: "Remember for the whole shop",
   },
+  snoozes: { hour: "1 hour", hours: "4 hours", morning: "Till morning" },
   done: {
+    undo: "Undone, and nothing was sent",
+    snooze: "Snoozed",
+    sentPrivately: "Sent to your private chat",
     publish: "Approved, sending",
     skip: "Skipped",
     reopen: "Reopened",
@@ -120,6 +113,13 @@ export const en: Messages = {
   },
   refusals: {
     no_access: "You have no access to this shop.",
+    not_your_role: "Your role does not allow this. What you can do: /help",
+    private_only: "This works only in a private chat with me.",
+    group_only: "This works only in a group.",
+    no_such_command: "There is no such command. The list: /help",
+    stale_button: "This button is out of date. Nothing has changed.",
+    too_late: "Too late: the reply has been sent. Once it is published, you can correct it in /recent.",
+    taken: (name) => `${name} is editing this reply right now. Nothing has changed.`,
     stale: "This card is out of date: the reply has a newer version. Nothing has changed.",
     no_draft: "There is no draft. Tap Answer and write your own text.",
     drafts_only: "This shop's token cannot publish. Copy the text into the cabinet.",
@@ -131,7 +131,6 @@ export const en: Messages = {
     movedOn: (state) => `Nothing has changed: the reply is not waiting for your decision.\n${state}`,
     length: (min, max) => `It must be ${min} to ${max} characters long. Please write it again.`,
   },
-
   prompts: {
     edit: (product) => `✏️ Type the reply (${product}). I will show it to you before publishing. To cancel: /cancel`,
     current: "The current text, tap to copy:",
@@ -140,41 +139,7 @@ export const en: Messages = {
     rewriteHint: "For example: shorter",
     cancelled: "Cancelled, and nothing has changed.",
     nothingAsked: "This text went nowhere. First tap Edit, Answer or Rewrite on a card.",
-    textOnly: "I only understand text.",
-  },
-
-  facts: {
-    offer: "📌 Remember this answer? I will then answer similar questions myself.",
-    keptForProduct: "📌 Remembered for this product: /facts",
-    keptForShop: "📌 Remembered for the whole shop: /facts",
-    none: "There are no facts yet. Answer a buyer's question, and I will offer to remember the answer.",
-    title: (total) => `Facts: ${total}. Tap a number to correct or remove one.`,
-    wholeShop: "the whole shop",
-    until: (date) => `⏳ It is about stock, price or dates, so it holds until ${date}`,
-    standings: {
-      expired: "⌛ Expired, and out of use. Confirm it if it is still true.",
-      doubted:
-        "⚠️ The product card has changed, or you corrected the answer. Is this still true? It is out of use until you confirm.",
-      removed: "🗑 Removed",
-    },
-    changes: {
-      added: "added",
-      corrected: "corrected",
-      confirmed: "confirmed",
-      removed: "removed",
-      doubted: "awaits confirmation",
-    },
-    proposed: "The new text, not saved yet:",
-    correctPrompt: "✏️ Type what is true. I will show it to you before saving. To cancel: /cancel",
-    correctHint: "The right answer",
-    buttons: {
-      confirm: "Confirm",
-      save: "Save",
-      discard: "Keep the old one",
-      correct: "Correct",
-      remove: "Remove",
-      list: "All facts",
-    },
+    textOnly: "I only understand text, and files of reviews.",
   },
   corrections: {
     wildberries: "⚠️ Wildberries lets a reply be corrected only once, within 60 days.",
@@ -184,53 +149,5 @@ export const en: Messages = {
   recent: {
     title: "Published replies. Tap a number to open and correct one.",
     none: "There are no published replies.",
-  },
-  groups: {
-    howTo: "To get a shop's cards in a group, add me to it and send /here there.",
-    choose: "Which shops' cards should come here? Every member will see them, and only the bot's admins can decide.",
-  },
-  gaps: {
-    title: (days) => `What buyers asked in ${days} days that the cards don't say. It is worth adding to them:`,
-    none: (days) => `In ${days} days the cards left no question unanswered.`,
-  },
-
-  status: {
-    noShops: "There are no shops yet. The admin adds them with otklik shop add.",
-    modes: { review: "you approve everything", praise: "praise is automatic", auto: "clean replies are automatic" },
-    counts: (waiting, working, published) =>
-      `Waiting for you: ${waiting} · in progress: ${working} · published: ${published}`,
-    polled: (minutes) => `Checked ${minutes} min ago`,
-    neverPolled: "Not checked yet",
-  },
-  alerts: {
-    token:
-      "The marketplace refuses the token, or it lacks a right, and work is paused. Create a new token and enter it with " +
-      "otklik shop token. Approved replies will wait.",
-    token_expiring: "The token expires soon. Create a new one and enter it with otklik shop token.",
-    no_write:
-      "The marketplace does not allow sending replies. Check the token's rights and your plan; enter a new token " +
-      "with otklik shop token. Approved replies will wait.",
-    no_cards: "The token cannot read product cards, so questions will come to you. Give it that right.",
-    drafts_only:
-      "This token gives drafts only. Publishing needs a token with write access; on Wildberries, a Personal token " +
-      "with the categories «Вопросы и отзывы» and «Контент». Enter it with otklik shop token.",
-    review_plan: "Reviews are unavailable: the marketplace asks for a plan or payment. I will resume once it is there.",
-    question_plan:
-      "Questions are unavailable: the marketplace asks for a plan or payment. I will resume once it is there.",
-    group_lost: "I can no longer write to the group, so cards come here again. To move them back, send /here there.",
-    retired: "The marketplace has switched off a method that I use. Update Otklik.",
-    unavailable: "New reviews or questions could not be fetched for a long time. I keep trying; the log has the cause.",
-  },
-  resolved: {
-    token: "The token works again.",
-    token_expiring: "The token is renewed.",
-    no_write: "Replies are being sent again.",
-    no_cards: "Product cards are available again.",
-    drafts_only: "Replies can be published now.",
-    review_plan: "Reviews are available again.",
-    question_plan: "Questions are available again.",
-    group_lost: "Cards go to the group again.",
-    retired: "The marketplace answers again.",
-    unavailable: "The marketplace answers again.",
   },
 };

@@ -1,0 +1,118 @@
+import { and, eq, isNull, type SQL, sql } from "drizzle-orm";
+import { inSeconds, NOW } from "../../db/database.ts";
+import { TYPING_SECONDS } from "../../db/queries/facts.ts";
+import { inQueue, nearDeadlineSince, urgent } from "../../db/queries/queue.ts";
+import { cards, chats, prompts, queuePlaces, summaries } from "../../db/schema/chats.ts";
+import { members } from "../../db/schema/people.ts";
+import { replies } from "../../db/schema/replies.ts";
+import { shops, workspaces } from "../../db/schema/shops.ts";
+import { FULL_QUEUE } from "../../domain/queue.ts";
+import type { App } from "../app.ts";
+import { memberMay, shopsOf } from "../people/access.ts";
+import { HOUR } from "../timing.ts";
+import { localHour, quietNow, writable } from "./chats.ts";
+
+// What waits for a person reaches them unasked in one of two ways: as its own card, or in a summary.
+
+/** Within the hour, and late enough in it that a busy day brings under 40 messages. */
+const ANNOUNCE_WITHIN_SECONDS = 55 * 60;
+/** After this long with no summary, a full queue is news, and is told at once. */
+const CALM_SECONDS = 2 * HOUR;
+/** A burst is counted once it has paused, or has gone on for a minute. */
+const BURST = { pauseSeconds: 3, longestSeconds: 60 };
+const REMIND = { afterSeconds: 4 * HOUR, fromHour: 9, untilHour: 21 };
+
+/** A chat, or a topic in it. */
+export interface Destination {
+  chatId: number;
+  topicId: number;
+}
+
+/** The condition on `shops` for those whose cards go there. A private chat's id is its person's. */
+export function shopsShownIn({ chatId, topicId }: Destination): SQL | undefined {
+  if (chatId > 0) return and(isNull(shops.chatId), shopsOf(chatId, "decide"));
+  return and(eq(shops.chatId, chatId), eq(shops.topicId, topicId));
+}
+
+/** A row for each waiting item in each place that it is announced in. */
+function waitingByDestination({ db }: App, only?: number) {
+  const chatId = sql`coalesce(${shops.chatId}, ${members.id})`;
+  const since = sql`greatest(${replies.stateSince}, ${replies.snoozedUntil})`;
+  // A card from before a snooze ended, or before the deadline drew near, has long scrolled out of sight.
+  const shownAt = sql`(select max(${cards.sentAt}) from ${cards}
+    where ${cards.replyId} = ${replies.id} and ${cards.chatId} = ${chatId} and ${cards.revision} = ${replies.revision}
+    and ${cards.sentAt} >= greatest(${replies.snoozedUntil}, ${nearDeadlineSince}, '-infinity'))`;
+  const lately = inSeconds(-TYPING_SECONDS);
+  const inHand = sql`(${replies.askedIn} is not null and ${replies.stateSince} > ${lately}
+    or exists (select from ${prompts} where ${prompts.replyId} = ${replies.id}
+      and ${prompts.revision} = ${replies.revision} and ${prompts.createdAt} > ${lately})
+    or exists (select from ${queuePlaces} place join ${members} worker on worker.id = place.person_id
+      where place.kept_until > now() and worker.workspace_id = ${shops.workspaceId}
+      and (place.reply_id = ${replies.id} or ${since} <= ${summaries.sentAt})))`;
+  return db
+    .select({
+      chatId: chatId.mapWith(Number).as("to_chat"),
+      topicId: shops.topicId,
+      replyId: replies.id,
+      revision: replies.revision,
+      risk: replies.risk,
+      urgent: urgent.mapWith(Boolean).as("urgent"),
+      since: since.as("since"),
+      shownAt: shownAt.as("shown_at"),
+      /** Somebody is at work on it, or is going through the queue and will come to it. */
+      inHand: inHand.as("in_hand"),
+      waiting: sql`count(*) over (partition by ${chatId}, ${shops.topicId})`.as("waiting"),
+      muted: sql`(${quietNow} or ${chats.pushes} is false)`.as("muted"),
+      mayRemind: sql`(${chats.reminders} is not false
+        and ${localHour} >= ${REMIND.fromHour} and ${localHour} < ${REMIND.untilHour})`.as("may_remind"),
+      summaryAt: sql`coalesce(${summaries.sentAt}, '-infinity')`.as("summary_at"),
+    })
+    .from(replies)
+    .innerJoin(shops, eq(shops.id, replies.shopId))
+    .innerJoin(workspaces, eq(workspaces.id, shops.workspaceId))
+    .leftJoin(members, and(isNull(shops.chatId), memberMay("decide")))
+    .leftJoin(chats, eq(chats.id, chatId))
+    .leftJoin(summaries, and(eq(summaries.chatId, chatId), eq(summaries.topicId, shops.topicId)))
+    .where(and(inQueue, sql`${chatId} is not null`, writable(chatId, only)))
+    .as("item");
+}
+
+/** For each chat, the most pressing card to push: an urgent one, or any while the queue is short. */
+export function cardsToPush(app: App, only?: number) {
+  const item = waitingByDestination(app, only);
+  const { chatId, topicId, replyId, revision } = item;
+  return app.db
+    .selectDistinctOn([chatId], { chatId, topicId, replyId, revision, urgent: item.urgent })
+    .from(item)
+    .where(
+      sql`${item.shownAt} is null
+        and (${item.urgent} or ${item.waiting} < ${FULL_QUEUE} and not ${item.muted} and not ${item.inHand})`,
+    )
+    .orderBy(sql`${chatId}`, sql`${item.urgent} desc`, item.risk, replyId);
+}
+
+/** Where a summary is due: of items that nothing has announced, or as a reminder after hours of silence. */
+export function summariesDue(app: App, only?: number) {
+  const item = waitingByDestination(app, only);
+  const unannounced = sql`filter (where ${item.shownAt} is null and ${item.since} > ${item.summaryAt})`;
+  const oldest = sql`min(${item.since}) ${unannounced}`;
+  const newest = sql`max(${item.since}) ${unannounced}`;
+  const settled = sql`(${newest} < ${inSeconds(-BURST.pauseSeconds)} or ${oldest} < ${inSeconds(-BURST.longestSeconds)})`;
+  const news = sql`coalesce(${oldest} < ${inSeconds(-ANNOUNCE_WITHIN_SECONDS)}
+    or count(*) >= ${FULL_QUEUE} and max(${item.summaryAt}) < ${inSeconds(-CALM_SECONDS)} and ${settled}, false)`;
+  const lastWord = sql`greatest(max(${item.summaryAt}), max(${item.shownAt}), min(${item.since}))`;
+  const forgotten = sql`bool_and(${item.mayRemind}) and ${lastWord} < ${inSeconds(-REMIND.afterSeconds)}`;
+  return app.db
+    .select({ chatId: item.chatId, topicId: item.topicId, reminder: sql`${oldest} is null`.mapWith(Boolean) })
+    .from(item)
+    .where(sql`not ${item.muted}`)
+    .groupBy(sql`${item.chatId}`, item.topicId)
+    .having(sql`${news} or ${forgotten}`);
+}
+
+export async function recordSummary({ db }: App, { chatId, topicId }: Destination): Promise<void> {
+  await db
+    .insert(summaries)
+    .values({ chatId, topicId })
+    .onConflictDoUpdate({ target: [summaries.chatId, summaries.topicId], set: { sentAt: NOW } });
+}

@@ -1,0 +1,36 @@
+import { eq } from "drizzle-orm";
+import type { z } from "zod";
+import { type Db, NOW } from "../../db/database.ts";
+import { notices } from "../../db/schema/chats.ts";
+import type { App } from "../app.ts";
+
+/** A kind of one-off message. Its content is stored as JSON, and put into words when it is sent. */
+export interface NoticeKind<Content> {
+  kind: string;
+  schema: z.ZodType<Content>;
+  /** Comes in quiet hours too: an alarm, or something that the person asked for. */
+  urgent: boolean;
+}
+
+export function defineNotice<Content>(kind: string, schema: z.ZodType<Content>, { urgent = false } = {}) {
+  return { kind, schema, urgent } satisfies NoticeKind<Content>;
+}
+
+/** Owes each of these members a message in their private chat. With a `key`, they get it once however often it is owed. */
+export async function notify<Content>(
+  db: Db,
+  personIds: readonly number[],
+  { kind, urgent }: NoticeKind<Content>,
+  content: NoInfer<Content>,
+  key?: string,
+): Promise<void> {
+  if (personIds.length === 0) return;
+  await db
+    .insert(notices)
+    .values(personIds.map((personId) => ({ personId, kind, key, content, urgent })))
+    .onConflictDoNothing();
+}
+
+export async function recordNotice({ db }: App, id: number): Promise<void> {
+  await db.update(notices).set({ sentAt: NOW, content: null }).where(eq(notices.id, id));
+}

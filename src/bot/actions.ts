@@ -1,0 +1,50 @@
+import type { InlineKeyboardButton } from "grammy/types";
+import { z } from "zod";
+import type { Permission } from "../domain/people.ts";
+
+/** A number in a button's data. A client can send any data, so each part is checked when it is tapped. */
+export const wholeNumber = z
+  .string()
+  .regex(/^\d{1,15}$/)
+  .transform(Number);
+
+/** Something that a person can do. The role is checked before any handler runs; the shop is the use case's to check. */
+export interface Action {
+  name: string;
+  permission: Permission;
+  /** Private by default: most screens tell of shops that a group's members may not be meant to see. */
+  where?: "private" | "group" | "anywhere";
+}
+
+export interface Button<Args extends readonly unknown[]> extends Action {
+  read(parts: string[]): Args | undefined;
+  data(...args: Args): string;
+  labelled(label: string, ...args: Args): InlineKeyboardButton.CallbackButton;
+}
+
+type Part = z.ZodType<string | number, string>;
+type Outputs<Parts extends readonly Part[]> = { -readonly [Index in keyof Parts]: z.output<Parts[Index]> };
+
+/** A kind of button. Its data is `name:part:part`, within Telegram's 64 bytes. */
+export function defineButton<const Parts extends readonly Part[]>(action: Action, ...parts: Parts) {
+  const data = (...args: Outputs<Parts>) => [action.name, ...args].join(":");
+  const button: Button<Outputs<Parts>> = {
+    ...action,
+    data,
+    labelled: (text, ...args) => ({ text, callback_data: data(...args) }),
+    read(given) {
+      const args = parts.map((part, index) => part.safeParse(given[index]).data);
+      return given.length === parts.length && !args.includes(undefined) ? (args as Outputs<Parts>) : undefined;
+    },
+  };
+  return button;
+}
+
+/** A kind of question to which a person types the answer. `subject` is stored with it, as JSON. */
+export interface Question<Subject> extends Action {
+  subject: z.ZodType<Subject>;
+}
+
+export function defineQuestion<Subject>(action: Action, subject: z.ZodType<Subject>): Question<Subject> {
+  return { ...action, subject };
+}

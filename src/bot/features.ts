@@ -1,0 +1,85 @@
+import { type Api, Composer } from "grammy";
+import type { Work } from "../app/due-work.ts";
+import type { NoticeKind } from "../app/inbox/notices.ts";
+import type { ZonedMember } from "../app/people/access.ts";
+import type { Action, Button, Question } from "./actions.ts";
+import type { TelegramSettings } from "./connection.ts";
+import type { BotContext } from "./context.ts";
+import type { Messages } from "./messages/index.ts";
+import type { Screen } from "./screen.ts";
+import { answerTap } from "./taps.ts";
+
+export interface Command extends Action {
+  /** Its line in /help and in the menu. Without one it is not listed. */
+  describe?(t: Messages): string;
+}
+
+/** `"again"` keeps the question open, for an answer that has to be typed anew. */
+type Answered = Promise<"again" | unknown>;
+
+type Handled<Kind, Input> = Kind & { handle(ctx: BotContext, input: Input): Promise<unknown> };
+
+export interface Reader {
+  t: Messages;
+  member: ZonedMember;
+}
+
+/** All that the bot can do. Features add to it; the router, /help, the menu and delivery read it. */
+export class Features {
+  readonly commands = new Map<string, Handled<Command, string>>();
+  readonly buttons = new Map<string, Handled<Action, string[]>>();
+  readonly questions = new Map<string, Handled<Action, { subject: unknown; text: string }>>();
+  readonly notices = new Map<string, (reader: Reader, content: unknown) => Promise<Screen | undefined>>();
+  /** Sees every member's update before it is routed, with no check of their role. */
+  readonly first = new Composer<BotContext>();
+  /** Background work that needs Telegram, or must go on while the workers are down. */
+  readonly work: Work[] = [];
+  /** What a file sent to the bot is for. */
+  files?: Handled<Action, undefined>;
+
+  constructor(
+    readonly api: Api,
+    readonly telegram: TelegramSettings,
+  ) {}
+
+  /** The handler gets the text after the command. */
+  command(command: Command, handle: (ctx: BotContext, rest: string) => Promise<unknown>): void {
+    add(this.commands, { ...command, handle });
+  }
+
+  button<Args extends readonly unknown[]>(
+    button: Button<Args>,
+    handle: NoInfer<(ctx: BotContext, ...args: Args) => Promise<unknown>>,
+  ): void {
+    add(this.buttons, {
+      ...button,
+      handle(ctx, parts) {
+        const args = button.read(parts);
+        return args ? handle(ctx, ...args) : answerTap(ctx, ctx.t.refusals.stale_button);
+      },
+    });
+  }
+
+  question<Subject>(
+    question: Question<Subject>,
+    handle: (ctx: BotContext, text: string, subject: Subject) => Answered,
+  ) {
+    add(this.questions, {
+      ...question,
+      handle: (ctx, { text, subject }) => handle(ctx, text, question.subject.parse(subject)),
+    });
+  }
+
+  /** A notice that `word` leaves undefined is dropped, as when its shop is no longer the reader's. */
+  notice<Content>(
+    { kind, schema }: NoticeKind<Content>,
+    word: (reader: Reader, content: Content) => Screen | undefined | Promise<Screen | undefined>,
+  ): void {
+    this.notices.set(kind, async (reader, content) => word(reader, schema.parse(content)));
+  }
+}
+
+function add<Entry extends Action>(to: Map<string, Entry>, entry: Entry): void {
+  if (to.has(entry.name)) throw new TypeError(`Two features claim "${entry.name}"`);
+  to.set(entry.name, entry);
+}

@@ -1,0 +1,79 @@
+import { FormattedString } from "@grammyjs/parse-mode";
+import type { App } from "../../app/app.ts";
+import { type CleanDraft, cleanDrafts, decidePreview, savePreview } from "../../app/inbox/bulk.ts";
+import { approve, undo } from "../../app/inbox/decisions.ts";
+import { leaveQueue } from "../../app/inbox/queue.ts";
+import { hideContacts } from "../../domain/buyers/privacy.ts";
+import { buyerWords } from "../../domain/replies/buyer-message.ts";
+import { defineButton, wholeNumber } from "../actions.ts";
+import { OPEN } from "../cards/buttons.ts";
+import { BULK, QUEUE } from "../cards/queue-text.ts";
+import type { Features } from "../features.ts";
+import type { Messages } from "../messages/index.ts";
+import { keyboard, lines, MESSAGE_LIMIT, oneLine } from "../screen.ts";
+import { refuse, say, show } from "../taps.ts";
+
+const APPROVE_ALL = defineButton({ name: "bulkYes", permission: "decide" }, wholeNumber);
+const UNDO_ALL = defineButton({ name: "bulkUndo", permission: "decide" }, wholeNumber);
+
+const FRAME = 300;
+
+/** The reply is shown whole, since the tap publishes it. */
+function entry(t: Messages, { reply, text, shop }: CleanDraft, index: number): FormattedString {
+  return lines([
+    FormattedString.b(
+      `${index + 1}. ${reply.rating ? `${reply.rating}★` : t.card[reply.kind]} · ${oneLine(reply.product || shop, 40)}`,
+    ),
+    FormattedString.i(oneLine(hideContacts(buyerWords(reply)), 200) || t.card.noText),
+    FormattedString.blockquote(text ?? ""),
+  ]);
+}
+
+/** Approves clean drafts a screenful at a time, each after it has been shown. */
+export function bulkFeature(app: App, features: Features): void {
+  features.button(BULK, async (ctx) => {
+    const { t, person } = ctx;
+    // Otherwise the queue's next card would push the preview out of sight.
+    await leaveQueue(app, person.id);
+    const drafts = await cleanDrafts(app, person.id);
+    const entries = () =>
+      lines(
+        drafts.map((draft, index) => entry(t, draft, index)),
+        "\n\n",
+      );
+    while (entries().text.length > MESSAGE_LIMIT - FRAME) drafts.pop();
+    if (drafts.length === 0)
+      return say(ctx, { body: t.bulk.none, buttons: keyboard([QUEUE.labelled(t.queue.open, "all", 0)]) });
+
+    const previewId = await savePreview(app, person.id, drafts);
+    const numbers = drafts.map(({ reply }, index) => OPEN.labelled(`${index + 1}`, reply.id, reply.revision));
+    await say(ctx, {
+      body: lines([t.bulk.title, entries()], "\n\n"),
+      buttons: keyboard(numbers.slice(0, 5), numbers.slice(5), [
+        { ...APPROVE_ALL.labelled(t.bulk.approve(drafts.length), previewId), style: "primary" },
+      ]),
+    });
+  });
+
+  features.button(APPROVE_ALL, async (ctx, previewId) => {
+    const { t } = ctx;
+    const result = await decidePreview(app, ctx.person, previewId, approve);
+    if (!result) return refuse(ctx, t.refusals.stale_button);
+    if (result.done === 0) return refuse(ctx, t.bulk.nothingLeft);
+    await show(ctx, {
+      body: lines([t.bulk.approved(result.done), result.left > 0 && t.bulk.changed(result.left)]),
+      buttons: keyboard([UNDO_ALL.labelled(t.buttons.undo, previewId), BULK.labelled(t.bulk.more)]),
+    });
+  });
+
+  features.button(UNDO_ALL, async (ctx, previewId) => {
+    const { t } = ctx;
+    const result = await decidePreview(app, ctx.person, previewId, undo);
+    if (!result) return refuse(ctx, t.refusals.stale_button);
+    if (result.done === 0) return refuse(ctx, t.refusals.too_late);
+    await show(ctx, {
+      body: lines([t.bulk.undone(result.done), result.left > 0 && t.bulk.gone(result.left)]),
+      buttons: keyboard([QUEUE.labelled(t.queue.open, "all", 0)]),
+    });
+  });
+}

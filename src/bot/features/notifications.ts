@@ -1,0 +1,123 @@
+import { chunk, range } from "es-toolkit";
+import { z } from "zod";
+import type { App } from "../../app/app.ts";
+import { type ChatSettings, changeChat, chatSettings } from "../../app/inbox/chats.ts";
+import { shopsFor } from "../../app/people/access.ts";
+import { setTimeZone } from "../../app/people/workspaces.ts";
+import { may } from "../../domain/people.ts";
+import { defineButton, wholeNumber } from "../actions.ts";
+import type { BotContext } from "../context.ts";
+import type { Features } from "../features.ts";
+import { keyboard, lines, ticked } from "../screen.ts";
+import { refuse, show } from "../taps.ts";
+
+const ZONES = [
+  "Europe/Kaliningrad",
+  "Europe/Moscow",
+  "Europe/Samara",
+  "Asia/Yekaterinburg",
+  "Asia/Omsk",
+  "Asia/Krasnoyarsk",
+  "Asia/Irkutsk",
+  "Asia/Yakutsk",
+  "Asia/Vladivostok",
+  "Asia/Magadan",
+  "Asia/Kamchatka",
+] as const;
+
+const anywhere = { permission: "see", where: "anywhere" } as const;
+const hourPart = wholeNumber.pipe(z.int().max(23));
+const SWITCH = defineButton({ name: "notify", ...anywhere }, z.enum(["pushes", "reminders"]), z.enum(["on", "off"]));
+const QUIET = defineButton({ name: "quiet", ...anywhere });
+const QUIET_FROM = defineButton({ name: "quietFrom", ...anywhere }, hourPart);
+/** The same hour twice means none. */
+const QUIET_HOURS = defineButton({ name: "quietHours", ...anywhere }, hourPart, hourPart);
+const ZONE_LIST = defineButton({ name: "zones", permission: "manage" });
+const ZONE = defineButton({ name: "zone", permission: "manage" }, z.enum(ZONES));
+
+const clock = (hour: number) => `${hour}:00`;
+const timeIn = (timeZone: string) => new Date().toLocaleTimeString("ru-RU", { timeZone, timeStyle: "short" });
+
+/** What comes unasked to a chat, and when. */
+export function notificationsFeature(app: App, features: Features): void {
+  /** Runs on a person's own chat, or on a group that gets the cards of a shop that they own. */
+  function inOwnChat<Args extends unknown[]>(
+    handle: (ctx: BotContext, chatId: number, ...args: Args) => Promise<void>,
+  ) {
+    return async (ctx: BotContext, ...args: Args) => {
+      const chatId = ctx.chat?.id ?? ctx.person.id;
+      const own =
+        chatId === ctx.person.id ||
+        (await shopsFor(app.db, ctx.person.id, "manage")).some((shop) => shop.chatId === chatId);
+      await (own ? handle(ctx, chatId, ...args) : refuse(ctx, ctx.t.notifications.notYourGroup));
+    };
+  }
+
+  async function showSettings(ctx: BotContext, chatId: number, change?: Partial<ChatSettings>): Promise<void> {
+    if (change) await changeChat(app, chatId, change);
+    const { notifications: t } = ctx.t;
+    const settings = await chatSettings(app, chatId);
+    const { quietFrom, quietUntil } = settings;
+    const decides = may(ctx.member, "decide");
+    const toggle = (what: "pushes" | "reminders") =>
+      decides && [SWITCH.labelled(ticked(settings[what], t[what]), what, settings[what] ? "off" : "on")];
+    const quiet = quietFrom === null || quietUntil === null ? t.noQuiet : `${clock(quietFrom)}–${clock(quietUntil)}`;
+    await show(ctx, {
+      body: lines([t.title, decides && t.about, t.aboutQuiet(timeIn(ctx.member.timeZone))], "\n\n"),
+      buttons: keyboard(
+        toggle("pushes"),
+        toggle("reminders"),
+        [QUIET.labelled(t.quiet(quiet))],
+        [chatId === ctx.person.id && may(ctx.member, "manage") && ZONE_LIST.labelled(t.zone)],
+      ),
+    });
+  }
+
+  features.command(
+    { name: "notifications", ...anywhere, describe: (t) => t.commands.notifications },
+    inOwnChat((ctx, chatId) => showSettings(ctx, chatId)),
+  );
+  features.button(
+    SWITCH,
+    inOwnChat((ctx, chatId, what, turn) => showSettings(ctx, chatId, { [what]: turn === "on" })),
+  );
+
+  features.button(
+    QUIET,
+    inOwnChat((ctx) => {
+      const { notifications: t } = ctx.t;
+      const hours = range(24).map((hour) => QUIET_FROM.labelled(clock(hour), hour));
+      return show(ctx, {
+        body: t.quietFrom,
+        buttons: keyboard(...chunk(hours, 6), [QUIET_HOURS.labelled(t.turnQuietOff, 0, 0)]),
+      });
+    }),
+  );
+  features.button(
+    QUIET_FROM,
+    inOwnChat((ctx, _, from) => {
+      const hours = range(24).flatMap((hour) => (hour === from ? [] : QUIET_HOURS.labelled(clock(hour), from, hour)));
+      return show(ctx, { body: ctx.t.notifications.quietUntil(clock(from)), buttons: keyboard(...chunk(hours, 6)) });
+    }),
+  );
+  features.button(
+    QUIET_HOURS,
+    inOwnChat((ctx, chatId, quietFrom, quietUntil) =>
+      showSettings(
+        ctx,
+        chatId,
+        quietFrom === quietUntil ? { quietFrom: null, quietUntil: null } : { quietFrom, quietUntil },
+      ),
+    ),
+  );
+
+  features.button(ZONE_LIST, (ctx) => {
+    const zones = ZONES.map((zone) => ZONE.labelled(ticked(zone === ctx.member.timeZone, timeIn(zone)), zone));
+    return show(ctx, { body: ctx.t.notifications.chooseZone, buttons: keyboard(...chunk(zones, 4)) });
+  });
+  features.button(ZONE, async (ctx, timeZone) => {
+    await setTimeZone(app, ctx.member.workspaceId, timeZone);
+    ctx.member.timeZone = timeZone;
+    await showSettings(ctx, ctx.person.id);
+  });
+}

@@ -1,0 +1,45 @@
+import { z } from "zod";
+import type { App } from "../../app/app.ts";
+import { PAUSE_CHANGED, pause, pauseView, resume } from "../../app/publishing/pause.ts";
+import { defineButton } from "../actions.ts";
+import type { BotContext } from "../context.ts";
+import type { Features } from "../features.ts";
+import { keyboard, lines, oneLine } from "../screen.ts";
+import { refuse, show } from "../taps.ts";
+
+const RESUME = defineButton({ name: "resume", permission: "decide", where: "anywhere" }, z.enum(["send", "recall"]));
+
+/** The brake: stops all publishing in a person's shops. */
+export function pauseFeature(app: App, features: Features): void {
+  async function showPause(ctx: BotContext): Promise<void> {
+    const { pause: t } = ctx.t;
+    const { shops, mayResume, ready } = await pauseView(app, ctx.member);
+    if (shops.length === 0) return show(ctx, { body: t.notPaused });
+    // A group's members may not be meant to learn of the person's other shops.
+    const names = ctx.chat?.type === "private" && oneLine(shops.join(", "), 1000);
+    return show(ctx, {
+      body: lines([t.paused, names, mayResume ? t.ready(ready) : t.notYours]),
+      buttons: keyboard(
+        [mayResume && RESUME.labelled(t.resume, "send")],
+        [mayResume && ready > 0 && RESUME.labelled(t.recall, "recall")],
+      ),
+    });
+  }
+
+  const anywhere = { permission: "decide", where: "anywhere" } as const;
+  features.command({ name: "pause", ...anywhere, describe: (t) => t.commands.pause }, async (ctx) => {
+    await pause(app, ctx.member);
+    await showPause(ctx);
+  });
+  features.command({ name: "resume", ...anywhere, describe: (t) => t.commands.resume }, showPause);
+
+  features.button(RESUME, async (ctx, choice) => {
+    const { pause: t } = ctx.t;
+    if (!(await resume(app, ctx.member, choice === "recall"))) return refuse(ctx, t.nothingToResume);
+    await show(ctx, { body: choice === "recall" ? t.recalled : t.resumed });
+  });
+
+  features.notice(PAUSE_CHANGED, ({ t }, { by, shop, paused }) => ({
+    body: (paused ? t.pause.pausedBy : t.pause.resumedBy)(by, shop),
+  }));
+}

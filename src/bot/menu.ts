@@ -1,0 +1,38 @@
+import type { App } from "../app/app.ts";
+import { chatSettings } from "../app/inbox/chats.ts";
+import { findMember, type Member } from "../app/people/access.ts";
+import { listMembers } from "../app/people/members.ts";
+import { may } from "../domain/people.ts";
+import type { Command, Features } from "./features.ts";
+import { MESSAGES, type Messages } from "./messages/index.ts";
+
+function listed({ commands }: Features, t: Messages, fits: (command: Command) => boolean) {
+  return [...commands.values()].flatMap((command) =>
+    command.describe && fits(command) ? { command: command.name, description: command.describe(t) } : [],
+  );
+}
+
+/** The commands that a person's role allows in their private chat. */
+export function commandsFor(features: Features, t: Messages, member: Member) {
+  return listed(features, t, ({ permission, where }) => where !== "group" && may(member, permission));
+}
+
+/** Makes a person's menu fit their role and language, or takes it away. It is only a convenience, so it may fail. */
+export async function refreshMenu(app: App, features: Features, personId: number): Promise<void> {
+  const [member, { language }] = await Promise.all([findMember(app.db, personId), chatSettings(app, personId)]);
+  const scope = { type: "chat", chat_id: personId } as const;
+  await (member
+    ? features.api.setMyCommands(commandsFor(features, MESSAGES[language], member), { scope })
+    : features.api.deleteMyCommands({ scope })
+  ).catch((err) => app.log.debug({ personId, err }, "a menu was not set"));
+}
+
+/** Strangers see only /start, and groups only what works there. */
+export async function setMenus(app: App, features: Features): Promise<void> {
+  for (const [t, language_code] of [[MESSAGES.ru], [MESSAGES.en, "en"]] as const) {
+    await features.api.setMyCommands([{ command: "start", description: t.commands.start }], { language_code });
+    const inGroups = listed(features, t, ({ where = "private" }) => where !== "private");
+    await features.api.setMyCommands(inGroups, { language_code, scope: { type: "all_group_chats" } });
+  }
+  for (const { id } of await listMembers(app)) if (!app.stopping.aborted) await refreshMenu(app, features, id);
+}

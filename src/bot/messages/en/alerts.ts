@@ -1,0 +1,35 @@
+import type { alerts as ru } from "../ru/alerts.ts";
+
+export const alerts: typeof ru = {
+  alerts: {
+    token:
+      "The marketplace refuses the token, or it lacks a right, and work is paused. Create a new token and enter it with " +
+      "otklik shop token. Approved replies will wait.",
+    token_expiring: "The token expires soon. Create a new one and enter it with otklik shop token.",
+    no_write:
+      "The marketplace does not allow sending replies. Check the token's rights and your plan; enter a new token " +
+      "with otklik shop token. Approved replies will wait.",
+    no_cards: "The token cannot read product cards, so questions will come to you. Give it that right.",
+    drafts_only:
+      "This token gives drafts only. Publishing needs a token with write access; on Wildberries, a Personal token " +
+      "with the categories «Вопросы и отзывы» and «Контент». Enter it with otklik shop token.",
+    review_plan: "Reviews are unavailable: the marketplace asks for a plan or payment. I will resume once it is there.",
+    question_plan:
+      "Questions are unavailable: the marketplace asks for a plan or payment. I will resume once it is there.",
+    group_lost: "I can no longer write to the group, so cards come here again. To move them back, send /here there.",
+    retired: "The marketplace has switched off a method that I use. Update Otklik.",
+    unavailable: "New reviews or questions could not be fetched for a long time. I keep trying; the log has the cause.",
+  },
+  resolved: {
+    token: "The token works again.",
+    token_expiring: "The token is renewed.",
+    no_write: "Replies are being sent again.",
+    no_cards: "Product cards are available again.",
+    drafts_only: "Replies can be published now.",
+    review_plan: "Reviews are available again.",
+    question_plan: "Questions are available again.",
+    group_lost: "Cards go to the group again.",
+    retired: "The marketplace answers again.",
+    unavailable: "The marketplace answers again.",
+  },
+};

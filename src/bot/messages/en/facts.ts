@@ -1,0 +1,41 @@
+import type { facts as ru } from "../ru/facts.ts";
+
+export const facts: typeof ru = {
+  facts: {
+    offer: "📌 Remember this answer? I will then answer similar questions myself.",
+    keptForProduct: "📌 Remembered for this product: /facts",
+    keptForShop: "📌 Remembered for the whole shop: /facts",
+    none: "There are no facts yet. Answer a buyer's question, and I will offer to remember the answer.",
+    title: (total) => `Facts: ${total}. Tap a number to correct or remove one.`,
+    wholeShop: "the whole shop",
+    until: (date) => `⏳ It is about stock, price or dates, so it holds until ${date}`,
+    standings: {
+      expired: "⌛ Expired, and out of use. Confirm it if it is still true.",
+      doubted:
+        "⚠️ The product card has changed, or you corrected the answer. Is this still true? It is out of use until you confirm.",
+      removed: "🗑 Removed",
+    },
+    changes: {
+      added: "added",
+      corrected: "corrected",
+      confirmed: "confirmed",
+      removed: "removed",
+      doubted: "awaits confirmation",
+    },
+    proposed: "The new text, not saved yet:",
+    correctPrompt: "✏️ Type what is true. I will show it to you before saving. To cancel: /cancel",
+    correctHint: "The right answer",
+    buttons: {
+      confirm: "Confirm",
+      save: "Save",
+      discard: "Keep the old one",
+      correct: "Correct",
+      remove: "Remove",
+      list: "All facts",
+    },
+  },
+  gaps: {
+    title: (days) => `What buyers asked in ${days} days that the cards don't say. It is worth adding to them:`,
+    none: (days) => `In ${days} days the cards left no question unanswered.`,
+  },
+};

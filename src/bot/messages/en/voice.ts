@@ -1,0 +1,3 @@
+import type { voice as ru } from "../ru/voice.ts";
+
+export const voice: typeof ru = {};

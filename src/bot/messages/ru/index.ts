@@ -1,0 +1,23 @@
+import { alerts } from "./alerts.ts";
+import { basics } from "./basics.ts";
+import { cards } from "./cards.ts";
+import { facts } from "./facts.ts";
+import { files } from "./files.ts";
+import { people } from "./people.ts";
+import { queue } from "./queue.ts";
+import { reports } from "./reports.ts";
+import { shops } from "./shops.ts";
+import { voice } from "./voice.ts";
+
+export const ru = {
+  ...basics,
+  ...cards,
+  ...queue,
+  ...people,
+  ...facts,
+  ...alerts,
+  ...shops,
+  ...voice,
+  ...reports,
+  ...files,
+};

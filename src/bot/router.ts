@@ -1,0 +1,63 @@
+import { Composer } from "grammy";
+import type { App } from "../app/app.ts";
+import { dropPrompts, findPrompt } from "../app/inbox/prompts.ts";
+import { may } from "../domain/people.ts";
+import { storable } from "../domain/text/storable.ts";
+import type { Action } from "./actions.ts";
+import type { BotContext } from "./context.ts";
+import type { Features } from "./features.ts";
+import { answerTap } from "./taps.ts";
+
+/** Why this person may not do this here, if they may not. */
+function refusal({ member, chat, t }: BotContext, { permission, where = "private" }: Action): string | undefined {
+  if (!may(member, permission)) return t.refusals.not_your_role;
+  if (where === "anywhere" || (where === "private") === (chat?.type === "private")) return undefined;
+  return where === "private" ? t.refusals.private_only : t.refusals.group_only;
+}
+
+/** Takes a member's command, tap, typed answer or file to its handler, if their role allows it. */
+export function router(app: App, features: Features): Composer<BotContext> {
+  const routes = new Composer<BotContext>();
+  routes.use(features.first);
+
+  routes.on("callback_query:data", async (ctx) => {
+    const [name = "", ...parts] = ctx.callbackQuery.data.split(":");
+    const button = features.buttons.get(name);
+    const refused = button ? refusal(ctx, button) : ctx.t.refusals.stale_button;
+    await (refused ? answerTap(ctx, refused) : button?.handle(ctx, parts));
+  });
+
+  routes.on("message:text", async (ctx, next) => {
+    const [, name, bot, rest = ""] = /^\/([a-z]\w*)(?:@(\w+))?\s*(.*)$/is.exec(ctx.message.text) ?? [];
+    if (name === undefined) return next();
+    if (bot && bot.toLowerCase() !== ctx.me.username.toLowerCase()) return;
+    const command = features.commands.get(name.toLowerCase());
+    // In a group it may be another bot's.
+    if (!command) return ctx.chat.type === "private" && ctx.reply(ctx.t.refusals.no_such_command);
+    const refused = refusal(ctx, command);
+    return refused ? ctx.reply(refused) : command.handle(ctx, storable(rest).trim());
+  });
+
+  routes.on("message:text", async (ctx) => {
+    const { chat, person, t } = ctx;
+    const inPrivate = chat.type === "private";
+    const repliedTo = ctx.message.reply_to_message?.message_id;
+    // A group's own talk is no answer to the bot.
+    const prompt = (inPrivate || repliedTo) && (await findPrompt(app, chat.id, person.id, repliedTo));
+    const question = prompt && features.questions.get(prompt.purpose);
+    if (!prompt || !question) return inPrivate && ctx.reply(t.prompts.nothingAsked);
+
+    const refused = refusal(ctx, question);
+    const answer = { subject: prompt.subject, text: storable(ctx.message.text).trim() };
+    const outcome = await (refused ? ctx.reply(refused) : question.handle(ctx, answer));
+    if (outcome !== "again") await dropPrompts(app, chat.id, person.id, prompt.messageId);
+  });
+
+  routes.chatType("private").on("message", (ctx) => {
+    const { files } = features;
+    if (!ctx.message.document || !files) return ctx.reply(ctx.t.prompts.textOnly);
+    const refused = refusal(ctx, files);
+    return refused ? ctx.reply(refused) : files.handle(ctx, undefined);
+  });
+  return routes;
+}

@@ -1,0 +1,29 @@
+import { type BuyerMessage, isBareRating } from "./buyer-message.ts";
+import type { Flag, Reason } from "./reasons.ts";
+
+/** The order of the queue, most pressing first. Stored, so the numbers leave room between them. */
+export const RISK = {
+  urgent: 10,
+  /** An angry buyer, or a reply that failed to go out. */
+  serious: 20,
+  flagged: 30,
+  /** Passed every gate, and waits only because of the shop's mode. */
+  clean: 40,
+  /** The same, for a rating with no text. */
+  template: 50,
+} as const;
+
+const URGENT: readonly Reason[] = ["health", "legal"];
+const SERIOUS: readonly Reason[] = ["insult", "fraud_accusation", "unconfirmed", "refused", "rejected", "not_sent"];
+
+type Subject = Pick<BuyerMessage, "kind" | "text" | "pros" | "cons" | "tags">;
+
+export function riskOf(message: Subject, draft: { text: string | null; flags: readonly Flag[]; source: string }) {
+  const has = (reasons: readonly Reason[]) => draft.flags.some(({ kind }) => reasons.includes(kind));
+  if (has(URGENT)) return RISK.urgent;
+  if (has(SERIOUS)) return RISK.serious;
+  // What a person typed and has not yet published is theirs to finish, and no part of an approval in bulk.
+  const passed = draft.text !== null && draft.source !== "person";
+  if (!passed || draft.flags.some(({ kind }) => kind !== "shop_mode")) return RISK.flagged;
+  return draft.source === "template" && isBareRating(message) ? RISK.template : RISK.clean;
+}
