@@ -106,8 +106,27 @@ CREATE TABLE "facts" (
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "budgets" (
+	"workspace_id" bigint NOT NULL,
+	"purpose" text NOT NULL,
+	"ceiling" bigint,
+	"own_cap" bigint,
+	"spent" bigint DEFAULT 0 NOT NULL,
+	"month_ends_at" timestamp with time zone NOT NULL,
+	"warned_percent" smallint DEFAULT 0 NOT NULL,
+	"warned_cap" bigint DEFAULT 0 NOT NULL,
+	CONSTRAINT "budgets_workspace_id_purpose_pk" PRIMARY KEY("workspace_id","purpose")
+);
+--> statement-breakpoint
+CREATE TABLE "default_ceilings" (
+	"purpose" text PRIMARY KEY NOT NULL,
+	"ceiling" bigint NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "model_calls" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "model_calls_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"workspace_id" bigint NOT NULL,
+	"purpose" text NOT NULL,
 	"shop_id" bigint,
 	"reply_id" bigint,
 	"reply_version" integer,
@@ -226,6 +245,30 @@ CREATE TABLE "revisions" (
 	CONSTRAINT "revisions_reply_id_number_pk" PRIMARY KEY("reply_id","number")
 );
 --> statement-breakpoint
+CREATE TABLE "spikes" (
+	"shop_id" bigint NOT NULL,
+	"product_id" text NOT NULL,
+	"told_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "spikes_shop_id_product_id_pk" PRIMARY KEY("shop_id","product_id")
+);
+--> statement-breakpoint
+CREATE TABLE "subscriptions" (
+	"person_id" bigint PRIMARY KEY NOT NULL,
+	"wanted" boolean,
+	"hour" smallint NOT NULL,
+	"time_zone" text NOT NULL,
+	"digest_at" timestamp with time zone NOT NULL,
+	"worst_at" timestamp with time zone NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "watch" (
+	"id" integer PRIMARY KEY DEFAULT 1 NOT NULL,
+	"checked_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"awake_since" timestamp with time zone DEFAULT now() NOT NULL,
+	"spikes_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "watch_one_row" CHECK (id = 1)
+);
+--> statement-breakpoint
 CREATE TABLE "alerts" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "alerts_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"shop_id" bigint NOT NULL,
@@ -299,6 +342,8 @@ ALTER TABLE "queue_places" ADD CONSTRAINT "queue_places_reply_id_replies_id_fk" 
 ALTER TABLE "fact_history" ADD CONSTRAINT "fact_history_fact_id_facts_id_fk" FOREIGN KEY ("fact_id") REFERENCES "public"."facts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "facts" ADD CONSTRAINT "facts_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "facts" ADD CONSTRAINT "facts_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "budgets" ADD CONSTRAINT "budgets_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "model_calls" ADD CONSTRAINT "model_calls_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "model_calls" ADD CONSTRAINT "model_calls_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "model_calls" ADD CONSTRAINT "model_calls_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "invitations" ADD CONSTRAINT "invitations_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -309,6 +354,8 @@ ALTER TABLE "attempts" ADD CONSTRAINT "attempts_revision" FOREIGN KEY ("reply_id
 ALTER TABLE "audit_events" ADD CONSTRAINT "audit_events_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "replies" ADD CONSTRAINT "replies_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "revisions" ADD CONSTRAINT "revisions_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "spikes" ADD CONSTRAINT "spikes_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "subscriptions" ADD CONSTRAINT "subscriptions_person_id_members_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "alerts" ADD CONSTRAINT "alerts_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "feeds" ADD CONSTRAINT "feeds_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "products" ADD CONSTRAINT "products_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -323,6 +370,7 @@ CREATE UNIQUE INDEX "facts_one_per_reply" ON "facts" USING btree ("reply_id") WH
 CREATE INDEX "facts_doubted" ON "facts" USING btree ("id") WHERE doubted_at is not null and removed_at is null;--> statement-breakpoint
 CREATE INDEX "model_calls_reply" ON "model_calls" USING btree ("reply_id") WHERE reply_id is not null;--> statement-breakpoint
 CREATE INDEX "model_calls_time" ON "model_calls" USING btree ("created_at");--> statement-breakpoint
+CREATE INDEX "model_calls_workspace" ON "model_calls" USING btree ("workspace_id","created_at");--> statement-breakpoint
 CREATE INDEX "members_workspace" ON "members" USING btree ("workspace_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "attempts_one_open" ON "attempts" USING btree ("reply_id") WHERE closed_at is null;--> statement-breakpoint
 CREATE INDEX "attempts_reply" ON "attempts" USING btree ("reply_id");--> statement-breakpoint
@@ -333,6 +381,7 @@ CREATE INDEX "replies_asked" ON "replies" USING btree ("asked_in") WHERE asked_i
 CREATE INDEX "replies_approved" ON "replies" USING btree ("shop_id","approved_at") WHERE approved_at is not null;--> statement-breakpoint
 CREATE INDEX "replies_gaps" ON "replies" USING btree ("shop_id","written_at") WHERE card_gap is not null;--> statement-breakpoint
 CREATE INDEX "replies_archived" ON "replies" USING btree ("shop_id","state") WHERE archived;--> statement-breakpoint
+CREATE INDEX "subscriptions_due" ON "subscriptions" USING btree ("digest_at");--> statement-breakpoint
 CREATE UNIQUE INDEX "alerts_one_open" ON "alerts" USING btree ("shop_id","topic") WHERE resolved_at is null;--> statement-breakpoint
 CREATE INDEX "feeds_due" ON "feeds" USING btree ("due_at");--> statement-breakpoint
 CREATE UNIQUE INDEX "shops_name" ON "shops" USING btree ("workspace_id",lower(name));--> statement-breakpoint
