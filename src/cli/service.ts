@@ -1,5 +1,6 @@
 import type { Logger } from "pino";
 import { replyWork } from "../app/due-work.ts";
+import { setDefaultCeilings } from "../app/models/spending.ts";
 import { seatAdmins } from "../app/people/members.ts";
 import { createBot } from "../bot/bot.ts";
 import { runWork } from "../jobs/run-work.ts";
@@ -17,6 +18,7 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
   }
   const runtime = await openRuntime(settings, log, true);
   const { app, queues } = runtime;
+  await setDefaultCeilings(app.db, settings.monthlyBudgetRoubles);
   const stopHttp =
     settings.http &&
     (await serveHttp(runtime, settings.http).catch(async (error) => {

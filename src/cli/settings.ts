@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
+import { DEFAULT_BUDGET_ROUBLES, LARGEST_BUDGET_ROUBLES } from "../domain/models/budget.ts";
 import { UserError } from "../domain/user-error.ts";
 
 const address = (protocol: RegExp, example: string) => z.url({ protocol, error: `must be a URL such as ${example}` });
@@ -58,6 +59,7 @@ const environmentSchema = z.object({
   LLM_OUTPUT_PRICE: number(0, 100, false).default(0),
   MODEL_TIMEOUT_SECONDS: number(1, 300).default(30),
   MODEL_WAIT_MINUTES: number(0, 1440, false).default(30),
+  MONTHLY_BUDGET_ROUBLES: number(0, LARGEST_BUDGET_ROUBLES, false).default(DEFAULT_BUDGET_ROUBLES),
 
   WILDBERRIES_API_URL: webAddress("https://host").optional(),
   OZON_API_URL: webAddress("https://host").optional(),
@@ -130,6 +132,7 @@ export function parseSettings(source: Record<string, string | undefined>) {
       ? { token: env.TELEGRAM_BOT_TOKEN, apiRoot: env.TELEGRAM_API_ROOT, proxyUrl: env.TELEGRAM_PROXY_URL }
       : undefined,
     providers: providersOf(env),
+    monthlyBudgetRoubles: env.MONTHLY_BUDGET_ROUBLES,
     modelTimeoutSeconds: env.MODEL_TIMEOUT_SECONDS,
     http: env.HTTP_PORT === undefined ? undefined : { port: env.HTTP_PORT, host: env.HTTP_HOST },
     logLevel: env.LOG_LEVEL,

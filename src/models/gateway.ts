@@ -23,14 +23,16 @@ export interface CallResult {
 export interface Ledger {
   /** An answer already paid for, so that repeated work does not pay again. */
   recall(promptHash: string): { answer: string; model: string } | undefined;
+  /** Whether the budget is used up. An answer already paid for is given even then. */
+  overBudget?(): Promise<boolean>;
   /** Records a call before it is made, and returns the way to record its end. */
   open(call: { task: Task; model: string; promptHash: string }): Promise<(result: CallResult) => Promise<void>>;
 }
 
-export type Routed<Answer> =
-  | { ok: true; answer: Answer; model: string }
-  /** `outage` may pass with time. `unusable` means that the models are up, and failed on this prompt. */
-  | { ok: false; cause: "no_model" | "outage" | "unusable" };
+/** `outage` may pass with time. `unusable` means that the models are up, and failed on this prompt. */
+export type NoAnswer = "no_model" | "outage" | "unusable" | "over_budget";
+
+export type Routed<Answer> = { ok: true; answer: Answer; model: string } | { ok: false; cause: NoAnswer };
 
 export type Route = <Answer>(prompt: Prompt<Answer>) => Promise<Routed<Answer>>;
 
@@ -77,10 +79,11 @@ export class ModelGateway {
       if (saved && answer !== undefined) return { ok: true, answer, model: saved.model };
 
       const chain = chainFor(routes[prompt.task], this.models);
-      let cause: "no_model" | "outage" | "unusable" = "no_model";
+      if (chain.length > 0 && (await ledger.overBudget?.())) return { ok: false, cause: "over_budget" };
+      let cause: NoAnswer = "no_model";
       for (const model of chain) {
         const result = await this.ask(model, prompt, promptHash, ledger);
-        if (result.ok) return result;
+        if (result.ok || result.cause === "over_budget") return result;
         // Waiting would only pay a model that is up for the same failure again.
         if (cause !== "unusable") cause = result.cause;
       }
@@ -97,6 +100,7 @@ export class ModelGateway {
     for (let attempt = 1; attempt <= TRIES_PER_MODEL; attempt++) {
       const result = await this.call(model, prompt, promptHash, ledger);
       if (!result) break;
+      if (result === "over_budget") return { ok: false, cause: result };
       if (result.outcome === "ok") return { ok: true, answer: result.answer, model: model.id };
 
       this.options.log.warn({ task: prompt.task, model: model.id, failure: result.outcome }, "a model call failed");
@@ -122,6 +126,8 @@ export class ModelGateway {
     return lane.slots.use(async () => {
       // The breaker may have opened during the wait for a slot.
       if (await this.breaker.isOpen(model.id)) return undefined;
+      // Asked again with the slot in hand, so that only calls in flight can overshoot the cap, not those in line.
+      if (await ledger.overBudget?.()) return "over_budget" as const;
       const close = await ledger.open({ task: prompt.task, model: model.id, promptHash });
       const started = performance.now();
       const completion = await complete(lane.provider, model, prompt, this.options.timeoutSeconds);

@@ -169,6 +169,7 @@ export class Composer {
 
     const checked = await factCheck(this.route, message, facts, written.text);
     this.outage ||= checked.failure === "outage";
+    if (checked.failure === "over_budget") this.flags.push(flag("over_budget"));
     const added = checked.findings.filter((found) => !findings.some(({ kind }) => kind === found.kind));
     return { ...written, findings: [...findings, ...added], checkFailed: checked.failure !== undefined };
   }
@@ -177,7 +178,8 @@ export class Composer {
   private take<Answer>(routed: Routed<Answer>) {
     if (routed.ok) return routed;
     this.outage ||= routed.cause === "outage";
-    this.flags.push(flag(routed.cause === "no_model" ? "no_model" : "model_unavailable"));
+    const { cause } = routed;
+    this.flags.push(flag(cause === "no_model" || cause === "over_budget" ? cause : "model_unavailable"));
     return undefined;
   }
 

@@ -3,12 +3,12 @@ import { verifyPrompt } from "../../domain/prompts/verify.ts";
 import type { BuyerMessage } from "../../domain/replies/buyer-message.ts";
 import { isQuotedFrom } from "../../domain/replies/quotes.ts";
 import type { Finding } from "../../domain/replies/reasons.ts";
-import type { Route } from "../../models/gateway.ts";
+import type { NoAnswer, Route } from "../../models/gateway.ts";
 
 export interface FactCheck {
   findings: Finding[];
   /** Set when the check gave no verdict that can be trusted. That is never a pass. */
-  failure?: "no_model" | "outage" | "unusable";
+  failure?: NoAnswer;
 }
 
 export async function factCheck(

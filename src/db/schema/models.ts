@@ -1,9 +1,10 @@
 import { sql } from "drizzle-orm";
-import { index, integer, jsonb, pgTable, text } from "drizzle-orm/pg-core";
+import { index, integer, jsonb, pgTable, primaryKey, smallint, text } from "drizzle-orm/pg-core";
+import type { Purpose } from "../../domain/models/budget.ts";
 import type { Task } from "../../domain/models/routing.ts";
-import { createdAt, serialId, wholeNumber } from "./columns.ts";
+import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
 import { replies } from "./replies.ts";
-import { shops } from "./shops.ts";
+import { shops, workspaceId } from "./shops.ts";
 
 export const modelRoutes = pgTable("model_routes", {
   task: text().$type<Task>().primaryKey(),
@@ -15,6 +16,8 @@ export const modelCalls = pgTable(
   "model_calls",
   {
     id: serialId(),
+    workspaceId: workspaceId(),
+    purpose: text().$type<Purpose>().notNull(),
     shopId: wholeNumber().references(() => shops.id, { onDelete: "set null" }),
     replyId: wholeNumber().references(() => replies.id, { onDelete: "set null" }),
     /** The reply's version when it was drafted: an answer is reused only within the same round of drafting. */
@@ -34,5 +37,32 @@ export const modelCalls = pgTable(
   (table) => [
     index("model_calls_reply").on(table.replyId).where(sql`reply_id is not null`),
     index("model_calls_time").on(table.createdAt),
+    index("model_calls_workspace").on(table.workspaceId, table.createdAt),
   ],
 );
+
+/** A workspace's limits for one purpose, and the ledger's running total for the month. All in nanoroubles. */
+export const budgets = pgTable(
+  "budgets",
+  {
+    workspaceId: workspaceId(),
+    purpose: text().$type<Purpose>().notNull(),
+    /** An admin's limit; null for the installation's default. */
+    ceiling: wholeNumber(),
+    /** The owner's own limit; null for the ceiling. */
+    ownCap: wholeNumber(),
+    spent: wholeNumber().notNull().default(0),
+    /** From then on `spent` belongs to a past month. */
+    monthEndsAt: moment().notNull(),
+    /** The last warning to the owners: its percentage or 0, and the cap that it was a percentage of. */
+    warnedPercent: smallint().notNull().default(0),
+    warnedCap: wholeNumber().notNull().default(0),
+  },
+  (table) => [primaryKey({ columns: [table.workspaceId, table.purpose] })],
+);
+
+/** Mirrors MONTHLY_BUDGET_ROUBLES, so that every process and every query goes by the same ceiling. */
+export const defaultCeilings = pgTable("default_ceilings", {
+  purpose: text().$type<Purpose>().primaryKey(),
+  ceiling: wholeNumber().notNull(),
+});

@@ -20,6 +20,10 @@ export function costOf({ inputTokens, cachedTokens, outputTokens }: Usage, price
   );
 }
 
+export function fromRoubles(roubles: number): number {
+  return Math.round(roubles * NANO_PER_ROUBLE);
+}
+
 export function toRoubles(nanoroubles: number): number {
   return nanoroubles / NANO_PER_ROUBLE;
 }

@@ -32,6 +32,7 @@ export type Reason =
   | "no_data"
   | "no_model"
   | "model_unavailable"
+  | "over_budget"
   | "check_failed"
   | "shop_mode"
   | "drafts_only"

@@ -67,6 +67,7 @@ export const cards: typeof ru = {
     needs_person: "A person had better answer this",
     no_data: "The product card has no answer",
     no_model: "No model is configured",
+    over_budget: "The monthly spending cap is reached",
     model_unavailable: "No model gave an answer",
     check_failed: "A check did not run, so read with care",
     shop_mode: "It passed the checks, but the shop's mode asks for approval",

@@ -1,0 +1,62 @@
+import { and, eq, type SQL, sql } from "drizzle-orm";
+import type { Db } from "../../db/database.ts";
+import { budgets, defaultCeilings } from "../../db/schema/models.ts";
+import { workspaces } from "../../db/schema/shops.ts";
+import { PURPOSES, type Purpose } from "../../domain/models/budget.ts";
+import { fromRoubles } from "../../domain/models/cost.ts";
+
+const DEFAULT_SHARE: Record<Purpose, number> = { replies: 1, studies: 0.2, analyst: 0.2 };
+
+export async function setDefaultCeilings(db: Db, roubles: number): Promise<void> {
+  await db
+    .insert(defaultCeilings)
+    .values(PURPOSES.map((purpose) => ({ purpose, ceiling: fromRoubles(roubles * DEFAULT_SHARE[purpose]) })))
+    .onConflictDoUpdate({ target: defaultCeilings.purpose, set: { ceiling: sql`excluded.ceiling` } });
+}
+
+const sameMonth = sql`${budgets.monthEndsAt} > now()`;
+const ceiling = sql`coalesce(${budgets.ceiling}, ${defaultCeilings.ceiling})`;
+
+/** Columns of `budgets` joined with `default_ceilings`, in nanoroubles. */
+export const standing = {
+  spent: sql`case when ${sameMonth} then ${budgets.spent} else 0 end`.mapWith(Number),
+  cap: sql`least(${budgets.ownCap}, ${ceiling})`.mapWith(Number),
+  ceiling: ceiling.mapWith(Number),
+};
+
+export const budgetRow = (workspaceId: number, purpose: Purpose) =>
+  and(eq(budgets.workspaceId, workspaceId), eq(budgets.purpose, purpose));
+
+/** This month's spending, the cap in force and the admin's ceiling, in nanoroubles. */
+export async function budgetOf(db: Db, workspaceId: number, purpose: Purpose = "replies") {
+  const [found] = await db
+    .select(standing)
+    .from(defaultCeilings)
+    .leftJoin(budgets, budgetRow(workspaceId, purpose))
+    .where(eq(defaultCeilings.purpose, purpose));
+  if (!found) throw new TypeError("The default ceilings are stored when the service starts, and it never has");
+  return found;
+}
+export type Budget = Awaited<ReturnType<typeof budgetOf>>;
+
+function endOfMonth(workspaceId: number, moment: SQL): SQL {
+  return sql`(select (date_trunc('month', ${moment} at time zone time_zone) + interval '1 month') at time zone time_zone
+    from ${workspaces} where id = ${workspaceId})`;
+}
+
+/** Adds to the month's total. The first call of a month starts the total, and its warnings, afresh. */
+export async function addSpending(db: Db, workspaceId: number, purpose: Purpose, cost: number): Promise<void> {
+  // Well into the new month, or a move to a zone further west would make a month of the hours between the two.
+  const inNewMonth = sql`greatest(now(), ${budgets.monthEndsAt} + interval '2 days')`;
+  await db
+    .insert(budgets)
+    .values({ workspaceId, purpose, spent: cost, monthEndsAt: endOfMonth(workspaceId, sql`now()`) })
+    .onConflictDoUpdate({
+      target: [budgets.workspaceId, budgets.purpose],
+      set: {
+        spent: sql`${standing.spent} + ${cost}`,
+        warnedPercent: sql`case when ${sameMonth} then ${budgets.warnedPercent} else 0 end`,
+        monthEndsAt: sql`case when ${sameMonth} then ${budgets.monthEndsAt} else ${endOfMonth(workspaceId, inNewMonth)} end`,
+      },
+    });
+}

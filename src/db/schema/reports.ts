@@ -1,0 +1,44 @@
+import { sql } from "drizzle-orm";
+import { boolean, check, index, integer, pgTable, primaryKey, smallint, text } from "drizzle-orm/pg-core";
+import { createdAt, moment, wholeNumber } from "./columns.ts";
+import { members } from "./people.ts";
+import { shopId } from "./shops.ts";
+
+/** What a person gets unasked, and when. The row appears once they have a shop to hear about. */
+export const subscriptions = pgTable(
+  "subscriptions",
+  {
+    personId: wholeNumber()
+      .primaryKey()
+      .references(() => members.id, { onDelete: "cascade" }),
+    /** Null until they choose: owners get reports, and others don't. */
+    wanted: boolean(),
+    hour: smallint().notNull(),
+    /** The zone that the due times were worked out in. */
+    timeZone: text().notNull(),
+    digestAt: moment().notNull(),
+    worstAt: moment().notNull(),
+  },
+  (table) => [index("subscriptions_due").on(table.digestAt)],
+);
+
+/** The last time that a product's complaints were reported as a spike. */
+export const spikes = pgTable(
+  "spikes",
+  { shopId: shopId(), productId: text().notNull(), toldAt: createdAt() },
+  (table) => [primaryKey({ columns: [table.shopId, table.productId] })],
+);
+
+/** One row: the bot's own pulse. */
+export const watch = pgTable(
+  "watch",
+  {
+    id: integer().primaryKey().default(1),
+    /** The last round of checks. */
+    checkedAt: createdAt(),
+    /** Rounds have followed each other without a gap since then. */
+    awakeSince: createdAt(),
+    spikesAt: createdAt(),
+  },
+  () => [check("watch_one_row", sql`id = 1`)],
+);
