@@ -5,7 +5,7 @@ import { openPage } from "./browser.ts";
 let page;
 
 async function openDemo() {
-  const demo = spawnOtklik(["demo"]);
+  const demo = spawnOtklik(["demo"], { env: { UNDO_SECONDS: "0" } });
   const listening = new Promise((resolve) => demo.child.stdout.once("data", resolve));
   onTestFinished(async () => {
     demo.child.kill("SIGTERM");
@@ -32,6 +32,8 @@ it("a newcomer approves, answers and posts in the demo", { timeout: 150_000 }, a
   await fromBot("внутри он стальной").waitFor();
   await fromBot("начал протекать").waitFor();
   await page.screenshot({ path: "test-results/demo.png" });
+  await tap("начал протекать", "Фото");
+  await page.getByRole("log").locator("a.url[href^='/api/pictures/']").first().waitFor();
 
   await tap("начал протекать", "Опубликовать");
   await inShop("начал протекать").getByText("оформить возврат").waitFor();

@@ -56,7 +56,7 @@ it("a phone gets tokens, files, photos, invitations and the group, in Russian", 
   await page.goto(url);
 
   await press("Запустить");
-  await press("Токены магазинов");
+  await press("Токены");
   await page.screenshot({ path: "test-results/page-tokens.png" });
   await press("Вставить в чат", page.getByRole("group", { name: "Токен" }));
   await press("Отправить");

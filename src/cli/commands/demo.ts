@@ -62,7 +62,6 @@ export async function demo({ mode, fresh }: { mode: Mode; fresh?: boolean }): Pr
       }),
     });
     const cast = telegram ? gatherCast(telegram) : null;
-    if (!fresh) cast?.seller.send("/start");
     const service = await startService(settings, "all", createLogger(settings.logLevel));
     cleanUps.unshift(service.stop);
 
@@ -72,6 +71,8 @@ export async function demo({ mode, fresh }: { mode: Mode; fresh?: boolean }): Pr
       const credentials = { token: shop.token, clientId: "clientId" in shop ? String(shop.clientId) : undefined };
       await addShop(service.app, { name: shop.name, marketplace: shop.marketplace, mode, backlog: "all", credentials });
     }
+    // Only now, or the welcome would ask for a first shop.
+    if (!fresh) cast?.seller.send("/start");
     const spare = openShops(marketplaces, "Уютный угол");
     for (const shop of spare) {
       stockDemoShop(shop, false);

@@ -54,6 +54,10 @@ export function chatState({ bot, seller, people, group }: Cast, shops: SandboxSh
     const file = `/api/chat/files/${message.chatId}/${message.id}`;
     return {
       ...message,
+      entities: message.entities.map(({ url, ...entity }) => ({
+        ...entity,
+        url: typeof url === "string" && url.startsWith("https://photos.invalid/") ? pictureFor(url, shops) : url,
+      })),
       photo: photo && (photo.url ? pictureFor(photo.url, shops) : file),
       document: document && { name: document.name, size: document.size, url: file },
     };

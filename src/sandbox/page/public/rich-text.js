@@ -24,7 +24,7 @@ function expandable(content) {
 }
 
 export function link(href, content, className = "url") {
-  if (!/^(https?|tg):/.test(URL.parse(href)?.protocol)) return element("span", {}, ...content);
+  if (!/^(https?|tg):/.test(URL.parse(href, location)?.protocol)) return element("span", {}, ...content);
   return element("a", { href, className, target: "_blank", rel: "noreferrer" }, ...content);
 }
 

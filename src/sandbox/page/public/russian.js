@@ -17,8 +17,8 @@ export const RUSSIAN = {
     "Подключите магазин: отправьте /connect, а токен возьмите по кнопке 🔑.",
   "In the shop, add a busy hour, then clear it in the chat with /queue.":
     "Добавьте в магазине «Час пик» и разберите его в чате командой /queue.",
-  "Invite a manager from the menu ☰, tap the link and open it as Олег or Нина.":
-    "Пригласите менеджера через меню ☰, нажмите на ссылку и откройте её за Олега или Нину.",
+  "Invite a manager with /people, tap the link and open it as Олег or Нина.":
+    "Пригласите менеджера через /people, нажмите на ссылку и откройте её за Олега или Нину.",
   "Send /here in the group to get a shop's cards there.": "Отправьте /here в группе, и карточки магазина пойдут туда.",
   "Send a sample export with 📎, and see the day's figures with /stats.":
     "Отправьте пример выгрузки по кнопке 📎, а итоги дня посмотрите в /stats.",
@@ -63,6 +63,7 @@ export const RUSSIAN = {
   "Send /connect to the bot, and give it one of these when it asks.":
     "Отправьте боту /connect и вставьте токен, когда он попросит.",
   Token: "Токен",
+  Tokens: "Токены",
   Copy: "Копировать",
   "Paste into chat": "Вставить в чат",
 
@@ -73,7 +74,7 @@ export const RUSSIAN = {
   "Add a busy hour": "Час пик",
   "About 60 reviews: mostly bare ratings, some complaints, two urgent.":
     "Около 60 отзывов: в основном оценки без текста, несколько жалоб, два срочных.",
-  "Reviews added: {}. See the chat.": "Добавлено отзывов: {}. Загляните в чат.",
+  "Reviews added: {}": "Добавлено отзывов: {}",
   "Your own review, and faults": "Свой отзыв и сбои",
   Product: "Товар",
   "Product card": "Карточка товара",

@@ -127,7 +127,7 @@ export function mountShop(post) {
   onSubmit(byId("question-form"), "questions");
   byId("busy-hour").addEventListener("click", async () => {
     const result = await publish("busy-hour", {});
-    if (result) toast(t("Reviews added: {}. See the chat.", result.added));
+    if (result) toast(t("Reviews added: {}", result.added));
   });
   // On a phone the forms would push the reviews off the screen.
   byId("own").open = matchMedia("(min-width: 1121px)").matches;
