@@ -14,6 +14,7 @@ import type { Finding, Flag } from "../../domain/replies/reasons.ts";
 import { ratingTemplate } from "../../domain/replies/templates.ts";
 import { repeatsAny } from "../../domain/replies/variety.ts";
 import { triage } from "../../domain/triage/triage.ts";
+import type { Voice } from "../../domain/voice/voice.ts";
 import type { Route, Routed } from "../../models/gateway.ts";
 import { factCheck } from "./fact-check.ts";
 
@@ -31,6 +32,7 @@ export interface Sources {
   facts?: readonly Fact[];
   /** The shop's latest replies, which this one must not repeat. */
   recent?: readonly string[];
+  voice?: Voice;
 }
 
 interface Written {

@@ -111,7 +111,11 @@ export const revisions = pgTable(
     fromPerson: boolean().notNull().default(false),
     createdAt: createdAt(),
   },
-  (table) => [primaryKey({ columns: [table.replyId, table.number] })],
+  (table) => [
+    primaryKey({ columns: [table.replyId, table.number] }),
+    index("revisions_examples").on(table.createdAt).where(sql`source = 'person' and flags = '[]'`),
+    index("revisions_clean").on(table.createdAt).where(sql`source = 'model' and flags -> 0 ->> 'kind' = 'shop_mode'`),
+  ],
 );
 export type Revision = typeof revisions.$inferSelect;
 

@@ -1,7 +1,8 @@
 import { sql } from "drizzle-orm";
-import { boolean, index, integer, pgTable, primaryKey, text, unique, uniqueIndex } from "drizzle-orm/pg-core";
+import { boolean, index, integer, jsonb, pgTable, primaryKey, text, unique, uniqueIndex } from "drizzle-orm/pg-core";
 import type { MarketplaceName, MessageKind } from "../../domain/marketplace.ts";
 import type { AlertTopic, Mode } from "../../domain/shops.ts";
+import type { VoiceSettings } from "../../domain/voice/voice.ts";
 import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
 
 export const workspaces = pgTable(
@@ -49,6 +50,9 @@ export const shops = pgTable(
     topicId: integer().notNull().default(0),
     /** How soon a question should have its answer. It turns urgent as that nears. */
     deadlineHours: integer().notNull().default(12),
+    voice: jsonb().$type<Partial<VoiceSettings>>().notNull().default({}),
+    /** When to look next at whether its record has earned a more automatic mode. */
+    trustDueAt: createdAt(),
     /** Set while publishing is paused: the person who paused it. */
     pausedBy: wholeNumber(),
     createdAt: createdAt(),

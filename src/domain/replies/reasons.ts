@@ -35,6 +35,8 @@ export type Reason =
   | "over_budget"
   | "check_failed"
   | "shop_mode"
+  | "mode_rule"
+  | "stop_word"
   | "drafts_only"
   | "rewrite_failed"
   | "not_sent"

@@ -70,6 +70,8 @@ export const cards: typeof ru = {
     over_budget: "The monthly spending cap is reached",
     model_unavailable: "No model gave an answer",
     check_failed: "A check did not run, so read with care",
+    mode_rule: "The checks passed, but the rule for this rating or product asks for approval",
+    stop_word: "Stop word",
     shop_mode: "It passed the checks, but the shop's mode asks for approval",
     drafts_only: "The token cannot publish: copy the text into the cabinet",
     rewrite_failed: "The rewrite failed, and the text is unchanged",

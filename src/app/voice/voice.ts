@@ -1,0 +1,38 @@
+import { and, desc, eq, gt, sql } from "drizzle-orm";
+import { type Db, inSeconds } from "../../db/database.ts";
+import { currentRevision } from "../../db/queries/replies.ts";
+import { replies, revisions } from "../../db/schema/replies.ts";
+import type { Shop } from "../../db/schema/shops.ts";
+import { asExample } from "../../domain/voice/examples.ts";
+import { type Voice, voiceIn } from "../../domain/voice/voice.ts";
+import { DAY } from "../timing.ts";
+
+const EXAMPLE_DAYS = 60;
+/** Enough to leave a few of each kind once the unusable ones are dropped. */
+const EXAMPLES_READ = 20;
+
+/** A shop's settings, with the replies to reviews that its people lately wrote and approved and no gate flagged. */
+export async function voiceOf(db: Db, shop: Shop): Promise<Voice> {
+  const voice = voiceIn(shop);
+  const written = await db
+    .select({ text: revisions.text, rating: replies.rating, buyerName: replies.buyerName })
+    .from(revisions)
+    .innerJoin(replies, currentRevision)
+    .where(
+      and(
+        // Spelled out, so that every plan can use the partial index.
+        sql`${revisions.source} = 'person' and ${revisions.flags} = '[]'`,
+        gt(revisions.createdAt, inSeconds(-EXAMPLE_DAYS * DAY)),
+        eq(replies.shopId, shop.id),
+        eq(replies.kind, "review"),
+        eq(replies.approvedRevision, revisions.number),
+      ),
+    )
+    .orderBy(desc(revisions.createdAt))
+    .limit(EXAMPLES_READ);
+  const examples = written.flatMap(({ text, rating, buyerName }) => {
+    const example = asExample(text ?? "", buyerName, voice);
+    return example ? [{ text: example, rating }] : [];
+  });
+  return { ...voice, examples };
+}

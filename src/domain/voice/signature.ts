@@ -1,0 +1,51 @@
+import { escapeRegExp } from "es-toolkit";
+import { checkReply, type ReplyUnderCheck } from "../gates/check-reply.ts";
+import { unpublishable } from "../replies/draft.ts";
+import type { Finding, FindingKind } from "../replies/reasons.ts";
+import { fold } from "../text/fold.ts";
+import type { VoiceSettings } from "./voice.ts";
+
+type Signatures = Pick<VoiceSettings, "signature" | "formerSignatures">;
+
+const GAP = "[^\\p{L}\\d]";
+const OWN_SIGN_OFF = /(?:^|[.!?\n])\s*с (?:уважением|любовью|заботой|наилучшими пожеланиями),[^.!?]{1,80}[.!]?\s*$/u;
+
+/** Finds a signature as the last sentence or line, however it was retyped: in any case, spacing and punctuation. */
+function endingIn(signature: string): RegExp {
+  const { text } = fold(signature);
+  const words = text.match(/[\p{L}\d]+/gu)?.join(`${GAP}+`) ?? escapeRegExp(text);
+  const lead = escapeRegExp(/^[^\p{L}\d]*(?=[\p{L}\d])/u.exec(text)?.[0] ?? "");
+  return new RegExp(`(?<=[.!?)\\n\\p{Extended_Pictographic}] {0,3})(?:${lead})?${words}${GAP}*$`, "u");
+}
+
+/** A reply without the shop's signature, present or former. */
+export function unsigned(text: string, { signature, formerSignatures }: Signatures): string {
+  const known = [signature, ...formerSignatures].filter(Boolean);
+  if (known.length === 0) return text;
+  const folded = fold(text);
+  const start = Math.min(...known.map((one) => endingIn(one).exec(folded.text)?.index ?? Number.POSITIVE_INFINITY));
+  return Number.isFinite(start) ? unsigned(folded.quote(0, start), { signature, formerSignatures }) : text;
+}
+
+/** A reply that ends in the shop's signature, once. */
+export function signed(text: string, voice: Signatures): string {
+  return [unsigned(text, voice), voice.signature].filter(Boolean).join("\n");
+}
+
+/** The same for a person's text, which is left alone if they have signed it in a way of their own. */
+export function signedUnlessOwn(text: string, voice: Signatures): string {
+  return !voice.signature || OWN_SIGN_OFF.test(fold(unsigned(text, voice)).text) ? text : signed(text, voice);
+}
+
+/** These set words against the card, where a shop's name never is. A signature answers to them when it is saved. */
+const GROUNDING: readonly FindingKind[] = ["false_claim", "missing_marker"];
+
+/** Runs the rule gates on a final text, and also without its signature, which must not supply what the rest lacks. */
+export function checkSigned(input: ReplyUnderCheck, voice: Signatures): Finding[] {
+  const body = unsigned(input.reply, voice);
+  const findings = checkReply({ ...input, reply: body });
+  if (body === input.reply) return findings;
+  const whole = checkReply(input).filter(({ kind }) => !GROUNDING.includes(kind));
+  if (unpublishable(input.reply, input.message) === "length") whole.push({ kind: "format", quote: "" });
+  return whole.reduce((all, found) => (all.some(({ kind }) => kind === found.kind) ? all : [...all, found]), findings);
+}

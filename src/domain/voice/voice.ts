@@ -1,0 +1,67 @@
+import type { Mode } from "../shops.ts";
+
+export const STARS = [5, 4, 3, 2, 1] as const;
+
+export const TONES = ["neutral", "warm", "formal", "brief"] as const;
+export type Tone = (typeof TONES)[number];
+
+/** Lengths in characters. Together they keep prompts cheap, and every preview within one Telegram message. */
+export const VOICE_LIMITS = {
+  signature: 100,
+  instructions: 500,
+  returnWording: 250,
+  template: 300,
+  templatesPerRating: 10,
+  stopWord: 30,
+  stopWords: 100,
+  productRules: 500,
+};
+
+export interface TemplateApproval {
+  /** A digest of the wordings that the person was shown. */
+  wording: string;
+  by: { id: number; name: string };
+  at: string;
+}
+
+/** What a seller has chosen for a shop. Absent text is the empty string, and records are keyed by stars. */
+export interface VoiceSettings {
+  signature: string;
+  /** Drafts and published replies still end in these, so they must still be told from the text. */
+  formerSignatures: string[];
+  tone: Tone;
+  instructions: string;
+  returnWording: string;
+  stopWords: string[];
+  templates: Partial<Record<number, string[]>>;
+  approvals: Partial<Record<number, TemplateApproval>>;
+  ratingModes: Partial<Record<number, Mode>>;
+}
+
+export interface StyleExample {
+  text: string;
+  rating: number | null;
+}
+
+export interface Voice extends VoiceSettings {
+  /** Replies that the seller wrote, newest first. They show a manner, and ground nothing. */
+  examples: readonly StyleExample[];
+}
+
+export const PLAIN_VOICE: Voice = {
+  signature: "",
+  formerSignatures: [],
+  tone: "neutral",
+  instructions: "",
+  returnWording: "",
+  stopWords: [],
+  templates: {},
+  approvals: {},
+  ratingModes: {},
+  examples: [],
+};
+
+/** A shop stores only what its seller has changed. This is its voice without the examples, which take a query. */
+export function voiceIn(shop: { voice: Partial<VoiceSettings> }): Voice {
+  return { ...PLAIN_VOICE, ...shop.voice };
+}
