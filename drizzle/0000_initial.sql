@@ -316,6 +316,8 @@ CREATE TABLE "shops" (
 	"chat_id" bigint,
 	"topic_id" integer DEFAULT 0 NOT NULL,
 	"deadline_hours" integer DEFAULT 12 NOT NULL,
+	"voice" jsonb DEFAULT '{}'::jsonb NOT NULL,
+	"trust_due_at" timestamp with time zone DEFAULT now() NOT NULL,
 	"paused_by" bigint,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "shops_account" UNIQUE("marketplace","account_id")
@@ -327,6 +329,26 @@ CREATE TABLE "workspaces" (
 	"is_default" boolean DEFAULT false NOT NULL,
 	"time_zone" text DEFAULT 'Europe/Moscow' NOT NULL,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "product_lists" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "product_lists_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"shop_id" bigint NOT NULL,
+	"products" jsonb NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "product_modes" (
+	"shop_id" bigint NOT NULL,
+	"product_id" text NOT NULL,
+	"title" text NOT NULL,
+	"mode" text NOT NULL,
+	CONSTRAINT "product_modes_shop_id_product_id_pk" PRIMARY KEY("shop_id","product_id")
+);
+--> statement-breakpoint
+CREATE TABLE "voice_samples" (
+	"person_id" bigint PRIMARY KEY NOT NULL,
+	"shop_id" bigint NOT NULL
 );
 --> statement-breakpoint
 ALTER TABLE "alert_deliveries" ADD CONSTRAINT "alert_deliveries_alert_id_alerts_id_fk" FOREIGN KEY ("alert_id") REFERENCES "public"."alerts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -360,6 +382,10 @@ ALTER TABLE "alerts" ADD CONSTRAINT "alerts_shop_id_shops_id_fk" FOREIGN KEY ("s
 ALTER TABLE "feeds" ADD CONSTRAINT "feeds_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "products" ADD CONSTRAINT "products_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "shops" ADD CONSTRAINT "shops_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "product_lists" ADD CONSTRAINT "product_lists_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "product_modes" ADD CONSTRAINT "product_modes_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "voice_samples" ADD CONSTRAINT "voice_samples_person_id_members_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "voice_samples" ADD CONSTRAINT "voice_samples_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "cards_reply" ON "cards" USING btree ("reply_id","chat_id");--> statement-breakpoint
 CREATE INDEX "cards_outdated" ON "cards" USING btree ("chat_id") WHERE shown_version < wanted_version;--> statement-breakpoint
 CREATE INDEX "notices_unsent" ON "notices" USING btree ("person_id") WHERE sent_at is null;--> statement-breakpoint
@@ -381,8 +407,11 @@ CREATE INDEX "replies_asked" ON "replies" USING btree ("asked_in") WHERE asked_i
 CREATE INDEX "replies_approved" ON "replies" USING btree ("shop_id","approved_at") WHERE approved_at is not null;--> statement-breakpoint
 CREATE INDEX "replies_gaps" ON "replies" USING btree ("shop_id","written_at") WHERE card_gap is not null;--> statement-breakpoint
 CREATE INDEX "replies_archived" ON "replies" USING btree ("shop_id","state") WHERE archived;--> statement-breakpoint
+CREATE INDEX "revisions_examples" ON "revisions" USING btree ("created_at") WHERE source = 'person' and flags = '[]';--> statement-breakpoint
+CREATE INDEX "revisions_clean" ON "revisions" USING btree ("created_at") WHERE source = 'model' and flags -> 0 ->> 'kind' = 'shop_mode';--> statement-breakpoint
 CREATE INDEX "subscriptions_due" ON "subscriptions" USING btree ("digest_at");--> statement-breakpoint
 CREATE UNIQUE INDEX "alerts_one_open" ON "alerts" USING btree ("shop_id","topic") WHERE resolved_at is null;--> statement-breakpoint
 CREATE INDEX "feeds_due" ON "feeds" USING btree ("due_at");--> statement-breakpoint
 CREATE UNIQUE INDEX "shops_name" ON "shops" USING btree ("workspace_id",lower(name));--> statement-breakpoint
-CREATE UNIQUE INDEX "workspaces_one_default" ON "workspaces" USING btree ("is_default") WHERE is_default;
+CREATE UNIQUE INDEX "workspaces_one_default" ON "workspaces" USING btree ("is_default") WHERE is_default;--> statement-breakpoint
+CREATE INDEX "product_lists_shop" ON "product_lists" USING btree ("shop_id");
