@@ -106,6 +106,48 @@ CREATE TABLE "facts" (
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "file_jobs" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "file_jobs_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"person_id" bigint NOT NULL,
+	"name" text NOT NULL,
+	"telegram_file_id" text NOT NULL,
+	"message_id" integer NOT NULL,
+	"state" text DEFAULT 'reading' NOT NULL,
+	"counts" jsonb,
+	"shop_id" bigint,
+	"ending" text,
+	"due_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"shown_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"failing_since" timestamp with time zone,
+	"tries" integer DEFAULT 0 NOT NULL,
+	CONSTRAINT "file_jobs_personId_unique" UNIQUE("person_id")
+);
+--> statement-breakpoint
+CREATE TABLE "file_rows" (
+	"job_id" bigint NOT NULL,
+	"number" integer NOT NULL,
+	"review" jsonb NOT NULL,
+	"receipts" jsonb,
+	"draft" jsonb,
+	CONSTRAINT "file_rows_job_id_number_pk" PRIMARY KEY("job_id","number")
+);
+--> statement-breakpoint
+CREATE TABLE "history_exports" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "history_exports_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"person_id" bigint NOT NULL,
+	"shop_id" bigint,
+	"written_from" timestamp with time zone,
+	"written_until" timestamp with time zone NOT NULL,
+	"due_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"tries" integer DEFAULT 0 NOT NULL,
+	CONSTRAINT "history_exports_personId_unique" UNIQUE("person_id")
+);
+--> statement-breakpoint
+CREATE TABLE "retentions" (
+	"workspace_id" bigint PRIMARY KEY NOT NULL,
+	"days" integer NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "budgets" (
 	"workspace_id" bigint NOT NULL,
 	"purpose" text NOT NULL,
@@ -228,6 +270,7 @@ CREATE TABLE "replies" (
 	"posted_editable" boolean DEFAULT false NOT NULL,
 	"in_moderation" boolean DEFAULT false NOT NULL,
 	"looked_up_at" timestamp with time zone,
+	"expired_at" timestamp with time zone,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "replies_item" UNIQUE("shop_id","kind","external_id"),
 	CONSTRAINT "replies_send_approved" CHECK (state not in ('approved', 'sending') or approved_revision = revision)
@@ -364,6 +407,12 @@ ALTER TABLE "queue_places" ADD CONSTRAINT "queue_places_reply_id_replies_id_fk" 
 ALTER TABLE "fact_history" ADD CONSTRAINT "fact_history_fact_id_facts_id_fk" FOREIGN KEY ("fact_id") REFERENCES "public"."facts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "facts" ADD CONSTRAINT "facts_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "facts" ADD CONSTRAINT "facts_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "file_jobs" ADD CONSTRAINT "file_jobs_person_id_members_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "file_jobs" ADD CONSTRAINT "file_jobs_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "file_rows" ADD CONSTRAINT "file_rows_job_id_file_jobs_id_fk" FOREIGN KEY ("job_id") REFERENCES "public"."file_jobs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "history_exports" ADD CONSTRAINT "history_exports_person_id_members_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "history_exports" ADD CONSTRAINT "history_exports_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "retentions" ADD CONSTRAINT "retentions_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "budgets" ADD CONSTRAINT "budgets_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "model_calls" ADD CONSTRAINT "model_calls_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "model_calls" ADD CONSTRAINT "model_calls_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
@@ -394,6 +443,8 @@ CREATE INDEX "fact_history_fact" ON "fact_history" USING btree ("fact_id","id");
 CREATE INDEX "facts_product" ON "facts" USING btree ("shop_id","product_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "facts_one_per_reply" ON "facts" USING btree ("reply_id") WHERE removed_at is null;--> statement-breakpoint
 CREATE INDEX "facts_doubted" ON "facts" USING btree ("id") WHERE doubted_at is not null and removed_at is null;--> statement-breakpoint
+CREATE INDEX "file_jobs_due" ON "file_jobs" USING btree ("due_at");--> statement-breakpoint
+CREATE INDEX "file_rows_left" ON "file_rows" USING btree ("job_id","number") WHERE draft is null;--> statement-breakpoint
 CREATE INDEX "model_calls_reply" ON "model_calls" USING btree ("reply_id") WHERE reply_id is not null;--> statement-breakpoint
 CREATE INDEX "model_calls_time" ON "model_calls" USING btree ("created_at");--> statement-breakpoint
 CREATE INDEX "model_calls_workspace" ON "model_calls" USING btree ("workspace_id","created_at");--> statement-breakpoint
@@ -407,6 +458,7 @@ CREATE INDEX "replies_asked" ON "replies" USING btree ("asked_in") WHERE asked_i
 CREATE INDEX "replies_approved" ON "replies" USING btree ("shop_id","approved_at") WHERE approved_at is not null;--> statement-breakpoint
 CREATE INDEX "replies_gaps" ON "replies" USING btree ("shop_id","written_at") WHERE card_gap is not null;--> statement-breakpoint
 CREATE INDEX "replies_archived" ON "replies" USING btree ("shop_id","state") WHERE archived;--> statement-breakpoint
+CREATE INDEX "replies_expiring" ON "replies" USING btree ("shop_id","state_since") WHERE expired_at is null and state in ('published', 'dismissed', 'answered_elsewhere', 'withdrawn');--> statement-breakpoint
 CREATE INDEX "revisions_examples" ON "revisions" USING btree ("created_at") WHERE source = 'person' and flags = '[]';--> statement-breakpoint
 CREATE INDEX "revisions_clean" ON "revisions" USING btree ("created_at") WHERE source = 'model' and flags -> 0 ->> 'kind' = 'shop_mode';--> statement-breakpoint
 CREATE INDEX "subscriptions_due" ON "subscriptions" USING btree ("digest_at");--> statement-breakpoint
