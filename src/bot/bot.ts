@@ -27,6 +27,7 @@ import { Pace } from "./pacing.ts";
 import { pollTelegram } from "./poller.ts";
 import { router } from "./router.ts";
 import { refuse } from "./taps.ts";
+import { Turns } from "./turns.ts";
 
 /** In the order of the menu. */
 const FEATURES = [
@@ -54,6 +55,11 @@ export function createBot(app: App, settings: TelegramSettings) {
   const features = new Features(bot.api, settings);
   for (const add of FEATURES) add(app, features);
 
+  const turns = new Turns<BotContext>(async (ctx, err) => {
+    app.log.error({ updateId: ctx.update.update_id, err }, "a Telegram update failed");
+    if (ctx.t) await refuse(ctx, ctx.t.failure).catch(() => {});
+  });
+  bot.use(turns.middleware);
   // Whoever upgraded the group need not be one of ours.
   bot.on("message:migrate_to_chat_id", (ctx) => followMigration(app, ctx.chat.id, ctx.message.migrate_to_chat_id));
   bot.use(door(app));
@@ -69,13 +75,12 @@ export function createBot(app: App, settings: TelegramSettings) {
   });
   bot.use(router(app, features));
 
-  bot.catch(async ({ error, ctx }) => {
-    app.log.error({ updateId: ctx.update.update_id, err: error }, "a Telegram update failed");
-    if (ctx.member) await refuse(ctx, ctx.t.failure).catch(() => {});
-  });
   return {
     features,
     work: [deliveryWork(app, features, pace), ...features.work],
-    listen: () => pollTelegram(app, bot, () => setMenus(app, features)),
+    async listen() {
+      await pollTelegram(app, bot, () => setMenus(app, features));
+      await turns.finished();
+    },
   };
 }

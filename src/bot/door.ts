@@ -29,9 +29,11 @@ export function door(app: App): MiddlewareFn<BotContext> {
     }
     if (!member) {
       const t = MESSAGES[language];
-      if (!started) return answerTap(ctx, t.refusals.no_access);
+      const anonymous = ctx.message?.sender_chat !== undefined && ctx.hasCommand("here");
+      if (!started && !anonymous) return answerTap(ctx, t.refusals.no_access);
       const { count } = await app.counters.add(`stranger:${person.id}`, STRANGER.seconds);
-      return count <= STRANGER.answers && ctx.reply(code ? t.people.deadLink : t.stranger(person.id));
+      if (count > STRANGER.answers) return;
+      return ctx.reply(anonymous ? t.groups.anonymous : code ? t.people.deadLink : t.stranger(person.id));
     }
 
     if (member.name !== person.name) await rename(app, person.id, person.name);

@@ -36,6 +36,7 @@ export const basics: typeof ru = {
   groups: {
     howTo:
       "To get a shop's cards in a group, add me to it and send /here there. If the group has topics, send it in the one you want.",
+    anonymous: "You are writing as the group, so I can't tell who you are. Turn anonymity off and send /here again.",
     taken: "This group already gets another seller's cards.",
     choose: "Which shops' cards should come here? Every member will see them, and only owners and managers can decide.",
   },
