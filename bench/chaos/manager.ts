@@ -1,8 +1,11 @@
-import { readTap } from "../../src/bot/cards/buttons.ts";
+import { CARD, SNOOZE } from "../../src/bot/cards/buttons.ts";
+import { isWithPerson } from "./tally.ts";
 
-const tapsOn = (message) => message.buttons.flat().flatMap(({ data = "" }) => (readTap(data) ? data : []));
+const ROUND_SECONDS = 1;
+/** Rounds with no new card after which the queue is opened again. */
+const PATIENCE = 5;
 
-/** The person who gets the cards. They approve only what the plan lets them, and always tap twice. */
+/** The person who goes through the queue. They approve only what the plan lets them, always tapping twice. */
 export class Manager {
   id = 501;
 
@@ -13,27 +16,35 @@ export class Manager {
   /** The messages that offer a decision, by "reply id:revision". */
   cards() {
     return new Map(
-      this.user.messages().flatMap((message) => {
-        const [tap] = tapsOn(message).map(readTap);
-        return tap ? [[`${tap.replyId}:${tap.revision}`, message]] : [];
-      }),
+      this.user.messages().flatMap((message) =>
+        message.buttons.flat().flatMap(({ data = "" }) => {
+          const [name, ...draft] = data.split(":");
+          return name === CARD.skip.name ? [[draft.join(":"), message]] : [];
+        }),
+      ),
     );
   }
 
-  /** Goes through the cards until the contest ends. A tap that an outage swallowed is made again. */
+  /** Works until the contest ends. A tap that an outage swallowed is made again. */
   work(scope, readRecords) {
+    let idle = 0;
     const round = async () => {
       // Postgres may be down just now.
-      for (const [entry, { state, card }] of await readRecords().catch(() => [])) {
-        if (entry.fate === "approve" && state === "awaiting_approval" && card) await this.#approve(entry, card);
+      const waiting = [...(await readRecords().catch(() => []))];
+      for (const [entry, record] of waiting) {
+        if (!isWithPerson(record) || record.snoozed) continue;
+        idle = 0;
+        await (entry.fate === "approve" && record.state === "awaiting_approval"
+          ? this.#approve(entry, record)
+          : this.user.tap(record.card, SNOOZE.data(Number(record.id), record.revision, "hours")).catch(() => {}));
       }
+      if (++idle % PATIENCE === 0) this.user.send("/queue");
     };
-    scope.until(round, 3).catch((error) => scope.abort(error));
+    scope.until(round, ROUND_SECONDS).catch((error) => scope.abort(error));
   }
 
-  async #approve(entry, card) {
-    const publish = tapsOn(card).find((data) => readTap(data).action === "publish");
-    if (!publish) return;
+  async #approve(entry, { card, id, revision }) {
+    const publish = CARD.publish.data(Number(id), revision);
     // A tap does not excuse a reply that went out before it.
     entry.tapped ||= entry.item.replies.length === 0;
     await Promise.allSettled([this.user.tap(card, publish), this.user.tap(card, publish)]);

@@ -77,6 +77,7 @@ async function addShops(env, shops) {
 async function readRecords(sql, market, manager) {
   const rows = await sql`
     select r.id, r.external_id, r.state, r.revision, r.version, r.tries, s.marketplace,
+      r.snoozed_until is not null as snoozed,
       jsonb_path_query_array(coalesce(v.flags, '[]'), '$[*].kind') as reasons
     from replies r
     join shops s on s.id = r.shop_id

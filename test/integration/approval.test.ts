@@ -1,9 +1,8 @@
 import { describe, expect, it } from "vitest";
+import { labels } from "../support/chat.ts";
 import { useRig } from "../support/rig.ts";
 
 const rig = useRig();
-
-const labels = (message) => message.buttons.flat().map(({ text }) => text);
 
 /** A held review, and its card. */
 async function held(review = {}, mode = "review") {
@@ -26,7 +25,7 @@ describe("a card", () => {
     expect(card.buttons.flat().filter(({ style }) => style === "success")).toMatchObject([{ text: "Опубликовать" }]);
 
     await rig.admin.tap(card, "Опубликовать");
-    expect(labels(await rig.shows(card, "✅ Опубликован · Вера"))).toEqual(["Исправить ответ"]);
+    expect(labels(await rig.shows(card, "✅ Опубликован · Вера"))).toEqual(["Исправить ответ", "История"]);
     expect(item.replies.map(({ text }) => text)).toEqual([draft]);
   });
 
@@ -44,12 +43,14 @@ describe("a card", () => {
     rig.admin.send("/language");
     await rig.admin.tap(await rig.message("Choose a language"), "English");
     const shop = await rig.openShop("review");
-    shop.addReview({ rating: 5 });
+    shop.addReview({ rating: 5, text: "Хорошая кружка" });
     expect(labels(await rig.message(shop.name, "Waiting for your decision"))).toEqual([
       "Publish",
       "Edit",
       "Rewrite",
       "Skip",
+      "⏰ Later",
+      "History",
     ]);
 
     rig.admin.send("/language");
@@ -122,7 +123,7 @@ describe("typed text", () => {
     const shop = await rig.openShop("auto");
     const item = shop.addQuestion({ text: "Можно греть в микроволновке?" });
     const card = await rig.message(`${shop.name} ·`, "В карточке товара нет ответа");
-    expect(labels(card)).toEqual(["Ответить", "Пропустить"]);
+    expect(labels(card)).toEqual(["Ответить", "Пропустить", "⏰ Позже", "История"]);
     expect((await rig.admin.tap(card, card.buttons[0][0].data.replace("edit", "publish"))).text).toContain(
       "Черновика нет",
     );

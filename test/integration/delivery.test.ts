@@ -4,7 +4,7 @@ import { connect } from "node:net";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { useRig } from "../support/rig.ts";
 
-const rig = useRig();
+const rig = useRig({ floodLimits: true });
 
 const WAITING = "Ждёт вашего решения";
 const cardsIn = (group) => rig.admin.messages(group).filter(({ text }) => text.includes(WAITING));
@@ -24,7 +24,7 @@ async function shopInGroup() {
 describe("cards arrive", () => {
   it("at Telegram's pace, and after the wait that it asks for", async () => {
     rig.telegram.fail({ method: "sendMessage", fault: "flood", retryAfter: 2 });
-    const stock = (shop) => Array.from({ length: 8 }, () => shop.addReview({ rating: 2 }));
+    const stock = (shop) => Array.from({ length: 8 }, () => shop.addReview({ rating: 2, text: "Подам в суд" }));
     await rig.openShop("review", { stock });
     await expect.poll(() => cardsIn()).toHaveLength(8);
     expect(callsWith(429)).toHaveLength(1);
@@ -138,4 +138,12 @@ it("reaches Telegram through the proxy, whose password stays out of the log", as
   expect(tunnels).toContain(`Basic ${btoa("user:s3cret")}`);
   expect(rig.log).not.toContain("s3cret");
   expect(rig.log).not.toContain(rig.telegram.token);
+});
+
+it("answers others while one chat waits out its flood limit", async () => {
+  const olga = await rig.hire("manager");
+  const group = rig.telegram.group("Болтовня");
+  for (let sent = 0; sent < 6; sent++) rig.admin.send("/status", { group });
+  await olga.say("/status", "Магазинов пока нет");
+  expect(rig.admin.messages(group).filter(({ fromBot }) => fromBot).length).toBeLessThan(6);
 });

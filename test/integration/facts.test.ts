@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { removeFact } from "../../src/app/facts/manage-facts.ts";
 import { remember } from "../../src/app/facts/remember.ts";
 import { approve, edit } from "../../src/app/inbox/decisions.ts";
-import { savePendingEdit } from "../../src/app/inbox/pending-edits.ts";
+import { savePrompt } from "../../src/app/inbox/prompts.ts";
 import { facts } from "../../src/db/schema/facts.ts";
 import { useRig } from "../support/rig.ts";
 
@@ -11,7 +11,7 @@ const rig = useRig();
 
 const STEEL = "Внутри он стальной?";
 const by = { id: 501, name: "Вера" };
-const act = ({ id, revision }) => ({ by, replyId: id, revision });
+const act = ({ id, revision }) => ({ by, chatId: by.id, replyId: id, revision });
 
 async function kettleShop(mode = "auto") {
   const shop = await rig.openShop(mode);
@@ -100,11 +100,12 @@ it("correcting the published answer takes its fact out of use, and offers the ne
   await teach(question, "Да, колба стальная.");
   const later = ask("А внутри сталь?");
   const stale = await rig.reaches(later, "awaiting_approval");
-  await savePendingEdit(rig.app, {
+  await savePrompt(rig.app, {
     chatId: by.id,
     messageId: 1e6,
     personId: by.id,
     purpose: "edit",
+    subject: {},
     replyId: stale.id,
     revision: 1,
   });

@@ -1,5 +1,6 @@
 import { and, eq } from "drizzle-orm";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
+import { chatsOwed } from "../../src/app/inbox/outbox.ts";
 import { defaultWorkspaceId } from "../../src/app/people/workspaces.ts";
 import { addShop, replaceToken } from "../../src/app/shops/manage-shops.ts";
 import { createLogger } from "../../src/cli/logger.ts";
@@ -102,6 +103,11 @@ class Rig {
   /** Makes time pass for everything that is stored. */
   pass(seconds) {
     return passTime(this.app.db, seconds);
+  }
+
+  /** Waits until the bot owes nobody a message. */
+  async delivered() {
+    await expect.poll(() => chatsOwed(this.app)).toEqual([]);
   }
 
   /** A new member: of the admin's workspace, or of the one with this id. */

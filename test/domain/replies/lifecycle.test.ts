@@ -3,12 +3,13 @@ import { expect, it } from "vitest";
 import { STATES, transition } from "../../../src/domain/replies/lifecycle.ts";
 
 const START = { state: "received", revision: 0, approvedRevision: null, maybeSent: false, correctedText: null };
-const NAMING = ["approved", "edited", "rewrite_requested", "skipped", "reopened", "send_started"];
+const NAMING = ["approved", "edited", "rewrite_requested", "skipped", "reopened", "send_started", "undone", "snoozed"];
 const PLAIN = [
   ...[
     "drafting_started",
     "still_unanswered",
     "facts_changed",
+    "settings_changed",
     "buyer_edited",
     "answered_elsewhere",
     "withdrawn",
@@ -60,7 +61,8 @@ it("sends only a revision that was approved, with no edit by the buyer since", (
     for (const { event, after } of steps) {
       if (event.type === "approved") approved = event.revision;
       if (event.type === "drafted" && event.next === "approved") approved = after.revision;
-      if (["buyer_edited", "facts_changed", "reappeared"].includes(event.type)) approved = undefined;
+      if (["buyer_edited", "facts_changed", "settings_changed", "undone", "reappeared"].includes(event.type))
+        approved = undefined;
       if (event.type === "send_started") expect(event.revision).toBe(approved);
     }
   });
