@@ -28,7 +28,7 @@ export class Pace {
   readonly #wholeAt = new LRUCache<string, number>({ max: 100_000 });
   readonly #taps = new EventTarget();
 
-  /** `speed` is for tests against a Telegram with no limits. */
+  /** `speed` is for tests, whose Telegram has no limits or a faster clock. */
   constructor(private readonly speed = 1) {}
 
   /** Makes each send or edit wait its turn, and waits out a short flood limit. */

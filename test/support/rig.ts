@@ -26,11 +26,11 @@ class Rig {
   #opened = 0;
 
   /** `marketplaces` are those whose traffic is checked against their documents. */
-  async start({ env = {}, telegram = true, marketplaces = ["wildberries"], floodLimits = false }) {
-    this.floodLimits = floodLimits;
+  async start({ env = {}, telegram = true, marketplaces = ["wildberries"], floodLimits = false, speed }) {
+    this.speed = speed ?? (floodLimits ? 1 : 100);
     this.marketplaces = await startCheckedMarketplaces(marketplaces);
     this.models = await startModels();
-    this.telegram = await startTelegram({ floodLimits });
+    this.telegram = await startTelegram({ floodLimits, speed: this.speed });
     this.admin = inChat(this.telegram.user(ADMIN));
     this.env = {
       ...(await freshStore()),
@@ -55,7 +55,7 @@ class Rig {
       },
     });
     const settings = parseSettings(this.env);
-    if (settings.telegram && !this.floodLimits) settings.telegram.speed = 100;
+    if (settings.telegram) settings.telegram.speed = this.speed;
     this.service = await startService(settings, "all", log);
     this.app = this.service.app;
   }

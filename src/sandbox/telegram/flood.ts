@@ -9,18 +9,27 @@ const PER_GROUP: Rate = { perSecond: 20 / 60, burst: 20 };
 
 /** One budget for sends and edits alike. */
 export class FloodControl {
-  readonly #overall = new TokenBucket(OVERALL);
+  readonly #overall: TokenBucket;
   readonly #chats = new Map<Chat, TokenBucket[]>();
+
+  /** `speed` makes Telegram's clock run that many times faster, for a test of a whole day. */
+  constructor(private readonly speed = 1) {
+    this.#overall = this.#bucket(OVERALL);
+  }
 
   /** An album passes whole or not at all, and later calls wait until each of its items is paid for. */
   spend(chat: Chat, messages = 1): void {
     const rates = chat.info.type === "private" ? [PER_CHAT] : [PER_CHAT, PER_GROUP];
-    const own = this.#chats.get(chat) ?? rates.map((rate) => new TokenBucket(rate));
+    const own = this.#chats.get(chat) ?? rates.map((rate) => this.#bucket(rate));
     this.#chats.set(chat, own);
 
     const buckets = [this.#overall, ...own];
     const wait = Math.max(...buckets.map((bucket) => bucket.secondsUntil(1)));
     if (wait > 0) throw tooManyRequests(wait);
     for (const bucket of buckets) bucket.borrow(messages);
+  }
+
+  #bucket({ perSecond, burst }: Rate): TokenBucket {
+    return new TokenBucket({ perSecond: perSecond * this.speed, burst });
   }
 }

@@ -72,11 +72,11 @@ async function respond(c: Context, world: World, method: string, payload: unknow
 }
 
 export async function startTelegram(
-  options: { port?: number; floodLimits?: boolean; onExchange?: ExchangeListener } = {},
+  options: { port?: number; floodLimits?: boolean; speed?: number; onExchange?: ExchangeListener } = {},
 ): Promise<SandboxTelegram> {
   const token = `${BOT.id}:${randomBytes(26).toString("base64url")}`;
   const updates = new UpdateQueue();
-  const flood = options.floodLimits === false ? undefined : new FloodControl();
+  const flood = options.floodLimits === false ? undefined : new FloodControl(options.speed);
   const world: World = {
     bot: BOT,
     chats: new Map(),
