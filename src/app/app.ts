@@ -6,7 +6,7 @@ import type { ModelGateway } from "../models/gateway.ts";
 import type { Vault } from "./shops/vault.ts";
 
 /** Each queue's job names one row: a feed, a reply, a shop or a chat. */
-export type QueueName = "poll" | "draft" | "publish" | "deliver";
+export type QueueName = "poll" | "draft" | "publish" | "deliver" | "file" | "export" | "expire";
 
 export interface Wakeup {
   id: number;
@@ -29,6 +29,7 @@ export interface App {
     pollIntervalSeconds: number;
     modelWaitMinutes: number;
     undoSeconds: number;
+    keepTextsDays: number;
     origins: Partial<Record<MarketplaceName, string>>;
   };
 }

@@ -39,6 +39,7 @@ const environmentSchema = z.object({
     .regex(/^\d{1,16}(\s*,\s*\d{1,16})*,?$/, "must be numeric user ids, separated by commas")
     .transform((ids) => [...new Set(ids.match(/\d+/g)?.map(Number))])
     .default([]),
+  KEEP_TEXTS_DAYS: number(7, 3650).default(180),
   UNDO_SECONDS: number(0, 60).default(5),
 
   YANDEX_API_KEY: key.optional(),
@@ -140,6 +141,7 @@ export function parseSettings(source: Record<string, string | undefined>) {
       adminIds: env.TELEGRAM_ADMIN_IDS,
       pollIntervalSeconds: env.POLL_INTERVAL_SECONDS,
       modelWaitMinutes: env.MODEL_WAIT_MINUTES,
+      keepTextsDays: env.KEEP_TEXTS_DAYS,
       undoSeconds: env.UNDO_SECONDS,
       origins: {
         wildberries: env.WILDBERRIES_API_URL,

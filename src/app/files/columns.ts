@@ -14,10 +14,10 @@ export interface Header {
 export class Columns<Field extends string> {
   readonly #fields = new Map<string, Field>();
 
-  /** `expected` completes the sentence "Expected …" for a file that has none of them. */
+  /** The `copied` columns are passed on as written. They neither mark a header nor make a file wrong. */
   constructor(
     titles: Record<Field, readonly string[]>,
-    readonly expected: string,
+    private readonly copied: Record<string, readonly string[]> = {},
   ) {
     for (const field in titles) {
       for (const title of titles[field]) this.#fields.set(spelling(title), field);
@@ -28,7 +28,16 @@ export class Columns<Field extends string> {
     return typeof title === "string" && title.length <= LONGEST_TITLE ? this.#fields.get(spelling(title)) : undefined;
   }
 
-  findHeader(rows: SheetRow[]): Header {
+  /** Each copied column that a header has, with its position. */
+  findCopied(header: Cell[]): [name: string, position: number][] {
+    const spelt = header.map((title) => typeof title === "string" && spelling(title.slice(0, LONGEST_TITLE)));
+    return Object.entries(this.copied).flatMap(([name, titles]) => {
+      const position = titles.map((title) => spelt.indexOf(spelling(title))).find((at) => at >= 0);
+      return position === undefined ? [] : [[name, position]];
+    });
+  }
+
+  findHeader(rows: Pick<SheetRow, "cells">[]): Header {
     let best = { index: 0, known: 0 };
     for (const [index, { cells }] of rows.slice(0, HEADER_SEARCH_ROWS).entries()) {
       const known = new Set(cells.flatMap((cell) => this.fieldOf(cell) ?? [])).size;

@@ -1,7 +1,7 @@
 import { CsvError, type Options, parse } from "csv-parse/sync";
 import type { Columns } from "./columns.ts";
-import { FileProblem } from "./file-problem.ts";
-import { CELL_TOO_LONG, HEADER_SEARCH_ROWS, MAX_CELL_LENGTH, MAX_ROWS, TOO_MANY_ROWS } from "./limits.ts";
+import { FileProblem, type Place } from "./file-problem.ts";
+import { HEADER_SEARCH_ROWS, MAX_CELL_LENGTH, MAX_ROWS } from "./limits.ts";
 import { isFilled, type Sheet, type SheetRow } from "./sheet.ts";
 
 /** Rarest in prose first: a file of one column fits them all, and its commas are not separators. */
@@ -19,15 +19,15 @@ const OPTIONS: Options = {
   max_record_size: 20 * MAX_CELL_LENGTH,
 };
 
-const BAD_QUOTES =
-  'a quotation mark is misplaced or never closed. Put the whole cell in quotes and double those inside ("").';
-
 export function readCsvSheet(text: string, columns: Columns<string>): Sheet {
   const declared = DELIMITER_LINE.exec(text);
   const delimiter = declared?.[1] ?? chooseDelimiter(text, columns);
   const rows: SheetRow[] = [];
   let last = { lines: 0, empty_lines: 0 };
-  const nextPlace = (emptyLines: number) => `line ${last.lines + 1 + emptyLines - last.empty_lines}`;
+  const nextPlace = (emptyLines: number): Place => ({
+    unit: "line",
+    number: last.lines + 1 + emptyLines - last.empty_lines,
+  });
   try {
     parse(text.slice(declared?.[0].length), {
       ...OPTIONS,
@@ -44,14 +44,14 @@ export function readCsvSheet(text: string, columns: Columns<string>): Sheet {
         last = info;
         const cells = record.map(unescapeCell);
         if (cells.some(isFilled)) rows.push({ place, cells });
-        if (rows.length > MAX_ROWS + HEADER_SEARCH_ROWS) throw new FileProblem(TOO_MANY_ROWS);
+        if (rows.length > MAX_ROWS + HEADER_SEARCH_ROWS) throw new FileProblem(["too_many_rows", MAX_ROWS]);
         return null;
       },
     });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     const place = nextPlace(Math.max(Number(error.empty_lines), last.empty_lines));
-    throw new FileProblem(error.code === "CSV_MAX_RECORD_SIZE" ? CELL_TOO_LONG : BAD_QUOTES, place);
+    throw new FileProblem(error.code === "CSV_MAX_RECORD_SIZE" ? ["too_long", MAX_CELL_LENGTH] : ["bad_quotes"], place);
   }
   return { name: "", rows };
 }
@@ -62,7 +62,7 @@ function chooseDelimiter(text: string, columns: Columns<string>): string {
   let best = { delimiter: DELIMITERS[0] as string, known: 0 };
   for (const delimiter of DELIMITERS) {
     const rows = lines
-      .map((line) => ({ place: "", cells: line.split(delimiter).map((cell) => cell.replaceAll('"', "").trim()) }))
+      .map((line) => ({ cells: line.split(delimiter).map((cell) => cell.replaceAll('"', "").trim()) }))
       .filter(({ cells }) => cells.some(isFilled));
     const { known } = columns.findHeader(rows);
     if (known > best.known) best = { delimiter, known };

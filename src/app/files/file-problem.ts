@@ -1,12 +1,94 @@
+import { shorten } from "../../domain/text/shorten.ts";
 import { UserError } from "../../domain/user-error.ts";
 
-/** What is wrong inside a file and how to mend it. `place` is what a person can look up, such as "line 7". */
+/** Where a person finds a row: a text file's line, a JSON array's item or a sheet's row. */
+export interface Place {
+  unit: "line" | "item" | "row";
+  number: number;
+  sheet?: string;
+}
+
+const count = (number: number) => number.toLocaleString("en");
+
+const REVIEW_COLUMNS = "text, rating, pros, cons, buyer_name or reply, or a Wildberries or Ozon export of reviews";
+const QUOTE_IT = "Put text that contains the separator in double quotes.";
+
+/** Each thing that can be wrong with a file and how to mend it, by code. Values from the file come through `shown`. */
+export const PROBLEMS = {
+  missing: () => "there is no such file. Check the path.",
+  folder: () => "this is a folder. Name a file in it.",
+  forbidden: () => "this user may not read the file. Check its permissions.",
+  unreadable: (cause: string) => `the file can't be read (${cause}).`,
+  empty: () => "the file is empty. Export or save it again.",
+  old_office: () => "this is an old .xls or a password-protected workbook. Save it as .xlsx with no password.",
+  not_text: () => "this is not text, or its encoding is unclear. Save it as .xlsx or as CSV in UTF-8.",
+  not_workbook: () => "this is not a readable .xlsx workbook. Open it in a spreadsheet and save it as .xlsx or CSV.",
+
+  too_large: (megabytes: number) => `the file is larger than ${megabytes} MB. Split it into parts.`,
+  unpacks_too_large: (megabytes: number) =>
+    `the workbook unpacks to more than ${megabytes} MB. Split it, or save it as CSV.`,
+  too_heavy: () => "reading the file takes too much time or memory. Split it, or save it as CSV.",
+  too_many_merged: () => "too many cells are merged. Unmerge them, or save as CSV.",
+  too_many_rows: (most: number) => `there are more than ${count(most)} rows. Split the file into parts.`,
+  too_long: (most: number) => `a value is longer than ${count(most)} characters. Shorten it.`,
+
+  no_header: (found: string) => `no known column in ${found}. Expected a header row with ${REVIEW_COLUMNS}.`,
+  no_reviews: () => `no column holds reviews. Expected a header row with ${REVIEW_COLUMNS}.`,
+  two_sheets: (one: string, other: string) => `sheets ${one} and ${other} both hold data. Keep one in each file.`,
+  two_columns: (one: string, other: string) => `columns ${one} and ${other} mean the same. Remove or rename one.`,
+  bad_quotes: () =>
+    'a quotation mark is misplaced or never closed. Put the whole cell in quotes and double those inside ("").',
+  lone_cell: (value: string, columns: number) =>
+    `${value} stands alone in a table of ${columns} columns. Remove the line or, if it continues the cell above, put that cell in double quotes.`,
+  extra_cell: (columns: number, value: string, delimited: boolean) =>
+    `the row has more cells than the header's ${columns}${value && ` (${value} has no column)`}. ${delimited ? QUOTE_IT : "Clear it or add a title."}`,
+
+  rounded_cell: (column: string, value: string) =>
+    `the column ${column} holds ${value}, which the spreadsheet has rounded. Export again with this column as text.`,
+  bad_date: (column: string) => `the column ${column} holds an invalid date. Retype it.`,
+  error_cell: (column: string, error: string) =>
+    `the column ${column} holds the error ${error}. Type the value in, or clear the cell.`,
+  bare_formula: (column: string) =>
+    `the column ${column} holds a formula with no saved result. Copy the column and paste it back as values.`,
+
+  bad_json: (json: string, cause: string) =>
+    `${json} is not valid JSON (${cause}). Write one whole object on each line.`,
+  not_object: (json: string) => `${json} is not an object. Write each row as {"text": "…"}.`,
+  two_fields: (key: string) => `${key} repeats another field. Remove one.`,
+  no_fields: (found: string) => `no known field among ${found}. Expected ${REVIEW_COLUMNS}.`,
+
+  bad_id: (value: string) => `id ${value} must be text or a number.`,
+  rounded_id: (value: string) => `id ${value} was rounded by a spreadsheet. Export again with this column as text.`,
+  bad_kind: (value: string) => `kind ${value} must be review or question.`,
+  bad_marketplace: (value: string) => `marketplace ${value} must be wildberries (or wb), ozon or yandex_market.`,
+  bad_rating: (value: string) => `rating ${value} must be a whole number from 1 to 5, or empty.`,
+  bad_tags: (value: string) => `tags ${value} must be text or a list of texts.`,
+  bad_text: (value: string, field: string) => `${field} ${value} must be text.`,
+  two_replies: (value: string) => `seller_reply ${value} differs from reply. Keep one of the two.`,
+};
+
+/** The problems in some language. */
+export type ProblemWording = typeof PROBLEMS;
+
+/** A code, then the values that its wording takes. */
+export type Problem = {
+  [Code in keyof ProblemWording]: [Code, ...Parameters<ProblemWording[Code]>];
+}[keyof ProblemWording];
+
+export function wordProblem(wording: ProblemWording, [code, ...values]: Problem): string {
+  return (wording[code] as (...values: unknown[]) => string)(...values);
+}
+
+export function wordPlace({ unit, number, sheet }: Place): string {
+  return `${sheet === undefined ? "" : `sheet ${shown(sheet)}, `}${unit} ${number}`;
+}
+
 export class FileProblem extends UserError {
   constructor(
-    readonly problem: string,
-    readonly place?: string,
+    readonly problem: Problem,
+    readonly place?: Place,
   ) {
-    super(place ? `${place}: ${problem}` : problem);
+    super(`${place ? `${wordPlace(place)}: ` : ""}${wordProblem(PROBLEMS, problem)}`);
   }
 }
 
@@ -16,12 +98,11 @@ export async function namingFile<T>(name: string, read: () => Promise<T>): Promi
     return await read();
   } catch (error) {
     if (!(error instanceof FileProblem)) throw error;
-    throw new UserError(`${name}${error.place ? `, ${error.place}` : ""}: ${error.problem}`);
+    throw new UserError(`${name}${error.place ? "," : ":"} ${error.message}`);
   }
 }
 
 /** A value from a file, short and safe to print on a terminal. */
 export function shown(value: string): string {
-  const line = value.slice(0, 60).replace(/\p{Cc}+/gu, " ");
-  return `"${line}${value.length > 60 ? "…" : ""}"`;
+  return `"${shorten(value, 61).replace(/\p{Cc}+/gu, " ")}"`;
 }

@@ -1,7 +1,7 @@
 import { parse } from "lossless-json";
 import type { Columns } from "./columns.ts";
-import { FileProblem, shown } from "./file-problem.ts";
-import { CELL_TOO_LONG, MAX_CELL_LENGTH, MAX_ROWS, TOO_MANY_ROWS } from "./limits.ts";
+import { FileProblem, type Place, shown } from "./file-problem.ts";
+import { MAX_CELL_LENGTH, MAX_ROWS } from "./limits.ts";
 import type { Table } from "./table.ts";
 
 export function looksLikeJson(text: string): boolean {
@@ -14,7 +14,7 @@ export function readJsonTable<Field extends string>(text: string, columns: Colum
   const fields = new Set<Field>();
   const rows = splitItems(text).map(({ place, item }) => {
     if (typeof item !== "object" || item === null || Array.isArray(item)) {
-      throw new FileProblem(`${shown(JSON.stringify(item))} is not an object. Write each row as {"text": "…"}.`, place);
+      throw new FileProblem(["not_object", shown(JSON.stringify(item))], place);
     }
     const values: Partial<Record<Field, unknown>> = {};
     for (const [key, raw] of Object.entries(item)) {
@@ -24,9 +24,9 @@ export function readJsonTable<Field extends string>(text: string, columns: Colum
       fields.add(field);
       const value = typeof raw === "string" ? raw.trim() : raw;
       if (value === null || value === "") continue;
-      if (field in values) throw new FileProblem(`${shown(key)} repeats another field. Remove one.`, place);
+      if (field in values) throw new FileProblem(["two_fields", shown(key)], place);
       if ([value].flat().some((part) => typeof part === "string" && part.length > MAX_CELL_LENGTH)) {
-        throw new FileProblem(CELL_TOO_LONG, place);
+        throw new FileProblem(["too_long", MAX_CELL_LENGTH], place);
       }
       values[field] = value;
     }
@@ -34,27 +34,29 @@ export function readJsonTable<Field extends string>(text: string, columns: Colum
   });
   if (fields.size === 0 && fieldsByKey.size > 0) {
     const found = shown([...fieldsByKey.keys()].join(", "));
-    throw new FileProblem(`no known field among ${found}. Expected ${columns.expected}.`, rows[0]?.place);
+    throw new FileProblem(["no_fields", found], rows[0]?.place);
   }
   return { fields, rows };
 }
 
-function splitItems(text: string): { place: string; item: unknown }[] {
+function splitItems(text: string): { place: Place; item: unknown }[] {
   if (text.trimStart().startsWith("[")) {
     const items = [parseJson(text, undefined)].flat();
-    if (items.length > MAX_ROWS) throw new FileProblem(TOO_MANY_ROWS);
-    return items.map((item, index) => ({ place: `item ${index + 1}`, item }));
+    if (items.length > MAX_ROWS) throw new FileProblem(["too_many_rows", MAX_ROWS]);
+    return items.map((item, index) => ({ place: { unit: "item", number: index + 1 }, item }));
   }
-  const lines = text.split("\n").flatMap((line, index) => (line.trim() ? [{ line, place: `line ${index + 1}` }] : []));
-  if (lines.length > MAX_ROWS) throw new FileProblem(TOO_MANY_ROWS);
+  const lines = text
+    .split("\n")
+    .flatMap((line, index) => (line.trim() ? [{ line, place: { unit: "line", number: index + 1 } as const }] : []));
+  if (lines.length > MAX_ROWS) throw new FileProblem(["too_many_rows", MAX_ROWS]);
   return lines.map(({ line, place }) => ({ place, item: parseJson(line.trim(), place) }));
 }
 
-function parseJson(json: string, place: string | undefined): unknown {
+function parseJson(json: string, place: Place | undefined): unknown {
   try {
     return parse(json, null, (digits) => digits);
   } catch (error) {
     const reason = error instanceof SyntaxError ? error.message.slice(0, 120).replace(/\p{Cc}/gu, " ") : "too deep";
-    throw new FileProblem(`${shown(json)} is not valid JSON (${reason}). Write one whole object on each line.`, place);
+    throw new FileProblem(["bad_json", shown(json), reason], place);
   }
 }

@@ -1,4 +1,4 @@
-const MEGABYTE = 1024 * 1024;
+export const MEGABYTE = 1024 * 1024;
 
 export const MAX_FILE_BYTES = 50 * MEGABYTE;
 /** A workbook is a zip archive, and loading it takes more than ten times its unpacked size in memory. */
@@ -10,9 +10,9 @@ export const MAX_CELL_LENGTH = 100_000;
 /** How many filled rows from the top may hold the header. */
 export const HEADER_SEARCH_ROWS = 50;
 
-export const TOO_MANY_ROWS = `there are more than ${MAX_ROWS.toLocaleString("en")} rows. Split the file into parts.`;
-export const CELL_TOO_LONG = `a value is longer than ${MAX_CELL_LENGTH.toLocaleString("en")} characters. Shorten it.`;
-
-export function megabytes(bytes: number): string {
-  return `${bytes / MEGABYTE} MB`;
-}
+/** Telegram lets a bot download no more. */
+export const MAX_BOT_FILE_BYTES = 20 * MEGABYTE;
+/** In a file sent to the bot, and in an export: a month of a large seller's reviews. */
+export const MAX_BOT_ROWS = 50_000;
+/** The text in a workbook from the bot. It bounds the memory, and keeps the file within Telegram's 50 MB. */
+export const MAX_WORKBOOK_TEXT_BYTES = 40 * MEGABYTE;

@@ -27,10 +27,27 @@ export type ReviewField = keyof typeof TITLES;
 /** Columns whose only use is to tell that a file is Ozon's export. */
 export const OZON_MARKS: ReviewField[] = ["ozon_receipt_status", "ozon_reply_count"];
 
-export const REVIEW_COLUMNS = new Columns(
-  TITLES,
-  "text, rating, pros, cons, buyer_name or reply, or a Wildberries or Ozon export of reviews",
-);
+/** What a seller finds a review by in the cabinet: Ozon's export has no ids, and Wildberries' has no product names. */
+const POINTERS = {
+  date: ["Дата публикации", "Дата отзыва", "Дата"],
+  article: ["Артикул продавца", "Артикул", "Артикул WB", "SKU"],
+  order: ["Номер заказа"],
+};
+
+export const REVIEW_COLUMNS = new Columns(TITLES, POINTERS);
+
+/** The code of each way in which a value can be wrong. It is the message of the schema's issue. */
+export const valueProblem = z.enum([
+  "bad_id",
+  "rounded_id",
+  "bad_kind",
+  "bad_marketplace",
+  "bad_rating",
+  "bad_tags",
+  "bad_text",
+  "two_replies",
+]);
+const WRONG = valueProblem.enum;
 
 const KINDS: Record<MessageKind, string[]> = {
   review: ["review", "feedback", "отзыв"],
@@ -50,7 +67,7 @@ const NO_VALUE = /^(?:[-–—]|null|none|nan|n\/a|na|\\N)$/i;
 /** What Excel makes of a long number, losing its last digits. */
 const ROUNDED_NUMBER = /^\d[.,]\d+E\+\d+$/i;
 
-const text = z.string("must be text").transform(plainText).default("");
+const text = z.string(WRONG.bad_text).transform(plainText).default("");
 
 /** Drops control characters other than line breaks and tabs: no buyer typed them, and Postgres can't store NUL. */
 function plainText(value: string): string {
@@ -91,16 +108,15 @@ function splitTags(tags: string | string[]): string[] {
   return parts.map(plainText).filter((tag) => tag !== "");
 }
 
-/** Each message completes a sentence that begins with the field and its value. */
 export const reviewFields = z
   .object({
     id: z
-      .string("must be text or a number")
-      .refine((id) => !ROUNDED_NUMBER.test(id), "was rounded by a spreadsheet. Export again with this column as text")
+      .string(WRONG.bad_id)
+      .refine((id) => !ROUNDED_NUMBER.test(id), WRONG.rounded_id)
       .optional(),
-    kind: choice(bySpelling(KINDS), "must be review or question"),
-    marketplace: choice(bySpelling(MARKETPLACES), "must be wildberries (or wb), ozon or yandex_market"),
-    rating: choice(readRating, "must be a whole number from 1 to 5, or empty"),
+    kind: choice(bySpelling(KINDS), WRONG.bad_kind),
+    marketplace: choice(bySpelling(MARKETPLACES), WRONG.bad_marketplace),
+    rating: choice(readRating, WRONG.bad_rating),
     product: text,
     card: text,
     buyer_name: text,
@@ -108,13 +124,14 @@ export const reviewFields = z
     pros: text,
     cons: text,
     tags: z
-      .union([z.string(), z.array(z.string())], "must be text or a list of texts")
+      .union([z.string(), z.array(z.string())], WRONG.bad_tags)
       .transform(splitTags)
       .optional(),
     reply: text,
     seller_reply: text,
+    ozon_reply_count: z.string().catch(""),
   })
   .refine((row) => !row.reply || !row.seller_reply || row.reply === row.seller_reply, {
     path: ["seller_reply"],
-    error: "differs from reply. Keep one of the two",
+    error: WRONG.two_replies,
   });

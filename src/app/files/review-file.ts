@@ -1,45 +1,40 @@
 import type { MarketplaceName } from "../../domain/marketplace.ts";
-import type { BuyerMessage } from "../../domain/replies/buyer-message.ts";
+import type { ReviewRow } from "../../domain/review-files.ts";
 import { FileProblem, namingFile, shown } from "./file-problem.ts";
 import { looksLikeJson, readJsonTable } from "./json-table.ts";
-import { OZON_MARKS, REVIEW_COLUMNS, type ReviewField, reviewFields } from "./review-fields.ts";
-import { readSource } from "./source.ts";
+import { OZON_MARKS, REVIEW_COLUMNS, type ReviewField, reviewFields, valueProblem } from "./review-fields.ts";
+import { readBytes, toSource } from "./source.ts";
 import { readTable, type Table } from "./table.ts";
-
-export interface ReviewRow {
-  /** As written in the file, or else the row's number among the data rows, from 1. Not necessarily unique. */
-  id: string;
-  message: BuyerMessage;
-  /** The seller's existing reply: the field `reply` or `seller_reply`. */
-  reply: string | null;
-}
 
 type ReviewTable = Table<ReviewField, unknown>;
 
 /** Reads JSON Lines, CSV or xlsx. Anything wrong or ambiguous is a `UserError` that names the row and the fix. */
 export function readReviewFile(path: string): Promise<ReviewRow[]> {
-  return namingFile(path, async () => {
-    const { fields, rows } = await readReviewTable(path);
-    const marketplace = OZON_MARKS.some((mark) => fields.has(mark)) ? "ozon" : "wildberries";
-    return rows.map((row, index) => toReviewRow(row, { id: String(index + 1), marketplace }));
-  });
+  return namingFile(path, async () => readReviews(await readBytes(path), path));
 }
 
-async function readReviewTable(path: string): Promise<ReviewTable> {
-  const source = await readSource(path);
-  if (source.kind === "text" && (/\.(jsonl?|ndjson)$/i.test(path) || looksLikeJson(source.text))) {
+/** The same for a file's content. Throws `FileProblem`. */
+export async function readReviews(bytes: Buffer, name: string): Promise<ReviewRow[]> {
+  const { fields, rows } = await readReviewTable(bytes, name);
+  const marketplace = OZON_MARKS.some((mark) => fields.has(mark)) ? "ozon" : "wildberries";
+  return rows.map((row, index) => toReviewRow(row, { id: String(index + 1), marketplace }));
+}
+
+async function readReviewTable(bytes: Buffer, name: string): Promise<ReviewTable> {
+  const source = toSource(bytes);
+  if (source.kind === "text" && (/\.(jsonl?|ndjson)$/i.test(name) || looksLikeJson(source.text))) {
     return readJsonTable(source.text, REVIEW_COLUMNS);
   }
   const table = await readTable(source, REVIEW_COLUMNS);
   // Tables of orders and stock have these too, and would be read as so many empty reviews.
   if ([...table.fields].every((field) => field === "id" || field === "product")) {
-    throw new FileProblem(`no column holds reviews. Expected a header row with ${REVIEW_COLUMNS.expected}.`);
+    throw new FileProblem(["no_reviews"]);
   }
   return table;
 }
 
 function toReviewRow(
-  { place, values }: ReviewTable["rows"][number],
+  { place, values, copied }: ReviewTable["rows"][number],
   defaults: { id: string; marketplace: MarketplaceName },
 ): ReviewRow {
   const parsed = reviewFields.safeParse(values);
@@ -48,7 +43,8 @@ function toReviewRow(
     const field = issue?.path[0] as ReviewField;
     const value = values[field];
     const written = shown(typeof value === "string" ? value : JSON.stringify(value));
-    throw new FileProblem(`${field} ${written} ${issue?.message}.`, place);
+    const code = valueProblem.parse(issue?.message);
+    throw new FileProblem(code === "bad_text" ? [code, written, field] : [code, written], place);
   }
   const row = parsed.data;
   return {
@@ -66,5 +62,7 @@ function toReviewRow(
       tags: row.tags ?? [],
     },
     reply: row.reply || row.seller_reply || null,
+    hasUnseenReply: Number.parseInt(row.ozon_reply_count, 10) > 0 || undefined,
+    pointers: copied,
   };
 }

@@ -1,9 +1,10 @@
+import type { Place, Problem } from "./file-problem.ts";
+
 /** A cell's text, or why it has none. The problem matters only if someone needs that column. */
-export type Cell = string | { problem: string };
+export type Cell = string | { problem(column: string): Problem };
 
 export interface SheetRow {
-  /** Where a person finds the row, such as "line 7". */
-  place: string;
+  place: Place;
   cells: Cell[];
 }
 

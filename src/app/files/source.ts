@@ -3,8 +3,8 @@ import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import chardet from "chardet";
 import iconv from "iconv-lite";
-import { FileProblem } from "./file-problem.ts";
-import { MAX_FILE_BYTES, megabytes } from "./limits.ts";
+import { FileProblem, type Problem } from "./file-problem.ts";
+import { MAX_FILE_BYTES, MEGABYTE } from "./limits.ts";
 
 /** A file's content, told apart by its bytes, since people rename files freely. Text has `\n` line ends. */
 export type Source = { kind: "workbook"; bytes: Buffer } | { kind: "text"; text: string };
@@ -17,36 +17,29 @@ const ENCODINGS = /^(UTF-.*|windows-1251|KOI8-R)$/;
 /** chardet takes about half a second per megabyte. */
 const SAMPLE_BYTES = 128 * 1024;
 
-const READ_PROBLEMS: Record<string, string> = {
-  ENOENT: "there is no such file. Check the path.",
-  ENOTDIR: "there is no such file. Check the path.",
-  EISDIR: "this is a folder. Name a file in it.",
-  EACCES: "this user may not read the file. Check its permissions.",
+const READ_PROBLEMS: Record<string, Problem> = {
+  ENOENT: ["missing"],
+  ENOTDIR: ["missing"],
+  EISDIR: ["folder"],
+  EACCES: ["forbidden"],
 };
 
-export async function readSource(path: string): Promise<Source> {
-  const bytes = await readBytes(path);
+export function toSource(bytes: Buffer): Source {
   const signature = bytes.toString("hex", 0, 4);
   if (signature === ZIP_SIGNATURE) return { kind: "workbook", bytes };
-  if (signature === OLD_OFFICE_SIGNATURE) {
-    throw new FileProblem("this is an old .xls or a password-protected workbook. Save it as .xlsx with no password.");
-  }
+  if (signature === OLD_OFFICE_SIGNATURE) throw new FileProblem(["old_office"]);
   const encoding = chardet.analyse(bytes.subarray(0, SAMPLE_BYTES)).find(({ name }) => ENCODINGS.test(name))?.name;
-  if (!encoding || (encoding === "UTF-8" && !isUtf8(bytes))) {
-    throw new FileProblem("this is not text, or its encoding is unclear. Save it as .xlsx or as CSV in UTF-8.");
-  }
+  if (!encoding || (encoding === "UTF-8" && !isUtf8(bytes))) throw new FileProblem(["not_text"]);
   const text = iconv.decode(bytes, encoding).replace(/\r+\n?/g, "\n");
-  if (text.trim() === "") throw new FileProblem("the file is empty. Export or save it again.");
+  if (text.trim() === "") throw new FileProblem(["empty"]);
   return { kind: "text", text };
 }
 
-async function readBytes(path: string): Promise<Buffer> {
+export async function readBytes(path: string): Promise<Buffer> {
   // Stops one byte past the limit, which also bounds a pipe.
   const bytes = await buffer(createReadStream(path, { end: MAX_FILE_BYTES })).catch((error: NodeJS.ErrnoException) => {
-    throw new FileProblem(READ_PROBLEMS[error.code ?? ""] ?? `the file can't be read (${error.message}).`);
+    throw new FileProblem(READ_PROBLEMS[error.code ?? ""] ?? ["unreadable", error.message]);
   });
-  if (bytes.length > MAX_FILE_BYTES) {
-    throw new FileProblem(`the file is larger than ${megabytes(MAX_FILE_BYTES)}. Split it into parts.`);
-  }
+  if (bytes.length > MAX_FILE_BYTES) throw new FileProblem(["too_large", MAX_FILE_BYTES / MEGABYTE]);
   return bytes;
 }

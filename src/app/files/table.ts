@@ -1,7 +1,7 @@
 import type { Columns, Header } from "./columns.ts";
 import { readCsvSheet } from "./csv-sheet.ts";
-import { FileProblem, shown } from "./file-problem.ts";
-import { CELL_TOO_LONG, MAX_CELL_LENGTH, MAX_ROWS, TOO_MANY_ROWS } from "./limits.ts";
+import { FileProblem, type Place, shown } from "./file-problem.ts";
+import { MAX_CELL_LENGTH, MAX_ROWS } from "./limits.ts";
 import { isFilled, type Sheet, type SheetRow } from "./sheet.ts";
 import type { Source } from "./source.ts";
 
@@ -12,10 +12,10 @@ export interface Table<Field extends string, Value = string> {
   /** The known columns that the file has. */
   fields: Set<Field>;
   rows: {
-    /** Where a person finds the row, such as "line 7". */
-    place: string;
+    place: Place;
     /** Trimmed; an empty cell is absent. */
     values: Partial<Record<Field, Value>>;
+    copied?: Record<string, string>;
   }[];
 }
 
@@ -27,8 +27,9 @@ export async function readTable<Field extends string>(source: Source, columns: C
       : // exceljs is slow to load, so text files do without it.
         await (await import("./xlsx-sheets.ts")).readXlsxSheets(source.bytes);
   const { header, body } = findTable(sheets, columns);
-  if (body.length > MAX_ROWS) throw new FileProblem(TOO_MANY_ROWS);
+  if (body.length > MAX_ROWS) throw new FileProblem(["too_many_rows", MAX_ROWS]);
   const positions = locateFields(header, columns);
+  const copies = columns.findCopied(header.cells);
   checkWidths(header, body, source.kind === "text");
   return {
     fields: new Set(positions.keys()),
@@ -37,12 +38,13 @@ export async function readTable<Field extends string>(source: Source, columns: C
       for (const [field, position] of positions) {
         const cell = cells[position] ?? "";
         if (typeof cell !== "string") {
-          throw new FileProblem(`the column ${shown(String(header.cells[position]))} ${cell.problem}`, place);
+          throw new FileProblem(cell.problem(shown(String(header.cells[position]))), place);
         }
-        if (cell.length > MAX_CELL_LENGTH) throw new FileProblem(CELL_TOO_LONG, place);
+        if (cell.length > MAX_CELL_LENGTH) throw new FileProblem(["too_long", MAX_CELL_LENGTH], place);
         if (cell !== "") values[field] = cell;
       }
-      return { place, values };
+      const copied = copies.flatMap(([name, at]) => (typeof cells[at] === "string" ? [[name, cells[at]]] : []));
+      return { place, values, copied: copied.length > 0 ? Object.fromEntries(copied) : undefined };
     }),
   };
 }
@@ -53,17 +55,15 @@ function findTable(sheets: Sheet[], columns: Columns<string>): { header: SheetRo
     .map((sheet) => ({ ...sheet, ...columns.findHeader(sheet.rows) }))
     .sort((a, b) => b.known - a.known || b.rows.length - a.rows.length);
   const header = best?.rows[best.index];
-  if (!best || !header) throw new FileProblem("the file is empty. Export or save it again.");
+  if (!best || !header) throw new FileProblem(["empty"]);
   if (best.known === 0 || isStrayMatch(best)) {
     const [first = header] = best.rows;
     const found = shown(first.cells.filter((cell) => typeof cell === "string" && cell !== "").join(", "));
-    throw new FileProblem(`no known column in ${found}. Expected a header row with ${columns.expected}.`, first.place);
+    throw new FileProblem(["no_header", found], first.place);
   }
   // One known word can be a label on a cover sheet; two in a row make a table.
   const rival = others.find(({ known, index, rows }) => known >= Math.min(best.known, 2) && rows.length > index + 1);
-  if (rival) {
-    throw new FileProblem(`sheets ${shown(best.name)} and ${shown(rival.name)} both hold data. Keep one in each file.`);
-  }
+  if (rival) throw new FileProblem(["two_sheets", shown(best.name), shown(rival.name)]);
   return { header, body: dataRows(header, best.rows.slice(best.index + 1)) };
 }
 
@@ -92,8 +92,8 @@ function locateFields<Field extends string>(header: SheetRow, columns: Columns<F
     if (!field) continue;
     const earlier = positions.get(field);
     if (earlier !== undefined) {
-      const both = [earlier, position].map((at) => `${at + 1} (${shown(String(header.cells[at]))})`).join(" and ");
-      throw new FileProblem(`columns ${both} mean the same. Remove or rename one.`, header.place);
+      const column = (at: number) => `${at + 1} (${shown(String(header.cells[at]))})`;
+      throw new FileProblem(["two_columns", column(earlier), column(position)], header.place);
     }
     positions.set(field, position);
   }
@@ -107,14 +107,11 @@ function checkWidths(header: SheetRow, body: SheetRow[], delimited: boolean): vo
   const narrowest = body.reduce((width, { cells }) => Math.min(width, cells.length), Number.POSITIVE_INFINITY);
   for (const { place, cells } of body) {
     if (delimited && cells.length === 1 && titled > 1) {
-      const fix = "Remove the line or, if it continues the cell above, put that cell in double quotes.";
-      throw new FileProblem(`${shown(String(cells[0]))} stands alone in a table of ${titled} columns. ${fix}`, place);
+      throw new FileProblem(["lone_cell", shown(String(cells[0])), titled], place);
     }
     const extra = cells.slice(titled).find(isFilled);
     const tooWide = delimited && cells.length > Math.max(header.cells.length, narrowest);
     if (extra === undefined && !tooWide) continue;
-    const value = typeof extra === "string" ? ` (${shown(extra)} has no column)` : "";
-    const fix = delimited ? "Put text that contains the separator in double quotes." : "Clear it or add a title.";
-    throw new FileProblem(`the row has more cells than the header's ${titled}${value}. ${fix}`, place);
+    throw new FileProblem(["extra_cell", titled, typeof extra === "string" ? shown(extra) : "", delimited], place);
   }
 }

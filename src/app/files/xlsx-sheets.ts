@@ -1,8 +1,8 @@
 import { Readable } from "node:stream";
 import ExcelJS from "exceljs";
 import JSZip from "jszip";
-import { FileProblem, shown } from "./file-problem.ts";
-import { MAX_MERGED_CELLS, MAX_UNPACKED_BYTES, megabytes } from "./limits.ts";
+import { FileProblem } from "./file-problem.ts";
+import { MAX_MERGED_CELLS, MAX_UNPACKED_BYTES, MEGABYTE } from "./limits.ts";
 import { type Cell, isFilled, type Sheet, type SheetRow } from "./sheet.ts";
 
 /** Parts that hold no values. A validation rule on a whole column would be expanded cell by cell. */
@@ -18,16 +18,10 @@ export async function readXlsxSheets(bytes: Buffer): Promise<Sheet[]> {
     await workbook.xlsx.load(new Uint8Array(bytes).buffer, { ignoreNodes: IGNORED_NODES });
   } catch (error) {
     if (error instanceof FileProblem) throw error;
-    throw unreadable();
+    throw new FileProblem(["not_workbook"]);
   }
-  if (workbook.worksheets.length === 0) throw unreadable();
+  if (workbook.worksheets.length === 0) throw new FileProblem(["not_workbook"]);
   return workbook.worksheets.filter(({ state }) => state !== "hidden" && state !== "veryHidden").map(toSheet);
-}
-
-function unreadable(): FileProblem {
-  return new FileProblem(
-    "this is not a readable .xlsx workbook. Open it in a spreadsheet and save it as .xlsx or CSV.",
-  );
 }
 
 /** Measures what really comes out, since an archive can misstate its sizes. */
@@ -39,13 +33,10 @@ async function checkSize(bytes: Buffer): Promise<void> {
     for await (const chunk of new Readable().wrap(entry.nodeStream())) {
       chunks.push(chunk);
       size += chunk.length;
-      if (size > MAX_UNPACKED_BYTES) {
-        const limit = megabytes(MAX_UNPACKED_BYTES);
-        throw new FileProblem(`the workbook unpacks to more than ${limit}. Split it, or save it as CSV.`);
-      }
+      if (size > MAX_UNPACKED_BYTES) throw new FileProblem(["unpacks_too_large", MAX_UNPACKED_BYTES / MEGABYTE]);
     }
     merged += mergedCells(Buffer.concat(chunks).toString("latin1"));
-    if (merged > MAX_MERGED_CELLS) throw new FileProblem("too many cells are merged. Unmerge them, or save as CSV.");
+    if (merged > MAX_MERGED_CELLS) throw new FileProblem(["too_many_merged"]);
   }
 }
 
@@ -68,7 +59,7 @@ function toSheet(worksheet: ExcelJS.Worksheet): Sheet {
     });
     if (!cells.some(isFilled)) return;
     rows.push({
-      place: `sheet ${shown(worksheet.name)}, row ${rowNumber}`,
+      place: { unit: "row", number: rowNumber, sheet: worksheet.name },
       cells: Array.from(cells, (cell) => cell ?? ""),
     });
   });
@@ -78,18 +69,18 @@ function toSheet(worksheet: ExcelJS.Worksheet): Sheet {
 function toCell(value: ExcelJS.CellValue): Cell {
   if (value === null || value === undefined) return "";
   if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
-    return { problem: `holds ${value}, which the spreadsheet has rounded. Export again with this column as text.` };
+    return { problem: (column) => ["rounded_cell", column, String(value)] };
   }
   if (typeof value !== "object") return String(value).trim();
   if (value instanceof Date) {
     // A sheet's times are wall-clock times, which exceljs presents as UTC.
     return Number.isNaN(value.getTime())
-      ? { problem: "holds an invalid date. Retype it." }
+      ? { problem: (column) => ["bad_date", column] }
       : value.toISOString().slice(0, 19);
   }
   if ("richText" in value) return toCell(value.richText.map(({ text }) => text).join(""));
-  if ("error" in value) return { problem: `holds the error ${value.error}. Type the value in, or clear the cell.` };
+  if ("error" in value) return { problem: (column) => ["error_cell", column, value.error] };
   if ("hyperlink" in value) return toCell(value.text);
   if (value.result !== undefined) return toCell(value.result);
-  return { problem: "holds a formula with no saved result. Copy the column and paste it back as values." };
+  return { problem: (column) => ["bare_formula", column] };
 }

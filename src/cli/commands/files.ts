@@ -1,10 +1,11 @@
 import { access, constants, realpath, writeFile } from "node:fs/promises";
 import { dirname, extname } from "node:path";
 import { checkRow, draftRow } from "../../app/drafting/draft-file.ts";
-import { type ReviewRow, readReviewFile } from "../../app/files/review-file.ts";
+import { readReviewFile } from "../../app/files/review-file.ts";
 import { writeTable } from "../../app/files/table-writer.ts";
 import { buyerWords } from "../../domain/replies/buyer-message.ts";
 import type { Flag } from "../../domain/replies/reasons.ts";
+import type { ReviewRow } from "../../domain/review-files.ts";
 import { UserError } from "../../domain/user-error.ts";
 import { createGateway, draftConcurrency } from "../gateway.ts";
 import { createLogger } from "../logger.ts";

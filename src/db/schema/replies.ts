@@ -75,6 +75,8 @@ export const replies = pgTable(
     inModeration: boolean().notNull().default(false),
     /** When the item was last looked up because a poll could not tell whether it still waits. */
     lookedUpAt: moment(),
+    /** When the buyer's words, name and photos were deleted. Such a review is no bare rating. */
+    expiredAt: moment(),
     createdAt: createdAt(),
   },
   (table) => [
@@ -87,6 +89,9 @@ export const replies = pgTable(
     index("replies_approved").on(table.shopId, table.approvedAt).where(sql`approved_at is not null`),
     index("replies_gaps").on(table.shopId, table.writtenAt).where(sql`card_gap is not null`),
     index("replies_archived").on(table.shopId, table.state).where(sql`archived`),
+    index("replies_expiring")
+      .on(table.shopId, table.stateSince)
+      .where(sql`expired_at is null and state in ('published', 'dismissed', 'answered_elsewhere', 'withdrawn')`),
     check("replies_send_approved", sql`state not in ('approved', 'sending') or approved_revision = revision`),
   ],
 );
@@ -97,7 +102,7 @@ export const replyId = () =>
     .notNull()
     .references(() => replies.id, { onDelete: "cascade" });
 
-/** Never updated: an approval names one of these. */
+/** Never updated until the buyer's texts expire: an approval names one of these. */
 export const revisions = pgTable(
   "revisions",
   {

@@ -1,0 +1,94 @@
+import { and, asc, count, eq, inArray, isNull, type SQL, sql } from "drizzle-orm";
+import { NOW } from "../../db/database.ts";
+import { retentions } from "../../db/schema/files.ts";
+import { modelCalls } from "../../db/schema/models.ts";
+import { replies, revisions } from "../../db/schema/replies.ts";
+import { shops } from "../../db/schema/shops.ts";
+import { withoutName } from "../../domain/buyers/forget-name.ts";
+import type { App, Wakeup } from "../app.ts";
+
+/** The embedded store has one session, which a batch keeps from everything else. */
+const BATCH = 50;
+
+/** The fingerprint goes too: a short review can be guessed from its hash, and only unsettled replies compare it. */
+const FORGOTTEN = { buyerName: "", text: "", pros: "", cons: "", tags: [], photos: [], fingerprint: "" };
+
+/** The states are written out as in the index `replies_expiring`, which parameters would not match. */
+function settledFor(days: number | SQL): SQL {
+  return sql`${isNull(replies.expiredAt)} and ${replies.state} in ('published', 'dismissed', 'answered_elsewhere', 'withdrawn')
+    and ${replies.stateSince} < now() - make_interval(days => ${days})`;
+}
+
+export async function retentionDays({ db, options }: App, workspaceId: number): Promise<number> {
+  const [chosen] = await db.select().from(retentions).where(eq(retentions.workspaceId, workspaceId));
+  return chosen?.days ?? options.keepTextsDays;
+}
+
+export async function setRetention({ db }: App, workspaceId: number, days: number): Promise<void> {
+  await db
+    .insert(retentions)
+    .values({ workspaceId, days })
+    .onConflictDoUpdate({ target: retentions.workspaceId, set: { days } });
+}
+
+/** How many items would lose their texts at once under this limit. */
+export async function countExpiring({ db }: App, workspaceId: number, days: number): Promise<number> {
+  const [found] = await db
+    .select({ items: count() })
+    .from(replies)
+    .innerJoin(shops, eq(shops.id, replies.shopId))
+    .where(and(eq(shops.workspaceId, workspaceId), settledFor(days)));
+  return found?.items ?? 0;
+}
+
+/** One probe of the index for each shop. */
+export function shopsDueToExpire({ db, options }: App): Promise<Wakeup[]> {
+  const oldest = db
+    .select({ id: replies.id })
+    .from(replies)
+    .where(and(eq(replies.shopId, shops.id), settledFor(sql`coalesce(${retentions.days}, ${options.keepTextsDays})`)))
+    .orderBy(asc(replies.stateSince))
+    .limit(1)
+    .as("oldest");
+  return db
+    .select({ id: shops.id })
+    .from(shops)
+    .leftJoin(retentions, eq(retentions.workspaceId, shops.workspaceId))
+    .crossJoinLateral(oldest);
+}
+
+/** Deletes what buyers wrote in a batch of a shop's long-settled items. The rows stay, so none is taken for new. */
+export async function expireTexts(app: App, shopId: number): Promise<void> {
+  const [shop] = await app.db.select().from(shops).where(eq(shops.id, shopId));
+  if (!shop) return;
+  const days = await retentionDays(app, shop.workspaceId);
+  const expired = await app.db.transaction(async (tx) => {
+    const batch = await tx
+      .select({ id: replies.id, buyerName: replies.buyerName, postedText: replies.postedText })
+      .from(replies)
+      .where(and(eq(replies.shopId, shopId), settledFor(days)))
+      .orderBy(asc(replies.stateSince))
+      .limit(BATCH)
+      .for("no key update", { skipLocked: true });
+    const ids = batch.map(({ id }) => id);
+    const drafts = await tx.select().from(revisions).where(inArray(revisions.replyId, ids));
+
+    for (const { id, buyerName, postedText } of batch) {
+      const nameless = (text: string | null) => text && withoutName(text, buyerName);
+      // The new version turns away any event that was decided on the old texts.
+      await tx
+        .update(replies)
+        .set({ ...FORGOTTEN, postedText: nameless(postedText), expiredAt: NOW, version: sql`${replies.version} + 1` })
+        .where(eq(replies.id, id));
+      for (const { number, text, flags } of drafts.filter(({ replyId }) => replyId === id)) {
+        await tx
+          .update(revisions)
+          .set({ text: nameless(text), flags: flags.map(({ kind }) => ({ kind, quote: "" })) })
+          .where(and(eq(revisions.replyId, id), eq(revisions.number, number)));
+      }
+    }
+    await tx.update(modelCalls).set({ answer: null }).where(inArray(modelCalls.replyId, ids));
+    return batch.length;
+  });
+  if (expired === BATCH) app.wake("expire", shopId);
+}

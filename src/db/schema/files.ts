@@ -1,0 +1,75 @@
+import { sql } from "drizzle-orm";
+import { index, integer, jsonb, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import type { FileCounts, FileEnding, Receipts, ReviewRow, RowDraft } from "../../domain/review-files.ts";
+import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
+import { members } from "./people.ts";
+import { shops, workspaceId } from "./shops.ts";
+
+/** A person has one piece of work of each kind, which goes with their membership. */
+const owner = () =>
+  wholeNumber()
+    .notNull()
+    .unique()
+    .references(() => members.id, { onDelete: "cascade" });
+
+/** A file of reviews that a person sent to the bot. It is deleted, with its rows, once they have the result. */
+export const fileJobs = pgTable(
+  "file_jobs",
+  {
+    id: serialId(),
+    personId: owner(),
+    name: text().notNull(),
+    telegramFileId: text().notNull(),
+    /** The one message that shows how far the work has come. */
+    messageId: integer().notNull(),
+    state: text().$type<"reading" | "ready" | "drafting" | "delivering">().notNull().default("reading"),
+    counts: jsonb().$type<FileCounts>(),
+    /** Whose voice the drafts have; null for the standard one. */
+    shopId: wholeNumber().references(() => shops.id, { onDelete: "set null" }),
+    ending: text().$type<FileEnding>(),
+    /** For a file that is `ready`, when it is dropped unless started. */
+    dueAt: createdAt(),
+    shownAt: createdAt(),
+    /** Since when the current step has been failing, and how many times. */
+    failingSince: moment(),
+    tries: integer().notNull().default(0),
+  },
+  (table) => [index("file_jobs_due").on(table.dueAt)],
+);
+export type FileJob = typeof fileJobs.$inferSelect;
+
+export const fileRows = pgTable(
+  "file_rows",
+  {
+    jobId: wholeNumber()
+      .notNull()
+      .references(() => fileJobs.id, { onDelete: "cascade" }),
+    number: integer().notNull(),
+    review: jsonb().$type<ReviewRow>().notNull(),
+    receipts: jsonb().$type<Receipts>(),
+    draft: jsonb().$type<RowDraft>(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.jobId, table.number] }),
+    index("file_rows_left").on(table.jobId, table.number).where(sql`draft is null`),
+  ],
+);
+
+/** A request for the history, until its workbook is sent. */
+export const historyExports = pgTable("history_exports", {
+  id: serialId(),
+  personId: owner(),
+  /** Null for all of the person's shops. */
+  shopId: wholeNumber().references(() => shops.id, { onDelete: "cascade" }),
+  writtenFrom: moment(),
+  writtenUntil: moment().notNull(),
+  dueAt: createdAt(),
+  tries: integer().notNull().default(0),
+});
+export type HistoryExport = typeof historyExports.$inferSelect;
+
+/** An owner's choice of how long buyers' texts are kept, in place of the installation's. */
+export const retentions = pgTable("retentions", {
+  workspaceId: workspaceId().primaryKey(),
+  days: integer().notNull(),
+});

@@ -1,0 +1,60 @@
+import type { MarketplaceName } from "./marketplace.ts";
+import { type BuyerMessage, buyerWords, isBareRating } from "./replies/buyer-message.ts";
+import type { Flag, Reason } from "./replies/reasons.ts";
+
+export interface ReviewRow {
+  /** As written in the file, or else the row's number among the data rows, from 1. Not necessarily unique. */
+  id: string;
+  message: BuyerMessage;
+  /** The seller's existing reply: the field `reply` or `seller_reply`. */
+  reply: string | null;
+  /** Ozon's export counts a review's replies, and leaves their text out. */
+  hasUnseenReply?: true;
+  /** What a seller finds the review by in the cabinet, as the file has it. */
+  pointers?: { date?: string; article?: string; order?: string };
+}
+
+/** The fields are the `draft` command's output. */
+export interface RowDraft {
+  id: string;
+  decision: "publish" | "review" | "ask_seller" | "skip";
+  reply: string | null;
+  greeting_name: string | null;
+  reasons: Reason[];
+  model: string | null;
+  cost_rub: number;
+  findings: Flag[];
+}
+
+/** What one row has paid for: the answers by their prompt's hash, and their cost in nanoroubles. */
+export interface Receipts {
+  answers: Record<string, { answer: string; model: string }>;
+  cost: number;
+}
+
+export type FileEnding = "done" | "stopped" | "outage";
+
+export function isAnswered(row: ReviewRow): boolean {
+  return row.reply !== null || row.hasUnseenReply === true;
+}
+
+export function takesNoReply(message: BuyerMessage): boolean {
+  return message.marketplace === "ozon" && isBareRating(message);
+}
+
+/** What a row asks of the bot. */
+export function rowNeed(row: ReviewRow): "answered" | "model" | "template" | "nothing" {
+  if (isAnswered(row)) return "answered";
+  if (buyerWords(row.message) !== "") return "model";
+  return isBareRating(row.message) && row.message.rating !== null && !takesNoReply(row.message)
+    ? "template"
+    : "nothing";
+}
+
+export type FileCounts = Record<ReturnType<typeof rowNeed> | "rows", number> & { marketplaces: MarketplaceName[] };
+
+export function countRows(rows: readonly ReviewRow[]): FileCounts {
+  const needs = { answered: 0, model: 0, template: 0, nothing: 0 };
+  for (const row of rows) needs[rowNeed(row)]++;
+  return { ...needs, rows: rows.length, marketplaces: [...new Set(rows.map(({ message }) => message.marketplace))] };
+}
