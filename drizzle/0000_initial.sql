@@ -157,6 +157,7 @@ CREATE TABLE "budgets" (
 	"month_ends_at" timestamp with time zone NOT NULL,
 	"warned_percent" smallint DEFAULT 0 NOT NULL,
 	"warned_cap" bigint DEFAULT 0 NOT NULL,
+	"stopped" boolean DEFAULT false NOT NULL,
 	CONSTRAINT "budgets_workspace_id_purpose_pk" PRIMARY KEY("workspace_id","purpose")
 );
 --> statement-breakpoint
@@ -288,6 +289,13 @@ CREATE TABLE "revisions" (
 	CONSTRAINT "revisions_reply_id_number_pk" PRIMARY KEY("reply_id","number")
 );
 --> statement-breakpoint
+CREATE TABLE "outages" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "outages_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"feed_id" bigint,
+	"started_at" timestamp with time zone NOT NULL,
+	"ended_at" timestamp with time zone
+);
+--> statement-breakpoint
 CREATE TABLE "spikes" (
 	"shop_id" bigint NOT NULL,
 	"product_id" text NOT NULL,
@@ -301,7 +309,8 @@ CREATE TABLE "subscriptions" (
 	"hour" smallint NOT NULL,
 	"time_zone" text NOT NULL,
 	"digest_at" timestamp with time zone NOT NULL,
-	"worst_at" timestamp with time zone NOT NULL
+	"worst_at" timestamp with time zone NOT NULL,
+	"told_until" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "watch" (
@@ -425,6 +434,7 @@ ALTER TABLE "attempts" ADD CONSTRAINT "attempts_revision" FOREIGN KEY ("reply_id
 ALTER TABLE "audit_events" ADD CONSTRAINT "audit_events_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "replies" ADD CONSTRAINT "replies_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "revisions" ADD CONSTRAINT "revisions_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "outages" ADD CONSTRAINT "outages_feed_id_feeds_id_fk" FOREIGN KEY ("feed_id") REFERENCES "public"."feeds"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "spikes" ADD CONSTRAINT "spikes_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "subscriptions" ADD CONSTRAINT "subscriptions_person_id_members_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "alerts" ADD CONSTRAINT "alerts_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -454,6 +464,7 @@ CREATE INDEX "attempts_reply" ON "attempts" USING btree ("reply_id");--> stateme
 CREATE INDEX "audit_events_reply" ON "audit_events" USING btree ("reply_id","id");--> statement-breakpoint
 CREATE INDEX "replies_due" ON "replies" USING btree ("shop_id","state","due_at") WHERE due_at is not null;--> statement-breakpoint
 CREATE INDEX "replies_with_person" ON "replies" USING btree ("shop_id","risk","written_at") WHERE state in ('awaiting_approval', 'awaiting_facts', 'needs_attention');--> statement-breakpoint
+CREATE INDEX "replies_received" ON "replies" USING btree ("shop_id","created_at");--> statement-breakpoint
 CREATE INDEX "replies_asked" ON "replies" USING btree ("asked_in") WHERE asked_in is not null;--> statement-breakpoint
 CREATE INDEX "replies_approved" ON "replies" USING btree ("shop_id","approved_at") WHERE approved_at is not null;--> statement-breakpoint
 CREATE INDEX "replies_gaps" ON "replies" USING btree ("shop_id","written_at") WHERE card_gap is not null;--> statement-breakpoint
@@ -461,6 +472,8 @@ CREATE INDEX "replies_archived" ON "replies" USING btree ("shop_id","state") WHE
 CREATE INDEX "replies_expiring" ON "replies" USING btree ("shop_id","state_since") WHERE expired_at is null and state in ('published', 'dismissed', 'answered_elsewhere', 'withdrawn');--> statement-breakpoint
 CREATE INDEX "revisions_examples" ON "revisions" USING btree ("created_at") WHERE source = 'person' and flags = '[]';--> statement-breakpoint
 CREATE INDEX "revisions_clean" ON "revisions" USING btree ("created_at") WHERE source = 'model' and flags -> 0 ->> 'kind' = 'shop_mode';--> statement-breakpoint
+CREATE UNIQUE INDEX "outages_one_open" ON "outages" USING btree ("feed_id") WHERE ended_at is null;--> statement-breakpoint
+CREATE INDEX "outages_ended" ON "outages" USING btree ("ended_at");--> statement-breakpoint
 CREATE INDEX "subscriptions_due" ON "subscriptions" USING btree ("digest_at");--> statement-breakpoint
 CREATE UNIQUE INDEX "alerts_one_open" ON "alerts" USING btree ("shop_id","topic") WHERE resolved_at is null;--> statement-breakpoint
 CREATE INDEX "feeds_due" ON "feeds" USING btree ("due_at");--> statement-breakpoint
