@@ -117,7 +117,7 @@ CREATE TABLE "file_jobs" (
 	"shop_id" bigint,
 	"ending" text,
 	"due_at" timestamp with time zone DEFAULT now() NOT NULL,
-	"shown_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"shown_at" timestamp with time zone,
 	"failing_since" timestamp with time zone,
 	"tries" integer DEFAULT 0 NOT NULL,
 	CONSTRAINT "file_jobs_personId_unique" UNIQUE("person_id")
@@ -126,6 +126,7 @@ CREATE TABLE "file_jobs" (
 CREATE TABLE "file_rows" (
 	"job_id" bigint NOT NULL,
 	"number" integer NOT NULL,
+	"need" text NOT NULL,
 	"review" jsonb NOT NULL,
 	"receipts" jsonb,
 	"draft" jsonb,
@@ -136,8 +137,11 @@ CREATE TABLE "history_exports" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "history_exports_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"person_id" bigint NOT NULL,
 	"shop_id" bigint,
-	"written_from" timestamp with time zone,
-	"written_until" timestamp with time zone NOT NULL,
+	"received_from" timestamp with time zone,
+	"received_until" timestamp with time zone NOT NULL,
+	"parts_sent" integer DEFAULT 0 NOT NULL,
+	"last_shop_id" bigint,
+	"last_reply_id" bigint,
 	"due_at" timestamp with time zone DEFAULT now() NOT NULL,
 	"tries" integer DEFAULT 0 NOT NULL,
 	CONSTRAINT "history_exports_personId_unique" UNIQUE("person_id")
@@ -454,7 +458,7 @@ CREATE INDEX "facts_product" ON "facts" USING btree ("shop_id","product_id");-->
 CREATE UNIQUE INDEX "facts_one_per_reply" ON "facts" USING btree ("reply_id") WHERE removed_at is null;--> statement-breakpoint
 CREATE INDEX "facts_doubted" ON "facts" USING btree ("id") WHERE doubted_at is not null and removed_at is null;--> statement-breakpoint
 CREATE INDEX "file_jobs_due" ON "file_jobs" USING btree ("due_at");--> statement-breakpoint
-CREATE INDEX "file_rows_left" ON "file_rows" USING btree ("job_id","number") WHERE draft is null;--> statement-breakpoint
+CREATE INDEX "file_rows_left" ON "file_rows" USING btree ("job_id","need","number") WHERE draft is null;--> statement-breakpoint
 CREATE INDEX "model_calls_reply" ON "model_calls" USING btree ("reply_id") WHERE reply_id is not null;--> statement-breakpoint
 CREATE INDEX "model_calls_time" ON "model_calls" USING btree ("created_at");--> statement-breakpoint
 CREATE INDEX "model_calls_workspace" ON "model_calls" USING btree ("workspace_id","created_at");--> statement-breakpoint
@@ -467,11 +471,11 @@ CREATE INDEX "replies_with_person" ON "replies" USING btree ("shop_id","risk","w
 CREATE INDEX "replies_received" ON "replies" USING btree ("shop_id","created_at");--> statement-breakpoint
 CREATE INDEX "replies_asked" ON "replies" USING btree ("asked_in") WHERE asked_in is not null;--> statement-breakpoint
 CREATE INDEX "replies_approved" ON "replies" USING btree ("shop_id","approved_at") WHERE approved_at is not null;--> statement-breakpoint
+CREATE INDEX "replies_examples" ON "replies" USING btree ("shop_id","approved_at") WHERE approved_at is not null and risk = 30;--> statement-breakpoint
+CREATE INDEX "replies_trust" ON "replies" USING btree ("shop_id","created_at") WHERE risk < 50;--> statement-breakpoint
 CREATE INDEX "replies_gaps" ON "replies" USING btree ("shop_id","written_at") WHERE card_gap is not null;--> statement-breakpoint
 CREATE INDEX "replies_archived" ON "replies" USING btree ("shop_id","state") WHERE archived;--> statement-breakpoint
 CREATE INDEX "replies_expiring" ON "replies" USING btree ("shop_id","state_since") WHERE expired_at is null and state in ('published', 'dismissed', 'answered_elsewhere', 'withdrawn');--> statement-breakpoint
-CREATE INDEX "revisions_examples" ON "revisions" USING btree ("created_at") WHERE source = 'person' and flags = '[]';--> statement-breakpoint
-CREATE INDEX "revisions_clean" ON "revisions" USING btree ("created_at") WHERE source = 'model' and flags -> 0 ->> 'kind' = 'shop_mode';--> statement-breakpoint
 CREATE UNIQUE INDEX "outages_one_open" ON "outages" USING btree ("feed_id") WHERE ended_at is null;--> statement-breakpoint
 CREATE INDEX "outages_ended" ON "outages" USING btree ("ended_at");--> statement-breakpoint
 CREATE INDEX "subscriptions_due" ON "subscriptions" USING btree ("digest_at");--> statement-breakpoint
