@@ -32,7 +32,13 @@ export interface Receipts {
   cost: number;
 }
 
-export type FileEnding = "done" | "stopped" | "outage";
+export type FileEnding = "done" | "stopped" | "outage" | "over_budget";
+
+/** A row of the result. It has no draft if it needed none, or the work ended before its turn. */
+export interface DraftedRow {
+  review: ReviewRow;
+  draft: RowDraft | null;
+}
 
 export function isAnswered(row: ReviewRow): boolean {
   return row.reply !== null || row.hasUnseenReply === true;
@@ -43,7 +49,9 @@ export function takesNoReply(message: BuyerMessage): boolean {
 }
 
 /** What a row asks of the bot. */
-export function rowNeed(row: ReviewRow): "answered" | "model" | "template" | "nothing" {
+export type RowNeed = "answered" | "model" | "template" | "nothing";
+
+export function rowNeed(row: ReviewRow): RowNeed {
   if (isAnswered(row)) return "answered";
   if (buyerWords(row.message) !== "") return "model";
   return isBareRating(row.message) && row.message.rating !== null && !takesNoReply(row.message)
@@ -51,7 +59,7 @@ export function rowNeed(row: ReviewRow): "answered" | "model" | "template" | "no
     : "nothing";
 }
 
-export type FileCounts = Record<ReturnType<typeof rowNeed> | "rows", number> & { marketplaces: MarketplaceName[] };
+export type FileCounts = Record<RowNeed | "rows", number> & { marketplaces: MarketplaceName[] };
 
 export function countRows(rows: readonly ReviewRow[]): FileCounts {
   const needs = { answered: 0, model: 0, template: 0, nothing: 0 };

@@ -21,8 +21,9 @@ export const PROBLEMS = {
   unreadable: (cause: string) => `the file can't be read (${cause}).`,
   empty: () => "the file is empty. Export or save it again.",
   old_office: () => "this is an old .xls or a password-protected workbook. Save it as .xlsx with no password.",
-  not_text: () => "this is not text, or its encoding is unclear. Save it as .xlsx or as CSV in UTF-8.",
+  not_text: () => "this is not a table. Save the reviews as .xlsx or CSV.",
   not_workbook: () => "this is not a readable .xlsx workbook. Open it in a spreadsheet and save it as .xlsx or CSV.",
+  archive: () => "this is an archive or another kind of document. Unpack it, or save the reviews as .xlsx or CSV.",
 
   too_large: (megabytes: number) => `the file is larger than ${megabytes} MB. Split it into parts.`,
   unpacks_too_large: (megabytes: number) =>

@@ -12,7 +12,7 @@ export const HEADER_SEARCH_ROWS = 50;
 
 /** Telegram lets a bot download no more. */
 export const MAX_BOT_FILE_BYTES = 20 * MEGABYTE;
-/** In a file sent to the bot, and in an export: a month of a large seller's reviews. */
+/** In a file sent to the bot, and in one part of an export: a month of a large seller's reviews. */
 export const MAX_BOT_ROWS = 50_000;
-/** The text in a workbook from the bot. It bounds the memory, and keeps the file within Telegram's 50 MB. */
-export const MAX_WORKBOOK_TEXT_BYTES = 40 * MEGABYTE;
+/** The text in one part of an export. It bounds the memory, and keeps the file well within Telegram's 50 MB. */
+export const MAX_PART_TEXT_BYTES = 25 * MEGABYTE;

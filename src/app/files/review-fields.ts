@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
 import type { MarketplaceName, MessageKind } from "../../domain/marketplace.ts";
+import { storable } from "../../domain/text/storable.ts";
 import { Columns, spelling } from "./columns.ts";
 
 /** Our own field names, then the titles in the Wildberries and Ozon cabinets' exports and in sellers' own tables. */
@@ -70,8 +71,8 @@ const ROUNDED_NUMBER = /^\d[.,]\d+E\+\d+$/i;
 const text = z.string(WRONG.bad_text).transform(plainText).default("");
 
 /** Drops control characters other than line breaks and tabs: no buyer typed them, and Postgres can't store NUL. */
-function plainText(value: string): string {
-  return stripVTControlCharacters(value)
+export function plainText(value: string): string {
+  return storable(stripVTControlCharacters(value))
     .replace(/\r\n?|[\v\f]/g, "\n")
     .replace(/[^\P{Cc}\n\t]/gu, "")
     .normalize("NFC")
@@ -113,6 +114,7 @@ export const reviewFields = z
     id: z
       .string(WRONG.bad_id)
       .refine((id) => !ROUNDED_NUMBER.test(id), WRONG.rounded_id)
+      .transform(storable)
       .optional(),
     kind: choice(bySpelling(KINDS), WRONG.bad_kind),
     marketplace: choice(bySpelling(MARKETPLACES), WRONG.bad_marketplace),

@@ -1,10 +1,21 @@
+import { mapValues } from "es-toolkit";
 import type { MarketplaceName } from "../../domain/marketplace.ts";
 import type { ReviewRow } from "../../domain/review-files.ts";
+import { shorten } from "../../domain/text/shorten.ts";
 import { FileProblem, namingFile, shown } from "./file-problem.ts";
 import { looksLikeJson, readJsonTable } from "./json-table.ts";
-import { OZON_MARKS, REVIEW_COLUMNS, type ReviewField, reviewFields, valueProblem } from "./review-fields.ts";
+import {
+  OZON_MARKS,
+  plainText,
+  REVIEW_COLUMNS,
+  type ReviewField,
+  reviewFields,
+  valueProblem,
+} from "./review-fields.ts";
 import { readBytes, toSource } from "./source.ts";
 import { readTable, type Table } from "./table.ts";
+
+const LONGEST_POINTER = 200;
 
 type ReviewTable = Table<ReviewField, unknown>;
 
@@ -63,6 +74,6 @@ function toReviewRow(
     },
     reply: row.reply || row.seller_reply || null,
     hasUnseenReply: Number.parseInt(row.ozon_reply_count, 10) > 0 || undefined,
-    pointers: copied,
+    pointers: copied && mapValues(copied, (written) => shorten(plainText(written), LONGEST_POINTER)),
   };
 }

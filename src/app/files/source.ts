@@ -1,8 +1,7 @@
-import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
-import chardet from "chardet";
 import iconv from "iconv-lite";
+import { chardet } from "jschardet";
 import { FileProblem, type Problem } from "./file-problem.ts";
 import { MAX_FILE_BYTES, MEGABYTE } from "./limits.ts";
 
@@ -12,10 +11,12 @@ export type Source = { kind: "workbook"; bytes: Buffer } | { kind: "text"; text:
 const ZIP_SIGNATURE = "504b0304";
 const OLD_OFFICE_SIGNATURE = "d0cf11e0";
 
-/** The encodings that Russian comes in. Unrestricted, chardet takes a short file with Latin headers for Latin-1. */
-const ENCODINGS = /^(UTF-.*|windows-1251|KOI8-R)$/;
-/** chardet takes about half a second per megabyte. */
-const SAMPLE_BYTES = 128 * 1024;
+/** The encodings that sellers' files come in. The whole file is read, since its first Russian word may come late. */
+const DETECTION = {
+  includeEncodings: ["utf-8", "utf-16-le", "utf-16-be", "cp1251"],
+  noMatchEncoding: "utf-8",
+  maxBytes: MAX_FILE_BYTES,
+};
 
 const READ_PROBLEMS: Record<string, Problem> = {
   ENOENT: ["missing"],
@@ -28,8 +29,8 @@ export function toSource(bytes: Buffer): Source {
   const signature = bytes.toString("hex", 0, 4);
   if (signature === ZIP_SIGNATURE) return { kind: "workbook", bytes };
   if (signature === OLD_OFFICE_SIGNATURE) throw new FileProblem(["old_office"]);
-  const encoding = chardet.analyse(bytes.subarray(0, SAMPLE_BYTES)).find(({ name }) => ENCODINGS.test(name))?.name;
-  if (!encoding || (encoding === "UTF-8" && !isUtf8(bytes))) throw new FileProblem(["not_text"]);
+  const { encoding } = chardet.detect(bytes, DETECTION);
+  if (!encoding) throw new FileProblem(["not_text"]);
   const text = iconv.decode(bytes, encoding).replace(/\r+\n?/g, "\n");
   if (text.trim() === "") throw new FileProblem(["empty"]);
   return { kind: "text", text };

@@ -28,7 +28,9 @@ export async function readXlsxSheets(bytes: Buffer): Promise<Sheet[]> {
 async function checkSize(bytes: Buffer): Promise<void> {
   let size = 0;
   let merged = 0;
-  for (const entry of Object.values((await JSZip.loadAsync(bytes)).files)) {
+  const { files } = await JSZip.loadAsync(bytes);
+  if (!Object.keys(files).some((name) => /^\/?xl\//.test(name))) throw new FileProblem(["archive"]);
+  for (const entry of Object.values(files)) {
     const chunks: Buffer[] = [];
     for await (const chunk of new Readable().wrap(entry.nodeStream())) {
       chunks.push(chunk);

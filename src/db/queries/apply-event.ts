@@ -61,7 +61,8 @@ export async function applyEvent(
   event: ReplyEvent,
   { by, revision, set, sendInSeconds }: Details = {},
 ): Promise<Reply | undefined> {
-  const next = transition(reply, event);
+  // With the buyer's words gone, no reply could be checked against them.
+  const next = reply.expiredAt ? null : transition(reply, event);
   if (!next) return undefined;
   if (next.revision !== reply.revision && !revision) throw new TypeError(`The event ${event.type} needs a revision`);
   const { state, approvedRevision, maybeSent, correctedText } = next;

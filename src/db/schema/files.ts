@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { index, integer, jsonb, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
-import type { FileCounts, FileEnding, Receipts, ReviewRow, RowDraft } from "../../domain/review-files.ts";
+import type { FileCounts, FileEnding, Receipts, ReviewRow, RowDraft, RowNeed } from "../../domain/review-files.ts";
 import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
 import { members } from "./people.ts";
 import { shops, workspaceId } from "./shops.ts";
@@ -29,7 +29,8 @@ export const fileJobs = pgTable(
     ending: text().$type<FileEnding>(),
     /** For a file that is `ready`, when it is dropped unless started. */
     dueAt: createdAt(),
-    shownAt: createdAt(),
+    /** Null while the message does not show the current state. */
+    shownAt: moment(),
     /** Since when the current step has been failing, and how many times. */
     failingSince: moment(),
     tries: integer().notNull().default(0),
@@ -45,13 +46,14 @@ export const fileRows = pgTable(
       .notNull()
       .references(() => fileJobs.id, { onDelete: "cascade" }),
     number: integer().notNull(),
+    need: text().$type<RowNeed>().notNull(),
     review: jsonb().$type<ReviewRow>().notNull(),
     receipts: jsonb().$type<Receipts>(),
     draft: jsonb().$type<RowDraft>(),
   },
   (table) => [
     primaryKey({ columns: [table.jobId, table.number] }),
-    index("file_rows_left").on(table.jobId, table.number).where(sql`draft is null`),
+    index("file_rows_left").on(table.jobId, table.need, table.number).where(sql`draft is null`),
   ],
 );
 
@@ -61,8 +63,12 @@ export const historyExports = pgTable("history_exports", {
   personId: owner(),
   /** Null for all of the person's shops. */
   shopId: wholeNumber().references(() => shops.id, { onDelete: "cascade" }),
-  writtenFrom: moment(),
-  writtenUntil: moment().notNull(),
+  receivedFrom: moment(),
+  receivedUntil: moment().notNull(),
+  /** A long history comes as several workbooks. These say where the last one that was sent ended. */
+  partsSent: integer().notNull().default(0),
+  lastShopId: wholeNumber(),
+  lastReplyId: wholeNumber(),
   dueAt: createdAt(),
   tries: integer().notNull().default(0),
 });
