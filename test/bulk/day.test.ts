@@ -31,7 +31,13 @@ async function connect(owner, { marketplace, name, products: size }) {
   const shop = rig.marketplaces[marketplace].openShop({ name, callsPerSecond: 1000 });
   for (const product of products(size)) shop.addProduct(product);
   const { addShop } = await import("../../src/app/shops/manage-shops.ts");
-  await addShop(rig.app, { name, marketplace, mode: "auto", backlog: "all", credentials: { token: shop.token, clientId: shop.clientId } });
+  await addShop(rig.app, {
+    name,
+    marketplace,
+    mode: "auto",
+    backlog: "all",
+    credentials: { token: shop.token, clientId: shop.clientId },
+  });
   return shop;
 }
 
@@ -132,8 +138,13 @@ it("a seller's day, from /start to the digest", { timeout: 600_000 }, async () =
 
   const waits = held.map((entry) => {
     const { review, urgent, after } = entry;
-    const told = unasked.slice(after).find(({ text }) => text.includes(review.text) || (!urgent && /ждут решения/i.test(text)));
-    return { urgent, minutes: Math.min(told?.minute ?? Infinity, urgent ? Infinity : tapsOn(entry)[0].minute) - entry.minute };
+    const told = unasked
+      .slice(after)
+      .find(({ text }) => text.includes(review.text) || (!urgent && /ждут решения/i.test(text)));
+    return {
+      urgent,
+      minutes: Math.min(told?.minute ?? Infinity, urgent ? Infinity : tapsOn(entry)[0].minute) - entry.minute,
+    };
   });
   const longestWait = Math.max(...waits.map(({ minutes }) => minutes));
   expect(waits.filter(({ urgent, minutes }) => urgent && minutes > 0)).toEqual([]);
