@@ -17,6 +17,7 @@ export interface Action {
 }
 
 export interface Button<Args extends readonly unknown[]> extends Action {
+  parts: readonly Part[];
   read(parts: string[]): Args | undefined;
   data(...args: Args): string;
   labelled(label: string, ...args: Args): InlineKeyboardButton.CallbackButton;
@@ -30,6 +31,7 @@ export function defineButton<const Parts extends readonly Part[]>(action: Action
   const data = (...args: Outputs<Parts>) => [action.name, ...args].join(":");
   const button: Button<Outputs<Parts>> = {
     ...action,
+    parts,
     data,
     labelled: (text, ...args) => ({ text, callback_data: data(...args) }),
     read(given) {
