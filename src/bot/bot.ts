@@ -2,6 +2,7 @@ import { Bot } from "grammy";
 import type { App } from "../app/app.ts";
 import { holdChat } from "../app/inbox/chats.ts";
 import { followMigration } from "../app/inbox/groups.ts";
+import { keepWatch } from "../app/reports/watch.ts";
 import { clientOptions, supervise, type TelegramSettings } from "./connection.ts";
 import type { BotContext } from "./context.ts";
 import { deliveryWork } from "./deliver.ts";
@@ -75,11 +76,12 @@ export function createBot(app: App, settings: TelegramSettings) {
   });
   bot.use(router(app, features));
 
+  const delivery = deliveryWork(app, features, pace);
   return {
     features,
-    work: [deliveryWork(app, features, pace), ...features.work],
+    work: [delivery, ...features.work],
     async listen() {
-      await pollTelegram(app, bot, () => setMenus(app, features));
+      await Promise.all([pollTelegram(app, bot, () => setMenus(app, features)), keepWatch(app, delivery)]);
       await turns.finished();
     },
   };

@@ -24,11 +24,17 @@ const RETRY_SECONDS = 3;
 const UNREACHABLE_SECONDS = 60;
 
 export function deliveryWork(app: App, features: Features, pace: Pace): Work {
+  // During a stall the watch delivers too, and two runs for one chat would each send the same message.
+  const running = new Map<number, Promise<void>>();
   return {
     queue: "deliver",
     concurrency: 32,
     due: async () => (await chatsOwed(app)).map((id) => ({ id })),
-    run: (chatId) => deliver(app, features, pace, chatId),
+    run(chatId) {
+      const run = running.get(chatId) ?? deliver(app, features, pace, chatId).finally(() => running.delete(chatId));
+      running.set(chatId, run);
+      return run;
+    },
   };
 }
 

@@ -13,7 +13,16 @@ export type AlertTopic =
   | "question_plan"
   | "group_lost"
   | "retired"
+  | "stalled"
   | "unavailable";
+
+export const LONGEST_SHOP_NAME = 60;
+
+/** A name as it is stored, or undefined unless it is one short line. */
+export function shopName(typed: string): string | undefined {
+  const name = typed.trim();
+  return name !== "" && name.length <= LONGEST_SHOP_NAME && !/\p{Cc}/u.test(name) ? name : undefined;
+}
 
 export const LANGUAGES = ["ru", "en"] as const;
 export type Language = (typeof LANGUAGES)[number];

@@ -1,4 +1,4 @@
-import { and, eq, isNotNull, isNull, lt, not, notExists, or, sql } from "drizzle-orm";
+import { and, eq, isNotNull, isNull, lt, ne, not, notExists, or, sql } from "drizzle-orm";
 import { NOW } from "../../db/database.ts";
 import { lockReply } from "../../db/queries/apply-event.ts";
 import { withPerson } from "../../db/queries/queue.ts";
@@ -114,6 +114,8 @@ function untoldAlerts({ db }: App, only?: number) {
           and(isNull(alerts.resolvedAt), isNull(alertDeliveries.alertId)),
           and(isNotNull(alerts.resolvedAt), not(alertDeliveries.resolved)),
         ),
+        // Shops stall together, so that alert is told in one notice for all of them.
+        ne(alerts.topic, "stalled"),
         writable(members.id, only),
       ),
     )

@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { index, integer, jsonb, pgTable, primaryKey, smallint, text } from "drizzle-orm/pg-core";
+import { boolean, index, integer, jsonb, pgTable, primaryKey, smallint, text } from "drizzle-orm/pg-core";
 import type { Purpose } from "../../domain/models/budget.ts";
 import type { Task } from "../../domain/models/routing.ts";
 import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
@@ -57,6 +57,8 @@ export const budgets = pgTable(
     /** The last warning to the owners: its percentage or 0, and the cap that it was a percentage of. */
     warnedPercent: smallint().notNull().default(0),
     warnedCap: wholeNumber().notNull().default(0),
+    /** The cap was reached, and nobody has yet been told that there is room again. */
+    stopped: boolean().notNull().default(false),
   },
   (table) => [primaryKey({ columns: [table.workspaceId, table.purpose] })],
 );

@@ -85,8 +85,13 @@ export const replies = pgTable(
     index("replies_with_person")
       .on(table.shopId, table.risk, table.writtenAt)
       .where(sql`state in ('awaiting_approval', 'awaiting_facts', 'needs_attention')`),
+    index("replies_received").on(table.shopId, table.createdAt),
     index("replies_asked").on(table.askedIn).where(sql`asked_in is not null`),
     index("replies_approved").on(table.shopId, table.approvedAt).where(sql`approved_at is not null`),
+    index("replies_examples")
+      .on(table.shopId, table.approvedAt)
+      .where(sql.raw(`approved_at is not null and risk = ${RISK.flagged}`)),
+    index("replies_trust").on(table.shopId, table.createdAt).where(sql.raw(`risk < ${RISK.template}`)),
     index("replies_gaps").on(table.shopId, table.writtenAt).where(sql`card_gap is not null`),
     index("replies_archived").on(table.shopId, table.state).where(sql`archived`),
     index("replies_expiring")
@@ -118,8 +123,6 @@ export const revisions = pgTable(
   },
   (table) => [
     primaryKey({ columns: [table.replyId, table.number] }),
-    index("revisions_examples").on(table.createdAt).where(sql`source = 'person' and flags = '[]'`),
-    index("revisions_clean").on(table.createdAt).where(sql`source = 'model' and flags -> 0 ->> 'kind' = 'shop_mode'`),
   ],
 );
 export type Revision = typeof revisions.$inferSelect;

@@ -1,8 +1,8 @@
 import { sql } from "drizzle-orm";
-import { boolean, check, index, integer, pgTable, primaryKey, smallint, text } from "drizzle-orm/pg-core";
-import { createdAt, moment, wholeNumber } from "./columns.ts";
+import { boolean, check, index, integer, pgTable, primaryKey, smallint, text, uniqueIndex } from "drizzle-orm/pg-core";
+import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
 import { members } from "./people.ts";
-import { shopId } from "./shops.ts";
+import { feeds, shopId } from "./shops.ts";
 
 /** What a person gets unasked, and when. The row appears once they have a shop to hear about. */
 export const subscriptions = pgTable(
@@ -18,6 +18,8 @@ export const subscriptions = pgTable(
     timeZone: text().notNull(),
     digestAt: moment().notNull(),
     worstAt: moment().notNull(),
+    /** Where the last digest ended, and the next begins. */
+    toldUntil: createdAt(),
   },
   (table) => [index("subscriptions_due").on(table.digestAt)],
 );
@@ -27,6 +29,21 @@ export const spikes = pgTable(
   "spikes",
   { shopId: shopId(), productId: text().notNull(), toldAt: createdAt() },
   (table) => [primaryKey({ columns: [table.shopId, table.productId] })],
+);
+
+/** A time when a feed went unread or, with no feed, when the bot itself was down. */
+export const outages = pgTable(
+  "outages",
+  {
+    id: serialId(),
+    feedId: wholeNumber().references(() => feeds.id, { onDelete: "cascade" }),
+    startedAt: moment().notNull(),
+    endedAt: moment(),
+  },
+  (table) => [
+    uniqueIndex("outages_one_open").on(table.feedId).where(sql`ended_at is null`),
+    index("outages_ended").on(table.endedAt),
+  ],
 );
 
 /** One row: the bot's own pulse. */

@@ -18,6 +18,8 @@ export const alerts: typeof ru = {
       "Questions are unavailable: the marketplace asks for a plan or payment. I will resume once it is there.",
     group_lost: "I can no longer write to the group, so cards come here again. To move them back, send /here there.",
     retired: "The marketplace has switched off a method that I use. Update Otklik.",
+    stalled:
+      "New reviews and questions are not coming in. None will be lost: I will fetch them later. Tell whoever runs the Otklik server.",
     unavailable: "New reviews or questions could not be fetched for a long time. I keep trying; the log has the cause.",
   },
   resolved: {
@@ -30,6 +32,7 @@ export const alerts: typeof ru = {
     question_plan: "Questions are available again.",
     group_lost: "Cards go to the group again.",
     retired: "The marketplace answers again.",
+    stalled: "Reviews and questions are coming in again.",
     unavailable: "The marketplace answers again.",
   },
 };

@@ -1,0 +1,26 @@
+import type { Figures } from "../../../app/reports/figures.ts";
+import type { Messages } from "../../messages/index.ts";
+import { duration, share, whole } from "./numbers.ts";
+
+/** Each share comes with its two counts, and one with nothing to divide by says so. */
+export function figureLines(t: Messages, figures: Figures): string[] {
+  const { figures: words } = t.reports;
+  const { reviews, questions, published, sending, decided, medianSeconds, slowSeconds } = figures;
+  if (reviews + questions === 0) return [words.nothing];
+  const times =
+    medianSeconds === null || slowSeconds === null
+      ? words.noTimes
+      : words.times(duration(t, medianSeconds), duration(t, slowSeconds));
+  return [
+    words.received(whole(t, reviews), whole(t, figures.lowRatings), whole(t, questions)),
+    `${words.coverage}: ${share(t, published + figures.elsewhere, figures.answerable) ?? words.noItems}`,
+    ...(sending > 0 ? [`${words.sending}: ${whole(t, sending)}`] : []),
+    `${words.time}: ${times}`,
+    `${words.automatic}: ${share(t, figures.automatic, published) ?? words.noReplies}`,
+    ...(decided === 0
+      ? [`${words.verdicts}: ${words.noVerdicts}`]
+      : (["edited", "rejected"] as const).map(
+          (verdict) => `${words[verdict]}: ${share(t, figures[verdict], decided)}`,
+        )),
+  ];
+}

@@ -1,0 +1,28 @@
+import { FormattedString } from "@grammyjs/parse-mode";
+import type { App } from "../../../app/app.ts";
+import { lastReads, STALL } from "../../../app/reports/stalls.ts";
+import type { Features } from "../../features.ts";
+import { dayAndTime, lines, oneLine } from "../../screen.ts";
+
+const MOST_SHOPS = 20;
+
+/** The alarm for shops that are not being read, and its all-clear. */
+export function stallsFeature(app: App, features: Features): void {
+  features.notice(STALL, async ({ t, member }, { shopIds, over }) => {
+    const shops = await lastReads(app, member.id, shopIds);
+    if (shops.length === 0) return undefined;
+    if (over) return { body: `✅ ${oneLine(shops.map(({ name }) => name).join(", "), 1000)}\n${t.resolved.stalled}` };
+    return {
+      body: lines([
+        FormattedString.b(t.reports.stall.title),
+        ...shops
+          .slice(0, MOST_SHOPS)
+          .map(({ name, readAt }) =>
+            t.reports.stall.since(name, readAt ? dayAndTime(readAt, member.timeZone) : undefined),
+          ),
+        shops.length > MOST_SHOPS && t.reports.andMore(shops.length - MOST_SHOPS),
+        t.alerts.stalled,
+      ]),
+    };
+  });
+}
