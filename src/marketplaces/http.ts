@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { setTimeout as pause } from "node:timers/promises";
 import { isInteger, parse, stringify } from "lossless-json";
 import { z } from "zod";
@@ -168,6 +169,11 @@ export class AccountClient {
   private key(what: string, lane: Lane): string {
     return `${what}:${this.dialect.name}:${this.connection.accountId}:${lane.name}`;
   }
+}
+
+/** Stands in for the id of an account that is not known. */
+export function digestOf(token: string): string {
+  return createHash("sha256").update(token).digest("hex").slice(0, 32);
 }
 
 /** A wait header's seconds, kept within bounds so that a missing or absurd value neither spins nor stalls a shop. */

@@ -74,6 +74,10 @@ export interface Marketplace {
   waiting(kind: MessageKind, window: PollWindow): AsyncIterable<Item[]>;
   /** Reads each of these items now. `likely` lets one list call serve many. */
   look<Ref extends ItemRef>(items: readonly Ref[], likely: "unanswered" | "answered"): Promise<[Ref, Sighting][]>;
+  /** The latest reviews that were dealt with. Absent where `waiting` lists those too, as `commented`. */
+  answeredReviews?(): Promise<Item[]>;
+  /** What the seller is called there. Empty or undefined when the marketplace does not say. */
+  sellerName(): Promise<string | undefined>;
   /** Leaves out products that no longer exist. */
   productCards(productIds: readonly string[]): Promise<ProductCard[]>;
   /** Waits out the rate limit first, so that nothing waits between recording an attempt and making it. */
@@ -95,15 +99,6 @@ export interface Connection {
 
 /** What a seller gives to connect a shop. `clientId` is Ozon's, and is also its account id. */
 export type Credentials = Omit<Connection, "accountId"> & { clientId?: string };
-
-/** What a token is good for. */
-export interface Access {
-  accountId: string;
-  expiresAt: Date | null;
-  canPublish: boolean;
-  /** What the seller should know, in words for the command line. */
-  warnings: string[];
-}
 
 export type Problem = "token" | "plan" | "retired" | "throttled" | "unavailable";
 

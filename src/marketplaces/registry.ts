@@ -1,5 +1,7 @@
 import type { MarketplaceName } from "../domain/marketplace.ts";
-import type { Access, Connection, Credentials, Marketplace } from "./marketplace.ts";
+import type { Access } from "../domain/tokens.ts";
+import { digestOf } from "./http.ts";
+import type { Connection, Credentials, Marketplace } from "./marketplace.ts";
 import { ozonAccess } from "./ozon/access.ts";
 import { Ozon } from "./ozon/adapter.ts";
 import { Wildberries } from "./wildberries/adapter.ts";
@@ -9,14 +11,18 @@ import { YandexMarket } from "./yandex-market/adapter.ts";
 
 interface Adapter {
   connect(connection: Connection): Marketplace;
-  /** Throws a `UserError` for a token that is of no use. */
+  /** Throws `TokenRefused` for a token that is of no use. */
   access(credentials: Credentials): Promise<Access>;
+  /** Where `access` only reads what a token says of itself, asks the marketplace whether it is real. Throws alike. */
+  confirm?(credentials: Credentials): Promise<void>;
 }
 
 export const ADAPTERS: Record<MarketplaceName, Adapter> = {
   wildberries: {
     connect: (connection) => new Wildberries(connection),
     access: async ({ token }) => wildberriesAccess(token),
+    // An account that a token merely claims must not have its rate limits spent.
+    confirm: (credentials) => new Wildberries({ ...credentials, accountId: digestOf(credentials.token) }).ping(),
   },
   ozon: { connect: (connection) => new Ozon(connection), access: ozonAccess },
   yandex_market: { connect: (connection) => new YandexMarket(connection), access: yandexMarketAccess },

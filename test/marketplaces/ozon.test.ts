@@ -414,44 +414,41 @@ describe("access", () => {
   });
 
   test.each([
-    [{}, { clientId: undefined }, /--client-id/],
-    [{}, { clientId: "shop-1" }, /--client-id/],
-    [{}, { clientId: "1" }, /another Client-Id/],
-    [{}, { token: "ключ" }, /Copy it/],
-    [{ expiresAt: new Date(0) }, {}, /expired/],
-    [{ roles: ["product"] }, {}, /no role for reviews or for questions/],
-  ])("refuses %j %j", async (options, changes, cause) => {
+    [{}, { clientId: undefined }, "client_id"],
+    [{}, { clientId: "shop-1" }, "client_id"],
+    [{}, { clientId: "1" }, "wrong_pair"],
+    [{}, { token: "ключ" }, "malformed"],
+    [{ expiresAt: new Date(0) }, {}, "deactivated"],
+    [{ roles: ["product"] }, {}, "no_rights"],
+  ])("refuses %j %j", async (options, changes, refusal) => {
     const refused = open(options).access(changes);
     await expect(refused).rejects.toThrow(UserError);
-    await expect(refused).rejects.toThrow(cause);
+    await expect(refused).rejects.toMatchObject({ refusal });
   });
 
   test.each([
-    ["Offer not signed", /contract/],
-    ["Api-Key may not be used from this IP", /IP address/],
-  ])("explains «%s»", async (message, cause) => {
+    ["Offer not signed", "contract"],
+    ["Api-Key may not be used from this IP", "address"],
+  ])("explains «%s»", async (message, refusal) => {
     const { access } = await scripted({ "/v1/roles": [403, { code: 7, message }] });
-    await expect(access()).rejects.toThrow(cause);
+    await expect(access()).rejects.toMatchObject({ refusal });
   });
 
-  test.each([
-    ["review", /reviews.*Управление отзывами/],
-    ["question", /questions.*Premium Plus/],
-  ])("warns of a missing %s subscription although the roles allow it", async (kind, warning) => {
+  test.each(["review", "question"])("warns of a missing %s subscription although the roles allow it", async (kind) => {
     const { shop, access } = open();
     shop.subscriptions[kind] = false;
-    expect(await access()).toMatchObject({ canPublish: true, warnings: [expect.stringMatching(warning)] });
+    expect(await access()).toMatchObject({ canPublish: true, warnings: [`${kind}_plan`] });
   });
 
   test("warns of missing rights", async () => {
     const { canPublish, warnings } = await open({ readOnly: true, roles: ["review"] }).access();
     expect(canPublish).toBe(false);
-    expect(warnings).toEqual([/questions/, /drafts only/, /products/].map((words) => expect.stringMatching(words)));
+    expect(warnings).toEqual(["question_role", "read_only", "no_cards"]);
   });
 
   test("accepts a key with a warning while Ozon is down", async () => {
     const { access, close } = await scripted({});
-    const accepted = { canPublish: true, warnings: expect.arrayContaining([expect.stringMatching(/not be checked/)]) };
+    const accepted = { canPublish: true, warnings: ["unchecked", "review_unchecked", "question_unchecked"] };
     expect(await access()).toMatchObject(accepted);
     await close();
     expect(await access()).toMatchObject(accepted);

@@ -360,13 +360,13 @@ describe("a key's access", () => {
   });
 
   test.each([
-    [{ readOnly: true }, false, /drafts only/],
-    [{ scopes: ["COMMUNICATION"] }, true, /without product cards/],
-    [{ apiAvailability: "DISABLED_BY_INACTIVITY" }, true, /90 days/],
+    [{ readOnly: true }, false, "read_only"],
+    [{ scopes: ["COMMUNICATION"] }, true, "no_cards"],
+    [{ apiAvailability: "DISABLED_BY_INACTIVITY" }, true, "api_inactive"],
   ])("warns about %j", async (options, canPublish, warning) => {
     expect(await yandexMarketAccess(open(options).connection)).toMatchObject({
       canPublish,
-      warnings: [expect.stringMatching(warning)],
+      warnings: [warning],
     });
   });
 
@@ -382,14 +382,14 @@ describe("a key's access", () => {
     const revoked = open();
     revoked.shop.revokeToken();
     for (const [{ connection }, reason] of [
-      [revoked, /refused the key/],
-      [open({ scopes: ["PRICING"] }), /lacks the scope «communication»/],
-      [await scripted(() => Response.json({ campaigns: [] })), /no shops/],
-      [await scripted(() => new Response("", { status: 500 })), /Try again later/],
+      [revoked, "rejected"],
+      [open({ scopes: ["PRICING"] }), "no_rights"],
+      [await scripted(() => Response.json({ campaigns: [] })), "no_shops"],
+      [await scripted(() => new Response("", { status: 500 })), "unreachable"],
     ]) {
       const error = await yandexMarketAccess(connection).catch((thrown) => thrown);
       expect(error).toBeInstanceOf(UserError);
-      expect(error.message).toMatch(reason);
+      expect(error.refusal).toBe(reason);
     }
   });
 });

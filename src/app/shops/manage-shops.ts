@@ -5,8 +5,8 @@ import { replies } from "../../db/schema/replies.ts";
 import { alerts, feeds, type Shop, shops } from "../../db/schema/shops.ts";
 import { type MarketplaceName, MESSAGE_KINDS } from "../../domain/marketplace.ts";
 import type { Mode } from "../../domain/shops.ts";
+import { type Access, TokenRefused } from "../../domain/tokens.ts";
 import { UserError } from "../../domain/user-error.ts";
-import type { Access } from "../../marketplaces/marketplace.ts";
 import { ADAPTERS } from "../../marketplaces/registry.ts";
 import type { App } from "../app.ts";
 import { shopsOf } from "../people/access.ts";
@@ -41,17 +41,18 @@ function accessOf(app: App, marketplace: MarketplaceName, { token, clientId }: C
   return ADAPTERS[marketplace].access({ ...connectionTo(app, marketplace, token), clientId });
 }
 
-async function attachToken(app: App, tx: Db, shop: Shop, token: string, access: Access): Promise<void> {
-  const [twin] = await tx
-    .select()
+/** Two shops on one account would both answer its reviews. */
+export async function refuseTwin(db: Db, marketplace: MarketplaceName, accountId: string, shopId: number | null) {
+  const [twin] = await db
+    .select({ id: shops.id })
     .from(shops)
-    .where(and(eq(shops.marketplace, shop.marketplace), eq(shops.accountId, access.accountId)));
-  if (twin && twin.id !== shop.id) {
-    throw new UserError(
-      `This seller account is already connected as "${twin.name}", and two shops would both answer its reviews. ` +
-        "To change its token, use `otklik shop token`.",
-    );
-  }
+    .where(and(eq(shops.marketplace, marketplace), eq(shops.accountId, accountId)));
+  if (twin && twin.id !== shopId) throw new TokenRefused(marketplace, "connected");
+}
+
+/** From this commit on, the shop is polled. */
+export async function attachToken(app: App, tx: Db, shop: Shop, token: string, access: Access): Promise<void> {
+  await refuseTwin(tx, shop.marketplace, access.accountId, shop.id);
   await tx
     .update(shops)
     .set({
@@ -86,17 +87,15 @@ export async function addShop(app: App, { name, marketplace, mode, backlog, cred
   });
 }
 
-export async function replaceToken(app: App, name: string, credentials: Credentials): Promise<Access> {
+export async function replaceToken(app: App, name: string, credentials: Credentials) {
   const shop = await findShop(app.db, name);
   const access = await accessOf(app, shop.marketplace, { clientId: shop.accountId ?? undefined, ...credentials });
   await app.db.transaction(async (tx) => {
     const [item] = await tx.select({ id: replies.id }).from(replies).where(eq(replies.shopId, shop.id)).limit(1);
-    if (item && access.accountId !== shop.accountId) {
-      throw new UserError(`This token belongs to another seller account than "${shop.name}". Add it as a new shop.`);
-    }
+    if (item && access.accountId !== shop.accountId) throw new TokenRefused(shop.marketplace, "other_account");
     await attachToken(app, tx, shop, credentials.token, access);
   });
-  return access;
+  return { marketplace: shop.marketplace, access };
 }
 
 export async function setMode(app: App, name: string, mode: Mode): Promise<void> {

@@ -23,7 +23,7 @@ export class Vault {
     } catch {
       throw new UserError(
         "A shop's token was encrypted with another key. Restore ENCRYPTION_KEY or the key file in DATA_DIR, " +
-          "or enter the token again with `otklik shop token`.",
+          "or enter the token again, in the bot or with `otklik shop token`.",
       );
     }
   }

@@ -1,7 +1,6 @@
 import { createInterface } from "node:readline/promises";
 import { Writable } from "node:stream";
 import { text } from "node:stream/consumers";
-import { z } from "zod";
 import {
   addShop,
   listShops,
@@ -10,21 +9,23 @@ import {
   setArchivedRatings,
   setMode,
 } from "../../app/shops/manage-shops.ts";
+import { refusedText, warningLines } from "../../bot/cards/token-text.ts";
 import { en } from "../../bot/messages/en/index.ts";
-import type { Mode } from "../../domain/shops.ts";
+import type { MarketplaceName } from "../../domain/marketplace.ts";
+import { LONGEST_SHOP_NAME, type Mode, shopName } from "../../domain/shops.ts";
+import { type Access, bareToken, type TokenRefusal, TokenRefused } from "../../domain/tokens.ts";
 import { UserError } from "../../domain/user-error.ts";
-import type { Access } from "../../marketplaces/marketplace.ts";
 import { withApp } from "../runtime.ts";
 
-const nameSchema = z
-  .string()
-  .trim()
-  .regex(/^\P{Cc}{1,60}$/u);
-const tokenSchema = z
-  .string()
-  .trim()
-  .transform((token) => token.replace(/^Bearer\s+/i, ""))
-  .pipe(z.string().regex(/^[!-~]{1,4096}$/));
+const HINTS: Partial<Record<TokenRefusal, string>> = {
+  client_id: " Give it with --client-id.",
+  connected: " To change that shop's token, use `otklik shop token`.",
+};
+
+function explain(error: unknown): never {
+  if (!(error instanceof TokenRefused)) throw error;
+  throw new UserError(refusedText(en, error.marketplace, error.refusal) + (HINTS[error.refusal] ?? ""));
+}
 
 /** On standard input and unechoed, because arguments show in the process list and the shell's history. */
 async function readToken(): Promise<string> {
@@ -40,14 +41,14 @@ async function readToken(): Promise<string> {
   } else {
     typed = await text(process.stdin);
   }
-  const token = tokenSchema.safeParse(typed).data;
+  const token = bareToken(typed);
   if (token) return token;
   throw new UserError("Give the shop's token alone, as one line on standard input: otklik shop … < token.txt");
 }
 
-function report({ expiresAt, warnings }: Access): void {
+function report(marketplace: MarketplaceName, { expiresAt, warnings }: Access): void {
   if (expiresAt) console.log(`The token expires on ${expiresAt.toISOString().slice(0, 10)}.`);
-  for (const warning of warnings) console.error(`Warning: ${warning}`);
+  for (const line of warningLines(en, marketplace, warnings)) console.error(`Warning: ${line}`);
 }
 
 const MODE_NOTES: Record<Mode, string> = {
@@ -57,21 +58,21 @@ const MODE_NOTES: Record<Mode, string> = {
 };
 
 export async function add(options: Omit<NewShop, "credentials"> & { token: boolean; clientId?: string }) {
-  const name = nameSchema.safeParse(options.name).data;
-  if (!name) throw new UserError("--name must be one line of 1 to 60 characters.");
+  const name = shopName(options.name);
+  if (!name) throw new UserError(`--name must be one line of 1 to ${LONGEST_SHOP_NAME} characters.`);
   const credentials = options.token ? { token: await readToken(), clientId: options.clientId } : undefined;
-  const { access } = await withApp((app) => addShop(app, { ...options, name, credentials }));
+  const { access } = await withApp((app) => addShop(app, { ...options, name, credentials })).catch(explain);
   if (!access) return console.log(`Added "${name}", a shop fed by files only.`);
   console.log(`Added "${name}" in ${options.mode} mode: ${MODE_NOTES[options.mode]}.`);
   if (options.backlog === "none") console.log("Only reviews and questions written from now on will be answered.");
-  report(access);
+  report(options.marketplace, access);
 }
 
 export async function token({ name, clientId }: { name: string; clientId?: string }): Promise<void> {
   const credentials = { token: await readToken(), ...(clientId && { clientId }) };
-  const access = await withApp((app) => replaceToken(app, name, credentials));
+  const { marketplace, access } = await withApp((app) => replaceToken(app, name, credentials)).catch(explain);
   console.log(`Replaced the token of "${name}".`);
-  report(access);
+  report(marketplace, access);
 }
 
 export async function mode({ name, mode }: { name: string; mode: Mode }): Promise<void> {

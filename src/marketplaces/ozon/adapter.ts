@@ -24,6 +24,8 @@ import { allAnswers, sellerComments } from "./threads.ts";
 const OPEN_STATUSES = { review: ["NEW", "VIEWED"], question: ["UNPROCESSED"] };
 const REVIEW_REMOVED = /GetReviewByUUID|content not found/i;
 const STATUS_BATCH = 100;
+const ANSWERED_WANTED = 30;
+const ANSWERED_PAGES = 5;
 
 export class Ozon implements Marketplace {
   readonly minPollSeconds = 0;
@@ -50,6 +52,16 @@ export class Ozon implements Marketplace {
     const sightings: [Ref, Sighting][] = [];
     for (const item of items) sightings.push([item, await this.lookAt(item, likely)]);
     return sightings;
+  }
+
+  async answeredReviews(): Promise<Item[]> {
+    const found: Item[] = [];
+    let pages = 0;
+    for await (const { items } of listPages(this.api, "review", "PROCESSED", null)) {
+      found.push(...items.filter(({ text }) => text));
+      if (found.length >= ANSWERED_WANTED || ++pages === ANSWERED_PAGES) break;
+    }
+    return found;
   }
 
   productCards(productIds: readonly string[]): Promise<ProductCard[]> {
@@ -107,7 +119,7 @@ export class Ozon implements Marketplace {
   }
 
   /** Empty when this key may never know it, and undefined when it could not be read just now. */
-  private async sellerName(): Promise<string | undefined> {
+  async sellerName(): Promise<string | undefined> {
     if (this.knownName !== undefined) return this.knownName;
     try {
       const seller = bodyOf(sellerSchema, await this.api.read("/v1/seller/info"));

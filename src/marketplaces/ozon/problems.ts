@@ -1,5 +1,7 @@
+import { findKey } from "es-toolkit";
 import { z } from "zod";
 import type { MessageKind } from "../../domain/marketplace.ts";
+import type { TokenRefusal } from "../../domain/tokens.ts";
 import { text } from "../fields.ts";
 import { boundedWait, type Reply } from "../http.ts";
 import { MarketplaceError } from "../marketplace.ts";
@@ -8,27 +10,31 @@ import { MarketplaceError } from "../marketplace.ts";
 const BLOCKED_SECONDS = 180;
 const NOT_FOUND_CODE = 5;
 
-export const SUBSCRIPTIONS: Record<MessageKind, string> = {
+const SUBSCRIPTIONS: Record<MessageKind, string> = {
   review: "«Управление отзывами» or Premium Pro",
   question: "Premium Plus",
 };
 
 const REFUSALS = {
   contract: { sign: /offer not signed/i, words: "the current contract has not been accepted in the seller's cabinet" },
-  role: { sign: /\broles?\b/i, words: "the key lacks a role that this method needs" },
+  no_rights: { sign: /\broles?\b/i, words: "the key lacks a role that this method needs" },
   address: { sign: /\bip\b/i, words: "the key is not allowed from this IP address" },
   deactivated: { sign: /deactivated|expired/i, words: "the key has been deactivated or has expired" },
-  invalid: { sign: /api.?key|client.?id/i, words: "the key is wrong, or belongs to another Client-Id" },
-};
-type Refusal = (typeof REFUSALS)[keyof typeof REFUSALS];
+  wrong_pair: { sign: /api.?key|client.?id/i, words: "the key is wrong, or belongs to another Client-Id" },
+} satisfies Partial<Record<TokenRefusal, object>>;
+type Refusal = keyof typeof REFUSALS;
 
 export class KeyRefused extends MarketplaceError {
   /** The key is alive, and may do for other methods. */
   readonly lacksRole: boolean;
 
-  constructor(path: string, status: number, refusal: Refusal | undefined) {
-    super("token", `Ozon refused ${path} (${status}): ${refusal?.words ?? "access is denied"}`);
-    this.lacksRole = refusal === REFUSALS.role;
+  constructor(
+    path: string,
+    status: number,
+    readonly refusal: Refusal | undefined,
+  ) {
+    super("token", `Ozon refused ${path} (${status}): ${refusal ? REFUSALS[refusal].words : "access is denied"}`);
+    this.lacksRole = refusal === "no_rights";
   }
 }
 
@@ -62,7 +68,7 @@ export function problemOf(reply: Reply, path: string): MarketplaceError | undefi
     return new MarketplaceError("plan", `Ozon opens ${kind}s only with the subscription ${SUBSCRIPTIONS[kind]}`);
   }
   // The status of a bad key is not documented, so a complaint about either header counts under any 4xx.
-  if (status !== 401 && status !== 403 && !REFUSALS.invalid.sign.test(message)) return undefined;
-  const refusal = Object.values(REFUSALS).find(({ sign }) => sign.test(message));
+  if (status !== 401 && status !== 403 && !REFUSALS.wrong_pair.sign.test(message)) return undefined;
+  const refusal = findKey(REFUSALS, ({ sign }) => sign.test(message));
   return new KeyRefused(path, status, refusal);
 }

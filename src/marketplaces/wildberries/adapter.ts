@@ -1,4 +1,5 @@
 import { MESSAGE_KINDS, type MessageKind } from "../../domain/marketplace.ts";
+import { TokenRefused } from "../../domain/tokens.ts";
 import { AccountClient, boundedWait, type Call, type Lane, type Reply } from "../http.ts";
 import {
   type Connection,
@@ -12,7 +13,16 @@ import {
   type SendResult,
   type Sighting,
 } from "../marketplace.ts";
-import { cardSchema, cardsPageSchema, envelope, errorSchema, listSchema, ROWS, type Row } from "./schemas.ts";
+import {
+  cardSchema,
+  cardsPageSchema,
+  envelope,
+  errorSchema,
+  listSchema,
+  ROWS,
+  type Row,
+  sellerSchema,
+} from "./schemas.ts";
 import { tokenKind } from "./token.ts";
 
 /** Two windows back to back make a burst of twice `calls`, which each of these buckets holds. */
@@ -22,6 +32,8 @@ const FEEDBACK_LANES: Record<ReturnType<typeof tokenKind>, Lane> = {
   base: { name: "feedbacks", calls: 1, seconds: 12 * 60 },
 };
 const CONTENT_LANE: Lane = { name: "content", calls: 2, seconds: 2 };
+const PING_LANE: Lane = { name: "ping", calls: 3, seconds: 30 };
+const SELLER_LANE: Lane = { name: "seller", calls: 5, seconds: 300 };
 const PUBLISHED_BURST = 6;
 
 const PATHS = {
@@ -33,6 +45,7 @@ const LAST_OFFSET = { review: 199_990, question: 10_000 - PAGE };
 const ARCHIVE_PAGE = 1000;
 /** Thanks for an older rating would only puzzle its author. */
 const ARCHIVE_REACH_MS = 14 * 24 * 3600 * 1000;
+const ANSWERED_PAGE = 500;
 const CARDS_PAGE = 100;
 /** Up to this many cards are searched for one by one. For more, the catalogue is read page by page. */
 const FEW_CARDS = 5;
@@ -134,6 +147,28 @@ export class Wildberries implements Marketplace {
       sightings.push([item, row ? sightingOf(row) : await this.lookUp(item)]);
     }
     return sightings;
+  }
+
+  async answeredReviews(): Promise<Item[]> {
+    const { rows } = await this.list("review", { isAnswered: true, take: ANSWERED_PAGE, skip: 0 });
+    return rows.map(({ item }) => item);
+  }
+
+  async sellerName(): Promise<string> {
+    const url = this.url("common-api", "/api/v1/seller-info");
+    const { tradeMark, name } = await this.client.readAs(sellerSchema, { lane: SELLER_LANE, method: "GET", url });
+    return tradeMark || name;
+  }
+
+  /** Has a limit of its own, so it spends none of a Base token's few calls. */
+  async ping(): Promise<void> {
+    try {
+      if ((await this.client.read({ ...this.call("GET", "/ping"), lane: PING_LANE })).status === 200) return;
+    } catch (error) {
+      if (!(error instanceof MarketplaceError)) throw error;
+      if (error.problem === "token") throw new TokenRefused("wildberries", "rejected");
+    }
+    throw new TokenRefused("wildberries", "unreachable");
   }
 
   async productCards(productIds: readonly string[]): Promise<ProductCard[]> {

@@ -87,6 +87,8 @@ export const listSchema = envelope(z.object({ feedbacks: rows, questions: rows }
 
 export const errorSchema = z.object({ error: z.boolean().nullish(), errorText: text, detail: text, title: text });
 
+export const sellerSchema = z.object({ name: text, tradeMark: text });
+
 export const cardsPageSchema = z.object({
   cards: rows,
   cursor: z.object({ updatedAt: z.string().nullish(), nmID: z.number().nullish() }).nullish(),

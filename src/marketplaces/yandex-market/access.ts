@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { z } from "zod";
-import { UserError } from "../../domain/user-error.ts";
-import { id, text } from "../fields.ts";
-import { type Access, type Credentials, MarketplaceError } from "../marketplace.ts";
+import { type Access, type TokenNote, TokenRefused } from "../../domain/tokens.ts";
+import { digestOf } from "../http.ts";
+import { type Credentials, MarketplaceError } from "../marketplace.ts";
 import { Api, CAMPAIGNS, TOKEN } from "./api.ts";
+import { campaignsSchema } from "./schemas.ts";
 
 const WRITE_SCOPES = ["ALL_METHODS", "COMMUNICATION"];
 const READ_SCOPES = [...WRITE_SCOPES, "ALL_METHODS_READ_ONLY"];
@@ -14,28 +14,20 @@ const CARD_SCOPES = [
   "OFFERS_AND_CARDS_MANAGEMENT_READ_ONLY",
 ];
 
-const SWITCHED_OFF: Record<string, string> = {
-  DISABLED_BY_INACTIVITY: "no goods have been on sale for 90 days",
-  DISABLED_BY_NO_ACTIVE_CONTRACT: "there is no active contract",
-  DISABLED_BY_NO_PLACEMENT_TYPE: "no placement model is chosen",
-  MANUALLY_DISABLED: "it was turned off in the seller cabinet",
+const SWITCHED_OFF: Record<string, TokenNote> = {
+  DISABLED_BY_INACTIVITY: "api_inactive",
+  DISABLED_BY_NO_ACTIVE_CONTRACT: "api_no_contract",
+  DISABLED_BY_NO_PLACEMENT_TYPE: "api_no_placement",
 };
 
 const tokenSchema = z.object({ apiKey: z.object({ authScopes: z.array(z.string()) }) });
-const campaignsSchema = z.object({
-  campaigns: z.array(z.object({ business: z.object({ id: id.nullish() }).nullish(), apiAvailability: text })),
-});
 
 async function readCampaigns(api: Api) {
   try {
     return (await api.client.readAs(campaignsSchema, api.call(CAMPAIGNS))).campaigns;
   } catch (error) {
     if (!(error instanceof MarketplaceError)) throw error;
-    throw new UserError(
-      error.problem === "token"
-        ? `${error.message}. Check that it is an Api-Key, copied whole, and that API access is on in the seller cabinet.`
-        : `Could not learn which business this key belongs to: ${error.message}. Try again later.`,
-    );
+    throw new TokenRefused("yandex_market", error.problem === "token" ? "rejected" : "unreachable");
   }
 }
 
@@ -52,45 +44,21 @@ async function readScopes(api: Api): Promise<string[] | undefined> {
 /** Asks Market whose key this is and what it may do, and refuses one that cannot see reviews. */
 export async function yandexMarketAccess(credentials: Credentials): Promise<Access> {
   // Until the business is known, the key's own digest names its rate limits.
-  const api = new Api({
-    ...credentials,
-    accountId: createHash("sha256").update(credentials.token).digest("hex").slice(0, 32),
-  });
+  const api = new Api({ ...credentials, accountId: digestOf(credentials.token) });
   const campaigns = await readCampaigns(api);
   const [accountId, another] = new Set(campaigns.flatMap(({ business }) => business?.id ?? []));
-  if (accountId === undefined) {
-    throw new UserError(
-      "Could not learn which business this key belongs to: it has no shops. Add one in the seller cabinet first.",
-    );
-  }
-  if (another !== undefined) {
-    throw new UserError("This key reaches several businesses. Create an Api-Key in the cabinet of the one you want.");
-  }
+  if (accountId === undefined) throw new TokenRefused("yandex_market", "no_shops");
+  if (another !== undefined) throw new TokenRefused("yandex_market", "several_businesses");
 
   const scopes = await readScopes(api);
   const lacks = (anyOf: string[]) => scopes !== undefined && !anyOf.some((scope) => scopes.includes(scope));
-  if (lacks(READ_SCOPES)) {
-    throw new UserError(
-      "This key lacks the scope «communication». Create one that has it and «offers-and-cards-management:read-only».",
-    );
-  }
+  if (lacks(READ_SCOPES)) throw new TokenRefused("yandex_market", "no_rights");
 
-  const warnings: string[] = [];
-  if (!scopes) warnings.push("The key's scopes could not be checked. It needs «communication» to read and reply.");
-  if (lacks(WRITE_SCOPES)) {
-    warnings.push("The key is read-only, so you will get drafts only. To publish, create one with «communication».");
-  }
-  if (lacks(CARD_SCOPES)) {
-    warnings.push(
-      "The key lacks the scope «offers-and-cards-management:read-only»: without product cards, questions will go to you.",
-    );
-  }
+  const warnings: TokenNote[] = [];
+  if (!scopes) warnings.push("unchecked");
+  if (lacks(WRITE_SCOPES)) warnings.push("read_only");
+  if (lacks(CARD_SCOPES)) warnings.push("no_cards");
   const states = campaigns.map(({ apiAvailability }) => apiAvailability || "AVAILABLE");
-  if (!states.includes("AVAILABLE")) {
-    const reasons = [...new Set(states.map((state) => SWITCHED_OFF[state] ?? state))].join("; ");
-    warnings.push(
-      `API access is off for every shop of this business: ${reasons}. Calls may be refused until it is on.`,
-    );
-  }
+  if (!states.includes("AVAILABLE")) warnings.push(...new Set(states.map((state) => SWITCHED_OFF[state] ?? "api_off")));
   return { accountId, expiresAt: null, canPublish: !lacks(WRITE_SCOPES), warnings };
 }

@@ -12,10 +12,10 @@ import type {
   SendResult,
   Sighting,
 } from "../marketplace.ts";
-import { Api, BadAnswer, ITEMS, PAGE, REPLIES, WRITE } from "./api.ts";
+import { Api, BadAnswer, CAMPAIGNS, ITEMS, PAGE, REPLIES, WRITE } from "./api.ts";
 import { readCards } from "./cards.ts";
 import { earliest, idFilter, oldItemFilter, pollFilters } from "./filters.ts";
-import { isMarketId, ROW_IDS, ROWS, type Row, repliesSchema, writtenSchema } from "./schemas.ts";
+import { campaignsSchema, isMarketId, ROW_IDS, ROWS, type Row, repliesSchema, writtenSchema } from "./schemas.ts";
 
 type Found = Row | "gone" | "unreadable";
 
@@ -86,6 +86,11 @@ export class YandexMarket implements Marketplace {
       sightings.push([item, listed ? await this.sighting(item, listed, likely) : { seen: "gone" }]);
     }
     return sightings;
+  }
+
+  async sellerName(): Promise<string | undefined> {
+    const { campaigns } = await this.api.client.readAs(campaignsSchema, this.api.call(CAMPAIGNS));
+    return campaigns[0]?.business?.name;
   }
 
   productCards(productIds: readonly string[]): Promise<ProductCard[]> {

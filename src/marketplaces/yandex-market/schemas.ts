@@ -128,3 +128,9 @@ export const writtenSchema = z.object({
     .nullish()
     .catch(null),
 });
+
+export const campaignsSchema = z.object({
+  campaigns: z.array(
+    z.object({ business: z.object({ id: id.nullish(), name: text }).nullish(), apiAvailability: text }),
+  ),
+});

@@ -1,3 +1,4 @@
 import type { shops as ru } from "../ru/shops.ts";
+import { tokens } from "./tokens.ts";
 
-export const shops: typeof ru = {};
+export const shops: typeof ru = { tokens };

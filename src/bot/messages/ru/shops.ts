@@ -1,1 +1,3 @@
-export const shops = {};
+import { tokens } from "./tokens.ts";
+
+export const shops = { tokens };
