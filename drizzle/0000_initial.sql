@@ -325,6 +325,45 @@ CREATE TABLE "watch" (
 	CONSTRAINT "watch_one_row" CHECK (id = 1)
 );
 --> statement-breakpoint
+CREATE TABLE "setups" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "setups_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"person_id" bigint NOT NULL,
+	"shop_id" bigint,
+	"renewal" boolean NOT NULL,
+	"marketplace" text NOT NULL,
+	"step" text DEFAULT 'token' NOT NULL,
+	"version" integer DEFAULT 0 NOT NULL,
+	"due_at" timestamp with time zone NOT NULL,
+	"tries" integer DEFAULT 0 NOT NULL,
+	"client_id" text,
+	"sealed_token" text,
+	"refusal" text,
+	"account_id" text,
+	"token_expires_at" timestamp with time zone,
+	"can_publish" boolean DEFAULT false NOT NULL,
+	"warnings" jsonb DEFAULT '[]'::jsonb NOT NULL,
+	"seller_name" text DEFAULT '' NOT NULL,
+	"backlog" jsonb,
+	"counted_at" timestamp with time zone,
+	"no_trial" text,
+	"mode" text,
+	CONSTRAINT "setups_one" UNIQUE NULLS NOT DISTINCT("person_id","shop_id")
+);
+--> statement-breakpoint
+CREATE TABLE "trial_drafts" (
+	"setup_id" bigint NOT NULL,
+	"number" integer NOT NULL,
+	"message" jsonb NOT NULL,
+	"receipts" jsonb,
+	"draft" jsonb,
+	CONSTRAINT "trial_drafts_setup_id_number_pk" PRIMARY KEY("setup_id","number")
+);
+--> statement-breakpoint
+CREATE TABLE "trials" (
+	"workspace_id" bigint NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "alerts" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "alerts_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"shop_id" bigint NOT NULL,
@@ -375,6 +414,7 @@ CREATE TABLE "shops" (
 	"voice" jsonb DEFAULT '{}'::jsonb NOT NULL,
 	"trust_due_at" timestamp with time zone DEFAULT now() NOT NULL,
 	"paused_by" bigint,
+	"deleted_by" text,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "shops_account" UNIQUE("marketplace","account_id")
 );
@@ -441,6 +481,10 @@ ALTER TABLE "revisions" ADD CONSTRAINT "revisions_reply_id_replies_id_fk" FOREIG
 ALTER TABLE "outages" ADD CONSTRAINT "outages_feed_id_feeds_id_fk" FOREIGN KEY ("feed_id") REFERENCES "public"."feeds"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "spikes" ADD CONSTRAINT "spikes_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "subscriptions" ADD CONSTRAINT "subscriptions_person_id_members_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "setups" ADD CONSTRAINT "setups_person_id_members_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "setups" ADD CONSTRAINT "setups_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "trial_drafts" ADD CONSTRAINT "trial_drafts_setup_id_setups_id_fk" FOREIGN KEY ("setup_id") REFERENCES "public"."setups"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "trials" ADD CONSTRAINT "trials_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "alerts" ADD CONSTRAINT "alerts_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "feeds" ADD CONSTRAINT "feeds_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "products" ADD CONSTRAINT "products_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -455,6 +499,7 @@ CREATE INDEX "notices_unsent" ON "notices" USING btree ("person_id") WHERE sent_
 CREATE INDEX "prompts_reply" ON "prompts" USING btree ("reply_id");--> statement-breakpoint
 CREATE INDEX "fact_history_fact" ON "fact_history" USING btree ("fact_id","id");--> statement-breakpoint
 CREATE INDEX "facts_product" ON "facts" USING btree ("shop_id","product_id");--> statement-breakpoint
+CREATE INDEX "facts_reply" ON "facts" USING btree ("reply_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "facts_one_per_reply" ON "facts" USING btree ("reply_id") WHERE removed_at is null;--> statement-breakpoint
 CREATE INDEX "facts_doubted" ON "facts" USING btree ("id") WHERE doubted_at is not null and removed_at is null;--> statement-breakpoint
 CREATE INDEX "file_jobs_due" ON "file_jobs" USING btree ("due_at");--> statement-breakpoint
@@ -479,6 +524,8 @@ CREATE INDEX "replies_expiring" ON "replies" USING btree ("shop_id","state_since
 CREATE UNIQUE INDEX "outages_one_open" ON "outages" USING btree ("feed_id") WHERE ended_at is null;--> statement-breakpoint
 CREATE INDEX "outages_ended" ON "outages" USING btree ("ended_at");--> statement-breakpoint
 CREATE INDEX "subscriptions_due" ON "subscriptions" USING btree ("digest_at");--> statement-breakpoint
+CREATE INDEX "setups_due" ON "setups" USING btree ("due_at");--> statement-breakpoint
+CREATE INDEX "trials_workspace" ON "trials" USING btree ("workspace_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "alerts_one_open" ON "alerts" USING btree ("shop_id","topic") WHERE resolved_at is null;--> statement-breakpoint
 CREATE INDEX "feeds_due" ON "feeds" USING btree ("due_at");--> statement-breakpoint
 CREATE UNIQUE INDEX "shops_name" ON "shops" USING btree ("workspace_id",lower(name));--> statement-breakpoint
