@@ -6,7 +6,18 @@ import type { ModelGateway } from "../models/gateway.ts";
 import type { Vault } from "./shops/vault.ts";
 
 /** Each queue's job names one row: a feed, a reply, a shop or a chat. */
-export type QueueName = "poll" | "draft" | "publish" | "deliver" | "file" | "export" | "expire";
+export type QueueName =
+  | "setup"
+  | "erase"
+  | "poll"
+  | "draft"
+  | "publish"
+  | "trust"
+  | "voice_sample"
+  | "deliver"
+  | "file"
+  | "export"
+  | "expire";
 
 export interface Wakeup {
   id: number;

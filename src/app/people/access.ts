@@ -11,6 +11,7 @@ export type { Member, Shop };
 /** The condition that joins `members` to the `shops` in which they have this permission. */
 export function memberMay(permission: Permission): SQL {
   return sql`(${members.workspaceId} = ${shops.workspaceId} and ${inArray(members.role, rolesWith(permission))}
+    and ${shops.deletedBy} is null
     and (${members.shopIds} is null or ${shops.id} = any(${members.shopIds})))`;
 }
 

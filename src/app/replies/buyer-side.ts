@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { ReplyInContext } from "../../db/queries/replies.ts";
+import type { MarketplaceName } from "../../domain/marketplace.ts";
 import type { BuyerMessage } from "../../domain/replies/buyer-message.ts";
 import type { Item } from "../../marketplaces/marketplace.ts";
 
@@ -12,11 +13,19 @@ export function buyerColumns({ rating, text, pros, cons, tags, buyerName, photos
 }
 
 export function messageOf({ reply, shop, product }: ReplyInContext): BuyerMessage {
-  const { kind, rating, buyerName, text, pros, cons, tags } = reply;
+  return messageAbout(reply, shop.marketplace, product);
+}
+
+export function messageAbout(
+  item: Omit<BuyerMessage, "marketplace" | "card">,
+  marketplace: MarketplaceName,
+  product?: { title: string; card: string } | null,
+): BuyerMessage {
+  const { kind, rating, buyerName, text, pros, cons, tags } = item;
   return {
     kind,
-    marketplace: shop.marketplace,
-    product: reply.product || (product?.title ?? ""),
+    marketplace,
+    product: item.product || (product?.title ?? ""),
     card: product?.card ?? "",
     rating,
     buyerName,

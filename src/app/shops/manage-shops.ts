@@ -31,7 +31,7 @@ export async function findShop(db: Db, name: string): Promise<Shop> {
   const all = await db
     .select()
     .from(shops)
-    .where(eq(shops.workspaceId, await defaultWorkspaceId(db)));
+    .where(and(eq(shops.workspaceId, await defaultWorkspaceId(db)), isNull(shops.deletedBy)));
   const shop = all.find((candidate) => candidate.name.toLowerCase() === name.toLowerCase());
   if (shop) return shop;
   throw new UserError(`There is no shop named "${name}". \`otklik shop list\` shows the names.`);
@@ -52,6 +52,8 @@ export async function refuseTwin(db: Db, marketplace: MarketplaceName, accountId
 
 /** From this commit on, the shop is polled. */
 export async function attachToken(app: App, tx: Db, shop: Shop, token: string, access: Access): Promise<void> {
+  // Its replies, facts and count of the backlog all belong to the account that it has.
+  if (shop.accountId && shop.accountId !== access.accountId) throw new TokenRefused(shop.marketplace, "other_account");
   await refuseTwin(tx, shop.marketplace, access.accountId, shop.id);
   await tx
     .update(shops)
@@ -92,8 +94,8 @@ export async function replaceToken(app: App, name: string, credentials: Credenti
   const access = await accessOf(app, shop.marketplace, { clientId: shop.accountId ?? undefined, ...credentials });
   await app.db.transaction(async (tx) => {
     const [item] = await tx.select({ id: replies.id }).from(replies).where(eq(replies.shopId, shop.id)).limit(1);
-    if (item && access.accountId !== shop.accountId) throw new TokenRefused(shop.marketplace, "other_account");
-    await attachToken(app, tx, shop, credentials.token, access);
+    // A mistyped first token can be mended until something has come of it.
+    await attachToken(app, tx, item ? shop : { ...shop, accountId: null }, credentials.token, access);
   });
   return { marketplace: shop.marketplace, access };
 }

@@ -29,6 +29,8 @@ export const facts = pgTable(
   },
   (table) => [
     index("facts_product").on(table.shopId, table.productId),
+    // Deleting a reply looks its facts up, removed ones included.
+    index("facts_reply").on(table.replyId),
     uniqueIndex("facts_one_per_reply").on(table.replyId).where(sql`removed_at is null`),
     index("facts_doubted").on(table.id).where(sql`doubted_at is not null and removed_at is null`),
   ],

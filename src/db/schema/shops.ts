@@ -55,6 +55,8 @@ export const shops = pgTable(
     trustDueAt: createdAt(),
     /** Set while publishing is paused: the person who paused it. */
     pausedBy: wholeNumber(),
+    /** Set while its data is being erased: the name of the owner who deleted it. Nobody has access to it then. */
+    deletedBy: text(),
     createdAt: createdAt(),
   },
   (table) => [
