@@ -1,6 +1,5 @@
 import { greetingName } from "../../domain/buyers/greeting-name.ts";
 import { type Fact, groundsIn, mostRelevant } from "../../domain/facts/fact.ts";
-import { checkReply } from "../../domain/gates/check-reply.ts";
 import { isDodge } from "../../domain/gates/no-data.ts";
 import { classifyPrompt } from "../../domain/prompts/classify.ts";
 import { LONGEST_BUYER_TEXT } from "../../domain/prompts/prompt.ts";
@@ -11,10 +10,12 @@ import type { Classification } from "../../domain/replies/classification.ts";
 import { type Draft, flag, isPraise } from "../../domain/replies/draft.ts";
 import { isQuotedFrom } from "../../domain/replies/quotes.ts";
 import type { Finding, Flag } from "../../domain/replies/reasons.ts";
-import { ratingTemplate } from "../../domain/replies/templates.ts";
 import { repeatsAny } from "../../domain/replies/variety.ts";
 import { triage } from "../../domain/triage/triage.ts";
-import type { Voice } from "../../domain/voice/voice.ts";
+import { checkSigned, signed, unsigned } from "../../domain/voice/signature.ts";
+import { stopWordsIn } from "../../domain/voice/stop-words.ts";
+import { shopTemplate } from "../../domain/voice/templates.ts";
+import { PLAIN_VOICE, returnFacts, type Voice } from "../../domain/voice/voice.ts";
 import type { Route, Routed } from "../../models/gateway.ts";
 import { factCheck } from "./fact-check.ts";
 
@@ -36,6 +37,7 @@ export interface Sources {
 }
 
 interface Written {
+  /** Without the signature, which is the same in every reply and is added last. */
   text: string;
   /** Null for a template. */
   model: string | null;
@@ -50,19 +52,22 @@ interface Checked extends Written {
 export class Composer {
   private readonly route: Route;
   private readonly brief: Brief;
+  private readonly voice: Voice;
   private readonly flags: Flag[] = [];
   private readonly recent: readonly string[];
   private outage = false;
   private cardGap: boolean | null = null;
 
-  constructor(message: BuyerMessage, { route, facts = [], recent = [] }: Sources) {
+  constructor(message: BuyerMessage, { route, facts = [], recent = [], voice = PLAIN_VOICE }: Sources) {
     this.route = route;
-    this.recent = recent;
+    this.voice = voice;
+    this.recent = recent.map((text) => unsigned(text, voice));
     this.brief = {
       message,
       facts: mostRelevant(facts, buyerWords(message)),
       greetingName: greetingName(message.buyerName),
       classification: null,
+      voice,
     };
   }
 
@@ -85,7 +90,7 @@ export class Composer {
   /** Follows the seller's wish. The result has no text when no model could. */
   async rewrite(text: string, instruction: string, classification: Classification | null): Promise<Composed> {
     this.brief.classification = classification;
-    const written = this.take(await this.route(rewritePrompt(this.brief, text, { instruction })));
+    const written = this.take(await this.route(rewritePrompt(this.brief, unsigned(text, this.voice), { instruction })));
     return this.result(written && (await this.check({ text: written.answer, model: written.model }, true)));
   }
 
@@ -96,11 +101,14 @@ export class Composer {
 
   private template(variant: number): Checked {
     const { message, greetingName } = this.brief;
-    const wording = (skipped: number) => ratingTemplate(message.rating ?? 5, greetingName, variant + skipped);
+    // The shop's own wordings were written for ratings, and may be too few to stand in for a repeated reply.
+    const voice = isBareRating(message) ? this.voice : PLAIN_VOICE;
+    const wording = (skipped: number) => shopTemplate(voice, message.rating ?? 5, greetingName, variant + skipped);
     let skipped = 0;
     while (skipped < 2 * this.recent.length && repeatsAny(wording(skipped), this.recent)) skipped++;
     const text = wording(skipped);
-    return { text, model: null, findings: checkReply({ reply: text, message }), checkFailed: false };
+    const findings = checkSigned({ reply: signed(text, this.voice), message }, this.voice);
+    return { text, model: null, findings, checkFailed: false };
   }
 
   private async replyToReview(): Promise<Checked | undefined> {
@@ -158,14 +166,15 @@ export class Composer {
   }
 
   /** Unless the draft is `final`, one that the rules have flagged is not worth paying a model to check. */
-  private async check(written: Written, final: boolean): Promise<Checked> {
-    const { message, facts, classification } = this.brief;
-    const findings = checkReply({
-      reply: written.text,
-      message,
-      facts: groundsIn(facts),
-      classification: classification ?? undefined,
-    });
+  private async check({ text, model }: Written, final: boolean): Promise<Checked> {
+    const { voice, brief } = this;
+    const { message, classification } = brief;
+    const written = { text: unsigned(text, voice), model };
+    const facts = [...brief.facts, ...returnFacts(written.text, voice)];
+    const findings = checkSigned(
+      { reply: signed(text, voice), message, facts: groundsIn(facts), classification: classification ?? undefined },
+      voice,
+    );
     if (repeatsAny(written.text, this.recent)) findings.push({ kind: "repetition", quote: "" });
     if (this.isPraise() || (findings.length > 0 && !final)) return { ...written, findings, checkFailed: false };
 
@@ -187,10 +196,11 @@ export class Composer {
 
   private result(checked?: Checked): Composed {
     const failed = checked?.checkFailed && !this.flags.some(({ kind }) => kind === "check_failed");
+    const stopWords = stopWordsIn([buyerWords(this.brief.message), checked?.text ?? ""], this.voice.stopWords);
     return {
-      text: checked?.text ?? null,
+      text: checked ? signed(checked.text, this.voice) : null,
       model: checked?.model ?? null,
-      flags: [...this.flags, ...(checked?.findings ?? []), ...(failed ? [flag("check_failed")] : [])],
+      flags: [...this.flags, ...(checked?.findings ?? []), ...(failed ? [flag("check_failed")] : []), ...stopWords],
       classification: this.brief.classification,
       greetingName: this.brief.greetingName,
       outage: this.outage,

@@ -4,15 +4,22 @@ import { factsAbout } from "../../db/queries/facts.ts";
 import { findReply, postpone, type ReplyInContext } from "../../db/queries/replies.ts";
 import type { Revision } from "../../db/schema/replies.ts";
 import { isBareRating } from "../../domain/replies/buyer-message.ts";
-import { decide, flag, lastingFlags } from "../../domain/replies/draft.ts";
+import { flag, lastingFlags } from "../../domain/replies/draft.ts";
+import { decideInShop } from "../../domain/voice/modes.ts";
+import { unsigned } from "../../domain/voice/signature.ts";
+import { voiceIn } from "../../domain/voice/voice.ts";
 import type { Route } from "../../models/gateway.ts";
 import type { App } from "../app.ts";
 import { replyLedger } from "../models/ledger.ts";
 import { loadRoutes } from "../models/routes.ts";
 import { messageOf } from "../replies/buyer-side.ts";
 import { backoff, secondsSince } from "../timing.ts";
+import { approvalOf } from "../voice/approvals.ts";
+import { modesOf } from "../voice/rules.ts";
+import { lockShop } from "../voice/settings.ts";
+import { voiceOf } from "../voice/voice.ts";
 import { type Composed, Composer } from "./compose.ts";
-import { recentTexts, takeTurnUnlessRepeated } from "./variety.ts";
+import { recentTexts, repeatsLatest } from "./variety.ts";
 
 const LONGEST_RETRY_SECONDS = 60;
 /** A draft that lacks only its fact check is of use to a person, so it waits out no more than a hiccup. */
@@ -54,11 +61,13 @@ function patienceSeconds(app: App, { text, flags }: Composed): number {
 async function draft(app: App, context: ReplyInContext, route: Route): Promise<void> {
   const { reply, shop } = context;
   const message = messageOf(context);
-  const [facts, recent] = await Promise.all([
-    isBareRating(message) ? [] : factsAbout(app.db, shop.id, reply.productId),
+  const bare = isBareRating(message);
+  const [facts, recent, voice] = await Promise.all([
+    bare ? [] : factsAbout(app.db, shop.id, reply.productId),
     recentTexts(app.db, shop, reply),
+    bare || reply.kind === "question" ? voiceIn(shop) : voiceOf(app.db, shop),
   ]);
-  const composed = await new Composer(message, { route, facts, recent }).draft(reply.id);
+  const composed = await new Composer(message, { route, facts, recent, voice }).draft(reply.id);
 
   const patienceLeft = composed.outage ? patienceSeconds(app, composed) - secondsSince(reply.stateSince) : 0;
   if (patienceLeft > 0) {
@@ -69,33 +78,43 @@ async function draft(app: App, context: ReplyInContext, route: Route): Promise<v
   if (context.revision?.fromPerson) composed.flags.push(flag("buyer_edited"));
   if (reply.maybeSent) composed.flags.push(flag("unconfirmed"));
   if (!shop.canPublish) composed.flags.push(flag("drafts_only"));
-  const { next, flags } = decide(shop.mode, message, composed);
+  const stars = reply.rating ?? 0;
+  const approval = bare ? approvalOf(voice, stars) : undefined;
+  // A seller may keep a single wording of their own, which cannot but repeat.
+  const mayRepeat = bare && voice.templates[stars] !== undefined;
   const { text, model, classification, cardGap } = composed;
   const set = { classification, cardGap };
   const source = text !== null && model === null ? "template" : "model";
   const earlier = context.revision;
   const drafted = await app.db.transaction(async (tx) => {
+    const current = await lockShop(tx, shop.id);
+    if (!current || !isDeepStrictEqual(current.voice, shop.voice)) return undefined;
+    const { next, flags } = decideInShop(await modesOf(tx, current, reply), message, composed, approval !== undefined);
     // The seller already has this question's card, and needs no second one.
     if (next === "awaiting_facts" && earlier?.text === null && isDeepStrictEqual(earlier.flags, flags)) {
-      return applyEvent(tx, reply, { type: "still_unanswered" }, { set });
+      return { flags, reply: await applyEvent(tx, reply, { type: "still_unanswered" }, { set }) };
     }
-    if (next === "approved" && !(await takeTurnUnlessRepeated(tx, reply, text ?? ""))) return undefined;
-    return applyEvent(tx, reply, { type: "drafted", next }, { revision: { text, flags, source, model }, set });
+    if (next === "approved" && !mayRepeat && (await repeatsLatest(tx, reply, text ?? "", voice))) return undefined;
+    const byPerson = next === "approved" && approval && { by: approval.by, sendInSeconds: app.options.undoSeconds };
+    const details = { revision: { text, flags, source, model }, set, ...byPerson } as const;
+    return { flags, reply: await applyEvent(tx, reply, { type: "drafted", next }, details) };
   });
-  // The reply changed meanwhile, or a twin was approved first. The next run finds the paid answers in the ledger.
-  if (!drafted) return app.wake("draft", reply.id);
-  app.log.info({ replyId: reply.id, state: drafted.state, reasons: flags.map(({ kind }) => kind) }, "drafted a reply");
-  if (drafted.state === "approved") app.wake("publish", shop.id);
+  // The reply or the voice has changed, or a twin was approved first. The next run finds the paid answers in the ledger.
+  if (!drafted?.reply) return app.wake("draft", reply.id);
+  const { state } = drafted.reply;
+  app.log.info({ replyId: reply.id, state, reasons: drafted.flags.map(({ kind }) => kind) }, "drafted a reply");
+  if (state === "approved") app.wake("publish", shop.id);
 }
 
 /** A person is waiting, so a failed rewrite comes back at once with the text as it was. */
 async function rewrite(app: App, context: ReplyInContext, route: Route, earlier: Revision): Promise<void> {
   const { reply } = context;
-  const text = earlier.text ?? "";
+  const voice = voiceIn(context.shop);
+  const text = unsigned(earlier.text ?? "", voice);
   const { fromPerson } = earlier;
   const vouched = fromPerson ? [{ question: "", answer: text }] : [];
   const facts = [...vouched, ...(await factsAbout(app.db, reply.shopId, reply.productId))];
-  const composer = new Composer(messageOf(context), { route, facts });
+  const composer = new Composer(messageOf(context), { route, facts, voice });
   const written = await composer.rewrite(text, reply.instruction ?? "", reply.classification);
 
   const kept = earlier.flags.filter(({ kind }) => kind !== "rewrite_failed");

@@ -2,8 +2,10 @@ import { and, desc, eq, isNotNull, ne, sql } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
 import { currentRevision } from "../../db/queries/replies.ts";
 import { type Reply, replies, revisions } from "../../db/schema/replies.ts";
-import { type Shop, shops } from "../../db/schema/shops.ts";
+import type { Shop } from "../../db/schema/shops.ts";
 import { RECENT_REPLIES, repeatsAny } from "../../domain/replies/variety.ts";
+import { unsigned } from "../../domain/voice/signature.ts";
+import type { Voice } from "../../domain/voice/voice.ts";
 
 function latest(db: Db, { id, shopId }: Reply, which: "approved" | "held") {
   const approved = which === "approved";
@@ -31,12 +33,11 @@ export async function recentTexts(db: Db, shop: Shop, reply: Reply): Promise<str
   return rows.flat().map(({ text }) => text);
 }
 
-/** Drafts written side by side have not seen each other, so they are compared once more, one at a time. */
-export async function takeTurnUnlessRepeated(tx: Db, reply: Reply, text: string): Promise<boolean> {
-  await tx.select({ id: shops.id }).from(shops).where(eq(shops.id, reply.shopId)).for("no key update");
+/** Drafts written side by side have not seen each other, so they are compared once more, under the shop's lock. */
+export async function repeatsLatest(tx: Db, reply: Reply, text: string, voice: Voice): Promise<boolean> {
   const before = await latest(tx, reply, "approved");
-  return !repeatsAny(
-    text,
-    before.map((row) => row.text),
+  return repeatsAny(
+    unsigned(text, voice),
+    before.map((row) => unsigned(row.text, voice)),
   );
 }

@@ -6,6 +6,8 @@ import { findReply, type ReplyInContext } from "../../db/queries/replies.ts";
 import { factHistory, facts } from "../../db/schema/facts.ts";
 import { type Fact, factFrom, LONGEST_FACT, shelfLifeDays } from "../../domain/facts/fact.ts";
 import { IN_FLIGHT, isOneOf } from "../../domain/replies/lifecycle.ts";
+import { unsigned } from "../../domain/voice/signature.ts";
+import { voiceIn } from "../../domain/voice/voice.ts";
 import type { App } from "../app.ts";
 import type { Act, Outcome } from "../inbox/decisions.ts";
 import { shopFor } from "../people/access.ts";
@@ -13,13 +15,13 @@ import { messageOf } from "../replies/buyer-side.ts";
 import { DAY } from "../timing.ts";
 
 /** The seller's own answer to a question, given in Telegram or in the cabinet, if there is one to remember. */
-export function sellersAnswer({ reply, revision }: ReplyInContext): string | undefined {
+export function sellersAnswer({ reply, revision, shop }: ReplyInContext): string | undefined {
   if (reply.kind !== "question") return undefined;
   const approved = isOneOf(reply.state, ["approved", ...IN_FLIGHT, "published"]);
   // A correction that was dropped is the newest revision, though the buyer sees the text before it.
   const stands = reply.approvedRevision === reply.revision;
   const typed = approved && stands && revision?.fromPerson ? revision.text : null;
-  const answer = reply.state === "answered_elsewhere" ? reply.postedText : typed;
+  const answer = unsigned((reply.state === "answered_elsewhere" ? reply.postedText : typed) ?? "", voiceIn(shop));
   return answer && answer.length <= LONGEST_FACT ? answer : undefined;
 }
 

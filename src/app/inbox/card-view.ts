@@ -45,6 +45,7 @@ export async function cardView({ db }: App, replyId: number, revision: number) {
     version: reply.version,
     replaced: reply.revision !== revision,
     state: reply.state,
+    expired: reply.expiredAt !== null,
     rewriting: reply.instruction !== null,
     inModeration: reply.inModeration,
     postedText: reply.postedText,
@@ -59,7 +60,7 @@ export async function cardView({ db }: App, replyId: number, revision: number) {
         ? new Date(reply.writtenAt.getTime() + shop.deadlineHours * HOUR * 1000)
         : null,
     /** How many bare ratings with these stars wait for their template's approval, this one included. */
-    sameRatings: waits && reply.risk === RISK.template ? await db.$count(replies, sameRating) : 0,
+    sameRatings: waits && shop.canPublish && reply.risk === RISK.template ? await db.$count(replies, sameRating) : 0,
     timeZone: standing.timeZone,
     paused: shop.pausedBy !== null,
     shopId: shop.id,

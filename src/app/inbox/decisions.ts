@@ -6,10 +6,11 @@ import { findReply, type ReplyInContext } from "../../db/queries/replies.ts";
 import { facts } from "../../db/schema/facts.ts";
 import { auditEvents, type Revision, replies } from "../../db/schema/replies.ts";
 import { groundsIn } from "../../domain/facts/fact.ts";
-import { checkReply } from "../../domain/gates/check-reply.ts";
 import { draftLength, lastingFlags, unpublishable } from "../../domain/replies/draft.ts";
 import { IN_FLIGHT, isOneOf, type ReplyEvent, type State, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
 import { withoutGreeting } from "../../domain/text/greeting.ts";
+import { checkSigned, signedUnlessOwn, unsigned } from "../../domain/voice/signature.ts";
+import { returnFacts, voiceIn } from "../../domain/voice/voice.ts";
 import type { App } from "../app.ts";
 import { shopFor } from "../people/access.ts";
 import { messageOf } from "../replies/buyer-side.ts";
@@ -32,6 +33,7 @@ export type Refusal =
       refused:
         | "no_access"
         | "stale"
+        | "expired"
         | "no_draft"
         | "drafts_only"
         | "marker"
@@ -84,6 +86,7 @@ function onShown<Result>(
     if (!found || !(await shopFor(tx, act.by.id, found.shop.id, "decide"))) return { refused: "no_access" };
     const { reply, revision } = found;
     if (!revision || reply.revision !== act.revision) return { refused: "stale" };
+    if (reply.expiredAt) return { refused: "expired" };
     if (!isOneOf(reply.state, states)) {
       return { refused: "moved_on", state: reply.state, by: await decidedBy(tx, reply.id, reply.revision) };
     }
@@ -119,7 +122,8 @@ export function approve(app: App, act: Act): Promise<Outcome> {
     );
     if (reply.correctedText !== null) {
       // The answer that was wrong for this buyer must not go on being given to others.
-      const doubted = await doubtFacts(tx, eq(facts.replyId, reply.id), withoutGreeting(revision.text));
+      const answer = withoutGreeting(unsigned(revision.text, voiceIn(shop)));
+      const doubted = await doubtFacts(tx, eq(facts.replyId, reply.id), answer);
       for (const fact of doubted) await redraftQuestions(tx, fact, true);
     }
     return {};
@@ -179,15 +183,19 @@ export function draftToChange(app: App, act: Act) {
 }
 
 /** Typed text becomes a revision that waits for a tap. The gates' findings are only a warning on it. */
-export function edit(app: App, act: Act, text: string): Promise<Outcome> {
+export function edit(app: App, act: Act, typed: string): Promise<Outcome> {
   return onShown(app, act, EDITABLE, async (tx, shown) => {
-    const refusal = refuseText(text, shown);
+    const voice = voiceIn(shown.shop);
+    const text = signedUnlessOwn(typed, voice);
+    const refusal = refuseText(typed, shown) ?? refuseText(text, shown);
+    if (refusal?.refused === "length") return { ...refusal, max: refusal.max - (text.length - typed.length) };
     if (refusal) return refusal;
     const { reply } = shown;
     // A seller who answers a question is the source of the answer.
     const grounds = reply.kind === "question" ? [text] : groundsIn(await factsAbout(tx, reply.shopId, reply.productId));
     const classification = reply.classification ?? undefined;
-    const findings = checkReply({ reply: text, message: messageOf(shown), facts: grounds, classification });
+    grounds.push(...groundsIn(returnFacts(text, voice)));
+    const findings = checkSigned({ reply: text, message: messageOf(shown), facts: grounds, classification }, voice);
     const flags = [...(reply.state === "published" ? [] : lastingFlags(shown.revision.flags)), ...findings];
     const revision = { text, flags, source: "person", model: null, fromPerson: true } as const;
     const event: ReplyEvent =

@@ -3,6 +3,7 @@ import { type Db, inSeconds } from "../../db/database.ts";
 import { currentRevision } from "../../db/queries/replies.ts";
 import { replies, revisions } from "../../db/schema/replies.ts";
 import type { Shop } from "../../db/schema/shops.ts";
+import { RISK } from "../../domain/replies/risk.ts";
 import { asExample } from "../../domain/voice/examples.ts";
 import { type Voice, voiceIn } from "../../domain/voice/voice.ts";
 import { DAY } from "../timing.ts";
@@ -20,15 +21,16 @@ export async function voiceOf(db: Db, shop: Shop): Promise<Voice> {
     .innerJoin(replies, currentRevision)
     .where(
       and(
-        // Spelled out, so that every plan can use the partial index.
+        // Spelled out, so that every plan can use the partial index. What a person types always has this risk.
+        sql`${replies.risk} = ${sql.raw(`${RISK.flagged}`)}`,
+        gt(replies.approvedAt, inSeconds(-EXAMPLE_DAYS * DAY)),
         sql`${revisions.source} = 'person' and ${revisions.flags} = '[]'`,
-        gt(revisions.createdAt, inSeconds(-EXAMPLE_DAYS * DAY)),
         eq(replies.shopId, shop.id),
         eq(replies.kind, "review"),
         eq(replies.approvedRevision, revisions.number),
       ),
     )
-    .orderBy(desc(revisions.createdAt))
+    .orderBy(desc(replies.approvedAt))
     .limit(EXAMPLES_READ);
   const examples = written.flatMap(({ text, rating, buyerName }) => {
     const example = asExample(text ?? "", buyerName, voice);

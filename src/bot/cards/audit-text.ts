@@ -1,6 +1,7 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import type { AuditTrail } from "../../app/inbox/audit.ts";
 import { toRoubles } from "../../domain/models/cost.ts";
+import { MODE_REASONS } from "../../domain/replies/reasons.ts";
 import type { Messages } from "../messages/index.ts";
 import { dayAndTime, lines, MESSAGE_LIMIT, oneLine, type Screen } from "../screen.ts";
 import { reasonLine } from "./card-text.ts";
@@ -12,13 +13,14 @@ function stepText(t: Messages, step: AuditTrail["steps"][number], timeZone: stri
   const head = `${dayAndTime(step.createdAt, timeZone)} ${t.audit.events[step.event]}`;
   if (!draft) return personName ? `${head} · ${oneLine(personName, 40)}` : head;
   const author = draft.source === "template" ? t.audit.template : (draft.model ?? personName);
-  const found = draft.flags.filter(({ kind }) => kind !== "shop_mode").map((flag) => reasonLine(t, flag));
+  const found = draft.flags.filter(({ kind }) => !MODE_REASONS.includes(kind)).map((flag) => reasonLine(t, flag));
   return [
     author ? `${head} · ${oneLine(author, 60)}` : head,
     draft.text && `«${oneLine(draft.text, 160)}»`,
     draft.text && t.audit.gates(checkedBy),
     ...(found.length > 0 ? found : [t.audit.passed]),
-    step.state === "approved" && t.audit.automatic,
+    step.state === "approved" &&
+      (personName ? t.voice.template.approvedBy(oneLine(personName, 40)) : t.audit.automatic),
   ]
     .filter(Boolean)
     .join("\n");

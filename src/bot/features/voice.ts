@@ -1,7 +1,65 @@
 import type { App } from "../../app/app.ts";
-import { defineButton, wholeNumber } from "../actions.ts";
+import { type Shop, shopsFor } from "../../app/people/access.ts";
+import { approvalOf } from "../../app/voice/approvals.ts";
+import { STARS, type TextSetting, voiceIn } from "../../domain/voice/voice.ts";
+import { SHOP } from "../cards/shop-buttons.ts";
 import type { Features } from "../features.ts";
+import type { Messages } from "../messages/index.ts";
+import { keyboard, lines, MOST_BUTTONS, oneLine, type Screen } from "../screen.ts";
+import { show } from "../taps.ts";
+import { inShop, MODE, owners, page, SAMPLE, VOICE } from "./voice/frame.ts";
+import { modeFeature } from "./voice/mode.ts";
+import { rulesFeature } from "./voice/rules.ts";
+import { samplesFeature } from "./voice/samples.ts";
+import { STOP_WORDS, stopWordsFeature } from "./voice/stop-words.ts";
+import { TEMPLATES, templatesFeature } from "./voice/templates.ts";
+import { TEXT, TONE, textsFeature } from "./voice/texts.ts";
 
-export const VOICE = defineButton({ name: "voice", permission: "manage" }, wholeNumber);
+export { VOICE };
 
-export function voiceFeature(_app: App, _features: Features): void {}
+const PARTS = [textsFeature, templatesFeature, stopWordsFeature, modeFeature, rulesFeature, samplesFeature];
+
+function menu({ voice: t }: Messages, shop: Shop): Screen {
+  const { id } = shop;
+  const voice = voiceIn(shop);
+  const hasTemplates = shop.marketplace !== "ozon";
+  const row = (name: keyof typeof t.pages, value: string) => `${t.pages[name]}: ${oneLine(value, 60) || t.none}`;
+  const text = (setting: TextSetting) => TEXT.labelled(t.pages[setting], id, setting);
+  const summary = lines([
+    row("mode", t.mode.names[shop.mode]),
+    row("signature", voice.signature),
+    row("tone", t.tones[voice.tone]),
+    row("instructions", voice.instructions),
+    row("returnWording", voice.returnWording || t.standard),
+    row("stopWords", voice.stopWords.join(", ")),
+    hasTemplates && row("templates", t.template.count(STARS.filter((stars) => approvalOf(voice, stars)).length)),
+  ]);
+  return {
+    body: page(t.title, shop, summary, t.about),
+    buttons: keyboard(
+      [MODE.labelled(t.pages.mode, id), text("signature")],
+      [TONE.labelled(t.pages.tone, id), text("instructions")],
+      [text("returnWording"), STOP_WORDS.labelled(t.pages.stopWords, id)],
+      [hasTemplates && TEMPLATES.labelled(t.pages.templates, id)],
+      [SAMPLE.labelled(t.sample.button, id)],
+      [SHOP.labelled(t.toShop, id)],
+    ),
+  };
+}
+
+/** How a shop's replies sound, and which of them go out with no person. */
+export function voiceFeature(app: App, features: Features): void {
+  features.command({ ...owners("voice"), describe: (t) => t.voice.command }, async (ctx) => {
+    const { t } = ctx;
+    const shops = await shopsFor(app.db, ctx.person.id, "manage");
+    const [first, second] = shops;
+    if (!second) return show(ctx, first ? menu(t, first) : { body: t.voice.noShops });
+    const choices = shops.slice(0, MOST_BUTTONS).map(({ id, name }) => [VOICE.labelled(oneLine(name, 40), id)]);
+    return show(ctx, { body: t.voice.chooseShop, buttons: keyboard(...choices) });
+  });
+  features.button(
+    VOICE,
+    inShop(app, (ctx, shop) => show(ctx, menu(ctx.t, shop))),
+  );
+  for (const add of PARTS) add(app, features);
+}

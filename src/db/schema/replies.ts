@@ -91,7 +91,6 @@ export const replies = pgTable(
     index("replies_examples")
       .on(table.shopId, table.approvedAt)
       .where(sql.raw(`approved_at is not null and risk = ${RISK.flagged}`)),
-    index("replies_trust").on(table.shopId, table.createdAt).where(sql.raw(`risk < ${RISK.template}`)),
     index("replies_gaps").on(table.shopId, table.writtenAt).where(sql`card_gap is not null`),
     index("replies_archived").on(table.shopId, table.state).where(sql`archived`),
     index("replies_expiring")
@@ -121,9 +120,7 @@ export const revisions = pgTable(
     fromPerson: boolean().notNull().default(false),
     createdAt: createdAt(),
   },
-  (table) => [
-    primaryKey({ columns: [table.replyId, table.number] }),
-  ],
+  (table) => [primaryKey({ columns: [table.replyId, table.number] })],
 );
 export type Revision = typeof revisions.$inferSelect;
 

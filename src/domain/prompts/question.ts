@@ -2,6 +2,7 @@ import { z } from "zod";
 import { hasNoDataMarker, NO_DATA_MARKER } from "../gates/no-data.ts";
 import { LONGEST_DRAFT } from "../replies/draft.ts";
 import type { Finding } from "../replies/reasons.ts";
+import { inManner } from "./manner.ts";
 import { buyerData, cardData, DATA_NOTICE, type Prompt, readJson } from "./prompt.ts";
 import { type Brief, remarksOn } from "./reply.ts";
 
@@ -19,10 +20,10 @@ const answerSchema = z.object({ quote: z.string(), answer: z.string().trim().min
 export type Answer = z.infer<typeof answerSchema> | null;
 
 export function questionPrompt(
-  { message, facts, greetingName }: Brief,
+  { message, facts, greetingName, voice }: Brief,
   earlier?: { draft: string; findings: readonly Finding[] },
 ): Prompt<Answer> {
-  return {
+  const prompt: Prompt<Answer> = {
     task: "question",
     instructions: INSTRUCTIONS,
     data: {
@@ -41,4 +42,5 @@ export function questionPrompt(
       return hasNoDataMarker(text) || (answer && hasNoDataMarker(answer.answer)) ? null : answer;
     },
   };
+  return inManner(prompt, voice);
 }

@@ -4,6 +4,8 @@ import type { BuyerMessage } from "../replies/buyer-message.ts";
 import type { Classification } from "../replies/classification.ts";
 import { isPraise, LONGEST_DRAFT } from "../replies/draft.ts";
 import type { Finding, FindingKind } from "../replies/reasons.ts";
+import type { Voice } from "../voice/voice.ts";
+import { inManner } from "./manner.ts";
 import { buyerData, cardData, DATA_NOTICE, type Prompt } from "./prompt.ts";
 
 /** What a model may draw on when it writes to a buyer. */
@@ -12,6 +14,7 @@ export interface Brief {
   greetingName: string | null;
   facts: readonly Fact[];
   classification: Classification | null;
+  voice?: Voice;
 }
 
 // The rules say what is allowed and name no example of an invented action: models copy a prompt's words into replies.
@@ -52,10 +55,13 @@ export function remarksOn(findings: readonly Finding[]): string[] | undefined {
   return findings.map(({ kind, quote }) => (quote ? `«${quote}»: ${REMARKS[kind]}` : REMARKS[kind]));
 }
 
-function briefData({ message, greetingName, facts, classification }: Brief) {
+const thanksOnly = ({ message, classification }: Brief) => classification && isPraise(message, classification);
+
+function briefData(brief: Brief) {
+  const { message, greetingName, facts } = brief;
   return {
     // Thanks need no card, which is most of a prompt's cost and a source of unasked-for claims.
-    ...(classification && isPraise(message, classification) ? {} : cardData(message, facts)),
+    ...(thanksOnly(brief) ? {} : cardData(message, facts)),
     ...buyerData(message),
     имя: greetingName ?? undefined,
   };
@@ -68,7 +74,8 @@ function readReply(text: string): string | undefined {
 const WRITING = { maxTokens: 500, temperature: 0.5, read: readReply };
 
 export function replyPrompt(brief: Brief): Prompt<string> {
-  return { task: "reply", instructions: REPLY, data: briefData(brief), ...WRITING };
+  const needs = { returnWording: !thanksOnly(brief), examplesFor: brief.message.rating };
+  return inManner({ task: "reply", instructions: REPLY, data: briefData(brief), ...WRITING }, brief.voice, needs);
 }
 
 export function rewritePrompt(
@@ -82,5 +89,6 @@ export function rewritePrompt(
     пожелание_продавца: change.instruction,
     замечания: remarksOn(change.findings ?? []),
   };
-  return { task: "rewrite", instructions: REWRITE, data, ...WRITING };
+  const needs = { returnWording: !thanksOnly(brief) };
+  return inManner({ task: "rewrite", instructions: REWRITE, data, ...WRITING }, brief.voice, needs);
 }

@@ -34,11 +34,18 @@ export function unpublishable(
   return hasNoDataMarker(text) ? "marker" : null;
 }
 
+type Rated = Pick<BuyerMessage, "kind" | "rating">;
+
 /** A bare rating has only its stars to go by. A text must read as praise and must not contradict them. */
-export function isPraise(message: BuyerMessage, classification: Classification | null): boolean {
+export function isPraise(message: Rated, classification: Classification | null): boolean {
   if (message.kind !== "review") return false;
   if (!classification) return (message.rating ?? 0) >= 4;
   return classification.sentiment === "positive" && classification.owner === "none" && (message.rating ?? 5) >= 4;
+}
+
+/** Whether this mode lets a clean reply to this message out with no person. */
+export function goesOutIn(mode: Mode, message: Rated, classification: Classification | null): boolean {
+  return mode === "auto" || (mode === "praise" && isPraise(message, classification));
 }
 
 /** Where a finished draft goes in a shop with this mode, and why if it goes to a person. */
@@ -46,9 +53,7 @@ export function decide(mode: Mode, message: BuyerMessage, draft: Draft): { next:
   const { flags } = draft;
   if (draft.text === null && message.kind === "question") return { next: "awaiting_facts", flags };
   if (draft.text === null || flags.length > 0) return { next: "awaiting_approval", flags };
-  if (mode === "auto" || (mode === "praise" && isPraise(message, draft.classification))) {
-    return { next: "approved", flags };
-  }
+  if (goesOutIn(mode, message, draft.classification)) return { next: "approved", flags };
   return { next: "awaiting_approval", flags: [flag("shop_mode")] };
 }
 

@@ -48,6 +48,9 @@ export type Reason =
   | "rejected"
   | "unconfirmed";
 
+/** These hold a draft that has passed every gate. */
+export const MODE_REASONS: readonly Reason[] = ["shop_mode", "mode_rule"];
+
 /** A reason with its evidence: the buyer's words for triage, the draft's for a gate, or nothing. */
 export interface Flag {
   kind: Reason;

@@ -1,5 +1,5 @@
 import { type BuyerMessage, isBareRating } from "./buyer-message.ts";
-import type { Flag, Reason } from "./reasons.ts";
+import { type Flag, MODE_REASONS, type Reason } from "./reasons.ts";
 
 /** The order of the queue, most pressing first. Stored, so the numbers leave room between them. */
 export const RISK = {
@@ -15,6 +15,8 @@ export const RISK = {
 
 const URGENT: readonly Reason[] = ["health", "legal"];
 const SERIOUS: readonly Reason[] = ["insult", "fraud_accusation", "unconfirmed", "refused", "rejected", "not_sent"];
+/** What holds one bare rating holds them all, so it must not give each a place of its own. */
+const SHOP_WIDE: readonly Reason[] = [...MODE_REASONS, "stop_word", "drafts_only"];
 
 type Subject = Pick<BuyerMessage, "kind" | "text" | "pros" | "cons" | "tags">;
 
@@ -24,6 +26,7 @@ export function riskOf(message: Subject, draft: { text: string | null; flags: re
   if (has(SERIOUS)) return RISK.serious;
   // What a person typed and has not yet published is theirs to finish, and no part of an approval in bulk.
   const passed = draft.text !== null && draft.source !== "person";
-  if (!passed || draft.flags.some(({ kind }) => kind !== "shop_mode")) return RISK.flagged;
-  return draft.source === "template" && isBareRating(message) ? RISK.template : RISK.clean;
+  const only = (reasons: readonly Reason[]) => passed && draft.flags.every(({ kind }) => reasons.includes(kind));
+  if (draft.source === "template" && isBareRating(message) && only(SHOP_WIDE)) return RISK.template;
+  return only(MODE_REASONS) ? RISK.clean : RISK.flagged;
 }

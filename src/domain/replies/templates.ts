@@ -66,13 +66,13 @@ const WORDING = {
   },
 };
 
-function wordingFor(rating: number) {
+export function templateParts(rating: number) {
   return [WORDING.low, WORDING.low, WORDING.three, WORDING.four][rating - 1] ?? WORDING.five;
 }
 
 /** The reply to a rating with no text. Consecutive variants share no sentence. */
 export function ratingTemplate(rating: number, name: string | null, variant: number): string {
-  const { thanks, closing } = wordingFor(rating);
+  const { thanks, closing } = templateParts(rating);
   const greeting = name ? `Здравствуйте, ${name}!` : "Здравствуйте!";
   // The two lists have coprime lengths, so one counter walks through every pair.
   return `${greeting} ${thanks[variant % thanks.length]} ${closing[variant % closing.length]}`;

@@ -1,3 +1,5 @@
+import { type BuyerMessage, isBareRating } from "../replies/buyer-message.ts";
+import { type Draft, decide, flag } from "../replies/draft.ts";
 import { MODES, type Mode } from "../shops.ts";
 
 /** The modes that bear on one reply. */
@@ -11,4 +13,21 @@ export interface Modes {
 export function modeFor({ shop, rating, product }: Modes): { mode: Mode; byRule: boolean } {
   const rule = MODES.find((mode) => mode === rating || mode === product);
   return { mode: rule ?? shop, byRule: rule !== undefined };
+}
+
+export function isLooser(mode: Mode, than: Mode): boolean {
+  return MODES.indexOf(mode) > MODES.indexOf(than);
+}
+
+/**
+ * Where a finished draft goes under a shop's settings. A person who approved a template has read its words, which is
+ * all that a mode or a stop word asks for. It answers no other flag.
+ */
+export function decideInShop(modes: Modes, message: BuyerMessage, draft: Draft, templateApproved: boolean) {
+  if (templateApproved && isBareRating(message) && draft.model === null) {
+    return decide("auto", message, { ...draft, flags: draft.flags.filter(({ kind }) => kind !== "stop_word") });
+  }
+  const { mode, byRule } = modeFor(modes);
+  const { next, flags } = decide(mode, message, draft);
+  return { next, flags: flags.map((found) => (byRule && found.kind === "shop_mode" ? flag("mode_rule") : found)) };
 }

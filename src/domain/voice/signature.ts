@@ -1,4 +1,4 @@
-import { escapeRegExp } from "es-toolkit";
+import { differenceBy, escapeRegExp, uniqBy } from "es-toolkit";
 import { checkReply, type ReplyUnderCheck } from "../gates/check-reply.ts";
 import { unpublishable } from "../replies/draft.ts";
 import type { Finding, FindingKind } from "../replies/reasons.ts";
@@ -40,6 +40,8 @@ export function signedUnlessOwn(text: string, voice: Signatures): string {
 /** These set words against the card, where a shop's name never is. A signature answers to them when it is saved. */
 const GROUNDING: readonly FindingKind[] = ["false_claim", "missing_marker"];
 
+const kindOf = ({ kind }: Finding) => kind;
+
 /** Runs the rule gates on a final text, and also without its signature, which must not supply what the rest lacks. */
 export function checkSigned(input: ReplyUnderCheck, voice: Signatures): Finding[] {
   const body = unsigned(input.reply, voice);
@@ -47,5 +49,5 @@ export function checkSigned(input: ReplyUnderCheck, voice: Signatures): Finding[
   if (body === input.reply) return findings;
   const whole = checkReply(input).filter(({ kind }) => !GROUNDING.includes(kind));
   if (unpublishable(input.reply, input.message) === "length") whole.push({ kind: "format", quote: "" });
-  return whole.reduce((all, found) => (all.some(({ kind }) => kind === found.kind) ? all : [...all, found]), findings);
+  return [...findings, ...differenceBy(uniqBy(whole, kindOf), findings, kindOf)];
 }

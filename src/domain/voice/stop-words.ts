@@ -19,16 +19,21 @@ function meaningsOf(word: string): Set<string> {
   return readingsOf(word).some(({ lemma, known }) => known && lemma === word) ? new Set([word]) : formsOf(word);
 }
 
-/** The stop words and phrases that stand in a text, as whole words in any form, quoted as the text has them. */
-export function stopWordsIn(text: string, stopWords: readonly string[]): Flag[] {
+/** The stop words and phrases that stand in these texts, as whole words in any form, quoted as they are written. */
+export function stopWordsIn(texts: readonly string[], stopWords: readonly string[]): Flag[] {
   if (stopWords.length === 0) return [];
+  const quotes = texts.flatMap((text) => quotesIn(text, stopWords));
+  return [...new Set(quotes)].slice(0, MOST_QUOTED).map((quote) => flag("stop_word", quote));
+}
+
+function quotesIn(text: string, stopWords: readonly string[]): string[] {
   const folded = fold(text);
   const words = [...folded.text.matchAll(WORD)].map(({ 0: word, index }) => ({
     forms: formsOf(word),
     start: index,
     end: index + word.length,
   }));
-  const quotes = stopWords.flatMap((phrase) => {
+  return stopWords.flatMap((phrase) => {
     const parts = (fold(phrase).text.match(WORD) ?? []).map(meaningsOf);
     const at = words.findIndex((_, first) =>
       parts.every((part, offset) => countShared(part, words[first + offset]?.forms ?? new Set()) > 0),
@@ -36,7 +41,6 @@ export function stopWordsIn(text: string, stopWords: readonly string[]): Flag[] 
     const [first, last] = [words[at], words[at + parts.length - 1]];
     return first && last ? [folded.quote(first.start, last.end)] : [];
   });
-  return [...new Set(quotes)].slice(0, MOST_QUOTED).map((quote) => flag("stop_word", quote));
 }
 
 /** The entries of a typed list, without repeats. */

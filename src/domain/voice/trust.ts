@@ -1,12 +1,13 @@
 import type { Mode } from "../shops.ts";
 
-/** What people did with drafts that had passed every gate. */
-export interface Verdicts {
-  unchanged: number;
-  edited: number;
-  rewritten: number;
-  skipped: number;
-  total: number;
+/** What a person did with a draft that had passed every gate. */
+export type Verdict = "unchanged" | "edited" | "rewritten" | "skipped";
+export type Verdicts = Record<Verdict | "total", number>;
+
+export function tally(drafts: readonly { verdict: Verdict | null }[]): Verdicts {
+  const counts = { unchanged: 0, edited: 0, rewritten: 0, skipped: 0, total: drafts.length };
+  for (const { verdict } of drafts) if (verdict) counts[verdict]++;
+  return counts;
 }
 
 export const TRUST_DAYS = 30;

@@ -1,9 +1,14 @@
+import type { Fact } from "../facts/fact.ts";
+import { isQuotedFrom } from "../replies/quotes.ts";
 import type { Mode } from "../shops.ts";
 
 export const STARS = [5, 4, 3, 2, 1] as const;
 
 export const TONES = ["neutral", "warm", "formal", "brief"] as const;
 export type Tone = (typeof TONES)[number];
+
+export const TEXT_SETTINGS = ["signature", "instructions", "returnWording"] as const;
+export type TextSetting = (typeof TEXT_SETTINGS)[number];
 
 /** Lengths in characters. Together they keep prompts cheap, and every preview within one Telegram message. */
 export const VOICE_LIMITS = {
@@ -60,6 +65,11 @@ export const PLAIN_VOICE: Voice = {
   ratingModes: {},
   examples: [],
 };
+
+/** The return wording vouches for itself, such as for its number of days, only in a reply that has it word for word. */
+export function returnFacts(reply: string, { returnWording }: VoiceSettings): Fact[] {
+  return isQuotedFrom(returnWording, reply) ? [{ question: "", answer: returnWording }] : [];
+}
 
 /** A shop stores only what its seller has changed. This is its voice without the examples, which take a query. */
 export function voiceIn(shop: { voice: Partial<VoiceSettings> }): Voice {

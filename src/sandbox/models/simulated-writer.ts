@@ -24,6 +24,7 @@ const dataSchema = z.object({
   пожелание_продавца: text,
   замечания: z.array(z.string()).default([]),
   ответ: text,
+  манера: z.object({ тон: text, о_возврате: text }).optional(),
 });
 type Data = z.infer<typeof dataSchema>;
 
@@ -85,16 +86,19 @@ const greeting = ({ имя }: Data) => (имя ? `Здравствуйте, ${и
 function reply(data: Data, turn: number): string {
   const pick = (phrases: string[]) => phrases[turn % phrases.length];
   const { owner, topics } = classify(data);
+  const brief = data.манера?.тон.includes("короче");
   if (owner === "none") {
-    return [greeting(data), pick(PHRASES.thanks), pick(PHRASES.glad), pick(PHRASES.farewell)].join(" ");
+    return [greeting(data), pick(PHRASES.thanks), pick(PHRASES.glad), ...(brief ? [] : [pick(PHRASES.farewell)])].join(
+      " ",
+    );
   }
   const aboutItem = topics.some((topic) => topic !== "delivery");
   return [
     greeting(data),
     pick(PHRASES.sorry),
-    aboutItem && "Вы можете оформить возврат в личном кабинете.",
+    aboutItem && (data.манера?.о_возврате || "Вы можете оформить возврат в личном кабинете."),
     topics.includes("delivery") && `По вопросу доставки напишите, пожалуйста, в поддержку ${data.площадка}.`,
-    pick(PHRASES.noted),
+    !brief && pick(PHRASES.noted),
   ]
     .filter(Boolean)
     .join(" ");

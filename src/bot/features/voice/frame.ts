@@ -1,0 +1,97 @@
+// What all the screens of /voice share.
+import { FormattedString } from "@grammyjs/parse-mode";
+import { z } from "zod";
+import type { App } from "../../../app/app.ts";
+import { type Shop, shopFor } from "../../../app/people/access.ts";
+import type { Changed } from "../../../app/voice/settings.ts";
+import type { Saved, WordingRefusal } from "../../../app/voice/wording.ts";
+import type { Permission } from "../../../domain/people.ts";
+import { defineButton, wholeNumber } from "../../actions.ts";
+import { reasonLine } from "../../cards/card-text.ts";
+import type { BotContext } from "../../context.ts";
+import type { Messages } from "../../messages/index.ts";
+import { keyboard, lines, oneLine, type Screen } from "../../screen.ts";
+import { refuse, say, show } from "../../taps.ts";
+
+export const owners = (name: string) => ({ name, permission: "manage" }) as const;
+export const starsPart = wholeNumber.pipe(z.int().min(1).max(5));
+/** A reset is first asked about, and then done. */
+export const stepPart = z.enum(["ask", "yes"]);
+
+export const VOICE = defineButton(owners("voice"), wholeNumber);
+export const MODE = defineButton(owners("voiceMode"), wholeNumber);
+export const SAMPLE = defineButton(owners("voiceSample"), wholeNumber);
+
+const MOST_FINDINGS = 8;
+
+type Part = Parameters<typeof lines>[0][number];
+
+/** Gives a handler the shop that a button names, if the person has this permission in it. */
+export function inShop<Args extends unknown[]>(
+  app: App,
+  handle: (ctx: BotContext, shop: Shop, ...args: Args) => Promise<unknown>,
+  permission: Permission = "manage",
+) {
+  return async (ctx: BotContext, shopId: number, ...args: Args) => {
+    const shop = await shopFor(app.db, ctx.person.id, shopId, permission);
+    return shop ? handle(ctx, shop, ...args) : refuse(ctx);
+  };
+}
+
+export function page(title: string, shop: Shop, ...parts: Part[]): FormattedString {
+  return lines([lines([FormattedString.b(title), shop.name]), ...parts], "\n\n");
+}
+
+export function previewOf(t: Messages, reply: string): FormattedString {
+  return lines([FormattedString.b(t.voice.preview), FormattedString.blockquote(reply)]);
+}
+
+export const backToVoice = (t: Messages, shop: Shop) => [VOICE.labelled(t.buttons.back, shop.id)];
+
+export function confirmReset(ctx: BotContext, what: string, yes: string, back: string): Promise<void> {
+  const { voice: t, buttons } = ctx.t;
+  return show(ctx, {
+    body: t.confirmReset(what),
+    buttons: keyboard([
+      { text: t.yesReset, callback_data: yes, style: "danger" },
+      { text: buttons.back, callback_data: back },
+    ]),
+  });
+}
+
+type Draw = (shop: Shop) => Screen | Promise<Screen>;
+
+/** Shows a screen as a change has left it, under a note of what else the change did. */
+export async function showChanged(ctx: BotContext, changed: Changed | undefined, draw: Draw, note?: string) {
+  if (!changed) return refuse(ctx);
+  const { voice: t } = ctx.t;
+  const { body, buttons } = await draw(changed.shop);
+  const notes = [note, changed.voided && t.template.voided, changed.recalled > 0 && t.recalled(changed.recalled)];
+  return show(ctx, { body: lines([notes.some(Boolean) && lines(notes), body], "\n\n"), buttons });
+}
+
+/** After a refusal the question stays open, for another try. */
+export async function showSaved(ctx: BotContext, saved: Awaited<Saved>, draw: Draw, advice?: string) {
+  const { t } = ctx;
+  if (!saved || !("refused" in saved)) return showChanged(ctx, saved, draw, t.voice.saved);
+  await say(ctx, { body: lines([...whyRefused(t, saved), advice, t.voice.again]) });
+  return "again";
+}
+
+function whyRefused(t: Messages, refusal: WordingRefusal): string[] {
+  const { voice } = t;
+  switch (refusal.refused) {
+    case "rules":
+      return [voice.broken, ...refusal.findings.slice(0, MOST_FINDINGS).map((found) => reasonLine(t, found))];
+    case "length":
+      return [voice.tooLong(refusal.text.length, refusal.most), `«${oneLine(refusal.text, 60)}»`];
+    case "not_listed":
+      return [voice.stopWords.notListed(oneLine(refusal.words.join(", "), 200))];
+    case "no_words":
+      return [voice.noWords];
+    case "many_templates":
+      return [voice.template.tooMany];
+    case "many_stop_words":
+      return [voice.stopWords.tooMany];
+  }
+}

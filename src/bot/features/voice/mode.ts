@@ -1,0 +1,96 @@
+import { FormattedString } from "@grammyjs/parse-mode";
+import { z } from "zod";
+import type { App } from "../../../app/app.ts";
+import { type Shop, shopFor } from "../../../app/people/access.ts";
+import { countRules } from "../../../app/voice/rules.ts";
+import { changeMode } from "../../../app/voice/settings.ts";
+import { MODE_EARNED, type Trust, trustOf, trustWork } from "../../../app/voice/trust.ts";
+import { MODES } from "../../../domain/shops.ts";
+import { isLooser } from "../../../domain/voice/modes.ts";
+import { TRUST_DAYS } from "../../../domain/voice/trust.ts";
+import { defineButton, wholeNumber } from "../../actions.ts";
+import type { Features } from "../../features.ts";
+import type { Messages } from "../../messages/index.ts";
+import { keyboard, lines, type Screen, ticked } from "../../screen.ts";
+import { show } from "../../taps.ts";
+import { backToVoice, inShop, MODE, owners, page, showChanged, stepPart } from "./frame.ts";
+import { PRODUCT_RULES, RATING_RULES } from "./rules.ts";
+
+const SET_MODE = defineButton(owners("voiceModeSet"), wholeNumber, z.enum(MODES), stepPart);
+
+function trustText({ voice: { trust: t, mode } }: Messages, trust: Trust): FormattedString {
+  const { all, earned } = trust;
+  const title = FormattedString.b(t.title(TRUST_DAYS));
+  if (all.total === 0) return lines([title, t.none]);
+  const part = (kind: "praise" | "rest") =>
+    trust[kind].total > 0 && `• ${t[kind]}: ${t.part(trust[kind].unchanged, trust[kind].total)}`;
+  return lines([
+    title,
+    // Rounded down, so that 100% means all.
+    t.share(Math.floor((100 * all.unchanged) / all.total), all.unchanged, all.total),
+    part("praise"),
+    part("rest"),
+    t.others(all.edited, all.rewritten, all.skipped),
+    earned !== null && `\n${t.earned(mode.names[earned])}`,
+  ]);
+}
+
+async function modeScreen(app: App, t: Messages, shop: Shop): Promise<Screen> {
+  const { mode, pages } = t.voice;
+  const rules = await countRules(app, shop);
+  return {
+    body: page(
+      pages.mode,
+      shop,
+      lines(MODES.map((one) => `• ${mode.names[one]}: ${mode.about[one]}.`)),
+      mode.clean,
+      shop.mode !== "auto" && trustText(t, await trustOf(app.db, shop)),
+    ),
+    buttons: keyboard(
+      ...MODES.map((one) => [SET_MODE.labelled(ticked(one === shop.mode, mode.names[one]), shop.id, one, "ask")]),
+      [
+        RATING_RULES.labelled(mode.byRating(rules.ratings), shop.id),
+        PRODUCT_RULES.labelled(mode.byProduct(rules.products), shop.id, 0),
+      ],
+      backToVoice(t, shop),
+    ),
+  };
+}
+
+/** The shop's mode, and the record that may earn it the next. */
+export function modeFeature(app: App, features: Features): void {
+  features.button(
+    MODE,
+    inShop(app, async (ctx, shop) => show(ctx, await modeScreen(app, ctx.t, shop))),
+  );
+  features.button(
+    SET_MODE,
+    inShop(app, async (ctx, shop, mode, step) => {
+      if (step === "yes" || !isLooser(mode, shop.mode)) {
+        return showChanged(ctx, await changeMode(app, shop.id, mode, ctx.person), (now) => modeScreen(app, ctx.t, now));
+      }
+      const t = ctx.t.voice.mode;
+      const { ratings, products } = await countRules(app, shop);
+      const effect = `${t.names[mode]}: ${t.about[mode]}. ${t.clean}`;
+      return show(ctx, {
+        body: page(t.confirm(t.names[mode]), shop, effect, ratings + products > 0 && t.rulesStay, t.onlyNew),
+        buttons: keyboard([
+          { ...SET_MODE.labelled(t.yes, shop.id, mode, "yes"), style: "primary" },
+          MODE.labelled(ctx.t.buttons.back, shop.id),
+        ]),
+      });
+    }),
+  );
+
+  features.work.push(trustWork(app));
+  features.notice(MODE_EARNED, async ({ t, member }, { shopId, mode }) => {
+    const shop = await shopFor(app.db, member.id, shopId, "manage");
+    const trust = shop && (await trustOf(app.db, shop));
+    // Quiet hours may have kept it until the mode or the record changed.
+    if (!shop || trust?.earned !== mode) return undefined;
+    return {
+      body: lines([shop.name, trustText(t, trust)]),
+      buttons: keyboard([SET_MODE.labelled(t.voice.trust.open(t.voice.mode.names[mode]), shop.id, mode, "ask")]),
+    };
+  });
+}

@@ -1,0 +1,43 @@
+import { FormattedString } from "@grammyjs/parse-mode";
+import type { App } from "../../../app/app.ts";
+import { shopFor } from "../../../app/people/access.ts";
+import { requestSamples, sampleWork, VOICE_SAMPLED } from "../../../app/voice/samples.ts";
+import { shorten } from "../../../domain/text/shorten.ts";
+import { reasonLine } from "../../cards/card-text.ts";
+import type { Features } from "../../features.ts";
+import { keyboard, lines } from "../../screen.ts";
+import { answerTap, refuse } from "../../taps.ts";
+import { inShop, page, SAMPLE, VOICE } from "./frame.ts";
+
+const LONGEST_SHOWN = 1000;
+const MOST_REASONS = 4;
+
+/** The preview that takes a model. */
+export function samplesFeature(app: App, features: Features): void {
+  features.button(
+    SAMPLE,
+    inShop(app, async (ctx, shop) => {
+      const t = ctx.t.voice.sample;
+      const refusal = await requestSamples(app, ctx.person.id, shop);
+      if (!refusal) return answerTap(ctx, undefined, t.started);
+      return refuse(ctx, refusal.refused === "too_often" ? t.too_often(refusal.minutes) : t[refusal.refused]);
+    }),
+  );
+
+  features.work.push(sampleWork(app));
+  features.notice(VOICE_SAMPLED, async ({ t, member }, { shopId, samples }) => {
+    const shop = await shopFor(app.db, member.id, shopId, "manage");
+    const { title, about, held, settings } = t.voice.sample;
+    const entries = samples.map(({ rating, review, reply, flags }) =>
+      lines([
+        FormattedString.i(`${rating}★ ${review}`),
+        reply !== null && FormattedString.blockquote(shorten(reply, LONGEST_SHOWN)),
+        reply !== null && flags.length > 0 && held,
+        ...flags.slice(0, MOST_REASONS).map((flag) => reasonLine(t, flag)),
+      ]),
+    );
+    return (
+      shop && { body: page(title, shop, about, ...entries), buttons: keyboard([VOICE.labelled(settings, shopId)]) }
+    );
+  });
+}

@@ -1,0 +1,173 @@
+import { FormattedString } from "@grammyjs/parse-mode";
+import { z } from "zod";
+import type { App } from "../../../app/app.ts";
+import type { Shop } from "../../../app/people/access.ts";
+import { approveTemplate, templateState, templateView, withdrawTemplate } from "../../../app/voice/templates.ts";
+import { resetTemplates, saveTemplates } from "../../../app/voice/wording.ts";
+import { may } from "../../../domain/people.ts";
+import { SAMPLE_BUYER } from "../../../domain/voice/samples.ts";
+import { signedTemplate, wordingsOf } from "../../../domain/voice/templates.ts";
+import { STARS, voiceIn } from "../../../domain/voice/voice.ts";
+import { defineButton, defineQuestion, wholeNumber } from "../../actions.ts";
+import { TEMPLATE } from "../../cards/buttons.ts";
+import type { BotContext } from "../../context.ts";
+import type { Features } from "../../features.ts";
+import type { Messages } from "../../messages/index.ts";
+import { day, keyboard, lines, oneLine, type Screen } from "../../screen.ts";
+import { answerTap, ask, refuse, say, show } from "../../taps.ts";
+import {
+  backToVoice,
+  confirmReset,
+  inShop,
+  owners,
+  page,
+  previewOf,
+  showChanged,
+  showSaved,
+  starsPart,
+  stepPart,
+} from "./frame.ts";
+
+export const TEMPLATES = defineButton(owners("templates"), wholeNumber);
+const OPEN = defineButton(owners("templateOpen"), wholeNumber, starsPart);
+const WRITE = defineButton(owners("templateWrite"), wholeNumber, starsPart);
+const RESET = defineButton(owners("templateReset"), wholeNumber, starsPart, stepPart);
+const TYPED = defineQuestion(owners("template"), z.object({ shopId: z.int(), stars: z.int() }));
+
+const deciders = (name: string) => ({ name, permission: "decide", where: "anywhere" }) as const;
+const APPROVE = defineButton(deciders("templateYes"), wholeNumber, starsPart, z.string());
+const WITHDRAW = defineButton(deciders("templateNo"), wholeNumber, starsPart);
+
+function listScreen(t: Messages, shop: Shop): Screen {
+  const { template, pages } = t.voice;
+  const rows = STARS.map((stars) => {
+    const kind = template.kinds[voiceIn(shop).templates[stars] ? "own" : "standard"];
+    return `${stars}★ ${kind} · ${template.states[templateState(shop, stars)]}`;
+  });
+  return {
+    body: page(pages.templates, shop, template.about, lines(rows)),
+    buttons: keyboard(
+      STARS.map((stars) => OPEN.labelled(`${stars}★`, shop.id, stars)),
+      backToVoice(t, shop),
+    ),
+  };
+}
+
+/** Every word is shown, since one tap approves them all. */
+function wordingsText(t: Messages, shop: Shop, stars: number): FormattedString {
+  const { template } = t.voice;
+  const { own, standard, signature } = wordingsOf(voiceIn(shop), stars);
+  const quote = (phrases: string[]) => FormattedString.blockquote(phrases.join("\n"));
+  return lines([
+    ...(own ? [own.length > 1 && template.own, ...own.map((wording) => quote([wording]))] : []),
+    ...(standard ? [template.greeting, quote(standard.thanks), template.closing, quote(standard.closing)] : []),
+    ...(signature ? [template.signature, quote([signature])] : []),
+  ]);
+}
+
+/** Replies to ratings with no text: their wording, and its approval once for all. */
+export function templatesFeature(app: App, features: Features): void {
+  const draw = (ctx: BotContext, stars: number) => async (shop: Shop) => {
+    const { t, member } = ctx;
+    const { template } = t.voice;
+    const { digest, approval, waiting } = await templateView(app, shop, stars);
+    const edits = ctx.chat?.type === "private" && may(member, "manage");
+    const own = voiceIn(shop).templates[stars];
+    const standing = approval
+      ? `✅ ${template.approvedBy(oneLine(approval.by.name, 40))} · ${day(new Date(approval.at), member.timeZone)}`
+      : template.offer;
+    const approve = APPROVE.labelled(template.approve(stars), shop.id, stars, digest);
+    return {
+      body: page(
+        template.title(stars),
+        shop,
+        wordingsText(t, shop, stars),
+        lines([waiting > 0 && template.waiting(waiting), standing, template.voids]),
+        // Last, since it is the one part that a full message may cut.
+        previewOf(t, signedTemplate(voiceIn(shop), stars, SAMPLE_BUYER)),
+      ),
+      buttons: keyboard(
+        [(!approval || waiting > 0) && { ...approve, style: "primary" }],
+        [approval && WITHDRAW.labelled(template.withdraw, shop.id, stars)],
+        edits && [
+          WRITE.labelled(template.write, shop.id, stars),
+          own && RESET.labelled(t.voice.reset, shop.id, stars, "ask"),
+        ],
+        edits && [TEMPLATES.labelled(t.buttons.back, shop.id)],
+      ),
+    } satisfies Screen;
+  };
+
+  features.button(
+    TEMPLATES,
+    inShop(app, (ctx, shop) => show(ctx, listScreen(ctx.t, shop))),
+  );
+  features.button(
+    OPEN,
+    inShop(app, async (ctx, shop, stars) => show(ctx, await draw(ctx, stars)(shop))),
+  );
+  features.button(
+    TEMPLATE,
+    inShop(
+      app,
+      async (ctx, shop, stars) =>
+        stars >= 1 && stars <= 5 ? say(ctx, await draw(ctx, stars)(shop)) : refuse(ctx, ctx.t.refusals.stale_button),
+      "decide",
+    ),
+  );
+
+  features.button(
+    APPROVE,
+    inShop(
+      app,
+      async (ctx, shop, stars, digest) => {
+        const { template } = ctx.t.voice;
+        if (!shop.canPublish) return refuse(ctx, ctx.t.refusals.drafts_only);
+        const changed = await approveTemplate(app, ctx.person, shop.id, stars, digest);
+        if (changed && changed.released === undefined) await answerTap(ctx, template.changed);
+        return showChanged(
+          ctx,
+          changed,
+          draw(ctx, stars),
+          changed?.released ? template.released(changed.released) : undefined,
+        );
+      },
+      "decide",
+    ),
+  );
+  features.button(
+    WITHDRAW,
+    inShop(
+      app,
+      async (ctx, shop, stars) => {
+        const changed = await withdrawTemplate(app, ctx.person, shop.id, stars);
+        return showChanged(ctx, changed, draw(ctx, stars), ctx.t.voice.template.withdrawn);
+      },
+      "decide",
+    ),
+  );
+
+  features.button(
+    WRITE,
+    inShop(app, (ctx, shop, stars) => {
+      const { template, cancelHint } = ctx.t.voice;
+      const text = [template.title(stars), template.ask, template.aboutName, cancelHint].join("\n\n");
+      const current = voiceIn(shop).templates[stars]?.join("\n\n");
+      return ask(app, ctx, TYPED, { shopId: shop.id, stars }, { text, hint: template.hint, current });
+    }),
+  );
+  features.question(TYPED, (ctx, text, { shopId, stars }) =>
+    inShop(app, async (_, shop) => {
+      const advice = /[{[]/.test(text) ? ctx.t.voice.template.aboutName : undefined;
+      return showSaved(ctx, await saveTemplates(app, ctx.person, shop, stars, text), draw(ctx, stars), advice);
+    })(ctx, shopId),
+  );
+  features.button(
+    RESET,
+    inShop(app, async (ctx, shop, stars, step) => {
+      if (step === "yes") return showChanged(ctx, await resetTemplates(app, ctx.person, shop, stars), draw(ctx, stars));
+      const what = ctx.t.voice.template.title(stars);
+      return confirmReset(ctx, what, RESET.data(shop.id, stars, "yes"), OPEN.data(shop.id, stars));
+    }),
+  );
+}

@@ -1,0 +1,124 @@
+import { FormattedString } from "@grammyjs/parse-mode";
+import { chunk } from "es-toolkit";
+import { z } from "zod";
+import type { App } from "../../../app/app.ts";
+import type { Shop } from "../../../app/people/access.ts";
+import { changeSettings } from "../../../app/voice/settings.ts";
+import { voiceOf } from "../../../app/voice/voice.ts";
+import { resetText, saveText } from "../../../app/voice/wording.ts";
+import { APOLOGY, STANDARD_RETURN } from "../../../domain/voice/check-wording.ts";
+import { examplesFor } from "../../../domain/voice/examples.ts";
+import { SAMPLE_BUYER } from "../../../domain/voice/samples.ts";
+import { signed } from "../../../domain/voice/signature.ts";
+import { signedTemplate } from "../../../domain/voice/templates.ts";
+import { TEXT_SETTINGS, type TextSetting, TONES, type Voice, voiceIn } from "../../../domain/voice/voice.ts";
+import { defineButton, defineQuestion, wholeNumber } from "../../actions.ts";
+import type { Features } from "../../features.ts";
+import type { Messages } from "../../messages/index.ts";
+import { keyboard, lines, type Screen, ticked } from "../../screen.ts";
+import { ask, show } from "../../taps.ts";
+import {
+  backToVoice,
+  confirmReset,
+  inShop,
+  owners,
+  page,
+  previewOf,
+  SAMPLE,
+  showChanged,
+  showSaved,
+  stepPart,
+} from "./frame.ts";
+
+const settingPart = z.enum(TEXT_SETTINGS);
+export const TEXT = defineButton(owners("voiceText"), wholeNumber, settingPart);
+const WRITE = defineButton(owners("voiceWrite"), wholeNumber, settingPart);
+const RESET = defineButton(owners("voiceReset"), wholeNumber, settingPart, stepPart);
+const TYPED = defineQuestion(owners("voiceText"), z.object({ shopId: z.int(), setting: settingPart }));
+export const TONE = defineButton(owners("tone"), wholeNumber);
+const SET_TONE = defineButton(owners("toneSet"), wholeNumber, z.enum(TONES));
+
+const PREVIEWS: Record<TextSetting, (t: Messages, voice: Voice) => FormattedString | undefined> = {
+  signature: (t, voice) => previewOf(t, signedTemplate(voice, 5, SAMPLE_BUYER)),
+  returnWording: (t, voice) => previewOf(t, signed(`${APOLOGY} ${voice.returnWording || STANDARD_RETURN}`, voice)),
+  instructions: (_, { instructions }) => (instructions ? FormattedString.blockquote(instructions) : undefined),
+};
+
+const textScreen = (t: Messages, setting: TextSetting) => (shop: Shop) => {
+  const voice = voiceIn(shop);
+  const isSet = voice[setting] !== "";
+  return {
+    body: page(t.voice.pages[setting], shop, t.voice.texts[setting].about, PREVIEWS[setting](t, voice)),
+    buttons: keyboard(
+      [
+        WRITE.labelled(isSet ? t.voice.change : t.voice.write, shop.id, setting),
+        isSet && RESET.labelled(t.voice.reset, shop.id, setting, "ask"),
+      ],
+      [setting !== "signature" && SAMPLE.labelled(t.voice.sample.button, shop.id)],
+      backToVoice(t, shop),
+    ),
+  } satisfies Screen;
+};
+
+async function toneScreen(app: App, t: Messages, shop: Shop): Promise<Screen> {
+  const { tone, examples } = await voiceOf(app.db, shop);
+  const inUse = [5, 1].flatMap((stars) => examplesFor(stars, examples)).map((text) => FormattedString.blockquote(text));
+  const tones = TONES.map((one) => SET_TONE.labelled(ticked(one === tone, t.voice.tones[one]), shop.id, one));
+  return {
+    body: page(
+      t.voice.pages.tone,
+      shop,
+      t.voice.aboutTones[tone],
+      inUse.length > 0 ? lines([t.voice.examples, ...inUse]) : t.voice.noExamples,
+    ),
+    buttons: keyboard(...chunk(tones, 2), [SAMPLE.labelled(t.voice.sample.button, shop.id)], backToVoice(t, shop)),
+  };
+}
+
+/** The signature, own instructions, the return wording and the tone. */
+export function textsFeature(app: App, features: Features): void {
+  features.button(
+    TEXT,
+    inShop(app, (ctx, shop, setting) => show(ctx, textScreen(ctx.t, setting)(shop))),
+  );
+  features.button(
+    WRITE,
+    inShop(app, (ctx, shop, setting) => {
+      const { texts, cancelHint } = ctx.t.voice;
+      const { ask: text, hint } = texts[setting];
+      const wording = { text: `${text} ${cancelHint}`, hint, current: voiceIn(shop)[setting] };
+      return ask(app, ctx, TYPED, { shopId: shop.id, setting }, wording);
+    }),
+  );
+  features.question(TYPED, (ctx, text, { shopId, setting }) =>
+    inShop(app, async (_, shop) =>
+      showSaved(ctx, await saveText(app, ctx.person, shop, setting, text), textScreen(ctx.t, setting)),
+    )(ctx, shopId),
+  );
+  features.button(
+    RESET,
+    inShop(app, async (ctx, shop, setting, step) =>
+      step === "yes"
+        ? showChanged(ctx, await resetText(app, ctx.person, shop, setting), textScreen(ctx.t, setting))
+        : confirmReset(
+            ctx,
+            ctx.t.voice.pages[setting],
+            RESET.data(shop.id, setting, "yes"),
+            TEXT.data(shop.id, setting),
+          ),
+    ),
+  );
+
+  features.button(
+    TONE,
+    inShop(app, async (ctx, shop) => show(ctx, await toneScreen(app, ctx.t, shop))),
+  );
+  features.button(
+    SET_TONE,
+    inShop(app, async (ctx, { id }, tone) =>
+      showChanged(ctx, await changeSettings(app, id, ctx.person, () => ({ tone })), (shop) =>
+        toneScreen(app, ctx.t, shop),
+      ),
+    ),
+  );
+}
