@@ -14,7 +14,7 @@ export async function setDefaultCeilings(db: Db, roubles: number): Promise<void>
     .onConflictDoUpdate({ target: defaultCeilings.purpose, set: { ceiling: sql`excluded.ceiling` } });
 }
 
-const sameMonth = sql`${budgets.monthEndsAt} > now()`;
+export const sameMonth = sql`${budgets.monthEndsAt} > now()`;
 const ceiling = sql`coalesce(${budgets.ceiling}, ${defaultCeilings.ceiling})`;
 
 /** Columns of `budgets` joined with `default_ceilings`, in nanoroubles. */
@@ -37,7 +37,6 @@ export async function budgetOf(db: Db, workspaceId: number, purpose: Purpose = "
   if (!found) throw new TypeError("The default ceilings are stored when the service starts, and it never has");
   return found;
 }
-export type Budget = Awaited<ReturnType<typeof budgetOf>>;
 
 function endOfMonth(workspaceId: number, moment: SQL): SQL {
   return sql`(select (date_trunc('month', ${moment} at time zone time_zone) + interval '1 month') at time zone time_zone

@@ -1,4 +1,4 @@
-import { and, eq, exists, gt, inArray, isNull, min, or, sql } from "drizzle-orm";
+import { and, eq, exists, gt, inArray, isNull, min, not, or, type SQL, sql } from "drizzle-orm";
 import { groupBy, uniq } from "es-toolkit";
 import { z } from "zod";
 import { type Db, inSeconds, NOW } from "../../db/database.ts";
@@ -23,12 +23,18 @@ const FAILING = { seconds: 45 * 60, intervals: 5 };
 /** How long an all-clear waits for the workspace's other stalled shops. */
 const GATHER_SECONDS = 2 * 60;
 
-/** For a report: the feed's last poll failed, or its next is overdue. */
-export const isLate = sql<boolean>`(${feeds.failing} or ${feeds.dueAt} < ${inSeconds(-OVERDUE_SECONDS)})`;
+const aWhileAgo = inSeconds(-OVERDUE_SECONDS);
+
+/** For a report: the feed has not been read for a while, and its polls fail or are overdue. */
+export const isLate = sql<boolean>`(coalesce(${feeds.polledAt} < ${aWhileAgo}, true)
+  and (${feeds.failing} or ${feeds.dueAt} < ${aWhileAgo}))`;
 
 const explained = sql<boolean>`exists (select from ${alerts} where ${alerts.shopId} = ${feeds.shopId}
   and ${alerts.resolvedAt} is null and ${feeds.kind} = any(${alerts.parts})
   and ${alerts.topic} in ('token', 'retired', 'unavailable', 'review_plan', 'question_plan'))`;
+
+/** The stored start has lost its microseconds. */
+const readAgain = sql`coalesce(${feeds.polledAt} > ${outages.startedAt} + interval '1 second', false)`;
 
 const lastRead = sql`coalesce(${feeds.polledAt}, ${shops.createdAt})`;
 
@@ -43,13 +49,13 @@ function intervalOf(app: App, shop: Shop): number {
 
 async function openOutages(app: App, tx: Db): Promise<void> {
   // Time that the bot itself was away is not counted, so that workers get to catch up after a restart.
-  const secondsPast = (moment: unknown) =>
+  const secondsPast = (moment: SQL) =>
     sql`extract(epoch from now() - greatest(${moment}, ${watch.awakeSince}))`.mapWith(Number);
   // The first poll of a large backlog stays due for long, and is anything but stalled.
   const storing = sql`exists (select from ${replies}
     where ${replies.shopId} = ${feeds.shopId} and ${replies.kind} = ${feeds.kind}
-    and ${replies.createdAt} > greatest(${feeds.dueAt}, ${inSeconds(-OVERDUE_SECONDS)}))`;
-  const overdue = secondsPast(feeds.dueAt);
+    and ${replies.createdAt} > greatest(${feeds.dueAt}, ${aWhileAgo}))`;
+  const overdue = secondsPast(sql`greatest(${feeds.dueAt}, ${feeds.polledAt})`);
   const suspects = await tx
     .select({
       feedId: feeds.id,
@@ -63,7 +69,7 @@ async function openOutages(app: App, tx: Db): Promise<void> {
     .innerJoin(shops, eq(shops.id, feeds.shopId))
     .crossJoin(watch)
     .leftJoin(outages, and(eq(outages.feedId, feeds.id), isNull(outages.endedAt)))
-    .where(and(isNull(outages.id), or(feeds.failing.getSQL(), gt(overdue, OVERDUE_SECONDS / 2)), sql`not ${storing}`));
+    .where(and(isNull(outages.id), or(feeds.failing.getSQL(), gt(overdue, OVERDUE_SECONDS / 2)), not(storing)));
 
   // Shops are polled out of step, so the one that trips the alarm takes with it those that are halfway there.
   const stopped = suspects.filter((feed) => feed.overdue > OVERDUE_SECONDS).map(({ shop }) => shop.workspaceId);
@@ -94,14 +100,7 @@ export async function checkStalls(app: App, tx: Db): Promise<boolean> {
     .update(outages)
     .set({ endedAt: NOW })
     .from(feeds)
-    // The stored start has lost its microseconds.
-    .where(
-      and(
-        eq(feeds.id, outages.feedId),
-        isNull(outages.endedAt),
-        gt(feeds.polledAt, sql`${outages.startedAt} + interval '1 second'`),
-      ),
-    );
+    .where(and(eq(feeds.id, outages.feedId), isNull(outages.endedAt), readAgain));
   await openOutages(app, tx);
 
   const unread = await tx
@@ -109,7 +108,8 @@ export async function checkStalls(app: App, tx: Db): Promise<boolean> {
     .from(outages)
     .innerJoin(feeds, eq(feeds.id, outages.feedId))
     .innerJoin(shops, eq(shops.id, feeds.shopId))
-    .where(isNull(outages.endedAt));
+    // A poll may have just ended, and with it the alert that explained the outage.
+    .where(and(isNull(outages.endedAt), not(readAgain)));
   const justEnded = tx
     .select({ id: outages.id })
     .from(outages)

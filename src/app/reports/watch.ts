@@ -5,6 +5,8 @@ import { outages, watch } from "../../db/schema/reports.ts";
 import type { App } from "../app.ts";
 import type { Work } from "../due-work.ts";
 import { DAY } from "../timing.ts";
+import { checkCaps } from "./caps.ts";
+import { checkSpikes } from "./spikes.ts";
 import { checkStalls } from "./stalls.ts";
 import { oweReports } from "./subscriptions.ts";
 
@@ -51,7 +53,7 @@ export async function keepWatch(app: App, delivery: Work): Promise<void> {
 
   const roundMs = Math.min(ROUND_SECONDS, app.options.pollIntervalSeconds) * 1000;
   while (!stopping.aborted) {
-    for (const check of [soundAlarms, oweReports]) await check(app).catch(failed);
+    for (const check of [soundAlarms, checkCaps, oweReports, checkSpikes]) await check(app).catch(failed);
     await pause(roundMs, undefined, { signal: stopping }).catch(() => {});
   }
   await Promise.all(deliveries.values());

@@ -1,9 +1,13 @@
 import type { App } from "../../app/app.ts";
 import type { Features } from "../features.ts";
+import { budgetFeature, ceilingsFeature } from "./reports/budget.ts";
+import { complaintsFeature } from "./reports/complaints.ts";
 import { digestFeature } from "./reports/digest.ts";
 import { stallsFeature } from "./reports/stalls.ts";
+import { statsFeature } from "./reports/stats.ts";
 
 /** Screens and messages only: what comes unasked is raised by `keepWatch`. */
 export function reportsFeature(app: App, features: Features): void {
-  for (const add of [digestFeature, stallsFeature]) add(app, features);
+  for (const add of [statsFeature, digestFeature, complaintsFeature, budgetFeature, ceilingsFeature, stallsFeature])
+    add(app, features);
 }

@@ -22,7 +22,7 @@ const NAME = defineQuestion(admins("workspaceName"), z.object({}));
 const WORKSPACE = defineButton(admins("workspace"), wholeNumber);
 const INVITE_OWNER = defineButton(admins("inviteOwner"), wholeNumber);
 
-const titleOf = (t: Messages, { name, isDefault }: ListedWorkspace) => (isDefault ? t.workspaces.yours : name);
+export const titleOf = (t: Messages, { name, isDefault }: ListedWorkspace) => (isDefault ? t.workspaces.yours : name);
 
 /** How an admin lets another business in. */
 export function workspacesFeature(app: App, features: Features): void {

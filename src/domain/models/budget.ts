@@ -6,3 +6,12 @@ export const DEFAULT_BUDGET_ROUBLES = 5000;
 /** In nanoroubles this still fits in the 53 bits of a number. */
 export const LARGEST_BUDGET_ROUBLES = 1_000_000;
 export const WARNING_PERCENT = 80;
+
+/** An amount as people type it: «3000», «3 000 ₽», «99,50 руб.». «3,000» could be three or three thousand, so it is none. */
+export function parseRoubles(text: string): number | undefined {
+  const [, whole, kopecks = "0"] =
+    /^(\d{1,3}(?:\s\d{3})+|\d{1,12})(?:[.,](\d{1,2}))?\s*(?:₽|р|руб[а-я]*|rub[a-z]*|roubles?)?\.?$/iu.exec(
+      text.trim(),
+    ) ?? [];
+  return whole === undefined ? undefined : Number(`${whole.replace(/\s/g, "")}.${kopecks}`);
+}

@@ -1,0 +1,40 @@
+import { createRequire } from "node:module";
+
+export interface Series {
+  name: string;
+  /** One for each label. Null leaves a gap, where zero would be a claim. */
+  values: readonly (number | null)[];
+  /** By default the next of a palette that the colour-blind can tell apart. */
+  colour?: string;
+}
+
+export interface Chart {
+  kind: "lines" | "bars" | "stackedBars";
+  title: string;
+  /** Along the bottom. Some are left out when they don't all fit. */
+  labels: readonly string[];
+  series: readonly Series[];
+  /** Writes a number on the side. Without it the values are counts, and the scale has whole steps. */
+  format?: (value: number) => string;
+}
+
+// The libraries are large and slow to load, which a process that draws nothing need not pay.
+
+/** Laid out for a phone's width. Every text is drawn as it is given, never as markup. */
+export async function chartSvg(chart: Chart): Promise<string> {
+  const { layOut } = await import("./layout.ts");
+  return layOut(chart);
+}
+
+/** The same picture with its font drawn in, at three times the size for dense screens. */
+export async function chartPng(chart: Chart): Promise<Buffer> {
+  const [svg, { renderAsync }] = await Promise.all([chartSvg(chart), import("@resvg/resvg-js")]);
+  const fontFiles = ["DejaVuSans", "DejaVuSans-Bold"].map((name) =>
+    createRequire(import.meta.url).resolve(`dejavu-fonts-ttf/ttf/${name}.ttf`),
+  );
+  const image = await renderAsync(svg, {
+    fitTo: { mode: "zoom", value: 3 },
+    font: { fontFiles, loadSystemFonts: false },
+  });
+  return image.asPng();
+}

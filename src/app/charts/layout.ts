@@ -1,0 +1,93 @@
+import { BarChart, LineChart } from "echarts/charts";
+import { GridComponent, LegendComponent, TitleComponent } from "echarts/components";
+import { init, setPlatformAPI, use } from "echarts/core";
+import { SVGRenderer } from "echarts/renderers";
+import { shorten } from "../../domain/text/shorten.ts";
+import type { Chart } from "./chart.ts";
+
+/** About what a phone gives a picture in a chat, so that these font sizes are what the reader sees. */
+const WIDTH = 360;
+const HEIGHT = 250;
+const MARGIN = 10;
+const TEXT = { fontFamily: "DejaVu Sans, sans-serif", fontSize: 12, color: "#222" };
+const LEGEND = { columns: 2, rowHeight: 19, longestName: 20 };
+const LONGEST_LABEL = 14;
+/** Okabe and Ito's. */
+const PALETTE = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"];
+/** DejaVu Sans's mean letter width, in font sizes. With no canvas, ECharts takes a Cyrillic letter for a whole one. */
+const LETTER_WIDTH = 0.66;
+
+use([BarChart, LineChart, GridComponent, LegendComponent, TitleComponent, SVGRenderer]);
+setPlatformAPI({
+  measureText: (text, font) => ({
+    width: text.length * LETTER_WIDTH * Number(/([\d.]+)px/.exec(font ?? "")?.[1] ?? TEXT.fontSize),
+  }),
+});
+
+/** XML has no way to write a control character. */
+const drawable = (text: string) => text.replace(/[\p{Cc}\ufffe\uffff]/gu, " ");
+
+export function layOut({ kind, title, labels, series, format }: Chart): string {
+  const legendRows = series.length > 1 ? Math.ceil(series.length / LEGEND.columns) : 0;
+  const height = HEIGHT + legendRows * LEGEND.rowHeight;
+  const chart = init(null, null, { renderer: "svg", ssr: true, width: WIDTH, height });
+  try {
+    chart.setOption({
+      animation: false,
+      backgroundColor: "#fff",
+      color: PALETTE,
+      textStyle: TEXT,
+      title: {
+        text: drawable(title),
+        left: MARGIN,
+        top: MARGIN,
+        padding: 0,
+        textStyle: { ...TEXT, fontSize: 14, width: WIDTH - 2 * MARGIN, overflow: "truncate" },
+      },
+      // A legend for each entry puts them in columns, whose height is known before they are drawn.
+      legend: (legendRows > 0 ? series : []).map(({ name }, index) => ({
+        data: [`${index}`],
+        formatter: () => shorten(drawable(name), LEGEND.longestName),
+        left: MARGIN + ((index % LEGEND.columns) * (WIDTH - MARGIN)) / LEGEND.columns,
+        top: HEIGHT - MARGIN / 2 + Math.floor(index / LEGEND.columns) * LEGEND.rowHeight,
+        padding: 0,
+        icon: "roundRect",
+        itemWidth: 12,
+        itemHeight: 12,
+        textStyle: TEXT,
+      })),
+      grid: {
+        top: 44,
+        left: MARGIN,
+        right: MARGIN,
+        bottom: height - HEIGHT + 1.5 * MARGIN,
+        outerBoundsMode: "same",
+        outerBoundsContain: "axisLabel",
+      },
+      xAxis: {
+        type: "category",
+        data: labels.map((label) => shorten(drawable(label), LONGEST_LABEL)),
+        axisLabel: TEXT,
+      },
+      yAxis: {
+        type: "value",
+        minInterval: format ? undefined : 1,
+        axisLabel: { ...TEXT, formatter: (value: number) => (format ?? String)(value) },
+      },
+      series: series.map(({ values, colour }, index) => ({
+        name: `${index}`,
+        type: kind === "lines" ? "line" : "bar",
+        stack: kind === "stackedBars" ? "all" : undefined,
+        data: values,
+        color: colour,
+        barMaxWidth: 40,
+        // A point between two gaps has no line to show it.
+        showAllSymbol: true,
+        symbol: "circle",
+      })),
+    });
+    return chart.renderToSVGString();
+  } finally {
+    chart.dispose();
+  }
+}

@@ -1,0 +1,169 @@
+import { FormattedString } from "@grammyjs/parse-mode";
+import { z } from "zod";
+import type { App } from "../../../app/app.ts";
+import { budgetOf } from "../../../app/models/spending.ts";
+import { listWorkspaces } from "../../../app/people/workspaces.ts";
+import {
+  type Budgets,
+  budgetsOf,
+  CAP_NEAR,
+  CAP_REOPENED,
+  draftHeld,
+  setCap,
+  setCeiling,
+} from "../../../app/reports/caps.ts";
+import { LARGEST_BUDGET_ROUBLES, PURPOSES, parseRoubles, WARNING_PERCENT } from "../../../domain/models/budget.ts";
+import { fromRoubles } from "../../../domain/models/cost.ts";
+import { may } from "../../../domain/people.ts";
+import { defineButton, defineQuestion, wholeNumber } from "../../actions.ts";
+import type { BotContext } from "../../context.ts";
+import type { Features } from "../../features.ts";
+import type { Messages } from "../../messages/index.ts";
+import { keyboard, lines, pageButtons } from "../../screen.ts";
+import { ask, refuse, say, show } from "../../taps.ts";
+import { titleOf } from "../workspaces.ts";
+import { roubles, whole } from "./numbers.ts";
+
+const purposePart = z.enum(PURPOSES);
+const BUDGET = defineButton({ name: "budget", permission: "manage" });
+const CAP = defineButton({ name: "cap", permission: "manage" }, purposePart);
+const CAP_AMOUNT = defineQuestion({ name: "capAmount", permission: "manage" }, z.object({ purpose: purposePart }));
+const DRAFT_HELD = defineButton({ name: "draftHeld", permission: "manage" });
+const CEILING_LIST = defineButton({ name: "ceilingList", permission: "admin" }, wholeNumber);
+const CEILINGS = defineButton({ name: "ceilings", permission: "admin" }, wholeNumber);
+const CEILING = defineButton({ name: "ceiling", permission: "admin" }, wholeNumber, purposePart);
+const CEILING_AMOUNT = defineQuestion(
+  { name: "ceilingAmount", permission: "admin" },
+  z.object({ workspaceId: z.int(), purpose: purposePart }),
+);
+
+const WORKSPACES_PER_PAGE = 10;
+
+const spentOf = (t: Messages, { spent, cap }: { spent: number; cap: number }) =>
+  t.reports.outOf(roubles(t, spent), roubles(t, cap));
+
+function heldPart(t: Messages, { held, mayDraft }: Budgets) {
+  const { budget: words } = t.reports;
+  return {
+    text: held > 0 && lines([words.held(whole(t, held)), mayDraft && words.offer], " "),
+    button: held > 0 && mayDraft && DRAFT_HELD.labelled(words.draft(whole(t, held))),
+  };
+}
+
+async function refuseAmount(ctx: BotContext, most: number): Promise<"again"> {
+  await refuse(ctx, ctx.t.reports.budget.badAmount(roubles(ctx.t, most)));
+  return "again";
+}
+
+/** An owner's spending and caps. */
+export function budgetFeature(app: App, features: Features): void {
+  async function showBudget(ctx: BotContext): Promise<void> {
+    const { t } = ctx;
+    const { budget: words } = t.reports;
+    const budgets = await budgetsOf(app, ctx.member.workspaceId);
+    const standing = budgets.all.map((budget) => {
+      const { spent, cap } = budget;
+      const mark = spent >= cap ? "⛔" : spent >= (cap * WARNING_PERCENT) / 100 ? "🟡" : "🟢";
+      return `${mark} ${words.purposes[budget.purpose]}: ${spentOf(t, budget)}`;
+    });
+    const held = heldPart(t, budgets);
+    await show(ctx, {
+      body: lines([lines([FormattedString.b(words.title), ...standing]), words.about, held.text], "\n\n"),
+      buttons: keyboard(
+        [held.button],
+        ...PURPOSES.map((purpose) => [CAP.labelled(words.change(words.purposes[purpose]), purpose)]),
+        [may(ctx.member, "admin") && CEILING_LIST.labelled(words.ceilings, 0)],
+      ),
+    });
+  }
+
+  features.command({ name: "budget", permission: "manage", describe: (t) => t.reports.commands.budget }, showBudget);
+  features.button(BUDGET, showBudget);
+
+  features.button(CAP, async (ctx, purpose) => {
+    const { budget: words } = ctx.t.reports;
+    const { ceiling } = await budgetOf(app.db, ctx.member.workspaceId, purpose);
+    const text = words.ask(words.purposes[purpose], roubles(ctx.t, ceiling));
+    await ask(app, ctx, CAP_AMOUNT, { purpose }, { text, hint: words.hint });
+  });
+  features.question(CAP_AMOUNT, async (ctx, text, { purpose }) => {
+    const { workspaceId } = ctx.member;
+    const amount = parseRoubles(text);
+    if (amount !== undefined && (await setCap(app, workspaceId, purpose, fromRoubles(amount)))) return showBudget(ctx);
+    return refuseAmount(ctx, (await budgetOf(app.db, workspaceId, purpose)).ceiling);
+  });
+
+  features.button(DRAFT_HELD, async (ctx) => {
+    const { budget: words } = ctx.t.reports;
+    const count = await draftHeld(app, ctx.member);
+    if (!count) return refuse(ctx, count === undefined ? words.stillOver : words.nothingHeld);
+    await say(ctx, { body: words.drafting(whole(ctx.t, count)) });
+  });
+
+  features.notice(CAP_NEAR, async ({ t, member }, { purpose, ...then }) => {
+    const { budget: words } = t.reports;
+    const now = await budgetOf(app.db, member.workspaceId, purpose);
+    const reached = then.spent >= then.cap;
+    // One that has waited out quiet hours may have been overtaken.
+    if (now.cap !== then.cap || now.spent < then.spent || (!reached && now.spent >= now.cap)) return undefined;
+    const news = (reached ? words.reached : words.warning)(words.purposes[purpose], spentOf(t, now));
+    return {
+      body: lines([news, purpose === "replies" ? reached && words.repliesStop : words.othersStop]),
+      buttons: keyboard([BUDGET.labelled(words.open)]),
+    };
+  });
+  features.notice(CAP_REOPENED, async ({ t, member }) => {
+    const { text, button } = heldPart(t, await budgetsOf(app, member.workspaceId));
+    return button ? { body: lines([t.reports.budget.reopened, text]), buttons: keyboard([button]) } : undefined;
+  });
+}
+
+/** The admin's limits on each workspace's caps. */
+export function ceilingsFeature(app: App, features: Features): void {
+  async function showCeilings(ctx: BotContext, workspaceId: number): Promise<void> {
+    const { t } = ctx;
+    const { budget: words } = t.reports;
+    const [workspace] = await listWorkspaces(app, workspaceId);
+    if (!workspace) return refuse(ctx, t.refusals.stale_button);
+    const { all } = await budgetsOf(app, workspaceId);
+    await show(ctx, {
+      body: lines([
+        FormattedString.b(titleOf(t, workspace)),
+        ...all.map((one) => words.ceiling(words.purposes[one.purpose], roubles(t, one.spent), roubles(t, one.ceiling))),
+      ]),
+      buttons: keyboard(
+        ...PURPOSES.map((one) => [CEILING.labelled(words.changeCeiling(words.purposes[one]), workspaceId, one)]),
+        [CEILING_LIST.labelled(t.buttons.back, 0)],
+      ),
+    });
+  }
+
+  features.button(CEILING_LIST, async (ctx, page) => {
+    const { t } = ctx;
+    const all = await listWorkspaces(app);
+    const end = (page + 1) * WORKSPACES_PER_PAGE;
+    const rows = all.slice(end - WORKSPACES_PER_PAGE, end).map((one) => [CEILINGS.labelled(titleOf(t, one), one.id)]);
+    const turns = pageButtons([], page, all.length > end, CEILING_LIST.data).inline_keyboard;
+    await show(ctx, {
+      body: t.reports.budget.aboutCeilings,
+      buttons: keyboard(...rows, ...turns, [BUDGET.labelled(t.buttons.back)]),
+    });
+  });
+  features.button(CEILINGS, showCeilings);
+
+  features.button(CEILING, async (ctx, workspaceId, purpose) => {
+    const { budget: words } = ctx.t.reports;
+    const [workspace] = await listWorkspaces(app, workspaceId);
+    if (!workspace) return refuse(ctx, ctx.t.refusals.stale_button);
+    const text = `${titleOf(ctx.t, workspace)}\n${words.askCeiling(words.purposes[purpose])}`;
+    await ask(app, ctx, CEILING_AMOUNT, { workspaceId, purpose }, { text, hint: words.hint });
+  });
+  features.question(CEILING_AMOUNT, async (ctx, text, { workspaceId, purpose }) => {
+    const amount = parseRoubles(text);
+    if (amount === undefined || amount > LARGEST_BUDGET_ROUBLES) {
+      return refuseAmount(ctx, fromRoubles(LARGEST_BUDGET_ROUBLES));
+    }
+    await setCeiling(app, workspaceId, purpose, fromRoubles(amount));
+    return showCeilings(ctx, workspaceId);
+  });
+}

@@ -1,0 +1,109 @@
+import { FormattedString } from "@grammyjs/parse-mode";
+import type { App } from "../../../app/app.ts";
+import { type QuotedProduct, type Worst, worstProducts } from "../../../app/reports/complaints.ts";
+import { SPIKE_FOUND, spikeView } from "../../../app/reports/spikes.ts";
+import { reportedShops } from "../../../app/reports/stats.ts";
+import { WORST_OF_WEEK } from "../../../app/reports/subscriptions.ts";
+import type { Ratings } from "../../../domain/reports/spike.ts";
+import { defineButton, wholeNumber } from "../../actions.ts";
+import type { BotContext } from "../../context.ts";
+import type { Features, Reader } from "../../features.ts";
+import type { Messages } from "../../messages/index.ts";
+import { keyboard, lines, oneLine } from "../../screen.ts";
+import { refuse, say, show } from "../../taps.ts";
+import { shopChoices } from "./buttons.ts";
+import { share, whole } from "./numbers.ts";
+
+/** A shop or 0 for all, and the page of the shops' buttons. */
+const WORST = defineButton({ name: "worst", permission: "see" }, wholeNumber, wholeNumber);
+/** The same as a new message, under an alert that must stay. */
+const WORST_OF_SHOP = defineButton({ name: "worstOf", permission: "see" }, wholeNumber);
+
+/** Nine products with two quotes each fit in one message. */
+const LONGEST = { title: 50, id: 20, shop: 20, quote: 120 };
+
+function productBlock(t: Messages, { productId, title, quotes }: QuotedProduct, figures: string, shop?: string) {
+  const id = oneLine(productId, LONGEST.id);
+  const name = title ? `${oneLine(title, LONGEST.title)} (${id})` : t.reports.worst.product(id);
+  const quoted = quotes.map(({ rating, words }) => `${rating ? `${rating}★ ` : ""}${oneLine(words, LONGEST.quote)}`);
+  return lines([
+    shop ? `${name} · ${oneLine(shop, LONGEST.shop)}` : name,
+    FormattedString.i(figures),
+    quoted.length > 0 && FormattedString.blockquote(quoted.join("\n")),
+  ]);
+}
+
+function worstText(
+  t: Messages,
+  { reviews, complaints, unexplained, causes }: Worst,
+  scope: string,
+  manyShops: boolean,
+) {
+  const { worst: words } = t.reports;
+  const top = lines([
+    FormattedString.b(`${words.title} · ${oneLine(scope, 60)}`),
+    complaints === 0 ? words.none : words.total(whole(t, complaints), whole(t, reviews)),
+    unexplained > 0 && words.unexplained(whole(t, unexplained)),
+  ]);
+  const sections = causes
+    .filter((section) => section.complaints > 0)
+    .map((section) =>
+      lines([
+        FormattedString.b(`${words.causes[section.cause]}: ${whole(t, section.complaints)}`),
+        ...section.products.map((product) => {
+          const figures = words.share(whole(t, product.complaints), whole(t, product.reviews));
+          return productBlock(t, product, figures, manyShops ? product.shop : undefined);
+        }),
+      ]),
+    );
+  return lines([top, ...sections], "\n\n");
+}
+
+/** The week's worst products, and the alert for a spike. */
+export function complaintsFeature(app: App, features: Features): void {
+  async function worstScreen({ t, member }: Reader, shopId = 0, page = 0) {
+    const scope = await reportedShops(app, member.id, shopId || undefined);
+    if (!scope) return undefined;
+    if (scope.ids.length === 0) return { body: t.status.noShops, complaints: 0 };
+    const worst = await worstProducts(app, scope.ids);
+    return {
+      body: worstText(t, worst, scope.only?.name ?? t.reports.allShops, !scope.only),
+      buttons: keyboard(...shopChoices(t, scope, page, WORST.data)),
+      complaints: worst.complaints,
+    };
+  }
+
+  async function present(how: typeof show, ctx: BotContext, shopId?: number, page?: number): Promise<void> {
+    const screen = await worstScreen(ctx, shopId, page);
+    await (screen ? how(ctx, screen) : refuse(ctx));
+  }
+
+  features.command({ name: "worst", permission: "see", describe: (t) => t.reports.commands.worst }, (ctx) =>
+    present(say, ctx),
+  );
+  features.button(WORST, (ctx, shopId, page) => present(show, ctx, shopId, page));
+  features.button(WORST_OF_SHOP, (ctx, shopId) => present(say, ctx, shopId));
+  features.notice(WORST_OF_WEEK, async (reader) => {
+    const screen = await worstScreen(reader);
+    return screen?.complaints ? screen : undefined;
+  });
+
+  features.notice(SPIKE_FOUND, async ({ t, member }, spike) => {
+    const view = await spikeView(app, member.id, spike);
+    if (!view) return undefined;
+    const { spike: words } = t.reports;
+    const shareOf = ({ low, all }: Ratings) => share(t, low, all) ?? "—";
+    const others = view.others.map(({ productId }) => productId);
+    return {
+      body: lines(
+        [
+          FormattedString.b(words.title(oneLine(view.shop, 60))),
+          ...view.products.map((one) => productBlock(t, one, words.change(shareOf(one.recent), shareOf(one.before)))),
+          others.length > 0 && `${t.reports.andMore(others.length)} (${oneLine(others.join(", "), 1000)})`,
+        ],
+        "\n\n",
+      ),
+      buttons: keyboard([WORST_OF_SHOP.labelled(words.worst, spike.shopId)]),
+    };
+  });
+}

@@ -1,0 +1,83 @@
+import { FormattedString } from "@grammyjs/parse-mode";
+import { chunk } from "es-toolkit";
+import { InputFile } from "grammy";
+import type { App } from "../../../app/app.ts";
+import { type Chart, chartPng } from "../../../app/charts/chart.ts";
+import type { Figures } from "../../../app/reports/figures.ts";
+import { type Stats, statsFor } from "../../../app/reports/stats.ts";
+import { PERIODS, type Period } from "../../../domain/reports/terms.ts";
+import { defineButton } from "../../actions.ts";
+import type { BotContext } from "../../context.ts";
+import type { Features } from "../../features.ts";
+import type { Messages } from "../../messages/index.ts";
+import { keyboard, lines, oneLine } from "../../screen.ts";
+import { answerTap, refuse, say } from "../../taps.ts";
+import { chosen, STATS, shopChoices } from "./buttons.ts";
+import { figureLines } from "./figure-lines.ts";
+import { roubles } from "./numbers.ts";
+
+const DEFINITIONS = defineButton({ name: "statsHelp", permission: "see" });
+
+function chartOf({ reports: { stats: t } }: Messages, { hourly, steps }: Stats): Chart {
+  const series = (name: string, colour: string, count: (figures: Figures) => number) => ({
+    name,
+    colour,
+    values: steps.map(({ figures }) => (figures ? count(figures) : 0)),
+  });
+  return {
+    kind: "stackedBars",
+    title: hourly ? t.byHour : t.byDay,
+    labels: steps.map(({ label }) => label),
+    series: [
+      series(t.series.automatic, "#0072b2", ({ automatic }) => automatic),
+      series(t.series.approved, "#56b4e9", ({ published, automatic }) => published - automatic),
+      series(t.series.elsewhere, "#999999", ({ elsewhere }) => elsewhere),
+      series(t.series.open, "#e69f00", ({ answerable, published, elsewhere }) => answerable - published - elsewhere),
+    ],
+  };
+}
+
+/** The figures of a period under their chart. */
+export function statsFeature(app: App, features: Features): void {
+  async function showStats(ctx: BotContext, period: Period, shopId: number, page: number): Promise<void> {
+    const { t } = ctx;
+    const stats = await statsFor(app, ctx.member, period, shopId || undefined);
+    if (!stats) return refuse(ctx);
+    if (stats.shops.length === 0) return refuse(ctx, t.status.noShops);
+    await answerTap(ctx);
+
+    const body = lines([
+      FormattedString.b(`📊 ${oneLine(stats.only?.name ?? t.reports.allShops, 60)} · ${stats.days}`),
+      ...figureLines(t, stats.total),
+      stats.cost !== undefined && `${t.reports.figures.cost}: ${roubles(t, stats.cost)}`,
+    ]);
+    const periods = PERIODS.map((other) =>
+      STATS.labelled(chosen(other === period, t.reports.stats.periods[other]), other, shopId, page),
+    );
+    const buttons = keyboard(
+      ...chunk(periods, 2),
+      ...shopChoices(t, stats, page, (...choice) => STATS.data(period, ...choice)),
+      [DEFINITIONS.labelled(t.reports.stats.explain)],
+    );
+    // The figures matter more than their picture.
+    const png =
+      stats.total.answerable > 0 &&
+      (await chartPng(chartOf(t, stats)).catch((err) => app.log.error({ err }, "a chart could not be drawn")));
+    if (png) {
+      const caption = { caption: body.text, caption_entities: body.entities };
+      await ctx.replyWithPhoto(new InputFile(png, "stats.png"), { ...caption, reply_markup: buttons });
+    } else await say(ctx, { body, buttons });
+
+    // A message cannot lose its picture by an edit, so each view replaces the last. A digest that led here stays.
+    const tapped = ctx.callbackQuery?.message?.reply_markup?.inline_keyboard.flat() ?? [];
+    if (tapped.some((button) => "callback_data" in button && button.callback_data === DEFINITIONS.data())) {
+      await ctx.deleteMessage().catch(() => {});
+    }
+  }
+
+  features.command({ name: "stats", permission: "see", describe: (t) => t.reports.commands.stats }, (ctx) =>
+    showStats(ctx, "week", 0, 0),
+  );
+  features.button(STATS, showStats);
+  features.button(DEFINITIONS, (ctx) => say(ctx, { body: ctx.t.reports.stats.definitions(ctx.member.timeZone) }));
+}
