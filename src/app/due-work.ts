@@ -1,6 +1,7 @@
 import { dueDrafts, dueFeeds, shopsDueToPublish } from "../db/queries/due-work.ts";
 import type { App, QueueName, Wakeup } from "./app.ts";
 import { draftReply } from "./drafting/draft-reply.ts";
+import { expireTexts, shopsDueToExpire } from "./history/expiry.ts";
 import { publishDue } from "./publishing/publish-due.ts";
 import { pollFeed } from "./shops/poll-feed.ts";
 
@@ -26,5 +27,6 @@ export function replyWork(app: App, draftConcurrency: number): Work[] {
       run: (id) => draftReply(app, id),
     },
     { queue: "publish", concurrency: 16, due: () => shopsDueToPublish(app.db), run: (id) => publishDue(app, id) },
+    { queue: "expire", concurrency: 1, due: () => shopsDueToExpire(app), run: (id) => expireTexts(app, id) },
   ];
 }

@@ -15,6 +15,7 @@ export interface TelegramSettings {
 /** How long an answer may take beyond a long poll's own wait. grammY's default is 500 seconds. */
 const PATIENCE_SECONDS = 15;
 export const LONG_POLL_SECONDS = 25;
+const SLOW_METHODS = ["getUpdates", "sendDocument"];
 
 function agentFor(proxyUrl: string): Agent {
   return proxyUrl.startsWith("socks") ? new SocksProxyAgent(proxyUrl) : new HttpsProxyAgent(proxyUrl);
@@ -33,7 +34,7 @@ export function clientOptions({ apiRoot, proxyUrl }: TelegramSettings): ApiClien
 export function supervise({ log, stopping }: App): Transformer {
   let reachable = true;
   return async (call, method, payload, signal) => {
-    const seconds = PATIENCE_SECONDS + (method === "getUpdates" ? LONG_POLL_SECONDS : 0);
+    const seconds = PATIENCE_SECONDS + (SLOW_METHODS.includes(method) ? LONG_POLL_SECONDS : 0);
     let timer: NodeJS.Timeout | undefined;
     const deadline = new Promise<never>((_, reject) => {
       timer = setTimeout(() => reject(new Error(`Telegram did not answer ${method}`)), seconds * 1000).unref();

@@ -1,7 +1,7 @@
 import { Argument, Command, Option } from "commander";
 import { MARKETPLACES } from "../domain/marketplace.ts";
 import { TASKS } from "../domain/models/routing.ts";
-import { MODES } from "../domain/shops.ts";
+import { LANGUAGES, MODES } from "../domain/shops.ts";
 import { UserError } from "../domain/user-error.ts";
 import { PACKAGE } from "./package.ts";
 
@@ -86,6 +86,7 @@ program
   .argument("<file>", "JSON Lines, CSV or xlsx")
   .option("--json", "one JSON line a row")
   .option("--out <file>", "save the drafts as .xlsx, .csv, or else JSON Lines")
+  .addOption(choice("--language <code>", "of the table that --out saves", LANGUAGES).default("ru"))
   .action(async (file, options) => (await commands.files()).draft(file, options));
 
 program

@@ -1,33 +1,38 @@
 import { checkReply } from "../../domain/gates/check-reply.ts";
 import { toRoubles } from "../../domain/models/cost.ts";
 import { DEFAULT_ROUTES } from "../../domain/models/routing.ts";
-import { isBareRating } from "../../domain/replies/buyer-message.ts";
 import { decide, flag } from "../../domain/replies/draft.ts";
 import type { Flag } from "../../domain/replies/reasons.ts";
-import type { ReviewRow } from "../../domain/review-files.ts";
+import { type ReviewRow, type RowDraft, takesNoReply } from "../../domain/review-files.ts";
 import type { ModelGateway } from "../../models/gateway.ts";
 import { Tally } from "../models/ledger.ts";
-import { Composer } from "./compose.ts";
+import { Composer, type Sources } from "./compose.ts";
 import { factCheck } from "./fact-check.ts";
 
 const DECISIONS = { approved: "publish", awaiting_approval: "review", awaiting_facts: "ask_seller" } as const;
 
-/** One row's draft, decided as a shop in `auto` mode would. The fields are the `draft` command's output. */
-export async function draftRow(gateway: ModelGateway, { id, message }: ReviewRow, variant: number) {
-  const tally = new Tally();
-  const composed = await new Composer(message, { route: gateway.router(DEFAULT_ROUTES, tally) }).draft(variant);
+/** One row's draft, decided as a shop in `auto` mode would. `paid` is where the route adds up its cost. */
+export async function draftRow({ id, message }: ReviewRow, variant: number, sources: Sources, paid: { cost: number }) {
+  const composed = await new Composer(message, sources).draft(variant);
   const { next, flags } = decide("auto", message, composed);
-  const skip = message.marketplace === "ozon" && isBareRating(message);
-  return {
+  const skip = takesNoReply(message);
+  const drafted: RowDraft = {
     id,
-    decision: skip ? ("skip" as const) : DECISIONS[next],
+    decision: skip ? "skip" : DECISIONS[next],
     reply: skip ? null : composed.text,
     greeting_name: composed.greetingName,
     reasons: skip ? [] : [...new Set(flags.map(({ kind }) => kind))],
     model: composed.model,
-    cost_rub: toRoubles(tally.cost),
+    cost_rub: toRoubles(paid.cost),
     findings: flags.filter(({ quote }) => quote),
   };
+  return { drafted, outage: composed.outage };
+}
+
+/** The same with no store: on the default routes, in the standard voice. */
+export async function draftRowAlone(gateway: ModelGateway, row: ReviewRow, variant: number): Promise<RowDraft> {
+  const tally = new Tally();
+  return (await draftRow(row, variant, { route: gateway.router(DEFAULT_ROUTES, tally) }, tally)).drafted;
 }
 
 /** The audit of one existing reply, with the fact check when given a gateway. The `check` command's output. */

@@ -28,7 +28,14 @@ export async function cardGaps(app: App, personId: number) {
     .innerJoin(shops, eq(shops.id, replies.shopId))
     .leftJoin(products, productOfReply)
     .leftJoin(facts, and(eq(facts.replyId, replies.id), isNull(facts.removedAt)))
-    .where(and(shopsOf(personId, "see"), isNotNull(replies.cardGap), gt(replies.writtenAt, inSeconds(-GAP_DAYS * DAY))))
+    .where(
+      and(
+        shopsOf(personId, "see"),
+        isNotNull(replies.cardGap),
+        isNull(replies.expiredAt),
+        gt(replies.writtenAt, inSeconds(-GAP_DAYS * DAY)),
+      ),
+    )
     .orderBy(desc(replies.writtenAt))
     .limit(MOST_QUESTIONS);
 

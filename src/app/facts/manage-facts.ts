@@ -1,8 +1,9 @@
-import { and, count, desc, eq, isNull } from "drizzle-orm";
+import { and, count, desc, eq, isNotNull, isNull } from "drizzle-orm";
 import { type Db, NOW } from "../../db/database.ts";
 import type { Person } from "../../db/queries/apply-event.ts";
 import { redraftQuestions } from "../../db/queries/facts.ts";
 import { factHistory, facts, type StoredFact } from "../../db/schema/facts.ts";
+import { replies } from "../../db/schema/replies.ts";
 import { shops } from "../../db/schema/shops.ts";
 import { LONGEST_FACT } from "../../domain/facts/fact.ts";
 import { hasNoDataMarker } from "../../domain/gates/no-data.ts";
@@ -118,9 +119,11 @@ export function confirmFact(app: App, act: FactAct): Promise<Outcome> {
 
 export function removeFact(app: App, act: FactAct): Promise<Outcome> {
   return onFact(app, act, async (tx, fact) => {
+    // The buyer's question outlived its time only to give this fact its sense.
+    const expired = await tx.$count(replies, and(eq(replies.id, fact.replyId ?? 0), isNotNull(replies.expiredAt)));
     await tx
       .update(facts)
-      .set({ removedAt: NOW, proposedAnswer: null, version: fact.version + 1 })
+      .set({ question: expired ? "" : fact.question, removedAt: NOW, proposedAnswer: null, version: fact.version + 1 })
       .where(eq(facts.id, fact.id));
     await tx
       .insert(factHistory)

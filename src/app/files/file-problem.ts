@@ -15,10 +15,6 @@ const QUOTE_IT = "Put text that contains the separator in double quotes.";
 
 /** Each thing that can be wrong with a file and how to mend it, by code. Values from the file come through `shown`. */
 export const PROBLEMS = {
-  missing: () => "there is no such file. Check the path.",
-  folder: () => "this is a folder. Name a file in it.",
-  forbidden: () => "this user may not read the file. Check its permissions.",
-  unreadable: (cause: string) => `the file can't be read (${cause}).`,
   empty: () => "the file is empty. Export or save it again.",
   old_office: () => "this is an old .xls or a password-protected workbook. Save it as .xlsx with no password.",
   not_text: () => "this is not a table. Save the reviews as .xlsx or CSV.",
@@ -80,7 +76,7 @@ export function wordProblem(wording: ProblemWording, [code, ...values]: Problem)
   return (wording[code] as (...values: unknown[]) => string)(...values);
 }
 
-export function wordPlace({ unit, number, sheet }: Place): string {
+function wordPlace({ unit, number, sheet }: Place): string {
   return `${sheet === undefined ? "" : `sheet ${shown(sheet)}, `}${unit} ${number}`;
 }
 

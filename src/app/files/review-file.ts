@@ -4,6 +4,7 @@ import type { ReviewRow } from "../../domain/review-files.ts";
 import { shorten } from "../../domain/text/shorten.ts";
 import { FileProblem, namingFile, shown } from "./file-problem.ts";
 import { looksLikeJson, readJsonTable } from "./json-table.ts";
+import { MAX_ROWS } from "./limits.ts";
 import {
   OZON_MARKS,
   plainText,
@@ -17,6 +18,8 @@ import { readTable, type Table } from "./table.ts";
 
 const LONGEST_POINTER = 200;
 
+const tooMany = (most: number) => new FileProblem(["too_many_rows", most]);
+
 type ReviewTable = Table<ReviewField, unknown>;
 
 /** Reads JSON Lines, CSV or xlsx. Anything wrong or ambiguous is a `UserError` that names the row and the fix. */
@@ -25,8 +28,12 @@ export function readReviewFile(path: string): Promise<ReviewRow[]> {
 }
 
 /** The same for a file's content. Throws `FileProblem`. */
-export async function readReviews(bytes: Buffer, name: string): Promise<ReviewRow[]> {
-  const { fields, rows } = await readReviewTable(bytes, name);
+export async function readReviews(bytes: Buffer, name: string, mostRows = MAX_ROWS): Promise<ReviewRow[]> {
+  const { fields, rows } = await readReviewTable(bytes, name).catch((error) => {
+    // The readers stop at their own limit, which is not the one to tell a caller who has a lower one.
+    throw error instanceof FileProblem && error.problem[0] === "too_many_rows" ? tooMany(mostRows) : error;
+  });
+  if (rows.length > mostRows) throw tooMany(mostRows);
   const marketplace = OZON_MARKS.some((mark) => fields.has(mark)) ? "ozon" : "wildberries";
   return rows.map((row, index) => toReviewRow(row, { id: String(index + 1), marketplace }));
 }

@@ -2,7 +2,8 @@ import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import iconv from "iconv-lite";
 import { chardet } from "jschardet";
-import { FileProblem, type Problem } from "./file-problem.ts";
+import { UserError } from "../../domain/user-error.ts";
+import { FileProblem } from "./file-problem.ts";
 import { MAX_FILE_BYTES, MEGABYTE } from "./limits.ts";
 
 /** A file's content, told apart by its bytes, since people rename files freely. Text has `\n` line ends. */
@@ -18,11 +19,11 @@ const DETECTION = {
   maxBytes: MAX_FILE_BYTES,
 };
 
-const READ_PROBLEMS: Record<string, Problem> = {
-  ENOENT: ["missing"],
-  ENOTDIR: ["missing"],
-  EISDIR: ["folder"],
-  EACCES: ["forbidden"],
+const READ_PROBLEMS: Record<string, string> = {
+  ENOENT: "there is no such file. Check the path.",
+  ENOTDIR: "there is no such file. Check the path.",
+  EISDIR: "this is a folder. Name a file in it.",
+  EACCES: "this user may not read the file. Check its permissions.",
 };
 
 export function toSource(bytes: Buffer): Source {
@@ -39,7 +40,7 @@ export function toSource(bytes: Buffer): Source {
 export async function readBytes(path: string): Promise<Buffer> {
   // Stops one byte past the limit, which also bounds a pipe.
   const bytes = await buffer(createReadStream(path, { end: MAX_FILE_BYTES })).catch((error: NodeJS.ErrnoException) => {
-    throw new FileProblem(READ_PROBLEMS[error.code ?? ""] ?? ["unreadable", error.message]);
+    throw new UserError(`${path}: ${READ_PROBLEMS[error.code ?? ""] ?? `the file can't be read (${error.message}).`}`);
   });
   if (bytes.length > MAX_FILE_BYTES) throw new FileProblem(["too_large", MAX_FILE_BYTES / MEGABYTE]);
   return bytes;

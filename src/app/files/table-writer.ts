@@ -1,65 +1,81 @@
-import { writeFile } from "node:fs/promises";
-import { extname } from "node:path";
-import type { Workbook } from "exceljs";
-import { UserError } from "../../domain/user-error.ts";
+import { PassThrough } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { setImmediate as breathe } from "node:timers/promises";
+import { shorten } from "../../domain/text/shorten.ts";
 
-type Value = string | number | boolean | null;
+/** A date is shown as its UTC fields read, since a sheet knows no zones. */
+export type Value = string | number | Date | null;
+
+/** A table for a person to open in a spreadsheet. */
+export interface OutputTable<Row> {
+  name: string;
+  columns: OutputColumn<Row>[];
+  rows: Iterable<Row> | AsyncIterable<Row>;
+}
+
+export interface OutputColumn<Row> {
+  title: string;
+  /** In characters. */
+  width: number;
+  /** A spreadsheet's number format. */
+  format?: string;
+  value(row: Row): Value | undefined;
+}
 
 /** Excel calls a workbook damaged if a cell holds more. */
 const EXCEL_CELL_LENGTH = 32_767;
 const FORMULA_START = /^[=+\-@\t\r]/;
-const COLUMN_WIDTH = { min: 10, max: 60 };
+const NOT_IN_XML = /[\uFFFE\uFFFF]/g;
+const ROWS_BETWEEN_BREATHS = 100;
 
-/** Lets a command refuse a wrong name before it does paid work. */
-export function tableFormat(path: string): "xlsx" | "csv" {
-  const format = extname(path).slice(1).toLowerCase();
-  if (format === "xlsx" || format === "csv") return format;
-  throw new UserError(`Can't tell what to write to ${path}. End the name with .xlsx or .csv.`);
-}
+// exceljs is slow to load, and most commands write no table.
+const loadExcel = async () => (await import("exceljs")).default;
 
-/** Writes a table for a person to open in a spreadsheet. The columns are the rows' keys, in order of appearance. */
-export async function writeTable(path: string, rows: Record<string, Value>[]): Promise<void> {
-  const toBytes = tableFormat(path) === "xlsx" ? toXlsx : toCsv;
-  const titles = [...new Set(rows.flatMap((row) => Object.keys(row)))];
-  const grid = [titles, ...rows.map((row) => titles.map((title) => row[title] ?? null))];
-  // exceljs is slow to load, and most commands write no table.
-  const { default: ExcelJS } = await import("exceljs");
-  await writeFile(path, await toBytes(new ExcelJS.Workbook(), grid)).catch((cause: Error) => {
-    throw new UserError(`Can't write ${path} (${cause.message}). Check that its folder exists and is writable.`, {
-      cause,
-    });
-  });
-}
-
-/** A workbook's cells are typed, so text can't turn into a formula. */
-async function toXlsx(workbook: Workbook, grid: Value[][]): Promise<Buffer> {
-  const sheet = workbook.addWorksheet("Otklik", { views: [{ state: "frozen", ySplit: 1 }] });
-  sheet.columns = (grid[0] ?? []).map((_, column) => {
-    const longest = grid.reduce((length, row) => Math.max(length, String(row[column] ?? "").length), COLUMN_WIDTH.min);
-    return {
-      width: Math.min(longest + 2, COLUMN_WIDTH.max),
-      style: { alignment: { vertical: "top", wrapText: true } },
-    };
-  });
-  sheet.addRows(grid.map((row) => row.map(xlsxValue)));
+/** Rows are compressed as they come, so only the finished file is held in memory. */
+export async function toWorkbook<Row>({ name, columns, rows }: OutputTable<Row>): Promise<Buffer> {
+  const stream = new PassThrough();
+  const bytes = buffer(stream);
+  const workbook = new (await loadExcel()).stream.xlsx.WorkbookWriter({ stream, useStyles: true });
+  const sheet = workbook.addWorksheet(name, { views: [{ state: "frozen", ySplit: 1 }] });
+  const alignment = { vertical: "top", wrapText: true } as const;
+  sheet.columns = columns.map(({ title, width, format }) => ({
+    header: title,
+    width,
+    style: { alignment, numFmt: format },
+  }));
+  sheet.autoFilter = { from: "A1", to: { row: 1, column: columns.length } };
   sheet.getRow(1).font = { bold: true };
-  return Buffer.from(await workbook.xlsx.writeBuffer());
+
+  for await (const row of rows) {
+    const added = sheet.addRow(columns.map((column) => cellValue(column.value(row))));
+    added.eachCell((cell) => {
+      // The cell is typed as text already. Formatted so, it stays text when somebody edits it.
+      if (typeof cell.value === "string" && FORMULA_START.test(cell.value)) cell.numFmt = "@";
+    });
+    added.commit();
+    if (added.number % ROWS_BETWEEN_BREATHS === 0) await breathe();
+  }
+  await workbook.commit();
+  return bytes;
 }
 
-function xlsxValue(value: Value): Value {
-  const tooLong = typeof value === "string" && value.length > EXCEL_CELL_LENGTH;
-  return tooLong ? `${value.slice(0, EXCEL_CELL_LENGTH - 1)}…` : value;
+function cellValue(value: Value | undefined): Value {
+  return typeof value === "string"
+    ? shorten(value.replace(NOT_IN_XML, ""), EXCEL_CELL_LENGTH) || null
+    : (value ?? null);
 }
 
 /** As Excel with Russian settings expects it: a byte-order mark, semicolons and decimal commas. */
-async function toCsv(workbook: Workbook, grid: Value[][]): Promise<Buffer> {
-  workbook.addWorksheet().addRows(grid.map((row) => row.map(csvValue)));
+export async function toCsv<Row>({ columns, rows }: OutputTable<Row>): Promise<Buffer> {
+  const workbook = new (await loadExcel()).Workbook();
+  const sheet = workbook.addWorksheet();
+  sheet.addRow(columns.map(({ title }) => title));
+  for await (const row of rows) sheet.addRow(columns.map((column) => csvValue(column.value(row))));
   const formatterOptions = { delimiter: ";", rowDelimiter: "\r\n", includeEndRowDelimiter: true };
   return Buffer.concat([Buffer.from("\uFEFF"), Buffer.from(await workbook.csv.writeBuffer({ formatterOptions }))]);
 }
 
-function csvValue(value: Value): string {
+function csvValue(value: Value | undefined): Value {
   if (typeof value === "number") return String(value).replace(".", ",");
-  const text = String(value ?? "");
-  return FORMULA_START.test(text) ? `'${text}` : text;
+  return typeof value === "string" && FORMULA_START.test(value) ? `'${value}` : (value ?? "");
 }

@@ -1,17 +1,32 @@
-import { and, asc, count, eq, inArray, isNull, type SQL, sql } from "drizzle-orm";
+import { and, asc, count, eq, inArray, isNotNull, isNull, type SQL, sql } from "drizzle-orm";
 import { NOW } from "../../db/database.ts";
+import { facts } from "../../db/schema/facts.ts";
 import { retentions } from "../../db/schema/files.ts";
 import { modelCalls } from "../../db/schema/models.ts";
 import { replies, revisions } from "../../db/schema/replies.ts";
 import { shops } from "../../db/schema/shops.ts";
-import { withoutName } from "../../domain/buyers/forget-name.ts";
 import type { App, Wakeup } from "../app.ts";
 
 /** The embedded store has one session, which a batch keeps from everything else. */
-const BATCH = 50;
+const BATCH = 200;
 
 /** The fingerprint goes too: a short review can be guessed from its hash, and only unsettled replies compare it. */
-const FORGOTTEN = { buyerName: "", text: "", pros: "", cons: "", tags: [], photos: [], fingerprint: "" };
+const FORGOTTEN = {
+  buyerName: "",
+  text: "",
+  pros: "",
+  cons: "",
+  tags: [],
+  photos: [],
+  fingerprint: "",
+  postedText: null,
+  postedEditable: false,
+  correctedText: null,
+  instruction: null,
+};
+
+const FLAGS_WITHOUT_QUOTES = sql`(select coalesce(jsonb_agg(flag || '{"quote": ""}' order by place), '[]')
+  from jsonb_array_elements(${revisions.flags}) with ordinality as found (flag, place))`;
 
 /** The states are written out as in the index `replies_expiring`, which parameters would not match. */
 function settledFor(days: number | SQL): SQL {
@@ -57,37 +72,39 @@ export function shopsDueToExpire({ db, options }: App): Promise<Wakeup[]> {
     .crossJoinLateral(oldest);
 }
 
-/** Deletes what buyers wrote in a batch of a shop's long-settled items. The rows stay, so none is taken for new. */
+/**
+ * Deletes what buyers wrote in a batch of a shop's long-settled items, and the replies, which repeat their names and
+ * words. The rows stay, so figures hold and no item is taken for new.
+ */
 export async function expireTexts(app: App, shopId: number): Promise<void> {
   const [shop] = await app.db.select().from(shops).where(eq(shops.id, shopId));
   if (!shop) return;
   const days = await retentionDays(app, shop.workspaceId);
   const expired = await app.db.transaction(async (tx) => {
     const batch = await tx
-      .select({ id: replies.id, buyerName: replies.buyerName, postedText: replies.postedText })
+      .select({ id: replies.id })
       .from(replies)
       .where(and(eq(replies.shopId, shopId), settledFor(days)))
       .orderBy(asc(replies.stateSince))
       .limit(BATCH)
       .for("no key update", { skipLocked: true });
     const ids = batch.map(({ id }) => id);
-    const drafts = await tx.select().from(revisions).where(inArray(revisions.replyId, ids));
-
-    for (const { id, buyerName, postedText } of batch) {
-      const nameless = (text: string | null) => text && withoutName(text, buyerName);
-      // The new version turns away any event that was decided on the old texts.
-      await tx
-        .update(replies)
-        .set({ ...FORGOTTEN, postedText: nameless(postedText), expiredAt: NOW, version: sql`${replies.version} + 1` })
-        .where(eq(replies.id, id));
-      for (const { number, text, flags } of drafts.filter(({ replyId }) => replyId === id)) {
-        await tx
-          .update(revisions)
-          .set({ text: nameless(text), flags: flags.map(({ kind }) => ({ kind, quote: "" })) })
-          .where(and(eq(revisions.replyId, id), eq(revisions.number, number)));
-      }
-    }
-    await tx.update(modelCalls).set({ answer: null }).where(inArray(modelCalls.replyId, ids));
+    // The new version turns away any event that was decided on the old texts.
+    await tx
+      .update(replies)
+      .set({ ...FORGOTTEN, expiredAt: NOW, version: sql`${replies.version} + 1` })
+      .where(inArray(replies.id, ids));
+    await tx
+      .update(revisions)
+      // A draft that existed stays as an empty one, since figures count drafts.
+      .set({ text: sql`left(${revisions.text}, 0)`, flags: FLAGS_WITHOUT_QUOTES })
+      .where(inArray(revisions.replyId, ids));
+    await tx.update(modelCalls).set({ answer: null, promptHash: "" }).where(inArray(modelCalls.replyId, ids));
+    // A remembered answer makes no sense without its question, which goes once the fact is removed too.
+    await tx
+      .update(facts)
+      .set({ question: "" })
+      .where(and(inArray(facts.replyId, ids), isNotNull(facts.removedAt)));
     return batch.length;
   });
   if (expired === BATCH) app.wake("expire", shopId);

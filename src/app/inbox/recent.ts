@@ -1,4 +1,4 @@
-import { and, desc, eq, isNotNull } from "drizzle-orm";
+import { and, desc, eq, isNotNull, isNull } from "drizzle-orm";
 import { replies } from "../../db/schema/replies.ts";
 import { shops } from "../../db/schema/shops.ts";
 import type { App } from "../app.ts";
@@ -12,7 +12,7 @@ export async function recentReplies(app: App, personId: number, page: number) {
     .select({ reply: replies, shop: shops.name })
     .from(replies)
     .innerJoin(shops, and(eq(shops.id, replies.shopId), shopsOf(personId, "decide")))
-    .where(and(eq(replies.state, "published"), isNotNull(replies.approvedAt)))
+    .where(and(eq(replies.state, "published"), isNotNull(replies.approvedAt), isNull(replies.expiredAt)))
     .orderBy(desc(replies.approvedAt))
     .limit(RECENT_PER_PAGE + 1)
     .offset(page * RECENT_PER_PAGE);

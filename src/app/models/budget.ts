@@ -1,5 +1,5 @@
 import type { Purpose } from "../../domain/models/budget.ts";
-import type { Route } from "../../models/gateway.ts";
+import type { Ledger, Route } from "../../models/gateway.ts";
 import type { App } from "../app.ts";
 import { storedLedger } from "./ledger.ts";
 import { loadRoutes } from "./routes.ts";
@@ -10,6 +10,7 @@ export { budgetOf } from "./spending.ts";
 export async function workspaceRoute(
   { db, gateway }: App,
   { workspaceId, shopId, purpose = "replies" }: { workspaceId: number; shopId?: number; purpose?: Purpose },
+  extend = (ledger: Ledger) => ledger,
 ): Promise<Route> {
-  return gateway.router(await loadRoutes(db), storedLedger(db, { workspaceId, shopId, purpose }));
+  return gateway.router(await loadRoutes(db), extend(storedLedger(db, { workspaceId, shopId, purpose })));
 }

@@ -45,7 +45,7 @@ export function cardButtons(t: Messages, view: CardView): InlineKeyboard {
       [
         view.state === "approved" && button("undo"),
         view.correctable && button("edit", t.buttons.correct),
-        view.state === "dismissed" && button("reopen"),
+        view.state === "dismissed" && !view.expired && button("reopen"),
         button("history"),
       ],
     );

@@ -115,6 +115,7 @@ export function cardText(t: Messages, view: CardView): FormattedString {
   }
 
   const top = lines([FormattedString.b(status(t, view)), heading(t, view)]);
+  if (view.expired) return lines([top, FormattedString.i(t.retention.gone)]);
   const reply = replyQuote(t, view);
   // The reply is never cut, since a tap publishes it. The reasons and the buyer's words share what is left.
   const note = footnote(t, view);

@@ -1,15 +1,18 @@
-import { access, constants, realpath, writeFile } from "node:fs/promises";
+import { access, constants, realpath, stat, writeFile } from "node:fs/promises";
 import { dirname, extname } from "node:path";
-import { checkRow, draftRow } from "../../app/drafting/draft-file.ts";
+import { checkRow, draftRowAlone } from "../../app/drafting/draft-file.ts";
 import { readReviewFile } from "../../app/files/review-file.ts";
-import { writeTable } from "../../app/files/table-writer.ts";
-import { buyerWords } from "../../domain/replies/buyer-message.ts";
+import { toCsv, toWorkbook } from "../../app/files/table-writer.ts";
 import type { Flag } from "../../domain/replies/reasons.ts";
-import type { ReviewRow } from "../../domain/review-files.ts";
+import type { ReviewRow, RowDraft } from "../../domain/review-files.ts";
+import type { Language } from "../../domain/shops.ts";
 import { UserError } from "../../domain/user-error.ts";
 import { createGateway, draftConcurrency } from "../gateway.ts";
 import { createLogger } from "../logger.ts";
 import { environment, parseSettings } from "../settings.ts";
+
+const TABLE_WRITERS: Record<string, typeof toCsv> = { ".xlsx": toWorkbook, ".csv": toCsv };
+const PROGRESS_MS = 2000;
 
 function prepare() {
   const settings = parseSettings(environment());
@@ -42,37 +45,51 @@ async function checkOutput(out: string, input: string): Promise<void> {
   if ((await realpath(out).catch(() => out)) === (await realpath(input))) {
     throw new UserError("--out names the input file, which would be lost. Choose another name.");
   }
+  if ((await stat(out).catch(() => undefined))?.isDirectory())
+    throw new UserError(`--out: ${out} is a folder. Name a file.`);
+  await access(out, constants.W_OK).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== "ENOENT") throw new UserError(`--out: ${out} cannot be written to (${error.code}).`);
+  });
   await access(dirname(out), constants.W_OK).catch(() => {
     throw new UserError(`--out: the folder ${dirname(out)} does not exist or cannot be written to.`);
   });
 }
 
-type Drafted = Awaited<ReturnType<typeof draftRow>>;
-
-async function saveDrafts(out: string, rows: ReviewRow[], drafts: Drafted[]): Promise<void> {
-  if (![".csv", ".xlsx"].includes(extname(out).toLowerCase())) {
-    return writeFile(out, drafts.map((drafted) => `${JSON.stringify(drafted)}\n`).join(""));
-  }
-  const table = drafts.map(({ id, findings, reasons, ...drafted }, index) => {
-    const message = rows[index]?.message;
-    const buyer = {
-      product: message?.product ?? "",
-      rating: message?.rating ?? null,
-      text: message ? buyerWords(message) : "",
-    };
-    return { id, ...buyer, ...drafted, reasons: reasons.join(", "), findings: findings.map(describe).join("\n") };
-  });
-  await writeTable(out, table);
+async function saveDrafts(out: string, rows: ReviewRow[], drafts: RowDraft[], language: Language): Promise<void> {
+  const write = TABLE_WRITERS[extname(out).toLowerCase()];
+  if (!write) return writeFile(out, drafts.map((drafted) => `${JSON.stringify(drafted)}\n`).join(""));
+  // The bot's catalogues are slow to load, and only a table needs them.
+  const { MESSAGES } = await import("../../bot/messages/index.ts");
+  const { draftsTable } = await import("../../bot/features/files/tables.ts");
+  const drafted = rows.map((review, index) => ({ review, draft: drafts[index] ?? null }));
+  await writeFile(out, await write(draftsTable(MESSAGES[language], drafted)));
 }
 
-export async function draft(file: string, { json, out }: { json?: boolean; out?: string }): Promise<void> {
+/** A line on standard error every so often, and at the end. */
+function progressOf(total: number): (done: number) => void {
+  let shownAt = performance.now();
+  return (done) => {
+    if (performance.now() - shownAt < PROGRESS_MS && done < total) return;
+    shownAt = performance.now();
+    console.error(`${done} of ${total}`);
+  };
+}
+
+interface DraftOptions {
+  json?: boolean;
+  out?: string;
+  language: Language;
+}
+
+export async function draft(file: string, { json, out, language }: DraftOptions): Promise<void> {
   const { gateway, ahead } = prepare();
   const rows = await readReviewFile(file);
   if (out) await checkOutput(out, file);
   if (gateway.models.length === 0) console.error("No model is configured, so only ratings with no text get a reply.");
 
-  const drafts: Drafted[] = [];
-  for await (const drafted of inOrder(rows, ahead, (row, index) => draftRow(gateway, row, index))) {
+  const drafts: RowDraft[] = [];
+  const progress = progressOf(rows.length);
+  for await (const drafted of inOrder(rows, ahead, (row, index) => draftRowAlone(gateway, row, index))) {
     drafts.push(drafted);
     if (json) console.log(JSON.stringify(drafted));
     else if (!out) {
@@ -80,9 +97,10 @@ export async function draft(file: string, { json, out }: { json?: boolean; out?:
         `${drafted.id}: ${drafted.decision}${drafted.reasons.length > 0 ? ` (${drafted.reasons.join(", ")})` : ""}`,
       );
       for (const line of [drafted.reply, ...drafted.findings.map(describe)]) if (line) print(`  ${line}`);
-    } else if (drafts.length % 100 === 0) console.error(`${drafts.length} of ${rows.length}`);
+    }
+    progress(drafts.length);
   }
-  if (out) await saveDrafts(out, rows, drafts);
+  if (out) await saveDrafts(out, rows, drafts, language);
 
   const counts = ["publish", "review", "ask_seller", "skip"].map(
     (decision) => `${decision}: ${drafts.filter((drafted) => drafted.decision === decision).length}`,
@@ -103,10 +121,13 @@ export async function check(file: string, { json, withModel }: { json?: boolean;
   }
 
   let flagged = 0;
+  let done = 0;
+  const progress = progressOf(rows.length);
   for await (const checked of inOrder(rows, ahead, (row) => checkRow(row, withModel ? gateway : undefined))) {
     if (!checked.ok) flagged++;
     if (json) console.log(JSON.stringify(checked));
     else for (const violation of checked.violations) print(`${checked.id}: ${describe(violation)}`);
+    progress(++done);
   }
   console[json ? "error" : "log"](`Replies: ${rows.length}, flagged: ${flagged}.`);
 }

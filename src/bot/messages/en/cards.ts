@@ -124,6 +124,7 @@ export const cards: typeof ru = {
     too_late: "Too late: the reply has been sent. Once it is published, you can correct it in /recent.",
     taken: (name) => `${name} is editing this reply right now. Nothing has changed.`,
     stale: "This card is out of date: the reply has a newer version. Nothing has changed.",
+    expired: "This text has expired and was deleted. You can still reply in the seller's cabinet.",
     no_draft: "There is no draft. Tap Answer and write your own text.",
     drafts_only: "This shop's token cannot publish. Copy the text into the cabinet.",
     marker: "The text holds the internal no-data marker, which a buyer must not see.",

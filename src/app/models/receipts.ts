@@ -1,0 +1,30 @@
+import type { Receipts } from "../../domain/review-files.ts";
+import type { Route } from "../../models/gateway.ts";
+import type { App } from "../app.ts";
+import { workspaceRoute } from "./budget.ts";
+
+/**
+ * `workspaceRoute` for one row of some work. Each paid answer is added to the row's receipts and saved, so that a row
+ * that was cut off pays only for the steps that are left.
+ */
+export function receiptedRoute(
+  app: App,
+  payer: { workspaceId: number; shopId?: number },
+  earlier: Receipts | null,
+  save: (row: { receipts: Receipts }) => PromiseLike<unknown>,
+): Promise<Route> {
+  const receipts = earlier ?? { answers: {}, cost: 0 };
+  return workspaceRoute(app, payer, (ledger) => ({
+    ...ledger,
+    recall: (promptHash) => receipts.answers[promptHash],
+    async open(call) {
+      const close = await ledger.open(call);
+      return async (result) => {
+        receipts.cost += result.cost;
+        if (result.answer) receipts.answers[call.promptHash] = { answer: result.answer, model: call.model };
+        await save({ receipts });
+        await close(result);
+      };
+    },
+  }));
+}

@@ -1,0 +1,133 @@
+import { parse } from "node:path";
+import { GrammyError } from "grammy";
+import pLimit from "p-limit";
+import type { App } from "../../../app/app.ts";
+import type { Work } from "../../../app/due-work.ts";
+import { draftSlice } from "../../../app/files/draft-job.ts";
+import {
+  dueFile,
+  dueFiles,
+  endFile,
+  type FileJob,
+  forgetFile,
+  goOn,
+  progressOf,
+  putOff,
+  recordShown,
+  resultOf,
+  storeRows,
+} from "../../../app/files/file-jobs.ts";
+import { readUpload } from "../../../app/files/read-upload.ts";
+import { toWorkbook } from "../../../app/files/table-writer.ts";
+import { shopsFor } from "../../../app/people/access.ts";
+import { DAY, secondsSince } from "../../../app/timing.ts";
+import { countRows } from "../../../domain/review-files.ts";
+import { sendScreen } from "../../cards/send-card.ts";
+import type { Features } from "../../features.ts";
+import type { Messages } from "../../messages/index.ts";
+import { asMessage, isUnchanged, type Screen } from "../../screen.ts";
+import { aboutFile, offerScreen, problemScreen, progressScreen, resultCaption } from "./screens.ts";
+import { draftsTable } from "./tables.ts";
+import { download, messagesOf, sendWorkbook } from "./transfer.ts";
+
+const PROGRESS_SECONDS = 30;
+const READING_PATIENCE_SECONDS = 120;
+/** Of all files together. A provider allows four calls at once by default, and the rest are left to live replies. */
+const ROWS_WITH_MODELS = 2;
+
+/** Takes each file that was sent to the bot one step further. */
+export function fileWork(app: App, features: Features): Work {
+  const { api } = features;
+  const lanes = pLimit(ROWS_WITH_MODELS);
+  /** A whole file is in memory while it is read, and while its workbook is written. */
+  const oneAtATime = pLimit(1);
+
+  /** Edits the file's message, or sends another if the person has deleted it. Returns its id. */
+  async function tell({ personId, messageId }: FileJob, screen: Screen): Promise<number> {
+    try {
+      await api.editMessageText(personId, messageId, ...asMessage(screen));
+    } catch (error) {
+      if (isUnchanged(error)) return messageId;
+      if (!(error instanceof GrammyError && error.error_code === 400)) throw error;
+      return (await sendScreen(api, { chatId: personId, topicId: 0 }, screen, true)).message_id;
+    }
+    return messageId;
+  }
+
+  const unheard = (err: unknown) => app.log.warn({ err }, "a file's message was not updated");
+
+  /** The buyers' texts go whether or not the person can be told. */
+  async function close(job: FileJob, screen: Screen): Promise<void> {
+    if (await forgetFile(app, job)) await tell(job, screen).catch(unheard);
+  }
+
+  const steps: Record<FileJob["state"], (job: FileJob, t: Messages) => Promise<unknown>> = {
+    reading: (job, t) =>
+      oneAtATime(async () => {
+        // It may have been replaced while it waited for its turn.
+        if (!(await dueFile(app, job.id))) return;
+        const bytes = await download(features, job.telegramFileId, app.stopping);
+        const reading = await readUpload({ name: job.name, bytes }, app.stopping);
+        if (reading.kind === "problem") return close(job, problemScreen(t, job, reading.problem, reading.place));
+        const { model, template, marketplaces } = countRows(reading.rows);
+        if (model + template === 0) return close(job, aboutFile(job, t.files.nothingToAnswer));
+        const shops = await shopsFor(app.db, job.personId, "decide");
+        const likeliest = shops.find(({ marketplace }) => marketplaces.includes(marketplace));
+        await storeRows(app, job, reading.rows, likeliest?.id ?? null);
+      }),
+
+    async ready(job, t) {
+      if (job.shownAt) return close(job, aboutFile(job, t.files.lapsed));
+      await recordShown(app, job, await tell(job, await offerScreen(app, t, job)));
+    },
+
+    async drafting(job, t) {
+      if (!job.shownAt || secondsSince(job.shownAt) >= PROGRESS_SECONDS) {
+        const shown = await tell(job, progressScreen(t, job, await progressOf(app, job))).catch(unheard);
+        await recordShown(app, job, shown ?? job.messageId);
+      }
+      const outcome = await draftSlice(app, job, lanes);
+      if (outcome === "more") return goOn(app, job);
+      return outcome === "outage" ? failed(job, t) : endFile(app, job, outcome);
+    },
+
+    async delivering(job, t) {
+      const { bytes, caption } = await oneAtATime(async () => {
+        const [rows, { cost }] = await Promise.all([resultOf(app, job), progressOf(app, job)]);
+        return { bytes: await toWorkbook(draftsTable(t, rows)), caption: resultCaption(t, job, rows, cost) };
+      });
+      await sendWorkbook(features, job.personId, `${parse(job.name).name}-${t.files.suffix}`, bytes, caption);
+      await close(job, aboutFile(job, t.files.delivered));
+    },
+  };
+
+  /** A step is tried again for a time. Drafts that were paid for are delivered, however the drafting ended. */
+  async function failed(job: FileJob, t: Messages): Promise<unknown> {
+    const patience = {
+      reading: READING_PATIENCE_SECONDS,
+      drafting: app.options.modelWaitMinutes * 60,
+      ready: DAY,
+      delivering: DAY,
+    };
+    if (secondsSince(job.failingSince ?? new Date()) < patience[job.state]) return putOff(app, job);
+    return job.state === "drafting" ? endFile(app, job, "outage") : close(job, aboutFile(job, t.files.failed));
+  }
+
+  return {
+    queue: "file",
+    concurrency: 16,
+    due: () => dueFiles(app),
+    async run(id) {
+      const job = await dueFile(app, id);
+      if (!job) return;
+      const t = await messagesOf(app, job.personId);
+      try {
+        await steps[job.state](job, t);
+      } catch (err) {
+        if (app.stopping.aborted) return;
+        app.log.warn({ fileId: id, state: job.state, err }, "a file's step failed");
+        await failed(job, t);
+      }
+    },
+  };
+}

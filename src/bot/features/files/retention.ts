@@ -1,0 +1,48 @@
+import { chunk } from "es-toolkit";
+import { z } from "zod";
+import type { App } from "../../../app/app.ts";
+import { countExpiring, retentionDays, setRetention } from "../../../app/history/expiry.ts";
+import { defineButton } from "../../actions.ts";
+import type { BotContext } from "../../context.ts";
+import type { Features } from "../../features.ts";
+import { keyboard, ticked } from "../../screen.ts";
+import { show } from "../../taps.ts";
+import { whole } from "../reports/numbers.ts";
+
+const DAYS = z.enum(["30", "90", "180", "365"]);
+const OPEN = defineButton({ name: "keep", permission: "manage" });
+const CHOOSE = defineButton({ name: "keepFor", permission: "manage" }, DAYS);
+const CONFIRM = defineButton({ name: "keepYes", permission: "manage" }, DAYS);
+
+/** An owner's choice of how long buyers' texts are kept. */
+export function retentionFeature(app: App, features: Features): void {
+  async function showChoice(ctx: BotContext): Promise<void> {
+    const { retention: t } = ctx.t;
+    const current = await retentionDays(app, ctx.member.workspaceId);
+    const choices = DAYS.options.map((days) =>
+      CHOOSE.labelled(ticked(Number(days) === current, t.days(Number(days))), days),
+    );
+    await show(ctx, { body: t.about(current), buttons: keyboard(...chunk(choices, 2)) });
+  }
+
+  async function keepFor(ctx: BotContext, days: string): Promise<void> {
+    await setRetention(app, ctx.member.workspaceId, Number(days));
+    await showChoice(ctx);
+  }
+
+  features.command({ name: "retention", permission: "manage", describe: (t) => t.retention.command }, showChoice);
+  features.button(OPEN, showChoice);
+  features.button(CONFIRM, keepFor);
+  features.button(CHOOSE, async (ctx, days) => {
+    const { t } = ctx;
+    const expiring = await countExpiring(app, ctx.member.workspaceId, Number(days));
+    if (expiring === 0) return keepFor(ctx, days);
+    await show(ctx, {
+      body: t.retention.confirm(Number(days), whole(t, expiring)),
+      buttons: keyboard([
+        { ...CONFIRM.labelled(t.retention.delete, days), style: "danger" },
+        OPEN.labelled(t.buttons.back),
+      ]),
+    });
+  });
+}

@@ -1,0 +1,117 @@
+import { FormattedString } from "@grammyjs/parse-mode";
+import { countBy } from "es-toolkit";
+import type { App } from "../../../app/app.ts";
+import { allowanceForFiles } from "../../../app/files/draft-job.ts";
+import type { FileJob } from "../../../app/files/file-jobs.ts";
+import { type Place, type Problem, shown, wordProblem } from "../../../app/files/file-problem.ts";
+import { estimateCost } from "../../../app/models/estimate.ts";
+import { findMember, shopsFor } from "../../../app/people/access.ts";
+import { MARKETPLACE_TITLES } from "../../../domain/marketplace.ts";
+import type { DraftedRow } from "../../../domain/review-files.ts";
+import { defineButton, wholeNumber } from "../../actions.ts";
+import type { Messages } from "../../messages/index.ts";
+import { keyboard, lines, MOST_BUTTONS, oneLine, type Screen, ticked } from "../../screen.ts";
+import { roubles, whole } from "../reports/numbers.ts";
+import { verdictOf } from "./tables.ts";
+
+const onFile = (name: string) => ({ name, permission: "decide" }) as const;
+export const START = defineButton(onFile("fileStart"), wholeNumber);
+export const CANCEL = defineButton(onFile("fileCancel"), wholeNumber);
+export const STOP = defineButton(onFile("fileStop"), wholeNumber);
+/** The file, then the shop, or 0 for the standard voice. */
+export const VOICE = defineButton(onFile("fileVoice"), wholeNumber, wholeNumber);
+
+export function aboutFile({ name }: { name: string }, ...parts: (string | false | undefined)[]): Screen {
+  return { body: lines([FormattedString.b(`📄 ${name}`), ...parts]) };
+}
+
+export function problemScreen(t: Messages, file: { name: string }, problem: Problem, place?: Place): Screen {
+  const { places, problems, refused } = t.files;
+  const where = place && [
+    place.sheet !== undefined && `${places.sheet} ${shown(place.sheet)}`,
+    `${places[place.unit]} ${place.number}`,
+  ];
+  return aboutFile(
+    file,
+    `${refused}${where ? ` (${where.filter(Boolean).join(", ")})` : ""}: ${wordProblem(problems, problem)}`,
+  );
+}
+
+/** A line for each label whose count is not zero. */
+function countLines<Key extends string>(
+  t: Messages,
+  labels: Record<Key, string>,
+  counts: Partial<Record<NoInfer<Key>, number>>,
+) {
+  return (Object.keys(labels) as Key[]).flatMap((key) =>
+    counts[key] ? `• ${labels[key]}: ${whole(t, counts[key])}` : [],
+  );
+}
+
+/** What the file holds and what drafting it would cost, for the person to confirm. */
+export async function offerScreen(app: App, t: Messages, job: FileJob): Promise<Screen> {
+  const { files } = t;
+  const member = await findMember(app.db, job.personId);
+  if (!member || !job.counts) return aboutFile(job, files.cancelled);
+  const { rows, marketplaces, model } = job.counts;
+  const [shops, estimate, allowance] = await Promise.all([
+    shopsFor(app.db, member.id, "decide"),
+    estimateCost(app, model),
+    allowanceForFiles(app, member.workspaceId),
+  ]);
+  const noModel = model > 0 && app.gateway.models.length === 0;
+  const voice = (id: number | null, label: string) => [
+    VOICE.labelled(ticked(job.shopId === id, label), job.id, id ?? 0),
+  ];
+  const voices = [
+    ...shops.slice(0, MOST_BUTTONS).map(({ id, name }) => voice(id, oneLine(name, 28))),
+    voice(null, files.standardVoice),
+  ];
+  return {
+    ...aboutFile(
+      job,
+      files.rows(marketplaces.map((name) => MARKETPLACE_TITLES[name]).join(", "), whole(t, rows)),
+      ...countLines(t, files.needs, job.counts),
+      "",
+      noModel ? files.noModel : estimate > 0 ? files.estimate(roubles(t, estimate)) : model === 0 && files.free,
+      estimate > allowance && files.shortOfMoney(roubles(t, allowance)),
+      files.nothingPublished,
+      shops.length > 0 && `\n${files.whoseVoice}`,
+    ),
+    buttons: keyboard(...(shops.length > 0 ? voices : []), [
+      { ...START.labelled(files.start, job.id), style: "primary" },
+      CANCEL.labelled(files.cancel, job.id),
+    ]),
+  };
+}
+
+export function progressScreen(
+  t: Messages,
+  job: FileJob,
+  { written, cost }: { written: number; cost: number },
+): Screen {
+  const { files } = t;
+  const texts = job.counts?.model ?? 0;
+  return {
+    ...aboutFile(
+      job,
+      files.working,
+      texts > 0 && files.progress(whole(t, written), whole(t, texts), roubles(t, cost)),
+      job.failingSince !== null && files.waitingForModels,
+    ),
+    buttons: keyboard([STOP.labelled(files.stop, job.id)]),
+  };
+}
+
+export function resultCaption(t: Messages, job: FileJob, rows: DraftedRow[], cost: number): string {
+  const { files } = t;
+  const counts = countBy(rows, verdictOf);
+  return [
+    files.endings[counts.left ? (job.ending ?? "stopped") : "done"],
+    ...countLines(t, files.verdicts, counts),
+    files.spent(roubles(t, cost)),
+    counts.left && files.toFinish,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}

@@ -1,0 +1,73 @@
+import type { App } from "../../../app/app.ts";
+import { cancelFile, chooseVoice, endFile, fileOf, startFile, takeFile } from "../../../app/files/file-jobs.ts";
+import type { Problem } from "../../../app/files/file-problem.ts";
+import { MAX_BOT_FILE_BYTES, MAX_BOT_ROWS, MEGABYTE } from "../../../app/files/limits.ts";
+import { storable } from "../../../domain/text/storable.ts";
+import type { BotContext } from "../../context.ts";
+import type { Features } from "../../features.ts";
+import { asMessage } from "../../screen.ts";
+import { answerTap, refuse, say, show } from "../../taps.ts";
+import { whole } from "../reports/numbers.ts";
+import { fileWork } from "./file-work.ts";
+import { aboutFile, CANCEL, offerScreen, problemScreen, START, STOP, VOICE } from "./screens.ts";
+
+const MOST_MEGABYTES = MAX_BOT_FILE_BYTES / MEGABYTE;
+
+/** What can be told without a download. Any other file is judged by its content, since people rename files freely. */
+function problemAtSight(name: string, size: number | undefined): Problem | undefined {
+  if (/\.(zip|rar|7z|gz|tgz|tar)$/i.test(name)) return ["archive"];
+  if (/\.(jpe?g|png|heic|webp|gif|mp4|mov|pdf|docx?)$/i.test(name)) return ["not_text"];
+  if (size === 0) return ["empty"];
+  return (size ?? 0) > MAX_BOT_FILE_BYTES ? ["too_large", MOST_MEGABYTES] : undefined;
+}
+
+/** A file of reviews comes in, and a workbook of drafts goes back. */
+export function uploadsFeature(app: App, features: Features): void {
+  features.work.push(fileWork(app, features));
+
+  features.command({ name: "files", permission: "decide", describe: (t) => t.files.command }, (ctx) =>
+    say(ctx, { body: ctx.t.files.howTo(MOST_MEGABYTES, whole(ctx.t, MAX_BOT_ROWS)) }),
+  );
+
+  async function receive(ctx: BotContext): Promise<void> {
+    const { t, person } = ctx;
+    const document = ctx.message?.document;
+    if (!document) return;
+    const name = storable(document.file_name ?? "file");
+    const problem = problemAtSight(name, document.file_size);
+    if (problem) return say(ctx, problemScreen(t, { name }, problem));
+
+    const earlier = await fileOf(app, person.id);
+    if (earlier) {
+      if (!(await cancelFile(app, person.id, earlier.id))) return refuse(ctx, t.files.busy(earlier.name));
+      // The person may have deleted that message.
+      await ctx.api
+        .editMessageText(person.id, earlier.messageId, ...asMessage(aboutFile(earlier, t.files.replaced)))
+        .catch(() => {});
+    }
+    const { message_id: messageId } = await ctx.reply(...asMessage(aboutFile({ name }, t.files.reading)));
+    await takeFile(app, { personId: person.id, name, telegramFileId: document.file_id, messageId });
+  }
+  features.files = { name: "file", permission: "decide", handle: receive };
+
+  features.button(VOICE, async (ctx, id, shopId) => {
+    const job = await chooseVoice(app, ctx.person.id, id, shopId || null);
+    await (job ? show(ctx, await offerScreen(app, ctx.t, job)) : refuse(ctx, ctx.t.refusals.stale_button));
+  });
+
+  features.button(CANCEL, async (ctx, id) => {
+    const job = await cancelFile(app, ctx.person.id, id);
+    await (job ? show(ctx, aboutFile(job, ctx.t.files.cancelled)) : refuse(ctx, ctx.t.refusals.stale_button));
+  });
+
+  // From the start on only the background work edits the message, so that no late edit hides a newer one.
+  features.button(START, async (ctx, id) => {
+    const job = await startFile(app, ctx.person.id, id);
+    await answerTap(ctx, job ? undefined : ctx.t.refusals.stale_button, ctx.t.files.working);
+  });
+
+  features.button(STOP, async (ctx, id) => {
+    const job = await endFile(app, { personId: ctx.person.id, id }, "stopped");
+    await answerTap(ctx, job ? undefined : ctx.t.refusals.stale_button, ctx.t.files.stopping);
+  });
+}
