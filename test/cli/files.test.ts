@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { startModels } from "../../src/sandbox/models/server.ts";
 import { jsonLines, otklik } from "../support/command.ts";
+import { rowsOf } from "../support/workbook.ts";
 
 const ROWS = [
   { id: 7, rating: 5, buyer_name: "ольга", text: "Отличный чайник" },
@@ -58,7 +59,22 @@ it("draft with no model still gives templates, names and triage, and saves a tab
     "ask_seller,no_model",
     "review,no_data",
   ]);
-  expect(await readFile(join(cwd, "drafts.csv"), "utf8")).toContain("Отличный чайник;review;;Ольга");
+  expect(await readFile(join(cwd, "drafts.csv"), "utf8")).toContain(
+    "1;7;ольга;5;Отличный чайник;;Проверьте сами;• Модель не подключена",
+  );
+});
+
+it("draft saves a workbook in the seller's language, and shows progress apart from the result", async () => {
+  const run = await otklik(["draft", "replies.jsonl", "--out", "drafts.xlsx", "--language", "en"], { cwd });
+  expect(run).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/^Rows: 2 /),
+    stderr: expect.stringContaining("2 of 2"),
+  });
+  expect(await rowsOf(await readFile(join(cwd, "drafts.xlsx")))).toMatchObject([
+    { ID: "a", Rating: 2, Text: "Не понравилось", Verdict: "Already answered" },
+    { ID: "b" },
+  ]);
 });
 
 it("check quotes each violation, and a fact check that fails is no pass", async () => {
@@ -78,6 +94,7 @@ it("check quotes each violation, and a fact check that fails is no pass", async 
 it.each([
   [["draft", "missing.csv"], "missing.csv"],
   [["draft", "reviews.jsonl", "--out", "./reviews.jsonl"], "input file"],
+  [["draft", "reviews.jsonl", "--out", "."], "is a folder"],
   [["check", "replies.jsonl", "--with-model"], "needs a model"],
 ])("%j fails and names the cause", async (args, cause) => {
   expect(await otklik(args, { cwd })).toMatchObject({ status: 1, stdout: "", stderr: expect.stringContaining(cause) });

@@ -195,15 +195,28 @@ describe("fields", () => {
       ["aB3x", new Date(0), "K-1", 4, "Хороший", "Тихий", "Шнур", "Анна", "Спасибо", "zZ9"],
     ];
     expect(await read(await workbook({ feedbacks }), "wb.xlsx")).toEqual([
-      row("aB3x", { rating: 4, text: "Хороший", pros: "Тихий", cons: "Шнур", buyerName: "Анна" }, "Спасибо"),
+      {
+        ...row("aB3x", { rating: 4, text: "Хороший", pros: "Тихий", cons: "Шнур", buyerName: "Анна" }, "Спасибо"),
+        pointers: { date: "1970-01-01T00:00:00", article: "K-1" },
+      },
     ]);
   });
 
   it("knows an Ozon export by its headers", async () => {
     const header = "Артикул;SKU;Название товара;Статус получения;Текст отзыва;Оценка;Количество ответов на отзыв";
     expect(await read(`\uFEFF${header}\nK-1;123;Чайник;Получен;;5;0\n`)).toEqual([
-      row("1", { marketplace: "ozon", product: "Чайник", rating: 5 }),
+      { ...row("1", { marketplace: "ozon", product: "Чайник", rating: 5 }), pointers: { article: "K-1" } },
     ]);
+  });
+
+  it("reads Windows-1251 with one Russian word, however late it comes", async () => {
+    const rows = await read(iconv.encode(`card;text\n${`${"a".repeat(999)};\n`.repeat(300)};Да\n`, "win1251"));
+    expect(rows.at(-1).message.text).toBe("Да");
+  });
+
+  it("leaves nothing that a database would refuse", async () => {
+    const [{ id, message }] = await read('{"id":"a\\u0000","text":"Да\\ud83d"}');
+    expect([id, message.text]).toEqual(["a", "Да\ufffd"]);
   });
 
   it("finds no rows under a lone header", async () => {
@@ -240,7 +253,7 @@ describe("refusals name the place, the value and the fix", () => {
     ["\uFEFF\r\n", /the file is empty/],
     [Buffer.from("d0cf11e0a1b11ae1", "hex"), /old \.xls.*Save it as \.xlsx/],
     [Buffer.from("504b030400", "hex"), /not a readable \.xlsx/],
-    [Buffer.concat([Buffer.from(csv(";").repeat(9)), iconv.encode("5;Ян;Да;", "win1251")]), /encoding is unclear/],
+    [Buffer.from("%PDF-1.4\n1 0 obj"), /this is not a table/],
   ])("refusal %#", async (content, message) => {
     expect(await refusal(read(content))).toMatch(message);
   });
@@ -278,6 +291,11 @@ describe("refusals name the place, the value and the fix", () => {
     [{ a: [] }, /the file is empty/],
   ])("workbook refusal %#", async (sheets, message) => {
     expect(await refusal(read(await workbook(sheets), "a.xlsx"))).toMatch(message);
+  });
+
+  it("an archive", async () => {
+    const bytes = await new JSZip().file("reviews.csv", csv(";")).generateAsync({ type: "nodebuffer" });
+    expect(await refusal(read(bytes, "a.xlsx"))).toMatch(/this is an archive/);
   });
 
   it("a missing file and a folder", async () => {

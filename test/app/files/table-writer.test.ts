@@ -1,46 +1,45 @@
-import { readFile } from "node:fs/promises";
 import ExcelJS from "exceljs";
 import { expect, it } from "vitest";
-import { readReviewFile } from "../../../src/app/files/review-file.ts";
-import { writeTable } from "../../../src/app/files/table-writer.ts";
-import { UserError } from "../../../src/domain/user-error.ts";
-import { scratchPath } from "./scratch.ts";
+import { readReviews } from "../../../src/app/files/review-file.ts";
+import { toCsv, toWorkbook } from "../../../src/app/files/table-writer.ts";
+import { rowsOf, sheetOf } from "../../support/workbook.ts";
 
 const ROWS = [
-  { id: "007", text: "=1+1", cost: 0.21, ok: true, reply: 'Да; "конечно"\nСпасибо' },
-  { id: "8", text: "- запах", cost: -1, ok: false, reply: null },
+  { id: "007", text: "=1+1", cost: 0.21, reply: 'Да; "конечно"\nСпасибо' },
+  { id: "8", text: "- запах", cost: -1, reply: null },
 ];
 
-async function written(name, rows = ROWS) {
-  const path = await scratchPath(name);
-  await writeTable(path, rows);
-  return path;
+function table(rows = ROWS) {
+  const columns = Object.keys(ROWS[0]).map((title) => ({ title, width: 10, value: (row) => row[title] }));
+  return { name: "Лист", columns, rows };
 }
 
 it("writes CSV for Russian Excel, with formulas defused", async () => {
-  expect(await readFile(await written("out.CSV"), "utf8")).toBe(
-    `\uFEFFid;text;cost;ok;reply\r\n007;'=1+1;0,21;true;"Да; ""конечно""\nСпасибо"\r\n8;'- запах;-1;false;\r\n`,
+  expect((await toCsv(table([...ROWS, { id: "+7", text: "@SUM(A1)" }]))).toString()).toBe(
+    `\uFEFFid;text;cost;reply\r\n007;'=1+1;0,21;"Да; ""конечно""\nСпасибо"\r\n8;'- запах;-1;\r\n'+7;'@SUM(A1);;\r\n`,
   );
 });
 
-it("writes typed cells to a workbook, cut to what Excel can open", async () => {
-  const path = await written("out.xlsx", [...ROWS, { note: "я".repeat(40_000) }]);
-  const [sheet] = (await new ExcelJS.Workbook().xlsx.readFile(path)).worksheets;
-  expect(sheet.getRow(2).values.slice(1)).toEqual(Object.values(ROWS[0]));
-  expect(sheet.getCell("F4").value).toHaveLength(32_767);
+it.each(["=1+1", "+7 900", "-5", "@SUM(A1)"])(
+  "keeps %s as text in a workbook, also once it is edited",
+  async (text) => {
+    const sheet = await sheetOf(await toWorkbook(table([{ text }, { text: "обычный" }])));
+    expect(sheet.getCell("B2")).toMatchObject({ type: ExcelJS.ValueType.String, value: text, numFmt: "@" });
+    expect(sheet.getCell("B3").numFmt).toBeUndefined();
+  },
+);
+
+it("writes typed cells, cut to what Excel can open", async () => {
+  const rows = await rowsOf(
+    await toWorkbook(table([ROWS[0], { text: "я".repeat(40_000), reply: "<a>\u0001\uFFFF&" }])),
+  );
+  expect(rows).toEqual([ROWS[0], { text: `${"я".repeat(32_766)}…`, reply: "<a>&" }]);
 });
 
-it.each(["out.csv", "out.xlsx"])("reads its own %s back unchanged", async (name) => {
-  const rows = await readReviewFile(await written(name));
+it.each([toCsv, toWorkbook])("what it writes is read back unchanged %#", async (write) => {
+  const rows = await readReviews(await write(table()), "out");
   expect(rows.map(({ id, message, reply }) => [id, message.text, reply])).toEqual(
     ROWS.map(({ id, text, reply }) => [id, text, reply]),
   );
-});
-
-it.each(["out.csv", "out.xlsx"])("writes %s with no rows", async (name) => {
-  expect((await readFile(await written(name, []))).length).toBeGreaterThan(0);
-});
-
-it.each(["out.txt", "absent/out.csv"])("refuses %s with a message", async (name) => {
-  await expect(written(name)).rejects.toThrow(UserError);
+  expect(await readReviews(await write(table([])), "out")).toEqual([]);
 });
