@@ -1,9 +1,12 @@
 import { and, eq } from "drizzle-orm";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { approve, edit, skip } from "../../src/app/inbox/decisions.ts";
+import { setCap } from "../../src/app/reports/caps.ts";
 import { changeMode, changeSettings } from "../../src/app/voice/settings.ts";
 import { notices } from "../../src/db/schema/chats.ts";
+import { budgets } from "../../src/db/schema/models.ts";
 import { products, shops } from "../../src/db/schema/shops.ts";
+import { ratingTemplate } from "../../src/domain/replies/templates.ts";
 import { labels } from "../support/chat.ts";
 import { useRig } from "../support/rig.ts";
 
@@ -151,14 +154,20 @@ describe("the voice", () => {
     await owner.press(menu, "Попробовать", "Пробные ответы", "Дарим вам скидку", "Обещаны деньги");
     for (let tries = 1; tries < 10; tries++) await rig.app.counters.add(`voice-samples:${owner.workspaceId}`, HOUR);
     expect((await owner.tap(menu, "🔍 Попробовать на отзывах")).text).toContain("Следующая через 60 мин");
+    await setCap(rig.app, owner.workspaceId, "replies", 1);
+    onTestFinished(() => rig.app.db.delete(budgets));
+    expect((await owner.tap(menu, "🔍 Попробовать на отзывах")).text).toContain("лимит расходов исчерпан");
     expect(shop.writes).toEqual([]);
   });
 
   it("learns from the shop's own edited and approved replies, without names or flagged ones", async () => {
     const owner = await rig.hire("owner");
     const [shop, other] = [await rig.openShop("review"), await rig.openShop("review")];
+    const mugs = ["милая", "яркая", "лёгкая"].map((mark) =>
+      shop.addReview({ rating: 5, text: `Кружка ${mark}`, buyerName: "Ольга" }),
+    );
+    await allReach(mugs, "awaiting_approval");
     async function answer(mark, text, publish = true) {
-      shop.addReview({ rating: 5, text: `Кружка ${mark}`, buyerName: "Ольга" });
       await owner.press(await owner.message(`Кружка ${mark}`), "Изменить", "Напишите текст");
       const card = await owner.say(text, "Ваш текст");
       if (publish) await owner.press(card, "Опубликовать", "Одобрен");
@@ -240,10 +249,14 @@ describe("modes", () => {
   it("are earned by the record, which suggests the next one once and never switches", async () => {
     const owner = await rig.hire("owner");
     const shop = await rig.openShop("review");
+    rig.models.script = ({ task, prompt }) => {
+      const { оценка, отзыв } = JSON.parse(prompt);
+      return task === "reply" ? { text: ratingTemplate(оценка, null, Number(/\d+/.exec(отзыв))) } : undefined;
+    };
     const praise = Array.from({ length: 36 }, (_, index) =>
       shop.addReview({ rating: 5, text: `Чудесно, раз ${index}` }),
     );
-    const complaints = ["Скол", "Царапина", "Пятно"].map((text) => shop.addReview({ rating: 2, text }));
+    const complaints = [1, 2, 3].map((index) => shop.addReview({ rating: 2, text: `Тускловата, раз ${index}` }));
     const drafts = await allReach([...praise, ...complaints], "awaiting_approval");
     const act = ({ id, revision }) => ({
       by: { id: owner.id, name: "owner" },

@@ -11,6 +11,7 @@ import { ADAPTERS } from "../../marketplaces/registry.ts";
 import type { App } from "../app.ts";
 import { shopsOf } from "../people/access.ts";
 import { defaultWorkspaceId } from "../people/workspaces.ts";
+import { changeMode } from "../voice/settings.ts";
 import { connectionTo } from "./connect.ts";
 
 export interface Credentials {
@@ -102,7 +103,7 @@ export async function replaceToken(app: App, name: string, credentials: Credenti
 
 export async function setMode(app: App, name: string, mode: Mode): Promise<void> {
   const shop = await findShop(app.db, name);
-  await app.db.update(shops).set({ mode }).where(eq(shops.id, shop.id));
+  await changeMode(app, shop.id, mode);
 }
 
 export async function setArchivedRatings(app: App, name: string, archivedRatings: boolean): Promise<void> {

@@ -37,22 +37,26 @@ export async function trustOf(db: Db, shop: Pick<Shop, "id" | "mode">) {
     .limit(1)
     .as("clean");
   const { event, revision } = auditEvents;
-  const verdict = sql<Verdict | null>`case
-    when bool_or(${event} in ('edited', 'correction_typed')) then 'edited'
-    when bool_or(${event} = 'rewrite_requested') then 'rewritten'
-    when ${replies.state} = 'dismissed' then 'skipped'
-    when bool_or(${event} = 'approved' and ${revision} = ${replies.approvedRevision}) then 'unchanged' end`;
   const since = db
-    .select({ verdict: verdict.as("verdict") })
+    .select({
+      edited: sql`bool_or(${event} in ('edited', 'correction_typed'))`.as("edited"),
+      rewritten: sql`bool_or(${event} = 'rewrite_requested')`.as("rewritten"),
+      tapped: sql`max(${revision}) filter (where ${event} = 'approved')`.as("tapped"),
+    })
     .from(auditEvents)
     .where(and(eq(auditEvents.replyId, replies.id), gte(revision, clean.number)))
     .as("since");
+  const verdict = sql<Verdict>`case
+    when ${since.edited} then 'edited'
+    when ${since.rewritten} then 'rewritten'
+    when ${replies.state} = 'dismissed' then 'skipped'
+    when ${since.tapped} = ${replies.approvedRevision} then 'unchanged' end`;
   const drafts = await db
     .select({
       kind: replies.kind,
       rating: replies.rating,
       classification: replies.classification,
-      verdict: since.verdict,
+      verdict,
     })
     .from(replies)
     .crossJoinLateral(clean)
@@ -61,7 +65,7 @@ export async function trustOf(db: Db, shop: Pick<Shop, "id" | "mode">) {
       and(
         eq(replies.shopId, shop.id),
         lt(replies.risk, RISK.template),
-        isNotNull(since.verdict),
+        isNotNull(verdict),
         gt(replies.createdAt, inSeconds(-TRUST_DAYS * DAY)),
       ),
     )

@@ -13,7 +13,7 @@ const ADDRESS = new RegExp(`^(?:(?:Уважаем|Дорог)\\p{L}+ )?(${NAME})
 
 /** A person's reply as an example of manner. Undefined if it is long, has figures, or a name cannot be taken out. */
 export function asExample(reply: string, buyerName: string, voice: Voice): string | undefined {
-  const own: string[] = fold(`${buyerName} ${greetingName(buyerName) ?? ""}`).text.match(/\p{L}{3,}/gu) ?? [];
+  const own: string[] = fold(`${buyerName} ${greetingName(buyerName) ?? ""}`).text.match(/\p{L}{2,}/gu) ?? [];
   const isName = (word: string) => {
     const readings = readingsOf(word);
     const [likeliest] = readings;
@@ -23,7 +23,7 @@ export function asExample(reply: string, buyerName: string, voice: Voice): strin
   const text = withoutGreeting(unsigned(reply, voice))
     .replace(ADDRESS, (address, first, later) => (isName(first ?? later) ? "" : address))
     .replace(/^\p{Ll}/u, (letter) => letter.toUpperCase());
-  const usable = text.length <= LONGEST_EXAMPLE && !/\d/.test(text) && !text.match(/\p{L}{3,}/gu)?.some(isName);
+  const usable = text.length <= LONGEST_EXAMPLE && !/\d/.test(text) && !text.match(/\p{L}{2,}/gu)?.some(isName);
   return usable && text ? text : undefined;
 }
 

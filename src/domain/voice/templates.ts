@@ -5,14 +5,14 @@ import type { VoiceSettings } from "./voice.ts";
 
 const NAME = "\\{(?:имя|name)\\}";
 /** Only a name that commas set off can be left out for a buyer who has none. Any other stays, and fails the gates. */
-const AFTER_COMMA = new RegExp(`, ${NAME}(?=[,.!]|$)`, "giu");
-const OPENING = new RegExp(`^${NAME}([,!]\\s+)(\\p{L})`, "iu");
+const AFTER_COMMA = new RegExp(`, ${NAME}(?:(,)(?= за )|(?=[,.!]|$))`, "giu");
+const OPENING = new RegExp(`(?<=^|[.!?]\\s)${NAME}([,!]\\s+)(\\p{L})`, "giu");
 
 /** A seller's own wording, addressed to this buyer. */
 export function addressed(wording: string, name: string | null): string {
   return wording
     .replace(OPENING, (_, gap, letter) => (name ? `${name}${gap}${letter}` : letter.toUpperCase()))
-    .replace(AFTER_COMMA, () => (name ? `, ${name}` : ""));
+    .replace(AFTER_COMMA, (_, comma = "") => (name ? `, ${name}${comma}` : ""));
 }
 
 /** The shop's unsigned reply to a rating with no text. */

@@ -4,9 +4,9 @@ import type { Mode } from "../shops.ts";
 export type Verdict = "unchanged" | "edited" | "rewritten" | "skipped";
 export type Verdicts = Record<Verdict | "total", number>;
 
-export function tally(drafts: readonly { verdict: Verdict | null }[]): Verdicts {
+export function tally(drafts: readonly { verdict: Verdict }[]): Verdicts {
   const counts = { unchanged: 0, edited: 0, rewritten: 0, skipped: 0, total: drafts.length };
-  for (const { verdict } of drafts) if (verdict) counts[verdict]++;
+  for (const { verdict } of drafts) counts[verdict]++;
   return counts;
 }
 

@@ -91,9 +91,12 @@ export function textsFeature(app: App, features: Features): void {
     }),
   );
   features.question(TYPED, (ctx, text, { shopId, setting }) =>
-    inShop(app, async (_, shop) =>
-      showSaved(ctx, await saveText(app, ctx.person, shop, setting, text), textScreen(ctx.t, setting)),
-    )(ctx, shopId),
+    inShop(app, async (_, shop) => {
+      const saved = await saveText(app, ctx.person, shop, setting, text);
+      const claims = saved && "findings" in saved && saved.findings.every(({ kind }) => kind === "false_claim");
+      const advice = setting === "signature" && claims ? ctx.t.voice.aboutBrand : undefined;
+      return showSaved(ctx, saved, textScreen(ctx.t, setting), advice);
+    })(ctx, shopId),
   );
   features.button(
     RESET,
