@@ -516,7 +516,7 @@ CREATE INDEX "replies_with_person" ON "replies" USING btree ("shop_id","risk","w
 CREATE INDEX "replies_received" ON "replies" USING btree ("shop_id","created_at");--> statement-breakpoint
 CREATE INDEX "replies_asked" ON "replies" USING btree ("asked_in") WHERE asked_in is not null;--> statement-breakpoint
 CREATE INDEX "replies_approved" ON "replies" USING btree ("shop_id","approved_at") WHERE approved_at is not null;--> statement-breakpoint
-CREATE INDEX "replies_examples" ON "replies" USING btree ("shop_id","approved_at") WHERE approved_at is not null and risk = 30;--> statement-breakpoint
+CREATE INDEX "replies_examples" ON "replies" USING btree ("shop_id","approved_at") WHERE approved_at is not null and risk = 30 and revision > 1;--> statement-breakpoint
 CREATE INDEX "replies_gaps" ON "replies" USING btree ("shop_id","written_at") WHERE card_gap is not null;--> statement-breakpoint
 CREATE INDEX "replies_archived" ON "replies" USING btree ("shop_id","state") WHERE archived;--> statement-breakpoint
 CREATE INDEX "replies_expiring" ON "replies" USING btree ("shop_id","state_since") WHERE expired_at is null and state in ('published', 'dismissed', 'answered_elsewhere', 'withdrawn');--> statement-breakpoint
