@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { wordingsOf } from "../../domain/voice/templates.ts";
-import type { TemplateApproval, VoiceSettings } from "../../domain/voice/voice.ts";
+import { STARS, type TemplateApproval, type VoiceSettings } from "../../domain/voice/voice.ts";
 
 /** Names exactly these words, in few enough bytes for a button. */
 export function wordingDigest(voice: VoiceSettings, stars: number): string {
@@ -14,4 +14,8 @@ export function wordingDigest(voice: VoiceSettings, stars: number): string {
 export function approvalOf(voice: VoiceSettings, stars: number): TemplateApproval | undefined {
   const approval = voice.approvals[stars];
   return approval?.wording === wordingDigest(voice, stars) ? approval : undefined;
+}
+
+export function countApproved(voice: VoiceSettings): number {
+  return STARS.filter((stars) => approvalOf(voice, stars)).length;
 }

@@ -11,6 +11,7 @@ import { findProducts, type Product } from "../../domain/voice/products.ts";
 import { VOICE_LIMITS, voiceIn } from "../../domain/voice/voice.ts";
 import type { App } from "../app.ts";
 import { DAY } from "../timing.ts";
+import { countApproved } from "./approvals.ts";
 import { changeSettings } from "./settings.ts";
 
 // Modes for one rating or one product, as exceptions to the shop's.
@@ -60,9 +61,11 @@ export function clearProductModes(app: App, by: Person, shopId: number) {
   });
 }
 
+/** The exceptions to the shop's mode. */
 export async function countRules({ db }: App, shop: Shop) {
-  const ratings = Object.keys(voiceIn(shop).ratingModes).length;
-  return { ratings, products: await db.$count(productModes, rulesOf(shop.id)) };
+  const voice = voiceIn(shop);
+  const ratings = Object.keys(voice.ratingModes).length;
+  return { ratings, templates: countApproved(voice), products: await db.$count(productModes, rulesOf(shop.id)) };
 }
 
 export interface ProductList {

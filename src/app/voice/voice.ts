@@ -21,8 +21,8 @@ export async function voiceOf(db: Db, shop: Shop): Promise<Voice> {
     .innerJoin(replies, currentRevision)
     .where(
       and(
-        // Spelled out, so that every plan can use the partial index. What a person types always has this risk.
-        sql`${replies.risk} = ${sql.raw(`${RISK.flagged}`)}`,
+        // Spelled out, so that every plan can use the partial index. It holds for all that a person types.
+        sql`${replies.risk} = ${sql.raw(`${RISK.flagged}`)} and ${replies.revision} > 1`,
         gt(replies.approvedAt, inSeconds(-EXAMPLE_DAYS * DAY)),
         sql`${revisions.source} = 'person' and ${revisions.flags} = '[]'`,
         eq(replies.shopId, shop.id),

@@ -1,7 +1,7 @@
 import type { App } from "../../app/app.ts";
 import { type Shop, shopsFor } from "../../app/people/access.ts";
-import { approvalOf } from "../../app/voice/approvals.ts";
-import { STARS, type TextSetting, voiceIn } from "../../domain/voice/voice.ts";
+import { countApproved } from "../../app/voice/approvals.ts";
+import { type TextSetting, voiceIn } from "../../domain/voice/voice.ts";
 import { SHOP } from "../cards/shop-buttons.ts";
 import type { Features } from "../features.ts";
 import type { Messages } from "../messages/index.ts";
@@ -32,7 +32,7 @@ function menu({ voice: t }: Messages, shop: Shop): Screen {
     row("instructions", voice.instructions),
     row("returnWording", voice.returnWording || t.standard),
     row("stopWords", voice.stopWords.join(", ")),
-    hasTemplates && row("templates", t.template.count(STARS.filter((stars) => approvalOf(voice, stars)).length)),
+    hasTemplates && row("templates", t.template.count(countApproved(voice))),
   ]);
   return {
     body: page(t.title, shop, summary, t.about),

@@ -90,7 +90,7 @@ export const replies = pgTable(
     index("replies_approved").on(table.shopId, table.approvedAt).where(sql`approved_at is not null`),
     index("replies_examples")
       .on(table.shopId, table.approvedAt)
-      .where(sql.raw(`approved_at is not null and risk = ${RISK.flagged}`)),
+      .where(sql.raw(`approved_at is not null and risk = ${RISK.flagged} and revision > 1`)),
     index("replies_gaps").on(table.shopId, table.writtenAt).where(sql`card_gap is not null`),
     index("replies_archived").on(table.shopId, table.state).where(sql`archived`),
     index("replies_expiring")

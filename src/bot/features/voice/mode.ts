@@ -44,6 +44,8 @@ async function modeScreen(app: App, t: Messages, shop: Shop): Promise<Screen> {
       shop,
       lines(MODES.map((one) => `• ${mode.names[one]}: ${mode.about[one]}.`)),
       mode.clean,
+      rules.ratings + rules.products > 0 && mode.rulesFirst,
+      rules.templates > 0 && mode.templatesFirst,
       shop.mode !== "auto" && trustText(t, await trustOf(app.db, shop)),
     ),
     buttons: keyboard(
@@ -73,7 +75,7 @@ export function modeFeature(app: App, features: Features): void {
       const { ratings, products } = await countRules(app, shop);
       const effect = `${t.names[mode]}: ${t.about[mode]}. ${t.clean}`;
       return show(ctx, {
-        body: page(t.confirm(t.names[mode]), shop, effect, ratings + products > 0 && t.rulesStay, t.onlyNew),
+        body: page(t.confirm(t.names[mode]), shop, effect, ratings + products > 0 && t.rulesFirst, t.onlyNew),
         buttons: keyboard([
           { ...SET_MODE.labelled(t.yes, shop.id, mode, "yes"), style: "primary" },
           MODE.labelled(ctx.t.buttons.back, shop.id),

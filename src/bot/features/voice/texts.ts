@@ -48,7 +48,13 @@ const textScreen = (t: Messages, setting: TextSetting) => (shop: Shop) => {
   const voice = voiceIn(shop);
   const isSet = voice[setting] !== "";
   return {
-    body: page(t.voice.pages[setting], shop, t.voice.texts[setting].about, PREVIEWS[setting](t, voice)),
+    body: page(
+      t.voice.pages[setting],
+      shop,
+      t.voice.texts[setting].about,
+      !isSet && t.voice.unset,
+      PREVIEWS[setting](t, voice),
+    ),
     buttons: keyboard(
       [
         WRITE.labelled(isSet ? t.voice.change : t.voice.write, shop.id, setting),
