@@ -297,6 +297,7 @@ it("buyers' texts expire from every table, while figures hold and nothing is ans
 
   // The marketplace still lists it, which would bring back an item that had not expired.
   await db.update(replies).set({ state: "withdrawn" }).where(eq(replies.id, id));
+  rig.app.wake("expire", shop.id);
   await expect.poll(() => tablesWith(PLANTED)).toEqual(["facts"]);
   const [fact] = await db.select().from(facts);
   await removeFact(rig.app, { by: act({}).by, factId: fact.id, version: fact.version });

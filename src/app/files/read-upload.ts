@@ -17,6 +17,8 @@ export function readUpload(upload: Upload, stopping: AbortSignal): Promise<Readi
   const loader = pathToFileURL(createRequire(import.meta.url).resolve("tsx/esm")).href;
   const reader = fork(READER, {
     execArgv: ["--import", loader, `--max-old-space-size=${MOST_MEGABYTES}`],
+    // The loader must not pick up a tsconfig.json from wherever the bot was started.
+    cwd: new URL(".", READER),
     env: {},
     // Its errors could quote the file.
     stdio: ["ignore", "ignore", "ignore", "ipc"],

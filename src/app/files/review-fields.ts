@@ -99,7 +99,7 @@ function bySpelling<Value extends string>(spellings: Record<Value, string[]>): (
 }
 
 function readRating(written: string): number | undefined {
-  const digit = RATING.exec(written)?.[1];
+  const digit = RATING.exec(written.normalize("NFKC"))?.[1];
   return digit === undefined ? undefined : Number(digit);
 }
 

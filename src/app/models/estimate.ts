@@ -3,11 +3,11 @@ import { chainFor } from "../../domain/models/routing.ts";
 import type { App } from "../app.ts";
 import { loadRoutes } from "./routes.ts";
 
-/** The tokens of a typical review's calls. Praise needs no fact check and a flagged draft is written twice, which evens out. */
+/** The tokens of a typical review's calls. Praise is spared the fact check, but some drafts are written twice. */
 const TYPICAL_CALLS = [
-  { task: "classify", inputTokens: 550, outputTokens: 40 },
-  { task: "reply", inputTokens: 650, outputTokens: 100 },
-  { task: "verify", inputTokens: 500, outputTokens: 20 },
+  { task: "classify", inputTokens: 350, outputTokens: 40 },
+  { task: "reply", inputTokens: 450, outputTokens: 100 },
+  { task: "verify", inputTokens: 450, outputTokens: 20 },
 ] as const;
 
 /** About what drafting this many reviews with text costs on the first model of each route, in nanoroubles. */

@@ -3,6 +3,7 @@ import { dirname, extname } from "node:path";
 import { checkRow, draftRowAlone } from "../../app/drafting/draft-file.ts";
 import { readReviewFile } from "../../app/files/review-file.ts";
 import { toCsv, toWorkbook } from "../../app/files/table-writer.ts";
+import { buyerWords } from "../../domain/replies/buyer-message.ts";
 import type { Flag } from "../../domain/replies/reasons.ts";
 import type { ReviewRow, RowDraft } from "../../domain/review-files.ts";
 import type { Language } from "../../domain/shops.ts";
@@ -86,6 +87,9 @@ export async function draft(file: string, { json, out, language }: DraftOptions)
   const rows = await readReviewFile(file);
   if (out) await checkOutput(out, file);
   if (gateway.models.length === 0) console.error("No model is configured, so only ratings with no text get a reply.");
+  if (rows.length > 0 && rows.every(({ message }) => buyerWords(message) === "")) {
+    console.error("No row has a buyer's words, so each is taken for a bare rating: the field is `text`.");
+  }
 
   const drafts: RowDraft[] = [];
   const progress = progressOf(rows.length);

@@ -152,7 +152,7 @@ describe("fields", () => {
     ]);
   });
 
-  it.each(["5", "5,0", "5.0", " 5 ", "5/5", "5 звёзд", "5E+00"])("takes %j for five stars", async (rating) => {
+  it.each(["5", "5,0", "5.0", " 5 ", "5/5", "5 звёзд", "５", "5E+00"])("takes %j for five stars", async (rating) => {
     expect(await read(`marketplace;rating\nWB;${rating}\n`)).toEqual([row("1", { rating: 5 })]);
   });
 

@@ -73,9 +73,10 @@ export async function offerScreen(app: App, t: Messages, job: FileJob): Promise<
       files.rows(marketplaces.map((name) => MARKETPLACE_TITLES[name]).join(", "), whole(t, rows)),
       ...countLines(t, files.needs, job.counts),
       "",
-      noModel ? files.noModel : estimate > 0 ? files.estimate(roubles(t, estimate)) : model === 0 && files.free,
+      noModel ? files.noModel : estimate > 0 ? files.estimate(roubles(t, estimate)) : model === 0 && files.onlyRatings,
       estimate > allowance && files.shortOfMoney(roubles(t, allowance)),
       files.nothingPublished,
+      shops.some((shop) => shop.canPublish && marketplaces.includes(shop.marketplace)) && files.mayDouble,
       shops.length > 0 && `\n${files.whoseVoice}`,
     ),
     buttons: keyboard(...(shops.length > 0 ? voices : []), [

@@ -25,11 +25,13 @@ export const files: typeof ru = {
       nothing: "Empty, or taking no reply",
     },
     estimate: (cost) => `It will cost about ${cost}.`,
-    free: "It costs nothing.",
+    onlyRatings:
+      "It costs nothing, as I found no unanswered review with text. If there are some, name their column “text” and send the file again.",
     noModel: "⚠️ No model is configured, so only ratings with no text get a draft.",
     shortOfMoney: (left) =>
       `⚠️ Files have ${left} left of the monthly cap. When that runs out, I will send what is done.`,
     nothingPublished: "Nothing is published: you get a workbook, and copy the replies into the cabinet.",
+    mayDouble: "⚠️ I also answer in connected shops. Before you copy a reply, check that there is none yet.",
     whoseVoice: "In whose voice? I will use that shop's signature, tone and templates.",
     standardVoice: "Neutral, unsigned",
     start: "Start",
