@@ -21,6 +21,12 @@ it("draws texts as text, namesakes apart, and a gap for a missing value", async 
   expect(line.match(/[ML]/g).join("")).toBe("MLML");
 });
 
+it("leaves out no label of a few long ones", async () => {
+  const labels = ["Чайник стальной", "Кружка большая", "Сковорода", "Нож для хлеба", "Кастрюля"];
+  const svg = await chartSvg({ ...chart, kind: "bars", labels });
+  for (const label of labels) expect(svg).toContain(`>${label.slice(0, 9)}`);
+});
+
 it.each(["lines", "bars", "stackedBars"])("%s make a PNG 1,080 pixels wide, with letters drawn in", async (kind) => {
   const png = await chartPng({ ...chart, kind });
   expect([png.toString("latin1", 1, 4), png.readUInt32BE(16)]).toEqual(["PNG", 1080]);

@@ -17,7 +17,7 @@ import { labels } from "../support/chat.ts";
 import { review } from "../support/messages.ts";
 import { useRig } from "../support/rig.ts";
 
-const rig = useRig({ marketplaces: [] });
+const rig = useRig({ marketplaces: [], env: { YANDEX_CONCURRENCY: "4" } });
 const MINUTE = 60;
 const HOUR = 3600;
 const DAY = 24 * HOUR;
@@ -72,10 +72,9 @@ describe("the digest", () => {
       await rig.hire("manager"),
     ];
     const items = [mine.addReview({ rating: 5 }), other.addReview({ rating: 5, text: "Отличная кружка" })];
-    for (const item of items) await rig.reaches(item, "published");
     const settings = await olga.press(await olga.say("/digest", "Итоги дня"), "Рассылка", "не приходят");
     await olga.press(settings, "Присылать", "09:00");
-    await settled();
+    for (const item of items) await rig.reaches(item, "published");
 
     await rig.pass(36 * HOUR);
     const digest = plain(await owner.message("Итоги дня"));
@@ -201,9 +200,9 @@ describe("complaints", () => {
       ...reviews(5, "5", 1),
       ...reviews(9, "6", 1, { ...about("seller", ["defect"], "Давно"), writtenAt: ago(8 * DAY) }),
     ]);
-    const list = (await owner.say("/worst", "Жалобы за 7 дней · Дом")).text;
-    expect(list.split("\n").filter((line) => !line.includes("★"))).toEqual([
-      "👎 Жалобы за 7 дней · Дом",
+    const list = (await owner.say("/worst", "Жалобы за 7 суток · Дом")).text;
+    expect(list.split("\n").filter((line) => !/★|написанным с/.test(line))).toEqual([
+      "👎 Жалобы за 7 суток · Дом",
       "Отзывов с жалобой: 15 из 75",
       "Из них без понятной причины: 5",
       ...["", "Товар: 7", "Чайник (1)", "жалоб: 3, всего отзывов: 3", "Артикул 2", "жалоб: 4, всего отзывов: 64"],
@@ -216,7 +215,7 @@ describe("complaints", () => {
     await expect.poll(() => rig.app.db.$count(subscriptions)).toBe(2);
     await rig.app.db.update(subscriptions).set({ worstAt: ago(1) });
     await settled();
-    expect(got(owner, "Жалобы").map(({ text }) => text)).toEqual([list, list]);
+    expect(got(owner, "Товар: 7")).toHaveLength(2);
     const [{ worstAt }] = await rig.app.db.select().from(subscriptions);
     expect(worstAt.toLocaleString("en", { timeZone: "Europe/Moscow", weekday: "short", hour: "numeric" })).toMatch(
       /Mon,? 9\sAM/,
@@ -312,7 +311,6 @@ describe("the monthly cap", () => {
     expect(results.filter(({ cause }) => cause === "over_budget")).toHaveLength(40 - costs.length);
     expect(spent).toBe(sumBy(costs, Number));
     expect(spent).toBeGreaterThanOrEqual(cap);
-    // Yandex takes four calls at once.
     expect(spent).toBeLessThan(cap + 4 * Math.max(...costs));
 
     await owner.message("Исследования: месячный лимит исчерпан", "не влияет");

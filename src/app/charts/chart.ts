@@ -1,22 +1,7 @@
 import { createRequire } from "node:module";
+import type { Chart } from "./layout.ts";
 
-export interface Series {
-  name: string;
-  /** One for each label. Null leaves a gap, where zero would be a claim. */
-  values: readonly (number | null)[];
-  /** By default the next of a palette that the colour-blind can tell apart. */
-  colour?: string;
-}
-
-export interface Chart {
-  kind: "lines" | "bars" | "stackedBars";
-  title: string;
-  /** Along the bottom. Some are left out when they don't all fit. */
-  labels: readonly string[];
-  series: readonly Series[];
-  /** Writes a number on the side. Without it the values are counts, and the scale has whole steps. */
-  format?: (value: number) => string;
-}
+export type { Chart };
 
 // The libraries are large and slow to load, which a process that draws nothing need not pay.
 

@@ -3,15 +3,32 @@ import { GridComponent, LegendComponent, TitleComponent } from "echarts/componen
 import { init, setPlatformAPI, use } from "echarts/core";
 import { SVGRenderer } from "echarts/renderers";
 import { shorten } from "../../domain/text/shorten.ts";
-import type { Chart } from "./chart.ts";
+
+interface Series {
+  name: string;
+  /** One for each label. Null leaves a gap, where zero would be a claim. */
+  values: readonly (number | null)[];
+  /** By default the next of a palette that the colour-blind can tell apart. */
+  colour?: string;
+}
+
+export interface Chart {
+  kind: "lines" | "bars" | "stackedBars";
+  title: string;
+  /** Along the bottom. Up to twelve are all shown; of more, as many as fit. */
+  labels: readonly string[];
+  series: readonly Series[];
+  /** Writes a number on the side. Without it the values are counts, and the scale has whole steps. */
+  format?: (value: number) => string;
+}
 
 /** About what a phone gives a picture in a chat, so that these font sizes are what the reader sees. */
 const WIDTH = 360;
 const HEIGHT = 250;
 const MARGIN = 10;
 const TEXT = { fontFamily: "DejaVu Sans, sans-serif", fontSize: 12, color: "#222" };
-const LEGEND = { columns: 2, rowHeight: 19, longestName: 20 };
-const LONGEST_LABEL = 14;
+const LEGEND = { columns: 2, rowHeight: 19, longestName: 19 };
+const LABELS = { longest: 14, few: 12, room: 290 };
 /** Okabe and Ito's. */
 const PALETTE = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"];
 /** DejaVu Sans's mean letter width, in font sizes. With no canvas, ECharts takes a Cyrillic letter for a whole one. */
@@ -26,6 +43,14 @@ setPlatformAPI({
 
 /** XML has no way to write a control character. */
 const drawable = (text: string) => text.replace(/[\p{Cc}\ufffe\uffff]/gu, " ");
+
+/** A few labels may be names, so all are shown, aslant if need be. Many are a scale, which reads as well with gaps. */
+function bottomAxis(labels: readonly string[]) {
+  const data = labels.map((label) => shorten(drawable(label), LABELS.longest));
+  if (data.length > LABELS.few) return { type: "category", data, axisLabel: TEXT };
+  const crowded = data.some((label) => label.length * LETTER_WIDTH * TEXT.fontSize > LABELS.room / data.length);
+  return { type: "category", data, axisLabel: { ...TEXT, interval: 0, rotate: crowded ? 40 : 0 } };
+}
 
 export function layOut({ kind, title, labels, series, format }: Chart): string {
   const legendRows = series.length > 1 ? Math.ceil(series.length / LEGEND.columns) : 0;
@@ -64,11 +89,7 @@ export function layOut({ kind, title, labels, series, format }: Chart): string {
         outerBoundsMode: "same",
         outerBoundsContain: "axisLabel",
       },
-      xAxis: {
-        type: "category",
-        data: labels.map((label) => shorten(drawable(label), LONGEST_LABEL)),
-        axisLabel: TEXT,
-      },
+      xAxis: bottomAxis(labels),
       yAxis: {
         type: "value",
         minInterval: format ? undefined : 1,

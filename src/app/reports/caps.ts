@@ -1,4 +1,4 @@
-import { and, eq, inArray, not, or, sql } from "drizzle-orm";
+import { and, eq, inArray, isNull, not, or, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Db } from "../../db/database.ts";
 import { applyToAll } from "../../db/queries/apply-to-all.ts";
@@ -19,7 +19,10 @@ export const CAP_REOPENED = defineNotice("capReopened", z.object({}));
 
 /** The condition on `replies` for those that wait because of the cap, and that no person has worded. */
 function heldByCap(db: Db, workspaceId: number) {
-  const ownShops = db.select({ id: shops.id }).from(shops).where(eq(shops.workspaceId, workspaceId));
+  const ownShops = db
+    .select({ id: shops.id })
+    .from(shops)
+    .where(and(eq(shops.workspaceId, workspaceId), isNull(shops.deletedBy)));
   const unwritten = sql`exists (select from ${revisions} where ${currentRevision}
     and ${revisions.flags} @> '[{"kind": "over_budget"}]' and not ${revisions.fromPerson})`;
   return and(inArray(replies.shopId, ownShops), withPerson, unwritten);

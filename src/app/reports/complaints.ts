@@ -95,6 +95,7 @@ export async function worstProducts({ db }: App, shopIds: number[]) {
     return { cause, complaints: sumBy(counted, (row) => row[cause]), products: await Promise.all(worst) };
   });
   return {
+    since: new Date(Date.now() - WORST.days * DAY * 1000),
     reviews: sumBy(counted, (row) => row.reviews),
     complaints: sumBy(counted, (row) => row.complaints),
     unexplained: sumBy(counted, (row) => row.unexplained),

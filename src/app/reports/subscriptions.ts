@@ -100,9 +100,13 @@ async function followMembers(db: Db): Promise<void> {
     .where(and(eq(members.id, subscriptions.personId), ne(subscriptions.timeZone, timeZone)));
 }
 
-/** Just after downtime a digest would call every shop unread, and miss all that is about to be fetched. */
-const catchingUp = sql`exists (select from ${watch}, ${shops} join ${feeds} on ${feeds.shopId} = ${shops.id}
-  where ${watch.awakeSince} > now() - interval '2 minutes' and ${feeds.dueAt} < ${watch.awakeSince} and ${memberMay("see")})`;
+/**
+ * After downtime a digest waits until the pulse has recorded it and, briefly, for the person's shops to be read: else
+ * it would call them all unread, and miss what is about to be fetched.
+ */
+const catchingUp = sql`exists (select from ${watch} where ${watch.checkedAt} < now() - interval '2 minutes'
+  or ${watch.awakeSince} > now() - interval '2 minutes' and exists (select from ${shops}, ${feeds}
+    where ${feeds.shopId} = ${shops.id} and ${feeds.dueAt} < ${watch.awakeSince} and ${memberMay("see")}))`;
 
 /** Claims the subscriptions that are due, and returns those whose people want the report. */
 async function claim(tx: Db, dueAt: Column, set: Partial<Record<"digestAt" | "worstAt" | "toldUntil", SQL>>) {

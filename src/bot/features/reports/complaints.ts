@@ -1,5 +1,6 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import type { App } from "../../../app/app.ts";
+import type { Shop } from "../../../app/people/access.ts";
 import { type QuotedProduct, type Worst, worstProducts } from "../../../app/reports/complaints.ts";
 import { SPIKE_FOUND, spikeView } from "../../../app/reports/spikes.ts";
 import { reportedShops } from "../../../app/reports/stats.ts";
@@ -9,7 +10,7 @@ import { defineButton, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features, Reader } from "../../features.ts";
 import type { Messages } from "../../messages/index.ts";
-import { keyboard, lines, oneLine } from "../../screen.ts";
+import { dayAndTime, keyboard, lines, oneLine } from "../../screen.ts";
 import { refuse, say, show } from "../../taps.ts";
 import { shopChoices } from "./buttons.ts";
 import { share, whole } from "./numbers.ts";
@@ -33,15 +34,11 @@ function productBlock(t: Messages, { productId, title, quotes }: QuotedProduct, 
   ]);
 }
 
-function worstText(
-  t: Messages,
-  { reviews, complaints, unexplained, causes }: Worst,
-  scope: string,
-  manyShops: boolean,
-) {
+function worstText({ t, member }: Reader, { since, reviews, complaints, unexplained, causes }: Worst, only?: Shop) {
   const { worst: words } = t.reports;
   const top = lines([
-    FormattedString.b(`${words.title} · ${oneLine(scope, 60)}`),
+    FormattedString.b(`${words.title} · ${oneLine(only?.name ?? t.reports.allShops, 60)}`),
+    words.since(dayAndTime(since, member.timeZone)),
     complaints === 0 ? words.none : words.total(whole(t, complaints), whole(t, reviews)),
     unexplained > 0 && words.unexplained(whole(t, unexplained)),
   ]);
@@ -52,7 +49,7 @@ function worstText(
         FormattedString.b(`${words.causes[section.cause]}: ${whole(t, section.complaints)}`),
         ...section.products.map((product) => {
           const figures = words.share(whole(t, product.complaints), whole(t, product.reviews));
-          return productBlock(t, product, figures, manyShops ? product.shop : undefined);
+          return productBlock(t, product, figures, only ? undefined : product.shop);
         }),
       ]),
     );
@@ -61,13 +58,14 @@ function worstText(
 
 /** The week's worst products, and the alert for a spike. */
 export function complaintsFeature(app: App, features: Features): void {
-  async function worstScreen({ t, member }: Reader, shopId = 0, page = 0) {
+  async function worstScreen(reader: Reader, shopId = 0, page = 0) {
+    const { t, member } = reader;
     const scope = await reportedShops(app, member.id, shopId || undefined);
     if (!scope) return undefined;
     if (scope.ids.length === 0) return { body: t.status.noShops, complaints: 0 };
     const worst = await worstProducts(app, scope.ids);
     return {
-      body: worstText(t, worst, scope.only?.name ?? t.reports.allShops, !scope.only),
+      body: worstText(reader, worst, scope.only),
       buttons: keyboard(...shopChoices(t, scope, page, WORST.data)),
       complaints: worst.complaints,
     };

@@ -52,7 +52,7 @@ function shopLine(reader: Reader, { name, feeds, gaps, paused }: Digest["shops"]
     unread && t.gap(unread),
     paused && t.paused,
   ].filter(Boolean);
-  const state = feeds.length === 0 ? t.filesOnly : sound.length > 0 && (read ? t.read(read) : t.neverRead);
+  const state = feeds.length === 0 ? t.unconnected : sound.length > 0 && (read ? t.read(read) : t.neverRead);
   const troubled = troubles.length > 0;
   const mark = troubled ? "⚠️" : read ? "✅" : "▫️";
   return { troubled, text: `${mark} ${oneLine(name, 40)}: ${[state, ...troubles].filter(Boolean).join("; ")}` };
