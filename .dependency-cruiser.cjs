@@ -29,7 +29,7 @@ module.exports = {
       name: "domain-is-pure",
       severity: "error",
       from: { path: "^src/domain/" },
-      to: { pathNot: "^src/domain/|^node_modules/(zod|az|linkify-it)/" },
+      to: { pathNot: "^src/domain/|^node_modules/(zod|az|linkify-it|es-toolkit)/" },
     },
     {
       name: "sandbox-only-in-demo",

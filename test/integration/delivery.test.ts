@@ -119,6 +119,14 @@ it("takes up polling again after another poller has pushed it out", async () => 
   await rig.message("Магазинов пока нет");
 });
 
+it("answers others while one chat waits out its flood limit", async () => {
+  const olga = await rig.hire("manager");
+  const group = rig.telegram.group("Болтовня");
+  for (let sent = 0; sent < 6; sent++) rig.admin.send("/status", { group });
+  await olga.say("/status", "Магазинов пока нет");
+  expect(rig.admin.messages(group).filter(({ fromBot }) => fromBot).length).toBeLessThan(6);
+});
+
 it("reaches Telegram through the proxy, whose password stays out of the log", async () => {
   const tunnels = [];
   const proxy = createServer().on("connect", (request, client) => {
@@ -138,12 +146,4 @@ it("reaches Telegram through the proxy, whose password stays out of the log", as
   expect(tunnels).toContain(`Basic ${btoa("user:s3cret")}`);
   expect(rig.log).not.toContain("s3cret");
   expect(rig.log).not.toContain(rig.telegram.token);
-});
-
-it("answers others while one chat waits out its flood limit", async () => {
-  const olga = await rig.hire("manager");
-  const group = rig.telegram.group("Болтовня");
-  for (let sent = 0; sent < 6; sent++) rig.admin.send("/status", { group });
-  await olga.say("/status", "Магазинов пока нет");
-  expect(rig.admin.messages(group).filter(({ fromBot }) => fromBot).length).toBeLessThan(6);
 });
