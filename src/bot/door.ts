@@ -7,6 +7,7 @@ import { rename } from "../app/people/members.ts";
 import { storable } from "../domain/text/storable.ts";
 import type { BotContext } from "./context.ts";
 import { MESSAGES } from "./messages/index.ts";
+import { deleteSecret, tokenInMessage } from "./secrets.ts";
 import { answerTap } from "./taps.ts";
 
 /** A stranger is answered this rarely, so that no stream of them can use up the bot's messages. */
@@ -30,9 +31,13 @@ export function door(app: App): MiddlewareFn<BotContext> {
     if (!member) {
       const t = MESSAGES[language];
       const anonymous = ctx.message?.sender_chat !== undefined && ctx.hasCommand("here");
-      if (!started && !anonymous) return answerTap(ctx, t.refusals.no_access);
+      // A colleague who is no member, or an owner who writes as the group, can leak a token too.
+      const leaked = tokenInMessage(ctx) && ((await deleteSecret(ctx)) ? t.tokens.deleted : t.tokens.notDeleted);
+      if (!started && !anonymous && !leaked) return answerTap(ctx, t.refusals.no_access);
       const { count } = await app.counters.add(`stranger:${person.id}`, STRANGER.seconds);
       if (count > STRANGER.answers) return;
+      if (leaked)
+        return ctx.reply(`${leaked}\n${ctx.hasChatType("private") ? t.stranger(person.id) : t.tokens.inGroup}`);
       return ctx.reply(anonymous ? t.groups.anonymous : code ? t.people.deadLink : t.stranger(person.id));
     }
 
@@ -41,7 +46,7 @@ export function door(app: App): MiddlewareFn<BotContext> {
     ctx.member = { ...member, name: person.name };
     ctx.t = MESSAGES[(await chatSettings(app, person.id)).language];
     // The link stays good for the person that it was meant for.
-    if (code && !joined) return ctx.reply(ctx.t.people.alreadyIn);
+    if (code && !joined && !tokenInMessage(ctx)) return ctx.reply(ctx.t.people.alreadyIn);
     return next();
   };
 }

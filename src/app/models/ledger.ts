@@ -26,7 +26,8 @@ export function storedLedger(db: Db, payer: Payer): Ledger {
       if (!row) throw new TypeError("The ledger returned no row");
       return async ({ outcome, usage, cost, latencyMs, answer }) => {
         // An answer can repeat a buyer's words, so it is kept only where a reply can recall it.
-        const ending = { outcome, ...usage, costNanoroubles: cost, latencyMs, answer: payer.replyId ? answer : null };
+        const kept = sql`case when ${modelCalls.replyId} is not null then ${answer ?? null}::text end`;
+        const ending = { outcome, ...usage, costNanoroubles: cost, latencyMs, answer: kept };
         await db.transaction(async (tx) => {
           await tx.update(modelCalls).set(ending).where(eq(modelCalls.id, row.id));
           await addSpending(tx, workspaceId, purpose, cost);

@@ -1,10 +1,15 @@
 import type { Owed } from "../../app/inbox/outbox.ts";
+import type { AlertTopic } from "../../domain/shops.ts";
 import type { Messages } from "../messages/index.ts";
-import { day, type Screen } from "../screen.ts";
+import { day, keyboard, type Screen } from "../screen.ts";
+import { SHOP_TOKEN } from "./shop-buttons.ts";
+
+const MENDED_BY_TOKEN: readonly AlertTopic[] = ["token", "token_expiring", "no_write", "no_cards", "drafts_only"];
 
 export function alertScreen(t: Messages, alert: Extract<Owed, { type: "alert" }>): Screen {
   const { shop, topic, tokenExpiresAt } = alert;
   if (alert.resolved) return { body: `✅ ${shop}\n${t.resolved[topic]}` };
   const date = topic === "token_expiring" && tokenExpiresAt ? ` (${day(tokenExpiresAt, alert.timeZone)})` : "";
-  return { body: `⚠️ ${shop}${date}\n${t.alerts[topic]}` };
+  const mend = MENDED_BY_TOKEN.includes(topic) && SHOP_TOKEN.labelled(t.shops.replaceToken, alert.shopId);
+  return { body: `⚠️ ${shop}${date}\n${t.alerts[topic]}`, buttons: mend ? keyboard([mend]) : undefined };
 }

@@ -2,7 +2,6 @@ import { z } from "zod";
 import type { App } from "../../app/app.ts";
 import { changeChat, holdChat } from "../../app/inbox/chats.ts";
 import { dropPrompts } from "../../app/inbox/prompts.ts";
-import { shopsFor } from "../../app/people/access.ts";
 import { listShops, type ShopSummary } from "../../app/shops/manage-shops.ts";
 import { secondsSince } from "../../app/timing.ts";
 import { MARKETPLACE_TITLES } from "../../domain/marketplace.ts";
@@ -41,8 +40,7 @@ export function basicsFeature(app: App, features: Features): void {
   }
 
   async function welcome(ctx: BotContext): Promise<void> {
-    const shopless = may(ctx.member, "manage") && (await shopsFor(app.db, ctx.person.id, "manage")).length === 0;
-    const { body, buttons = keyboard() } = shopless ? firstShopScreen(ctx.t) : { body: help(ctx) };
+    const { body, buttons = keyboard() } = (await firstShopScreen(app, ctx)) ?? { body: help(ctx) };
     const other = ctx.t === MESSAGES.ru ? "en" : "ru";
     await show(ctx, {
       body,

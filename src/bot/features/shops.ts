@@ -1,10 +1,25 @@
 import type { App } from "../../app/app.ts";
-import type { Features } from "../features.ts";
-import type { Messages } from "../messages/index.ts";
+import { shopsFor } from "../../app/people/access.ts";
+import { unfinishedSetups } from "../../app/shops/setup/setups.ts";
+import { may } from "../../domain/people.ts";
+import type { Features, Reader } from "../features.ts";
 import type { Screen } from "../screen.ts";
+import { manageFeature } from "./shops/manage.ts";
+import { setupFeature } from "./shops/setup.ts";
+import { marketplaceScreen, unfinishedScreen } from "./shops/setup-screens.ts";
+import { tokenEntry } from "./shops/token-entry.ts";
 
-export function shopsFeature(_app: App, _features: Features): void {}
+/** Connecting shops, and managing them. */
+export function shopsFeature(app: App, features: Features): void {
+  tokenEntry(app, features);
+  setupFeature(app, features);
+  manageFeature(app, features);
+}
 
-export function firstShopScreen(t: Messages): Screen {
-  return { body: t.status.noShops };
+/** What /start shows to an owner who has a setup to finish, or no shop yet. */
+export async function firstShopScreen(app: App, { t, member }: Reader): Promise<Screen | undefined> {
+  if (!may(member, "manage")) return undefined;
+  const [begun] = await unfinishedSetups(app, member);
+  if (begun) return unfinishedScreen(t, begun);
+  return (await shopsFor(app.db, member.id, "manage")).length === 0 ? marketplaceScreen(t, true) : undefined;
 }

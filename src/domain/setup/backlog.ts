@@ -35,7 +35,7 @@ export function groupOf(item: Words): keyof Counts {
  * Prices each group at the mean of its own trial drafts, since the trial has far more complaints than a backlog does.
  * A group with none, as questions always are, goes by complaints, and failing those by `typical`.
  */
-export function estimateCost(counts: Counts, trial: readonly { message: Words; cost: number }[], typical: number) {
+export function costOfBacklog(counts: Counts, trial: readonly { message: Words; cost: number }[], typical: number) {
   const mean = (group: keyof Counts) => {
     const drafts = trial.filter(({ message }) => groupOf(message) === group);
     return drafts.length > 0 ? meanBy(drafts, ({ cost }) => cost) : undefined;

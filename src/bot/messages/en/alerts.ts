@@ -3,16 +3,14 @@ import type { alerts as ru } from "../ru/alerts.ts";
 export const alerts: typeof ru = {
   alerts: {
     token:
-      "The marketplace refuses the token, or it lacks a right, and work is paused. Create a new token and enter it with " +
-      "otklik shop token. Approved replies will wait.",
-    token_expiring: "The token expires soon. Create a new one and enter it with otklik shop token.",
+      "The marketplace refuses the token, or it lacks a right, and work is paused. It takes a new token. Approved replies will wait.",
+    token_expiring: "The token expires soon. Create a new one and replace it.",
     no_write:
-      "The marketplace does not allow sending replies. Check the token's rights and your plan; enter a new token " +
-      "with otklik shop token. Approved replies will wait.",
-    no_cards: "The token cannot read product cards, so questions will come to you. Give it that right.",
+      "The marketplace does not allow sending replies. Check the token's rights and your plan. Approved replies will wait.",
+    no_cards: "The token cannot read product cards, so questions will come to you. It takes a token with that right.",
     drafts_only:
       "This token gives drafts only. Publishing needs a token with write access; on Wildberries, a Personal token " +
-      "with the categories «Вопросы и отзывы» and «Контент». Enter it with otklik shop token.",
+      "with the categories «Вопросы и отзывы» and «Контент».",
     review_plan: "Reviews are unavailable: the marketplace asks for a plan or payment. I will resume once it is there.",
     question_plan:
       "Questions are unavailable: the marketplace asks for a plan or payment. I will resume once it is there.",

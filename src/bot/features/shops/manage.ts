@@ -1,0 +1,160 @@
+import { FormattedString } from "@grammyjs/parse-mode";
+import { chunk } from "es-toolkit";
+import { z } from "zod";
+import type { App } from "../../../app/app.ts";
+import { type Shop, shopFor, shopsFor } from "../../../app/people/access.ts";
+import { deleteShop, erasing, SHOP_DELETED } from "../../../app/shops/delete-shop.ts";
+import { unfinishedSetups } from "../../../app/shops/setup/setups.ts";
+import { changeShop, renameShop, shopState } from "../../../app/shops/shop-settings.ts";
+import { secondsSince } from "../../../app/timing.ts";
+import { MARKETPLACE_TITLES } from "../../../domain/marketplace.ts";
+import { may } from "../../../domain/people.ts";
+import { LONGEST_SHOP_NAME, shopName } from "../../../domain/shops.ts";
+import { defineQuestion } from "../../actions.ts";
+import { SHOP, SHOP_TOKEN } from "../../cards/shop-buttons.ts";
+import { expiryText } from "../../cards/token-text.ts";
+import type { BotContext } from "../../context.ts";
+import type { Features } from "../../features.ts";
+import { keyboard, lines, MOST_BUTTONS, oneLine, ticked } from "../../screen.ts";
+import { ask, refuse, say, show } from "../../taps.ts";
+import { inShop, MODE, owners, page, VOICE } from "../voice/frame.ts";
+import { ADD_SHOP, CONTINUE, DEADLINE, DELETE, RATINGS, RENAME, SET_DEADLINE, SHOPS } from "./buttons.ts";
+
+const ofShop = z.object({ shopId: z.int() });
+const NAME = defineQuestion(owners("shopName"), ofShop);
+const DELETION = defineQuestion(owners("shopDeletion"), ofShop);
+
+const DEADLINE_HOURS = [2, 4, 6, 12, 24, 48];
+const LONGEST_LABEL = 32;
+
+const sameName = (one: string, other: string) =>
+  oneLine(one, LONGEST_SHOP_NAME).toLowerCase() === oneLine(other, LONGEST_SHOP_NAME).toLowerCase();
+
+/** /shops: the list, a shop's screen and its settings. */
+export function manageFeature(app: App, features: Features): void {
+  async function showList(ctx: BotContext): Promise<void> {
+    const { t, member } = ctx;
+    const [shops, begun] = await Promise.all([shopsFor(app.db, member.id, "see"), unfinishedSetups(app, member)]);
+    const listed = shops.slice(0, MOST_BUTTONS - begun.length);
+    const owner = may(member, "manage");
+    return show(ctx, {
+      body: shops.length > 0 ? t.shops.list : owner ? t.shops.none : t.status.noShops,
+      buttons: keyboard(
+        ...listed.map(({ id, name }) => [SHOP.labelled(oneLine(name, LONGEST_LABEL), id)]),
+        ...begun.map(({ id, marketplace }) => [CONTINUE.labelled(t.shops.finish(MARKETPLACE_TITLES[marketplace]), id)]),
+        [owner && ADD_SHOP.labelled(t.shops.add)],
+      ),
+    });
+  }
+
+  async function showShop(ctx: BotContext, shop: Shop): Promise<void> {
+    const { t, member } = ctx;
+    const { id, marketplace, tokenExpiresAt } = shop;
+    const { polledAt, alerts } = await shopState(app, shop);
+    const live = shop.sealedToken !== null;
+    const expired = tokenExpiresAt !== null && secondsSince(tokenExpiresAt) > 0;
+    const state = [
+      t.shops.mode(t.voice.mode.names[shop.mode]),
+      polledAt ? t.status.polled(Math.max(Math.floor(secondsSince(polledAt) / 60), 0)) : t.status.neverPolled,
+      expired ? t.shops.expired : expiryText(t, marketplace, tokenExpiresAt, member.timeZone),
+      t.shops.deadlineIs(shop.deadlineHours),
+      marketplace === "wildberries" && t.shops.ratingsAre(shop.archivedRatings),
+      shop.pausedBy !== null && t.status.paused,
+    ];
+    const settings = [
+      [VOICE.labelled(t.shops.voice, id), live && MODE.labelled(t.shops.modeButton, id)],
+      [RENAME.labelled(t.shops.rename, id), live && DEADLINE.labelled(t.shops.deadline, id)],
+      [live && marketplace === "wildberries" && RATINGS.labelled(t.shops.ratings, id, "ask")],
+      [SHOP_TOKEN.labelled(live ? t.shops.replaceToken : t.shops.addToken, id)],
+      [DELETE.labelled(t.shops.delete, id)],
+    ];
+    return show(ctx, {
+      body: lines(
+        [
+          lines([FormattedString.b(shop.name), MARKETPLACE_TITLES[marketplace]]),
+          live ? lines(state) : t.shops.byFiles,
+          ...alerts.map((topic) => `⚠️ ${t.alerts[topic]}`),
+        ],
+        "\n\n",
+      ),
+      buttons: keyboard(...(may(member, "manage") ? settings : []), [SHOPS.labelled(t.shops.toList)]),
+    });
+  }
+
+  const back = ({ t }: BotContext, { id }: Shop) => [SHOP.labelled(t.buttons.back, id)];
+
+  features.command({ name: "shops", permission: "see", describe: (t) => t.shops.command }, showList);
+  features.button(SHOPS, showList);
+  features.button(SHOP, inShop(app, showShop, "see"));
+
+  features.button(
+    RENAME,
+    inShop(app, (ctx, { id, name }) =>
+      ask(app, ctx, NAME, { shopId: id }, { text: ctx.t.shops.askName(name), hint: ctx.t.shops.nameHint }),
+    ),
+  );
+  features.question(NAME, async (ctx, text, { shopId }) => {
+    const shop = await shopFor(app.db, ctx.person.id, shopId, "manage");
+    if (!shop) return refuse(ctx);
+    const name = shopName(text);
+    const renamed = name && (await renameShop(app, shop, name));
+    if (renamed) return showShop(ctx, renamed);
+    await refuse(ctx, name ? ctx.t.shops.nameTaken : ctx.t.shops.badName(LONGEST_SHOP_NAME));
+    return "again";
+  });
+
+  features.button(
+    DEADLINE,
+    inShop(app, (ctx, shop) => {
+      const { shops: t } = ctx.t;
+      const choices = DEADLINE_HOURS.map((hours) =>
+        SET_DEADLINE.labelled(ticked(hours === shop.deadlineHours, t.hours(hours)), shop.id, hours),
+      );
+      const buttons = keyboard(...chunk(choices, 3), back(ctx, shop));
+      return show(ctx, { body: page(t.deadlineTitle, shop, t.aboutDeadline), buttons });
+    }),
+  );
+  features.button(
+    SET_DEADLINE,
+    inShop(app, async (ctx, shop, deadlineHours) => {
+      if (!DEADLINE_HOURS.includes(deadlineHours)) return refuse(ctx, ctx.t.refusals.stale_button);
+      return showShop(ctx, await changeShop(app, shop, { deadlineHours }));
+    }),
+  );
+
+  features.button(
+    RATINGS,
+    inShop(app, async (ctx, shop, choice) => {
+      const { shops: t, refusals } = ctx.t;
+      if (shop.marketplace !== "wildberries") return refuse(ctx, refusals.stale_button);
+      if (choice !== "ask") return showShop(ctx, await changeShop(app, shop, { archivedRatings: choice === "on" }));
+      const choices = [
+        RATINGS.labelled(ticked(shop.archivedRatings, t.ratingsOn), shop.id, "on"),
+        RATINGS.labelled(ticked(!shop.archivedRatings, t.ratingsOff), shop.id, "off"),
+      ];
+      return show(ctx, { body: page(t.ratings, shop, t.aboutRatings), buttons: keyboard(choices, back(ctx, shop)) });
+    }),
+  );
+
+  // The name has to be typed, which no number of taps can do.
+  features.button(
+    DELETE,
+    inShop(app, (ctx, { id, name }) =>
+      ask(app, ctx, DELETION, { shopId: id }, { text: ctx.t.shops.confirmDelete(name), hint: ctx.t.shops.nameHint }),
+    ),
+  );
+  features.question(DELETION, async (ctx, text, { shopId }) => {
+    const shop = await shopFor(app.db, ctx.person.id, shopId, "manage");
+    if (!shop) return refuse(ctx);
+    if (!sameName(text, shop.name)) {
+      return say(ctx, {
+        body: ctx.t.shops.notDeleted,
+        buttons: keyboard([SHOP.labelled(ctx.t.shops.settings, shopId)]),
+      });
+    }
+    await deleteShop(app, ctx.member, shop);
+    return say(ctx, { body: ctx.t.shops.disconnected(shop.name) });
+  });
+  features.work.push(erasing(app));
+  features.notice(SHOP_DELETED, ({ t }, { name, by }) => ({ body: t.shops.deleted(name, by) }));
+}

@@ -1,0 +1,97 @@
+import type { App } from "../../../app/app.ts";
+import { findPrompt } from "../../../app/inbox/prompts.ts";
+import { giveCredentials, minutesToWait, takesToken } from "../../../app/shops/setup/choices.ts";
+import { type Setup, setupFor, unfinishedSetups } from "../../../app/shops/setup/setups.ts";
+import { MARKETPLACE_TITLES } from "../../../domain/marketplace.ts";
+import { may } from "../../../domain/people.ts";
+import { bareToken, clientIdIn, tokenIn } from "../../../domain/tokens.ts";
+import type { BotContext } from "../../context.ts";
+import type { Features } from "../../features.ts";
+import { deleteSecret, tokenInMessage } from "../../secrets.ts";
+import { ask } from "../../taps.ts";
+import { TOKEN } from "./buttons.ts";
+
+/** A shorter answer is a word to the bot, and not worth a call to the marketplace. */
+const SHORTEST_TOKEN = 16;
+/** No export of reviews is a text file this small, and a saved token is. */
+const LARGEST_TOKEN_FILE = 4096;
+
+/** Asks for the part that a setup lacks. `note` comes first. */
+export function askForToken(app: App, ctx: BotContext, setup: Setup, note?: string): Promise<void> {
+  const { tokens } = ctx.t;
+  const forId = setup.marketplace === "ozon" && setup.clientId === null;
+  const text = [note, forId ? tokens.askClientId : tokens.askToken].filter(Boolean).join("\n");
+  return ask(app, ctx, TOKEN, { setupId: setup.id }, { text, hint: forId ? "Client-Id" : tokens.hint });
+}
+
+/** Keeps tokens out of the chat: those that were asked for, right or wrong, and those that were not. */
+export function tokenEntry(app: App, features: Features): void {
+  const fate = async (ctx: BotContext, deleting: Promise<boolean>) =>
+    (await deleting) ? ctx.t.tokens.deleted : ctx.t.tokens.notDeleted;
+
+  async function store(ctx: BotContext, setup: Setup, given: Parameters<typeof giveCredentials>[2]) {
+    const minutes = await minutesToWait(app, ctx.person.id);
+    if (minutes > 0) return ctx.t.tokens.tooOften(minutes);
+    const moved = await giveCredentials(app, setup, given);
+    return moved?.step === "token" ? moved : moved ? ctx.t.setup.working.checking : ctx.t.tokens.pasteAgain;
+  }
+
+  /** What to answer to a text that was meant as a token, or else the setup that still lacks a part. */
+  async function take(ctx: BotContext, setup: Setup | undefined, text: string): Promise<string | Setup> {
+    const { tokens } = ctx.t;
+    if (!setup || !takesToken(setup)) return may(ctx.member, "manage") ? tokens.unasked : tokens.unaskedOfOthers;
+    const found = tokenIn(text);
+    if (found && found.marketplace !== setup.marketplace) {
+      return tokens.otherMarketplace(MARKETPLACE_TITLES[found.marketplace], MARKETPLACE_TITLES[setup.marketplace]);
+    }
+    const token = found?.token ?? bareToken(text) ?? "";
+    if (token.length >= SHORTEST_TOKEN) return store(ctx, setup, { token, clientId: found?.clientId });
+    return setup.marketplace === "ozon" && !setup.clientId ? tokens.notClientId : tokens.notToken;
+  }
+
+  function answer(ctx: BotContext, outcome: string | Setup, note?: string) {
+    if (typeof outcome !== "string") return askForToken(app, ctx, outcome, note);
+    return ctx.reply([note, outcome].filter(Boolean).join("\n"));
+  }
+
+  async function askedFor(ctx: BotContext): Promise<Setup | undefined> {
+    const { id } = ctx.person;
+    const prompt = await findPrompt(app, id, id, ctx.message?.reply_to_message?.message_id);
+    return prompt?.purpose === TOKEN.name
+      ? setupFor(app, ctx.member, TOKEN.subject.parse(prompt.subject).setupId)
+      : undefined;
+  }
+
+  features.first.on("message", async (ctx, next) => {
+    const { document, text, caption } = ctx.message;
+    const inPrivate = ctx.chat.type === "private";
+    const found = tokenInMessage(ctx);
+    const small = /\.txt$/i.test(document?.file_name ?? "") && (document?.file_size ?? 0) <= LARGEST_TOKEN_FILE;
+    if (!found && !(small && inPrivate && (await askedFor(ctx)))) return next();
+
+    const deleting = deleteSecret(ctx);
+    if (!inPrivate) return answer(ctx, ctx.t.tokens.inGroup, await fate(ctx, deleting));
+    // Fetching a token may take longer than a prompt lasts.
+    const setup =
+      (await askedFor(ctx)) ??
+      (await unfinishedSetups(app, ctx.member)).findLast(
+        ({ step, marketplace }) => step === "token" && marketplace === found?.marketplace,
+      );
+    const outcome = await take(ctx, setup, text ?? caption ?? "");
+    return answer(ctx, outcome, await fate(ctx, deleting));
+  });
+
+  // The question stays open until a token is accepted, so that a second try is deleted too, whatever it looks like.
+  features.question(TOKEN, async (ctx, text, { setupId }) => {
+    const clientId = clientIdIn(text);
+    const setup = await setupFor(app, ctx.member, setupId);
+    if (clientId && setup?.marketplace === "ozon" && takesToken(setup)) {
+      await answer(ctx, await store(ctx, setup, { clientId }));
+    } else {
+      const deleting = deleteSecret(ctx);
+      const outcome = await take(ctx, setup, text);
+      await answer(ctx, outcome, await fate(ctx, deleting));
+    }
+    return setup && "again";
+  });
+}
