@@ -22,6 +22,12 @@ const ratings = (shop, rating, length) => Array.from({ length }, () => shop.addR
 const asked = (task) => rig.models.calls.filter((call) => call.task === task);
 const pauseShop = (shop, pausedBy) => rig.app.db.update(shops).set({ pausedBy }).where(eq(shops.id, shop.id));
 
+/** The sweep takes seconds to queue again a row that it has only just queued. */
+async function redrafted(items, state) {
+  for (const item of items) rig.app.wake("draft", (await rig.replyTo(item)).id);
+  return allReach(items, state);
+}
+
 /** Walks from /voice through these buttons. */
 async function open(user, ...path) {
   let screen = await user.say("/voice", "Голос магазина");
@@ -67,7 +73,7 @@ describe("templates", () => {
     await allReach(unsent, "approved");
     const stale = await olga.press(await olga.message("★★★★☆"), "Шаблон для всех 4★", "Таких оценок ждёт: 2");
     await setVoice(shop, { signature: SIGNATURE });
-    const [held] = await allReach(unsent, "awaiting_approval");
+    const [held] = await redrafted(unsent, "awaiting_approval");
     expect(held.draft.text).toContain(SIGNATURE);
     expect((await olga.tap(stale, "Одобрить для всех 4★")).text).toContain("ничего не одобрено");
     await olga.shows(stale, SIGNATURE);
@@ -90,7 +96,7 @@ describe("templates", () => {
     const texts = (await allReach(items, "approved")).map(({ draft }) => draft.text);
     expect(texts).toEqual(["Анна, спасибо за пятёрку!", "Анна, спасибо за пятёрку!", "Спасибо за пятёрку!"]);
     await owner.press(saved, "Отозвать", "Одобрение отозвано");
-    await allReach(items, "awaiting_approval");
+    await redrafted(items, "awaiting_approval");
     await owner.say("/queue", "Ждут решения: 1");
 
     await owner.press(await owner.press(saved, "Сбросить", "будет удалено"), "Да", "Благодарим за пять звёзд!");
@@ -278,8 +284,10 @@ describe("modes", () => {
     await approve(rig.app, act(drafts[34]));
     await pauseShop(shop, owner.id);
     await rig.pass(7 * HOUR);
+    rig.app.wake("trust", shop.id);
     const notice = await owner.message("можно включить режим «Похвала сама»");
     await rig.pass(7 * HOUR);
+    rig.app.wake("trust", shop.id);
     const row = async () => (await rig.app.db.select().from(shops))[0];
     await expect.poll(async () => (await row()).trustDueAt > new Date()).toBe(true);
     expect(await rig.app.db.$count(notices, and(eq(notices.personId, owner.id), eq(notices.kind, "mode_earned")))).toBe(
