@@ -53,7 +53,7 @@ export function directionsScreen(t: Messages, setup: Setup): Screen {
   const { marketplace, shopId } = setup;
   return {
     body: titled(t.setup.tokenFor(MARKETPLACE_TITLES[marketplace]), t.tokens.where[marketplace]),
-    buttons: keyboard(filesRow(t, setup), cancelRow(t, setup), shopId === null && [ADD_SHOP.labelled(t.setup.other)]),
+    buttons: keyboard(filesRow(t, setup), shopId === null && [ADD_SHOP.labelled(t.setup.other)], cancelRow(t, setup)),
   };
 }
 
