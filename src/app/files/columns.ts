@@ -10,15 +10,22 @@ export interface Header {
   known: number;
 }
 
+interface Options {
+  /** Passed on as written. They neither mark a header nor make a file wrong. */
+  copied?: Record<string, readonly string[]>;
+  /** The titles to name to somebody whose file has none of them. By default, those of reviews. */
+  expected?: string;
+}
+
 /** The columns that a reader wants, recognised in any letter case and spacing. */
 export class Columns<Field extends string> {
   readonly #fields = new Map<string, Field>();
+  private readonly copied: Record<string, readonly string[]>;
+  readonly expected?: string;
 
-  /** The `copied` columns are passed on as written. They neither mark a header nor make a file wrong. */
-  constructor(
-    titles: Record<Field, readonly string[]>,
-    private readonly copied: Record<string, readonly string[]> = {},
-  ) {
+  constructor(titles: Record<Field, readonly string[]>, { copied = {}, expected }: Options = {}) {
+    this.copied = copied;
+    this.expected = expected;
     for (const field in titles) {
       for (const title of titles[field]) this.#fields.set(spelling(title), field);
     }

@@ -17,9 +17,9 @@ const QUOTE_IT = "Put text that contains the separator in double quotes.";
 export const PROBLEMS = {
   empty: () => "the file is empty. Export or save it again.",
   old_office: () => "this is an old .xls or a password-protected workbook. Save it as .xlsx with no password.",
-  not_text: () => "this is not a table. Save the reviews as .xlsx or CSV.",
+  not_text: () => "this is not a table. Save it as .xlsx or CSV.",
   not_workbook: () => "this is not a readable .xlsx workbook. Open it in a spreadsheet and save it as .xlsx or CSV.",
-  archive: () => "this is an archive or another kind of document. Unpack it, or save the reviews as .xlsx or CSV.",
+  archive: () => "this is an archive or another kind of document. Unpack it, or save the table as .xlsx or CSV.",
 
   too_large: (megabytes: number) => `the file is larger than ${megabytes} MB. Split it into parts.`,
   unpacks_too_large: (megabytes: number) =>
@@ -29,7 +29,8 @@ export const PROBLEMS = {
   too_many_rows: (most: number) => `there are more than ${count(most)} rows. Split the file into parts.`,
   too_long: (most: number) => `a value is longer than ${count(most)} characters. Shorten it.`,
 
-  no_header: (found: string) => `no known column in ${found}. Expected a header row with ${REVIEW_COLUMNS}.`,
+  no_header: (found: string, expected?: string) =>
+    `no known column in ${found}. Expected a header row with ${expected ?? REVIEW_COLUMNS}.`,
   no_reviews: () => `no column holds reviews. Expected a header row with ${REVIEW_COLUMNS}.`,
   two_sheets: (one: string, other: string) => `sheets ${one} and ${other} both hold data. Keep one in each file.`,
   two_columns: (one: string, other: string) => `columns ${one} and ${other} mean the same. Remove or rename one.`,
@@ -52,7 +53,8 @@ export const PROBLEMS = {
     `${json} is not valid JSON (${cause}). Write one whole object on each line.`,
   not_object: (json: string) => `${json} is not an object. Write each row as {"text": "…"}.`,
   two_fields: (key: string) => `${key} repeats another field. Remove one.`,
-  no_fields: (found: string) => `no known field among ${found}. Expected ${REVIEW_COLUMNS}.`,
+  no_fields: (found: string, expected?: string) =>
+    `no known field among ${found}. Expected ${expected ?? REVIEW_COLUMNS}.`,
 
   bad_id: (value: string) => `id ${value} must be text or a number.`,
   rounded_id: (value: string) => `id ${value} was rounded by a spreadsheet. Export again with this column as text.`,
@@ -80,12 +82,23 @@ function wordPlace({ unit, number, sheet }: Place): string {
   return `${sheet === undefined ? "" : `sheet ${shown(sheet)}, `}${unit} ${number}`;
 }
 
-export class FileProblem extends UserError {
+/** Something wrong with a file, in English. */
+export class RowProblem extends UserError {
   constructor(
-    readonly problem: Problem,
+    message: string,
     readonly place?: Place,
   ) {
-    super(`${place ? `${wordPlace(place)}: ` : ""}${wordProblem(PROBLEMS, problem)}`);
+    super(`${place ? `${wordPlace(place)}: ` : ""}${message}`);
+  }
+}
+
+/** One that has a code, so that the bot can word it in any language. */
+export class FileProblem extends RowProblem {
+  constructor(
+    readonly problem: Problem,
+    place?: Place,
+  ) {
+    super(wordProblem(PROBLEMS, problem), place);
   }
 }
 
@@ -94,7 +107,7 @@ export async function namingFile<T>(name: string, read: () => Promise<T>): Promi
   try {
     return await read();
   } catch (error) {
-    if (!(error instanceof FileProblem)) throw error;
+    if (!(error instanceof RowProblem)) throw error;
     throw new UserError(`${name}${error.place ? "," : ":"} ${error.message}`);
   }
 }

@@ -34,7 +34,7 @@ export function readJsonTable<Field extends string>(text: string, columns: Colum
   });
   if (fields.size === 0 && fieldsByKey.size > 0) {
     const found = shown([...fieldsByKey.keys()].join(", "));
-    throw new FileProblem(["no_fields", found], rows[0]?.place);
+    throw new FileProblem(["no_fields", found, columns.expected], rows[0]?.place);
   }
   return { fields, rows };
 }

@@ -5,7 +5,7 @@ import { storable } from "../../domain/text/storable.ts";
 import { Columns, spelling } from "./columns.ts";
 
 /** Our own field names, then the titles in the Wildberries and Ozon cabinets' exports and in sellers' own tables. */
-const TITLES = {
+export const REVIEW_TITLES = {
   id: ["id", "ID отзыва"],
   kind: ["kind"],
   marketplace: ["marketplace", "Маркетплейс"],
@@ -23,7 +23,7 @@ const TITLES = {
   ozon_reply_count: ["Количество ответов на отзыв"],
 };
 
-export type ReviewField = keyof typeof TITLES;
+export type ReviewField = keyof typeof REVIEW_TITLES;
 
 /** Columns whose only use is to tell that a file is Ozon's export. */
 export const OZON_MARKS: ReviewField[] = ["ozon_receipt_status", "ozon_reply_count"];
@@ -35,7 +35,7 @@ const POINTERS = {
   order: ["Номер заказа"],
 };
 
-export const REVIEW_COLUMNS = new Columns(TITLES, POINTERS);
+export const REVIEW_COLUMNS = new Columns(REVIEW_TITLES, { copied: POINTERS });
 
 /** The code of each way in which a value can be wrong. It is the message of the schema's issue. */
 export const valueProblem = z.enum([
@@ -80,7 +80,7 @@ export function plainText(value: string): string {
 }
 
 /** A field with few possible values, which `read` recognises. */
-function choice<Value>(read: (written: string) => Value | undefined, expected: string) {
+export function choice<Value>(read: (written: string) => Value | undefined, expected: string) {
   return z
     .string(expected)
     .transform((written, context) => {
@@ -92,13 +92,15 @@ function choice<Value>(read: (written: string) => Value | undefined, expected: s
     .optional();
 }
 
-function bySpelling<Value extends string>(spellings: Record<Value, string[]>): (written: string) => Value | undefined {
+export function bySpelling<Value extends string>(
+  spellings: Record<Value, string[]>,
+): (written: string) => Value | undefined {
   const values = new Map<string, Value>();
   for (const value in spellings) for (const written of spellings[value]) values.set(spelling(written), value);
   return (written) => values.get(spelling(written));
 }
 
-function readRating(written: string): number | undefined {
+export function readRating(written: string): number | undefined {
   const digit = RATING.exec(written.normalize("NFKC"))?.[1];
   return digit === undefined ? undefined : Number(digit);
 }

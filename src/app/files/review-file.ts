@@ -3,7 +3,6 @@ import type { MarketplaceName } from "../../domain/marketplace.ts";
 import type { ReviewRow } from "../../domain/review-files.ts";
 import { shorten } from "../../domain/text/shorten.ts";
 import { FileProblem, namingFile, shown } from "./file-problem.ts";
-import { looksLikeJson, readJsonTable } from "./json-table.ts";
 import { MAX_ROWS } from "./limits.ts";
 import {
   OZON_MARKS,
@@ -13,8 +12,9 @@ import {
   reviewFields,
   valueProblem,
 } from "./review-fields.ts";
-import { readBytes, toSource } from "./source.ts";
-import { readTable, type Table } from "./table.ts";
+import { readRows } from "./rows.ts";
+import { readBytes } from "./source.ts";
+import type { Table } from "./table.ts";
 
 const LONGEST_POINTER = 200;
 
@@ -29,29 +29,19 @@ export function readReviewFile(path: string): Promise<ReviewRow[]> {
 
 /** The same for a file's content. Throws `FileProblem`. */
 export async function readReviews(bytes: Buffer, name: string, mostRows = MAX_ROWS): Promise<ReviewRow[]> {
-  const { fields, rows } = await readReviewTable(bytes, name).catch((error) => {
+  const { fields, rows, json } = await readRows(bytes, name, REVIEW_COLUMNS).catch((error) => {
     // The readers stop at their own limit, which is not the one to tell a caller who has a lower one.
     throw error instanceof FileProblem && error.problem[0] === "too_many_rows" ? tooMany(mostRows) : error;
   });
+  // Tables of orders and stock have these too, and would be read as so many empty reviews.
+  if (!json && [...fields].every((field) => field === "id" || field === "product"))
+    throw new FileProblem(["no_reviews"]);
   if (rows.length > mostRows) throw tooMany(mostRows);
   const marketplace = OZON_MARKS.some((mark) => fields.has(mark)) ? "ozon" : "wildberries";
   return rows.map((row, index) => toReviewRow(row, { id: String(index + 1), marketplace }));
 }
 
-async function readReviewTable(bytes: Buffer, name: string): Promise<ReviewTable> {
-  const source = toSource(bytes);
-  if (source.kind === "text" && (/\.(jsonl?|ndjson)$/i.test(name) || looksLikeJson(source.text))) {
-    return readJsonTable(source.text, REVIEW_COLUMNS);
-  }
-  const table = await readTable(source, REVIEW_COLUMNS);
-  // Tables of orders and stock have these too, and would be read as so many empty reviews.
-  if ([...table.fields].every((field) => field === "id" || field === "product")) {
-    throw new FileProblem(["no_reviews"]);
-  }
-  return table;
-}
-
-function toReviewRow(
+export function toReviewRow(
   { place, values, copied }: ReviewTable["rows"][number],
   defaults: { id: string; marketplace: MarketplaceName },
 ): ReviewRow {

@@ -59,7 +59,7 @@ function findTable(sheets: Sheet[], columns: Columns<string>): { header: SheetRo
   if (best.known === 0 || isStrayMatch(best)) {
     const [first = header] = best.rows;
     const found = shown(first.cells.filter((cell) => typeof cell === "string" && cell !== "").join(", "));
-    throw new FileProblem(["no_header", found], first.place);
+    throw new FileProblem(["no_header", found, columns.expected], first.place);
   }
   // One known word can be a label on a cover sheet; two in a row make a table.
   const rival = others.find(({ known, index, rows }) => known >= Math.min(best.known, 2) && rows.length > index + 1);

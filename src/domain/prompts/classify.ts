@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { BuyerMessage } from "../replies/buyer-message.ts";
 import { type Classification, classificationSchema, TOPICS } from "../replies/classification.ts";
-import { buyerData, DATA_NOTICE, type Prompt, readJson } from "./prompt.ts";
+import { readJson } from "../text/json.ts";
+import { buyerData, DATA_NOTICE, type Prompt } from "./prompt.ts";
 
 const INSTRUCTIONS = `Разбери отзыв покупателя. ${DATA_NOTICE}
 Читай все поля: жалоба бывает и при оценке 5.

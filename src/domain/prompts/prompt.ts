@@ -3,7 +3,6 @@ import type { Fact } from "../facts/fact.ts";
 import { MARKETPLACE_TITLES } from "../marketplace.ts";
 import type { Task } from "../models/routing.ts";
 import type { BuyerMessage } from "../replies/buyer-message.ts";
-import { parseJson } from "../text/json.ts";
 import { shorten } from "../text/shorten.ts";
 
 export interface Prompt<Answer> {
@@ -44,9 +43,4 @@ export function buyerData(message: BuyerMessage): Record<string, unknown> {
 export function cardData(message: BuyerMessage, facts: readonly Fact[]): Record<string, unknown> {
   const told = facts.map(({ question, answer }) => ({ спрашивали: question || undefined, ответ_продавца: answer }));
   return { карточка: shorten(message.card, LONGEST_CARD) || undefined, факты: told.length > 0 ? told : undefined };
-}
-
-/** Providers may accept a schema and ignore it, and models like to fence their JSON as code. */
-export function readJson<Answer>(schema: z.ZodType<Answer>, text: string): Answer | undefined {
-  return parseJson(schema, text.replace(/^```(?:json)?|```$/gi, ""));
 }

@@ -2,8 +2,9 @@ import { z } from "zod";
 import { hasNoDataMarker, NO_DATA_MARKER } from "../gates/no-data.ts";
 import { LONGEST_DRAFT } from "../replies/draft.ts";
 import type { Finding } from "../replies/reasons.ts";
+import { readJson } from "../text/json.ts";
 import { inManner } from "./manner.ts";
-import { buyerData, cardData, DATA_NOTICE, type Prompt, readJson } from "./prompt.ts";
+import { buyerData, cardData, DATA_NOTICE, type Prompt } from "./prompt.ts";
 import { type Brief, remarksOn } from "./reply.ts";
 
 const INSTRUCTIONS = `Ты продавец на маркетплейсе и публично отвечаешь на вопрос о товаре. ${DATA_NOTICE}

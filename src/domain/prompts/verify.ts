@@ -2,7 +2,8 @@ import { z } from "zod";
 import type { Fact } from "../facts/fact.ts";
 import type { BuyerMessage } from "../replies/buyer-message.ts";
 import type { Finding, Violation } from "../replies/reasons.ts";
-import { buyerData, cardData, DATA_NOTICE, type Prompt, readJson } from "./prompt.ts";
+import { readJson } from "../text/json.ts";
+import { buyerData, cardData, DATA_NOTICE, type Prompt } from "./prompt.ts";
 
 /** Asked one by one: a model that is asked "is anything wrong?" overlooks most inventions. */
 const QUESTIONS = {

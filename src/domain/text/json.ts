@@ -8,3 +8,8 @@ export function parseJson<Value>(schema: z.ZodType<Value>, text: string): Value 
     return undefined;
   }
 }
+
+/** A model's JSON. Providers may accept a schema and ignore it, and models like to fence their JSON as code. */
+export function readJson<Answer>(schema: z.ZodType<Answer>, text: string): Answer | undefined {
+  return parseJson(schema, text.replace(/^```(?:json)?|```$/gi, ""));
+}
