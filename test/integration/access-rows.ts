@@ -1,0 +1,192 @@
+// The rows that buttons and questions name. Each is made afresh for one action, in the state in which it would work.
+import { randomUUID } from "node:crypto";
+import { eq, sql } from "drizzle-orm";
+import { savePreview } from "../../src/app/inbox/bulk.ts";
+import { wordingDigest } from "../../src/app/voice/approvals.ts";
+import { inSeconds, NOW } from "../../src/db/database.ts";
+import { facts } from "../../src/db/schema/facts.ts";
+import { fileJobs } from "../../src/db/schema/files.ts";
+import { replies, revisions } from "../../src/db/schema/replies.ts";
+import { setups, trialDrafts } from "../../src/db/schema/setups.ts";
+import { shops } from "../../src/db/schema/shops.ts";
+import { productLists, productModes } from "../../src/db/schema/voice.ts";
+import { flag } from "../../src/domain/replies/draft.ts";
+import { countRows } from "../../src/domain/review-files.ts";
+import { noCounts } from "../../src/domain/setup/backlog.ts";
+import { voiceIn } from "../../src/domain/voice/voice.ts";
+import { review } from "../support/messages.ts";
+
+/** In every text of the business that others must not reach. */
+export const MARKER = "бегемот";
+
+const later = () => inSeconds(3600);
+const insert = async ({ rig }, table, values) => (await rig.app.db.insert(table).values(values).returning())[0];
+
+/** What a shop is given, so that each of its screens has words of its own to show. */
+const settings = (word) => ({
+  name: `Лавка ${word}`,
+  canPublish: true,
+  voice: {
+    signature: `Ваш ${word}`,
+    instructions: `Пишите как ${word}`,
+    stopWords: [word],
+    templates: { 5: [`Спасибо за оценку, говорит ${word}!`] },
+    ratingModes: { 4: "review" },
+  },
+});
+
+const newShop = (at, fields) =>
+  insert(at, shops, {
+    workspaceId: at.workspaceId,
+    marketplace: "wildberries",
+    mode: "review",
+    trustDueAt: later(),
+    ...fields,
+  });
+
+/**
+ * A shop with its own group, whose every text has `word` in it. `live` is a connected shop to use for it.
+ * The makers below take this, with the `person` whose the row will be.
+ */
+export async function openBusiness(rig, workspaceId, word, live) {
+  const at = { rig, workspaceId, word, group: rig.telegram.group("Отзывы") };
+  const { id } = live ?? (await newShop(at, { name: word }));
+  const set = { ...settings(word), trustDueAt: later(), workspaceId, chatId: at.group.id };
+  const [own] = await rig.app.db.update(shops).set(set).where(eq(shops.id, id)).returning();
+  await insert(at, productModes, { shopId: id, productId: "7", title: `Чайник ${word}`, mode: "review" });
+  return { ...at, shop: own };
+}
+
+export const workspace = ({ workspaceId }) => workspaceId;
+export const shop = (at) => at.shop.id;
+export const SPARE_SHOP = "Запасная";
+export const spareShop = async (at) => (await newShop(at, { name: SPARE_SHOP })).id;
+export const pausedShop = async (at) =>
+  (await newShop(at, { ...settings(`${at.word} на паузе`), pausedBy: at.person.id })).id;
+export const FIVE_STARS_DIGEST = wordingDigest(voiceIn(settings(MARKER)), 5);
+
+export const colleague = async ({ rig, workspaceId, word }) =>
+  (await rig.hire("analyst", { workspaceId, name: `Коллега ${word}` })).id;
+
+const reply =
+  (fields, revision = {}) =>
+  async (at) => {
+    const { id } = await insert(at, replies, {
+      shopId: at.shop.id,
+      kind: "review",
+      externalId: randomUUID(),
+      productId: "7",
+      product: `Чайник ${at.word}`,
+      rating: 3,
+      buyerName: "",
+      text: `Внутри сидит ${at.word}?`,
+      pros: "",
+      cons: "",
+      tags: [],
+      photos: [`${at.rig.telegram.url}/photo.jpg`],
+      fingerprint: "",
+      writtenAt: NOW,
+      revision: 1,
+      ...fields,
+    });
+    const text = `Здравствуйте! Да, это ${at.word}.`;
+    await insert(at, revisions, { replyId: id, number: 1, text, flags: [], source: "model", ...revision });
+    return id;
+  };
+
+const decided = { approvedRevision: 1, approvedAt: NOW };
+export const held = reply({ state: "awaiting_approval" });
+export const heldByCap = reply({ state: "awaiting_approval" }, { text: null, flags: [flag("over_budget")] });
+export const skipped = reply({ state: "dismissed" });
+export const approved = reply({ state: "approved", ...decided, dueAt: later() });
+export const answered = reply(
+  { state: "published", ...decided, kind: "question", rating: null, cardGap: true },
+  { source: "person", fromPerson: true },
+);
+/** The business's review on the marketplace, if it has one, so that an approval would really go out. */
+export const publishable = (at) => at.liveReplyId ?? held(at);
+
+export const fact = async (at) =>
+  (await insert(at, facts, { shopId: at.shop.id, question: "Кто внутри?", answer: `Там ${at.word}.` })).id;
+
+export const productList = async (at) =>
+  (await insert(at, productLists, { shopId: at.shop.id, products: [{ productId: "7", title: `Чайник ${at.word}` }] }))
+    .id;
+
+/** For a row that is one person's alone. A person has one of each kind at most. */
+const personal = (make) => Object.assign(make, { personal: true });
+
+export const preview = (of) =>
+  personal(async (at) => savePreview(at.rig.app, at.person.id, [{ reply: { id: await of(at), revision: 1 } }]));
+
+export const setup = (step, marketplace = "wildberries") =>
+  personal(async (at) => {
+    const { rig, person, word } = at;
+    await rig.app.db.delete(setups).where(eq(setups.personId, person.id));
+    const { token } = rig.marketplaces.wildberries.openShop({ name: word, callsPerSecond: 1000 });
+    const { id } = await insert(at, setups, {
+      personId: person.id,
+      renewal: false,
+      marketplace,
+      step,
+      dueAt: later(),
+      sealedToken: step === "token" ? null : rig.app.vault.seal(token),
+      accountId: randomUUID(),
+      sellerName: `ИП ${word}`,
+      backlog: { all: noCounts(), recent: noCounts(), commented: 0, uncounted: [] },
+      countedAt: NOW,
+      mode: step === "backlog" ? "review" : null,
+    });
+    const draft = { text: `Спасибо, ${word}!`, flags: [], model: null };
+    await insert(at, trialDrafts, { setupId: id, number: 0, message: review({ rating: 5, text: word }), draft });
+    return id;
+  });
+
+export const file = (state) =>
+  personal(async (at) => {
+    const { rig, person, word } = at;
+    await rig.app.db.delete(fileJobs).where(eq(fileJobs.personId, person.id));
+    const job = { personId: person.id, name: `${word}.csv`, telegramFileId: "", messageId: 1, state };
+    return (await insert(at, fileJobs, { ...job, counts: countRows([]), shownAt: NOW, dueAt: later() })).id;
+  });
+
+/** What the bot notes down by itself as it polls and delivers. */
+const BOOKKEEPING = ["feeds", "cards", "summaries", "alert_deliveries", "notices", "subscriptions"];
+
+/**
+ * Returns a reader of all that a workspace has, by table, less what belongs to `outsider` and their shop. Tables are
+ * found by their columns, so a new one is covered.
+ */
+export async function watchRows({ rig, workspaceId, group }, outsider) {
+  const theirShops = `select id from shops where workspace_id = ${workspaceId} and id <> ${outsider?.shop.id ?? 0}`;
+  const people = `select id from members where workspace_id = ${workspaceId} and id <> ${outsider?.person.id ?? 0}`;
+  const owners = {
+    workspace_id: workspaceId,
+    shop_id: theirShops,
+    person_id: people,
+    reply_id: `select id from replies where shop_id in (${theirShops})`,
+    fact_id: `select id from facts where shop_id in (${theirShops})`,
+    setup_id: `select id from setups where person_id in (${people})`,
+    job_id: `select id from file_jobs where person_id in (${people})`,
+  };
+  const tests = {
+    workspaces: [`id = ${workspaceId}`],
+    shops: [`id in (${theirShops})`],
+    chats: [`id in (${people}) or id = ${group.id}`],
+  };
+  const columns = await rig.app.db.execute(sql`
+    select table_name as name, column_name as column from information_schema.columns where table_schema = 'public'`);
+  for (const { name, column } of columns) {
+    if (!(column in owners) || BOOKKEEPING.includes(name) || name === "shops") continue;
+    tests[name] = [...(tests[name] ?? []), `${column} in (${owners[column]})`];
+  }
+  const query = Object.entries(tests)
+    .map(
+      ([name, any]) =>
+        `select '${name}' as name, md5(string_agg(t::text, '' order by t::text)) as rows
+        from ${name} t where ${any.join(" or ")}`,
+    )
+    .join(" union all ");
+  return async () =>
+    Object.fromEntries((await rig.app.db.execute(sql.raw(query))).map(({ name, rows }) => [name, rows]));
+}
