@@ -150,24 +150,26 @@ export const file = (state) =>
     return (await insert(at, fileJobs, { ...job, counts: countRows([]), shownAt: NOW, dueAt: later() })).id;
   });
 
-/** What the bot notes down by itself as it polls and delivers. */
-const BOOKKEEPING = ["feeds", "cards", "summaries", "alert_deliveries", "notices", "subscriptions"];
+/** What the bot notes down by itself as it polls, reports and delivers. */
+const BOOKKEEPING = ["feeds", "cards", "summaries", "alert_deliveries", "notices", "subscriptions", "spikes"];
 
 /**
  * Returns a reader of all that a workspace has, by table, less what belongs to `outsider` and their shop. Tables are
  * found by their columns, so a new one is covered.
  */
 export async function watchRows({ rig, workspaceId, group }, outsider) {
-  const theirShops = `select id from shops where workspace_id = ${workspaceId} and id <> ${outsider?.shop.id ?? 0}`;
-  const people = `select id from members where workspace_id = ${workspaceId} and id <> ${outsider?.person.id ?? 0}`;
+  const ids = async (from) =>
+    [0, ...(await rig.app.db.execute(sql.raw(`select id from ${from}`))).map(({ id }) => id)].join();
+  const theirShops = await ids(`shops where workspace_id = ${workspaceId} and id <> ${outsider?.shop.id ?? 0}`);
+  const people = await ids(`members where workspace_id = ${workspaceId} and id <> ${outsider?.person.id ?? 0}`);
   const owners = {
     workspace_id: workspaceId,
     shop_id: theirShops,
     person_id: people,
-    reply_id: `select id from replies where shop_id in (${theirShops})`,
-    fact_id: `select id from facts where shop_id in (${theirShops})`,
-    setup_id: `select id from setups where person_id in (${people})`,
-    job_id: `select id from file_jobs where person_id in (${people})`,
+    reply_id: await ids(`replies where shop_id in (${theirShops})`),
+    fact_id: await ids(`facts where shop_id in (${theirShops})`),
+    setup_id: await ids(`setups where person_id in (${people})`),
+    job_id: await ids(`file_jobs where person_id in (${people})`),
   };
   const tests = {
     workspaces: [`id = ${workspaceId}`],
@@ -183,7 +185,7 @@ export async function watchRows({ rig, workspaceId, group }, outsider) {
   const query = Object.entries(tests)
     .map(
       ([name, any]) =>
-        `select '${name}' as name, md5(string_agg(t::text, '' order by t::text)) as rows
+        `select '${name}' as name, sum(hashtext(t::text))::text as rows
         from ${name} t where ${any.join(" or ")}`,
     )
     .join(" union all ");

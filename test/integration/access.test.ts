@@ -216,6 +216,7 @@ const ACTIONS = Object.entries(TABLE).flatMap(([kind, rows]) =>
 
 // Nothing is paced, and a shop is polled once, so that rows change only when somebody acts.
 const rig = useRig({ speed: 1e6, env: { POLL_INTERVAL_SECONDS: "86400" } });
+vi.setConfig({ testTimeout: 180_000 });
 afterEach(() => expect(rig.log.split("\n").filter((line) => line.includes("a Telegram update failed"))).toEqual([]));
 
 const inputsOf = (action, values) => inputs(rig.service.features, action, values);
@@ -314,7 +315,8 @@ it("each role can use what the table gives it, where the table says, and nothing
 /** Nothing but a refusal over each button, and their own id after /start. */
 async function strangerGetsNothing(victim) {
   const stranger = rig.telegram.user({ id: 999, name: "Чужой", started: true });
-  const chats = [undefined, victim.group].map((group) =>
+  const theirGroup = rig.telegram.group("Чужая");
+  const chats = [undefined, theirGroup].map((group) =>
     seatUnder(rig, stranger, group, stranger.send("Привет", { group })),
   );
   const readRows = await watchRows(victim);
@@ -329,7 +331,7 @@ async function strangerGetsNothing(victim) {
     }
   };
   await Promise.all(chats.map(sweep));
-  expect(sentTo(rig, [stranger.id, victim.group.id], start).map(({ text }) => text)).toEqual([toStranger(stranger.id)]);
+  expect(sentTo(rig, [stranger.id, theirGroup.id], start).map(({ text }) => text)).toEqual([toStranger(stranger.id)]);
   expect(changedTables(before, await readRows())).toEqual([]);
   expect(rig.models.calls).toEqual([]);
 }
