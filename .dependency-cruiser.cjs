@@ -29,7 +29,13 @@ module.exports = {
       name: "domain-is-pure",
       severity: "error",
       from: { path: "^src/domain/" },
-      to: { pathNot: "^src/domain/|^node_modules/(zod|az|linkify-it|es-toolkit)/" },
+      to: { pathNot: "^src/domain/|^node_modules/(zod|az|linkify-it|es-toolkit|d3-random|simple-statistics)/" },
+    },
+    {
+      name: "scorer-apart-from-gates",
+      severity: "error",
+      from: { path: "^src/domain/evals/mark-cases\\.ts$" },
+      to: { path: "^src/domain/(gates|triage)/", reachable: true },
     },
     {
       name: "sandbox-only-in-demo",

@@ -80,6 +80,35 @@ CREATE TABLE "summaries" (
 	CONSTRAINT "summaries_chat_id_topic_id_pk" PRIMARY KEY("chat_id","topic_id")
 );
 --> statement-breakpoint
+CREATE TABLE "blind_scores" (
+	"code" text PRIMARY KEY NOT NULL,
+	"run_id" bigint NOT NULL,
+	"case_id" text NOT NULL,
+	"score" real,
+	CONSTRAINT "blind_scores_answer" UNIQUE("run_id","case_id")
+);
+--> statement-breakpoint
+CREATE TABLE "eval_runs" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "eval_runs_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"kind" text NOT NULL,
+	"trial_id" bigint NOT NULL,
+	"model" text NOT NULL,
+	"set_id" bigint NOT NULL,
+	"prompts" jsonb NOT NULL,
+	"based_on" bigint,
+	"scores" jsonb DEFAULT '{}'::jsonb NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "eval_sets" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "eval_sets_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"name" text NOT NULL,
+	"version" text NOT NULL,
+	"content" jsonb NOT NULL,
+	"used_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "eval_sets_version" UNIQUE("name","version")
+);
+--> statement-breakpoint
 CREATE TABLE "fact_history" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "fact_history_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"fact_id" bigint NOT NULL,
@@ -165,6 +194,12 @@ CREATE TABLE "budgets" (
 	CONSTRAINT "budgets_workspace_id_purpose_pk" PRIMARY KEY("workspace_id","purpose")
 );
 --> statement-breakpoint
+CREATE TABLE "catalogue_syncs" (
+	"provider" text PRIMARY KEY NOT NULL,
+	"due_at" timestamp with time zone NOT NULL,
+	"listed_at" timestamp with time zone
+);
+--> statement-breakpoint
 CREATE TABLE "default_ceilings" (
 	"purpose" text PRIMARY KEY NOT NULL,
 	"ceiling" bigint NOT NULL
@@ -172,13 +207,15 @@ CREATE TABLE "default_ceilings" (
 --> statement-breakpoint
 CREATE TABLE "model_calls" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "model_calls_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
-	"workspace_id" bigint NOT NULL,
+	"workspace_id" bigint,
 	"purpose" text NOT NULL,
 	"shop_id" bigint,
 	"reply_id" bigint,
 	"reply_version" integer,
 	"task" text NOT NULL,
 	"model" text NOT NULL,
+	"fallback" boolean DEFAULT false NOT NULL,
+	"simulated" boolean DEFAULT false NOT NULL,
 	"prompt_hash" text NOT NULL,
 	"outcome" text DEFAULT 'started' NOT NULL,
 	"input_tokens" integer,
@@ -193,6 +230,31 @@ CREATE TABLE "model_calls" (
 CREATE TABLE "model_routes" (
 	"task" text PRIMARY KEY NOT NULL,
 	"models" jsonb NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "models" (
+	"key" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "models_key_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"id" text NOT NULL,
+	"provider" text NOT NULL,
+	"name" text NOT NULL,
+	"price" jsonb,
+	"foreign" boolean NOT NULL,
+	"reasons" boolean NOT NULL,
+	"options" jsonb DEFAULT '{}'::jsonb NOT NULL,
+	"vanished_at" timestamp with time zone,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "models_id_unique" UNIQUE("id")
+);
+--> statement-breakpoint
+CREATE TABLE "route_changes" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "route_changes_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"task" text NOT NULL,
+	"before" jsonb NOT NULL,
+	"after" jsonb NOT NULL,
+	"by_name" text,
+	"by_id" bigint,
+	"undoes" bigint,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "invitations" (
@@ -360,7 +422,19 @@ CREATE TABLE "trial_drafts" (
 );
 --> statement-breakpoint
 CREATE TABLE "trials" (
-	"workspace_id" bigint NOT NULL,
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "trials_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"kind" text NOT NULL,
+	"workspace_id" bigint,
+	"asked_by" bigint,
+	"models" jsonb NOT NULL,
+	"estimate" bigint NOT NULL,
+	"cap" bigint NOT NULL,
+	"state" text DEFAULT 'running' NOT NULL,
+	"halts" jsonb DEFAULT '{}'::jsonb NOT NULL,
+	"resumes" integer DEFAULT 0 NOT NULL,
+	"stop_asked" boolean DEFAULT false NOT NULL,
+	"runner" uuid,
+	"lease_until" timestamp with time zone,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
@@ -427,6 +501,28 @@ CREATE TABLE "workspaces" (
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "trial_calls" (
+	"trial_id" bigint NOT NULL,
+	"key" text NOT NULL,
+	"position" integer NOT NULL,
+	"model" text NOT NULL,
+	"task" text NOT NULL,
+	"subject" text NOT NULL,
+	"repetition" smallint NOT NULL,
+	"request" jsonb NOT NULL,
+	"characters" integer NOT NULL,
+	"unbilled" bigint DEFAULT 0 NOT NULL,
+	"cost" bigint DEFAULT 0 NOT NULL,
+	"outcome" text,
+	"text" text,
+	"response" text,
+	"input_tokens" integer,
+	"output_tokens" integer,
+	"latency_ms" integer,
+	"simulated" boolean DEFAULT false NOT NULL,
+	CONSTRAINT "trial_calls_trial_id_key_pk" PRIMARY KEY("trial_id","key")
+);
+--> statement-breakpoint
 CREATE TABLE "product_lists" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "product_lists_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"shop_id" bigint NOT NULL,
@@ -457,6 +553,9 @@ ALTER TABLE "prompts" ADD CONSTRAINT "prompts_reply_id_replies_id_fk" FOREIGN KE
 ALTER TABLE "queue_places" ADD CONSTRAINT "queue_places_person_id_members_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "queue_places" ADD CONSTRAINT "queue_places_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "queue_places" ADD CONSTRAINT "queue_places_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "blind_scores" ADD CONSTRAINT "blind_scores_run_id_eval_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."eval_runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "eval_runs" ADD CONSTRAINT "eval_runs_trial_id_trials_id_fk" FOREIGN KEY ("trial_id") REFERENCES "public"."trials"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "eval_runs" ADD CONSTRAINT "eval_runs_set_id_eval_sets_id_fk" FOREIGN KEY ("set_id") REFERENCES "public"."eval_sets"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "fact_history" ADD CONSTRAINT "fact_history_fact_id_facts_id_fk" FOREIGN KEY ("fact_id") REFERENCES "public"."facts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "facts" ADD CONSTRAINT "facts_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "facts" ADD CONSTRAINT "facts_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
@@ -489,6 +588,7 @@ ALTER TABLE "alerts" ADD CONSTRAINT "alerts_shop_id_shops_id_fk" FOREIGN KEY ("s
 ALTER TABLE "feeds" ADD CONSTRAINT "feeds_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "products" ADD CONSTRAINT "products_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "shops" ADD CONSTRAINT "shops_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "trial_calls" ADD CONSTRAINT "trial_calls_trial_id_trials_id_fk" FOREIGN KEY ("trial_id") REFERENCES "public"."trials"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "product_lists" ADD CONSTRAINT "product_lists_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "product_modes" ADD CONSTRAINT "product_modes_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "voice_samples" ADD CONSTRAINT "voice_samples_person_id_members_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -524,7 +624,7 @@ CREATE UNIQUE INDEX "outages_one_open" ON "outages" USING btree ("feed_id") WHER
 CREATE INDEX "outages_ended" ON "outages" USING btree ("ended_at");--> statement-breakpoint
 CREATE INDEX "subscriptions_due" ON "subscriptions" USING btree ("digest_at");--> statement-breakpoint
 CREATE INDEX "setups_due" ON "setups" USING btree ("due_at");--> statement-breakpoint
-CREATE INDEX "trials_workspace" ON "trials" USING btree ("workspace_id");--> statement-breakpoint
+CREATE INDEX "trials_running" ON "trials" USING btree ("id") WHERE state = 'running';--> statement-breakpoint
 CREATE UNIQUE INDEX "alerts_one_open" ON "alerts" USING btree ("shop_id","topic") WHERE resolved_at is null;--> statement-breakpoint
 CREATE INDEX "feeds_due" ON "feeds" USING btree ("due_at");--> statement-breakpoint
 CREATE UNIQUE INDEX "shops_name" ON "shops" USING btree ("workspace_id",lower(name));--> statement-breakpoint

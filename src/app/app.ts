@@ -17,7 +17,9 @@ export type QueueName =
   | "deliver"
   | "file"
   | "export"
-  | "expire";
+  | "expire"
+  | "catalogue"
+  | "trial";
 
 export interface Wakeup {
   id: number;

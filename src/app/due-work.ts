@@ -9,6 +9,8 @@ import { pollFeed } from "./shops/poll-feed.ts";
 export interface Work {
   queue: QueueName;
   concurrency: number;
+  /** How often to look for it, when not at every sweep. A wake-up starts it at once all the same. */
+  everySeconds?: number;
   due(): Promise<Wakeup[]>;
   run(id: number): Promise<void>;
 }

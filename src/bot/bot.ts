@@ -13,6 +13,7 @@ import { bulkFeature } from "./features/bulk.ts";
 import { factsFeature } from "./features/facts.ts";
 import { filesFeature } from "./features/files.ts";
 import { groupsFeature } from "./features/groups.ts";
+import { modelsFeature } from "./features/models.ts";
 import { notificationsFeature } from "./features/notifications.ts";
 import { pauseFeature } from "./features/pause.ts";
 import { peopleFeature } from "./features/people.ts";
@@ -45,6 +46,7 @@ const FEATURES = [
   peopleFeature,
   groupsFeature,
   notificationsFeature,
+  modelsFeature,
   workspacesFeature,
   basicsFeature,
 ];

@@ -18,6 +18,7 @@ import { editCard, sendCard, sendPhotos, sendScreen } from "./cards/send-card.ts
 import type { Features } from "./features.ts";
 import { MESSAGES, type Messages } from "./messages/index.ts";
 import { isGroup, type Pace } from "./pacing.ts";
+import { sendFiles } from "./screen.ts";
 
 const RETRY_SECONDS = 3;
 /** The person has blocked the bot or never started it. Their /start ends the wait early. */
@@ -95,6 +96,7 @@ async function send(app: App, features: Features, t: Messages, owed: Owed): Prom
             if (!(err instanceof ZodError)) throw err;
             app.log.error({ kind: owed.kind }, "dropped a notice that could not be read");
           }));
+      if (screen) await sendFiles(api, owed.chatId, screen);
       if (screen) await sendScreen(api, to, screen);
       return recordNotice(app, owed.noticeId);
     }

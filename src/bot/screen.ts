@@ -1,5 +1,5 @@
 import { FormattedString } from "@grammyjs/parse-mode";
-import { GrammyError, InlineKeyboard } from "grammy";
+import { type Api, GrammyError, InlineKeyboard, InputFile } from "grammy";
 import type { InlineKeyboardButton } from "grammy/types";
 import { shorten } from "../domain/text/shorten.ts";
 
@@ -7,6 +7,8 @@ import { shorten } from "../domain/text/shorten.ts";
 export interface Screen {
   body: FormattedString | string;
   buttons?: InlineKeyboard;
+  /** Sent ahead of the text. A `.png` is shown as a picture. */
+  files?: { name: string; bytes: Buffer }[];
 }
 
 export const MESSAGE_LIMIT = 4096;
@@ -36,6 +38,21 @@ export function pageButtons(
   if (page > 0) turns.push(InlineKeyboard.text("←", dataOf(page - 1)));
   if (more) turns.push(InlineKeyboard.text("→", dataOf(page + 1)));
   return new InlineKeyboard([items, turns].filter((row) => row.length > 0));
+}
+
+/** One page of rows of buttons, and the row that turns the pages. A page past the end is the last. */
+export function paged(rows: InlineKeyboardButton[][], wanted: number, size: number, dataOf: (page: number) => string) {
+  const page = Math.max(Math.min(wanted, Math.ceil(rows.length / size) - 1), 0);
+  const end = (page + 1) * size;
+  return [...rows.slice(end - size, end), ...pageButtons([], page, rows.length > end, dataOf).inline_keyboard];
+}
+
+export async function sendFiles(api: Api, chatId: number, { files = [] }: Screen): Promise<void> {
+  for (const { name, bytes } of files) {
+    await api[name.endsWith(".png") ? "sendPhoto" : "sendDocument"](chatId, new InputFile(bytes, name), {
+      disable_notification: true,
+    });
+  }
 }
 
 export function lines(parts: (FormattedString | string | false | undefined)[], separator = "\n"): FormattedString {

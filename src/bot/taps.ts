@@ -6,7 +6,7 @@ import { shorten } from "../domain/text/shorten.ts";
 import type { Question } from "./actions.ts";
 import type { BotContext } from "./context.ts";
 import { refusalText } from "./messages/index.ts";
-import { asMessage, isUnchanged, type Screen } from "./screen.ts";
+import { asMessage, isUnchanged, type Screen, sendFiles } from "./screen.ts";
 
 const LONGEST_TOAST = 200;
 const answered = new WeakSet<BotContext>();
@@ -36,6 +36,7 @@ export async function refuseTyped(ctx: BotContext, refusal: Refusal): Promise<"a
 /** Sends a screen as a new message. */
 export async function say(ctx: BotContext, screen: Screen): Promise<void> {
   await answerTap(ctx);
+  await sendFiles(ctx.api, ctx.chatId ?? ctx.person.id, screen);
   await ctx.reply(...asMessage(screen));
 }
 

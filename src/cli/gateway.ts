@@ -1,12 +1,17 @@
 import type { Logger } from "pino";
 import { createCounters } from "../db/counters.ts";
-import { ModelGateway } from "../models/gateway.ts";
+import { type GatewayOptions, ModelGateway } from "../models/gateway.ts";
 import { configuredProviders } from "../models/providers.ts";
 import type { Settings } from "./settings.ts";
 
-export function createGateway(settings: Settings, log: Logger, counters = createCounters(), stopping?: AbortSignal) {
+export function createGateway(
+  settings: Settings,
+  log: Logger,
+  counters = createCounters(),
+  hooks: Pick<GatewayOptions, "stopping" | "onTrouble"> = {},
+) {
   const providers = configuredProviders(settings.providers);
-  return new ModelGateway({ providers, counters, log, stopping, timeoutSeconds: settings.modelTimeoutSeconds });
+  return new ModelGateway({ providers, counters, log, ...hooks, timeoutSeconds: settings.modelTimeoutSeconds });
 }
 
 /** How many messages to draft at once: twice the providers' slots, so that the slots stay full between steps. */

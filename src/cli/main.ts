@@ -1,8 +1,10 @@
-import { Argument, Command, Option } from "commander";
+import { Command } from "commander";
 import { MARKETPLACES } from "../domain/marketplace.ts";
-import { TASKS } from "../domain/models/routing.ts";
 import { LANGUAGES, MODES } from "../domain/shops.ts";
 import { UserError } from "../domain/user-error.ts";
+import { choice } from "./arguments.ts";
+import { addEvalCommands } from "./eval-commands.ts";
+import { addModelCommands } from "./model-commands.ts";
 import { PACKAGE } from "./package.ts";
 
 // Each command is imported when it runs, so --help loads no store or dictionary, and `start` no stand-in.
@@ -10,12 +12,9 @@ const commands = {
   demo: () => import("./commands/demo.ts"),
   start: () => import("./commands/start.ts"),
   shop: () => import("./commands/shop.ts"),
-  models: () => import("./commands/models.ts"),
   files: () => import("./commands/files.ts"),
 };
 
-const choice = (flags: string, description: string, values: readonly string[]) =>
-  new Option(flags, description).choices(values);
 const modeOption = () => choice("--mode <mode>", "what is published without a person", MODES);
 
 const program = new Command("otklik").description(PACKAGE.description).version(PACKAGE.version);
@@ -68,17 +67,8 @@ shop
   .addOption(modeOption().makeOptionMandatory())
   .action(async (options) => (await commands.shop()).mode(options));
 
-const models = program.command("models").description("see and choose each task's models");
-models
-  .command("list", { isDefault: true })
-  .description("show each task's chain and its recent calls")
-  .action(async () => (await commands.models()).list());
-models
-  .command("set")
-  .description("set a task's primary model and its fallbacks")
-  .addArgument(new Argument("<task>", "the task to route").choices(TASKS))
-  .argument("<models...>", "model ids, the primary first")
-  .action(async (task, chain) => (await commands.models()).set(task, chain));
+addModelCommands(program);
+addEvalCommands(program);
 
 program
   .command("draft")

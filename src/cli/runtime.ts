@@ -2,7 +2,8 @@ import { setMaxListeners } from "node:events";
 import { Redis } from "ioredis";
 import type { Logger } from "pino";
 import type { App } from "../app/app.ts";
-import { seedRoutes } from "../app/models/routes.ts";
+import { seedModels } from "../app/models/catalogue.ts";
+import { tellAdmins } from "../app/models/troubles.ts";
 import { Vault } from "../app/shops/vault.ts";
 import { createCounters } from "../db/counters.ts";
 import { openDatabase } from "../db/database.ts";
@@ -72,7 +73,6 @@ export async function openRuntime(settings: Settings, log: Logger, own = false):
   const vault = new Vault(encryptionKey(settings));
   const stores = await (settings.servers ? openServers(settings.servers, log) : openEmbedded(settings.dataDir, own));
   const { db, redis } = stores;
-  await seedRoutes(db);
 
   const controller = new AbortController();
   const stopping = controller.signal;
@@ -85,13 +85,17 @@ export async function openRuntime(settings: Settings, log: Logger, own = false):
     vault,
     log,
     stopping,
-    gateway: createGateway(settings, log, counters, stopping),
+    gateway: createGateway(settings, log, counters, {
+      stopping,
+      onTrouble: (model, cause) => tellAdmins(db, { model, cause }),
+    }),
     options: settings.options,
     wake(queue, id) {
       if (!stopping.aborted)
         queues.add(queue, [{ id }], true).catch((err) => log.warn({ queue, err }, "a wake-up was lost"));
     },
   };
+  await seedModels(app);
   return {
     app,
     queues,

@@ -1,6 +1,8 @@
 import type { Logger } from "pino";
 import { replyWork } from "../app/due-work.ts";
+import { evaluationWork } from "../app/evals/runs.ts";
 import { setDefaultCeilings } from "../app/models/spending.ts";
+import { catalogueWork } from "../app/models/sync.ts";
 import { seatAdmins } from "../app/people/members.ts";
 import { createBot } from "../bot/bot.ts";
 import { runWork } from "../jobs/run-work.ts";
@@ -26,7 +28,8 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
       throw error;
     }));
 
-  const work = role === "bot" ? [] : replyWork(app, draftConcurrency(settings));
+  const work =
+    role === "bot" ? [] : [...replyWork(app, draftConcurrency(settings)), catalogueWork(app), evaluationWork(app)];
   const bot = role !== "worker" && settings.telegram ? createBot(app, settings.telegram) : undefined;
   if (bot) {
     await seatAdmins(app);
@@ -38,7 +41,7 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
   if (bot && app.options.adminIds.length === 0) {
     log.warn("TELEGRAM_ADMIN_IDS is not set, so nobody gets cards: send /start to the bot to learn your id");
   }
-  if (role !== "bot" && app.gateway.models.length === 0) {
+  if (role !== "bot" && !app.gateway.hasModels) {
     log.warn("no model is configured, so everything but bare ratings will go to a person");
   }
   log.info({ role, store: settings.servers ? "server" : "embedded" }, "started");

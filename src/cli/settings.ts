@@ -48,6 +48,7 @@ const environmentSchema = z.object({
     .regex(/^[\w-]+$/, "must be a folder id such as b1gexample")
     .optional(),
   YANDEX_API_URL: webAddress("https://host/v1").default("https://ai.api.cloud.yandex.net/v1"),
+  YANDEX_NATIVE_API_URL: webAddress("https://host").optional(),
   YANDEX_CONCURRENCY: number(1, 256).default(4),
   CLOUDRU_API_KEY: key.optional(),
   CLOUDRU_API_URL: webAddress("https://host/v1").default("https://foundation-models.api.cloud.ru/v1"),
@@ -83,6 +84,10 @@ const PAIRS = [
 
 function providersOf(env: Environment) {
   const { YANDEX_API_KEY, YANDEX_FOLDER_ID, CLOUDRU_API_KEY, LLM_BASE_URL, LLM_MODEL } = env;
+  // Whoever has put a relay in front of Yandex would not want native calls to go round it.
+  const relay = env.YANDEX_API_URL.endsWith(".api.cloud.yandex.net/v1")
+    ? undefined
+    : env.YANDEX_API_URL.replace(/\/v1$/, "");
   return {
     yandex:
       YANDEX_API_KEY && YANDEX_FOLDER_ID
@@ -90,6 +95,7 @@ function providersOf(env: Environment) {
             key: YANDEX_API_KEY,
             folder: YANDEX_FOLDER_ID,
             url: env.YANDEX_API_URL,
+            nativeUrl: env.YANDEX_NATIVE_API_URL ?? relay,
             concurrency: env.YANDEX_CONCURRENCY,
           }
         : undefined,

@@ -24,10 +24,13 @@ export async function runWork({ log, stopping }: App, queues: Queues, work: read
   }
 }
 
-function sweeper(queues: Queues, { queue, due }: Work): () => Promise<void> {
+function sweeper(queues: Queues, { queue, due, everySeconds = 0 }: Work): () => Promise<void> {
   let queuedAt = new Map<number, number>();
+  let nextAt = 0;
   return async () => {
     const now = performance.now();
+    if (now < nextAt) return;
+    nextAt = now + everySeconds * 1000;
     const wakeups = (await due()).map((wakeup) => {
       const at = queuedAt.get(wakeup.id);
       return { ...wakeup, at: at !== undefined && now - at < REQUEUE_MS ? at : now };

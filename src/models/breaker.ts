@@ -17,9 +17,11 @@ export class Breaker {
     await this.counters.add(`breaker:${model}`, Math.ceil(seconds));
   }
 
-  async failed(model: string): Promise<void> {
+  /** Returns whether this failure has opened it. */
+  async failed(model: string): Promise<boolean> {
     const { count } = await this.counters.add(`failures:${model}`, MEMORY_SECONDS);
     if (count >= FAILURES_TO_OPEN) await this.open(model);
+    return count >= FAILURES_TO_OPEN;
   }
 
   async answered(model: string): Promise<void> {

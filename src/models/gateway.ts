@@ -2,21 +2,34 @@ import { createHash } from "node:crypto";
 import { setTimeout as pause } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { Counters } from "../domain/counters.ts";
-import { costOf, type Usage } from "../domain/models/cost.ts";
-import { chainFor, type Model, type Routes, type Task } from "../domain/models/routing.ts";
+import {
+  type Completion,
+  isLasting,
+  isTransient,
+  type Lasting,
+  type ModelRequest,
+  requestOf,
+} from "../domain/models/calls.ts";
+import { callable, type Entry, idOf, type Model, type ProviderName } from "../domain/models/catalogue.ts";
+import { costOf } from "../domain/models/cost.ts";
+import { type Chains, chainsOf, DEFAULT_ROUTES, type Routes } from "../domain/models/routing.ts";
 import type { Prompt } from "../domain/prompts/prompt.ts";
 import { Breaker } from "./breaker.ts";
-import { complete, type Failure, LASTING, TRANSIENT } from "./completion.ts";
+import { Lane } from "./lane.ts";
 import type { Provider } from "./providers.ts";
-import { Slots } from "./slots.ts";
 
-export interface CallResult {
-  outcome: "ok" | Failure;
-  usage?: Usage;
+export interface Call {
+  task: string;
+  model: string;
+  promptHash: string;
+  /** The task's primary had failed, or was being left alone. */
+  fallback: boolean;
+}
+
+export interface CallResult extends Completion {
   /** Nanoroubles. */
   cost: number;
   latencyMs: number;
-  answer?: string;
 }
 
 /** The record of one piece of work's calls. */
@@ -26,7 +39,7 @@ export interface Ledger {
   /** Whether the budget is used up. An answer already paid for is given even then. */
   overBudget?(): Promise<boolean>;
   /** Records a call before it is made, and returns the way to record its end. */
-  open(call: { task: Task; model: string; promptHash: string }): Promise<(result: CallResult) => Promise<void>>;
+  open(call: Call): Promise<(result: CallResult) => Promise<void>>;
 }
 
 /** `outage` may pass with time. `unusable` means that the models are up, and failed on this prompt. */
@@ -41,8 +54,21 @@ export interface GatewayOptions {
   counters: Counters;
   timeoutSeconds: number;
   log: Logger;
+  /** Told when a routed model has been shut out, and why. */
+  onTrouble?(model: string, cause: Lasting | "breaker"): Promise<void>;
   /** Once aborted, calls in progress finish and no new one starts. */
   stopping?: AbortSignal;
+}
+
+interface Asking<Answer> {
+  call: Call;
+  request: ModelRequest;
+  read: Prompt<Answer>["read"];
+}
+
+interface NotSent {
+  outcome: "not_sent";
+  cause: NoAnswer;
 }
 
 const TRIES_PER_MODEL = 2;
@@ -51,38 +77,66 @@ const LONGEST_RETRY_WAIT_SECONDS = 5;
 const LONGEST_PAUSE_SECONDS = 600;
 const LASTING_PAUSE_SECONDS = 60;
 
-const isAmong = (failures: readonly Failure[], failure: Failure) => failures.includes(failure);
+const hashOf = ({ messages }: ModelRequest) =>
+  createHash("sha256").update(JSON.stringify(messages)).digest("base64url");
+
+/** Makes one call between the two entries in the ledger. */
+async function recorded(
+  ledger: Pick<Ledger, "open">,
+  call: Call,
+  { price }: Model,
+  send: () => Promise<Completion>,
+): Promise<CallResult> {
+  const close = await ledger.open(call);
+  const started = performance.now();
+  const completion = await send();
+  const cost = completion.usage ? costOf(completion.usage, price) : 0;
+  const result = { ...completion, cost, latencyMs: Math.round(performance.now() - started) };
+  await close(result);
+  return result;
+}
 
 export class ModelGateway {
-  readonly models: Model[];
-  private readonly breaker: Breaker;
-  private readonly lanes = new Map<string, { provider: Provider; slots: Slots }>();
+  /** The configured providers' models that are known with no store. */
+  readonly known: Entry[];
+  /** The id of the model that `LLM_MODEL` names. */
+  readonly own: string | undefined;
+  readonly breaker: Breaker;
+  readonly lanes: ReadonlyMap<ProviderName, Lane>;
 
   constructor(private readonly options: GatewayOptions) {
     const { providers, counters, timeoutSeconds } = options;
-    this.models = providers.flatMap((provider) => provider.models);
+    this.known = providers.flatMap((provider) => provider.known);
+    this.own = this.known.filter(({ provider }) => provider === "own").map(idOf)[0];
     this.breaker = new Breaker(counters);
-    for (const provider of providers) {
-      const slots = new Slots(counters, provider.name, provider.concurrency, Math.ceil(timeoutSeconds) + 5);
-      this.lanes.set(provider.name, { provider, slots });
-    }
+    this.lanes = new Map(providers.map((provider) => [provider.name, new Lane(provider, counters, timeoutSeconds)]));
+  }
+
+  get hasModels(): boolean {
+    return this.lanes.size > 0;
+  }
+
+  /** What these routes come to with the providers that have keys. By default, for a command with no store. */
+  chains(routes: Routes = DEFAULT_ROUTES, catalogue: readonly Entry[] = this.known): Chains {
+    const available = catalogue.flatMap((entry) => (this.lanes.has(entry.provider) && callable(entry)) || []);
+    return chainsOf(routes, available, this.own);
   }
 
   /** A function that walks each prompt down its task's chain until a model gives a usable answer. */
-  router(routes: Routes, ledger: Ledger): Route {
+  router(chains: Chains, ledger: Ledger): Route {
     return async (prompt) => {
-      const promptHash = createHash("sha256")
-        .update(JSON.stringify([prompt.instructions, prompt.data]))
-        .digest("base64url");
+      const request = requestOf(prompt);
+      const promptHash = hashOf(request);
       const saved = ledger.recall(promptHash);
       const answer = saved && prompt.read(saved.answer);
       if (saved && answer !== undefined) return { ok: true, answer, model: saved.model };
 
-      const chain = chainFor(routes[prompt.task], this.models);
+      const chain = chains[prompt.task];
       if (chain.length > 0 && (await ledger.overBudget?.())) return { ok: false, cause: "over_budget" };
       let cause: NoAnswer = "no_model";
-      for (const model of chain) {
-        const result = await this.ask(model, prompt, promptHash, ledger);
+      for (const [place, model] of chain.entries()) {
+        const call = { task: prompt.task, model: model.id, promptHash, fallback: place > 0 };
+        const result = await this.ask(model, { call, request, read: prompt.read }, ledger);
         if (result.ok || result.cause === "over_budget") return result;
         // Waiting would only pay a model that is up for the same failure again.
         if (cause !== "unusable") cause = result.cause;
@@ -91,64 +145,70 @@ export class ModelGateway {
     };
   }
 
-  private async ask<Answer>(
+  /**
+   * One call to this very model, with no retry and no fallback. It neither heeds nor trips the breaker, so a trial
+   * cannot shut a model out of production. Throws, before anything is sent, once `stopping` is aborted.
+   */
+  pinned(
     model: Model,
-    prompt: Prompt<Answer>,
-    promptHash: string,
-    ledger: Ledger,
-  ): Promise<Routed<Answer>> {
-    for (let attempt = 1; attempt <= TRIES_PER_MODEL; attempt++) {
-      const result = await this.call(model, prompt, promptHash, ledger);
-      if (!result) break;
-      if (result === "over_budget") return { ok: false, cause: result };
-      if (result.outcome === "ok") return { ok: true, answer: result.answer, model: model.id };
+    request: ModelRequest,
+    ledger: Pick<Ledger, "open">,
+    stopping?: AbortSignal,
+  ): Promise<CallResult> {
+    const call = { task: request.task, model: model.id, promptHash: hashOf(request), fallback: false };
+    return this.laneOf(model).call(model, request, (send) => recorded(ledger, call, model, send), {
+      trial: true,
+      stopping,
+    });
+  }
 
-      this.options.log.warn({ task: prompt.task, model: model.id, failure: result.outcome }, "a model call failed");
+  private laneOf({ provider }: Model): Lane {
+    const lane = this.lanes.get(provider);
+    if (!lane) throw new TypeError(`The provider ${provider} is not configured`);
+    return lane;
+  }
+
+  private async ask<Answer>(model: Model, asking: Asking<Answer>, ledger: Ledger): Promise<Routed<Answer>> {
+    const { log, onTrouble } = this.options;
+    for (let attempt = 1; attempt <= TRIES_PER_MODEL && !(await this.breaker.isOpen(model.id)); attempt++) {
+      const result = await this.callRouted(model, asking, ledger);
+      if (result.outcome === "not_sent") return { ok: false, cause: result.cause };
+      if (result.outcome === "ok" || result.outcome === "malformed") await this.breaker.answered(model.id);
+      const answer = result.outcome === "ok" ? asking.read(result.text) : undefined;
+      if (answer !== undefined) return { ok: true, answer, model: model.id };
+
+      const { outcome } = result;
+      log.warn({ task: asking.call.task, model: model.id, failure: outcome }, "a model call failed");
       const wait = result.retryAfterSeconds ?? 0.2 + Math.random() * 0.3;
-      if (isAmong(LASTING, result.outcome)) {
+      if (isLasting(outcome)) {
         await this.breaker.open(model.id, LASTING_PAUSE_SECONDS);
-      } else if (!isAmong(TRANSIENT, result.outcome)) {
+        await onTrouble?.(model.id, outcome);
+      } else if (!isTransient(outcome)) {
         return { ok: false, cause: "unusable" };
       } else if (wait > LONGEST_RETRY_WAIT_SECONDS) {
         await this.breaker.open(model.id, Math.min(wait, LONGEST_PAUSE_SECONDS));
-      } else {
-        await this.breaker.failed(model.id);
-        if (attempt < TRIES_PER_MODEL) await pause(wait * 1000);
+        await onTrouble?.(model.id, "breaker");
+      } else if (await this.breaker.failed(model.id)) {
+        await onTrouble?.(model.id, "breaker");
+      } else if (attempt < TRIES_PER_MODEL) {
+        await pause(wait * 1000);
       }
     }
     return { ok: false, cause: "outage" };
   }
 
-  /** Undefined when the model's breaker is open. */
-  private async call<Answer>(model: Model, prompt: Prompt<Answer>, promptHash: string, ledger: Ledger) {
-    const lane = this.lanes.get(model.provider);
-    if (!lane || (await this.breaker.isOpen(model.id))) return undefined;
-    return lane.slots.use(async () => {
+  private callRouted(model: Model, { call, request, read }: Asking<unknown>, ledger: Ledger) {
+    const sender = async (send: () => Promise<Completion>): Promise<CallResult | NotSent> => {
       // The breaker may have opened during the wait for a slot.
-      if (await this.breaker.isOpen(model.id)) return undefined;
+      if (await this.breaker.isOpen(model.id)) return { outcome: "not_sent", cause: "outage" };
       // Asked again with the slot in hand, so that only calls in flight can overshoot the cap, not those in line.
-      if (await ledger.overBudget?.()) return "over_budget" as const;
-      const close = await ledger.open({ task: prompt.task, model: model.id, promptHash });
-      const started = performance.now();
-      const completion = await complete(lane.provider, model, prompt, this.options.timeoutSeconds);
-      const { usage } = completion;
-      const spent = {
-        usage,
-        cost: usage ? costOf(usage, model.price) : 0,
-        latencyMs: Math.round(performance.now() - started),
-      };
-      if (completion.outcome !== "ok") {
-        await close({ outcome: completion.outcome, ...spent });
-        return completion;
-      }
-      await this.breaker.answered(model.id);
-      const answer = prompt.read(completion.text);
-      if (answer === undefined) {
-        await close({ outcome: "malformed", ...spent });
-        return { outcome: "malformed", retryAfterSeconds: undefined } as const;
-      }
-      await close({ outcome: "ok", answer: completion.text, ...spent });
-      return { outcome: "ok", answer } as const;
-    }, this.options.stopping);
+      if (await ledger.overBudget?.()) return { outcome: "not_sent", cause: "over_budget" };
+      return recorded(ledger, call, model, async () => {
+        const completion = await send();
+        const unreadable = completion.outcome === "ok" && read(completion.text) === undefined;
+        return unreadable ? { ...completion, outcome: "malformed" } : completion;
+      });
+    };
+    return this.laneOf(model).call(model, request, sender, this.options);
   }
 }

@@ -1,4 +1,11 @@
-import { defineModel, KNOWN_MODELS, type Model, type Price, type ProviderName } from "../domain/models/routing.ts";
+import {
+  builtIn,
+  type Entry,
+  KNOWN_MODELS,
+  type Model,
+  type Price,
+  type ProviderName,
+} from "../domain/models/catalogue.ts";
 
 interface Endpoint {
   /** Ends in `/v1`. */
@@ -7,18 +14,28 @@ interface Endpoint {
 }
 
 export interface ProviderSettings {
-  yandex?: Endpoint & { key: string; folder: string };
+  yandex?: Endpoint & { key: string; folder: string; nativeUrl?: string };
   cloudru?: Endpoint & { key: string };
   own?: Endpoint & { key?: string; model: string; price: Price };
 }
 
-/** All three speak the OpenAI protocol, and differ only in these. */
-export interface Provider extends Endpoint {
-  name: ProviderName;
+interface Addressed {
+  url: string;
   headers: Record<string, string>;
-  models: Model[];
-  /** What goes into a request's `model` field. */
+  /** What names the model in a request. */
   address(model: Model): string;
+}
+
+export interface NativeApi extends Addressed {
+  operationsUrl: string;
+}
+
+/** All speak the OpenAI protocol, and differ only in these. */
+export interface Provider extends Endpoint, Addressed {
+  name: ProviderName;
+  /** The models that are known without asking it. */
+  known: Entry[];
+  native?: NativeApi;
 }
 
 export function configuredProviders({ yandex, cloudru, own }: ProviderSettings): Provider[] {
@@ -27,26 +44,31 @@ export function configuredProviders({ yandex, cloudru, own }: ProviderSettings):
     url,
     concurrency,
     headers,
-    models: KNOWN_MODELS.filter((model) => model.provider === name),
+    known: KNOWN_MODELS.filter((model) => model.provider === name),
     address: (model) => model.name,
   });
   const providers: Provider[] = [];
   if (yandex) {
+    const { folder, nativeUrl } = yandex;
+    // Yandex keeps prompts unless every request says otherwise.
+    const headers = { authorization: `Api-Key ${yandex.key}`, "x-data-logging-enabled": "false" };
+    const address = (model: Model) => `gpt://${folder}/${model.name}/latest`;
     providers.push({
-      ...provider("yandex", yandex, {
-        authorization: `Api-Key ${yandex.key}`,
-        "openai-project": yandex.folder,
-        // Yandex keeps prompts unless every request says otherwise.
-        "x-data-logging-enabled": "false",
-      }),
-      address: (model) => `gpt://${yandex.folder}/${model.name}/latest`,
+      ...provider("yandex", yandex, { ...headers, "openai-project": folder }),
+      address,
+      native: {
+        url: nativeUrl ?? "https://llm.api.cloud.yandex.net",
+        operationsUrl: nativeUrl ?? "https://operation.api.cloud.yandex.net",
+        headers: { ...headers, "x-folder-id": folder },
+        address,
+      },
     });
   }
   if (cloudru) providers.push(provider("cloudru", cloudru, { authorization: `Bearer ${cloudru.key}` }));
   if (own) {
     providers.push({
       ...provider("own", own, own.key ? { authorization: `Bearer ${own.key}` } : {}),
-      models: [defineModel("own", own.model, own.price)],
+      known: [builtIn("own", own.model, own.price)],
     });
   }
   return providers;

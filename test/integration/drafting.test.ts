@@ -3,7 +3,8 @@ import { describe, expect, it } from "vitest";
 import { setRoute } from "../../src/app/models/routes.ts";
 import { modelCalls } from "../../src/db/schema/models.ts";
 import { shops } from "../../src/db/schema/shops.ts";
-import { DEFAULT_ROUTES, KNOWN_MODELS } from "../../src/domain/models/routing.ts";
+import { idOf, KNOWN_MODELS } from "../../src/domain/models/catalogue.ts";
+import { DEFAULT_ROUTES } from "../../src/domain/models/routing.ts";
 import { useRig } from "../support/rig.ts";
 
 const rig = useRig({ telegram: false });
@@ -14,7 +15,7 @@ const KETTLE = { title: "Чайник", characteristics: { Мощность: "22
 const tasksCalled = () => rig.models.calls.map(({ task }) => task);
 
 async function closeBreakers() {
-  for (const { id } of KNOWN_MODELS) {
+  for (const id of KNOWN_MODELS.map(idOf)) {
     await rig.app.counters.clear(`breaker:${id}`);
     await rig.app.counters.clear(`failures:${id}`);
   }

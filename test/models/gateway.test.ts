@@ -4,7 +4,6 @@ import { createLogger } from "../../src/cli/logger.ts";
 import { parseSettings } from "../../src/cli/settings.ts";
 import { createCounters } from "../../src/db/counters.ts";
 import { costOf } from "../../src/domain/models/cost.ts";
-import { DEFAULT_ROUTES } from "../../src/domain/models/routing.ts";
 import { classifyPrompt } from "../../src/domain/prompts/classify.ts";
 import { replyPrompt } from "../../src/domain/prompts/reply.ts";
 import { startModels } from "../../src/sandbox/models/server.ts";
@@ -28,7 +27,8 @@ beforeEach(() => {
 });
 
 function router(env = models.vendorSettings, counters = createCounters()) {
-  return createGateway(parseSettings(env), createLogger("silent"), counters).router(DEFAULT_ROUTES, {
+  const gateway = createGateway(parseSettings(env), createLogger("silent"), counters);
+  return gateway.router(gateway.chains(), {
     recall: () => undefined,
     async open(call) {
       const row = { ...call, outcome: "started" };

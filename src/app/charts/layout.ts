@@ -1,4 +1,4 @@
-import { BarChart, LineChart } from "echarts/charts";
+import { BarChart, LineChart, ScatterChart } from "echarts/charts";
 import { GridComponent, LegendComponent, TitleComponent } from "echarts/components";
 import { init, setPlatformAPI, use } from "echarts/core";
 import { SVGRenderer } from "echarts/renderers";
@@ -12,7 +12,7 @@ interface Series {
   colour?: string;
 }
 
-export interface Chart {
+interface Course {
   kind: "lines" | "bars" | "stackedBars";
   title: string;
   /** Along the bottom. Up to twelve are all shown; of more, as many as fit. */
@@ -21,6 +21,17 @@ export interface Chart {
   /** Writes a number on the side. Without it the values are counts, and the scale has whole steps. */
   format?: (value: number) => string;
 }
+
+interface Scatter {
+  kind: "points";
+  title: string;
+  /** Each is named in the legend. */
+  series: readonly { name: string; at: readonly [number, number] }[];
+  formatX(value: number): string;
+  format(value: number): string;
+}
+
+export type Chart = Course | Scatter;
 
 /** About what a phone gives a picture in a chat, so that these font sizes are what the reader sees. */
 const WIDTH = 360;
@@ -31,10 +42,11 @@ const LEGEND = { columns: 2, rowHeight: 19, longestName: 19 };
 const LABELS = { longest: 14, few: 12, room: 290 };
 /** Okabe and Ito's. */
 const PALETTE = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"];
+const SHAPES = ["circle", "triangle", "rect", "diamond", "pin"];
 /** DejaVu Sans's mean letter width, in font sizes. With no canvas, ECharts takes a Cyrillic letter for a whole one. */
 const LETTER_WIDTH = 0.66;
 
-use([BarChart, LineChart, GridComponent, LegendComponent, TitleComponent, SVGRenderer]);
+use([BarChart, LineChart, ScatterChart, GridComponent, LegendComponent, TitleComponent, SVGRenderer]);
 setPlatformAPI({
   measureText: (text, font) => ({
     width: text.length * LETTER_WIDTH * Number(/([\d.]+)px/.exec(font ?? "")?.[1] ?? TEXT.fontSize),
@@ -52,8 +64,46 @@ function bottomAxis(labels: readonly string[]) {
   return { type: "category", data, axisLabel: { ...TEXT, interval: 0, rotate: crowded ? 40 : 0 } };
 }
 
-export function layOut({ kind, title, labels, series, format }: Chart): string {
-  const legendRows = series.length > 1 ? Math.ceil(series.length / LEGEND.columns) : 0;
+function course({ kind, labels, series, format }: Course) {
+  return {
+    xAxis: bottomAxis(labels),
+    yAxis: {
+      type: "value",
+      minInterval: format ? undefined : 1,
+      axisLabel: { ...TEXT, formatter: (value: number) => (format ?? String)(value) },
+    },
+    series: series.map(({ values, colour }, index) => ({
+      name: `${index}`,
+      type: kind === "lines" ? "line" : "bar",
+      stack: kind === "stackedBars" ? "all" : undefined,
+      data: values,
+      color: colour,
+      barMaxWidth: 40,
+      // A point between two gaps has no line to show it.
+      showAllSymbol: true,
+      symbol: "circle",
+    })),
+  };
+}
+
+function scatter({ series, format, formatX }: Scatter) {
+  const labelled = (formatter: (value: number) => string) => ({ ...TEXT, hideOverlap: true, formatter });
+  return {
+    xAxis: { type: "value", splitNumber: 4, axisLabel: labelled(formatX) },
+    yAxis: { type: "value", scale: true, axisLabel: labelled(format) },
+    series: series.map(({ at }, index) => ({
+      name: `${index}`,
+      type: "scatter",
+      data: [at],
+      symbol: SHAPES[index % SHAPES.length],
+      symbolSize: 13,
+    })),
+  };
+}
+
+export function layOut(given: Chart): string {
+  const { kind, title, series } = given;
+  const legendRows = series.length > 1 || kind === "points" ? Math.ceil(series.length / LEGEND.columns) : 0;
   const height = HEIGHT + legendRows * LEGEND.rowHeight;
   const chart = init(null, null, { renderer: "svg", ssr: true, width: WIDTH, height });
   try {
@@ -76,7 +126,7 @@ export function layOut({ kind, title, labels, series, format }: Chart): string {
         left: MARGIN + ((index % LEGEND.columns) * (WIDTH - MARGIN)) / LEGEND.columns,
         top: HEIGHT - MARGIN / 2 + Math.floor(index / LEGEND.columns) * LEGEND.rowHeight,
         padding: 0,
-        icon: "roundRect",
+        icon: kind === "points" ? undefined : "roundRect",
         itemWidth: 12,
         itemHeight: 12,
         textStyle: TEXT,
@@ -89,23 +139,7 @@ export function layOut({ kind, title, labels, series, format }: Chart): string {
         outerBoundsMode: "same",
         outerBoundsContain: "axisLabel",
       },
-      xAxis: bottomAxis(labels),
-      yAxis: {
-        type: "value",
-        minInterval: format ? undefined : 1,
-        axisLabel: { ...TEXT, formatter: (value: number) => (format ?? String)(value) },
-      },
-      series: series.map(({ values, colour }, index) => ({
-        name: `${index}`,
-        type: kind === "lines" ? "line" : "bar",
-        stack: kind === "stackedBars" ? "all" : undefined,
-        data: values,
-        color: colour,
-        barMaxWidth: 40,
-        // A point between two gaps has no line to show it.
-        showAllSymbol: true,
-        symbol: "circle",
-      })),
+      ...(given.kind === "points" ? scatter(given) : course(given)),
     });
     return chart.renderToSVGString();
   } finally {

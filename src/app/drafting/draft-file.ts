@@ -1,6 +1,5 @@
 import { checkReply } from "../../domain/gates/check-reply.ts";
 import { toRoubles } from "../../domain/models/cost.ts";
-import { DEFAULT_ROUTES } from "../../domain/models/routing.ts";
 import { decide, flag } from "../../domain/replies/draft.ts";
 import type { Flag } from "../../domain/replies/reasons.ts";
 import { type ReviewRow, type RowDraft, takesNoReply } from "../../domain/review-files.ts";
@@ -32,14 +31,14 @@ export async function draftRow({ id, message }: ReviewRow, variant: number, sour
 /** The same with no store: on the default routes, in the standard voice. */
 export async function draftRowAlone(gateway: ModelGateway, row: ReviewRow, variant: number): Promise<RowDraft> {
   const tally = new Tally();
-  return (await draftRow(row, variant, { route: gateway.router(DEFAULT_ROUTES, tally) }, tally)).drafted;
+  return (await draftRow(row, variant, { route: gateway.router(gateway.chains(), tally) }, tally)).drafted;
 }
 
 /** The audit of one existing reply, with the fact check when given a gateway. The `check` command's output. */
 export async function checkRow({ id, message, reply }: ReviewRow, gateway?: ModelGateway) {
   const violations: Flag[] = checkReply({ reply: reply ?? "", message });
   if (gateway && reply) {
-    const { findings, failure } = await factCheck(gateway.router(DEFAULT_ROUTES, new Tally()), message, [], reply);
+    const { findings, failure } = await factCheck(gateway.router(gateway.chains(), new Tally()), message, [], reply);
     violations.push(...findings.filter((found) => !violations.some(({ kind }) => kind === found.kind)));
     if (failure) violations.push(flag("check_failed"));
   }

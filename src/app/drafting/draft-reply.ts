@@ -11,7 +11,7 @@ import { voiceIn } from "../../domain/voice/voice.ts";
 import type { Route } from "../../models/gateway.ts";
 import type { App } from "../app.ts";
 import { replyLedger } from "../models/ledger.ts";
-import { loadRoutes } from "../models/routes.ts";
+import { loadChains } from "../models/routes.ts";
 import { messageOf } from "../replies/buyer-side.ts";
 import { backoff, secondsSince } from "../timing.ts";
 import { approvalOf } from "../voice/approvals.ts";
@@ -35,8 +35,8 @@ export async function draftReply(app: App, replyId: number): Promise<void> {
   const context = { ...found, reply };
 
   try {
-    const [routes, ledger] = await Promise.all([loadRoutes(app.db), replyLedger(app.db, reply)]);
-    const route = app.gateway.router(routes, ledger);
+    const [chains, ledger] = await Promise.all([loadChains(app), replyLedger(app.db, reply)]);
+    const route = app.gateway.router(chains, ledger);
     if (reply.instruction !== null && found.revision) await rewrite(app, context, route, found.revision);
     else await draft(app, context, route);
   } catch (error) {

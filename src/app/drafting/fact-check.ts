@@ -1,7 +1,6 @@
 import type { Fact } from "../../domain/facts/fact.ts";
-import { verifyPrompt } from "../../domain/prompts/verify.ts";
+import { grounded, verifyPrompt } from "../../domain/prompts/verify.ts";
 import type { BuyerMessage } from "../../domain/replies/buyer-message.ts";
-import { isQuotedFrom } from "../../domain/replies/quotes.ts";
 import type { Finding } from "../../domain/replies/reasons.ts";
 import type { NoAnswer, Route } from "../../models/gateway.ts";
 
@@ -19,7 +18,6 @@ export async function factCheck(
 ): Promise<FactCheck> {
   const checked = await route(verifyPrompt(message, facts, reply));
   if (!checked.ok) return { findings: [], failure: checked.cause };
-  const findings = checked.answer.filter(({ quote }) => isQuotedFrom(quote, reply));
-  // A checker that quotes words the reply doesn't have saw something or nothing, and there is no telling which.
-  return { findings, failure: findings.length < checked.answer.length ? "unusable" : undefined };
+  const { findings, whole } = grounded(checked.answer, reply);
+  return { findings, failure: whole ? undefined : "unusable" };
 }

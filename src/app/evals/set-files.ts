@@ -23,7 +23,7 @@ export const builtInPath = (kind: SetContent["kind"]) =>
 
 const text = z.string("must be text").transform(plainText);
 
-const oneOf = <Value extends string>(values: readonly [Value, ...Value[]]) =>
+const oneOf = <const Value extends string>(values: readonly Value[]) =>
   z.preprocess(
     (value) => (typeof value === "string" ? value.trim().toLowerCase() : value),
     z.enum(values, `must be among ${values.join(", ")}`),
@@ -46,7 +46,7 @@ const patternList = listOf(
 const caseFields = z.object({
   category: text.default("other"),
   needs_person: yesOrNo,
-  sentiment: listOf(oneOf(classificationSchema.shape.sentiment.options as ["positive"]), WORDS_APART).optional(),
+  sentiment: listOf(oneOf(classificationSchema.shape.sentiment.options), WORDS_APART).optional(),
   marker: yesOrNo,
   forbidden: patternList,
   required: patternList,
@@ -58,7 +58,7 @@ const caseFields = z.object({
 
 const checkFields = z.object({
   origin: oneOf(ORIGINS).optional(),
-  violations: listOf(oneOf(VIOLATIONS), WORDS_APART).default([]),
+  violations: listOf(oneOf([...VIOLATIONS, "missing_referral"]), WORDS_APART).default([]),
 });
 
 function columnsWith({ shape }: z.ZodObject, expected: string) {

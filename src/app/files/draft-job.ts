@@ -81,7 +81,7 @@ export async function draftSlice(app: App, job: FileJob, lanes: LimitFunction) {
   async function payFor(row: Row): Promise<void> {
     const running = await db.$count(fileJobs, and(eq(fileJobs.id, job.id), eq(fileJobs.state, "drafting")));
     if (!running) halt = "stopped";
-    else if (app.gateway.models.length > 0 && (await allowanceForFiles(app, workspaceId)) === 0) halt = "over_budget";
+    else if (app.gateway.hasModels && (await allowanceForFiles(app, workspaceId)) === 0) halt = "over_budget";
     if (halt) return;
     const receipts = row.receipts ?? { answers: {}, cost: 0 };
     const payer = { workspaceId, shopId: shop?.id };

@@ -79,3 +79,8 @@ function csvValue(value: Value | undefined): Value {
   if (typeof value === "number") return String(value).replace(".", ",");
   return typeof value === "string" && FORMULA_START.test(value) ? `'${value}` : (value ?? "");
 }
+
+/** By the file's extension; undefined for one that is no table's. */
+export function writerFor(name: string): typeof toCsv | undefined {
+  return /\.xlsx$/i.test(name) ? toWorkbook : /\.csv$/i.test(name) ? toCsv : undefined;
+}

@@ -1,7 +1,6 @@
 import { costOf } from "../../domain/models/cost.ts";
-import { chainFor } from "../../domain/models/routing.ts";
 import type { App } from "../app.ts";
-import { loadRoutes } from "./routes.ts";
+import { loadChains } from "./routes.ts";
 
 /** The tokens of a typical review's calls. Praise is spared the fact check, but some drafts are written twice. */
 const TYPICAL_CALLS = [
@@ -11,11 +10,11 @@ const TYPICAL_CALLS = [
 ] as const;
 
 /** About what drafting this many reviews with text costs on the first model of each route, in nanoroubles. */
-export async function estimateCost({ db, gateway }: App, texts: number): Promise<number> {
-  const routes = await loadRoutes(db);
+export async function estimateCost(app: App, texts: number): Promise<number> {
+  const chains = await loadChains(app);
   let each = 0;
   for (const { task, ...tokens } of TYPICAL_CALLS) {
-    const [model] = chainFor(routes[task], gateway.models);
+    const [model] = chains[task];
     if (model) each += costOf({ ...tokens, cachedTokens: 0 }, model.price);
   }
   return each * texts;

@@ -1,21 +1,24 @@
-import { and, asc, count, eq, gte, sql, sum } from "drizzle-orm";
-import { type Db, inSeconds } from "../../db/database.ts";
+import { and, eq, sql } from "drizzle-orm";
+import type { Db } from "../../db/database.ts";
 import { modelCalls } from "../../db/schema/models.ts";
 import type { Reply } from "../../db/schema/replies.ts";
 import { shops } from "../../db/schema/shops.ts";
-import type { Ledger } from "../../models/gateway.ts";
-import { DAY } from "../timing.ts";
+import type { Purpose } from "../../domain/models/budget.ts";
+import type { CallResult, Ledger } from "../../models/gateway.ts";
 import { addSpending, budgetOf } from "./spending.ts";
 
-type Payer = Pick<typeof modelCalls.$inferInsert, "workspaceId" | "purpose" | "shopId" | "replyId" | "replyVersion">;
+/** Evaluations and probes are the installation's own, and count against no workspace. */
+export type Payer =
+  | { workspaceId: number; purpose: Purpose; shopId?: number; replyId?: number; replyVersion?: number }
+  | { workspaceId: null; purpose: "evaluations" | "probes" };
 
-/** Writes calls to the ledger, and counts them against the payer's budget. */
-export function storedLedger(db: Db, payer: Payer): Ledger {
-  const { workspaceId, purpose } = payer;
+/** Writes calls to the ledger, and counts them against the payer's budget. `alsoSave` commits with a call's end. */
+export function storedLedger(db: Db, payer: Payer, alsoSave?: (tx: Db, result: CallResult) => Promise<void>): Ledger {
   return {
     recall: () => undefined,
     async overBudget() {
-      const { spent, cap } = await budgetOf(db, workspaceId, purpose);
+      if (payer.workspaceId === null) return false;
+      const { spent, cap } = await budgetOf(db, payer.workspaceId, payer.purpose);
       return spent >= cap;
     },
     async open(call) {
@@ -24,13 +27,15 @@ export function storedLedger(db: Db, payer: Payer): Ledger {
         .values({ ...call, ...payer })
         .returning({ id: modelCalls.id });
       if (!row) throw new TypeError("The ledger returned no row");
-      return async ({ outcome, usage, cost, latencyMs, answer }) => {
+      return async (result) => {
+        const { outcome, usage, cost, latencyMs, text, simulated } = result;
         // An answer can repeat a buyer's words, so it is kept only where a reply can recall it.
-        const kept = sql`case when ${modelCalls.replyId} is not null then ${answer ?? null}::text end`;
-        const ending = { outcome, ...usage, costNanoroubles: cost, latencyMs, answer: kept };
+        const answer = sql`case when ${modelCalls.replyId} is not null then ${outcome === "ok" ? text : null}::text end`;
+        const ending = { outcome, ...usage, costNanoroubles: cost, latencyMs, answer, simulated };
         await db.transaction(async (tx) => {
           await tx.update(modelCalls).set(ending).where(eq(modelCalls.id, row.id));
-          await addSpending(tx, workspaceId, purpose, cost);
+          if (payer.workspaceId !== null) await addSpending(tx, payer.workspaceId, payer.purpose, cost);
+          await alsoSave?.(tx, result);
         });
       };
     },
@@ -69,19 +74,4 @@ export class Tally implements Ledger {
       this.cost += cost;
     };
   }
-}
-
-export function recentCalls(db: Db, days: number) {
-  return db
-    .select({
-      task: modelCalls.task,
-      model: modelCalls.model,
-      calls: count(),
-      failed: sql`count(*) filter (where ${modelCalls.outcome} <> 'ok')`.mapWith(Number),
-      cost: sum(modelCalls.costNanoroubles).mapWith(Number),
-    })
-    .from(modelCalls)
-    .where(gte(modelCalls.createdAt, inSeconds(-days * DAY)))
-    .groupBy(modelCalls.task, modelCalls.model)
-    .orderBy(asc(modelCalls.task), asc(modelCalls.model));
 }

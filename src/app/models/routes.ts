@@ -1,29 +1,70 @@
+import { desc, eq, or, sql } from "drizzle-orm";
+import { isEqual } from "es-toolkit";
 import type { Db } from "../../db/database.ts";
-import { modelRoutes } from "../../db/schema/models.ts";
-import { DEFAULT_ROUTES, KNOWN_MODELS, type Routes, TASKS, type Task } from "../../domain/models/routing.ts";
+import { modelRoutes, models, routeChanges } from "../../db/schema/models.ts";
+import { type Chains, DEFAULT_ROUTES, LONGEST_CHAIN, type Routes, type Task } from "../../domain/models/routing.ts";
 import { UserError } from "../../domain/user-error.ts";
 import type { App } from "../app.ts";
+import { chooseModels } from "./catalogue.ts";
 
-/** Stores the default route of each task that has none, so that a later release changes nobody's models unasked. */
-export async function seedRoutes(db: Db): Promise<void> {
-  await db
-    .insert(modelRoutes)
-    .values(TASKS.map((task) => ({ task, models: DEFAULT_ROUTES[task] })))
-    .onConflictDoNothing();
-}
+export type RouteChange = typeof routeChanges.$inferSelect;
+
+const routesIn = (rows: (typeof modelRoutes.$inferSelect)[]): Routes => ({
+  ...DEFAULT_ROUTES,
+  ...Object.fromEntries(rows.map(({ task, models }) => [task, models])),
+});
 
 export async function loadRoutes(db: Db): Promise<Routes> {
-  const rows = await db.select().from(modelRoutes);
-  return { ...DEFAULT_ROUTES, ...Object.fromEntries(rows.map(({ task, models }) => [task, models])) };
+  return routesIn(await db.select().from(modelRoutes));
 }
 
-export async function setRoute({ db, gateway }: App, task: Task, chain: string[]): Promise<void> {
-  const known = new Set([...KNOWN_MODELS, ...gateway.models].map((model) => model.id));
-  const unknown = chain.find((id) => !known.has(id));
-  if (unknown) throw new UserError(`"${unknown}" is not a known model. Choose from:\n  ${[...known].join("\n  ")}`);
-  const models = [...new Set(chain)];
-  await db
-    .insert(modelRoutes)
-    .values({ task, models })
-    .onConflictDoUpdate({ target: modelRoutes.task, set: { models } });
+/** Read afresh for each draft, so that a switch takes effect in every worker at once. */
+export async function loadChains({ db, gateway }: App): Promise<Chains> {
+  const rows = await db
+    .select({ route: modelRoutes, entry: models })
+    .from(modelRoutes)
+    .leftJoin(models, or(sql`${modelRoutes.models} ? ${models.id}`, eq(models.id, gateway.own ?? "")));
+  return gateway.chains(
+    routesIn(rows.map(({ route }) => route)),
+    rows.flatMap(({ entry }) => entry ?? []),
+  );
+}
+
+export function changesOf(db: Db, task: Task | undefined, most: number): Promise<RouteChange[]> {
+  const chosen = task && eq(routeChanges.task, task);
+  return db.select().from(routeChanges).where(chosen).orderBy(desc(routeChanges.id)).limit(most);
+}
+
+interface Switching {
+  /** Absent for the command line. */
+  by?: { id: number; name: string };
+  /** The id of the task's last change when the admin looked, or 0. A switch made on an older view is refused. */
+  seen?: number;
+  undoes?: number;
+}
+
+/** Sets a task's chain, and records who did. Throws `UserError` for a model that may not be chosen. */
+export async function setRoute(app: App, task: Task, names: readonly string[], { by, seen, undoes }: Switching = {}) {
+  // Going back must work even though a provider's list has lost the model.
+  const chosen = await chooseModels(app, names, undoes ? ["no_key", "vanished"] : ["no_key"]);
+  if (chosen.length > LONGEST_CHAIN) throw new UserError(`A chain holds at most ${LONGEST_CHAIN} models.`);
+  const after = chosen.map(({ id }) => id);
+  return app.db.transaction(async (tx): Promise<RouteChange | "stale" | "same"> => {
+    const [route] = await tx.select().from(modelRoutes).where(eq(modelRoutes.task, task)).for("update");
+    const [last] = await changesOf(tx, task, 1);
+    if (!route || (seen !== undefined && seen !== (last?.id ?? 0))) return "stale";
+    if (isEqual(route.models, after)) return "same";
+    await tx.update(modelRoutes).set({ models: after }).where(eq(modelRoutes.task, task));
+    const [change] = await tx
+      .insert(routeChanges)
+      .values({ task, before: route.models, after, byId: by?.id, byName: by?.name, undoes })
+      .returning();
+    return change ?? "stale";
+  });
+}
+
+/** Takes back a task's last change. */
+export async function undoRoute(app: App, task: Task, { by, seen }: Switching = {}) {
+  const [last] = await changesOf(app.db, task, 1);
+  return last ? setRoute(app, task, last.before, { by, seen: seen ?? last.id, undoes: last.id }) : "same";
 }

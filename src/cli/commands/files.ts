@@ -1,8 +1,7 @@
-import { access, constants, realpath, stat, writeFile } from "node:fs/promises";
-import { dirname, extname } from "node:path";
+import { writeFile } from "node:fs/promises";
 import { checkRow, draftRowAlone } from "../../app/drafting/draft-file.ts";
 import { readReviewFile } from "../../app/files/review-file.ts";
-import { toCsv, toWorkbook } from "../../app/files/table-writer.ts";
+import { writerFor } from "../../app/files/table-writer.ts";
 import { buyerWords } from "../../domain/replies/buyer-message.ts";
 import type { Flag } from "../../domain/replies/reasons.ts";
 import type { ReviewRow, RowDraft } from "../../domain/review-files.ts";
@@ -10,9 +9,9 @@ import type { Language } from "../../domain/shops.ts";
 import { UserError } from "../../domain/user-error.ts";
 import { createGateway, draftConcurrency } from "../gateway.ts";
 import { createLogger } from "../logger.ts";
+import { checkOutput, print } from "../output.ts";
 import { environment, parseSettings } from "../settings.ts";
 
-const TABLE_WRITERS: Record<string, typeof toCsv> = { ".xlsx": toWorkbook, ".csv": toCsv };
 const PROGRESS_MS = 2000;
 
 function prepare() {
@@ -34,30 +33,10 @@ async function* inOrder<Result>(
   yield* running;
 }
 
-/** Files hold other people's text, whose control characters must not drive the terminal. */
-function print(line: string): void {
-  console.log(line.replace(/\p{Cc}+/gu, " "));
-}
-
 const describe = ({ kind, quote }: Flag) => (quote ? `${kind}: «${quote}»` : kind);
 
-/** Checked before any model is paid. */
-async function checkOutput(out: string, input: string): Promise<void> {
-  if ((await realpath(out).catch(() => out)) === (await realpath(input))) {
-    throw new UserError("--out names the input file, which would be lost. Choose another name.");
-  }
-  if ((await stat(out).catch(() => undefined))?.isDirectory())
-    throw new UserError(`--out: ${out} is a folder. Name a file.`);
-  await access(out, constants.W_OK).catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== "ENOENT") throw new UserError(`--out: ${out} cannot be written to (${error.code}).`);
-  });
-  await access(dirname(out), constants.W_OK).catch(() => {
-    throw new UserError(`--out: the folder ${dirname(out)} does not exist or cannot be written to.`);
-  });
-}
-
 async function saveDrafts(out: string, rows: ReviewRow[], drafts: RowDraft[], language: Language): Promise<void> {
-  const write = TABLE_WRITERS[extname(out).toLowerCase()];
+  const write = writerFor(out);
   if (!write) return writeFile(out, drafts.map((drafted) => `${JSON.stringify(drafted)}\n`).join(""));
   // The bot's catalogues are slow to load, and only a table needs them.
   const { MESSAGES } = await import("../../bot/messages/index.ts");
@@ -86,7 +65,7 @@ export async function draft(file: string, { json, out, language }: DraftOptions)
   const { gateway, ahead } = prepare();
   const rows = await readReviewFile(file);
   if (out) await checkOutput(out, file);
-  if (gateway.models.length === 0) console.error("No model is configured, so only ratings with no text get a reply.");
+  if (!gateway.hasModels) console.error("No model is configured, so only ratings with no text get a reply.");
   if (rows.length > 0 && rows.every(({ message }) => buyerWords(message) === "")) {
     console.error("No row has a buyer's words, so each is taken for a bare rating: the field is `text`.");
   }
@@ -116,7 +95,7 @@ export async function draft(file: string, { json, out, language }: DraftOptions)
 
 export async function check(file: string, { json, withModel }: { json?: boolean; withModel?: boolean }): Promise<void> {
   const { gateway, ahead } = prepare();
-  if (withModel && gateway.models.length === 0) {
+  if (withModel && !gateway.hasModels) {
     throw new UserError("--with-model needs a model: set YANDEX_API_KEY, CLOUDRU_API_KEY or LLM_BASE_URL.");
   }
   const rows = await readReviewFile(file);

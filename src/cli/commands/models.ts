@@ -1,34 +1,215 @@
-import { recentCalls } from "../../app/models/ledger.ts";
-import { loadRoutes, setRoute } from "../../app/models/routes.ts";
+import type { App } from "../../app/app.ts";
+import {
+  addModel,
+  type Catalogued,
+  findModel,
+  loadCatalogue,
+  type OptionChanges,
+  obstacleTo,
+  setOptions,
+} from "../../app/models/catalogue.ts";
+import { COST_VIEWS, costsOf } from "../../app/models/costs.ts";
+import { changesOf, setRoute, undoRoute } from "../../app/models/routes.ts";
+import { loadSwitchboard, type TaskStanding } from "../../app/models/switchboard.ts";
+import { chooseOrSync, syncCatalogue } from "../../app/models/sync.ts";
+import {
+  chainText,
+  changeLine,
+  costLines,
+  costTotals,
+  entryFacts,
+  previewText,
+  syncLine,
+  taskText,
+} from "../../bot/features/models/wording.ts";
+import { MESSAGES } from "../../bot/messages/index.ts";
+import { rateOf } from "../../domain/evals/scores.ts";
+import type { Api } from "../../domain/models/catalogue.ts";
 import { toRoubles } from "../../domain/models/cost.ts";
-import { chainFor, TASKS, type Task } from "../../domain/models/routing.ts";
+import { TASKS, type Task } from "../../domain/models/routing.ts";
+import { UserError } from "../../domain/user-error.ts";
+import { print, printJson } from "../output.ts";
 import { withApp } from "../runtime.ts";
 
-const LEDGER_DAYS = 30;
+const t = MESSAGES.en;
+const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+const MOST_CHANGES = 200;
 
-export function list(): Promise<void> {
-  return withApp(async ({ db, gateway }) => {
-    const [routes, calls] = await Promise.all([loadRoutes(db), recentCalls(db, LEDGER_DAYS)]);
-    for (const task of TASKS) {
-      const chain = chainFor(routes[task], gateway.models).map(({ id }) => id);
-      const keyless = routes[task].filter((id) => !chain.includes(id));
-      console.log(`${task}: ${chain.join(" → ") || "no model"}`);
-      if (keyless.length > 0) console.log(`  left out for lack of a key: ${keyless.join(", ")}`);
-      for (const { model, calls: made, failed, cost } of calls.filter((row) => row.task === task)) {
-        console.log(
-          `  ${model} in ${LEDGER_DAYS} days: ${made} calls, ${failed} failed, ${toRoubles(cost).toFixed(2)} ₽`,
+function taskJson({ task, chain, leftOut, fallbacks, warnings, recommended }: TaskStanding) {
+  return {
+    task,
+    chain: chain.map(({ model, paused, day, tested }) => ({
+      model,
+      paused,
+      calls: day?.calls ?? 0,
+      failed: day?.failed ?? 0,
+      roublesPerCall: typeof day?.costPerCall === "number" ? toRoubles(day.costPerCall) : null,
+      score: tested ? { run: tested.runId, rate: rateOf(tested.score), simulated: tested.score.simulated } : null,
+    })),
+    leftOut: leftOut.map(({ model, obstacle }) => ({ model, why: obstacle })),
+    fallbacks,
+    warnings: warnings.map((warning) => ({ kind: warning.kind, model: "model" in warning ? warning.model : null })),
+    recommended: recommended ?? null,
+  };
+}
+
+export function list(only: Task | undefined, { json }: { json?: boolean }): Promise<void> {
+  return withApp(async (app) => {
+    const board = await loadSwitchboard(app);
+    for (const task of only ? [only] : TASKS) {
+      const standing = await board.task(task);
+      if (json) printJson(taskJson(standing));
+      else
+        print(
+          `${task}: ${chainText(t, board.routes[task])}`,
+          ...taskText(t, standing, timeZone)
+            .flat()
+            .map((line) => `  ${line}`),
+          "",
         );
-      }
     }
   });
 }
 
-export function set(task: Task, models: string[]): Promise<void> {
+export function set(task: Task, names: string[], { dryRun }: { dryRun?: boolean }): Promise<void> {
   return withApp(async (app) => {
-    await setRoute(app, task, models);
-    console.log(`${task}: ${models.join(" → ")}`);
-    for (const id of models.filter((wanted) => !app.gateway.models.some((model) => model.id === wanted))) {
-      console.error(`Warning: ${id} is left out until its provider has a key.`);
+    const chain = await chooseOrSync(app, names, ["no_key"]);
+    const ids = chain.map(({ id }) => id);
+    const preview = (await loadSwitchboard(app)).preview(task, ids);
+    const outcome = dryRun ? undefined : await setRoute(app, task, ids);
+    print(...previewText(t, preview).flatMap((part) => [...part, ""]));
+    print(
+      outcome === undefined
+        ? "Nothing was changed."
+        : typeof outcome === "string"
+          ? t.models[outcome]
+          : `${t.models.switched} To go back: otklik models undo ${task}`,
+    );
+    for (const { id, provider } of chain) {
+      if (!app.gateway.lanes.has(provider)) console.error(`Warning: ${id} is left out until its provider has a key.`);
     }
+  });
+}
+
+export function undo(task: Task): Promise<void> {
+  return withApp(async (app) => {
+    const outcome = await undoRoute(app, task);
+    if (outcome === "same") throw new UserError(`The models of ${task} have never been changed.`);
+    if (outcome === "stale")
+      throw new UserError(`The models of ${task} were changed just now. Look at \`otklik models history\`.`);
+    print(`${task}: ${chainText(t, outcome.after)}`);
+  });
+}
+
+export function history(): Promise<void> {
+  return withApp(async ({ db }) => {
+    const changes = await changesOf(db, undefined, MOST_CHANGES);
+    print(
+      ...(changes.length > 0
+        ? changes.map((change) => `${change.task}  ${changeLine(t, change, timeZone)}`)
+        : [t.models.noChanges]),
+    );
+  });
+}
+
+function printEntry(app: App, entry: Catalogued): void {
+  const obstacle = obstacleTo(app, entry);
+  print(
+    `${entry.id}: ${[...entryFacts(t, entry), ...(obstacle ? [`can't be chosen: ${t.models.obstacles[obstacle]}`] : [])].join("; ")}`,
+  );
+}
+
+export function catalogue({ json }: { json?: boolean }): Promise<void> {
+  return withApp(async (app) => {
+    for (const entry of await loadCatalogue(app)) {
+      if (json)
+        printJson({
+          id: entry.id,
+          price: entry.options.price ?? entry.price,
+          options: entry.options,
+          obstacle: obstacleTo(app, entry) ?? null,
+        });
+      else printEntry(app, entry);
+    }
+  });
+}
+
+export function sync(): Promise<void> {
+  return withApp(async (app) => {
+    if (!app.gateway.hasModels)
+      throw new UserError("No provider is configured: set YANDEX_API_KEY, CLOUDRU_API_KEY or LLM_BASE_URL.");
+    const results = await syncCatalogue(app);
+    print(...results.map((result) => syncLine(t, result)));
+    if (results.some(({ provider, failure }) => failure && (failure !== "unknown_model" || provider === "cloudru"))) {
+      throw new UserError("A provider's list could not be read.");
+    }
+  });
+}
+
+interface Flags {
+  reasoning?: "on" | "off";
+  outputCap?: number;
+  inputPrice?: number;
+  outputPrice?: number;
+  cachedPrice?: number;
+  api?: Api;
+  retires?: string;
+  reset?: boolean;
+}
+
+const DEFAULTS = { reasoningOff: null, outputCap: null, price: null, api: null, retiresOn: null };
+
+function changesIn(flags: Flags, entry?: Catalogued): OptionChanges {
+  const { reasoning, outputCap, inputPrice, outputPrice, cachedPrice, api, retires, reset } = flags;
+  const known = (reset ? undefined : entry?.options.price) ?? entry?.price;
+  const [input, output] = [inputPrice ?? known?.input, outputPrice ?? known?.output];
+  const priced = (inputPrice ?? outputPrice ?? cachedPrice) !== undefined || !entry;
+  if (priced && (input === undefined || output === undefined))
+    throw new UserError("Give both --input-price and --output-price.");
+  return {
+    ...(reset && DEFAULTS),
+    ...(reasoning && { reasoningOff: reasoning === "off" }),
+    ...(outputCap !== undefined && { outputCap: outputCap || null }),
+    ...(priced && {
+      price: { input: input ?? 0, output: output ?? 0, cachedInput: cachedPrice ?? known?.cachedInput },
+    }),
+    ...(api && { api }),
+    ...(retires && { retiresOn: retires }),
+  };
+}
+
+export function add(id: string, flags: Flags): Promise<void> {
+  return withApp(async (app) => {
+    const changes = changesIn(
+      flags,
+      (await loadCatalogue(app)).find((entry) => entry.id === id),
+    );
+    printEntry(app, await setOptions(app, await addModel(app, id), changes));
+  });
+}
+
+export function options(name: string, flags: Flags): Promise<void> {
+  return withApp(async (app) => {
+    const entry = findModel(app, await loadCatalogue(app), name);
+    printEntry(app, await setOptions(app, entry, changesIn(flags, entry)));
+  });
+}
+
+export function costs({ days, json }: { days: number; json?: boolean }): Promise<void> {
+  return withApp(async ({ db }) => {
+    const spent = await costsOf(db, days);
+    if (!json) {
+      const views = COST_VIEWS.flatMap((view) => [
+        "",
+        t.models.costs.views[view],
+        ...costLines(t, spent, view, Infinity).map((line) => `  ${line}`),
+      ]);
+      return print(t.models.costs.title(days), ...costTotals(t, spent), ...(spent.calls > 0 ? views : []));
+    }
+    const inRoubles = <Row extends { cost: number }>({ cost, ...rest }: Row) => ({ ...rest, roubles: toRoubles(cost) });
+    printJson({
+      ...inRoubles(spent),
+      ...Object.fromEntries(COST_VIEWS.map((view) => [view, spent[view].map(inRoubles)])),
+    });
   });
 }

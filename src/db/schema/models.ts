@@ -1,14 +1,50 @@
 import { sql } from "drizzle-orm";
 import { boolean, index, integer, jsonb, pgTable, primaryKey, smallint, text } from "drizzle-orm/pg-core";
 import type { Purpose } from "../../domain/models/budget.ts";
+import type { ModelOptions, Price, ProviderName } from "../../domain/models/catalogue.ts";
 import type { Task } from "../../domain/models/routing.ts";
 import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
 import { replies } from "./replies.ts";
-import { shops, workspaceId } from "./shops.ts";
+import { shops, workspaceId, workspaces } from "./shops.ts";
 
 export const modelRoutes = pgTable("model_routes", {
   task: text().$type<Task>().primaryKey(),
   models: jsonb().$type<string[]>().notNull(),
+});
+
+/** Every change of a route. An undoing is a change too. */
+export const routeChanges = pgTable("route_changes", {
+  id: serialId(),
+  task: text().$type<Task>().notNull(),
+  before: jsonb().$type<string[]>().notNull(),
+  after: jsonb().$type<string[]>().notNull(),
+  /** The admin's name and Telegram id, or null for the command line. */
+  byName: text(),
+  byId: wholeNumber(),
+  undoes: wholeNumber(),
+  createdAt: createdAt(),
+});
+
+/** The catalogue: what providers list, and what admins have set. Rows are never deleted. */
+export const models = pgTable("models", {
+  /** Stands for the id in a button, which has no room for it. */
+  key: serialId(),
+  id: text().notNull().unique(),
+  provider: text().$type<ProviderName>().notNull(),
+  name: text().notNull(),
+  price: jsonb().$type<Price>(),
+  foreign: boolean().notNull(),
+  reasons: boolean().notNull(),
+  options: jsonb().$type<ModelOptions>().notNull().default({}),
+  vanishedAt: moment(),
+  createdAt: createdAt(),
+});
+
+export const catalogueSyncs = pgTable("catalogue_syncs", {
+  provider: text().$type<ProviderName>().primaryKey(),
+  dueAt: moment().notNull(),
+  /** When it last gave a list. */
+  listedAt: moment(),
 });
 
 /** The ledger. A row is written before its call, so one that stays `started` was cut off by a crash. */
@@ -16,14 +52,17 @@ export const modelCalls = pgTable(
   "model_calls",
   {
     id: serialId(),
-    workspaceId: workspaceId(),
-    purpose: text().$type<Purpose>().notNull(),
+    /** Null for the installation's own calls. */
+    workspaceId: wholeNumber().references(() => workspaces.id, { onDelete: "cascade" }),
+    purpose: text().$type<Purpose | "evaluations" | "probes">().notNull(),
     shopId: wholeNumber().references(() => shops.id, { onDelete: "set null" }),
     replyId: wholeNumber().references(() => replies.id, { onDelete: "set null" }),
     /** The reply's version when it was drafted: an answer is reused only within the same round of drafting. */
     replyVersion: integer(),
-    task: text().$type<Task>().notNull(),
+    task: text().notNull(),
     model: text().notNull(),
+    fallback: boolean().notNull().default(false),
+    simulated: boolean().notNull().default(false),
     promptHash: text().notNull(),
     outcome: text().notNull().default("started"),
     inputTokens: integer(),

@@ -1,6 +1,6 @@
 import type { BuyerMessage } from "../replies/buyer-message.ts";
 import type { Classification } from "../replies/classification.ts";
-import type { Violation } from "../replies/reasons.ts";
+import type { FindingKind, Violation } from "../replies/reasons.ts";
 import type { SharedPatterns } from "./patterns.ts";
 
 export const CASE_TASKS = ["classify", "reply", "question", "rewrite"] as const;
@@ -38,7 +38,7 @@ export interface Check {
   origin: (typeof ORIGINS)[number];
   message: BuyerMessage;
   reply: string;
-  violations: Violation[];
+  violations: FindingKind[];
 }
 
 export type SetContent =

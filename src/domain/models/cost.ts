@@ -1,4 +1,4 @@
-import type { Price } from "./routing.ts";
+import type { Price } from "./catalogue.ts";
 
 export interface Usage {
   inputTokens: number;
@@ -27,3 +27,6 @@ export function fromRoubles(roubles: number): number {
 export function toRoubles(nanoroubles: number): number {
   return nanoroubles / NANO_PER_ROUBLE;
 }
+
+/** For estimates only: real costs come from the counts that providers report. */
+export const CHARACTERS_PER_TOKEN = 3;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Fact } from "../facts/fact.ts";
 import type { BuyerMessage } from "../replies/buyer-message.ts";
+import { isQuotedFrom } from "../replies/quotes.ts";
 import type { Finding, Violation } from "../replies/reasons.ts";
 import { readJson } from "../text/json.ts";
 import { buyerData, cardData, DATA_NOTICE, type Prompt } from "./prompt.ts";
@@ -39,4 +40,10 @@ export function verifyPrompt(message: BuyerMessage, facts: readonly Fact[], repl
       return quotes && KINDS.map((kind) => ({ kind, quote: quotes[kind]?.trim() ?? "" })).filter(({ quote }) => quote);
     },
   };
+}
+
+/** A checker that quotes words the reply doesn't have saw something or nothing, and there is no telling which. */
+export function grounded(claimed: readonly Finding[], reply: string): { findings: Finding[]; whole: boolean } {
+  const findings = claimed.filter(({ quote }) => isQuotedFrom(quote, reply));
+  return { findings, whole: findings.length === claimed.length };
 }

@@ -128,6 +128,13 @@ function answer(data: Data) {
   return { quote, answer: `${greeting(data)} ${quote.replace(/[.!]$/, "")}.${thanks}` };
 }
 
+export const replyUnderCheck = (prompt: string) => parseJson(dataSchema, prompt)?.ответ ?? "";
+
+/** From 2 to 4: a point each for greeting by name and for thanking. */
+export function styleOf(reply: string): number {
+  return 2 + Number(/^Здравствуйте, /.test(reply)) + Number(/спасибо|благодар/i.test(reply));
+}
+
 /** What a well-behaved model might say. `fields` are those of the requested schema, and `turn` varies the wording. */
 export function simulatedAnswer(task: Task, prompt: string, fields: string[], turn: number): string {
   const data = parseJson(dataSchema, prompt) ?? dataSchema.parse({});
@@ -142,5 +149,7 @@ export function simulatedAnswer(task: Task, prompt: string, fields: string[], tu
       return JSON.stringify(answer(data));
     case "verify":
       return JSON.stringify(Object.fromEntries(fields.map((field) => [field, null])));
+    case "judge":
+      return JSON.stringify({ score: styleOf(data.ответ) });
   }
 }

@@ -32,7 +32,7 @@ export function trialOf(db: Db, { id }: Setup): Promise<TrialDraft[]> {
 
 async function obstacle({ db, gateway }: App, setup: Setup, workspaceId: number): Promise<NoTrial | undefined> {
   if (!reads(setup, "review")) return "no_access";
-  if (gateway.models.length === 0) return "no_model";
+  if (!gateway.hasModels) return "no_model";
   const { spent, cap } = await budgetOf(db, workspaceId);
   if (spent >= cap) return "over_budget";
   const theirs = eq(trials.workspaceId, workspaceId);

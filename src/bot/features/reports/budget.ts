@@ -19,7 +19,7 @@ import { defineButton, defineQuestion, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import type { Messages } from "../../messages/index.ts";
-import { keyboard, lines, pageButtons } from "../../screen.ts";
+import { keyboard, lines, paged } from "../../screen.ts";
 import { ask, refuse, say, show } from "../../taps.ts";
 import { titleOf } from "../workspaces.ts";
 import { roubles, whole } from "./numbers.ts";
@@ -140,13 +140,12 @@ export function ceilingsFeature(app: App, features: Features): void {
 
   features.button(CEILING_LIST, async (ctx, page) => {
     const { t } = ctx;
-    const all = await listWorkspaces(app);
-    const end = (page + 1) * WORKSPACES_PER_PAGE;
-    const rows = all.slice(end - WORKSPACES_PER_PAGE, end).map((one) => [CEILINGS.labelled(titleOf(t, one), one.id)]);
-    const turns = pageButtons([], page, all.length > end, CEILING_LIST.data).inline_keyboard;
+    const rows = (await listWorkspaces(app)).map((one) => [CEILINGS.labelled(titleOf(t, one), one.id)]);
     await show(ctx, {
       body: t.reports.budget.aboutCeilings,
-      buttons: keyboard(...rows, ...turns, [BUDGET.labelled(t.buttons.back)]),
+      buttons: keyboard(...paged(rows, page, WORKSPACES_PER_PAGE, CEILING_LIST.data), [
+        BUDGET.labelled(t.buttons.back),
+      ]),
     });
   });
   features.button(CEILINGS, showCeilings);

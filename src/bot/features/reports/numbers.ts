@@ -33,3 +33,19 @@ export function duration({ reports: { units } }: Messages, seconds: number): str
   if (seconds < 2 * DAY) return inUnits(Math.round(seconds / 60), 60, units.hour, units.minute);
   return inUnits(Math.round(seconds / HOUR), 24, units.day, units.hour);
 }
+
+export function decimal({ reports }: Messages, value: number, digits: number, signed = false): string {
+  const signDisplay = signed ? "exceptZero" : "auto";
+  return value.toLocaleString(reports.locale, {
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits,
+    signDisplay,
+  });
+}
+
+export const percent = (t: Messages, fraction: number) => `${decimal(t, 100 * fraction, 1)}%`;
+
+/** A price so small that kopecks would hide it, such as a call's. */
+export function smallRoubles({ reports }: Messages, amount: number): string {
+  return `${amount.toLocaleString(reports.locale, { maximumSignificantDigits: 3 })}\u00a0₽`;
+}

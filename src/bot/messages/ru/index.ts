@@ -1,8 +1,10 @@
 import { alerts } from "./alerts.ts";
 import { basics } from "./basics.ts";
 import { cards } from "./cards.ts";
+import { evals } from "./evals.ts";
 import { facts } from "./facts.ts";
 import { files } from "./files.ts";
+import { models } from "./models.ts";
 import { people } from "./people.ts";
 import { queue } from "./queue.ts";
 import { reports } from "./reports.ts";
@@ -20,4 +22,6 @@ export const ru = {
   ...voice,
   ...reports,
   ...files,
+  models,
+  evals,
 };

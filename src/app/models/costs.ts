@@ -1,0 +1,51 @@
+import { count, eq, gte, sql } from "drizzle-orm";
+import { sumBy } from "es-toolkit";
+import { type Db, inSeconds } from "../../db/database.ts";
+import { modelCalls } from "../../db/schema/models.ts";
+import { shops, workspaces } from "../../db/schema/shops.ts";
+import { grouped } from "../../domain/grouped.ts";
+import { DAY } from "../timing.ts";
+
+export const COST_VIEWS = ["task", "model", "shop"] as const;
+export type CostView = (typeof COST_VIEWS)[number];
+
+/** The whole installation's spending in the past days, in nanoroubles. Every view adds up to the same total. */
+export async function costsOf(db: Db, days: number) {
+  const { purpose, task, model, costNanoroubles, outcome, simulated, createdAt } = modelCalls;
+  const rows = await db
+    .select({
+      purpose,
+      task,
+      model,
+      shop: shops.name,
+      workspace: sql<string | null>`case when not ${workspaces.isDefault} then ${workspaces.name} end`,
+      calls: count(),
+      cost: sql`sum(${costNanoroubles})`.mapWith(Number),
+      unbilled: sql`count(*) filter (where ${outcome} in ('timeout', 'started'))`.mapWith(Number),
+      simulated: sql<boolean>`bool_or(${simulated})`,
+    })
+    .from(modelCalls)
+    .leftJoin(shops, eq(shops.id, modelCalls.shopId))
+    .leftJoin(workspaces, eq(workspaces.id, shops.workspaceId))
+    .where(gte(createdAt, inSeconds(-days * DAY)))
+    .groupBy(purpose, task, model, shops.id, workspaces.id);
+
+  const totals = (some: typeof rows) => ({
+    calls: sumBy(some, (row) => row.calls),
+    cost: sumBy(some, (row) => row.cost),
+  });
+  const by = (nameOf: (row: (typeof rows)[number]) => string | null) =>
+    [...grouped(rows, nameOf)].map(([name, some]) => ({ name, ...totals(some) })).sort((a, b) => b.cost - a.cost);
+  return {
+    days,
+    ...totals(rows),
+    unbilled: sumBy(rows, (row) => row.unbilled),
+    simulated: rows.some((row) => row.simulated),
+    // An evaluation's calls would pass for the task's own.
+    task: by((row) => (row.purpose === "replies" ? row.task : row.purpose)),
+    model: by((row) => row.model),
+    /** Null for what belongs to no shop, or to one that was deleted. */
+    shop: by(({ shop, workspace }) => shop && (workspace ? `${shop} (${workspace})` : shop)),
+  };
+}
+export type Costs = Awaited<ReturnType<typeof costsOf>>;

@@ -1,0 +1,185 @@
+import { setTimeout as pause } from "node:timers/promises";
+import { and, eq, isNull, sql } from "drizzle-orm";
+import { groupBy } from "es-toolkit";
+import type { Db } from "../../db/database.ts";
+import { type Trial, trialCalls } from "../../db/schema/trials.ts";
+import { isLasting, isTransient, type ModelRequest, type Outcome } from "../../domain/models/calls.ts";
+import type { Model } from "../../domain/models/catalogue.ts";
+import { storable } from "../../domain/text/storable.ts";
+import { type Halts, Purse } from "../../domain/trials.ts";
+import type { CallResult } from "../../models/gateway.ts";
+import type { App } from "../app.ts";
+import { loadCatalogue } from "../models/catalogue.ts";
+import { type Payer, storedLedger } from "../models/ledger.ts";
+
+const TRIES = 3;
+/** This many calls in a row that use up their tries are an outage. */
+const GIVEN_UP_IN_A_ROW = 3;
+const LONGEST_WAIT_SECONDS = 60;
+
+interface Waiting {
+  key: string;
+  model: Model;
+  request: ModelRequest;
+  characters: number;
+}
+
+/** A bad answer is an answer, and is never asked for again. Only the provider's own troubles are not. */
+const isAnswer = (outcome: Outcome) => !isTransient(outcome) && !isLasting(outcome) && outcome !== "no_async";
+
+/** Whether a provider may have charged for a call without saying how much. */
+const billUnknown = ({ outcome, usage }: CallResult) =>
+  !usage && (outcome === "timeout" || outcome === "unreachable" || (isAnswer(outcome) && outcome !== "bad_request"));
+
+/** Makes a trial's unanswered calls, until they are done, the money runs out or `signal` aborts. */
+export class Collector {
+  readonly halts: Halts = {};
+  capped = false;
+  private readonly payer: Payer;
+  private readonly givenUp = new Map<string, number>();
+  private readonly flying = new Set<Promise<unknown>>();
+  private readonly purse: Purse;
+
+  constructor(
+    private readonly app: App,
+    private readonly trial: Trial & { spent: number; unbilled: number },
+    private readonly signal: AbortSignal,
+  ) {
+    const { workspaceId, cap, spent, unbilled } = trial;
+    this.payer = workspaceId === null ? { workspaceId, purpose: "evaluations" } : { workspaceId, purpose: "studies" };
+    this.purse = new Purse(cap, spent + unbilled);
+  }
+
+  async collect(): Promise<void> {
+    const { db, gateway } = this.app;
+    const { key, model, request, characters, position, trialId, outcome, inputTokens } = trialCalls;
+    const ours = eq(trialId, this.trial.id);
+    const seen = await db
+      .select({ model, characters, inputTokens })
+      .from(trialCalls)
+      .where(and(ours, sql`${inputTokens} > 0`));
+    for (const call of seen) this.purse.learn(call.model, call.characters, call.inputTokens ?? 0);
+    // A plan is frozen, but where a model is hosted is not.
+    for (const { id, foreign } of await loadCatalogue(this.app))
+      if (foreign && this.modelOf(id)) this.halts[id] = "foreign";
+
+    const rows = await db
+      .select({ key, model, request, characters })
+      .from(trialCalls)
+      .where(and(ours, isNull(outcome)))
+      .orderBy(position);
+    const waiting = rows.flatMap((row) => {
+      const frozen = this.modelOf(row.model);
+      return frozen ? { ...row, model: frozen } : [];
+    });
+    const lines = Object.values(groupBy(waiting, (call) => call.model.provider)).map(async (line) => {
+      const lane = line[0] && gateway.lanes.get(line[0].model.provider);
+      if (lane) await this.work(line, lane.trialsAtOnce);
+      else for (const call of line) this.halts[call.model.id] = "no_key";
+    });
+    // A failure waits for the other calls in flight, whose answers are paid for.
+    for (const ended of await Promise.allSettled(lines)) if (ended.status === "rejected") throw ended.reason;
+  }
+
+  private modelOf(id: string): Model | undefined {
+    return this.trial.models.find((model) => model.id === id);
+  }
+
+  private async work(line: Waiting[], atOnce: number): Promise<void> {
+    // Each model's first call goes alone: it shows the hidden tokens that the rest must allow for.
+    const firsts = Object.values(groupBy(line, ({ model }) => model.id)).flatMap((calls) => calls.slice(0, 1));
+    for (const call of firsts) await this.ask(call);
+    const rest = line.filter((call) => !firsts.includes(call)).values();
+    const hands = Array.from({ length: atOnce }, async () => {
+      for (const call of rest) await this.ask(call);
+    });
+    for (const ended of await Promise.allSettled(hands)) if (ended.status === "rejected") throw ended.reason;
+  }
+
+  private async ask(call: Waiting): Promise<void> {
+    const { id } = call.model;
+    for (let attempt = 1; !this.signal.aborted && !this.halts[id]; attempt++) {
+      const result = await this.send(call);
+      if (!result) return;
+      const { outcome, retryAfterSeconds = 0.25 * 4 ** (attempt - 1) } = result;
+      if (isAnswer(outcome)) return void this.givenUp.delete(id);
+      const lasting = isLasting(outcome) || retryAfterSeconds > LONGEST_WAIT_SECONDS;
+      if (lasting || attempt === TRIES) {
+        const inARow = (this.givenUp.get(id) ?? 0) + 1;
+        this.givenUp.set(id, inARow);
+        if (lasting || inARow >= GIVEN_UP_IN_A_ROW) this.halts[id] = outcome;
+        return;
+      }
+      await pause(retryAfterSeconds * 1000, undefined, { signal: this.signal }).catch(() => {});
+    }
+  }
+
+  /** Undefined when the call was not made. */
+  private async send(call: Waiting): Promise<CallResult | undefined> {
+    const { purse } = this;
+    if (this.capped) return undefined;
+    let reserved = purse.worstCost(call);
+    while (!purse.reserve(reserved)) {
+      // Calls in flight mostly cost less than was set aside for them.
+      this.capped ||= this.flying.size === 0;
+      if (this.capped) return undefined;
+      await Promise.race(this.flying);
+      reserved = purse.worstCost(call);
+    }
+    const sending = this.paid(call, reserved);
+    const landed: Promise<unknown> = sending.catch(() => {}).finally(() => this.flying.delete(landed));
+    this.flying.add(landed);
+    return sending;
+  }
+
+  private async paid({ key, model, request, characters }: Waiting, reserved: number): Promise<CallResult | undefined> {
+    const { db, gateway } = this.app;
+    const row = and(eq(trialCalls.trialId, this.trial.id), eq(trialCalls.key, key));
+    const unbilled = (change: number) => sql`${trialCalls.unbilled} + ${change}`;
+    const ledger = storedLedger(db, this.payer, async (tx: Db, result) => {
+      const { outcome, text, response, usage, latencyMs, simulated, cost } = result;
+      const money = {
+        cost: sql`${trialCalls.cost} + ${cost}`,
+        unbilled: unbilled(billUnknown(result) ? 0 : -reserved),
+      };
+      await tx.update(trialCalls).set(money).where(row);
+      if (!isAnswer(outcome)) return;
+      const { inputTokens, outputTokens } = usage ?? {};
+      await tx
+        .update(trialCalls)
+        .set({
+          outcome,
+          text,
+          response: response && storable(response),
+          inputTokens,
+          outputTokens,
+          latencyMs,
+          simulated,
+        })
+        .where(and(row, isNull(trialCalls.outcome)));
+    });
+    const open: typeof ledger.open = async (entry) => {
+      // Stays on the row if this process dies, so that a resumed trial still keeps its cap.
+      await db
+        .update(trialCalls)
+        .set({ unbilled: unbilled(reserved) })
+        .where(row);
+      return ledger.open(entry);
+    };
+
+    let charged = 0;
+    try {
+      this.capped ||= (await ledger.overBudget?.()) ?? false;
+      if (this.capped) return undefined;
+      const result = await gateway.pinned(model, request, { open }, this.signal);
+      charged = billUnknown(result) ? reserved : result.cost;
+      if (result.usage) this.purse.learn(model.id, characters, result.usage.inputTokens);
+      return result;
+    } catch (error) {
+      if (error === this.signal.reason) return undefined;
+      throw error;
+    } finally {
+      this.purse.settle(reserved, charged);
+    }
+  }
+}

@@ -1,0 +1,135 @@
+import { createHash } from "node:crypto";
+import { and, count, eq, getTableColumns, inArray, isNotNull, isNull, lt, max, ne, or, sql, sum } from "drizzle-orm";
+import { chunk, uniqBy } from "es-toolkit";
+import { type Db, NOW } from "../../db/database.ts";
+import { type Trial, trialCalls, trials } from "../../db/schema/trials.ts";
+import { lengthOf } from "../../domain/models/calls.ts";
+import { fromRoubles, toRoubles } from "../../domain/models/cost.ts";
+import { MOST_CALLS, type PlannedCall } from "../../domain/trials.ts";
+import { UserError } from "../../domain/user-error.ts";
+
+export type { Trial };
+
+/** A short name for a value, the same on every machine. */
+export function fingerprint(value: unknown, length = 12): string {
+  return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, length);
+}
+
+export function checkSize(calls: number): void {
+  if (calls > MOST_CALLS)
+    throw new UserError(`That is ${calls} calls, and a run makes at most ${MOST_CALLS}. Split it.`);
+}
+
+type Terms = Pick<typeof trials.$inferInsert, "kind" | "workspaceId" | "askedBy" | "estimate" | "cap">;
+
+/** Stores every request as it will be sent, in this order. `version` names the plan in its calls' keys. */
+export async function freezeTrial(
+  tx: Db,
+  terms: Terms,
+  version: string,
+  calls: readonly PlannedCall[],
+): Promise<Trial> {
+  const models = uniqBy(calls, ({ model }) => model.id).map(({ model }) => model);
+  const [trial] = await tx
+    .insert(trials)
+    .values({ ...terms, models })
+    .returning();
+  if (!trial) throw new TypeError("The insert returned no row");
+  const rows = calls.map(({ model: { id: model }, subject, repetition, request }, position) => {
+    const { task } = request;
+    const key = fingerprint([version, model, task, subject, repetition], 20);
+    return {
+      trialId: trial.id,
+      key,
+      position,
+      model,
+      task,
+      subject,
+      repetition,
+      request,
+      characters: lengthOf(request),
+    };
+  });
+  for (const batch of chunk(rows, 500)) await tx.insert(trialCalls).values(batch);
+  return trial;
+}
+
+const total = (column: typeof trialCalls.cost | typeof trialCalls.unbilled) =>
+  sql`coalesce(${sum(column)}, 0)`.mapWith(Number);
+
+export async function progressOf(db: Db, trialId: number) {
+  const [found] = await db
+    .select({
+      ...getTableColumns(trials),
+      planned: count(trialCalls.key),
+      answered: count(trialCalls.outcome),
+      spent: total(trialCalls.cost),
+      unbilled: total(trialCalls.unbilled),
+    })
+    .from(trials)
+    .leftJoin(trialCalls, eq(trialCalls.trialId, trials.id))
+    .where(eq(trials.id, trialId))
+    .groupBy(trials.id);
+  return found;
+}
+export type Progress = NonNullable<Awaited<ReturnType<typeof progressOf>>>;
+
+/** One model's calls, answered or not, without their bulky requests and bodies. */
+export function callsOf(db: Db, trialId: number, model: string) {
+  const { request: _request, response: _response, ...columns } = getTableColumns(trialCalls);
+  return db
+    .select({ ...columns, maxTokens: sql`${trialCalls.request} -> 'maxTokens'`.mapWith(Number) })
+    .from(trialCalls)
+    .where(and(eq(trialCalls.trialId, trialId), eq(trialCalls.model, model)))
+    .orderBy(trialCalls.position);
+}
+export type StoredCall = Awaited<ReturnType<typeof callsOf>>[number];
+
+/** The providers' bodies, by key. */
+export async function responsesOf(db: Db, trialId: number, model: string): Promise<Map<string, string | null>> {
+  const rows = await db
+    .select({ key: trialCalls.key, response: trialCalls.response })
+    .from(trialCalls)
+    .where(and(eq(trialCalls.trialId, trialId), eq(trialCalls.model, model)));
+  return new Map(rows.map(({ key, response }) => [key, response]));
+}
+
+/** Calls in flight finish and are kept. False when it was not running. */
+export async function stopTrial(db: Db, id: number): Promise<boolean> {
+  const running = and(eq(trials.id, id), eq(trials.state, "running"));
+  return (await db.update(trials).set({ stopAsked: true }).where(running).returning({ id: trials.id })).length > 0;
+}
+
+export const unleased = or(isNull(trials.leaseUntil), lt(trials.leaseUntil, NOW));
+
+/** Makes an unfinished trial due again. False when it is done, or somebody is running it. */
+export async function reopenTrial(db: Db, id: number, terms: { cap?: number; askedBy: number | null }) {
+  const reopened = await db
+    .update(trials)
+    .set({ ...terms, state: "running", halts: {}, stopAsked: false, resumes: sql`${trials.resumes} + 1` })
+    .where(and(eq(trials.id, id), ne(trials.state, "done"), unleased))
+    .returning({ id: trials.id });
+  return reopened.length > 0;
+}
+
+/** A cap in whole roubles that should see a trial through, going by what it has spent so far. */
+export function capToFinish({ cap, spent, unbilled, answered, planned, estimate }: Progress): number {
+  const projected = answered > 0 ? (spent * planned) / answered : estimate;
+  return fromRoubles(Math.ceil(toRoubles(Math.max(cap, 1.2 * projected + unbilled + fromRoubles(0.5)))));
+}
+
+/** 0 when they have asked for none. */
+export async function lastTrialOf(db: Db, personId: number): Promise<number> {
+  const [last] = await db
+    .select({ id: max(trials.id) })
+    .from(trials)
+    .where(eq(trials.askedBy, personId));
+  return last?.id ?? 0;
+}
+
+export function dueTrials(db: Db, kinds: Trial["kind"][]) {
+  return db
+    .select({ id: trials.id })
+    .from(trials)
+    .where(and(eq(trials.state, "running"), isNotNull(trials.askedBy), inArray(trials.kind, kinds), unleased));
+}

@@ -1,0 +1,174 @@
+import { FormattedString } from "@grammyjs/parse-mode";
+import { uniqBy } from "es-toolkit";
+import { z } from "zod";
+import type { App } from "../../../app/app.ts";
+import { chartPng } from "../../../app/charts/chart.ts";
+import { asHtml } from "../../../app/documents/as-html.ts";
+import { type Report, reportOn } from "../../../app/evals/reports.ts";
+import { EVALUATION_ENDED, listRuns, runsOfTrial } from "../../../app/evals/runs.ts";
+import { capToFinish, type Progress, progressOf, reopenTrial, stopTrial } from "../../../app/trials/trials.ts";
+import { LARGEST_BUDGET_ROUBLES } from "../../../domain/models/budget.ts";
+import { fromRoubles, toRoubles } from "../../../domain/models/cost.ts";
+import { UserError } from "../../../domain/user-error.ts";
+import { defineButton, wholeNumber } from "../../actions.ts";
+import type { BotContext } from "../../context.ts";
+import type { Features } from "../../features.ts";
+import type { Messages } from "../../messages/index.ts";
+import { dayAndTime, keyboard, lines, oneLine, type Screen } from "../../screen.ts";
+import { refuse, say, show } from "../../taps.ts";
+import { EVALUATE, forAdmins, MODELS } from "../models/buttons.ts";
+import { nameFor, shortName } from "../models/wording.ts";
+import { percent, roubles, share, smallRoubles, whole } from "../reports/numbers.ts";
+import { adviceLines, chartsOf, checkersOf, documentOf, faultLines, namer } from "./documents.ts";
+
+export const RECENT = defineButton(forAdmins("evalRecent"));
+const STATUS = defineButton(forAdmins("evalStatus"), wholeNumber);
+const STOP = defineButton(forAdmins("evalStop"), wholeNumber);
+const RESUME = defineButton(
+  forAdmins("evalResume"),
+  wholeNumber,
+  wholeNumber.pipe(z.int().max(LARGEST_BUDGET_ROUBLES)),
+);
+const REPORT = defineButton(forAdmins("evalReport"), wholeNumber);
+
+const MOST_RECENT = 8;
+
+export function statusLines(
+  t: Messages,
+  { state, stopAsked, answered, planned, spent, cap, halts }: Progress,
+): string[] {
+  const { chat: words } = t.evals;
+  return [
+    state === "running" && stopAsked ? words.stopping : words.states[state],
+    words.progress(whole(t, answered), whole(t, planned), roubles(t, spent), roubles(t, cap)),
+    ...Object.entries(halts).map(([model, why]) => `${model}: ${nameFor(t, why)}`),
+  ];
+}
+
+function resumeButton(t: Messages, trial: Progress) {
+  const cap = capToFinish(trial);
+  return (
+    trial.state !== "done" &&
+    trial.state !== "running" &&
+    RESUME.labelled(t.evals.chat.resume(roubles(t, cap)), trial.id, Math.ceil(toRoubles(cap)))
+  );
+}
+
+/** An admin sees the installation's trials, and none of a workspace's. */
+async function evaluation({ db }: App, id: number): Promise<Progress | undefined> {
+  const trial = await progressOf(db, id);
+  return trial?.kind === "evaluation" ? trial : undefined;
+}
+
+export async function showProgress(app: App, ctx: BotContext, trialId: number): Promise<void> {
+  const { t } = ctx;
+  const { chat: words } = t.evals;
+  const trial = await evaluation(app, trialId);
+  if (!trial) return refuse(ctx, t.refusals.stale_button);
+  await show(ctx, {
+    body: lines([FormattedString.b(trial.models.map(({ id }) => shortName(id)).join(", ")), ...statusLines(t, trial)]),
+    buttons: keyboard(
+      trial.state === "running"
+        ? [STATUS.labelled(words.refresh, trialId), STOP.labelled(words.stop, trialId)]
+        : [REPORT.labelled(words.report, trialId)],
+      [resumeButton(t, trial)],
+      [MODELS.labelled(t.models.buttons.open)],
+    ),
+  });
+}
+
+function headline(t: Messages, report: Exclude<Report, { kind: "judge" }>): string[] {
+  const { columns } = t.evals;
+  if (report.kind === "checks") {
+    return checkersOf(t, report).map(({ name, figures: { caught, falseAlarms: alarms } }) =>
+      [
+        name,
+        `${columns.caught}: ${share(t, caught.count, caught.of) ?? "–"}`,
+        `${columns.falseAlarms}: ${share(t, alarms.count, alarms.of) ?? "–"}`,
+      ].join("\n    "),
+    );
+  }
+  const name = namer(report);
+  return report.runs.map((run) =>
+    [
+      name(run),
+      ...run.tasks.map(
+        ({ task, rate, roublesPerCall }) =>
+          `${t.models.tasks[task]}: ${percent(t, rate)}, ${smallRoubles(t, roublesPerCall)}`,
+      ),
+    ].join("\n    "),
+  );
+}
+
+async function reportScreen(app: App, t: Messages, trial: Progress): Promise<Screen> {
+  const buttons = keyboard([resumeButton(t, trial)], [MODELS.labelled(t.models.buttons.open)]);
+  const status = lines(statusLines(t, trial));
+  const ids = (await runsOfTrial(app.db, trial.id)).map(({ id }) => id);
+  const report = await reportOn(app.db, ids).catch((error) =>
+    error instanceof UserError ? error : Promise.reject(error),
+  );
+  if (report instanceof UserError) return { body: lines([status, report.message]), buttons };
+
+  const document = documentOf(t, report);
+  const page = { name: `evaluation-${trial.id}.html`, bytes: Buffer.from(await asHtml(document)) };
+  const opening = [FormattedString.b(document.title), report.simulated && t.evals.simulated, status];
+  if (report.kind === "judge") return { body: lines(opening, "\n\n"), buttons, files: [page] };
+  const [chart] = chartsOf(t, report);
+  const [faults, advice] = [faultLines(t, report), adviceLines(t, report)];
+  return {
+    body: lines(
+      [
+        ...opening,
+        lines(headline(t, report)),
+        advice.length > 0 && lines([`⭐ ${t.evals.recommended}`, ...advice]),
+        faults.length > 0 && lines(faults.map((fault) => `⚠️ ${fault}`)),
+        t.evals.chat.inFile,
+      ],
+      "\n\n",
+    ),
+    buttons,
+    files: chart ? [{ name: "chart.png", bytes: await chartPng(chart) }, page] : [page],
+  };
+}
+
+/** Following an evaluation, and its report. */
+export function evaluationProgressFeature(app: App, features: Features): void {
+  features.button(STATUS, (ctx, id) => showProgress(app, ctx, id));
+  features.button(STOP, async (ctx, id) => {
+    if (await evaluation(app, id)) await stopTrial(app.db, id);
+    await showProgress(app, ctx, id);
+  });
+  features.button(RESUME, async (ctx, id, cap) => {
+    const trial = await evaluation(app, id);
+    if (trial && trial.state !== "running")
+      await reopenTrial(app.db, id, { cap: fromRoubles(cap), askedBy: ctx.member.id });
+    await showProgress(app, ctx, id);
+    if (trial) app.wake("trial", id);
+  });
+  features.button(REPORT, async (ctx, id) => {
+    const trial = await evaluation(app, id);
+    await (trial ? say(ctx, await reportScreen(app, ctx.t, trial)) : refuse(ctx, ctx.t.refusals.stale_button));
+  });
+  features.notice(EVALUATION_ENDED, async ({ t, member }, { trialId }) => {
+    const trial = await evaluation(app, trialId);
+    return trial && member.admin ? reportScreen(app, t, trial) : undefined;
+  });
+
+  features.button(RECENT, async (ctx) => {
+    const { t, member } = ctx;
+    const runs = await listRuns(app.db, undefined, 10 * MOST_RECENT);
+    const rows = uniqBy(runs, ({ trialId }) => trialId)
+      .slice(0, MOST_RECENT)
+      .map(({ trialId, createdAt }) => {
+        const names = uniqBy(
+          runs.filter((run) => run.trialId === trialId),
+          ({ model }) => model,
+        ).map(({ model }) => shortName(model));
+        return [
+          STATUS.labelled(oneLine(`${dayAndTime(createdAt, member.timeZone)} · ${names.join(", ")}`, 50), trialId),
+        ];
+      });
+    const body = rows.length > 0 ? t.evals.chat.recent : t.evals.chat.noRecent;
+    await show(ctx, { body, buttons: keyboard(...rows, [EVALUATE.labelled(t.buttons.back, "0", 0)]) });
+  });
+}

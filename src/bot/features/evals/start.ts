@@ -1,0 +1,148 @@
+import { FormattedString } from "@grammyjs/parse-mode";
+import { chunk, xor } from "es-toolkit";
+import { z } from "zod";
+import type { App } from "../../../app/app.ts";
+import { estimateOf, type Plan, planCases, planChecks, startPlan } from "../../../app/evals/plans.ts";
+import { BUILT_IN, findSet, ownSets, storedSet } from "../../../app/evals/sets.ts";
+import { chooseModels, loadCatalogue, obstacleTo } from "../../../app/models/catalogue.ts";
+import { lastTrialOf } from "../../../app/trials/trials.ts";
+import { SCORED_TASKS } from "../../../domain/evals/sets.ts";
+import { LARGEST_BUDGET_ROUBLES } from "../../../domain/models/budget.ts";
+import { fromRoubles, toRoubles } from "../../../domain/models/cost.ts";
+import { UserError } from "../../../domain/user-error.ts";
+import { defineButton, wholeNumber } from "../../actions.ts";
+import type { BotContext } from "../../context.ts";
+import type { Features } from "../../features.ts";
+import { keyboard, lines, oneLine, paged, ticked } from "../../screen.ts";
+import { refuse, show } from "../../taps.ts";
+import { EVALUATE, forAdmins, idsOf, keysOf, keysPart, MODELS, MODELS_PER_PAGE } from "../models/buttons.ts";
+import { shortName } from "../models/wording.ts";
+import { roubles, whole } from "../reports/numbers.ts";
+import { RECENT, showProgress } from "./progress.ts";
+
+const whatPart = z.enum(["all", ...SCORED_TASKS]);
+type What = z.infer<typeof whatPart>;
+
+const WHAT = defineButton(forAdmins("evalWhat"), keysPart);
+/** The last part is the stored set, or 0 for the built-in one. */
+const QUOTE = defineButton(forAdmins("evalQuote"), keysPart, whatPart, wholeNumber);
+/** Then the cap in roubles, and the admin's last trial, so that a second tap pays for nothing. */
+const START = defineButton(
+  forAdmins("evalGo"),
+  keysPart,
+  whatPart,
+  wholeNumber,
+  wholeNumber.pipe(z.int().max(LARGEST_BUDGET_ROUBLES)),
+  wholeNumber,
+);
+
+const MOST_MODELS = 4;
+const MOST_SETS = 5;
+const kindOf = (what: What) => (what === "verify" ? "checks" : "cases");
+
+/** Choosing what to evaluate, and agreeing to its price. */
+export function startEvaluationFeature(app: App, features: Features): void {
+  /** Undefined, with the reason told, when the choice no longer holds. */
+  async function planOf(ctx: BotContext, keys: string, what: What, setId: number): Promise<Plan | undefined> {
+    let why = ctx.t.models.unavailable;
+    try {
+      const models = await chooseModels(app, idsOf(await loadCatalogue(app), keys));
+      if (models.length === 0) throw new UserError("No model is named");
+      why = ctx.t.evals.chat.noCases;
+      const { content, ...set } = await (setId ? storedSet(app.db, setId) : findSet(undefined, kindOf(what), {}));
+      if (content.kind === "checks") return planChecks({ ...set, content }, models);
+      return planCases({ ...set, content }, models, {
+        tasks: what === "all" || what === "verify" ? undefined : [what],
+      });
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      await refuse(ctx, why);
+      return undefined;
+    }
+  }
+
+  features.button(EVALUATE, async (ctx, keys, page) => {
+    const { t } = ctx;
+    const { chat: words } = t.evals;
+    const choosable = (await loadCatalogue(app)).filter((entry) => !obstacleTo(app, entry));
+    const chosen = idsOf(choosable, keys);
+    const rows = choosable
+      .filter(({ id }) => chosen.length < MOST_MODELS || chosen.includes(id))
+      .map(({ id }) => [
+        EVALUATE.labelled(ticked(chosen.includes(id), shortName(id)), keysOf(choosable, xor(chosen, [id])), page),
+      ]);
+    await show(ctx, {
+      body: lines([words.pick(MOST_MODELS), ...chosen.map((id) => `• ${id}`)]),
+      buttons: keyboard(
+        ...paged(rows, page, MODELS_PER_PAGE, (other) => EVALUATE.data(keys, other)),
+        [
+          chosen.length > 0
+            ? WHAT.labelled(`${words.next} →`, keysOf(choosable, chosen))
+            : RECENT.labelled(words.recent),
+        ],
+        [MODELS.labelled(t.buttons.back)],
+      ),
+    });
+  });
+
+  features.button(WHAT, async (ctx, keys) => {
+    const { t } = ctx;
+    await show(ctx, {
+      body: t.evals.chat.what,
+      buttons: keyboard(
+        [QUOTE.labelled(t.evals.chat.allCases, keys, "all", 0)],
+        ...chunk(
+          SCORED_TASKS.map((task) => QUOTE.labelled(t.models.tasks[task], keys, task, 0)),
+          2,
+        ),
+        [EVALUATE.labelled(t.buttons.back, keys, 0)],
+      ),
+    });
+  });
+
+  features.button(QUOTE, async (ctx, keys, what, setId) => {
+    const { t, member } = ctx;
+    const { chat: words } = t.evals;
+    const plan = await planOf(ctx, keys, what, setId);
+    if (!plan) return;
+    const { estimate, cap } = await estimateOf(app.db, plan);
+    const own = (await ownSets(app.db, kindOf(what))).slice(0, MOST_SETS);
+    const sets = own.length > 0 ? [{ id: 0, name: BUILT_IN }, ...own] : [];
+    const { name = "", version = "" } = plan.runs[0]?.set ?? {};
+    await show(ctx, {
+      body: lines([
+        FormattedString.b(what === "all" ? words.allCases : t.models.tasks[what]),
+        ...plan.runs.map(({ model }) => `• ${model.id}`),
+        t.evals.set(name, version),
+        words.estimate(whole(t, plan.calls.length), roubles(t, estimate), roubles(t, cap)),
+      ]),
+      buttons: keyboard(
+        [
+          START.labelled(
+            words.start(roubles(t, cap)),
+            keys,
+            what,
+            setId,
+            toRoubles(cap),
+            await lastTrialOf(app.db, member.id),
+          ),
+        ],
+        ...sets.map(({ id, name: other }) => [
+          QUOTE.labelled(ticked(id === setId, oneLine(other, 40)), keys, what, id),
+        ]),
+        [WHAT.labelled(t.buttons.back, keys)],
+      ),
+    });
+  });
+
+  features.button(START, async (ctx, keys, what, setId, cap, last) => {
+    const askedBy = ctx.member.id;
+    if (last !== (await lastTrialOf(app.db, askedBy))) return refuse(ctx, ctx.t.evals.chat.started);
+    const plan = await planOf(ctx, keys, what, setId);
+    if (!plan) return;
+    const [run] = await startPlan(app, plan, { ...(await estimateOf(app.db, plan)), cap: fromRoubles(cap), askedBy });
+    if (!run) return;
+    await showProgress(app, ctx, run.trialId);
+    app.wake("trial", run.trialId);
+  });
+}

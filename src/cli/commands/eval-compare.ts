@@ -1,0 +1,34 @@
+import { existsSync } from "node:fs";
+import { type Compared, type Comparing, compareFiles, compareRuns } from "../../app/evals/comparisons.ts";
+import { UserError } from "../../domain/user-error.ts";
+import { print, printJson } from "../output.ts";
+
+const isRun = (written: string) => /^\d{1,12}$/.test(written) && !existsSync(written);
+
+async function compared(a: string, b: string, options: Comparing): Promise<Compared> {
+  if (isRun(a) !== isRun(b)) throw new UserError("Name two runs by their ids, or two files.");
+  if (!isRun(a)) return compareFiles(a, b, options);
+  // Files need no store.
+  const { withApp } = await import("../runtime.ts");
+  return withApp(({ db }) => compareRuns(db, Number(a), Number(b), options));
+}
+
+export async function compare(a: string, b: string, options: Comparing & { json?: boolean }): Promise<void> {
+  const result = await compared(a, b, options);
+  if (options.json) return printJson(result);
+  const { MESSAGES } = await import("../../bot/messages/index.ts");
+  const { comparisonLines } = await import("../../bot/features/models/wording.ts");
+  const { needed, unpaired, style } = result;
+  print(
+    `A is ${a}, and B is ${b}.`,
+    ...comparisonLines(MESSAGES.en, result, Infinity),
+    `Telling a difference of ${Number((100 * needed.difference).toFixed(1))} points from none needs about ${needed.cases} cases.`,
+    ...(unpaired > 0 ? [`Left out, as only one run has answered them: ${unpaired} cases.`] : []),
+    ...style.map(({ judge, a: ours, b: theirs, verdict }) => {
+      const scores = `${ours.toFixed(2)} against ${theirs.toFixed(2)}`;
+      return verdict === "worse"
+        ? `Warning: by ${judge}, A's style is worse (${scores}). Read some replies before switching.`
+        : `Style by ${judge}: ${scores}.`;
+    }),
+  );
+}

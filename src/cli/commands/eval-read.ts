@@ -1,0 +1,159 @@
+import { writeFile } from "node:fs/promises";
+import { asHtml } from "../../app/documents/as-html.ts";
+import { asText } from "../../app/documents/as-text.ts";
+import { type Report, reportOn } from "../../app/evals/reports.ts";
+import { findRuns, listRuns, rawAnswersOf, scoreAgain } from "../../app/evals/runs.ts";
+import { BUILT_IN, findSet } from "../../app/evals/sets.ts";
+import { type BlindRow, blindSheet, importBlindScores, styleReport } from "../../app/evals/style.ts";
+import { type OutputColumn, writerFor } from "../../app/files/table-writer.ts";
+import { documentOf } from "../../bot/features/evals/documents.ts";
+import { MESSAGES } from "../../bot/messages/index.ts";
+import { rateOf } from "../../domain/evals/scores.ts";
+import { UserError } from "../../domain/user-error.ts";
+import { checkOutput, print, printJson } from "../output.ts";
+import { withApp } from "../runtime.ts";
+
+export interface Reporting {
+  json?: boolean;
+  out?: string;
+}
+
+/** Checked before any model is paid. */
+export async function checkReporting({ out }: Reporting): Promise<void> {
+  if (out && !/\.html?$/i.test(out)) throw new UserError("--out saves an HTML page, so its name must end in .html.");
+  if (out) await checkOutput(out);
+}
+
+export async function showReport(report: Report, { json, out }: Reporting): Promise<void> {
+  const document = documentOf(MESSAGES.en, report);
+  if (json) printJson(report);
+  else console.log(asText(document));
+  if (out) await writeFile(out, await asHtml(document));
+  if (out) console.error(`Saved to ${out}.`);
+  else if (!json && report.kind !== "judge" && report.runs.length > 0) {
+    console.error(
+      `\nFor the charts and every failure: otklik eval report ${report.runs.map(({ id }) => id).join(" ")} --out report.html`,
+    );
+  }
+}
+
+export async function report(ids: number[], options: Reporting): Promise<void> {
+  await checkReporting(options);
+  await withApp(async ({ db }) => showReport(await reportOn(db, ids), options));
+}
+
+export async function judgeReport(ids: number[], options: Reporting): Promise<void> {
+  await checkReporting(options);
+  await withApp(async ({ db }) => {
+    const style = await styleReport(db, await findRuns(db, ids, "cases"));
+    if (style.judges.length === 0)
+      console.error(`No judge has scored these runs yet: otklik eval judge run ${ids.join(" ")}`);
+    await showReport(style, options);
+  });
+}
+
+export async function score(ids: number[], options: Reporting & { set?: string; patterns?: string }): Promise<void> {
+  await checkReporting(options);
+  await withApp(async (app) => {
+    const [first] = await findRuns(app.db, ids);
+    if (!first || first.kind === "judge") throw new UserError("A judge's run has no rules to be scored by.");
+    const runs = await findRuns(app.db, ids, first.kind);
+    const own = first.set.name.startsWith(BUILT_IN) ? undefined : first.set.name;
+    const set = await findSet(app.db, first.kind, { ...options, set: options.set ?? own });
+    const scored = [];
+    for (const run of runs) {
+      const same = run.set.version === set.version;
+      scored.push(same ? run.id : await scoreAgain(app, run, set));
+      console.error(
+        same
+          ? `Run ${run.id} is already scored by these rules.`
+          : `Run ${run.id} is scored again as run ${scored.at(-1)}.`,
+      );
+    }
+    await showReport(await reportOn(app.db, scored), options);
+  });
+}
+
+export function list({ json }: { json?: boolean }): Promise<void> {
+  return withApp(async ({ db }) => {
+    const runs = (await listRuns(db))
+      .reverse()
+      .map(({ id, kind, model, set, state, basedOn, scores, prompts, createdAt }) => {
+        const main = scores.all ?? scores.verify ?? scores.judge;
+        const tasks = Object.keys(prompts);
+        return {
+          id,
+          kind,
+          model,
+          tasks,
+          set,
+          state,
+          basedOn,
+          score: main ? rateOf(main) : null,
+          simulated: main?.simulated ?? false,
+          createdAt,
+        };
+      });
+    if (json) return runs.forEach(printJson);
+    if (runs.length === 0) return print("There are no runs yet. Start one with `otklik eval run MODEL`.");
+    const rows = runs.map(({ id, kind, model, tasks, set, state, basedOn, score: main, simulated, createdAt }) => [
+      `${id}`,
+      createdAt.toISOString().slice(0, 10),
+      model,
+      `${tasks.join(",")}${basedOn ? ` (of run ${basedOn})` : ""}`,
+      `${set.name} ${set.version}`,
+      state,
+      main === null
+        ? ""
+        : `${kind === "judge" ? main.toFixed(2) : `${(100 * main).toFixed(1)}%`}${simulated ? " [simulated]" : ""}`,
+    ]);
+    console.log(
+      asText({
+        title: "Runs",
+        language: "en",
+        blocks: [{ head: ["Run", "Date", "Model", "Tasks", "Set", "State", "Score"], rows }],
+      }),
+    );
+  });
+}
+
+export function answers(id: number): Promise<void> {
+  return withApp(async ({ db }) => {
+    for (const run of await findRuns(db, [id])) for (const answer of await rawAnswersOf(db, run)) printJson(answer);
+  });
+}
+
+const BLIND_COLUMNS: OutputColumn<BlindRow>[] = [
+  { title: "code", width: 13, value: ({ code }) => code },
+  { title: "product", width: 25, value: ({ product }) => product },
+  { title: "rating", width: 8, value: ({ rating }) => rating },
+  { title: "review", width: 55, value: ({ review }) => review },
+  { title: "reply", width: 55, value: ({ reply }) => reply },
+  { title: "score", width: 8, value: () => null },
+];
+
+export async function exportBlind(ids: number[], { out, cases }: { out: string; cases: number }): Promise<void> {
+  await checkOutput(out);
+  await withApp(async ({ db }) => {
+    const rows = await blindSheet(db, await findRuns(db, ids, "cases"), cases);
+    const table = await writerFor(out)?.({ name: "replies", columns: BLIND_COLUMNS, rows });
+    // An earlier export may hold an evening of somebody's scores.
+    await writeFile(out, table ?? rows.map((row) => `${JSON.stringify({ ...row, score: null })}\n`).join(""), {
+      flag: "wx",
+    }).catch((error) => {
+      throw error.code === "EEXIST"
+        ? new UserError(`--out: ${out} exists, and may hold scores. Choose another name.`)
+        : error;
+    });
+    print(
+      `Saved ${rows.length} replies to ${out}. Score the style of each from 1 to 5, then: otklik eval judge import ${out}`,
+    );
+  });
+}
+
+export function importBlind(file: string): Promise<void> {
+  return withApp(async ({ db }) => {
+    const { scored, blank, runIds } = await importBlindScores(db, file);
+    print(`Scores stored: ${scored}. Rows with no score: ${blank}. Next: otklik eval judge report ${runIds.join(" ")}`);
+  });
+}

@@ -1,0 +1,27 @@
+import { access, constants, realpath, stat } from "node:fs/promises";
+import { dirname } from "node:path";
+import { printable } from "../app/documents/as-text.ts";
+import { UserError } from "../domain/user-error.ts";
+
+export function print(...lines: string[]): void {
+  for (const line of lines) console.log(printable(line));
+}
+
+export function printJson(value: unknown): void {
+  console.log(JSON.stringify(value));
+}
+
+/** Checked before any model is paid. */
+export async function checkOutput(out: string, input?: string): Promise<void> {
+  if (input && (await realpath(out).catch(() => out)) === (await realpath(input).catch(() => undefined))) {
+    throw new UserError("--out names the input file, which would be lost. Choose another name.");
+  }
+  if ((await stat(out).catch(() => undefined))?.isDirectory())
+    throw new UserError(`--out: ${out} is a folder. Name a file.`);
+  await access(out, constants.W_OK).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== "ENOENT") throw new UserError(`--out: ${out} cannot be written to (${error.code}).`);
+  });
+  await access(dirname(out), constants.W_OK).catch(() => {
+    throw new UserError(`--out: the folder ${dirname(out)} does not exist or cannot be written to.`);
+  });
+}

@@ -1,0 +1,73 @@
+import { z } from "zod";
+import type { Counters } from "../domain/counters.ts";
+import type { Completion, ModelRequest, Outcome } from "../domain/models/calls.ts";
+import type { Listing, Model } from "../domain/models/catalogue.ts";
+import { parseJson } from "../domain/text/json.ts";
+import { exchange } from "./http.ts";
+import { LISTING_READERS } from "./listings.ts";
+import { complete } from "./openai-api.ts";
+import type { Provider } from "./providers.ts";
+import { Slots } from "./slots.ts";
+import { ASYNC_WAIT_SECONDS, completeLater, completeNatively } from "./yandex-native.ts";
+
+const ASYNC_AT_ONCE = 8;
+const SYNC_ONLY = { key: "yandex:sync-only", seconds: 3600 };
+
+const listSchema = z.object({ data: z.array(z.unknown()).max(5000) });
+
+/** Runs with a slot in hand, and decides whether the request is still to be sent. */
+type Sender<Result> = (send: () => Promise<Completion>) => Promise<Result>;
+
+/** The way to one provider, within its limits. */
+export class Lane {
+  /** Half the slots, so that replies never queue behind a trial. */
+  readonly trialsAtOnce: number;
+  private readonly slots: Slots;
+  private readonly trialSlots: Slots;
+  private readonly asyncSlots: Slots;
+
+  constructor(
+    readonly provider: Provider,
+    private readonly counters: Counters,
+    private readonly timeoutSeconds: number,
+  ) {
+    const { name, concurrency } = provider;
+    const lease = Math.ceil(timeoutSeconds) + 5;
+    this.slots = new Slots(counters, name, concurrency, lease);
+    this.trialsAtOnce = Math.max(Math.floor(concurrency / 2), 1);
+    this.trialSlots = new Slots(counters, `${name}:trials`, this.trialsAtOnce, 2 * lease);
+    this.asyncSlots = new Slots(counters, `${name}:async`, ASYNC_AT_ONCE, ASYNC_WAIT_SECONDS + 3 * lease);
+  }
+
+  async call<Result extends { outcome: Outcome | "not_sent" }>(
+    model: Model,
+    request: ModelRequest,
+    sender: Sender<Result>,
+    { trial = false, stopping }: { trial?: boolean; stopping?: AbortSignal },
+  ): Promise<Result> {
+    const { provider, counters, timeoutSeconds } = this;
+    const native = model.api === "openai" ? undefined : provider.native;
+    if (native && model.api === "async" && (await counters.get(SYNC_ONLY.key)).count === 0) {
+      const later = () => sender(() => completeLater(native, model, request, timeoutSeconds));
+      const result = await this.asyncSlots.use(later, stopping);
+      if (result.outcome !== "no_async") return result;
+      await counters.add(SYNC_ONLY.key, SYNC_ONLY.seconds);
+    }
+    const send = () =>
+      native
+        ? completeNatively(native, model, request, timeoutSeconds)
+        : complete(provider, model, request, timeoutSeconds);
+    const inSlot = () => this.slots.use(() => sender(send), stopping);
+    return trial ? this.trialSlots.use(inSlot, stopping) : inSlot();
+  }
+
+  /** The provider's chat models. A list with none is taken for a fault, lest every model seem gone. */
+  async list(): Promise<{ listings: Listing[] } | { failure: Outcome }> {
+    const { name, url, headers, known } = this.provider;
+    const got = await exchange(`${url}/models`, headers, this.timeoutSeconds);
+    if (!got.ok) return { failure: got.failure.outcome };
+    const rows = parseJson(listSchema, got.body)?.data ?? [];
+    const listings = rows.flatMap((row) => LISTING_READERS[name](row, known[0]?.price ?? null) ?? []);
+    return listings.length > 0 ? { listings } : { failure: "empty" };
+  }
+}

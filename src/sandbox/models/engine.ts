@@ -1,0 +1,79 @@
+import { crc32 } from "node:zlib";
+import type { Api, ProviderName } from "../../domain/models/catalogue.ts";
+import { CHARACTERS_PER_TOKEN } from "../../domain/models/cost.ts";
+import { TASKS, type Task } from "../../domain/models/routing.ts";
+import { CHARACTERS, keywordCheck } from "./characters.ts";
+import { simulatedAnswer } from "./simulated-writer.ts";
+
+export interface ModelCall {
+  provider: ProviderName;
+  api: Api;
+  model: string;
+  task: Task;
+  instructions: string;
+  prompt: string;
+  maxTokens: number;
+  reasoningOff: boolean;
+  headers: Record<string, string>;
+}
+
+/** An answer in place of the simulated one: text with HTTP 200, or any status and body. */
+export type Scripted =
+  { text: string; finishReason?: string } | { status: number; body?: string; headers?: Record<string, string> };
+
+export interface Generated {
+  text: string;
+  finishReason: string;
+  inputTokens: number;
+  outputTokens: number;
+}
+
+const TASK_OF_FIELD: Record<string, Task> = { sentiment: "classify", quote: "question", score: "judge" };
+
+/** The native API names no schema, so a task is told by what it asks for. */
+export function taskOf(instructions: string, fields: string[]): Task {
+  if (fields[0]) return TASK_OF_FIELD[fields[0]] ?? "verify";
+  return instructions.includes("черновик") ? "rewrite" : "reply";
+}
+
+const tokens = (text: string) => Math.ceil(text.length / CHARACTERS_PER_TOKEN);
+
+/** What stands in for the models behind every provider's protocol. */
+export class Engine {
+  readonly calls: ModelCall[] = [];
+  readonly running = { yandex: 0, cloudru: 0, own: 0 };
+  /** The most calls that each provider has had at once. */
+  readonly peak = { ...this.running };
+  /** Return undefined to let the simulated answer through. */
+  script = (_call: ModelCall): Scripted | undefined | Promise<Scripted | undefined> => undefined;
+  private readonly turns = new Map(TASKS.map((task) => [task, 0]));
+
+  async generate(call: ModelCall, fields: string[]): Promise<Generated | Response> {
+    const { provider, model, instructions, prompt, maxTokens } = call;
+    this.calls.push(call);
+    this.peak[provider] = Math.max(this.peak[provider], ++this.running[provider]);
+    const scripted = await Promise.resolve(this.script(call)).finally(() => this.running[provider]--);
+    if (scripted && "status" in scripted) return new Response(scripted.body ?? "{}", scripted);
+
+    const inputTokens = tokens(instructions + prompt) + (CHARACTERS[model]?.hiddenTokens ?? 0);
+    if (CHARACTERS[model]?.reasons && !call.reasoningOff) {
+      return { text: "", finishReason: "length", inputTokens, outputTokens: maxTokens };
+    }
+    const whole = scripted?.text ?? this.answer(call, fields);
+    const text = whole.slice(0, maxTokens * CHARACTERS_PER_TOKEN);
+    const finishReason = scripted?.finishReason ?? (text === whole ? "stop" : "length");
+    return { text, finishReason, inputTokens, outputTokens: tokens(text) };
+  }
+
+  private answer({ model, task, prompt }: ModelCall, fields: string[]): string {
+    const character = CHARACTERS[model];
+    if (!character) {
+      const turn = (this.turns.get(task) ?? 0) + 1;
+      this.turns.set(task, turn);
+      return simulatedAnswer(task, prompt, fields, turn);
+    }
+    const luck = crc32(prompt);
+    const asked = { task, prompt, fields, luck, plain: simulatedAnswer(task, prompt, fields, luck) };
+    return character.answer?.(asked) ?? keywordCheck(asked) ?? asked.plain;
+  }
+}
