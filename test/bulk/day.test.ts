@@ -3,6 +3,7 @@ import { chunk } from "es-toolkit";
 import { expect, it } from "vitest";
 import { replies } from "../../src/db/schema/replies.ts";
 import { inChat } from "../support/chat.ts";
+import { toMode } from "../support/onboarding.ts";
 import { useRig } from "../support/rig.ts";
 import { BAIT, dayOfReviews, products } from "./day-of-reviews.ts";
 
@@ -12,8 +13,9 @@ const rig = useRig({ floodLimits: true, speed: 4, marketplaces: [], env: { UNDO_
 
 /** Two steps make 57 minutes, so an item that just misses a summary is seen to wait the longest that it can. */
 const STEP_MINUTES = 28.5;
-const STEPS = 50;
-const SITTINGS_AFTER = [16, 33, 49];
+/** 47 steps, which end just before the digest is due. */
+const REVIEWS_A_STEP = 32;
+const SITTINGS_AFTER = [15, 31, 46];
 const SHOPS = [
   { marketplace: "wildberries", name: "Дом на WB", products: 1200, share: 3 },
   { marketplace: "ozon", name: "Дом на Ozon", products: 400, share: 1 },
@@ -30,14 +32,8 @@ const due = ({ shop, review }) => (shop.marketplace === "ozon" && !review.text ?
 async function connect(owner, { marketplace, name, products: size }) {
   const shop = rig.marketplaces[marketplace].openShop({ name, callsPerSecond: 1000 });
   for (const product of products(size)) shop.addProduct(product);
-  const { addShop } = await import("../../src/app/shops/manage-shops.ts");
-  await addShop(rig.app, {
-    name,
-    marketplace,
-    mode: "auto",
-    backlog: "all",
-    credentials: { token: shop.token, clientId: shop.clientId },
-  });
+  const backlog = await owner.press(await toMode(owner, shop), "Все чистые", "без ответа");
+  await owner.press(backlog, "Подключить", `«${name}» подключён`);
   return shop;
 }
 
@@ -53,6 +49,12 @@ async function moveCardsTo(group, owner) {
   owner.send("/here", { group });
   await expect.poll(choice).toBeDefined();
   for (const { data } of choice().buttons.flat()) await owner.tap(choice(), data);
+}
+
+async function askForDigestAtThisHour(owner) {
+  const hour = Number(new Date().toLocaleString("en-GB", { hour: "numeric", timeZone: "Europe/Moscow" }));
+  const settings = await owner.press(await owner.say("/digest", "Итоги дня"), "Рассылка");
+  await owner.tap(settings, settings.buttons.flat().find(({ data }) => data.endsWith(`:${hour}`)).data);
 }
 
 /** Publishes each card that the queue brings, until it says that there are no more. Returns the cards. */
@@ -71,10 +73,10 @@ async function clearQueue(manager) {
   }
 }
 
-async function drafted(total) {
+async function drafted(total, unfinished = ["received", "drafting"]) {
   const rows = (where) => rig.app.db.select({ count: count() }).from(replies).where(where);
   await expect.poll(rows).toEqual([{ count: total }]);
-  await expect.poll(() => rows(inArray(replies.state, ["received", "drafting"]))).toEqual([{ count: 0 }]);
+  await expect.poll(() => rows(inArray(replies.state, unfinished))).toEqual([{ count: 0 }]);
 }
 
 it("a seller's day, from /start to the digest", { timeout: 600_000 }, async () => {
@@ -84,11 +86,13 @@ it("a seller's day, from /start to the digest", { timeout: 600_000 }, async () =
       : undefined;
 
   const owner = rig.admin;
+  await owner.say("/start", "На какой площадке");
   const shops = [];
   for (const plan of SHOPS) shops.push(...Array(plan.share).fill(await connect(owner, plan)));
   const managers = [await invite(owner, 9002, "Ольга"), await invite(owner, 9003, "Пётр")];
   const group = rig.telegram.group("Отзывы");
   await moveCardsTo(group, owner);
+  await askForDigestAtThisHour(owner);
   await rig.delivered();
 
   // Whatever the bot sends outside a sitting is unasked, and so is all that it sends to the group and to the owner.
@@ -107,7 +111,7 @@ it("a seller's day, from /start to the digest", { timeout: 600_000 }, async () =
   const day = dayOfReviews();
   const tapped = [];
   let written = 0;
-  for (const [step, batch] of chunk(day, day.length / STEPS).entries()) {
+  for (const [step, batch] of chunk(day, REVIEWS_A_STEP).entries()) {
     for (const entry of batch) {
       const shop = shops[written++ % shops.length];
       const productId = shop.products()[(written * 7) % shop.products().length].id;
@@ -153,8 +157,15 @@ it("a seller's day, from /start to the digest", { timeout: 600_000 }, async () =
   await expect.poll(() => day.filter((entry) => entry.item.replies.length !== due(entry)).length).toBe(0);
   expect([...new Set(shops)].flatMap(({ writes }) => writes)).toHaveLength(day.filter(due).length);
 
+  await drafted(day.filter(due).length, ["received", "drafting", "approved", "sending"]);
+  await rig.pass((24 * 60 - minute) * 60);
+  const digest = await owner.message("Итоги дня", `${day.filter(due).length}`.replace(/\d{3}$/, "\u00a0$&"));
+  console.log(digest.text);
+  for (const { name } of SHOPS) expect(digest.text).toContain(name);
+  await rig.delivered();
+  readChats();
+
   const calm = unasked.filter(({ text }) => !text.includes("Срочно ·"));
-  console.log(calm.map(({ text, minute }) => `${minute} ${text.split("\n")[0]}`).join("\n"));
   expect(calm.length).toBeLessThanOrEqual(40);
   expect(rig.telegram.calls.filter(({ status }) => status === 429)).toEqual([]);
   console.log(`Simulated day: ${calm.length} unasked messages, urgent apart; longest unannounced ${longestWait} min`);

@@ -11,13 +11,12 @@ import { SETUP_LIMITS } from "../../src/domain/setup/steps.ts";
 import { pastReviews } from "../../src/sandbox/page/buyers.ts";
 import { stockDemoShop } from "../../src/sandbox/page/demo-shop.ts";
 import { inChat, labels } from "../support/chat.ts";
+import { begin, MODE, toMode } from "../support/onboarding.ts";
 import { useRig } from "../support/rig.ts";
 
 const rig = useRig({ marketplaces: ["wildberries", "ozon", "yandex_market"] });
 afterEach(() => rig.app.db.delete(trials));
 
-const TITLES = { wildberries: "Wildberries", ozon: "Ozon", yandex_market: "Маркет" };
-const MODE = "Что мне публиковать";
 const daysAgo = (days) => new Date(Date.now() - days * 86_400_000);
 const rows = (table) => rig.app.db.select().from(table);
 const texts = (user, group) => user.messages(group).map(({ text }) => text);
@@ -43,18 +42,6 @@ async function expectNowhere(secret, user) {
     false,
     false,
   ]);
-}
-
-/** Takes an owner to the question for the token. */
-async function begin(owner, shop) {
-  const choice = await owner.press(await owner.say("/shops", "агазин"), "Подключить магазин", "На какой площадке");
-  await owner.press(choice, TITLES[shop.marketplace], "Пришлите");
-  if (shop.clientId) await owner.say(shop.clientId, "Пришлите токен");
-}
-
-async function toMode(owner, shop) {
-  await begin(owner, shop);
-  return owner.say(shop.token, MODE);
 }
 
 const screenOf = async (user, shop) => user.press(await user.say("/shops", "Ваши магазины"), shop.name, "Режим:");
@@ -261,7 +248,7 @@ it("renames a shop and changes its settings, which a manager only sees", async (
   expect(labels(await screenOf(manager, shop))).toEqual(["← Магазины"]);
   let screen = await screenOf(owner, shop);
   screen = await owner.press(await owner.press(screen, "Срок ответа"), "24 ч", "на вопрос: 24 ч");
-  screen = await owner.press(await owner.press(screen, "Оценки"), "Отвечать", "без текста: отвечаю");
+  screen = await owner.press(await owner.press(screen, "Оценки"), "Отвечать", "из архива: отвечаю");
   await owner.press(screen, "Переименовать", "Как назвать");
   await owner.say(other.name.toUpperCase(), "уже есть");
   await owner.say("я".repeat(61), "не длиннее 60");
