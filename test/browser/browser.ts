@@ -1,11 +1,9 @@
-import { execFileSync } from "node:child_process";
-import { chromium } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
+import { launchChromium } from "./chromium.ts";
 
 /** A page for one test, which fails if a script throws or anything is asked of another origin. */
 export async function openPage(options) {
-  const executablePath = process.env.CHROMIUM_PATH ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  const browser = await chromium.launch({ executablePath, args: ["--disable-quic"] });
+  const browser = await launchChromium();
   const page = await browser.newPage(options);
   const errors = [];
   page.on("pageerror", (error) => errors.push(error));

@@ -61,4 +61,18 @@ it("a newcomer approves, answers and posts in the demo", { timeout: 150_000 }, a
   }
   await page.setViewportSize({ width: 390, height: 800 });
   await page.screenshot({ path: "test-results/demo-phone.png" });
+
+  const toEnglish = page.getByRole("button", { name: "Switch the bot to English" });
+  await toEnglish.click();
+  await tap("Choose a language", "English");
+  await toEnglish.waitFor({ state: "hidden" });
+  await type("/help");
+  const commandsIn = async (node) => (await node.textContent()).match(/(?<![\w/])\/[a-z]+/g);
+  const offered = await commandsIn(fromBot("/workspaces").locator(".text"));
+  for (const hints of ["#guide", "#tokens > p"]) {
+    expect(offered).toEqual(expect.arrayContaining(await commandsIn(page.locator(hints))));
+  }
+
+  await type("/worst");
+  await fromBot("Complaints in 7 days").getByRole("button", { name: "Тёплый дом на Маркете" }).waitFor();
 });

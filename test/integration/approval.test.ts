@@ -56,7 +56,7 @@ describe("a card", () => {
     rig.admin.send("/language");
     await rig.admin.tap(await rig.message("Choose a language"), "Русский");
     rig.admin.send("/status");
-    expect((await rig.message(shop.name, "Ждут вас")).text).toContain("Ждут вас: 1");
+    expect((await rig.message(shop.name, "В работе")).text).toContain("Ждут решения: 1");
   });
 });
 

@@ -96,11 +96,11 @@ describe("a file sent to the bot", () => {
       "модель: 2",
       "примерно",
     );
-    expect(labels(offer)).toEqual([`▫️ ${shop.name}`, "✅ Нейтрально, без подписи", "Начать", "Отмена"]);
+    expect(labels(offer)).toEqual([`▫️ ${shop.name}`, "✅ Нейтрально, без подписи", "Начать", "Отменить"]);
     expect(await tablesWith(PLANTED)).toEqual(["file_rows"]);
 
     const own = await stranger.say("/files", "20 МБ");
-    for (const label of ["Начать", "Отмена", "Нейтрально"]) {
+    for (const label of ["Начать", "Отменить", "Нейтрально"]) {
       expect(await stranger.tap(own, dataOf(offer, label))).toMatchObject({ showAlert: true });
     }
     const forged = dataOf(offer, shop.name).replace(/\d+$/, foreign.id);

@@ -20,12 +20,13 @@ it("a manager joins by a one-use link, sees one shop, and is out at the next tap
   const start = await link(rig.admin, "Пригласить менеджера", mine.name);
   await rig.admin.say(start, "Ссылка не потрачена");
   const olga = newcomer("Ольга");
-  const welcome = await olga.say(start, "Вы менеджер");
+  await olga.say(start, "Вы менеджер", "/help");
   await newcomer("Гость").say(start, "уже использована");
   await rig.message("вошёл новый человек: Ольга");
   await expect.poll(() => menuOf(olga)).toContain("queue");
   expect(menuOf(olga)).not.toContain("people");
-  expect(welcome.text.match(/^\/\w+/gm)).toEqual(menuOf(olga).map((name) => `/${name}`));
+  const help = await olga.say("/help", "Отчёты");
+  expect(help.text.match(/(?<=^\/)\w+/gm).sort()).toEqual(menuOf(olga).sort());
 
   other.addReview({ rating: 2, text: "Чужой скол" });
   const item = mine.addReview({ rating: 2, text: "Свой скол" });

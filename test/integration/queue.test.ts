@@ -61,7 +61,7 @@ describe("/queue", () => {
     );
 
     await olga.press(next, "Опубликовать", "Тускловата, старый");
-    await olga.press(overview, "Без замечаний", "Тускловата, старый");
+    await olga.press(overview, "Чистые", "Тускловата, старый");
     const empty = await olga.press(overview, "Вопросы", "Здесь всё");
     expect(empty.text).toContain("Отложено: 1");
 

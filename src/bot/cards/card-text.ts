@@ -2,7 +2,6 @@ import { FormattedString } from "@grammyjs/parse-mode";
 import type { CardView } from "../../app/inbox/card-view.ts";
 import { greetingName } from "../../domain/buyers/greeting-name.ts";
 import { hideContacts } from "../../domain/buyers/privacy.ts";
-import { MARKETPLACE_TITLES } from "../../domain/marketplace.ts";
 import type { BuyerMessage } from "../../domain/replies/buyer-message.ts";
 import { LONGEST_DRAFT } from "../../domain/replies/draft.ts";
 import { IN_FLIGHT, isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
@@ -24,7 +23,8 @@ function status(t: Messages, view: CardView): string {
     return t.card.unconfirmed;
   const held = view.state === "approved" && view.paused;
   const state = view.inModeration ? t.card.inModeration : held ? t.card.paused : t.states[view.state];
-  if (view.urgent) return `${t.card.urgent} · ${state}`;
+  // The red dot stands in for the state's own sign.
+  if (view.urgent) return `${t.card.urgent} · ${state.replace(/^\S+ /, "")}`;
   const decided = view.decidedBy && !isOneOf(view.state, ["received", "drafting", "answered_elsewhere", "withdrawn"]);
   return decided ? `${state} · ${shorten(view.decidedBy ?? "", 40)}` : state;
 }
@@ -40,7 +40,7 @@ function heading(t: Messages, { shop, message, photos, followUp, answerBy, timeZ
     answerBy && t.card.answerBy(dayAndTime(answerBy, timeZone)),
   ];
   return [
-    `${shop} · ${MARKETPLACE_TITLES[message.marketplace]}`,
+    `${shop} · ${t.marketplaces[message.marketplace]}`,
     shorten(message.product, 100),
     about.filter(Boolean).join(" · "),
   ]

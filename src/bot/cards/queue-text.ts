@@ -1,11 +1,12 @@
 import { FormattedString } from "@grammyjs/parse-mode";
-import { chunk, sumBy } from "es-toolkit";
+import { sumBy } from "es-toolkit";
 import { z } from "zod";
 import type { QueueCount } from "../../app/inbox/queue.ts";
 import { QUEUE_FILTERS } from "../../domain/queue.ts";
 import { defineButton, wholeNumber } from "../actions.ts";
 import type { Messages } from "../messages/index.ts";
 import { keyboard, lines, oneLine, type Screen } from "../screen.ts";
+import { fittedRows, LABEL_ROOM } from "./shop-buttons.ts";
 
 /** Starts the queue in the person's private chat: a filter, and a shop or 0 for all. */
 export const QUEUE = defineButton(
@@ -51,12 +52,14 @@ export function queueOverview(t: Messages, counts: readonly QueueCount[], ranOut
   );
   const shops = counts.filter((count) => count.all > 0 && count.all < all).slice(0, MOST_SHOPS);
   const choices = [
-    ...filters.map((filter) => QUEUE.labelled(`${t.queue.filters[filter]} · ${total(counts, filter)}`, filter, 0)),
-    ...shops.map(({ shop, shopId, all }) => QUEUE.labelled(`${oneLine(shop, 16)} · ${all}`, "all", shopId)),
+    filters.map((filter) => QUEUE.labelled(`${t.queue.filters[filter]} · ${total(counts, filter)}`, filter, 0)),
+    shops.map(({ shop, shopId, all }) =>
+      QUEUE.labelled(`${oneLine(shop, LABEL_ROOM.wholeRow)} · ${all}`, "all", shopId),
+    ),
   ];
   const clean = total(counts, "clean");
   return {
     body: lines([ranOut && t.queue.ranOut, FormattedString.b(t.queue.title(all)), ...breakdown(t, counts)]),
-    buttons: keyboard(...chunk(choices, 2), [clean > 1 && BULK.labelled(t.queue.bulk(clean))]),
+    buttons: keyboard(...choices.flatMap(fittedRows), [clean > 1 && BULK.labelled(t.queue.bulk(clean))]),
   };
 }

@@ -1,12 +1,15 @@
+import { FormattedString } from "@grammyjs/parse-mode";
+import { findKey, groupBy } from "es-toolkit";
 import { z } from "zod";
 import type { App } from "../../app/app.ts";
 import { changeChat, holdChat } from "../../app/inbox/chats.ts";
 import { dropPrompts } from "../../app/inbox/prompts.ts";
+import { countQueue } from "../../app/inbox/queue.ts";
+import { shopsOf } from "../../app/people/access.ts";
 import { listShops, type ShopSummary } from "../../app/shops/manage-shops.ts";
 import { secondsSince } from "../../app/timing.ts";
-import { MARKETPLACE_TITLES } from "../../domain/marketplace.ts";
 import { may } from "../../domain/people.ts";
-import { BEING_DRAFTED, IN_FLIGHT, isOneOf, type State, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
+import { BEING_DRAFTED, IN_FLIGHT, isOneOf, type State } from "../../domain/replies/lifecycle.ts";
 import { LANGUAGES } from "../../domain/shops.ts";
 import { defineButton } from "../actions.ts";
 import type { BotContext } from "../context.ts";
@@ -20,27 +23,50 @@ import { firstShopScreen } from "./shops.ts";
 /** The second part names the screen to come back to. */
 const LANGUAGE = defineButton({ name: "language", permission: "see" }, z.enum(LANGUAGES), z.enum(["start", "none"]));
 
-function shopStatus(t: Messages, shop: ShopSummary): string {
+/** How /help sorts the commands. Any other is a setting. */
+const SECTIONS = {
+  replies: ["queue", "pause", "resume", "recent", "facts", "files"],
+  reports: ["stats", "digest", "worst", "gaps", "status", "export"],
+};
+
+function shopStatus(t: Messages, shop: ShopSummary, waiting: number): FormattedString {
   const total = (states: readonly State[]) =>
     shop.replies.reduce((sum, { state, count }) => sum + (isOneOf(state, states) ? count : 0), 0);
-  return [
-    `${shop.name} · ${MARKETPLACE_TITLES[shop.marketplace]} · ${t.status.modes[shop.mode]}`,
-    t.status.counts(total(WITH_PERSON), total([...BEING_DRAFTED, "approved", ...IN_FLIGHT]), total(["published"])),
-    shop.polledAt ? t.status.polled(Math.max(Math.floor(secondsSince(shop.polledAt) / 60), 0)) : t.status.neverPolled,
-    ...(shop.paused ? [t.status.paused] : []),
+  return lines([
+    lines([FormattedString.b(shop.name), t.marketplaces[shop.marketplace]], " · "),
+    t.shops.mode(t.voice.mode.names[shop.mode]),
+    t.status.counts(waiting, total([...BEING_DRAFTED, "approved", ...IN_FLIGHT]), total(["published"])),
+    shop.polledAt ? t.status.polled(Math.floor(secondsSince(shop.polledAt) / 60)) : t.status.neverPolled,
+    shop.paused && t.status.paused,
     ...shop.alerts.map((topic) => `⚠️ ${t.alerts[topic]}`),
-  ].join("\n");
+  ]);
+}
+
+function greeting({ t, member }: BotContext): FormattedString {
+  return lines([t.welcome[member.role], may(member, "decide") && t.aboutCards, t.allCommands], "\n\n");
 }
 
 /** The welcome, help, the shops' status and the language. */
 export function basicsFeature(app: App, features: Features): void {
   function help({ t, member }: BotContext) {
-    const commands = commandsFor(features, t, member).map(({ command, description }) => `/${command} — ${description}`);
-    return lines([t.welcome[member.role], may(member, "decide") && t.aboutCards, commands.join("\n")], "\n\n");
+    const grouped = groupBy(
+      commandsFor(features, t, member),
+      ({ command }) => findKey(SECTIONS, (names) => names.includes(command)) ?? "settings",
+    );
+    const sections = (["replies", "reports", "settings"] as const).map(
+      (section) =>
+        section in grouped &&
+        lines([
+          FormattedString.b(t.helpSections[section]),
+          ...grouped[section].map(({ command, description }) => `/${command} — ${description}`),
+        ]),
+    );
+    const about = may(member, "decide") ? FormattedString.expandableBlockquote(t.aboutCards) : t.welcome[member.role];
+    return lines([about, ...sections], "\n\n");
   }
 
   async function welcome(ctx: BotContext): Promise<void> {
-    const { body, buttons = keyboard() } = (await firstShopScreen(app, ctx)) ?? { body: help(ctx) };
+    const { body, buttons = keyboard() } = (await firstShopScreen(app, ctx)) ?? { body: greeting(ctx) };
     const other = ctx.t === MESSAGES.ru ? "en" : "ru";
     await show(ctx, {
       body,
@@ -55,8 +81,10 @@ export function basicsFeature(app: App, features: Features): void {
   });
 
   features.command({ name: "status", permission: "see", describe: (t) => t.commands.status }, async (ctx) => {
-    const shops = (await listShops(app, ctx.person.id)).map((shop) => shopStatus(ctx.t, shop));
-    await show(ctx, { body: shops.join("\n\n") || ctx.t.status.noShops });
+    const { t, person } = ctx;
+    const [shops, queues] = await Promise.all([listShops(app, person.id), countQueue(app, shopsOf(person.id, "see"))]);
+    const blocks = shops.map((shop) => shopStatus(t, shop, queues.find(({ shopId }) => shopId === shop.id)?.all ?? 0));
+    await show(ctx, { body: shops.length > 0 ? lines(blocks, "\n\n") : t.status.noShops });
   });
 
   features.command({ name: "language", permission: "see", describe: (t) => t.commands.language }, (ctx) => {

@@ -79,6 +79,8 @@ export function peopleFeature(app: App, features: Features): void {
     const [member, shops] = await Promise.all([findMember(app.db, id), ownShops(ctx)]);
     if (!member) return showPeople(ctx);
     const { shopIds } = member;
+    const asRole = (role: Member["role"]) =>
+      ROLE.labelled(ticked(role === member.role, t.people.roles[role]), id, role);
     const shopRows = [
       [MEMBER_SHOP.labelled(ticked(shopIds === null, t.people.allShops), id, 0)],
       ...shops
@@ -88,7 +90,8 @@ export function peopleFeature(app: App, features: Features): void {
     await show(ctx, {
       body: lines([FormattedString.b(member.name), seat(t, member, shops)]),
       buttons: keyboard(
-        ROLES.map((role) => ROLE.labelled(ticked(role === member.role, t.people.roles[role]), id, role)),
+        [asRole("manager"), asRole("analyst")],
+        [asRole("owner")],
         ...(member.role === "owner" ? [] : shopRows),
         [REMOVE.labelled(t.people.remove, id, "ask"), PEOPLE.labelled(t.buttons.back)],
       ),

@@ -13,6 +13,7 @@ import {
 } from "../../../app/history/export.ts";
 import { findMember, shopsFor } from "../../../app/people/access.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
+import { LABEL_ROOM } from "../../cards/shop-buttons.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import type { Messages } from "../../messages/index.ts";
@@ -40,7 +41,9 @@ export function exportFeature(app: App, features: Features): void {
     await show(ctx, {
       body: `${t.about}\n\n${choices.length > 0 ? t.chooseBoth : t.choosePeriod}`,
       buttons: keyboard(
-        ...choices.map(({ id, name }) => [SHOP.labelled(ticked(id === chosen, oneLine(name, 28)), id)]),
+        ...choices.map(({ id, name }) => [
+          SHOP.labelled(ticked(id === chosen, oneLine(name, LABEL_ROOM.wholeRow)), id),
+        ]),
         periods.slice(0, 2),
         periods.slice(2),
       ),

@@ -1,9 +1,9 @@
-import { chunk } from "es-toolkit";
 import type { InlineKeyboardButton } from "grammy/types";
 import { z } from "zod";
 import type { Shop } from "../../../app/people/access.ts";
 import { PERIODS } from "../../../domain/reports/terms.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
+import { fittedRows, LABEL_ROOM } from "../../cards/shop-buttons.ts";
 import type { Messages } from "../../messages/index.ts";
 import { oneLine, pageButtons } from "../../screen.ts";
 
@@ -26,10 +26,10 @@ export function shopChoices(
   const end = (page + 1) * SHOPS_PER_PAGE;
   const choices = [{ id: 0, name: t.reports.allShops }, ...shops.slice(end - SHOPS_PER_PAGE, end)].map(
     ({ id, name }) => ({
-      text: chosen(id === current, oneLine(name, 16)),
+      text: chosen(id === current, oneLine(name, LABEL_ROOM.wholeRow)),
       callback_data: dataOf(id, page),
     }),
   );
   const turns = pageButtons([], page, shops.length > end, (other) => dataOf(current, other));
-  return [...chunk(choices, 2), ...turns.inline_keyboard];
+  return [...fittedRows(choices), ...turns.inline_keyboard];
 }

@@ -7,7 +7,6 @@ import { deleteShop, erasing, SHOP_DELETED } from "../../../app/shops/delete-sho
 import { unfinishedSetups } from "../../../app/shops/setup/setups.ts";
 import { changeShop, renameShop, shopState } from "../../../app/shops/shop-settings.ts";
 import { secondsSince } from "../../../app/timing.ts";
-import { MARKETPLACE_TITLES } from "../../../domain/marketplace.ts";
 import { may } from "../../../domain/people.ts";
 import { LONGEST_SHOP_NAME, shopName } from "../../../domain/shops.ts";
 import { defineQuestion } from "../../actions.ts";
@@ -41,7 +40,7 @@ export function manageFeature(app: App, features: Features): void {
       body: shops.length > 0 ? t.shops.list : owner ? t.shops.none : t.status.noShops,
       buttons: keyboard(
         ...listed.map(({ id, name }) => [SHOP.labelled(oneLine(name, LONGEST_LABEL), id)]),
-        ...begun.map(({ id, marketplace }) => [CONTINUE.labelled(t.shops.finish(MARKETPLACE_TITLES[marketplace]), id)]),
+        ...begun.map(({ id, marketplace }) => [CONTINUE.labelled(t.shops.finish(t.marketplaces[marketplace]), id)]),
         [owner && ADD_SHOP.labelled(t.shops.add)],
       ),
     });
@@ -55,7 +54,7 @@ export function manageFeature(app: App, features: Features): void {
     const expired = tokenExpiresAt !== null && secondsSince(tokenExpiresAt) > 0;
     const state = [
       t.shops.mode(t.voice.mode.names[shop.mode]),
-      polledAt ? t.status.polled(Math.max(Math.floor(secondsSince(polledAt) / 60), 0)) : t.status.neverPolled,
+      polledAt ? t.status.polled(Math.floor(secondsSince(polledAt) / 60)) : t.status.neverPolled,
       expired ? t.shops.expired : expiryText(t, marketplace, tokenExpiresAt, member.timeZone),
       t.shops.deadlineIs(shop.deadlineHours),
       marketplace === "wildberries" && t.shops.ratingsAre(shop.archivedRatings),
@@ -71,7 +70,7 @@ export function manageFeature(app: App, features: Features): void {
     return show(ctx, {
       body: lines(
         [
-          lines([FormattedString.b(shop.name), MARKETPLACE_TITLES[marketplace]]),
+          lines([FormattedString.b(shop.name), t.marketplaces[marketplace]]),
           live ? lines(state) : t.shops.byFiles,
           ...alerts.map((topic) => `⚠️ ${t.alerts[topic]}`),
         ],

@@ -3,7 +3,7 @@ import type { App } from "../../../app/app.ts";
 import type { Shop } from "../../../app/people/access.ts";
 import type { Setup } from "../../../app/shops/setup/setups.ts";
 import { type BacklogCosts, backlogCosts, type TrialDraft, trialOf } from "../../../app/shops/setup/trial.ts";
-import { MARKETPLACE_TITLES, MARKETPLACES } from "../../../domain/marketplace.ts";
+import { MARKETPLACES } from "../../../domain/marketplace.ts";
 import { fromRoubles, toRoubles } from "../../../domain/models/cost.ts";
 import { type Backlog, type Counts, totalOf } from "../../../domain/setup/backlog.ts";
 import { MODES } from "../../../domain/shops.ts";
@@ -38,13 +38,13 @@ const filesRow = (t: Messages, { id, marketplace, shopId }: Setup) =>
 export function marketplaceScreen(t: Messages, first: boolean): Screen {
   return {
     body: lines([first && t.setup.welcome, t.setup.whichMarketplace], "\n\n"),
-    buttons: keyboard(...MARKETPLACES.map((name) => [MARKETPLACE.labelled(MARKETPLACE_TITLES[name], name)])),
+    buttons: keyboard(...MARKETPLACES.map((name) => [MARKETPLACE.labelled(t.marketplaces[name], name)])),
   };
 }
 
 export function unfinishedScreen(t: Messages, setup: Setup): Screen {
   return {
-    body: t.setup.unfinished(MARKETPLACE_TITLES[setup.marketplace]),
+    body: t.setup.unfinished(t.marketplaces[setup.marketplace]),
     buttons: keyboard([CONTINUE.labelled(t.setup.continue, setup.id)], cancelRow(t, setup)),
   };
 }
@@ -52,7 +52,7 @@ export function unfinishedScreen(t: Messages, setup: Setup): Screen {
 export function directionsScreen(t: Messages, setup: Setup): Screen {
   const { marketplace, shopId } = setup;
   return {
-    body: titled(t.setup.tokenFor(MARKETPLACE_TITLES[marketplace]), t.tokens.where[marketplace]),
+    body: titled(t.setup.tokenFor(t.marketplaces[marketplace]), t.tokens.where[marketplace]),
     buttons: keyboard(filesRow(t, setup), shopId === null && [ADD_SHOP.labelled(t.setup.other)], cancelRow(t, setup)),
   };
 }
@@ -168,7 +168,7 @@ export function connectedScreen(t: Messages, shop: Shop, canPublish: boolean): S
     done.more,
   ];
   return {
-    body: titled(done.title(shop.name), done.autoReply(MARKETPLACE_TITLES[shop.marketplace]), lines(next)),
+    body: titled(done.title(shop.name), done.autoReply(t.marketplaces[shop.marketplace]), lines(next)),
     buttons: afterwards(t, shop),
   };
 }

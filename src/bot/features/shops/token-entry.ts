@@ -2,7 +2,6 @@ import type { App } from "../../../app/app.ts";
 import { findPrompt } from "../../../app/inbox/prompts.ts";
 import { giveCredentials, minutesToWait, takesToken } from "../../../app/shops/setup/choices.ts";
 import { type Setup, setupFor, unfinishedSetups } from "../../../app/shops/setup/setups.ts";
-import { MARKETPLACE_TITLES } from "../../../domain/marketplace.ts";
 import { may } from "../../../domain/people.ts";
 import { bareToken, clientIdIn, tokenIn } from "../../../domain/tokens.ts";
 import type { BotContext } from "../../context.ts";
@@ -42,7 +41,7 @@ export function tokenEntry(app: App, features: Features): void {
     if (!setup || !takesToken(setup)) return may(ctx.member, "manage") ? tokens.unasked : tokens.unaskedOfOthers;
     const found = tokenIn(text);
     if (found && found.marketplace !== setup.marketplace) {
-      return tokens.otherMarketplace(MARKETPLACE_TITLES[found.marketplace], MARKETPLACE_TITLES[setup.marketplace]);
+      return tokens.otherMarketplace(ctx.t.marketplaces[found.marketplace], ctx.t.marketplaces[setup.marketplace]);
     }
     const token = found?.token ?? bareToken(text) ?? "";
     if (token.length >= SHORTEST_TOKEN) return store(ctx, setup, { token, clientId: found?.clientId });

@@ -1,7 +1,9 @@
+import { MARKETPLACE_TITLES } from "../../../domain/marketplace.ts";
 import type { basics as ru } from "../ru/basics.ts";
 
 export const basics: typeof ru = {
   language: "English",
+  marketplaces: { ...MARKETPLACE_TITLES, yandex_market: "Yandex Market" },
   welcome: {
     owner: "I answer your buyers' reviews and questions. Whatever needs a decision waits in the queue: /queue.",
     manager: "You are a manager: you decide what buyers are told. Whatever needs a decision is in the queue: /queue.",
@@ -13,9 +15,11 @@ export const basics: typeof ru = {
     "• Rewrite: you give the model a wish, such as “shorter”.\n" +
     "• Skip leaves the buyer without a reply.\n" +
     "What you type is never published by itself: a card comes first, for you to check.",
+  allCommands: "All commands: /help",
+  helpSections: { replies: "Replies", reports: "Reports", settings: "Settings" },
   commands: {
     start: "Start",
-    queue: "The queue: what needs a decision",
+    queue: "What needs a decision",
     pause: "Stop publishing",
     resume: "Resume publishing",
     status: "How the shops are doing",
@@ -24,8 +28,8 @@ export const basics: typeof ru = {
     gaps: "What product cards lack",
     people: "People and invitations",
     here: "Send cards to a group",
-    notifications: "Notifications and quiet hours",
-    workspaces: "Other sellers on this server",
+    notifications: "Notifications",
+    workspaces: "Other sellers",
     language: "Language / Язык",
     help: "How it works",
   },
@@ -43,10 +47,9 @@ export const basics: typeof ru = {
   status: {
     noShops: "There are no shops yet. An owner connects them in /shops.",
     paused: "⏸ Publishing is paused: /resume",
-    modes: { review: "you approve everything", praise: "praise is automatic", auto: "clean replies are automatic" },
     counts: (waiting, working, published) =>
-      `Waiting for you: ${waiting} · in progress: ${working} · published: ${published}`,
-    polled: (minutes) => `Checked ${minutes} min ago`,
+      `Waiting for a decision: ${waiting}\nIn progress: ${working} · published: ${published}`,
+    polled: (minutes) => (minutes < 1 ? "Checked just now" : `Checked ${minutes} min ago`),
     neverPolled: "Not checked yet",
   },
 };

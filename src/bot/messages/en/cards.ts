@@ -142,7 +142,8 @@ export const cards: typeof ru = {
     rewrite: (product) => `🔁 How should the draft change (${product})? Say “shorter” or “warmer”. To cancel: /cancel`,
     rewriteHint: "For example: shorter",
     cancelled: "Cancelled, and nothing has changed.",
-    nothingAsked: "This text went nowhere. First tap Edit, Answer or Rewrite on a card.",
+    nothingAsked:
+      "This text went nowhere. A reply to a buyer starts with Edit or Answer on a card. All commands: /help",
     textOnly: "I only understand text, and files of reviews.",
   },
   corrections: {

@@ -35,7 +35,7 @@ export const facts: typeof ru = {
     },
   },
   gaps: {
-    title: (days) => `What buyers asked in ${days} days that the cards don't say. It is worth adding to them:`,
-    none: (days) => `In ${days} days the cards left no question unanswered.`,
+    title: (days) => `What buyers asked in ${days} days that the product cards don't say. It is worth adding to them:`,
+    none: (days) => `In ${days} days the product cards left no question unanswered.`,
   },
 };

@@ -3,11 +3,11 @@ import type { files as ru } from "../ru/files.ts";
 
 export const files: typeof ru = {
   files: {
-    command: "Drafts for a file from the cabinet",
+    command: "Drafts for a file",
     howTo: (megabytes, rows) =>
       [
         "Send me your cabinet's export of reviews, and I will return a workbook of draft replies. It needs no API access.",
-        "• Ozon: Reviews → Download report\n• Wildberries: the Excel export of reviews\n• Your own table, with the columns “text” and “rating”",
+        "• Ozon: «Отзывы» → «Скачать отчёт»\n• Wildberries: the Excel export of reviews\n• Your own table, with the columns “text” and “rating”",
         `I take .xlsx or CSV, up to ${megabytes} MB and ${rows} rows. You will see the cost first.`,
       ].join("\n\n"),
     reading: "Reading the file…",
@@ -83,13 +83,13 @@ export const files: typeof ru = {
       decidedBy: "Decided by",
       decidedAt: "Decided at",
       model: "Written by",
-      gates: "Gates",
+      gates: "Checks",
       cost: "Cost, ₽",
     },
   },
   history: {
-    command: "Export the history to Excel",
-    about: "I will send a workbook: reviews and questions, replies, who decided and when, gates and cost.",
+    command: "History in Excel",
+    about: "I will send a workbook: reviews and questions, replies, who decided and when, checks and cost.",
     choosePeriod: "For which period?",
     chooseBoth: "Tick a shop, then choose the period.",
     allShops: "All shops",
@@ -107,7 +107,7 @@ export const files: typeof ru = {
     person: "a person",
   },
   retention: {
-    command: "How long buyers' texts are kept",
+    command: "How long texts are kept",
     about: (days) =>
       [
         `Buyers' texts are kept for ${days} days after the reply is published or the item is otherwise settled.`,

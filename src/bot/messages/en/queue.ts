@@ -13,7 +13,8 @@ export const queue: typeof ru = {
     ranOut: "That's all here. The rest is outside the filter, or open with a colleague.",
   },
   bulk: {
-    title: "These drafts passed every check. Read them; a number below opens that card, for you to change its reply.",
+    title:
+      "These drafts are clean: they passed every check. Read them; a number below opens that card, for you to change its reply.",
     approve: (count) => `Publish these: ${count}`,
     none: "There are no more clean drafts.",
     nothingLeft: "These drafts are already decided or have changed. Nothing was sent.",
@@ -61,7 +62,7 @@ export const queue: typeof ru = {
     gates: (factChecker) => `Checks: rules${factChecker ? `, fact check (${factChecker})` : ""}`,
     passed: "• nothing found",
     automatic: "Approved automatically, by the shop's settings",
-    cost: (roubles) => `Models: ${roubles.toFixed(2)} ₽`,
+    cost: (roubles) => `Cost of models: ${roubles.toFixed(2)} ₽`,
     events: {
       drafting_started: "drafting began",
       drafted: "draft",

@@ -9,9 +9,9 @@ export const reports: typeof ru = {
     allShops: "All shops",
     commands: {
       stats: "Figures with a chart",
-      digest: "The daily digest and its hour",
+      digest: "The daily digest",
       worst: "Products with complaints",
-      budget: "Spending and the monthly cap",
+      budget: "Spending and its cap",
     },
     figures: {
       received: (reviews, low, questions) => `Reviews: ${reviews} (1–3★: ${low}) · questions: ${questions}`,
@@ -22,13 +22,13 @@ export const reports: typeof ru = {
       times: (median, slow) => `half within ${median}, 90% within ${slow}`,
       automatic: "Automatic",
       edited: "Drafts edited",
-      rejected: "Drafts rejected",
-      verdicts: "Edited and rejected",
+      rejected: "Drafts skipped",
+      verdicts: "Edited and skipped",
       cost: "Cost of models",
       noItems: "there was nothing to answer",
       noReplies: "I have published nothing yet",
       noTimes: "nothing to measure yet",
-      noVerdicts: "no decisions by people yet",
+      noVerdicts: "none decided yet",
     },
     digest: {
       title: "☀️ Daily digest",
@@ -36,13 +36,13 @@ export const reports: typeof ru = {
       nobodyWaits: "The queue is empty.",
       month: (spent, cap) => `This month: ${spent} of ${cap}`,
       capReached: "⛔ The cap is reached, so I write no drafts: /budget",
-      read: (time) => `read ${time}`,
-      neverRead: "not read yet",
+      read: (time) => `checked ${time}`,
+      neverRead: "not checked yet",
       unconnected: "not connected to a marketplace",
       feeds: { review: "reviews", question: "questions" },
-      unread: (feeds, since) => `${feeds} not read${since ? ` since ${since}` : ""}`,
+      unread: (feeds, since) => `${feeds} not checked${since ? ` since ${since}` : ""}`,
       paused: "publishing is paused",
-      gap: (when) => `went unread: ${when}`,
+      gap: (when) => `went unchecked: ${when}`,
       downtime: (when) => `⚠️ I was down: ${when}.`,
       gaps: (count, total, longest) => `${count} times, ${total} in all, the longest ${longest}`,
       stats: "📊 Figures",
@@ -68,7 +68,7 @@ export const reports: typeof ru = {
         "• Time to reply: from the buyer's writing until I saw my reply published, moderation included. " +
         "Items written before the shop was connected, and those with no reply yet, are left out.\n" +
         "• Automatic: nobody tapped Publish. Out of all my published replies.\n" +
-        "• Edited: approved after an edit or a rewrite. Rejected: somebody tapped Skip. " +
+        "• Edited: approved after an edit or a rewrite. Skipped: somebody tapped Skip. " +
         "Both are out of my drafts that people approved or skipped.\n" +
         "• Cost: model calls made for replies in the period. Only owners see it.",
     },
@@ -88,21 +88,21 @@ export const reports: typeof ru = {
       worst: "See the complaints",
     },
     stall: {
-      title: "🚨 Shops are not being read",
-      since: (shop, time) => `• ${shop}: ${time ? `last read ${time}` : "never read"}`,
+      title: "🚨 Shops are not being checked",
+      since: (shop, time) => `• ${shop}: ${time ? `last checked ${time}` : "never checked"}`,
     },
     budget: {
       title: "💰 Spent on models this month",
-      purposes: { replies: "Replies", studies: "Studies", analyst: "Analyst" },
+      purposes: { replies: "Replies", studies: "Studies", analyst: "Analytics" },
       about:
         "I warn you at 80% of a cap. At 100%, ratings with no text still get their template, and the rest waits in the " +
-        "queue with no draft. Studies and the analyst have caps of their own, so they can't stop replies. " +
+        "queue with no draft. Studies and analytics have caps of their own, so they can't stop replies. " +
         "The count starts again on the 1st.",
       change: (purpose) => `Cap: ${purpose.toLowerCase()}`,
       ask: (purpose, ceiling) =>
         `${purpose}: how many roubles may be spent in a month? At most ${ceiling}: the admin sets that ceiling.`,
       hint: "For example, 3000",
-      badAmount: (most) => `I need an amount in roubles from 0 to ${most}, such as 3000. To stop: /cancel`,
+      badAmount: (most) => `I need an amount in roubles from 0 to ${most}, such as 3000. To cancel: /cancel`,
       warning: (purpose, share) => `🟡 ${purpose}: the monthly cap is near, with ${share} spent.`,
       reached: (purpose, share) => `⛔ ${purpose}: the monthly cap is reached, with ${share} spent.`,
       repliesStop:

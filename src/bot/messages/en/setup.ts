@@ -50,7 +50,7 @@ export const setup: typeof ru = {
     advised: (name) => `${name} (advised)`,
     advice: "You can change the mode at any time.",
     draftsOnly: "With this token I publish in no mode. Your choice takes effect once you replace the token.",
-    chosen: (name) => `Mode: ${name}.`,
+    chosen: (name) => `Mode: “${name}”.`,
   },
   backlog: {
     title: (count) => `Unanswered now: ${count}`,
@@ -88,7 +88,8 @@ export const setup: typeof ru = {
       auto: "• I publish clean replies myself, and the rest waits for you: /queue",
     },
     draftsOnly: "• Drafts will appear in /queue, for you to copy into the cabinet.",
-    ratings: "• Wildberries archives ratings with no text. Replies to them are turned on in the shop's settings.",
+    ratings:
+      "• To answer the ratings that Wildberries archives too, turn on “Archived ratings” in the shop's settings.",
     more: "• To stop publishing: /pause\n• To invite a manager: /people",
   },
 };

@@ -6,7 +6,7 @@ export const shops: typeof ru = {
   tokens,
   setup,
   shops: {
-    command: "Shops and tokens",
+    command: "Your shops",
     list: "Your shops:",
     none: "There are no shops yet.",
     add: "＋ Connect a shop",
@@ -18,12 +18,12 @@ export const shops: typeof ru = {
     mode: (name) => `Mode: ${name}`,
     expired: "The token has expired.",
     deadlineIs: (hours) => `Deadline for questions: ${hours} h`,
-    ratingsAre: (answered) => `Ratings with no text: ${answered ? "answered" : "not answered"}`,
+    ratingsAre: (answered) => `Archived ratings: ${answered ? "answered" : "not answered"}`,
     voice: "Voice",
     modeButton: "Mode",
     rename: "Rename",
     deadline: "Deadline",
-    ratings: "Ratings with no text",
+    ratings: "Archived ratings",
     replaceToken: "Replace the token",
     addToken: "Connect with a token",
     delete: "Delete the shop",
@@ -35,7 +35,7 @@ export const shops: typeof ru = {
     aboutDeadline: "As this time runs out, a question turns urgent, and I send it ahead of the queue.",
     hours: (hours) => `${hours} h`,
     aboutRatings:
-      "Wildberries archives such ratings at once, and does not promise that a reply to one will show. " +
+      "Wildberries archives ratings with no text at once, and does not promise that a reply to one will show. " +
       "I can answer them with a template, for free: one at first and, if that is published, the rest.",
     ratingsOn: "Answer",
     ratingsOff: "Leave them",

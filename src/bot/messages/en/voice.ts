@@ -3,7 +3,7 @@ import type { voice as ru } from "../ru/voice.ts";
 
 export const voice: typeof ru = {
   voice: {
-    command: "The shop's voice: signature, tone, mode",
+    command: "Signature, tone, mode",
     noShops: "Connect a shop first: /shops",
     chooseShop: "Which shop do you want to set up?",
     title: "🗣 The shop's voice",
@@ -122,7 +122,7 @@ export const voice: typeof ru = {
       tooMany: `Not saved: there can be at most ${MOST.templatesPerRating} wordings.`,
     },
     mode: {
-      names: { review: "You approve all", praise: "Praise goes out", auto: "All clean go out" },
+      names: { review: "You approve all", praise: "Praise goes out", auto: "Clean replies go out" },
       about: {
         review: "every reply waits for approval (the default)",
         praise: "clean replies to praise with 4–5★ are published automatically",

@@ -1,5 +1,8 @@
+import { MARKETPLACE_TITLES } from "../../../domain/marketplace.ts";
+
 export const basics = {
   language: "Русский",
+  marketplaces: MARKETPLACE_TITLES,
   welcome: {
     owner: "Я отвечаю на отзывы и вопросы ваших покупателей. Всё, что требует решения, ждёт в очереди: /queue.",
     manager: "Вы менеджер: решаете, что ответить покупателям. Всё, что ждёт решения, собрано в очереди: /queue.",
@@ -11,19 +14,21 @@ export const basics = {
     "• «Переписать»: вы даёте модели пожелание, например «короче».\n" +
     "• «Пропустить» оставляет покупателя без ответа.\n" +
     "То, что вы пишете в чат, само не публикуется: сначала придёт карточка для проверки.",
+  allCommands: "Все команды: /help",
+  helpSections: { replies: "Ответы", reports: "Отчёты", settings: "Настройки" },
   commands: {
     start: "Начать",
-    queue: "Очередь: что ждёт решения",
+    queue: "Что ждёт решения",
     pause: "Остановить публикацию",
     resume: "Возобновить публикацию",
     status: "Состояние магазинов",
     facts: "Запомненные факты",
     recent: "Опубликованные ответы",
-    gaps: "Чего не хватает в карточках товаров",
-    people: "Сотрудники и приглашения",
-    here: "Присылать карточки в группу",
-    notifications: "Уведомления и тихие часы",
-    workspaces: "Другие продавцы на этом сервере",
+    gaps: "Чего нет в карточках товаров",
+    people: "Сотрудники",
+    here: "Карточки в группу",
+    notifications: "Уведомления",
+    workspaces: "Другие продавцы",
     language: "Язык / Language",
     help: "Как это работает",
   },
@@ -43,10 +48,9 @@ export const basics = {
   status: {
     noShops: "Магазинов пока нет. Владелец подключает их в /shops.",
     paused: "⏸ Публикация остановлена: /resume",
-    modes: { review: "всё через вас", praise: "похвала публикуется сама", auto: "чистые ответы публикуются сами" },
     counts: (waiting: number, working: number, published: number) =>
-      `Ждут вас: ${waiting} · в работе: ${working} · опубликовано: ${published}`,
-    polled: (minutes: number) => `Проверен ${minutes} мин назад`,
+      `Ждут решения: ${waiting}\nВ работе: ${working} · опубликовано: ${published}`,
+    polled: (minutes: number) => (minutes < 1 ? "Проверен только что" : `Проверен ${minutes} мин назад`),
     neverPolled: "Ещё не проверялся",
   },
 };

@@ -4,7 +4,7 @@ export const queue = {
   queue: {
     title: (count: number) => `📥 Ждут решения: ${count}`,
     reminder: (count: number) => `🔔 Всё ещё ждут решения: ${count}`,
-    filters: { all: "Все", urgent: "Срочные", questions: "Вопросы", complaints: "Оценки 1–3★", clean: "Без замечаний" },
+    filters: { all: "Все", urgent: "Срочные", questions: "Вопросы", complaints: "Оценки 1–3★", clean: "Чистые" },
     ratings: (count: number) => `Оценок без текста: ${count}, по одной карточке на шаблон`,
     snoozed: (count: number) => `Отложено: ${count}`,
     open: "Открыть очередь",
@@ -13,9 +13,10 @@ export const queue = {
     ranOut: "Здесь всё. Остальное не подходит под фильтр или открыто у коллег.",
   },
   bulk: {
-    title: "Эти черновики прошли все проверки. Прочитайте их; номер внизу откроет карточку, чтобы изменить ответ.",
+    title:
+      "Это чистые черновики: они прошли все проверки. Прочитайте их; номер внизу откроет карточку, чтобы изменить ответ.",
     approve: (count: number) => `Опубликовать эти: ${count}`,
-    none: "Черновиков без замечаний больше нет.",
+    none: "Чистых черновиков больше нет.",
     nothingLeft: "Эти черновики уже решены или изменились. Ничего не отправлено.",
     approved: (count: number) => `📤 Одобрено: ${count}. Несколько секунд это можно отменить.`,
     changed: (count: number) => `Не тронуто, потому что уже решены или изменились: ${count}.`,
@@ -60,7 +61,7 @@ export const queue = {
     gates: (factChecker?: string) => `Проверки: правила${factChecker ? `, сверка фактов (${factChecker})` : ""}`,
     passed: "• замечаний нет",
     automatic: "Одобрен автоматически, по настройкам магазина",
-    cost: (roubles: number) => `Модели: ${roubles.toFixed(2).replace(".", ",")} ₽`,
+    cost: (roubles: number) => `Расходы на модели: ${roubles.toFixed(2).replace(".", ",")} ₽`,
     events: {
       drafting_started: "начат черновик",
       drafted: "черновик",

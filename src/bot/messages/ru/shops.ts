@@ -5,7 +5,7 @@ export const shops = {
   tokens,
   setup,
   shops: {
-    command: "Магазины и токены",
+    command: "Ваши магазины",
     list: "Ваши магазины:",
     none: "Магазинов пока нет.",
     add: "＋ Подключить магазин",
@@ -17,12 +17,12 @@ export const shops = {
     mode: (name: string) => `Режим: ${name}`,
     expired: "Срок токена истёк.",
     deadlineIs: (hours: number) => `Срок ответа на вопрос: ${hours} ч`,
-    ratingsAre: (answered: boolean) => `Оценки без текста: ${answered ? "отвечаю" : "не отвечаю"}`,
+    ratingsAre: (answered: boolean) => `Оценки из архива: ${answered ? "отвечаю" : "не отвечаю"}`,
     voice: "Голос магазина",
     modeButton: "Режим",
     rename: "Переименовать",
     deadline: "Срок ответа",
-    ratings: "Оценки без текста",
+    ratings: "Оценки из архива",
     replaceToken: "Заменить токен",
     addToken: "Подключить по токену",
     delete: "Удалить магазин",
@@ -34,7 +34,7 @@ export const shops = {
     aboutDeadline: "Когда этот срок подходит к концу, вопрос становится срочным, и я присылаю его вне очереди.",
     hours: (hours: number) => `${hours} ч`,
     aboutRatings:
-      "Wildberries сразу убирает такие оценки в архив и не обещает, что ответ на них появится. " +
+      "Wildberries сразу убирает оценки без текста в архив и не обещает, что ответ на них появится. " +
       "Я могу бесплатно отвечать на них шаблоном: сначала на одну, а если ответ опубликуют, то и на остальные.",
     ratingsOn: "Отвечать",
     ratingsOff: "Не отвечать",

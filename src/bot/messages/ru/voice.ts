@@ -2,7 +2,7 @@ import { VOICE_LIMITS as MOST } from "../../../domain/voice/voice.ts";
 
 export const voice = {
   voice: {
-    command: "Голос магазина: подпись, тон, режим",
+    command: "Подпись, тон, режим",
     noShops: "Сначала подключите магазин: /shops",
     chooseShop: "Какой магазин настроить?",
     title: "🗣 Голос магазина",

@@ -126,6 +126,12 @@ export function mountChat(post) {
     setText(byId("chat-status"), t("You are {}", person().name));
     byId("start").hidden = view.inGroup || chat.messages.length > 0;
     composer.hidden = !byId("start").hidden;
+    list.dataset.hint = t(
+      view.inGroup ? "Send /here to get a shop's cards in this group." : "Tap Start to meet the bot.",
+    );
+    // The bot has a language of its own, which its menu gives away.
+    const help = !view.inGroup && commands.find(({ command }) => command === "help");
+    byId("bot-language").hidden = !help || composer.hidden || /[а-я]/.test(help.description) === (language === "ru");
     byId("no-commands").hidden = commands.length > 0;
     syncList(byId("commands"), commands, drawCommand);
     showSwitcher(chat);
@@ -164,6 +170,7 @@ export function mountChat(post) {
     composer.requestSubmit();
   });
   byId("start").addEventListener("click", () => sendCommand("/start"));
+  byId("bot-language").addEventListener("click", () => sendCommand("/language"));
   byId("cancel-reply").addEventListener("click", () => {
     closedPrompts.add(promptKey(prompt));
     draw();

@@ -13,8 +13,8 @@ export const RUSSIAN = {
   OK: "ОК",
 
   "What to try": "Что попробовать",
-  "Connect a shop: send /connect, then take its token from 🔑.":
-    "Подключите магазин: отправьте /connect, а токен возьмите по кнопке 🔑.",
+  "Connect a shop in /shops, and take its token from 🔑.":
+    "Подключите магазин в /shops, а токен возьмите по кнопке 🔑.",
   "In the shop, add a busy hour, then clear it in the chat with /queue.":
     "Добавьте в магазине «Час пик» и разберите его в чате командой /queue.",
   "Invite a manager with /people, tap the link and open it as Олег or Нина.":
@@ -39,6 +39,9 @@ export const RUSSIAN = {
   "Replying to Otklik": "Ответ боту",
   "Cancel reply": "Отменить ответ",
   Start: "Запустить",
+  "Tap Start to meet the bot.": "Нажмите «Запустить», чтобы познакомиться с ботом.",
+  "Send /here to get a shop's cards in this group.": "Отправьте /here, и карточки магазина пойдут в эту группу.",
+  "Switch the bot to English": "Переключить бота на русский",
   Send: "Отправить",
   "Message from the bot": "Сообщение бота",
   "From the bot": "От бота",
@@ -60,8 +63,8 @@ export const RUSSIAN = {
   Download: "Скачать",
   "Open the link as…": "Кто откроет ссылку?",
   "Shop tokens": "Токены магазинов",
-  "Send /connect to the bot, and give it one of these when it asks.":
-    "Отправьте боту /connect и вставьте токен, когда он попросит.",
+  "Connect a shop in /shops, and give the bot one of these when it asks.":
+    "Подключите магазин в /shops и вставьте токен, когда бот попросит.",
   Token: "Токен",
   Tokens: "Токены",
   Copy: "Копировать",
