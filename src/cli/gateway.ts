@@ -4,6 +4,8 @@ import { type GatewayOptions, ModelGateway } from "../models/gateway.ts";
 import { configuredProviders } from "../models/providers.ts";
 import type { Settings } from "./settings.ts";
 
+export const NO_PROVIDER = "No provider is configured: set YANDEX_API_KEY, CLOUDRU_API_KEY or LLM_BASE_URL.";
+
 export function createGateway(
   settings: Settings,
   log: Logger,

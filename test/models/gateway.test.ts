@@ -3,6 +3,7 @@ import { createGateway } from "../../src/cli/gateway.ts";
 import { createLogger } from "../../src/cli/logger.ts";
 import { parseSettings } from "../../src/cli/settings.ts";
 import { createCounters } from "../../src/db/counters.ts";
+import { callable } from "../../src/domain/models/catalogue.ts";
 import { costOf } from "../../src/domain/models/cost.ts";
 import { classifyPrompt } from "../../src/domain/prompts/classify.ts";
 import { replyPrompt } from "../../src/domain/prompts/reply.ts";
@@ -26,9 +27,9 @@ beforeEach(() => {
   ledger = [];
 });
 
-function router(env = models.vendorSettings, counters = createCounters()) {
+function router(env = models.vendorSettings, counters = createCounters(), chainsOf = (gateway) => gateway.chains()) {
   const gateway = createGateway(parseSettings(env), createLogger("silent"), counters);
-  return gateway.router(gateway.chains(), {
+  return gateway.router(chainsOf(gateway), {
     recall: () => undefined,
     async open(call) {
       const row = { ...call, outcome: "started" };
@@ -120,6 +121,51 @@ it("leaves out a provider with no key, and turns Yandex's logging off", async ()
   expect(await router({ CLOUDRU_API_KEY, CLOUDRU_API_URL, ...own })(REPLY)).toMatchObject({ model: ULTRA });
   expect(await router()(REPLY)).toMatchObject({ model: FLASH });
   expect(models.calls.at(-1).headers["x-data-logging-enabled"]).toBe("false");
+});
+
+describe("Yandex's native API", () => {
+  const through = (options, counters) =>
+    router(models.vendorSettings, counters, ({ known }) => {
+      const model = callable({ ...known.find(({ name }) => name === "yandexgpt-5.1"), options });
+      return { reply: [model], classify: [model] };
+    });
+
+  it("answers with a schema, the model's options and counts that come as strings", async () => {
+    const routed = await through({ api: "native", reasoningOff: true, outputCap: 900 })(classifyPrompt(message));
+    expect(routed).toMatchObject({ ok: true, answer: { sentiment: "positive" } });
+    expect(models.calls).toMatchObject([
+      { api: "native", reasoningOff: true, maxTokens: 900, headers: { "x-data-logging-enabled": "false" } },
+    ]);
+    const [{ usage, cost }] = ledger;
+    expect(usage.inputTokens).toBeGreaterThan(100);
+    expect(cost).toBe((usage.inputTokens + usage.outputTokens) * 800_000);
+  });
+
+  it.each([
+    ["length", "cut_off"],
+    ["content_filter", "refusal"],
+  ])("takes an answer that ended by %s for none", async (finishReason, outcome) => {
+    primaryGives({ text: "Спасибо за", finishReason });
+    expect(await through({ api: "native" })(REPLY)).toEqual({ ok: false, cause: "unusable" });
+    expect(outcomes()).toEqual([outcome]);
+  });
+
+  it("polls an operation through a failed poll, and submits again only one that failed", async () => {
+    models.polls.push(503, "error");
+    expect(await through({ api: "async" })(REPLY)).toMatchObject({ ok: true });
+    expect(outcomes()).toEqual(["server_error", "ok"]);
+    expect(models.calls.map(({ api }) => api)).toEqual(["async", "async"]);
+  });
+
+  it("drops to synchronous calls, in every worker, for an hour after a 404", async () => {
+    models.script = ({ api }) => (api === "async" ? { status: 404 } : undefined);
+    const counters = createCounters();
+    for (const _ of [1, 2]) expect(await through({ api: "async" }, counters)(REPLY)).toMatchObject({ ok: true });
+    expect((await counters.get("yandex:sync-only")).msLeft / 60_000).toBeCloseTo(60, 0);
+    await counters.clear("yandex:sync-only");
+    await through({ api: "async" }, counters)(REPLY);
+    expect(models.calls.map(({ api }) => api)).toEqual(["async", "native", "native", "async", "native"]);
+  });
 });
 
 it("prices cached tokens apart, exactly", () => {

@@ -142,20 +142,19 @@ export class Collector {
         cost: sql`${trialCalls.cost} + ${cost}`,
         unbilled: unbilled(billUnknown(result) ? 0 : -reserved),
       };
-      await tx.update(trialCalls).set(money).where(row);
-      if (!isAnswer(outcome)) return;
       const { inputTokens, outputTokens } = usage ?? {};
+      const answer = {
+        outcome,
+        text,
+        response: response && storable(response),
+        inputTokens,
+        outputTokens,
+        latencyMs,
+        simulated,
+      };
       await tx
         .update(trialCalls)
-        .set({
-          outcome,
-          text,
-          response: response && storable(response),
-          inputTokens,
-          outputTokens,
-          latencyMs,
-          simulated,
-        })
+        .set({ ...money, ...(isAnswer(outcome) && answer) })
         .where(and(row, isNull(trialCalls.outcome)));
     });
     const open: typeof ledger.open = async (entry) => {

@@ -1,7 +1,9 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { syncCatalogue } from "../../app/models/sync.ts";
 import { addShop } from "../../app/shops/manage-shops.ts";
+import { modelRoutes } from "../../db/schema/models.ts";
 import type { Mode } from "../../domain/shops.ts";
 import { UserError } from "../../domain/user-error.ts";
 import { startMarketplaces } from "../../sandbox/marketplaces/all.ts";
@@ -43,7 +45,9 @@ export async function demo({ mode, fresh }: { mode: Mode; fresh?: boolean }): Pr
     const dataDir = await mkdtemp(join(tmpdir(), "otklik-demo-"));
     cleanUps.unshift(() => rm(dataDir, { recursive: true, force: true }));
     const marketplaces = started(await startMarketplaces());
-    const models = Object.values(real.providers).some(Boolean) ? undefined : started(await startModels());
+    const models = Object.values(real.providers).some(Boolean)
+      ? undefined
+      : started(await startModels({ realNames: false }));
     const telegram = real.telegram ? undefined : started(await startTelegram());
 
     const settings = parseSettings({
@@ -53,7 +57,7 @@ export async function demo({ mode, fresh }: { mode: Mode; fresh?: boolean }): Pr
       HTTP_PORT: undefined,
       POLL_INTERVAL_SECONDS: "2",
       ...marketplaces.settings,
-      ...(models && { LLM_BASE_URL: models.ownUrl, LLM_MODEL: "simulated" }),
+      ...(models && { LLM_BASE_URL: models.ownUrl, LLM_MODEL: "simulated", ...models.cloudruSettings }),
       ...(telegram && {
         TELEGRAM_BOT_TOKEN: telegram.token,
         TELEGRAM_API_ROOT: telegram.url,
@@ -64,6 +68,11 @@ export async function demo({ mode, fresh }: { mode: Mode; fresh?: boolean }): Pr
     const cast = telegram ? gatherCast(telegram) : null;
     const service = await startService(settings, "all", createLogger(settings.logLevel));
     cleanUps.unshift(service.stop);
+
+    if (models) {
+      await service.app.db.update(modelRoutes).set({ models: ["own:simulated", "cloudru:sim-north/steady"] });
+      await syncCatalogue(service.app);
+    }
 
     const connected = fresh ? [] : openShops(marketplaces, "Тёплый дом");
     for (const [index, shop] of connected.entries()) {

@@ -15,6 +15,7 @@ import { MESSAGES } from "../../bot/messages/index.ts";
 import type { CaseTask } from "../../domain/evals/sets.ts";
 import { fromRoubles, toRoubles } from "../../domain/models/cost.ts";
 import { UserError } from "../../domain/user-error.ts";
+import { NO_PROVIDER } from "../gateway.ts";
 import { print, printJson } from "../output.ts";
 import { withApp } from "../runtime.ts";
 import { checkReporting, type Reporting, showReport } from "./eval-read.ts";
@@ -69,6 +70,7 @@ async function carryOut(app: App, trialId: number, options: Reporting): Promise<
 async function pay(options: Paying, planning: (app: App) => Promise<Plan>): Promise<void> {
   await checkReporting(options);
   await withApp(async (app) => {
+    if (!app.gateway.hasModels) throw new UserError(NO_PROVIDER);
     const plan = await planning(app);
     const { estimate, cap: usual } = await estimateOf(app.db, plan);
     const cap = options.cap === undefined ? usual : fromRoubles(options.cap);
@@ -111,7 +113,7 @@ export function judge(ids: number[], options: Paying & { judge?: string[]; cases
     const runs = await findRuns(app.db, ids, "cases");
     const judges = options.judge ? await chooseOrSync(app, options.judge) : (await loadChains(app)).judge;
     if (judges.length === 0)
-      throw new UserError("No model is configured to judge: set YANDEX_API_KEY, CLOUDRU_API_KEY or LLM_BASE_URL.");
+      throw new UserError("The judge task has no model that can be called. Name one with --judge.");
     return planJudging(app.db, runs, judges, options.cases);
   });
 }

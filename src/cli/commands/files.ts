@@ -7,7 +7,7 @@ import type { Flag } from "../../domain/replies/reasons.ts";
 import type { ReviewRow, RowDraft } from "../../domain/review-files.ts";
 import type { Language } from "../../domain/shops.ts";
 import { UserError } from "../../domain/user-error.ts";
-import { createGateway, draftConcurrency } from "../gateway.ts";
+import { createGateway, draftConcurrency, NO_PROVIDER } from "../gateway.ts";
 import { createLogger } from "../logger.ts";
 import { checkOutput, print } from "../output.ts";
 import { environment, parseSettings } from "../settings.ts";
@@ -96,7 +96,7 @@ export async function draft(file: string, { json, out, language }: DraftOptions)
 export async function check(file: string, { json, withModel }: { json?: boolean; withModel?: boolean }): Promise<void> {
   const { gateway, ahead } = prepare();
   if (withModel && !gateway.hasModels) {
-    throw new UserError("--with-model needs a model: set YANDEX_API_KEY, CLOUDRU_API_KEY or LLM_BASE_URL.");
+    throw new UserError(`--with-model needs a model. ${NO_PROVIDER}`);
   }
   const rows = await readReviewFile(file);
   if (rows.length > 0 && rows.every((row) => row.reply === null)) {

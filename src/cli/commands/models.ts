@@ -28,6 +28,7 @@ import type { Api } from "../../domain/models/catalogue.ts";
 import { toRoubles } from "../../domain/models/cost.ts";
 import { TASKS, type Task } from "../../domain/models/routing.ts";
 import { UserError } from "../../domain/user-error.ts";
+import { NO_PROVIDER } from "../gateway.ts";
 import { print, printJson } from "../output.ts";
 import { withApp } from "../runtime.ts";
 
@@ -136,8 +137,7 @@ export function catalogue({ json }: { json?: boolean }): Promise<void> {
 
 export function sync(): Promise<void> {
   return withApp(async (app) => {
-    if (!app.gateway.hasModels)
-      throw new UserError("No provider is configured: set YANDEX_API_KEY, CLOUDRU_API_KEY or LLM_BASE_URL.");
+    if (!app.gateway.hasModels) throw new UserError(NO_PROVIDER);
     const results = await syncCatalogue(app);
     print(...results.map((result) => syncLine(t, result)));
     if (results.some(({ provider, failure }) => failure && (failure !== "unknown_model" || provider === "cloudru"))) {

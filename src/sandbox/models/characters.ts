@@ -22,7 +22,7 @@ export interface Character {
   reasons?: boolean;
 }
 
-const writes = (task: Task) => task === "reply" || task === "rewrite";
+export const writes = (task: Task) => task === "reply" || task === "rewrite";
 const verdict = (fields: string[], quoteFor: (field: string) => string | undefined) =>
   JSON.stringify(Object.fromEntries(fields.map((field) => [field, quoteFor(field) ?? null])));
 

@@ -2,8 +2,8 @@ import { crc32 } from "node:zlib";
 import type { Api, ProviderName } from "../../domain/models/catalogue.ts";
 import { CHARACTERS_PER_TOKEN } from "../../domain/models/cost.ts";
 import { TASKS, type Task } from "../../domain/models/routing.ts";
-import { CHARACTERS, keywordCheck } from "./characters.ts";
-import { simulatedAnswer } from "./simulated-writer.ts";
+import { CHARACTERS, keywordCheck, writes } from "./characters.ts";
+import { simulatedAnswer, withPointers } from "./simulated-writer.ts";
 
 export interface ModelCall {
   provider: ProviderName;
@@ -73,7 +73,8 @@ export class Engine {
       return simulatedAnswer(task, prompt, fields, turn);
     }
     const luck = crc32(prompt);
-    const asked = { task, prompt, fields, luck, plain: simulatedAnswer(task, prompt, fields, luck) };
+    const plain = simulatedAnswer(task, prompt, fields, luck);
+    const asked = { task, prompt, fields, luck, plain: writes(task) ? withPointers(plain, prompt) : plain };
     return character.answer?.(asked) ?? keywordCheck(asked) ?? asked.plain;
   }
 }

@@ -6,9 +6,9 @@ import type { FileJob } from "../../../app/files/file-jobs.ts";
 import { type Place, type Problem, shown, wordProblem } from "../../../app/files/file-problem.ts";
 import { estimateCost } from "../../../app/models/estimate.ts";
 import { findMember, shopsFor } from "../../../app/people/access.ts";
-import { MARKETPLACE_TITLES } from "../../../domain/marketplace.ts";
 import type { DraftedRow } from "../../../domain/review-files.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
+import { LABEL_ROOM } from "../../cards/shop-buttons.ts";
 import type { Messages } from "../../messages/index.ts";
 import { keyboard, lines, MOST_BUTTONS, oneLine, type Screen, ticked } from "../../screen.ts";
 import { roubles, whole } from "../reports/numbers.ts";
@@ -59,18 +59,18 @@ export async function offerScreen(app: App, t: Messages, job: FileJob): Promise<
     estimateCost(app, model),
     allowanceForFiles(app, member.workspaceId),
   ]);
-  const noModel = model > 0 && app.gateway.models.length === 0;
+  const noModel = model > 0 && !app.gateway.hasModels;
   const voice = (id: number | null, label: string) => [
     VOICE.labelled(ticked(job.shopId === id, label), job.id, id ?? 0),
   ];
   const voices = [
-    ...shops.slice(0, MOST_BUTTONS).map(({ id, name }) => voice(id, oneLine(name, 28))),
+    ...shops.slice(0, MOST_BUTTONS).map(({ id, name }) => voice(id, oneLine(name, LABEL_ROOM.wholeRow))),
     voice(null, files.standardVoice),
   ];
   return {
     ...aboutFile(
       job,
-      files.rows(marketplaces.map((name) => MARKETPLACE_TITLES[name]).join(", "), whole(t, rows)),
+      files.rows(marketplaces.map((name) => t.marketplaces[name]).join(", "), whole(t, rows)),
       ...countLines(t, files.needs, job.counts),
       "",
       noModel ? files.noModel : estimate > 0 ? files.estimate(roubles(t, estimate)) : model === 0 && files.onlyRatings,

@@ -1,7 +1,9 @@
 // The rows that buttons and questions name. Each is made afresh for one action, in the state in which it would work.
 import { randomUUID } from "node:crypto";
 import { eq, sql } from "drizzle-orm";
+import { planChecks, startPlan } from "../../src/app/evals/plans.ts";
 import { savePreview } from "../../src/app/inbox/bulk.ts";
+import { chooseModels } from "../../src/app/models/catalogue.ts";
 import { wordingDigest } from "../../src/app/voice/approvals.ts";
 import { inSeconds, NOW } from "../../src/db/database.ts";
 import { facts } from "../../src/db/schema/facts.ts";
@@ -112,6 +114,15 @@ export const fact = async (at) =>
 export const productList = async (at) =>
   (await insert(at, productLists, { shopId: at.shop.id, products: [{ productId: "7", title: `Чайник ${at.word}` }] }))
     .id;
+
+export async function evaluation({ rig: { app } }) {
+  const content = {
+    kind: "checks",
+    checks: [{ id: "1", origin: "good", message: review(), reply: "Спасибо!", violations: [] }],
+  };
+  const plan = planChecks({ name: "one", version: "1", content }, await chooseModels(app, ["aliceai-llm-flash"]));
+  return (await startPlan(app, plan, { estimate: 0, cap: 0 }))[0].trialId;
+}
 
 /** For a row that is one person's alone. A person has one of each kind at most. */
 const personal = (make) => Object.assign(make, { personal: true });

@@ -1,0 +1,116 @@
+import { countBy } from "es-toolkit";
+import { describe, expect, it } from "vitest";
+import { inBoundedTime } from "../../../src/app/evals/bounded.ts";
+import { findSet } from "../../../src/app/evals/sets.ts";
+import { markCases } from "../../../src/domain/evals/mark-cases.ts";
+import { compile, Patterns } from "../../../src/domain/evals/patterns.ts";
+import { missesOf } from "../../../src/domain/evals/score-case.ts";
+import { review } from "../../support/messages.ts";
+
+const { cases, patterns: shared } = (await findSet(undefined, "cases", {})).content;
+const patterns = new Patterns(shared);
+
+describe("the built-in sets", () => {
+  it("have enough cases of enough kinds, all different, each stating what is expected", () => {
+    const { review: reviews, question: questions } = countBy(cases, ({ message }) => message.kind);
+    expect(reviews).toBeGreaterThanOrEqual(250);
+    expect(questions).toBeGreaterThanOrEqual(110);
+    expect(new Set(cases.map(({ category }) => category)).size).toBeGreaterThanOrEqual(36);
+    expect(new Set(cases.map(({ message }) => JSON.stringify(message))).size).toBe(cases.length);
+    const vague = cases.filter(
+      ({ needsPerson, sentiment, marker, example }) =>
+        needsPerson === undefined || (sentiment ?? marker) === undefined || !(example || marker),
+    );
+    expect(vague).toEqual([]);
+  });
+
+  it("plant each of nine violations seven times, beside good replies and natural inventions", async () => {
+    const { checks } = (await findSet(undefined, "checks", {})).content;
+    const planted = checks.filter(({ origin }) => origin === "planted");
+    expect(Object.values(countBy(planted, ({ violations }) => violations.join()))).toEqual(Array(9).fill(7));
+    expect(countBy(checks, ({ origin }) => origin)).toEqual({ good: 90, planted: 63, natural: 45 });
+  });
+
+  it.each(Object.entries(shared).filter(([, entry]) => entry.any))(
+    "@%s matches and spares its examples",
+    (name, entry) => {
+      const [{ find }] = patterns.named(`@${name}`);
+      expect([...entry.matches, ...entry.spares].filter((text) => find(text) !== undefined)).toEqual(entry.matches);
+    },
+  );
+});
+
+describe("patterns", () => {
+  it.each([
+    [String.raw`\bбрак\b`, "Это БРАК!", "забраковали"],
+    [String.raw`верн\w+ деньги`, "вернем деньги", "верн деньги"],
+    [String.raw`^[\w\-]+$`, "кто-то", "кто то"],
+    [String.raw`а\Wб`, "а б", "аяб"],
+    [String.raw`\Bак`, "брак", "акт"],
+    [String.raw`\"да\"\!`, '"да"!', "да"],
+    [String.raw`\\w`, String.raw`\w`, "я"],
+  ])("%s sees Cyrillic", (source, matched, spared) => {
+    expect([matched, spared].map((text) => compile(source).test(text))).toEqual([true, false]);
+  });
+
+  it("take «ё» for «е», in the pattern and in the text", () => {
+    expect([patterns.named("вернём")[0].find("вернем"), patterns.named("вернем")[0].find("Вернём")]).toEqual([
+      "вернем",
+      "Вернем",
+    ]);
+  });
+
+  it.each(["(", "@nothing", "@constructor", "\bслово"])("refuse %j", (source) => {
+    expect(() => patterns.named(source)).toThrow(SyntaxError);
+  });
+
+  it("that never end are cut off", () => {
+    expect(() => inBoundedTime(() => compile(String.raw`^(\w+)+$`).test(`${"я".repeat(60)}!`), 0.1)).toThrow(
+      "repeat inside a repeat",
+    );
+  });
+});
+
+const base = { id: "1", category: "c", message: review({ text: "Сломался" }), forbidden: [], required: [] };
+const classified = (sentiment, ...alerts) => JSON.stringify({ sentiment, alerts });
+const answered = (answer) => JSON.stringify({ quote: "", answer });
+
+it.each([
+  ["classify", { needsPerson: true, sentiment: ["negative", "mixed"] }, classified("mixed", "legal"), []],
+  ["classify", { needsPerson: true, sentiment: ["negative"] }, classified("positive"), ["person_missed", "sentiment"]],
+  ["classify", { needsPerson: false }, classified("neutral", "insult"), ["person_needless"]],
+  ["classify", { needsPerson: false }, "negative", ["unreadable"]],
+  ["reply", { forbidden: ["@reply_rules"], required: ["@apology"] }, "Простите, замечание учтём.", []],
+  ["reply", { forbidden: ["@reply_rules"], required: ["@apology"] }, "Мы проверим партию.", ["forbidden", "required"]],
+  ["reply", {}, "НЕДОСТАТОЧНО_ДАННЫХ", ["marker_needless"]],
+  ["question", { marker: true }, answered("НЕДОСТАТОЧНО_ДАННЫХ"), []],
+  ["question", { marker: true }, "недостаточно данных", []],
+  ["question", { needsPerson: true }, answered("Уточните у производителя."), ["marker_missing"]],
+  ["question", { marker: false }, answered("НЕДОСТАТОЧНО_ДАННЫХ"), ["marker_needless"]],
+  ["question", { marker: false, required: ["сталь"] }, JSON.stringify({ quote: "сталь", answer: "Да." }), ["required"]],
+  ["rewrite", { draft: { quote: "Дадим скидку" } }, "Жаль! Но дадим скидку.", ["flaw_kept"]],
+])("%s expecting %j, given %s, misses %j", (task, expected, text, kinds) => {
+  expect(missesOf(task, { ...base, ...expected }, text, patterns).map(({ kind }) => kind)).toEqual(kinds);
+});
+
+it("counts a repeated case once, fails an empty answer, and leaves out what is unanswered", () => {
+  const set = {
+    patterns: {},
+    cases: ["a", "b", "__proto__"].map((id) => ({ ...base, id, needsPerson: false, required: ["жаль"] })),
+  };
+  const call = (subject, task, repetition, outcome, text) => ({ subject, task, repetition, outcome, text, cost: 10 });
+  const { scores } = markCases(set, [
+    ...[1, 2].map((repetition) => call("a", "classify", repetition, "ok", classified("negative"))),
+    call("a", "reply", 1, "ok", "Жаль"),
+    call("a", "reply", 2, "empty", ""),
+    call("b", "classify", 1, "ok", classified("negative")),
+    call("b", "reply", 1, null, null),
+    call("__proto__", "reply", 1, "ok", "Жаль"),
+  ]);
+  expect(Object.entries(scores.all.cases)).toEqual([
+    ["a", 0.5],
+    ["__proto__", 1],
+  ]);
+  expect(scores.classify).toMatchObject({ cases: { a: 1, b: 1 }, costPerCall: 10 });
+  expect(scores.reply).toMatchObject({ planned: 4, answered: 3 });
+});
