@@ -387,6 +387,49 @@ CREATE TABLE "watch" (
 	CONSTRAINT "watch_one_row" CHECK (id = 1)
 );
 --> statement-breakpoint
+CREATE TABLE "sales_coverage" (
+	"shop_id" bigint NOT NULL,
+	"kind" text NOT NULL,
+	"first_day" date NOT NULL,
+	"last_day" date NOT NULL,
+	"loaded_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "sales_coverage_shop_id_kind_first_day_pk" PRIMARY KEY("shop_id","kind","first_day")
+);
+--> statement-breakpoint
+CREATE TABLE "sales_imports" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "sales_imports_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"shop_id" bigint NOT NULL,
+	"name" text NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "sales_lines" (
+	"shop_id" bigint NOT NULL,
+	"kind" text NOT NULL,
+	"line_id" text COLLATE "C" NOT NULL,
+	"order_id" text COLLATE "C" NOT NULL,
+	"sku" text COLLATE "C" NOT NULL,
+	"customer_id" text COLLATE "C",
+	"quantity" integer NOT NULL,
+	"paid" bigint,
+	"price" bigint,
+	"payout" bigint,
+	"status" text NOT NULL,
+	"occurred_at" timestamp with time zone NOT NULL,
+	"ordered_at" timestamp with time zone,
+	"source" smallint NOT NULL,
+	"twin" text,
+	CONSTRAINT "sales_lines_shop_id_kind_line_id_pk" PRIMARY KEY("shop_id","kind","line_id")
+);
+--> statement-breakpoint
+CREATE TABLE "sales_products" (
+	"shop_id" bigint NOT NULL,
+	"sku" text COLLATE "C" NOT NULL,
+	"title" text NOT NULL,
+	"category" text NOT NULL,
+	CONSTRAINT "sales_products_shop_id_sku_pk" PRIMARY KEY("shop_id","sku")
+);
+--> statement-breakpoint
 CREATE TABLE "setups" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "setups_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"person_id" bigint NOT NULL,
@@ -476,6 +519,7 @@ CREATE TABLE "shops" (
 	"name" text NOT NULL,
 	"marketplace" text NOT NULL,
 	"mode" text NOT NULL,
+	"time_zone" text DEFAULT 'Europe/Moscow' NOT NULL,
 	"account_id" text,
 	"sealed_token" text,
 	"token_expires_at" timestamp with time zone,
@@ -580,6 +624,10 @@ ALTER TABLE "revisions" ADD CONSTRAINT "revisions_reply_id_replies_id_fk" FOREIG
 ALTER TABLE "outages" ADD CONSTRAINT "outages_feed_id_feeds_id_fk" FOREIGN KEY ("feed_id") REFERENCES "public"."feeds"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "spikes" ADD CONSTRAINT "spikes_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "subscriptions" ADD CONSTRAINT "subscriptions_person_id_members_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "sales_coverage" ADD CONSTRAINT "sales_coverage_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "sales_imports" ADD CONSTRAINT "sales_imports_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "sales_lines" ADD CONSTRAINT "sales_lines_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "sales_products" ADD CONSTRAINT "sales_products_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "setups" ADD CONSTRAINT "setups_person_id_members_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "setups" ADD CONSTRAINT "setups_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "trial_drafts" ADD CONSTRAINT "trial_drafts_setup_id_setups_id_fk" FOREIGN KEY ("setup_id") REFERENCES "public"."setups"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -623,6 +671,10 @@ CREATE INDEX "replies_expiring" ON "replies" USING btree ("shop_id","state_since
 CREATE UNIQUE INDEX "outages_one_open" ON "outages" USING btree ("feed_id") WHERE ended_at is null;--> statement-breakpoint
 CREATE INDEX "outages_ended" ON "outages" USING btree ("ended_at");--> statement-breakpoint
 CREATE INDEX "subscriptions_due" ON "subscriptions" USING btree ("digest_at");--> statement-breakpoint
+CREATE INDEX "sales_lines_occurred" ON "sales_lines" USING btree ("shop_id","kind","occurred_at");--> statement-breakpoint
+CREATE INDEX "sales_lines_ordered" ON "sales_lines" USING btree ("shop_id","kind","ordered_at");--> statement-breakpoint
+CREATE INDEX "sales_lines_order" ON "sales_lines" USING btree ("shop_id","order_id");--> statement-breakpoint
+CREATE INDEX "sales_lines_customer" ON "sales_lines" USING btree ("shop_id","customer_id","occurred_at") WHERE customer_id is not null;--> statement-breakpoint
 CREATE INDEX "setups_due" ON "setups" USING btree ("due_at");--> statement-breakpoint
 CREATE INDEX "trials_running" ON "trials" USING btree ("id") WHERE state = 'running';--> statement-breakpoint
 CREATE UNIQUE INDEX "alerts_one_open" ON "alerts" USING btree ("shop_id","topic") WHERE resolved_at is null;--> statement-breakpoint

@@ -35,6 +35,8 @@ export const shops = pgTable(
     name: text().notNull(),
     marketplace: text().$type<MarketplaceName>().notNull(),
     mode: text().$type<Mode>().notNull(),
+    /** An IANA name. The days of its sales and metrics go by it. */
+    timeZone: text().notNull().default("Europe/Moscow"),
     /** Null, with the token, for a shop fed by files. */
     accountId: text(),
     sealedToken: text(),

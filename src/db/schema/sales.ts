@@ -1,0 +1,69 @@
+import { sql } from "drizzle-orm";
+import { customType, date, index, integer, pgTable, primaryKey, smallint, text } from "drizzle-orm/pg-core";
+import type { LineKind, LineStatus } from "../../domain/sales/line.ts";
+import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
+import { shopId } from "./shops.ts";
+
+/** Compared byte by byte, which is several times faster than by a language's rules. */
+const outsideId = customType<{ data: string }>({ dataType: () => 'text COLLATE "C"' });
+
+/** Money is in kopecks. Names and categories are in `sales_products`, so a sale and its return always share them. */
+export const salesLines = pgTable(
+  "sales_lines",
+  {
+    shopId: shopId(),
+    kind: text().$type<LineKind>().notNull(),
+    lineId: outsideId().notNull(),
+    orderId: outsideId().notNull(),
+    sku: outsideId().notNull(),
+    customerId: outsideId(),
+    quantity: integer().notNull(),
+    paid: wholeNumber(),
+    price: wholeNumber(),
+    payout: wholeNumber(),
+    status: text().$type<LineStatus>().notNull(),
+    occurredAt: moment().notNull(),
+    /** Never null for a sale. */
+    orderedAt: moment(),
+    /** Its place in `SOURCES`. */
+    source: smallint().notNull(),
+    /** A plain line that looks like a second payment (`repeat`), or that the marketplace reports too (`shadow`). */
+    twin: text().$type<"repeat" | "shadow">(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.shopId, table.kind, table.lineId] }),
+    index("sales_lines_occurred").on(table.shopId, table.kind, table.occurredAt),
+    index("sales_lines_ordered").on(table.shopId, table.kind, table.orderedAt),
+    index("sales_lines_order").on(table.shopId, table.orderId),
+    index("sales_lines_customer")
+      .on(table.shopId, table.customerId, table.occurredAt)
+      .where(sql`customer_id is not null`),
+  ],
+);
+
+export const salesProducts = pgTable(
+  "sales_products",
+  { shopId: shopId(), sku: outsideId().notNull(), title: text().notNull(), category: text().notNull() },
+  (table) => [primaryKey({ columns: [table.shopId, table.sku] })],
+);
+
+/** The days, in the shop's zone, for which every sale or every return is known. */
+export const salesCoverage = pgTable(
+  "sales_coverage",
+  {
+    shopId: shopId(),
+    kind: text().$type<LineKind>().notNull(),
+    from: date("first_day").notNull(),
+    to: date("last_day").notNull(),
+    loadedAt: createdAt(),
+  },
+  (table) => [primaryKey({ columns: [table.shopId, table.kind, table.from] })],
+);
+
+/** A file that is being stored, or whose storing was cut off. While there is one, the shop's totals can't be trusted. */
+export const salesImports = pgTable("sales_imports", {
+  id: serialId(),
+  shopId: shopId(),
+  name: text().notNull(),
+  createdAt: createdAt(),
+});

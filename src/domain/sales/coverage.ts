@@ -1,0 +1,31 @@
+import { sum } from "es-toolkit";
+import { addDays, type Day, type Days, earlier, lengthOf, monthOf } from "../days.ts";
+
+/** A silence in which this many sales were to be expected is a hole in the file, and not a quiet spell. */
+const HOLE = 40;
+/** With fewer than this many to be expected, the days to the month's edge are taken for quiet ones. */
+const QUIET = 3;
+
+/** The days that a file can be trusted to be complete for, from how many sales it has on each day that has any. */
+export function daysCovered(salesByDay: ReadonlyMap<Day, number>, today: Day): Days[] {
+  const days = [...salesByDay.keys()].sort();
+  const [first, last] = [days[0], days.at(-1)];
+  if (!first || !last) return [];
+  const perDay = sum([...salesByDay.values()]) / lengthOf({ from: first, to: last });
+  const expectedBetween = (from: Day, to: Day) => perDay * (lengthOf({ from, to }) - 1);
+  const [start, end] = [monthOf(first).from, monthOf(last).to];
+
+  let span = { from: expectedBetween(start, first) < QUIET ? start : first, to: first };
+  const spans = [span];
+  for (const day of days) {
+    if (expectedBetween(addDays(span.to, 1), day) >= HOLE) {
+      span = { from: day, to: day };
+      spans.push(span);
+    }
+    span.to = day;
+  }
+  if (expectedBetween(last, end) < QUIET) span.to = end;
+  // A day that has not ended can't be complete.
+  const yesterday = addDays(today, -1);
+  return spans.flatMap(({ from, to }) => (from > yesterday ? [] : { from, to: earlier(to, yesterday) }));
+}

@@ -1,0 +1,44 @@
+export type LineKind = "sale" | "return";
+
+/** `ordered` is not yet delivered. A return is always `sold`: one that is only requested is no line. */
+export type LineStatus = "ordered" | "sold" | "cancelled";
+
+/**
+ * Where a line came from, the least trusted first. A line gives way to the same line from an equal or better source.
+ * `plain` is the plain CSV, whose ids are the seller's own.
+ */
+export const SOURCES = ["plain", "orders", "statistics", "export", "api", "finance"] as const;
+export type Source = (typeof SOURCES)[number];
+
+/** Some units of one product in one order, sold or returned. */
+export interface SalesLine {
+  kind: LineKind;
+  /** The same in a marketplace's API and in its cabinet's export: see `lineIdOf`. */
+  lineId: string;
+  orderId: string;
+  /** The id that the marketplace's reviews name the product by. */
+  sku: string;
+  /** Empty when the source doesn't say. */
+  product: string;
+  category: string;
+  /** Null for a guest, and where the marketplace gives none. */
+  customerId: string | null;
+  quantity: number;
+  /** The line's totals in kopecks, positive for both kinds. Null when the source doesn't say, which is not zero. */
+  paid: number | null;
+  price: number | null;
+  payout: number | null;
+  status: LineStatus;
+  /** Of the sale or the return. For what is not sold, of the order. */
+  occurredAt: Date;
+  /** Null when unknown. */
+  orderedAt: Date | null;
+  source: Source;
+}
+
+/** A sale's id. Wildberries' `srid` is also its order, and its return's id; other returns go by their own ids. */
+export const lineIdOf = {
+  wildberries: (srid: string) => srid,
+  ozon: (postingNumber: string, sku: string) => `${postingNumber}/${sku}`,
+  yandex_market: (orderId: string, shopSku: string) => `${orderId}/${shopSku}`,
+};
