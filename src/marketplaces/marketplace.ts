@@ -1,6 +1,7 @@
 import type { Counters } from "../domain/counters.ts";
 import type { MessageKind } from "../domain/marketplace.ts";
 import type { PostedReply } from "../domain/replies/posted.ts";
+import type { SalesFeed } from "./sales.ts";
 
 /** Enough to find a review or question again. */
 export interface ItemRef {
@@ -84,6 +85,8 @@ export interface Marketplace {
   reserveSend(kind: MessageKind): Promise<Send>;
   /** Takes answered items off the seller's to-do list, where a reply alone may not. */
   markAnswered?(items: readonly ItemRef[]): Promise<void>;
+  /** The same feeds for every shop of the marketplace. Makes no call. */
+  salesFeeds?(): SalesFeed[];
 }
 
 export interface Connection {

@@ -15,6 +15,7 @@ import {
   type Review,
   reviewInput,
 } from "./items.ts";
+import { OrderBook } from "./sales.ts";
 
 /** What differs between marketplaces in a shop's own data. */
 export interface ShopSetup {
@@ -53,6 +54,7 @@ export class SandboxShop {
   readonly calls: { method: string; path: string; status: number }[] = [];
   /** Ids of the items that reads give with a time that is not one. */
   readonly malformed = new Set<string>();
+  readonly orders = new OrderBook((id) => this.product(id));
 
   readonly #setup: ShopSetup;
   readonly #products = new Map<string, Product>();

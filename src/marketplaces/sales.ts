@@ -1,0 +1,43 @@
+import type { z } from "zod";
+import type { LineKind, SalesLine } from "../domain/sales/line.ts";
+
+/** From one moment up to, but not including, another. */
+export interface Span {
+  from: Date;
+  to: Date;
+}
+
+export interface SalesPage<Cursor = unknown> {
+  /** Stored before the cursor moves, so a page may come twice. Of two lines with one id, the first counts. */
+  lines: SalesLine[];
+  /** Plain JSON. */
+  cursor: Cursor;
+  /**
+   * A time, by `occurredAt`, of which this feed has now given every line. The worker joins the spans of all steps and
+   * keeps the shop's whole days. A feed with nothing to add to some time, which another feed answers for, covers it too.
+   */
+  covered?: Span;
+  /** Nothing more to read for now: the next step comes in about an hour. */
+  caughtUp: boolean;
+  /** The least time until the next step, for a slow rate limit. */
+  waitSeconds?: number;
+  /** Rows that should have been lines and could not be read. After any, the feed's coverage stops growing. */
+  unreadable?: number;
+}
+
+/** A list of orders, sales or returns that is read a page at a time, and can be taken up again from its cursor. */
+export interface SalesFeed<Cursor = unknown> {
+  /** Stored with the cursor, so it never changes. */
+  name: string;
+  /** A day is covered for a kind once every feed that is needed for the kind has covered it. */
+  neededFor: readonly LineKind[];
+  /** A stored cursor that no longer fits makes the feed start again. */
+  cursor: z.ZodType<Cursor>;
+  /** Nothing before `since` is wanted. Makes no call. */
+  start(since: Date, now: Date): Cursor;
+  /**
+   * Reads one page, on a lane that replies don't use. Throws a `MarketplaceError`: `token` or `plan` is recorded as no
+   * access, and `throttled` puts the step off by its `waitSeconds`. None of them raises an alert.
+   */
+  step(cursor: Cursor, now: Date): Promise<SalesPage<Cursor>>;
+}
