@@ -2,7 +2,10 @@
 import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
+import { sharedPatterns } from "../src/app/evals/set-files.ts";
+import { findSet } from "../src/app/evals/sets.ts";
 import { greetingName } from "../src/domain/buyers/greeting-name.ts";
+import { Patterns } from "../src/domain/evals/patterns.ts";
 import { checkReply } from "../src/domain/gates/check-reply.ts";
 import { VIOLATIONS } from "../src/domain/replies/reasons.ts";
 import { triage } from "../src/domain/triage/triage.ts";
@@ -67,13 +70,30 @@ const SCORERS = {
   },
 };
 
+/** Misses are never listed, so that the set stays unseen by whoever tunes the patterns. */
+async function measurePatterns() {
+  const { checks } = (await findSet(undefined, "checks", {})).content;
+  const rules = new Patterns(await sharedPatterns()).named("@reply_rules");
+  const isCovered = (kind) => rules.some(({ name }) => name === `@${kind}`);
+  const isFlagged = ({ reply }) => rules.some(({ find }) => find(reply) !== undefined);
+  const bad = checks.filter(({ violations }) => violations.some(isCovered));
+  const good = checks.filter(({ violations }) => violations.length === 0);
+  console.log("evals/checks, by the shared patterns of @reply_rules");
+  console.log(`  caught: ${share(bad.filter(isFlagged).length, bad.length)}`);
+  console.log(`  false alarms: ${share(good.filter(isFlagged).length, good.length)}`);
+}
+
+const scorerOf = (file) => SCORERS[basename(dirname(file))];
+
 const everyFile = () =>
   readdirSync("evals", { recursive: true })
     .filter((name) => name.endsWith(".jsonl"))
     .map((name) => join("evals", name))
+    .filter(scorerOf)
     .sort();
 
 for (const file of positionals.length > 0 ? positionals : everyFile()) {
   console.log(file);
-  SCORERS[basename(dirname(file))](readJsonLines(file));
+  scorerOf(file)(readJsonLines(file));
 }
+if (positionals.length === 0) await measurePatterns();
