@@ -387,6 +387,22 @@ CREATE TABLE "watch" (
 	CONSTRAINT "watch_one_row" CHECK (id = 1)
 );
 --> statement-breakpoint
+CREATE TABLE "sales_feeds" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "sales_feeds_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"shop_id" bigint NOT NULL,
+	"name" text NOT NULL,
+	"cursor" jsonb,
+	"covered" jsonb DEFAULT '[]'::jsonb NOT NULL,
+	"due_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"turn" integer DEFAULT 0 NOT NULL,
+	"trouble" text,
+	"failures" integer DEFAULT 0 NOT NULL,
+	"reread_at" timestamp with time zone,
+	"succeeded_at" timestamp with time zone,
+	"caught_up_at" timestamp with time zone,
+	CONSTRAINT "sales_feeds_shop_name" UNIQUE("shop_id","name")
+);
+--> statement-breakpoint
 CREATE TABLE "sales_coverage" (
 	"shop_id" bigint NOT NULL,
 	"kind" text NOT NULL,
@@ -624,6 +640,7 @@ ALTER TABLE "revisions" ADD CONSTRAINT "revisions_reply_id_replies_id_fk" FOREIG
 ALTER TABLE "outages" ADD CONSTRAINT "outages_feed_id_feeds_id_fk" FOREIGN KEY ("feed_id") REFERENCES "public"."feeds"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "spikes" ADD CONSTRAINT "spikes_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "subscriptions" ADD CONSTRAINT "subscriptions_person_id_members_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "sales_feeds" ADD CONSTRAINT "sales_feeds_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sales_coverage" ADD CONSTRAINT "sales_coverage_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sales_imports" ADD CONSTRAINT "sales_imports_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sales_lines" ADD CONSTRAINT "sales_lines_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -671,6 +688,7 @@ CREATE INDEX "replies_expiring" ON "replies" USING btree ("shop_id","state_since
 CREATE UNIQUE INDEX "outages_one_open" ON "outages" USING btree ("feed_id") WHERE ended_at is null;--> statement-breakpoint
 CREATE INDEX "outages_ended" ON "outages" USING btree ("ended_at");--> statement-breakpoint
 CREATE INDEX "subscriptions_due" ON "subscriptions" USING btree ("digest_at");--> statement-breakpoint
+CREATE INDEX "sales_feeds_due" ON "sales_feeds" USING btree ("due_at");--> statement-breakpoint
 CREATE INDEX "sales_lines_occurred" ON "sales_lines" USING btree ("shop_id","kind","occurred_at");--> statement-breakpoint
 CREATE INDEX "sales_lines_ordered" ON "sales_lines" USING btree ("shop_id","kind","ordered_at");--> statement-breakpoint
 CREATE INDEX "sales_lines_order" ON "sales_lines" USING btree ("shop_id","order_id");--> statement-breakpoint

@@ -18,6 +18,7 @@ export type QueueName =
   | "file"
   | "export"
   | "expire"
+  | "sales"
   | "catalogue"
   | "trial";
 
@@ -43,6 +44,7 @@ export interface App {
     modelWaitMinutes: number;
     undoSeconds: number;
     keepTextsDays: number;
+    salesSync: boolean;
     origins: Partial<Record<MarketplaceName, string>>;
   };
 }

@@ -4,6 +4,7 @@ import { evaluationWork } from "../app/evals/runs.ts";
 import { setDefaultCeilings } from "../app/models/spending.ts";
 import { catalogueWork } from "../app/models/sync.ts";
 import { seatAdmins } from "../app/people/members.ts";
+import { salesWork } from "../app/sales/sync.ts";
 import { createBot } from "../bot/bot.ts";
 import { runWork } from "../jobs/run-work.ts";
 import { draftConcurrency } from "./gateway.ts";
@@ -29,7 +30,9 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
     }));
 
   const work =
-    role === "bot" ? [] : [...replyWork(app, draftConcurrency(settings)), catalogueWork(app), evaluationWork(app)];
+    role === "bot"
+      ? []
+      : [...replyWork(app, draftConcurrency(settings)), catalogueWork(app), evaluationWork(app), ...salesWork(app)];
   const bot = role !== "worker" && settings.telegram ? createBot(app, settings.telegram) : undefined;
   if (bot) {
     await seatAdmins(app);

@@ -67,6 +67,7 @@ const environmentSchema = z.object({
   OZON_API_URL: webAddress("https://host").optional(),
   YANDEX_MARKET_API_URL: webAddress("https://host").optional(),
   POLL_INTERVAL_SECONDS: number(1, 86_400, false).default(120),
+  SALES_SYNC: z.enum(["on", "off"], "must be on or off").default("on"),
   HTTP_PORT: number(0, 65_535).optional(),
   HTTP_HOST: z.string().default("127.0.0.1"),
   LOG_LEVEL: z
@@ -148,6 +149,7 @@ export function parseSettings(source: Record<string, string | undefined>) {
       pollIntervalSeconds: env.POLL_INTERVAL_SECONDS,
       modelWaitMinutes: env.MODEL_WAIT_MINUTES,
       keepTextsDays: env.KEEP_TEXTS_DAYS,
+      salesSync: env.SALES_SYNC === "on",
       undoSeconds: env.UNDO_SECONDS,
       origins: {
         wildberries: env.WILDBERRIES_API_URL,

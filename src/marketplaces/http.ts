@@ -3,6 +3,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { isInteger, parse, stringify } from "lossless-json";
 import { z } from "zod";
 import { SharedSlots } from "../domain/slots.ts";
+import { parseJson } from "../domain/text/json.ts";
 import { type Connection, MarketplaceError, type SendResult } from "./marketplace.ts";
 
 /** A group of calls that share one rate limit. */
@@ -17,6 +18,8 @@ export interface Call {
   method: "GET" | "POST" | "PATCH";
   url: URL;
   body?: unknown;
+  /** A read of tens of megabytes, with no integer beyond 2^53: it gets more time, and the faster parser. */
+  bulky?: boolean;
 }
 
 export interface Reply {
@@ -39,6 +42,7 @@ export interface Dialect {
 }
 
 export const REQUEST_TIMEOUT_SECONDS = 20;
+const BULKY_TIMEOUT_SECONDS = 180;
 /** A longer wait is handed back to the scheduler instead of holding a worker. */
 const LONGEST_WAIT_SECONDS = 5;
 /** A write waits with its attempt already recorded. */
@@ -154,16 +158,20 @@ export class AccountClient {
     );
   }
 
-  private async exchange({ method, url, body }: Call): Promise<Reply> {
+  private async exchange({ method, url, body, bulky }: Call): Promise<Reply> {
+    const { stopping } = this.connection;
+    const timeout = AbortSignal.timeout((bulky ? BULKY_TIMEOUT_SECONDS : REQUEST_TIMEOUT_SECONDS) * 1000);
     const response = await fetch(url, {
       method,
       headers: { ...this.dialect.headers, ...(body === undefined ? {} : { "content-type": "application/json" }) },
       body: stringify(body),
       // Following a redirect would send the write, and the token, a second time.
       redirect: "manual",
-      signal: AbortSignal.timeout(REQUEST_TIMEOUT_SECONDS * 1000),
+      signal: bulky && stopping ? AbortSignal.any([timeout, stopping]) : timeout,
     });
-    return { status: response.status, headers: response.headers, body: parseBody(await response.text()) };
+    const text = await response.text();
+    const { status, headers } = response;
+    return { status, headers, body: bulky ? parseJson(z.unknown(), text) : parseBody(text) };
   }
 
   private key(what: string, lane: Lane): string {

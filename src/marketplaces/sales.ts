@@ -21,7 +21,7 @@ export interface SalesPage<Cursor = unknown> {
   caughtUp: boolean;
   /** The least time until the next step, for a slow rate limit. */
   waitSeconds?: number;
-  /** Rows that should have been lines and could not be read. After any, the feed's coverage stops growing. */
+  /** Rows that should have been lines and could not be read. After any, the feed covers no more until it is read anew. */
   unreadable?: number;
 }
 
@@ -31,6 +31,8 @@ export interface SalesFeed<Cursor = unknown> {
   name: string;
   /** A day is covered for a kind once every feed that is needed for the kind has covered it. */
   neededFor: readonly LineKind[];
+  /** Where a marketplace has several ways to the same lines: the feeds of any one group are enough to cover a day. */
+  group?: string;
   /** A stored cursor that no longer fits makes the feed start again. */
   cursor: z.ZodType<Cursor>;
   /** Nothing before `since` is wanted. Makes no call. */

@@ -83,6 +83,10 @@ function readDocument(name) {
   // The validator reads only application/json, and only operations that have an id.
   const text = readFileSync(join(referenceDir, "specs", `${name.replace("_", "-")}.openapi.json`), "utf8");
   const document = JSON.parse(text.replaceAll('"application/problem+json"', '"application/json"'), withNumericBounds);
+  // Wildberries' finance report gives only the `fields` asked for, though its document requires nearly all.
+  for (const schema of Object.values(document.components.schemas)) {
+    if (schema.properties?.sellerOperName) delete schema.required;
+  }
   for (const [path, item] of Object.entries(document.paths)) {
     for (const method of ["get", "post", "put", "patch", "delete"]) {
       if (item[method]) item[method].operationId ??= `${method} ${path}`;

@@ -6,6 +6,7 @@ import { facts } from "../../db/schema/facts.ts";
 import { modelCalls } from "../../db/schema/models.ts";
 import { invitations, members } from "../../db/schema/people.ts";
 import { replies } from "../../db/schema/replies.ts";
+import { salesFeeds } from "../../db/schema/sales-feeds.ts";
 import { setups } from "../../db/schema/setups.ts";
 import { alerts, feeds, type Shop, shops } from "../../db/schema/shops.ts";
 import type { App } from "../app.ts";
@@ -20,6 +21,7 @@ export const SHOP_DELETED = defineNotice("shop_deleted", z.object({ name: z.stri
 
 /** Keeps each transaction short, for the embedded store serves nobody else meanwhile. */
 const REPLIES_AT_ONCE = 1000;
+const SALES_AT_ONCE = 5000;
 
 /** Disconnects a shop and hides it from everybody, at once. Its history, which may be large, is left to `erasing`. */
 export async function deleteShop(app: App, by: Member, shop: Shop): Promise<void> {
@@ -30,7 +32,7 @@ export async function deleteShop(app: App, by: Member, shop: Shop): Promise<void
       .update(shops)
       .set({ ...disconnected, deletedBy: by.name })
       .where(eq(shops.id, id));
-    for (const table of [feeds, setups, alerts]) await tx.delete(table).where(eq(table.shopId, id));
+    for (const table of [feeds, salesFeeds, setups, alerts]) await tx.delete(table).where(eq(table.shopId, id));
     // An empty list stays a list: null would mean every shop.
     for (const table of [members, invitations]) {
       await tx
@@ -88,6 +90,8 @@ async function erase(app: App, id: number): Promise<void> {
   for (const which of [isNotNull(replies.dueAt), undefined]) {
     while (await eraseSome(db, and(eq(replies.shopId, id), which))) if (app.stopping.aborted) return;
   }
+  await eraseSales(app, id);
+  if (app.stopping.aborted) return;
   const { workspaceId, name, deletedBy } = shop;
   await db.transaction(async (tx) => {
     await tx
@@ -97,6 +101,20 @@ async function erase(app: App, id: number): Promise<void> {
     if ((await tx.delete(shops).where(deleted).returning({ id: shops.id })).length === 0) return;
     await notify(tx, await peopleWho(tx, "manage", { workspaceId }), SHOP_DELETED, { name, by: deletedBy ?? "" });
   });
+}
+
+/** Walks the primary key, so that no batch has to step over the dead rows of those before it. */
+async function eraseSales({ db, stopping }: App, shopId: number): Promise<void> {
+  let last: { kind: string; line_id: string } | undefined = { kind: "", line_id: "" };
+  while (last && !stopping.aborted) {
+    [last] = await db.execute<{ kind: string; line_id: string }>(sql`
+      with erased as (
+        delete from sales_lines where ctid = any(array(
+          select ctid from sales_lines where shop_id = ${shopId} and (kind, line_id) > (${last.kind}, ${last.line_id})
+          order by kind, line_id limit ${SALES_AT_ONCE}))
+        returning kind, line_id)
+      select * from erased order by kind desc, line_id desc limit 1`);
+  }
 }
 
 function eraseSome(db: Db, which: SQL | undefined): Promise<boolean> {

@@ -11,6 +11,7 @@ import { ADAPTERS } from "../../marketplaces/registry.ts";
 import type { App } from "../app.ts";
 import { shopsOf } from "../people/access.ts";
 import { defaultWorkspaceId } from "../people/workspaces.ts";
+import { hasSyncedSales, scheduleSales } from "../sales/sync-feeds.ts";
 import { changeMode } from "../voice/settings.ts";
 import { connectionTo } from "./connect.ts";
 
@@ -56,15 +57,14 @@ export async function attachToken(app: App, tx: Db, shop: Shop, token: string, a
   // Its replies, facts and count of the backlog all belong to the account that it has.
   if (shop.accountId && shop.accountId !== access.accountId) throw new TokenRefused(shop.marketplace, "other_account");
   await refuseTwin(tx, shop.marketplace, access.accountId, shop.id);
-  await tx
-    .update(shops)
-    .set({
-      accountId: access.accountId,
-      sealedToken: app.vault.seal(token),
-      tokenExpiresAt: access.expiresAt,
-      canPublish: access.canPublish,
-    })
-    .where(eq(shops.id, shop.id));
+  const connected = {
+    accountId: access.accountId,
+    sealedToken: app.vault.seal(token),
+    tokenExpiresAt: access.expiresAt,
+    canPublish: access.canPublish,
+  };
+  await tx.update(shops).set(connected).where(eq(shops.id, shop.id));
+  await scheduleSales(app, tx, { ...shop, ...connected });
   await tx
     .insert(feeds)
     .values(MESSAGE_KINDS.map((kind) => ({ shopId: shop.id, kind })))
@@ -96,7 +96,8 @@ export async function replaceToken(app: App, name: string, credentials: Credenti
   await app.db.transaction(async (tx) => {
     const [item] = await tx.select({ id: replies.id }).from(replies).where(eq(replies.shopId, shop.id)).limit(1);
     // A mistyped first token can be mended until something has come of it.
-    await attachToken(app, tx, item ? shop : { ...shop, accountId: null }, credentials.token, access);
+    const used = item !== undefined || (await hasSyncedSales(tx, shop.id));
+    await attachToken(app, tx, used ? shop : { ...shop, accountId: null }, credentials.token, access);
   });
   return { marketplace: shop.marketplace, access };
 }

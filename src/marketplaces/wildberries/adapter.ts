@@ -13,6 +13,8 @@ import {
   type SendResult,
   type Sighting,
 } from "../marketplace.ts";
+import type { SalesFeed } from "../sales.ts";
+import { WildberriesSales } from "./sales.ts";
 import {
   cardSchema,
   cardsPageSchema,
@@ -197,6 +199,10 @@ export class Wildberries implements Marketplace {
         judgeWrite,
       );
     };
+  }
+
+  salesFeeds(): SalesFeed[] {
+    return new WildberriesSales(this.client, this.connection.token, (host, path) => this.url(host, path)).feeds();
   }
 
   private async list(kind: MessageKind, query: Record<string, number | boolean | undefined>, path = PATHS[kind].list) {

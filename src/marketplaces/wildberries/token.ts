@@ -3,7 +3,7 @@ import { parseJson } from "../../domain/text/json.ts";
 import { type Access, type TokenNote, TokenRefused } from "../../domain/tokens.ts";
 import { digestOf } from "../http.ts";
 
-const BITS = { content: 1, feedbacks: 7, readOnly: 30 };
+const BITS = { content: 1, statistics: 5, feedbacks: 7, finance: 13, readOnly: 30 };
 const KINDS: Record<number, "base" | "test"> = { 1: "base", 2: "test" };
 
 const claimsSchema = z.object({
@@ -22,11 +22,20 @@ export function tokenKind(token: string): "full" | "base" | "test" {
   return KINDS[claimsOf(token)?.acc ?? 0] ?? "full";
 }
 
+/** Undefined when the token doesn't say. */
+function hasBit(claims: ReturnType<typeof claimsOf>, bit: number): boolean | undefined {
+  return claims?.s === undefined ? undefined : ((BigInt(claims.s) >> BigInt(bit)) & 1n) === 1n;
+}
+
+export function lacksCategory(token: string, category: "statistics" | "finance"): boolean {
+  return hasBit(claimsOf(token), BITS[category]) === false;
+}
+
 /** Reads a token's rights offline, and refuses one that cannot see reviews. */
 export function wildberriesAccess(token: string): Access {
   const claims = claimsOf(token);
   const expiresAt = claims?.exp ? new Date(claims.exp * 1000) : null;
-  const has = (bit: number) => (claims?.s === undefined ? undefined : ((BigInt(claims.s) >> BigInt(bit)) & 1n) === 1n);
+  const has = (bit: number) => hasBit(claims, bit);
 
   if (expiresAt && expiresAt < new Date()) throw new TokenRefused("wildberries", "expired");
   if (has(BITS.feedbacks) === false) throw new TokenRefused("wildberries", "no_rights");

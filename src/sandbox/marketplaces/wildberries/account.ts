@@ -13,6 +13,10 @@ export const shopOptions = z.strictObject({
   expiresAt: z.date().optional(),
   /** Replaces the limit on review and question calls, with a burst of twice as many. Above 3, lifts the others too. */
   callsPerSecond: z.number().positive().finite().optional(),
+  /** Where a page of orders, sales or the finance report is cut. */
+  salesPageRows: z.int().positive().default(80_000),
+  /** How long statistics show a sale's amounts as 0. */
+  pricesLagHours: z.number().min(0).max(24).default(0),
 
   // Wildberries doesn't document the rest, so a client has to be right under every choice.
 
@@ -31,7 +35,7 @@ export const shopOptions = z.strictObject({
 
 export type ShopOptions = z.input<typeof shopOptions>;
 type Settings = z.output<typeof shopOptions>;
-export type Limit = "feedbacks" | "cards" | "ping" | "sellerInfo";
+export type Limit = "feedbacks" | "cards" | "ping" | "sellerInfo" | "orders" | "sales" | "finance";
 
 export interface Account {
   shop: SandboxShop;
@@ -55,11 +59,18 @@ function bucketsFor({ tokenKind, callsPerSecond }: Settings): Account["buckets"]
   const chosen = callsPerSecond ? { perSecond: callsPerSecond, burst: Math.ceil(callsPerSecond * 2) } : undefined;
   const raised = chosen && chosen.perSecond > FEEDBACK_RATES.personal.perSecond ? chosen : undefined;
   const sellerInfo = tokenKind === "base" ? { perSecond: 1 / 86_400, burst: 1 } : { perSecond: 1 / 60, burst: 10 };
+  const report = (baseHours: number, burst: number) =>
+    new TokenBucket(
+      raised ?? (tokenKind === "base" ? { perSecond: 1 / (baseHours * 3600), burst: 1 } : { perSecond: 1 / 60, burst }),
+    );
   return {
     feedbacks: new TokenBucket(chosen ?? FEEDBACK_RATES[tokenKind]),
     cards: new TokenBucket(raised ?? { perSecond: 100 / 60, burst: 5 }),
     ping: new TokenBucket(raised ?? { perSecond: 3 / 30, burst: 3 }),
     sellerInfo: new TokenBucket(raised ?? sellerInfo),
+    orders: report(3, 10),
+    sales: report(2, 1),
+    finance: report(12, 1),
   };
 }
 

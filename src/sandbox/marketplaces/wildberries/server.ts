@@ -9,6 +9,7 @@ import { moscowTime } from "./listing.ts";
 import { questionRoutes, questionsOf } from "./questions.ts";
 import { problem, success } from "./responses.ts";
 import { reviewRoutes, reviewsOf } from "./reviews.ts";
+import { salesRoutes } from "./sales.ts";
 
 export interface SandboxWildberries {
   /** One origin in place of all the Wildberries hosts. */
@@ -24,6 +25,7 @@ function api(accounts: Account[]): Hono<Authorized> {
       .route("/", reviewRoutes())
       .route("/", questionRoutes())
       .route("/", cardRoutes())
+      .route("/", salesRoutes())
       .get("/api/v1/new-feedbacks-questions", guard("read", "feedbacks", "feedbacks"), (c) =>
         success(c, {
           hasNewFeedbacks: reviewsOf(c.var.account.shop).some((review) => !review.viewed),

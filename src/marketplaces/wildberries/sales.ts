@@ -1,0 +1,191 @@
+import { setImmediate as yieldTurn } from "node:timers/promises";
+import { chunk } from "es-toolkit";
+import { z } from "zod";
+import { addDays, dayIn, later } from "../../domain/days.ts";
+import type { SalesLine } from "../../domain/sales/line.ts";
+import type { AccountClient, Call, Lane } from "../http.ts";
+import { MarketplaceError } from "../marketplace.ts";
+import type { SalesFeed } from "../sales.ts";
+import { moscowTime, orderRow, type RowSchema, SETTLEMENT_FIELDS, saleRow, settlementRow } from "./sales-rows.ts";
+import { lacksCategory, tokenKind } from "./token.ts";
+
+const HOUR_MS = 3_600_000;
+const DAY_MS = 24 * HOUR_MS;
+
+const STATISTICS = {
+  orders: { row: orderRow, neededFor: ["sale"], baseHours: 3, wholeDays: 89 },
+  // A sale or return is dropped 90 days after its order, so the older half of those days has only some of its rows.
+  sales: { row: saleRow, neededFor: ["sale", "return"], baseHours: 2, wholeDays: 45 },
+} as const;
+const KEPT_DAYS = 90;
+/** Statistics are refreshed every 30 minutes. The rest is a margin. */
+const STATISTICS_LAG_MS = 2 * HOUR_MS;
+/** Half of the "about 80,000" rows at which a page is cut. */
+const SURELY_UNCUT = 40_000;
+
+/** A Base token has two calls a day, so it takes the largest page there is. */
+const FINANCE_PAGE = { usual: 20_000, base: 100_000 };
+const FINANCE_REFRESH_SECONDS = 6 * 3600;
+/** A week's report comes in the next week. One that hasn't come in this long is taken to be empty. */
+const REPORTED_WITHIN_DAYS = 21;
+/** Whether a period selects reports or their rows is not documented, so periods overlap by more than a report. */
+const REPORT_OVERLAP_DAYS = 14;
+
+const statisticsCursor = z.object({ changedFrom: z.int() });
+const changes = z.object({ lastChangeDate: moscowTime });
+
+const financeCursor = z.object({
+  since: z.int(),
+  /** The period being read. It ends on the day that its first page was asked for. */
+  from: z.iso.date(),
+  to: z.iso.date().nullable(),
+  rrdId: z.int(),
+  /** The last day of the latest report seen. */
+  reportedTo: z.iso.date(),
+});
+const position = z.object({
+  rrdId: z.int(),
+  dateTo: z
+    .string()
+    .transform((date) => date.slice(0, 10))
+    .pipe(z.iso.date()),
+});
+
+const moscowDay = (moment: Date) => dayIn("Europe/Moscow", moment);
+const moscowClock = (ms: number) => new Date(ms + 3 * HOUR_MS).toISOString().slice(0, -1);
+
+/** Reads a page a part at a time, so that replies in the same process are not held up. */
+async function parsed<Row>(rows: unknown[], schema: z.ZodType<Row>): Promise<Row[]> {
+  const read: Row[] = [];
+  for (const part of chunk(rows, 2000)) {
+    for (const row of part) {
+      const result = schema.safeParse(row);
+      if (result.success) read.push(result.data);
+    }
+    await yieldTurn();
+  }
+  return read;
+}
+
+/** The latest row first, as it is the one that counts. */
+async function linesOf(rows: unknown[], schema: RowSchema): Promise<{ lines: SalesLine[]; unreadable: number }> {
+  const read = await parsed(rows, schema);
+  return { lines: read.filter((line) => line !== null).reverse(), unreadable: rows.length - read.length };
+}
+
+/** Statistics are prompt but preliminary, and the finance report is exact but weekly. Either covers days alone. */
+export class WildberriesSales {
+  private readonly base: boolean;
+
+  constructor(
+    private readonly client: AccountClient,
+    private readonly token: string,
+    private readonly url: (host: string, path: string) => URL,
+  ) {
+    this.base = tokenKind(token) === "base";
+  }
+
+  feeds(): SalesFeed[] {
+    return [this.statistics("orders"), this.statistics("sales"), this.finance()];
+  }
+
+  private statistics(name: keyof typeof STATISTICS): SalesFeed<z.infer<typeof statisticsCursor>> {
+    const { row, neededFor, baseHours, wholeDays } = STATISTICS[name];
+    const lane = this.lane(name, baseHours);
+    return {
+      name,
+      neededFor,
+      group: "statistics",
+      cursor: statisticsCursor,
+      start: (since, now) => ({ changedFrom: Math.max(+since, +now - KEPT_DAYS * DAY_MS) }),
+      step: async ({ changedFrom }, now) => {
+        const url = this.url("statistics-api", `/api/v1/supplier/${name}`);
+        url.searchParams.set("dateFrom", moscowClock(changedFrom));
+        const rows = await this.rows("statistics", { lane, method: "GET", url });
+        const changed = await parsed(rows, changes);
+        const latest = changed.reduce((last, { lastChangeDate }) => Math.max(last, +lastChangeDate), changedFrom);
+        const stuck = latest === changedFrom;
+        if (changed.length < rows.length || (stuck && rows.length >= SURELY_UNCUT)) {
+          throw new MarketplaceError("unavailable", `Wildberries gave a page of ${name} that leads to no next one`);
+        }
+        const page = { ...(await linesOf(rows, row)), waitSeconds: lane.seconds };
+        // `dateFrom` is included, so the end is a page with nothing newer. A Base token's calls are too far apart for one.
+        const caughtUp = stuck || (this.base && rows.length < SURELY_UNCUT);
+        if (!caughtUp) return { ...page, caughtUp, cursor: { changedFrom: latest } };
+        const settled = +now - STATISTICS_LAG_MS;
+        const covered = { from: new Date(+now - wholeDays * DAY_MS), to: new Date(settled) };
+        return { ...page, caughtUp, covered, cursor: { changedFrom: Math.min(latest, settled) } };
+      },
+    };
+  }
+
+  private finance(): SalesFeed<z.infer<typeof financeCursor>> {
+    const lane = this.lane("finance", 12);
+    return {
+      name: "finance",
+      neededFor: ["sale", "return"],
+      group: "finance",
+      cursor: financeCursor,
+      start: (since) => {
+        const from = addDays(moscowDay(since), -REPORT_OVERLAP_DAYS);
+        return { since: +since, from, to: null, rrdId: 0, reportedTo: from };
+      },
+      step: async (cursor, now) => {
+        const to = cursor.to ?? moscowDay(now);
+        const rows = await this.rows("finance", {
+          lane,
+          method: "POST",
+          url: this.url("finance-api", "/api/finance/v1/sales-reports/detailed"),
+          body: {
+            dateFrom: cursor.from,
+            dateTo: to,
+            period: "weekly",
+            rrdId: cursor.rrdId,
+            limit: FINANCE_PAGE[this.base ? "base" : "usual"],
+            fields: [...Object.keys(position.shape), ...SETTLEMENT_FIELDS],
+          },
+        });
+        if (rows.length === 0) {
+          const reportedTo = later(cursor.reportedTo, addDays(to, -REPORTED_WITHIN_DAYS));
+          return {
+            lines: [],
+            cursor: { ...cursor, from: addDays(reportedTo, -REPORT_OVERLAP_DAYS), to: null, rrdId: 0, reportedTo },
+            covered: { from: new Date(cursor.since), to: new Date(`${addDays(reportedTo, 1)}T00:00+03:00`) },
+            caughtUp: true,
+            waitSeconds: Math.max(lane.seconds, FINANCE_REFRESH_SECONDS),
+          };
+        }
+        const rrdId = position.safeParse(rows.at(-1)).data?.rrdId;
+        if (rrdId === undefined || rrdId === cursor.rrdId) {
+          throw new MarketplaceError("unavailable", "Wildberries gave a page of its report that leads to no next one");
+        }
+        const ends = new Set((await parsed(rows, position)).map(({ dateTo }) => dateTo));
+        const reportedTo = [...ends].filter((end) => end < to).reduce(later, cursor.reportedTo);
+        const { lines, unreadable } = await linesOf(rows, settlementRow);
+        return {
+          lines: lines.filter(({ occurredAt }) => +occurredAt >= cursor.since),
+          unreadable,
+          cursor: { ...cursor, to, rrdId, reportedTo },
+          caughtUp: false,
+          waitSeconds: lane.seconds,
+        };
+      },
+    };
+  }
+
+  private lane(name: string, baseHours: number): Lane {
+    return { name, calls: 1, seconds: this.base ? baseHours * 3600 : 60 };
+  }
+
+  private async rows(category: "statistics" | "finance", call: Call): Promise<unknown[]> {
+    // The sandbox, which is all that a test token opens, has no finance report.
+    if (lacksCategory(this.token, category) || (category === "finance" && tokenKind(this.token) === "test")) {
+      throw new MarketplaceError("token", `The token has no access to Wildberries' ${category}`);
+    }
+    const { status, body } = await this.client.read({ ...call, bulky: true });
+    if (status === 204 && category === "finance") return [];
+    if (status === 200 && Array.isArray(body)) return body;
+    const what = status === 200 ? "an unexpected body" : `status ${status}`;
+    throw new MarketplaceError("unavailable", `Wildberries answered ${call.url.pathname} with ${what}`);
+  }
+}
