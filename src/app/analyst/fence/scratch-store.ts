@@ -38,7 +38,12 @@ const Plans = z.tuple([z.object({ Plan: z.object({ "Total Cost": z.number() }) }
 export async function buildEmptyCluster(): Promise<Uint8Array> {
   const pglite = await PGlite.create({ postgresqlconf: SETTINGS, initDbStartParams: ["--wal-segsize=1"] });
   await pglite.exec(LOCK_DOWN);
-  return new Uint8Array(await (await pglite.dumpDataDir("gzip")).arrayBuffer());
+  // They are half of the files that each query's process would unpack.
+  for (const template of ["template0", "template1"]) {
+    await pglite.exec(`alter database ${template} is_template false`);
+    await pglite.exec(`drop database ${template}`);
+  }
+  return new Uint8Array(await (await pglite.dumpDataDir("none")).arrayBuffer());
 }
 
 /** A Postgres in memory that holds one asker's rows and nothing else. */
@@ -46,7 +51,7 @@ export class ScratchStore {
   private constructor(private readonly pglite: PGlite) {}
 
   static async open(cluster: Uint8Array): Promise<ScratchStore> {
-    return new ScratchStore(await PGlite.create({ loadDataDir: new Blob([cluster], { type: "application/x-gzip" }) }));
+    return new ScratchStore(await PGlite.create({ loadDataDir: new Blob([cluster]) }));
   }
 
   async create(relation: Relation, columns: string[]): Promise<void> {
@@ -58,7 +63,8 @@ export class ScratchStore {
 
   async load(relation: Relation, rows: unknown[][]): Promise<void> {
     const blob = new Blob([rows.map((row) => `${row.map(csvField).join(",")}\n`).join("")]);
-    await this.pglite.query(`copy ${relation} from '/dev/blob' (format csv)`, [], { blob });
+    const { rowCount } = await this.pglite.query(`copy ${relation} from '/dev/blob' (format csv)`, [], { blob });
+    if (rowCount !== rows.length) throw new RangeError("Not every row was loaded");
   }
 
   /** The plan's cost means little until this is done. */
@@ -72,6 +78,7 @@ export class ScratchStore {
       // A prepared statement is a single one, and a cursor takes nothing but a query that doesn't write.
       const cursor = `declare answer no scroll cursor for ${sql}`;
       const plan = await this.pglite.query<unknown[]>(`explain (format json) ${cursor}`, [], { rowMode: "array" });
+      if (plan.rows.length === 0) throw brokenOff();
       const cost = Plans.parse(plan.rows[0]?.[0])[0].Plan["Total Cost"];
       if (cost > limits.planCost) {
         throw new Stopped(
@@ -92,6 +99,7 @@ export class ScratchStore {
   /** Reads the wire's own text, as the client would turn some values into floats and dates. */
   private async fetch({ rowsReturned, bytesReturned }: FenceLimits): Promise<Table> {
     const replies = await this.pglite.execProtocol(protocol.serialize.query(`fetch ${rowsReturned + 1} from answer`));
+    if (!replies.messages.some((reply) => reply instanceof messages.CommandCompleteMessage)) throw brokenOff();
     const table: Table = { columns: [], rows: [], more: false };
     let bytes = 0;
     for (const reply of replies.messages) {
@@ -106,6 +114,11 @@ export class ScratchStore {
     }
     return table;
   }
+}
+
+/** PGlite hides a crash such as a stack overflow, which then looks like an answer with fewer rows, or none. */
+function brokenOff(): Stopped {
+  return new Stopped("failed", "Postgres broke off the query. Write it more simply.");
 }
 
 function explained({ code = "", message, hint }: messages.DatabaseError): Stopped {
