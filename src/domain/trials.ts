@@ -19,10 +19,10 @@ export interface PlannedCall {
 
 export const MOST_CALLS = 50_000;
 
-/** What a call costs if it has this many tokens of output and no hidden ones. */
-export function listCost({ model, request }: Pick<PlannedCall, "model" | "request">, outputTokens: number): number {
-  const inputTokens = Math.ceil(lengthOf(request) / CHARACTERS_PER_TOKEN);
-  return costOf({ inputTokens, cachedTokens: 0, outputTokens }, model.price);
+/** The most that a call can cost: it has to fit under the cap before the call is made. */
+export function worstCost(model: Model, characters: number, maxTokens: number, hiddenTokens = 0): number {
+  const inputTokens = Math.ceil(characters / CHARACTERS_PER_TOKEN) + hiddenTokens;
+  return costOf({ inputTokens, cachedTokens: 0, outputTokens: model.outputCap ?? maxTokens }, model.price);
 }
 
 /** Keeps a trial under its cap, by setting aside the most that each call may cost before it is made. */
@@ -36,10 +36,8 @@ export class Purse {
     private spent: number,
   ) {}
 
-  worstCost(call: Pick<PlannedCall, "model" | "request">): number {
-    const { model, request } = call;
-    const hidden = { inputTokens: this.surplus.get(model.id) ?? 0, cachedTokens: 0, outputTokens: 0 };
-    return listCost(call, model.outputCap ?? request.maxTokens) + costOf(hidden, model.price);
+  worstCost({ model, request }: Pick<PlannedCall, "model" | "request">): number {
+    return worstCost(model, lengthOf(request), request.maxTokens, this.surplus.get(model.id));
   }
 
   reserve(amount: number): boolean {

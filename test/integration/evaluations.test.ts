@@ -8,6 +8,7 @@ import { compareRuns } from "../../src/app/evals/comparisons.ts";
 import { estimateOf, planCases, planChecks } from "../../src/app/evals/plans.ts";
 import { reportOn } from "../../src/app/evals/reports.ts";
 import { findRuns, rawAnswersOf, scoreAgain } from "../../src/app/evals/runs.ts";
+import { findSet } from "../../src/app/evals/sets.ts";
 import { blindSheet, importBlindScores, planJudging } from "../../src/app/evals/style.ts";
 import { findModel, loadCatalogue, setOptions } from "../../src/app/models/catalogue.ts";
 import { chooseOrSync } from "../../src/app/models/sync.ts";
@@ -76,6 +77,14 @@ describe("against models with known faults", () => {
 
     lenient.content.cases[0].message.text = "Другой отзыв";
     await expect(scoreAgain(rig.app, promiser, lenient)).rejects.toThrow("new or reworded");
+  });
+
+  it("a broken shared pattern is refused for a stored set too", async () => {
+    const patterns = await scratchPath("broken.json");
+    await writeFile(patterns, JSON.stringify({ thanks: { any: ["(а"] } }));
+    await expect(findSet(rig.app.db, "cases", { set: "part-3", patterns })).rejects.toThrow(
+      'broken.json: the pattern "@thanks" can\'t be used',
+    );
   });
 
   it("a model that has been tried is estimated with its hidden tokens", async () => {
@@ -165,6 +174,26 @@ describe("the runner", () => {
     const done = await carryOut(rig.app, capped.id);
     expect(done).toMatchObject({ state: "done", unbilled: 0, answered: rig.models.calls.length });
     expect(new Set(prompts()).size).toBe(done.planned);
+  });
+
+  it("leaves room for a call that may cost more than the whole run, in the usual cap and in the one to go on with", async () => {
+    const [steady] = await models("steady");
+    const plan = planCases(await partOf("cases", 100), [{ ...steady, outputCap: 30_000 }], { tasks: ["reply"] });
+    expect((await evaluate(rig.app, plan)).state).toBe("done");
+    const capped = await evaluate(rig.app, plan, { cap: fromRoubles(1) });
+    expect(capped).toMatchObject({ state: "capped", answered: 0 });
+    await reopenTrial(rig.app.db, capped.id, { cap: capToFinish(capped), askedBy: null });
+    expect((await carryOut(rig.app, capped.id)).state).toBe("done");
+  });
+
+  it("keeps a cap despite hidden tokens when the first call gets no answer", async () => {
+    const [padder] = await models("padder");
+    const priced = { ...padder, price: { input: 1, output: 0 } };
+    const plan = planCases(await partOf("cases", 30), [priced], { tasks: ["question"] });
+    rig.models.script = () => (rig.models.calls.length <= 3 ? { status: 503 } : undefined);
+    const cap = fromRoubles(2);
+    const { answered, spent } = await evaluate(rig.app, plan, { cap });
+    expect([answered, spent <= cap]).toEqual([1, true]);
   });
 
   it("never falls back, retries only the provider's troubles, and halts one model without the others or production", async () => {

@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it, onTestFinished } from "vitest";
-import { planCases } from "../../src/app/evals/plans.ts";
+import { planCases, startPlan } from "../../src/app/evals/plans.ts";
 import { findModel, loadCatalogue, setOptions } from "../../src/app/models/catalogue.ts";
 import { costsOf } from "../../src/app/models/costs.ts";
 import { loadChains, loadRoutes, setRoute } from "../../src/app/models/routes.ts";
@@ -32,7 +32,7 @@ it("an admin switches the fallback for questions, the primary fails, and only qu
   await evaluate(app, planCases(await partOf("cases", 3), tested, { tasks: ["question"] }));
 
   const choice = await admin.press(await taskScreen("Вопросы"), "Запасная", "Выберите модель");
-  expect(labels(choice)[0]).toMatch(/^dodger · [\d,]+% \[имитация\]/);
+  expect(labels(choice)[0]).toMatch(/^[\d,]+% \[имитация\] · dodger · cloudru/);
   expect(labels(choice).join()).not.toContain("foreigner");
   const preview = await admin.press(
     choice,
@@ -126,6 +126,16 @@ it("runs an evaluation from the chat once, for the price shown, and sends its re
   expect(page.document.bytes.toString()).toContain("По категориям");
   expect([await rig.app.db.$count(trials), rig.models.calls.length]).toEqual([before + 1, 54]);
   expect((await taskScreen("Переписывание")).text).toContain("не испытана");
+});
+
+it("offers to go on with the run of a command that was killed", async () => {
+  const { admin, app } = rig;
+  const plan = planCases(await partOf("cases", 100), await chooseOrSync(app, ["padder"]));
+  await startPlan(app, plan, { estimate: 0, cap: 0 });
+  const picking = await admin.press(await admin.say("/models", "Модели"), "Испытать", "Какие модели");
+  const status = await admin.press(await admin.press(picking, "Прошлые", "Прошлые"), "padder", "Остановлено");
+  await admin.press(status, "Продолжить", "Потрачено");
+  await admin.message("Испытание моделей", "Закончено", "padder");
 });
 
 describe("the catalogue", () => {

@@ -20,6 +20,8 @@ export interface Comparing {
 }
 
 export interface Compared extends Comparison {
+  /** A's and B's. Files have none. */
+  models?: [string, string];
   simulated: boolean;
   /** Cases that only one run has answered. */
   unpaired: number;
@@ -109,6 +111,7 @@ export async function compareRuns(db: Db, idA: number, idB: number, options: Com
   if (!a || !b) throw new TypeError("Runs were found, and are missing");
   if (a.kind === "judge" || b.kind === "judge")
     throw new UserError("That is a judge's run. Compare the runs that it judged.");
+  if (a.kind !== b.kind) throw new UserError(`Run ${a.id} is a run of ${a.kind}, and run ${b.id} one of ${b.kind}.`);
   checkSameSet([a, b]);
   const tasksOf = ({ prompts }: Run) => Object.keys(prompts).sort().join(", ");
   if (!options.task && tasksOf(a) !== tasksOf(b)) {
@@ -123,6 +126,7 @@ export async function compareRuns(db: Db, idA: number, idB: number, options: Com
     throw new UserError(`Runs ${a.id} and ${b.id} have no scored case in common${options.task ? ` for ${task}` : ""}.`);
   return {
     ...compared,
+    models: [a.model, b.model],
     simulated: ours.simulated || theirs.simulated,
     unpaired: onlyIn(ours.cases, theirs.cases).length + onlyIn(theirs.cases, ours.cases).length,
     style:

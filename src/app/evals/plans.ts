@@ -11,7 +11,7 @@ import type { Model } from "../../domain/models/catalogue.ts";
 import { CHARACTERS_PER_TOKEN, costOf, fromRoubles, toRoubles } from "../../domain/models/cost.ts";
 import { TASKS, type Task } from "../../domain/models/routing.ts";
 import { verifyPrompt } from "../../domain/prompts/verify.ts";
-import type { PlannedCall } from "../../domain/trials.ts";
+import { type PlannedCall, worstCost } from "../../domain/trials.ts";
 import { UserError } from "../../domain/user-error.ts";
 import type { App } from "../app.ts";
 import { checkSize, fingerprint, freezeTrial } from "../trials/trials.ts";
@@ -97,7 +97,12 @@ export async function estimateOf(db: Db, { calls }: Pick<Plan, "calls">): Promis
       price,
     );
   });
-  return { estimate, cap: fromRoubles(Math.max(Math.ceil(CAP_OVER_ESTIMATE * toRoubles(estimate)), 1)) };
+  const lastCall = calls.reduce(
+    (most, call) => Math.max(most, worstCost(call.model, lengthOf(call.request), call.request.maxTokens)),
+    0,
+  );
+  const cap = Math.max(CAP_OVER_ESTIMATE * estimate, 1.5 * estimate + lastCall);
+  return { estimate, cap: fromRoubles(Math.max(Math.ceil(toRoubles(cap)), 1)) };
 }
 
 /** Freezes a plan as a trial, with a run for each model. */

@@ -15,7 +15,7 @@ import type { App } from "../app.ts";
 import type { Work } from "../due-work.ts";
 import { defineNotice, notify } from "../inbox/notices.ts";
 import { runTrial } from "../trials/run-trial.ts";
-import { callsOf, dueTrials, type Progress, responsesOf, type StoredCall } from "../trials/trials.ts";
+import { callsOf, dueTrials, type Progress, responsesOf, type StoredCall, trialState } from "../trials/trials.ts";
 import { inBoundedTime } from "./bounded.ts";
 import { type EvalSet, storedSet, storeSet } from "./sets.ts";
 
@@ -27,7 +27,7 @@ export function listRuns(db: Db, where?: SQL, most = 1000) {
     .select({
       ...getTableColumns(evalRuns),
       set: { name: evalSets.name, version: evalSets.version },
-      state: trials.state,
+      state: trialState,
       askedBy: trials.askedBy,
     })
     .from(evalRuns)

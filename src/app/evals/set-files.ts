@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { uniq } from "es-toolkit";
 import { z } from "zod";
 import { LONGEST_PATTERN, Patterns, type SharedPatterns, sharedPatternsSchema } from "../../domain/evals/patterns.ts";
 import { wordingMisses } from "../../domain/evals/score-case.ts";
@@ -69,6 +71,15 @@ function columnsWith({ shape }: z.ZodObject, expected: string) {
 const reviewIn = (row: Row<string>, index: number) =>
   toReviewRow(row, { id: `${index + 1}`, marketplace: "wildberries" });
 
+function checkPattern(patterns: Patterns, source: string, refuse: (why: string) => RowProblem): void {
+  try {
+    patterns.named(source);
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    throw refuse(`the pattern ${shown(source)} can't be used: ${error.message.split(": ").at(-1)}.`);
+  }
+}
+
 function toCase(row: Row<string>, index: number, patterns: Patterns): Case {
   const refuse = (why: string) => new RowProblem(why, row.place);
   const { id, message } = reviewIn(row, index);
@@ -85,14 +96,7 @@ function toCase(row: Row<string>, index: number, patterns: Patterns): Case {
   if (written.length === 0 && (one.needsPerson ?? one.sentiment ?? one.marker) === undefined) {
     throw refuse("the case expects nothing. Fill in needs_person, sentiment, marker, forbidden or required.");
   }
-  for (const source of written) {
-    try {
-      patterns.named(source);
-    } catch (error) {
-      if (!(error instanceof SyntaxError)) throw error;
-      throw refuse(`the pattern ${shown(source)} can't be used: ${error.message.split(": ").at(-1)}.`);
-    }
-  }
+  for (const source of written) checkPattern(patterns, source, refuse);
   const [miss] = one.example ? wordingMisses(one, one.example, patterns) : [];
   if (miss) throw refuse(`the example fails its own ${miss.kind} pattern ${shown(miss.subject ?? "")}.`);
   return one;
@@ -135,19 +139,25 @@ async function readAll<Item extends { id: string }>(
   return items.sort((a, b) => (a.id < b.id ? -1 : 1));
 }
 
-export function readPatterns(path: string): Promise<SharedPatterns> {
+/** `known`, with the file's patterns added or put in their place. Each is compiled now, before any model is paid. */
+export function withPatterns(known: SharedPatterns, path: string): Promise<SharedPatterns> {
   return namingFile(path, async () => {
     const source = toSource(await readBytes(path));
     const read = source.kind === "text" && parseJson(sharedPatternsSchema, source.text);
     if (!read) throw new RowProblem('expected JSON such as {"name": {"any": ["pattern"]}, "group": ["name"]}.');
-    return read;
+    const all = { ...known, ...read };
+    const compiled = new Patterns(all);
+    for (const name of Object.keys(all)) checkPattern(compiled, `@${name}`, (why) => new RowProblem(why));
+    return all;
   });
 }
 
-/** The built-in shared patterns, with those of `patternsPath` added or put in their place. */
-export async function sharedPatterns(patternsPath?: string): Promise<SharedPatterns> {
-  const builtIn = await readPatterns(join(builtInPath("cases"), "patterns.json"));
-  return { ...builtIn, ...(patternsPath ? await readPatterns(patternsPath) : {}) };
+/** The built-in shared patterns, then those of a set's own folder, then those of `patternsPath`. */
+export async function sharedPatterns(setPath = builtInPath("cases"), patternsPath?: string): Promise<SharedPatterns> {
+  const inFolders = uniq([builtInPath("cases"), setPath]).map((folder) => join(folder, "patterns.json"));
+  let patterns: SharedPatterns = {};
+  for (const path of inFolders.filter(existsSync)) patterns = await withPatterns(patterns, path);
+  return patternsPath ? withPatterns(patterns, patternsPath) : patterns;
 }
 
 export async function readSet(kind: SetContent["kind"], path: string, patternsPath?: string): Promise<SetContent> {
@@ -158,7 +168,7 @@ export async function readSet(kind: SetContent["kind"], path: string, patternsPa
     }
     return { kind, checks };
   }
-  const patterns = await sharedPatterns(patternsPath);
+  const patterns = await sharedPatterns(path, patternsPath);
   const compiled = new Patterns(patterns);
   const columns = columnsWith(caseFields, "text, and needs_person, sentiment, marker, forbidden or required");
   return { kind, patterns, cases: await readAll(path, columns, (row, index) => toCase(row, index, compiled)) };

@@ -7,7 +7,7 @@ import { evalSets } from "../../db/schema/evals.ts";
 import type { SetContent } from "../../domain/evals/sets.ts";
 import { UserError } from "../../domain/user-error.ts";
 import { fingerprint } from "../trials/trials.ts";
-import { builtInPath, readPatterns, readSet } from "./set-files.ts";
+import { builtInPath, readSet, withPatterns } from "./set-files.ts";
 
 export const BUILT_IN = "built-in";
 
@@ -44,6 +44,14 @@ export async function storedSet(db: Db, id: number): Promise<EvalSet> {
   return { name: set.name, version: set.version, content: set.content };
 }
 
+export const isBuiltIn = (name: string) => name.split("+")[0] === BUILT_IN;
+
+function nameOf(set: string, patterns?: string): string {
+  if (set === BUILT_IN) return patterns ? `${BUILT_IN}+${parse(patterns).name}` : BUILT_IN;
+  const { name } = parse(resolve(set));
+  return isBuiltIn(name) ? `own-${name}` : name;
+}
+
 /** A set by path, or by the name that an earlier run stored it under. With no `db`, only by path. */
 export async function findSet<Kind extends SetContent["kind"]>(
   db: Db | undefined,
@@ -54,17 +62,11 @@ export async function findSet<Kind extends SetContent["kind"]>(
   const stored = !isPath && db && (await ownSets(db, kind)).find(({ name }) => name === set);
   if (stored) {
     const { name, content } = await storedSet(db, stored.id);
-    if (patterns && content.kind === "cases") Object.assign(content.patterns, await readPatterns(patterns));
+    if (patterns && content.kind === "cases") content.patterns = await withPatterns(content.patterns, patterns);
     return versioned(name, content) as EvalSet<Kind>;
   }
   const path = set === BUILT_IN ? builtInPath(kind) : set;
-  const name =
-    set === BUILT_IN && !patterns
-      ? BUILT_IN
-      : set === BUILT_IN
-        ? `${BUILT_IN}+${parse(patterns ?? "").name}`
-        : parse(resolve(set)).name;
-  return versioned(name, await readSet(kind, path, patterns)) as EvalSet<Kind>;
+  return versioned(nameOf(set, patterns), await readSet(kind, path, patterns)) as EvalSet<Kind>;
 }
 
 export async function storeSet(tx: Db, set: EvalSet): Promise<number> {

@@ -79,7 +79,7 @@ export async function chooseModels(app: App, names: readonly string[], borne: Ob
 }
 
 /** For a model that its provider doesn't list. Cloud.ru's can't be added: only its list says where each is hosted. */
-export async function addModel({ db }: App, id: string): Promise<Catalogued> {
+export async function addModel({ db }: Pick<App, "db">, id: string): Promise<Catalogued> {
   const [provider, name] = [providerOf(id), nameOf(id)];
   if (!/^(yandex:[\w.-]{1,200}|own:[\w./:@+-]{1,200})$/.test(id) || (provider !== "yandex" && provider !== "own")) {
     throw new UserError("Name the model as yandex:NAME or own:NAME. Cloud.ru's come from `otklik models sync`.");
@@ -96,7 +96,11 @@ export async function addModel({ db }: App, id: string): Promise<Catalogued> {
 /** Null takes an option back to its default. */
 export type OptionChanges = { [Name in keyof ModelOptions]?: ModelOptions[Name] | null };
 
-export async function setOptions({ db }: App, entry: Catalogued, changes: OptionChanges): Promise<Catalogued> {
+export async function setOptions(
+  { db }: Pick<App, "db">,
+  entry: Catalogued,
+  changes: OptionChanges,
+): Promise<Catalogued> {
   if (changes.api && changes.api !== "openai" && !hasNativeApi(entry)) {
     throw new UserError(`${entry.id} has no native API. Only YandexGPT and aliceai-llm do.`);
   }

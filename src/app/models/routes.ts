@@ -43,11 +43,15 @@ interface Switching {
   undoes?: number;
 }
 
+export function checkLength(chain: readonly unknown[]): void {
+  if (chain.length > LONGEST_CHAIN) throw new UserError(`A chain holds at most ${LONGEST_CHAIN} models.`);
+}
+
 /** Sets a task's chain, and records who did. Throws `UserError` for a model that may not be chosen. */
 export async function setRoute(app: App, task: Task, names: readonly string[], { by, seen, undoes }: Switching = {}) {
   // Going back must work even though a provider's list has lost the model.
   const chosen = await chooseModels(app, names, undoes ? ["no_key", "vanished"] : ["no_key"]);
-  if (chosen.length > LONGEST_CHAIN) throw new UserError(`A chain holds at most ${LONGEST_CHAIN} models.`);
+  checkLength(chosen);
   const after = chosen.map(({ id }) => id);
   return app.db.transaction(async (tx): Promise<RouteChange | "stale" | "same"> => {
     const [route] = await tx.select().from(modelRoutes).where(eq(modelRoutes.task, task)).for("update");

@@ -86,10 +86,16 @@ export class Collector {
   }
 
   private async work(line: Waiting[], atOnce: number): Promise<void> {
-    // Each model's first call goes alone: it shows the hidden tokens that the rest must allow for.
-    const firsts = Object.values(groupBy(line, ({ model }) => model.id)).flatMap((calls) => calls.slice(0, 1));
-    for (const call of firsts) await this.ask(call);
-    const rest = line.filter((call) => !firsts.includes(call)).values();
+    // A model's calls go alone until one is answered: it shows the hidden tokens that the rest must allow for.
+    const firsts = new Set<Waiting>();
+    for (const calls of Object.values(groupBy(line, ({ model }) => model.id))) {
+      for (const call of calls) {
+        firsts.add(call);
+        await this.ask(call);
+        if (!this.givenUp.has(call.model.id)) break;
+      }
+    }
+    const rest = line.filter((call) => !firsts.has(call)).values();
     const hands = Array.from({ length: atOnce }, async () => {
       for (const call of rest) await this.ask(call);
     });

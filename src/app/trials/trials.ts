@@ -1,11 +1,26 @@
 import { createHash } from "node:crypto";
-import { and, count, eq, getTableColumns, inArray, isNotNull, isNull, lt, max, ne, or, sql, sum } from "drizzle-orm";
+import {
+  and,
+  count,
+  eq,
+  getTableColumns,
+  inArray,
+  isNotNull,
+  isNull,
+  lt,
+  max,
+  ne,
+  or,
+  type SQLWrapper,
+  sql,
+  sum,
+} from "drizzle-orm";
 import { chunk, uniqBy } from "es-toolkit";
 import { type Db, NOW } from "../../db/database.ts";
 import { type Trial, trialCalls, trials } from "../../db/schema/trials.ts";
 import { lengthOf } from "../../domain/models/calls.ts";
-import { fromRoubles, toRoubles } from "../../domain/models/cost.ts";
-import { MOST_CALLS, type PlannedCall } from "../../domain/trials.ts";
+import { CHARACTERS_PER_TOKEN, fromRoubles, toRoubles } from "../../domain/models/cost.ts";
+import { MOST_CALLS, type PlannedCall, type TrialState, worstCost } from "../../domain/trials.ts";
 import { UserError } from "../../domain/user-error.ts";
 
 export type { Trial };
@@ -57,14 +72,29 @@ export async function freezeTrial(
 const total = (column: typeof trialCalls.cost | typeof trialCalls.unbilled) =>
   sql`coalesce(${sum(column)}, 0)`.mapWith(Number);
 
+const largest = (value: SQLWrapper) => sql`coalesce(max(${value}), 0)`.mapWith(Number);
+
+export const unleased = or(isNull(trials.leaseUntil), lt(trials.leaseUntil, NOW));
+
+/** No worker takes over the trial of a command that was killed, so it is stopped, whatever its row says. */
+export const trialState = sql<TrialState>`case when ${and(eq(trials.state, "running"), isNull(trials.askedBy), unleased)}
+  then 'stopped' else ${trials.state} end`;
+
 export async function progressOf(db: Db, trialId: number) {
+  const { characters, inputTokens, outcome, request } = trialCalls;
   const [found] = await db
     .select({
       ...getTableColumns(trials),
+      state: trialState,
       planned: count(trialCalls.key),
       answered: count(trialCalls.outcome),
       spent: total(trialCalls.cost),
       unbilled: total(trialCalls.unbilled),
+      largest: {
+        characters: largest(characters),
+        maxTokens: largest(sql`case when ${outcome} is null then (${request} ->> 'maxTokens')::int end`),
+        hiddenTokens: largest(sql`greatest(${inputTokens} - ${characters} / ${CHARACTERS_PER_TOKEN}::float, 0)::int`),
+      },
     })
     .from(trials)
     .leftJoin(trialCalls, eq(trialCalls.trialId, trials.id))
@@ -100,8 +130,6 @@ export async function stopTrial(db: Db, id: number): Promise<boolean> {
   return (await db.update(trials).set({ stopAsked: true }).where(running).returning({ id: trials.id })).length > 0;
 }
 
-export const unleased = or(isNull(trials.leaseUntil), lt(trials.leaseUntil, NOW));
-
 /** Makes an unfinished trial due again. False when it is done, or somebody is running it. */
 export async function reopenTrial(db: Db, id: number, terms: { cap?: number; askedBy: number | null }) {
   const reopened = await db
@@ -113,9 +141,13 @@ export async function reopenTrial(db: Db, id: number, terms: { cap?: number; ask
 }
 
 /** A cap in whole roubles that should see a trial through, going by what it has spent so far. */
-export function capToFinish({ cap, spent, unbilled, answered, planned, estimate }: Progress): number {
-  const projected = answered > 0 ? (spent * planned) / answered : estimate;
-  return fromRoubles(Math.ceil(toRoubles(Math.max(cap, 1.2 * projected + unbilled + fromRoubles(0.5)))));
+export function capToFinish(trial: Progress): number {
+  const { cap, spent, unbilled, answered, planned, estimate, models } = trial;
+  const { characters, maxTokens, hiddenTokens } = trial.largest;
+  // The cheaper models may have answered first.
+  const projected = Math.max(estimate, answered > 0 ? (spent * planned) / answered : spent);
+  const lastCall = Math.max(...models.map((model) => worstCost(model, characters, maxTokens, hiddenTokens + 1)));
+  return fromRoubles(Math.ceil(toRoubles(Math.max(cap, 1.2 * projected + unbilled + lastCall))));
 }
 
 /** 0 when they have asked for none. */

@@ -26,7 +26,8 @@ const LANGUAGE = defineButton({ name: "language", permission: "see" }, z.enum(LA
 /** How /help sorts the commands. Any other is a setting. */
 const SECTIONS = {
   replies: ["queue", "pause", "resume", "recent", "facts", "files"],
-  reports: ["stats", "digest", "worst", "gaps", "status", "export"],
+  reports: ["ask", "metrics", "stats", "digest", "worst", "gaps", "status", "export"],
+  models: ["models", "costs"],
 };
 
 function shopStatus(t: Messages, shop: ShopSummary, waiting: number): FormattedString {
@@ -53,11 +54,12 @@ export function basicsFeature(app: App, features: Features): void {
       commandsFor(features, t, member),
       ({ command }) => findKey(SECTIONS, (names) => names.includes(command)) ?? "settings",
     );
-    const sections = (["replies", "reports", "settings"] as const).map(
+    const titles = { ...t.helpSections, models: t.models.title };
+    const sections = (["replies", "reports", "settings", "models"] as const).map(
       (section) =>
         section in grouped &&
         lines([
-          FormattedString.b(t.helpSections[section]),
+          FormattedString.b(titles[section]),
           ...grouped[section].map(({ command, description }) => `/${command} — ${description}`),
         ]),
     );

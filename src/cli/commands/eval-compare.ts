@@ -18,9 +18,9 @@ export async function compare(a: string, b: string, options: Comparing & { json?
   if (options.json) return printJson(result);
   const { MESSAGES } = await import("../../bot/messages/index.ts");
   const { comparisonLines } = await import("../../bot/features/models/wording.ts");
-  const { needed, unpaired, style } = result;
+  const { needed, unpaired, style, models } = result;
   print(
-    `A is ${a}, and B is ${b}.`,
+    models ? `A is run ${a} (${models[0]}), and B is run ${b} (${models[1]}).` : `A is ${a}, and B is ${b}.`,
     ...comparisonLines(MESSAGES.en, result, Infinity),
     `Telling a difference of ${Number((100 * needed.difference).toFixed(1))} points from none needs about ${needed.cases} cases.`,
     ...(unpaired > 0 ? [`Left out, as only one run has answered them: ${unpaired} cases.`] : []),

@@ -3,7 +3,7 @@ import { asHtml } from "../../app/documents/as-html.ts";
 import { asText } from "../../app/documents/as-text.ts";
 import { type Report, reportOn } from "../../app/evals/reports.ts";
 import { findRuns, listRuns, rawAnswersOf, scoreAgain } from "../../app/evals/runs.ts";
-import { BUILT_IN, findSet } from "../../app/evals/sets.ts";
+import { findSet, isBuiltIn } from "../../app/evals/sets.ts";
 import { type BlindRow, blindSheet, importBlindScores, styleReport } from "../../app/evals/style.ts";
 import { type OutputColumn, writerFor } from "../../app/files/table-writer.ts";
 import { documentOf } from "../../bot/features/evals/documents.ts";
@@ -58,7 +58,7 @@ export async function score(ids: number[], options: Reporting & { set?: string; 
     const [first] = await findRuns(app.db, ids);
     if (!first || first.kind === "judge") throw new UserError("A judge's run has no rules to be scored by.");
     const runs = await findRuns(app.db, ids, first.kind);
-    const own = first.set.name.startsWith(BUILT_IN) ? undefined : first.set.name;
+    const own = isBuiltIn(first.set.name) ? undefined : first.set.name;
     const set = await findSet(app.db, first.kind, { ...options, set: options.set ?? own });
     const scored = [];
     for (const run of runs) {
@@ -66,7 +66,7 @@ export async function score(ids: number[], options: Reporting & { set?: string; 
       scored.push(same ? run.id : await scoreAgain(app, run, set));
       console.error(
         same
-          ? `Run ${run.id} is already scored by these rules.`
+          ? `Run ${run.id} is already scored by these rules.${own && !options.set ? " To read an edited file, name it with --set." : ""}`
           : `Run ${run.id} is scored again as run ${scored.at(-1)}.`,
       );
     }

@@ -1,9 +1,10 @@
+import { existsSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import type { App } from "../../app/app.ts";
 import { estimateOf, type Plan, planCases, planChecks, startPlan } from "../../app/evals/plans.ts";
 import { checksReport, reportOn } from "../../app/evals/reports.ts";
 import { findRuns, runsOfTrial, scoreTrial } from "../../app/evals/runs.ts";
-import { findSet } from "../../app/evals/sets.ts";
+import { BUILT_IN, findSet } from "../../app/evals/sets.ts";
 import { planJudging } from "../../app/evals/style.ts";
 import { loadChains } from "../../app/models/routes.ts";
 import { chooseOrSync } from "../../app/models/sync.ts";
@@ -63,6 +64,7 @@ async function carryOut(app: App, trialId: number, options: Reporting): Promise<
   const trial = await progressOf(app.db, trialId);
   if (!trial || trial.state === "running") throw new UserError(`Another process has taken run ${ids[0]} over.`);
   showProgress(trial);
+  if (trial.unbilled > 0) console.error(t.evals.unbilled(roubles(t, trial.unbilled)));
   if (trial.answered > 0) await showReport(await reportOn(app.db, ids), options);
   if (trial.state !== "done") throw new UserError(whyUnfinished(trial, ids[0] ?? 0));
 }
@@ -104,8 +106,14 @@ export async function verify(names: string[], options: Paying): Promise<void> {
     return pay(options, async (app) =>
       planChecks(await findSet(app.db, "checks", options), await chooseOrSync(app, names)),
     );
+  if (options.estimate) throw new UserError("--estimate needs a model. The rules alone are measured for free.");
   await checkReporting(options);
-  await showReport(await checksReport(await findSet(undefined, "checks", options)), options);
+  // The rules need no store, unless the set is kept there.
+  const { set = BUILT_IN } = options;
+  const found = await (set === BUILT_IN || existsSync(set)
+    ? findSet(undefined, "checks", options)
+    : withApp(({ db }) => findSet(db, "checks", options)));
+  await showReport(await checksReport(found), options);
 }
 
 export function judge(ids: number[], options: Paying & { judge?: string[]; cases: number }): Promise<void> {

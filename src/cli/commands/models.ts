@@ -9,7 +9,7 @@ import {
   setOptions,
 } from "../../app/models/catalogue.ts";
 import { COST_VIEWS, costsOf } from "../../app/models/costs.ts";
-import { changesOf, setRoute, undoRoute } from "../../app/models/routes.ts";
+import { changesOf, checkLength, setRoute, undoRoute } from "../../app/models/routes.ts";
 import { loadSwitchboard, type TaskStanding } from "../../app/models/switchboard.ts";
 import { chooseOrSync, syncCatalogue } from "../../app/models/sync.ts";
 import {
@@ -75,6 +75,7 @@ export function list(only: Task | undefined, { json }: { json?: boolean }): Prom
 export function set(task: Task, names: string[], { dryRun }: { dryRun?: boolean }): Promise<void> {
   return withApp(async (app) => {
     const chain = await chooseOrSync(app, names, ["no_key"]);
+    checkLength(chain);
     const ids = chain.map(({ id }) => id);
     const preview = (await loadSwitchboard(app)).preview(task, ids);
     const outcome = dryRun ? undefined : await setRoute(app, task, ids);
@@ -184,7 +185,9 @@ export function add(id: string, flags: Flags): Promise<void> {
       flags,
       (await loadCatalogue(app)).find((entry) => entry.id === id),
     );
-    printEntry(app, await setOptions(app, await addModel(app, id), changes));
+    // A refused option must not leave the model half added.
+    const entry = await app.db.transaction(async (db) => setOptions({ db }, await addModel({ db }, id), changes));
+    printEntry(app, entry);
   });
 }
 

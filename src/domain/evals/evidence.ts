@@ -38,10 +38,12 @@ export class Evidence {
     return undefined;
   }
 
-  /** From the set that the task was last scored on. */
+  /** From the newest set on which two models or more were scored: one alone is the best of nothing. */
   recommend(task: Task, choosable: (model: string) => boolean) {
     const all = this.tested.filter((one) => one.task === task && choosable(one.model));
-    const set = all[0]?.set;
+    const set = all.find((one) =>
+      all.some((other) => other.set.version === one.set.version && other.model !== one.model),
+    )?.set;
     const candidates = uniqBy(
       all.filter((one) => one.set.version === set?.version),
       ({ model }) => model,

@@ -6,7 +6,12 @@ const WORD = String.raw`\p{L}\p{N}_`;
 const EDGE = `(?:(?<=[${WORD}])(?![${WORD}])|(?<![${WORD}])(?=[${WORD}]))`;
 const IN_CYRILLIC_TOO: Record<string, string> = { w: `[${WORD}]`, W: `[^${WORD}]`, b: EDGE, B: `(?!${EDGE})` };
 
-const plain = (text: string) => text.normalize("NFC").replaceAll("ё", "е").replaceAll("Ё", "Е");
+const plain = (text: string) =>
+  text
+    .normalize("NFC")
+    .replace(/\p{Zs}/gu, " ")
+    .replaceAll("ё", "е")
+    .replaceAll("Ё", "Е");
 
 /** Unicode mode refuses an escape that it doesn't need, such as `\-`, which people write freely. */
 function literal(escaped: string, letter: string): string {
@@ -20,7 +25,7 @@ function inClass(members: string): string {
   });
 }
 
-/** A JavaScript pattern in which `\b` and `\w` see Cyrillic, and neither case nor «ё» matters. Throws `SyntaxError`. */
+/** A JavaScript pattern in which `\b` and `\w` see Cyrillic, and case, «ё» and the kind of space don't matter. Throws `SyntaxError`. */
 export function compile(source: string): RegExp {
   // In JSON, a single backslash before `b` makes this character, and a pattern that never matches.
   if (source.includes("\b")) throw new SyntaxError(String.raw`in JSON, write \\b with two backslashes`);

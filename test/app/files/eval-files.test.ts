@@ -1,4 +1,4 @@
-import { writeFile } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
 import iconv from "iconv-lite";
 import { expect, it } from "vitest";
 import { compareFiles } from "../../../src/app/evals/comparisons.ts";
@@ -51,6 +51,22 @@ it.each([
   await expect(setOf("mine.jsonl", jsonLines({ id: "a", text: "Да", needs_person: false }, row))).rejects.toThrow(
     message,
   );
+});
+
+it("reads the shared patterns in a set's folder, and never names a user's set as the built-in one", async () => {
+  const set = await scratchPath("built-in");
+  await mkdir(set);
+  await writeFile(`${set}/patterns.json`, JSON.stringify({ thanks: { any: ["мерси"] } }));
+  await writeFile(`${set}/cases.jsonl`, jsonLines({ text: "Да", required: ["@thanks"], example: "Мерси!" }));
+  expect(await findSet(undefined, "cases", { set })).toMatchObject({
+    name: "own-built-in",
+    content: { patterns: { thanks: { any: ["мерси"] } } },
+  });
+});
+
+it("matches a pattern's space with a no-break one, either way round", async () => {
+  const row = { text: "Течёт", required: ["в личном\u00a0кабинете"], example: "Возврат в\u202fличном кабинете." };
+  expect((await setOf("mine.jsonl", jsonLines(row))).content.cases).toHaveLength(1);
 });
 
 it("refuses a checker's set that has only bad replies, on which holding everything would look perfect", async () => {

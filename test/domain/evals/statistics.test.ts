@@ -102,6 +102,9 @@ it("warns of a fallback that is worse, untested or the primary's vendor's, and c
     `same_vendor ${alice}`,
   ]);
   expect(warned(tested(flash, []), tested(pro, range(30), "2"))).not.toContain(`worse ${pro}`);
+  const advised = (...all) => new Evidence(all).recommend("question", () => true)?.chain;
+  expect(advised(tested(pro, []))).toBeUndefined();
+  expect(advised(tested(alice, [], "2"), tested(flash, []), tested(pro, range(30)))).toEqual([flash, pro]);
   expect(new Evidence([]).warnings("verify", DEFAULT_ROUTES)).toContainEqual({ kind: "checks_itself", model: flash });
 });
 

@@ -35,12 +35,13 @@ const MOST_RECENT = 8;
 
 export function statusLines(
   t: Messages,
-  { state, stopAsked, answered, planned, spent, cap, halts }: Progress,
+  { state, stopAsked, answered, planned, spent, unbilled, cap, halts }: Progress,
 ): string[] {
   const { chat: words } = t.evals;
   return [
     state === "running" && stopAsked ? words.stopping : words.states[state],
     words.progress(whole(t, answered), whole(t, planned), roubles(t, spent), roubles(t, cap)),
+    ...(state !== "running" && unbilled > 0 ? [t.evals.unbilled(roubles(t, unbilled))] : []),
     ...Object.entries(halts).map(([model, why]) => `${model}: ${nameFor(t, why)}`),
   ];
 }
@@ -69,7 +70,7 @@ export async function showProgress(app: App, ctx: BotContext, trialId: number): 
     body: lines([FormattedString.b(trial.models.map(({ id }) => shortName(id)).join(", ")), ...statusLines(t, trial)]),
     buttons: keyboard(
       trial.state === "running"
-        ? [STATUS.labelled(words.refresh, trialId), STOP.labelled(words.stop, trialId)]
+        ? [STATUS.labelled(words.refresh, trialId), !trial.stopAsked && STOP.labelled(words.stop, trialId)]
         : [REPORT.labelled(words.report, trialId)],
       [resumeButton(t, trial)],
       [MODELS.labelled(t.models.buttons.open)],
@@ -94,7 +95,7 @@ function headline(t: Messages, report: Exclude<Report, { kind: "judge" }>): stri
       name(run),
       ...run.tasks.map(
         ({ task, rate, roublesPerCall }) =>
-          `${t.models.tasks[task]}: ${percent(t, rate)}, ${smallRoubles(t, roublesPerCall)}`,
+          `${t.models.tasks[task]}: ${percent(t, rate)} · ${t.models.perCall(smallRoubles(t, roublesPerCall))}`,
       ),
     ].join("\n    "),
   );

@@ -16,7 +16,7 @@ import type { Features } from "../../features.ts";
 import { keyboard, lines, oneLine, paged, ticked } from "../../screen.ts";
 import { refuse, show } from "../../taps.ts";
 import { EVALUATE, forAdmins, idsOf, keysOf, keysPart, MODELS, MODELS_PER_PAGE } from "../models/buttons.ts";
-import { shortName } from "../models/wording.ts";
+import { withProvider } from "../models/wording.ts";
 import { roubles, whole } from "../reports/numbers.ts";
 import { RECENT, showProgress } from "./progress.ts";
 
@@ -69,7 +69,7 @@ export function startEvaluationFeature(app: App, features: Features): void {
     const rows = choosable
       .filter(({ id }) => chosen.length < MOST_MODELS || chosen.includes(id))
       .map(({ id }) => [
-        EVALUATE.labelled(ticked(chosen.includes(id), shortName(id)), keysOf(choosable, xor(chosen, [id])), page),
+        EVALUATE.labelled(ticked(chosen.includes(id), withProvider(id)), keysOf(choosable, xor(chosen, [id])), page),
       ]);
     await show(ctx, {
       body: lines([words.pick(MOST_MODELS), ...chosen.map((id) => `• ${id}`)]),

@@ -10,7 +10,7 @@ import type { Features } from "../../features.ts";
 import { keyboard, lines, paged, ticked } from "../../screen.ts";
 import { answerTap, ask, refuse, show } from "../../taps.ts";
 import { CATALOGUE, EVALUATE, forAdmins, MODELS, MODELS_PER_PAGE } from "./buttons.ts";
-import { entryFacts, shortName, syncLine } from "./wording.ts";
+import { entryFacts, syncLine, withProvider } from "./wording.ts";
 
 const typedOption = z.enum(["cap", "price"]);
 const SYNC = defineButton(forAdmins("catalogueSync"));
@@ -34,7 +34,7 @@ export function catalogueFeature(app: App, features: Features): void {
     const { t } = ctx;
     const all = (await loadCatalogue(app)).filter(({ provider }) => app.gateway.lanes.has(provider));
     const listed = all.filter(({ foreign, vanishedAt }) => !foreign && !vanishedAt);
-    const rows = listed.map(({ key, id, provider }) => [MODEL.labelled(`${shortName(id)} · ${provider}`, key)]);
+    const rows = listed.map(({ key, id }) => [MODEL.labelled(withProvider(id), key)]);
     await show(ctx, {
       body: lines([
         FormattedString.b(t.models.catalogue.title),

@@ -5,7 +5,7 @@ import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { keyboard, lines, ticked } from "../../screen.ts";
 import { show } from "../../taps.ts";
-import { COSTS, forAdmins } from "./buttons.ts";
+import { COSTS, forAdmins, MODELS } from "./buttons.ts";
 import { costLines, costTotals } from "./wording.ts";
 
 const PERIODS = ["1", "7", "30"] as const;
@@ -26,6 +26,7 @@ export function costsFeature(app: App, features: Features): void {
       buttons: keyboard(
         ...COST_VIEWS.map((other) => [COSTS.labelled(ticked(other === view, words.views[other]), other, days)]),
         PERIODS.map((other) => COSTS.labelled(ticked(other === days, words.period(Number(other))), view, other)),
+        [MODELS.labelled(t.models.buttons.open)],
       ),
     });
   }

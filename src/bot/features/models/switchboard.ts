@@ -26,7 +26,16 @@ import {
   TASK,
   taskPart,
 } from "./buttons.ts";
-import { chainText, changeLine, healthMark, previewText, scoreText, shortName, taskText } from "./wording.ts";
+import {
+  chainText,
+  changeLine,
+  healthMark,
+  previewText,
+  scoreText,
+  shortName,
+  taskText,
+  withProvider,
+} from "./wording.ts";
 
 const PICK = defineButton(forAdmins("modelPick"), taskPart, wholeNumber, wholeNumber);
 const PREVIEW = defineButton(forAdmins("routeSee"), taskPart, keysPart);
@@ -60,7 +69,7 @@ export function switchboardFeature(app: App, features: Features): void {
       ];
     });
     await show(ctx, {
-      body: paragraphs(words.title, [...parts, [words.legend]]),
+      body: paragraphs(words.title, [...parts, words.legend]),
       buttons: keyboard(
         ...chunk(
           TASKS.map((task) => TASK.labelled(words.tasks[task], task)),
@@ -130,7 +139,7 @@ export function switchboardFeature(app: App, features: Features): void {
       .map(({ id }) => ({ id, score: evidence.latest(task, id)?.score }))
       .sort((a, b) => (b.score ? rateOf(b.score) : -1) - (a.score ? rateOf(a.score) : -1))
       .map(({ id, score }) => [
-        to(score ? `${shortName(id)} · ${scoreText(t, score)}` : shortName(id), withModelAt(chain, place, id)),
+        to(score ? `${scoreText(t, score)} · ${withProvider(id)}` : withProvider(id), withModelAt(chain, place, id)),
       ]);
     await show(ctx, {
       body: t.models.choose(t.models.tasks[task], t.models.place(place)),

@@ -5,7 +5,7 @@ import type { Preview, TaskStanding } from "../../../app/models/switchboard.ts";
 import type { Comparison } from "../../../domain/evals/compare.ts";
 import type { Warning } from "../../../domain/evals/evidence.ts";
 import { rateOf, type Score } from "../../../domain/evals/scores.ts";
-import { retirementOf } from "../../../domain/models/catalogue.ts";
+import { providerOf, retirementOf } from "../../../domain/models/catalogue.ts";
 import { toRoubles } from "../../../domain/models/cost.ts";
 import { shorten } from "../../../domain/text/shorten.ts";
 import type { Messages } from "../../messages/index.ts";
@@ -15,6 +15,8 @@ import { decimal, percent, roubles, smallRoubles, whole } from "../reports/numbe
 // Plain lines, which the command line prints too.
 
 const MOST_COST_ROWS = 15;
+/** With fewer cases on which two runs disagree, a bootstrap's interval is too narrow. */
+const FEWEST_DISAGREEMENTS = 10;
 
 export const shortName = (id: string) =>
   shorten(
@@ -24,6 +26,9 @@ export const shortName = (id: string) =>
       ?.replace(/^(yandex|cloudru|own):/, "") ?? id,
     40,
   );
+
+/** For a list to choose from: two providers can offer one model. */
+export const withProvider = (id: string) => `${shortName(id)} · ${providerOf(id)}`;
 
 export const chainText = ({ models }: Messages, chain: readonly string[], name = (id: string) => id) =>
   chain.map(name).join(" → ") || models.noModel;
@@ -53,11 +58,13 @@ export function differenceText(
 }
 
 export function comparisonLines(t: Messages, compared: Comparison & { simulated: boolean }, mostIds = 5): string[] {
-  const { a, b, n, verdict, worse, simulated } = compared;
+  const { a, b, n, verdict, worse, better, simulated } = compared;
+  const disagreements = worse.length + better.length;
   const ids = [...worse.slice(0, mostIds), ...(worse.length > mostIds ? ["…"] : [])].join(", ");
   return [
     `${t.models.paired(percent(t, a), percent(t, b), n)}${ifSimulated(t, simulated)}`,
     `${differenceText(t, compared)}: ${t.models.verdicts[verdict]}`,
+    ...(verdict !== "indistinguishable" && disagreements < FEWEST_DISAGREEMENTS ? [t.models.rough(disagreements)] : []),
     ...(worse.length > 0 ? [t.models.gotWorse(worse.length, ids)] : []),
   ];
 }

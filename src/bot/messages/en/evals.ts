@@ -8,6 +8,7 @@ export const evals: typeof russian = {
   spent: (cost, prompts) => `Spent ${cost}. Prompt versions: ${prompts}.`,
   unfinished: (model, answered, planned) =>
     `${model} is unfinished: ${answered} of ${planned} calls answered. Only those are scored.`,
+  unbilled: (cost) => `Calls that brought no bill may have cost up to ${cost} more, which counts against the cap.`,
   all: "All tasks",
   columns: {
     run: "Run",
@@ -51,7 +52,7 @@ export const evals: typeof russian = {
     hidden_tokens: (tokens) => `is billed about ${tokens} hidden input tokens a call`,
   },
   recommended: "Recommended: the primary, then the fallback",
-  noneFit: "none scored above 50% on 30 cases or more",
+  noneFit: "no advice, which takes a finished run that scores over 50% on 30 cases or more",
   byTask: "By task",
   byCategory: "By category",
   unsteady: (count) => `unsteady: ${count}`,
@@ -105,7 +106,7 @@ export const evals: typeof russian = {
       done: "Finished.",
       capped: "Stopped at its cap.",
       halted: "Stopped: some calls kept failing.",
-      stopped: "Stopped by an admin.",
+      stopped: "Stopped before the end.",
     },
     stopping: "Stopping once the calls in flight are answered.",
     refresh: "🔄 Refresh",

@@ -3,7 +3,12 @@ import type { models as russian } from "../ru/models.ts";
 export const models: typeof russian = {
   commands: { models: "Each task's models, and evaluations", costs: "Spending by task, model and shop" },
   title: "Models",
-  legend: "🟢 answering · 🟡 failures in the past day · 🔴 the primary is failing · ⚪ no calls in the past day",
+  legend: [
+    "The primary, over the past day:",
+    "🟢 answering · 🟡 some failures",
+    "🔴 failing · ⚪ no calls",
+    "⚠️ warnings: open the task",
+  ],
   tasks: {
     classify: "Classifying",
     reply: "Replies",
@@ -11,8 +16,9 @@ export const models: typeof russian = {
     verify: "Fact check",
     rewrite: "Rewriting",
     judge: "Style judge",
+    analyst: "Analyst",
   },
-  purposes: { evaluations: "Evaluations", probes: "Daily probes", studies: "Studies", analyst: "Analyst" },
+  purposes: { evaluations: "Evaluations", probes: "Daily probes", studies: "Studies" },
   outcomes: {
     unreachable: "no connection",
     timeout: "timed out",
@@ -59,6 +65,7 @@ export const models: typeof russian = {
   against: (model, other) => `${model} against ${other}`,
   paired: (a, b, cases) => `${a} against ${b}, cases: ${cases}`,
   gotWorse: (count, ids) => `Cases that got worse: ${count} (${ids})`,
+  rough: (count) => `This is rough, as few cases differ: ${count}.`,
   noComparison: "No comparison: the two have no scores on the same set.",
   before: "Now",
   after: "After the switch",

@@ -10,6 +10,7 @@ export const evals = {
   spent: (cost: string, prompts: string) => `Потрачено ${cost}. Версии промптов: ${prompts}.`,
   unfinished: (model: string, answered: number, planned: number) =>
     `${model}: прогон не закончен, ответов ${answered} из ${planned}. Оценены только они.`,
+  unbilled: (cost: string) => `Вызовы, по которым не пришёл счёт, могли стоить ещё до ${cost}. Это входит в предел.`,
   all: "Все задачи",
   columns: {
     run: "Прогон",
@@ -53,7 +54,7 @@ export const evals = {
     hidden_tokens: (tokens: string) => `добавляет к счёту около ${tokens} скрытых входных токенов за вызов`,
   } satisfies Record<Fault["kind"], unknown>,
   recommended: "Советую: основная, затем запасная",
-  noneFit: "ни одна не набрала больше 50% хотя бы на 30 примерах",
+  noneFit: "совета нет: нужен законченный прогон хотя бы на 30 примерах с результатом выше 50%",
   byTask: "По задачам",
   byCategory: "По категориям",
   unsteady: (count: number) => `через раз: ${count}`,
@@ -107,7 +108,7 @@ export const evals = {
       done: "Закончено.",
       capped: "Остановлено: достигнут предел расходов.",
       halted: "Остановлено: часть вызовов не проходит.",
-      stopped: "Остановлено администратором.",
+      stopped: "Остановлено до окончания.",
     } satisfies Record<TrialState, string>,
     stopping: "Остановлю, когда придут ответы на начатые вызовы.",
     refresh: "🔄 Обновить",

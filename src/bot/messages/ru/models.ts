@@ -5,7 +5,12 @@ import type { Task } from "../../../domain/models/routing.ts";
 export const models = {
   commands: { models: "Модели по задачам и их испытания", costs: "Расходы по задачам, моделям и магазинам" },
   title: "Модели",
-  legend: "🟢 отвечает · 🟡 были сбои за сутки · 🔴 основная не отвечает · ⚪ за сутки вызовов не было",
+  legend: [
+    "Основная модель за сутки:",
+    "🟢 отвечает · 🟡 были сбои",
+    "🔴 не отвечает · ⚪ вызовов нет",
+    "⚠️ предупреждения: откройте задачу",
+  ],
   tasks: {
     classify: "Разбор отзыва",
     reply: "Ответы",
@@ -13,8 +18,9 @@ export const models = {
     verify: "Проверка фактов",
     rewrite: "Переписывание",
     judge: "Судья слога",
+    analyst: "Аналитик",
   } satisfies Record<Task, string>,
-  purposes: { evaluations: "Испытания", probes: "Ежедневные пробы", studies: "Исследования", analyst: "Аналитик" },
+  purposes: { evaluations: "Испытания", probes: "Ежедневные пробы", studies: "Исследования" },
   outcomes: {
     unreachable: "нет связи",
     timeout: "не ответила вовремя",
@@ -63,6 +69,7 @@ export const models = {
   against: (model: string, other: string) => `${model} против ${other}`,
   paired: (a: string, b: string, cases: number) => `${a} против ${b}, примеров: ${cases}`,
   gotWorse: (count: number, ids: string) => `Примеров, где стало хуже: ${count} (${ids})`,
+  rough: (count: number) => `Оценка грубая: примеров с расхождением всего ${count}.`,
   noComparison: "Сравнить нельзя: у них нет результатов на одном наборе.",
   before: "Сейчас",
   after: "Станет",
