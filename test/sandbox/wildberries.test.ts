@@ -233,6 +233,28 @@ describe("faults", () => {
   });
 });
 
+test("sales reports keep to their categories, their dates and their own limits", async () => {
+  const [sales, report] = ["/api/v1/supplier/sales?dateFrom=", "/api/finance/v1/sales-reports/detailed"];
+  const period = { dateFrom: "2024-02-01", dateTo: "2099-01-01", fields: ["rrdId"] };
+  const closed = open({ categories: ["feedbacks"] });
+  expect([await closed.status("GET", `${sales}2024-02-01`), await closed.status("POST", report, period)]).toEqual([
+    403, 403,
+  ]);
+
+  const { shop, call, status } = open();
+  const items = [{ productId: shop.addProduct({ title: "Чайник" }).id, paid: 100 }];
+  for (const days of [91, 89]) shop.orders.deliver(shop.orders.add({ items, orderedAt: daysAgo(days) }), daysAgo(80));
+  expect((await call("GET", `${sales}2024-02-01`)).body).toMatchObject([{ srid: "2.0.0" }]);
+  expect(await status("GET", `${sales}2024-02-01T00:00:00Z`)).toBe(400);
+  expect(await status("POST", report, { ...period, fields: ["rrd_id"] })).toBe(400);
+  const { body } = await call("POST", report, period);
+  expect(await status("POST", report, { ...period, ...body.at(-1) })).toBe(204);
+
+  const slow = open({ callsPerSecond: undefined });
+  expect([await slow.status("POST", report, period), await slow.status("POST", report, period)]).toEqual([204, 429]);
+  expect(await slow.status("GET", OPEN_REVIEWS)).toBe(200);
+});
+
 test.skipIf(!spec.enabled)("the document check notices bad requests and responses, and passes good ones", async () => {
   const { onExchange, problems } = await specCheck("wildberries");
   const query = { isAnswered: "false", take: "1", skip: "0" };
