@@ -45,4 +45,8 @@ export interface UnanswerableQuestion extends Wording {
 export type AnswerableQuestion = CatalogueQuestion | BeyondQuestion;
 export type Question = AnswerableQuestion | UnanswerableQuestion;
 
-export const languageOf = ({ text }: Question) => (/^[^а-яё]*[a-z]{2}/i.test(text) ? "en" : "ru");
+/** By most of its letters, since either language may borrow a name from the other. */
+export function languageOf({ text }: Question): "ru" | "en" {
+  const count = (letters: RegExp) => text.match(letters)?.length ?? 0;
+  return count(/[a-z]/gi) > count(/[а-яё]/gi) ? "en" : "ru";
+}
