@@ -22,6 +22,10 @@ function allows(roles: Roles | undefined, path: string): boolean {
   return roles?.some(({ name, methods }) => name === "Admin" || methods?.some(covers)) ?? true;
 }
 
+export async function keyAllows(api: OzonApi, path: string): Promise<boolean> {
+  return allows((await api.readAs(rolesSchema, "/v1/roles")).roles, path);
+}
+
 /** Throws for a key that is dead. Any other failure is returned, to be warned of. */
 async function ask<Body>(api: OzonApi, schema: z.ZodType<Body>, path: string) {
   try {

@@ -12,10 +12,12 @@ import type {
   Send,
   Sighting,
 } from "../marketplace.ts";
+import type { SalesFeed } from "../sales.ts";
 import { bodyOf, OzonApi, unexpected } from "./api.ts";
 import { readCards } from "./cards.ts";
 import { listPages } from "./lists.ts";
 import { errorMessage, isNotFound, KeyRefused } from "./problems.ts";
+import { ozonSalesFeeds } from "./sales/feeds.ts";
 import { ITEMS, sellerSchema } from "./schemas.ts";
 import { send } from "./send.ts";
 import { allAnswers, sellerComments } from "./threads.ts";
@@ -66,6 +68,10 @@ export class Ozon implements Marketplace {
 
   productCards(productIds: readonly string[]): Promise<ProductCard[]> {
     return readCards(this.api, productIds);
+  }
+
+  salesFeeds(): SalesFeed[] {
+    return ozonSalesFeeds(this.connection);
   }
 
   async reserveSend(): Promise<Send> {

@@ -11,7 +11,10 @@ const LANE: Lane = { name: "seller", calls: 20, seconds: 1 };
 export class OzonApi {
   readonly origin: string;
 
-  constructor(private readonly connection: Connection) {
+  constructor(
+    private readonly connection: Connection,
+    private readonly lane = LANE,
+  ) {
     this.origin = connection.origin ?? "https://api-seller.ozon.ru";
   }
 
@@ -25,7 +28,7 @@ export class OzonApi {
   }
 
   turn(): Promise<void> {
-    return this.client(() => undefined).turn(LANE);
+    return this.client(() => undefined).turn(this.lane);
   }
 
   write(path: string, body: object, judge: (reply: Reply) => SendResult): Promise<SendResult> {
@@ -44,7 +47,7 @@ export class OzonApi {
   }
 
   private call(path: string, body: object | undefined): Call {
-    return { lane: LANE, method: "POST", url: new URL(`${this.origin}${path}`), body };
+    return { lane: this.lane, method: "POST", url: new URL(`${this.origin}${path}`), body };
   }
 }
 

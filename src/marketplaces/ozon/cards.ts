@@ -12,6 +12,7 @@ const DESCRIPTION_PATH = "/v1/product/info/description";
 /** Asked for with the same limit, so that a batch is always one page. */
 const BATCH = 1000;
 const DESCRIPTION_ATTRIBUTE = "4191";
+const TYPE_ATTRIBUTE = "8229";
 /** A link, or the JSON of rich content and size tables. Ozon types these as plain strings. */
 const NOT_WORDS = /^(?:https?:\/\/\S+$|\{\s*"|\[\s*[{["])/i;
 const YES_NO = new Map(Object.entries({ true: "да", false: "нет" }));
@@ -34,17 +35,30 @@ const productsSchema = z.object({ result: listOf(z.unknown()) });
 const descriptionSchema = z.object({ result: z.object({ description: text }) });
 
 export async function readCards(api: OzonApi, productIds: readonly string[]): Promise<ProductCard[]> {
-  const missing = new Set(productIds.filter((sku) => int64.safeParse(sku).success));
   const cards: ProductCard[] = [];
+  for await (const product of findProducts(api, productIds)) cards.push(await cardOf(api, product));
+  return cards;
+}
+
+/** Each product's «Тип», which is the narrowest of its categories. */
+export async function productTypes(api: OzonApi, skus: readonly string[]): Promise<[sku: string, type: string][]> {
+  const types: [string, string][] = [];
+  for await (const { sku, attributes } of findProducts(api, skus)) {
+    types.push([sku, attributes?.find((row) => row?.id === TYPE_ATTRIBUTE)?.values[0]?.value ?? ""]);
+  }
+  return types;
+}
+
+async function* findProducts(api: OzonApi, productIds: readonly string[]): AsyncIterable<Product> {
+  const missing = new Set(productIds.filter((sku) => int64.safeParse(sku).success));
   // "ALL" leaves out archived products, whose buyers still write.
   for (const visibility of ["ALL", "ARCHIVED"]) {
     for (const skus of chunk([...missing], BATCH)) {
       for (const product of await products(api, skus, visibility)) {
-        if (missing.delete(product.sku)) cards.push(await cardOf(api, product));
+        if (missing.delete(product.sku)) yield product;
       }
     }
   }
-  return cards;
 }
 
 async function products(api: OzonApi, sku: string[], visibility: string): Promise<Product[]> {

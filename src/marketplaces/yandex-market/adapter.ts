@@ -12,9 +12,11 @@ import type {
   SendResult,
   Sighting,
 } from "../marketplace.ts";
+import type { SalesFeed } from "../sales.ts";
 import { Api, BadAnswer, CAMPAIGNS, ITEMS, PAGE, REPLIES, WRITE } from "./api.ts";
 import { readCards } from "./cards.ts";
 import { earliest, idFilter, oldItemFilter, pollFilters } from "./filters.ts";
+import { yandexMarketSalesFeeds } from "./sales/feeds.ts";
 import { campaignsSchema, isMarketId, ROW_IDS, ROWS, type Row, repliesSchema, writtenSchema } from "./schemas.ts";
 
 type Found = Row | "gone" | "unreadable";
@@ -95,6 +97,10 @@ export class YandexMarket implements Marketplace {
 
   productCards(productIds: readonly string[]): Promise<ProductCard[]> {
     return readCards(this.api, productIds);
+  }
+
+  salesFeeds(): SalesFeed[] {
+    return yandexMarketSalesFeeds(this.connection);
   }
 
   async reserveSend(kind: MessageKind): Promise<Send> {

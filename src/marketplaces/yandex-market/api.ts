@@ -109,13 +109,17 @@ export class Api {
   readonly client: AccountClient;
   readonly origin: string;
 
-  constructor(private readonly connection: Connection) {
+  /** `keepsToLanes` is for a caller whose lanes are a share of a quota, so that room in the quota is not its own. */
+  constructor(
+    private readonly connection: Connection,
+    { keepsToLanes = false } = {},
+  ) {
     this.origin = connection.origin ?? HOST;
     this.client = new AccountClient(connection, {
       name: "Yandex Market",
       headers: { "api-key": connection.token },
       problem: problemOf,
-      hasRoom: ({ headers }, lane) => remaining(headers) > lane.calls,
+      hasRoom: ({ headers }, lane) => !keepsToLanes && remaining(headers) > lane.calls,
       concurrency: CONCURRENCY,
     });
   }

@@ -7,7 +7,7 @@ import type { Item } from "../marketplace.ts";
 /** Whether this text can be sent back as one of Market's ids, which are positive 64-bit numbers. */
 export const isMarketId = (value: string) => /^[1-9]\d{0,18}$/.test(value) && BigInt(value) < 2n ** 63n;
 
-const marketId = id.refine(isMarketId);
+export const marketId = id.refine(isMarketId);
 
 export interface Row {
   item: Item;

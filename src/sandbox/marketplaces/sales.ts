@@ -87,6 +87,11 @@ export class OrderBook {
     return this.#orders;
   }
 
+  /** As the product's latest order gives it. */
+  categoryOf({ id }: Product): string | undefined {
+    return this.#orders.flatMap(({ items }) => items).findLast(({ product }) => product.id === id)?.category;
+  }
+
   deliver(order: Order, at = new Date()): Order {
     return this.#close(order, "delivered", at);
   }

@@ -4,9 +4,10 @@ import type { MessageKind } from "../../../domain/marketplace.ts";
 import { TokenBucket } from "../../token-bucket.ts";
 import type { Fault } from "../faults.ts";
 import type { Item } from "../items.ts";
+import type { OrderItem, OrderReturn } from "../sales.ts";
 import { SandboxShop } from "../shop.ts";
 
-export const ROLES = ["review", "question", "product", "seller"] as const;
+export const ROLES = ["review", "question", "product", "seller", "posting", "returns", "finance"] as const;
 export type Role = (typeof ROLES)[number];
 
 export const shopOptions = z.strictObject({
@@ -16,6 +17,9 @@ export const shopOptions = z.strictObject({
   /** Of the first key. A renewed one has a full lifetime. */
   expiresAt: z.date().optional(),
   callsPerSecond: z.number().positive().finite().default(50),
+  currency: z.enum(["RUB", "KZT"]).default("RUB"),
+  /** Whether the seller also delivers what leaves their own warehouse. */
+  rfbs: z.boolean().default(false),
 
   // Ozon doesn't document the rest, so a client has to be right under every choice.
 
@@ -31,6 +35,10 @@ export const shopOptions = z.strictObject({
   maxCommentLength: z.int().positive().default(1000),
   /** Whether a description is also among the product's attributes. */
   descriptionAttribute: z.boolean().default(true),
+  /** What the buyer's price in an accrual is for. */
+  buyerPrice: z.enum(["unit", "line"]).default("unit"),
+  /** Whether the units of one product in a posting share an accrual. */
+  bookedUnits: z.enum(["together", "apart"]).default("together"),
   /** The status for a key that is deactivated or has expired. */
   deadKeyStatus: z.literal([400, 401, 403, 404]).default(403),
   /** The status of a call to a blocked method. */
@@ -51,6 +59,10 @@ export class OzonShop extends SandboxShop {
   /** Paths that Ozon has shut for a few minutes. */
   readonly blockedMethods = new Set<string>();
   readonly retiredMethods = new Set<string>();
+  /** Units that the buyer turned down on taking the rest of an order. */
+  readonly unredeemed = new Map<OrderItem, number>();
+  /** Returns that have not been refunded. */
+  readonly openReturns = new Map<OrderReturn, "requested" | "refused">();
   readonly #processed = new WeakSet<Item>();
 
   constructor(

@@ -9,6 +9,7 @@ import { bodyOf, int64Number, int64String, refusal, success } from "./responses.
 const DESCRIPTION = { id: 4191, name: "Аннотация", type: "multiline" };
 const RICH_CONTENT = { id: 11_254, name: "Rich-контент JSON", type: "multiline" };
 const VIDEO = { id: 21_841, name: "Ссылка на видео", type: "String" };
+const TYPE_ATTRIBUTE = 8229;
 const TYPE_ID = 93_001;
 
 const productsBody = z.strictObject({
@@ -40,8 +41,9 @@ const productIdOf = (product: Product) => derivedId(`product ${product.id}`);
 
 const attribute = (id: number, value: string) => ({ id, complex_id: 0, values: [{ dictionary_value_id: 0, value }] });
 
-function present({ settings }: Account, product: Product) {
+function present({ shop, settings }: Account, product: Product) {
   const { description } = product;
+  const type = shop.orders.categoryOf(product);
   return {
     id: productIdOf(product),
     sku: product.id,
@@ -52,6 +54,7 @@ function present({ settings }: Account, product: Product) {
     attributes: [
       ...(settings.descriptionAttribute && description ? [attribute(DESCRIPTION.id, description)] : []),
       ...Object.entries(product.characteristics).map(([name, value]) => attribute(derivedId(name), value)),
+      ...(type ? [attribute(TYPE_ATTRIBUTE, type)] : []),
       // Every card carries what a client has to leave out.
       attribute(RICH_CONTENT.id, JSON.stringify({ content: [{ widgetName: "showcase" }] })),
       attribute(VIDEO.id, `https://videos.invalid/${product.id}.mp4`),

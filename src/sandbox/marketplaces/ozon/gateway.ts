@@ -19,6 +19,9 @@ const METHODS: Record<Role, Record<Access, string[]>> = {
     write: [],
   },
   seller: { read: ["/v1/seller/info"], write: [] },
+  posting: { read: ["/v3/posting/fbo/list", "/v4/posting/fbs/list"], write: [] },
+  returns: { read: ["/v1/returns/list", "/v2/returns/rfbs/list"], write: [] },
+  finance: { read: ["/v1/finance/accrual/by-day"], write: [] },
 };
 
 export function methodsOf({ settings }: Account, role: Role): string[] {

@@ -33,7 +33,7 @@ export function page<T extends Row>(rows: T[], query: { limit: number; last_id?:
 }
 
 /** Both ends are left out, which is the stricter reading of the document. */
-export function inPeriod({ createdAt }: Row, from = -Infinity, to = Infinity): boolean {
+export function inPeriod({ createdAt }: Pick<Row, "createdAt">, from = -Infinity, to = Infinity): boolean {
   return from < createdAt.getTime() && createdAt.getTime() < to;
 }
 

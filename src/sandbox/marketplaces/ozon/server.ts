@@ -2,10 +2,13 @@ import { Hono } from "hono";
 import { type ExchangeListener, reportExchanges } from "../../exchange.ts";
 import { listen } from "../../listen.ts";
 import { type Account, type Authorized, type OzonShop, openAccount, type ShopOptions } from "./account.ts";
+import { accrualRoutes } from "./accruals.ts";
 import { cardRoutes } from "./cards.ts";
 import { authenticate, guard, methodsOf } from "./gateway.ts";
+import { postingRoutes } from "./postings.ts";
 import { questionRoutes } from "./questions.ts";
 import { failure, success } from "./responses.ts";
+import { returnRoutes } from "./returns.ts";
 import { reviewRoutes } from "./reviews.ts";
 
 export interface SandboxOzon {
@@ -23,6 +26,9 @@ function api(accounts: Map<string, Account>): Hono<Authorized> {
       .route("/", reviewRoutes())
       .route("/", questionRoutes())
       .route("/", cardRoutes())
+      .route("/", postingRoutes())
+      .route("/", returnRoutes())
+      .route("/", accrualRoutes())
       // A role lists its methods whether or not the subscription that they need is paid for.
       .post("/v1/roles", guard(), (c) => {
         const { account } = c.var;

@@ -2,6 +2,7 @@ import { randomBytes, randomInt } from "node:crypto";
 import { z } from "zod";
 import type { Fault } from "../faults.ts";
 import type { Item, Reply } from "../items.ts";
+import type { OrderItem, OrderReturn } from "../sales.ts";
 import { SandboxShop } from "../shop.ts";
 import { Quotas } from "./quotas.ts";
 
@@ -11,13 +12,16 @@ const SCOPES = [
   "COMMUNICATION",
   "OFFERS_AND_CARDS_MANAGEMENT",
   "OFFERS_AND_CARDS_MANAGEMENT_READ_ONLY",
+  "INVENTORY_AND_ORDER_PROCESSING_READ_ONLY",
   "PRICING",
 ] as const;
 export type Scope = (typeof SCOPES)[number];
 
 export const shopOptions = z.strictObject({
   name: z.string().min(1).default("Тестовый магазин"),
-  scopes: z.array(z.enum(SCOPES)).default(["COMMUNICATION", "OFFERS_AND_CARDS_MANAGEMENT_READ_ONLY"]),
+  scopes: z
+    .array(z.enum(SCOPES))
+    .default(["COMMUNICATION", "OFFERS_AND_CARDS_MANAGEMENT_READ_ONLY", "INVENTORY_AND_ORDER_PROCESSING_READ_ONLY"]),
   /** Replaces the scopes with the one that reads everything and writes nothing. */
   readOnly: z.boolean().default(false),
   /** Unless it is available, only the key and the list of shops can be read. */
@@ -30,6 +34,9 @@ export const shopOptions = z.strictObject({
   quota: z.strictObject({ calls: z.int().positive(), seconds: z.int().positive() }).optional(),
   /** How long each call stays open, which lets calls overlap. */
   latencyMs: z.number().min(0).default(0),
+  currency: z.enum(["RUR", "KZT"]).default("RUR"),
+  /** How long an order lies at the pickup point before the buyer takes it. */
+  pickupWaitDays: z.int().min(0).default(0),
 
   // Market doesn't settle the rest, so a client has to be right under every choice.
 
@@ -61,6 +68,14 @@ const newKey = () => `ACMA:${randomBytes(30).toString("base64url")}:${randomByte
 /** Here `viewed` means read, which a reply implies and a buyer's edit undoes. */
 export class YandexMarketShop extends SandboxShop {
   readonly businessId = String(randomInt(10_000_000, 2 ** 31));
+  /** A campaign for each warehouse. Their ids are not the business's, and are of no use for reviews. */
+  readonly campaigns = { seller: Number(this.businessId) + 1, marketplace: Number(this.businessId) + 2 };
+  /** Ids of the campaigns whose API is switched off while the business's works. */
+  readonly closedCampaigns = new Set<number>();
+  /** Units that the buyer turned down on taking the rest of an order. */
+  readonly unredeemed = new Map<OrderItem, number>();
+  /** Returns that have not been refunded. */
+  readonly openReturns = new Map<OrderReturn, "requested" | "refused">();
 
   override editItem(...edit: Parameters<SandboxShop["editItem"]>): Item {
     return Object.assign(super.editItem(...edit), { viewed: false });

@@ -69,7 +69,10 @@ export function cardRoutes(): Hono<Authorized> {
         vendorCode: product.vendorCode,
         description: product.description || undefined,
       },
-      mapping: { marketCategoryId: categoryOf(product) },
+      mapping: {
+        marketCategoryId: categoryOf(product),
+        marketCategoryName: c.var.account.shop.orders.categoryOf(product),
+      },
     }));
     return success({ offerMappings, paging });
   });

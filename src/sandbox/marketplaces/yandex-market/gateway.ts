@@ -34,12 +34,17 @@ export function authenticate(accounts: Account[]): MiddlewareHandler<Authorized>
   };
 }
 
-type Area = "account" | "communication" | "cards";
+const SCOPE_OF = {
+  communication: "COMMUNICATION",
+  cards: "OFFERS_AND_CARDS_MANAGEMENT",
+  orders: "INVENTORY_AND_ORDER_PROCESSING",
+};
+type Area = "account" | keyof typeof SCOPE_OF;
 
 function allows(scope: Scope, access: Access, area: Area): boolean {
   if (access === "write" && scope.endsWith("_READ_ONLY")) return false;
   if (area === "account" || scope.startsWith("ALL_METHODS")) return true;
-  return scope.startsWith(area === "cards" ? "OFFERS_AND_CARDS_MANAGEMENT" : "COMMUNICATION");
+  return scope.startsWith(SCOPE_OF[area]);
 }
 
 const spent = (allowance: Allowance) => failure(420, "the method's quota is used up", quotaHeaders(allowance));
@@ -56,6 +61,10 @@ export function guard(access: Access, area: Area, quota: Quota): MiddlewareHandl
     const { shop, settings, quotas } = c.var.account;
     if ((c.req.param("businessId") ?? shop.businessId) !== shop.businessId) {
       return failure(403, "the key belongs to another business");
+    }
+    const campaign = Number(c.req.param("campaignId"));
+    if (campaign && (!Object.values(shop.campaigns).includes(campaign) || shop.closedCampaigns.has(campaign))) {
+      return failure(403, "the campaign is not open to this key");
     }
     if (!settings.scopes.some((scope) => allows(scope, access, area))) {
       return failure(403, "the key's scopes do not cover this method");

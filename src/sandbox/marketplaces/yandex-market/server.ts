@@ -4,9 +4,11 @@ import { listen } from "../../listen.ts";
 import { type Account, type Authorized, openAccount, type ShopOptions, type YandexMarketShop } from "./account.ts";
 import { cardRoutes } from "./cards.ts";
 import { authenticate, guard } from "./gateway.ts";
+import { orderRoutes } from "./orders.ts";
 import { questionRoutes } from "./questions.ts";
 import { hourly } from "./quotas.ts";
 import { failure, json, success } from "./responses.ts";
+import { returnRoutes } from "./returns.ts";
 import { reviewRoutes } from "./reviews.ts";
 
 export interface SandboxYandexMarket {
@@ -21,20 +23,21 @@ function api(accounts: Account[]): Hono<Authorized> {
     .route("/", reviewRoutes())
     .route("/", questionRoutes())
     .route("/", cardRoutes())
+    .route("/", orderRoutes())
+    .route("/", returnRoutes())
     .post("/v2/auth/token", guard("read", "account", hourly(100)), (c) =>
       success({ apiKey: { name: "Otklik", authScopes: c.var.account.settings.scopes } }),
     )
     .get("/v2/campaigns", guard("read", "account", hourly(1000)), (c) => {
       const { shop, settings } = c.var.account;
       const business = { id: Number(shop.businessId), name: shop.name };
-      // A shop's own id is not its business's, and is of no use for reviews.
-      const campaign = {
-        id: business.id + 1,
+      const campaigns = Object.entries(shop.campaigns).map(([warehouse, id]) => ({
+        id,
         business,
-        placementType: "FBS",
-        apiAvailability: settings.apiAvailability,
-      };
-      return json({ campaigns: [campaign], paging: {} });
+        placementType: warehouse === "seller" ? "FBS" : "FBY",
+        apiAvailability: shop.closedCampaigns.has(id) ? "MANUALLY_DISABLED" : settings.apiAvailability,
+      }));
+      return json({ campaigns, paging: {} });
     });
 }
 

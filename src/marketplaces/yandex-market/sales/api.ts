@@ -1,0 +1,101 @@
+import { setTimeout as pause } from "node:timers/promises";
+import { z } from "zod";
+import { SharedSlots } from "../../../domain/slots.ts";
+import { text } from "../../fields.ts";
+import { type Lane, REQUEST_TIMEOUT_SECONDS } from "../../http.ts";
+import { type Connection, MarketplaceError } from "../../marketplace.ts";
+import { Api, BadAnswer, type ListMethod } from "../api.ts";
+
+const TURN_WAIT_SECONDS = 5;
+
+const lane = (name: string, calls: number, seconds = 3600): Lane => ({ name: `sales-${name}`, calls, seconds });
+const inCampaign = (campaignId: string, path: string) => `/v2/campaigns/${encodeURIComponent(campaignId)}/${path}`;
+
+export const ORDERS: ListMethod = {
+  path: "/v1/businesses/{business}/orders",
+  lane: lane("orders", 10_000),
+  rows: "orders",
+  limit: 50,
+};
+export const statisticsOf = (campaignId: string): ListMethod => ({
+  path: inCampaign(campaignId, "stats/orders"),
+  lane: lane("statistics", 10_000),
+  rows: "orders",
+  limit: 200,
+});
+export const returnsOf = (campaignId: string): ListMethod => ({
+  path: inCampaign(campaignId, "returns"),
+  lane: lane("returns", 5000),
+  verb: "GET",
+  rows: "returns",
+  limit: 100,
+});
+// Replies use these two methods too, so sales take only a small part of each quota.
+export const SHOPS: ListMethod = {
+  path: "/v2/campaigns",
+  lane: lane("campaigns", 100),
+  verb: "GET",
+  rows: "campaigns",
+  limit: 100,
+};
+export const CATALOGUE: ListMethod = {
+  path: "/v2/businesses/{business}/offer-mappings",
+  lane: lane("offers", 10, 60),
+  rows: "offerMappings",
+};
+
+const bodySchema = z.looseObject({ status: z.literal("OK").nullish(), result: z.looseObject({}).nullish() });
+const pageSchema = z.object({ rows: z.array(z.unknown()), paging: z.object({ nextPageToken: text }).nullish() });
+
+/** A business's calls for sales, one at a time, so that one of the two that it may have open is left for replies. */
+export class SalesApi {
+  readonly account: string;
+  private readonly api: Api;
+  private readonly turns: SharedSlots;
+
+  constructor(connection: Connection) {
+    this.api = new Api(connection, { keepsToLanes: true });
+    this.account = `${this.api.origin} yandex_market ${connection.accountId}`;
+    this.turns = new SharedSlots({
+      counters: connection.counters,
+      name: `Yandex Market sales:${connection.accountId}`,
+      size: 1,
+      leaseSeconds: 3 * REQUEST_TIMEOUT_SECONDS,
+      pause,
+    });
+  }
+
+  /** A GET's filter goes in the query string. Some methods wrap their page in `result`, and some don't. */
+  async page(method: ListMethod, filter: object, pageToken?: string) {
+    const call = this.api.call(method, method.verb ? undefined : filter);
+    for (const [name, value] of Object.entries({ ...(method.verb && filter), limit: method.limit, pageToken })) {
+      if (value !== undefined) call.url.searchParams.set(name, `${value}`);
+    }
+    const deadline = Date.now() + TURN_WAIT_SECONDS * 1000;
+    const reply = await this.turns.use(
+      () => this.api.client.read(call),
+      () => {
+        if (Date.now() > deadline) throw new MarketplaceError("throttled", "Yandex Market is busy with other sales", 5);
+      },
+    );
+    const body = bodySchema.safeParse(reply.body).data;
+    const result = body?.result ?? body;
+    const page = pageSchema.safeParse({ rows: result?.[method.rows], paging: result?.paging }).data;
+    const nextPage = page?.paging?.nextPageToken || undefined;
+    if (reply.status !== 200 || !page || (nextPage && nextPage === pageToken)) {
+      throw new BadAnswer(call.url.pathname, reply.status);
+    }
+    return { rows: page.rows, nextPage };
+  }
+
+  async rows(method: ListMethod, filter: object): Promise<unknown[]> {
+    const rows: unknown[] = [];
+    let token: string | undefined;
+    do {
+      const page = await this.page(method, filter, token);
+      rows.push(...page.rows);
+      token = page.nextPage;
+    } while (token);
+    return rows;
+  }
+}

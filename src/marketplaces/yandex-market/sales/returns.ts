@@ -1,0 +1,84 @@
+import { sumBy, uniq } from "es-toolkit";
+import { z } from "zod";
+import { addDays, type Days } from "../../../domain/days.ts";
+import type { SalesLine } from "../../../domain/sales/line.ts";
+import { text, time } from "../../fields.ts";
+import { MarketplaceError } from "../../marketplace.ts";
+import { withQuantity } from "../../sales-amounts.ts";
+import { type Listed, sift } from "../../sales-rounds.ts";
+import { BadAnswer } from "../api.ts";
+import { marketId } from "../schemas.ts";
+import { returnsOf, type SalesApi, SHOPS } from "./api.ts";
+import { findOrders, linesOf, type Order, offerId } from "./orders.ts";
+
+const REFUNDED = ["REFUNDED", "REFUNDED_WITH_BONUSES", "REFUNDED_BY_SHOP"];
+/** Decisions after which the buyer doesn't get a unit's price back. */
+const NO_REFUND = ["REPAIR", "REPLACE", "SEND_TO_EXAMINATION", "DECLINE_REFUND", "PARTIAL_MONEY_REFUND"];
+
+const itemSchema = z.object({
+  shopSku: offerId,
+  count: z.int().nonnegative(),
+  decisions: z.array(z.object({ count: z.int().nullish(), decisionType: text })).nullish(),
+});
+
+const returnSchema = z.object({
+  id: marketId,
+  orderId: marketId,
+  returnType: z.string(),
+  refundStatus: text,
+  creationDate: time,
+  items: z.array(itemSchema),
+});
+
+const campaignSchema = z.object({ id: marketId, placementType: text, apiAvailability: text });
+
+/** The campaigns still to be read, and the place in the first one's list. */
+export const returnsPage = z.object({ campaigns: z.array(marketId), token: z.string().optional() });
+type Page = z.output<typeof returnsPage>;
+
+async function openCampaigns(api: SalesApi): Promise<string[]> {
+  const { rows, unreadable } = sift(campaignSchema, await api.rows(SHOPS, {}));
+  if (unreadable > 0) throw new BadAnswer(SHOPS.path, 200);
+  return rows
+    .filter(
+      ({ placementType, apiAvailability }) => placementType !== "LAAS" && ["", "AVAILABLE"].includes(apiAvailability),
+    )
+    .map(({ id }) => id);
+}
+
+const unitsRefunded = ({ count, decisions }: z.output<typeof itemSchema>) =>
+  count - sumBy(decisions ?? [], (one) => (NO_REFUND.includes(one.decisionType) ? (one.count ?? 1) : 0));
+
+/** Priced as the sale was, since a refund's own amount may include the postage and leave out points. */
+function returnLines(back: z.output<typeof returnSchema>, order: Order | undefined): SalesLine[] {
+  return uniq(back.items.map(({ shopSku }) => shopSku)).flatMap((sku): SalesLine[] => {
+    const quantity = sumBy(back.items, (item) => (item.shopSku === sku ? unitsRefunded(item) : 0));
+    if (quantity <= 0) return [];
+    const own = { kind: "return", lineId: `${back.id}/${sku}`, status: "sold", occurredAt: back.creationDate } as const;
+    if (!order) {
+      const unknown = { product: "", category: "", customerId: null, paid: null, price: null, payout: null };
+      return [{ ...own, ...unknown, orderId: back.orderId, sku, quantity, orderedAt: null, source: "api" }];
+    }
+    const sale = linesOf(order).find((line) => line.sku === sku);
+    return sale && sale.status !== "cancelled" ? [{ ...withQuantity(sale, quantity), ...own }] : [];
+  });
+}
+
+export async function changedReturns(api: SalesApi, days: Days, page: Page | undefined): Promise<Listed<Page>> {
+  const campaigns = page?.campaigns ?? (await openCampaigns(api));
+  const [campaignId, ...rest] = campaigns;
+  if (!campaignId) throw new MarketplaceError("token", "Yandex Market has switched off the API of every shop");
+  // A day more at each end: neither the dates' zone nor whether they are included is documented.
+  const filter = { type: "RETURN", fromDate: addDays(days.from, -1), toDate: addDays(days.to, 1) };
+  const { rows: given, nextPage: token } = await api.page(returnsOf(campaignId), filter, page?.token);
+
+  const { rows, unreadable } = sift(returnSchema, given);
+  const refunded = rows.filter((row) => row.returnType === "RETURN" && REFUNDED.includes(row.refundStatus));
+  const orders = await findOrders(
+    api,
+    refunded.map(({ orderId }) => orderId),
+  );
+  const lines = refunded.flatMap((back) => returnLines(back, orders.get(back.orderId)));
+  if (token) return { lines, unreadable, nextPage: { campaigns, token } };
+  return { lines, unreadable, nextPage: rest.length > 0 ? { campaigns: rest } : undefined };
+}

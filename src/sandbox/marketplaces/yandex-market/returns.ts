@@ -1,0 +1,76 @@
+import { Hono } from "hono";
+import { z } from "zod";
+import { changedAt, type Order } from "../sales.ts";
+import type { Account, Authorized } from "./account.ts";
+import { guard } from "./gateway.ts";
+import { moscowTime, page } from "./listing.ts";
+import { idOf, midnight, money, ordersOf } from "./orders.ts";
+import { hourly } from "./quotas.ts";
+import { check, success } from "./responses.ts";
+
+/** Leaves the numbers below for returns after a sale. */
+const FIRST_UNREDEEMED = 10 ** 9;
+const STATUSES = { refunded: "REFUNDED", requested: "STARTED_BY_USER", refused: "REJECTED" };
+
+const listQuery = z
+  .strictObject({
+    type: z.enum(["RETURN", "UNREDEEMED"]),
+    fromDate: midnight,
+    toDate: midnight,
+    limit: z.string(),
+    pageToken: z.string(),
+  })
+  .partial();
+
+/** Market lists what was never bought beside what was returned, and refunds both. */
+function comingBack(account: Account, order: Order) {
+  const { shop } = account;
+  const unredeemed = order.items
+    .map((item) => ({ item, count: order.status === "cancelled" ? item.quantity : (shop.unredeemed.get(item) ?? 0) }))
+    .filter(({ count }) => count > 0);
+  return [
+    {
+      number: FIRST_UNREDEEMED + order.number,
+      returnType: "UNREDEEMED",
+      refundStatus: "REFUNDED",
+      createdAt: changedAt(order),
+      goods: unredeemed,
+    },
+    ...order.returns.map((back) => ({
+      number: back.number,
+      returnType: "RETURN",
+      refundStatus: STATUSES[shop.openReturns.get(back) ?? "refunded"],
+      createdAt: back.returnedAt,
+      goods: [{ item: back.item, count: back.quantity }],
+    })),
+  ]
+    .filter(({ goods }) => goods.length > 0)
+    .map(({ number, ...row }) => ({ ...row, id: `${idOf(account, number)}`, orderId: idOf(account, order.number) }));
+}
+
+export function returnRoutes(): Hono<Authorized> {
+  return new Hono<Authorized>().get("/v2/campaigns/:campaignId/returns", guard("read", "orders", hourly(5000)), (c) => {
+    const { account } = c.var;
+    const { type, fromDate = -Infinity, toDate = Infinity } = check(listQuery, c.req.query());
+    // The last day is left out, which is the stricter reading of the document.
+    const matching = ordersOf(c)
+      .flatMap((order) => comingBack(account, order))
+      .filter(
+        ({ returnType, createdAt }) =>
+          returnType === (type ?? returnType) && fromDate <= +createdAt && +createdAt < toDate,
+      );
+    const { rows, paging } = page(c, matching, { usual: 50, max: 100 });
+    const returns = rows.map(({ id, createdAt, goods, ...row }) => ({
+      ...row,
+      id: BigInt(id),
+      creationDate: moscowTime(createdAt),
+      updateDate: moscowTime(createdAt),
+      items: goods.map(({ item, count }) => ({
+        shopSku: item.product.id,
+        count,
+        decisions: [{ count, amount: money(account, item.paid * count) }],
+      })),
+    }));
+    return success({ returns, paging });
+  });
+}
