@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { randomLcg, randomLogNormal } from "d3-random";
-import { sortedIndex } from "es-toolkit/compat";
+import sortedIndex from "es-toolkit/compat/sortedIndex";
 
 export type Chance = ReturnType<typeof chanceOf>;
 
