@@ -2,10 +2,12 @@ import { Command } from "commander";
 import { MARKETPLACES } from "../domain/marketplace.ts";
 import { LANGUAGES, MODES } from "../domain/shops.ts";
 import { UserError } from "../domain/user-error.ts";
+import { addAnalystCommands } from "./analyst-commands.ts";
 import { choice } from "./arguments.ts";
 import { addEvalCommands } from "./eval-commands.ts";
 import { addModelCommands } from "./model-commands.ts";
 import { PACKAGE } from "./package.ts";
+import { addSalesCommands } from "./sales-commands.ts";
 
 // Each command is imported when it runs, so --help loads no store or dictionary, and `start` no stand-in.
 const commands = {
@@ -41,6 +43,7 @@ shop
   .addOption(modeOption().default("review"))
   .addOption(choice("--backlog <which>", "whether to answer what is already waiting", ["all", "none"]).default("none"))
   .option("--client-id <id>", "Ozon's Client-Id")
+  .option("--time-zone <zone>", "that its days of sales go by, such as Asia/Omsk (default: Europe/Moscow)")
   .option("--no-token", "a shop fed by files only")
   .action(async (options) => (await commands.shop()).add(options));
 shop
@@ -66,9 +69,17 @@ shop
   .requiredOption("--name <name>", "the shop")
   .addOption(modeOption().makeOptionMandatory())
   .action(async (options) => (await commands.shop()).mode(options));
+shop
+  .command("zone")
+  .description("change the time zone that a shop's days of sales go by")
+  .requiredOption("--name <name>", "the shop")
+  .requiredOption("--time-zone <zone>", "an IANA name, such as Asia/Omsk")
+  .action(async (options) => (await commands.shop()).zone(options));
 
 addModelCommands(program);
 addEvalCommands(program);
+addSalesCommands(program);
+addAnalystCommands(program);
 
 program
   .command("draft")

@@ -1,13 +1,17 @@
-import { CsvError, type Options, parse } from "csv-parse/sync";
+import { pipeline } from "node:stream";
+import { CsvError, type Options, Parser } from "csv-parse";
+import { parse } from "csv-parse/sync";
 import type { Columns } from "./columns.ts";
 import { FileProblem, type Place } from "./file-problem.ts";
-import { HEADER_SEARCH_ROWS, MAX_CELL_LENGTH, MAX_ROWS } from "./limits.ts";
+import { HEADER_SEARCH_ROWS, MAX_CELL_LENGTH } from "./limits.ts";
 import { isFilled, type Sheet, type SheetRow } from "./sheet.ts";
+import type { Text } from "./source.ts";
 
 /** Rarest in prose first: a file of one column fits them all, and its commas are not separators. */
 const DELIMITERS = ["\t", "|", ";", ","] as const;
 const DELIMITER_LINE = /^"?sep=(.)"?[;,\t]*(?=\n)/i;
-const SAMPLE_LENGTH = 64 * 1024;
+/** The header, and enough rows under it to show how wide a row is. */
+const TOP_ROWS = 10 * HEADER_SEARCH_ROWS;
 
 const OPTIONS: Options = {
   record_delimiter: "\n",
@@ -19,46 +23,64 @@ const OPTIONS: Options = {
   max_record_size: 20 * MAX_CELL_LENGTH,
 };
 
-export function readCsvSheet(text: string, columns: Columns<string>): Sheet {
-  const declared = DELIMITER_LINE.exec(text);
-  const delimiter = declared?.[1] ?? chooseDelimiter(text, columns);
-  const rows: SheetRow[] = [];
+export async function readCsvSheet(text: Text, columns: Columns<string>): Promise<Sheet> {
+  const [start = ""] = await first(text.pieces(), 1);
+  const declared = DELIMITER_LINE.exec(start);
+  const delimiter = declared?.[1] ?? chooseDelimiter(start, columns);
+  const rows = () => readCsvRows(without(declared?.[0].length ?? 0, text.pieces()), delimiter);
+  return { name: "", top: await first(rows(), TOP_ROWS), rows };
+}
+
+async function first<Item>(items: AsyncIterable<Item>, count: number): Promise<Item[]> {
+  const taken: Item[] = [];
+  for await (const item of items) if (taken.push(item) === count) break;
+  return taken;
+}
+
+async function* without(length: number, pieces: AsyncIterable<string>): AsyncIterable<string> {
+  let skipped = length;
+  for await (const piece of pieces) {
+    yield piece.slice(skipped);
+    skipped = 0;
+  }
+}
+
+async function* readCsvRows(pieces: AsyncIterable<string>, delimiter: string): AsyncIterable<SheetRow> {
   let last = { lines: 0, empty_lines: 0 };
   const nextPlace = (emptyLines: number): Place => ({
     unit: "line",
     number: last.lines + 1 + emptyLines - last.empty_lines,
   });
+  const parser = new Parser({
+    ...OPTIONS,
+    delimiter,
+    raw: true,
+    on_record(entry, info) {
+      // With `raw`, each record comes wrapped.
+      const { record, raw } = entry as unknown as { record: string[]; raw: string };
+      const place = nextPlace(info.empty_lines);
+      // Lenient quoting would let a stray mark swallow the rows below it, so such a row must pass strictly.
+      if (record.some((cell) => cell.startsWith('"') && cell.includes("\n"))) {
+        parse(raw, { ...OPTIONS, delimiter, relax_quotes: false });
+      }
+      last = info;
+      const cells = record.map(unescapeCell);
+      return cells.some(isFilled) ? ({ place, cells } satisfies SheetRow as never) : null;
+    },
+  });
   try {
-    parse(text.slice(declared?.[0].length), {
-      ...OPTIONS,
-      delimiter,
-      raw: true,
-      on_record(entry, info) {
-        // With `raw`, each record comes wrapped.
-        const { record, raw } = entry as unknown as { record: string[]; raw: string };
-        const place = nextPlace(info.empty_lines);
-        // Lenient quoting would let a stray mark swallow the rows below it, so such a row must pass strictly.
-        if (record.some((cell) => cell.startsWith('"') && cell.includes("\n"))) {
-          parse(raw, { ...OPTIONS, delimiter, relax_quotes: false });
-        }
-        last = info;
-        const cells = record.map(unescapeCell);
-        if (cells.some(isFilled)) rows.push({ place, cells });
-        if (rows.length > MAX_ROWS + HEADER_SEARCH_ROWS) throw new FileProblem(["too_many_rows", MAX_ROWS]);
-        return null;
-      },
-    });
+    // A failure of either side reaches the reader through the parser.
+    yield* pipeline(pieces, parser, () => {});
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     const place = nextPlace(Math.max(Number(error.empty_lines), last.empty_lines));
     throw new FileProblem(error.code === "CSV_MAX_RECORD_SIZE" ? ["too_long", MAX_CELL_LENGTH] : ["bad_quotes"], place);
   }
-  return { name: "", rows };
 }
 
 /** The delimiter that reveals the most known columns. Counting marks instead would be misled by commas in reviews. */
 function chooseDelimiter(text: string, columns: Columns<string>): string {
-  const lines = text.slice(0, SAMPLE_LENGTH).split("\n");
+  const lines = text.split("\n");
   let best = { delimiter: DELIMITERS[0] as string, known: 0 };
   for (const delimiter of DELIMITERS) {
     const rows = lines

@@ -64,6 +64,25 @@ export const PROBLEMS = {
   bad_tags: (value: string) => `tags ${value} must be text or a list of texts.`,
   bad_text: (value: string, field: string) => `${field} ${value} must be text.`,
   two_replies: (value: string) => `seller_reply ${value} differs from reply. Keep one of the two.`,
+
+  no_columns: (titles: string) => `the header lacks ${titles}.`,
+  other_marketplace: (file: string, shop: string) =>
+    `this is an export from ${file}, and the shop sells on ${shop}. Choose another shop.`,
+  file_changed: () => "the file changed while it was read. Import it again.",
+  missing: (column: string) => `${column} is empty.`,
+  bad_word: (column: string, value: string, words: string) => `${column} ${value} is unknown. Write one of: ${words}.`,
+  bad_status: (column: string, value: string) => `${column} ${value} does not tell whether the goods were sold.`,
+  bad_money: (column: string, value: string) => `${column} ${value} is not a sum in roubles, such as 1234.56.`,
+  split_kopeck: (column: string, value: string) => `${column} ${value} has a fraction of a kopeck. Round it.`,
+  bad_quantity: (column: string, value: string) => `${column} ${value} must be a whole number from 1 to 1,000,000.`,
+  unclear_number: (column: string, value: string) =>
+    `${column} ${value} could be thousands or a fraction, and the rest of the file does not settle it. Write it as 1234 or 1234.00.`,
+  negative_sale: (column: string, value: string) =>
+    `${column} ${value} is negative in a sale. If it is a return, mark it as one; if not, remove the minus.`,
+  bad_time: (column: string, value: string) =>
+    `${column} ${value} is not a date of this century, such as 2026-08-24 10:30 or 24.08.2026.`,
+  unclear_date: (column: string, value: string) =>
+    `${column} ${value} could have the day or the month first, and the rest of the file does not settle it. Write it as 2026-08-24 or 24.08.2026.`,
 };
 
 /** The problems in some language. */
@@ -78,7 +97,7 @@ export function wordProblem(wording: ProblemWording, [code, ...values]: Problem)
   return (wording[code] as (...values: unknown[]) => string)(...values);
 }
 
-function wordPlace({ unit, number, sheet }: Place): string {
+export function wordPlace({ unit, number, sheet }: Place): string {
   return `${sheet === undefined ? "" : `sheet ${shown(sheet)}, `}${unit} ${number}`;
 }
 

@@ -3,6 +3,7 @@ import type { ReviewRow } from "../../domain/review-files.ts";
 import { FileProblem, type Place, type Problem } from "./file-problem.ts";
 import { MAX_BOT_ROWS } from "./limits.ts";
 import { readReviews } from "./review-file.ts";
+import { toSource } from "./source.ts";
 
 export interface Upload {
   name: string;
@@ -14,7 +15,7 @@ export type Reading = { kind: "reviews"; rows: ReviewRow[] } | { kind: "problem"
 
 async function read({ name, bytes }: Upload): Promise<Reading> {
   try {
-    const rows = await readReviews(bytes, name, MAX_BOT_ROWS);
+    const rows = await readReviews(toSource(bytes), name, MAX_BOT_ROWS);
     return rows.length > 0 ? { kind: "reviews", rows } : { kind: "problem", problem: ["empty"] };
   } catch (error) {
     if (!(error instanceof FileProblem)) throw error;

@@ -64,9 +64,9 @@ const MARKETPLACES: Record<MarketplaceName, string[]> = {
 /** «5», «5,0», «5/5», «5 из 5», «5 звёзд», «5★». */
 const RATING = /^([1-5])(?:[.,]0+)?(?:e\+00)?(?:\s*(?:\/|из)\s*5)?\s*(?:★|⭐\uFE0F?|зв[её]зд[аы]?|stars?)?$/iu;
 /** How tables and database dumps say "nothing". Not applied to free text, where a buyer may have typed it. */
-const NO_VALUE = /^(?:[-–—]|null|none|nan|n\/a|na|\\N)$/i;
+export const NO_VALUE = /^(?:[-–—]|null|none|nan|n\/a|na|\\N)$/i;
 /** What Excel makes of a long number, losing its last digits. */
-const ROUNDED_NUMBER = /^\d[.,]\d+E\+\d+$/i;
+export const ROUNDED_NUMBER = /^\d[.,]\d+E\+\d+$/i;
 
 const text = z.string(WRONG.bad_text).transform(plainText).default("");
 

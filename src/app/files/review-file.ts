@@ -13,7 +13,7 @@ import {
   valueProblem,
 } from "./review-fields.ts";
 import { readRows } from "./rows.ts";
-import { readBytes } from "./source.ts";
+import { readBytes, toSource, type WholeSource } from "./source.ts";
 import type { Table } from "./table.ts";
 
 const LONGEST_POINTER = 200;
@@ -24,12 +24,12 @@ type ReviewTable = Table<ReviewField, unknown>;
 
 /** Reads JSON Lines, CSV or xlsx. Anything wrong or ambiguous is a `UserError` that names the row and the fix. */
 export function readReviewFile(path: string): Promise<ReviewRow[]> {
-  return namingFile(path, async () => readReviews(await readBytes(path), path));
+  return namingFile(path, async () => readReviews(toSource(await readBytes(path)), path));
 }
 
 /** The same for a file's content. Throws `FileProblem`. */
-export async function readReviews(bytes: Buffer, name: string, mostRows = MAX_ROWS): Promise<ReviewRow[]> {
-  const { fields, rows, json } = await readRows(bytes, name, REVIEW_COLUMNS).catch((error) => {
+export async function readReviews(source: WholeSource, name: string, mostRows = MAX_ROWS): Promise<ReviewRow[]> {
+  const { fields, rows, json } = await readRows(source, name, REVIEW_COLUMNS).catch((error) => {
     // The readers stop at their own limit, which is not the one to tell a caller who has a lower one.
     throw error instanceof FileProblem && error.problem[0] === "too_many_rows" ? tooMany(mostRows) : error;
   });

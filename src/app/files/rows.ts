@@ -3,14 +3,18 @@ import type { Columns } from "./columns.ts";
 import { RowProblem, shown } from "./file-problem.ts";
 import { looksLikeJson, readJsonTable } from "./json-table.ts";
 import { bySpelling, choice } from "./review-fields.ts";
-import { toSource } from "./source.ts";
+import { toSource, type WholeSource } from "./source.ts";
 import { readTable, type Table } from "./table.ts";
 
 export type Row<Field extends string> = Table<Field, unknown>["rows"][number];
 
 /** The rows of a JSON Lines, CSV or xlsx file. Throws `FileProblem`. */
-export async function readRows<Field extends string>(bytes: Buffer, name: string, columns: Columns<Field>) {
-  const source = toSource(bytes);
+export async function readRows<Field extends string>(
+  file: Buffer | WholeSource,
+  name: string,
+  columns: Columns<Field>,
+) {
+  const source = Buffer.isBuffer(file) ? toSource(file) : file;
   const json = source.kind === "text" && (/\.(jsonl?|ndjson)$/i.test(name) || looksLikeJson(source.text));
   const table: Table<Field, unknown> = json ? readJsonTable(source.text, columns) : await readTable(source, columns);
   return { ...table, json };

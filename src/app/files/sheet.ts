@@ -11,7 +11,10 @@ export interface SheetRow {
 /** The filled rows of a CSV file or of a workbook's sheet. */
 export interface Sheet {
   name: string;
-  rows: SheetRow[];
+  /** The first rows, among which is the header. A workbook gives them all. */
+  top: SheetRow[];
+  /** Each call starts from the first. */
+  rows(): AsyncIterable<SheetRow> | Iterable<SheetRow>;
 }
 
 export function isFilled(cell: Cell): boolean {

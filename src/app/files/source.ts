@@ -1,22 +1,37 @@
+import { isAscii } from "node:buffer";
 import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
+import { once } from "es-toolkit";
 import iconv from "iconv-lite";
 import { chardet } from "jschardet";
 import { UserError } from "../../domain/user-error.ts";
 import { FileProblem } from "./file-problem.ts";
 import { MAX_FILE_BYTES, MEGABYTE } from "./limits.ts";
+import type { Sheet } from "./sheet.ts";
 
-/** A file's content, told apart by its bytes, since people rename files freely. Text has `\n` line ends. */
-export type Source = { kind: "workbook"; bytes: Buffer } | { kind: "text"; text: string };
+interface Workbook {
+  kind: "workbook";
+  sheets(): Promise<Sheet[]>;
+}
+
+/** Its line ends are `\n`. Each call reads it from the start. */
+export interface Text {
+  kind: "text";
+  pieces(): AsyncIterable<string>;
+}
+
+/** A file's content, told apart by its bytes, since people rename files freely. */
+export type Source = Workbook | Text;
+export type WholeSource = Workbook | (Text & { text: string });
 
 const ZIP_SIGNATURE = "504b0304";
 const OLD_OFFICE_SIGNATURE = "d0cf11e0";
 
-/** The encodings that sellers' files come in. The whole file is read, since its first Russian word may come late. */
+/** The encodings that sellers' files come in. */
 const DETECTION = {
   includeEncodings: ["utf-8", "utf-16-le", "utf-16-be", "cp1251"],
   noMatchEncoding: "utf-8",
-  maxBytes: MAX_FILE_BYTES,
 };
 
 const READ_PROBLEMS: Record<string, string> = {
@@ -26,22 +41,75 @@ const READ_PROBLEMS: Record<string, string> = {
   EACCES: "this user may not read the file. Check its permissions.",
 };
 
-export function toSource(bytes: Buffer): Source {
-  const signature = bytes.toString("hex", 0, 4);
-  if (signature === ZIP_SIGNATURE) return { kind: "workbook", bytes };
-  if (signature === OLD_OFFICE_SIGNATURE) throw new FileProblem(["old_office"]);
-  const { encoding } = chardet.detect(bytes, DETECTION);
+const PIECE_BYTES = 64 * 1024;
+
+const isWorkbook = (start: Buffer) => start.toString("hex", 0, 4) === ZIP_SIGNATURE;
+const unixLines = (text: string) => text.replace(/\r+\n?/g, "\n");
+
+function encodingOf(sample: Buffer, maxBytes: number): string {
+  if (sample.toString("hex", 0, 4) === OLD_OFFICE_SIGNATURE) throw new FileProblem(["old_office"]);
+  const { encoding } = chardet.detect(sample, { ...DETECTION, maxBytes });
   if (!encoding) throw new FileProblem(["not_text"]);
-  const text = iconv.decode(bytes, encoding).replace(/\r+\n?/g, "\n");
-  if (text.trim() === "") throw new FileProblem(["empty"]);
-  return { kind: "text", text };
+  return encoding;
 }
+
+async function* decode(chunks: Iterable<Buffer> | AsyncIterable<Buffer>, encoding: string): AsyncIterable<string> {
+  const decoder = iconv.getDecoder(encoding);
+  let held = "";
+  for await (const chunk of chunks) {
+    const text = held + decoder.write(chunk);
+    // A line end may go on in the next chunk.
+    held = text.endsWith("\r") ? "\r" : "";
+    yield unixLines(text).slice(0, held ? -1 : undefined);
+  }
+  yield unixLines(held + (decoder.end() ?? ""));
+}
+
+function* chunksOf(bytes: Buffer): Iterable<Buffer> {
+  for (let start = 0; start < bytes.length; start += PIECE_BYTES) yield bytes.subarray(start, start + PIECE_BYTES);
+}
+
+export function toSource(bytes: Buffer): WholeSource {
+  if (isWorkbook(bytes)) {
+    // exceljs is slow to load, so text files do without it.
+    return { kind: "workbook", sheets: once(async () => (await import("./xlsx-sheets.ts")).readXlsxSheets(bytes)) };
+  }
+  const encoding = encodingOf(bytes, MAX_FILE_BYTES);
+  const text = unixLines(iconv.decode(bytes, encoding));
+  if (text.trim() === "") throw new FileProblem(["empty"]);
+  return { kind: "text", text, pieces: () => decode(chunksOf(bytes), encoding) };
+}
+
+const unreadable = (path: string) => (error: NodeJS.ErrnoException) => {
+  throw new UserError(`${path}: ${READ_PROBLEMS[error.code ?? ""] ?? `the file can't be read (${error.message}).`}`);
+};
 
 export async function readBytes(path: string): Promise<Buffer> {
   // Stops one byte past the limit, which also bounds a pipe.
-  const bytes = await buffer(createReadStream(path, { end: MAX_FILE_BYTES })).catch((error: NodeJS.ErrnoException) => {
-    throw new UserError(`${path}: ${READ_PROBLEMS[error.code ?? ""] ?? `the file can't be read (${error.message}).`}`);
-  });
+  const bytes = await buffer(createReadStream(path, { end: MAX_FILE_BYTES })).catch(unreadable(path));
   if (bytes.length > MAX_FILE_BYTES) throw new FileProblem(["too_large", MAX_FILE_BYTES / MEGABYTE]);
   return bytes;
+}
+
+/** A file's start, and the part where it stops being ASCII: its first Russian word may come late. */
+async function sampleOf(chunks: AsyncIterable<Buffer>): Promise<Buffer> {
+  const sample: Buffer[] = [];
+  for await (const chunk of chunks) {
+    const found = sample.some((earlier) => !isAscii(earlier));
+    if (found || sample.length === 0 || !isAscii(chunk)) sample.push(chunk);
+    if (found) break;
+  }
+  return Buffer.concat(sample);
+}
+
+/** Leaves a long text on the disk, to be read in pieces. A workbook, a pipe or a small file is read whole. */
+export async function openSource(path: string): Promise<Source> {
+  const { size } = await stat(path).catch(unreadable(path));
+  if (size <= MEGABYTE) return toSource(await readBytes(path));
+  const chunks = () => createReadStream(path, { end: size - 1, highWaterMark: PIECE_BYTES });
+  const sample = await sampleOf(chunks()).catch(unreadable(path));
+  if (isWorkbook(sample)) return toSource(await readBytes(path));
+  // A limit short of the sample tells the library that its last letter may be cut.
+  const encoding = encodingOf(sample, sample.length - 2);
+  return { kind: "text", pieces: () => decode(chunks(), encoding) };
 }

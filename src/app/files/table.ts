@@ -1,91 +1,129 @@
 import type { Columns, Header } from "./columns.ts";
 import { readCsvSheet } from "./csv-sheet.ts";
-import { FileProblem, type Place, shown } from "./file-problem.ts";
+import { FileProblem, type Place, type Problem, shown } from "./file-problem.ts";
 import { MAX_CELL_LENGTH, MAX_ROWS } from "./limits.ts";
-import { isFilled, type Sheet, type SheetRow } from "./sheet.ts";
+import { type Cell, isFilled, type Sheet, type SheetRow } from "./sheet.ts";
 import type { Source } from "./source.ts";
 
 const RULE = /^[-–—=]*$/;
 const TOTAL = /^(итого?|всего|общий итог|total):?$/i;
+const LIKE_TOTAL = /^(итого?|всего|общий итог|(grand |sub)?totals?)(?!\p{L})/iu;
+
+interface Row<Field extends string, Value> {
+  place: Place;
+  /** Trimmed; an empty cell is absent. */
+  values: Partial<Record<Field, Value>>;
+  copied?: Record<string, string>;
+}
 
 export interface Table<Field extends string, Value = string> {
   /** The known columns that the file has. */
   fields: Set<Field>;
-  rows: {
-    place: Place;
-    /** Trimmed; an empty cell is absent. */
-    values: Partial<Record<Field, Value>>;
-    copied?: Record<string, string>;
-  }[];
+  rows: Row<Field, Value>[];
 }
 
-/** Finds the table with the wanted columns in a CSV file or a workbook. Throws `FileProblem`. */
+export interface TableRow<Field extends string> extends Row<Field, string> {
+  /** Why its values can't be trusted. */
+  problem?: Problem;
+  /** It begins as a total does, which a product's name may too. */
+  likeTotal?: true;
+}
+
+/** A table whose header is found, and whose rows are read as they are asked for. */
+export interface OpenTable {
+  header: SheetRow;
+  rows<Field extends string>(columns: Columns<Field>): AsyncIterable<TableRow<Field>>;
+}
+
+/** All of the table with the wanted columns in a CSV file or a workbook. Throws `FileProblem`. */
 export async function readTable<Field extends string>(source: Source, columns: Columns<Field>): Promise<Table<Field>> {
-  const sheets =
-    source.kind === "text"
-      ? [readCsvSheet(source.text, columns)]
-      : // exceljs is slow to load, so text files do without it.
-        await (await import("./xlsx-sheets.ts")).readXlsxSheets(source.bytes);
-  const { header, body } = findTable(sheets, columns);
-  if (body.length > MAX_ROWS) throw new FileProblem(["too_many_rows", MAX_ROWS]);
-  const positions = locateFields(header, columns);
-  const copies = columns.findCopied(header.cells);
-  checkWidths(header, body, source.kind === "text");
-  return {
-    fields: new Set(positions.keys()),
-    rows: body.map(({ place, cells }) => {
-      const values: Partial<Record<Field, string>> = {};
+  const table = await openTable(source, columns);
+  const rows: Row<Field, string>[] = [];
+  for await (const row of table.rows(columns)) {
+    if (row.problem) throw new FileProblem(row.problem, row.place);
+    if (rows.push(row) > MAX_ROWS) throw new FileProblem(["too_many_rows", MAX_ROWS]);
+  }
+  return { fields: new Set(locateFields(table.header, columns).keys()), rows };
+}
+
+/** Finds the header that has most of these columns. Throws `FileProblem`. */
+export async function openTable(source: Source, sought: Columns<string>): Promise<OpenTable> {
+  const delimited = source.kind === "text";
+  const { sheet, header } = findTable(delimited ? [await readCsvSheet(source, sought)] : await source.sheets(), sought);
+  const under = sheet.top.filter(({ place }) => place.number > header.place.number);
+  const widthProblem = widthCheck(header, await collect(dataRows(header, under)), delimited);
+
+  async function* rows<Field extends string>(columns: Columns<Field>): AsyncIterable<TableRow<Field>> {
+    const positions = [...locateFields(header, columns)];
+    const copies = columns.findCopied(header.cells);
+    for await (const { place, cells } of dataRows(header, sheet.rows())) {
+      const row: TableRow<Field> = { place, values: {}, problem: widthProblem(cells) };
       for (const [field, position] of positions) {
         const cell = cells[position] ?? "";
-        if (typeof cell !== "string") {
-          throw new FileProblem(cell.problem(shown(String(header.cells[position]))), place);
-        }
-        if (cell.length > MAX_CELL_LENGTH) throw new FileProblem(["too_long", MAX_CELL_LENGTH], place);
-        if (cell !== "") values[field] = cell;
+        if (typeof cell !== "string") row.problem ??= cell.problem(shown(String(header.cells[position])));
+        else if (cell.length > MAX_CELL_LENGTH) row.problem ??= ["too_long", MAX_CELL_LENGTH];
+        else if (cell !== "") row.values[field] = cell;
       }
       const copied = copies.flatMap(([name, at]) => (typeof cells[at] === "string" ? [[name, cells[at]]] : []));
-      return { place, values, copied: copied.length > 0 ? Object.fromEntries(copied) : undefined };
-    }),
-  };
+      if (copied.length > 0) row.copied = Object.fromEntries(copied);
+      if (LIKE_TOTAL.test(String(cells.find(isFilled)))) row.likeTotal = true;
+      yield row;
+    }
+  }
+  return { header, rows };
 }
 
-function findTable(sheets: Sheet[], columns: Columns<string>): { header: SheetRow; body: SheetRow[] } {
+async function collect<Item>(items: AsyncIterable<Item>): Promise<Item[]> {
+  const all: Item[] = [];
+  for await (const item of items) all.push(item);
+  return all;
+}
+
+function findTable(sheets: Sheet[], columns: Columns<string>): { sheet: Sheet; header: SheetRow } {
   const [best, ...others] = sheets
-    .filter(({ rows }) => rows.length > 0)
-    .map((sheet) => ({ ...sheet, ...columns.findHeader(sheet.rows) }))
-    .sort((a, b) => b.known - a.known || b.rows.length - a.rows.length);
-  const header = best?.rows[best.index];
+    .filter(({ top }) => top.length > 0)
+    .map((sheet) => ({ ...sheet, ...columns.findHeader(sheet.top) }))
+    .sort((a, b) => b.known - a.known || b.top.length - a.top.length);
+  const header = best?.top[best.index];
   if (!best || !header) throw new FileProblem(["empty"]);
-  if (best.known === 0 || isStrayMatch(best)) {
-    const [first = header] = best.rows;
-    const found = shown(first.cells.filter((cell) => typeof cell === "string" && cell !== "").join(", "));
-    throw new FileProblem(["no_header", found, columns.expected], first.place);
-  }
+  if (best.known === 0 || isStrayMatch(best)) throw noHeader(best.top[0] ?? header, columns);
   // One known word can be a label on a cover sheet; two in a row make a table.
-  const rival = others.find(({ known, index, rows }) => known >= Math.min(best.known, 2) && rows.length > index + 1);
+  const rival = others.find(({ known, index, top }) => known >= Math.min(best.known, 2) && top.length > index + 1);
   if (rival) throw new FileProblem(["two_sheets", shown(best.name), shown(rival.name)]);
-  return { header, body: dataRows(header, best.rows.slice(best.index + 1)) };
+  return { sheet: best, header };
+}
+
+export function noHeader({ cells, place }: SheetRow, { expected }: Columns<string>): FileProblem {
+  const found = shown(cells.filter((cell) => typeof cell === "string" && cell !== "").join(", "));
+  return new FileProblem(["no_header", found, expected], place);
 }
 
 /** Leaves out a rule under the header, a closing total, and the repeated header of exports joined end to end. */
-function dataRows(header: SheetRow, rows: SheetRow[]): SheetRow[] {
+async function* dataRows(header: SheetRow, rows: ReturnType<Sheet["rows"]>): AsyncIterable<SheetRow> {
   // With one column, any of these could be somebody's words.
-  if (header.cells.length === 1) return rows;
-  return rows.filter(({ cells }, index) => {
-    if (index === 0 && cells.every((cell) => typeof cell === "string" && RULE.test(cell))) return false;
-    if (index === rows.length - 1 && TOTAL.test(String(cells.find(isFilled)))) return false;
-    return header.cells.some((title, position) => title !== cells[position]);
-  });
+  const lone = header.cells.length === 1;
+  let count = 0;
+  let total: SheetRow | undefined;
+  for await (const row of rows) {
+    const { place, cells } = row;
+    if (place.number <= header.place.number) continue;
+    if (total) yield total;
+    total = undefined;
+    if (lone) yield row;
+    else if (count++ === 0 && cells.every((cell) => typeof cell === "string" && RULE.test(cell))) continue;
+    else if (TOTAL.test(String(cells.find(isFilled)))) total = row;
+    else if (header.cells.some((title, position) => title !== cells[position])) yield row;
+  }
 }
 
 /** In a file with no header, a buyer called «Имя» must not pass for one: the rows above would be lost as titles. */
-function isStrayMatch({ rows, index, known }: Sheet & Header): boolean {
-  const widths = rows.slice(0, index + 1).map(({ cells }) => cells.filter(isFilled).length);
+function isStrayMatch({ top, index, known }: Sheet & Header): boolean {
+  const widths = top.slice(0, index + 1).map(({ cells }) => cells.filter(isFilled).length);
   const width = widths.pop() ?? 0;
   return known === 1 && width > 1 && widths.some((above) => above >= width);
 }
 
-function locateFields<Field extends string>(header: SheetRow, columns: Columns<Field>): Map<Field, number> {
+export function locateFields<Field extends string>(header: SheetRow, columns: Columns<Field>): Map<Field, number> {
   const positions = new Map<Field, number>();
   for (const [position, title] of header.cells.entries()) {
     const field = columns.fieldOf(title);
@@ -101,17 +139,15 @@ function locateFields<Field extends string>(header: SheetRow, columns: Columns<F
 }
 
 /** An unquoted separator shifts the rest of its row, and the only trace is a cell too many, perhaps an empty one. */
-function checkWidths(header: SheetRow, body: SheetRow[], delimited: boolean): void {
+function widthCheck(header: SheetRow, sample: SheetRow[], delimited: boolean) {
   const titled = header.cells.findLastIndex(isFilled) + 1;
   // Some exports end every row but the header with a separator.
-  const narrowest = body.reduce((width, { cells }) => Math.min(width, cells.length), Number.POSITIVE_INFINITY);
-  for (const { place, cells } of body) {
-    if (delimited && cells.length === 1 && titled > 1) {
-      throw new FileProblem(["lone_cell", shown(String(cells[0])), titled], place);
-    }
+  const narrowest = sample.reduce((width, { cells }) => Math.min(width, cells.length), Number.POSITIVE_INFINITY);
+  return (cells: Cell[]): Problem | undefined => {
+    if (delimited && cells.length === 1 && titled > 1) return ["lone_cell", shown(String(cells[0])), titled];
     const extra = cells.slice(titled).find(isFilled);
     const tooWide = delimited && cells.length > Math.max(header.cells.length, narrowest);
-    if (extra === undefined && !tooWide) continue;
-    throw new FileProblem(["extra_cell", titled, typeof extra === "string" ? shown(extra) : "", delimited], place);
-  }
+    if (extra === undefined && !tooWide) return undefined;
+    return ["extra_cell", titled, typeof extra === "string" ? shown(extra) : "", delimited];
+  };
 }

@@ -65,7 +65,7 @@ function toSheet(worksheet: ExcelJS.Worksheet): Sheet {
       cells: Array.from(cells, (cell) => cell ?? ""),
     });
   });
-  return { name: worksheet.name, rows };
+  return { name: worksheet.name, top: rows, rows: () => rows };
 }
 
 function toCell(value: ExcelJS.CellValue): Cell {

@@ -8,6 +8,8 @@ import { type LineKind, type SalesLine, SOURCES } from "../../domain/sales/line.
 
 /** Small enough that the embedded store's one session is never held for long. */
 export const LINES_AT_ONCE = 2000;
+/** An export has no ids for returns, so the API's return of the same order and product stands in for its one. */
+const EXPORT = SOURCES.indexOf("export");
 const SECOND_PAYMENT = "10 minutes";
 
 const json = (value: unknown) => sql`${JSON.stringify(value)}::text::jsonb`;
@@ -75,19 +77,21 @@ async function upsertLines(tx: Db, shopId: number, lines: readonly SalesLine[]) 
     returning xmax = 0 as added, order_id`);
 }
 
-/** Works out, for these orders, which plain lines are twins, and when the returns that don't say were ordered. */
+/** Works out, for these orders, which lines are twins, and when the returns that don't say were ordered. */
 async function settleOrders(tx: Db, shopId: number, orderIds: string[]): Promise<void> {
   await tx.execute(sql`
     with settled as (
       select line.kind, line.line_id,
-        case when line.source > 0 then null
-          when bool_or(line.source > 0) over (partition by line.order_id, line.kind, line.sku) then 'shadow'
+        case when line.kind = 'return' and line.source = ${EXPORT} and bool_or(line.source > ${EXPORT}) over sold then 'shadow'
+          when line.source > 0 then null
+          when bool_or(line.source > 0) over sold then 'shadow'
           when line.kind = 'sale' and line.occurred_at - lag(line.occurred_at) over alike <= ${SECOND_PAYMENT}::interval then 'repeat'
         end as twin,
         coalesce(line.ordered_at, min(line.ordered_at) filter (where line.kind = 'sale') over (partition by line.order_id)) as ordered_at
       from jsonb_array_elements_text(${json(orderIds)}) as wanted (id)
       cross join lateral (select * from sales_lines where shop_id = ${shopId} and order_id = wanted.id collate "C" offset 0) as line
-      window alike as (partition by line.order_id, line.kind, line.sku, line.quantity, line.paid, line.status order by line.occurred_at, line.line_id)
+      window sold as (partition by line.order_id, line.kind, line.sku),
+        alike as (partition by line.order_id, line.kind, line.sku, line.quantity, line.paid, line.status order by line.occurred_at, line.line_id)
     ), changed as materialized (
       select settled.* from settled cross join lateral (
         select from sales_lines where (shop_id, kind, line_id) = (${shopId}, settled.kind, settled.line_id)
@@ -129,6 +133,11 @@ export async function storeLines(db: Db, shopId: number, lines: readonly SalesLi
     });
   }
   return counts;
+}
+
+/** For after a large change. */
+export async function refreshStatistics(db: Db): Promise<void> {
+  await db.execute(sql`analyze sales_lines, sales_products`);
 }
 
 /** Records that every sale, or every return, of these days is stored. */

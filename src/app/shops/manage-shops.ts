@@ -14,6 +14,7 @@ import { defaultWorkspaceId } from "../people/workspaces.ts";
 import { hasSyncedSales, scheduleSales } from "../sales/sync-feeds.ts";
 import { changeMode } from "../voice/settings.ts";
 import { connectionTo } from "./connect.ts";
+import { knownZone } from "./time-zone.ts";
 
 export interface Credentials {
   token: string;
@@ -25,6 +26,7 @@ export interface NewShop {
   marketplace: MarketplaceName;
   mode: Mode;
   backlog: "all" | "none";
+  timeZone?: string;
   /** Absent for a shop fed by files. */
   credentials?: Credentials;
 }
@@ -73,7 +75,14 @@ export async function attachToken(app: App, tx: Db, shop: Shop, token: string, a
   else await raiseAlert(tx, shop.id, "drafts_only");
 }
 
-export async function addShop(app: App, { name, marketplace, mode, backlog, credentials }: NewShop) {
+async function checkedZone(db: Db, written: string): Promise<string> {
+  const zone = await knownZone(db, written.trim());
+  if (zone) return zone;
+  throw new UserError(`"${written}" is not a time zone. Give an IANA name, such as Europe/Moscow or Asia/Omsk.`);
+}
+
+export async function addShop(app: App, { name, marketplace, mode, backlog, credentials, ...given }: NewShop) {
+  const timeZone = given.timeZone === undefined ? undefined : await checkedZone(app.db, given.timeZone);
   const access = credentials && (await accessOf(app, marketplace, credentials));
   const workspaceId = await defaultWorkspaceId(app.db);
   // Marketplaces may give times in whole seconds.
@@ -83,7 +92,7 @@ export async function addShop(app: App, { name, marketplace, mode, backlog, cred
     const taken = namesakes.some((other) => other.name.toLowerCase() === name.toLowerCase());
     const [shop] = taken
       ? []
-      : await tx.insert(shops).values({ workspaceId, name, marketplace, mode, answerFrom }).returning();
+      : await tx.insert(shops).values({ workspaceId, name, marketplace, mode, answerFrom, timeZone }).returning();
     if (!shop) throw new UserError(`There is already a shop named "${name}".`);
     if (access) await attachToken(app, tx, shop, credentials.token, access);
     return { id: shop.id, access };
@@ -105,6 +114,12 @@ export async function replaceToken(app: App, name: string, credentials: Credenti
 export async function setMode(app: App, name: string, mode: Mode): Promise<void> {
   const shop = await findShop(app.db, name);
   await changeMode(app, shop.id, mode);
+}
+
+export async function setShopZone({ db }: App, name: string, written: string): Promise<string> {
+  const [shop, timeZone] = [await findShop(db, name), await checkedZone(db, written)];
+  await db.update(shops).set({ timeZone }).where(eq(shops.id, shop.id));
+  return timeZone;
 }
 
 export async function setArchivedRatings(app: App, name: string, archivedRatings: boolean): Promise<void> {

@@ -8,6 +8,7 @@ import {
   replaceToken,
   setArchivedRatings,
   setMode,
+  setShopZone,
 } from "../../app/shops/manage-shops.ts";
 import { refusedText, warningLines } from "../../bot/cards/token-text.ts";
 import { en } from "../../bot/messages/en/index.ts";
@@ -78,6 +79,11 @@ export async function token({ name, clientId }: { name: string; clientId?: strin
 export async function mode({ name, mode }: { name: string; mode: Mode }): Promise<void> {
   await withApp((app) => setMode(app, name, mode));
   console.log(`"${name}" is in ${mode} mode: from now on ${MODE_NOTES[mode]}.`);
+}
+
+export async function zone({ name, timeZone }: { name: string; timeZone: string }): Promise<void> {
+  const set = await withApp((app) => setShopZone(app, name, timeZone));
+  console.log(`The days of "${name}" go by ${set}. Import again any file whose times have no zone.`);
 }
 
 export async function ratings({ name, answer }: { name: string; answer: "on" | "off" }): Promise<void> {

@@ -27,7 +27,7 @@ export const salesLines = pgTable(
     orderedAt: moment(),
     /** Its place in `SOURCES`. */
     source: smallint().notNull(),
-    /** A plain line that looks like a second payment (`repeat`), or that the marketplace reports too (`shadow`). */
+    /** A plain line that looks like a second payment (`repeat`), or a file's line that the marketplace reports under another id (`shadow`). */
     twin: text().$type<"repeat" | "shadow">(),
   },
   (table) => [

@@ -50,6 +50,23 @@ const problems: ProblemWording = {
   bad_tags: (value) => `метки ${value} должны быть текстом или списком.`,
   bad_text: (value, field) => `в поле ${field} нужен текст, а там ${value}.`,
   two_replies: (value) => `ответ ${value} расходится с ответом в другом столбце. Оставьте один.`,
+
+  no_columns: (titles) => `не хватает столбцов: ${titles}.`,
+  other_marketplace: (file, shop) => `это выгрузка ${file}, а площадка магазина — ${shop}. Выберите другой магазин.`,
+  file_changed: () => "он изменился во время чтения. Загрузите его заново.",
+  missing: (column) => `столбец ${column} не заполнен.`,
+  bad_word: (column, value, words) => `в столбце ${column} непонятное ${value}. Нужно одно из: ${words}.`,
+  bad_status: (column, value) => `по ${value} в столбце ${column} не понять, продан ли товар.`,
+  bad_money: (column, value) => `в столбце ${column} нужна сумма в рублях, например 1234,56, а там ${value}.`,
+  split_kopeck: (column, value) => `в столбце ${column} доли копейки: ${value}. Округлите сумму.`,
+  bad_quantity: (column, value) => `в столбце ${column} нужно целое число от 1 до 1 000 000, а там ${value}.`,
+  unclear_number: (column, value) =>
+    `${value} в столбце ${column} — то ли тысячи, то ли дробь, и по другим строкам этого не понять. Пишите 1234 или 1234,00.`,
+  negative_sale: (column, value) =>
+    `у продажи в столбце ${column} минус: ${value}. Если это возврат, так и отметьте; если нет, уберите минус.`,
+  bad_time: (column, value) => `в столбце ${column} нужна дата этого века, например 24.08.2026 10:30, а там ${value}.`,
+  unclear_date: (column, value) =>
+    `в ${value} (столбец ${column}) неясно, где день, а где месяц, и по другим строкам этого не понять. Пишите 24.08.2026.`,
 };
 
 export const files = {

@@ -1,4 +1,5 @@
 import { alerts } from "./alerts.ts";
+import { analyst } from "./analyst.ts";
 import { basics } from "./basics.ts";
 import { cards } from "./cards.ts";
 import { evals } from "./evals.ts";
@@ -8,6 +9,7 @@ import { models } from "./models.ts";
 import { people } from "./people.ts";
 import { queue } from "./queue.ts";
 import { reports } from "./reports.ts";
+import { salesFiles } from "./sales-files.ts";
 import { shops } from "./shops.ts";
 import { voice } from "./voice.ts";
 
@@ -24,4 +26,6 @@ export const ru = {
   ...files,
   models,
   evals,
+  salesFiles,
+  analyst,
 };

@@ -1,0 +1,36 @@
+import { setImmediate as breathe } from "node:timers/promises";
+import type { SalesLine } from "../../../domain/sales/line.ts";
+import type { Place, Problem } from "../../files/file-problem.ts";
+import type { TableRow } from "../../files/table.ts";
+import { BadCell, Cells, type Notation } from "./cells.ts";
+import type { Skipped } from "./format.ts";
+import { FORMATS, type SalesFile } from "./sales-file.ts";
+
+/** So that the bot answers taps while it reads. */
+const ROWS_PER_BREATH = 2000;
+
+type Content = { lines: SalesLine[]; values: TableRow<string>["values"] } | Skipped | { problem: Problem };
+
+/** What each row of a file is. Totals are left out. */
+export async function* readLines(file: SalesFile, notation: Notation): AsyncIterable<[Place, Content]> {
+  const format = FORMATS[file.format];
+  const has = (field: string) => file.fields.includes(field);
+
+  function contentOf({ values, problem }: TableRow<string>): Content {
+    if (problem) return { problem };
+    try {
+      const read = format.read(new Cells(values, format.titles, notation), has);
+      return Array.isArray(read) ? { lines: read, values } : read;
+    } catch (error) {
+      if (error instanceof BadCell) return { problem: error.problem };
+      throw error;
+    }
+  }
+
+  let count = 0;
+  for await (const row of file.rows()) {
+    if (++count % ROWS_PER_BREATH === 0) await breathe();
+    if (row.likeTotal && !/\d/.test(row.values[format.dated] ?? "")) continue;
+    yield [row.place, contentOf(row)];
+  }
+}

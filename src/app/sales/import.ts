@@ -1,0 +1,207 @@
+import { basename } from "node:path";
+import { and, eq, lte } from "drizzle-orm";
+import { salesImports } from "../../db/schema/sales.ts";
+import type { Shop } from "../../db/schema/shops.ts";
+import { type Days, gapsIn } from "../../domain/days.ts";
+import { MARKETPLACE_TITLES } from "../../domain/marketplace.ts";
+import type { SalesFormat } from "../../domain/sales/import.ts";
+import type { LineKind, SalesLine } from "../../domain/sales/line.ts";
+import { shorten } from "../../domain/text/shorten.ts";
+import { UserError } from "../../domain/user-error.ts";
+import type { App } from "../app.ts";
+import { FileProblem, namingFile, type Place, type Problem } from "../files/file-problem.ts";
+import { openSource } from "../files/source.ts";
+import { Notation } from "./files/cells.ts";
+import { FileDays } from "./files/file-days.ts";
+import { readLines } from "./files/read-lines.ts";
+import { Repeats } from "./files/repeats.ts";
+import { FORMATS, openSalesFile, type SalesFile } from "./files/sales-file.ts";
+import { coverageOf, type Unmatched, unmatchedLines } from "./holdings.ts";
+import { addCoverage, LINES_AT_ONCE, refreshStatistics, storeLines } from "./store.ts";
+
+const MOST_LISTED = 20;
+const LONGEST_REASON = 80;
+/** A change of this many lines can mislead the planner until the server next looks by itself. */
+const MANY_LINES = 10_000;
+
+export interface ImportOptions {
+  /** Store the good rows of a file that has bad ones. */
+  skipBad?: boolean;
+  /** The days that the file is complete for, in place of those that its lines suggest. */
+  period?: Days;
+  /** Told how many lines are stored so far. */
+  onProgress?(lines: number): void;
+}
+
+/** A count, with the first few. */
+export interface Listed<Item> {
+  count: number;
+  first: Item[];
+}
+
+export type BadRows = Listed<{ place: Place; problem: Problem }>;
+
+export interface Imported {
+  format: SalesFormat;
+  sales: number;
+  returns: number;
+  added: number;
+  changed: number;
+  repeats: number;
+  /** The repeats that say something else than their first. */
+  differing: Listed<Place>;
+  /** Rows that are neither sales nor returns, by the file's word for them. */
+  skipped: { reason: string; rows: number }[];
+  bad: BadRows;
+  /** Null for what a file of its kind can't be complete for. */
+  coverage: Record<LineKind, Days[] | null>;
+  /** Lines with no amount paid, and lines dated after today. */
+  unpaid: number;
+  future: number;
+  unmatched?: Unmatched;
+}
+
+export class HasBadRows extends UserError {
+  constructor(
+    name: string,
+    readonly bad: BadRows,
+  ) {
+    const rows = bad.first.map(({ place, problem }) => `  ${new FileProblem(problem, place).message}`);
+    const more = bad.count > rows.length ? [`  … and ${bad.count - rows.length} more`] : [];
+    super([`${name}: nothing was imported. Bad rows: ${bad.count}.`, ...rows, ...more].join("\n"));
+  }
+}
+
+function list<Item>(listed: Listed<Item>, item: Item): void {
+  if (++listed.count <= MOST_LISTED) listed.first.push(item);
+}
+
+/** Imports a CSV file or a workbook. Throws a `UserError` if it can't, which for bad rows is `HasBadRows`. */
+export function importSales(app: App, shop: Shop, path: string, options: ImportOptions = {}): Promise<Imported> {
+  return namingFile(path, async () =>
+    importFile(app, shop, basename(path), await openSalesFile(await openSource(path)), options),
+  );
+}
+
+/** Reads a file through, and writes nothing. */
+async function check(file: SalesFile, notation: Notation) {
+  const found = { rows: 0, bad: { count: 0, first: [] } as BadRows, repeats: new Repeats(FORMATS[file.format]) };
+  for await (const [place, content] of readLines(file, notation)) {
+    found.rows++;
+    if ("problem" in content) list(found.bad, { place, problem: content.problem });
+    if ("lines" in content) for (const line of content.lines) found.repeats.expect(line, content.values);
+  }
+  return found;
+}
+
+async function checkSettled(file: SalesFile, notation: Notation) {
+  const found = await check(file, notation);
+  // A workbook's number cells say nothing of how its text cells were typed.
+  const settled = [notation.order.settle(), !file.workbook && notation.mark.settle()];
+  return settled.includes(true) ? check(file, notation) : found;
+}
+
+/** The same for a file that is open. Throws `FileProblem` and `HasBadRows`. */
+export async function importFile(
+  app: App,
+  shop: Shop,
+  name: string,
+  file: SalesFile,
+  options: ImportOptions,
+): Promise<Imported> {
+  const { db } = app;
+  const format = FORMATS[file.format];
+  if (format.marketplace && format.marketplace !== shop.marketplace) {
+    throw new FileProblem([
+      "other_marketplace",
+      MARKETPLACE_TITLES[format.marketplace],
+      MARKETPLACE_TITLES[shop.marketplace],
+    ]);
+  }
+  const notation = new Notation(shop.timeZone);
+  const checked = await checkSettled(file, notation);
+  const { rows, bad } = checked;
+  if (rows === 0) throw new FileProblem(["empty"]);
+  if (bad.count > 0 && (!options.skipBad || bad.count === rows)) throw new HasBadRows(name, bad);
+
+  const [{ id } = { id: 0 }] = await db.insert(salesImports).values({ shopId: shop.id, name }).returning();
+  const days = new FileDays(notation.clock, format.byOrderDate === true);
+  const stored = await store(app, shop, { file, notation, days, ...checked }, options);
+  const written = stored.added + stored.changed;
+  if (written >= MANY_LINES) await refreshStatistics(db);
+
+  const shows = format.shows((field) => file.fields.includes(field));
+  const known = await coverageOf(db, shop.id);
+  const coverage: Imported["coverage"] = { sale: null, return: null };
+  for (const kind of ["sale", "return"] as const) {
+    if (!shows[kind]) continue;
+    const spans = days.covered(kind, known[kind], options.period);
+    if (written > 0 || spans.some((span) => gapsIn(span, known[kind]).length > 0))
+      await addCoverage(db, shop.id, kind, spans);
+    coverage[kind] = spans;
+  }
+  // With its own mark go those of earlier imports of this file that were cut off.
+  await db
+    .delete(salesImports)
+    .where(and(eq(salesImports.shopId, shop.id), eq(salesImports.name, name), lte(salesImports.id, id)));
+
+  const { counts, future, extent } = days;
+  const unmatched = extent && (await unmatchedLines(db, shop, extent));
+  return {
+    format: file.format,
+    sales: counts.sale,
+    returns: counts.return,
+    ...stored,
+    bad,
+    coverage,
+    future,
+    unmatched,
+  };
+}
+
+type Checked = Awaited<ReturnType<typeof check>> & { file: SalesFile; notation: Notation; days: FileDays };
+
+async function store(app: App, shop: Shop, checked: Checked, { onProgress }: ImportOptions) {
+  const { file, notation, days, repeats } = checked;
+  const counts = { added: 0, changed: 0, repeats: 0, unpaid: 0 };
+  const differing: Listed<Place> = { count: 0, first: [] };
+  const skipped = new Map<string, number>();
+  const seen = { rows: 0, bad: 0 };
+  let batch: SalesLine[] = [];
+
+  function take(line: SalesLine): void {
+    days.add(line);
+    if (line.paid === null && line.status === "sold") counts.unpaid++;
+    batch.push(line);
+  }
+  async function flush(): Promise<void> {
+    app.stopping.throwIfAborted();
+    const { added, changed } = await storeLines(app.db, shop.id, batch);
+    counts.added += added;
+    counts.changed += changed;
+    batch = [];
+    onProgress?.(days.counts.sale + days.counts.return);
+  }
+
+  for await (const [place, content] of readLines(file, notation)) {
+    seen.rows++;
+    if ("problem" in content) seen.bad++;
+    else if ("skipped" in content) {
+      const reason = shorten(content.skipped, LONGEST_REASON);
+      const under = skipped.has(reason) || skipped.size < MOST_LISTED ? reason : "…";
+      skipped.set(under, (skipped.get(under) ?? 0) + 1);
+    } else {
+      for (const line of content.lines) {
+        const met = repeats.meet(line, content.values);
+        if (met === "first") take(line);
+        else if (met !== "part") counts.repeats++;
+        if (met === "differs") list(differing, place);
+      }
+    }
+    if (batch.length >= LINES_AT_ONCE) await flush();
+  }
+  for (const line of repeats.joined()) take(line);
+  await flush();
+  if (seen.rows !== checked.rows || seen.bad !== checked.bad.count) throw new FileProblem(["file_changed"]);
+  return { ...counts, differing, skipped: [...skipped].map(([reason, rows]) => ({ reason, rows })) };
+}

@@ -1,0 +1,45 @@
+import type { salesFiles as ru } from "../ru/sales-files.ts";
+
+const count = (number: number) => number.toLocaleString("en");
+
+export const salesFiles: typeof ru = {
+  howTo: (megabytes, rows) =>
+    [
+      "Send me a file of sales, and I will count them in the shop's metrics.",
+      "• Wildberries: the weekly detailed report\n• Ozon: the report of postings\n• Yandex Market: orders_and_offers_transactions, from the report on orders\n• Your own table, with the columns kind, line_id, order_id, sku, quantity, amount, occurred_at",
+      `I take .xlsx or CSV, up to ${megabytes} MB and ${count(rows)} rows. Sending it twice doubles nothing.`,
+    ].join("\n\n"),
+  seeHowTo: "The files of sales that I read: /files",
+  ownersAndAnalysts: "This is a file of sales. Owners and analysts import those.",
+  plain: "A table of sales",
+  export: (marketplace) => `An export of sales from ${marketplace}`,
+  chooseShop: "Into which shop?",
+  noShop: "You have no shop that this file suits: /shops",
+  shop: (name) => `Shop: ${name}`,
+  importing: "Importing…",
+  busy: (name) => `I am still importing “${name}”. Wait for the outcome, then send this file again.`,
+  cutOff:
+    "The import could not be finished. Send the file again under the same name, or the shop's sales may stay unavailable.",
+  hasBadRows: (rows) => `Nothing was imported. Bad rows: ${count(rows)}. Mend them and send the file again.`,
+  skipBad: "Import without these rows",
+  more: (rest) => `… and ${count(rest)} more`,
+  lines: (sales, returns) => `Sales: ${count(sales)}, returns: ${count(returns)}.`,
+  stored: (added, changed, same) =>
+    `New lines: ${count(added)}, changed: ${count(changed)}, already known: ${count(same)}.`,
+  repeats: (rows) => `Repeats, counted once: ${count(rows)}.`,
+  skipped: (list) => `Skipped rows that are neither a sale nor a return (${list}).`,
+  day: (day) => day,
+  covered: { sale: "Sales covered", return: "Returns covered" },
+  noDays: "no days",
+  cannotCover: {
+    sale: "The file lacks the status or the quantity, so it covers no day's sales.",
+    return: "This kind of export has no returns, so it covers none.",
+  },
+  differing: (rows, numbers) =>
+    `Repeats that differ from the first row with their id: ${count(rows)} (rows ${numbers}). The first counts.`,
+  unpaid: (lines) => `Lines that don't say what the buyer paid: ${count(lines)}. That is not taken for zero.`,
+  future: (lines) => `Lines dated in the future: ${count(lines)}.`,
+  unmatched: (lines, days) =>
+    `The marketplace has its own lines for ${days}, and plain lines (${count(lines)}) match none of them by order and sku. If they are the same sales, they count twice.`,
+  leftOut: (rows) => `Bad rows, left out of every total: ${count(rows)}.`,
+};

@@ -1,0 +1,86 @@
+import { FileProblem } from "../../app/files/file-problem.ts";
+import { allHoldings, clearSales, holdingsOf } from "../../app/sales/holdings.ts";
+import { HasBadRows, importSales } from "../../app/sales/import.ts";
+import { findShop } from "../../app/shops/manage-shops.ts";
+import { coverageLines, outcomeLines, warningLines } from "../../bot/cards/import-text.ts";
+import { en } from "../../bot/messages/en/index.ts";
+import { UserError } from "../../domain/user-error.ts";
+import { print, printJson } from "../output.ts";
+import { withApp } from "../runtime.ts";
+
+const PROGRESS_LINES = 100_000;
+
+interface ImportFlags {
+  shop: string;
+  from?: string;
+  to?: string;
+  skipBad?: boolean;
+  json?: boolean;
+}
+
+function progress(): (lines: number) => void {
+  let told = 0;
+  return (lines) => {
+    if (lines - told < PROGRESS_LINES) return;
+    told = lines;
+    console.error(`Stored ${lines.toLocaleString("en")} lines…`);
+  };
+}
+
+export async function importFile(path: string, { shop, from, to, skipBad, json }: ImportFlags): Promise<void> {
+  if (!from !== !to) throw new UserError("Give both --from and --to, or neither.");
+  const period = from && to ? { from, to } : undefined;
+  if (period && period.from > period.to) throw new UserError("--from is after --to.");
+  const imported = await withApp(async (app) =>
+    importSales(app, await findShop(app.db, shop), path, { skipBad, period, onProgress: progress() }),
+  ).catch((error) => {
+    if (!(error instanceof HasBadRows) || skipBad) throw error;
+    throw new UserError(`${error.message}\nMend them, or add --skip-bad to import the rest.`);
+  });
+  const warnings = warningLines(en, imported);
+  for (const warning of warnings) console.error(warning);
+  if (!json) return print(...outcomeLines(en, imported));
+  const { bad, differing, coverage, unmatched, ...counts } = imported;
+  printJson({
+    ...counts,
+    differing: differing.count,
+    differing_rows: differing.first.map(({ number }) => number),
+    bad: bad.count,
+    bad_rows: bad.first.map(({ place, problem }) => ({ row: place.number, cause: new FileProblem(problem).message })),
+    coverage: { sales: coverage.sale, returns: coverage.return },
+    unmatched: unmatched ?? null,
+  });
+}
+
+export async function status({ json }: { json?: boolean }): Promise<void> {
+  const shops = await withApp(allHoldings);
+  if (shops.length === 0 && !json) print("There are no shops. Add one with `otklik shop add`.");
+  for (const { name, timeZone, sales, returns, coverage, unfinished } of shops) {
+    if (json) {
+      const days = { sales: coverage.sale, returns: coverage.return };
+      printJson({ name, time_zone: timeZone, sales, returns, coverage: days, unfinished });
+      continue;
+    }
+    print(
+      `${name} (${timeZone})`,
+      `  ${en.salesFiles.lines(sales, returns)}`,
+      ...coverageLines(en, coverage).map((line) => `  ${line}`),
+      ...unfinished.map(
+        (file) =>
+          `  ! "${file}" is running or was cut off. Until it ends, sales get no answers. If it was cut off, run it again.`,
+      ),
+    );
+  }
+}
+
+export async function clear(options: { shop: string; yes?: boolean }): Promise<void> {
+  await withApp(async (app) => {
+    const shop = await findShop(app.db, options.shop);
+    const { sales, returns } = await holdingsOf(app.db, shop);
+    const what = `every sale and return of "${shop.name}" (lines: ${(sales + returns).toLocaleString("en")})`;
+    const refetched = shop.sealedToken ? " The marketplace's own are fetched again, as far back as it keeps them." : "";
+    if (!options.yes) throw new UserError(`This would delete ${what}.${refetched} Add --yes to do it.`);
+    await clearSales(app, shop.id);
+    print(`Deleted ${what}.${refetched}`);
+  });
+}
