@@ -1,3 +1,24 @@
+CREATE TABLE "asks" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "asks_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"workspace_id" bigint NOT NULL,
+	"person_id" bigint,
+	"question" text NOT NULL,
+	"meaning" jsonb,
+	"outcome" jsonb,
+	"shop_ids" bigint[] DEFAULT '{}' NOT NULL,
+	"receipts" jsonb,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "definitions" (
+	"workspace_id" bigint NOT NULL,
+	"choice" text NOT NULL,
+	"option" text NOT NULL,
+	"author" text,
+	"saved_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "definitions_workspace_id_choice_pk" PRIMARY KEY("workspace_id","choice")
+);
+--> statement-breakpoint
 CREATE TABLE "alert_deliveries" (
 	"alert_id" bigint NOT NULL,
 	"chat_id" bigint NOT NULL,
@@ -143,6 +164,7 @@ CREATE TABLE "file_jobs" (
 	"message_id" integer NOT NULL,
 	"state" text DEFAULT 'reading' NOT NULL,
 	"counts" jsonb,
+	"sales" jsonb,
 	"shop_id" bigint,
 	"ending" text,
 	"due_at" timestamp with time zone DEFAULT now() NOT NULL,
@@ -603,6 +625,9 @@ CREATE TABLE "voice_samples" (
 	"shop_id" bigint NOT NULL
 );
 --> statement-breakpoint
+ALTER TABLE "asks" ADD CONSTRAINT "asks_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "asks" ADD CONSTRAINT "asks_person_id_members_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "definitions" ADD CONSTRAINT "definitions_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "alert_deliveries" ADD CONSTRAINT "alert_deliveries_alert_id_alerts_id_fk" FOREIGN KEY ("alert_id") REFERENCES "public"."alerts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "cards" ADD CONSTRAINT "cards_reply_id_replies_id_fk" FOREIGN KEY ("reply_id") REFERENCES "public"."replies"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "doubt_deliveries" ADD CONSTRAINT "doubt_deliveries_fact_id_facts_id_fk" FOREIGN KEY ("fact_id") REFERENCES "public"."facts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -658,6 +683,8 @@ ALTER TABLE "product_lists" ADD CONSTRAINT "product_lists_shop_id_shops_id_fk" F
 ALTER TABLE "product_modes" ADD CONSTRAINT "product_modes_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "voice_samples" ADD CONSTRAINT "voice_samples_person_id_members_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "voice_samples" ADD CONSTRAINT "voice_samples_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "asks_person" ON "asks" USING btree ("person_id","id");--> statement-breakpoint
+CREATE INDEX "asks_due" ON "asks" USING btree ("id") WHERE outcome is null and person_id is not null;--> statement-breakpoint
 CREATE INDEX "cards_reply" ON "cards" USING btree ("reply_id","chat_id");--> statement-breakpoint
 CREATE INDEX "cards_outdated" ON "cards" USING btree ("chat_id") WHERE shown_version < wanted_version;--> statement-breakpoint
 CREATE INDEX "notices_unsent" ON "notices" USING btree ("person_id") WHERE sent_at is null;--> statement-breakpoint

@@ -6,6 +6,7 @@ import { savePreview } from "../../src/app/inbox/bulk.ts";
 import { chooseModels } from "../../src/app/models/catalogue.ts";
 import { wordingDigest } from "../../src/app/voice/approvals.ts";
 import { inSeconds, NOW } from "../../src/db/database.ts";
+import { asks } from "../../src/db/schema/analyst.ts";
 import { facts } from "../../src/db/schema/facts.ts";
 import { fileJobs } from "../../src/db/schema/files.ts";
 import { replies, revisions } from "../../src/db/schema/replies.ts";
@@ -130,6 +131,18 @@ const personal = (make) => Object.assign(make, { personal: true });
 export const preview = (of) =>
   personal(async (at) => savePreview(at.rig.app, at.person.id, [{ reply: { id: await of(at), revision: 1 } }]));
 
+const PLAN = { metric: "orders", period: "last_month" };
+export const CHOOSING = { kind: "choices", open: [{ choice: "money", options: [{ option: "paid", value: 1 }] }] };
+export const OFFERING = { kind: "clarify", about: "period", offers: [PLAN] };
+export const TABLED = { kind: "table", columns: [], rows: [], sql: `select '${MARKER}'` };
+
+export const ask = (outcome) =>
+  personal(async (at) => {
+    const asker = { workspaceId: at.workspaceId, personId: at.person.id };
+    return (await insert(at, asks, { ...asker, question: at.word, meaning: { kind: "metric", plan: PLAN }, outcome }))
+      .id;
+  });
+
 export const setup = (step, marketplace = "wildberries") =>
   personal(async (at) => {
     const { rig, person, word } = at;
@@ -153,11 +166,11 @@ export const setup = (step, marketplace = "wildberries") =>
     return id;
   });
 
-export const file = (state) =>
+export const file = (state, sales) =>
   personal(async (at) => {
     const { rig, person, word } = at;
     await rig.app.db.delete(fileJobs).where(eq(fileJobs.personId, person.id));
-    const job = { personId: person.id, name: `${word}.csv`, telegramFileId: "", messageId: 1, state };
+    const job = { personId: person.id, name: `${word}.csv`, telegramFileId: "", messageId: 1, state, sales };
     return (await insert(at, fileJobs, { ...job, counts: countRows([]), shownAt: NOW, dueAt: later() })).id;
   });
 

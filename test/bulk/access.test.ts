@@ -12,6 +12,8 @@ import { inputs, makersOf, mixes, plant, seat, seatUnder, sentTo } from "./acces
 import {
   answered,
   approved,
+  ask,
+  CHOOSING,
   colleague,
   evaluation,
   FIVE_STARS_DIGEST,
@@ -20,6 +22,7 @@ import {
   held,
   heldByCap,
   MARKER,
+  OFFERING,
   openBusiness,
   pausedShop,
   preview,
@@ -30,6 +33,7 @@ import {
   shop,
   skipped,
   spareShop,
+  TABLED,
   watchRows,
   workspace,
 } from "./access-rows.ts";
@@ -37,6 +41,7 @@ import {
 const ADMINS = ["admin"];
 const OWNERS = ["owner", ...ADMINS];
 const DECIDERS = ["manager", ...OWNERS];
+const ANALYSTS = ["analyst", ...OWNERS];
 const MEMBERS = ["analyst", ...DECIDERS];
 
 /**
@@ -64,8 +69,11 @@ const TABLE = {
     resume: { who: DECIDERS, inGroup: DECIDERS },
     recent: { who: DECIDERS },
     facts: { who: DECIDERS },
-    files: { who: DECIDERS },
+    files: { who: MEMBERS },
     export: { who: DECIDERS },
+    ask: { who: ANALYSTS },
+    metrics: { who: ANALYSTS },
+    definitions: { who: ANALYSTS },
     voice: { who: OWNERS },
     people: { who: OWNERS },
     budget: { who: OWNERS },
@@ -76,7 +84,7 @@ const TABLE = {
     costs: { who: ADMINS },
   },
 
-  files: { file: { who: DECIDERS } },
+  files: { file: { who: MEMBERS } },
 
   buttons: {
     publish: { who: DECIDERS, inGroup: DECIDERS, ids: [publishable, 1] },
@@ -139,6 +147,8 @@ const TABLE = {
     shopDeadline: { who: OWNERS, ids: [shop] },
     shopDeadlineSet: { who: OWNERS, ids: [shop, 48] },
     shopRatings: { who: OWNERS, ids: [shop] },
+    shopZones: { who: OWNERS, ids: [shop] },
+    shopZone: { who: OWNERS, ids: [shop] },
     shopDelete: { who: OWNERS, ids: [shop] },
     setup: { who: OWNERS, ids: [setup("mode")] },
     setupAgain: { who: OWNERS, ids: [setup("mode")] },
@@ -151,7 +161,9 @@ const TABLE = {
     fileVoice: { who: DECIDERS, ids: [file("ready"), shop] },
     fileStart: { who: DECIDERS, ids: [file("ready")] },
     fileStop: { who: DECIDERS, ids: [file("drafting")] },
-    fileCancel: { who: DECIDERS, ids: [file("ready")] },
+    fileCancel: { who: MEMBERS, ids: [file("ready")] },
+    salesImport: { who: ["analyst", ...OWNERS], ids: [file("ready", { format: "plain" }), shop] },
+    salesImportRest: { who: ["analyst", ...OWNERS], ids: [file("ready", { format: "plain" }), shop] },
     exportShop: { who: DECIDERS, ids: [shop] },
     export: { who: DECIDERS, ids: [shop] },
     keep: { who: OWNERS },
@@ -168,6 +180,19 @@ const TABLE = {
     budget: { who: OWNERS },
     cap: { who: OWNERS },
     draftHeld: { who: OWNERS },
+
+    askExample: { who: ANALYSTS, ids: [0] },
+    askChoose: { who: ANALYSTS, ids: [ask(CHOOSING), 0] },
+    askFirst: { who: ANALYSTS, ids: [ask(CHOOSING)] },
+    askOffer: { who: ANALYSTS, ids: [ask(OFFERING), 0] },
+    askReshape: { who: ANALYSTS, ids: [ask(OFFERING)] },
+    askDetails: { who: ANALYSTS, ids: [ask(TABLED)] },
+    metrics: { who: ANALYSTS },
+    metric: { who: ANALYSTS },
+    metricFor: { who: ANALYSTS },
+    definitions: { who: ANALYSTS },
+    definition: { who: ANALYSTS },
+    define: { who: ANALYSTS, ids: [0] },
 
     people: { who: OWNERS },
     inviteAs: { who: OWNERS },

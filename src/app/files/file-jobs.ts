@@ -1,4 +1,4 @@
-import { and, asc, count, eq, gt, inArray, lte, type SQL, sql } from "drizzle-orm";
+import { and, asc, count, eq, gt, inArray, isNull, lte, type SQL, sql } from "drizzle-orm";
 import { chunk } from "es-toolkit";
 import { inSeconds, NOW } from "../../db/database.ts";
 import { type FileJob, fileJobs, fileRows } from "../../db/schema/files.ts";
@@ -9,18 +9,19 @@ import { backoff, DAY } from "../timing.ts";
 
 export type { FileJob };
 
-// A file goes from `reading` to `ready`, where it waits for its sender, then to `drafting` and `delivering`.
+// A file of reviews goes from `reading` to `ready`, where it waits for its sender, then to `drafting` and `delivering`.
 
 const ROWS_PER_STATEMENT = 500;
 const LONGEST_RETRY_SECONDS = 60;
 const NOT_STARTED: FileJob["state"][] = ["reading", "ready"];
 
-const asSeen = ({ id, state }: FileJob) => and(eq(fileJobs.id, id), eq(fileJobs.state, state));
-const theirs = (personId: number, id: number, ...states: FileJob["state"][]) =>
+export const asSeen = ({ id, state }: FileJob) => and(eq(fileJobs.id, id), eq(fileJobs.state, state));
+export const theirs = (personId: number, id: number, ...states: FileJob["state"][]) =>
   and(eq(fileJobs.id, id), eq(fileJobs.personId, personId), inArray(fileJobs.state, states));
+const reviewsReady = (personId: number, id: number) => and(theirs(personId, id, "ready"), isNull(fileJobs.sales));
 
 /** Undefined when the job has moved on, or is not this person's. */
-async function move(app: App, which: SQL | undefined, set: Partial<FileJob>): Promise<FileJob | undefined> {
+export async function move(app: App, which: SQL | undefined, set: Partial<FileJob>): Promise<FileJob | undefined> {
   const [job] = await app.db
     .update(fileJobs)
     .set({ ...set, dueAt: NOW, shownAt: null, failingSince: null, tries: 0 })
@@ -76,16 +77,12 @@ export async function storeRows(app: App, job: FileJob, rows: ReviewRow[], shopI
 /** Null is the standard voice. */
 export async function chooseVoice({ db }: App, personId: number, id: number, shopId: number | null) {
   if (shopId !== null && !(await shopFor(db, personId, shopId, "decide"))) return undefined;
-  const [job] = await db
-    .update(fileJobs)
-    .set({ shopId })
-    .where(theirs(personId, id, "ready"))
-    .returning();
+  const [job] = await db.update(fileJobs).set({ shopId }).where(reviewsReady(personId, id)).returning();
   return job;
 }
 
 export function startFile(app: App, personId: number, id: number) {
-  return move(app, theirs(personId, id, "ready"), { state: "drafting" });
+  return move(app, reviewsReady(personId, id), { state: "drafting" });
 }
 
 export function endFile(app: App, { personId, id }: Pick<FileJob, "personId" | "id">, ending: FileEnding) {

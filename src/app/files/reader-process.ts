@@ -1,22 +1,58 @@
 // The entry of the process that `readUpload` starts. It reads one file, answers, and ends.
 import type { ReviewRow } from "../../domain/review-files.ts";
+import { openSalesFile, type SalesFile } from "../sales/files/sales-file.ts";
 import { FileProblem, type Place, type Problem } from "./file-problem.ts";
-import { MAX_BOT_ROWS } from "./limits.ts";
+import { MAX_BOT_ROWS, MAX_ROWS } from "./limits.ts";
 import { readReviews } from "./review-file.ts";
 import { toSource } from "./source.ts";
+import type { TableRow } from "./table.ts";
 
 export interface Upload {
   name: string;
   bytes: Buffer;
+  /** Whether a file of sales should give its rows, which are needed only once its shop is chosen. */
+  salesRows?: boolean;
 }
 
 /** What a file turned out to be. */
-export type Reading = { kind: "reviews"; rows: ReviewRow[] } | { kind: "problem"; problem: Problem; place?: Place };
+export type Reading =
+  | { kind: "reviews"; rows: ReviewRow[] }
+  | ({ kind: "sales"; rows: TableRow<string>[] } & Omit<SalesFile, "rows">)
+  | { kind: "problem"; problem: Problem; place?: Place };
 
-async function read({ name, bytes }: Upload): Promise<Reading> {
+async function readSales(file: SalesFile, wanted = false): Promise<Reading> {
+  const rows: TableRow<string>[] = [];
+  let count = 0;
+  for await (const row of file.rows()) {
+    if (++count > MAX_ROWS) throw new FileProblem(["too_many_rows", MAX_ROWS]);
+    if (wanted) rows.push(row);
+  }
+  if (count === 0) throw new FileProblem(["empty"]);
+  return { ...file, kind: "sales", rows };
+}
+
+const hasCode = (error: unknown, ...codes: Problem[0][]) =>
+  error instanceof FileProblem && codes.includes(error.problem[0]);
+
+async function identify({ name, bytes, salesRows }: Upload): Promise<Reading> {
+  const source = toSource(bytes);
+  let asSales: unknown;
+  const sales = await openSalesFile(source).catch((error) => {
+    if (!(error instanceof FileProblem) || hasCode(error, "no_columns", "two_columns")) throw error;
+    asSales = error;
+  });
+  if (sales) return readSales(sales, salesRows);
+  const rows = await readReviews(source, name, MAX_BOT_ROWS).catch((error) => {
+    // The reader that got further knows better what is wrong.
+    throw hasCode(error, "no_header", "no_reviews") && !hasCode(asSales, "no_header") ? asSales : error;
+  });
+  if (rows.length === 0) throw new FileProblem(["empty"]);
+  return { kind: "reviews", rows };
+}
+
+async function read(upload: Upload): Promise<Reading> {
   try {
-    const rows = await readReviews(toSource(bytes), name, MAX_BOT_ROWS);
-    return rows.length > 0 ? { kind: "reviews", rows } : { kind: "problem", problem: ["empty"] };
+    return await identify(upload);
   } catch (error) {
     if (!(error instanceof FileProblem)) throw error;
     return { kind: "problem", problem: error.problem, place: error.place };

@@ -19,7 +19,7 @@ export async function shopState({ db }: App, { id }: Shop) {
 export async function changeShop(
   { db }: App,
   shop: Shop,
-  changes: Partial<Pick<Shop, "name" | "deadlineHours" | "archivedRatings">>,
+  changes: Partial<Pick<Shop, "name" | "deadlineHours" | "archivedRatings" | "timeZone">>,
 ): Promise<Shop> {
   await db.update(shops).set(changes).where(eq(shops.id, shop.id));
   return { ...shop, ...changes };

@@ -6,24 +6,11 @@ import { shopsFor } from "../../app/people/access.ts";
 import { setTimeZone } from "../../app/people/workspaces.ts";
 import { may } from "../../domain/people.ts";
 import { defineButton, wholeNumber } from "../actions.ts";
+import { timeIn, ZONES, zoneRows } from "../cards/zone-buttons.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
 import { keyboard, lines, ticked } from "../screen.ts";
 import { refuse, show } from "../taps.ts";
-
-const ZONES = [
-  "Europe/Kaliningrad",
-  "Europe/Moscow",
-  "Europe/Samara",
-  "Asia/Yekaterinburg",
-  "Asia/Omsk",
-  "Asia/Krasnoyarsk",
-  "Asia/Irkutsk",
-  "Asia/Yakutsk",
-  "Asia/Vladivostok",
-  "Asia/Magadan",
-  "Asia/Kamchatka",
-] as const;
 
 const anywhere = { permission: "see", where: "anywhere" } as const;
 const hourPart = wholeNumber.pipe(z.int().max(23));
@@ -36,7 +23,6 @@ const ZONE_LIST = defineButton({ name: "zones", permission: "manage" });
 const ZONE = defineButton({ name: "zone", permission: "manage" }, z.enum(ZONES));
 
 const clock = (hour: number) => `${hour}:00`;
-const timeIn = (timeZone: string) => new Date().toLocaleTimeString("ru-RU", { timeZone, timeStyle: "short" });
 
 /** What comes unasked to a chat, and when. */
 export function notificationsFeature(app: App, features: Features): void {
@@ -112,8 +98,8 @@ export function notificationsFeature(app: App, features: Features): void {
   );
 
   features.button(ZONE_LIST, (ctx) => {
-    const zones = ZONES.map((zone) => ZONE.labelled(ticked(zone === ctx.member.timeZone, timeIn(zone)), zone));
-    return show(ctx, { body: ctx.t.notifications.chooseZone, buttons: keyboard(...chunk(zones, 4)) });
+    const zones = zoneRows(ctx.member.timeZone, ZONE.data);
+    return show(ctx, { body: ctx.t.notifications.chooseZone, buttons: keyboard(...zones) });
   });
   features.button(ZONE, async (ctx, timeZone) => {
     await setTimeZone(app, ctx.member.workspaceId, timeZone);

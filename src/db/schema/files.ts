@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import { index, integer, jsonb, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import type { FileCounts, FileEnding, Receipts, ReviewRow, RowDraft, RowNeed } from "../../domain/review-files.ts";
+import type { SalesFormat } from "../../domain/sales/import.ts";
 import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
 import { members } from "./people.ts";
 import { shops, workspaceId } from "./shops.ts";
@@ -12,7 +13,7 @@ const owner = () =>
     .unique()
     .references(() => members.id, { onDelete: "cascade" });
 
-/** A file of reviews that a person sent to the bot. It is deleted, with its rows, once they have the result. */
+/** A file of reviews or sales that a person sent to the bot. It is deleted, with its rows, once they have the result. */
 export const fileJobs = pgTable(
   "file_jobs",
   {
@@ -22,9 +23,14 @@ export const fileJobs = pgTable(
     telegramFileId: text().notNull(),
     /** The one message that shows how far the work has come. */
     messageId: integer().notNull(),
-    state: text().$type<"reading" | "ready" | "drafting" | "delivering">().notNull().default("reading"),
+    state: text()
+      .$type<"reading" | "ready" | "drafting" | "delivering" | "importing" | "reporting">()
+      .notNull()
+      .default("reading"),
     counts: jsonb().$type<FileCounts>(),
-    /** Whose voice the drafts have; null for the standard one. */
+    /** Set for a file of sales, with how far its import has come. */
+    sales: jsonb().$type<{ format: SalesFormat }>(),
+    /** Whose voice the drafts have, null for the standard one; or whose sales they are. */
     shopId: wholeNumber().references(() => shops.id, { onDelete: "set null" }),
     ending: text().$type<FileEnding>(),
     /** For a file that is `ready`, when it is dropped unless started. */

@@ -73,7 +73,12 @@ export class Cells<Field extends string> {
     const written = this.#written(field);
     const read = written === null ? null : readHundredths(written, this.notation.mark);
     if (typeof read !== "string") return read;
-    const codes = { bad: "bad_money", unclear: "unclear_number", finer: "split_kopeck" } as const;
+    const codes = {
+      bad: "bad_money",
+      unclear: "unclear_number",
+      finer: "split_kopeck",
+      rounded: "rounded_cell",
+    } as const;
     throw new BadCell([codes[read], ...this.about(field)]);
   }
 

@@ -8,6 +8,8 @@ import { FORMATS, type SalesFile } from "./sales-file.ts";
 
 /** So that the bot answers taps while it reads. */
 const ROWS_PER_BREATH = 2000;
+/** The fields that a total adds up, in any format. */
+const SUMMED = ["quantity", "shipped", "delivered", "amount", "paid", "price", "payout", "refunded"];
 
 type Content = { lines: SalesLine[]; values: TableRow<string>["values"] } | Skipped | { problem: Problem };
 
@@ -28,9 +30,14 @@ export async function* readLines(file: SalesFile, notation: Notation): AsyncIter
   }
 
   let count = 0;
+  /** Sums with no label are a total only in the last row. */
+  let sums: TableRow<string> | undefined;
   for await (const row of file.rows()) {
     if (++count % ROWS_PER_BREATH === 0) await breathe();
     if (row.likeTotal && !/\d/.test(row.values[format.dated] ?? "")) continue;
-    yield [row.place, contentOf(row)];
+    if (sums) yield [sums.place, contentOf(sums)];
+    const filled = Object.keys(row.values);
+    sums = count > 1 && filled.length > 0 && filled.every((field) => SUMMED.includes(field)) ? row : undefined;
+    if (!sums) yield [row.place, contentOf(row)];
   }
 }

@@ -17,21 +17,26 @@ import {
   resultOf,
   storeRows,
 } from "../../../app/files/file-jobs.ts";
+import { FileProblem } from "../../../app/files/file-problem.ts";
 import { readUpload } from "../../../app/files/read-upload.ts";
 import { toWorkbook } from "../../../app/files/table-writer.ts";
-import { shopsFor } from "../../../app/people/access.ts";
+import { findMember, shopFor, shopsFor } from "../../../app/people/access.ts";
+import { importOf, offerImport, runImport } from "../../../app/sales/import-job.ts";
 import { DAY, secondsSince } from "../../../app/timing.ts";
+import { may, type Permission } from "../../../domain/people.ts";
 import { countRows } from "../../../domain/review-files.ts";
 import { sendScreen } from "../../cards/send-card.ts";
 import type { Features } from "../../features.ts";
 import type { Messages } from "../../messages/index.ts";
 import { asMessage, isUnchanged, type Screen } from "../../screen.ts";
+import { outcomeScreen, salesOfferScreen } from "./sales-screens.ts";
 import { aboutFile, offerScreen, problemScreen, progressScreen, resultCaption } from "./screens.ts";
 import { draftsTable } from "./tables.ts";
 import { download, messagesOf, sendWorkbook } from "./transfer.ts";
 
 const PROGRESS_SECONDS = 30;
 const READING_PATIENCE_SECONDS = 120;
+const IMPORT_PATIENCE_SECONDS = 600;
 /** Of all files together. A provider allows four calls at once by default, and the rest are left to live replies. */
 const ROWS_WITH_MODELS = 2;
 
@@ -41,6 +46,8 @@ export function fileWork(app: App, features: Features): Work {
   const lanes = pLimit(ROWS_WITH_MODELS);
   /** A whole file is in memory while it is read, and while its workbook is written. */
   const oneAtATime = pLimit(1);
+  /** Apart from those, since an import can take minutes. */
+  const oneImport = pLimit(1);
 
   /** Edits the file's message, or sends another if the person has deleted it. Returns its id. */
   async function tell({ personId, messageId }: FileJob, screen: Screen): Promise<number> {
@@ -68,7 +75,18 @@ export function fileWork(app: App, features: Features): Work {
         if (!(await dueFile(app, job.id))) return;
         const bytes = await download(features, job.telegramFileId, app.stopping);
         const reading = await readUpload({ name: job.name, bytes }, app.stopping);
-        if (reading.kind === "problem") return close(job, problemScreen(t, job, reading.problem, reading.place));
+        const member = await findMember(app.db, job.personId);
+        const allowed = (permission: Permission) => member !== undefined && may(member, permission);
+        if (reading.kind === "problem") {
+          const unknown = ["no_header", "no_reviews"].includes(reading.problem[0]);
+          const hint = unknown && allowed("analyse") ? t.salesFiles.seeHowTo : undefined;
+          return close(job, problemScreen(t, job, reading.problem, reading.place, hint));
+        }
+        if (reading.kind === "sales") {
+          if (allowed("analyse")) return offerImport(app, job, reading.format);
+          return close(job, aboutFile(job, t.salesFiles.ownersAndAnalysts));
+        }
+        if (!allowed("decide")) return close(job, aboutFile(job, t.refusals.not_your_role));
         const { model, template, marketplaces } = countRows(reading.rows);
         if (model + template === 0) return close(job, aboutFile(job, t.files.nothingToAnswer));
         const shops = await shopsFor(app.db, job.personId, "decide");
@@ -78,7 +96,7 @@ export function fileWork(app: App, features: Features): Work {
 
     async ready(job, t) {
       if (job.shownAt) return close(job, aboutFile(job, t.files.lapsed));
-      await recordShown(app, job, await tell(job, await offerScreen(app, t, job)));
+      await recordShown(app, job, await tell(job, await (job.sales ? salesOfferScreen : offerScreen)(app, t, job)));
     },
 
     async drafting(job, t) {
@@ -99,6 +117,28 @@ export function fileWork(app: App, features: Features): Work {
       await sendWorkbook(features, job.personId, `${parse(job.name).name}-${t.files.suffix}`, bytes, caption);
       await close(job, aboutFile(job, t.files.delivered));
     },
+
+    async importing(job, t) {
+      if (!job.shownAt) {
+        const shown = await tell(job, aboutFile(job, t.salesFiles.importing)).catch(unheard);
+        await recordShown(app, job, shown ?? job.messageId);
+      }
+      await oneImport(async () => {
+        const shop = job.shopId !== null && (await shopFor(app.db, job.personId, job.shopId, "analyse"));
+        if (!shop) return close(job, aboutFile(job, t.refusals.no_access));
+        const bytes = await download(features, job.telegramFileId, app.stopping);
+        await runImport(app, job, shop, bytes).catch((error) => {
+          if (!(error instanceof FileProblem)) throw error;
+          return close(job, problemScreen(t, job, error.problem, error.place));
+        });
+      });
+    },
+
+    async reporting(job, t) {
+      const { done } = importOf(job);
+      if (done) await tell(job, outcomeScreen(t, job, done.shop, done.outcome));
+      await forgetFile(app, job);
+    },
   };
 
   /** A step is tried again for a time. Drafts that were paid for are delivered, however the drafting ended. */
@@ -108,9 +148,12 @@ export function fileWork(app: App, features: Features): Work {
       drafting: app.options.modelWaitMinutes * 60,
       ready: DAY,
       delivering: DAY,
+      importing: IMPORT_PATIENCE_SECONDS,
+      reporting: DAY,
     };
     if (secondsSince(job.failingSince ?? new Date()) < patience[job.state]) return putOff(app, job);
-    return job.state === "drafting" ? endFile(app, job, "outage") : close(job, aboutFile(job, t.files.failed));
+    if (job.state === "drafting") return endFile(app, job, "outage");
+    return close(job, aboutFile(job, job.state === "importing" ? t.salesFiles.cutOff : t.files.failed));
   }
 
   return {

@@ -3,11 +3,12 @@ import { countBy } from "es-toolkit";
 import type { App } from "../../../app/app.ts";
 import { allowanceForFiles } from "../../../app/files/draft-job.ts";
 import type { FileJob } from "../../../app/files/file-jobs.ts";
-import { type Place, type Problem, shown, wordProblem } from "../../../app/files/file-problem.ts";
+import { type Place, type Problem, wordProblem } from "../../../app/files/file-problem.ts";
 import { estimateCost } from "../../../app/models/estimate.ts";
 import { findMember, shopsFor } from "../../../app/people/access.ts";
 import type { DraftedRow } from "../../../domain/review-files.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
+import { placeText } from "../../cards/import-text.ts";
 import { LABEL_ROOM } from "../../cards/shop-buttons.ts";
 import type { Messages } from "../../messages/index.ts";
 import { keyboard, lines, MOST_BUTTONS, oneLine, type Screen, ticked } from "../../screen.ts";
@@ -16,7 +17,7 @@ import { verdictOf } from "./tables.ts";
 
 const onFile = (name: string) => ({ name, permission: "decide" }) as const;
 export const START = defineButton(onFile("fileStart"), wholeNumber);
-export const CANCEL = defineButton(onFile("fileCancel"), wholeNumber);
+export const CANCEL = defineButton({ name: "fileCancel", permission: "see" }, wholeNumber);
 export const STOP = defineButton(onFile("fileStop"), wholeNumber);
 /** The file, then the shop, or 0 for the standard voice. */
 export const VOICE = defineButton(onFile("fileVoice"), wholeNumber, wholeNumber);
@@ -25,15 +26,18 @@ export function aboutFile({ name }: { name: string }, ...parts: (string | false 
   return { body: lines([FormattedString.b(`📄 ${name}`), ...parts]) };
 }
 
-export function problemScreen(t: Messages, file: { name: string }, problem: Problem, place?: Place): Screen {
-  const { places, problems, refused } = t.files;
-  const where = place && [
-    place.sheet !== undefined && `${places.sheet} ${shown(place.sheet)}`,
-    `${places[place.unit]} ${place.number}`,
-  ];
+export function problemScreen(
+  t: Messages,
+  file: { name: string },
+  problem: Problem,
+  place?: Place,
+  hint?: string,
+): Screen {
+  const { problems, refused } = t.files;
   return aboutFile(
     file,
-    `${refused}${where ? ` (${where.filter(Boolean).join(", ")})` : ""}: ${wordProblem(problems, problem)}`,
+    `${refused}${place ? ` (${placeText(t, place)})` : ""}: ${wordProblem(problems, problem)}`,
+    hint,
   );
 }
 

@@ -1,14 +1,17 @@
 import type { App } from "../../../app/app.ts";
 import { cancelFile, chooseVoice, endFile, fileOf, startFile, takeFile } from "../../../app/files/file-jobs.ts";
 import type { Problem } from "../../../app/files/file-problem.ts";
-import { MAX_BOT_FILE_BYTES, MAX_BOT_ROWS, MEGABYTE } from "../../../app/files/limits.ts";
+import { MAX_BOT_FILE_BYTES, MAX_BOT_ROWS, MAX_ROWS, MEGABYTE } from "../../../app/files/limits.ts";
+import { startImport } from "../../../app/sales/import-job.ts";
+import { may } from "../../../domain/people.ts";
 import { storable } from "../../../domain/text/storable.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
-import { asMessage } from "../../screen.ts";
+import { asMessage, lines } from "../../screen.ts";
 import { answerTap, refuse, say, show } from "../../taps.ts";
 import { whole } from "../reports/numbers.ts";
 import { fileWork } from "./file-work.ts";
+import { IMPORT, IMPORT_REST } from "./sales-screens.ts";
 import { aboutFile, CANCEL, offerScreen, problemScreen, START, STOP, VOICE } from "./screens.ts";
 
 const MOST_MEGABYTES = MAX_BOT_FILE_BYTES / MEGABYTE;
@@ -21,13 +24,16 @@ function problemAtSight(name: string, size: number | undefined): Problem | undef
   return (size ?? 0) > MAX_BOT_FILE_BYTES ? ["too_large", MOST_MEGABYTES] : undefined;
 }
 
-/** A file of reviews comes in, and a workbook of drafts goes back. */
+/** A file of reviews comes in, and a workbook of drafts goes back. A file of sales is imported. */
 export function uploadsFeature(app: App, features: Features): void {
   features.work.push(fileWork(app, features));
 
-  features.command({ name: "files", permission: "decide", describe: (t) => t.files.command }, (ctx) =>
-    say(ctx, { body: ctx.t.files.howTo(MOST_MEGABYTES, whole(ctx.t, MAX_BOT_ROWS)) }),
-  );
+  features.command({ name: "files", permission: "see", describe: (t) => t.files.command }, (ctx) => {
+    const { t, member } = ctx;
+    const reviews = may(member, "decide") && t.files.howTo(MOST_MEGABYTES, whole(t, MAX_BOT_ROWS));
+    const sales = may(member, "analyse") && t.salesFiles.howTo(MOST_MEGABYTES, MAX_ROWS);
+    return say(ctx, { body: lines([reviews, sales], "\n\n") });
+  });
 
   async function receive(ctx: BotContext): Promise<void> {
     const { t, person } = ctx;
@@ -39,7 +45,8 @@ export function uploadsFeature(app: App, features: Features): void {
 
     const earlier = await fileOf(app, person.id);
     if (earlier) {
-      if (!(await cancelFile(app, person.id, earlier.id))) return refuse(ctx, t.files.busy(earlier.name));
+      if (!(await cancelFile(app, person.id, earlier.id)))
+        return refuse(ctx, (earlier.sales ? t.salesFiles : t.files).busy(earlier.name));
       // The person may have deleted that message.
       await ctx.api
         .editMessageText(person.id, earlier.messageId, ...asMessage(aboutFile(earlier, t.files.replaced)))
@@ -48,7 +55,8 @@ export function uploadsFeature(app: App, features: Features): void {
     const { message_id: messageId } = await ctx.reply(...asMessage(aboutFile({ name }, t.files.reading)));
     await takeFile(app, { personId: person.id, name, telegramFileId: document.file_id, messageId });
   }
-  features.files = { name: "file", permission: "decide", handle: receive };
+  // What the person may do with a file is checked once its kind is known.
+  features.files = { name: "file", permission: "see", handle: receive };
 
   features.button(VOICE, async (ctx, id, shopId) => {
     const job = await chooseVoice(app, ctx.person.id, id, shopId || null);
@@ -65,6 +73,13 @@ export function uploadsFeature(app: App, features: Features): void {
     const job = await startFile(app, ctx.person.id, id);
     await answerTap(ctx, job ? undefined : ctx.t.refusals.stale_button, ctx.t.files.working);
   });
+
+  for (const button of [IMPORT, IMPORT_REST]) {
+    features.button(button, async (ctx, id, shopId) => {
+      const job = await startImport(app, ctx.person.id, id, shopId, button === IMPORT_REST);
+      await answerTap(ctx, job ? undefined : ctx.t.refusals.stale_button, ctx.t.salesFiles.importing);
+    });
+  }
 
   features.button(STOP, async (ctx, id) => {
     const job = await endFile(app, { personId: ctx.person.id, id }, "stopped");

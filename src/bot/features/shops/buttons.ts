@@ -4,6 +4,7 @@ import { MARKETPLACES } from "../../../domain/marketplace.ts";
 import { BACKLOG_CHOICES } from "../../../domain/setup/backlog.ts";
 import { MODES } from "../../../domain/shops.ts";
 import { defineButton, defineQuestion, wholeNumber } from "../../actions.ts";
+import { ZONES } from "../../cards/zone-buttons.ts";
 import { owners, stepPart } from "../voice/frame.ts";
 
 export const SHOPS = defineButton({ name: "shops", permission: "see" });
@@ -15,6 +16,8 @@ export const RENAME = defineButton(owners("shopRename"), wholeNumber);
 export const DEADLINE = defineButton(owners("shopDeadline"), wholeNumber);
 export const SET_DEADLINE = defineButton(owners("shopDeadlineSet"), wholeNumber, wholeNumber);
 export const RATINGS = defineButton(owners("shopRatings"), wholeNumber, z.enum(["ask", "on", "off"]));
+export const ZONE_LIST = defineButton(owners("shopZones"), wholeNumber);
+export const ZONE = defineButton(owners("shopZone"), wholeNumber, z.enum(ZONES));
 export const DELETE = defineButton(owners("shopDelete"), wholeNumber);
 
 // The first part of these is a setup's id.

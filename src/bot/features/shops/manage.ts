@@ -12,12 +12,24 @@ import { LONGEST_SHOP_NAME, shopName } from "../../../domain/shops.ts";
 import { defineQuestion } from "../../actions.ts";
 import { SHOP, SHOP_TOKEN } from "../../cards/shop-buttons.ts";
 import { expiryText } from "../../cards/token-text.ts";
+import { timeIn, zoneRows } from "../../cards/zone-buttons.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { keyboard, lines, MOST_BUTTONS, oneLine, ticked } from "../../screen.ts";
 import { ask, refuse, say, show } from "../../taps.ts";
 import { inShop, MODE, owners, page, VOICE } from "../voice/frame.ts";
-import { ADD_SHOP, CONTINUE, DEADLINE, DELETE, RATINGS, RENAME, SET_DEADLINE, SHOPS } from "./buttons.ts";
+import {
+  ADD_SHOP,
+  CONTINUE,
+  DEADLINE,
+  DELETE,
+  RATINGS,
+  RENAME,
+  SET_DEADLINE,
+  SHOPS,
+  ZONE,
+  ZONE_LIST,
+} from "./buttons.ts";
 
 const ofShop = z.object({ shopId: z.int() });
 const NAME = defineQuestion(owners("shopName"), ofShop);
@@ -64,6 +76,7 @@ export function manageFeature(app: App, features: Features): void {
       [VOICE.labelled(t.shops.voice, id), live && MODE.labelled(t.shops.modeButton, id)],
       [RENAME.labelled(t.shops.rename, id), live && DEADLINE.labelled(t.shops.deadline, id)],
       [live && marketplace === "wildberries" && RATINGS.labelled(t.shops.ratings, id, "ask")],
+      [ZONE_LIST.labelled(t.shops.zone(timeIn(shop.timeZone)), id)],
       [SHOP_TOKEN.labelled(live ? t.shops.replaceToken : t.shops.addToken, id)],
       [DELETE.labelled(t.shops.delete, id)],
     ];
@@ -119,6 +132,19 @@ export function manageFeature(app: App, features: Features): void {
       if (!DEADLINE_HOURS.includes(deadlineHours)) return refuse(ctx, ctx.t.refusals.stale_button);
       return showShop(ctx, await changeShop(app, shop, { deadlineHours }));
     }),
+  );
+
+  features.button(
+    ZONE_LIST,
+    inShop(app, (ctx, shop) => {
+      const { shops: t } = ctx.t;
+      const buttons = keyboard(...zoneRows(shop.timeZone, (zone) => ZONE.data(shop.id, zone)), back(ctx, shop));
+      return show(ctx, { body: page(t.zoneTitle, shop, t.aboutZone(shop.timeZone)), buttons });
+    }),
+  );
+  features.button(
+    ZONE,
+    inShop(app, async (ctx, shop, timeZone) => showShop(ctx, await changeShop(app, shop, { timeZone }))),
   );
 
   features.button(

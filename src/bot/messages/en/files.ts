@@ -3,7 +3,7 @@ import type { files as ru } from "../ru/files.ts";
 
 export const files: typeof ru = {
   files: {
-    command: "Drafts for a file",
+    command: "Files of reviews and sales",
     howTo: (megabytes, rows) =>
       [
         "Send me your cabinet's export of reviews, and I will return a workbook of draft replies. It needs no API access.",

@@ -31,6 +31,10 @@ export const shops: typeof ru = {
     nameHint: "The shop's name",
     nameTaken: "Another shop has that name. Write a different one.",
     badName: (most) => `It must be one line of at most ${most} characters. Please write it again.`,
+    zone: (time) => `Time zone: ${time} now`,
+    zoneTitle: "The shop's time zone",
+    aboutZone: (zone) =>
+      `Days of sales, and times with no zone in your files, go by ${zone}. After a change, send such files again.\n\nWhat time is it at the shop?`,
     deadlineTitle: "The deadline for questions",
     aboutDeadline: "As this time runs out, a question turns urgent, and I send it ahead of the queue.",
     hours: (hours) => `${hours} h`,

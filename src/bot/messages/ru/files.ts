@@ -8,9 +8,9 @@ const count = (number: number) => number.toLocaleString("ru");
 const problems: ProblemWording = {
   empty: () => "в нём нет ни одной строки с данными. Скачайте или сохраните его заново.",
   old_office: () => "это старый формат .xls или книга с паролем. Сохраните её как .xlsx без пароля.",
-  not_text: () => "это не таблица. Пришлите отзывы в .xlsx или CSV.",
+  not_text: () => "это не таблица. Пришлите её в .xlsx или CSV.",
   not_workbook: () => "книга повреждена. Откройте её в Excel и сохраните как .xlsx или CSV.",
-  archive: () => "это архив или документ другого вида. Распакуйте его или сохраните отзывы как .xlsx или CSV.",
+  archive: () => "это архив или документ другого вида. Распакуйте его или сохраните таблицу как .xlsx или CSV.",
 
   too_large: (megabytes) => `он больше ${megabytes} МБ. Разделите его на части.`,
   unpacks_too_large: (megabytes) =>
@@ -71,7 +71,7 @@ const problems: ProblemWording = {
 
 export const files = {
   files: {
-    command: "Черновики по файлу",
+    command: "Файлы отзывов и продаж",
     howTo: (megabytes: number, rows: string) =>
       [
         "Пришлите сюда выгрузку отзывов из кабинета, и я верну таблицу с черновиками ответов. Доступ по API для этого не нужен.",

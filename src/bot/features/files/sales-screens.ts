@@ -1,0 +1,43 @@
+import type { App } from "../../../app/app.ts";
+import type { FileJob } from "../../../app/files/file-jobs.ts";
+import { shopsFor } from "../../../app/people/access.ts";
+import type { Imported } from "../../../app/sales/import.ts";
+import { importOf, suits } from "../../../app/sales/import-job.ts";
+import { defineButton, wholeNumber } from "../../actions.ts";
+import { badRowLines, formatName, outcomeLines, warningLines } from "../../cards/import-text.ts";
+import { LABEL_ROOM } from "../../cards/shop-buttons.ts";
+import type { Messages } from "../../messages/index.ts";
+import { keyboard, MOST_BUTTONS, oneLine, type Screen } from "../../screen.ts";
+import { aboutFile, CANCEL } from "./screens.ts";
+
+/** Both name the file, then the shop. */
+export const IMPORT = defineButton({ name: "salesImport", permission: "analyse" }, wholeNumber, wholeNumber);
+export const IMPORT_REST = defineButton({ name: "salesImportRest", permission: "analyse" }, wholeNumber, wholeNumber);
+
+/** Asks for the shop or, once the file has been found to have bad rows, whether to go on without them. */
+export async function salesOfferScreen(app: App, t: Messages, job: FileJob): Promise<Screen> {
+  const { salesFiles: words } = t;
+  const { format, bad } = importOf(job);
+  const cancel = [CANCEL.labelled(t.files.cancel, job.id)];
+  if (bad) {
+    return {
+      ...aboutFile(job, words.hasBadRows(bad.count), "", ...badRowLines(t, bad)),
+      buttons: keyboard([job.shopId !== null && IMPORT_REST.labelled(words.skipBad, job.id, job.shopId)], cancel),
+    };
+  }
+  const shops = (await shopsFor(app.db, job.personId, "analyse")).filter((shop) => suits(format, shop));
+  return {
+    ...aboutFile(job, formatName(t, format), shops.length > 0 ? words.chooseShop : words.noShop),
+    buttons: keyboard(
+      ...shops
+        .slice(0, MOST_BUTTONS)
+        .map(({ id, name }) => [IMPORT.labelled(oneLine(name, LABEL_ROOM.wholeRow), job.id, id)]),
+      cancel,
+    ),
+  };
+}
+
+export function outcomeScreen(t: Messages, job: FileJob, shop: string, outcome: Imported): Screen {
+  const warnings = warningLines(t, outcome);
+  return aboutFile(job, t.salesFiles.shop(shop), ...outcomeLines(t, outcome), warnings.length > 0 && "", ...warnings);
+}
