@@ -20,6 +20,7 @@ export type QueueName =
   | "expire"
   | "sales"
   | "catalogue"
+  | "ask"
   | "trial";
 
 export interface Wakeup {

@@ -7,6 +7,7 @@ import { clientOptions, supervise, type TelegramSettings } from "./connection.ts
 import type { BotContext } from "./context.ts";
 import { deliveryWork } from "./deliver.ts";
 import { door } from "./door.ts";
+import { analystFeature } from "./features/analyst.ts";
 import { approvalFeature } from "./features/approval.ts";
 import { basicsFeature } from "./features/basics.ts";
 import { bulkFeature } from "./features/bulk.ts";
@@ -38,6 +39,7 @@ const FEATURES = [
   approvalFeature,
   pauseFeature,
   reportsFeature,
+  analystFeature,
   recentFeature,
   factsFeature,
   shopsFeature,

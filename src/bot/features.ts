@@ -34,6 +34,8 @@ export class Features {
   readonly first = new Composer<BotContext>();
   /** Background work that needs Telegram, or must go on while the workers are down. */
   readonly work: Work[] = [];
+  /** What a private message that answers no question is for. */
+  text?: Handled<Action, string>;
   /** What a file sent to the bot is for. */
   files?: Handled<Action, undefined>;
 

@@ -45,10 +45,19 @@ export function router(app: App, features: Features): Composer<BotContext> {
     // A group's own talk is no answer to the bot.
     const prompt = (inPrivate || repliedTo) && (await findPrompt(app, chat.id, person.id, repliedTo));
     const question = prompt && features.questions.get(prompt.purpose);
-    if (!prompt || !question) return inPrivate && ctx.reply(t.prompts.nothingAsked);
+    const text = storable(ctx.message.text).trim();
+    if (!prompt || !question) {
+      // A reply to a card is most likely meant for the buyer, and is no question for the analyst.
+      const { text: free } = features;
+      const repliesToCard = ctx.message.reply_to_message?.reply_markup?.inline_keyboard
+        .flat()
+        .some((button) => "callback_data" in button && button.callback_data.startsWith("edit:"));
+      if (inPrivate && free && !repliesToCard && !refusal(ctx, free)) return free.handle(ctx, text);
+      return inPrivate && ctx.reply(t.prompts.nothingAsked);
+    }
 
     const refused = refusal(ctx, question);
-    const answer = { subject: prompt.subject, text: storable(ctx.message.text).trim() };
+    const answer = { subject: prompt.subject, text };
     const outcome = await (refused ? ctx.reply(refused) : question.handle(ctx, answer));
     if (outcome !== "again") await dropPrompts(app, chat.id, person.id, prompt.messageId);
   });

@@ -44,10 +44,11 @@ export async function say(ctx: BotContext, screen: Screen): Promise<void> {
 export async function show(ctx: BotContext, screen: Screen): Promise<void> {
   if (!ctx.callbackQuery) return say(ctx, screen);
   await answerTap(ctx);
+  await sendFiles(ctx.api, ctx.chatId ?? ctx.person.id, screen);
   try {
     await ctx.editMessageText(...asMessage(screen));
   } catch (error) {
-    if (!isUnchanged(error)) await say(ctx, screen);
+    if (!isUnchanged(error)) await say(ctx, { ...screen, files: [] });
   }
 }
 

@@ -126,5 +126,16 @@ export function addEvalCommands(program: Command): void {
     .option("--no-style", "leave the judges' scores out")
     .option("--json", "one JSON object")
     .action(async (a, b, options) => (await import("./commands/eval-compare.ts")).compare(a, b, options));
+  evaluate
+    .command("analyst")
+    .description("ask a model the analyst's questions, in a made-up world whose truth is known")
+    .argument("[model]", "by default the analyst's primary")
+    .option("--repeats <times>", "how often to ask each question", wholeFrom(1, MOST_REPEATS), 3)
+    .option("--lines <count>", "the world's order lines", wholeFrom(5000, 1_000_000), 20_000)
+    .option("--seed <seed>", "of the world", wholeFrom(1, 2 ** 31 - 1), 1)
+    .option("--cap <roubles>", "the most to spend; by default three times the estimate", roubles)
+    .option("--estimate", "show the estimate, and call no model")
+    .option("--json", "the whole report as one JSON object")
+    .action(async (model, options) => (await import("./commands/eval-analyst.ts")).analyst(model, options));
   addJudgeCommands(evaluate.command("judge").description("score style, and measure the judges against blind scores"));
 }

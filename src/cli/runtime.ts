@@ -3,6 +3,7 @@ import { Redis } from "ioredis";
 import type { Logger } from "pino";
 import type { App } from "../app/app.ts";
 import { seedModels } from "../app/models/catalogue.ts";
+import { setDefaultCeilings } from "../app/models/spending.ts";
 import { tellAdmins } from "../app/models/troubles.ts";
 import { Vault } from "../app/shops/vault.ts";
 import { createCounters } from "../db/counters.ts";
@@ -114,6 +115,8 @@ export async function withApp<Result>(use: (app: App) => Promise<Result>): Promi
   const settings = parseSettings(environment());
   const runtime = await openRuntime(settings, createLogger(settings.logLevel));
   try {
+    // A running service has set them already, from its own settings.
+    await setDefaultCeilings(runtime.app.db, settings.monthlyBudgetRoubles, { keep: true });
     return await use(runtime.app);
   } finally {
     await runtime.close();

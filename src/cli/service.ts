@@ -1,4 +1,5 @@
 import type { Logger } from "pino";
+import { askWork } from "../app/analyst/asks.ts";
 import { replyWork } from "../app/due-work.ts";
 import { evaluationWork } from "../app/evals/runs.ts";
 import { setDefaultCeilings } from "../app/models/spending.ts";
@@ -32,7 +33,13 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
   const work =
     role === "bot"
       ? []
-      : [...replyWork(app, draftConcurrency(settings)), catalogueWork(app), evaluationWork(app), ...salesWork(app)];
+      : [
+          ...replyWork(app, draftConcurrency(settings)),
+          catalogueWork(app),
+          evaluationWork(app),
+          askWork(app),
+          ...salesWork(app),
+        ];
   const bot = role !== "worker" && settings.telegram ? createBot(app, settings.telegram) : undefined;
   if (bot) {
     await seatAdmins(app);

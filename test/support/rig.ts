@@ -129,7 +129,7 @@ class Rig {
   }
 }
 
-/** One rig for a file. Each test opens its own shops, which are removed after it. */
+/** One rig for a file. Each test opens its own shops, which are removed after it unless `keepShops`. */
 export function useRig(options = {}) {
   const rig = new Rig();
   beforeAll(() => rig.start(options));
@@ -138,7 +138,7 @@ export function useRig(options = {}) {
     rig.models.script = () => undefined;
     rig.models.calls.length = 0;
     rig.telegram.clearFaults();
-    await rig.app.db.delete(shops);
+    if (!options.keepShops) await rig.app.db.delete(shops);
     await rig.app.db.delete(members).where(eq(members.admin, false));
     for (const table of [summaries, queuePlaces, prompts]) await rig.app.db.delete(table);
     expect(rig.marketplaces.takeSpecProblems()).toEqual([]);

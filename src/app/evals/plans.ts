@@ -5,11 +5,10 @@ import { type EvalRun, evalRuns } from "../../db/schema/evals.ts";
 import { trialCalls } from "../../db/schema/trials.ts";
 import { requestFor, sampleRequest } from "../../domain/evals/requests.ts";
 import type { RunKind } from "../../domain/evals/scores.ts";
-import { CASE_TASKS, type CaseTask, tasksOf } from "../../domain/evals/sets.ts";
+import { CASE_TASKS, type CaseTask, SCORED_TASKS, type ScoredTask, tasksOf } from "../../domain/evals/sets.ts";
 import { lengthOf, type ModelRequest, requestOf } from "../../domain/models/calls.ts";
 import type { Model } from "../../domain/models/catalogue.ts";
 import { CHARACTERS_PER_TOKEN, costOf, fromRoubles, toRoubles } from "../../domain/models/cost.ts";
-import { TASKS, type Task } from "../../domain/models/routing.ts";
 import { verifyPrompt } from "../../domain/prompts/verify.ts";
 import { type PlannedCall, worstCost } from "../../domain/trials.ts";
 import { UserError } from "../../domain/user-error.ts";
@@ -17,7 +16,7 @@ import type { App } from "../app.ts";
 import { checkSize, fingerprint, freezeTrial } from "../trials/trials.ts";
 import { type EvalSet, storeSet } from "./sets.ts";
 
-export const promptVersion = memoize((task: Task) => fingerprint(sampleRequest(task), 8));
+export const promptVersion = memoize((task: ScoredTask | "judge") => fingerprint(sampleRequest(task), 8));
 
 export interface Plan {
   kind: RunKind;
@@ -111,7 +110,9 @@ export function startPlan(
   { kind, runs, calls }: Plan,
   terms: { estimate: number; cap: number; askedBy?: number },
 ): Promise<EvalRun[]> {
-  const tasks = TASKS.filter((task) => calls.some(({ request }) => request.task === task));
+  const tasks = [...SCORED_TASKS, "judge" as const].filter((task) =>
+    calls.some(({ request }) => request.task === task),
+  );
   const prompts = Object.fromEntries(tasks.map((task) => [task, promptVersion(task)]));
   return db.transaction(async (tx) => {
     const version = fingerprint([prompts, runs.map(({ set }) => set.version)]);

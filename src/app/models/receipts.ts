@@ -9,7 +9,7 @@ import { workspaceRoute } from "./budget.ts";
  */
 export function receiptedRoute(
   app: App,
-  payer: { workspaceId: number; shopId?: number },
+  payer: Parameters<typeof workspaceRoute>[1],
   earlier: Receipts | null,
   save: (row: { receipts: Receipts }) => PromiseLike<unknown>,
 ): Promise<Route> {

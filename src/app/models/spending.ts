@@ -7,11 +7,15 @@ import { fromRoubles } from "../../domain/models/cost.ts";
 
 const DEFAULT_SHARE: Record<Purpose, number> = { replies: 1, studies: 0.2, analyst: 0.2 };
 
-export async function setDefaultCeilings(db: Db, roubles: number): Promise<void> {
+export async function setDefaultCeilings(db: Db, roubles: number, { keep = false } = {}): Promise<void> {
   await db
     .insert(defaultCeilings)
     .values(PURPOSES.map((purpose) => ({ purpose, ceiling: fromRoubles(roubles * DEFAULT_SHARE[purpose]) })))
-    .onConflictDoUpdate({ target: defaultCeilings.purpose, set: { ceiling: sql`excluded.ceiling` } });
+    .onConflictDoUpdate({
+      target: defaultCeilings.purpose,
+      set: { ceiling: sql`excluded.ceiling` },
+      setWhere: sql`${!keep}`,
+    });
 }
 
 export const sameMonth = sql`${budgets.monthEndsAt} > now()`;

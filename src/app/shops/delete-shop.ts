@@ -1,6 +1,7 @@
 import { and, arrayContains, eq, inArray, isNotNull, like, or, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Db } from "../../db/database.ts";
+import { asks } from "../../db/schema/analyst.ts";
 import { notices, previews, prompts } from "../../db/schema/chats.ts";
 import { facts } from "../../db/schema/facts.ts";
 import { modelCalls } from "../../db/schema/models.ts";
@@ -66,6 +67,7 @@ async function forgetMentions(tx: Db, { id, workspaceId, name }: Shop): Promise<
   );
   await tx.delete(notices).where(and(inArray(notices.personId, people), aboutShop));
   await tx.delete(prompts).where(and(inArray(prompts.personId, people), forShop));
+  await tx.delete(asks).where(sql`${id} = any(${asks.shopIds})`);
   await tx.delete(previews).where(and(inArray(previews.personId, people), shown));
 }
 

@@ -13,6 +13,7 @@ import { gatherCast, SELLER_ID } from "../../sandbox/page/chat-api.ts";
 import { stockDemoShop } from "../../sandbox/page/demo-shop.ts";
 import { startDemoPage } from "../../sandbox/page/server.ts";
 import { startTelegram } from "../../sandbox/telegram/server.ts";
+import { loadDemoSales } from "../demo-sales.ts";
 import { createLogger } from "../logger.ts";
 import { startService, stopSignal } from "../service.ts";
 import { environment, parseSettings } from "../settings.ts";
@@ -78,7 +79,9 @@ export async function demo({ mode, fresh }: { mode: Mode; fresh?: boolean }): Pr
     for (const [index, shop] of connected.entries()) {
       stockDemoShop(shop, index === 0);
       const credentials = { token: shop.token, clientId: "clientId" in shop ? String(shop.clientId) : undefined };
-      await addShop(service.app, { name: shop.name, marketplace: shop.marketplace, mode, backlog: "all", credentials });
+      const { name, marketplace } = shop;
+      const { id } = await addShop(service.app, { name, marketplace, mode, backlog: "all", credentials });
+      await loadDemoSales(service.app.db, id, index);
     }
     // Only now, or the welcome would ask for a first shop.
     if (!fresh) cast?.seller.send("/start");

@@ -55,7 +55,7 @@ export class Evidence {
 
   warnings(task: Task, routes: Routes): Warning[] {
     const [primary, ...fallbacks] = routes[task];
-    if (!primary || task === "judge") return [];
+    if (!primary || task === "judge" || task === "analyst") return [];
     const warnings: Warning[] = fallbacks.length === 0 ? [{ kind: "no_fallback" }] : [];
     for (const model of routes[task]) if (!this.latest(task, model)) warnings.push({ kind: "untested", model });
     for (const model of fallbacks) {

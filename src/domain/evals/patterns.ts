@@ -4,6 +4,8 @@ export const LONGEST_PATTERN = 2000;
 
 const WORD = String.raw`\p{L}\p{N}_`;
 const EDGE = `(?:(?<=[${WORD}])(?![${WORD}])|(?<![${WORD}])(?=[${WORD}]))`;
+/** The same before a letter, and several times faster. */
+const WORD_START = `(?<![${WORD}])`;
 const IN_CYRILLIC_TOO: Record<string, string> = { w: `[${WORD}]`, W: `[^${WORD}]`, b: EDGE, B: `(?!${EDGE})` };
 
 const plain = (text: string) =>
@@ -29,8 +31,12 @@ function inClass(members: string): string {
 export function compile(source: string): RegExp {
   // In JSON, a single backslash before `b` makes this character, and a pattern that never matches.
   if (source.includes("\b")) throw new SyntaxError(String.raw`in JSON, write \\b with two backslashes`);
-  const translated = plain(source).replace(/\\(.)|\[(?:\\.|[^\]\\])*\]/gsu, (part, letter: string | undefined) =>
-    letter === undefined ? inClass(part) : (IN_CYRILLIC_TOO[letter] ?? literal(part, letter)),
+  const translated = plain(source).replace(
+    /\\(.)|\[(?:\\.|[^\]\\])*\]/gsu,
+    (part, letter: string | undefined, at: number, whole: string) => {
+      if (letter === "b" && /^\p{L}(?![?*{])/u.test(whole.slice(at + 2, at + 4))) return WORD_START;
+      return letter === undefined ? inClass(part) : (IN_CYRILLIC_TOO[letter] ?? literal(part, letter));
+    },
   );
   return new RegExp(translated, "iu");
 }

@@ -39,6 +39,8 @@ export interface MetricPlan {
   by?: Breakdown;
   /** The smallest rows first. */
   lowest?: boolean;
+  /** How many rows to show. */
+  top?: number;
   /** The choices that the question itself settles. */
   stated?: Partial<Definitions>;
 }

@@ -1,7 +1,7 @@
 import { mapValues } from "es-toolkit";
 import type { Model } from "./catalogue.ts";
 
-export const TASKS = ["classify", "reply", "question", "verify", "rewrite", "judge"] as const;
+export const TASKS = ["classify", "reply", "question", "verify", "rewrite", "judge", "analyst"] as const;
 export type Task = (typeof TASKS)[number];
 
 /** Each task's models by id, the primary first. */
@@ -23,6 +23,7 @@ export const DEFAULT_ROUTES: Routes = {
   verify: [FLASH, PRO],
   rewrite: [FLASH, ULTRA],
   judge: [FLASH, ULTRA],
+  analyst: [FLASH, ULTRA],
 };
 
 /** The models of each route that can be called. The admin's `own` model serves a task that is left with none. */

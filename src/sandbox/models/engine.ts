@@ -28,7 +28,13 @@ export interface Generated {
   outputTokens: number;
 }
 
-const TASK_OF_FIELD: Record<string, Task> = { sentiment: "classify", quote: "question", score: "judge" };
+const TASK_OF_FIELD: Record<string, Task> = {
+  sentiment: "classify",
+  quote: "question",
+  score: "judge",
+  action: "analyst",
+  sql: "analyst",
+};
 
 /** The native API names no schema, so a task is told by what it asks for. */
 export function taskOf(instructions: string, fields: string[]): Task {

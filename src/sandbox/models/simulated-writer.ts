@@ -4,6 +4,7 @@ import type { Task } from "../../domain/models/routing.ts";
 import type { Classification, Topic } from "../../domain/replies/classification.ts";
 import { contentWords, countShared } from "../../domain/text/content-words.ts";
 import { parseJson } from "../../domain/text/json.ts";
+import { simulatedAnalysis } from "./simulated-analyst.ts";
 
 // Keyword rules and stock phrases in place of a language model. They exercise the pipeline and say nothing of quality.
 
@@ -163,6 +164,8 @@ export function simulatedAnswer(task: Task, prompt: string, fields: string[], tu
       return JSON.stringify(answer(data));
     case "verify":
       return JSON.stringify(Object.fromEntries(fields.map((field) => [field, null])));
+    case "analyst":
+      return simulatedAnalysis(prompt, fields[0] === "sql");
     case "judge":
       return JSON.stringify({ score: styleOf(data.ответ) });
   }

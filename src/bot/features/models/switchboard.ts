@@ -168,6 +168,7 @@ export function switchboardFeature(app: App, features: Features): void {
         [SWITCH.labelled(t.models.buttons.confirm, task, keys, last?.id ?? 0)],
         [
           task !== "judge" &&
+            task !== "analyst" &&
             uncompared.length > 0 &&
             EVALUATE.labelled(t.models.buttons.evaluate, keysOf(board.catalogue, uncompared.slice(0, 2)), 0),
         ],

@@ -136,6 +136,7 @@ export function taskText(t: Messages, standing: TaskStanding, timeZone: string):
     warnings.map((warning) => warningLine(t, warning)),
     advice ? [`⭐ ${advice}${ifSimulated(t, recommended.simulated)}`] : [],
     task === "judge" ? [words.judgeNote] : [],
+    task === "analyst" ? [words.analystNote] : [],
     lastChange ? [`${words.lastChange}: ${changeLine(t, lastChange, timeZone)}`] : [],
   ].filter(({ length }) => length > 0);
 }

@@ -53,6 +53,7 @@ export const models: typeof russian = {
   leftOut: (model, why) => `Left out: ${model} (${why})`,
   recommended: (chain, among, set) => `Recommended: ${chain} (models compared: ${among}, set ${set})`,
   judgeNote: "A judge only warns of a change in style. `otklik eval judge` shows how far each can be trusted.",
+  analystNote: "`otklik eval analyst MODEL` tests a model as the analyst.",
   warnings: {
     no_fallback: () => "There is no fallback.",
     same_vendor: (model) => `${model} shares the primary's vendor, so the two may fail together.`,

@@ -57,6 +57,7 @@ export const models = {
   recommended: (chain: string, among: number, set: string) =>
     `Советую: ${chain} (моделей в сравнении: ${among}, набор ${set})`,
   judgeNote: "Судья лишь предупреждает, что слог изменился. Насколько ему можно верить, покажет `otklik eval judge`.",
+  analystNote: "Испытать модель аналитиком можно командой `otklik eval analyst MODEL`.",
   warnings: {
     no_fallback: (): string => "Запасной модели нет.",
     same_vendor: (model: string) => `У ${model} тот же поставщик, что у основной: они могут отказать вместе.`,

@@ -1,0 +1,156 @@
+import { and, eq, inArray, isNotNull, sql } from "drizzle-orm";
+import { uniq } from "es-toolkit";
+import type { Db } from "../../db/database.ts";
+import { replies } from "../../db/schema/replies.ts";
+import { salesProducts } from "../../db/schema/sales.ts";
+import { products, type Shop } from "../../db/schema/shops.ts";
+import { addDays, type Days, dayIn } from "../../domain/days.ts";
+import { MARKETPLACE_TITLES } from "../../domain/marketplace.ts";
+import type { Covered } from "../../domain/metrics/coverage.ts";
+import { named } from "../../domain/metrics/names.ts";
+import type { MetricPlan } from "../../domain/metrics/plan.ts";
+import { Refused } from "../../domain/metrics/result.ts";
+
+/** A shop, and what is known of its data. */
+export interface ShopData extends Covered, Pick<Shop, "id" | "timeZone" | "marketplace"> {
+  hasCustomerIds: boolean;
+  /** The name of a file whose import is unfinished. */
+  importing: string | null;
+}
+
+interface Facts extends Record<string, unknown> {
+  id: number;
+  sales: Days[] | null;
+  returns: Days[] | null;
+  has_lines: boolean;
+  has_messages: boolean;
+  has_customer_ids: boolean;
+  importing: string | null;
+  polled_ms: number | null;
+}
+
+export async function describeShops(db: Db, shops: readonly Shop[], now: Date): Promise<ShopData[]> {
+  if (shops.length === 0) return [];
+  const spans = (
+    kind: string,
+  ) => sql`(select json_agg(json_build_object('from', first_day, 'to', last_day) order by first_day)
+    from sales_coverage where shop_id = shops.id and kind = ${kind})`;
+  // `order by … limit` keeps each on its index, where `exists` may scan a whole table for a shop that has no rows.
+  const found = await db.execute<Facts>(sql`
+    select id::float8, ${spans("sale")} as sales, ${spans("return")} as returns,
+      (select kind from sales_lines where shop_id = shops.id order by kind limit 1) is not null as has_lines,
+      (select created_at from replies where shop_id = shops.id order by created_at limit 1) is not null as has_messages,
+      (select min(customer_id) from sales_lines where shop_id = shops.id and customer_id is not null) is not null as has_customer_ids,
+      (select min(name) from sales_imports where shop_id = shops.id) as importing,
+      (select 1000 * extract(epoch from min(polled_at))::float8 from feeds where shop_id = shops.id) as polled_ms
+    from shops where id in ${shops.map(({ id }) => id)}`);
+  return shops.flatMap(({ id, name, timeZone, marketplace, createdAt }) => {
+    const facts = found.find((row) => row.id === id);
+    if (!facts) return [];
+    // Before the shop was connected there is only its backlog.
+    const fetched = {
+      from: addDays(dayIn(timeZone, createdAt), 1),
+      to: addDays(dayIn(timeZone, new Date(facts.polled_ms ?? now)), -1),
+    };
+    const messages = facts.polled_ms || facts.has_messages ? [fetched].filter(({ from, to }) => from <= to) : undefined;
+    const covered = {
+      sales: facts.sales ?? (facts.has_lines ? [] : undefined),
+      returns: facts.returns ?? undefined,
+      messages,
+    };
+    return {
+      id,
+      name,
+      timeZone,
+      marketplace,
+      spans: covered,
+      hasCustomerIds: facts.has_customer_ids,
+      importing: facts.importing,
+    };
+  });
+}
+
+export interface Good {
+  shopId: number;
+  sku: string;
+  title: string;
+}
+
+/** The rows that a plan is about. Every component is narrowed by all of it. */
+export interface Scope {
+  shops: ShopData[];
+  categories?: string[];
+  products?: Good[];
+}
+
+const MOST_KNOWN = 20;
+
+function unknown(what: "shop" | "category" | "product", written: string, known: string[]): Refused {
+  return new Refused({ kind: "unknown", what, written, known: uniq(known).filter(Boolean).slice(0, MOST_KNOWN) });
+}
+
+export function shopsNamed(all: readonly ShopData[], names: readonly string[] = []): ShopData[] {
+  if (all.length === 0) throw new Refused({ kind: "no_shops" });
+  const chosen = names.flatMap((written) => {
+    const found = named(all, written, ({ name, marketplace }) => [name, marketplace, MARKETPLACE_TITLES[marketplace]]);
+    if (found.length === 0)
+      throw unknown(
+        "shop",
+        written,
+        all.map(({ name }) => name),
+      );
+    return found;
+  });
+  return all.filter((shop) => names.length === 0 || chosen.includes(shop));
+}
+
+export async function categoriesOf(db: Db, shops: readonly Pick<Shop, "id">[]): Promise<string[]> {
+  const { category, shopId } = salesProducts;
+  const rows = await db
+    .selectDistinct({ category })
+    .from(salesProducts)
+    .where(
+      inArray(
+        shopId,
+        shops.map(({ id }) => id),
+      ),
+    )
+    .orderBy(category);
+  return rows.flatMap((row) => row.category || []);
+}
+
+async function goodsOf(db: Db, shopIds: number[], reviewed: boolean): Promise<Good[]> {
+  const { shopId, sku, title } = salesProducts;
+  const sold = await db.select({ shopId, sku, title }).from(salesProducts).where(inArray(shopId, shopIds));
+  if (!reviewed) return sold;
+  const written = await db
+    .selectDistinct({
+      shopId: replies.shopId,
+      sku: sql<string>`${replies.productId}`,
+      title: sql<string>`coalesce(${products.title}, ${replies.product})`,
+    })
+    .from(replies)
+    .leftJoin(products, and(eq(products.shopId, replies.shopId), eq(products.productId, replies.productId)))
+    .where(and(inArray(replies.shopId, shopIds), isNotNull(replies.productId)));
+  return [...sold, ...written];
+}
+
+/** Turns a plan's names into stored ones. A name that matches nothing is refused, and never taken for zero sales. */
+export async function scopeOf(db: Db, all: readonly ShopData[], plan: MetricPlan, ofMessages: boolean): Promise<Scope> {
+  const scope: Scope = { shops: shopsNamed(all, plan.shops) };
+  if (plan.category) {
+    const known = await categoriesOf(db, scope.shops);
+    scope.categories = named(known, plan.category, (name) => [name]);
+    if (scope.categories.length === 0) throw unknown("category", plan.category, known);
+  }
+  if (plan.product) {
+    const known = await goodsOf(
+      db,
+      scope.shops.map(({ id }) => id),
+      ofMessages,
+    );
+    scope.products = named(known, plan.product, ({ title, sku }) => [title, sku]);
+    if (scope.products.length === 0) throw unknown("product", plan.product, []);
+  }
+  return scope;
+}

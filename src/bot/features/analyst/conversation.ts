@@ -1,0 +1,132 @@
+import { ANSWERED, type Ask, calculateAsk, findAsk, openAsk } from "../../../app/analyst/asks.ts";
+import { saveDefinitions } from "../../../app/analyst/definitions.ts";
+import type { App } from "../../../app/app.ts";
+import { LONGEST_QUESTION } from "../../../domain/analyst/outcome.ts";
+import { type Definitions, definitionOf } from "../../../domain/metrics/choices.ts";
+import type { MetricPlan } from "../../../domain/metrics/plan.ts";
+import { defineButton, wholeNumber } from "../../actions.ts";
+import type { BotContext } from "../../context.ts";
+import type { Features, Reader } from "../../features.ts";
+import { keyboard, lines } from "../../screen.ts";
+import { answerTap, refuse, say, show } from "../../taps.ts";
+import {
+  CHOOSE,
+  DETAILS,
+  detailsScreen,
+  FIRST_OPTIONS,
+  forAnalysts,
+  OFFER,
+  outcomeScreen,
+  planIn,
+  RESHAPE,
+} from "./screens.ts";
+
+const EXAMPLE = defineButton(forAnalysts("askExample"), wholeNumber);
+
+/** Well above a person's pace. Each costs a model call or a scan of sales. */
+const RATE = { asks: 60, seconds: 600 };
+
+const askerOf = ({ member }: Reader) => ({ workspaceId: member.workspaceId, personId: member.id });
+
+async function withinRate(app: App, ctx: BotContext): Promise<boolean> {
+  const { count } = await app.counters.add(`asks:${ctx.member.id}`, RATE.seconds);
+  if (count > RATE.asks) await refuse(ctx, ctx.t.analyst.tooMany);
+  return count <= RATE.asks;
+}
+
+/** Answers a plan with no model, in a new message. */
+export async function answerPlan(app: App, ctx: BotContext, plan: MetricPlan): Promise<void> {
+  if (!(await withinRate(app, ctx))) return;
+  await answerTap(ctx);
+  await say(ctx, await outcomeScreen(ctx.t, await calculateAsk(app.db, askerOf(ctx), plan)));
+}
+
+/** Questions in words, and the buttons under their answers. */
+export function conversationFeature(app: App, features: Features): void {
+  async function askInWords(ctx: BotContext, question: string): Promise<void> {
+    if (question.length > LONGEST_QUESTION) return refuse(ctx, ctx.t.analyst.tooLong(LONGEST_QUESTION));
+    if (!(await withinRate(app, ctx))) return;
+    const { id } = await openAsk(app.db, askerOf(ctx), question);
+    app.wake("ask", id);
+    await ctx.replyWithChatAction("typing").catch(() => {});
+  }
+
+  /** Refuses an ask that is somebody else's, or that `use` finds nothing in. */
+  async function withAsk(
+    ctx: BotContext,
+    id: number,
+    use: (ask: Ask) => Promise<void> | undefined | false,
+  ): Promise<void> {
+    const ask = await findAsk(app.db, askerOf(ctx), id);
+    await ((ask && use(ask)) || refuse(ctx, ctx.t.refusals.stale_button));
+  }
+
+  async function settle(ctx: BotContext, ask: Ask, plan: MetricPlan, chosen: Partial<Definitions>): Promise<void> {
+    await answerTap(ctx);
+    await saveDefinitions(app.db, ask.workspaceId, chosen, ctx.member.name);
+    const screen = await outcomeScreen(ctx.t, await calculateAsk(app.db, askerOf(ctx), plan, ask));
+    await show(ctx, screen);
+  }
+
+  features.text = { ...forAnalysts("text"), handle: askInWords };
+  features.command({ ...forAnalysts("ask"), describe: (t) => t.analyst.commands.ask }, (ctx, question) => {
+    if (question) return askInWords(ctx, question);
+    const { intro, examples } = ctx.t.analyst;
+    const numbered = examples.map((example, at) => `${at + 1}. ${example}`);
+    return say(ctx, {
+      body: lines([intro, ...numbered]),
+      buttons: keyboard(examples.map((_, at) => EXAMPLE.labelled(`${at + 1}`, at))),
+    });
+  });
+  features.button(EXAMPLE, async (ctx, at) => {
+    const question = ctx.t.analyst.examples[at];
+    if (!question) return refuse(ctx, ctx.t.refusals.stale_button);
+    await say(ctx, { body: `❓ ${question}` });
+    await askInWords(ctx, question);
+  });
+  features.notice(ANSWERED, async (reader, { askId }) => {
+    const ask = await findAsk(app.db, askerOf(reader), askId);
+    return ask && outcomeScreen(reader.t, ask);
+  });
+
+  features.button(CHOOSE, (ctx, id, choice, at) =>
+    withAsk(ctx, id, (ask) => {
+      const [plan, open] = [planIn(ask), ask.outcome?.kind === "choices" ? ask.outcome.open : []];
+      const chosen = definitionOf(choice, open.find((one) => one.choice === choice)?.options[at]?.option ?? "");
+      return plan && chosen && settle(ctx, ask, plan, chosen);
+    }),
+  );
+  features.button(FIRST_OPTIONS, (ctx, id) =>
+    withAsk(ctx, id, (ask) => {
+      const plan = planIn(ask);
+      if (!plan || ask.outcome?.kind !== "choices") return undefined;
+      const firsts = ask.outcome.open.map(({ choice, options }) => definitionOf(choice, options[0]?.option ?? ""));
+      return settle(ctx, ask, plan, Object.assign({}, ...firsts));
+    }),
+  );
+  features.button(OFFER, (ctx, id, at) =>
+    withAsk(ctx, id, ({ outcome }) => {
+      const offer = outcome && "offers" in outcome ? outcome.offers[at] : undefined;
+      return offer && answerPlan(app, ctx, offer);
+    }),
+  );
+  features.button(RESHAPE, (ctx, id, how) =>
+    withAsk(ctx, id, (ask) => {
+      const plan = planIn(ask);
+      return (
+        plan &&
+        answerPlan(
+          app,
+          ctx,
+          how === "previous" || how === "year_before" ? { ...plan, against: how } : { ...plan, by: how },
+        )
+      );
+    }),
+  );
+  features.button(DETAILS, (ctx, id) =>
+    withAsk(ctx, id, async ({ outcome }) => {
+      const screen = await detailsScreen(ctx.t, outcome);
+      await (screen ? say(ctx, screen) : refuse(ctx, ctx.t.refusals.stale_button));
+    }),
+  );
+}

@@ -1,0 +1,102 @@
+import { uniq } from "es-toolkit";
+import { CHOICE_NAMES, definitionOf } from "../metrics/choices.ts";
+import { periodAgainst, periodOf } from "../metrics/periods.ts";
+import type { MetricName, MetricPlan } from "../metrics/plan.ts";
+import { type Overview, type Planned, UNPLANNED } from "../prompts/analyst.ts";
+import { contentWords } from "../text/content-words.ts";
+import { type Limit, MAYBE_KNOWN, type Meaning } from "./outcome.ts";
+
+const USUAL_PERIODS = ["last_30_days", "last_month", "this_year", "all"];
+
+/** What can be said instead, where the model suggests nothing. */
+const NEAREST: Partial<Record<Limit, MetricName>> = {
+  visits: "orders",
+  stock: "units",
+  review_texts: "complaints",
+  customers: "orders",
+};
+
+function planOf(planned: Planned, metric: MetricName, period: string): MetricPlan {
+  const stated = CHOICE_NAMES.map((name) =>
+    definitionOf(name, planned.stated.find((one) => one.startsWith(`${name}=`))?.split("=")[1] ?? ""),
+  );
+  return {
+    metric,
+    period,
+    against: planned.against || undefined,
+    shops: planned.shops.length > 0 ? planned.shops : undefined,
+    category: planned.category || undefined,
+    product: planned.product || undefined,
+    by: planned.by ?? undefined,
+    lowest: planned.lowest || undefined,
+    top: planned.top ?? undefined,
+    stated: Object.assign({}, ...stated),
+  };
+}
+
+/** A plan in the model's own terms, for a follow-up to start from. */
+export function asPlanned(
+  { stated = {}, ...plan }: Partial<MetricPlan>,
+  action: Planned["action"] = "metric",
+): Planned {
+  const given = Object.fromEntries(
+    Object.entries(plan).filter(([field, value]) => field in UNPLANNED && value !== undefined),
+  );
+  return { ...UNPLANNED, action, ...given, stated: Object.entries(stated).map((entry) => entry.join("=")) };
+}
+
+/** A fault in a plan that the model must mend. With a `doubt`, the plan stands if the model insists. */
+export function objectionTo(planned: Planned, question: string, { today, has, shops, categories }: Overview) {
+  const { action, metric, period, against, reason } = planned;
+  const claimed = MAYBE_KNOWN.find((what) => what === reason);
+  if (action === "refuse")
+    return claimed && has[claimed] ? { remark: `Данные ${claimed} есть: они лишь не показаны.` } : undefined;
+  if (action !== "sql" && !metric) return { remark: "Не выбрана metric." };
+  const days = !period || period === "all" ? { from: today, to: today } : periodOf(period, today);
+  if (!days || (against && !periodAgainst(days, against, today)))
+    return { remark: "period или against записан не по образцу." };
+  if (action === "sql" || planned.leftover) return undefined;
+
+  const asked = contentWords(question);
+  const mentioned = (name: string) => {
+    const words = [...contentWords(name)];
+    return words.length > 0 && words.every((word) => asked.has(word));
+  };
+  const filtered = contentWords([...planned.shops, planned.category, planned.product].join(" "));
+  const overlooked = [...shops, ...categories].find(
+    (name) => mentioned(name) && ![...contentWords(name)].some((word) => filtered.has(word)),
+  );
+  return overlooked
+    ? { remark: `Вопрос называет «${overlooked}», а фильтра нет. Проверь, нужен ли он.`, doubt: true }
+    : undefined;
+}
+
+export function meaningOf(planned: Planned, question: string): Meaning {
+  const { action, metric, period, reason } = planned;
+  if (action === "refuse") {
+    const limit = reason ?? "other";
+    const offered = metric ?? NEAREST[limit] ?? "revenue";
+    // Whatever made the question unanswerable may be in its filters or its period.
+    return {
+      kind: "declined",
+      limit,
+      offers: limit === "off_topic" ? [] : [{ metric: offered, period: "last_12_months", by: "month" }],
+    };
+  }
+  // A condition that the plan can't hold is never dropped.
+  if (action === "sql" || !metric || planned.leftover) {
+    const shops = planned.shops.length > 0 ? planned.shops : undefined;
+    return { kind: "custom", plan: { question, shops, period: (!planned.against && period) || "all" } };
+  }
+  const metrics = uniq([metric, ...planned.other_metrics]).slice(0, 4);
+  if (action === "clarify" && metrics.length > 1) {
+    return {
+      kind: "clarify",
+      about: "metric",
+      offers: metrics.map((one) => planOf(planned, one, period || "last_30_days")),
+    };
+  }
+  if (period) return { kind: "metric", plan: planOf(planned, metric, period) };
+  const periods = USUAL_PERIODS.filter((one) => !planned.against || one !== "all");
+  return { kind: "clarify", about: "period", offers: periods.map((one) => planOf(planned, metric, one)) };
+}

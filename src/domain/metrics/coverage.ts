@@ -1,0 +1,57 @@
+import { maxBy } from "es-toolkit";
+import { addDays, type Day, type Days, gapsIn, lengthOf } from "../days.ts";
+import { grouped } from "../grouped.ts";
+import type { Gap, Source } from "./result.ts";
+
+export interface Covered {
+  name: string;
+  /** In order. Undefined for a shop that has no such data at all. */
+  spans: Record<Source, Days[] | undefined>;
+}
+
+/** A shop with sales and no word of returns has uncovered returns; a shop with neither is simply absent. */
+const spansOf = ({ spans }: Covered, source: Source) =>
+  spans[source] ?? (source === "returns" && spans.sales ? [] : undefined);
+
+/** Shops with the same gaps are named together. */
+export function gapsOf(shops: readonly Covered[], sources: readonly Source[], period: Days): Gap[] {
+  const gaps = shops.flatMap((shop) => {
+    const ofSource = sources.flatMap((source) => {
+      const spans = spansOf(shop, source);
+      const days = spans ? gapsIn(period, spans) : [];
+      return days.length > 0 ? { source, shop: shop.name, days } : [];
+    });
+    // Returns that are missing just where sales are need no line of their own.
+    return ofSource.filter(({ days }, at) => at === 0 || JSON.stringify(days) !== JSON.stringify(ofSource[0]?.days));
+  });
+  return [...grouped(gaps, ({ source, days }) => JSON.stringify([source, days])).values()].flatMap((same) =>
+    same[0] ? { source: same[0].source, days: same[0].days, shops: same.map(({ shop }) => shop) } : [],
+  );
+}
+
+/** From the first day that any shop covers to the last. */
+export function extentOf(shops: readonly Covered[], source: Source): Days | undefined {
+  const ends = shops
+    .flatMap((shop) => shop.spans[source] ?? [])
+    .flatMap(({ from, to }) => [from, to])
+    .sort();
+  const [from, to] = [ends[0], ends.at(-1)];
+  return from && to ? { from, to } : undefined;
+}
+
+export function completeUntil(shops: readonly Covered[], sources: readonly Source[]): Day | null {
+  return shops.flatMap((shop) => sources.flatMap((source) => shop.spans[source]?.at(-1)?.to ?? [])).sort()[0] ?? null;
+}
+
+/** The longest stretch that is whole in both periods, at the same distance from their starts. */
+export function comparablePart(period: Days, against: Days, gaps: { period: Gap[]; against: Gap[] }) {
+  const shift = lengthOf({ from: against.from, to: period.from }) - 1;
+  const moved = ({ from, to }: Days, days: number) => ({ from: addDays(from, days), to: addDays(to, days) });
+  const shared = { from: period.from, to: addDays(period.from, Math.min(lengthOf(period), lengthOf(against)) - 1) };
+  const holes = [
+    ...gaps.period.flatMap(({ days }) => days),
+    ...gaps.against.flatMap(({ days }) => days.map((one) => moved(one, shift))),
+  ];
+  const part = maxBy(gapsIn(shared, holes), lengthOf);
+  return part && { period: part, against: moved(part, -shift) };
+}
