@@ -14,6 +14,7 @@ import { defaultWorkspaceId } from "../people/workspaces.ts";
 import { hasSyncedSales, scheduleSales } from "../sales/sync-feeds.ts";
 import { changeMode } from "../voice/settings.ts";
 import { connectionTo } from "./connect.ts";
+import { findShop } from "./find-shop.ts";
 import { knownZone } from "./time-zone.ts";
 
 export interface Credentials {
@@ -29,16 +30,6 @@ export interface NewShop {
   timeZone?: string;
   /** Absent for a shop fed by files. */
   credentials?: Credentials;
-}
-
-export async function findShop(db: Db, name: string): Promise<Shop> {
-  const all = await db
-    .select()
-    .from(shops)
-    .where(and(eq(shops.workspaceId, await defaultWorkspaceId(db)), isNull(shops.deletedBy)));
-  const shop = all.find((candidate) => candidate.name.toLowerCase() === name.toLowerCase());
-  if (shop) return shop;
-  throw new UserError(`There is no shop named "${name}". \`otklik shop list\` shows the names.`);
 }
 
 function accessOf(app: App, marketplace: MarketplaceName, { token, clientId }: Credentials): Promise<Access> {

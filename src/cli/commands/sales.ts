@@ -1,7 +1,8 @@
+import { setFlagsFromString } from "node:v8";
 import { FileProblem } from "../../app/files/file-problem.ts";
 import { allHoldings, clearSales, holdingsOf } from "../../app/sales/holdings.ts";
 import { HasBadRows, importSales } from "../../app/sales/import.ts";
-import { findShop } from "../../app/shops/manage-shops.ts";
+import { findShop } from "../../app/shops/find-shop.ts";
 import { coverageLines, outcomeLines, warningLines } from "../../bot/cards/import-text.ts";
 import { en } from "../../bot/messages/en/index.ts";
 import { UserError } from "../../domain/user-error.ts";
@@ -31,6 +32,8 @@ export async function importFile(path: string, { shop, from, to, skipBad, json }
   if (!from !== !to) throw new UserError("Give both --from and --to, or neither.");
   const period = from && to ? { from, to } : undefined;
   if (period && period.from > period.to) throw new UserError("--from is after --to.");
+  // Left alone, V8 lets garbage grow to four times the live heap, and a million lines peak at over 450 MB.
+  setFlagsFromString("--heap-growing-percent=20");
   const imported = await withApp(async (app) =>
     importSales(app, await findShop(app.db, shop), path, { skipBad, period, onProgress: progress() }),
   ).catch((error) => {
