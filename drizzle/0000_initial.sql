@@ -468,6 +468,11 @@ CREATE TABLE "sales_products" (
 	CONSTRAINT "sales_products_shop_id_sku_pk" PRIMARY KEY("shop_id","sku")
 );
 --> statement-breakpoint
+CREATE TABLE "setup_trials" (
+	"workspace_id" bigint NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "setups" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "setups_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"person_id" bigint NOT NULL,
@@ -500,23 +505,6 @@ CREATE TABLE "trial_drafts" (
 	"receipts" jsonb,
 	"draft" jsonb,
 	CONSTRAINT "trial_drafts_setup_id_number_pk" PRIMARY KEY("setup_id","number")
-);
---> statement-breakpoint
-CREATE TABLE "trials" (
-	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "trials_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
-	"kind" text NOT NULL,
-	"workspace_id" bigint,
-	"asked_by" bigint,
-	"models" jsonb NOT NULL,
-	"estimate" bigint NOT NULL,
-	"cap" bigint NOT NULL,
-	"state" text DEFAULT 'running' NOT NULL,
-	"halts" jsonb DEFAULT '{}'::jsonb NOT NULL,
-	"resumes" integer DEFAULT 0 NOT NULL,
-	"stop_asked" boolean DEFAULT false NOT NULL,
-	"runner" uuid,
-	"lease_until" timestamp with time zone,
-	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "alerts" (
@@ -605,6 +593,23 @@ CREATE TABLE "trial_calls" (
 	CONSTRAINT "trial_calls_trial_id_key_pk" PRIMARY KEY("trial_id","key")
 );
 --> statement-breakpoint
+CREATE TABLE "trials" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "trials_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"kind" text NOT NULL,
+	"workspace_id" bigint,
+	"asked_by" bigint,
+	"models" jsonb NOT NULL,
+	"estimate" bigint NOT NULL,
+	"cap" bigint NOT NULL,
+	"state" text DEFAULT 'running' NOT NULL,
+	"halts" jsonb DEFAULT '{}'::jsonb NOT NULL,
+	"resumes" integer DEFAULT 0 NOT NULL,
+	"stop_asked" boolean DEFAULT false NOT NULL,
+	"runner" uuid,
+	"lease_until" timestamp with time zone,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "product_lists" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "product_lists_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"shop_id" bigint NOT NULL,
@@ -670,15 +675,16 @@ ALTER TABLE "sales_coverage" ADD CONSTRAINT "sales_coverage_shop_id_shops_id_fk"
 ALTER TABLE "sales_imports" ADD CONSTRAINT "sales_imports_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sales_lines" ADD CONSTRAINT "sales_lines_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sales_products" ADD CONSTRAINT "sales_products_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "setup_trials" ADD CONSTRAINT "setup_trials_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "setups" ADD CONSTRAINT "setups_person_id_members_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "setups" ADD CONSTRAINT "setups_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "trial_drafts" ADD CONSTRAINT "trial_drafts_setup_id_setups_id_fk" FOREIGN KEY ("setup_id") REFERENCES "public"."setups"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
-ALTER TABLE "trials" ADD CONSTRAINT "trials_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "alerts" ADD CONSTRAINT "alerts_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "feeds" ADD CONSTRAINT "feeds_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "products" ADD CONSTRAINT "products_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "shops" ADD CONSTRAINT "shops_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "trial_calls" ADD CONSTRAINT "trial_calls_trial_id_trials_id_fk" FOREIGN KEY ("trial_id") REFERENCES "public"."trials"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "trials" ADD CONSTRAINT "trials_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "product_lists" ADD CONSTRAINT "product_lists_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "product_modes" ADD CONSTRAINT "product_modes_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "voice_samples" ADD CONSTRAINT "voice_samples_person_id_members_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -720,10 +726,11 @@ CREATE INDEX "sales_lines_occurred" ON "sales_lines" USING btree ("shop_id","kin
 CREATE INDEX "sales_lines_ordered" ON "sales_lines" USING btree ("shop_id","kind","ordered_at");--> statement-breakpoint
 CREATE INDEX "sales_lines_order" ON "sales_lines" USING btree ("shop_id","order_id");--> statement-breakpoint
 CREATE INDEX "sales_lines_customer" ON "sales_lines" USING btree ("shop_id","customer_id","occurred_at") WHERE customer_id is not null;--> statement-breakpoint
+CREATE INDEX "setup_trials_workspace" ON "setup_trials" USING btree ("workspace_id");--> statement-breakpoint
 CREATE INDEX "setups_due" ON "setups" USING btree ("due_at");--> statement-breakpoint
-CREATE INDEX "trials_running" ON "trials" USING btree ("id") WHERE state = 'running';--> statement-breakpoint
 CREATE UNIQUE INDEX "alerts_one_open" ON "alerts" USING btree ("shop_id","topic") WHERE resolved_at is null;--> statement-breakpoint
 CREATE INDEX "feeds_due" ON "feeds" USING btree ("due_at");--> statement-breakpoint
 CREATE UNIQUE INDEX "shops_name" ON "shops" USING btree ("workspace_id",lower(name));--> statement-breakpoint
 CREATE UNIQUE INDEX "workspaces_one_default" ON "workspaces" USING btree ("is_default") WHERE is_default;--> statement-breakpoint
+CREATE INDEX "trials_running" ON "trials" USING btree ("id") WHERE state = 'running';--> statement-breakpoint
 CREATE INDEX "product_lists_shop" ON "product_lists" USING btree ("shop_id");

@@ -211,6 +211,12 @@ it("gives no total while an amount is unknown or an import is unfinished, and no
   expect((await calculated(MARCH)).refusal).toMatchObject({ kind: "importing", file: "march.csv" });
 });
 
+it("says that Wildberries' reports hold no cancelled orders", async () => {
+  await shopWithSales({}, [sale("first", { source: "finance", occurredAt: at("2025-02-11") })]);
+  const notes = async (orders) => (await calculated({ ...MARCH, metric: "orders" }, { orders })).result.notes;
+  expect([await notes("sold"), await notes("with_cancelled")]).toMatchObject([[], [{ kind: "uncovered" }]]);
+});
+
 it("a model's SQL sees only the asker's shops, is repaired, checked and marked unverified", {
   timeout: 180_000,
 }, async () => {

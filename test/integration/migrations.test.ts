@@ -1,4 +1,5 @@
-import { sql } from "drizzle-orm";
+import { getTableName, is, sql } from "drizzle-orm";
+import { PgTable } from "drizzle-orm/pg-core";
 import { expect, it, onTestFinished } from "vitest";
 import { openDatabase } from "../../src/db/database.ts";
 import { openEmbeddedStore } from "../../src/db/embedded/store.ts";
@@ -20,4 +21,16 @@ it("processes that start together on an empty store take turns to migrate it", a
     expect(await db.select().from(workspaces)).toEqual([]);
     await close();
   }
+});
+
+it("the migrations make every table and column that the schema declares, each under a name of its own", async () => {
+  const modules = Object.values(import.meta.glob("../../src/db/schema/*.ts", { eager: true }));
+  const tables = modules.flatMap(Object.values).filter((one) => is(one, PgTable));
+  expect(new Set(tables.map(getTableName)).size).toBe(tables.length);
+  const { DATA_DIR, DATABASE_URL } = await freshStore();
+  const store = DATABASE_URL ? undefined : await openEmbeddedStore(DATA_DIR);
+  onTestFinished(() => store?.close());
+  const { db, close } = await openDatabase(store ? { socketDir: store.socketDir } : { url: DATABASE_URL });
+  onTestFinished(close);
+  for (const table of tables) expect(await db.select().from(table).limit(0)).toEqual([]);
 });

@@ -5,7 +5,7 @@ import { defaultWorkspaceId, openWorkspace } from "../../src/app/people/workspac
 import { modelCalls } from "../../src/db/schema/models.ts";
 import { members } from "../../src/db/schema/people.ts";
 import { replies } from "../../src/db/schema/replies.ts";
-import { setups, trials } from "../../src/db/schema/setups.ts";
+import { setups, setupTrials } from "../../src/db/schema/setups.ts";
 import { shops } from "../../src/db/schema/shops.ts";
 import { SETUP_LIMITS } from "../../src/domain/setup/steps.ts";
 import { pastReviews } from "../../src/sandbox/page/buyers.ts";
@@ -15,7 +15,7 @@ import { begin, MODE, toMode } from "../support/onboarding.ts";
 import { useRig } from "../support/rig.ts";
 
 const rig = useRig({ marketplaces: ["wildberries", "ozon", "yandex_market"] });
-afterEach(() => rig.app.db.delete(trials));
+afterEach(() => rig.app.db.delete(setupTrials));
 
 const daysAgo = (days) => new Date(Date.now() - days * 86_400_000);
 const rows = (table) => rig.app.db.select().from(table);
@@ -206,7 +206,7 @@ it("answers while the model is slow, and after a restart pays for nothing twice"
 it("keeps the token through an outage, and limits a day's trials however often the setup is cancelled", async () => {
   const owner = await rig.hire("owner");
   const { workspaceId } = owner;
-  await rig.app.db.insert(trials).values(Array(SETUP_LIMITS.trialsPerDay - 1).fill({ workspaceId }));
+  await rig.app.db.insert(setupTrials).values(Array(SETUP_LIMITS.trialsPerDay - 1).fill({ workspaceId }));
   const shop = sandboxShop("yandex_market");
   shop.addReview({ rating: 5, text: "Отличная кружка" });
   shop.fail({ on: "read", fault: "error_before", times: 3 });

@@ -47,6 +47,11 @@ export function checkImports(shops: readonly ShopData[]): void {
   for (const { name: shop, importing: file } of shops) if (file) throw new Refused({ kind: "importing", shop, file });
 }
 
+function withCancellations({ cancellationsFrom: from, ...shop }: ShopData): ShopData {
+  const sales = shop.spans.sales?.flatMap((span) => (from ? (overlap(span, { from, to: span.to }) ?? []) : span));
+  return { ...shop, spans: { ...shop.spans, sales } };
+}
+
 /** A plan, checked against its metric's tables and the asker's data. Throws `Refused`. */
 export class Measurement {
   private constructor(
@@ -175,7 +180,9 @@ export class Measurement {
       ...days,
       from: (tables.includes("customers") && windowStart({ period: days, definitions })) || days.from,
     });
-    const counted = scope.shops.filter((shop) => !(tables.every(isOfCustomers) && anonymous.includes(shop)));
+    const counted = scope.shops
+      .filter((shop) => !(tables.every(isOfCustomers) && anonymous.includes(shop)))
+      .map((shop) => (definitions.orders === "with_cancelled" ? withCancellations(shop) : shop));
     const gaps = gapsOf(counted, sources, read(period));
     if (against) this.checkGrowth(period, against, { period: gaps, against: gapsOf(counted, sources, read(against)) });
     return {

@@ -4,16 +4,19 @@ import type { Db } from "../../db/database.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { salesProducts } from "../../db/schema/sales.ts";
 import { products, type Shop } from "../../db/schema/shops.ts";
-import { addDays, type Days, dayIn } from "../../domain/days.ts";
+import { addDays, type Day, type Days, dayIn } from "../../domain/days.ts";
 import { MARKETPLACE_TITLES } from "../../domain/marketplace.ts";
 import type { Covered } from "../../domain/metrics/coverage.ts";
 import { named } from "../../domain/metrics/names.ts";
 import type { MetricPlan } from "../../domain/metrics/plan.ts";
 import { Refused } from "../../domain/metrics/result.ts";
+import { type Span, wholeDays } from "../../domain/sales/spans.ts";
 
 /** A shop, and what is known of its data. */
 export interface ShopData extends Covered, Pick<Shop, "id" | "timeZone" | "marketplace"> {
   hasCustomerIds: boolean;
+  /** Cancelled orders before this day are unknown. */
+  cancellationsFrom?: Day;
   /** The name of a file whose import is unfinished. */
   importing: string | null;
 }
@@ -27,6 +30,8 @@ interface Facts extends Record<string, unknown> {
   has_customer_ids: boolean;
   importing: string | null;
   polled_ms: number | null;
+  is_plain: boolean | null;
+  orders_read: Span[] | null;
 }
 
 export async function describeShops(db: Db, shops: readonly Shop[], now: Date): Promise<ShopData[]> {
@@ -41,6 +46,8 @@ export async function describeShops(db: Db, shops: readonly Shop[], now: Date): 
       (select kind from sales_lines where shop_id = shops.id order by kind limit 1) is not null as has_lines,
       (select created_at from replies where shop_id = shops.id order by created_at limit 1) is not null as has_messages,
       (select min(customer_id) from sales_lines where shop_id = shops.id and customer_id is not null) is not null as has_customer_ids,
+      (select source = 0 from sales_lines where shop_id = shops.id and kind = 'sale' order by occurred_at limit 1) as is_plain,
+      (select covered from sales_feeds where shop_id = shops.id and name = 'orders') as orders_read,
       (select min(name) from sales_imports where shop_id = shops.id) as importing,
       (select 1000 * extract(epoch from min(polled_at))::float8 from feeds where shop_id = shops.id) as polled_ms
     from shops where id in ${shops.map(({ id }) => id)}`);
@@ -65,6 +72,11 @@ export async function describeShops(db: Db, shops: readonly Shop[], now: Date): 
       marketplace,
       spans: covered,
       hasCustomerIds: facts.has_customer_ids,
+      // Wildberries' reports hold only what was sold, and its list of orders goes back 90 days.
+      cancellationsFrom:
+        marketplace === "wildberries" && facts.is_plain === false
+          ? (wholeDays(facts.orders_read ?? [], timeZone)[0]?.from ?? "9999-12-31")
+          : undefined,
       importing: facts.importing,
     };
   });

@@ -56,6 +56,8 @@ export async function demo({ mode, fresh }: { mode: Mode; fresh?: boolean }): Pr
       ...given,
       DATA_DIR: dataDir,
       HTTP_PORT: undefined,
+      // The stand-ins have no orders, and would have two years recorded as empty.
+      SALES_SYNC: "off",
       POLL_INTERVAL_SECONDS: "2",
       ...marketplaces.settings,
       ...(models && { LLM_BASE_URL: models.ownUrl, LLM_MODEL: "simulated", ...models.cloudruSettings }),

@@ -70,6 +70,6 @@ export const trialDrafts = pgTable(
 export type TrialDraft = typeof trialDrafts.$inferSelect;
 
 /** The trials of the past day. They outlive their setups, so that starting over does not reset the limit. */
-export const trials = pgTable("trials", { workspaceId: workspaceId(), createdAt: createdAt() }, (table) => [
-  index("trials_workspace").on(table.workspaceId),
+export const setupTrials = pgTable("setup_trials", { workspaceId: workspaceId(), createdAt: createdAt() }, (table) => [
+  index("setup_trials_workspace").on(table.workspaceId),
 ]);

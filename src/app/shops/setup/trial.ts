@@ -2,7 +2,7 @@ import { and, asc, eq, isNull, lt } from "drizzle-orm";
 import { pick, range } from "es-toolkit";
 import { type Db, inSeconds } from "../../../db/database.ts";
 import { notices } from "../../../db/schema/chats.ts";
-import { type TrialDraft, trialDrafts, trials } from "../../../db/schema/setups.ts";
+import { setupTrials, type TrialDraft, trialDrafts } from "../../../db/schema/setups.ts";
 import type { BuyerMessage } from "../../../domain/replies/buyer-message.ts";
 import { costOfBacklog } from "../../../domain/setup/backlog.ts";
 import { type NoTrial, SETUP_LIMITS } from "../../../domain/setup/steps.ts";
@@ -35,9 +35,9 @@ async function obstacle({ db, gateway }: App, setup: Setup, workspaceId: number)
   if (!gateway.hasModels) return "no_model";
   const { spent, cap } = await budgetOf(db, workspaceId);
   if (spent >= cap) return "over_budget";
-  const theirs = eq(trials.workspaceId, workspaceId);
-  await db.delete(trials).where(and(theirs, lt(trials.createdAt, inSeconds(-DAY))));
-  return (await db.$count(trials, theirs)) >= SETUP_LIMITS.trialsPerDay ? "limit" : undefined;
+  const theirs = eq(setupTrials.workspaceId, workspaceId);
+  await db.delete(setupTrials).where(and(theirs, lt(setupTrials.createdAt, inSeconds(-DAY))));
+  return (await db.$count(setupTrials, theirs)) >= SETUP_LIMITS.trialsPerDay ? "limit" : undefined;
 }
 
 /** Stores a survey's count and goes on: to a trial if none has been had, or else to the person's next choice. */
@@ -56,7 +56,7 @@ export async function afterSurvey(app: App, setup: Setup, { workspaceId }: Membe
   }
   await app.db.transaction(async (tx) => {
     if (!(await move(tx, setup, { ...found, noTrial: null, step: "drafting" }))) return;
-    await tx.insert(trials).values({ workspaceId });
+    await tx.insert(setupTrials).values({ workspaceId });
     await tx.insert(trialDrafts).values(samples.map((message, number) => ({ setupId: setup.id, number, message })));
   });
 }
