@@ -21,8 +21,8 @@ import { addCoverage, LINES_AT_ONCE, refreshStatistics, storeLines } from "./sto
 
 const MOST_LISTED = 20;
 const LONGEST_REASON = 80;
-/** A change of this many lines can mislead the planner until the server next looks by itself. */
-const MANY_LINES = 10_000;
+/** The planner's statistics are taken anew after the first batch, then each time that the lines grow this much. */
+const STALE_GROWTH = 10;
 
 export interface ImportOptions {
   /** Store the good rows of a file that has bad ones. */
@@ -128,7 +128,7 @@ export async function importFile(
   const days = new FileDays(notation.clock, format.byOrderDate === true);
   const stored = await store(app, shop, { file, notation, days, ...checked }, options);
   const written = stored.added + stored.changed;
-  if (written >= MANY_LINES) await refreshStatistics(db);
+  if (written > LINES_AT_ONCE) await refreshStatistics(db);
 
   const shows = format.shows((field) => file.fields.includes(field));
   const known = await coverageOf(db, shop.id);
@@ -168,6 +168,7 @@ async function store(app: App, shop: Shop, checked: Checked, { onProgress }: Imp
   const skipped = new Map<string, number>();
   const seen = { rows: 0, bad: 0 };
   let batch: SalesLine[] = [];
+  let staleAt = LINES_AT_ONCE;
 
   function take(line: SalesLine): void {
     days.add(line);
@@ -180,6 +181,10 @@ async function store(app: App, shop: Shop, checked: Checked, { onProgress }: Imp
     counts.added += added;
     counts.changed += changed;
     batch = [];
+    if (counts.added >= staleAt) {
+      await refreshStatistics(app.db);
+      staleAt = counts.added * STALE_GROWTH;
+    }
     onProgress?.(days.counts.sale + days.counts.return);
   }
 

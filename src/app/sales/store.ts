@@ -79,9 +79,10 @@ async function upsertLines(tx: Db, shopId: number, lines: readonly SalesLine[]) 
 
 /** Works out, for these orders, which lines are twins, and when the returns that don't say were ordered. */
 async function settleOrders(tx: Db, shopId: number, orderIds: string[]): Promise<void> {
+  // Rows are found again by their place: for a shop that it has no statistics on, the planner takes a wrong index.
   await tx.execute(sql`
-    with settled as (
-      select line.kind, line.line_id,
+    with settled as materialized (
+      select line.place, line.twin as old_twin, line.ordered_at as old_ordered_at,
         case when line.kind = 'return' and line.source = ${EXPORT} and bool_or(line.source > ${EXPORT}) over sold then 'shadow'
           when line.source > 0 then null
           when bool_or(line.source > 0) over sold then 'shadow'
@@ -89,16 +90,12 @@ async function settleOrders(tx: Db, shopId: number, orderIds: string[]): Promise
         end as twin,
         coalesce(line.ordered_at, min(line.ordered_at) filter (where line.kind = 'sale') over (partition by line.order_id)) as ordered_at
       from jsonb_array_elements_text(${json(orderIds)}) as wanted (id)
-      cross join lateral (select * from sales_lines where shop_id = ${shopId} and order_id = wanted.id collate "C" offset 0) as line
+      cross join lateral (select ctid as place, * from sales_lines where shop_id = ${shopId} and order_id = wanted.id collate "C" offset 0) as line
       window sold as (partition by line.order_id, line.kind, line.sku),
         alike as (partition by line.order_id, line.kind, line.sku, line.quantity, line.paid, line.status order by line.occurred_at, line.line_id)
-    ), changed as materialized (
-      select settled.* from settled cross join lateral (
-        select from sales_lines where (shop_id, kind, line_id) = (${shopId}, settled.kind, settled.line_id)
-          and (twin, ordered_at) is distinct from (settled.twin, settled.ordered_at) offset 0) as differs
     )
-    update sales_lines set twin = changed.twin, ordered_at = changed.ordered_at from changed
-    where (sales_lines.shop_id, sales_lines.kind, sales_lines.line_id) = (${shopId}, changed.kind, changed.line_id)`);
+    update sales_lines set twin = settled.twin, ordered_at = settled.ordered_at from settled
+    where sales_lines.ctid = settled.place and (settled.old_twin, settled.old_ordered_at) is distinct from (settled.twin, settled.ordered_at)`);
 }
 
 async function upsertProducts(tx: Db, shopId: number, lines: readonly SalesLine[]): Promise<void> {
