@@ -571,11 +571,37 @@ CREATE TABLE "workspaces" (
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "studies" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "studies_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"workspace_id" bigint NOT NULL,
+	"kind" text NOT NULL,
+	"name" text NOT NULL,
+	"protocol" jsonb NOT NULL,
+	"protocol_hash" text NOT NULL,
+	"person_id" bigint,
+	"asked_by" bigint,
+	"in_workers" boolean NOT NULL,
+	"confirmed_at" timestamp with time zone,
+	"confirmed_by" bigint,
+	"confirmed_by_name" text,
+	"cap" bigint NOT NULL,
+	"canary_trial_id" bigint,
+	"trial_id" bigint,
+	"state" text DEFAULT 'draft' NOT NULL,
+	"cause" jsonb,
+	"series_id" bigint,
+	"repeat_at" timestamp with time zone,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"started_at" timestamp with time zone,
+	"ended_at" timestamp with time zone
+);
+--> statement-breakpoint
 CREATE TABLE "trial_calls" (
 	"trial_id" bigint NOT NULL,
 	"key" text NOT NULL,
 	"position" integer NOT NULL,
 	"model" text NOT NULL,
+	"system" text,
 	"task" text NOT NULL,
 	"subject" text NOT NULL,
 	"repetition" smallint NOT NULL,
@@ -585,7 +611,10 @@ CREATE TABLE "trial_calls" (
 	"cost" bigint DEFAULT 0 NOT NULL,
 	"outcome" text,
 	"text" text,
+	"sent" text,
 	"response" text,
+	"answered_by" text,
+	"citations" jsonb,
 	"input_tokens" integer,
 	"output_tokens" integer,
 	"latency_ms" integer,
@@ -683,6 +712,12 @@ ALTER TABLE "alerts" ADD CONSTRAINT "alerts_shop_id_shops_id_fk" FOREIGN KEY ("s
 ALTER TABLE "feeds" ADD CONSTRAINT "feeds_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "products" ADD CONSTRAINT "products_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "shops" ADD CONSTRAINT "shops_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "studies" ADD CONSTRAINT "studies_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "studies" ADD CONSTRAINT "studies_person_id_members_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."members"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "studies" ADD CONSTRAINT "studies_asked_by_members_id_fk" FOREIGN KEY ("asked_by") REFERENCES "public"."members"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "studies" ADD CONSTRAINT "studies_canary_trial_id_trials_id_fk" FOREIGN KEY ("canary_trial_id") REFERENCES "public"."trials"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "studies" ADD CONSTRAINT "studies_trial_id_trials_id_fk" FOREIGN KEY ("trial_id") REFERENCES "public"."trials"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "studies" ADD CONSTRAINT "studies_series_id_studies_id_fk" FOREIGN KEY ("series_id") REFERENCES "public"."studies"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "trial_calls" ADD CONSTRAINT "trial_calls_trial_id_trials_id_fk" FOREIGN KEY ("trial_id") REFERENCES "public"."trials"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "trials" ADD CONSTRAINT "trials_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "product_lists" ADD CONSTRAINT "product_lists_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -732,5 +767,13 @@ CREATE UNIQUE INDEX "alerts_one_open" ON "alerts" USING btree ("shop_id","topic"
 CREATE INDEX "feeds_due" ON "feeds" USING btree ("due_at");--> statement-breakpoint
 CREATE UNIQUE INDEX "shops_name" ON "shops" USING btree ("workspace_id",lower(name));--> statement-breakpoint
 CREATE UNIQUE INDEX "workspaces_one_default" ON "workspaces" USING btree ("is_default") WHERE is_default;--> statement-breakpoint
+CREATE INDEX "studies_workspace" ON "studies" USING btree ("workspace_id","id");--> statement-breakpoint
+CREATE INDEX "studies_due" ON "studies" USING btree ("id") WHERE state = 'running' or repeat_at is not null;--> statement-breakpoint
 CREATE INDEX "trials_running" ON "trials" USING btree ("id") WHERE state = 'running';--> statement-breakpoint
-CREATE INDEX "product_lists_shop" ON "product_lists" USING btree ("shop_id");
+CREATE INDEX "product_lists_shop" ON "product_lists" USING btree ("shop_id");--> statement-breakpoint
+CREATE FUNCTION refuse_protocol_change() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+	RAISE EXCEPTION 'A study''s protocol is frozen';
+END $$;--> statement-breakpoint
+CREATE TRIGGER studies_frozen BEFORE UPDATE OF "protocol", "protocol_hash", "kind" ON "studies"
+	FOR EACH ROW EXECUTE FUNCTION refuse_protocol_change();

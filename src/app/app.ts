@@ -21,7 +21,8 @@ export type QueueName =
   | "sales"
   | "catalogue"
   | "ask"
-  | "trial";
+  | "trial"
+  | "study";
 
 export interface Wakeup {
   id: number;

@@ -18,5 +18,6 @@ export function createGateway(
 
 /** How many messages to draft at once: twice the providers' slots, so that the slots stay full between steps. */
 export function draftConcurrency({ providers }: Settings): number {
-  return 2 * Math.max(4, ...Object.values(providers).map((provider) => provider?.concurrency ?? 0));
+  const { openrouter: _, ...drafting } = providers;
+  return 2 * Math.max(4, ...Object.values(drafting).map((provider) => provider?.concurrency ?? 0));
 }

@@ -6,6 +6,7 @@ import { setDefaultCeilings } from "../app/models/spending.ts";
 import { catalogueWork } from "../app/models/sync.ts";
 import { seatAdmins } from "../app/people/members.ts";
 import { salesWork } from "../app/sales/sync.ts";
+import { studyWork } from "../app/studies/work.ts";
 import { createBot } from "../bot/bot.ts";
 import { runWork } from "../jobs/run-work.ts";
 import { draftConcurrency } from "./gateway.ts";
@@ -37,6 +38,7 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
           ...replyWork(app, draftConcurrency(settings)),
           catalogueWork(app),
           evaluationWork(app),
+          studyWork(app),
           askWork(app),
           ...salesWork(app),
         ];

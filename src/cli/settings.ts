@@ -59,6 +59,11 @@ const environmentSchema = z.object({
   LLM_CONCURRENCY: number(1, 256).default(4),
   LLM_INPUT_PRICE: number(0, 100, false).default(0),
   LLM_OUTPUT_PRICE: number(0, 100, false).default(0),
+  OPENROUTER_API_KEY: key.optional(),
+  OPENROUTER_API_URL: webAddress("https://host/v1").default("https://openrouter.ai/api/v1"),
+  OPENROUTER_CONCURRENCY: number(1, 256).default(4),
+  OPENROUTER_TIMEOUT_SECONDS: number(1, 300).default(120),
+  ROUBLES_PER_DOLLAR: number(1, 10_000, false).default(100),
   MODEL_TIMEOUT_SECONDS: number(1, 300).default(30),
   MODEL_WAIT_MINUTES: number(0, 1440, false).default(30),
   MONTHLY_BUDGET_ROUBLES: number(0, LARGEST_BUDGET_ROUBLES, false).default(DEFAULT_BUDGET_ROUBLES),
@@ -102,6 +107,15 @@ function providersOf(env: Environment) {
         : undefined,
     cloudru: CLOUDRU_API_KEY
       ? { key: CLOUDRU_API_KEY, url: env.CLOUDRU_API_URL, concurrency: env.CLOUDRU_CONCURRENCY }
+      : undefined,
+    openrouter: env.OPENROUTER_API_KEY
+      ? {
+          key: env.OPENROUTER_API_KEY,
+          url: env.OPENROUTER_API_URL,
+          concurrency: env.OPENROUTER_CONCURRENCY,
+          timeoutSeconds: env.OPENROUTER_TIMEOUT_SECONDS,
+          roublesPerDollar: env.ROUBLES_PER_DOLLAR,
+        }
       : undefined,
     own:
       LLM_BASE_URL && LLM_MODEL

@@ -1,23 +1,30 @@
 import { lengthOf, type ModelRequest, type Outcome } from "./models/calls.ts";
 import type { Model } from "./models/catalogue.ts";
-import { CHARACTERS_PER_TOKEN, costOf } from "./models/cost.ts";
+import { CHARACTERS_PER_TOKEN, costOf, SEARCH_TOKENS } from "./models/cost.ts";
 
-export type TrialKind = "evaluation";
+export type TrialKind = "evaluation" | "study";
 
 /** `capped`, `halted` and `stopped` can be resumed: the money ran out, a model failed, or a person said stop. */
 export type TrialState = "running" | "done" | "capped" | "halted" | "stopped";
 
+/** By who was asked: see `askedOf`. */
 export type Halts = Record<string, Outcome | "no_key" | "foreign">;
 
 export interface PlannedCall {
   model: Model;
+  /** In a study, where two systems may share a model. */
+  system?: string | null;
   subject: string;
   /** From 1. */
   repetition: number;
   request: ModelRequest;
 }
 
+export const askedOf = ({ system, model }: Pick<PlannedCall, "system" | "model">) => system ?? model.id;
+
 export const MOST_CALLS = 50_000;
+/** Nothing bounds what a search will retrieve, so a call is allowed this much over the dearest so far. */
+const OVER_DEAREST = 1.5;
 
 /** The most that a call can cost: it has to fit under the cap before the call is made. */
 export function worstCost(model: Model, characters: number, maxTokens: number, hiddenTokens = 0): number {
@@ -30,14 +37,25 @@ export class Purse {
   private inFlight = 0;
   /** By model: how far a call's real input has exceeded the estimate. */
   private readonly surplus = new Map<string, number>();
+  /** By system: the most that one call has really cost. */
+  private readonly dearest = new Map<string, number>();
 
   constructor(
     private readonly cap: number,
     private spent: number,
   ) {}
 
-  worstCost({ model, request }: Pick<PlannedCall, "model" | "request">): number {
-    return worstCost(model, lengthOf(request), request.maxTokens, this.surplus.get(model.id));
+  worstCost({ model, system, request }: Pick<PlannedCall, "model" | "system" | "request">): number {
+    const dearest = system ? this.dearest.get(system) : undefined;
+    const byBills = Math.ceil((dearest ?? 0) * OVER_DEAREST);
+    // OpenRouter's prices are only assumed, so its first bill replaces them.
+    if (dearest !== undefined && model.provider === "openrouter") return byBills;
+    const unseen = (this.surplus.get(model.id) ?? 0) + (request.pin?.search?.maxSearches ?? 0) * SEARCH_TOKENS;
+    return Math.max(byBills, worstCost(model, lengthOf(request), request.maxTokens, unseen));
+  }
+
+  billed(system: string, cost: number): void {
+    this.dearest.set(system, Math.max(cost, this.dearest.get(system) ?? 0));
   }
 
   reserve(amount: number): boolean {

@@ -90,7 +90,7 @@ async function recorded(
   const close = await ledger.open(call);
   const started = performance.now();
   const completion = await send();
-  const cost = completion.usage ? costOf(completion.usage, price) : 0;
+  const cost = completion.reportedCost ?? (completion.usage ? costOf(completion.usage, price) : 0);
   const result = { ...completion, cost, latencyMs: Math.round(performance.now() - started) };
   await close(result);
   return result;
@@ -102,14 +102,24 @@ export class ModelGateway {
   /** The id of the model that `LLM_MODEL` names. */
   readonly own: string | undefined;
   readonly breaker: Breaker;
+  /** The providers that may serve tasks. OpenRouter is not among them. */
   readonly lanes: ReadonlyMap<ProviderName, Lane>;
+  private readonly everyLane: ReadonlyMap<ProviderName, Lane>;
 
   constructor(private readonly options: GatewayOptions) {
     const { providers, counters, timeoutSeconds } = options;
     this.known = providers.flatMap((provider) => provider.known);
     this.own = this.known.filter(({ provider }) => provider === "own").map(idOf)[0];
     this.breaker = new Breaker(counters);
-    this.lanes = new Map(providers.map((provider) => [provider.name, new Lane(provider, counters, timeoutSeconds)]));
+    this.everyLane = new Map(
+      providers.map((one) => [one.name, new Lane(one, counters, one.timeoutSeconds ?? timeoutSeconds)]),
+    );
+    this.lanes = new Map([...this.everyLane].filter(([name]) => name !== "openrouter"));
+  }
+
+  /** The lane that `pinned` would take. Undefined when the provider has no key. */
+  pinnedLane(provider: ProviderName): Lane | undefined {
+    return this.everyLane.get(provider);
   }
 
   get hasModels(): boolean {
@@ -156,14 +166,13 @@ export class ModelGateway {
     stopping?: AbortSignal,
   ): Promise<CallResult> {
     const call = { task: request.task, model: model.id, promptHash: hashOf(request), fallback: false };
-    return this.laneOf(model).call(model, request, (send) => recorded(ledger, call, model, send), {
-      trial: true,
-      stopping,
-    });
+    // Only a study's request names a host, so nothing else can go abroad.
+    const lane = this.laneOf(model, request.pin?.provider ? this.everyLane : this.lanes);
+    return lane.call(model, request, (send) => recorded(ledger, call, model, send), { trial: true, stopping });
   }
 
-  private laneOf({ provider }: Model): Lane {
-    const lane = this.lanes.get(provider);
+  private laneOf({ provider }: Model, among = this.lanes): Lane {
+    const lane = among.get(provider);
     if (!lane) throw new TypeError(`The provider ${provider} is not configured`);
     return lane;
   }

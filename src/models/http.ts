@@ -4,7 +4,12 @@ import { isCannedRefusal } from "../domain/models/refusal.ts";
 import { storable } from "../domain/text/storable.ts";
 
 export type Exchange =
-  { ok: true; body: string; simulated: boolean } | { ok: false; status?: number; failure: Completion };
+  | { ok: true; body: string; simulated: boolean }
+  | { ok: false; status?: number; body?: string; simulated?: boolean; failure: Completion };
+
+const RETRIED_STATUSES = [408, 429, 500, 502, 503, 504];
+/** A shorter key is a local server's placeholder, and may be an ordinary word of the answer. */
+const SHORTEST_SECRET = 12;
 
 export const failed = (outcome: Failure, usage?: Usage): Completion => ({ outcome, text: "", usage });
 
@@ -19,7 +24,16 @@ export function failureOf(status: number, body = ""): Failure {
   return "bad_request";
 }
 
-/** One request, never repeated here: a POST of `json`, or a GET. Error bodies go no further, since they can echo the key. */
+export function failedWith(status: number, body?: string, usage?: Usage): Completion {
+  return { ...failed(failureOf(status, body), usage), noRetry: !RETRIED_STATUSES.includes(status) };
+}
+
+function withoutKey(body: string, { authorization = "" }: Record<string, string>): string {
+  const key = authorization.slice(authorization.indexOf(" ") + 1);
+  return key.length < SHORTEST_SECRET ? body : body.replaceAll(key, "[key]");
+}
+
+/** One request, never repeated here: a POST of `json`, or a GET. */
 export async function exchange(
   url: string,
   headers: Record<string, string>,
@@ -35,10 +49,11 @@ export async function exchange(
   try {
     const response = await fetch(url, { headers, redirect: "error", signal, ...sending });
     const { ok, status } = response;
-    const body = await response.text();
-    if (ok) return { ok, body, simulated: response.headers.has("x-simulated") };
+    const body = withoutKey(await response.text(), headers);
+    const simulated = response.headers.has("x-simulated");
+    if (ok) return { ok, body, simulated };
     const retryAfterSeconds = Number(response.headers.get("retry-after")) || undefined;
-    return { ok, status, failure: { ...failed(failureOf(status, body)), retryAfterSeconds } };
+    return { ok, status, body, simulated, failure: { ...failedWith(status, body), retryAfterSeconds } };
   } catch {
     return { ok: false, failure: failed(signal.aborted ? "timeout" : "unreachable") };
   }

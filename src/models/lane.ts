@@ -6,6 +6,7 @@ import { parseJson } from "../domain/text/json.ts";
 import { exchange } from "./http.ts";
 import { LISTING_READERS } from "./listings.ts";
 import { complete } from "./openai-api.ts";
+import { completeAbroad } from "./openrouter.ts";
 import type { Provider } from "./providers.ts";
 import { Slots } from "./slots.ts";
 import { ASYNC_WAIT_SECONDS, completeLater, completeNatively } from "./yandex-native.ts";
@@ -20,7 +21,7 @@ type Sender<Result> = (send: () => Promise<Completion>) => Promise<Result>;
 
 /** The way to one provider, within its limits. */
 export class Lane {
-  /** Half the slots, so that replies never queue behind a trial. */
+  /** Half the slots of a provider that serves replies, so that they never queue behind a trial. */
   readonly trialsAtOnce: number;
   private readonly slots: Slots;
   private readonly trialSlots: Slots;
@@ -34,7 +35,7 @@ export class Lane {
     const { name, concurrency } = provider;
     const lease = Math.ceil(timeoutSeconds) + 5;
     this.slots = new Slots(counters, name, concurrency, lease);
-    this.trialsAtOnce = Math.max(Math.floor(concurrency / 2), 1);
+    this.trialsAtOnce = name === "openrouter" ? concurrency : Math.max(Math.floor(concurrency / 2), 1);
     this.trialSlots = new Slots(counters, `${name}:trials`, this.trialsAtOnce, 2 * lease);
     this.asyncSlots = new Slots(counters, `${name}:async`, ASYNC_AT_ONCE, ASYNC_WAIT_SECONDS + 3 * lease);
   }
@@ -53,10 +54,11 @@ export class Lane {
       if (result.outcome !== "no_async") return result;
       await counters.add(SYNC_ONLY.key, SYNC_ONLY.seconds);
     }
+    const overOpenAi = provider.name === "openrouter" ? completeAbroad : complete;
     const send = () =>
       native
         ? completeNatively(native, model, request, timeoutSeconds)
-        : complete(provider, model, request, timeoutSeconds);
+        : overOpenAi(provider, model, request, timeoutSeconds);
     const inSlot = () => this.slots.use(() => sender(send), stopping);
     return trial ? this.trialSlots.use(inSlot, stopping) : inSlot();
   }
@@ -67,7 +69,7 @@ export class Lane {
     const got = await exchange(`${url}/models`, headers, this.timeoutSeconds);
     if (!got.ok) return { failure: got.failure.outcome };
     const rows = parseJson(listSchema, got.body)?.data ?? [];
-    const listings = rows.flatMap((row) => LISTING_READERS[name](row, known[0]?.price ?? null) ?? []);
+    const listings = rows.flatMap((row) => LISTING_READERS[name]?.(row, known[0]?.price ?? null) ?? []);
     return listings.length > 0 ? { listings } : { failure: "empty" };
   }
 }

@@ -32,7 +32,7 @@ const cloudruRow = z.object({
 type Reader = (row: unknown, ownPrice: Price | null) => Listing | undefined;
 
 /** How each provider's `GET /models` describes a chat model. Any other row gives undefined. */
-export const LISTING_READERS: Record<ProviderName, Reader> = {
+export const LISTING_READERS: Partial<Record<ProviderName, Reader>> = {
   cloudru(row) {
     const { data } = cloudruRow.safeParse(row);
     if (!data) return undefined;

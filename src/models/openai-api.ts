@@ -1,14 +1,16 @@
 import { z } from "zod";
 import type { Completion, ModelRequest } from "../domain/models/calls.ts";
 import type { Model } from "../domain/models/catalogue.ts";
+import { isSameModel } from "../domain/models/identity.ts";
 import { parseJson } from "../domain/text/json.ts";
-import { exchange, failed, failureOf, written } from "./http.ts";
+import { exchange, failed, failedWith, written } from "./http.ts";
 import type { Provider } from "./providers.ts";
 
 const tokens = z.number().int().nonnegative().max(1e8).catch(0);
 const errorSchema = z.union([z.object({ code: z.unknown().optional() }), z.string().min(1)]).nullish();
 
 const responseSchema = z.object({
+  model: z.string().nullish().catch(null),
   error: errorSchema,
   choices: z
     .array(
@@ -44,18 +46,22 @@ function requestBody(provider: Provider, model: Model, { task, messages, schema,
   };
 }
 
-function interpret(body: string): Completion {
+/** With `expected`, an answer that names another model is `wrong_model`. */
+export function interpret(body: string, expected?: string): Completion {
   const response = parseJson(responseSchema, body);
-  if (!response) return failed("server_error");
+  if (!response) return { ...failed("server_error"), begun: expected !== undefined };
   const usage = response.usage ?? undefined;
   const choice = response.choices?.[0];
   const error = response.error ?? choice?.error;
   if (error)
-    return failed(failureOf(typeof error === "object" && typeof error.code === "number" ? error.code : 500), usage);
+    return failedWith(typeof error === "object" && typeof error.code === "number" ? error.code : 500, "", usage);
   const finish = choice?.finish_reason ?? "";
   const filtered = /filter|blacklist/.test(finish) || choice?.message?.refusal;
   const ending = filtered ? "filtered" : finish === "stop" ? "finished" : "cut";
-  return { ...written(choice?.message?.content ?? "", ending, usage), response: body };
+  const completion = { ...written(choice?.message?.content ?? "", ending, usage), response: body };
+  if (!expected || !response.model) return completion;
+  const outcome = isSameModel(expected, response.model) ? completion.outcome : "wrong_model";
+  return { ...completion, outcome, answeredBy: response.model };
 }
 
 export async function complete(
@@ -66,5 +72,7 @@ export async function complete(
 ): Promise<Completion> {
   const body = requestBody(provider, model, request);
   const sent = await exchange(`${provider.url}/chat/completions`, provider.headers, timeoutSeconds, body);
-  return sent.ok ? { ...interpret(sent.body), simulated: sent.simulated } : sent.failure;
+  const completion = sent.ok ? interpret(sent.body, request.pin && model.name) : sent.failure;
+  const raw = request.pin && { sent: JSON.stringify(body), response: sent.body };
+  return { ...completion, ...raw, simulated: sent.simulated };
 }

@@ -17,6 +17,7 @@ export interface ProviderSettings {
   yandex?: Endpoint & { key: string; folder: string; nativeUrl?: string };
   cloudru?: Endpoint & { key: string };
   own?: Endpoint & { key?: string; model: string; price: Price };
+  openrouter?: Endpoint & { key: string; roublesPerDollar: number; timeoutSeconds: number };
 }
 
 interface Addressed {
@@ -36,9 +37,13 @@ export interface Provider extends Endpoint, Addressed {
   /** The models that are known without asking it. */
   known: Entry[];
   native?: NativeApi;
+  /** Set for one that bills in dollars. */
+  roublesPerDollar?: number;
+  /** In place of the usual limit. */
+  timeoutSeconds?: number;
 }
 
-export function configuredProviders({ yandex, cloudru, own }: ProviderSettings): Provider[] {
+export function configuredProviders({ yandex, cloudru, own, openrouter }: ProviderSettings): Provider[] {
   const provider = (name: ProviderName, { url, concurrency }: Endpoint, headers: Record<string, string>): Provider => ({
     name,
     url,
@@ -70,6 +75,11 @@ export function configuredProviders({ yandex, cloudru, own }: ProviderSettings):
       ...provider("own", own, own.key ? { authorization: `Bearer ${own.key}` } : {}),
       known: [builtIn("own", own.model, own.price)],
     });
+  }
+  if (openrouter) {
+    const { key, roublesPerDollar, timeoutSeconds } = openrouter;
+    const headers = { authorization: `Bearer ${key}` };
+    providers.push({ ...provider("openrouter", openrouter, headers), roublesPerDollar, timeoutSeconds });
   }
   return providers;
 }

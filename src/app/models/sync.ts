@@ -57,7 +57,7 @@ async function store({ db }: App, provider: ProviderName, listings: Listing[]): 
   });
 }
 
-async function readList(
+export async function readList(
   app: App,
   provider: ProviderName,
 ): Promise<{ provider: ProviderName; listed: number; failure?: string }> {

@@ -6,7 +6,7 @@ import { type Trial, trialCalls } from "../../db/schema/trials.ts";
 import { isLasting, isTransient, type ModelRequest, type Outcome } from "../../domain/models/calls.ts";
 import type { Model } from "../../domain/models/catalogue.ts";
 import { storable } from "../../domain/text/storable.ts";
-import { type Halts, Purse } from "../../domain/trials.ts";
+import { askedOf, type Halts, Purse } from "../../domain/trials.ts";
 import type { CallResult } from "../../models/gateway.ts";
 import type { App } from "../app.ts";
 import { loadCatalogue } from "../models/catalogue.ts";
@@ -20,16 +20,26 @@ const LONGEST_WAIT_SECONDS = 60;
 interface Waiting {
   key: string;
   model: Model;
+  system: string | null;
   request: ModelRequest;
   characters: number;
+}
+
+export interface Licence {
+  /** A person has agreed that this trial's requests may leave Russia. */
+  abroad?: boolean;
+  /** By system: what a call made before this trial really cost. */
+  bills?: ReadonlyMap<string, number>;
 }
 
 /** A bad answer is an answer, and is never asked for again. Only the provider's own troubles are not. */
 const isAnswer = (outcome: Outcome) => !isTransient(outcome) && !isLasting(outcome) && outcome !== "no_async";
 
 /** Whether a provider may have charged for a call without saying how much. */
-const billUnknown = ({ outcome, usage }: CallResult) =>
-  !usage && (outcome === "timeout" || outcome === "unreachable" || (isAnswer(outcome) && outcome !== "bad_request"));
+const billUnknown = ({ outcome, usage, reportedCost, begun }: CallResult) =>
+  !usage &&
+  reportedCost === undefined &&
+  (begun || outcome === "timeout" || outcome === "unreachable" || (isAnswer(outcome) && outcome !== "bad_request"));
 
 /** Makes a trial's unanswered calls, until they are done, the money runs out or `signal` aborts. */
 export class Collector {
@@ -37,6 +47,8 @@ export class Collector {
   capped = false;
   private readonly payer: Payer;
   private readonly givenUp = new Map<string, number>();
+  /** Why a call was last left unanswered. */
+  private readonly troubles: Halts = {};
   private readonly flying = new Set<Promise<unknown>>();
   private readonly purse: Purse;
 
@@ -44,27 +56,29 @@ export class Collector {
     private readonly app: App,
     private readonly trial: Trial & { spent: number; unbilled: number },
     private readonly signal: AbortSignal,
+    private readonly licence: Licence = {},
   ) {
     const { workspaceId, cap, spent, unbilled } = trial;
     this.payer = workspaceId === null ? { workspaceId, purpose: "evaluations" } : { workspaceId, purpose: "studies" };
     this.purse = new Purse(cap, spent + unbilled);
+    for (const [system, cost] of licence.bills ?? []) this.purse.billed(system, cost);
   }
 
   async collect(): Promise<void> {
     const { db, gateway } = this.app;
-    const { key, model, request, characters, position, trialId, outcome, inputTokens } = trialCalls;
+    const { key, model, system, request, characters, position, trialId, outcome, inputTokens, cost } = trialCalls;
     const ours = eq(trialId, this.trial.id);
     const seen = await db
-      .select({ model, characters, inputTokens })
+      .select({ model, system, characters, inputTokens, cost })
       .from(trialCalls)
       .where(and(ours, sql`${inputTokens} > 0`));
-    for (const call of seen) this.purse.learn(call.model, call.characters, call.inputTokens ?? 0);
-    // A plan is frozen, but where a model is hosted is not.
-    for (const { id, foreign } of await loadCatalogue(this.app))
-      if (foreign && this.modelOf(id)) this.halts[id] = "foreign";
+    for (const call of seen) {
+      this.purse.learn(call.model, call.characters, call.inputTokens ?? 0);
+      if (call.system) this.purse.billed(call.system, call.cost);
+    }
 
     const rows = await db
-      .select({ key, model, request, characters })
+      .select({ key, model, system, request, characters })
       .from(trialCalls)
       .where(and(ours, isNull(outcome)))
       .orderBy(position);
@@ -72,13 +86,19 @@ export class Collector {
       const frozen = this.modelOf(row.model);
       return frozen ? { ...row, model: frozen } : [];
     });
+    // A plan is frozen, but where a model is hosted is not.
+    const atHome = new Set((await loadCatalogue(this.app)).flatMap(({ id, foreign }) => (foreign ? [] : id)));
+    for (const call of waiting)
+      if (!atHome.has(call.model.id) && !this.licence.abroad) this.halts[askedOf(call)] = "foreign";
+
     const lines = Object.values(groupBy(waiting, (call) => call.model.provider)).map(async (line) => {
-      const lane = line[0] && gateway.lanes.get(line[0].model.provider);
+      const lane = line[0] && gateway.pinnedLane(line[0].model.provider);
       if (lane) await this.work(line, lane.trialsAtOnce);
-      else for (const call of line) this.halts[call.model.id] = "no_key";
+      else for (const call of line) this.halts[askedOf(call)] = "no_key";
     });
     // A failure waits for the other calls in flight, whose answers are paid for.
     for (const ended of await Promise.allSettled(lines)) if (ended.status === "rejected") throw ended.reason;
+    for (const [id, trouble] of Object.entries(this.troubles)) this.halts[id] ??= trouble;
   }
 
   private modelOf(id: string): Model | undefined {
@@ -88,11 +108,12 @@ export class Collector {
   private async work(line: Waiting[], atOnce: number): Promise<void> {
     // A model's calls go alone until one is answered: it shows the hidden tokens that the rest must allow for.
     const firsts = new Set<Waiting>();
-    for (const calls of Object.values(groupBy(line, ({ model }) => model.id))) {
+    const untried = line.filter((call) => !this.licence.bills?.has(askedOf(call)));
+    for (const calls of Object.values(groupBy(untried, askedOf))) {
       for (const call of calls) {
         firsts.add(call);
         await this.ask(call);
-        if (!this.givenUp.has(call.model.id)) break;
+        if (!this.givenUp.has(askedOf(call))) break;
       }
     }
     const rest = line.filter((call) => !firsts.has(call)).values();
@@ -103,16 +124,17 @@ export class Collector {
   }
 
   private async ask(call: Waiting): Promise<void> {
-    const { id } = call.model;
+    const id = askedOf(call);
     for (let attempt = 1; !this.signal.aborted && !this.halts[id]; attempt++) {
       const result = await this.send(call);
       if (!result) return;
       const { outcome, retryAfterSeconds = 0.25 * 4 ** (attempt - 1) } = result;
       if (isAnswer(outcome)) return void this.givenUp.delete(id);
       const lasting = isLasting(outcome) || retryAfterSeconds > LONGEST_WAIT_SECONDS;
-      if (lasting || attempt === TRIES) {
+      if (lasting || result.noRetry || attempt === TRIES) {
         const inARow = (this.givenUp.get(id) ?? 0) + 1;
         this.givenUp.set(id, inARow);
+        this.troubles[id] = outcome;
         if (lasting || inARow >= GIVEN_UP_IN_A_ROW) this.halts[id] = outcome;
         return;
       }
@@ -138,12 +160,13 @@ export class Collector {
     return sending;
   }
 
-  private async paid({ key, model, request, characters }: Waiting, reserved: number): Promise<CallResult | undefined> {
+  private async paid(call: Waiting, reserved: number): Promise<CallResult | undefined> {
+    const { key, model, system, request, characters } = call;
     const { db, gateway } = this.app;
     const row = and(eq(trialCalls.trialId, this.trial.id), eq(trialCalls.key, key));
     const unbilled = (change: number) => sql`${trialCalls.unbilled} + ${change}`;
     const ledger = storedLedger(db, this.payer, async (tx: Db, result) => {
-      const { outcome, text, response, usage, latencyMs, simulated, cost } = result;
+      const { outcome, text, sent, response, answeredBy, citations, usage, latencyMs, simulated, cost } = result;
       const money = {
         cost: sql`${trialCalls.cost} + ${cost}`,
         unbilled: unbilled(billUnknown(result) ? 0 : -reserved),
@@ -152,7 +175,10 @@ export class Collector {
       const answer = {
         outcome,
         text,
+        sent,
         response: response && storable(response),
+        answeredBy: answeredBy && storable(answeredBy),
+        citations,
         inputTokens,
         outputTokens,
         latencyMs,
@@ -179,6 +205,7 @@ export class Collector {
       const result = await gateway.pinned(model, request, { open }, this.signal);
       charged = billUnknown(result) ? reserved : result.cost;
       if (result.usage) this.purse.learn(model.id, characters, result.usage.inputTokens);
+      if (system && result.usage) this.purse.billed(system, result.cost);
       return result;
     } catch (error) {
       if (error === this.signal.reason) return undefined;

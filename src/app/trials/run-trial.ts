@@ -5,13 +5,13 @@ import { type Db, inSeconds } from "../../db/database.ts";
 import { trials } from "../../db/schema/trials.ts";
 import type { TrialState } from "../../domain/trials.ts";
 import type { App } from "../app.ts";
-import { Collector } from "./collector.ts";
+import { Collector, type Licence } from "./collector.ts";
 import { type Progress, progressOf, unleased } from "./trials.ts";
 
 export const LEASE_SECONDS = 10;
 const BEAT_SECONDS = 2;
 
-interface Running {
+interface Running extends Licence {
   /** Works out what the answers so far come to. It may be called again after a crash. */
   conclude(trial: Progress): Promise<void>;
   /** Commits with the trial's new state. */
@@ -25,7 +25,8 @@ interface Running {
  * Runs a trial until it can go no further, and returns how it then stands. Undefined when another process has it, or
  * when this one is shutting down, which leaves it due.
  */
-export async function runTrial(app: App, id: number, { conclude, announce, onProgress, interrupted }: Running) {
+export async function runTrial(app: App, id: number, running: Running) {
+  const { conclude, announce, onProgress, interrupted } = running;
   const { db } = app;
   const runner = randomUUID();
   const lease = { runner, leaseUntil: inSeconds(LEASE_SECONDS) };
@@ -54,7 +55,7 @@ export async function runTrial(app: App, id: number, { conclude, announce, onPro
   })();
 
   const byPerson = AbortSignal.any([stopped.signal, ...(interrupted ? [interrupted] : [])]);
-  const collector = new Collector(app, before, AbortSignal.any([byPerson, lost.signal, app.stopping]));
+  const collector = new Collector(app, before, AbortSignal.any([byPerson, lost.signal, app.stopping]), running);
   try {
     await collector.collect();
     const after = await progressOf(db, id);
@@ -67,7 +68,7 @@ export async function runTrial(app: App, id: number, { conclude, announce, onPro
         .update(trials)
         .set({ ...reached, leaseUntil: null })
         .where(ours);
-      await announce?.(tx, after);
+      await announce?.(tx, { ...after, ...reached });
     });
     return { ...after, ...reached };
   } finally {

@@ -20,7 +20,7 @@ import { type Db, NOW } from "../../db/database.ts";
 import { type Trial, trialCalls, trials } from "../../db/schema/trials.ts";
 import { lengthOf } from "../../domain/models/calls.ts";
 import { CHARACTERS_PER_TOKEN, fromRoubles, toRoubles } from "../../domain/models/cost.ts";
-import { MOST_CALLS, type PlannedCall, type TrialState, worstCost } from "../../domain/trials.ts";
+import { askedOf, MOST_CALLS, type PlannedCall, type TrialState, worstCost } from "../../domain/trials.ts";
 import { UserError } from "../../domain/user-error.ts";
 
 export type { Trial };
@@ -37,6 +37,9 @@ export function checkSize(calls: number): void {
 
 type Terms = Pick<typeof trials.$inferInsert, "kind" | "workspaceId" | "askedBy" | "estimate" | "cap">;
 
+export const callKey = (version: string, asked: string, { request, subject, repetition }: Omit<PlannedCall, "model">) =>
+  fingerprint([version, asked, request.task, subject, repetition], 20);
+
 /** Stores every request as it will be sent, in this order. `version` names the plan in its calls' keys. */
 export async function freezeTrial(
   tx: Db,
@@ -50,15 +53,15 @@ export async function freezeTrial(
     .values({ ...terms, models })
     .returning();
   if (!trial) throw new TypeError("The insert returned no row");
-  const rows = calls.map(({ model: { id: model }, subject, repetition, request }, position) => {
-    const { task } = request;
-    const key = fingerprint([version, model, task, subject, repetition], 20);
+  const rows = calls.map((call, position) => {
+    const { model, system, subject, repetition, request } = call;
     return {
       trialId: trial.id,
-      key,
+      key: callKey(version, askedOf(call), call),
       position,
-      model,
-      task,
+      model: model.id,
+      system,
+      task: request.task,
       subject,
       repetition,
       request,

@@ -2,6 +2,7 @@ import { sql } from "drizzle-orm";
 import { boolean, index, integer, jsonb, pgTable, primaryKey, smallint, text, uuid } from "drizzle-orm/pg-core";
 import type { ModelRequest, Outcome } from "../../domain/models/calls.ts";
 import type { Model } from "../../domain/models/catalogue.ts";
+import type { Citation } from "../../domain/studies/terms.ts";
 import type { Halts, TrialKind, TrialState } from "../../domain/trials.ts";
 import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
 import { workspaces } from "./shops.ts";
@@ -41,10 +42,12 @@ export const trialCalls = pgTable(
     trialId: wholeNumber()
       .notNull()
       .references(() => trials.id, { onDelete: "cascade" }),
-    /** A hash of the plan, the model, the task, the subject and the repetition. */
+    /** A hash of the plan, the system or model, the task, the subject and the repetition. */
     key: text().notNull(),
     position: integer().notNull(),
     model: text().notNull(),
+    /** In a study. */
+    system: text(),
     task: text().notNull(),
     /** What is asked about, such as a case's id. */
     subject: text().notNull(),
@@ -59,7 +62,11 @@ export const trialCalls = pgTable(
     /** Null until the model has answered, well or badly. */
     outcome: text().$type<Outcome>(),
     text: text(),
+    /** A study's request as it went over the wire. */
+    sent: text(),
     response: text(),
+    answeredBy: text(),
+    citations: jsonb().$type<Citation[]>(),
     inputTokens: integer(),
     outputTokens: integer(),
     latencyMs: integer(),

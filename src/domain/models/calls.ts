@@ -1,7 +1,25 @@
 import { memoize } from "es-toolkit";
 import { z } from "zod";
 import type { Prompt } from "../prompts/prompt.ts";
+import type { Citation } from "../studies/terms.ts";
 import type { Usage } from "./cost.ts";
+
+export const SEARCH_ENGINES = ["auto", "native", "exa", "firecrawl", "parallel", "perplexity"] as const;
+
+export interface WebSearch {
+  engine: (typeof SEARCH_ENGINES)[number];
+  maxSearches: number;
+  maxResults: number;
+  /** Where the buyer is. Only a model's native search heeds it. */
+  country?: string;
+}
+
+/** Asks for an answer that can be put down to one model. The rest is for OpenRouter alone. */
+export interface Pin {
+  /** The slug of the one host that may serve it. */
+  provider?: string;
+  search?: WebSearch;
+}
 
 /** What is sent, in no provider's terms. Plain data, so that a trial can freeze it. */
 export interface ModelRequest {
@@ -11,6 +29,7 @@ export interface ModelRequest {
   schema?: Record<string, unknown>;
   maxTokens: number;
   temperature?: number;
+  pin?: Pin;
 }
 
 const jsonSchemaOf = memoize((shape: z.ZodType) => {
@@ -36,7 +55,7 @@ const TRANSIENT = ["unreachable", "timeout", "throttled", "server_error"] as con
 export const LASTING = ["unauthorized", "no_money", "unknown_model"] as const;
 export type Lasting = (typeof LASTING)[number];
 /** The model is up, but gave nothing usable for this prompt. */
-type BadAnswer = "bad_request" | "refusal" | "empty" | "cut_off" | "malformed";
+type BadAnswer = "bad_request" | "refusal" | "empty" | "cut_off" | "malformed" | "wrong_model";
 
 /** `no_async` is Yandex's asynchronous mode being absent, and is followed by a synchronous call. */
 export type Failure = (typeof TRANSIENT)[number] | Lasting | BadAnswer | "no_async";
@@ -50,9 +69,20 @@ export interface Completion {
   /** Empty when there is none. Only `ok` makes it usable. */
   text: string;
   usage?: Usage;
+  /** Nanoroubles, from a provider that says what it charged. */
+  reportedCost?: number;
+  /** It failed after the model had begun. */
+  begun?: boolean;
   retryAfterSeconds?: number;
-  /** The provider's body, unless it is an error: those can echo the key. */
+  /** The provider's trouble, but not of a kind that a trial tries again. */
+  noRetry?: boolean;
+  /** The body of a pinned request. Keys travel in headers, which are never kept. */
+  sent?: string;
+  /** The provider's body, without the key. An error's is kept only for a pinned request. */
   response?: string;
+  /** The model, and the host, that the provider says answered a pinned request. */
+  answeredBy?: string;
+  citations?: Citation[];
   /** It came from a stand-in. */
   simulated?: boolean;
 }

@@ -1,5 +1,7 @@
+/** Those whose models are in the catalogue. */
 export const PROVIDERS = ["yandex", "cloudru", "own"] as const;
-export type ProviderName = (typeof PROVIDERS)[number];
+/** OpenRouter is abroad, and serves studies alone. */
+export type ProviderName = (typeof PROVIDERS)[number] | "openrouter";
 
 /** Roubles per 1,000 tokens. */
 export interface Price {
@@ -58,7 +60,7 @@ export const idOf = ({ provider, name }: Pick<Entry, "provider" | "name">) => `$
 /** Undefined for one that buyers' words may not go to, or that has no price. */
 export function callable({ provider, name, foreign, reasons, options, ...listed }: Entry): Model | undefined {
   const { price = listed.price, reasoningOff = reasons, outputCap, api = "openai" } = options;
-  if (foreign || !price) return undefined;
+  if (foreign || provider === "openrouter" || !price) return undefined;
   return { id: idOf({ provider, name }), provider, name, price, reasoningOff, outputCap, api };
 }
 

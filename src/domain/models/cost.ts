@@ -20,6 +20,9 @@ export function costOf({ inputTokens, cachedTokens, outputTokens }: Usage, price
   );
 }
 
+/** A guess at what one web search adds to a call: a fee of a cent, and the pages that the model then reads. */
+export const SEARCH_TOKENS = 7500;
+
 export function fromRoubles(roubles: number): number {
   return Math.round(roubles * NANO_PER_ROUBLE);
 }

@@ -47,7 +47,7 @@ const tokens = (text: string) => Math.ceil(text.length / CHARACTERS_PER_TOKEN);
 /** What stands in for the models behind every provider's protocol. */
 export class Engine {
   readonly calls: ModelCall[] = [];
-  readonly running = { yandex: 0, cloudru: 0, own: 0 };
+  readonly running = { yandex: 0, cloudru: 0, own: 0, openrouter: 0 };
   /** The most calls that each provider has had at once. */
   readonly peak = { ...this.running };
   /** Return undefined to let the simulated answer through. */

@@ -31,6 +31,7 @@ export const models: typeof russian = {
     refusal: "declined to answer",
     empty: "empty answer",
     cut_off: "answer cut off",
+    wrong_model: "another model answered",
     malformed: "unreadable answer",
   },
   obstacles: {

@@ -33,6 +33,7 @@ export const models = {
     refusal: "отказалась отвечать",
     empty: "пустой ответ",
     cut_off: "ответ оборван",
+    wrong_model: "ответила другая модель",
     malformed: "ответ не разобрать",
   },
   obstacles: {
