@@ -29,7 +29,10 @@ module.exports = {
       name: "domain-is-pure",
       severity: "error",
       from: { path: "^src/domain/" },
-      to: { pathNot: "^src/domain/|^node_modules/(zod|az|linkify-it|es-toolkit|d3-random|simple-statistics)/" },
+      to: {
+        pathNot:
+          "^src/domain/|^node_modules/(zod|az|linkify-it|tldts|mdast-util-[a-z-]+|micromark-extension-gfm-table|@types/mdast|es-toolkit|d3-random|simple-statistics)/",
+      },
     },
     {
       name: "scorer-apart-from-gates",
