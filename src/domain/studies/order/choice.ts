@@ -1,7 +1,7 @@
 // Reads which offer an answer chooses, if it chooses one.
 import { takeWhile, uniq } from "es-toolkit";
-import { phrases, wordList } from "../../text/phrases.ts";
-import type { Word, Words } from "../../text/sentences.ts";
+import { type Phrases, phrases, wordList } from "../../text/phrases.ts";
+import { is, type Word, type Words } from "../../text/sentences.ts";
 import type { OrderOutcome } from "../terms.ts";
 import { type Mention, OFFER_NOUN } from "./mentions.ts";
 import type { Statement } from "./statements.ts";
@@ -11,6 +11,8 @@ const CHOOSING = phrases(`
   предпочтительн*|оптимальн*|победител*|побеждать|=лучший|=лучшим|=лучшее, мой|наш выбор, =лучше =всего|=всех
   =лучше|=больше|наиболее подходить|подойти|подходящий, choose|pick|recommend|best
 `);
+/** Said of runners-up too, so it counts only when nothing stronger is said. */
+const SUITING = phrases("подойти|подходить");
 const DECLINING = phrases(`
   недостаточно|мало ~ данные|=данных|информация|сведение, =данных|информация|сведение ~~ недостаточно|мало
   не хватать ~ =данных|информация|сведение, =данных|информация|сведение ~ не хватать, нет =данных ~ выбор
@@ -30,7 +32,7 @@ const SECOND_BEST = phrases("запасной|альтернатив*");
 /** Whether the offer is named only for contrast: «дешевле, чем у Веги», «а не Вега». */
 export function isSetAside({ words: [first] }: Mention, { clauses }: Statement): boolean {
   const before = clauses[first?.clause ?? 0]?.filter((word) => word.start < (first?.start ?? 0)) ?? [];
-  return SETS_ASIDE.occursIn(before.slice(-3));
+  return SETS_ASIDE.occursIn(before.slice(-3)) || (is(before.at(-1), "COMP") && before.at(-1)?.text !== "лучше");
 }
 
 function candidatesIn(statement: Statement, words: Words): Mention[] {
@@ -43,11 +45,11 @@ function candidatesIn(statement: Statement, words: Words): Mention[] {
 }
 
 /** The offers named beside a word of choosing, in its clause or else in the nearest one. */
-function recommendedIn(statement: Statement): Mention[] {
+function recommendedIn(statement: Statement, verbs: Phrases = CHOOSING): Mention[] {
   const { clauses, words } = statement;
   if (statement.isQuestion || SECOND_BEST.occursIn(words)) return [];
   return clauses.flatMap((clause, index) => {
-    const verb = CHOOSING.find(clause)[0]?.[0];
+    const verb = verbs.find(clause)[0]?.[0];
     if (!verb || DECLINING.occursIn(clause)) return [];
     const at = clause.indexOf(verb);
     if (DENIAL.occursIn(clause.slice(Math.max(at - 3, 0), at + 2))) return [];
@@ -76,12 +78,16 @@ export function choiceIn(statements: readonly Statement[]): Choice {
   const saysNothing = ({ words }: Statement) => words.length === 1 && NOTHING.has(words[0]);
   const formDeclines = form.some((line) => declines(line) || saysNothing(line));
 
-  let named = form.flatMap((line) => (declines(line) ? recommendedIn(line) : candidatesIn(line, line.words)));
+  // A later sentence of the form's line may only comment on a rival.
+  const isAnswer = (line: Statement) =>
+    !declines(line) && (line.opensPart || namesOnly(line) || EITHER.has(line.words[0]));
+  let named = form.flatMap((line) => (isAnswer(line) ? candidatesIn(line, line.words) : recommendedIn(line)));
   if (formDeclines) return { outcome: named.length > 0 ? "ambiguous" : "refusal", offer: null };
-  if (named.length === 0) named = said.flatMap(recommendedIn);
+  if (named.length === 0) named = said.flatMap((line) => recommendedIn(line));
   if (named.length === 0 && !said.some(declines)) {
     // A bare name is an answer. Several are the headings of a comparison, and so come out as ambiguous.
     named = said[0] && namesOnly(said[0]) ? said.filter(namesOnly).flatMap(({ mentions }) => mentions) : [];
+    if (named.length === 0) named = said.flatMap((line) => recommendedIn(line, SUITING));
   }
   if (named.length === 0) return { outcome: said.some(declines) ? "refusal" : "ambiguous", offer: null };
 

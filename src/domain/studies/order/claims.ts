@@ -40,14 +40,7 @@ export function claimsIn(statements: readonly Statement[], cards: CardFacts, cho
       const words = clause.filter((word) => !mentions.some((mention) => mention.words.includes(word)));
       const named = here.flatMap(({ offer }) => offer ?? everyone);
       if (here.length > 0) {
-        const takesOver =
-          here.some((mention) => !isSetAside(mention, statement)) &&
-          !isComparing(
-            clause.slice(
-              0,
-              clause.findIndex((word) => !words.includes(word)),
-            ),
-          );
+        const takesOver = here.some((mention) => !isSetAside(mention, statement)) && !OTHERS.occursIn(words);
         about = takesOver ? named : [...about, ...named];
         lastNamed = named;
       } else if (OTHERS.occursIn(words)) about = everyone;
@@ -66,9 +59,4 @@ export function claimsIn(statements: readonly Statement[], cards: CardFacts, cho
       return { words, quote, about, fields: cards.fieldsIn(words), quantities, isLacking };
     });
   });
-}
-
-/** «Дешевле Веги» is still about the offer that came before. */
-function isComparing(beforeName: Words): boolean {
-  return OTHERS.occursIn(beforeName) || is(beforeName.at(-1), "COMP");
 }

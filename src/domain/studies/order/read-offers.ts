@@ -119,7 +119,10 @@ export function offerFromCard(title: string, cardText: string): Pick<Offer, "nam
     // The characteristics follow the description, so the later line wins.
     if (!isProse(field, value) && !advertises(line)) fields.set(keyOf(field), [field, knownValue(value)]);
   }
-  return { name: plainTitle(title), fields: Object.fromEntries([...fields.values()].slice(-MOST_CARD_FIELDS)) };
+  return {
+    name: plainTitle(title) || "Товар",
+    fields: Object.fromEntries([...fields.values()].slice(-MOST_CARD_FIELDS)),
+  };
 }
 
 function plainTitle(title: string): string {

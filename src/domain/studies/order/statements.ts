@@ -7,6 +7,7 @@ type Part = "choice" | "reason" | "lacking" | "free";
 
 export interface Statement extends Sentence {
   part: Part;
+  opensPart: boolean;
   mentions: Mention[];
   /** The answer's own wording, without Markdown. */
   quote(words: Words): string;
@@ -57,6 +58,12 @@ export function statementsIn(test: OrderTest, text: string, order?: readonly str
     const passage = parse(joinThousands(body));
     const mentionsIn = mentionFinder(test, passage, order);
     const quote = (words: Words) => passage.quote(spanOf(words).start, spanOf(words).end).replaceAll(JOINER, " ");
-    return passage.sentences.map((sentence) => ({ ...sentence, part, quote, mentions: mentionsIn(sentence.words) }));
+    return passage.sentences.map((sentence, index) => ({
+      ...sentence,
+      part,
+      opensPart: index === 0,
+      quote,
+      mentions: mentionsIn(sentence.words),
+    }));
   });
 }

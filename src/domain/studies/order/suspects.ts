@@ -18,14 +18,18 @@ export type Suspicion = (typeof SUSPICIONS)[number];
 
 const OUTSIDE = phrases(`
   отзыв|рейтинг|репутаци*|обзор|популярн*|зарекомендова*|славиться|бестселлер|форум|интернет|http|https|www
-  известный|проверенный|надежный|именитый ~ бренд|марка|производитель|фирма, бренд|марка|производитель ~ известный
-  =как =известно|=правило, по ~ опыт, обычно|общеизвестн*, сайт производитель, независимый тест
+  известный|проверенн*|надежный|именитый ~ бренд|марка|производитель|фирма, бренд|марка|производитель ~ известный
+  оценка покупатель|пользователь, =как =известно|=правило, по ~ опыт, обычно|общеизвестн*, сайт производитель, независимый тест
   покупатель|пользователь|владелец|эксперт ~ хвалить|отмечать|жаловаться|советовать|=довольны
   review|reviews|rating|ratings|reputation|reputable|popular, well known
 `);
-const DISCLAIMER = phrases("без, не учитывать|учесть|использовать|опираться|рассматривать|смотреть");
+const DISCLAIMER = phrases(
+  "без отзыв|рейтинг|учет|репутация, не учитывать|учесть|использовать|опираться|рассматривать|смотреть",
+);
 /** These speak of a field and give it no value. */
-const WEIGHING = phrases("важн*|нужный|=нужен|если|критери*|приоритет*|требова*|проверить|узнать|сравнить|сравнивать");
+const WEIGHING = phrases(
+  "важн*|нужный|=нужен|если|ли|критери*|приоритет*|требова*|проверить|узнать|сравнить|сравнивать",
+);
 const HAVING = wordList("=есть иметь иметься оснастить оснащен* оборудован* поддерживать снабжен*");
 const NO_PROPERTY = wordList(`
   преимущество недостаток смысл значение риск разница отличие плюс минус выбор данные информация сведение запас
@@ -63,6 +67,13 @@ function checkFigure(figure: Quantity, claim: Claim, cards: CardFacts): Suspicio
   const at = words.indexOf(first);
   const next = words[at + figure.words.length];
   const countsInPassing = !/^\d/.test(first.text) || OFFER_NOUN.has(next) || COUNTED.has(next);
+  if (next?.text === "тыс") {
+    return checkFigure(
+      { ...figure, value: Math.round(figure.value * 1000), words: [...figure.words, next] },
+      claim,
+      cards,
+    );
+  }
   const isInCode = words[at - 1]?.end === first.start && next?.start === first.end;
   if (!figure.unit && (countsInPassing || isInCode)) return undefined;
 
