@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from "commander";
+import { LARGEST_BUDGET_ROUBLES, parseRoubles } from "../domain/models/budget.ts";
 
 export const choice = (flags: string, description: string, values: readonly string[]) =>
   new Option(flags, description).choices(values);
@@ -17,6 +18,11 @@ export const wholeFrom = (least: number, most: number) =>
     (written) => (/^\d+$/.test(written) && +written >= least && +written <= most ? +written : undefined),
     `a whole number from ${least} to ${most}`,
   );
+
+export const roubles = valid((written) => {
+  const amount = parseRoubles(written);
+  return amount && amount <= LARGEST_BUDGET_ROUBLES ? amount : undefined;
+}, "roubles, such as 50 or 12.50");
 
 /** For an argument or option that is given several times, or as a list with commas. */
 export function several<Value>(read: (written: string) => Value) {

@@ -1,18 +1,12 @@
 import type { Command } from "commander";
 import { CASE_TASKS, MOST_CASES, MOST_REPEATS, SCORED_TASKS } from "../domain/evals/sets.ts";
-import { LARGEST_BUDGET_ROUBLES, parseRoubles } from "../domain/models/budget.ts";
-import { choice, several, valid, wholeFrom } from "./arguments.ts";
+import { choice, roubles, several, valid, wholeFrom } from "./arguments.ts";
 
 const running = () => import("./commands/eval-run.ts");
 const reading = () => import("./commands/eval-read.ts");
 
 const runId = wholeFrom(1, 1e12);
 const task = valid((written) => CASE_TASKS.find((one) => one === written), `some of ${CASE_TASKS.join(", ")}`);
-
-const roubles = valid((written) => {
-  const amount = parseRoubles(written);
-  return amount && amount <= LARGEST_BUDGET_ROUBLES ? amount : undefined;
-}, "roubles, such as 50 or 12.50");
 
 const repeat = valid((written) => {
   const [, category, times = ""] = /^(.+)=(\d+)$/.exec(written) ?? [];

@@ -8,6 +8,7 @@ import { addEvalCommands } from "./eval-commands.ts";
 import { addModelCommands } from "./model-commands.ts";
 import { PACKAGE } from "./package.ts";
 import { addSalesCommands } from "./sales-commands.ts";
+import { addStudyCommands } from "./study-commands.ts";
 
 // Each command is imported when it runs, so --help loads no store or dictionary, and `start` no stand-in.
 const commands = {
@@ -80,6 +81,7 @@ addModelCommands(program);
 addEvalCommands(program);
 addSalesCommands(program);
 addAnalystCommands(program);
+addStudyCommands(program);
 
 program
   .command("draft")

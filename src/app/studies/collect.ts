@@ -56,7 +56,7 @@ async function billsOf(db: Db, canaryId: number): Promise<Map<string, number>> {
 }
 
 interface Watching {
-  onProgress?(): void;
+  onProgress?(): unknown;
   /** Stops the study as a person would. */
   interrupted?: AbortSignal;
 }

@@ -16,7 +16,7 @@ interface Running extends Licence {
   conclude(trial: Progress): Promise<void>;
   /** Commits with the trial's new state. */
   announce?(tx: Db, trial: Progress): Promise<void>;
-  onProgress?(trial: Progress): void;
+  onProgress?(trial: Progress): unknown;
   /** Stops the trial as a person would. */
   interrupted?: AbortSignal;
 }
@@ -46,7 +46,7 @@ export async function runTrial(app: App, id: number, running: Running) {
     if (!held) lost.abort();
     if (held?.stopAsked) stopped.abort();
     const now = onProgress && (await progressOf(db, id));
-    if (now) onProgress?.(now);
+    if (now) await onProgress?.(now);
   }
   const beating = (async () => {
     // A runner that can't renew its lease must stop, or two would pay for the same calls.

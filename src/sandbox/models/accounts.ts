@@ -3,7 +3,11 @@ import { z } from "zod";
 import { KNOWN_MODELS, type Price, type ProviderName } from "../../domain/models/catalogue.ts";
 import { CHARACTERS } from "./characters.ts";
 
-export const KEYS = { yandex: "sandbox-yandex-key", cloudru: "sandbox-cloudru-key" };
+export const KEYS = {
+  yandex: "sandbox-yandex-key",
+  cloudru: "sandbox-cloudru-key",
+  openrouter: "sandbox-openrouter-key",
+};
 export const FOLDER = "b1gsandbox";
 
 /** The JSON Schema of an answer. */

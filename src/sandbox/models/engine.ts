@@ -1,12 +1,12 @@
 import { crc32 } from "node:zlib";
-import type { Api, ProviderName } from "../../domain/models/catalogue.ts";
+import type { Api, PROVIDERS } from "../../domain/models/catalogue.ts";
 import { CHARACTERS_PER_TOKEN } from "../../domain/models/cost.ts";
 import { TASKS, type Task } from "../../domain/models/routing.ts";
 import { CHARACTERS, keywordCheck, writes } from "./characters.ts";
 import { simulatedAnswer, withPointers } from "./simulated-writer.ts";
 
 export interface ModelCall {
-  provider: ProviderName;
+  provider: (typeof PROVIDERS)[number];
   api: Api;
   model: string;
   task: Task;
@@ -47,14 +47,14 @@ const tokens = (text: string) => Math.ceil(text.length / CHARACTERS_PER_TOKEN);
 /** What stands in for the models behind every provider's protocol. */
 export class Engine {
   readonly calls: ModelCall[] = [];
-  readonly running = { yandex: 0, cloudru: 0, own: 0, openrouter: 0 };
+  readonly running = { yandex: 0, cloudru: 0, own: 0 };
   /** The most calls that each provider has had at once. */
   readonly peak = { ...this.running };
   /** Return undefined to let the simulated answer through. */
   script = (_call: ModelCall): Scripted | undefined | Promise<Scripted | undefined> => undefined;
   private readonly turns = new Map(TASKS.map((task) => [task, 0]));
 
-  async generate(call: ModelCall, fields: string[]): Promise<Generated | Response> {
+  async generate(call: ModelCall, fields: string[], said?: string): Promise<Generated | Response> {
     const { provider, model, instructions, prompt, maxTokens } = call;
     this.calls.push(call);
     this.peak[provider] = Math.max(this.peak[provider], ++this.running[provider]);
@@ -65,7 +65,7 @@ export class Engine {
     if (CHARACTERS[model]?.reasons && !call.reasoningOff) {
       return { text: "", finishReason: "length", inputTokens, outputTokens: maxTokens };
     }
-    const whole = scripted?.text ?? this.answer(call, fields);
+    const whole = scripted?.text ?? said ?? this.answer(call, fields);
     const text = whole.slice(0, maxTokens * CHARACTERS_PER_TOKEN);
     const finishReason = scripted?.finishReason ?? (text === whole ? "stop" : "length");
     return { text, finishReason, inputTokens, outputTokens: tokens(text) };

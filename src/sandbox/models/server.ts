@@ -3,7 +3,9 @@ import { z } from "zod";
 import { PROVIDERS } from "../../domain/models/catalogue.ts";
 import { listen } from "../listen.ts";
 import { admit, cloudruRow, FOLDER, failure, KEYS, objectSchema, offers } from "./accounts.ts";
+import { atHome } from "./assistants.ts";
 import { Engine, taskOf } from "./engine.ts";
+import { OpenRouter } from "./openrouter.ts";
 import { yandexNative } from "./yandex-native.ts";
 
 const requestSchema = z.object({
@@ -17,10 +19,12 @@ const requestSchema = z.object({
     .optional(),
 });
 
-/** Yandex AI Studio, Cloud.ru and an admin's own endpoint, each under its own path, all with simulated answers. */
+/** Yandex AI Studio, Cloud.ru, OpenRouter and an admin's own endpoint, each under its own path, all with simulated answers. */
 export async function startModels({ port = 0, yandexConcurrency = 10, realNames = true } = {}) {
   const sandbox = Object.assign(new Engine(), { offered: offers(realNames), polls: [] });
+  const openrouter = new OpenRouter();
   const app = new Hono();
+  let turn = 0;
 
   // Whatever is measured here is marked as simulated in reports.
   app.use(async (context, next) => {
@@ -28,6 +32,7 @@ export async function startModels({ port = 0, yandexConcurrency = 10, realNames 
     context.header("x-simulated", "true");
   });
   app.route("/yandex", yandexNative(sandbox, sandbox));
+  app.route("/openrouter", openrouter.routes);
   app.get("/cloudru/v1/models", (context) =>
     context.json({
       object: "list",
@@ -51,6 +56,9 @@ export async function startModels({ port = 0, yandexConcurrency = 10, realNames 
       return failure(context, 429, "quota limit exceed");
 
     const [instructions = "", prompt = ""] = [request.messages[0]?.content, request.messages.at(-1)?.content];
+    // Every task's prompt has instructions, so a lone message is a study's.
+    const said =
+      request.messages.length === 1 && request.max_tokens > 1 ? atHome(prompt, turn++, openrouter.brands) : undefined;
     const generated = await sandbox.generate(
       {
         provider,
@@ -64,6 +72,7 @@ export async function startModels({ port = 0, yandexConcurrency = 10, realNames 
         headers: context.req.header(),
       },
       fields,
+      said,
     );
     if (generated instanceof Response) return generated;
     return context.json({
@@ -82,6 +91,8 @@ export async function startModels({ port = 0, yandexConcurrency = 10, realNames 
     close,
     ownUrl: `${url}/own/v1`,
     cloudruSettings,
+    openrouter,
+    openrouterSettings: { OPENROUTER_API_URL: `${url}/openrouter/v1`, OPENROUTER_API_KEY: KEYS.openrouter },
     /** The settings that point both vendors here. */
     vendorSettings: {
       YANDEX_API_URL: `${url}/yandex/v1`,

@@ -1,0 +1,206 @@
+import { setTimeout as pause } from "node:timers/promises";
+import type { App } from "../../app/app.ts";
+import { readBytes, toSource } from "../../app/files/source.ts";
+import { defaultWorkspaceId } from "../../app/people/workspaces.ts";
+import { answersOf, rawOf, type StudyProgress, studyProgress } from "../../app/studies/answers.ts";
+import { runStudy } from "../../app/studies/collect.ts";
+import { resumeStudy, startStudy, stopRepeating, stopStudy } from "../../app/studies/control.ts";
+import { ASSUMED, type Preflight, preflight } from "../../app/studies/preflight.ts";
+import { confirmAbroad, draftStudy, findStudy, listStudies, type Study } from "../../app/studies/studies.ts";
+import { LEASE_SECONDS } from "../../app/trials/run-trial.ts";
+import { nameFor } from "../../bot/features/models/wording.ts";
+import { roubles } from "../../bot/features/reports/numbers.ts";
+import { MESSAGES } from "../../bot/messages/index.ts";
+import { fromRoubles, toRoubles } from "../../domain/models/cost.ts";
+import { parseProtocol } from "../../domain/studies/protocol.ts";
+import type { Problem } from "../../domain/studies/standing.ts";
+import { UserError } from "../../domain/user-error.ts";
+import { print, printJson } from "../output.ts";
+import { withApp } from "../runtime.ts";
+
+const t = MESSAGES.en;
+
+async function readProtocol(path: string) {
+  const source = toSource(await readBytes(path));
+  try {
+    return parseProtocol(JSON.parse(source.kind === "text" ? source.text : ""));
+  } catch (error) {
+    throw error instanceof SyntaxError ? new UserError(`${path} is not JSON: ${error.message}`) : error;
+  }
+}
+
+function withStudy<Result>(id: number, use: (app: App, study: Study) => Promise<Result>): Promise<Result> {
+  return withApp(async (app) => {
+    const study = await findStudy(app.db, await defaultWorkspaceId(app.db), id);
+    if (!study) throw new UserError(`There is no study ${id}. \`otklik study list\` shows them.`);
+    return use(app, study);
+  });
+}
+
+const OBSTACLES = {
+  no_key: "can't be called, as its provider has no key",
+  unknown_model: "is not in the catalogue, which `otklik models` shows",
+  no_price: "has no known price. Set one with `otklik models options`",
+  vanished: "is no longer offered by its provider",
+};
+
+function problemText(problem: Problem): string {
+  switch (problem.kind) {
+    case "unconfirmed":
+      return `The queries or cards would leave Russia, for ${problem.systems.join(", ")}. To agree, add --confirm-abroad.`;
+    case "budget_too_small":
+      return `The budget is under the ${roubles(t, problem.least)} that one call may cost.`;
+    case "workspace_budget":
+      return `Only ${roubles(t, problem.left)} is left of this month's budget for studies. See /budget in the bot.`;
+    default:
+      return `${problem.system}: ${problem.model} ${OBSTACLES[problem.kind]}.`;
+  }
+}
+
+function refuseFor(problems: Problem[]): void {
+  if (problems.length > 0) throw new UserError(["The study can't start:", ...problems.map(problemText)].join("\n  "));
+}
+
+function quote({ calls, answers, estimate, cap, assumed, foreign }: Preflight): string[] {
+  const { dollarsPerMillion: price, outputTokens, searches } = ASSUMED;
+  return [
+    `Calls: ${calls}, for ${answers} answers. Estimate: ${roubles(t, estimate)}. Budget: ${roubles(t, cap)}.`,
+    assumed.length > 0 &&
+      `No past bills for ${assumed.join(", ")}. Assumed: ${outputTokens} tokens an answer, ${searches} searches where allowed, and on OpenRouter $${price.input} and $${price.output} a million tokens in and out.`,
+    foreign.length > 0 && `Abroad: ${foreign.join(", ")}.`,
+    estimate > cap && "The budget is below the estimate, so the study will probably stop short.",
+  ].filter((line) => line !== false);
+}
+
+function progressText({ answered, planned, statuses, spent, unbilled, simulated }: StudyProgress): string {
+  const counts = Object.entries(statuses).map(([status, count]) => `${count} ${status}`);
+  return [
+    `${answered} of ${planned} answers${counts.length > 0 ? ` (${counts.join(", ")})` : ""}`,
+    roubles(t, spent),
+    unbilled > 0 && `up to ${roubles(t, unbilled)} not yet billed`,
+    simulated && "simulated",
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+function whyUnfinished(id: number, { state, cause, cap, capToFinish }: StudyProgress): string {
+  const goOn = `The answers are kept. To go on: otklik study resume ${id}`;
+  if (state === "running") return `Another process has taken study ${id} over.`;
+  switch (cause?.kind) {
+    case "canary": {
+      const faults = cause.systems.map(
+        ({ system, status, answeredBy }) =>
+          `${system}: ${status}${status === "wrong_model" ? `, ${answeredBy ?? "unnamed"}` : ""}`,
+      );
+      const hint = cause.systems.some(({ status }) => status === "cut_off" || status === "empty")
+        ? "Raise max_output_tokens, which reasoning counts against,"
+        : "Correct the protocol,";
+      return `The canary failed (${faults.join("; ")}), so nothing was collected. ${hint} and run it anew.`;
+    }
+    case "preflight":
+      return cause.problems.map(problemText).join(" ");
+    case "failures": {
+      const halts = Object.entries(cause.halts).map(([system, why]) => `${system}: ${nameFor(t, why)}`);
+      return `Unfinished: calls failed (${halts.join("; ")}). ${goOn}`;
+    }
+    case "budget":
+      return `Unfinished: the next call would not fit the budget of ${roubles(t, cap)}. ${goOn} --budget ${toRoubles(capToFinish)}`;
+    case "workspace_budget":
+      return `Unfinished: this month's budget for studies is used up. ${goOn}`;
+    default:
+      return `Unfinished: it was stopped. ${goOn}`;
+  }
+}
+
+async function carryOut(app: App, study: Study): Promise<void> {
+  const interrupted = new AbortController();
+  const interrupt = () => {
+    console.error("Stopping once the calls in flight are answered…");
+    interrupted.abort();
+  };
+  process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
+  await runStudy(app, study.id, {
+    interrupted: interrupted.signal,
+    onProgress: async () => console.error(progressText(await studyProgress(app.db, study))),
+  });
+  process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
+  const progress = await studyProgress(app.db, study);
+  print(`Study ${study.id}: ${progressText(progress)}`);
+  if (progress.state !== "done") throw new UserError(whyUnfinished(study.id, progress));
+}
+
+export async function run(path: string, options: { estimate?: boolean; confirmAbroad?: boolean }): Promise<void> {
+  const protocol = await readProtocol(path);
+  await withApp(async (app) => {
+    const workspaceId = await defaultWorkspaceId(app.db);
+    const confirmedAt = options.confirmAbroad || options.estimate ? new Date() : null;
+    const checked = await preflight(app, { workspaceId, protocol, confirmedAt });
+    if (options.estimate) print(...quote(checked));
+    else console.error(quote(checked).join("\n"));
+    refuseFor(checked.problems);
+    if (options.estimate) return;
+
+    const study = await draftStudy(app, { workspaceId, personId: null }, protocol);
+    if (checked.abroad) await confirmAbroad(app, study, null);
+    refuseFor((await startStudy(app, study)).problems);
+    console.error(`Study ${study.id}, protocol ${study.protocolHash}`);
+    if (protocol.every_days)
+      console.error(`Workers repeat it every ${protocol.every_days} d. To end that: otklik study stop ${study.id}`);
+    await carryOut(app, study);
+  });
+}
+
+export function resume(id: number, options: { budget?: number; confirmAbroad?: boolean }): Promise<void> {
+  return withStudy(id, async (app, study) => {
+    if (study.state === "done") return carryOut(app, study);
+    if (study.state === "draft") throw new UserError(`Study ${id} was never started.`);
+    if (study.state === "failed") throw new UserError(whyUnfinished(id, await studyProgress(app.db, study)));
+    if (options.confirmAbroad) await confirmAbroad(app, study, null);
+    const terms = { personId: null, cap: options.budget && fromRoubles(options.budget) };
+    // The lease of a process that was killed has to run out first.
+    for (let waited = 0; !(await resumeStudy(app, study, terms)); waited++) {
+      if (study.inWorkers || waited > LEASE_SECONDS) throw new UserError(`Study ${id} is running in another process.`);
+      await pause(1000);
+    }
+    await carryOut(app, study);
+  });
+}
+
+export function stop(id: number): Promise<void> {
+  return withStudy(id, async (app, study) => {
+    if (await stopRepeating(app, study)) print(`Study ${id} will not be repeated.`);
+    const stopped = await stopStudy(app, study);
+    print(stopped ? `Study ${id} stops once the calls in flight are answered.` : `Study ${id} is not running.`);
+  });
+}
+
+export function list({ json }: { json?: boolean }): Promise<void> {
+  return withApp(async ({ db }) => {
+    const all = await listStudies(db, await defaultWorkspaceId(db));
+    if (all.length === 0 && !json) print("No studies yet. `otklik study run PROTOCOL` starts one.");
+    for (const study of all) {
+      const { id, kind, name, protocolHash, seriesId, repeatAt } = study;
+      const progress = await studyProgress(db, study);
+      const { state, planned, answered, statuses, spent, simulated } = progress;
+      const counts = { planned, answered, statuses, roubles: toRoubles(spent), simulated };
+      const series = { repeat_of: seriesId, repeat_at: repeatAt };
+      const next = repeatAt ? `, again at ${repeatAt.toISOString().slice(0, 16)}Z` : "";
+      if (json) printJson({ id, kind, name, state, protocol: protocolHash, ...counts, ...series });
+      else
+        print(
+          `${id}  ${name} (${kind}${seriesId ? `, repeats ${seriesId}` : ""})  ${state}: ${progressText(progress)}${next}`,
+        );
+    }
+  });
+}
+
+export function answers(id: number, options: { raw?: boolean; valid?: boolean }): Promise<void> {
+  return withStudy(id, async ({ db }, study) => {
+    for (const { subject, answeredBy, cost, ...answer } of await answersOf(db, study)) {
+      if (options.valid && answer.status !== "valid") continue;
+      const raw = options.raw ? await rawOf(db, study, answer.key) : undefined;
+      printJson({ query: subject, ...answer, answered_by: answeredBy, roubles: toRoubles(cost), ...raw });
+    }
+  });
+}
