@@ -60,7 +60,7 @@ function requestBody(model: Model, { messages, maxTokens, pin }: ModelRequest) {
 
 function failureIn({ code, message = "", metadata, availability }: z.infer<typeof errorSchema>, status = 500) {
   const failure = failedWith(code || status);
-  if (availability?.retryable) return { ...failed("server_error"), retryAfterSeconds: availability.retry_after };
+  if (availability?.retryable) return { ...failedWith(503), retryAfterSeconds: availability.retry_after };
   // Moderation answers 403, as a closed region does, but only for this prompt.
   if (metadata?.flagged_input || ["content_policy_violation", "refusal"].includes(metadata?.error_type ?? ""))
     return failed("refusal");
