@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { parseArgs } from "node:util";
-import { sql } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import { median } from "es-toolkit";
 import { groundOf } from "../src/app/analyst/asks.ts";
 import { askedAt, loadSales } from "../src/app/evals/analyst/load-world.ts";
@@ -14,7 +14,7 @@ import { openWorkspace } from "../src/app/people/workspaces.ts";
 import { createLogger } from "../src/cli/logger.ts";
 import { openRuntime } from "../src/cli/runtime.ts";
 import { parseSettings } from "../src/cli/settings.ts";
-import { shops } from "../src/db/schema/shops.ts";
+import { shops, workspaces } from "../src/db/schema/shops.ts";
 import { DEFAULT_DEFINITIONS } from "../src/domain/metrics/choices.ts";
 import { makeWorld } from "../src/world/world.ts";
 import { spawnOtklik } from "../test/support/command.ts";
@@ -30,14 +30,18 @@ const runtime = await openRuntime(parseSettings(env), createLogger("warn"));
 const { app } = runtime;
 const { db } = app;
 
-/** The sold lines of a period in a workspace, as an analyst who knows the schema would write it. */
+/** The sold lines of a period in a workspace, as somebody who knows the schema and its indexes would write it. */
 const within = (workspaceId, from, until, select, rest = "", join = "") => `
-  select ${select} from shops s join sales_lines l on l.shop_id = s.id
-    and l.occurred_at >= '${from}'::timestamp at time zone s.time_zone and l.occurred_at < '${until}'::timestamp at time zone s.time_zone ${join}
-  where s.workspace_id = ${workspaceId} and l.kind in ('sale', 'return') and l.status = 'sold' and l.twin is distinct from 'shadow' ${rest}`;
+  select ${select} from shops s cross join lateral (
+    select shop_id, kind, order_id, sku, customer_id, quantity, paid, occurred_at from sales_lines
+    where shop_id = s.id and kind in ('sale', 'return') and status = 'sold' and twin is distinct from 'shadow'
+      and occurred_at >= '${from}'::timestamp at time zone s.time_zone and occurred_at < '${until}'::timestamp at time zone s.time_zone
+    offset 0) l ${join}
+  where s.workspace_id = ${workspaceId} ${rest}`;
 const NET = "sum(case kind when 'sale' then paid else -paid end) / 100.0";
-const ORDERS = "count(distinct (l.shop_id, order_id)) filter (where kind = 'sale')";
-const GOODS = "left join sales_products p on p.shop_id = l.shop_id and p.sku = l.sku";
+const ORDERS = "count(distinct hashtextextended(order_id, l.shop_id)) filter (where kind = 'sale')";
+const GOODS = `left join (select shop_id, sku, title, lower(category collate "und-x-icu") collate "C" as category from sales_products offset 0) p
+  on p.shop_id = l.shop_id and p.sku = l.sku`;
 const RATE = "sum(quantity) filter (where kind = 'return')::float / sum(quantity) filter (where kind = 'sale')";
 
 /** Each query's last column in its first row is the catalogue's value, or its top row's. */
@@ -49,7 +53,7 @@ const questions = (id) => [
   ],
   [
     { metric: "revenue", period: "2026-Q3", by: "category" },
-    within(id, "2026-07-01", "2026-10-01", `lower(category), ${ORDERS}, ${NET}`, "group by 1 order by 3 desc", GOODS),
+    within(id, "2026-07-01", "2026-10-01", `category, ${ORDERS}, ${NET}`, "group by 1 order by 3 desc", GOODS),
   ],
   [
     { metric: "return_rate", period: "2026-01..2026-06", by: "product" },
@@ -67,7 +71,7 @@ const questions = (id) => [
   ],
   [
     { metric: "repeat_customers", period: "2026-Q2" },
-    `select count(*) from (${within(id, "2026-04-01", "2026-07-01", "1", "and kind = 'sale' and customer_id is not null group by shop_id, customer_id having min(order_id) <> max(order_id)")}) as c`,
+    `select count(*) from (${within(id, "2026-04-01", "2026-07-01", "1", "and kind = 'sale' and customer_id is not null group by l.shop_id, customer_id having min(order_id) <> max(order_id)")}) as c`,
   ],
 ];
 
@@ -76,9 +80,14 @@ async function timed(work) {
   return { result: await work(), ms: performance.now() - started };
 }
 
-async function answers() {
-  const world = makeWorld({ seed: 1, lines });
-  const workspaceId = await openWorkspace(app, "World");
+/** Loaded once for a database, so that queries can be tuned without waiting for it again. */
+async function workspaceWith(world) {
+  const [loaded] = await db
+    .select()
+    .from(workspaces)
+    .where(eq(workspaces.name, `World ${lines}`));
+  if (loaded) return loaded.id;
+  const workspaceId = await openWorkspace(app, `World ${lines}`);
   for (const source of world.shops) {
     const { name, marketplace, timeZone } = source;
     const [shop] = await db
@@ -88,6 +97,12 @@ async function answers() {
     await loadSales(app, shop, source);
   }
   await db.execute(sql`vacuum analyze`);
+  return workspaceId;
+}
+
+async function answers() {
+  const world = makeWorld({ seed: 1, lines });
+  const workspaceId = await workspaceWith(world);
   for (const [plan, query] of questions(workspaceId)) {
     const [ours, theirs] = [[], []];
     for (let round = 0; round <= ROUNDS; round++) {

@@ -596,6 +596,47 @@ CREATE TABLE "studies" (
 	"ended_at" timestamp with time zone
 );
 --> statement-breakpoint
+CREATE TABLE "study_decisions" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "study_decisions_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"study_id" bigint NOT NULL,
+	"run" text NOT NULL,
+	"item" text NOT NULL,
+	"verdict" text NOT NULL,
+	"rank" smallint,
+	"offer" text,
+	"author" text,
+	"replaces" bigint,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "study_decisions_replaces_unique" UNIQUE("replaces"),
+	CONSTRAINT "study_decisions_item" UNIQUE("study_id","run","item","id")
+);
+--> statement-breakpoint
+CREATE TABLE "study_freezes" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "study_freezes_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"study_id" bigint NOT NULL,
+	"last_decision" bigint NOT NULL,
+	"pending" jsonb NOT NULL,
+	"code_version" text NOT NULL,
+	"sha256" text NOT NULL,
+	"author" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "study_readings" (
+	"study_id" bigint NOT NULL,
+	"run" text NOT NULL,
+	"spans" jsonb NOT NULL,
+	"proposals" jsonb NOT NULL,
+	"outcome" jsonb,
+	"held_out" boolean NOT NULL,
+	CONSTRAINT "study_readings_study_id_run_pk" PRIMARY KEY("study_id","run")
+);
+--> statement-breakpoint
+CREATE TABLE "study_setups" (
+	"person_id" bigint PRIMARY KEY NOT NULL,
+	"setup" jsonb NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "trial_calls" (
 	"trial_id" bigint NOT NULL,
 	"key" text NOT NULL,
@@ -718,6 +759,11 @@ ALTER TABLE "studies" ADD CONSTRAINT "studies_asked_by_members_id_fk" FOREIGN KE
 ALTER TABLE "studies" ADD CONSTRAINT "studies_canary_trial_id_trials_id_fk" FOREIGN KEY ("canary_trial_id") REFERENCES "public"."trials"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "studies" ADD CONSTRAINT "studies_trial_id_trials_id_fk" FOREIGN KEY ("trial_id") REFERENCES "public"."trials"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "studies" ADD CONSTRAINT "studies_series_id_studies_id_fk" FOREIGN KEY ("series_id") REFERENCES "public"."studies"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "study_decisions" ADD CONSTRAINT "study_decisions_study_id_studies_id_fk" FOREIGN KEY ("study_id") REFERENCES "public"."studies"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "study_decisions" ADD CONSTRAINT "study_decisions_corrects" FOREIGN KEY ("study_id","run","item","replaces") REFERENCES "public"."study_decisions"("study_id","run","item","id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "study_freezes" ADD CONSTRAINT "study_freezes_study_id_studies_id_fk" FOREIGN KEY ("study_id") REFERENCES "public"."studies"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "study_readings" ADD CONSTRAINT "study_readings_study_id_studies_id_fk" FOREIGN KEY ("study_id") REFERENCES "public"."studies"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "study_setups" ADD CONSTRAINT "study_setups_person_id_members_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "trial_calls" ADD CONSTRAINT "trial_calls_trial_id_trials_id_fk" FOREIGN KEY ("trial_id") REFERENCES "public"."trials"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "trials" ADD CONSTRAINT "trials_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "product_lists" ADD CONSTRAINT "product_lists_shop_id_shops_id_fk" FOREIGN KEY ("shop_id") REFERENCES "public"."shops"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -769,6 +815,7 @@ CREATE UNIQUE INDEX "shops_name" ON "shops" USING btree ("workspace_id",lower(na
 CREATE UNIQUE INDEX "workspaces_one_default" ON "workspaces" USING btree ("is_default") WHERE is_default;--> statement-breakpoint
 CREATE INDEX "studies_workspace" ON "studies" USING btree ("workspace_id","id");--> statement-breakpoint
 CREATE INDEX "studies_due" ON "studies" USING btree ("id") WHERE state = 'running' or repeat_at is not null;--> statement-breakpoint
+CREATE UNIQUE INDEX "study_decisions_first" ON "study_decisions" USING btree ("study_id","run","item") WHERE replaces is null;--> statement-breakpoint
 CREATE INDEX "trials_running" ON "trials" USING btree ("id") WHERE state = 'running';--> statement-breakpoint
 CREATE INDEX "product_lists_shop" ON "product_lists" USING btree ("shop_id");--> statement-breakpoint
 CREATE FUNCTION refuse_protocol_change() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -777,3 +824,12 @@ BEGIN
 END $$;--> statement-breakpoint
 CREATE TRIGGER studies_frozen BEFORE UPDATE OF "protocol", "protocol_hash", "kind" ON "studies"
 	FOR EACH ROW EXECUTE FUNCTION refuse_protocol_change();
+--> statement-breakpoint
+CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+	RAISE EXCEPTION '% is append-only', TG_TABLE_NAME;
+END $$;--> statement-breakpoint
+CREATE TRIGGER study_decisions_rows BEFORE UPDATE OR DELETE ON "study_decisions" FOR EACH ROW EXECUTE FUNCTION refuse_change();--> statement-breakpoint
+CREATE TRIGGER study_decisions_table BEFORE TRUNCATE ON "study_decisions" EXECUTE FUNCTION refuse_change();--> statement-breakpoint
+CREATE TRIGGER study_freezes_rows BEFORE UPDATE OR DELETE ON "study_freezes" FOR EACH ROW EXECUTE FUNCTION refuse_change();--> statement-breakpoint
+CREATE TRIGGER study_freezes_table BEFORE TRUNCATE ON "study_freezes" EXECUTE FUNCTION refuse_change();

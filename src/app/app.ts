@@ -47,6 +47,8 @@ export interface App {
     undoSeconds: number;
     keepTextsDays: number;
     salesSync: boolean;
+    /** The models on OpenRouter that the chat offers for studies. */
+    studyModels: readonly string[];
     origins: Partial<Record<MarketplaceName, string>>;
   };
 }

@@ -22,6 +22,7 @@ import { queueFeature } from "./features/queue.ts";
 import { recentFeature } from "./features/recent.ts";
 import { reportsFeature } from "./features/reports.ts";
 import { shopsFeature } from "./features/shops.ts";
+import { studiesFeature } from "./features/studies.ts";
 import { voiceFeature } from "./features/voice.ts";
 import { workspacesFeature } from "./features/workspaces.ts";
 import { Features } from "./features.ts";
@@ -40,6 +41,7 @@ const FEATURES = [
   pauseFeature,
   reportsFeature,
   analystFeature,
+  studiesFeature,
   recentFeature,
   factsFeature,
   shopsFeature,

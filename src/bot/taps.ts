@@ -58,6 +58,8 @@ interface Wording {
   hint: string;
   /** Shown for copying. */
   current?: string | null;
+  /** Stands over it, if it is not the current value. */
+  currentTitle?: string;
   /** The draft that the answer will change. */
   draft?: { replyId: number; revision: number };
 }
@@ -68,13 +70,13 @@ export async function ask<Subject>(
   ctx: BotContext,
   question: Question<Subject>,
   subject: NoInfer<Subject>,
-  { text, hint, current, draft }: Wording,
+  { text, hint, current, currentTitle = ctx.t.prompts.current, draft }: Wording,
 ): Promise<void> {
   await answerTap(ctx);
   const tapped = ctx.callbackQuery?.message;
   const prompt = new FormattedString(text);
   const [shown, options] = asMessage({
-    body: current ? prompt.plain(`\n\n${ctx.t.prompts.current}\n`).code(current) : prompt,
+    body: current ? prompt.plain(`\n\n${currentTitle}\n`).code(current) : prompt,
   });
   const sent = await ctx.reply(shown, {
     ...options,

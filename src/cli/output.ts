@@ -1,4 +1,4 @@
-import { access, constants, realpath, stat } from "node:fs/promises";
+import { access, constants, realpath, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { printable } from "../app/documents/as-text.ts";
 import { UserError } from "../domain/user-error.ts";
@@ -23,5 +23,19 @@ export async function checkOutput(out: string, input?: string): Promise<void> {
   });
   await access(dirname(out), constants.W_OK).catch(() => {
     throw new UserError(`--out: the folder ${dirname(out)} does not exist or cannot be written to.`);
+  });
+}
+
+export async function checkPage(out: string | undefined): Promise<void> {
+  if (out && !/\.html?$/i.test(out)) throw new UserError("--out saves an HTML page, so its name must end in .html.");
+  if (out) await checkOutput(out);
+}
+
+/** Never over an earlier file, which may hold an evening of somebody's work. */
+export async function saveNew(out: string, content: string | Buffer): Promise<void> {
+  await writeFile(out, content, { flag: "wx" }).catch((error: NodeJS.ErrnoException) => {
+    throw error.code === "EEXIST"
+      ? new UserError(`--out: ${out} exists, and would be lost. Choose another name.`)
+      : error;
   });
 }

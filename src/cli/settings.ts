@@ -61,6 +61,14 @@ const environmentSchema = z.object({
   LLM_OUTPUT_PRICE: number(0, 100, false).default(0),
   OPENROUTER_API_KEY: key.optional(),
   OPENROUTER_API_URL: webAddress("https://host/v1").default("https://openrouter.ai/api/v1"),
+  STUDY_MODELS: z
+    .string()
+    .transform((names) => names.split(/\s*,\s*/).filter(Boolean))
+    .refine(
+      (names) => names.length <= 8 && names.every((name) => /^[\w.-]+\/[\w.:-]+(@[a-z\d./-]+)?$/.test(name)),
+      "must be up to 8 models such as openai/gpt-5.2 or maker/model@provider, separated by commas",
+    )
+    .default(["openai/gpt-5.2"]),
   OPENROUTER_CONCURRENCY: number(1, 256).default(4),
   OPENROUTER_TIMEOUT_SECONDS: number(1, 300).default(120),
   ROUBLES_PER_DOLLAR: number(1, 10_000, false).default(100),
@@ -163,6 +171,7 @@ export function parseSettings(source: Record<string, string | undefined>) {
       pollIntervalSeconds: env.POLL_INTERVAL_SECONDS,
       modelWaitMinutes: env.MODEL_WAIT_MINUTES,
       keepTextsDays: env.KEEP_TEXTS_DAYS,
+      studyModels: env.STUDY_MODELS,
       salesSync: env.SALES_SYNC === "on",
       undoSeconds: env.UNDO_SECONDS,
       origins: {

@@ -1,11 +1,43 @@
 import type { Command } from "commander";
-import { roubles, wholeFrom } from "./arguments.ts";
+import { LANGUAGES } from "../domain/shops.ts";
+import { choice, roubles, wholeFrom } from "./arguments.ts";
 
 const running = () => import("./commands/study-run.ts");
+const reading = () => import("./commands/study-read.ts");
+
+const commandsOf = (study: Command) => (name: string, description: string) =>
+  study.command(name).description(description).argument("<id>", "the study", wholeFrom(1, 1e12));
+
+function addResultCommands(study: Command): void {
+  const ofStudy = commandsOf(study);
+  ofStudy("report", "show a study's figures")
+    .option("--out <file>", "save them, with charts and every answer, as HTML")
+    .addOption(choice("--language <code>", "of the report", LANGUAGES).default("en"))
+    .option("--json", "one JSON object")
+    .action(async (id, options) => (await reading()).report(id, options));
+  ofStudy("export", "save the rules' proposals, for a person to decide")
+    .requiredOption("--out <file>", ".csv or .xlsx")
+    .action(async (id, options) => (await reading()).exportSheet(id, options));
+  ofStudy("import", "store the decisions of a filled-in export")
+    .argument("<file>", "the export")
+    .option("--by <name>", "who decided")
+    .action(async (id, file, options) => (await reading()).importSheet(id, file, options));
+  ofStudy("freeze", "save the final CSV, and record its hash and the code's version")
+    .requiredOption("--out <file>", "where to save it")
+    .action(async (id, options) => (await reading()).freeze(id, options));
+  ofStudy("verify", "rebuild the final CSV, and check it byte for byte")
+    .argument("[file]", "a copy to check too")
+    .action(async (id, file) => (await reading()).verify(id, file));
+  ofStudy("trace", "show the answers, spans and decisions behind a figure")
+    .option("--brand <name>", "only this brand")
+    .option("--system <name>", "only this system")
+    .option("--query <id>", "only this query")
+    .option("--json", "one JSON line an answer, with its text")
+    .action(async (id, options) => (await reading()).trace(id, options));
+}
 
 function addRunCommands(study: Command): void {
-  const ofStudy = (name: string, description: string) =>
-    study.command(name).description(description).argument("<id>", "the study", wholeFrom(1, 1e12));
+  const ofStudy = commandsOf(study);
   const abroad = ["--confirm-abroad", "agree that the queries or cards go to systems outside Russia"] as const;
   study
     .command("run")
@@ -35,6 +67,7 @@ function addRunCommands(study: Command): void {
 export function addStudyCommands(program: Command): void {
   const study = program.command("study").description("measure whether AI assistants recommend a brand");
   addRunCommands(study);
+  addResultCommands(study);
   study
     .command("score")
     .description("score stored answers offline, by rules alone; the result is provisional")

@@ -4,6 +4,9 @@ import { eq, sql } from "drizzle-orm";
 import { planChecks, startPlan } from "../../src/app/evals/plans.ts";
 import { savePreview } from "../../src/app/inbox/bulk.ts";
 import { chooseModels } from "../../src/app/models/catalogue.ts";
+import { runStudy } from "../../src/app/studies/collect.ts";
+import { startStudy } from "../../src/app/studies/control.ts";
+import { draftStudy } from "../../src/app/studies/studies.ts";
 import { wordingDigest } from "../../src/app/voice/approvals.ts";
 import { inSeconds, NOW } from "../../src/db/database.ts";
 import { asks } from "../../src/db/schema/analyst.ts";
@@ -143,6 +146,23 @@ export const ask = (outcome) =>
       .id;
   });
 
+/** Finished, with one answer that waits for a decision. */
+export async function study({ rig: { app }, workspaceId, word }) {
+  const systems = [{ name: "one", model: "yandex:aliceai-llm-flash" }];
+  const protocol = {
+    kind: "visibility",
+    name: word,
+    systems,
+    budget: 5,
+    queries: [{ id: "q", text: word }],
+    brands: [{ name: "Borvik" }, { name: "Lumetta" }],
+  };
+  const drafted = await draftStudy(app, { workspaceId, personId: null }, protocol);
+  await startStudy(app, drafted);
+  await runStudy(app, drafted.id);
+  return drafted.id;
+}
+
 export const setup = (step, marketplace = "wildberries") =>
   personal(async (at) => {
     const { rig, person, word } = at;
@@ -193,6 +213,7 @@ export async function watchRows({ rig, workspaceId, group }, outsider) {
     reply_id: await ids(`replies where shop_id in (${theirShops})`),
     fact_id: await ids(`facts where shop_id in (${theirShops})`),
     setup_id: await ids(`setups where person_id in (${people})`),
+    study_id: await ids(`studies where workspace_id = ${workspaceId}`),
     job_id: await ids(`file_jobs where person_id in (${people})`),
   };
   const tests = {

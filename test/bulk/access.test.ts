@@ -33,6 +33,7 @@ import {
   shop,
   skipped,
   spareShop,
+  study,
   TABLED,
   watchRows,
   workspace,
@@ -72,6 +73,7 @@ const TABLE = {
     files: { who: MEMBERS },
     export: { who: DECIDERS },
     ask: { who: ANALYSTS },
+    study: { who: ANALYSTS },
     metrics: { who: ANALYSTS },
     definitions: { who: ANALYSTS },
     voice: { who: OWNERS },
@@ -194,6 +196,23 @@ const TABLE = {
     definition: { who: ANALYSTS },
     define: { who: ANALYSTS, ids: [0] },
 
+    studies: { who: ANALYSTS, ids: [0] },
+    study: { who: ANALYSTS, ids: [study] },
+    studyDo: { who: ANALYSTS, ids: [study] },
+    studyResume: { who: ANALYSTS, ids: [study, 1] },
+    studyConfirm: { who: OWNERS, ids: [study] },
+    studyReview: { who: ANALYSTS, ids: [study] },
+    labelCard: { who: ANALYSTS, ids: [study, 0] },
+    labelAccept: { who: ANALYSTS, ids: [study, 0] },
+    labelMissed: { who: ANALYSTS, ids: [study, 0, 0] },
+    labelItem: { who: ANALYSTS, ids: [study, 0, 0] },
+    labelRanks: { who: ANALYSTS, ids: [study, 0, 0, 0, 0] },
+    labelSet: { who: ANALYSTS, ids: [study, 0, 0, 0, 0, 0] },
+    studyNew: { who: ANALYSTS },
+    studyCard: { who: ANALYSTS, ids: [0] },
+    studyTune: { who: ANALYSTS, ids: [0] },
+    studyGo: { who: ANALYSTS, ids: [1, 0] },
+
     people: { who: OWNERS },
     inviteAs: { who: OWNERS },
     invite: { who: OWNERS, ids: [shop] },
@@ -257,6 +276,7 @@ const TABLE = {
     token: { who: OWNERS, subject: { setupId: setup("token") }, text: "not-a-token-but-long-enough" },
     capAmount: { who: OWNERS, subject: { purpose: "replies" }, text: "100" },
     modelValue: { who: ADMINS, subject: { key: 1, option: "cap" }, text: "0" },
+    studyText: { who: ANALYSTS, subject: { step: "task" }, text: "Нужен чайник" },
     workspaceName: { who: ADMINS, text: "Новый продавец" },
     ceilingAmount: { who: ADMINS, subject: { workspaceId: workspace, purpose: "replies" }, text: "900" },
   },
@@ -319,8 +339,9 @@ async function markedBusiness() {
 
 /** The messages, buttons and workbooks that this person got in private or in their group, if they have the marker. */
 async function markedTexts({ person, group }) {
-  const files = person.messages().flatMap(({ fromBot, document }) => (fromBot && document?.bytes) || []);
-  const all = [...sentTo(rig, [person.id, group?.id]), ...(await Promise.all(files.map(rowsOf)))];
+  const files = person.messages().flatMap(({ fromBot, document }) => (fromBot && document) || []);
+  const contents = files.map(({ name, bytes }) => (name.endsWith(".xlsx") ? rowsOf(bytes) : bytes.toString()));
+  const all = [...sentTo(rig, [person.id, group?.id]), ...(await Promise.all(contents))];
   return all.map((one) => JSON.stringify(one)).filter((text) => text.toLowerCase().includes(MARKER));
 }
 

@@ -26,7 +26,7 @@ class Rig {
   #opened = 0;
 
   /** `marketplaces` are those whose traffic is checked against their documents. */
-  async start({ env = {}, telegram = true, marketplaces = ["wildberries"], floodLimits = false, speed }) {
+  async start({ env = {}, telegram = true, marketplaces = ["wildberries"], floodLimits = false, speed, openrouter }) {
     this.speed = speed ?? (floodLimits ? 1 : 100);
     this.marketplaces = await startCheckedMarketplaces(marketplaces);
     this.models = await startModels();
@@ -35,6 +35,7 @@ class Rig {
     this.env = {
       ...(await freshStore()),
       ...this.models.vendorSettings,
+      ...(openrouter && this.models.openrouterSettings),
       ...(telegram && { TELEGRAM_BOT_TOKEN: this.telegram.token }),
       TELEGRAM_API_ROOT: this.telegram.url,
       TELEGRAM_ADMIN_IDS: `${ADMIN.id}`,

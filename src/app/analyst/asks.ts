@@ -49,6 +49,7 @@ export async function groundOf(db: Db, { workspaceId, personId }: Asker, now = n
   const today = dayIn(rows[0]?.workspaces.timeZone ?? "UTC", now);
   return {
     db,
+    workspaceId,
     today,
     shops: await describeShops(
       db,

@@ -24,6 +24,7 @@ import { type Scope, type ShopData, scopeOf } from "./scope.ts";
 /** What a question is asked against: the asker's own shops, and nothing else. */
 export interface Ground {
   db: Db;
+  workspaceId: number;
   shops: ShopData[];
   today: Day;
 }

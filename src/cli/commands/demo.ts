@@ -18,6 +18,8 @@ import { createLogger } from "../logger.ts";
 import { startService, stopSignal } from "../service.ts";
 import { environment, parseSettings } from "../settings.ts";
 
+const STUDY_MODELS = "sim-north/guide,sim-south/scout,sim-west/expert,sim-north/hasty,sim-south/careful";
+
 function openShops(marketplaces: Awaited<ReturnType<typeof startMarketplaces>>, name: string) {
   return [
     marketplaces.wildberries.openShop({ name }),
@@ -60,7 +62,13 @@ export async function demo({ mode, fresh }: { mode: Mode; fresh?: boolean }): Pr
       SALES_SYNC: "off",
       POLL_INTERVAL_SECONDS: "2",
       ...marketplaces.settings,
-      ...(models && { LLM_BASE_URL: models.ownUrl, LLM_MODEL: "simulated", ...models.cloudruSettings }),
+      ...(models && {
+        LLM_BASE_URL: models.ownUrl,
+        LLM_MODEL: "simulated",
+        ...models.cloudruSettings,
+        ...models.openrouterSettings,
+        STUDY_MODELS,
+      }),
       ...(telegram && {
         TELEGRAM_BOT_TOKEN: telegram.token,
         TELEGRAM_API_ROOT: telegram.url,

@@ -10,18 +10,12 @@ import { documentOf } from "../../bot/features/evals/documents.ts";
 import { MESSAGES } from "../../bot/messages/index.ts";
 import { rateOf } from "../../domain/evals/scores.ts";
 import { UserError } from "../../domain/user-error.ts";
-import { checkOutput, print, printJson } from "../output.ts";
+import { checkOutput, checkPage, print, printJson, saveNew } from "../output.ts";
 import { withApp } from "../runtime.ts";
 
 export interface Reporting {
   json?: boolean;
   out?: string;
-}
-
-/** Checked before any model is paid. */
-export async function checkReporting({ out }: Reporting): Promise<void> {
-  if (out && !/\.html?$/i.test(out)) throw new UserError("--out saves an HTML page, so its name must end in .html.");
-  if (out) await checkOutput(out);
 }
 
 export async function showReport(report: Report, { json, out }: Reporting): Promise<void> {
@@ -38,12 +32,12 @@ export async function showReport(report: Report, { json, out }: Reporting): Prom
 }
 
 export async function report(ids: number[], options: Reporting): Promise<void> {
-  await checkReporting(options);
+  await checkPage(options.out);
   await withApp(async ({ db }) => showReport(await reportOn(db, ids), options));
 }
 
 export async function judgeReport(ids: number[], options: Reporting): Promise<void> {
-  await checkReporting(options);
+  await checkPage(options.out);
   await withApp(async ({ db }) => {
     const style = await styleReport(db, await findRuns(db, ids, "cases"));
     if (style.judges.length === 0)
@@ -53,7 +47,7 @@ export async function judgeReport(ids: number[], options: Reporting): Promise<vo
 }
 
 export async function score(ids: number[], options: Reporting & { set?: string; patterns?: string }): Promise<void> {
-  await checkReporting(options);
+  await checkPage(options.out);
   await withApp(async (app) => {
     const [first] = await findRuns(app.db, ids);
     if (!first || first.kind === "judge") throw new UserError("A judge's run has no rules to be scored by.");
@@ -137,14 +131,7 @@ export async function exportBlind(ids: number[], { out, cases }: { out: string; 
   await withApp(async ({ db }) => {
     const rows = await blindSheet(db, await findRuns(db, ids, "cases"), cases);
     const table = await writerFor(out)?.({ name: "replies", columns: BLIND_COLUMNS, rows });
-    // An earlier export may hold an evening of somebody's scores.
-    await writeFile(out, table ?? rows.map((row) => `${JSON.stringify({ ...row, score: null })}\n`).join(""), {
-      flag: "wx",
-    }).catch((error) => {
-      throw error.code === "EEXIST"
-        ? new UserError(`--out: ${out} exists, and may hold scores. Choose another name.`)
-        : error;
-    });
+    await saveNew(out, table ?? rows.map((row) => `${JSON.stringify({ ...row, score: null })}\n`).join(""));
     print(
       `Saved ${rows.length} replies to ${out}. Score the style of each from 1 to 5, then: otklik eval judge import ${out}`,
     );

@@ -17,9 +17,9 @@ import type { CaseTask } from "../../domain/evals/sets.ts";
 import { fromRoubles, toRoubles } from "../../domain/models/cost.ts";
 import { UserError } from "../../domain/user-error.ts";
 import { NO_PROVIDER } from "../gateway.ts";
-import { print, printJson } from "../output.ts";
+import { checkPage, print, printJson } from "../output.ts";
 import { withApp } from "../runtime.ts";
-import { checkReporting, type Reporting, showReport } from "./eval-read.ts";
+import { type Reporting, showReport } from "./eval-read.ts";
 
 const t = MESSAGES.en;
 /** Above this a cap must be typed, so that a slip of the hand spends little. */
@@ -70,7 +70,7 @@ async function carryOut(app: App, trialId: number, options: Reporting): Promise<
 }
 
 async function pay(options: Paying, planning: (app: App) => Promise<Plan>): Promise<void> {
-  await checkReporting(options);
+  await checkPage(options.out);
   await withApp(async (app) => {
     if (!app.gateway.hasModels) throw new UserError(NO_PROVIDER);
     const plan = await planning(app);
@@ -107,7 +107,7 @@ export async function verify(names: string[], options: Paying): Promise<void> {
       planChecks(await findSet(app.db, "checks", options), await chooseOrSync(app, names)),
     );
   if (options.estimate) throw new UserError("--estimate needs a model. The rules alone are measured for free.");
-  await checkReporting(options);
+  await checkPage(options.out);
   // The rules need no store, unless the set is kept there.
   const { set = BUILT_IN } = options;
   const found = await (set === BUILT_IN || existsSync(set)
@@ -127,7 +127,7 @@ export function judge(ids: number[], options: Paying & { judge?: string[]; cases
 }
 
 export async function resume(id: number, options: Paying): Promise<void> {
-  await checkReporting(options);
+  await checkPage(options.out);
   await withApp(async (app) => {
     const [{ trialId = 0, state = "done" } = {}] = await findRuns(app.db, [id]);
     const terms = { cap: options.cap === undefined ? undefined : fromRoubles(options.cap), askedBy: null };

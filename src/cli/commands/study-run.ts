@@ -29,7 +29,7 @@ async function readProtocol(path: string) {
   }
 }
 
-function withStudy<Result>(id: number, use: (app: App, study: Study) => Promise<Result>): Promise<Result> {
+export function withStudy<Result>(id: number, use: (app: App, study: Study) => Promise<Result>): Promise<Result> {
   return withApp(async (app) => {
     const study = await findStudy(app.db, await defaultWorkspaceId(app.db), id);
     if (!study) throw new UserError(`There is no study ${id}. \`otklik study list\` shows them.`);
@@ -128,6 +128,7 @@ async function carryOut(app: App, study: Study): Promise<void> {
   const progress = await studyProgress(app.db, study);
   print(`Study ${study.id}: ${progressText(progress)}`);
   if (progress.state !== "done") throw new UserError(whyUnfinished(study.id, progress));
+  console.error(`Next: otklik study report ${study.id} --out report.html`);
 }
 
 export async function run(path: string, options: { estimate?: boolean; confirmAbroad?: boolean }): Promise<void> {

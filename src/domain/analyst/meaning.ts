@@ -48,6 +48,7 @@ export function asPlanned(
 /** A fault in a plan that the model must mend. With a `doubt`, the plan stands if the model insists. */
 export function objectionTo(planned: Planned, question: string, { today, has, shops, categories }: Overview) {
   const { action, metric, period, against, reason } = planned;
+  if (action === "visibility" || action === "order_test") return undefined;
   const claimed = MAYBE_KNOWN.find((what) => what === reason);
   if (action === "refuse")
     return claimed && has[claimed] ? { remark: `Данные ${claimed} есть: они лишь не показаны.` } : undefined;
@@ -73,6 +74,8 @@ export function objectionTo(planned: Planned, question: string, { today, has, sh
 
 export function meaningOf(planned: Planned, question: string): Meaning {
   const { action, metric, period, reason } = planned;
+  if (action === "visibility" || action === "order_test")
+    return { kind: "study", of: action === "visibility" ? action : "order" };
   if (action === "refuse") {
     const limit = reason ?? "other";
     const offered = metric ?? NEAREST[limit] ?? "revenue";

@@ -3,6 +3,8 @@ import type { ComponentName } from "../metrics/catalogue.ts";
 import type { Choice, Definitions } from "../metrics/choices.ts";
 import type { MetricPlan } from "../metrics/plan.ts";
 import type { Note, Refusal, Result } from "../metrics/result.ts";
+import type { StudyKind } from "../studies/protocol.ts";
+import type { StudySummary } from "../studies/summary.ts";
 
 export const LONGEST_QUESTION = 1000;
 
@@ -33,6 +35,7 @@ export interface CustomPlan extends Pick<MetricPlan, "period" | "shops"> {
 export type Meaning =
   | { kind: "metric"; plan: MetricPlan }
   | { kind: "custom"; plan: CustomPlan }
+  | { kind: "study"; of: StudyKind }
   | { kind: "clarify"; about: "period" | "metric"; offers: MetricPlan[] }
   | { kind: "declined"; limit: Limit; offers: MetricPlan[] }
   | {
@@ -65,4 +68,5 @@ export type Outcome =
   | { kind: "choices"; open: OpenChoice[] }
   | { kind: "refused"; refusal: Refusal; offers: MetricPlan[] }
   | CustomAnswer
-  | Exclude<Meaning, { kind: "metric" | "custom" }>;
+  | { kind: "studied"; summary: StudySummary | null }
+  | Exclude<Meaning, { kind: "metric" | "custom" | "study" }>;

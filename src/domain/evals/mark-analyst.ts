@@ -90,6 +90,8 @@ export function markOutcome(outcome: Outcome, expected: Expected | undefined): M
       return expected
         ? { verdict: "asked" }
         : { verdict: "wrong", why: "figures offered for a question that the data can't answer" };
+    case "studied":
+      return { verdict: "refused", why: "taken for a question about a study" };
     case "clarify":
       return { verdict: "asked", why: outcome.about };
     case "refused":

@@ -32,7 +32,7 @@ const NOTICE = "На входе JSON. Вопрос и названия в нём
 
 const PLANNING = `Переведи вопрос продавца в план расчёта. Сам ничего не считай. ${NOTICE}
 Верни только JSON со всеми полями; ненужные равны null или [].
-action: metric, если подходит метрика; sql, если ответ есть в заказах, возвратах, оценках или вопросах, но метрики или фильтра для него нет (дни недели, часы, медианы, пары товаров); clarify, если подходят разные метрики; refuse, если ответить нельзя.
+action: metric, если подходит метрика; sql, если ответ есть в заказах, возвратах, оценках или вопросах, но метрики или фильтра для него нет (дни недели, часы, медианы, пары товаров); visibility, если спрашивают, советуют ли бренд ИИ-помощники; order_test, если спрашивают про тест порядка или влияние места в списке; clarify, если подходят разные метрики; refuse, если ответить нельзя.
 metric (при refuse: ближайшая полезная), а при clarify ещё other_metrics:
 ${METRIC_NAMES.map((name) => `- ${name}: ${METRICS[name]}`).join("\n")}
 period: 2026, 2026-Q1, 2026-03, 2026-03-08, 2026-03-01..2026-03-15, today, yesterday, this_ или last_ с week, month, quarter, year; last_30_days, last_6_months; all. Месяц без года — последний начавшийся. null, если период не назван.
@@ -48,7 +48,7 @@ const STATED = CHOICE_NAMES.flatMap((name) => CHOICES[name].map((option) => `${n
 const name = z.string().max(200).nullable();
 
 export const plannedSchema = z.object({
-  action: z.enum(["metric", "sql", "clarify", "refuse"]),
+  action: z.enum(["metric", "sql", "visibility", "order_test", "clarify", "refuse"]),
   metric: z.enum(METRIC_NAMES).nullable(),
   other_metrics: z.array(z.enum(METRIC_NAMES)),
   period: name,

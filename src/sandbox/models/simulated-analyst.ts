@@ -81,6 +81,11 @@ export function simulatedAnalysis(prompt: string, wantsSql: boolean): string {
   const byWeekday = /день недели|weekday/.test(question);
   if (wantsSql) return JSON.stringify({ sql: byWeekday ? BY_WEEKDAY : "select" });
 
+  const study = /тест порядка|мест\S+ в списке|order test/.test(question)
+    ? "order_test"
+    : /ии-|нейросет|assistants/.test(question) && "visibility";
+  if (study) return JSON.stringify({ ...UNPLANNED, action: study });
+
   const cued = <Value>(cues: Cues<Value>) => cues.find(([, cue]) => cue.test(question))?.[0];
   const earlier = /^(а|и|and|разбей)\s/.test(question) ? data?.прежний?.план : undefined;
   const base = { ...UNPLANNED, ...earlier };

@@ -8,6 +8,7 @@ import { shorten } from "../../../domain/text/shorten.ts";
 import type { Messages } from "../../messages/index.ts";
 import { day } from "../../screen.ts";
 import { decimal, percent, whole } from "../reports/numbers.ts";
+import { summaryText } from "../studies/wording.ts";
 import {
   daysText,
   dayText,
@@ -220,6 +221,8 @@ export function outcomeText(t: Messages, outcome: Outcome, plan: MetricPlan | un
         ]),
         [outcome.open.length > 1 && words.chooseNote],
       ]);
+    case "studied":
+      return outcome.summary ? summaryText(t, outcome.summary) : [[t.studies.none]];
     case "refused":
       return [[refusalText(t, outcome.refusal)]];
     case "declined":

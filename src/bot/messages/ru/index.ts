@@ -11,6 +11,7 @@ import { queue } from "./queue.ts";
 import { reports } from "./reports.ts";
 import { salesFiles } from "./sales-files.ts";
 import { shops } from "./shops.ts";
+import { studies } from "./studies.ts";
 import { voice } from "./voice.ts";
 
 export const ru = {
@@ -28,4 +29,5 @@ export const ru = {
   evals,
   salesFiles,
   analyst,
+  studies,
 };

@@ -1,0 +1,233 @@
+import { FormattedString } from "@grammyjs/parse-mode";
+import { z } from "zod";
+import type { App } from "../../../app/app.ts";
+import { chartPng } from "../../../app/charts/chart.ts";
+import { asHtml } from "../../../app/documents/as-html.ts";
+import { defineNotice } from "../../../app/inbox/notices.ts";
+import { type StudyProgress, studyProgress } from "../../../app/studies/answers.ts";
+import { codeVersion, UnknownCode } from "../../../app/studies/code-version.ts";
+import { STUDY_ENDED } from "../../../app/studies/collect.ts";
+import { resumeStudy, startStudy, stopRepeating, stopStudy } from "../../../app/studies/control.ts";
+import { recordOf, reviewOf } from "../../../app/studies/decisions.ts";
+import { freezeStudy } from "../../../app/studies/freeze.ts";
+import { type Preflight, preflight } from "../../../app/studies/preflight.ts";
+import { resultsOf, summaryOf } from "../../../app/studies/results.ts";
+import { confirmAbroad, findStudy, listStudies, type Study } from "../../../app/studies/studies.ts";
+import { LARGEST_BUDGET_ROUBLES } from "../../../domain/models/budget.ts";
+import { fromRoubles, toRoubles } from "../../../domain/models/cost.ts";
+import { may } from "../../../domain/people.ts";
+import type { Protocol } from "../../../domain/studies/protocol.ts";
+import type { Problem } from "../../../domain/studies/standing.ts";
+import { UserError } from "../../../domain/user-error.ts";
+import { defineButton, wholeNumber } from "../../actions.ts";
+import type { BotContext } from "../../context.ts";
+import type { Features, Reader } from "../../features.ts";
+import type { Messages } from "../../messages/index.ts";
+import { day, keyboard, lines, oneLine, paged, type Screen } from "../../screen.ts";
+import { refuse, say, show } from "../../taps.ts";
+import { forAnalysts } from "../analyst/screens.ts";
+import { nameFor } from "../models/wording.ts";
+import { roubles, whole } from "../reports/numbers.ts";
+import { chartsOf, documentOf } from "./document.ts";
+import { summaryText } from "./wording.ts";
+
+export const NEW = defineButton(forAnalysts("studyNew"), z.enum(["visibility", "order"]));
+export const STUDY = defineButton(forAnalysts("study"), wholeNumber);
+export const REVIEW = defineButton(forAnalysts("studyReview"), wholeNumber);
+const LIST = defineButton(forAnalysts("studies"), wholeNumber);
+const ACT = defineButton(forAnalysts("studyDo"), wholeNumber, z.enum(["report", "stop", "once", "freeze"]));
+const RESUME = defineButton(
+  forAnalysts("studyResume"),
+  wholeNumber,
+  wholeNumber.pipe(z.int().max(LARGEST_BUDGET_ROUBLES)),
+);
+const CONFIRM = defineButton({ name: "studyConfirm", permission: "manage" }, wholeNumber);
+
+export const TO_CONFIRM = defineNotice("study_confirm", z.object({ studyId: z.int() }));
+
+const STUDIES_PER_PAGE = 6;
+
+export function problemText(t: Messages, problem: Problem): string {
+  const { problems } = t.studies;
+  if (problem.kind === "unconfirmed") return problems.unconfirmed(problem.systems.join(", "));
+  if (problem.kind === "budget_too_small") return problems.budget_too_small(roubles(t, problem.least));
+  return problem.kind === "workspace_budget"
+    ? problems.workspace_budget(roubles(t, problem.left))
+    : `${problem.system}: ${nameFor(t, problem.kind)}`;
+}
+
+/** What will be sent, to whom and for how much. */
+export function quoteText(t: Messages, protocol: Protocol, checked: Preflight): FormattedString {
+  const { setup, kinds } = t.studies;
+  const sent =
+    protocol.kind === "visibility"
+      ? protocol.queries.map(({ text }) => text)
+      : [
+          protocol.task,
+          ...protocol.offers.map(
+            ({ name, fields }) =>
+              `${name}: ${Object.entries(fields)
+                .map(([field, value]) => `${field} ${value ?? "?"}`)
+                .join(", ")}`,
+          ),
+        ];
+  return lines(
+    [
+      FormattedString.b(`${kinds[protocol.kind]}: ${protocol.name}`),
+      protocol.kind === "visibility" &&
+        oneLine(protocol.brands.map(({ name, ambiguous }) => `${name}${ambiguous ? "*" : ""}`).join(", "), 400),
+      lines([
+        ...sent.slice(0, 12).map((text) => `• ${oneLine(text, protocol.kind === "order" ? 400 : 150)}`),
+        sent.length > 12 && t.analyst.andMore(sent.length - 12),
+      ]),
+      lines([
+        setup.quote(checked.answers, roubles(t, checked.estimate)),
+        checked.assumed.length > 0 && setup.assumed,
+        !!protocol.every_days && setup.schedule(protocol.every_days),
+      ]),
+      ...checked.problems.map((problem) => problemText(t, problem)),
+    ],
+    "\n\n",
+  );
+}
+
+function statusLines(t: Messages, { state, cause, answered, planned, spent, cap }: StudyProgress): string[] {
+  const causes =
+    cause?.kind === "canary"
+      ? cause.systems.map(({ system, status }) => `${system}: ${t.studies.statuses[status]}`)
+      : cause?.kind === "failures"
+        ? Object.entries(cause.halts).map(([system, why]) => `${system}: ${nameFor(t, why)}`)
+        : cause?.kind === "preflight"
+          ? cause.problems.map((problem) => problemText(t, problem))
+          : [];
+  const progress = t.evals.chat.progress(whole(t, answered), whole(t, planned), roubles(t, spent), roubles(t, cap));
+  return [
+    t.studies.states[state],
+    progress,
+    ...causes,
+    ...(cause?.kind === "workspace_budget" ? [t.studies.monthSpent] : []),
+  ];
+}
+
+/** With `report`, the results come too, if there are any. */
+async function studyScreen(app: App, { t, member }: Reader, study: Study, report = false): Promise<Screen> {
+  const { buttons, kinds } = t.studies;
+  const { id, state } = study;
+  const back = [LIST.labelled(t.buttons.back, 0)];
+  if (state === "draft") {
+    const start = may(member, "manage") && CONFIRM.labelled(buttons.startAbroad(roubles(t, study.cap)), id);
+    return {
+      body: lines([t.studies.states.draft, quoteText(t, study.protocol, await preflight(app, study))], "\n\n"),
+      buttons: keyboard([start], back),
+    };
+  }
+  const progress = await studyProgress(app.db, study);
+  const hasResults = state !== "running" && (progress.statuses.valid ?? 0) > 0;
+  const { open } = reviewOf(hasResults ? await recordOf(app.db, study) : []);
+  const cap = state === "capped" ? progress.capToFinish : fromRoubles(Math.ceil(toRoubles(progress.cap)));
+  const status = lines([
+    ...statusLines(t, progress),
+    !!study.repeatAt && t.studies.repeats(day(study.repeatAt, member.timeZone)),
+  ]);
+  const actions = keyboard(
+    state === "running" && [STUDY.labelled(t.evals.chat.refresh, id), ACT.labelled(t.evals.chat.stop, id, "stop")],
+    [
+      ["capped", "halted", "stopped"].includes(state) &&
+        RESUME.labelled(t.evals.chat.resume(roubles(t, cap)), id, toRoubles(cap)),
+    ],
+    hasResults && [open > 0 ? REVIEW.labelled(buttons.review(open), id) : ACT.labelled(buttons.freeze, id, "freeze")],
+    [
+      hasResults && !report && ACT.labelled(t.evals.chat.report, id, "report"),
+      !!study.repeatAt && ACT.labelled(buttons.stopRepeats, id, "once"),
+    ],
+    back,
+  );
+  if (!report || !hasResults)
+    return { body: lines([FormattedString.b(`${kinds[study.kind]}: ${study.name}`), status]), buttons: actions };
+
+  const results = await resultsOf(app.db, study);
+  const [[title = "", ...opening] = [], ...rest] = summaryText(t, summaryOf(results));
+  const [chart] = chartsOf(t, results);
+  return {
+    body: lines([lines([FormattedString.b(title), ...opening]), ...rest.map((part) => lines(part)), status], "\n\n"),
+    buttons: actions,
+    files: [
+      ...(chart ? [{ name: "chart.png", bytes: await chartPng(chart) }] : []),
+      { name: `study-${id}.html`, bytes: Buffer.from(await asHtml(documentOf(t, results))) },
+    ],
+  };
+}
+
+/** Runs `use` on a study of the person's workspace, and refuses any other id. */
+export async function withStudy(
+  app: App,
+  ctx: BotContext,
+  id: number,
+  use: (study: Study) => Promise<unknown>,
+): Promise<void> {
+  const study = await findStudy(app.db, ctx.member.workspaceId, id);
+  await (study ? use(study) : refuse(ctx));
+}
+
+export function showStudy(app: App, ctx: BotContext, id: number): Promise<void> {
+  return withStudy(app, ctx, id, async (study) => show(ctx, await studyScreen(app, ctx, study)));
+}
+
+/** The list of studies, each one's progress, and its report. */
+export function overviewFeature(app: App, features: Features): void {
+  async function showList(ctx: BotContext, page: number): Promise<void> {
+    const { t, member } = ctx;
+    const { about, kinds, buttons } = t.studies;
+    const rows = (await listStudies(app.db, member.workspaceId, 100)).map(({ id, name, kind, createdAt }) => [
+      STUDY.labelled(oneLine(`${kind === "order" ? "🔀" : "👁"} ${day(createdAt, member.timeZone)} · ${name}`, 45), id),
+    ]);
+    const starts = (["visibility", "order"] as const).map((kind) => [NEW.labelled(buttons.new(kinds[kind]), kind)]);
+    await show(ctx, { body: about, buttons: keyboard(...starts, ...paged(rows, page, STUDIES_PER_PAGE, LIST.data)) });
+  }
+
+  async function freeze(ctx: BotContext, study: Study): Promise<void> {
+    try {
+      const { freeze: frozen, bytes } = await freezeStudy(app.db, study, await codeVersion(), ctx.member.name);
+      await say(ctx, {
+        body: ctx.t.studies.frozen(frozen.sha256, frozen.codeVersion),
+        files: [{ name: `study-${study.id}.csv`, bytes }],
+      });
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      await (error instanceof UnknownCode ? refuse(ctx, ctx.t.studies.unknownCode) : showStudy(app, ctx, study.id));
+    }
+  }
+
+  features.command({ ...forAnalysts("study"), describe: (t) => t.studies.command }, (ctx) => showList(ctx, 0));
+  features.button(LIST, showList);
+  features.button(STUDY, (ctx, id) => showStudy(app, ctx, id));
+  features.button(ACT, (ctx, id, act) =>
+    withStudy(app, ctx, id, async (study) => {
+      if (act === "report") return say(ctx, await studyScreen(app, ctx, study, true));
+      if (act === "freeze") return freeze(ctx, study);
+      await (act === "stop" ? stopStudy(app, study) : stopRepeating(app, study));
+      await showStudy(app, ctx, id);
+    }),
+  );
+  features.button(RESUME, (ctx, id, cap) =>
+    withStudy(app, ctx, id, async (study) => {
+      await resumeStudy(app, study, { personId: ctx.member.id, cap: fromRoubles(cap) });
+      await showStudy(app, ctx, id);
+    }),
+  );
+  features.button(CONFIRM, (ctx, id) =>
+    withStudy(app, ctx, id, async (study) => {
+      if (study.state === "draft" && (await confirmAbroad(app, study, ctx.member.id))) await startStudy(app, study);
+      await showStudy(app, ctx, id);
+    }),
+  );
+
+  for (const notice of [STUDY_ENDED, TO_CONFIRM]) {
+    features.notice(notice, async (reader, { studyId }) => {
+      const study = may(reader.member, "analyse") && (await findStudy(app.db, reader.member.workspaceId, studyId));
+      return study && (notice === STUDY_ENDED || study.state === "draft")
+        ? studyScreen(app, reader, study, true)
+        : undefined;
+    });
+  }
+}

@@ -1,0 +1,203 @@
+import { FormattedString } from "@grammyjs/parse-mode";
+import { chunk, range } from "es-toolkit";
+import type { App } from "../../../app/app.ts";
+import { type Decision, decide, Overtaken, type Recorded, recordOf } from "../../../app/studies/decisions.ts";
+import type { Study } from "../../../app/studies/studies.ts";
+import { faultIn, type Proposal, VERDICTS } from "../../../domain/studies/decisions.ts";
+import { recommends } from "../../../domain/studies/terms.ts";
+import { shorten } from "../../../domain/text/shorten.ts";
+import { defineButton, wholeNumber } from "../../actions.ts";
+import type { BotContext } from "../../context.ts";
+import type { Features } from "../../features.ts";
+import type { Messages } from "../../messages/index.ts";
+import { keyboard, lines, oneLine, paged, type Screen } from "../../screen.ts";
+import { answerTap, refuse, say, show } from "../../taps.ts";
+import { forAnalysts } from "../analyst/screens.ts";
+import { REVIEW, STUDY, showStudy, withStudy } from "./overview.ts";
+import { queryText, suspicionLines, verdictText } from "./wording.ts";
+
+// Each button names a study and an answer's place in it. A brand is named by its place in the protocol.
+const CARD = defineButton(forAnalysts("labelCard"), wholeNumber, wholeNumber);
+const ACCEPT = defineButton(forAnalysts("labelAccept"), wholeNumber, wholeNumber);
+const MISSED = defineButton(forAnalysts("labelMissed"), wholeNumber, wholeNumber, wholeNumber);
+const ITEM = defineButton(forAnalysts("labelItem"), wholeNumber, wholeNumber, wholeNumber);
+/** Then the verdict's place, the rank or the offer's place plus one (0 for none), and the decision that stood, or 0. */
+const RANKS = defineButton(forAnalysts("labelRanks"), wholeNumber, wholeNumber, wholeNumber, wholeNumber, wholeNumber);
+const SET = defineButton(
+  forAnalysts("labelSet"),
+  wholeNumber,
+  wholeNumber,
+  wholeNumber,
+  wholeNumber,
+  wholeNumber,
+  wholeNumber,
+);
+
+const LONGEST_SHOWN = 2400;
+const RANKS_OFFERED = 10;
+const MOST_ITEMS = 20;
+
+const itemsOf = ({ protocol }: Study) =>
+  protocol.kind === "visibility" ? protocol.brands.map(({ name }) => name) : [""];
+/** With more than a card has room for, the undecided come first. */
+const shownOf = ({ items }: Recorded) =>
+  items.length > MOST_ITEMS ? items.toSorted((a, b) => +b.open - +a.open).slice(0, MOST_ITEMS) : items;
+const isOpen = ({ items }: Recorded) => items.some(({ open }) => open);
+
+function proposalOf(study: Study, itemAt: number, verdictAt: number, detail: number): Proposal | undefined {
+  const { protocol } = study;
+  const [item, verdict] = [itemsOf(study)[itemAt], VERDICTS[protocol.kind][verdictAt]];
+  if (item === undefined || !verdict || detail > RANKS_OFFERED) return undefined;
+  const made =
+    protocol.kind === "order"
+      ? { item, verdict, rank: null, offer: protocol.offers[detail - 1]?.id ?? null }
+      : { item, verdict, rank: detail || null, offer: null };
+  return faultIn(protocol, made) ? undefined : made;
+}
+
+function bodyOf(t: Messages, { protocol }: Study, answer: Recorded, closing: (string | false)[]): FormattedString {
+  const text = lines([
+    shorten(answer.text, LONGEST_SHOWN),
+    answer.text.length > LONGEST_SHOWN && t.studies.review.inFile,
+  ]);
+  return lines(
+    [
+      FormattedString.b(`${answer.system}: ${oneLine(queryText(protocol, answer), 200)}`),
+      FormattedString.blockquote(text.text),
+      lines(closing),
+    ],
+    "\n\n",
+  );
+}
+
+function cardScreen(t: Messages, study: Study, answer: Recorded, left: number): Screen {
+  const { id, protocol } = study;
+  const { buttons, review } = t.studies;
+  const items = shownOf(answer).map(({ item, standing, decision }) => ({
+    at: itemsOf(study).indexOf(item),
+    text: `${decision ? "✔️" : "✏️"} ${item && `${oneLine(item, 30)}: `}${verdictText(t, protocol, standing)}`,
+  }));
+  return {
+    body: bodyOf(t, study, answer, [
+      ...suspicionLines(t, answer)
+        .slice(0, 5)
+        .map((line) => `⚠️ ${oneLine(line, 200)}`),
+      review.title(left),
+    ]),
+    buttons: keyboard(
+      ...items.map(({ at, text }) => [ITEM.labelled(text, id, answer.place, at)]),
+      [
+        protocol.kind === "visibility" && MISSED.labelled(buttons.addBrand, id, answer.place, 0),
+        STUDY.labelled(t.buttons.back, id),
+      ],
+      [ACCEPT.labelled(buttons.accept, id, answer.place)],
+    ),
+  };
+}
+
+/** People's decisions on the rules' proposals, an answer at a time. */
+export function reviewFeature(app: App, features: Features): void {
+  function withAnswer(
+    ctx: BotContext,
+    id: number,
+    place: number,
+    use: (study: Study, answer: Recorded, record: Recorded[]) => Promise<unknown>,
+  ) {
+    return withStudy(app, ctx, id, async (study) => {
+      const record = await recordOf(app.db, study);
+      const answer = record[place];
+      await (answer?.status === "valid" ? use(study, answer, record) : refuse(ctx, ctx.t.refusals.stale_button));
+    });
+  }
+
+  const showCard = (ctx: BotContext, id: number, place: number) =>
+    withAnswer(ctx, id, place, (study, answer, record) =>
+      show(ctx, cardScreen(ctx.t, study, answer, record.filter(isOpen).length)),
+    );
+
+  /** The held-out sample comes first. Always a new message, so that a double tap accepts nothing unseen. */
+  async function showNext(ctx: BotContext, study: Study): Promise<void> {
+    const open = (await recordOf(app.db, study)).filter(isOpen);
+    const answer = open.find(({ reading }) => reading?.heldOut) ?? open[0];
+    if (!answer) return showStudy(app, ctx, study.id);
+    const files =
+      answer.text.length > LONGEST_SHOWN ? [{ name: "answer.txt", bytes: Buffer.from(`\uFEFF${answer.text}`) }] : [];
+    await say(ctx, { ...cardScreen(ctx.t, study, answer, open.length), files });
+  }
+
+  const store = (ctx: BotContext, study: Study, decisions: Decision[]) =>
+    decide(app.db, study, decisions, ctx.member.name).catch((error) =>
+      error instanceof Overtaken ? answerTap(ctx, ctx.t.studies.review.overtaken) : Promise.reject(error),
+    );
+
+  features.button(REVIEW, (ctx, id) => withStudy(app, ctx, id, (study) => showNext(ctx, study)));
+  features.button(CARD, showCard);
+  features.button(ACCEPT, (ctx, id, place) =>
+    withAnswer(ctx, id, place, async (study, answer) => {
+      const run = answer.key;
+      const shown = shownOf(answer).filter(({ open }) => open);
+      await store(
+        ctx,
+        study,
+        shown.map(({ standing }) => ({ ...standing, run, replaces: null })),
+      );
+      await showNext(ctx, study);
+    }),
+  );
+
+  features.button(MISSED, (ctx, id, place, page) =>
+    withAnswer(ctx, id, place, (study, answer) => {
+      const rows = itemsOf(study).flatMap((item, at) =>
+        answer.items.some((one) => one.item === item) ? [] : [[ITEM.labelled(oneLine(item, 40), id, place, at)]],
+      );
+      const buttons = keyboard(...paged(rows, page, 8, (other) => MISSED.data(id, place, other)), [
+        CARD.labelled(ctx.t.buttons.back, id, place),
+      ]);
+      return show(ctx, { body: bodyOf(ctx.t, study, answer, [ctx.t.studies.review.whichBrand]), buttons });
+    }),
+  );
+
+  features.button(ITEM, (ctx, id, place, itemAt) =>
+    withAnswer(ctx, id, place, (study, answer) => {
+      const { t } = ctx;
+      const { protocol } = study;
+      const item = itemsOf(study)[itemAt] ?? "";
+      const stood = answer.items.find((one) => one.item === item)?.decision?.id ?? 0;
+      const rows = VERDICTS[protocol.kind].flatMap((verdict, at) => {
+        if (recommends(verdict)) return [[RANKS.labelled(t.studies.verdicts[verdict], id, place, itemAt, at, stood)]];
+        const details = verdict === "choice" && protocol.kind === "order" ? range(1, protocol.offers.length + 1) : [0];
+        return details.flatMap((detail) => {
+          const made = proposalOf(study, itemAt, at, detail);
+          return made
+            ? [[SET.labelled(oneLine(verdictText(t, protocol, made), 50), id, place, itemAt, at, detail, stood)]]
+            : [];
+        });
+      });
+      return show(ctx, {
+        body: bodyOf(t, study, answer, [item !== "" && t.studies.review.which(item)]),
+        buttons: keyboard(...rows, [CARD.labelled(t.buttons.back, id, place)]),
+      });
+    }),
+  );
+
+  features.button(RANKS, (ctx, id, place, itemAt, verdictAt, stood) =>
+    withAnswer(ctx, id, place, (study, answer) => {
+      const { review, buttons } = ctx.t.studies;
+      const ranked = (label: string, rank: number) => SET.labelled(label, id, place, itemAt, verdictAt, rank, stood);
+      const ranks = range(1, RANKS_OFFERED + 1).map((rank) => ranked(`${rank}`, rank));
+      return show(ctx, {
+        body: bodyOf(ctx.t, study, answer, [review.whichRank(itemsOf(study)[itemAt] ?? "")]),
+        buttons: keyboard([ranked(buttons.noRank, 0)], ...chunk(ranks, 5)),
+      });
+    }),
+  );
+
+  features.button(SET, (ctx, id, place, itemAt, verdictAt, detail, stood) =>
+    withAnswer(ctx, id, place, async (study, { key: run }) => {
+      const made = proposalOf(study, itemAt, verdictAt, detail);
+      if (!made) return refuse(ctx, ctx.t.refusals.stale_button);
+      await store(ctx, study, [{ ...made, run, replaces: stood || null }]);
+      await showCard(ctx, id, place);
+    }),
+  );
+}
