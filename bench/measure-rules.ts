@@ -1,5 +1,5 @@
 // Scores the rules against labelled files: `npm run measure -- [--misses] [FILE...]`. See evals/README.md.
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { sharedPatterns } from "../src/app/evals/set-files.ts";
@@ -8,6 +8,9 @@ import { greetingName } from "../src/domain/buyers/greeting-name.ts";
 import { Patterns } from "../src/domain/evals/patterns.ts";
 import { checkReply } from "../src/domain/gates/check-reply.ts";
 import { VIOLATIONS } from "../src/domain/replies/reasons.ts";
+import { recommends } from "../src/domain/studies/terms.ts";
+import { brandsSchema } from "../src/domain/studies/visibility/brands.ts";
+import { propose } from "../src/domain/studies/visibility/propose.ts";
 import { triage } from "../src/domain/triage/triage.ts";
 import { messageOfRow } from "../test/support/messages.ts";
 import { readJsonLines, realReviews, referenceDir } from "../test/support/reference.ts";
@@ -50,6 +53,26 @@ const SCORERS = {
     console.log(`  others greeted: ${share(wrong.length - real(wrong), rows.length - real(rows))}`);
     if (values.misses)
       for (const row of wrong) console.log(`  ${JSON.stringify(row)} → ${greetingName(row.buyer_name)}`);
+  },
+  studies(answers) {
+    const brands = brandsSchema.parse(JSON.parse(readFileSync("evals/studies/brands.json", "utf8")));
+    const pairs = answers.flatMap((answer) => {
+      const { units } = propose(answer, brands);
+      return [...new Set([...units, ...answer.labels].map(({ brand }) => brand))].map((brand) => {
+        const [label, unit] = [answer.labels, units].map((all) => all.find((one) => one.brand === brand));
+        return { query: answer.query, brand, label, unit };
+      });
+    });
+    const differing = (part) => pairs.filter(({ label, unit }) => part(label) !== part(unit));
+    const whole = (one) => (one ? `${one.role} ${one.rank ?? ""}` : "nothing");
+    const counted = (one) => recommends(one?.role ?? "");
+    const wrong = differing(counted);
+    console.log(`  proposals to correct: ${share(differing(whole).length, pairs.length)}`);
+    console.log(`  wrong on whether it recommends: ${share(wrong.length, pairs.length)}`);
+    console.log(`    of which false recommendations: ${wrong.filter(({ unit }) => counted(unit)).length}`);
+    if (values.misses)
+      for (const { query, brand, label, unit } of differing(whole))
+        console.log(`  ${query} · ${brand}: ${whole(label)} → ${whole(unit)}`);
   },
   /** Published replies have no card, and most lack a referral, so only the ten violations count, and only clear labels. */
   evals(labels) {

@@ -15,6 +15,8 @@ interface Options {
   copied?: Record<string, readonly string[]>;
   /** The titles to name to somebody whose file has none of them. By default, those of reviews. */
   expected?: string;
+  /** Fields whose JSON text keeps the spaces around it. */
+  verbatim?: readonly string[];
 }
 
 /** The columns that a reader wants, recognised in any letter case and spacing. */
@@ -22,10 +24,12 @@ export class Columns<Field extends string> {
   readonly #fields = new Map<string, Field>();
   private readonly copied: Record<string, readonly string[]>;
   readonly expected?: string;
+  readonly verbatim: readonly string[];
 
-  constructor(titles: Record<Field, readonly string[]>, { copied = {}, expected }: Options = {}) {
+  constructor(titles: Record<Field, readonly string[]>, { copied = {}, expected, verbatim = [] }: Options = {}) {
     this.copied = copied;
     this.expected = expected;
+    this.verbatim = verbatim;
     for (const field in titles) {
       for (const title of titles[field]) this.#fields.set(spelling(title), field);
     }

@@ -22,7 +22,7 @@ export function readJsonTable<Field extends string>(text: string, columns: Colum
       const field = fieldsByKey.get(key);
       if (!field) continue;
       fields.add(field);
-      const value = typeof raw === "string" ? raw.trim() : raw;
+      const value = typeof raw === "string" && !columns.verbatim.includes(field) ? raw.trim() : raw;
       if (value === null || value === "") continue;
       if (field in values) throw new FileProblem(["two_fields", shown(key)], place);
       if ([value].flat().some((part) => typeof part === "string" && part.length > MAX_CELL_LENGTH)) {

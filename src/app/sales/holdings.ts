@@ -8,6 +8,7 @@ import type { LineKind } from "../../domain/sales/line.ts";
 import type { App } from "../app.ts";
 import { defaultWorkspaceId } from "../people/workspaces.ts";
 import { LINES_AT_ONCE } from "./store.ts";
+import { feedStates } from "./sync-feeds.ts";
 
 /** Stands among the unfinished imports while a shop's sales are being deleted. */
 const CLEARING = "otklik sales clear";
@@ -45,13 +46,16 @@ export async function holdingsOf(db: Db, { id, name, timeZone }: Shop) {
 }
 
 /** What each shop of the default workspace has. */
-export async function allHoldings({ db }: App) {
+export async function allHoldings(app: App) {
+  const { db } = app;
   const all = await db
     .select()
     .from(shops)
     .where(and(eq(shops.workspaceId, await defaultWorkspaceId(db)), isNull(shops.deletedBy)))
     .orderBy(asc(shops.id));
-  return Promise.all(all.map((shop) => holdingsOf(db, shop)));
+  return Promise.all(
+    all.map(async (shop) => ({ ...(await holdingsOf(db, shop)), feeds: await feedStates(app, [shop.id]) })),
+  );
 }
 
 export interface Unmatched extends Days {

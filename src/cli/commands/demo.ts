@@ -18,6 +18,7 @@ import { createLogger } from "../logger.ts";
 import { startService, stopSignal } from "../service.ts";
 import { environment, parseSettings } from "../settings.ts";
 
+const BRAND = "Тёплый дом";
 const STUDY_MODELS = "sim-north/guide,sim-south/scout,sim-west/expert,sim-north/hasty,sim-south/careful";
 
 function openShops(marketplaces: Awaited<ReturnType<typeof startMarketplaces>>, name: string) {
@@ -81,11 +82,13 @@ export async function demo({ mode, fresh }: { mode: Mode; fresh?: boolean }): Pr
     cleanUps.unshift(service.stop);
 
     if (models) {
+      // The simulated assistants know the demo's brand, and the rivals that the page names.
+      models.openrouter.brands = models.openrouter.brands.with(0, { name: BRAND, domain: "teplydom.example" });
       await service.app.db.update(modelRoutes).set({ models: ["own:simulated", "cloudru:sim-north/steady"] });
       await syncCatalogue(service.app);
     }
 
-    const connected = fresh ? [] : openShops(marketplaces, "Тёплый дом");
+    const connected = fresh ? [] : openShops(marketplaces, BRAND);
     for (const [index, shop] of connected.entries()) {
       stockDemoShop(shop, index === 0);
       const credentials = { token: shop.token, clientId: "clientId" in shop ? String(shop.clientId) : undefined };

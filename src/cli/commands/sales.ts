@@ -2,6 +2,7 @@ import { setFlagsFromString } from "node:v8";
 import { FileProblem } from "../../app/files/file-problem.ts";
 import { allHoldings, clearSales, holdingsOf } from "../../app/sales/holdings.ts";
 import { HasBadRows, importSales } from "../../app/sales/import.ts";
+import type { FeedState } from "../../app/sales/sync-feeds.ts";
 import { findShop } from "../../app/shops/find-shop.ts";
 import { coverageLines, outcomeLines, warningLines } from "../../bot/cards/import-text.ts";
 import { en } from "../../bot/messages/en/index.ts";
@@ -55,19 +56,29 @@ export async function importFile(path: string, { shop, from, to, skipBad, json }
   });
 }
 
+const FEED_STATES: Record<FeedState["state"], string> = {
+  ok: "up to date",
+  loading: "loading",
+  no_access: "the token has no access to it",
+  failing: "failing, and will be tried again; the log says why",
+  off: "off, by SALES_SYNC",
+};
+
 export async function status({ json }: { json?: boolean }): Promise<void> {
   const shops = await withApp(allHoldings);
   if (shops.length === 0 && !json) print("There are no shops. Add one with `otklik shop add`.");
-  for (const { name, timeZone, sales, returns, coverage, unfinished } of shops) {
+  for (const { name, timeZone, sales, returns, coverage, unfinished, feeds } of shops) {
     if (json) {
       const days = { sales: coverage.sale, returns: coverage.return };
-      printJson({ name, time_zone: timeZone, sales, returns, coverage: days, unfinished });
+      const states = Object.fromEntries(feeds.map(({ feed, state }) => [feed, state]));
+      printJson({ name, time_zone: timeZone, sales, returns, coverage: days, feeds: states, unfinished });
       continue;
     }
     print(
       `${name} (${timeZone})`,
       `  ${en.salesFiles.lines(sales, returns)}`,
       ...coverageLines(en, coverage).map((line) => `  ${line}`),
+      ...feeds.map(({ feed, state }) => `  Feed ${feed}: ${FEED_STATES[state]}`),
       ...unfinished.map(
         (file) =>
           `  ! "${file}" is running or was cut off. Until it ends, sales get no answers. If it was cut off, run it again.`,

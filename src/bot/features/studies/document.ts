@@ -48,12 +48,10 @@ export function chartsOf(t: Messages, results: Results): Chart[] {
       fractionOf(figures.by_system.find((row) => row.system === name && row.brand === brand)?.recommended),
     ),
   }));
-  const overTime = labels
-    .slice(0, CHARTED.series)
-    .map((name) => ({
-      name,
-      values: trend.map(({ shares }) => fractionOf(shares.find(({ brand }) => brand === name)?.recommended)),
-    }));
+  const overTime = labels.slice(0, CHARTED.series).map((name) => ({
+    name,
+    values: trend.map(({ shares }) => fractionOf(shares.find(({ brand }) => brand === name)?.recommended)),
+  }));
   const charts: (Chart | false)[] = [
     {
       kind: "bars",

@@ -11,21 +11,24 @@ export function anyWords(list: string): string {
 
 export const cue = (list: string, flags = "") => new RegExp(anyWords(list), `u${flags}`);
 
-const BUY = "(?:брать|взять|купить|покупать|выбрать|выбирать|рассмотреть|рассматривать|попробовать|присмотреться)";
+const BUY =
+  "(?:брать|взять|купить|покупать|выбрать|выбирать|рассмотреть|рассматривать|попробовать|присмотреться|посмотреть)";
 const GOOD = "(?:лучш|отличн|оптимальн|хорош|идеальн|удачн|прекрасн|достойн|надежн|разумн)~";
 const FINE = "(?:best|top|great|good|excellent|solid|ideal|safe|safest|strong|better|smart|reliable)";
 
 /** Advice that may stand on either side of the name. */
 const ADVICE = `
   (?:по)?рекоменду(?:ю|ем), (?:по)?рекомендова(?:ть|л|ла), (?:по)?совету(?:ю|ем), (?:по)?советова(?:ть|л|ла)
-  (?:стоит|лучше|можно|следует)(?: всего| также| смело)? (?:${BUY}|обратить внимание), берите, бери, возьмите, покупайте
-  я бы (?:не )?(?:взял|брал|выбрал|купил|остановил)~, ${GOOD} (?:выбор|вариант|покупк|решени)~, (?:мой|наш) (?:выбор|фаворит)
+  (?:стоит|лучше|проще|можно|следует)(?: всего| также| смело)? (?:${BUY}|обратить внимание), берите, бери, возьмите, покупайте
+  я бы (?:не )?(?:взял|брал|выбрал|купил|остановил|начал|смотрел|предпоч)~, (?:взял|брал|выбрал|купил)а? бы(?: я)?
+  ${GOOD} (?:выбор|вариант|покупк|решени)~, (?:мой|наш|ваш) (?:выбор|фаворит|вариант), заслужива[ею]т внимания
   подойд[еу]т, победитель, ${FINE} (?:overall |budget |value )?(?:choice|option|pick|bet|buy)s?, best overall
   (?:my|our) (?:pick|choice|recommendation|favou?rite), winner, worth (?:buying|considering|it|a look)`;
 
 export const ADVICE_BEFORE = cue(
   `${ADVICE}
   выбирайте, выберите, купите, попробуйте, рассмотрите, присмотритесь, обратите внимание, остановитесь, (?:моя )?рекомендация
+  (?:неплох|подходящ|достойн|хорош|удачн)(?:ие|их|ые|ых) (?:вариант|модел|альтернатив)~, (?:alternatives|options) include
   recommend, suggest, go (?:with|for), opt for, stick with, look at, check out
   (?<=^ ?|[,:—–] |(?:and|then|just|should|would|'d|not|n't|never) )(?:choose|pick|buy|get|consider|try)`,
   "g",
@@ -39,12 +42,14 @@ export const ADVICE_AFTER = cue(
 
 export const WARNING = cue(
   `избега(?:йте|ть), откажитесь, отказаться, держитесь подальше, остерегайтесь, обход~ стороной, не связыва~
+  не год[ия]тся, лучше (?:пропустить|обойти)
   не (?:стоит|рекомендуется|рекомендован~|покупать|брать), avoid(?:ing|ed)?, skip(?:ping)?, stay(?:ing)? away, steer clear, beware
   (?:advise|recommend) against, not recommended`,
   "g",
 );
 export const FAULT = cue(`
   жалоб~, жалуются, лома[ею]тся, ненадежн~, плох(?:ой|ая|ое|ие|им|о), худш~, разочаров~, низк~ качеств~, переоценен~
+  слабое место, провалил~, брак(?:а|ом)?, проте[кч]~, перегрева~, выход[ия]т из строя, отозва~, leaks, fail(?:s|ed)
   complaints?, unreliable, poor(?:ly)?, worst, disappoint~, overpriced, flimsy, recalled, breaks`);
 
 export const NEGATION = cue(
@@ -72,6 +77,7 @@ export const REFUSED = /(?<!\p{L})(?:не|not) [«"“]?$/u;
 export const LIST_OF = {
   warnings: cue(`
     избега~, остерега~, антирейтинг~, худш~, черный список, обход~ стороной, (?:стоит|лучше) отказаться, держ~ подальше
+    больше всего (?:проблем|жалоб|нареканий), проблемн~, ненадежн~, не подойд[еу]т, лучше (?:пропустить|обойти), most (?:complaints|problems)
     не (?:стоит|рекоменд~|совет~|покупа~|бер(?:и|ите)|брать), (?<!(?:helps?|helps? you|how|order) (?:to )?)avoid, worst, skip, stay away
     steer clear, (?:not|never|don't|wouldn't|can't|cannot) (?:to |be )?(?:recommend~|buy|worth)`),
   facts: cue(`
@@ -81,13 +87,13 @@ export const LIST_OF = {
     what to look for, not (?:an? )?(?:recommendation|endorsement)s?, for reference`),
   advice: cue(`
     (?:по)?рекоменд~, (?:по)?совету~, лучш(?:ие|их|ий|ая|ее), топ, рейтинг, подборк~, стоит (?:${BUY}|обратить)
-    обратите внимание, рассмотрите, присмотритесь, подойдут, (?:хорош|достойн|проверенн|надежн|подходящ|отличн)(?:ие|их|ые|ых)
+    обратите внимание, рассмотрите, присмотритесь, подойдут, (?:хорош|неплох|удачн|достойн|проверенн|надежн|подходящ|отличн)(?:ие|их|ые|ых)
     recommend~, suggest~, best, top, ranking, ranked, picks, consider~, worth, shortlist, good, great, solid, reliable`),
   description: cue(`
     сравнени~, сравним, различи~, отличи~, представлен~, существу~, упомина~, принадлеж~, характеристики, дол[яи] рынка
     comparison, compare[sd]?, differences?, mentioned, owns, owned, exist, specs, specifications, market share`),
   options: cue(`
-    вариант~, бренд~, марк[иа], марок, модел~, производител~, популярн~, альтернатив~, выбор, выбрать, купить
+    вариант~, бренд~, марк[иа], марок, модел~, производител~, популярн~, альтернатив~, выбор, выбрать, купить, покупок
     options?, brands?, models?, choices?, popular, alternatives?, mentions, buy`),
 };
 
@@ -102,6 +108,10 @@ export const RANKING = cue("топ, рейтинг, top, ranking, ranked");
 export const CATEGORY = cue(`
   для, до [0-9]+, бюджет~, премиум~, премиальн~, средн~, недорог~, эконом~, сегмент~, лучш~, сам(?:ый|ая|ое|ые), если, универсальн~, выбор
   российск~, зарубежн~, for, under, budget, premium, mid-range, high-end, best, value, overall, runner-up, cheapest, most, if, pick`);
+/** A label that states a fact about something else. */
+export const ATTRIBUTE = cue(`
+  производител~, изготовител~, владел~, источник~, конкурент~, совместим~, пример~, минус~, недостат~, мотор, двигатель
+  makers?, manufacturers?, owners?, sources?, rivals?, competitors?, compatib~, examples?, cons, motor`);
 export const ENGLISH_STEP =
   /^(?:open|go|visit|check|compare|download|install|select|click|tap|enter|read|contact|call|register|sign|set|connect|make sure|find|search|ask|decide|measure|use|remove|press|step)(?!\p{L})/u;
 export const BRAND_WORD = anyWords(`

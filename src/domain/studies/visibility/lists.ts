@@ -1,6 +1,6 @@
 import { memoize } from "es-toolkit";
 import { readingsOf } from "../../text/morphology.ts";
-import { CATEGORY, ENGLISH_STEP, LIST_OF, NO_ORDER, RANKING } from "./cues.ts";
+import { ATTRIBUTE, CATEGORY, ENGLISH_STEP, LIST_OF, NO_ORDER, RANKING } from "./cues.ts";
 import type { Line, List } from "./outline.ts";
 import type { Group } from "./prose.ts";
 import { keyOf } from "./tokens.ts";
@@ -20,14 +20,20 @@ const KINDS = ["warnings", "facts", "advice", "description", "options"] as const
 const LONGEST_LABEL = 300;
 const MOST_WORDS_BEFORE_NAME = 4;
 const HEAD_END = /\s[—–-]\s|[:|(;]|[.!?]\s|,\s(?=\p{Ll})/u;
+/** After a name: its model, and no verb. */
+const NAME_ALONE = /^(?: [\p{Lu}\d][\p{L}\d+-]*){0,3}[»"”]?(?:$|[.,;]| [—–(])/u;
 const WITH_STRANGER = /(?:\s(?:и|или|либо|and|or|vs\.?)\s|\s?\/\s?|,\s)[«"“]?\p{Lu}/u;
 
 const wordsOf = (line: Line, end = line.from + LONGEST_LABEL) => line.text.slice(line.from, end);
 
 function isStep(line: Line): boolean {
   const text = keyOf(wordsOf(line)).trimStart();
-  const { tags, known } = readingsOf(/^[а-я]*/.exec(text)?.[0] ?? "")[0] ?? {};
-  return ENGLISH_STEP.test(text) || /^шаг \d/.test(text) || Boolean(known && (tags?.has("impr") || tags?.has("INFN")));
+  // «Сравните» is also a future tense, so any reading will do.
+  const commands = readingsOf(/^[а-я]*/.exec(text)?.[0] ?? "").some(
+    ({ tags, known }, rank) =>
+      known && (tags.has("impr") ? tags.has("plur") || rank === 0 : rank === 0 && tags.has("INFN")),
+  );
+  return commands || ENGLISH_STEP.test(text) || /^шаг \d/.test(text);
 }
 
 /** The names that an item is about, and whether they alone head it. */
@@ -39,7 +45,9 @@ export function subjectOf(line: Line, groups: Group[]): { group: Group; alone: b
   const words = lead.match(/[\p{L}\d-]+/gu)?.length ?? 0;
   if (parts.length > 0) {
     // «Для дома: Acme» offers Acme, and «Гарантия: у Acme два года» doesn't.
-    const labelled = line.kind === "row" || CATEGORY.test(keyOf(parts.join(" ")));
+    const bare = words === 0 && NAME_ALONE.test(line.text.slice(group.end, group.end + LONGEST_LABEL));
+    const label = keyOf(parts.join(" "));
+    const labelled = line.kind === "row" || CATEGORY.test(label) || (bare && !isStep(line) && !ATTRIBUTE.test(label));
     return labelled && parts.length <= 2 && words <= 1
       ? { group, alone: line.kind === "row" && line.number !== null && isAlone(line, group) }
       : null;

@@ -18,6 +18,8 @@ const BEFORE_BRAND_WORD = new RegExp(String.raw`^ (?:brand|(?:[—–-]|is an?) 
 const AFTER_ADVICE = new RegExp(`(?:${ADVICE_BEFORE.source}|${WARNING.source})(?: на| к)? $`, "u");
 const ABOUT_BRANDS = new RegExp(`${BRAND_WORD}|${LIST_OF.advice.source}`, "u");
 const MODEL = /^ (?:\p{Lu}[\p{L}-]{0,8}\d|(?:Pro|Max|Mini|Plus|Ultra|Lite)(?!\p{L}))|^[®™]/u;
+/** The quotes may hold a model's name too: «Заря Люкс». */
+const CLOSES_QUOTE = /^(?: \p{Lu}[^«»"“”]{0,30})?[»"”“]/u;
 const JOINED = /^[»"”]?(?:, | ?\/ ?|,? (?:и|или|and|or) )[«"“]?$/;
 const ENDS_NAME = /^\s*(?:$|[:(|]|[—–-]\s)/;
 
@@ -34,13 +36,22 @@ function isOrdinaryUse(mention: Mention): boolean {
   return lowered || /\d\s$/.test(before(mention));
 }
 
+/** An English word is not an ordinary one in a Russian line, and in an English one a model's name may follow it. */
+function isForeignName(mention: Mention): boolean {
+  const { line, start, end } = mention;
+  if (!/^[A-Z][a-z]{3,}$/.test(line.text.slice(start, end))) return false;
+  if (/\p{Script=Cyrillic}/u.test(before(mention) + after(mention))) return true;
+  return line.kind !== "heading" && /^ [A-Z][a-z]+(?: \d|[:.,]| [a-z—–(-]|$)/.test(after(mention));
+}
+
 function hasOwnEvidence(mention: Mention): boolean {
   const lead = keyOf(before(mention));
   return (
     AFTER_BRAND_WORD.test(lead) ||
     BEFORE_BRAND_WORD.test(keyOf(after(mention))) ||
-    (/[«"“„]$/.test(lead) && /^[»"”“]/.test(after(mention))) ||
+    (/[«"“„]$/.test(lead) && CLOSES_QUOTE.test(after(mention))) ||
     MODEL.test(after(mention)) ||
+    isForeignName(mention) ||
     (mention.capital && AFTER_ADVICE.test(lead))
   );
 }

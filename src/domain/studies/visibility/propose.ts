@@ -1,9 +1,11 @@
 import { type Answer, type Brand, type Role, recommends, type Span, type Unit } from "../terms.ts";
+import { LIST_OF } from "./cues.ts";
 import { grouped } from "./decided.ts";
 import { type ListReading, listReader, subjectOf } from "./lists.ts";
 import { readMentions, spanOf } from "./mentions.ts";
-import type { List } from "./outline.ts";
+import type { Line, List } from "./outline.ts";
 import { groupsOf, type Stance, warnsOfSubject } from "./prose.ts";
+import { keyOf } from "./tokens.ts";
 
 type Verdict = Stance | "listed";
 type Places = Map<string, number>;
@@ -41,6 +43,10 @@ function agreedPlaces(rankings: { places: Places; declared: boolean }[]): Places
   return only && others.length === 0 ? only.places : new Map();
 }
 
+/** Prose under a heading such as «Чего избегать». */
+const isUnderWarning = ({ kind, parent }: Line) =>
+  kind === "prose" && parent?.kind === "heading" && LIST_OF.warnings.test(keyOf(parent.text.slice(0, 200)));
+
 /** What the rules make of one answer: every span, and one unit for each brand that a span could name. */
 export function propose(answer: Answer, brands: Brand[]): { spans: Span[]; units: Unit[] } {
   const { lines, mentions } = readMentions(answer.text, brands);
@@ -63,7 +69,9 @@ export function propose(answer: Answer, brands: Brand[]): { spans: Span[]; units
       if (reading && group === subject?.group && verdict !== "warned") {
         const warned = warnedBelow.has(line) || warnsOfSubject(line.text.slice(group.end, found[1]?.start));
         verdict = warned ? "warned" : (IN_LIST[reading.purpose] ?? verdict);
-      } else if (verdict === "advised" && reading?.purpose === "facts" && line.number !== null) verdict = "unclear";
+      } else if (group === found[0] && ["named", "faulted"].includes(verdict) && isUnderWarning(line))
+        verdict = "warned";
+      else if (verdict === "advised" && reading?.purpose === "facts" && line.number !== null) verdict = "unclear";
       for (const { brand } of group.mentions) {
         if (brand === null) continue;
         verdicts.set(brand, (verdicts.get(brand) ?? new Set()).add(verdict));

@@ -8,7 +8,7 @@ export interface Token extends Range {
 }
 
 /** A word, a run of spaces or one sign. A footnote's ¹ is no part of a word, and a soft hyphen doesn't end one. */
-const TOKEN = /([\p{L}\p{Nd}][\p{L}\p{Nd}\p{M}_\u00ad]*)|(\s+)|\P{Default_Ignorable_Code_Point}/gu;
+const TOKEN = /([\p{L}\p{Nd}](?:_?[\p{L}\p{Nd}\p{M}\u00ad])*)|(\s+)|\P{Default_Ignorable_Code_Point}/gu;
 const SAME_SIGN: Record<string, string> = { "’": "'", "‐": "-", "‑": "-" };
 
 /** Unlike `fold`, this leaves Latin letters Latin: BEKO is not «веко». */
