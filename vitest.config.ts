@@ -7,6 +7,8 @@ export default defineConfig({
     expect: { poll: { timeout: 30_000, interval: 50 } },
     // Integration tests mostly wait on rate limits, so more of them run than there are cores.
     maxWorkers: 4,
+    // Loading the service and its dictionaries anew for every file would take longer than most tests.
+    isolate: false,
     projects: [
       {
         extends: true,

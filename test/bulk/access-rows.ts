@@ -137,13 +137,14 @@ export const preview = (of) =>
 const PLAN = { metric: "orders", period: "last_month" };
 export const CHOOSING = { kind: "choices", open: [{ choice: "money", options: [{ option: "paid", value: 1 }] }] };
 export const OFFERING = { kind: "clarify", about: "period", offers: [PLAN] };
-export const TABLED = { kind: "table", columns: [], rows: [], sql: `select '${MARKER}'` };
+export const TABLED = { kind: "table", columns: [], rows: [] };
 
 export const ask = (outcome) =>
   personal(async (at) => {
     const asker = { workspaceId: at.workspaceId, personId: at.person.id };
-    return (await insert(at, asks, { ...asker, question: at.word, meaning: { kind: "metric", plan: PLAN }, outcome }))
-      .id;
+    const asked = { question: at.word, meaning: { kind: "metric", plan: PLAN } };
+    const marked = outcome === TABLED ? { ...outcome, sql: `select '${at.word}'` } : outcome;
+    return (await insert(at, asks, { ...asker, ...asked, outcome: marked })).id;
   });
 
 /** Finished, with one answer that waits for a decision. */

@@ -1,11 +1,11 @@
-import { isNull } from "drizzle-orm";
+import { eq, isNull } from "drizzle-orm";
 import { mapValues, memoize } from "es-toolkit";
 import { afterEach, expect, it, onTestFinished, vi } from "vitest";
 import { findMember } from "../../src/app/people/access.ts";
 import { invite } from "../../src/app/people/invitations.ts";
 import { defaultWorkspaceId, openWorkspace } from "../../src/app/people/workspaces.ts";
 import { MESSAGES } from "../../src/bot/messages/index.ts";
-import { feeds } from "../../src/db/schema/shops.ts";
+import { feeds, shops } from "../../src/db/schema/shops.ts";
 import { useRig } from "../support/rig.ts";
 import { rowsOf } from "../support/workbook.ts";
 import { inputs, makersOf, mixes, plant, seat, seatUnder, sentTo } from "./access-attempts.ts";
@@ -308,18 +308,23 @@ const NOT_ALLOWED = [
 async function withShop(role, workspaceId) {
   workspaceId ??= await (role === "admin" ? defaultWorkspaceId(rig.app.db) : openWorkspace(rig.app, role));
   const business = await openBusiness(rig, workspaceId, "енот");
-  const shops = role === "owner" ? null : [business.shop];
-  const person = role === "admin" ? rig.admin : await rig.hire(role, { workspaceId, shops });
+  const theirs = role === "owner" ? null : [business.shop];
+  const person = role === "admin" ? rig.admin : await rig.hire(role, { workspaceId, shops: theirs });
   return { ...business, person, role, chat: await seat(rig, person), inGroup: await seat(rig, person, business.group) };
 }
 
 /** A connected shop with a review that waits, and rows for every action, each with the owner who may use them. */
 async function markedBusiness() {
   const workspaceId = await openWorkspace(rig.app, `Дело ${MARKER}`);
-  const stock = (shop) => shop.addReview({ rating: 5, text: `Отличный чайник, внутри ${MARKER}` });
-  const live = await rig.openShop("review", { stock });
-  const { id: liveReplyId } = await rig.reaches(live.items()[0], "awaiting_approval");
-  await expect.poll(() => rig.app.db.$count(feeds, isNull(feeds.polledAt))).toBe(0);
+  const live = await rig.openShop("review");
+  // A shop starts as the admin's, who would rightly get its cards.
+  await rig.app.db.update(shops).set({ workspaceId }).where(eq(shops.id, live.id));
+  const polled = () => expect.poll(() => rig.app.db.$count(feeds, isNull(feeds.polledAt))).toBe(0);
+  await polled();
+  const review = live.addReview({ rating: 5, text: `Отличный чайник, внутри ${MARKER}` });
+  await rig.app.db.update(feeds).set({ dueAt: new Date(0), polledAt: null });
+  const { id: liveReplyId } = await rig.reaches(review, "awaiting_approval");
+  await polled();
 
   const hire = () => rig.hire("owner", { workspaceId, name: `Хозяин ${MARKER}` });
   const business = { ...(await openBusiness(rig, workspaceId, MARKER, live)), liveReplyId, person: await hire() };

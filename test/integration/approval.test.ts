@@ -187,11 +187,11 @@ describe("typed text", () => {
     expect((await rig.shows(preview, "Карточка устарела")).text).toContain("Мой собственный ответ");
   });
 
-  it("goes nowhere when nothing was asked, or after /cancel", async () => {
+  it("goes to no buyer after /cancel", async () => {
     const { item, card } = await held();
     await rig.admin.tap(card, "Изменить");
     rig.admin.send("/cancel");
-    const { id } = rig.admin.send("Спасибо за отзыв");
+    const { id } = rig.admin.send("Спасибо за отзыв", { replyTo: card.id });
     await expect.poll(async () => (await rig.message("никуда не отправлен")).id).toBeGreaterThan(id);
     expect((await rig.replyTo(item)).revision).toBe(1);
   });

@@ -3,6 +3,7 @@ import { approve, edit, skip } from "../../src/app/inbox/decisions.ts";
 import { listShops } from "../../src/app/shops/manage-shops.ts";
 import { alerts, feeds } from "../../src/db/schema/shops.ts";
 import { MARKETPLACES } from "../../src/domain/marketplace.ts";
+import { labels } from "../support/chat.ts";
 import { useRig } from "../support/rig.ts";
 
 const rig = useRig({ marketplaces: MARKETPLACES, env: { HTTP_PORT: "0" } });
@@ -46,7 +47,7 @@ describe.each([
     await rig.admin.tap(preview, "Опубликовать");
     const done = await rig.shows(preview, "✅ Опубликован");
     expect(texts(item)).toEqual(["Спасибо, нам приятно!"]);
-    expect(done.buttons.flat()).toHaveLength(marketplace === "wildberries" ? 0 : 1);
+    expect(labels(done).some((label) => label.includes("Исправить"))).toBe(marketplace !== "wildberries");
   });
 
   it("the card follows a buyer's edit, and then an answer from the cabinet", async () => {

@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import { describe, expect, it } from "vitest";
+import { beforeEach, describe, expect, it } from "vitest";
 import { approve, edit } from "../../src/app/inbox/decisions.ts";
 import { publishDue } from "../../src/app/publishing/publish-due.ts";
 import { connect } from "../../src/app/shops/connect.ts";
@@ -16,8 +16,13 @@ import { onServers } from "../support/store.ts";
 
 const rig = useRig({ telegram: false, env: { POLL_INTERVAL_SECONDS: "3600" } });
 
+let owner;
+beforeEach(async () => {
+  owner = await rig.hire("owner");
+});
+
 const DAY = 24 * 3600;
-const act = ({ id, revision }) => ({ by: { id: rig.admin.id, name: "Вера" }, replyId: id, revision });
+const act = ({ id, revision }) => ({ by: { id: owner.id, name: "Вера" }, replyId: id, revision });
 const pollNow = () => rig.app.db.update(feeds).set({ dueAt: new Date(0) });
 const alertsOf = async (shop) => (await listShops(rig.app)).find(({ name }) => name === shop.name).alerts;
 const readBackOnce = (item) => expect.poll(async () => (await rig.replyTo(item)).tries).toBeGreaterThan(0);

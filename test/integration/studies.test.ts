@@ -203,7 +203,7 @@ it("one product: from an unanswered question to a fact, a card gap, the analyst,
   await admin.say("Советуют ли нас ИИ-помощники?", "решено", "Borvik: советуют 67% (2 из 3)");
 
   const products = await admin.press(await admin.say("/study", "Видимость"), "Тест порядка", "Какой ваш товар");
-  await admin.press(products, "Чайник Тепломир", "конкурентов", "Мощность: ");
+  await admin.press(products, "Чайник Тепломир", "конкурентов", "Мощность:");
   await admin.say("Чайник Borvik\nМощность: лучшая в мире", "Это реклама");
   await admin.say("Чайник Borvik\nМощность: 1800 Вт\nОбъём: 1,5 л\nКолба: сталь", "Что ищет покупатель");
   let systems = await admin.say("Нужен стальной чайник", "Кого спрашивать");
