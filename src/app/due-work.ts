@@ -15,9 +15,6 @@ export interface Work {
   run(id: number): Promise<void>;
 }
 
-/** More than the workers draft between two sweeps. */
-const DRAFTS_QUEUED_PER_SHOP = 100;
-
 /** `draftConcurrency` should exceed the providers' limits, so that their slots stay full. */
 export function replyWork(app: App, draftConcurrency: number): Work[] {
   return [
@@ -25,10 +22,16 @@ export function replyWork(app: App, draftConcurrency: number): Work[] {
     {
       queue: "draft",
       concurrency: draftConcurrency,
-      due: () => dueDrafts(app.db, DRAFTS_QUEUED_PER_SHOP),
+      due: () => dueDrafts(app.db),
       run: (id) => draftReply(app, id),
     },
     { queue: "publish", concurrency: 16, due: () => shopsDueToPublish(app.db), run: (id) => publishDue(app, id) },
-    { queue: "expire", concurrency: 1, due: () => shopsDueToExpire(app), run: (id) => expireTexts(app, id) },
+    {
+      queue: "expire",
+      concurrency: 1,
+      everySeconds: 5,
+      due: () => shopsDueToExpire(app),
+      run: (id) => expireTexts(app, id),
+    },
   ];
 }

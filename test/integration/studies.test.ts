@@ -181,10 +181,11 @@ it("one product: from an unanswered question to a fact, a card gap, the analyst,
   await analyst.press(await analyst.say("/study", "Видимость"), "Видимость", "Пришлите бренды");
   await analyst.say("Тепломир, teplomir.example\nBorvik", "Пришлите вопросы");
   const quote = await analyst.say("Какой чайник купить?", "Ответов: 3", "уйдут за границу");
-  rig.models.calls.length = 0;
+  const { calls } = rig.models.openrouter;
+  calls.length = 0;
   await analyst.press(quote, "Отправить владельцу", "Ждёт согласия");
   const request = await admin.message("Ждёт согласия", "Какой чайник купить?");
-  expect(rig.models.calls).toEqual([]);
+  expect(calls).toEqual([]);
   await admin.press(request, "Согласен");
   const report = await analyst.message(
     "ПРЕДВАРИТЕЛЬНО",
@@ -214,7 +215,7 @@ it("one product: from an unanswered question to a fact, a card gap, the analyst,
     "careful: в рамках этого плана выбор от места не зависит",
     "Добавьте в карточку: Колба",
   );
-  expect(rig.models.calls.length).toBeGreaterThan(40);
-  const abroad = JSON.stringify(rig.models.calls.filter(({ provider }) => provider === "openrouter"));
+  expect(calls.length).toBeGreaterThan(40);
+  const abroad = JSON.stringify(calls);
   expect([abroad.includes("2200 Вт"), /нержавеющей|стальной\?|7777/.test(abroad)]).toEqual([true, false]);
 });

@@ -1,5 +1,5 @@
-import { and, eq, isNull, type SQL, sql } from "drizzle-orm";
-import { inSeconds, NOW } from "../../db/database.ts";
+import { and, eq, isNull, type Placeholder, type SQL, sql } from "drizzle-orm";
+import { type Db, inSeconds, NOW } from "../../db/database.ts";
 import { TYPING_SECONDS } from "../../db/queries/facts.ts";
 import { inQueue, nearDeadlineSince, urgent } from "../../db/queries/queue.ts";
 import { cards, chats, prompts, queuePlaces, summaries } from "../../db/schema/chats.ts";
@@ -35,7 +35,7 @@ export function shopsShownIn({ chatId, topicId }: Destination): SQL | undefined 
 }
 
 /** A row for each waiting item in each place that it is announced in. */
-function waitingByDestination({ db }: App, only?: number) {
+function waitingByDestination(db: Db, only?: Placeholder) {
   const chatId = sql`coalesce(${shops.chatId}, ${members.id})`;
   const since = sql`greatest(${replies.stateSince}, ${replies.snoozedUntil})`;
   // A card from before a snooze ended, or before the deadline drew near, has long scrolled out of sight.
@@ -78,10 +78,10 @@ function waitingByDestination({ db }: App, only?: number) {
 }
 
 /** For each chat, the most pressing card to push: an urgent one, or any while the queue is short. */
-export function cardsToPush(app: App, only?: number) {
-  const item = waitingByDestination(app, only);
+export function cardsToPush(db: Db, only?: Placeholder) {
+  const item = waitingByDestination(db, only);
   const { chatId, topicId, replyId, revision } = item;
-  return app.db
+  return db
     .selectDistinctOn([chatId], { chatId, topicId, replyId, revision, urgent: item.urgent })
     .from(item)
     .where(
@@ -92,8 +92,8 @@ export function cardsToPush(app: App, only?: number) {
 }
 
 /** Where a summary is due: of items that nothing has announced, or as a reminder after hours of silence. */
-export function summariesDue(app: App, only?: number) {
-  const item = waitingByDestination(app, only);
+export function summariesDue(db: Db, only?: Placeholder) {
+  const item = waitingByDestination(db, only);
   const unannounced = sql`filter (where ${item.shownAt} is null and ${item.since} > ${item.summaryAt})`;
   const oldest = sql`min(${item.since}) ${unannounced}`;
   const newest = sql`max(${item.since}) ${unannounced}`;
@@ -102,7 +102,7 @@ export function summariesDue(app: App, only?: number) {
     or count(*) >= ${FULL_QUEUE} and max(${item.summaryAt}) < ${inSeconds(-CALM_SECONDS)} and ${settled}, false)`;
   const lastWord = sql`greatest(max(${item.summaryAt}), max(${item.shownAt}), min(${item.since}))`;
   const forgotten = sql`bool_and(${item.mayRemind}) and ${lastWord} < ${inSeconds(-REMIND.afterSeconds)}`;
-  return app.db
+  return db
     .select({ chatId: item.chatId, topicId: item.topicId, reminder: sql`${oldest} is null`.mapWith(Boolean) })
     .from(item)
     .where(sql`not ${item.muted}`)

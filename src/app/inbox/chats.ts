@@ -1,4 +1,4 @@
-import { type Column, eq, type SQL, sql } from "drizzle-orm";
+import { type Column, eq, type Placeholder, type SQL, sql } from "drizzle-orm";
 import { inSeconds } from "../../db/database.ts";
 import { chats } from "../../db/schema/chats.ts";
 import { workspaces } from "../../db/schema/shops.ts";
@@ -27,7 +27,7 @@ export async function holdChat({ db }: App, id: number, seconds: number): Promis
 }
 
 /** The condition for a chat that is not held back and, if `only` is given, is that one. */
-export function writable(chatId: Column | SQL, only?: number): SQL {
+export function writable(chatId: Column | SQL, only?: Placeholder): SQL {
   const notHeld = sql`not exists (select from ${chats} held where held.id = ${chatId} and held.send_after > now())`;
   return only === undefined ? notHeld : sql`${chatId} = ${only} and ${notHeld}`;
 }

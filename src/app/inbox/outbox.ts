@@ -1,5 +1,6 @@
-import { and, eq, isNotNull, isNull, lt, ne, not, notExists, or, sql } from "drizzle-orm";
-import { NOW } from "../../db/database.ts";
+import { and, eq, isNotNull, isNull, lt, ne, not, notExists, or, type Placeholder, sql } from "drizzle-orm";
+import { type Db, NOW } from "../../db/database.ts";
+import { type Preparable, prepared } from "../../db/prepared.ts";
 import { lockReply } from "../../db/queries/apply-event.ts";
 import { withPerson } from "../../db/queries/queue.ts";
 import { alertDeliveries, cards, chats, doubtDeliveries, notices } from "../../db/schema/chats.ts";
@@ -19,8 +20,11 @@ import { owedNextItem } from "./queue.ts";
 /** The version of a card that a person has just tapped, and that must show the result at once. */
 export const TAPPED = -1;
 
-function tagged<const Tag, Row>(tag: Tag, find: (app: App, only?: number) => PromiseLike<Row[]>) {
-  return async (app: App, only?: number) => (await find(app, only)).map((row) => ({ ...row, ...tag }));
+function tagged<const Tag, Row>(tag: Tag, find: (db: Db, only?: Placeholder) => Preparable<Row[]>) {
+  const everywhere = prepared(find);
+  const inChat = prepared((db) => find(db, sql.placeholder("only")));
+  return async ({ db }: App, only?: number) =>
+    (await (only === undefined ? everywhere(db) : inChat(db, { only }))).map((row) => ({ ...row, ...tag }));
 }
 
 const outdated = tagged({ type: "edit" }, outdatedCards);
@@ -63,7 +67,7 @@ async function firstOf(app: App, chatId: number, sources: readonly Source[]): Pr
   return undefined;
 }
 
-function askedCards({ db }: App, only?: number) {
+function askedCards(db: Db, only?: Placeholder) {
   const shown = db
     .select({ replyId: cards.replyId })
     .from(cards)
@@ -80,7 +84,7 @@ function askedCards({ db }: App, only?: number) {
     .where(and(isNotNull(replies.askedIn), withPerson, notExists(shown), writable(replies.askedIn, only)));
 }
 
-function outdatedCards({ db }: App, only?: number) {
+function outdatedCards(db: Db, only?: Placeholder) {
   const { chatId, messageId, replyId, revision, shownVersion } = cards;
   return db
     .selectDistinctOn([chatId], { chatId, messageId, replyId, revision, shownVersion })
@@ -89,7 +93,7 @@ function outdatedCards({ db }: App, only?: number) {
     .orderBy(chatId, sql`${shownVersion} = ${TAPPED} desc`, sql`${messageId} desc`);
 }
 
-function untoldAlerts({ db }: App, only?: number) {
+function untoldAlerts(db: Db, only?: Placeholder) {
   return db
     .selectDistinctOn([members.id], {
       chatId: members.id,
@@ -122,7 +126,7 @@ function untoldAlerts({ db }: App, only?: number) {
     .orderBy(members.id, alerts.id);
 }
 
-function unsentNotices({ db }: App, only?: number) {
+function unsentNotices(db: Db, only?: Placeholder) {
   const { personId, id, kind, content } = notices;
   return db
     .selectDistinctOn([personId], { chatId: personId, noticeId: id, kind, content })
@@ -135,7 +139,7 @@ function unsentNotices({ db }: App, only?: number) {
 }
 
 /** Facts to confirm, because what they rest on has changed. */
-function unaskedDoubts({ db }: App, only?: number) {
+function unaskedDoubts(db: Db, only?: Placeholder) {
   return db
     .selectDistinctOn([members.id], { chatId: members.id, factId: facts.id })
     .from(facts)

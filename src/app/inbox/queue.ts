@@ -1,4 +1,4 @@
-import { and, eq, exists, gt, ne, not, notExists, type SQL, sql } from "drizzle-orm";
+import { and, eq, exists, gt, ne, not, notExists, type Placeholder, type SQL, sql } from "drizzle-orm";
 import { mapValues } from "es-toolkit";
 import { type Db, inSeconds, NOW } from "../../db/database.ts";
 import { inQueue, QUEUE_CONDITIONS, queued, queueOrder, snoozed, withPerson } from "../../db/queries/queue.ts";
@@ -65,7 +65,7 @@ export async function stayInQueue({ db }: App, personId: number, replyId: number
 }
 
 /** The people at the queue whose item no longer needs them. */
-export function owedNextItem({ db }: App, only?: number) {
+export function owedNextItem(db: Db, only?: Placeholder) {
   const stillTheirs = db
     .select({ id: replies.id })
     .from(replies)

@@ -1,5 +1,6 @@
-import { and, eq, type SQL, sql } from "drizzle-orm";
+import { and, eq, type Placeholder, type SQL, sql } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
+import { prepared } from "../../db/prepared.ts";
 import { budgets, defaultCeilings } from "../../db/schema/models.ts";
 import { workspaces } from "../../db/schema/shops.ts";
 import { PURPOSES, type Purpose } from "../../domain/models/budget.ts";
@@ -28,16 +29,20 @@ export const standing = {
   ceiling: ceiling.mapWith(Number),
 };
 
-export const budgetRow = (workspaceId: number, purpose: Purpose) =>
+export const budgetRow = (workspaceId: number | Placeholder, purpose: Purpose | Placeholder) =>
   and(eq(budgets.workspaceId, workspaceId), eq(budgets.purpose, purpose));
+
+const standingOf = prepared((db) =>
+  db
+    .select(standing)
+    .from(defaultCeilings)
+    .leftJoin(budgets, budgetRow(sql.placeholder("workspaceId"), sql.placeholder("purpose")))
+    .where(eq(defaultCeilings.purpose, sql.placeholder("purpose"))),
+);
 
 /** This month's spending, the cap in force and the admin's ceiling, in nanoroubles. */
 export async function budgetOf(db: Db, workspaceId: number, purpose: Purpose = "replies") {
-  const [found] = await db
-    .select(standing)
-    .from(defaultCeilings)
-    .leftJoin(budgets, budgetRow(workspaceId, purpose))
-    .where(eq(defaultCeilings.purpose, purpose));
+  const [found] = await standingOf(db, { workspaceId, purpose });
   if (!found) throw new TypeError("The default ceilings are stored when the service starts, and it never has");
   return found;
 }

@@ -77,6 +77,7 @@ const UNLINKED = { shopId: null, replyId: null, answer: null };
 export function erasing(app: App): Work {
   return {
     queue: "erase",
+    everySeconds: 5,
     concurrency: 2,
     due: () => app.db.select({ id: shops.id }).from(shops).where(isNotNull(shops.deletedBy)),
     run: (id) => erase(app, id),

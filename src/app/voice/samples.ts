@@ -42,6 +42,7 @@ export async function requestSamples(app: App, personId: number, shop: Shop) {
 export function sampleWork(app: App): Work {
   return {
     queue: "voice_sample",
+    everySeconds: 5,
     concurrency: 4,
     due: () => app.db.select({ id: voiceSamples.personId }).from(voiceSamples),
     run: (personId) => writeSamples(app, personId),

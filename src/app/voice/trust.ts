@@ -81,6 +81,7 @@ export type Trust = Awaited<ReturnType<typeof trustOf>>;
 export function trustWork({ db }: App): Work {
   return {
     queue: "trust",
+    everySeconds: 5,
     concurrency: 1,
     due: () =>
       db

@@ -1,30 +1,32 @@
 import { and, asc, eq, exists, inArray, isNull, lte, ne, or, sql } from "drizzle-orm";
 import { BEING_DRAFTED, IN_FLIGHT, type State } from "../../domain/replies/lifecycle.ts";
-import { type Db, NOW } from "../database.ts";
+import { NOW } from "../database.ts";
+import { prepared } from "../prepared.ts";
 import { replies } from "../schema/replies.ts";
 import { feeds, shops } from "../schema/shops.ts";
 
 const dueIn = (states: readonly State[]) =>
   and(eq(replies.shopId, shops.id), inArray(replies.state, states), lte(replies.dueAt, NOW));
 
-export function dueFeeds(db: Db): Promise<{ id: number }[]> {
-  return db.select({ id: feeds.id }).from(feeds).where(lte(feeds.dueAt, NOW));
-}
+export const dueFeeds = prepared((db) => db.select({ id: feeds.id }).from(feeds).where(lte(feeds.dueAt, NOW)));
+
+/** More than the workers draft between two sweeps. */
+const DRAFTS_QUEUED_PER_SHOP = 100;
 
 /** The head of each shop's line, with each reply's place in it, so that one shop's backlog delays no other shop. */
-export function dueDrafts(db: Db, perShop: number): Promise<{ id: number; place: number }[]> {
+export const dueDrafts = prepared((db) => {
   const head = db
     .select({ id: replies.id, dueAt: replies.dueAt })
     .from(replies)
     .where(dueIn(BEING_DRAFTED))
     .orderBy(asc(replies.dueAt), asc(replies.id))
-    .limit(perShop)
+    .limit(DRAFTS_QUEUED_PER_SHOP)
     .as("head");
   const place = sql`row_number() over (partition by ${shops.id} order by ${head.dueAt}, ${head.id})`.mapWith(Number);
   return db.select({ id: head.id, place }).from(shops).crossJoinLateral(head);
-}
+});
 
-export function shopsDueToPublish(db: Db): Promise<{ id: number }[]> {
+export const shopsDueToPublish = prepared((db) => {
   const due = db
     .select({ id: replies.id })
     .from(replies)
@@ -40,4 +42,4 @@ export function shopsDueToPublish(db: Db): Promise<{ id: number }[]> {
     .from(shops)
     .innerJoin(feeds, eq(feeds.shopId, shops.id))
     .where(and(lte(feeds.publishAfter, NOW), exists(due)));
-}
+});

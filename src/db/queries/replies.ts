@@ -2,6 +2,7 @@ import { and, asc, eq, inArray, lte, sql } from "drizzle-orm";
 import type { State } from "../../domain/replies/lifecycle.ts";
 import type { Sent } from "../../domain/replies/posted.ts";
 import { type Db, inSeconds, NOW } from "../database.ts";
+import { prepared } from "../prepared.ts";
 import { attempts, type Reply, type Revision, replies, revisions } from "../schema/replies.ts";
 import { type Feed, products, shops } from "../schema/shops.ts";
 
@@ -10,14 +11,18 @@ export const currentRevision = and(eq(revisions.replyId, replies.id), eq(revisio
 export const productOfReply = and(eq(products.shopId, replies.shopId), eq(products.productId, replies.productId));
 
 /** A reply with its shop, its newest revision and its product's card. */
-export async function findReply(db: Db, id: number) {
-  const [found] = await db
+const replyById = prepared((db) =>
+  db
     .select({ reply: replies, shop: shops, revision: revisions, product: products })
     .from(replies)
     .innerJoin(shops, eq(shops.id, replies.shopId))
     .leftJoin(revisions, currentRevision)
     .leftJoin(products, productOfReply)
-    .where(eq(replies.id, id));
+    .where(eq(replies.id, sql.placeholder("id"))),
+);
+
+export async function findReply(db: Db, id: number) {
+  const [found] = await replyById(db, { id });
   return found;
 }
 export type ReplyInContext = NonNullable<Awaited<ReturnType<typeof findReply>>>;
