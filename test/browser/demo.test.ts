@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { expect, it, onTestFinished } from "vitest";
 import { spawnOtklik } from "../support/command.ts";
 import { openPage } from "./browser.ts";
@@ -23,6 +24,25 @@ const tap = (text, name) => fromBot(text).getByRole("button", { name }).click();
 async function type(text) {
   await page.getByRole("textbox", { name: "Message" }).fill(text);
   await page.getByRole("button", { name: "Send", exact: true }).click();
+}
+
+async function savedReport(name) {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.locator("a.document").last().click()]);
+  const path = `test-results/${name}-report.html`;
+  await download.saveAs(path);
+  return path;
+}
+
+/** Opens a report offline, as a saved file, and checks that its charts are drawn and that it fits the screen. */
+async function readReport(path) {
+  await page.goto("about:blank");
+  await page.setContent(await readFile(path, "utf8"));
+  const widths = await page.locator("img").evaluateAll((charts) => charts.map((chart) => chart.naturalWidth));
+  expect(widths.length).toBeGreaterThan(0);
+  expect(widths).not.toContain(0);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(page.viewportSize().width);
+  await page.screenshot({ path: path.replace(".html", ".png"), fullPage: true });
+  return page.locator("body").innerText();
 }
 
 it("a newcomer approves, answers and posts in the demo", { timeout: 150_000 }, async () => {
@@ -75,4 +95,43 @@ it("a newcomer approves, answers and posts in the demo", { timeout: 150_000 }, a
 
   await type("/worst");
   await fromBot("Complaints in 7 days").getByRole("button", { name: "Тёплый дом на Маркете" }).waitFor();
+});
+
+it("an owner asks the analyst and runs both studies, on a phone", { timeout: 150_000 }, async () => {
+  await openDemo();
+  await page.setViewportSize({ width: 390, height: 800 });
+  await fromBot("начал протекать").waitFor();
+  await type("/ask");
+  await tap("Например", "В какой день недели");
+  await fromBot("понедельник").waitFor();
+  await page.screenshot({ path: "test-results/analyst-phone.png" });
+
+  await type("/study");
+  await tap("Видимость", "Видимость бренда");
+  await fromBot("Пришлите бренды").waitFor();
+  await type("Тёплый дом, teplydom.example\nBorvik\nКипарон");
+  await fromBot("Пришлите вопросы").waitFor();
+  await type("Какой чайник купить?\nПосоветуй <b>тихий</b> чайник");
+  await tap("Кого спрашивать", "Согласен");
+  await fromBot("Тёплый дом: советуют").waitFor();
+  await page.screenshot({ path: "test-results/study-phone.png" });
+  const visibility = await savedReport("visibility");
+
+  await type("/study");
+  await tap("Видимость", "Тест порядка");
+  await tap("Какой ваш товар", /^Чайник/);
+  await fromBot("конкурентов").waitFor();
+  await type("Чайник Borvik\nМощность: 1800 Вт\nОбъём: 1,5 л\nКолба: сталь");
+  await fromBot("Что ищет покупатель").waitFor();
+  await type("Нужен стальной чайник");
+  await tap("Кого спрашивать", "hasty");
+  await fromBot("Кого спрашивать")
+    .getByRole("button", { name: /✅.*hasty/ })
+    .waitFor();
+  await tap("Кого спрашивать", "Согласен");
+  await fromBot("hasty: выбор зависит от места").waitFor();
+  const order = await savedReport("order");
+
+  expect(await readReport(visibility)).toContain("Посоветуй <b>тихий</b> чайник");
+  expect(await readReport(order)).toContain("Чайник Borvik");
 });
