@@ -102,7 +102,7 @@ it("an owner asks the analyst and runs both studies, on a phone", { timeout: 150
   await page.setViewportSize({ width: 390, height: 800 });
   await fromBot("начал протекать").waitFor();
   await type("/ask");
-  await tap("Например", "В какой день недели");
+  await tap("6. В какой день недели", "6");
   await fromBot("понедельник").waitFor();
   await page.screenshot({ path: "test-results/analyst-phone.png" });
 

@@ -22,6 +22,10 @@ export const RUSSIAN = {
   "Send /here in the group to get a shop's cards there.": "Отправьте /here в группе, и карточки магазина пойдут туда.",
   "Send a sample export with 📎, and see the day's figures with /stats.":
     "Отправьте пример выгрузки по кнопке 📎, а итоги дня посмотрите в /stats.",
+  "Ask about the shops' sales with /ask, and compare models in /models.":
+    "Спросите о продажах магазинов через /ask, а модели сравните в /models.",
+  "Run a /study of Тёплый дом. The simulated assistants also know Borvik, Кипарон and Lumetta.":
+    "Проведите в /study исследование бренда «Тёплый дом». Учебные ассистенты знают ещё Borvik, Кипарон и Lumetta.",
   "/language changes the bot's language. Reviews and replies stay in Russian.":
     "Язык бота меняет команда /language. Отзывы и ответы остаются на русском.",
 
