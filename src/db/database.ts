@@ -17,11 +17,13 @@ const MIGRATIONS = fileURLToPath(new URL("../../drizzle", import.meta.url));
 /** No transaction waits on anything outside, so a silent one belongs to a frozen worker, whose locks stall the rest. */
 const FROZEN_TRANSACTION_MS = 10_000;
 const MIGRATION_LOCK = 7_461_005;
+/** Postgres compiles any query that it guesses to be dear, anew on each run: 300 ms for one that runs in under 1 ms. */
+const SESSION = { idle_in_transaction_session_timeout: FROZEN_TRANSACTION_MS, jit: "off" };
 
 function connect(address: DatabaseAddress, max: number) {
   const options = { max, onnotice: () => {}, connect_timeout: 30 };
   return "url" in address
-    ? postgres(address.url, { ...options, connection: { idle_in_transaction_session_timeout: FROZEN_TRANSACTION_MS } })
+    ? postgres(address.url, { ...options, connection: SESSION })
     : postgres({ ...options, host: address.socketDir, port: 5432, user: "postgres", database: "postgres", ssl: false });
 }
 

@@ -4,7 +4,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { openDatabase } from "../../src/db/database.ts";
 import { openEmbeddedStore } from "../../src/db/embedded/store.ts";
 import { workspaces } from "../../src/db/schema/shops.ts";
-import { freshStore } from "../support/store.ts";
+import { freshStore, onServers } from "../support/store.ts";
 
 it("processes that start together on an empty store take turns to migrate it", async () => {
   const { DATA_DIR, DATABASE_URL } = await freshStore();
@@ -33,4 +33,10 @@ it("the migrations make every table and column that the schema declares, each un
   const { db, close } = await openDatabase(store ? { socketDir: store.socketDir } : { url: DATABASE_URL });
   onTestFinished(close);
   for (const table of tables) expect(await db.select().from(table).limit(0)).toEqual([]);
+});
+
+it.runIf(onServers)("sessions don't compile queries, which would cost far more than running them", async () => {
+  const { db, close } = await openDatabase({ url: (await freshStore()).DATABASE_URL });
+  onTestFinished(close);
+  expect([...(await db.execute(sql`show jit`))]).toEqual([{ jit: "off" }]);
 });
