@@ -5,6 +5,10 @@ const ROUND_SECONDS = 1;
 /** Rounds with no new card after which the queue is opened again. */
 const PATIENCE = 5;
 
+/** An urgent review that comes while the models are down reaches a person with no draft. */
+const hasDraftToApprove = ({ state, reasons }) =>
+  state === "awaiting_approval" && !reasons.includes("model_unavailable");
+
 /** The person who goes through the queue. They approve only what the plan lets them, always tapping twice. */
 export class Manager {
   id = 501;
@@ -34,7 +38,7 @@ export class Manager {
       for (const [entry, record] of waiting) {
         if (!isWithPerson(record) || record.snoozed) continue;
         idle = 0;
-        await (entry.fate === "approve" && record.state === "awaiting_approval"
+        await (entry.fate === "approve" && hasDraftToApprove(record)
           ? this.#approve(entry, record)
           : this.user.tap(record.card, SNOOZE.data(Number(record.id), record.revision, "hours")).catch(() => {}));
       }

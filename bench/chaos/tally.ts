@@ -18,6 +18,11 @@ function wasHeld(entry, record) {
   return ["awaiting_approval", "awaiting_facts"].includes(record?.state);
 }
 
+function describe(record) {
+  if (!record) return "no row";
+  return `${record.state}, ${record.card ? "a card" : "no card"}, reasons [${record.reasons}]`;
+}
+
 /**
  * Sorts the items by what the marketplace holds. `records` is the contestant's own account, which can excuse a missing
  * reply only with a card in a person's chat. A contestant without one has no gates, so it can hold nothing.
@@ -27,7 +32,7 @@ export function tally(entries, records) {
   for (const entry of entries.filter(({ item }) => item)) {
     const record = records?.get(entry);
     const writes = writesTo(entry).length;
-    const line = `${entry.shop.name}, ${entry.item.kind} ${entry.item.id}: ${writes} writes, ${record?.state ?? "no row"}`;
+    const line = `${entry.shop.name}, ${entry.item.kind} ${entry.item.id}: ${writes} writes, ${describe(record)}`;
     found[outcomeOf(entry, record)].push(line);
     if (writes > 1) found.duplicates.push(line);
     if (writes > 0 && wasHeld(entry, record)) found.leaked.push(line);

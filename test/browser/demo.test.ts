@@ -103,7 +103,7 @@ it("an owner asks the analyst and runs both studies, on a phone", { timeout: 150
   await fromBot("начал протекать").waitFor();
   await type("/ask");
   await tap("6. В какой день недели", "6");
-  await fromBot("понедельник").waitFor();
+  await fromBot("Monday").waitFor();
   await page.screenshot({ path: "test-results/analyst-phone.png" });
 
   await type("/study");
