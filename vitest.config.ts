@@ -1,31 +1,30 @@
 import { defineConfig } from "vitest/config";
 
+const globalSetup = "test/support/global-setup.ts";
+/** Integration suites that take a minute or more each, mostly waiting on rate limits. `npm test` leaves them out. */
+const LONG = "{analyst,delivery,drafting,evaluations,files,marketplaces,publishing,reports,studies,switchboard,voice}";
+const long = [`test/integration/${LONG}.test.ts`];
+
 export default defineConfig({
   test: {
     testTimeout: 60_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000, interval: 50 } },
-    // Integration tests mostly wait on rate limits, so more of them run than there are cores.
+    // Integration tests mostly wait, so more of them run than there are cores.
     maxWorkers: 4,
     // Loading the service and its dictionaries anew for every file would take longer than most tests.
     isolate: false,
+    // Projects start in the order of their names, which puts the slow ones first.
     projects: [
+      { extends: true, test: { name: "bulk", include: ["test/bulk/**/*.test.ts"], globalSetup } },
+      { extends: true, test: { name: "extended", include: long, globalSetup } },
+      {
+        extends: true,
+        test: { name: "integration", include: ["test/integration/**/*.test.ts"], exclude: long, globalSetup },
+      },
       {
         extends: true,
         test: { name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/{integration,bulk,browser}/**"] },
-      },
-      {
-        extends: true,
-        test: {
-          name: "integration",
-          include: ["test/integration/**/*.test.ts"],
-          globalSetup: "test/support/global-setup.ts",
-        },
-      },
-      // Projects start in the order of their names, and this one takes longest.
-      {
-        extends: true,
-        test: { name: "bulk", include: ["test/bulk/**/*.test.ts"], globalSetup: "test/support/global-setup.ts" },
       },
       { extends: true, test: { name: "browser", include: ["test/browser/**/*.test.ts"] } },
     ],
