@@ -22,7 +22,7 @@ import { fileShop } from "../test/support/sales.ts";
 
 const { values } = parseArgs({ options: { lines: { type: "string", default: "1000000" }, only: { type: "string" } } });
 const lines = Number(values.lines);
-const ROUNDS = 5;
+const ROUNDS = 25;
 
 const DATA_DIR = await mkdtemp(join(tmpdir(), "otklik-bench-"));
 const env = { DATA_DIR, DATABASE_URL: process.env.TEST_DATABASE_URL, REDIS_URL: process.env.TEST_REDIS_URL };

@@ -17,8 +17,13 @@ const MIGRATIONS = fileURLToPath(new URL("../../drizzle", import.meta.url));
 /** No transaction waits on anything outside, so a silent one belongs to a frozen worker, whose locks stall the rest. */
 const FROZEN_TRANSACTION_MS = 10_000;
 const MIGRATION_LOCK = 7_461_005;
-/** Postgres compiles any query that it guesses to be dear, anew on each run: 300 ms for one that runs in under 1 ms. */
-const SESSION = { idle_in_transaction_session_timeout: FROZEN_TRANSACTION_MS, jit: "off" };
+const SESSION = {
+  idle_in_transaction_session_timeout: FROZEN_TRANSACTION_MS,
+  // Postgres compiles any query that it guesses to be dear, anew on each run: 300 ms for one that runs in under 1 ms.
+  jit: "off",
+  // A metric's queries already run side by side, and helpers for each would take the cores from replies.
+  max_parallel_workers_per_gather: 0,
+};
 
 function connect(address: DatabaseAddress, max: number) {
   const options = { max, onnotice: () => {}, connect_timeout: 30 };

@@ -107,11 +107,12 @@ function rowsOf(stored: Stored, { scope, period, form, by }: Reading, since: str
   const goods = sql`left join (select shop_id, sku, title, category, ${folded("title")} as title_key, ${folded("category")} as category_key
     from sales_products where shop_id in ${scope.shops.map(({ id }) => id)} offset 0) as good on good.shop_id = t.shop_id and good.sku = ${sku}`;
   const topics = sql`left join lateral (select distinct jsonb_array_elements_text(t.classification -> 'topics') as topic) as topics on true`;
+  const inShop = sql`t.shop_id = shop.id and ${at} >= shop.since and ${at} < shop.ends`;
+  // `offset 0` keeps each shop on its index. The planner can't see these bounds, and would read the whole table.
   return sql`select t.shop_id, ${columns}, ${at} >= shop.starts as in_period, ${key} as key, ${label} as label
     from (values ${sql.join(shops, sql`, `)}) as shop (id, name, zone, since, starts, ends)
-    join ${table} on t.shop_id = shop.id and ${at} >= shop.since and ${at} < shop.ends
-    ${by === "category" || by === "product" ? goods : sql``} ${by === "topic" ? topics : sql``}
-    where ${all([sql`true`, ...conditions])}`;
+    cross join lateral (select * from ${table} where ${all([inShop, ...conditions])} offset 0) as t
+    ${by === "category" || by === "product" ? goods : sql``} ${by === "topic" ? topics : sql``}`;
 }
 
 const STATUSES = { sold: ["sold"], placed: ["sold", "ordered"], with_cancelled: ["sold", "ordered", "cancelled"] };
