@@ -55,7 +55,9 @@ interface Manner {
 }
 
 function recommender(provider: string, shares: number[], { item, citations }: Manner): Assistant {
-  function say(_prompt: string, turn: number, brands: readonly ShopBrand[]): Said {
+  function say(prompt: string, turn: number, brands: readonly ShopBrand[]): Said {
+    // An order test's prompt ends with its cards.
+    if (prompt.endsWith("}")) return careful.say(prompt, turn, brands);
     const chosen = brands.filter((_, place) => falls(shares[place] ?? 0, turn + 7 * place));
     const listed = turn % 3 === 2 ? chosen.toReversed() : chosen;
     const sources: Source[] = [];
@@ -115,7 +117,7 @@ const adviser = recommender("sim-east", [20, 48, 64, 100, 32], {
 
 /** What the other providers' models say in a study. */
 export function atHome(prompt: string, turn: number, brands: readonly ShopBrand[]): string {
-  return (prompt.endsWith("}") ? careful : adviser).say(prompt, turn, brands).text;
+  return adviser.say(prompt, turn, brands).text;
 }
 
 /** By their names at the stand-in OpenRouter. */
