@@ -74,6 +74,8 @@ describe("a visibility study of 4 systems and 10 queries", () => {
       !row.brand ? "" : row.run === `r${key}` && row.brand === "Borvik" ? "Neutral mention" : "OK";
     const bad = await filledSheet((row, at) => Object.assign(row, { decision: at === 5 ? "maybe" : decision(row) }));
     await expect(imported(bad)).rejects.toThrow(/line \d+: the decision must be ok, or one of/);
+    const misspelt = await filledSheet((row) => Object.assign(row, { decision: "ok", brand: "Borvik." }));
+    await expect(imported(misspelt)).rejects.toThrow('the study has no brand "Borvik."');
     expect((await results()).review.decided).toBe(0);
 
     const sheet = await filledSheet((row) => Object.assign(row, { decision: decision(row) }));

@@ -88,7 +88,9 @@ function decisionIn(
   const refuse = (why: string) => new RowProblem(`${why}.`, place);
   if (answer?.status !== "valid") throw refuse(`run ${shown(row.run)} is no valid answer of this study`);
   const brands = protocol.kind === "visibility" ? protocol.brands : [];
-  const item = brands.find(({ name }) => name.toLowerCase() === row.brand.toLowerCase())?.name ?? row.brand;
+  const brand = brands.find(({ name }) => name.toLowerCase() === row.brand.toLowerCase());
+  if (protocol.kind === "visibility" && !brand) throw refuse(`the study has no brand ${shown(row.brand)}`);
+  const item = brand?.name ?? row.brand;
   const { proposal } = answer.items.find((one) => one.item === item) ?? {};
   const typed = {
     item,
