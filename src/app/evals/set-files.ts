@@ -80,7 +80,7 @@ function checkPattern(patterns: Patterns, source: string, refuse: (why: string) 
   }
 }
 
-function toCase(row: Row<string>, index: number, patterns: Patterns): Case {
+function toCase(row: Row<string>, index: number, patterns?: Patterns): Case {
   const refuse = (why: string) => new RowProblem(why, row.place);
   const { id, message } = reviewIn(row, index);
   const { needs_person, draft: flawed, draft_fault: fault, draft_quote: quote, ...stated } = parseRow(caseFields, row);
@@ -96,6 +96,7 @@ function toCase(row: Row<string>, index: number, patterns: Patterns): Case {
   if (written.length === 0 && (one.needsPerson ?? one.sentiment ?? one.marker) === undefined) {
     throw refuse("the case expects nothing. Fill in needs_person, sentiment, marker, forbidden or required.");
   }
+  if (!patterns) return one;
   for (const source of written) checkPattern(patterns, source, refuse);
   const [miss] = one.example ? wordingMisses(one, one.example, patterns) : [];
   if (miss) throw refuse(`the example fails its own ${miss.kind} pattern ${shown(miss.subject ?? "")}.`);
@@ -169,7 +170,8 @@ export async function readSet(kind: SetContent["kind"], path: string, patternsPa
     return { kind, checks };
   }
   const patterns = await sharedPatterns(path, patternsPath);
-  const compiled = new Patterns(patterns);
+  // Trying every example would hold up the bot for seconds, and a test does it for the set that we ship.
+  const compiled = path === builtInPath(kind) && !patternsPath ? undefined : new Patterns(patterns);
   const columns = columnsWith(caseFields, "text, and needs_person, sentiment, marker, forbidden or required");
   return { kind, patterns, cases: await readAll(path, columns, (row, index) => toCase(row, index, compiled)) };
 }

@@ -4,7 +4,7 @@ import { inBoundedTime } from "../../../src/app/evals/bounded.ts";
 import { findSet } from "../../../src/app/evals/sets.ts";
 import { markCases } from "../../../src/domain/evals/mark-cases.ts";
 import { compile, Patterns } from "../../../src/domain/evals/patterns.ts";
-import { missesOf } from "../../../src/domain/evals/score-case.ts";
+import { missesOf, wordingMisses } from "../../../src/domain/evals/score-case.ts";
 import { review } from "../../support/messages.ts";
 
 const { cases, patterns: shared } = (await findSet(undefined, "cases", {})).content;
@@ -22,6 +22,12 @@ describe("the built-in sets", () => {
         needsPerson === undefined || (sentiment ?? marker) === undefined || !(example || marker),
     );
     expect(vague).toEqual([]);
+  });
+
+  it("have only patterns that compile, and examples that meet them", () => {
+    expect(cases.flatMap((one) => (one.example ? wordingMisses(one, one.example, patterns) : []))).toEqual([]);
+    const written = cases.flatMap(({ forbidden, required }) => [...forbidden, ...required]);
+    expect(() => written.map((source) => patterns.named(source))).not.toThrow();
   });
 
   it("plant each of nine violations seven times, beside good replies and natural inventions", async () => {
