@@ -1,9 +1,12 @@
 import { defineConfig } from "vitest/config";
 
 const globalSetup = "test/support/global-setup.ts";
-/** Integration suites that take a minute or more each, mostly waiting on rate limits. `npm test` leaves them out. */
-const LONG = "{analyst,delivery,drafting,evaluations,files,marketplaces,publishing,reports,studies,switchboard,voice}";
-const long = [`test/integration/${LONG}.test.ts`];
+/** Integration suites that take long, mostly waiting on rate limits. `npm test` leaves them out. */
+const long = [
+  "test/integration/{delivery,drafting,facts,marketplaces,publishing}.test.ts",
+  "test/integration/{files,onboarding,people,queue,reports,voice}.test.ts",
+  "test/integration/{analyst,evaluations,sales-sync,studies,study-collection,switchboard}.test.ts",
+];
 
 export default defineConfig({
   test: {
