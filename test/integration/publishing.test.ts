@@ -1,10 +1,10 @@
 import { eq } from "drizzle-orm";
-import { beforeEach, describe, expect, it } from "vitest";
+import { beforeEach, describe, expect, it, vi } from "vitest";
 import { approve, edit } from "../../src/app/inbox/decisions.ts";
 import { publishDue } from "../../src/app/publishing/publish-due.ts";
 import { connect } from "../../src/app/shops/connect.ts";
 import { findShop } from "../../src/app/shops/find-shop.ts";
-import { listShops, setArchivedRatings } from "../../src/app/shops/manage-shops.ts";
+import { listShops, replaceToken, setArchivedRatings } from "../../src/app/shops/manage-shops.ts";
 import { createLogger } from "../../src/cli/logger.ts";
 import { openRuntime } from "../../src/cli/runtime.ts";
 import { parseSettings } from "../../src/cli/settings.ts";
@@ -210,6 +210,26 @@ describe("ratings that Wildberries archives", () => {
     await expect.poll(() => pollNow().then(archiveReads)).toBeGreaterThan(before + 2);
     expect((await listShops(rig.app))[0].replies).toEqual([{ state: "submitted", count: 1 }]);
   });
+});
+
+it("a token given while a poll runs is polled with at once, not an interval later", async ({ onTestFinished }) => {
+  let resume;
+  const send = globalThis.fetch;
+  const slowList = vi.spyOn(globalThis, "fetch").mockImplementation(async (url, options) => {
+    const response = await send(url, options);
+    const reviews = new URL(url).pathname === "/api/v1/feedbacks";
+    if (reviews && (await rig.app.db.$count(feeds)) > 0) await new Promise((resolve) => (resume = resolve));
+    return response;
+  });
+  onTestFinished(() => slowList.mockRestore());
+
+  const shop = await rig.openShop("auto");
+  await expect.poll(() => resume).toBeDefined();
+  slowList.mockRestore();
+  const item = shop.addReview({ rating: 5 });
+  await replaceToken(rig.app, shop.name, { token: shop.token });
+  resume();
+  await rig.reaches(item, "published");
 });
 
 it.runIf(onServers)("two workers share one account's rate limit", async ({ onTestFinished }) => {

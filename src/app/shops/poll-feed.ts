@@ -1,4 +1,4 @@
-import { and, eq, lte } from "drizzle-orm";
+import { and, eq, lte, sql } from "drizzle-orm";
 import { inSeconds, NOW } from "../../db/database.ts";
 import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
 import { type Feed, feeds, type Shop, shops } from "../../db/schema/shops.ts";
@@ -21,12 +21,13 @@ const PAUSED_SLOWDOWN = 5;
 export async function pollFeed(app: App, feedId: number): Promise<void> {
   const { db } = app;
   const [due] = await db
-    .select({ feed: feeds, shop: shops })
+    // As text, since a `Date` would drop the microseconds.
+    .select({ feed: feeds, shop: shops, wasDueAt: sql<string>`${feeds.dueAt}::text` })
     .from(feeds)
     .innerJoin(shops, eq(shops.id, feeds.shopId))
     .where(and(eq(feeds.id, feedId), lte(feeds.dueAt, NOW)));
   if (!due) return;
-  const { feed, shop } = due;
+  const { feed, shop, wasDueAt } = due;
 
   let interval = app.options.pollIntervalSeconds;
   let failing = true;
@@ -50,10 +51,10 @@ export async function pollFeed(app: App, feedId: number): Promise<void> {
     if (topic) interval *= PAUSED_SLOWDOWN;
     else if (trouble?.problem === "throttled") interval = trouble.waitSeconds;
   }
-  await db
-    .update(feeds)
-    .set({ dueAt: inSeconds(interval), failing })
-    .where(eq(feeds.id, feedId));
+  // A time that was set meanwhile stands: a new token must not wait out the pause that the old one earned.
+  const dueAt = sql`case when ${feeds.dueAt} = ${wasDueAt}::text::timestamptz
+    then ${inSeconds(interval)} else ${feeds.dueAt} end`;
+  await db.update(feeds).set({ dueAt, failing }).where(eq(feeds.id, feedId));
 }
 
 /** Returns the ids that the marketplace listed as plainly unanswered. */
