@@ -171,10 +171,14 @@ it("a Base token on Wildberries gives drafts only, and the owner is told how to 
 it("with a Base token's few calls, a card still learns that the seller pasted the draft into the cabinet", async () => {
   const shop = await rig.openShop("auto", { tokenKind: "base", stock: (base) => base.addReview(PRAISE) });
   const [item] = shop.items();
-  await rig.reaches(item, "awaiting_approval");
+  // The questions may take the one call first, which puts the reviews off for minutes.
+  const stateAfterPoll = async () => {
+    await rig.app.db.update(feeds).set({ dueAt: new Date(0) });
+    return (await rig.replyTo(item))?.state;
+  };
+  await expect.poll(stateAfterPoll).toBe("awaiting_approval");
   shop.answerInCabinet(item.id, "Спасибо!");
-  await rig.app.db.update(feeds).set({ dueAt: new Date(0) });
-  await rig.reaches(item, "answered_elsewhere");
+  await expect.poll(stateAfterPoll).toBe("answered_elsewhere");
 });
 
 it("a push from Yandex Market brings a poll forward, and its content is ignored", async () => {
