@@ -5,14 +5,15 @@ const globalSetup = "test/support/global-setup.ts";
 const long = [
   "test/integration/{delivery,drafting,facts,marketplaces,publishing}.test.ts",
   "test/integration/{files,onboarding,people,queue,reports,voice}.test.ts",
-  "test/integration/{analyst,evaluations,sales-sync,studies,study-collection,switchboard}.test.ts",
+  "test/integration/{analyst,evaluations,sales-import,sales-sync,studies,study-collection,switchboard}.test.ts",
 ];
 
 export default defineConfig({
   test: {
-    testTimeout: 60_000,
+    // Only a failure waits these out, so they allow for two cores that CI keeps full.
+    testTimeout: 120_000,
     hookTimeout: 120_000,
-    expect: { poll: { timeout: 30_000, interval: 50 } },
+    expect: { poll: { timeout: 60_000, interval: 50 } },
     // Integration tests mostly wait, so more of them run than there are cores.
     maxWorkers: 4,
     // Loading the service and its dictionaries anew for every file would take longer than most tests.
