@@ -7,8 +7,6 @@ const long = [
   "test/integration/{files,onboarding,people,queue,reports,voice}.test.ts",
   "test/integration/{analyst,evaluations,sales-import,sales-sync,studies,study-collection,switchboard}.test.ts",
 ];
-/** Not an `exclude`, which would override the one on the command line. */
-const short = ["test/integration/**/*.test.ts", ...long.map((pattern) => `!${pattern}`)];
 
 export default defineConfig({
   test: {
@@ -24,7 +22,10 @@ export default defineConfig({
     projects: [
       { extends: true, test: { name: "bulk", include: ["test/bulk/**/*.test.ts"], globalSetup } },
       { extends: true, test: { name: "extended", include: long, globalSetup } },
-      { extends: true, test: { name: "integration", include: short, globalSetup } },
+      {
+        extends: true,
+        test: { name: "integration", include: ["test/integration/**/*.test.ts"], exclude: long, globalSetup },
+      },
       {
         extends: true,
         test: { name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/{integration,bulk,browser}/**"] },
