@@ -22,7 +22,8 @@ const SESSION = {
   // Postgres compiles any query that it guesses to be dear, anew on each run: 300 ms for one that runs in under 1 ms.
   jit: "off",
   // A metric's queries already run side by side, and helpers for each would take the cores from replies.
-  max_parallel_workers_per_gather: 0,
+  // As text, since the driver leaves out a setting that is falsy.
+  max_parallel_workers_per_gather: "0",
 };
 
 function connect(address: DatabaseAddress, max: number) {

@@ -35,8 +35,14 @@ it("the migrations make every table and column that the schema declares, each un
   for (const table of tables) expect(await db.select().from(table).limit(0)).toEqual([]);
 });
 
-it.runIf(onServers)("sessions don't compile queries, which would cost far more than running them", async () => {
-  const { db, close } = await openDatabase({ url: (await freshStore()).DATABASE_URL });
-  onTestFinished(close);
-  expect([...(await db.execute(sql`show jit`))]).toEqual([{ jit: "off" }]);
-});
+it.runIf(onServers)(
+  "sessions neither compile queries nor give them helpers, which cost more than they save",
+  async () => {
+    const { db, close } = await openDatabase({ url: (await freshStore()).DATABASE_URL });
+    onTestFinished(close);
+    expect([...(await db.execute(sql`show jit`))]).toEqual([{ jit: "off" }]);
+    expect([...(await db.execute(sql`show max_parallel_workers_per_gather`))]).toEqual([
+      { max_parallel_workers_per_gather: "0" },
+    ]);
+  },
+);
