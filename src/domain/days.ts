@@ -1,3 +1,5 @@
+import { memoize } from "es-toolkit";
+
 /** A calendar day, `YYYY-MM-DD`, in no zone of its own. */
 export type Day = string;
 
@@ -24,7 +26,9 @@ export function monthOf(day: Day, shift = 0): Days {
   return { from: first(shift), to: addDays(first(shift + 1), -1) };
 }
 
-export const dayIn = (timeZone: string, moment: Date): Day => moment.toLocaleDateString("sv-SE", { timeZone });
+/** Kept, since making a format costs far more than using it. */
+const dayFormat = memoize((timeZone: string) => new Intl.DateTimeFormat("sv-SE", { timeZone }));
+export const dayIn = (timeZone: string, moment: Date): Day => dayFormat(timeZone).format(moment);
 
 export const earlier = (one: Day, other: Day) => (one.localeCompare(other) < 0 ? one : other);
 export const later = (one: Day, other: Day) => (earlier(one, other) === one ? other : one);
