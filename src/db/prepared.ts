@@ -1,3 +1,4 @@
+import { type Column, type SQL, sql } from "drizzle-orm";
 import type { Db } from "./database.ts";
 
 type Values = Record<string, unknown>;
@@ -22,4 +23,9 @@ export function prepared<Result>(build: (db: Db) => Preparable<Result>): (db: Db
     statements.set(db, statement);
     return statement.execute(values);
   };
+}
+
+/** `inArray` for a prepared query: one parameter, however long the list. */
+export function isAnyOf(column: Column, placeholder: string): SQL {
+  return sql`${column} = any(${sql.placeholder(placeholder)})`;
 }

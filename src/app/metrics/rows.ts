@@ -34,11 +34,6 @@ export const all = (conditions: readonly (SQL | false | undefined)[]) =>
 const anyOf = (conditions: SQL[]) => sql`(${sql.join(conditions, sql` or `)})`;
 export const midnight = (day: string, zone: SQL | string) => sql`(${day}::date::timestamp at time zone ${zone}::text)`;
 
-const UPPER = "АБВГДЕЁЖЗИЙКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯё";
-/** `lower` leaves Cyrillic alone in a database that was made with the C locale. */
-const folded = (column: string) =>
-  sql.raw(`translate(lower(${column}), '${UPPER}', '${UPPER.toLowerCase().replaceAll("ё", "е")}') collate "C"`);
-
 function keyOf({ at, sku, title = sql`null` }: Stored, by?: Breakdown): [key: SQL, label?: SQL] {
   const local = sql`${at} at time zone shop.zone`;
   switch (by) {
@@ -100,17 +95,16 @@ function rowsOf(stored: Stored, { scope, period, form, by }: Reading, since: str
     return sql.join(parts, sql` union all `);
   }
   const [key, label = sql`''::text`] = keyOf(stored, by);
-  const shops = scope.shops.map(
-    ({ id, name, timeZone }) =>
-      sql`(${id}::bigint, ${name}::text, ${timeZone}::text, ${midnight(since ?? "0001-01-01", timeZone)}, ${midnight(period.from, timeZone)}, ${midnight(addDays(period.to, 1), timeZone)})`,
-  );
-  const goods = sql`left join (select shop_id, sku, title, category, ${folded("title")} as title_key, ${folded("category")} as category_key
-    from sales_products where shop_id in ${scope.shops.map(({ id }) => id)} offset 0) as good on good.shop_id = t.shop_id and good.sku = ${sku}`;
+  const shops = scope.shops.map(({ id, name, timeZone }) => sql`(${id}::bigint, ${name}::text, ${timeZone}::text)`);
+  const zone = sql`zone`;
+  const goods = sql`left join (select * from sales_products where shop_id in ${scope.shops.map(({ id }) => id)} offset 0) as good
+    on good.shop_id = t.shop_id and good.sku = ${sku}`;
   const topics = sql`left join lateral (select distinct jsonb_array_elements_text(t.classification -> 'topics') as topic) as topics on true`;
   const inShop = sql`t.shop_id = shop.id and ${at} >= shop.since and ${at} < shop.ends`;
   // `offset 0` keeps each shop on its index. The planner can't see these bounds, and would read the whole table.
   return sql`select t.shop_id, ${columns}, ${at} >= shop.starts as in_period, ${key} as key, ${label} as label
-    from (values ${sql.join(shops, sql`, `)}) as shop (id, name, zone, since, starts, ends)
+    from (select *, ${midnight(since ?? "0001-01-01", zone)} as since, ${midnight(period.from, zone)} as starts,
+      ${midnight(addDays(period.to, 1), zone)} as ends from (values ${sql.join(shops, sql`, `)}) as shops (id, name, zone) offset 0) as shop
     cross join lateral (select * from ${table} where ${all([inShop, ...conditions])} offset 0) as t
     ${by === "category" || by === "product" ? goods : sql``} ${by === "topic" ? topics : sql``}`;
 }

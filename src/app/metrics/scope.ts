@@ -1,15 +1,17 @@
 import { and, eq, inArray, isNotNull, sql } from "drizzle-orm";
 import { uniq } from "es-toolkit";
 import type { Db } from "../../db/database.ts";
+import { isAnyOf, prepared } from "../../db/prepared.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { salesProducts } from "../../db/schema/sales.ts";
-import { products, type Shop } from "../../db/schema/shops.ts";
+import { products, type Shop, shops as shopTable } from "../../db/schema/shops.ts";
 import { addDays, type Day, type Days, dayIn } from "../../domain/days.ts";
 import { MARKETPLACE_TITLES } from "../../domain/marketplace.ts";
 import type { Covered } from "../../domain/metrics/coverage.ts";
 import { named } from "../../domain/metrics/names.ts";
 import type { MetricPlan } from "../../domain/metrics/plan.ts";
 import { Refused } from "../../domain/metrics/result.ts";
+import type { LineKind } from "../../domain/sales/line.ts";
 import { type Span, wholeDays } from "../../domain/sales/spans.ts";
 
 /** A shop, and what is known of its data. */
@@ -21,47 +23,44 @@ export interface ShopData extends Covered, Pick<Shop, "id" | "timeZone" | "marke
   importing: string | null;
 }
 
-interface Facts extends Record<string, unknown> {
-  id: number;
-  sales: Days[] | null;
-  returns: Days[] | null;
-  has_lines: boolean;
-  has_messages: boolean;
-  has_customer_ids: boolean;
-  importing: string | null;
-  polled_ms: number | null;
-  is_plain: boolean | null;
-  orders_read: Span[] | null;
-}
+const spans = (kind: LineKind) =>
+  sql<Days[] | null>`(select json_agg(json_build_object('from', first_day, 'to', last_day) order by first_day)
+    from sales_coverage where shop_id = shops.id and kind = ${kind})`;
+
+// `order by … limit` keeps each on its index, where `exists` may scan a whole table for a shop that has no rows.
+const factsOf = prepared((db) =>
+  db
+    .select({
+      id: shopTable.id,
+      sales: spans("sale"),
+      returns: spans("return"),
+      hasLines: sql<boolean>`(select kind from sales_lines where shop_id = shops.id order by kind limit 1) is not null`,
+      hasMessages: sql<boolean>`(select created_at from replies where shop_id = shops.id order by created_at limit 1) is not null`,
+      hasCustomerIds: sql<boolean>`(select min(customer_id) from sales_lines where shop_id = shops.id and customer_id is not null) is not null`,
+      isPlain: sql<unknown>`(select source = 0 from sales_lines where shop_id = shops.id and kind = 'sale' order by occurred_at limit 1)`,
+      ordersRead: sql<Span[] | null>`(select covered from sales_feeds where shop_id = shops.id and name = 'orders')`,
+      importing: sql<string | null>`(select min(name) from sales_imports where shop_id = shops.id)`,
+      polledMs: sql<
+        number | null
+      >`(select 1000 * extract(epoch from min(polled_at))::float8 from feeds where shop_id = shops.id)`,
+    })
+    .from(shopTable)
+    .where(isAnyOf(shopTable.id, "ids")),
+);
 
 export async function describeShops(db: Db, shops: readonly Shop[], now: Date): Promise<ShopData[]> {
-  if (shops.length === 0) return [];
-  const spans = (
-    kind: string,
-  ) => sql`(select json_agg(json_build_object('from', first_day, 'to', last_day) order by first_day)
-    from sales_coverage where shop_id = shops.id and kind = ${kind})`;
-  // `order by … limit` keeps each on its index, where `exists` may scan a whole table for a shop that has no rows.
-  const found = await db.execute<Facts>(sql`
-    select id::float8, ${spans("sale")} as sales, ${spans("return")} as returns,
-      (select kind from sales_lines where shop_id = shops.id order by kind limit 1) is not null as has_lines,
-      (select created_at from replies where shop_id = shops.id order by created_at limit 1) is not null as has_messages,
-      (select min(customer_id) from sales_lines where shop_id = shops.id and customer_id is not null) is not null as has_customer_ids,
-      (select source = 0 from sales_lines where shop_id = shops.id and kind = 'sale' order by occurred_at limit 1) as is_plain,
-      (select covered from sales_feeds where shop_id = shops.id and name = 'orders') as orders_read,
-      (select min(name) from sales_imports where shop_id = shops.id) as importing,
-      (select 1000 * extract(epoch from min(polled_at))::float8 from feeds where shop_id = shops.id) as polled_ms
-    from shops where id in ${shops.map(({ id }) => id)}`);
+  const found = await factsOf(db, { ids: shops.map(({ id }) => id) });
   return shops.flatMap(({ id, name, timeZone, marketplace, createdAt }) => {
     const facts = found.find((row) => row.id === id);
     if (!facts) return [];
     // Before the shop was connected there is only its backlog.
     const fetched = {
       from: addDays(dayIn(timeZone, createdAt), 1),
-      to: addDays(dayIn(timeZone, new Date(facts.polled_ms ?? now)), -1),
+      to: addDays(dayIn(timeZone, new Date(facts.polledMs ?? now)), -1),
     };
-    const messages = facts.polled_ms || facts.has_messages ? [fetched].filter(({ from, to }) => from <= to) : undefined;
+    const messages = facts.polledMs || facts.hasMessages ? [fetched].filter(({ from, to }) => from <= to) : undefined;
     const covered = {
-      sales: facts.sales ?? (facts.has_lines ? [] : undefined),
+      sales: facts.sales ?? (facts.hasLines ? [] : undefined),
       returns: facts.returns ?? undefined,
       messages,
     };
@@ -71,11 +70,11 @@ export async function describeShops(db: Db, shops: readonly Shop[], now: Date): 
       timeZone,
       marketplace,
       spans: covered,
-      hasCustomerIds: facts.has_customer_ids,
+      hasCustomerIds: facts.hasCustomerIds,
       // Wildberries' reports hold only what was sold, and its list of orders goes back 90 days.
       cancellationsFrom:
-        marketplace === "wildberries" && facts.is_plain === false
-          ? (wholeDays(facts.orders_read ?? [], timeZone)[0]?.from ?? "9999-12-31")
+        marketplace === "wildberries" && facts.isPlain === false
+          ? (wholeDays(facts.ordersRead ?? [], timeZone)[0]?.from ?? "9999-12-31")
           : undefined,
       importing: facts.importing,
     };

@@ -41,9 +41,24 @@ export const salesLines = pgTable(
   ],
 );
 
+const UPPER = "АБВГДЕЁЖЗИЙКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯё";
+/** `lower` leaves Cyrillic alone in a database that was made with the C locale. */
+const folded = (column: string) =>
+  outsideId().generatedAlwaysAs(
+    sql.raw(`translate(lower(${column}), '${UPPER}', '${UPPER.toLowerCase().replaceAll("ё", "е")}')`),
+  );
+
 export const salesProducts = pgTable(
   "sales_products",
-  { shopId: shopId(), sku: outsideId().notNull(), title: text().notNull(), category: text().notNull() },
+  {
+    shopId: shopId(),
+    sku: outsideId().notNull(),
+    title: text().notNull(),
+    category: text().notNull(),
+    /** Names that differ only in letter case make one row of a breakdown. */
+    titleKey: folded("title"),
+    categoryKey: folded("category"),
+  },
   (table) => [primaryKey({ columns: [table.shopId, table.sku] })],
 );
 

@@ -1,0 +1,2 @@
+ALTER TABLE "sales_products" ADD COLUMN "title_key" text COLLATE "C" GENERATED ALWAYS AS (translate(lower(title), 'АБВГДЕЁЖЗИЙКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯё', 'абвгдеежзийклмнопрстуфхцчшщъыьэюяе')) STORED;--> statement-breakpoint
+ALTER TABLE "sales_products" ADD COLUMN "category_key" text COLLATE "C" GENERATED ALWAYS AS (translate(lower(category), 'АБВГДЕЁЖЗИЙКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯё', 'абвгдеежзийклмнопрстуфхцчшщъыьэюяе')) STORED;
