@@ -8,6 +8,7 @@ import { addEvalCommands } from "./eval-commands.ts";
 import { addModelCommands } from "./model-commands.ts";
 import { PACKAGE } from "./package.ts";
 import { addSalesCommands } from "./sales-commands.ts";
+import { addStoreCommands } from "./store-commands.ts";
 import { addStudyCommands } from "./study-commands.ts";
 
 // Each command is imported when it runs, so --help loads no store or dictionary, and `start` no stand-in.
@@ -82,6 +83,7 @@ addEvalCommands(program);
 addSalesCommands(program);
 addAnalystCommands(program);
 addStudyCommands(program);
+addStoreCommands(program);
 
 program
   .command("draft")

@@ -8,6 +8,7 @@ const address = (protocol: RegExp, example: string) => z.url({ protocol, error: 
 const webAddress = (example: string) => address(/^https?$/, example).transform((url) => url.replace(/\/+$/, ""));
 /** Goes into an HTTP header, where a stray space or quote would fail every call. */
 const key = z.string().regex(/^[!#-&(-~]+$/, "must be the key alone, in Latin characters, without spaces or quotes");
+const cipherKey = z.string().regex(/^[0-9a-f]{64}$/i, "must be 64 hex digits: try `openssl rand -hex 32`");
 
 function number(min: number, max: number, whole = true) {
   const error = `must be a ${whole ? "whole " : ""}number from ${min} to ${max}`;
@@ -23,10 +24,8 @@ const environmentSchema = z.object({
     .string()
     .regex(/^[\w-]+$/, "must be Latin letters, digits, - or _")
     .default("otklik"),
-  ENCRYPTION_KEY: z
-    .string()
-    .regex(/^[0-9a-f]{64}$/i, "must be 64 hex digits: try `openssl rand -hex 32`")
-    .optional(),
+  ENCRYPTION_KEY: cipherKey.optional(),
+  PREVIOUS_ENCRYPTION_KEY: cipherKey.optional(),
 
   TELEGRAM_BOT_TOKEN: z
     .string()
@@ -158,6 +157,7 @@ export function parseSettings(source: Record<string, string | undefined>) {
         ? { databaseUrl: env.DATABASE_URL, redisUrl: env.REDIS_URL, redisPrefix: env.REDIS_PREFIX }
         : undefined,
     encryptionKey: env.ENCRYPTION_KEY,
+    previousEncryptionKey: env.PREVIOUS_ENCRYPTION_KEY,
     telegram: env.TELEGRAM_BOT_TOKEN
       ? { token: env.TELEGRAM_BOT_TOKEN, apiRoot: env.TELEGRAM_API_ROOT, proxyUrl: env.TELEGRAM_PROXY_URL }
       : undefined,
