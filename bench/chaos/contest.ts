@@ -1,6 +1,6 @@
+import { Scope } from "../support/scope.ts";
 import { FAULTS } from "./faults.ts";
 import { openMarket } from "./market.ts";
-import { Scope } from "./scope.ts";
 import { Supervised } from "./supervised.ts";
 import { tally } from "./tally.ts";
 import { Traffic } from "./traffic.ts";

@@ -1,8 +1,6 @@
 // Plays one seeded schedule of faults against Otklik and against a plain BullMQ worker, and counts at the marketplace.
-import { chmodSync, mkdtempSync, rmSync } from "node:fs";
-import { constants, tmpdir } from "node:os";
-import { join } from "node:path";
 import { InvalidArgumentError, program } from "commander";
+import { interruptible } from "../support/interruption.ts";
 import { contest } from "./contest.ts";
 import { enterOtklik } from "./otklik.ts";
 import { enterPlain } from "./plain.ts";
@@ -26,17 +24,7 @@ const form = options.short ? FORMS.short : FORMS.full;
 const { seed, items = form.items, verbose } = options;
 if (items < fewestItems(form)) program.error(`This form needs at least ${fewestItems(form)} items.`);
 
-const interruption = new AbortController();
-for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => interruption.abort(signal));
-process.on("uncaughtException", (error) => interruption.abort(error));
-
-// Every server's folder goes under this one, so that even a start that was cut short leaves nothing behind.
-const scratch = mkdtempSync(join(tmpdir(), "otklik-chaos-"));
-// Postgres may run as another user.
-chmodSync(scratch, 0o755);
-process.env.TMPDIR = scratch;
-
-function run(who, enter) {
+function run(who, enter, interruption) {
   const note = (text) => console.error(`${process.uptime().toFixed(0).padStart(4)} s  ${who}  ${text}`);
   const onLine = (name, line) => verbose && note(`${name}  ${line}`);
   return contest(enter, plan(form, seed, items), { interrupted: interruption.signal, note, onLine }).catch((error) =>
@@ -45,14 +33,9 @@ function run(who, enter) {
 }
 
 // Side by side, because each spends much of its time waiting for leases and locks to run out.
-const [otklik, plain] = await Promise.all([run("otklik", enterOtklik), run("plain ", enterPlain)]);
-rmSync(scratch, { recursive: true, force: true });
-
-const { aborted, reason } = interruption.signal;
-if (aborted) {
-  console.error(typeof reason === "string" ? `Stopped by ${reason}.` : reason);
-  process.exit(typeof reason === "string" ? 128 + constants.signals[reason] : 1);
-}
+const [otklik, plain] = await interruptible((interruption) =>
+  Promise.all([run("otklik", enterOtklik, interruption), run("plain ", enterPlain, interruption)]),
+);
 const missed = misses({ otklik, plain }, { items });
 console.log(table({ otklik, plain }, { seed, items }));
 console.log(["", ...exitNotes({ otklik, plain }), ...missed, missed.length > 0 ? "FAILED" : "Passed"].join("\n"));

@@ -1,6 +1,6 @@
 import { MARKETPLACES } from "../../src/domain/marketplace.ts";
+import { seeded } from "../support/random.ts";
 import { writeItems } from "./buyers.ts";
-import { seeded } from "./random.ts";
 
 const KILLS_AT_STEPS = ["killReading", "killUnforwarded", "killUnanswered", "killAnswered", "killReadingBack"];
 const BAD_ANSWERS = ["disconnect", "errorAfterWrite", "throttle"];

@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
 import { askWork } from "../app/analyst/asks.ts";
-import { replyWork } from "../app/due-work.ts";
+import type { App } from "../app/app.ts";
+import { replyWork, type Work } from "../app/due-work.ts";
 import { evaluationWork } from "../app/evals/runs.ts";
 import { setDefaultCeilings } from "../app/models/spending.ts";
 import { catalogueWork } from "../app/models/sync.ts";
@@ -15,6 +16,17 @@ import { openRuntime } from "./runtime.ts";
 import type { Settings } from "./settings.ts";
 
 export type Role = "all" | "bot" | "worker";
+
+export function workerWork(app: App, settings: Settings): Work[] {
+  return [
+    ...replyWork(app, draftConcurrency(settings)),
+    catalogueWork(app),
+    evaluationWork(app),
+    studyWork(app),
+    askWork(app),
+    ...salesWork(app),
+  ];
+}
 
 /** Starts the bot, the workers or both. */
 export async function startService(settings: Settings, role: Role, log: Logger) {
@@ -31,17 +43,7 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
       throw error;
     }));
 
-  const work =
-    role === "bot"
-      ? []
-      : [
-          ...replyWork(app, draftConcurrency(settings)),
-          catalogueWork(app),
-          evaluationWork(app),
-          studyWork(app),
-          askWork(app),
-          ...salesWork(app),
-        ];
+  const work = role === "bot" ? [] : workerWork(app, settings);
   const bot = role !== "worker" && settings.telegram ? createBot(app, settings.telegram) : undefined;
   if (bot) {
     await seatAdmins(app);

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as pause } from "node:timers/promises";
 
-/** One contest's lifetime. Its waits end with it, and what it opened is closed in reverse order. */
+/** One run's lifetime. Its waits end with it, and what it opened is closed in reverse order. */
 export class Scope {
   #ended = new AbortController();
   #closers = [];
