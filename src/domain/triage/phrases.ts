@@ -44,6 +44,10 @@ const GAPS: Record<string, Gap> = {
 };
 const HEARD_BY_EAR = /^[а-я]{5,}\*?$/;
 
+/** A review has a few hundred keys and the rules many thousand terms, so the review's are looked up, once. */
+const ROWS_BY_OPENING = new Map<string, Slot[][]>();
+let openedIn = new WeakMap<Passage, Set<Slot[]>>();
+
 /** Turns a list laid out with spaces and line breaks into one slot of a phrase. */
 export function anyOf(list: string): string {
   return list.trim().split(/\s+/).join("|");
@@ -57,7 +61,22 @@ export function wordIn(list: string): (word: Word | undefined) => boolean {
 
 export function phrases(...notations: string[]): Finder {
   const rows = notations.flatMap(bothOrders).map(slotsOf);
-  return (passage) => rows.flatMap((slots) => hitsOf(slots, passage));
+  for (const row of rows) {
+    for (const term of row[0]?.terms ?? []) ROWS_BY_OPENING.set(term, [...(ROWS_BY_OPENING.get(term) ?? []), row]);
+  }
+  openedIn = new WeakMap();
+  return (passage) => {
+    const opened = rowsOpenedIn(passage);
+    return rows.filter((row) => opened.has(row)).flatMap((row) => hitsOf(row, passage));
+  };
+}
+
+function rowsOpenedIn(passage: Passage): Set<Slot[]> {
+  const opened =
+    openedIn.get(passage) ??
+    new Set(passage.words.flatMap(({ keys }) => keys.flatMap((key) => ROWS_BY_OPENING.get(key) ?? [])));
+  openedIn.set(passage, opened);
+  return opened;
 }
 
 /** Finds single words by their shape, for what no list can hold: obscene coinages, phone numbers. */
