@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { type SQL, sql } from "drizzle-orm";
+import { type Placeholder, type SQL, sql } from "drizzle-orm";
 import type { PgDatabase } from "drizzle-orm/pg-core";
 import { drizzle, type PostgresJsQueryResultHKT } from "drizzle-orm/postgres-js";
 import { migrate } from "drizzle-orm/postgres-js/migrator";
@@ -52,6 +52,6 @@ export async function openDatabase(address: DatabaseAddress): Promise<{ db: Db; 
 /** Due times are set and compared by the database's clock alone, so workers' clocks need not agree. */
 export const NOW = sql`now()`;
 
-export function inSeconds(seconds: number): SQL {
+export function inSeconds(seconds: number | Placeholder): SQL {
   return sql`now() + make_interval(secs => ${seconds})`;
 }

@@ -1,6 +1,8 @@
 import type { Counters } from "./counters.ts";
 
 const RETRY_MS = 50;
+/** How long the patient stand back for a caller that died while it waited. */
+const WANTED_SECONDS = 1;
 
 interface SlotSettings {
   counters: Counters;
@@ -13,29 +15,57 @@ interface SlotSettings {
 
 /** A limit on how much runs at once, shared by all workers. */
 export class SharedSlots {
+  /** The slots that this process holds or is trying for, which its other callers need not ask about. */
+  private readonly ours = new Set<string>();
+
   constructor(private readonly settings: SlotSettings) {}
 
-  /** `stillWanted` throws to give up. It is asked before each try, and last of all just before the work starts. */
-  async use<Result>(work: () => Promise<Result>, stillWanted: () => void): Promise<Result> {
-    const slot = await this.take(stillWanted);
+  /**
+   * `stillWanted` throws to give up. It is asked before each try, and last of all just before the work starts.
+   * `patient` work takes no slot while other work, in any process, waits for one.
+   */
+  async use<Result>(work: () => Promise<Result>, stillWanted: () => void, patient = false): Promise<Result> {
+    const slot = await this.take(stillWanted, patient);
     try {
       stillWanted();
       return await work();
     } finally {
       // The lease frees it anyway, and the work's result matters more.
       await this.settings.counters.clear(slot).catch(() => {});
+      this.ours.delete(slot);
     }
   }
 
-  private async take(stillWanted: () => void): Promise<string> {
-    const { counters, name, size, leaseSeconds, pause } = this.settings;
-    for (;;) {
+  private async take(stillWanted: () => void, patient: boolean): Promise<string> {
+    const { counters, name, pause } = this.settings;
+    const wanted = `slot:${name}:wanted`;
+    for (let waited = false; ; waited = true) {
       stillWanted();
-      for (let index = 0; index < size; index++) {
-        const slot = `slot:${name}:${index}`;
-        if ((await counters.add(slot, leaseSeconds)).count === 1) return slot;
+      const standsBack = patient && (await counters.get(wanted)).count > 0;
+      const slot = standsBack ? undefined : await this.takeFree();
+      if (slot) {
+        if (waited && !patient) await counters.clear(wanted).catch(() => {});
+        return slot;
       }
+      if (!patient) await counters.add(wanted, WANTED_SECONDS);
       await pause(RETRY_MS);
     }
+  }
+
+  private async takeFree(): Promise<string | undefined> {
+    const { counters, name, size, leaseSeconds } = this.settings;
+    for (let index = 0; index < size; index++) {
+      const slot = `slot:${name}:${index}`;
+      if (this.ours.has(slot)) continue;
+      this.ours.add(slot);
+      let taken = false;
+      try {
+        taken = (await counters.add(slot, leaseSeconds)).count === 1;
+        if (taken) return slot;
+      } finally {
+        if (!taken) this.ours.delete(slot);
+      }
+    }
+    return undefined;
   }
 }

@@ -44,6 +44,9 @@ const jobSchema = z.object({ id: z.number().int() });
 /** A dead worker's job runs again within about 15 seconds. Every handler bears being run twice. */
 const RECOVERY = { lockDuration: 10_000, stalledInterval: 3_000, maxStalledCount: 1_000 };
 
+/** Past the head of a line all places rank alike, or a job that was queued last would be overtaken again and again. */
+const priorityOf = (place: number) => Math.min(Math.ceil(Math.log2(place + 1)), 5);
+
 /** Jobs are only wake-ups that carry an id: the work itself, and its retries, are rows in Postgres. */
 export class Queues {
   private readonly backend: ReturnType<typeof backendAt>;
@@ -71,7 +74,7 @@ export class Queues {
         data: { id },
         opts: {
           deduplication: { id: `row${id}`, keepLastIfActive: again },
-          priority: place,
+          priority: place && priorityOf(place),
           removeOnComplete: true,
           removeOnFail: true,
         },

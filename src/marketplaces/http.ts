@@ -56,7 +56,12 @@ const neverConnected = z.object({
   ]),
 });
 
+/** Sixteen digits or more outside a string, or near enough. */
+const HUGE_INTEGER = /[:,[]\s*-?\d{16}|^\s*-?\d{16}/;
+
 export function parseBody(text: string): unknown {
+  // The exact parser takes many times the time and the memory.
+  if (!HUGE_INTEGER.test(text)) return parseJson(z.unknown(), text);
   try {
     return parse(text, null, (digits) =>
       isInteger(digits) && !Number.isSafeInteger(Number(digits)) ? digits : Number(digits),

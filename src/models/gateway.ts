@@ -64,6 +64,7 @@ interface Asking<Answer> {
   call: Call;
   request: ModelRequest;
   read: Prompt<Answer>["read"];
+  patient: boolean;
 }
 
 interface NotSent {
@@ -132,8 +133,8 @@ export class ModelGateway {
     return chainsOf(routes, available, this.own);
   }
 
-  /** A function that walks each prompt down its task's chain until a model gives a usable answer. */
-  router(chains: Chains, ledger: Ledger): Route {
+  /** A function that walks each prompt down its task's chain until a model gives a usable answer. `patient` calls let others go first. */
+  router(chains: Chains, ledger: Ledger, { patient = false } = {}): Route {
     return async (prompt) => {
       const request = requestOf(prompt);
       const promptHash = hashOf(request);
@@ -142,16 +143,16 @@ export class ModelGateway {
       if (saved && answer !== undefined) return { ok: true, answer, model: saved.model };
 
       const chain = chains[prompt.task];
-      if (chain.length > 0 && (await ledger.overBudget?.())) return { ok: false, cause: "over_budget" };
       let cause: NoAnswer = "no_model";
       for (const [place, model] of chain.entries()) {
         const call = { task: prompt.task, model: model.id, promptHash, fallback: place > 0 };
-        const result = await this.ask(model, { call, request, read: prompt.read }, ledger);
+        const result = await this.ask(model, { call, request, read: prompt.read, patient }, ledger);
         if (result.ok || result.cause === "over_budget") return result;
         // Waiting would only pay a model that is up for the same failure again.
         if (cause !== "unusable") cause = result.cause;
       }
-      return { ok: false, cause };
+      // With every breaker open the budget was never asked, and waiting would not help a spent one.
+      return { ok: false, cause: cause === "outage" && (await ledger.overBudget?.()) ? "over_budget" : cause };
     };
   }
 
@@ -168,7 +169,11 @@ export class ModelGateway {
     const call = { task: request.task, model: model.id, promptHash: hashOf(request), fallback: false };
     // Only a study's request names a host, so nothing else can go abroad.
     const lane = this.laneOf(model, request.pin?.provider ? this.everyLane : this.lanes);
-    return lane.call(model, request, (send) => recorded(ledger, call, model, send), { trial: true, stopping });
+    return lane.call(model, request, (send) => recorded(ledger, call, model, send), {
+      trial: true,
+      patient: true,
+      stopping,
+    });
   }
 
   private laneOf({ provider }: Model, among = this.lanes): Lane {
@@ -179,7 +184,8 @@ export class ModelGateway {
 
   private async ask<Answer>(model: Model, asking: Asking<Answer>, ledger: Ledger): Promise<Routed<Answer>> {
     const { log, onTrouble } = this.options;
-    for (let attempt = 1; attempt <= TRIES_PER_MODEL && !(await this.breaker.isOpen(model.id)); attempt++) {
+    for (let attempt = 1; attempt <= TRIES_PER_MODEL; attempt++) {
+      if (!this.breaker.isAnswering(model.id) && (await this.breaker.isOpen(model.id))) break;
       const result = await this.callRouted(model, asking, ledger);
       if (result.outcome === "not_sent") return { ok: false, cause: result.cause };
       if (result.outcome === "ok" || result.outcome === "malformed") await this.breaker.answered(model.id);
@@ -206,18 +212,17 @@ export class ModelGateway {
     return { ok: false, cause: "outage" };
   }
 
-  private callRouted(model: Model, { call, request, read }: Asking<unknown>, ledger: Ledger) {
+  private callRouted(model: Model, { call, request, read, patient }: Asking<unknown>, ledger: Ledger) {
     const sender = async (send: () => Promise<Completion>): Promise<CallResult | NotSent> => {
-      // The breaker may have opened during the wait for a slot.
-      if (await this.breaker.isOpen(model.id)) return { outcome: "not_sent", cause: "outage" };
-      // Asked again with the slot in hand, so that only calls in flight can overshoot the cap, not those in line.
-      if (await ledger.overBudget?.()) return { outcome: "not_sent", cause: "over_budget" };
+      // Asked with the slot in hand: the breaker may have opened meanwhile, and only calls in flight may overshoot the cap.
+      const [shut, spent] = await Promise.all([this.breaker.isOpen(model.id), ledger.overBudget?.()]);
+      if (shut || spent) return { outcome: "not_sent", cause: spent ? "over_budget" : "outage" };
       return recorded(ledger, call, model, async () => {
         const completion = await send();
         const unreadable = completion.outcome === "ok" && read(completion.text) === undefined;
         return unreadable ? { ...completion, outcome: "malformed" } : completion;
       });
     };
-    return this.laneOf(model).call(model, request, sender, this.options);
+    return this.laneOf(model).call(model, request, sender, { patient, stopping: this.options.stopping });
   }
 }

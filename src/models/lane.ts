@@ -8,7 +8,7 @@ import { LISTING_READERS } from "./listings.ts";
 import { complete } from "./openai-api.ts";
 import { completeAbroad } from "./openrouter.ts";
 import type { Provider } from "./providers.ts";
-import { Slots } from "./slots.ts";
+import { Slots, type Waiting } from "./slots.ts";
 import { ASYNC_WAIT_SECONDS, completeLater, completeNatively } from "./yandex-native.ts";
 
 const ASYNC_AT_ONCE = 8;
@@ -44,13 +44,13 @@ export class Lane {
     model: Model,
     request: ModelRequest,
     sender: Sender<Result>,
-    { trial = false, stopping }: { trial?: boolean; stopping?: AbortSignal },
+    { trial = false, ...waiting }: Waiting & { trial?: boolean },
   ): Promise<Result> {
     const { provider, counters, timeoutSeconds } = this;
     const native = model.api === "openai" ? undefined : provider.native;
     if (native && model.api === "async" && (await counters.get(SYNC_ONLY.key)).count === 0) {
       const later = () => sender(() => completeLater(native, model, request, timeoutSeconds));
-      const result = await this.asyncSlots.use(later, stopping);
+      const result = await this.asyncSlots.use(later, waiting);
       if (result.outcome !== "no_async") return result;
       await counters.add(SYNC_ONLY.key, SYNC_ONLY.seconds);
     }
@@ -59,8 +59,8 @@ export class Lane {
       native
         ? completeNatively(native, model, request, timeoutSeconds)
         : overOpenAi(provider, model, request, timeoutSeconds);
-    const inSlot = () => this.slots.use(() => sender(send), stopping);
-    return trial ? this.trialSlots.use(inSlot, stopping) : inSlot();
+    const inSlot = () => this.slots.use(() => sender(send), waiting);
+    return trial ? this.trialSlots.use(inSlot, { stopping: waiting.stopping }) : inSlot();
   }
 
   /** The provider's chat models. A list with none is taken for a fault, lest every model seem gone. */

@@ -3,18 +3,25 @@ import pLimit, { type LimitFunction } from "p-limit";
 import type { Counters } from "../domain/counters.ts";
 import { SharedSlots } from "../domain/slots.ts";
 
+export interface Waiting {
+  /** A backlog or a trial, which lets other calls go first. */
+  patient?: boolean;
+  stopping?: AbortSignal;
+}
+
 /** A provider's concurrency limit, shared by all workers. */
 export class Slots {
-  /** Keeps this process's callers in order, and spares them from polling for each other's slots. */
-  private readonly queue: LimitFunction;
+  /** Keep this process's callers in order, and spare them from polling for each other's slots. */
+  private readonly lines: Record<"prompt" | "patient", LimitFunction>;
   private readonly shared: SharedSlots;
 
   constructor(counters: Counters, provider: string, size: number, leaseSeconds: number) {
-    this.queue = pLimit(size);
+    this.lines = { prompt: pLimit(size), patient: pLimit(size) };
     this.shared = new SharedSlots({ counters, name: provider, size, leaseSeconds, pause });
   }
 
-  use<Result>(work: () => Promise<Result>, stopping?: AbortSignal): Promise<Result> {
-    return this.queue(() => this.shared.use(work, () => stopping?.throwIfAborted()));
+  use<Result>(work: () => Promise<Result>, { patient, stopping }: Waiting): Promise<Result> {
+    const line = this.lines[patient ? "patient" : "prompt"];
+    return line(() => this.shared.use(work, () => stopping?.throwIfAborted(), patient));
   }
 }

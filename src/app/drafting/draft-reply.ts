@@ -35,8 +35,11 @@ export async function draftReply(app: App, replyId: number): Promise<void> {
   const context = { ...found, reply };
 
   try {
-    const [chains, ledger] = await Promise.all([loadChains(app), replyLedger(app.db, reply)]);
-    const route = app.gateway.router(chains, ledger);
+    const [chains, ledger] = await Promise.all([
+      loadChains(app),
+      replyLedger(app.db, found.shop.workspaceId, reply, reply === found.reply),
+    ]);
+    const route = app.gateway.router(chains, ledger, { patient: found.backlog && reply.instruction === null });
     if (reply.instruction !== null && found.revision) await rewrite(app, context, route, found.revision);
     else await draft(app, context, route);
   } catch (error) {
@@ -103,7 +106,8 @@ async function draft(app: App, context: ReplyInContext, route: Route): Promise<v
   if (!drafted?.reply) return app.wake("draft", reply.id);
   const { state } = drafted.reply;
   app.log.info({ replyId: reply.id, state, reasons: drafted.flags.map(({ kind }) => kind) }, "drafted a reply");
-  if (state === "approved") app.wake("publish", shop.id);
+  // A backlog's replies are left for the sweep, and go out in batches.
+  if (state === "approved" && !context.backlog) app.wake("publish", shop.id);
 }
 
 /** A person is waiting, so a failed rewrite comes back at once with the text as it was. */

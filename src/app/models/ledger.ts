@@ -1,16 +1,42 @@
 import { and, eq, sql } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
+import { placeholdersFor, prepared } from "../../db/prepared.ts";
 import { modelCalls } from "../../db/schema/models.ts";
 import type { Reply } from "../../db/schema/replies.ts";
-import { shops } from "../../db/schema/shops.ts";
 import type { Purpose } from "../../domain/models/budget.ts";
 import type { CallResult, Ledger } from "../../models/gateway.ts";
-import { addSpending, budgetOf } from "./spending.ts";
+import { budgetOf, spending } from "./spending.ts";
 
 /** Evaluations and probes are the installation's own, and count against no workspace. */
 export type Payer =
   | { workspaceId: number; purpose: Purpose; shopId?: number; replyId?: number; replyVersion?: number }
   | { workspaceId: null; purpose: "evaluations" | "probes" };
+
+const NOBODY = { shopId: null, replyId: null, replyVersion: null };
+const NO_USAGE = { inputTokens: null, cachedTokens: null, outputTokens: null };
+
+const openCall = prepared((db) => {
+  const payer = ["workspaceId", "purpose", "shopId", "replyId", "replyVersion"] as const;
+  const values = placeholdersFor(modelCalls, [...payer, "task", "model", "promptHash", "fallback"]);
+  return db.insert(modelCalls).values(values).returning({ id: modelCalls.id });
+});
+
+function ending(db: Pick<Db, "update">) {
+  const tokens = ["inputTokens", "cachedTokens", "outputTokens"] as const;
+  return db
+    .update(modelCalls)
+    .set({
+      ...placeholdersFor(modelCalls, [...tokens, "outcome", "latencyMs", "simulated"]),
+      costNanoroubles: sql`${sql.placeholder("spent")}`,
+      // An answer can repeat a buyer's words, so it is kept only where a reply can recall it.
+      answer: sql`case when ${modelCalls.replyId} is not null then ${sql.placeholder("answer")}::text end`,
+    })
+    .where(eq(modelCalls.id, sql.placeholder("id")));
+}
+
+const endCall = prepared(ending);
+/** One statement, since all of a workspace's calls take turns at its budget's row. */
+const endChargedCall = prepared((db) => ending(db.with(db.$with("charged", {}).as(spending(db).getSQL()))));
 
 /** Writes calls to the ledger, and counts them against the payer's budget. `alsoSave` commits with a call's end. */
 export function storedLedger(db: Db, payer: Payer, alsoSave?: (tx: Db, result: CallResult) => Promise<void>): Ledger {
@@ -22,42 +48,39 @@ export function storedLedger(db: Db, payer: Payer, alsoSave?: (tx: Db, result: C
       return spent >= cap;
     },
     async open(call) {
-      const [row] = await db
-        .insert(modelCalls)
-        .values({ ...call, ...payer })
-        .returning({ id: modelCalls.id });
+      const [row] = await openCall(db, { ...NOBODY, ...call, ...payer });
       if (!row) throw new TypeError("The ledger returned no row");
       return async (result) => {
-        const { outcome, usage, cost, latencyMs, text, simulated } = result;
-        // An answer can repeat a buyer's words, so it is kept only where a reply can recall it.
-        const answer = sql`case when ${modelCalls.replyId} is not null then ${outcome === "ok" ? text : null}::text end`;
-        const ending = { outcome, ...usage, costNanoroubles: cost, latencyMs, answer, simulated };
-        await db.transaction(async (tx) => {
-          await tx.update(modelCalls).set(ending).where(eq(modelCalls.id, row.id));
-          if (payer.workspaceId !== null) await addSpending(tx, payer.workspaceId, payer.purpose, cost);
-          await alsoSave?.(tx, result);
-        });
+        const { outcome, usage = NO_USAGE, cost, latencyMs, text, simulated = false } = result;
+        const values = { ...row, ...payer, ...usage, outcome, latencyMs, simulated, spent: cost };
+        const end = (tx: Db) =>
+          (payer.workspaceId === null ? endCall : endChargedCall)(tx, {
+            ...values,
+            answer: outcome === "ok" ? text : null,
+          });
+        await (alsoSave ? db.transaction((tx) => end(tx).then(() => alsoSave(tx, result))) : end(db));
       };
     },
   };
 }
 
-/** The stored ledger for one round of drafting, which remembers what that round has already paid for. */
-export async function replyLedger(db: Db, { id: replyId, shopId, version: replyVersion }: Reply): Promise<Ledger> {
-  const { promptHash, answer, model } = modelCalls;
-  const rows = await db
-    .select({ workspaceId: shops.workspaceId, paid: { promptHash, answer, model } })
-    .from(shops)
-    .leftJoin(
-      modelCalls,
-      and(eq(modelCalls.replyId, replyId), eq(modelCalls.replyVersion, replyVersion), eq(modelCalls.outcome, "ok")),
-    )
-    .where(eq(shops.id, shopId));
-  if (!rows[0]) throw new Error("The reply's shop was deleted");
+const paidAnswers = prepared((db) => {
+  const { promptHash, answer, model, replyId, replyVersion, outcome } = modelCalls;
+  const round = and(eq(replyId, sql.placeholder("replyId")), eq(replyVersion, sql.placeholder("replyVersion")));
+  return db
+    .select({ promptHash, answer, model })
+    .from(modelCalls)
+    .where(and(round, eq(outcome, "ok")));
+});
+
+/** The stored ledger for one round of drafting. One that is `resumed` remembers what it has already paid for. */
+export async function replyLedger(db: Db, workspaceId: number, reply: Reply, resumed: boolean): Promise<Ledger> {
+  const round = { replyId: reply.id, replyVersion: reply.version };
+  const paid = resumed ? await paidAnswers(db, round) : [];
   return {
-    ...storedLedger(db, { workspaceId: rows[0].workspaceId, purpose: "replies", shopId, replyId, replyVersion }),
+    ...storedLedger(db, { workspaceId, purpose: "replies", shopId: reply.shopId, ...round }),
     recall(hash) {
-      const call = rows.find(({ paid }) => paid?.promptHash === hash)?.paid;
+      const call = paid.find(({ promptHash }) => promptHash === hash);
       return call?.answer ? { answer: call.answer, model: call.model } : undefined;
     },
   };

@@ -1,6 +1,7 @@
 import { desc, eq, or, sql } from "drizzle-orm";
 import { isEqual } from "es-toolkit";
 import type { Db } from "../../db/database.ts";
+import { prepared } from "../../db/prepared.ts";
 import { modelRoutes, models, routeChanges } from "../../db/schema/models.ts";
 import { type Chains, DEFAULT_ROUTES, LONGEST_CHAIN, type Routes, type Task } from "../../domain/models/routing.ts";
 import { UserError } from "../../domain/user-error.ts";
@@ -18,12 +19,16 @@ export async function loadRoutes(db: Db): Promise<Routes> {
   return routesIn(await db.select().from(modelRoutes));
 }
 
-/** Read afresh for each draft, so that a switch takes effect in every worker at once. */
-export async function loadChains({ db, gateway }: App): Promise<Chains> {
-  const rows = await db
+const routesWithModels = prepared((db) =>
+  db
     .select({ route: modelRoutes, entry: models })
     .from(modelRoutes)
-    .leftJoin(models, or(sql`${modelRoutes.models} ? ${models.id}`, eq(models.id, gateway.own ?? "")));
+    .leftJoin(models, or(sql`${modelRoutes.models} ? ${models.id}`, eq(models.id, sql.placeholder("own")))),
+);
+
+/** Read afresh for each draft, so that a switch takes effect in every worker at once. */
+export async function loadChains({ db, gateway }: App): Promise<Chains> {
+  const rows = await routesWithModels(db, { own: gateway.own ?? "" });
   return gateway.chains(
     routesIn(rows.map(({ route }) => route)),
     rows.flatMap(({ entry }) => entry ?? []),

@@ -1,6 +1,6 @@
 import { and, eq, type Placeholder, type SQL, sql } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
-import { prepared } from "../../db/prepared.ts";
+import { placeholdersFor, prepared } from "../../db/prepared.ts";
 import { budgets, defaultCeilings } from "../../db/schema/models.ts";
 import { workspaces } from "../../db/schema/shops.ts";
 import { PURPOSES, type Purpose } from "../../domain/models/budget.ts";
@@ -47,24 +47,29 @@ export async function budgetOf(db: Db, workspaceId: number, purpose: Purpose = "
   return found;
 }
 
-function endOfMonth(workspaceId: number, moment: SQL): SQL {
+function endOfMonth(moment: SQL): SQL {
   return sql`(select (date_trunc('month', ${moment} at time zone time_zone) + interval '1 month') at time zone time_zone
-    from ${workspaces} where id = ${workspaceId})`;
+    from ${workspaces} where id = ${sql.placeholder("workspaceId")})`;
 }
 
-/** Adds to the month's total. The first call of a month starts the total, and its warnings, afresh. */
-export async function addSpending(db: Db, workspaceId: number, purpose: Purpose, cost: number): Promise<void> {
+/** Adds the placeholder `spent` to the month's total. The first call of a month starts the total, and its warnings, afresh. */
+export function spending(db: Db) {
   // Well into the new month, or a move to a zone further west would make a month of the hours between the two.
   const inNewMonth = sql`greatest(now(), ${budgets.monthEndsAt} + interval '2 days')`;
-  await db
+  return db
     .insert(budgets)
-    .values({ workspaceId, purpose, spent: cost, monthEndsAt: endOfMonth(workspaceId, sql`now()`) })
+    .values({ ...placeholdersFor(budgets, ["workspaceId", "purpose", "spent"]), monthEndsAt: endOfMonth(sql`now()`) })
     .onConflictDoUpdate({
       target: [budgets.workspaceId, budgets.purpose],
       set: {
-        spent: sql`${standing.spent} + ${cost}`,
+        spent: sql`${standing.spent} + excluded.spent`,
         warnedPercent: sql`case when ${sameMonth} then ${budgets.warnedPercent} else 0 end`,
-        monthEndsAt: sql`case when ${sameMonth} then ${budgets.monthEndsAt} else ${endOfMonth(workspaceId, inNewMonth)} end`,
+        monthEndsAt: sql`case when ${sameMonth} then ${budgets.monthEndsAt} else ${endOfMonth(inNewMonth)} end`,
       },
     });
+}
+
+/** Makes sure that the budget has its row, for this month. */
+export async function openBudget(db: Db, workspaceId: number, purpose: Purpose): Promise<void> {
+  await spending(db).execute({ workspaceId, purpose, spent: 0 });
 }

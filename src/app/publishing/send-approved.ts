@@ -15,7 +15,7 @@ import { DAY, HOUR, secondsSince } from "../timing.ts";
 import { handBack, handedBack } from "./hand-back.ts";
 
 /** At 3 calls a second a batch takes 10 seconds, well inside the life of the read that it rests on. */
-const BATCH = 30;
+export const SEND_BATCH = 30;
 /** With the lease added, a send begins within a minute of the read that found the item unanswered. */
 const READ_LIFE_SECONDS = 60 - SEND_LEASE_SECONDS;
 const LONGEST_QUOTE = 200;
@@ -25,10 +25,10 @@ const waitedSeconds = ({ approvedAt, stateSince }: Reply) => secondsSince(approv
 /** Waits as long again as the reply has already waited. */
 const tryLater = (app: App, reply: Reply) => postpone(app.db, reply, Math.min(waitedSeconds(reply) + 2, HOUR));
 
-/** Sends one batch of a feed's approved replies, each at most once. Returns whether there was any. */
-export async function sendApproved(app: App, marketplace: Marketplace, shop: Shop, feed: Feed): Promise<boolean> {
-  const batch = await dueReplies(app.db, feed, ["approved"], BATCH);
-  if (batch.length === 0) return false;
+/** Sends one batch of a feed's approved replies, each at most once. Returns the size of the batch. */
+export async function sendApproved(app: App, marketplace: Marketplace, shop: Shop, feed: Feed): Promise<number> {
+  const batch = await dueReplies(app.db, feed, ["approved"], SEND_BATCH);
+  if (batch.length === 0) return 0;
   const sends = await sendsOf(app.db, batch);
   const readAt = new Date();
   // A count of zero may leave out an earlier send that is still in moderation.
@@ -49,7 +49,7 @@ export async function sendApproved(app: App, marketplace: Marketplace, shop: Sho
     }
   }
   if (accepted) await resolveAlerts(app.db, shop.id, ["no_write"], feed.kind);
-  return true;
+  return batch.length;
 }
 
 /** Why a person must look again before anything is sent. */

@@ -11,7 +11,7 @@ import { PURPOSES, type Purpose, WARNING_PERCENT } from "../../domain/models/bud
 import type { App } from "../app.ts";
 import { defineNotice, notify } from "../inbox/notices.ts";
 import { withColleague } from "../inbox/queue.ts";
-import { addSpending, budgetOf, budgetRow, sameMonth, standing } from "../models/spending.ts";
+import { budgetOf, budgetRow, openBudget, sameMonth, standing } from "../models/spending.ts";
 import { type Member, peopleWho } from "../people/access.ts";
 
 export const CAP_NEAR = defineNotice("cap", z.object({ purpose: z.enum(PURPOSES), spent: z.int(), cap: z.int() }));
@@ -43,7 +43,7 @@ export type Budgets = Awaited<ReturnType<typeof budgetsOf>>;
 /** In nanoroubles. Returns false, and changes nothing, for a cap above the admin's ceiling. */
 export function setCap({ db }: App, workspaceId: number, purpose: Purpose, ownCap: number): Promise<boolean> {
   return db.transaction(async (tx) => {
-    await addSpending(tx, workspaceId, purpose, 0);
+    await openBudget(tx, workspaceId, purpose);
     if (ownCap > (await budgetOf(tx, workspaceId, purpose)).ceiling) return false;
     // The owner is about to see the offer to draft, and needs no notice of it too.
     const stopped = sql`${budgets.stopped} and ${budgets.spent} >= ${ownCap}`;
@@ -55,7 +55,7 @@ export function setCap({ db }: App, workspaceId: number, purpose: Purpose, ownCa
 /** In nanoroubles. An owner's higher cap is kept, and counts again if the ceiling goes back up. */
 export function setCeiling({ db }: App, workspaceId: number, purpose: Purpose, ceiling: number): Promise<void> {
   return db.transaction(async (tx) => {
-    await addSpending(tx, workspaceId, purpose, 0);
+    await openBudget(tx, workspaceId, purpose);
     await tx.update(budgets).set({ ceiling }).where(budgetRow(workspaceId, purpose));
   });
 }

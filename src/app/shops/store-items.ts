@@ -1,8 +1,9 @@
-import { and, eq, inArray } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import { chunk } from "es-toolkit";
 import { inSeconds } from "../../db/database.ts";
+import { isAnyOf, prepared } from "../../db/prepared.ts";
 import { advance } from "../../db/queries/apply-event.ts";
-import { replies } from "../../db/schema/replies.ts";
+import { type Reply, replies } from "../../db/schema/replies.ts";
 import type { Feed } from "../../db/schema/shops.ts";
 import { BEFORE_SENDING, isOneOf } from "../../domain/replies/lifecycle.ts";
 import type { Item } from "../../marketplaces/marketplace.ts";
@@ -14,23 +15,32 @@ const ROWS_PER_STATEMENT = 500;
 /** A new item waits for its product card, but no longer than this. */
 const CARD_WAIT_SECONDS = 10 * 60;
 
+/** Every poll lists a backlog again, so only what tells a change is read. */
+const known = prepared((db) => {
+  const { id, shopId, kind, externalId, state, fingerprint } = replies;
+  return db
+    .select({ id, externalId, state, fingerprint })
+    .from(replies)
+    .where(and(eq(shopId, sql.placeholder("shopId")), eq(kind, sql.placeholder("kind")), isAnyOf(externalId, "ids")));
+});
+
+function eventFor({ state, fingerprint }: Pick<Reply, "state" | "fingerprint">, listed?: { fingerprint: string }) {
+  if (state === "withdrawn") return "reappeared";
+  return listed?.fingerprint !== fingerprint && isOneOf(state, BEFORE_SENDING) ? "buyer_edited" : undefined;
+}
+
 /** Records a page of waiting items: new ones, edited ones, and ones that had vanished and are back. */
 export async function storeItems({ db }: App, { shopId, kind }: Feed, page: readonly Item[]): Promise<void> {
   for (const part of chunk(page, ROWS_PER_STATEMENT)) {
     const items = new Map(part.map((item) => [item.externalId, item]));
-    const known = await db
-      .select()
-      .from(replies)
-      .where(and(eq(replies.shopId, shopId), eq(replies.kind, kind), inArray(replies.externalId, [...items.keys()])));
-
-    for (const reply of known) {
-      const item = items.get(reply.externalId);
-      items.delete(reply.externalId);
+    for (const { id, externalId, state, fingerprint } of await known(db, { shopId, kind, ids: [...items.keys()] })) {
+      const item = items.get(externalId);
+      items.delete(externalId);
       const set = item && buyerColumns(item);
-      if (reply.state === "withdrawn") await advance(db, reply, { type: "reappeared" }, { set });
-      else if (set?.fingerprint !== reply.fingerprint && isOneOf(reply.state, BEFORE_SENDING)) {
-        await advance(db, reply, { type: "buyer_edited" }, { set });
-      }
+      if (eventFor({ state, fingerprint }, set) === undefined) continue;
+      const [reply] = await db.select().from(replies).where(eq(replies.id, id));
+      const type = reply && eventFor(reply, set);
+      if (type) await advance(db, reply, { type }, { set });
     }
 
     if (items.size === 0) continue;

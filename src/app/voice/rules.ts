@@ -1,6 +1,7 @@
-import { and, asc, eq, lt } from "drizzle-orm";
+import { and, asc, eq, lt, type Placeholder, sql } from "drizzle-orm";
 import { omit, uniqBy } from "es-toolkit";
 import { type Db, inSeconds } from "../../db/database.ts";
+import { prepared } from "../../db/prepared.ts";
 import type { Person } from "../../db/queries/apply-event.ts";
 import type { Reply } from "../../db/schema/replies.ts";
 import { products, type Shop } from "../../db/schema/shops.ts";
@@ -18,11 +19,19 @@ import { changeSettings } from "./settings.ts";
 
 const PAGE = 8;
 
-const rulesOf = (shopId: number) => eq(productModes.shopId, shopId);
-const ruleFor = (shopId: number, productId: string) => and(rulesOf(shopId), eq(productModes.productId, productId));
+const rulesOf = (shopId: number | Placeholder) => eq(productModes.shopId, shopId);
+const ruleFor = (shopId: number | Placeholder, productId: string | Placeholder) =>
+  and(rulesOf(shopId), eq(productModes.productId, productId));
+
+const ruleOf = prepared((db) =>
+  db
+    .select({ mode: productModes.mode })
+    .from(productModes)
+    .where(ruleFor(sql.placeholder("shopId"), sql.placeholder("productId"))),
+);
 
 async function productMode(db: Db, shopId: number, productId: string): Promise<Mode | undefined> {
-  const [rule] = await db.select().from(productModes).where(ruleFor(shopId, productId));
+  const [rule] = await ruleOf(db, { shopId, productId });
   return rule?.mode;
 }
 

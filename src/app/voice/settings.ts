@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { and, eq, inArray, isNotNull, notExists } from "drizzle-orm";
+import { and, eq, inArray, isNotNull, notExists, sql } from "drizzle-orm";
 import { difference, omit, pickBy } from "es-toolkit";
 import type { Db } from "../../db/database.ts";
+import { prepared } from "../../db/prepared.ts";
 import type { Person } from "../../db/queries/apply-event.ts";
 import { applyToAll } from "../../db/queries/apply-to-all.ts";
 import { currentRevision } from "../../db/queries/replies.ts";
@@ -29,9 +30,17 @@ export interface Changed {
   voided: boolean;
 }
 
+const lockedShop = prepared((db) =>
+  db
+    .select()
+    .from(shops)
+    .where(eq(shops.id, sql.placeholder("shopId")))
+    .for("no key update"),
+);
+
 /** Drafts are decided, sends begin and settings change under this lock, so none acts on what another has replaced. */
 export async function lockShop(tx: Db, shopId: number): Promise<Shop | undefined> {
-  const [shop] = await tx.select().from(shops).where(eq(shops.id, shopId)).for("no key update");
+  const [shop] = await lockedShop(tx, { shopId });
   return shop;
 }
 

@@ -1,5 +1,6 @@
 import { and, desc, eq, gt, sql } from "drizzle-orm";
 import { type Db, inSeconds } from "../../db/database.ts";
+import { prepared } from "../../db/prepared.ts";
 import { currentRevision } from "../../db/queries/replies.ts";
 import { replies, revisions } from "../../db/schema/replies.ts";
 import type { Shop } from "../../db/schema/shops.ts";
@@ -12,10 +13,8 @@ const EXAMPLE_DAYS = 60;
 /** Enough to leave a few of each kind once the unusable ones are dropped. */
 const EXAMPLES_READ = 20;
 
-/** A shop's settings, with the replies to reviews that its people lately wrote and approved and no gate flagged. */
-export async function voiceOf(db: Db, shop: Shop): Promise<Voice> {
-  const voice = voiceIn(shop);
-  const written = await db
+const writtenByPeople = prepared((db) =>
+  db
     .select({ text: revisions.text, rating: replies.rating, buyerName: replies.buyerName })
     .from(revisions)
     .innerJoin(replies, currentRevision)
@@ -25,13 +24,19 @@ export async function voiceOf(db: Db, shop: Shop): Promise<Voice> {
         sql`${replies.risk} = ${sql.raw(`${RISK.flagged}`)} and ${replies.revision} > 1`,
         gt(replies.approvedAt, inSeconds(-EXAMPLE_DAYS * DAY)),
         sql`${revisions.source} = 'person' and ${revisions.flags} = '[]'`,
-        eq(replies.shopId, shop.id),
+        eq(replies.shopId, sql.placeholder("shopId")),
         eq(replies.kind, "review"),
         eq(replies.approvedRevision, revisions.number),
       ),
     )
     .orderBy(desc(replies.approvedAt))
-    .limit(EXAMPLES_READ);
+    .limit(EXAMPLES_READ),
+);
+
+/** A shop's settings, with the replies to reviews that its people lately wrote and approved and no gate flagged. */
+export async function voiceOf(db: Db, shop: Shop): Promise<Voice> {
+  const voice = voiceIn(shop);
+  const written = await writtenByPeople(db, { shopId: shop.id });
   const examples = written.flatMap(({ text, rating, buyerName }) => {
     const example = asExample(text ?? "", buyerName, voice);
     return example ? [{ text: example, rating }] : [];

@@ -1,4 +1,5 @@
-import { and, eq, isNull, type SQL, sql } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
+import { memoize, omitBy } from "es-toolkit";
 import {
   BEING_DRAFTED,
   IN_FLIGHT,
@@ -9,6 +10,7 @@ import {
 } from "../../domain/replies/lifecycle.ts";
 import { riskOf } from "../../domain/replies/risk.ts";
 import { type Db, inSeconds, NOW } from "../database.ts";
+import { placeholdersFor, prepared } from "../prepared.ts";
 import { cards } from "../schema/chats.ts";
 import { attempts, auditEvents, type Reply, type Revision, replies, revisions } from "../schema/replies.ts";
 
@@ -39,17 +41,69 @@ export interface Details {
   sendInSeconds?: number;
 }
 
-export function dueAt(state: State, sendInSeconds = 0): SQL | null {
-  if (state === "approved") return inSeconds(sendInSeconds);
-  if (state === "sending") return inSeconds(SEND_LEASE_SECONDS);
-  if (isOneOf(state, IN_FLIGHT)) return inSeconds(FIRST_READ_BACK_SECONDS);
-  return isOneOf(state, BEING_DRAFTED) ? NOW : null;
+/** Null while nothing is up to a worker. */
+export function secondsUntilDue(state: State, sendInSeconds = 0): number | null {
+  if (state === "approved") return sendInSeconds;
+  if (state === "sending") return SEND_LEASE_SECONDS;
+  if (isOneOf(state, IN_FLIGHT)) return FIRST_READ_BACK_SECONDS;
+  return isOneOf(state, BEING_DRAFTED) ? 0 : null;
 }
 
+const given = sql.placeholder;
+
+const locked = prepared((db) =>
+  db
+    .select()
+    .from(replies)
+    .where(eq(replies.id, given("id")))
+    .for("no key update"),
+);
+
 export async function lockReply(tx: Db, id: number): Promise<Reply | undefined> {
-  const [reply] = await tx.select().from(replies).where(eq(replies.id, id)).for("no key update");
+  const [reply] = await locked(tx, { id });
   return reply;
 }
+
+/** The reply's row, its audit event, its new revision and the end of its attempt, in one statement for each set of columns. */
+const eventStatement = memoize((columns: string) =>
+  prepared((db) => {
+    const { id, state, revision, version, stateSince, dueAt, approvedAt } = replies;
+    const moved = db.$with("moved").as(
+      db
+        .update(replies)
+        .set({
+          ...placeholdersFor(replies, columns.split(",")),
+          stateSince: NOW,
+          dueAt: inSeconds(given("dueIn")),
+          // Replies go out in this order, which must be the order in which the shop's lock was taken.
+          approvedAt: sql`case when ${given("newlyApproved")} then clock_timestamp() else ${approvedAt} end`,
+        })
+        .where(and(eq(id, given("id")), eq(version, given("seenVersion"))))
+        .returning({ id, state, revision, stateSince, dueAt, approvedAt }),
+    );
+    const steps = {
+      audited: sql`insert into ${auditEvents} (reply_id, event, state, revision, person_id, person_name)
+        select id, ${given("event")}, state, revision, ${given("personId")}, ${given("personName")} from moved`,
+      revised: sql`insert into ${revisions} (reply_id, number, text, flags, source, model, from_person)
+        select id, moved.revision, draft.* from moved, json_to_record(${given("draft")})
+          as draft (text text, flags jsonb, source text, model text, "fromPerson" boolean) where draft.source is not null`,
+      landed: sql`update ${attempts} set closed_at = now()
+        where ${given("landed")} and reply_id = (select id from moved) and closed_at is null`,
+    };
+    return db
+      .with(moved, ...Object.entries(steps).map(([name, step]) => db.$with(name, {}).as(step)))
+      .select({ stateSince: moved.stateSince, dueAt: moved.dueAt, approvedAt: moved.approvedAt })
+      .from(moved);
+  }),
+);
+
+/** A statement of its own, so that it sees a card that was stored while the event waited for the reply's lock. */
+const outdateCards = prepared((db) =>
+  db
+    .update(cards)
+    .set(placeholdersFor(cards, ["wantedVersion"]))
+    .where(and(eq(cards.replyId, given("id")), eq(cards.revision, given("revision")))),
+);
 
 /**
  * The only way that a reply changes state. The state, its audit event and the work that follows commit together in
@@ -79,45 +133,29 @@ export async function applyEvent(
     snoozedUntil: null,
     risk: revision ? riskOf(reply, revision) : reply.risk,
     inModeration: event.type === "moderation_seen",
-    ...set,
+    ...omitBy(set ?? {}, (value) => value === undefined),
   };
-  const newlyApproved = approvedRevision !== null && approvedRevision !== reply.approvedRevision;
-  const [times] = await tx
-    .update(replies)
-    .set({
-      ...changes,
-      stateSince: NOW,
-      dueAt: dueAt(state, sendInSeconds),
-      // Replies go out in this order, which must be the order in which the shop's lock was taken.
-      approvedAt: newlyApproved ? sql`clock_timestamp()` : undefined,
-    })
-    .where(and(eq(replies.id, reply.id), eq(replies.version, reply.version)))
-    .returning({ stateSince: replies.stateSince, dueAt: replies.dueAt, approvedAt: replies.approvedAt });
+  const [times] = await eventStatement(Object.keys(changes).join())(tx, {
+    ...changes,
+    id: reply.id,
+    seenVersion: reply.version,
+    dueIn: secondsUntilDue(state, sendInSeconds),
+    newlyApproved: approvedRevision !== null && approvedRevision !== reply.approvedRevision,
+    event: event.type,
+    personId: by?.id ?? null,
+    personName: by?.name ?? null,
+    draft: JSON.stringify(revision ? { ...revision, fromPerson: revision.fromPerson ?? false } : {}),
+    landed: isOneOf(reply.state, IN_FLIGHT) && !isOneOf(state, IN_FLIGHT),
+  });
   if (!times) return undefined;
-
-  const replyId = reply.id;
-  const landed = isOneOf(reply.state, IN_FLIGHT) && !isOneOf(state, IN_FLIGHT);
-  await Promise.all([
-    revision && tx.insert(revisions).values({ ...revision, replyId, number: next.revision }),
-    tx
-      .insert(auditEvents)
-      .values({ replyId, event: event.type, state, revision: next.revision, personId: by?.id, personName: by?.name }),
-    landed &&
-      tx
-        .update(attempts)
-        .set({ closedAt: NOW })
-        .where(and(eq(attempts.replyId, replyId), isNull(attempts.closedAt))),
-    // A card whose revision was replaced earlier already says so for good.
-    reply.revision > 0 &&
-      tx
-        .update(cards)
-        .set({ wantedVersion: changes.version })
-        .where(and(eq(cards.replyId, replyId), eq(cards.revision, reply.revision))),
-  ]);
+  // A card whose revision was replaced earlier already says so for good.
+  if (reply.revision > 0)
+    await outdateCards(tx, { id: reply.id, revision: reply.revision, wantedVersion: changes.version });
   return { ...reply, ...changes, ...times };
 }
 
-/** `applyEvent` in a transaction of its own. */
+/** `applyEvent` in a transaction of its own. Before the first draft there is no card, so one statement is all of it. */
 export function advance(db: Db, seen: Reply, event: ReplyEvent, details?: Details): Promise<Reply | undefined> {
-  return db.transaction((tx) => applyEvent(tx, seen, event, details));
+  const apply = (tx: Db) => applyEvent(tx, seen, event, details);
+  return seen.revision === 0 ? apply(db) : db.transaction(apply);
 }

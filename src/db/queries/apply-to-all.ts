@@ -4,7 +4,7 @@ import { transition } from "../../domain/replies/lifecycle.ts";
 import { type Db, NOW } from "../database.ts";
 import { cards } from "../schema/chats.ts";
 import { auditEvents, replies } from "../schema/replies.ts";
-import { dueAt, type Person } from "./apply-event.ts";
+import { type Person, secondsUntilDue } from "./apply-event.ts";
 
 const ROWS_PER_STATEMENT = 1000;
 const ENDS_IN = { undone: "awaiting_approval", settings_changed: "received" } as const;
@@ -23,6 +23,7 @@ export async function applyToAll(tx: Db, which: SQL | undefined, type: keyof typ
     .for("no key update");
   const moving = locked.filter((reply) => transition(reply, { type, revision: reply.revision }));
   const next = ENDS_IN[type];
+  const dueAt = secondsUntilDue(next) === null ? null : NOW;
 
   for (const part of chunk(moving, ROWS_PER_STATEMENT)) {
     const these = inArray(
@@ -32,7 +33,7 @@ export async function applyToAll(tx: Db, which: SQL | undefined, type: keyof typ
     const cleared = { approvedRevision: null, instruction: null, askedIn: null, snoozedUntil: null, tries: 0 };
     await tx
       .update(replies)
-      .set({ ...cleared, state: next, stateSince: NOW, dueAt: dueAt(next), version: sql`${replies.version} + 1` })
+      .set({ ...cleared, state: next, stateSince: NOW, dueAt, version: sql`${replies.version} + 1` })
       .where(these);
     const event = { event: type, state: next, personId: by?.id, personName: by?.name };
     await tx

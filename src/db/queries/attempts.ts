@@ -1,23 +1,40 @@
-import { and, eq, isNull } from "drizzle-orm";
+import { and, eq, isNull, sql } from "drizzle-orm";
 import type { Db } from "../database.ts";
+import { placeholdersFor, prepared } from "../prepared.ts";
 import { attempts, type Reply } from "../schema/replies.ts";
 import { shops } from "../schema/shops.ts";
 import { applyEvent, lockReply, type NewRevision } from "./apply-event.ts";
+
+const lockRunningShop = prepared((db) =>
+  db
+    .select({ id: shops.id })
+    .from(shops)
+    .where(and(eq(shops.id, sql.placeholder("shopId")), isNull(shops.pausedBy)))
+    .for("share"),
+);
+
+const openAttempt = prepared((db) =>
+  db
+    .insert(attempts)
+    .values(placeholdersFor(attempts, ["replyId", "revision"]))
+    .returning({ id: attempts.id }),
+);
+
+const endOpenAttempt = prepared((db) =>
+  db
+    .update(attempts)
+    .set(placeholdersFor(attempts, ["outcome", "postedId"]))
+    .where(and(eq(attempts.id, sql.placeholder("attemptId")), isNull(attempts.closedAt)))
+    .returning({ id: attempts.id }),
+);
 
 /** Commits the right to send this revision once. Undefined when the reply changed, is paused or is another worker's. */
 export function claimAttempt(db: Db, seen: Reply): Promise<number | undefined> {
   return db.transaction(async (tx) => {
     // The lock makes a pause wait for this claim, so no send begins after a person is told that all has stopped.
-    const [running] = await tx
-      .select({ id: shops.id })
-      .from(shops)
-      .where(and(eq(shops.id, seen.shopId), isNull(shops.pausedBy)))
-      .for("share");
+    const [running] = await lockRunningShop(tx, { shopId: seen.shopId });
     if (!running || !(await applyEvent(tx, seen, { type: "send_started", revision: seen.revision }))) return undefined;
-    const [attempt] = await tx
-      .insert(attempts)
-      .values({ replyId: seen.id, revision: seen.revision })
-      .returning({ id: attempts.id });
+    const [attempt] = await openAttempt(tx, { replyId: seen.id, revision: seen.revision });
     return attempt?.id;
   });
 }
@@ -32,11 +49,7 @@ export interface AttemptEnd {
 export function recordAttempt(db: Db, replyId: number, attemptId: number, end: AttemptEnd): Promise<Reply | undefined> {
   return db.transaction(async (tx) => {
     const reply = await lockReply(tx, replyId);
-    const [open] = await tx
-      .update(attempts)
-      .set({ outcome: end.outcome, postedId: end.postedId })
-      .where(and(eq(attempts.id, attemptId), isNull(attempts.closedAt)))
-      .returning({ id: attempts.id });
+    const [open] = await endOpenAttempt(tx, { attemptId, outcome: end.outcome, postedId: end.postedId });
     // A closed attempt was settled while its worker was frozen, and the reply may be on another one by now.
     if (!reply || !open) return undefined;
     return applyEvent(tx, reply, { type: `send_${end.outcome}` }, { revision: end.revision });

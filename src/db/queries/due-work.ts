@@ -1,32 +1,50 @@
-import { and, asc, eq, exists, inArray, isNull, lte, ne, or, sql } from "drizzle-orm";
+import { and, asc, eq, exists, isNull, lte, or, type SQLWrapper, sql } from "drizzle-orm";
 import { BEING_DRAFTED, IN_FLIGHT, type State } from "../../domain/replies/lifecycle.ts";
-import { NOW } from "../database.ts";
-import { prepared } from "../prepared.ts";
+import { type Db, NOW } from "../database.ts";
+import { isAmong, prepared } from "../prepared.ts";
 import { replies } from "../schema/replies.ts";
 import { feeds, shops } from "../schema/shops.ts";
 
-const dueIn = (states: readonly State[]) =>
-  and(eq(replies.shopId, shops.id), inArray(replies.state, states), lte(replies.dueAt, NOW));
+const dueIn = (states: readonly State[], shopId: SQLWrapper = shops.id) =>
+  and(eq(replies.shopId, shopId), isAmong(replies.state, states), lte(replies.dueAt, NOW));
 
 export const dueFeeds = prepared((db) => db.select({ id: feeds.id }).from(feeds).where(lte(feeds.dueAt, NOW)));
 
-/** More than the workers draft between two sweeps. */
-const DRAFTS_QUEUED_PER_SHOP = 100;
+/** In the order of the index `replies_to_draft`, so that reading a line's head costs the same however long the line. */
+function lineOf(db: Db, shopId: SQLWrapper) {
+  return db
+    .select({ id: replies.id, dueAt: replies.dueAt })
+    .from(replies)
+    .where(dueIn(BEING_DRAFTED, shopId))
+    .orderBy(asc(replies.dueAt), asc(replies.id));
+}
+
+/** More than a worker drafts between two sweeps. The shops that have drafts due share them equally. */
+const DRAFTS_QUEUED = 300;
 
 /** The head of each shop's line, with each reply's place in it, so that one shop's backlog delays no other shop. */
 export const dueDrafts = prepared((db) => {
-  const head = db
-    .select({ id: replies.id, dueAt: replies.dueAt })
-    .from(replies)
-    .where(dueIn(BEING_DRAFTED))
-    .orderBy(asc(replies.dueAt), asc(replies.id))
-    .limit(DRAFTS_QUEUED_PER_SHOP)
-    .as("head");
-  const place = sql`row_number() over (partition by ${shops.id} order by ${head.dueAt}, ${head.id})`.mapWith(Number);
-  return db.select({ id: head.id, place }).from(shops).crossJoinLateral(head);
+  const first = lineOf(db, shops.id).limit(1).as("first");
+  const busy = db.$with("busy").as(db.select({ shopId: shops.id }).from(shops).crossJoinLateral(first));
+  const share = sql`ceil(${sql.raw(`${DRAFTS_QUEUED}.0`)} / greatest((select count(*) from busy), 1))`;
+  const head = sql`(select id, due_at from ${lineOf(db, busy.shopId)} as line limit ${share}) as head`;
+  const place = sql`row_number() over (partition by ${busy.shopId} order by head.due_at, head.id)`;
+  return db
+    .with(busy)
+    .select({ id: sql`head.id`.mapWith(Number), place: place.mapWith(Number) })
+    .from(busy)
+    .crossJoinLateral(head);
 });
 
-export const shopsDueToPublish = prepared((db) => {
+/** A shop with more drafts due than this is working through a backlog, where a second more or less is nothing. */
+const BACKLOG = 10;
+
+export function hasBacklog(db: Db, shopId: SQLWrapper) {
+  return sql<boolean>`(select true from ${lineOf(db, shopId)} as line offset ${sql.raw(`${BACKLOG}`)} limit 1) is not null`;
+}
+
+/** The condition on `feeds` joined with `shops` for those with a reply to send or to read back. */
+export function isDueToPublish(db: Db) {
   const due = db
     .select({ id: replies.id })
     .from(replies)
@@ -34,12 +52,16 @@ export const shopsDueToPublish = prepared((db) => {
       and(
         dueIn(["approved", ...IN_FLIGHT]),
         eq(replies.kind, feeds.kind),
-        or(isNull(shops.pausedBy), ne(replies.state, "approved")),
+        or(isNull(shops.pausedBy), isAmong(replies.state, IN_FLIGHT)),
       ),
     );
-  return db
+  return and(lte(feeds.publishAfter, NOW), exists(due));
+}
+
+export const shopsDueToPublish = prepared((db) =>
+  db
     .selectDistinct({ id: shops.id })
     .from(shops)
     .innerJoin(feeds, eq(feeds.shopId, shops.id))
-    .where(and(lte(feeds.publishAfter, NOW), exists(due)));
-});
+    .where(isDueToPublish(db)),
+);

@@ -1,6 +1,7 @@
 import { and, desc, eq, gt, inArray, isNull, notExists, or, type SQL, sql } from "drizzle-orm";
 import type { Fact } from "../../domain/facts/fact.ts";
 import { type Db, inSeconds, NOW } from "../database.ts";
+import { prepared } from "../prepared.ts";
 import { prompts } from "../schema/chats.ts";
 import { factHistory, facts, type StoredFact } from "../schema/facts.ts";
 import { replies, revisions } from "../schema/replies.ts";
@@ -11,22 +12,26 @@ const MOST_FACTS_READ = 500;
 /** A prompt older than this has been abandoned. */
 export const TYPING_SECONDS = 15 * 60;
 
-/** The facts in force for a product: its own first, then the shop's, each newest first. */
-export function factsAbout(db: Db, shopId: number, productId: string | null): Promise<Fact[]> {
-  return db
+const inForce = prepared((db) =>
+  db
     .select({ question: facts.question, answer: facts.answer })
     .from(facts)
     .where(
       and(
-        eq(facts.shopId, shopId),
-        or(isNull(facts.productId), productId === null ? undefined : eq(facts.productId, productId)),
+        eq(facts.shopId, sql.placeholder("shopId")),
+        or(isNull(facts.productId), eq(facts.productId, sql.placeholder("productId"))),
         isNull(facts.removedAt),
         isNull(facts.doubtedAt),
         or(isNull(facts.expiresAt), gt(facts.expiresAt, NOW)),
       ),
     )
     .orderBy(isNull(facts.productId), desc(facts.id))
-    .limit(MOST_FACTS_READ);
+    .limit(MOST_FACTS_READ),
+);
+
+/** The facts in force for a product: its own first, then the shop's, each newest first. */
+export function factsAbout(db: Db, shopId: number, productId: string | null): Promise<Fact[]> {
+  return inForce(db, { shopId, productId });
 }
 
 /** Takes facts out of use until a person confirms them, perhaps with a `proposedAnswer` in their place. */

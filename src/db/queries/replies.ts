@@ -1,10 +1,12 @@
-import { and, asc, eq, inArray, lte, sql } from "drizzle-orm";
+import { and, asc, eq, lte, sql } from "drizzle-orm";
+import { memoize } from "es-toolkit";
 import type { State } from "../../domain/replies/lifecycle.ts";
 import type { Sent } from "../../domain/replies/posted.ts";
 import { type Db, inSeconds, NOW } from "../database.ts";
-import { prepared } from "../prepared.ts";
+import { isAmong, isAnyOf, prepared } from "../prepared.ts";
 import { attempts, type Reply, type Revision, replies, revisions } from "../schema/replies.ts";
 import { type Feed, products, shops } from "../schema/shops.ts";
+import { hasBacklog } from "./due-work.ts";
 
 export const currentRevision = and(eq(revisions.replyId, replies.id), eq(revisions.number, replies.revision));
 
@@ -13,7 +15,7 @@ export const productOfReply = and(eq(products.shopId, replies.shopId), eq(produc
 /** A reply with its shop, its newest revision and its product's card. */
 const replyById = prepared((db) =>
   db
-    .select({ reply: replies, shop: shops, revision: revisions, product: products })
+    .select({ reply: replies, shop: shops, revision: revisions, product: products, backlog: hasBacklog(db, shops.id) })
     .from(replies)
     .innerJoin(shops, eq(shops.id, replies.shopId))
     .leftJoin(revisions, currentRevision)
@@ -29,21 +31,32 @@ export type ReplyInContext = NonNullable<Awaited<ReturnType<typeof findReply>>>;
 
 export type DueReply = Reply & { draft: Revision };
 
+const dueIn = memoize((states: string) =>
+  prepared((db) =>
+    db
+      .select({ reply: replies, draft: revisions })
+      .from(replies)
+      .innerJoin(revisions, currentRevision)
+      .where(
+        and(
+          eq(replies.shopId, sql.placeholder("shopId")),
+          eq(replies.kind, sql.placeholder("kind")),
+          isAmong(replies.state, states.split(",")),
+          lte(replies.dueAt, NOW),
+        ),
+      )
+      .orderBy(asc(replies.approvedAt))
+      .limit(sql.placeholder("limit")),
+  ),
+);
+
 export async function dueReplies(
   db: Db,
   { shopId, kind }: Feed,
   states: readonly State[],
   limit: number,
 ): Promise<DueReply[]> {
-  const rows = await db
-    .select({ reply: replies, draft: revisions })
-    .from(replies)
-    .innerJoin(revisions, currentRevision)
-    .where(
-      and(eq(replies.shopId, shopId), eq(replies.kind, kind), inArray(replies.state, states), lte(replies.dueAt, NOW)),
-    )
-    .orderBy(asc(replies.approvedAt))
-    .limit(limit);
+  const rows = await dueIn(states.join())(db, { shopId, kind, limit });
   return rows.map(({ reply, draft }) => ({ ...reply, draft }));
 }
 
@@ -55,18 +68,21 @@ export async function postpone(db: Db, seen: Reply, seconds: number): Promise<vo
     .where(and(eq(replies.id, seen.id), eq(replies.version, seen.version)));
 }
 
+const maybeLanded = prepared((db) =>
+  db
+    .select({ replyId: attempts.replyId, postedId: attempts.postedId, text: revisions.text })
+    .from(attempts)
+    .innerJoin(revisions, and(eq(revisions.replyId, attempts.replyId), eq(revisions.number, attempts.revision)))
+    .where(and(isAnyOf(attempts.replyId, "ids"), isAmong(attempts.outcome, ["accepted", "unknown"])))
+    .orderBy(asc(attempts.id)),
+);
+
 /** Each reply's sends that may have landed, oldest first. */
 export async function sendsOf(db: Db, of: readonly Reply[]): Promise<Map<number, Sent[]>> {
   const sends = new Map<number, Sent[]>();
   const ids = of.filter((reply) => reply.maybeSent).map((reply) => reply.id);
   if (ids.length === 0) return sends;
-  const rows = await db
-    .select({ replyId: attempts.replyId, postedId: attempts.postedId, text: revisions.text })
-    .from(attempts)
-    .innerJoin(revisions, and(eq(revisions.replyId, attempts.replyId), eq(revisions.number, attempts.revision)))
-    .where(and(inArray(attempts.replyId, ids), inArray(attempts.outcome, ["accepted", "unknown"])))
-    .orderBy(asc(attempts.id));
-  for (const { replyId, postedId, text } of rows) {
+  for (const { replyId, postedId, text } of await maybeLanded(db, { ids })) {
     sends.set(replyId, [...(sends.get(replyId) ?? []), { postedId, text: text ?? "" }]);
   }
   return sends;

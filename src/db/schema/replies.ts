@@ -82,6 +82,8 @@ export const replies = pgTable(
   (table) => [
     unique("replies_item").on(table.shopId, table.kind, table.externalId),
     index("replies_due").on(table.shopId, table.state, table.dueAt).where(sql`due_at is not null`),
+    index("replies_to_draft").on(table.shopId, table.dueAt, table.id).where(sql`state in ('received', 'drafting')`),
+    index("replies_held").on(table.shopId, table.id).where(sql`state = 'awaiting_approval'`),
     index("replies_with_person")
       .on(table.shopId, table.risk, table.writtenAt)
       .where(sql`state in ('awaiting_approval', 'awaiting_facts', 'needs_attention')`),

@@ -89,7 +89,7 @@ export const feeds = pgTable(
     failing: boolean().notNull().default(false),
     /** The time that a notification last brought a poll forward to. */
     hintedAt: moment(),
-    /** Publishing backs off until then. */
+    /** Publishing backs off, or lets a backlog's replies gather, until then. */
     publishAfter: createdAt(),
     publishFailures: integer().notNull().default(0),
   },

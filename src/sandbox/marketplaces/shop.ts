@@ -222,6 +222,11 @@ export class SandboxShop {
     });
   }
 
+  /** Quick where reads don't lag, since a list asks it of every item. */
+  showsReply(item: Item): boolean {
+    return (this.readLagMs === 0 ? item.replies : this.readableReplies(item)).length > 0;
+  }
+
   #item(id: string): Item {
     const item = this.#items.get(id);
     if (!item) throw new Error(`${this.name} has no review or question ${id}`);

@@ -1,3 +1,4 @@
+import { partition } from "es-toolkit";
 import { Hono } from "hono";
 import { z } from "zod";
 import type { Review } from "../items.ts";
@@ -34,14 +35,15 @@ function findReview(shop: SandboxShop, id = ""): Review | undefined {
 const isArchived = (review: Review) => review.archived ?? Date.now() - review.createdAt.getTime() > ARCHIVED_AFTER_MS;
 
 /** `isAnswered` means processed: an archived review counts, with or without a reply. */
+const isProcessed = (shop: SandboxShop, review: Review) => shop.showsReply(review) || isArchived(review);
+
 function reviewsWhere(shop: SandboxShop, isAnswered: boolean): Review[] {
-  return reviewsOf(shop).filter(
-    (review) => (isArchived(review) || shop.readableReplies(review).length > 0) === isAnswered,
-  );
+  return reviewsOf(shop).filter((review) => isProcessed(shop, review) === isAnswered);
 }
 
 function present(shop: SandboxShop, reviews: Review[]) {
-  const followUps = new Map(reviewsOf(shop).map((review) => [review.parentId, review.id]));
+  const additions = reviewsOf(shop).filter((review) => review.parentId);
+  const followUps = new Map(additions.map((review) => [review.parentId, review.id]));
   return reviews.map((review) => {
     const [reply] = shop.readableReplies(review);
     const photos = Array.from({ length: review.photos }, (_, index) => ({
@@ -81,10 +83,11 @@ export function reviewRoutes(): Hono<Authorized> {
     const { shop } = c.var.account;
     const query = check(listQuery, c.req.query());
     if (!query.ok) return serviceError(c, 400, query.reason);
-    const matching = reviewsWhere(shop, query.value.isAnswered).filter((review) => inPeriod(review, query.value));
+    const [answered, unanswered] = partition(reviewsOf(shop), (review) => isProcessed(shop, review));
+    const matching = (query.value.isAnswered ? answered : unanswered).filter((review) => inPeriod(review, query.value));
     return success(c, {
-      countUnanswered: reviewsWhere(shop, false).length,
-      countArchive: reviewsWhere(shop, true).length,
+      countUnanswered: unanswered.length,
+      countArchive: answered.length,
       feedbacks: present(shop, page(matching, query.value)),
     });
   });

@@ -1,0 +1,2 @@
+CREATE INDEX "replies_to_draft" ON "replies" USING btree ("shop_id","due_at","id") WHERE state in ('received', 'drafting');--> statement-breakpoint
+CREATE INDEX "replies_held" ON "replies" USING btree ("shop_id","id") WHERE state = 'awaiting_approval';
