@@ -27,16 +27,25 @@ beforeEach(() => {
   ledger = [];
 });
 
-function router(env = models.vendorSettings, counters = createCounters(), chainsOf = (gateway) => gateway.chains()) {
+function router(
+  env = models.vendorSettings,
+  counters = createCounters(),
+  chainsOf = (gateway) => gateway.chains(),
+  options = {},
+) {
   const gateway = createGateway(parseSettings(env), createLogger("silent"), counters);
-  return gateway.router(chainsOf(gateway), {
-    recall: () => undefined,
-    async open(call) {
-      const row = { ...call, outcome: "started" };
-      ledger.push(row);
-      return async (result) => Object.assign(row, result);
+  return gateway.router(
+    chainsOf(gateway),
+    {
+      recall: () => undefined,
+      async open(call) {
+        const row = { ...call, outcome: "started" };
+        ledger.push(row);
+        return async (result) => Object.assign(row, result);
+      },
     },
-  });
+    options,
+  );
 }
 
 const primaryGives = (answer) => {
@@ -113,6 +122,21 @@ it("keeps two workers together within a provider's concurrency", async () => {
   }
   expect((await Promise.all(calls)).map(({ model }) => model)).toEqual(Array(12).fill("own:local"));
   expect(models.peak.own).toBe(3);
+});
+
+it("gives the next slot to a new review, ahead of another worker's backlog", async () => {
+  const env = { LLM_BASE_URL: models.ownUrl, LLM_MODEL: "local", LLM_CONCURRENCY: "1" };
+  const counters = createCounters();
+  const backlog = router(env, counters, undefined, { patient: true });
+  const held = [];
+  models.script = () => (models.calls.length === 1 ? new Promise((release) => held.push(release)) : undefined);
+  const calls = Array.from({ length: 4 }, () => backlog(REPLY));
+  await expect.poll(() => held.length).toBe(1);
+  calls.push(router(env, counters)(classifyPrompt(message)));
+  await expect.poll(async () => (await counters.get("slot:own:wanted")).count).toBeGreaterThan(0);
+  held[0]();
+  await Promise.all(calls);
+  expect(models.calls.map(({ task }) => task)).toEqual(["reply", "classify", "reply", "reply", "reply"]);
 });
 
 it("leaves out a provider with no key, and turns Yandex's logging off", async () => {
