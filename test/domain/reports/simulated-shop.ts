@@ -1,5 +1,5 @@
 import { range, sum } from "es-toolkit";
-import { seeded } from "../../../bench/chaos/random.ts";
+import { seeded } from "../../../bench/support/random.ts";
 import { isSpike, SPIKE } from "../../../src/domain/reports/spike.ts";
 
 const PRODUCTS = 2000;
