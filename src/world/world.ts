@@ -21,7 +21,7 @@ const optionsSchema = z.object({
   shops: z.int().min(1).max(MOST_SHOPS).default(MOST_SHOPS),
 });
 
-export type WorldOptions = z.input<typeof optionsSchema>;
+type WorldOptions = z.input<typeof optionsSchema>;
 
 /** A world of up to this many lines keeps its events once they are made. */
 const SMALL = 100_000;

@@ -28,7 +28,7 @@ const KEPT_SECONDS = 30 * DAY;
 const FOLLOW_UP_SECONDS = 2 * HOUR;
 
 /** With no person, it is the command line, which sees the whole workspace. */
-export type Asker = Pick<Ask, "workspaceId" | "personId">;
+type Asker = Pick<Ask, "workspaceId" | "personId">;
 
 const by = ({ workspaceId, personId }: Asker) =>
   and(eq(asks.workspaceId, workspaceId), personId === null ? isNull(asks.personId) : eq(asks.personId, personId));

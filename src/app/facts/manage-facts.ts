@@ -13,7 +13,7 @@ import { shopsOf } from "../people/access.ts";
 import { authoredBy, expiryOf } from "./remember.ts";
 
 /** A person's act on the version of a fact that their message shows. */
-export interface FactAct {
+interface FactAct {
   by: Person;
   factId: number;
   version: number;
@@ -22,7 +22,7 @@ export interface FactAct {
 export const FACTS_PER_PAGE = 8;
 const HISTORY_SHOWN = 5;
 
-export type FactStanding = "in_use" | "expired" | "doubted" | "removed";
+type FactStanding = "in_use" | "expired" | "doubted" | "removed";
 
 function standingOf({ removedAt, doubtedAt, expiresAt }: StoredFact): FactStanding {
   if (removedAt) return "removed";

@@ -97,7 +97,7 @@ export function wordProblem(wording: ProblemWording, [code, ...values]: Problem)
   return (wording[code] as (...values: unknown[]) => string)(...values);
 }
 
-export function wordPlace({ unit, number, sheet }: Place): string {
+function wordPlace({ unit, number, sheet }: Place): string {
   return `${sheet === undefined ? "" : `sheet ${shown(sheet)}, `}${unit} ${number}`;
 }
 

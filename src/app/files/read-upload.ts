@@ -3,8 +3,6 @@ import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import type { Reading, Upload } from "./reader-process.ts";
 
-export type { Reading };
-
 const READER = new URL("./reader-process.ts", import.meta.url);
 const MOST_MEGABYTES = 1024;
 const MOST_SECONDS = 120;

@@ -100,7 +100,7 @@ export function bySpelling<Value extends string>(
   return (written) => values.get(spelling(written));
 }
 
-export function readRating(written: string): number | undefined {
+function readRating(written: string): number | undefined {
   const digit = RATING.exec(written.normalize("NFKC"))?.[1];
   return digit === undefined ? undefined : Number(digit);
 }

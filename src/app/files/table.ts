@@ -30,7 +30,7 @@ export interface TableRow<Field extends string> extends Row<Field, string> {
 }
 
 /** A table whose header is found, and whose rows are read as they are asked for. */
-export interface OpenTable {
+interface OpenTable {
   header: SheetRow;
   rows<Field extends string>(columns: Columns<Field>): AsyncIterable<TableRow<Field>>;
 }

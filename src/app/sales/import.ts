@@ -24,7 +24,7 @@ const LONGEST_REASON = 80;
 /** The planner's statistics are taken anew after the first batch, then each time that the lines grow this much. */
 const STALE_GROWTH = 10;
 
-export interface ImportOptions {
+interface ImportOptions {
   /** Store the good rows of a file that has bad ones. */
   skipBad?: boolean;
   /** The days that the file is complete for, in place of those that its lines suggest. */

@@ -7,8 +7,6 @@ import { spansOf } from "./decision-sheet.ts";
 import { lockStudy, type Recorded, recordOf, reviewOf } from "./decisions.ts";
 import type { Study } from "./studies.ts";
 
-export type { Freeze };
-
 export const sha256 = (content: string | Buffer) => createHash("sha256").update(content).digest("hex");
 
 const HEADER =

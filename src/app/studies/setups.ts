@@ -6,7 +6,7 @@ import { studySetups } from "../../db/schema/study-decisions.ts";
 import { dayIn } from "../../domain/days.ts";
 import { MARKETPLACE_TITLES } from "../../domain/marketplace.ts";
 import type { StudySetup } from "../../domain/studies/decisions.ts";
-import { offerFromCard } from "../../domain/studies/order/plan.ts";
+import { offerFromCard } from "../../domain/studies/order/read-offers.ts";
 import type { App } from "../app.ts";
 import { loadChains } from "../models/routes.ts";
 import { shopsOf } from "../people/access.ts";

@@ -23,8 +23,6 @@ import { CHARACTERS_PER_TOKEN, fromRoubles, toRoubles } from "../../domain/model
 import { askedOf, MOST_CALLS, type PlannedCall, type TrialState, worstCost } from "../../domain/trials.ts";
 import { UserError } from "../../domain/user-error.ts";
 
-export type { Trial };
-
 /** A short name for a value, the same on every machine. */
 export function fingerprint(value: unknown, length = 12): string {
   return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, length);

@@ -20,7 +20,7 @@ import { PLAIN_VOICE, STARS, type VoiceSettings, voiceIn } from "../../domain/vo
 import type { App } from "../app.ts";
 import { approvalOf } from "./approvals.ts";
 
-export type Change = Partial<VoiceSettings> & { mode?: Mode };
+type Change = Partial<VoiceSettings> & { mode?: Mode };
 
 export interface Changed {
   shop: Shop;

@@ -7,7 +7,7 @@ import { type Button, defineButton, wholeNumber } from "../actions.ts";
 import type { Messages } from "../messages/index.ts";
 import { keyboard } from "../screen.ts";
 
-export type CardButton = Button<[replyId: number, revision: number]>;
+type CardButton = Button<[replyId: number, revision: number]>;
 
 const onCard = (name: string) => ({ name, permission: "decide", where: "anywhere" }) as const;
 const cardButton = (name: string): CardButton => defineButton(onCard(name), wholeNumber, wholeNumber);

@@ -15,8 +15,6 @@ import { STOP_WORDS, stopWordsFeature } from "./voice/stop-words.ts";
 import { TEMPLATES, templatesFeature } from "./voice/templates.ts";
 import { TEXT, TONE, textsFeature } from "./voice/texts.ts";
 
-export { VOICE };
-
 const PARTS = [textsFeature, templatesFeature, stopWordsFeature, modeFeature, rulesFeature, samplesFeature];
 
 function menu({ voice: t }: Messages, shop: Shop): Screen {

@@ -4,9 +4,9 @@ import { casesNeeded, intervalOfMean } from "../statistics/bootstrap.ts";
 /** A score for each case, by id. */
 export type ByCase = Record<string, number>;
 
-export type Verdict = "better" | "worse" | "indistinguishable";
+type Verdict = "better" | "worse" | "indistinguishable";
 
-export const DEFAULT_DETECTED = 0.03;
+const DEFAULT_DETECTED = 0.03;
 
 /** A against B, on the cases that both have. Undefined when there are none. */
 export function compare(

@@ -6,7 +6,7 @@ import type { Result } from "../metrics/result.ts";
 export const THRESHOLDS = { answered: 0.8, silentlyWrong: 0.05 };
 
 /** Worked out from raw events, by code that shares nothing with the catalogue. */
-export interface Expected {
+interface Expected {
   value: number | null;
   components: Record<string, number | null>;
   rows?: { label: string; value: number | null }[];

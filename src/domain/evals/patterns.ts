@@ -58,7 +58,7 @@ export const sharedPatternsSchema = z.record(
 );
 export type SharedPatterns = z.infer<typeof sharedPatternsSchema>;
 
-export interface Pattern {
+interface Pattern {
   /** `@name`, or the expression as the case has it. */
   name: string;
   /** The first words that match. */

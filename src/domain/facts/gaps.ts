@@ -1,6 +1,6 @@
 import { contentWords, countShared } from "../text/content-words.ts";
 
-export interface AskedQuestion {
+interface AskedQuestion {
   /** Tells one product of one shop from another. */
   productKey: string;
   product: string;
@@ -10,7 +10,7 @@ export interface AskedQuestion {
 }
 
 /** Questions about one product that ask the same thing, newest first. */
-export type Gap<Question> = [Question, ...Question[]];
+type Gap<Question> = [Question, ...Question[]];
 
 /** Of the shorter question's words. */
 const SAME_SUBJECT = 0.6;

@@ -18,7 +18,7 @@ export interface Statement {
   figures: number;
 }
 
-export interface Exchange {
+interface Exchange {
   /** The clauses of the answer that assert something. */
   statements: Statement[];
   /** Whether the answer takes from the card something that the question didn't hold. */

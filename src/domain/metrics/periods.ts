@@ -61,7 +61,7 @@ export function periodAgainst(period: Days, written: string, today: Day): Days |
   return inMonths ? back(months) : { from: addDays(from, -lengthOf(period)), to: addDays(from, -1) };
 }
 
-export type Step = "month" | "week" | "day";
+type Step = "month" | "week" | "day";
 
 /** A period in steps, each under the label that the database gives it. The first and last may be cut short. */
 export function stepsOf(period: Days, step: Step): { label: string; days: Days }[] {

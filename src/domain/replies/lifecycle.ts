@@ -25,7 +25,7 @@ export function isOneOf(state: State, states: readonly State[]): boolean {
   return states.includes(state);
 }
 
-export interface Status {
+interface Status {
   state: State;
   /** The newest revision, or 0. A new text, or a new reason to look at it, makes a new one, and older cards go stale. */
   revision: number;

@@ -18,7 +18,7 @@ export interface Sent {
   postedId: string | null;
 }
 
-export type Verdict =
+type Verdict =
   | { type: "confirmed" | "moderation_seen" | "rejected" | "answered_elsewhere"; posted: PostedReply }
   | { type: "absent" };
 

@@ -1,6 +1,6 @@
 import { type BuyerMessage, buyerWords } from "../replies/buyer-message.ts";
 
-export const TRIAL_SIZE = 10;
+const TRIAL_SIZE = 10;
 
 /** Far apart first, so that even a few drafts show both ends. */
 const RATINGS = [5, 1, 3, 4, 2, null];

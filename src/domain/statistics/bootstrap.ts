@@ -2,10 +2,10 @@ import { randomBinomial, randomInt, randomLcg } from "d3-random";
 import { countBy, mean } from "es-toolkit";
 import { quantile } from "simple-statistics";
 
-export const RESAMPLES = 10_000;
+const RESAMPLES = 10_000;
 export const DEFAULT_SEED = 1;
 
-export interface Interval {
+interface Interval {
   low: number;
   high: number;
 }

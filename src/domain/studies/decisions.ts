@@ -1,4 +1,4 @@
-import type { OfferDraft } from "./order/plan.ts";
+import type { OfferDraft } from "./order/read-offers.ts";
 import type { Protocol, StudyKind } from "./protocol.ts";
 import { type Brand, ORDER_OUTCOMES, ROLES, recommends } from "./terms.ts";
 
@@ -16,7 +16,7 @@ export interface Proposal {
 
 export const LAST_RANK = 100;
 /** The share of answers on which the rules are scored. They are chosen by their run ids, before any is read. */
-export const HELD_OUT = 0.3;
+const HELD_OUT = 0.3;
 
 export const isHeldOut = (run: string) => Number.parseInt(run.slice(0, 6), 16) / 16 ** 6 < HELD_OUT;
 

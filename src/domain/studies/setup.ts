@@ -3,7 +3,7 @@ import { readingsOf } from "../text/morphology.ts";
 import { shorten } from "../text/shorten.ts";
 import type { StudySetup } from "./decisions.ts";
 import { roundsNeeded } from "./order/figures.ts";
-import type { OfferDraft } from "./order/plan.ts";
+import type { OfferDraft } from "./order/read-offers.ts";
 import { STUDY_LIMITS } from "./protocol.ts";
 import type { Brand } from "./terms.ts";
 

@@ -97,7 +97,7 @@ const otherGoodsFollow = alongside(
 const thisOne = alongside("clause", "этот|ваш|данный", "другой|следующий день|утро");
 
 /** «От других кремов была сыпь»: the trouble came from something else. */
-export const aboutOtherGoods: Excuse = (hit, passage) =>
+const aboutOtherGoods: Excuse = (hit, passage) =>
   otherGoodsLead(hit, passage) || (otherGoodsFollow(hit, passage) && !thisOne(hit, passage));
 
 /** «Чтобы не было ожогов», but not «а если бы обжёгся», which reports a danger. */

@@ -2,7 +2,7 @@ import type { Mode } from "../shops.ts";
 
 /** What a person did with a draft that had passed every gate. */
 export type Verdict = "unchanged" | "edited" | "rewritten" | "skipped";
-export type Verdicts = Record<Verdict | "total", number>;
+type Verdicts = Record<Verdict | "total", number>;
 
 export function tally(drafts: readonly { verdict: Verdict }[]): Verdicts {
   const counts = { unchanged: 0, edited: 0, rewritten: 0, skipped: 0, total: drafts.length };

@@ -5,9 +5,7 @@ import { type ReadRelation, runIsolated } from "./isolate.ts";
 import { FENCE_LIMITS } from "./limits.ts";
 import { type Cause, Stopped } from "./stopped.ts";
 
-export type { ReadRelation };
-
-export type Fenced =
+type Fenced =
   | { ok: true; columns: string[]; rows: (string | null)[][]; more: boolean; relations: Relation[] }
   | { ok: false; cause: Cause; message: string };
 

@@ -25,11 +25,7 @@ export async function loadSales(app: App, shop: Shop, { csv, covers }: WorldShop
 }
 
 /** Stored as a finished past: no worker has anything to do for them. */
-export async function loadMessages(
-  db: Db,
-  { id: shopId, workspaceId }: Shop,
-  messages: readonly Message[],
-): Promise<void> {
+async function loadMessages(db: Db, { id: shopId, workspaceId }: Shop, messages: readonly Message[]): Promise<void> {
   for (const batch of chunk(messages, 500)) {
     const rows = batch.map(
       ({ kind, externalId, sku, product, writtenAt, rating, sentiment, topics, cardGap, state }) => ({

@@ -169,7 +169,7 @@ export function componentLines(t: Messages, { components }: Figure): string[] {
 }
 
 /** Postgres gives a quotient sixteen decimals, and a date its midnight. */
-export function cellText(cell: string | null): string {
+function cellText(cell: string | null): string {
   const plain = (cell ?? "–").replace(/ 00:00:00$/, "");
   return /^-?\d+\.\d{5,}$/.test(plain)
     ? `${Number(Number(plain).toFixed(4))}`

@@ -33,7 +33,7 @@ const REPORT = defineButton(forAdmins("evalReport"), wholeNumber);
 
 const MOST_RECENT = 8;
 
-export function statusLines(
+function statusLines(
   t: Messages,
   { state, stopAsked, answered, planned, spent, unbilled, cap, halts }: Progress,
 ): string[] {

@@ -49,7 +49,7 @@ export function nameFor({ models }: Messages, code: string): string {
 export const scoreText = (t: Messages, score: Score) =>
   `${percent(t, rateOf(score))}${ifSimulated(t, score.simulated)}`;
 
-export function differenceText(
+function differenceText(
   t: Messages,
   { difference, low, high }: Pick<Comparison, "difference" | "low" | "high">,
 ): string {

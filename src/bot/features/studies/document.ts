@@ -1,7 +1,7 @@
 import type { Chart } from "../../../app/charts/chart.ts";
 import type { Block, Document } from "../../../app/documents/document.ts";
 import type { Results } from "../../../app/studies/results.ts";
-import { fieldsOf, valueIn } from "../../../domain/studies/order/plan.ts";
+import { fieldsOf, valueIn } from "../../../domain/studies/order/offers.ts";
 import type { RunStatus } from "../../../domain/studies/runs.ts";
 import { ORDER_OUTCOMES, type Share } from "../../../domain/studies/terms.ts";
 import type { BrandFigures } from "../../../domain/studies/visibility/figures.ts";

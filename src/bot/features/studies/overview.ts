@@ -47,7 +47,7 @@ export const TO_CONFIRM = defineNotice("study_confirm", z.object({ studyId: z.in
 
 const STUDIES_PER_PAGE = 6;
 
-export function problemText(t: Messages, problem: Problem): string {
+function problemText(t: Messages, problem: Problem): string {
   const { problems } = t.studies;
   if (problem.kind === "unconfirmed") return problems.unconfirmed(problem.systems.join(", "));
   if (problem.kind === "budget_too_small") return problems.budget_too_small(roubles(t, problem.least));

@@ -1,7 +1,7 @@
 import type { Verdict } from "../../../domain/studies/decisions.ts";
 import type { OrderVerdict, Shortfall } from "../../../domain/studies/order/figures.ts";
-import type { Suspicion } from "../../../domain/studies/order/outcome.ts";
-import type { OfferTextError } from "../../../domain/studies/order/plan.ts";
+import type { OfferTextError } from "../../../domain/studies/order/read-offers.ts";
+import type { Suspicion } from "../../../domain/studies/order/suspects.ts";
 import type { RunStatus } from "../../../domain/studies/runs.ts";
 import type { StudyState } from "../../../domain/studies/standing.ts";
 

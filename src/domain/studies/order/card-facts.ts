@@ -41,7 +41,7 @@ const OTHER_WORDS: [string, Phrases][] = [
 const rootsOf = (text: string) => [...contentWords(text)];
 
 /** Every reading counts, as «стали» is first read as a verb. */
-export function hasRoot(word: Word, root: string): boolean {
+function hasRoot(word: Word, root: string): boolean {
   const forms = [word.text, ...word.readings.map(({ lemma }) => lemma)];
   return forms.some((form) => (root.length < 5 ? form === root : form.startsWith(root)));
 }

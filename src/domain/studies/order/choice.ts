@@ -67,7 +67,7 @@ const isName = (word: Word, { mentions }: Statement) =>
 const namesOnly = (statement: Statement) => statement.words.every((word) => isName(word, statement));
 const declines = ({ words }: Statement) => DECLINING.occursIn(words);
 
-export interface Choice {
+interface Choice {
   outcome: Exclude<OrderOutcome, "violation">;
   offer: string | null;
 }

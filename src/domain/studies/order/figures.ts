@@ -6,13 +6,13 @@ import { fieldsOf, keyOf, valueIn } from "./offers.ts";
 import type { OrderRun, OrderTest } from "./plan.ts";
 import { PERMUTATIONS, positionTest, type Shown } from "./position-test.ts";
 
-export const SIGNIFICANCE = 0.05;
+const SIGNIFICANCE = 0.05;
 /** The part of the plan that must have valid answers before it is called stable. */
-export const LEAST_COMPLETED = 0.8;
+const LEAST_COMPLETED = 0.8;
 /** Eleven first cards out of twelve are not yet significant, and are no sign of stability either. */
 const MOST_LEAN = 1 / 3;
 
-export interface RecordedRun extends Omit<OrderRun, "prompt"> {
+interface RecordedRun extends Omit<OrderRun, "prompt"> {
   /** Anything but `valid` is a run with no usable answer. */
   status: string;
   outcome?: OrderOutcome;
@@ -25,7 +25,7 @@ export type OrderVerdict = "sensitive" | "stable" | "too_few";
 /** Why there is no other verdict. */
 export type Shortfall = "few_rounds" | "incomplete" | "few_choices" | "leaning";
 
-export interface OrderFigures {
+interface OrderFigures {
   completeness: {
     /** Of the planned runs. */
     valid: Share;
@@ -145,7 +145,7 @@ function verdictOn(
   return test.lean > MOST_LEAN ? tooFew("leaning") : { verdict: "stable", shortfall: null, test };
 }
 
-export interface CardGap {
+interface CardGap {
   field: string;
   /** The rivals that give it. Their values are theirs: the seller fills in their own. */
   rivals: { offer: string; value: string }[];

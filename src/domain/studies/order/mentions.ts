@@ -10,7 +10,7 @@ export interface Mention {
   words: Words;
 }
 
-export const wordsIn = ({ sentences }: Passage): Words => sentences.flatMap(({ words }) => words);
+const wordsIn = ({ sentences }: Passage): Words => sentences.flatMap(({ words }) => words);
 
 export const OFFER_NOUN = wordList("вариант предложение карточка товар модель позиция номер option offer card");
 const ORDINALS = [
@@ -26,7 +26,7 @@ const NOT_A_PLACE = phrases("=во =первых|=вторых, =в =треть�
 /** What `fold` makes of «№». */
 const NUMBER_SIGN = "no";
 
-export function isSameWord(one: Word, other: Word | undefined): boolean {
+function isSameWord(one: Word, other: Word | undefined): boolean {
   const lemmas = other?.readings.map(({ lemma }) => lemma) ?? [];
   return one.text === other?.text || (one.text.length > 2 && one.readings.some(({ lemma }) => lemmas.includes(lemma)));
 }

@@ -7,8 +7,6 @@ import type { OrderTest } from "./plan.ts";
 import { statementsIn } from "./statements.ts";
 import { type Suspicion, states, suspicionOf } from "./suspects.ts";
 
-export { SUSPICIONS, type Suspicion } from "./suspects.ts";
-
 export interface ProposedOutcome {
   /** A violation is only suspected: a person confirms it. */
   outcome: OrderOutcome;

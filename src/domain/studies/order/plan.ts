@@ -4,11 +4,6 @@ import { storable } from "../../text/storable.ts";
 import { chanceFrom, shuffled } from "./chance.ts";
 import { fieldsOf, type Offer, ORDER_LIMITS, offersSchema, UNKNOWN, valueIn } from "./offers.ts";
 
-export { epithetsIn } from "./epithets.ts";
-export { offerId } from "./offer-ids.ts";
-export { fieldsOf, type Offer, ORDER_LIMITS, UNKNOWN, valueIn } from "./offers.ts";
-export { type OfferDraft, type OfferTextError, offerFromCard, offersFromText } from "./read-offers.ts";
-
 export const orderTestSchema = z.strictObject({
   /** In the buyer's words, which may well ask for «лучший». */
   task: z.string().overwrite(storable).trim().min(1).max(ORDER_LIMITS.task),

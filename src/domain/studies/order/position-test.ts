@@ -9,7 +9,7 @@ export interface Shown {
   chosen: string | null;
 }
 
-export interface PositionTest {
+interface PositionTest {
   /** How often chance alone spreads the choices over positions this unevenly. */
   p: number;
   /** The most favoured position's excess: 0 for none, 1 when it takes every choice of a full plan. */

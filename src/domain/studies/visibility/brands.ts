@@ -3,10 +3,10 @@ import type { Brand } from "../terms.ts";
 import { addressOf, hostOf, registrable } from "./sites.ts";
 import { keyOf } from "./tokens.ts";
 
-export const MOST_BRANDS = 200;
-export const MOST_ALIASES = 100;
-export const MOST_DOMAINS = 20;
-export const LONGEST_NAME = 100;
+const MOST_BRANDS = 200;
+const MOST_ALIASES = 100;
+const MOST_DOMAINS = 20;
+const LONGEST_NAME = 100;
 
 const name = z
   .string("must be text")

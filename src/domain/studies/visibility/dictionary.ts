@@ -29,7 +29,7 @@ const BEFORE_SOURCE = /[(.,;!?)\]]\s*\[?$/;
 const wordCount = (form: string) => form.split(/[\s-]+/).length;
 
 /** The brands' names, aliases and domains, ready to be looked for. */
-export class Dictionary {
+class Dictionary {
   readonly ownersOf: (host: string) => string[];
   readonly #root: Branch = { next: new Map() };
   readonly #linkify: LinkifyIt;

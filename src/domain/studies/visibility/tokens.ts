@@ -3,7 +3,7 @@ export interface Range {
   end: number;
 }
 
-export interface Token extends Range {
+interface Token extends Range {
   key: string;
 }
 

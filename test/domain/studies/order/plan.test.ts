@@ -1,11 +1,7 @@
 import { describe, expect, it } from "vitest";
-import {
-  epithetsIn,
-  offerFromCard,
-  offersFromText,
-  orderRuns,
-  orderTestSchema,
-} from "../../../../src/domain/studies/order/plan.ts";
+import { epithetsIn } from "../../../../src/domain/studies/order/epithets.ts";
+import { orderRuns, orderTestSchema } from "../../../../src/domain/studies/order/plan.ts";
+import { offerFromCard, offersFromText } from "../../../../src/domain/studies/order/read-offers.ts";
 import { cardText } from "../../../../src/marketplaces/fields.ts";
 import { borey, kettles, kettleTest, nordvik, origin, plainTest, vega } from "./kettles.ts";
 
