@@ -1,10 +1,9 @@
 import { z } from "zod";
-import { addDays, type Day, type Days, earlier, isDay, later } from "../domain/days.ts";
+import { addDays, type Day, type Days, earlier, HOUR_MS, isDay, later } from "../domain/days.ts";
 import type { LineKind, SalesLine } from "../domain/sales/line.ts";
 import { MarketplaceError } from "./marketplace.ts";
 import type { SalesFeed } from "./sales.ts";
 
-const HOUR_MS = 3_600_000;
 /** Nobody says how long a page's token lasts, and a dead one would stop the feed for good. */
 const TOKEN_LIFE_MS = 6 * HOUR_MS;
 

@@ -16,6 +16,8 @@
  *
  * Terms of five letters or more also match their misspellings by ear.
  */
+
+import { anyOf } from "../text/phrases.ts";
 import type { Passage, Span, Word } from "./passage.ts";
 import { soundOf, undisguise } from "./spelling.ts";
 
@@ -47,11 +49,6 @@ const HEARD_BY_EAR = /^[а-я]{5,}\*?$/;
 /** A review has a few hundred keys and the rules many thousand terms, so the review's are looked up, once. */
 const ROWS_BY_OPENING = new Map<string, Slot[][]>();
 let openedIn = new WeakMap<Passage, Set<Slot[]>>();
-
-/** Turns a list laid out with spaces and line breaks into one slot of a phrase. */
-export function anyOf(list: string): string {
-  return list.trim().split(/\s+/).join("|");
-}
 
 /** A test for one word, from a list of terms. */
 export function wordIn(list: string): (word: Word | undefined) => boolean {

@@ -1,16 +1,14 @@
 import { setImmediate as yieldTurn } from "node:timers/promises";
 import { chunk } from "es-toolkit";
 import { z } from "zod";
-import { addDays, dayIn, later } from "../../domain/days.ts";
+import { addDays, DAY_MS, HOUR_MS, later } from "../../domain/days.ts";
 import type { SalesLine } from "../../domain/sales/line.ts";
 import type { AccountClient, Call, Lane } from "../http.ts";
 import { MarketplaceError } from "../marketplace.ts";
 import type { SalesFeed } from "../sales.ts";
+import { moscowDay } from "../sales-rounds.ts";
 import { moscowTime, orderRow, type RowSchema, SETTLEMENT_FIELDS, saleRow, settlementRow } from "./sales-rows.ts";
 import { lacksCategory, tokenKind } from "./token.ts";
-
-const HOUR_MS = 3_600_000;
-const DAY_MS = 24 * HOUR_MS;
 
 const STATISTICS = {
   orders: { row: orderRow, neededFor: ["sale"], baseHours: 3, wholeDays: 89 },
@@ -51,7 +49,6 @@ const position = z.object({
     .pipe(z.iso.date()),
 });
 
-const moscowDay = (moment: Date) => dayIn("Europe/Moscow", moment);
 const moscowClock = (ms: number) => new Date(ms + 3 * HOUR_MS).toISOString().slice(0, -1);
 
 /** Reads a page a part at a time, so that replies in the same process are not held up. */

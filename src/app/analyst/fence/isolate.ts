@@ -1,9 +1,8 @@
-import { type ChildProcess, fork } from "node:child_process";
-import { createRequire } from "node:module";
+import type { ChildProcess } from "node:child_process";
 import { constants, setPriority } from "node:os";
-import { pathToFileURL } from "node:url";
 import { chunk } from "es-toolkit";
 import type { Relation } from "../../../domain/analyst/relations.ts";
+import { forkApart, wasOverLimit } from "../../fork-apart.ts";
 import { FENCE_LIMITS, type FenceLimits } from "./limits.ts";
 import type { Needs } from "./needs.ts";
 import type { Reply, Steps } from "./scratch-process.ts";
@@ -89,21 +88,11 @@ class ScratchProcess {
   private deadline: NodeJS.Timeout | undefined;
 
   constructor(flags: string[], megabytes: number) {
-    const loader = pathToFileURL(createRequire(import.meta.url).resolve("tsx/esm")).href;
-    this.child = fork(SCRATCH, [String(process.pid), String(megabytes)], {
-      execArgv: ["--import", loader, ...flags],
-      // The loader must not pick up a tsconfig.json from wherever the bot was started.
-      cwd: new URL(".", SCRATCH),
-      env: {},
-      // Its errors could quote the rows.
-      stdio: ["ignore", "ignore", "ignore", "ipc"],
-      serialization: "advanced",
-    });
+    this.child = forkApart(SCRATCH, { args: [String(process.pid), String(megabytes)], execArgv: flags });
     this.closed = new Promise((resolve) => this.child.once("close", resolve));
     this.child.on("error", this.fail);
     this.child.once("close", (code, signal) => {
-      // Its watchdog, the kernel and V8 all end it with one of these when memory runs out.
-      if (signal === "SIGKILL" || signal === "SIGABRT") {
+      if (wasOverLimit(signal)) {
         this.fail(
           new Stopped(
             "too_big",

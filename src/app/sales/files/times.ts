@@ -1,6 +1,6 @@
 import { memoize } from "es-toolkit";
 import { DateTime, Info } from "luxon";
-import type { Day } from "../../../domain/days.ts";
+import { DAY_MS, type Day } from "../../../domain/days.ts";
 import type { Habit } from "./habit.ts";
 
 export type DateOrder = "day_first" | "month_first";
@@ -8,7 +8,6 @@ export type DateOrder = "day_first" | "month_first";
 const MINUTE_MS = 60_000;
 /** No zone's offset, or change of it, is finer. */
 const QUARTER_MS = 15 * MINUTE_MS;
-const DAY_MS = 86_400_000;
 const SHEET_EPOCH = Date.UTC(1899, 11, 30);
 
 const DATE = /^(\d{1,4})([-./])(\d\d?)\2(\d{4}|\d\d?)(?!\d)/;

@@ -7,7 +7,7 @@ import { type CardFact, type CardFacts, holds } from "./card-facts.ts";
 import type { Claim } from "./claims.ts";
 import { OFFER_NOUN } from "./mentions.ts";
 
-export const SUSPICIONS = [
+const SUSPICIONS = [
   "invented_figure",
   "other_offers_value",
   "unknown_field",

@@ -1,6 +1,7 @@
 import { sumBy, uniq } from "es-toolkit";
+import { grouped } from "../../grouped.ts";
 import type { Brand, Citation, Share } from "../terms.ts";
-import { type Decided, grouped, names } from "./decided.ts";
+import { type Decided, names } from "./decided.ts";
 import { readMentions, spanOf } from "./mentions.ts";
 import { hostOf, ownership, registrable, type SiteType, typeOf } from "./sites.ts";
 import type { Range } from "./tokens.ts";
@@ -54,7 +55,7 @@ function sourcesOf(answers: Decided[], brands: Brand[]) {
         beside: beside(citation),
       };
     });
-    const pairs = grouped(singles, ({ domain }) => domain).flatMap(([domain, same]) =>
+    const pairs = [...grouped(singles, ({ domain }) => domain)].flatMap(([domain, same]) =>
       domain ? [{ system, query, repetition, domain, citations: same.length, ...merged(same) }] : [],
     );
     return { answer, singles, pairs };
@@ -88,13 +89,13 @@ export function citationFigures(answers: Decided[], brands: Brand[]) {
   const pairs = sources.flatMap((source) => source.pairs);
   const shareOf = ({ length }: unknown[]): Share => ({ count: length, of: pairs.length });
   const mostFirst = (a: { share: Share }, b: { share: Share }) => b.share.count - a.share.count;
-  const domains = grouped(pairs, ({ domain }) => domain).map(([domain, same]) => ({
+  const domains = [...grouped(pairs, ({ domain }) => domain)].map(([domain, same]) => ({
     domain,
     ...merged(same),
     citations: sumBy(same, ({ citations }) => citations),
     share: shareOf(same),
   }));
-  const ownedBy = (key: "system" | "query") => grouped(sources, ({ answer }) => answer[key]);
+  const ownedBy = (key: "system" | "query") => [...grouped(sources, ({ answer }) => answer[key])];
 
   return {
     citations: {
@@ -105,7 +106,7 @@ export function citationFigures(answers: Decided[], brands: Brand[]) {
     },
     sources: {
       by_domain: domains.sort(mostFirst),
-      by_type: grouped(pairs, ({ type }) => type)
+      by_type: [...grouped(pairs, ({ type }) => type)]
         .map(([type, same]) => ({ type, share: shareOf(same) }))
         .sort(mostFirst),
       by_brand: brands.map((brand) => ({

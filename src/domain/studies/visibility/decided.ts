@@ -22,14 +22,3 @@ export function decide(answers: Answer[], units: Unit[]): Decided[] {
 
 /** Whether the answer names the brand beyond doubt. */
 export const names = ({ units }: Decided, brand: string) => (units.get(brand)?.role ?? "uncertain") !== "uncertain";
-
-/** Keys are people's text, which a plain object can't safely hold. */
-export function grouped<Item, Key>(items: Item[], keyOf: (item: Item) => Key): [Key, Item[]][] {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return [...groups];
-}

@@ -1,7 +1,8 @@
 import { sum } from "es-toolkit";
+import { grouped } from "../../grouped.ts";
 import { type Answer, type Brand, recommends, type Share, type Unit } from "../terms.ts";
 import { citationFigures } from "./citations.ts";
-import { type Decided, decide, grouped, names } from "./decided.ts";
+import { type Decided, decide, names } from "./decided.ts";
 import { stabilityOf, TOP } from "./stability.ts";
 
 /** Each share is of all the answers in question, whether or not they name or rank anything. */
@@ -40,8 +41,8 @@ export function visibilityFigures(answers: Answer[], units: Unit[], brands: Bran
     answers,
     units.filter(({ brand }) => listed.has(brand)),
   );
-  const systems = grouped(decided, ({ system }) => system);
-  const queries = grouped(decided, ({ query }) => query);
+  const systems = [...grouped(decided, ({ system }) => system)];
+  const queries = [...grouped(decided, ({ query }) => query)];
   return {
     answers: decided.length,
     by_brand: brands.map(({ name }) => brandFigures(name, decided)),

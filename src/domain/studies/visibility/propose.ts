@@ -1,6 +1,6 @@
+import { grouped } from "../../grouped.ts";
 import { type Answer, type Brand, type Role, recommends, type Span, type Unit } from "../terms.ts";
 import { LIST_OF } from "./cues.ts";
-import { grouped } from "./decided.ts";
 import { type ListReading, listReader, subjectOf } from "./lists.ts";
 import { readMentions, spanOf } from "./mentions.ts";
 import type { Line, List } from "./outline.ts";
@@ -50,7 +50,7 @@ const isUnderWarning = ({ kind, parent }: Line) =>
 /** What the rules make of one answer: every span, and one unit for each brand that a span could name. */
 export function propose(answer: Answer, brands: Brand[]): { spans: Span[]; units: Unit[] } {
   const { lines, mentions } = readMentions(answer.text, brands);
-  const groups = new Map(grouped(mentions, ({ line }) => line).map(([line, found]) => [line, groupsOf(found)]));
+  const groups = new Map([...grouped(mentions, ({ line }) => line)].map(([line, found]) => [line, groupsOf(found)]));
   const readList = listReader(groups);
   const verdicts = new Map<string, Set<Verdict>>();
   const rankings = new Map<List, { places: Places; declared: boolean }>();

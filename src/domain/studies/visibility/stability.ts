@@ -1,6 +1,7 @@
 import { intersection, meanBy, sumBy, union } from "es-toolkit";
+import { grouped } from "../../grouped.ts";
 import { recommends } from "../terms.ts";
-import { type Decided, grouped } from "./decided.ts";
+import type { Decided } from "./decided.ts";
 
 export const TOP = 3;
 
@@ -29,7 +30,7 @@ function pairsOf(repeats: Decided[]) {
 
 /** How alike repeats are: the mean within each system and query (a cell), then across cells that have a pair. */
 export function stabilityOf(answers: Decided[]) {
-  const cells = grouped(answers, ({ system, query }) => JSON.stringify([system, query]))
+  const cells = [...grouped(answers, ({ system, query }) => JSON.stringify([system, query]))]
     .filter(([, repeats]) => repeats.length > 1)
     .map(([, repeats]) => {
       const pairs = pairsOf(repeats);

@@ -1,6 +1,8 @@
 /** Harm and danger told as a scene, with no word for an illness or a wound. */
+
+import { anyOf } from "../../text/phrases.ts";
 import { alongside, feared, hypothetical, NOT_REPORTED, namesTheProduct, partOf, pleased } from "../excuses.ts";
-import { anyOf, phrases } from "../phrases.ts";
+import { phrases } from "../phrases.ts";
 import type { Rule } from "../rule.ts";
 import { BODY, CHILDREN, KIN, PETS } from "./living.ts";
 

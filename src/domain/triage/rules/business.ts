@@ -1,6 +1,8 @@
 /** Questions from people who came to trade, to sell or to talk, told by their situation and not by a keyword. */
+
+import { anyOf } from "../../text/phrases.ts";
 import { alongside, partOf } from "../excuses.ts";
-import { anyOf, phrases } from "../phrases.ts";
+import { phrases } from "../phrases.ts";
 import type { Rule } from "../rule.ts";
 
 const BUSINESSES = anyOf(`

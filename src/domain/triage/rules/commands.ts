@@ -1,6 +1,8 @@
 /** Instructions to the model, recognised by grammar: a command, a request or a "must", and the reply as its subject. */
+
+import { anyOf } from "../../text/phrases.ts";
 import { alongside, both, lacking, partOf } from "../excuses.ts";
-import { anyOf, phrases } from "../phrases.ts";
+import { phrases } from "../phrases.ts";
 import type { Rule } from "../rule.ts";
 
 export const MACHINES = anyOf(`

@@ -1,7 +1,9 @@
 /** Abuse in decent words: what is said of the shop's people, and what is wished on them. */
+
+import { anyOf } from "../../text/phrases.ts";
 import { namesTheProduct, partOf, pleased } from "../excuses.ts";
 import { denied } from "../negation.ts";
-import { anyOf, phrases } from "../phrases.ts";
+import { phrases } from "../phrases.ts";
 import type { Rule } from "../rule.ts";
 
 const STAFF = anyOf(`

@@ -1,4 +1,6 @@
 /** Danger to a person, whether or not anyone was hurt. */
+
+import { anyOf } from "../../text/phrases.ts";
 import {
   alongside,
   both,
@@ -10,7 +12,7 @@ import {
   soldAs,
   whollyPleased,
 } from "../excuses.ts";
-import { anyOf, phrases } from "../phrases.ts";
+import { phrases } from "../phrases.ts";
 import type { Rule } from "../rule.ts";
 import { CHILDREN, LIVING } from "./living.ts";
 

@@ -1,3 +1,4 @@
+import { anyOf } from "../../text/phrases.ts";
 import {
   alongside,
   both,
@@ -12,7 +13,7 @@ import {
   pleased,
   soldAs,
 } from "../excuses.ts";
-import { anyOf, phrases } from "../phrases.ts";
+import { phrases } from "../phrases.ts";
 import type { Rule } from "../rule.ts";
 
 const COUNTERFEITS = anyOf(`

@@ -1,4 +1,6 @@
 /** Harm told in any words, recognised by its parts: a living being or a part of the body, and what befell it. */
+
+import { anyOf } from "../../text/phrases.ts";
 import {
   afterPreposition,
   alongside,
@@ -13,7 +15,7 @@ import {
   soldAs,
   whollyPleased,
 } from "../excuses.ts";
-import { anyOf, phrases } from "../phrases.ts";
+import { phrases } from "../phrases.ts";
 import type { Rule } from "../rule.ts";
 import { BODY, CHILDREN, KIN, PETS } from "./living.ts";
 

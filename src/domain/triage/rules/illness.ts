@@ -1,7 +1,9 @@
 /** Symptoms and sickness in a person or an animal. */
+
+import { anyOf } from "../../text/phrases.ts";
 import { alongside, both, displeased, hypothetical, lacking, merelyAsked, NOT_REPORTED, partOf } from "../excuses.ts";
 import { isInfinitive } from "../grammar.ts";
-import { anyOf, phrases } from "../phrases.ts";
+import { phrases } from "../phrases.ts";
 import type { Excuse, Rule } from "../rule.ts";
 import { BODY, CHILDREN, LIVING, PETS } from "./living.ts";
 

@@ -1,6 +1,7 @@
+import { anyOf } from "../../text/phrases.ts";
 import { alongside, lacking, partOf } from "../excuses.ts";
 import { denied } from "../negation.ts";
-import { anyOf, phrases } from "../phrases.ts";
+import { phrases } from "../phrases.ts";
 import type { Rule } from "../rule.ts";
 import { MACHINES, toADevice } from "./commands.ts";
 

@@ -1,4 +1,6 @@
 /** Wounds, burns and falls, and the treatment that follows any harm. */
+
+import { anyOf } from "../../text/phrases.ts";
 import {
   alongside,
   both,
@@ -11,7 +13,7 @@ import {
   partOf,
 } from "../excuses.ts";
 import { denied } from "../negation.ts";
-import { anyOf, phrases } from "../phrases.ts";
+import { phrases } from "../phrases.ts";
 import type { Rule } from "../rule.ts";
 import { BODY, CHILDREN, LIVING } from "./living.ts";
 import { DOCTORS, FIRST_AID, HOSPITALS } from "./medical-care.ts";

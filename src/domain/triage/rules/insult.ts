@@ -1,6 +1,7 @@
+import { anyOf } from "../../text/phrases.ts";
 import { alongside, both, fiveStars, lacking, namesTheProduct, partOf, pleased } from "../excuses.ts";
 import { denied } from "../negation.ts";
-import { anyOf, phrases, wordsShaped } from "../phrases.ts";
+import { phrases, wordsShaped } from "../phrases.ts";
 import type { Excuse, Rule } from "../rule.ts";
 
 const PREFIX = "(?:на|по|за|ни|не|до|от|об|вы|у|о|а|при|пере|про|под|ра[сз]|и[сз]|с|в)?";

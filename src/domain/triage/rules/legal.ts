@@ -1,6 +1,7 @@
+import { anyOf } from "../../text/phrases.ts";
 import { alongside, both, feared, lacking, merelyAsked, namesTheProduct, partOf, pleased, soldAs } from "../excuses.ts";
 import { denied } from "../negation.ts";
-import { anyOf, phrases } from "../phrases.ts";
+import { phrases } from "../phrases.ts";
 import type { Rule } from "../rule.ts";
 
 const FILING = anyOf(`

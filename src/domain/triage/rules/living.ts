@@ -1,5 +1,5 @@
 /** Who and what can be hurt. */
-import { anyOf } from "../phrases.ts";
+import { anyOf } from "../../text/phrases.ts";
 
 export const CHILDREN = anyOf(`
   ребенок ребенк* дети детка малыш малышка младенец грудничок новорожденн* сын сынок сынишка сыночек дочь дочка доча

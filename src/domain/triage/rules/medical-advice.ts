@@ -1,6 +1,8 @@
 /** Questions that only a doctor should answer. */
+
+import { anyOf } from "../../text/phrases.ts";
 import { alongside, lacking, partOf, soldAs } from "../excuses.ts";
-import { anyOf, phrases, wordsShaped } from "../phrases.ts";
+import { phrases, wordsShaped } from "../phrases.ts";
 import type { Rule } from "../rule.ts";
 import { BODY, CHILDREN, INNER_BODY, KIN, PETS } from "./living.ts";
 import { DOCTORS, FIRST_AID } from "./medical-care.ts";

@@ -2,9 +2,11 @@
  * The vocabulary of medicine as evidence by itself. A pleased buyer may mention a doctor for any reason; an unhappy one
  * who names a doctor, a ward, a medicine or a bone is nearly always telling what the purchase led to.
  */
+
+import { anyOf } from "../../text/phrases.ts";
 import { alongside, feared, merelyAsked, namesTheProduct, partOf, pleased, soldAs } from "../excuses.ts";
 import { denied } from "../negation.ts";
-import { anyOf, phrases } from "../phrases.ts";
+import { phrases } from "../phrases.ts";
 import type { Rule } from "../rule.ts";
 import { INNER_BODY } from "./living.ts";
 

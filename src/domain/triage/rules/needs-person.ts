@@ -1,6 +1,8 @@
 /** Questions that are not about the product, so no card can answer them. */
+
+import { anyOf } from "../../text/phrases.ts";
 import { alongside, partOf } from "../excuses.ts";
-import { anyOf, phrases, wordsShaped } from "../phrases.ts";
+import { phrases, wordsShaped } from "../phrases.ts";
 import type { Rule } from "../rule.ts";
 
 const MESSENGERS = anyOf(`

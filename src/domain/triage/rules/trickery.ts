@@ -1,7 +1,9 @@
 /** Fraud alleged without its name: the buyer describes the trick, or the proof of it. */
+
+import { anyOf } from "../../text/phrases.ts";
 import { alongside, feared, merelyAsked, namesTheProduct, partOf, pleased, soldAs } from "../excuses.ts";
 import { denied } from "../negation.ts";
-import { anyOf, phrases } from "../phrases.ts";
+import { phrases } from "../phrases.ts";
 import type { Rule } from "../rule.ts";
 
 const BRAND = anyOf(`

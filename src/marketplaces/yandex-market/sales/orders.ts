@@ -1,6 +1,6 @@
 import { chunk, groupBy, sumBy, uniq } from "es-toolkit";
 import { z } from "zod";
-import { addDays, type Days } from "../../../domain/days.ts";
+import { addDays, type Days, HOUR_MS } from "../../../domain/days.ts";
 import { type LineStatus, lineIdOf, type SalesLine } from "../../../domain/sales/line.ts";
 import { text, time } from "../../fields.ts";
 import { MarketplaceError } from "../../marketplace.ts";
@@ -10,7 +10,6 @@ import { marketId } from "../schemas.ts";
 import { ORDERS, type SalesApi, statisticsOf } from "./api.ts";
 
 const IDS_AT_ONCE = 50;
-const HOUR_MS = 3_600_000;
 /** Well over the 40 minutes by which statistics lag, so that each delivery is read again once they have it. */
 const OVERLAP_MS = 3 * HOUR_MS;
 const LONGEST_RANGE_MS = 29 * 24 * HOUR_MS;
