@@ -1,11 +1,9 @@
-import { isAscii } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import { once } from "es-toolkit";
-import iconv from "iconv-lite";
-import { chardet } from "jschardet";
 import { UserError } from "../../domain/user-error.ts";
+import { decode, decodePieces, encodingOf, sampleOf } from "./decoding.ts";
 import { FileProblem } from "./file-problem.ts";
 import { MAX_FILE_BYTES, MEGABYTE } from "./limits.ts";
 import type { Sheet } from "./sheet.ts";
@@ -28,12 +26,6 @@ export type WholeSource = Workbook | (Text & { text: string });
 const ZIP_SIGNATURE = "504b0304";
 const OLD_OFFICE_SIGNATURE = "d0cf11e0";
 
-/** The encodings that sellers' files come in. */
-const DETECTION = {
-  includeEncodings: ["utf-8", "utf-16-le", "utf-16-be", "cp1251"],
-  noMatchEncoding: "utf-8",
-};
-
 const READ_PROBLEMS: Record<string, string> = {
   ENOENT: "there is no such file. Check the path.",
   ENOTDIR: "there is no such file. Check the path.",
@@ -43,26 +35,11 @@ const READ_PROBLEMS: Record<string, string> = {
 
 const PIECE_BYTES = 64 * 1024;
 
-const isWorkbook = (start: Buffer) => start.toString("hex", 0, 4) === ZIP_SIGNATURE;
-const unixLines = (text: string) => text.replace(/\r+\n?/g, "\n");
-
-function encodingOf(sample: Buffer, maxBytes: number): string {
-  if (sample.toString("hex", 0, 4) === OLD_OFFICE_SIGNATURE) throw new FileProblem(["old_office"]);
-  const { encoding } = chardet.detect(sample, { ...DETECTION, maxBytes });
-  if (!encoding) throw new FileProblem(["not_text"]);
-  return encoding;
-}
-
-async function* decode(chunks: Iterable<Buffer> | AsyncIterable<Buffer>, encoding: string): AsyncIterable<string> {
-  const decoder = iconv.getDecoder(encoding);
-  let held = "";
-  for await (const chunk of chunks) {
-    const text = held + decoder.write(chunk);
-    // A line end may go on in the next chunk.
-    held = text.endsWith("\r") ? "\r" : "";
-    yield unixLines(text).slice(0, held ? -1 : undefined);
-  }
-  yield unixLines(held + (decoder.end() ?? ""));
+/** Throws for the old binary format, which is no text either. */
+function isWorkbook(start: Buffer): boolean {
+  const signature = start.toString("hex", 0, 4);
+  if (signature === OLD_OFFICE_SIGNATURE) throw new FileProblem(["old_office"]);
+  return signature === ZIP_SIGNATURE;
 }
 
 function* chunksOf(bytes: Buffer): Iterable<Buffer> {
@@ -75,9 +52,9 @@ export function toSource(bytes: Buffer): WholeSource {
     return { kind: "workbook", sheets: once(async () => (await import("./xlsx-sheets.ts")).readXlsxSheets(bytes)) };
   }
   const encoding = encodingOf(bytes, MAX_FILE_BYTES);
-  const text = unixLines(iconv.decode(bytes, encoding));
+  const text = decode(bytes, encoding);
   if (text.trim() === "") throw new FileProblem(["empty"]);
-  return { kind: "text", text, pieces: () => decode(chunksOf(bytes), encoding) };
+  return { kind: "text", text, pieces: () => decodePieces(chunksOf(bytes), encoding) };
 }
 
 const unreadable = (path: string) => (error: NodeJS.ErrnoException) => {
@@ -91,17 +68,6 @@ export async function readBytes(path: string): Promise<Buffer> {
   return bytes;
 }
 
-/** A file's start, and the part where it stops being ASCII: its first Russian word may come late. */
-async function sampleOf(chunks: AsyncIterable<Buffer>): Promise<Buffer> {
-  const sample: Buffer[] = [];
-  for await (const chunk of chunks) {
-    const found = sample.some((earlier) => !isAscii(earlier));
-    if (found || sample.length === 0 || !isAscii(chunk)) sample.push(chunk);
-    if (found) break;
-  }
-  return Buffer.concat(sample);
-}
-
 /** Leaves a long text on the disk, to be read in pieces. A workbook, a pipe or a small file is read whole. */
 export async function openSource(path: string): Promise<Source> {
   const { size } = await stat(path).catch(unreadable(path));
@@ -111,5 +77,5 @@ export async function openSource(path: string): Promise<Source> {
   if (isWorkbook(sample)) return toSource(await readBytes(path));
   // A limit short of the sample tells the library that its last letter may be cut.
   const encoding = encodingOf(sample, sample.length - 2);
-  return { kind: "text", pieces: () => decode(chunks(), encoding) };
+  return { kind: "text", pieces: () => decodePieces(chunks(), encoding) };
 }

@@ -1,10 +1,11 @@
 import { writeFile } from "node:fs/promises";
 import { asHtml } from "../../app/documents/as-html.ts";
 import { asText } from "../../app/documents/as-text.ts";
+import { type BlindRow, blindSheet, importBlindScores } from "../../app/evals/blind-sheet.ts";
 import { type Report, reportOn } from "../../app/evals/reports.ts";
 import { findRuns, listRuns, rawAnswersOf, scoreAgain } from "../../app/evals/runs.ts";
 import { findSet, isBuiltIn } from "../../app/evals/sets.ts";
-import { type BlindRow, blindSheet, importBlindScores, styleReport } from "../../app/evals/style.ts";
+import { styleReport } from "../../app/evals/style.ts";
 import { type OutputColumn, writerFor } from "../../app/files/table-writer.ts";
 import { documentOf } from "../../bot/features/evals/documents.ts";
 import { MESSAGES } from "../../bot/messages/index.ts";

@@ -1,96 +1,17 @@
 import { uniq, uniqBy } from "es-toolkit";
-import type { Chart } from "../../../app/charts/chart.ts";
 import type { Block, Document } from "../../../app/documents/document.ts";
 import type { CasesReport, ChecksReport, Report } from "../../../app/evals/reports.ts";
 import type { StyleReport } from "../../../app/evals/style.ts";
-import type { Fault } from "../../../domain/evals/faults.ts";
-import type { CheckerFigures } from "../../../domain/evals/mark-checks.ts";
 import type { Miss } from "../../../domain/evals/score-case.ts";
 import { CASE_TASKS } from "../../../domain/evals/sets.ts";
 import { fromRoubles } from "../../../domain/models/cost.ts";
 import type { Estimate } from "../../../domain/statistics/bootstrap.ts";
 import type { Messages } from "../../messages/index.ts";
-import { chainText, ifSimulated, nameFor, shortName } from "../models/wording.ts";
-import { decimal, percent, roubles, share, smallRoubles, whole } from "../reports/numbers.ts";
-
-type Scored = CasesReport | ChecksReport;
-type Figures = CasesReport["runs"][number]["all"];
+import { nameFor, shortName } from "../models/wording.ts";
+import { decimal, percent, roubles, smallRoubles } from "../reports/numbers.ts";
+import { adviceLines, chartsOf, checkersOf, type Figures, faultLines, namer, type Scored } from "./findings.ts";
 
 const NONE = "–";
-
-/** With the run's id only where two runs would go by one name. */
-export function namer({ runs }: { runs: { id: number; model: string }[] }) {
-  const distinct = uniqBy(runs, ({ model }) => shortName(model)).length === runs.length;
-  return ({ id, model }: { id: number; model: string }) => (distinct ? shortName(model) : `#${id} ${shortName(model)}`);
-}
-
-function faultText(t: Messages, fault: Fault): string {
-  return t.evals.faults[fault.kind](
-    fault.kind === "hidden_tokens" ? whole(t, fault.tokens) : (share(t, fault.count, fault.of) ?? ""),
-  );
-}
-
-export function faultLines(t: Messages, report: Scored): string[] {
-  const name = namer(report);
-  return report.runs.flatMap((run) => [
-    ...(run.answered < run.planned ? [t.evals.unfinished(name(run), run.answered, run.planned)] : []),
-    ...run.faults.map((fault) => `${name(run)} ${faultText(t, fault)}.`),
-  ]);
-}
-
-export function adviceLines(t: Messages, { recommended }: Scored): string[] {
-  return recommended.map(
-    ({ task, chain }) =>
-      `${t.models.tasks[task]}: ${chain.length > 0 ? chainText(t, chain, shortName) : t.evals.noneFit}`,
-  );
-}
-
-/** The first is of the whole run. */
-export function chartsOf(t: Messages, report: Scored): Chart[] {
-  const name = namer(report);
-  const chart = (
-    title: string,
-    points: [run: { id: number; model: string }, figures: Figures | undefined][],
-  ): Chart[] => {
-    const series = points.flatMap(([run, at]) =>
-      at ? { name: name(run), at: [at.roublesPerCall, at.rate] as const } : [],
-    );
-    const axes = {
-      format: (rate: number) => `${Number((100 * rate).toFixed(1))}%`,
-      formatX: (price: number) => smallRoubles(t, price),
-    };
-    return series.length > 0
-      ? [
-          {
-            kind: "points",
-            title: report.simulated ? title + ifSimulated(t, true) : t.evals.chart(title),
-            series,
-            ...axes,
-          },
-        ]
-      : [];
-  };
-  if (report.kind === "checks")
-    return chart(
-      t.models.tasks.verify,
-      report.runs.map((run) => [run, run.figures]),
-    );
-  const tasks = CASE_TASKS.flatMap((task) =>
-    chart(
-      t.models.tasks[task],
-      report.runs.map((run) => [run, run.tasks.find((one) => one.task === task)]),
-    ),
-  );
-  return tasks.length > 1
-    ? [
-        ...chart(
-          t.evals.all,
-          report.runs.map((run) => [run, run.all]),
-        ),
-        ...tasks,
-      ]
-    : tasks;
-}
 
 const section = (heading: string, list: string[]): Block[] => (list.length > 0 ? [{ heading }, { list }] : []);
 
@@ -169,18 +90,6 @@ function casesBlocks(t: Messages, report: CasesReport): Block[] {
         `${words.answer}: ${answer || NONE}`,
       ]),
     })),
-  ];
-}
-
-export function checkersOf(
-  t: Messages,
-  report: ChecksReport,
-): { name: string; figures: CheckerFigures; run?: Figures }[] {
-  const name = namer(report);
-  return [
-    { name: t.evals.checkers.rules, figures: report.rules },
-    ...report.runs.map((run) => ({ name: name(run), figures: run.alone, run: run.figures })),
-    ...report.runs.map((run) => ({ name: t.evals.checkers.chain(name(run)), figures: run.chain })),
   ];
 }
 

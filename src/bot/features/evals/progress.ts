@@ -19,7 +19,8 @@ import { refuse, say, show } from "../../taps.ts";
 import { EVALUATE, forAdmins, MODELS } from "../models/buttons.ts";
 import { nameFor, shortName } from "../models/wording.ts";
 import { percent, roubles, share, smallRoubles, whole } from "../reports/numbers.ts";
-import { adviceLines, chartsOf, checkersOf, documentOf, faultLines, namer } from "./documents.ts";
+import { documentOf } from "./documents.ts";
+import { adviceLines, chartsOf, checkersOf, faultLines, namer } from "./findings.ts";
 
 export const RECENT = defineButton(forAdmins("evalRecent"));
 const STATUS = defineButton(forAdmins("evalStatus"), wholeNumber);

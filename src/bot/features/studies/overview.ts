@@ -10,14 +10,12 @@ import { STUDY_ENDED } from "../../../app/studies/collect.ts";
 import { resumeStudy, startStudy, stopRepeating, stopStudy } from "../../../app/studies/control.ts";
 import { recordOf, reviewOf } from "../../../app/studies/decisions.ts";
 import { freezeStudy } from "../../../app/studies/freeze.ts";
-import { type Preflight, preflight } from "../../../app/studies/preflight.ts";
+import { preflight } from "../../../app/studies/preflight.ts";
 import { resultsOf, summaryOf } from "../../../app/studies/results.ts";
 import { confirmAbroad, findStudy, listStudies, type Study } from "../../../app/studies/studies.ts";
 import { LARGEST_BUDGET_ROUBLES } from "../../../domain/models/budget.ts";
 import { fromRoubles, toRoubles } from "../../../domain/models/cost.ts";
 import { may } from "../../../domain/people.ts";
-import type { Protocol } from "../../../domain/studies/protocol.ts";
-import type { Problem } from "../../../domain/studies/standing.ts";
 import { UserError } from "../../../domain/user-error.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
@@ -29,6 +27,7 @@ import { forAnalysts } from "../analyst/screens.ts";
 import { nameFor } from "../models/wording.ts";
 import { roubles, whole } from "../reports/numbers.ts";
 import { chartsOf, documentOf } from "./document.ts";
+import { problemText, quoteText } from "./quote.ts";
 import { summaryText } from "./wording.ts";
 
 export const NEW = defineButton(forAnalysts("studyNew"), z.enum(["visibility", "order"]));
@@ -46,50 +45,6 @@ const CONFIRM = defineButton({ name: "studyConfirm", permission: "manage" }, who
 export const TO_CONFIRM = defineNotice("study_confirm", z.object({ studyId: z.int() }));
 
 const STUDIES_PER_PAGE = 6;
-
-function problemText(t: Messages, problem: Problem): string {
-  const { problems } = t.studies;
-  if (problem.kind === "unconfirmed") return problems.unconfirmed(problem.systems.join(", "));
-  if (problem.kind === "budget_too_small") return problems.budget_too_small(roubles(t, problem.least));
-  return problem.kind === "workspace_budget"
-    ? problems.workspace_budget(roubles(t, problem.left))
-    : `${problem.system}: ${nameFor(t, problem.kind)}`;
-}
-
-/** What will be sent, to whom and for how much. */
-export function quoteText(t: Messages, protocol: Protocol, checked: Preflight): FormattedString {
-  const { setup, kinds } = t.studies;
-  const sent =
-    protocol.kind === "visibility"
-      ? protocol.queries.map(({ text }) => text)
-      : [
-          protocol.task,
-          ...protocol.offers.map(
-            ({ name, fields }) =>
-              `${name}: ${Object.entries(fields)
-                .map(([field, value]) => `${field} ${value ?? "?"}`)
-                .join(", ")}`,
-          ),
-        ];
-  return lines(
-    [
-      FormattedString.b(`${kinds[protocol.kind]}: ${protocol.name}`),
-      protocol.kind === "visibility" &&
-        oneLine(protocol.brands.map(({ name, ambiguous }) => `${name}${ambiguous ? "*" : ""}`).join(", "), 400),
-      lines([
-        ...sent.slice(0, 12).map((text) => `• ${oneLine(text, protocol.kind === "order" ? 400 : 150)}`),
-        sent.length > 12 && t.analyst.andMore(sent.length - 12),
-      ]),
-      lines([
-        setup.quote(checked.answers, roubles(t, checked.estimate)),
-        checked.assumed.length > 0 && setup.assumed,
-        !!protocol.every_days && setup.schedule(protocol.every_days),
-      ]),
-      ...checked.problems.map((problem) => problemText(t, problem)),
-    ],
-    "\n\n",
-  );
-}
 
 function statusLines(t: Messages, { state, cause, answered, planned, spent, cap }: StudyProgress): string[] {
   const causes =

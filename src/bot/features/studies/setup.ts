@@ -28,7 +28,8 @@ import { ask, refuse, show } from "../../taps.ts";
 import { forAnalysts } from "../analyst/screens.ts";
 import { shortName } from "../models/wording.ts";
 import { roubles } from "../reports/numbers.ts";
-import { NEW, quoteText, showStudy, TO_CONFIRM } from "./overview.ts";
+import { NEW, showStudy, TO_CONFIRM } from "./overview.ts";
+import { quoteText } from "./quote.ts";
 
 const STEPS = ["brands", "queries", "own", "rivals", "task"] as const;
 type Step = (typeof STEPS)[number];

@@ -1,0 +1,46 @@
+import { isAscii } from "node:buffer";
+import iconv from "iconv-lite";
+import { chardet } from "jschardet";
+import { FileProblem } from "./file-problem.ts";
+
+/** The encodings that sellers' files come in. With no such list, a short Windows-1251 file is often misread. */
+const DETECTION = {
+  includeEncodings: ["utf-8", "utf-16-le", "utf-16-be", "cp1251"],
+  noMatchEncoding: "utf-8",
+};
+
+export function encodingOf(sample: Buffer, maxBytes: number): string {
+  const { encoding } = chardet.detect(sample, { ...DETECTION, maxBytes });
+  if (!encoding) throw new FileProblem(["not_text"]);
+  return encoding;
+}
+
+/** A file's start, and the part where it stops being ASCII: its first Russian word may come late. */
+export async function sampleOf(chunks: AsyncIterable<Buffer>): Promise<Buffer> {
+  const sample: Buffer[] = [];
+  for await (const chunk of chunks) {
+    const found = sample.some((earlier) => !isAscii(earlier));
+    if (found || sample.length === 0 || !isAscii(chunk)) sample.push(chunk);
+    if (found) break;
+  }
+  return Buffer.concat(sample);
+}
+
+const unixLines = (text: string) => text.replace(/\r+\n?/g, "\n");
+
+export const decode = (bytes: Buffer, encoding: string) => unixLines(iconv.decode(bytes, encoding));
+
+export async function* decodePieces(
+  chunks: Iterable<Buffer> | AsyncIterable<Buffer>,
+  encoding: string,
+): AsyncIterable<string> {
+  const decoder = iconv.getDecoder(encoding);
+  let held = "";
+  for await (const chunk of chunks) {
+    const text = held + decoder.write(chunk);
+    // A line end may go on in the next chunk.
+    held = text.endsWith("\r") ? "\r" : "";
+    yield unixLines(text).slice(0, held ? -1 : undefined);
+  }
+  yield unixLines(held + (decoder.end() ?? ""));
+}
