@@ -2,7 +2,7 @@ import { sumBy } from "es-toolkit";
 import { z } from "zod";
 import { LARGEST_BUDGET_ROUBLES } from "../models/budget.ts";
 import { SEARCH_ENGINES } from "../models/calls.ts";
-import { nameOf, OPTION_LIMITS, providerOf } from "../models/catalogue.ts";
+import { nameOf, OPTION_LIMITS, PROVIDERS, providerOf } from "../models/catalogue.ts";
 import { storable } from "../text/storable.ts";
 import { UserError } from "../user-error.ts";
 import { orderTestSchema } from "./order/plan.ts";
@@ -54,15 +54,14 @@ const searchSchema = z.strictObject({
     .optional(),
 });
 
+const MODEL_ID = new RegExp(
+  String.raw`^(openrouter:[\w.-]{1,80}/[\w.:-]{1,120}|(${PROVIDERS.join("|")}):[\w./:@+-]{1,200})$`,
+);
+
 const systemSchema = z
   .strictObject({
     name: label,
-    model: z
-      .string()
-      .regex(
-        /^(openrouter:[\w.-]{1,80}\/[\w.:-]{1,120}|(yandex|cloudru|own):[\w./:@+-]{1,200})$/,
-        "Give an id such as openrouter:openai/gpt-5.2 or yandex:aliceai-llm",
-      ),
+    model: z.string().regex(MODEL_ID, "Give an id such as openrouter:openai/gpt-5.2 or yandex:aliceai-llm"),
     provider: z
       .string()
       .regex(/^[a-z\d][a-z\d./-]{0,79}$/, "Give one slug, such as openai")

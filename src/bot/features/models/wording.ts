@@ -5,7 +5,7 @@ import type { Preview, TaskStanding } from "../../../app/models/switchboard.ts";
 import type { Comparison } from "../../../domain/evals/compare.ts";
 import type { Warning } from "../../../domain/evals/evidence.ts";
 import { rateOf, type Score } from "../../../domain/evals/scores.ts";
-import { providerOf, retirementOf } from "../../../domain/models/catalogue.ts";
+import { PROVIDERS, providerOf, retirementOf } from "../../../domain/models/catalogue.ts";
 import { toRoubles } from "../../../domain/models/cost.ts";
 import { shorten } from "../../../domain/text/shorten.ts";
 import type { Messages } from "../../messages/index.ts";
@@ -18,14 +18,9 @@ const MOST_COST_ROWS = 15;
 /** With fewer cases on which two runs disagree, a bootstrap's interval is too narrow. */
 const FEWEST_DISAGREEMENTS = 10;
 
-export const shortName = (id: string) =>
-  shorten(
-    id
-      .split("/")
-      .at(-1)
-      ?.replace(/^(yandex|cloudru|own):/, "") ?? id,
-    40,
-  );
+const PROVIDER_PREFIX = new RegExp(`^(${PROVIDERS.join("|")}):`);
+
+export const shortName = (id: string) => shorten(id.split("/").at(-1)?.replace(PROVIDER_PREFIX, "") ?? id, 40);
 
 /** For a list to choose from: two providers can offer one model. */
 export const withProvider = (id: string) => `${shortName(id)} · ${providerOf(id)}`;
