@@ -5,13 +5,12 @@ import type { App } from "../app/app.ts";
 import { seedModels } from "../app/models/catalogue.ts";
 import { setDefaultCeilings } from "../app/models/spending.ts";
 import { tellAdmins } from "../app/models/troubles.ts";
-import { Vault } from "../app/shops/vault.ts";
 import { createCounters } from "../db/counters.ts";
 import { openDatabase } from "../db/database.ts";
 import { openEmbeddedStore } from "../db/embedded/store.ts";
 import { UserError } from "../domain/user-error.ts";
 import { Queues } from "../jobs/queues.ts";
-import { encryptionKey } from "./encryption-key.ts";
+import { openVault } from "./encryption-key.ts";
 import { createGateway } from "./gateway.ts";
 import { createLogger } from "./logger.ts";
 import { environment, parseSettings, type Settings } from "./settings.ts";
@@ -26,7 +25,7 @@ export interface Runtime {
 }
 
 /** Only the code, or the server's own words: a driver's message can hold the URL with its password. */
-function unreachable(setting: string, error: unknown): UserError {
+export function unreachable(setting: string, error: unknown): UserError {
   const root = error instanceof Error && error.cause instanceof Error ? error.cause : error;
   const fromServer = root instanceof Error && ["PostgresError", "ReplyError"].includes(root.name);
   const code = root instanceof Error && "code" in root ? `${root.code}` : "no answer";
@@ -71,7 +70,7 @@ async function openEmbedded(dataDir: string, own: boolean) {
 
 /** Opens the stores and builds the app. A long-running process must `own` the embedded store; a command can share it. */
 export async function openRuntime(settings: Settings, log: Logger, own = false): Promise<Runtime> {
-  const vault = new Vault(encryptionKey(settings));
+  const vault = openVault(settings);
   const stores = await (settings.servers ? openServers(settings.servers, log) : openEmbedded(settings.dataDir, own));
   const { db, redis } = stores;
 

@@ -13,10 +13,10 @@ export type Db = PgDatabase<PostgresJsQueryResultHKT>;
 
 export type DatabaseAddress = { url: string } | { socketDir: string };
 
-const MIGRATIONS = fileURLToPath(new URL("../../drizzle", import.meta.url));
+export const MIGRATIONS = fileURLToPath(new URL("../../drizzle", import.meta.url));
 /** No transaction waits on anything outside, so a silent one belongs to a frozen worker, whose locks stall the rest. */
 const FROZEN_TRANSACTION_MS = 10_000;
-const MIGRATION_LOCK = 7_461_005;
+export const MIGRATION_LOCK = 7_461_005;
 const SESSION = {
   idle_in_transaction_session_timeout: FROZEN_TRANSACTION_MS,
   // Postgres compiles any query that it guesses to be dear, anew on each run: 300 ms for one that runs in under 1 ms.
@@ -26,7 +26,7 @@ const SESSION = {
   max_parallel_workers_per_gather: "0",
 };
 
-function connect(address: DatabaseAddress, max: number) {
+export function connect(address: DatabaseAddress, max: number) {
   const options = { max, onnotice: () => {}, connect_timeout: 30 };
   return "url" in address
     ? postgres(address.url, { ...options, connection: SESSION })

@@ -12,6 +12,7 @@ export type AlertTopic =
   | "review_plan"
   | "question_plan"
   | "group_lost"
+  | "restored"
   | "retired"
   | "stalled"
   | "unavailable";

@@ -11,7 +11,7 @@ import { handBack } from "./hand-back.ts";
 const BATCH = 100;
 const ABSENT_LIMIT_SECONDS = DAY;
 /** Ten business days. */
-const MODERATION_LIMIT_SECONDS = 14 * DAY;
+export const MODERATION_LIMIT_SECONDS = 14 * DAY;
 
 /** An attempt that outlived its lease has lost its worker, and may or may not have landed. */
 export async function recoverAttempts(app: App, feed: Feed): Promise<void> {

@@ -10,6 +10,7 @@ import type { Flag } from "../../domain/replies/reasons.ts";
 import { shorten } from "../../domain/text/shorten.ts";
 import type { Marketplace, Send } from "../../marketplaces/marketplace.ts";
 import type { App } from "../app.ts";
+import { doubtAfterRestore } from "../backups/lost-sends.ts";
 import { reconcile } from "../replies/reconcile.ts";
 import { DAY, HOUR, secondsSince } from "../timing.ts";
 import { handBack, handedBack } from "./hand-back.ts";
@@ -30,6 +31,7 @@ export async function sendApproved(app: App, marketplace: Marketplace, shop: Sho
   const batch = await dueReplies(app.db, feed, ["approved"], BATCH);
   if (batch.length === 0) return false;
   const sends = await sendsOf(app.db, batch);
+  const doubt = await doubtAfterRestore(app.db, shop.id);
   const readAt = new Date();
   // A count of zero may leave out an earlier send that is still in moderation.
   const sightings = await marketplace.look(batch, sends.size > 0 ? "answered" : "unanswered");
@@ -39,7 +41,7 @@ export async function sendApproved(app: App, marketplace: Marketplace, shop: Sho
     if ((await reconcile(app, reply, sighting, sends.get(reply.id))) === "settled") continue;
     const posted = sighting.seen === "present" ? sighting.replies : [];
     const replaces = replyToReplace(posted, reply.correctedText);
-    const obstacle = obstacleTo(reply, shop, posted, replaces);
+    const obstacle = obstacleTo(reply, shop, posted, replaces) ?? doubt(reply);
     if (obstacle) await handBack(app, reply, "send_abandoned", obstacle);
     else if (sighting.seen !== "present") await tryLater(app, reply);
     else {

@@ -3,28 +3,60 @@ import { UserError } from "../../domain/user-error.ts";
 
 const CIPHER = "aes-256-gcm";
 
+function openWith(key: Buffer, sealed: string): string | undefined {
+  const [, nonce = "", secret = "", tag = ""] = sealed.split(".");
+  try {
+    const decipher = createDecipheriv(CIPHER, key, Buffer.from(nonce, "base64url"), { authTagLength: 16 });
+    decipher.setAuthTag(Buffer.from(tag, "base64url"));
+    return decipher.update(secret, "base64url", "utf8") + decipher.final("utf8");
+  } catch {
+    return undefined;
+  }
+}
+
 /** Encrypts shop tokens. The stored form is `v1.<nonce>.<ciphertext>.<tag>`, each in base64url. */
 export class Vault {
-  constructor(private readonly key: Buffer) {}
+  private readonly readKeys: () => readonly Buffer[];
+  private keys: readonly Buffer[];
+
+  /** One key, or a reader of several, of which the first seals. It is asked again, as keys rotate while Otklik runs. */
+  constructor(keys: Buffer | (() => readonly Buffer[])) {
+    this.readKeys = typeof keys === "function" ? keys : () => [keys];
+    this.keys = this.readKeys();
+  }
 
   seal(token: string): string {
+    const [key] = this.refresh();
+    if (!key) throw new TypeError("The vault has no key");
     const nonce = randomBytes(12);
-    const cipher = createCipheriv(CIPHER, this.key, nonce);
+    const cipher = createCipheriv(CIPHER, key, nonce);
     const secret = Buffer.concat([cipher.update(token, "utf8"), cipher.final()]);
     return ["v1", ...[nonce, secret, cipher.getAuthTag()].map((part) => part.toString("base64url"))].join(".");
   }
 
+  opens(sealed: string): boolean {
+    return this.tryOpen(sealed) !== undefined;
+  }
+
   open(sealed: string): string {
-    const [, nonce = "", secret = "", tag = ""] = sealed.split(".");
-    try {
-      const decipher = createDecipheriv(CIPHER, this.key, Buffer.from(nonce, "base64url"), { authTagLength: 16 });
-      decipher.setAuthTag(Buffer.from(tag, "base64url"));
-      return decipher.update(secret, "base64url", "utf8") + decipher.final("utf8");
-    } catch {
-      throw new UserError(
-        "A shop's token was encrypted with another key. Restore ENCRYPTION_KEY or the key file in DATA_DIR, " +
-          "or enter the token again, in the bot or with `otklik shop token`.",
-      );
-    }
+    const token = this.tryOpen(sealed);
+    if (token !== undefined) return token;
+    throw new UserError(
+      "A shop's token was encrypted with another key. Restore ENCRYPTION_KEY or the key file in DATA_DIR, " +
+        "or enter the token again, in the bot or with `otklik shop token`.",
+    );
+  }
+
+  private tryOpen(sealed: string): string | undefined {
+    const withAny = (keys: readonly Buffer[]) =>
+      keys.reduce<string | undefined>((token, key) => token ?? openWith(key, sealed), undefined);
+    return withAny(this.keys) ?? withAny(this.refresh());
+  }
+
+  /** A key that has gone from the disk still serves this process. */
+  private refresh(): readonly Buffer[] {
+    const read = this.readKeys();
+    this.keys = [...read, ...this.keys.filter((key) => !read.some((other) => other.equals(key)))];
+    return this.keys;
   }
 }

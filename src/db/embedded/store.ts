@@ -1,8 +1,10 @@
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { mkdir, realpath } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { UserError } from "../../domain/user-error.ts";
+import { refuseMoved } from "./moved.ts";
 import { askToJoin, claimOwnership, type Ownership, reachOwner } from "./ownership.ts";
 import { prepareSocketDir } from "./sockets.ts";
 
@@ -27,6 +29,10 @@ const OWN_WAIT_MS = 20_000;
 const JOIN_WAIT_MS = 90_000;
 const RETRY_MS = 100;
 
+export function hasEmbeddedStore(dataDir: string): boolean {
+  return existsSync(join(dataDir, "store"));
+}
+
 /** Runs the store in `dataDir` in this process, or joins the process that already does. Resolves once it is ready. */
 export async function openEmbeddedStore(dataDir: string, options: EmbeddedStoreOptions = {}): Promise<EmbeddedStore> {
   if (process.platform === "win32") {
@@ -49,6 +55,8 @@ async function open(dataDir: string, { own = false, waitMs }: EmbeddedStoreOptio
   const deadline = AbortSignal.timeout(waitMs ?? (own ? OWN_WAIT_MS : JOIN_WAIT_MS));
   const timedOut = once(deadline, "abort").then(() => false);
   while (!deadline.aborted) {
+    // On every round, since the process that is being waited for may be the one that moves the data out.
+    refuseMoved(dataDir);
     const owner = await reachOwner(socketDir);
     if (owner) {
       const answer = own

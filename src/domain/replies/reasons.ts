@@ -44,6 +44,7 @@ export type Reason =
   | "buyer_edited"
   | "not_editable"
   | "maybe_answered"
+  | "restored"
   | "refused"
   | "rejected"
   | "unconfirmed";

@@ -15,6 +15,8 @@ export const alerts: typeof ru = {
     question_plan:
       "Questions are unavailable: the marketplace asks for a plan or payment. I will resume once it is there.",
     group_lost: "I can no longer write to the group, so cards come here again. To move them back, send /here there.",
+    restored:
+      "The data was restored from a backup, and I do not know what I sent after it. For two weeks I will ask before answering anything written earlier. Use /queue, not the old cards.",
     retired: "The marketplace has switched off a method that I use. Update Otklik.",
     stalled:
       "New reviews and questions are not coming in. None will be lost: I will fetch them later. Tell whoever runs the Otklik server.",
@@ -29,6 +31,7 @@ export const alerts: typeof ru = {
     review_plan: "Reviews are available again.",
     question_plan: "Questions are available again.",
     group_lost: "Cards go to the group again.",
+    restored: "Two weeks have passed since the restore, and replies go out as usual.",
     retired: "The marketplace answers again.",
     stalled: "Reviews and questions are coming in again.",
     unavailable: "The marketplace answers again.",

@@ -80,6 +80,7 @@ export const cards: typeof ru = {
     not_sent: "The reply could not be sent",
     not_editable: "The marketplace no longer lets this reply be changed",
     maybe_answered: "Somebody has answered, and the marketplace does not say whether you or a buyer",
+    restored: "A reply may have been sent already, so check the cabinet. The data was restored from a backup",
     refused: "The marketplace refused the reply",
     rejected: "Moderation rejected the reply",
     unconfirmed: "A reply was sent before and never appeared. Sending again may double it",

@@ -1,0 +1,67 @@
+import { existsSync } from "node:fs";
+import { access, constants, stat } from "node:fs/promises";
+import { dirname } from "node:path";
+import { restoreBackup } from "../../app/backups/restore.ts";
+import { lockedTokens } from "../../app/shops/sealed-tokens.ts";
+import { dump } from "../../db/backup/dump.ts";
+import { checkBackup } from "../../db/backup/load.ts";
+import { closingForGood } from "../../db/embedded/moved.ts";
+import { hasEmbeddedStore } from "../../db/embedded/store.ts";
+import { UserError } from "../../domain/user-error.ts";
+import { withBareStore } from "../bare-store.ts";
+import { keyFile, openVault } from "../encryption-key.ts";
+import { print } from "../output.ts";
+import { PACKAGE } from "../package.ts";
+import { environment, parseSettings } from "../settings.ts";
+import { lockedTokensText } from "./key.ts";
+
+export async function backup(file: string, { move = false }, settings = parseSettings(environment())): Promise<void> {
+  const { servers, dataDir } = settings;
+  if (move && servers) throw new UserError("--move leaves the embedded store, so run it without DATABASE_URL.");
+  // Opening it would make an empty one, whose backups would look like success.
+  if (!servers && !hasEmbeddedStore(dataDir)) {
+    throw new UserError(`There is no store in ${dataDir}. Set DATA_DIR, or run this in the folder that has .env.`);
+  }
+  if (existsSync(file)) throw new UserError(`${file} exists, and would be lost. Choose another name.`);
+  await access(dirname(file), constants.W_OK).catch(() => {
+    throw new UserError(`The folder ${dirname(file)} does not exist or cannot be written to.`);
+  });
+
+  const rows = await withBareStore(settings, { alone: move }, (db) => {
+    const write = () => dump(db, file, { version: PACKAGE.version, move });
+    return move ? closingForGood(dataDir, write) : write();
+  });
+  const key = settings.encryptionKey ? "ENCRYPTION_KEY" : keyFile(dataDir);
+  print(`Saved ${rows} rows to ${file}.`, `The encryption key is not in it. Keep a copy of ${key} in another place.`);
+  if (move)
+    print("This store is now closed. Set DATABASE_URL and REDIS_URL, and run `otklik restore --move` on the file.");
+}
+
+export async function restore(
+  file: string,
+  { move = false, check = false },
+  settings = parseSettings(environment()),
+): Promise<void> {
+  // It is read twice, which a pipe cannot be.
+  if (!(await stat(file).catch(() => undefined))?.isFile()) throw new UserError(`There is no file named ${file}.`);
+  const found = await checkBackup(file);
+  if (move && !found.move) {
+    throw new UserError(
+      `${file} was made without --move, so its store may have sent replies since. ` +
+        "Make a new backup with `otklik backup --move`, or restore this one without --move.",
+    );
+  }
+  const contents = `${found.rows} rows, as of ${found.takenAt}`;
+  if (check) return print(`${file} is whole: ${contents}.`);
+
+  const vault = openVault(settings);
+  const locked = await withBareStore(settings, { alone: true }, async (db) => {
+    await restoreBackup(db, found, { move });
+    return lockedTokens(db, vault);
+  });
+  print(`Restored ${contents}.`);
+  if (!found.move) print("Make sure that the store that it came from never runs again: both would answer buyers.");
+  if (!move)
+    print("For 14 days, a reply to anything written before now needs a fresh approval, as it may have been sent.");
+  if (locked.length > 0) console.error(lockedTokensText(locked, settings));
+}

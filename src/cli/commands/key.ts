@@ -1,0 +1,56 @@
+import { existsSync } from "node:fs";
+import { printable } from "../../app/documents/as-text.ts";
+import { lockedTokens, resealTokens } from "../../app/shops/sealed-tokens.ts";
+import { schemaOf } from "../../db/backup/migrations.ts";
+import { hasEmbeddedStore } from "../../db/embedded/store.ts";
+import { UserError } from "../../domain/user-error.ts";
+import { withBareStore } from "../bare-store.ts";
+import { keyFile, oldKeysFolder, openVault, replaceKeyFile } from "../encryption-key.ts";
+import { print } from "../output.ts";
+import { environment, parseSettings, type Settings } from "../settings.ts";
+
+const MOST_NAMED = 10;
+
+export function lockedTokensText(owners: readonly string[], { encryptionKey, dataDir }: Settings): string {
+  const more = owners.length > MOST_NAMED ? ` and ${owners.length - MOST_NAMED} more` : "";
+  const where = encryptionKey ? "" : ` or copy its file to ${keyFile(dataDir)}`;
+  return (
+    `The encryption key does not open the tokens of: ${printable(owners.slice(0, MOST_NAMED).join(", "))}${more}. ` +
+    `Set PREVIOUS_ENCRYPTION_KEY to the key that sealed them${where}. ` +
+    "If that key is lost, enter each token again, in the bot or with `otklik shop token`."
+  );
+}
+
+function refuseWithoutNewKey({ encryptionKey, previousEncryptionKey, dataDir }: Settings): void {
+  if (encryptionKey && (previousEncryptionKey ?? encryptionKey).toLowerCase() === encryptionKey.toLowerCase()) {
+    throw new UserError(
+      "First put the present key in PREVIOUS_ENCRYPTION_KEY and a new one (`openssl rand -hex 32`) in " +
+        "ENCRYPTION_KEY, and restart every Otklik process. Then run this again.",
+    );
+  }
+  if (!encryptionKey && !previousEncryptionKey && !existsSync(keyFile(dataDir))) {
+    throw new UserError(
+      `There is no key to rotate: ENCRYPTION_KEY is not set, and ${keyFile(dataDir)} does not exist.`,
+    );
+  }
+}
+
+export async function rotate(settings = parseSettings(environment())): Promise<void> {
+  const { encryptionKey, previousEncryptionKey, dataDir, servers } = settings;
+  refuseWithoutNewKey(settings);
+  const noStore = new UserError("There are no tokens here: Otklik has never run on this store. Check the settings.");
+  if (!servers && !hasEmbeddedStore(dataDir)) throw noStore;
+
+  const { resealed, locked } = await withBareStore(settings, { alone: false }, async (db) => {
+    if (!(await schemaOf(db))) throw noStore;
+    const vault = openVault(settings);
+    if (!encryptionKey) await replaceKeyFile(dataDir);
+    return { resealed: await resealTokens(db, vault), locked: await lockedTokens(db, vault) };
+  });
+  print(`Tokens encrypted with the new key: ${resealed}.`);
+  if (!encryptionKey) {
+    print(`Keep a copy of ${keyFile(dataDir)}. Earlier backups need the keys in ${oldKeysFolder(dataDir)}.`);
+  }
+  if (locked.length > 0) throw new UserError(lockedTokensText(locked, settings));
+  if (previousEncryptionKey) print("Now remove PREVIOUS_ENCRYPTION_KEY. Keep that key as long as earlier backups.");
+}
