@@ -1,8 +1,7 @@
 // A backup is JSON Lines under gzip: a header, each table's heading followed by its rows, and an end. A row is an
 // array of values in Postgres's own text form, so no number or time ever passes through a JavaScript type.
 import { createReadStream } from "node:fs";
-import { PassThrough, pipeline as pipe } from "node:stream";
-import { pipeline } from "node:stream/promises";
+import { pipeline } from "node:stream";
 import { createGunzip, createGzip } from "node:zlib";
 import { z } from "zod";
 import { UserError } from "../../domain/user-error.ts";
@@ -32,6 +31,9 @@ export type Heading = z.infer<typeof headingSchema>;
 /** A table's heading, or some of its rows, each as a JSON array. */
 export type Part = Heading | string[];
 
+/** A pipeline's error also reaches whoever reads its last stream, and is dealt with there. */
+const seenByReader = () => {};
+
 /** Returns the number of rows. */
 export async function writeBackup(path: string, header: Header, parts: AsyncIterable<Part>): Promise<number> {
   let rows = 0;
@@ -43,7 +45,8 @@ export async function writeBackup(path: string, header: Header, parts: AsyncIter
     }
     yield `${JSON.stringify({ rows })}\n`;
   }
-  await pipeline(lines, createGzip(), (packed) => writeWhole(path, packed));
+  const packed = pipeline(lines, createGzip(), seenByReader);
+  await writeWhole(path, packed).finally(() => packed.destroy());
   return rows;
 }
 
@@ -59,7 +62,7 @@ export function fromNewerVersion(path: string, version: string): UserError {
 
 /** Not `readline`, which in later versions of Node also breaks a line at U+2028 in a buyer's text. */
 async function* linesOf(path: string): AsyncGenerator<string[]> {
-  const text = pipe(createReadStream(path), createGunzip(), new PassThrough({ encoding: "utf8" }), () => {});
+  const text = pipeline(createReadStream(path), createGunzip(), seenByReader).setEncoding("utf8");
   let begun = false;
   let rest = "";
   try {

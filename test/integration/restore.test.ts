@@ -1,0 +1,134 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { noteRestore } from "../../src/app/backups/lost-sends.ts";
+import { restoreBackup } from "../../src/app/backups/restore.ts";
+import { approve } from "../../src/app/inbox/decisions.ts";
+import { DAY } from "../../src/app/timing.ts";
+import { withBareStore } from "../../src/cli/bare-store.ts";
+import { backup, restore } from "../../src/cli/commands/backups.ts";
+import { parseSettings } from "../../src/cli/settings.ts";
+import { checkBackup } from "../../src/db/backup/load.ts";
+import { openEmbeddedStore } from "../../src/db/embedded/store.ts";
+import { shops } from "../../src/db/schema/shops.ts";
+import { FIXTURE_KEY } from "../fixtures/stores/key.ts";
+import { contentsOf, FIXTURES, newPath, saidBy } from "../support/backups.ts";
+import { otklik } from "../support/command.ts";
+import { useRig } from "../support/rig.ts";
+import { freshStore, onServers } from "../support/store.ts";
+
+const rig = useRig({ env: { ENCRYPTION_KEY: FIXTURE_KEY } });
+
+async function stopService() {
+  await rig.service.stop();
+  rig.service = undefined;
+}
+
+async function backUp() {
+  const path = newPath();
+  await saidBy(() => backup(path, {}, parseSettings(rig.env)));
+  return path;
+}
+
+async function goBackTo(path) {
+  await stopService();
+  const store = await freshStore();
+  const said = await saidBy(() => restore(path, {}, parseSettings({ ...rig.env, ...store })));
+  await rig.restart(store);
+  return said;
+}
+
+const approveAgain = ({ id, revision }) =>
+  approve(rig.app, { by: { id: rig.admin.id, name: "Вера" }, replyId: id, revision, chatId: rig.admin.id });
+
+const pause = (pausedBy) => rig.app.db.update(shops).set({ pausedBy });
+
+it("a stale backup sends no reply twice, even one that the marketplace hides", async () => {
+  const [open, hiding] = [await rig.openShop("auto"), await rig.openShop("auto")];
+  hiding.readLagMs = Number.POSITIVE_INFINITY;
+  await pause(rig.admin.id);
+  const [shown, hidden] = [open, hiding].map((shop) => shop.addReview({ rating: 5 }));
+  for (const item of [shown, hidden]) await rig.reaches(item, "approved");
+  const path = await backUp();
+
+  await pause(null);
+  const unknown = hiding.addReview({ rating: 4 });
+  await rig.reaches(shown, "published");
+  const [, forgotten] = [await rig.reaches(hidden, "submitted"), await rig.reaches(unknown, "submitted")];
+
+  expect(await goBackTo(path)).not.toContain("does not open");
+  await pause(null);
+  await rig.message("восстановлены из резервной копии");
+  await rig.reaches(shown, "answered_elsewhere");
+  for (const item of [hidden, unknown]) {
+    expect((await rig.reaches(item, "needs_attention")).reasons).toEqual(["restored"]);
+  }
+  expect([open.writes.length, hiding.writes.length]).toEqual([1, 2]);
+  // A card from after the backup names no reply of this store.
+  expect(await approveAgain(forgotten)).toEqual({ refused: "no_access" });
+
+  const fresh = open.addReview({ rating: 5, createdAt: new Date(Date.now() + 1000) });
+  await rig.reaches(fresh, "published");
+  hiding.readLagMs = 0;
+  for (const item of [hidden, unknown]) await rig.reaches(item, "answered_elsewhere");
+  expect(hiding.writes).toHaveLength(2);
+});
+
+it("a held reply goes out on an approval given since the last restore, or by itself after two weeks", async () => {
+  const shop = await rig.openShop("auto");
+  const old = () => shop.addReview({ rating: 5, createdAt: new Date(Date.now() - 20 * DAY * 1000) });
+  const restored = () => rig.app.db.transaction((tx) => noteRestore(tx, new Date()));
+  await restored();
+  await rig.pass(60);
+  const item = old();
+  const held = await rig.reaches(item, "needs_attention");
+  await pause(rig.admin.id);
+  await approveAgain(held);
+  await restored();
+  await pause(null);
+  await approveAgain(await rig.reaches(item, "needs_attention"));
+  await rig.reaches(item, "published");
+
+  await rig.pass(14 * DAY + 60);
+  await rig.reaches(old(), "published");
+  await rig.message("прошло две недели");
+  expect(shop.writes).toHaveLength(2);
+});
+
+it.runIf(onServers)("a restore does not run under a live service", async () => {
+  await expect(restore(FIXTURES[0].path, {}, parseSettings(rig.env))).rejects.toThrow("Stop the bot and the workers");
+});
+
+it("a move from the embedded store loses nothing, holds nothing, and closes the old store", async () => {
+  const from = { DATA_DIR: (await freshStore()).DATA_DIR };
+  const old = parseSettings(from);
+  const fixture = FIXTURES.at(-1).path;
+  const path = newPath();
+  await expect(restore(fixture, { move: true }, old)).rejects.toThrow("was made without --move");
+  // Keeps the engine up between the commands, and so stands for a service that was left running.
+  const running = await openEmbeddedStore(old.dataDir);
+  const before = await withBareStore(old, { alone: false }, async (db) => {
+    await restoreBackup(db, await checkBackup(fixture), { move: true });
+    return contentsOf(db);
+  });
+  await expect(backup(path, { move: true }, old)).rejects.toThrow("already running");
+  await running.close();
+  expect(existsSync(path)).toBe(false);
+
+  expect(await otklik(["backup", path, "--move"], { env: from })).toMatchObject({ status: 0 });
+  await expect(openEmbeddedStore(old.dataDir, { own: true })).rejects.toThrow("was closed by `otklik backup --move`");
+  await expect(backup(path, {}, old)).rejects.toThrow("exists, and would be lost");
+
+  const to = await freshStore();
+  expect(await otklik(["restore", path, "--move"], { env: to })).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining("does not open the tokens of: Лавка wildberries"),
+  });
+  expect(await withBareStore(parseSettings(to), { alone: false }, contentsOf)).toEqual(before);
+});
+
+it("a mistyped DATA_DIR gives no backup of an empty store", async () => {
+  const DATA_DIR = join(rig.env.DATA_DIR, "typo");
+  await expect(backup(newPath(), {}, parseSettings({ DATA_DIR }))).rejects.toThrow("There is no store");
+  expect(existsSync(DATA_DIR)).toBe(false);
+});
