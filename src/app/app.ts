@@ -6,23 +6,25 @@ import type { ModelGateway } from "../models/gateway.ts";
 import type { Vault } from "./shops/vault.ts";
 
 /** Each queue's job names one row: a feed, a reply, a shop or a chat. */
-export type QueueName =
-  | "setup"
-  | "erase"
-  | "poll"
-  | "draft"
-  | "publish"
-  | "trust"
-  | "voice_sample"
-  | "deliver"
-  | "file"
-  | "export"
-  | "expire"
-  | "sales"
-  | "catalogue"
-  | "ask"
-  | "trial"
-  | "study";
+export const QUEUE_NAMES = [
+  "setup",
+  "erase",
+  "poll",
+  "draft",
+  "publish",
+  "trust",
+  "voice_sample",
+  "deliver",
+  "file",
+  "export",
+  "expire",
+  "sales",
+  "catalogue",
+  "ask",
+  "trial",
+  "study",
+] as const;
+export type QueueName = (typeof QUEUE_NAMES)[number];
 
 export interface Wakeup {
   id: number;

@@ -26,12 +26,14 @@ import { studiesFeature } from "./features/studies.ts";
 import { voiceFeature } from "./features/voice.ts";
 import { workspacesFeature } from "./features/workspaces.ts";
 import { Features } from "./features.ts";
+import { Intake } from "./intake.ts";
 import { setMenus } from "./menu.ts";
 import { Pace } from "./pacing.ts";
 import { pollTelegram } from "./poller.ts";
 import { router } from "./router.ts";
 import { refuse } from "./taps.ts";
 import { Turns } from "./turns.ts";
+import { createWebhook } from "./webhook.ts";
 
 /** In the order of the menu. */
 const FEATURES = [
@@ -83,11 +85,15 @@ export function createBot(app: App, settings: TelegramSettings) {
   bot.use(router(app, features));
 
   const delivery = deliveryWork(app, features, pace);
+  const intake = new Intake(app, bot, () => setMenus(app, features));
+  const webhook = settings.webhook && createWebhook(app, bot.api, intake, settings.webhook);
   return {
     features,
+    webhook,
+    pulse: intake.pulse,
     work: [delivery, ...features.work],
     async listen() {
-      await Promise.all([pollTelegram(app, bot, () => setMenus(app, features)), keepWatch(app, delivery)]);
+      await Promise.all([webhook ? webhook.listen() : pollTelegram(app, bot.api, intake), keepWatch(app, delivery)]);
       await turns.finished();
     },
   };

@@ -4,10 +4,17 @@ import { HttpsProxyAgent } from "https-proxy-agent";
 import { SocksProxyAgent } from "socks-proxy-agent";
 import type { App } from "../app/app.ts";
 
+export interface WebhookSettings {
+  url: string;
+  secret: string;
+}
+
 export interface TelegramSettings {
   token: string;
   apiRoot?: string;
   proxyUrl?: string;
+  /** Without it the bot polls. */
+  webhook?: WebhookSettings;
   /** Hastens the pace, for a Telegram stand-in that has no flood limits. */
   speed?: number;
 }

@@ -1,46 +1,40 @@
-import { setTimeout as pause } from "node:timers/promises";
-import { type Bot, GrammyError } from "grammy";
+import { type Api, GrammyError } from "grammy";
 import type { App } from "../app/app.ts";
 import { LONG_POLL_SECONDS } from "./connection.ts";
-import type { BotContext } from "./context.ts";
+import { ALLOWED_UPDATES, asSignal, type Intake } from "./intake.ts";
 
-const RESTART_SECONDS = 5;
-const BAD_TOKEN_SECONDS = 60;
-const STOP_SECONDS = 3;
+const LAST_CALL_MS = 3000;
 
-/** Receives updates until the app stops. grammY gives up on a 401 or a 409, which would leave a bot that only sends. */
-export async function pollTelegram(
-  { log, stopping }: App,
-  bot: Bot<BotContext>,
-  setMenus: () => Promise<void>,
-): Promise<void> {
-  const stopped = new Promise<void>((resolve) => stopping.addEventListener("abort", () => resolve(), { once: true }));
+/** Receives updates by long polling until the app stops. Telegram keeps whatever was not taken. */
+export async function pollTelegram({ stopping }: App, api: Api, intake: Intake): Promise<void> {
+  const signal = asSignal(stopping);
+  /** Confirms the updates taken since the last answer. */
+  let offset: number | undefined;
+  let mayHaveWebhook = true;
 
-  while (!stopping.aborted) {
-    const polling = bot.start({
-      timeout: LONG_POLL_SECONDS,
-      allowed_updates: ["message", "callback_query", "my_chat_member"],
-      onStart({ username }) {
-        log.info({ username }, "the Telegram bot is listening");
-        setMenus().catch((err) => log.warn({ err }, "could not set the command menu"));
-      },
-    });
-    try {
-      await Promise.race([polling, stopped]);
-    } catch (err) {
-      const refused = err instanceof GrammyError && (err.error_code === 401 || err.error_code === 404);
-      log.error(
-        { err },
-        refused ? "Telegram refuses TELEGRAM_BOT_TOKEN" : "Telegram polling stopped; is a second bot running?",
-      );
-      const seconds = refused ? BAD_TOKEN_SECONDS : RESTART_SECONDS;
-      await pause(seconds * 1000, undefined, { signal: stopping }).catch(() => {});
-      continue;
+  await intake.repeat(async () => {
+    if (mayHaveWebhook) {
+      await api.deleteWebhook({ drop_pending_updates: false }, signal);
+      mayHaveWebhook = false;
+      return;
     }
-    // Stopping confirms the last update with one more call, which hangs when Telegram is out of reach.
-    await Promise.race([
-      Promise.allSettled([bot.stop(), polling]),
-      pause(STOP_SECONDS * 1000, undefined, { ref: false }),
-    ]);
-  }
+    const updates = await api
+      .getUpdates({ offset, timeout: LONG_POLL_SECONDS, allowed_updates: ALLOWED_UPDATES }, signal)
+      .catch((error) => {
+        mayHaveWebhook = error instanceof GrammyError && error.description.includes("webhook");
+        throw error;
+      });
+    offset = undefined;
+    for (const update of updates) {
+      if (!intake.open) return;
+      await intake.take(update);
+      offset = update.update_id + 1;
+      intake.pulse.served();
+    }
+  });
+
+  if (offset === undefined) return;
+  // Unconfirmed, they would come again after the restart. With Telegram out of reach there is no help for that.
+  const last = { offset, limit: 1, allowed_updates: ALLOWED_UPDATES };
+  await api.getUpdates(last, asSignal(AbortSignal.timeout(LAST_CALL_MS))).catch(() => {});
 }

@@ -5,15 +5,18 @@ import { replyWork, type Work } from "../app/due-work.ts";
 import { evaluationWork } from "../app/evals/runs.ts";
 import { setDefaultCeilings } from "../app/models/spending.ts";
 import { catalogueWork } from "../app/models/sync.ts";
+import { watchSweep } from "../app/monitoring/sweep-watch.ts";
 import { seatAdmins } from "../app/people/members.ts";
 import { salesWork } from "../app/sales/sync.ts";
 import { studyWork } from "../app/studies/work.ts";
 import { createBot } from "../bot/bot.ts";
+import { UserError } from "../domain/user-error.ts";
 import { runWork } from "../jobs/run-work.ts";
 import { draftConcurrency } from "./gateway.ts";
-import { serveHttp } from "./http.ts";
+import { routes } from "./http/routes.ts";
+import { serveHttp } from "./http/server.ts";
 import { openRuntime } from "./runtime.ts";
-import type { Settings } from "./settings.ts";
+import { DEFAULT_SHUTDOWN_SECONDS, type Settings } from "./settings.ts";
 
 export type Role = "all" | "bot" | "worker";
 
@@ -33,23 +36,24 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
   if (role !== "all" && !settings.servers) {
     log.warn("the embedded store serves one process, so the other role cannot run beside this one");
   }
+  const { http } = settings;
+  const telegram = role === "worker" ? undefined : settings.telegram;
+  if (telegram?.webhook && !http) throw new UserError("HTTP_PORT must be set together with TELEGRAM_WEBHOOK_URL");
   const runtime = await openRuntime(settings, log, true);
   const { app, queues } = runtime;
   await setDefaultCeilings(app.db, settings.monthlyBudgetRoubles);
+
+  const bot = telegram && createBot(app, telegram);
+  if (bot) await seatAdmins(app);
+  const sweep = watchSweep([...(role === "bot" ? [] : workerWork(app, settings)), ...(bot?.work ?? [])]);
+  const watched = { sweep, telegram: bot?.pulse, pollsFeeds: role !== "bot" };
   const stopHttp =
-    settings.http &&
-    (await serveHttp(runtime, settings.http).catch(async (error) => {
+    http &&
+    (await serveHttp(await routes(runtime, http, watched, bot?.webhook), http, log).catch(async (error) => {
       await runtime.close();
       throw error;
     }));
-
-  const work = role === "bot" ? [] : workerWork(app, settings);
-  const bot = role !== "worker" && settings.telegram ? createBot(app, settings.telegram) : undefined;
-  if (bot) {
-    await seatAdmins(app);
-    work.push(...bot.work);
-  }
-  const loops = [runWork(app, queues, work), bot?.listen()];
+  const loops = [runWork(app, queues, sweep.work), bot?.listen()];
 
   if (role !== "worker" && !bot) log.warn("TELEGRAM_BOT_TOKEN is not set, so held items will wait unseen");
   if (bot && app.options.adminIds.length === 0) {
@@ -65,21 +69,27 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
     features: bot?.features,
     async stop() {
       runtime.stop();
-      await Promise.all(loops);
-      stopHttp?.();
+      // The queues close at once, lest they take new jobs while the loops wind down. Probes are answered to the last.
+      await Promise.all([queues.close(), ...loops]);
+      await stopHttp?.();
       await runtime.close();
     },
   };
 }
 
-/** Work that is cut off stays due, so a stop that drags on may be ended by force. */
-const GRACE_SECONDS = 25;
-
-/** Resolves on SIGTERM or SIGINT. Call it before starting, so that a signal during start-up is not fatal. */
-export function stopSignal(): Promise<void> {
+/**
+ * Resolves on SIGTERM or SIGINT. Call it before starting, so that a signal during start-up is not fatal. Work that is
+ * cut off stays due, so a stop that drags on is ended by force.
+ */
+export function stopSignal(graceSeconds = DEFAULT_SHUTDOWN_SECONDS, log?: Logger): Promise<void> {
+  const force = () => {
+    log?.warn({ graceSeconds }, "stopped by force; unfinished work stays due");
+    process.exit(0);
+  };
   return new Promise((resolve) => {
     const stop = () => {
-      setTimeout(() => process.exit(0), GRACE_SECONDS * 1000).unref();
+      log?.info("stopping");
+      setTimeout(force, graceSeconds * 1000).unref();
       resolve();
     };
     process.on("SIGTERM", stop).on("SIGINT", stop);

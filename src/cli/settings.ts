@@ -4,11 +4,19 @@ import { z } from "zod";
 import { DEFAULT_BUDGET_ROUBLES, LARGEST_BUDGET_ROUBLES } from "../domain/models/budget.ts";
 import { UserError } from "../domain/user-error.ts";
 
+/** Longer than a send may take, and shorter than the 30 seconds that orchestrators commonly allow. */
+export const DEFAULT_SHUTDOWN_SECONDS = 25;
+
 const address = (protocol: RegExp, example: string) => z.url({ protocol, error: `must be a URL such as ${example}` });
 const webAddress = (example: string) => address(/^https?$/, example).transform((url) => url.replace(/\/+$/, ""));
 /** Goes into an HTTP header, where a stray space or quote would fail every call. */
 const key = z.string().regex(/^[!#-&(-~]+$/, "must be the key alone, in Latin characters, without spaces or quotes");
 const cipherKey = z.string().regex(/^[0-9a-f]{64}$/i, "must be 64 hex digits: try `openssl rand -hex 32`");
+/** Long enough that guessing needs no limit of its own, and fit for a header. */
+const secret = z
+  .string()
+  .regex(/^[\w-]{16,256}$/, "must be 16 to 256 Latin letters, digits, - or _: try `openssl rand -hex 16`");
+const WEBHOOK_EXAMPLE = "https://bot.example.com/telegram";
 
 function number(min: number, max: number, whole = true) {
   const error = `must be a ${whole ? "whole " : ""}number from ${min} to ${max}`;
@@ -33,6 +41,14 @@ const environmentSchema = z.object({
     .optional(),
   TELEGRAM_API_ROOT: webAddress("https://api.telegram.org").optional(),
   TELEGRAM_PROXY_URL: address(/^(https?|socks[45][ah]?)$/, "http://host:3128 or socks5h://host:1080").optional(),
+  TELEGRAM_WEBHOOK_URL: z
+    .url({ protocol: /^https?$/, error: `must be a URL such as ${WEBHOOK_EXAMPLE}`, abort: true })
+    .refine(
+      (url) => /^(?!\/notification$)[\w/.-]+$/.test(new URL(url).pathname),
+      "must have a path of Latin letters, digits, - or _, other than /notification",
+    )
+    .optional(),
+  TELEGRAM_WEBHOOK_SECRET: secret.optional(),
   TELEGRAM_ADMIN_IDS: z
     .string()
     .regex(/^\d{1,16}(\s*,\s*\d{1,16})*,?$/, "must be numeric user ids, separated by commas")
@@ -82,6 +98,9 @@ const environmentSchema = z.object({
   SALES_SYNC: z.enum(["on", "off"], "must be on or off").default("on"),
   HTTP_PORT: number(0, 65_535).optional(),
   HTTP_HOST: z.string().default("127.0.0.1"),
+  METRICS_TOKEN: secret.optional(),
+  DASHBOARD_PASSWORD: z.string().min(12, "must be 12 characters or more").optional(),
+  SHUTDOWN_SECONDS: number(1, 3600).default(DEFAULT_SHUTDOWN_SECONDS),
   LOG_LEVEL: z
     .enum(["debug", "info", "warn", "error", "silent"], "must be debug, info, warn, error or silent")
     .default("info"),
@@ -94,6 +113,21 @@ const PAIRS = [
   ["YANDEX_API_KEY", "YANDEX_FOLDER_ID"],
   ["LLM_BASE_URL", "LLM_MODEL"],
 ] as const;
+
+function webhookProblems({ TELEGRAM_WEBHOOK_URL, TELEGRAM_WEBHOOK_SECRET, TELEGRAM_API_ROOT }: Environment): string[] {
+  if (!TELEGRAM_WEBHOOK_URL) return [];
+  if (!TELEGRAM_WEBHOOK_SECRET) return ["TELEGRAM_WEBHOOK_SECRET must be set together with TELEGRAM_WEBHOOK_URL"];
+  const { protocol, port } = new URL(TELEGRAM_WEBHOOK_URL);
+  // Another Bot API server has rules of its own.
+  const fits = TELEGRAM_API_ROOT || (protocol === "https:" && ["", "80", "88", "8443"].includes(port));
+  return fits ? [] : ["TELEGRAM_WEBHOOK_URL must be HTTPS on port 443, 80, 88 or 8443, as Telegram requires"];
+}
+
+function telegramOf(env: Environment) {
+  const { TELEGRAM_BOT_TOKEN: token, TELEGRAM_WEBHOOK_URL: url, TELEGRAM_WEBHOOK_SECRET: secret } = env;
+  const webhook = url && secret ? { url, secret } : undefined;
+  return token ? { token, apiRoot: env.TELEGRAM_API_ROOT, proxyUrl: env.TELEGRAM_PROXY_URL, webhook } : undefined;
+}
 
 function providersOf(env: Environment) {
   const { YANDEX_API_KEY, YANDEX_FOLDER_ID, CLOUDRU_API_KEY, LLM_BASE_URL, LLM_MODEL } = env;
@@ -146,6 +180,7 @@ export function parseSettings(source: Record<string, string | undefined>) {
     if (given[one] && !given[other]) problems.push(`${other} must be set together with ${one}`);
     if (given[other] && !given[one]) problems.push(`${one} must be set together with ${other}`);
   }
+  if (parsed.success) problems.push(...webhookProblems(parsed.data));
   if (!parsed.success || problems.length > 0)
     throw new UserError(`Bad settings:\n  ${[...new Set(problems)].join("\n  ")}`);
 
@@ -158,13 +193,20 @@ export function parseSettings(source: Record<string, string | undefined>) {
         : undefined,
     encryptionKey: env.ENCRYPTION_KEY,
     previousEncryptionKey: env.PREVIOUS_ENCRYPTION_KEY,
-    telegram: env.TELEGRAM_BOT_TOKEN
-      ? { token: env.TELEGRAM_BOT_TOKEN, apiRoot: env.TELEGRAM_API_ROOT, proxyUrl: env.TELEGRAM_PROXY_URL }
-      : undefined,
+    telegram: telegramOf(env),
     providers: providersOf(env),
     monthlyBudgetRoubles: env.MONTHLY_BUDGET_ROUBLES,
     modelTimeoutSeconds: env.MODEL_TIMEOUT_SECONDS,
-    http: env.HTTP_PORT === undefined ? undefined : { port: env.HTTP_PORT, host: env.HTTP_HOST },
+    http:
+      env.HTTP_PORT === undefined
+        ? undefined
+        : {
+            port: env.HTTP_PORT,
+            host: env.HTTP_HOST,
+            metricsToken: env.METRICS_TOKEN,
+            dashboardPassword: env.DASHBOARD_PASSWORD,
+          },
+    shutdownSeconds: env.SHUTDOWN_SECONDS,
     logLevel: env.LOG_LEVEL,
     options: {
       adminIds: env.TELEGRAM_ADMIN_IDS,

@@ -60,12 +60,7 @@ export class Queues {
   /** A row has at most one job running. With `again`, one more run follows a job that is running now. */
   async add(queue: QueueName, wakeups: readonly Wakeup[], again: boolean): Promise<void> {
     if (wakeups.length === 0) return;
-    let producer = this.producers.get(queue);
-    if (!producer) {
-      producer = this.watched(queue, this.backend.producer(queue));
-      this.producers.set(queue, producer);
-    }
-    await producer.addBulk(
+    await this.producer(queue).addBulk(
       wakeups.map(({ id, place }) => ({
         name: queue,
         data: { id },
@@ -77,6 +72,12 @@ export class Queues {
         },
       })),
     );
+  }
+
+  producer(queue: QueueName): Producer {
+    const producer = this.producers.get(queue) ?? this.watched(queue, this.backend.producer(queue));
+    this.producers.set(queue, producer);
+    return producer;
   }
 
   consume(queue: QueueName, concurrency: number, run: (id: number) => Promise<void>): void {

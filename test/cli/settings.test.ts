@@ -14,6 +14,15 @@ it.each([
   [{ CLOUDRU_API_KEY: "Bearer secret" }, "CLOUDRU_API_KEY must be the key alone"],
   [{ TELEGRAM_BOT_TOKEN: "secret" }, "TELEGRAM_BOT_TOKEN must look like"],
   [{ TELEGRAM_ADMIN_IDS: "@vera" }, "TELEGRAM_ADMIN_IDS must be numeric"],
+  [{ TELEGRAM_WEBHOOK_URL: "https://bot.example.com/secret" }, "TELEGRAM_WEBHOOK_SECRET must be set"],
+  [{ TELEGRAM_WEBHOOK_URL: "secret" }, "TELEGRAM_WEBHOOK_URL must be a URL"],
+  [{ TELEGRAM_WEBHOOK_URL: "https://bot.example.com/:secret" }, "TELEGRAM_WEBHOOK_URL must have a path"],
+  [
+    { TELEGRAM_WEBHOOK_URL: "https://bot.example.com:8080", TELEGRAM_WEBHOOK_SECRET: "secret".repeat(3) },
+    "on port 443",
+  ],
+  [{ TELEGRAM_WEBHOOK_SECRET: "secret" }, "TELEGRAM_WEBHOOK_SECRET must be 16 to 256"],
+  [{ DASHBOARD_PASSWORD: "secret" }, "DASHBOARD_PASSWORD must be 12"],
 ])("names the bad setting in %j, and not its value", (env, message) => {
   expect(() => parseSettings(env)).toThrow(message);
   expect(() => parseSettings(env)).not.toThrow("secret");

@@ -266,3 +266,20 @@ test("a person sees the menu of the narrowest scope, in their language", async (
   expect(seen()).toEqual(["any", "english", "groups"]);
   await expect(set("own", { scope: { type: "chat", chat_id: 2 } })).rejects.toThrow("chat not found");
 });
+
+test("a webhook is checked as Telegram checks it, and excludes polling until it is deleted", async () => {
+  const { api, anna } = await open();
+  const url = "https://bot.example.com/hook";
+  await expect(api.setWebhook("http://bot.example.com")).rejects.toThrow("HTTPS");
+  await expect(api.setWebhook("https://bot.example.com:8080")).rejects.toThrow("only on ports");
+  await expect(api.setWebhook(url, { secret_token: "two words" })).rejects.toThrow("secret token");
+
+  await api.setWebhook(url);
+  await expect(api.getUpdates()).rejects.toMatchObject({ error_code: 409 });
+  anna.send("Привет");
+  await expect
+    .poll(() => api.getWebhookInfo())
+    .toMatchObject({ url, pending_update_count: 1, last_error_message: "Connection refused" });
+  await api.deleteWebhook();
+  expect(await api.getUpdates()).toMatchObject([{ message: { text: "Привет" } }]);
+});

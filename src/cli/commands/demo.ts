@@ -59,6 +59,7 @@ export async function demo({ mode, fresh }: { mode: Mode; fresh?: boolean }): Pr
       ...given,
       DATA_DIR: dataDir,
       HTTP_PORT: undefined,
+      TELEGRAM_WEBHOOK_URL: undefined,
       // The stand-ins have no orders, and would have two years recorded as empty.
       SALES_SYNC: "off",
       POLL_INTERVAL_SECONDS: "2",

@@ -10,6 +10,7 @@ import { editMarkup, sendMarkup } from "./markup.ts";
 import { type Menu, type MenuAddress, menuAddress, menuCommands } from "./menus.ts";
 import { Upload } from "./multipart.ts";
 import { pollRequest } from "./updates.ts";
+import { webhookRequest } from "./webhook.ts";
 import type { World } from "./world.ts";
 
 const DELETE_WINDOW_SECONDS = 48 * 3600;
@@ -155,10 +156,22 @@ const METHODS: Record<string, Method> = {
     supports_inline_queries: false,
   }),
 
-  getUpdates: method(pollRequest, ({ updates }, request, hungUp) => updates.poll(request, hungUp)),
+  getUpdates: method(pollRequest, ({ updates, webhook }, request, hungUp) => {
+    if (webhook.active) throw new ApiError(409, "Conflict: can't use getUpdates method while webhook is active");
+    return updates.poll(request, hungUp);
+  }),
 
-  deleteWebhook: method(z.object({ drop_pending_updates: z.boolean().optional() }), ({ updates }, request) => {
+  setWebhook: method(webhookRequest, ({ updates, webhook }, request) => {
     if (request.drop_pending_updates) updates.clear();
+    webhook.set(request);
+    return true;
+  }),
+
+  getWebhookInfo: ({ webhook }) => webhook.info(),
+
+  deleteWebhook: method(z.object({ drop_pending_updates: z.boolean().optional() }), ({ updates, webhook }, request) => {
+    if (request.drop_pending_updates) updates.clear();
+    webhook.delete();
     return true;
   }),
 

@@ -15,6 +15,7 @@ import { parseMultipart } from "./multipart.ts";
 import { Taps } from "./taps.ts";
 import { UpdateQueue } from "./updates.ts";
 import { SandboxUser, userOptions } from "./user.ts";
+import { Webhook } from "./webhook.ts";
 import type { World } from "./world.ts";
 
 const BOT = { id: 7_000_000_001, is_bot: true, first_name: "Otklik", username: "otklik_sandbox_bot" };
@@ -40,6 +41,7 @@ export interface SandboxTelegram {
   group(title: string, options?: { forum?: boolean }): SandboxGroup;
   /** Status 0 means that no response was given, as for a poll that is still waiting. */
   calls: { method: string; payload: unknown; status: number }[];
+  webhook: Pick<Webhook, "port" | "answersToLose" | "deliveries">;
   fail(rule: z.input<typeof faultRule>): void;
   clearFaults(): void;
   close(): Promise<void>;
@@ -81,6 +83,7 @@ export async function startTelegram(
     bot: BOT,
     chats: new Map(),
     updates,
+    webhook: new Webhook(updates),
     taps: new Taps(updates),
     files: new Files(),
     menus: new Menus(),
@@ -119,6 +122,7 @@ export async function startTelegram(
     token,
     username: BOT.username,
     calls,
+    webhook: world.webhook,
     user(input) {
       const profile = userOptions.parse(input);
       const user = users.get(profile.id) ?? new SandboxUser(world, profile);
@@ -129,6 +133,7 @@ export async function startTelegram(
     fail: (rule) => faults.add(faultRule.parse(rule)),
     clearFaults: () => faults.clear(),
     close() {
+      world.webhook.delete();
       world.taps.abandon();
       return server.close();
     },

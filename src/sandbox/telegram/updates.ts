@@ -41,10 +41,28 @@ export class UpdateQueue {
     this.#pending = [];
   }
 
-  async poll(request: z.output<typeof pollRequest>, hungUp: AbortSignal): Promise<object[]> {
+  get waiting(): number {
+    return this.#pending.length;
+  }
+
+  confirm(updateId: number): void {
+    this.#pending = this.#pending.filter(({ id }) => id !== updateId);
+  }
+
+  /** Left out, the earlier choice stands. */
+  allow(kinds?: string[]): void {
+    this.#allowed = kinds ?? this.#allowed;
+  }
+
+  /** Fails the poll that is waiting. */
+  interrupt(conflict: ApiError): void {
+    this.#wake?.(conflict);
+  }
+
+  async poll(request: z.output<typeof pollRequest>, hungUp: AbortSignal): Promise<{ update_id: number }[]> {
     // It is the earlier poller that gets the error.
-    this.#wake?.(new ApiError(409, "Conflict: terminated by other getUpdates request"));
-    this.#allowed = request.allowed_updates ?? this.#allowed;
+    this.interrupt(new ApiError(409, "Conflict: terminated by other getUpdates request"));
+    this.allow(request.allowed_updates);
     const live = this.#pending.filter(({ id, expiresAt }) => id >= request.offset && expiresAt > Date.now());
     this.#pending = request.offset < 0 ? live.slice(request.offset) : live;
 

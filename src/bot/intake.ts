@@ -1,0 +1,87 @@
+import { setTimeout as pause } from "node:timers/promises";
+import { type Api, type Bot, GrammyError } from "grammy";
+import type { Update } from "grammy/types";
+import { LRUCache } from "lru-cache";
+import type { App } from "../app/app.ts";
+import { Pulse } from "../app/monitoring/pulse.ts";
+import type { BotContext } from "./context.ts";
+
+export const ALLOWED_UPDATES = ["message", "callback_query", "my_chat_member"] as const;
+
+const RETRY_SECONDS = 3;
+const CONFLICT_SECONDS = 5;
+const REFUSED_SECONDS = 60;
+const UPDATES_REMEMBERED = 10_000;
+
+/** grammY types its signal by a polyfill, and takes Node's own. */
+export const asSignal = (signal: AbortSignal) => signal as unknown as Parameters<Api["getMe"]>[0];
+
+/** What polling and the webhook share: the way in for an update, and a loop that outlasts Telegram's troubles. */
+export class Intake {
+  readonly pulse = new Pulse();
+  /** By id, and not by "lower than the last": after a quiet week Telegram starts from a random one. */
+  readonly #taken = new LRUCache<number, true>({ max: UPDATES_REMEMBERED });
+  #announced = false;
+
+  constructor(
+    private readonly app: App,
+    private readonly bot: Bot<BotContext>,
+    private readonly setMenus: () => Promise<void>,
+  ) {}
+
+  get open(): boolean {
+    return this.bot.isInited() && !this.app.stopping.aborted;
+  }
+
+  /** Puts an update in its chat's line, unless it has come before. */
+  async take(update: Update): Promise<void> {
+    const updateId = update.update_id;
+    if (this.#taken.has(updateId)) return;
+    this.#taken.set(updateId, true);
+    await this.bot
+      .handleUpdate(update)
+      .catch((err) => this.app.log.error({ updateId, err }, "a Telegram update failed"));
+  }
+
+  /**
+   * Repeats `round` until the app stops. grammY's own loop gives up on a 401 or a 409, which would leave a bot that only
+   * sends, and at the start it retries for up to 20 minutes at a time, deaf to a stop.
+   */
+  async repeat(round: () => Promise<void>, restSeconds = 0): Promise<void> {
+    const { app, bot, pulse } = this;
+    while (!app.stopping.aborted) {
+      let seconds = restSeconds;
+      try {
+        if (!bot.isInited()) bot.botInfo = await bot.api.getMe(asSignal(app.stopping));
+        await round();
+        pulse.served(seconds);
+        this.#announce();
+      } catch (error) {
+        seconds = this.#waitAfter(error);
+        pulse.turned(seconds);
+      }
+      if (seconds > 0) await pause(seconds * 1000, undefined, { signal: app.stopping }).catch(() => {});
+    }
+  }
+
+  #announce(): void {
+    if (this.#announced) return;
+    this.#announced = true;
+    this.app.log.info({ username: this.bot.botInfo.username }, "the Telegram bot is listening");
+    this.setMenus().catch((err) => this.app.log.warn({ err }, "could not set the command menu"));
+  }
+
+  /** A connection that fails has been logged already. */
+  #waitAfter(err: unknown): number {
+    if (!(err instanceof GrammyError) || err.error_code >= 500) return RETRY_SECONDS;
+    if (err.error_code === 429) return err.parameters.retry_after ?? RETRY_SECONDS;
+    if (err.error_code === 409) {
+      this.app.log.error({ err }, "Telegram polling stopped; is a second bot running?");
+      return CONFLICT_SECONDS;
+    }
+    const setting =
+      err.method === "setWebhook" && err.error_code === 400 ? "TELEGRAM_WEBHOOK_URL" : "TELEGRAM_BOT_TOKEN";
+    this.app.log.error({ err }, `Telegram refuses ${setting}`);
+    return REFUSED_SECONDS;
+  }
+}

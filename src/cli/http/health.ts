@@ -1,0 +1,58 @@
+import { sql } from "drizzle-orm";
+import { type Context, Hono } from "hono";
+import { Pulse } from "../../app/monitoring/pulse.ts";
+import { feedsAreServed } from "../../app/monitoring/standing.ts";
+import type { Runtime } from "../runtime.ts";
+import { inTime } from "./in-time.ts";
+
+const CHECK_MS = 3000;
+
+type Loop = Pick<Pulse, "turning" | "serving">;
+
+/** What this process runs. */
+export interface Loops {
+  sweep: Loop;
+  telegram?: Loop;
+  pollsFeeds: boolean;
+}
+
+export function watchHealth({ app, redis }: Runtime, { sweep, telegram, pollsFeeds }: Loops) {
+  const pingStores = inTime(CHECK_MS, () => Promise.all([app.db.execute(sql`select 1`), redis?.ping()]));
+  const feedsServed = inTime(CHECK_MS, () => feedsAreServed(app.db));
+  // The sweep waits for a store that is away, and gets its full time again once the store is back.
+  const outage = new Pulse();
+
+  async function storesAnswer(): Promise<boolean> {
+    const answered = (await pingStores()) !== undefined;
+    if (!answered) outage.turned();
+    return answered;
+  }
+
+  /** False only for what a restart would mend. */
+  async function alive(): Promise<boolean> {
+    if (app.stopping.aborted) return true;
+    if (telegram && !telegram.turning) return false;
+    return sweep.turning || !(await storesAnswer()) || outage.turning;
+  }
+
+  async function checks(): Promise<Record<string, boolean>> {
+    const [stores, feeds] = await Promise.all([storesAnswer(), pollsFeeds && feedsServed()]);
+    return {
+      running: !app.stopping.aborted,
+      stores,
+      sweep: sweep.serving,
+      ...(telegram && { telegram: telegram.serving }),
+      ...(pollsFeeds && { feeds: feeds === true }),
+    };
+  }
+
+  const answer = (context: Context, ok: boolean, details?: object) => context.json({ ok, ...details }, ok ? 200 : 503);
+  const routes = new Hono()
+    .get("/livez", async (context) => answer(context, await alive()))
+    .get("/healthz", async (context) => answer(context, (await storesAnswer()) && (await alive())))
+    .get("/readyz", async (context) => {
+      const found = await checks();
+      return answer(context, Object.values(found).every(Boolean), { checks: found });
+    });
+  return { routes, checks };
+}

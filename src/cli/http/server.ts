@@ -1,0 +1,24 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { setTimeout as pause } from "node:timers/promises";
+import { getRequestListener } from "@hono/node-server";
+import type { Hono } from "hono";
+import type { Logger } from "pino";
+import { UserError } from "../../domain/user-error.ts";
+
+/** For the answer to an update that was taken, which Telegram would otherwise deliver again. */
+const LAST_ANSWERS_MS = 1000;
+
+/** Returns the way to stop. */
+export async function serveHttp(routes: Hono, { port, host }: { port: number; host: string }, log: Logger) {
+  const server = createServer(getRequestListener(routes.fetch, { overrideGlobalObjects: false })).listen(port, host);
+  await once(server, "listening").catch((error: NodeJS.ErrnoException) => {
+    throw new UserError(`Could not listen on HTTP_HOST ${host} and HTTP_PORT ${port}: ${error.code}`);
+  });
+  const address = server.address();
+  log.info({ host, port: typeof address === "object" ? address?.port : port }, "serving HTTP");
+  return async () => {
+    await Promise.race([once(server.close(), "close"), pause(LAST_ANSWERS_MS, undefined, { ref: false })]);
+    server.closeAllConnections();
+  };
+}
