@@ -100,9 +100,9 @@ describe("metrics", () => {
     await db.update(modelCalls).set({ outcome: "ok" }).where(eq(modelCalls.id, slow.id));
     expect(await calls()).toEqual(["ok 2"]);
     await rig.pass(3600);
-    expect(await calls()).toEqual(["cut_off 1", "ok 2"]);
+    expect(await calls()).toEqual(["abandoned 1", "ok 2"]);
     await db.insert(modelCalls).values({ ...call, outcome: "ok" });
-    expect(await calls()).toEqual(["cut_off 1", "ok 3"]);
+    expect(await calls()).toEqual(["abandoned 1", "ok 3"]);
   });
 
   it("are not given through a proxy without a token", async () => {

@@ -8,7 +8,7 @@ import { follow, type Share } from "./follow.ts";
 
 /** Ids are not committed in order, but no transaction lasts this long. */
 const EVENTS_SETTLE_SECONDS = 60;
-/** Longer than a call may take, so one that is still open by then was cut off. */
+/** Longer than a call may take, so one that is still open by then has lost its worker. */
 const CALLS_SETTLE_SECONDS = 20 * 60;
 
 export const OUTCOMES: readonly State[] = [
@@ -74,7 +74,7 @@ async function readCalls(db: Db, rows: SQL | undefined, settled: boolean): Promi
   return calls
     .filter(({ outcome }) => settled || outcome !== "started")
     .flatMap(({ purpose, task, model, outcome, fallback, value, cost }): Total[] => [
-      { name: "calls", labels: { task, model, outcome: outcome === "started" ? "cut_off" : outcome }, value },
+      { name: "calls", labels: { task, model, outcome: outcome === "started" ? "abandoned" : outcome }, value },
       { name: "fallbacks", labels: { task }, value: fallback ? value : 0 },
       { name: "cost", labels: { purpose, model }, value: cost / 1e9 },
     ]);
