@@ -30,7 +30,7 @@ export function prometheus({ db, log }: App, { totals, checks }: MetricSources):
   const oldest = gauge("oldest_unfinished_seconds", "Since the oldest unfinished item was fetched.", ["state"]);
   const longest = gauge("longest_in_state_seconds", "The longest that an item has been in its state.", ["state"]);
   const feeds = gauge("feeds", "Feeds of reviews or questions, by the result of their last poll.", ["status"]);
-  const overdue = gauge("poll_overdue_seconds", "How late the latest poll is.");
+  const overdue = gauge("poll_overdue_seconds", "How late the most overdue poll is.");
   const alerts = gauge("open_alerts", "Shops with an open alert.", ["topic"]);
   const counters: Record<TotalName, Counter> = {
     outcomes: counter("outcomes", "How replies ended.", "outcome"),
