@@ -15,7 +15,8 @@ export function dashboard(queues: Queues, path: string): Hono {
     queues: QUEUE_NAMES.map((name) => new BullMQAdapter(queues.producer(name) as Queue, { readOnlyMode: true })),
     // The adapter is typed by its own copy of the API.
     serverAdapter: serverAdapter as unknown as IServerAdapter,
-    options: { uiConfig: { boardTitle: "Otklik" } },
+    // It tells workers by their connections, and would say that the embedded store has none.
+    options: { uiConfig: { boardTitle: "Otklik", showWorkers: false } },
   });
   return new Hono().route(path, serverAdapter.registerPlugin());
 }

@@ -121,7 +121,7 @@ describe("the queue dashboard", () => {
       expect([await status(path), await status(path, as(PASSWORD))]).toEqual([401, 200]);
     }
     const { queues } = await (await ask("/queues/api/queues?activeQueue=draft", as(PASSWORD))).json();
-    expect(queues).toContainEqual(expect.objectContaining({ name: "draft", readOnlyMode: true }));
+    expect(queues).toContainEqual(expect.objectContaining({ name: "draft", readOnlyMode: true, hasWorkers: null }));
     expect(await status("/queues/api/queues/draft/pause", { method: "PUT", ...as(PASSWORD) })).toBe(405);
     expect(await status("/queues/api/queues", as(PASSWORD, { "sec-fetch-site": "cross-site" }))).toBe(403);
   });
