@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { request } from "node:http";
 import { eq } from "drizzle-orm";
-import { afterAll, describe, expect, it, vi } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
 import { feedsAreServed } from "../../src/app/monitoring/standing.ts";
 import { followTotals } from "../../src/app/monitoring/totals.ts";
 import { inSeconds } from "../../src/db/database.ts";
@@ -185,7 +185,7 @@ describe("the webhook", () => {
   let first;
   let answers;
 
-  it("takes over from polling with no update lost, doubled or out of order", async () => {
+  beforeAll(async () => {
     const facts = (await rig.admin.say(FACTS)).text.slice(0, 9);
     first = await rig.admin.say(GAPS);
     answers = [facts, first.text.slice(0, 9)];
@@ -196,7 +196,9 @@ describe("the webhook", () => {
     for (const text of [FACTS, GAPS, GAPS]) rig.admin.send(text);
     await rig.restart({ ...WEBHOOK, METRICS_TOKEN: TOKEN, DASHBOARD_PASSWORD: "" });
     Object.assign(rig.telegram.webhook, { port: port(), answersToLose: 2 });
+  });
 
+  it("takes over from polling with no update lost, doubled or out of order", async () => {
     const { deliveries } = rig.telegram.webhook;
     await expect.poll(() => deliveries.filter((one) => one.status === 200)).toHaveLength(3);
     expect(deliveries.length).toBeGreaterThanOrEqual(5);
