@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { request } from "node:http";
 import { eq } from "drizzle-orm";
-import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
+import { memoize } from "es-toolkit";
+import { afterAll, describe, expect, it, vi } from "vitest";
 import { feedsAreServed } from "../../src/app/monitoring/standing.ts";
 import { followTotals } from "../../src/app/monitoring/totals.ts";
 import { inSeconds } from "../../src/db/database.ts";
@@ -185,7 +186,8 @@ describe("the webhook", () => {
   let first;
   let answers;
 
-  beforeAll(async () => {
+  // Not a hook, since only a test may poll.
+  const switchOver = memoize(async () => {
     const facts = (await rig.admin.say(FACTS)).text.slice(0, 9);
     first = await rig.admin.say(GAPS);
     answers = [facts, first.text.slice(0, 9)];
@@ -199,6 +201,7 @@ describe("the webhook", () => {
   });
 
   it("takes over from polling with no update lost, doubled or out of order", async () => {
+    await switchOver();
     const { deliveries } = rig.telegram.webhook;
     await expect.poll(() => deliveries.filter((one) => one.status === 200)).toHaveLength(3);
     expect(deliveries.length).toBeGreaterThanOrEqual(5);
@@ -207,6 +210,7 @@ describe("the webhook", () => {
   });
 
   it("refuses a wrong secret, a large body and what is no update", async () => {
+    await switchOver();
     const update = JSON.stringify({ update_id: 1 });
     expect([await post(update, "secret-of-the-webhooK"), await post(update, ""), await post(update)]).toEqual([
       401, 401, 200,
@@ -224,12 +228,14 @@ describe("the webhook", () => {
   });
 
   it("shares its port with no dashboard unless one is asked for, and with metrics that want their token", async () => {
+    await switchOver();
     expect(await status("/queues")).toBe(404);
     expect(await status("/metrics")).toBe(401);
     expect(await status("/metrics", { headers: { authorization: `Bearer ${TOKEN}` } })).toBe(200);
   });
 
   it("hands back to polling what came while the bot was stopping", async () => {
+    await switchOver();
     const stopped = rig.service.stop();
     rig.admin.send(FACTS);
     await stopped;
