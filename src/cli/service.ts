@@ -8,7 +8,6 @@ import { catalogueWork } from "../app/models/sync.ts";
 import { seatAdmins } from "../app/people/members.ts";
 import { salesWork } from "../app/sales/sync.ts";
 import { studyWork } from "../app/studies/work.ts";
-import { createBot } from "../bot/bot.ts";
 import { runWork } from "../jobs/run-work.ts";
 import { draftConcurrency } from "./gateway.ts";
 import { serveHttp } from "./http.ts";
@@ -16,6 +15,9 @@ import { openRuntime } from "./runtime.ts";
 import type { Settings } from "./settings.ts";
 
 export type Role = "all" | "bot" | "worker";
+
+/** A worker does without the memory that grammY and the bot's catalogues take. */
+const loadBot = () => import("../bot/bot.ts");
 
 export function workerWork(app: App, settings: Settings): Work[] {
   return [
@@ -44,7 +46,7 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
     }));
 
   const work = role === "bot" ? [] : workerWork(app, settings);
-  const bot = role !== "worker" && settings.telegram ? createBot(app, settings.telegram) : undefined;
+  const bot = role !== "worker" && settings.telegram ? (await loadBot()).createBot(app, settings.telegram) : undefined;
   if (bot) {
     await seatAdmins(app);
     work.push(...bot.work);

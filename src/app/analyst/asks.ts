@@ -15,8 +15,6 @@ import { describeShops } from "../metrics/scope.ts";
 import { receiptedRoute } from "../models/receipts.ts";
 import { shopsOf } from "../people/access.ts";
 import { DAY, HOUR } from "../timing.ts";
-import { answer } from "./answer.ts";
-import { calculate } from "./calculate.ts";
 import { savedDefinitions } from "./definitions.ts";
 import type { Earlier } from "./understand.ts";
 
@@ -103,6 +101,8 @@ async function lastOf(db: Db, ask: Ask): Promise<Earlier | undefined> {
 const idsOf = (ground: Ground) => ground.shops.map(({ id }) => id);
 
 export async function answerAsk(app: App, ask: Ask, { followUp = true } = {}): Promise<Ask & { outcome: Outcome }> {
+  // Every worker looks for asks, and most never get one.
+  const { answer } = await import("./answer.ts");
   const { db } = app;
   const row = eq(asks.id, ask.id);
   const [ground, saved, earlier] = await Promise.all([
@@ -133,6 +133,7 @@ export async function answerAsk(app: App, ask: Ask, { followUp = true } = {}): P
 /** Calculates a plan with no model, as a new ask or in place of `ask`'s outcome. */
 export async function calculateAsk(db: Db, asker: Asker, plan: MetricPlan, ask?: Ask): Promise<Ask> {
   const ground = await groundOf(db, asker);
+  const { calculate } = await import("./calculate.ts");
   const outcome = await calculate(ground, plan, await savedDefinitions(db, asker.workspaceId));
   const values = { meaning: { kind: "metric", plan } as const, outcome, shopIds: idsOf(ground) };
   const [stored] = await (ask

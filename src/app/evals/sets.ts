@@ -7,7 +7,6 @@ import { evalSets } from "../../db/schema/evals.ts";
 import type { SetContent } from "../../domain/evals/sets.ts";
 import { UserError } from "../../domain/user-error.ts";
 import { fingerprint } from "../trials/trials.ts";
-import { builtInPath, readSet, withPatterns } from "./set-files.ts";
 
 export const BUILT_IN = "built-in";
 
@@ -58,6 +57,8 @@ export async function findSet<Kind extends SetContent["kind"]>(
   kind: Kind,
   { set = BUILT_IN, patterns }: { set?: string; patterns?: string },
 ): Promise<EvalSet<Kind>> {
+  // Workers only score stored sets, so they do without the file readers.
+  const { builtInPath, readSet, withPatterns } = await import("./set-files.ts");
   const isPath = set !== BUILT_IN && (await stat(set).catch(() => undefined));
   const stored = !isPath && db && (await ownSets(db, kind)).find(({ name }) => name === set);
   if (stored) {

@@ -4,10 +4,10 @@ import { NOW } from "../../db/database.ts";
 import { studies } from "../../db/schema/studies.ts";
 import type { App } from "../app.ts";
 import type { Work } from "../due-work.ts";
-import { endStudy, runStudy } from "./collect.ts";
-import { freezeCalls, nextRepeat } from "./control.ts";
-import { prepare } from "./preflight.ts";
 import { beingRun } from "./studies.ts";
+
+/** Most workers never run a study, so its parsers are loaded with the first. */
+const loadSteps = () => Promise.all([import("./collect.ts"), import("./control.ts"), import("./preflight.ts")]);
 
 const waitingForWorker = and(eq(studies.state, "running"), studies.inWorkers, not(beingRun));
 /** After an outage there is one repeat, and the next is counted from it. */
@@ -22,6 +22,7 @@ async function repeat(app: App, id: number): Promise<void> {
   const due = and(eq(studies.id, id), repeatDue);
   const [last] = await app.db.select().from(studies).where(due);
   if (!last) return;
+  const [{ endStudy }, { freezeCalls, nextRepeat }, { prepare }] = await loadSteps();
   const prepared = await prepare(app, last);
   const { problems, cap } = prepared.checked;
   const next = await app.db.transaction(async (tx) => {
@@ -56,6 +57,7 @@ export function studyWork(app: App): Work {
     everySeconds: 5,
     due: () => app.db.select({ id: studies.id }).from(studies).where(or(waitingForWorker, repeatDue)),
     async run(id) {
+      const [{ runStudy }] = await loadSteps();
       if (await app.db.$count(studies, and(eq(studies.id, id), waitingForWorker))) await runStudy(app, id);
       await repeat(app, id);
     },
