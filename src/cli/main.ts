@@ -5,6 +5,7 @@ import { UserError } from "../domain/user-error.ts";
 import { addAnalystCommands } from "./analyst-commands.ts";
 import { choice } from "./arguments.ts";
 import { addEvalCommands } from "./eval-commands.ts";
+import { keepHeapSmall } from "./heap.ts";
 import { addModelCommands } from "./model-commands.ts";
 import { PACKAGE } from "./package.ts";
 import { addSalesCommands } from "./sales-commands.ts";
@@ -34,7 +35,11 @@ program
   .command("start")
   .description("migrate the store, then run until stopped")
   .addOption(choice("--role <role>", "what this process runs", ["all", "bot", "worker"]).default("all"))
-  .action(async (options) => (await commands.start()).start(options));
+  .action(async (options) => {
+    const { start } = await commands.start();
+    keepHeapSmall();
+    await start(options);
+  });
 
 const shop = program.command("shop").description("manage shops");
 shop
