@@ -1,0 +1,32 @@
+import { expect, it } from "vitest";
+import { otklik } from "../support/command.ts";
+
+const TRACER = new URL("../support/trace-imports.js", import.meta.url);
+
+async function importsOf(args, env) {
+  const run = await otklik(args, { env: { ...env, NODE_OPTIONS: `--import ${TRACER}` } });
+  const urls = run.stderr.match(/(?<=^imported )file:.+/gm);
+  const found = (pattern) => [...new Set(urls.flatMap((url) => pattern.exec(url)?.[1] ?? []))].sort();
+  return {
+    ...run,
+    packages: found(/.*\/node_modules\/((?:@[^/]+\/)?[^/]+)/),
+    folders: found(/^(?!.*\/node_modules\/).*\/src\/(\w+)\//),
+  };
+}
+
+it("shows its help without loading a store or a dictionary", async () => {
+  const { stdout, packages, folders } = await importsOf(["--help"]);
+  expect(stdout).toContain("Usage: otklik");
+  expect(packages.filter((name) => !["tsx", "esbuild"].includes(name))).toEqual(["commander", "es-toolkit", "zod"]);
+  expect(folders).toEqual(["cli", "domain"]);
+});
+
+it("starts a worker without the libraries that only the bot, files, charts and studies need", async () => {
+  // A bad setting ends it once everything that it always needs has been loaded.
+  const { stderr, packages, folders } = await importsOf(["start", "--role", "worker"], { LOG_LEVEL: "loud" });
+  expect(stderr).toContain("Bad settings");
+  expect(packages).toContain("bullmq");
+  const heavy = /grammy|exceljs|jszip|echarts|resvg|pglite|libpg-query|jschardet|micromark|bull-board/;
+  expect(packages.filter((name) => heavy.test(name))).toEqual([]);
+  expect(folders.filter((name) => ["bot", "sandbox", "world"].includes(name))).toEqual([]);
+});
