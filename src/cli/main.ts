@@ -3,7 +3,7 @@ import { MARKETPLACES } from "../domain/marketplace.ts";
 import { LANGUAGES, MODES } from "../domain/shops.ts";
 import { UserError } from "../domain/user-error.ts";
 import { addAnalystCommands } from "./analyst-commands.ts";
-import { choice } from "./arguments.ts";
+import { choice, wholeFrom } from "./arguments.ts";
 import { addEvalCommands } from "./eval-commands.ts";
 import { keepHeapSmall } from "./heap.ts";
 import { addModelCommands } from "./model-commands.ts";
@@ -16,6 +16,7 @@ import { addStudyCommands } from "./study-commands.ts";
 const commands = {
   demo: () => import("./commands/demo.ts"),
   start: () => import("./commands/start.ts"),
+  doctor: () => import("./commands/doctor.ts"),
   shop: () => import("./commands/shop.ts"),
   files: () => import("./commands/files.ts"),
 };
@@ -40,6 +41,13 @@ program
     keepHeapSmall();
     await start(options);
   });
+
+program
+  .command("doctor")
+  .description("try the settings, stores, Telegram, models and shops, and say what to fix")
+  .option("--timeout <seconds>", "how long each check may take", wholeFrom(1, 300), 20)
+  .option("--json", "one JSON line a finding")
+  .action(async (options) => (await commands.doctor()).doctor(options));
 
 const shop = program.command("shop").description("manage shops");
 shop

@@ -23,7 +23,7 @@ import { tellAdmins } from "./troubles.ts";
 /** Admins hear of a retirement as each of these many days before it is passed. */
 const WARNING_DAYS = [0, 3, 14];
 
-const PROBE: ModelRequest = { task: "probe", messages: [{ role: "user", content: "1" }], maxTokens: 1 };
+export const PROBE: ModelRequest = { task: "probe", messages: [{ role: "user", content: "1" }], maxTokens: 1 };
 
 async function store({ db }: App, provider: ProviderName, listings: Listing[]): Promise<void> {
   const rows = uniqBy(listings, ({ name }) => name).map((one) => ({

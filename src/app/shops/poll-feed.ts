@@ -13,7 +13,7 @@ import { storeItems } from "./store-items.ts";
 
 /** A review is listed only after moderation, under its earlier date, so a poll reaches back: hourly, by two weeks. */
 const OVERLAP_SECONDS = { usual: 3 * HOUR, deep: 14 * DAY };
-const EXPIRY_WARNING_SECONDS = 14 * DAY;
+export const EXPIRY_WARNING_SECONDS = 14 * DAY;
 /** Marketplaces restrict accounts that keep failing, so a shop that is refused is tried this many times more rarely. */
 const PAUSED_SLOWDOWN = 5;
 

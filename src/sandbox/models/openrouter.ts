@@ -56,12 +56,17 @@ export class OpenRouter {
   searchFee = DOLLARS.search;
   /** Return undefined to let the simulated answer through. */
   script = (_call: AssistantCall): Scripted | undefined | Promise<Scripted | undefined> => undefined;
-  readonly routes = new Hono().post("/v1/chat/completions", (context) => this.complete(context));
+  readonly routes = new Hono()
+    .use(async (context, next) =>
+      context.req.header("authorization") === `Bearer ${KEYS.openrouter}`
+        ? next()
+        : refuse(context, 401, "authentication", "User not found."),
+    )
+    .get("/v1/key", (context) => context.json({ data: { limit_remaining: null } }))
+    .post("/v1/chat/completions", (context) => this.complete(context));
   private readonly turns = new Map<string, number>();
 
   private async complete(context: Context): Promise<Response> {
-    if (context.req.header("authorization") !== `Bearer ${KEYS.openrouter}`)
-      return refuse(context, 401, "authentication", "User not found.");
     const { data: body, error } = requestSchema.safeParse(await context.req.json().catch(() => null));
     if (!body) return refuse(context, 400, "invalid_request", z.prettifyError(error));
     const { model, messages, provider, tools } = body;

@@ -1,0 +1,35 @@
+import { and, asc, eq, isNull, sql } from "drizzle-orm";
+import type { Db } from "../../db/database.ts";
+import { alerts, shops } from "../../db/schema/shops.ts";
+import { type MarketplaceName, MESSAGE_KINDS } from "../../domain/marketplace.ts";
+import type { AlertTopic } from "../../domain/shops.ts";
+import { type Access, TokenRefused } from "../../domain/tokens.ts";
+import type { Credentials } from "../../marketplaces/marketplace.ts";
+import { ADAPTERS } from "../../marketplaces/registry.ts";
+
+/** Every workspace's shops, each with the troubles that the workers have met. */
+export function shopsToExamine(db: Db) {
+  const { name, workspaceId, marketplace, accountId, sealedToken } = shops;
+  const troubles = sql<AlertTopic[]>`array_remove(array_agg(${alerts.topic} order by ${alerts.id}), null)`;
+  return db
+    .select({ name, workspaceId, marketplace, accountId, sealedToken, troubles })
+    .from(shops)
+    .leftJoin(alerts, and(eq(alerts.shopId, shops.id), isNull(alerts.resolvedAt)))
+    .where(isNull(shops.deletedBy))
+    .groupBy(shops.id)
+    .orderBy(asc(shops.id));
+}
+export type ExaminedShop = Awaited<ReturnType<typeof shopsToExamine>>[number];
+
+/**
+ * What the marketplace says of a stored token now. These calls read no review, and spend none of a quota that polling
+ * or publishing could run out of. Throws `TokenRefused`.
+ */
+export async function presentAccess(marketplace: MarketplaceName, credentials: Credentials): Promise<Access> {
+  const access = await ADAPTERS[marketplace].access(credentials);
+  await ADAPTERS[marketplace].confirm?.(credentials);
+  if (MESSAGE_KINDS.every((kind) => access.warnings.includes(`${kind}_unchecked`))) {
+    throw new TokenRefused(marketplace, "unreachable");
+  }
+  return access;
+}
