@@ -58,6 +58,12 @@ module.exports = {
       from: { path: "^src/", pathNot: "^src/(world|app/evals|cli)/" },
       to: { path: "^src/world/" },
     },
+    {
+      name: "needs-only-what-is-installed",
+      severity: "error",
+      from: { path: "^src/" },
+      to: { dependencyTypes: ["npm-dev", "npm-no-pkg"], dependencyTypesNot: ["type-only"] },
+    },
     onlyIn("bot", "grammy|@grammyjs"),
     onlyIn("jobs", "bullmq"),
     { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },

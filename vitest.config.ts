@@ -28,9 +28,10 @@ export default defineConfig({
       },
       {
         extends: true,
-        test: { name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/{integration,bulk,browser}/**"] },
+        test: { name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/{integration,bulk,browser,install}/**"] },
       },
       { extends: true, test: { name: "browser", include: ["test/browser/**/*.test.ts"] } },
+      { extends: true, test: { name: "install", include: ["test/install/**/*.test.ts"], testTimeout: 300_000 } },
     ],
   },
 });

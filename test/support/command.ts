@@ -6,8 +6,9 @@ import { fileURLToPath } from "node:url";
 const BIN = fileURLToPath(new URL("../../bin/otklik.js", import.meta.url));
 
 /** Starts the real command with only the given settings, away from any developer's `.env`. */
-export function spawnOtklik(args, { env = {}, input = "", cwd = tmpdir() } = {}) {
-  const child = spawn(process.execPath, [BIN, ...args], { cwd, env: { PATH: process.env.PATH, ...env } });
+export function spawnOtklik(args, { env = {}, input = "", cwd = tmpdir(), command = [process.execPath, BIN] } = {}) {
+  const [program, ...first] = command;
+  const child = spawn(program, [...first, ...args], { cwd, env: { PATH: process.env.PATH, ...env } });
   const run = { child, stdout: "", stderr: "", status: undefined };
   for (const stream of ["stdout", "stderr"]) {
     child[stream].setEncoding("utf8").on("data", (text) => {
