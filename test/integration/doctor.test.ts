@@ -183,3 +183,11 @@ it.runIf(onServers)("says why Postgres and Redis refuse it", async () => {
     telegram: fine,
   });
 });
+
+it.runIf(onServers)("says that a user who does not own the tables cannot read them", async () => {
+  const url = new URL(rig.env.DATABASE_URL);
+  url.username = `${rig.env.REDIS_PREFIX}_guest`;
+  await rig.app.db.execute(sql.raw(`create role ${url.username} login password '${url.password}'`));
+  onTestFinished(() => rig.app.db.execute(sql.raw(`drop role ${url.username}`)));
+  expect((await doctor({ DATABASE_URL: url.href })).postgres).toMatch(/^broken: The user may not read/);
+});

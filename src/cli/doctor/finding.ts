@@ -26,11 +26,15 @@ export function about(check: Finding["check"], verdicts: Verdict[], subject: str
   return verdicts.map((verdict) => ({ check, subject, ...verdict }));
 }
 
+/** Drizzle and `fetch` both wrap the error that has the code. */
+export function codeOf(error: unknown): string {
+  const { type, code, cause } = summarise(error);
+  return cause?.code ?? code ?? type;
+}
+
 /** An error's own message can quote a URL with its password, so only its code is shown. */
 export function causeOf(error: unknown): string {
-  if (error instanceof UserError) return error.message;
-  const { type, code, cause } = summarise(error);
-  return `Failed with ${cause?.code ?? code ?? type}.`;
+  return error instanceof UserError ? error.message : `Failed with ${codeOf(error)}.`;
 }
 
 /** Runs one check. Whatever it throws, and its silence, become a verdict with `fix`, so that the others go on. */

@@ -10,7 +10,7 @@ import { type DatabaseState, inspectDatabase } from "../../db/inspect.ts";
 import { models } from "../../db/schema/models.ts";
 import type { Entry } from "../../domain/models/catalogue.ts";
 import { DEFAULT_ROUTES, type Routes } from "../../domain/models/routing.ts";
-import { about, attempt, broken, type Finding, ok, skipped, type Verdict, warning } from "./finding.ts";
+import { about, attempt, broken, codeOf, type Finding, ok, skipped, type Verdict, warning } from "./finding.ts";
 import type { Usable } from "./settings.ts";
 
 const OLDEST_POSTGRES = 15;
@@ -73,6 +73,7 @@ const POSTGRES_REFUSALS: Record<string, Verdict> = {
   ),
   "28000": broken("The user is unknown, or may not connect from here.", "Check DATABASE_URL and pg_hba.conf."),
   "3D000": broken("The database does not exist.", "Create it with `createdb`, or correct its name in DATABASE_URL."),
+  "42501": broken("The user may not read Otklik's tables.", "Put their owner in DATABASE_URL."),
   "53300": broken("Postgres has no free connections.", "Raise max_connections: each process takes up to 10."),
 };
 
@@ -82,8 +83,8 @@ async function checkPostgres(url: string, seconds: number): Promise<Stores> {
     inspectDatabase({ url }, async (db, state) => {
       stored = await readStored(db, state);
       return databaseVerdicts(state);
-    }).catch((error: NodeJS.ErrnoException) => {
-      const refusal = POSTGRES_REFUSALS[error.code ?? ""];
+    }).catch((error: unknown) => {
+      const refusal = POSTGRES_REFUSALS[codeOf(error)];
       if (!refusal) throw error;
       return [refusal];
     }),
