@@ -1,14 +1,21 @@
 FROM node:24-slim
 ENV NODE_ENV=production DATA_DIR=/data
+# Node 24 would let its young generation take 100 MB more in every process.
+ENV NODE_OPTIONS=--max-semi-space-size=16
 WORKDIR /app
 COPY package.json package-lock.json ./
-RUN npm ci --omit=dev && npm cache clean --force
+# Every native part comes prebuilt, so no dependency needs to run a script as root.
+RUN npm ci --omit=dev --ignore-scripts && npm cache clean --force
+COPY tsconfig.json ./
 COPY bin bin
 COPY drizzle drizzle
 COPY evals/cases evals/cases
 COPY evals/checks evals/checks
 COPY src src
-RUN ln -s /app/bin/otklik.js /usr/local/bin/otklik && install -d -o node -g node -m 700 /data
+# COPY keeps the modes of the clone, which a strict umask leaves unreadable to other users.
+RUN chmod -R a+rX package.json tsconfig.json bin drizzle evals src \
+  && ln -s /app/bin/otklik.js /usr/local/bin/otklik \
+  && install -d -o node -g node -m 700 /data
 USER node
 VOLUME /data
 CMD ["otklik", "start"]

@@ -1,9 +1,14 @@
 name: otklik
 
+# Docker's default driver never rotates a log.
+x-logging: &logging
+  driver: local
+
 x-otklik: &otklik
   build: .
   init: true
   restart: unless-stopped
+  logging: *logging
   env_file: .env
   environment:
     DATABASE_URL: postgres://otklik:${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}@postgres/otklik
@@ -16,13 +21,22 @@ x-otklik: &otklik
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_healthy }
-  # Lets a send in progress record its outcome.
-  stop_grace_period: 30s
+  # Five seconds more than Otklik gives a send in progress to record its outcome. The two parts add up.
+  stop_grace_period: ${SHUTDOWN_SECONDS:-25}s5s
+  # Compose restarts nothing for being unhealthy, so the stricter check is safe, and `up --wait` means "working".
   healthcheck:
-    test: [CMD, node, -e, "fetch('http://127.0.0.1:8080/healthz').then((r) => process.exit(r.ok ? 0 : 1))"]
-    interval: 30s
+    test:
+      - CMD
+      - node
+      - -e
+      - >-
+        fetch('http://127.0.0.1:8080/readyz')
+        .then(async (r) => { console.log(await r.text()); process.exit(r.ok ? 0 : 1) })
+    interval: 15s
     timeout: 10s
-    start_period: 30s
+    retries: 4
+    # A new container compiles the sources, and may wait for another's migrations.
+    start_period: 2m
 
 services:
   # Telegram allows one poller for a token, so only the workers can be scaled.
@@ -37,11 +51,14 @@ services:
   postgres:
     image: postgres:17
     restart: unless-stopped
+    logging: *logging
     environment:
       POSTGRES_USER: otklik
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
     volumes: [postgres:/var/lib/postgresql/data]
     networks: [stores]
+    # For its last checkpoint, without which the next start must replay the log.
+    stop_grace_period: 1m
     healthcheck:
       test: [CMD, pg_isready, -h, 127.0.0.1, -U, otklik]
       interval: 5s
@@ -50,6 +67,7 @@ services:
   redis:
     image: redis:7.4
     restart: unless-stopped
+    logging: *logging
     command: [redis-server, --appendonly, "yes", --maxmemory-policy, noeviction]
     volumes: [redis:/data]
     networks: [stores]
