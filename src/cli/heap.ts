@@ -6,5 +6,5 @@ import { setFlagsFromString } from "node:v8";
  * but would crash a process that really needs more.
  */
 export function keepHeapSmall(): void {
-  setFlagsFromString("--heap-growing-percent=50");
+  setFlagsFromString("--heap-growing-percent=30");
 }
