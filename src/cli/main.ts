@@ -37,9 +37,9 @@ program
   .description("migrate the store, then run until stopped")
   .addOption(choice("--role <role>", "what this process runs", ["all", "bot", "worker"]).default("all"))
   .action(async (options) => {
-    const { start } = await commands.start();
+    // First, since a collection during loading sets the limit for the next one.
     keepHeapSmall();
-    await start(options);
+    await (await commands.start()).start(options);
   });
 
 program
