@@ -9,7 +9,6 @@ import { watchSweep } from "../app/monitoring/sweep-watch.ts";
 import { seatAdmins } from "../app/people/members.ts";
 import { salesWork } from "../app/sales/sync.ts";
 import { studyWork } from "../app/studies/work.ts";
-import { createBot } from "../bot/bot.ts";
 import { UserError } from "../domain/user-error.ts";
 import { runWork } from "../jobs/run-work.ts";
 import { draftConcurrency } from "./gateway.ts";
@@ -19,6 +18,9 @@ import { openRuntime } from "./runtime.ts";
 import { DEFAULT_SHUTDOWN_SECONDS, type Settings } from "./settings.ts";
 
 export type Role = "all" | "bot" | "worker";
+
+/** A worker does without the memory that grammY and the bot's catalogues take. */
+const loadBot = () => import("../bot/bot.ts");
 
 export function workerWork(app: App, settings: Settings): Work[] {
   return [
@@ -43,7 +45,7 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
   const { app, queues } = runtime;
   await setDefaultCeilings(app.db, settings.monthlyBudgetRoubles);
 
-  const bot = telegram && createBot(app, telegram);
+  const bot = telegram && (await loadBot()).createBot(app, telegram);
   if (bot) await seatAdmins(app);
   const sweep = watchSweep([...(role === "bot" ? [] : workerWork(app, settings)), ...(bot?.work ?? [])]);
   const watched = { sweep, telegram: bot?.pulse, pollsFeeds: role !== "bot" };
