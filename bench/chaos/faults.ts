@@ -1,7 +1,7 @@
 import { Redis } from "ioredis";
 import { SEND_LEASE_SECONDS } from "../../src/db/queries/apply-event.ts";
+import { passOn } from "../support/proxy.ts";
 import { stubbornModel } from "./buyers.ts";
-import { passOn } from "./proxy.ts";
 
 const FROZEN_SECONDS = SEND_LEASE_SECONDS + 5;
 const STORE_DOWN_SECONDS = 2;

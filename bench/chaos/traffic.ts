@@ -1,4 +1,4 @@
-import { passOn, startProxy } from "./proxy.ts";
+import { passOn, startProxy } from "../support/proxy.ts";
 
 const WRITES = {
   wildberries: ({ method, url }) => method !== "GET" && /\/(feedbacks\/answer|questions)$/.test(url.pathname),

@@ -10,7 +10,7 @@ const webhookSchema = z.object({
 });
 export type WebhookState = z.infer<typeof webhookSchema>;
 
-export type TelegramProbe =
+type TelegramProbe =
   | { outcome: "answered"; username: string; webhook: WebhookState }
   | { outcome: "refused"; status: number }
   | { outcome: "unreachable"; code?: string };

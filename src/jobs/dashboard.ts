@@ -1,6 +1,5 @@
 import { createBullBoard } from "@bull-board/api";
 import { BullMQAdapter } from "@bull-board/api/bullMQAdapter";
-import type { IServerAdapter } from "@bull-board/api/typings/app";
 import { HonoAdapter } from "@bull-board/hono";
 import { serveStatic } from "@hono/node-server/serve-static";
 import type { Queue } from "bullmq";
@@ -13,8 +12,7 @@ export function dashboard(queues: Queues, path: string): Hono {
   const serverAdapter = new HonoAdapter(serveStatic).setBasePath(path);
   createBullBoard({
     queues: QUEUE_NAMES.map((name) => new BullMQAdapter(queues.producer(name) as Queue, { readOnlyMode: true })),
-    // The adapter is typed by its own copy of the API.
-    serverAdapter: serverAdapter as unknown as IServerAdapter,
+    serverAdapter,
     // It tells workers by their connections, and would say that the embedded store has none.
     options: { uiConfig: { boardTitle: "Otklik", showWorkers: false } },
   });

@@ -5,7 +5,7 @@ import type { Logger } from "pino";
 import { z } from "zod";
 import type { QueueName, Wakeup } from "../app/app.ts";
 
-export type QueueAddress = { redis: Redis; prefix: string } | { socketDir: string };
+type QueueAddress = { redis: Redis; prefix: string } | { socketDir: string };
 
 interface Closable {
   on(event: "error", listener: (error: Error) => void): unknown;

@@ -103,7 +103,7 @@ export interface Connection {
 /** What a seller gives to connect a shop. `clientId` is Ozon's, and is also its account id. */
 export type Credentials = Omit<Connection, "accountId"> & { clientId?: string };
 
-export type Problem = "token" | "plan" | "retired" | "throttled" | "unavailable";
+type Problem = "token" | "plan" | "retired" | "throttled" | "unavailable";
 
 /** A call failed for a reason that concerns the whole shop. The message holds no token and no buyer's words. */
 export class MarketplaceError extends Error {

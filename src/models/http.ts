@@ -3,7 +3,7 @@ import type { Usage } from "../domain/models/cost.ts";
 import { isCannedRefusal } from "../domain/models/refusal.ts";
 import { storable } from "../domain/text/storable.ts";
 
-export type Exchange =
+type Exchange =
   | { ok: true; body: string; simulated: boolean }
   | { ok: false; status?: number; body?: string; simulated?: boolean; failure: Completion };
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { type Listing, OPTION_LIMITS, type Price, type ProviderName } from "../domain/models/catalogue.ts";
 
 /** Goes into ids, buttons and Yandex's model URIs. */
-export const modelName = z.string().regex(/^[\w./@+][\w./:@+-]{0,199}$/);
+const modelName = z.string().regex(/^[\w./@+][\w./:@+-]{0,199}$/);
 
 /** Cloud.ru quotes a million tokens. */
 const perThousand = z

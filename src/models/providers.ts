@@ -13,7 +13,7 @@ interface Endpoint {
   concurrency: number;
 }
 
-export interface ProviderSettings {
+interface ProviderSettings {
   yandex?: Endpoint & { key: string; folder: string; nativeUrl?: string };
   cloudru?: Endpoint & { key: string };
   own?: Endpoint & { key?: string; model: string; price: Price };

@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished } from "vitest";
-import { passOn, startProxy } from "../../bench/chaos/proxy.ts";
+import { passOn, startProxy } from "../../bench/support/proxy.ts";
 import { addShop } from "../../src/app/shops/manage-shops.ts";
 import { createLogger } from "../../src/cli/logger.ts";
 import { openRuntime } from "../../src/cli/runtime.ts";

@@ -4,7 +4,7 @@ import type { BuyerMessage } from "../../domain/replies/buyer-message.ts";
 import type { Finding } from "../../domain/replies/reasons.ts";
 import type { NoAnswer, Route } from "../../models/gateway.ts";
 
-export interface FactCheck {
+interface FactCheck {
   findings: Finding[];
   /** Set when the check gave no verdict that can be trusted. That is never a pass. */
   failure?: NoAnswer;

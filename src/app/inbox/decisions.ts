@@ -49,7 +49,7 @@ export type Refusal =
 
 export type Outcome = Refusal | { refused?: undefined };
 
-export const LONGEST_INSTRUCTION = 500;
+const LONGEST_INSTRUCTION = 500;
 
 /** A published reply can be edited too, which starts a correction. */
 const EDITABLE: readonly State[] = [...WITH_PERSON, "published"];

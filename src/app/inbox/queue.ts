@@ -12,7 +12,7 @@ import { shopsOf } from "../people/access.ts";
 import { writable } from "./chats.ts";
 import { typedByOthers } from "./prompts.ts";
 
-export type Choice = Pick<QueuePlace, "filter" | "shopId">;
+type Choice = Pick<QueuePlace, "filter" | "shopId">;
 
 /** How long an item stays somebody's with no tap from them. */
 const KEPT_SECONDS = 10 * 60;

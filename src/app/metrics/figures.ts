@@ -38,7 +38,7 @@ function figureOf(
   };
 }
 
-export interface Figures extends Figure {
+interface Figures extends Figure {
   rows?: Row[];
   sourceRows: number;
   sql: string[];

@@ -36,7 +36,7 @@ async function run(db: Db, query: SQL, reading: Reading): Promise<Tally[]> {
 
 const shown = (query: SQL) => new PgDialect().sqlToQuery(sql`${query}`.inlineParams()).sql.replace(/\n\s+/g, "\n  ");
 
-export interface Tallied {
+interface Tallied {
   table: TableName;
   whole: Tally;
   rows: Tally[];

@@ -7,7 +7,7 @@ import type { App } from "../app.ts";
 import { buyerColumns } from "./buyer-side.ts";
 
 /** What is left for the caller. `settled` leaves nothing; only `unanswered` and `rejected` permit a send. */
-export type Standing = "settled" | "unanswered" | "rejected" | "in_moderation" | "unreadable";
+type Standing = "settled" | "unanswered" | "rejected" | "in_moderation" | "unreadable";
 
 /** Brings a reply in line with what the marketplace shows. */
 export async function reconcile(app: App, reply: Reply, sighting: Sighting, sends: Sent[] = []): Promise<Standing> {

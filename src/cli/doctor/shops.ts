@@ -38,7 +38,7 @@ function accessVerdicts(marketplace: MarketplaceName, access: Access): Verdict[]
   return verdicts;
 }
 
-export interface ShopMeans extends Usable {
+interface ShopMeans extends Usable {
   /** The workers' own where there is a Redis, so that these calls keep to the same rate limits. */
   counters: Counters;
   vault?: Vault;

@@ -24,7 +24,7 @@ export interface Stored {
 }
 export const NOTHING_STORED: Stored = { shops: [], routes: DEFAULT_ROUTES, catalogue: [] };
 
-export interface Stores {
+interface Stores {
   findings: Finding[];
   /** Absent when the database could not be read. */
   stored?: Stored;

@@ -10,7 +10,7 @@ export interface ClientState {
   statements: Map<string, string>;
 }
 
-export interface Outcome {
+interface Outcome {
   replies: Buffer[];
   /** For every client that listens. */
   notifications: Buffer[];

@@ -77,7 +77,7 @@ export class FrameReader {
   }
 }
 
-export type Opening =
+type Opening =
   | { kind: "encryption" }
   | { kind: "startup"; settings: Map<string, string> }
   /** A cancel request or an unknown protocol. */

@@ -31,7 +31,7 @@ export function reissued({ text, source, model, fromPerson }: Revision, flags: R
   return { text, source, model, fromPerson, flags };
 }
 
-export interface Details {
+interface Details {
   by?: Person;
   /** For the events that make a revision, and no others. */
   revision?: NewRevision;

@@ -39,7 +39,7 @@ export function claimAttempt(db: Db, seen: Reply): Promise<number | undefined> {
   });
 }
 
-export interface AttemptEnd {
+interface AttemptEnd {
   outcome: (typeof attempts.$inferSelect)["outcome"];
   postedId?: string | null;
   /** What a person is shown after a refusal. */

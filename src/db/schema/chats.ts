@@ -92,7 +92,6 @@ export const prompts = pgTable(
   },
   (table) => [primaryKey({ columns: [table.chatId, table.messageId] }), index("prompts_reply").on(table.replyId)],
 );
-export type Prompt = typeof prompts.$inferSelect;
 
 /** A one-off message for a person, such as a digest. It goes with the person's membership. */
 export const notices = pgTable(

@@ -53,4 +53,3 @@ export const factHistory = pgTable(
   },
   (table) => [index("fact_history_fact").on(table.factId, table.id)],
 );
-export type FactChange = typeof factHistory.$inferSelect;

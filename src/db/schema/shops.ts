@@ -18,7 +18,6 @@ export const workspaces = pgTable(
   },
   (table) => [uniqueIndex("workspaces_one_default").on(table.isDefault).where(sql`is_default`)],
 );
-export type Workspace = typeof workspaces.$inferSelect;
 
 export const workspaceId = () =>
   wholeNumber()

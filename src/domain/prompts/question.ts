@@ -18,7 +18,7 @@ answer: ответ по-русски, на «вы», 1–2 предложени�
 const answerSchema = z.object({ quote: z.string(), answer: z.string().trim().min(1).max(LONGEST_DRAFT) });
 
 /** Null when the model says that the card has no answer. */
-export type Answer = z.infer<typeof answerSchema> | null;
+type Answer = z.infer<typeof answerSchema> | null;
 
 export function questionPrompt(
   { message, facts, greetingName, voice }: Brief,

@@ -6,7 +6,7 @@ import { listOf } from "./schemas.ts";
 
 const PATH = "/v1/description-category/attribute";
 
-export type AttributeNames = ReadonlyMap<string, string>;
+type AttributeNames = ReadonlyMap<string, string>;
 
 const attributesSchema = z.object({ result: listOf(z.object({ id, name: text, type: text }).nullable().catch(null)) });
 

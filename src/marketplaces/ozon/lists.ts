@@ -1,3 +1,4 @@
+import { DAY_MS } from "../../domain/days.ts";
 import type { MessageKind } from "../../domain/marketplace.ts";
 import { type Item, MarketplaceError } from "../marketplace.ts";
 import type { OzonApi } from "./api.ts";
@@ -5,9 +6,8 @@ import { ITEMS, PAGES } from "./schemas.ts";
 
 const PATHS = { review: "/v2/review/list", question: "/v1/question/list" };
 const PAGE = 100;
-const DAY_MS = 86_400_000;
 
-export interface ListPage {
+interface ListPage {
   items: Item[];
   malformed: number;
 }

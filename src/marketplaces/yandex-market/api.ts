@@ -8,7 +8,7 @@ const HOST = "https://api.partner.market.yandex.ru";
 const CONCURRENCY = 2;
 export const PAGE = 50;
 
-export interface Method {
+interface Method {
   path: string;
   lane: Lane;
   verb?: "GET";

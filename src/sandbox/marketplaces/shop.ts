@@ -18,7 +18,7 @@ import {
 import { OrderBook } from "./sales.ts";
 
 /** What differs between marketplaces in a shop's own data. */
-export interface ShopSetup {
+interface ShopSetup {
   name: string;
   marketplace: MarketplaceName;
   token: string;

@@ -2,7 +2,7 @@ import { sortBy, sumBy } from "es-toolkit";
 import { z } from "zod";
 import { parseJson } from "../../domain/text/json.ts";
 
-export interface ShopBrand {
+interface ShopBrand {
   name: string;
   domain: string;
 }
@@ -15,19 +15,19 @@ export const SANDBOX_BRANDS: ShopBrand[] = [
   { name: "Ладогор", domain: "ladogor.example" },
 ];
 
-export interface Source {
+interface Source {
   url: string;
   start: number;
   end: number;
 }
 
-export interface Said {
+interface Said {
   text: string;
   sources?: Source[];
 }
 
 /** A simulated assistant of known behaviour, for studies to find. */
-export interface Assistant {
+interface Assistant {
   /** The one slug that it can be pinned to. */
   provider: string;
   /** By a brand's place in the list: in how many answers of a hundred it is recommended. */

@@ -14,7 +14,7 @@ interface Asked {
 }
 
 /** A simulated model with a known fault, for evaluations to find. */
-export interface Character {
+interface Character {
   price: Price;
   answer?(asked: Asked): string | undefined;
   hiddenTokens?: number;

@@ -5,7 +5,7 @@ import { TASKS, type Task } from "../../domain/models/routing.ts";
 import { CHARACTERS, keywordCheck, writes } from "./characters.ts";
 import { simulatedAnswer, withPointers } from "./simulated-writer.ts";
 
-export interface ModelCall {
+interface ModelCall {
   provider: (typeof PROVIDERS)[number];
   api: Api;
   model: string;

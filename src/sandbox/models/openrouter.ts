@@ -32,7 +32,7 @@ const requestSchema = z.strictObject({
   tools: z.tuple([searchTool]).optional(),
 });
 
-export interface AssistantCall {
+interface AssistantCall {
   model: string;
   prompt: string;
   body: z.infer<typeof requestSchema>;

@@ -11,7 +11,7 @@ export interface Account {
   language_code?: string;
 }
 
-export type ChatInfo =
+type ChatInfo =
   | { id: number; type: "private"; first_name: string }
   | { id: number; type: "group" | "supergroup"; title: string; is_forum?: true };
 

@@ -11,7 +11,7 @@ import { failure, success } from "./responses.ts";
 import { returnRoutes } from "./returns.ts";
 import { reviewRoutes } from "./reviews.ts";
 
-export interface SandboxOzon {
+interface SandboxOzon {
   url: string;
   openShop(options?: ShopOptions): OzonShop;
   close(): Promise<void>;

@@ -45,7 +45,7 @@ export function replyError(c: Context, detail: string): Response {
   return c.json({ title: "bad request", detail, requestId: requestId(), origin: "sandbox-feedbacks" }, 400);
 }
 
-export type Checked<T> = { ok: true; value: T } | { ok: false; reason: string };
+type Checked<T> = { ok: true; value: T } | { ok: false; reason: string };
 
 export function check<T>(schema: z.ZodType<T>, input: unknown): Checked<T> {
   const result = schema.safeParse(input);

@@ -11,7 +11,7 @@ import { problem, success } from "./responses.ts";
 import { reviewRoutes, reviewsOf } from "./reviews.ts";
 import { salesRoutes } from "./sales.ts";
 
-export interface SandboxWildberries {
+interface SandboxWildberries {
   /** One origin in place of all the Wildberries hosts. */
   url: string;
   openShop(options?: ShopOptions): SandboxShop;

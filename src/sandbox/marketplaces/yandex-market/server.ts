@@ -11,7 +11,7 @@ import { failure, json, success } from "./responses.ts";
 import { returnRoutes } from "./returns.ts";
 import { reviewRoutes } from "./reviews.ts";
 
-export interface SandboxYandexMarket {
+interface SandboxYandexMarket {
   url: string;
   openShop(options?: ShopOptions): YandexMarketShop;
   close(): Promise<void>;
