@@ -1,5 +1,5 @@
 import { eq, sql } from "drizzle-orm";
-import { range } from "es-toolkit";
+import { range, sortBy } from "es-toolkit";
 import { afterAll, afterEach, beforeAll, expect, it } from "vitest";
 import { createLogger } from "../../src/cli/logger.ts";
 import { openRuntime } from "../../src/cli/runtime.ts";
@@ -38,7 +38,7 @@ async function lineOf(length) {
 it("queues the heads of all shops' lines in equal shares, and tells a backlog from a few new reviews", async () => {
   const lines = [await lineOf(500), await lineOf(200), await lineOf(2)];
   const heads = lines.flatMap((line) => line.slice(0, 100).map(({ id }, at) => ({ id, place: at + 1 })));
-  expect(await dueDrafts(db)).toEqual(heads);
+  expect(await dueDrafts(db)).toEqual(sortBy(heads, ["place"]));
   const found = await Promise.all(lines.map(([first]) => findReply(db, first.id)));
   expect(found.map(({ backlog }) => backlog)).toEqual([true, true, false]);
 });

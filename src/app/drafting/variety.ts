@@ -1,7 +1,6 @@
 import { and, type Column, desc, eq, isNotNull, ne, type SQL, sql } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
 import { isAmong, prepared } from "../../db/prepared.ts";
-import { currentRevision } from "../../db/queries/replies.ts";
 import { type Reply, replies, revisions } from "../../db/schema/replies.ts";
 import type { Shop } from "../../db/schema/shops.ts";
 import { RECENT_REPLIES, repeatsAny } from "../../domain/replies/variety.ts";
@@ -9,15 +8,20 @@ import { unsigned } from "../../domain/voice/signature.ts";
 import type { Voice } from "../../domain/voice/voice.ts";
 
 function latest(which: SQL, order: Column) {
-  const statement = prepared((db) =>
-    db
-      .select({ text: sql<string>`coalesce(${revisions.text}, '')` })
+  const statement = prepared((db) => {
+    // Cut to size before the join, which a plan made while the shop was new would do for all its replies.
+    const newest = db
+      .select({ id: replies.id, revision: replies.revision })
       .from(replies)
-      .innerJoin(revisions, currentRevision)
       .where(and(eq(replies.shopId, sql.placeholder("shopId")), ne(replies.id, sql.placeholder("id")), which))
       .orderBy(desc(order))
-      .limit(RECENT_REPLIES),
-  );
+      .limit(RECENT_REPLIES)
+      .as("newest");
+    return db
+      .select({ text: sql<string>`coalesce(${revisions.text}, '')` })
+      .from(newest)
+      .innerJoin(revisions, and(eq(revisions.replyId, newest.id), eq(revisions.number, newest.revision)));
+  });
   return (db: Db, { id, shopId }: Reply) => statement(db, { id, shopId });
 }
 

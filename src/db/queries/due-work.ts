@@ -22,7 +22,10 @@ function lineOf(db: Db, shopId: SQLWrapper) {
 /** More than a worker drafts between two sweeps. The shops that have drafts due share them equally. */
 const DRAFTS_QUEUED = 300;
 
-/** The head of each shop's line, with each reply's place in it, so that one shop's backlog delays no other shop. */
+/**
+ * The head of each shop's line, with each reply's place in it, so that one shop's backlog delays no other shop. Shops
+ * alternate, since drafts of one shop wait for each other's commits.
+ */
 export const dueDrafts = prepared((db) => {
   const first = lineOf(db, shops.id).limit(1).as("first");
   const busy = db.$with("busy").as(db.select({ shopId: shops.id }).from(shops).crossJoinLateral(first));
@@ -33,7 +36,8 @@ export const dueDrafts = prepared((db) => {
     .with(busy)
     .select({ id: sql`head.id`.mapWith(Number), place: place.mapWith(Number) })
     .from(busy)
-    .crossJoinLateral(head);
+    .crossJoinLateral(head)
+    .orderBy(place, busy.shopId);
 });
 
 /** A shop with more drafts due than this is working through a backlog, where a second more or less is nothing. */

@@ -14,6 +14,11 @@ export interface Folded {
   quote(start: number, end: number): string;
 }
 
+function unmasked(word: string): string {
+  const isRussian = /[а-я]/.test(word) || ONLY_TWINS.test(word);
+  return isRussian ? word.replace(TWIN, (letter) => CYRILLIC_TWINS.charAt(LATIN_TWINS.indexOf(letter))) : word;
+}
+
 /**
  * Lower case, ё as е, no invisible characters or stress marks, and Latin look-alikes as the Cyrillic letters they
  * imitate. Words with other Latin letters and no Cyrillic, such as `telegram`, stay Latin.
@@ -33,10 +38,6 @@ export function fold(original: string): Folded {
       while (starts.length < plain.length) starts.push(index);
     }
   }
-  const text = plain.replace(WORD_WITH_LATIN, (word) =>
-    /[а-я]/.test(word) || ONLY_TWINS.test(word)
-      ? word.replace(TWIN, (letter) => CYRILLIC_TWINS.charAt(LATIN_TWINS.indexOf(letter)))
-      : word,
-  );
+  const text = /[a-z]/.test(plain) ? plain.replace(WORD_WITH_LATIN, unmasked) : plain;
   return { text, quote: (start, end) => original.slice(starts[start] ?? 0, starts[end] ?? original.length).trim() };
 }

@@ -1,5 +1,6 @@
 // The only file that knows `az`, which is old enough to need replacing one day.
 import Az from "az";
+import { memoize } from "es-toolkit";
 
 await new Promise<void>((resolve, reject) => Az.Morph.init((error) => (error ? reject(error) : resolve())));
 
@@ -19,6 +20,11 @@ const LONGEST_WORD = 32;
 const CACHED_WORDS = 50_000;
 const cache = new Map<string, readonly Reading[]>();
 
+/** `az` has one object for each of its few thousand tags, so all words can share their sets. */
+const grammemesOf = memoize(
+  (tag: Record<string, unknown>): ReadonlySet<string> => new Set(Object.keys(tag).filter((key) => tag[key] === true)),
+);
+
 /** The readings of a word, likeliest first. Proper names are found only when the word is capitalised. */
 export function readingsOf(word: string): readonly Reading[] {
   if (word.length > LONGEST_WORD) return [];
@@ -26,7 +32,7 @@ export function readingsOf(word: string): readonly Reading[] {
   if (!readings) {
     readings = parsesOf(word).map((parse) => ({
       lemma: (parse.normalize() || { word }).word.replaceAll("ё", "е"),
-      tags: new Set(Object.keys(parse.tag).filter((key) => parse.tag[key] === true)),
+      tags: grammemesOf(parse.tag),
       score: parse.score,
       known: parse.parser === "Dictionary",
     }));
