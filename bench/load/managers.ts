@@ -11,9 +11,10 @@ const tapped = new Set();
 /** Approves card after card, and returns how long each tap took to be answered. */
 async function work(person, until) {
   const times = [];
-  person.send("/queue");
+  // Only once: a tap waits for the chat's earlier update, and this one's answer waits on Telegram's pace.
+  if (!person.messages().some(({ fromBot }) => !fromBot)) person.send("/queue");
   while (Date.now() < until) {
-    await pause(100 + Math.random() * 100);
+    await pause(Math.random() * 1000);
     const card = person.messages().at(-1);
     const publish = card.buttons.flat().find(({ style }) => style === "success");
     if (!publish || tapped.has(publish.data)) continue;

@@ -34,78 +34,93 @@ export function shopsShownIn({ chatId, topicId }: Destination): SQL | undefined 
   return and(eq(shops.chatId, chatId), eq(shops.topicId, topicId));
 }
 
-/** A row for each waiting item in each place that it is announced in. */
+const lately = inSeconds(-TYPING_SECONDS);
+const muted = sql`(${quietNow} or ${chats.pushes} is false)`;
+const summaryAt = sql`coalesce(${summaries.sentAt}, '-infinity')`;
+
+/**
+ * A row for each waiting item in each place that it is announced in. Every sweep reads them all, so whatever needs a
+ * look-up is left for the few rows that the caller keeps.
+ */
 function waitingByDestination(db: Db, only?: Placeholder) {
   const chatId = sql`coalesce(${shops.chatId}, ${members.id})`;
-  const since = sql`greatest(${replies.stateSince}, ${replies.snoozedUntil})`;
-  // A card from before a snooze ended, or before the deadline drew near, has long scrolled out of sight.
-  const shownAt = sql`(select max(${cards.sentAt}) from ${cards}
-    where ${cards.replyId} = ${replies.id} and ${cards.chatId} = ${chatId} and ${cards.revision} = ${replies.revision}
-    and ${cards.sentAt} >= greatest(${replies.snoozedUntil}, ${nearDeadlineSince}, '-infinity'))`;
-  const lately = inSeconds(-TYPING_SECONDS);
-  const inHand = sql`(${replies.askedIn} is not null and ${replies.stateSince} > ${lately}
-    or exists (select from ${prompts} where ${prompts.replyId} = ${replies.id}
-      and ${prompts.revision} = ${replies.revision} and ${prompts.createdAt} > ${lately})
-    or exists (select from ${queuePlaces} place join ${members} worker on worker.id = place.person_id
-      where place.kept_until > now() and worker.workspace_id = ${shops.workspaceId}
-      and (place.reply_id = ${replies.id} or ${since} <= ${summaries.sentAt})))`;
-  return db
+  const item = db
     .select({
       chatId: chatId.mapWith(Number).as("to_chat"),
       topicId: shops.topicId,
+      workspaceId: shops.workspaceId,
       replyId: replies.id,
       revision: replies.revision,
       risk: replies.risk,
       urgent: urgent.mapWith(Boolean).as("urgent"),
-      since: since.as("since"),
-      shownAt: shownAt.as("shown_at"),
-      /** Somebody is at work on it, or is going through the queue and will come to it. */
-      inHand: inHand.as("in_hand"),
+      since: sql`greatest(${replies.stateSince}, ${replies.snoozedUntil})`.as("since"),
+      // A card from before a snooze ended, or before the deadline drew near, has long scrolled out of sight.
+      cardsSince: sql`greatest(${replies.snoozedUntil}, ${nearDeadlineSince}, '-infinity')`.as("cards_since"),
+      justAsked: sql`${replies.askedIn} is not null and ${replies.stateSince} > ${lately}`.as("just_asked"),
       waiting: sql`count(*) over (partition by ${chatId}, ${shops.topicId})`.as("waiting"),
-      muted: sql`(${quietNow} or ${chats.pushes} is false)`.as("muted"),
-      mayRemind: sql`(${chats.reminders} is not false
-        and ${localHour} >= ${REMIND.fromHour} and ${localHour} < ${REMIND.untilHour})`.as("may_remind"),
-      summaryAt: sql`coalesce(${summaries.sentAt}, '-infinity')`.as("summary_at"),
     })
     .from(replies)
     .innerJoin(shops, eq(shops.id, replies.shopId))
-    .innerJoin(workspaces, eq(workspaces.id, shops.workspaceId))
     .leftJoin(members, and(isNull(shops.chatId), memberMay("decide")))
-    .leftJoin(chats, eq(chats.id, chatId))
-    .leftJoin(summaries, and(eq(summaries.chatId, chatId), eq(summaries.topicId, shops.topicId)))
     .where(and(inQueue, sql`${chatId} is not null`, writable(chatId, only)))
     .as("item");
+  return {
+    item,
+    itsCards: sql`from ${cards} where ${cards.replyId} = ${item.replyId} and ${cards.chatId} = ${item.chatId}
+      and ${cards.revision} = ${item.revision} and ${cards.sentAt} >= ${item.cardsSince}`,
+    itsWorkspace: eq(workspaces.id, item.workspaceId),
+    itsChat: eq(chats.id, item.chatId),
+    itsSummary: and(eq(summaries.chatId, item.chatId), eq(summaries.topicId, item.topicId)),
+  };
 }
 
 /** For each chat, the most pressing card to push: an urgent one, or any while the queue is short. */
 export function cardsToPush(db: Db, only?: Placeholder) {
-  const item = waitingByDestination(db, only);
+  const { item, itsCards, itsWorkspace, itsChat, itsSummary } = waitingByDestination(db, only);
   const { chatId, topicId, replyId, revision } = item;
+  // Somebody is at work on it, or is going through the queue and will come to it.
+  const inHand = sql`(${item.justAsked}
+    or exists (select from ${prompts} where ${prompts.replyId} = ${replyId}
+      and ${prompts.revision} = ${revision} and ${prompts.createdAt} > ${lately})
+    or exists (select from ${queuePlaces} place join ${members} worker on worker.id = place.person_id
+      where place.kept_until > now() and worker.workspace_id = ${item.workspaceId}
+      and (place.reply_id = ${replyId} or ${item.since} <= ${summaries.sentAt})))`;
   return db
     .selectDistinctOn([chatId], { chatId, topicId, replyId, revision, urgent: item.urgent })
     .from(item)
+    .innerJoin(workspaces, itsWorkspace)
+    .leftJoin(chats, itsChat)
+    .leftJoin(summaries, itsSummary)
     .where(
-      sql`${item.shownAt} is null
-        and (${item.urgent} or ${item.waiting} < ${FULL_QUEUE} and not ${item.muted} and not ${item.inHand})`,
+      sql`(${item.urgent} or ${item.waiting} < ${FULL_QUEUE}) and not exists (select ${itsCards})
+        and (${item.urgent} or not ${muted} and not ${inHand})`,
     )
     .orderBy(sql`${chatId}`, sql`${item.urgent} desc`, item.risk, replyId);
 }
 
 /** Where a summary is due: of items that nothing has announced, or as a reminder after hours of silence. */
 export function summariesDue(db: Db, only?: Placeholder) {
-  const item = waitingByDestination(db, only);
-  const unannounced = sql`filter (where ${item.shownAt} is null and ${item.since} > ${item.summaryAt})`;
+  const { item, itsCards, itsWorkspace, itsChat, itsSummary } = waitingByDestination(db, only);
+  const unannounced = sql`filter (where shown.at is null and ${item.since} > ${summaryAt})`;
   const oldest = sql`min(${item.since}) ${unannounced}`;
   const newest = sql`max(${item.since}) ${unannounced}`;
   const settled = sql`(${newest} < ${inSeconds(-BURST.pauseSeconds)} or ${oldest} < ${inSeconds(-BURST.longestSeconds)})`;
   const news = sql`coalesce(${oldest} < ${inSeconds(-ANNOUNCE_WITHIN_SECONDS)}
-    or count(*) >= ${FULL_QUEUE} and max(${item.summaryAt}) < ${inSeconds(-CALM_SECONDS)} and ${settled}, false)`;
-  const lastWord = sql`greatest(max(${item.summaryAt}), max(${item.shownAt}), min(${item.since}))`;
-  const forgotten = sql`bool_and(${item.mayRemind}) and ${lastWord} < ${inSeconds(-REMIND.afterSeconds)}`;
+    or count(*) >= ${FULL_QUEUE} and max(${summaryAt}) < ${inSeconds(-CALM_SECONDS)} and ${settled}, false)`;
+  const mayRemind = sql`${chats.reminders} is not false
+    and ${localHour} >= ${REMIND.fromHour} and ${localHour} < ${REMIND.untilHour}`;
+  const lastWord = sql`greatest(max(${summaryAt}), max(shown.at), min(${item.since}))`;
+  const forgotten = sql`bool_and(${mayRemind}) and ${lastWord} < ${inSeconds(-REMIND.afterSeconds)}`;
+  // Nothing above can hold sooner after a summary than this.
+  const rested = sql`${summaryAt} < ${inSeconds(-ANNOUNCE_WITHIN_SECONDS)}`;
   return db
     .select({ chatId: item.chatId, topicId: item.topicId, reminder: sql`${oldest} is null`.mapWith(Boolean) })
     .from(item)
-    .where(sql`not ${item.muted}`)
+    .innerJoin(workspaces, itsWorkspace)
+    .leftJoin(chats, itsChat)
+    .leftJoin(summaries, itsSummary)
+    .crossJoinLateral(sql`(select max(${cards.sentAt}) as at ${itsCards}) as shown`)
+    .where(sql`${rested} and not ${muted}`)
     .groupBy(sql`${item.chatId}`, item.topicId)
     .having(sql`${news} or ${forgotten}`);
 }
