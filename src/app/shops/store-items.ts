@@ -1,6 +1,6 @@
 import { and, eq, sql } from "drizzle-orm";
-import { chunk } from "es-toolkit";
-import { inSeconds } from "../../db/database.ts";
+import { chunk, mapKeys, memoize, snakeCase } from "es-toolkit";
+import { type Db, inSeconds } from "../../db/database.ts";
 import { isAnyOf, prepared } from "../../db/prepared.ts";
 import { advance } from "../../db/queries/apply-event.ts";
 import { type Reply, replies } from "../../db/schema/replies.ts";
@@ -10,7 +10,7 @@ import type { Item } from "../../marketplaces/marketplace.ts";
 import type { App } from "../app.ts";
 import { buyerColumns } from "../replies/buyer-side.ts";
 
-/** Keeps a statement well under Postgres's limit on parameters. */
+/** Few enough that other work gets its turn between two statements. */
 const ROWS_PER_STATEMENT = 500;
 /** A new item waits for its product card, but no longer than this. */
 const CARD_WAIT_SECONDS = 10 * 60;
@@ -23,6 +23,18 @@ const known = prepared((db) => {
     .from(replies)
     .where(and(eq(shopId, sql.placeholder("shopId")), eq(kind, sql.placeholder("kind")), isAnyOf(externalId, "ids")));
 });
+
+const columnOf = memoize(snakeCase);
+
+/** The rows travel as one value: with a parameter for each cell, building the statement cost more than running it. */
+function insertNew(db: Db, shopId: number, items: readonly Item[]) {
+  const rows = items.map((item) => mapKeys({ ...item, ...buyerColumns(item) }, (_, name) => columnOf(name)));
+  const columns = sql`kind, external_id, product_id, product, parent_id, written_at,
+    rating, text, pros, cons, tags, buyer_name, photos, fingerprint`;
+  return db.execute(sql`insert into ${replies} (shop_id, due_at, archived, ${columns})
+    select ${shopId}, ${inSeconds(CARD_WAIT_SECONDS)}, archived is true, ${columns}
+    from json_populate_recordset(null::${replies}, ${JSON.stringify(rows)}) on conflict do nothing`);
+}
 
 function eventFor({ state, fingerprint }: Pick<Reply, "state" | "fingerprint">, listed?: { fingerprint: string }) {
   if (state === "withdrawn") return "reappeared";
@@ -44,10 +56,6 @@ export async function storeItems({ db }: App, { shopId, kind }: Feed, page: read
     }
 
     if (items.size === 0) continue;
-    const dueAt = inSeconds(CARD_WAIT_SECONDS);
-    await db
-      .insert(replies)
-      .values([...items.values()].map((item) => ({ ...item, ...buyerColumns(item), shopId, dueAt })))
-      .onConflictDoNothing();
+    await insertNew(db, shopId, [...items.values()]);
   }
 }

@@ -42,8 +42,8 @@ const PATHS = {
   review: { list: "/api/v1/feedbacks", one: "/api/v1/feedback" },
   question: { list: "/api/v1/questions", one: "/api/v1/question" },
 };
-const PAGE = 5000;
-const LAST_OFFSET = { review: 199_990, question: 10_000 - PAGE };
+/** A worker holds several shops' pages at once, so only a Base token, with its few calls, gets the largest. */
+const PAGES = { usual: 2000, largest: 5000 };
 const ARCHIVE_PAGE = 1000;
 /** Thanks for an older rating would only puzzle its author. */
 const ARCHIVE_REACH_MS = 14 * 24 * 3600 * 1000;
@@ -79,11 +79,13 @@ export class Wildberries implements Marketplace {
   readonly minPollSeconds: number;
   private readonly client: AccountClient;
   private readonly lane: Lane;
+  private readonly page: number;
   private readonly hostSuffix: string;
 
   constructor(private readonly connection: Connection) {
     const kind = tokenKind(connection.token);
     this.lane = FEEDBACK_LANES[kind];
+    this.page = kind === "base" ? PAGES.largest : PAGES.usual;
     this.minPollSeconds = kind === "base" ? 3600 : 0;
     this.hostSuffix = kind === "test" ? "-sandbox" : "";
     this.client = new AccountClient(connection, {
@@ -116,15 +118,16 @@ export class Wildberries implements Marketplace {
   private async *unanswered(kind: MessageKind, from: Date | null): AsyncIterable<Item[]> {
     const dateFrom = from ? unixTime(from) - 1 : undefined;
     let dateTo: number | undefined;
-    for (let skip = 0; skip <= LAST_OFFSET[kind]; ) {
-      const { rows, size } = await this.list(kind, { isAnswered: false, take: PAGE, skip, dateFrom, dateTo });
+    const lastOffset = kind === "review" ? 199_990 : 10_000 - this.page;
+    for (let skip = 0; skip <= lastOffset; ) {
+      const { rows, size } = await this.list(kind, { isAnswered: false, take: this.page, skip, dateFrom, dateTo });
       const open = rows.filter((row) => !row.hidden && row.replies.every((reply) => reply.status === "rejected"));
       yield open.map((row) => row.item);
-      if (size < PAGE) return;
+      if (size < this.page) return;
       // One second more, as it is not documented whether `dateTo` is included.
       const oldest = rows.at(-1)?.item.writtenAt;
       const next = oldest ? unixTime(oldest) + 1 : dateTo;
-      skip = next === dateTo ? skip + PAGE : 0;
+      skip = next === dateTo ? skip + this.page : 0;
       dateTo = next;
     }
   }
@@ -136,7 +139,7 @@ export class Wildberries implements Marketplace {
       if (times.length === 0) continue;
       const { rows } = await this.list(kind, {
         isAnswered: likely === "answered",
-        take: Math.min(PAGE, 50 * times.length),
+        take: Math.min(this.page, 50 * times.length),
         skip: 0,
         dateFrom: Math.min(...times) - 1,
         dateTo: Math.max(...times) + 1,
