@@ -1,3 +1,4 @@
+import { Mutex } from "es-toolkit";
 import type { Counters } from "./counters.ts";
 
 const RETRY_MS = 50;
@@ -17,6 +18,8 @@ interface SlotSettings {
 export class SharedSlots {
   /** The slots that this process holds or is trying for, which its other callers need not ask about. */
   private readonly ours = new Set<string>();
+  /** While all slots are taken, one caller of each kind keeps asking, and the rest wait behind it. */
+  private readonly asking = { prompt: new Mutex(), patient: new Mutex() };
 
   constructor(private readonly settings: SlotSettings) {}
 
@@ -39,16 +42,24 @@ export class SharedSlots {
   private async take(stillWanted: () => void, patient: boolean): Promise<string> {
     const { counters, name, pause } = this.settings;
     const wanted = `slot:${name}:wanted`;
-    for (let waited = false; ; waited = true) {
+    const attempt = async () => {
       stillWanted();
-      const standsBack = patient && (await counters.get(wanted)).count > 0;
-      const slot = standsBack ? undefined : await this.takeFree();
-      if (slot) {
-        if (waited && !patient) await counters.clear(wanted).catch(() => {});
-        return slot;
+      return patient && (await counters.get(wanted)).count > 0 ? undefined : this.takeFree();
+    };
+    const asking = this.asking[patient ? "patient" : "prompt"];
+    let slot = asking.isLocked ? undefined : await attempt();
+    if (slot) return slot;
+
+    await asking.acquire();
+    try {
+      for (slot = await attempt(); !slot; slot = await attempt()) {
+        if (!patient) await counters.add(wanted, WANTED_SECONDS);
+        await pause(RETRY_MS);
       }
-      if (!patient) await counters.add(wanted, WANTED_SECONDS);
-      await pause(RETRY_MS);
+      if (!patient) await counters.clear(wanted).catch(() => {});
+      return slot;
+    } finally {
+      asking.release();
     }
   }
 
