@@ -6,6 +6,7 @@ import { MIGRATIONS } from "../../src/db/database.ts";
 const RELEASED = [
   [1798268400000, "5988158d7922f92622d52956f313cb2045b4d94368571eac35fee741770742c8"],
   [1798604319644, "0ececca6eb033f61ed870ec74dbd159269c4e22afac6b35543842b9bb1373c2d"],
+  [1798608082876, "3ef8e64d29910e4a0e4e592b070722a8406e55b2d217e92bd380937d9be08472"],
 ];
 
 const migrations = readMigrationFiles({ migrationsFolder: MIGRATIONS });

@@ -164,6 +164,9 @@ describe("the catalogue", () => {
     const { due, run } = catalogueWork(rig.app);
     expect(await due()).toEqual([]);
     await rig.pass(86_400);
+    await rig.app.db.execute(
+      "update catalogue_syncs set due_at = due_at - interval '1 day', listed_at = listed_at - interval '1 day'",
+    );
     await run((await due())[0]?.id);
     await syncCatalogue(rig.app);
     await rig.delivered();
