@@ -8,6 +8,8 @@ const people = Array.from({ length: 8 }, (_, at) =>
 );
 const tapped = new Set();
 
+const publishButton = ({ buttons }) => buttons.flat().find(({ style }) => style === "success");
+
 /** Approves card after card, and returns how long each tap took to be answered. */
 async function work(person, until) {
   const times = [];
@@ -15,8 +17,9 @@ async function work(person, until) {
   if (!person.messages().some(({ fromBot }) => !fromBot)) person.send("/queue");
   while (Date.now() < until) {
     await pause(Math.random() * 1000);
-    const card = person.messages().at(-1);
-    const publish = card.buttons.flat().find(({ style }) => style === "success");
+    // A summary may have come after the card.
+    const card = person.messages().findLast(publishButton);
+    const publish = card && publishButton(card);
     if (!publish || tapped.has(publish.data)) continue;
     tapped.add(publish.data);
     const started = performance.now();
