@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { noteRestore } from "../../src/app/backups/lost-sends.ts";
 import { restoreBackup } from "../../src/app/backups/restore.ts";
-import { approve } from "../../src/app/inbox/decisions.ts";
+import { approve, edit } from "../../src/app/inbox/decisions.ts";
 import { DAY } from "../../src/app/timing.ts";
 import { withBareStore } from "../../src/cli/bare-store.ts";
 import { backup, restore } from "../../src/cli/commands/backups.ts";
@@ -93,6 +93,29 @@ it("a held reply goes out on an approval given since the last restore, or by its
   await rig.reaches(old(), "published");
   await rig.message("прошло две недели");
   expect(shop.writes).toHaveLength(2);
+});
+
+it("a card sent after the backup does not publish the other text that now has its number", async () => {
+  const shop = await rig.openShop("review");
+  const item = shop.addReview({ rating: 5, text: "Хороший чайник" });
+  const held = await rig.reaches(item, "awaiting_approval");
+  const act = { by: { id: rig.admin.id, name: "Вера" }, replyId: held.id, revision: 1, chatId: rig.admin.id };
+  const path = await backUp();
+  await edit(rig.app, act, "Спасибо, рады стараться!");
+  const lost = await rig.message("рады стараться");
+
+  await goBackTo(path);
+  await edit(rig.app, act, "Благодарим, заходите ещё!");
+  await rig.message("заходите ещё");
+  expect((await rig.admin.tap(lost, "Опубликовать")).text).toContain("Ничего не отправлено");
+  expect(await rig.replyTo(item)).toMatchObject({ state: "awaiting_approval", revision: 2 });
+
+  const redrawn = await rig.shows(lost, "заходите ещё");
+  await rig.delivered();
+  await rig.admin.tap(redrawn, "Опубликовать");
+  await approveAgain(await rig.reaches(item, "needs_attention"));
+  await rig.reaches(item, "published");
+  expect(shop.writes).toMatchObject([{ text: "Благодарим, заходите ещё!" }]);
 });
 
 it.runIf(onServers)("a restore does not run under a live service", async () => {

@@ -12,6 +12,7 @@ import { withoutGreeting } from "../../domain/text/greeting.ts";
 import { checkSigned, signedUnlessOwn, unsigned } from "../../domain/voice/signature.ts";
 import { returnFacts, voiceIn } from "../../domain/voice/voice.ts";
 import type { App } from "../app.ts";
+import { mayShowLostDraft } from "../backups/lost-cards.ts";
 import { shopFor } from "../people/access.ts";
 import { messageOf } from "../replies/buyer-side.ts";
 import { HOUR } from "../timing.ts";
@@ -26,6 +27,8 @@ export interface Act {
   revision: number;
   /** Where they acted, and so where a new card should come. */
   chatId: number;
+  /** The card that they tapped. */
+  messageId?: number;
 }
 
 export type Refusal =
@@ -33,6 +36,7 @@ export type Refusal =
       refused:
         | "no_access"
         | "stale"
+        | "redrawn"
         | "expired"
         | "no_draft"
         | "drafts_only"
@@ -110,6 +114,7 @@ function refuseText(text: string, shown: Shown): Refusal | undefined {
 export function approve(app: App, act: Act): Promise<Outcome> {
   return onShown<Outcome>(app, act, WITH_PERSON, async (tx, shown) => {
     const { reply, revision, shop } = shown;
+    if (act.messageId && (await mayShowLostDraft(tx, reply, act.chatId, act.messageId))) return { refused: "redrawn" };
     if (revision.text === null) return { refused: "no_draft" };
     if (!shop.canPublish) return { refused: "drafts_only" };
     const refusal = refuseText(revision.text, shown);

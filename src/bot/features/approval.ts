@@ -44,18 +44,19 @@ const CHANGES = [
 
 const draftSchema = z.object({ replyId: z.int(), revision: z.int() });
 
-function actOf({ person, chat }: BotContext, replyId: number, revision: number): Act {
-  return { by: person, chatId: chat?.id ?? person.id, replyId, revision };
+function actOf({ person, chat, callbackQuery }: BotContext, replyId: number, revision: number): Act {
+  const messageId = callbackQuery?.message?.message_id;
+  return { by: person, chatId: chat?.id ?? person.id, messageId, replyId, revision };
 }
 
 /** A card's buttons, and what is typed after them. Typed text never publishes. */
 export function approvalFeature(app: App, features: Features): void {
   /** Answers the tap, and has the card drawn again ahead of anything else. */
   async function settle(ctx: BotContext, act: Act, outcome: Outcome, done?: string): Promise<void> {
-    const message = ctx.callbackQuery?.message;
-    if (message && outcome.refused !== "no_access") {
+    const { messageId } = act;
+    if (messageId && outcome.refused !== "no_access") {
       // The message may be one that we never learned the id of, from a send that seemed to fail.
-      await recordCard(app, { ...act, messageId: message.message_id }, TAPPED);
+      await recordCard(app, { ...act, messageId }, TAPPED);
       await stayInQueue(app, act.by.id, act.replyId);
       app.wake("deliver", act.chatId);
     }

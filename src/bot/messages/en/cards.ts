@@ -125,6 +125,8 @@ export const cards: typeof ru = {
     too_late: "Too late: the reply has been sent. Once it is published, you can correct it in /recent.",
     taken: (name) => `${name} is editing this reply right now. Nothing has changed.`,
     stale: "This card is out of date: the reply has a newer version. Nothing has changed.",
+    redrawn:
+      "Since the restore from a backup, this card may have shown other text. Nothing was sent. Read it once it updates, and tap again.",
     expired: "This text has expired and was deleted. You can still reply in the seller's cabinet.",
     no_draft: "There is no draft. Tap Answer and write your own text.",
     drafts_only: "This shop's token cannot publish. Copy the text into the cabinet.",
