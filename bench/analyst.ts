@@ -1,6 +1,6 @@
 // The catalogue against hand-written SQL, and the import's memory, on a private Postgres: `npm run bench:analyst`.
 import { createWriteStream } from "node:fs";
-import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
@@ -19,6 +19,7 @@ import { DEFAULT_DEFINITIONS } from "../src/domain/metrics/choices.ts";
 import { makeWorld } from "../src/world/world.ts";
 import { spawnOtklik } from "../test/support/command.ts";
 import { fileShop } from "../test/support/sales.ts";
+import { peakMegabytes } from "./support/usage.ts";
 
 const { values } = parseArgs({ options: { lines: { type: "string", default: "1000000" }, only: { type: "string" } } });
 const lines = Number(values.lines);
@@ -134,16 +135,15 @@ async function importing() {
   const { name } = await fileShop(app);
   const started = performance.now();
   const run = spawnOtklik(["sales", "import", path, "--shop", name], { env });
-  let peakKb = 0;
-  const watch = setInterval(async () => {
-    const status = await readFile(`/proc/${run.child.pid}/status`, "utf8").catch(() => "");
-    peakKb = Math.max(peakKb, Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? 0));
+  let peak = 0;
+  const watch = setInterval(() => {
+    peak = peakMegabytes(run.child.pid) || peak;
   }, 200);
+  run.child.once("exit", () => clearInterval(watch));
   await run.ended;
-  clearInterval(watch);
   if (run.status !== 0) throw new Error(run.stderr);
   console.log(
-    `Import of ${lines} order lines: ${((performance.now() - started) / 1000).toFixed(0)} s, ${(peakKb / 1024).toFixed(0)} MB at most`,
+    `Import of ${lines} order lines: ${((performance.now() - started) / 1000).toFixed(0)} s, ${peak.toFixed(0)} MB at most`,
   );
 }
 

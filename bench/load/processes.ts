@@ -1,16 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { createInterface } from "node:readline";
-
-const TICKS_A_SECOND = 100;
-
-/** By Linux's count. With `children`, that of the process's ended children too. */
-export function cpuSeconds(pid, children = false) {
-  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
-  return fields.slice(11, children ? 15 : 13).reduce((sum, ticks) => sum + Number(ticks), 0) / TICKS_A_SECOND;
-}
+import { cpuSeconds, peakMegabytes } from "../support/usage.ts";
 
 /** Starts Node with only these settings, and resolves once it logs "started". Its death ends the scope. */
 export async function startProcess(scope, args, env) {
@@ -36,6 +28,6 @@ export async function startProcess(scope, args, env) {
     stop,
     times: (message) => logged.get(message) ?? 0,
     cpuSeconds: () => cpuSeconds(child.pid),
-    peakMegabytes: () => Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))[1]) / 1024,
+    peakMegabytes: () => peakMegabytes(child.pid),
   };
 }

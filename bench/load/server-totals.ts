@@ -1,4 +1,4 @@
-import { cpuSeconds } from "./processes.ts";
+import { cpuSeconds } from "../support/usage.ts";
 
 /**
  * Transactions, bytes stored and CPU seconds so far. Postgres adds a connection's share when the connection ends, so

@@ -18,7 +18,10 @@ export interface Call {
   method: "GET" | "POST" | "PATCH";
   url: URL;
   body?: unknown;
-  /** A read of tens of megabytes, with no integer beyond 2^53: it gets more time, and the faster parser. */
+  /**
+   * A read of tens of megabytes. It gets more time, and never the exact parser, which one unread `reportId` beyond 2^53
+   * would otherwise call in.
+   */
   bulky?: boolean;
 }
 

@@ -2,6 +2,7 @@
 // but not one that the marketplace hides during moderation.
 import { and, eq, getTableName, isNotNull, isNull, sql } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
+import { prepared } from "../../db/prepared.ts";
 import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
 import type { DueReply } from "../../db/queries/replies.ts";
 import { previews } from "../../db/schema/chats.ts";
@@ -30,12 +31,16 @@ export async function noteRestore(tx: Db, takenAt: Date): Promise<void> {
   }
 }
 
-/** Says of each reply why a person must approve it again, if it may have been sent before the shop was restored. */
-export async function doubtAfterRestore(db: Db, shopId: number): Promise<(reply: DueReply) => Flag | undefined> {
-  const [restore] = await db
+const restoreOf = prepared((db) =>
+  db
     .select({ at: alerts.createdAt })
     .from(alerts)
-    .where(and(eq(alerts.shopId, shopId), openRestore));
+    .where(and(eq(alerts.shopId, sql.placeholder("shopId")), openRestore)),
+);
+
+/** Says of each reply why a person must approve it again, if it may have been sent before the shop was restored. */
+export async function doubtAfterRestore(db: Db, shopId: number): Promise<(reply: DueReply) => Flag | undefined> {
+  const [restore] = await restoreOf(db, { shopId });
   if (!restore) return () => undefined;
   if (secondsSince(restore.at) > MODERATION_LIMIT_SECONDS) {
     await resolveAlerts(db, shopId, ["restored"]);

@@ -92,16 +92,13 @@ async function draft(app: App, context: ReplyInContext, route: Route): Promise<v
   const drafted = await app.db.transaction(async (tx) => {
     const current = await lockShop(tx, shop.id);
     if (!current || !isDeepStrictEqual(current.voice, shop.voice)) return undefined;
-    const [modes, repeats] = await Promise.all([
-      modesOf(tx, current, reply),
-      !mayRepeat && repeatsLatest(tx, reply, text ?? "", voice),
-    ]);
+    const modes = await modesOf(tx, current, reply);
     const { next, flags } = decideInShop(modes, message, composed, approval !== undefined);
     // The seller already has this question's card, and needs no second one.
     if (next === "awaiting_facts" && earlier?.text === null && isDeepStrictEqual(earlier.flags, flags)) {
       return { flags, reply: await applyEvent(tx, reply, { type: "still_unanswered" }, { set }) };
     }
-    if (next === "approved" && repeats) return undefined;
+    if (next === "approved" && !mayRepeat && (await repeatsLatest(tx, reply, text ?? "", voice))) return undefined;
     const byPerson = next === "approved" && approval && { by: approval.by, sendInSeconds: app.options.undoSeconds };
     const details = { revision: { text, flags, source, model }, set, ...byPerson } as const;
     return { flags, reply: await applyEvent(tx, reply, { type: "drafted", next }, details) };

@@ -1,5 +1,6 @@
 import { and, asc, count, eq, inArray, isNotNull, isNull, type SQL, sql } from "drizzle-orm";
 import { NOW } from "../../db/database.ts";
+import { isAmong } from "../../db/prepared.ts";
 import { facts } from "../../db/schema/facts.ts";
 import { retentions } from "../../db/schema/files.ts";
 import { modelCalls } from "../../db/schema/models.ts";
@@ -28,10 +29,11 @@ const FORGOTTEN = {
 const FLAGS_WITHOUT_QUOTES = sql`(select coalesce(jsonb_agg(flag || '{"quote": ""}' order by place), '[]')
   from jsonb_array_elements(${revisions.flags}) with ordinality as found (flag, place))`;
 
-/** The states are written out as in the index `replies_expiring`, which parameters would not match. */
+/** As in the index `replies_expiring`. */
+const settled = isAmong(replies.state, ["published", "dismissed", "answered_elsewhere", "withdrawn"]);
+
 function settledFor(days: number | SQL): SQL {
-  return sql`${isNull(replies.expiredAt)} and ${replies.state} in ('published', 'dismissed', 'answered_elsewhere', 'withdrawn')
-    and ${replies.stateSince} < now() - make_interval(days => ${days})`;
+  return sql`${isNull(replies.expiredAt)} and ${settled} and ${replies.stateSince} < now() - make_interval(days => ${days})`;
 }
 
 export async function retentionDays({ db, options }: App, workspaceId: number): Promise<number> {

@@ -1,5 +1,6 @@
 import { and, count, eq, gt, isNotNull, isNull, lt, notExists, type SQL, sql } from "drizzle-orm";
 import { type Db, inSeconds } from "../../db/database.ts";
+import { withPerson } from "../../db/queries/queue.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { alerts, feeds } from "../../db/schema/shops.ts";
 
@@ -42,9 +43,7 @@ function byState(db: Db, which: SQL) {
 
 /** Each half is the condition of a partial index, so finished replies are never read. */
 export function unfinishedItems(db: Db) {
-  return byState(db, isNotNull(replies.dueAt)).unionAll(
-    byState(db, sql`${replies.state} in ('awaiting_approval', 'awaiting_facts', 'needs_attention')`),
-  );
+  return byState(db, isNotNull(replies.dueAt)).unionAll(byState(db, withPerson));
 }
 
 export async function feedStanding(db: Db) {

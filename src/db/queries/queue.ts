@@ -1,12 +1,14 @@
 import { and, type SQL, sql } from "drizzle-orm";
 import type { QueueFilter } from "../../domain/queue.ts";
+import { WITH_PERSON } from "../../domain/replies/lifecycle.ts";
 import { RISK } from "../../domain/replies/risk.ts";
+import { isAmong } from "../prepared.ts";
 import { replies } from "../schema/replies.ts";
 import { shops } from "../schema/shops.ts";
 
-// Conditions on `replies` joined with `shops`. States are spelled out, so that every plan can use the partial index.
+// Conditions on `replies` joined with `shops`.
 
-export const withPerson = sql`${replies.state} in ('awaiting_approval', 'awaiting_facts', 'needs_attention')`;
+export const withPerson = isAmong(replies.state, WITH_PERSON);
 
 /** Bare ratings take one place for each number of stars, however many there are. */
 const standsForItsRating = sql`(${replies.risk} < ${RISK.template} or ${replies.id} in (

@@ -1,3 +1,4 @@
+import { DAY_MS } from "../../domain/days.ts";
 import { MESSAGE_KINDS, type MessageKind } from "../../domain/marketplace.ts";
 import { TokenRefused } from "../../domain/tokens.ts";
 import { AccountClient, boundedWait, type Call, type Lane, type Reply } from "../http.ts";
@@ -46,7 +47,7 @@ const PATHS = {
 const PAGES = { usual: 2000, largest: 5000 };
 const ARCHIVE_PAGE = 1000;
 /** Thanks for an older rating would only puzzle its author. */
-const ARCHIVE_REACH_MS = 14 * 24 * 3600 * 1000;
+const ARCHIVE_REACH_MS = 14 * DAY_MS;
 const ANSWERED_PAGE = 500;
 const CARDS_PAGE = 100;
 /** Up to this many cards are searched for one by one. For more, the catalogue is read page by page. */

@@ -1,18 +1,18 @@
+import { DAY_MS } from "../../domain/days.ts";
 import type { MessageKind } from "../../domain/marketplace.ts";
 import type { ItemRef, PollWindow } from "../marketplace.ts";
+import { moscowDay } from "../sales-rounds.ts";
 
 const SECOND = 1000;
-const DAY = 86_400_000;
 /** A day less than the shortest six months, which leaves room for a clock that is off. */
-const HALF_YEAR = 180 * DAY;
+const HALF_YEAR = 180 * DAY_MS;
 /** Both ends counted, this makes the shortest month. */
-const QUESTION_SPAN = 27 * DAY;
+const QUESTION_SPAN = 27 * DAY_MS;
 /** What a month surely covers: neither the dates' time zone nor whether they are included is documented. */
-const SURE_MONTH = 25 * DAY;
-const MOSCOW_OFFSET = 3 * 3_600_000;
+const SURE_MONTH = 25 * DAY_MS;
 
 const instant = (ms: number) => new Date(ms).toISOString().replace(/\.\d+Z$/, "Z");
-const moscowDate = (ms: number) => instant(ms + MOSCOW_OFFSET).slice(0, 10);
+const moscowDate = (ms: number) => moscowDay(new Date(ms));
 
 /** The earliest time that a poll wants. Market's times may be cut to whole seconds. */
 export function earliest({ from }: PollWindow, now: number): number {
@@ -52,5 +52,5 @@ export function oldItemFilter({ kind, externalId, writtenAt }: ItemRef, now: num
   if (now - at < (kind === "review" ? HALF_YEAR : SURE_MONTH)) return undefined;
   return kind === "review"
     ? { dateTimeFrom: instant(at - SECOND), dateTimeTo: instant(at + 2 * SECOND) }
-    : { ...idFilter(kind, [externalId]), dateFrom: moscowDate(at - 2 * DAY), dateTo: moscowDate(at + 2 * DAY) };
+    : { ...idFilter(kind, [externalId]), dateFrom: moscowDate(at - 2 * DAY_MS), dateTo: moscowDate(at + 2 * DAY_MS) };
 }
