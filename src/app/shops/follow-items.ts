@@ -1,9 +1,9 @@
-import { and, eq, inArray, isNull, lt, or, type SQL, sql } from "drizzle-orm";
+import { and, eq, gte, inArray, isNull, lt, or, type SQL, sql } from "drizzle-orm";
 import { inSeconds, NOW } from "../../db/database.ts";
+import { withPerson } from "../../db/queries/queue.ts";
 import { sendsOf } from "../../db/queries/replies.ts";
 import { replies } from "../../db/schema/replies.ts";
 import type { Feed } from "../../db/schema/shops.ts";
-import { WITH_PERSON } from "../../domain/replies/lifecycle.ts";
 import type { Item, Marketplace } from "../../marketplaces/marketplace.ts";
 import type { App } from "../app.ts";
 import { reconcile } from "../replies/reconcile.ts";
@@ -32,22 +32,31 @@ export async function screenCommented(app: App, marketplace: Marketplace, feed: 
   await lookAt(app, marketplace, and(inFeed(feed), inArray(replies.externalId, ids), unscreened));
 }
 
+/** What a poll found plainly unanswered. With `since`, it did not ask for anything older. */
+export interface Listed {
+  ids: ReadonlySet<string>;
+  since: Date | null;
+}
+
 /**
  * Looks up what a person has but the poll did not list as plainly unanswered: at once, and then hourly. It may have
  * been answered elsewhere or deleted, or merely archived, read or commented on by a buyer.
  */
-export async function followUnlisted(app: App, marketplace: Marketplace, feed: Feed, listed: ReadonlySet<string>) {
+export async function followUnlisted(app: App, marketplace: Marketplace, feed: Feed, listed: Listed) {
   const waiting = await app.db
     .select({ id: replies.id, externalId: replies.externalId })
     .from(replies)
     .where(
       and(
         inFeed(feed),
-        inArray(replies.state, WITH_PERSON),
+        withPerson,
+        listed.since ? gte(replies.writtenAt, listed.since) : undefined,
         or(isNull(replies.lookedUpAt), lt(replies.lookedUpAt, inSeconds(-HOUR))),
       ),
     )
     .orderBy(sql`${replies.lookedUpAt} nulls first`);
-  const ids = waiting.flatMap(({ id, externalId }) => (listed.has(externalId) ? [] : id)).slice(0, LOOKUPS_PER_POLL);
+  const ids = waiting
+    .flatMap(({ id, externalId }) => (listed.ids.has(externalId) ? [] : id))
+    .slice(0, LOOKUPS_PER_POLL);
   if (ids.length > 0) await lookAt(app, marketplace, inArray(replies.id, ids));
 }

@@ -1,13 +1,15 @@
-import { and, eq, lte, sql } from "drizzle-orm";
+import { and, eq, isNotNull, lte, sql } from "drizzle-orm";
 import { inSeconds, NOW } from "../../db/database.ts";
+import { prepared } from "../../db/prepared.ts";
 import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
+import { replies } from "../../db/schema/replies.ts";
 import { type Feed, feeds, type Shop, shops } from "../../db/schema/shops.ts";
 import { type Marketplace, MarketplaceError } from "../../marketplaces/marketplace.ts";
 import type { App } from "../app.ts";
 import { DAY, HOUR, secondsSince } from "../timing.ts";
 import { admitArchived } from "./archived-ratings.ts";
 import { alertFor, connect } from "./connect.ts";
-import { followUnlisted, screenCommented } from "./follow-items.ts";
+import { followUnlisted, type Listed, screenCommented } from "./follow-items.ts";
 import { releaseWithCards } from "./product-cards.ts";
 import { storeItems } from "./store-items.ts";
 
@@ -16,6 +18,18 @@ const OVERLAP_SECONDS = { usual: 3 * HOUR, deep: 14 * DAY };
 export const EXPIRY_WARNING_SECONDS = 14 * DAY;
 /** Marketplaces restrict accounts that keep failing, so a shop that is refused is tried this many times more rarely. */
 const PAUSED_SLOWDOWN = 5;
+/** With more replies than this under way, only the hourly poll lists them again: each page costs a reply's call. */
+const LONG_LINE = 500;
+
+const pastLongLine = prepared((db) => {
+  const { id, shopId, kind, dueAt } = replies;
+  return db
+    .select({ id })
+    .from(replies)
+    .where(and(eq(shopId, sql.placeholder("shopId")), eq(kind, sql.placeholder("kind")), isNotNull(dueAt)))
+    .offset(LONG_LINE)
+    .limit(1);
+});
 
 /** Fetches what waits for a reply in one feed, and schedules the next poll. */
 export async function pollFeed(app: App, feedId: number): Promise<void> {
@@ -36,7 +50,9 @@ export async function pollFeed(app: App, feedId: number): Promise<void> {
     interval = Math.max(interval, marketplace.minPollSeconds);
     // An account with one call at a time comes back for the look-ups that its list left no allowance for.
     const justListed = feed.polledAt !== null && secondsSince(feed.polledAt) < marketplace.minPollSeconds;
-    const listed = justListed ? new Set<string>() : await fetchWaiting(app, marketplace, shop, feed);
+    const listed = justListed
+      ? { ids: new Set<string>(), since: null }
+      : await fetchWaiting(app, marketplace, shop, feed);
     await followUnlisted(app, marketplace, feed, listed);
     await noteHealthy(app, shop, feed);
     failing = false;
@@ -57,28 +73,30 @@ export async function pollFeed(app: App, feedId: number): Promise<void> {
   await db.update(feeds).set({ dueAt, failing }).where(eq(feeds.id, feedId));
 }
 
-/** Returns the ids that the marketplace listed as plainly unanswered. */
-async function fetchWaiting(app: App, marketplace: Marketplace, shop: Shop, feed: Feed) {
-  const { answerFrom: from, archivedRatings } = shop;
+async function fetchWaiting(app: App, marketplace: Marketplace, shop: Shop, feed: Feed): Promise<Listed> {
+  const { answerFrom, archivedRatings } = shop;
   const polledAt = new Date();
   const deep = feed.deepPolledAt === null || secondsSince(feed.deepPolledAt) > HOUR;
   const overlap = OVERLAP_SECONDS[deep ? "deep" : "usual"];
   const recentFrom = feed.polledAt && new Date(feed.polledAt.getTime() - overlap * 1000);
+  const [draining] = deep ? [] : await pastLongLine(app.db, { shopId: shop.id, kind: feed.kind });
+  const since = draining ? recentFrom : null;
+  const from = since && (!answerFrom || since > answerFrom) ? since : answerFrom;
 
-  const listed = new Set<string>();
+  const ids = new Set<string>();
   for await (const page of marketplace.waiting(feed.kind, { from, recentFrom, archivedRatings })) {
     const wanted = page.filter((item) => !from || item.writtenAt >= from);
     const items = await admitArchived(app, shop.id, wanted);
-    for (const item of items) if (!item.commented) listed.add(item.externalId);
+    for (const item of items) if (!item.commented) ids.add(item.externalId);
     await storeItems(app, feed, items);
     await screenCommented(app, marketplace, feed, items);
-    await releaseWithCards(app, marketplace, feed);
+    await releaseWithCards(app, marketplace, shop, feed);
   }
   await app.db
     .update(feeds)
     .set({ polledAt, deepPolledAt: deep ? polledAt : undefined })
     .where(eq(feeds.id, feed.id));
-  return listed;
+  return { ids, since };
 }
 
 async function noteHealthy({ db }: App, shop: Shop, feed: Feed): Promise<void> {

@@ -5,7 +5,7 @@ import { doubtFacts, redraftQuestions } from "../../db/queries/facts.ts";
 import { productOfReply } from "../../db/queries/replies.ts";
 import { facts } from "../../db/schema/facts.ts";
 import { replies } from "../../db/schema/replies.ts";
-import { type Feed, products } from "../../db/schema/shops.ts";
+import { type Feed, products, type Shop } from "../../db/schema/shops.ts";
 import { isSameWording } from "../../domain/replies/quotes.ts";
 import { type Marketplace, MarketplaceError } from "../../marketplaces/marketplace.ts";
 import type { App } from "../app.ts";
@@ -15,8 +15,9 @@ import { HOUR } from "../timing.ts";
 const CARD_LIFE_SECONDS = { review: 6 * HOUR, question: 0 };
 
 /** Fetches the cards that a feed's new items need, then lets those items be drafted. */
-export async function releaseWithCards(app: App, marketplace: Marketplace, { shopId, kind }: Feed): Promise<void> {
+export async function releaseWithCards(app: App, marketplace: Marketplace, shop: Shop, feed: Feed): Promise<void> {
   const { db } = app;
+  const { shopId, kind } = feed;
   const held = and(
     eq(replies.shopId, shopId),
     eq(replies.kind, kind),
@@ -39,7 +40,11 @@ export async function releaseWithCards(app: App, marketplace: Marketplace, { sho
     // A review can be answered without its card. A question waits for the next poll to try again.
     else if (kind === "question") return;
   }
-  await db.update(replies).set({ dueAt: NOW }).where(held);
+  // A line is drafted in the order of this time, so what comes after the first poll goes ahead of that poll's backlog.
+  await db
+    .update(replies)
+    .set({ dueAt: feed.polledAt ? shop.createdAt : NOW })
+    .where(held);
 }
 
 async function refreshCards({ db }: App, marketplace: Marketplace, shopId: number, productIds: string[]) {
