@@ -44,7 +44,7 @@ const PATHS = {
   question: { list: "/api/v1/questions", one: "/api/v1/question" },
 };
 /** A worker holds several shops' pages at once, so only a Base token, with its few calls, gets the largest. */
-const PAGES = { usual: 2000, largest: 5000 };
+const PAGES = { usual: 1000, largest: 5000 };
 const ARCHIVE_PAGE = 1000;
 /** Thanks for an older rating would only puzzle its author. */
 const ARCHIVE_REACH_MS = 14 * DAY_MS;
