@@ -8,6 +8,7 @@ import { tellAdmins } from "../app/models/troubles.ts";
 import { createCounters } from "../db/counters.ts";
 import { openDatabase } from "../db/database.ts";
 import { openEmbeddedStore } from "../db/embedded/store.ts";
+import { schemaStanding } from "../db/inspect.ts";
 import { UserError } from "../domain/user-error.ts";
 import { Queues } from "../jobs/queues.ts";
 import { openVault } from "./encryption-key.ts";
@@ -73,6 +74,12 @@ export async function openRuntime(settings: Settings, log: Logger, own = false):
   const vault = openVault(settings);
   const stores = await (settings.servers ? openServers(settings.servers, log) : openEmbedded(settings.dataDir, own));
   const { db, redis } = stores;
+  if ((await schemaStanding(db)) === "newer") {
+    await stores.close();
+    throw new UserError(
+      "A newer release of Otklik has migrated this store. Run that release, or restore a backup made before the upgrade.",
+    );
+  }
 
   const controller = new AbortController();
   const stopping = controller.signal;

@@ -16,7 +16,8 @@ export interface DatabaseState extends z.infer<typeof serverSchema> {
   schema: "empty" | "older" | "current" | "newer";
 }
 
-function standingOf(schema: number | undefined): DatabaseState["schema"] {
+export async function schemaStanding(db: Db): Promise<DatabaseState["schema"]> {
+  const schema = await schemaOf(db);
   if (schema === undefined) return "empty";
   const [, later] = migrationsAround(schema) ?? [];
   if (!later) return "newer";
@@ -36,7 +37,7 @@ export async function inspectDatabase<Result>(
         current_setting('transaction_read_only')::boolean as "readOnly",
         has_database_privilege(current_database(), 'create') and has_schema_privilege('public', 'create') as "mayCreate"`;
     const db = drizzle(client, { casing: "snake_case" });
-    return await use(db, { ...serverSchema.parse(row), schema: standingOf(await schemaOf(db)) });
+    return await use(db, { ...serverSchema.parse(row), schema: await schemaStanding(db) });
   } finally {
     await client.end({ timeout: 1 });
   }

@@ -1,6 +1,9 @@
 import { getTableName, is, sql } from "drizzle-orm";
 import { PgTable } from "drizzle-orm/pg-core";
 import { expect, it, onTestFinished } from "vitest";
+import { createLogger } from "../../src/cli/logger.ts";
+import { openRuntime } from "../../src/cli/runtime.ts";
+import { parseSettings } from "../../src/cli/settings.ts";
 import { openDatabase } from "../../src/db/database.ts";
 import { openEmbeddedStore } from "../../src/db/embedded/store.ts";
 import { workspaces } from "../../src/db/schema/shops.ts";
@@ -21,6 +24,15 @@ it("processes that start together on an empty store take turns to migrate it", a
     expect(await db.select().from(workspaces)).toEqual([]);
     await close();
   }
+});
+
+it("a release refuses a store that a newer one has migrated", async () => {
+  const open = (env) => openRuntime(parseSettings(env), createLogger("silent"));
+  const env = await freshStore();
+  const newer = await open(env);
+  onTestFinished(() => newer.close());
+  await newer.app.db.execute(sql`insert into drizzle.__drizzle_migrations (hash, created_at) values ('later', 9e12)`);
+  await expect(open(env)).rejects.toThrow("A newer release of Otklik has migrated this store");
 });
 
 it("the migrations make every table and column that the schema declares, each under a name of its own", async () => {
