@@ -9,6 +9,7 @@ import {
   type Entry,
   idOf,
   type Model,
+  PROVIDERS,
   type ProviderName,
   retirementOf,
 } from "../../domain/models/catalogue.ts";
@@ -121,7 +122,7 @@ export async function checkModels(
   if (!read)
     findings.push(...about("model", [skipped("The store could not be read, so the routes tried are the defaults.")]));
 
-  const untried = (["yandex", "cloudru", "own", "openrouter"] as const).filter(spoilt);
+  const untried = [...PROVIDERS, "openrouter" as const].filter(spoilt);
   for (const provider of untried) findings.push(...about("model", [skipped("It has a bad setting.")], provider));
   const unserved = TASKS.filter((task) => chains[task].length === 0);
   if (untried.length > 0 || unserved.length === 0) return findings;

@@ -1,4 +1,6 @@
 import { omitBy } from "es-toolkit";
+import type { MarketplaceName } from "../../domain/marketplace.ts";
+import type { ProviderName } from "../../domain/models/catalogue.ts";
 import { UserError } from "../../domain/user-error.ts";
 import { parseSettings, type Settings } from "../settings.ts";
 import { about, broken, type Finding, ok } from "./finding.ts";
@@ -18,7 +20,7 @@ const GROUPS = {
   wildberries: /^WILDBERRIES_/,
   ozon: /^OZON_/,
   yandex_market: /^YANDEX_MARKET_/,
-};
+} satisfies Record<"stores" | "key" | "telegram" | ProviderName | MarketplaceName, RegExp>;
 export type Group = keyof typeof GROUPS;
 
 export interface Usable {
