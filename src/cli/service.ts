@@ -8,6 +8,8 @@ import { catalogueWork } from "../app/models/sync.ts";
 import { watchSweep } from "../app/monitoring/sweep-watch.ts";
 import { seatAdmins } from "../app/people/members.ts";
 import { salesWork } from "../app/sales/sync.ts";
+import { keyFits } from "../app/shops/sealed-tokens.ts";
+import { WRONG_KEY_FIX } from "../app/shops/vault.ts";
 import { studyWork } from "../app/studies/work.ts";
 import { UserError } from "../domain/user-error.ts";
 import { runWork } from "../jobs/run-work.ts";
@@ -43,6 +45,15 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
   if (telegram?.webhook && !http) throw new UserError("HTTP_PORT must be set together with TELEGRAM_WEBHOOK_URL");
   const runtime = await openRuntime(settings, log, true);
   const { app, queues } = runtime;
+  if (!(await keyFits(app.db, app.vault))) {
+    const trouble = `The encryption key opens no shop's token. ${WRONG_KEY_FIX}`;
+    // A worker would take the others' jobs and fail them. The bot is where tokens are entered again.
+    if (role === "worker") {
+      await runtime.close();
+      throw new UserError(trouble);
+    }
+    log.error(trouble);
+  }
   await setDefaultCeilings(app.db, settings.monthlyBudgetRoubles);
 
   const bot = telegram && (await loadBot()).createBot(app, telegram);

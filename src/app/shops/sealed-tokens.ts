@@ -1,4 +1,4 @@
-import { and, eq, isNotNull, sql } from "drizzle-orm";
+import { and, desc, eq, isNotNull, sql } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
 import { setups } from "../../db/schema/setups.ts";
 import { shops } from "../../db/schema/shops.ts";
@@ -26,6 +26,19 @@ async function sealedTokens(db: Db) {
 /** Whose tokens none of the vault's keys opens. */
 export async function lockedTokens(db: Db, vault: Vault): Promise<string[]> {
   return (await sealedTokens(db)).filter(({ sealed }) => !vault.opens(sealed)).map(({ owner }) => owner);
+}
+
+const TOKENS_TRIED = 20;
+
+/** False when there are shops and the vault opens none of the newest ones' tokens, so that it can serve nobody. */
+export async function keyFits(db: Db, vault: Vault): Promise<boolean> {
+  const tried = await db
+    .select({ sealed: shops.sealedToken })
+    .from(shops)
+    .where(isNotNull(shops.sealedToken))
+    .orderBy(desc(shops.id))
+    .limit(TOKENS_TRIED);
+  return tried.length === 0 || tried.some(({ sealed }) => sealed && vault.opens(sealed));
 }
 
 /** Seals again with the newest key all the tokens that open, and returns how many. It may be stopped at any point. */

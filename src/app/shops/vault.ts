@@ -3,6 +3,12 @@ import { UserError } from "../../domain/user-error.ts";
 
 const CIPHER = "aes-256-gcm";
 
+/** Never to overwrite the present key, which may be the only one to open newer tokens. */
+export const WRONG_KEY_FIX =
+  "Every process needs the same ENCRYPTION_KEY, or encryption.key in DATA_DIR. To change from the key that sealed " +
+  "the tokens, put it in PREVIOUS_ENCRYPTION_KEY and run `otklik key rotate`. If it is lost, enter each token again, " +
+  "in the bot or with `otklik shop token`.";
+
 function openWith(key: Buffer, sealed: string): string | undefined {
   const [, nonce = "", secret = "", tag = ""] = sealed.split(".");
   try {
@@ -41,10 +47,7 @@ export class Vault {
   open(sealed: string): string {
     const token = this.tryOpen(sealed);
     if (token !== undefined) return token;
-    throw new UserError(
-      "A shop's token was encrypted with another key. Restore ENCRYPTION_KEY or the key file in DATA_DIR, " +
-        "or enter the token again, in the bot or with `otklik shop token`.",
-    );
+    throw new UserError(`A shop's token was encrypted with another key. ${WRONG_KEY_FIX}`);
   }
 
   private tryOpen(sealed: string): string | undefined {

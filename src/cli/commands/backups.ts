@@ -61,7 +61,10 @@ export async function restore(
   });
   print(`Restored ${contents}.`);
   if (!found.move) print("Make sure that the store that it came from never runs again: both would answer buyers.");
-  if (!move)
-    print("For 14 days, a reply to anything written before now needs a fresh approval, as it may have been sent.");
-  if (locked.length > 0) console.error(lockedTokensText(locked, settings));
+  print(
+    move
+      ? "No reply is held. If a store has run from this file before, restore it into an empty one without --move instead."
+      : "For 14 days, a reply to anything written before now needs a fresh approval, as it may have been sent.",
+  );
+  if (locked.length > 0) console.error(lockedTokensText(locked));
 }

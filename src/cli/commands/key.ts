@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { printable } from "../../app/documents/as-text.ts";
 import { lockedTokens, resealTokens } from "../../app/shops/sealed-tokens.ts";
+import { WRONG_KEY_FIX } from "../../app/shops/vault.ts";
 import { schemaOf } from "../../db/backup/migrations.ts";
 import { hasEmbeddedStore } from "../../db/embedded/store.ts";
 import { UserError } from "../../domain/user-error.ts";
@@ -11,13 +12,11 @@ import { environment, parseSettings, type Settings } from "../settings.ts";
 
 const MOST_NAMED = 10;
 
-export function lockedTokensText(owners: readonly string[], { encryptionKey, dataDir }: Settings): string {
+export function lockedTokensText(owners: readonly string[]): string {
   const more = owners.length > MOST_NAMED ? ` and ${owners.length - MOST_NAMED} more` : "";
-  const where = encryptionKey ? "" : ` or copy its file to ${keyFile(dataDir)}`;
   return (
     `The encryption key does not open the tokens of: ${printable(owners.slice(0, MOST_NAMED).join(", "))}${more}. ` +
-    `Set PREVIOUS_ENCRYPTION_KEY to the key that sealed them${where}. ` +
-    "If that key is lost, enter each token again, in the bot or with `otklik shop token`."
+    WRONG_KEY_FIX
   );
 }
 
@@ -50,7 +49,7 @@ export async function rotate(settings = parseSettings(environment())): Promise<v
   print(`Tokens encrypted with the new key: ${resealed}.`);
   if (!encryptionKey) {
     print(`Keep a copy of ${keyFile(dataDir)}. Earlier backups need the keys in ${oldKeysFolder(dataDir)}.`);
-  }
-  if (locked.length > 0) throw new UserError(lockedTokensText(locked, settings));
+  } else print("Restart any process that does not have the new ENCRYPTION_KEY yet: it can open no token now.");
+  if (locked.length > 0) throw new UserError(lockedTokensText(locked));
   if (previousEncryptionKey) print("Now remove PREVIOUS_ENCRYPTION_KEY. Keep that key as long as earlier backups.");
 }

@@ -1,18 +1,15 @@
 import { existsSync } from "node:fs";
 import type { ExaminedShop } from "../../app/shops/examine.ts";
-import { Vault } from "../../app/shops/vault.ts";
+import { Vault, WRONG_KEY_FIX } from "../../app/shops/vault.ts";
 import { encryptionKey, keyFile, openVault } from "../encryption-key.ts";
 import { about, broken, causeOf, type Finding, ok, skipped, type Verdict, warning } from "./finding.ts";
 import type { Usable } from "./settings.ts";
 
-const RESTORE =
-  "Restore ENCRYPTION_KEY, or encryption.key in DATA_DIR. If the key is lost, enter each token again with " +
-  "`otklik shop token`.";
-
 function verdictOn(tokens: string[], source: string, current: Vault, withEarlier: Vault): Verdict {
   const others = tokens.filter((sealed) => !current.opens(sealed));
   const shut = others.filter((sealed) => !withEarlier.opens(sealed));
-  if (shut.length > 0) return broken(`${source} does not open ${shut.length} of ${tokens.length} tokens.`, RESTORE);
+  if (shut.length > 0)
+    return broken(`${source} does not open ${shut.length} of ${tokens.length} tokens.`, WRONG_KEY_FIX);
   if (others.length === 0) return ok(`${source} opens every shop's token (${tokens.length}).`);
   return warning(
     `${others.length} of ${tokens.length} tokens open only with an earlier key.`,
@@ -31,7 +28,7 @@ export function checkKey({ settings, spoilt }: Usable, shops?: ExaminedShop[]): 
   if (!settings.encryptionKey && !existsSync(source)) {
     return ending(
       tokens.length > 0
-        ? broken(`Shops have tokens, but ENCRYPTION_KEY is not set and ${source} is missing.`, RESTORE)
+        ? broken(`Shops have tokens, but ENCRYPTION_KEY is not set and ${source} is missing.`, WRONG_KEY_FIX)
         : ok("There is none yet: `otklik start` will generate it in DATA_DIR."),
     );
   }
@@ -39,6 +36,6 @@ export function checkKey({ settings, spoilt }: Usable, shops?: ExaminedShop[]): 
     const vault = openVault(settings);
     return ending(verdictOn(tokens, source, new Vault(encryptionKey(settings)), vault), vault);
   } catch (error) {
-    return ending(broken(causeOf(error), RESTORE));
+    return ending(broken(causeOf(error)));
   }
 }

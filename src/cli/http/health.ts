@@ -2,6 +2,7 @@ import { sql } from "drizzle-orm";
 import { type Context, Hono } from "hono";
 import { Pulse } from "../../app/monitoring/pulse.ts";
 import { feedsAreServed } from "../../app/monitoring/standing.ts";
+import { keyFits } from "../../app/shops/sealed-tokens.ts";
 import type { Runtime } from "../runtime.ts";
 import { inTime } from "./in-time.ts";
 
@@ -19,6 +20,7 @@ export interface Loops {
 export function watchHealth({ app, redis }: Runtime, { sweep, telegram, pollsFeeds }: Loops) {
   const pingStores = inTime(CHECK_MS, () => Promise.all([app.db.execute(sql`select 1`), redis?.ping()]));
   const feedsServed = inTime(CHECK_MS, () => feedsAreServed(app.db));
+  const opensTokens = inTime(CHECK_MS, () => keyFits(app.db, app.vault));
   // The sweep waits for a store that is away, and gets its full time again once the store is back.
   const outage = new Pulse();
 
@@ -36,10 +38,11 @@ export function watchHealth({ app, redis }: Runtime, { sweep, telegram, pollsFee
   }
 
   async function checks(): Promise<Record<string, boolean>> {
-    const [stores, feeds] = await Promise.all([storesAnswer(), pollsFeeds && feedsServed()]);
+    const [stores, key, feeds] = await Promise.all([storesAnswer(), opensTokens(), pollsFeeds && feedsServed()]);
     return {
       running: !app.stopping.aborted,
       stores,
+      key: key !== false,
       sweep: sweep.serving,
       ...(telegram && { telegram: telegram.serving }),
       ...(pollsFeeds && { feeds: feeds === true }),
