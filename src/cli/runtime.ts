@@ -14,6 +14,7 @@ import { Queues } from "../jobs/queues.ts";
 import { openVault } from "./encryption-key.ts";
 import { createGateway } from "./gateway.ts";
 import { createLogger } from "./logger.ts";
+import { connectRedis } from "./redis.ts";
 import { environment, parseSettings, type Settings } from "./settings.ts";
 
 export interface Runtime {
@@ -51,9 +52,9 @@ async function openServers({ databaseUrl, redisUrl, redisPrefix }: NonNullable<S
     redis.disconnect();
     await database.close();
   };
-  await redis.connect().catch(async () => {
+  await connectRedis(redis).catch(async (error) => {
     await close();
-    throw unreachable("REDIS_URL", lastError);
+    throw unreachable("REDIS_URL", lastError ?? error);
   });
   return { db: database.db, redis, queueAddress: { redis, prefix: redisPrefix }, close };
 }

@@ -97,7 +97,9 @@ const environmentSchema = z.object({
   POLL_INTERVAL_SECONDS: number(1, 86_400, false).default(120),
   SALES_SYNC: z.enum(["on", "off"], "must be on or off").default("on"),
   HTTP_PORT: number(0, 65_535).optional(),
-  HTTP_HOST: z.string().default("127.0.0.1"),
+  HTTP_HOST: z
+    .union([z.ipv6(), z.string().regex(/^[\w.-]+$/)], "must be an address or a name, without a port")
+    .default("127.0.0.1"),
   METRICS_TOKEN: secret.optional(),
   DASHBOARD_PASSWORD: z.string().min(12, "must be 12 characters or more").optional(),
   SHUTDOWN_SECONDS: number(1, 3600).default(DEFAULT_SHUTDOWN_SECONDS),
@@ -106,6 +108,8 @@ const environmentSchema = z.object({
     .default("info"),
 });
 type Environment = z.infer<typeof environmentSchema>;
+
+export const SETTING_NAMES = Object.keys(environmentSchema.shape);
 
 /** Settings that mean nothing without each other. */
 const PAIRS = [

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { checkSettings } from "../../src/cli/doctor/settings.ts";
 import { databaseVerdicts, redisVerdicts } from "../../src/cli/doctor/stores.ts";
 import { webhookVerdict } from "../../src/cli/doctor/telegram.ts";
 
@@ -27,6 +28,14 @@ it.each([
   const fields = { redis_version: "7.0.15", maxmemory_policy: "noeviction", role: "master", ...changes };
   const info = Object.entries(fields).map(([name, value]) => `${name}:${value}\r\n`);
   expect(worst(redisVerdicts(info.join("")))).toMatch(expected);
+});
+
+it("tells a misspelt setting from another program's", () => {
+  const others = { PATH: "/bin", POSTGRES_PASSWORD: "x", HTTP_PROXY: "x", REDIS_PORT: "1", LLM_MODELS: "" };
+  const { findings } = checkSettings({ ...others, DATABSE_URL: "x", REDIS_URI: "x", encryption_key: "x" });
+  expect(findings.map(({ status, fix }) => `${status}: ${fix}`)).toEqual(
+    ["DATABASE_URL", "REDIS_URL", "ENCRYPTION_KEY"].map((name) => `warning: Did you mean ${name}?`),
+  );
 });
 
 const OURS = "https://bot.example.com/secret-path";

@@ -8,6 +8,7 @@ it.each([
   [{ POLL_INTERVAL_SECONDS: "0" }, "POLL_INTERVAL_SECONDS must be a number from 1"],
   [{ POLL_INTERVAL_SECONDS: "often" }, "POLL_INTERVAL_SECONDS must be a number from 1"],
   [{ HTTP_PORT: "70000" }, "HTTP_PORT must be a whole number"],
+  [{ HTTP_HOST: "127.0.0.1:8080" }, "HTTP_HOST must be an address or a name"],
   [{ DATABASE_URL: "postgres://db/otklik" }, "REDIS_URL must be set together with DATABASE_URL"],
   [{ DATABASE_URL: "mysql://root:secret@db", REDIS_URL: "redis://redis" }, "DATABASE_URL must be a URL"],
   [{ YANDEX_API_KEY: "secret" }, "YANDEX_FOLDER_ID must be set"],
@@ -40,6 +41,10 @@ it("takes settings as people type them", () => {
     telegram: { token: "1:abc", apiRoot: "http://127.0.0.1:8081" },
     options: { adminIds: [12, 34], pollIntervalSeconds: 120 },
   });
+});
+
+it.each(["0.0.0.0", "::", "localhost", "otklik-bot.internal"])("can listen on %s", (HTTP_HOST) => {
+  expect(parseSettings({ HTTP_PORT: "80", HTTP_HOST }).http.host).toBe(HTTP_HOST);
 });
 
 it("logs no error's message unless it is known to be safe", () => {

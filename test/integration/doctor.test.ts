@@ -6,6 +6,9 @@ import { join } from "node:path";
 import { sql } from "drizzle-orm";
 import { afterAll, beforeAll, expect, inject, it, onTestFinished } from "vitest";
 import { examine } from "../../src/cli/commands/doctor.ts";
+import { createLogger } from "../../src/cli/logger.ts";
+import { openRuntime } from "../../src/cli/runtime.ts";
+import { parseSettings } from "../../src/cli/settings.ts";
 import { MARKETPLACES } from "../../src/domain/marketplace.ts";
 import { jsonLines, otklik } from "../support/command.ts";
 import { useRig } from "../support/rig.ts";
@@ -182,6 +185,13 @@ it.runIf(onServers)("says why Postgres and Redis refuse it", async () => {
     redis: says(/^broken: The password/),
     telegram: fine,
   });
+});
+
+it.runIf(onServers)("refuses a Redis database that does not exist, as a start does", async () => {
+  const REDIS_URL = new URL("/99", rig.env.REDIS_URL).href;
+  expect((await doctor({ REDIS_URL })).redis).toMatch(/^broken: It has no database of that number/);
+  const opening = openRuntime(parseSettings({ ...rig.env, REDIS_URL }), createLogger("silent"));
+  await expect(opening).rejects.toThrow(/REDIS_URL: .*DB index/);
 });
 
 it.runIf(onServers)("says that a user who does not own the tables cannot read them", async () => {

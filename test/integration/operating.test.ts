@@ -5,11 +5,16 @@ import { memoize } from "es-toolkit";
 import { afterAll, describe, expect, it, vi } from "vitest";
 import { feedsAreServed } from "../../src/app/monitoring/standing.ts";
 import { followTotals } from "../../src/app/monitoring/totals.ts";
+import { Vault } from "../../src/app/shops/vault.ts";
+import { createLogger } from "../../src/cli/logger.ts";
+import { startService } from "../../src/cli/service.ts";
+import { parseSettings } from "../../src/cli/settings.ts";
 import { inSeconds } from "../../src/db/database.ts";
 import { modelCalls } from "../../src/db/schema/models.ts";
 import { feeds, shops } from "../../src/db/schema/shops.ts";
 import { jsonLines } from "../support/command.ts";
 import { useRig } from "../support/rig.ts";
+import { onServers } from "../support/store.ts";
 
 const PASSWORD = "пароль: длинный и свой";
 const TOKEN = "token-for-the-metrics";
@@ -118,7 +123,7 @@ describe("the queue dashboard", () => {
   });
 
   it("shows the queues to whoever has the password, and lets nobody change them", async () => {
-    for (const path of ["/queues", "/queues/api/queues", "/queues/static/images/logo.svg"]) {
+    for (const path of ["/queues", "/queues/", "/queues/api/queues", "/queues/static/images/logo.svg"]) {
       expect([await status(path), await status(path, as(PASSWORD))]).toEqual([401, 200]);
     }
     const { queues } = await (await ask("/queues/api/queues?activeQueue=draft", as(PASSWORD))).json();
@@ -155,6 +160,18 @@ describe("health", () => {
     rig.telegram.clearFaults();
     await rig.admin.say("/facts", "Фактов пока нет");
     await expect.poll(probes).toEqual([200, 200, 200]);
+  });
+
+  it("is not ready while its key opens no shop's token, and no worker starts with such a key", async () => {
+    const shop = await rig.openShop("review");
+    await rig.app.db.update(shops).set({ sealedToken: new Vault(Buffer.alloc(32)).seal(shop.token) });
+    await expect.poll(failing).toEqual(["key"]);
+    if (onServers) {
+      const starting = startService(parseSettings(rig.env), "worker", createLogger("silent"));
+      await expect(starting).rejects.toThrow("The encryption key opens no shop's token");
+    }
+    await rig.renewToken(shop);
+    await expect.poll(failing).toEqual([]);
   });
 
   it("is not troubled by a shop's bad token, and is by polls that nobody makes", async () => {

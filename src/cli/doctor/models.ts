@@ -51,7 +51,9 @@ function troubleOf(provider: ProviderName, outcome: Outcome): Verdict | undefine
     case "unknown_model":
       return broken(
         "The provider does not know this model.",
-        provider === "own" ? `Check LLM_MODEL, and that ${url} ends in /v1.` : `Check ${key}. ${CHOOSE_ANOTHER}`,
+        provider === "own"
+          ? `Check LLM_MODEL, and that ${url} ends in /v1.`
+          : `Check ${key}, and that ${url} ends in /v1 if it is set. ${CHOOSE_ANOTHER}`,
       );
     case "throttled":
       return warning("The provider is limiting calls.", "If that lasts, lower its concurrency or raise its quota.");

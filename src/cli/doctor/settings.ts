@@ -1,9 +1,10 @@
 import { omitBy } from "es-toolkit";
+import { closestMatch } from "leven";
 import type { MarketplaceName } from "../../domain/marketplace.ts";
 import type { ProviderName } from "../../domain/models/catalogue.ts";
 import { UserError } from "../../domain/user-error.ts";
-import { parseSettings, type Settings } from "../settings.ts";
-import { about, broken, type Finding, ok } from "./finding.ts";
+import { parseSettings, SETTING_NAMES, type Settings } from "../settings.ts";
+import { about, broken, type Finding, ok, type Verdict, warning } from "./finding.ts";
 
 /**
  * The settings that stand or fall together. Were only the bad one left out, its default would take its place: a
@@ -31,6 +32,16 @@ export interface Usable {
 
 type Source = Record<string, string | undefined>;
 
+/** The environment holds other programs' settings too, so only a name close to an unset one of ours is suspect. */
+function misspelt(source: Source): Verdict[] {
+  const unset = SETTING_NAMES.filter((name) => !source[name]);
+  return Object.keys(source).flatMap((name) => {
+    const meant =
+      source[name] && !SETTING_NAMES.includes(name) && closestMatch(name.toUpperCase(), unset, { maxDistance: 2 });
+    return meant ? warning(`${name} is not a setting, and is ignored.`, `Did you mean ${meant}?`) : [];
+  });
+}
+
 /** Reports each bad setting, and gives the rest, so that the checks which don't need it can run. */
 export function checkSettings(source: Source, earlier: string[] = []): Usable & { findings: Finding[] } {
   const named = earlier.flatMap((problem) => problem.match(/\b[A-Z]+(?:_[A-Z]+)+\b/g) ?? []);
@@ -39,6 +50,7 @@ export function checkSettings(source: Source, earlier: string[] = []): Usable & 
   try {
     const settings = parseSettings(omitBy(source, (_, name) => isBad(name)));
     const problems = earlier.map((problem) => broken(`${problem}.`, "Correct it in .env or the environment."));
+    problems.push(...misspelt(source));
     return {
       settings,
       spoilt: (group) => spoiltGroups.includes(GROUPS[group]),

@@ -5,11 +5,13 @@ import { Redis } from "ioredis";
 import { loadRoutes } from "../../app/models/routes.ts";
 import { type ExaminedShop, shopsToExamine } from "../../app/shops/examine.ts";
 import type { Db } from "../../db/database.ts";
+import { whyMoved } from "../../db/embedded/moved.ts";
 import { hasEmbeddedStore, openEmbeddedStore } from "../../db/embedded/store.ts";
 import { type DatabaseState, inspectDatabase } from "../../db/inspect.ts";
 import { models } from "../../db/schema/models.ts";
 import type { Entry } from "../../domain/models/catalogue.ts";
 import { DEFAULT_ROUTES, type Routes } from "../../domain/models/routing.ts";
+import { connectRedis } from "../redis.ts";
 import { about, attempt, broken, codeOf, type Finding, ok, skipped, type Verdict, warning } from "./finding.ts";
 import type { Usable } from "./settings.ts";
 
@@ -117,9 +119,11 @@ async function checkRedis(url: string, seconds: number): Promise<Stores> {
   });
   const verdicts = await attempt(seconds, "Check that Redis runs, and the host and port in REDIS_URL.", async () => {
     try {
-      await redis.connect();
+      await connectRedis(redis);
       return redisVerdicts(await redis.info());
     } catch (error) {
+      if (cause?.message.includes("DB index"))
+        return [broken("It has no database of that number.", "Correct the end of REDIS_URL.")];
       if (!/^(NOAUTH|WRONGPASS)/.test(cause?.message ?? "")) throw cause ?? error;
       return [broken("The password is missing or refused.", "Give it in REDIS_URL, as redis://:password@host.")];
     }
@@ -133,6 +137,8 @@ async function checkRedis(url: string, seconds: number): Promise<Stores> {
 const nearestExisting = (path: string): string => (existsSync(path) ? path : nearestExisting(dirname(path)));
 
 async function checkEmbedded(dataDir: string, seconds: number): Promise<Stores> {
+  const moved = whyMoved(dataDir);
+  if (moved) return { findings: about("embedded", [broken(moved)]) };
   let stored: Stored | undefined;
   const verdicts = await attempt(
     seconds,

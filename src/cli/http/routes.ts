@@ -3,6 +3,7 @@ import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
+import { timeout } from "hono/timeout";
 import type { App } from "../../app/app.ts";
 import { followTotals } from "../../app/monitoring/totals.ts";
 import { hintAtNews } from "../../app/shops/push-hints.ts";
@@ -19,6 +20,7 @@ const LARGEST_NOTIFICATION_BYTES = 512 * 1024;
 /** The longest message, escaped and quoting another as long, takes about a tenth of this. */
 const LARGEST_UPDATE_BYTES = 1024 * 1024;
 const DASHBOARD_PATH = "/queues";
+const DASHBOARD_MS = 15_000;
 
 /** The rest of the body stays unread, so a proxy must not send the next request down the same connection. */
 const atMost = (maxSize: number) =>
@@ -65,11 +67,14 @@ function dashboardRoutes({ app, queues }: Runtime, password: string): Hono {
     imgSrc: ["'self'", "data:"],
     frameAncestors: ["'none'"],
   };
-  return new Hono().all(
+  const withSlash = new Hono().get(`${DASHBOARD_PATH}/`, (context) => context.redirect(DASHBOARD_PATH));
+  return withSlash.all(
     `${DASHBOARD_PATH}/*`,
     secureHeaders({ contentSecurityPolicy, strictTransportSecurity: false }),
     readOnlyFromHere,
     needsPassword(password, () => app.log.warn("a wrong password was given to the queue dashboard")),
+    // Commands wait for Redis for as long as it is away.
+    timeout(DASHBOARD_MS),
     // A look at a queue would open it again after it has been closed.
     async (context) =>
       app.stopping.aborted ? context.text("Stopping", 503) : (await board()).fetch(context.req.raw, context.env),

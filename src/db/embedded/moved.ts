@@ -1,16 +1,15 @@
 import { existsSync } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { UserError } from "../../domain/user-error.ts";
 
 const markOf = (dataDir: string) => join(dataDir, "moved.txt");
 
-/** Two stores with the same shops would each answer every buyer. */
-export function refuseMoved(dataDir: string): void {
-  if (!existsSync(markOf(dataDir))) return;
-  throw new UserError(
+/** Undefined for a store that may be opened. Two stores with the same shops would each answer every buyer. */
+export function whyMoved(dataDir: string): string | undefined {
+  if (!existsSync(markOf(dataDir))) return undefined;
+  return (
     `The embedded store in ${dataDir} was closed by \`otklik backup --move\`. Set DATABASE_URL and REDIS_URL to use ` +
-      `the new one. To call the move off, and only if the new store has never run, delete ${markOf(dataDir)}.`,
+    `the new one. To call the move off, and only if the new store has never run, delete ${markOf(dataDir)}.`
   );
 }
 

@@ -4,7 +4,7 @@ import { mkdir, realpath } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { UserError } from "../../domain/user-error.ts";
-import { refuseMoved } from "./moved.ts";
+import { whyMoved } from "./moved.ts";
 import { askToJoin, claimOwnership, type Ownership, reachOwner } from "./ownership.ts";
 import { prepareSocketDir } from "./sockets.ts";
 
@@ -56,7 +56,8 @@ async function open(dataDir: string, { own = false, waitMs }: EmbeddedStoreOptio
   const timedOut = once(deadline, "abort").then(() => false);
   while (!deadline.aborted) {
     // On every round, since the process that is being waited for may be the one that moves the data out.
-    refuseMoved(dataDir);
+    const moved = whyMoved(dataDir);
+    if (moved) throw new UserError(moved);
     const owner = await reachOwner(socketDir);
     if (owner) {
       const answer = own
@@ -75,7 +76,7 @@ async function open(dataDir: string, { own = false, waitMs }: EmbeddedStoreOptio
   }
   throw new UserError(
     own
-      ? `Otklik is already running with the data in ${dataDir}. Stop it first, or give this one another DATA_DIR.`
+      ? `Otklik is already running with the data in ${dataDir}. Stop it first.`
       : `Another Otklik process holds the data in ${dataDir} and does not answer. Stop it and try again.`,
   );
 }
