@@ -12,7 +12,7 @@ import {
 } from "../domain/models/calls.ts";
 import { callable, type Entry, idOf, type Model, type ProviderName } from "../domain/models/catalogue.ts";
 import { costOf } from "../domain/models/cost.ts";
-import { type Chains, chainsOf, DEFAULT_ROUTES, type Routes } from "../domain/models/routing.ts";
+import { type Chains, chainsOf, DEFAULT_ROUTES, type Routes, secondOpinions } from "../domain/models/routing.ts";
 import type { Prompt } from "../domain/prompts/prompt.ts";
 import { Breaker } from "./breaker.ts";
 import { Lane } from "./lane.ts";
@@ -142,7 +142,7 @@ export class ModelGateway {
       const answer = saved && prompt.read(saved.answer);
       if (saved && answer !== undefined) return { ok: true, answer, model: saved.model };
 
-      const chain = chains[prompt.task];
+      const chain = prompt.secondTo ? secondOpinions(chains, prompt.task, prompt.secondTo) : chains[prompt.task];
       let cause: NoAnswer = "no_model";
       for (const [place, model] of chain.entries()) {
         const call = { task: prompt.task, model: model.id, promptHash, fallback: place > 0 };

@@ -25,6 +25,8 @@ export interface Composed extends Draft {
   outage: boolean;
   /** Whether the card failed to answer a question about the product. Null for anything else. */
   cardGap: boolean | null;
+  /** The facts that the writer was shown, and those of them that an answer quotes as its evidence. */
+  facts: { shown: readonly Fact[]; cited: readonly Fact[] };
 }
 
 export interface Sources {
@@ -56,6 +58,7 @@ export class Composer {
   private readonly flags: Flag[] = [];
   private readonly recent: readonly string[];
   private outage = false;
+  private cited: Fact[] = [];
   private cardGap: boolean | null = null;
 
   constructor(message: BuyerMessage, { route, facts = [], recent = [], voice = PLAIN_VOICE }: Sources) {
@@ -145,6 +148,7 @@ export class Composer {
       // What goes to a person anyway, such as wholesale or spam, is nothing that a card should say.
       if (routed.ok && !earlier && this.flags.length === 0)
         this.cardGap = !(grounded && isQuotedFrom(found.quote, card));
+      if (grounded) this.cited = facts.filter(({ answer }) => isQuotedFrom(found.quote, answer));
       return { routed, written: grounded ? { text: found.answer, model: routed.model } : undefined };
     };
 
@@ -205,6 +209,7 @@ export class Composer {
       greetingName: this.brief.greetingName,
       outage: this.outage,
       cardGap: this.cardGap,
+      facts: { shown: checked?.model && !this.isPraise() ? this.brief.facts : [], cited: this.cited },
     };
   }
 }

@@ -3,7 +3,7 @@ import { toRoubles } from "../../domain/models/cost.ts";
 import { decide, flag } from "../../domain/replies/draft.ts";
 import type { Flag } from "../../domain/replies/reasons.ts";
 import { type ReviewRow, type RowDraft, takesNoReply } from "../../domain/review-files.ts";
-import type { ModelGateway } from "../../models/gateway.ts";
+import type { Ledger, Route } from "../../models/gateway.ts";
 import { Tally } from "../models/ledger.ts";
 import { Composer, type Sources } from "./compose.ts";
 import { factCheck } from "./fact-check.ts";
@@ -28,17 +28,20 @@ export async function draftRow({ id, message }: ReviewRow, variant: number, sour
   return { drafted, outage: composed.outage };
 }
 
-/** The same with no store: on the default routes, in the standard voice. */
-export async function draftRowAlone(gateway: ModelGateway, row: ReviewRow, variant: number): Promise<RowDraft> {
+/** Makes the route of one row, whose calls are added up in the ledger. */
+export type RouteFor = (ledger: Ledger) => Route;
+
+/** The same for the command line, in the standard voice. */
+export async function draftRowAlone(routeFor: RouteFor, row: ReviewRow, variant: number): Promise<RowDraft> {
   const tally = new Tally();
-  return (await draftRow(row, variant, { route: gateway.router(gateway.chains(), tally) }, tally)).drafted;
+  return (await draftRow(row, variant, { route: routeFor(tally) }, tally)).drafted;
 }
 
 /** The audit of one existing reply, with the fact check when given a gateway. The `check` command's output. */
-export async function checkRow({ id, message, reply }: ReviewRow, gateway?: ModelGateway) {
+export async function checkRow({ id, message, reply }: ReviewRow, routeFor?: RouteFor) {
   const violations: Flag[] = checkReply({ reply: reply ?? "", message });
-  if (gateway && reply) {
-    const { findings, failure } = await factCheck(gateway.router(gateway.chains(), new Tally()), message, [], reply);
+  if (routeFor && reply) {
+    const { findings, failure } = await factCheck(routeFor(new Tally()), message, [], reply);
     violations.push(...findings.filter((found) => !violations.some(({ kind }) => kind === found.kind)));
     if (failure) violations.push(flag("check_failed"));
   }

@@ -1,5 +1,5 @@
 import { writeFile } from "node:fs/promises";
-import { checkRow, draftRowAlone } from "../../app/drafting/draft-file.ts";
+import { checkRow, draftRowAlone, type RouteFor } from "../../app/drafting/draft-file.ts";
 import { readReviewFile } from "../../app/files/review-file.ts";
 import { writerFor } from "../../app/files/table-writer.ts";
 import { buyerWords } from "../../domain/replies/buyer-message.ts";
@@ -16,7 +16,9 @@ const PROGRESS_MS = 2000;
 
 function prepare() {
   const settings = parseSettings(environment());
-  return { gateway: createGateway(settings, createLogger(settings.logLevel)), ahead: 4 * draftConcurrency(settings) };
+  const gateway = createGateway(settings, createLogger(settings.logLevel));
+  const routeFor: RouteFor = (ledger) => gateway.router(gateway.chains(), ledger);
+  return { gateway, routeFor, ahead: 4 * draftConcurrency(settings) };
 }
 
 /** Works on several rows at once, and yields each result in input order as soon as it is its turn. */
@@ -62,7 +64,7 @@ interface DraftOptions {
 }
 
 export async function draft(file: string, { json, out, language }: DraftOptions): Promise<void> {
-  const { gateway, ahead } = prepare();
+  const { gateway, routeFor, ahead } = prepare();
   const rows = await readReviewFile(file);
   if (out) await checkOutput(out, file);
   if (!gateway.hasModels) console.error("No model is configured, so only ratings with no text get a reply.");
@@ -72,7 +74,7 @@ export async function draft(file: string, { json, out, language }: DraftOptions)
 
   const drafts: RowDraft[] = [];
   const progress = progressOf(rows.length);
-  for await (const drafted of inOrder(rows, ahead, (row, index) => draftRowAlone(gateway, row, index))) {
+  for await (const drafted of inOrder(rows, ahead, (row, index) => draftRowAlone(routeFor, row, index))) {
     drafts.push(drafted);
     if (json) console.log(JSON.stringify(drafted));
     else if (!out) {
@@ -94,7 +96,7 @@ export async function draft(file: string, { json, out, language }: DraftOptions)
 }
 
 export async function check(file: string, { json, withModel }: { json?: boolean; withModel?: boolean }): Promise<void> {
-  const { gateway, ahead } = prepare();
+  const { gateway, routeFor, ahead } = prepare();
   if (withModel && !gateway.hasModels) {
     throw new UserError(`--with-model needs a model. ${NO_PROVIDER}`);
   }
@@ -106,7 +108,7 @@ export async function check(file: string, { json, withModel }: { json?: boolean;
   let flagged = 0;
   let done = 0;
   const progress = progressOf(rows.length);
-  for await (const checked of inOrder(rows, ahead, (row) => checkRow(row, withModel ? gateway : undefined))) {
+  for await (const checked of inOrder(rows, ahead, (row) => checkRow(row, withModel ? routeFor : undefined))) {
     if (!checked.ok) flagged++;
     if (json) console.log(JSON.stringify(checked));
     else for (const violation of checked.violations) print(`${checked.id}: ${describe(violation)}`);

@@ -69,6 +69,8 @@ export const modelCalls = pgTable(
     cachedTokens: integer(),
     outputTokens: integer(),
     costNanoroubles: wholeNumber().notNull().default(0),
+    /** The provider reported no usage, so the tokens and the cost were worked out from the lengths of the texts. */
+    estimated: boolean().notNull().default(false),
     latencyMs: integer(),
     answer: text(),
     createdAt: createdAt(),

@@ -16,6 +16,7 @@ import {
 import type { MessageKind } from "../../domain/marketplace.ts";
 import type { Classification } from "../../domain/replies/classification.ts";
 import type { ReplyEvent, State } from "../../domain/replies/lifecycle.ts";
+import type { Purchase } from "../../domain/replies/purchase.ts";
 import type { Flag } from "../../domain/replies/reasons.ts";
 import { RISK } from "../../domain/replies/risk.ts";
 import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
@@ -38,6 +39,7 @@ export const replies = pgTable(
     cons: text().notNull(),
     tags: jsonb().$type<string[]>().notNull(),
     photos: jsonb().$type<string[]>().notNull(),
+    purchase: jsonb().$type<Purchase>(),
     /** The external id of the review that this one adds to. */
     parentId: text(),
     archived: boolean().notNull().default(false),

@@ -1,5 +1,5 @@
-import { mapValues } from "es-toolkit";
-import type { Model } from "./catalogue.ts";
+import { mapValues, sortBy, uniqBy } from "es-toolkit";
+import { type Model, shareVendor } from "./catalogue.ts";
 
 export const TASKS = ["classify", "reply", "question", "verify", "rewrite", "judge", "analyst"] as const;
 export type Task = (typeof TASKS)[number];
@@ -34,6 +34,13 @@ export function chainsOf(routes: Routes, available: readonly Model[], own: strin
     const chain = among(route);
     return chain.length > 0 ? chain : among([own]);
   });
+}
+
+/** The models that may give a second opinion on a task: its own and the checkers, with other vendors' first. */
+export function secondOpinions(chains: Chains, task: Task, first: string): Model[] {
+  const candidates = uniqBy([...chains[task], ...chains.verify], ({ id }) => id);
+  const closeness = ({ id }: Model) => Number(id === first) + Number(shareVendor(id, first));
+  return sortBy(candidates, [closeness]).slice(0, LONGEST_CHAIN);
 }
 
 /** Puts a model in a place of the chain. One that is already in the chain changes places with the holder. */

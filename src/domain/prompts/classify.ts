@@ -14,6 +14,7 @@ alerts, список, обычно пустой: legal (угроза судом 
 
 // A topic of the model's own invention is harmless. An unknown alert is not, and fails the answer.
 const answerSchema = classificationSchema.extend({
+  settled: z.boolean().catch(false),
   topics: z.array(z.string()).transform((named) => TOPICS.filter((topic) => named.includes(topic))),
 });
 

@@ -3,6 +3,7 @@ import type { Fact } from "../facts/fact.ts";
 import { MARKETPLACE_TITLES } from "../marketplace.ts";
 import type { Task } from "../models/routing.ts";
 import type { BuyerMessage } from "../replies/buyer-message.ts";
+import { purchaseWords } from "../replies/purchase.ts";
 import { shorten } from "../text/shorten.ts";
 
 export interface Prompt<Answer> {
@@ -13,6 +14,8 @@ export interface Prompt<Answer> {
   data: Record<string, unknown>;
   /** The shape to ask the provider for; plain text when absent. */
   schema?: z.ZodType;
+  /** For a second opinion: the model that gave the first. Another vendor's is asked where there is one. */
+  secondTo?: string;
   maxTokens: number;
   temperature: number;
   /** Undefined when the answer is unusable. */
@@ -37,6 +40,7 @@ export function buyerData(message: BuyerMessage): Record<string, unknown> {
     достоинства: part(message.pros),
     недостатки: part(message.cons),
     метки: part(message.tags.join(", ")),
+    заказ: shorten(purchaseWords(message.purchase), LONGEST_PRODUCT_NAME) || undefined,
   };
 }
 

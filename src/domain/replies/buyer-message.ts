@@ -1,4 +1,5 @@
 import type { MarketplaceName, MessageKind } from "../marketplace.ts";
+import type { Purchase } from "./purchase.ts";
 
 /** A review or a question, with what is known of its product. Absent text is the empty string. */
 export interface BuyerMessage {
@@ -14,6 +15,7 @@ export interface BuyerMessage {
   cons: string;
   /** Ready-made phrases that the buyer picked, such as «плохая упаковка». */
   tags: string[];
+  purchase?: Purchase | null;
 }
 
 type Words = Pick<BuyerMessage, "text" | "pros" | "cons" | "tags">;

@@ -13,6 +13,7 @@ export const TOPICS = [
   "packaging",
   "delivery",
   "price",
+  "payment",
 ] as const;
 export type Topic = (typeof TOPICS)[number];
 
@@ -21,8 +22,11 @@ export const classificationSchema = z.object({
   /** Whose problem it is. */
   owner: z.enum(["none", "seller", "marketplace", "both"]),
   topics: z.array(z.enum(TOPICS)),
+  /** The trouble is over: the item was replaced, repaired, returned or refused. */
+  settled: z.boolean(),
   /** Why a person must see the review; empty when nobody has to. */
   alerts: z.array(z.enum(TRIAGE_REASONS)),
 });
 
-export type Classification = z.infer<typeof classificationSchema>;
+/** A stored one may lack `settled`. */
+export type Classification = Omit<z.infer<typeof classificationSchema>, "settled"> & { settled?: boolean };

@@ -12,6 +12,9 @@ export const VIOLATIONS = [
   "false_claim",
   "rating_request",
   "missing_marker",
+  "contradiction",
+  "misleading",
+  "mismatch",
 ] as const;
 export type Violation = (typeof VIOLATIONS)[number];
 
@@ -30,6 +33,7 @@ export type Reason =
   | FindingKind
   | "needs_person"
   | "no_data"
+  | "second_reading"
   | "no_model"
   | "model_unavailable"
   | "over_budget"
@@ -56,4 +60,6 @@ export const MODE_REASONS: readonly Reason[] = ["shop_mode", "mode_rule"];
 export interface Flag {
   kind: Reason;
   quote: string;
+  /** A triage rule raised it, and the classifier read the message and saw no such thing. */
+  ruleOnly?: true;
 }

@@ -71,6 +71,7 @@ export const analyst: typeof russian = {
     damaged: "damage",
     wrong_item: "wrong item",
     missing_parts: "missing parts",
+    payment: "payment and account",
     size: "size",
     smell: "smell",
     description: "not as described",

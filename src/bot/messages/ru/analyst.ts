@@ -76,6 +76,7 @@ export const analyst = {
     damaged: "повреждение",
     wrong_item: "не тот товар",
     missing_parts: "некомплект",
+    payment: "оплата и аккаунт",
     size: "размер",
     smell: "запах",
     description: "не как в описании",
