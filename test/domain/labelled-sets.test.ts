@@ -1,17 +1,38 @@
 import { readdirSync } from "node:fs";
-import { expect, it } from "vitest";
+import { beforeAll, describe, expect, it } from "vitest";
 import { checkReply } from "../../src/domain/gates/check-reply.ts";
 import { triage } from "../../src/domain/triage/triage.ts";
 import { messageOfRow } from "../support/messages.ts";
 import { readJsonLines } from "../support/reference.ts";
 
+const rowsOf = (set) =>
+  readdirSync(`evals/${set}`)
+    .sort((a, b) => a.localeCompare(b, "en", { numeric: true }))
+    .flatMap((name) => readJsonLines(`evals/${set}/${name}`));
+
 // The rules were tuned on most of these rows, so this guards against regressions and measures nothing.
-it.each([
+describe.each([
   ["replies", "violations", (row) => checkReply({ reply: row.reply, message: messageOfRow(row) })],
   ["triage", "reasons", (row) => triage(messageOfRow(row))],
-])("the labelled %s stay caught, with few false alarms", { timeout: 180_000 }, (set, labels, flagsOf) => {
-  const rows = readdirSync(`evals/${set}`).flatMap((name) => readJsonLines(`evals/${set}/${name}`));
-  const shareFlagged = (some) => some.filter((row) => flagsOf(row).length > 0).length / some.length;
-  expect(shareFlagged(rows.filter((row) => row[labels].length > 0))).toBeGreaterThan(0.94);
-  expect(shareFlagged(rows.filter((row) => row[labels].length === 0))).toBeLessThan(0.025);
+])("the labelled %s", (set, labels, flagsOf) => {
+  let verdicts;
+  beforeAll(() => {
+    verdicts = rowsOf(set).map((row) => ({
+      id: row.id,
+      isBad: row[labels].length > 0,
+      kinds: [...new Set(flagsOf(row).map(({ kind }) => kind))].sort(),
+    }));
+  }, 300_000);
+
+  // After a deliberate change, run `npx vitest run labelled-sets -u` and read the diff. A row that passes has no line.
+  it("keep their pinned verdicts", async () => {
+    const lines = verdicts.filter(({ kinds }) => kinds.length > 0).map(({ id, kinds }) => `${id} ${kinds.join(" ")}\n`);
+    await expect(lines.join("")).toMatchFileSnapshot(`verdicts/${set}.txt`);
+  });
+
+  it("stay caught, with few false alarms", () => {
+    const shareFlagged = (some) => some.filter(({ kinds }) => kinds.length > 0).length / some.length;
+    expect(shareFlagged(verdicts.filter(({ isBad }) => isBad))).toBeGreaterThan(0.94);
+    expect(shareFlagged(verdicts.filter(({ isBad }) => !isBad))).toBeLessThan(0.025);
+  });
 });
