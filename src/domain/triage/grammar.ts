@@ -1,5 +1,9 @@
 import type { Word } from "./passage.ts";
 
+/** Terms for any familiar imperative, «напиши», and any polite one, «напишите». */
+export const COMMAND = "<impr+excl+sing>";
+export const REQUEST = "<impr+excl+plur>";
+
 /** Whether the likeliest reading has any of the grammemes. */
 function mostlyIs(word: Word, ...tags: string[]): boolean {
   return tags.some((tag) => word.readings[0]?.tags.has(tag));

@@ -1,7 +1,7 @@
+import { type Hit, wordIn } from "./finders.ts";
 import { isAdjective, isFiniteVerb, isInfinitive, isPreposition, isVerb, mayBeGenitive } from "./grammar.ts";
 import { isContrast, type Passage } from "./passage.ts";
-import { type Hit, wordIn } from "./phrases.ts";
-import type { Excuse } from "./rule.ts";
+import type { Exception } from "./rule.ts";
 
 const REACH = 8;
 
@@ -30,7 +30,7 @@ const isFiller = wordIn(`
 `);
 
 /** «Аллергии не вызвало», «без ожогов», «кожа не чешется», but not «чуть не загорелся». */
-export const denied: Excuse = (hit, passage) => {
+export const denied: Exception = (hit, passage) => {
   if ([...passage.before(hit, 4, "clause"), ...hit.skipped].some(isAlmost)) return false;
   return deniedInside(hit) || deniedBefore(hit, passage) || deniedAfter(hit, passage);
 };
@@ -72,7 +72,7 @@ function deniedAfter(hit: Hit, passage: Passage): boolean {
     const endsClause = ahead[at + 1]?.clause !== word.clause;
     if (isAbsent(word)) return endsClause || (genitive && !opensClause);
     if (isImpossible(word)) return !opensClause && own.some(isInfinitive);
-    if (word.form === "не") return (!opensClause || endsAside(ahead[at - 1])) && isLinkingVerb(ahead[at + 1]);
+    if (word.text === "не") return (!opensClause || endsAside(ahead[at - 1])) && isLinkingVerb(ahead[at + 1]);
     if (opensClause && isPreposition(word) && !endsAside(ahead[at + 1])) return false;
     if (isFiller(word) || isInfinitive(word)) continue;
     if (!genitive || isVerb(word) || isContrast(word)) return false;

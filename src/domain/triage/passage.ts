@@ -1,18 +1,14 @@
+import { groupBy } from "es-toolkit";
 import type { BuyerMessage } from "../replies/buyer-message.ts";
 import { type Folded, fold } from "../text/fold.ts";
 import { type Reading, readingsOf } from "../text/morphology.ts";
+import type { AnnotatedWord } from "../text/terms.ts";
 import { soundOf, undisguise } from "./spelling.ts";
 
-export interface Word {
-  form: string;
-  readings: readonly Reading[];
-  /** Every term of the phrase notation that this word answers to. */
-  keys: readonly string[];
+export interface Word extends AnnotatedWord {
+  /** The indexes of the word and of its sentence in the passage. Clauses are numbered through the passage too. */
+  position: number;
   sentence: number;
-  clause: number;
-  /** Offsets in the folded text. */
-  start: number;
-  end: number;
 }
 
 /** Positions of words in a passage, both ends included. */
@@ -35,34 +31,21 @@ const EMPHASIS = /(?<![\p{L}*])\*\*(\p{L}[^*]{0,1000})\*\*(?![\p{L}*])/gu;
 const SENTENCE_BREAK = /[.!?…\n]/;
 const CLAUSE_BREAK = /[,;:()—–\p{Extended_Pictographic}]|\s-|-\s/u;
 const CONTRASTS = new Set(["но", "а", "зато", "однако", "хотя"]);
-const COMMAND = undisguise("<command>");
-const REQUEST = undisguise("<request>");
-const LONGEST_STEM = 16;
 const QUOTED_NEIGHBOURS = 4;
 const LONGEST_QUOTE = 200;
 
-/** A buyer's text as words, grouped into sentences and clauses and indexed for phrase search. */
+/** A buyer's text as words, grouped into sentences and clauses. */
 export class Passage {
-  readonly words: Word[] = [];
+  readonly words: readonly Word[];
+  readonly sentences: readonly Word[][];
   readonly setting: Setting;
   readonly #folded: Folded;
-  readonly #positions = new Map<string, number[]>();
 
   constructor(text: string, setting: Setting) {
     this.setting = setting;
     this.#folded = fold(text);
-    for (const word of split(this.#folded.text)) {
-      for (const key of word.keys) {
-        const positions = this.#positions.get(key) ?? [];
-        positions.push(this.words.length);
-        this.#positions.set(key, positions);
-      }
-      this.words.push(word);
-    }
-  }
-
-  positionsOf(key: string): readonly number[] {
-    return this.#positions.get(key) ?? [];
+    this.words = [...split(this.#folded.text)];
+    this.sentences = Object.values(groupBy(this.words, (word) => word.sentence));
   }
 
   wordsOf({ first, last }: Span): Word[] {
@@ -92,68 +75,57 @@ export class Passage {
 }
 
 export function isContrast(word: Word): boolean {
-  return CONTRASTS.has(word.form);
+  return CONTRASTS.has(word.text);
 }
 
-function* split(text: string): Generator<Word> {
-  const matches = [...text.replace(EMPHASIS, "  $1  ").matchAll(WORD)];
+function* split(folded: string): Generator<Word> {
+  const matches = [...folded.replace(EMPHASIS, "  $1  ").matchAll(WORD)];
   let sentence = 0;
   let clause = 0;
   let end = 0;
   for (const [position, { 0: typed, index: start }] of matches.entries()) {
-    const gapBefore = position === 0 ? `\n${text.slice(0, start)}` : text.slice(end, start);
+    const gap = folded.slice(end, start);
     end = start + typed.length;
-    const next = matches[position + 1];
-    const gapAfter = next ? text.slice(end, next.index) : `${text.slice(end)}\n`;
+    const text = undisguise(typed.replace(/[ ._()-]/g, ""));
+    if (SENTENCE_BREAK.test(gap)) sentence++;
+    if (SENTENCE_BREAK.test(gap) || CLAUSE_BREAK.test(gap) || CONTRASTS.has(text)) clause++;
 
-    const form = undisguise(typed.replace(/[ ._()-]/g, ""));
-    const opens = isBreak(gapBefore) || CONTRASTS.has(form);
-    if (SENTENCE_BREAK.test(gapBefore)) sentence++;
-    if (opens) clause++;
-
-    const readings = /^[а-я]+$/.test(form) ? readingsOf(form) : [];
-    const keys = [
-      ...spellingKeys(form, readings),
-      ...moodKeys(readings),
-      ...punctuationKeys(form, gapBefore, gapAfter),
-    ];
-    yield { form, readings, keys, sentence, clause, start, end };
+    const markBefore = gap.at(-1);
+    const markAfter = folded.slice(end, matches[position + 1]?.index).trimStart()[0];
+    yield { text, ...interpret(text), position, sentence, clause, start, end, markBefore, markAfter };
   }
 }
 
+type Interpretation = Pick<Word, "readings" | "aliases">;
+
+/** Morphology keeps one array of readings per word form, so this cache empties when that one does. */
+const interpretations = new WeakMap<object, Interpretation>();
+
+function interpret(text: string): Interpretation {
+  if (!/^[а-я]+$/.test(text)) return { readings: [] };
+  const readings = readingsOf(text);
+  let interpretation = interpretations.get(readings);
+  if (!interpretation) {
+    // Only a word that the dictionary lacks is matched by sound: «поделка» is no misspelling of «подделка».
+    interpretation = readings.some(({ known }) => known) ? dictionaryWord(readings) : unknownWord(text, readings);
+    interpretations.set(readings, interpretation);
+  }
+  return interpretation;
+}
+
 /** Only a word with no other reading counts as an imperative: «пришли» and «мой» could be ones too. */
-function moodKeys(readings: readonly Reading[]): string[] {
+function dictionaryWord(readings: readonly Reading[]): Interpretation {
+  const isImperative = ({ tags }: Reading) => tags.has("impr") && tags.has("excl");
   const known = readings.filter((reading) => reading.known);
-  if (known.length === 0 || !known.every(({ tags }) => tags.has("impr") && tags.has("excl"))) return [];
-  return [known.some(({ tags }) => tags.has("sing")) ? COMMAND : REQUEST];
+  const score = known.every(isImperative) ? 1 : 0;
+  return { readings: known.map((reading) => (isImperative(reading) ? { ...reading, score } : reading)) };
 }
 
-function isBreak(gap: string): boolean {
-  return SENTENCE_BREAK.test(gap) || CLAUSE_BREAK.test(gap);
-}
-
-function spellingKeys(form: string, readings: readonly Reading[]): string[] {
-  const keys = [`=${form}`, form, ...stemsOf(form)];
-  const lemmas = readings.filter((reading) => reading.known).map((reading) => reading.lemma);
-  // Only a word that the dictionary lacks is heard by ear: «поделка» is no misspelling of «подделка».
-  if (lemmas.length > 0) return [...new Set([...keys, ...lemmas])];
-  // A guessed lemma can lose what looked like a prefix, and become another word.
-  const guesses = readings.map((guess) => guess.lemma).filter((lemma) => lemma.startsWith(form.slice(0, 3)));
-  const sounds = [form, ...guesses].map(soundOf);
-  return [...new Set([...keys, ...[...sounds, ...stemsOf(soundOf(form))].map((sound) => `≈${sound}`)])];
-}
-
-function stemsOf(form: string): string[] {
-  return Array.from({ length: Math.min(form.length, LONGEST_STEM) }, (_, last) => `${form.slice(0, last + 1)}*`);
-}
-
-function punctuationKeys(form: string, gapBefore: string, gapAfter: string): string[] {
-  const markBefore = gapBefore.at(-1)?.trim();
-  const markAfter = gapAfter.trimStart().at(0);
-  return [
-    ...(markBefore ? [markBefore + form, `${markBefore}*`] : []),
-    ...(markAfter && markAfter !== "*" ? [form + markAfter] : []),
-    ...(isBreak(gapBefore) ? [`^${form}`] : []),
-    ...(isBreak(gapAfter) ? [`${form}$`] : []),
-  ];
+/** A guess gives grammar but no certain lemma: it can lose what looked like a prefix, and become another word. */
+function unknownWord(text: string, guesses: readonly Reading[]): Interpretation {
+  const lemmas = guesses.map(({ lemma }) => lemma).filter((lemma) => lemma.startsWith(text.slice(0, 3)));
+  return {
+    readings: guesses.map((guess) => ({ ...guess, lemma: text, score: 0 })),
+    aliases: [text, ...lemmas].map(soundOf),
+  };
 }

@@ -1,3 +1,5 @@
+import { memoize } from "es-toolkit";
+
 const LATIN = "abcehkmoptxyun";
 const CYRILLIC = "авсенкмортхуип";
 const STAND_INS: Record<string, string> = { "0": "о", "3": "з", "6": "б", "@": "а" };
@@ -26,5 +28,12 @@ const SOUND_ALIKE: [RegExp, string][] = [
 
 /** Equal for a word and its spellings by ear: «мошенники» and «машеники», «подделка» and «потделка». */
 export function soundOf(word: string): string {
-  return SOUND_ALIKE.reduce((sound, [letters, heard]) => sound.replace(letters, heard), word);
+  // The sign keeps a sound from being taken for a word that is spelt so.
+  return `≈${SOUND_ALIKE.reduce((sound, [letters, heard]) => sound.replace(letters, heard), word)}`;
 }
+
+/** The spellings of a word in a rule. Under five letters, too many different words sound alike. */
+export const spellingsOf = memoize((word: string): readonly string[] => {
+  const plain = undisguise(word.replaceAll("ё", "е"));
+  return /^[а-я]{5,}$/.test(plain) ? [plain, soundOf(plain)] : [plain];
+});

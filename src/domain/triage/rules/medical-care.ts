@@ -4,9 +4,9 @@
  */
 
 import { anyOf } from "../../text/phrases.ts";
-import { alongside, feared, merelyAsked, namesTheProduct, partOf, pleased, soldAs } from "../excuses.ts";
+import { alongside, feared, merelyAsked, namesTheProduct, partOf, pleased, soldAs } from "../exceptions.ts";
+import { anyPhrase } from "../finders.ts";
 import { denied } from "../negation.ts";
-import { phrases } from "../phrases.ts";
 import type { Rule } from "../rule.ts";
 import { INNER_BODY } from "./living.ts";
 
@@ -39,30 +39,34 @@ const DIAGNOSES = anyOf(`
 
 const incidental = alongside(
   "clause",
-  "посоветовать|советовать|рекомендовать|порекомендовать|рекомендация|совет|назначить|назначение|прописать|подарок",
-  "брать|взять|купить|покупать|заказать|заказывать|работать|работа|нужен|пригодиться|подойти .. в|для|после|при|от|под",
-  "=я врач|доктор|медик|медсестра|фельдшер|стоматолог|ветеринар",
+  `
+  посоветовать|советовать|рекомендовать|порекомендовать|рекомендация|совет|назначить|назначение|прописать|подарок
+  брать|взять|купить|покупать|заказать|заказывать|работать|работа|нужен|пригодиться|подойти ~ в|для|после|при|от|под
+  =я врач|доктор|медик|медсестра|фельдшер|стоматолог|ветеринар
+`,
 );
-const otherSense = partOf(
-  "скорая доставка|отправка",
-  "на скорую руку",
-  "скорой доставки|доставкой|встречи",
-  "машинка|машина|набор|костюм|игра|играть .. скорая|скорой|доктор|врач",
-  "запах|пахнуть|вонять .. больница|стоматология|поликлиник*",
-  "гипс ~ из|фигурка|форма|стена|штукатурка|раствор|кусок",
-  "порез ~ на .. коробка|упаковка|пакет|ткань|сумка|подошва|товар",
-  "с порезом|порезами",
-  "лечиться ~ перезагрузк*|прошивк*|сброс|обновление|вам|надо",
-  "связка ключей|шаров|проводов",
-  "в связке",
-  `для ${TREATMENT}`,
-);
+const otherSense = partOf(`
+  скорая доставка|отправка
+  на скорую руку
+  скорой доставки|доставкой|встречи
+  машинка|машина|набор|костюм|игра|играть ~ скорая|скорой|доктор|врач
+  запах|пахнуть|вонять ~ больница|стоматология|поликлиник*
+  гипс <~> из|фигурка|форма|стена|штукатурка|раствор|кусок
+  порез <~> на ~ коробка|упаковка|пакет|ткань|сумка|подошва|товар
+  с порезом|порезами
+  лечиться <~> перезагрузк*|прошивк*|сброс|обновление|вам|надо
+  связка ключей|шаров|проводов
+  в связке
+  для ${TREATMENT}
+`);
 const soldToTreat = soldAs("лечебн*|медицинск*|мазь|пластырь|бандаж|ортез|костыль|трость|гипс*|аптечка|шприц|бинт");
 
 export const MEDICAL_CARE_RULES: Rule[] = [
   {
     name: "medicine in an unhappy review",
-    finds: phrases(DOCTORS, HOSPITALS, FIRST_AID, TREATMENT, DIAGNOSES, "приемный покой|отделение", "шейка бедра"),
+    finds: anyPhrase(
+      `${DOCTORS}, ${HOSPITALS}, ${FIRST_AID}, ${TREATMENT}, ${DIAGNOSES}, приемный покой|отделение, шейка бедра`,
+    ),
     unless: [pleased, denied, feared, merelyAsked, incidental, otherSense, namesTheProduct, soldToTreat],
     catches: "Один выезд на этих роликах, и месяц на костылях",
     allows: "Брала по совету врача, а размер не тот",
@@ -70,14 +74,14 @@ export const MEDICAL_CARE_RULES: Rule[] = [
   },
   {
     name: "anatomy in an unhappy review",
-    finds: phrases(INNER_BODY),
+    finds: anyPhrase(INNER_BODY),
     unless: [
       pleased,
       denied,
       merelyAsked,
       otherSense,
       namesTheProduct,
-      partOf(`для|до|ниже|выше ${INNER_BODY}`, `проблема с ${INNER_BODY}`),
+      partOf(`для|до|ниже|выше ${INNER_BODY}, проблема с ${INNER_BODY}`),
       alongside("text", "эффект|толк|результат|помочь|помогать|вырез|горловина|фиксировать|поддерживать|держать"),
     ],
     catches: "Трос лопнул на первом подходе, прощай, мениск",

@@ -1,13 +1,14 @@
 /** Ways to mention trouble without reporting it, other than plain negation. */
+
+import { anyPhrase, wordIn } from "./finders.ts";
 import { isAdjective, isPastVerb, isPreposition } from "./grammar.ts";
 import { denied } from "./negation.ts";
 import { isContrast, Passage, type Word } from "./passage.ts";
-import { phrases, wordIn } from "./phrases.ts";
-import type { Excuse } from "./rule.ts";
+import type { Exception } from "./rule.ts";
 
 const REACH = 12;
 
-/** An excuse is asked about every hit, so whatever reads the whole passage is kept, or time would grow as a square. */
+/** An exception is asked about every hit, so whatever reads the whole passage is kept, or time would grow as a square. */
 function oncePerPassage<T>(compute: (passage: Passage) => T): (passage: Passage) => T {
   const results = new WeakMap<Passage, T>();
   return (passage) => {
@@ -18,15 +19,15 @@ function oncePerPassage<T>(compute: (passage: Passage) => T): (passage: Passage)
 }
 
 /** The hit shares a word with an innocent phrase. */
-export function partOf(...innocent: string[]): Excuse {
-  const find = phrases(...innocent);
+export function partOf(innocent: string): Exception {
+  const find = anyPhrase(innocent);
   const covered = oncePerPassage((passage) => new Set(find(passage).flatMap((hit) => passage.wordsOf(hit))));
   return (hit, passage) => passage.wordsOf(hit).some((word) => covered(passage).has(word));
 }
 
 /** One of the phrases stands, not negated, in the same clause or sentence as the hit, or anywhere in the text. */
-export function alongside(scope: "clause" | "sentence" | "text", ...cues: string[]): Excuse {
-  const find = phrases(...cues);
+export function alongside(scope: "clause" | "sentence" | "text", cues: string): Exception {
+  const find = anyPhrase(cues);
   const placeOf = (word: Word | undefined) => (scope === "text" ? 0 : word?.[scope]);
   const places = oncePerPassage((passage) => {
     const asserted = find(passage).filter((cue) => !denied(cue, passage));
@@ -36,7 +37,7 @@ export function alongside(scope: "clause" | "sentence" | "text", ...cues: string
 }
 
 /** A cue comes up to `clauses` clauses before the hit, and no «но» or other turning word ends its hold. */
-function ledBy(cues: string, turns: string, clauses = 1): Excuse {
+function ledBy(cues: string, turns: string, clauses = 1): Exception {
   const isCue = wordIn(cues);
   const isTurn = wordIn(turns);
   return (hit, passage) => {
@@ -47,15 +48,15 @@ function ledBy(cues: string, turns: string, clauses = 1): Excuse {
   };
 }
 
-export function lacking(excuse: Excuse): Excuse {
-  return (hit, passage) => !excuse(hit, passage);
+export function lacking(exception: Exception): Exception {
+  return (hit, passage) => !exception(hit, passage);
 }
 
-export function either(one: Excuse, other: Excuse): Excuse {
+export function either(one: Exception, other: Exception): Exception {
   return (hit, passage) => one(hit, passage) || other(hit, passage);
 }
 
-export function both(one: Excuse, other: Excuse): Excuse {
+export function both(one: Exception, other: Exception): Exception {
   return (hit, passage) => one(hit, passage) && other(hit, passage);
 }
 
@@ -72,16 +73,18 @@ const fearVoiced = ledBy(`${PAST_FEARS} ${HEARSAY}`, OUTCOMES, 3);
 const fearFollows = alongside("clause", "боялась|боялся|боялись|опасалась|опасался|опасались");
 const fearCameTrue = alongside(
   "text",
-  "так и есть|оказаться|выйти|случиться|получиться",
-  "подтвердиться|оправдаться ~ опасение|страх|сомнение",
-  "не зря|напрасно боя*|опаса*|пережива*|сомнева*|пишут|писали",
-  "и не зря|напрасно",
-  "подтверждаю|убедилась|убедился",
-  "они|люди|все правы",
+  `
+  так и есть|оказаться|выйти|случиться|получиться
+  подтвердиться|оправдаться <~> опасение|страх|сомнение
+  не зря|напрасно боя*|опаса*|пережива*|сомнева*|пишут|писали
+  и не зря|напрасно
+  подтверждаю|убедилась|убедился
+  они|люди|все правы
+`,
 );
 
 /** «Боялась подделки», «пишут, что бывает сыпь», unless the text adds that it came true. */
-export const feared: Excuse = (hit, passage) =>
+export const feared: Exception = (hit, passage) =>
   (fearVoiced(hit, passage) || fearFollows(hit, passage)) && !fearCameTrue(hit, passage);
 
 const otherGoodsLead = ledBy(
@@ -91,13 +94,15 @@ const otherGoodsLead = ledBy(
 );
 const otherGoodsFollow = alongside(
   "clause",
-  "на все подряд",
-  "от|на|после|у|в|с другой|многие|прошлый|предыдущий|старый|прежний|обычный|большинство|дешевых",
+  `
+  на все подряд
+  от|на|после|у|в|с другой|многие|прошлый|предыдущий|старый|прежний|обычный|большинство|дешевых
+`,
 );
-const thisOne = alongside("clause", "этот|ваш|данный", "другой|следующий день|утро");
+const thisOne = alongside("clause", "этот|ваш|данный, другой|следующий день|утро");
 
 /** «От других кремов была сыпь»: the trouble came from something else. */
-const aboutOtherGoods: Excuse = (hit, passage) =>
+const aboutOtherGoods: Exception = (hit, passage) =>
   otherGoodsLead(hit, passage) || (otherGoodsFollow(hit, passage) && !thisOne(hit, passage));
 
 /** «Чтобы не было ожогов», but not «а если бы обжёгся», which reports a danger. */
@@ -108,16 +113,18 @@ const isReproach = wordIn("почему зачем стыдно совесть �
 const isShoppingVerb = wordIn("хотеть решить слышать читать видеть присмотреть мочь быть");
 const complains = alongside(
   "text",
-  "что .. делать",
-  "это нормально",
-  "как вернуть|лечить|понимать",
-  "верните",
-  "после|от ваш",
-  "=вы мошенни*|жулик*|аферист*|обманщи*|обманываете|врете|воры",
+  `
+  что ~ делать
+  это нормально
+  как вернуть|лечить|понимать
+  верните
+  после|от ваш
+  =вы мошенни*|жулик*|аферист*|обманщи*|обманываете|врете|воры
+`,
 );
 
 /** A question before buying, «не вызывает аллергию?», as against one that tells what happened or reproaches. */
-export const merelyAsked: Excuse = (hit, passage) => {
+export const merelyAsked: Exception = (hit, passage) => {
   if (passage.setting.kind !== "question") return false;
   const earlier = passage.before(hit, REACH);
   if ([...earlier.slice(0, 4), ...passage.after(hit, 1), ...hit.skipped].some(isWhether)) return true;
@@ -127,7 +134,7 @@ export const merelyAsked: Excuse = (hit, passage) => {
 };
 
 /** «На ноге», «для сухой кожи». */
-export const afterPreposition: Excuse = (hit, passage) => {
+export const afterPreposition: Exception = (hit, passage) => {
   const governor = passage.before(hit, 4, "clause").find((word) => !isAdjective(word));
   return governor !== undefined && isPreposition(governor);
 };
@@ -137,14 +144,16 @@ const BE_SEEN = "заметить|увидеть|прочитать|прочес
 /** «Ставлю пять, чтобы заметили»: stars given to lift a complaint to the top of the page. */
 const starsForShow = alongside(
   "text",
-  `пять|5|пятерка|звезда|оценка ... чтоб|чтобы .. ${BE_SEEN}`,
-  "пять|5|пятерка|звезда|оценка .. для видимости|внимания|привлечения",
+  `
+  пять|5|пятерка|звезда|оценка ~~ чтоб|чтобы ~ ${BE_SEEN}
+  пять|5|пятерка|звезда|оценка ~ для видимости|внимания|привлечения
+`,
 );
 
-export const displeased: Excuse = (hit, passage) => (passage.setting.rating ?? 5) <= 2 || starsForShow(hit, passage);
+export const displeased: Exception = (hit, passage) => (passage.setting.rating ?? 5) <= 2 || starsForShow(hit, passage);
 
 /** Four or five stars. A question has no stars, and is judged by `merelyAsked` instead. */
-export const pleased: Excuse = (hit, passage) => (passage.setting.rating ?? 0) >= 4 && !starsForShow(hit, passage);
+export const pleased: Exception = (hit, passage) => (passage.setting.rating ?? 0) >= 4 && !starsForShow(hit, passage);
 
 const reservation = alongside("sentence", "но|правда|однако|минус|единственное|жаль|сожалению|^только");
 
@@ -153,22 +162,21 @@ export const whollyPleased = both(pleased, lacking(reservation));
 
 const productName = oncePerPassage(({ setting }) => new Passage(setting.product ?? "", setting));
 
+const formsOf = ({ text, readings }: Word) => [text, ...readings.map(({ lemma }) => lemma)];
+const productForms = oncePerPassage((passage) => new Set(productName(passage).words.flatMap(formsOf)));
+
 /** The product's name has one of the phrases. */
-export function soldAs(...names: string[]): Excuse {
-  const find = phrases(...names);
+export function soldAs(names: string): Exception {
+  const find = anyPhrase(names);
   const named = oncePerPassage((passage) => find(productName(passage)).length > 0);
   return (_, passage) => named(passage);
 }
 
 /** The hit only repeats the product's name: «козлы крепкие» under «Козлы строительные». */
-export const namesTheProduct: Excuse = (hit, passage) =>
-  passage
-    .wordsOf(hit)
-    .every(({ form, readings }) =>
-      [form, ...readings.map(({ lemma }) => lemma)].some((key) => productName(passage).positionsOf(key).length > 0),
-    );
+export const namesTheProduct: Exception = (hit, passage) =>
+  passage.wordsOf(hit).every((word) => formsOf(word).some((form) => productForms(passage).has(form)));
 
-export const fiveStars: Excuse = (hit, passage) => passage.setting.rating === 5 && !starsForShow(hit, passage);
+export const fiveStars: Exception = (hit, passage) => passage.setting.rating === 5 && !starsForShow(hit, passage);
 
-/** The excuses that fit any report of something that happened. */
+/** The exceptions that fit any report of something that happened. */
 export const NOT_REPORTED = [denied, feared, aboutOtherGoods, merelyAsked];
