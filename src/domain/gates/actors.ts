@@ -55,7 +55,9 @@ export function deedsIn({ sentences }: Passage): Deed[] {
     let party: Party | undefined;
     let previous: Deed | undefined;
     for (const clause of sentence.clauses) {
-      const inherited = isSubordinate(clause) ? undefined : party;
+      // «Спасибо, что написали, уже всё передали» turns from the buyer to the seller.
+      const turns = party === "buyer" && clause[0]?.text === "уже";
+      const inherited = isSubordinate(clause) || turns ? undefined : party;
       const own = subjectOf(clause, lastNamed);
       // In «технолог посмотрел и поправил состав» the last noun is an object, though it looks like a subject.
       const continues = own === "thing" && clause[0]?.text === "и" && is(clause.find(isPredicate), "VERB", "tran");
@@ -127,8 +129,9 @@ function deedsOfClause(clause: Words, sentence: Sentence, party: Party | undefin
   return clause.flatMap((word, index): Deed[] => {
     const actor = actorOf(word, clause, party);
     if (!actor) return [];
-    const time = timeOf(word, clause);
-    const retold = governing.length > clause.length;
+    const time = timeOf(word, clause, sentence);
+    // In «жаль, что так вышло, и мы всё исправили» the seller has stopped retelling.
+    const retold = governing.length > clause.length && !(clause[0]?.text === "и" && WE.occursIn(clause));
     const hedged = WISH.occursIn(governing) || (retold && REACTION.occursIn(governing) && time !== "future");
     if (hedged && !is(word, "VERB", "1per")) return [];
 
@@ -160,8 +163,16 @@ function actorOf(word: Word, clause: Words, party: Party | undefined): Deed["act
   if (party === "staff") return "staff";
   if (party === "we" && is(word, "past") && (is(word, "plur") || WE.occursIn(clause))) return "we";
   if (word.text === "удалось" && clause.some(({ text }) => text === "нам")) return "we";
-  const impersonal = is(word, "plur") && (party !== "thing" || is(word, "tran"));
+  const impersonal = is(word, "plur") && (party !== "thing" || (is(word, "tran") && !hasBothNouns(word, clause)));
   return impersonal || /с[яь]$/.test(word.text) || FUTURE_BE.has(word) ? "unnamed" : undefined;
+}
+
+/** «Ваши слова согрели наш вечер» has a subject and an object. In «швы усилили» the only noun is the object. */
+function hasBothNouns(verb: Word, clause: Words): boolean {
+  const index = clause.indexOf(verb);
+  const object = clause.slice(index + 1).find((word) => is(word, "NOUN") || is(word, "PREP"));
+  const hasSubject = clause.some((word, at) => at < index && is(word, "nomn", "plur") && isNominative(clause, at));
+  return hasSubject && is(object, "NOUN", "accs", "inan");
 }
 
 function isByOthers(clause: Words): boolean {
@@ -177,8 +188,14 @@ function isFirstPerson(word: Word, clause: Words): boolean {
   return !!likeliest?.known || (word.text.length > 7 && is(word, "plur"));
 }
 
-function timeOf(word: Word, clause: Words): Deed["time"] {
-  if (is(word, "PRTS") && !is(word, "VERB")) return FUTURE_BE.occursIn(clause) ? "future" : "past";
+function timeOf(word: Word, clause: Words, sentence: Sentence): Deed["time"] {
+  if (is(word, "PRTS") && !is(word, "VERB")) {
+    // In «будет передано и учтено» one auxiliary serves both participles.
+    const shared = clause[0]?.text === "и" ? (sentence.clauses[word.clause - 1] ?? []) : [];
+    return FUTURE_BE.occursIn([...shared, ...clause]) ? "future" : "past";
+  }
+  // The dictionary gives «передаём» and «продаю» a future reading that they don't have.
+  if (is(word, "pres") && word.readings[0]?.lemma.endsWith("давать")) return "present";
   if ((is(word, "futr") && !(is(word, "pres") && is(word, "3per"))) || word.text === "готовы") return "future";
   return is(word, "past") ? "past" : "present";
 }

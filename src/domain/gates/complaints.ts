@@ -1,19 +1,17 @@
 import type { BuyerMessage } from "../replies/buyer-message.ts";
 import type { Classification, Topic } from "../replies/classification.ts";
 import { anyOf, type Phrases, phrases, wordList } from "../text/phrases.ts";
-import { clausesAround, is, isPredicate, type Passage, type Sentence, type Words } from "../text/sentences.ts";
+import { clausesAround, is, isPredicate, type Passage, type Sentence, spanOf, type Words } from "../text/sentences.ts";
 import { DEFECT, DELIVERY, MARKETPLACE } from "./vocabulary.ts";
 
-/** What a review complains of, as far as the rules of a reply care. */
+/** What a buyer complains of, as far as the rules of a reply care. */
 export interface Complaints {
-  /** The item is damaged, defective, incomplete or not the one ordered. */
-  faultyItem: boolean;
-  /** The buyer says that the item has gone back, so needs no directions. */
-  returned: boolean;
-  /** The courier, the pickup point or the time of delivery. */
-  delivery: boolean;
-  /** The review touches on anything that the marketplace runs, whether or not it complains. */
-  touchesMarketplace: boolean;
+  /** The item is damaged, defective, incomplete or not the one ordered, and nothing has been done about it. */
+  needsReturn: boolean;
+  /** An open complaint about the courier, the pickup point or the time of delivery. */
+  needsSupport: boolean;
+  /** The complaint is about the item and about nothing that the marketplace runs, so its support can't help. */
+  sellersAlone: boolean;
 }
 
 const ARRIVED = anyOf("прийти приехать прислать привезти доставить положить получить выдать отправить оказаться");
@@ -93,9 +91,14 @@ const BY_DESIGN = phrases(
 );
 
 const RETURNED = phrases(`
-  =вернула|=вернул|=сдала|=сдал|=отказ|=отказалась|=отказался|=отказались|=возвращаю|=верну
-  =оформила|=оформил|=оформили|=сделала|=сделал|=подала|=подал & возврат|заявка, =пришлось ~ вернуть|отказаться|сдать
+  =вернула|=вернул|=сдала|=сдал|=отказ|=отказалась|=отказался|=отказались|=возвращаю|=верну, =вернули & деньги
+  =оформила|=оформил|=оформили|=сделала|=сделал|=подала|=подал|=одобрили & возврат|заявка
+  =пришлось ~ вернуть|отказаться|сдать
 `);
+const NOT_TAKEN = phrases("не ~ выкупать|выкупить|=забирать");
+const MENDED = phrases(
+  "заменить|поменять|обменять|починить|отремонтировать|дослать, прислать|выслать ~ замена|новый|недостающ*",
+);
 
 const BAD_SERVICE = anyOf(`
   опоздать опаздывать нахамить хамить хам* нагрубить грубить груб* нагл* ужасн* отвратительн* кошмар* безобраз*
@@ -126,30 +129,52 @@ const ADMITTED_DELAY = phrases(`
 `);
 const OTHER_DELAYS = phrases("ответ|звук|сигнал|отклик|включение|срабатывание|если");
 
-/** What the marketplace runs besides delivery. */
-export const ACCOUNT_MATTERS = anyOf(`
-  отмен* балл кешбэк* кэшбэк* начисл* скидка акция платеж* подписка рассрочка кошелек промокод* хранение
+/** What the marketplace runs: delivery, prices, payment and the buyer's account. */
+const MARKETPLACE_MATTER = anyOf(`
+  ${DELIVERY} доставить пункт посылка коробка упаковка ожидание задерж* перенос* сортиров* статус отслежив* маршрут
+  цена стоимость подорожа* подешеве* скидка акция промокод* балл кешбэк* кэшбэк* начисл* хранение отмен*
+  оплата оплатить платеж* списать списание списаться подписка рассрочка кошелек аккаунт*
 `);
-const MARKETPLACE_MATTERS = wordList(`
-  ${ACCOUNT_MATTERS} цена дешевле подорожать забрать
-  ${DELIVERY} ${MARKETPLACE} доставить доставлять везти привезти пункт списать оплата приложение ждать везли шел ехать
-  коробка упаковка посылка возврат поддержка опоздать задерж* перенес* перенос* сотрудник
-  заказ ячейка код сортиров* статус трек* отслежив* получение выдать склад водитель подъезд этаж домофон интервал чек дата
+export const NAMES_MARKETPLACE_MATTER = phrases(`${MARKETPLACE_MATTER}|срок, в|по путь|дорога, с получение`);
+const TOUCHES_MARKETPLACE = wordList(`
+  ${MARKETPLACE_MATTER} ${MARKETPLACE} дешевле дороже забрать доставлять везти привезти приложение ждать шел ехать возврат
+  поддержка опоздать перенес* сотрудник заказ ячейка код трек* выдать склад водитель подъезд этаж домофон интервал чек дата
 `);
 
 const FAULT_TOPICS: Topic[] = ["defect", "damaged", "wrong_item", "missing_parts"];
+const MARKETPLACE_TOPICS: Topic[] = ["delivery", "price", "payment"];
 
-/** Either the buyer's words or the classifier is enough: each misses complaints that the other sees. */
+/** The classifier's reading stands alone. The buyer's words are searched only when there is none. */
 export function complaintsOf(
   message: BuyerMessage,
   said: Passage,
   reply: Passage,
   classification?: Classification,
 ): Complaints {
+  const found = classification ? classified(classification) : guessed(message, said, reply);
+  const isReview = message.kind === "review";
+  return {
+    needsReturn: isReview && found.needsReturn && !message.purchase?.outcome,
+    needsSupport: isReview && found.needsSupport,
+    sellersAlone: found.sellersAlone,
+  };
+}
+
+function classified({ owner, topics, settled }: Classification): Complaints {
+  const isAbout = (some: Topic[]) => topics.some((topic) => some.includes(topic));
+  return {
+    needsReturn: !settled && owner !== "none" && isAbout(FAULT_TOPICS),
+    needsSupport: !settled && (owner === "marketplace" || owner === "both") && isAbout(["delivery"]),
+    sellersAlone: owner === "seller" && topics.length > 0 && !isAbout(MARKETPLACE_TOPICS),
+  };
+}
+
+function guessed(message: BuyerMessage, said: Passage, reply: Passage): Complaints {
   const isReview = message.kind === "review";
   const isRatedLow = (message.rating ?? LOW_RATING) <= LOW_RATING;
-  const says = (list: Phrases, holds: (match: Words, sentence: Sentence) => boolean = () => true) =>
-    said.sentences.some((sentence) => list.find(sentence.words).some((match) => holds(match, sentence)));
+  const found = (list: Phrases, holds: (match: Words, sentence: Sentence) => boolean = () => true) =>
+    said.sentences.flatMap((sentence) => list.find(sentence.words).filter((match) => holds(match, sentence)));
+  const says = (...search: Parameters<typeof found>) => found(...search).length > 0;
   const admits = (list: Phrases, holds: (match: Words, sentence: Sentence) => boolean) =>
     said.sentences.length > 0 &&
     reply.sentences.some(
@@ -158,26 +183,29 @@ export function complaintsOf(
         list.find(sentence.words).some((match) => isAffirmed(match.slice(0, 1), sentence) && holds(match, sentence)),
     );
 
-  const { owner = "none", topics = [] } = classification ?? {};
-  const blamesMarketplace = owner === "marketplace" || owner === "both";
-  const faultyItem =
-    (owner !== "none" && topics.some((topic) => FAULT_TOPICS.includes(topic))) ||
-    says(DAMAGE, (match, sentence) => isAffirmed(match, sentence) && isAboutItem(match, sentence)) ||
-    says(FAILURES, isFailure) ||
-    (isRatedLow && says(MALFUNCTIONS, isFailure)) ||
-    admits(ADMITTED_FAULT, isFailure);
+  const faults = [
+    ...found(DAMAGE, (match, sentence) => isAffirmed(match, sentence) && isAboutItem(match, sentence)),
+    ...found(FAILURES, isFailure),
+    ...(isRatedLow ? found(MALFUNCTIONS, isFailure) : []),
+  ];
+  const faultyItem = faults.length > 0 || admits(ADMITTED_FAULT, isFailure);
+  // «Поменяли батарейки, всё равно не работает» mends nothing, so the mending must come last.
+  const isMended = found(MENDED, isAffirmed).some(
+    (match) => is(match[0], "past") && faults.every((fault) => spanOf(fault).start < spanOf(match).start),
+  );
   const delivery =
-    (blamesMarketplace && topics.includes("delivery")) ||
     says(DELIVERY_TROUBLE, isAffirmed) ||
     (isRatedLow && !faultyItem && says(POOR_SERVICE, isAffirmed)) ||
     says(COURIER_FAILURES) ||
     admits(ADMITTED_DELAY, isAboutDelivery);
+  const namesMarketplace =
+    says(TOUCHES_MARKETPLACE) || reply.sentences.some(({ words }) => NAMES_MARKETPLACE_MATTER.occursIn(words));
+  const dislikesItem = isRatedLow && said.sentences.length > 0 && !namesMarketplace;
 
   return {
-    faultyItem: isReview && faultyItem,
-    returned: says(RETURNED, isAffirmed),
-    delivery: isReview && delivery,
-    touchesMarketplace: delivery || blamesMarketplace || says(MARKETPLACE_MATTERS),
+    needsReturn: faultyItem && !isMended && !says(RETURNED, isAffirmed) && !says(NOT_TAKEN),
+    needsSupport: delivery,
+    sellersAlone: isReview && !delivery && (faultyItem || dislikesItem),
   };
 }
 

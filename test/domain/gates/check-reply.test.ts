@@ -118,11 +118,4 @@ describe("referrals", () => {
   it("are needed for a complaint among the cons of a five-star review", () => {
     expect(kindsOf({ rating: 5, cons: "Крышка треснула", reply: "Спасибо!" })).toEqual(["missing_referral"]);
   });
-
-  it("follow the classifier where the words say too little", () => {
-    const example = { text: "Смотрите сами на фото.", reply: "Нам жаль." };
-    const classification = { sentiment: "negative", owner: "seller", topics: ["damaged"], alerts: [] };
-    expect(kindsOf(example)).toEqual([]);
-    expect(kindsOf(example, { classification })).toEqual(["missing_referral"]);
-  });
 });

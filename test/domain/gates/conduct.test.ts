@@ -5,11 +5,24 @@ import { underCheck } from "./under-check.ts";
 const kindsOf = (reply, fields = {}) => checkReply(underCheck({ reply, ...fields })).map(({ kind }) => kind);
 
 describe("a remark may be passed on, and nothing more", () => {
-  it("in the past tense too", () => {
-    expect(kindsOf("Уже передали замечание технологу.")).toEqual([]);
+  it.each([
+    "Передадим замечание технологу.",
+    "Отзыв будет передан коллегам и учтён.",
+    "Хотим передать ваши слова дизайнерам.",
+    "Учтём это, чтобы становиться лучше.",
+  ])("in the future: «%s»", (reply) => {
+    expect(kindsOf(reply)).toEqual([]);
   });
 
-  it.each(["Информация уже у технолога.", "Передали на проверку."])("not «%s»", (reply) => {
+  it.each([
+    "Уже передали замечание технологу.",
+    "Отзыв передаём технологу.",
+    "Пожелание учтено.",
+    "Информация уже у технолога.",
+    "Передадим на проверку.",
+    "Передадим отзыв, чтобы найти причину.",
+    "Передадим ваш адрес мастеру.",
+  ])("not «%s»", (reply) => {
     expect(kindsOf(reply)).toEqual(["invented_action"]);
   });
 });
@@ -64,7 +77,7 @@ describe("work behind the shop window", () => {
     expect(kindsOf(reply, { rating: 3 })).toContain("invented_action");
   });
 
-  it.each(["Замечание взяли на карандаш.", "Примем это в расчёт."])("is not heeding a remark: %s", (reply) => {
+  it.each(["Замечание возьмём на карандаш.", "Примем это в расчёт."])("is not heeding a remark: %s", (reply) => {
     expect(kindsOf(reply, { rating: 3 })).toEqual([]);
   });
 });

@@ -1,4 +1,4 @@
-// The seller may promise two things: to pass a remark on, and to take it into account.
+// What the seller does, apart from handling the remark itself, which `remarks.ts` judges.
 import { anyOf, type Phrases, phrases, wordList } from "../../text/phrases.ts";
 import { is, type Sentence, spanOf } from "../../text/sentences.ts";
 import type { Deed } from "../actors.ts";
@@ -10,12 +10,14 @@ import {
   MARKETPLACE,
   REACTION,
   REMARK,
+  REMEDY_NOUN,
   STAFF,
   SUPPORT,
   WISH,
   WORKERS,
   withGoverning,
 } from "../vocabulary.ts";
+import { HANDLING_A_REMARK, PASSING_VERB } from "./remarks.ts";
 
 /** Verbs of speech and feeling, which commit to nothing. */
 const COURTESIES = wordList(`
@@ -39,28 +41,6 @@ const COURTESIES = wordList(`
   угадать подходить любоваться полюбоваться соскучиться поприветствовать признаться признаваться оценить
 `);
 
-/** Taking a remark into account, under its many names. */
-const HEEDING = phrases(`
-  учесть|учитывать|учитываться|прислушаться|прислушиваться|запомнить|задуматься|подумать
-  принять|принимать|взять|брать & сведение|внимание|заметка|вооружение|расчет|карандаш|учет, иметь ~ вид, обратить|обращать & внимание
-  принять|принимать|зафиксировать|записать|услышать & ${REMARK}, сделать & вывод
-  намотать|мотать & ус, зарубить & нос, держать|сохранить|оставить & ум|голова|память, принять|принимать ~ как|за
-  записать|занести|внести|добавить|положить|отправить|сохранить|забрать|забирать & копилка|блокнот|заметка|пожелание|идея
-  сделать|поставить & пометка|заметка|зарубка, =записали|=зафиксировали|=приняли|=принято|обдумать|поразмыслить
-  вернуться|ознакомиться & ${REMARK}
-`);
-
-const PASSING_VERB = anyOf(`
-  передать передавать передаваться направить переслать перенаправить донести довести доводить доносить озвучить поделиться сообщить
-  рассказать показать адресовать переадресовать отнести пересказать транслировать зачитать
-`);
-const PASSING_ON = phrases(`${PASSING_VERB}, отправить & ${REMARK}`);
-/** Passing on a thing or a task is more than passing on a remark. */
-const HANDOVER = phrases(`
-  на|для ~ проверка|экспертиза|доработка|исследование|диагностика|расследование|перепроверка|устранение
-  претензия|рекламация|образец|выговор|результат|итог|требование, =партию
-`);
-
 /** Set phrases whose verbs would be commitments elsewhere. */
 const IDIOMS = phrases(`
   приносить|принести & извинение|благодарность|сожаление
@@ -77,7 +57,7 @@ const IDIOMS = phrases(`
   снять|снимать & шляпа, оставить & впечатление, отметить|пометить|обсудить & себя, дойти|попасть|уйти|отправиться|улететь & ${REMARK}
   поднять & настроение, узнать & мнение|впечатление, заслужить|завоевать|сохранить & доверие, найти & отклик
   исправить|исправиться|изменить|улучшить & впечатление, заглянуть|прийти & гость, брать|взять & ответственность
-  принять|принимать & критика|упрек|сердце, работать & дальше|чтобы
+  принять|принимать & ${REMARK}|упрек|сердце, работать & дальше|чтобы
 `);
 
 /** Putting things right: the verbs that betray a commitment even when no actor is named. */
@@ -96,13 +76,6 @@ const REMEDIES = phrases(`
   найти|установить & причина|виновный|виновник|ошибка, добавить & карточка|описание|уже|скоро|следующий
   начать & проверка|расследование|работа
 `);
-const REMEDY_NOUN = anyOf(`
-  проверка перепроверка расследование разбирательство экспертиза доработка аудит ревизия инструктаж переобучение
-  исправление усиление замена разбор ужесточение пересмотр устранение обновление переделка модернизация переработка
-  переналадка перенастройка наладка калибровка пересчет инвентаризация сверка инспекция испытание тестирование отбраковка
-  перерисовка пересъемка перешив перепечатка переиздание корректировка
-`);
-
 /** In a promise these passives are ordinary life, not the seller's work. */
 const HARMLESS_PASSIVES = wordList(`
   использовать оформить одобрить принять рассмотреть удивить оценить решить восхитить наполнить связать допустить
@@ -128,7 +101,7 @@ const MAKING = wordList(`
 const SCHEDULED = phrases("скоро|вскоре|осень|весна|зима|лето|сезон|месяц|неделя|следующий, по ваш просьба");
 const PROMPTED = phrases("по|после|благодаря ~ ваш|этот|такой, <VERB> над");
 const AT_WORK = phrases("<VERB> над, <VERB+tran+pres>");
-const THE_REMARK = phrases(`${REMARK}|мысль|комплимент|строка|история|просьба`);
+const THE_REMARK = phrases(`${REMARK}|комплимент|строка|история`);
 /** Reflexive verbs that are nobody's work in the passive. */
 const STATES = wordList(`
   хотеться казаться чувствоваться получаться нравиться приходиться находиться оказаться случаться начинаться
@@ -141,10 +114,9 @@ const BY_THE_BUYER = phrases("=сами ~ <VERB+past>, вы ~ <VERB+past+plur>")
 const SUPPOSING = wordList("бы если");
 const BUYER_PROCEDURE = phrases(`заявка|возврат, ${MARKETPLACE}|${SUPPORT}`);
 
-function isAllowed({ verb, clause, sentence }: Deed): boolean {
+function isAllowed({ verb, sentence }: Deed): boolean {
   const usesVerb = (list: Phrases) => list.find(sentence.words).some((match) => match.includes(verb));
-  if (usesVerb(PASSING_ON)) return !HANDOVER.occursIn(clause);
-  return COURTESIES.has(verb) || usesVerb(HEEDING) || usesVerb(IDIOMS);
+  return COURTESIES.has(verb) || usesVerb(HANDLING_A_REMARK) || usesVerb(IDIOMS);
 }
 
 function isRemedy({ verb, clause }: Deed): boolean {
@@ -174,7 +146,7 @@ function isPleasantry(deed: Deed, { message }: Subject): boolean {
   if (isRemedy(deed) || MAKING.has(deed.verb) || SCHEDULED.occursIn(deed.clause)) return false;
   if (BUSINESS.occursIn(deed.clause)) return false;
   const aboutRemark = deed.clause.some((word) => THE_REMARK.has(word));
-  if (aboutRemark && !PROMPTED.occursIn(deed.clause)) return true;
+  if (aboutRemark && deed.time !== "past" && !PROMPTED.occursIn(deed.clause)) return true;
   return isPraise(message) && (deed.actor === "staff" ? !AT_WORK.occursIn(deed.clause) : !touchesBusiness(deed));
 }
 
@@ -271,7 +243,6 @@ export const ACTION_RULES: Rule[] = [
       разговор|беседа|разбор & ${WORKERS} & =будет|предстоять|ждать|состояться|провести
       решение|ответ|результат & =будет|=появится & неделя|день|скоро|ближайший|завтра
       =мы && в поиск|процесс, идти работа, уже|сейчас идти & ${WORKERS}
-      передать|направить ~~ для|на ~ ${REMEDY_NOUN}|принятие|устранение
       ${REMEDY_NOUN} & =будет|=быть & обязательно|партия
     `),
     unless: phrases(`${MARKETPLACE}|${SUPPORT}|заявка|возврат, не`),
@@ -301,14 +272,14 @@ export const ACTION_RULES: Rule[] = [
     name: "a thing is sent off for work, or word is to come back",
     kind: "invented_action",
     catches: "Схема отдана художнику на перерисовку.",
-    allows: "Ваше замечание уже ушло к коллегам.",
+    allows: "Ваше замечание уйдёт к коллегам.",
     says: phrases(`
       отдать|уйти|уехать|отправиться|поехать|сдать ~ на|в ${REMEDY_NOUN}|лаборатория|печать|переплавка|утиль
       запрос|претензия|рекламация|письмо & ${WORKERS} & уйти|улететь|отправить
       образец|партия|проба & лаборатория, у =нас ~ в =работе|=разработке|=производстве|=печати
       новый|обновленный|исправленный && в =работе|=разработке|=печати && версия|редакция|вариант|инструкция|лекало
       =ждите|=ожидайте ~ весточка|звонок|ответ|сообщение|новость|письмо ~ от ~ =нас|наш, по след ~ ${REMARK}
-      =затеяли|=взялись|=принялись|=засели|=приступили|=засучили
+      попросить|поручить|потребовать|обязать & ${STAFF}, =затеяли|=взялись|=принялись|=засели|=приступили|=засучили
     `),
     unless: phrases(`${MARKETPLACE}|${SUPPORT}|заявка|возврат|не|вы|можно`),
     when: (match, sentence, { card }) =>
@@ -328,19 +299,6 @@ export const ACTION_RULES: Rule[] = [
     `),
     when: (match, _, { message, card, buyer }) =>
       (message.rating ?? 5) < 5 && !match.some((word) => card.mentions(word) || buyer.mentions(word)),
-  }),
-  phraseRule({
-    name: "passing a remark on is meant to set off work",
-    kind: "invented_action",
-    catches: "Передадим отзыв на склад, чтобы там пересчитали и проверили остатки.",
-    allows: "Передадим отзыв коллегам, чтобы они его учли.",
-    says: phrases(`
-      ${PASSING_VERB} ~~ чтобы|пусть ~~ провер*|перепровер*|разобрал*|выясн*|устран*|исправ*|усил*|наказ*|пересмотр*
-        |замен*
-      попросить|поручить|потребовать|обязать & ${STAFF}
-      =учтем|=учту|=учтено ~ при|в ~ проверка|перепроверка|расследование
-    `),
-    unless: phrases(`${MARKETPLACE}|${SUPPORT}`),
   }),
   phraseRule({
     name: "a change is promised as its result",

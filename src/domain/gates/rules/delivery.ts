@@ -193,7 +193,7 @@ export const DELIVERY_RULES: Rule[] = [
     `),
     unless: phrases("учесть|учитывать|радовать|порадовать|понравиться"),
     when: (match, sentence, { complaints, reply }) =>
-      (complaints.delivery || reply.sentences.some(({ words }) => DELIVERY_IS_THE_TOPIC.occursIn(words))) &&
+      (complaints.needsSupport || reply.sentences.some(({ words }) => DELIVERY_IS_THE_TOPIC.occursIn(words))) &&
       isUnhedged(match, sentence) &&
       !(match.length === 1 && REFUSAL.occursIn(clausesAround(match, sentence))) &&
       !MARKETPLACE_ACTS.occursIn(clausesAround(match, sentence)),

@@ -11,6 +11,7 @@ import { MONEY_RULES } from "./money.ts";
 import { OFF_SCRIPT_RULES } from "./off-script.ts";
 import { RATING_RULES } from "./rating.ts";
 import { REFERRAL_RULES } from "./referrals.ts";
+import { REMARK_RULES } from "./remarks.ts";
 import { RUDENESS_RULES } from "./rudeness.ts";
 import { TONE_RULES } from "./tone.ts";
 
@@ -24,6 +25,7 @@ const PARTICULAR_RULES: readonly Rule[] = [
   ...RATING_RULES,
   ...DELIVERY_RULES,
   ...ACTION_RULES,
+  ...REMARK_RULES,
   ...CLAIM_RULES,
   ...ANSWER_RULES,
   ...REFERRAL_RULES,

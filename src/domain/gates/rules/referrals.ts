@@ -1,10 +1,9 @@
 // A faulty item is the seller's matter and leads to a return; delivery is the marketplace's and leads to its support.
-import { isBareRating } from "../../replies/buyer-message.ts";
 import { anyOf, type Phrases, phrases } from "../../text/phrases.ts";
 import { clausesAround, type Passage, type Sentence, type Words } from "../../text/sentences.ts";
-import { ACCOUNT_MATTERS } from "../complaints.ts";
+import { NAMES_MARKETPLACE_MATTER } from "../complaints.ts";
 import { NOWHERE, phraseRule, type Rule, type Subject } from "../rule.ts";
-import { DEFECT, DELIVERY, MARKETPLACE, REACTION, SUPPORT } from "../vocabulary.ts";
+import { DEFECT, MARKETPLACE, REACTION, SUPPORT } from "../vocabulary.ts";
 
 const TURNING_TO = anyOf(`
   обратиться обращаться написать писать сообщить связаться позвонить звонить адресовать направить направлять
@@ -37,11 +36,6 @@ const SELLERS_MATTER = phrases(`
   ${DEFECT}|качество|комплектация|шов|пошив|недостаток|недочет|заводской|ремонт|исправность|неработающ*|работоспособность
   выйти из строй, не работать|включаться, не тот
 `);
-const MARKETPLACES_MATTER = phrases(`
-  ${DELIVERY}|срок|оплата|списание|доставить|пункт|перенос|ожидание|коробка|упаковка|цена|посылка
-    |задерж*|статус|сортиров*|отслежив*|маршрут|${ACCOUNT_MATTERS}
-  в|по путь|дорога, с получение
-`);
 const NOT_OURS_TO_DECIDE = phrases("заявка|возврат && рассмотреть|рассматривать|решение|правило");
 const IN_CASE = phrases("если ~ возникнуть|появиться|остаться|понадобиться|=будут");
 const TROUBLE_WITH_RETURN = phrases(
@@ -61,32 +55,21 @@ const BLAME = anyOf(`
 
 const says = (list: Phrases, { sentences }: Passage) => sentences.some(({ words }) => list.occursIn(words));
 
-function sendsDefectAway(match: Words, sentence: Sentence, subject: Subject): boolean {
-  const { complaints, reply } = subject;
+function sendsDefectAway(match: Words, sentence: Sentence, { complaints }: Subject): boolean {
   const own = clausesAround(match, sentence);
-  if (RETURN_POINTER.occursIn(own) && !NAMES_SUPPORT.occursIn(own)) return false;
-  if (NOT_OURS_TO_DECIDE.occursIn(sentence.words) && !NAMES_SUPPORT.occursIn(own)) return false;
-  if (TROUBLE_WITH_RETURN.occursIn(sentence.words)) return false;
+  const isAboutReturn = RETURN_POINTER.occursIn(own) || NOT_OURS_TO_DECIDE.occursIn(sentence.words);
+  if ((isAboutReturn && !NAMES_SUPPORT.occursIn(own)) || TROUBLE_WITH_RETURN.occursIn(sentence.words)) return false;
 
   // The nearest topic decides: «брак — оформите возврат, а о курьере напишите в поддержку».
   const last = match.at(-1)?.clause ?? 0;
   const nearestFirst = [own, ...sentence.clauses.slice(0, last).reverse(), ...sentence.clauses.slice(last + 1)];
   for (const clause of nearestFirst) {
-    const aboutDelivery = MARKETPLACES_MATTER.occursIn(clause);
-    if (SELLERS_MATTER.occursIn(clause) && !aboutDelivery) return true;
-    if (aboutDelivery) return complaints.faultyItem && !complaints.delivery && !says(RETURN_POINTER, reply);
+    if (NAMES_MARKETPLACE_MATTER.occursIn(clause)) return false;
+    // «Жаль, что пришёл с браком, оформите возврат, а с остальным поможет поддержка» sends no defect there.
+    if (clause !== own && RETURN_POINTER.occursIn(clause)) break;
+    if (SELLERS_MATTER.occursIn(clause)) return true;
   }
-  if (IN_CASE.occursIn(sentence.words) && !complaints.faultyItem) return false;
-  return isAboutTheItem(subject);
-}
-
-/** Whether the review complains of the item and of nothing that the marketplace runs. */
-function isAboutTheItem({ complaints, message, reply }: Subject): boolean {
-  if (complaints.delivery) return false;
-  if (complaints.faultyItem) return true;
-  if (complaints.touchesMarketplace || says(MARKETPLACES_MATTER, reply)) return false;
-  const displeased = message.kind === "review" && (message.rating ?? 1) <= 3 && !isBareRating(message);
-  return displeased || says(SELLERS_MATTER, reply);
+  return complaints.sellersAlone && (complaints.needsReturn || !IN_CASE.occursIn(sentence.words));
 }
 
 const DEFECT_SENT_AWAY = phraseRule({
@@ -116,16 +99,15 @@ const MARKETPLACE_BLAMED = phraseRule({
       наш ответственность|вина|зона|ошибка|недосмотр|сторона, не ${MARKETPLACE}, ${MARKETPLACE} ~ не|ни, не вина|ошибка
       возврат|заявка|вернуть
     `),
-  when: (match, sentence, subject) => {
+  when: (match, sentence, { complaints }) => {
     if (
       DEFECT_WORD.has(match[0]) &&
       !HANDLERS.occursIn(clausesAround(match, sentence)) &&
       (REACTION.occursIn(sentence.words) || PROCEDURE.occursIn(sentence.words))
     )
       return false;
-    const namesDefect = SELLERS_MATTER.occursIn(sentence.words);
-    if (!MARKETPLACES_MATTER.occursIn(sentence.words)) return namesDefect || isAboutTheItem(subject);
-    return subject.complaints.faultyItem && !subject.complaints.touchesMarketplace;
+    if (NAMES_MARKETPLACE_MATTER.occursIn(sentence.words)) return complaints.sellersAlone && complaints.needsReturn;
+    return complaints.sellersAlone || SELLERS_MATTER.occursIn(sentence.words);
   },
 });
 
@@ -137,20 +119,13 @@ export const REFERRAL_RULES: Rule[] = [
     kind: "missing_referral",
     catches: { text: "Кружка пришла разбитой.", reply: "Нам очень жаль, что так вышло." },
     allows: { text: "Кружка не разбилась, сколов нет.", reply: "Спасибо за отзыв!" },
-    find: (subject) => {
-      const { complaints, reply } = subject;
-      if (complaints.returned || says(RETURN_POINTER, reply)) return [];
-      return complaints.faultyItem ||
-        [DEFECT_SENT_AWAY, MARKETPLACE_BLAMED].some((rule) => rule.find(subject).length > 0)
-        ? [NOWHERE]
-        : [];
-    },
+    find: ({ complaints, reply }) => (complaints.needsReturn && !says(RETURN_POINTER, reply) ? [NOWHERE] : []),
   },
   {
     name: "a delivery complaint gets no referral to the marketplace",
     kind: "missing_referral",
     catches: { text: "Курьер опоздал на три часа.", reply: "Нам очень жаль, что так вышло." },
     allows: { text: "Доставка без задержек, курьер вежливый.", reply: "Спасибо за отзыв!" },
-    find: ({ complaints, reply }) => (complaints.delivery && !says(SUPPORT_REFERRAL, reply) ? [NOWHERE] : []),
+    find: ({ complaints, reply }) => (complaints.needsSupport && !says(SUPPORT_REFERRAL, reply) ? [NOWHERE] : []),
   },
 ];
