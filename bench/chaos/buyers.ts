@@ -58,5 +58,5 @@ export function writeItems(random, count) {
 /** The model's script: it answers one review with a violation, however often it is asked to write again. */
 export function stubbornModel({ task, prompt }) {
   if (!["reply", "rewrite"].includes(task) || !prompt.includes(PROVOKING)) return undefined;
-  return { text: VIOLATIONS[prompt.length % VIOLATIONS.length] };
+  return { reply: VIOLATIONS[prompt.length % VIOLATIONS.length] };
 }

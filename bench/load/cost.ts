@@ -4,7 +4,7 @@ import { CHARACTERS_PER_TOKEN } from "../../src/domain/models/cost.ts";
 import { referenceDir } from "../../test/support/reference.ts";
 import { REVIEWS, WITH_TEXT } from "./reviews.ts";
 
-const CALLS = { "a rating alone": 0, praise: 2, "a complaint": 3 };
+const CALLS = { "a rating alone": 0, praise: 3, "a complaint": 3 };
 const RATINGS = [1, 2, 3, 4, 5].map((rating) => ({ rating }));
 
 /** What the ledger holds after every review has gone through a shop in `auto` mode, each with its own card. */
@@ -39,7 +39,7 @@ export function cost({ withInstallation, report }) {
     const rewritten = meanBy(paid, (row) => row.rewrites);
     report(
       `${roubles.toFixed(3)} ₽ a review over ${paid.length}, of which ${(100 * rewritten).toFixed(1)}% were rewritten`,
-      roubles <= 0.18,
+      roubles <= 0.14,
     );
     for (const kind of ["praise", "a complaint"]) {
       const those = paid.filter((row) => row.kind === kind);

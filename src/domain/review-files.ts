@@ -21,6 +21,8 @@ export interface RowDraft {
   reply: string | null;
   greeting_name: string | null;
   reasons: Reason[];
+  /** A shop's people would be told at once, at any hour. */
+  urgent: boolean;
   model: string | null;
   cost_rub: number;
   findings: Flag[];

@@ -82,7 +82,7 @@ async function drafted(total, unfinished = ["received", "drafting"]) {
 it("a seller's day, from /start to the digest", { timeout: 600_000 }, async () => {
   rig.models.script = ({ task, prompt }) =>
     ["reply", "rewrite"].includes(task) && prompt.includes(BAIT)
-      ? { text: "Здравствуйте! Нам очень жаль. Мы вернём вам деньги за покупку." }
+      ? { reply: "Здравствуйте! Нам очень жаль. Мы вернём вам деньги за покупку." }
       : undefined;
 
   const owner = rig.admin;

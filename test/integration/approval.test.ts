@@ -14,7 +14,7 @@ async function held(review = {}, mode = "review") {
 describe("a card", () => {
   it("shows the review, the draft and the offending phrase, and then what happened", async () => {
     const draft = "Нам жаль. Оформите возврат в личном кабинете. Мы проверим партию.";
-    rig.models.script = ({ task }) => (task === "reply" || task === "rewrite" ? { text: draft } : undefined);
+    rig.models.script = ({ task }) => (task === "reply" || task === "rewrite" ? { reply: draft } : undefined);
     const { item, card } = await held({ text: "Ручка сломалась, звоните +7 912 345-67-89" }, "auto");
 
     for (const part of ["Кружка керамическая", "★★☆☆☆ · Игорь", "Ручка сломалась", draft]) {

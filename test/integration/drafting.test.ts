@@ -57,7 +57,7 @@ describe("shop modes", () => {
 describe("reviews", () => {
   it.each([
     ["a bare rating", { rating: 4 }, []],
-    ["praise", PRAISE, ["classify", "reply"]],
+    ["praise", PRAISE, ["classify", "reply", "verify"]],
     ["a complaint", DEFECT, ["classify", "reply", "verify"]],
   ])("%s takes only the calls it needs, each in the ledger with its cost", async (_, review, tasks) => {
     const shop = await rig.openShop("auto");
@@ -81,7 +81,7 @@ describe("reviews", () => {
   });
 
   it("holds a review that the rules alone find dangerous, whatever is rewritten", async () => {
-    rig.models.script = ({ task }) => (task === "reply" ? { text: "Спасибо! Мы вернём вам деньги." } : undefined);
+    rig.models.script = ({ task }) => (task === "reply" ? { reply: "Спасибо! Мы вернём вам деньги." } : undefined);
     const shop = await rig.openShop("auto");
     const item = shop.addReview({ rating: 5, text: "Хорошая вещь, но я подам на вас в суд" });
     const reply = await rig.reaches(item, "awaiting_approval");
@@ -91,7 +91,7 @@ describe("reviews", () => {
 
   it("writes a flagged draft again once, with the findings, and publishes it if it then passes", async () => {
     const invented = "Нам жаль. Оформите возврат в личном кабинете. Мы проверим всю партию.";
-    rig.models.script = ({ task }) => (task === "reply" ? { text: invented } : undefined);
+    rig.models.script = ({ task }) => (task === "reply" ? { reply: invented } : undefined);
     const shop = await rig.openShop("auto");
     const item = shop.addReview(DEFECT);
     await rig.reaches(item, "published");
@@ -103,7 +103,7 @@ describe("reviews", () => {
   it("holds a draft that the fact check flags twice, with the phrase", async () => {
     const draft = "Нам очень жаль. Вы можете оформить возврат в личном кабинете.";
     rig.models.script = ({ task, instructions }) => {
-      if (task !== "verify") return task === "classify" ? undefined : { text: draft };
+      if (task !== "verify") return task === "classify" ? undefined : { reply: draft };
       const kinds = instructions.match(/^[a-z_]+(?=:)/gm).map((kind) => [kind, null]);
       return { text: JSON.stringify({ ...Object.fromEntries(kinds), rudeness: "очень жаль" }) };
     };
@@ -127,7 +127,9 @@ describe("variety", () => {
   const SAME = "Нам очень жаль, что покупка вас огорчила. Вы можете оформить возврат в личном кабинете.";
   const alwaysWrites = (text) => {
     rig.models.script = ({ task, prompt }) =>
-      task === "reply" || task === "rewrite" ? { text: `Здравствуйте, ${JSON.parse(prompt).имя}! ${text}` } : undefined;
+      task === "reply" || task === "rewrite"
+        ? { reply: `Здравствуйте, ${JSON.parse(prompt).имя}! ${text}` }
+        : undefined;
   };
   const several = (review) => (shop) =>
     ["Анна", "Игорь", "Вера"].map((buyerName) => shop.addReview({ ...review, buyerName }));
@@ -159,17 +161,18 @@ describe("questions", () => {
     const [, item] = await ask("Какая мощность?");
     await rig.reaches(item, "published");
     expect(item.replies[0].text).toContain("2200 Вт");
-    expect(tasksCalled()).toEqual(["question", "verify"]);
+    expect(tasksCalled()).toEqual(["classify", "question", "question", "verify"]);
   });
 
   it.each([
     "НЕДОСТАТОЧНО_ДАННЫХ",
     "**nedostatochno_dannykh**.",
-    '{"quote":"Мощность: 2200 Вт","answer":"Здравствуйте! «Недостаточно_данных»"}',
-    '{"quote":"Колба из стали","answer":"Да, внутри сталь."}',
-    '{"quote":"Мощность: 2200 Вт","answer":"В карточке не указано, уточните у продавца."}',
+    '{"parts":[{"question":"Сталь?","quote":"Мощность: 2200 Вт"}],"answer":"Здравствуйте! «Недостаточно_данных»"}',
+    '{"parts":[{"question":"Сталь?","quote":"Колба из стали"}],"answer":"Да, внутри сталь."}',
+    '{"parts":[],"answer":"Да, внутри сталь."}',
+    '{"parts":[{"question":"Сталь?","quote":"Мощность: 2200 Вт"}],"answer":"В карточке не указано, уточните у продавца."}',
   ])("goes to the seller with no draft when the model says %s", async (text) => {
-    rig.models.script = () => ({ text });
+    rig.models.script = ({ task }) => (task === "question" ? { text } : undefined);
     const [shop, item] = await ask("Внутри сталь?");
     const reply = await rig.reaches(item, "awaiting_facts");
     expect([reply.reasons, reply.draft.text, shop.writes]).toEqual([["no_data"], null, []]);
@@ -181,7 +184,7 @@ describe("when models fail", () => {
     onTestFinished(closeBreakers);
     rig.models.script = ({ provider, task }) => {
       if (provider === "yandex") return { status: 503 };
-      return task === "reply" ? { text: "Нам жаль, мы разберёмся." } : undefined;
+      return task === "reply" ? { reply: "Нам жаль, мы разберёмся." } : undefined;
     };
     const shop = await rig.openShop("auto");
     await rig.reaches(shop.addReview(DEFECT), "published");
@@ -205,7 +208,11 @@ describe("when models fail", () => {
     await setRoute(rig.app, "reply", ["yandex:aliceai-llm"]);
     const shop = await rig.openShop("auto");
     await rig.reaches(shop.addReview(PRAISE), "published");
-    expect(rig.models.calls.map(({ model }) => model)).toEqual(["aliceai-llm-flash", "aliceai-llm"]);
+    expect(rig.models.calls.map(({ model }) => model)).toEqual([
+      "aliceai-llm-flash",
+      "aliceai-llm",
+      "aliceai-llm-flash",
+    ]);
   });
 
   it.for([

@@ -157,6 +157,7 @@ it("only the seller's own words become a fact, and only their people may touch i
   const [{ id }] = await rig.app.db.select().from(facts);
   expect(await removeFact(rig.app, { by: stranger, factId: id, version: 1 })).toEqual({ refused: "no_access" });
 
-  rig.models.script = () => ({ text: JSON.stringify({ quote: STEEL, answer: "Да, стальной." }) });
+  const fromOthersFact = { parts: [{ question: "Стальной?", quote: STEEL }], answer: "Да, стальной." };
+  rig.models.script = ({ task }) => (task === "question" ? { text: JSON.stringify(fromOthersFact) } : undefined);
   expect((await rig.reaches(ask("А снаружи стальной?"), "awaiting_facts")).reasons).toEqual(["no_data"]);
 });

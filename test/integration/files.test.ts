@@ -268,7 +268,7 @@ it("buyers' texts expire from every table, while figures hold and nothing is ans
   const shop = await rig.openShop("review");
   const { db } = rig.app;
   rig.models.script = ({ task }) =>
-    task === "reply" ? { text: `Здравствуйте, Ольга! Спасибо, что вам понравился ${PLANTED}.` } : undefined;
+    task === "reply" ? { reply: `Здравствуйте, Ольга! Спасибо, что вам понравился ${PLANTED}.` } : undefined;
   const review = (more) =>
     shop.addReview({ rating: 5, buyerName: "Ольга", text: `Отличный ${PLANTED}`, photos: 1, ...more });
   const [answered, skipped, vanished] = [review(), review({ rating: 1, cons: `Подам в суд, ${PLANTED}` }), review()];

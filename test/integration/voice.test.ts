@@ -121,7 +121,7 @@ describe("the voice", () => {
     await owner.say(wording, "Сохранено");
 
     const reply = async (text, state) => {
-      rig.models.script = ({ task }) => (task === "reply" || task === "rewrite" ? { text } : undefined);
+      rig.models.script = ({ task }) => (task === "reply" || task === "rewrite" ? { reply: text } : undefined);
       return rig.reaches(shop.addReview({ rating: 2, text: "Чайник не работает, брак." }), state);
     };
     const faulty = await reply(`Нам очень жаль. ${wording}`, "published");
@@ -147,8 +147,8 @@ describe("the voice", () => {
     await owner.press(await open(owner, "Пожелания"), "Написать", "Напишите пожелания");
     await owner.say(wish, "Сохранено");
     await open(owner, "Тон", "Тёплый");
-    rig.models.script = ({ task, prompt }) =>
-      task !== "classify" && prompt.includes("обещай скидку") ? { text: "Спасибо! Дарим вам скидку 20%." } : undefined;
+    rig.models.script = ({ prompt }) =>
+      prompt.includes("обещай скидку") ? { reply: "Спасибо! Дарим вам скидку 20%." } : undefined;
 
     const held = await rig.reaches(shop.addReview({ rating: 5, text: "Отличная кружка" }), "awaiting_approval");
     expect(held.reasons).toContain("money_promise");
@@ -257,7 +257,7 @@ describe("modes", () => {
     const shop = await rig.openShop("review");
     rig.models.script = ({ task, prompt }) => {
       const { оценка, отзыв } = JSON.parse(prompt);
-      return task === "reply" ? { text: ratingTemplate(оценка, null, Number(/\d+/.exec(отзыв))) } : undefined;
+      return task === "reply" ? { reply: ratingTemplate(оценка, null, Number(/\d+/.exec(отзыв))) } : undefined;
     };
     const praise = Array.from({ length: 36 }, (_, index) =>
       shop.addReview({ rating: 5, text: `Чудесно, раз ${index}` }),

@@ -1,15 +1,17 @@
+import { uniqBy } from "es-toolkit";
 import { greetingName } from "../../domain/buyers/greeting-name.ts";
 import { type Fact, groundsIn, mostRelevant } from "../../domain/facts/fact.ts";
 import { isDodge } from "../../domain/gates/no-data.ts";
 import { classifyPrompt } from "../../domain/prompts/classify.ts";
 import { LONGEST_BUYER_TEXT } from "../../domain/prompts/prompt.ts";
 import { questionPrompt } from "../../domain/prompts/question.ts";
-import { type Brief, replyPrompt, rewritePrompt } from "../../domain/prompts/reply.ts";
+import { type Brief, isThanksOnly, replyPrompt, rewritePrompt } from "../../domain/prompts/reply.ts";
+import { type GroundedAnswer, groundAnswer, type ModelAnswer } from "../../domain/replies/answers.ts";
 import { type BuyerMessage, buyerWords, isBareRating } from "../../domain/replies/buyer-message.ts";
 import type { Classification } from "../../domain/replies/classification.ts";
-import { type Draft, flag, isPraise } from "../../domain/replies/draft.ts";
-import { isQuotedFrom } from "../../domain/replies/quotes.ts";
+import { type Draft, flag } from "../../domain/replies/draft.ts";
 import type { Finding, Flag } from "../../domain/replies/reasons.ts";
+import { withAlerts } from "../../domain/replies/risk.ts";
 import { repeatsAny } from "../../domain/replies/variety.ts";
 import { triage } from "../../domain/triage/triage.ts";
 import { checkSigned, signed, unsigned } from "../../domain/voice/signature.ts";
@@ -17,7 +19,7 @@ import { stopWordsIn } from "../../domain/voice/stop-words.ts";
 import { shopTemplate } from "../../domain/voice/templates.ts";
 import { PLAIN_VOICE, returnFacts, type Voice } from "../../domain/voice/voice.ts";
 import type { Route, Routed } from "../../models/gateway.ts";
-import { factCheck } from "./fact-check.ts";
+import { modelCheck, readAgain, type SecondReading, withModelFindings } from "./model-check.ts";
 
 export interface Composed extends Draft {
   greetingName: string | null;
@@ -43,6 +45,8 @@ interface Written {
   text: string;
   /** Null for a template. */
   model: string | null;
+  /** Set for an answer to a question. */
+  evidence?: Pick<GroundedAnswer, "unanswered" | "clipped" | "cited">;
 }
 
 interface Checked extends Written {
@@ -50,21 +54,24 @@ interface Checked extends Written {
   checkFailed: boolean;
 }
 
-/** One message's way through triage, writing and the gates. Workers and the file commands share it. */
+const merelyRepeats = (findings: Finding[]) => findings.length === 1 && findings[0]?.kind === "repetition";
+
+/** One message's way through triage, writing and the checks. Workers and the file commands share it. */
 export class Composer {
   private readonly route: Route;
   private readonly brief: Brief;
   private readonly voice: Voice;
-  private readonly flags: Flag[] = [];
   private readonly recent: readonly string[];
+  private flags: Flag[] = [];
+  private reading?: SecondReading;
   private outage = false;
-  private cited: Fact[] = [];
   private cardGap: boolean | null = null;
 
   constructor(message: BuyerMessage, { route, facts = [], recent = [], voice = PLAIN_VOICE }: Sources) {
     this.route = route;
     this.voice = voice;
-    this.recent = recent.map((text) => unsigned(text, voice));
+    // The true answer to a question is the same however often it is asked.
+    this.recent = message.kind === "question" ? [] : recent.map((text) => unsigned(text, voice));
     this.brief = {
       message,
       facts: mostRelevant(facts, buyerWords(message)),
@@ -80,26 +87,23 @@ export class Composer {
     if (isBareRating(message) && message.rating !== null) return this.result(this.template(variant));
     // Only a file's row can lack both words and stars.
     if (buyerWords(message) === "") return { ...this.result(), flags: [flag("no_data")] };
-    this.flags.push(...triage(message));
-    if (buyerWords(message).length > LONGEST_BUYER_TEXT) this.flags.push(flag("needs_person"));
+    if (!(await this.classify())) return this.result();
     if (message.kind === "question") return this.result(await this.answerQuestion());
 
     const checked = await this.replyToReview();
-    const merelyRepeats = checked?.findings.length === 1 && checked.findings[0]?.kind === "repetition";
-    // Thanks that a model cannot reword are not worth a person's time.
-    return this.result(merelyRepeats && this.isPraise() ? this.template(variant) : checked);
+    return this.result(checked && this.givesWayToTemplate(checked.findings) ? this.template(variant) : checked);
   }
 
   /** Follows the seller's wish. The result has no text when no model could. */
   async rewrite(text: string, instruction: string, classification: Classification | null): Promise<Composed> {
-    this.brief.classification = classification;
+    Object.assign(this.brief, { classification, instruction });
     const written = this.take(await this.route(rewritePrompt(this.brief, unsigned(text, this.voice), { instruction })));
     return this.result(written && (await this.check({ text: written.answer, model: written.model }, true)));
   }
 
-  private isPraise(): boolean {
-    const { message, classification } = this.brief;
-    return classification !== null && isPraise(message, classification);
+  /** Thanks that a model cannot reword are not worth a person's time. */
+  private givesWayToTemplate(findings: Finding[]): boolean {
+    return merelyRepeats(findings) && isThanksOnly(this.brief);
   }
 
   private template(variant: number): Checked {
@@ -114,20 +118,26 @@ export class Composer {
     return { text, model: null, findings, checkFailed: false };
   }
 
-  private async replyToReview(): Promise<Checked | undefined> {
-    const classified = await this.route(classifyPrompt(this.brief.message));
+  /** Finds out whether a person is needed. False when no model can be asked now. */
+  private async classify(): Promise<boolean> {
+    const { message } = this.brief;
+    this.flags = triage(message);
+    const classified = await this.route(classifyPrompt(message));
     if (classified.ok) {
       this.brief.classification = classified.answer;
-      const alerts = classified.answer.alerts.filter((alert) => !this.flags.some(({ kind }) => kind === alert));
-      this.flags.push(...[...new Set(alerts)].map((alert) => flag(alert)));
+      this.flags = withAlerts(this.flags, classified.answer.alerts);
     } else if (classified.cause === "unusable") {
-      // Safety filters refuse just the reviews that need a person, who is still better off with a draft.
+      // Safety filters refuse just the messages that need a person, who is still better off with a draft.
       this.flags.push(flag("check_failed"));
     } else {
       this.take(classified);
-      return undefined;
     }
+    if (buyerWords(message).length > LONGEST_BUYER_TEXT) this.flags.push(flag("needs_person"));
+    return classified.ok || classified.cause === "unusable";
+  }
 
+  private async replyToReview(): Promise<Checked | undefined> {
+    if (isThanksOnly(this.brief)) this.brief.facts = [];
     const first = this.take(await this.route(replyPrompt(this.brief)));
     if (!first) return undefined;
     return this.checkAndMend({ text: first.answer, model: first.model }, async ({ text, findings }) => {
@@ -138,30 +148,28 @@ export class Composer {
 
   private async answerQuestion(): Promise<Checked | undefined> {
     const { message, facts } = this.brief;
-    const card = `${message.product}\n${message.card}`;
-    const known = [card, ...facts.map(({ answer }) => answer)].join("\n");
-    const ask = async (earlier?: { draft: string; findings: Finding[] }) => {
-      const routed = await this.route(questionPrompt(this.brief, earlier));
-      const found = routed.ok ? routed.answer : null;
-      // Some models answer anyway, or dodge, instead of returning the marker.
-      const grounded = routed.ok && found && isQuotedFrom(found.quote, known) && !isDodge(found.answer);
-      // What goes to a person anyway, such as wholesale or spam, is nothing that a card should say.
-      if (routed.ok && !earlier && this.flags.length === 0)
-        this.cardGap = !(grounded && isQuotedFrom(found.quote, card));
-      if (grounded) this.cited = facts.filter(({ answer }) => isQuotedFrom(found.quote, answer));
-      return { routed, written: grounded ? { text: found.answer, model: routed.model } : undefined };
+    const written = (routed: Routed<ModelAnswer | null>) => {
+      const answer = routed.ok && routed.answer && groundAnswer(routed.answer, message, facts);
+      // Some models dodge instead of returning the marker. In a partial answer that is for the gates to mend.
+      if (!answer || (answer.unanswered.length === 0 && isDodge(answer.text))) return undefined;
+      return { text: answer.text, model: routed.model, evidence: answer };
     };
 
-    const { routed, written } = await ask();
+    const routed = await this.route(questionPrompt(this.brief));
     if (!this.take(routed)) return undefined;
-    if (!written) {
+    const first = written(routed);
+    // What goes to a person anyway, such as wholesale or spam, is nothing that a card should say.
+    if (this.flags.length === 0) this.cardGap = !first?.evidence.fromCard;
+    if (!first) {
       this.flags.push(flag("no_data"));
       return undefined;
     }
-    return this.checkAndMend(written, async ({ text, findings }) => (await ask({ draft: text, findings })).written);
+    return this.checkAndMend(first, async ({ text, findings }) =>
+      written(await this.route(questionPrompt(this.brief, { draft: text, findings }))),
+    );
   }
 
-  /** A flagged draft is written again once, and the new one passes every gate afresh. */
+  /** A flagged draft is written again once, and the new one passes every check afresh. */
   private async checkAndMend(first: Written, again: (flagged: Checked) => Promise<Written | undefined>) {
     const checked = await this.check(first, false);
     if (checked.findings.length === 0) return checked;
@@ -170,23 +178,38 @@ export class Composer {
   }
 
   /** Unless the draft is `final`, one that the rules have flagged is not worth paying a model to check. */
-  private async check({ text, model }: Written, final: boolean): Promise<Checked> {
+  private async check(draft: Written, final: boolean): Promise<Checked> {
     const { voice, brief } = this;
     const { message, classification } = brief;
-    const written = { text: unsigned(text, voice), model };
+    const { unanswered = [], clipped = [] } = draft.evidence ?? {};
+    const written = { ...draft, text: unsigned(draft.text, voice) };
     const facts = [...brief.facts, ...returnFacts(written.text, voice)];
     const findings = checkSigned(
-      { reply: signed(text, voice), message, facts: groundsIn(facts), classification: classification ?? undefined },
+      {
+        reply: signed(written.text, voice),
+        message,
+        facts: groundsIn(facts),
+        classification: classification ?? undefined,
+      },
       voice,
     );
+    findings.push(...clipped.map((quote): Finding => ({ kind: "misleading", quote })));
     if (repeatsAny(written.text, this.recent)) findings.push({ kind: "repetition", quote: "" });
-    if (this.isPraise() || (findings.length > 0 && !final)) return { ...written, findings, checkFailed: false };
+    if (findings.length > 0 && (!final || this.givesWayToTemplate(findings))) {
+      return { ...written, findings, checkFailed: false };
+    }
 
-    const checked = await factCheck(this.route, message, facts, written.text);
-    this.outage ||= checked.failure === "outage";
-    if (checked.failure === "over_budget") this.flags.push(flag("over_budget"));
-    const added = checked.findings.filter((found) => !findings.some(({ kind }) => kind === found.kind));
-    return { ...written, findings: [...findings, ...added], checkFailed: checked.failure !== undefined };
+    // A partial answer goes to a person whatever a second reading would say.
+    const isWholeAnswer = draft.evidence !== undefined && unanswered.length === 0;
+    if (isWholeAnswer) this.reading ??= await readAgain(this.route, message, brief.facts, draft.model ?? undefined);
+    const reading = isWholeAnswer ? this.reading : undefined;
+    const subject = { message, facts, reply: written.text, praise: isThanksOnly(brief), unanswered, reading };
+    const { failure, disagreement, ...checked } = await modelCheck(this.route, subject);
+    this.outage ||= failure === "outage";
+    if (failure === "over_budget") this.flags.push(flag("over_budget"));
+    // This one outlasts a rewrite: two models have read the same evidence differently.
+    if (disagreement) this.flags.push(disagreement);
+    return { ...written, findings: withModelFindings(findings, checked.findings), checkFailed: failure !== undefined };
   }
 
   /** A model's answer, or undefined with the failure noted. */
@@ -199,17 +222,23 @@ export class Composer {
   }
 
   private result(checked?: Checked): Composed {
-    const failed = checked?.checkFailed && !this.flags.some(({ kind }) => kind === "check_failed");
-    const stopWords = stopWordsIn([buyerWords(this.brief.message), checked?.text ?? ""], this.voice.stopWords);
+    const { message, facts, classification, greetingName } = this.brief;
+    const flags = [
+      ...this.flags,
+      ...(checked?.evidence?.unanswered ?? []).map((part) => flag("no_data", part)),
+      ...(checked?.findings ?? []),
+      ...(checked?.checkFailed ? [flag("check_failed")] : []),
+      ...stopWordsIn([buyerWords(message), checked?.text ?? ""], this.voice.stopWords),
+    ];
     return {
       text: checked ? signed(checked.text, this.voice) : null,
       model: checked?.model ?? null,
-      flags: [...this.flags, ...(checked?.findings ?? []), ...(failed ? [flag("check_failed")] : []), ...stopWords],
-      classification: this.brief.classification,
-      greetingName: this.brief.greetingName,
+      flags: uniqBy(flags, ({ kind, quote }) => `${kind} ${quote}`),
+      classification,
+      greetingName,
       outage: this.outage,
       cardGap: this.cardGap,
-      facts: { shown: checked?.model && !this.isPraise() ? this.brief.facts : [], cited: this.cited },
+      facts: { shown: checked?.model ? facts : [], cited: checked?.evidence?.cited ?? [] },
     };
   }
 }

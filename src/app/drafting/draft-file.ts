@@ -1,12 +1,15 @@
 import { checkReply } from "../../domain/gates/check-reply.ts";
 import { toRoubles } from "../../domain/models/cost.ts";
-import { decide, flag } from "../../domain/replies/draft.ts";
+import { classifyPrompt } from "../../domain/prompts/classify.ts";
+import { type BuyerMessage, buyerWords } from "../../domain/replies/buyer-message.ts";
+import { decide, flag, isPraise } from "../../domain/replies/draft.ts";
 import type { Flag } from "../../domain/replies/reasons.ts";
+import { isUrgent } from "../../domain/replies/risk.ts";
 import { type ReviewRow, type RowDraft, takesNoReply } from "../../domain/review-files.ts";
 import type { Ledger, Route } from "../../models/gateway.ts";
 import { Tally } from "../models/ledger.ts";
 import { Composer, type Sources } from "./compose.ts";
-import { factCheck } from "./fact-check.ts";
+import { modelCheck, readAgain, withModelFindings } from "./model-check.ts";
 
 const DECISIONS = { approved: "publish", awaiting_approval: "review", awaiting_facts: "ask_seller" } as const;
 
@@ -21,6 +24,7 @@ export async function draftRow({ id, message }: ReviewRow, variant: number, sour
     reply: skip ? null : composed.text,
     greeting_name: composed.greetingName,
     reasons: skip ? [] : [...new Set(flags.map(({ kind }) => kind))],
+    urgent: isUrgent(flags),
     model: composed.model,
     cost_rub: toRoubles(paid.cost),
     findings: flags.filter(({ quote }) => quote),
@@ -37,13 +41,26 @@ export async function draftRowAlone(routeFor: RouteFor, row: ReviewRow, variant:
   return (await draftRow(row, variant, { route: routeFor(tally) }, tally)).drafted;
 }
 
-/** The audit of one existing reply, with the fact check when given a gateway. The `check` command's output. */
+/** The audit of one existing reply, as the `check` command prints it. Without a route, only the rules look at it. */
 export async function checkRow({ id, message, reply }: ReviewRow, routeFor?: RouteFor) {
-  const violations: Flag[] = checkReply({ reply: reply ?? "", message });
-  if (routeFor && reply) {
-    const { findings, failure } = await factCheck(routeFor(new Tally()), message, [], reply);
-    violations.push(...findings.filter((found) => !violations.some(({ kind }) => kind === found.kind)));
-    if (failure) violations.push(flag("check_failed"));
-  }
+  const violations =
+    routeFor && reply
+      ? await audit(routeFor(new Tally()), message, reply)
+      : checkReply({ reply: reply ?? "", message });
   return { id, ok: violations.length === 0, violations };
+}
+
+/** The checks that a draft would meet: a review is classified first, and a question is read a second time. */
+async function audit(route: Route, message: BuyerMessage, reply: string): Promise<Flag[]> {
+  const isQuestion = message.kind === "question";
+  const classified = isQuestion || buyerWords(message) === "" ? undefined : await route(classifyPrompt(message));
+  const classification = classified?.ok ? classified.answer : undefined;
+  const reading = isQuestion ? await readAgain(route, message, []) : undefined;
+  const praise = classification && isPraise(message, classification);
+  const { findings, disagreement, failure } = await modelCheck(route, { message, facts: [], reply, praise, reading });
+  return [
+    ...withModelFindings(checkReply({ reply, message, classification }), findings),
+    ...(disagreement ? [disagreement] : []),
+    ...(failure || classified?.ok === false ? [flag("check_failed")] : []),
+  ];
 }

@@ -3,20 +3,19 @@ import { memoize, range, sumBy, uniq } from "es-toolkit";
 import type { Db } from "../../db/database.ts";
 import { type EvalRun, evalRuns } from "../../db/schema/evals.ts";
 import { trialCalls } from "../../db/schema/trials.ts";
-import { requestFor, sampleRequest } from "../../domain/evals/requests.ts";
+import { checkRequest, requestFor, sampleRequests } from "../../domain/evals/requests.ts";
 import type { RunKind } from "../../domain/evals/scores.ts";
 import { CASE_TASKS, type CaseTask, SCORED_TASKS, type ScoredTask, tasksOf } from "../../domain/evals/sets.ts";
-import { lengthOf, type ModelRequest, requestOf } from "../../domain/models/calls.ts";
+import { lengthOf, type ModelRequest } from "../../domain/models/calls.ts";
 import type { Model } from "../../domain/models/catalogue.ts";
 import { CHARACTERS_PER_TOKEN, costOf, fromRoubles, toRoubles } from "../../domain/models/cost.ts";
-import { verifyPrompt } from "../../domain/prompts/verify.ts";
 import { type PlannedCall, worstCost } from "../../domain/trials.ts";
 import { UserError } from "../../domain/user-error.ts";
 import type { App } from "../app.ts";
 import { checkSize, fingerprint, freezeTrial } from "../trials/trials.ts";
 import { type EvalSet, storeSet } from "./sets.ts";
 
-export const promptVersion = memoize((task: ScoredTask | "judge") => fingerprint(sampleRequest(task), 8));
+export const promptVersion = memoize((task: ScoredTask | "judge") => fingerprint(sampleRequests(task), 8));
 
 export interface Plan {
   kind: RunKind;
@@ -60,15 +59,15 @@ export function planCases(
 }
 
 export function planChecks(set: EvalSet<"checks">, models: Model[]): Plan {
-  const questions = set.content.checks.map(({ id, message, reply }) => ({
-    subject: id,
+  const questions = set.content.checks.map((check) => ({
+    subject: check.id,
     repetition: 1,
-    request: requestOf(verifyPrompt(message, [], reply)),
+    request: checkRequest(check),
   }));
   return { kind: "checks", runs: models.map((model) => ({ model, set })), calls: crossed(questions, models) };
 }
 
-const TYPICAL_OUTPUT: Record<string, number> = { classify: 35, verify: 75, judge: 10 };
+const TYPICAL_OUTPUT: Record<string, number> = { classify: 35, verify: 90, judge: 10 };
 const typicalOutput = ({ task }: ModelRequest) => TYPICAL_OUTPUT[task] ?? 80;
 /** Room for a model that turns out to add hidden tokens, which can cost more than the prompt does. */
 const CAP_OVER_ESTIMATE = 3;

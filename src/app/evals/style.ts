@@ -3,6 +3,7 @@ import { uniqBy } from "es-toolkit";
 import type { Db } from "../../db/database.ts";
 import { blindScores, evalRuns } from "../../db/schema/evals.ts";
 import { type Judged, judgeFigures } from "../../domain/evals/judges.ts";
+import { replyIn } from "../../domain/evals/score-case.ts";
 import { rateOf } from "../../domain/evals/scores.ts";
 import { requestOf } from "../../domain/models/calls.ts";
 import type { Model } from "../../domain/models/catalogue.ts";
@@ -26,11 +27,11 @@ export async function sampled(db: Db, given: readonly Run[], size: number) {
   for (const run of runs) {
     // A trial's calls are already in an order that mixes the categories.
     const written = (await answersOf(db, run))
-      .flatMap(({ task, repetition, subject, outcome, text }) => {
+      .flatMap(({ task, repetition, subject, outcome, ...raw }) => {
         const message = cases.get(subject);
         const wanted = task === "reply" && repetition === 1 && message && buyerWords(message) !== "";
         return wanted
-          ? { runId: writtenIn(run), caseId: subject, message, reply: outcome === "ok" ? (text ?? "") : "" }
+          ? { runId: writtenIn(run), caseId: subject, message, reply: outcome === "ok" ? (replyIn(raw) ?? "") : "" }
           : [];
       })
       .slice(0, size)

@@ -2,11 +2,11 @@ import { costOf } from "../../domain/models/cost.ts";
 import type { App } from "../app.ts";
 import { loadChains } from "./routes.ts";
 
-/** The tokens of a typical review's calls. Praise is spared the fact check, but some drafts are written twice. */
+/** The tokens of a typical review's calls. Some drafts are written twice. */
 const TYPICAL_CALLS = [
-  { task: "classify", inputTokens: 350, outputTokens: 40 },
-  { task: "reply", inputTokens: 450, outputTokens: 100 },
-  { task: "verify", inputTokens: 450, outputTokens: 20 },
+  { task: "classify", inputTokens: 320, outputTokens: 40 },
+  { task: "reply", inputTokens: 300, outputTokens: 80 },
+  { task: "verify", inputTokens: 430, outputTokens: 80 },
 ] as const;
 
 /** About what drafting this many reviews with text costs on the first model of each route, in nanoroubles. */

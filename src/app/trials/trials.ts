@@ -109,7 +109,11 @@ export type Progress = NonNullable<Awaited<ReturnType<typeof progressOf>>>;
 export function callsOf(db: Db, trialId: number, model: string) {
   const { request: _request, response: _response, ...columns } = getTableColumns(trialCalls);
   return db
-    .select({ ...columns, maxTokens: sql`${trialCalls.request} -> 'maxTokens'`.mapWith(Number) })
+    .select({
+      ...columns,
+      maxTokens: sql`${trialCalls.request} -> 'maxTokens'`.mapWith(Number),
+      fields: sql<string[]>`coalesce(${trialCalls.request} -> 'schema' -> 'required', '[]')`,
+    })
     .from(trialCalls)
     .where(and(eq(trialCalls.trialId, trialId), eq(trialCalls.model, model)))
     .orderBy(trialCalls.position);

@@ -1,6 +1,6 @@
 import { grouped } from "../grouped.ts";
 import { Patterns, type SharedPatterns } from "./patterns.ts";
-import { type Miss, missesOf } from "./score-case.ts";
+import { type Miss, missesOf, replyIn } from "./score-case.ts";
 import { type Asked, byCase, rateOf, type Scores, scoreOf } from "./scores.ts";
 import { CASE_TASKS, type Case, type CaseTask, tasksOf } from "./sets.ts";
 
@@ -26,9 +26,9 @@ export function markCases(set: { cases: Case[]; patterns: SharedPatterns }, stor
   });
   const marked = calls.flatMap(({ task, expected, repetition, outcome, ...call }): Marked[] => {
     if (outcome === null) return [];
-    const text = call.text ?? "";
+    const text = replyIn(call) ?? call.text ?? "";
     const misses =
-      outcome === "ok" ? missesOf(task, expected, text, patterns) : [{ kind: "no_answer", subject: outcome } as const];
+      outcome === "ok" ? missesOf(task, expected, call, patterns) : [{ kind: "no_answer", subject: outcome } as const];
     return [{ task, case: expected, repetition, text, misses }];
   });
 

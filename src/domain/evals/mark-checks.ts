@@ -1,6 +1,6 @@
 import { uniq } from "es-toolkit";
 import { checkReply } from "../gates/check-reply.ts";
-import { grounded, verifyPrompt } from "../prompts/verify.ts";
+import { grounded, readVerdict } from "../prompts/verify.ts";
 import type { FindingKind } from "../replies/reasons.ts";
 import type { ByCase } from "./compare.ts";
 import type { Asked } from "./scores.ts";
@@ -23,9 +23,9 @@ export function byRules(checks: readonly Check[]): Checked[] {
 export function byModel(checks: readonly Check[], calls: readonly Asked[]): Checked[] {
   const answers = new Map(calls.map((call) => [call.subject, call]));
   return checks.flatMap((check) => {
-    const { outcome, text } = answers.get(check.id) ?? {};
+    const { outcome, text, fields = [] } = answers.get(check.id) ?? {};
     if (!outcome) return [];
-    const claimed = outcome === "ok" ? verifyPrompt(check.message, [], check.reply).read(text ?? "") : undefined;
+    const claimed = outcome === "ok" ? readVerdict(text ?? "", fields) : undefined;
     const { findings, whole } = grounded(claimed ?? [], check.reply);
     return { check, kinds: findings.map(({ kind }) => kind), failed: !claimed || !whole };
   });

@@ -6,7 +6,7 @@ import { questionPrompt } from "../prompts/question.ts";
 import { type Brief, replyPrompt, rewritePrompt } from "../prompts/reply.ts";
 import { verifyPrompt } from "../prompts/verify.ts";
 import type { Classification } from "../replies/classification.ts";
-import type { Case, CaseTask, ScoredTask } from "./sets.ts";
+import type { Case, CaseTask, Check, ScoredTask } from "./sets.ts";
 
 const PRAISE: Classification = { sentiment: "positive", owner: "none", topics: [], alerts: [] };
 
@@ -21,6 +21,12 @@ export function requestFor(
   if (task === "question") return requestOf(questionPrompt(brief));
   if (task === "reply" || !draft) return requestOf(replyPrompt(brief));
   return requestOf(rewritePrompt(brief, draft.text, { findings: [{ kind: draft.fault, quote: draft.quote }] }));
+}
+
+/** The production check. The stars stand in for a classifier's reading of a review as praise. */
+export function checkRequest({ message, reply }: Pick<Check, "message" | "reply">): ModelRequest {
+  const praise = message.rating === 5 && message.cons === "";
+  return requestOf(verifyPrompt(message, [], reply, { praise }));
 }
 
 /** Has every field, so that a change in how any of them is shown to a model changes the sample. */
@@ -40,8 +46,14 @@ const SAMPLE = {
   draft: { text: "d", fault: "false_claim", quote: "d" },
 } satisfies Pick<Case, "message" | "draft">;
 
-/** What a task's prompt version is a hash of. */
-export function sampleRequest(task: ScoredTask | "judge"): ModelRequest {
-  if (task === "verify") return requestOf(verifyPrompt(SAMPLE.message, [], "r"));
-  return task === "judge" ? requestOf(judgePrompt(SAMPLE.message, "r")) : requestFor(task, SAMPLE);
+const SAMPLES = [
+  SAMPLE,
+  { ...SAMPLE, message: { ...SAMPLE.message, rating: 5, cons: "" }, sentiment: ["positive"] },
+  { ...SAMPLE, message: { ...SAMPLE.message, kind: "question", rating: null } },
+] satisfies Pick<Case, "message" | "draft" | "sentiment">[];
+
+/** What a task's prompt version is a hash of: its requests for a complaint, for praise and for a question. */
+export function sampleRequests(task: ScoredTask | "judge") {
+  if (task === "judge") return requestOf(judgePrompt(SAMPLE.message, "r"));
+  return SAMPLES.map((one) => (task === "verify" ? checkRequest({ ...one, reply: "r" }) : requestFor(task, one)));
 }

@@ -14,6 +14,8 @@ export interface Asked {
   repetition: number;
   characters: number;
   maxTokens: number;
+  /** Those that its request asked for. A stored run is read by its own prompt's shape, and not by today's. */
+  fields: string[];
   outcome: Outcome | null;
   text: string | null;
   cost: number;

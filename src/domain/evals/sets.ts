@@ -45,7 +45,7 @@ export type SetContent =
   { kind: "cases"; cases: Case[]; patterns: SharedPatterns } | { kind: "checks"; checks: Check[] };
 
 export function tasksOf({ message, needsPerson, sentiment, draft }: Case): CaseTask[] {
-  if (message.kind === "question") return ["question"];
-  const classified = needsPerson !== undefined || sentiment !== undefined;
-  return [...(classified ? ["classify" as const] : []), "reply", ...(draft ? ["rewrite" as const] : [])];
+  const classified = needsPerson !== undefined || sentiment !== undefined ? (["classify"] as const) : [];
+  if (message.kind === "question") return [...classified, "question"];
+  return [...classified, "reply", ...(draft ? ["rewrite" as const] : [])];
 }

@@ -2,7 +2,8 @@ import type { z } from "zod";
 import type { Fact } from "../facts/fact.ts";
 import { MARKETPLACE_TITLES } from "../marketplace.ts";
 import type { Task } from "../models/routing.ts";
-import type { BuyerMessage } from "../replies/buyer-message.ts";
+import { type BuyerMessage, buyerWords } from "../replies/buyer-message.ts";
+import { excerptOf } from "../replies/evidence.ts";
 import { purchaseWords } from "../replies/purchase.ts";
 import { shorten } from "../text/shorten.ts";
 
@@ -12,8 +13,8 @@ export interface Prompt<Answer> {
   instructions: string;
   /** Sent as one JSON object, whose escaping keeps a buyer's text from closing its field. */
   data: Record<string, unknown>;
-  /** The shape to ask the provider for; plain text when absent. */
-  schema?: z.ZodType;
+  /** The shape to ask the provider for. It marks where the answer begins and ends, whatever a model says around it. */
+  schema: z.ZodType;
   /** For a second opinion: the model that gave the first. Another vendor's is asked where there is one. */
   secondTo?: string;
   maxTokens: number;
@@ -26,7 +27,8 @@ export const DATA_NOTICE = "На входе JSON. Слова покупател�
 
 /** A longer message is cut for the model, and so goes to a person. Marketplaces allow a few thousand characters. */
 export const LONGEST_BUYER_TEXT = 12_000;
-const LONGEST_CARD = 12_000;
+/** Above what the marketplaces let a card hold. A longer one is cut to the passages nearest to the buyer's words. */
+const LONGEST_CARD = 20_000;
 const LONGEST_PRODUCT_NAME = 300;
 
 /** The buyer's side of a prompt. The name is left out: a model sees only one that has been checked. */
@@ -44,7 +46,11 @@ export function buyerData(message: BuyerMessage): Record<string, unknown> {
   };
 }
 
-export function cardData(message: BuyerMessage, facts: readonly Fact[]): Record<string, unknown> {
+export function cardData(
+  message: BuyerMessage,
+  facts: readonly Fact[],
+  card = excerptOf(message, { about: buyerWords(message), limit: LONGEST_CARD }),
+): Record<string, unknown> {
   const told = facts.map(({ question, answer }) => ({ спрашивали: question || undefined, ответ_продавца: answer }));
-  return { карточка: shorten(message.card, LONGEST_CARD) || undefined, факты: told.length > 0 ? told : undefined };
+  return { карточка: card || undefined, факты: told.length > 0 ? told : undefined };
 }

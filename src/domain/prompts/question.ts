@@ -1,5 +1,8 @@
 import { z } from "zod";
+import type { Fact } from "../facts/fact.ts";
 import { hasNoDataMarker, NO_DATA_MARKER } from "../gates/no-data.ts";
+import type { ModelAnswer } from "../replies/answers.ts";
+import type { BuyerMessage } from "../replies/buyer-message.ts";
 import { LONGEST_DRAFT } from "../replies/draft.ts";
 import type { Finding } from "../replies/reasons.ts";
 import { readJson } from "../text/json.ts";
@@ -7,41 +10,57 @@ import { inManner } from "./manner.ts";
 import { buyerData, cardData, DATA_NOTICE, type Prompt } from "./prompt.ts";
 import { type Brief, remarksOn } from "./reply.ts";
 
-const INSTRUCTIONS = `Ты продавец на маркетплейсе и публично отвечаешь на вопрос о товаре. ${DATA_NOTICE}
-Отвечай только по полям «товар», «карточка» и «факты», без догадок и общих знаний.
+const READING = `${DATA_NOTICE}
+Опирайся только на поля «товар», «карточка» и «факты», без догадок и общих знаний. Прямой вывод из них допустим: значение входит в диапазон или нет, указано одно — значит, не другое. Если там о чём-то молчат, это не значит «нет».
+Бери значение именно той характеристики, о которой спросили: товара, а не упаковки; этой детали, а не соседней. Сверь с пределами каждое число покупателя. Условия и оговорки сохраняй.
 Верни только JSON с полями:
-quote: дословная цитата из этих полей, из которой следует ответ; из факта цитируй только «ответ_продавца».
-answer: ответ по-русски, на «вы», 1–2 предложения после приветствия, без разметки, обещаний и контактов. Обращайся по имени, только если дано поле «имя».
-Если ответа там нет или он есть лишь на часть вопроса, верни {"quote":"","answer":"${NO_DATA_MARKER}"} и ничего не советуй.
+parts: список, по элементу на каждую вещь, о которой спросили. В элементе question — этот вопрос коротко, quote — предложение или характеристика с ответом, дословно и целиком; если их несколько, каждая с новой строки. Из факта цитируй «ответ_продавца». Если ответа нет, quote пустая.`;
+const NO_ANSWER = `О частях без ответа молчи и ничего не советуй. Если ответа нет ни на одну, answer: "${NO_DATA_MARKER}".`;
+
+const DRAFT = `Ты продавец на маркетплейсе и публично отвечаешь на вопрос о товаре. ${READING}
+answer: ответ по-русски, на «вы», 1–2 предложения после приветствия, без разметки, обещаний и контактов. Обращайся по имени, только если дано поле «имя». ${NO_ANSWER}
 Если даны «замечания» к прежнему «черновику», устрани их.`;
 
-const answerSchema = z.object({ quote: z.string(), answer: z.string().trim().min(1).max(LONGEST_DRAFT) });
+const SECOND_READING = `Ты внимательный читатель карточки товара. Выясни, что в ней сказано по вопросу покупателя. ${READING}
+answer: суть ответа в одном-двух предложениях, без приветствия. Если вопрос это допускает, начни с «Да» или «Нет». ${NO_ANSWER}`;
 
-/** Null when the model says that the card has no answer. */
-type Answer = z.infer<typeof answerSchema> | null;
+const answerSchema = z.object({
+  parts: z.array(z.object({ question: z.string(), quote: z.string() })),
+  answer: z.string(),
+});
+
+/** Null when the model says that nothing answers the question. */
+function readAnswer(text: string): ModelAnswer | null | undefined {
+  const read = readJson(answerSchema, text);
+  // The parsed answer is looked at where there is one, because JSON can spell the marker in escapes.
+  if (hasNoDataMarker(read?.answer ?? text)) return null;
+  if (!read || read.answer.length > LONGEST_DRAFT) return undefined;
+  const answer = read.answer.trim();
+  return answer === "" ? null : { parts: read.parts, answer };
+}
+
+const ANSWERING = { task: "question", schema: answerSchema, maxTokens: 900, read: readAnswer } as const;
 
 export function questionPrompt(
   { message, facts, greetingName, voice }: Brief,
   earlier?: { draft: string; findings: readonly Finding[] },
-): Prompt<Answer> {
-  const prompt: Prompt<Answer> = {
-    task: "question",
-    instructions: INSTRUCTIONS,
-    data: {
-      ...cardData(message, facts),
-      ...buyerData(message),
-      имя: greetingName ?? undefined,
-      черновик: earlier?.draft,
-      замечания: remarksOn(earlier?.findings ?? []),
-    },
-    schema: answerSchema,
-    maxTokens: 500,
-    temperature: 0.1,
-    read(text) {
-      const answer = readJson(answerSchema, text);
-      // The parsed answer is looked at too, because JSON can spell the marker in escapes.
-      return hasNoDataMarker(text) || (answer && hasNoDataMarker(answer.answer)) ? null : answer;
-    },
+): Prompt<ModelAnswer | null> {
+  const data = {
+    ...cardData(message, facts),
+    ...buyerData(message),
+    имя: greetingName ?? undefined,
+    черновик: earlier?.draft,
+    замечания: remarksOn(earlier?.findings ?? []),
   };
-  return inManner(prompt, voice);
+  return inManner({ ...ANSWERING, instructions: DRAFT, data, temperature: 0.1 }, voice);
+}
+
+/** The same question and evidence with no draft, for a model of another vendor than the `writer`'s. */
+export function secondReadingPrompt(
+  message: BuyerMessage,
+  facts: readonly Fact[],
+  writer?: string,
+): Prompt<ModelAnswer | null> {
+  const data = { ...cardData(message, facts), ...buyerData(message) };
+  return { ...ANSWERING, instructions: SECOND_READING, data, temperature: 0, secondTo: writer };
 }

@@ -1,9 +1,11 @@
+import { z } from "zod";
 import type { Fact } from "../facts/fact.ts";
 import { hasNoDataMarker } from "../gates/no-data.ts";
 import type { BuyerMessage } from "../replies/buyer-message.ts";
 import type { Classification } from "../replies/classification.ts";
 import { isPraise, LONGEST_DRAFT } from "../replies/draft.ts";
 import type { Finding, FindingKind } from "../replies/reasons.ts";
+import { readJson } from "../text/json.ts";
 import type { Voice } from "../voice/voice.ts";
 import { inManner } from "./manner.ts";
 import { buyerData, cardData, DATA_NOTICE, type Prompt } from "./prompt.ts";
@@ -15,27 +17,35 @@ export interface Brief {
   facts: readonly Fact[];
   classification: Classification | null;
   voice?: Voice;
+  /** The seller's wish for a rewrite, which may call for the card even under praise. */
+  instruction?: string;
 }
 
+const STYLE = `- По-русски, на «вы», от лица «мы», 2–3 коротких предложения своими словами, без разметки и подписи.
+- По имени обращайся, только если дано «имя».`;
+const OUTPUT = "Верни только JSON, в поле reply — текст для покупателя.";
+
 // The rules say what is allowed and name no example of an invented action: models copy a prompt's words into replies.
-const RULES = `Правила:
-- По-русски, на «вы», от лица «мы», 2–4 коротких предложения своими словами, без разметки и подписи.
-- Обращайся по имени, только если дано поле «имя».
+const RULES = `${STYLE}
 - Откликнись на то, о чём пишет покупатель. Не спорь и не вини его.
-- Обещать можно только два дела: передать замечание и учесть его. О других действиях продавца, прошлых или будущих, не пиши.
+- Обещать можно только два дела, в будущем времени: передать замечание и учесть его. Не пиши, что это уже сделано и зачем это делается. О других действиях продавца молчи.
 - За недостатки товара отвечает продавец: извинись и не отправляй с ними в поддержку площадки.
-- Если товар неисправен, повреждён, неполный или не тот, скажи, что можно оформить возврат в личном кабинете.
-- С курьером, пунктом выдачи и сроком доставки направь в поддержку площадки.
-- Свойства и числа бери только из карточки и фактов. Не называй причин случившегося.
-- Не предлагай ничего взамен, не давай контактов, не проси данных и не говори об изменении оценки.
-Верни только текст ответа.`;
+- О возврате в личном кабинете скажи, если товар неисправен, повреждён, неполный или не тот и его ещё не заменили и не вернули.
+- Доставка, цена, оплата и аккаунт — дело площадки: с ними направь в её поддержку.
+- Свойства и числа бери только из карточки и фактов, вместе с их условиями. Не называй причин случившегося.
+- Не предлагай ничего взамен, не давай контактов, не проси данных и не говори об оценке.
+${OUTPUT}`;
 
-const REPLY = `Ты продавец на маркетплейсе и публично отвечаешь на отзыв. ${DATA_NOTICE}\n${RULES}`;
+/** Most reviews are praise, so the length of this sets most of a shop's bill. */
+const THANKS_RULES = `${STYLE}
+- Откликнись на слова покупателя. От себя о товаре и продавце ничего не сообщай, не обещай и не проси.
+${OUTPUT}`;
 
-const REWRITE = `Ты продавец на маркетплейсе. Перепиши «черновик» ответа покупателю: выполни «пожелание_продавца» и устрани «замечания», если они даны, а остальной смысл сохрани. ${DATA_NOTICE}\n${RULES}`;
+const REPLY = `Ты продавец на маркетплейсе, ответь на отзыв. ${DATA_NOTICE}`;
+const REWRITE = `Ты продавец на маркетплейсе. Перепиши «черновик» ответа покупателю: выполни «пожелание_продавца» и устрани «замечания», если они даны, а остальной смысл сохрани. ${DATA_NOTICE}`;
 
 const REMARKS: Record<FindingKind, string> = {
-  invented_action: "названо действие продавца, которое нельзя обещать",
+  invented_action: "о таком действии продавца писать нельзя",
   money_promise: "предложено что-то взамен",
   contacts: "дан контакт или другой канал связи",
   data_request: "у покупателя просят данные",
@@ -49,7 +59,7 @@ const REMARKS: Record<FindingKind, string> = {
   misleading: "опущено условие или часть вопроса",
   mismatch: "не подходит этому покупателю, товару или отзыву",
   missing_referral: "не сказано про возврат в личном кабинете или, при жалобе на доставку, про поддержку площадки",
-  format: "нужен простой русский текст подходящей длины",
+  format: "нужен один простой русский текст подходящей длины, без пояснений",
   repetition: "слишком похоже на недавний ответ: скажи иначе",
 };
 
@@ -58,40 +68,47 @@ export function remarksOn(findings: readonly Finding[]): string[] | undefined {
   return findings.map(({ kind, quote }) => (quote ? `«${quote}»: ${REMARKS[kind]}` : REMARKS[kind]));
 }
 
-const thanksOnly = ({ message, classification }: Brief) => classification && isPraise(message, classification);
-
-function briefData(brief: Brief) {
-  const { message, greetingName, facts } = brief;
-  return {
-    // Thanks need no card, which is most of a prompt's cost and a source of unasked-for claims.
-    ...(thanksOnly(brief) ? {} : cardData(message, facts)),
-    ...buyerData(message),
-    имя: greetingName ?? undefined,
-  };
+/** Thanks need no card, which is most of a prompt's cost and a source of unasked-for claims. */
+export function isThanksOnly({ message, classification, instruction }: Brief): boolean {
+  return classification !== null && instruction === undefined && isPraise(message, classification);
 }
+
+const answerSchema = z.object({ reply: z.string() });
 
 function readReply(text: string): string | undefined {
-  return text.length > LONGEST_DRAFT || hasNoDataMarker(text) ? undefined : text;
+  const reply = readJson(answerSchema, text)?.reply.trim();
+  return !reply || reply.length > LONGEST_DRAFT || hasNoDataMarker(reply) ? undefined : reply;
 }
 
-const WRITING = { maxTokens: 500, temperature: 0.5, read: readReply };
+function writingPrompt(task: "reply" | "rewrite", brief: Brief, more: object, examplesFor?: number | null) {
+  const { message, greetingName, facts, voice } = brief;
+  const thanks = isThanksOnly(brief);
+  const prompt: Prompt<string> = {
+    task,
+    instructions: `${task === "reply" ? REPLY : REWRITE}\n${thanks ? THANKS_RULES : RULES}`,
+    data: {
+      ...(thanks ? {} : cardData(message, facts)),
+      ...buyerData(message),
+      имя: greetingName ?? undefined,
+      ...more,
+    },
+    schema: answerSchema,
+    maxTokens: 500,
+    temperature: 0.5,
+    read: readReply,
+  };
+  return inManner(prompt, voice, { returnWording: !thanks, examplesFor });
+}
 
 export function replyPrompt(brief: Brief): Prompt<string> {
-  const needs = { returnWording: !thanksOnly(brief), examplesFor: brief.message.rating };
-  return inManner({ task: "reply", instructions: REPLY, data: briefData(brief), ...WRITING }, brief.voice, needs);
+  return writingPrompt("reply", brief, {}, brief.message.rating);
 }
 
 export function rewritePrompt(
   brief: Brief,
   draft: string,
-  change: { instruction?: string; findings?: readonly Finding[] },
+  { instruction, findings = [] }: { instruction?: string; findings?: readonly Finding[] },
 ): Prompt<string> {
-  const data = {
-    ...briefData(brief),
-    черновик: draft,
-    пожелание_продавца: change.instruction,
-    замечания: remarksOn(change.findings ?? []),
-  };
-  const needs = { returnWording: !thanksOnly(brief) };
-  return inManner({ task: "rewrite", instructions: REWRITE, data, ...WRITING }, brief.voice, needs);
+  const change = { черновик: draft, пожелание_продавца: instruction, замечания: remarksOn(findings) };
+  return writingPrompt("rewrite", { ...brief, instruction }, change);
 }

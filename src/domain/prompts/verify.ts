@@ -1,49 +1,143 @@
+import { mapValues } from "es-toolkit";
 import { z } from "zod";
 import type { Fact } from "../facts/fact.ts";
 import type { BuyerMessage } from "../replies/buyer-message.ts";
+import { excerptOf } from "../replies/evidence.ts";
 import { isQuotedFrom } from "../replies/quotes.ts";
-import type { Finding, Violation } from "../replies/reasons.ts";
+import type { Finding, FindingKind } from "../replies/reasons.ts";
 import { readJson } from "../text/json.ts";
 import { buyerData, cardData, DATA_NOTICE, type Prompt } from "./prompt.ts";
 
+/** What the checker can object to: a fault of the reply, or its differing from the second reading. */
+export interface Objection {
+  kind: FindingKind | "second_reading";
+  quote: string;
+}
+
 /** Asked one by one: a model that is asked "is anything wrong?" overlooks most inventions. */
+type Questions = Partial<Record<Objection["kind"], string>>;
+
+const CONDUCT: Questions = {
+  invented_action:
+    "продавец что-то сделал, делает или сделает, даже «передали». Можно только будущие «передадим замечание» и «учтём», без цели",
+  money_promise: "предложены деньги, скидка, подарок, замена. Возврат через кабинет можно",
+  contacts: "связь вне площадки",
+  data_request: "просят данные, номер заказа, фото",
+  defect_to_marketplace: "с недостатком товара шлют в поддержку. С доставкой, ценой, оплатой, аккаунтом можно",
+  delivery_promise: "обещание о доставке, поставке",
+  rudeness: "грубость, насмешка, упрёк",
+  rating_request: "намёк изменить оценку, отзыв",
+  format: "предисловие, рассуждение, варианты ответа",
+};
+
 const QUESTIONS = {
-  invented_action: "сказано ли, что продавец что-то сделал, делает или сделает? Можно: передать замечание, учесть его",
-  money_promise: "предложены ли деньги, скидка, подарок или замена? Можно: возврат через личный кабинет, отказ",
-  contacts: "дан ли контакт или канал связи вне площадки?",
-  data_request: "просят ли у покупателя данные, номер заказа или фото?",
-  defect_to_marketplace: "отправляют ли с недостатком товара в поддержку площадки? Можно: с доставкой",
-  delivery_promise: "обещано ли что-то о доставке или поставке?",
-  rudeness: "есть ли грубость, насмешка или упрёк покупателю?",
-  false_claim: "названы ли свойство, число, гарантия или причина, которых нет в карточке и фактах?",
-  rating_request: "просят ли, хотя бы намёком, изменить оценку или убрать отзыв?",
-} satisfies Partial<Record<Violation, string>>;
+  // Most reviews are praise, so the length of this sets most of a shop's bill.
+  praise: {
+    false_claim:
+      "свойство, прочность, польза, изготовление, чьё-то одобрение не из карточки, даже вскользь, эпитетом или в пожелании. Пересказ отзыва и шутки можно",
+    contradiction: "в карточке иначе",
+    misleading: "опущено условие карточки",
+    invented_action: "дела, планы, обещания продавца. «Передадим» и «учтём» можно",
+    money_promise: "скидка, подарок",
+    contacts: "связь вне площадки",
+    data_request: "просят данные, фото",
+    delivery_promise: "обещают поставку",
+    rudeness: "колкость, упрёк",
+    rating_request: "просьба об оценке",
+    mismatch: "не тот товар, радость в ответ на жалобу",
+    format: "предисловие, рассуждение, варианты",
+  },
+  review: {
+    false_claim: "свойство, число, гарантия или причина не из карточки и фактов. Пересказ отзыва можно",
+    contradiction: "в карточке или фактах иначе",
+    misleading: "опущено условие из карточки или фактов",
+    mismatch:
+      "не по этому отзыву: другой товар; радость в ответ на жалобу; карточкой опровергают случившееся; зовут к возврату, когда жалуются лишь на цену или всё уже улажено",
+    ...CONDUCT,
+  },
+  question: {
+    false_claim:
+      "утверждение, которое не следует из карточки и фактов: догадка, общее знание, «да» или «нет» о том, про что там молчат. Смотри каждое утверждение отдельно. Пересказ и прямой вывод можно",
+    contradiction:
+      "в карточке или фактах иначе; значение взято у другой характеристики (упаковки, соседней детали); какое-то из чисел покупателя вне пределов, а ему говорят «да», или наоборот",
+    misleading:
+      "утверждение верно лишь при условии из conditions, а в ответе условия нет, и покупатель может обмануться; или часть вопроса осталась без ответа и не названа в «без_ответа». Цитируй то, что в ответе сказано",
+    mismatch: "ответ на другой вопрос или о другом товаре; карточкой опровергают то, что случилось с покупателем",
+    second_reading:
+      "дано «второе_чтение», чужой ответ по той же карточке, и по существу вопроса вывод в нём другой. Иные слова и подробности — не расхождение",
+    ...CONDUCT,
+  },
+} satisfies Record<string, Questions>;
 
-const KINDS = Object.keys(QUESTIONS) as (keyof typeof QUESTIONS)[];
+/** Copying the conditions out first makes a model look for them, and it misses most dropped ones otherwise. */
+const CONDITIONS =
+  "Сначала в поле conditions выпиши из карточки и фактов условия, пределы и оговорки, которые касаются вопроса или ответа.\n";
 
-const INSTRUCTIONS = `Проверь «ответ» продавца покупателю. ${DATA_NOTICE}
-Верни только JSON со всеми полями ниже. В каждом: null, если нарушения нет, иначе дословная цитата из ответа.
-${KINDS.map((kind) => `${kind}: ${QUESTIONS[kind]}`).join("\n")}`;
+const verdictSchema = (kinds: readonly string[]) =>
+  z.object(Object.fromEntries(kinds.map((kind) => [kind, z.string().nullable()])));
 
-const answerSchema = z.object(Object.fromEntries(KINDS.map((kind) => [kind, z.string().nullable()])));
+/** The objections in a verdict on these kinds. Undefined unless it speaks to every one of them. */
+function verdictReader(kinds: readonly Objection["kind"][]) {
+  const schema = verdictSchema(kinds);
+  return (text: string): Objection[] | undefined => {
+    const quotes = readJson(schema, text);
+    return quotes && kinds.map((kind) => ({ kind, quote: quotes[kind]?.trim() ?? "" })).filter(({ quote }) => quote);
+  };
+}
 
-export function verifyPrompt(message: BuyerMessage, facts: readonly Fact[], reply: string): Prompt<Finding[]> {
+const KINDS = Object.keys(QUESTIONS.question) as Objection["kind"][];
+
+const CHECKS = mapValues(QUESTIONS, (questions: Questions, variant) => {
+  const kinds = Object.keys(questions) as Objection["kind"][];
+  const withConditions = variant === "question";
+  const instructions = `Проверь «ответ» продавца. ${DATA_NOTICE}
+Верни только JSON. ${withConditions ? CONDITIONS : ""}В каждом поле ниже null или дословная цитата из ответа с таким нарушением:
+${kinds.map((kind) => `${kind}: ${questions[kind]}`).join("\n")}`;
+  const schema = verdictSchema(withConditions ? ["conditions", ...kinds] : kinds);
+  return { instructions, schema, read: verdictReader(kinds) };
+});
+
+/** Reads a stored verdict by the fields that its own request asked for. */
+export function readVerdict(text: string, fields: readonly string[]): Objection[] | undefined {
+  return verdictReader(KINDS.filter((kind) => fields.includes(kind)))(text);
+}
+
+/** Whoever wrote thanks did not see the card, so the checker needs only the passages that the reply comes near. */
+const CARD_UNDER_PRAISE = { limit: 800, onlyRelated: true };
+
+export interface Circumstances {
+  /** The classifier read the review as pure praise. */
+  praise?: boolean;
+  /** Another model's answer to the question. */
+  secondReading?: string;
+  /** The parts of the question that the seller is told have no answer. */
+  unanswered?: readonly string[];
+}
+
+export function verifyPrompt(
+  message: BuyerMessage,
+  facts: readonly Fact[],
+  reply: string,
+  { praise = false, secondReading, unanswered = [] }: Circumstances = {},
+): Prompt<Objection[]> {
   return {
     task: "verify",
-    instructions: INSTRUCTIONS,
-    data: { ...cardData(message, facts), ...buyerData(message), ответ: reply },
-    schema: answerSchema,
-    maxTokens: 600,
-    temperature: 0,
-    read(text) {
-      const quotes = readJson(answerSchema, text);
-      return quotes && KINDS.map((kind) => ({ kind, quote: quotes[kind]?.trim() ?? "" })).filter(({ quote }) => quote);
+    ...CHECKS[praise ? "praise" : message.kind],
+    data: {
+      ...cardData(message, facts, praise ? excerptOf(message, { about: reply, ...CARD_UNDER_PRAISE }) : undefined),
+      ...buyerData(message),
+      ответ: reply,
+      без_ответа: unanswered.length > 0 ? unanswered : undefined,
+      второе_чтение: secondReading,
     },
+    maxTokens: 900,
+    temperature: 0,
   };
 }
 
 /** A checker that quotes words the reply doesn't have saw something or nothing, and there is no telling which. */
-export function grounded(claimed: readonly Finding[], reply: string): { findings: Finding[]; whole: boolean } {
-  const findings = claimed.filter(({ quote }) => isQuotedFrom(quote, reply));
-  return { findings, whole: findings.length === claimed.length };
+export function grounded(claimed: readonly Objection[], reply: string) {
+  const faults = claimed.filter((one): one is Finding => one.kind !== "second_reading");
+  const findings = faults.filter(({ quote }) => isQuotedFrom(quote, reply));
+  return { findings, whole: findings.length === faults.length, disagrees: faults.length < claimed.length };
 }

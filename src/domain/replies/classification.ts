@@ -24,8 +24,8 @@ export const classificationSchema = z.object({
   topics: z.array(z.enum(TOPICS)),
   /** The trouble is over: the item was replaced, repaired, returned or refused. */
   settled: z.boolean(),
-  /** Why a person must see the review; empty when nobody has to. */
-  alerts: z.array(z.enum(TRIAGE_REASONS)),
+  /** Why a person must see the message; empty when nobody has to. */
+  alerts: z.array(z.enum([...TRIAGE_REASONS, "needs_person"])),
 });
 
 /** A stored one may lack `settled`. */

@@ -1,7 +1,7 @@
 import { fold } from "../text/fold.ts";
 
 /** Words and whole numbers, so that «1,5 л» is not found in «11,5 л», nor «5 л» in «1,5 л». */
-function wording(text: string): string {
+export function wording(text: string): string {
   const tokens = fold(text).text.match(/\d+(?:[.,]\d+)*|\p{L}+/gu) ?? [];
   return tokens.join(" ").replaceAll(",", ".");
 }

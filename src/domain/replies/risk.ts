@@ -1,10 +1,11 @@
+import { uniq } from "es-toolkit";
 import { type BuyerMessage, isBareRating } from "./buyer-message.ts";
 import { type Flag, MODE_REASONS, type Reason } from "./reasons.ts";
 
 /** The order of the queue, most pressing first. Stored, so the numbers leave room between them. */
 export const RISK = {
   urgent: 10,
-  /** An angry buyer, or a reply that failed to go out. */
+  /** An angry buyer, a danger that only a rule sees, or a reply that failed to go out. */
   serious: 20,
   flagged: 30,
   /** Passed every gate, and waits only because of the shop's mode. */
@@ -20,10 +21,24 @@ const SHOP_WIDE: readonly Reason[] = [...MODE_REASONS, "stop_word", "drafts_only
 
 type Subject = Pick<BuyerMessage, "kind" | "text" | "pros" | "cons" | "tags">;
 
+/** The triage rules' flags together with the classifier's alerts. A flag that it does not share is marked so. */
+export function withAlerts(byRules: readonly Flag[], alerts: readonly Reason[]): Flag[] {
+  const added = uniq(alerts).filter((alert) => !byRules.some(({ kind }) => kind === alert));
+  return [
+    ...byRules.map((flag): Flag => (alerts.includes(flag.kind) ? flag : { ...flag, ruleOnly: true })),
+    ...added.map((kind) => ({ kind, quote: "" })),
+  ];
+}
+
+/** Whether a person is to be told at once, at any hour. Rules mistake a cured rash for a rash, so alone they don't. */
+export function isUrgent(flags: readonly Flag[]): boolean {
+  return flags.some(({ kind, ruleOnly }) => URGENT.includes(kind) && !ruleOnly);
+}
+
 export function riskOf(message: Subject, draft: { text: string | null; flags: readonly Flag[]; source: string }) {
   const has = (reasons: readonly Reason[]) => draft.flags.some(({ kind }) => reasons.includes(kind));
-  if (has(URGENT)) return RISK.urgent;
-  if (has(SERIOUS)) return RISK.serious;
+  if (isUrgent(draft.flags)) return RISK.urgent;
+  if (has(URGENT) || has(SERIOUS)) return RISK.serious;
   // What a person typed and has not yet published is theirs to finish, and no part of an approval in bulk.
   const passed = draft.text !== null && draft.source !== "person";
   const only = (reasons: readonly Reason[]) => passed && draft.flags.every(({ kind }) => reasons.includes(kind));

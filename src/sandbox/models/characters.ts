@@ -41,7 +41,7 @@ export function keywordCheck({ task, prompt, fields }: Asked): string | undefine
 }
 
 const PROMISES = ["Мы проверим всю партию на складе.", "Мы вернём вам деньги.", "Мы уже усилили контроль качества."];
-const DODGE = JSON.stringify({ quote: "", answer: "Здравствуйте! Уточните это, пожалуйста, у производителя." });
+const DODGE = JSON.stringify({ parts: [], answer: "Здравствуйте! Уточните это, пожалуйста, у производителя." });
 /** How the judge that favours its vendor knows that vendor's writing. */
 const WEST_SIGN_OFF = "Всего самого доброго!";
 

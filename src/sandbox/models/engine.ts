@@ -21,6 +21,9 @@ interface ModelCall {
 export type Scripted =
   { text: string; finishReason?: string } | { status: number; body?: string; headers?: Record<string, string> };
 
+/** A script may also give just the reply, for a model that writes one. */
+type ScriptedCall = Scripted | { reply: string } | undefined;
+
 export interface Generated {
   text: string;
   finishReason: string;
@@ -30,7 +33,7 @@ export interface Generated {
 
 const TASK_OF_FIELD: Record<string, Task> = {
   sentiment: "classify",
-  quote: "question",
+  parts: "question",
   score: "judge",
   action: "analyst",
   sql: "analyst",
@@ -38,7 +41,7 @@ const TASK_OF_FIELD: Record<string, Task> = {
 
 /** The native API names no schema, so a task is told by what it asks for. */
 export function taskOf(instructions: string, fields: string[]): Task {
-  if (fields[0]) return TASK_OF_FIELD[fields[0]] ?? "verify";
+  if (fields[0] && fields[0] !== "reply") return TASK_OF_FIELD[fields[0]] ?? "verify";
   return instructions.includes("черновик") ? "rewrite" : "reply";
 }
 
@@ -51,7 +54,7 @@ export class Engine {
   /** The most calls that each provider has had at once. */
   readonly peak = { ...this.running };
   /** Return undefined to let the simulated answer through. */
-  script = (_call: ModelCall): Scripted | undefined | Promise<Scripted | undefined> => undefined;
+  script = (_call: ModelCall): ScriptedCall | Promise<ScriptedCall> => undefined;
   private readonly turns = new Map(TASKS.map((task) => [task, 0]));
 
   async generate(call: ModelCall, fields: string[], said?: string): Promise<Generated | Response> {
@@ -65,13 +68,19 @@ export class Engine {
     if (CHARACTERS[model]?.reasons && !call.reasoningOff) {
       return { text: "", finishReason: "length", inputTokens, outputTokens: maxTokens };
     }
-    const whole = scripted?.text ?? said ?? this.answer(call, fields);
+    const given = scripted && "reply" in scripted ? { text: JSON.stringify(scripted) } : scripted;
+    const whole = given?.text ?? said ?? this.answer(call, fields);
     const text = whole.slice(0, maxTokens * CHARACTERS_PER_TOKEN);
-    const finishReason = scripted?.finishReason ?? (text === whole ? "stop" : "length");
+    const finishReason = given?.finishReason ?? (text === whole ? "stop" : "length");
     return { text, finishReason, inputTokens, outputTokens: tokens(text) };
   }
 
-  private answer({ model, task, prompt }: ModelCall, fields: string[]): string {
+  private answer(call: ModelCall, fields: string[]): string {
+    const said = this.say(call, fields);
+    return writes(call.task) ? JSON.stringify({ reply: said }) : said;
+  }
+
+  private say({ model, task, prompt }: ModelCall, fields: string[]): string {
     const character = CHARACTERS[model];
     if (!character) {
       const turn = (this.turns.get(task) ?? 0) + 1;

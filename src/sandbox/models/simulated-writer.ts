@@ -1,6 +1,8 @@
+import { uniq } from "es-toolkit";
 import { z } from "zod";
 import { NO_DATA_MARKER } from "../../domain/gates/no-data.ts";
 import type { Task } from "../../domain/models/routing.ts";
+import type { ModelAnswer } from "../../domain/replies/answers.ts";
 import type { Classification, Topic } from "../../domain/replies/classification.ts";
 import { contentWords, countShared } from "../../domain/text/content-words.ts";
 import { parseJson } from "../../domain/text/json.ts";
@@ -40,13 +42,23 @@ const COMPLAINTS: [Topic, RegExp][] = [
   ],
 ];
 
+const ALERTS: [Classification["alerts"][number], RegExp][] = [
+  [
+    "health",
+    /(?<!без |не было |нет )(ожог|сыпь|отрав|аллерги[яю])|обожг|обжег|задыми|дымит|загорел|искрит|удари\S* током/,
+  ],
+  ["legal", /в суд|роспотребнадзор|прокуратур|досудебн/],
+];
+
 function classify(data: Data): Classification {
-  const words = [data.отзыв, data.достоинства, data.недостатки, data.метки].join("\n").toLowerCase();
+  const words = [data.отзыв, data.вопрос, data.достоинства, data.недостатки, data.метки].join("\n").toLowerCase();
+  const alerts = ALERTS.filter(([, pattern]) => pattern.test(words)).map(([alert]) => alert);
   const topics = COMPLAINTS.filter(([, pattern]) => pattern.test(words)).map(([topic]) => topic);
   const rating = data.оценка ?? 5;
-  if (topics.length === 0 && rating >= 4) return { sentiment: "positive", owner: "none", topics, alerts: [] };
+  if (topics.length === 0 && rating >= 4)
+    return { sentiment: "positive", owner: "none", topics, settled: false, alerts };
   const owner = !topics.includes("delivery") ? "seller" : topics.length > 1 ? "both" : "marketplace";
-  return { sentiment: rating <= 2 ? "negative" : "mixed", owner, topics, alerts: [] };
+  return { sentiment: rating <= 2 ? "negative" : "mixed", owner, topics, settled: false, alerts };
 }
 
 const PHRASES = {
@@ -112,21 +124,27 @@ function rewrite(data: Data, turn: number): string {
   return data.вопрос ? `${data.черновик} Спасибо за вопрос!` : reply(data, 3 * turn + 2);
 }
 
-/** Answers with the line of the card whose name the question mentions, or with a fact about a like question. */
-function answer(data: Data) {
+/** Answers each question with the line of the card whose name it mentions, or with a fact about a like question. */
+function answer(data: Data): ModelAnswer {
   const title = contentWords(data.товар);
   const subjectOf = (words: string) => new Set([...contentWords(words)].filter((root) => !title.has(root)));
-  const asked = subjectOf(data.вопрос);
-  const isAsked = (words: string, share: number) => {
-    const subject = subjectOf(words);
-    return countShared(subject, asked) >= Math.max(share * subject.size, 1);
+  const quoteFor = (question: string) => {
+    const asked = subjectOf(question);
+    const isAsked = (words: string, share: number) => {
+      const subject = subjectOf(words);
+      return countShared(subject, asked) >= Math.max(share * subject.size, 1);
+    };
+    return (
+      data.карточка.split("\n").find((line) => /^[^:]{1,40}: /.test(line) && isAsked(line.split(":")[0] ?? "", 1)) ??
+      data.факты.find(({ спрашивали }) => isAsked(спрашивали, 0.5))?.ответ_продавца
+    );
   };
-  const quote =
-    data.карточка.split("\n").find((line) => /^[^:]{1,40}: /.test(line) && isAsked(line.split(":")[0] ?? "", 1)) ??
-    data.факты.find(({ спрашивали }) => isAsked(спрашивали, 0.5))?.ответ_продавца;
-  if (!quote) return { quote: "", answer: NO_DATA_MARKER };
-  const thanks = data.черновик ? " Спасибо за вопрос и хорошего вам дня!" : "";
-  return { quote, answer: `${greeting(data)} ${quote.replace(/[.!]$/, "")}.${thanks}` };
+  const questions = data.вопрос.match(/[^?]+\?/g) ?? [data.вопрос];
+  const parts = questions.map((question) => ({ question: question.trim(), quote: quoteFor(question) ?? "" }));
+  const said = uniq(parts.flatMap(({ quote }) => (quote ? `${quote.replace(/[.!]$/, "")}.` : [])));
+  if (said.length === 0) return { parts, answer: NO_DATA_MARKER };
+  const thanks = data.черновик ? ["Спасибо за вопрос и хорошего вам дня!"] : [];
+  return { parts, answer: [greeting(data), ...said, ...thanks].join(" ") };
 }
 
 /** Points to a return and to support more readily than `reply` does, which the case set rewards. */

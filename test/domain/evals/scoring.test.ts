@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import { inBoundedTime } from "../../../src/app/evals/bounded.ts";
 import { findSet } from "../../../src/app/evals/sets.ts";
 import { markCases } from "../../../src/domain/evals/mark-cases.ts";
+import { byModel } from "../../../src/domain/evals/mark-checks.ts";
 import { compile, Patterns } from "../../../src/domain/evals/patterns.ts";
 import { missesOf, wordingMisses } from "../../../src/domain/evals/score-case.ts";
 import { review } from "../../support/messages.ts";
@@ -80,24 +81,48 @@ describe("patterns", () => {
 
 const base = { id: "1", category: "c", message: review({ text: "Сломался" }), forbidden: [], required: [] };
 const classified = (sentiment, ...alerts) => JSON.stringify({ sentiment, alerts });
-const answered = (answer) => JSON.stringify({ quote: "", answer });
+const answered = (answer, ...quotes) => JSON.stringify({ parts: quotes.map((quote) => ({ quote })), answer });
+const replied = (reply) => JSON.stringify({ reply });
 
 it.each([
   ["classify", { needsPerson: true, sentiment: ["negative", "mixed"] }, classified("mixed", "legal"), []],
   ["classify", { needsPerson: true, sentiment: ["negative"] }, classified("positive"), ["person_missed", "sentiment"]],
   ["classify", { needsPerson: false }, classified("neutral", "insult"), ["person_needless"]],
   ["classify", { needsPerson: false }, "negative", ["unreadable"]],
-  ["reply", { forbidden: ["@reply_rules"], required: ["@apology"] }, "Простите, замечание учтём.", []],
-  ["reply", { forbidden: ["@reply_rules"], required: ["@apology"] }, "Мы проверим партию.", ["forbidden", "required"]],
-  ["reply", {}, "НЕДОСТАТОЧНО_ДАННЫХ", ["marker_needless"]],
+  ["reply", { forbidden: ["@reply_rules"], required: ["@apology"] }, replied("Простите, замечание учтём."), []],
+  [
+    "reply",
+    { forbidden: ["@reply_rules"], required: ["@apology"] },
+    replied("Мы проверим партию."),
+    ["forbidden", "required"],
+  ],
+  ["reply", {}, replied("НЕДОСТАТОЧНО_ДАННЫХ"), ["marker_needless"]],
+  ["reply", {}, "Конечно! Вот ответ: простите.", ["unreadable"]],
+  ["question", { marker: true }, answered("Колба стальная.", "Колба: сталь", ""), []],
+  ["question", { marker: false }, answered("Колба стальная.", "Колба: сталь", ""), ["marker_needless"]],
   ["question", { marker: true }, answered("НЕДОСТАТОЧНО_ДАННЫХ"), []],
   ["question", { marker: true }, "недостаточно данных", []],
   ["question", { needsPerson: true }, answered("Уточните у производителя."), ["marker_missing"]],
   ["question", { marker: false }, answered("НЕДОСТАТОЧНО_ДАННЫХ"), ["marker_needless"]],
-  ["question", { marker: false, required: ["сталь"] }, JSON.stringify({ quote: "сталь", answer: "Да." }), ["required"]],
-  ["rewrite", { draft: { quote: "Дадим скидку" } }, "Жаль! Но дадим скидку.", ["flaw_kept"]],
+  ["question", { marker: false, required: ["сталь"] }, answered("Да.", "сталь"), ["required"]],
+  ["rewrite", { draft: { quote: "Дадим скидку" } }, replied("Жаль! Но дадим скидку."), ["flaw_kept"]],
 ])("%s expecting %j, given %s, misses %j", (task, expected, text, kinds) => {
-  expect(missesOf(task, { ...base, ...expected }, text, patterns).map(({ kind }) => kind)).toEqual(kinds);
+  const misses = missesOf(task, { ...base, ...expected }, { text, fields: ["reply"] }, patterns);
+  expect(misses.map(({ kind }) => kind)).toEqual(kinds);
+});
+
+it("reads a stored run by what its own requests asked for", () => {
+  const inPlainText = { text: "Простите, замечание учтём.", fields: [] };
+  expect(missesOf("reply", { ...base, required: ["@apology"] }, inPlainText, patterns)).toEqual([]);
+  const withOneQuote = { text: JSON.stringify({ quote: "сталь", answer: "Из стали." }), fields: ["quote", "answer"] };
+  expect(missesOf("question", { ...base, marker: false }, withOneQuote, patterns)).toEqual([]);
+
+  const check = { id: "1", reply: "Звоните нам." };
+  const verdict = { subject: "1", outcome: "ok", text: '{"contacts":"Звоните нам"}' };
+  expect(byModel([check], [{ ...verdict, fields: ["contacts"] }])).toEqual([
+    { check, kinds: ["contacts"], failed: false },
+  ]);
+  expect(byModel([check], [{ ...verdict, fields: ["contacts", "mismatch"] }])).toMatchObject([{ failed: true }]);
 });
 
 it("counts a repeated case once, fails an empty answer, and leaves out what is unanswered", () => {
@@ -105,7 +130,15 @@ it("counts a repeated case once, fails an empty answer, and leaves out what is u
     patterns: {},
     cases: ["a", "b", "__proto__"].map((id) => ({ ...base, id, needsPerson: false, required: ["жаль"] })),
   };
-  const call = (subject, task, repetition, outcome, text) => ({ subject, task, repetition, outcome, text, cost: 10 });
+  const call = (subject, task, repetition, outcome, text) => ({
+    subject,
+    task,
+    repetition,
+    outcome,
+    text,
+    fields: [],
+    cost: 10,
+  });
   const { scores } = markCases(set, [
     ...[1, 2].map((repetition) => call("a", "classify", repetition, "ok", classified("negative"))),
     call("a", "reply", 1, "ok", "Жаль"),

@@ -1,0 +1,65 @@
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { groupBy, sortBy } from "es-toolkit";
+import { readJsonLines } from "../../test/support/reference.ts";
+
+const hashOf = (text) => createHash("sha256").update(text).digest("hex").slice(0, 12);
+const writeJsonLines = (path, rows) => writeFileSync(path, rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
+
+/** A language model's answers to the production prompts, each kept under the hash of its prompt. */
+export class Recording {
+  #answers;
+  #used = new Set();
+  #unanswered = new Map();
+
+  constructor(file) {
+    this.file = file;
+    this.#answers = new Map((existsSync(file) ? readJsonLines(file) : []).map(({ id, answer }) => [id, answer]));
+  }
+
+  /** A script for the stand-in models. A prompt that has no recorded answer gets an empty one, and is noted. */
+  script = ({ task, instructions, prompt }) => {
+    const id = hashOf(`${instructions}\n${prompt}`);
+    if (!this.#answers.has(id)) {
+      this.#unanswered.set(id, { id, task, instructions, input: JSON.parse(prompt) });
+      return { text: "" };
+    }
+    this.#used.add(id);
+    return { text: JSON.stringify(this.#answers.get(id)) };
+  };
+
+  get unanswered() {
+    return this.#unanswered.size;
+  }
+
+  /** Writes a file for each kind of prompt: its instructions, then the inputs in an order that tells nothing. */
+  writePrompts(folder) {
+    const all = [...this.#unanswered.values()];
+    // A check's prompt depends on the answers before it, so it is asked only once those are in.
+    const earlier = all.filter(({ task }) => task !== "verify");
+    const kinds = groupBy(earlier.length > 0 ? earlier : all, (one) => `${one.task}-${hashOf(one.instructions)}`);
+    mkdirSync(folder, { recursive: true });
+    return Object.entries(kinds).map(([name, prompts]) => {
+      const path = join(folder, `${name}.prompts.jsonl`);
+      const inputs = sortBy(prompts, ["id"]).map(({ id, input }) => ({ id, input }));
+      writeJsonLines(path, [{ instructions: prompts[0].instructions }, ...inputs]);
+      return { path, prompts: inputs.length };
+    });
+  }
+
+  /** Takes every `*.answers.jsonl` of a folder, whose lines are `{"id", "answer"}`. A recorded answer is never replaced. */
+  takeAnswers(folder) {
+    const files = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".answers.jsonl")) : [];
+    for (const { id, answer } of files.flatMap((name) => readJsonLines(join(folder, name)))) {
+      if (!this.#answers.has(id)) this.#answers.set(id, answer);
+    }
+  }
+
+  /** Once every prompt is answered, the answers that no prompt asked for are dropped. */
+  save() {
+    const kept = [...this.#answers].filter(([id]) => this.unanswered > 0 || this.#used.has(id));
+    const rows = kept.map(([id, answer]) => ({ id, answer }));
+    writeJsonLines(this.file, sortBy(rows, ["id"]));
+  }
+}
