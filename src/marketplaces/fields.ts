@@ -10,6 +10,17 @@ export const text = z
   .nullish()
   .transform((value) => storable(value ?? "").trim());
 
+/** A short optional value, such as a size, which may come as a number. Anything else is empty, and fails nothing. */
+export const label = z.union([text, z.number().transform(String)]).catch("");
+
+/** An optional list, without the rows that can't be read. */
+export function readableRows<Row>(row: z.ZodType<Row>) {
+  return z
+    .array(z.unknown())
+    .catch([])
+    .transform((rows) => rows.map((one) => row.safeParse(one).data).filter((one) => one !== undefined));
+}
+
 export const time = z.iso.datetime({ offset: true }).transform((value) => new Date(value));
 
 export const stars = z.number().int().min(1).max(5);

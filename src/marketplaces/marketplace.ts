@@ -1,6 +1,7 @@
 import type { Counters } from "../domain/counters.ts";
 import type { MessageKind } from "../domain/marketplace.ts";
 import type { PostedReply } from "../domain/replies/posted.ts";
+import type { Purchase } from "../domain/replies/purchase.ts";
 import type { SalesFeed } from "./sales.ts";
 
 /** Enough to find a review or question again. */
@@ -21,6 +22,7 @@ export interface Item extends ItemRef {
   cons: string;
   tags: string[];
   photos: string[];
+  purchase?: Purchase;
   /** The review that this one adds to. */
   parentId?: string;
   /** A bare rating that the marketplace does not list as waiting. */
@@ -46,11 +48,19 @@ export type Sighting =
   /** This one item could not be read, which proves nothing about it. */
   | { seen: "unreadable" };
 
+/** A line made from one of the card's fields beside its characteristics, such as its sizes or its package. */
+export interface CardDetail {
+  line: string;
+  /** The words in which a buyer would ask about it. */
+  subject: string;
+}
+
 export interface ProductCard {
   productId: string;
   title: string;
-  /** The description and the named characteristics. */
+  /** The description, then a «name: value» line for each characteristic and each detail. */
   text: string;
+  details: CardDetail[];
 }
 
 export type SendResult =

@@ -15,6 +15,7 @@ it("a card fits one message, whole characters only, and shows the whole draft", 
     maxLength: 20,
   });
   const buyer = fc.record({ product: words(500), text: words(10_000), pros: words(3000), cons: words(3000) });
+  const purchase = { size: "5".repeat(100), colour: "ц".repeat(100), fit: "true_to_size", outcome: "returned" };
   const language = fc.constantFrom(...Object.values(MESSAGES));
   fc.assert(
     fc.property(language, buyer, words(LONGEST_DRAFT), flags, (t, fields, text, flags) => {
@@ -23,7 +24,7 @@ it("a card fits one message, whole characters only, and shows the whole draft", 
         shop: "м".repeat(60),
         canPublish: true,
         photos: 10,
-        message: review({ ...fields, rating: 3, buyerName: "Александра", tags: ["метка"] }),
+        message: review({ ...fields, rating: 3, buyerName: "Александра", tags: ["метка"], purchase }),
         draft: { text, flags, source: "person" },
       });
       expect(card.text.length).toBeLessThanOrEqual(4096);
@@ -32,4 +33,19 @@ it("a card fits one message, whole characters only, and shows the whole draft", 
     }),
     { seed: 3, numRuns: 150 },
   );
+});
+
+it.each([
+  ["ru", "размер 52 · цвет синий · большемерит · товар возвращён"],
+  ["en", "size 52 · colour синий · runs large · item returned"],
+])("a card in %s says what was bought", (language, line) => {
+  const purchase = { size: "52", colour: "синий", fit: "runs_large", outcome: "returned" };
+  const { text } = cardText(MESSAGES[language], {
+    state: "awaiting_approval",
+    shop: "Дом",
+    photos: [],
+    message: review({ product: "Халат", rating: 3, purchase }),
+    draft: { text: "Спасибо!", flags: [] },
+  });
+  expect(text).toContain(`Халат\n${line}\n★★★☆☆`);
 });

@@ -270,7 +270,14 @@ it("buyers' texts expire from every table, while figures hold and nothing is ans
   rig.models.script = ({ task }) =>
     task === "reply" ? { reply: `Здравствуйте, Ольга! Спасибо, что вам понравился ${PLANTED}.` } : undefined;
   const review = (more) =>
-    shop.addReview({ rating: 5, buyerName: "Ольга", text: `Отличный ${PLANTED}`, photos: 1, ...more });
+    shop.addReview({
+      rating: 5,
+      buyerName: "Ольга",
+      text: `Отличный ${PLANTED}`,
+      photos: 1,
+      purchase: { colour: PLANTED },
+      ...more,
+    });
   const [answered, skipped, vanished] = [review(), review({ rating: 1, cons: `Подам в суд, ${PLANTED}` }), review()];
   const question = shop.addQuestion({ text: `Нарисован ли ${PLANTED}?` });
   const waiting = shop.addReview({ rating: 4 });

@@ -4,6 +4,7 @@ import { MARKETPLACES } from "../../src/domain/marketplace.ts";
 import { ADAPTERS } from "../../src/marketplaces/registry.ts";
 import { listen } from "../../src/sandbox/listen.ts";
 import { startCheckedMarketplaces } from "../support/marketplaces.ts";
+import { REFUSED, REFUSED_AS_TOLD, ROBE } from "../support/products.ts";
 
 let servers;
 beforeAll(async () => {
@@ -13,6 +14,27 @@ afterAll(() => servers.close());
 afterEach(() => expect(servers.takeSpecProblems()).toEqual([]));
 
 const EVERYTHING = { from: null, recentFrom: null, archivedRatings: false };
+
+const PACKAGE = [
+  "Длина упаковки: 33 см",
+  "Ширина упаковки: 25 см",
+  "Высота упаковки: 8 см",
+  "Вес с упаковкой: 0,95 кг",
+];
+const SIBLINGS = [
+  "Российский размер: 50",
+  "Выпускаемые размеры (российский размер): 48, 50, 52",
+  "Выпускаемые размеры (размер производителя): M, L, XL",
+];
+const ROBE_LINES = {
+  wildberries: ["Выпускаемые размеры: M (российский 48), L (российский 50), XL (российский 52)", ...PACKAGE],
+  ozon: [
+    ...SIBLINGS,
+    "Таблица размеров, российский размер 52: международный размер XL, обхват груди 104 см",
+    ...["Длина упаковки: 330 мм", "Ширина упаковки: 250 мм", "Высота упаковки: 80 мм", "Вес с упаковкой: 950 г"],
+  ],
+  yandex_market: [...SIBLINGS, ...PACKAGE],
+};
 
 describe.each(MARKETPLACES)("the %s adapter", (name) => {
   async function open(options = {}) {
@@ -61,9 +83,40 @@ describe.each(MARKETPLACES)("the %s adapter", (name) => {
     add(shop, "review", { productId: product.id });
     const [{ productId }] = await waiting("review");
     const cards = await adapter.productCards([productId, "999"]);
-    expect(cards).toEqual([
+    expect(cards).toMatchObject([
       { productId, title: "Чайник", text: expect.stringMatching(/Тихий\.[\s\S]*Мощность: 2200 Вт/) },
     ]);
+    expect(cards[0].text).not.toMatch(/размер|упаковк/i);
+  });
+
+  it("gives a card its sizes, its warranty, and its package's measures under the package's name", async () => {
+    const { shop, adapter } = await open();
+    const { id } = shop.addProduct({ ...ROBE, warrantyMonths: 3 });
+    shop.addProduct({ ...ROBE, warrantyMonths: 3, sizes: [{ label: "XS", russian: "40" }] });
+    const [{ text, details }] = await adapter.productCards([id]);
+    const lines = text.split("\n");
+    expect(lines).toEqual(expect.arrayContaining(ROBE_LINES[name]));
+    expect(lines).toEqual(expect.arrayContaining(details.map(({ line }) => line)));
+    expect(text).toContain("Гарантийный срок: 3 мес");
+  });
+
+  it("leaves a size out of the next reading once it is no longer made", async () => {
+    const { shop, adapter } = await open();
+    const robe = shop.addProduct(ROBE);
+    const sizes = async () => (await adapter.productCards([robe.id]))[0].text.match(/Выпускаемые.*/)[0].match(/\d+/g);
+    expect(await sizes()).toEqual(["48", "50", "52"]);
+    robe.sizes.pop();
+    expect(await sizes()).toEqual(["50", "52"]);
+  });
+
+  it("gives a review what the marketplace tells of its purchase, in a list and alone", async () => {
+    const { shop, waiting, look } = await open();
+    const ids = [add(shop, "review", { purchase: REFUSED }).id, add(shop, "review").id];
+    const listed = await waiting("review");
+    const [refused, plain] = ids.map((id) => listed.find(({ externalId }) => externalId === id));
+    expect(refused.purchase).toEqual(REFUSED_AS_TOLD[name]);
+    expect((await look(refused)).item.purchase).toEqual(REFUSED_AS_TOLD[name]);
+    expect(plain.purchase).toBeUndefined();
   });
 
   describe.each(["review", "question"])("on a %s", (kind) => {

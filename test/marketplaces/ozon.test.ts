@@ -7,6 +7,7 @@ import { Ozon } from "../../src/marketplaces/ozon/adapter.ts";
 import { listen } from "../../src/sandbox/listen.ts";
 import { startOzon } from "../../src/sandbox/marketplaces/ozon/server.ts";
 import { specCheck } from "../sandbox/spec-check.ts";
+import { ROBE } from "../support/products.ts";
 
 const spec = await specCheck("ozon");
 const ozon = await startOzon({ onExchange: spec.onExchange });
@@ -381,7 +382,7 @@ describe("product cards", () => {
       characteristics: { "Объём, л": "1.7", Подсветка: "false" },
     });
     expect(await adapter.productCards([id, "404", "не число"])).toEqual([
-      { productId: id, title: "Чайник", text: "Корпус из стали\nФильтр\nОбъём, л: 1.7\nПодсветка: нет" },
+      { productId: id, title: "Чайник", text: "Корпус из стали\nФильтр\nОбъём, л: 1.7\nПодсветка: нет", details: [] },
     ]);
   });
 
@@ -389,7 +390,37 @@ describe("product cards", () => {
     const { shop, adapter } = open();
     const { id } = shop.addProduct({ title: "Самовар" });
     shop.archivedProducts.add(id);
-    expect(await adapter.productCards([id])).toEqual([{ productId: id, title: "Самовар", text: "" }]);
+    expect(await adapter.productCards([id])).toEqual([{ productId: id, title: "Самовар", text: "", details: [] }]);
+  });
+
+  test("find a garment's sizes past the catalogue's first page, which is read once an hour", async () => {
+    const { shop, adapter, callsTo } = open();
+    for (let n = 0; n < 499; n++) shop.addProduct({ title: "Ложка" });
+    const { id } = shop.addProduct(ROBE);
+    const callsOfRead = async () => {
+      shop.calls.length = 0;
+      expect((await adapter.productCards([id]))[0].text).toContain("(российский размер): 48, 50, 52");
+      return callsTo("/v4/product/info/attributes");
+    };
+    expect([await callsOfRead(), await callsOfRead()]).toEqual([4, 2]);
+    vi.useFakeTimers({ toFake: ["Date"], now: hoursAgo(-2) });
+    expect(await callsOfRead()).toBe(4);
+  });
+
+  test("name nested attributes, and leave out odd fields and measures in an unknown unit", async () => {
+    const nested = (id, value) => ({ id, complex_id: 1, values: [{ value }] });
+    const product = {
+      ...{ sku: 5, description_category_id: 6, type_id: 7, model_info: "нет", attributes: [7] },
+      ...{ depth: 10, dimension_unit: "ft", weight: "50", weight_unit: "g", pdf_list: [{ name: "Паспорт" }, 1] },
+      complex_attributes: [nested(2, "Intel"), nested(2, "AMD"), nested(3, "без названия"), null],
+    };
+    const names = Object.entries({ 1: "Процессор", 2: "Производитель" }).map(([id, name]) => ({ id, name }));
+    const { adapter } = await scripted({
+      "/v4/product/info/attributes": [200, { result: [product] }],
+      "/v1/description-category/attribute": [200, { result: names }],
+    });
+    const text = "Производитель (процессор): Intel, AMD\nВес с упаковкой: 50 г\nДокументы в карточке: Паспорт";
+    expect(await adapter.productCards(["5"])).toMatchObject([{ text }]);
   });
 
   test("share attribute names between adapters, for some hours", async () => {

@@ -8,6 +8,7 @@ import { YandexMarket } from "../../src/marketplaces/yandex-market/adapter.ts";
 import { listen } from "../../src/sandbox/listen.ts";
 import { startYandexMarket } from "../../src/sandbox/marketplaces/yandex-market/server.ts";
 import { specCheck } from "../sandbox/spec-check.ts";
+import { ROBE } from "../support/products.ts";
 
 const spec = await specCheck("yandex_market");
 const market = await startYandexMarket({ onExchange: spec.onExchange });
@@ -325,13 +326,22 @@ describe("product cards", () => {
       characteristics: { Объём: "1.7 л", Подсветка: "да", Цвет: "серый" },
     });
     const read = () => new YandexMarket(connection).productCards([id, "404", "\n"]);
-    const text = `Сталь & стекло\nТихий\nБренд: ${shop.name}\nОбъём: 1.7 л\nПодсветка: да\nЦвет: серый`;
-    expect(await read()).toEqual([{ productId: id, title: "Чайник", text }]);
+    const text = `Сталь & стекло\nТихий\nБренд: ${shop.name}\nОбъём: 1.7 л\nПодсветка: да\nЦвет: серый\nАртикул производителя: ART-${id}`;
+    expect(await read()).toMatchObject([{ productId: id, title: "Чайник", text }]);
     await read();
     expect(callsTo("parameters")).toBe(1);
     vi.useFakeTimers({ toFake: ["Date"], now: daysAgo(-1) });
     await read();
     expect(callsTo("parameters")).toBe(2);
+  });
+
+  test("find a garment's sizes past its category's first page, which is not read again", async () => {
+    const { shop, adapter, callsTo } = open();
+    const { id } = many(35, () => shop.addProduct(ROBE))[0];
+    for (const calls of [3, 4]) {
+      expect((await adapter.productCards([id]))[0].text).toContain("(российский размер): 48, 50, 52");
+      expect(callsTo("offer-mappings")).toBe(calls);
+    }
   });
 
   test("come a hundred at a time", async () => {

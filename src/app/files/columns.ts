@@ -58,6 +58,12 @@ export class Columns<Field extends string> {
   }
 }
 
+/** A row's texts in the columns that `findCopied` gave. */
+export function copiedCells(copies: [string, number][], cells: unknown[]): Record<string, string> | undefined {
+  const copied = copies.flatMap(([name, at]) => (typeof cells[at] === "string" ? [[name, cells[at]]] : []));
+  return copied.length > 0 ? Object.fromEntries(copied) : undefined;
+}
+
 /** «Buyer Name», `buyer_name` and `buyerName` are one title; a database's own `_id` is not `id`. */
 export function spelling(title: string): string {
   return fold(title.replace(/(?<=.)[_-]|[\s.:*]/g, "")).text;

@@ -1,5 +1,6 @@
+import { memoize } from "es-toolkit";
 import { parse } from "lossless-json";
-import type { Columns } from "./columns.ts";
+import { type Columns, copiedCells } from "./columns.ts";
 import { FileProblem, type Place, shown } from "./file-problem.ts";
 import { MAX_CELL_LENGTH, MAX_ROWS } from "./limits.ts";
 import type { Table } from "./table.ts";
@@ -12,6 +13,8 @@ export function looksLikeJson(text: string): boolean {
 export function readJsonTable<Field extends string>(text: string, columns: Columns<Field>): Table<Field, unknown> {
   const fieldsByKey = new Map<string, Field | undefined>();
   const fields = new Set<Field>();
+  // Most rows have the same keys, and matching them is slow.
+  const copiesAmong = memoize((keys: string[]) => columns.findCopied(keys), { getCacheKey: (keys) => keys.join("\n") });
   const rows = splitItems(text).map(({ place, item }) => {
     if (typeof item !== "object" || item === null || Array.isArray(item)) {
       throw new FileProblem(["not_object", shown(JSON.stringify(item))], place);
@@ -30,7 +33,7 @@ export function readJsonTable<Field extends string>(text: string, columns: Colum
       }
       values[field] = value;
     }
-    return { place, values };
+    return { place, values, copied: copiedCells(copiesAmong(Object.keys(item)), Object.values(item)) };
   });
   if (fields.size === 0 && fieldsByKey.size > 0) {
     const found = shown([...fieldsByKey.keys()].join(", "));

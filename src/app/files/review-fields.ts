@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
 import type { MarketplaceName, MessageKind } from "../../domain/marketplace.ts";
+import type { Purchase } from "../../domain/replies/purchase.ts";
 import { storable } from "../../domain/text/storable.ts";
 import { Columns, spelling } from "./columns.ts";
 
@@ -35,7 +36,15 @@ const POINTERS = {
   order: ["Номер заказа"],
 };
 
-export const REVIEW_COLUMNS = new Columns(REVIEW_TITLES, { copied: POINTERS });
+/** Tables of stock and orders have these too, so they must not mark a file as reviews. */
+const PURCHASE: Record<keyof Purchase, string[]> = {
+  size: ["size", "Размер", "Размер товара"],
+  colour: ["color", "colour", "Цвет", "Цвет товара"],
+  fit: ["size_fit", "fit", "matchingSize", "Соответствие размеру"],
+  outcome: ["purchase_state", "order_status", "Статус получения", "Статус заказа"],
+};
+
+export const REVIEW_COLUMNS = new Columns(REVIEW_TITLES, { copied: { ...POINTERS, ...PURCHASE } });
 
 /** The code of each way in which a value can be wrong. It is the message of the schema's issue. */
 export const valueProblem = z.enum([

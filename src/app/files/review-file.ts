@@ -1,5 +1,6 @@
-import { mapValues } from "es-toolkit";
+import { mapValues, pick } from "es-toolkit";
 import type { MarketplaceName } from "../../domain/marketplace.ts";
+import { readPurchase } from "../../domain/replies/purchase.ts";
 import type { ReviewRow } from "../../domain/review-files.ts";
 import { shorten } from "../../domain/text/shorten.ts";
 import { FileProblem, namingFile, shown } from "./file-problem.ts";
@@ -17,6 +18,8 @@ import { readBytes, toSource, type WholeSource } from "./source.ts";
 import type { Table } from "./table.ts";
 
 const LONGEST_POINTER = 200;
+/** What Excel makes of a size such as «2-3» or «10/12»: a date, from which the size can't be told. */
+const DATE = /^(?:\d{4}-\d\d-\d\d(?:[T ].*)?|\d\d\.\d\d\.\d{4}|\d\d\.[а-я]{3})$/;
 
 const tooMany = (most: number) => new FileProblem(["too_many_rows", most]);
 
@@ -55,6 +58,8 @@ export function toReviewRow(
     throw new FileProblem(code === "bad_text" ? [code, written, field] : [code, written], place);
   }
   const row = parsed.data;
+  const written = mapValues(copied ?? {}, (cell) => shorten(plainText(cell), LONGEST_POINTER));
+  const pointers = pick(written, ["date", "article", "order"]);
   return {
     id: row.id ?? defaults.id,
     message: {
@@ -68,9 +73,10 @@ export function toReviewRow(
       pros: row.pros,
       cons: row.cons,
       tags: row.tags ?? [],
+      purchase: readPurchase({ ...written, size: written.size?.replace(DATE, "") }),
     },
     reply: row.reply || row.seller_reply || null,
     hasUnseenReply: Number.parseInt(row.ozon_reply_count, 10) > 0 || undefined,
-    pointers: copied && mapValues(copied, (written) => shorten(plainText(written), LONGEST_POINTER)),
+    pointers: Object.keys(pointers).length > 0 ? pointers : undefined,
   };
 }

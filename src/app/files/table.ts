@@ -1,4 +1,4 @@
-import type { Columns, Header } from "./columns.ts";
+import { type Columns, copiedCells, type Header } from "./columns.ts";
 import { readCsvSheet } from "./csv-sheet.ts";
 import { FileProblem, type Place, type Problem, shown } from "./file-problem.ts";
 import { MAX_CELL_LENGTH, MAX_ROWS } from "./limits.ts";
@@ -64,8 +64,8 @@ export async function openTable(source: Source, sought: Columns<string>): Promis
         else if (cell.length > MAX_CELL_LENGTH) row.problem ??= ["too_long", MAX_CELL_LENGTH];
         else if (cell !== "") row.values[field] = cell;
       }
-      const copied = copies.flatMap(([name, at]) => (typeof cells[at] === "string" ? [[name, cells[at]]] : []));
-      if (copied.length > 0) row.copied = Object.fromEntries(copied);
+      const copied = copiedCells(copies, cells);
+      if (copied) row.copied = copied;
       if (LIKE_TOTAL.test(String(cells.find(isFilled)))) row.likeTotal = true;
       yield row;
     }

@@ -19,6 +19,7 @@ const FORGOTTEN = {
   cons: "",
   tags: [],
   photos: [],
+  purchase: null,
   fingerprint: "",
   postedText: null,
   postedEditable: false,

@@ -4,12 +4,12 @@ import type { MarketplaceName } from "../../domain/marketplace.ts";
 import type { BuyerMessage } from "../../domain/replies/buyer-message.ts";
 import type { Item } from "../../marketplaces/marketplace.ts";
 
-/** The columns that hold what the buyer wrote. */
-export function buyerColumns({ rating, text, pros, cons, tags, buyerName, photos }: Item) {
+/** The columns that hold what the buyer wrote and bought. The purchase is not theirs to edit, so it is not hashed. */
+export function buyerColumns({ rating, text, pros, cons, tags, buyerName, photos, purchase }: Item) {
   const fingerprint = createHash("sha256")
     .update(JSON.stringify([rating, text, pros, cons, tags.toSorted()]))
     .digest("base64url");
-  return { rating, text, pros, cons, tags, buyerName, photos, fingerprint };
+  return { rating, text, pros, cons, tags, buyerName, photos, purchase: purchase ?? null, fingerprint };
 }
 
 export function messageOf({ reply, shop, product }: ReplyInContext): BuyerMessage {
@@ -21,7 +21,7 @@ export function messageAbout(
   marketplace: MarketplaceName,
   product?: { title: string; card: string } | null,
 ): BuyerMessage {
-  const { kind, rating, buyerName, text, pros, cons, tags } = item;
+  const { kind, rating, buyerName, text, pros, cons, tags, purchase } = item;
   return {
     kind,
     marketplace,
@@ -33,5 +33,6 @@ export function messageAbout(
     pros,
     cons,
     tags,
+    purchase,
   };
 }

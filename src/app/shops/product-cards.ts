@@ -1,15 +1,15 @@
-import { and, eq, gt, isNull, lt, or } from "drizzle-orm";
-import { inSeconds, NOW } from "../../db/database.ts";
+import { and, eq, gt, inArray, isNull, lt, or } from "drizzle-orm";
+import { type Db, inSeconds, NOW } from "../../db/database.ts";
 import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
 import { doubtFacts, redraftQuestions } from "../../db/queries/facts.ts";
 import { productOfReply } from "../../db/queries/replies.ts";
 import { facts } from "../../db/schema/facts.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { type Feed, products, type Shop } from "../../db/schema/shops.ts";
-import { isSameWording } from "../../domain/replies/quotes.ts";
 import { type Marketplace, MarketplaceError } from "../../marketplaces/marketplace.ts";
 import type { App } from "../app.ts";
 import { HOUR } from "../timing.ts";
+import { type CardChange, cardChange, sharesSubject } from "./card-change.ts";
 
 /** A new question is answered from its card, so that is read afresh. */
 const CARD_LIFE_SECONDS = { review: 6 * HOUR, question: 0 };
@@ -54,18 +54,23 @@ async function refreshCards({ db }: App, marketplace: Marketplace, shopId: numbe
       const key = and(eq(products.shopId, shopId), eq(products.productId, productId));
       const [before] = await tx.select().from(products).where(key);
       // A product that is gone is stored as an empty card, so that it is not asked for again with every review.
-      const { title = before?.title ?? "", text: card = "" } = cards.get(productId) ?? {};
+      const { title = before?.title ?? "", text: card = "", details = [] } = cards.get(productId) ?? {};
       await tx
         .insert(products)
         .values({ shopId, productId, title, card })
         .onConflictDoUpdate({ target: [products.shopId, products.productId], set: { title, card, fetchedAt: NOW } });
-      // Characteristics that merely come in another order say nothing new.
-      const says = (text: string) => text.split("\n").sort().join("\n");
-      if (before && !isSameWording(says(`${before.title}\n${before.card}`), says(`${title}\n${card}`))) {
-        await doubtFacts(tx, and(eq(facts.shopId, shopId), eq(facts.productId, productId)));
-        await redraftQuestions(tx, { shopId, productId }, true);
-      }
+      if (before) await heedChange(tx, shopId, productId, cardChange(before, { title, text: card, details }));
     });
   }
   await resolveAlerts(db, shopId, ["no_cards"]);
+}
+
+/** Doubts the facts that a card may now contradict, and drafts its waiting questions from what it now says. */
+async function heedChange(tx: Db, shopId: number, productId: string, { rewritten, added }: CardChange) {
+  if (!rewritten && added.length === 0) return;
+  const ofProduct = and(eq(facts.shopId, shopId), eq(facts.productId, productId));
+  const known = await tx.select().from(facts).where(ofProduct);
+  const ids = known.filter((fact) => rewritten || sharesSubject(fact, added)).map(({ id }) => id);
+  const doubted = await doubtFacts(tx, inArray(facts.id, ids));
+  await redraftQuestions(tx, { shopId, productId }, rewritten || doubted.length > 0);
 }

@@ -14,6 +14,7 @@ import { day, dayAndTime, lines, MESSAGE_LIMIT, oneLine } from "../screen.ts";
 const FRAME = 160;
 const BUYER_WORDS = { least: 200, most: 2000, folded: 400 };
 const LONGEST_QUOTE = 140;
+const LONGEST_VARIANT = 30;
 
 function status(t: Messages, view: CardView): string {
   if (view.rewriting) return t.card.rewriting;
@@ -29,6 +30,19 @@ function status(t: Messages, view: CardView): string {
   return decided ? `${state} · ${shorten(view.decidedBy ?? "", 40)}` : state;
 }
 
+function purchaseLine(t: Messages, { purchase }: BuyerMessage): string {
+  const { size, colour, fit, outcome } = purchase ?? {};
+  const words = t.card.purchase;
+  return [
+    size && words.size(shorten(size, LONGEST_VARIANT)),
+    colour && words.colour(shorten(colour, LONGEST_VARIANT)),
+    fit && words[fit],
+    outcome && words[outcome],
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
 function heading(t: Messages, { shop, message, photos, followUp, answerBy, timeZone }: CardView): string {
   const { rating } = message;
   const about = [
@@ -42,6 +56,7 @@ function heading(t: Messages, { shop, message, photos, followUp, answerBy, timeZ
   return [
     `${shop} · ${t.marketplaces[message.marketplace]}`,
     shorten(message.product, 100),
+    purchaseLine(t, message),
     about.filter(Boolean).join(" · "),
   ]
     .filter(Boolean)

@@ -4,8 +4,8 @@ import { type Access, type TokenNote, TokenRefused } from "../../domain/tokens.t
 import { text, time } from "../fields.ts";
 import { type Credentials, MarketplaceError } from "../marketplace.ts";
 import { OzonApi } from "./api.ts";
-import { PRODUCTS_PATH } from "./cards.ts";
 import { KeyRefused } from "./problems.ts";
+import { PRODUCTS_PATH } from "./products.ts";
 import { CREATE_PATHS } from "./send.ts";
 
 const COUNT_PATHS = { review: "/v2/review/count", question: "/v1/question/count" };

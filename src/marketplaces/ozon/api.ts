@@ -10,12 +10,14 @@ const LANE: Lane = { name: "seller", calls: 20, seconds: 1 };
 /** The Seller API of one account. Every method is a POST, whether it reads or writes. */
 export class OzonApi {
   readonly origin: string;
+  readonly accountId: string;
 
   constructor(
     private readonly connection: Connection,
     private readonly lane = LANE,
   ) {
     this.origin = connection.origin ?? "https://api-seller.ozon.ru";
+    this.accountId = connection.accountId;
   }
 
   /** For any call that is safe to repeat. */

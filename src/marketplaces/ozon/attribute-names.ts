@@ -6,9 +6,11 @@ import { listOf } from "./schemas.ts";
 
 const PATH = "/v1/description-category/attribute";
 
-type AttributeNames = ReadonlyMap<string, string>;
+/** An aspect is an attribute by which the variants of one model differ. */
+export type AttributeNames = ReadonlyMap<string, { name: string; isAspect: boolean }>;
 
-const attributesSchema = z.object({ result: listOf(z.object({ id, name: text, type: text }).nullable().catch(null)) });
+const attributeSchema = z.object({ id, name: text, type: text, is_aspect: z.boolean().catch(false) });
+const attributesSchema = z.object({ result: listOf(attributeSchema.nullable().catch(null)) });
 
 const cache = categoryCache<AttributeNames>();
 
@@ -24,7 +26,8 @@ export async function attributeNames(api: OzonApi, categoryId: string, typeId: s
   if (reply.status === 400 || reply.status === 404) return new Map();
   const attributes = bodyOf(attributesSchema, reply)?.result;
   if (!attributes) throw unexpected(PATH, reply);
-  const names = new Map(attributes.flatMap((row) => (row && !/url/i.test(row.type) ? [[row.id, row.name]] : [])));
+  const worded = attributes.flatMap((row) => (row && !/url/i.test(row.type) ? row : []));
+  const names = new Map(worded.map((row) => [row.id, { name: row.name, isAspect: row.is_aspect }]));
 
   cache.set(key, names);
   return names;

@@ -1,85 +1,96 @@
-import { chunk } from "es-toolkit";
+import { groupBy } from "es-toolkit";
 import { z } from "zod";
-import { cardText, id, plainText, text } from "../fields.ts";
-import type { ProductCard } from "../marketplace.ts";
+import { cardLines, detail, packageDetails } from "../card-lines.ts";
+import { plainText, text } from "../fields.ts";
+import type { CardDetail, ProductCard } from "../marketplace.ts";
+import { hasSize, siblingSizes, type Variant } from "../sizes.ts";
 import { bodyOf, type OzonApi, unexpected } from "./api.ts";
-import { attributeNames } from "./attribute-names.ts";
+import { type AttributeNames, attributeNames } from "./attribute-names.ts";
 import { isNotFound } from "./problems.ts";
-import { int64, listOf } from "./schemas.ts";
+import { findProducts, findVariants, type Product } from "./products.ts";
+import { sizeTable } from "./size-table.ts";
 
-export const PRODUCTS_PATH = "/v4/product/info/attributes";
 const DESCRIPTION_PATH = "/v1/product/info/description";
-/** Asked for with the same limit, so that a batch is always one page. */
-const BATCH = 1000;
 const DESCRIPTION_ATTRIBUTE = "4191";
 const TYPE_ATTRIBUTE = "8229";
 /** A link, or the JSON of rich content and size tables. Ozon types these as plain strings. */
 const NOT_WORDS = /^(?:https?:\/\/\S+$|\{\s*"|\[\s*[{["])/i;
 const YES_NO = new Map(Object.entries({ true: "да", false: "нет" }));
+const LENGTH_UNITS = new Map(Object.entries({ mm: "мм", cm: "см", in: "дюйм." }));
+const WEIGHT_UNITS = new Map(Object.entries({ g: "г", kg: "кг", lb: "фунт." }));
 
-const optionalId = int64.nullable().catch(null);
-const attributeSchema = z.object({ id, values: z.array(z.object({ value: text })) });
-
-// `complex_attributes` hold videos and their captions, so they are not read.
-const productSchema = z.object({
-  id: optionalId,
-  sku: int64,
-  name: text,
-  description_category_id: optionalId,
-  type_id: optionalId,
-  attributes: z.array(attributeSchema.nullable().catch(null)).nullish(),
-});
-type Product = z.output<typeof productSchema>;
-
-const productsSchema = z.object({ result: listOf(z.unknown()) });
 const descriptionSchema = z.object({ result: z.object({ description: text }) });
 
 export async function readCards(api: OzonApi, productIds: readonly string[]): Promise<ProductCard[]> {
+  const named: [Product, AttributeNames][] = [];
+  for (const product of await findProducts(api, productIds)) named.push([product, await namesFor(api, product)]);
+  const sized = named.flatMap(([product, names]) => (hasSize(variantOf(product, names)) ? product : []));
+  const variants = await findVariants(api, sized);
+
   const cards: ProductCard[] = [];
-  for await (const product of findProducts(api, productIds)) cards.push(await cardOf(api, product));
+  for (const [product, names] of named) {
+    const siblings = variants.filter(({ model_info }) => model_info?.model_id === product.model_info?.model_id);
+    cards.push(cardOf(product, names, await descriptionOf(api, product), siblings));
+  }
   return cards;
 }
 
 /** Each product's «Тип», which is the narrowest of its categories. */
 export async function productTypes(api: OzonApi, skus: readonly string[]): Promise<[sku: string, type: string][]> {
-  const types: [string, string][] = [];
-  for await (const { sku, attributes } of findProducts(api, skus)) {
-    types.push([sku, attributes?.find((row) => row?.id === TYPE_ATTRIBUTE)?.values[0]?.value ?? ""]);
-  }
-  return types;
+  const products = await findProducts(api, skus);
+  return products.map((product) => [product.sku, valuesOf(product).get(TYPE_ATTRIBUTE)?.[0] ?? ""]);
 }
 
-async function* findProducts(api: OzonApi, productIds: readonly string[]): AsyncIterable<Product> {
-  const missing = new Set(productIds.filter((sku) => int64.safeParse(sku).success));
-  // "ALL" leaves out archived products, whose buyers still write.
-  for (const visibility of ["ALL", "ARCHIVED"]) {
-    for (const skus of chunk([...missing], BATCH)) {
-      for (const product of await products(api, skus, visibility)) {
-        if (missing.delete(product.sku)) yield product;
-      }
-    }
-  }
-}
+const valuesOf = ({ attributes }: Product) => new Map(attributes.map(({ id, values }) => [id, values]));
 
-async function products(api: OzonApi, sku: string[], visibility: string): Promise<Product[]> {
-  const reply = await api.read(PRODUCTS_PATH, { filter: { sku, visibility }, limit: BATCH });
-  if (isNotFound(reply)) return [];
-  const rows = bodyOf(productsSchema, reply)?.result;
-  if (!rows) throw unexpected(PRODUCTS_PATH, reply);
-  return rows.flatMap((row) => productSchema.safeParse(row).data ?? []);
-}
-
-async function cardOf(api: OzonApi, product: Product): Promise<ProductCard> {
+async function namesFor(api: OzonApi, product: Product): Promise<AttributeNames> {
   const { description_category_id: categoryId, type_id: typeId } = product;
-  const values = new Map(
-    product.attributes?.flatMap((row) => (row ? [[row.id, row.values.map(({ value }) => value)]] : [])),
-  );
-  const description = values.get(DESCRIPTION_ATTRIBUTE)?.join("\n") ?? (await descriptionOf(api, product));
-  values.delete(DESCRIPTION_ATTRIBUTE);
+  const needed = [...product.attributes, ...product.complex_attributes].some(({ id }) => id !== DESCRIPTION_ATTRIBUTE);
+  return needed && categoryId && typeId ? attributeNames(api, categoryId, typeId) : new Map();
+}
 
-  const names = values.size > 0 && categoryId && typeId ? await attributeNames(api, categoryId, typeId) : undefined;
-  const characteristics = [...values].map(([id, list]) => [names?.get(id) ?? "", wordsOf(list)] as const);
-  return { productId: product.sku, title: product.name, text: cardText(plainText(description), characteristics) };
+function variantOf({ attributes }: Product, names: AttributeNames): Variant {
+  return new Map(
+    attributes.flatMap(({ id, values }) => {
+      const attribute = names.get(id);
+      return attribute?.isAspect ? [[attribute.name, values.map((value) => wordsOf([value]))]] : [];
+    }),
+  );
+}
+
+function cardOf(product: Product, names: AttributeNames, description: string, siblings: Product[]): ProductCard {
+  const values = valuesOf(product);
+  values.delete(DESCRIPTION_ATTRIBUTE);
+  const characteristics = [...values].map(([id, list]) => [names.get(id)?.name ?? "", wordsOf(list)] as const);
+  const variants = siblings.map((sibling) => variantOf(sibling, names));
+  const documents = product.pdf_list.map(({ name }) => name).filter(Boolean);
+  const details = [
+    ...nestedDetails(product, names),
+    ...siblingSizes(variantOf(product, names), variants),
+    ...[...values.values()].flat().flatMap(sizeTable),
+    ...packageDetails(
+      { ...product, length: product.depth },
+      { length: LENGTH_UNITS.get(product.dimension_unit), weight: WEIGHT_UNITS.get(product.weight_unit) },
+    ),
+    ...detail("Документы в карточке", documents.join(", "), "документ инструкция сертификат"),
+  ];
+  return {
+    productId: product.sku,
+    title: product.name,
+    ...cardLines(plainText(description), characteristics, details),
+  };
+}
+
+/** Attributes that come in sets, such as a processor's maker and cache. A set with a link is a video and its caption. */
+function nestedDetails({ complex_attributes: nested }: Product, names: AttributeNames): CardDetail[] {
+  const withLinks = nested.filter(({ values }) => values.some((value) => NOT_WORDS.test(value)));
+  const worded = nested.filter((row) => !withLinks.some(({ complex_id }) => complex_id === row.complex_id));
+  return Object.entries(groupBy(worded, ({ id }) => id)).flatMap(([id, rows]) => {
+    const name = names.get(id)?.name ?? "";
+    const parent = names.get(rows[0]?.complex_id ?? "")?.name;
+    const fullName = name && parent && parent !== name ? `${name} (${parent.toLowerCase()})` : name;
+    return detail(fullName, wordsOf(rows.flatMap(({ values }) => values)));
+  });
 }
 
 function wordsOf(values: string[]): string {
@@ -91,6 +102,8 @@ function wordsOf(values: string[]): string {
 
 /** The documented way costs a call for each product, so it serves only where the attribute is missing. */
 async function descriptionOf(api: OzonApi, product: Product): Promise<string> {
+  const attribute = valuesOf(product).get(DESCRIPTION_ATTRIBUTE);
+  if (attribute) return attribute.join("\n");
   if (!product.id) return "";
   const reply = await api.read(DESCRIPTION_PATH, { product_id: BigInt(product.id) });
   if (isNotFound(reply)) return "";

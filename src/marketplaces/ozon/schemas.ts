@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { PostedReply } from "../../domain/replies/posted.ts";
-import { id, stars, text, time } from "../fields.ts";
+import { readPurchase } from "../../domain/replies/purchase.ts";
+import { id, label, stars, text, time } from "../fields.ts";
 import type { Item } from "../marketplace.ts";
 
 const NAMELESS = /^пользователь\s+ozon$/i;
@@ -26,6 +27,7 @@ export const ITEMS = {
       ...common,
       sku: int64.nullable().catch(null),
       rating: stars,
+      order_status: label,
       comments_amount: mayHaveReplies,
       photos: z.array(z.object({ url: text })).catch([]),
     })
@@ -40,6 +42,7 @@ export const ITEMS = {
         buyerName: "",
         text: row.text,
         photos: row.photos.map(({ url }) => url).filter(Boolean),
+        purchase: readPurchase({ outcome: row.order_status }),
         commented: row.comments_amount,
       }),
     ),

@@ -15,17 +15,9 @@ import {
   type Sighting,
 } from "../marketplace.ts";
 import type { SalesFeed } from "../sales.ts";
+import { cardSchema } from "./cards.ts";
 import { WildberriesSales } from "./sales.ts";
-import {
-  cardSchema,
-  cardsPageSchema,
-  envelope,
-  errorSchema,
-  listSchema,
-  ROWS,
-  type Row,
-  sellerSchema,
-} from "./schemas.ts";
+import { cardsPageSchema, envelope, errorSchema, listSchema, ROWS, type Row, sellerSchema } from "./schemas.ts";
 import { tokenKind } from "./token.ts";
 
 /** Two windows back to back make a burst of twice `calls`, which each of these buckets holds. */

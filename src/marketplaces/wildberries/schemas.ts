@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { PostedReply } from "../../domain/replies/posted.ts";
-import { cardText, id, stars, text, time } from "../fields.ts";
-import type { Item, ProductCard } from "../marketplace.ts";
+import { readPurchase } from "../../domain/replies/purchase.ts";
+import { id, label, stars, text, time } from "../fields.ts";
+import type { Item } from "../marketplace.ts";
 
 export interface Row {
   item: Item;
@@ -14,7 +15,7 @@ const common = {
   id,
   text,
   createdDate: time,
-  productDetails: z.object({ nmId: id.nullish(), productName: text }).nullish(),
+  productDetails: z.object({ nmId: id.nullish(), productName: text, size: label }).nullish(),
   answer: z.object({ text, state: z.string().nullish(), editable: z.boolean().nullish() }).nullish(),
 };
 type Common = z.infer<z.ZodObject<typeof common>>;
@@ -44,6 +45,9 @@ export const ROWS = {
       userName: text,
       parentFeedbackId: text,
       productValuation: stars,
+      color: label,
+      matchingSize: label,
+      orderStatus: label,
       bables: z.array(text).nullish(),
       photoLinks: z
         .array(z.object({ fullSize: text }))
@@ -62,6 +66,12 @@ export const ROWS = {
           cons: row.cons,
           tags: row.bables ?? [],
           photos: row.photoLinks?.map((photo) => photo.fullSize) ?? [],
+          purchase: readPurchase({
+            size: row.productDetails?.size,
+            colour: row.color,
+            fit: row.matchingSize,
+            outcome: row.orderStatus,
+          }),
         },
         replies: repliesOf(row, ANSWER_STATES[row.answer?.state ?? ""] ?? "moderation"),
         hidden: false,
@@ -93,24 +103,3 @@ export const cardsPageSchema = z.object({
   cards: rows,
   cursor: z.object({ updatedAt: z.string().nullish(), nmID: z.number().nullish() }).nullish(),
 });
-
-const scalar = z.union([z.string(), z.number(), z.boolean()]);
-
-export const cardSchema = z
-  .object({
-    nmID: id,
-    title: text,
-    brand: text,
-    description: text,
-    characteristics: z.array(z.object({ name: text, value: z.union([scalar, z.array(scalar)]).catch("") })).nullish(),
-  })
-  .transform(
-    (card): ProductCard => ({
-      productId: card.nmID,
-      title: card.title,
-      text: cardText(card.description, [
-        ["Бренд", card.brand],
-        ...(card.characteristics ?? []).map(({ name, value }) => [name, [value].flat().join(", ")] as const),
-      ]),
-    }),
-  );

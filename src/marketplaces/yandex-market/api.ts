@@ -96,6 +96,11 @@ export class BadAnswer extends MarketplaceError {
       `Yandex Market answered ${path} with ${status === 200 ? "an unexpected body" : `status ${status}`}`,
     );
   }
+
+  /** Market does not know what was asked for, so asking again would not help. */
+  get isRefusal(): boolean {
+    return this.status === 400 || this.status === 404;
+  }
 }
 
 const resultSchema = z.object({ status: z.literal("OK").nullish(), result: z.record(z.string(), z.unknown()) });
@@ -108,13 +113,12 @@ const pageSchema = z.object({
 export class Api {
   readonly client: AccountClient;
   readonly origin: string;
+  readonly accountId: string;
 
   /** `keepsToLanes` is for a caller whose lanes are a share of a quota, so that room in the quota is not its own. */
-  constructor(
-    private readonly connection: Connection,
-    { keepsToLanes = false } = {},
-  ) {
+  constructor(connection: Connection, { keepsToLanes = false } = {}) {
     this.origin = connection.origin ?? HOST;
+    this.accountId = connection.accountId;
     this.client = new AccountClient(connection, {
       name: "Yandex Market",
       headers: { "api-key": connection.token },
@@ -125,7 +129,7 @@ export class Api {
   }
 
   call({ path, lane, verb }: Method, body?: object): Call {
-    const url = new URL(this.origin + path.replace("{business}", encodeURIComponent(this.connection.accountId)));
+    const url = new URL(this.origin + path.replace("{business}", encodeURIComponent(this.accountId)));
     return { lane, method: verb ?? "POST", url, body };
   }
 

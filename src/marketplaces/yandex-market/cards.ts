@@ -1,57 +1,129 @@
-import { chunk } from "es-toolkit";
+import { chunk, uniq } from "es-toolkit";
 import { z } from "zod";
-import { cardText, id, plainText, text } from "../fields.ts";
+import { cardLines } from "../card-lines.ts";
+import { id, label, plainText, readableRows, text } from "../fields.ts";
 import type { ProductCard } from "../marketplace.ts";
-import { type Api, OFFER_CARDS, OFFERS } from "./api.ts";
-import { nameValues, valueSchema } from "./parameters.ts";
+import { hasSize, siblingSizes, type Variant } from "../sizes.ts";
+import { type Grouped, variantGroups } from "../variant-groups.ts";
+import { type Api, BadAnswer, OFFER_CARDS, OFFERS } from "./api.ts";
+import { offerDetails, offerDetailsSchema } from "./offer-details.ts";
+import { type NamedValues, nameValues, valueSchema } from "./parameters.ts";
+import { isMarketId } from "./schemas.ts";
 
 const OFFERS_PER_CALL = 100;
+/** Of one category. Market allows 100 such calls a minute. */
+const MOST_CATALOGUE_PAGES = 30;
 /** One id outside Market's rules would fail its whole batch. */
 const OFFER_ID = /^(?=.*\S)\P{Cc}{1,255}$/u;
 
 const mapping = z.object({ marketSkuName: text, marketCategoryId: id.nullish() }).nullish();
 
-const offerSchema = z.object({
-  offer: z.object({
-    offerId: text,
-    name: text,
-    vendor: text,
-    description: text,
-    manufacturerCountries: z.array(text).nullish().catch(null),
-    marketCategoryId: id.nullish(),
+const offersSchema = readableRows(
+  z.object({
+    offer: offerDetailsSchema.extend({
+      offerId: text,
+      name: text,
+      vendor: text,
+      description: text,
+      manufacturerCountries: z.array(text).nullish().catch(null),
+      marketCategoryId: id.nullish(),
+      groupId: label,
+    }),
+    mapping,
   }),
-  mapping,
-});
+);
 
-const contentSchema = z.object({ offerId: text, mapping, parameterValues: z.array(z.unknown()).nullish() });
+const contentsSchema = readableRows(
+  z.object({ offerId: text, mapping, groupId: label, parameterValues: readableRows(valueSchema) }),
+);
+type Content = z.output<typeof contentsSchema>[number];
 
-function readable<Row>(schema: z.ZodType<Row>, rows: readonly unknown[]): Row[] {
-  return rows.flatMap((row) => schema.safeParse(row).data ?? []);
+interface Found {
+  offer: z.output<typeof offersSchema>[number]["offer"];
+  title: string;
+  categoryId: string;
+  groupId: string;
+  values: NamedValues;
 }
 
 /** A card is in three places: the offer's words, its values, and their names in its category. */
 export async function readCards(api: Api, productIds: readonly string[]): Promise<ProductCard[]> {
-  const wanted = [...new Set(productIds)].filter((productId) => OFFER_ID.test(productId));
+  const found = await findOffers(api, productIds);
+  const siblingIds = new Map<Found, readonly string[]>();
+  for (const one of found) siblingIds.set(one, await siblingsOf(api, one));
+  const contents = await readContents(api, uniq([...siblingIds.values()].flat()));
+
   const cards: ProductCard[] = [];
+  for (const [{ offer, title, categoryId, values }, ids] of siblingIds) {
+    const siblings: Variant[] = [];
+    for (const { parameterValues } of ids.flatMap((offerId) => contents.get(offerId) ?? [])) {
+      siblings.push((await nameValues(api, categoryId, parameterValues)).variant);
+    }
+    const characteristics: [string, string][] = [
+      ["Бренд", offer.vendor],
+      ["Страна производства", offer.manufacturerCountries?.join(", ") ?? ""],
+      ...values.characteristics,
+    ];
+    const details = [...siblingSizes(values.variant, siblings), ...offerDetails(offer)];
+    cards.push({
+      productId: offer.offerId,
+      title,
+      ...cardLines(plainText(offer.description), characteristics, details),
+    });
+  }
+  return cards;
+}
+
+async function findOffers(api: Api, productIds: readonly string[]): Promise<Found[]> {
+  const wanted = uniq(productIds).filter((productId) => OFFER_ID.test(productId));
+  const found: Found[] = [];
   for (const offerIds of chunk(wanted, OFFERS_PER_CALL)) {
-    const offers = readable(offerSchema, await api.rows(OFFERS, { offerIds }));
+    const offers = offersSchema.parse(await api.rows(OFFERS, { offerIds }));
     if (offers.length === 0) continue;
-    const contents = readable(contentSchema, await api.rows(OFFER_CARDS, { offerIds }));
+    const contents = await readContents(api, offerIds);
 
     for (const { offer, mapping } of offers) {
-      const content = contents.find(({ offerId }) => offerId === offer.offerId);
-      const values = readable(valueSchema, content?.parameterValues ?? []);
-      const categoryId = content?.mapping?.marketCategoryId ?? mapping?.marketCategoryId ?? offer.marketCategoryId;
-      cards.push({
-        productId: offer.offerId,
+      const content = contents.get(offer.offerId);
+      const categoryId =
+        content?.mapping?.marketCategoryId ?? mapping?.marketCategoryId ?? offer.marketCategoryId ?? "";
+      found.push({
+        offer,
         title: offer.name || mapping?.marketSkuName || "",
-        text: cardText(plainText(offer.description), [
-          ["Бренд", offer.vendor],
-          ["Страна производства", offer.manufacturerCountries?.join(", ") ?? ""],
-          ...(categoryId && values.length > 0 ? await nameValues(api, categoryId, values) : []),
-        ]),
+        categoryId,
+        groupId: offer.groupId || (content?.groupId ?? ""),
+        values: await nameValues(api, categoryId, content?.parameterValues ?? []),
       });
     }
   }
-  return cards;
+  return found;
+}
+
+async function readContents(api: Api, ids: readonly string[]): Promise<Map<string, Content>> {
+  const contents = new Map<string, Content>();
+  for (const offerIds of chunk(ids, OFFERS_PER_CALL)) {
+    for (const row of contentsSchema.parse(await api.rows(OFFER_CARDS, { offerIds }))) contents.set(row.offerId, row);
+  }
+  return contents;
+}
+
+/** The other offers on the same card of Market's, if they may differ in size. */
+async function siblingsOf(api: Api, { offer, categoryId, groupId, values }: Found): Promise<string[]> {
+  if (!groupId || !hasSize(values.variant) || !isMarketId(categoryId)) return [];
+  const key = `yandex_market ${api.origin} ${api.accountId} ${categoryId}`;
+  const groups = await variantGroups(key, catalogue(api, categoryId), MOST_CATALOGUE_PAGES);
+  return (groups.get(groupId) ?? []).filter((offerId) => offerId !== offer.offerId && OFFER_ID.test(offerId));
+}
+
+/** A category's offers, without the archived ones. */
+async function* catalogue(api: Api, categoryId: string): AsyncIterable<Grouped[]> {
+  let begun = false;
+  try {
+    for await (const rows of api.pages({ ...OFFERS, limit: OFFERS_PER_CALL }, { categoryIds: [BigInt(categoryId)] })) {
+      begun = true;
+      yield offersSchema.parse(rows).map(({ offer }) => ({ productId: offer.offerId, groupId: offer.groupId }));
+    }
+  } catch (error) {
+    // A category that Market has split or closed must not cost the cards the rest of their text.
+    if (begun || !(error instanceof BadAnswer && error.isRefusal)) throw error;
+  }
 }

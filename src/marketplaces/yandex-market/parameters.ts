@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { categoryCache } from "../category-cache.ts";
 import { id, text } from "../fields.ts";
+import type { Variant } from "../sizes.ts";
 import { type Api, BadAnswer, parametersOf } from "./api.ts";
 
 /** A card normally spells out its value, so a long list of choices is not worth the memory. */
@@ -19,6 +20,7 @@ const parameterSchema = z.object({
   id,
   name: text,
   type: text,
+  distinctive: z.boolean().catch(false),
   unit: z.object({ defaultUnitId: id.nullish(), units: z.array(z.object({ id, name: text })).nullish() }).nullish(),
   values: z
     .array(z.object({ id, value: text }))
@@ -40,7 +42,7 @@ async function readParameters(api: Api, categoryId: string): Promise<Parameters>
     return new Map(readable.map((parameter) => [parameter.id, parameter]));
   } catch (error) {
     // A category that Market has split or closed must not cost the cards their descriptions.
-    if (error instanceof BadAnswer && (error.status === 400 || error.status === 404)) return new Map();
+    if (error instanceof BadAnswer && error.isRefusal) return new Map();
     throw error;
   }
 }
@@ -59,13 +61,22 @@ function spell({ type, unit, values }: Parameter, { value, valueId, unitId }: Va
   return words && unitName ? `${words} ${unitName}` : words;
 }
 
+export interface NamedValues {
+  characteristics: [name: string, value: string][];
+  variant: Variant;
+}
+
 /** A card holds only ids, and the names and units belong to its category. A value without a name is left out. */
-export async function nameValues(api: Api, categoryId: string, values: readonly Value[]): Promise<[string, string][]> {
-  const parameters = await categoryParameters(api, categoryId);
+export async function nameValues(api: Api, categoryId: string, values: readonly Value[]): Promise<NamedValues> {
+  const parameters = categoryId && values.length > 0 ? await categoryParameters(api, categoryId) : undefined;
   const named = new Map<string, string[]>();
+  const variant = new Map<string, string[]>();
   for (const value of values) {
-    const parameter = parameters.get(value.parameterId);
-    if (parameter) named.set(parameter.name, [...(named.get(parameter.name) ?? []), spell(parameter, value)]);
+    const parameter = parameters?.get(value.parameterId);
+    if (!parameter) continue;
+    const words = [...(named.get(parameter.name) ?? []), spell(parameter, value)].filter(Boolean);
+    named.set(parameter.name, words);
+    if (parameter.distinctive) variant.set(parameter.name, words);
   }
-  return [...named].map(([name, words]) => [name, words.filter(Boolean).join(", ")]);
+  return { characteristics: [...named].map(([name, words]) => [name, words.join(", ")]), variant };
 }

@@ -3,12 +3,26 @@ import { z } from "zod";
 const id = z.union([z.string().min(1), z.int()]).transform(String);
 const moment = z.union([z.date(), z.string(), z.number()]).pipe(z.coerce.date());
 
+const size = z.strictObject({ label: z.string(), russian: z.string(), chestCm: z.int().positive().optional() });
+const parcel = z.strictObject({ lengthCm: z.int(), widthCm: z.int(), heightCm: z.int(), grams: z.int() });
+
+/** Each marketplace shows only those parts that its documents list. */
+export const purchaseInput = z.strictObject({
+  size: z.string().max(100).optional(),
+  colour: z.string().max(100).optional(),
+  fit: z.enum(["runs_small", "true_to_size", "runs_large"]).optional(),
+  outcome: z.enum(["refused", "returned"]).optional(),
+});
+
 export const productInput = z.strictObject({
   id: id.optional(),
   title: z.string().min(1),
   description: z.string().default(""),
   characteristics: z.record(z.string(), z.string()).default(() => ({})),
   vendorCode: z.string().optional(),
+  sizes: z.array(size).default(() => []),
+  parcel: parcel.optional(),
+  warrantyMonths: z.int().positive().optional(),
 });
 
 const reviewContent = z.strictObject({
@@ -22,6 +36,7 @@ const reviewContent = z.strictObject({
   photos: z.int().min(0),
   /** Left out, the marketplace decides by the review's age. */
   archived: z.boolean().optional(),
+  purchase: purchaseInput.optional(),
 });
 
 const origin = { id: id.optional(), productId: id.optional(), createdAt: moment.optional() };
@@ -40,6 +55,10 @@ export interface Product {
   description: string;
   characteristics: Record<string, string>;
   vendorCode: string;
+  sizes: z.output<typeof size>[];
+  /** The product in its package. */
+  parcel?: z.output<typeof parcel>;
+  warrantyMonths?: number;
   updatedAt: Date;
 }
 

@@ -91,8 +91,8 @@ describe("the same reviews, however they were saved", () => {
         ["Итого", 7],
       ]),
       "an unnamed index and an unknown column": csv(",", [
-        ["", "Цвет", ...HEADER],
-        ...BODY.map((cells, at) => [at, "белый", ...cells]),
+        ["", "Регион", ...HEADER],
+        ...BODY.map((cells, at) => [at, "Тверь", ...cells]),
       ]),
       "a separator after every data row": csv(";", [HEADER, ...BODY.map((cells) => [...cells, ""])]),
       "JSON Lines": JSONL,
@@ -336,5 +336,53 @@ describe("limits", () => {
       compressionOptions: { level: 1 },
     });
     expect(await refusal(read(bytes, "a.xlsx"))).toMatch(message);
+  });
+});
+
+describe("a review's purchase", () => {
+  const purchases = async (...file) => (await read(...file)).map(({ message }) => message.purchase);
+  const jsonLines = (...rows) => rows.map((one) => JSON.stringify(one)).join("\n");
+
+  it("is read from the cabinets' columns, without placeholders", async () => {
+    expect(await purchases("Текст отзыва;Цвет;Размер\nМал;синий;48-50\nНорм;;0\n")).toEqual([
+      { size: "48-50", colour: "синий" },
+      undefined,
+    ]);
+    expect(await purchases("Текст отзыва;Статус получения\nМал;Отменен\nНорм;Получен\nТак;В пути\n")).toEqual([
+      { outcome: "refused" },
+      undefined,
+      undefined,
+    ]);
+  });
+
+  it("is read from JSON, where no odd value fails a row", async () => {
+    const file = jsonLines(
+      { text: "Мал", size: 52, color: "синий", size_fit: "smaller", purchase_state: "Отказались" },
+      { purchase_state: "Вернули", size_fit: "ok", text: "Жаль" },
+      { text: "Норм", size: [1], color: {}, size_fit: true, purchase_state: "Выкупили" },
+    );
+    expect(await purchases(file, "reviews.jsonl")).toEqual([
+      { size: "52", colour: "синий", fit: "runs_small", outcome: "refused" },
+      { fit: "true_to_size", outcome: "returned" },
+      undefined,
+    ]);
+  });
+
+  it("has no size where Excel made a date or an error of it", async () => {
+    const rows = [
+      ["Отзыв", "Размер"],
+      ["Мал", new Date("2026-03-02")],
+      ["Велик", { error: "#N/A" }],
+      ["Впору", 44],
+    ];
+    expect(await purchases(await workbook({ feedbacks: rows }), "a.xlsx")).toEqual([
+      undefined,
+      undefined,
+      { size: "44" },
+    ]);
+  });
+
+  it("does not make a table of stock pass for reviews", async () => {
+    expect(await refusal(read("Товар;Цвет;Размер\nХалат;синий;52\n"))).toContain("no column holds reviews");
   });
 });

@@ -24,6 +24,15 @@ export const cards: typeof ru = {
     sameRatings: (count) =>
       `Ratings like this one that wait: ${count}. Approve the template once, and I will answer them all, future ones too.`,
     followUp: "a follow-up review",
+    purchase: {
+      size: (size) => `size ${size}`,
+      colour: (colour) => `colour ${colour}`,
+      runs_small: "runs small",
+      true_to_size: "true to size",
+      runs_large: "runs large",
+      refused: "order refused",
+      returned: "item returned",
+    },
     correcting: "🟠 A correction waits for your decision",
     unconfirmed: "⚠️ Publishing is not confirmed",
     mayBeDeleted: "⚠️ The old reply on Ozon may already be deleted.",

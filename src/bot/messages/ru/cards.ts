@@ -25,6 +25,15 @@ export const cards = {
     sameRatings: (count: number) =>
       `Таких оценок без текста ждёт: ${count}. Одобрите шаблон один раз, и я отвечу на все, включая будущие.`,
     followUp: "дополнение к отзыву",
+    purchase: {
+      size: (size: string) => `размер ${size}`,
+      colour: (colour: string) => `цвет ${colour}`,
+      runs_small: "маломерит",
+      true_to_size: "в размер",
+      runs_large: "большемерит",
+      refused: "отказ от товара",
+      returned: "товар возвращён",
+    },
     correcting: "🟠 Исправление ждёт вашего решения",
     unconfirmed: "⚠️ Публикация не подтверждена",
     mayBeDeleted: "⚠️ Прежний ответ на Ozon, возможно, уже удалён.",

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { Hono } from "hono";
 import { z } from "zod";
 import type { Product } from "../items.ts";
+import { DISTINCTIVE, type Variant, variantsOf, withWarranty } from "../variants.ts";
 import type { Account, Authorized } from "./account.ts";
 import { guard } from "./gateway.ts";
 import { bodyOf, int64Number, int64String, refusal, success } from "./responses.ts";
@@ -9,6 +10,9 @@ import { bodyOf, int64Number, int64String, refusal, success } from "./responses.
 const DESCRIPTION = { id: 4191, name: "Аннотация", type: "multiline" };
 const RICH_CONTENT = { id: 11_254, name: "Rich-контент JSON", type: "multiline" };
 const VIDEO = { id: 21_841, name: "Ссылка на видео", type: "String" };
+const VIDEO_CAPTION = { id: 21_837, name: "Название видео", type: "String" };
+const VIDEO_SET = 100_001;
+const SIZE_TABLE = { id: 13_164, name: "Таблица размеров JSON", type: "multiline" };
 const TYPE_ATTRIBUTE = 8229;
 const TYPE_ID = 93_001;
 
@@ -34,15 +38,30 @@ const categoryBody = z.strictObject({
 
 /** Ids are derived from names, so they hold across shops and restarts, as the real ones that clients cache do. */
 const derivedId = (name: string) => 100_000 + createHash("sha256").update(name).digest().readUIntBE(0, 6);
+const namesOf = (product: Product) => withWarranty(product).map(([name]) => name);
 /** Products with the same characteristics make a category. */
-const categoryOf = (product: Product) => derivedId(JSON.stringify(Object.keys(product.characteristics).sort()));
+const categoryOf = (product: Product) => derivedId(JSON.stringify(namesOf(product).sort()));
 /** The shop's product id is the SKU. Ozon's `product_id` is another number. */
 const productIdOf = (product: Product) => derivedId(`product ${product.id}`);
 
 const attribute = (id: number, value: string) => ({ id, complex_id: 0, values: [{ dictionary_value_id: 0, value }] });
 
-function present({ shop, settings }: Account, product: Product) {
-  const { description } = product;
+const nested = (id: number, value: string) => ({ id, complex_id: VIDEO_SET, values: [{ value }] });
+
+const catalogueOf = ({ shop }: Account) => shop.products().flatMap(variantsOf);
+
+function sizeTable({ sizes }: Product): string {
+  const body = [
+    { data: [["RU", "Российский размер"], ...sizes.map(({ russian }) => russian)] },
+    { data: [["INT", "Международный размер"], ...sizes.map(({ label }) => label)] },
+    { data: [["Ог, см", "Обхват груди, см"], ...sizes.map(({ chestCm }) => `${chestCm ?? ""}`)] },
+  ];
+  return JSON.stringify({ content: [{ widgetName: "tcTable", table: { title: "Размеры", body } }], version: 0.1 });
+}
+
+function present({ shop, settings }: Account, product: Variant) {
+  const { description, sizes } = product;
+  const { lengthCm = 0, widthCm = 0, heightCm = 0, grams = 0 } = product.parcel ?? {};
   const type = shop.orders.categoryOf(product);
   return {
     id: productIdOf(product),
@@ -51,15 +70,25 @@ function present({ shop, settings }: Account, product: Product) {
     name: product.title,
     description_category_id: categoryOf(product),
     type_id: TYPE_ID,
+    model_info: { model_id: derivedId(`model ${product.groupId}`), count: Math.max(sizes.length, 1) },
+    depth: lengthCm * 10,
+    width: widthCm * 10,
+    height: heightCm * 10,
+    dimension_unit: "mm",
+    weight: grams,
+    weight_unit: "g",
     attributes: [
       ...(settings.descriptionAttribute && description ? [attribute(DESCRIPTION.id, description)] : []),
-      ...Object.entries(product.characteristics).map(([name, value]) => attribute(derivedId(name), value)),
+      ...withWarranty(product).map(([name, value]) => attribute(derivedId(name), value)),
+      ...(sizes.some(({ chestCm }) => chestCm) ? [attribute(SIZE_TABLE.id, sizeTable(product))] : []),
       ...(type ? [attribute(TYPE_ATTRIBUTE, type)] : []),
       // Every card carries what a client has to leave out.
       attribute(RICH_CONTENT.id, JSON.stringify({ content: [{ widgetName: "showcase" }] })),
-      attribute(VIDEO.id, `https://videos.invalid/${product.id}.mp4`),
     ],
-    complex_attributes: [],
+    complex_attributes: [
+      nested(VIDEO.id, `https://videos.invalid/${product.id}.mp4`),
+      nested(VIDEO_CAPTION.id, "Обзор"),
+    ],
   };
 }
 
@@ -70,8 +99,7 @@ export function cardRoutes(): Hono<Authorized> {
   app.post("/v4/product/info/attributes", guarded, async (c) => {
     const { account } = c.var;
     const { filter, limit, last_id } = await bodyOf(c, productsBody);
-    const matching = account.shop
-      .products()
+    const matching = catalogueOf(account)
       .filter(({ id }) => filter.sku?.includes(id) ?? true)
       .filter(({ id }) => account.shop.archivedProducts.has(id) === (filter.visibility === "ARCHIVED"));
     const end = Number(last_id) + limit;
@@ -82,11 +110,9 @@ export function cardRoutes(): Hono<Authorized> {
 
   app.post("/v1/product/info/description", guarded, async (c) => {
     const body = await bodyOf(c, descriptionBody);
-    const product = c.var.account.shop
-      .products()
-      .find((one) =>
-        "offer_id" in body ? one.vendorCode === body.offer_id : `${productIdOf(one)}` === body.product_id,
-      );
+    const product = catalogueOf(c.var.account).find((one) =>
+      "offer_id" in body ? one.vendorCode === body.offer_id : `${productIdOf(one)}` === body.product_id,
+    );
     if (!product) throw refusal(404, "there is no such product");
     const { title, description, vendorCode } = product;
     return success(c, { result: { id: productIdOf(product), offer_id: vendorCode, name: title, description } });
@@ -94,10 +120,15 @@ export function cardRoutes(): Hono<Authorized> {
 
   app.post("/v1/description-category/attribute", guarded, async (c) => {
     const body = await bodyOf(c, categoryBody);
-    const product = c.var.account.shop.products().find((one) => `${categoryOf(one)}` === body.description_category_id);
+    const product = catalogueOf(c.var.account).find((one) => `${categoryOf(one)}` === body.description_category_id);
     if (!product || body.type_id !== `${TYPE_ID}`) throw refusal(404, "there is no such category and type");
-    const named = Object.keys(product.characteristics).map((name) => ({ id: derivedId(name), name, type: "String" }));
-    return success(c, { result: [DESCRIPTION, RICH_CONTENT, VIDEO, ...named] });
+    const named = namesOf(product).map((name) => ({
+      id: derivedId(name),
+      name,
+      type: "String",
+      is_aspect: DISTINCTIVE.has(name),
+    }));
+    return success(c, { result: [DESCRIPTION, RICH_CONTENT, SIZE_TABLE, VIDEO, VIDEO_CAPTION, ...named] });
   });
 
   return app;

@@ -60,6 +60,8 @@ function findReview(shop: OzonShop, id: string): Review {
   return item;
 }
 
+const orderStatusOf = ({ purchase }: Review) => (purchase?.outcome === "refused" ? "CANCELLED" : "DELIVERED");
+
 function present(shop: OzonShop, review: Review) {
   const published = shop.readableReplies(review).filter(({ status }) => status === "published");
   return {
@@ -69,7 +71,7 @@ function present(shop: OzonShop, review: Review) {
     rating: review.rating,
     published_at: shop.shownTime(review, utcTime),
     status: shop.statusOf(review),
-    order_status: "DELIVERED",
+    order_status: orderStatusOf(review),
     is_rating_participant: true,
     comments_amount: published.length + review.comments.length,
     photos_amount: review.photos,
@@ -108,7 +110,7 @@ export function reviewRoutes(): Hono<Authorized> {
     const { filters, ...query } = await bodyOf(c, listBody);
     const matching = reviewsOf(shop).filter(
       (review) =>
-        filters.order_status !== "CANCELLED" &&
+        (filters.order_status === "ALL" || filters.order_status === orderStatusOf(review)) &&
         (filters.status === "ALL" || filters.status === shop.statusOf(review)) &&
         (filters.skus.length === 0 || filters.skus.includes(review.productId)) &&
         inPeriod(review, filters.published_from, filters.published_to),

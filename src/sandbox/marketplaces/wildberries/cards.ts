@@ -2,6 +2,7 @@ import { Hono } from "hono";
 import { z } from "zod";
 import type { Product } from "../items.ts";
 import type { SandboxShop } from "../shop.ts";
+import { withWarranty } from "../variants.ts";
 import type { Authorized } from "./account.ts";
 import { guard } from "./gateway.ts";
 import { nanosecondTime, productDetails } from "./listing.ts";
@@ -37,6 +38,8 @@ const characteristicValue = (value: string) =>
 
 function present(shop: SandboxShop, product: Product) {
   const { nmId, imtId, brandName } = productDetails(shop, product);
+  const { lengthCm = 0, widthCm = 0, heightCm = 0, grams = 0 } = product.parcel ?? {};
+  const sizes = product.sizes.map(({ label, russian }) => ({ techSize: label, wbSize: russian }));
   return {
     nmID: nmId,
     imtID: imtId,
@@ -45,10 +48,23 @@ function present(shop: SandboxShop, product: Product) {
     title: product.title,
     description: product.description,
     needKiz: false,
-    characteristics: Object.entries(product.characteristics).map(([name, value], index) => ({
+    characteristics: withWarranty(product).map(([name, value], index) => ({
       id: 1000 + index,
       name,
       value: characteristicValue(value),
+    })),
+    dimensions: {
+      length: lengthCm,
+      width: widthCm,
+      height: heightCm,
+      weightBrutto: grams / 1000,
+      isValid: lengthCm > 0,
+    },
+    // A product with no sizes still has one, called "0".
+    sizes: (sizes.length > 0 ? sizes : [{ techSize: "0" }]).map((size, index) => ({
+      chrtID: 300_000 + index,
+      ...size,
+      skus: [`20${product.id}${index}`],
     })),
     createdAt: nanosecondTime(product.updatedAt),
     updatedAt: nanosecondTime(product.updatedAt),

@@ -20,6 +20,9 @@ import { check, checkBody, replyError, serviceError, success } from "./responses
 
 const ARCHIVED_AFTER_MS = 30 * DAY_MS;
 const ANSWER_STATES = { moderation: "reviewRequired", published: "wbRu", rejected: "rejected" };
+/** The documents spell «ок» in Cyrillic. */
+const FITS = { runs_small: "smaller", true_to_size: "ок", runs_large: "bigger" };
+const ORDER_STATUSES = { refused: "rejected", returned: "returned" };
 
 const listQuery = countQuery.extend(pageQuery(5000, 199_990).shape);
 const archiveQuery = pageQuery(5000);
@@ -46,6 +49,7 @@ function present(shop: SandboxShop, reviews: Review[]) {
   const followUps = new Map(additions.map((review) => [review.parentId, review.id]));
   return reviews.map((review) => {
     const [reply] = shop.readableReplies(review);
+    const { size = "0", colour = "", fit, outcome } = review.purchase ?? {};
     const photos = Array.from({ length: review.photos }, (_, index) => ({
       fullSize: `https://photos.invalid/${review.id}/${index}/full.webp`,
       miniSize: `https://photos.invalid/${review.id}/${index}/mini.webp`,
@@ -59,15 +63,15 @@ function present(shop: SandboxShop, reviews: Review[]) {
       createdDate: shop.shownTime(review, moscowTime),
       answer: reply ? { text: reply.text, state: ANSWER_STATES[reply.status], editable: isEditable(reply) } : null,
       state: reply ? "wbRu" : "none",
-      productDetails: { ...productDetails(shop, shop.product(review.productId)), size: "0" },
+      productDetails: { ...productDetails(shop, shop.product(review.productId)), size },
       photoLinks: photos.length > 0 ? photos : null,
       video: null,
       wasViewed: review.viewed,
       userName: review.buyerName,
-      orderStatus: "buyout",
-      matchingSize: "",
+      orderStatus: outcome ? ORDER_STATUSES[outcome] : "buyout",
+      matchingSize: fit ? FITS[fit] : "",
       bables: review.tags.length > 0 ? review.tags : null,
-      color: "",
+      color: colour,
       parentFeedbackId: review.parentId ?? null,
       childFeedbackId: followUps.get(review.id) ?? null,
     };

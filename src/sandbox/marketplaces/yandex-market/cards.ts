@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { Hono } from "hono";
 import { z } from "zod";
 import type { Product } from "../items.ts";
+import { DISTINCTIVE, type Variant, variantsOf } from "../variants.ts";
 import type { Account, Authorized } from "./account.ts";
 import { guard } from "./gateway.ts";
 import { page } from "./listing.ts";
@@ -27,7 +28,7 @@ function parametersOf(product: Product) {
         unit: unit && { defaultUnitId: UNIT_ID, units: [{ id: UNIT_ID, name: unit, fullName: unit }] },
         required: false,
         filtering: false,
-        distinctive: false,
+        distinctive: DISTINCTIVE.has(name),
         multivalue: false,
         allowCustomValues: true,
       },
@@ -52,15 +53,30 @@ const unlessEmpty = <T>(list: T[]) => (list.length > 0 ? list : undefined);
 const offersBody = (max: number) => z.object({ offerIds: setOf(z.string().min(1).max(255), max) });
 
 const productsOf = ({ shop }: Account, offerIds?: string[] | null) =>
-  shop.products().filter(({ id }) => offerIds?.includes(id) ?? true);
+  shop
+    .products()
+    .flatMap(variantsOf)
+    .filter(({ id }) => offerIds?.includes(id) ?? true);
+
+const groupOf = ({ sizes, groupId }: Variant) => (sizes.length > 0 ? groupId : undefined);
+
+const weightDimensions = ({ parcel }: Product) =>
+  parcel && { length: parcel.lengthCm, width: parcel.widthCm, height: parcel.heightCm, weight: parcel.grams / 1000 };
 
 export function cardRoutes(): Hono<Authorized> {
   const app = new Hono<Authorized>();
 
   app.post(`${BUSINESS}/offer-mappings`, guard("read", "cards", perMinute(100)), async (c) => {
-    const { offerIds } = await checkBody(c, offersBody(100));
+    const { offerIds, categoryIds } = await checkBody(
+      c,
+      offersBody(100).extend({ categoryIds: setOf(z.coerce.number(), 200) }),
+    );
+    if (offerIds && categoryIds) refuse(400, "a list by offerIds takes no other filter");
     if (offerIds && (c.req.query("limit") || c.req.query("pageToken"))) refuse(400, "a list by offerIds has no pages");
-    const { rows, paging } = page(c, productsOf(c.var.account, offerIds), { usual: offerIds ? 100 : 50, max: 100 });
+    const matching = productsOf(c.var.account, offerIds).filter(
+      (one) => categoryIds?.includes(categoryOf(one)) ?? true,
+    );
+    const { rows, paging } = page(c, matching, { usual: offerIds ? 100 : 50, max: 100 });
     const offerMappings = rows.map((product) => ({
       offer: {
         offerId: product.id,
@@ -68,6 +84,9 @@ export function cardRoutes(): Hono<Authorized> {
         vendor: c.var.account.shop.name,
         vendorCode: product.vendorCode,
         description: product.description || undefined,
+        weightDimensions: weightDimensions(product),
+        guaranteePeriod: product.warrantyMonths && { timePeriod: product.warrantyMonths, timeUnit: "MONTH" },
+        groupId: groupOf(product),
       },
       mapping: {
         marketCategoryId: categoryOf(product),
@@ -83,6 +102,7 @@ export function cardRoutes(): Hono<Authorized> {
     const offerCards = rows.map((product) => ({
       offerId: product.id,
       mapping: { marketCategoryId: categoryOf(product) },
+      groupId: groupOf(product),
       parameterValues: unlessEmpty(parametersOf(product).map(({ value }) => value)),
     }));
     return success({ offerCards, paging });
