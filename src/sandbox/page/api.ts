@@ -2,7 +2,10 @@ import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { z } from "zod";
 import { MARKETPLACE_TITLES } from "../../domain/marketplace.ts";
+import { purchaseWords } from "../../domain/replies/purchase.ts";
+import { type Product, purchaseInput } from "../marketplaces/items.ts";
 import type { SandboxShop } from "../marketplaces/shop.ts";
+import { withWarranty } from "../marketplaces/variants.ts";
 import { MAX_DOWNLOAD } from "../telegram/files.ts";
 import { addBusyHour } from "./buyers.ts";
 import { type Cast, chatApi, chatState } from "./chat-api.ts";
@@ -36,6 +39,7 @@ const reviewBody = z.object({
   pros: buyerText.optional(),
   cons: buyerText.optional(),
   photos: z.int().min(0).max(10).optional(),
+  purchase: purchaseInput.optional(),
 });
 
 const sells = (shop: SandboxShop, productId: string) => shop.products().some(({ id }) => id === productId);
@@ -49,6 +53,15 @@ const keysOf = (shop: SandboxShop) => ({
   Token: shop.token,
 });
 
+function shownCharacteristics(product: Product): Record<string, string> {
+  const { sizes, parcel } = product;
+  return {
+    ...Object.fromEntries(withWarranty(product)),
+    ...(sizes.length > 0 && { Размеры: sizes.map(({ label, russian }) => `${label} (${russian})`).join(", ") }),
+    ...(parcel && { Упаковка: `${parcel.lengthCm}×${parcel.widthCm}×${parcel.heightCm} см, ${parcel.grams} г` }),
+  };
+}
+
 function storefront(shop: SandboxShop, trouble: string | undefined) {
   const items = shop.items().filter((item) => item.kind === "review" || !item.hidden);
   return {
@@ -58,7 +71,7 @@ function storefront(shop: SandboxShop, trouble: string | undefined) {
     trouble,
     name: shop.name,
     marketplace: MARKETPLACE_TITLES[shop.marketplace],
-    products: shop.products(),
+    products: shop.products().map((product) => ({ ...product, characteristics: shownCharacteristics(product) })),
     examples: EXAMPLES.filter((example) => sells(shop, (example.review ?? example.question).productId)),
     items: items
       .reverse()
@@ -70,6 +83,7 @@ function storefront(shop: SandboxShop, trouble: string | undefined) {
         moderation: item.replies.at(-1)?.status,
         writes: shop.writes.filter(({ itemId }) => itemId === item.id).length,
         product: shop.product(item.productId).title,
+        purchase: item.kind === "review" ? purchaseWords(item.purchase) : "",
         replies: item.replies.filter(({ status }) => status === "published").map(({ text }) => text),
       })),
   };

@@ -1,17 +1,21 @@
-import type { Product } from "../marketplaces/items.ts";
+import type { z } from "zod";
+import type { productInput } from "../marketplaces/items.ts";
 import type { SandboxShop } from "../marketplaces/shop.ts";
 
 export const KETTLE = "184220101";
 export const BLANKET = "184220102";
 export const LAMP = "184220103";
+export const ROBE = "184220104";
 
-export const PRODUCTS: Omit<Product, "vendorCode" | "updatedAt">[] = [
+export const PRODUCTS: z.input<typeof productInput>[] = [
   {
     // The card says nothing about what the inside is made of, so that question has to go to the seller.
     id: KETTLE,
     title: "Чайник электрический «Утро», 1,7 л",
     description: "Объём чайника 1,7 л. Мощность 2200 Вт. Отключается сам при закипании и без воды. Длина шнура 75 см.",
     characteristics: { Объём: "1,7 л", Мощность: "2200 Вт", Цвет: "молочный" },
+    parcel: { lengthCm: 24, widthCm: 19, heightCm: 26, grams: 1250 },
+    warrantyMonths: 12,
   },
   {
     id: BLANKET,
@@ -24,6 +28,18 @@ export const PRODUCTS: Omit<Product, "vendorCode" | "updatedAt">[] = [
     title: "Лампа настольная «Маяк»",
     description: "Светодиодная лампа с гибкой ножкой и тремя уровнями яркости. Работает от USB, кабель в комплекте.",
     characteristics: { Мощность: "7 Вт", Высота: "42 см", Цвет: "белый" },
+  },
+  {
+    id: ROBE,
+    title: "Халат махровый «Облако»",
+    description: "Халат с капюшоном, поясом и двумя карманами. Можно стирать в машине при 40 °C.",
+    characteristics: { Состав: "хлопок 100%", Цвет: "синий" },
+    sizes: [
+      { label: "M", russian: "48", chestCm: 96 },
+      { label: "L", russian: "50", chestCm: 100 },
+      { label: "XL", russian: "52", chestCm: 104 },
+    ],
+    parcel: { lengthCm: 38, widthCm: 30, heightCm: 9, grams: 1100 },
   },
 ];
 
@@ -68,15 +84,26 @@ export const EXAMPLES = [
       text: "Крышка открылась, когда я наливала кипяток. Получила ожог руки, ходила к врачу.",
     },
   },
+  {
+    label: "Refused order",
+    review: {
+      productId: ROBE,
+      rating: 3,
+      buyerName: "Анна",
+      text: "Ткань приятная, но в плечах тесно.",
+      purchase: { size: "L", colour: "синий", fit: "runs_small", outcome: "refused" },
+    },
+  },
   { label: "Bare rating", review: { productId: BLANKET, rating: 5, buyerName: "Артём" } },
   { label: "Question the card answers", question: { productId: KETTLE, text: "Какая мощность у чайника?" } },
   {
     label: "Question the card doesn't answer",
     question: { productId: KETTLE, text: "Из какого материала колба внутри: сталь или пластик?" },
   },
+  { label: "Question about sizes", question: { productId: ROBE, text: "Какие размеры выпускаются? Нужен 52." } },
 ];
 
-/** Three products, and in the first shop a few buyers already waiting. */
+/** Four products, and in the first shop a few buyers already waiting. */
 export function stockDemoShop(shop: SandboxShop, withBuyers = true): void {
   for (const product of PRODUCTS) shop.addProduct(product);
   if (!withBuyers) return;

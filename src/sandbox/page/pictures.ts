@@ -1,4 +1,4 @@
-import { BLANKET, KETTLE, LAMP } from "./demo-shop.ts";
+import { BLANKET, KETTLE, LAMP, ROBE } from "./demo-shop.ts";
 
 const DRAWINGS: Record<string, string> = {
   [KETTLE]: `<path d="M200 95c50-5 50 70 8 72" fill="none"/><path d="m122 100-32-12 24 50"/>
@@ -8,6 +8,8 @@ const DRAWINGS: Record<string, string> = {
     <path d="M105 102h112M100 142h122M96 182h130" stroke-dasharray="4 12"/>`,
   [LAMP]: `<path d="m178 92 62-14 40 124H170z" fill="#fff3b0" stroke="none"/>
     <path d="M115 190c-25-90 20-135 70-125" fill="none"/><path d="M172 95c-8-55 55-68 72-18zM80 190h75v12H80z"/>`,
+  [ROBE]: `<path d="m140 55-35 12-25 70 22 8 18-45-6 100h92l-6-100 18 45 22-8-25-70-35-12z" fill="#8fa9d6"/>
+    <path d="m140 55 28 72m12-72-28 72m-34 3h84m-42 0-10 32m10-32 12 30" fill="none"/>`,
 };
 const PARCEL = `<path d="M105 105h110v97H105zM150 105h20v35h-20z" fill="#e0bd8b"/>`;
 const WALLS = ["#dce8f2", "#f3e3d7", "#e0eedd"];

@@ -93,6 +93,8 @@ export const RUSSIAN = {
   "Bare rating": "Оценка без текста",
   "Question the card answers": "Вопрос с ответом в карточке",
   "Question the card doesn't answer": "Вопрос без ответа в карточке",
+  "Question about sizes": "Вопрос о размерах",
+  "Refused order": "Отказ от товара",
   "The marketplace…": "Маркетплейс…",
   "Marketplace fault": "Сбой маркетплейса",
   "Works normally": "Работает как обычно",

@@ -47,7 +47,7 @@ function drawItem(item, onEvent) {
       isReview ? stars(item.rating) : element("span", { className: "tag", textContent: t("Question") }),
       element("time", { textContent: postedAt(new Date(item.createdAt)) }),
     ),
-    element("small", { lang: "ru", textContent: item.product }),
+    element("small", { lang: "ru", textContent: [item.product, item.purchase].filter(Boolean).join(" · ") }),
     buyerWords(item.text),
     buyerWords(item.pros, "Pros"),
     buyerWords(item.cons, "Cons"),
