@@ -53,12 +53,14 @@ it("/start leads to a connected shop, and nothing is queued or published before 
   const items = pastReviews().map((review) => shop.addReview(review));
   shop.addReview({ rating: 5, photos: 1, createdAt: daysAgo(10) });
   shop.addQuestion({ text: "Какой объём?", createdAt: daysAgo(10) });
+  for (const item of items) item.purchase = { colour: "молочный" };
 
   await owner.press(await owner.say("/start", "На какой площадке"), "Wildberries", "Пришлите токен");
   const mode = await owner.say(`Bearer ${shop.token}`, MODE);
   await owner.message("Токен принят", "✅ Публиковать ответы", "Токен действует до");
   const trial = texts(owner).filter((text) => text.includes("↳"));
   expect(trial).toHaveLength(3);
+  expect(rig.models.calls.find(({ task }) => task === "reply").prompt).toContain('"заказ":"цвет молочный"');
   expect(trial.join("\n").match(/^(✅ Чистый|✋ Ждал бы вас)/gm)).toHaveLength(10);
   expect(new Set(trial.join("\n").match(/[★☆]{5}/g)).size).toBe(5);
   expect(labels(mode)[0]).toContain("Всё через вас");
