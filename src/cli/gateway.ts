@@ -10,7 +10,7 @@ export function createGateway(
   settings: Settings,
   log: Logger,
   counters = createCounters(),
-  hooks: Pick<GatewayOptions, "stopping" | "onTrouble"> = {},
+  hooks: Pick<GatewayOptions, "stopping" | "onTrouble" | "onFailure"> = {},
 ) {
   const providers = configuredProviders(settings.providers);
   return new ModelGateway({ providers, counters, log, ...hooks, timeoutSeconds: settings.modelTimeoutSeconds });

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
 import { DEFAULT_BUDGET_ROUBLES, LARGEST_BUDGET_ROUBLES } from "../domain/models/budget.ts";
+import { OPTION_LIMITS } from "../domain/models/catalogue.ts";
 import { UserError } from "../domain/user-error.ts";
 
 /** Longer than a send may take, and shorter than the 30 seconds that orchestrators commonly allow. */
@@ -72,6 +73,8 @@ const environmentSchema = z.object({
   LLM_MODEL: z.string().optional(),
   LLM_API_KEY: key.optional(),
   LLM_CONCURRENCY: number(1, 256).default(4),
+  LLM_REASONING: z.enum(["on", "off"], "must be on or off").default("on"),
+  LLM_OUTPUT_CAP: number(1, OPTION_LIMITS.outputCap).optional(),
   LLM_INPUT_PRICE: number(0, 100, false).default(0),
   LLM_OUTPUT_PRICE: number(0, 100, false).default(0),
   OPENROUTER_API_KEY: key.optional(),
@@ -170,6 +173,10 @@ function providersOf(env: Environment) {
             model: LLM_MODEL,
             concurrency: env.LLM_CONCURRENCY,
             price: { input: env.LLM_INPUT_PRICE, output: env.LLM_OUTPUT_PRICE },
+            options: {
+              ...(env.LLM_REASONING === "off" && { reasoningOff: true }),
+              ...(env.LLM_OUTPUT_CAP && { outputCap: env.LLM_OUTPUT_CAP }),
+            },
           }
         : undefined,
   };

@@ -32,6 +32,8 @@ export interface RowDraft {
 export interface Receipts {
   answers: Record<string, { answer: string; model: string }>;
   cost: number;
+  /** Some of the cost was worked out from the lengths of the texts. */
+  estimated?: boolean;
 }
 
 export type FileEnding = "done" | "stopped" | "outage" | "over_budget";

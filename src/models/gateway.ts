@@ -15,6 +15,7 @@ import { costOf } from "../domain/models/cost.ts";
 import { type Chains, chainsOf, DEFAULT_ROUTES, type Routes, secondOpinions } from "../domain/models/routing.ts";
 import type { Prompt } from "../domain/prompts/prompt.ts";
 import { Breaker } from "./breaker.ts";
+import { type Diagnosis, diagnose, workaroundsIn } from "./diagnosis.ts";
 import { Lane } from "./lane.ts";
 import type { Provider } from "./providers.ts";
 
@@ -56,6 +57,8 @@ export interface GatewayOptions {
   log: Logger;
   /** Told when a routed model has been shut out, and why. */
   onTrouble?(model: string, cause: Lasting | "breaker"): Promise<void>;
+  /** Told of each routed call that failed, as the log is. */
+  onFailure?(model: string, diagnosis: Diagnosis): void;
   /** Once aborted, calls in progress finish and no new one starts. */
   stopping?: AbortSignal;
 }
@@ -106,6 +109,7 @@ export class ModelGateway {
   /** The providers that may serve tasks. OpenRouter is not among them. */
   readonly lanes: ReadonlyMap<ProviderName, Lane>;
   private readonly everyLane: ReadonlyMap<ProviderName, Lane>;
+  private readonly loggedWorkarounds = new Set<string>();
 
   constructor(private readonly options: GatewayOptions) {
     const { providers, counters, timeoutSeconds } = options;
@@ -127,9 +131,16 @@ export class ModelGateway {
     return this.lanes.size > 0;
   }
 
+  /** The entry with the options that the settings give its provider's models. Its own options come first. */
+  withSettings<One extends Entry>(entry: One): One {
+    return { ...entry, options: { ...this.lanes.get(entry.provider)?.provider.options, ...entry.options } };
+  }
+
   /** What these routes come to with the providers that have keys. By default, for a command with no store. */
   chains(routes: Routes = DEFAULT_ROUTES, catalogue: readonly Entry[] = this.known): Chains {
-    const available = catalogue.flatMap((entry) => (this.lanes.has(entry.provider) && callable(entry)) || []);
+    const available = catalogue.flatMap(
+      (entry) => (this.lanes.has(entry.provider) && callable(this.withSettings(entry))) || [],
+    );
     return chainsOf(routes, available, this.own);
   }
 
@@ -183,17 +194,17 @@ export class ModelGateway {
   }
 
   private async ask<Answer>(model: Model, asking: Asking<Answer>, ledger: Ledger): Promise<Routed<Answer>> {
-    const { log, onTrouble } = this.options;
+    const { onTrouble } = this.options;
     for (let attempt = 1; attempt <= TRIES_PER_MODEL; attempt++) {
       if (!this.breaker.isAnswering(model.id) && (await this.breaker.isOpen(model.id))) break;
       const result = await this.callRouted(model, asking, ledger);
       if (result.outcome === "not_sent") return { ok: false, cause: result.cause };
+      this.report(model, asking.call, result);
       if (result.outcome === "ok" || result.outcome === "malformed") await this.breaker.answered(model.id);
       const answer = result.outcome === "ok" ? asking.read(result.text) : undefined;
       if (answer !== undefined) return { ok: true, answer, model: model.id };
 
       const { outcome } = result;
-      log.warn({ task: asking.call.task, model: model.id, failure: outcome }, "a model call failed");
       const wait = result.retryAfterSeconds ?? 0.2 + Math.random() * 0.3;
       if (isLasting(outcome)) {
         await this.breaker.open(model.id, LASTING_PAUSE_SECONDS);
@@ -210,6 +221,19 @@ export class ModelGateway {
       }
     }
     return { ok: false, cause: "outage" };
+  }
+
+  private report(model: Model, { task }: Call, result: CallResult): void {
+    const { log, onFailure } = this.options;
+    for (const workaround of workaroundsIn(result.leftOut)) {
+      const key = `${model.id} ${workaround}`;
+      if (!this.loggedWorkarounds.has(key)) log.info({ model: model.id, workaround }, "a model needs plainer requests");
+      this.loggedWorkarounds.add(key);
+    }
+    const diagnosis = diagnose(model, result);
+    if (!diagnosis) return;
+    log.warn({ task, model: model.id, failure: result.outcome, ...diagnosis }, "a model call failed");
+    onFailure?.(model.id, diagnosis);
   }
 
   private callRouted(model: Model, { call, request, read, patient }: Asking<unknown>, ledger: Ledger) {

@@ -1,7 +1,5 @@
-import type { Completion, Failure } from "../domain/models/calls.ts";
+import type { Completion, Failure, Symptom } from "../domain/models/calls.ts";
 import type { Usage } from "../domain/models/cost.ts";
-import { isCannedRefusal } from "../domain/models/refusal.ts";
-import { storable } from "../domain/text/storable.ts";
 
 type Exchange =
   | { ok: true; body: string; simulated: boolean }
@@ -24,8 +22,18 @@ export function failureOf(status: number, body = ""): Failure {
   return "bad_request";
 }
 
-export function failedWith(status: number, body?: string, usage?: Usage): Completion {
-  return { ...failed(failureOf(status, body), usage), noRetry: !RETRIED_STATUSES.includes(status) };
+function symptomOf(status: number, body: string): Symptom | undefined {
+  if (status === 413 || /context[ _](length|size|window)|prompt is too long/i.test(body)) return "too_long";
+  const format = /response_format|json_?(schema|object)|json schema|grammar|structured output/i.test(body);
+  // An error that repeats the whole request names both.
+  if (format === /reasoning|thinking/i.test(body)) return undefined;
+  return format ? "format_refused" : "reasoning_off_refused";
+}
+
+export function failedWith(status: number, body = "", usage?: Usage): Completion {
+  const outcome = failureOf(status, body);
+  const symptom = outcome === "bad_request" ? symptomOf(status, body) : undefined;
+  return { ...failed(outcome, usage), symptom, noRetry: !RETRIED_STATUSES.includes(status) };
 }
 
 function withoutKey(body: string, { authorization = "" }: Record<string, string>): string {
@@ -40,7 +48,7 @@ export async function exchange(
   timeoutSeconds: number,
   json?: unknown,
 ): Promise<Exchange> {
-  const signal = AbortSignal.timeout(timeoutSeconds * 1000);
+  const signal = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
   const sending = json !== undefined && {
     method: "POST",
     headers: { ...headers, "content-type": "application/json" },
@@ -57,14 +65,4 @@ export async function exchange(
   } catch {
     return { ok: false, failure: failed(signal.aborted ? "timeout" : "unreachable") };
   }
-}
-
-/** Judges what a model wrote, given how the provider says that it ended. */
-export function written(content: string, ending: "finished" | "filtered" | "cut", usage?: Usage): Completion {
-  // Local servers may leave a model's reasoning in front of its answer.
-  const text = storable(content)
-    .replace(/^\s*<think>.*?<\/think>/s, "")
-    .trim();
-  if (ending === "filtered" || isCannedRefusal(text)) return { outcome: "refusal", text, usage };
-  return { outcome: !text ? "empty" : ending === "finished" ? "ok" : "cut_off", text, usage };
 }

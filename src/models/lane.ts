@@ -2,12 +2,14 @@ import { z } from "zod";
 import type { Counters } from "../domain/counters.ts";
 import type { Completion, ModelRequest, Outcome } from "../domain/models/calls.ts";
 import type { Listing, Model } from "../domain/models/catalogue.ts";
+import { withUsage } from "../domain/models/usage.ts";
 import { parseJson } from "../domain/text/json.ts";
 import { exchange } from "./http.ts";
 import { LISTING_READERS } from "./listings.ts";
 import { complete } from "./openai-api.ts";
 import { completeAbroad } from "./openrouter.ts";
 import type { Provider } from "./providers.ts";
+import { RequestForms, type Send } from "./request-forms.ts";
 import { Slots, type Waiting } from "./slots.ts";
 import { ASYNC_WAIT_SECONDS, completeLater, completeNatively } from "./yandex-native.ts";
 
@@ -26,6 +28,7 @@ export class Lane {
   private readonly slots: Slots;
   private readonly trialSlots: Slots;
   private readonly asyncSlots: Slots;
+  private readonly forms = new RequestForms();
 
   constructor(
     readonly provider: Provider,
@@ -48,17 +51,22 @@ export class Lane {
   ): Promise<Result> {
     const { provider, counters, timeoutSeconds } = this;
     const native = model.api === "openai" ? undefined : provider.native;
+    const inBestForm = (send: Send) =>
+      this.forms.send(model, request, timeoutSeconds, async (asked, ...how) =>
+        withUsage(await send(asked, ...how), asked, model),
+      );
     if (native && model.api === "async" && (await counters.get(SYNC_ONLY.key)).count === 0) {
-      const later = () => sender(() => completeLater(native, model, request, timeoutSeconds));
+      const later = () => sender(() => inBestForm((...sent) => completeLater(native, model, ...sent)));
       const result = await this.asyncSlots.use(later, waiting);
       if (result.outcome !== "no_async") return result;
       await counters.add(SYNC_ONLY.key, SYNC_ONLY.seconds);
     }
-    const overOpenAi = provider.name === "openrouter" ? completeAbroad : complete;
     const send = () =>
-      native
-        ? completeNatively(native, model, request, timeoutSeconds)
-        : overOpenAi(provider, model, request, timeoutSeconds);
+      provider.name === "openrouter"
+        ? completeAbroad(provider, model, request, timeoutSeconds)
+        : inBestForm((...sent) =>
+            native ? completeNatively(native, model, ...sent) : complete(provider, model, ...sent),
+          );
     const inSlot = () => this.slots.use(() => sender(send), waiting);
     return trial ? this.trialSlots.use(inSlot, { stopping: waiting.stopping }) : inSlot();
   }

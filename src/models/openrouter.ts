@@ -112,7 +112,7 @@ export async function completeAbroad(
   const error = extras?.error ?? choice?.error ?? (choice?.finish_reason === "error" ? {} : undefined);
   if (error) return { ...failureIn(error), begun: choice !== undefined, ...record };
 
-  const read = interpret(got.body, model.name);
+  const read = interpret(request, got.body, model.name);
   // Without a reported cost the bill is unknown: tokens at an assumed price would pass for it.
   const completion = { ...read, ...record, usage: dollars === undefined ? undefined : read.usage };
   if (!choice || isTransient(read.outcome)) return completion;

@@ -3,6 +3,7 @@ import {
   type Entry,
   KNOWN_MODELS,
   type Model,
+  type ModelOptions,
   type Price,
   type ProviderName,
 } from "../domain/models/catalogue.ts";
@@ -16,7 +17,7 @@ interface Endpoint {
 interface ProviderSettings {
   yandex?: Endpoint & { key: string; folder: string; nativeUrl?: string };
   cloudru?: Endpoint & { key: string };
-  own?: Endpoint & { key?: string; model: string; price: Price };
+  own?: Endpoint & { key?: string; model: string; price: Price; options: ModelOptions };
   openrouter?: Endpoint & { key: string; roublesPerDollar: number; timeoutSeconds: number };
 }
 
@@ -36,6 +37,8 @@ export interface Provider extends Endpoint, Addressed {
   name: ProviderName;
   /** The models that are known without asking it. */
   known: Entry[];
+  /** For each of its models, unless the catalogue has another value. */
+  options?: ModelOptions;
   native?: NativeApi;
   /** Set for one that bills in dollars. */
   roublesPerDollar?: number;
@@ -74,6 +77,7 @@ export function configuredProviders({ yandex, cloudru, own, openrouter }: Provid
     providers.push({
       ...provider("own", own, own.key ? { authorization: `Bearer ${own.key}` } : {}),
       known: [builtIn("own", own.model, own.price)],
+      options: own.options,
     });
   }
   if (openrouter) {

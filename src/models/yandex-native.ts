@@ -3,8 +3,10 @@ import { z } from "zod";
 import { type Completion, isTransient, type ModelRequest } from "../domain/models/calls.ts";
 import type { Model } from "../domain/models/catalogue.ts";
 import { parseJson } from "../domain/text/json.ts";
-import { exchange, failed, failureOf, written } from "./http.ts";
+import { exchange, failed, failureOf } from "./http.ts";
 import type { NativeApi } from "./providers.ts";
+import type { Form } from "./request-forms.ts";
+import { type Ending, written } from "./written.ts";
 
 /** The vendor promises no time. Past this the call counts as timed out. */
 export const ASYNC_WAIT_SECONDS = 600;
@@ -29,21 +31,30 @@ const operationSchema = z.object({
 
 const STATUS_OF_GRPC_CODE: Record<number, number> = { 3: 400, 7: 403, 8: 429, 16: 401 };
 
-function requestBody(api: NativeApi, model: Model, { messages, schema, maxTokens, temperature }: ModelRequest) {
+const ENDINGS: Record<string, Ending> = {
+  ALTERNATIVE_STATUS_FINAL: "finished",
+  ALTERNATIVE_STATUS_TRUNCATED_FINAL: "limit",
+  ALTERNATIVE_STATUS_CONTENT_FILTER: "filtered",
+};
+
+function requestBody(api: NativeApi, model: Model, request: ModelRequest, form: Form) {
+  const { messages, schema, maxTokens, temperature } = request;
   return {
     modelUri: api.address(model),
     completionOptions: {
       stream: false,
       temperature,
       maxTokens: `${model.outputCap ?? maxTokens}`,
-      reasoningOptions: model.reasoningOff ? { mode: "DISABLED" } : undefined,
+      reasoningOptions: form.reasoningOff ? { mode: "DISABLED" } : undefined,
     },
     messages: messages.map(({ role, content }) => ({ role, text: content })),
-    jsonSchema: schema && { schema },
+    jsonSchema: form.format === "json_schema" ? { schema } : undefined,
+    jsonObject: form.format === "json_object" || undefined,
   };
 }
 
 function interpret(
+  request: ModelRequest,
   result: z.infer<typeof resultSchema> | null | undefined,
   sent: { body: string; simulated: boolean },
 ): Completion {
@@ -51,19 +62,33 @@ function interpret(
   const [{ message, status = "" } = {}] = result.alternatives;
   const { inputTextTokens: inputTokens = 0, completionTokens: outputTokens = 0 } = result.usage ?? {};
   const usage = result.usage ? { inputTokens, cachedTokens: 0, outputTokens } : undefined;
-  const ending = status.endsWith("CONTENT_FILTER") ? "filtered" : status.endsWith("STATUS_FINAL") ? "finished" : "cut";
-  return { ...written(message?.text ?? "", ending, usage), response: sent.body, simulated: sent.simulated };
+  const output = { content: message?.text ?? "", ending: ENDINGS[status] ?? "cut", usage };
+  return { ...written(request, output), response: sent.body, simulated: sent.simulated };
 }
 
-export async function completeNatively(api: NativeApi, model: Model, request: ModelRequest, timeoutSeconds: number) {
+export async function completeNatively(
+  api: NativeApi,
+  model: Model,
+  request: ModelRequest,
+  form: Form,
+  timeoutSeconds: number,
+) {
   const url = `${api.url}/foundationModels/v1/completion`;
-  const sent = await exchange(url, api.headers, timeoutSeconds, requestBody(api, model, request));
-  return sent.ok ? interpret(parseJson(z.object({ result: resultSchema }), sent.body)?.result, sent) : sent.failure;
+  const sent = await exchange(url, api.headers, timeoutSeconds, requestBody(api, model, request, form));
+  return sent.ok
+    ? interpret(request, parseJson(z.object({ result: resultSchema }), sent.body)?.result, sent)
+    : sent.failure;
 }
 
-export async function completeLater(api: NativeApi, model: Model, request: ModelRequest, timeoutSeconds: number) {
+export async function completeLater(
+  api: NativeApi,
+  model: Model,
+  request: ModelRequest,
+  form: Form,
+  timeoutSeconds: number,
+) {
   const url = `${api.url}/foundationModels/v1/completionAsync`;
-  const submitted = await exchange(url, api.headers, timeoutSeconds, requestBody(api, model, request));
+  const submitted = await exchange(url, api.headers, timeoutSeconds, requestBody(api, model, request, form));
   if (!submitted.ok) return submitted.status === 404 ? failed("no_async") : submitted.failure;
   const id = parseJson(operationSchema, submitted.body)?.id;
   if (!id) return failed("server_error");
@@ -78,7 +103,8 @@ export async function completeLater(api: NativeApi, model: Model, request: Model
       return polled.status === 404 ? failed("no_async") : polled.failure;
     }
     const { done, error, response } = parseJson(operationSchema, polled.body) ?? {};
-    if (done) return error ? failed(failureOf(STATUS_OF_GRPC_CODE[error.code] ?? 500)) : interpret(response, polled);
+    if (done)
+      return error ? failed(failureOf(STATUS_OF_GRPC_CODE[error.code] ?? 500)) : interpret(request, response, polled);
   }
   return failed("timeout");
 }

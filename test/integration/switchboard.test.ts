@@ -3,7 +3,9 @@ import { planCases, startPlan } from "../../src/app/evals/plans.ts";
 import { findModel, loadCatalogue, setOptions } from "../../src/app/models/catalogue.ts";
 import { costsOf } from "../../src/app/models/costs.ts";
 import { loadChains, loadRoutes, setRoute } from "../../src/app/models/routes.ts";
+import { budgetOf } from "../../src/app/models/spending.ts";
 import { catalogueWork, chooseOrSync, syncCatalogue } from "../../src/app/models/sync.ts";
+import { defaultWorkspaceId } from "../../src/app/people/workspaces.ts";
 import { modelCalls, modelRoutes, routeChanges } from "../../src/db/schema/models.ts";
 import { trials } from "../../src/db/schema/trials.ts";
 import { DEFAULT_ROUTES } from "../../src/domain/models/routing.ts";
@@ -25,6 +27,25 @@ afterEach(async () => {
 
 const taskScreen = async (title) => rig.admin.press(await rig.admin.say("/models", "Модели"), title, "Основная");
 const dataOf = (message, label) => message.buttons.flat().find(({ text }) => text.includes(label)).data;
+
+it("a provider that reports no usage is costed by estimate, against the budget, and marked so", async () => {
+  const { admin, app, models } = rig;
+  models.quirks = ["zero_usage"];
+  onTestFinished(() => void models.quirks.pop());
+  const spent = async () => (await budgetOf(app.db, await defaultWorkspaceId(app.db))).spent;
+  const before = await spent();
+  const shop = await rig.openShop("review");
+  await rig.reaches(shop.addReview({ rating: 5, text: "Хороший чайник" }), "awaiting_approval");
+
+  const { cost, calls, estimatedCalls } = await costsOf(app.db, 1);
+  expect(cost).toBeGreaterThan(0);
+  expect([estimatedCalls, await spent()]).toEqual([calls, before + cost]);
+  expect((await admin.say("/costs", "по длине текста")).text).toContain("[примерно]");
+  expect((await taskScreen("Ответы")).text).toContain("[примерно]");
+
+  const plan = planCases(await partOf("cases", 40), await chooseOrSync(app, [STEADY]), { tasks: ["reply"] });
+  expect(await evaluate(app, plan)).toMatchObject({ estimatedCalls: plan.calls.length, unbilled: 0 });
+});
 
 it("an admin switches the fallback for questions, the primary fails, and only questions use the new model", async () => {
   const { admin, app } = rig;

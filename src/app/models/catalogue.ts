@@ -34,8 +34,9 @@ export async function seedModels({ db, gateway }: App): Promise<void> {
     .onConflictDoNothing();
 }
 
-export function loadCatalogue({ db }: App): Promise<Catalogued[]> {
-  return db.select().from(models).orderBy(asc(models.id));
+export async function loadCatalogue({ db, gateway }: App): Promise<Catalogued[]> {
+  const entries = await db.select().from(models).orderBy(asc(models.id));
+  return entries.map((entry) => gateway.withSettings(entry));
 }
 
 export type Obstacle = "foreign" | "no_price" | "vanished" | "no_key";

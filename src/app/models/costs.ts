@@ -11,7 +11,7 @@ export type CostView = (typeof COST_VIEWS)[number];
 
 /** The whole installation's spending in the past days, in nanoroubles. Every view adds up to the same total. */
 export async function costsOf(db: Db, days: number) {
-  const { purpose, task, model, costNanoroubles, outcome, simulated, createdAt } = modelCalls;
+  const { purpose, task, model, costNanoroubles, outcome, simulated, estimated, createdAt } = modelCalls;
   const rows = await db
     .select({
       purpose,
@@ -22,6 +22,7 @@ export async function costsOf(db: Db, days: number) {
       calls: count(),
       cost: sql`sum(${costNanoroubles})`.mapWith(Number),
       unbilled: sql`count(*) filter (where ${outcome} in ('timeout', 'started'))`.mapWith(Number),
+      estimatedCalls: sql`count(*) filter (where ${estimated})`.mapWith(Number),
       simulated: sql<boolean>`bool_or(${simulated})`,
     })
     .from(modelCalls)
@@ -33,6 +34,7 @@ export async function costsOf(db: Db, days: number) {
   const totals = (some: typeof rows) => ({
     calls: sumBy(some, (row) => row.calls),
     cost: sumBy(some, (row) => row.cost),
+    estimatedCalls: sumBy(some, (row) => row.estimatedCalls),
   });
   const by = (nameOf: (row: (typeof rows)[number]) => string | null) =>
     [...grouped(rows, nameOf)].map(([name, some]) => ({ name, ...totals(some) })).sort((a, b) => b.cost - a.cost);

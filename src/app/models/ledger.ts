@@ -26,7 +26,7 @@ function ending(db: Pick<Db, "update">) {
   return db
     .update(modelCalls)
     .set({
-      ...placeholdersFor(modelCalls, [...tokens, "outcome", "latencyMs", "simulated"]),
+      ...placeholdersFor(modelCalls, [...tokens, "outcome", "latencyMs", "simulated", "estimated"]),
       costNanoroubles: sql`${sql.placeholder("spent")}`,
       // An answer can repeat a buyer's words, so it is kept only where a reply can recall it.
       answer: sql`case when ${modelCalls.replyId} is not null then ${sql.placeholder("answer")}::text end`,
@@ -51,8 +51,8 @@ export function storedLedger(db: Db, payer: Payer, alsoSave?: (tx: Db, result: C
       const [row] = await openCall(db, { ...NOBODY, ...call, ...payer });
       if (!row) throw new TypeError("The ledger returned no row");
       return async (result) => {
-        const { outcome, usage = NO_USAGE, cost, latencyMs, text, simulated = false } = result;
-        const values = { ...row, ...payer, ...usage, outcome, latencyMs, simulated, spent: cost };
+        const { outcome, usage = NO_USAGE, cost, latencyMs, text, simulated = false, estimated = false } = result;
+        const values = { ...row, ...payer, ...usage, outcome, latencyMs, simulated, estimated, spent: cost };
         const end = (tx: Db) =>
           (payer.workspaceId === null ? endCall : endChargedCall)(tx, {
             ...values,
@@ -89,12 +89,15 @@ export async function replyLedger(db: Db, workspaceId: number, reply: Reply, res
 /** For work on files, which has no database: only adds up the cost, in nanoroubles. */
 export class Tally implements Ledger {
   cost = 0;
+  /** Some of the cost was worked out from the lengths of the texts. */
+  estimated = false;
 
   recall(): undefined {}
 
   async open() {
-    return async ({ cost }: { cost: number }) => {
+    return async ({ cost, estimated = false }: Pick<CallResult, "cost" | "estimated">) => {
       this.cost += cost;
+      this.estimated ||= estimated;
     };
   }
 }

@@ -21,6 +21,7 @@ export function receiptedRoute(
       const close = await ledger.open(call);
       return async (result) => {
         receipts.cost += result.cost;
+        if (result.estimated) receipts.estimated = true;
         if (result.outcome === "ok") receipts.answers[call.promptHash] = { answer: result.text, model: call.model };
         await save({ receipts });
         await close(result);

@@ -3,7 +3,14 @@ import { isEqual } from "es-toolkit";
 import type { Db } from "../../db/database.ts";
 import { prepared } from "../../db/prepared.ts";
 import { modelRoutes, models, routeChanges } from "../../db/schema/models.ts";
-import { type Chains, DEFAULT_ROUTES, LONGEST_CHAIN, type Routes, type Task } from "../../domain/models/routing.ts";
+import {
+  type Chains,
+  DEFAULT_ROUTES,
+  LONGEST_CHAIN,
+  type Routes,
+  type Routing,
+  type Task,
+} from "../../domain/models/routing.ts";
 import { UserError } from "../../domain/user-error.ts";
 import type { App } from "../app.ts";
 import { chooseModels } from "./catalogue.ts";
@@ -17,6 +24,10 @@ const routesIn = (rows: (typeof modelRoutes.$inferSelect)[]): Routes => ({
 
 export async function loadRoutes(db: Db): Promise<Routes> {
   return routesIn(await db.select().from(modelRoutes));
+}
+
+export async function loadRouting(db: Db): Promise<Routing> {
+  return { routes: await loadRoutes(db), catalogue: await db.select().from(models) };
 }
 
 const routesWithModels = prepared((db) =>

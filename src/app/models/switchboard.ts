@@ -45,6 +45,7 @@ function recentCalls(db: Db) {
       asFallback: counted(sql`${fallback} and ${outcome} = 'ok'`),
       costPerCall: sql<number | null>`(avg(${costNanoroubles}) filter (where ${inputTokens} is not null))::float`,
       lastOutcome: sql<string>`(array_agg(${outcome} order by ${desc(id)}))[1]`,
+      estimated: sql<boolean>`bool_or(${modelCalls.estimated})`,
       simulated: sql<boolean>`bool_or(${simulated})`,
     })
     .from(modelCalls)

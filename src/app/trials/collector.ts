@@ -171,7 +171,8 @@ export class Collector {
         cost: sql`${trialCalls.cost} + ${cost}`,
         unbilled: unbilled(billUnknown(result) ? 0 : -reserved),
       };
-      const { inputTokens, outputTokens } = usage ?? {};
+      // A guess would pass for a measure of the model's hidden tokens.
+      const inputTokens = result.estimated ? undefined : usage?.inputTokens;
       const answer = {
         outcome,
         text,
@@ -180,7 +181,7 @@ export class Collector {
         answeredBy: answeredBy && storable(answeredBy),
         citations,
         inputTokens,
-        outputTokens,
+        outputTokens: usage?.outputTokens,
         latencyMs,
         simulated,
       };

@@ -91,6 +91,11 @@ export async function progressOf(db: Db, trialId: number) {
       answered: count(trialCalls.outcome),
       spent: total(trialCalls.cost),
       unbilled: total(trialCalls.unbilled),
+      /** Answers that were charged for with no count of tokens from the provider. */
+      estimatedCalls:
+        sql`count(*) filter (where ${outcome} is not null and ${inputTokens} is null and ${trialCalls.cost} > 0)`.mapWith(
+          Number,
+        ),
       largest: {
         characters: largest(characters),
         maxTokens: largest(sql`case when ${outcome} is null then (${request} ->> 'maxTokens')::int end`),

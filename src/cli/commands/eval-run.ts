@@ -64,6 +64,7 @@ async function carryOut(app: App, trialId: number, options: Reporting): Promise<
   const trial = await progressOf(app.db, trialId);
   if (!trial || trial.state === "running") throw new UserError(`Another process has taken run ${ids[0]} over.`);
   showProgress(trial);
+  if (trial.estimatedCalls > 0) console.error(t.models.costs.estimated(`${trial.estimatedCalls}`));
   if (trial.unbilled > 0) console.error(t.evals.unbilled(roubles(t, trial.unbilled)));
   if (trial.answered > 0) await showReport(await reportOn(app.db, ids), options);
   if (trial.state !== "done") throw new UserError(whyUnfinished(trial, ids[0] ?? 0));

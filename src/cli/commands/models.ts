@@ -45,6 +45,7 @@ function taskJson({ task, chain, leftOut, fallbacks, warnings, recommended }: Ta
       calls: day?.calls ?? 0,
       failed: day?.failed ?? 0,
       roublesPerCall: typeof day?.costPerCall === "number" ? toRoubles(day.costPerCall) : null,
+      costEstimated: day?.estimated ?? false,
       score: tested ? { run: tested.runId, rate: rateOf(tested.score), simulated: tested.score.simulated } : null,
     })),
     leftOut: leftOut.map(({ model, obstacle }) => ({ model, why: obstacle })),

@@ -64,11 +64,24 @@ export type Outcome = "ok" | Failure;
 export const isTransient = (outcome: Outcome) => TRANSIENT.some((one) => one === outcome);
 export const isLasting = (outcome: Outcome): outcome is Lasting => LASTING.some((one) => one === outcome);
 
+/** What more is known of a failure, where that decides the cure. */
+export type Symptom = "only_reasoning" | "ambiguous" | "too_long" | "format_refused" | "reasoning_off_refused";
+
+/** The parts of a request that it can do without. */
+export type Refusable = "json_schema" | "json_object" | "reasoning_off";
+
 export interface Completion {
   outcome: Outcome;
   /** Empty when there is none. Only `ok` makes it usable. */
   text: string;
+  symptom?: Symptom;
   usage?: Usage;
+  /** The provider reported no usage, so it was worked out from the lengths of the texts. */
+  estimated?: boolean;
+  /** All that the model wrote, its reasoning included. Absent when the provider gave an error. */
+  output?: { characters: number; reachedLimit: boolean };
+  /** What the request went without, because the server refuses it. */
+  leftOut?: Refusable[];
   /** Nanoroubles, from a provider that says what it charged. */
   reportedCost?: number;
   /** It failed after the model had begun. */

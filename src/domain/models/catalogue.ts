@@ -81,6 +81,16 @@ export const KNOWN_MODELS: readonly Entry[] = [
   builtIn("cloudru", "ai-sage/GigaChat3-10B-A1.8B", { input: 0.0122, output: 0.0122 }),
 ];
 
+/** A stored catalogue as the next start would leave it: with the known models, at their prices unless Cloud.ru lists them. */
+export function withKnown(stored: readonly Entry[], known: readonly Entry[]): Entry[] {
+  const entries = new Map(stored.map((entry) => [idOf(entry), entry]));
+  for (const entry of known) {
+    const found = entries.get(idOf(entry));
+    if (found?.provider !== "cloudru") entries.set(idOf(entry), { ...(found ?? entry), price: entry.price });
+  }
+  return [...entries.values()];
+}
+
 /** Shutdowns that vendors have announced. No provider's listing carries the date. */
 const RETIREMENTS: Record<string, string> = {
   "yandex:gpt-oss-20b": "2026-10-30",

@@ -31,5 +31,5 @@ export function toRoubles(nanoroubles: number): number {
   return nanoroubles / NANO_PER_ROUBLE;
 }
 
-/** For estimates only: real costs come from the counts that providers report. */
+/** For estimates only: a count that the provider reports always comes first. */
 export const CHARACTERS_PER_TOKEN = 3;

@@ -1,5 +1,5 @@
 import { mapValues, sortBy, uniqBy } from "es-toolkit";
-import { type Model, shareVendor } from "./catalogue.ts";
+import { type Entry, type Model, shareVendor } from "./catalogue.ts";
 
 export const TASKS = ["classify", "reply", "question", "verify", "rewrite", "judge", "analyst"] as const;
 export type Task = (typeof TASKS)[number];
@@ -7,6 +7,12 @@ export type Task = (typeof TASKS)[number];
 /** Each task's models by id, the primary first. */
 export type Routes = Record<Task, string[]>;
 export type Chains = Record<Task, Model[]>;
+
+/** What a store says of models. */
+export interface Routing {
+  routes: Routes;
+  catalogue: Entry[];
+}
 
 /** Each one that fails costs a buyer's reply up to two timeouts. */
 export const LONGEST_CHAIN = 4;

@@ -1,6 +1,7 @@
 import type { Context } from "hono";
 import { z } from "zod";
 import { KNOWN_MODELS, type Price, type ProviderName } from "../../domain/models/catalogue.ts";
+import { parseJson } from "../../domain/text/json.ts";
 import { CHARACTERS } from "./characters.ts";
 
 export const KEYS = {
@@ -15,6 +16,13 @@ export const objectSchema = z.object({
   properties: z.record(z.string(), z.unknown()),
   required: z.array(z.string()).default([]),
 });
+
+/** A server that refuses schemas gets one in the last two lines of the instructions. */
+export function splitSchema(given: string) {
+  const lines = given.split("\n");
+  const schema = parseJson(objectSchema, lines.at(-1) ?? "");
+  return { instructions: schema ? lines.slice(0, -2).join("\n") : given, schema };
+}
 
 export interface Offer {
   provider: ProviderName;
@@ -47,7 +55,7 @@ export function cloudruRow({ name, price, host }: Offer) {
   return { id: name, object: "model", metadata };
 }
 
-export const failure = (context: Context, status: 400 | 401 | 404 | 429, message: string) =>
+export const failure = (context: Context, status: 400 | 401 | 404 | 422 | 429, message: string) =>
   context.json({ error: { message, type: "server_error" } }, status);
 
 /** The model that a request names, or the way that its provider would turn it down. */

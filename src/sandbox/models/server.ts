@@ -2,10 +2,11 @@ import { Hono } from "hono";
 import { z } from "zod";
 import { PROVIDERS } from "../../domain/models/catalogue.ts";
 import { listen } from "../listen.ts";
-import { admit, cloudruRow, FOLDER, failure, KEYS, objectSchema, offers } from "./accounts.ts";
+import { admit, cloudruRow, FOLDER, failure, KEYS, objectSchema, offers, splitSchema } from "./accounts.ts";
 import { atHome } from "./assistants.ts";
 import { Engine, taskOf } from "./engine.ts";
 import { OpenRouter } from "./openrouter.ts";
+import { type Quirk, refusalOf, responseOf } from "./quirks.ts";
 import { yandexNative } from "./yandex-native.ts";
 
 const requestSchema = z.object({
@@ -15,13 +16,21 @@ const requestSchema = z.object({
   temperature: z.number().min(0).max(2).optional(),
   reasoning_effort: z.enum(["none", "low", "medium", "high"]).optional(),
   response_format: z
-    .object({ type: z.literal("json_schema"), json_schema: z.object({ name: z.string(), schema: objectSchema }) })
+    .union([
+      z.object({ type: z.literal("json_schema"), json_schema: z.object({ name: z.string(), schema: objectSchema }) }),
+      z.strictObject({ type: z.literal("json_object") }),
+    ])
     .optional(),
 });
 
 /** Yandex AI Studio, Cloud.ru, OpenRouter and an admin's own endpoint, each under its own path, all with simulated answers. */
 export async function startModels({ port = 0, yandexConcurrency = 10, realNames = true } = {}) {
-  const sandbox = Object.assign(new Engine(), { offered: offers(realNames), polls: [] });
+  const sandbox = Object.assign(new Engine(), {
+    offered: offers(realNames),
+    polls: [],
+    quirks: [] as Quirk[],
+    refused: 0,
+  });
   const openrouter = new OpenRouter();
   const app = new Hono();
   let turn = 0;
@@ -47,7 +56,20 @@ export async function startModels({ port = 0, yandexConcurrency = 10, realNames 
     const model = admit(context, sandbox.offered, provider, request.model);
     if (typeof model !== "string") return model;
 
-    const schema = request.response_format?.json_schema.schema;
+    const format = request.response_format;
+    const { instructions, schema: described } = splitSchema(request.messages[0]?.content ?? "");
+    const schema = format?.type === "json_schema" ? format.json_schema.schema : described;
+    const asked = {
+      format: format?.type,
+      schema,
+      reasoningOff: request.reasoning_effort === "none",
+      maxTokens: request.max_tokens,
+    };
+    const refusal = refusalOf(sandbox.quirks, asked);
+    if (refusal) {
+      sandbox.refused++;
+      return failure(context, refusal.status, refusal.message);
+    }
     const fields = Object.keys(schema?.properties ?? {});
     if (provider === "yandex" && fields.some((field) => !schema?.required.includes(field))) {
       return failure(context, 400, "Invalid JSON Schema: all fields must be required");
@@ -55,7 +77,7 @@ export async function startModels({ port = 0, yandexConcurrency = 10, realNames 
     if (provider === "yandex" && sandbox.running.yandex >= yandexConcurrency)
       return failure(context, 429, "quota limit exceed");
 
-    const [instructions = "", prompt = ""] = [request.messages[0]?.content, request.messages.at(-1)?.content];
+    const prompt = request.messages.at(-1)?.content ?? "";
     // Every task's prompt has instructions, so a lone message is a study's.
     const said =
       request.messages.length === 1 && request.max_tokens > 1 ? atHome(prompt, turn++, openrouter.brands) : undefined;
@@ -68,7 +90,7 @@ export async function startModels({ port = 0, yandexConcurrency = 10, realNames 
         instructions,
         prompt,
         maxTokens: request.max_tokens,
-        reasoningOff: request.reasoning_effort === "none",
+        reasoningOff: asked.reasoningOff,
         headers: context.req.header(),
       },
       fields,
@@ -78,10 +100,7 @@ export async function startModels({ port = 0, yandexConcurrency = 10, realNames 
     return context.json({
       object: "chat.completion",
       model: provider === "yandex" ? `gpt://${model}/latest` : model,
-      choices: [
-        { index: 0, message: { role: "assistant", content: generated.text }, finish_reason: generated.finishReason },
-      ],
-      usage: { prompt_tokens: generated.inputTokens, completion_tokens: generated.outputTokens },
+      ...responseOf(sandbox.quirks, asked, generated),
     });
   });
 

@@ -1,7 +1,8 @@
 import { Hono } from "hono";
 import { z } from "zod";
-import { admit, failure, KEYS, type Offer, objectSchema } from "./accounts.ts";
+import { admit, failure, KEYS, type Offer, objectSchema, splitSchema } from "./accounts.ts";
 import { type Engine, type Generated, taskOf } from "./engine.ts";
+import { type Quirk, refusalOf } from "./quirks.ts";
 
 const requestSchema = z.strictObject({
   modelUri: z.string(),
@@ -13,6 +14,7 @@ const requestSchema = z.strictObject({
   }),
   messages: z.array(z.strictObject({ role: z.enum(["system", "user", "assistant"]), text: z.string() })).min(1),
   jsonSchema: z.strictObject({ schema: objectSchema }).optional(),
+  jsonObject: z.literal(true).optional(),
 });
 
 const STATUSES: Record<string, string> = { stop: "FINAL", length: "TRUNCATED_FINAL", content_filter: "CONTENT_FILTER" };
@@ -30,7 +32,7 @@ function resultOf({ text, finishReason, inputTokens, outputTokens }: Generated) 
 /** `polls` holds what the next polls get before the result: a status, `pending`, or a failed operation. */
 export function yandexNative(
   engine: Engine,
-  state: { offered: Offer[]; polls: (number | "pending" | "error")[] },
+  state: { offered: Offer[]; polls: (number | "pending" | "error")[]; quirks: Quirk[] },
 ): Hono {
   const operations: unknown[] = [];
   return new Hono()
@@ -43,8 +45,16 @@ export function yandexNative(
 
       const api = context.req.param("call") === "completion" ? "native" : "async";
       const { messages, completionOptions: options } = request;
-      const fields = Object.keys(request.jsonSchema?.schema.properties ?? {});
-      const [instructions = "", prompt = ""] = [messages[0]?.text, messages.at(-1)?.text];
+      const { instructions, schema: described } = splitSchema(messages[0]?.text ?? "");
+      const schema = request.jsonSchema?.schema ?? described;
+      const format = request.jsonSchema ? "json_schema" : request.jsonObject && "json_object";
+      const reasoningOff = options.reasoningOptions?.mode === "DISABLED";
+      const maxTokens = Number(options.maxTokens);
+      const refusal = refusalOf(state.quirks, { format, schema, reasoningOff, maxTokens });
+      if (refusal) return failure(context, 400, refusal.message);
+
+      const fields = Object.keys(schema?.properties ?? {});
+      const prompt = messages.at(-1)?.text ?? "";
       const generated = await engine.generate(
         {
           provider: "yandex",
@@ -53,8 +63,8 @@ export function yandexNative(
           task: taskOf(instructions, fields),
           instructions,
           prompt,
-          maxTokens: Number(options.maxTokens),
-          reasoningOff: options.reasoningOptions?.mode === "DISABLED",
+          maxTokens,
+          reasoningOff,
           headers: context.req.header(),
         },
         fields,

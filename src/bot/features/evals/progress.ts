@@ -36,12 +36,13 @@ const MOST_RECENT = 8;
 
 function statusLines(
   t: Messages,
-  { state, stopAsked, answered, planned, spent, unbilled, cap, halts }: Progress,
+  { state, stopAsked, answered, planned, spent, unbilled, estimatedCalls, cap, halts }: Progress,
 ): string[] {
   const { chat: words } = t.evals;
   return [
     state === "running" && stopAsked ? words.stopping : words.states[state],
     words.progress(whole(t, answered), whole(t, planned), roubles(t, spent), roubles(t, cap)),
+    ...(estimatedCalls > 0 ? [t.models.costs.estimated(`${estimatedCalls}`)] : []),
     ...(state !== "running" && unbilled > 0 ? [t.evals.unbilled(roubles(t, unbilled))] : []),
     ...Object.entries(halts).map(([model, why]) => `${model}: ${nameFor(t, why)}`),
   ];

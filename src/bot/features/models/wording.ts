@@ -1,3 +1,4 @@
+import { sumBy } from "es-toolkit";
 import type { Catalogued } from "../../../app/models/catalogue.ts";
 import type { Costs, CostView } from "../../../app/models/costs.ts";
 import type { RouteChange } from "../../../app/models/routes.ts";
@@ -29,6 +30,8 @@ export const chainText = ({ models }: Messages, chain: readonly string[], name =
   chain.map(name).join(" → ") || models.noModel;
 
 export const ifSimulated = ({ models }: Messages, simulated?: boolean) => (simulated ? ` [${models.simulated}]` : "");
+
+const ifEstimated = ({ models }: Messages, estimated: boolean) => (estimated ? ` [${models.estimated}]` : "");
 
 /** Any outcome, obstacle, task or purpose in words. One that has none is shown by its code. */
 export function nameFor({ models }: Messages, code: string): string {
@@ -94,7 +97,9 @@ function modelLines(t: Messages, standing: Standing, place: number, timeZone: st
     retiresOn && words.retires(retiresOn),
   ].filter(Boolean);
   const cost =
-    typeof past?.costPerCall === "number" ? `, ${words.perCall(smallRoubles(t, toRoubles(past.costPerCall)))}` : "";
+    typeof past?.costPerCall === "number"
+      ? `, ${words.perCall(smallRoubles(t, toRoubles(past.costPerCall)))}${ifEstimated(t, past.estimated)}`
+      : "";
   const details = [
     troubles.join("; "),
     past
@@ -177,21 +182,27 @@ export function syncLine(
     : words.notSynced(provider, nameFor(t, failure));
 }
 
-export function costTotals(t: Messages, { cost, calls, unbilled, simulated }: Costs): string[] {
+export function costTotals(t: Messages, { cost, calls, unbilled, estimatedCalls, simulated }: Costs): string[] {
   const { costs: words } = t.models;
   const total = `${words.total(roubles(t, cost), whole(t, calls))}${ifSimulated(t, simulated)}`;
-  return unbilled > 0 ? [total, words.unbilled(whole(t, unbilled))] : [total];
+  return [
+    total,
+    ...(estimatedCalls > 0 ? [words.estimated(whole(t, estimatedCalls))] : []),
+    ...(unbilled > 0 ? [words.unbilled(whole(t, unbilled))] : []),
+  ];
 }
 
 export function costLines(t: Messages, costs: Costs, view: CostView, most = MOST_COST_ROWS): string[] {
   const { costs: words } = t.models;
-  const line = (name: string, { cost, calls }: { cost: number; calls: number }) =>
-    words.row(name, roubles(t, cost), whole(t, calls), smallRoubles(t, toRoubles(cost / calls)));
+  const line = (name: string, { cost, calls, estimatedCalls }: Pick<Costs, "cost" | "calls" | "estimatedCalls">) =>
+    words.row(name, roubles(t, cost), whole(t, calls), smallRoubles(t, toRoubles(cost / calls))) +
+    ifEstimated(t, estimatedCalls > 0);
   const rest = costs[view].slice(most);
-  const others = rest.reduce((sum, row) => ({ cost: sum.cost + row.cost, calls: sum.calls + row.calls }), {
-    cost: 0,
-    calls: 0,
-  });
+  const others = {
+    cost: sumBy(rest, (row) => row.cost),
+    calls: sumBy(rest, (row) => row.calls),
+    estimatedCalls: sumBy(rest, (row) => row.estimatedCalls),
+  };
   return [
     ...costs[view]
       .slice(0, most)

@@ -41,6 +41,7 @@ export const models: typeof russian = {
     no_key: "its provider has no key",
   },
   simulated: "simulated",
+  estimated: "estimated",
   noModel: "no model",
   place: (place) => (place === 0 ? "Primary" : `Fallback${place > 1 ? ` ${place}` : ""}`),
   paused: "shut out for now, after failures",
@@ -127,6 +128,7 @@ export const models: typeof russian = {
     row: (name, cost, calls, each) => `${name}: ${cost} (${calls} × ${each})`,
     noShop: "No shop",
     others: (count) => `Others (${count})`,
+    estimated: (count) => `Calls costed by the length of their texts, as the provider reported no usage: ${count}`,
     unbilled: (count) => `Calls that timed out or are unfinished, and may yet be billed: ${count}`,
   },
 };

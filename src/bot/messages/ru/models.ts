@@ -43,6 +43,7 @@ export const models = {
     no_key: "нет ключа провайдера",
   } satisfies Record<Obstacle, string>,
   simulated: "имитация",
+  estimated: "примерно",
   noModel: "нет модели",
   place: (place: number): string => (place === 0 ? "Основная" : `Запасная${place > 1 ? ` ${place}` : ""}`),
   paused: "на время отключена после сбоев",
@@ -133,6 +134,7 @@ export const models = {
     row: (name: string, cost: string, calls: string, each: string) => `${name}: ${cost} (${calls} × ${each})`,
     noShop: "Без магазина",
     others: (count: number) => `Остальные (${count})`,
+    estimated: (count: string) => `Вызовов, посчитанных по длине текста, так как провайдер не сообщил расход: ${count}`,
     unbilled: (count: string) => `Вызовов без ответа, за которые ещё могут списать деньги: ${count}`,
   },
 };
