@@ -44,8 +44,12 @@ program
 
 program
   .command("doctor")
-  .description("try the settings, stores, Telegram, models and shops, and say what to fix")
-  .option("--timeout <seconds>", "how long each check may take", wholeFrom(1, 300), 20)
+  .description("try the settings, stores, Telegram, models and shops, and say what to fix; models are paid for")
+  .option(
+    "--timeout <seconds>",
+    "how long each check may take (default: 20, and MODEL_TIMEOUT_SECONDS for a model's answer)",
+    wholeFrom(1, 300),
+  )
   .option("--json", "one JSON line a finding")
   .action(async (options) => (await commands.doctor()).doctor(options));
 

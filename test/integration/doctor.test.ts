@@ -10,6 +10,7 @@ import { createLogger } from "../../src/cli/logger.ts";
 import { openRuntime } from "../../src/cli/runtime.ts";
 import { parseSettings } from "../../src/cli/settings.ts";
 import { MARKETPLACES } from "../../src/domain/marketplace.ts";
+import { DEFAULT_ROUTES, TASKS } from "../../src/domain/models/routing.ts";
 import { jsonLines, otklik } from "../support/command.ts";
 import { useRig } from "../support/rig.ts";
 import { onServers } from "../support/store.ts";
@@ -71,7 +72,9 @@ it("passes a sound installation, and leaves the running service's updates and qu
     ["/v1/question/count", "/v1/roles", "/v2/review/count"],
     ["/v2/auth/token", "/v2/campaigns"],
   ]);
-  expect(rig.models.calls.map(({ maxTokens }) => maxTokens)).toEqual([1, 1, 1]);
+  expect(rig.models.calls.map(({ provider, model, task }) => `${task} ${provider}:${model}`).sort()).toEqual(
+    TASKS.flatMap((task) => DEFAULT_ROUTES[task].map((model) => `${task} ${model}`)).sort(),
+  );
   expect(rig.telegram.calls.map(({ method }) => method).filter((method) => /^get|Webhook/.test(method))).toEqual([
     "getMe",
     "getWebhookInfo",
@@ -171,7 +174,7 @@ it("gives up on servers that never answer, and exits with a failure", async () =
     ["telegram", "TELEGRAM_PROXY_URL"],
     [PRO, "CLOUDRU_API_URL"],
   ]) {
-    expect(stdout).toMatch(new RegExp(`^broken +${name}: No answer in 1 s.\n +→ .*${setting}`, "m"));
+    expect(stdout).toMatch(new RegExp(`^broken +${name}: No answer in 1 s.*\n +→ .*${setting}`, "m"));
   }
   expect(stdout + stderr).not.toContain(PASSWORD);
 });

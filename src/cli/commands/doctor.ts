@@ -9,8 +9,11 @@ import { checkTelegram } from "../doctor/telegram.ts";
 import { print, printJson } from "../output.ts";
 import { environment } from "../settings.ts";
 
-/** Tries everything that is configured, each within `seconds`, and changes nothing. Yields in a fixed order. */
-export async function* examine(source: Record<string, string | undefined>, seconds: number): AsyncIterable<Finding> {
+const DEFAULT_SECONDS = 20;
+
+/** Tries everything that is configured, each within `timeout` seconds, and changes nothing. Yields in a fixed order. */
+export async function* examine(source: Record<string, string | undefined>, timeout?: number): AsyncIterable<Finding> {
+  const seconds = timeout ?? DEFAULT_SECONDS;
   const usable = checkSettings(source);
   yield* usable.findings;
 
@@ -19,7 +22,7 @@ export async function* examine(source: Record<string, string | undefined>, secon
   try {
     const key = checkKey(usable, stored?.shops);
     const counters = createCounters(redis, usable.settings.servers?.redisPrefix);
-    const models = checkModels(usable, stored, seconds);
+    const models = checkModels(usable, stored, timeout);
     const shops = stored
       ? checkShops(stored.shops, { ...usable, counters, vault: key.vault }, seconds)
       : about("shop", [skipped("The store could not be read.")]);
@@ -34,7 +37,7 @@ function show({ check, subject, status, detail, fix }: Finding): void {
   if (fix) print(`${" ".repeat(8)} → ${fix}`);
 }
 
-export async function doctor({ json, timeout }: { json?: boolean; timeout: number }): Promise<void> {
+export async function doctor({ json, timeout }: { json?: boolean; timeout?: number }): Promise<void> {
   const counts = { ok: 0, warning: 0, broken: 0, skipped: 0 };
   for await (const finding of examine(environment(), timeout)) {
     counts[finding.status]++;

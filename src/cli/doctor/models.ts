@@ -1,21 +1,12 @@
-import { uniq, uniqBy } from "es-toolkit";
+import { uniq } from "es-toolkit";
+import pLimit from "p-limit";
 import { z } from "zod";
-import { Tally } from "../../app/models/ledger.ts";
-import { PROBE } from "../../app/models/sync.ts";
 import { DAY, secondsSince } from "../../app/timing.ts";
-import type { Outcome } from "../../domain/models/calls.ts";
-import {
-  callable,
-  type Entry,
-  idOf,
-  type Model,
-  PROVIDERS,
-  type ProviderName,
-  retirementOf,
-} from "../../domain/models/catalogue.ts";
+import { isTransient } from "../../domain/models/calls.ts";
+import { callable, type Entry, idOf, PROVIDERS, retirementOf, withKnown } from "../../domain/models/catalogue.ts";
 import { TASKS } from "../../domain/models/routing.ts";
 import { parseJson } from "../../domain/text/json.ts";
-import type { ModelGateway } from "../../models/gateway.ts";
+import { CHOOSE_ANOTHER, diagnose, reachCure } from "../../models/diagnosis.ts";
 import { exchange } from "../../models/http.ts";
 import type { Provider } from "../../models/providers.ts";
 import { createGateway, NO_PROVIDER } from "../gateway.ts";
@@ -23,56 +14,9 @@ import { createLogger } from "../logger.ts";
 import { about, attempt, broken, type Finding, ok, skipped, type Verdict, warning } from "./finding.ts";
 import type { Usable } from "./settings.ts";
 import { NOTHING_STORED, type Stored } from "./stores.ts";
+import { tryModel } from "./try-model.ts";
 
-const SETTINGS: Record<ProviderName, { key: string; url: string }> = {
-  yandex: { key: "YANDEX_API_KEY and YANDEX_FOLDER_ID", url: "YANDEX_API_URL" },
-  cloudru: { key: "CLOUDRU_API_KEY", url: "CLOUDRU_API_URL" },
-  own: { key: "LLM_API_KEY", url: "LLM_BASE_URL" },
-  openrouter: { key: "OPENROUTER_API_KEY", url: "OPENROUTER_API_URL" },
-};
 const RETIREMENT_WARNING_SECONDS = 14 * DAY;
-const CHOOSE_ANOTHER = "Choose another with `otklik models set`.";
-
-const reachFix = (provider: ProviderName) => `Check ${SETTINGS[provider].url}, and that this machine can reach it.`;
-
-/** Undefined for a model that is up. A one-token answer is cut off or empty as often as not. */
-function troubleOf(provider: ProviderName, outcome: Outcome): Verdict | undefined {
-  const { key, url } = SETTINGS[provider];
-  switch (outcome) {
-    case "ok":
-    case "cut_off":
-    case "empty":
-    case "refusal":
-      return undefined;
-    case "unauthorized":
-      return broken("The provider refuses the key.", `Check ${key}.`);
-    case "no_money":
-      return broken("The provider asks for payment.", "Top up the account.");
-    case "unknown_model":
-      return broken(
-        "The provider does not know this model.",
-        provider === "own"
-          ? `Check LLM_MODEL, and that ${url} ends in /v1.`
-          : `Check ${key}, and that ${url} ends in /v1 if it is set. ${CHOOSE_ANOTHER}`,
-      );
-    case "throttled":
-      return warning("The provider is limiting calls.", "If that lasts, lower its concurrency or raise its quota.");
-    case "unreachable":
-    case "timeout":
-      return broken("The provider does not answer.", reachFix(provider));
-    case "bad_request":
-      return broken("The provider refuses the request.", "Check the model's options in `otklik models catalogue`.");
-    default:
-      return broken(`The call failed (${outcome}).`, `Try again later, and check ${url}.`);
-  }
-}
-
-async function tryModel(gateway: ModelGateway, model: Model, tasks: string[]): Promise<Verdict> {
-  // An asynchronous call may rightly take minutes, and the same key and model serve a synchronous one.
-  const api = model.api === "async" ? "native" : model.api;
-  const { outcome, latencyMs } = await gateway.pinned({ ...model, api, outputCap: undefined }, PROBE, new Tally());
-  return troubleOf(model.provider, outcome) ?? ok(`Answered in ${latencyMs} ms. It serves ${tasks.join(", ")}.`);
-}
 
 function retirement(entry: Entry): Verdict[] {
   const on = retirementOf(entry);
@@ -88,21 +32,28 @@ async function tryOpenRouter({ url, headers }: Provider, seconds: number): Promi
   const key = got.ok ? parseJson(keySchema, got.body)?.data : undefined;
   if (key?.limit_remaining === 0) return broken("The key's spending limit is used up.", "Raise it at OpenRouter.");
   if (key) return ok("The key is accepted.");
-  const outcome = got.ok || got.failure.outcome === "unknown_model" ? "malformed" : got.failure.outcome;
-  return troubleOf("openrouter", outcome) ?? ok("The key is accepted.");
+  const outcome = got.ok ? "server_error" : got.failure.outcome;
+  const isAboutKey = isTransient(outcome) || outcome === "unauthorized" || outcome === "no_money";
+  const openrouter = { id: "openrouter", provider: "openrouter", reasoningOff: false } as const;
+  const { cause = "", cure } = diagnose(openrouter, { outcome: isAboutKey ? outcome : "server_error" }) ?? {};
+  return (outcome === "throttled" ? warning : broken)(cause, cure);
 }
 
-/** Asks each routed model for one token. */
+/** Tries each routed model on its tasks. Unless `timeout` is given, a model has as long to answer as the workers give it. */
 export async function checkModels(
   { settings, spoilt }: Usable,
   read: Stored | undefined,
-  seconds: number,
+  timeout: number | undefined,
 ): Promise<Finding[]> {
   const stored = read ?? NOTHING_STORED;
+  const seconds = timeout ?? settings.modelTimeoutSeconds;
+  const limits = { seconds, workersSeconds: settings.modelTimeoutSeconds };
   // Counters of its own, or a backlog that fills the workers' slots would pass for a silent model.
-  const gateway = createGateway(settings, createLogger("silent"));
-  const catalogue = uniqBy([...stored.catalogue, ...gateway.known], idOf);
+  const gateway = createGateway({ ...settings, modelTimeoutSeconds: seconds }, createLogger("silent"));
+  const catalogue = withKnown(stored.catalogue, gateway.known).map((entry) => gateway.withSettings(entry));
   const chains = gateway.chains(stored.routes, catalogue);
+  // A local server's models share its hardware, and would make each other look slow.
+  const oneAtATime = pLimit(1);
   const routed = uniq(TASKS.flatMap((task) => [...stored.routes[task], ...chains[task].map(({ id }) => id)]));
 
   const tries = catalogue
@@ -110,14 +61,15 @@ export async function checkModels(
     .map(async (entry) => {
       const [id, model] = [idOf(entry), callable(entry)];
       const tasks = TASKS.filter((task) => chains[task].some((one) => one.id === id));
-      const verdicts = model
-        ? await attempt(seconds, reachFix(entry.provider), async () => [await tryModel(gateway, model, tasks)])
+      const tried = model && (() => tryModel(gateway, model, tasks, limits));
+      const verdicts = tried
+        ? await (entry.provider === "own" ? oneAtATime(tried) : tried())
         : [warning(`It is left out: ${entry.foreign ? "it is hosted abroad" : "it has no price"}.`, CHOOSE_ANOTHER)];
       return about("model", [...verdicts, ...retirement(entry)], id);
     });
   const abroad = gateway.pinnedLane("openrouter")?.provider;
   if (abroad) {
-    const tried = attempt(seconds, reachFix("openrouter"), async () => [await tryOpenRouter(abroad, seconds)]);
+    const tried = attempt(seconds, reachCure("openrouter"), async () => [await tryOpenRouter(abroad, seconds)]);
     tries.push(tried.then((verdicts) => about("model", verdicts, "openrouter")));
   }
   const findings = (await Promise.all(tries)).flat();

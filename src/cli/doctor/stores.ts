@@ -2,15 +2,13 @@ import { existsSync } from "node:fs";
 import { access, constants } from "node:fs/promises";
 import { dirname } from "node:path";
 import { Redis } from "ioredis";
-import { loadRoutes } from "../../app/models/routes.ts";
+import { loadRouting } from "../../app/models/routes.ts";
 import { type ExaminedShop, shopsToExamine } from "../../app/shops/examine.ts";
 import type { Db } from "../../db/database.ts";
 import { whyMoved } from "../../db/embedded/moved.ts";
 import { hasEmbeddedStore, openEmbeddedStore } from "../../db/embedded/store.ts";
 import { type DatabaseState, inspectDatabase } from "../../db/inspect.ts";
-import { models } from "../../db/schema/models.ts";
-import type { Entry } from "../../domain/models/catalogue.ts";
-import { DEFAULT_ROUTES, type Routes } from "../../domain/models/routing.ts";
+import { DEFAULT_ROUTES, type Routing } from "../../domain/models/routing.ts";
 import { connectRedis } from "../redis.ts";
 import { about, attempt, broken, codeOf, type Finding, ok, skipped, type Verdict, warning } from "./finding.ts";
 import type { Usable } from "./settings.ts";
@@ -19,10 +17,8 @@ const OLDEST_POSTGRES = 15;
 const OLDEST_REDIS = 7;
 
 /** What the later checks need. It is read at once, so that a service that is starting need not wait for the store. */
-export interface Stored {
+export interface Stored extends Routing {
   shops: ExaminedShop[];
-  routes: Routes;
-  catalogue: Entry[];
 }
 export const NOTHING_STORED: Stored = { shops: [], routes: DEFAULT_ROUTES, catalogue: [] };
 
@@ -60,7 +56,7 @@ export function databaseVerdicts({ major, encoding, readOnly, mayCreate, schema 
 async function readStored(db: Db, { schema }: DatabaseState): Promise<Stored | undefined> {
   if (schema === "empty") return NOTHING_STORED;
   try {
-    return { shops: await shopsToExamine(db), routes: await loadRoutes(db), catalogue: await db.select().from(models) };
+    return { shops: await shopsToExamine(db), ...(await loadRouting(db)) };
   } catch (error) {
     // Another release's tables may have other columns, and its verdict already says what to do.
     if (schema === "current") throw error;
