@@ -1,14 +1,15 @@
 import { writeFile } from "node:fs/promises";
-import { checkRow, draftRowAlone, type RouteFor } from "../../app/drafting/draft-file.ts";
+import { checkRow, draftRowAlone } from "../../app/drafting/draft-file.ts";
 import { readReviewFile } from "../../app/files/review-file.ts";
 import { writerFor } from "../../app/files/table-writer.ts";
+import type { Chains, Task } from "../../domain/models/routing.ts";
 import { buyerWords } from "../../domain/replies/buyer-message.ts";
 import type { Flag } from "../../domain/replies/reasons.ts";
 import type { ReviewRow, RowDraft } from "../../domain/review-files.ts";
 import type { Language } from "../../domain/shops.ts";
 import { UserError } from "../../domain/user-error.ts";
-import { createGateway, draftConcurrency, NO_PROVIDER } from "../gateway.ts";
-import { createLogger } from "../logger.ts";
+import { FileRoutes } from "../file-routes.ts";
+import { draftConcurrency, NO_PROVIDER } from "../gateway.ts";
 import { checkOutput, print } from "../output.ts";
 import { environment, parseSettings } from "../settings.ts";
 
@@ -16,9 +17,14 @@ const PROGRESS_MS = 2000;
 
 function prepare() {
   const settings = parseSettings(environment());
-  const gateway = createGateway(settings, createLogger(settings.logLevel));
-  const routeFor: RouteFor = (ledger) => gateway.router(gateway.chains(), ledger);
-  return { gateway, routeFor, ahead: 4 * draftConcurrency(settings) };
+  return { routes: new FileRoutes(settings), ahead: 4 * draftConcurrency(settings) };
+}
+
+/** Undefined when each of the tasks has a model. */
+function unserved(chains: Chains, tasks: readonly Task[]): string | undefined {
+  const left = tasks.filter((task) => chains[task].length === 0);
+  if (left.length === 0) return undefined;
+  return `No model serves ${left.join(", ")}. Set the key of a provider in its route, or change it with \`otklik models set\`.`;
 }
 
 /** Works on several rows at once, and yields each result in input order as soon as it is its turn. */
@@ -64,17 +70,22 @@ interface DraftOptions {
 }
 
 export async function draft(file: string, { json, out, language }: DraftOptions): Promise<void> {
-  const { gateway, routeFor, ahead } = prepare();
+  const { routes, ahead } = prepare();
   const rows = await readReviewFile(file);
   if (out) await checkOutput(out, file);
-  if (!gateway.hasModels) console.error("No model is configured, so only ratings with no text get a reply.");
-  if (rows.length > 0 && rows.every(({ message }) => buyerWords(message) === "")) {
+  if (!routes.hasModels) console.error("No model is configured, so only ratings with no text get a reply.");
+  const hasWords = rows.some(({ message }) => buyerWords(message) !== "");
+  if (routes.hasModels && hasWords) {
+    const gap = unserved(await routes.load(), ["classify", "reply", "question", "verify", "rewrite"]);
+    if (gap) console.error(gap);
+  }
+  if (rows.length > 0 && !hasWords) {
     console.error("No row has a buyer's words, so each is taken for a bare rating: the field is `text`.");
   }
 
   const drafts: RowDraft[] = [];
   const progress = progressOf(rows.length);
-  for await (const drafted of inOrder(rows, ahead, (row, index) => draftRowAlone(routeFor, row, index))) {
+  for await (const drafted of inOrder(rows, ahead, (row, index) => draftRowAlone(routes.routeFor, row, index))) {
     drafts.push(drafted);
     if (json) console.log(JSON.stringify(drafted));
     else if (!out) {
@@ -91,24 +102,31 @@ export async function draft(file: string, { json, out, language }: DraftOptions)
     (decision) => `${decision}: ${drafts.filter((drafted) => drafted.decision === decision).length}`,
   );
   const cost = drafts.reduce((sum, drafted) => sum + drafted.cost_rub, 0);
+  const estimated = routes.estimated ? " (estimated)" : "";
   const saved = out ? ` Saved to ${out}.` : "";
-  console[json ? "error" : "log"](`Rows: ${rows.length} (${counts.join(", ")}). Cost: ${cost.toFixed(2)} ₽.${saved}`);
+  console[json ? "error" : "log"](
+    `Rows: ${rows.length} (${counts.join(", ")}). Cost: ${cost.toFixed(2)} ₽${estimated}.${saved}`,
+  );
 }
 
 export async function check(file: string, { json, withModel }: { json?: boolean; withModel?: boolean }): Promise<void> {
-  const { gateway, routeFor, ahead } = prepare();
-  if (withModel && !gateway.hasModels) {
+  const { routes, ahead } = prepare();
+  if (withModel && !routes.hasModels) {
     throw new UserError(`--with-model needs a model. ${NO_PROVIDER}`);
   }
   const rows = await readReviewFile(file);
   if (rows.length > 0 && rows.every((row) => row.reply === null)) {
     console.error("No row has a reply to check: the field is `reply` or `seller_reply`.");
   }
+  if (withModel && rows.some(({ reply }) => reply)) {
+    const gap = unserved(await routes.load(), ["verify"]);
+    if (gap) throw new UserError(`--with-model needs a model. ${gap}`);
+  }
 
   let flagged = 0;
   let done = 0;
   const progress = progressOf(rows.length);
-  for await (const checked of inOrder(rows, ahead, (row) => checkRow(row, withModel ? routeFor : undefined))) {
+  for await (const checked of inOrder(rows, ahead, (row) => checkRow(row, withModel ? routes.routeFor : undefined))) {
     if (!checked.ok) flagged++;
     if (json) console.log(JSON.stringify(checked));
     else for (const violation of checked.violations) print(`${checked.id}: ${describe(violation)}`);
