@@ -40,9 +40,9 @@ export class RequestForms {
 
   /** A refused request is not billed, so all the tries count as one call, and share its time limit. */
   async send(model: Model, request: ModelRequest, timeoutSeconds: number, send: Send): Promise<Completion> {
-    // A server may refuse only `anyOf`, which must not cost the other prompts their schemas.
-    const hasUnions = JSON.stringify(request.schema ?? {}).includes('"anyOf"');
-    const keyOf = (part: Refusable) => `${model.id} ${part}${hasUnions && part === "json_schema" ? " anyOf" : ""}`;
+    // A server may refuse only nullable fields, which must not cost the other prompts their schemas.
+    const hasNulls = JSON.stringify(request.schema ?? {}).includes('"null"');
+    const keyOf = (part: Refusable) => `${model.id} ${part}${hasNulls && part === "json_schema" ? " with nulls" : ""}`;
     const isRefused = (part: Refusable) => this.refused.has(`${model.id} ${part}`) || this.refused.has(keyOf(part));
     const deadline = performance.now() + timeoutSeconds * 1000;
     const all = formsOf(model, request);

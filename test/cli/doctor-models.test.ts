@@ -32,6 +32,15 @@ it("sends each task's real prompt, and says what that cost and what it worked ar
   expect(models.calls).toMatchObject(TASKS.map((task) => ({ task, instructions: SAMPLE_PROMPTS[task].instructions })));
 });
 
+it("tries a checker on the second reading of questions too", async () => {
+  const routes = { ...NOTHING_STORED.routes, verify: ["yandex:aliceai-llm"] };
+  const findings = await checkModels(usable(models.vendorSettings), { ...NOTHING_STORED, routes }, undefined);
+  expect(findings.find(({ subject }) => subject === "yandex:aliceai-llm")).toMatchObject({
+    status: "ok",
+    detail: says(/for verify, second reading,/),
+  });
+});
+
 it("names the one task that a model can't do", async () => {
   models.script = ({ task }) => (task === "verify" ? { text: "Всё в порядке." } : undefined);
   expect(await examine()).toMatchObject([

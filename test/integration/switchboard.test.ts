@@ -87,6 +87,8 @@ it("an admin switches the fallback for questions, the primary fails, and only qu
   expect(new Set(answered)).toEqual(
     new Set([
       "question dodger",
+      // The second reading goes to a model that did not write the answer.
+      "question GigaChat-3-Pro",
       "verify GigaChat-3-Pro",
       "classify GigaChat3.5-432B-A28B",
       "reply GigaChat3.5-432B-A28B",
@@ -95,7 +97,7 @@ it("an admin switches the fallback for questions, the primary fails, and only qu
 
   await admin.message(`На ${FLASH} кончились деньги`);
   const health = await taskScreen("Вопросы");
-  expect(health.text).toMatch(/🔴 Основная.*🟢 Запасная.*за вызов.*Ответов запасной модели за сутки: 1/s);
+  expect(health.text).toMatch(/🔴 Основная.*🟢 Запасная.*за вызов.*Ответов запасной модели за сутки: 2/s);
   const costs = await admin.press(
     await admin.say("/costs", "Вопросы: ", "Испытания: "),
     "По магазинам",

@@ -68,7 +68,8 @@ it.each([
   [["closing_think_only", "runs_on", "content_parts", "refuses_json_schema", "no_usage"]],
 ])("a server with %j answers every task, routed or pinned", async (quirks) => {
   models.quirks = quirks;
-  for (const [task, prompt] of Object.entries(SAMPLE_PROMPTS).filter(([, prompt]) => prompt.schema)) {
+  for (const prompt of Object.values(SAMPLE_PROMPTS)) {
+    const { task } = prompt;
     const { route, pinned, rows } = connect({ LLM_REASONING: "off" });
     expect(await route(prompt), task).toMatchObject({ ok: true });
     await pinned(requestOf(prompt));
@@ -175,8 +176,8 @@ describe("a refused request", () => {
     expect(log).toHaveLength(quirks.filter((quirk) => quirk.startsWith("refuses")).length);
   });
 
-  it("for a schema with anyOf leaves the other prompts their schemas", async () => {
-    models.quirks = ["refuses_any_of"];
+  it("for a schema with nullable fields leaves the other prompts their schemas", async () => {
+    models.quirks = ["refuses_nullable"];
     const { route, rows } = connect();
     for (const prompt of [analyst, judge, analyst]) await route(prompt);
     expect(rows.map(({ leftOut }) => leftOut)).toEqual([["json_schema"], [], ["json_schema"]]);
@@ -290,7 +291,7 @@ describe("usage", () => {
 it("asks another vendor for a second opinion, and the first model only when no other answers", async () => {
   const [flash, pro] = DEFAULT_ROUTES.question;
   const { route } = connect(models.vendorSettings);
-  const secondTo = (model) => route({ ...SAMPLE_PROMPTS.question, secondTo: model });
+  const secondTo = (model) => route({ ...SAMPLE_PROMPTS["second reading"], secondTo: model });
   expect(await secondTo(flash)).toMatchObject({ ok: true, model: pro });
   expect(await secondTo(pro)).toMatchObject({ ok: true, model: flash });
   models.script = ({ provider }) => (provider === "cloudru" ? { status: 402 } : undefined);

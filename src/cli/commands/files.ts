@@ -119,7 +119,7 @@ export async function check(file: string, { json, withModel }: { json?: boolean;
     console.error("No row has a reply to check: the field is `reply` or `seller_reply`.");
   }
   if (withModel && rows.some(({ reply }) => reply)) {
-    const gap = unserved(await routes.load(), ["verify"]);
+    const gap = unserved(await routes.load(), ["classify", "verify"]);
     if (gap) throw new UserError(`--with-model needs a model. ${gap}`);
   }
 

@@ -12,6 +12,7 @@ import type { Provider } from "../../models/providers.ts";
 import { createGateway, NO_PROVIDER } from "../gateway.ts";
 import { createLogger } from "../logger.ts";
 import { about, attempt, broken, type Finding, ok, skipped, type Verdict, warning } from "./finding.ts";
+import type { Job } from "./sample-prompts.ts";
 import type { Usable } from "./settings.ts";
 import { NOTHING_STORED, type Stored } from "./stores.ts";
 import { tryModel } from "./try-model.ts";
@@ -60,7 +61,8 @@ export async function checkModels(
     .filter((entry) => routed.includes(idOf(entry)) && gateway.lanes.has(entry.provider))
     .map(async (entry) => {
       const [id, model] = [idOf(entry), callable(entry)];
-      const tasks = TASKS.filter((task) => chains[task].some((one) => one.id === id));
+      const tasks: Job[] = TASKS.filter((task) => chains[task].some((one) => one.id === id));
+      if (tasks.includes("verify") && !tasks.includes("question")) tasks.push("second reading");
       const tried = model && (() => tryModel(gateway, model, tasks, limits));
       const verdicts = tried
         ? await (entry.provider === "own" ? oneAtATime(tried) : tried())

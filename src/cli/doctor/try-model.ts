@@ -3,11 +3,10 @@ import { Tally } from "../../app/models/ledger.ts";
 import { isLasting, isTransient, requestOf } from "../../domain/models/calls.ts";
 import type { Model } from "../../domain/models/catalogue.ts";
 import { toRoubles } from "../../domain/models/cost.ts";
-import type { Task } from "../../domain/models/routing.ts";
 import { diagnose, workaroundsIn } from "../../models/diagnosis.ts";
 import type { CallResult, ModelGateway } from "../../models/gateway.ts";
 import { broken, ok, type Verdict, warning } from "./finding.ts";
-import { SAMPLE_PROMPTS } from "./sample-prompts.ts";
+import { type Job, SAMPLE_PROMPTS } from "./sample-prompts.ts";
 
 export interface Limits {
   /** How long the doctor waits for one answer. */
@@ -16,13 +15,13 @@ export interface Limits {
   workersSeconds: number;
 }
 
-type Tried = CallResult & { task: Task };
+type Tried = CallResult & { task: Job };
 
 const isDown = ({ outcome }: CallResult) => isTransient(outcome) || isLasting(outcome);
 const namesOf = (tried: readonly Tried[]) => tried.map(({ task }) => task).join(", ");
 
 /** One task at a time, as a local server may answer no more, and only until the provider itself fails. */
-async function askEach(gateway: ModelGateway, model: Model, tasks: readonly Task[]): Promise<Tried[]> {
+async function askEach(gateway: ModelGateway, model: Model, tasks: readonly Job[]): Promise<Tried[]> {
   // An asynchronous call may rightly take minutes, and the same key and model serve a synchronous one.
   const api = model.api === "async" ? "native" : model.api;
   const tried: Tried[] = [];
@@ -56,7 +55,7 @@ function costText(tried: readonly Tried[]): string {
 }
 
 /** Sends a model the real prompt of each of its tasks. It is `ok` only if every answer could be used. */
-export async function tryModel(gateway: ModelGateway, model: Model, tasks: readonly Task[], limits: Limits) {
+export async function tryModel(gateway: ModelGateway, model: Model, tasks: readonly Job[], limits: Limits) {
   const tried = await askEach(gateway, model, tasks);
   const judged = tried.map((one) => ({ ...one, fault: faultOf(model, one, limits) }));
   const failed = judged.filter(({ fault }) => fault);

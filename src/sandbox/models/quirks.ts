@@ -14,7 +14,7 @@ export type Quirk =
   | "zero_usage"
   | "refuses_json_schema"
   | "refuses_json_object"
-  | "refuses_any_of"
+  | "refuses_nullable"
   | "refuses_reasoning_off"
   /** Its refusals don't say what is refused. */
   | "bare_errors";
@@ -37,8 +37,8 @@ export function refusalOf(quirks: readonly Quirk[], { format, schema, reasoningO
     message: quirks.includes("bare_errors") ? "Bad request" : message,
   });
   if (format && quirks.includes(`refuses_${format}`)) return refusal(400, "This response_format type is unavailable");
-  if (format === "json_schema" && quirks.includes("refuses_any_of") && JSON.stringify(schema).includes('"anyOf"'))
-    return refusal(400, "Invalid JSON Schema: anyOf is not supported");
+  if (format === "json_schema" && quirks.includes("refuses_nullable") && JSON.stringify(schema).includes('"null"'))
+    return refusal(400, "Invalid JSON Schema: null is not supported");
   if (reasoningOff && quirks.includes("refuses_reasoning_off"))
     return refusal(422, "reasoning_effort must be low, medium or high");
   return undefined;
