@@ -14,6 +14,8 @@ export interface Action {
   permission: Permission;
   /** Private by default: most screens tell of shops that a group's members may not be meant to see. */
   where?: "private" | "group" | "anywhere";
+  /** For a button that only shows something, which a person may need for the answer that they are typing. */
+  keepsPrompts?: boolean;
 }
 
 export interface Button<Args extends readonly unknown[]> extends Action {

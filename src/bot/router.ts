@@ -6,7 +6,7 @@ import { storable } from "../domain/text/storable.ts";
 import type { Action } from "./actions.ts";
 import type { BotContext } from "./context.ts";
 import type { Features } from "./features.ts";
-import { answerTap } from "./taps.ts";
+import { answerTap, hasPrompted } from "./taps.ts";
 
 /** Why this person may not do this here, if they may not. */
 function refusal({ member, chat, t }: BotContext, { permission, where = "private" }: Action): string | undefined {
@@ -19,12 +19,20 @@ function refusal({ member, chat, t }: BotContext, { permission, where = "private
 export function router(app: App, features: Features): Composer<BotContext> {
   const routes = new Composer<BotContext>();
   routes.use(features.first);
+  // A person who has turned to something else has forgotten the prompt, and their next text is no answer to it.
+  const closePrompts = ({ chat, person }: BotContext) => dropPrompts(app, chat?.id ?? person.id, person.id);
 
   routes.on("callback_query:data", async (ctx) => {
     const [name = "", ...parts] = ctx.callbackQuery.data.split(":");
     const button = features.buttons.get(name);
     const refused = button ? refusal(ctx, button) : ctx.t.refusals.stale_button;
-    await (refused ? answerTap(ctx, refused) : button?.handle(ctx, parts));
+    if (!button || refused) return answerTap(ctx, refused);
+    try {
+      await button.handle(ctx, parts);
+    } finally {
+      // After a new prompt the earlier ones stay, and take only a message that replies to them.
+      if (!button.keepsPrompts && !hasPrompted(ctx)) await closePrompts(ctx);
+    }
   });
 
   routes.on("message:text", async (ctx, next) => {
@@ -32,6 +40,7 @@ export function router(app: App, features: Features): Composer<BotContext> {
     if (name === undefined) return next();
     if (bot && bot.toLowerCase() !== ctx.me.username.toLowerCase()) return;
     const command = features.commands.get(name.toLowerCase());
+    if (command || ctx.chat.type === "private") await closePrompts(ctx);
     // In a group it may be another bot's.
     if (!command) return ctx.chat.type === "private" && ctx.reply(ctx.t.refusals.no_such_command);
     const refused = refusal(ctx, command);
@@ -62,9 +71,10 @@ export function router(app: App, features: Features): Composer<BotContext> {
     if (outcome !== "again") await dropPrompts(app, chat.id, person.id, prompt.messageId);
   });
 
-  routes.chatType("private").on("message", (ctx) => {
+  routes.chatType("private").on("message", async (ctx) => {
     const { files } = features;
     if (!ctx.message.document || !files) return ctx.reply(ctx.t.prompts.textOnly);
+    await closePrompts(ctx);
     const refused = refusal(ctx, files);
     return refused ? ctx.reply(refused) : files.handle(ctx, undefined);
   });

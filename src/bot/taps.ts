@@ -10,6 +10,10 @@ import { asMessage, isUnchanged, type Screen, sendFiles } from "./screen.ts";
 
 const LONGEST_TOAST = 200;
 const answered = new WeakSet<BotContext>();
+const prompted = new WeakSet<BotContext>();
+
+/** Whether the handler of this update has asked the person to type something. */
+export const hasPrompted = (ctx: BotContext) => prompted.has(ctx);
 
 /** A refusal must be dismissed, and a confirmation fades by itself. Only a tap's first answer counts. */
 export async function answerTap(ctx: BotContext, refusal?: string, done?: string): Promise<void> {
@@ -85,6 +89,7 @@ export async function ask<Subject>(
   });
   const asked = { chatId: sent.chat.id, messageId: sent.message_id, personId: ctx.person.id };
   await savePrompt(app, { ...asked, ...draft, purpose: question.name, subject });
+  prompted.add(ctx);
 }
 
 /** For an answer that belongs in the person's private chat. In a group, the tap's toast says where to look. */

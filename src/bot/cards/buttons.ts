@@ -11,6 +11,8 @@ type CardButton = Button<[replyId: number, revision: number]>;
 
 const onCard = (name: string) => ({ name, permission: "decide", where: "anywhere" }) as const;
 const cardButton = (name: string): CardButton => defineButton(onCard(name), wholeNumber, wholeNumber);
+const showingButton = (name: string): CardButton =>
+  defineButton({ ...onCard(name), keepsPrompts: true }, wholeNumber, wholeNumber);
 
 export const CARD = {
   publish: cardButton("publish"),
@@ -23,8 +25,8 @@ export const CARD = {
   keepForShop: cardButton("keepForShop"),
   later: cardButton("later"),
   back: cardButton("back"),
-  photos: cardButton("photos"),
-  history: cardButton("history"),
+  photos: showingButton("photos"),
+  history: showingButton("history"),
 };
 export const SNOOZE = defineButton(onCard("snooze"), wholeNumber, wholeNumber, z.enum(SNOOZES));
 export const OPEN: CardButton = defineButton({ name: "open", permission: "decide" }, wholeNumber, wholeNumber);

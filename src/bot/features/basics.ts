@@ -3,7 +3,6 @@ import { findKey, groupBy } from "es-toolkit";
 import { z } from "zod";
 import type { App } from "../../app/app.ts";
 import { changeChat, holdChat } from "../../app/inbox/chats.ts";
-import { dropPrompts } from "../../app/inbox/prompts.ts";
 import { countQueue } from "../../app/inbox/queue.ts";
 import { shopsOf } from "../../app/people/access.ts";
 import { listShops, type ShopSummary } from "../../app/shops/manage-shops.ts";
@@ -100,10 +99,10 @@ export function basicsFeature(app: App, features: Features): void {
     await refreshMenu(app, features, ctx.person.id);
   });
 
-  features.command({ name: "cancel", permission: "see", where: "anywhere" }, async (ctx) => {
-    await dropPrompts(app, ctx.chat?.id ?? ctx.person.id, ctx.person.id);
-    await ctx.reply(ctx.t.prompts.cancelled);
-  });
+  // Every command closes the person's prompts, and this one does nothing else.
+  features.command({ name: "cancel", permission: "see", where: "anywhere" }, (ctx) =>
+    ctx.reply(ctx.t.prompts.cancelled),
+  );
 
   features.command({ name: "help", permission: "see", describe: (t) => t.commands.help }, (ctx) =>
     show(ctx, { body: help(ctx) }),
