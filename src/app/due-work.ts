@@ -1,6 +1,7 @@
 import { dueDrafts, dueFeeds, shopsDueToPublish } from "../db/queries/due-work.ts";
 import type { App, QueueName, Wakeup } from "./app.ts";
 import { draftReply } from "./drafting/draft-reply.ts";
+import { shopsWithExpiredFacts, voidDraftsOnExpired } from "./facts/withdraw.ts";
 import { expireTexts, shopsDueToExpire } from "./history/expiry.ts";
 import { publishDue } from "./publishing/publish-due.ts";
 import { pollFeed } from "./shops/poll-feed.ts";
@@ -30,8 +31,11 @@ export function replyWork(app: App, draftConcurrency: number): Work[] {
       queue: "expire",
       concurrency: 1,
       everySeconds: 5,
-      due: () => shopsDueToExpire(app),
-      run: (id) => expireTexts(app, id),
+      due: async () => [...(await shopsWithExpiredFacts(app)), ...(await shopsDueToExpire(app))],
+      async run(id) {
+        await voidDraftsOnExpired(app, id);
+        await expireTexts(app, id);
+      },
     },
   ];
 }

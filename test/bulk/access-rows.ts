@@ -15,7 +15,7 @@ import { fileJobs } from "../../src/db/schema/files.ts";
 import { replies, revisions } from "../../src/db/schema/replies.ts";
 import { setups, trialDrafts } from "../../src/db/schema/setups.ts";
 import { shops } from "../../src/db/schema/shops.ts";
-import { productLists, productModes } from "../../src/db/schema/voice.ts";
+import { productLists, productModes, wordingPreviews } from "../../src/db/schema/voice.ts";
 import { flag } from "../../src/domain/replies/draft.ts";
 import { countRows } from "../../src/domain/review-files.ts";
 import { noCounts } from "../../src/domain/setup/backlog.ts";
@@ -133,6 +133,12 @@ const personal = (make) => Object.assign(make, { personal: true });
 
 export const preview = (of) =>
   personal(async (at) => savePreview(at.rig.app, at.person.id, [{ reply: { id: await of(at), revision: 1 } }]));
+
+export const wordingPreview = personal(async (at) => {
+  await at.rig.app.db.delete(wordingPreviews).where(eq(wordingPreviews.personId, at.person.id));
+  const change = { setting: "instructions", text: `Пишите короче, как ${at.word}` };
+  return (await insert(at, wordingPreviews, { shopId: at.shop.id, personId: at.person.id, change })).id;
+});
 
 const PLAN = { metric: "orders", period: "last_month" };
 export const CHOOSING = { kind: "choices", open: [{ choice: "money", options: [{ option: "paid", value: 1 }] }] };

@@ -36,6 +36,7 @@ import {
   study,
   TABLED,
   watchRows,
+  wordingPreview,
   workspace,
 } from "./access-rows.ts";
 
@@ -123,6 +124,7 @@ const TABLE = {
     voiceText: { who: OWNERS, ids: [shop] },
     voiceWrite: { who: OWNERS, ids: [shop] },
     voiceReset: { who: OWNERS, ids: [shop] },
+    wording: { who: OWNERS, ids: [shop, wordingPreview] },
     voiceSample: { who: OWNERS, ids: [shop] },
     voiceMode: { who: OWNERS, ids: [shop] },
     voiceModeSet: { who: OWNERS, ids: [shop] },

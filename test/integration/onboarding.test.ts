@@ -104,6 +104,16 @@ it.each([
   await expectNowhere(shop.token, owner);
 });
 
+it("a shop that is connected during /pause starts paused, and says so", async () => {
+  await rig.openShop("review");
+  const owner = await rig.hire("owner");
+  await owner.say("/pause", "Публикация остановлена");
+  const shop = sandboxShop("wildberries");
+  const backlog = await owner.press(await toMode(owner, shop), "Похвала", "без ответа нет");
+  await owner.press(backlog, "Подключить", "подключён", "Публикация остановлена");
+  expect((await rows(shops)).map(({ pausedBy }) => pausedBy)).toEqual([owner.id, owner.id]);
+});
+
 it("deletes a wrong token and says what is wrong, until a right one comes", async () => {
   const taken = await rig.openShop("review");
   const owner = await rig.hire("owner", { workspaceId: await openWorkspace(rig.app, "Другой продавец") });

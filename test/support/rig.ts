@@ -25,8 +25,17 @@ class Rig {
   log = "";
   #opened = 0;
 
-  /** `marketplaces` are those whose traffic is checked against their documents. */
-  async start({ env = {}, telegram = true, marketplaces = ["wildberries"], floodLimits = false, speed, openrouter }) {
+  /** `marketplaces` are those whose traffic is checked against their documents. The `role` "bot" runs no workers. */
+  async start({
+    env = {},
+    telegram = true,
+    marketplaces = ["wildberries"],
+    floodLimits = false,
+    speed,
+    openrouter,
+    role = "all",
+  }) {
+    this.role = role;
     this.speed = speed ?? (floodLimits ? 1 : 100);
     this.marketplaces = await startCheckedMarketplaces(marketplaces);
     this.models = await startModels();
@@ -59,7 +68,7 @@ class Rig {
     });
     const settings = parseSettings(this.env);
     if (settings.telegram) settings.telegram.speed = this.speed;
-    this.service = await startService(settings, "all", log);
+    this.service = await startService(settings, this.role, log);
     this.app = this.service.app;
   }
 

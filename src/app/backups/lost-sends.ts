@@ -9,6 +9,7 @@ import { previews } from "../../db/schema/chats.ts";
 import { facts } from "../../db/schema/facts.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { alerts, shops } from "../../db/schema/shops.ts";
+import { wordingPreviews } from "../../db/schema/voice.ts";
 import { flag } from "../../domain/replies/draft.ts";
 import type { Flag } from "../../domain/replies/reasons.ts";
 import { MODERATION_LIMIT_SECONDS } from "../publishing/read-back.ts";
@@ -25,7 +26,7 @@ export async function noteRestore(tx: Db, takenAt: Date): Promise<void> {
   // Buttons sent after the backup are still in the chats, and must not act on new rows that get the same ids. One id
   // for each millisecond is more than were given out, and keeps two restores of one backup apart too.
   const gap = Math.max(Date.now() - takenAt.getTime(), 0);
-  for (const table of [replies, previews, facts]) {
+  for (const table of [replies, previews, facts, wordingPreviews]) {
     const sequence = sql`pg_get_serial_sequence(${getTableName(table)}, 'id')`;
     await tx.execute(sql`select setval(${sequence}, nextval(${sequence}) + ${gap})`);
   }

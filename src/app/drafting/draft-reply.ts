@@ -1,24 +1,30 @@
 import { isDeepStrictEqual } from "node:util";
+import { uniqWith } from "es-toolkit";
 import { advance, applyEvent, type NewRevision, reissued } from "../../db/queries/apply-event.ts";
-import { factsAbout } from "../../db/queries/facts.ts";
+import { checkBasis, modelBasis, templateBasis } from "../../db/queries/basis.ts";
+import { type FactInForce, factsAbout } from "../../db/queries/facts.ts";
+import { lockShop } from "../../db/queries/lock-shop.ts";
 import { findReply, postpone, type ReplyInContext } from "../../db/queries/replies.ts";
+import { voidIfWithdrawn } from "../../db/queries/void-drafts.ts";
 import type { Revision } from "../../db/schema/replies.ts";
+import { type Basis, rewrittenBasis } from "../../domain/replies/basis.ts";
 import { isBareRating } from "../../domain/replies/buyer-message.ts";
-import { flag, lastingFlags } from "../../domain/replies/draft.ts";
+import { type Draft, flag, isPraise, lastingFlags } from "../../domain/replies/draft.ts";
 import { decideInShop } from "../../domain/voice/modes.ts";
 import { unsigned } from "../../domain/voice/signature.ts";
 import { voiceIn } from "../../domain/voice/voice.ts";
 import type { Route } from "../../models/gateway.ts";
 import type { App } from "../app.ts";
+import { factsBehind } from "../facts/follow-answers.ts";
 import { replyLedger } from "../models/ledger.ts";
 import { loadChains } from "../models/routes.ts";
 import { messageOf } from "../replies/buyer-side.ts";
 import { backoff, secondsSince } from "../timing.ts";
 import { approvalOf } from "../voice/approvals.ts";
 import { modesOf } from "../voice/rules.ts";
-import { lockShop } from "../voice/settings.ts";
 import { voiceOf } from "../voice/voice.ts";
 import { type Composed, Composer } from "./compose.ts";
+import { pastOf, withNewSignature } from "./redraft.ts";
 import { recentTexts, repeatsLatest } from "./variety.ts";
 
 const LONGEST_RETRY_SECONDS = 60;
@@ -49,7 +55,13 @@ export async function draftReply(app: App, replyId: number): Promise<void> {
     if (secondsSince(reply.stateSince) < app.options.modelWaitMinutes * 60) {
       await postpone(app.db, reply, backoff(reply.tries, LONGEST_RETRY_SECONDS));
     } else {
-      const revision: NewRevision = { text: null, flags: [flag("check_failed")], source: "model", model: null };
+      const revision: NewRevision = {
+        text: null,
+        flags: [flag("check_failed")],
+        source: "model",
+        model: null,
+        basis: {},
+      };
       await advance(app.db, reply, { type: "drafted", next: "awaiting_approval" }, { revision });
     }
   }
@@ -61,49 +73,84 @@ function patienceSeconds(app: App, { text, flags }: Composed): number {
   return Math.min(app.options.modelWaitMinutes * 60, text === null ? Number.POSITIVE_INFINITY : CHECK_WAIT_SECONDS);
 }
 
-async function draft(app: App, context: ReplyInContext, route: Route): Promise<void> {
+function basisOf(context: ReplyInContext, composed: Composed, facts: readonly FactInForce[]): Basis {
+  const { reply, shop, product } = context;
+  const { text, model, classification } = composed;
+  if (text === null) return {};
+  if (model === null) return templateBasis(text, voiceIn(shop), isBareRating(reply) ? reply.rating : null);
+  // Thanks are written without the card, unless the seller has asked for a rewrite.
+  const thanksOnly = classification !== null && reply.instruction === null && isPraise(reply, classification);
+  return modelBasis(text, voiceIn(shop), {
+    shown: facts.filter((fact) => composed.facts.shown.includes(fact)),
+    cited: facts.filter((fact) => composed.facts.cited.includes(fact)),
+    card: thanksOnly ? undefined : product?.version,
+    returnWording: !thanksOnly && reply.kind === "review",
+  });
+}
+
+type Finished = Draft & { basis: Basis; cardGap: boolean | null };
+
+/** Undefined when the draft has been put off until the models are back. */
+async function write(app: App, context: ReplyInContext, route: Route): Promise<Finished | undefined> {
   const { reply, shop } = context;
-  const message = messageOf(context);
-  const bare = isBareRating(message);
+  const bare = isBareRating(reply);
   const [facts, recent, voice] = await Promise.all([
     bare ? [] : factsAbout(app.db, shop.id, reply.productId),
     recentTexts(app.db, shop, reply),
     bare || reply.kind === "question" ? voiceIn(shop) : voiceOf(app.db, shop),
   ]);
-  const composed = await new Composer(message, { route, facts, recent, voice }).draft(reply.id);
+  const composed = await new Composer(messageOf(context), { route, facts, recent, voice }).draft(reply.id);
 
   const patienceLeft = composed.outage ? patienceSeconds(app, composed) - secondsSince(reply.stateSince) : 0;
-  if (patienceLeft > 0) {
-    return postpone(app.db, reply, Math.min(backoff(reply.tries, LONGEST_RETRY_SECONDS), patienceLeft));
-  }
+  if (patienceLeft <= 0) return { ...composed, basis: basisOf(context, composed, facts) };
+  await postpone(app.db, reply, Math.min(backoff(reply.tries, LONGEST_RETRY_SECONDS), patienceLeft));
+  return undefined;
+}
 
-  // A person who wrote their own reply expects to have the last word.
-  if (context.revision?.fromPerson) composed.flags.push(flag("buyer_edited"));
-  if (reply.maybeSent) composed.flags.push(flag("unconfirmed"));
-  if (!shop.canPublish) composed.flags.push(flag("drafts_only"));
+async function draft(app: App, context: ReplyInContext, route: Route): Promise<void> {
+  const { reply, shop, revision: earlier } = context;
+  const past = await pastOf(app.db, reply);
+  const resigned = past.onlyVoided ? await withNewSignature(app.db, context) : undefined;
+  const finished = resigned ?? (await write(app, context, route));
+  if (!finished) return;
+
+  const added = [
+    // A person who wrote their own reply expects to have the last word.
+    ...(earlier?.fromPerson ? [flag("buyer_edited")] : []),
+    // So does one who approved, undid or reworded the draft that this one replaces.
+    ...(past.voided && past.touched && finished.text !== null ? [flag("redrafted")] : []),
+    ...(reply.maybeSent ? [flag("unconfirmed")] : []),
+    ...(shop.canPublish ? [] : [flag("drafts_only")]),
+  ];
+  const flagged = { ...finished, flags: uniqWith([...finished.flags, ...added], isDeepStrictEqual) };
+  const message = messageOf(context);
+  const voice = voiceIn(shop);
+  const bare = isBareRating(message);
   const stars = reply.rating ?? 0;
   const approval = bare ? approvalOf(voice, stars) : undefined;
-  // A seller may keep a single wording of their own, which cannot but repeat.
-  const mayRepeat = bare && voice.templates[stars] !== undefined;
-  const { text, model, classification, cardGap } = composed;
+  // A seller may keep a single wording of their own, which cannot but repeat. A text signed anew was compared before.
+  const mayRepeat = resigned !== undefined || (bare && voice.templates[stars] !== undefined);
+  const { text, model, basis, classification, cardGap } = finished;
   const set = { classification, cardGap };
   const source = text !== null && model === null ? "template" : "model";
-  const earlier = context.revision;
   const drafted = await app.db.transaction(async (tx) => {
     const current = await lockShop(tx, shop.id);
     if (!current || !isDeepStrictEqual(current.voice, shop.voice)) return undefined;
+    if ((await checkBasis(tx, current, { reply, draft: finished })).withdrawn.length > 0) return undefined;
     const modes = await modesOf(tx, current, reply);
-    const { next, flags } = decideInShop(modes, message, composed, approval !== undefined);
+    const { next, flags } = decideInShop(modes, message, flagged, approval !== undefined);
     // The seller already has this question's card, and needs no second one.
-    if (next === "awaiting_facts" && earlier?.text === null && isDeepStrictEqual(earlier.flags, flags)) {
-      return { flags, reply: await applyEvent(tx, reply, { type: "still_unanswered" }, { set }) };
+    const partly = text !== null && !past.voided && flags.some(({ kind }) => kind === "no_data");
+    if ((next === "awaiting_facts" || partly) && earlier?.text === text && isDeepStrictEqual(earlier.flags, flags)) {
+      return { flags, reply: await applyEvent(tx, reply, { type: "still_unanswered", partly }, { set }) };
     }
     if (next === "approved" && !mayRepeat && (await repeatsLatest(tx, reply, text ?? "", voice))) return undefined;
     const byPerson = next === "approved" && approval && { by: approval.by, sendInSeconds: app.options.undoSeconds };
-    const details = { revision: { text, flags, source, model }, set, ...byPerson } as const;
+    const details = { revision: { text, flags, source, model, basis }, set, ...byPerson } as const;
     return { flags, reply: await applyEvent(tx, reply, { type: "drafted", next }, details) };
   });
-  // The reply or the voice has changed, or a twin was approved first. The next run finds the paid answers in the ledger.
+  // The reply or what it rests on has changed, or a twin was approved first. The next run finds the paid answers in the
+  // ledger.
   if (!drafted?.reply) return app.wake("draft", reply.id);
   const { state } = drafted.reply;
   app.log.info({ replyId: reply.id, state, reasons: drafted.flags.map(({ kind }) => kind) }, "drafted a reply");
@@ -118,20 +165,25 @@ async function rewrite(app: App, context: ReplyInContext, route: Route, earlier:
   const text = unsigned(earlier.text ?? "", voice);
   const { fromPerson } = earlier;
   const vouched = fromPerson ? [{ question: "", answer: text }] : [];
-  const facts = [...vouched, ...(await factsAbout(app.db, reply.shopId, reply.productId))];
-  const composer = new Composer(messageOf(context), { route, facts, voice });
+  // The person's text replaces what these facts say, so the model must not bring them back.
+  const behind = fromPerson ? await factsBehind(app.db, reply) : [];
+  const known = await factsAbout(app.db, reply.shopId, reply.productId);
+  const facts = known.filter((fact) => !behind.some(({ id }) => id === fact.id));
+  const composer = new Composer(messageOf(context), { route, facts: [...vouched, ...facts], voice });
   const written = await composer.rewrite(text, reply.instruction ?? "", reply.classification);
 
   const kept = earlier.flags.filter(({ kind }) => kind !== "rewrite_failed");
   const flags = [...lastingFlags(kept), ...written.flags];
+  const basis = rewrittenBasis(earlier.basis, basisOf(context, written, facts));
   const revision: NewRevision =
     written.text === null
       ? reissued(earlier, [flag("rewrite_failed"), ...kept])
-      : { text: written.text, source: "model", model: written.model, fromPerson, flags };
-  await advance(
-    app.db,
-    reply,
-    { type: "drafted", next: "awaiting_approval" },
-    { revision, set: { askedIn: reply.askedIn } },
-  );
+      : { text: written.text, source: "model", model: written.model, fromPerson, flags, basis };
+  await app.db.transaction(async (tx) => {
+    const shop = await lockShop(tx, reply.shopId);
+    const details = { revision, set: { askedIn: reply.askedIn } };
+    const moved = await applyEvent(tx, reply, { type: "drafted", next: "awaiting_approval" }, details);
+    // Something may have been taken back while the model wrote.
+    if (shop && moved) await voidIfWithdrawn(tx, shop, moved, { ...earlier, ...revision, number: moved.revision });
+  });
 }

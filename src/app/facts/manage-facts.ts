@@ -1,16 +1,19 @@
-import { and, count, desc, eq, isNotNull, isNull } from "drizzle-orm";
-import { type Db, NOW } from "../../db/database.ts";
+import { and, count, desc, eq, isNull } from "drizzle-orm";
+import type { Db } from "../../db/database.ts";
 import type { Person } from "../../db/queries/apply-event.ts";
-import { redraftQuestions } from "../../db/queries/facts.ts";
+import { lockShop } from "../../db/queries/lock-shop.ts";
 import { factHistory, facts, type StoredFact } from "../../db/schema/facts.ts";
 import { replies } from "../../db/schema/replies.ts";
-import { shops } from "../../db/schema/shops.ts";
-import { LONGEST_FACT } from "../../domain/facts/fact.ts";
+import { type Shop, shops } from "../../db/schema/shops.ts";
+import { forAnyBuyer, LONGEST_FACT } from "../../domain/facts/fact.ts";
 import { hasNoDataMarker } from "../../domain/gates/no-data.ts";
 import type { App } from "../app.ts";
 import type { Outcome } from "../inbox/decisions.ts";
 import { shopsOf } from "../people/access.ts";
-import { authoredBy, expiryOf } from "./remember.ts";
+import { holdFirstAnswer } from "./follow-answers.ts";
+import { redraftQuestions } from "./redraft-questions.ts";
+import { expiryOf } from "./remember.ts";
+import { authoredBy, dropFact, voidDraftsOn } from "./withdraw.ts";
 
 /** A person's act on the version of a fact that their message shows. */
 interface FactAct {
@@ -31,9 +34,23 @@ function standingOf({ removedAt, doubtedAt, expiresAt }: StoredFact): FactStandi
 }
 
 const withShop = (db: Db) =>
-  db.select({ fact: facts, shop: shops.name }).from(facts).innerJoin(shops, eq(shops.id, facts.shopId));
+  db
+    .select({ fact: facts, shop: shops.name, product: replies.product, buyerName: replies.buyerName })
+    .from(facts)
+    .innerJoin(shops, eq(shops.id, facts.shopId))
+    .leftJoin(replies, eq(replies.id, facts.replyId));
 
-const listed = ({ fact, shop }: { fact: StoredFact; shop: string }) => ({ ...fact, shop, standing: standingOf(fact) });
+/** With its answers as drafts get them. */
+function listed({ fact, shop, product, buyerName }: Awaited<ReturnType<typeof withShop>>[number]) {
+  const asked = { text: fact.question, product: product ?? "", buyerName: buyerName ?? "" };
+  return {
+    ...fact,
+    answer: forAnyBuyer(fact.answer, asked),
+    proposedAnswer: fact.proposedAnswer && forAnyBuyer(fact.proposedAnswer, asked),
+    shop,
+    standing: standingOf(fact),
+  };
+}
 export type ListedFact = ReturnType<typeof listed>;
 
 /** One page of the facts that a person may see, newest first. Pages count from 0. */
@@ -66,14 +83,16 @@ export async function factView(app: App, personId: number, factId: number) {
 }
 export type FactView = NonNullable<Awaited<ReturnType<typeof factView>>>;
 
-function onFact(app: App, act: FactAct, change: (tx: Db, fact: StoredFact) => Promise<Outcome>): Promise<Outcome> {
+type Change = (tx: Db, fact: StoredFact, shop: Shop) => Promise<Outcome>;
+
+function onFact(app: App, act: FactAct, change: Change): Promise<Outcome> {
   return app.db.transaction(async (tx) => {
-    const [found] = await withShop(tx)
-      .where(and(eq(facts.id, act.factId), shopsOf(act.by.id, "decide")))
-      .for("no key update", { of: facts });
-    if (!found) return { refused: "no_access" };
-    if (found.fact.version !== act.version || found.fact.removedAt) return { refused: "stale_fact" };
-    return change(tx, found.fact);
+    const [found] = await withShop(tx).where(and(eq(facts.id, act.factId), shopsOf(act.by.id, "decide")));
+    const shop = found && (await lockShop(tx, found.fact.shopId));
+    if (!shop) return { refused: "no_access" };
+    const [fact] = await tx.select().from(facts).where(eq(facts.id, act.factId));
+    if (fact?.version !== act.version || fact.removedAt) return { refused: "stale_fact" };
+    return change(tx, fact, shop);
   });
 }
 
@@ -102,33 +121,30 @@ export function discardCorrection(app: App, act: FactAct): Promise<Outcome> {
 
 /** Vouches for the fact as shown, with its correction if it has one, and starts its shelf life anew. */
 export function confirmFact(app: App, act: FactAct): Promise<Outcome> {
-  return onFact(app, act, async (tx, fact) => {
+  return onFact(app, act, async (tx, fact, shop) => {
     const answer = fact.proposedAnswer ?? fact.answer;
     const corrected = answer !== fact.answer;
-    const expiresAt = expiryOf({ question: fact.question, answer });
+    const inForce = { expiresAt: expiryOf({ question: fact.question, answer }), lapsed: false, doubtedAt: null };
+    const versions = { version: fact.version + 1, answerVersion: fact.answerVersion + Number(corrected) };
     await tx
       .update(facts)
-      .set({ answer, expiresAt, proposedAnswer: null, doubtedAt: null, version: fact.version + 1 })
+      .set({ answer, proposedAnswer: null, ...inForce, ...versions })
       .where(eq(facts.id, fact.id));
     const change = corrected ? "corrected" : "confirmed";
     await tx.insert(factHistory).values({ factId: fact.id, change, answer, ...authoredBy(act.by) });
-    await redraftQuestions(tx, fact, corrected);
+    if (corrected) {
+      await voidDraftsOn(tx, shop, [fact], act.by);
+      await holdFirstAnswer(tx, shop, fact, act.by);
+    }
+    await redraftQuestions(tx, fact);
     return {};
   });
 }
 
 export function removeFact(app: App, act: FactAct): Promise<Outcome> {
-  return onFact(app, act, async (tx, fact) => {
-    // The buyer's question outlived its time only to give this fact its sense.
-    const expired = await tx.$count(replies, and(eq(replies.id, fact.replyId ?? 0), isNotNull(replies.expiredAt)));
-    await tx
-      .update(facts)
-      .set({ question: expired ? "" : fact.question, removedAt: NOW, proposedAnswer: null, version: fact.version + 1 })
-      .where(eq(facts.id, fact.id));
-    await tx
-      .insert(factHistory)
-      .values({ factId: fact.id, change: "removed", answer: fact.answer, ...authoredBy(act.by) });
-    await redraftQuestions(tx, fact, true);
+  return onFact(app, act, async (tx, fact, shop) => {
+    await dropFact(tx, shop, fact, act.by);
+    await holdFirstAnswer(tx, shop, fact, act.by);
     return {};
   });
 }

@@ -1,7 +1,6 @@
 import { and, eq, isNull } from "drizzle-orm";
 import { type Db, inSeconds } from "../../db/database.ts";
-import type { Person } from "../../db/queries/apply-event.ts";
-import { redraftQuestions } from "../../db/queries/facts.ts";
+import { lockShopOfReply } from "../../db/queries/lock-shop.ts";
 import { findReply, type ReplyInContext } from "../../db/queries/replies.ts";
 import { factHistory, facts } from "../../db/schema/facts.ts";
 import { type Fact, factFrom, LONGEST_FACT, shelfLifeDays } from "../../domain/facts/fact.ts";
@@ -13,6 +12,8 @@ import type { Act, Outcome } from "../inbox/decisions.ts";
 import { shopFor } from "../people/access.ts";
 import { messageOf } from "../replies/buyer-side.ts";
 import { DAY } from "../timing.ts";
+import { redraftQuestions } from "./redraft-questions.ts";
+import { authoredBy } from "./withdraw.ts";
 
 /** The seller's own answer to a question, given in Telegram or in the cabinet, if there is one to remember. */
 export function sellersAnswer({ reply, revision, shop }: ReplyInContext): string | undefined {
@@ -38,18 +39,17 @@ export function expiryOf(fact: Fact) {
   return days === null ? null : inSeconds(days * DAY);
 }
 
-export const authoredBy = ({ id, name }: Person) => ({ personId: id, personName: name });
-
 /** Keeps the seller's answer as a fact, and drafts again the questions that were waiting for one. */
 export function remember(app: App, { by, replyId, revision }: Act, scope: "product" | "shop"): Promise<Outcome> {
   return app.db.transaction(async (tx) => {
+    await lockShopOfReply(tx, replyId);
     const found = await findReply(tx, replyId);
     if (!found || !(await shopFor(tx, by.id, found.shop.id, "decide"))) return { refused: "no_access" };
-    const { shopId, productId, text } = found.reply;
+    const { shopId, productId } = found.reply;
     const answer = found.reply.revision === revision && sellersAnswer(found);
     if (!answer || (scope === "product" && productId === null)) return { refused: "stale" };
 
-    const fact = factFrom(text, answer);
+    const fact = factFrom(messageOf(found), answer);
     const about = scope === "product" ? { productId, product: messageOf(found).product } : {};
     const [saved] = await tx
       .insert(facts)
@@ -58,7 +58,7 @@ export function remember(app: App, { by, replyId, revision }: Act, scope: "produ
       .returning();
     if (!saved) return { refused: "remembered" };
     await tx.insert(factHistory).values({ factId: saved.id, change: "added", answer: fact.answer, ...authoredBy(by) });
-    await redraftQuestions(tx, saved, false);
+    await redraftQuestions(tx, saved);
     return {};
   });
 }

@@ -100,7 +100,7 @@ export async function expireTexts(app: App, shopId: number): Promise<void> {
     await tx
       .update(revisions)
       // A draft that existed stays as an empty one, since figures count drafts.
-      .set({ text: sql`left(${revisions.text}, 0)`, flags: FLAGS_WITHOUT_QUOTES })
+      .set({ text: sql`left(${revisions.text}, 0)`, flags: FLAGS_WITHOUT_QUOTES, basis: {} })
       .where(inArray(revisions.replyId, ids));
     await tx.update(modelCalls).set({ answer: null, promptHash: "" }).where(inArray(modelCalls.replyId, ids));
     // A remembered answer makes no sense without its question, which goes once the fact is removed too.

@@ -1,18 +1,21 @@
 import { and, desc, eq, inArray, sql } from "drizzle-orm";
 import { type Db, inSeconds } from "../../db/database.ts";
 import { applyEvent, lockReply, type Person, reissued } from "../../db/queries/apply-event.ts";
-import { doubtFacts, factsAbout, redraftQuestions } from "../../db/queries/facts.ts";
+import { typedBasis } from "../../db/queries/basis.ts";
+import { factsAbout } from "../../db/queries/facts.ts";
+import { lockShopOfReply } from "../../db/queries/lock-shop.ts";
 import { findReply, type ReplyInContext } from "../../db/queries/replies.ts";
-import { facts } from "../../db/schema/facts.ts";
+import { voidIfWithdrawn } from "../../db/queries/void-drafts.ts";
 import { auditEvents, type Revision, replies } from "../../db/schema/replies.ts";
 import { groundsIn } from "../../domain/facts/fact.ts";
 import { draftLength, lastingFlags, unpublishable } from "../../domain/replies/draft.ts";
 import { IN_FLIGHT, isOneOf, type ReplyEvent, type State, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
-import { withoutGreeting } from "../../domain/text/greeting.ts";
-import { checkSigned, signedUnlessOwn, unsigned } from "../../domain/voice/signature.ts";
+import { checkSigned, signedUnlessOwn } from "../../domain/voice/signature.ts";
 import { returnFacts, voiceIn } from "../../domain/voice/voice.ts";
 import type { App } from "../app.ts";
 import { mayShowLostDraft } from "../backups/lost-cards.ts";
+import { answerApproved, answerTakenBack, factsBehind } from "../facts/follow-answers.ts";
+import { redraftIfTaught } from "../facts/redraft-questions.ts";
 import { shopFor } from "../people/access.ts";
 import { messageOf } from "../replies/buyer-side.ts";
 import { HOUR } from "../timing.ts";
@@ -37,6 +40,7 @@ export type Refusal =
         | "no_access"
         | "stale"
         | "redrawn"
+        | "outdated"
         | "expired"
         | "no_draft"
         | "drafts_only"
@@ -85,6 +89,7 @@ function onShown<Result>(
   decide: (tx: Db, shown: Shown) => Promise<Result>,
 ): Promise<Result | Refusal> {
   return app.db.transaction(async (tx) => {
+    await lockShopOfReply(tx, act.replyId);
     await lockReply(tx, act.replyId);
     const found = await findReply(tx, act.replyId);
     if (!found || !(await shopFor(tx, act.by.id, found.shop.id, "decide"))) return { refused: "no_access" };
@@ -119,26 +124,23 @@ export function approve(app: App, act: Act): Promise<Outcome> {
     if (!shop.canPublish) return { refused: "drafts_only" };
     const refusal = refuseText(revision.text, shown);
     if (refusal) return refusal;
+    if (await voidIfWithdrawn(tx, shop, reply, revision)) return { refused: "outdated" };
     await applyEvent(
       tx,
       reply,
       { type: "approved", revision: act.revision },
       { by: act.by, sendInSeconds: app.options.undoSeconds },
     );
-    if (reply.correctedText !== null) {
-      // The answer that was wrong for this buyer must not go on being given to others.
-      const answer = withoutGreeting(unsigned(revision.text, voiceIn(shop)));
-      const doubted = await doubtFacts(tx, eq(facts.replyId, reply.id), answer);
-      for (const fact of doubted) await redraftQuestions(tx, fact, true);
-    }
+    await answerApproved(tx, shop, reply, revision.text);
     return {};
   });
 }
 
 /** Works until sending begins, which a pause or a slow marketplace may put off. */
 export async function undo(app: App, act: Act): Promise<Outcome> {
-  const outcome = await onShown<Outcome>(app, act, ["approved"], async (tx, { reply }) => {
+  const outcome = await onShown<Outcome>(app, act, ["approved"], async (tx, { reply, revision, shop }) => {
     await applyEvent(tx, reply, { type: "undone", revision: act.revision }, { by: act.by });
+    await answerTakenBack(tx, shop, reply, revision.text ?? "", act.by);
     return {};
   });
   const sent = outcome.refused === "moved_on" && isOneOf(outcome.state, [...IN_FLIGHT, "published"]);
@@ -163,16 +165,20 @@ export function snooze(app: App, act: Act, until: (typeof SNOOZES)[number], time
 }
 
 export function skip(app: App, act: Act): Promise<Outcome> {
-  return onShown(app, act, WITH_PERSON, async (tx, { reply }) => {
+  return onShown(app, act, WITH_PERSON, async (tx, { reply, revision, shop }) => {
     await applyEvent(tx, reply, { type: "skipped", revision: act.revision }, { by: act.by });
+    await answerTakenBack(tx, shop, reply, revision.text ?? "", act.by);
     return {};
   });
 }
 
 export function reopen(app: App, act: Act): Promise<Outcome> {
-  return onShown(app, act, ["dismissed"], async (tx, { reply, revision: skipped }) => {
+  return onShown(app, act, ["dismissed"], async (tx, { reply, revision: skipped, shop }) => {
     const details = { by: act.by, revision: reissued(skipped, skipped.flags), set: { askedIn: act.chatId } };
-    await applyEvent(tx, reply, { type: "reopened", revision: act.revision }, details);
+    const reopened = await applyEvent(tx, reply, { type: "reopened", revision: act.revision }, details);
+    if (reopened && !(await voidIfWithdrawn(tx, shop, reopened, { ...skipped, number: reopened.revision }))) {
+      await redraftIfTaught(tx, reopened, skipped.createdAt);
+    }
     return {};
   });
 }
@@ -196,13 +202,18 @@ export function edit(app: App, act: Act, typed: string): Promise<Outcome> {
     if (refusal?.refused === "length") return { ...refusal, max: refusal.max - (text.length - typed.length) };
     if (refusal) return refusal;
     const { reply } = shown;
+    const known = await factsAbout(tx, reply.shopId, reply.productId);
     // A seller who answers a question is the source of the answer.
-    const grounds = reply.kind === "question" ? [text] : groundsIn(await factsAbout(tx, reply.shopId, reply.productId));
+    const grounds = reply.kind === "question" ? [text] : groundsIn(known);
     const classification = reply.classification ?? undefined;
     grounds.push(...groundsIn(returnFacts(text, voice)));
     const findings = checkSigned({ reply: text, message: messageOf(shown), facts: grounds, classification }, voice);
     const flags = [...(reply.state === "published" ? [] : lastingFlags(shown.revision.flags)), ...findings];
-    const revision = { text, flags, source: "person", model: null, fromPerson: true } as const;
+    // Approving this text puts the facts behind the reply in doubt, which must not void the text itself.
+    const behind = await factsBehind(tx, reply);
+    const others = known.filter((fact) => !behind.some(({ id }) => id === fact.id));
+    const basis = typedBasis(text, voice, others);
+    const revision = { text, flags, basis, source: "person", model: null, fromPerson: true } as const;
     const event: ReplyEvent =
       reply.state === "published"
         ? { type: "correction_typed", revision: act.revision, published: reply.postedText ?? "" }

@@ -3,10 +3,13 @@ import { z } from "zod";
 import type { Db } from "../../db/database.ts";
 import type { Person } from "../../db/queries/apply-event.ts";
 import { applyToAll } from "../../db/queries/apply-to-all.ts";
-import { replies } from "../../db/schema/replies.ts";
-import { shops } from "../../db/schema/shops.ts";
+import { currentRevision } from "../../db/queries/replies.ts";
+import { members } from "../../db/schema/people.ts";
+import { replies, revisions } from "../../db/schema/replies.ts";
+import { type Shop, shops, workspaces } from "../../db/schema/shops.ts";
 import { may } from "../../domain/people.ts";
 import type { App } from "../app.ts";
+import { answerTakenBack } from "../facts/follow-answers.ts";
 import { defineNotice, notify } from "../inbox/notices.ts";
 import { type Member, peopleWho, shopsOf } from "../people/access.ts";
 
@@ -30,9 +33,33 @@ async function tellColleagues(tx: Db, by: Person, changed: { id: number; name: s
   }
 }
 
+/** Pausing, resuming and adding a shop take turns, so that no new shop misses a pause or outlasts it. */
+async function lockWorkspace(tx: Db, workspaceId: number): Promise<void> {
+  await tx.select({ id: workspaces.id }).from(workspaces).where(eq(workspaces.id, workspaceId)).for("no key update");
+}
+
+/**
+ * The person whose pause a new shop of this workspace falls under, or null: one who is given every new shop, or anyone
+ * if all the shops are paused. Locks the workspace until the caller's transaction ends.
+ */
+export async function pauseOfNewShop(tx: Db, workspaceId: number): Promise<number | null> {
+  await lockWorkspace(tx, workspaceId);
+  const all = await tx
+    .select({ pausedBy: shops.pausedBy, member: members })
+    .from(shops)
+    .leftJoin(members, eq(members.id, shops.pausedBy))
+    .where(and(eq(shops.workspaceId, workspaceId), isNull(shops.deletedBy)));
+  const covering =
+    all.find(({ member }) => member && may(member, "manage")) ??
+    all.find(({ member }) => member?.shopIds === null) ??
+    (all.every(({ pausedBy }) => pausedBy !== null) ? all[0] : undefined);
+  return covering?.pausedBy ?? null;
+}
+
 /** Stops publishing in all of a person's shops. Once this returns, no further send begins. */
 export function pause({ db }: App, member: Member): Promise<void> {
   return db.transaction(async (tx) => {
+    await lockWorkspace(tx, member.workspaceId);
     const theirs = shopsOf(member.id, "decide");
     const stopped = await tx
       .update(shops)
@@ -58,15 +85,23 @@ export async function pauseView({ db }: App, member: Member) {
   };
 }
 
+/** Undoes every approval in a shop, as a tap on each card would. */
+async function recallApproved(tx: Db, shop: Shop, by: Person): Promise<void> {
+  const typed = await tx
+    .select({ reply: replies, text: revisions.text })
+    .from(replies)
+    .innerJoin(revisions, currentRevision)
+    .where(and(approvedIn([shop.id]), eq(revisions.fromPerson, true)));
+  await applyToAll(tx, approvedIn([shop.id]), "undone", by);
+  for (const { reply, text } of typed) await answerTakenBack(tx, shop, reply, text ?? "", by);
+}
+
 /** With `recall`, the replies that stood ready go back to the queue instead of out. False when nothing was theirs to resume. */
 export function resume({ db }: App, member: Member, recall: boolean): Promise<boolean> {
   return db.transaction(async (tx) => {
-    const resumed = await tx
-      .update(shops)
-      .set({ pausedBy: null })
-      .where(resumableBy(member))
-      .returning({ id: shops.id, name: shops.name });
-    if (recall) await applyToAll(tx, approvedIn(resumed.map(({ id }) => id)), "undone", member);
+    await lockWorkspace(tx, member.workspaceId);
+    const resumed = await tx.update(shops).set({ pausedBy: null }).where(resumableBy(member)).returning();
+    if (recall) for (const shop of resumed) await recallApproved(tx, shop, member);
     await tellColleagues(tx, member, resumed, false);
     return resumed.length > 0;
   });

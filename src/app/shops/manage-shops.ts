@@ -11,6 +11,7 @@ import { ADAPTERS } from "../../marketplaces/registry.ts";
 import type { App } from "../app.ts";
 import { shopsOf } from "../people/access.ts";
 import { defaultWorkspaceId } from "../people/workspaces.ts";
+import { pauseOfNewShop } from "../publishing/pause.ts";
 import { hasSyncedSales, scheduleSales } from "../sales/sync-feeds.ts";
 import { changeMode } from "../voice/settings.ts";
 import { connectionTo } from "./connect.ts";
@@ -79,14 +80,18 @@ export async function addShop(app: App, { name, marketplace, mode, backlog, cred
   // Marketplaces may give times in whole seconds.
   const answerFrom = backlog === "all" ? null : sql`date_trunc('second', now())`;
   return app.db.transaction(async (tx) => {
+    const pausedBy = await pauseOfNewShop(tx, workspaceId);
     const namesakes = await tx.select({ name: shops.name }).from(shops).where(eq(shops.workspaceId, workspaceId));
     const taken = namesakes.some((other) => other.name.toLowerCase() === name.toLowerCase());
     const [shop] = taken
       ? []
-      : await tx.insert(shops).values({ workspaceId, name, marketplace, mode, answerFrom, timeZone }).returning();
+      : await tx
+          .insert(shops)
+          .values({ workspaceId, name, marketplace, mode, answerFrom, timeZone, pausedBy })
+          .returning();
     if (!shop) throw new UserError(`There is already a shop named "${name}".`);
     if (access) await attachToken(app, tx, shop, credentials.token, access);
-    return { id: shop.id, access };
+    return { id: shop.id, access, paused: pausedBy !== null };
   });
 }
 

@@ -1,13 +1,12 @@
-import { and, eq, gt, inArray, isNull, lt, or } from "drizzle-orm";
+import { and, eq, gt, isNull, lt, or } from "drizzle-orm";
 import { type Db, inSeconds, NOW } from "../../db/database.ts";
 import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
-import { doubtFacts, redraftQuestions } from "../../db/queries/facts.ts";
 import { productOfReply } from "../../db/queries/replies.ts";
-import { facts } from "../../db/schema/facts.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { type Feed, products, type Shop } from "../../db/schema/shops.ts";
 import { type Marketplace, MarketplaceError } from "../../marketplaces/marketplace.ts";
 import type { App } from "../app.ts";
+import { cardChanged } from "../facts/withdraw.ts";
 import { HOUR } from "../timing.ts";
 import { type CardChange, cardChange, sharesSubject } from "./card-change.ts";
 
@@ -68,9 +67,5 @@ async function refreshCards({ db }: App, marketplace: Marketplace, shopId: numbe
 /** Doubts the facts that a card may now contradict, and drafts its waiting questions from what it now says. */
 async function heedChange(tx: Db, shopId: number, productId: string, { rewritten, added }: CardChange) {
   if (!rewritten && added.length === 0) return;
-  const ofProduct = and(eq(facts.shopId, shopId), eq(facts.productId, productId));
-  const known = await tx.select().from(facts).where(ofProduct);
-  const ids = known.filter((fact) => rewritten || sharesSubject(fact, added)).map(({ id }) => id);
-  const doubted = await doubtFacts(tx, inArray(facts.id, ids));
-  await redraftQuestions(tx, { shopId, productId }, rewritten || doubted.length > 0);
+  await cardChanged(tx, { shopId, productId, rewritten }, (fact) => rewritten || sharesSubject(fact, added));
 }

@@ -1,47 +1,37 @@
 import { isDeepStrictEqual } from "node:util";
-import { and, eq, inArray, isNotNull, notExists, sql } from "drizzle-orm";
-import { difference, omit, pickBy } from "es-toolkit";
+import { and, eq, inArray, isNotNull, notExists } from "drizzle-orm";
+import { omit, pickBy, uniq } from "es-toolkit";
 import type { Db } from "../../db/database.ts";
-import { prepared } from "../../db/prepared.ts";
 import type { Person } from "../../db/queries/apply-event.ts";
 import { applyToAll } from "../../db/queries/apply-to-all.ts";
-import { currentRevision } from "../../db/queries/replies.ts";
-import { auditEvents, replies, revisions } from "../../db/schema/replies.ts";
+import { lockShop } from "../../db/queries/lock-shop.ts";
+import { voidDrafts } from "../../db/queries/void-drafts.ts";
+import { auditEvents, replies } from "../../db/schema/replies.ts";
 import { type Shop, shops } from "../../db/schema/shops.ts";
 import { productModes } from "../../db/schema/voice.ts";
-import { buyerWords } from "../../domain/replies/buyer-message.ts";
+import { WORDINGS } from "../../domain/replies/basis.ts";
 import { goesOutIn } from "../../domain/replies/draft.ts";
 import { RISK } from "../../domain/replies/risk.ts";
 import type { Mode } from "../../domain/shops.ts";
 import { modeFor } from "../../domain/voice/modes.ts";
-import { unsigned } from "../../domain/voice/signature.ts";
-import { stopWordsIn } from "../../domain/voice/stop-words.ts";
 import { PLAIN_VOICE, STARS, type VoiceSettings, voiceIn } from "../../domain/voice/voice.ts";
 import type { App } from "../app.ts";
 import { approvalOf } from "./approvals.ts";
 
 type Change = Partial<VoiceSettings> & { mode?: Mode };
 
+const FORMER_SIGNATURES = 5;
+/** The settings that a draft records in its basis. */
+const RECORDED = ["signature", "stopWords", ...WORDINGS] as const;
+
 export interface Changed {
   shop: Shop;
-  /** How many drafts that were about to go out by themselves now wait for a person. */
+  /** How many drafts that were about to go out now wait for a person. */
   recalled: number;
+  /** How many unsent drafts had the old wording, and are being made again. */
+  redrafted: number;
   /** An approved template now has other words. */
   voided: boolean;
-}
-
-const lockedShop = prepared((db) =>
-  db
-    .select()
-    .from(shops)
-    .where(eq(shops.id, sql.placeholder("shopId")))
-    .for("no key update"),
-);
-
-/** Drafts are decided, sends begin and settings change under this lock, so none acts on what another has replaced. */
-export async function lockShop(tx: Db, shopId: number): Promise<Shop | undefined> {
-  const [shop] = await lockedShop(tx, { shopId });
-  return shop;
 }
 
 /**
@@ -57,21 +47,29 @@ export function changeSettings(
   return db.transaction(async (tx) => {
     const before = await lockShop(tx, shopId);
     if (!before) return undefined;
-    const { mode = before.mode, ...changes } = await change(voiceIn(before), tx);
-    const changed = { ...voiceIn(before), ...changes };
+    const old = voiceIn(before);
+    const { mode = before.mode, ...changes } = await change(old, tx);
+    const changed = { ...old, ...changes };
+    changed.formerSignatures = uniq([old.signature, ...changed.formerSignatures])
+      .filter((one) => one && one !== changed.signature)
+      .slice(0, FORMER_SIGNATURES);
     // Dropped, or going back to the old words would revive an approval that the seller was told is void.
     const voided = STARS.filter((stars) => changed.approvals[stars] && !approvalOf(changed, stars));
     changed.approvals = omit(changed.approvals, voided);
     const voice = pickBy(changed, (value, key) => !isDeepStrictEqual(value, PLAIN_VOICE[key]));
     await tx.update(shops).set({ mode, voice }).where(eq(shops.id, shopId));
     const shop = { ...before, mode, voice };
-    const newStopWords = difference(changed.stopWords, voiceIn(before).stopWords);
-    return { shop, voided: voided.length > 0, recalled: await recallUnsent(tx, shop, newStopWords, by) };
+    const byMode = await recallUnsent(tx, shop, by);
+    const reworded = RECORDED.some((setting) => !isDeepStrictEqual(old[setting], changed[setting]));
+    const { recalled, redrafted } = reworded
+      ? await voidDrafts(tx, shop, undefined, by)
+      : { recalled: 0, redrafted: 0 };
+    return { shop, voided: voided.length > 0, recalled: byMode + recalled, redrafted };
   });
 }
 
-/** Takes back what the old settings approved and the new ones would not. What a person approved by a tap stands. */
-async function recallUnsent(tx: Db, shop: Shop, newStopWords: string[], by?: Person): Promise<number> {
+/** Takes back what the old modes approved and the new ones would not. What a person approved by a tap stands. */
+async function recallUnsent(tx: Db, shop: Shop, by?: Person): Promise<number> {
   const tapped = tx
     .select({ id: auditEvents.id })
     .from(auditEvents)
@@ -94,16 +92,14 @@ async function recallUnsent(tx: Db, shop: Shop, newStopWords: string[], by?: Per
 
   const voice = voiceIn(shop);
   const unsent = await tx
-    .select({ reply: replies, text: revisions.text, product: productModes.mode })
+    .select({ reply: replies, product: productModes.mode })
     .from(replies)
-    .innerJoin(revisions, currentRevision)
     .leftJoin(productModes, and(eq(productModes.shopId, shop.id), eq(productModes.productId, replies.productId)))
     .where(automatic);
-  const held = unsent.filter(({ reply, text, product }) => {
+  const held = unsent.filter(({ reply, product }) => {
     const rating = voice.ratingModes[reply.rating ?? 0];
     const { mode } = modeFor({ shop: shop.mode, rating, product: product ?? undefined });
-    if (!goesOutIn(mode, reply, reply.classification)) return true;
-    return stopWordsIn([buyerWords(reply), unsigned(text ?? "", voice)], newStopWords).length > 0;
+    return !goesOutIn(mode, reply, reply.classification);
   });
   const ids = held.map(({ reply }) => reply.id);
   return applyToAll(tx, inArray(replies.id, ids), "undone", by);

@@ -1,14 +1,18 @@
-import { differenceBy, omit, uniq, uniqBy } from "es-toolkit";
+import { and, eq, gt } from "drizzle-orm";
+import { differenceBy, omit, uniqBy } from "es-toolkit";
+import { inSeconds } from "../../db/database.ts";
 import type { Person } from "../../db/queries/apply-event.ts";
 import type { Shop } from "../../db/schema/shops.ts";
+import { wordingPreviews } from "../../db/schema/voice.ts";
 import type { Finding } from "../../domain/replies/reasons.ts";
 import { fold } from "../../domain/text/fold.ts";
 import { checkReturnWording, checkSignature, checkTemplate } from "../../domain/voice/check-wording.ts";
 import { unsigned } from "../../domain/voice/signature.ts";
 import { readStopWords } from "../../domain/voice/stop-words.ts";
 import { readWordings } from "../../domain/voice/templates.ts";
-import { type TextSetting, VOICE_LIMITS, voiceIn } from "../../domain/voice/voice.ts";
+import { type TextSetting, VOICE_LIMITS, voiceIn, type WordingChange, withWording } from "../../domain/voice/voice.ts";
 import type { App } from "../app.ts";
+import { DAY } from "../timing.ts";
 import { type Changed, changeSettings } from "./settings.ts";
 
 // What a seller types for a shop's voice. A refusal changes nothing.
@@ -21,7 +25,13 @@ export type WordingRefusal =
 
 export type Saved = Promise<WordingRefusal | Changed | undefined>;
 
-const FORMER_SIGNATURES = 5;
+/** A wording that has passed its checks, and waits for a tap. */
+export interface WordingPreview {
+  id: number;
+  change: WordingChange;
+}
+
+export type Previewed = Promise<WordingRefusal | WordingPreview>;
 
 function refusalOf(texts: string[], most: number, check: (text: string) => Finding[] = () => []) {
   const refusal = (found: WordingRefusal) => found;
@@ -39,30 +49,51 @@ const CHECKS: Record<TextSetting, (text: string, shop: Shop) => Finding[]> = {
   instructions: () => [],
 };
 
-export async function saveText(app: App, by: Person, shop: Shop, setting: TextSetting, text: string): Saved {
-  const refusal = refusalOf([text], VOICE_LIMITS[setting], () => CHECKS[setting](text, shop));
-  return refusal ?? setText(app, by, shop, setting, text);
-}
+const previewsOf = (by: Person, shop: Shop) =>
+  and(eq(wordingPreviews.shopId, shop.id), eq(wordingPreviews.personId, by.id));
 
-export function resetText(app: App, by: Person, shop: Shop, setting: TextSetting) {
-  return setText(app, by, shop, setting, "");
-}
-
-function setText(app: App, by: Person, shop: Shop, setting: TextSetting, text: string) {
-  return changeSettings(app, shop.id, by, ({ signature, formerSignatures }) => {
-    if (setting !== "signature") return { [setting]: text };
-    const former = uniq([signature, ...formerSignatures]).filter((one) => one && one !== text);
-    return { signature: text, formerSignatures: former.slice(0, FORMER_SIGNATURES) };
+/** It replaces the person's earlier preview for this shop, whose button then saves nothing. */
+function preview({ db }: App, by: Person, shop: Shop, change: WordingChange): Promise<WordingPreview> {
+  return db.transaction(async (tx) => {
+    await tx.delete(wordingPreviews).where(previewsOf(by, shop));
+    const [saved] = await tx.insert(wordingPreviews).values({ shopId: shop.id, personId: by.id, change }).returning();
+    if (!saved) throw new TypeError("The insert returned no row");
+    return saved;
   });
 }
 
-export async function saveTemplates(app: App, by: Person, shop: Shop, stars: number, typed: string): Saved {
+export async function previewText(app: App, by: Person, shop: Shop, setting: TextSetting, text: string): Previewed {
+  const refusal = refusalOf([text], VOICE_LIMITS[setting], () => CHECKS[setting](text, shop));
+  return refusal ?? preview(app, by, shop, { setting, text });
+}
+
+export async function previewTemplates(app: App, by: Person, shop: Shop, stars: number, typed: string): Previewed {
   const wordings = readWordings(typed).map((wording) => unsigned(wording, voiceIn(shop)));
   if (wordings.length > VOICE_LIMITS.templatesPerRating) return { refused: "many_templates" };
   return (
     refusalOf(wordings, VOICE_LIMITS.template, (wording) => checkTemplate(wording, stars, shop.marketplace)) ??
-    changeSettings(app, shop.id, by, ({ templates }) => ({ templates: { ...templates, [stars]: wordings } }))
+    preview(app, by, shop, { setting: "templates", stars, wordings })
   );
+}
+
+/** Saves or drops what a preview showed. Undefined when it was settled or replaced, or is over a day old. */
+export async function settlePreview(app: App, by: Person, shop: Shop, previewId: number, save: boolean) {
+  const open = and(
+    previewsOf(by, shop),
+    eq(wordingPreviews.id, previewId),
+    gt(wordingPreviews.createdAt, inSeconds(-DAY)),
+  );
+  let change: WordingChange | undefined;
+  const changed = await changeSettings(app, shop.id, by, async (voice, tx) => {
+    const [shown] = await tx.delete(wordingPreviews).where(open).returning();
+    change = shown?.change;
+    return change && save ? withWording(voice, change) : {};
+  });
+  return change && changed && { change, changed };
+}
+
+export function resetText(app: App, by: Person, shop: Shop, setting: TextSetting) {
+  return changeSettings(app, shop.id, by, () => ({ [setting]: "" }));
 }
 
 export function resetTemplates(app: App, by: Person, shop: Shop, stars: number) {

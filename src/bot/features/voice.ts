@@ -9,13 +9,22 @@ import { keyboard, lines, MOST_BUTTONS, oneLine, type Screen } from "../screen.t
 import { show } from "../taps.ts";
 import { inShop, MODE, owners, page, SAMPLE, VOICE } from "./voice/frame.ts";
 import { modeFeature } from "./voice/mode.ts";
+import { previewsFeature } from "./voice/previews.ts";
 import { rulesFeature } from "./voice/rules.ts";
 import { samplesFeature } from "./voice/samples.ts";
 import { STOP_WORDS, stopWordsFeature } from "./voice/stop-words.ts";
 import { TEMPLATES, templatesFeature } from "./voice/templates.ts";
 import { TEXT, TONE, textsFeature } from "./voice/texts.ts";
 
-const PARTS = [textsFeature, templatesFeature, stopWordsFeature, modeFeature, rulesFeature, samplesFeature];
+const PARTS = [
+  textsFeature,
+  templatesFeature,
+  previewsFeature,
+  stopWordsFeature,
+  modeFeature,
+  rulesFeature,
+  samplesFeature,
+];
 
 function menu({ voice: t }: Messages, shop: Shop): Screen {
   const { id } = shop;

@@ -62,9 +62,10 @@ export async function add(options: Omit<NewShop, "credentials"> & { token: boole
   const name = shopName(options.name);
   if (!name) throw new UserError(`--name must be one line of 1 to ${LONGEST_SHOP_NAME} characters.`);
   const credentials = options.token ? { token: await readToken(), clientId: options.clientId } : undefined;
-  const { access } = await withApp((app) => addShop(app, { ...options, name, credentials })).catch(explain);
+  const { access, paused } = await withApp((app) => addShop(app, { ...options, name, credentials })).catch(explain);
   if (!access) return console.log(`Added "${name}", a shop fed by files only.`);
   console.log(`Added "${name}" in ${options.mode} mode: ${MODE_NOTES[options.mode]}.`);
+  if (paused) console.log("Publishing is paused, in this shop too. Send /resume to the bot to start it.");
   if (options.backlog === "none") console.log("Only reviews and questions written from now on will be answered.");
   report(options.marketplace, access);
 }

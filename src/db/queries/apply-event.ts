@@ -24,11 +24,12 @@ export interface Person {
   name: string;
 }
 
-export type NewRevision = Pick<Revision, "text" | "flags" | "source" | "model"> & Partial<Pick<Revision, "fromPerson">>;
+export type NewRevision = Pick<Revision, "text" | "flags" | "source" | "model" | "basis"> &
+  Partial<Pick<Revision, "fromPerson">>;
 
 /** The same text again, with other flags. */
-export function reissued({ text, source, model, fromPerson }: Revision, flags: Revision["flags"]): NewRevision {
-  return { text, source, model, fromPerson, flags };
+export function reissued({ text, source, model, fromPerson, basis }: Revision, flags: Revision["flags"]): NewRevision {
+  return { text, source, model, fromPerson, basis, flags };
 }
 
 interface Details {
@@ -84,9 +85,10 @@ const eventStatement = memoize((columns: string) =>
     const steps = {
       audited: sql`insert into ${auditEvents} (reply_id, event, state, revision, person_id, person_name)
         select id, ${given("event")}, state, revision, ${given("personId")}, ${given("personName")} from moved`,
-      revised: sql`insert into ${revisions} (reply_id, number, text, flags, source, model, from_person)
+      revised: sql`insert into ${revisions} (reply_id, number, text, flags, source, model, from_person, basis)
         select id, moved.revision, draft.* from moved, json_to_record(${given("draft")})
-          as draft (text text, flags jsonb, source text, model text, "fromPerson" boolean) where draft.source is not null`,
+          as draft (text text, flags jsonb, source text, model text, "fromPerson" boolean, basis jsonb)
+        where draft.source is not null`,
       landed: sql`update ${attempts} set closed_at = now()
         where ${given("landed")} and reply_id = (select id from moved) and closed_at is null`,
     };

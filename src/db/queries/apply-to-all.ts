@@ -7,10 +7,15 @@ import { auditEvents, replies } from "../schema/replies.ts";
 import { type Person, secondsUntilDue } from "./apply-event.ts";
 
 const ROWS_PER_STATEMENT = 1000;
-const ENDS_IN = { undone: "awaiting_approval", settings_changed: "received" } as const;
+const ENDS_IN = {
+  undone: "awaiting_approval",
+  settings_changed: "received",
+  facts_changed: "received",
+  basis_withdrawn: "received",
+} as const;
 
 /**
- * `applyEvent` for thousands of replies at once, for two events that need no revision: taking approvals back, and
+ * `applyEvent` for thousands of replies at once, for the events that need no revision: taking approvals back, and
  * drafting again. `which` is a condition on `replies`. Returns how many the event applied to.
  */
 export async function applyToAll(tx: Db, which: SQL | undefined, type: keyof typeof ENDS_IN, by?: Person) {

@@ -4,10 +4,12 @@ import { placeholdersFor, prepared } from "../prepared.ts";
 import { attempts, type Reply } from "../schema/replies.ts";
 import { shops } from "../schema/shops.ts";
 import { applyEvent, lockReply, type NewRevision } from "./apply-event.ts";
+import type { DueReply } from "./replies.ts";
+import { voidIfWithdrawn } from "./void-drafts.ts";
 
 const lockRunningShop = prepared((db) =>
   db
-    .select({ id: shops.id })
+    .select()
     .from(shops)
     .where(and(eq(shops.id, sql.placeholder("shopId")), isNull(shops.pausedBy)))
     .for("share"),
@@ -28,12 +30,16 @@ const endOpenAttempt = prepared((db) =>
     .returning({ id: attempts.id }),
 );
 
-/** Commits the right to send this revision once. Undefined when the reply changed, is paused or is another worker's. */
-export function claimAttempt(db: Db, seen: Reply): Promise<number | undefined> {
+/**
+ * Commits the right to send this revision once. Undefined when the reply changed, is paused, is another worker's, or
+ * rests on something that was taken back.
+ */
+export function claimAttempt(db: Db, seen: DueReply): Promise<number | undefined> {
   return db.transaction(async (tx) => {
-    // The lock makes a pause wait for this claim, so no send begins after a person is told that all has stopped.
-    const [running] = await lockRunningShop(tx, { shopId: seen.shopId });
-    if (!running || !(await applyEvent(tx, seen, { type: "send_started", revision: seen.revision }))) return undefined;
+    // A pause, a removal or a new setting waits for this lock, so no send begins after a person is told that it is done.
+    const [shop] = await lockRunningShop(tx, { shopId: seen.shopId });
+    if (!shop || (await voidIfWithdrawn(tx, shop, seen, seen.draft))) return undefined;
+    if (!(await applyEvent(tx, seen, { type: "send_started", revision: seen.revision }))) return undefined;
     const [attempt] = await openAttempt(tx, { replyId: seen.id, revision: seen.revision });
     return attempt?.id;
   });

@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { index, integer, pgTable, text, uniqueIndex } from "drizzle-orm/pg-core";
+import { boolean, index, integer, pgTable, text, uniqueIndex } from "drizzle-orm/pg-core";
 import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
 import { replies } from "./replies.ts";
 import { shopId } from "./shops.ts";
@@ -19,10 +19,14 @@ export const facts = pgTable(
     replyId: wholeNumber().references(() => replies.id, { onDelete: "set null" }),
     /** Rises with every change. A button names the version that its message showed. */
     version: integer().notNull().default(1),
+    /** Rises only when the answer is corrected. A draft names the one that it rests on. */
+    answerVersion: integer().notNull().default(1),
     /** A typed correction that waits for a tap. */
     proposedAnswer: text(),
     expiresAt: moment(),
-    /** The product's card or the original answer changed, and the fact is out of use until a person confirms it. */
+    /** It has expired, and the drafts that rested on it have been voided. */
+    lapsed: boolean().notNull().default(false),
+    /** The product's card changed, or an answer that gave or cited the fact did, so it is out of use until confirmed. */
     doubtedAt: moment(),
     removedAt: moment(),
     createdAt: createdAt(),
@@ -32,6 +36,7 @@ export const facts = pgTable(
     // Deleting a reply looks its facts up, removed ones included.
     index("facts_reply").on(table.replyId),
     uniqueIndex("facts_one_per_reply").on(table.replyId).where(sql`removed_at is null`),
+    index("facts_lapsing").on(table.expiresAt).where(sql`not lapsed and removed_at is null`),
     index("facts_doubted").on(table.id).where(sql`doubted_at is not null and removed_at is null`),
   ],
 );

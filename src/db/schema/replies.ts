@@ -14,6 +14,7 @@ import {
   uniqueIndex,
 } from "drizzle-orm/pg-core";
 import type { MessageKind } from "../../domain/marketplace.ts";
+import type { Basis } from "../../domain/replies/basis.ts";
 import type { Classification } from "../../domain/replies/classification.ts";
 import type { ReplyEvent, State } from "../../domain/replies/lifecycle.ts";
 import type { Purchase } from "../../domain/replies/purchase.ts";
@@ -122,6 +123,7 @@ export const revisions = pgTable(
     model: text(),
     /** A person wrote this text, or the one that a model reworded into it. */
     fromPerson: boolean().notNull().default(false),
+    basis: jsonb().$type<Basis>().notNull().default({}),
     createdAt: createdAt(),
   },
   (table) => [primaryKey({ columns: [table.replyId, table.number] })],

@@ -103,6 +103,8 @@ export const products = pgTable(
     productId: text().notNull(),
     title: text().notNull(),
     card: text().notNull(),
+    /** Rises when the card says something else. A draft names the one that it rests on. */
+    version: integer().notNull().default(1),
     fetchedAt: createdAt(),
   },
   (table) => [primaryKey({ columns: [table.shopId, table.productId] })],

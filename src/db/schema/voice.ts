@@ -1,5 +1,6 @@
-import { index, jsonb, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { index, jsonb, pgTable, primaryKey, text, unique } from "drizzle-orm/pg-core";
 import type { Mode } from "../../domain/shops.ts";
+import type { WordingChange } from "../../domain/voice/voice.ts";
 import { createdAt, serialId, wholeNumber } from "./columns.ts";
 import { members } from "./people.ts";
 import { shopId } from "./shops.ts";
@@ -30,3 +31,18 @@ export const voiceSamples = pgTable("voice_samples", {
     .references(() => members.id, { onDelete: "cascade" }),
   shopId: shopId(),
 });
+
+/** A typed wording that buyers will read. It takes effect only with a tap on its preview. */
+export const wordingPreviews = pgTable(
+  "wording_previews",
+  {
+    id: serialId(),
+    shopId: shopId(),
+    personId: wholeNumber()
+      .notNull()
+      .references(() => members.id, { onDelete: "cascade" }),
+    change: jsonb().$type<WordingChange>().notNull(),
+    createdAt: createdAt(),
+  },
+  (table) => [unique("wording_previews_one").on(table.shopId, table.personId)],
+);

@@ -3,6 +3,7 @@ import { contentWords, countShared } from "../text/content-words.ts";
 import { fold } from "../text/fold.ts";
 import { withoutGreeting } from "../text/greeting.ts";
 import { shorten } from "../text/shorten.ts";
+import { type Asked, withoutBuyerName } from "./buyer-name.ts";
 
 /** Something the seller has said that the card does not. Only the answer is vouched for; the question gives it sense. */
 export interface Fact {
@@ -15,8 +16,21 @@ const LONGEST_QUESTION = 300;
 /** Keeps a prompt's cost flat however many facts a shop gathers. */
 const FACTS_IN_PROMPT = 12;
 
-export function factFrom(question: string, answer: string): Fact {
-  return { question: shorten(hideContacts(question), LONGEST_QUESTION), answer: withoutGreeting(answer) };
+/** An answer without its greeting and the name of the buyer who asked. */
+export function forAnyBuyer(answer: string, asked: Asked): string {
+  return withoutGreeting(withoutBuyerName(withoutGreeting(answer), asked));
+}
+
+export function factFrom(asked: Asked, answer: string): Fact {
+  return { question: shorten(hideContacts(asked.text), LONGEST_QUESTION), answer: forAnyBuyer(answer, asked) };
+}
+
+/** A text may drop one word in five of a fact, as a person does who copies it and tidies it. */
+const REPEATED_SHARE = 0.8;
+
+export function isRepeatedIn(text: string, { answer }: Fact): boolean {
+  const said = contentWords(answer);
+  return said.size > 0 && countShared(said, contentWords(text)) >= REPEATED_SHARE * said.size;
 }
 
 const YES_OR_NO = /^(?:да|нет|конечно|можно|нельзя)(?!\p{L})/iu;

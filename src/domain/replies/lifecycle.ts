@@ -19,7 +19,9 @@ export const BEING_DRAFTED = ["received", "drafting"] as const satisfies State[]
 export const WITH_PERSON = ["awaiting_approval", "awaiting_facts", "needs_attention"] as const satisfies State[];
 /** A send has begun, and the marketplace has not yet shown what became of it. */
 export const IN_FLIGHT = ["sending", "submitted", "unknown"] as const satisfies State[];
-export const BEFORE_SENDING = [...BEING_DRAFTED, ...WITH_PERSON, "approved"] as const satisfies State[];
+/** A finished draft waits for a person or for its send. */
+export const DRAFT_WAITS = [...WITH_PERSON, "approved"] as const satisfies State[];
+export const BEFORE_SENDING = [...BEING_DRAFTED, ...DRAFT_WAITS] as const satisfies State[];
 
 export function isOneOf(state: State, states: readonly State[]): boolean {
   return states.includes(state);
@@ -39,7 +41,8 @@ interface Status {
 export type AfterDrafting = "approved" | "awaiting_approval" | "awaiting_facts";
 
 export type ReplyEvent =
-  | { type: "drafting_started" | "still_unanswered" | "facts_changed" | "settings_changed" }
+  | { type: "drafting_started" | "facts_changed" | "settings_changed" | "basis_withdrawn" | "held" }
+  | { type: "still_unanswered"; partly?: boolean }
   | { type: "drafted"; next: AfterDrafting }
   | { type: "approved" | "edited" | "rewrite_requested" | "skipped" | "reopened" | "send_started"; revision: number }
   | { type: "undone" | "snoozed"; revision: number }
@@ -69,11 +72,13 @@ export function transition(status: Status, event: ReplyEvent): Status | null {
         revise(event.next === "approved" && status.maybeSent ? "awaiting_approval" : event.next),
       );
     case "still_unanswered":
-      return from(["drafting"], { state: "awaiting_facts" });
+      return from(["drafting"], { state: event.partly ? "awaiting_approval" : "awaiting_facts" });
     case "approved":
       return from(["awaiting_approval", "needs_attention"], { state: "approved", approvedRevision: event.revision });
     case "undone":
       return from(["approved"], { state: "awaiting_approval", approvedRevision: null });
+    case "held":
+      return from(DRAFT_WAITS, revise(status.state === "needs_attention" ? status.state : "awaiting_approval"));
     case "snoozed":
       return from(WITH_PERSON, {});
     case "edited":
@@ -91,6 +96,7 @@ export function transition(status: Status, event: ReplyEvent): Status | null {
     case "buyer_edited":
     case "facts_changed":
     case "settings_changed":
+    case "basis_withdrawn":
       if (status.correctedText !== null) return null;
       return from(BEFORE_SENDING, { state: "received", approvedRevision: null });
     case "reappeared":

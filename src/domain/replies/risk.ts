@@ -17,7 +17,7 @@ export const RISK = {
 const URGENT: readonly Reason[] = ["health", "legal"];
 const SERIOUS: readonly Reason[] = ["insult", "fraud_accusation", "unconfirmed", "refused", "rejected", "not_sent"];
 /** What holds one bare rating holds them all, so it must not give each a place of its own. */
-const SHOP_WIDE: readonly Reason[] = [...MODE_REASONS, "stop_word", "drafts_only"];
+const SHOP_WIDE: readonly Reason[] = [...MODE_REASONS, "stop_word", "drafts_only", "redrafted"];
 
 type Subject = Pick<BuyerMessage, "kind" | "text" | "pros" | "cons" | "tags">;
 

@@ -32,7 +32,12 @@ export function signed(text: string, voice: Signatures): string {
   return [unsigned(text, voice), voice.signature].filter(Boolean).join("\n");
 }
 
-/** The same for a person's text, which is left alone if they have signed it in a way of their own. */
+/** A reply that was signed with `former`, signed as the shop signs now. */
+export function signedAgain(text: string, former: string | undefined, voice: Signatures): string {
+  return signed(former && text.endsWith(former) ? text.slice(0, -former.length).trimEnd() : text, voice);
+}
+
+/** As `signed`, for a person's text, which is left alone if they have signed it in a way of their own. */
 export function signedUnlessOwn(text: string, voice: Signatures): string {
   return !voice.signature || OWN_SIGN_OFF.test(fold(unsigned(text, voice)).text) ? text : signed(text, voice);
 }

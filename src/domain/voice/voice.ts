@@ -43,6 +43,15 @@ export interface VoiceSettings {
   ratingModes: Partial<Record<number, Mode>>;
 }
 
+/** New words for a text setting, or for the templates of a rating. */
+export type WordingChange =
+  { setting: TextSetting; text: string } | { setting: "templates"; stars: number; wordings: string[] };
+
+export function withWording<Settings extends VoiceSettings>(voice: Settings, change: WordingChange): Settings {
+  if (change.setting !== "templates") return { ...voice, [change.setting]: change.text };
+  return { ...voice, templates: { ...voice.templates, [change.stars]: change.wordings } };
+}
+
 export interface StyleExample {
   text: string;
   rating: number | null;

@@ -1,7 +1,9 @@
 import { expect, it } from "vitest";
-import { factFrom, groundsIn, mostRelevant, shelfLifeDays } from "../../../src/domain/facts/fact.ts";
+import { factFrom, forAnyBuyer, groundsIn, mostRelevant, shelfLifeDays } from "../../../src/domain/facts/fact.ts";
 import { rankGaps } from "../../../src/domain/facts/gaps.ts";
 import { repeatsAny } from "../../../src/domain/replies/variety.ts";
+
+const ASKED = { buyerName: "", text: "Плед линяет?", product: "Плед" };
 
 it.each([
   ["Когда будет 46 размер?", "Ожидаем поставку.", 7],
@@ -22,7 +24,48 @@ it.each([
   ["Здравствуйте, Сталь внутри и снаружи.", "Сталь внутри и снаружи."],
   ["Добрый день, да.", "да."],
 ])("a fact drops the greeting of «%s»", (typed, answer) => {
-  expect(factFrom("Сталь? Мой номер +7 912 345-67-89", typed)).toEqual({ question: "Сталь? Мой номер […]", answer });
+  expect(factFrom({ ...ASKED, text: "Сталь? Мой номер +7 912 345-67-89" }, typed)).toEqual({
+    question: "Сталь? Мой номер […]",
+    answer,
+  });
+});
+
+it.each([
+  ["Марина, плед не линяет.", "Плед не линяет."],
+  ["Спасибо за вопрос, Марина! Плед не линяет.", "Спасибо за вопрос! Плед не линяет."],
+  ["Нет, Марина, не линяет.", "Нет, не линяет."],
+  ["Плед не линяет, Марина", "Плед не линяет"],
+  ["Уважаемая Марина Ивановна! Плед не линяет.", "Плед не линяет."],
+  ["Здравствуйте! Мариночка, плед не линяет.", "Плед не линяет."],
+  ["Здравствуйте Марина, плед не линяет.", "Плед не линяет."],
+  ["Добрый день, Марина, плед не линяет.", "Плед не линяет."],
+  ["Марина здравствуйте! Не линяет.", "Не линяет."],
+  ["Не линяет. Марина, стирайте при 30 градусах.", "Не линяет. Стирайте при 30 градусах."],
+  ["Спасибо, Роза 🙂 Не линяет.", "Спасибо 🙂 Не линяет."],
+])("a fact drops the name in «%s», whether or not the marketplace gave it", (typed, answer) => {
+  for (const buyerName of ["Марина К.", ""]) expect(forAnyBuyer(typed, { ...ASKED, buyerName })).toBe(answer);
+});
+
+it.each([
+  ["Марина", "Марина плед не линяет."],
+  ["Роза", "Роза, плед не линяет."],
+  ["Marina", "Марина плед не линяет."],
+  ["Ёжик", "Ёжик, плед не линяет."],
+])("a fact drops what only the buyer's name «%s» shows to be an address", (buyerName, typed) => {
+  expect(forAnyBuyer(typed, { ...ASKED, buyerName })).toBe("Плед не линяет.");
+});
+
+it.each([
+  ["Роза, жасмин и ваниль.", {}],
+  ["Хлопок, плотность 200 г.", {}],
+  ["Есть модели Анна, Мария, Вера.", {}],
+  ["Анна, Мария и Вера отличаются длиной.", {}],
+  ["Шьём в России, Владимир.", {}],
+  ["Не линяет. С уважением, Ольга.", {}],
+  ["Да, Виктория.", { text: "Это модель Виктория?" }],
+  ["Марина, как на фото.", { product: "Платье Марина", buyerName: "Марина" }],
+])("a fact keeps the words of «%s»", (typed, asked) => {
+  expect(forAnyBuyer(typed, { ...ASKED, ...asked })).toBe(typed);
 });
 
 it("a question's words ground a reply only beside a yes or a no", () => {

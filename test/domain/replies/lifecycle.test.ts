@@ -10,6 +10,8 @@ const PLAIN = [
     "still_unanswered",
     "facts_changed",
     "settings_changed",
+    "basis_withdrawn",
+    "held",
     "buyer_edited",
     "answered_elsewhere",
     "withdrawn",
@@ -61,7 +63,17 @@ it("sends only a revision that was approved, with no edit by the buyer since", (
     for (const { event, after } of steps) {
       if (event.type === "approved") approved = event.revision;
       if (event.type === "drafted" && event.next === "approved") approved = after.revision;
-      if (["buyer_edited", "facts_changed", "settings_changed", "undone", "reappeared"].includes(event.type))
+      if (
+        [
+          "buyer_edited",
+          "facts_changed",
+          "settings_changed",
+          "basis_withdrawn",
+          "held",
+          "undone",
+          "reappeared",
+        ].includes(event.type)
+      )
         approved = undefined;
       if (event.type === "send_started") expect(event.revision).toBe(approved);
     }

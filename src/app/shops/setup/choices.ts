@@ -1,7 +1,7 @@
 import { and, eq, isNull, sql } from "drizzle-orm";
 import type { Db } from "../../../db/database.ts";
 import { setups } from "../../../db/schema/setups.ts";
-import { type Shop, shops, workspaces } from "../../../db/schema/shops.ts";
+import { type Shop, shops } from "../../../db/schema/shops.ts";
 import type { MarketplaceName } from "../../../domain/marketplace.ts";
 import { type BacklogChoice, RECENT_DAYS } from "../../../domain/setup/backlog.ts";
 import { defaultName } from "../../../domain/setup/default-name.ts";
@@ -10,6 +10,7 @@ import type { Mode } from "../../../domain/shops.ts";
 import { TokenRefused } from "../../../domain/tokens.ts";
 import type { App } from "../../app.ts";
 import type { Member } from "../../people/access.ts";
+import { pauseOfNewShop } from "../../publishing/pause.ts";
 import { DAY, HOUR, secondsSince } from "../../timing.ts";
 import { attachToken } from "../manage-shops.ts";
 import { abandonedAt, accessOf, type Changes, dropSetup, move, type Setup, stopAsking } from "./setups.ts";
@@ -92,8 +93,8 @@ export function cancelSetup({ db }: App, setup: Setup): Promise<void> {
 async function settleShop(tx: Db, { workspaceId }: Member, setup: Setup, settings: Pick<Shop, "mode" | "answerFrom">) {
   const { shopId, marketplace, sellerName } = setup;
   if (shopId) return (await tx.update(shops).set(settings).where(eq(shops.id, shopId)).returning())[0];
-  // Two owners who finish at once must not pick one name.
-  await tx.select({ id: workspaces.id }).from(workspaces).where(eq(workspaces.id, workspaceId)).for("no key update");
+  // This also locks the workspace, so two owners who finish at once do not pick one name.
+  const pausedBy = await pauseOfNewShop(tx, workspaceId);
   const [taken] = await tx
     .select({ names: sql<string[] | null>`array_agg(${shops.name})` })
     .from(shops)
@@ -101,7 +102,7 @@ async function settleShop(tx: Db, { workspaceId }: Member, setup: Setup, setting
   const name = defaultName(marketplace, sellerName, taken?.names ?? []);
   const [shop] = await tx
     .insert(shops)
-    .values({ workspaceId, name, marketplace, ...settings })
+    .values({ workspaceId, name, marketplace, pausedBy, ...settings })
     .returning();
   return shop;
 }

@@ -163,6 +163,7 @@ export async function setupScreen(app: App, { t, member }: Reader, setup: Setup)
 export function connectedScreen(t: Messages, shop: Shop, canPublish: boolean): Screen {
   const { done } = t.setup;
   const next = [
+    shop.pausedBy !== null && t.status.paused,
     canPublish ? done.next[shop.mode] : done.draftsOnly,
     shop.marketplace === "wildberries" && done.ratings,
     done.more,

@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { App } from "../../../app/app.ts";
 import { type Shop, shopFor } from "../../../app/people/access.ts";
 import type { Changed } from "../../../app/voice/settings.ts";
-import type { Saved, WordingRefusal } from "../../../app/voice/wording.ts";
+import type { Saved, WordingPreview, WordingRefusal } from "../../../app/voice/wording.ts";
 import type { Permission } from "../../../domain/people.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
 import { reasonLine } from "../../cards/card-text.ts";
@@ -21,6 +21,7 @@ export const stepPart = z.enum(["ask", "yes"]);
 export const VOICE = defineButton(owners("voice"), wholeNumber);
 export const MODE = defineButton(owners("voiceMode"), wholeNumber);
 export const SAMPLE = defineButton(owners("voiceSample"), wholeNumber);
+export const SETTLE = defineButton(owners("wording"), wholeNumber, wholeNumber, z.enum(["save", "drop"]));
 
 const MOST_FINDINGS = 8;
 
@@ -66,16 +67,35 @@ export async function showChanged(ctx: BotContext, changed: Changed | undefined,
   if (!changed) return refuse(ctx);
   const { voice: t } = ctx.t;
   const { body, buttons } = await draw(changed.shop);
-  const notes = [note, changed.voided && t.template.voided, changed.recalled > 0 && t.recalled(changed.recalled)];
+  const notes = [
+    note,
+    changed.voided && t.template.voided,
+    changed.recalled > 0 && t.recalled(changed.recalled),
+    changed.redrafted > 0 && t.redrafted(changed.redrafted),
+  ];
   return show(ctx, { body: lines([notes.some(Boolean) && lines(notes), body], "\n\n"), buttons });
 }
 
 /** After a refusal the question stays open, for another try. */
-export async function showSaved(ctx: BotContext, saved: Awaited<Saved>, draw: Draw, advice?: string) {
-  const { t } = ctx;
-  if (!saved || !("refused" in saved)) return showChanged(ctx, saved, draw, t.voice.saved);
-  await say(ctx, { body: lines([...whyRefused(t, saved), advice, t.voice.again]) });
+export async function showRefusal(ctx: BotContext, refusal: WordingRefusal, advice?: string) {
+  await say(ctx, { body: lines([...whyRefused(ctx.t, refusal), advice, ctx.t.voice.again]) });
   return "again";
+}
+
+export async function showSaved(ctx: BotContext, saved: Awaited<Saved>, draw: Draw) {
+  return saved && "refused" in saved ? showRefusal(ctx, saved) : showChanged(ctx, saved, draw, ctx.t.voice.saved);
+}
+
+/** A typed wording as buyers would read it. It is saved only by a tap here. */
+export function showPreview(ctx: BotContext, shop: Shop, { id }: WordingPreview, title: string, ...parts: Part[]) {
+  const { unsaved } = ctx.t.voice;
+  return say(ctx, {
+    body: page(title, shop, unsaved.about, ...parts),
+    buttons: keyboard([
+      { ...SETTLE.labelled(unsaved.save, shop.id, id, "save"), style: "primary" },
+      SETTLE.labelled(unsaved.drop, shop.id, id, "drop"),
+    ]),
+  });
 }
 
 function whyRefused(t: Messages, refusal: WordingRefusal): string[] {

@@ -3,11 +3,11 @@ import { z } from "zod";
 import type { App } from "../../../app/app.ts";
 import type { Shop } from "../../../app/people/access.ts";
 import { approveTemplate, templateState, templateView, withdrawTemplate } from "../../../app/voice/templates.ts";
-import { resetTemplates, saveTemplates } from "../../../app/voice/wording.ts";
+import { previewTemplates, resetTemplates } from "../../../app/voice/wording.ts";
 import { may } from "../../../domain/people.ts";
 import { SAMPLE_BUYER } from "../../../domain/voice/samples.ts";
 import { signedTemplate, wordingsOf } from "../../../domain/voice/templates.ts";
-import { STARS, voiceIn } from "../../../domain/voice/voice.ts";
+import { STARS, type VoiceSettings, voiceIn, withWording } from "../../../domain/voice/voice.ts";
 import { defineButton, defineQuestion, wholeNumber } from "../../actions.ts";
 import { TEMPLATE } from "../../cards/buttons.ts";
 import type { BotContext } from "../../context.ts";
@@ -23,7 +23,8 @@ import {
   page,
   previewOf,
   showChanged,
-  showSaved,
+  showPreview,
+  showRefusal,
   starsPart,
   stepPart,
 } from "./frame.ts";
@@ -54,9 +55,9 @@ function listScreen(t: Messages, shop: Shop): Screen {
 }
 
 /** Every word is shown, since one tap approves them all. */
-function wordingsText(t: Messages, shop: Shop, stars: number): FormattedString {
+function wordingsText(t: Messages, voice: VoiceSettings, stars: number): FormattedString {
   const { template } = t.voice;
-  const { own, standard, signature } = wordingsOf(voiceIn(shop), stars);
+  const { own, standard, signature } = wordingsOf(voice, stars);
   const quote = (phrases: string[]) => FormattedString.blockquote(phrases.join("\n"));
   return lines([
     ...(own ? [own.length > 1 && template.own, ...own.map((wording) => quote([wording]))] : []),
@@ -65,38 +66,40 @@ function wordingsText(t: Messages, shop: Shop, stars: number): FormattedString {
   ]);
 }
 
+export const templateScreen = (app: App, ctx: BotContext, stars: number) => async (shop: Shop) => {
+  const { t, member } = ctx;
+  const { template } = t.voice;
+  const { digest, approval, waiting } = await templateView(app, shop, stars);
+  const edits = ctx.chat?.type === "private" && may(member, "manage");
+  const own = voiceIn(shop).templates[stars];
+  const standing = approval
+    ? `✅ ${template.approvedBy(oneLine(approval.by.name, 40))} · ${day(new Date(approval.at), member.timeZone)}`
+    : template.offer;
+  const approve = APPROVE.labelled(template.approve(stars), shop.id, stars, digest);
+  return {
+    body: page(
+      template.title(stars),
+      shop,
+      wordingsText(t, voiceIn(shop), stars),
+      lines([waiting > 0 && template.waiting(waiting), standing, template.voids]),
+      // Last, since it is the one part that a full message may cut.
+      previewOf(t, signedTemplate(voiceIn(shop), stars, SAMPLE_BUYER)),
+    ),
+    buttons: keyboard(
+      [(!approval || waiting > 0) && { ...approve, style: "primary" }],
+      [approval && WITHDRAW.labelled(template.withdraw, shop.id, stars)],
+      edits && [
+        WRITE.labelled(template.write, shop.id, stars),
+        own && RESET.labelled(t.voice.reset, shop.id, stars, "ask"),
+      ],
+      edits && [TEMPLATES.labelled(t.buttons.back, shop.id)],
+    ),
+  } satisfies Screen;
+};
+
 /** Replies to ratings with no text: their wording, and its approval once for all. */
 export function templatesFeature(app: App, features: Features): void {
-  const draw = (ctx: BotContext, stars: number) => async (shop: Shop) => {
-    const { t, member } = ctx;
-    const { template } = t.voice;
-    const { digest, approval, waiting } = await templateView(app, shop, stars);
-    const edits = ctx.chat?.type === "private" && may(member, "manage");
-    const own = voiceIn(shop).templates[stars];
-    const standing = approval
-      ? `✅ ${template.approvedBy(oneLine(approval.by.name, 40))} · ${day(new Date(approval.at), member.timeZone)}`
-      : template.offer;
-    const approve = APPROVE.labelled(template.approve(stars), shop.id, stars, digest);
-    return {
-      body: page(
-        template.title(stars),
-        shop,
-        wordingsText(t, shop, stars),
-        lines([waiting > 0 && template.waiting(waiting), standing, template.voids]),
-        // Last, since it is the one part that a full message may cut.
-        previewOf(t, signedTemplate(voiceIn(shop), stars, SAMPLE_BUYER)),
-      ),
-      buttons: keyboard(
-        [(!approval || waiting > 0) && { ...approve, style: "primary" }],
-        [approval && WITHDRAW.labelled(template.withdraw, shop.id, stars)],
-        edits && [
-          WRITE.labelled(template.write, shop.id, stars),
-          own && RESET.labelled(t.voice.reset, shop.id, stars, "ask"),
-        ],
-        edits && [TEMPLATES.labelled(t.buttons.back, shop.id)],
-      ),
-    } satisfies Screen;
-  };
+  const draw = (ctx: BotContext, stars: number) => templateScreen(app, ctx, stars);
 
   features.button(
     TEMPLATES,
@@ -158,8 +161,13 @@ export function templatesFeature(app: App, features: Features): void {
   );
   features.question(TYPED, (ctx, text, { shopId, stars }) =>
     inShop(app, async (_, shop) => {
-      const advice = /[{[]/.test(text) ? ctx.t.voice.template.aboutName : undefined;
-      return showSaved(ctx, await saveTemplates(app, ctx.person, shop, stars, text), draw(ctx, stars), advice);
+      const { t } = ctx;
+      const typed = await previewTemplates(app, ctx.person, shop, stars, text);
+      if ("refused" in typed)
+        return showRefusal(ctx, typed, /[{[]/.test(text) ? t.voice.template.aboutName : undefined);
+      const voice = withWording(voiceIn(shop), typed.change);
+      const sample = previewOf(t, signedTemplate(voice, stars, SAMPLE_BUYER));
+      return showPreview(ctx, shop, typed, t.voice.template.title(stars), wordingsText(t, voice, stars), sample);
     })(ctx, shopId),
   );
   features.button(

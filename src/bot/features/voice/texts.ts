@@ -5,13 +5,20 @@ import type { App } from "../../../app/app.ts";
 import type { Shop } from "../../../app/people/access.ts";
 import { changeSettings } from "../../../app/voice/settings.ts";
 import { voiceOf } from "../../../app/voice/voice.ts";
-import { resetText, saveText } from "../../../app/voice/wording.ts";
+import { previewText, resetText } from "../../../app/voice/wording.ts";
 import { APOLOGY, STANDARD_RETURN } from "../../../domain/voice/check-wording.ts";
 import { examplesFor } from "../../../domain/voice/examples.ts";
 import { SAMPLE_BUYER } from "../../../domain/voice/samples.ts";
 import { signed } from "../../../domain/voice/signature.ts";
 import { signedTemplate } from "../../../domain/voice/templates.ts";
-import { TEXT_SETTINGS, type TextSetting, TONES, type Voice, voiceIn } from "../../../domain/voice/voice.ts";
+import {
+  TEXT_SETTINGS,
+  type TextSetting,
+  TONES,
+  type Voice,
+  voiceIn,
+  withWording,
+} from "../../../domain/voice/voice.ts";
 import { defineButton, defineQuestion, wholeNumber } from "../../actions.ts";
 import type { Features } from "../../features.ts";
 import type { Messages } from "../../messages/index.ts";
@@ -26,7 +33,8 @@ import {
   previewOf,
   SAMPLE,
   showChanged,
-  showSaved,
+  showPreview,
+  showRefusal,
   stepPart,
 } from "./frame.ts";
 
@@ -44,7 +52,7 @@ const PREVIEWS: Record<TextSetting, (t: Messages, voice: Voice) => FormattedStri
   instructions: (_, { instructions }) => (instructions ? FormattedString.blockquote(instructions) : undefined),
 };
 
-const textScreen = (t: Messages, setting: TextSetting) => (shop: Shop) => {
+export const textScreen = (t: Messages, setting: TextSetting) => (shop: Shop) => {
   const voice = voiceIn(shop);
   const isSet = voice[setting] !== "";
   return {
@@ -98,10 +106,14 @@ export function textsFeature(app: App, features: Features): void {
   );
   features.question(TYPED, (ctx, text, { shopId, setting }) =>
     inShop(app, async (_, shop) => {
-      const saved = await saveText(app, ctx.person, shop, setting, text);
-      const claims = saved && "findings" in saved && saved.findings.every(({ kind }) => kind === "false_claim");
-      const advice = setting === "signature" && claims ? ctx.t.voice.aboutBrand : undefined;
-      return showSaved(ctx, saved, textScreen(ctx.t, setting), advice);
+      const { t } = ctx;
+      const typed = await previewText(app, ctx.person, shop, setting, text);
+      if ("refused" in typed) {
+        const claims = "findings" in typed && typed.findings.every(({ kind }) => kind === "false_claim");
+        return showRefusal(ctx, typed, setting === "signature" && claims ? t.voice.aboutBrand : undefined);
+      }
+      const shown = PREVIEWS[setting](t, withWording(voiceIn(shop), typed.change));
+      return showPreview(ctx, shop, typed, t.voice.pages[setting], t.voice.texts[setting].about, shown);
     })(ctx, shopId),
   );
   features.button(

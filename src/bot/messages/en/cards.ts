@@ -90,6 +90,9 @@ export const cards: typeof ru = {
     rewrite_failed: "The rewrite failed, and the text is unchanged",
     old_reply_gone: "The old reply is gone from the marketplace, so the buyer now sees none",
     buyer_edited: "The buyer changed the text after you wrote your reply, which is still on the earlier card",
+    redrafted: "The earlier draft rested on a fact, a product card or a setting that has since changed",
+    outdated: "The text repeats a fact or a return wording that has changed or no longer holds",
+    signature_changed: "The shop's signature has changed, and I have updated it in the text",
     not_sent: "The reply could not be sent",
     not_editable: "The marketplace no longer lets this reply be changed",
     maybe_answered: "Somebody has answered, and the marketplace does not say whether you or a buyer",
@@ -138,6 +141,7 @@ export const cards: typeof ru = {
     too_late: "Too late: the reply has been sent. Once it is published, you can correct it in /recent.",
     taken: (name) => `${name} is editing this reply right now. Nothing has changed.`,
     stale: "This card is out of date: the reply has a newer version. Nothing has changed.",
+    outdated: "Nothing was sent: a fact, the product card or a setting has changed. This reply needs a new approval.",
     redrawn:
       "Since the restore from a backup, this card may have shown other text. Nothing was sent. Read it once it updates, and tap again.",
     expired: "This text has expired and was deleted. You can still reply in the seller's cabinet.",

@@ -12,7 +12,7 @@ export const facts: typeof ru = {
     standings: {
       expired: "⌛ Expired, and out of use. Confirm it if it is still true.",
       doubted:
-        "⚠️ The product card has changed, or you corrected the answer. Is this still true? It is out of use until you confirm.",
+        "⚠️ The product card has changed, or you corrected a reply that had this fact. Is this still true? It is out of use until you confirm.",
       removed: "🗑 Removed",
     },
     changes: {

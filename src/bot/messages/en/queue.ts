@@ -68,6 +68,8 @@ export const queue: typeof ru = {
       drafted: "draft",
       still_unanswered: "still no answer",
       facts_changed: "the facts changed",
+      basis_withdrawn: "what the draft rested on changed",
+      held: "held: a fact or a setting changed",
       settings_changed: "the settings changed",
       approved: "approved",
       undone: "approval undone",

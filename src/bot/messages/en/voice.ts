@@ -7,7 +7,8 @@ export const voice: typeof ru = {
     noShops: "Connect a shop first: /shops",
     chooseShop: "Which shop do you want to set up?",
     title: "🗣 The shop's voice",
-    about: "Changes apply from the next draft. Replies are checked whatever the settings.",
+    about:
+      "Changes apply from the next draft, and unsent replies with the old wording are made again. Replies are checked whatever the settings.",
     pages: {
       signature: "Signature",
       tone: "Tone",
@@ -27,6 +28,12 @@ export const voice: typeof ru = {
     cancelHint: "To cancel: /cancel",
     saved: "✅ Saved.",
     recalled: (count) => `↩️ Unsent replies that went back to the queue: ${count}.`,
+    redrafted: (count) => `🔄 Unsent drafts with the old wording: ${count}. I am making them again.`,
+    unsaved: {
+      about: "Not saved yet. Check the text: it will shape the replies that buyers read.",
+      save: "Save",
+      drop: "Don't save",
+    },
     tooLong: (length, most) => `Not saved: that is ${length} characters, and the limit is ${most}.`,
     broken: "Not saved: this text breaks the rules for replies.",
     noWords: "Not saved: the text has no words.",

@@ -67,6 +67,8 @@ export const queue = {
       drafted: "черновик",
       still_unanswered: "ответа по-прежнему нет",
       facts_changed: "изменились факты",
+      basis_withdrawn: "изменилось то, на что опирался черновик",
+      held: "задержан: изменился факт или настройка",
       settings_changed: "изменились настройки",
       approved: "одобрен",
       undone: "одобрение отменено",

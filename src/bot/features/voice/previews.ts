@@ -1,0 +1,23 @@
+import type { App } from "../../../app/app.ts";
+import { settlePreview } from "../../../app/voice/wording.ts";
+import type { Features } from "../../features.ts";
+import { refuse } from "../../taps.ts";
+import { inShop, SETTLE, showChanged } from "./frame.ts";
+import { templateScreen } from "./templates.ts";
+import { textScreen } from "./texts.ts";
+
+/** The tap that saves a typed wording, or drops it. */
+export function previewsFeature(app: App, features: Features): void {
+  features.button(
+    SETTLE,
+    inShop(app, async (ctx, shop, previewId, choice) => {
+      const { t } = ctx;
+      const settled = await settlePreview(app, ctx.person, shop, previewId, choice === "save");
+      if (!settled) return refuse(ctx, t.refusals.stale_button);
+      const { change, changed } = settled;
+      const draw =
+        change.setting === "templates" ? templateScreen(app, ctx, change.stars) : textScreen(t, change.setting);
+      return showChanged(ctx, changed, draw, choice === "save" ? t.voice.saved : t.prompts.cancelled);
+    }),
+  );
+}

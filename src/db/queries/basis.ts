@@ -1,0 +1,116 @@
+// Records what a draft rests on, and finds out whether that still stands.
+import { createHash } from "node:crypto";
+import { and, eq, sql } from "drizzle-orm";
+import { isRepeatedIn } from "../../domain/facts/fact.ts";
+import { type Basis, compareBasis, type FactVersion } from "../../domain/replies/basis.ts";
+import { isQuotedFrom } from "../../domain/replies/quotes.ts";
+import { type VoiceSettings, voiceIn } from "../../domain/voice/voice.ts";
+import type { Db } from "../database.ts";
+import { isAnyOf, prepared } from "../prepared.ts";
+import { facts } from "../schema/facts.ts";
+import type { Reply, Revision } from "../schema/replies.ts";
+import { products, type Shop } from "../schema/shops.ts";
+import { type FactInForce, isInForce } from "./facts.ts";
+
+/** Undefined for the empty text, which is a setting that the seller has not made. */
+function digest(text: string): string | undefined {
+  return text === "" ? undefined : createHash("sha256").update(text).digest("hex").slice(0, 12);
+}
+
+const templatesDigest = ({ templates }: VoiceSettings, stars: number | null) =>
+  digest(templates[stars ?? 0]?.join("\n\n") ?? "");
+
+export const stopWordsDigest = ({ stopWords }: VoiceSettings) => digest(stopWords.join("\n"));
+
+function versionsOf(seen: readonly FactInForce[], isCited: (fact: FactInForce) => boolean): FactVersion[] | undefined {
+  if (seen.length === 0) return undefined;
+  return seen.map((fact) => ({ id: fact.id, version: fact.answerVersion, ...(isCited(fact) && { cited: true }) }));
+}
+
+const signatureOf = (text: string, { signature }: VoiceSettings) =>
+  signature !== "" && text.endsWith(signature) ? signature : undefined;
+
+/** `stars` are those of a bare rating, the only message that gets the shop's own wordings. */
+export function templateBasis(text: string, voice: VoiceSettings, stars: number | null): Basis {
+  return {
+    signature: signatureOf(text, voice),
+    templates: templatesDigest(voice, stars),
+    stopWords: stopWordsDigest(voice),
+  };
+}
+
+/** What a model was given to write from. */
+export interface Seen {
+  shown: readonly FactInForce[];
+  cited: readonly FactInForce[];
+  card?: number;
+  returnWording: boolean;
+}
+
+export function modelBasis(text: string, voice: VoiceSettings, { shown, cited, card, returnWording }: Seen): Basis {
+  return {
+    facts: versionsOf(shown, (fact) => cited.includes(fact) || isRepeatedIn(text, fact)),
+    card,
+    signature: signatureOf(text, voice),
+    returnWording: returnWording ? digest(voice.returnWording) : undefined,
+    instructions: digest(voice.instructions),
+    stopWords: stopWordsDigest(voice),
+  };
+}
+
+/** A person's text is their own. It rests only on what it repeats, as when they have copied a draft to change a word. */
+export function typedBasis(text: string, voice: VoiceSettings, known: readonly FactInForce[]): Basis {
+  const repeated = known.filter((fact) => isRepeatedIn(text, fact));
+  return {
+    facts: versionsOf(repeated, () => true),
+    signature: signatureOf(text, voice),
+    returnWording: isQuotedFrom(voice.returnWording, text) ? digest(voice.returnWording) : undefined,
+  };
+}
+
+const factVersions = prepared((db) =>
+  db
+    .select({ id: facts.id, version: facts.answerVersion })
+    .from(facts)
+    .where(and(isAnyOf(facts.id, "ids"), isInForce)),
+);
+
+const cardVersions = prepared((db) =>
+  db
+    .select({ productId: products.productId, version: products.version })
+    .from(products)
+    .where(and(eq(products.shopId, sql.placeholder("shopId")), isAnyOf(products.productId, "ids"))),
+);
+
+export interface Resting {
+  reply: Pick<Reply, "productId" | "rating">;
+  draft: Pick<Revision, "basis">;
+}
+
+/**
+ * Reads what these drafts of a shop rest on, and returns a function that compares any of them with it. The answer
+ * holds for as long as the shop is locked. Drafts that rest on no fact and no card cost no query.
+ */
+export async function readStanding(db: Db, shop: Shop, drafts: readonly Resting[]) {
+  const factIds = new Set(drafts.flatMap(({ draft }) => draft.basis.facts?.map(({ id }) => id) ?? []));
+  const productIds = new Set(drafts.flatMap(({ reply, draft }) => (draft.basis.card && reply.productId) || []));
+  const inForce = factIds.size > 0 ? await factVersions(db, { ids: [...factIds] }) : [];
+  const cards = productIds.size > 0 ? await cardVersions(db, { shopId: shop.id, ids: [...productIds] }) : [];
+  const voice = voiceIn(shop);
+  const shared = {
+    facts: new Map(inForce.map(({ id, version }) => [id, version])),
+    signature: voice.signature,
+    returnWording: digest(voice.returnWording),
+    instructions: digest(voice.instructions),
+  };
+  return ({ reply, draft }: Resting) =>
+    compareBasis(draft.basis, {
+      ...shared,
+      card: cards.find(({ productId }) => productId === reply.productId)?.version,
+      templates: templatesDigest(voice, reply.rating),
+    });
+}
+
+export async function checkBasis(db: Db, shop: Shop, resting: Resting) {
+  return (await readStanding(db, shop, [resting]))(resting);
+}

@@ -1,0 +1,50 @@
+/** A shop's wordings that shape a draft, other than the signature. */
+export const WORDINGS = ["returnWording", "instructions", "templates"] as const;
+export type Wording = (typeof WORDINGS)[number];
+
+/** What a draft rests on that the seller can take back. A part that it does not rest on is absent. */
+export interface Basis extends Partial<Record<Wording, string>> {
+  /** The facts that its writer saw, or that a person's text repeats, each with the version of its answer. */
+  facts?: FactVersion[];
+  /** The version of the product's card. */
+  card?: number;
+  /** In full, so that it can be cut off however often the shop has changed it since. The wordings are digests. */
+  signature?: string;
+  /** A digest of the stop words that it was checked against. */
+  stopWords?: string;
+}
+
+export interface FactVersion {
+  id: number;
+  version: number;
+  /** The text quotes or repeats it. */
+  cited?: true;
+}
+
+/** The same things as they stand now. `facts` has only those in force. */
+export interface Standing extends Partial<Record<Wording, string>> {
+  facts: ReadonlyMap<number, number>;
+  card?: number;
+  signature: string;
+}
+
+/** The parts of a basis that still stand, and the names of those that were taken back in whole or in part. */
+export function compareBasis(basis: Basis, now: Standing): { kept: Basis; withdrawn: (keyof Basis)[] } {
+  const kept = { ...basis, facts: basis.facts?.filter(({ id, version }) => now.facts.get(id) === version) };
+  const withdrawn: (keyof Basis)[] = kept.facts?.length === basis.facts?.length ? [] : ["facts"];
+  for (const part of ["card", "signature", ...WORDINGS] as const) {
+    if (basis[part] === undefined || basis[part] === now[part]) continue;
+    withdrawn.push(part);
+    delete kept[part];
+  }
+  return { kept, withdrawn };
+}
+
+/** A rewrite keeps the earlier text's meaning, so it rests on all that the earlier text did. Only its signature is new. */
+export function rewrittenBasis(earlier: Basis, added: Basis): Basis {
+  const before = earlier.facts ?? [];
+  const isNew = ({ id }: FactVersion) => !before.some((fact) => fact.id === id);
+  const facts = [...before, ...(added.facts ?? []).filter(isNew)];
+  const { signature, stopWords } = added;
+  return { ...added, ...earlier, signature, stopWords, facts: facts.length > 0 ? facts : undefined };
+}
