@@ -19,8 +19,8 @@ export function bySize(one: string, other: string): number {
 
 /** `scale` is the marketplace's name for the kind of size, such as «Российский размер». */
 export function sizesMade(sizes: readonly string[], scale = ""): CardDetail[] {
-  const name = /^(?:размеры?)?$/i.test(scale) ? SIZES_MADE : `${SIZES_MADE} (${scale.toLowerCase()})`;
-  return detail(name, uniq(sizes).join(", "), SIZE_SUBJECT);
+  const note = /^(?:размеры?)?$/i.test(scale) ? "" : ` (${scale.toLowerCase()})`;
+  return detail(SIZES_MADE, uniq(sizes).join(", ") + note, SIZE_SUBJECT);
 }
 
 /** The characteristics by which the variants of one model differ, with their values. */

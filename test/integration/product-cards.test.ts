@@ -27,7 +27,7 @@ it.each([
   await drafted(question);
   await drafted(review);
 
-  expect(promptsFor("question")[0]).toMatch(/Выпускаемые размеры[^:]*: [^:]*48[^:]*50[^:]*52/);
+  expect(promptsFor("question")[0]).toMatch(/Выпускаемые размеры: [^:]*48[^:]*50[^:]*52/);
   expect(promptsFor("question")[0]).toContain("Длина упаковки: 33");
   expect(JSON.parse(promptsFor("reply")[0]).заказ).toBe(order);
   expect((await rig.replyTo(review)).purchase).toEqual(REFUSED_AS_TOLD[marketplace] ?? null);

@@ -399,7 +399,7 @@ describe("product cards", () => {
     const { id } = shop.addProduct(ROBE);
     const callsOfRead = async () => {
       shop.calls.length = 0;
-      expect((await adapter.productCards([id]))[0].text).toContain("(российский размер): 48, 50, 52");
+      expect((await adapter.productCards([id]))[0].text).toContain("48, 50, 52 (российский размер)");
       return callsTo("/v4/product/info/attributes");
     };
     expect([await callsOfRead(), await callsOfRead()]).toEqual([4, 2]);

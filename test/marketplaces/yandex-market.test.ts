@@ -339,7 +339,7 @@ describe("product cards", () => {
     const { shop, adapter, callsTo } = open();
     const { id } = many(35, () => shop.addProduct(ROBE))[0];
     for (const calls of [3, 4]) {
-      expect((await adapter.productCards([id]))[0].text).toContain("(российский размер): 48, 50, 52");
+      expect((await adapter.productCards([id]))[0].text).toContain("48, 50, 52 (российский размер)");
       expect(callsTo("offer-mappings")).toBe(calls);
     }
   });
