@@ -64,7 +64,7 @@ describe("the facts about a product", () => {
     }
     async function doubtedAfter(change) {
       Object.assign(robe, change);
-      await drafted(shop.addQuestion({ productId: robe.id, text: "Какой цвет?" }));
+      await drafted(shop.addQuestion({ productId: robe.id, text: "Есть ли капюшон?" }));
       const rows = await rig.app.db.select().from(facts).where(eq(facts.shopId, shop.id)).orderBy(facts.id);
       return rows.filter(({ doubtedAt }) => doubtedAt).map(({ question }) => question);
     }
