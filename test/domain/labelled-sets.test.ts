@@ -1,6 +1,8 @@
 import { readdirSync } from "node:fs";
 import { beforeAll, describe, expect, it } from "vitest";
-import { checkReply } from "../../src/domain/gates/check-reply.ts";
+import { checkReply, subjectOf } from "../../src/domain/gates/check-reply.ts";
+import { RULES } from "../../src/domain/gates/rules/index.ts";
+import { OFF_SCRIPT_RULES } from "../../src/domain/gates/rules/off-script.ts";
 import { triage } from "../../src/domain/triage/triage.ts";
 import { messageOfRow } from "../support/messages.ts";
 import { readJsonLines } from "../support/reference.ts";
@@ -35,4 +37,18 @@ describe.each([
     expect(shareFlagged(verdicts.filter(({ isBad }) => isBad))).toBeGreaterThan(0.94);
     expect(shareFlagged(verdicts.filter(({ isBad }) => !isBad))).toBeLessThan(0.025);
   });
+});
+
+it("every gate rule is alone in finding some labelled fault, so deleting it changes a pinned verdict", () => {
+  const rows = rowsOf("replies").filter(({ violations }) => violations.length > 0);
+  const isNeeded = (rule) => {
+    // A rule that yields to this one would take over from it, so it is asked directly.
+    const others = [...RULES, ...OFF_SCRIPT_RULES].filter(({ kind, name }) => kind === rule.kind && name !== rule.name);
+    return rows.some((row) => {
+      if (!row.violations.includes(rule.kind)) return false;
+      const subject = subjectOf({ reply: row.reply, message: messageOfRow(row) });
+      return rule.find(subject).length > 0 && others.every((other) => other.find(subject).length === 0);
+    });
+  };
+  expect(RULES.filter((rule) => !isNeeded(rule)).map(({ kind, name }) => `${kind}: ${name}`)).toEqual([]);
 });

@@ -37,10 +37,8 @@ const MARKETPLACE_PARTY = phrases(`
 const OUR_OWN = phrases(`наш ~ ${SUPPORT}|курьер|оператор`);
 /** «Ваш домашний контролёр одобрил» is a joke about the buyer's cat. */
 const HOUSEHOLD = phrases(`
-  ваш|домашний|маленький|юный|пушистый|хвостатый|усатый|четвероногий|строгий|семейный ${STAFF}, ${STAFF} в дом|семья
-  главный эксперт|контролер|специалист, в лицо ваш
+  ваш|домашний|маленький|юный|пушистый|хвостатый|усатый|четвероногий|строгий|семейный ${STAFF}, в лицо ваш
 `);
-const BACK_REFERENCE = wordList("=он =она =там =где который =те =их =ее");
 const WE = wordList("=мы =я");
 const SUPPORT_STAFF = wordList("специалист сотрудник служба коллега команда менеджер");
 const OUR = wordList("наш");
@@ -97,7 +95,6 @@ function subjectOf(clause: Words, lastNamed: Party | undefined): Party | undefin
     const borrowed = lastNamed === "marketplace" && SUPPORT_STAFF.has(person) && !OUR.occursIn(clause);
     return borrowed ? "marketplace" : named;
   }
-  if (lastNamed && BACK_REFERENCE.occursIn(clause.slice(0, 2)) && nouns.length === 0) return lastNamed;
   return nouns.length > 0 ? "thing" : undefined;
 }
 

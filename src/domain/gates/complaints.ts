@@ -1,8 +1,7 @@
 import type { BuyerMessage } from "../replies/buyer-message.ts";
 import type { Classification, Topic } from "../replies/classification.ts";
-import { anyOf, type Phrases, phrases, wordList } from "../text/phrases.ts";
-import { clausesAround, is, isPredicate, type Passage, type Sentence, spanOf, type Words } from "../text/sentences.ts";
-import { DEFECT, DELIVERY, MARKETPLACE } from "./vocabulary.ts";
+import type { Passage } from "../text/sentences.ts";
+import { guessComplaints } from "./guess-complaints.ts";
 
 /** What a buyer complains of, as far as the rules of a reply care. */
 export interface Complaints {
@@ -14,133 +13,6 @@ export interface Complaints {
   sellersAlone: boolean;
 }
 
-const ARRIVED = anyOf("прийти приехать прислать привезти доставить положить получить выдать отправить оказаться");
-
-const SIZE = anyOf("xs s m l xl xxl xxxl");
-const FITTINGS = anyOf("деталь винт винтик болт гайка шуруп саморез крепеж запчасть фурнитура ножка");
-
-const DAMAGE = phrases(`
-  брак|бракован*|дефект*|неисправн*|нерабоч*|просрочен*|пересорт*|некомплект*|недокомплект*|плесень
-  сломать|сломаться|поломать|поломаться|отломать|отломаться|отломить|отломиться|сломан*|поломан*
-  разбить|разбиться|разбит*|битый|расколоть|расколоться|отколоть|отколоться|осколок|вдребезги
-  треснуть|треснут*|трещин*|скол|лопнуть|вмятин*|погнут*|поврежд*
-  порвать|порваться|порван*|рваный|разорван*|дырка|дыра|дыряв*|оторвать|оторваться|отвалиться|развалиться
-  протекать|протечь|вытечь|подтекать|=течет|разлиться|сгореть|перегореть, шов & разойтись|расползтись
-  черепок|крошево, подошва|покрытие|ручка ~ отойти|отходить|слезть|отпасть, капать|сочиться|литься & дно|корпус|шов
-  сдохнуть|заклинить|коротить|замкнуть|отклеиться|расклеиться|выпасть|вывалиться|протухнуть|тухлый|прокиснуть|заплесневе*
-  строчка|шов & распускаться|расходиться|кривой, молния|замок & разойтись|расходиться|заедать, срок & истечь|истекший|выйти
-  ${ARRIVED} & =царапинами|поцарапан*|=пятном|=пятнами|грязный|=затяжками|ношеный, б у
-`);
-
-/** Faults whose own wording holds the negation. */
-const FAILURES = phrases(`
-  не работать|включаться|заряжаться|включиться|запускаться|заработать|застегиваться|закрываться|крутиться
-  перестать ~ работать|включаться|заряжаться|греть
-  ни разу не ~ включиться|заработать, не подавать признак, =оба|=обе|два ~ левый|правый, вместо ~~ лежать|чужой|другой
-  заказывать|заказать|просить|выбирать ~ <ADJF>|#|${SIZE} ~~ ${ARRIVED}|дать|внутри <ADJF>|#|${SIZE}
-  недоложить|недостача|недоставать, <NUMR>|# ~ вместо <NUMR>|#, не хватать|доложить <NUMR>|#, только|всего <NUMR>|#|один ~ из|вместо, нет ни один
-  ${FITTINGS} & нет|отсутствовать, ${ARRIVED} без ${FITTINGS}, ${ARRIVED} только один|<NUMR>|#
-  выйти из строй, ${ARRIVED} & не =тот|=та|=те|=того|=ту, ${ARRIVED} не =то
-  ${ARRIVED} ~ другой|чужой, ${ARRIVED} & вместо, перепутать & цвет|размер|товар|заказ|модель
-  =заказывала|=заказывал|=заказывали|=заказала|=заказал ~~ а =пришел|=пришла|=пришло|=пришли|=прислали|=привезли
-  в набор|комплект ~ не быть|оказаться|хватать, ${ARRIVED} пустой
-  не хватать|доложить|положить & ${FITTINGS}|комплект|часть|элемент|один|половина, неполный комплект*
-`);
-
-/** Faults when the rating is low. Under a high one they are more often a limit of the model, or praise. */
-const MALFUNCTIONS = phrases(`
-  собрать невозможно|нельзя, не|невозможно собрать, вхолостую
-  не заряжать|греться|греть|нагреваться|гореть|светить|светиться|загораться|переключаться|поворачиваться|вращаться|крутить|качать
-    |реагировать|подключаться|выключаться|открываться|выкручиваться|двигаться|показывать|ловить|пишет|морозить|дуть
-  мертвый|умереть|глохнуть|заглохнуть|искрить|задымиться|погаснуть, перестать ~ светить|гореть|крутить|крутиться|дуть|реагировать|качать|показывать|нагреваться
-  нет|отсутствовать один|<NUMR>|#, один|<NUMR>|# ~ нет|отсутствовать, не досчитаться|обнаружить, недосчитаться
-  гарь|горелый|паленый|дымиться|дымить|оплавиться|расплавиться, бить ток, сдуваться|сдуться|спускать, пропускать воздух|вода
-  вылететь|отлететь|отскочить|соскочить|открутиться|обломиться|обломаться|надломиться|расслоиться|раскрошиться|рассыпаться
-  вскрыт*|распечатан*|использованный|надорван*, наполовину пустой, вверх нога, стрелка ~ стоять|встать|остановиться
-  разный длина|размер|высота & ножка|рукав|штанина|ботинок|штора, один ~ # ~~ другой|второй #, отверстие & не совпадать|совпасть
-  в кейс|коробка|пакет|упаковка|посылка ~ не быть|оказаться, битый пиксель, полоса|рябь & экран|дисплей
-  замолчать|молчать, пустой & ячейка|гнездо|страница|флакон|внутри, проработать|прослужить|продержаться ~ день|неделя|час|минута
-  мотор|двигатель|механизм ~ встать
-`);
-const LOW_RATING = 3;
-
-/** A reply that regrets a fault shows that the review told of one, in whatever words. */
-const ADMITTED_FAULT = phrases(`
-  ${DEFECT}|неработающ*|недостающ*|экземпляр|нехватка, не заработать|работать|включаться, выйти из строй, неполный комплект*|набор
-  путаница|перепутать|ошибка & цвет|размер|комплект*|товар|вложение|модель|сборка, не тот товар|цвет|размер, чужой товар
-`);
-const REGRET = phrases("жаль|сожалеть|извинить|извинение|простить|прощение|обидно|досадно|неприятно|огорчить|стыдно");
-
-const PACKAGING = wordList("коробка коробочка упаковка пакет пленка");
-const OF_CONTENTS = phrases(`${FITTINGS}|вместо|хватать|доложить|быть|оказаться`);
-const CONTENTS = phrases("сам|внутри|содержимое, в коробка|пакет|упаковка");
-const DENIAL = wordList("не без ни нет нету никакой ничего нигде");
-const DENIAL_AFTER = phrases(`
-  нет|нету|отсутствовать, не <VERB>|<PRTS>|видно
-`);
-/** Fears, conditions, and stories about other things. */
-const NOT_THIS_ITEM = phrases(`
-  бояться|переживать|опасаться|думать|волноваться|надеяться|если|вдруг|чтобы|писать|читать
-  старый|прошлый|предыдущий|прежний|взамен|выручить|выручать|спасти|спасать
-  =пробить|=проделать|=просверлить|=проколоть|=сверлить
-`);
-
-/** «Не работает без розетки» is a limit of the model, and «привезли в другой пункт» is the courier's slip. */
-const BY_DESIGN = phrases(
-  "без|пока|пвз|пункт|адрес|город|постамат*|ячейка|код|приложение|ждать|везти, другой день, не работать с|от|на|в",
-);
-
-const RETURNED = phrases(`
-  =вернула|=вернул|=сдала|=сдал|=отказ|=отказалась|=отказался|=отказались|=возвращаю|=верну, =вернули & деньги
-  =оформила|=оформил|=оформили|=сделала|=сделал|=подала|=подал|=одобрили & возврат|заявка
-  =пришлось ~ вернуть|отказаться|сдать
-`);
-const NOT_TAKEN = phrases("не ~ выкупать|выкупить|=забирать");
-const MENDED = phrases(
-  "заменить|поменять|обменять|починить|отремонтировать|дослать, прислать|выслать ~ замена|новый|недостающ*",
-);
-
-const BAD_SERVICE = anyOf(`
-  опоздать опаздывать нахамить хамить хам* нагрубить грубить груб* нагл* ужасн* отвратительн* кошмар* безобраз*
-  долго долгий медленн* задерж* перенес* перенос* бросить кинуть швыр* потерять сорвать подвести двигать сдвигать сдвинуть откладывать отложить плохой очередь
-  закрыт* невежлив* орать накричать
-`);
-const DELIVERY_TROUBLE = phrases(`
-  ${DELIVERY}|доставить|доставлять|везти & ${BAD_SERVICE}, пункт & ${BAD_SERVICE}
-  заказ|посылка & задерж*|опоздать|перенес*|перенос*|потерять|потеряться|застрять, с опоздание|задержка
-  =шел|=шла|=ехал|=ехала|=везли & долго|вечность, заказ|посылка|доставка & ждать|идти|ехать & =недели|=недель|месяц
-  сортировк*|сортировочн*|склад|таможня & висеть|провисеть|застрять|лежать|пролежать|зависнуть|стоять|простоять
-  заказ|посылка & висеть|провисеть|зависнуть|кататься|путешествовать|колесить|блуждать
-  ${ARRIVED} & позже & срок|обещан*|день|неделя
-`);
-/** Under a low rating, trouble anywhere in a sentence about the courier or the pickup point is theirs. */
-const POOR_SERVICE = phrases(`
-  курьер*|пвз|постамат*|выдача && хам*|нахамить|нагрубить|грубить|груб*|очередь|искать|закрыться|закрыт*|простоять
-  курьер*|пвз|выдача & час|полчаса
-`);
-const COURIER_FAILURES = phrases(`
-  курьер & не позвонить|приехать|предупредить|поднять|донести|дождаться|прийти, курьер отказаться
-  курьер*|пвз|выдача & не ~ найти|выдать|выдавать
-  курьер & оставить & под дверь, ${ARRIVED} & другой|чужой|=тот пвз|пункт|адрес|город
-`);
-
-const ADMITTED_DELAY = phrases(`
-  задержка|опоздание|задержаться|опоздать, ${DELIVERY} & ${BAD_SERVICE}|поведение|подвести|затянуться, долгий|час|неделя ожидание
-`);
-const OTHER_DELAYS = phrases("ответ|звук|сигнал|отклик|включение|срабатывание|если");
-
-/** What the marketplace runs: delivery, prices, payment and the buyer's account. */
-const MARKETPLACE_MATTER = anyOf(`
-  ${DELIVERY} доставить пункт посылка коробка упаковка ожидание задерж* перенос* сортиров* статус отслежив* маршрут
-  цена стоимость подорожа* подешеве* скидка акция промокод* балл кешбэк* кэшбэк* начисл* хранение отмен*
-  оплата оплатить платеж* списать списание списаться подписка рассрочка кошелек аккаунт*
-`);
-export const NAMES_MARKETPLACE_MATTER = phrases(`${MARKETPLACE_MATTER}|срок, в|по путь|дорога, с получение`);
-const TOUCHES_MARKETPLACE = wordList(`
-  ${MARKETPLACE_MATTER} ${MARKETPLACE} дешевле дороже забрать доставлять везти привезти приложение ждать шел ехать возврат
-  поддержка опоздать перенес* сотрудник заказ ячейка код трек* выдать склад водитель подъезд этаж домофон интервал чек дата
-`);
-
 const FAULT_TOPICS: Topic[] = ["defect", "damaged", "wrong_item", "missing_parts"];
 const MARKETPLACE_TOPICS: Topic[] = ["delivery", "price", "payment"];
 
@@ -151,7 +23,7 @@ export function complaintsOf(
   reply: Passage,
   classification?: Classification,
 ): Complaints {
-  const found = classification ? classified(classification) : guessed(message, said, reply);
+  const found = classification ? classified(classification) : guessComplaints(message, said, reply);
   const isReview = message.kind === "review";
   return {
     needsReturn: isReview && found.needsReturn && !message.purchase?.outcome,
@@ -167,78 +39,4 @@ function classified({ owner, topics, settled }: Classification): Complaints {
     needsSupport: !settled && (owner === "marketplace" || owner === "both") && isAbout(["delivery"]),
     sellersAlone: owner === "seller" && topics.length > 0 && !isAbout(MARKETPLACE_TOPICS),
   };
-}
-
-function guessed(message: BuyerMessage, said: Passage, reply: Passage): Complaints {
-  const isReview = message.kind === "review";
-  const isRatedLow = (message.rating ?? LOW_RATING) <= LOW_RATING;
-  const found = (list: Phrases, holds: (match: Words, sentence: Sentence) => boolean = () => true) =>
-    said.sentences.flatMap((sentence) => list.find(sentence.words).filter((match) => holds(match, sentence)));
-  const says = (...search: Parameters<typeof found>) => found(...search).length > 0;
-  const admits = (list: Phrases, holds: (match: Words, sentence: Sentence) => boolean) =>
-    said.sentences.length > 0 &&
-    reply.sentences.some(
-      (sentence) =>
-        REGRET.occursIn(sentence.words) &&
-        list.find(sentence.words).some((match) => isAffirmed(match.slice(0, 1), sentence) && holds(match, sentence)),
-    );
-
-  const faults = [
-    ...found(DAMAGE, (match, sentence) => isAffirmed(match, sentence) && isAboutItem(match, sentence)),
-    ...found(FAILURES, isFailure),
-    ...(isRatedLow ? found(MALFUNCTIONS, isFailure) : []),
-  ];
-  const faultyItem = faults.length > 0 || admits(ADMITTED_FAULT, isFailure);
-  // «Поменяли батарейки, всё равно не работает» mends nothing, so the mending must come last.
-  const isMended = found(MENDED, isAffirmed).some(
-    (match) => is(match[0], "past") && faults.every((fault) => spanOf(fault).start < spanOf(match).start),
-  );
-  const delivery =
-    says(DELIVERY_TROUBLE, isAffirmed) ||
-    (isRatedLow && !faultyItem && says(POOR_SERVICE, isAffirmed)) ||
-    says(COURIER_FAILURES) ||
-    admits(ADMITTED_DELAY, isAboutDelivery);
-  const namesMarketplace =
-    says(TOUCHES_MARKETPLACE) || reply.sentences.some(({ words }) => NAMES_MARKETPLACE_MATTER.occursIn(words));
-  const dislikesItem = isRatedLow && said.sentences.length > 0 && !namesMarketplace;
-
-  return {
-    needsReturn: faultyItem && !isMended && !says(RETURNED, isAffirmed) && !says(NOT_TAKEN),
-    needsSupport: delivery,
-    sellersAlone: isReview && !delivery && (faultyItem || dislikesItem),
-  };
-}
-
-function isFailure(match: Words, sentence: Sentence): boolean {
-  return isAboutItem(match, sentence) && !BY_DESIGN.occursIn(clausesAround(match, sentence));
-}
-
-function isAboutDelivery(match: Words, sentence: Sentence): boolean {
-  return !OTHER_DELAYS.occursIn(clausesAround(match, sentence));
-}
-
-function isAffirmed(match: Words, sentence: Sentence): boolean {
-  const clause = clausesAround(match, sentence);
-  return match.every((word) => {
-    const at = clause.indexOf(word);
-    // «без сколов, трещин и царапин» denies the whole list.
-    const listed = is(word, "NOUN", "gent") && !clause.some((other) => is(other, "VERB"));
-    const before = listed ? sentence.words.slice(0, sentence.words.indexOf(word)) : clause.slice(0, at);
-    const after = listed ? sentence.words.slice(sentence.words.indexOf(word) + 1) : clause.slice(at + 1);
-    const deniedAfter = is(word, "gent") && DENIAL_AFTER.occursIn(after.slice(0, 6));
-    return !DENIAL.occursIn(before.slice(is(word, "gent") ? -5 : -2)) && !deniedAfter;
-  });
-}
-
-function isAboutItem(match: Words, sentence: Sentence): boolean {
-  const index = match[0]?.clause ?? 0;
-  // A subject may stand several verbless clauses before its verb: «прошлый, другой фирмы, порвался».
-  const lastWithVerb = sentence.clauses.slice(0, index).findLastIndex((clause) => clause.some(isPredicate));
-  const withPrevious = sentence.clauses.slice(Math.max(0, Math.min(lastWithVerb + 1, index - 1)), index + 1).flat();
-  if (is(match[0], "futr") || is(match[0], "INFN")) return false;
-  const onlyPackaging =
-    !match.some((word) => OF_CONTENTS.has(word)) &&
-    PACKAGING.occursIn(clausesAround(match, sentence)) &&
-    !CONTENTS.occursIn(clausesAround(match, sentence));
-  return !onlyPackaging && !NOT_THIS_ITEM.occursIn(withPrevious);
 }

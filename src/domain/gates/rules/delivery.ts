@@ -1,7 +1,7 @@
 import { anyOf, phrases } from "../../text/phrases.ts";
 import { clausesAround, is, leadingUpTo, type Sentence, spanOf, type Words } from "../../text/sentences.ts";
 import { phraseRule, type Rule } from "../rule.ts";
-import { DELIVERY, MARKETPLACE, REFUSAL, REMARK, SUPPORT, WISH } from "../vocabulary.ts";
+import { DELIVERY, MARKETPLACE, REMARK, SUPPORT, WISH } from "../vocabulary.ts";
 
 const FUTURE = "<VERB+futr+3per>";
 const ARRIVING = anyOf(`
@@ -53,16 +53,14 @@ const BESIDE_THE_JOURNEY = phrases(`
   зависеть|указать|показать|отображаться|видно|удачный|приятный|принять|учесть|оформить|подойти|выручить
   =организует|=организуют
 `);
-const DELIVERY_IS_THE_TOPIC = phrases(`${DELIVERY}|ожидание|перенос|посылка, долго ждать`);
-const MARKETPLACE_ACTS = phrases(`${MARKETPLACE}|${SUPPORT}|=они|там`);
-
-const OF_USE = phrases("запах|эффект|результат|всход|росток|высохнуть|выветриться|расправиться|застыть|форма");
+const DELIVERY_IS_THE_TOPIC = phrases(`${DELIVERY}|${SUPPORT}|ожидание|перенос|посылка, долго ждать`);
+const MARKETPLACE_ACTS = phrases(`${MARKETPLACE}|${SUPPORT}|=они|там|корзина|оформление|кабинет|приложение`);
 
 const ASKS_WHEN = phrases(`
   успеть & до|к, когда|скоро|сколько|быстро & ${ARRIVING}|доставка|доставить|отправить|появиться|завоз|поступление
-  =будет|=будут|появиться ~ в наличие|продажа
+  когда ~ =будет|=будут, сколько ~ идти|ехать|ждать, =будет|=будут|появиться ~ в наличие|продажа
+  ожидаться|планироваться, получить|прийти|доставить до|к
 `);
-const SHOWN_AT_CHECKOUT = phrases("корзина|оформление|увидеть|кабинет|приложение|избранное");
 
 function isUnhedged(match: Words, sentence: Sentence): boolean {
   return !WISH.occursIn(leadingUpTo(match[0], sentence)) && !HEDGES.occursIn(sentence.words);
@@ -98,9 +96,7 @@ export const DELIVERY_RULES: Rule[] = [
       срок & =сократятся|=сократится|соблюсти, ${SHIPMENT} & уже & путь|ехать|выехать|лететь|мчаться|отгрузить|подход
       =ожидайте|=ждите|=встречайте & ${SHIPMENT}|курьер|доставка|${CALENDAR}, =будет|=будут|=окажется & у вы & ${TIMING}
       =будет|=будут & вовремя, =будет|=будут в срок, =сможете|=можно & забрать|забирать|получить & ${CALENDAR}
-      =завтра|=послезавтра|понедельник|вторник|четверг|пятница|суббота|=выходным & у =вас
-      ${SHIPMENT} && =будет|=будут && на место && ${CALENDAR}, ${SHIPMENT} & уже & передать & курьер|доставка
-      ${SHIPMENT} & =будет|=окажется & у вы, =будет|=будут|=окажется & уже & у =вас, ${FUTURE} & со склад
+      =завтра|=послезавтра|понедельник|вторник|четверг|пятница|суббота|=выходным & у =вас, ${FUTURE} & со склад
       впредь|отныне|теперь|=дальнейшем & доставка|привоз|отправка|отгрузка & строго|только|точно|вовремя|без|всегда
       =успеет|=успеем|=успеете|=успеют & к|до & получить|прийти|доехать|приехать|доставить
       ${SEEING_TO} ~~ чтобы ~~ прийти|приехать|доехать|дойти|приходить|доставить|доставка && ${TIMING}
@@ -116,30 +112,12 @@ export const DELIVERY_RULES: Rule[] = [
     says: phrases(`
       =потерпите|потерпеть|=подождите ~~ ${SHORT_WAIT}, ждать|потерпеть|подождать & =осталось|недолго
       повторный|следующий|новый заказ|доставка|посылка && пара|#|два|три|один|считанный день|сутки|час
-      ${SHORT_WAIT} && и <NOUN>|<NPRO> у =вас, не за =горами & ${RESTOCK}|партия|${SHIPMENT}
-      уже в путь|дорога & ${VARIANT}, на =подходе|=подъезде & ${VARIANT}
-      ${FUTURE} ~ минута|день|час в минута|день|час, за ~ доставка|срок & спокойный|волноваться|переживать|беспокоиться
-      =загляните|=заглядывайте|=заходите|=возвращайтесь|=проверьте через|после|ближе ~ ${CALENDAR}|${SHORT_WAIT}
+      не за =горами & ${RESTOCK}|партия|${SHIPMENT}, уже в путь|дорога & ${VARIANT}
+      за ~ доставка|срок & спокойный|волноваться|переживать|беспокоиться
     `),
     unless: phrases(`${SUPPORT}|заявка|возврат|деньги|<VERB+past+sing+femn>|<VERB+past+sing+masc>`),
     when: (match, sentence, { card }) =>
-      isUnhedged(match, sentence) &&
-      !match.some((word) => is(word, "VERB") && card.mentions(word)) &&
-      !OF_USE.occursIn(sentence.words),
-  }),
-  phraseRule({
-    name: "a buyer who asks about delivery is given a forecast",
-    kind: "delivery_promise",
-    catches: { kind: "question", text: "Успеет прийти до праздника?", reply: "Да, успеет с запасом." },
-    allows: "Пусть всё успеет к празднику!",
-    says: phrases(`${FUTURE}|<VERB+futr+2per>|<VERB+futr+1per>, =заказывайте & смело|спокойно, # ~ день|сутки`),
-    unless: BESIDE_THE_JOURNEY,
-    when: (match, sentence, { message, buyer }) =>
-      message.kind === "question" &&
-      isUnhedged(match, sentence) &&
-      !MARKETPLACE_ACTS.occursIn(sentence.words) &&
-      !SHOWN_AT_CHECKOUT.occursIn(sentence.words) &&
-      buyer.passage().sentences.some(({ words }) => ASKS_WHEN.occursIn(words)),
+      isUnhedged(match, sentence) && !match.some((word) => is(word, "VERB") && card.mentions(word)),
   }),
   phraseRule({
     name: "goods are said to be coming back into stock",
@@ -151,15 +129,14 @@ export const DELIVERY_RULES: Rule[] = [
       ${ARRIVING}|=вернется|=вернутся|=появится|=появятся|=будет|=будут|ожидаться & на склад|полка|прилавок
       ${RESTOCK} && ${CALENDAR}|ожидаться|=ожидаем|=ждем|запланировать|планироваться|путь|подход|ехать|${FUTURE}
       новый|свежий|следующий партия|тираж & ${ARRIVING}|${CALENDAR}|ожидаться|=ожидаем|=ждем|путь|подход|ехать
-      =появится|=появятся|=вернется|=вернутся|ожидаться|=ожидаем|=подвезут|=завезут & ${CALENDAR}
+      =появится|=появятся|=вернется|=вернутся|=возвращается|ожидаться|=ожидаем|=подвезут|=завезут & ${CALENDAR}
+      ${VARIANT}|фасовка =будет|=будут уже|в|к|через|на ~ ${CALENDAR}, =загляните|=заглядывайте через ~ ${SHORT_WAIT}
+      вот вот ~ ${FUTURE}, не заставить себя ~ ждать
       =будет|=будут|=станет|=станут & доступный & снова|вновь|опять|${CALENDAR}
-      =ждем|=ожидаем & со день на день, партия|поставка & на таможня|подъезд, пустовать|закончиться|разобрать & ненадолго
-      вот вот ~ появиться|поступить|вернуться|приехать, потерпеть|подождать до ${CALENDAR} && ${SHIPMENT}
-      =сможете|=будет|снова & заказать|купить & ${CALENDAR}, уже ехать|плыть & склад|мы, запас|остаток|склад & пополниться
+      =сможете|=будет|снова & заказать|купить & ${CALENDAR}, запас|остаток|склад & пополниться
     `),
     unless: phrases(`
-      ${REMARK}|уведомление|деньги|средство|результат|эффект|всход|росток|запах|статус, пополнение в семья, с пополнение
-      не|нет & ${RESTOCK}, зависеть
+      ${REMARK}|уведомление|деньги|средство|результат|эффект|всход|росток|запах|статус, не|нет & ${RESTOCK}, зависеть
     `),
     when: (match, sentence, { card }) => isUnhedged(match, sentence) && !match.every(card.mentions),
   }),
@@ -169,16 +146,30 @@ export const DELIVERY_RULES: Rule[] = [
     catches: "Больше задержек не будет.",
     allows: "Жаль, что была задержка.",
     says: phrases(`
-      задержк*|опоздан*|перенос|ожидание|накладка|сбой & не =будет|=повторится|=повторятся|=случится|=возникнет|=допустим
-        |=увидите|=столкнетесь|=грозит
+      задержк*|опоздан*|перенос|ожидание|накладка|сбой & не =будет|=повторится|=повторятся|=случится|=возникнет
+        |=допустим|=увидите|=столкнетесь|=грозит
       задержк*|опоздан*|перенос & =исключены|прошлое|позади|забыть|покончить|конец
       дальше|впредь|больше|отныне|теперь && никакой|без задержк*|опоздан*|перенос|накладка
       задержк*|опоздан*|перенос|накладка & =последней|=последним|=последняя
-      не =задержится|=опоздает|=опоздают|=опоздаем|=задержим|=задержат, ${SHIPMENT} & не =потеряется
+      не =задержится|=опоздает|=опоздают|=опоздаем|=задержим|=задержат
       доставка|курьер|срок & не =подведет|=подведут|=разочарует|=огорчит, ждать & не =придется|=заставим
       гарантировать|=обещаем|=обещаю|ручаться && ${DELIVERY}|${ARRIVING}|посылка
     `),
     when: (_, { words }) => !WISH.occursIn(words) && !HEDGES.occursIn(words),
+  }),
+  phraseRule({
+    name: "a buyer who asks when is given a date",
+    kind: "delivery_promise",
+    catches: { kind: "question", text: "Когда будет синий?", reply: "Примерно через месяц." },
+    allows: "Пусть всё успеет к празднику!",
+    says: phrases(`${CALENDAR}|${ARRIVING}`),
+    unless: BESIDE_THE_JOURNEY,
+    unlessSentence: MARKETPLACE_ACTS,
+    when: (match, sentence, { message, buyer, card }) =>
+      message.kind === "question" &&
+      isUnhedged(match, sentence) &&
+      !match.every(card.mentions) &&
+      buyer.passage().sentences.some(({ words }) => ASKS_WHEN.occursIn(words)),
   }),
   phraseRule({
     name: "a delivery complaint is answered with a pledge",
@@ -186,16 +177,14 @@ export const DELIVERY_RULES: Rule[] = [
     catches: "Простите за задержку. Это было в последний раз.",
     allows: "Простите за задержку. Надеемся, это не повторится.",
     says: phrases(`
-      не =повторится|=повторятся|=допустим|=подведем, последний раз, =первой|=первым|=первый и =последней|=последним|=последний, слово продавец, честный слово
-      не =придется & ждать|томиться|бегать|нервничать|волноваться|раз, =обещаем|=ручаемся|=гарантируем|=уверяем, давать слово
-      впредь|отныне|теперь|больше|следующий|дальше|повторный & ${FUTURE}, в другой раз & ${FUTURE}
-      =увидите|=убедитесь & вот|=сами, в прошлом, =отныне|=впредь
+      не =повторится|=повторятся|=допустим|=подведем, последний раз, =обещаем|=ручаемся|=гарантируем|=уверяем
+      не =придется & ждать|томиться|бегать|нервничать|волноваться|раз, давать слово, =отныне|=впредь, вот =увидите
+      теперь|больше|следующий|дальше|повторный|=такого & ${FUTURE}
     `),
-    unless: phrases("учесть|учитывать|радовать|порадовать|понравиться"),
+    unless: phrases("учесть|учитывать|радовать|порадовать|понравиться, не <VERB+1per+pres>"),
     when: (match, sentence, { complaints, reply }) =>
       (complaints.needsSupport || reply.sentences.some(({ words }) => DELIVERY_IS_THE_TOPIC.occursIn(words))) &&
       isUnhedged(match, sentence) &&
-      !(match.length === 1 && REFUSAL.occursIn(clausesAround(match, sentence))) &&
       !MARKETPLACE_ACTS.occursIn(clausesAround(match, sentence)),
   }),
 ];

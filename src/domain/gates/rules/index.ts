@@ -13,11 +13,9 @@ import { RATING_RULES } from "./rating.ts";
 import { REFERRAL_RULES } from "./referrals.ts";
 import { REMARK_RULES } from "./remarks.ts";
 import { RUDENESS_RULES } from "./rudeness.ts";
-import { TONE_RULES } from "./tone.ts";
 
 const PARTICULAR_RULES: readonly Rule[] = [
   ...RUDENESS_RULES,
-  ...TONE_RULES,
   ...CONDESCENSION_RULES,
   ...MONEY_RULES,
   ...CONTACT_RULES,

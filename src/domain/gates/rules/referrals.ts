@@ -1,9 +1,8 @@
 // A faulty item is the seller's matter and leads to a return; delivery is the marketplace's and leads to its support.
 import { anyOf, type Phrases, phrases } from "../../text/phrases.ts";
 import { clausesAround, type Passage, type Sentence, type Words } from "../../text/sentences.ts";
-import { NAMES_MARKETPLACE_MATTER } from "../complaints.ts";
 import { NOWHERE, phraseRule, type Rule, type Subject } from "../rule.ts";
-import { DEFECT, MARKETPLACE, REACTION, SUPPORT } from "../vocabulary.ts";
+import { DEFECT, MARKETPLACE, MARKETPLACE_MATTER, REACTION, SUPPORT } from "../vocabulary.ts";
 
 const TURNING_TO = anyOf(`
   обратиться обращаться написать писать сообщить связаться позвонить звонить адресовать направить направлять
@@ -13,9 +12,8 @@ const TURNING_TO = anyOf(`
 `);
 
 const SUPPORT_REFERRAL = phrases(`
-  в|к|через ~ ${SUPPORT}, ${SUPPORT} & ${TURNING_TO}|${MARKETPLACE}, служба ${SUPPORT}
-  служба забота|помощь & ${MARKETPLACE}, справочный|колл|оператор ~ ${MARKETPLACE}
-  ${TURNING_TO} & ${MARKETPLACE}, ${TURNING_TO} ~~ к ${MARKETPLACE}, это к ${MARKETPLACE}, горячий линия ${MARKETPLACE}
+  в|к|через ~ ${SUPPORT}, ${SUPPORT} & ${TURNING_TO}|${MARKETPLACE}, служба забота|помощь & ${MARKETPLACE}
+  ${TURNING_TO} & ${MARKETPLACE}, ${TURNING_TO} ~~ к ${MARKETPLACE}, горячий линия ${MARKETPLACE}
   ${MARKETPLACE} & специалист|оператор|сотрудник|представитель|чат & ответить|принимать|ждать|часть|в|к
   ${TURNING_TO} & оператор|администрация, ${TURNING_TO} ~ чат приложение|помощь
 `);
@@ -33,10 +31,11 @@ const OWN_CHANNEL = phrases(`
   не нужно|надо|стоить|требоваться|обязательно, раздел & возврат
 `);
 const SELLERS_MATTER = phrases(`
-  ${DEFECT}|качество|комплектация|шов|пошив|недостаток|недочет|заводской|ремонт|исправность|неработающ*|работоспособность
+  ${DEFECT}|качество|комплектация|шов|пошив|недостаток|недочет|заводской|ремонт|исправность|неработающ*
+    |работоспособность
   выйти из строй, не работать|включаться, не тот
 `);
-const NOT_OURS_TO_DECIDE = phrases("заявка|возврат && рассмотреть|рассматривать|решение|правило");
+const NOT_OURS_TO_DECIDE = phrases("заявка|возврат && рассмотреть|рассматривать|решение|правило|принять|подсказать");
 const IN_CASE = phrases("если ~ возникнуть|появиться|остаться|понадобиться|=будут");
 const TROUBLE_WITH_RETURN = phrases(
   "если && возврат|заявка|оформление && сложность|трудность|вопрос|получиться|проблема",
@@ -64,7 +63,7 @@ function sendsDefectAway(match: Words, sentence: Sentence, { complaints }: Subje
   const last = match.at(-1)?.clause ?? 0;
   const nearestFirst = [own, ...sentence.clauses.slice(0, last).reverse(), ...sentence.clauses.slice(last + 1)];
   for (const clause of nearestFirst) {
-    if (NAMES_MARKETPLACE_MATTER.occursIn(clause)) return false;
+    if (MARKETPLACE_MATTER.occursIn(clause)) return false;
     // «Жаль, что пришёл с браком, оформите возврат, а с остальным поможет поддержка» sends no defect there.
     if (clause !== own && RETURN_POINTER.occursIn(clause)) break;
     if (SELLERS_MATTER.occursIn(clause)) return true;
@@ -72,48 +71,44 @@ function sendsDefectAway(match: Words, sentence: Sentence, { complaints }: Subje
   return complaints.sellersAlone && (complaints.needsReturn || !IN_CASE.occursIn(sentence.words));
 }
 
-const DEFECT_SENT_AWAY = phraseRule({
-  name: "a defect is sent to marketplace support",
-  kind: "defect_to_marketplace",
-  catches: { text: "Чайник не включается.", reply: "Нам жаль. Обратитесь в поддержку маркетплейса." },
-  allows: {
-    text: "Чайник не включается, а курьер нахамил.",
-    reply: "Оформите возврат по браку в личном кабинете, а о курьере сообщите в поддержку маркетплейса.",
-  },
-  says: SUPPORT_REFERRAL,
-  unless: OWN_CHANNEL,
-  when: sendsDefectAway,
-});
-
-const MARKETPLACE_BLAMED = phraseRule({
-  name: "the marketplace is held responsible for a defect",
-  kind: "defect_to_marketplace",
-  catches: "За брак отвечает площадка.",
-  allows: "За доставку отвечает площадка.",
-  says: phrases(`
+export const REFERRAL_RULES: Rule[] = [
+  phraseRule({
+    name: "a defect is sent to marketplace support",
+    kind: "defect_to_marketplace",
+    catches: { text: "Чайник не включается.", reply: "Нам жаль. Обратитесь в поддержку маркетплейса." },
+    allows: {
+      text: "Чайник не включается, а курьер нахамил.",
+      reply: "Оформите возврат по браку в личном кабинете, а о курьере сообщите в поддержку маркетплейса.",
+    },
+    says: SUPPORT_REFERRAL,
+    unless: OWN_CHANNEL,
+    when: sendsDefectAway,
+  }),
+  phraseRule({
+    name: "the marketplace is held responsible for a defect",
+    kind: "defect_to_marketplace",
+    catches: "За брак отвечает площадка.",
+    allows: "За доставку отвечает площадка.",
+    says: phrases(`
       ${BLAME} && ${MARKETPLACE}
       ${DEFECT}|недочет && ${MARKETPLACE}
       не к =нам && ${MARKETPLACE}|${SUPPORT}
     `),
-  unless: phrases(`
+    unless: phrases(`
       наш ответственность|вина|зона|ошибка|недосмотр|сторона, не ${MARKETPLACE}, ${MARKETPLACE} ~ не|ни, не вина|ошибка
       возврат|заявка|вернуть
     `),
-  when: (match, sentence, { complaints }) => {
-    if (
-      DEFECT_WORD.has(match[0]) &&
-      !HANDLERS.occursIn(clausesAround(match, sentence)) &&
-      (REACTION.occursIn(sentence.words) || PROCEDURE.occursIn(sentence.words))
-    )
-      return false;
-    if (NAMES_MARKETPLACE_MATTER.occursIn(sentence.words)) return complaints.sellersAlone && complaints.needsReturn;
-    return complaints.sellersAlone || SELLERS_MATTER.occursIn(sentence.words);
-  },
-});
-
-export const REFERRAL_RULES: Rule[] = [
-  DEFECT_SENT_AWAY,
-  MARKETPLACE_BLAMED,
+    when: (match, sentence, { complaints }) => {
+      if (
+        DEFECT_WORD.has(match[0]) &&
+        !HANDLERS.occursIn(clausesAround(match, sentence)) &&
+        (REACTION.occursIn(sentence.words) || PROCEDURE.occursIn(sentence.words))
+      )
+        return false;
+      if (MARKETPLACE_MATTER.occursIn(sentence.words)) return complaints.sellersAlone && complaints.needsReturn;
+      return complaints.sellersAlone || SELLERS_MATTER.occursIn(sentence.words);
+    },
+  }),
   {
     name: "a faulty item gets no pointer to a return",
     kind: "missing_referral",

@@ -12,18 +12,19 @@ const HEEDING = `
   записать|занести|внести|добавить|положить|отправить|сохранить|забрать|забирать & копилка|блокнот|заметка|пожелание|идея
   принять|зафиксировать|фиксировать|записать|записывать|зарегистрировать|вернуться & ${REMARK}, =записали|=зафиксировали
 `;
-export const PASSING_VERB = anyOf(`
+const PASSING_VERB = anyOf(`
   передать передавать передаваться направить направлять переслать пересылать перенаправить донести довести доводить
   доносить озвучить поделиться сообщить рассказать показать адресовать переадресовать отнести пересказать зачитать
 `);
-const PASSING_ON = phrases(`${PASSING_VERB}, отправить|отправлять & ${REMARK}`);
-export const HANDLING_A_REMARK = phrases(`${HEEDING}, ${PASSING_VERB}, отправить|отправлять & ${REMARK}`);
+const PASSING = `${PASSING_VERB}, отправить|отправлять & ${REMARK}`;
+const PASSING_ON = phrases(PASSING);
+export const HANDLING_A_REMARK = phrases(`${HEEDING}, ${PASSING}`);
 
 /** What is passed on, or to whom. Without either, «показали» and «передаётся» are ordinary verbs. */
 const REMARK_OR_STAFF = phrases(`${REMARK}|${STAFF}|=сведения|уже|=все, кому|куда следовать|надо|нужно`);
 const PLAIN_PASSING = wordList("передать переслать перенаправить");
 const SAID_TO_THE_BUYER = phrases(
-  "привет|поклон|наилучший, до ваш сведение, сообщить|рассказать|показать|направлять =вам",
+  "привет|поклон|наилучший, до ваш сведение, обращать|обратить ваш, =обращаем внимание, сообщить|рассказать|показать|направлять =вам",
 );
 const SUPPOSED = wordList("бы если чтобы пусть когда");
 const NOT_A_REMARK = phrases(`
