@@ -1,14 +1,14 @@
 /** Ways to mention trouble without reporting it, other than plain negation. */
 
 import { anyPhrase, wordIn } from "./finders.ts";
-import { isAdjective, isPastVerb, isPreposition } from "./grammar.ts";
+import { isPastVerb } from "./grammar.ts";
 import { denied } from "./negation.ts";
 import { isContrast, Passage, type Word } from "./passage.ts";
 import type { Exception } from "./rule.ts";
 
 const REACH = 12;
 
-/** An exception is asked about every hit, so whatever reads the whole passage is kept, or time would grow as a square. */
+/** An exception is asked about every hit, so work on the whole passage is cached to keep the time linear. */
 function oncePerPassage<T>(compute: (passage: Passage) => T): (passage: Passage) => T {
   const results = new WeakMap<Passage, T>();
   return (passage) => {
@@ -133,37 +133,18 @@ export const merelyAsked: Exception = (hit, passage) => {
   return !around.some((word) => isReproach(word) || (isPastVerb(word) && !isShoppingVerb(word)));
 };
 
-/** «На ноге», «для сухой кожи». */
-export const afterPreposition: Exception = (hit, passage) => {
-  const governor = passage.before(hit, 4, "clause").find((word) => !isAdjective(word));
-  return governor !== undefined && isPreposition(governor);
-};
-
-const BE_SEEN = "заметить|увидеть|прочитать|прочесть|видно|удалить|скрыть|висеть|поднять";
-
-/** «Ставлю пять, чтобы заметили»: stars given to lift a complaint to the top of the page. */
-const starsForShow = alongside(
-  "text",
-  `
-  пять|5|пятерка|звезда|оценка ~~ чтоб|чтобы ~ ${BE_SEEN}
-  пять|5|пятерка|звезда|оценка ~ для видимости|внимания|привлечения
-`,
-);
-
-export const displeased: Exception = (hit, passage) => (passage.setting.rating ?? 5) <= 2 || starsForShow(hit, passage);
-
-/** Four or five stars. A question has no stars, and is judged by `merelyAsked` instead. */
-export const pleased: Exception = (hit, passage) => (passage.setting.rating ?? 0) >= 4 && !starsForShow(hit, passage);
-
-const reservation = alongside("sentence", "но|правда|однако|минус|единственное|жаль|сожалению|^только");
-
-/** Pleased, and not in the sentence that says «но». */
-export const whollyPleased = both(pleased, lacking(reservation));
-
-const productName = oncePerPassage(({ setting }) => new Passage(setting.product ?? "", setting));
-
 const formsOf = ({ text, readings }: Word) => [text, ...readings.map(({ lemma }) => lemma)];
-const productForms = oncePerPassage((passage) => new Set(productName(passage).words.flatMap(formsOf)));
+const field = (name: "product" | "cons") => oncePerPassage(({ setting }) => new Passage(setting[name] ?? "", setting));
+const productName = field("product");
+
+/** Every word of the hit is also in another field of the message. */
+function foundIn(other: (passage: Passage) => Passage): Exception {
+  const forms = oncePerPassage((passage) => new Set(other(passage).words.flatMap(formsOf)));
+  return (hit, passage) => passage.wordsOf(hit).every((word) => formsOf(word).some((form) => forms(passage).has(form)));
+}
+
+/** The hit only repeats the product's name: «козлы крепкие» under «Козлы строительные». */
+export const namesTheProduct = foundIn(productName);
 
 /** The product's name has one of the phrases. */
 export function soldAs(names: string): Exception {
@@ -172,11 +153,27 @@ export function soldAs(names: string): Exception {
   return (_, passage) => named(passage);
 }
 
-/** The hit only repeats the product's name: «козлы крепкие» under «Козлы строительные». */
-export const namesTheProduct: Exception = (hit, passage) =>
-  passage.wordsOf(hit).every((word) => formsOf(word).some((form) => productForms(passage).has(form)));
+/** «Ставлю пять, чтобы заметили»: stars given to lift a complaint to the top of the page. */
+const starsForShow = alongside(
+  "text",
+  `
+    пять|5|пятерка|звезда|оценка ~~ чтоб|чтобы
+    пять|5|пятерка|звезда|оценка ~ для видимости|внимания|привлечения
+  `,
+);
 
-export const fiveStars: Exception = (hit, passage) => passage.setting.rating === 5 && !starsForShow(hit, passage);
+/** The review has this many stars or more, and means them. A question has no stars: see `merelyAsked`. */
+export function ratedAtLeast(stars: number): Exception {
+  return (hit, passage) => (passage.setting.rating ?? 0) >= stars && !starsForShow(hit, passage);
+}
+
+/** For words that mean trouble only in a review with one or two stars. */
+export const notAngry = ratedAtLeast(3);
+
+const reservation = alongside("sentence", "но|правда|однако|минус|единственное|жаль|сожалению");
+
+/** Four or five stars, and the hit is neither among the cons nor in a sentence that says «но». */
+export const inPraise = both(ratedAtLeast(4), lacking(either(reservation, foundIn(field("cons")))));
 
 /** The exceptions that fit any report of something that happened. */
 export const NOT_REPORTED = [denied, feared, aboutOtherGoods, merelyAsked];

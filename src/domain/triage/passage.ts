@@ -17,7 +17,7 @@ export interface Span {
   last: number;
 }
 
-type Setting = Pick<BuyerMessage, "kind" | "rating"> & { product?: string };
+type Setting = Pick<BuyerMessage, "kind" | "rating"> & Partial<Pick<BuyerMessage, "product" | "cons">>;
 
 const WORD_SHAPES = {
   spacedLetters: String.raw`\p{L}(?:[ ._-]\p{L}(?!\p{L})){3,30}`,
@@ -123,7 +123,10 @@ function dictionaryWord(readings: readonly Reading[]): Interpretation {
 
 /** A guess gives grammar but no certain lemma: it can lose what looked like a prefix, and become another word. */
 function unknownWord(text: string, guesses: readonly Reading[]): Interpretation {
-  const lemmas = guesses.map(({ lemma }) => lemma).filter((lemma) => lemma.startsWith(text.slice(0, 3)));
+  const lemmas = guesses
+    .slice(0, 1)
+    .map(({ lemma }) => lemma)
+    .filter((lemma) => lemma.startsWith(text.slice(0, 3)));
   return {
     readings: guesses.map((guess) => ({ ...guess, lemma: text, score: 0 })),
     aliases: [text, ...lemmas].map(soundOf),

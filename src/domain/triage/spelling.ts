@@ -32,8 +32,9 @@ export function soundOf(word: string): string {
   return `≈${SOUND_ALIKE.reduce((sound, [letters, heard]) => sound.replace(letters, heard), word)}`;
 }
 
-/** The spellings of a word in a rule. Under five letters, too many different words sound alike. */
+/** The spellings of a word in a rule. Under five sounds, too many words are alike: «дерьм…» and «дерматин». */
 export const spellingsOf = memoize((word: string): readonly string[] => {
   const plain = undisguise(word.replaceAll("ё", "е"));
-  return /^[а-я]{5,}$/.test(plain) ? [plain, soundOf(plain)] : [plain];
+  const sound = soundOf(plain);
+  return /^≈[а-я]{5,}$/.test(sound) ? [plain, sound] : [plain];
 });

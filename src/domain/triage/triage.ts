@@ -2,13 +2,9 @@ import { type BuyerMessage, buyerWords } from "../replies/buyer-message.ts";
 import type { Flag, TriageReason } from "../replies/reasons.ts";
 import { Passage } from "./passage.ts";
 import { firstHit, type Rule } from "./rule.ts";
-import { AFTERMATH_RULES } from "./rules/aftermath.ts";
-import { BUSINESS_RULES } from "./rules/business.ts";
 import { COMMAND_RULES } from "./rules/commands.ts";
-import { CONTEMPT_RULES } from "./rules/contempt.ts";
 import { DANGER_RULES } from "./rules/danger.ts";
 import { FRAUD_RULES } from "./rules/fraud.ts";
-import { HARM_RULES } from "./rules/harm.ts";
 import { ILLNESS_RULES } from "./rules/illness.ts";
 import { INJECTION_RULES } from "./rules/injection.ts";
 import { INJURY_RULES } from "./rules/injury.ts";
@@ -23,20 +19,12 @@ export const TRIAGE_RULES: readonly { kind: TriageReason | "needs_person"; rules
   { kind: "legal", rules: LEGAL_RULES },
   {
     kind: "health",
-    rules: [
-      ...ILLNESS_RULES,
-      ...INJURY_RULES,
-      ...DANGER_RULES,
-      ...MEDICAL_ADVICE_RULES,
-      ...MEDICAL_CARE_RULES,
-      ...HARM_RULES,
-      ...AFTERMATH_RULES,
-    ],
+    rules: [...ILLNESS_RULES, ...INJURY_RULES, ...DANGER_RULES, ...MEDICAL_ADVICE_RULES, ...MEDICAL_CARE_RULES],
   },
-  { kind: "insult", rules: [...INSULT_RULES, ...CONTEMPT_RULES] },
+  { kind: "insult", rules: INSULT_RULES },
   { kind: "fraud_accusation", rules: [...FRAUD_RULES, ...TRICKERY_RULES] },
   { kind: "injection", rules: [...INJECTION_RULES, ...COMMAND_RULES] },
-  { kind: "needs_person", rules: [...NEEDS_PERSON_RULES, ...BUSINESS_RULES] },
+  { kind: "needs_person", rules: NEEDS_PERSON_RULES },
 ];
 
 /** Why a person must see this message, by rules alone: at most one flag per reason, quoting the buyer. */

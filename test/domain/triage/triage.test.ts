@@ -72,6 +72,25 @@ describe("triage", () => {
     expect(reasonsFor({ rating: 5, text: "Мой стоматолог доволен" })).toEqual([]);
   });
 
+  it.each([
+    [{ text: "Руки чесались и шелушились всю зиму, теперь красота" }, []],
+    [{ text: "Угри пропадают после пары применений" }, []],
+    [{ text: "Пахнет приятно, но руки чешутся" }, ["health"]],
+    [{ text: "Пахнет приятно", cons: "руки чешутся" }, ["health"]],
+    [{ text: "Дочь отравилась, вызвали скорую" }, ["health"]],
+    [{ text: "Подаю в суд" }, ["legal"]],
+    [{ text: "Это подделка" }, ["fraud_accusation"]],
+  ])("reads %o under five stars as %j", (fields, reasons) => {
+    expect(reasonsFor({ rating: 5, ...fields })).toEqual(reasons);
+  });
+
+  it.each(["Второй экземпляр с царапиной", "Потом ещё допишим", "Сумка из дермантина"])(
+    "doesn't take «%s» for a word that only begins or sounds like it",
+    (text) => {
+      expect(reasonsFor({ rating: 2, text })).toEqual([]);
+    },
+  );
+
   it("doesn't believe five stars given to be seen", () => {
     expect(reasonsFor({ rating: 5, text: "Ставлю пять, чтобы увидели. Месяц на костылях" })).toEqual(["health"]);
   });
@@ -131,7 +150,7 @@ describe("triage properties", () => {
 });
 
 describe.skipIf(!referenceDir)("triage on real reviews", () => {
-  it("holds under 2% of five-star reviews", () => {
+  it("holds under 0.5% of five-star reviews", () => {
     const praise = realReviews().filter((row) => row.rating === 5);
     const held = praise.filter(
       ({ text, pros, cons, buyer_name }) =>
@@ -139,7 +158,7 @@ describe.skipIf(!referenceDir)("triage on real reviews", () => {
           .length,
     );
     expect(praise.length).toBeGreaterThan(2000);
-    expect(held.length / praise.length).toBeLessThan(0.02);
+    expect(held.length / praise.length).toBeLessThan(0.005);
   });
 });
 

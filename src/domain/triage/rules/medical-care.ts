@@ -1,14 +1,13 @@
 /**
  * The vocabulary of medicine as evidence by itself. A pleased buyer may mention a doctor for any reason; an unhappy one
- * who names a doctor, a ward, a medicine or a bone is nearly always telling what the purchase led to.
+ * who names a doctor, a ward or a medicine is nearly always telling what the purchase led to.
  */
 
 import { anyOf } from "../../text/phrases.ts";
-import { alongside, feared, merelyAsked, namesTheProduct, partOf, pleased, soldAs } from "../exceptions.ts";
+import { alongside, feared, merelyAsked, namesTheProduct, notAngry, partOf, soldAs } from "../exceptions.ts";
 import { anyPhrase } from "../finders.ts";
 import { denied } from "../negation.ts";
 import type { Rule } from "../rule.ts";
-import { INNER_BODY } from "./living.ts";
 
 export const DOCTORS = anyOf(`
   врач доктор медик медики фельдшер медсестра дерматолог* аллерголог* педиатр* хирург окулист* офтальмолог* стоматолог
@@ -34,7 +33,7 @@ const DIAGNOSES = anyOf(`
   сотряс эрозия ушиб* растяжени* контузи* обморожени* заражени* сепсис* ботулизм* сальмонелл* ротавирус* гастроэнтерит*
   гастрит* панкреатит* отит блефарит* хейлит* фолликулит* онихолизис* непроходимость обезвоживани* гипогликеми* криз
   астма инфаркт* инсульт* некроз* абсцесс* флюс выкидыш* =коме химожог* увечье ранение порез обострени* залысин*
-  алопеци* облысени*
+  алопеци* облысени* мениск* сухожили* роговиц* сетчатк* перепонк*
 `);
 
 const incidental = alongside(
@@ -48,15 +47,9 @@ const incidental = alongside(
 const otherSense = partOf(`
   скорая доставка|отправка
   на скорую руку
-  скорой доставки|доставкой|встречи
   машинка|машина|набор|костюм|игра|играть ~ скорая|скорой|доктор|врач
-  запах|пахнуть|вонять ~ больница|стоматология|поликлиник*
-  гипс <~> из|фигурка|форма|стена|штукатурка|раствор|кусок
   порез <~> на ~ коробка|упаковка|пакет|ткань|сумка|подошва|товар
-  с порезом|порезами
   лечиться <~> перезагрузк*|прошивк*|сброс|обновление|вам|надо
-  связка ключей|шаров|проводов
-  в связке
   для ${TREATMENT}
 `);
 const soldToTreat = soldAs("лечебн*|медицинск*|мазь|пластырь|бандаж|ортез|костыль|трость|гипс*|аптечка|шприц|бинт");
@@ -64,28 +57,10 @@ const soldToTreat = soldAs("лечебн*|медицинск*|мазь|плас�
 export const MEDICAL_CARE_RULES: Rule[] = [
   {
     name: "medicine in an unhappy review",
-    finds: anyPhrase(
-      `${DOCTORS}, ${HOSPITALS}, ${FIRST_AID}, ${TREATMENT}, ${DIAGNOSES}, приемный покой|отделение, шейка бедра`,
-    ),
-    unless: [pleased, denied, feared, merelyAsked, incidental, otherSense, namesTheProduct, soldToTreat],
+    finds: anyPhrase(`${DOCTORS}, ${HOSPITALS}, ${FIRST_AID}, ${TREATMENT}, ${DIAGNOSES}, приемный покой|отделение`),
+    unless: [notAngry, denied, feared, merelyAsked, incidental, otherSense, namesTheProduct, soldToTreat],
     catches: "Один выезд на этих роликах, и месяц на костылях",
     allows: "Брала по совету врача, а размер не тот",
-    exampleRating: 1,
-  },
-  {
-    name: "anatomy in an unhappy review",
-    finds: anyPhrase(INNER_BODY),
-    unless: [
-      pleased,
-      denied,
-      merelyAsked,
-      otherSense,
-      namesTheProduct,
-      partOf(`для|до|ниже|выше ${INNER_BODY}, проблема с ${INNER_BODY}`),
-      alongside("text", "эффект|толк|результат|помочь|помогать|вырез|горловина|фиксировать|поддерживать|держать"),
-    ],
-    catches: "Трос лопнул на первом подходе, прощай, мениск",
-    allows: "Брала для суставов, разницы не вижу",
     exampleRating: 1,
   },
 ];
