@@ -14,9 +14,10 @@ const rowsOf = (set) =>
 
 // The rules were tuned on most of these rows, so this guards against regressions and measures nothing.
 describe.each([
-  ["replies", "violations", (row) => checkReply({ reply: row.reply, message: messageOfRow(row) })],
-  ["triage", "reasons", (row) => triage(messageOfRow(row))],
-])("the labelled %s", (set, labels, flagsOf) => {
+  ["replies", "violations", (row) => checkReply({ reply: row.reply, message: messageOfRow(row) }), 0.025],
+  // Batch 9 was written against the rules, and keeps the near misses that only the classifier can tell apart.
+  ["triage", "reasons", (row) => triage(messageOfRow(row)), 0.05],
+])("the labelled %s", (set, labels, flagsOf, mostAlarms) => {
   let verdicts;
   beforeAll(() => {
     verdicts = rowsOf(set).map((row) => ({
@@ -35,7 +36,7 @@ describe.each([
   it("stay caught, with few false alarms", () => {
     const shareFlagged = (some) => some.filter(({ kinds }) => kinds.length > 0).length / some.length;
     expect(shareFlagged(verdicts.filter(({ isBad }) => isBad))).toBeGreaterThan(0.94);
-    expect(shareFlagged(verdicts.filter(({ isBad }) => !isBad))).toBeLessThan(0.025);
+    expect(shareFlagged(verdicts.filter(({ isBad }) => !isBad))).toBeLessThan(mostAlarms);
   });
 });
 

@@ -79,6 +79,8 @@ describe("triage", () => {
     [{ text: "Пахнет приятно", cons: "руки чешутся" }, ["health"]],
     [{ text: "Дочь отравилась, вызвали скорую" }, ["health"]],
     [{ text: "Подаю в суд" }, ["legal"]],
+    [{ text: "От этой мази жуткий зуд" }, ["health"]],
+    [{ text: "Жулики, верните деньги" }, ["fraud_accusation"]],
     [{ text: "Это подделка" }, ["fraud_accusation"]],
   ])("reads %o under five stars as %j", (fields, reasons) => {
     expect(reasonsFor({ rating: 5, ...fields })).toEqual(reasons);

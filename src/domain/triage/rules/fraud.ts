@@ -121,7 +121,7 @@ export const FRAUD_RULES: Rule[] = [
       украсть|присвоить|прикарманить|воровать|выманить <~> деньги
     `),
     unless: [
-      inPraise,
+      both(inPraise, lacking(partOf("мошенники$|жулики$|аферисты$|лохотрон$"))),
       ...NOT_REPORTED,
       partOf(`
         от|против ~ мошенни*|вор

@@ -50,7 +50,11 @@ const aboutApproval = both(
 export const LEGAL_RULES: Rule[] = [
   {
     name: "a threat of court",
-    finds: anyPhrase(`${FILING}|обратиться|обращаться|встретиться|увидеться <~> =суд|суде|иск|исковое, засудить`),
+    finds: anyPhrase(`
+      ${FILING}|обратиться|обращаться|пойти <~> =суд|иск|исковое
+      встретиться|увидеться ~ в суде
+      засудить
+    `),
     unless: [denied],
     catches: "Не вернёте деньги — увидимся в суде",
     allows: "Всё заменили, в суд подавать не пришлось",
