@@ -35,7 +35,7 @@ const settings = (word) => ({
   voice: {
     signature: `Ваш ${word}`,
     instructions: `Пишите как ${word}`,
-    stopWords: [word],
+    stopWords: [`сердитый ${word}`],
     templates: { 5: [`Спасибо за оценку, говорит ${word}!`] },
     ratingModes: { 4: "review" },
   },
