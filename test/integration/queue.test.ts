@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { setTimeZone } from "../../src/app/people/workspaces.ts";
+import { publishDue } from "../../src/app/publishing/publish-due.ts";
 import { labels } from "../support/chat.ts";
 import { useRig } from "../support/rig.ts";
 
@@ -180,13 +181,14 @@ it("/pause stops what is already approved, and only an owner ends an owner's pau
   const automatic = shop.addReview({ rating: 5 });
   await rig.reaches(automatic, "approved");
   const other = await rig.openShop("auto");
-  await rig.reaches(other.addReview({ rating: 5 }), "published");
-  expect(shop.writes).toEqual([]);
+  await rig.reaches(other.addReview({ rating: 5 }), "approved");
+  for (const { id } of [shop, other]) await publishDue(rig.app, id);
+  expect([shop.writes, other.writes]).toEqual([[], []]);
 
   const hers = await olga.say("/resume", "Возобновить может владелец");
   expect((await olga.tap(hers, "resume:send")).showAlert).toBe(true);
   await rig.admin.press(
-    await rig.admin.say("/resume", "ждёт отправки: 2"),
+    await rig.admin.say("/resume", "ждёт отправки: 3"),
     "ждущие — в очередь",
     "вернулись в очередь",
   );
