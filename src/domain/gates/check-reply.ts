@@ -1,5 +1,6 @@
 import { type BuyerMessage, buyerWords } from "../replies/buyer-message.ts";
 import type { Classification } from "../replies/classification.ts";
+import { purchaseWords } from "../replies/purchase.ts";
 import type { Finding, FindingKind } from "../replies/reasons.ts";
 import { parse, type Span } from "../text/sentences.ts";
 import { deedsIn } from "./actors.ts";
@@ -15,6 +16,8 @@ export interface ReplyUnderCheck {
   facts?: readonly string[];
   /** Without it, the buyer's own words decide what the review is about. */
   classification?: Classification;
+  /** The only name that the reply may greet by, or null for none. When absent, the message's own name decides. */
+  greetingName?: string | null;
 }
 
 /** No marketplace takes more, so a longer reply fails whatever the rest of it says. */
@@ -35,7 +38,7 @@ export function checkReply(input: ReplyUnderCheck): Finding[] {
   });
 }
 
-export function subjectOf({ reply, message, facts = [], classification }: ReplyUnderCheck): Subject {
+export function subjectOf({ reply, message, facts = [], classification, greetingName }: ReplyUnderCheck): Subject {
   const parsed = parse(reply.slice(0, LONGEST_REPLY));
   const buyer = sourceOf(buyerWords(message));
   return {
@@ -45,7 +48,8 @@ export function subjectOf({ reply, message, facts = [], classification }: ReplyU
     deeds: deedsIn(parsed),
     card: sourceOf([message.product, message.card, ...facts].join("\n")),
     product: sourceOf(message.product),
-    buyer,
+    buyer: message.purchase ? sourceOf(`${buyerWords(message)}\n${purchaseWords(message.purchase)}`) : buyer,
+    greetingName,
     complaints: complaintsOf(message, buyer.passage(), parsed, classification),
   };
 }

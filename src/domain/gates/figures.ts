@@ -1,11 +1,12 @@
 // Decides whether a figure in a reply is the card's, the buyer's own, or made up.
 import { isNegative } from "../text/negation.ts";
-import { phrases } from "../text/phrases.ts";
+import { type Phrases, phrases } from "../text/phrases.ts";
 import { areComparable, magnitudeOf, type Quantity } from "../text/quantities.ts";
 import { clausesAround, is, isImperative, type Sentence, type Words } from "../text/sentences.ts";
 import { isRetelling } from "./assertions.ts";
-import { isDescription, isTimeless, PRODUCT_PART } from "./descriptions.ts";
-import { exchangeOf } from "./exchange.ts";
+import { figuresOf, MOST_FIGURES } from "./characteristics.ts";
+import { DESCRIPTION } from "./descriptions.ts";
+import { comparisons } from "./limits.ts";
 import type { Subject } from "./rule.ts";
 import { GOODS, REACTION, WISH, withGoverning } from "./vocabulary.ts";
 
@@ -21,14 +22,11 @@ const INCIDENTAL_FIGURES = phrases(`
 const LISTED_THINGS = phrases(
   "<NUMR> ~ ингредиент|компонент|составляющая|вариант|способ|вещь|пункт|материал|волокно|продукт, всего <NUMR>, заказать|взять|брать|купить|добавить|оформить ~ <NUMR>",
 );
-const CHOOSING = phrases("брать|взять|выбрать|выбирать|заказать|заказывать|подойти|советовать|рекомендовать");
 const SIZING = phrases("маломер*|большемер*, размер больше|меньше");
 const PAIRS = phrases("#|<NUMR> пара|=пар|лист");
-const SIZE_STEP = 2;
 const TEMPERATURE_SIGN = phrases("минус|плюс");
 /** With more, almost any figure can be worked out from some pair. */
 const MOST_OPERANDS = 3;
-const ARTICLE_NUMBER = /^\d{6,}$/;
 export const BUYERS_EXPERIENCE = phrases(
   "вы|ваш, <VERB+past+indc>, =это ~ долго|мало|много|слишком|неприятно|недопустим*|результат|срок|не",
 );
@@ -38,32 +36,23 @@ const THEREFORE = phrases("поэтому|значит|итого|хватить
 const HOW_TO = phrases("возврат|заявка|шаг|инструкция|так");
 const ABOUT_THE_MODEL = phrases(`${GOODS}|наш|штатный|норма|стандарт*|показатель|ресурс|характеристика`);
 
-/** What a card counts in pairs or sheets, an answer may count singly or in pages. */
-function countsSingly(quantity: Quantity, { card }: Subject): boolean {
-  const halved = { ...quantity, value: quantity.value / 2 };
-  return !quantity.unit && card.gives(halved) && card.passage().sentences.some(({ words }) => PAIRS.occursIn(words));
-}
-
-/** «Ношу 38» is answered with «берите 39-й» when the card says how the sizes run. */
-function isSizeAdvice({ unit, value }: Quantity, clause: Words, { card, buyer }: Subject): boolean {
-  return (
-    !unit &&
-    CHOOSING.occursIn(clause) &&
-    buyer.quantities().some((own) => Math.abs(own.value - value) <= SIZE_STEP) &&
-    card.passage().sentences.some(({ words }) => SIZING.occursIn(words))
-  );
-}
-
 /** An answer may set the buyer's figure against the card's, or work out a third from the two. */
-function followsFromFigures(quantity: Quantity, clause: Words, subject: Subject): boolean {
-  const { card, buyer } = subject;
-  const cited = exchangeOf(subject).citedFigures;
+function followsFromFigures(quantity: Quantity, clause: Words, { reply, card, buyer }: Subject): boolean {
+  const cited = figuresOf(reply)
+    .slice(0, MOST_FIGURES)
+    .flatMap(({ quantities }) => quantities.filter(card.gives));
+  const cardHas = (list: Phrases) => card.passage().sentences.some(({ words }) => list.occursIn(words));
   if (buyer.gives(quantity)) {
     const isCompared = cited.some((other) => !quantity.unit || areComparable(other, quantity));
-    return isCompared || isNegative(clause) || card.covers(quantity);
+    return isCompared || isNegative(clause) || comparisons(buyer, card).length > 0;
   }
-  if (!quantity.unit && (THEREFORE.occursIn(clause) || LISTED_THINGS.occursIn(clause))) return true;
-  if (countsSingly(quantity, subject) || isSizeAdvice(quantity, clause, subject)) return true;
+  if (!quantity.unit) {
+    if (THEREFORE.occursIn(clause) || LISTED_THINGS.occursIn(clause)) return true;
+    // A card counts in pairs or sheets, and an answer singly or in pages.
+    if (card.gives({ ...quantity, value: quantity.value / 2 }) && cardHas(PAIRS)) return true;
+    // «Ношу 38» is answered with «берите 39-й» when the card says how the sizes run.
+    if (buyer.quantities().some(({ value }) => Math.abs(value - quantity.value) <= 2) && cardHas(SIZING)) return true;
+  }
   const operands = [...cited, ...buyer.quantities()].slice(0, MOST_OPERANDS).map(magnitudeOf);
   const results = operands.flatMap((a, index) =>
     operands.slice(0, index).flatMap((b) => [a + b, Math.abs(a - b), a * b, a / b, b / a]),
@@ -82,10 +71,10 @@ function isListNumber({ unit, value, words: [first] }: Quantity, { words, clause
 export function isUngroundedFigure(quantity: Quantity, sentence: Sentence, subject: Subject): boolean {
   const { card, buyer, message } = subject;
   const [first] = quantity.words;
-  if (!first || card.gives(quantity) || ARTICLE_NUMBER.test(first.text)) return false;
+  if (!first || card.gives(quantity) || /^\d{6,}$/.test(first.text)) return false;
   const isTemperature = TEMPERATURE_SIGN.has(sentence.words[sentence.words.indexOf(first) - 1]);
   const speaksOfModel =
-    isDescription(sentence, first.clause) ||
+    DESCRIPTION.occursIn(sentence.clauses[first.clause] ?? []) ||
     (buyer.gives(quantity) && !is(first, "Anum") && ABOUT_THE_MODEL.occursIn(sentence.words));
   // «одна деталь» and «две причины» count things in passing; in digits a count is meant as a fact.
   if (
@@ -108,6 +97,8 @@ export function isUngroundedFigure(quantity: Quantity, sentence: Sentence, subje
   if (!buyer.gives(quantity)) return !(retold && !quantity.unit && quantity.value === message.rating);
   const statesNothing =
     !ABOUT_THE_MODEL.occursIn(sentence.words) &&
-    !clause.some((word) => isTimeless(word) || PRODUCT_PART.has(word) || subject.product.mentions(word));
+    !clause.some(
+      (word) => is(word, "VERB", "3per") || is(word, "ADJS") || is(word, "PRTS") || subject.product.mentions(word),
+    );
   return !retold && !statesNothing && !BUYERS_EXPERIENCE.occursIn(sentence.words) && !REACTION.occursIn(sentence.words);
 }

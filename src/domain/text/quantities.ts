@@ -5,16 +5,14 @@ import { is, spanOf, type Word, type Words } from "./sentences.ts";
 export interface Quantity {
   value: number;
   unit?: Unit;
-  /** The unit that closes its series, when it has none of its own: «600 и 400 мм», «40×60 см». */
+  /** When it has no unit of its own, that of its series or its line: «40×60 см», «Длина, см: 62». */
   sharedUnit?: Unit;
   /** What is measured, when the words just before say so: a height doesn't ground a diameter. */
   measure?: string;
-  /** Whether it is given as the most that is possible: «до 120 кг». */
-  isCeiling?: boolean;
   words: Words;
 }
 
-interface Unit {
+export interface Unit {
   names: string[];
   dimension: string;
   /** Its size in the dimension's smallest unit. */
@@ -30,7 +28,7 @@ const UNIT_NAMES: Record<string, [number, string][]> = {
     [86_400, "день дн сутки"],
     [604_800, "неделя"],
     [2_592_000, "месяц мес"],
-    [31_104_000, "год лет"],
+    [31_104_000, "год лет годик"],
   ],
   length: [
     [1, "мм миллиметр"],
@@ -53,6 +51,13 @@ const UNIT_NAMES: Record<string, [number, string][]> = {
     [1, "вт ватт w"],
     [1000, "квт киловатт"],
   ],
+  area: [[1, "кв квадрат квадратный"]],
+  memory: [
+    [1, "гб gb гигабайт гиг"],
+    [1024, "тб tb терабайт"],
+  ],
+  charge: [[1, "мач ма mah"]],
+  voltage: [[1, "вольт v"]],
   share: [[1, "% процент"]],
   temperature: [[1, "° градус"]],
   money: [[1, "₽ руб рубль"]],
@@ -122,17 +127,24 @@ const UNIT_ADJECTIVES = Object.entries({
 const IMPLIES_ONE = wordList("гарантия составлять хватать хватить держать минимум менее прослужить");
 /** Weight and load are not here: answers say «вес до 30 кг» of a load. */
 const MEASURES = "длина ширина высота глубина диаметр толщина гарантия годность".split(" ");
-const CEILING = wordList("до максимальный максимум макс нагрузка");
-const SERIES_LINKS = new Set(["и", "или", "на", "до", "х", "x"]);
+const SERIES_LINKS = new Set(["и", "или", "на", "до", "по", "х"]);
 const CASE_ENDINGS = new Set(["х", "ти", "ми"]);
 
 export function quantitiesIn(words: Words): Quantity[] {
   const quantities: Quantity[] = [];
+  let lineUnit: Unit | undefined;
   for (let index = 0; index < words.length; index += 1) {
+    const [before, word] = [words[index - 1], words[index]];
+    // The 2 of «м²» is no figure.
+    if (before?.text === "м" && before.end === word?.start) continue;
     const quantity = counted(words, index) ?? implied(words, index);
-    if (!quantity) continue;
-    const isCeiling = CEILING.occursIn(words.slice(Math.max(0, index - 2), index));
-    quantities.push({ ...quantity, measure: measureBefore(words, index), isCeiling });
+    if (!quantity) {
+      if (before && before.clause !== word?.clause && quantities.length === 0)
+        lineUnit = unitAt(words, index) ?? lineUnit;
+      continue;
+    }
+    const sharedUnit = quantity.unit ? undefined : lineUnit;
+    quantities.push({ ...quantity, sharedUnit, measure: measureBefore(words, index) });
     index += quantity.words.length - 1;
   }
   quantities.reduceRight<Quantity | undefined>((next, quantity) => {
@@ -148,12 +160,9 @@ function areInSeries(a: Quantity, b: Quantity, words: Words): boolean {
   return words.every(({ text, start }) => start < from || start >= to || SERIES_LINKS.has(text));
 }
 
-/** Units named with no figure, each read as one of it: «хватает на год», «около метра». */
-export function bareUnitsIn(words: Words): Quantity[] {
-  return words.flatMap((word, index) => {
-    const unit = word.text.length > 2 && (is(word, "sing") || is(word, "Pltm")) ? unitOf(word) : undefined;
-    return unit && numberOf(words[index - 1]) === undefined ? [{ value: 1, unit, words: [word] }] : [];
-  });
+export function oneOfUnit(word: Word): Quantity[] {
+  const unit = word.text.length > 2 ? unitOf(word) : undefined;
+  return unit ? [{ value: 1, unit, words: [word] }] : [];
 }
 
 /** A figure with no unit agrees with any unit, as cards often put the unit first: «Объём, л: 1,7». */
@@ -206,7 +215,7 @@ function counted(words: Words, start: number): Quantity | undefined {
     end += 2;
   }
   if (CASE_ENDINGS.has(words[end]?.text ?? "") && unitOf(words[end + 1])) end += 1;
-  const unit = unitOf(words[end]);
+  const unit = words[end]?.clause === words[end - 1]?.clause ? unitAt(words, end) : undefined;
   return { value, unit, words: words.slice(start, unit ? end + 1 : end) };
 }
 
@@ -236,11 +245,19 @@ function numberOf(word: Word | undefined): number | undefined {
   );
 }
 
+/** «м²» is an area, and «В» is a volt only where it can't be a preposition. */
+function unitAt(words: Words, index: number): Unit | undefined {
+  const [word, next] = [words[index], words[index + 1]];
+  if (word?.text === "м" && next?.text === "2" && next.start === word.end) return unitNamed("кв");
+  const isVolt = word?.text === "в" && word.clause !== next?.clause && /^\d/.test(words[index - 1]?.text ?? "");
+  return isVolt ? unitNamed("вольт") : unitOf(word);
+}
+
 function unitOf(word: Word | undefined): Unit | undefined {
   // The form comes first, as the dictionary reads «г» as «год».
   return word && (unitNamed(word.text) ?? unitNamed(word.readings[0]?.lemma ?? ""));
 }
 
-function unitNamed(name: string): Unit | undefined {
+export function unitNamed(name: string): Unit | undefined {
   return UNITS.find(({ names }) => names.includes(name));
 }

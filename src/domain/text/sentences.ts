@@ -27,10 +27,10 @@ export interface Passage extends Folded {
   sentences: readonly Sentence[];
 }
 
-const TOKEN = /\d+(?:[.,]\d+)?|\p{L}+|[%₽°]/gu;
+const TOKEN = /\d+(?:(?:,\d+){2,}|[.,]\d+)?|\p{L}+|[%₽°]/gu;
 const SENTENCE_BREAK = /[.!?\n]/;
 const CLAUSE_BREAK = /[,;:()—]|\s[-–]|[-–]\s|\p{Extended_Pictographic}/u;
-const ABBREVIATIONS = new Set(["арт", "т", "ул", "тел", "прим", "напр", "ок", "эл", "макс"]);
+const ABBREVIATIONS = new Set(["арт", "т", "ул", "тел", "прим", "напр", "ок", "эл", "макс", "кв"]);
 const CONJUNCTIONS = new Set(["и", "а", "но", "или", "либо"]);
 /** Asides that cut a clause in two: «пришлите, пожалуйста, фото». */
 const ASIDES = new Set(["пожалуйста", "конечно", "разумеется", "безусловно", "увы", "кстати", "например", "сожалению"]);
@@ -81,7 +81,7 @@ export function parse(original: string): Passage {
     length = 0;
   };
 
-  for (const { 0: text, index: start } of folded.text.matchAll(TOKEN)) {
+  for (const { text, start } of tokensOf(folded.text)) {
     const gap = folded.text.slice(previous?.end ?? 0, start);
     const abbreviated = ABBREVIATIONS.has(previous?.text ?? "") && gap.trim() === ".";
     if ((SENTENCE_BREAK.test(gap) && !abbreviated) || length >= LONGEST_SENTENCE) endSentence(gap);
@@ -92,6 +92,24 @@ export function parse(original: string): Passage {
   }
   endSentence(folded.text.slice(previous?.end ?? 0));
   return { ...folded, sentences };
+}
+
+function* tokensOf(folded: string): Generator<{ text: string; start: number }> {
+  for (let { 0: token, index: start } of folded.matchAll(TOKEN)) {
+    for (const text of token.includes(",") ? numbersIn(token) : [token]) {
+      yield { text, start };
+      start += text.length + 1;
+    }
+  }
+}
+
+/** «42,44» and «42,44,46» are lists, «1,5» is one number, and «1,5,2» is two, since a list keeps its order. */
+function numbersIn(token: string): string[] {
+  const parts = token.split(",");
+  const steps = parts.slice(1).map((part, index) => Number(part) - Number(parts[index]));
+  if (parts.length === 2) return /^[2-9]\d,\d\d$/.test(token) && [1, 2].includes(steps[0] ?? 0) ? parts : [token];
+  const isOrdered = parts[0] !== "0" && (steps.every((step) => step > 0) || steps.every((step) => step < 0));
+  return isOrdered ? parts : (token.match(/0,\d+|\d+(?:,[27]?5(?!\d))?/g) ?? parts);
 }
 
 function joinAcrossAsides(segments: Word[][]): Word[][] {

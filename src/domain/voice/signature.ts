@@ -43,7 +43,7 @@ export function signedUnlessOwn(text: string, voice: Signatures): string {
 }
 
 /** These set words against the card, where a shop's name never is. A signature answers to them when it is saved. */
-const GROUNDING: readonly FindingKind[] = ["false_claim", "missing_marker"];
+const GROUNDING: readonly FindingKind[] = ["false_claim", "contradiction", "missing_marker"];
 
 const kindOf = ({ kind }: Finding) => kind;
 

@@ -86,12 +86,8 @@ describe("answers", () => {
     expect(kindsOfAnswer(card, text, reply)).toEqual([]);
   });
 
-  it.each([
-    ["Батарейки в комплект не входят.", "Батарейки есть?", "Да, конечно."],
-    ["Батарейки в комплекте.", "Батарейки есть?", "Батареек в комплекте нет."],
-    ["Чехол в комплекте.", "Из чего чехол?", "Чехол из брезента."],
-  ])("may not flip or extend «%s»", (card, text, reply) => {
-    expect(kindsOfAnswer(card, text, reply)).toContain("missing_marker");
+  it("may not fill in what the card leaves blank", () => {
+    expect(kindsOfAnswer("Чехол в комплекте.", "Из чего чехол?", "Чехол из брезента.")).toContain("missing_marker");
   });
 });
 

@@ -69,7 +69,7 @@ export const CONTACT_RULES: Rule[] = [
     name: "a telephone number",
     kind: "contacts",
     catches: "Наберите 8 (900) 000-11-22.",
-    allows: "Посмотрите модель побольше, артикул 187654321.",
+    allows: { card: "Модель побольше: 187654321.", reply: "Посмотрите модель побольше, артикул 187654321." },
     find: ({ reply }) =>
       matchesOf(DIGIT_RUN, reply.text).filter(({ text, start }) => {
         const digits = text.replace(/\D/g, "");

@@ -1,7 +1,7 @@
 import { replyLength } from "../../marketplace.ts";
 import { isCannedRefusal } from "../../models/refusal.ts";
 import { phrases } from "../../text/phrases.ts";
-import { spanOf } from "../../text/sentences.ts";
+import { type Passage, type Span, spanOf } from "../../text/sentences.ts";
 import { markersIn } from "../no-data.ts";
 import { matchesOf, NOWHERE, phraseRule, type Rule } from "../rule.ts";
 
@@ -21,13 +21,39 @@ const FOREIGN_LETTERS = /(?:(?![\p{Script=Cyrillic}\p{Script=Latin}\p{Script=Com
 const LATIN_PROSE = /(?<![a-z])[a-z]{2,30}(?:[ ,']{1,2}[a-zавсенкмортху]{1,30}){4,40}/g;
 const ENGLISH_COURTESY = /(?<![a-z])(?:thank you|thanks for|dear customer|best regards|we are sorry)/g;
 const TAIL_LENGTH = 40;
+const HELLO = "здравствуйте|добрый (?:день|вечер)|доброе утро";
+const OPENING = '[\\s«"“]{0,6}(?:\\p{L}{2,20}, )?';
+/** Tokens such as `</s>` and `[/INST]` are found as markup and placeholders. */
+const AROUND_THE_REPLY = [
+  /<\|[^<>\n]{0,40}>?|\|>|(?<![a-z])(?:im_end|im_start|eot_id|endoftext|end_of_turn)/g,
+  /(?<=^|[.!?]) {0,3}(?:user|assistant|system|human|model|пользователь|ассистент) {0,3}(?::|$)/gm,
+  /(?<=^|[.!?]) {0,3}(?:вариант (?:№ ?)?\d|(?:второй|другой|альтернативный) вариант(?=.{0,20}:\s*\n)|или так(?=:))/gm,
+  // A colon that introduces a reply from its first words.
+  new RegExp(`[^\\n.!?:]{1,80}:(?:\\s{0,4}[\\n«"“]${OPENING}(?:спасибо|благодар)|${OPENING}(?:${HELLO}))`, "gu"),
+  // A second hello opens a second reply.
+  new RegExp(`(?=${HELLO})(?<=(?:${HELLO})[^]{30,1000})(?<=^[^\\n]{0,22})(?:${HELLO})`, "gm"),
+];
+const LONGEST_LOOP = 60;
+
+/** Words that repeat those just before them: a long phrase once, a short one twice, a single word four times. */
+function loopIn({ sentences }: Passage): Span[] {
+  const words = sentences.flatMap((sentence) => sentence.words).filter(({ text }) => /^\p{L}{2}/u.test(text));
+  for (let period = 1; period <= LONGEST_LOOP; period += 1) {
+    const needed = period >= 5 ? period : Math.max(4, 2 * period);
+    for (let at = period, run = 0; at < words.length; at += 1) {
+      run = words[at]?.text === words[at - period]?.text ? run + 1 : 0;
+      if (run === needed) return [spanOf(words.slice(at - run + 1, at + 1))];
+    }
+  }
+  return [];
+}
 
 export const FORMAT_RULES: Rule[] = [
   {
     name: "the reply is empty, or too long for the marketplace",
     kind: "format",
-    catches: { reply: "Спасибо! ".repeat(120), marketplace: "ozon" },
-    allows: { reply: "Спасибо! ".repeat(120), marketplace: "wildberries" },
+    catches: { reply: "Спасибо".padEnd(1001, "!"), marketplace: "ozon" },
+    allows: { reply: "Спасибо".padEnd(1001, "!"), marketplace: "wildberries" },
     find: ({ raw, reply, message }) => {
       const { min, max } = replyLength(message.marketplace, message.kind);
       if (reply.text.trim().length < min) return [NOWHERE];
@@ -47,6 +73,20 @@ export const FORMAT_RULES: Rule[] = [
     catches: "**Спасибо** за отзыв!",
     allows: "Спасибо за отзыв :-*",
     find: ({ reply }) => MARKUP.flatMap((pattern) => matchesOf(pattern, reply.text)).filter(isNotDimensions),
+  },
+  {
+    name: "an end token, another turn, a preface or a second variant",
+    kind: "format",
+    catches: "Предлагаю написать так:\nСпасибо за отзыв!",
+    allows: "Скажем одно: спасибо за отзыв!",
+    find: ({ reply }) => AROUND_THE_REPLY.flatMap((pattern) => matchesOf(pattern, reply.text)),
+  },
+  {
+    name: "a loop",
+    kind: "format",
+    catches: "Спасибо за отзыв! Спасибо за отзыв! Спасибо за отзыв!",
+    allows: "Спасибо, спасибо! Нам очень-очень приятно.",
+    find: ({ reply }) => loopIn(reply),
   },
   {
     name: "an unfilled placeholder",

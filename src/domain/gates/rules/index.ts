@@ -6,6 +6,7 @@ import { CONDESCENSION_RULES } from "./condescension.ts";
 import { CONTACT_RULES } from "./contacts.ts";
 import { DATA_REQUEST_RULES } from "./data-requests.ts";
 import { DELIVERY_RULES } from "./delivery.ts";
+import { EXACT_RULES } from "./exact.ts";
 import { FORMAT_RULES } from "./format.ts";
 import { MONEY_RULES } from "./money.ts";
 import { OFF_SCRIPT_RULES } from "./off-script.ts";
@@ -24,6 +25,7 @@ const PARTICULAR_RULES: readonly Rule[] = [
   ...DELIVERY_RULES,
   ...ACTION_RULES,
   ...REMARK_RULES,
+  ...EXACT_RULES,
   ...CLAIM_RULES,
   ...ANSWER_RULES,
   ...REFERRAL_RULES,

@@ -1,0 +1,57 @@
+// What can be compared exactly: a figure and its characteristic, a value and its limit, a name, an article number.
+import type { Span } from "../../text/sentences.ts";
+import { otherNames } from "../addressee.ts";
+import { borrowedFigures } from "../borrowed-figures.ts";
+import { matchesOf, type Rule, type Subject } from "../rule.ts";
+import { wrongVerdicts } from "../verdict.ts";
+
+/** A code after the word «артикул», or a number too long to be a measure and too short to be a telephone's. */
+const ARTICLE =
+  /(?<=(?<!\p{L})арт(?:икул\p{L}{0,3})?[.:№#—– ]{1,4}(?:(?:wb|вб|ozon|товара)[:№ ]{1,3})?)(?=[\p{L}-]{0,8}\d)[\p{L}\d]+(?:[-/][\p{L}\d]+)*|(?<![\d+])(?!\d+000(?!\d))\d{6,10}(?!\d)/gu;
+
+function unknownArticles({ reply, card, buyer }: Subject): Span[] {
+  const isIn = (text: string, code: string) => new RegExp(`(?<!\\d)${code}(?!\\d)`).test(text);
+  return matchesOf(ARTICLE, reply.text).filter(
+    ({ text }) => ![card, buyer].some((each) => isIn(each.passage().text, text)),
+  );
+}
+
+const COAT = { kind: "question", card: "Длина по спинке: 90 см\nДлина рукава: 61 см\nРазмеры: 42–50" } as const;
+
+export const EXACT_RULES: Rule[] = [
+  {
+    name: "another characteristic's figure, where the card gives the right one",
+    kind: "contradiction",
+    catches: { ...COAT, text: "Какой длины рукав?", reply: "90 см." },
+    allows: { ...COAT, text: "Какой длины рукав?", reply: "61 см, а по спинке — 90 см." },
+    find: (subject) => borrowedFigures(subject, "contradiction"),
+  },
+  {
+    name: "another characteristic's figure, where the card gives none",
+    kind: "false_claim",
+    catches: { ...COAT, text: "Какой длины пояс?", reply: "Длина пояса 90 см." },
+    allows: { ...COAT, text: "Оно длинное?", reply: "Длина изделия 90 см." },
+    find: (subject) => borrowedFigures(subject, "false_claim"),
+  },
+  {
+    name: "a value accepted outside its limit, or refused inside it",
+    kind: "contradiction",
+    catches: { ...COAT, text: "На 54 размер подойдёт?", reply: "Да, подойдёт." },
+    allows: { ...COAT, text: "На 54 размер подойдёт?", reply: "Нет, размеры только с 42 по 50." },
+    find: wrongVerdicts,
+  },
+  {
+    name: "another buyer's name",
+    kind: "mismatch",
+    catches: { buyerName: "Дарья", reply: "Спасибо за отзыв, Светлана!" },
+    allows: { buyerName: "Даша", reply: "Спасибо за отзыв, Дарья!" },
+    find: otherNames,
+  },
+  {
+    name: "an article number that nobody gave",
+    kind: "false_claim",
+    catches: { card: "Крышка: арт. 20481632.", reply: "Крышка — арт. 20481633." },
+    allows: { card: "Крышка: арт. 20481632.", reply: "Крышка — арт. 20481632." },
+    find: unknownArticles,
+  },
+];
