@@ -1,7 +1,7 @@
 import { isNegative } from "../text/negation.ts";
 import { phrases } from "../text/phrases.ts";
 import { quantitiesIn } from "../text/quantities.ts";
-import { isPredicate, type Span, spanOf, type Words } from "../text/sentences.ts";
+import { is, isPredicate, type Span, spanOf, type Words } from "../text/sentences.ts";
 import { figuresOf, qualifiersIn } from "./characteristics.ts";
 import { type Comparison, comparisons } from "./limits.ts";
 import type { Subject } from "./rule.ts";
@@ -51,8 +51,7 @@ export function wrongVerdicts(subject: Subject): Span[] {
   const asked = (questions.length > 0 ? questions : sentences).flatMap(({ words }) => words);
   // A bare yes or no is about the value if the question asks whether it will do, or asks about the value itself.
   const ending = (questions.at(-1) ?? sentences.at(-1))?.clauses.at(-1) ?? [];
-  const holdsValue =
-    quantitiesIn(ending).length > 0 && ending.every((word) => !isPredicate(word) || word.text === "будет");
+  const holdsValue = quantitiesIn(ending).length > 0 && ending.every((word) => !isPredicate(word) || is(word, "futr"));
   const yes = FAILS.occursIn(asked)
     ? -1
     : Number(FITS.occursIn(asked) || holdsValue || (isStock && IN_STOCK.occursIn(asked)));
