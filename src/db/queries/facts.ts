@@ -1,4 +1,6 @@
 import { and, desc, eq, gt, isNull, or, sql } from "drizzle-orm";
+import { LRUCache } from "lru-cache";
+import type { Asked } from "../../domain/facts/buyer-name.ts";
 import { type Fact, forAnyBuyer } from "../../domain/facts/fact.ts";
 import { type Db, NOW } from "../database.ts";
 import { prepared } from "../prepared.ts";
@@ -37,11 +39,21 @@ const inForce = prepared((db) => {
     .limit(MOST_FACTS_READ);
 });
 
+/** Looking for names in 500 answers took over 100 ms, and every draft reads the same ones. */
+const withoutNames = new LRUCache<string, string>({ max: 10 * MOST_FACTS_READ });
+
+function answerForAnyBuyer(answer: string, asked: Asked): string {
+  const key = [answer, asked.text, asked.product, asked.buyerName].join("\0");
+  const found = withoutNames.get(key) ?? forAnyBuyer(answer, asked);
+  withoutNames.set(key, found);
+  return found;
+}
+
 /** The facts in force for a product: its own first, then the shop's, each newest first. None addresses its first buyer. */
 export async function factsAbout(db: Db, shopId: number, productId: string | null): Promise<FactInForce[]> {
   const found = await inForce(db, { shopId, productId });
   return found.map(({ product, buyerName, ...fact }) => ({
     ...fact,
-    answer: forAnyBuyer(fact.answer, { text: fact.question, product: product ?? "", buyerName: buyerName ?? "" }),
+    answer: answerForAnyBuyer(fact.answer, { text: fact.question, product: product ?? "", buyerName: buyerName ?? "" }),
   }));
 }
