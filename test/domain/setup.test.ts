@@ -44,9 +44,9 @@ it("prices praise and complaints apart, and bare ratings at nothing", () => {
   const counts = { bare: 1000, praise: 100, complaint: 10, question: 1 };
   const praise = { message: review(5, "да"), cost: 2 };
   const complaints = [6, 8].map((cost) => ({ message: review(1, "нет"), cost }));
-  expect(costOfBacklog(counts, [praise, ...complaints], 5)).toBe(200 + 77);
-  expect(costOfBacklog(counts, [praise], 5)).toBe(200 + 55);
-  expect(costOfBacklog(counts, [], 5)).toBe(555);
+  expect(costOfBacklog(counts, [praise, ...complaints], 5)).toBe(200 + 70 + 14);
+  expect(costOfBacklog(counts, [praise], 5)).toBe(200 + 50 + 10);
+  expect(costOfBacklog(counts, [], 5)).toBe(560);
 });
 
 it.each([

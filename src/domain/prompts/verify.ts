@@ -71,7 +71,7 @@ const QUESTIONS = {
 
 /** Copying the conditions out first makes a model look for them, and it misses most dropped ones otherwise. */
 const CONDITIONS =
-  "Сначала в поле conditions выпиши из карточки и фактов условия, пределы и оговорки, которые касаются вопроса или ответа.\n";
+  "Сначала в поле conditions выпиши одной строкой из карточки и фактов условия, пределы и оговорки, которые касаются вопроса или ответа.\n";
 
 const verdictSchema = (kinds: readonly string[]) =>
   z.object(Object.fromEntries(kinds.map((kind) => [kind, z.string().nullable()])));

@@ -7,7 +7,7 @@ export type BacklogChoice = (typeof BACKLOG_CHOICES)[number];
 
 export const RECENT_DAYS = 7;
 
-/** Unanswered items by what a reply costs. Praise is spared the fact check, and a bare rating needs no model. */
+/** Unanswered items by what a reply costs. Praise takes short prompts, and a bare rating needs no model. */
 export type Counts = Record<"bare" | "praise" | "complaint" | "question", number>;
 
 export interface Backlog {
@@ -31,6 +31,9 @@ export function groupOf(item: Words): keyof Counts {
   return (item.rating ?? 0) >= 4 ? "praise" : "complaint";
 }
 
+/** A question takes four calls, three of them with the whole card. */
+const COMPLAINTS_PER_QUESTION = 2;
+
 /**
  * Prices each group at the mean of its own trial drafts, since the trial has far more complaints than a backlog does.
  * A group with none, as questions always are, goes by complaints, and failing those by `typical`.
@@ -41,5 +44,8 @@ export function costOfBacklog(counts: Counts, trial: readonly { message: Words; 
     return drafts.length > 0 ? meanBy(drafts, ({ cost }) => cost) : undefined;
   };
   const complaint = mean("complaint") ?? typical;
-  return counts.praise * (mean("praise") ?? complaint) + (counts.complaint + counts.question) * complaint;
+  return (
+    counts.praise * (mean("praise") ?? complaint) +
+    (counts.complaint + COMPLAINTS_PER_QUESTION * counts.question) * complaint
+  );
 }
