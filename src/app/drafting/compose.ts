@@ -199,10 +199,10 @@ export class Composer {
       return { ...written, findings, checkFailed: false };
     }
 
-    // A partial answer goes to a person whatever a second reading would say.
-    const isWholeAnswer = draft.evidence !== undefined && unanswered.length === 0;
-    if (isWholeAnswer) this.reading ??= await readAgain(this.route, message, brief.facts, draft.model ?? undefined);
-    const reading = isWholeAnswer ? this.reading : undefined;
+    // A partial answer, or one to a buyer who needs a person, is held whatever a second reading would say.
+    const mayGoOut = draft.evidence !== undefined && unanswered.length === 0 && this.flags.length === 0;
+    if (mayGoOut) this.reading ??= await readAgain(this.route, message, brief.facts, draft.model ?? undefined);
+    const reading = mayGoOut ? this.reading : undefined;
     const subject = { message, facts, reply: written.text, praise: isThanksOnly(brief), unanswered, reading };
     const { failure, disagreement, ...checked } = await modelCheck(this.route, subject);
     this.outage ||= failure === "outage";
