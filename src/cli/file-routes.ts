@@ -12,8 +12,6 @@ const ESTIMATED = "The provider reports no usage, so its cost is estimated from 
 
 /** The way to the models for `draft` and `check`. Each trouble of a model is told once, on standard error. */
 export class FileRoutes {
-  /** Some call's cost is an estimate. */
-  estimated = false;
   private readonly told = new Set<string>();
   private readonly gateway;
   /** Empty until `load`, so that nothing is sent along a route that the store has not been asked about. */
@@ -49,7 +47,6 @@ export class FileRoutes {
         return (result) => {
           for (const workaround of workaroundsIn(result.leftOut)) this.tell(call.model, workaround);
           if (result.estimated) this.tell(call.model, ESTIMATED);
-          this.estimated ||= result.estimated === true;
           return close(result);
         };
       },

@@ -25,6 +25,8 @@ export interface RowDraft {
   urgent: boolean;
   model: string | null;
   cost_rub: number;
+  /** A provider reported no usage, so the cost was worked out from the lengths of the texts. */
+  cost_estimated: boolean;
   findings: Flag[];
 }
 

@@ -110,7 +110,7 @@ it("fails on a store that can't be read, unless no model is needed", async () =>
 
 it("with no store creates none, and tells each of a server's troubles once", async () => {
   models.quirks = ["reasons_to_limit", "refuses_json_schema", "no_usage"];
-  const { status, stderr } = await otklik(DRAFT, { cwd, env: own });
+  const { status, stdout, stderr } = await otklik(DRAFT, { cwd, env: own });
   expect(status).toBe(0);
   expect(stderr.split("\n").filter((line) => line.includes("own:local"))).toEqual([
     expect.stringContaining("refuses `json_schema`"),
@@ -118,5 +118,6 @@ it("with no store creates none, and tells each of a server's troubles once", asy
     expect.stringMatching(/on reasoning.*LLM_REASONING=off/),
   ]);
   expect(stderr).toContain("₽ (estimated).");
+  expect(stdout).toContain('"cost_estimated":true');
   expect(await readdir(cwd)).not.toContain("data");
 });

@@ -1,4 +1,4 @@
-import { uniqBy } from "es-toolkit";
+import { range, uniqBy } from "es-toolkit";
 import { greetingName } from "../../domain/buyers/greeting-name.ts";
 import { type Fact, groundsIn, mostRelevant } from "../../domain/facts/fact.ts";
 import { isDodge } from "../../domain/gates/no-data.ts";
@@ -12,6 +12,7 @@ import type { Classification } from "../../domain/replies/classification.ts";
 import { type Draft, flag } from "../../domain/replies/draft.ts";
 import type { Finding, Flag } from "../../domain/replies/reasons.ts";
 import { withAlerts } from "../../domain/replies/risk.ts";
+import { assumesItemKept } from "../../domain/replies/templates.ts";
 import { repeatsAny } from "../../domain/replies/variety.ts";
 import { triage } from "../../domain/triage/triage.ts";
 import { checkSigned, signed, unsigned } from "../../domain/voice/signature.ts";
@@ -111,9 +112,11 @@ export class Composer {
     // The shop's own wordings were written for ratings, and may be too few to stand in for a repeated reply.
     const voice = isBareRating(message) ? this.voice : PLAIN_VOICE;
     const wording = (skipped: number) => shopTemplate(voice, message.rating ?? 5, greetingName, variant + skipped);
-    let skipped = 0;
-    while (skipped < 2 * this.recent.length && repeatsAny(wording(skipped), this.recent)) skipped++;
-    const text = wording(skipped);
+    const suits = (text: string) => !(message.purchase?.outcome && assumesItemKept(text));
+    const candidates = range(2 * this.recent.length + 2)
+      .map(wording)
+      .filter(suits);
+    const text = candidates.find((one) => !repeatsAny(one, this.recent)) ?? candidates[0] ?? wording(0);
     const findings = checkSigned({ reply: signed(text, this.voice), message }, this.voice);
     return { text, model: null, findings, checkFailed: false };
   }

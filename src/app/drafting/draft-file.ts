@@ -5,7 +5,7 @@ import { type BuyerMessage, buyerWords } from "../../domain/replies/buyer-messag
 import { decide, flag, isPraise } from "../../domain/replies/draft.ts";
 import type { Flag } from "../../domain/replies/reasons.ts";
 import { isUrgent } from "../../domain/replies/risk.ts";
-import { type ReviewRow, type RowDraft, takesNoReply } from "../../domain/review-files.ts";
+import { type Receipts, type ReviewRow, type RowDraft, takesNoReply } from "../../domain/review-files.ts";
 import type { Ledger, Route } from "../../models/gateway.ts";
 import { Tally } from "../models/ledger.ts";
 import { Composer, type Sources } from "./compose.ts";
@@ -13,8 +13,10 @@ import { modelCheck, readAgain, withModelFindings } from "./model-check.ts";
 
 const DECISIONS = { approved: "publish", awaiting_approval: "review", awaiting_facts: "ask_seller" } as const;
 
+export type Paid = Pick<Receipts, "cost" | "estimated">;
+
 /** One row's draft, decided as a shop in `auto` mode would. `paid` is where the route adds up its cost. */
-export async function draftRow({ id, message }: ReviewRow, variant: number, sources: Sources, paid: { cost: number }) {
+export async function draftRow({ id, message }: ReviewRow, variant: number, sources: Sources, paid: Paid) {
   const composed = await new Composer(message, sources).draft(variant);
   const { next, flags } = decide("auto", message, composed);
   const skip = takesNoReply(message);
@@ -27,6 +29,7 @@ export async function draftRow({ id, message }: ReviewRow, variant: number, sour
     urgent: isUrgent(flags),
     model: composed.model,
     cost_rub: toRoubles(paid.cost),
+    cost_estimated: paid.estimated ?? false,
     findings: flags.filter(({ quote }) => quote),
   };
   return { drafted, outage: composed.outage };

@@ -4,10 +4,10 @@ import type { LimitFunction } from "p-limit";
 import { type FileJob, fileJobs, fileRows } from "../../db/schema/files.ts";
 import { shops } from "../../db/schema/shops.ts";
 import { may } from "../../domain/people.ts";
-import type { Receipts, RowNeed } from "../../domain/review-files.ts";
+import type { RowNeed } from "../../domain/review-files.ts";
 import type { Route } from "../../models/gateway.ts";
 import type { App } from "../app.ts";
-import { draftRow } from "../drafting/draft-file.ts";
+import { draftRow, type Paid } from "../drafting/draft-file.ts";
 import { budgetOf } from "../models/budget.ts";
 import { receiptedRoute } from "../models/receipts.ts";
 import { findMember, shopFor } from "../people/access.ts";
@@ -57,7 +57,7 @@ export async function draftSlice(app: App, job: FileJob, lanes: LimitFunction) {
   const { workspaceId } = member;
   const shop = job.shopId === null ? undefined : await shopFor(db, member.id, job.shopId, "decide");
   const voice = shop && (await voiceOf(db, shop));
-  const draft = ({ review, number }: Row, route: Route, paid: Pick<Receipts, "cost">) => {
+  const draft = ({ review, number }: Row, route: Route, paid: Paid) => {
     // The way to return an item differs between marketplaces.
     const elsewhere = voice && review.message.marketplace !== shop.marketplace;
     return draftRow(review, number - 1, { route, voice: elsewhere ? { ...voice, returnWording: "" } : voice }, paid);

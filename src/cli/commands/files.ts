@@ -102,7 +102,7 @@ export async function draft(file: string, { json, out, language }: DraftOptions)
     (decision) => `${decision}: ${drafts.filter((drafted) => drafted.decision === decision).length}`,
   );
   const cost = drafts.reduce((sum, drafted) => sum + drafted.cost_rub, 0);
-  const estimated = routes.estimated ? " (estimated)" : "";
+  const estimated = drafts.some((drafted) => drafted.cost_estimated) ? " (estimated)" : "";
   const saved = out ? ` Saved to ${out}.` : "";
   console[json ? "error" : "log"](
     `Rows: ${rows.length} (${counts.join(", ")}). Cost: ${cost.toFixed(2)} ₽${estimated}.${saved}`,

@@ -1,3 +1,6 @@
+/** These wish joy of a purchase, which a buyer who refused or returned it doesn't have. */
+const IF_KEPT = { five: "Пусть покупка вас радует.", four: "Надеемся, покупка вас порадует." };
+
 /** A rating says nothing about the product, so these name no property, cause or remedy. */
 const WORDING = {
   five: {
@@ -12,7 +15,7 @@ const WORDING = {
     ],
     closing: [
       "Будем рады видеть вас снова.",
-      "Пусть покупка вас радует.",
+      IF_KEPT.five,
       "Желаем приятных покупок.",
       "Нам очень приятно.",
       "Хорошего вам дня и отличного настроения.",
@@ -27,12 +30,7 @@ const WORDING = {
       "Благодарим за ваш выбор и оценку!",
       "Спасибо, что нашли время поставить оценку!",
     ],
-    closing: [
-      "Ваше мнение важно для нас.",
-      "Будем рады видеть вас снова.",
-      "Надеемся, покупка вас порадует.",
-      "Желаем удачных покупок.",
-    ],
+    closing: ["Ваше мнение важно для нас.", "Будем рады видеть вас снова.", IF_KEPT.four, "Желаем удачных покупок."],
   },
   three: {
     thanks: [
@@ -68,6 +66,10 @@ const WORDING = {
 
 export function templateParts(rating: number) {
   return [WORDING.low, WORDING.low, WORDING.three, WORDING.four][rating - 1] ?? WORDING.five;
+}
+
+export function assumesItemKept(text: string): boolean {
+  return Object.values(IF_KEPT).some((wish) => text.includes(wish));
 }
 
 /** The reply to a rating with no text. Consecutive variants share no sentence. */

@@ -1,4 +1,6 @@
+import { range } from "es-toolkit";
 import { describe, expect, it } from "vitest";
+import { Composer } from "../../../src/app/drafting/compose.ts";
 import { checkReply } from "../../../src/domain/gates/check-reply.ts";
 import { classifyPrompt } from "../../../src/domain/prompts/classify.ts";
 import { questionPrompt } from "../../../src/domain/prompts/question.ts";
@@ -20,6 +22,15 @@ describe.each([1, 2, 3, 4, 5])("the templates for %s stars", (rating) => {
     expect(new Set(texts).size).toBeGreaterThanOrEqual(20);
     for (const text of texts) expect(/жал[ье]/i.test(text)).toBe(rating <= 3);
   });
+});
+
+it.each([4, 5])("a template for %s stars wishes no joy of an item that was refused", async (rating) => {
+  const texts = (purchase) =>
+    Promise.all(
+      range(12).map(async (variant) => (await new Composer(review({ rating, purchase }), {}).draft(variant)).text),
+    );
+  expect((await texts(undefined)).join()).toMatch(/покупка вас (по)?радует/);
+  expect((await texts({ outcome: "refused" })).join()).not.toMatch(/покупка вас (по)?радует/);
 });
 
 describe("prompts", () => {
