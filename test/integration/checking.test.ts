@@ -47,6 +47,13 @@ describe("praise", () => {
     expect(steps()).toEqual(["classify", "reply", "verify", "rewrite", "verify"]);
   });
 
+  it("is held when it greets a buyer who gave no name by one", async () => {
+    const reply = { reply: "Полина, спасибо за отзыв!" };
+    script({ reply, rewrite: reply });
+    const { draft } = await review({ ...PRAISE, buyerName: "" }, "awaiting_approval");
+    expect(draft.flags).toEqual([{ kind: "mismatch", quote: "Полина" }]);
+  });
+
   it("is held when the checker gives no verdict", async () => {
     script({ verify: { text: "Всё хорошо." } });
     expect((await review(PRAISE, "awaiting_approval")).reasons).toEqual(["check_failed"]);

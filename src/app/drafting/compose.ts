@@ -2,6 +2,7 @@ import { range, uniqBy } from "es-toolkit";
 import { greetingName } from "../../domain/buyers/greeting-name.ts";
 import { type Fact, groundsIn, mostRelevant } from "../../domain/facts/fact.ts";
 import { isDodge } from "../../domain/gates/no-data.ts";
+import { articlesIn } from "../../domain/gates/rules/exact.ts";
 import { classifyPrompt } from "../../domain/prompts/classify.ts";
 import { LONGEST_BUYER_TEXT } from "../../domain/prompts/prompt.ts";
 import { questionPrompt } from "../../domain/prompts/question.ts";
@@ -117,7 +118,7 @@ export class Composer {
       .map(wording)
       .filter(suits);
     const text = candidates.find((one) => !repeatsAny(one, this.recent)) ?? candidates[0] ?? wording(0);
-    const findings = checkSigned({ reply: signed(text, this.voice), message }, this.voice);
+    const findings = checkSigned({ reply: signed(text, this.voice), message, facts: articlesIn(text) }, this.voice);
     return { text, model: null, findings, checkFailed: false };
   }
 
@@ -193,6 +194,8 @@ export class Composer {
         message,
         facts: groundsIn(facts),
         classification: classification ?? undefined,
+        // A name in the seller's own text or wish is theirs to choose.
+        greetingName: brief.instruction === undefined ? brief.greetingName : undefined,
       },
       voice,
     );

@@ -152,8 +152,8 @@ function actorOf(word: Word, clause: Words, party: Party | undefined): Deed["act
   if (isFirstPerson(word, clause)) return "we";
   if (word.text === "готовы" && party !== "buyer") return "we";
   if (!isPredicate(word) || is(word, "2per") || isImperative(word)) return undefined;
-  // In lower case a name such as «Ефим» is unknown, and is guessed to be a verb.
-  if (clause.length === 1 && !word.readings[0]?.known) return undefined;
+  // The dictionary lacks «деним», and names in lower case such as «ефим», and guesses them to be verbs.
+  if (!word.readings[0]?.known && (clause.length === 1 || word.text.endsWith("м"))) return undefined;
   if (is(word, "PRTS") && clause.some(({ text }) => text === "нами")) return "we";
   if (is(word, "PRTS")) return party === "marketplace" || isByOthers(clause) ? undefined : "unnamed";
   if (!is(word, "VERB") || party === "buyer" || party === "marketplace") return undefined;

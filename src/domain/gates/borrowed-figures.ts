@@ -48,10 +48,15 @@ function faultOf(stated: Figure, owner: Figure, others: Figure[], subject: Subje
   const isOnly = figuresOf(reply).length === 1;
   const isTerse = isOnly && qualifiersIn(sentence.words).every((word) => isNumeral(word) || product.mentions(word));
   const measures = stated.measures.length === 0 && isTerse ? measuresIn(asked, owner.unit) : stated.measures;
-  const wantsPackage = namesPackage(label) || (isTerse && namesPackage(asked) && !UNPACKED.occursIn(label));
+  // «Длина коробки 165 см, ширина 36 см» names the package once for all its figures.
+  const lead = sentence.words.filter((word) => word.start < (stated.quantities[0]?.words[0]?.start ?? 0));
+  const isStillPackage = namesPackage(owner.label) && namesPackage(lead);
+  const wantsPackage =
+    namesPackage(label) || ((isStillPackage || (isTerse && namesPackage(asked))) && !UNPACKED.occursIn(label));
   const rivals = others.filter(
     (rival) =>
       rival.unit?.dimension === owner.unit?.dimension &&
+      (stated.shape !== "sides" || rival.shape === "sides") &&
       !differ(rival.measures, measures) &&
       namesPackage(rival.label) === wantsPackage,
   );

@@ -107,7 +107,10 @@ function figuresIn(sentence: Sentence, text: string): Figure[] {
     const until = breaks.find((at) => at >= end) ?? whole.end;
     const to = spanOf(wordsOf(next)).start < until ? end + 1 : until;
     const isOwn = (at: number) => (at < start ? at < nameEnd || at >= from : at >= end && at <= to);
-    const own = sentence.words.filter((word) => isOwn(word.start));
+    const near = sentence.words.filter((word) => isOwn(word.start));
+    // In «вес 95 рост 183» the measure after a figure is the next one's.
+    const isNamedBefore = to < until && measuresIn(near.filter((word) => word.start < start)).length > 0;
+    const own = near.filter((word) => !(isNamedBefore && word.start >= end));
     // «Водостойкость тента 3000 мм, дна — 5000 мм» leaves out what the second figure shares with the first.
     const earlier = measuresIn(own).length === 0 && !own.some(isPredicate) ? (previous[0]?.label ?? []) : [];
     const hasNoun = qualifiersIn(own).some((word) => is(word, "NOUN") && word.start >= nameEnd);

@@ -1,4 +1,4 @@
-import { once } from "es-toolkit";
+import { isEqual, once, uniq } from "es-toolkit";
 import { denies } from "../text/negation.ts";
 import { type Quantity, quantitiesIn, sameQuantity } from "../text/quantities.ts";
 import { type Passage, parse, type Word, type Words } from "../text/sentences.ts";
@@ -14,6 +14,8 @@ export interface Source {
   resembles(word: Word): boolean;
   /** Whether it has this very word, in any form, and never denies it. */
   onlyAffirms(word: Word): boolean;
+  /** Whether it has this word, and denies it every time. */
+  onlyDenies(word: Word): boolean;
   quantities(): Quantity[];
   gives(quantity: Quantity): boolean;
 }
@@ -34,16 +36,17 @@ export function sourceOf(original: string): Source {
   const stems = once(() => new Set(factualWords(words()).flatMap(stemsOf)));
   const quantities = once(() => passage().sentences.flatMap((sentence) => quantitiesIn(sentence.words)));
   const mentions = (word: Word) => keysOf(word).some((key) => keys().has(key));
+  const denials = (word: Word) => {
+    const isSame = (other: Word) => other.readings[0]?.lemma === word.readings[0]?.lemma;
+    return uniq(passage().sentences.flatMap((each) => each.words.filter(isSame).map((one) => denies(each, [one]))));
+  };
   return {
     passage,
     quantities,
     mentions,
     resembles: (word) => mentions(word) || stemsOf(word).some((stem) => stems().has(stem)),
-    onlyAffirms(word) {
-      const isSame = (other: Word) => other.readings[0]?.lemma === word.readings[0]?.lemma;
-      const found = passage().sentences.flatMap((each) => each.words.filter(isSame).map((one) => denies(each, [one])));
-      return found.length > 0 && !found.includes(true);
-    },
+    onlyAffirms: (word) => isEqual(denials(word), [false]),
+    onlyDenies: (word) => isEqual(denials(word), [true]),
     gives: (quantity) =>
       quantities().some((given) => sameQuantity(given, { ...quantity, measure: undefined })) ||
       (YEAR.test(String(quantity.value)) && passage().text.includes(`.${quantity.value}`)),

@@ -1,5 +1,6 @@
 import { uniqBy } from "es-toolkit";
 import { checkReply } from "../gates/check-reply.ts";
+import { articlesIn } from "../gates/rules/exact.ts";
 import type { MarketplaceName } from "../marketplace.ts";
 import type { BuyerMessage } from "../replies/buyer-message.ts";
 import type { Finding } from "../replies/reasons.ts";
@@ -33,7 +34,9 @@ export function checkSignature(signature: string, shop: { name: string; marketpl
     [sampleReviews(shop.marketplace).complaint, `${APOLOGY} ${STANDARD_RETURN}`],
   ];
   return distinct(
-    replies.flatMap(([message, body]) => checkReply({ reply: `${body}\n${signature}`, message, facts: [shop.name] })),
+    replies.flatMap(([message, body]) =>
+      checkReply({ reply: `${body}\n${signature}`, message, facts: [shop.name, ...articlesIn(signature)] }),
+    ),
   );
 }
 
@@ -44,5 +47,9 @@ export function checkReturnWording(wording: string, marketplace: MarketplaceName
 
 export function checkTemplate(wording: string, stars: number, marketplace: MarketplaceName): Finding[] {
   const message = bareRating(marketplace, stars);
-  return distinct([SAMPLE_BUYER, null].flatMap((name) => checkReply({ reply: addressed(wording, name), message })));
+  return distinct(
+    [SAMPLE_BUYER, null].flatMap((name) =>
+      checkReply({ reply: addressed(wording, name), message, facts: articlesIn(wording) }),
+    ),
+  );
 }

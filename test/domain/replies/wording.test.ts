@@ -8,6 +8,8 @@ import { replyPrompt, rewritePrompt } from "../../../src/domain/prompts/reply.ts
 import { verifyPrompt } from "../../../src/domain/prompts/verify.ts";
 import { isQuotedFrom } from "../../../src/domain/replies/quotes.ts";
 import { ratingTemplate } from "../../../src/domain/replies/templates.ts";
+import { checkTemplate } from "../../../src/domain/voice/check-wording.ts";
+import { PLAIN_VOICE } from "../../../src/domain/voice/voice.ts";
 import { review } from "../../support/messages.ts";
 
 describe.each([1, 2, 3, 4, 5])("the templates for %s stars", (rating) => {
@@ -31,6 +33,13 @@ it.each([4, 5])("a template for %s stars wishes no joy of an item that was refus
     );
   expect((await texts(undefined)).join()).toMatch(/покупка вас (по)?радует/);
   expect((await texts({ outcome: "refused" })).join()).not.toMatch(/покупка вас (по)?радует/);
+});
+
+it("a seller's own template may name an article", async () => {
+  const wording = "Спасибо за оценку! Загляните и к нашему пледу, арт. 73100245.";
+  const voice = { ...PLAIN_VOICE, templates: { 5: [wording] } };
+  expect(checkTemplate(wording, 5, "wildberries")).toEqual([]);
+  expect(await new Composer(review({ rating: 5 }), { voice }).draft(0)).toMatchObject({ text: wording, flags: [] });
 });
 
 describe("prompts", () => {

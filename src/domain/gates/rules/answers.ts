@@ -35,7 +35,9 @@ function withoutGrounds({ reply, card, product, buyer, message }: Subject): Span
   const question = buyer.passage().sentences.flatMap(({ words }) => words);
   const asked = factualWords(question).filter(isTelling);
 
-  const isNews = (word: Word) => !hasRelated(question, word) || (card.onlyAffirms(word) && !buyer.onlyAffirms(word));
+  const offersChoice = question.some(({ text }) => text === "или");
+  const isNews = (word: Word) =>
+    offersChoice || !hasRelated(question, word) || (card.onlyAffirms(word) && !buyer.onlyAffirms(word));
   const adverbs = clauses.flat().filter((word) => is(word, "ADVB") && card.mentions(word));
   // «Год» and «сутки» are figures too.
   const figures = clauses.flatMap((clause) => [...quantitiesIn(clause), ...clause.flatMap(oneOfUnit)]);

@@ -23,7 +23,13 @@ const NOT_AN_EXPLANATION = phrases(`
 
 function isUngroundedCause(match: Words, sentence: Sentence, { card, buyer, message }: Subject): boolean {
   const index = match[0]?.clause ?? 0;
-  if (message.kind !== "review" || isUnasserted(sentence, index) || isRetelling(sentence, index)) return false;
+  if (
+    message.kind !== "review" ||
+    message.rating === 5 ||
+    isUnasserted(sentence, index) ||
+    isRetelling(sentence, index)
+  )
+    return false;
   const facts = factualWords(
     sentence.words.filter(({ start }) => start > spanOf(match).start && !match.some((word) => word.start === start)),
   );

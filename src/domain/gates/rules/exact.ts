@@ -1,13 +1,21 @@
 // What can be compared exactly: a figure and its characteristic, a value and its limit, a name, an article number.
+
+import { fold } from "../../text/fold.ts";
 import type { Span } from "../../text/sentences.ts";
 import { otherNames } from "../addressee.ts";
 import { borrowedFigures } from "../borrowed-figures.ts";
+import { opposites } from "../opposites.ts";
 import { matchesOf, type Rule, type Subject } from "../rule.ts";
 import { wrongVerdicts } from "../verdict.ts";
 
 /** A code after the word «артикул», or a number too long to be a measure and too short to be a telephone's. */
 const ARTICLE =
   /(?<=(?<!\p{L})арт(?:икул\p{L}{0,3})?[.:№#—– ]{1,4}(?:(?:wb|вб|ozon|товара)[:№ ]{1,3})?)(?=[\p{L}-]{0,8}\d)[\p{L}\d]+(?:[-/][\p{L}\d]+)*|(?<![\d+])(?!\d+000(?!\d))\d{6,10}(?!\d)/gu;
+
+/** A seller's own wording vouches for the article numbers in it. */
+export function articlesIn(wording: string): string[] {
+  return fold(wording).text.match(ARTICLE) ?? [];
+}
 
 function unknownArticles({ reply, card, buyer }: Subject): Span[] {
   const isIn = (text: string, code: string) => new RegExp(`(?<!\\d)${code}(?!\\d)`).test(text);
@@ -39,6 +47,13 @@ export const EXACT_RULES: Rule[] = [
     catches: { ...COAT, text: "На 54 размер подойдёт?", reply: "Да, подойдёт." },
     allows: { ...COAT, text: "На 54 размер подойдёт?", reply: "Нет, размеры только с 42 по 50." },
     find: wrongVerdicts,
+  },
+  {
+    name: "the card's own words turned round",
+    kind: "contradiction",
+    catches: { card: "Батарейки в комплект не входят.", reply: "Батарейки входят в комплект." },
+    allows: { card: "Батарейки в комплект не входят.", reply: "Батарейки нужно купить отдельно." },
+    find: opposites,
   },
   {
     name: "another buyer's name",
