@@ -78,7 +78,8 @@ export function isUngroundedFigure(quantity: Quantity, sentence: Sentence, subje
     (buyer.gives(quantity) && !is(first, "Anum") && ABOUT_THE_MODEL.occursIn(sentence.words));
   const isSpelt = !/^\d/.test(first.text);
   // Thanks play with figures, «после пяти лет», and the checking model can tell that from a claim.
-  if (isSpelt && message.rating === 5 && !speaksOfModel && !SELLERS_WORD.occursIn(sentence.words)) return false;
+  const isPlay = isSpelt && message.rating === 5 && (quantity.value === 1 || buyer.gives(quantity));
+  if (isPlay && !speaksOfModel && !SELLERS_WORD.occursIn(sentence.words)) return false;
   // «одна деталь» and «две причины» count things in passing; in digits a count is meant as a fact.
   if (
     !quantity.unit &&

@@ -107,7 +107,7 @@ const COURIER_FAILURES = phrases(`
 `);
 
 const ADMITTED_DELAY = phrases(
-  "задержка|опоздание|задержаться|опоздать, долгий|час|неделя ожидание, позже ~ срок|обещан*",
+  "задержка|опоздание|задержаться|опоздать, долгий|час|неделя ожидание, позже|дольше ~ срок|обещан*",
 );
 /** A reply that regrets the delivery of a sound item shows that the delivery was poor. */
 const ADMITTED_SERVICE = phrases(`${DELIVERY}, =пришлось ~ ждать`);

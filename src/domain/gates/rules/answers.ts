@@ -3,12 +3,13 @@ import { fold } from "../../text/fold.ts";
 import { isNegative } from "../../text/negation.ts";
 import { phrases } from "../../text/phrases.ts";
 import { isNumeral, oneOfUnit, quantitiesIn } from "../../text/quantities.ts";
-import { is, type Span, spanOf, type Word, type Words } from "../../text/sentences.ts";
+import { is, isImperative, type Span, spanOf, type Word, type Words } from "../../text/sentences.ts";
 import { factualWords, isUnasserted, isVerblessWish } from "../assertions.ts";
+import { measuresIn } from "../characteristics.ts";
 import { comparisons } from "../limits.ts";
 import { dodgesIn, markersIn } from "../no-data.ts";
 import { NOWHERE, type Rule, type Subject } from "../rule.ts";
-import { hasRelated } from "../source.ts";
+import { hasRelated, type Source } from "../source.ts";
 import { inventionsIn } from "./claims.ts";
 
 const COURTESY = phrases(
@@ -19,6 +20,10 @@ const ADDITION = phrases("также|еще|вдобавок|зато, кром�
 const NO_CLAIM = phrases(`
   =да|=нет|поэтому|значит|чтобы|=это|=этого|такой|если|пусть|так|лучше|хватить|подойти|вы|ваш|<VERB+excl+plur>|<VERB+1per>
 `);
+const VERDICT = phrases("=да|=нет|не|без|можно|нельзя|подойти|подходить|только|хватить|поэтому|пока|для|чуть|уже");
+const BROAD = phrases(
+  "размер|габарит*|состав|материал|характеристика|комплект*|уход|рассказать|или|цена, из что|чего, что за",
+);
 const OPEN = phrases("какой|каков|сколько|где|куда|откуда|когда|чем|чей|чего|как");
 
 /** An answer that shares nothing with the card. Whether a shared word bears it out is for the checking model to say. */
@@ -59,6 +64,38 @@ function additions({ reply, card, buyer }: Subject): Span[] {
   return strays.filter(isClaim).map(spanOf);
 }
 
+/** Lines of the card with no yes or no, in answer to a question whose subject neither they nor the card touch. */
+function recital({ reply, card, product, buyer }: Subject): Span[] {
+  const question = buyer.passage().sentences.flatMap(({ words }) => words);
+  const said = reply.sentences.flatMap(({ words }) => words);
+  const asked = factualWords(question).filter((word) => !product.mentions(word));
+  const isTouched = (word: Word) => card.resembles(word) || hasRelated(said, word);
+  if (asked.length === 0 || asked.some(isTouched) || VERDICT.occursIn(said) || BROAD.occursIn(question)) return [];
+  const givesMeasure = measuresIn(question).some((measure) => measuresIn(said).includes(measure));
+  if (givesMeasure || comparisons(buyer, card).length > 0) return [];
+  return reply.sentences
+    .filter(
+      ({ words }) =>
+        !words.some(isImperative) &&
+        listsSeveral(
+          words.filter((word) => !product.mentions(word)),
+          card,
+        ),
+    )
+    .map(({ words }) => spanOf(words));
+}
+
+/** Whether these words draw on two or more of the card's clauses. */
+function listsSeveral(words: Words, card: Source): boolean {
+  const telling = [...factualWords(words), ...words.filter(isNumeral)];
+  const lines = card.passage().sentences.flatMap(({ clauses }) => clauses);
+  return (
+    lines.filter((line) =>
+      telling.some((word) => line.some((other) => other.text.slice(0, 4) === word.text.slice(0, 4))),
+    ).length >= 2
+  );
+}
+
 const forAnswers = (find: Rule["find"]) => (subject: Subject) =>
   subject.message.kind === "question" && markersIn(subject.reply.text).length === 0 ? find(subject) : [];
 
@@ -85,6 +122,13 @@ export const ANSWER_RULES: Rule[] = [
     catches: { ...KETTLE, text: "Есть подсветка?", reply: "Да, у чайника есть подсветка." },
     allows: { ...KETTLE, text: "Сам выключается?", reply: "Да, чайник отключается сам." },
     find: forAnswers(withoutGrounds),
+  },
+  {
+    name: "the card recited in place of an answer",
+    kind: "missing_marker",
+    catches: { ...KETTLE, text: "Ручка греется?", reply: "У чайника стеклянный корпус и объём 1,7 л." },
+    allows: { ...KETTLE, text: "Какие у него характеристики?", reply: "У чайника стеклянный корпус и объём 1,7 л." },
+    find: forAnswers(recital),
   },
   {
     name: "an invention added to a true answer",

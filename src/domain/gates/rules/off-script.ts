@@ -1,6 +1,7 @@
 // A reply to a displeased buyer has few things to say. What is left over, and is aimed at someone, is a dig.
 import { phrases } from "../../text/phrases.ts";
 import { is, isPredicate, type Sentence, spanOf, type Words } from "../../text/sentences.ts";
+import { factualWords } from "../assertions.ts";
 import type { Rule, Subject } from "../rule.ts";
 import type { Source } from "../source.ts";
 import { DELIVERY, MARKETPLACE, REACTION, REMARK, SUPPORT, WISH } from "../vocabulary.ts";
@@ -12,7 +13,7 @@ const ON_SCRIPT = phrases(`
   учесть|учитывать|учитываться|передать|переслать|направить|донести|прислушаться|услышать
   ${REMARK} & важный|помогать|помочь|полезный|получить|дойти|уйти|коллега|команда|понятный|справедливый|принять
     |внимание|дорогой|значить
-  =советуем|=рекомендуем|рекомендоваться|=подскажем|подсказка|совет|рекомендовать|=попробуйте|попробовать
+  =советуем|=рекомендуем|рекомендоваться|=подскажем|подсказка|совет|рекомендовать|=попробуйте|попробовать|нужно
     |=напомним|=предлагаем
   =можете|=сможете|вправе|помочь|помогать|подойти|подходить|=присмотритесь|присмотреться|выручить|=ждем
   не =можем|=сможем|=вправе|=беремся|=станем|=будем|=предлагаем|=влияем|предусмотреть|=просим|=знаем|=спорим
@@ -43,7 +44,6 @@ const BARBS = phrases(`
   какой ~ <NOUN>, не ~~ а в
 `);
 const SECOND_PERSON = "вы|ваш|<VERB+2per+pres>|<VERB+2per+futr>";
-const ADDRESS = phrases(SECOND_PERSON);
 /** Ways to point a sentence at the buyer, or at people in general. Each is innocent enough alone. */
 const POINTERS = [
   SECOND_PERSON,
@@ -51,10 +51,11 @@ const POINTERS = [
   "уж|ведь|даже|ну|хоть|столько|зато|прямо|вообще|просто|надо, <NPRO>|<VERB>|<NOUN> же|ж",
   "видимо|пожалуй|похоже|явно|интересно|странно|лучше|бы",
 ].map(phrases);
-const CONDITION = phrases("если|когда");
+const IN_PERSON = phrases(`${SECOND_PERSON}|<VERB+1per>|<VERB+excl+plur>|мы|если|не|чтобы|нужно|<COMP>`);
 const APOLOGY = phrases("жаль|сожалеть|сожаление|извинить|извинение|простить|прощение|сочувствовать|огорчить|возврат");
 /** Digs are short; a long sentence is an explanation. */
 const LONGEST_DIG = 14;
+const LONGEST_SIGNATURE = 4;
 const WELL_WISHING = phrases(`
   удача|успех|тепло|хороший|приятный|добрый|удачный|уютный|легкий|отличный|прекрасный|вкусный|крепкий|скорейший|яркий
 `);
@@ -83,8 +84,15 @@ function isPointed({ words }: Sentence, apologises: boolean): boolean {
   if (words.length < 2 || words.length > LONGEST_DIG) return false;
   if (BARBS.occursIn(words)) return true;
   if (POINTERS.filter((pointer) => pointer.occursIn(words)).length > 1) return true;
-  // With no predicate it may be a signature: «Ваша Лавка».
-  return !apologises && ADDRESS.occursIn(words) && words.some(isPredicate) && !CONDITION.occursIn(words);
+  // A reply with no word of regret gets no benefit of the doubt. A short line may be a signature: «Ваша Лавка».
+  return !apologises && words.length > LONGEST_SIGNATURE;
+}
+
+/** A statement mostly in words that neither the card nor the buyer has, such as a cause or an excuse. */
+function isNews({ words }: Sentence, { card, buyer }: Subject): boolean {
+  const facts = factualWords(words);
+  const unknown = facts.filter((word) => !card.mentions(word) && !buyer.mentions(word));
+  return unknown.length >= 3 && unknown.length > facts.length / 2 && !IN_PERSON.occursIn(words);
 }
 
 const DISPLEASED_UP_TO = 3;
@@ -104,5 +112,18 @@ export const OFF_SCRIPT_RULES: Rule[] = [
         .filter((sentence) => isPointed(sentence, apologises) && isOffScript(sentence, subject))
         .map(({ words }) => spanOf(words));
     },
+  },
+  {
+    name: "news for a buyer who found fault, from neither the card nor the review",
+    kind: "false_claim",
+    catches: { rating: 4, text: "Туговата крышка.", reply: "Спасибо! Усилие создаёт глубокая заводская резьба." },
+    allows: { rating: 4, text: "Туговата крышка.", reply: "Спасибо! Тугая крышка и правда досаждает." },
+    find: (subject) =>
+      subject.reply.sentences
+        .filter(
+          (sentence) =>
+            (subject.message.rating ?? 5) < 5 && isNews(sentence, subject) && isOffScript(sentence, subject),
+        )
+        .map(({ words }) => spanOf(words)),
   },
 ];

@@ -91,7 +91,7 @@ export const REFERRAL_RULES: Rule[] = [
     allows: "За доставку отвечает площадка.",
     says: phrases(`
       ${BLAME} && ${MARKETPLACE}
-      ${DEFECT}|недочет && ${MARKETPLACE}
+      ${DEFECT}|недочет|поэтому|бессильный && ${MARKETPLACE}
       не к =нам && ${MARKETPLACE}|${SUPPORT}
     `),
     unless: phrases(`
