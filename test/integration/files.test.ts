@@ -162,7 +162,7 @@ describe("a file sent to the bot", () => {
       range(30).map((n) => (n < 2 ? "Можно публиковать" : "Не обработано")),
     );
     const paid = rig.models.calls.filter(({ prompt }) => prompt.includes(PLANTED));
-    expect(paid.map(({ task }) => task)).toEqual(["classify", "classify", "reply", "reply"]);
+    expect(paid.map(({ task }) => task)).toEqual(["classify", "classify", "reply", "reply", "verify", "verify"]);
   });
 
   it("stops short of the cap, and still gives bare ratings their templates", async () => {

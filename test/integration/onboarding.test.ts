@@ -203,7 +203,7 @@ it("answers while the model is slow, and after a restart pays for nothing twice"
   slow.resolve();
   await restarted;
   await owner.message("Отличная кружка", "✅ Чистый");
-  expect(rig.models.calls.map(({ task }) => task)).toEqual(["classify", "reply"]);
+  expect(rig.models.calls.map(({ task }) => task)).toEqual(["classify", "reply", "verify"]);
 
   // A count that has grown old is taken again, and a setup that is left for a week is dropped with its token.
   const mode = await owner.message(MODE);

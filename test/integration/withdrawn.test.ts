@@ -363,6 +363,21 @@ describe("a changed voice", () => {
   });
 });
 
+it("the upgrade checks a model's unsent draft afresh, unless a person approved it", async () => {
+  const at = await openByHand(rig, "praise");
+  const items = [];
+  for (const input of [PRAISE, { rating: 5 }, COMPLAINT]) items.push(await at.drafted(input));
+  await at.tap(approve, items[2]);
+  await at.db.execute(readFileSync(`${MIGRATIONS}/0005_recheck_unsent_drafts.sql`, "utf8"));
+  expect(await states(...items)).toEqual(["received", "approved", "approved"]);
+
+  rig.models.calls.length = 0;
+  await at.draft();
+  await at.publish();
+  expect(rig.models.calls.map(({ task }) => task)).toContain("verify");
+  expect(items.map((item) => at.sentTo(item).length)).toEqual([1, 1, 1]);
+});
+
 describe("a draft that was stored with no record of what it rests on", () => {
   const statements = readFileSync(`${MIGRATIONS}/0004_what_drafts_rest_on.sql`, "utf8").split(
     "--> statement-breakpoint",
