@@ -24,6 +24,7 @@ const GREATEST = phrases("максимальн*|предельн*|нагрузк
 const LEAST = phrases("минимальн*");
 const SIZE = phrases("размер*|=р|носить");
 const CHILD = phrases("=сыну|=дочке|=дочери|=ребенку|=внуку|=внучке");
+const YEARS_AND_MONTHS = phrases("год|=лет|годик ~ месяц|мес");
 const PHONE = phrases("айфон*|iphone");
 /** A month and longer is an age or a term, and anything shorter is a running time. */
 const MONTH = 2_592_000;
@@ -64,6 +65,8 @@ function isAbout(wanted: Figure, figure: Figure): boolean {
   if (sides(wanted) + sides(figure) > 0) return sides(wanted) === sides(figure);
   // A limit on frost says nothing of heat, nor one on heat of frost. «Айфон 11» is a model, not a version.
   if ((figure.shape === "single" && value < 0 !== limit < 0) || PHONE.occursIn(wanted.label)) return false;
+  // The months of «год и два месяца» are only a part of the age.
+  if (wanted.unit?.scale === MONTH && YEARS_AND_MONTHS.occursIn(wanted.sentence.words)) return false;
   const measures = wanted.measures.filter((each) => !["работа", "нагрузка", "вес"].includes(each));
   const isShared =
     qualifiersIn(wanted.label).some((word) => hasRelated(figure.label, word)) ||

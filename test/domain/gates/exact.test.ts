@@ -7,6 +7,19 @@ import { underCheck } from "./under-check.ts";
 const kindsOf = (example, extras = {}) => checkReply({ ...underCheck(example), ...extras }).map(({ kind }) => kind);
 const kindsOfAnswer = (card, text, reply) => kindsOf({ kind: "question", card, text, reply });
 
+it("an age in years and months is not taken for its months", () => {
+  const card = "Возраст: от 2 лет";
+  expect(kindsOfAnswer(card, "Нам 2 года и 3 месяца, подойдёт?", "Да, подойдёт: игрушка для детей от 2 лет.")).toEqual(
+    [],
+  );
+  expect(kindsOfAnswer(card, "Нам 9 месяцев, подойдёт?", "Да, подойдёт.")).toContain("contradiction");
+});
+
+it("a plain answer to a chatty question is no recital of the card", () => {
+  const card = "Термос для походов и рыбалки.\nЁмкость: 1,2 л\nЦвет: синий";
+  expect(kindsOfAnswer(card, "Прежний утопили на даче. А в этом скока?", "Ёмкость термоса — 1,2 л.")).toEqual([]);
+});
+
 describe("a figure of the card", () => {
   const JACKET = "Длина по спинке, см: 78\nДлина рукава, см: 65\nВес без упаковки (г): 1250\nВес с упаковкой (кг): 1,5";
   const DESK = "Габариты (Ш × Г × В): 120 × 60 × 75 см\nВысота ножек: 72 см\nРазмер упаковки: 128 × 66 × 11 см";

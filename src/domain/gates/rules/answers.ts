@@ -3,7 +3,7 @@ import { fold } from "../../text/fold.ts";
 import { isNegative } from "../../text/negation.ts";
 import { phrases } from "../../text/phrases.ts";
 import { isNumeral, oneOfUnit, quantitiesIn } from "../../text/quantities.ts";
-import { is, isImperative, type Span, spanOf, type Word, type Words } from "../../text/sentences.ts";
+import { is, isImperative, type Sentence, type Span, spanOf, type Word, type Words } from "../../text/sentences.ts";
 import { factualWords, isUnasserted, isVerblessWish } from "../assertions.ts";
 import { measuresIn } from "../characteristics.ts";
 import { comparisons } from "../limits.ts";
@@ -26,12 +26,16 @@ const BROAD = phrases(
 );
 const OPEN = phrases("какой|каков|сколько|где|куда|откуда|когда|чем|чей|чего|как");
 
+/** Naming the product proves nothing, but the rest of its name («стеклянный») does. */
+function namesProduct(word: Word, product: Source): boolean {
+  const head = product.passage().sentences[0]?.words.find((other) => is(other, "NOUN"));
+  return head !== undefined && hasRelated([head], word);
+}
+
 /** An answer that shares nothing with the card. Whether a shared word bears it out is for the checking model to say. */
 function withoutGrounds({ reply, card, product, buyer, message }: Subject): Span[] {
-  // Naming the product proves nothing, but the rest of its name («стеклянный») does.
-  const head = product.passage().sentences[0]?.words.find((word) => is(word, "NOUN"));
   const name = fold(message.buyerName).text.split(/\P{L}+/u);
-  const isTelling = (word: Word) => !(head && hasRelated([head], word)) && !name.includes(word.text);
+  const isTelling = (word: Word) => !namesProduct(word, product) && !name.includes(word.text);
   const clauses = reply.sentences.flatMap((sentence) =>
     sentence.clauses.filter((clause, at) => !isUnasserted(sentence, at) && !COURTESY.occursIn(clause)),
   );
@@ -64,36 +68,26 @@ function additions({ reply, card, buyer }: Subject): Span[] {
   return strays.filter(isClaim).map(spanOf);
 }
 
-/** Lines of the card with no yes or no, in answer to a question whose subject neither they nor the card touch. */
+/** A list of the card's lines with no yes or no, where neither it nor the card touches what was asked. */
 function recital({ reply, card, product, buyer }: Subject): Span[] {
   const question = buyer.passage().sentences.flatMap(({ words }) => words);
   const said = reply.sentences.flatMap(({ words }) => words);
-  const asked = factualWords(question).filter((word) => !product.mentions(word));
+  const asked = factualWords(question).filter((word) => !namesProduct(word, product));
   const isTouched = (word: Word) => card.resembles(word) || hasRelated(said, word);
   if (asked.length === 0 || asked.some(isTouched) || VERDICT.occursIn(said) || BROAD.occursIn(question)) return [];
   const givesMeasure = measuresIn(question).some((measure) => measuresIn(said).includes(measure));
   if (givesMeasure || comparisons(buyer, card).length > 0) return [];
-  return reply.sentences
-    .filter(
-      ({ words }) =>
-        !words.some(isImperative) &&
-        listsSeveral(
-          words.filter((word) => !product.mentions(word)),
-          card,
-        ),
-    )
-    .map(({ words }) => spanOf(words));
-}
 
-/** Whether these words draw on two or more of the card's clauses. */
-function listsSeveral(words: Words, card: Source): boolean {
-  const telling = [...factualWords(words), ...words.filter(isNumeral)];
   const lines = card.passage().sentences.flatMap(({ clauses }) => clauses);
-  return (
-    lines.filter((line) =>
-      telling.some((word) => line.some((other) => other.text.slice(0, 4) === word.text.slice(0, 4))),
-    ).length >= 2
-  );
+  const lineOf = (word: Word) => {
+    const having = lines.filter((line) => line.some((other) => other.text.slice(0, 4) === word.text.slice(0, 4)));
+    return having.length === 1 && !product.mentions(word) ? having : [];
+  };
+  const isList = ({ words }: Sentence) =>
+    /, | и /.test(reply.text.slice(spanOf(words).start, spanOf(words).end)) &&
+    !words.some(isImperative) &&
+    new Set([...factualWords(words), ...words.filter(isNumeral)].flatMap(lineOf)).size >= 2;
+  return reply.sentences.filter(isList).map(({ words }) => spanOf(words));
 }
 
 const forAnswers = (find: Rule["find"]) => (subject: Subject) =>
