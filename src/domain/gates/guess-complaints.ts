@@ -53,6 +53,11 @@ const MALFUNCTIONS = phrases(`
   пустой & ячейка|гнездо|страница|флакон|внутри, проработать|прослужить|продержаться ~ день|неделя|час|минута
 `);
 const LOW_RATING = 3;
+const LACK = phrases("не <VERB+3per+pres>, нет|никак|отсутствовать");
+const OPINION = phrases(`
+  нравиться|понравиться|подходить|подойти|=стоит|хватать|ожидать|думать|эффект|толк|смысл|вкус|запах|слишком|удобн*|неудобн*
+  =я|=мне|мой|<VERB+1per>
+`);
 
 /** A reply that regrets a fault shows that the review told of one, in whatever words. */
 const ADMITTED_FAULT = phrases(`
@@ -65,7 +70,7 @@ const REGRET = phrases("жаль|сожалеть|извинить|извине�
 
 const PACKAGING = wordList("коробка коробочка упаковка пакет пленка");
 const OF_CONTENTS = phrases(`${FITTINGS}|вместо|хватать|доложить|быть|оказаться`);
-const CONTENTS = phrases("сам|внутри|содержимое, в коробка|пакет|упаковка");
+const CONTENTS = phrases("сам|внутри|содержимое, в|из коробка|пакет|упаковка");
 const DENIAL = wordList("не без ни нет нету никакой ничего нигде");
 const DENIAL_AFTER = phrases("нет|нету|отсутствовать, не <VERB>|<PRTS>|видно");
 /** Fears, conditions, and stories about other things. */
@@ -128,7 +133,7 @@ export function guessComplaints(message: BuyerMessage, said: Passage, reply: Pas
     said.sentences.length > 0 &&
     reply.sentences.some(
       (sentence) =>
-        REGRET.occursIn(sentence.words) &&
+        reply.sentences.some(({ words }) => REGRET.occursIn(words)) &&
         list.find(sentence.words).some((match) => isAffirmed(match.slice(0, 1), sentence) && holds(match, sentence)),
     );
 
@@ -137,7 +142,12 @@ export function guessComplaints(message: BuyerMessage, said: Passage, reply: Pas
     ...found(FAILURES, isFailure),
     ...(isRatedLow ? found(MALFUNCTIONS, isFailure) : []),
   ];
-  const faultyItem = faults.length > 0 || admits(ADMITTED_FAULT, isFailure);
+  // Under one or two stars, a thing that is missing or won't act is more often a fault than a matter of taste.
+  const reportsLack =
+    (message.rating ?? 5) <= 2 &&
+    says(LACK, isFailure) &&
+    ![OPINION, MARKETPLACE_MATTER, TOUCHES_MARKETPLACE].some((list) => says(list));
+  const faultyItem = faults.length > 0 || reportsLack || admits(ADMITTED_FAULT, isFailure);
   // «Поменяли батарейки, всё равно не работает» mends nothing, so the mending must come last.
   const isMended = found(MENDED, isAffirmed).some(
     (match) => is(match[0], "past") && faults.every((fault) => spanOf(fault).start < spanOf(match).start),

@@ -1,7 +1,9 @@
 // What can be compared exactly: a figure and its characteristic, a value and its limit, a name, an article number.
 
+import { capitalize } from "es-toolkit";
 import { fold } from "../../text/fold.ts";
-import type { Span } from "../../text/sentences.ts";
+import { readingsOf } from "../../text/morphology.ts";
+import type { Span, Word } from "../../text/sentences.ts";
 import { otherNames } from "../addressee.ts";
 import { borrowedFigures } from "../borrowed-figures.ts";
 import { opposites } from "../opposites.ts";
@@ -22,6 +24,18 @@ function unknownArticles({ reply, card, buyer }: Subject): Span[] {
   return matchesOf(ARTICLE, reply.text).filter(
     ({ text }) => ![card, buyer].some((each) => isIn(each.passage().text, text)),
   );
+}
+
+/** The dictionary knows a country or a town only with a capital. A word that is also a common one is not counted. */
+function isPlace({ text, readings }: Word): boolean {
+  const [proper] = readings.some(({ known }) => known) ? readings : readingsOf(capitalize(text));
+  return proper?.known === true && proper.tags.has("Geox");
+}
+
+function unknownPlaces({ reply, card, buyer }: Subject): Span[] {
+  return reply.sentences
+    .flatMap(({ words }) => words.filter((word, at) => /^(?:в|из)$/.test(words[at - 1]?.text ?? "") && isPlace(word)))
+    .filter((word) => !card.resembles(word) && !buyer.resembles(word));
 }
 
 const COAT = { kind: "question", card: "Длина по спинке: 90 см\nДлина рукава: 61 см\nРазмеры: 42–50" } as const;
@@ -61,6 +75,13 @@ export const EXACT_RULES: Rule[] = [
     catches: { buyerName: "Дарья", reply: "Спасибо за отзыв, Светлана!" },
     allows: { buyerName: "Даша", reply: "Спасибо за отзыв, Дарья!" },
     find: otherNames,
+  },
+  {
+    name: "a place that nobody gave",
+    kind: "false_claim",
+    catches: { card: "Сталь, 18 см.", reply: "Спасибо! Такие ножи куют в Португалии." },
+    allows: { card: "Страна: Португалия.", reply: "Спасибо! Привет вам из Португалии." },
+    find: unknownPlaces,
   },
   {
     name: "an article number that nobody gave",
