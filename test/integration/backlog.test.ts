@@ -54,7 +54,7 @@ async function shopWithBacklog(size) {
 
 async function hold(item) {
   const drafting = await advance(db, await stored(item), { type: "drafting_started" });
-  const revision = { text: null, flags: [], source: "model", model: null };
+  const revision = { text: null, flags: [], source: "model", model: null, basis: {} };
   await advance(db, drafting, { type: "drafted", next: "awaiting_approval" }, { revision });
 }
 

@@ -25,7 +25,7 @@ afterEach(() => db.delete(shops));
 const WORDS = { kind: "review", product: "", buyerName: "", text: "", pros: "", cons: "", tags: [], photos: [] };
 const HELD = [
   { type: "drafted", next: "awaiting_approval" },
-  { revision: { text: null, flags: [], source: "model", model: null } },
+  { revision: { text: null, flags: [], source: "model", model: null, basis: {} } },
 ];
 
 async function lineOf(length) {

@@ -81,8 +81,15 @@ it("a failed restore changes nothing, and a store that was only started takes a 
 it.each(FIXTURES)("this version opens the store of $name whole", async ({ path }) => {
   await startFrom(path);
   const now = tablesIn(await backUp());
-  // A migration that changes stored values on purpose states its change here.
-  for (const [table, rows] of Object.entries(tablesIn(path))) {
+  const stored = tablesIn(path);
+  // A migration that changes stored values on purpose states its change here. The one reply that was approved with no
+  // person, and not yet sent, is to be drafted again.
+  const unsent = stored.replies.find(({ state }) => state === "approved");
+  const anyTime = expect.any(String);
+  const version = String(Number(unsent.version) + 1);
+  Object.assign(unsent, { state: "received", approved_revision: null, version, state_since: anyTime, due_at: anyTime });
+  stored.audit_events.push({ reply_id: unsent.id, event: "settings_changed", state: "received" });
+  for (const [table, rows] of Object.entries(stored)) {
     expect(rows, table).not.toEqual([]);
     expect(now[table], table).toHaveLength(rows.length);
     expect(now[table], table).toEqual(expect.arrayContaining(rows.map((row) => expect.objectContaining(row))));

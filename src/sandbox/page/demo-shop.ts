@@ -100,6 +100,7 @@ export const EXAMPLES = [
     label: "Question the card doesn't answer",
     question: { productId: KETTLE, text: "Из какого материала колба внутри: сталь или пластик?" },
   },
+  { label: "Question the card half answers", question: { productId: LAMP, text: "Какая высота? А таймер есть?" } },
   { label: "Question about sizes", question: { productId: ROBE, text: "Какие размеры выпускаются? Нужен 52." } },
 ];
 

@@ -93,6 +93,7 @@ export const RUSSIAN = {
   "Bare rating": "Оценка без текста",
   "Question the card answers": "Вопрос с ответом в карточке",
   "Question the card doesn't answer": "Вопрос без ответа в карточке",
+  "Question the card half answers": "Вопрос, на который карточка отвечает частично",
   "Question about sizes": "Вопрос о размерах",
   "Refused order": "Отказ от товара",
   "The marketplace…": "Маркетплейс…",
