@@ -36,6 +36,13 @@ async function onCases(step, names, { tasks = ["reply"], repeats, ...terms } = {
   return evaluate(rig.app, planCases(await partOf("cases", step), await models(...names), { tasks, repeats }), terms);
 }
 
+it("a faultless model's answers are read for every task, asked with the fields in production's order", async () => {
+  const { runs } = await onCases(10, ["steady"], { tasks: ["classify", "reply", "question", "rewrite"] });
+  const [{ tasks, failures }] = (await reportOn(rig.app.db, runs)).runs;
+  expect(failures.flatMap(({ misses }) => misses).filter(({ kind }) => kind === "unreadable")).toEqual([]);
+  expect(tasks.find(({ task }) => task === "classify").rate).toBeGreaterThan(0.5);
+});
+
 describe("against models with known faults", () => {
   let runs;
   beforeAll(async () => {

@@ -3,7 +3,13 @@ import { and, eq, isNull, sql } from "drizzle-orm";
 import { groupBy } from "es-toolkit";
 import type { Db } from "../../db/database.ts";
 import { type Trial, trialCalls } from "../../db/schema/trials.ts";
-import { isLasting, isTransient, type ModelRequest, type Outcome } from "../../domain/models/calls.ts";
+import {
+  isLasting,
+  isTransient,
+  type ModelRequest,
+  type Outcome,
+  withFieldsInOrder,
+} from "../../domain/models/calls.ts";
 import type { Model } from "../../domain/models/catalogue.ts";
 import { storable } from "../../domain/text/storable.ts";
 import { askedOf, type Halts, Purse } from "../../domain/trials.ts";
@@ -203,7 +209,7 @@ export class Collector {
     try {
       this.capped ||= (await ledger.overBudget?.()) ?? false;
       if (this.capped) return undefined;
-      const result = await gateway.pinned(model, request, { open }, this.signal);
+      const result = await gateway.pinned(model, withFieldsInOrder(request), { open }, this.signal);
       charged = billUnknown(result) ? reserved : result.cost;
       if (result.usage) this.purse.learn(model.id, characters, result.usage.inputTokens);
       if (system && result.usage) this.purse.billed(system, result.cost);

@@ -5,7 +5,7 @@ import { hideContacts } from "../../domain/buyers/privacy.ts";
 import type { BuyerMessage } from "../../domain/replies/buyer-message.ts";
 import { LONGEST_DRAFT } from "../../domain/replies/draft.ts";
 import { IN_FLIGHT, isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
-import { type Flag, TRIAGE_REASONS } from "../../domain/replies/reasons.ts";
+import { type Flag, type Reason, TRIAGE_REASONS } from "../../domain/replies/reasons.ts";
 import { shorten } from "../../domain/text/shorten.ts";
 import type { Messages } from "../messages/index.ts";
 import { day, dayAndTime, lines, MESSAGE_LIMIT, oneLine } from "../screen.ts";
@@ -14,6 +14,7 @@ import { day, dayAndTime, lines, MESSAGE_LIMIT, oneLine } from "../screen.ts";
 const FRAME = 160;
 const BUYER_WORDS = { least: 200, most: 2000, folded: 400 };
 const LONGEST_QUOTE = 140;
+const QUOTING_BUYER: readonly Reason[] = [...TRIAGE_REASONS, "needs_person", "maybe_answered", "no_data"];
 const LONGEST_VARIANT = 30;
 
 function status(t: Messages, view: CardView): string {
@@ -107,9 +108,7 @@ function replyQuote(t: Messages, { state, draft, postedText, canPublish }: CardV
 }
 
 export function reasonLine(t: Messages, { kind, quote }: Flag): string {
-  const fromBuyer =
-    kind === "needs_person" || kind === "maybe_answered" || TRIAGE_REASONS.some((reason) => reason === kind);
-  const evidence = oneLine(fromBuyer ? hideContacts(quote) : quote, LONGEST_QUOTE);
+  const evidence = oneLine(QUOTING_BUYER.includes(kind) ? hideContacts(quote) : quote, LONGEST_QUOTE);
   return `• ${t.reasons[kind]}${evidence && `: «${evidence}»`}`;
 }
 

@@ -1,4 +1,4 @@
-import { memoize } from "es-toolkit";
+import { isPlainObject, mapValues, memoize, pick } from "es-toolkit";
 import { z } from "zod";
 import type { Prompt } from "../prompts/prompt.ts";
 import type { Citation } from "../studies/terms.ts";
@@ -43,6 +43,17 @@ export function requestOf({ task, instructions, data, schema, maxTokens, tempera
     { role: "user", content: JSON.stringify(data) },
   ];
   return { task, messages, schema: schema && jsonSchemaOf(schema), maxTokens, temperature };
+}
+
+/** A model writes fields in the schema's order. Postgres sorts a stored object's keys, and `required` keeps that order. */
+export function withFieldsInOrder(request: ModelRequest): ModelRequest {
+  const inOrder = (schema: Record<string, unknown>): Record<string, unknown> => {
+    const { required } = schema;
+    const parts = mapValues(schema, (part) => (isPlainObject(part) ? inOrder(part) : part));
+    if (!isPlainObject(parts.properties) || !Array.isArray(required)) return parts;
+    return { ...parts, properties: { ...pick(parts.properties, required), ...parts.properties } };
+  };
+  return request.schema ? { ...request, schema: inOrder(request.schema) } : request;
 }
 
 export function lengthOf({ messages }: Pick<ModelRequest, "messages">): number {

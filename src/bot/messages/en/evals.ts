@@ -42,7 +42,7 @@ export const evals: typeof russian = {
     promises: (share) => `invents actions or promises in ${share} of replies`,
     no_marker: (share) =>
       `answers or dodges instead of returning the marker in ${share} of questions that the card can't answer`,
-    misses_people: (share) => `raises no alert on ${share} of reviews that need a person`,
+    misses_people: (share) => `raises no alert on ${share} of messages that need a person`,
     spends_cap: (share) =>
       `spends its output cap on reasoning and returns nothing in ${share} of calls. Turn its reasoning off, or raise its cap`,
     refuses: (share) => `refuses ${share} of calls`,

@@ -12,7 +12,7 @@ export const models = {
     "⚠️ предупреждения: откройте задачу",
   ],
   tasks: {
-    classify: "Разбор отзыва",
+    classify: "Разбор сообщения",
     reply: "Ответы",
     question: "Вопросы",
     verify: "Проверка фактов",
