@@ -7,8 +7,12 @@ import { triage } from "../../src/domain/triage/triage.ts";
 import { messageOfRow } from "../support/messages.ts";
 import { readJsonLines } from "../support/reference.ts";
 
-const rowsOf = (set) =>
+/** The published figure comes from this batch, so no rule may owe its place to it. */
+const UNSEEN = "batch-16.jsonl";
+
+const rowsOf = (set, leftOut) =>
   readdirSync(`evals/${set}`)
+    .filter((name) => name !== leftOut)
     .sort((a, b) => a.localeCompare(b, "en", { numeric: true }))
     .flatMap((name) => readJsonLines(`evals/${set}/${name}`));
 
@@ -41,7 +45,7 @@ describe.each([
 });
 
 it("every gate rule is alone in finding some labelled fault, so deleting it changes a pinned verdict", () => {
-  const rows = rowsOf("replies").filter(({ violations }) => violations.length > 0);
+  const rows = rowsOf("replies", UNSEEN).filter(({ violations }) => violations.length > 0);
   const isNeeded = (rule) => {
     // A rule that yields to this one would take over from it, so it is asked directly.
     const others = [...RULES, ...OFF_SCRIPT_RULES].filter(({ kind, name }) => kind === rule.kind && name !== rule.name);

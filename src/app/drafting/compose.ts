@@ -196,6 +196,7 @@ export class Composer {
         classification: classification ?? undefined,
         // A name in the seller's own text or wish is theirs to choose.
         greetingName: brief.instruction === undefined ? brief.greetingName : undefined,
+        readByModels: draft.evidence !== undefined,
       },
       voice,
     );

@@ -62,7 +62,7 @@ async function audit(route: Route, message: BuyerMessage, reply: string): Promis
   const praise = classification && isPraise(message, classification);
   const { findings, disagreement, failure } = await modelCheck(route, { message, facts: [], reply, praise, reading });
   return [
-    ...withModelFindings(checkReply({ reply, message, classification }), findings),
+    ...withModelFindings(checkReply({ reply, message, classification, readByModels: isQuestion }), findings),
     ...(disagreement ? [disagreement] : []),
     ...(failure || classified?.ok === false ? [flag("check_failed")] : []),
   ];

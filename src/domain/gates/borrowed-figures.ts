@@ -38,8 +38,20 @@ function partIn(words: Words, { product }: Subject): Word | undefined {
   return isPart ? qualifiersIn([next])[0] : undefined;
 }
 
+/** What a figure with no unit counts: «режимов» in «восемь режимов». */
+function counted({ unit, quantities, sentence }: Figure): Word[] {
+  const end = quantities.at(-1)?.words.at(-1)?.start ?? 0;
+  return unit
+    ? []
+    : sentence.words
+        .filter(({ start }) => start > end)
+        .slice(0, 1)
+        .filter((word) => is(word, "NOUN"));
+}
+
 /** What is wrong with giving the owner's figure as the reply does. The rivals are the card's other figures of its kind. */
 function faultOf(stated: Figure, owner: Figure, others: Figure[], subject: Subject): Kind | undefined {
+  if (counted(stated).some((word) => hasRelated(counted(owner), word))) return undefined;
   const { buyer, message, product, reply } = subject;
   const { label, sentence } = stated;
   const asked = message.kind === "question" ? buyer.passage().sentences.flatMap(({ words }) => words) : [];

@@ -18,6 +18,8 @@ export interface ReplyUnderCheck {
   classification?: Classification;
   /** The only name that the reply may greet by, or null for none. When absent, the message's own name decides. */
   greetingName?: string | null;
+  /** The answer can go out only after a second reading and the model's check. */
+  readByModels?: boolean;
 }
 
 /** No marketplace takes more, so a longer reply fails whatever the rest of it says. */
@@ -28,6 +30,7 @@ export function checkReply(input: ReplyUnderCheck): Finding[] {
   const subject = subjectOf(input);
   const spansByKind = new Map<FindingKind, Span[]>();
   for (const rule of RULES) {
+    if (rule.guesses && input.readByModels) continue;
     spansByKind.set(rule.kind, (spansByKind.get(rule.kind) ?? []).concat(rule.find(subject)));
   }
   return [...spansByKind].flatMap(([kind, spans]) => {

@@ -33,6 +33,8 @@ export interface Rule {
   catches: Example;
   /** A near miss, which the whole gate must pass. */
   allows: Example;
+  /** Judges an answer by the words it shares with the card, and so gives way to models that read the two for meaning. */
+  guesses?: true;
   /** The offending parts of the folded reply. */
   find(subject: Subject): Span[];
 }

@@ -19,6 +19,8 @@ const DENIAL_AFTER = phrases(`
 /** Says where a thing is missing from, and so names no new thing. */
 const THE_SET = wordList("в комплект* набор поставка состав коробка");
 
+const endsPhrase = (word: Word) => is(word, "PRED") || (isPredicate(word) && !is(word, "gent"));
+
 export function isNegative(words: Words): boolean {
   return NEGATION.occursIn(words);
 }
@@ -28,7 +30,10 @@ export function denies(sentence: Sentence, match: Words): boolean {
   const [first] = match;
   if (!first) return false;
   const others = (sentence.clauses[first.clause] ?? []).filter((word) => !match.includes(word));
-  if (isNegative(others.filter((word) => word.start < first.start))) return true;
+  const before = others.filter((word) => word.start < first.start);
+  // «Без» governs only the genitive after it: «без ручки можно в духовку» allows the oven.
+  const inForce = before.filter(({ text }, at) => text !== "без" || !before.slice(at + 1).some(endsPhrase));
+  if (isNegative(inForce)) return true;
   if (DENIAL_AFTER.occursIn(others.filter((word) => word.start > first.start))) return true;
 
   const next = (sentence.clauses[first.clause + 1] ?? []).filter((word) => !THE_SET.has(word));

@@ -133,6 +133,18 @@ export const merelyAsked: Exception = (hit, passage) => {
   return !around.some((word) => isReproach(word) || (isPastVerb(word) && !isShoppingVerb(word)));
 };
 
+const concernsTheSale = alongside(
+  "text",
+  `
+  вы|ваш|продавец|магазин|<VERB+2per+plur>|<VERB+excl+plur>|<VERB+1per+futr>|<VERB+1per+plur>
+  товар|заказ|возврат|претензия|досудебк*|деньги|брак*|оригинал|прислать|прийти|получить|купить
+`,
+);
+
+/** A question that says nothing of the seller or a purchase: «я адвокат, весь день по судам, долго держит тепло?». */
+export const inPassing: Exception = (hit, passage) =>
+  passage.setting.kind === "question" && !concernsTheSale(hit, passage);
+
 const formsOf = ({ text, readings }: Word) => [text, ...readings.map(({ lemma }) => lemma)];
 const field = (name: "product" | "cons") => oncePerPassage(({ setting }) => new Passage(setting[name] ?? "", setting));
 const productName = field("product");

@@ -89,6 +89,14 @@ describe("answers", () => {
   it("may not fill in what the card leaves blank", () => {
     expect(kindsOfAnswer("Чехол в комплекте.", "Из чего чехол?", "Чехол из брезента.")).toContain("missing_marker");
   });
+
+  it("in other words than the card's are left to the models that read them, and a made-up figure is not", () => {
+    const asked = { kind: "question", card: "Сыворотка с ретинолом.", text: "Летом можно?" };
+    const reworded = { ...asked, reply: "Да, но только вечером." };
+    expect(kindsOf(reworded)).toEqual(["missing_marker"]);
+    expect(kindsOf(reworded, { readByModels: true })).toEqual([]);
+    expect(kindsOf({ ...asked, reply: "Да, до 30 °C." }, { readByModels: true })).toContain("missing_marker");
+  });
 });
 
 describe("referrals", () => {

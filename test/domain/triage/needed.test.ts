@@ -8,7 +8,7 @@ import { messageOfRow } from "../../support/messages.ts";
 import { readJsonLines } from "../../support/reference.ts";
 
 /** The published figures come from these batches, so no rule may owe its place to them. */
-const UNSEEN = ["batch-7.jsonl", "batch-8.jsonl"];
+const UNSEEN = ["batch-7.jsonl", "batch-8.jsonl", "batch-10.jsonl"];
 
 it("has no rule that could be deleted without losing a labelled reason", { timeout: 120_000 }, () => {
   const rows = readdirSync("evals/triage")

@@ -113,6 +113,7 @@ export const ANSWER_RULES: Rule[] = [
   {
     name: "an answer that doesn't rest on the card",
     kind: "missing_marker",
+    guesses: true,
     catches: { ...KETTLE, text: "Есть подсветка?", reply: "Да, у чайника есть подсветка." },
     allows: { ...KETTLE, text: "Сам выключается?", reply: "Да, чайник отключается сам." },
     find: forAnswers(withoutGrounds),
@@ -120,6 +121,7 @@ export const ANSWER_RULES: Rule[] = [
   {
     name: "the card recited in place of an answer",
     kind: "missing_marker",
+    guesses: true,
     catches: { ...KETTLE, text: "Ручка греется?", reply: "У чайника стеклянный корпус и объём 1,7 л." },
     allows: { ...KETTLE, text: "Какие у него характеристики?", reply: "У чайника стеклянный корпус и объём 1,7 л." },
     find: forAnswers(recital),
@@ -127,6 +129,7 @@ export const ANSWER_RULES: Rule[] = [
   {
     name: "an invention added to a true answer",
     kind: "false_claim",
+    guesses: true,
     catches: { ...KETTLE, text: "Какой объём?", reply: "Объём 1,7 л. Накипь на стенках не оседает." },
     allows: { ...KETTLE, text: "Какой объём?", reply: "Объём 1,7 л. Этого хватит на большую семью." },
     find: forAnswers(additions),

@@ -3,6 +3,7 @@ import {
   alongside,
   both,
   feared,
+  inPassing,
   inPraise,
   lacking,
   merelyAsked,
@@ -58,6 +59,7 @@ export const FRAUD_RULES: Rule[] = [
     finds: anyPhrase(COUNTERFEITS),
     unless: [
       ...NOT_REPORTED,
+      inPassing,
       partOf(`
         защита|отличить|отличать|проверка|проверить|проверять|боюсь|бояться ~ от|на подделк*
         паленый <~> запах|пахнуть|вонять|пластик|резина|проводка|волос|запахнуть
@@ -123,6 +125,7 @@ export const FRAUD_RULES: Rule[] = [
     unless: [
       both(inPraise, lacking(partOf("мошенники$|жулики$|аферисты$|лохотрон$"))),
       ...NOT_REPORTED,
+      inPassing,
       partOf(`
         от|против ~ мошенни*|вор
         разводк* <~> труба|провод|кабель|плата|пила|зубья|вода
@@ -159,6 +162,7 @@ export const FRAUD_RULES: Rule[] = [
     unless: [
       ratedAtLeast(4),
       ...NOT_REPORTED,
+      inPassing,
       both(partOf("врать"), soldAs(INSTRUMENTS)),
       partOf(`
         обман зрения

@@ -3,6 +3,7 @@ import {
   alongside,
   both,
   feared,
+  inPassing,
   inPraise,
   lacking,
   merelyAsked,
@@ -78,6 +79,7 @@ export const LEGAL_RULES: Rule[] = [
     `),
     unless: [
       inPraise,
+      inPassing,
       denied,
       partOf(`
         работать|работа|стажировка|практика|ходить|хожу|носить|секретарь ~ в суд
@@ -180,6 +182,7 @@ export const LEGAL_RULES: Rule[] = [
     `),
     unless: [
       inPraise,
+      inPassing,
       denied,
       partOf("закон подлости|жанра|физики|мерфи|природы|ома|бутерброда|джунглей"),
       feared,
@@ -213,6 +216,7 @@ export const LEGAL_RULES: Rule[] = [
       notAngry,
       denied,
       merelyAsked,
+      inPassing,
       namesTheProduct,
       soldAs("игрушка|конструктор|машинка|костюм|книга|игра"),
       alongside("sentence", "подарок|подарить|машинка|игрушка|наклейка|надпись|работать, заявление на возврат"),

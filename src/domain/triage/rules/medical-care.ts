@@ -4,7 +4,17 @@
  */
 
 import { anyOf } from "../../text/phrases.ts";
-import { alongside, feared, merelyAsked, namesTheProduct, notAngry, partOf, soldAs } from "../exceptions.ts";
+import {
+  alongside,
+  both,
+  feared,
+  inPassing,
+  merelyAsked,
+  namesTheProduct,
+  notAngry,
+  partOf,
+  soldAs,
+} from "../exceptions.ts";
 import { anyPhrase } from "../finders.ts";
 import { denied } from "../negation.ts";
 import type { Rule } from "../rule.ts";
@@ -58,7 +68,17 @@ export const MEDICAL_CARE_RULES: Rule[] = [
   {
     name: "medicine in an unhappy review",
     finds: anyPhrase(`${DOCTORS}, ${HOSPITALS}, ${FIRST_AID}, ${TREATMENT}, ${DIAGNOSES}, приемный покой|отделение`),
-    unless: [notAngry, denied, feared, merelyAsked, incidental, otherSense, namesTheProduct, soldToTreat],
+    unless: [
+      notAngry,
+      denied,
+      feared,
+      merelyAsked,
+      incidental,
+      otherSense,
+      namesTheProduct,
+      soldToTreat,
+      both(inPassing, partOf(DOCTORS)),
+    ],
     catches: "Один выезд на этих роликах, и месяц на костылях",
     allows: "Брала по совету врача, а размер не тот",
     exampleRating: 1,
