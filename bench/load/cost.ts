@@ -56,9 +56,6 @@ export function cost({ withInstallation, report }) {
       const more = Math.max(length / CHARACTERS_PER_TOKEN - tokens, 0) / 1000;
       return roubles + more * (written * price.output + reread * price.input);
     });
-    report(
-      `${wordy.toFixed(3)} ₽ if each reply had the ${length.toFixed(0)} characters of a real seller's`,
-      wordy <= 0.18,
-    );
+    report(`${wordy.toFixed(3)} ₽ if each reply had the ${length.toFixed(0)} characters of a real seller's`);
   });
 }

@@ -7,7 +7,7 @@ import type { Setting } from "./trade.ts";
 import type { LocalTime, Message, ModelCall, Product, Return, Sale } from "./types.ts";
 
 const GOOD_BY_SKU = keyBy(GOODS, ({ sku }) => sku);
-const COMMON_COMPLAINTS: Topic[] = ["delivery", "delivery", "packaging", "price"];
+const COMMON_COMPLAINTS: Topic[] = ["delivery", "delivery", "packaging", "price", "payment"];
 export const COMPLAINTS = uniq([...GOODS.flatMap(({ complaints }) => complaints), ...COMMON_COMPLAINTS]);
 const STARS = { kept: [5, 5, 5, 5, 5, 5, 5, 4, 4, 4, 3, 2], returned: [1, 1, 1, 2, 2, 3, 4] };
 /** What buyers wrote in a shop's first weeks is its backlog. */

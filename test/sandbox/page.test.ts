@@ -29,7 +29,7 @@ async function open(cast = null) {
 test("every example can be posted, and the newest comes first", async () => {
   const { post, storefront } = await open();
   const { examples } = await storefront();
-  expect(examples).toHaveLength(9);
+  expect(examples).toHaveLength(10);
   for (const { review, question } of examples) {
     expect(await post(`shops/0/${review ? "reviews" : "questions"}`, review ?? question)).toBe(200);
   }
