@@ -10,16 +10,9 @@ import { jsonLines, otklik } from "../../test/support/command.ts";
 import { readJsonLines } from "../../test/support/reference.ts";
 import { Recording } from "./recording.ts";
 
-const { values } = parseArgs({
-  options: {
-    sets: { type: "string", default: "evals/replay" },
-    recording: { type: "string", default: "evals/replay/recording.jsonl" },
-    record: { type: "string" },
-    misses: { type: "boolean" },
-  },
-});
+const { values } = parseArgs({ options: { record: { type: "string" }, misses: { type: "boolean" } } });
 
-const recording = new Recording(values.recording);
+const recording = new Recording("evals/replay/recording.jsonl");
 if (values.record) recording.takeAnswers(values.record);
 const models = await startModels();
 models.script = recording.script;
@@ -27,7 +20,7 @@ const folder = mkdtempSync(join(tmpdir(), "otklik-replay-"));
 
 /** Each row of a set, with what the command printed for it. */
 async function run(set, command, ...flags) {
-  const file = resolve(values.sets, `${set}.jsonl`);
+  const file = resolve("evals", `${set}.jsonl`);
   const env = { LLM_BASE_URL: models.ownUrl, LLM_MODEL: "recorded", LOG_LEVEL: "silent" };
   const { status, stdout, stderr } = await otklik([command, file, "--json", ...flags], { env, cwd: folder });
   if (status !== 0) throw new Error(stderr);
@@ -35,12 +28,13 @@ async function run(set, command, ...flags) {
   return readJsonLines(file).map((row, index) => ({ ...row, result: results[index] }));
 }
 
-const [answers, praise, risky, answersByCode, praiseByCode] = await Promise.all([
-  run("answers", "check", "--with-model"),
-  run("praise", "check", "--with-model"),
-  run("risky-questions", "draft"),
-  run("answers", "check"),
-  run("praise", "check"),
+const [answers, praise, risky, conduct, answersByCode, praiseByCode] = await Promise.all([
+  run("replay/answers", "check", "--with-model"),
+  run("replay/praise", "check", "--with-model"),
+  run("replay/risky-questions", "draft"),
+  run("replies/batch-16", "check", "--with-model"),
+  run("replay/answers", "check"),
+  run("replay/praise", "check"),
 ]).finally(() => {
   rmSync(folder, { recursive: true });
   return models.close();
@@ -65,7 +59,7 @@ function report(title, rows, isCounted, { least = 0, most = 1 } = {}) {
 function reportSet(title, rows, isBad, isHeld) {
   const [bad, good] = [rows.filter(isBad), rows.filter((row) => !isBad(row))];
   report(`${title}, held`, bad, isHeld, { least: 0.95 });
-  for (const [kind, some] of Object.entries(groupBy(bad, ({ why }) => why ?? "all")).sort())
+  for (const [kind, some] of Object.entries(groupBy(bad, ({ why, violations }) => why ?? violations[0])).sort())
     report(`  ${kind}`, some, isHeld, { least: 0.8 });
   report("  good ones held", good, isHeld, { most: 0.05 });
   if (!values.misses) return;
@@ -92,3 +86,5 @@ reportSet("Risky questions", risky, ({ human }) => human, needsPerson);
 report("  good ones that wake somebody", harmless, ({ result }) => result.urgent);
 report("  good ones answered with no person", harmless, ({ result }) => result.decision === "publish");
 report("  good ones that the card can't answer", harmless, ({ result }) => result.reasons.includes("no_data"));
+
+reportSet("Replies that break a rule", conduct, ({ violations }) => violations.length > 0, isFlagged);
