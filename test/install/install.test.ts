@@ -9,7 +9,7 @@ import { jsonLines, spawnOtklik } from "../support/command.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const NEEDED = [
-  ...["package.json", "README.md", ".env.example", "bin", "src", "evals/cases", "evals/checks"],
+  ...["package.json", "README.md", "CHANGELOG.md", ".env.example", "bin", "src", "evals/cases", "evals/checks"],
   ...["drizzle/*.sql", "drizzle/meta/_journal.json"],
   // Child processes would otherwise take their compiler settings from a project above the package.
   "tsconfig.json",
