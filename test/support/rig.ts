@@ -1,4 +1,5 @@
 import { and, eq } from "drizzle-orm";
+import { retry } from "es-toolkit";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { chatsOwed } from "../../src/app/inbox/outbox.ts";
 import { defaultWorkspaceId } from "../../src/app/people/workspaces.ts";
@@ -148,8 +149,14 @@ export function useRig(options = {}) {
     rig.models.script = () => undefined;
     rig.models.calls.length = 0;
     rig.telegram.clearFaults();
-    if (!options.keepShops) await rig.app.db.delete(shops);
-    await rig.app.db.delete(members).where(eq(members.admin, false));
+    // The bot and the workers are still running, and Postgres may end a deadlock with them by failing the clean-up.
+    await retry(
+      async () => {
+        if (!options.keepShops) await rig.app.db.delete(shops);
+        await rig.app.db.delete(members).where(eq(members.admin, false));
+      },
+      { retries: 3, shouldRetry: (error) => error.cause?.code === "40P01" },
+    );
     for (const table of [summaries, queuePlaces, prompts]) await rig.app.db.delete(table);
     expect(rig.marketplaces.takeSpecProblems()).toEqual([]);
   });
