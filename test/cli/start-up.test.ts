@@ -26,7 +26,7 @@ it("starts a worker without the libraries that only the bot, files, charts and s
   const { stderr, packages, folders } = await importsOf(["start", "--role", "worker"], { LOG_LEVEL: "loud" });
   expect(stderr).toContain("Bad settings");
   expect(packages).toContain("bullmq");
-  const heavy = /grammy|exceljs|jszip|echarts|resvg|pglite|libpg-query|jschardet|micromark|bull-board/;
+  const heavy = /grammy|hucre|jszip|echarts|resvg|pglite|libpg-query|jschardet|micromark|bull-board/;
   expect(packages.filter((name) => heavy.test(name))).toEqual([]);
   expect(folders.filter((name) => ["bot", "sandbox", "world"].includes(name))).toEqual([]);
 });

@@ -1,7 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { asc, eq } from "drizzle-orm";
 import { range } from "es-toolkit";
-import ExcelJS from "exceljs";
 import iconv from "iconv-lite";
 import { describe, expect, it } from "vitest";
 import { clearSales, holdingsOf } from "../../src/app/sales/holdings.ts";
@@ -15,6 +14,7 @@ import { scratchPath } from "../app/files/scratch.ts";
 import { labels } from "../support/chat.ts";
 import { useRig } from "../support/rig.ts";
 import { fileShop, sale } from "../support/sales.ts";
+import { workbookOf } from "../support/workbook.ts";
 
 const rig = useRig({ marketplaces: [] });
 
@@ -37,11 +37,7 @@ const stored = ({ id }) =>
     .where(eq(salesLines.shopId, id))
     .orderBy(asc(salesLines.lineId), asc(salesLines.kind));
 
-function workbook(rows) {
-  const book = new ExcelJS.Workbook();
-  book.addWorksheet("Лист").addRows(rows);
-  return book.xlsx.writeBuffer();
-}
+const workbook = (rows) => workbookOf({ Лист: rows });
 
 describe("the plain table", () => {
   it("is read in the shop's zone past titles and totals, and a second time changes nothing", async () => {

@@ -17,6 +17,7 @@ const QUOTE_IT = "Put text that contains the separator in double quotes.";
 export const PROBLEMS = {
   empty: () => "the file is empty. Export or save it again.",
   old_office: () => "this is an old .xls or a password-protected workbook. Save it as .xlsx with no password.",
+  binary_workbook: () => "this is a binary .xlsb workbook. Save it as .xlsx or CSV.",
   not_text: () => "this is not a table. Save it as .xlsx or CSV.",
   not_workbook: () => "this is not a readable .xlsx workbook. Open it in a spreadsheet and save it as .xlsx or CSV.",
   archive: () => "this is an archive or another kind of document. Unpack it, or save the table as .xlsx or CSV.",
@@ -25,7 +26,11 @@ export const PROBLEMS = {
   unpacks_too_large: (megabytes: number) =>
     `the workbook unpacks to more than ${megabytes} MB. Split it, or save it as CSV.`,
   too_heavy: () => "reading the file takes too much time or memory. Split it, or save it as CSV.",
-  too_many_merged: () => "too many cells are merged. Unmerge them, or save as CSV.",
+  too_many_sheets: (most: number) => `the workbook has more than ${most} sheets. Keep only the one with the table.`,
+  too_many_cells: (most: number, sheet: string, last: string) =>
+    `the workbook spans more than ${count(most)} cells: sheet ${sheet} reaches ${last}. Clear what lies outside the table, or save it as CSV.`,
+  too_many_texts: (most: number) =>
+    `the workbook holds more than ${count(most)} different texts. Split it, or save it as CSV.`,
   too_many_rows: (most: number) => `there are more than ${count(most)} rows. Split the file into parts.`,
   too_long: (most: number) => `a value is longer than ${count(most)} characters. Shorten it.`,
 

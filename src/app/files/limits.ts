@@ -1,10 +1,13 @@
 export const MEGABYTE = 1024 * 1024;
 
 export const MAX_FILE_BYTES = 50 * MEGABYTE;
-/** A workbook is a zip archive, and loading it takes more than ten times its unpacked size in memory. */
+/** A workbook is a zip archive, and loading it takes several times its unpacked size in memory. */
 export const MAX_UNPACKED_BYTES = 100 * MEGABYTE;
-/** Each is built in memory, and merging whole columns makes millions in a tiny file. */
-export const MAX_MERGED_CELLS = 500_000;
+export const MAX_SHEETS = 200;
+/** From A1 to the last value of each visible sheet, empty cells included. */
+export const MAX_CELLS = 5_000_000;
+/** A workbook keeps each different text once. */
+export const MAX_SHARED_STRINGS = 600_000;
 export const MAX_ROWS = 200_000;
 export const MAX_CELL_LENGTH = 100_000;
 /** How many filled rows from the top may hold the header. */

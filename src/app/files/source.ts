@@ -48,7 +48,7 @@ function* chunksOf(bytes: Buffer): Iterable<Buffer> {
 
 export function toSource(bytes: Buffer): WholeSource {
   if (isWorkbook(bytes)) {
-    // exceljs is slow to load, so text files do without it.
+    // The workbook libraries are slow to load, so text files do without them.
     return { kind: "workbook", sheets: once(async () => (await import("./xlsx-sheets.ts")).readXlsxSheets(bytes)) };
   }
   const encoding = encodingOf(bytes, MAX_FILE_BYTES);

@@ -1,88 +1,96 @@
-import { Readable } from "node:stream";
-import ExcelJS from "exceljs";
-import JSZip from "jszip";
+import { memoize } from "es-toolkit";
+import type { Cell as CellDetails, CellValue, Sheet as Worksheet } from "hucre";
+import { readXlsx } from "hucre/xlsx";
+import { foreignCurrency } from "./cell-currency.ts";
 import { FileProblem } from "./file-problem.ts";
-import { MAX_MERGED_CELLS, MAX_UNPACKED_BYTES, MEGABYTE } from "./limits.ts";
+import { MAX_CELLS } from "./limits.ts";
 import { type Cell, isFilled, type Sheet, type SheetRow } from "./sheet.ts";
+import { elements, openArchive } from "./xlsx-archive.ts";
+import { rangeOfValues } from "./xlsx-extent.ts";
 
-/** Parts that hold no values. A validation rule on a whole column would be expanded cell by cell. */
-const IGNORED_NODES = ["dataValidations", "conditionalFormatting", "hyperlinks", "drawing", "picture", "extLst"];
+/** The formats that a workbook need not spell out, and that show dollars. */
+const BUILT_IN_DOLLARS = /<(?:\w+:)?xf\s[^>]*numFmtId=["'][5-8]["']/;
 
-const MERGED_RANGE = /<mergeCell\s+ref="([A-Z]+)(\d+):([A-Z]+)(\d+)"/g;
-
-/** The visible sheets of a workbook. Numbers are given with a decimal point, and dates as ISO times with no zone. */
+/**
+ * The visible sheets of a workbook. Numbers are given with a decimal point, and with their currency unless it is the
+ * rouble. Dates are given as ISO times with no zone.
+ *
+ * The library's streaming reader gives bare values, in which dollars pass for roubles, an error for a text, and a
+ * merged cell or a formula with no result for an empty cell. So the sheets are measured, then loaded whole.
+ */
 export async function readXlsxSheets(bytes: Buffer): Promise<Sheet[]> {
-  const workbook = new ExcelJS.Workbook();
-  try {
-    await checkSize(bytes);
-    await workbook.xlsx.load(new Uint8Array(bytes).buffer, { ignoreNodes: IGNORED_NODES });
-  } catch (error) {
-    if (error instanceof FileProblem) throw error;
-    throw new FileProblem(["not_workbook"]);
-  }
-  if (workbook.worksheets.length === 0) throw new FileProblem(["not_workbook"]);
-  return workbook.worksheets.filter(({ state }) => state !== "hidden" && state !== "veryHidden").map(toSheet);
-}
-
-/** Measures what really comes out, since an archive can misstate its sizes. */
-async function checkSize(bytes: Buffer): Promise<void> {
-  let size = 0;
-  let merged = 0;
-  const { files } = await JSZip.loadAsync(bytes);
-  if (!Object.keys(files).some((name) => /^\/?xl\//.test(name))) throw new FileProblem(["archive"]);
-  for (const entry of Object.values(files)) {
-    const chunks: Buffer[] = [];
-    for await (const chunk of new Readable().wrap(entry.nodeStream())) {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > MAX_UNPACKED_BYTES) throw new FileProblem(["unpacks_too_large", MAX_UNPACKED_BYTES / MEGABYTE]);
-    }
-    merged += mergedCells(Buffer.concat(chunks).toString("latin1"));
-    if (merged > MAX_MERGED_CELLS) throw new FileProblem(["too_many_merged"]);
-  }
-}
-
-function mergedCells(xml: string): number {
-  const column = (letters: string) => [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
-  let count = 0;
-  for (const [, left = "", top, right = "", bottom] of xml.matchAll(MERGED_RANGE)) {
-    count += (Math.abs(column(right) - column(left)) + 1) * (Math.abs(Number(bottom) - Number(top)) + 1);
-  }
-  return count;
-}
-
-function toSheet(worksheet: ExcelJS.Worksheet): Sheet {
-  const rows: SheetRow[] = [];
-  worksheet.eachRow((row, rowNumber) => {
-    const cells: Cell[] = [];
-    row.eachCell((cell, column) => {
-      // A merged cell counts in each of its rows, but only in its first column.
-      if (cell.master.col === cell.col) cells[column - 1] = toCell(cell.master.value);
-    });
-    if (!cells.some(isFilled)) return;
-    rows.push({
-      place: { unit: "row", number: rowNumber, sheet: worksheet.name },
-      cells: Array.from(cells, (cell) => cell ?? ""),
-    });
+  const { worksheets, uncalculated } = await load(bytes).catch((error) => {
+    throw error instanceof FileProblem ? error : new FileProblem(["not_workbook"]);
   });
-  return { name: worksheet.name, top: rows, rows: () => rows };
+  return worksheets.map((worksheet) => toSheet(worksheet, uncalculated));
 }
 
-function toCell(value: ExcelJS.CellValue): Cell {
-  if (value === null || value === undefined) return "";
+async function plan(bytes: Buffer) {
+  const { sheets, styles, uncalculated } = await openArchive(bytes);
+  const formats = elements(styles, "numFmt").map((format) => format["@formatCode"] ?? "");
+  return {
+    indexes: sheets.map(({ index }) => index),
+    range: rangeOfValues(sheets),
+    // Styles cost an object for each cell, and only a currency matters.
+    readStyles: formats.some(foreignCurrency) || BUILT_IN_DOLLARS.test(styles),
+    uncalculated,
+  };
+}
+
+async function load(bytes: Buffer) {
+  const { indexes, uncalculated, ...options } = await plan(bytes);
+  const { sheets } = await readXlsx(bytes, { ...options, sheets: (_, index) => indexes.includes(index) });
+  return { worksheets: sheets, uncalculated };
+}
+
+function toSheet({ name, rows: values, cells: details, merges = [] }: Worksheet, uncalculated: boolean): Sheet {
+  const currencyOf = memoize(foreignCurrency);
+  const grid = values.map((row, at) => {
+    const cells = row.map((value, column): Cell => {
+      const detail = details?.get(`${at},${column}`);
+      return flawOf(value, detail, uncalculated) ?? textOf(value, currencyOf(detail?.style?.numFmt ?? ""));
+    });
+    cells.length = cells.findLastIndex(isFilled) + 1;
+    return cells;
+  });
+
+  // A merged cell counts in each of its rows that has something of its own, but only in its first column.
+  let merged = 0;
+  for (const { startRow, endRow, startCol } of merges) {
+    const cell = grid[startRow]?.[startCol];
+    if (!cell) continue;
+    const below = grid.slice(startRow + 1, endRow + 1);
+    merged += below.length;
+    // Only ranges that overlap can add up to this, and no spreadsheet writes those.
+    if (merged > MAX_CELLS) throw new FileProblem(["not_workbook"]);
+    for (const cells of below.filter(({ length }) => length > 0)) {
+      while (cells.length < startCol) cells.push("");
+      cells[startCol] = cell;
+    }
+  }
+  const rows = grid.flatMap((cells, at): SheetRow[] =>
+    cells.length > 0 ? [{ place: { unit: "row", number: at + 1, sheet: name }, cells }] : [],
+  );
+  return { name, top: rows, rows: () => rows };
+}
+
+function flawOf(value: CellValue, detail: CellDetails | undefined, uncalculated: boolean): Cell | undefined {
+  if (detail?.type === "error") return { problem: (column) => ["error_cell", column, String(value)] };
+  // Some libraries save 0 in place of each result.
+  if (detail?.formula !== undefined && (value === null || (uncalculated && value === 0))) {
+    return { problem: (column) => ["bare_formula", column] };
+  }
   if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
     return { problem: (column) => ["rounded_cell", column, String(value)] };
   }
-  if (typeof value !== "object") return String(value).trim();
-  if (value instanceof Date) {
-    // A sheet's times are wall-clock times, which exceljs presents as UTC.
-    return Number.isNaN(value.getTime())
-      ? { problem: (column) => ["bad_date", column] }
-      : value.toISOString().slice(0, 19);
-  }
-  if ("richText" in value) return toCell(value.richText.map(({ text }) => text).join(""));
-  if ("error" in value) return { problem: (column) => ["error_cell", column, value.error] };
-  if ("hyperlink" in value) return toCell(value.text);
-  if (value.result !== undefined) return toCell(value.result);
-  return { problem: (column) => ["bare_formula", column] };
+  if (value instanceof Date && Number.isNaN(value.getTime())) return { problem: (column) => ["bad_date", column] };
+  return undefined;
+}
+
+function textOf(value: CellValue, currency: string | undefined): string {
+  // A sheet's times are wall-clock times, which the library presents as UTC.
+  if (value instanceof Date) return value.toISOString().slice(0, 19);
+  const text = String(value ?? "").trim();
+  // A number that is stored as text stands in the same column, under the same format.
+  return currency && /^-?[\d\s.,]+$/.test(text) ? `${text} ${currency}` : text;
 }

@@ -1,4 +1,4 @@
-import ExcelJS from "exceljs";
+import { writeXlsx } from "hucre/xlsx";
 import { pastReviews } from "./buyers.ts";
 import { PRODUCTS } from "./demo-shop.ts";
 
@@ -21,9 +21,7 @@ async function wildberriesExport(): Promise<Buffer> {
     Имя: review.buyerName,
     Ответ: "",
   }));
-  const workbook = new ExcelJS.Workbook();
-  workbook.addWorksheet("feedbacks").addRows(table(rows));
-  return Buffer.from(await workbook.xlsx.writeBuffer());
+  return Buffer.from(await writeXlsx({ sheets: [{ name: "feedbacks", rows: table(rows) }] }));
 }
 
 async function ozonExport(): Promise<Buffer> {

@@ -1,12 +1,13 @@
 import { truncate, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import ExcelJS from "exceljs";
+import { parseRange } from "hucre";
 import iconv from "iconv-lite";
 import JSZip from "jszip";
 import { describe, expect, it } from "vitest";
 import { MAX_CELL_LENGTH, MAX_FILE_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES } from "../../../src/app/files/limits.ts";
 import { readReviewFile } from "../../../src/app/files/review-file.ts";
 import { UserError } from "../../../src/domain/user-error.ts";
+import { workbookOf as workbook } from "../../support/workbook.ts";
 import { scratchPath } from "./scratch.ts";
 
 async function read(content, name = "reviews.csv") {
@@ -19,13 +20,6 @@ async function refusal(reading) {
   const error = await reading.catch((thrown) => thrown);
   expect(error).toBeInstanceOf(UserError);
   return error.message;
-}
-
-async function workbook(sheets, adjust = (_book) => {}) {
-  const book = new ExcelJS.Workbook();
-  for (const [name, rows] of Object.entries(sheets)) book.addWorksheet(name).addRows(rows);
-  adjust(book);
-  return Buffer.from(await book.xlsx.writeBuffer());
 }
 
 const BLANK = {
@@ -106,7 +100,13 @@ describe("the same reviews, however they were saved", () => {
 
   it("a workbook with a cover sheet, a merged title, rich text and formulas", async () => {
     const richText = [{ text: "Хороший чайник, " }, { text: "быстро закипает", font: { bold: true } }];
-    const first = [{ formula: "2+3", result: 5 }, "Ольга", { richText }, "Спасибо!", { error: "#N/A" }];
+    const first = [
+      { formula: "2+3", formulaResult: 5 },
+      "Ольга",
+      { richText },
+      "Спасибо!",
+      { type: "error", value: "#N/A" },
+    ];
     const bytes = await workbook(
       {
         Обложка: [
@@ -115,7 +115,7 @@ describe("the same reviews, however they were saved", () => {
         ],
         Данные: [["Отзыв"], [], [...HEADER, "Прочее"], first, [], BODY[1]],
       },
-      (book) => book.getWorksheet("Данные").mergeCells("A1:D1"),
+      { Данные: { merges: [parseRange("A1:D1")] } },
     );
     expect(await read(bytes, "reviews.xlsx")).toEqual(EXPECTED);
   });
@@ -174,7 +174,7 @@ describe("fields", () => {
         [null, 4],
       ],
     };
-    const rows = await read(await workbook(sheets, (book) => book.worksheets[0].mergeCells("A2:A3")), "a.xlsx");
+    const rows = await read(await workbook(sheets, { a: { merges: [parseRange("A2:A3")] } }), "a.xlsx");
     expect(rows.map(({ message }) => message.product)).toEqual(["Чайник", "Чайник"]);
   });
 
@@ -263,7 +263,7 @@ describe("refusals name the place, the value and the fix", () => {
       {
         a: [
           ["id", "text"],
-          [1, { error: "#NAME?" }],
+          [1, { type: "error", value: "#NAME?" }],
         ],
       },
       /sheet "a", row 2: the column "text" holds the error #NAME\?/,
@@ -325,17 +325,14 @@ describe("limits", () => {
     expect(await refusal(read(`{"text":"${text}я"}`))).toMatch(/line 1: a value is longer/);
   });
 
-  it.each([
-    [() => Buffer.alloc(MAX_UNPACKED_BYTES + 1), /unpacks to more than 100 MB/],
-    [() => '<mergeCell ref="A1:Z1048576"/>', /too many cells are merged/],
-  ])("a small workbook that would fill the memory %#", async (sheet, message) => {
-    const zip = new JSZip().file("xl/worksheets/sheet1.xml", sheet());
+  it("a small workbook that unpacks to too much", async () => {
+    const zip = new JSZip().file("xl/worksheets/sheet1.xml", Buffer.alloc(MAX_UNPACKED_BYTES + 1));
     const bytes = await zip.generateAsync({
       type: "nodebuffer",
       compression: "DEFLATE",
       compressionOptions: { level: 1 },
     });
-    expect(await refusal(read(bytes, "a.xlsx"))).toMatch(message);
+    expect(await refusal(read(bytes, "a.xlsx"))).toMatch(/unpacks to more than 100 MB/);
   });
 });
 
@@ -372,7 +369,7 @@ describe("a review's purchase", () => {
     const rows = [
       ["Отзыв", "Размер"],
       ["Мал", new Date("2026-03-02")],
-      ["Велик", { error: "#N/A" }],
+      ["Велик", { type: "error", value: "#N/A" }],
       ["Впору", 44],
     ];
     expect(await purchases(await workbook({ feedbacks: rows }), "a.xlsx")).toEqual([

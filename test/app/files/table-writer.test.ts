@@ -1,4 +1,3 @@
-import ExcelJS from "exceljs";
 import { expect, it } from "vitest";
 import { readReviews } from "../../../src/app/files/review-file.ts";
 import { toCsv, toWorkbook } from "../../../src/app/files/table-writer.ts";
@@ -24,10 +23,16 @@ it.each(["=1+1", "+7 900", "-5", "@SUM(A1)"])(
   "keeps %s as text in a workbook, also once it is edited",
   async (text) => {
     const sheet = await sheetOf(await toWorkbook(table([{ text }, { text: "обычный" }])));
-    expect(sheet.getCell("B2")).toMatchObject({ type: ExcelJS.ValueType.String, value: text, numFmt: "@" });
-    expect(sheet.getCell("B3").numFmt).toBeUndefined();
+    expect(sheet.cells.get("1,1")).toMatchObject({ type: "string", value: text, style: { numFmt: "@" } });
+    expect(sheet.cells.get("2,1").style.numFmt).toBeUndefined();
   },
 );
+
+it("gives a workbook a bold, frozen header with filters", async () => {
+  const sheet = await sheetOf(await toWorkbook(table()));
+  expect(sheet).toMatchObject({ autoFilter: { range: "A1:D3" }, freezePane: { rows: 1 } });
+  expect(["0,0", "1,0"].map((at) => sheet.cells.get(at).style.font?.bold)).toEqual([true, undefined]);
+});
 
 it("writes typed cells, cut to what Excel can open", async () => {
   const rows = await rowsOf(
