@@ -153,7 +153,7 @@ describe("/stats", () => {
     expect(plain(week)).toMatch(/С ответом: 67% \(8 из 12\)[\s\S]+103,25 ₽/);
     const day = await owner.press(week, "Вчера");
     expect(plain(day).split("\n").slice(1)).toEqual([
-      "Отзывов: 10 (1–3★: 4) · вопросов: 2",
+      "Отзывов: 9 (1–3★: 4) · вопросов: 2",
       "С ответом: 64% (7 из 11)",
       "Отправляются или на модерации: 1",
       "Время до ответа: половина — за 10 мин, 90% — за 2 ч 5 мин",
@@ -167,7 +167,7 @@ describe("/stats", () => {
 
     const one = await owner.press(day, "Дом", "📊 Дом", "1,25");
     const today = await owner.press(one, "Сегодня");
-    expect(today.text).toContain("отвечать было не на что");
+    expect(today.text).toContain("не было");
     expect(today.text).not.toContain("%");
     await owner.press(today, "Как это считается", "Asia/Vladivostok");
 
@@ -198,6 +198,8 @@ describe("complaints", () => {
       ...reviews(1, "3", 5, about("seller", ["damaged"], "Коробка мятая")),
       ...reviews(2, "4", 2, about("marketplace", ["damaged", "delivery"], "Курьер уронил")),
       ...reviews(5, "5", 1),
+      ...reviews(4, "1", 1, { ...about("seller", ["defect"], "Удалён до ответа"), state: "withdrawn", at: ago(1) }),
+      ...reviews(4, "1", 1, { ...about("seller", ["defect"], "Удалён после"), deletedAt: ago(1), at: ago(1) }),
       ...reviews(9, "6", 1, { ...about("seller", ["defect"], "Давно"), writtenAt: ago(8 * DAY) }),
     ]);
     const list = (await owner.say("/worst", "Жалобы за 7 дней · Дом")).text;
@@ -210,7 +212,7 @@ describe("complaints", () => {
       ...["", "Доставка: 2", "Артикул 4", "жалоб: 2, всего отзывов: 2"],
     ]);
     expect(list).toContain("1★ Течёт, звоните […]");
-    expect(list).not.toContain("Смирнова");
+    expect(list).not.toMatch(/Смирнова|Удалён/);
 
     await expect.poll(() => rig.app.db.$count(subscriptions)).toBe(2);
     await rig.app.db.update(subscriptions).set({ worstAt: ago(1) });
@@ -222,7 +224,7 @@ describe("complaints", () => {
     );
   });
 
-  it("raise one alert for a spike, and none for better sales or a backlog", async () => {
+  it("raise one alert for a spike, and none for better sales, deleted reviews or a backlog", async () => {
     const [shop, fresh] = [await storedShop("Дом"), await storedShop("Новый")];
     await rig.app.db
       .update(shops)
@@ -234,6 +236,7 @@ describe("complaints", () => {
     await store(shop, [
       ...spike,
       ...[...past("2"), ...reviews(20, "2", 1), ...reviews(180, "2", 5)],
+      ...[...past("4"), ...reviews(30, "4", 1, { state: "withdrawn" })],
       ...[...past("3"), ...reviews(30, "3", 1, { writtenAt: ago(40 * DAY) })],
     ]);
     await store(

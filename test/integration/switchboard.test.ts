@@ -6,10 +6,12 @@ import { loadChains, loadRoutes, setRoute } from "../../src/app/models/routes.ts
 import { budgetOf } from "../../src/app/models/spending.ts";
 import { catalogueWork, chooseOrSync, syncCatalogue } from "../../src/app/models/sync.ts";
 import { defaultWorkspaceId } from "../../src/app/people/workspaces.ts";
+import { MESSAGES } from "../../src/bot/messages/index.ts";
 import { modelCalls, modelRoutes, routeChanges } from "../../src/db/schema/models.ts";
 import { trials } from "../../src/db/schema/trials.ts";
 import { DEFAULT_ROUTES } from "../../src/domain/models/routing.ts";
 import { labels } from "../support/chat.ts";
+import { otklik } from "../support/command.ts";
 import { evaluate, partOf } from "../support/evaluations.ts";
 import { useRig } from "../support/rig.ts";
 
@@ -45,6 +47,21 @@ it("a provider that reports no usage is costed by estimate, against the budget, 
 
   const plan = planCases(await partOf("cases", 40), await chooseOrSync(app, [STEADY]), { tasks: ["reply"] });
   expect(await evaluate(app, plan)).toMatchObject({ estimatedCalls: plan.calls.length, unbilled: 0 });
+});
+
+it("each task shows the calls made for it, and none that a trial made of its model", async () => {
+  const { app, env } = rig;
+  const call = (task, purpose, outcome = "ok") => ({ task, purpose, outcome, model: DEFAULT_ROUTES[task][0] });
+  const calls = [
+    ...[call("analyst", "analyst"), call("analyst", "analyst", "timeout"), call("analyst", "evaluations")],
+    ...[call("judge", "evaluations"), call("reply", "replies"), call("reply", "evaluations")],
+  ];
+  await app.db.insert(modelCalls).values(calls.map((one) => ({ ...one, promptHash: "" })));
+
+  expect((await taskScreen("Аналитик")).text).toContain(MESSAGES.ru.models.day("2", "1"));
+  const counted = (await otklik(["models", "--json"], { env })).stdout.trim().split("\n").flatMap(JSON.parse);
+  const made = counted.flatMap(({ task, chain: [first] }) => (first?.calls ? [[task, first.calls]] : []));
+  expect(Object.fromEntries(made)).toEqual({ analyst: 2, judge: 1, reply: 1 });
 });
 
 it("an admin switches the fallback for questions, the primary fails, and only questions use the new model", async () => {

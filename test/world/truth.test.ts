@@ -96,10 +96,10 @@ describe("the truth of a tiny world", () => {
     ["repeat_customers", {}, 0, { repeat_customers: 0 }],
     ["repeat_customers", { window: "lifetime" }, 1, { repeat_customers: 1 }],
     ["top_customer_share", {}, 20 / 24, { top_revenue: 2000, orders: 3, gross: 3700, returns: 1300 }],
-    ["reviews", {}, 4, { reviews: 4 }],
+    ["reviews", {}, 3, { reviews: 3 }],
     ["questions", {}, 2, { questions: 2 }],
-    ["rating", {}, 3.5, { stars: 14, rated: 4 }],
-    ["complaints", {}, 3, { complaints: 3 }],
+    ["rating", {}, 11 / 3, { stars: 11, rated: 3 }],
+    ["complaints", {}, 2, { complaints: 2 }],
     ["card_gaps", {}, 1, { card_gaps: 1 }],
     ["reply_time", {}, 10, { median_minutes: 10, timed: 2 }],
     ["reply_coverage", {}, 0.8, { answered: 4, answerable: 5 }],
@@ -149,7 +149,7 @@ describe("the truth of a tiny world", () => {
     ["days-to-return", (13 + 4) / 2],
     ["several-products", 1 / 3],
     ["weekend-share", 1 / 3],
-    ["five-star-share", 0.5],
+    ["five-star-share", 2 / 3],
   ])("has %s, beyond the catalogue", (id, value) => {
     expect(truthOf(world, { id, period: "2026-03" }, DEFAULT_DEFINITIONS).value).toBe(value);
   });

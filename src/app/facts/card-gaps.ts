@@ -1,6 +1,6 @@
 import { and, desc, eq, gt, isNotNull, isNull, sql } from "drizzle-orm";
 import { inSeconds } from "../../db/database.ts";
-import { productOfReply } from "../../db/queries/replies.ts";
+import { notDeleted, productOfReply } from "../../db/queries/replies.ts";
 import { facts } from "../../db/schema/facts.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { products, shops } from "../../db/schema/shops.ts";
@@ -33,6 +33,7 @@ export async function cardGaps(app: App, personId: number) {
         shopsOf(personId, "see"),
         isNotNull(replies.cardGap),
         isNull(replies.expiredAt),
+        notDeleted,
         gt(replies.writtenAt, inSeconds(-GAP_DAYS * DAY)),
       ),
     )

@@ -1,4 +1,4 @@
-import { and, count, desc, eq, gt, ne, sql } from "drizzle-orm";
+import { and, count, desc, eq, gt, inArray, ne, or, sql } from "drizzle-orm";
 import { mapValues } from "es-toolkit";
 import { type Db, inSeconds } from "../../db/database.ts";
 import { evalRuns } from "../../db/schema/evals.ts";
@@ -32,7 +32,7 @@ async function loadEvidence(db: Db): Promise<Evidence> {
   );
 }
 
-/** The past day's production calls, by task and model. */
+/** The past day's calls, by task and model. Trials call a task's models for their own ends, and only they call a judge. */
 function recentCalls(db: Db) {
   const { task, model, outcome, fallback, costNanoroubles, inputTokens, createdAt, simulated, id } = modelCalls;
   const counted = (condition: ReturnType<typeof sql>) => sql`count(*) filter (where ${condition})`.mapWith(Number);
@@ -52,7 +52,7 @@ function recentCalls(db: Db) {
     .where(
       and(
         gt(createdAt, inSeconds(-DAY)),
-        eq(modelCalls.purpose, "replies"),
+        or(inArray(modelCalls.purpose, ["replies", "analyst"]), eq(task, "judge")),
         sql`${outcome} not in ('started', 'no_async')`,
       ),
     )

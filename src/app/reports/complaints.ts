@@ -1,6 +1,7 @@
 import { and, desc, eq, gte, inArray, not, or, type SQL, sql } from "drizzle-orm";
 import { mapValues, sumBy } from "es-toolkit";
 import { type Db, inSeconds } from "../../db/database.ts";
+import { notDeleted } from "../../db/queries/replies.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { products, shops } from "../../db/schema/shops.ts";
 import { hideContacts } from "../../domain/buyers/privacy.ts";
@@ -19,7 +20,7 @@ const BENEFIT_OF_DOUBT = 10;
 /** Reviews by the buyer's date, so that a backlog is not news. Nothing arrives before it is written, hence the index. */
 export function reviewsOfLast(days: number) {
   const start = inSeconds(-days * DAY);
-  return and(eq(replies.kind, "review"), gte(replies.createdAt, start), gte(replies.writtenAt, start));
+  return and(eq(replies.kind, "review"), gte(replies.createdAt, start), gte(replies.writtenAt, start), notDeleted);
 }
 
 const field = (name: "owner" | "sentiment") => sql`coalesce(${replies.classification} ->> ${name}::text, 'none')`;
@@ -27,7 +28,7 @@ const about = (...topics: Topic[]) =>
   sql`coalesce(${replies.classification} -> 'topics' ?| ${`{${topics}}`}::text[], false)`;
 const noTopic = sql`${replies.classification} -> 'topics' = '[]'`;
 const carrier = sql`${field("owner")} = 'marketplace'`;
-const complaint = sql`(${lowRating} or ${field("sentiment")} in ('negative', 'mixed'))`;
+export const complaint = sql`(${lowRating} or ${field("sentiment")} in ('negative', 'mixed'))`;
 
 const BECAUSE_OF: Record<Cause, SQL> = mapValues(
   {

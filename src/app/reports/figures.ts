@@ -1,5 +1,6 @@
-import { and, eq, gte, inArray, lt, type SQL, sql } from "drizzle-orm";
+import { and, count, eq, gte, inArray, lt, type SQL, sql } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
+import { notDeleted } from "../../db/queries/replies.ts";
 import { modelCalls } from "../../db/schema/models.ts";
 import { auditEvents, replies, revisions } from "../../db/schema/replies.ts";
 import { shops } from "../../db/schema/shops.ts";
@@ -43,7 +44,6 @@ export async function figuresOf(db: Db, shopIds: number[], { from, to }: Span, s
   const published = sql`${trail.publishedAt} is not null`;
   const sending = sql`not ${published} and ${inArray(replies.state, ["approved", ...IN_FLIGHT])}`;
   const elsewhere = sql`not ${published} and ${is("answered_elsewhere")}`;
-  const answerable = sql`(${published} or not ${is("withdrawn")})`;
   const accepted = sql`${trail.approved} and (${published} or ${sending})`;
   const hadDraft = sql`exists (select from ${revisions} where ${revisions.replyId} = ${replies.id}
     and ${revisions.text} is not null and not ${revisions.fromPerson})`;
@@ -60,7 +60,7 @@ export async function figuresOf(db: Db, shopIds: number[], { from, to }: Span, s
       reviews: countOf(eq(replies.kind, "review")),
       lowRatings: countOf(lowRating),
       questions: countOf(eq(replies.kind, "question")),
-      answerable: countOf(answerable),
+      answerable: count(),
       published: countOf(published),
       automatic: countOf(sql`${published} and not ${trail.approved}`),
       elsewhere: countOf(elsewhere),
@@ -76,7 +76,7 @@ export async function figuresOf(db: Db, shopIds: number[], { from, to }: Span, s
     .innerJoin(shops, eq(shops.id, replies.shopId))
     .crossJoinLateral(trail)
     .crossJoinLateral(steps)
-    .where(and(inArray(replies.shopId, shopIds), gte(replies.createdAt, from), lt(replies.createdAt, to)))
+    .where(and(inArray(replies.shopId, shopIds), gte(replies.createdAt, from), lt(replies.createdAt, to), notDeleted))
     .groupBy(sql`rollup (step.number)`);
   const total = rows.find((row) => row.step === null);
   if (!total) throw new TypeError("A rollup returned no total");

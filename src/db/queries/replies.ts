@@ -10,6 +10,9 @@ import { hasBacklog } from "./due-work.ts";
 
 export const currentRevision = and(eq(revisions.replyId, replies.id), eq(revisions.number, replies.revision));
 
+/** Reports leave out what was deleted from the marketplace. */
+export const notDeleted = sql`(${replies.state} <> 'withdrawn' and ${replies.deletedAt} is null)`;
+
 export const productOfReply = and(eq(products.shopId, replies.shopId), eq(products.productId, replies.productId));
 
 /** A reply with its shop, its newest revision and its product's card. */

@@ -136,3 +136,20 @@ export const doubtDeliveries = pgTable(
   { factId: factId().notNull(), chatId: wholeNumber().notNull(), askedAt: createdAt() },
   (table) => [primaryKey({ columns: [table.factId, table.chatId] })],
 );
+
+/** An update from Telegram, stored before Telegram is told that it arrived. */
+export const updates = pgTable(
+  "updates",
+  {
+    id: serialId(),
+    key: text().notNull().unique("updates_once"),
+    /** Encrypted, since a message may hold a token. Emptied once it is handled. */
+    sealed: text(),
+    /** How many starts of the bot have found it unhandled. */
+    restarts: smallint().notNull().default(0),
+    /** A handler that must not run twice has begun. */
+    begun: boolean().notNull().default(false),
+    createdAt: createdAt(),
+  },
+  (table) => [index("updates_time").on(table.createdAt)],
+);

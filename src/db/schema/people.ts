@@ -35,3 +35,11 @@ export const invitations = pgTable("invitations", {
     .references(() => members.id, { onDelete: "cascade" }),
   expiresAt: moment().notNull(),
 });
+
+/** A person who was removed and has not been told yet. A notice cannot do it, since it goes with the membership. */
+export const removals = pgTable("removals", {
+  personId: wholeNumber().primaryKey(),
+  /** Null for an admin who was taken out of the settings. */
+  removedBy: text(),
+  createdAt: createdAt(),
+});

@@ -76,8 +76,10 @@ export const replies = pgTable(
     postedText: text(),
     postedEditable: boolean().notNull().default(false),
     inModeration: boolean().notNull().default(false),
-    /** When the item was last looked up because a poll could not tell whether it still waits. */
+    /** When the item was last looked up because a poll could not tell whether it still waits, or still exists. */
     lookedUpAt: moment(),
+    /** When the item was found deleted after it had been answered or skipped. Before that, its state is `withdrawn`. */
+    deletedAt: moment(),
     /** When the buyer's words, name and photos were deleted. Such a review is no bare rating. */
     expiredAt: moment(),
     createdAt: createdAt(),

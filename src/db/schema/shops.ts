@@ -56,6 +56,8 @@ export const shops = pgTable(
     trustDueAt: createdAt(),
     /** Set while publishing is paused: the person who paused it. */
     pausedBy: wholeNumber(),
+    /** New for each pause, so that a button ends only the pause that its message showed. */
+    pauseId: text(),
     /** Set while its data is being erased: the name of the owner who deleted it. Nobody has access to it then. */
     deletedBy: text(),
     createdAt: createdAt(),

@@ -66,7 +66,7 @@ export const COMPONENTS = {
   questions: counted("questions", "count(*)"),
   card_gaps: counted("questions", "count(*) filter (where card_gap)"),
   answered: counted("messages", "count(*) filter (where answered)"),
-  answerable: counted("messages", "count(*) filter (where answerable)"),
+  answerable: counted("messages", "count(*)"),
   timed: counted("messages", "count(reply_minutes)"),
   median_minutes: {
     table: "messages",

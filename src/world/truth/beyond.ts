@@ -49,7 +49,7 @@ const METHODS: Record<BeyondId, Method> = {
   "five-star-share": [
     ({ messages }, span) =>
       messages
-        .filter(({ kind, at }) => kind === "review" && within(span, at))
+        .filter(({ kind, at, state }) => kind === "review" && state !== "withdrawn" && within(span, at))
         .map(({ rating }) => Number(rating === 5)),
     average,
   ],

@@ -95,6 +95,9 @@ export const countCustomers: Counter = (tally, events, slice, definitions) => {
 export const countMessages: Counter = (tally, { messages }, { span, skus, topic }) => {
   for (const { at, sku, topics, rating, cardGap, state, writtenAt, publishedAt, backlog, calls } of messages) {
     if (!within(span, at) || (skus && !skus.has(sku)) || (topic && !topics.includes(topic))) continue;
+    tally.calls += calls.length;
+    for (const { costNanoroubles } of calls) tally.nanoroubles += costNanoroubles;
+    if (state === "withdrawn") continue;
     if (rating === null) tally.questions++;
     else {
       tally.reviews++;
@@ -102,10 +105,8 @@ export const countMessages: Counter = (tally, { messages }, { span, skus, topic 
       if (rating <= 3 || topics.length > 0) tally.complaints++;
     }
     if (cardGap) tally.cardGaps++;
-    if (state !== "withdrawn") tally.answerable++;
+    tally.answerable++;
     if (state === "published" || state === "answered_elsewhere") tally.answered++;
     if (publishedAt && !backlog) tally.replyMinutes.push((publishedAt.getTime() - writtenAt.getTime()) / 60_000);
-    tally.calls += calls.length;
-    for (const { costNanoroubles } of calls) tally.nanoroubles += costNanoroubles;
   }
 };

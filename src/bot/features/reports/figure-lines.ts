@@ -13,7 +13,7 @@ export function figureLines(t: Messages, figures: Figures): string[] {
       : words.times(duration(t, medianSeconds), duration(t, slowSeconds));
   return [
     words.received(whole(t, reviews), whole(t, figures.lowRatings), whole(t, questions)),
-    `${words.coverage}: ${share(t, published + figures.elsewhere, figures.answerable) ?? words.noItems}`,
+    `${words.coverage}: ${share(t, published + figures.elsewhere, figures.answerable)}`,
     ...(sending > 0 ? [`${words.sending}: ${whole(t, sending)}`] : []),
     `${words.time}: ${times}`,
     `${words.automatic}: ${share(t, figures.automatic, published) ?? words.noReplies}`,

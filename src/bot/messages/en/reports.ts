@@ -25,7 +25,6 @@ export const reports: typeof ru = {
       rejected: "Drafts skipped",
       verdicts: "Edited and skipped",
       cost: "Cost of models",
-      noItems: "there was nothing to answer",
       noReplies: "I have published nothing yet",
       noTimes: "nothing to measure yet",
       noVerdicts: "none decided yet",
@@ -64,7 +63,7 @@ export const reports: typeof ru = {
       explain: "How this is counted",
       definitions: (timeZone) =>
         `I take the reviews and questions that reached me in the period, and see where they stand now. Days go by ${timeZone}.\n\n` +
-        "• Answered: a reply is published, by me or in the cabinet. Out of all received, less those gone from the marketplace.\n" +
+        "• Answered: a reply is published, by me or in the cabinet. Out of all received. What was deleted from the marketplace is in no figure.\n" +
         "• Time to reply: from the buyer's writing until I saw my reply published, moderation included. " +
         "Items written before the shop was connected, and those with no reply yet, are left out.\n" +
         "• Automatic: nobody tapped Publish. Out of all my published replies.\n" +
