@@ -1,5 +1,6 @@
 import { setTimeout as pause } from "node:timers/promises";
 import type { Transformer } from "grammy";
+import type { ApiError } from "grammy/types";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
 
@@ -38,10 +39,12 @@ export class Pace {
     for (let retries = 0; ; retries++) {
       await pause(this.#reserve(this.#budgets(paid.chat_id), paid.media?.length ?? 1));
       await pause(this.#reserve([["all", OVERALL]], paid.media?.length ?? 1));
-      const result = await call(method, payload, signal);
+      const told = await this.#sitOutFlood(paid.chat_id);
+      const result = told ?? (await call(method, payload, signal));
       const wait = result.ok ? undefined : result.parameters?.retry_after;
-      if (wait === undefined || wait > LONGEST_FLOOD_WAIT_SECONDS || retries === FLOOD_RETRIES) return result;
-      await pause(wait * 1000);
+      if (wait === undefined) return result;
+      if (!told) this.#holdFor(paid.chat_id, wait);
+      if (wait > LONGEST_FLOOD_WAIT_SECONDS || retries === FLOOD_RETRIES) return result;
     }
   };
 
@@ -69,6 +72,25 @@ export class Pace {
     this.#taps.addEventListener(`${chatId}`, end, { signal: ended.signal });
     stopping.addEventListener("abort", end, { signal: ended.signal });
     await pause(Math.ceil(this.msUntilCalm(chatId)), undefined, { signal: ended.signal }).then(end, () => {});
+  }
+
+  /** Of two waits, the one that ends later stands. */
+  #holdFor(chatId: number, seconds: number): void {
+    const key = `flood:${chatId}`;
+    this.#wholeAt.set(key, Math.max(this.#wholeAt.get(key) ?? 0, performance.now() + seconds * 1000));
+  }
+
+  /** Waits out a short flood limit that any message to the chat was given. Of a long one, answers as Telegram would. */
+  async #sitOutFlood(chatId: number): Promise<ApiError | undefined> {
+    for (;;) {
+      const ms = Math.ceil((this.#wholeAt.get(`flood:${chatId}`) ?? 0) - performance.now());
+      if (ms <= 0) return undefined;
+      if (ms > LONGEST_FLOOD_WAIT_SECONDS * 1000) {
+        const parameters = { retry_after: Math.ceil(ms / 1000) };
+        return { ok: false, error_code: 429, description: "Too Many Requests", parameters };
+      }
+      await pause(ms);
+    }
   }
 
   #budgets(chatId: number): [string, Rate][] {

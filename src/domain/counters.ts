@@ -8,6 +8,8 @@ export interface Count {
 export interface Counters {
   /** Adds one. A counter that did not exist lives for `seconds`. */
   add(key: string, seconds: number): Promise<Count>;
+  /** As `add`, but the counter then lives for at least `seconds`: of two waits, the one that ends later stands. */
+  hold(key: string, seconds: number): Promise<Count>;
   get(key: string): Promise<Count>;
   clear(key: string): Promise<void>;
 }

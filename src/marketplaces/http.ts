@@ -141,7 +141,7 @@ export class AccountClient {
   private async heed(lane: Lane, reply: Reply): Promise<MarketplaceError | undefined> {
     const { counters } = this.connection;
     const problem = this.dialect.problem(reply);
-    if (problem?.problem === "throttled") await counters.add(this.key("hold", lane), Math.ceil(problem.waitSeconds));
+    if (problem?.problem === "throttled") await counters.hold(this.key("hold", lane), Math.ceil(problem.waitSeconds));
     else if (this.dialect.hasRoom?.(reply, lane)) await counters.clear(this.key("calls", lane));
     return problem;
   }
@@ -157,11 +157,12 @@ export class AccountClient {
       leaseSeconds: REQUEST_TIMEOUT_SECONDS + patienceSeconds + 1,
       pause,
     });
-    const deadline = Date.now() + patienceSeconds * 1000;
+    const deadline = performance.now() + patienceSeconds * 1000;
     return slots.use(
       () => this.exchange(call),
       () => {
-        if (Date.now() > deadline) throw new MarketplaceError("throttled", `${name} is busy with other calls`, 1);
+        if (performance.now() > deadline)
+          throw new MarketplaceError("throttled", `${name} is busy with other calls`, 1);
       },
     );
   }

@@ -23,7 +23,7 @@ export class Breaker {
 
   async open(model: string, seconds = PAUSE_SECONDS): Promise<void> {
     this.answeredAt.delete(model);
-    await this.counters.add(`breaker:${model}`, Math.ceil(seconds));
+    await this.counters.hold(`breaker:${model}`, Math.ceil(seconds));
   }
 
   /** Returns whether this failure has opened it. */

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { setTimeout as pause } from "node:timers/promises";
+import { clamp } from "es-toolkit";
 import type { Logger } from "pino";
 import type { Counters } from "../domain/counters.ts";
 import {
@@ -207,7 +208,7 @@ export class ModelGateway {
       const { outcome } = result;
       const wait = result.retryAfterSeconds ?? 0.2 + Math.random() * 0.3;
       if (isLasting(outcome)) {
-        await this.breaker.open(model.id, LASTING_PAUSE_SECONDS);
+        await this.breaker.open(model.id, clamp(wait, LASTING_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS));
         await onTrouble?.(model.id, outcome);
       } else if (!isTransient(outcome)) {
         return { ok: false, cause: "unusable" };

@@ -7,8 +7,7 @@ export const daysAgo = (days) => new Date(Date.now() - days * 86_400_000);
 export function unpaced() {
   const counters = createCounters();
   return {
-    get: (key) => counters.get(key),
-    clear: (key) => counters.clear(key),
+    ...counters,
     add: async (key, seconds) => (key.startsWith("calls:") ? { count: 1, msLeft: 0 } : counters.add(key, seconds)),
   };
 }

@@ -71,11 +71,12 @@ export class SalesApi {
     for (const [name, value] of Object.entries({ ...(method.verb && filter), limit: method.limit, pageToken })) {
       if (value !== undefined) call.url.searchParams.set(name, `${value}`);
     }
-    const deadline = Date.now() + TURN_WAIT_SECONDS * 1000;
+    const deadline = performance.now() + TURN_WAIT_SECONDS * 1000;
     const reply = await this.turns.use(
       () => this.api.client.read(call),
       () => {
-        if (Date.now() > deadline) throw new MarketplaceError("throttled", "Yandex Market is busy with other sales", 5);
+        if (performance.now() > deadline)
+          throw new MarketplaceError("throttled", "Yandex Market is busy with other sales", 5);
       },
     );
     const body = bodySchema.safeParse(reply.body).data;
