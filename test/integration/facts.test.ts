@@ -90,8 +90,14 @@ it("a correction takes a tap, is kept in the history, and voids drafts that rest
   expect(saved.text).toContain("добавлен, Вера: «Да, колба стальная.»");
   await expect.poll(async () => (await rig.replyTo(later)).draft.text).toContain("стеклянная");
 
-  await rig.admin.tap(saved, "Удалить");
+  const question = await rig.admin.press(saved, "Удалить", "Удалить этот факт?", "стеклянная");
+  expect((await rig.replyTo(later)).state).toBe("awaiting_approval");
+  const removed = await rig.admin.press(question, "Да, удалить", "Удалён");
   await rig.reaches(later, "awaiting_facts");
+
+  await rig.admin.press(removed, "Вернуть", "возвращён, Вера");
+  expect((await rig.reaches(later, "awaiting_approval")).draft.text).toContain("стеклянная");
+  expect((await rig.admin.tap(question, "Да, удалить")).text).toContain("уже изменился");
 });
 
 it("correcting the published answer takes its fact out of use, and offers the new text in its place", async () => {

@@ -12,7 +12,7 @@ import type { Outcome } from "../inbox/decisions.ts";
 import { shopsOf } from "../people/access.ts";
 import { holdFirstAnswer } from "./follow-answers.ts";
 import { redraftQuestions } from "./redraft-questions.ts";
-import { expiryOf } from "./remember.ts";
+import { expiryOf, factFromReply } from "./remember.ts";
 import { authoredBy, dropFact, voidDraftsOn } from "./withdraw.ts";
 
 /** A person's act on the version of a fact that their message shows. */
@@ -33,6 +33,9 @@ function standingOf({ removedAt, doubtedAt, expiresAt }: StoredFact): FactStandi
   return expiresAt && expiresAt <= new Date() ? "expired" : "in_use";
 }
 
+/** An answer makes no sense without its question, which a removed fact loses once the buyer's words have expired. */
+const isRestorable = ({ removedAt, question }: StoredFact) => removedAt !== null && question !== "";
+
 const withShop = (db: Db) =>
   db
     .select({ fact: facts, shop: shops.name, product: replies.product, buyerName: replies.buyerName })
@@ -49,6 +52,7 @@ function listed({ fact, shop, product, buyerName }: Awaited<ReturnType<typeof wi
     proposedAnswer: fact.proposedAnswer && forAnyBuyer(fact.proposedAnswer, asked),
     shop,
     standing: standingOf(fact),
+    restorable: isRestorable(fact),
   };
 }
 export type ListedFact = ReturnType<typeof listed>;
@@ -85,13 +89,13 @@ export type FactView = NonNullable<Awaited<ReturnType<typeof factView>>>;
 
 type Change = (tx: Db, fact: StoredFact, shop: Shop) => Promise<Outcome>;
 
-function onFact(app: App, act: FactAct, change: Change): Promise<Outcome> {
+function onFact(app: App, act: FactAct, change: Change, { removed = false } = {}): Promise<Outcome> {
   return app.db.transaction(async (tx) => {
     const [found] = await withShop(tx).where(and(eq(facts.id, act.factId), shopsOf(act.by.id, "decide")));
     const shop = found && (await lockShop(tx, found.fact.shopId));
     if (!shop) return { refused: "no_access" };
     const [fact] = await tx.select().from(facts).where(eq(facts.id, act.factId));
-    if (fact?.version !== act.version || fact.removedAt) return { refused: "stale_fact" };
+    if (fact?.version !== act.version || (fact.removedAt !== null) !== removed) return { refused: "stale_fact" };
     return change(tx, fact, shop);
   });
 }
@@ -147,4 +151,22 @@ export function removeFact(app: App, act: FactAct): Promise<Outcome> {
     await holdFirstAnswer(tx, shop, fact, act.by);
     return {};
   });
+}
+
+/** Brings a removed fact back as it stood. The drafts that its removal voided stay void. */
+export function restoreFact(app: App, act: FactAct): Promise<Outcome> {
+  const restore: Change = async (tx, fact) => {
+    if (!isRestorable(fact)) return { refused: "stale_fact" };
+    if (fact.replyId !== null && (await factFromReply(tx, fact.replyId))) return { refused: "remembered" };
+    await tx
+      .update(facts)
+      .set({ removedAt: null, version: fact.version + 1 })
+      .where(eq(facts.id, fact.id));
+    await tx
+      .insert(factHistory)
+      .values({ factId: fact.id, change: "restored", answer: fact.answer, ...authoredBy(act.by) });
+    await redraftQuestions(tx, fact);
+    return {};
+  };
+  return onFact(app, act, restore, { removed: true });
 }

@@ -6,15 +6,17 @@ import { shorten } from "../../domain/text/shorten.ts";
 import { defineButton, wholeNumber } from "../actions.ts";
 import type { Reader } from "../features.ts";
 import type { Messages } from "../messages/index.ts";
-import { day, lines, oneLine, pageButtons, type Screen } from "../screen.ts";
+import { day, keyboard, lines, oneLine, pageButtons, type Screen } from "../screen.ts";
 
 export const FACT_PAGE = defineButton({ name: "facts", permission: "decide" }, wholeNumber);
 export const FACT = defineButton(
   { name: "fact", permission: "decide" },
-  z.enum(["show", "correct", "confirm", "discard", "remove"]),
+  z.enum(["show", "correct", "confirm", "discard", "askRemove", "remove", "restore"]),
   wholeNumber,
   wholeNumber,
 );
+
+type FactAction = Parameters<typeof FACT.data>[0];
 
 const scope = (t: Messages, { shop, product, productId }: ListedFact) =>
   `${shop} · ${productId === null ? t.facts.wholeShop : oneLine(product || productId, 60)}`;
@@ -67,13 +69,24 @@ export function factCard(reader: Reader, fact: FactView): Screen {
     "\n\n",
   );
 
-  const act = (action: "correct" | "confirm" | "discard" | "remove", label: string = t.facts.buttons[action]) =>
+  const act = (action: keyof typeof t.facts.buttons & FactAction, label: string = t.facts.buttons[action]) =>
     FACT.labelled(label, action, id, version);
   const buttons = new InlineKeyboard([]);
   if (proposedAnswer !== null) buttons.row(act("confirm", t.facts.buttons.save), act("discard"));
   else if (fact.standing !== "removed") {
     if (fact.standing !== "in_use" || fact.expiresAt) buttons.row(act("confirm"));
-    buttons.row(act("correct"), act("remove"));
-  }
+    buttons.row(act("correct"), act("askRemove"));
+  } else if (fact.restorable) buttons.row(act("restore"));
   return { body, buttons: buttons.row(FACT_PAGE.labelled(t.facts.buttons.list, 0)) };
+}
+
+export function removalQuestion(t: Messages, fact: FactView): Screen {
+  const { id, version } = fact;
+  return {
+    body: lines([t.facts.confirmRemoval, FormattedString.blockquote(fact.answer), scope(t, fact)]),
+    buttons: keyboard([
+      FACT.labelled(t.buttons.back, "show", id, version),
+      { ...FACT.labelled(t.facts.buttons.remove, "remove", id, version), style: "danger" },
+    ]),
+  };
 }

@@ -9,10 +9,11 @@ import {
   listFacts,
   proposeCorrection,
   removeFact,
+  restoreFact,
 } from "../../app/facts/manage-facts.ts";
 import { hideContacts } from "../../domain/buyers/privacy.ts";
 import { defineQuestion } from "../actions.ts";
-import { FACT, FACT_PAGE, factCard, factList } from "../cards/fact-text.ts";
+import { FACT, FACT_PAGE, factCard, factList, removalQuestion } from "../cards/fact-text.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
 import { refusalText } from "../messages/index.ts";
@@ -24,7 +25,7 @@ const CORRECTION = defineQuestion(
   z.object({ factId: z.int(), version: z.int() }),
 );
 
-const CHANGES = { confirm: confirmFact, discard: discardCorrection, remove: removeFact };
+const CHANGES = { confirm: confirmFact, discard: discardCorrection, remove: removeFact, restore: restoreFact };
 
 /** What the seller has taught the bot, and what the cards still fail to say. */
 export function factsFeature(app: App, features: Features): void {
@@ -49,10 +50,14 @@ export function factsFeature(app: App, features: Features): void {
 
   features.button(FACT, async (ctx, action, factId, version) => {
     const { t, person } = ctx;
-    const changes = action !== "show" && action !== "correct";
+    const changes = action !== "show" && action !== "correct" && action !== "askRemove";
     const outcome = changes ? await CHANGES[action](app, { by: person, factId, version }) : {};
     const fact = await factView(app, person.id, factId);
     if (!fact) return refuse(ctx);
+    if (action === "askRemove") {
+      if (fact.version === version) return show(ctx, removalQuestion(t, fact));
+      await answerTap(ctx, t.refusals.stale_fact);
+    }
     await answerTap(ctx, refusalText(t, outcome));
     if (action !== "correct" || fact.standing === "removed") return show(ctx, factCard(ctx, fact));
     const wording = { text: t.facts.correctPrompt, hint: t.facts.correctHint, current: fact.answer };

@@ -49,7 +49,7 @@ export const factHistory = pgTable(
   {
     id: serialId(),
     factId: factId().notNull(),
-    change: text().$type<"added" | "corrected" | "confirmed" | "removed" | "doubted">().notNull(),
+    change: text().$type<"added" | "corrected" | "confirmed" | "removed" | "restored" | "doubted">().notNull(),
     /** The answer after the change. */
     answer: text().notNull(),
     personId: wholeNumber(),
