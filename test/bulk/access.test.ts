@@ -95,6 +95,7 @@ const TABLE = {
     edit: { who: DECIDERS, inGroup: DECIDERS, ids: [held, 1] },
     rewrite: { who: DECIDERS, inGroup: DECIDERS, ids: [held, 1] },
     skip: { who: DECIDERS, inGroup: DECIDERS, ids: [held, 1] },
+    leave: { who: DECIDERS, inGroup: DECIDERS, ids: [held, 1] },
     reopen: { who: DECIDERS, inGroup: DECIDERS, ids: [skipped, 1] },
     keepForProduct: { who: DECIDERS, inGroup: DECIDERS, ids: [answered, 1] },
     keepForShop: { who: DECIDERS, inGroup: DECIDERS, ids: [answered, 1] },

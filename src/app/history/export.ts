@@ -1,6 +1,6 @@
-import { and, asc, desc, eq, gte, inArray, lt, lte, type SQL, sql } from "drizzle-orm";
+import { and, asc, desc, eq, gte, inArray, lt, lte, or, type SQL, sql } from "drizzle-orm";
 import { type Db, inSeconds, NOW } from "../../db/database.ts";
-import { productOfReply } from "../../db/queries/replies.ts";
+import { correctionBegan, productOfReply } from "../../db/queries/replies.ts";
 import { type HistoryExport, historyExports } from "../../db/schema/files.ts";
 import { modelCalls } from "../../db/schema/models.ts";
 import { attempts, auditEvents, replies, revisions } from "../../db/schema/replies.ts";
@@ -63,16 +63,19 @@ export async function retryExport({ db }: App, { id, tries }: HistoryExport): Pr
     .where(eq(historyExports.id, id));
 }
 
-/** A correction that was dropped is the newest revision, though the buyer sees the one that was last sent. */
-const shownRevision = sql`case when ${replies.state} = 'published' then coalesce(
+const stands = sql`(${replies.state} = 'published' or ${replies.correctedText} is not null)`;
+
+/** The buyer sees the revision that was last sent, whatever correction was typed or dropped after it. */
+const shownRevision = sql`case when ${stands} then coalesce(
   (select max(${attempts.revision}) from ${attempts}
-    where ${attempts.replyId} = ${replies.id} and ${attempts.outcome} in ('accepted', 'unknown')),
+    where ${attempts.replyId} = ${replies.id} and ${attempts.outcome} in ('accepted', 'unknown')
+      and (${replies.correctedText} is null or ${attempts.revision} < ${correctionBegan})),
   ${replies.revision}) else ${replies.revision} end`;
 
 /** The approval or the skip that still stands. */
 function decisionOf(db: Db) {
   const approved = and(
-    inArray(replies.state, ["approved", ...IN_FLIGHT, "published"]),
+    or(stands, inArray(replies.state, ["approved", ...IN_FLIGHT])),
     inArray(auditEvents.event, ["approved", "drafted"]),
     eq(auditEvents.state, "approved"),
   );

@@ -4,21 +4,25 @@ import { findReply } from "../../db/queries/replies.ts";
 import { replies, revisions } from "../../db/schema/replies.ts";
 import { shops, workspaces } from "../../db/schema/shops.ts";
 import { isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
+import { standingText } from "../../domain/replies/posted.ts";
 import { RISK } from "../../domain/replies/risk.ts";
 import type { App } from "../app.ts";
 import { factFromReply, sellersAnswer } from "../facts/remember.ts";
 import { messageOf } from "../replies/buyer-side.ts";
 import { HOUR } from "../timing.ts";
+import { revisionShown } from "./corrections.ts";
 import { decidedBy } from "./decisions.ts";
 
 /** Everything that the card of one revision shows. */
-export async function cardView({ db }: App, replyId: number, revision: number) {
+export async function cardView({ db }: App, replyId: number, ofCard: number) {
   const found = await findReply(db, replyId);
+  if (!found) return undefined;
+  const revision = await revisionShown(db, found.reply, ofCard);
   const [draft] = await db
     .select()
     .from(revisions)
     .where(and(eq(revisions.replyId, replyId), eq(revisions.number, revision)));
-  if (!found || !draft) return undefined;
+  if (!draft) return undefined;
   const { reply, shop } = found;
   const [standing] = await db
     .select({ timeZone: workspaces.timeZone, urgent: urgent.mapWith(Boolean), snoozed: snoozed.mapWith(Boolean) })
@@ -48,7 +52,8 @@ export async function cardView({ db }: App, replyId: number, revision: number) {
     expired: reply.expiredAt !== null,
     rewriting: reply.instruction !== null,
     inModeration: reply.inModeration,
-    postedText: reply.postedText,
+    /** Shown in place of the draft. */
+    postedText: standingText(reply),
     correctable: reply.state === "published" && reply.postedEditable && shop.canPublish,
     correcting: reply.correctedText !== null,
     followUp: reply.parentId !== null,

@@ -19,6 +19,7 @@ import { redraftIfTaught } from "../facts/redraft-questions.ts";
 import { shopFor } from "../people/access.ts";
 import { messageOf } from "../replies/buyer-side.ts";
 import { HOUR } from "../timing.ts";
+import { dropCorrection } from "./corrections.ts";
 import { colleagueTyping } from "./prompts.ts";
 
 export type { Person };
@@ -164,9 +165,11 @@ export function snooze(app: App, act: Act, until: (typeof SNOOZES)[number], time
   });
 }
 
+/** On a correction, this leaves the published reply as it is. */
 export function skip(app: App, act: Act): Promise<Outcome> {
   return onShown(app, act, WITH_PERSON, async (tx, { reply, revision, shop }) => {
-    await applyEvent(tx, reply, { type: "skipped", revision: act.revision }, { by: act.by });
+    if (reply.correctedText !== null) await dropCorrection(tx, reply, reply.correctedText, act.by);
+    else await applyEvent(tx, reply, { type: "skipped", revision: act.revision }, { by: act.by });
     await answerTakenBack(tx, shop, reply, revision.text ?? "", act.by);
     return {};
   });

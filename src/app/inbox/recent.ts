@@ -1,4 +1,5 @@
-import { and, desc, eq, isNotNull, isNull } from "drizzle-orm";
+import { and, desc, eq, isNotNull, isNull, or } from "drizzle-orm";
+import { correctionBegan } from "../../db/queries/replies.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { shops } from "../../db/schema/shops.ts";
 import type { App } from "../app.ts";
@@ -6,13 +7,20 @@ import { shopsOf } from "../people/access.ts";
 
 export const RECENT_PER_PAGE = 8;
 
+/** A reply stays published while its correction waits, is being sent, or has been dropped and is being read back. */
+const stands = or(
+  eq(replies.state, "published"),
+  isNotNull(replies.correctedText),
+  and(eq(replies.state, "submitted"), isNull(replies.approvedRevision), isNotNull(correctionBegan)),
+);
+
 /** A page of published replies, newest first: the way to one that went out with no card. */
 export async function recentReplies(app: App, personId: number, page: number) {
   const rows = await app.db
     .select({ reply: replies, shop: shops.name })
     .from(replies)
     .innerJoin(shops, and(eq(shops.id, replies.shopId), shopsOf(personId, "decide")))
-    .where(and(eq(replies.state, "published"), isNotNull(replies.approvedAt), isNull(replies.expiredAt)))
+    .where(and(stands, isNotNull(replies.approvedAt), isNull(replies.expiredAt)))
     .orderBy(desc(replies.approvedAt))
     .limit(RECENT_PER_PAGE + 1)
     .offset(page * RECENT_PER_PAGE);

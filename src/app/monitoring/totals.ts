@@ -31,8 +31,8 @@ async function readEvents(db: Db, rows: SQL | undefined): Promise<Total[]> {
     const send = SEND_OUTCOMES.find((outcome) => event === `send_${outcome}`);
     if (send) totals.push({ name: "sends", labels: { outcome: send }, value });
     if (event === "drafted") totals.push({ name: "drafts", labels: { next: state }, value });
-    // A snooze leaves the state as it was.
-    if (OUTCOMES.includes(state) && event !== "snoozed")
+    // A snooze leaves the state as it was, and a dropped correction returns to an outcome that was counted.
+    if (OUTCOMES.includes(state) && event !== "snoozed" && event !== "correction_dropped")
       totals.push({ name: "outcomes", labels: { outcome: state }, value });
   }
   return [...totals, ...(await readGateHits(db, rows))];

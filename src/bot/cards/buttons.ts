@@ -20,6 +20,7 @@ export const CARD = {
   edit: cardButton("edit"),
   rewrite: cardButton("rewrite"),
   skip: cardButton("skip"),
+  leave: cardButton("leave"),
   reopen: cardButton("reopen"),
   keepForProduct: cardButton("keepForProduct"),
   keepForShop: cardButton("keepForShop"),
@@ -53,7 +54,7 @@ export function cardButtons(t: Messages, view: CardView): InlineKeyboard {
     );
   }
 
-  const skip = button("skip", view.correcting ? t.buttons.leave : t.buttons.skip);
+  const skip = button(view.correcting ? "leave" : "skip");
   const more = [button("later"), view.photos.length > 0 && button("photos"), button("history")];
   if (view.draft.text === null)
     return keyboard([{ ...button("edit", t.buttons.answer), style: "primary" }, skip], more);

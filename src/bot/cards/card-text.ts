@@ -90,11 +90,10 @@ function buyerQuote(t: Messages, { text, pros, cons, tags }: BuyerMessage, room:
 }
 
 function replyQuote(t: Messages, { state, draft, postedText, canPublish }: CardView): FormattedString | undefined {
-  const posted = state === "published" || state === "answered_elsewhere";
-  const text = posted ? postedText : draft.text;
+  const text = postedText ?? draft.text;
   if (!text) return undefined;
   const title =
-    posted || isOneOf(state, ["approved", ...IN_FLIGHT])
+    postedText !== null || isOneOf(state, ["approved", ...IN_FLIGHT])
       ? t.card.reply
       : draft.source === "person"
         ? t.card.yourText

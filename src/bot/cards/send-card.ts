@@ -47,7 +47,7 @@ export async function editCard(app: App, api: Api, t: Messages, card: CardMessag
     // Any other 400 means that this message is gone or can no longer be edited.
     if (!isUnchanged(error)) return forgetCard(app, chatId, messageId);
   }
-  return recordCard(app, card, view.version);
+  return recordCard(app, { ...card, revision: view.revision }, view.version);
 }
 
 /** Telegram fetches the photos itself. Those that it cannot fetch come as links. */

@@ -32,6 +32,7 @@ const DECISIONS = [
   ["publish", approve],
   ["undo", undo],
   ["skip", skip],
+  ["leave", skip],
   ["reopen", reopen],
   ["keepForProduct", (app: App, act: Act) => remember(app, act, "product")],
   ["keepForShop", (app: App, act: Act) => remember(app, act, "shop")],

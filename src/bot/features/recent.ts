@@ -19,7 +19,8 @@ async function recentScreen(app: App, { t, person }: BotContext, page: number): 
     lines([
       FormattedString.b(`${number(index)}. ${reply.shop} · ${reply.rating ? `${reply.rating}★` : t.card[reply.kind]}`),
       FormattedString.i(oneLine(hideContacts(buyerWords(reply)), 100) || t.card.noText),
-      oneLine(reply.postedText ?? "", 200),
+      oneLine(reply.correctedText ?? reply.postedText ?? "", 200),
+      reply.correctedText !== null && t.recent.correcting,
     ]),
   );
   const items = replies.map(({ id, revision }, index) => OPEN.labelled(number(index), id, revision));

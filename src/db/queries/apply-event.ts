@@ -142,7 +142,7 @@ export async function applyEvent(
     id: reply.id,
     seenVersion: reply.version,
     dueIn: secondsUntilDue(state, sendInSeconds),
-    newlyApproved: approvedRevision !== null && approvedRevision !== reply.approvedRevision,
+    newlyApproved: state === "approved" && approvedRevision !== reply.approvedRevision,
     event: event.type,
     personId: by?.id ?? null,
     personName: by?.name ?? null,

@@ -4,7 +4,7 @@ import type { State } from "../../domain/replies/lifecycle.ts";
 import type { Sent } from "../../domain/replies/posted.ts";
 import { type Db, inSeconds, NOW } from "../database.ts";
 import { isAmong, isAnyOf, prepared } from "../prepared.ts";
-import { attempts, type Reply, type Revision, replies, revisions } from "../schema/replies.ts";
+import { attempts, auditEvents, type Reply, type Revision, replies, revisions } from "../schema/replies.ts";
 import { type Feed, products, shops } from "../schema/shops.ts";
 import { hasBacklog } from "./due-work.ts";
 
@@ -12,6 +12,10 @@ export const currentRevision = and(eq(revisions.replyId, replies.id), eq(revisio
 
 /** Reports leave out what was deleted from the marketplace. */
 export const notDeleted = sql`(${replies.state} <> 'withdrawn' and ${replies.deletedAt} is null)`;
+
+/** The first revision of the reply's latest correction. */
+export const correctionBegan = sql`(select max(typed.revision) from ${auditEvents} typed
+  where typed.reply_id = ${replies}.id and typed.event = 'correction_typed')`;
 
 export const productOfReply = and(eq(products.shopId, replies.shopId), eq(products.productId, replies.productId));
 

@@ -47,6 +47,7 @@ export type ReplyEvent =
   | { type: "approved" | "edited" | "rewrite_requested" | "skipped" | "reopened" | "send_started"; revision: number }
   | { type: "undone" | "snoozed"; revision: number }
   | { type: "correction_typed"; revision: number; published: string }
+  | { type: "correction_dropped"; revision: number; sendBegan: boolean }
   | { type: "buyer_edited" | "answered_elsewhere" | "withdrawn" | "reappeared" }
   | { type: "send_accepted" | "send_refused" | "send_not_sent" | "send_unknown" | "send_abandoned" }
   | { type: "moderation_seen" | "confirmed" | "rejected" | "unconfirmed" };
@@ -86,11 +87,15 @@ export function transition(status: Status, event: ReplyEvent): Status | null {
     case "rewrite_requested":
       return from(["awaiting_approval", "needs_attention"], { state: "drafting" });
     case "skipped":
-      // A correction may have got halfway, so what stands on the marketplace is read back and not assumed.
-      if (status.correctedText !== null) return from(WITH_PERSON, { state: "submitted", correctedText: null });
-      return from(WITH_PERSON, { state: "dismissed" });
+      return status.correctedText === null ? from(WITH_PERSON, { state: "dismissed" }) : null;
     case "correction_typed":
       return from(["published"], { ...revise("awaiting_approval"), correctedText: event.published });
+    // The published text becomes the newest revision again.
+    case "correction_dropped":
+      if (status.correctedText === null) return null;
+      // A send may have got halfway, so what stands on the marketplace is then read back and not assumed.
+      if (event.sendBegan) return from(WITH_PERSON, { ...revise("submitted"), correctedText: null });
+      return from(WITH_PERSON, { ...revise("published"), approvedRevision: status.revision + 1, correctedText: null });
     case "reopened":
       return from(["dismissed"], revise("awaiting_approval"));
     case "buyer_edited":

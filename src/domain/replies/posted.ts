@@ -1,3 +1,4 @@
+import type { State } from "./lifecycle.ts";
 import { isSameWording } from "./quotes.ts";
 
 /** A seller's reply as the marketplace shows it. */
@@ -21,6 +22,20 @@ export interface Sent {
 type Verdict =
   | { type: "confirmed" | "moderation_seen" | "rejected" | "answered_elsewhere"; posted: PostedReply }
   | { type: "absent" };
+
+interface Tracked {
+  state: State;
+  revision: number;
+  approvedRevision: number | null;
+  postedText: string | null;
+}
+
+/** The text last seen on the marketplace, where that and not the newest draft is the reply. Otherwise null. */
+export function standingText({ state, revision, approvedRevision, postedText }: Tracked): string | null {
+  // An earlier send can surface while a newer draft waits, and then that draft was never sent.
+  const draftUnsent = state === "submitted" && approvedRevision !== revision;
+  return state === "published" || state === "answered_elsewhere" || draftUnsent ? postedText : null;
+}
 
 /** The earlier reply whose place a new one must take: the one being corrected, or else a rejected one. */
 export function replyToReplace(posted: readonly PostedReply[], correctedText: string | null): PostedReply | undefined {

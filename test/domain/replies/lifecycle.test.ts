@@ -25,6 +25,7 @@ const eventsAt = ({ revision }) => [
   ...["approved", "awaiting_approval", "awaiting_facts"].map((next) => ({ type: "drafted", next })),
   ...NAMING.flatMap((type) => [revision - 1, revision, revision + 1].map((named) => ({ type, revision: named }))),
   { type: "correction_typed", revision, published: "Спасибо" },
+  ...[true, false].map((sendBegan) => ({ type: "correction_dropped", revision, sendBegan })),
   ...PLAIN.map((type) => ({ type })),
 ];
 

@@ -3,6 +3,7 @@ import type { HistoryRow } from "../../../app/history/export.ts";
 import { hideContacts } from "../../../domain/buyers/privacy.ts";
 import { toRoubles } from "../../../domain/models/cost.ts";
 import type { BuyerMessage } from "../../../domain/replies/buyer-message.ts";
+import { standingText } from "../../../domain/replies/posted.ts";
 import type { Flag } from "../../../domain/replies/reasons.ts";
 import { type DraftedRow, isAnswered, rowNeed } from "../../../domain/review-files.ts";
 import { reasonLine } from "../../cards/card-text.ts";
@@ -79,8 +80,9 @@ export function historyTable(t: Messages, rows: AsyncIterable<HistoryRow>, timeZ
   const clock = wallClock(timeZone);
   // What stands on the marketplace is then somebody else's text, which our draft's author and gates say nothing of.
   const ours = ({ reply, draft }: HistoryRow) => (reply.state === "answered_elsewhere" ? null : draft);
-  const text = ({ reply, draft }: HistoryRow) =>
-    reply.state === "published" || reply.state === "answered_elsewhere" ? reply.postedText : draft?.text;
+  const text = ({ reply, draft }: HistoryRow) => reply.correctedText ?? standingText(reply) ?? draft?.text;
+  const state = ({ reply }: HistoryRow) =>
+    (reply.correctedText === null ? t.states[reply.state] : t.recent.correcting).replace(/^\P{L}+/u, "");
   const author = (draft: HistoryRow["draft"]) => {
     if (!draft || draft.text === null) return null;
     return draft.model ?? (draft.source === "person" ? t.history.person : t.audit.template);
@@ -106,7 +108,7 @@ export function historyTable(t: Messages, rows: AsyncIterable<HistoryRow>, timeZ
         value: ({ reply }) => (reply.expiredAt ? t.retention.gone : hideContacts(wordsOf(t, reply))),
       },
       { title: titles.reply, width: 55, value: text },
-      { title: titles.state, width: 24, value: ({ reply }) => t.states[reply.state].replace(/^\P{L}+/u, "") },
+      { title: titles.state, width: 24, value: state },
       { title: titles.decidedBy, width: 18, value: (row) => row.decidedAt && (row.decidedBy ?? t.history.automatic) },
       { title: titles.decidedAt, width: 17, format: TIME, value: ({ decidedAt }) => clock(decidedAt) },
       { title: titles.model, width: 26, value: (row) => author(ours(row)) },

@@ -127,6 +127,7 @@ export const cards: typeof ru = {
     sentPrivately: "Sent to your private chat",
     publish: "Approved, sending",
     skip: "Skipped",
+    leave: "The correction is dropped",
     reopen: "Reopened",
     keepForProduct: "Remembered",
     keepForShop: "Remembered",
@@ -174,5 +175,6 @@ export const cards: typeof ru = {
   recent: {
     title: "Published replies. Tap a number to open and correct one.",
     none: "There are no published replies.",
+    correcting: "✏️ Published, with a correction pending",
   },
 };

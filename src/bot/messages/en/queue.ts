@@ -79,6 +79,7 @@ export const queue: typeof ru = {
       skipped: "skipped",
       reopened: "reopened",
       correction_typed: "correction",
+      correction_dropped: "correction dropped",
       buyer_edited: "the buyer changed the text",
       answered_elsewhere: "the marketplace shows another reply",
       withdrawn: "gone from the marketplace",

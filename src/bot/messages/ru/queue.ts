@@ -78,6 +78,7 @@ export const queue = {
       skipped: "пропущен",
       reopened: "возвращён в работу",
       correction_typed: "исправление",
+      correction_dropped: "исправление отменено",
       buyer_edited: "покупатель изменил текст",
       answered_elsewhere: "на площадке уже есть другой ответ",
       withdrawn: "пропал с площадки",

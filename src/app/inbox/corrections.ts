@@ -1,0 +1,38 @@
+import { and, asc, eq, gte, lt } from "drizzle-orm";
+import type { Db } from "../../db/database.ts";
+import { applyEvent, type Person, reissued } from "../../db/queries/apply-event.ts";
+import { correctionBegan } from "../../db/queries/replies.ts";
+import { attempts, auditEvents, type Reply, replies, revisions } from "../../db/schema/replies.ts";
+import { isSameWording } from "../../domain/replies/quotes.ts";
+
+/** Ends a correction with the published text as the newest revision, so that nothing shows or sends the discarded one. */
+export async function dropCorrection(tx: Db, reply: Reply, published: string, by: Person): Promise<void> {
+  const earlier = await tx
+    .select({ draft: revisions })
+    .from(revisions)
+    .innerJoin(replies, eq(replies.id, revisions.replyId))
+    .where(and(eq(replies.id, reply.id), lt(revisions.number, correctionBegan)))
+    .orderBy(asc(revisions.number));
+  const sent = earlier.findLast(({ draft }) => isSameWording(draft.text ?? "", published)) ?? earlier.at(-1);
+  if (!sent) throw new TypeError("A published reply has no revision");
+  const [attempt] = await tx
+    .select({ id: attempts.id })
+    .from(attempts)
+    .innerJoin(replies, eq(replies.id, attempts.replyId))
+    .where(and(eq(replies.id, reply.id), gte(attempts.revision, correctionBegan)))
+    .limit(1);
+  await applyEvent(
+    tx,
+    reply,
+    { type: "correction_dropped", revision: reply.revision, sendBegan: attempt !== undefined },
+    { by, revision: { ...reissued(sent.draft, sent.draft.flags), text: published }, set: { postedText: published } },
+  );
+}
+
+/** The revision that a card shows: its own or, once its correction is dropped, the published text that came back. */
+export async function revisionShown(db: Db, reply: Reply, ofCard: number): Promise<number> {
+  if (reply.revision === ofCard) return ofCard;
+  const { replyId, event, revision } = auditEvents;
+  const dropped = and(eq(replyId, reply.id), eq(event, "correction_dropped"), eq(revision, ofCard + 1));
+  return (await db.$count(auditEvents, dropped)) > 0 ? ofCard + 1 : ofCard;
+}
