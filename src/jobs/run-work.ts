@@ -1,4 +1,5 @@
 import { setTimeout as pause } from "node:timers/promises";
+import { throttle, withTimeout } from "es-toolkit";
 import type { App } from "../app/app.ts";
 import type { Work } from "../app/due-work.ts";
 import type { Queues } from "./queues.ts";
@@ -6,6 +7,9 @@ import type { Queues } from "./queues.ts";
 const SWEEP_MS = 500;
 /** A row that has stayed due since it was queued most likely still has its job, so it is queued again only this often. */
 const REQUEUE_MS = 5000;
+/** A kind of work that is looked for rarely does not wait out its whole period after a failure. */
+const RETRY_MS = 5000;
+const REPEAT_WARNING_MS = 30_000;
 
 /**
  * Consumes each kind of work, and keeps queueing whatever is due until the app stops. The sweep runs on a timer of its
@@ -13,33 +17,37 @@ const REQUEUE_MS = 5000;
  */
 export async function runWork({ log, stopping }: App, queues: Queues, work: readonly Work[]): Promise<void> {
   for (const { queue, concurrency, run } of work) queues.consume(queue, concurrency, run);
-  const sweeps = work.map((kind) => sweeper(queues, kind));
+  const sweeps = work.map((kind) => {
+    const warn = (err: unknown) => stopping.aborted || log.warn({ queue: kind.queue, err }, "a sweep failed");
+    return sweeper(queues, kind, throttle(warn, REPEAT_WARNING_MS, { edges: ["leading"] }));
+  });
   while (!stopping.aborted) {
-    try {
-      for (const sweep of sweeps) await sweep();
-    } catch (err) {
-      if (!stopping.aborted) log.warn({ err }, "a sweep failed");
-    }
+    // In turn, so that they leave the pool to other work, but one that is slow is not waited for.
+    for (const sweep of sweeps) await withTimeout(sweep, SWEEP_MS).catch(() => {});
     await pause(SWEEP_MS, undefined, { signal: stopping }).catch(() => {});
   }
 }
 
-function sweeper(queues: Queues, { queue, due, everySeconds = 0 }: Work): () => Promise<void> {
+/** Queues what is due of one kind. It does nothing while its last run lasts, and reports its failure to `warn`. */
+function sweeper(queues: Queues, { queue, due, everySeconds = 0 }: Work, warn: (err: unknown) => void) {
   let queuedAt = new Map<number, number>();
   let nextAt = 0;
   return async () => {
     const now = performance.now();
     if (now < nextAt) return;
-    nextAt = now + everySeconds * 1000;
-    const wakeups = (await due()).map((wakeup) => {
-      const at = queuedAt.get(wakeup.id);
-      return { ...wakeup, at: at !== undefined && now - at < REQUEUE_MS ? at : now };
-    });
-    await queues.add(
-      queue,
-      wakeups.filter(({ at }) => at === now),
-      false,
-    );
-    queuedAt = new Map(wakeups.map(({ id, at }) => [id, at]));
+    nextAt = Number.POSITIVE_INFINITY;
+    try {
+      const wakeups = (await due()).map((wakeup) => {
+        const at = queuedAt.get(wakeup.id);
+        return { ...wakeup, at: at !== undefined && now - at < REQUEUE_MS ? at : now };
+      });
+      const fresh = wakeups.filter(({ at }) => at === now);
+      await queues.add(queue, fresh, false);
+      queuedAt = new Map(wakeups.map(({ id, at }) => [id, at]));
+      nextAt = now + everySeconds * 1000;
+    } catch (error) {
+      nextAt = now + Math.min(everySeconds * 1000, RETRY_MS);
+      warn(error);
+    }
   };
 }

@@ -16,7 +16,7 @@ export function watchSweep(kinds: readonly Work[]) {
   return {
     work,
     get turning() {
-      return watched.length === 0 || watched.some(({ pulse }) => pulse.turning);
+      return watched.every(({ pulse }) => pulse.turning);
     },
     get serving() {
       return watched.every(({ pulse }) => pulse.serving);
