@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 const globalSetup = "test/support/global-setup.ts";
 /** Integration suites that take long, mostly waiting on rate limits. `npm test` leaves them out. */
 const long = [
-  "test/integration/{delivery,drafting,facts,marketplaces,product-cards,publishing,restore}.test.ts",
+  "test/integration/{delivery,drafting,facts,marketplaces,power-cut,product-cards,publishing,restore}.test.ts",
   "test/integration/{files,onboarding,people,queue,reports,voice,withdrawn,withdrawn-histories}.test.ts",
   "test/integration/{analyst,evaluations,sales-import,sales-sync,studies,study-collection,switchboard}.test.ts",
 ];

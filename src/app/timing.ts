@@ -9,3 +9,8 @@ export function secondsSince(moment: Date): number {
 export function backoff(tries: number, longest: number): number {
   return Math.min(2 ** (tries + 1), longest);
 }
+
+/** The date in UTC, such as 2027-01-31. */
+export function today(): string {
+  return new Date().toISOString().slice(0, 10);
+}

@@ -1,8 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { sql } from "drizzle-orm";
-import { drizzle } from "drizzle-orm/postgres-js";
-import { connect, type DatabaseAddress, type Db } from "../db/database.ts";
-import { openEmbeddedStore } from "../db/embedded/store.ts";
+import { type Db, withConnection } from "../db/database.ts";
+import { openEmbeddedStore, whileStoreLasts } from "../db/embedded/store.ts";
 import { UserError } from "../domain/user-error.ts";
 import type { Settings } from "./settings.ts";
 
@@ -27,12 +26,7 @@ export async function withBareStore<Result>(
     });
   }
   const store = await openEmbeddedStore(dataDir, alone ? { own: true, waitMs: OWN_WAIT_MS } : {});
-  return withConnection({ socketDir: store.socketDir }, use).finally(store.close);
-}
-
-function withConnection<Result>(address: DatabaseAddress, use: (db: Db) => Promise<Result>): Promise<Result> {
-  const client = connect(address, 1);
-  return use(drizzle(client, { casing: "snake_case" })).finally(() => client.end({ timeout: 5 }));
+  return whileStoreLasts(store, withConnection({ socketDir: store.socketDir }, use)).finally(store.close);
 }
 
 async function refuseOthers(db: Db): Promise<void> {

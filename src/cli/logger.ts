@@ -1,4 +1,5 @@
 import { type DestinationStream, type Logger, pino } from "pino";
+import { DISK_FULL, meansFullDisk } from "../db/failures.ts";
 
 /** Errors whose messages are known to hold no secret. Others can quote a query's parameters or a URL with a token. */
 const SAFE_MESSAGES = new Set(["UserError", "MarketplaceError", "GrammyError"]);
@@ -7,6 +8,8 @@ interface ErrorSummary {
   type: string;
   message?: string;
   code?: string;
+  /** The cause in words, where its code is known. */
+  meaning?: string;
   at?: string[];
   cause?: ErrorSummary;
 }
@@ -22,6 +25,7 @@ export function summarise(error: unknown, depth = 0): ErrorSummary {
   return {
     type: error.constructor.name,
     code: "code" in error && typeof error.code === "string" ? error.code : undefined,
+    meaning: depth === 0 && meansFullDisk(error) ? DISK_FULL : undefined,
     at: frames?.slice(0, 6),
     cause: error.cause && depth < 3 ? summarise(error.cause, depth + 1) : undefined,
   };

@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { DISK_FULL, meansFullDisk, meansStoreGone, STORE_GONE } from "../db/failures.ts";
 import { MARKETPLACES } from "../domain/marketplace.ts";
 import { LANGUAGES, MODES } from "../domain/shops.ts";
 import { UserError } from "../domain/user-error.ts";
@@ -122,7 +123,10 @@ program
 /** Node would print the whole error, and some errors carry a token or a buyer's words. */
 async function fail(error: unknown): Promise<never> {
   const fromSystem = error instanceof Error && "syscall" in error;
-  if (error instanceof UserError || fromSystem) console.error(error.message);
+  if (error instanceof UserError) console.error(error.message);
+  else if (meansFullDisk(error)) console.error(DISK_FULL);
+  else if (meansStoreGone(error)) console.error(STORE_GONE);
+  else if (fromSystem) console.error(error.message);
   else console.error("Unexpected error:", JSON.stringify((await import("./logger.ts")).summarise(error), null, 2));
   process.exit(1);
 }

@@ -7,11 +7,11 @@ import { setDefaultCeilings } from "../app/models/spending.ts";
 import { tellAdmins } from "../app/models/troubles.ts";
 import { createCounters } from "../db/counters.ts";
 import { openDatabase } from "../db/database.ts";
-import { openEmbeddedStore } from "../db/embedded/store.ts";
+import { type EmbeddedStore, openEmbeddedStore, whileStoreLasts } from "../db/embedded/store.ts";
 import { schemaStanding } from "../db/inspect.ts";
 import { UserError } from "../domain/user-error.ts";
-import { Queues } from "../jobs/queues.ts";
-import { openVault } from "./encryption-key.ts";
+import { dropEmbeddedJobs, Queues } from "../jobs/queues.ts";
+import { ensureKey, openVault } from "./encryption-key.ts";
 import { createGateway } from "./gateway.ts";
 import { createLogger } from "./logger.ts";
 import { connectRedis } from "./redis.ts";
@@ -21,6 +21,8 @@ export interface Runtime {
   app: App;
   queues: Queues;
   redis?: Redis;
+  /** Absent on Postgres and Redis. */
+  embedded?: EmbeddedStore;
   /** Tells loops and waits to end. Running jobs finish. */
   stop(): void;
   close(): Promise<void>;
@@ -56,31 +58,35 @@ async function openServers({ databaseUrl, redisUrl, redisPrefix }: NonNullable<S
     await close();
     throw unreachable("REDIS_URL", lastError ?? error);
   });
-  return { db: database.db, redis, queueAddress: { redis, prefix: redisPrefix }, close };
+  return { db: database.db, redis, embedded: undefined, queueAddress: { redis, prefix: redisPrefix }, close };
 }
 
-async function openEmbedded(dataDir: string, own: boolean) {
-  const store = await openEmbeddedStore(dataDir, { own });
+async function openEmbedded(dataDir: string, service: boolean) {
+  const store = await openEmbeddedStore(dataDir, { service });
   const address = { socketDir: store.socketDir };
-  const database = await openDatabase(address);
+  const database = await whileStoreLasts(store, openDatabase(address));
+  // Jobs that a crash left running would keep their rows waiting until their locks ran out.
+  if (service) await dropEmbeddedJobs(database.db);
   const close = async () => {
     await database.close();
     await store.close();
   };
-  return { db: database.db, redis: undefined, queueAddress: address, close };
+  return { db: database.db, redis: undefined, embedded: store, queueAddress: address, close };
 }
 
-/** Opens the stores and builds the app. A long-running process must `own` the embedded store; a command can share it. */
-export async function openRuntime(settings: Settings, log: Logger, own = false): Promise<Runtime> {
+/** Opens the stores and builds the app. A `service` must own the embedded store; a command can share it. */
+export async function openRuntime(settings: Settings, log: Logger, { service = false } = {}): Promise<Runtime> {
   const vault = openVault(settings);
-  const stores = await (settings.servers ? openServers(settings.servers, log) : openEmbedded(settings.dataDir, own));
-  const { db, redis } = stores;
+  const { servers, dataDir } = settings;
+  const stores = await (servers ? openServers(servers, log) : openEmbedded(dataDir, service));
+  const { db, redis, embedded } = stores;
   if ((await schemaStanding(db)) === "newer") {
     await stores.close();
     throw new UserError(
       "A newer release of Otklik has migrated this store. Run that release, or restore a backup made before the upgrade.",
     );
   }
+  await ensureKey(settings, db);
 
   const controller = new AbortController();
   const stopping = controller.signal;
@@ -108,7 +114,11 @@ export async function openRuntime(settings: Settings, log: Logger, own = false):
     app,
     queues,
     redis,
-    stop: () => controller.abort(),
+    embedded,
+    stop() {
+      embedded?.announceLeaving();
+      controller.abort();
+    },
     async close() {
       controller.abort();
       await queues.close();
@@ -121,11 +131,10 @@ export async function openRuntime(settings: Settings, log: Logger, own = false):
 export async function withApp<Result>(use: (app: App) => Promise<Result>): Promise<Result> {
   const settings = parseSettings(environment());
   const runtime = await openRuntime(settings, createLogger(settings.logLevel));
-  try {
+  async function run(): Promise<Result> {
     // A running service has set them already, from its own settings.
     await setDefaultCeilings(runtime.app.db, settings.monthlyBudgetRoubles, { keep: true });
-    return await use(runtime.app);
-  } finally {
-    await runtime.close();
+    return use(runtime.app);
   }
+  return whileStoreLasts(runtime.embedded, run().finally(runtime.close));
 }

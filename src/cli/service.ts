@@ -1,25 +1,34 @@
 import type { Logger } from "pino";
 import { askWork } from "../app/analyst/asks.ts";
 import type { App } from "../app/app.ts";
+import { dailyBackup } from "../app/backups/daily.ts";
 import { replyWork, type Work } from "../app/due-work.ts";
 import { evaluationWork } from "../app/evals/runs.ts";
 import { setDefaultCeilings } from "../app/models/spending.ts";
 import { catalogueWork } from "../app/models/sync.ts";
+import { followClock } from "../app/monitoring/clock.ts";
+import { watchDisk } from "../app/monitoring/disk.ts";
+import { repeat } from "../app/monitoring/repeat.ts";
 import { watchSweep } from "../app/monitoring/sweep-watch.ts";
 import { seatAdmins } from "../app/people/members.ts";
 import { salesWork } from "../app/sales/sync.ts";
 import { keyFits } from "../app/shops/sealed-tokens.ts";
-import { WRONG_KEY_FIX } from "../app/shops/vault.ts";
+import { MISSING_KEY_FIX, WRONG_KEY_FIX } from "../app/shops/vault.ts";
 import { studyWork } from "../app/studies/work.ts";
 import { UserError } from "../domain/user-error.ts";
 import { runWork } from "../jobs/run-work.ts";
+import { missingKeyText } from "./encryption-key.ts";
 import { draftConcurrency } from "./gateway.ts";
 import { routes } from "./http/routes.ts";
 import { serveHttp } from "./http/server.ts";
+import { PACKAGE } from "./package.ts";
 import { openRuntime } from "./runtime.ts";
-import { DEFAULT_SHUTDOWN_SECONDS, type Settings } from "./settings.ts";
+import type { Settings } from "./settings.ts";
 
 export type Role = "all" | "bot" | "worker";
+
+const CHECK_SECONDS = 5;
+const BACKUP_CHECK_SECONDS = 10 * 60;
 
 /** A worker does without the memory that grammY and the bot's catalogues take. */
 const loadBot = () => import("../bot/bot.ts");
@@ -43,8 +52,12 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
   const { http } = settings;
   const telegram = role === "worker" ? undefined : settings.telegram;
   if (telegram?.webhook && !http) throw new UserError("HTTP_PORT must be set together with TELEGRAM_WEBHOOK_URL");
-  const runtime = await openRuntime(settings, log, true);
+  const runtime = await openRuntime(settings, log, { service: true });
   const { app, queues } = runtime;
+  if (!app.vault.keyIsKept) {
+    await runtime.close();
+    throw new UserError(`${missingKeyText(settings)} ${MISSING_KEY_FIX}`);
+  }
   if (!(await keyFits(app.db, app.vault))) {
     const trouble = `The encryption key opens no shop's token. ${WRONG_KEY_FIX}`;
     // A worker would take the others' jobs and fail them. The bot is where tokens are entered again.
@@ -59,14 +72,24 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
   const bot = telegram && (await loadBot()).createBot(app, telegram);
   if (bot) await seatAdmins(app);
   const sweep = watchSweep([...(role === "bot" ? [] : workerWork(app, settings)), ...(bot?.work ?? [])]);
-  const watched = { sweep, telegram: bot?.pulse, pollsFeeds: role !== "bot" };
+  const disk = watchDisk(app, settings.dataDir, { onServer: !runtime.embedded });
+  const watched = { sweep, disk, telegram: bot?.pulse, pollsFeeds: role !== "bot" };
   const stopHttp =
     http &&
     (await serveHttp(await routes(runtime, http, watched, bot?.webhook), http, log).catch(async (error) => {
       await runtime.close();
       throw error;
     }));
-  const loops = [runWork(app, queues, sweep.work), bot?.listen()];
+  const loops = [
+    repeat(app, "clock", CHECK_SECONDS, () => followClock(app)),
+    repeat(app, "disk", CHECK_SECONDS, disk.check),
+    runWork(app, queues, sweep.work),
+    bot?.listen(),
+  ];
+  const { dataDir, dailyBackups } = settings;
+  if (runtime.embedded && dailyBackups.keep > 0) {
+    loops.push(repeat(app, "backup", BACKUP_CHECK_SECONDS, dailyBackup(app, dataDir, dailyBackups, PACKAGE.version)));
+  }
 
   if (role !== "worker" && !bot) log.warn("TELEGRAM_BOT_TOKEN is not set, so held items will wait unseen");
   if (bot && app.options.adminIds.length === 0) {
@@ -88,23 +111,4 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
       await runtime.close();
     },
   };
-}
-
-/**
- * Resolves on SIGTERM or SIGINT. Call it before starting, so that a signal during start-up is not fatal. Work that is
- * cut off stays due, so a stop that drags on is ended by force.
- */
-export function stopSignal(graceSeconds = DEFAULT_SHUTDOWN_SECONDS, log?: Logger): Promise<void> {
-  const force = () => {
-    log?.warn({ graceSeconds }, "stopped by force; unfinished work stays due");
-    process.exit(0);
-  };
-  return new Promise((resolve) => {
-    const stop = () => {
-      log?.info("stopping");
-      setTimeout(force, graceSeconds * 1000).unref();
-      resolve();
-    };
-    process.on("SIGTERM", stop).on("SIGINT", stop);
-  });
 }

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { z } from "zod";
 import { DEFAULT_BUDGET_ROUBLES, LARGEST_BUDGET_ROUBLES } from "../domain/models/budget.ts";
 import { OPTION_LIMITS } from "../domain/models/catalogue.ts";
@@ -27,6 +27,8 @@ function number(min: number, max: number, whole = true) {
 
 const environmentSchema = z.object({
   DATA_DIR: z.string().default("data"),
+  DAILY_BACKUPS: number(0, 365).default(3),
+  BACKUP_DIR: z.string().optional(),
   DATABASE_URL: address(/^postgres(ql)?$/, "postgres://user:password@host/database").optional(),
   REDIS_URL: address(/^rediss?$/, "redis://host:6379").optional(),
   REDIS_PREFIX: z
@@ -198,6 +200,7 @@ export function parseSettings(source: Record<string, string | undefined>) {
   const env = parsed.data;
   return {
     dataDir: resolve(env.DATA_DIR),
+    dailyBackups: { keep: env.DAILY_BACKUPS, folder: resolve(env.BACKUP_DIR ?? join(env.DATA_DIR, "backups")) },
     servers:
       env.DATABASE_URL && env.REDIS_URL
         ? { databaseUrl: env.DATABASE_URL, redisUrl: env.REDIS_URL, redisPrefix: env.REDIS_PREFIX }

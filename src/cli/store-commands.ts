@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 
 const backups = () => import("./commands/backups.ts");
+const keys = () => import("./commands/key.ts");
 
 export function addStoreCommands(program: Command): void {
   program
@@ -13,13 +14,16 @@ export function addStoreCommands(program: Command): void {
     .command("restore")
     .description("fill an empty store from a backup")
     .argument("<file>", "made by `otklik backup`, on either kind of store")
-    .option("--move", "finish a move: nothing was sent after this backup, so no reply is held")
+    .option("--move", "finish a move; no reply is held if nothing can have been sent since the backup")
     .option("--check", "only check that the file is whole and that this version can read it")
     .action(async (file, options) => (await backups()).restore(file, options));
-  program
-    .command("key")
-    .description("manage the key that encrypts shops' tokens")
+  const key = program.command("key").description("manage the key that encrypts shops' tokens");
+  key
     .command("rotate")
     .description("encrypt every token with a new key")
-    .action(async () => (await import("./commands/key.ts")).rotate());
+    .action(async () => (await keys()).rotate());
+  key
+    .command("new")
+    .description("make a key in place of one that is lost for good; each token must then be entered again")
+    .action(async () => (await keys()).startAnew());
 }

@@ -33,6 +33,12 @@ export function connect(address: DatabaseAddress, max: number) {
     : postgres({ ...options, host: address.socketDir, port: 5432, user: "postgres", database: "postgres", ssl: false });
 }
 
+/** Runs `use` on one connection to the database as it is: nothing is migrated. */
+export function withConnection<Result>(address: DatabaseAddress, use: (db: Db) => Promise<Result>): Promise<Result> {
+  const client = connect(address, 1);
+  return use(drizzle(client, { casing: "snake_case" })).finally(() => client.end({ timeout: 5 }));
+}
+
 /** Connects, and brings the schema up to date. */
 export async function openDatabase(address: DatabaseAddress): Promise<{ db: Db; close(): Promise<void> }> {
   const migrator = connect(address, 1);

@@ -3,7 +3,7 @@ import { throttle } from "es-toolkit";
 import type { Redis } from "ioredis";
 import type { Logger } from "pino";
 import { z } from "zod";
-import type { QueueName, Wakeup } from "../app/app.ts";
+import type { App, QueueName, Wakeup } from "../app/app.ts";
 
 type QueueAddress = { redis: Redis; prefix: string } | { socketDir: string };
 
@@ -31,12 +31,22 @@ function backendAt(address: QueueAddress) {
   }
   const embedded = withBackend(createPostgresBackend);
   const connection = { host: address.socketDir, port: 5432, user: "postgres", database: "postgres", ssl: false };
-  const options = { connection: { ...connection, migrate: true, max: 2 } };
+  // A job that a power cut loses is queued again by the sweep, so its commit need not wait for the disk.
+  const options = { connection: { ...connection, options: "-c synchronous_commit=off", migrate: true, max: 2 } };
   return {
     producer: (name: string): Producer => new embedded.Queue(name, options),
     worker: (name: string, run: Processor, tuning: Tuning): Closable =>
       new embedded.Worker(name, run, { ...options, ...tuning }),
   };
+}
+
+/** Empties the embedded store's queues. Only for a service that has just opened it: the sweep queues what is due. */
+export async function dropEmbeddedJobs(db: App["db"]): Promise<void> {
+  await db.execute(`do $$ begin
+    if to_regclass('bullmq.job') is not null then
+      delete from bullmq.dedup_next; delete from bullmq.dedup; delete from bullmq.job;
+    end if;
+  end $$`);
 }
 
 const jobSchema = z.object({ id: z.number().int() });

@@ -11,7 +11,7 @@ it("asks for a restart when the sweep hangs by itself, and not when it fails or 
   const sweep = watchSweep([{ due: () => answer(true) }, { due: () => answer(!broken) }]);
   const round = () => Promise.allSettled(sweep.work.map(({ due }) => due()));
   const app = { db: { execute: () => answer(storeUp) }, stopping: new AbortController().signal };
-  const { routes } = watchHealth({ app }, { sweep, pollsFeeds: false });
+  const { routes } = watchHealth({ app }, { sweep, disk: { full: false }, pollsFeeds: false });
   const probes = () =>
     Promise.all(["/livez", "/healthz", "/readyz"].map(async (path) => (await routes.request(path)).status));
   const later = () => vi.advanceTimersByTime(121_000);

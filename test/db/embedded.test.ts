@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { cp, mkdir, mkdtemp, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { createPostgresBackend, withBackend } from "bullmq";
 import { sql as raw } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/postgres-js";
@@ -12,7 +12,8 @@ import pg from "pg";
 import postgres from "postgres";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { STALLED_TRANSACTION_MS } from "../../src/db/embedded/bridge.ts";
-import { openEmbeddedStore } from "../../src/db/embedded/store.ts";
+import { withCopy } from "../../src/db/embedded/copy.ts";
+import { openEmbeddedStore, whileStoreLasts } from "../../src/db/embedded/store.ts";
 import { runUpkeep } from "../../src/db/embedded/upkeep.ts";
 import { FrameReader, message, startupPacket, typeOf } from "../../src/db/embedded/wire.ts";
 import { UserError } from "../../src/domain/user-error.ts";
@@ -255,7 +256,7 @@ describe("connections", () => {
     const sql = pool(store);
     await sql`create table churn as select generate_series(1, 5000) as n`;
     await sql`delete from churn`;
-    await runUpkeep(store.socketDir);
+    await runUpkeep(dirname(store.socketDir), store.socketDir);
     expect(await sql`select pg_relation_size('churn')::int as size`).toEqual([{ size: 0 }]);
   });
 });
@@ -302,6 +303,67 @@ describe("ownership", () => {
     onTestFinished(() => second.close());
     expect(second).toMatchObject({ owner: true, socketDir: first.socketDir });
     expect(await pool(second)`select n from late`).toEqual([{ n: 1 }]);
+  });
+
+  it("opens after a crash although the clock has been set back since", async () => {
+    const dataDir = await copyOfTemplate("set-back");
+    const later = new Date(Date.now() + 3 * 3600_000);
+    await mkdir(join(dataDir, "store.lock"));
+    await utimes(join(dataDir, "store.lock"), later, later);
+    const store = await openEmbeddedStore(dataDir, { own: true });
+    onTestFinished(() => store.close());
+    expect(store.owner).toBe(true);
+  });
+
+  it("lets the next service wait for one that is stopping, and tells a command that its store is gone", async () => {
+    const dataDir = await copyOfTemplate("restart");
+    const first = await openEmbeddedStore(dataDir, { service: true });
+    await expect(openEmbeddedStore(dataDir, { service: true })).rejects.toThrow(/^Otklik is already running/);
+    const guest = await openEmbeddedStore(dataDir);
+    const command = expect(whileStoreLasts(guest, new Promise(() => {}))).rejects.toThrow("The store went away");
+
+    first.announceLeaving();
+    const next = openEmbeddedStore(dataDir, { service: true });
+    await first.close();
+    await command;
+    onTestFinished(async () => (await next).close());
+    expect((await next).owner).toBe(true);
+  });
+
+  it("copies one moment of a store that is being written to, without taking its session", async () => {
+    const dataDir = await copyOfTemplate("copied");
+    const store = await openEmbeddedStore(dataDir);
+    onTestFinished(() => store.close());
+    const sql = pool(store);
+    await sql`create table accounts as select id, 100 as balance, repeat('x', 500) from generate_series(1, 20000) id`;
+    await sql`create unique index on accounts (id)`;
+    let copying = true;
+    let transfers = 0;
+    const writing = (async () => {
+      for (; copying; transfers++) {
+        await sql.begin(async (tx) => {
+          await tx`update accounts set balance = balance - 1 where id = ${1 + ((transfers * 37) % 10000)}`;
+          await tx`update accounts set balance = balance + 1 where id = ${10001 + ((transfers * 91) % 10000)}`;
+        });
+        // One checkpoint that comes by itself, and others that the upkeep must put off.
+        if (transfers === 5) await sql`checkpoint`;
+        if (transfers % 10 === 0) await runUpkeep(dataDir, store.socketDir);
+      }
+    })();
+    await expect.poll(() => transfers, { interval: 1 }).toBeGreaterThan(0);
+
+    const before = transfers;
+    const [copied] = await withCopy(dataDir, async (copyDir) => {
+      copying = false;
+      await writing;
+      const copy = await openEmbeddedStore(copyDir, { temporary: true });
+      const moved = "sum(balance - 100) filter (where id > 10000)::int as moved";
+      const { rows } = await (await client(copy)).query(`select sum(balance)::int as total, ${moved} from accounts`);
+      await copy.close();
+      return rows;
+    });
+    expect(copied.total).toBe(2_000_000);
+    expect(copied.moved).toBeGreaterThan(before);
   });
 
   it("says what is wrong with an unusable DATA_DIR, and leaves no lock", async () => {

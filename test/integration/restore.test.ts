@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it } from "vitest";
+import { expect, inject, it, vi } from "vitest";
 import { noteRestore } from "../../src/app/backups/lost-sends.ts";
 import { restoreBackup } from "../../src/app/backups/restore.ts";
 import { approve, edit } from "../../src/app/inbox/decisions.ts";
@@ -9,10 +9,12 @@ import { withBareStore } from "../../src/cli/bare-store.ts";
 import { backup, restore } from "../../src/cli/commands/backups.ts";
 import { parseSettings } from "../../src/cli/settings.ts";
 import { checkBackup } from "../../src/db/backup/load.ts";
+import { closingForGood, finishingMove } from "../../src/db/embedded/moved.ts";
 import { openEmbeddedStore } from "../../src/db/embedded/store.ts";
 import { shops } from "../../src/db/schema/shops.ts";
+import { UserError } from "../../src/domain/user-error.ts";
 import { FIXTURE_KEY } from "../fixtures/stores/key.ts";
-import { contentsOf, FIXTURES, newPath, saidBy } from "../support/backups.ts";
+import { contentsOf, FIXTURES, fileOf, newPath, saidBy } from "../support/backups.ts";
 import { otklik } from "../support/command.ts";
 import { useRig } from "../support/rig.ts";
 import { freshStore, onServers } from "../support/store.ts";
@@ -30,10 +32,10 @@ async function backUp() {
   return path;
 }
 
-async function goBackTo(path) {
+async function goBackTo(path, options = {}) {
   await stopService();
   const store = await freshStore();
-  const said = await saidBy(() => restore(path, {}, parseSettings({ ...rig.env, ...store })));
+  const said = await saidBy(() => restore(path, options, parseSettings({ ...rig.env, ...store })));
   await rig.restart(store);
   return said;
 }
@@ -128,8 +130,8 @@ it("a move from the embedded store loses nothing, holds nothing, and closes the 
   const fixture = FIXTURES.at(-1).path;
   const path = newPath();
   await expect(restore(fixture, { move: true }, old)).rejects.toThrow("was made without --move");
-  // Keeps the engine up between the commands, and so stands for a service that was left running.
-  const running = await openEmbeddedStore(old.dataDir);
+  // A service that was left running.
+  const running = await openEmbeddedStore(old.dataDir, { service: true });
   const before = await withBareStore(old, { alone: false }, async (db) => {
     await restoreBackup(db, await checkBackup(fixture), { move: true });
     return contentsOf(db);
@@ -148,6 +150,44 @@ it("a move from the embedded store loses nothing, holds nothing, and closes the 
     stderr: expect.stringContaining("does not open the tokens of: Лавка wildberries"),
   });
   expect(await withBareStore(parseSettings(to), { alone: false }, contentsOf)).toEqual(before);
+});
+
+it("a move that is restored a second time, even from a copy, sends no reply twice", async () => {
+  const shop = await rig.openShop("auto");
+  shop.readLagMs = Number.POSITIVE_INFINITY;
+  await pause(rig.admin.id);
+  const item = shop.addReview({ rating: 5 });
+  await rig.reaches(item, "approved");
+  const old = parseSettings({ DATA_DIR: join(inject("scratch"), "moved-twice") });
+  const [path, stale] = [newPath(), await checkBackup(await backUp())];
+  await withBareStore(old, { alone: true }, (db) => restoreBackup(db, stale, { move: true }));
+  await saidBy(() => backup(path, { move: true }, old));
+  const copy = fileOf(readFileSync(path));
+
+  expect(await goBackTo(path, { move: true })).toContain("No reply is held");
+  await pause(null);
+  await rig.reaches(item, "submitted");
+
+  expect(await goBackTo(copy, { move: true })).toContain("was restored before");
+  await pause(null);
+  expect((await rig.reaches(item, "needs_attention")).reasons).toEqual(["restored"]);
+  expect(shop.writes).toHaveLength(1);
+});
+
+it("a move is trusted only while its old store can be seen closed by it, and for an hour", async () => {
+  const { DATA_DIR } = await freshStore();
+  const doubtOf = (dataDir, closedAt) => finishingMove(dataDir, closedAt, async (doubt) => doubt);
+  const close = () => closingForGood(DATA_DIR, async (closedAt) => closedAt);
+  const calledOff = await close();
+  const closedAt = await close();
+  expect(await doubtOf(DATA_DIR, calledOff)).toBe("not_closed");
+  expect(await doubtOf(undefined, closedAt)).toBe("not_closed");
+  await expect(finishingMove(DATA_DIR, closedAt, () => Promise.reject(new UserError("refused")))).rejects.toThrow();
+  expect(await doubtOf(DATA_DIR, closedAt)).toBeUndefined();
+
+  const slow = await close();
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 61 * 60_000 });
+  expect(await doubtOf(DATA_DIR, slow).finally(vi.useRealTimers)).toBe("too_old");
 });
 
 it("a mistyped DATA_DIR gives no backup of an empty store", async () => {

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { tmpdir } from "node:os";
 import { fileURLToPath } from "node:url";
 
-const BIN = fileURLToPath(new URL("../../bin/otklik.js", import.meta.url));
+export const BIN = fileURLToPath(new URL("../../bin/otklik.js", import.meta.url));
 
 /** Starts the real command with only the given settings, away from any developer's `.env`. */
 export function spawnOtklik(args, { env = {}, input = "", cwd = tmpdir(), command = [process.execPath, BIN] } = {}) {

@@ -52,6 +52,7 @@ class Rig {
       ...this.marketplaces.settings,
       POLL_INTERVAL_SECONDS: "1",
       UNDO_SECONDS: "0",
+      DAILY_BACKUPS: "0",
       // When a test makes time pass, a sync would take the faults that it planned for replies.
       SALES_SYNC: "off",
       ...env,

@@ -9,6 +9,10 @@ export const WRONG_KEY_FIX =
   "the tokens, put it in PREVIOUS_ENCRYPTION_KEY and run `otklik key rotate`. If it is lost, enter each token again, " +
   "in the bot or with `otklik shop token`.";
 
+export const MISSING_KEY_FIX =
+  "Put the key file back in DATA_DIR, or give the key as ENCRYPTION_KEY. If it is lost for good, run `otklik key new`, " +
+  "and enter each token again, in the bot or with `otklik shop token`.";
+
 function openWith(key: Buffer, sealed: string): string | undefined {
   const [, nonce = "", secret = "", tag = ""] = sealed.split(".");
   try {
@@ -33,11 +37,16 @@ export class Vault {
 
   seal(token: string): string {
     const [key] = this.refresh();
-    if (!key) throw new TypeError("The vault has no key");
+    if (!key) throw new UserError(`The encryption key is missing. ${MISSING_KEY_FIX}`);
     const nonce = randomBytes(12);
     const cipher = createCipheriv(CIPHER, key, nonce);
     const secret = Buffer.concat([cipher.update(token, "utf8"), cipher.final()]);
     return ["v1", ...[nonce, secret, cipher.getAuthTag()].map((part) => part.toString("base64url"))].join(".");
+  }
+
+  /** False when the key has gone from the disk, so that the next start would open no token. */
+  get keyIsKept(): boolean {
+    return this.readKeys().length > 0;
   }
 
   opens(sealed: string): boolean {
@@ -47,6 +56,7 @@ export class Vault {
   open(sealed: string): string {
     const token = this.tryOpen(sealed);
     if (token !== undefined) return token;
+    if (this.keys.length === 0) throw new UserError(`The encryption key is missing. ${MISSING_KEY_FIX}`);
     throw new UserError(`A shop's token was encrypted with another key. ${WRONG_KEY_FIX}`);
   }
 

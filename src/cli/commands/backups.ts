@@ -4,15 +4,16 @@ import { dirname } from "node:path";
 import { restoreBackup } from "../../app/backups/restore.ts";
 import { lockedTokens } from "../../app/shops/sealed-tokens.ts";
 import { dump } from "../../db/backup/dump.ts";
+import { dumpEmbedded } from "../../db/backup/embedded.ts";
 import { checkBackup } from "../../db/backup/load.ts";
-import { closingForGood } from "../../db/embedded/moved.ts";
+import { closingForGood, finishingMove, type MoveDoubt } from "../../db/embedded/moved.ts";
 import { hasEmbeddedStore } from "../../db/embedded/store.ts";
 import { UserError } from "../../domain/user-error.ts";
 import { withBareStore } from "../bare-store.ts";
-import { keyFile, openVault } from "../encryption-key.ts";
+import { ensureKey, keyFile, openVault } from "../encryption-key.ts";
 import { print } from "../output.ts";
 import { PACKAGE } from "../package.ts";
-import { environment, parseSettings } from "../settings.ts";
+import { environment, parseSettings, type Settings } from "../settings.ts";
 import { lockedTokensText } from "./key.ts";
 
 export async function backup(file: string, { move = false }, settings = parseSettings(environment())): Promise<void> {
@@ -27,15 +28,28 @@ export async function backup(file: string, { move = false }, settings = parseSet
     throw new UserError(`The folder ${dirname(file)} does not exist or cannot be written to.`);
   });
 
-  const rows = await withBareStore(settings, { alone: move }, (db) => {
-    const write = () => dump(db, file, { version: PACKAGE.version, move });
-    return move ? closingForGood(dataDir, write) : write();
-  });
+  const rows = await save(settings, file, move);
   const key = settings.encryptionKey ? "ENCRYPTION_KEY" : keyFile(dataDir);
   print(`Saved ${rows} rows to ${file}.`, `The encryption key is not in it. Keep a copy of ${key} in another place.`);
   if (move)
     print("This store is now closed. Set DATABASE_URL and REDIS_URL, and run `otklik restore --move` on the file.");
 }
+
+function save(settings: Settings, file: string, move: boolean): Promise<number> {
+  const { servers, dataDir } = settings;
+  const { version } = PACKAGE;
+  if (servers) return withBareStore(settings, { alone: false }, (db) => dump(db, file, { version, move }));
+  if (!move) return dumpEmbedded(dataDir, file, version);
+  return withBareStore(settings, { alone: true }, (db) =>
+    closingForGood(dataDir, (takenAt) => dump(db, file, { version, move, movedFrom: dataDir, takenAt })),
+  );
+}
+
+const MOVE_DOUBTS: Record<MoveDoubt, string> = {
+  restored_before: "This move was restored before, and that store may have sent replies.",
+  not_closed: "The old store can't be seen from here, closed by this move, so a store may have sent replies since.",
+  too_old: "This move began over an hour ago, so a store may have sent replies since.",
+};
 
 export async function restore(
   file: string,
@@ -55,16 +69,23 @@ export async function restore(
   if (check) return print(`${file} is whole: ${contents}.`);
 
   const vault = openVault(settings);
-  const locked = await withBareStore(settings, { alone: true }, async (db) => {
-    await restoreBackup(db, found, { move });
-    return lockedTokens(db, vault);
+  const { doubt, locked } = await withBareStore(settings, { alone: true }, async (db) => {
+    async function fill(doubt?: MoveDoubt) {
+      await restoreBackup(db, found, { move: move && !doubt });
+      return doubt;
+    }
+    // A restore without --move counts too: its store will send replies.
+    const doubt = await (found.move ? finishingMove(found.movedFrom, found.takenAt, fill) : fill());
+    await ensureKey(settings, db);
+    return { doubt, locked: await lockedTokens(db, vault) };
   });
   print(`Restored ${contents}.`);
-  if (!found.move) print("Make sure that the store that it came from never runs again: both would answer buyers.");
+  if (move && doubt) print(MOVE_DOUBTS[doubt]);
+  if (!found.move || doubt) print("Make sure that no other store with this data runs again: both would answer buyers.");
   print(
-    move
-      ? "No reply is held. If a store has run from this file before, restore it into an empty one without --move instead."
+    move && !doubt
+      ? "No reply is held."
       : "For 14 days, a reply to anything written before now needs a fresh approval, as it may have been sent.",
   );
-  if (locked.length > 0) console.error(lockedTokensText(locked));
+  if (locked.length > 0) console.error(lockedTokensText(locked, vault));
 }

@@ -15,8 +15,9 @@ import { startDemoPage } from "../../sandbox/page/server.ts";
 import { startTelegram } from "../../sandbox/telegram/server.ts";
 import { loadDemoSales } from "../demo-sales.ts";
 import { createLogger } from "../logger.ts";
-import { startService, stopSignal } from "../service.ts";
+import { startService } from "../service.ts";
 import { environment, parseSettings } from "../settings.ts";
+import { stopSignal } from "../stop-signal.ts";
 
 const BRAND = "Тёплый дом";
 const STUDY_MODELS = "sim-north/guide,sim-south/scout,sim-west/expert,sim-north/hasty,sim-south/careful";
@@ -58,6 +59,7 @@ export async function demo({ mode, fresh }: { mode: Mode; fresh?: boolean }): Pr
       LOG_LEVEL: "warn",
       ...given,
       DATA_DIR: dataDir,
+      DAILY_BACKUPS: "0",
       HTTP_PORT: undefined,
       TELEGRAM_WEBHOOK_URL: undefined,
       // The stand-ins have no orders, and would have two years recorded as empty.

@@ -40,7 +40,7 @@ interface Options {
 async function inScratchStore<Result>({ log }: App, use: (scratch: App) => Promise<Result>): Promise<Result> {
   const folder = await mkdtemp(join(tmpdir(), "otklik-eval-"));
   try {
-    const runtime = await openRuntime(parseSettings({ DATA_DIR: folder }), log, true);
+    const runtime = await openRuntime(parseSettings({ DATA_DIR: folder }), log);
     return await use(runtime.app).finally(runtime.close);
   } finally {
     await rm(folder, { recursive: true, force: true });

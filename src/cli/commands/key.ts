@@ -1,22 +1,22 @@
 import { existsSync } from "node:fs";
 import { printable } from "../../app/documents/as-text.ts";
 import { lockedTokens, resealTokens } from "../../app/shops/sealed-tokens.ts";
-import { WRONG_KEY_FIX } from "../../app/shops/vault.ts";
+import { MISSING_KEY_FIX, type Vault, WRONG_KEY_FIX } from "../../app/shops/vault.ts";
 import { schemaOf } from "../../db/backup/migrations.ts";
 import { hasEmbeddedStore } from "../../db/embedded/store.ts";
 import { UserError } from "../../domain/user-error.ts";
 import { withBareStore } from "../bare-store.ts";
-import { keyFile, oldKeysFolder, openVault, replaceKeyFile } from "../encryption-key.ts";
+import { currentKey, generateKeyFile, keyFile, oldKeysFolder, openVault, replaceKeyFile } from "../encryption-key.ts";
 import { print } from "../output.ts";
 import { environment, parseSettings, type Settings } from "../settings.ts";
 
 const MOST_NAMED = 10;
 
-export function lockedTokensText(owners: readonly string[]): string {
+export function lockedTokensText(owners: readonly string[], vault: Vault): string {
   const more = owners.length > MOST_NAMED ? ` and ${owners.length - MOST_NAMED} more` : "";
   return (
     `The encryption key does not open the tokens of: ${printable(owners.slice(0, MOST_NAMED).join(", "))}${more}. ` +
-    WRONG_KEY_FIX
+    (vault.keyIsKept ? WRONG_KEY_FIX : MISSING_KEY_FIX)
   );
 }
 
@@ -40,16 +40,27 @@ export async function rotate(settings = parseSettings(environment())): Promise<v
   const noStore = new UserError("There are no tokens here: Otklik has never run on this store. Check the settings.");
   if (!servers && !hasEmbeddedStore(dataDir)) throw noStore;
 
+  const vault = openVault(settings);
   const { resealed, locked } = await withBareStore(settings, { alone: false }, async (db) => {
     if (!(await schemaOf(db))) throw noStore;
-    const vault = openVault(settings);
-    if (!encryptionKey) await replaceKeyFile(dataDir);
+    if (!currentKey(settings)) generateKeyFile(dataDir);
+    else if (!encryptionKey) await replaceKeyFile(dataDir);
     return { resealed: await resealTokens(db, vault), locked: await lockedTokens(db, vault) };
   });
   print(`Tokens encrypted with the new key: ${resealed}.`);
   if (!encryptionKey) {
     print(`Keep a copy of ${keyFile(dataDir)}. Earlier backups need the keys in ${oldKeysFolder(dataDir)}.`);
   } else print("Restart any process that does not have the new ENCRYPTION_KEY yet: it can open no token now.");
-  if (locked.length > 0) throw new UserError(lockedTokensText(locked));
+  if (locked.length > 0) throw new UserError(lockedTokensText(locked, vault));
   if (previousEncryptionKey) print("Now remove PREVIOUS_ENCRYPTION_KEY. Keep that key as long as earlier backups.");
+}
+
+/** The way on after a key is lost for good. Sealed tokens stay, so that the old key still helps if it turns up. */
+export function startAnew(settings = parseSettings(environment())): void {
+  if (currentKey(settings)) throw new UserError("There is a key already. To change it, run `otklik key rotate`.");
+  generateKeyFile(settings.dataDir);
+  print(
+    `Made a new key in ${keyFile(settings.dataDir)}. Keep a copy of it in another place.`,
+    "Now enter each shop's token again, in the bot or with `otklik shop token`.",
+  );
 }

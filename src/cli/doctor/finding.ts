@@ -12,7 +12,19 @@ export interface Verdict {
 }
 
 export interface Finding extends Verdict {
-  check: "settings" | "postgres" | "redis" | "embedded" | "key" | "telegram" | "webhook" | "model" | "shop";
+  check:
+    | "settings"
+    | "postgres"
+    | "redis"
+    | "embedded"
+    | "disk"
+    | "clock"
+    | "backups"
+    | "key"
+    | "telegram"
+    | "webhook"
+    | "model"
+    | "shop";
   /** The model or shop, where a check has several. */
   subject: string | null;
 }

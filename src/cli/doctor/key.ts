@@ -1,7 +1,6 @@
-import { existsSync } from "node:fs";
 import type { ExaminedShop } from "../../app/shops/examine.ts";
-import { Vault, WRONG_KEY_FIX } from "../../app/shops/vault.ts";
-import { encryptionKey, keyFile, openVault } from "../encryption-key.ts";
+import { MISSING_KEY_FIX, Vault, WRONG_KEY_FIX } from "../../app/shops/vault.ts";
+import { currentKey, keyFile, missingKeyText, openVault } from "../encryption-key.ts";
 import { about, broken, causeOf, type Finding, ok, skipped, type Verdict, warning } from "./finding.ts";
 import type { Usable } from "./settings.ts";
 
@@ -25,16 +24,12 @@ export function checkKey({ settings, spoilt }: Usable, shops?: ExaminedShop[]): 
 
   const tokens = shops.flatMap(({ sealedToken }) => sealedToken ?? []);
   const source = settings.encryptionKey ? "ENCRYPTION_KEY" : keyFile(settings.dataDir);
-  if (!settings.encryptionKey && !existsSync(source)) {
-    return ending(
-      tokens.length > 0
-        ? broken(`Shops have tokens, but ENCRYPTION_KEY is not set and ${source} is missing.`, WRONG_KEY_FIX)
-        : ok("There is none yet: `otklik start` will generate it in DATA_DIR."),
-    );
-  }
   try {
+    const key = currentKey(settings);
+    if (!key && tokens.length > 0) return ending(broken(missingKeyText(settings), MISSING_KEY_FIX));
+    if (!key) return ending(ok("There is none yet: `otklik start` will generate it in DATA_DIR."));
     const vault = openVault(settings);
-    return ending(verdictOn(tokens, source, new Vault(encryptionKey(settings)), vault), vault);
+    return ending(verdictOn(tokens, source, new Vault(key), vault), vault);
   } catch (error) {
     return ending(broken(causeOf(error)));
   }

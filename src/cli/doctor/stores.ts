@@ -1,16 +1,17 @@
-import { existsSync } from "node:fs";
 import { access, constants } from "node:fs/promises";
-import { dirname } from "node:path";
 import { Redis } from "ioredis";
 import { loadRouting } from "../../app/models/routes.ts";
 import { type ExaminedShop, shopsToExamine } from "../../app/shops/examine.ts";
 import type { Db } from "../../db/database.ts";
+import { databaseHasRoom, nearestExisting } from "../../db/disk.ts";
 import { whyMoved } from "../../db/embedded/moved.ts";
 import { hasEmbeddedStore, openEmbeddedStore } from "../../db/embedded/store.ts";
 import { type DatabaseState, inspectDatabase } from "../../db/inspect.ts";
 import { DEFAULT_ROUTES, type Routing } from "../../domain/models/routing.ts";
 import { connectRedis } from "../redis.ts";
+import type { Settings } from "../settings.ts";
 import { about, attempt, broken, codeOf, type Finding, ok, skipped, type Verdict, warning } from "./finding.ts";
+import { checkBackups, checkDisk, clockVerdict } from "./machine.ts";
 import type { Usable } from "./settings.ts";
 
 const OLDEST_POSTGRES = 15;
@@ -19,6 +20,7 @@ const OLDEST_REDIS = 7;
 /** What the later checks need. It is read at once, so that a service that is starting need not wait for the store. */
 export interface Stored extends Routing {
   shops: ExaminedShop[];
+  clock?: Verdict;
 }
 export const NOTHING_STORED: Stored = { shops: [], routes: DEFAULT_ROUTES, catalogue: [] };
 
@@ -56,7 +58,8 @@ export function databaseVerdicts({ major, encoding, readOnly, mayCreate, schema 
 async function readStored(db: Db, { schema }: DatabaseState): Promise<Stored | undefined> {
   if (schema === "empty") return NOTHING_STORED;
   try {
-    return { shops: await shopsToExamine(db), ...(await loadRouting(db)) };
+    const clock = schema === "current" ? await clockVerdict(db) : undefined;
+    return { clock, shops: await shopsToExamine(db), ...(await loadRouting(db)) };
   } catch (error) {
     // Another release's tables may have other columns, and its verdict already says what to do.
     if (schema === "current") throw error;
@@ -80,7 +83,8 @@ async function checkPostgres(url: string, seconds: number): Promise<Stores> {
   const verdicts = await attempt(seconds, "Check that Postgres runs, and the host and port in DATABASE_URL.", () =>
     inspectDatabase({ url }, async (db, state) => {
       stored = await readStored(db, state);
-      return databaseVerdicts(state);
+      const full = broken("The disk of the Postgres server is full.", "Free some space on it.");
+      return (await databaseHasRoom(db)) ? databaseVerdicts(state) : [full];
     }).catch((error: unknown) => {
       const refusal = POSTGRES_REFUSALS[codeOf(error)];
       if (!refusal) throw error;
@@ -130,8 +134,6 @@ async function checkRedis(url: string, seconds: number): Promise<Stores> {
   return { findings };
 }
 
-const nearestExisting = (path: string): string => (existsSync(path) ? path : nearestExisting(dirname(path)));
-
 async function checkEmbedded(dataDir: string, seconds: number): Promise<Stores> {
   const moved = whyMoved(dataDir);
   if (moved) return { findings: about("embedded", [broken(moved)]) };
@@ -157,10 +159,19 @@ async function checkEmbedded(dataDir: string, seconds: number): Promise<Stores> 
 
 export async function checkStores({ settings, spoilt }: Usable, seconds: number): Promise<Stores> {
   if (spoilt("stores")) return { findings: about("postgres", [skipped("The stores have a bad setting.")]) };
-  if (!settings.servers) return checkEmbedded(settings.dataDir, seconds);
-  const [postgres, redis] = await Promise.all([
-    checkPostgres(settings.servers.databaseUrl, seconds),
-    checkRedis(settings.servers.redisUrl, seconds),
-  ]);
+  const { servers, dataDir } = settings;
+  const stores = await (servers ? checkServers(servers, seconds) : checkEmbedded(dataDir, seconds));
+  const { clock, shops = [] } = stores.stored ?? {};
+  const findings = [
+    ...stores.findings,
+    ...(await checkDisk(settings, seconds)),
+    ...about("clock", clock ? [clock] : []),
+    ...(!servers && shops.length > 0 ? await checkBackups(settings, seconds) : []),
+  ];
+  return { ...stores, findings };
+}
+
+async function checkServers({ databaseUrl, redisUrl }: NonNullable<Settings["servers"]>, seconds: number) {
+  const [postgres, redis] = await Promise.all([checkPostgres(databaseUrl, seconds), checkRedis(redisUrl, seconds)]);
   return { ...postgres, ...redis, findings: [...postgres.findings, ...redis.findings] };
 }

@@ -14,13 +14,14 @@ type Loop = Pick<Pulse, "turning" | "serving">;
 export interface Loops {
   sweep: Loop;
   telegram?: Loop;
+  disk: { full: boolean };
   pollsFeeds: boolean;
 }
 
-export function watchHealth({ app, redis }: Runtime, { sweep, telegram, pollsFeeds }: Loops) {
+export function watchHealth({ app, redis }: Runtime, { sweep, telegram, disk, pollsFeeds }: Loops) {
   const pingStores = inTime(CHECK_MS, () => Promise.all([app.db.execute(sql`select 1`), redis?.ping()]));
   const feedsServed = inTime(CHECK_MS, () => feedsAreServed(app.db));
-  const opensTokens = inTime(CHECK_MS, () => keyFits(app.db, app.vault));
+  const opensTokens = inTime(CHECK_MS, async () => app.vault.keyIsKept && keyFits(app.db, app.vault));
   // The sweep waits for a store that is away, and gets its full time again once the store is back.
   const outage = new Pulse();
 
@@ -42,6 +43,7 @@ export function watchHealth({ app, redis }: Runtime, { sweep, telegram, pollsFee
     return {
       running: !app.stopping.aborted,
       stores,
+      disk: !disk.full,
       key: key !== false,
       sweep: sweep.serving,
       ...(telegram && { telegram: telegram.serving }),

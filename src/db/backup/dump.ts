@@ -7,11 +7,14 @@ import { nameList, prepareForCopying, type Table, tablesOf } from "./tables.ts";
 
 const ROWS_PER_FETCH = 500;
 
+/** `takenAt` is by default the time of the snapshot. */
+export type About = Omit<Header, "schema" | "takenAt"> & Partial<Pick<Header, "takenAt">>;
+
 /** Writes one snapshot of the store as it is, without migrating it. Returns the number of rows. */
-export function dump(db: Db, path: string, about: Pick<Header, "version" | "move">): Promise<number> {
+export function dump(db: Db, path: string, about: About): Promise<number> {
   return db.transaction(
     async (tx) => {
-      const takenAt = new Date().toISOString();
+      const takenAt = about.takenAt ?? new Date().toISOString();
       await prepareForCopying(tx);
       const schema = await schemaOf(tx);
       if (!schema) throw new UserError("There is nothing to back up: Otklik has never run on this database.");

@@ -17,6 +17,8 @@ const headerSchema = versionsSchema.extend({
   takenAt: z.iso.datetime(),
   /** The store was closed for good, so nothing has happened in it since. */
   move: z.boolean(),
+  /** The closed store's DATA_DIR, which records whether the move has been finished. */
+  movedFrom: z.string().optional(),
 });
 const headingSchema = z.object({
   table: z.string(),

@@ -1,8 +1,14 @@
 import { existsSync } from "node:fs";
-import { rm, writeFile } from "node:fs/promises";
+import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { UserError } from "../../domain/user-error.ts";
+import { flushFolder, writeWhole } from "../whole-file.ts";
 
 const markOf = (dataDir: string) => join(dataDir, "moved.txt");
+const noteOf = (closedAt: string) => `Closed by \`otklik backup --move\` at ${closedAt}.\n`;
+
+/** The longer a move's file lies about, the likelier it is that it was restored on another machine. */
+const MOVE_MS = 60 * 60 * 1000;
 
 /** Undefined for a store that may be opened. Two stores with the same shops would each answer every buyer. */
 export function whyMoved(dataDir: string): string | undefined {
@@ -14,13 +20,46 @@ export function whyMoved(dataDir: string): string | undefined {
 }
 
 /** Closes the store for good, and then runs `moveOut`. If that fails, the store stays in use. */
-export async function closingForGood<Result>(dataDir: string, moveOut: () => Promise<Result>): Promise<Result> {
-  const note = `Closed by \`otklik backup --move\` at ${new Date().toISOString()}.\n`;
-  await writeFile(markOf(dataDir), note, { flush: true });
+export async function closingForGood<Result>(
+  dataDir: string,
+  moveOut: (closedAt: string) => Promise<Result>,
+): Promise<Result> {
+  const closedAt = new Date().toISOString();
+  await writeWhole(markOf(dataDir), noteOf(closedAt));
   try {
-    return await moveOut();
+    return await moveOut(closedAt);
   } catch (error) {
     await rm(markOf(dataDir));
+    throw error;
+  }
+}
+
+/** Why it is not certain that no store has run since a move began. */
+export type MoveDoubt = "restored_before" | "not_closed" | "too_old";
+
+/**
+ * Runs `moveIn`, with a doubt unless the old store is still closed by this move and no restore has used it before. The
+ * record is kept beside the old store, since the backup's file can be copied.
+ */
+export async function finishingMove<Result>(
+  oldDataDir: string | undefined,
+  closedAt: string,
+  moveIn: (doubt?: MoveDoubt) => Promise<Result>,
+): Promise<Result> {
+  const note = oldDataDir && (await readFile(markOf(oldDataDir), "utf8").catch(() => undefined));
+  if (!oldDataDir || note !== noteOf(closedAt)) return moveIn("not_closed");
+  const record = join(oldDataDir, `restored-${Date.parse(closedAt)}.txt`);
+  try {
+    await writeFile(record, `Restored at ${new Date().toISOString()}.\n`, { flag: "wx", flush: true });
+  } catch {
+    return moveIn(existsSync(record) ? "restored_before" : "not_closed");
+  }
+  flushFolder(oldDataDir);
+  try {
+    return await moveIn(Math.abs(Date.now() - Date.parse(closedAt)) > MOVE_MS ? "too_old" : undefined);
+  } catch (error) {
+    // After any other error, such as a lost connection, the restore may have been committed.
+    if (error instanceof UserError) await rm(record);
     throw error;
   }
 }

@@ -1,7 +1,9 @@
 import { once } from "node:events";
+import { stat, utimes } from "node:fs/promises";
 import { connect, type Socket } from "node:net";
 import { join } from "node:path";
 import lockfile from "proper-lockfile";
+import { hasCode } from "../failures.ts";
 import { listen } from "./sockets.ts";
 
 /**
@@ -16,7 +18,12 @@ const STALE_LOCK_MS = 3000;
 /** How long a closing owner waits for other processes to finish. */
 const GUEST_GRACE_MS = 5000;
 
+/** What another process asks of the owner, and the owner's answers. */
+const WORDS = { join: "join", ready: "ready", who: "who", service: "service", leaving: "leaving" } as const;
+
 export interface Ownership {
+  /** From now on, a process that wants to own the store is told to wait for it, and not that a service has it. */
+  announceLeaving(): void;
   /** Tells the processes that wait to use the store that it is ready. */
   admitGuests(): void;
   /** Admits no more, and waits briefly for the admitted to leave. */
@@ -25,7 +32,7 @@ export interface Ownership {
 }
 
 /** Null while another process has the store, or died too recently to tell. */
-export async function claimOwnership(dataDir: string, socketDir: string): Promise<Ownership | null> {
+export async function claimOwnership(dataDir: string, socketDir: string, service: boolean): Promise<Ownership | null> {
   // Taking over a stale lock is not atomic, so claimants go through one at a time.
   const endClaim = await tryLock(join(dataDir, "claim"));
   if (!endClaim) return null;
@@ -34,7 +41,7 @@ export async function claimOwnership(dataDir: string, socketDir: string): Promis
     owner?.destroy();
     const unlock = owner ? null : await tryLock(join(dataDir, "store"));
     if (!unlock) return null;
-    return await hostGuests(socketDir, unlock).catch(async (error: unknown) => {
+    return await hostGuests(socketDir, service, unlock).catch(async (error: unknown) => {
       await unlock();
       throw error;
     });
@@ -56,28 +63,45 @@ export async function reachOwner(socketDir: string): Promise<Socket | null> {
 }
 
 /** Asks to use the store. True once it is ready; the owner then counts us as a guest until the connection closes. */
-export function askToJoin(owner: Socket): Promise<boolean> {
-  owner.write("join");
-  return new Promise((resolve) => owner.once("data", () => resolve(true)).once("close", () => resolve(false)));
+export async function askToJoin(owner: Socket): Promise<boolean> {
+  return (await ask(owner, WORDS.join)) === WORDS.ready;
 }
 
-async function hostGuests(socketDir: string, unlock: () => Promise<void>): Promise<Ownership> {
+/** Whether the owner is a service that will go on running, so that waiting for the store is useless. */
+export async function isService(owner: Socket): Promise<boolean> {
+  return (await ask(owner, WORDS.who)) === WORDS.service;
+}
+
+function ask(owner: Socket, question: string): Promise<string | undefined> {
+  owner.write(question);
+  return new Promise((resolve) => {
+    owner.once("data", (answer) => resolve(answer.toString())).once("close", () => resolve(undefined));
+  });
+}
+
+async function hostGuests(socketDir: string, service: boolean, unlock: () => Promise<void>): Promise<Ownership> {
   const guests = new Set<Socket>();
   let state: "starting" | "open" | "closing" = "starting";
+  let staying = service;
   const stop = await listen(join(socketDir, OWNER_SOCKET), (socket) => {
     socket.on("close", () => guests.delete(socket));
-    socket.once("data", () => {
+    socket.once("data", (question) => {
+      if (question.toString() === WORDS.who) return void socket.write(staying ? WORDS.service : WORDS.leaving);
       if (state !== "closing") guests.add(socket);
-      if (state === "open") socket.write("ready");
+      if (state === "open") socket.write(WORDS.ready);
     });
   });
   return {
+    announceLeaving() {
+      staying = false;
+    },
     admitGuests() {
       state = "open";
-      for (const guest of guests) guest.write("ready");
+      for (const guest of guests) guest.write(WORDS.ready);
     },
     async seeGuestsOut() {
       state = "closing";
+      staying = false;
       const signal = AbortSignal.timeout(GUEST_GRACE_MS);
       await Promise.allSettled([...guests].map((guest) => once(guest, "close", { signal })));
     },
@@ -99,11 +123,14 @@ async function tryLock(path: string): Promise<(() => Promise<void>) | null> {
       },
     });
   } catch (error) {
-    if (hasCode(error, "ELOCKED")) return null;
-    throw error;
+    if (!hasCode(error, "ELOCKED")) throw error;
+    await backdateIfAhead(`${path}.lock`).catch(() => {});
+    return null;
   }
 }
 
-function hasCode(error: unknown, ...codes: string[]): boolean {
-  return error instanceof Error && "code" in error && codes.includes(String(error.code));
+/** A dead process's lock would not go stale until a clock that has been set back since had caught up with it. */
+async function backdateIfAhead(lock: string): Promise<void> {
+  const now = new Date();
+  if ((await stat(lock)).mtimeMs > now.getTime() + STALE_LOCK_MS) await utimes(lock, now, now);
 }

@@ -4,9 +4,13 @@ import { startEngine } from "./engine.ts";
 import { listen, POSTGRES_SOCKET } from "./sockets.ts";
 import { scheduleUpkeep } from "./upkeep.ts";
 
-/** Serves the database in `folder` on a Postgres socket. The returned function shuts it down. */
-export async function startServer(folder: string, socketDir: string): Promise<() => Promise<void>> {
-  const engine = await startEngine(folder);
+/** Serves the store in `dataDir` on a Postgres socket. The returned function shuts it down. */
+export async function startServer(
+  dataDir: string,
+  socketDir: string,
+  temporary: boolean,
+): Promise<() => Promise<void>> {
+  const engine = await startEngine(join(dataDir, "store"), { temporary });
   const bridge = new Bridge(engine);
   const stopListening = await listen(join(socketDir, POSTGRES_SOCKET), (socket) => bridge.accept(socket)).catch(
     async (error: unknown) => {
@@ -14,7 +18,7 @@ export async function startServer(folder: string, socketDir: string): Promise<()
       throw error;
     },
   );
-  const stopUpkeep = scheduleUpkeep(socketDir);
+  const stopUpkeep = scheduleUpkeep(dataDir, socketDir);
   return async () => {
     stopUpkeep();
     await stopListening();

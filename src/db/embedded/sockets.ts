@@ -10,13 +10,17 @@ export const POSTGRES_SOCKET = ".s.PGSQL.5432";
 /** The limit on macOS; Linux allows 107. A longer path is cut short without an error. */
 const MAX_SOCKET_PATH_BYTES = 103;
 
-/** The bridge checks no password, so this folder's permissions are all that guards the data. */
-export async function prepareSocketDir(dataDir: string): Promise<string> {
+export function socketDirOf(dataDir: string): string {
   const beside = join(dataDir, "run");
   // Drivers read a colon or a comma in a host as a port or a list of hosts.
   const fits = Buffer.byteLength(join(beside, POSTGRES_SOCKET)) <= MAX_SOCKET_PATH_BYTES && !/[:,]/.test(beside);
   // Not os.tmpdir(): every process must arrive at the same folder, whatever its environment.
-  const folder = fits ? beside : `/tmp/otklik-${createHash("sha256").update(dataDir).digest("hex").slice(0, 24)}`;
+  return fits ? beside : `/tmp/otklik-${createHash("sha256").update(dataDir).digest("hex").slice(0, 24)}`;
+}
+
+/** The bridge checks no password, so this folder's permissions are all that guards the data. */
+export async function prepareSocketDir(dataDir: string): Promise<string> {
+  const folder = socketDirOf(dataDir);
   await mkdir(folder, { recursive: true, mode: 0o700 });
   const stats = await lstat(folder);
   if (!stats.isDirectory() || stats.uid !== process.getuid?.()) {

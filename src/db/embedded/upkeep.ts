@@ -1,4 +1,5 @@
 import pg from "pg";
+import { isBeingCopied } from "./copy.ts";
 
 const UPKEEP_INTERVAL_MS = 60_000;
 
@@ -11,7 +12,7 @@ const TABLES_DUE = `
  * PGlite has no background processes. Without this, dead rows and the write-ahead log grow for as long as it runs, and
  * so does the time to recover from a crash.
  */
-export async function runUpkeep(socketDir: string): Promise<void> {
+export async function runUpkeep(dataDir: string, socketDir: string): Promise<void> {
   const client = new pg.Client({ host: socketDir, port: 5432, user: "postgres", database: "postgres", ssl: false });
   // The query in progress is rejected with the same error.
   client.on("error", () => {});
@@ -20,17 +21,17 @@ export async function runUpkeep(socketDir: string): Promise<void> {
     await client.query("SELECT pg_stat_force_next_flush()");
     const { rows } = await client.query<{ name: string }>(TABLES_DUE);
     for (const { name } of rows) await client.query(`VACUUM (ANALYZE) ${name}`);
-    await client.query("CHECKPOINT");
+    if (!(await isBeingCopied(dataDir))) await client.query("CHECKPOINT");
   } finally {
     await client.end();
   }
 }
 
 /** The returned function stops the schedule. */
-export function scheduleUpkeep(socketDir: string): () => void {
+export function scheduleUpkeep(dataDir: string, socketDir: string): () => void {
   let stopped = false;
   const timer = setInterval(() => {
-    runUpkeep(socketDir).catch((error: unknown) => {
+    runUpkeep(dataDir, socketDir).catch((error: unknown) => {
       if (!stopped) process.emitWarning(`Upkeep of the embedded store failed: ${String(error)}`);
     });
   }, UPKEEP_INTERVAL_MS);

@@ -21,6 +21,11 @@ export function fatalError(code: string, text: string): Buffer {
   return message("E", `SFATAL\0VFATAL\0C${code}\0M${text}\0\0`);
 }
 
+/** Whether this is an error after which a real server would end the session, or restart altogether. */
+export function endsSession(frame: Buffer): boolean {
+  return typeOf(frame) === "E" && stringsOf(frame).some((field) => field === "VFATAL" || field === "VPANIC");
+}
+
 export function errorText(frame: Buffer): string {
   const field = stringsOf(frame).find((part) => part.startsWith("M"));
   return field?.slice(1) ?? "unknown error";

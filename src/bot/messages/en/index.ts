@@ -10,6 +10,7 @@ import { people } from "./people.ts";
 import { queue } from "./queue.ts";
 import { reports } from "./reports.ts";
 import { salesFiles } from "./sales-files.ts";
+import { server } from "./server.ts";
 import { shops } from "./shops.ts";
 import { studies } from "./studies.ts";
 import { voice } from "./voice.ts";
@@ -28,6 +29,7 @@ export const en = {
   models,
   evals,
   salesFiles,
+  server,
   analyst,
   studies,
 };

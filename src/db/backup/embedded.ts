@@ -1,0 +1,17 @@
+import { withConnection } from "../database.ts";
+import { withCopy } from "../embedded/copy.ts";
+import { type EmbeddedStore, openEmbeddedStore } from "../embedded/store.ts";
+import { type About, dump } from "./dump.ts";
+
+/** Backs up the embedded store without holding up the process that runs it. Returns the number of rows. */
+export async function dumpEmbedded(dataDir: string, path: string, version: string): Promise<number> {
+  const dumpFrom = ({ socketDir, close }: EmbeddedStore, about: Partial<About> = {}) =>
+    withConnection({ socketDir }, (db) => dump(db, path, { version, move: false, ...about })).finally(close);
+
+  const store = await openEmbeddedStore(dataDir);
+  if (store.owner) return dumpFrom(store);
+  await store.close();
+  return withCopy(dataDir, async (copyDir, takenAt) =>
+    dumpFrom(await openEmbeddedStore(copyDir, { temporary: true }), { takenAt: takenAt.toISOString() }),
+  );
+}
