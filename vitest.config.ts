@@ -5,7 +5,7 @@ const globalSetup = "test/support/global-setup.ts";
 const long = [
   "test/integration/{delivery,drafting,facts,marketplaces,power-cut,product-cards,publishing,restore}.test.ts",
   "test/integration/{files,onboarding,people,queue,reports,voice,withdrawn,withdrawn-histories}.test.ts",
-  "test/integration/{analyst,evaluations,sales-import,sales-sync,studies,study-collection,switchboard}.test.ts",
+  "test/integration/{analyst,evaluations,sales-cases,sales-import,sales-sync,studies,study-collection,switchboard}.test.ts",
 ];
 
 export default defineConfig({

@@ -13,6 +13,7 @@ export function addSalesCommands(program: Command): void {
     .option("--from <date>", "the first day that the file is complete for", calendarDay)
     .option("--to <date>", "the last such day", calendarDay)
     .option("--skip-bad", "import the good rows of a file that has bad ones")
+    .option("--no-returns", "the file has no returns because there were none")
     .option("--json", "one JSON line")
     .action(async (file, options) => (await commands()).importFile(file, options));
   sales

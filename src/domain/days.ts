@@ -61,3 +61,12 @@ export function gapsIn(period: Days, spans: readonly Days[]): Days[] {
   }
   return from <= period.to ? [...gaps, { from, to: period.to }] : gaps;
 }
+
+export const without = (spans: readonly Days[], holes: readonly Days[]) => spans.flatMap((span) => gapsIn(span, holes));
+
+/** From the first of their days to the last. */
+export function spanOf(spans: readonly Days[]): Days | undefined {
+  const ends = spans.flatMap(({ from, to }) => [from, to]).sort();
+  const [from, to] = [ends[0], ends.at(-1)];
+  return from && to ? { from, to } : undefined;
+}

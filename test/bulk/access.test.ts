@@ -169,6 +169,7 @@ const TABLE = {
     fileCancel: { who: MEMBERS, ids: [file("ready")] },
     salesImport: { who: ["analyst", ...OWNERS], ids: [file("ready", { format: "plain" }), shop] },
     salesImportRest: { who: ["analyst", ...OWNERS], ids: [file("ready", { format: "plain" }), shop] },
+    salesNoReturns: { who: ["analyst", ...OWNERS], ids: [shop, "2026-03-01", "2026-03-31"] },
     exportShop: { who: DECIDERS, ids: [shop] },
     export: { who: DECIDERS, ids: [shop] },
     keep: { who: OWNERS },

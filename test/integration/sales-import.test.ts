@@ -1,19 +1,16 @@
-import { writeFile } from "node:fs/promises";
 import { asc, eq } from "drizzle-orm";
 import { range } from "es-toolkit";
 import iconv from "iconv-lite";
 import { describe, expect, it } from "vitest";
 import { clearSales, holdingsOf } from "../../src/app/sales/holdings.ts";
-import { importSales } from "../../src/app/sales/import.ts";
 import { LINES_AT_ONCE, storeLines } from "../../src/app/sales/store.ts";
 import { setShopZone } from "../../src/app/shops/manage-shops.ts";
 import { fileJobs } from "../../src/db/schema/files.ts";
 import { salesLines, salesProducts } from "../../src/db/schema/sales.ts";
 import { shops } from "../../src/db/schema/shops.ts";
-import { scratchPath } from "../app/files/scratch.ts";
 import { labels } from "../support/chat.ts";
 import { useRig } from "../support/rig.ts";
-import { fileShop, sale } from "../support/sales.ts";
+import { fileShop, importContent, sale } from "../support/sales.ts";
 import { workbookOf } from "../support/workbook.ts";
 
 const rig = useRig({ marketplaces: [] });
@@ -24,11 +21,7 @@ const row = (id, amount = 100, at = "2026-03-10", product = "Чайник") =>
   `sale;${id};${id};K;${product};;;1;${amount};${at};`;
 const plain = (...rows) => [HEADER, ...rows].join("\r\n");
 
-async function load(shop, content, options, name = "sales.csv") {
-  const path = await scratchPath(name);
-  await writeFile(path, content);
-  return importSales(rig.app, shop, path, options);
-}
+const load = (...given) => importContent(rig.app, ...given);
 
 const stored = ({ id }) =>
   rig.app.db
@@ -93,12 +86,12 @@ describe("the plain table", () => {
     expect(await load(shop, file, { skipBad: true, period: MARCH })).toMatchObject({
       added: 1,
       bad: { count: 25 },
-      coverage: { sale: [MARCH] },
+      coverage: { sale: [] },
     });
     expect(await load(shop, plain(row("a", "1,234"), row("b", "0.5")))).toMatchObject({ added: 1, changed: 1 });
     expect(await stored(shop)).toMatchObject([{ paid: 123_400 }, { paid: 50 }]);
     await expect(load(shop, "line_id;amount;kind\n1;2;sale")).rejects.toThrow(
-      'lacks "order_id", "quantity", "occurred_at"',
+      'lacks "order_id", "sku" / "product", "quantity", "occurred_at"',
     );
   });
 
@@ -146,16 +139,17 @@ describe("a cabinet's export", () => {
     const shop = await fileShop(rig.app);
     await storeLines(rig.app.db, shop.id, [sale("s1", { source: "statistics", price: 7 })]);
     const day = new Date("2026-03-10");
+    const titles = [
+      "Код номенклатуры",
+      "Тип документа",
+      "Обоснование для оплаты",
+      "Дата продажи",
+      "Кол-во",
+      "Вайлдберриз реализовал Товар (Пр)",
+      "Srid",
+    ];
     const file = await workbook([
-      [
-        "Код номенклатуры",
-        "Тип документа",
-        "Обоснование для оплаты",
-        "Дата продажи",
-        "Кол-во",
-        "Вайлдберриз реализовал Товар (Пр)",
-        "Srid",
-      ],
+      titles,
       [1, "Продажа", "Продажа", day, 1, 0.1 + 0.2, "s1"],
       [1, "Возврат", "Возврат", day, 1, 0.3, "s1"],
       [1, "Продажа", "Логистика", day, 0, 0, "s1"],
@@ -172,6 +166,8 @@ describe("a cabinet's export", () => {
       { paid: 30, price: 7, payout: null, occurredAt: new Date("2026-03-09T21:00Z") },
       { lineId: "s2", paid: 1200 },
     ]);
+    await load(shop, await workbook([titles, [1, "Продажа", "Продажа", day, 1, 10, "s2"]]));
+    expect((await stored(shop)).at(-1)).toMatchObject({ lineId: "s2", paid: 1200 });
     await expect(load(await fileShop(rig.app, { marketplace: "ozon" }), file)).rejects.toThrow(
       "export from Wildberries",
     );
@@ -189,13 +185,13 @@ describe("a cabinet's export", () => {
 
     const full = `${header};Статус;Количество;Оплачено покупателем;Дата доставки\n1;1-1;02.03.2026;;7;Доставлен;2;1 234,56;05.03.2026`;
     expect((await load(shop, `${full}\n3;3-1;31.03.2026;;7;Доставляется;1;5;`)).coverage).toEqual({
-      sale: [{ ...MARCH, from: "2026-03-04" }],
+      sale: [{ from: "2026-03-04", to: "2026-03-05" }],
       return: null,
     });
     expect((await stored(shop))[0]).toMatchObject({
       status: "sold",
       paid: 246_912,
-      occurredAt: new Date("2026-03-04T21:00Z"),
+      occurredAt: new Date("2026-03-05T00:00Z"),
     });
   });
 
@@ -243,6 +239,17 @@ describe("in the bot", () => {
     expect((await analyst.shows(offer, "Продаж: 1, возвратов: 0")).text).toContain("строка 3");
     expect(await holdingsOf(rig.app.db, shop)).toMatchObject({ sales: 1, unfinished: [] });
     await expect.poll(() => rig.app.db.$count(fileJobs)).toBe(0);
+  });
+
+  it("the outcome tells sales from other orders, and a tap says that there were no returns", async () => {
+    const shop = await fileShop(rig.app);
+    const rows = [`${row("a", 1, MARCH.from)};`, `${row("b", 1, MARCH.to)};`, `${row("c")};cancelled`];
+    const offer = await send(rig.admin, [`${HEADER};status`, ...rows].join("\n"), "март.csv", "В какой магазин");
+    const outcome = await rig.admin.press(offer, shop.name, "Продаж: 2,", "в пути: 0, отменённых: 1", "нет возвратов");
+    expect((await holdingsOf(rig.app.db, shop)).coverage).toEqual({ sale: [MARCH], return: [] });
+    await rig.admin.tap(outcome, outcome.buttons[0][0].data);
+    await rig.admin.message("Возвраты известны полностью за: 01.03.2026 – 31.03.2026");
+    expect((await holdingsOf(rig.app.db, shop)).coverage.return).toEqual([MARCH]);
   });
 
   it("an owner sets a shop's zone, which by name must be a place", async () => {

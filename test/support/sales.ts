@@ -1,5 +1,8 @@
+import { writeFile } from "node:fs/promises";
 import { defaultWorkspaceId } from "../../src/app/people/workspaces.ts";
+import { importSales } from "../../src/app/sales/import.ts";
 import { shops } from "../../src/db/schema/shops.ts";
+import { scratchPath } from "../app/files/scratch.ts";
 
 let opened = 0;
 
@@ -8,6 +11,12 @@ export async function fileShop({ db }, fields = {}) {
   const workspaceId = await defaultWorkspaceId(db);
   const shop = { workspaceId, name: `Склад ${++opened}`, marketplace: "wildberries", mode: "review", ...fields };
   return (await db.insert(shops).values(shop).returning())[0];
+}
+
+export async function importContent(app, shop, content, options, name = "sales.csv") {
+  const path = await scratchPath(name);
+  await writeFile(path, content);
+  return importSales(app, shop, path, options);
 }
 
 export const sale = (lineId, fields = {}) => ({

@@ -126,8 +126,13 @@ async function query(
       definitions: sources.some((one) => one !== "messages")
         ? pick(definitions, ["money", "returnsBy", "customers", "orders", "duplicates"])
         : {},
-      notes: plan.period === "all" ? [] : gapsOf(shops, sources, period).map((gap) => ({ kind: "uncovered", ...gap })),
-      completeUntil: completeUntil(shops, sources),
+      // Reviews are read up to today, which is never covered.
+      notes: gapsOf(
+        shops,
+        sources.filter((one) => plan.period !== "all" || one !== "messages"),
+        period,
+      ).map((gap) => ({ kind: "uncovered", ...gap })),
+      completeUntil: completeUntil(shops, sources, period),
       overlaps,
     };
   }

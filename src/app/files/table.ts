@@ -32,7 +32,10 @@ export interface TableRow<Field extends string> extends Row<Field, string> {
 /** A table whose header is found, and whose rows are read as they are asked for. */
 interface OpenTable {
   header: SheetRow;
-  rows<Field extends string>(columns: Columns<Field>): AsyncIterable<TableRow<Field>>;
+  /** The filled row over the header, which may group its columns. */
+  above?: SheetRow;
+  /** `chosen` is the header with the titles of unwanted columns cleared. */
+  rows<Field extends string>(columns: Columns<Field>, chosen?: SheetRow): AsyncIterable<TableRow<Field>>;
 }
 
 /** All of the table with the wanted columns in a CSV file or a workbook. Throws `FileProblem`. */
@@ -53,8 +56,8 @@ export async function openTable(source: Source, sought: Columns<string>): Promis
   const under = sheet.top.filter(({ place }) => place.number > header.place.number);
   const widthProblem = widthCheck(header, await collect(dataRows(header, under)), delimited);
 
-  async function* rows<Field extends string>(columns: Columns<Field>): AsyncIterable<TableRow<Field>> {
-    const positions = [...locateFields(header, columns)];
+  async function* rows<Field extends string>(columns: Columns<Field>, chosen = header): AsyncIterable<TableRow<Field>> {
+    const positions = [...locateFields(chosen, columns)];
     const copies = columns.findCopied(header.cells);
     for await (const { place, cells } of dataRows(header, sheet.rows())) {
       const row: TableRow<Field> = { place, values: {}, problem: widthProblem(cells) };
@@ -70,7 +73,7 @@ export async function openTable(source: Source, sought: Columns<string>): Promis
       yield row;
     }
   }
-  return { header, rows };
+  return { header, above: sheet.top[sheet.top.indexOf(header) - 1], rows };
 }
 
 async function collect<Item>(items: AsyncIterable<Item>): Promise<Item[]> {

@@ -2,7 +2,7 @@ import { and, count, eq, gte, inArray, isNull, sql } from "drizzle-orm";
 import { pick, uniq, uniqBy } from "es-toolkit";
 import type { Db } from "../../db/database.ts";
 import { salesLines } from "../../db/schema/sales.ts";
-import { addDays, type Day, type Days, earlier, lengthOf, overlap } from "../../domain/days.ts";
+import { addDays, type Day, type Days, earlier, lengthOf, overlap, spanOf } from "../../domain/days.ts";
 import {
   choicesOf,
   isOfCustomers,
@@ -13,7 +13,7 @@ import {
   tablesOf,
 } from "../../domain/metrics/catalogue.ts";
 import { CHOICES, DEFAULT_DEFINITIONS, type Definitions, MATURITY_DAYS } from "../../domain/metrics/choices.ts";
-import { comparablePart, completeUntil, extentOf, gapsOf } from "../../domain/metrics/coverage.ts";
+import { comparablePart, completeUntil, extentOf, gapsOf, lastCoveredDay } from "../../domain/metrics/coverage.ts";
 import { periodAgainst, periodName, periodOf, stepsOf } from "../../domain/metrics/periods.ts";
 import type { Breakdown, MetricPlan } from "../../domain/metrics/plan.ts";
 import { growthOf, type Note, Refused, type Result, type Row, type Source } from "../../domain/metrics/result.ts";
@@ -35,10 +35,12 @@ function sourcesOf(tables: readonly TableName[]): [Source, ...Source[]] {
   return tables.length > 1 ? ["sales", "returns"] : ["returns"];
 }
 
-/** `all` is as much as the data covers. */
+/** `all` is as much as the data covers or, where it covers no day, as it has lines for. */
 export function daysOf({ today }: Ground, shops: ShopData[], source: Source, written: string): Days {
   const everything = () =>
-    source === "messages" ? { from: extentOf(shops, source)?.from ?? today, to: today } : extentOf(shops, source);
+    source === "messages"
+      ? { from: extentOf(shops, source)?.from ?? today, to: today }
+      : (extentOf(shops, source) ?? spanOf(shops.flatMap(({ lineDays }) => lineDays ?? [])));
   const period = written === "all" ? (everything() ?? { from: today, to: today }) : periodOf(written, today);
   if (!period) throw new Refused({ kind: "bad_period", written });
   return period;
@@ -127,7 +129,7 @@ export class Measurement {
           growth: growthOf(now.value, before.value),
         }),
       notes,
-      completeUntil: completeUntil(scope.shops, sources),
+      completeUntil: prepared.completeUntil,
       blind: now.sourceRows === 0 && !covers(period),
       sql: [...now.sql, ...(before?.sql ?? [])],
     };
@@ -170,7 +172,7 @@ export class Measurement {
     }
 
     const period = daysOf(ground, scope.shops, sources[0], plan.period);
-    const matureUntil = addDays(completeUntil(scope.shops, sources) ?? ground.today, -MATURITY_DAYS);
+    const matureUntil = addDays(lastCoveredDay(scope.shops, sources) ?? ground.today, -MATURITY_DAYS);
     if (definitions.immature === "leave_out") period.to = earlier(period.to, matureUntil);
     if (period.to < period.from)
       throw new Refused({ kind: "all_immature" }, [{ ...plan, stated: { ...plan.stated, immature: "count" } }]);
@@ -194,6 +196,7 @@ export class Measurement {
       tables,
       chosen,
       gaps,
+      completeUntil: completeUntil(counted, sources, read(period)),
       anonymous,
       matureUntil,
     };

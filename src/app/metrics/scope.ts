@@ -1,11 +1,11 @@
-import { and, eq, inArray, isNotNull, sql } from "drizzle-orm";
+import { and, eq, inArray, isNotNull, type SQL, sql } from "drizzle-orm";
 import { uniq } from "es-toolkit";
 import type { Db } from "../../db/database.ts";
 import { isAnyOf, prepared } from "../../db/prepared.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { salesProducts } from "../../db/schema/sales.ts";
 import { products, type Shop, shops as shopTable } from "../../db/schema/shops.ts";
-import { addDays, type Day, type Days, dayIn } from "../../domain/days.ts";
+import { addDays, type Day, type Days, dayIn, joined } from "../../domain/days.ts";
 import { MARKETPLACE_TITLES } from "../../domain/marketplace.ts";
 import type { Covered } from "../../domain/metrics/coverage.ts";
 import { named } from "../../domain/metrics/names.ts";
@@ -17,6 +17,8 @@ import { type Span, wholeDays } from "../../domain/sales/spans.ts";
 /** A shop, and what is known of its data. */
 export interface ShopData extends Covered, Pick<Shop, "id" | "timeZone" | "marketplace"> {
   hasCustomerIds: boolean;
+  /** From its first sale or order to its last. */
+  lineDays?: Days;
   /** Cancelled orders before this day are unknown. */
   cancellationsFrom?: Day;
   /** The name of a file whose import is unfinished. */
@@ -24,8 +26,13 @@ export interface ShopData extends Covered, Pick<Shop, "id" | "timeZone" | "marke
 }
 
 const spans = (kind: LineKind) =>
-  sql<Days[] | null>`(select json_agg(json_build_object('from', first_day, 'to', last_day) order by first_day)
+  sql<Days[] | null>`(select json_agg(json_build_object('from', first_day, 'to', last_day))
     from sales_coverage where shop_id = shops.id and kind = ${kind})`;
+
+const saleMs = (edge: SQL) =>
+  sql<
+    number | null
+  >`(select 1000 * extract(epoch from ${edge})::float8 from sales_lines where shop_id = shops.id and kind = 'sale')`;
 
 // `order by … limit` keeps each on its index, where `exists` may scan a whole table for a shop that has no rows.
 const factsOf = prepared((db) =>
@@ -35,6 +42,8 @@ const factsOf = prepared((db) =>
       sales: spans("sale"),
       returns: spans("return"),
       hasLines: sql<boolean>`(select kind from sales_lines where shop_id = shops.id order by kind limit 1) is not null`,
+      firstMs: saleMs(sql`min(occurred_at)`),
+      lastMs: saleMs(sql`max(occurred_at)`),
       hasMessages: sql<boolean>`(select created_at from replies where shop_id = shops.id order by created_at limit 1) is not null`,
       hasCustomerIds: sql<boolean>`(select min(customer_id) from sales_lines where shop_id = shops.id and customer_id is not null) is not null`,
       isPlain: sql<unknown>`(select source = 0 from sales_lines where shop_id = shops.id and kind = 'sale' order by occurred_at limit 1)`,
@@ -53,6 +62,7 @@ export async function describeShops(db: Db, shops: readonly Shop[], now: Date): 
   return shops.flatMap(({ id, name, timeZone, marketplace, createdAt }) => {
     const facts = found.find((row) => row.id === id);
     if (!facts) return [];
+    const dayOf = (ms: number) => dayIn(timeZone, new Date(ms));
     // Before the shop was connected there is only its backlog.
     const fetched = {
       from: addDays(dayIn(timeZone, createdAt), 1),
@@ -60,8 +70,8 @@ export async function describeShops(db: Db, shops: readonly Shop[], now: Date): 
     };
     const messages = facts.polledMs || facts.hasMessages ? [fetched].filter(({ from, to }) => from <= to) : undefined;
     const covered = {
-      sales: facts.sales ?? (facts.hasLines ? [] : undefined),
-      returns: facts.returns ?? undefined,
+      sales: facts.sales || facts.hasLines ? joined(facts.sales ?? []) : undefined,
+      returns: facts.returns ? joined(facts.returns) : undefined,
       messages,
     };
     return {
@@ -71,6 +81,7 @@ export async function describeShops(db: Db, shops: readonly Shop[], now: Date): 
       marketplace,
       spans: covered,
       hasCustomerIds: facts.hasCustomerIds,
+      lineDays: facts.firstMs && facts.lastMs ? { from: dayOf(facts.firstMs), to: dayOf(facts.lastMs) } : undefined,
       // Wildberries' reports hold only what was sold, and its list of orders goes back 90 days.
       cancellationsFrom:
         marketplace === "wildberries" && facts.isPlain === false

@@ -1,10 +1,11 @@
 import { and, asc, count, eq, isNull, sql } from "drizzle-orm";
+import { omit } from "es-toolkit";
 import { type Db, NOW } from "../../db/database.ts";
 import { salesCoverage, salesImports, salesLines, salesProducts } from "../../db/schema/sales.ts";
 import { salesFeeds } from "../../db/schema/sales-feeds.ts";
 import { type Shop, shops } from "../../db/schema/shops.ts";
-import { addDays, type Days } from "../../domain/days.ts";
-import type { LineKind } from "../../domain/sales/line.ts";
+import { addDays, type Day, type Days, joined } from "../../domain/days.ts";
+import { countedAs, type LineKind, noLines } from "../../domain/sales/line.ts";
 import type { App } from "../app.ts";
 import { defaultWorkspaceId } from "../people/workspaces.ts";
 import { LINES_AT_ONCE } from "./store.ts";
@@ -14,32 +15,28 @@ import { feedStates } from "./sync-feeds.ts";
 const CLEARING = "otklik sales clear";
 
 export async function coverageOf(db: Db, shopId: number): Promise<Record<LineKind, Days[]>> {
-  const rows = await db
-    .select()
-    .from(salesCoverage)
-    .where(eq(salesCoverage.shopId, shopId))
-    .orderBy(asc(salesCoverage.from));
-  const of = (kind: LineKind) => rows.filter((row) => row.kind === kind).map(({ from, to }) => ({ from, to }));
+  const rows = await db.select().from(salesCoverage).where(eq(salesCoverage.shopId, shopId));
+  const of = (kind: LineKind) => joined(rows.filter((row) => row.kind === kind));
   return { sale: of("sale"), return: of("return") };
 }
 
 export async function holdingsOf(db: Db, { id, name, timeZone }: Shop) {
   const counts = await db
-    .select({ kind: salesLines.kind, lines: count() })
+    .select({ kind: salesLines.kind, status: salesLines.status, lines: count() })
     .from(salesLines)
     .where(eq(salesLines.shopId, id))
-    .groupBy(salesLines.kind);
+    .groupBy(salesLines.kind, salesLines.status);
   const unfinished = await db
     .selectDistinct({ name: salesImports.name })
     .from(salesImports)
     .where(eq(salesImports.shopId, id));
-  const lines = (kind: LineKind) => counts.find((row) => row.kind === kind)?.lines ?? 0;
+  const lines = noLines();
+  for (const row of counts) lines[countedAs(row)] += row.lines;
   return {
     id,
     name,
     timeZone,
-    sales: lines("sale"),
-    returns: lines("return"),
+    ...lines,
     coverage: await coverageOf(db, id),
     unfinished: unfinished.map((row) => row.name),
   };
@@ -58,26 +55,39 @@ export async function allHoldings(app: App) {
   );
 }
 
+/** The days of the shop's orders that are under way. */
+export async function daysUnderWay(db: Db, { id, timeZone }: Shop): Promise<Day[]> {
+  const rows = await db.execute<{ day: Day }>(sql`
+    select distinct (ordered_at at time zone ${timeZone})::date::text as day from sales_lines
+    where shop_id = ${id} and kind = 'sale' and status = 'ordered' and twin is distinct from 'shadow'`);
+  return rows.map(({ day }) => day);
+}
+
 export interface Unmatched extends Days {
   lines: number;
 }
 
-/** Plain lines that match none of the marketplace's, on days that have the marketplace's own: perhaps counted twice. */
-export async function unmatchedLines(
-  db: Db,
-  { id, timeZone }: Shop,
-  { from, to }: Days,
-): Promise<Unmatched | undefined> {
-  const [found] = await db.execute<{ lines: number; from: string; to: string }>(sql`
-    select coalesce(sum(lines), 0)::int as lines, min(day)::text as "from", max(day)::text as "to" from (
-      select (occurred_at at time zone ${timeZone})::date as day,
-        count(*) filter (where source = 0 and twin is distinct from 'shadow') as lines, bool_or(source > 0) as reported
+export interface Doubles {
+  /** Plain lines that match none of the marketplace's, on days that have the marketplace's own. */
+  unmatched?: Unmatched;
+  /** Plain sales that are another over again but for their id, as those of a renumbered file are. */
+  alike: number;
+}
+
+/** The lines of these days that may be counted twice. */
+export async function doublesIn(db: Db, { id, timeZone }: Shop, { from, to }: Days): Promise<Doubles> {
+  const [found] = await db.execute<{ lines: number; from: string; to: string; alike: number }>(sql`
+    select coalesce(sum(lines), 0)::int as lines, min(day) filter (where lines > 0)::text as "from",
+      max(day) filter (where lines > 0)::text as "to", coalesce(sum(alike), 0)::int as alike
+    from (
+      select (occurred_at at time zone ${timeZone})::date as day, count(*) filter (where twin = 'repeat') as alike,
+        case when bool_or(source > 0) then count(*) filter (where source = 0 and twin is distinct from 'shadow') end as lines
       from sales_lines
       where shop_id = ${id} and occurred_at >= ${from}::text::timestamp at time zone ${timeZone}
         and occurred_at < ${addDays(to, 1)}::text::timestamp at time zone ${timeZone}
       group by 1, kind
-    ) as days where reported and lines > 0`);
-  return found?.lines ? { ...found } : undefined;
+    ) as days`);
+  return { unmatched: found?.lines ? omit(found, ["alike"]) : undefined, alike: found?.alike ?? 0 };
 }
 
 /**

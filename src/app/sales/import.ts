@@ -2,23 +2,28 @@ import { basename } from "node:path";
 import { and, eq, lte } from "drizzle-orm";
 import { salesImports } from "../../db/schema/sales.ts";
 import type { Shop } from "../../db/schema/shops.ts";
-import { type Days, gapsIn } from "../../domain/days.ts";
+import type { Days } from "../../domain/days.ts";
 import { MARKETPLACE_TITLES } from "../../domain/marketplace.ts";
 import type { SalesFormat } from "../../domain/sales/import.ts";
-import type { LineKind, SalesLine } from "../../domain/sales/line.ts";
+import { countedAs, type LineCounts, noLines, type SalesLine, totalLines } from "../../domain/sales/line.ts";
 import { shorten } from "../../domain/text/shorten.ts";
 import { UserError } from "../../domain/user-error.ts";
 import type { App } from "../app.ts";
 import { FileProblem, namingFile, type Place, type Problem } from "../files/file-problem.ts";
-import { openSource } from "../files/source.ts";
+import { HEADER_SEARCH_ROWS } from "../files/limits.ts";
+import { openSource, type Text } from "../files/source.ts";
+import { coverFile, type FileCoverage } from "./file-coverage.ts";
 import { Notation } from "./files/cells.ts";
 import { FileDays } from "./files/file-days.ts";
 import { readLines } from "./files/read-lines.ts";
 import { Repeats } from "./files/repeats.ts";
 import { FORMATS, openSalesFile, type SalesFile } from "./files/sales-file.ts";
-import { coverageOf, type Unmatched, unmatchedLines } from "./holdings.ts";
-import { addCoverage, LINES_AT_ONCE, refreshStatistics, storeLines } from "./store.ts";
+import { Clock } from "./files/times.ts";
+import { type Doubles, doublesIn } from "./holdings.ts";
+import { LINES_AT_ONCE, refreshStatistics, storeLines } from "./store.ts";
 
+/** Of a CSV file. The memory that finds repeated ids grows faster than the rows do. */
+const MOST_ROWS = 5_000_000;
 const MOST_LISTED = 20;
 const LONGEST_REASON = 80;
 /** The planner's statistics are taken anew after the first batch, then each time that the lines grow this much. */
@@ -29,6 +34,8 @@ interface ImportOptions {
   skipBad?: boolean;
   /** The days that the file is complete for, in place of those that its lines suggest. */
   period?: Days;
+  /** A file with no returns has none because there were none. */
+  noReturns?: boolean;
   /** Told how many lines are stored so far. */
   onProgress?(lines: number): void;
 }
@@ -41,10 +48,8 @@ export interface Listed<Item> {
 
 export type BadRows = Listed<{ place: Place; problem: Problem }>;
 
-export interface Imported {
+export interface Imported extends LineCounts, FileCoverage, Doubles {
   format: SalesFormat;
-  sales: number;
-  returns: number;
   added: number;
   changed: number;
   repeats: number;
@@ -53,12 +58,10 @@ export interface Imported {
   /** Rows that are neither sales nor returns, by the file's word for them. */
   skipped: { reason: string; rows: number }[];
   bad: BadRows;
-  /** Null for what a file of its kind can't be complete for. */
-  coverage: Record<LineKind, Days[] | null>;
-  /** Lines with no amount paid, and lines dated after today. */
+  /** Lines with no amount paid, an export's with no seller's price, and lines dated after today. */
   unpaid: number;
+  unpriced: number;
   future: number;
-  unmatched?: Unmatched;
 }
 
 export class HasBadRows extends UserError {
@@ -78,9 +81,20 @@ function list<Item>(listed: Listed<Item>, item: Item): void {
 
 /** Imports a CSV file or a workbook. Throws a `UserError` if it can't, which for bad rows is `HasBadRows`. */
 export function importSales(app: App, shop: Shop, path: string, options: ImportOptions = {}): Promise<Imported> {
-  return namingFile(path, async () =>
-    importFile(app, shop, basename(path), await openSalesFile(await openSource(path)), options),
-  );
+  return namingFile(path, async () => {
+    const source = await openSource(path);
+    if (source.kind === "text") await checkLength(source);
+    return importFile(app, shop, basename(path), await openSalesFile(source, true), options);
+  });
+}
+
+/** Counts line ends, which is many times quicker than reading rows. */
+async function checkLength(text: Text): Promise<void> {
+  let lines = 0;
+  for await (const piece of text.pieces()) {
+    for (let at = piece.indexOf("\n"); at >= 0; at = piece.indexOf("\n", at + 1)) lines++;
+    if (lines > MOST_ROWS + HEADER_SEARCH_ROWS) throw new FileProblem(["too_many_rows", MOST_ROWS]);
+  }
 }
 
 /** Reads a file through, and writes nothing. */
@@ -118,52 +132,32 @@ export async function importFile(
       MARKETPLACE_TITLES[shop.marketplace],
     ]);
   }
-  const notation = new Notation(shop.timeZone);
+  const notation = new Notation(format.zone ?? shop.timeZone);
   const checked = await checkSettled(file, notation);
   const { rows, bad } = checked;
   if (rows === 0) throw new FileProblem(["empty"]);
   if (bad.count > 0 && (!options.skipBad || bad.count === rows)) throw new HasBadRows(name, bad);
 
   const [{ id } = { id: 0 }] = await db.insert(salesImports).values({ shopId: shop.id, name }).returning();
-  const days = new FileDays(notation.clock, format.byOrderDate === true);
+  const days = new FileDays(new Clock(shop.timeZone), format.byOrderDate === true);
   const stored = await store(app, shop, { file, notation, days, ...checked }, options);
-  const written = stored.added + stored.changed;
-  if (written > LINES_AT_ONCE) await refreshStatistics(db);
+  if (stored.added + stored.changed > LINES_AT_ONCE) await refreshStatistics(db);
 
-  const shows = format.shows((field) => file.fields.includes(field));
-  const known = await coverageOf(db, shop.id);
-  const coverage: Imported["coverage"] = { sale: null, return: null };
-  for (const kind of ["sale", "return"] as const) {
-    if (!shows[kind]) continue;
-    const spans = days.covered(kind, known[kind], options.period);
-    if (written > 0 || spans.some((span) => gapsIn(span, known[kind]).length > 0))
-      await addCoverage(db, shop.id, kind, spans);
-    coverage[kind] = spans;
-  }
+  const covered = await coverFile(db, shop, file, days, options);
   // With its own mark go those of earlier imports of this file that were cut off.
   await db
     .delete(salesImports)
     .where(and(eq(salesImports.shopId, shop.id), eq(salesImports.name, name), lte(salesImports.id, id)));
 
-  const { counts, future, extent } = days;
-  const unmatched = extent && (await unmatchedLines(db, shop, extent));
-  return {
-    format: file.format,
-    sales: counts.sale,
-    returns: counts.return,
-    ...stored,
-    bad,
-    coverage,
-    future,
-    unmatched,
-  };
+  const doubles = days.extent ? await doublesIn(db, shop, days.extent) : { alike: 0 };
+  return { format: file.format, ...stored, bad, ...covered, ...doubles };
 }
 
 type Checked = Awaited<ReturnType<typeof check>> & { file: SalesFile; notation: Notation; days: FileDays };
 
 async function store(app: App, shop: Shop, checked: Checked, { onProgress }: ImportOptions) {
   const { file, notation, days, repeats } = checked;
-  const counts = { added: 0, changed: 0, repeats: 0, unpaid: 0 };
+  const counts = { ...noLines(), added: 0, changed: 0, repeats: 0, unpaid: 0, unpriced: 0, future: 0 };
   const differing: Listed<Place> = { count: 0, first: [] };
   const skipped = new Map<string, number>();
   const seen = { rows: 0, bad: 0 };
@@ -171,8 +165,10 @@ async function store(app: App, shop: Shop, checked: Checked, { onProgress }: Imp
   let staleAt = LINES_AT_ONCE;
 
   function take(line: SalesLine): void {
-    days.add(line);
+    counts[countedAs(line)]++;
+    if (days.isToCome(line.occurredAt)) counts.future++;
     if (line.paid === null && line.status === "sold") counts.unpaid++;
+    if (line.price === null && line.status === "sold" && line.source !== "plain") counts.unpriced++;
     batch.push(line);
   }
   async function flush(): Promise<void> {
@@ -185,19 +181,22 @@ async function store(app: App, shop: Shop, checked: Checked, { onProgress }: Imp
       await refreshStatistics(app.db);
       staleAt = counts.added * STALE_GROWTH;
     }
-    onProgress?.(days.counts.sale + days.counts.return);
+    onProgress?.(totalLines(counts));
   }
 
   for await (const [place, content] of readLines(file, notation)) {
     seen.rows++;
-    if ("problem" in content) seen.bad++;
-    else if ("skipped" in content) {
+    if ("problem" in content) {
+      seen.bad++;
+      days.drop(content.dropped);
+    } else if ("skipped" in content) {
       const reason = shorten(content.skipped, LONGEST_REASON);
       const under = skipped.has(reason) || skipped.size < MOST_LISTED ? reason : "…";
       skipped.set(under, (skipped.get(under) ?? 0) + 1);
     } else {
       for (const line of content.lines) {
         const met = repeats.meet(line, content.values);
+        if (met === "first" || met === "part") days.add(line);
         if (met === "first") take(line);
         else if (met !== "part") counts.repeats++;
         if (met === "differs") list(differing, place);

@@ -3,8 +3,8 @@ import { chunk, uniq, uniqBy } from "es-toolkit";
 import type { Db } from "../../db/database.ts";
 import { salesCoverage } from "../../db/schema/sales.ts";
 import { shops } from "../../db/schema/shops.ts";
-import { type Days, joined } from "../../domain/days.ts";
-import { type LineKind, type SalesLine, SOURCES } from "../../domain/sales/line.ts";
+import { type Days, joined, without } from "../../domain/days.ts";
+import { keyOf, type LineKind, type SalesLine, SOURCES } from "../../domain/sales/line.ts";
 
 /** Small enough that the embedded store's one session is never held for long. */
 export const LINES_AT_ONCE = 2000;
@@ -18,8 +18,11 @@ const json = (value: unknown) => sql`${JSON.stringify(value)}::text::jsonb`;
 const incomingWins = sql.raw(
   "(excluded.source >= old.source and (excluded.status <> 'ordered' or old.status = 'ordered') or old.status = 'ordered' and excluded.status <> 'ordered')",
 );
+/** So that importing an export again mends an order's time that was stored too early. */
+const exportDatesOrder = sql.raw(
+  `excluded.source = ${EXPORT} and (old.source = ${EXPORT} or excluded.status <> 'sold' or excluded.ordered_at < excluded.occurred_at)`,
+);
 const MERGED = [
-  "order_id",
   "sku",
   "customer_id",
   "quantity",
@@ -38,7 +41,7 @@ const merged = sql.join(
     const [ours, theirs] = [sql.raw(`old.${name}`), sql.raw(`excluded.${name}`)];
     // A sale whose source doesn't say when it was ordered stands in its own time, which is never earlier.
     if (name === "ordered_at")
-      return sql`case when old.source = 0 then coalesce(${theirs}, ${ours}) else least(${ours}, ${theirs}) end`;
+      return sql`case when old.source = 0 or ${exportDatesOrder} then coalesce(${theirs}, ${ours}) else least(${ours}, ${theirs}) end`;
     return sql`case when old.source = 0 and excluded.source = 0 then ${theirs} when ${incomingWins} then coalesce(${theirs}, ${ours}) else coalesce(${ours}, ${theirs}) end`;
   }),
   sql`, `,
@@ -66,13 +69,13 @@ async function upsertLines(tx: Db, shopId: number, lines: readonly SalesLine[]) 
   });
   const columns = sql.raw(MERGED.join(", "));
   return tx.execute<{ added: boolean; order_id: string }>(sql`
-    insert into sales_lines as old (shop_id, kind, line_id, ${columns})
+    insert into sales_lines as old (shop_id, kind, line_id, order_id, ${columns})
     select ${shopId}, kind, "lineId", "orderId", sku, "customerId", quantity, paid, price, payout, status, "occurredAt",
       coalesce("orderedAt", case when kind = 'sale' then "occurredAt" end),
       source
     from jsonb_to_recordset(${json(rows)}) as given (kind text, "lineId" text, "orderId" text, sku text, "customerId" text,
       quantity int, paid bigint, price bigint, payout bigint, status text, "occurredAt" timestamptz, "orderedAt" timestamptz, source smallint)
-    on conflict (shop_id, kind, line_id) do update set (${columns}) = (${merged})
+    on conflict (shop_id, order_id, kind, line_id) do update set (${columns}) = (${merged})
       where (${sql.raw(MERGED.map((name) => `old.${name}`).join(", "))}) is distinct from (${merged})
     returning xmax = 0 as added, order_id`);
 }
@@ -116,10 +119,7 @@ async function upsertProducts(tx: Db, shopId: number, lines: readonly SalesLine[
 /** Stores lines so that each counts once, however often and from wherever it comes. Of two in one call, the first counts. */
 export async function storeLines(db: Db, shopId: number, lines: readonly SalesLine[]) {
   const counts = { added: 0, changed: 0 };
-  for (const batch of chunk(
-    uniqBy(lines, ({ kind, lineId }) => `${kind} ${lineId}`),
-    LINES_AT_ONCE,
-  )) {
+  for (const batch of chunk(uniqBy(lines, keyOf), LINES_AT_ONCE)) {
     await db.transaction(async (tx) => {
       // A file and a sync of one shop take turns, or each could miss the other's twins.
       await tx.execute(sql`select pg_advisory_xact_lock(hashtext('sales'), ${shopId}::int)`);
@@ -137,15 +137,35 @@ export async function refreshStatistics(db: Db): Promise<void> {
   await db.execute(sql`analyze sales_lines, sales_products`);
 }
 
-/** Records that every sale, or every return, of these days is stored. */
-export async function addCoverage(db: Db, shopId: number, kind: LineKind, spans: readonly Days[]): Promise<void> {
-  if (spans.length === 0) return;
+async function changeCoverage(
+  db: Db,
+  owner: { shopId: number; kind: LineKind; fromFile: boolean },
+  change: (known: Days[]) => Days[],
+): Promise<void> {
+  const { shopId, kind, fromFile } = salesCoverage;
   await db.transaction(async (tx) => {
-    await tx.select({ id: shops.id }).from(shops).where(eq(shops.id, shopId)).for("no key update");
+    await tx.select({ id: shops.id }).from(shops).where(eq(shops.id, owner.shopId)).for("no key update");
     const known = await tx
       .delete(salesCoverage)
-      .where(and(eq(salesCoverage.shopId, shopId), eq(salesCoverage.kind, kind)))
+      .where(and(eq(shopId, owner.shopId), eq(kind, owner.kind), eq(fromFile, owner.fromFile)))
       .returning();
-    await tx.insert(salesCoverage).values(joined([...known, ...spans]).map((span) => ({ shopId, kind, ...span })));
+    const rows = joined(change(known)).map((span) => ({ ...owner, ...span }));
+    if (rows.length > 0) await tx.insert(salesCoverage).values(rows);
   });
+}
+
+/** Records that every sale, or every return, of these days is stored. */
+export async function addCoverage(db: Db, shopId: number, kind: LineKind, spans: readonly Days[]): Promise<void> {
+  if (spans.length > 0) await changeCoverage(db, { shopId, kind, fromFile: false }, (known) => [...known, ...spans]);
+}
+
+/** The same for a file. No earlier file covers the days that this one is `lacking` a row of any longer. */
+export function addFileCoverage(
+  db: Db,
+  shopId: number,
+  kind: LineKind,
+  spans: readonly Days[],
+  lacking: readonly Days[] = [],
+): Promise<void> {
+  return changeCoverage(db, { shopId, kind, fromFile: true }, (known) => [...without(known, lacking), ...spans]);
 }

@@ -108,15 +108,15 @@ async function erase(app: App, id: number): Promise<void> {
 
 /** Walks the primary key, so that no batch has to step over the dead rows of those before it. */
 async function eraseSales({ db, stopping }: App, shopId: number): Promise<void> {
-  let last: { kind: string; line_id: string } | undefined = { kind: "", line_id: "" };
+  let last: { order_id: string } | undefined = { order_id: "" };
   while (last && !stopping.aborted) {
-    [last] = await db.execute<{ kind: string; line_id: string }>(sql`
+    [last] = await db.execute<{ order_id: string }>(sql`
       with erased as (
         delete from sales_lines where ctid = any(array(
-          select ctid from sales_lines where shop_id = ${shopId} and (kind, line_id) > (${last.kind}, ${last.line_id})
-          order by kind, line_id limit ${SALES_AT_ONCE}))
-        returning kind, line_id)
-      select * from erased order by kind desc, line_id desc limit 1`);
+          select ctid from sales_lines where shop_id = ${shopId} and order_id >= ${last.order_id}
+          order by order_id limit ${SALES_AT_ONCE}))
+        returning order_id)
+      select * from erased order by order_id desc limit 1`);
   }
 }
 

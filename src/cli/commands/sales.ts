@@ -1,22 +1,27 @@
 import { setFlagsFromString } from "node:v8";
 import { FileProblem } from "../../app/files/file-problem.ts";
+import { quietDays } from "../../app/sales/file-coverage.ts";
 import { allHoldings, clearSales, holdingsOf } from "../../app/sales/holdings.ts";
 import { HasBadRows, importSales } from "../../app/sales/import.ts";
 import type { FeedState } from "../../app/sales/sync-feeds.ts";
 import { findShop } from "../../app/shops/find-shop.ts";
-import { coverageLines, outcomeLines, warningLines } from "../../bot/cards/import-text.ts";
+import { countsText, coverageLine, outcomeLines, warningLines } from "../../bot/cards/import-text.ts";
 import { en } from "../../bot/messages/en/index.ts";
+import { totalLines } from "../../domain/sales/line.ts";
 import { UserError } from "../../domain/user-error.ts";
 import { print, printJson } from "../output.ts";
 import { withApp } from "../runtime.ts";
 
 const PROGRESS_LINES = 100_000;
+const NO_RETURNS_HINT = "Import the returns too or, if there were none, this file again with --no-returns.";
 
 interface ImportFlags {
   shop: string;
   from?: string;
   to?: string;
   skipBad?: boolean;
+  /** False with `--no-returns`. */
+  returns?: boolean;
   json?: boolean;
 }
 
@@ -29,24 +34,31 @@ function progress(): (lines: number) => void {
   };
 }
 
-export async function importFile(path: string, { shop, from, to, skipBad, json }: ImportFlags): Promise<void> {
+export async function importFile(path: string, { shop, from, to, skipBad, returns, json }: ImportFlags): Promise<void> {
   if (!from !== !to) throw new UserError("Give both --from and --to, or neither.");
   const period = from && to ? { from, to } : undefined;
   if (period && period.from > period.to) throw new UserError("--from is after --to.");
   // Left alone, V8 lets garbage grow to four times the live heap, and a million lines peak at over 450 MB.
   setFlagsFromString("--heap-growing-percent=20");
   const imported = await withApp(async (app) =>
-    importSales(app, await findShop(app.db, shop), path, { skipBad, period, onProgress: progress() }),
+    importSales(app, await findShop(app.db, shop), path, {
+      skipBad,
+      period,
+      noReturns: returns === false,
+      onProgress: progress(),
+    }),
   ).catch((error) => {
     if (!(error instanceof HasBadRows) || skipBad) throw error;
     throw new UserError(`${error.message}\nMend them, or add --skip-bad to import the rest.`);
   });
   const warnings = warningLines(en, imported);
   for (const warning of warnings) console.error(warning);
-  if (!json) return print(...outcomeLines(en, imported));
-  const { bad, differing, coverage, unmatched, ...counts } = imported;
+  const { bad, differing, coverage, unmatched, underWay, returnsUnlisted, ...counts } = imported;
+  if (!json) return print(...outcomeLines(en, imported), ...(quietDays(imported) ? [NO_RETURNS_HINT] : []));
   printJson({
     ...counts,
+    under_way: underWay,
+    returns_unlisted: returnsUnlisted,
     differing: differing.count,
     differing_rows: differing.first.map(({ number }) => number),
     bad: bad.count,
@@ -67,17 +79,29 @@ const FEED_STATES: Record<FeedState["state"], string> = {
 export async function status({ json }: { json?: boolean }): Promise<void> {
   const shops = await withApp(allHoldings);
   if (shops.length === 0 && !json) print("There are no shops. Add one with `otklik shop add`.");
-  for (const { name, timeZone, sales, returns, coverage, unfinished, feeds } of shops) {
+  for (const shop of shops) {
+    const { name, timeZone, sales, returns, underWay, cancelled, coverage, unfinished, feeds } = shop;
     if (json) {
       const days = { sales: coverage.sale, returns: coverage.return };
       const states = Object.fromEntries(feeds.map(({ feed, state }) => [feed, state]));
-      printJson({ name, time_zone: timeZone, sales, returns, coverage: days, feeds: states, unfinished });
+      printJson({
+        name,
+        time_zone: timeZone,
+        sales,
+        returns,
+        under_way: underWay,
+        cancelled,
+        coverage: days,
+        feeds: states,
+        unfinished,
+      });
       continue;
     }
     print(
       `${name} (${timeZone})`,
-      `  ${en.salesFiles.lines(sales, returns)}`,
-      ...coverageLines(en, coverage).map((line) => `  ${line}`),
+      `  ${countsText(en, shop)}`,
+      `  ${coverageLine(en, "sale", coverage.sale)}`,
+      `  ${coverageLine(en, "return", coverage.return)}`,
       ...feeds.map(({ feed, state }) => `  Feed ${feed}: ${FEED_STATES[state]}`),
       ...unfinished.map(
         (file) =>
@@ -90,8 +114,8 @@ export async function status({ json }: { json?: boolean }): Promise<void> {
 export async function clear(options: { shop: string; yes?: boolean }): Promise<void> {
   await withApp(async (app) => {
     const shop = await findShop(app.db, options.shop);
-    const { sales, returns } = await holdingsOf(app.db, shop);
-    const what = `every sale and return of "${shop.name}" (lines: ${(sales + returns).toLocaleString("en")})`;
+    const lines = totalLines(await holdingsOf(app.db, shop));
+    const what = `every sale and return of "${shop.name}" (lines: ${lines.toLocaleString("en")})`;
     const refetched = shop.sealedToken ? " The marketplace's own are fetched again, as far back as it keeps them." : "";
     if (!options.yes) throw new UserError(`This would delete ${what}.${refetched} Add --yes to do it.`);
     await clearSales(app, shop.id);

@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { customType, date, index, integer, pgTable, primaryKey, smallint, text } from "drizzle-orm/pg-core";
+import { boolean, customType, date, index, integer, pgTable, primaryKey, smallint, text } from "drizzle-orm/pg-core";
 import type { LineKind, LineStatus } from "../../domain/sales/line.ts";
 import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
 import { shopId } from "./shops.ts";
@@ -31,10 +31,10 @@ export const salesLines = pgTable(
     twin: text().$type<"repeat" | "shadow">(),
   },
   (table) => [
-    primaryKey({ columns: [table.shopId, table.kind, table.lineId] }),
+    // Sellers number each file from 1, so an id tells a line only within its order.
+    primaryKey({ columns: [table.shopId, table.orderId, table.kind, table.lineId] }),
     index("sales_lines_occurred").on(table.shopId, table.kind, table.occurredAt),
     index("sales_lines_ordered").on(table.shopId, table.kind, table.orderedAt),
-    index("sales_lines_order").on(table.shopId, table.orderId),
     index("sales_lines_customer")
       .on(table.shopId, table.customerId, table.occurredAt)
       .where(sql`customer_id is not null`),
@@ -71,8 +71,10 @@ export const salesCoverage = pgTable(
     from: date("first_day").notNull(),
     to: date("last_day").notNull(),
     loadedAt: createdAt(),
+    /** A later file can take such days back. Those of the feeds are kept apart, and may overlap them. */
+    fromFile: boolean().notNull().default(false),
   },
-  (table) => [primaryKey({ columns: [table.shopId, table.kind, table.from] })],
+  (table) => [primaryKey({ columns: [table.shopId, table.kind, table.fromFile, table.from] })],
 );
 
 /** A file that is being stored, or whose storing was cut off. While there is one, the shop's totals can't be trusted. */

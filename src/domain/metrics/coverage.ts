@@ -1,5 +1,5 @@
 import { maxBy } from "es-toolkit";
-import { addDays, type Day, type Days, gapsIn, lengthOf } from "../days.ts";
+import { addDays, type Day, type Days, gapsIn, lengthOf, spanOf } from "../days.ts";
 import { grouped } from "../grouped.ts";
 import type { Gap, Source } from "./result.ts";
 
@@ -31,15 +31,22 @@ export function gapsOf(shops: readonly Covered[], sources: readonly Source[], pe
 
 /** From the first day that any shop covers to the last. */
 export function extentOf(shops: readonly Covered[], source: Source): Days | undefined {
-  const ends = shops
-    .flatMap((shop) => shop.spans[source] ?? [])
-    .flatMap(({ from, to }) => [from, to])
-    .sort();
-  const [from, to] = [ends[0], ends.at(-1)];
-  return from && to ? { from, to } : undefined;
+  return spanOf(shops.flatMap((shop) => shop.spans[source] ?? []));
 }
 
-export function completeUntil(shops: readonly Covered[], sources: readonly Source[]): Day | null {
+/** How far the data is whole from a period's start, which may be past its end. Null if its first day is not. */
+export function completeUntil(shops: readonly Covered[], sources: readonly Source[], { from }: Days): Day | null {
+  const ends = shops.flatMap((shop) =>
+    sources.flatMap((source) => {
+      const spans = spansOf(shop, source);
+      return spans ? (spans.find((span) => span.from <= from && from <= span.to)?.to ?? "") : [];
+    }),
+  );
+  return ends.sort()[0] || null;
+}
+
+/** The last day that the least fresh of the shops covers. */
+export function lastCoveredDay(shops: readonly Covered[], sources: readonly Source[]): Day | null {
   return shops.flatMap((shop) => sources.flatMap((source) => shop.spans[source]?.at(-1)?.to ?? [])).sort()[0] ?? null;
 }
 

@@ -74,7 +74,7 @@ export interface Result extends Figure {
   earlier?: Figure & { period: Days };
   growth?: number | null;
   notes: Note[];
-  /** The last day for which the data is complete in every shop that has any. */
+  /** The last day up to which the data is complete, from the period's start, in every shop that has any. */
   completeUntil: Day | null;
   /** No row at all went into it, and no day of the period is covered. */
   blind: boolean;

@@ -13,7 +13,7 @@ export type Source = (typeof SOURCES)[number];
 /** Some units of one product in one order, sold or returned. */
 export interface SalesLine {
   kind: LineKind;
-  /** The same in a marketplace's API and in its cabinet's export: see `lineIdOf`. */
+  /** Tells it from the order's other lines of its kind. The same in a marketplace's API and export: see `lineIdOf`. */
   lineId: string;
   orderId: string;
   /** The id that the marketplace's reviews name the product by. */
@@ -36,9 +36,22 @@ export interface SalesLine {
   source: Source;
 }
 
+/** Two lines with one key are the same line. No id holds a line break. */
+export const keyOf = ({ kind, orderId, lineId }: SalesLine) => `${kind}\n${orderId}\n${lineId}`;
+
 /** A sale's id. Wildberries' `srid` is also its order, and its return's id; other returns go by their own ids. */
 export const lineIdOf = {
   wildberries: (srid: string) => srid,
   ozon: (postingNumber: string, sku: string) => `${postingNumber}/${sku}`,
   yandex_market: (orderId: string, shopSku: string) => `${orderId}/${shopSku}`,
 };
+
+export const noLines = () => ({ sales: 0, returns: 0, underWay: 0, cancelled: 0 });
+export type LineCounts = ReturnType<typeof noLines>;
+
+const COUNTED_AS = { sold: "sales", ordered: "underWay", cancelled: "cancelled" } as const;
+export const countedAs = ({ kind, status }: Pick<SalesLine, "kind" | "status">): keyof LineCounts =>
+  kind === "return" ? "returns" : COUNTED_AS[status];
+
+export const totalLines = ({ sales, returns, underWay, cancelled }: LineCounts) =>
+  sales + returns + underWay + cancelled;

@@ -18,7 +18,7 @@ export async function loadSales(app: App, shop: Shop, { csv, covers }: WorldShop
   try {
     const path = join(folder, "sales.csv");
     await pipeline(csv(), createWriteStream(path));
-    await importSales(app, shop, path, { period: covers });
+    await importSales(app, shop, path, { period: covers, noReturns: true });
   } finally {
     await rm(folder, { recursive: true });
   }

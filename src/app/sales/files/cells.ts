@@ -30,7 +30,7 @@ export class Notation {
 export class Cells<Field extends string> {
   constructor(
     private readonly values: Partial<Record<Field, string>>,
-    private readonly titles: Record<Field, readonly string[]>,
+    private readonly titles: Partial<Record<Field, string>>,
     private readonly notation: Notation,
   ) {}
 
@@ -40,7 +40,7 @@ export class Cells<Field extends string> {
   }
 
   #title(field: Field): string {
-    return shown(this.titles[field][0] ?? field);
+    return shown(this.titles[field] ?? field);
   }
 
   /** The column and the value, as a problem names them. */

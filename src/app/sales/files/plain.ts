@@ -29,9 +29,11 @@ export const plain = defineFormat({
     status: ["status"],
   },
   marks: ["lineId", "amount", "occurredAt"],
-  needed: ["kind", "lineId", "orderId", "quantity", "amount", "occurredAt"],
+  needed: ["kind", "lineId", "orderId", ["sku", "product"], "quantity", "amount", "occurredAt"],
   dated: "occurredAt",
-  shows: () => ({ sale: true, return: true }),
+  alsoDated: (kind) => (kind === "sale" ? [] : ["orderedAt"]),
+  kindOf: (cells) => cells.meaning("kind", KINDS),
+  shows: () => ({ sale: true, return: "perhaps" }),
   read(cells) {
     if (!cells.text("kind")) cells.missing("kind");
     const kind = cells.meaning("kind", KINDS);

@@ -3,6 +3,7 @@ import type { SalesLine } from "../../../domain/sales/line.ts";
 import type { Place, Problem } from "../../files/file-problem.ts";
 import type { TableRow } from "../../files/table.ts";
 import { BadCell, Cells, type Notation } from "./cells.ts";
+import type { Dropped } from "./file-days.ts";
 import type { Skipped } from "./format.ts";
 import { FORMATS, type SalesFile } from "./sales-file.ts";
 
@@ -11,20 +12,41 @@ const ROWS_PER_BREATH = 2000;
 /** The fields that a total adds up, in any format. */
 const SUMMED = ["quantity", "shipped", "delivered", "amount", "paid", "price", "payout", "refunded"];
 
-type Content = { lines: SalesLine[]; values: TableRow<string>["values"] } | Skipped | { problem: Problem };
+type Content = { lines: SalesLine[]; values: TableRow<string>["values"] } | Skipped | Bad;
+type Bad = { problem: Problem; dropped: Dropped };
+
+function unlessBad<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof BadCell) return undefined;
+    throw error;
+  }
+}
 
 /** What each row of a file is. Totals are left out. */
 export async function* readLines(file: SalesFile, notation: Notation): AsyncIterable<[Place, Content]> {
   const format = FORMATS[file.format];
-  const has = (field: string) => file.fields.includes(field);
+  const has = (field: string) => field in file.titles;
+
+  function badRow(problem: Problem, cells: Cells<string>, spoilt: boolean): Bad {
+    // The cells of a row that is too wide or too narrow are not under their titles.
+    if (problem[0] === "extra_cell" || problem[0] === "lone_cell") return { problem, dropped: { others: [] } };
+    const kind = unlessBad(() => format.kindOf?.(cells));
+    const times = format.alsoDated(kind).map((field) => unlessBad(() => cells.time(field)));
+    // A cell with an error in it comes as an empty one.
+    const others = times.flatMap((time) => (time !== null ? [time] : spoilt ? [undefined] : []));
+    return { problem, dropped: { kind, listedAt: unlessBad(() => cells.neededTime(format.dated)), others } };
+  }
 
   function contentOf({ values, problem }: TableRow<string>): Content {
-    if (problem) return { problem };
+    const cells = new Cells(values, file.titles, notation);
+    if (problem) return badRow(problem, cells, true);
     try {
-      const read = format.read(new Cells(values, format.titles, notation), has);
+      const read = format.read(cells, has);
       return Array.isArray(read) ? { lines: read, values } : read;
     } catch (error) {
-      if (error instanceof BadCell) return { problem: error.problem };
+      if (error instanceof BadCell) return badRow(error.problem, cells, false);
       throw error;
     }
   }

@@ -1,13 +1,11 @@
 import { crc32 } from "node:zlib";
-import type { SalesLine } from "../../../domain/sales/line.ts";
+import { keyOf, type SalesLine } from "../../../domain/sales/line.ts";
 import type { Format } from "./format.ts";
 
 /** With a million lines, about 3% share a slot with another by chance. */
 const SLOTS = 2 ** 25;
 
 type Row = Partial<Record<string, string>>;
-
-const keyOf = ({ kind, lineId }: SalesLine) => `${kind} ${lineId}`;
 
 class Bits {
   readonly #bytes = new Uint8Array(SLOTS / 8);

@@ -1,7 +1,8 @@
-import { mapValues, uniqBy } from "es-toolkit";
+import { mapValues, maxBy, uniqBy } from "es-toolkit";
 import type { SalesFormat } from "../../../domain/sales/import.ts";
 import { Columns, spelling } from "../../files/columns.ts";
 import { FileProblem, shown } from "../../files/file-problem.ts";
+import { type Cell, isFilled, type Sheet, type SheetRow } from "../../files/sheet.ts";
 import type { Source } from "../../files/source.ts";
 import { locateFields, noHeader, openTable, type TableRow } from "../../files/table.ts";
 import type { Format } from "./format.ts";
@@ -24,25 +25,76 @@ const ANY_FORMAT = new Columns(Object.fromEntries(ALL_TITLES.map((title) => [tit
 
 export interface SalesFile {
   format: SalesFormat;
-  /** The format's columns that it has. */
-  fields: string[];
+  /** The format's columns that it has, with its own titles for them. */
+  titles: Partial<Record<string, string>>;
   workbook: boolean;
   /** Each call starts from the first. */
   rows(): AsyncIterable<TableRow<string>> | Iterable<TableRow<string>>;
 }
 
-/** Tells a sales file's format by its header. Throws `FileProblem`: `no_header` if it is of some other kind. */
-export async function openSalesFile(source: Source): Promise<SalesFile> {
-  const table = await openTable(source, ANY_FORMAT);
-  const { header } = table;
-  const format = (Object.keys(FORMATS) as SalesFormat[]).find((name) => {
-    const found = header.cells.map((title) => COLUMNS[name].fieldOf(title));
-    return FORMATS[name].marks.filter((mark) => found.includes(mark)).length >= 2;
+/** How well a header fits a format. */
+function fitOf(format: SalesFormat, cells: readonly Cell[]) {
+  const found = new Set(cells.flatMap((title) => COLUMNS[format].fieldOf(title) ?? []));
+  const { marks, needed } = FORMATS[format];
+  const lacking = needed.map((fields) => [fields].flat()).filter((fields) => !fields.some((one) => found.has(one)));
+  const marked = marks.filter((mark) => found.has(mark)).length;
+  const sure = marked >= 2 || (marked === 1 && lacking.length < needed.length / 2);
+  return { format, lacking, sure, known: found.size };
+}
+
+/** The other sheets of Yandex Market's workbook repeat its orders, with fees and totals. */
+function withoutMarketsOtherSheets(source: Source): Source {
+  if (source.kind !== "workbook") return source;
+  const isMarkets = ({ top }: Sheet) => fitOf("yandex_market", top[ANY_FORMAT.findHeader(top).index]?.cells ?? []).sure;
+  return {
+    ...source,
+    async sheets() {
+      const all = await source.sheets();
+      return all.some(isMarkets) ? all.filter(isMarkets) : all;
+    },
+  };
+}
+
+/** The header, less the titles that are under another heading than the format's, or that give way to a better one. */
+function chosenIn(format: SalesFormat, header: SheetRow, above: readonly Cell[] = []): SheetRow {
+  const { titles, headings } = FORMATS[format];
+  const grouped = above.filter(isFilled).length > 1;
+  const columns = header.cells.map((title, at) => {
+    const field = COLUMNS[format].fieldOf(title);
+    if (!field) return undefined;
+    const [wanted, heading] = [headings?.[field], above.slice(0, at + 1).findLast(isFilled)];
+    if (wanted && grouped && spelling(String(heading)) !== spelling(wanted)) return undefined;
+    return { field, rank: titles[field]?.map(spelling).indexOf(spelling(String(title))) ?? 0 };
   });
-  if (!format) throw noHeader(header, ANY_FORMAT);
-  const { needed, titles } = FORMATS[format];
-  const fields = [...locateFields(header, COLUMNS[format]).keys()];
-  const lacking = needed.filter((field) => !fields.includes(field)).map((field) => shown(titles[field]?.[0] ?? field));
-  if (lacking.length > 0) throw new FileProblem(["no_columns", lacking.join(", ")], header.place);
-  return { format, fields, workbook: source.kind === "workbook", rows: () => table.rows(COLUMNS[format]) };
+  const cells = columns.map((column, at) =>
+    column && !columns.some((other) => other?.field === column.field && other.rank < column.rank)
+      ? (header.cells[at] ?? "")
+      : "",
+  );
+  return { ...header, cells };
+}
+
+/**
+ * Tells a sales file's format by its header. Throws `FileProblem`: `no_header` if it is of some other kind. A file that
+ * is `meant` to be of sales is taken for the nearest format, so that its missing columns can be named.
+ */
+export async function openSalesFile(source: Source, meant = false): Promise<SalesFile> {
+  const table = await openTable(withoutMarketsOtherSheets(source), ANY_FORMAT);
+  const { header } = table;
+  const fits = (Object.keys(FORMATS) as SalesFormat[]).map((name) => fitOf(name, header.cells));
+  const best = maxBy(fits, ({ sure, known }) => (sure ? header.cells.length : 0) + known);
+  if (!best || !(best.sure || (meant && best.known >= 2))) throw noHeader(header, ANY_FORMAT);
+  const { format, lacking } = best;
+  if (lacking.length > 0) {
+    const named = lacking.map((fields) => fields.flatMap((one) => FORMATS[format].titles[one] ?? []).map(shown));
+    throw new FileProblem(["no_columns", named.map((titles) => titles.join(" / ")).join(", ")], header.place);
+  }
+  const chosen = chosenIn(format, header, table.above?.cells);
+  const located = [...locateFields(chosen, COLUMNS[format])];
+  return {
+    format,
+    titles: Object.fromEntries(located.map(([field, at]) => [field, String(header.cells[at])])),
+    workbook: source.kind === "workbook",
+    rows: () => table.rows(COLUMNS[format], chosen),
+  };
 }

@@ -2,6 +2,7 @@ import { lineIdOf } from "../../../domain/sales/line.ts";
 import { defineFormat } from "./format.ts";
 
 const KINDS = { sale: /^(?:корректная )?продажа$/i, return: /^(?:корректный )?возврат$/i };
+const CORRECTION = /^корректн/i;
 
 /** The weekly detailed report. */
 export const wildberries = defineFormat({
@@ -23,6 +24,8 @@ export const wildberries = defineFormat({
   marks: ["srid", "document", "reason", "soldAt"],
   needed: ["srid", "document", "reason", "sku", "quantity", "soldAt"],
   dated: "soldAt",
+  alsoDated: (kind) => (kind === "sale" ? [] : ["orderedAt"]),
+  kindOf: (cells) => cells.meaning("reason", KINDS),
   shows: () => ({ sale: true, return: true }),
   read(cells) {
     // Fees and compensations are filed under a sale's or a return's document too, so only the reason tells.
@@ -48,10 +51,11 @@ export const wildberries = defineFormat({
         status: "sold",
         occurredAt: cells.neededTime("soldAt"),
         orderedAt: cells.time("orderedAt"),
-        source: "export",
+        // A correction outranks the row that it corrects, in whichever order the weeks are imported.
+        source: CORRECTION.test(cells.text("reason")) ? "api" : "export",
       },
     ];
   },
   // A wrong row is reversed («Сторно продаж», which is skipped) and entered anew under the same id.
-  corrects: ({ reason = "" }) => /^корректн/i.test(reason),
+  corrects: ({ reason = "" }) => CORRECTION.test(reason),
 });

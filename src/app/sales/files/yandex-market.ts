@@ -14,26 +14,34 @@ const PRECEDENCE: LineStatus[] = ["sold", "ordered", "cancelled"];
 
 const plus = (one: number | null, other: number | null) => (one === null || other === null ? null : one + other);
 
-/** `orders_and_offers_transactions`, from the report on orders. A row is the units of a product that share a status. */
+const inRoubles = (title: string) => [title, `${title}, ₽`, `${title}, руб.`];
+
+/**
+ * The transactions in the report on orders: a sheet of the cabinet's workbook, in Russian, or the API's
+ * `orders_and_offers_transactions`. A row is the units of a product that share a status.
+ */
 export const yandexMarket = defineFormat({
   marketplace: "yandex_market",
   titles: {
-    order: ["ORDER_ID"],
-    sku: ["SHOP_SKU"],
-    product: ["OFFER_NAME"],
-    status: ["OFFER_STATUS"],
-    shipped: ["TRANSFERRED_FOR_DELIVERY"],
-    delivered: ["DELIVERED_OR_RETURNED"],
-    price: ["BILLING_PRICE"],
-    paid: ["BUYER_PAYMENT_AMOUNT"],
-    refunded: ["REFUND_BUYER_PAYMENT_AMOUNT"],
-    orderedAt: ["CREATION_DATE"],
-    deliveredAt: ["DELIVERY_DATE"],
-    changedAt: ["STATUS_CHANGED"],
+    order: ["Номер заказа", "ORDER_ID"],
+    sku: ["Ваш SKU", "SHOP_SKU"],
+    product: ["Название товара", "OFFER_NAME"],
+    status: ["Статус товара", "OFFER_STATUS"],
+    shipped: ["Передано в доставку", "TRANSFERRED_FOR_DELIVERY"],
+    delivered: ["Доставлено или возвращено", "DELIVERED_OR_RETURNED"],
+    price: [...inRoubles("Цена продажи (за шт.)"), "BILLING_PRICE"],
+    paid: [...inRoubles("Сумма платежа"), "BUYER_PAYMENT_AMOUNT"],
+    refunded: [...inRoubles("Сумма возврата"), "REFUND_BUYER_PAYMENT_AMOUNT"],
+    orderedAt: ["Дата оформления", "CREATION_DATE"],
+    deliveredAt: ["Дата доставки заказа", "DELIVERY_DATE"],
+    changedAt: ["Статус изменен", "STATUS_CHANGED"],
   },
+  // Market's discounts and points are paid and refunded under the same titles.
+  headings: { paid: "Платёж покупателя", refunded: "Возврат платежа покупателя" },
   marks: ["sku", "status", "price"],
   needed: ["order", "sku", "status", "shipped", "delivered", "orderedAt", "deliveredAt", "changedAt"],
   dated: "orderedAt",
+  alsoDated: () => ["deliveredAt", "changedAt"],
   byOrderDate: true,
   shows: () => ({ sale: true, return: true }),
   read(cells) {

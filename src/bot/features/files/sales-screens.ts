@@ -1,8 +1,11 @@
+import { z } from "zod";
 import type { App } from "../../../app/app.ts";
 import type { FileJob } from "../../../app/files/file-jobs.ts";
 import { shopsFor } from "../../../app/people/access.ts";
+import { quietDays } from "../../../app/sales/file-coverage.ts";
 import type { Imported } from "../../../app/sales/import.ts";
 import { importOf, suits } from "../../../app/sales/import-job.ts";
+import { isDay } from "../../../domain/days.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
 import { badRowLines, formatName, outcomeLines, warningLines } from "../../cards/import-text.ts";
 import { LABEL_ROOM } from "../../cards/shop-buttons.ts";
@@ -13,6 +16,10 @@ import { aboutFile, CANCEL } from "./screens.ts";
 /** Both name the file, then the shop. */
 export const IMPORT = defineButton({ name: "salesImport", permission: "analyse" }, wholeNumber, wholeNumber);
 export const IMPORT_REST = defineButton({ name: "salesImportRest", permission: "analyse" }, wholeNumber, wholeNumber);
+
+const day = z.string().refine(isDay);
+/** Names the shop, then the first and the last day. */
+export const NO_RETURNS = defineButton({ name: "salesNoReturns", permission: "analyse" }, wholeNumber, day, day);
 
 /** Asks for the shop or, once the file has been found to have bad rows, whether to go on without them. */
 export async function salesOfferScreen(app: App, t: Messages, job: FileJob): Promise<Screen> {
@@ -38,6 +45,13 @@ export async function salesOfferScreen(app: App, t: Messages, job: FileJob): Pro
 }
 
 export function outcomeScreen(t: Messages, job: FileJob, shop: string, outcome: Imported): Screen {
-  const warnings = warningLines(t, outcome);
-  return aboutFile(job, t.salesFiles.shop(shop), ...outcomeLines(t, outcome), warnings.length > 0 && "", ...warnings);
+  const [warnings, quiet] = [warningLines(t, outcome), quietDays(outcome)];
+  return {
+    ...aboutFile(job, t.salesFiles.shop(shop), ...outcomeLines(t, outcome), warnings.length > 0 && "", ...warnings),
+    buttons: keyboard([
+      quiet !== undefined &&
+        job.shopId !== null &&
+        NO_RETURNS.labelled(t.salesFiles.noReturns, job.shopId, quiet.from, quiet.to),
+    ]),
+  };
 }

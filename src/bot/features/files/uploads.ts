@@ -2,16 +2,19 @@ import type { App } from "../../../app/app.ts";
 import { cancelFile, chooseVoice, endFile, fileOf, startFile, takeFile } from "../../../app/files/file-jobs.ts";
 import type { Problem } from "../../../app/files/file-problem.ts";
 import { MAX_BOT_FILE_BYTES, MAX_BOT_ROWS, MAX_ROWS, MEGABYTE } from "../../../app/files/limits.ts";
+import { shopFor } from "../../../app/people/access.ts";
+import { confirmNoReturns } from "../../../app/sales/file-coverage.ts";
 import { startImport } from "../../../app/sales/import-job.ts";
 import { may } from "../../../domain/people.ts";
 import { storable } from "../../../domain/text/storable.ts";
+import { coverageLine } from "../../cards/import-text.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { asMessage, lines } from "../../screen.ts";
 import { answerTap, refuse, say, show } from "../../taps.ts";
 import { whole } from "../reports/numbers.ts";
 import { fileWork } from "./file-work.ts";
-import { IMPORT, IMPORT_REST } from "./sales-screens.ts";
+import { IMPORT, IMPORT_REST, NO_RETURNS } from "./sales-screens.ts";
 import { aboutFile, CANCEL, offerScreen, problemScreen, START, STOP, VOICE } from "./screens.ts";
 
 const MOST_MEGABYTES = MAX_BOT_FILE_BYTES / MEGABYTE;
@@ -80,6 +83,14 @@ export function uploadsFeature(app: App, features: Features): void {
       await answerTap(ctx, job ? undefined : ctx.t.refusals.stale_button, ctx.t.salesFiles.importing);
     });
   }
+
+  features.button(NO_RETURNS, async (ctx, shopId, from, to) => {
+    const { t, person } = ctx;
+    const shop = await shopFor(app.db, person.id, shopId, "analyse");
+    if (!shop) return refuse(ctx, t.refusals.no_access);
+    const covered = await confirmNoReturns(app.db, shop.id, { from, to });
+    await say(ctx, { body: lines([t.salesFiles.shop(shop.name), coverageLine(t, "return", covered)]) });
+  });
 
   features.button(STOP, async (ctx, id) => {
     const job = await endFile(app, { personId: ctx.person.id, id }, "stopped");

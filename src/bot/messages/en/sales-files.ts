@@ -6,7 +6,7 @@ export const salesFiles: typeof ru = {
   howTo: (megabytes, rows) =>
     [
       "Send me a file of sales, and I will count them in the shop's metrics.",
-      "• Wildberries: the weekly detailed report\n• Ozon: the report of postings\n• Yandex Market: orders_and_offers_transactions, from the report on orders\n• Your own table, with the columns kind, line_id, order_id, sku, quantity, amount, occurred_at",
+      "• Wildberries: the weekly detailed report\n• Ozon: the report of postings\n• Yandex Market: the report on orders\n• Your own table, with the columns kind, line_id, order_id, sku, quantity, amount, occurred_at",
       `I take .xlsx or CSV, up to ${megabytes} MB and ${count(rows)} rows. Sending it twice doubles nothing.`,
     ].join("\n\n"),
   seeHowTo: "The files of sales that I read: /files",
@@ -24,6 +24,8 @@ export const salesFiles: typeof ru = {
   skipBad: "Import without these rows",
   more: (rest) => `… and ${count(rest)} more`,
   lines: (sales, returns) => `Sales: ${count(sales)}, returns: ${count(returns)}.`,
+  notSold: (underWay, cancelled) =>
+    `Orders under way: ${count(underWay)}, cancelled: ${count(cancelled)}. They are not sales.`,
   stored: (added, changed, same) =>
     `New lines: ${count(added)}, changed: ${count(changed)}, already known: ${count(same)}.`,
   repeats: (rows) => `Repeats, counted once: ${count(rows)}.`,
@@ -35,11 +37,18 @@ export const salesFiles: typeof ru = {
     sale: "The file lacks the status or the quantity, so it covers no day's sales.",
     return: "This kind of export has no returns, so it covers none.",
   },
+  nothingSold: "No order in the file is delivered, so it covers no day's sales. Import a later one.",
+  returnsUnlisted: "The file has no returns and may never have listed them, so they stay unknown.",
+  noReturns: "There were no returns",
+  lacking: (days) => `Not covered, since a bad row may belong there: ${days}. Import the mended file to cover them.`,
   differing: (rows, numbers) =>
-    `Repeats that differ from the first row with their id: ${count(rows)} (rows ${numbers}). The first counts.`,
+    `Repeats that differ from the first row with their id and order: ${count(rows)} (rows ${numbers}). The first counts.`,
   unpaid: (lines) => `Lines that don't say what the buyer paid: ${count(lines)}. That is not taken for zero.`,
+  unpriced: (lines) => `Lines that don't give the seller's price: ${count(lines)}. That is not taken for zero.`,
   future: (lines) => `Lines dated in the future: ${count(lines)}.`,
   unmatched: (lines, days) =>
     `The marketplace has its own lines for ${days}, and plain lines (${count(lines)}) match none of them by order and sku. If they are the same sales, they count twice.`,
+  alike: (lines) =>
+    `Sales on these days with the order, product, quantity and amount of another within 10 minutes: ${count(lines)}. Their line_id differs, so they count. If they are the same sales renumbered, they count twice.`,
   leftOut: (rows) => `Bad rows, left out of every total: ${count(rows)}.`,
 };
