@@ -1,3 +1,4 @@
+import { mapValues, omit } from "es-toolkit";
 import type { RouteFor } from "../app/drafting/draft-file.ts";
 import { withKnown } from "../domain/models/catalogue.ts";
 import { type Chains, DEFAULT_ROUTES } from "../domain/models/routing.ts";
@@ -35,6 +36,13 @@ export class FileRoutes {
     const { routes = DEFAULT_ROUTES, catalogue = [] } = (await storedRouting(this.settings)) ?? {};
     this.loaded = this.gateway.chains(routes, withKnown(catalogue, this.gateway.known));
     return this.loaded;
+  }
+
+  /** Everything but the prompt that decides what a model answers. */
+  get identity(): unknown {
+    const chains = mapValues(this.loaded, (chain) => chain.map((model) => omit(model, ["price"])));
+    // A provider's model is the same at any address, but the admin's own is known only by its address.
+    return [chains, this.settings.providers.own?.url];
   }
 
   readonly routeFor: RouteFor = (ledger) => this.gateway.router(this.loaded, this.watched(ledger));

@@ -1,6 +1,8 @@
-import { access, constants, realpath, stat, writeFile } from "node:fs/promises";
+import { access, chmod, constants, lstat, realpath, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
+import { Readable } from "node:stream";
 import { printable } from "../app/documents/as-text.ts";
+import { writeWhole } from "../db/whole-file.ts";
 import { UserError } from "../domain/user-error.ts";
 
 export function print(...lines: string[]): void {
@@ -31,11 +33,25 @@ export async function checkPage(out: string | undefined): Promise<void> {
   if (out) await checkOutput(out);
 }
 
+/** Such as /dev/stdout or a pipe, which is written to and never replaced. */
+export async function isDevice(out: string): Promise<boolean> {
+  return (await stat(out).catch(() => undefined))?.isFile() === false;
+}
+
+/** An earlier file stays until all of the new one is on the disk. A link is followed, and permissions are kept. */
+export async function saveWhole(out: string, content: string | Buffer): Promise<void> {
+  if (await isDevice(out)) return writeFile(out, content);
+  const path = await realpath(out).catch(() => out);
+  const { mode } = await stat(path).catch(() => ({ mode: 0o666 & ~process.umask() }));
+  await writeWhole(path, Readable.from([content]));
+  // Some disks have no permissions.
+  await chmod(path, mode).catch(() => {});
+}
+
 /** Never over an earlier file, which may hold an evening of somebody's work. */
 export async function saveNew(out: string, content: string | Buffer): Promise<void> {
-  await writeFile(out, content, { flag: "wx" }).catch((error: NodeJS.ErrnoException) => {
-    throw error.code === "EEXIST"
-      ? new UserError(`--out: ${out} exists, and would be lost. Choose another name.`)
-      : error;
-  });
+  if (await lstat(out).catch(() => undefined)) {
+    throw new UserError(`--out: ${out} exists, and would be lost. Choose another name.`);
+  }
+  await saveWhole(out, content);
 }

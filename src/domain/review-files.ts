@@ -12,6 +12,8 @@ export interface ReviewRow {
   hasUnseenReply?: true;
   /** What a seller finds the review by in the cabinet, as the file has it. */
   pointers?: { date?: string; article?: string; order?: string };
+  /** Prose in columns that no field is read from. It may be the buyer's, or the seller's own note. */
+  unread?: { column: string; text: string }[];
 }
 
 /** The fields are the `draft` command's output. */
@@ -28,6 +30,8 @@ export interface RowDraft {
   /** A provider reported no usage, so the cost was worked out from the lengths of the texts. */
   cost_estimated: boolean;
   findings: Flag[];
+  /** The row has a reply already, and was skipped for that. */
+  answered?: true;
 }
 
 /** What one row has paid for: the answers by their prompt's hash, and their cost in nanoroubles. */
@@ -46,29 +50,58 @@ export interface DraftedRow {
   draft: RowDraft | null;
 }
 
-export function isAnswered(row: ReviewRow): boolean {
-  return row.reply !== null || row.hasUnseenReply === true;
+export function isAnswered({ reply, hasUnseenReply, message }: ReviewRow): boolean {
+  // Only to a question is «Нет» a reply.
+  return hasUnseenReply === true || (reply !== null && (message.kind === "question" || !/^(?:нет|no)$/i.test(reply)));
 }
 
-export function takesNoReply(message: BuyerMessage): boolean {
-  return message.marketplace === "ozon" && isBareRating(message);
+export function takesNoReply({ message, unread }: ReviewRow): boolean {
+  return message.marketplace === "ozon" && isBareRating(message) && !unread;
+}
+
+/** A message of just this text, so that no stars or other words sway how it is read. */
+export function wordsAlone(text: string, about?: Pick<BuyerMessage, "marketplace" | "product">): BuyerMessage {
+  const { marketplace = "wildberries", product = "" } = about ?? {};
+  return {
+    kind: "review",
+    marketplace,
+    product,
+    card: "",
+    rating: null,
+    buyerName: "",
+    text,
+    pros: "",
+    cons: "",
+    tags: [],
+  };
 }
 
 /** What a row asks of the bot. */
-export type RowNeed = "answered" | "model" | "template" | "nothing";
+export type RowNeed = "answered" | "model" | "unread" | "template" | "nothing";
 
 export function rowNeed(row: ReviewRow): RowNeed {
   if (isAnswered(row)) return "answered";
   if (buyerWords(row.message) !== "") return "model";
-  return isBareRating(row.message) && row.message.rating !== null && !takesNoReply(row.message)
-    ? "template"
-    : "nothing";
+  if (row.unread) return "unread";
+  return isBareRating(row.message) && row.message.rating !== null && !takesNoReply(row) ? "template" : "nothing";
 }
 
-export type FileCounts = Record<RowNeed | "rows", number> & { marketplaces: MarketplaceName[] };
+const MOST_NAMED_COLUMNS = 10;
+
+/** The first unknown columns that hold prose. */
+export function unreadColumns(rows: readonly ReviewRow[]): string[] {
+  const columns = new Set(rows.flatMap(({ unread = [] }) => unread.map(({ column }) => column)));
+  return [...columns].slice(0, MOST_NAMED_COLUMNS);
+}
+
+export type FileCounts = Record<RowNeed | "rows", number> & {
+  marketplaces: MarketplaceName[];
+  unreadColumns?: string[];
+};
 
 export function countRows(rows: readonly ReviewRow[]): FileCounts {
-  const needs = { answered: 0, model: 0, template: 0, nothing: 0 };
+  const needs = { answered: 0, model: 0, unread: 0, template: 0, nothing: 0 };
   for (const row of rows) needs[rowNeed(row)]++;
-  return { ...needs, rows: rows.length, marketplaces: [...new Set(rows.map(({ message }) => message.marketplace))] };
+  const marketplaces = [...new Set(rows.map(({ message }) => message.marketplace))];
+  return { ...needs, rows: rows.length, marketplaces, unreadColumns: unreadColumns(rows) };
 }

@@ -74,6 +74,23 @@ async function otherSeller() {
 }
 
 describe("a file sent to the bot", () => {
+  it("has its unknown column of prose named, and those rows left to a person", async () => {
+    const manager = await rig.hire("manager", { shops: [await rig.openShop("review")] });
+    const file = "Оценка;Мнение;Текст ответа\n5;Получила ожог;\n5;;\n5;Хороший плед;Спасибо!";
+    const offer = await upload(manager, Buffer.from(file), "свои.csv", '"Мнение"', "оставлю вам: 1", "пропущу: 1");
+    await manager.press(offer, "Начать");
+    expect((await workbookAfter(manager, offer)).rows).toMatchObject([
+      {
+        "Текст из других столбцов": "Мнение: Получила ожог",
+        Решение: "Проверьте сами",
+        Почему: expect.stringContaining("«Мнение»"),
+      },
+      { Решение: "Можно публиковать" },
+      { Решение: "Уже есть ответ" },
+    ]);
+    expect(rig.models.calls).toEqual([]);
+  });
+
   it("is counted, confirmed and drafted in the shop's voice, and leaves nothing behind", async () => {
     const [shop, foreign] = [await rig.openShop("review"), await rig.openShop("review")];
     await rig.app.db

@@ -3,9 +3,10 @@ import { CsvError, type Options, Parser } from "csv-parse";
 import { parse } from "csv-parse/sync";
 import type { Columns } from "./columns.ts";
 import { FileProblem, type Place } from "./file-problem.ts";
-import { HEADER_SEARCH_ROWS, MAX_CELL_LENGTH } from "./limits.ts";
+import { HEADER_SEARCH_ROWS, MAX_COLUMNS, MAX_EMPTY_ROWS, MAX_ROW_LENGTH } from "./limits.ts";
 import { isFilled, type Sheet, type SheetRow } from "./sheet.ts";
 import type { Text } from "./source.ts";
+import { separatorOf, swallowsRows } from "./stray-quotes.ts";
 
 /** Rarest in prose first: a file of one column fits them all, and its commas are not separators. */
 const DELIMITERS = ["\t", "|", ";", ","] as const;
@@ -18,17 +19,19 @@ const OPTIONS: Options = {
   relax_column_count: true,
   // Buyers write 27" and unquoted exports keep it.
   relax_quotes: true,
-  skip_empty_lines: true,
   trim: true,
-  max_record_size: 20 * MAX_CELL_LENGTH,
+  max_record_size: MAX_ROW_LENGTH,
+  // Empty cells add nothing to a record's size, so all past the limit are taken as one.
+  ignore_last_delimiters: MAX_COLUMNS + 1,
 };
 
 export async function readCsvSheet(text: Text, columns: Columns<string>): Promise<Sheet> {
   const [start = ""] = await first(text.pieces(), 1);
   const declared = DELIMITER_LINE.exec(start);
-  const delimiter = declared?.[1] ?? chooseDelimiter(start, columns);
-  const rows = () => readCsvRows(without(declared?.[0].length ?? 0, text.pieces()), delimiter);
-  return { name: "", top: await first(rows(), TOP_ROWS), rows };
+  const { delimiter, header } = chooseDelimiter(start, declared?.[1] ? [declared[1]] : DELIMITERS, columns);
+  const separator = separatorOf(delimiter, header);
+  const rows = () => readCsvRows(without(declared?.[0].length ?? 0, text.pieces()), delimiter, separator);
+  return { name: "", separator, top: await first(rows(), TOP_ROWS), rows };
 }
 
 async function first<Item>(items: AsyncIterable<Item>, count: number): Promise<Item[]> {
@@ -45,12 +48,14 @@ async function* without(length: number, pieces: AsyncIterable<string>): AsyncIte
   }
 }
 
-async function* readCsvRows(pieces: AsyncIterable<string>, delimiter: string): AsyncIterable<SheetRow> {
-  let last = { lines: 0, empty_lines: 0 };
-  const nextPlace = (emptyLines: number): Place => ({
-    unit: "line",
-    number: last.lines + 1 + emptyLines - last.empty_lines,
-  });
+async function* readCsvRows(
+  pieces: AsyncIterable<string>,
+  delimiter: string,
+  separator: RegExp,
+): AsyncIterable<SheetRow> {
+  let lines = 0;
+  let emptyRows = 0;
+  const nextPlace = (): Place => ({ unit: "line", number: lines + 1 });
   const parser = new Parser({
     ...OPTIONS,
     delimiter,
@@ -58,14 +63,18 @@ async function* readCsvRows(pieces: AsyncIterable<string>, delimiter: string): A
     on_record(entry, info) {
       // With `raw`, each record comes wrapped.
       const { record, raw } = entry as unknown as { record: string[]; raw: string };
-      const place = nextPlace(info.empty_lines);
+      const place = nextPlace();
+      if (record.length > MAX_COLUMNS) throw new FileProblem(["too_many_columns", MAX_COLUMNS], place);
       // Lenient quoting would let a stray mark swallow the rows below it, so such a row must pass strictly.
       if (record.some((cell) => cell.startsWith('"') && cell.includes("\n"))) {
         parse(raw, { ...OPTIONS, delimiter, relax_quotes: false });
       }
-      last = info;
+      if (swallowsRows(record, separator)) throw new FileProblem(["stray_quotes"], place);
+      lines = info.lines;
       const cells = record.map(unescapeCell);
-      return cells.some(isFilled) ? ({ place, cells } satisfies SheetRow as never) : null;
+      emptyRows = cells.some(isFilled) ? 0 : emptyRows + 1;
+      if (emptyRows > MAX_EMPTY_ROWS) throw new FileProblem(["too_many_empty", MAX_EMPTY_ROWS], place);
+      return emptyRows === 0 ? ({ place, cells } satisfies SheetRow as never) : null;
     },
   });
   try {
@@ -73,23 +82,23 @@ async function* readCsvRows(pieces: AsyncIterable<string>, delimiter: string): A
     yield* pipeline(pieces, parser, () => {});
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    const place = nextPlace(Math.max(Number(error.empty_lines), last.empty_lines));
-    throw new FileProblem(error.code === "CSV_MAX_RECORD_SIZE" ? ["too_long", MAX_CELL_LENGTH] : ["bad_quotes"], place);
+    const tooLong = error.code === "CSV_MAX_RECORD_SIZE";
+    throw new FileProblem(tooLong ? ["row_too_long", MAX_ROW_LENGTH] : ["bad_quotes"], nextPlace());
   }
 }
 
 /** The delimiter that reveals the most known columns. Counting marks instead would be misled by commas in reviews. */
-function chooseDelimiter(text: string, columns: Columns<string>): string {
+function chooseDelimiter(text: string, delimiters: readonly string[], columns: Columns<string>) {
   const lines = text.split("\n");
-  let best = { delimiter: DELIMITERS[0] as string, known: 0 };
-  for (const delimiter of DELIMITERS) {
+  let best = { delimiter: delimiters[0] as string, known: 0, header: "" };
+  for (const delimiter of delimiters) {
     const rows = lines
-      .map((line) => ({ cells: line.split(delimiter).map((cell) => cell.replaceAll('"', "").trim()) }))
+      .map((line) => ({ line, cells: line.split(delimiter).map((cell) => cell.replaceAll('"', "").trim()) }))
       .filter(({ cells }) => cells.some(isFilled));
-    const { known } = columns.findHeader(rows);
-    if (known > best.known) best = { delimiter, known };
+    const { known, index } = columns.findHeader(rows);
+    if (known > best.known) best = { delimiter, known, header: rows[index]?.line ?? "" };
   }
-  return best.delimiter;
+  return best;
 }
 
 /** Undoes the two ways in which exports keep Excel from converting text: `="007"` and `'+7 900`. */

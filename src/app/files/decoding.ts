@@ -1,29 +1,20 @@
-import { isAscii } from "node:buffer";
 import iconv from "iconv-lite";
 import { chardet } from "jschardet";
 import { FileProblem } from "./file-problem.ts";
+import { MAX_FILE_BYTES } from "./limits.ts";
 
 /** The encodings that sellers' files come in. With no such list, a short Windows-1251 file is often misread. */
 const DETECTION = {
-  includeEncodings: ["utf-8", "utf-16-le", "utf-16-be", "cp1251"],
+  includeEncodings: ["utf-8", "utf-16-le", "utf-16-be", "cp1251", "cp866"],
   noMatchEncoding: "utf-8",
+  // A file's first Russian word may come late.
+  maxBytes: MAX_FILE_BYTES,
 };
 
-export function encodingOf(sample: Buffer, maxBytes: number): string {
-  const { encoding } = chardet.detect(sample, { ...DETECTION, maxBytes });
+export function encodingOf(bytes: Buffer): string {
+  const { encoding } = chardet.detect(bytes, DETECTION);
   if (!encoding) throw new FileProblem(["not_text"]);
   return encoding;
-}
-
-/** A file's start, and the part where it stops being ASCII: its first Russian word may come late. */
-export async function sampleOf(chunks: AsyncIterable<Buffer>): Promise<Buffer> {
-  const sample: Buffer[] = [];
-  for await (const chunk of chunks) {
-    const found = sample.some((earlier) => !isAscii(earlier));
-    if (found || sample.length === 0 || !isAscii(chunk)) sample.push(chunk);
-    if (found) break;
-  }
-  return Buffer.concat(sample);
 }
 
 const unixLines = (text: string) => text.replace(/\r+\n?/g, "\n");

@@ -63,7 +63,7 @@ export async function draftSlice(app: App, job: FileJob, lanes: LimitFunction) {
     return draftRow(review, number - 1, { route, voice: elsewhere ? { ...voice, returnWording: "" } : voice }, paid);
   };
 
-  const free = await rowsLeft(app, job, ["template", "nothing"], FREE_ROWS_PER_SLICE);
+  const free = await rowsLeft(app, job, ["template", "unread", "nothing"], FREE_ROWS_PER_SLICE);
   if (free.length > 0) {
     for (const row of free) {
       row.draft = (await draft(row, noModel, { cost: 0 })).drafted;

@@ -32,6 +32,10 @@ export const PROBLEMS = {
   too_many_texts: (most: number) =>
     `the workbook holds more than ${count(most)} different texts. Split it, or save it as CSV.`,
   too_many_rows: (most: number) => `there are more than ${count(most)} rows. Split the file into parts.`,
+  too_many_empty: (most: number) => `more than ${count(most)} rows one after another are empty. Remove them.`,
+  too_many_columns: (most: number) => `there are more than ${count(most)} columns. Keep only those that are needed.`,
+  row_too_long: (most: number) => `the row is longer than ${count(most)} characters. Shorten it.`,
+  too_deep: (most: number) => `a value is nested more than ${most} levels deep. Remove it.`,
   too_long: (most: number) => `a value is longer than ${count(most)} characters. Shorten it.`,
 
   no_header: (found: string, expected?: string) =>
@@ -41,6 +45,8 @@ export const PROBLEMS = {
   two_columns: (one: string, other: string) => `columns ${one} and ${other} mean the same. Remove or rename one.`,
   bad_quotes: () =>
     'a quotation mark is misplaced or never closed. Put the whole cell in quotes and double those inside ("").',
+  stray_quotes: () =>
+    'a quotation mark opens a cell here, and another closes it only past other cells or rows. Remove the first, or put its cell in quotes and double those inside ("").',
   lone_cell: (value: string, columns: number) =>
     `${value} stands alone in a table of ${columns} columns. Remove the line or, if it continues the cell above, put that cell in double quotes.`,
   extra_cell: (columns: number, value: string, delimited: boolean) =>

@@ -4,6 +4,7 @@ import type { MarketplaceName, MessageKind } from "../../domain/marketplace.ts";
 import type { Purchase } from "../../domain/replies/purchase.ts";
 import { storable } from "../../domain/text/storable.ts";
 import { Columns, spelling } from "./columns.ts";
+import { titleKind } from "./other-titles.ts";
 
 /** Our own field names, then the titles in the Wildberries and Ozon cabinets' exports and in sellers' own tables. */
 export const REVIEW_TITLES = {
@@ -26,6 +27,35 @@ export const REVIEW_TITLES = {
 
 export type ReviewField = keyof typeof REVIEW_TITLES;
 
+/** What the marketplaces' pages, their APIs and other programs call the same things, the likeliest first. */
+const USUAL_TITLES = {
+  product: ["Наименование товара", "Наименование", "product_name"],
+  rating: [
+    "Оценка товара",
+    "Оценка покупателя",
+    "Рейтинг отзыва",
+    "Рейтинг",
+    "Звезды",
+    "Кол-во звезд",
+    "stars",
+    "productValuation",
+  ],
+  buyer_name: ["Имя автора", "Автор отзыва", "Автор", "Покупатель", "user_name", "author"],
+  text: [
+    "Отзыв покупателя",
+    "Комментарий покупателя",
+    "Текст комментария",
+    "Комментарий",
+    "Комментарии",
+    "review_text",
+    "review",
+    "comment",
+  ],
+  pros: ["Плюсы", "Преимущества", "Что понравилось", "advantages"],
+  cons: ["Минусы", "Что не понравилось", "disadvantages"],
+  reply: ["Ответ на отзыв", "Текст ответа", "Ответ магазина", "Наш ответ"],
+};
+
 /** Columns whose only use is to tell that a file is Ozon's export. */
 export const OZON_MARKS: ReviewField[] = ["ozon_receipt_status", "ozon_reply_count"];
 
@@ -44,7 +74,11 @@ const PURCHASE: Record<keyof Purchase, string[]> = {
   outcome: ["purchase_state", "order_status", "Статус получения", "Статус заказа"],
 };
 
-export const REVIEW_COLUMNS = new Columns(REVIEW_TITLES, { copied: { ...POINTERS, ...PURCHASE } });
+export const REVIEW_COLUMNS = new Columns(REVIEW_TITLES, {
+  fallbacks: USUAL_TITLES,
+  copied: { ...POINTERS, ...PURCHASE },
+  others: (title) => titleKind(title) !== "names",
+});
 
 /** The code of each way in which a value can be wrong. It is the message of the schema's issue. */
 export const valueProblem = z.enum([

@@ -1,11 +1,12 @@
 import { mapValues, pick } from "es-toolkit";
 import type { MarketplaceName } from "../../domain/marketplace.ts";
 import { readPurchase } from "../../domain/replies/purchase.ts";
-import type { ReviewRow } from "../../domain/review-files.ts";
+import { type ReviewRow, wordsAlone } from "../../domain/review-files.ts";
 import { shorten } from "../../domain/text/shorten.ts";
 import { FileProblem, namingFile, shown } from "./file-problem.ts";
-import { MAX_ROWS } from "./limits.ts";
+import { MAX_CELL_LENGTH, MAX_ROWS } from "./limits.ts";
 import {
+  NO_VALUE,
   OZON_MARKS,
   plainText,
   REVIEW_COLUMNS,
@@ -20,6 +21,9 @@ import type { Table } from "./table.ts";
 const LONGEST_POINTER = 200;
 /** What Excel makes of a size such as «2-3» or «10/12»: a date, from which the size can't be told. */
 const DATE = /^(?:\d{4}-\d\d-\d\d(?:[T ].*)?|\d\d\.\d\d\.\d{4}|\d\d\.[а-я]{3})$/;
+
+/** How a table says that a review still waits. */
+const NO_REPLY = /^(?:|нет ответа|без ответа|не отвечено?|ожидает ответа|0|false|ложь)$/i;
 
 const tooMany = (most: number) => new FileProblem(["too_many_rows", most]);
 
@@ -37,11 +41,30 @@ export async function readReviews(source: WholeSource, name: string, mostRows = 
     throw error instanceof FileProblem && error.problem[0] === "too_many_rows" ? tooMany(mostRows) : error;
   });
   // Tables of orders and stock have these too, and would be read as so many empty reviews.
-  if (!json && [...fields].every((field) => field === "id" || field === "product"))
+  if (!json && [...fields].every((field) => ["id", "product", "buyer_name"].includes(field)))
     throw new FileProblem(["no_reviews"]);
   if (rows.length > mostRows) throw tooMany(mostRows);
   const marketplace = OZON_MARKS.some((mark) => fields.has(mark)) ? "ozon" : "wildberries";
-  return rows.map((row, index) => toReviewRow(row, { id: String(index + 1), marketplace }));
+  const reviews = rows.map((row, index) => toReviewRow(row, { id: String(index + 1), marketplace }));
+  const unread = await unreadProse(rows);
+  return reviews.map((review, index) => (unread[index]?.length ? { ...review, unread: unread[index] } : review));
+}
+
+/** Each row's prose in unknown columns. */
+async function unreadProse(rows: ReviewTable["rows"]): Promise<ReviewRow["unread"][]> {
+  if (!rows.some(({ others }) => others)) return [];
+  // They load a dictionary, which most files do without.
+  const [{ proseAmong }, { triage }] = await Promise.all([
+    import("./prose.ts"),
+    import("../../domain/triage/triage.ts"),
+  ]);
+  const cells = rows.map(({ others = [] }) => others);
+  return proseAmong(cells, (text) => triage(wordsAlone(text)).length > 0).map((prose) =>
+    prose.map(({ column, text }) => ({
+      column: shorten(plainText(column), LONGEST_POINTER),
+      text: plainText(shorten(text, MAX_CELL_LENGTH)),
+    })),
+  );
 }
 
 export function toReviewRow(
@@ -58,6 +81,7 @@ export function toReviewRow(
     throw new FileProblem(code === "bad_text" ? [code, written, field] : [code, written], place);
   }
   const row = parsed.data;
+  const reply = row.reply || row.seller_reply;
   const written = mapValues(copied ?? {}, (cell) => shorten(plainText(cell), LONGEST_POINTER));
   const pointers = pick(written, ["date", "article", "order"]);
   return {
@@ -75,7 +99,7 @@ export function toReviewRow(
       tags: row.tags ?? [],
       purchase: readPurchase({ ...written, size: written.size?.replace(DATE, "") }),
     },
-    reply: row.reply || row.seller_reply || null,
+    reply: NO_VALUE.test(reply) || NO_REPLY.test(reply) ? null : reply,
     hasUnseenReply: Number.parseInt(row.ozon_reply_count, 10) > 0 || undefined,
     pointers: Object.keys(pointers).length > 0 ? pointers : undefined,
   };

@@ -11,6 +11,8 @@ export interface SheetRow {
 /** The filled rows of a CSV file or of a workbook's sheet. */
 export interface Sheet {
   name: string;
+  /** What stands between the cells of a CSV file. */
+  separator?: RegExp;
   /** The first rows, among which is the header. A workbook gives them all. */
   top: SheetRow[];
   /** Each call starts from the first. */

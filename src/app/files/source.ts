@@ -1,9 +1,8 @@
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
-import { buffer } from "node:stream/consumers";
 import { once } from "es-toolkit";
 import { UserError } from "../../domain/user-error.ts";
-import { decode, decodePieces, encodingOf, sampleOf } from "./decoding.ts";
+import { decode, decodePieces, encodingOf } from "./decoding.ts";
 import { FileProblem } from "./file-problem.ts";
 import { MAX_FILE_BYTES, MEGABYTE } from "./limits.ts";
 import type { Sheet } from "./sheet.ts";
@@ -51,7 +50,7 @@ export function toSource(bytes: Buffer): WholeSource {
     // The workbook libraries are slow to load, so text files do without them.
     return { kind: "workbook", sheets: once(async () => (await import("./xlsx-sheets.ts")).readXlsxSheets(bytes)) };
   }
-  const encoding = encodingOf(bytes, MAX_FILE_BYTES);
+  const encoding = encodingOf(bytes);
   const text = decode(bytes, encoding);
   if (text.trim() === "") throw new FileProblem(["empty"]);
   return { kind: "text", text, pieces: () => decodePieces(chunksOf(bytes), encoding) };
@@ -61,21 +60,24 @@ const unreadable = (path: string) => (error: NodeJS.ErrnoException) => {
   throw new UserError(`${path}: ${READ_PROBLEMS[error.code ?? ""] ?? `the file can't be read (${error.message}).`}`);
 };
 
-export async function readBytes(path: string): Promise<Buffer> {
-  // Stops one byte past the limit, which also bounds a pipe.
-  const bytes = await buffer(createReadStream(path, { end: MAX_FILE_BYTES })).catch(unreadable(path));
+/** Stops one byte past the limit, which also bounds a pipe. */
+async function readStart(path: string): Promise<Buffer> {
+  return Buffer.concat(await createReadStream(path, { end: MAX_FILE_BYTES }).toArray().catch(unreadable(path)));
+}
+
+function withinLimit(bytes: Buffer): Buffer {
   if (bytes.length > MAX_FILE_BYTES) throw new FileProblem(["too_large", MAX_FILE_BYTES / MEGABYTE]);
   return bytes;
 }
 
+export const readBytes = async (path: string): Promise<Buffer> => withinLimit(await readStart(path));
+
 /** Leaves a long text on the disk, to be read in pieces. A workbook, a pipe or a small file is read whole. */
 export async function openSource(path: string): Promise<Source> {
   const { size } = await stat(path).catch(unreadable(path));
-  if (size <= MEGABYTE) return toSource(await readBytes(path));
+  const start = await readStart(path);
+  if (size <= MEGABYTE || isWorkbook(start)) return toSource(withinLimit(start));
+  const encoding = encodingOf(start);
   const chunks = () => createReadStream(path, { end: size - 1, highWaterMark: PIECE_BYTES });
-  const sample = await sampleOf(chunks()).catch(unreadable(path));
-  if (isWorkbook(sample)) return toSource(await readBytes(path));
-  // A limit short of the sample tells the library that its last letter may be cut.
-  const encoding = encodingOf(sample, sample.length - 2);
   return { kind: "text", pieces: () => decodePieces(chunks(), encoding) };
 }

@@ -1,9 +1,10 @@
-import { type Columns, copiedCells, type Header } from "./columns.ts";
+import { type Columns, copiedCells, type Header, type OtherCell } from "./columns.ts";
 import { readCsvSheet } from "./csv-sheet.ts";
 import { FileProblem, type Place, type Problem, shown } from "./file-problem.ts";
 import { MAX_CELL_LENGTH, MAX_ROWS } from "./limits.ts";
 import { type Cell, isFilled, type Sheet, type SheetRow } from "./sheet.ts";
 import type { Source } from "./source.ts";
+import { swallowsCells } from "./stray-quotes.ts";
 
 const RULE = /^[-–—=]*$/;
 const TOTAL = /^(итого?|всего|общий итог|total):?$/i;
@@ -14,6 +15,7 @@ interface Row<Field extends string, Value> {
   /** Trimmed; an empty cell is absent. */
   values: Partial<Record<Field, Value>>;
   copied?: Record<string, string>;
+  others?: OtherCell[];
 }
 
 export interface Table<Field extends string, Value = string> {
@@ -54,11 +56,12 @@ export async function openTable(source: Source, sought: Columns<string>): Promis
   const delimited = source.kind === "text";
   const { sheet, header } = findTable(delimited ? [await readCsvSheet(source, sought)] : await source.sheets(), sought);
   const under = sheet.top.filter(({ place }) => place.number > header.place.number);
-  const widthProblem = widthCheck(header, await collect(dataRows(header, under)), delimited);
+  const widthProblem = widthCheck(header, await collect(dataRows(header, under)), sheet.separator);
 
   async function* rows<Field extends string>(columns: Columns<Field>, chosen = header): AsyncIterable<TableRow<Field>> {
     const positions = [...locateFields(chosen, columns)];
     const copies = columns.findCopied(header.cells);
+    const unknown = otherColumns(header, columns);
     for await (const { place, cells } of dataRows(header, sheet.rows())) {
       const row: TableRow<Field> = { place, values: {}, problem: widthProblem(cells) };
       for (const [field, position] of positions) {
@@ -69,11 +72,25 @@ export async function openTable(source: Source, sought: Columns<string>): Promis
       }
       const copied = copiedCells(copies, cells);
       if (copied) row.copied = copied;
+      const others = unknown.flatMap(([column, position]) => {
+        const text = cells[position];
+        return typeof text === "string" && text !== "" ? { column, text } : [];
+      });
+      if (others.length > 0) row.others = others;
       if (LIKE_TOTAL.test(String(cells.find(isFilled)))) row.likeTotal = true;
       yield row;
     }
   }
   return { header, above: sheet.top[sheet.top.indexOf(header) - 1], rows };
+}
+
+/** A column with no title goes by its number. */
+function otherColumns({ cells }: SheetRow, columns: Columns<string>): [title: string, position: number][] {
+  const fields = columns.fieldsOf(cells);
+  return cells.slice(0, cells.findLastIndex(isFilled) + 1).flatMap((cell, at) => {
+    const title = (typeof cell === "string" && cell) || `#${at + 1}`;
+    return !fields[at] && columns.keepsOther(title) ? [[title, at]] : [];
+  });
 }
 
 async function collect<Item>(items: AsyncIterable<Item>): Promise<Item[]> {
@@ -128,8 +145,7 @@ function isStrayMatch({ top, index, known }: Sheet & Header): boolean {
 
 export function locateFields<Field extends string>(header: SheetRow, columns: Columns<Field>): Map<Field, number> {
   const positions = new Map<Field, number>();
-  for (const [position, title] of header.cells.entries()) {
-    const field = columns.fieldOf(title);
+  for (const [position, field] of columns.fieldsOf(header.cells).entries()) {
     if (!field) continue;
     const earlier = positions.get(field);
     if (earlier !== undefined) {
@@ -142,12 +158,17 @@ export function locateFields<Field extends string>(header: SheetRow, columns: Co
 }
 
 /** An unquoted separator shifts the rest of its row, and the only trace is a cell too many, perhaps an empty one. */
-function widthCheck(header: SheetRow, sample: SheetRow[], delimited: boolean) {
+function widthCheck(header: SheetRow, sample: SheetRow[], separator: Sheet["separator"]) {
+  const delimited = separator !== undefined;
   const titled = header.cells.findLastIndex(isFilled) + 1;
   // Some exports end every row but the header with a separator.
   const narrowest = sample.reduce((width, { cells }) => Math.min(width, cells.length), Number.POSITIVE_INFINITY);
+  const swallows = (cells: Cell[]) => delimited && swallowsCells(cells as string[], header.cells.length, separator);
+  // Others leave out the empty cells at a row's end, and then a short row shows nothing.
+  const ragged = sample.some(({ cells }) => cells.length < header.cells.length && !swallows(cells));
   return (cells: Cell[]): Problem | undefined => {
     if (delimited && cells.length === 1 && titled > 1) return ["lone_cell", shown(String(cells[0])), titled];
+    if (!ragged && swallows(cells)) return ["stray_quotes"];
     const extra = cells.slice(titled).find(isFilled);
     const tooWide = delimited && cells.length > Math.max(header.cells.length, narrowest);
     if (extra === undefined && !tooWide) return undefined;

@@ -2,6 +2,7 @@ import type { Receipts } from "../../domain/review-files.ts";
 import type { Route } from "../../models/gateway.ts";
 import type { App } from "../app.ts";
 import { workspaceRoute } from "./budget.ts";
+import { withReceipts } from "./with-receipts.ts";
 
 /**
  * `workspaceRoute` for one row of some work. Each paid answer is added to the row's receipts and saved, so that a row
@@ -14,18 +15,5 @@ export function receiptedRoute(
   save: (row: { receipts: Receipts }) => PromiseLike<unknown>,
 ): Promise<Route> {
   const receipts = earlier ?? { answers: {}, cost: 0 };
-  return workspaceRoute(app, payer, (ledger) => ({
-    ...ledger,
-    recall: (promptHash) => receipts.answers[promptHash],
-    async open(call) {
-      const close = await ledger.open(call);
-      return async (result) => {
-        receipts.cost += result.cost;
-        if (result.estimated) receipts.estimated = true;
-        if (result.outcome === "ok") receipts.answers[call.promptHash] = { answer: result.text, model: call.model };
-        await save({ receipts });
-        await close(result);
-      };
-    },
-  }));
+  return workspaceRoute(app, payer, (ledger) => withReceipts(ledger, receipts, save));
 }

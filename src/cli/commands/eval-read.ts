@@ -1,4 +1,3 @@
-import { writeFile } from "node:fs/promises";
 import { asHtml } from "../../app/documents/as-html.ts";
 import { asText } from "../../app/documents/as-text.ts";
 import { type BlindRow, blindSheet, importBlindScores } from "../../app/evals/blind-sheet.ts";
@@ -11,7 +10,7 @@ import { documentOf } from "../../bot/features/evals/documents.ts";
 import { MESSAGES } from "../../bot/messages/index.ts";
 import { rateOf } from "../../domain/evals/scores.ts";
 import { UserError } from "../../domain/user-error.ts";
-import { checkOutput, checkPage, print, printJson, saveNew } from "../output.ts";
+import { checkOutput, checkPage, print, printJson, saveNew, saveWhole } from "../output.ts";
 import { withApp } from "../runtime.ts";
 
 export interface Reporting {
@@ -23,7 +22,7 @@ export async function showReport(report: Report, { json, out }: Reporting): Prom
   const document = documentOf(MESSAGES.en, report);
   if (json) printJson(report);
   else console.log(asText(document));
-  if (out) await writeFile(out, await asHtml(document));
+  if (out) await saveWhole(out, await asHtml(document));
   if (out) console.error(`Saved to ${out}.`);
   else if (!json && report.kind !== "judge" && report.runs.length > 0) {
     console.error(

@@ -1,16 +1,19 @@
-import { writeFile } from "node:fs/promises";
-import { checkRow, draftRowAlone } from "../../app/drafting/draft-file.ts";
+import { answeredRow, checkRow, draftRow } from "../../app/drafting/draft-file.ts";
+import { shown } from "../../app/files/file-problem.ts";
 import { readReviewFile } from "../../app/files/review-file.ts";
 import { writerFor } from "../../app/files/table-writer.ts";
+import { withReceipts } from "../../app/models/with-receipts.ts";
+import { toRoubles } from "../../domain/models/cost.ts";
 import type { Chains, Task } from "../../domain/models/routing.ts";
 import { buyerWords } from "../../domain/replies/buyer-message.ts";
 import type { Flag } from "../../domain/replies/reasons.ts";
-import type { ReviewRow, RowDraft } from "../../domain/review-files.ts";
+import { isAnswered, type ReviewRow, type RowDraft, unreadColumns } from "../../domain/review-files.ts";
 import type { Language } from "../../domain/shops.ts";
 import { UserError } from "../../domain/user-error.ts";
 import { FileRoutes } from "../file-routes.ts";
 import { draftConcurrency, NO_PROVIDER } from "../gateway.ts";
-import { checkOutput, print } from "../output.ts";
+import { checkOutput, isDevice, print, saveWhole } from "../output.ts";
+import { PaidAnswers, unsaved } from "../paid-answers.ts";
 import { environment, parseSettings } from "../settings.ts";
 
 const PROGRESS_MS = 2000;
@@ -45,12 +48,12 @@ const describe = ({ kind, quote }: Flag) => (quote ? `${kind}: «${quote}»` : k
 
 async function saveDrafts(out: string, rows: ReviewRow[], drafts: RowDraft[], language: Language): Promise<void> {
   const write = writerFor(out);
-  if (!write) return writeFile(out, drafts.map((drafted) => `${JSON.stringify(drafted)}\n`).join(""));
+  if (!write) return saveWhole(out, drafts.map((drafted) => `${JSON.stringify(drafted)}\n`).join(""));
   // The bot's catalogues are slow to load, and only a table needs them.
   const { MESSAGES } = await import("../../bot/messages/index.ts");
   const { draftsTable } = await import("../../bot/features/files/tables.ts");
   const drafted = rows.map((review, index) => ({ review, draft: drafts[index] ?? null }));
-  await writeFile(out, await write(draftsTable(MESSAGES[language], drafted)));
+  await saveWhole(out, await write(draftsTable(MESSAGES[language], drafted)));
 }
 
 /** A line on standard error every so often, and at the end. */
@@ -63,50 +66,88 @@ function progressOf(total: number): (done: number) => void {
   };
 }
 
-interface DraftOptions {
-  json?: boolean;
-  out?: string;
-  language: Language;
+/** Reads the rows, and names the unknown columns that hold prose. */
+async function readRows(file: string): Promise<ReviewRow[]> {
+  const rows = await readReviewFile(file);
+  const columns = unreadColumns(rows).map(shown).join(", ");
+  if (columns) {
+    console.error(`Unknown columns hold text: ${columns}. If it is the buyers' words, name them text, pros or cons.`);
+  }
+  return rows;
 }
 
-export async function draft(file: string, { json, out, language }: DraftOptions): Promise<void> {
-  const { routes, ahead } = prepare();
-  const rows = await readReviewFile(file);
-  if (out) await checkOutput(out, file);
+async function loadRoutes(routes: FileRoutes, rows: ReviewRow[]): Promise<void> {
   if (!routes.hasModels) console.error("No model is configured, so only ratings with no text get a reply.");
-  const hasWords = rows.some(({ message }) => buyerWords(message) !== "");
-  if (routes.hasModels && hasWords) {
+  else if (rows.some(({ message }) => buyerWords(message) !== "")) {
     const gap = unserved(await routes.load(), ["classify", "reply", "question", "verify", "rewrite"]);
     if (gap) console.error(gap);
   }
-  if (rows.length > 0 && !hasWords) {
-    console.error("No row has a buyer's words, so each is taken for a bare rating: the field is `text`.");
+}
+
+function printDraft({ id, decision, reasons, answered, reply, findings }: RowDraft): void {
+  const why = answered ? "already answered" : reasons.join(", ");
+  print(`${id}: ${decision}${why && ` (${why})`}`);
+  for (const line of [reply, ...findings.map(describe)]) if (line) print(`  ${line}`);
+}
+
+function summary(drafts: RowDraft[], paid: PaidAnswers | undefined): string {
+  const counts = ["publish", "review", "ask_seller", "skip"].map(
+    (decision) => `${decision}: ${drafts.filter((drafted) => drafted.decision === decision).length}`,
+  );
+  const answered = drafts.filter((drafted) => drafted.answered).length;
+  const cost = drafts.reduce((sum, drafted) => sum + drafted.cost_rub, 0);
+  const estimated = drafts.some((drafted) => drafted.cost_estimated) ? " (estimated)" : "";
+  return [
+    `Rows: ${drafts.length} (${counts.join(", ")}).`,
+    answered > 0 && `Skipped as already answered: ${answered}; --include-answered drafts them too.`,
+    `Cost: ${cost.toFixed(2)} ₽${estimated}.`,
+    paid?.resumed.rows &&
+      `Resumed rows: ${paid.resumed.rows}, for which ${toRoubles(paid.resumed.cost).toFixed(2)} ₽ of that was paid earlier.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+interface DraftOptions {
+  json?: boolean;
+  out?: string;
+  includeAnswered?: boolean;
+  language: Language;
+}
+
+export async function draft(file: string, { json, out, includeAnswered, language }: DraftOptions): Promise<void> {
+  const { routes, ahead } = prepare();
+  const rows = await readRows(file);
+  if (out) await checkOutput(out, file);
+  const isWanted = (row: ReviewRow) => includeAnswered || !isAnswered(row);
+  await loadRoutes(routes, rows.filter(isWanted));
+  // With no model nothing is paid for, and an earlier run's answers are left for a run that has one.
+  const resumable = out && routes.hasModels && !(await isDevice(out));
+  const paid = resumable ? await PaidAnswers.open(out, routes.identity) : undefined;
+  paid?.stopOnSignals();
+
+  let outages = 0;
+  async function draftOne(row: ReviewRow, index: number): Promise<RowDraft> {
+    if (!isWanted(row)) return answeredRow(row);
+    const { receipts, ledger } = paid?.forRow(row) ?? unsaved();
+    const route = routes.routeFor(withReceipts(ledger, receipts));
+    const { drafted, outage } = await draftRow(row, index, { route }, receipts);
+    if (outage) outages++;
+    return drafted;
   }
 
   const drafts: RowDraft[] = [];
   const progress = progressOf(rows.length);
-  for await (const drafted of inOrder(rows, ahead, (row, index) => draftRowAlone(routes.routeFor, row, index))) {
+  for await (const drafted of inOrder(rows, ahead, draftOne)) {
     drafts.push(drafted);
     if (json) console.log(JSON.stringify(drafted));
-    else if (!out) {
-      print(
-        `${drafted.id}: ${drafted.decision}${drafted.reasons.length > 0 ? ` (${drafted.reasons.join(", ")})` : ""}`,
-      );
-      for (const line of [drafted.reply, ...drafted.findings.map(describe)]) if (line) print(`  ${line}`);
-    }
+    else if (!out) printDraft(drafted);
     progress(drafts.length);
   }
   if (out) await saveDrafts(out, rows, drafts, language);
-
-  const counts = ["publish", "review", "ask_seller", "skip"].map(
-    (decision) => `${decision}: ${drafts.filter((drafted) => drafted.decision === decision).length}`,
-  );
-  const cost = drafts.reduce((sum, drafted) => sum + drafted.cost_rub, 0);
-  const estimated = drafts.some((drafted) => drafted.cost_estimated) ? " (estimated)" : "";
-  const saved = out ? ` Saved to ${out}.` : "";
-  console[json ? "error" : "log"](
-    `Rows: ${rows.length} (${counts.join(", ")}). Cost: ${cost.toFixed(2)} ₽${estimated}.${saved}`,
-  );
+  if (outages === 0) await paid?.discard();
+  else if (paid) console.error(`Rows that met an outage: ${outages}. Run the same command to pay for those alone.`);
+  console[json ? "error" : "log"](`${summary(drafts, paid)}${out ? ` Saved to ${out}.` : ""}`);
 }
 
 export async function check(file: string, { json, withModel }: { json?: boolean; withModel?: boolean }): Promise<void> {
@@ -114,7 +155,7 @@ export async function check(file: string, { json, withModel }: { json?: boolean;
   if (withModel && !routes.hasModels) {
     throw new UserError(`--with-model needs a model. ${NO_PROVIDER}`);
   }
-  const rows = await readReviewFile(file);
+  const rows = await readRows(file);
   if (rows.length > 0 && rows.every((row) => row.reply === null)) {
     console.error("No row has a reply to check: the field is `reply` or `seller_reply`.");
   }

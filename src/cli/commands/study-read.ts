@@ -1,4 +1,3 @@
-import { writeFile } from "node:fs/promises";
 import { omit } from "es-toolkit";
 import { asHtml } from "../../app/documents/as-html.ts";
 import { asText } from "../../app/documents/as-text.ts";
@@ -16,7 +15,7 @@ import { toRoubles } from "../../domain/models/cost.ts";
 import type { Language } from "../../domain/shops.ts";
 import { VERDICTS } from "../../domain/studies/decisions.ts";
 import { UserError } from "../../domain/user-error.ts";
-import { checkOutput, checkPage, print, printJson, saveNew } from "../output.ts";
+import { checkOutput, checkPage, print, printJson, saveNew, saveWhole } from "../output.ts";
 import { withStudy } from "./study-run.ts";
 
 export async function report(
@@ -27,7 +26,7 @@ export async function report(
   await withStudy(id, async ({ db }, study) => {
     const results = await resultsOf(db, study);
     const document = documentOf(MESSAGES[language], results);
-    if (out) await writeFile(out, await asHtml(document));
+    if (out) await saveWhole(out, await asHtml(document));
     if (json) printJson({ ...omit(results, ["record", "cost"]), roubles: toRoubles(results.cost) });
     else if (out) print(`Saved to ${out}.`);
     else console.log(asText(document, 0));

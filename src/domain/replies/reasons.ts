@@ -33,6 +33,7 @@ export type Reason =
   | FindingKind
   | "needs_person"
   | "no_data"
+  | "unread_text"
   | "second_reading"
   | "no_model"
   | "model_unavailable"

@@ -87,8 +87,8 @@ export function fileWork(app: App, features: Features): Work {
           return close(job, aboutFile(job, t.salesFiles.ownersAndAnalysts));
         }
         if (!allowed("decide")) return close(job, aboutFile(job, t.refusals.not_your_role));
-        const { model, template, marketplaces } = countRows(reading.rows);
-        if (model + template === 0) return close(job, aboutFile(job, t.files.nothingToAnswer));
+        const { model, unread, template, marketplaces } = countRows(reading.rows);
+        if (model + unread + template === 0) return close(job, aboutFile(job, t.files.nothingToAnswer));
         const shops = await shopsFor(app.db, job.personId, "decide");
         const likeliest = shops.find(({ marketplace }) => marketplaces.includes(marketplace));
         await storeRows(app, job, reading.rows, likeliest?.id ?? null);

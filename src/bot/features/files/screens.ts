@@ -3,7 +3,7 @@ import { countBy } from "es-toolkit";
 import type { App } from "../../../app/app.ts";
 import { allowanceForFiles } from "../../../app/files/draft-job.ts";
 import type { FileJob } from "../../../app/files/file-jobs.ts";
-import { type Place, type Problem, wordProblem } from "../../../app/files/file-problem.ts";
+import { type Place, type Problem, shown, wordProblem } from "../../../app/files/file-problem.ts";
 import { estimateCost } from "../../../app/models/estimate.ts";
 import { findMember, shopsFor } from "../../../app/people/access.ts";
 import type { DraftedRow } from "../../../domain/review-files.ts";
@@ -57,7 +57,7 @@ export async function offerScreen(app: App, t: Messages, job: FileJob): Promise<
   const { files } = t;
   const member = await findMember(app.db, job.personId);
   if (!member || !job.counts) return aboutFile(job, files.cancelled);
-  const { rows, marketplaces, model } = job.counts;
+  const { rows, marketplaces, model, unreadColumns = [] } = job.counts;
   const [shops, estimate, allowance] = await Promise.all([
     shopsFor(app.db, member.id, "decide"),
     estimateCost(app, model),
@@ -77,6 +77,7 @@ export async function offerScreen(app: App, t: Messages, job: FileJob): Promise<
       files.rows(marketplaces.map((name) => t.marketplaces[name]).join(", "), whole(t, rows)),
       ...countLines(t, files.needs, job.counts),
       "",
+      unreadColumns.length > 0 && files.unreadColumns(unreadColumns.map(shown).join(", ")),
       noModel ? files.noModel : estimate > 0 ? files.estimate(roubles(t, estimate)) : model === 0 && files.onlyRatings,
       estimate > allowance && files.shortOfMoney(roubles(t, allowance)),
       files.nothingPublished,

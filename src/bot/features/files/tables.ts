@@ -23,7 +23,7 @@ function wordsOf(
 const reasonLines = (t: Messages, flags: Flag[]) => flags.map((flag) => reasonLine(t, flag)).join("\n");
 
 export function verdictOf({ review, draft }: DraftedRow): keyof Messages["files"]["verdicts"] {
-  if (isAnswered(review)) return "answered";
+  if (draft ? draft.answered : isAnswered(review)) return "answered";
   return draft?.decision ?? (rowNeed(review) === "nothing" ? "skip" : "left");
 }
 
@@ -40,6 +40,11 @@ export function draftsTable(t: Messages, rows: DraftedRow[]): OutputTable<Drafte
     { title: titles.name, width: 14, value: ({ review }) => review.message.buyerName },
     { title: titles.rating, width: 10, value: ({ review }) => review.message.rating },
     { title: titles.words, width: 55, value: ({ review }) => wordsOf(t, review.message) },
+    {
+      title: titles.unread,
+      width: 45,
+      value: ({ review }) => review.unread?.map(({ column, text }) => `${column}: ${text}`).join("\n"),
+    },
   ];
   const reasons = ({ draft }: DraftedRow) =>
     draft?.reasons.flatMap((kind) => {

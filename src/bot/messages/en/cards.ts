@@ -78,6 +78,7 @@ export const cards: typeof ru = {
     format: "The text's form or length won't do",
     repetition: "Nearly repeats a recent reply",
     needs_person: "A person had better answer this",
+    unread_text: "An unknown column holds text for you to read",
     no_data: "The product card has no answer",
     no_model: "No model is configured",
     over_budget: "The monthly spending cap is reached",

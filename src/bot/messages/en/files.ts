@@ -21,12 +21,14 @@ export const files: typeof ru = {
     needs: {
       model: "With text, for a model",
       template: "Bare ratings, by template",
+      unread: "With text only in an unknown column, left to you",
       answered: "Already answered, left out",
       nothing: "Empty, or taking no reply",
     },
     estimate: (cost) => `It will cost about ${cost}.`,
-    onlyRatings:
-      "It costs nothing, as I found no unanswered review with text. If there are some, name their column “text” and send the file again.",
+    unreadColumns: (columns) =>
+      `⚠️ There is text in columns that I don't know: ${columns}. I will not reply to it. If it is the buyers' words, name the column “text”, “pros” or “cons”, and send the file again.`,
+    onlyRatings: "It costs nothing, as no row needs a model.",
     noModel: "⚠️ No model is configured, so only ratings with no text get a draft.",
     shortOfMoney: (left) =>
       `⚠️ Files have ${left} left of the monthly cap. When that runs out, I will send what is done.`,
@@ -75,6 +77,7 @@ export const files: typeof ru = {
       name: "Buyer name",
       rating: "Rating",
       words: "Text",
+      unread: "Text in other columns",
       draft: "Draft reply",
       reply: "Reply",
       verdict: "Verdict",
