@@ -18,6 +18,8 @@ export const isDay = (text: string) =>
 export const addDays = (day: Day, count: number): Day =>
   new Date(Date.parse(day) + count * DAY_MS).toISOString().slice(0, 10);
 
+export const oneDay = (day: Day): Days => ({ from: day, to: day });
+
 export const lengthOf = ({ from, to }: Days) => (Date.parse(to) - Date.parse(from)) / DAY_MS + 1;
 
 /** The month that a day is in, or one that is `shift` months from it. */

@@ -93,6 +93,17 @@ describe("a skipped row", () => {
     expect(await coverageOf(rig.app.db, shop.id)).toEqual(coverage);
   });
 
+  it("is not made up for by another file of those days, but is by its order or by its file without it", async () => {
+    for (const mended of [plain(row(1, "X", on(3, 10))), withRow("")]) {
+      const shop = await fileShop(rig.app);
+      await load(shop, withRow(row(99, "X", "вчера")), { skipBad: true });
+      const other = plain(...monthly(3, 7), row(1, "Y", on(3, 31)), row(2, "X", on(4, 1)));
+      expect((await load(shop, other, { period: MARCH })).coverage.sale).toEqual([]);
+      await load(shop, mended);
+      expect((await coverageOf(rig.app.db, shop.id)).sale).toEqual([MARCH]);
+    }
+  });
+
   it("takes nothing from what the feeds cover", async () => {
     const shop = await fileShop(rig.app);
     await addCoverage(rig.app.db, shop.id, "sale", [days(3, 1, 15)]);
@@ -173,6 +184,12 @@ describe("Ozon's export", () => {
     expect(await priced("Предельная цена", "150")).toBe(150);
     expect(await priced("Предельная цена;Ваша цена", "150;120")).toBe(120);
     expect(await priced("Новая цена", "150")).toBe("none");
+  });
+
+  it("saved with a point in its SKUs has the same lines", async () => {
+    const [shop, file] = [await ozonShop(), ozon(postings(3, 1, 9))];
+    await load(shop, file);
+    expect(await load(shop, file.replace(";7;1;", ";7.0;1.0;"))).toMatchObject({ added: 0, changed: 0 });
   });
 
   it("covers nothing while nothing is delivered, or only the quickest orders are", async () => {

@@ -5,14 +5,14 @@ import { isAnyOf, prepared } from "../../db/prepared.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { salesProducts } from "../../db/schema/sales.ts";
 import { products, type Shop, shops as shopTable } from "../../db/schema/shops.ts";
-import { addDays, type Day, type Days, dayIn, joined } from "../../domain/days.ts";
+import { addDays, type Day, type Days, dayIn } from "../../domain/days.ts";
 import { MARKETPLACE_TITLES } from "../../domain/marketplace.ts";
 import type { Covered } from "../../domain/metrics/coverage.ts";
 import { named } from "../../domain/metrics/names.ts";
 import type { MetricPlan } from "../../domain/metrics/plan.ts";
 import { Refused } from "../../domain/metrics/result.ts";
-import type { LineKind } from "../../domain/sales/line.ts";
 import { type Span, wholeDays } from "../../domain/sales/spans.ts";
+import { coveredDays, STORED_COVERAGE } from "../sales/covered.ts";
 
 /** A shop, and what is known of its data. */
 export interface ShopData extends Covered, Pick<Shop, "id" | "timeZone" | "marketplace"> {
@@ -25,10 +25,6 @@ export interface ShopData extends Covered, Pick<Shop, "id" | "timeZone" | "marke
   importing: string | null;
 }
 
-const spans = (kind: LineKind) =>
-  sql<Days[] | null>`(select json_agg(json_build_object('from', first_day, 'to', last_day))
-    from sales_coverage where shop_id = shops.id and kind = ${kind})`;
-
 const saleMs = (edge: SQL) =>
   sql<
     number | null
@@ -39,8 +35,7 @@ const factsOf = prepared((db) =>
   db
     .select({
       id: shopTable.id,
-      sales: spans("sale"),
-      returns: spans("return"),
+      coverage: STORED_COVERAGE,
       hasLines: sql<boolean>`(select kind from sales_lines where shop_id = shops.id order by kind limit 1) is not null`,
       firstMs: saleMs(sql`min(occurred_at)`),
       lastMs: saleMs(sql`max(occurred_at)`),
@@ -69,9 +64,10 @@ export async function describeShops(db: Db, shops: readonly Shop[], now: Date): 
       to: addDays(dayIn(timeZone, new Date(facts.polledMs ?? now)), -1),
     };
     const messages = facts.polledMs || facts.hasMessages ? [fetched].filter(({ from, to }) => from <= to) : undefined;
+    const [sales, returns] = [coveredDays(facts.coverage, "sale"), coveredDays(facts.coverage, "return")];
     const covered = {
-      sales: facts.sales || facts.hasLines ? joined(facts.sales ?? []) : undefined,
-      returns: facts.returns ? joined(facts.returns) : undefined,
+      sales: sales.length > 0 || facts.hasLines ? sales : undefined,
+      returns: returns.length > 0 ? returns : undefined,
       messages,
     };
     return {

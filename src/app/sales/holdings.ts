@@ -1,13 +1,14 @@
 import { and, asc, count, eq, isNull, sql } from "drizzle-orm";
 import { omit } from "es-toolkit";
 import { type Db, NOW } from "../../db/database.ts";
-import { salesCoverage, salesImports, salesLines, salesProducts } from "../../db/schema/sales.ts";
+import { salesCoverage, salesGaps, salesImports, salesLines, salesProducts } from "../../db/schema/sales.ts";
 import { salesFeeds } from "../../db/schema/sales-feeds.ts";
 import { type Shop, shops } from "../../db/schema/shops.ts";
-import { addDays, type Day, type Days, joined } from "../../domain/days.ts";
+import { addDays, type Day, type Days } from "../../domain/days.ts";
 import { countedAs, type LineKind, noLines } from "../../domain/sales/line.ts";
 import type { App } from "../app.ts";
 import { defaultWorkspaceId } from "../people/workspaces.ts";
+import { coveredDays, STORED_COVERAGE } from "./covered.ts";
 import { LINES_AT_ONCE } from "./store.ts";
 import { feedStates } from "./sync-feeds.ts";
 
@@ -15,9 +16,11 @@ import { feedStates } from "./sync-feeds.ts";
 const CLEARING = "otklik sales clear";
 
 export async function coverageOf(db: Db, shopId: number): Promise<Record<LineKind, Days[]>> {
-  const rows = await db.select().from(salesCoverage).where(eq(salesCoverage.shopId, shopId));
-  const of = (kind: LineKind) => joined(rows.filter((row) => row.kind === kind));
-  return { sale: of("sale"), return: of("return") };
+  const [{ stored } = { stored: { spans: null, gaps: null } }] = await db
+    .select({ stored: STORED_COVERAGE })
+    .from(shops)
+    .where(eq(shops.id, shopId));
+  return { sale: coveredDays(stored, "sale"), return: coveredDays(stored, "return") };
 }
 
 export async function holdingsOf(db: Db, { id, name, timeZone }: Shop) {
@@ -106,7 +109,7 @@ export async function clearSales({ db }: App, shopId: number): Promise<void> {
       .update(salesFeeds)
       .set({ ...afresh, turn: sql`${salesFeeds.turn} + 1` })
       .where(eq(salesFeeds.shopId, shopId));
-    for (const table of [salesLines, salesProducts, salesCoverage, salesImports]) {
+    for (const table of [salesLines, salesProducts, salesCoverage, salesGaps, salesImports]) {
       await tx.delete(table).where(eq(table.shopId, shopId));
     }
   });

@@ -19,6 +19,7 @@ import { readLines } from "./files/read-lines.ts";
 import { Repeats } from "./files/repeats.ts";
 import { FORMATS, openSalesFile, type SalesFile } from "./files/sales-file.ts";
 import { Clock } from "./files/times.ts";
+import { Gaps } from "./gaps.ts";
 import { type Doubles, doublesIn } from "./holdings.ts";
 import { LINES_AT_ONCE, refreshStatistics, storeLines } from "./store.ts";
 
@@ -139,11 +140,13 @@ export async function importFile(
   if (bad.count > 0 && (!options.skipBad || bad.count === rows)) throw new HasBadRows(name, bad);
 
   const [{ id } = { id: 0 }] = await db.insert(salesImports).values({ shopId: shop.id, name }).returning();
-  const days = new FileDays(new Clock(shop.timeZone), format.byOrderDate === true);
-  const stored = await store(app, shop, { file, notation, days, ...checked }, options);
+  const clock = new Clock(shop.timeZone);
+  const gaps = await Gaps.of(db, shop.id, clock);
+  const days = new FileDays(clock, format.byOrderDate === true);
+  const stored = await store(app, shop, { file, notation, days, gaps, ...checked }, options);
   if (stored.added + stored.changed > LINES_AT_ONCE) await refreshStatistics(db);
 
-  const covered = await coverFile(db, shop, file, days, options);
+  const covered = await coverFile(db, shop, { file, days, gaps }, options);
   // With its own mark go those of earlier imports of this file that were cut off.
   await db
     .delete(salesImports)
@@ -153,10 +156,10 @@ export async function importFile(
   return { format: file.format, ...stored, bad, ...covered, ...doubles };
 }
 
-type Checked = Awaited<ReturnType<typeof check>> & { file: SalesFile; notation: Notation; days: FileDays };
+type Checked = Awaited<ReturnType<typeof check>> & { file: SalesFile; notation: Notation; days: FileDays; gaps: Gaps };
 
 async function store(app: App, shop: Shop, checked: Checked, { onProgress }: ImportOptions) {
-  const { file, notation, days, repeats } = checked;
+  const { file, notation, days, gaps, repeats } = checked;
   const counts = { ...noLines(), added: 0, changed: 0, repeats: 0, unpaid: 0, unpriced: 0, future: 0 };
   const differing: Listed<Place> = { count: 0, first: [] };
   const skipped = new Map<string, number>();
@@ -166,6 +169,7 @@ async function store(app: App, shop: Shop, checked: Checked, { onProgress }: Imp
 
   function take(line: SalesLine): void {
     counts[countedAs(line)]++;
+    gaps.add(line);
     if (days.isToCome(line.occurredAt)) counts.future++;
     if (line.paid === null && line.status === "sold") counts.unpaid++;
     if (line.price === null && line.status === "sold" && line.source !== "plain") counts.unpriced++;
@@ -189,6 +193,7 @@ async function store(app: App, shop: Shop, checked: Checked, { onProgress }: Imp
     if ("problem" in content) {
       seen.bad++;
       days.drop(content.dropped);
+      gaps.drop(content.dropped);
     } else if ("skipped" in content) {
       const reason = shorten(content.skipped, LONGEST_REASON);
       const under = skipped.has(reason) || skipped.size < MOST_LISTED ? reason : "…";

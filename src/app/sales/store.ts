@@ -3,7 +3,7 @@ import { chunk, uniq, uniqBy } from "es-toolkit";
 import type { Db } from "../../db/database.ts";
 import { salesCoverage } from "../../db/schema/sales.ts";
 import { shops } from "../../db/schema/shops.ts";
-import { type Days, joined, without } from "../../domain/days.ts";
+import { type Days, joined } from "../../domain/days.ts";
 import { keyOf, type LineKind, type SalesLine, SOURCES } from "../../domain/sales/line.ts";
 
 /** Small enough that the embedded store's one session is never held for long. */
@@ -137,35 +137,23 @@ export async function refreshStatistics(db: Db): Promise<void> {
   await db.execute(sql`analyze sales_lines, sales_products`);
 }
 
-async function changeCoverage(
-  db: Db,
-  owner: { shopId: number; kind: LineKind; fromFile: boolean },
-  change: (known: Days[]) => Days[],
-): Promise<void> {
-  const { shopId, kind, fromFile } = salesCoverage;
-  await db.transaction(async (tx) => {
-    await tx.select({ id: shops.id }).from(shops).where(eq(shops.id, owner.shopId)).for("no key update");
-    const known = await tx
-      .delete(salesCoverage)
-      .where(and(eq(shopId, owner.shopId), eq(kind, owner.kind), eq(fromFile, owner.fromFile)))
-      .returning();
-    const rows = joined(change(known)).map((span) => ({ ...owner, ...span }));
-    if (rows.length > 0) await tx.insert(salesCoverage).values(rows);
-  });
-}
-
 /** Records that every sale, or every return, of these days is stored. */
-export async function addCoverage(db: Db, shopId: number, kind: LineKind, spans: readonly Days[]): Promise<void> {
-  if (spans.length > 0) await changeCoverage(db, { shopId, kind, fromFile: false }, (known) => [...known, ...spans]);
-}
-
-/** The same for a file. No earlier file covers the days that this one is `lacking` a row of any longer. */
-export function addFileCoverage(
+export async function addCoverage(
   db: Db,
   shopId: number,
   kind: LineKind,
   spans: readonly Days[],
-  lacking: readonly Days[] = [],
+  fromFile = false,
 ): Promise<void> {
-  return changeCoverage(db, { shopId, kind, fromFile: true }, (known) => [...without(known, lacking), ...spans]);
+  if (spans.length === 0) return;
+  await db.transaction(async (tx) => {
+    await tx.select({ id: shops.id }).from(shops).where(eq(shops.id, shopId)).for("no key update");
+    const known = await tx
+      .delete(salesCoverage)
+      .where(and(eq(salesCoverage.shopId, shopId), eq(salesCoverage.kind, kind), eq(salesCoverage.fromFile, fromFile)))
+      .returning();
+    await tx
+      .insert(salesCoverage)
+      .values(joined([...known, ...spans]).map((span) => ({ shopId, kind, fromFile, ...span })));
+  });
 }

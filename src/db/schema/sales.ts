@@ -1,5 +1,17 @@
 import { sql } from "drizzle-orm";
-import { boolean, customType, date, index, integer, pgTable, primaryKey, smallint, text } from "drizzle-orm/pg-core";
+import {
+  boolean,
+  customType,
+  date,
+  index,
+  integer,
+  jsonb,
+  pgTable,
+  primaryKey,
+  smallint,
+  text,
+} from "drizzle-orm/pg-core";
+import type { Days } from "../../domain/days.ts";
 import type { LineKind, LineStatus } from "../../domain/sales/line.ts";
 import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
 import { shopId } from "./shops.ts";
@@ -71,10 +83,25 @@ export const salesCoverage = pgTable(
     from: date("first_day").notNull(),
     to: date("last_day").notNull(),
     loadedAt: createdAt(),
-    /** A later file can take such days back. Those of the feeds are kept apart, and may overlap them. */
+    /** Such days count only outside `sales_gaps`. The feeds' are kept apart, and may overlap them. */
     fromFile: boolean().notNull().default(false),
   },
   (table) => [primaryKey({ columns: [table.shopId, table.kind, table.fromFile, table.from] })],
+);
+
+/** The days that a file's skipped rows may belong to. No file covers them until those rows come. */
+export const salesGaps = pgTable(
+  "sales_gaps",
+  {
+    id: serialId(),
+    shopId: shopId(),
+    days: jsonb().$type<Record<LineKind, Days[]>>().notNull(),
+    /** Some of the file's good lines, which tell it when it comes again. */
+    sample: jsonb().$type<string[]>().notNull(),
+    /** The orders of the skipped rows that have not come since. Null if they are not all known. */
+    orders: jsonb().$type<string[]>(),
+  },
+  (table) => [index("sales_gaps_shop").on(table.shopId)],
 );
 
 /** A file that is being stored, or whose storing was cut off. While there is one, the shop's totals can't be trusted. */

@@ -68,6 +68,15 @@ export class Cells<Field extends string> {
     return this.id(field) ?? this.missing(field);
   }
 
+  /** An id that is often a whole number, which some programs save as `12.0`. */
+  numberId(field: Field): string | null {
+    return this.id(field)?.replace(/^(\d+)[.,]0$/, "$1") ?? null;
+  }
+
+  neededNumberId(field: Field): string {
+    return this.numberId(field) ?? this.missing(field);
+  }
+
   /** In kopecks, with its sign. */
   signedMoney(field: Field): number | null {
     const written = this.#written(field);

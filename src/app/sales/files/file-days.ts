@@ -6,6 +6,7 @@ import {
   gapsIn,
   joined,
   lengthOf,
+  oneDay,
   overlap,
   without,
 } from "../../../domain/days.ts";
@@ -20,6 +21,7 @@ const FIRST_DAY = "1970-01-01";
 /** What can be told of a row that could not be read. */
 export interface Dropped {
   kind?: LineKind;
+  orderId?: string;
   /** The time that the file lists it by. */
   listedAt?: Date;
   /** Its other times, with undefined for each that could not be read. */
@@ -34,8 +36,7 @@ export interface Known {
 }
 
 class DroppedDays {
-  readonly listed = new Set<Day>();
-  readonly others = new Set<Day>();
+  readonly days = new Set<Day>();
   /** A row may belong to any day from this one on. */
   from?: Day;
 
@@ -44,7 +45,6 @@ class DroppedDays {
   }
 }
 
-const oneDay = (day: Day): Days => ({ from: day, to: day });
 const widened = (span: Days | undefined, day: Day): Days =>
   span ? { from: day < span.from ? day : span.from, to: day > span.to ? day : span.to } : oneDay(day);
 
@@ -92,9 +92,9 @@ export class FileDays {
         dropped.anyDayFrom(FIRST_DAY);
         continue;
       }
-      dropped.listed.add(listed);
+      dropped.days.add(listed);
       for (const other of others) {
-        if (other) dropped.others.add(this.clock.dayOf(other));
+        if (other) dropped.days.add(this.clock.dayOf(other));
         else if (this.byOrderDate) dropped.anyDayFrom(listed);
       }
     }
@@ -115,23 +115,18 @@ export class FileDays {
 
   /** The days that lack a row which could not be read. `stated` is the period that the seller vouches for. */
   lacking(kind: LineKind, stated?: Days): Days[] {
-    const { listed, others, from } = this.#dropped[kind];
-    const spans = [...this.#listed(), ...(stated ? [stated] : [])];
-    const within = (days: Days) => spans.flatMap((span) => overlap(span, days) ?? []);
-    // Only the file's own days, since the mended file could give no others back.
-    return joined([
-      ...[...listed].map(oneDay),
-      ...[...others].map(oneDay).flatMap(within),
-      ...(from === undefined ? [] : within({ from, to: this.#today })),
-    ]);
+    const { days, from } = this.#dropped[kind];
+    const own = [...this.#listed(), ...(stated ? [stated] : [])];
+    const open = from ? own.flatMap((span) => overlap(span, { from, to: this.#today }) ?? []) : [];
+    return joined([...[...days].map(oneDay), ...open]);
   }
 
+  /** The days that it would be complete for with no bad row. */
   covered(kind: LineKind, known: Known, stated?: Days): Days[] {
     if (this.nothingSold && !(kind === "return" && this.hasReturns)) return [];
     if (kind === "sale" && this.#byDay.sale.size === 0) return [];
     const spans = stated ? [stated] : this.#settled(this.#listed().map((span) => this.#lessLead(kind, span, known)));
-    const ended = spans.map(({ from, to }) => ({ from, to: earlier(to, addDays(this.#today, -1)) }));
-    return without(ended, this.lacking(kind, stated));
+    return spans.flatMap((span) => overlap(span, { from: FIRST_DAY, to: addDays(this.#today, -1) }) ?? []);
   }
 
   /** The days that the file lists rows for. */

@@ -25,6 +25,7 @@ export interface Format<Field extends string = string> {
   dated: NoInfer<Field>;
   /** The other columns by which a figure may date it. */
   alsoDated(kind?: LineKind): NoInfer<Field>[];
+  orderOf(cells: Cells<Field>): string;
   /** For a format whose row is either a sale or a return. */
   kindOf?(cells: Cells<Field>): LineKind | undefined;
   /** Its rows are chosen by the day of the order, and not of the sale or the return. */

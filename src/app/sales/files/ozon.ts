@@ -7,7 +7,7 @@ const STATUSES = {
   sold: /^(?:доставлен[оа]?|получен[оа]?|delivered)$/i,
   ordered: /ожида|доставля|в пути|водител|при[её]мк|не принят|арбитраж|спорн|отправлен|awaiting|delivering/i,
 };
-const ROUBLES = /^(?:RU[BR])?$/i;
+const ROUBLES = /^(?:RU[BR]|₽|руб)?\.?$/i;
 
 /** The report of postings. Its sums are for one unit, and it has no returns. */
 export const ozon = defineFormat({
@@ -32,11 +32,12 @@ export const ozon = defineFormat({
   zone: "UTC",
   dated: "orderedAt",
   alsoDated: () => ["deliveredAt"],
+  orderOf: (cells) => cells.neededId("order"),
   byOrderDate: true,
   shows: (has) => ({ sale: has("quantity") && (has("status") || has("deliveredAt")), return: false }),
   read(cells, has) {
     const [sku, orderedAt, deliveredAt] = [
-      cells.neededId("sku"),
+      cells.neededNumberId("sku"),
       cells.neededTime("orderedAt"),
       cells.time("deliveredAt"),
     ];

@@ -32,6 +32,7 @@ export const plain = defineFormat({
   needed: ["kind", "lineId", "orderId", ["sku", "product"], "quantity", "amount", "occurredAt"],
   dated: "occurredAt",
   alsoDated: (kind) => (kind === "sale" ? [] : ["orderedAt"]),
+  orderOf: (cells) => cells.neededId("orderId"),
   kindOf: (cells) => cells.meaning("kind", KINDS),
   shows: () => ({ sale: true, return: "perhaps" }),
   read(cells) {
@@ -42,7 +43,7 @@ export const plain = defineFormat({
     if (!status) throw new BadCell(["bad_word", ...cells.about("status"), "sold, ordered, cancelled"]);
     if (kind === "return" && status !== "sold") return { skipped: `${cells.text("kind")}, ${cells.text("status")}` };
 
-    const [product, customerId] = [cells.text("product"), cells.id("customerId")];
+    const [product, customerId] = [cells.text("product"), cells.numberId("customerId")];
     const line = {
       kind,
       lineId: cells.neededId("lineId"),

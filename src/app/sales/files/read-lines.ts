@@ -12,6 +12,9 @@ const ROWS_PER_BREATH = 2000;
 /** The fields that a total adds up, in any format. */
 const SUMMED = ["quantity", "shipped", "delivered", "amount", "paid", "price", "payout", "refunded"];
 
+/** The cells of such a row are not under their titles. */
+const SHIFTED: Problem[0][] = ["extra_cell", "lone_cell", "stray_quotes"];
+
 type Content = { lines: SalesLine[]; values: TableRow<string>["values"] } | Skipped | Bad;
 type Bad = { problem: Problem; dropped: Dropped };
 
@@ -30,13 +33,13 @@ export async function* readLines(file: SalesFile, notation: Notation): AsyncIter
   const has = (field: string) => field in file.titles;
 
   function badRow(problem: Problem, cells: Cells<string>, spoilt: boolean): Bad {
-    // The cells of a row that is too wide or too narrow are not under their titles.
-    if (problem[0] === "extra_cell" || problem[0] === "lone_cell") return { problem, dropped: { others: [] } };
+    if (SHIFTED.includes(problem[0])) return { problem, dropped: { others: [] } };
     const kind = unlessBad(() => format.kindOf?.(cells));
     const times = format.alsoDated(kind).map((field) => unlessBad(() => cells.time(field)));
     // A cell with an error in it comes as an empty one.
     const others = times.flatMap((time) => (time !== null ? [time] : spoilt ? [undefined] : []));
-    return { problem, dropped: { kind, listedAt: unlessBad(() => cells.neededTime(format.dated)), others } };
+    const listedAt = unlessBad(() => cells.neededTime(format.dated));
+    return { problem, dropped: { kind, orderId: unlessBad(() => format.orderOf(cells)), listedAt, others } };
   }
 
   function contentOf({ values, problem }: TableRow<string>): Content {

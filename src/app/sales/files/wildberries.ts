@@ -25,6 +25,7 @@ export const wildberries = defineFormat({
   needed: ["srid", "document", "reason", "sku", "quantity", "soldAt"],
   dated: "soldAt",
   alsoDated: (kind) => (kind === "sale" ? [] : ["orderedAt"]),
+  orderOf: (cells) => cells.neededId("srid"),
   kindOf: (cells) => cells.meaning("reason", KINDS),
   shows: () => ({ sale: true, return: true }),
   read(cells) {
@@ -39,7 +40,7 @@ export const wildberries = defineFormat({
         kind,
         lineId: lineIdOf.wildberries(srid),
         orderId: srid,
-        sku: cells.neededId("sku"),
+        sku: cells.neededNumberId("sku"),
         product: cells.text("product"),
         category: cells.text("category"),
         customerId: null,

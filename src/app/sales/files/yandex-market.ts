@@ -42,13 +42,18 @@ export const yandexMarket = defineFormat({
   needed: ["order", "sku", "status", "shipped", "delivered", "orderedAt", "deliveredAt", "changedAt"],
   dated: "orderedAt",
   alsoDated: () => ["deliveredAt", "changedAt"],
+  orderOf: (cells) => cells.neededNumberId("order"),
   byOrderDate: true,
   shows: () => ({ sale: true, return: true }),
   read(cells) {
     const state = cells.meaning("status", STATUSES);
     if (!state) throw new BadCell(["bad_status", ...cells.about("status")]);
     const status = state === "cancelled" || state === "ordered" ? state : "sold";
-    const [orderId, sku, orderedAt] = [cells.neededId("order"), cells.neededId("sku"), cells.neededTime("orderedAt")];
+    const [orderId, sku, orderedAt] = [
+      cells.neededNumberId("order"),
+      cells.neededId("sku"),
+      cells.neededTime("orderedAt"),
+    ];
     // What was never shipped has no count.
     const quantity =
       status === "sold"
