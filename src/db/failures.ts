@@ -21,7 +21,9 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
 }
 
 export function meansFullDisk(error: unknown): boolean {
-  return hasCode(error, ...FULL_DISK);
+  // A server that can't write its cache for a new connection gives no code of its own.
+  const noRoomToConnect = error instanceof Error && error.message.startsWith("could not write init file");
+  return noRoomToConnect || hasCode(error, ...FULL_DISK);
 }
 
 /** True only of an error from the database's driver, since a file or a marketplace can fail with the same codes. */

@@ -13,7 +13,9 @@ export function watchDisk({ db, log }: App, dataDir: string, { onServer }: { onS
   async function check(): Promise<void> {
     const free = await freeBytes(dataDir);
     if (onServer && performance.now() >= server.nextAt) {
-      server = { hasRoom: await databaseHasRoom(db), nextAt: performance.now() + WRITE_EVERY_MS };
+      // A server that is down has a check of its own, and this disk may be why.
+      const hasRoom = await databaseHasRoom(db).catch(() => server.hasRoom);
+      server = { hasRoom, nextAt: performance.now() + WRITE_EVERY_MS };
     }
     const before = state;
     const megabytes = Math.floor(free / MEGABYTE);

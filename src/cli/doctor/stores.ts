@@ -6,6 +6,7 @@ import type { Db } from "../../db/database.ts";
 import { databaseHasRoom, nearestExisting } from "../../db/disk.ts";
 import { whyMoved } from "../../db/embedded/moved.ts";
 import { hasEmbeddedStore, openEmbeddedStore } from "../../db/embedded/store.ts";
+import { meansFullDisk } from "../../db/failures.ts";
 import { type DatabaseState, inspectDatabase } from "../../db/inspect.ts";
 import { DEFAULT_ROUTES, type Routing } from "../../domain/models/routing.ts";
 import { connectRedis } from "../redis.ts";
@@ -67,6 +68,8 @@ async function readStored(db: Db, { schema }: DatabaseState): Promise<Stored | u
   }
 }
 
+const SERVER_DISK_FULL = broken("The disk of the Postgres server is full.", "Free some space on it.");
+
 const POSTGRES_REFUSALS: Record<string, Verdict> = {
   "28P01": broken(
     "The password is refused.",
@@ -83,10 +86,9 @@ async function checkPostgres(url: string, seconds: number): Promise<Stores> {
   const verdicts = await attempt(seconds, "Check that Postgres runs, and the host and port in DATABASE_URL.", () =>
     inspectDatabase({ url }, async (db, state) => {
       stored = await readStored(db, state);
-      const full = broken("The disk of the Postgres server is full.", "Free some space on it.");
-      return (await databaseHasRoom(db)) ? databaseVerdicts(state) : [full];
+      return (await databaseHasRoom(db)) ? databaseVerdicts(state) : [SERVER_DISK_FULL];
     }).catch((error: unknown) => {
-      const refusal = POSTGRES_REFUSALS[codeOf(error)];
+      const refusal = meansFullDisk(error) ? SERVER_DISK_FULL : POSTGRES_REFUSALS[codeOf(error)];
       if (!refusal) throw error;
       return [refusal];
     }),
