@@ -34,7 +34,7 @@ function inputsOf(table) {
     "bytes.csv": () => [header, ...repeated(line, Math.ceil((10 * MAX_FILE_BYTES) / Buffer.byteLength(line)))],
     "rows.csv": () => [header, ...repeated(`5${";".repeat(titles.length - 1)}\n`, 10 * MAX_ROWS)],
     "16-million-lines.csv": () => [header, ...repeated("5;\n", 16_000_000)],
-    "empty-rows.csv": () => [header, line, ...repeated(";\n", 10 * LIMITS.MAX_EMPTY_ROWS)],
+    "empty-rows.csv": () => [header, line, ...repeated(";\n", 10 * LIMITS.MAX_EMPTY_ROWS), line],
     "columns.csv": () => [header.trim(), ...repeated(";a", 10 * MAX_COLUMNS), "\n", line],
     "cell.csv": () => [header, long(10 * MAX_CELL_LENGTH).join(";")],
     "row-length.csv": () => [header, long(10 * LIMITS.MAX_ROW_LENGTH).join(";")],
@@ -43,6 +43,8 @@ function inputsOf(table) {
     "rows.xlsx": () => rawWorkbook([[top, ...repeated(short, 10 * MAX_ROWS)]]),
     "columns.xlsx": () => rawWorkbook([[top, xmlRow(Array(10 * MAX_COLUMNS).fill("a"))]]),
     "cells.xlsx": () => rawWorkbook([[top, '<row r="3052"><c r="XFD3052"><v>1</v></c></row>']]),
+    "formulas.xlsx": () =>
+      rawWorkbook([[top, ...repeated(`<row>${"<c><f/></c>".repeat(100)}</row>`, LIMITS.MAX_DETAILED_CELLS / 10)]]),
     "cell.xlsx": () => rawWorkbook([[top, xmlRow(long(10 * MAX_CELL_LENGTH))]]),
     "unpacked.xlsx": () => rawWorkbook([[top, ...repeated(" ", 10 * LIMITS.MAX_UNPACKED_BYTES)]]),
     "sheets.xlsx": () => rawWorkbook(Array(10 * LIMITS.MAX_SHEETS).fill(top)),

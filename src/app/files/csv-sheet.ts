@@ -19,6 +19,7 @@ const OPTIONS: Options = {
   relax_column_count: true,
   // Buyers write 27" and unquoted exports keep it.
   relax_quotes: true,
+  skip_empty_lines: true,
   trim: true,
   max_record_size: MAX_ROW_LENGTH,
   // Empty cells add nothing to a record's size, so all past the limit are taken as one.
@@ -48,14 +49,34 @@ async function* without(length: number, pieces: AsyncIterable<string>): AsyncIte
   }
 }
 
+/** Empty rows are slow to parse, so a long run of them is counted first, and dropped if nothing follows it. */
+async function* withoutEmptyEnd(pieces: AsyncIterable<string>, delimiter: string): AsyncIterable<string> {
+  let run: string[] = [];
+  let lines = 0;
+  for await (const piece of pieces) {
+    if (piece.replaceAll(delimiter, "").trim() !== "") {
+      if (lines > MAX_EMPTY_ROWS) throw new FileProblem(["too_many_empty", MAX_EMPTY_ROWS]);
+      yield* [...run.slice(1), piece];
+      [run, lines] = [[], 0];
+      continue;
+    }
+    // The first may hold the end of the last row.
+    if (run.length === 0) yield piece;
+    if (lines <= MAX_EMPTY_ROWS) run.push(piece);
+    lines += piece.split("\n").length - 1;
+  }
+}
+
 async function* readCsvRows(
   pieces: AsyncIterable<string>,
   delimiter: string,
   separator: RegExp,
 ): AsyncIterable<SheetRow> {
-  let lines = 0;
-  let emptyRows = 0;
-  const nextPlace = (): Place => ({ unit: "line", number: lines + 1 });
+  let last = { lines: 0, empty_lines: 0 };
+  const nextPlace = (emptyLines: number): Place => ({
+    unit: "line",
+    number: last.lines + 1 + emptyLines - last.empty_lines,
+  });
   const parser = new Parser({
     ...OPTIONS,
     delimiter,
@@ -63,27 +84,26 @@ async function* readCsvRows(
     on_record(entry, info) {
       // With `raw`, each record comes wrapped.
       const { record, raw } = entry as unknown as { record: string[]; raw: string };
-      const place = nextPlace();
+      const place = nextPlace(info.empty_lines);
       if (record.length > MAX_COLUMNS) throw new FileProblem(["too_many_columns", MAX_COLUMNS], place);
       // Lenient quoting would let a stray mark swallow the rows below it, so such a row must pass strictly.
       if (record.some((cell) => cell.startsWith('"') && cell.includes("\n"))) {
         parse(raw, { ...OPTIONS, delimiter, relax_quotes: false });
       }
       if (swallowsRows(record, separator)) throw new FileProblem(["stray_quotes"], place);
-      lines = info.lines;
+      last = info;
       const cells = record.map(unescapeCell);
-      emptyRows = cells.some(isFilled) ? 0 : emptyRows + 1;
-      if (emptyRows > MAX_EMPTY_ROWS) throw new FileProblem(["too_many_empty", MAX_EMPTY_ROWS], place);
-      return emptyRows === 0 ? ({ place, cells } satisfies SheetRow as never) : null;
+      return cells.some(isFilled) ? ({ place, cells } satisfies SheetRow as never) : null;
     },
   });
   try {
     // A failure of either side reaches the reader through the parser.
-    yield* pipeline(pieces, parser, () => {});
+    yield* pipeline(withoutEmptyEnd(pieces, delimiter), parser, () => {});
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
+    const place = nextPlace(Math.max(Number(error.empty_lines), last.empty_lines));
     const tooLong = error.code === "CSV_MAX_RECORD_SIZE";
-    throw new FileProblem(tooLong ? ["row_too_long", MAX_ROW_LENGTH] : ["bad_quotes"], nextPlace());
+    throw new FileProblem(tooLong ? ["row_too_long", MAX_ROW_LENGTH] : ["bad_quotes"], place);
   }
 }
 

@@ -29,6 +29,8 @@ export const PROBLEMS = {
   too_many_sheets: (most: number) => `the workbook has more than ${most} sheets. Keep only the one with the table.`,
   too_many_cells: (most: number, sheet: string, last: string) =>
     `the workbook spans more than ${count(most)} cells: sheet ${sheet} reaches ${last}. Clear what lies outside the table, or save it as CSV.`,
+  too_many_formulas: (most: number) =>
+    `the workbook has more than ${count(most)} formulas or formatted cells. Split it, or save it as CSV.`,
   too_many_texts: (most: number) =>
     `the workbook holds more than ${count(most)} different texts. Split it, or save it as CSV.`,
   too_many_rows: (most: number) => `there are more than ${count(most)} rows. Split the file into parts.`,

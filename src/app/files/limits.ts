@@ -6,6 +6,8 @@ export const MAX_UNPACKED_BYTES = 100 * MEGABYTE;
 export const MAX_SHEETS = 200;
 /** From A1 to the last value of each visible sheet, empty cells included. */
 export const MAX_CELLS = 5_000_000;
+/** Formulas and, in a workbook with another currency, formatted cells. Each is loaded as an object. */
+export const MAX_DETAILED_CELLS = 1_500_000;
 /** A workbook keeps each different text once. */
 export const MAX_SHARED_STRINGS = 600_000;
 export const MAX_ROWS = 200_000;
@@ -14,7 +16,7 @@ export const MAX_COLUMNS = 16_384;
 export const MAX_CELL_LENGTH = 100_000;
 /** In a text file. */
 export const MAX_ROW_LENGTH = 20 * MAX_CELL_LENGTH;
-/** One after another. A spreadsheet may save all of its 1,048,576 rows. */
+/** Between two filled ones. A spreadsheet may save all of its 1,048,576 rows. */
 export const MAX_EMPTY_ROWS = 1_100_000;
 export const MAX_JSON_DEPTH = 100;
 /** How many filled rows from the top may hold the header. */

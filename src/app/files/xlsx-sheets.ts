@@ -9,7 +9,7 @@ import { elements, openArchive } from "./xlsx-archive.ts";
 import { rangeOfValues } from "./xlsx-extent.ts";
 
 /** The formats that a workbook need not spell out, and that show dollars. */
-const BUILT_IN_DOLLARS = /<(?:\w+:)?xf\s[^>]*numFmtId=["'][5-8]["']/;
+const BUILT_IN_DOLLARS = /^[5-8]$/;
 
 /**
  * The visible sheets of a workbook. Numbers are given with a decimal point, and with their currency unless it is the
@@ -25,14 +25,23 @@ export async function readXlsxSheets(bytes: Buffer): Promise<Sheet[]> {
   return worksheets.map((worksheet) => toSheet(worksheet, uncalculated));
 }
 
+/** Whether any cell's style shows another currency than the rouble. */
+function hasForeignCurrency(styles: string): boolean {
+  const codes = new Map(elements(styles, "numFmt").map((format) => [format["@numFmtId"], format["@formatCode"]]));
+  const [ofCells = ""] = /<(?:\w+:)?cellXfs[\s>].*cellXfs>/s.exec(styles) ?? [];
+  return elements(ofCells, "xf").some(({ "@numFmtId": id = "" }) =>
+    foreignCurrency(codes.get(id) ?? (BUILT_IN_DOLLARS.test(id) ? "$" : "")),
+  );
+}
+
 async function plan(bytes: Buffer) {
   const { sheets, styles, uncalculated } = await openArchive(bytes);
-  const formats = elements(styles, "numFmt").map((format) => format["@formatCode"] ?? "");
+  // Styles cost an object for each cell, and only a currency matters.
+  const readStyles = hasForeignCurrency(styles);
   return {
     indexes: sheets.map(({ index }) => index),
-    range: rangeOfValues(sheets),
-    // Styles cost an object for each cell, and only a currency matters.
-    readStyles: formats.some(foreignCurrency) || BUILT_IN_DOLLARS.test(styles),
+    range: rangeOfValues(sheets, readStyles),
+    readStyles,
     uncalculated,
   };
 }

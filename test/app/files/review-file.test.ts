@@ -4,7 +4,13 @@ import { parseRange } from "hucre";
 import iconv from "iconv-lite";
 import JSZip from "jszip";
 import { describe, expect, it } from "vitest";
-import { MAX_CELL_LENGTH, MAX_FILE_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES } from "../../../src/app/files/limits.ts";
+import {
+  MAX_CELL_LENGTH,
+  MAX_EMPTY_ROWS,
+  MAX_FILE_BYTES,
+  MAX_ROWS,
+  MAX_UNPACKED_BYTES,
+} from "../../../src/app/files/limits.ts";
 import { readReviewFile } from "../../../src/app/files/review-file.ts";
 import { UserError } from "../../../src/domain/user-error.ts";
 import { workbookOf as workbook } from "../../support/workbook.ts";
@@ -321,6 +327,13 @@ describe("limits", () => {
   it("rows", async () => {
     expect(await refusal(read(`rating\n${"5\n".repeat(MAX_ROWS + 1)}`))).toMatch(/more than 200,000 rows/);
     expect(await refusal(read("{}\n".repeat(MAX_ROWS + 1)))).toMatch(/more than 200,000 rows/);
+  });
+
+  it("empty rows count only between filled ones", async () => {
+    const gap = (rows) => ";\n".repeat(rows);
+    expect(await read(`rating;text\n5;Да\n${gap(2 * MAX_EMPTY_ROWS)}`)).toHaveLength(1);
+    expect(await refusal(read(`rating;text\n${gap(100_000)}9;Да\n`))).toMatch(/line 100002: rating "9"/);
+    expect(await refusal(read(`rating;text\n${gap(2 * MAX_EMPTY_ROWS)}5;Да\n`))).toMatch(/one after another are empty/);
   });
 
   it("cell length", async () => {

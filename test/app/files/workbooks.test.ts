@@ -75,6 +75,7 @@ describe("a refusal names the cause", () => {
     [() => rawWorkbook(Array(MAX_SHEETS + 1).fill("")), /more than 200 sheets/],
     [() => rawWorkbook([""], "<si/>".repeat(MAX_SHARED_STRINGS + 1)), /more than 600,000 different texts/],
     [() => rawWorkbook(['<row r="9000"><c r="XFD9000"><v>1</v></c></row>']), /sheet "s1" reaches XFD9000/],
+    [() => rawWorkbook([`<row>${"<c><f/></c>".repeat(1000)}</row>`.repeat(1501)]), /more than 1,500,000 formulas/],
     [async () => (await fixture("openpyxl")).subarray(0, 6000), /not a readable \.xlsx/],
     [
       async () => {

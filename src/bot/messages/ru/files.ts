@@ -20,6 +20,8 @@ const problems: ProblemWording = {
   too_many_sheets: (most) => `в книге больше ${most} листов. Оставьте только лист с таблицей.`,
   too_many_cells: (most, sheet, last) =>
     `в книге больше ${count(most)} ячеек: лист ${sheet} занят до ${last}. Очистите всё вне таблицы или сохраните её как CSV.`,
+  too_many_formulas: (most) =>
+    `в книге больше ${count(most)} формул или оформленных ячеек. Разделите её или сохраните как CSV.`,
   too_many_texts: (most) => `в книге больше ${count(most)} разных текстов. Разделите её или сохраните как CSV.`,
   too_many_rows: (most) => `в нём больше ${count(most)} строк. Разделите его на части.`,
   too_many_empty: (most) => `больше ${count(most)} пустых строк подряд. Удалите их.`,
