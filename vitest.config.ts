@@ -4,6 +4,7 @@ const globalSetup = "test/support/global-setup.ts";
 /** Integration suites that take long, mostly waiting on rate limits. `npm test` leaves them out. */
 const long = [
   "test/integration/{delivery,drafting,facts,marketplaces,power-cut,product-cards,publishing,restore}.test.ts",
+  "test/integration/{corrections,old-messages,update-crash}.test.ts",
   "test/integration/{files,onboarding,people,queue,reports,voice,withdrawn,withdrawn-histories}.test.ts",
   "test/integration/{analyst,evaluations,sales-cases,sales-import,sales-sync,studies,study-collection,switchboard}.test.ts",
 ];

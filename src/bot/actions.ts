@@ -8,6 +8,9 @@ export const wholeNumber = z
   .regex(/^\d{1,15}$/)
   .transform(Number);
 
+/** The state that the button's screen showed, from `seenAs`. */
+export const seenPart = z.string();
+
 /** Something that a person can do. The role is checked before any handler runs; the shop is the use case's to check. */
 export interface Action {
   name: string;

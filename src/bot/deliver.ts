@@ -8,7 +8,15 @@ import { cardView } from "../app/inbox/card-view.ts";
 import { chatSettings, holdChat } from "../app/inbox/chats.ts";
 import { followMigration, loseGroup } from "../app/inbox/groups.ts";
 import { recordNotice } from "../app/inbox/notices.ts";
-import { chatsOwed, nextAwaited, nextUnasked, type Owed, recordAlert, recordDoubt } from "../app/inbox/outbox.ts";
+import {
+  chatsOwed,
+  nextAwaited,
+  nextUnasked,
+  type Owed,
+  recordAlert,
+  recordDoubt,
+  recordRemoval,
+} from "../app/inbox/outbox.ts";
 import { countOwnQueue, countQueue, leaveQueue, returnItem, takeNextItem } from "../app/inbox/queue.ts";
 import { findMember } from "../app/people/access.ts";
 import { alertScreen } from "./cards/alert-text.ts";
@@ -85,6 +93,11 @@ async function send(app: App, features: Features, t: Messages, owed: Owed): Prom
       if (member && fact) await sendScreen(api, to, factCard({ t, member }, fact));
       return recordDoubt(app, owed.chatId, owed.factId);
     }
+    case "removal":
+      // They may have been invited again meanwhile.
+      if (!(await findMember(app.db, owed.chatId)))
+        await sendScreen(api, to, { body: t.people.removed(owed.removedBy) });
+      return recordRemoval(app, owed.chatId);
     case "notice": {
       const member = await findMember(app.db, owed.chatId);
       // One that cannot be put into words must not hold up those behind it for ever.
@@ -127,5 +140,6 @@ async function recover(app: App, owed: Owed, error: unknown): Promise<void> {
     return loseGroup(app, chatId, owed.topicId);
   }
   const shutOut = error.error_code === 403 || /chat not found|not enough rights/.test(error.description);
+  if (shutOut && owed.type === "removal") return recordRemoval(app, chatId);
   return shutOut && isGroup(chatId) ? loseGroup(app, chatId) : holdChat(app, chatId, wait ?? UNREACHABLE_SECONDS);
 }

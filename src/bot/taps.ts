@@ -2,6 +2,7 @@ import { FormattedString } from "@grammyjs/parse-mode";
 import type { App } from "../app/app.ts";
 import type { Refusal } from "../app/inbox/decisions.ts";
 import { savePrompt } from "../app/inbox/prompts.ts";
+import { OUTDATED } from "../app/seen.ts";
 import { shorten } from "../domain/text/shorten.ts";
 import type { Question } from "./actions.ts";
 import type { BotContext } from "./context.ts";
@@ -29,6 +30,11 @@ export async function answerTap(ctx: BotContext, refusal?: string, done?: string
 /** Says no: over a tapped button, or else in a message. */
 export async function refuse(ctx: BotContext, why = ctx.t.refusals.no_access): Promise<void> {
   await (ctx.callbackQuery ? answerTap(ctx, why) : ctx.reply(why));
+}
+
+/** Says so if the tapped screen was out of date. The caller then draws it as things stand. */
+export async function warnIfOutdated(ctx: BotContext, outcome: unknown): Promise<void> {
+  if (outcome === OUTDATED) await answerTap(ctx, ctx.t.refusals.changed);
 }
 
 /** Turns a typed answer down, and keeps the question open if another text could do. */

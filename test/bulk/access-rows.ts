@@ -4,10 +4,14 @@ import { eq, sql } from "drizzle-orm";
 import { planChecks, startPlan } from "../../src/app/evals/plans.ts";
 import { savePreview } from "../../src/app/inbox/bulk.ts";
 import { chooseModels } from "../../src/app/models/catalogue.ts";
+import { seenSeat } from "../../src/app/people/seats.ts";
+import { seenAs } from "../../src/app/seen.ts";
+import { seenBacklog } from "../../src/app/shops/setup/choices.ts";
 import { runStudy } from "../../src/app/studies/collect.ts";
 import { startStudy } from "../../src/app/studies/control.ts";
 import { draftStudy } from "../../src/app/studies/studies.ts";
 import { wordingDigest } from "../../src/app/voice/approvals.ts";
+import { seenMode, seenRule, seenTemplates, seenText } from "../../src/app/voice/seen.ts";
 import { inSeconds, NOW } from "../../src/db/database.ts";
 import { asks } from "../../src/db/schema/analyst.ts";
 import { facts } from "../../src/db/schema/facts.ts";
@@ -24,6 +28,8 @@ import { review } from "../support/messages.ts";
 
 /** In every text of the business that others must not reach. */
 export const MARKER = "бегемот";
+
+const BACKLOG = { all: noCounts(), recent: noCounts(), commented: 0, uncounted: [] };
 
 const later = () => inSeconds(3600);
 const insert = async ({ rig }, table, values) => (await rig.app.db.insert(table).values(values).returning())[0];
@@ -70,6 +76,21 @@ export const spareShop = async (at) => (await newShop(at, { name: SPARE_SHOP }))
 export const pausedShop = async (at) =>
   (await newShop(at, { ...settings(`${at.word} на паузе`), pausedBy: at.person.id })).id;
 export const FIVE_STARS_DIGEST = wordingDigest(voiceIn(settings(MARKER)), 5);
+
+/** What the screens of the marked business show, for the buttons that carry it. */
+const marked = { ...settings(MARKER), mode: "review" };
+export const SEEN = {
+  mode: seenMode(marked),
+  rule: seenRule(marked, "review"),
+  instructions: seenText(marked, "instructions"),
+  signature: seenText(marked, "signature"),
+  stopWords: seenText(marked, "stopWords"),
+  templates: seenTemplates(marked, 5),
+  productRules: seenAs([{ productId: "7", mode: "review" }]),
+  colleague: seenSeat({ role: "analyst", shopIds: null }),
+  backlog: seenBacklog({ mode: "review", backlog: BACKLOG }),
+  nothing: seenAs([]),
+};
 
 export const colleague = async ({ rig, workspaceId, word }) =>
   (await rig.hire("analyst", { workspaceId, name: `Коллега ${word}` })).id;
@@ -184,7 +205,7 @@ export const setup = (step, marketplace = "wildberries") =>
       sealedToken: step === "token" ? null : rig.app.vault.seal(token),
       accountId: randomUUID(),
       sellerName: `ИП ${word}`,
-      backlog: { all: noCounts(), recent: noCounts(), commented: 0, uncounted: [] },
+      backlog: BACKLOG,
       countedAt: NOW,
       mode: step === "backlog" ? "review" : null,
     });

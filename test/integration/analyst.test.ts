@@ -105,6 +105,31 @@ it("asks once about the choices that change the answer, saves them, and follows 
   expect(await rig.app.db.$count(modelCalls, eq(modelCalls.purpose, "analyst"))).toBe(3);
 });
 
+it("an old message of choices leaves a newer definition alone, and is answered by it", async () => {
+  await shopWithSales();
+  const analyst = await rig.hire("analyst");
+  const ask = () => analyst.say("Сколько мы заработали в марте 2025?", "зависит от того, как считать");
+  const [one, all] = [await ask(), await ask()];
+  const menu = await analyst.press(await analyst.say("/definitions", "не выбрано"), "Возвраты");
+  await rig.admin.press(
+    await rig.admin.press(await rig.admin.say("/definitions", "не выбрано"), "Возвраты"),
+    "без вычета",
+  );
+
+  for (const [old, label] of [
+    [one, "за вычетом"],
+    [all, "Везде первый"],
+    [menu, "Спросить"],
+  ]) {
+    const { data } = old.buttons.flat().find(({ text }) => text.includes(label));
+    expect((await analyst.tap(old, data)).text).toContain("устарело");
+  }
+  expect(await rig.app.db.select().from(definitions)).toMatchObject([
+    { choice: "basis", option: "gross", author: "Вера" },
+  ]);
+  await analyst.shows(one, "1\u00a0500");
+});
+
 it("refuses what the data can't tell, offers what it can, and gives metrics with no model", async () => {
   await shopWithSales();
   await settleAll();

@@ -104,6 +104,16 @@ it.each([
   await expectNowhere(shop.token, owner);
 });
 
+it("an old choice of the backlog does not connect the shop in a mode that was chosen after it", async () => {
+  const owner = await rig.hire("owner");
+  const shop = sandboxShop("wildberries");
+  shop.addReview({ rating: 5, createdAt: daysAgo(2) });
+  const old = await owner.press(await toMode(owner, shop), "Всё через вас", "Сейчас без ответа: 1");
+  await owner.press(await owner.press(old, "Назад", MODE), "Все чистые", "Сейчас без ответа: 1");
+  expect((await owner.tap(old, "Все · 1")).text).toContain("устарело");
+  expect([await rows(shops), shop.writes]).toEqual([[], []]);
+});
+
 it("a shop that is connected during /pause starts paused, and says so", async () => {
   await rig.openShop("review");
   const owner = await rig.hire("owner");

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { removals } from "../../src/db/schema/people.ts";
 import { inChat, labels } from "../support/chat.ts";
 import { useRig } from "../support/rig.ts";
 
@@ -38,7 +39,9 @@ it("a manager joins by a one-use link, sees one shop, and is out at the next tap
   const seat = await rig.admin.press(await rig.admin.say("/people", "Сотрудники"), "Ольга");
   await rig.admin.press(seat, other.name);
   await olga.message("Чужой скол");
+  await olga.message("Ваш доступ изменён · Вера", `Менеджер · ${mine.name}, ${other.name}`);
   await rig.admin.press(seat, "Аналитик");
+  await olga.message("Ваш доступ изменён · Вера", "Аналитик");
   expect((await olga.tap(card, "Опубликовать")).text).toContain("роль этого не позволяет");
   await expect.poll(() => menuOf(olga)).not.toContain("queue");
 
@@ -47,6 +50,7 @@ it("a manager joins by a one-use link, sees one shop, and is out at the next tap
   await rig.admin.press(seat, "Убрать", "Сотрудники");
   expect((await olga.tap(card, "Опубликовать")).text).toContain("нет доступа");
   await expect.poll(() => menuOf(olga)).toEqual(["start"]);
+  await olga.message("доступ к боту закрыт · Вера");
 
   await rig.delivered();
   const before = olga.messages();
@@ -54,6 +58,35 @@ it("a manager joins by a one-use link, sees one shop, and is out at the next tap
   await rig.reaches(item, "published");
   await rig.delivered();
   expect(olga.messages()).toEqual(before);
+});
+
+it("shops connected later are covered only by an owner's choice", async () => {
+  const { admin } = rig;
+  const first = await rig.openShop("review");
+  const [olga, petr] = [newcomer("Ольга"), newcomer("Пётр")];
+  await olga.say(await link(admin, "Пригласить менеджера"), "Вы менеджер");
+  const unused = await link(admin, "Пригласить аналитика");
+  const partner = await rig.hire("owner", { name: "Партнёр" });
+  await admin.press(await admin.press(await admin.say("/people", "Сотрудники"), "Партнёр"), "Менеджер");
+
+  const second = await rig.openShop("review");
+  await petr.say(unused, "/help");
+  for (const one of [olga, petr, partner]) {
+    expect((await one.say("/status", first.name)).text).not.toContain(second.name);
+  }
+
+  const anna = newcomer("Анна");
+  await anna.say(await link(admin, "Пригласить менеджера", "и будущие тоже"), "Вы менеджер");
+  const third = await rig.openShop("review");
+  await anna.say("/status", first.name, second.name, third.name);
+});
+
+it("a removed person who has blocked the bot is owed nothing more", async () => {
+  const olga = await rig.hire("manager", { name: "Ольга" });
+  olga.block();
+  const seat = await rig.admin.press(await rig.admin.say("/people", "Сотрудники"), "Ольга");
+  await rig.admin.press(await rig.admin.press(seat, "Убрать", "Доступ закроется"), "Убрать", "Сотрудники");
+  await expect.poll(() => rig.app.db.$count(removals)).toBe(0);
 });
 
 it("a link dies with time, when revoked, and with its maker's rights", async () => {

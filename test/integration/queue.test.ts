@@ -186,7 +186,8 @@ it("/pause stops what is already approved, and only an owner ends an owner's pau
   expect([shop.writes, other.writes]).toEqual([[], []]);
 
   const hers = await olga.say("/resume", "Возобновить может владелец");
-  expect((await olga.tap(hers, "resume:send")).showAlert).toBe(true);
+  const owners = await rig.message("ждёт отправки: 1");
+  expect((await olga.tap(hers, owners.buttons[0][0].data)).text).toContain("только владелец");
   await rig.admin.press(
     await rig.admin.say("/resume", "ждёт отправки: 3"),
     "ждущие — в очередь",

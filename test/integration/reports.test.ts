@@ -280,7 +280,7 @@ describe("the monthly cap", () => {
     await owner.press(await owner.message("Скол на ручке", "лимит"), "Ответить");
     await owner.press(await owner.say("Спасибо, что написали.", "Спасибо, что написали."), "Опубликовать");
     await sent(byHand);
-    expect((await owner.tap(await owner.message("исчерпан, потрачено"), "draftHeld")).text).toContain("поднимите");
+    expect((await owner.tap(await owner.message("исчерпан, потрачено"), "draftHeld:1")).text).toContain("поднимите");
 
     expect(labels(await setCap(owner, "200"))).toContain("Подготовить черновики · 1");
     await setCap(owner, "100");

@@ -6,7 +6,7 @@ import { confirmFact, proposeCorrection, removeFact } from "../../src/app/facts/
 import { remember } from "../../src/app/facts/remember.ts";
 import { approve, edit } from "../../src/app/inbox/decisions.ts";
 import { findMember } from "../../src/app/people/access.ts";
-import { pause, resume } from "../../src/app/publishing/pause.ts";
+import { pause, pauseView, resume } from "../../src/app/publishing/pause.ts";
 import { publishDue } from "../../src/app/publishing/publish-due.ts";
 import { pollFeed } from "../../src/app/shops/poll-feed.ts";
 import { changeSettings } from "../../src/app/voice/settings.ts";
@@ -133,8 +133,8 @@ class ShopByHand {
     return pause(this.app, this.owner);
   }
 
-  resume(recall = false) {
-    return resume(this.app, this.owner, recall);
+  async resume(recall = false) {
+    return resume(this.app, this.owner, recall, (await pauseView(this.app, this.owner)).seen);
   }
 }
 

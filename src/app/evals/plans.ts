@@ -12,7 +12,8 @@ import { CHARACTERS_PER_TOKEN, costOf, fromRoubles, toRoubles } from "../../doma
 import { type PlannedCall, worstCost } from "../../domain/trials.ts";
 import { UserError } from "../../domain/user-error.ts";
 import type { App } from "../app.ts";
-import { checkSize, fingerprint, freezeTrial } from "../trials/trials.ts";
+import { fingerprint } from "../fingerprint.ts";
+import { checkSize, freezeTrial } from "../trials/trials.ts";
 import { type EvalSet, storeSet } from "./sets.ts";
 
 export const promptVersion = memoize((task: ScoredTask | "judge") => fingerprint(sampleRequests(task), 8));

@@ -6,7 +6,7 @@ import { type Db, NOW } from "../../db/database.ts";
 import { evalSets } from "../../db/schema/evals.ts";
 import type { SetContent } from "../../domain/evals/sets.ts";
 import { UserError } from "../../domain/user-error.ts";
-import { fingerprint } from "../trials/trials.ts";
+import { fingerprint } from "../fingerprint.ts";
 
 export const BUILT_IN = "built-in";
 

@@ -7,6 +7,7 @@ import { modelCalls } from "../../db/schema/models.ts";
 import { replies, revisions } from "../../db/schema/replies.ts";
 import { shops } from "../../db/schema/shops.ts";
 import type { App, Wakeup } from "../app.ts";
+import { OUTDATED, type Outdated, seenAs } from "../seen.ts";
 
 /** The embedded store has one session, which a batch keeps from everything else. */
 const BATCH = 200;
@@ -42,21 +43,30 @@ export async function retentionDays({ db, options }: App, workspaceId: number): 
   return chosen?.days ?? options.keepTextsDays;
 }
 
-export async function setRetention({ db }: App, workspaceId: number, days: number): Promise<void> {
-  await db
-    .insert(retentions)
-    .values({ workspaceId, days })
-    .onConflictDoUpdate({ target: retentions.workspaceId, set: { days } });
-}
-
 /** How many items would lose their texts at once under this limit. */
-export async function countExpiring({ db }: App, workspaceId: number, days: number): Promise<number> {
-  const [found] = await db
+export async function retentionEffect(app: App, workspaceId: number, days: number) {
+  const [found] = await app.db
     .select({ items: count() })
     .from(replies)
     .innerJoin(shops, eq(shops.id, replies.shopId))
     .where(and(eq(shops.workspaceId, workspaceId), settledFor(days)));
-  return found?.items ?? 0;
+  const expiring = found?.items ?? 0;
+  return { expiring, seen: seenAs(await retentionDays(app, workspaceId), expiring) };
+}
+
+/** Deleted texts do not come back, so no more go than the owner has seen counted. */
+export async function setRetention(
+  app: App,
+  workspaceId: number,
+  days: number,
+  seen: string,
+): Promise<Outdated | undefined> {
+  if ((await retentionEffect(app, workspaceId, days)).seen !== seen) return OUTDATED;
+  await app.db
+    .insert(retentions)
+    .values({ workspaceId, days })
+    .onConflictDoUpdate({ target: retentions.workspaceId, set: { days } });
+  return undefined;
 }
 
 /** One probe of the index for each shop. */

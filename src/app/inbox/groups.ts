@@ -4,8 +4,9 @@ import { cards, chats, prompts } from "../../db/schema/chats.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { shops } from "../../db/schema/shops.ts";
 import type { App } from "../app.ts";
-import { type Member, shopsOf } from "../people/access.ts";
-import type { Destination } from "./announcements.ts";
+import { type Member, shopFor, shopsOf } from "../people/access.ts";
+import { OUTDATED } from "../seen.ts";
+import { type Destination, shopsShownIn } from "./announcements.ts";
 import { changeChat, chatSettings, holdChat } from "./chats.ts";
 
 const NO_GROUP = { chatId: null, topicId: 0 };
@@ -15,19 +16,25 @@ export async function servesOthers({ db }: App, { workspaceId }: Member, chatId:
   return (await db.$count(shops, and(eq(shops.chatId, chatId), ne(shops.workspaceId, workspaceId)))) > 0;
 }
 
-/** Sends a shop's cards to a group, in this person's language, or with null back to private chats. */
-export async function moveCards(app: App, personId: number, shopId: number, to: Destination | null): Promise<boolean> {
+/** Sends a shop's cards to a group, in this person's language. False when the shop is not theirs. */
+export async function moveCards(app: App, personId: number, shopId: number, to: Destination): Promise<boolean> {
   const [moved] = await app.db
     .update(shops)
-    .set(to ?? NO_GROUP)
+    .set(to)
     .where(and(eq(shops.id, shopId), shopsOf(personId, "manage")))
     .returning({ id: shops.id });
-  if (moved && to) {
-    await changeChat(app, to.chatId, { language: (await chatSettings(app, personId)).language });
-    await holdChat(app, to.chatId, 0);
-    await resolveAlerts(app.db, shopId, ["group_lost"]);
-  }
-  return moved !== undefined;
+  if (!moved) return false;
+  await changeChat(app, to.chatId, { language: (await chatSettings(app, personId)).language });
+  await holdChat(app, to.chatId, 0);
+  await resolveAlerts(app.db, shopId, ["group_lost"]);
+  return true;
+}
+
+/** Takes a shop's cards back to private chats, unless they have gone to another group since. */
+export async function takeCardsBack({ db }: App, personId: number, shopId: number, from: Destination) {
+  if (!(await shopFor(db, personId, shopId, "manage"))) return false;
+  const here = and(eq(shops.id, shopId), shopsShownIn(from));
+  return (await db.update(shops).set(NO_GROUP).where(here).returning({ id: shops.id })).length > 0 || OUTDATED;
 }
 
 /** A group that became a supergroup has a new id. Its old messages may not have survived, so open cards are sent anew. */

@@ -1,7 +1,8 @@
-import { eq } from "drizzle-orm";
+import { eq, inArray, sql } from "drizzle-orm";
 import type { z } from "zod";
 import { type Db, NOW } from "../../db/database.ts";
 import { notices } from "../../db/schema/chats.ts";
+import { members } from "../../db/schema/people.ts";
 import type { App } from "../app.ts";
 
 /** A kind of one-off message. Its content is stored as JSON, and put into words when it is sent. */
@@ -25,10 +26,11 @@ export async function notify<Content>(
   key?: string,
 ): Promise<void> {
   if (personIds.length === 0) return;
-  await db
-    .insert(notices)
-    .values(personIds.map((personId) => ({ personId, kind, key, content, urgent })))
-    .onConflictDoNothing();
+  // A member who is being removed is skipped. The removal may be waiting for a row that the caller has locked.
+  await db.execute(sql`insert into ${notices} (person_id, kind, key, content, urgent)
+    select ${members.id}, ${kind}, ${key ?? null}, ${JSON.stringify(content)}::text::jsonb, ${urgent} from ${members}
+    where ${inArray(members.id, [...personIds])} for key share skip locked
+    on conflict do nothing`);
 }
 
 export async function recordNotice({ db }: App, id: number): Promise<void> {

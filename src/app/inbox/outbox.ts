@@ -1,15 +1,29 @@
-import { and, eq, isNotNull, isNull, lt, ne, not, notExists, or, type Placeholder, sql } from "drizzle-orm";
+import {
+  and,
+  type Column,
+  eq,
+  exists,
+  isNotNull,
+  isNull,
+  lt,
+  ne,
+  not,
+  notExists,
+  or,
+  type Placeholder,
+  sql,
+} from "drizzle-orm";
 import { type Db, NOW } from "../../db/database.ts";
 import { type Preparable, prepared } from "../../db/prepared.ts";
 import { lockReply } from "../../db/queries/apply-event.ts";
 import { withPerson } from "../../db/queries/queue.ts";
 import { alertDeliveries, cards, chats, doubtDeliveries, notices } from "../../db/schema/chats.ts";
 import { facts } from "../../db/schema/facts.ts";
-import { members } from "../../db/schema/people.ts";
+import { members, removals } from "../../db/schema/people.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { alerts, shops, workspaces } from "../../db/schema/shops.ts";
 import type { App } from "../app.ts";
-import { memberMay } from "../people/access.ts";
+import { memberMay, shopsOf } from "../people/access.ts";
 import { cardsToPush, summariesDue } from "./announcements.ts";
 import { quietNow, writable } from "./chats.ts";
 import { owedNextItem } from "./queue.ts";
@@ -35,6 +49,7 @@ const AWAITED = [tagged({ type: "card" }, askedCards), tagged({ type: "next" }, 
 const NEWS = [
   tagged({ type: "alert" }, untoldAlerts),
   tagged({ type: "notice" }, unsentNotices),
+  tagged({ type: "removal" }, untoldRemovals),
   tagged({ type: "summary" }, summariesDue),
   tagged({ type: "doubt" }, unaskedDoubts),
 ];
@@ -67,6 +82,9 @@ async function firstOf(app: App, chatId: number, sources: readonly Source[]): Pr
   return undefined;
 }
 
+/** The condition for a chat that may see the joined `shops` row. A card can outlive its person's access to the shop. */
+const mayBeShownIn = (chatId: Column) => or(lt(chatId, 0), shopsOf(chatId, "decide"));
+
 function askedCards(db: Db, only?: Placeholder) {
   const shown = db
     .select({ replyId: cards.replyId })
@@ -81,15 +99,28 @@ function askedCards(db: Db, only?: Placeholder) {
     })
     .from(replies)
     .innerJoin(shops, eq(shops.id, replies.shopId))
-    .where(and(isNotNull(replies.askedIn), withPerson, notExists(shown), writable(replies.askedIn, only)));
+    .where(
+      and(
+        isNotNull(replies.askedIn),
+        withPerson,
+        notExists(shown),
+        writable(replies.askedIn, only),
+        mayBeShownIn(replies.askedIn),
+      ),
+    );
 }
 
 function outdatedCards(db: Db, only?: Placeholder) {
   const { chatId, messageId, replyId, revision, shownVersion } = cards;
+  const stillTheirs = db
+    .select({ id: replies.id })
+    .from(replies)
+    .innerJoin(shops, eq(shops.id, replies.shopId))
+    .where(and(eq(replies.id, replyId), mayBeShownIn(chatId)));
   return db
     .selectDistinctOn([chatId], { chatId, messageId, replyId, revision, shownVersion })
     .from(cards)
-    .where(and(lt(shownVersion, cards.wantedVersion), writable(chatId, only)))
+    .where(and(lt(shownVersion, cards.wantedVersion), writable(chatId, only), exists(stillTheirs)))
     .orderBy(chatId, sql`${shownVersion} = ${TAPPED} desc`, sql`${messageId} desc`);
 }
 
@@ -136,6 +167,11 @@ function unsentNotices(db: Db, only?: Placeholder) {
     .leftJoin(chats, eq(chats.id, personId))
     .where(and(isNull(notices.sentAt), or(notices.urgent.getSQL(), not(quietNow)), writable(personId, only)))
     .orderBy(personId, id);
+}
+
+function untoldRemovals(db: Db, only?: Placeholder) {
+  const { personId, removedBy } = removals;
+  return db.select({ chatId: personId, removedBy }).from(removals).where(writable(personId, only));
 }
 
 /** Facts to confirm, because what they rest on has changed. */
@@ -198,4 +234,8 @@ export async function recordDoubt({ db }: App, chatId: number, factId: number): 
     .insert(doubtDeliveries)
     .values({ factId, chatId })
     .onConflictDoUpdate({ target: [doubtDeliveries.factId, doubtDeliveries.chatId], set: { askedAt: NOW } });
+}
+
+export async function recordRemoval({ db }: App, personId: number): Promise<void> {
+  await db.delete(removals).where(eq(removals.personId, personId));
 }

@@ -1,4 +1,4 @@
-import { and, asc, eq, inArray, type SQL, sql } from "drizzle-orm";
+import { and, asc, type Column, eq, inArray, type SQL, sql } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
 import { type Member, members } from "../../db/schema/people.ts";
 import { type Shop, shops, workspaces } from "../../db/schema/shops.ts";
@@ -16,12 +16,16 @@ export function memberMay(permission: Permission): SQL {
 }
 
 /** The condition on `shops` for those in which a person has this permission. */
-export function shopsOf(personId: number, permission: Permission): SQL {
+export function shopsOf(personId: number | Column, permission: Permission): SQL {
   return sql`exists (select from ${members} where ${members.id} = ${personId} and ${memberMay(permission)})`;
 }
 
 export function shopsFor(db: Db, personId: number, permission: Permission): Promise<Shop[]> {
   return db.select().from(shops).where(shopsOf(personId, permission)).orderBy(asc(shops.id));
+}
+
+export async function shopIdsOf(db: Db, personId: number): Promise<number[]> {
+  return (await shopsFor(db, personId, "see")).map(({ id }) => id);
 }
 
 /** Undefined alike for a shop that does not exist and for one that is not theirs. */

@@ -1,14 +1,16 @@
 import { createHash, randomBytes } from "node:crypto";
-import { and, eq, gt, lte } from "drizzle-orm";
+import { and, asc, eq, gt, inArray, lte } from "drizzle-orm";
 import { z } from "zod";
 import { inSeconds, NOW } from "../../db/database.ts";
 import type { Person } from "../../db/queries/apply-event.ts";
 import { invitations, type Member, members } from "../../db/schema/people.ts";
-import { ROLES } from "../../domain/people.ts";
+import { ROLES, type Role } from "../../domain/people.ts";
 import type { App } from "../app.ts";
 import { defineNotice, notify } from "../inbox/notices.ts";
+import { OUTDATED, type Outdated, seenAs } from "../seen.ts";
 import { HOUR } from "../timing.ts";
-import { peopleWho } from "./access.ts";
+import { peopleWho, shopIdsOf } from "./access.ts";
+import type { Seat } from "./seats.ts";
 
 export const INVITATION_HOURS = 48;
 
@@ -28,12 +30,38 @@ export async function invite({ db }: App, by: Member, seat: Pick<Member, "worksp
   return code;
 }
 
-export function countInvitations({ db }: App, workspaceId: number): Promise<number> {
-  return db.$count(invitations, and(eq(invitations.workspaceId, workspaceId), unexpired));
+/**
+ * The seat that an owner's link gives: in the shop that they chose, or with `"later"` in all, later ones included.
+ * With no choice made, it covers only the shop that they have, if any. Undefined when the shop is not theirs.
+ */
+export async function seatToOffer(
+  { db }: App,
+  by: Member,
+  role: Role,
+  chosen?: number | "later",
+): Promise<Seat | "choose" | undefined> {
+  const own = await shopIdsOf(db, by.id);
+  if (typeof chosen === "number" && !own.includes(chosen)) return undefined;
+  if (role === "owner" || chosen === "later") return { role, shopIds: null };
+  if (chosen !== undefined) return { role, shopIds: [chosen] };
+  return own.length > 1 ? "choose" : { role, shopIds: own };
 }
 
-export async function revokeInvitations({ db }: App, workspaceId: number): Promise<void> {
-  await db.delete(invitations).where(eq(invitations.workspaceId, workspaceId));
+export async function unusedInvitations({ db }: App, workspaceId: number) {
+  const unused = await db
+    .select({ id: invitations.id })
+    .from(invitations)
+    .where(and(eq(invitations.workspaceId, workspaceId), unexpired))
+    .orderBy(asc(invitations.id));
+  const ids = unused.map(({ id }) => id);
+  return { ids, seen: seenAs(ids) };
+}
+
+export async function revokeInvitations(app: App, workspaceId: number, seen: string): Promise<Outdated | undefined> {
+  const unused = await unusedInvitations(app, workspaceId);
+  if (unused.seen !== seen) return OUTDATED;
+  await app.db.delete(invitations).where(inArray(invitations.id, unused.ids));
+  return undefined;
 }
 
 /** Seats somebody who belongs to no workspace. False when the code is unknown, used or expired. */

@@ -13,6 +13,11 @@ export async function defaultWorkspaceId(db: Db): Promise<number> {
   return defaultWorkspaceId(db);
 }
 
+/** Changes to a whole workspace take turns under this lock, so that no new shop misses a pause or outlasts it. */
+export async function lockWorkspace(tx: Db, workspaceId: number): Promise<void> {
+  await tx.select({ id: workspaces.id }).from(workspaces).where(eq(workspaces.id, workspaceId)).for("no key update");
+}
+
 /** For admins, who see a workspace's size and nothing of its content. */
 export function listWorkspaces({ db }: App, id?: number) {
   return db

@@ -1,4 +1,5 @@
-import { and, eq, inArray, isNotNull, isNull } from "drizzle-orm";
+import { randomUUID } from "node:crypto";
+import { and, asc, eq, inArray, isNotNull, isNull } from "drizzle-orm";
 import { z } from "zod";
 import type { Db } from "../../db/database.ts";
 import type { Person } from "../../db/queries/apply-event.ts";
@@ -6,12 +7,14 @@ import { applyToAll } from "../../db/queries/apply-to-all.ts";
 import { currentRevision } from "../../db/queries/replies.ts";
 import { members } from "../../db/schema/people.ts";
 import { replies, revisions } from "../../db/schema/replies.ts";
-import { type Shop, shops, workspaces } from "../../db/schema/shops.ts";
+import { type Shop, shops } from "../../db/schema/shops.ts";
 import { may } from "../../domain/people.ts";
 import type { App } from "../app.ts";
 import { answerTakenBack } from "../facts/follow-answers.ts";
 import { defineNotice, notify } from "../inbox/notices.ts";
 import { type Member, peopleWho, shopsOf } from "../people/access.ts";
+import { lockWorkspace } from "../people/workspaces.ts";
+import { OUTDATED, seenAs } from "../seen.ts";
 
 export const PAUSE_CHANGED = defineNotice("pause", z.object({ by: z.string(), shop: z.string(), paused: z.boolean() }));
 
@@ -31,11 +34,6 @@ async function tellColleagues(tx: Db, by: Person, changed: { id: number; name: s
   for (const [person, theirs] of names) {
     await notify(tx, [person], PAUSE_CHANGED, { by: by.name, shop: theirs.join(", "), paused });
   }
-}
-
-/** Pausing, resuming and adding a shop take turns, so that no new shop misses a pause or outlasts it. */
-async function lockWorkspace(tx: Db, workspaceId: number): Promise<void> {
-  await tx.select({ id: workspaces.id }).from(workspaces).where(eq(workspaces.id, workspaceId)).for("no key update");
 }
 
 /**
@@ -63,12 +61,17 @@ export function pause({ db }: App, member: Member): Promise<void> {
     const theirs = shopsOf(member.id, "decide");
     const stopped = await tx
       .update(shops)
-      .set({ pausedBy: member.id })
+      .set({ pausedBy: member.id, pauseId: randomUUID() })
       .where(and(theirs, isNull(shops.pausedBy)))
       .returning({ id: shops.id, name: shops.name });
     if (may(member, "manage")) await tx.update(shops).set({ pausedBy: member.id }).where(theirs);
     await tellColleagues(tx, member, stopped, true);
   });
+}
+
+function pausesOf(db: Db, member: Member) {
+  const { id, pausedBy, pauseId } = shops;
+  return db.select({ id, pausedBy, pauseId }).from(shops).where(resumableBy(member)).orderBy(asc(id));
 }
 
 /** The person's paused shops, and how many approved replies stand ready in those that they may resume. */
@@ -77,10 +80,12 @@ export async function pauseView({ db }: App, member: Member) {
     .select({ name: shops.name })
     .from(shops)
     .where(and(shopsOf(member.id, "decide"), isNotNull(shops.pausedBy)));
-  const ids = (await db.select({ id: shops.id }).from(shops).where(resumableBy(member))).map(({ id }) => id);
+  const pauses = await pausesOf(db, member);
+  const ids = pauses.map(({ id }) => id);
   return {
     shops: paused.map(({ name }) => name),
     mayResume: ids.length > 0,
+    seen: seenAs(pauses),
     ready: await db.$count(replies, approvedIn(ids)),
   };
 }
@@ -96,13 +101,16 @@ async function recallApproved(tx: Db, shop: Shop, by: Person): Promise<void> {
   for (const { reply, text } of typed) await answerTakenBack(tx, shop, reply, text ?? "", by);
 }
 
-/** With `recall`, the replies that stood ready go back to the queue instead of out. False when nothing was theirs to resume. */
-export function resume({ db }: App, member: Member, recall: boolean): Promise<boolean> {
+/** Ends the pause that was seen. With `recall`, the replies that stood ready go back to the queue instead of out. */
+export function resume({ db }: App, member: Member, recall: boolean, seen: string) {
   return db.transaction(async (tx) => {
     await lockWorkspace(tx, member.workspaceId);
+    const pauses = await pausesOf(tx, member);
+    if (pauses.length === 0) return "nothing_theirs";
+    if (seenAs(pauses) !== seen) return OUTDATED;
     const resumed = await tx.update(shops).set({ pausedBy: null }).where(resumableBy(member)).returning();
     if (recall) for (const shop of resumed) await recallApproved(tx, shop, member);
     await tellColleagues(tx, member, resumed, false);
-    return resumed.length > 0;
+    return "resumed";
   });
 }

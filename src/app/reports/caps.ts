@@ -13,6 +13,7 @@ import { defineNotice, notify } from "../inbox/notices.ts";
 import { withColleague } from "../inbox/queue.ts";
 import { budgetOf, budgetRow, openBudget, sameMonth, standing } from "../models/spending.ts";
 import { type Member, peopleWho } from "../people/access.ts";
+import { OUTDATED, type Outdated } from "../seen.ts";
 
 export const CAP_NEAR = defineNotice("cap", z.object({ purpose: z.enum(PURPOSES), spent: z.int(), cap: z.int() }));
 export const CAP_REOPENED = defineNotice("capReopened", z.object({}));
@@ -32,9 +33,10 @@ export async function budgetsOf({ db }: App, workspaceId: number) {
   const all = await Promise.all(
     PURPOSES.map(async (purpose) => ({ purpose, ...(await budgetOf(db, workspaceId, purpose)) })),
   );
+  const held = await db.$count(replies, heldByCap(db, workspaceId));
   return {
     all,
-    held: await db.$count(replies, heldByCap(db, workspaceId)),
+    held,
     mayDraft: all.some(({ purpose, spent, cap }) => purpose === "replies" && spent < cap),
   };
 }
@@ -60,11 +62,15 @@ export function setCeiling({ db }: App, workspaceId: number, purpose: Purpose, c
   });
 }
 
-/** Sends what the cap held back through drafting again. Returns how many, or undefined while the cap is still reached. */
-export function draftHeld({ db }: App, owner: Member): Promise<number | undefined> {
+/**
+ * Sends what the cap held back through drafting again. Returns how many, or undefined while the cap is still reached.
+ * `offered` is the number on the button, and no more than that are paid for.
+ */
+export function draftHeld({ db }: App, owner: Member, offered: number): Promise<number | Outdated | undefined> {
   return db.transaction(async (tx) => {
     const { spent, cap } = await budgetOf(tx, owner.workspaceId);
     if (spent >= cap) return undefined;
+    if ((await tx.$count(replies, heldByCap(tx, owner.workspaceId))) > offered) return OUTDATED;
     const free = and(heldByCap(tx, owner.workspaceId), not(withColleague(tx, owner.id)));
     return applyToAll(tx, free, "settings_changed", owner);
   });

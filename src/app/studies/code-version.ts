@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { z } from "zod";
 import { UserError } from "../../domain/user-error.ts";
-import { fingerprint } from "../trials/trials.ts";
+import { fingerprint } from "../fingerprint.ts";
 
 const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 

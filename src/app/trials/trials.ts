@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import {
   and,
   count,
@@ -22,11 +21,7 @@ import { lengthOf } from "../../domain/models/calls.ts";
 import { CHARACTERS_PER_TOKEN, fromRoubles, toRoubles } from "../../domain/models/cost.ts";
 import { askedOf, MOST_CALLS, type PlannedCall, type TrialState, worstCost } from "../../domain/trials.ts";
 import { UserError } from "../../domain/user-error.ts";
-
-/** A short name for a value, the same on every machine. */
-export function fingerprint(value: unknown, length = 12): string {
-  return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, length);
-}
+import { fingerprint } from "../fingerprint.ts";
 
 export function checkSize(calls: number): void {
   if (calls > MOST_CALLS)

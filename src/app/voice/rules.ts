@@ -11,8 +11,10 @@ import type { Modes } from "../../domain/voice/modes.ts";
 import { findProducts, type Product } from "../../domain/voice/products.ts";
 import { VOICE_LIMITS, voiceIn } from "../../domain/voice/voice.ts";
 import type { App } from "../app.ts";
+import { OUTDATED, seenAs } from "../seen.ts";
 import { DAY } from "../timing.ts";
 import { countApproved } from "./approvals.ts";
+import { seenRule } from "./seen.ts";
 import { changeSettings } from "./settings.ts";
 
 // Modes for one rating or one product, as exceptions to the shop's.
@@ -30,7 +32,7 @@ const ruleOf = prepared((db) =>
     .where(ruleFor(sql.placeholder("shopId"), sql.placeholder("productId"))),
 );
 
-async function productMode(db: Db, shopId: number, productId: string): Promise<Mode | undefined> {
+export async function productMode(db: Db, shopId: number, productId: string): Promise<Mode | undefined> {
   const [rule] = await ruleOf(db, { shopId, productId });
   return rule?.mode;
 }
@@ -44,16 +46,25 @@ export async function modesOf(db: Db, shop: Shop, { rating, productId }: Reply):
 }
 
 /** No mode removes the rule. */
-export function setRatingMode(app: App, by: Person, shopId: number, stars: number, mode?: Mode) {
-  return changeSettings(app, shopId, by, ({ ratingModes }) => ({
-    ratingModes: mode ? { ...ratingModes, [stars]: mode } : omit(ratingModes, [stars]),
-  }));
+export function setRatingMode(app: App, by: Person, shopId: number, stars: number, seen: string, mode?: Mode) {
+  return changeSettings(app, shopId, by, ({ ratingModes }, _, shop) => {
+    if (seenRule(shop, ratingModes[stars]) !== seen) return OUTDATED;
+    return { ratingModes: mode ? { ...ratingModes, [stars]: mode } : omit(ratingModes, [stars]) };
+  });
 }
 
 /** No mode removes the rule. `full` when the shop has too many for a new one. */
-export async function setProductMode(app: App, by: Person, shopId: number, product: Product, mode?: Mode) {
+export async function setProductMode(
+  app: App,
+  by: Person,
+  shopId: number,
+  product: Product,
+  seen: string,
+  mode?: Mode,
+) {
   let full = false;
-  const changed = await changeSettings(app, shopId, by, async (_, tx) => {
+  const changed = await changeSettings(app, shopId, by, async (_, tx, shop) => {
+    if (seenRule(shop, await productMode(tx, shopId, product.productId)) !== seen) return OUTDATED;
     await tx.delete(productModes).where(ruleFor(shopId, product.productId));
     if (!mode) return {};
     full = (await tx.$count(productModes, rulesOf(shopId))) >= VOICE_LIMITS.productRules;
@@ -63,8 +74,14 @@ export async function setProductMode(app: App, by: Person, shopId: number, produ
   return changed && { ...changed, full };
 }
 
-export function clearProductModes(app: App, by: Person, shopId: number) {
+export async function seenProductRules(db: Db, shopId: number): Promise<string> {
+  const { productId, mode } = productModes;
+  return seenAs(await db.select({ productId, mode }).from(productModes).where(rulesOf(shopId)).orderBy(asc(productId)));
+}
+
+export function clearProductModes(app: App, by: Person, shopId: number, seen: string) {
   return changeSettings(app, shopId, by, async (_, tx) => {
+    if ((await seenProductRules(tx, shopId)) !== seen) return OUTDATED;
     await tx.delete(productModes).where(rulesOf(shopId));
     return {};
   });

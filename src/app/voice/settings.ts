@@ -16,7 +16,9 @@ import type { Mode } from "../../domain/shops.ts";
 import { modeFor } from "../../domain/voice/modes.ts";
 import { PLAIN_VOICE, STARS, type VoiceSettings, voiceIn } from "../../domain/voice/voice.ts";
 import type { App } from "../app.ts";
+import { OUTDATED, type Outdated } from "../seen.ts";
 import { approvalOf } from "./approvals.ts";
+import { seenMode } from "./seen.ts";
 
 type Change = Partial<VoiceSettings> & { mode?: Mode };
 
@@ -32,6 +34,8 @@ export interface Changed {
   redrafted: number;
   /** An approved template now has other words. */
   voided: boolean;
+  /** Set when `change` found the settings no longer as they were seen, and left them alone. */
+  outcome?: Outdated;
 }
 
 /**
@@ -42,13 +46,15 @@ export function changeSettings(
   { db }: App,
   shopId: number,
   by: Person | undefined,
-  change: (voice: VoiceSettings, tx: Db) => Change | Promise<Change>,
+  change: (voice: VoiceSettings, tx: Db, shop: Shop) => Change | Outdated | Promise<Change | Outdated>,
 ): Promise<Changed | undefined> {
   return db.transaction(async (tx) => {
     const before = await lockShop(tx, shopId);
     if (!before) return undefined;
     const old = voiceIn(before);
-    const { mode = before.mode, ...changes } = await change(old, tx);
+    const wanted = await change(old, tx, before);
+    if (wanted === OUTDATED) return { shop: before, voided: false, recalled: 0, redrafted: 0, outcome: OUTDATED };
+    const { mode = before.mode, ...changes } = wanted;
     const changed = { ...old, ...changes };
     changed.formerSignatures = uniq([old.signature, ...changed.formerSignatures])
       .filter((one) => one && one !== changed.signature)
@@ -105,6 +111,9 @@ async function recallUnsent(tx: Db, shop: Shop, by?: Person): Promise<number> {
   return applyToAll(tx, inArray(replies.id, ids), "undone", by);
 }
 
-export function changeMode(app: App, shopId: number, mode: Mode, by?: Person) {
-  return changeSettings(app, shopId, by, () => ({ mode }));
+/** The command line names no person, and has seen nothing. */
+export function changeMode(app: App, shopId: number, mode: Mode, by?: Person, seen?: string) {
+  return changeSettings(app, shopId, by, (_, __, shop) =>
+    seen === undefined || seenMode(shop) === seen ? { mode } : OUTDATED,
+  );
 }

@@ -10,9 +10,18 @@ import { checkReturnWording, checkSignature, checkTemplate } from "../../domain/
 import { unsigned } from "../../domain/voice/signature.ts";
 import { readStopWords } from "../../domain/voice/stop-words.ts";
 import { readWordings } from "../../domain/voice/templates.ts";
-import { type TextSetting, VOICE_LIMITS, voiceIn, type WordingChange, withWording } from "../../domain/voice/voice.ts";
+import {
+  PLAIN_VOICE,
+  type TextSetting,
+  VOICE_LIMITS,
+  voiceIn,
+  type WordingChange,
+  withWording,
+} from "../../domain/voice/voice.ts";
 import type { App } from "../app.ts";
+import { OUTDATED } from "../seen.ts";
 import { DAY } from "../timing.ts";
+import { seenTemplates, seenText, seenWording } from "./seen.ts";
 import { type Changed, changeSettings } from "./settings.ts";
 
 // What a seller types for a shop's voice. A refusal changes nothing.
@@ -77,27 +86,32 @@ export async function previewTemplates(app: App, by: Person, shop: Shop, stars: 
 }
 
 /** Saves or drops what a preview showed. Undefined when it was settled or replaced, or is over a day old. */
-export async function settlePreview(app: App, by: Person, shop: Shop, previewId: number, save: boolean) {
+export async function settlePreview(app: App, by: Person, shop: Shop, previewId: number, save: boolean, seen: string) {
   const open = and(
     previewsOf(by, shop),
     eq(wordingPreviews.id, previewId),
     gt(wordingPreviews.createdAt, inSeconds(-DAY)),
   );
   let change: WordingChange | undefined;
-  const changed = await changeSettings(app, shop.id, by, async (voice, tx) => {
+  const changed = await changeSettings(app, shop.id, by, async (voice, tx, now) => {
     const [shown] = await tx.delete(wordingPreviews).where(open).returning();
     change = shown?.change;
-    return change && save ? withWording(voice, change) : {};
+    if (!change || !save) return {};
+    return seenWording(now, change) === seen ? withWording(voice, change) : OUTDATED;
   });
   return change && changed && { change, changed };
 }
 
-export function resetText(app: App, by: Person, shop: Shop, setting: TextSetting) {
-  return changeSettings(app, shop.id, by, () => ({ [setting]: "" }));
+export function resetText(app: App, by: Person, shop: Shop, setting: TextSetting | "stopWords", seen: string) {
+  return changeSettings(app, shop.id, by, (_, __, now) =>
+    seenText(now, setting) === seen ? { [setting]: PLAIN_VOICE[setting] } : OUTDATED,
+  );
 }
 
-export function resetTemplates(app: App, by: Person, shop: Shop, stars: number) {
-  return changeSettings(app, shop.id, by, ({ templates }) => ({ templates: omit(templates, [stars]) }));
+export function resetTemplates(app: App, by: Person, shop: Shop, stars: number, seen: string) {
+  return changeSettings(app, shop.id, by, ({ templates }, _, now) =>
+    seenTemplates(now, stars) === seen ? { templates: omit(templates, [stars]) } : OUTDATED,
+  );
 }
 
 const spelling = (word: string) => fold(word).text;

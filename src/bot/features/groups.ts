@@ -1,13 +1,13 @@
 import { z } from "zod";
 import type { App } from "../../app/app.ts";
 import type { Destination } from "../../app/inbox/announcements.ts";
-import { moveCards, servesOthers } from "../../app/inbox/groups.ts";
+import { moveCards, servesOthers, takeCardsBack } from "../../app/inbox/groups.ts";
 import { shopsFor } from "../../app/people/access.ts";
 import { defineButton, wholeNumber } from "../actions.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
 import { keyboard, MOST_BUTTONS, ticked } from "../screen.ts";
-import { refuse, show } from "../taps.ts";
+import { refuse, show, warnIfOutdated } from "../taps.ts";
 
 const HERE = defineButton({ name: "here", permission: "manage", where: "group" }, wholeNumber, z.enum(["on", "off"]));
 
@@ -36,7 +36,8 @@ export function groupsFeature(app: App, features: Features): void {
   features.button(HERE, async (ctx, shopId, turn) => {
     const place = placeOf(ctx);
     if (await servesOthers(app, ctx.member, place.chatId)) return refuse(ctx, ctx.t.groups.taken);
-    const moved = await moveCards(app, ctx.person.id, shopId, turn === "on" ? place : null);
+    const moved = await (turn === "on" ? moveCards : takeCardsBack)(app, ctx.person.id, shopId, place);
+    await warnIfOutdated(ctx, moved);
     await (moved ? showChoice(ctx) : refuse(ctx));
   });
 }

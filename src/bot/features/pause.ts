@@ -1,27 +1,31 @@
 import { z } from "zod";
 import type { App } from "../../app/app.ts";
 import { PAUSE_CHANGED, pause, pauseView, resume } from "../../app/publishing/pause.ts";
-import { defineButton } from "../actions.ts";
+import { defineButton, seenPart } from "../actions.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
 import { keyboard, lines, oneLine } from "../screen.ts";
-import { refuse, show } from "../taps.ts";
+import { refuse, show, warnIfOutdated } from "../taps.ts";
 
-const RESUME = defineButton({ name: "resume", permission: "decide", where: "anywhere" }, z.enum(["send", "recall"]));
+const RESUME = defineButton(
+  { name: "resume", permission: "decide", where: "anywhere" },
+  z.enum(["send", "recall"]),
+  seenPart,
+);
 
 /** The brake: stops all publishing in a person's shops. */
 export function pauseFeature(app: App, features: Features): void {
   async function showPause(ctx: BotContext): Promise<void> {
     const { pause: t } = ctx.t;
-    const { shops, mayResume, ready } = await pauseView(app, ctx.member);
+    const { shops, mayResume, ready, seen } = await pauseView(app, ctx.member);
     if (shops.length === 0) return show(ctx, { body: t.notPaused });
     // A group's members may not be meant to learn of the person's other shops.
     const names = ctx.chat?.type === "private" && oneLine(shops.join(", "), 1000);
     return show(ctx, {
       body: lines([t.paused, names, mayResume ? t.ready(ready) : t.notYours]),
       buttons: keyboard(
-        [mayResume && RESUME.labelled(t.resume, "send")],
-        [mayResume && ready > 0 && RESUME.labelled(t.recall, "recall")],
+        [mayResume && RESUME.labelled(t.resume, "send", seen)],
+        [mayResume && ready > 0 && RESUME.labelled(t.recall, "recall", seen)],
       ),
     });
   }
@@ -33,10 +37,12 @@ export function pauseFeature(app: App, features: Features): void {
   });
   features.command({ name: "resume", ...anywhere, describe: (t) => t.commands.resume }, showPause);
 
-  features.button(RESUME, async (ctx, choice) => {
+  features.button(RESUME, async (ctx, choice, seen) => {
     const { pause: t } = ctx.t;
-    if (!(await resume(app, ctx.member, choice === "recall"))) return refuse(ctx, t.nothingToResume);
-    await show(ctx, { body: choice === "recall" ? t.recalled : t.resumed });
+    const outcome = await resume(app, ctx.member, choice === "recall", seen);
+    if (outcome === "nothing_theirs") return refuse(ctx, t.nothingToResume);
+    await warnIfOutdated(ctx, outcome);
+    await (outcome === "resumed" ? show(ctx, { body: choice === "recall" ? t.recalled : t.resumed }) : showPause(ctx));
   });
 
   features.notice(PAUSE_CHANGED, ({ t }, { by, shop, paused }) => ({

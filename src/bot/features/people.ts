@@ -2,29 +2,47 @@ import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
 import type { App } from "../../app/app.ts";
 import { findMember, type Member, type Shop, shopsFor } from "../../app/people/access.ts";
-import { countInvitations, INVITATION_HOURS, invite, JOINED, revokeInvitations } from "../../app/people/invitations.ts";
-import { listMembers, mayChange, removeMember, setRole, toggleShop } from "../../app/people/members.ts";
+import {
+  INVITATION_HOURS,
+  invite,
+  JOINED,
+  revokeInvitations,
+  seatToOffer,
+  unusedInvitations,
+} from "../../app/people/invitations.ts";
+import { listMembers } from "../../app/people/members.ts";
+import {
+  mayChange,
+  removeMember,
+  SEAT_CHANGED,
+  type Seat,
+  type SeatAct,
+  type SeatOutcome,
+  seenSeat,
+  setRole,
+  toggleShop,
+} from "../../app/people/seats.ts";
 import { ROLES } from "../../domain/people.ts";
-import { defineButton, wholeNumber } from "../actions.ts";
+import { defineButton, seenPart, wholeNumber } from "../actions.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
 import { refreshMenu } from "../menu.ts";
 import type { Messages } from "../messages/index.ts";
 import { keyboard, lines, MOST_BUTTONS, oneLine, type Screen, ticked } from "../screen.ts";
-import { refuse, show } from "../taps.ts";
+import { refuse, show, warnIfOutdated } from "../taps.ts";
 
 const owners = (name: string) => ({ name, permission: "manage" }) as const;
 const PEOPLE = defineButton(owners("people"));
 const INVITE_AS = defineButton(owners("inviteAs"), z.enum(ROLES));
-/** A role, and a shop or 0 for all. */
+/** A role, and a shop or 0 for all, later ones included. */
 const INVITE = defineButton(owners("invite"), z.enum(ROLES), wholeNumber);
-const REVOKE = defineButton(owners("revoke"));
+const REVOKE = defineButton(owners("revoke"), seenPart);
 const MEMBER = defineButton(owners("member"), wholeNumber);
-const ROLE = defineButton(owners("role"), wholeNumber, z.enum(ROLES));
-const MEMBER_SHOP = defineButton(owners("memberShop"), wholeNumber, wholeNumber);
-const REMOVE = defineButton(owners("remove"), wholeNumber, z.enum(["ask", "yes"]));
+const ROLE = defineButton(owners("role"), wholeNumber, seenPart, z.enum(ROLES));
+const MEMBER_SHOP = defineButton(owners("memberShop"), wholeNumber, seenPart, wholeNumber);
+const REMOVE = defineButton(owners("remove"), wholeNumber, seenPart, z.enum(["ask", "yes"]));
 
-function seat(t: Messages, { role, shopIds }: Pick<Member, "role" | "shopIds">, shops: readonly Shop[]): string {
+function seat(t: Messages, { role, shopIds }: Seat, shops: readonly Shop[]): string {
   const names = shopIds && shops.filter(({ id }) => shopIds.includes(id)).map(({ name }) => name);
   const where = names ? oneLine(names.join(", "), 100) || t.people.noShops : t.people.allShops;
   return `${t.people.roles[role]} · ${where}`;
@@ -52,7 +70,7 @@ export function peopleFeature(app: App, features: Features): void {
     const [people, shops, unused] = await Promise.all([
       listMembers(app, member.workspaceId),
       ownShops(ctx),
-      countInvitations(app, member.workspaceId),
+      unusedInvitations(app, member.workspaceId),
     ]);
     const others = people.filter((other) => mayChange(member, other)).slice(0, MOST_BUTTONS);
     await show(ctx, {
@@ -69,7 +87,7 @@ export function peopleFeature(app: App, features: Features): void {
       buttons: keyboard(
         ...others.map(({ id, name }) => [MEMBER.labelled(`👤 ${oneLine(name, 30)}`, id)]),
         ...(["manager", "analyst", "owner"] as const).map((role) => [INVITE_AS.labelled(t.people.invite[role], role)]),
-        [unused > 0 && REVOKE.labelled(t.people.revoke(unused))],
+        [unused.ids.length > 0 && REVOKE.labelled(t.people.revoke(unused.ids.length), unused.seen)],
       ),
     });
   }
@@ -79,13 +97,16 @@ export function peopleFeature(app: App, features: Features): void {
     const [member, shops] = await Promise.all([findMember(app.db, id), ownShops(ctx)]);
     if (!member) return showPeople(ctx);
     const { shopIds } = member;
+    const seen = seenSeat(member);
     const asRole = (role: Member["role"]) =>
-      ROLE.labelled(ticked(role === member.role, t.people.roles[role]), id, role);
+      ROLE.labelled(ticked(role === member.role, t.people.roles[role]), id, seen, role);
     const shopRows = [
-      [MEMBER_SHOP.labelled(ticked(shopIds === null, t.people.allShops), id, 0)],
+      [MEMBER_SHOP.labelled(ticked(shopIds === null, t.people.allShops), id, seen, 0)],
       ...shops
         .slice(0, MOST_BUTTONS)
-        .map((shop) => [MEMBER_SHOP.labelled(ticked(shopIds?.includes(shop.id) ?? true, shop.name), id, shop.id)]),
+        .map((shop) => [
+          MEMBER_SHOP.labelled(ticked(shopIds?.includes(shop.id) ?? true, shop.name), id, seen, shop.id),
+        ]),
     ];
     await show(ctx, {
       body: lines([FormattedString.b(member.name), seat(t, member, shops)]),
@@ -93,90 +114,67 @@ export function peopleFeature(app: App, features: Features): void {
         [asRole("manager"), asRole("analyst")],
         [asRole("owner")],
         ...(member.role === "owner" ? [] : shopRows),
-        [REMOVE.labelled(t.people.remove, id, "ask"), PEOPLE.labelled(t.buttons.back)],
+        [REMOVE.labelled(t.people.remove, id, seen, "ask"), PEOPLE.labelled(t.buttons.back)],
       ),
     });
   }
 
-  function onColleague<Args extends unknown[]>(
-    handle: (ctx: BotContext, colleague: Member, ...args: Args) => Promise<void>,
-  ) {
-    return async (ctx: BotContext, id: number, ...args: Args) => {
-      const colleague = await findMember(app.db, id);
-      await (colleague && mayChange(ctx.member, colleague)
-        ? handle(ctx, colleague, ...args)
-        : refuse(ctx, ctx.t.people.notYours));
+  async function withColleague(ctx: BotContext, id: number, use: (colleague: Member) => Promise<void>) {
+    const colleague = await findMember(app.db, id);
+    await (colleague && mayChange(ctx.member, colleague) ? use(colleague) : refuse(ctx, ctx.t.people.notYours));
+  }
+
+  function changing<Args extends unknown[]>(change: (app: App, act: SeatAct, ...args: Args) => Promise<SeatOutcome>) {
+    return async (ctx: BotContext, personId: number, seen: string, ...args: Args) => {
+      const outcome = await change(app, { by: ctx.member, personId, seen }, ...args);
+      if (outcome === "not_yours") return refuse(ctx, ctx.t.people.notYours);
+      if (outcome === "no_access") return refuse(ctx);
+      await warnIfOutdated(ctx, outcome);
+      await showMember(ctx, personId);
+      await refreshMenu(app, features, personId);
     };
   }
 
-  async function makeLink(ctx: BotContext, role: Member["role"], shopId: number): Promise<void> {
-    const shops = await ownShops(ctx);
-    if (shopId !== 0 && !shops.some(({ id }) => id === shopId)) return refuse(ctx);
-    const to = {
-      workspaceId: ctx.member.workspaceId,
-      role,
-      shopIds: shopId === 0 || role === "owner" ? null : [shopId],
-    };
-    await show(ctx, await invitationScreen(app, ctx, to, seat(ctx.t, to, shops)));
+  async function offerLink(ctx: BotContext, role: Member["role"], chosen?: number | "later"): Promise<void> {
+    const { t, member } = ctx;
+    const [offered, shops] = await Promise.all([seatToOffer(app, member, role, chosen), ownShops(ctx)]);
+    if (!offered) return refuse(ctx);
+    if (offered !== "choose") {
+      const to = { workspaceId: member.workspaceId, ...offered };
+      return show(ctx, await invitationScreen(app, ctx, to, seat(t, to, shops)));
+    }
+    await show(ctx, {
+      body: t.people.whichShop,
+      buttons: keyboard(
+        ...shops.slice(0, MOST_BUTTONS).map(({ id, name }) => [INVITE.labelled(name, role, id)]),
+        [INVITE.labelled(t.people.allShops, role, 0)],
+        [PEOPLE.labelled(t.buttons.back)],
+      ),
+    });
   }
 
   features.command({ name: "people", permission: "manage", describe: (t) => t.commands.people }, showPeople);
   features.button(PEOPLE, showPeople);
-  features.button(INVITE, makeLink);
-  features.button(INVITE_AS, async (ctx, role) => {
-    const { t } = ctx;
-    const shops = await ownShops(ctx);
-    if (role === "owner" || shops.length < 2) return makeLink(ctx, role, 0);
-    await show(ctx, {
-      body: t.people.whichShop,
-      buttons: keyboard(
-        [INVITE.labelled(t.people.allShops, role, 0)],
-        ...shops.slice(0, MOST_BUTTONS).map(({ id, name }) => [INVITE.labelled(name, role, id)]),
-        [PEOPLE.labelled(t.buttons.back)],
-      ),
-    });
-  });
-  features.button(REVOKE, async (ctx) => {
-    await revokeInvitations(app, ctx.member.workspaceId);
+  features.button(INVITE_AS, (ctx, role) => offerLink(ctx, role));
+  features.button(INVITE, (ctx, role, shopId) => offerLink(ctx, role, shopId || "later"));
+  features.button(REVOKE, async (ctx, seen) => {
+    await warnIfOutdated(ctx, await revokeInvitations(app, ctx.member.workspaceId, seen));
     await showPeople(ctx);
   });
 
-  features.button(
-    MEMBER,
-    onColleague((ctx, { id }) => showMember(ctx, id)),
-  );
-  features.button(
-    ROLE,
-    onColleague(async (ctx, colleague, role: Member["role"]) => {
-      await setRole(app, colleague, role);
-      await showMember(ctx, colleague.id);
-      await refreshMenu(app, features, colleague.id);
-    }),
-  );
-  features.button(
-    MEMBER_SHOP,
-    onColleague(async (ctx, colleague, shopId: number) => {
-      await ((await toggleShop(app, ctx.member, colleague, shopId || null))
-        ? showMember(ctx, colleague.id)
-        : refuse(ctx));
-    }),
-  );
-  features.button(
-    REMOVE,
-    onColleague(async (ctx, colleague, step: "ask" | "yes") => {
-      const { t } = ctx;
-      if (step === "ask") {
-        const yes = { ...REMOVE.labelled(t.people.remove, colleague.id, "yes"), style: "danger" } as const;
-        return show(ctx, {
-          body: t.people.confirmRemoval(colleague.name),
-          buttons: keyboard([yes], [MEMBER.labelled(t.buttons.back, colleague.id)]),
-        });
-      }
-      await removeMember(app, colleague);
-      await showPeople(ctx);
-      await refreshMenu(app, features, colleague.id);
-    }),
-  );
+  features.button(MEMBER, (ctx, id) => withColleague(ctx, id, () => showMember(ctx, id)));
+  features.button(ROLE, changing(setRole));
+  features.button(MEMBER_SHOP, (ctx, id, seen, shopId) => changing(toggleShop)(ctx, id, seen, shopId || null));
+  features.button(REMOVE, (ctx, id, seen, step) => {
+    if (step === "yes") return changing(removeMember)(ctx, id, seen);
+    const { t } = ctx;
+    const yes = { ...REMOVE.labelled(t.people.remove, id, seen, "yes"), style: "danger" } as const;
+    const buttons = keyboard([yes], [MEMBER.labelled(t.buttons.back, id)]);
+    return withColleague(ctx, id, ({ name }) => show(ctx, { body: t.people.confirmRemoval(name), buttons }));
+  });
 
   features.notice(JOINED, ({ t }, { name, role }) => ({ body: t.people.joined(name, t.people.roles[role]) }));
+  features.notice(SEAT_CHANGED, async ({ t, member }, { by }) => ({
+    body: t.people.seatChanged(by, seat(t, member, await shopsFor(app.db, member.id, "see"))),
+  }));
 }

@@ -3,7 +3,7 @@ import type { Db } from "../../../db/database.ts";
 import { setups } from "../../../db/schema/setups.ts";
 import { type Shop, shops } from "../../../db/schema/shops.ts";
 import type { MarketplaceName } from "../../../domain/marketplace.ts";
-import { type BacklogChoice, RECENT_DAYS } from "../../../domain/setup/backlog.ts";
+import { type BacklogChoice, RECENT_DAYS, totalOf } from "../../../domain/setup/backlog.ts";
 import { defaultName } from "../../../domain/setup/default-name.ts";
 import { SETUP_LIMITS } from "../../../domain/setup/steps.ts";
 import type { Mode } from "../../../domain/shops.ts";
@@ -11,6 +11,7 @@ import { TokenRefused } from "../../../domain/tokens.ts";
 import type { App } from "../../app.ts";
 import type { Member } from "../../people/access.ts";
 import { pauseOfNewShop } from "../../publishing/pause.ts";
+import { OUTDATED, type Outdated, seenAs } from "../../seen.ts";
 import { DAY, HOUR, secondsSince } from "../../timing.ts";
 import { attachToken } from "../manage-shops.ts";
 import { abandonedAt, accessOf, type Changes, dropSetup, move, type Setup, stopAsking } from "./setups.ts";
@@ -117,16 +118,22 @@ export async function finishWithoutToken({ db }: App, member: Member, setup: Set
   );
 }
 
+/** The choice of a backlog spends and publishes by the mode and the count that stood beside it. */
+export const seenBacklog = ({ mode, backlog }: Setup) =>
+  seenAs(mode, backlog && [backlog.all, backlog.recent].map(totalOf));
+
 /** Connects the shop, unless the setup has to go back a step. */
 export async function finishSetup(
   app: App,
   member: Member,
   setup: Setup,
   backlog: BacklogChoice,
-): Promise<{ shop?: Shop; setup?: Setup }> {
+  seen: string,
+): Promise<{ shop?: Shop; setup?: Setup; refused?: Outdated }> {
   const { mode, sealedToken, countedAt } = setup;
   if (setup.step !== "backlog" || !mode || !sealedToken || !countedAt) return {};
   if (countIsStale(setup)) return { setup: await moveAndWake(app, setup, { step: "surveying" }) };
+  if (seenBacklog(setup) !== seen) return { setup, refused: OUTDATED };
 
   // By the count, so that the choice covers just what it showed. Marketplaces may give times in whole seconds.
   const from = Math.floor(countedAt.getTime() / 1000) - (backlog === "recent" ? RECENT_DAYS * DAY : 0);

@@ -1,5 +1,5 @@
 import { ANSWERED, type Ask, calculateAsk, findAsk, openAsk } from "../../../app/analyst/asks.ts";
-import { saveDefinitions } from "../../../app/analyst/definitions.ts";
+import { settleChoices } from "../../../app/analyst/definitions.ts";
 import type { App } from "../../../app/app.ts";
 import { LONGEST_QUESTION } from "../../../domain/analyst/outcome.ts";
 import { type Definitions, definitionOf } from "../../../domain/metrics/choices.ts";
@@ -8,7 +8,7 @@ import { defineButton, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features, Reader } from "../../features.ts";
 import { keyboard, lines } from "../../screen.ts";
-import { answerTap, refuse, say, show } from "../../taps.ts";
+import { answerTap, refuse, say, show, warnIfOutdated } from "../../taps.ts";
 import {
   CHOOSE,
   DETAILS,
@@ -62,8 +62,8 @@ export function conversationFeature(app: App, features: Features): void {
   }
 
   async function settle(ctx: BotContext, ask: Ask, plan: MetricPlan, chosen: Partial<Definitions>): Promise<void> {
+    await warnIfOutdated(ctx, await settleChoices(app.db, ctx.member, chosen));
     await answerTap(ctx);
-    await saveDefinitions(app.db, ask.workspaceId, chosen, ctx.member.name);
     const screen = await outcomeScreen(ctx.t, await calculateAsk(app.db, askerOf(ctx), plan, ask));
     await show(ctx, screen);
   }

@@ -1,20 +1,16 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { chunk } from "es-toolkit";
 import { z } from "zod";
-import {
-  forgetDefinition,
-  listDefinitions,
-  saveDefinitions,
-  savedDefinitions,
-} from "../../../app/analyst/definitions.ts";
+import { listDefinitions, redefine, savedDefinitions } from "../../../app/analyst/definitions.ts";
 import type { App } from "../../../app/app.ts";
+import { seenAs } from "../../../app/seen.ts";
 import { CHOICE_NAMES, CHOICES, definitionOf } from "../../../domain/metrics/choices.ts";
 import { METRIC_NAMES } from "../../../domain/metrics/plan.ts";
-import { defineButton, wholeNumber } from "../../actions.ts";
+import { defineButton, seenPart, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { keyboard, lines, ticked } from "../../screen.ts";
-import { show } from "../../taps.ts";
+import { show, warnIfOutdated } from "../../taps.ts";
 import { answerPlan } from "./conversation.ts";
 import { choicePart, forAnalysts } from "./screens.ts";
 import { definitionLines } from "./wording.ts";
@@ -36,7 +32,7 @@ const METRIC_FOR = defineButton(forAnalysts("metricFor"), z.enum(METRIC_NAMES), 
 const DEFINITIONS = defineButton(forAnalysts("definitions"));
 const DEFINITION = defineButton(forAnalysts("definition"), choicePart);
 /** The place of the option, or one past the last to forget the choice. */
-const DEFINE = defineButton(forAnalysts("define"), choicePart, wholeNumber);
+const DEFINE = defineButton(forAnalysts("define"), choicePart, wholeNumber, seenPart);
 
 /** Metrics by buttons, which need no model. */
 export function metricsFeature(app: App, features: Features): void {
@@ -93,17 +89,16 @@ export function definitionsFeature(app: App, features: Features): void {
       body: choices[choice],
       buttons: keyboard(
         ...CHOICES[choice].map((option, at) => [
-          DEFINE.labelled(ticked(option === current, options[option]), choice, at),
+          DEFINE.labelled(ticked(option === current, options[option]), choice, at, seenAs(current)),
         ]),
-        [DEFINE.labelled(ticked(!current, words.forget), choice, CHOICES[choice].length)],
+        [DEFINE.labelled(ticked(!current, words.forget), choice, CHOICES[choice].length, seenAs(current))],
         [DEFINITIONS.labelled(ctx.t.buttons.back)],
       ),
     });
   });
-  features.button(DEFINE, async (ctx, choice, at) => {
-    const { workspaceId, name } = ctx.member;
+  features.button(DEFINE, async (ctx, choice, at, seen) => {
     const chosen = definitionOf(choice, CHOICES[choice][at] ?? "");
-    await (chosen ? saveDefinitions(app.db, workspaceId, chosen, name) : forgetDefinition(app.db, workspaceId, choice));
+    await warnIfOutdated(ctx, await redefine(app.db, ctx.member, choice, chosen, seen));
     await showDefinitions(ctx);
   });
 }

@@ -1,18 +1,18 @@
 import { chunk } from "es-toolkit";
 import { z } from "zod";
 import type { App } from "../../../app/app.ts";
-import { countExpiring, retentionDays, setRetention } from "../../../app/history/expiry.ts";
-import { defineButton } from "../../actions.ts";
+import { retentionDays, retentionEffect, setRetention } from "../../../app/history/expiry.ts";
+import { defineButton, seenPart } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { keyboard, ticked } from "../../screen.ts";
-import { show } from "../../taps.ts";
+import { show, warnIfOutdated } from "../../taps.ts";
 import { whole } from "../reports/numbers.ts";
 
 const DAYS = z.enum(["30", "90", "180", "365"]);
 const OPEN = defineButton({ name: "keep", permission: "manage" });
 const CHOOSE = defineButton({ name: "keepFor", permission: "manage" }, DAYS);
-const CONFIRM = defineButton({ name: "keepYes", permission: "manage" }, DAYS);
+const CONFIRM = defineButton({ name: "keepYes", permission: "manage" }, DAYS, seenPart);
 
 /** An owner's choice of how long buyers' texts are kept. */
 export function retentionFeature(app: App, features: Features): void {
@@ -25,8 +25,8 @@ export function retentionFeature(app: App, features: Features): void {
     await show(ctx, { body: t.about(current), buttons: keyboard(...chunk(choices, 2)) });
   }
 
-  async function keepFor(ctx: BotContext, days: string): Promise<void> {
-    await setRetention(app, ctx.member.workspaceId, Number(days));
+  async function keepFor(ctx: BotContext, days: string, seen: string): Promise<void> {
+    await warnIfOutdated(ctx, await setRetention(app, ctx.member.workspaceId, Number(days), seen));
     await showChoice(ctx);
   }
 
@@ -35,12 +35,12 @@ export function retentionFeature(app: App, features: Features): void {
   features.button(CONFIRM, keepFor);
   features.button(CHOOSE, async (ctx, days) => {
     const { t } = ctx;
-    const expiring = await countExpiring(app, ctx.member.workspaceId, Number(days));
-    if (expiring === 0) return keepFor(ctx, days);
+    const { expiring, seen } = await retentionEffect(app, ctx.member.workspaceId, Number(days));
+    if (expiring === 0) return keepFor(ctx, days, seen);
     await show(ctx, {
       body: t.retention.confirm(Number(days), whole(t, expiring)),
       buttons: keyboard([
-        { ...CONFIRM.labelled(t.retention.delete, days), style: "danger" },
+        { ...CONFIRM.labelled(t.retention.delete, days, seen), style: "danger" },
         OPEN.labelled(t.buttons.back),
       ]),
     });

@@ -12,6 +12,7 @@ import {
   setCap,
   setCeiling,
 } from "../../../app/reports/caps.ts";
+import { OUTDATED } from "../../../app/seen.ts";
 import { LARGEST_BUDGET_ROUBLES, PURPOSES, parseRoubles, WARNING_PERCENT } from "../../../domain/models/budget.ts";
 import { fromRoubles } from "../../../domain/models/cost.ts";
 import { may } from "../../../domain/people.ts";
@@ -20,7 +21,7 @@ import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import type { Messages } from "../../messages/index.ts";
 import { keyboard, lines, paged } from "../../screen.ts";
-import { ask, refuse, say, show } from "../../taps.ts";
+import { ask, refuse, say, show, warnIfOutdated } from "../../taps.ts";
 import { titleOf } from "../workspaces.ts";
 import { roubles, whole } from "./numbers.ts";
 
@@ -28,7 +29,7 @@ const purposePart = z.enum(PURPOSES);
 const BUDGET = defineButton({ name: "budget", permission: "manage" });
 const CAP = defineButton({ name: "cap", permission: "manage" }, purposePart);
 const CAP_AMOUNT = defineQuestion({ name: "capAmount", permission: "manage" }, z.object({ purpose: purposePart }));
-const DRAFT_HELD = defineButton({ name: "draftHeld", permission: "manage" });
+const DRAFT_HELD = defineButton({ name: "draftHeld", permission: "manage" }, wholeNumber);
 const CEILING_LIST = defineButton({ name: "ceilingList", permission: "admin" }, wholeNumber);
 const CEILINGS = defineButton({ name: "ceilings", permission: "admin" }, wholeNumber);
 const CEILING = defineButton({ name: "ceiling", permission: "admin" }, wholeNumber, purposePart);
@@ -46,7 +47,7 @@ function heldPart(t: Messages, { held, mayDraft }: Budgets) {
   const { budget: words } = t.reports;
   return {
     text: held > 0 && lines([words.held(whole(t, held)), mayDraft && words.offer], " "),
-    button: held > 0 && mayDraft && DRAFT_HELD.labelled(words.draft(whole(t, held))),
+    button: held > 0 && mayDraft && DRAFT_HELD.labelled(words.draft(whole(t, held)), held),
   };
 }
 
@@ -93,9 +94,11 @@ export function budgetFeature(app: App, features: Features): void {
     return refuseAmount(ctx, (await budgetOf(app.db, workspaceId, purpose)).ceiling);
   });
 
-  features.button(DRAFT_HELD, async (ctx) => {
+  features.button(DRAFT_HELD, async (ctx, offered) => {
     const { budget: words } = ctx.t.reports;
-    const count = await draftHeld(app, ctx.member);
+    const count = await draftHeld(app, ctx.member, offered);
+    await warnIfOutdated(ctx, count);
+    if (count === OUTDATED) return showBudget(ctx);
     if (!count) return refuse(ctx, count === undefined ? words.stillOver : words.nothingHeld);
     await say(ctx, { body: words.drafting(whole(ctx.t, count)) });
   });

@@ -3,7 +3,7 @@ import { TOKEN_PROMPT } from "../../../app/shops/setup/setups.ts";
 import { MARKETPLACES } from "../../../domain/marketplace.ts";
 import { BACKLOG_CHOICES } from "../../../domain/setup/backlog.ts";
 import { MODES } from "../../../domain/shops.ts";
-import { defineButton, defineQuestion, wholeNumber } from "../../actions.ts";
+import { defineButton, defineQuestion, seenPart, wholeNumber } from "../../actions.ts";
 import { ZONES } from "../../cards/zone-buttons.ts";
 import { owners, stepPart } from "../voice/frame.ts";
 
@@ -26,7 +26,7 @@ export const TRY_AGAIN = defineButton(owners("setupAgain"), wholeNumber);
 export const NO_TOKEN = defineButton(owners("setupFiles"), wholeNumber);
 export const SHOW_TRIAL = defineButton(owners("setupTrial"), wholeNumber);
 export const SETUP_MODE = defineButton(owners("setupMode"), wholeNumber, z.enum([...MODES, "back"]));
-export const BACKLOG = defineButton(owners("setupBacklog"), wholeNumber, z.enum(BACKLOG_CHOICES));
+export const BACKLOG = defineButton(owners("setupBacklog"), wholeNumber, z.enum(BACKLOG_CHOICES), seenPart);
 export const CANCEL = defineButton(owners("setupCancel"), wholeNumber, stepPart);
 
 export const TOKEN = defineQuestion(owners(TOKEN_PROMPT), z.object({ setupId: z.int() }));

@@ -1,6 +1,7 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import type { App } from "../../../app/app.ts";
 import type { Shop } from "../../../app/people/access.ts";
+import { seenBacklog } from "../../../app/shops/setup/choices.ts";
 import type { Setup } from "../../../app/shops/setup/setups.ts";
 import { type BacklogCosts, backlogCosts, type TrialDraft, trialOf } from "../../../app/shops/setup/trial.ts";
 import { MARKETPLACES } from "../../../domain/marketplace.ts";
@@ -125,12 +126,13 @@ function backlogScreen(t: Messages, setup: Setup, backlog: Backlog, costs: Backl
         costs.all > costs.left && words.overCap,
         words.question(setup.mode !== "review" && setup.canPublish),
       );
+  const seen = seenBacklog(setup);
   return {
     body,
     buttons: keyboard(
-      [!empty && BACKLOG.labelled(`${words.all} · ${size(all)}`, setup.id, "all")],
-      [hasRecent && BACKLOG.labelled(`${words.recent} · ${size(recent)}`, setup.id, "recent")],
-      [BACKLOG.labelled(empty ? words.connect : words.none, setup.id, "none")],
+      [!empty && BACKLOG.labelled(`${words.all} · ${size(all)}`, setup.id, "all", seen)],
+      [hasRecent && BACKLOG.labelled(`${words.recent} · ${size(recent)}`, setup.id, "recent", seen)],
+      [BACKLOG.labelled(empty ? words.connect : words.none, setup.id, "none", seen)],
       [SETUP_MODE.labelled(t.buttons.back, setup.id, "back")],
     ),
   };

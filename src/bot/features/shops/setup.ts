@@ -29,7 +29,7 @@ import { accessText } from "../../cards/token-text.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { keyboard, lines } from "../../screen.ts";
-import { answerTap, refuse, say, show } from "../../taps.ts";
+import { answerTap, refuse, say, show, warnIfOutdated } from "../../taps.ts";
 import { inShop } from "../voice/frame.ts";
 import {
   ADD_SHOP,
@@ -127,8 +127,9 @@ export function setupFeature(app: App, features: Features): void {
   );
   features.button(
     BACKLOG,
-    inSetup(async (ctx, setup, choice) => {
-      const { shop, setup: setBack } = await finishSetup(app, ctx.member, setup, choice);
+    inSetup(async (ctx, setup, choice, seen) => {
+      const { shop, setup: setBack, refused } = await finishSetup(app, ctx.member, setup, choice, seen);
+      await warnIfOutdated(ctx, refused);
       if (shop) return show(ctx, connectedScreen(ctx.t, shop, setup.canPublish));
       return setBack ? show(ctx, await setupScreen(app, ctx, setBack)) : stale(ctx);
     }),

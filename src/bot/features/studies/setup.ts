@@ -1,13 +1,13 @@
 import { xor } from "es-toolkit";
 import { z } from "zod";
 import type { App } from "../../../app/app.ts";
+import { fingerprint } from "../../../app/fingerprint.ts";
 import { notify } from "../../../app/inbox/notices.ts";
 import { peopleWho } from "../../../app/people/access.ts";
 import { startStudy } from "../../../app/studies/control.ts";
 import { preflight } from "../../../app/studies/preflight.ts";
 import { cardsOf, dropSetup, saveSetup, setupOf, systemsOnOffer } from "../../../app/studies/setups.ts";
 import { confirmAbroad, draftStudy } from "../../../app/studies/studies.ts";
-import { fingerprint } from "../../../app/trials/trials.ts";
 import { dayIn } from "../../../domain/days.ts";
 import { LARGEST_BUDGET_ROUBLES } from "../../../domain/models/budget.ts";
 import { fromRoubles, toRoubles } from "../../../domain/models/cost.ts";

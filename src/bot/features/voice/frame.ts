@@ -3,15 +3,16 @@ import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
 import type { App } from "../../../app/app.ts";
 import { type Shop, shopFor } from "../../../app/people/access.ts";
+import { seenWording } from "../../../app/voice/seen.ts";
 import type { Changed } from "../../../app/voice/settings.ts";
 import type { Saved, WordingPreview, WordingRefusal } from "../../../app/voice/wording.ts";
 import type { Permission } from "../../../domain/people.ts";
-import { defineButton, wholeNumber } from "../../actions.ts";
+import { defineButton, seenPart, wholeNumber } from "../../actions.ts";
 import { reasonLine } from "../../cards/card-text.ts";
 import type { BotContext } from "../../context.ts";
 import type { Messages } from "../../messages/index.ts";
 import { keyboard, lines, oneLine, type Screen } from "../../screen.ts";
-import { refuse, say, show } from "../../taps.ts";
+import { refuse, say, show, warnIfOutdated } from "../../taps.ts";
 
 export const owners = (name: string) => ({ name, permission: "manage" }) as const;
 export const starsPart = wholeNumber.pipe(z.int().min(1).max(5));
@@ -21,7 +22,7 @@ export const stepPart = z.enum(["ask", "yes"]);
 export const VOICE = defineButton(owners("voice"), wholeNumber);
 export const MODE = defineButton(owners("voiceMode"), wholeNumber);
 export const SAMPLE = defineButton(owners("voiceSample"), wholeNumber);
-export const SETTLE = defineButton(owners("wording"), wholeNumber, wholeNumber, z.enum(["save", "drop"]));
+export const SETTLE = defineButton(owners("wording"), wholeNumber, wholeNumber, z.enum(["save", "drop"]), seenPart);
 
 const MOST_FINDINGS = 8;
 
@@ -65,10 +66,11 @@ type Draw = (shop: Shop) => Screen | Promise<Screen>;
 /** Shows a screen as a change has left it, under a note of what else the change did. */
 export async function showChanged(ctx: BotContext, changed: Changed | undefined, draw: Draw, note?: string) {
   if (!changed) return refuse(ctx);
+  await warnIfOutdated(ctx, changed.outcome);
   const { voice: t } = ctx.t;
   const { body, buttons } = await draw(changed.shop);
   const notes = [
-    note,
+    !changed.outcome && note,
     changed.voided && t.template.voided,
     changed.recalled > 0 && t.recalled(changed.recalled),
     changed.redrafted > 0 && t.redrafted(changed.redrafted),
@@ -87,13 +89,20 @@ export async function showSaved(ctx: BotContext, saved: Awaited<Saved>, draw: Dr
 }
 
 /** A typed wording as buyers would read it. It is saved only by a tap here. */
-export function showPreview(ctx: BotContext, shop: Shop, { id }: WordingPreview, title: string, ...parts: Part[]) {
+export function showPreview(
+  ctx: BotContext,
+  shop: Shop,
+  { id, change }: WordingPreview,
+  title: string,
+  ...parts: Part[]
+) {
   const { unsaved } = ctx.t.voice;
+  const seen = seenWording(shop, change);
   return say(ctx, {
     body: page(title, shop, unsaved.about, ...parts),
     buttons: keyboard([
-      { ...SETTLE.labelled(unsaved.save, shop.id, id, "save"), style: "primary" },
-      SETTLE.labelled(unsaved.drop, shop.id, id, "drop"),
+      { ...SETTLE.labelled(unsaved.save, shop.id, id, "save", seen), style: "primary" },
+      SETTLE.labelled(unsaved.drop, shop.id, id, "drop", seen),
     ]),
   });
 }

@@ -3,12 +3,13 @@ import { z } from "zod";
 import type { App } from "../../../app/app.ts";
 import { type Shop, shopFor } from "../../../app/people/access.ts";
 import { countRules } from "../../../app/voice/rules.ts";
+import { seenMode } from "../../../app/voice/seen.ts";
 import { changeMode } from "../../../app/voice/settings.ts";
 import { MODE_EARNED, type Trust, trustOf, trustWork } from "../../../app/voice/trust.ts";
 import { MODES } from "../../../domain/shops.ts";
 import { isLooser } from "../../../domain/voice/modes.ts";
 import { TRUST_DAYS } from "../../../domain/voice/trust.ts";
-import { defineButton, wholeNumber } from "../../actions.ts";
+import { defineButton, seenPart, wholeNumber } from "../../actions.ts";
 import type { Features } from "../../features.ts";
 import type { Messages } from "../../messages/index.ts";
 import { keyboard, lines, type Screen, ticked } from "../../screen.ts";
@@ -16,7 +17,7 @@ import { show } from "../../taps.ts";
 import { backToVoice, inShop, MODE, owners, page, showChanged, stepPart } from "./frame.ts";
 import { PRODUCT_RULES, RATING_RULES } from "./rules.ts";
 
-const SET_MODE = defineButton(owners("voiceModeSet"), wholeNumber, z.enum(MODES), stepPart);
+const SET_MODE = defineButton(owners("voiceModeSet"), wholeNumber, z.enum(MODES), stepPart, seenPart);
 
 function trustText({ voice: { trust: t, mode } }: Messages, trust: Trust): FormattedString {
   const { all, earned } = trust;
@@ -49,7 +50,9 @@ async function modeScreen(app: App, t: Messages, shop: Shop): Promise<Screen> {
       shop.mode !== "auto" && trustText(t, await trustOf(app.db, shop)),
     ),
     buttons: keyboard(
-      ...MODES.map((one) => [SET_MODE.labelled(ticked(one === shop.mode, mode.names[one]), shop.id, one, "ask")]),
+      ...MODES.map((one) => [
+        SET_MODE.labelled(ticked(one === shop.mode, mode.names[one]), shop.id, one, "ask", seenMode(shop)),
+      ]),
       [
         RATING_RULES.labelled(mode.byRating(rules.ratings), shop.id),
         PRODUCT_RULES.labelled(mode.byProduct(rules.products), shop.id, 0),
@@ -67,9 +70,11 @@ export function modeFeature(app: App, features: Features): void {
   );
   features.button(
     SET_MODE,
-    inShop(app, async (ctx, shop, mode, step) => {
+    inShop(app, async (ctx, shop, mode, step, seen) => {
       if (step === "yes" || !isLooser(mode, shop.mode)) {
-        return showChanged(ctx, await changeMode(app, shop.id, mode, ctx.person), (now) => modeScreen(app, ctx.t, now));
+        return showChanged(ctx, await changeMode(app, shop.id, mode, ctx.person, seen), (now) =>
+          modeScreen(app, ctx.t, now),
+        );
       }
       const t = ctx.t.voice.mode;
       const { ratings, products } = await countRules(app, shop);
@@ -77,7 +82,7 @@ export function modeFeature(app: App, features: Features): void {
       return show(ctx, {
         body: page(t.confirm(t.names[mode]), shop, effect, ratings + products > 0 && t.rulesFirst, t.onlyNew),
         buttons: keyboard([
-          { ...SET_MODE.labelled(t.yes, shop.id, mode, "yes"), style: "primary" },
+          { ...SET_MODE.labelled(t.yes, shop.id, mode, "yes", seenMode(shop)), style: "primary" },
           MODE.labelled(ctx.t.buttons.back, shop.id),
         ]),
       });
@@ -92,7 +97,9 @@ export function modeFeature(app: App, features: Features): void {
     if (!shop || trust?.earned !== mode) return undefined;
     return {
       body: lines([shop.name, trustText(t, trust)]),
-      buttons: keyboard([SET_MODE.labelled(t.voice.trust.open(t.voice.mode.names[mode]), shop.id, mode, "ask")]),
+      buttons: keyboard([
+        SET_MODE.labelled(t.voice.trust.open(t.voice.mode.names[mode]), shop.id, mode, "ask", seenMode(shop)),
+      ]),
     };
   });
 }

@@ -10,9 +10,9 @@ import { textScreen } from "./texts.ts";
 export function previewsFeature(app: App, features: Features): void {
   features.button(
     SETTLE,
-    inShop(app, async (ctx, shop, previewId, choice) => {
+    inShop(app, async (ctx, shop, previewId, choice, seen) => {
       const { t } = ctx;
-      const settled = await settlePreview(app, ctx.person, shop, previewId, choice === "save");
+      const settled = await settlePreview(app, ctx.person, shop, previewId, choice === "save", seen);
       if (!settled) return refuse(ctx, t.refusals.stale_button);
       const { change, changed } = settled;
       const draw =

@@ -7,14 +7,17 @@ import {
   listedProduct,
   listProductRules,
   type ProductList,
+  productMode,
   searchProducts,
+  seenProductRules,
   setProductMode,
   setRatingMode,
 } from "../../../app/voice/rules.ts";
+import { seenRule } from "../../../app/voice/seen.ts";
 import { MODES, type Mode } from "../../../domain/shops.ts";
 import type { Product } from "../../../domain/voice/products.ts";
 import { STARS, voiceIn } from "../../../domain/voice/voice.ts";
-import { defineButton, defineQuestion, wholeNumber } from "../../actions.ts";
+import { defineButton, defineQuestion, seenPart, wholeNumber } from "../../actions.ts";
 import type { Features } from "../../features.ts";
 import type { Messages } from "../../messages/index.ts";
 import { keyboard, lines, oneLine, pageButtons, type Screen, ticked } from "../../screen.ts";
@@ -28,11 +31,11 @@ const modeOf = (choice: Choice) => (choice === "shop" ? undefined : choice);
 
 export const RATING_RULES = defineButton(owners("ratingRules"), wholeNumber);
 const RATING = defineButton(owners("ratingRule"), wholeNumber, starsPart);
-const SET_RATING = defineButton(owners("ratingRuleSet"), wholeNumber, starsPart, choicePart);
+const SET_RATING = defineButton(owners("ratingRuleSet"), wholeNumber, starsPart, choicePart, seenPart);
 export const PRODUCT_RULES = defineButton(owners("productRules"), wholeNumber, wholeNumber);
 const PRODUCT = defineButton(owners("productRule"), wholeNumber, wholeNumber, wholeNumber);
-const SET_PRODUCT = defineButton(owners("productRuleSet"), wholeNumber, wholeNumber, wholeNumber, choicePart);
-const RESET = defineButton(owners("productRulesReset"), wholeNumber, stepPart);
+const SET_PRODUCT = defineButton(owners("productRuleSet"), wholeNumber, wholeNumber, wholeNumber, choicePart, seenPart);
+const RESET = defineButton(owners("productRulesReset"), wholeNumber, stepPart, seenPart);
 const FIND = defineButton(owners("productFind"), wholeNumber);
 const QUERY = defineQuestion(owners("productFind"), z.object({ shopId: z.int() }));
 
@@ -46,7 +49,7 @@ function choiceScreen(
   shop: Shop,
   subject: string,
   rule: Mode | undefined,
-  data: (choice: Choice) => string,
+  data: (choice: Choice, seen: string) => string,
   back: string,
 ): Screen {
   const { names, about, asShop, clean } = t.voice.mode;
@@ -54,14 +57,15 @@ function choiceScreen(
   const label = (choice: Choice) => ticked(modeOf(choice) === rule, choice === "shop" ? asShop : names[choice]);
   return {
     body: page(subject, shop, `${choiceName(t, shop, rule)}: ${about[mode]}.`, clean),
-    buttons: keyboard(...CHOICES.map((choice) => [{ text: label(choice), callback_data: data(choice) }]), [
-      { text: t.buttons.back, callback_data: back },
-    ]),
+    buttons: keyboard(
+      ...CHOICES.map((choice) => [{ text: label(choice), callback_data: data(choice, seenRule(shop, rule)) }]),
+      [{ text: t.buttons.back, callback_data: back }],
+    ),
   };
 }
 
 const ratingScreen = (t: Messages, stars: number) => (shop: Shop) => {
-  const data = (choice: Choice) => SET_RATING.data(shop.id, stars, choice);
+  const data = (choice: Choice, seen: string) => SET_RATING.data(shop.id, stars, choice, seen);
   const subject = `${t.voice.mode.ratings}: ${stars}★`;
   return choiceScreen(t, shop, subject, voiceIn(shop).ratingModes[stars], data, RATING_RULES.data(shop.id));
 };
@@ -77,7 +81,7 @@ function productScreen(
   rule: Mode | undefined,
   at: [list: number, place: number],
 ) {
-  const data = (choice: Choice) => SET_PRODUCT.data(shop.id, ...at, choice);
+  const data = (choice: Choice, seen: string) => SET_PRODUCT.data(shop.id, ...at, choice, seen);
   return choiceScreen(t, shop, productName(t, product), rule, data, PRODUCT_RULES.data(shop.id, 0));
 }
 
@@ -92,6 +96,7 @@ function listed(t: Messages, shop: Shop, { id, products }: ProductList) {
 
 async function productsScreen(app: App, t: Messages, shop: Shop, at: number): Promise<Screen> {
   const { mode } = t.voice;
+  const seen = await seenProductRules(app.db, shop.id);
   const list = await listProductRules(app, shop.id, at);
   const { rows, numbers } = listed(t, shop, list);
   const any = list.products.length > 0;
@@ -100,7 +105,7 @@ async function productsScreen(app: App, t: Messages, shop: Shop, at: number): Pr
     buttons: keyboard(
       ...numbers,
       ...pageButtons([], at, list.more, (other) => PRODUCT_RULES.data(shop.id, other)).inline_keyboard,
-      [FIND.labelled(mode.find, shop.id), any && RESET.labelled(t.voice.reset, shop.id, "ask")],
+      [FIND.labelled(mode.find, shop.id), any && RESET.labelled(t.voice.reset, shop.id, "ask", seen)],
       [MODE.labelled(t.buttons.back, shop.id)],
     ),
   };
@@ -128,8 +133,12 @@ export function rulesFeature(app: App, features: Features): void {
   );
   features.button(
     SET_RATING,
-    inShop(app, async (ctx, { id }, stars, choice) =>
-      showChanged(ctx, await setRatingMode(app, ctx.person, id, stars, modeOf(choice)), ratingScreen(ctx.t, stars)),
+    inShop(app, async (ctx, { id }, stars, choice, seen) =>
+      showChanged(
+        ctx,
+        await setRatingMode(app, ctx.person, id, stars, seen, modeOf(choice)),
+        ratingScreen(ctx.t, stars),
+      ),
     ),
   );
 
@@ -139,10 +148,12 @@ export function rulesFeature(app: App, features: Features): void {
   );
   features.button(
     RESET,
-    inShop(app, async (ctx, { id }, step) =>
+    inShop(app, async (ctx, { id }, step, seen) =>
       step === "yes"
-        ? showChanged(ctx, await clearProductModes(app, ctx.person, id), (shop) => productsScreen(app, ctx.t, shop, 0))
-        : confirmReset(ctx, ctx.t.voice.mode.products, RESET.data(id, "yes"), PRODUCT_RULES.data(id, 0)),
+        ? showChanged(ctx, await clearProductModes(app, ctx.person, id, seen), (shop) =>
+            productsScreen(app, ctx.t, shop, 0),
+          )
+        : confirmReset(ctx, ctx.t.voice.mode.products, RESET.data(id, "yes", seen), PRODUCT_RULES.data(id, 0)),
     ),
   );
 
@@ -188,13 +199,16 @@ export function rulesFeature(app: App, features: Features): void {
   );
   features.button(
     SET_PRODUCT,
-    inShop(app, async (ctx, { id }, list, place, choice) => {
+    inShop(app, async (ctx, { id }, list, place, choice, seen) => {
       const found = await listedProduct(app, id, list, place);
       if (!found) return refuse(ctx, ctx.t.refusals.stale_button);
-      const changed = await setProductMode(app, ctx.person, id, found.product, modeOf(choice));
+      const changed = await setProductMode(app, ctx.person, id, found.product, seen, modeOf(choice));
       if (changed?.full) return refuse(ctx, ctx.t.voice.mode.tooMany);
-      return showChanged(ctx, changed, (shop) =>
-        productScreen(ctx.t, shop, found.product, modeOf(choice), [list, place]),
+      return showChanged(ctx, changed, async (shop) =>
+        productScreen(ctx.t, shop, found.product, await productMode(app.db, id, found.product.productId), [
+          list,
+          place,
+        ]),
       );
     }),
   );

@@ -2,11 +2,11 @@ import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
 import type { App } from "../../../app/app.ts";
 import type { Shop } from "../../../app/people/access.ts";
-import { changeSettings } from "../../../app/voice/settings.ts";
-import { addStopWords, removeStopWords } from "../../../app/voice/wording.ts";
+import { seenText } from "../../../app/voice/seen.ts";
+import { addStopWords, removeStopWords, resetText } from "../../../app/voice/wording.ts";
 import { stopWordsIn } from "../../../domain/voice/stop-words.ts";
 import { voiceIn } from "../../../domain/voice/voice.ts";
-import { defineButton, defineQuestion, wholeNumber } from "../../actions.ts";
+import { defineButton, defineQuestion, seenPart, wholeNumber } from "../../actions.ts";
 import { reasonLine } from "../../cards/card-text.ts";
 import type { Features } from "../../features.ts";
 import type { Messages } from "../../messages/index.ts";
@@ -17,7 +17,7 @@ import { backToVoice, confirmReset, inShop, owners, page, showChanged, showSaved
 const purposePart = z.enum(["add", "remove", "test"]);
 export const STOP_WORDS = defineButton(owners("stopWords"), wholeNumber);
 const WRITE = defineButton(owners("stopWordsWrite"), wholeNumber, purposePart);
-const RESET = defineButton(owners("stopWordsReset"), wholeNumber, stepPart);
+const RESET = defineButton(owners("stopWordsReset"), wholeNumber, stepPart, seenPart);
 const TYPED = defineQuestion(owners("stopWords"), z.object({ shopId: z.int(), purpose: purposePart }));
 
 const listScreen = (t: Messages) => (shop: Shop) => {
@@ -29,7 +29,7 @@ const listScreen = (t: Messages) => (shop: Shop) => {
     buttons: keyboard(
       [WRITE.labelled(words.add, shop.id, "add"), any && WRITE.labelled(words.remove, shop.id, "remove")],
       any && [WRITE.labelled(words.test, shop.id, "test")],
-      any && [RESET.labelled(reset, shop.id, "ask")],
+      any && [RESET.labelled(reset, shop.id, "ask", seenText(shop, "stopWords"))],
       backToVoice(t, shop),
     ),
   } satisfies Screen;
@@ -66,10 +66,10 @@ export function stopWordsFeature(app: App, features: Features): void {
   );
   features.button(
     RESET,
-    inShop(app, async (ctx, { id }, step) =>
+    inShop(app, async (ctx, shop, step, seen) =>
       step === "yes"
-        ? showChanged(ctx, await changeSettings(app, id, ctx.person, () => ({ stopWords: [] })), listScreen(ctx.t))
-        : confirmReset(ctx, ctx.t.voice.pages.stopWords, RESET.data(id, "yes"), STOP_WORDS.data(id)),
+        ? showChanged(ctx, await resetText(app, ctx.person, shop, "stopWords", seen), listScreen(ctx.t))
+        : confirmReset(ctx, ctx.t.voice.pages.stopWords, RESET.data(shop.id, "yes", seen), STOP_WORDS.data(shop.id)),
     ),
   );
 }

@@ -2,13 +2,14 @@ import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
 import type { App } from "../../../app/app.ts";
 import type { Shop } from "../../../app/people/access.ts";
+import { seenTemplates } from "../../../app/voice/seen.ts";
 import { approveTemplate, templateState, templateView, withdrawTemplate } from "../../../app/voice/templates.ts";
 import { previewTemplates, resetTemplates } from "../../../app/voice/wording.ts";
 import { may } from "../../../domain/people.ts";
 import { SAMPLE_BUYER } from "../../../domain/voice/samples.ts";
 import { signedTemplate, wordingsOf } from "../../../domain/voice/templates.ts";
 import { STARS, type VoiceSettings, voiceIn, withWording } from "../../../domain/voice/voice.ts";
-import { defineButton, defineQuestion, wholeNumber } from "../../actions.ts";
+import { defineButton, defineQuestion, seenPart, wholeNumber } from "../../actions.ts";
 import { TEMPLATE } from "../../cards/buttons.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
@@ -32,7 +33,7 @@ import {
 export const TEMPLATES = defineButton(owners("templates"), wholeNumber);
 const OPEN = defineButton(owners("templateOpen"), wholeNumber, starsPart);
 const WRITE = defineButton(owners("templateWrite"), wholeNumber, starsPart);
-const RESET = defineButton(owners("templateReset"), wholeNumber, starsPart, stepPart);
+const RESET = defineButton(owners("templateReset"), wholeNumber, starsPart, stepPart, seenPart);
 const TYPED = defineQuestion(owners("template"), z.object({ shopId: z.int(), stars: z.int() }));
 
 const deciders = (name: string) => ({ name, permission: "decide", where: "anywhere" }) as const;
@@ -90,7 +91,7 @@ export const templateScreen = (app: App, ctx: BotContext, stars: number) => asyn
       [approval && WITHDRAW.labelled(template.withdraw, shop.id, stars)],
       edits && [
         WRITE.labelled(template.write, shop.id, stars),
-        own && RESET.labelled(t.voice.reset, shop.id, stars, "ask"),
+        own && RESET.labelled(t.voice.reset, shop.id, stars, "ask", seenTemplates(shop, stars)),
       ],
       edits && [TEMPLATES.labelled(t.buttons.back, shop.id)],
     ),
@@ -172,10 +173,11 @@ export function templatesFeature(app: App, features: Features): void {
   );
   features.button(
     RESET,
-    inShop(app, async (ctx, shop, stars, step) => {
-      if (step === "yes") return showChanged(ctx, await resetTemplates(app, ctx.person, shop, stars), draw(ctx, stars));
+    inShop(app, async (ctx, shop, stars, step, seen) => {
+      if (step === "yes")
+        return showChanged(ctx, await resetTemplates(app, ctx.person, shop, stars, seen), draw(ctx, stars));
       const what = ctx.t.voice.template.title(stars);
-      return confirmReset(ctx, what, RESET.data(shop.id, stars, "yes"), OPEN.data(shop.id, stars));
+      return confirmReset(ctx, what, RESET.data(shop.id, stars, "yes", seen), OPEN.data(shop.id, stars));
     }),
   );
 }

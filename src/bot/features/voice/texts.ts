@@ -3,6 +3,7 @@ import { chunk } from "es-toolkit";
 import { z } from "zod";
 import type { App } from "../../../app/app.ts";
 import type { Shop } from "../../../app/people/access.ts";
+import { seenText } from "../../../app/voice/seen.ts";
 import { changeSettings } from "../../../app/voice/settings.ts";
 import { voiceOf } from "../../../app/voice/voice.ts";
 import { previewText, resetText } from "../../../app/voice/wording.ts";
@@ -19,7 +20,7 @@ import {
   voiceIn,
   withWording,
 } from "../../../domain/voice/voice.ts";
-import { defineButton, defineQuestion, wholeNumber } from "../../actions.ts";
+import { defineButton, defineQuestion, seenPart, wholeNumber } from "../../actions.ts";
 import type { Features } from "../../features.ts";
 import type { Messages } from "../../messages/index.ts";
 import { keyboard, lines, type Screen, ticked } from "../../screen.ts";
@@ -41,7 +42,7 @@ import {
 const settingPart = z.enum(TEXT_SETTINGS);
 export const TEXT = defineButton(owners("voiceText"), wholeNumber, settingPart);
 const WRITE = defineButton(owners("voiceWrite"), wholeNumber, settingPart);
-const RESET = defineButton(owners("voiceReset"), wholeNumber, settingPart, stepPart);
+const RESET = defineButton(owners("voiceReset"), wholeNumber, settingPart, stepPart, seenPart);
 const TYPED = defineQuestion(owners("voiceText"), z.object({ shopId: z.int(), setting: settingPart }));
 export const TONE = defineButton(owners("tone"), wholeNumber);
 const SET_TONE = defineButton(owners("toneSet"), wholeNumber, z.enum(TONES));
@@ -66,7 +67,7 @@ export const textScreen = (t: Messages, setting: TextSetting) => (shop: Shop) =>
     buttons: keyboard(
       [
         WRITE.labelled(isSet ? t.voice.change : t.voice.write, shop.id, setting),
-        isSet && RESET.labelled(t.voice.reset, shop.id, setting, "ask"),
+        isSet && RESET.labelled(t.voice.reset, shop.id, setting, "ask", seenText(shop, setting)),
       ],
       [setting !== "signature" && SAMPLE.labelled(t.voice.sample.button, shop.id)],
       backToVoice(t, shop),
@@ -118,13 +119,13 @@ export function textsFeature(app: App, features: Features): void {
   );
   features.button(
     RESET,
-    inShop(app, async (ctx, shop, setting, step) =>
+    inShop(app, async (ctx, shop, setting, step, seen) =>
       step === "yes"
-        ? showChanged(ctx, await resetText(app, ctx.person, shop, setting), textScreen(ctx.t, setting))
+        ? showChanged(ctx, await resetText(app, ctx.person, shop, setting, seen), textScreen(ctx.t, setting))
         : confirmReset(
             ctx,
             ctx.t.voice.pages[setting],
-            RESET.data(shop.id, setting, "yes"),
+            RESET.data(shop.id, setting, "yes", seen),
             TEXT.data(shop.id, setting),
           ),
     ),

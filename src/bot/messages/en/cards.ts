@@ -140,6 +140,7 @@ export const cards: typeof ru = {
     group_only: "This works only in a group.",
     no_such_command: "There is no such command. The list: /help",
     stale_button: "This button is out of date. Nothing has changed.",
+    changed: "This message was out of date, so your tap changed nothing. It now shows how things stand.",
     too_late: "Too late: the reply has been sent. Once it is published, you can correct it in /recent.",
     taken: (name) => `${name} is editing this reply right now. Nothing has changed.`,
     stale: "This card is out of date: the reply has a newer version. Nothing has changed.",

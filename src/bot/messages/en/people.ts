@@ -8,17 +8,20 @@ export const people: typeof ru = {
       "An owner can do everything: change settings and people, and delete shops.",
     roles: { owner: "Owner", manager: "Manager", analyst: "Analyst" },
     invite: { owner: "Invite an owner", manager: "Invite a manager", analyst: "Invite an analyst" },
-    allShops: "All shops",
+    allShops: "All shops, later ones too",
     noShops: "no shops",
     whichShop: "To which shop? You can add others once they have joined.",
     link: (hours) => `Forward this link to one person. It works once, within ${hours} hours.`,
     revoke: (count) => `Revoke unused links · ${count}`,
     remove: "Remove",
     confirmRemoval: (name) =>
-      `Remove ${name}? Their access ends at once, and their name stays in the replies' history. ` +
+      `Remove ${name}? Their access ends at once and I will tell them so. Their name stays in the replies' history. ` +
       "Take them out of your Telegram groups yourself.",
     notYours: "That is not one of the people whom you can change.",
     joined: (name, role) => `👋 Somebody has joined by invitation: ${name} · ${role}`,
+    seatChanged: (by, seat) => `🔑 Your access has changed · ${by}\nNow: ${seat}\nWhat you can do: /help`,
+    removed: (by) =>
+      `🔒 Your access to this bot has ended${by ? ` · ${by}` : ""}\nNothing more will come, and the buttons above no longer work. To come back, ask an owner for a new link.`,
     deadLink: "This link has been used or revoked, or has expired. Ask for a new one.",
     alreadyIn:
       "You already have access, and a Telegram account works with one seller only. The link is not spent. Commands: /help",
