@@ -19,6 +19,8 @@ export interface Action {
   where?: "private" | "group" | "anywhere";
   /** For a button that only shows something, which a person may need for the answer that they are typing. */
   keepsPrompts?: boolean;
+  /** A second run would pay again or add a second row. If a crash cuts it off, the person is told, and it is not repeated. */
+  once?: boolean;
 }
 
 export interface Button<Args extends readonly unknown[]> extends Action {

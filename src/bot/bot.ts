@@ -26,7 +26,7 @@ import { studiesFeature } from "./features/studies.ts";
 import { voiceFeature } from "./features/voice.ts";
 import { workspacesFeature } from "./features/workspaces.ts";
 import { Features } from "./features.ts";
-import { Intake } from "./intake.ts";
+import { Intake, recordHandled } from "./intake.ts";
 import { setMenus } from "./menu.ts";
 import { Pace } from "./pacing.ts";
 import { pollTelegram } from "./poller.ts";
@@ -64,10 +64,13 @@ export function createBot(app: App, settings: TelegramSettings) {
   const features = new Features(bot.api, settings);
   for (const add of FEATURES) add(app, features);
 
-  const turns = new Turns<BotContext>(async (ctx, err) => {
-    app.log.error({ updateId: ctx.update.update_id, err }, "a Telegram update failed");
-    if (ctx.t) await refuse(ctx, ctx.t.failure).catch(() => {});
-  });
+  const turns = new Turns<BotContext>(
+    async (ctx, err) => {
+      app.log.error({ updateId: ctx.update.update_id, err }, "a Telegram update failed");
+      if (ctx.t) await refuse(ctx, ctx.t.failure).catch(() => {});
+    },
+    (ctx) => recordHandled(app, ctx.update),
+  );
   bot.use(turns.middleware);
   // Whoever upgraded the group need not be one of ours.
   bot.on("message:migrate_to_chat_id", (ctx) => followMigration(app, ctx.chat.id, ctx.message.migrate_to_chat_id));

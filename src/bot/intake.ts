@@ -1,8 +1,10 @@
 import { setTimeout as pause } from "node:timers/promises";
+import { retry } from "es-toolkit";
 import { type Api, type Bot, GrammyError } from "grammy";
 import type { Update } from "grammy/types";
 import { LRUCache } from "lru-cache";
 import type { App } from "../app/app.ts";
+import { finishUpdate, storeUpdate, updatesLeft } from "../app/inbox/updates.ts";
 import { Pulse } from "../app/monitoring/pulse.ts";
 import type { BotContext } from "./context.ts";
 
@@ -16,11 +18,25 @@ const UPDATES_REMEMBERED = 10_000;
 /** grammY types its signal by a polyfill, and takes Node's own. */
 export const asSignal = (signal: AbortSignal) => signal as unknown as Parameters<Api["getMe"]>[0];
 
+/** Ids alone repeat: after a quiet week Telegram starts from a random one, and another bot's token brings its own. */
+export function keyOf({ update_id, message, callback_query, my_chat_member }: Update): string {
+  return [update_id, (message ?? callback_query?.message ?? my_chat_member)?.date, callback_query?.id].join(":");
+}
+
+/** Outlasts an outage of the store: left unhandled, the update would be repeated after those that followed it. */
+export function recordHandled(app: App, update: Update): Promise<void> {
+  const whileRunning = { delay: RETRY_SECONDS * 1000, shouldRetry: () => !app.stopping.aborted };
+  return retry(() => finishUpdate(app, keyOf(update)), whileRunning).catch((err) =>
+    app.log.warn({ updateId: update.update_id, err }, "a Telegram update stays stored for the next start"),
+  );
+}
+
 /** What polling and the webhook share: the way in for an update, and a loop that outlasts Telegram's troubles. */
 export class Intake {
   readonly pulse = new Pulse();
-  /** By id, and not by "lower than the last": after a quiet week Telegram starts from a random one. */
-  readonly #taken = new LRUCache<number, true>({ max: UPDATES_REMEMBERED });
+  /** The store cannot tell an update that this process is handling from one that was left. */
+  readonly #taken = new LRUCache<string, true>({ max: UPDATES_REMEMBERED });
+  #caughtUp = false;
   #announced = false;
 
   constructor(
@@ -30,14 +46,31 @@ export class Intake {
   ) {}
 
   get open(): boolean {
-    return this.bot.isInited() && !this.app.stopping.aborted;
+    return this.#caughtUp && !this.app.stopping.aborted;
   }
 
-  /** Puts an update in its chat's line, unless it has come before. */
+  /** Stores an update and puts it in its chat's line, unless it has come before. On a throw Telegram must keep it. */
   async take(update: Update): Promise<void> {
-    const updateId = update.update_id;
-    if (this.#taken.has(updateId)) return;
-    this.#taken.set(updateId, true);
+    const unhandled = await storeUpdate(this.app, keyOf(update), JSON.stringify(update)).catch((err) => {
+      this.app.log.warn(
+        { updateId: update.update_id, err },
+        "a Telegram update could not be stored, and will come again",
+      );
+      throw err;
+    });
+    if (unhandled) await this.#handle(update);
+  }
+
+  /** What a crash left goes ahead of anything new, so that each chat's updates keep their order. */
+  async #catchUp(): Promise<void> {
+    for (const body of await updatesLeft(this.app)) await this.#handle(JSON.parse(body));
+    this.#caughtUp = true;
+  }
+
+  async #handle(update: Update): Promise<void> {
+    const [key, updateId] = [keyOf(update), update.update_id];
+    if (this.#taken.has(key)) return;
+    this.#taken.set(key, true);
     await this.bot
       .handleUpdate(update)
       .catch((err) => this.app.log.error({ updateId, err }, "a Telegram update failed"));
@@ -53,6 +86,7 @@ export class Intake {
       let seconds = restSeconds;
       try {
         if (!bot.isInited()) bot.botInfo = await bot.api.getMe(asSignal(app.stopping));
+        if (!this.#caughtUp) await this.#catchUp();
         await round();
         pulse.served(seconds);
         this.#announce();
@@ -71,7 +105,7 @@ export class Intake {
     this.setMenus().catch((err) => this.app.log.warn({ err }, "could not set the command menu"));
   }
 
-  /** A connection that fails has been logged already. */
+  /** A failure of the connection or of the store has been logged already. */
   #waitAfter(err: unknown): number {
     if (!(err instanceof GrammyError) || err.error_code >= 500) return RETRY_SECONDS;
     if (err.error_code === 429) return err.parameters.retry_after ?? RETRY_SECONDS;

@@ -34,7 +34,7 @@ export async function pollTelegram({ stopping }: App, api: Api, intake: Intake):
   });
 
   if (offset === undefined) return;
-  // Unconfirmed, they would come again after the restart. With Telegram out of reach there is no help for that.
+  // Unconfirmed, they would come again, and a store that was restored from an earlier backup would not know them.
   const last = { offset, limit: 1, allowed_updates: ALLOWED_UPDATES };
   await api.getUpdates(last, asSignal(AbortSignal.timeout(LAST_CALL_MS))).catch(() => {});
 }

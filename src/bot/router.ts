@@ -1,11 +1,13 @@
 import { Composer } from "grammy";
 import type { App } from "../app/app.ts";
 import { dropPrompts, findPrompt } from "../app/inbox/prompts.ts";
+import { beginOnce } from "../app/inbox/updates.ts";
 import { may } from "../domain/people.ts";
 import { storable } from "../domain/text/storable.ts";
 import type { Action } from "./actions.ts";
 import type { BotContext } from "./context.ts";
 import type { Features } from "./features.ts";
+import { keyOf } from "./intake.ts";
 import { answerTap, hasPrompted } from "./taps.ts";
 
 /** Why this person may not do this here, if they may not. */
@@ -15,18 +17,26 @@ function refusal({ member, chat, t }: BotContext, { permission, where = "private
   return where === "private" ? t.refusals.private_only : t.refusals.group_only;
 }
 
+/** A message, since a tap from before a restart can no longer be answered. */
+async function sayCutOff(ctx: BotContext): Promise<void> {
+  const about = ctx.msg && { message_id: ctx.msg.message_id, allow_sending_without_reply: true };
+  await ctx.reply(ctx.t.cutOff, { reply_parameters: about });
+}
+
 /** Takes a member's command, tap, typed answer or file to its handler, if their role allows it. */
 export function router(app: App, features: Features): Composer<BotContext> {
   const routes = new Composer<BotContext>();
   routes.use(features.first);
   // A person who has turned to something else has forgotten the prompt, and their next text is no answer to it.
   const closePrompts = ({ chat, person }: BotContext) => dropPrompts(app, chat?.id ?? person.id, person.id);
+  const beganBefore = async ({ update }: BotContext) => !(await beginOnce(app, keyOf(update)));
 
   routes.on("callback_query:data", async (ctx) => {
     const [name = "", ...parts] = ctx.callbackQuery.data.split(":");
     const button = features.buttons.get(name);
     const refused = button ? refusal(ctx, button) : ctx.t.refusals.stale_button;
     if (!button || refused) return answerTap(ctx, refused);
+    if (button.once && (await beganBefore(ctx))) return sayCutOff(ctx);
     try {
       await button.handle(ctx, parts);
     } finally {
@@ -44,7 +54,8 @@ export function router(app: App, features: Features): Composer<BotContext> {
     // In a group it may be another bot's.
     if (!command) return ctx.chat.type === "private" && ctx.reply(ctx.t.refusals.no_such_command);
     const refused = refusal(ctx, command);
-    return refused ? ctx.reply(refused) : command.handle(ctx, storable(rest).trim());
+    if (refused) return ctx.reply(refused);
+    return command.once && (await beganBefore(ctx)) ? sayCutOff(ctx) : command.handle(ctx, storable(rest).trim());
   });
 
   routes.on("message:text", async (ctx) => {
@@ -52,8 +63,12 @@ export function router(app: App, features: Features): Composer<BotContext> {
     const inPrivate = chat.type === "private";
     const repliedTo = ctx.message.reply_to_message?.message_id;
     // A group's own talk is no answer to the bot.
-    const prompt = (inPrivate || repliedTo) && (await findPrompt(app, chat.id, person.id, repliedTo));
+    if (!inPrivate && !repliedTo) return;
+    const prompt = await findPrompt(app, chat.id, person.id, repliedTo);
     const question = prompt && features.questions.get(prompt.purpose);
+    // The first run may have closed its prompt or opened another, and the text would then be taken for something else.
+    const repeatable = prompt && question && !question.once && prompt.messageId < ctx.message.message_id;
+    if ((await beganBefore(ctx)) && !repeatable) return sayCutOff(ctx);
     const text = storable(ctx.message.text).trim();
     if (!prompt || !question) {
       // A reply to a card is most likely meant for the buyer, and is no question for the analyst.

@@ -46,8 +46,10 @@ export function createWebhook({ log, stopping }: App, api: Api, intake: Intake, 
       const update = parseJson(updateSchema, body);
       if (!update) return "malformed";
       if (!intake.open) return "not_now";
-      await intake.take(update as Update);
-      return "taken";
+      return intake.take(update as Update).then(
+        () => "taken",
+        () => "not_now",
+      );
     },
   };
 }

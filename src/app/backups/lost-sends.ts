@@ -12,6 +12,7 @@ import { alerts, shops } from "../../db/schema/shops.ts";
 import { wordingPreviews } from "../../db/schema/voice.ts";
 import { flag } from "../../domain/replies/draft.ts";
 import type { Flag } from "../../domain/replies/reasons.ts";
+import { dropUpdatesLeft } from "../inbox/updates.ts";
 import { MODERATION_LIMIT_SECONDS } from "../publishing/read-back.ts";
 import { secondsSince } from "../timing.ts";
 
@@ -19,6 +20,7 @@ const openRestore = and(eq(alerts.topic, "restored"), isNull(alerts.resolvedAt))
 
 /** Tells the owners, and starts the time of doubt: it lasts while the alert is open. */
 export async function noteRestore(tx: Db, takenAt: Date): Promise<void> {
+  await dropUpdatesLeft(tx);
   await tx.delete(alerts).where(openRestore);
   const connected = await tx.select({ id: shops.id }).from(shops).where(isNotNull(shops.sealedToken));
   for (const { id } of connected) await raiseAlert(tx, id, "restored");

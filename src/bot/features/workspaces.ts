@@ -18,7 +18,7 @@ import { invitationScreen } from "./people.ts";
 const admins = (name: string) => ({ name, permission: "admin" }) as const;
 const LIST = defineButton(admins("workspaces"));
 const NEW = defineButton(admins("newWorkspace"));
-const NAME = defineQuestion(admins("workspaceName"), z.object({}));
+const NAME = defineQuestion({ ...admins("workspaceName"), once: true }, z.object({}));
 const WORKSPACE = defineButton(admins("workspace"), wholeNumber);
 const INVITE_OWNER = defineButton(admins("inviteOwner"), wholeNumber);
 

@@ -21,7 +21,7 @@ import {
   RESHAPE,
 } from "./screens.ts";
 
-const EXAMPLE = defineButton(forAnalysts("askExample"), wholeNumber);
+const EXAMPLE = defineButton({ ...forAnalysts("askExample"), once: true }, wholeNumber);
 
 /** Well above a person's pace. Each costs a model call or a scan of sales. */
 const RATE = { asks: 60, seconds: 600 };
@@ -69,7 +69,7 @@ export function conversationFeature(app: App, features: Features): void {
   }
 
   features.text = { ...forAnalysts("text"), handle: askInWords };
-  features.command({ ...forAnalysts("ask"), describe: (t) => t.analyst.commands.ask }, (ctx, question) => {
+  features.command({ ...forAnalysts("ask"), once: true, describe: (t) => t.analyst.commands.ask }, (ctx, question) => {
     if (question) return askInWords(ctx, question);
     const { intro, examples } = ctx.t.analyst;
     const numbered = examples.map((example, at) => `${at + 1}. ${example}`);

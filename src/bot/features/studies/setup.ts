@@ -38,7 +38,11 @@ const digest = z.string().regex(/^\w{1,12}$/);
 const TYPED = defineQuestion(forAnalysts("studyText"), z.object({ step: z.enum(STEPS) }));
 /** A product by a digest of its title, or `0` to type one. */
 const PRODUCT = defineButton(forAnalysts("studyCard"), digest);
-const TUNE = defineButton(forAnalysts("studyTune"), z.enum(["system", "times", "days"]), wholeNumber);
+const TUNE = defineButton(
+  { ...forAnalysts("studyTune"), once: true },
+  z.enum(["system", "times", "days"]),
+  wholeNumber,
+);
 /** The budget in roubles, and a digest of the setup that it was quoted for. */
 const START = defineButton(
   forAnalysts("studyGo"),

@@ -21,7 +21,7 @@ export const stepPart = z.enum(["ask", "yes"]);
 
 export const VOICE = defineButton(owners("voice"), wholeNumber);
 export const MODE = defineButton(owners("voiceMode"), wholeNumber);
-export const SAMPLE = defineButton(owners("voiceSample"), wholeNumber);
+export const SAMPLE = defineButton({ ...owners("voiceSample"), once: true }, wholeNumber);
 export const SETTLE = defineButton(owners("wording"), wholeNumber, wholeNumber, z.enum(["save", "drop"]), seenPart);
 
 const MOST_FINDINGS = 8;

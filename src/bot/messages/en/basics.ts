@@ -36,6 +36,7 @@ export const basics: typeof ru = {
   stranger: (id) => `This bot is private. To get in, ask its owner for an invitation link. Your Telegram id: ${id}.`,
   chooseLanguage: "Choose a language / Выберите язык",
   languageSet: "Language: English. Replies to buyers stay in Russian.",
+  cutOff: "⚠️ I was restarted while working on this, and may not have finished. If no result follows, please repeat it.",
   failure: "Something went wrong. Please try again.",
   groups: {
     howTo:

@@ -1,0 +1,62 @@
+// What people send to the bot is stored before Telegram is told that it arrived, and stays until it has been handled.
+import { and, eq, isNotNull, isNull, lt, not, sql } from "drizzle-orm";
+import { sortBy } from "es-toolkit";
+import { type Db, inSeconds } from "../../db/database.ts";
+import { updates } from "../../db/schema/chats.ts";
+import type { App } from "../app.ts";
+import { DAY } from "../timing.ts";
+
+/** Telegram delivers an update again for a day at most. */
+const REMEMBERED_SECONDS = 2 * DAY;
+/** An update that is still unhandled after this many restarts may be their cause. */
+const MOST_RESTARTS = 3;
+
+const unhandled = isNotNull(updates.sealed);
+
+/** False for an update that has come before and was handled. */
+export async function storeUpdate({ db, vault }: App, key: string, body: string): Promise<boolean> {
+  const stored = await db
+    .insert(updates)
+    .values({ key, sealed: vault.seal(body) })
+    .onConflictDoUpdate({ target: updates.key, set: { key }, setWhere: unhandled })
+    .returning({ id: updates.id });
+  return stored.length > 0;
+}
+
+/** For a handler that must not run twice. False when it had begun before a restart, and may have taken effect. */
+export async function beginOnce({ db }: App, key: string): Promise<boolean> {
+  const begun = await db
+    .update(updates)
+    .set({ begun: true })
+    .where(and(eq(updates.key, key), not(updates.begun)))
+    .returning({ id: updates.id });
+  return begun.length > 0;
+}
+
+export async function finishUpdate({ db }: App, key: string): Promise<void> {
+  await db.update(updates).set({ sealed: null }).where(eq(updates.key, key));
+  await db.delete(updates).where(and(isNull(updates.sealed), lt(updates.createdAt, inSeconds(-REMEMBERED_SECONDS))));
+}
+
+/** The bodies of the updates that an earlier process left unhandled, oldest first. */
+export async function updatesLeft(app: App): Promise<string[]> {
+  const left = await app.db
+    .update(updates)
+    .set({ restarts: sql`${updates.restarts} + 1` })
+    .where(unhandled)
+    .returning();
+  const bodies = [];
+  for (const { key, sealed, restarts } of sortBy(left, ["id"])) {
+    if (sealed && restarts <= MOST_RESTARTS && app.vault.opens(sealed)) bodies.push(app.vault.open(sealed));
+    else {
+      app.log.error({ key, restarts }, "gave up on a stored Telegram update");
+      await finishUpdate(app, key);
+    }
+  }
+  return bodies;
+}
+
+/** For a restored store: the one that it was copied from has handled them since. */
+export async function dropUpdatesLeft(tx: Db): Promise<void> {
+  await tx.update(updates).set({ sealed: null }).where(unhandled);
+}
