@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 const globalSetup = "test/support/global-setup.ts";
 /** Integration suites that take long, mostly waiting on rate limits. `npm test` leaves them out. */
 const long = [
+  "test/integration/{feed-clocks,retired-methods,unreadable-items,unreadable-sales}.test.ts",
   "test/integration/{delivery,drafting,facts,marketplaces,power-cut,product-cards,publishing,restore}.test.ts",
   "test/integration/{corrections,old-messages,update-crash}.test.ts",
   "test/integration/{files,onboarding,people,queue,reports,voice,withdrawn,withdrawn-histories}.test.ts",

@@ -15,7 +15,7 @@ const complain = (error) => console.error(JSON.stringify({ error: error.message 
 const connection = new Redis(process.env.REDIS_URL, { maxRetriesPerRequest: null }).on("error", complain);
 const counters = createCounters(connection);
 const shops = JSON.parse(process.env.SHOPS).map(({ marketplace, setting, ...account }) =>
-  ADAPTERS[marketplace].connect({ ...account, origin: process.env[setting], counters, onMalformed() {} }),
+  ADAPTERS[marketplace].connect({ ...account, origin: process.env[setting], counters }),
 );
 
 async function reply({ data: { shop, item } }) {

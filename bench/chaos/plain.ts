@@ -13,7 +13,7 @@ export async function enterPlain({ scope, market, startWorkers }) {
   const shops = [];
   for (const { marketplace, token, clientId } of market.shops) {
     const { setting, url: origin } = market.sites.find((site) => site.marketplace === marketplace);
-    const credentials = { token, clientId, origin, counters: createCounters(), onMalformed() {} };
+    const credentials = { token, clientId, origin, counters: createCounters() };
     const { accountId } = await ADAPTERS[marketplace].access(credentials);
     shops.push({ marketplace, token, accountId, setting });
   }

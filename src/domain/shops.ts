@@ -1,3 +1,5 @@
+import { sumBy, uniq } from "es-toolkit";
+
 /** What a shop publishes without a person: nothing, clean replies to praise, or every clean reply. */
 export const MODES = ["review", "praise", "auto"] as const;
 export type Mode = (typeof MODES)[number];
@@ -15,7 +17,28 @@ export type AlertTopic =
   | "restored"
   | "retired"
   | "stalled"
-  | "unavailable";
+  | "unavailable"
+  | "cards_unreadable"
+  | "sales_unreadable"
+  | (typeof UNREADABLE_TOPICS)[number];
+
+/** Buyers wait, and only an upgrade will let them be answered. */
+export const UNREADABLE_TOPICS = ["review_unreadable", "question_unreadable", "list_unreadable"] as const;
+
+/** What could not be read. The fields are paths in the marketplace's response, and never its words. */
+export interface AlertDetail {
+  fields: string[];
+  /** Absent when a whole response could not be read. */
+  count?: number;
+  atLeast?: boolean;
+}
+
+const FIELDS_NAMED = 5;
+
+export function alertDetail(byField: readonly { field: string; count: number }[]): AlertDetail {
+  const fields = uniq(byField.map(({ field }) => field)).slice(0, FIELDS_NAMED);
+  return { fields, count: sumBy(byField, ({ count }) => count) };
+}
 
 export const LONGEST_SHOP_NAME = 60;
 

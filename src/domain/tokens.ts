@@ -9,6 +9,7 @@ export type TokenNote =
   | "test_token"
   | "read_only"
   | "no_cards"
+  | "no_sales"
   | `${MessageKind}_${"plan" | "role" | "read_only" | "unchecked"}`
   | `api_${"inactive" | "no_contract" | "no_placement" | "off"}`;
 

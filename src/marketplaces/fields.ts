@@ -10,6 +10,19 @@ export const text = z
   .nullish()
   .transform((value) => storable(value ?? "").trim());
 
+/** For words whose absence would change a row's meaning: a renamed field must not pass for an empty one. */
+export const requiredText = z
+  .string()
+  .nullable()
+  .transform((value) => text.parse(value));
+
+/** The key is required, so that a body of some other shape is never taken for an empty list. */
+export const listOf = <Row>(row: z.ZodType<Row>) =>
+  z
+    .array(row)
+    .nullable()
+    .transform((rows) => rows ?? []);
+
 /** A short optional value, such as a size, which may come as a number. Anything else is empty, and fails nothing. */
 export const label = z.union([text, z.number().transform(String)]).catch("");
 

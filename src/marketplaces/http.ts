@@ -4,7 +4,8 @@ import { isInteger, parse, stringify } from "lossless-json";
 import { z } from "zod";
 import { SharedSlots } from "../domain/slots.ts";
 import { parseJson } from "../domain/text/json.ts";
-import { type Connection, MarketplaceError, type SendResult } from "./marketplace.ts";
+import { BadAnswer, type Connection, MarketplaceError, type SendResult } from "./marketplace.ts";
+import { fieldOf } from "./unreadable.ts";
 
 /** A group of calls that share one rate limit. */
 export interface Lane {
@@ -38,6 +39,8 @@ export interface Dialect {
   headers: Record<string, string>;
   /** The trouble that a reply reports for the whole shop, having done nothing. */
   problem(reply: Reply): MarketplaceError | undefined;
+  /** Whether a body with status 200 says that the call failed. */
+  reportsError?(body: unknown): boolean;
   /** Whether the reply says that the account has more allowance than the published limit. */
   hasRoom?(reply: Reply, lane: Lane): boolean;
   /** How many requests the account may have open at once, where that is limited. */
@@ -97,11 +100,16 @@ export class AccountClient {
 
   /** As `read`, for a call that must succeed with this shape. */
   async readAs<Body>(schema: z.ZodType<Body>, call: Call): Promise<Body> {
-    const { status, body } = await this.read(call);
+    return this.bodyAs(schema, call.url.pathname, await this.read(call));
+  }
+
+  /** Throws a `BadAnswer` unless the reply is a success with this shape. */
+  bodyAs<Body>(schema: z.ZodType<Body>, path: string, { status, body }: Reply): Body {
+    const { name, reportsError } = this.dialect;
+    if (status !== 200 || body === undefined || reportsError?.(body)) throw new BadAnswer(name, path, status);
     const parsed = schema.safeParse(body);
-    if (status === 200 && parsed.success) return parsed.data;
-    const what = status === 200 ? "an unexpected body" : `status ${status}`;
-    throw new MarketplaceError("unavailable", `${this.dialect.name} answered ${call.url.pathname} with ${what}`);
+    if (parsed.success) return parsed.data;
+    throw new BadAnswer(name, path, status, fieldOf(parsed.error));
   }
 
   /** Sends once, at once: take a `turn` first. `judge` sees only replies that are neither trouble nor 5xx. */
@@ -178,6 +186,7 @@ export class AccountClient {
       redirect: "manual",
       signal: bulky && stopping ? AbortSignal.any([timeout, stopping]) : timeout,
     });
+    this.connection.clock?.note(response.headers);
     const text = await response.text();
     const { status, headers } = response;
     return { status, headers, body: bulky ? parseJson(z.unknown(), text) : parseBody(text) };

@@ -2,7 +2,9 @@ import type { Counters } from "../domain/counters.ts";
 import type { MessageKind } from "../domain/marketplace.ts";
 import type { PostedReply } from "../domain/replies/posted.ts";
 import type { Purchase } from "../domain/replies/purchase.ts";
+import type { MarketplaceClock } from "./clock.ts";
 import type { SalesFeed } from "./sales.ts";
+import type { OnUnreadable } from "./unreadable.ts";
 
 /** Enough to find a review or question again. */
 export interface ItemRef {
@@ -82,15 +84,15 @@ export interface Marketplace {
   /** The shortest poll interval that the account's rate limit can bear. */
   minPollSeconds: number;
   /** Pages of the items that may be waiting for a reply and can take one. An item may come more than once. */
-  waiting(kind: MessageKind, window: PollWindow): AsyncIterable<Item[]>;
+  waiting(kind: MessageKind, window: PollWindow, onUnreadable?: OnUnreadable): AsyncIterable<Item[]>;
   /** Reads each of these items now. `likely` lets one list call serve many. */
   look<Ref extends ItemRef>(items: readonly Ref[], likely: "unanswered" | "answered"): Promise<[Ref, Sighting][]>;
   /** The latest reviews that were dealt with. Absent where `waiting` lists those too, as `commented`. */
   answeredReviews?(): Promise<Item[]>;
   /** What the seller is called there. Empty or undefined when the marketplace does not say. */
   sellerName(): Promise<string | undefined>;
-  /** Leaves out products that no longer exist. */
-  productCards(productIds: readonly string[]): Promise<ProductCard[]>;
+  /** Leaves out products that no longer exist, and those whose cards it reports as unreadable. */
+  productCards(productIds: readonly string[], onUnreadable?: OnUnreadable): Promise<ProductCard[]>;
   /** Waits out the rate limit first, so that nothing waits between recording an attempt and making it. */
   reserveSend(kind: MessageKind): Promise<Send>;
   /** Takes answered items off the seller's to-do list, where a reply alone may not. */
@@ -106,7 +108,8 @@ export interface Connection {
   /** Replaces all of the marketplace's hosts. */
   origin?: string;
   counters: Counters;
-  onMalformed(kind: MessageKind): void;
+  /** Is shown every response. */
+  clock?: MarketplaceClock;
   stopping?: AbortSignal;
 }
 
@@ -130,5 +133,24 @@ export class MarketplaceError extends Error {
   /** Will not pass by itself. */
   get needsOwner(): boolean {
     return this.problem !== "throttled" && this.problem !== "unavailable";
+  }
+}
+
+/** One call was answered, but with nothing of use. Other calls may fare better. */
+export class BadAnswer extends MarketplaceError {
+  /** `field` is where a successful response departs from its known shape. */
+  constructor(
+    marketplace: string,
+    path: string,
+    readonly status: number,
+    readonly field?: string,
+  ) {
+    const what = status === 200 ? `an unexpected body${field ? ` at ${field}` : ""}` : `status ${status}`;
+    super("unavailable", `${marketplace} answered ${path} with ${what}`);
+  }
+
+  /** The marketplace does not know what was asked for, so asking again would not help. */
+  get isRefusal(): boolean {
+    return this.status === 400 || this.status === 404;
   }
 }

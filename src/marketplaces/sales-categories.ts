@@ -18,7 +18,7 @@ export async function withCategories(
   for (const skus of chunk(uniq(lines.map(({ sku }) => sku).filter((sku) => !known.has(sku))), SKUS_AT_ONCE)) {
     const found = new Map(
       await ask(skus).catch((error) => {
-        if (error instanceof MarketplaceError && error.needsOwner) return [];
+        if (error instanceof MarketplaceError && ["token", "plan"].includes(error.problem)) return [];
         throw error;
       }),
     );

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { addDays, type Day, type Days, earlier, HOUR_MS, isDay, later } from "../domain/days.ts";
-import type { LineKind, SalesLine } from "../domain/sales/line.ts";
+import type { LineKind } from "../domain/sales/line.ts";
 import { MarketplaceError } from "./marketplace.ts";
-import type { SalesFeed } from "./sales.ts";
+import type { SalesFeed, SalesPage, Span } from "./sales.ts";
 
 /** Nobody says how long a page's token lasts, and a dead one would stop the feed for good. */
 const TOKEN_LIFE_MS = 6 * HOUR_MS;
@@ -15,9 +15,12 @@ export function sometimeOn(day: Day, notBefore?: Date | null): Date {
   return new Date(Math.max(moscowMidnight(day).getTime() + 12 * HOUR_MS, notBefore?.getTime() ?? 0));
 }
 
-export interface Listed<Page> {
-  lines: SalesLine[];
-  unreadable: number;
+export const moscowSpan = ({ from, to }: Days): Span => ({
+  from: moscowMidnight(from),
+  to: moscowMidnight(addDays(to, 1)),
+});
+
+export interface Listed<Page> extends Pick<SalesPage, "lines" | "unreadable" | "readKeys" | "foreignOrders"> {
   nextPage?: Page;
   /** The earliest day here that the next round must read again. */
   unsettled?: Day;
@@ -64,15 +67,18 @@ export function inRounds<Page>(listing: Listing<Page>): SalesFeed<Cursor<Page>> 
     start: (since) => ({ since: since.getTime(), from: firstDay(since.getTime()) }),
 
     async step({ next, ...cursor }, now) {
-      const { since, from, lastRound, began = now.getTime() } = cursor;
+      const { since, from } = cursor;
+      // The cursor's times are in the future once the clock has been set back.
+      const began = Math.min(cursor.began ?? +now, +now);
+      const lastRound = cursor.lastRound === undefined ? undefined : new Date(Math.min(cursor.lastRound, began));
       const lastDay = later(from, moscowDay(new Date(began)));
       const to = earlier(addDays(from, windowDays - 1), lastDay);
-      const page = next && now.getTime() - next.givenAt < TOKEN_LIFE_MS ? next.page : undefined;
-      const times = { began: new Date(began), lastRound: lastRound === undefined ? undefined : new Date(lastRound) };
-      const { lines, unreadable, nextPage, ...listed } = await listing.read({ from, to }, page, times);
+      const page = next && Math.abs(+now - next.givenAt) < TOKEN_LIFE_MS ? next.page : undefined;
+      const times = { began: new Date(began), lastRound };
+      const { lines, nextPage, unsettled: open, ...listed } = await listing.read({ from, to }, page, times);
 
-      const read = { lines: lines.filter((line) => line.occurredAt.getTime() >= since), unreadable };
-      const unsettled = earlier(cursor.unsettled ?? lastDay, listed.unsettled ?? lastDay);
+      const read = { lines: lines.filter((line) => line.occurredAt.getTime() >= since), ...listed };
+      const unsettled = earlier(cursor.unsettled ?? lastDay, open ?? lastDay);
       const round = { ...cursor, began, unsettled };
       if (nextPage !== undefined) {
         if (JSON.stringify(nextPage) === JSON.stringify(page)) {
@@ -90,10 +96,4 @@ export function inRounds<Page>(listing: Listing<Page>): SalesFeed<Cursor<Page>> 
       return { ...read, cursor: { since, from: again, lastRound: began }, covered, caughtUp: true };
     },
   };
-}
-
-/** The rows that fit, and how many don't. */
-export function sift<Row>(schema: z.ZodType<Row>, given: readonly unknown[]) {
-  const rows = given.map((row) => schema.safeParse(row).data).filter((row) => row !== undefined);
-  return { rows, unreadable: given.length - rows.length };
 }

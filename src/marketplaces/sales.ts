@@ -7,6 +7,13 @@ export interface Span {
   to: Date;
 }
 
+export interface UnreadableRow {
+  key: string;
+  field: string;
+  /** The time in which its lines would lie. */
+  span: Span;
+}
+
 export interface SalesPage<Cursor = unknown> {
   /** Stored before the cursor moves, so a page may come twice. Of two lines with one id, the first counts. */
   lines: SalesLine[];
@@ -21,8 +28,12 @@ export interface SalesPage<Cursor = unknown> {
   caughtUp: boolean;
   /** The least time until the next step, for a slow rate limit. */
   waitSeconds?: number;
-  /** Rows that should have been lines and could not be read. After any, the feed covers no more until it is read anew. */
-  unreadable?: number;
+  /** Rows that may be lines and could not be read. The feed does not cover their times until it has read them. */
+  unreadable?: UnreadableRow[];
+  /** The keys of the rows that were read, whether or not they made lines. */
+  readKeys?: string[];
+  /** Orders that turned out to be another platform's, whose stored lines must go. */
+  foreignOrders?: string[];
 }
 
 /** A list of orders, sales or returns that is read a page at a time, and can be taken up again from its cursor. */
@@ -39,7 +50,7 @@ export interface SalesFeed<Cursor = unknown> {
   start(since: Date, now: Date): Cursor;
   /**
    * Reads one page, on a lane that replies don't use. Throws a `MarketplaceError`: `token` or `plan` is recorded as no
-   * access, and `throttled` puts the step off by its `waitSeconds`. None of them raises an alert.
+   * access, and `throttled` puts the step off by its `waitSeconds`. Of these, only `retired` raises an alert.
    */
   step(cursor: Cursor, now: Date): Promise<SalesPage<Cursor>>;
 }

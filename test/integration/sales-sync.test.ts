@@ -139,13 +139,14 @@ it("keeps its place through a failed call and a failed write, and backs off", as
   expect(await statesOf(shop)).toContain("finance ok");
 });
 
-it("covers nothing past a row that it can't read, until it has read the feed anew", async () => {
+it("covers all but the day of a row that it can't read, and that too once it has read the feed anew", async () => {
   const shop = await open();
   const [item] = shop.sell(100).items;
   shop.sell(90);
   item.paid = Number.NaN;
   await syncShop(rig.app, shop, ["finance"]);
-  expect([await linesOf(shop), await coverageOf(shop)]).toMatchObject([[{ lineId: "2.0.0" }], []]);
+  expect(await linesOf(shop)).toMatchObject([{ lineId: "2.0.0" }]);
+  expect((await coverageOf(shop)).slice(2)).toMatchObject([{ to: dayAgo(101) }, { from: dayAgo(99) }]);
   expect(await statesOf(shop)).toContain("finance failing");
 
   item.paid = 100;

@@ -45,14 +45,14 @@ describe.each(MARKETPLACES)("the %s adapter", (name) => {
       clientId: shop.clientId,
       origin: servers[name].url,
       counters: createCounters(),
-      onMalformed: (kind) => malformed.push(kind),
     };
     const access = await ADAPTERS[name].access(credentials);
     const connect = (changes) => ADAPTERS[name].connect({ ...credentials, accountId: access.accountId, ...changes });
     const adapter = connect();
     async function waiting(kind, window = EVERYTHING) {
       const items = new Map();
-      for await (const page of adapter.waiting(kind, window)) for (const item of page) items.set(item.externalId, item);
+      for await (const page of adapter.waiting(kind, window, (row) => malformed.push(row)))
+        for (const item of page) items.set(item.externalId, item);
       return [...items.values()];
     }
     const look = async (item, likely = "answered") => (await adapter.look([item], likely))[0][1];
@@ -71,6 +71,15 @@ describe.each(MARKETPLACES)("the %s adapter", (name) => {
       canPublish: false,
       warnings: [expect.any(String)],
     });
+  });
+
+  it("tells a key that lacks the rights for sales", async () => {
+    const options = {
+      wildberries: { categories: ["feedbacks", "content", "statistics"] },
+      ozon: { roles: ["review", "question", "product", "posting", "returns"] },
+      yandex_market: { scopes: ["COMMUNICATION", "OFFERS_AND_CARDS_MANAGEMENT"] },
+    };
+    expect((await open(options[name])).access).toMatchObject({ canPublish: true, warnings: ["no_sales"] });
   });
 
   it("reads a product's card with named characteristics, and leaves out an unknown product", async () => {
@@ -133,7 +142,7 @@ describe.each(MARKETPLACES)("the %s adapter", (name) => {
       const ids = Array.from({ length: 130 }, (_, n) => add(shop, kind, { createdAt: now - n * 60_000 }).id);
       shop.malformed.add(ids[3]);
       expect((await waiting(kind)).map(({ externalId }) => externalId).sort()).toEqual(ids.toSpliced(3, 1).sort());
-      expect(malformed).toContain(kind);
+      expect(malformed[0]).toMatchObject({ id: ids[3], field: expect.stringMatching(/^(created|published)/) });
     });
 
     it("writes once, reads the reply back, and corrects it in place of the old one", async () => {
@@ -192,6 +201,25 @@ describe.each(MARKETPLACES)("the %s adapter", (name) => {
       await closed.close();
       const send = await connect({ origin: closed.url }).reserveSend(kind);
       expect(await send(item, "Спасибо!")).toMatchObject({ outcome: "not_sent" });
+    });
+
+    it("never takes an item that it can't read, alone or with its page, for a deleted or an unanswered one", async () => {
+      const { shop, stored, item, look } = await withItem();
+      shop.answerInCabinet(stored.id, "Спасибо!");
+      const seen = (likely) => look(item, likely).catch(() => ({ seen: "unreadable" }));
+      for (const [from, to] of [
+        [/"(createdDate|published_at|createdAt)"/g, '"time"'],
+        [/"(id|feedbackId)":/g, '"key":'],
+        [/"(feedbacks|reviews|questions|comments|answers)":/g, '"rows":'],
+        [/"text":"Спасибо!"/g, '"body":"Спасибо!"'],
+        [/"(is_owner|BUSINESS)"/g, '"SELLER"'],
+      ]) {
+        shop.reshape = (json) => json.replace(from, to);
+        for (const sighting of [await seen("answered"), await seen("unanswered")]) {
+          expect(sighting.seen === "unreadable" || sighting.replies?.length === 1, `${from}`).toBe(true);
+        }
+      }
+      servers.takeSpecProblems();
     });
 
     it("never takes a failure for an empty list or a deleted item", async () => {

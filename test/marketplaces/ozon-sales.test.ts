@@ -179,6 +179,61 @@ describe("returns", () => {
   });
 });
 
+describe("as the live service gives them,", () => {
+  const units = (lines) => sumBy(lines, ({ quantity }) => quantity);
+
+  test.each([
+    ["WriteOff", false, 1],
+    ["PotentiallyLost", false, 1],
+    ["Utilization", true, 1],
+    ["Delivering", true, 0],
+    ["Arbitration", true, 0],
+  ])("a return in %s, with rFBS %s, is %i units", async (status, rfbs, returned) => {
+    const { shop, book, sell, read, lines } = open({ rfbs });
+    shop.returnStatuses.set(book.takeBack(sell({ fulfilment: "seller" }), { at: daysAgo(1) }), status);
+    const pages = await read("returns", "rfbs_returns");
+    expect([units(lines("return")), pages.flatMap((page) => page.unreadable)]).toEqual([returned, []]);
+  });
+
+  test.each([
+    { rfbsPaging: "ignored", rfbsPageRows: 100 },
+    { rfbsPaging: "followed", rfbsPageRows: 30, rfbsGroups: "capitalised" },
+  ])("rFBS returns each come once with %j", async (options) => {
+    const { book, sell, read } = open({ rfbs: true, ...options });
+    const order = sell({ fulfilment: "seller", items: [{ ...KETTLE, quantity: 300 }] });
+    for (let count = 0; count < 250; count++) book.takeBack(order, { at: daysAgo(1 + count / 200) });
+    const pages = await read("rfbs_returns");
+    expect(pages).toMatchObject([{ lines: { length: 250 }, unreadable: [], covered: { to: expect.any(Date) } }]);
+  });
+
+  test("a full page of rFBS returns that no dates can part is reported, and not taken for all", async () => {
+    const { book, sell, read } = open({ rfbs: true });
+    const order = sell({ fulfilment: "seller", items: [{ ...KETTLE, quantity: 1200 }] });
+    const at = daysAgo(1);
+    for (const quantity of [600, 600]) book.takeBack(order, { quantity, at });
+    const [{ unreadable }] = await read("rfbs_returns");
+    expect(unreadable.some(({ field, span }) => field === "last_id" && span.from <= at && at < span.to)).toBe(true);
+  });
+
+  test.each([false, true])("another platform's order is no sale and has no return, with rFBS %s", async (rfbs) => {
+    const { shop, book, sell, read, lines } = open({ rfbs });
+    for (const fulfilment of ["seller", "marketplace"]) {
+      const order = sell({ fulfilment });
+      shop.externalOrders.add(order);
+      book.takeBack(order, { at: daysAgo(1) });
+    }
+    sell();
+    await read(...LISTS, "accruals");
+    expect([lines("sale"), lines("return")]).toMatchObject([[{ orderId: "50000003-0001" }], []]);
+  });
+
+  test.each([400, 410])("a retired method that answers %i is told from a bad request", async (retiredStatus) => {
+    const { shop, step } = open({ retiredStatus });
+    shop.retiredMethods.add("/v1/returns/list");
+    await expect(step("returns")).rejects.toMatchObject({ problem: "retired" });
+  });
+});
+
 describe("a key", () => {
   test("without the roles is refused by every feed, and still reads reviews", async () => {
     const { connect, step } = open({ roles: ["review"] });
@@ -225,7 +280,7 @@ describe("odd replies", () => {
     const returns = [back("1", "Teleported"), back("2", "PartialCompensationReturned"), back("3", "MoneyReturned")];
     const { step } = await scripted({ "/v1/returns/list": { returns } });
     expect(await step("returns")).toMatchObject({
-      unreadable: 1,
+      unreadable: [{ key: "1", field: "visual.status.sys_name=Teleported" }],
       lines: [{ lineId: "3", orderId: "1-1", price: null }],
     });
   });
@@ -239,7 +294,10 @@ describe("odd replies", () => {
     const { step, read } = await scripted({ "/v1/finance/accrual/by-day": { accruals } });
     await step("accruals");
     const [page] = await read("accruals");
-    expect(page).toMatchObject({ unreadable: 1, lines: [{ quantity: 2, price: 20_000, paid: null, payout: null }] });
+    expect(page).toMatchObject({
+      unreadable: [{ field: "seller_price" }],
+      lines: [{ quantity: 2, price: 20_000, paid: null, payout: null }],
+    });
   });
 
   test("a sale that was booked and then called off is cancelled", async () => {
@@ -249,6 +307,13 @@ describe("odd replies", () => {
       "/v3/posting/fbo/list": { postings: [{ ...posting, products: [{ sku: 5, quantity: 1 }] }] },
     });
     expect((await step("accruals")).lines).toMatchObject([{ kind: "sale", status: "cancelled", source: "finance" }]);
+  });
+
+  test("a full page without the flag for more is not the last", async () => {
+    const posting = { order_number: "1-1", created_at: at, products: [] };
+    const postings = Array.from({ length: 100 }, (_, n) => ({ ...posting, posting_number: `1-1-${n}` }));
+    const { step } = await scripted({ "/v3/posting/fbo/list": { postings, cursor: "next" } });
+    expect(await step("fbo")).toMatchObject({ caughtUp: false });
   });
 
   test.each([{}, { postings: [], has_next: true }])("%j is not the end of a list", async (body) => {

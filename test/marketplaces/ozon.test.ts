@@ -25,18 +25,18 @@ const refOf = ({ kind, id, productId, createdAt }) => ({ kind, externalId: id, p
 const textsOf = (rows) => rows.map(({ text }) => text);
 
 function connect(origin, { token, clientId }) {
-  const onMalformed = vi.fn();
-  const connection = { token, origin, counters: createCounters(), onMalformed };
+  const onUnreadable = vi.fn();
+  const connection = { token, origin, counters: createCounters() };
   const adapter = new Ozon({ ...connection, accountId: clientId });
   return {
     adapter,
-    onMalformed,
+    onUnreadable,
     access: (changes) => ozonAccess({ ...connection, clientId, ...changes }),
     look: async (item, likely = "answered") => (await adapter.look([refOf(item)], likely))[0][1],
     send: async (item, text = "Спасибо!", replaces) => (await adapter.reserveSend())(refOf(item), text, replaces),
     async waiting(kind, window) {
       const items = [];
-      for await (const page of adapter.waiting(kind, { ...EVERYTHING, ...window })) items.push(...page);
+      for await (const page of adapter.waiting(kind, { ...EVERYTHING, ...window }, onUnreadable)) items.push(...page);
       return items;
     },
   };
@@ -173,12 +173,12 @@ describe("waiting", () => {
       { ...ROW, sku: "5", answers_count: "0", author_name: "Глафира", novelty: {} },
       { ...ROW, id: "uncounted" },
     ];
-    const { waiting, onMalformed } = await scripted({ "/v1/question/list": [200, { questions }] });
+    const { waiting, onUnreadable } = await scripted({ "/v1/question/list": [200, { questions }] });
     expect(await waiting("question")).toMatchObject([
       { productId: "5", buyerName: "Глафира", commented: false },
       { externalId: "uncounted", commented: true },
     ]);
-    expect(onMalformed.mock.calls).toEqual([["question"]]);
+    expect(onUnreadable.mock.calls).toMatchObject([[{ field: expect.any(String) }]]);
   });
 
   test.each([{}, { reviews: [ROW], has_next: true, last_id: "same" }])("fails on the list %j", async (body) => {
@@ -474,7 +474,7 @@ describe("access", () => {
   test("warns of missing rights", async () => {
     const { canPublish, warnings } = await open({ readOnly: true, roles: ["review"] }).access();
     expect(canPublish).toBe(false);
-    expect(warnings).toEqual(["question_role", "read_only", "no_cards"]);
+    expect(warnings).toEqual(["question_role", "read_only", "no_cards", "no_sales"]);
   });
 
   test("accepts a key with a warning while Ozon is down", async () => {

@@ -143,7 +143,7 @@ describe("returns", () => {
     const hidden = sell();
     book.takeBack(sell({ fulfilment: "seller" }));
     shop.closedCampaigns.add(shop.campaigns.marketplace);
-    const unreadable = async () => (await read("orders", "returns")).some((page) => page.unreadable > 0);
+    const unreadable = async () => (await read("orders", "returns")).some((page) => page.unreadable.length > 0);
     expect(await unreadable()).toBe(false);
     book.takeBack(hidden);
     expect(await unreadable()).toBe(true);
@@ -219,7 +219,7 @@ describe("odd rows", () => {
       [{ id: 5, status: "DELIVERED", statusUpdateDate: "2099-01-01T01:00:00" }],
     );
     expect(await step("orders")).toMatchObject({
-      unreadable: 1,
+      unreadable: [{ key: "4", field: "creationDate" }],
       lines: [{ lineId: "5/A/1", quantity: 5, paid: 8999, occurredAt: new Date("2098-12-31T22:00:00Z") }],
     });
   });

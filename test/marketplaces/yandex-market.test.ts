@@ -30,14 +30,18 @@ const idsOf = (items) => items.map((item) => item.externalId ?? item.id).sort();
 const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
 function connect(origin, token, accountId) {
-  const connection = { origin, token, accountId, counters: createCounters(), onMalformed: vi.fn() };
+  const connection = { origin, token, accountId, counters: createCounters() };
+  const unreadable = [];
   const adapter = new YandexMarket(connection);
   return {
     connection,
     adapter,
+    unreadable,
     async poll(kind, window = {}) {
       const items = [];
-      const pages = adapter.waiting(kind, { from: null, recentFrom: null, archivedRatings: false, ...window });
+      const pages = adapter.waiting(kind, { from: null, recentFrom: null, archivedRatings: false, ...window }, (row) =>
+        unreadable.push(row),
+      );
       for await (const page of pages) items.push(...page);
       return items;
     },
@@ -90,11 +94,11 @@ describe("polling", () => {
   });
 
   test.each(["review", "question"])("reads every page of %ss past a malformed one, ids intact", async (kind) => {
-    const { shop, add, poll, see, connection } = open();
+    const { shop, add, poll, see, unreadable } = open();
     const [broken, ...rest] = many(120, () => add(kind));
     shop.malformed.add(broken.id);
     expect(idsOf(await poll(kind))).toEqual(idsOf(rest));
-    expect(connection.onMalformed).toHaveBeenCalledWith(kind);
+    expect(unreadable[0]).toEqual({ key: broken.id, id: broken.id, field: "createdAt" });
     expect(await see(broken)).toEqual({ seen: "unreadable" });
   });
 
@@ -371,7 +375,7 @@ describe("a key's access", () => {
 
   test.each([
     [{ readOnly: true }, false, "read_only"],
-    [{ scopes: ["COMMUNICATION"] }, true, "no_cards"],
+    [{ scopes: ["COMMUNICATION", "INVENTORY_AND_ORDER_PROCESSING"] }, true, "no_cards"],
     [{ apiAvailability: "DISABLED_BY_INACTIVITY" }, true, "api_inactive"],
   ])("warns about %j", async (options, canPublish, warning) => {
     expect(await yandexMarketAccess(open(options).connection)).toMatchObject({

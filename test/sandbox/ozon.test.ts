@@ -75,7 +75,7 @@ describe("the gateway", () => {
   test("can retire a method", async () => {
     const { shop, status } = open();
     shop.retiredMethods.add("/v1/question/count");
-    expect(await status("/v1/question/count")).toBe(410);
+    expect(await status("/v1/question/count")).toBe(400);
   });
 });
 

@@ -7,7 +7,7 @@ import { referenceDir } from "../support/reference.ts";
 
 /** Statuses that the real services give although their documents don't list them on every operation. */
 const UNLISTED_STATUSES: Record<MarketplaceName, number[]> = {
-  wildberries: [400, 403],
+  wildberries: [400, 403, 410],
   ozon: [400, 401, 403, 404, 410, 429],
   yandex_market: [410, 423],
 };

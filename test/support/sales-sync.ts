@@ -17,7 +17,7 @@ export async function syncShop(app, shop, names?) {
     if (names && !names.includes(name)) continue;
     for (let steps = 0; ; steps++) {
       const row = await stepFeed(app, shop, name);
-      if (row.trouble || row.caughtUpAt > (caughtUpAt ?? 0)) break;
+      if (row.trouble || (row.caughtUpAt && +row.caughtUpAt !== +caughtUpAt)) break;
       if (steps === 500) throw new Error(`The ${name} feed never catches up`);
     }
   }

@@ -130,6 +130,7 @@ function untoldAlerts(db: Db, only?: Placeholder) {
       chatId: members.id,
       alertId: alerts.id,
       topic: alerts.topic,
+      detail: alerts.detail,
       resolved: isNotNull(alerts.resolvedAt).mapWith(Boolean),
       shopId: shops.id,
       shop: shops.name,

@@ -1,11 +1,12 @@
 import { and, eq, sql } from "drizzle-orm";
 import { inSeconds } from "../../db/database.ts";
 import { prepared } from "../../db/prepared.ts";
+import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
 import { hasBacklog, isDueToPublish } from "../../db/queries/due-work.ts";
 import { type Feed, feeds, type Shop, shops } from "../../db/schema/shops.ts";
 import { MarketplaceError } from "../../marketplaces/marketplace.ts";
 import type { App } from "../app.ts";
-import { connect } from "../shops/connect.ts";
+import { connect, isRetired } from "../shops/connect.ts";
 import { backoff } from "../timing.ts";
 import { readBack, recoverAttempts } from "./read-back.ts";
 import { SEND_BATCH, sendApproved } from "./send-approved.ts";
@@ -37,7 +38,10 @@ async function publishFeed(app: App, shop: Shop, feed: Feed, backlog: boolean): 
     const marketplace = connect(app, shop);
     const read = await readBack(app, marketplace, feed);
     const sent = shop.pausedBy === null ? await sendApproved(app, marketplace, shop, feed) : 0;
-    if (feed.publishFailures > 0) await app.db.update(feeds).set({ publishFailures: 0 }).where(thisFeed);
+    if (feed.publishFailures > 0) {
+      await resolveAlerts(app.db, shop.id, ["retired"], `${feed.kind}:reading`);
+      await app.db.update(feeds).set({ publishFailures: 0 }).where(thisFeed);
+    }
     if (backlog && sent < SEND_BATCH)
       await app.db
         .update(feeds)
@@ -47,6 +51,7 @@ async function publishFeed(app: App, shop: Shop, feed: Feed, backlog: boolean): 
   } catch (error) {
     if (app.stopping.aborted) return;
     app.log.warn({ shopId: shop.id, kind: feed.kind, err: error }, "publishing is put off");
+    if (isRetired(error)) await raiseAlert(app.db, shop.id, "retired", `${feed.kind}:reading`);
     const told = error instanceof MarketplaceError ? error.waitSeconds : 0;
     await app.db
       .update(feeds)

@@ -1,10 +1,12 @@
+import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
 import { advance } from "../../db/queries/apply-event.ts";
 import { dueReplies, postpone, sendsOf } from "../../db/queries/replies.ts";
 import type { Feed } from "../../db/schema/shops.ts";
 import { flag } from "../../domain/replies/draft.ts";
-import type { Marketplace } from "../../marketplaces/marketplace.ts";
+import type { ItemRef, Marketplace } from "../../marketplaces/marketplace.ts";
 import type { App } from "../app.ts";
 import { reconcile } from "../replies/reconcile.ts";
+import { isRetired } from "../shops/connect.ts";
 import { backoff, DAY, HOUR, secondsSince } from "../timing.ts";
 import { handBack } from "./hand-back.ts";
 
@@ -41,10 +43,17 @@ export async function readBack(app: App, marketplace: Marketplace, feed: Feed): 
       await handBack(app, reply, "unconfirmed", flag("unconfirmed"), oldReplyGone);
     else await postpone(app.db, reply, backoff(reply.tries, HOUR));
   }
-  if (answered.length > 0) {
-    await marketplace
-      .markAnswered?.(answered)
-      .catch((err) => app.log.warn({ shopId: feed.shopId, err }, "items were not marked"));
-  }
+  if (answered.length > 0) await markAnswered(app, marketplace, feed, answered);
   return true;
+}
+
+async function markAnswered({ db, log }: App, marketplace: Marketplace, { shopId, kind }: Feed, items: ItemRef[]) {
+  if (!marketplace.markAnswered) return;
+  try {
+    await marketplace.markAnswered(items);
+    await resolveAlerts(db, shopId, ["retired"], `${kind}:marking`);
+  } catch (err) {
+    log.warn({ shopId, err }, "items were not marked");
+    if (isRetired(err)) await raiseAlert(db, shopId, "retired", `${kind}:marking`);
+  }
 }

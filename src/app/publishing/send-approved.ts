@@ -50,7 +50,10 @@ export async function sendApproved(app: App, marketplace: Marketplace, shop: Sho
       if (await sendOnce(app, send, reply, replaces)) accepted = true;
     }
   }
-  if (accepted) await resolveAlerts(app.db, shop.id, ["no_write"], feed.kind);
+  if (accepted) {
+    await resolveAlerts(app.db, shop.id, ["no_write"], feed.kind);
+    await resolveAlerts(app.db, shop.id, ["retired"], `${feed.kind}:sending`);
+  }
   return batch.length;
 }
 
@@ -92,7 +95,8 @@ async function sendOnce(app: App, send: Send, reply: DueReply, replaces?: Posted
   if (mayBeOwn && recorded) await tryLater(app, recorded);
   if (result.outcome !== "not_sent") return result.outcome === "accepted";
 
+  if (result.error.problem === "retired") await raiseAlert(app.db, reply.shopId, "retired", `${reply.kind}:sending`);
   // Reading worked a moment ago, so what is refused is the right to write.
-  if (result.error.needsOwner) await raiseAlert(app.db, reply.shopId, "no_write", reply.kind);
+  else if (result.error.needsOwner) await raiseAlert(app.db, reply.shopId, "no_write", reply.kind);
   throw result.error;
 }

@@ -31,7 +31,7 @@ export const isLate = sql<boolean>`(coalesce(${feeds.polledAt} < ${aWhileAgo}, t
 
 const explained = sql<boolean>`exists (select from ${alerts} where ${alerts.shopId} = ${feeds.shopId}
   and ${alerts.resolvedAt} is null and ${feeds.kind} = any(${alerts.parts})
-  and ${alerts.topic} in ('token', 'retired', 'unavailable', 'review_plan', 'question_plan'))`;
+  and ${alerts.topic} in ('token', 'retired', 'unavailable', 'list_unreadable', 'review_plan', 'question_plan'))`;
 
 /** The stored start has lost its microseconds. */
 const readAgain = sql`coalesce(${feeds.polledAt} > ${outages.startedAt} + interval '1 second', false)`;

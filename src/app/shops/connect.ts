@@ -1,23 +1,28 @@
+import { memoize } from "es-toolkit";
 import type { Shop } from "../../db/schema/shops.ts";
 import type { MarketplaceName, MessageKind } from "../../domain/marketplace.ts";
-import type { AlertTopic } from "../../domain/shops.ts";
-import { type Marketplace, MarketplaceError } from "../../marketplaces/marketplace.ts";
+import type { AlertDetail, AlertTopic } from "../../domain/shops.ts";
+import { MarketplaceClock } from "../../marketplaces/clock.ts";
+import { BadAnswer, type Marketplace, MarketplaceError } from "../../marketplaces/marketplace.ts";
 import { ADAPTERS } from "../../marketplaces/registry.ts";
 import type { App } from "../app.ts";
 
-export function connectionTo(app: App, marketplace: MarketplaceName, token: string, shopId?: number) {
+/** Kept by the process, since an adapter lasts for one job. */
+export const clockOf = memoize((_: MarketplaceName) => new MarketplaceClock());
+
+export function connectionTo(app: App, marketplace: MarketplaceName, token: string) {
   return {
     token,
     origin: app.options.origins[marketplace],
     counters: app.counters,
     stopping: app.stopping,
-    onMalformed: (kind: MessageKind) => app.log.warn({ shopId, kind }, "skipped an item that could not be read"),
+    clock: clockOf(marketplace),
   };
 }
 
-export function connect(app: App, { id, marketplace, accountId, sealedToken }: Shop): Marketplace {
+export function connect(app: App, { marketplace, accountId, sealedToken }: Shop): Marketplace {
   if (!sealedToken || !accountId) throw new MarketplaceError("token", "The shop has no token");
-  const connection = connectionTo(app, marketplace, app.vault.open(sealedToken), id);
+  const connection = connectionTo(app, marketplace, app.vault.open(sealedToken));
   return ADAPTERS[marketplace].connect({ ...connection, accountId });
 }
 
@@ -25,4 +30,11 @@ export function connect(app: App, { id, marketplace, accountId, sealedToken }: S
 export function alertFor({ problem }: MarketplaceError, kind: MessageKind): AlertTopic | undefined {
   if (problem === "plan") return `${kind}_plan`;
   return problem === "token" || problem === "retired" ? problem : undefined;
+}
+
+export const isRetired = (error: unknown) => error instanceof MarketplaceError && error.problem === "retired";
+
+/** Where a response departs from its known shape, if that is what the error is about. */
+export function changedShape(error: unknown): AlertDetail | undefined {
+  return error instanceof BadAnswer && error.field ? { fields: [error.field] } : undefined;
 }

@@ -2,7 +2,7 @@ import { and, asc, eq, isNull, sql } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
 import { alerts, shops } from "../../db/schema/shops.ts";
 import { type MarketplaceName, MESSAGE_KINDS } from "../../domain/marketplace.ts";
-import type { AlertTopic } from "../../domain/shops.ts";
+import type { AlertDetail, AlertTopic } from "../../domain/shops.ts";
 import { type Access, TokenRefused } from "../../domain/tokens.ts";
 import type { Credentials } from "../../marketplaces/marketplace.ts";
 import { ADAPTERS } from "../../marketplaces/registry.ts";
@@ -10,7 +10,9 @@ import { ADAPTERS } from "../../marketplaces/registry.ts";
 /** Every workspace's shops, each with the troubles that the workers have met. */
 export function shopsToExamine(db: Db) {
   const { name, workspaceId, marketplace, accountId, sealedToken } = shops;
-  const troubles = sql<AlertTopic[]>`array_remove(array_agg(${alerts.topic} order by ${alerts.id}), null)`;
+  const trouble = sql`json_build_object('topic', ${alerts.topic}, 'detail', ${alerts.detail})`;
+  const troubles = sql<{ topic: AlertTopic; detail: AlertDetail | null }[]>`coalesce(
+    json_agg(${trouble} order by ${alerts.id}) filter (where ${alerts.id} is not null), '[]')`;
   return db
     .select({ name, workspaceId, marketplace, accountId, sealedToken, troubles })
     .from(shops)

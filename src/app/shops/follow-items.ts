@@ -9,7 +9,7 @@ import type { App } from "../app.ts";
 import { reconcile } from "../replies/reconcile.ts";
 import { HOUR } from "../timing.ts";
 
-const LOOKUPS_PER_POLL = 50;
+export const LOOKUPS_PER_POLL = 50;
 
 const inFeed = ({ shopId, kind }: Feed) => and(eq(replies.shopId, shopId), eq(replies.kind, kind));
 

@@ -1,5 +1,5 @@
 import { and, asc, count, eq, inArray, isNull, min, sql } from "drizzle-orm";
-import { type Db, NOW } from "../../db/database.ts";
+import { type Db, inSeconds, NOW } from "../../db/database.ts";
 import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { alerts, feeds, type Shop, shops } from "../../db/schema/shops.ts";
@@ -14,7 +14,7 @@ import { defaultWorkspaceId } from "../people/workspaces.ts";
 import { pauseOfNewShop } from "../publishing/pause.ts";
 import { hasSyncedSales, scheduleSales } from "../sales/sync-feeds.ts";
 import { changeMode } from "../voice/settings.ts";
-import { connectionTo } from "./connect.ts";
+import { clockOf, connectionTo } from "./connect.ts";
 import { findShop } from "./find-shop.ts";
 import { knownZone } from "./time-zone.ts";
 
@@ -78,7 +78,8 @@ export async function addShop(app: App, { name, marketplace, mode, backlog, cred
   const access = credentials && (await accessOf(app, marketplace, credentials));
   const workspaceId = await defaultWorkspaceId(app.db);
   // Marketplaces may give times in whole seconds.
-  const answerFrom = backlog === "all" ? null : sql`date_trunc('second', now())`;
+  const answerFrom =
+    backlog === "all" ? null : sql`date_trunc('second', ${inSeconds(-clockOf(marketplace).leadSeconds)})`;
   return app.db.transaction(async (tx) => {
     const pausedBy = await pauseOfNewShop(tx, workspaceId);
     const namesakes = await tx.select({ name: shops.name }).from(shops).where(eq(shops.workspaceId, workspaceId));

@@ -8,7 +8,9 @@ export function refusedText({ tokens }: Messages, marketplace: MarketplaceName, 
 }
 
 export function warningLines({ tokens }: Messages, marketplace: MarketplaceName, notes: readonly TokenNote[]) {
-  return [...notes.map((note) => tokens.notes[note]), ...(lacksRights(notes) ? [tokens.needs[marketplace]] : [])];
+  const worded = (note: TokenNote) =>
+    tokens.notes[note] + (note === "no_sales" ? ` ${tokens.salesNeed[marketplace]}` : "");
+  return [...notes.map(worded), ...(lacksRights(notes) ? [tokens.needs[marketplace]] : [])];
 }
 
 export function expiryText({ tokens }: Messages, marketplace: MarketplaceName, expiresAt: Date | null, zone: string) {
@@ -27,6 +29,7 @@ export function accessText(t: Messages, marketplace: MarketplaceName, access: Ac
     right(can.question, reads(access, "question"), "question_unchecked"),
     right(can.publish, access.canPublish, "unchecked"),
     right(can.cards, !warnings.includes("no_cards"), "unchecked"),
+    right(can.sales, !warnings.includes("no_sales"), "unchecked"),
     expiryText(t, marketplace, access.expiresAt, timeZone),
   ];
   return [rights, warningLines(t, marketplace, warnings)].flatMap((part) => part.join("\n") || []).join("\n\n");

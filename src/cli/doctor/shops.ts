@@ -4,16 +4,21 @@ import { type ExaminedShop, presentAccess } from "../../app/shops/examine.ts";
 import { EXPIRY_WARNING_SECONDS } from "../../app/shops/poll-feed.ts";
 import type { Vault } from "../../app/shops/vault.ts";
 import { secondsSince } from "../../app/timing.ts";
+import { alertLines } from "../../bot/cards/alert-text.ts";
 import { refusedText, warningLines } from "../../bot/cards/token-text.ts";
 import { en } from "../../bot/messages/en/index.ts";
 import type { Counters } from "../../domain/counters.ts";
 import { type MarketplaceName, MESSAGE_KINDS } from "../../domain/marketplace.ts";
+import { type AlertTopic, UNREADABLE_TOPICS } from "../../domain/shops.ts";
 import { type Access, reads, TokenRefused } from "../../domain/tokens.ts";
 import { about, attempt, broken, type Finding, ok, skipped, type Verdict, warning } from "./finding.ts";
 import type { Usable } from "./settings.ts";
 
 const AT_ONCE = 8;
 const NEW_TOKEN = "Enter a new token on the shop's screen in the bot, or with `otklik shop token`.";
+
+const NEEDS_UPGRADE: readonly AlertTopic[] = ["retired", ...UNREADABLE_TOPICS];
+const UPGRADE = "Upgrade Otklik and restart it. If this is the latest release, report this finding to its authors.";
 
 const reachFix = (marketplace: MarketplaceName) =>
   `Check that this machine can reach the marketplace, and ${marketplace.toUpperCase()}_API_URL if it is set.`;
@@ -38,6 +43,15 @@ function accessVerdicts(marketplace: MarketplaceName, access: Access): Verdict[]
   return verdicts;
 }
 
+function troubleVerdicts(troubles: ExaminedShop["troubles"]): Verdict[] {
+  // The token's own verdicts have said these two already.
+  const met = troubles.filter(({ topic }) => topic !== "token_expiring" && topic !== "drafts_only");
+  return met.map(({ topic, detail }) => {
+    const report = `The workers report: ${alertLines(en, topic, detail).join(" ")}`;
+    return NEEDS_UPGRADE.includes(topic) ? broken(report, UPGRADE) : warning(report);
+  });
+}
+
 interface ShopMeans extends Usable {
   /** The workers' own where there is a Redis, so that these calls keep to the same rate limits. */
   counters: Counters;
@@ -52,13 +66,12 @@ async function checkShop(shop: ExaminedShop, means: ShopMeans, seconds: number):
 
   const token = means.vault.open(sealedToken);
   const origin = means.settings.options.origins[marketplace];
-  const credentials = { token, origin, clientId: accountId ?? undefined, counters: means.counters, onMalformed() {} };
+  const credentials = { token, origin, clientId: accountId ?? undefined, counters: means.counters };
   return attempt(seconds, reachFix(marketplace), async () => {
     try {
-      const verdicts = accessVerdicts(marketplace, await presentAccess(marketplace, credentials));
-      // The token's own verdicts have said these two already.
-      const met = troubles.filter((topic) => topic !== "token_expiring" && topic !== "drafts_only");
-      verdicts.push(...met.map((topic) => warning(`The workers report: ${en.alerts[topic]}`)));
+      const access = await presentAccess(marketplace, credentials);
+      const warnings = access.warnings.filter((note) => note !== "no_sales" || means.settings.options.salesSync);
+      const verdicts = [...accessVerdicts(marketplace, { ...access, warnings }), ...troubleVerdicts(troubles)];
       return verdicts.length > 0 ? verdicts : [ok("The marketplace accepts the token.")];
     } catch (error) {
       if (error instanceof TokenRefused) return [refusalVerdict(error)];

@@ -1,24 +1,41 @@
 import { and, eq, isNull, type Placeholder, sql } from "drizzle-orm";
 import type { MessageKind } from "../../domain/marketplace.ts";
-import type { AlertTopic } from "../../domain/shops.ts";
+import type { AlertDetail, AlertTopic } from "../../domain/shops.ts";
 import type { Db } from "../database.ts";
 import { isAnyOf, prepared } from "../prepared.ts";
 import { alerts } from "../schema/shops.ts";
 
-type Part = MessageKind | "shop";
+/** A kind alone is its polling. */
+type Part =
+  | MessageKind
+  | "shop"
+  | "cards"
+  | `${MessageKind}:${"reading" | "sending" | "marking"}`
+  | `${"sales" | "card"}:${string}`;
 
 const without = (part: Part | Placeholder) => sql`array_remove(${alerts.parts}, ${part})`;
 
 /** Joins the same alert if it is already open, so the owner hears of it once. */
-export async function raiseAlert(db: Db, shopId: number, topic: AlertTopic, part: Part = "shop"): Promise<void> {
+export async function raiseAlert(
+  db: Db,
+  shopId: number,
+  topic: AlertTopic,
+  part: Part = "shop",
+  detail?: AlertDetail,
+): Promise<void> {
   await db
     .insert(alerts)
-    .values({ shopId, topic, parts: [part] })
+    .values({ shopId, topic, parts: [part], detail })
     .onConflictDoUpdate({
       target: [alerts.shopId, alerts.topic],
       targetWhere: isNull(alerts.resolvedAt),
-      set: { parts: sql`array_append(${without(part)}, ${part})` },
+      set: { parts: sql`array_append(${without(part)}, ${part})`, detail },
     });
+}
+
+export async function openParts(db: Db, shopId: number, topic: AlertTopic): Promise<string[]> {
+  const open = and(eq(alerts.shopId, shopId), eq(alerts.topic, topic), isNull(alerts.resolvedAt));
+  return (await db.select({ parts: alerts.parts }).from(alerts).where(open))[0]?.parts ?? [];
 }
 
 const resolve = prepared((db) => {

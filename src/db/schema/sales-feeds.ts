@@ -3,6 +3,13 @@ import type { Span } from "../../domain/sales/spans.ts";
 import { createdAt, moment, serialId } from "./columns.ts";
 import { shopId } from "./shops.ts";
 
+/** A row that could not be read, and the time in which its lines would lie. */
+export interface UnreadRow {
+  key: string;
+  field: string;
+  span: Span;
+}
+
 /** How far one of a shop's lists of orders, sales or returns has been read. */
 export const salesFeeds = pgTable(
   "sales_feeds",
@@ -19,7 +26,9 @@ export const salesFeeds = pgTable(
     /** Why the last step failed, and how many have in a row. */
     trouble: text().$type<"no_access" | "failing">(),
     failures: integer().notNull().default(0),
-    /** Set once a row could not be read: when to read the feed anew. Until then it covers nothing more. */
+    /** Their times are left out of `covered`. */
+    unread: jsonb().$type<UnreadRow[]>().notNull().default([]),
+    /** Set while there are such rows: when to read the feed anew. */
     rereadAt: moment(),
     succeededAt: moment(),
     caughtUpAt: moment(),

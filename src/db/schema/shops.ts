@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { boolean, index, integer, jsonb, pgTable, primaryKey, text, unique, uniqueIndex } from "drizzle-orm/pg-core";
 import type { MarketplaceName, MessageKind } from "../../domain/marketplace.ts";
-import type { AlertTopic, Mode } from "../../domain/shops.ts";
+import type { AlertDetail, AlertTopic, Mode } from "../../domain/shops.ts";
 import type { VoiceSettings } from "../../domain/voice/voice.ts";
 import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
 
@@ -98,6 +98,26 @@ export const feeds = pgTable(
 );
 export type Feed = typeof feeds.$inferSelect;
 
+/** A review or question that was listed in a form that could not be read. It stays until it is read or deleted. */
+export const unreadableItems = pgTable(
+  "unreadable_items",
+  {
+    feedId: wholeNumber()
+      .notNull()
+      .references(() => feeds.id, { onDelete: "cascade" }),
+    /** The marketplace's id, or a digest of the row where not even that could be read. */
+    key: text().notNull(),
+    keyIsId: boolean().notNull(),
+    field: text().notNull(),
+    /** How far back the poll that first met it was listing. Null for all that the marketplace keeps. */
+    listedFrom: moment(),
+    /** One that the lists no longer have is looked up by its id, once after each poll that reads far back. */
+    standing: text().$type<"listed" | "unlisted" | "looked_up">().notNull().default("listed"),
+    createdAt: createdAt(),
+  },
+  (table) => [primaryKey({ columns: [table.feedId, table.key] })],
+);
+
 export const products = pgTable(
   "products",
   {
@@ -118,8 +138,9 @@ export const alerts = pgTable(
     id: serialId(),
     shopId: shopId(),
     topic: text().$type<AlertTopic>().notNull(),
-    /** What still has the trouble: reviews, questions or the shop as a whole. */
+    /** What still has the trouble: reviews, questions, some other work or the shop as a whole. */
     parts: text().array().notNull(),
+    detail: jsonb().$type<AlertDetail>(),
     createdAt: createdAt(),
     resolvedAt: moment(),
   },

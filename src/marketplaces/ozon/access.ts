@@ -6,6 +6,7 @@ import { type Credentials, MarketplaceError } from "../marketplace.ts";
 import { OzonApi } from "./api.ts";
 import { KeyRefused } from "./problems.ts";
 import { PRODUCTS_PATH } from "./products.ts";
+import { SALES_PATHS } from "./sales/paths.ts";
 import { CREATE_PATHS } from "./send.ts";
 
 const COUNT_PATHS = { review: "/v2/review/count", question: "/v1/question/count" };
@@ -65,5 +66,6 @@ export async function ozonAccess({ clientId, ...credentials }: Credentials): Pro
   if (!canPublish) warnings.push("read_only");
   else if (readOnly[0]) warnings.push(`${readOnly[0]}_read_only`);
   if (!allows(key?.roles, PRODUCTS_PATH)) warnings.push("no_cards");
+  if (!Object.values(SALES_PATHS).every((path) => allows(key?.roles, path))) warnings.push("no_sales");
   return { accountId: clientId, expiresAt, canPublish, warnings };
 }

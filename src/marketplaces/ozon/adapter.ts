@@ -12,8 +12,10 @@ import type {
   Send,
   Sighting,
 } from "../marketplace.ts";
+import { BadAnswer } from "../marketplace.ts";
 import type { SalesFeed } from "../sales.ts";
-import { bodyOf, OzonApi, unexpected } from "./api.ts";
+import type { OnUnreadable } from "../unreadable.ts";
+import { bodyOf, OzonApi } from "./api.ts";
 import { readCards } from "./cards.ts";
 import { listPages } from "./lists.ts";
 import { errorMessage, isNotFound, KeyRefused } from "./problems.ts";
@@ -38,10 +40,14 @@ export class Ozon implements Marketplace {
     this.api = new OzonApi(connection);
   }
 
-  async *waiting(kind: MessageKind, { from, recentFrom }: PollWindow): AsyncIterable<Item[]> {
+  async *waiting(
+    kind: MessageKind,
+    { from, recentFrom }: PollWindow,
+    onUnreadable?: OnUnreadable,
+  ): AsyncIterable<Item[]> {
     for (const status of OPEN_STATUSES[kind]) {
-      for await (const { items, malformed } of listPages(this.api, kind, status, from)) {
-        if (malformed > 0) this.connection.onMalformed(kind);
+      for await (const { items, unreadable } of listPages(this.api, kind, status, from)) {
+        for (const row of unreadable) onUnreadable?.(row);
         // Ozon takes no comment on a review without text, and most reviews are such.
         yield items.filter((item) => (kind === "question" || item.text) && (!from || item.writtenAt >= from));
         const oldest = items.at(-1);
@@ -66,8 +72,8 @@ export class Ozon implements Marketplace {
     return found;
   }
 
-  productCards(productIds: readonly string[]): Promise<ProductCard[]> {
-    return readCards(this.api, productIds);
+  productCards(productIds: readonly string[], onUnreadable?: OnUnreadable): Promise<ProductCard[]> {
+    return readCards(this.api, productIds, onUnreadable);
   }
 
   salesFeeds(): SalesFeed[] {
@@ -85,7 +91,7 @@ export class Ozon implements Marketplace {
     const ids = items.filter(({ kind }) => kind === "question").map(({ externalId }) => externalId);
     for (const batch of chunk(ids, STATUS_BATCH)) {
       const reply = await this.api.read(path, { question_ids: batch, status: "PROCESSED" });
-      if (reply.status !== 200) throw unexpected(path, reply);
+      if (reply.status !== 200) throw new BadAnswer("Ozon", path, reply.status);
     }
   }
 
@@ -108,8 +114,8 @@ export class Ozon implements Marketplace {
     if (!isNotFound(reply)) return false;
     // No wording is known for a removed question, so the list must lack it too.
     const pages = listPages(this.api, kind, "ALL", writtenAt, new Date(writtenAt.getTime() + 1000));
-    for await (const { items, malformed } of pages) {
-      if (malformed > 0 || items.some((item) => item.externalId === externalId)) return false;
+    for await (const { items, unreadable } of pages) {
+      if (unreadable.length > 0 || items.some((item) => item.externalId === externalId)) return false;
     }
     return true;
   }

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { AccountClient, type Call, type Dialect, type Lane, type Reply } from "../http.ts";
-import { type Connection, MarketplaceError, type SendResult } from "../marketplace.ts";
+import type { Connection, SendResult } from "../marketplace.ts";
 import { problemOf } from "./problems.ts";
 
 const PUBLISHED_PER_SECOND = 50;
@@ -29,6 +29,11 @@ export class OzonApi {
     return this.client((reply) => problemOf(reply, path)).readAs(schema, this.call(path, body));
   }
 
+  /** Throws unless the reply is a success with this shape. */
+  bodyAs<Body>(schema: z.ZodType<Body>, path: string, reply: Reply): Body {
+    return this.client(() => undefined).bodyAs(schema, path, reply);
+  }
+
   turn(): Promise<void> {
     return this.client(() => undefined).turn(this.lane);
   }
@@ -42,7 +47,11 @@ export class OzonApi {
   private client(problem: Dialect["problem"]): AccountClient {
     return new AccountClient(this.connection, {
       name: "Ozon",
-      headers: { "client-id": this.connection.accountId, "api-key": this.connection.token },
+      headers: {
+        "client-id": this.connection.accountId,
+        "api-key": this.connection.token,
+        "content-type": "application/json",
+      },
       problem,
       hasRoom: ({ headers }) => Number(headers.get("ratelimit-remaining")) > 2 * PUBLISHED_PER_SECOND,
     });
@@ -55,9 +64,4 @@ export class OzonApi {
 
 export function bodyOf<Body>(schema: z.ZodType<Body>, { status, body }: Reply): Body | undefined {
   return status === 200 ? schema.safeParse(body).data : undefined;
-}
-
-export function unexpected(path: string, { status }: Reply): MarketplaceError {
-  const what = status === 200 ? "an unexpected body" : `status ${status}`;
-  return new MarketplaceError("unavailable", `Ozon answered ${path} with ${what}`);
 }

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { categoryCache } from "../category-cache.ts";
-import { id, text } from "../fields.ts";
-import { bodyOf, type OzonApi, unexpected } from "./api.ts";
-import { listOf } from "./schemas.ts";
+import { id, listOf, text } from "../fields.ts";
+import type { OzonApi } from "./api.ts";
 
 const PATH = "/v1/description-category/attribute";
 
@@ -24,8 +23,7 @@ export async function attributeNames(api: OzonApi, categoryId: string, typeId: s
   const reply = await api.read(PATH, request);
   // A category that Ozon has dropped must not cost the shop its other cards.
   if (reply.status === 400 || reply.status === 404) return new Map();
-  const attributes = bodyOf(attributesSchema, reply)?.result;
-  if (!attributes) throw unexpected(PATH, reply);
+  const attributes = api.bodyAs(attributesSchema, PATH, reply).result;
   const worded = attributes.flatMap((row) => (row && !/url/i.test(row.type) ? row : []));
   const names = new Map(worded.map((row) => [row.id, { name: row.name, isAspect: row.is_aspect }]));
 

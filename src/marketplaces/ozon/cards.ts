@@ -4,7 +4,8 @@ import { cardLines, detail, packageDetails } from "../card-lines.ts";
 import { plainText, text } from "../fields.ts";
 import type { CardDetail, ProductCard } from "../marketplace.ts";
 import { hasSize, siblingSizes, type Variant } from "../sizes.ts";
-import { bodyOf, type OzonApi, unexpected } from "./api.ts";
+import type { OnUnreadable } from "../unreadable.ts";
+import type { OzonApi } from "./api.ts";
 import { type AttributeNames, attributeNames } from "./attribute-names.ts";
 import { isNotFound } from "./problems.ts";
 import { findProducts, findVariants, type Product } from "./products.ts";
@@ -21,9 +22,14 @@ const WEIGHT_UNITS = new Map(Object.entries({ g: "г", kg: "кг", lb: "фунт
 
 const descriptionSchema = z.object({ result: z.object({ description: text }) });
 
-export async function readCards(api: OzonApi, productIds: readonly string[]): Promise<ProductCard[]> {
+export async function readCards(
+  api: OzonApi,
+  productIds: readonly string[],
+  onUnreadable?: OnUnreadable,
+): Promise<ProductCard[]> {
   const named: [Product, AttributeNames][] = [];
-  for (const product of await findProducts(api, productIds)) named.push([product, await namesFor(api, product)]);
+  for (const product of await findProducts(api, productIds, { onUnreadable }))
+    named.push([product, await namesFor(api, product)]);
   const sized = named.flatMap(([product, names]) => (hasSize(variantOf(product, names)) ? product : []));
   const variants = await findVariants(api, sized);
 
@@ -107,7 +113,5 @@ async function descriptionOf(api: OzonApi, product: Product): Promise<string> {
   if (!product.id) return "";
   const reply = await api.read(DESCRIPTION_PATH, { product_id: BigInt(product.id) });
   if (isNotFound(reply)) return "";
-  const body = bodyOf(descriptionSchema, reply);
-  if (!body) throw unexpected(DESCRIPTION_PATH, reply);
-  return body.result.description;
+  return api.bodyAs(descriptionSchema, DESCRIPTION_PATH, reply).result.description;
 }

@@ -1,15 +1,20 @@
 import { DAY_MS } from "../../domain/days.ts";
 import type { MessageKind } from "../../domain/marketplace.ts";
 import { type Item, MarketplaceError } from "../marketplace.ts";
+import { readRows, type Unreadable } from "../unreadable.ts";
 import type { OzonApi } from "./api.ts";
 import { ITEMS, PAGES } from "./schemas.ts";
 
 const PATHS = { review: "/v2/review/list", question: "/v1/question/list" };
-const PAGE = 100;
+export const PAGE = 100;
+
+/** Without the flag, a full page that has a way to the next one is not the end. */
+export const hasNext = (flag: boolean | null | undefined, rows: readonly unknown[], cursor: string | undefined) =>
+  flag ?? (rows.length >= PAGE && Boolean(cursor));
 
 interface ListPage {
   items: Item[];
-  malformed: number;
+  unreadable: Unreadable[];
 }
 
 function filterOf(kind: MessageKind, status: string, from: Date | null, to: Date): object {
@@ -32,9 +37,9 @@ export async function* listPages(
   const followed = new Set<string>();
   for (let cursor: string | undefined; ; ) {
     const page = await api.readAs(PAGES[kind], PATHS[kind], { ...request, last_id: cursor });
-    const items = page.rows.flatMap((row) => ITEMS[kind].safeParse(row).data ?? []);
-    yield { items, malformed: page.rows.length - items.length };
-    if (!page.has_next) return;
+    const unreadable: Unreadable[] = [];
+    yield { items: readRows(ITEMS[kind], page.rows, "id", (row) => unreadable.push(row)), unreadable };
+    if (!hasNext(page.has_next, page.rows, page.last_id)) return;
     cursor = page.last_id;
     if (!cursor || followed.has(cursor)) {
       throw new MarketplaceError("unavailable", `Ozon gave no way to the next page of ${PATHS[kind]}`);

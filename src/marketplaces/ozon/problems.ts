@@ -62,7 +62,9 @@ export function problemOf(reply: Reply, path: string): MarketplaceError | undefi
   }
   if (status >= 500) return undefined;
   if (status === 429) return new MarketplaceError("throttled", "Ozon throttled the account", boundedWait(retryAfter));
-  if (status === 410) return new MarketplaceError("retired", `Ozon has retired ${path} (410)`);
+  if (status === 410 || /obsolete method/i.test(message)) {
+    return new MarketplaceError("retired", `Ozon has retired ${path} (${status})`);
+  }
   if (status === 403 && /subscription/i.test(message)) {
     const kind = path.includes("/question/") ? "question" : "review";
     return new MarketplaceError("plan", `Ozon opens ${kind}s only with the subscription ${SUBSCRIPTIONS[kind]}`);

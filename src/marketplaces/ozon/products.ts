@@ -1,11 +1,12 @@
 import { chunk } from "es-toolkit";
 import { z } from "zod";
 import { measure } from "../card-lines.ts";
-import { id, label, readableRows, text } from "../fields.ts";
+import { id, label, listOf, readableRows, text } from "../fields.ts";
+import { type OnUnreadable, readRows } from "../unreadable.ts";
 import { type Grouped, variantGroups } from "../variant-groups.ts";
-import { bodyOf, type OzonApi, unexpected } from "./api.ts";
+import type { OzonApi } from "./api.ts";
 import { isNotFound } from "./problems.ts";
-import { int64, listOf } from "./schemas.ts";
+import { int64 } from "./schemas.ts";
 
 export const PRODUCTS_PATH = "/v4/product/info/attributes";
 /** Asked for with the same limit, so that a batch is always one page. */
@@ -51,23 +52,21 @@ const pageSchema = z.object({ result: listOf(z.unknown()), last_id: label });
 async function readPage(api: OzonApi, request: object): Promise<z.output<typeof pageSchema>> {
   const reply = await api.read(PRODUCTS_PATH, request);
   if (isNotFound(reply)) return { result: [], last_id: "" };
-  const page = bodyOf(pageSchema, reply);
-  if (!page) throw unexpected(PRODUCTS_PATH, reply);
-  return page;
+  return api.bodyAs(pageSchema, PRODUCTS_PATH, reply);
 }
 
 /** "ALL" leaves out archived products, whose buyers still write. */
 export async function findProducts(
   api: OzonApi,
   skus: readonly string[],
-  visibilities = ["ALL", "ARCHIVED"],
+  { visibilities = ["ALL", "ARCHIVED"], onUnreadable }: { visibilities?: string[]; onUnreadable?: OnUnreadable } = {},
 ): Promise<Product[]> {
   const missing = new Set(skus.filter((sku) => int64.safeParse(sku).success));
   const found: Product[] = [];
   for (const visibility of visibilities) {
     for (const sku of chunk([...missing], BATCH)) {
       const { result } = await readPage(api, { filter: { sku, visibility }, limit: BATCH });
-      for (const product of readableRows(productSchema).parse(result)) {
+      for (const product of readRows(productSchema, result, "sku", onUnreadable)) {
         if (missing.delete(product.sku)) found.push(product);
       }
     }
@@ -90,5 +89,5 @@ export async function findVariants(api: OzonApi, products: readonly Product[]): 
   if (models.length === 0) return [];
   const groups = await variantGroups(`ozon ${api.origin} ${api.accountId}`, catalogue(api), CATALOGUE.mostPages);
   const skus = models.flatMap((modelId) => groups.get(modelId) ?? []);
-  return findProducts(api, skus, ["ALL"]);
+  return findProducts(api, skus, { visibilities: ["ALL"] });
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { PostedReply } from "../../domain/replies/posted.ts";
 import { readPurchase } from "../../domain/replies/purchase.ts";
-import { id, label, stars, text, time } from "../fields.ts";
+import { id, label, listOf, requiredText, stars, text, time } from "../fields.ts";
 import type { Item } from "../marketplace.ts";
 
 const NAMELESS = /^пользователь\s+ozon$/i;
@@ -46,28 +46,23 @@ export const ITEMS = {
         commented: row.comments_amount,
       }),
     ),
-  question: z.object({ ...common, sku: int64, author_name: text, answers_count: mayHaveReplies }).transform(
-    (row): Item => ({
-      ...absentFields(),
-      kind: "question",
-      externalId: row.id,
-      productId: row.sku,
-      writtenAt: row.published_at,
-      rating: null,
-      buyerName: NAMELESS.test(row.author_name) ? "" : row.author_name,
-      text: row.text,
-      photos: [],
-      commented: row.answers_count,
-    }),
-  ),
+  question: z
+    .object({ ...common, text: requiredText, sku: int64, author_name: text, answers_count: mayHaveReplies })
+    .transform(
+      (row): Item => ({
+        ...absentFields(),
+        kind: "question",
+        externalId: row.id,
+        productId: row.sku,
+        writtenAt: row.published_at,
+        rating: null,
+        buyerName: NAMELESS.test(row.author_name) ? "" : row.author_name,
+        text: row.text,
+        photos: [],
+        commented: row.answers_count,
+      }),
+    ),
 };
-
-/** The key is required, so that a body of some other shape is never taken for an empty list. */
-export const listOf = <Row>(row: z.ZodType<Row>) =>
-  z
-    .array(row)
-    .nullable()
-    .transform((rows) => rows ?? []);
 
 const cursor = { has_next: z.boolean().nullish(), last_id: text };
 

@@ -1,8 +1,10 @@
+import { isEqual } from "es-toolkit";
 import { DAY_MS } from "../../domain/days.ts";
 import { MESSAGE_KINDS, type MessageKind } from "../../domain/marketplace.ts";
 import { TokenRefused } from "../../domain/tokens.ts";
 import { AccountClient, boundedWait, type Call, type Lane, type Reply } from "../http.ts";
 import {
+  BadAnswer,
   type Connection,
   type Item,
   type ItemRef,
@@ -15,9 +17,10 @@ import {
   type Sighting,
 } from "../marketplace.ts";
 import type { SalesFeed } from "../sales.ts";
+import { type OnUnreadable, readRows } from "../unreadable.ts";
 import { cardSchema } from "./cards.ts";
 import { WildberriesSales } from "./sales.ts";
-import { cardsPageSchema, envelope, errorSchema, listSchema, ROWS, type Row, sellerSchema } from "./schemas.ts";
+import { cardsPageSchema, envelope, errorSchema, LISTS, ROWS, type Row, sellerSchema } from "./schemas.ts";
 import { tokenKind } from "./token.ts";
 
 /** Two windows back to back make a burst of twice `calls`, which each of these buckets holds. */
@@ -37,10 +40,12 @@ const PATHS = {
 };
 /** A worker holds several shops' pages at once, so only a Base token, with its few calls, gets the largest. */
 const PAGES = { usual: 1000, largest: 5000 };
+const ARCHIVE_PATH = "/api/v1/feedbacks/archive";
 const ARCHIVE_PAGE = 1000;
 /** Thanks for an older rating would only puzzle its author. */
 const ARCHIVE_REACH_MS = 14 * DAY_MS;
 const ANSWERED_PAGE = 500;
+const CARDS_PATH = "/content/v2/get/cards/list";
 const CARDS_PAGE = 100;
 /** Up to this many cards are searched for one by one. For more, the catalogue is read page by page. */
 const FEW_CARDS = 5;
@@ -85,35 +90,37 @@ export class Wildberries implements Marketplace {
       name: "Wildberries",
       headers: { authorization: connection.token },
       problem: problemOf,
+      reportsError: (body) => errorSchema.safeParse(body).data?.error === true,
       hasRoom: ({ headers }) => Number(headers.get("x-ratelimit-remaining")) > 2 * PUBLISHED_BURST,
     });
   }
 
-  async *waiting(kind: MessageKind, window: PollWindow): AsyncIterable<Item[]> {
-    yield* this.unanswered(kind, window.from);
-    if (kind === "review" && window.archivedRatings) yield* this.archivedRatings(window);
+  async *waiting(kind: MessageKind, window: PollWindow, onUnreadable?: OnUnreadable): AsyncIterable<Item[]> {
+    yield* this.unanswered(kind, window.from, onUnreadable);
+    if (kind === "review" && window.archivedRatings) yield* this.archivedRatings(window, onUnreadable);
   }
 
   /** The archive has no date filter, so it is read from its newest end. It only grows there, so no row is skipped. */
-  private async *archivedRatings({ from, recentFrom }: PollWindow): AsyncIterable<Item[]> {
+  private async *archivedRatings({ from, recentFrom }: PollWindow, onUnreadable?: OnUnreadable): AsyncIterable<Item[]> {
     const oldest = Math.max(from?.getTime() ?? 0, recentFrom?.getTime() ?? Date.now() - ARCHIVE_REACH_MS);
     for (let skip = 0; ; skip += ARCHIVE_PAGE) {
-      const { rows, size } = await this.list("review", { take: ARCHIVE_PAGE, skip }, "/api/v1/feedbacks/archive");
+      const { rows, size } = await this.list("review", { take: ARCHIVE_PAGE, skip }, onUnreadable, ARCHIVE_PATH);
       const recent = rows.filter(({ item }) => item.writtenAt.getTime() >= oldest);
       // Tags alone do not keep a review out of the archive.
       const bare = recent.filter(({ item, replies }) => replies.length === 0 && !item.text && !item.pros && !item.cons);
       yield bare.map(({ item }) => ({ ...item, archived: true }));
-      if (size < ARCHIVE_PAGE || recent.length < rows.length) return;
+      if (size < ARCHIVE_PAGE || rows.length === 0 || recent.length < rows.length) return;
     }
   }
 
   /** Pages by date, because offsets shift whenever a reply takes an item off this list. */
-  private async *unanswered(kind: MessageKind, from: Date | null): AsyncIterable<Item[]> {
+  private async *unanswered(kind: MessageKind, from: Date | null, onUnreadable?: OnUnreadable): AsyncIterable<Item[]> {
     const dateFrom = from ? unixTime(from) - 1 : undefined;
     let dateTo: number | undefined;
     const lastOffset = kind === "review" ? 199_990 : 10_000 - this.page;
     for (let skip = 0; skip <= lastOffset; ) {
-      const { rows, size } = await this.list(kind, { isAnswered: false, take: this.page, skip, dateFrom, dateTo });
+      const query = { isAnswered: false, take: this.page, skip, dateFrom, dateTo };
+      const { rows, size } = await this.list(kind, query, onUnreadable);
       const open = rows.filter((row) => !row.hidden && row.replies.every((reply) => reply.status === "rejected"));
       yield open.map((row) => row.item);
       if (size < this.page) return;
@@ -169,12 +176,12 @@ export class Wildberries implements Marketplace {
     throw new TokenRefused("wildberries", "unreachable");
   }
 
-  async productCards(productIds: readonly string[]): Promise<ProductCard[]> {
+  async productCards(productIds: readonly string[], onUnreadable?: OnUnreadable): Promise<ProductCard[]> {
     const missing = new Set(productIds);
     const found: ProductCard[] = [];
     for (const textSearch of productIds.length > FEW_CARDS ? [undefined] : productIds) {
       // A search also matches vendor codes and barcodes, so only a card with the wanted id counts.
-      for await (const card of this.cards(textSearch)) {
+      for await (const card of this.cards(textSearch, onUnreadable)) {
         if (missing.delete(card.productId)) found.push(card);
         if (missing.size === 0 || card.productId === textSearch) break;
       }
@@ -201,16 +208,18 @@ export class Wildberries implements Marketplace {
     return new WildberriesSales(this.client, this.connection.token, (host, path) => this.url(host, path)).feeds();
   }
 
-  private async list(kind: MessageKind, query: Record<string, number | boolean | undefined>, path = PATHS[kind].list) {
+  private async list(
+    kind: MessageKind,
+    query: Record<string, number | boolean | undefined>,
+    onUnreadable?: OnUnreadable,
+    path = PATHS[kind].list,
+  ) {
     const call = this.call("GET", path);
     for (const [name, value] of Object.entries({ ...query, order: "dateDesc" })) {
       if (value !== undefined) call.url.searchParams.set(name, `${value}`);
     }
-    const { data } = await this.client.readAs(listSchema, call);
-    const listed = (kind === "review" ? data.feedbacks : data.questions) ?? [];
-    const rows = listed.flatMap((row) => ROWS[kind].safeParse(row).data ?? []);
-    if (rows.length < listed.length) this.connection.onMalformed(kind);
-    return { rows, size: listed.length };
+    const listed = await this.client.readAs(LISTS[kind], call);
+    return { rows: readRows(ROWS[kind], listed, "id", onUnreadable), size: listed.length };
   }
 
   private async lookUp({ kind, externalId }: ItemRef): Promise<Sighting> {
@@ -221,21 +230,22 @@ export class Wildberries implements Marketplace {
     const { status, body } = await this.client.read(call);
     if (status === 422) return { seen: "gone" };
     const row = envelope(ROWS[kind]).safeParse(body).data?.data;
-    return status === 200 && row ? sightingOf(row) : { seen: "unreadable" };
+    return status === 200 && row?.item.externalId === externalId ? sightingOf(row) : { seen: "unreadable" };
   }
 
-  private async *cards(textSearch: string | undefined): AsyncIterable<ProductCard> {
+  private async *cards(textSearch: string | undefined, onUnreadable?: OnUnreadable): AsyncIterable<ProductCard> {
     let cursor = {};
     for (;;) {
       const page = await this.client.readAs(cardsPageSchema, {
         lane: CONTENT_LANE,
         method: "POST",
-        url: this.url("content-api", "/content/v2/get/cards/list"),
+        url: this.url("content-api", CARDS_PATH),
         body: { settings: { filter: { textSearch, withPhoto: -1 }, cursor: { ...cursor, limit: CARDS_PAGE } } },
       });
-      const cards = page.cards ?? [];
-      yield* cards.flatMap((card) => cardSchema.safeParse(card).data ?? []);
-      if (cards.length < CARDS_PAGE || !page.cursor) return;
+      yield* readRows(cardSchema, page.cards, "nmID", onUnreadable);
+      if (page.cards.length < CARDS_PAGE) return;
+      // Stopping here would pass the remaining products off as deleted.
+      if (!page.cursor || isEqual(page.cursor, cursor)) throw new BadAnswer("Wildberries", CARDS_PATH, 200, "cursor");
       cursor = page.cursor;
     }
   }

@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { type LineKind, lineIdOf, type SalesLine } from "../../domain/sales/line.ts";
 import { id, text, time } from "../fields.ts";
+import { type RowTraits, timeAt } from "../sales-rows.ts";
+import { idAt } from "../unreadable.ts";
 
 /** Reads a row as a line, or as null when it is rightly none. */
 export type RowSchema = z.ZodType<SalesLine | null>;
@@ -35,6 +37,12 @@ const statistics = z.object({
   priceWithDisc: ifKnown,
 });
 
+/** A sale and its return share an `srid`. */
+export const STATISTICS_TRAITS: RowTraits = {
+  id: (row) => idAt(row, "saleID") ?? idAt(row, "srid"),
+  times: (row) => [timeAt(row, "date", moscowTime)],
+};
+
 const statisticsLine = (row: z.output<typeof statistics>) => ({
   ...unit(row.srid, row.nmId),
   product: "",
@@ -57,6 +65,8 @@ export const orderRow: RowSchema = statistics.extend({ isCancel: z.boolean() }).
 );
 
 export const saleRow: RowSchema = z.union([
+  // Surcharges and reversals, which older accounts list under letters of their own.
+  z.object({ saleID: z.string().regex(/^[ABD]/) }).transform(() => null),
   statistics.extend({ saleID: z.string().regex(/^[SR]/), forPay: ifKnown }).transform(
     (row): SalesLine => ({
       ...statisticsLine(row),
@@ -67,8 +77,6 @@ export const saleRow: RowSchema = z.union([
       source: "statistics",
     }),
   ),
-  // Surcharges and reversals, which older accounts list under letters of their own.
-  z.object({ saleID: z.string().regex(/^[ABD]/) }).transform(() => null),
 ]);
 
 /**
@@ -98,6 +106,11 @@ const settlement = z.object({
   saleDt: moscowTime,
   orderDt: moscowTime.nullable().catch(null),
 });
+
+export const SETTLEMENT_TRAITS: RowTraits = {
+  id: (row) => idAt(row, "rrdId"),
+  times: (row) => [timeAt(row, "saleDt", moscowTime)],
+};
 
 export const SETTLEMENT_FIELDS = Object.keys(settlement.shape);
 

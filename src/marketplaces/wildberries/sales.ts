@@ -1,13 +1,23 @@
 import { setImmediate as yieldTurn } from "node:timers/promises";
 import { chunk } from "es-toolkit";
 import { z } from "zod";
-import { addDays, DAY_MS, HOUR_MS, later } from "../../domain/days.ts";
-import type { SalesLine } from "../../domain/sales/line.ts";
+import { addDays, DAY_MS, earlier, HOUR_MS, later } from "../../domain/days.ts";
+import { readableRows } from "../fields.ts";
 import type { AccountClient, Call, Lane } from "../http.ts";
-import { MarketplaceError } from "../marketplace.ts";
-import type { SalesFeed } from "../sales.ts";
-import { moscowDay } from "../sales-rounds.ts";
-import { moscowTime, orderRow, type RowSchema, SETTLEMENT_FIELDS, saleRow, settlementRow } from "./sales-rows.ts";
+import { BadAnswer, MarketplaceError } from "../marketplace.ts";
+import type { SalesFeed, Span } from "../sales.ts";
+import { moscowDay, moscowSpan } from "../sales-rounds.ts";
+import { type RowTraits, sift } from "../sales-rows.ts";
+import {
+  moscowTime,
+  orderRow,
+  type RowSchema,
+  SETTLEMENT_FIELDS,
+  SETTLEMENT_TRAITS,
+  STATISTICS_TRAITS,
+  saleRow,
+  settlementRow,
+} from "./sales-rows.ts";
 import { lacksCategory, tokenKind } from "./token.ts";
 
 const STATISTICS = {
@@ -52,22 +62,27 @@ const position = z.object({
 const moscowClock = (ms: number) => new Date(ms + 3 * HOUR_MS).toISOString().slice(0, -1);
 
 /** Reads a page a part at a time, so that replies in the same process are not held up. */
-async function parsed<Row>(rows: unknown[], schema: z.ZodType<Row>): Promise<Row[]> {
-  const read: Row[] = [];
+async function inParts<Part>(rows: unknown[], read: (part: unknown[]) => Part): Promise<Part[]> {
+  const parts: Part[] = [];
   for (const part of chunk(rows, 2000)) {
-    for (const row of part) {
-      const result = schema.safeParse(row);
-      if (result.success) read.push(result.data);
-    }
+    parts.push(read(part));
     await yieldTurn();
   }
-  return read;
+  return parts;
+}
+
+async function parsed<Row>(rows: unknown[], schema: z.ZodType<Row>): Promise<Row[]> {
+  return (await inParts(rows, (part) => readableRows(schema).parse(part))).flat();
 }
 
 /** The latest row first, as it is the one that counts. */
-async function linesOf(rows: unknown[], schema: RowSchema): Promise<{ lines: SalesLine[]; unreadable: number }> {
-  const read = await parsed(rows, schema);
-  return { lines: read.filter((line) => line !== null).reverse(), unreadable: rows.length - read.length };
+async function linesOf(rows: unknown[], schema: RowSchema, traits: RowTraits, listed: Span) {
+  const parts = await inParts(rows, (part) => sift(schema, part, traits, listed));
+  return {
+    lines: parts.flatMap((part) => part.rows.filter((line) => line !== null)).reverse(),
+    unreadable: parts.flatMap((part) => part.unreadable),
+    readKeys: parts.flatMap((part) => part.readKeys),
+  };
 }
 
 /** Statistics are prompt but preliminary, and the finance report is exact but weekly. Either covers days alone. */
@@ -102,10 +117,14 @@ export class WildberriesSales {
         const changed = await parsed(rows, changes);
         const latest = changed.reduce((last, { lastChangeDate }) => Math.max(last, +lastChangeDate), changedFrom);
         const stuck = latest === changedFrom;
-        if (changed.length < rows.length || (stuck && rows.length >= SURELY_UNCUT)) {
+        if (rows.length > 0 && changed.length === 0) {
+          throw new BadAnswer("Wildberries", url.pathname, 200, "lastChangeDate");
+        }
+        if (stuck && rows.length >= SURELY_UNCUT) {
           throw new MarketplaceError("unavailable", `Wildberries gave a page of ${name} that leads to no next one`);
         }
-        const page = { ...(await linesOf(rows, row)), waitSeconds: lane.seconds };
+        const kept = { from: new Date(+now - KEPT_DAYS * DAY_MS), to: now };
+        const page = { ...(await linesOf(rows, row, STATISTICS_TRAITS, kept)), waitSeconds: lane.seconds };
         // `dateFrom` is included, so the end is a page with nothing newer. A Base token's calls are too far apart for one.
         const caughtUp = stuck || (this.base && rows.length < SURELY_UNCUT);
         if (!caughtUp) return { ...page, caughtUp, cursor: { changedFrom: latest } };
@@ -158,10 +177,16 @@ export class WildberriesSales {
         }
         const ends = new Set((await parsed(rows, position)).map(({ dateTo }) => dateTo));
         const reportedTo = [...ends].filter((end) => end < to).reduce(later, cursor.reportedTo);
-        const { lines, unreadable } = await linesOf(rows, settlementRow);
+        // A row with no date of its own is in one of the page's reports.
+        const firstEnd = [...ends].reduce(earlier, to);
+        const reported = moscowSpan({
+          from: addDays(firstEnd, -REPORT_OVERLAP_DAYS),
+          to: [...ends].reduce(later, firstEnd),
+        });
+        const { lines, ...read } = await linesOf(rows, settlementRow, SETTLEMENT_TRAITS, reported);
         return {
           lines: lines.filter(({ occurredAt }) => +occurredAt >= cursor.since),
-          unreadable,
+          ...read,
           cursor: { ...cursor, to, rrdId, reportedTo },
           caughtUp: false,
           waitSeconds: lane.seconds,
@@ -179,10 +204,8 @@ export class WildberriesSales {
     if (lacksCategory(this.token, category) || (category === "finance" && tokenKind(this.token) === "test")) {
       throw new MarketplaceError("token", `The token has no access to Wildberries' ${category}`);
     }
-    const { status, body } = await this.client.read({ ...call, bulky: true });
-    if (status === 204 && category === "finance") return [];
-    if (status === 200 && Array.isArray(body)) return body;
-    const what = status === 200 ? "an unexpected body" : `status ${status}`;
-    throw new MarketplaceError("unavailable", `Wildberries answered ${call.url.pathname} with ${what}`);
+    const reply = await this.client.read({ ...call, bulky: true });
+    if (reply.status === 204 && category === "finance") return [];
+    return this.client.bodyAs(z.array(z.unknown()), call.url.pathname, reply);
   }
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { PostedReply } from "../../domain/replies/posted.ts";
 import { readPurchase } from "../../domain/replies/purchase.ts";
-import { id, label, stars, text, time } from "../fields.ts";
+import { id, label, listOf, requiredText, stars, text, time } from "../fields.ts";
 import type { Item } from "../marketplace.ts";
 
 export interface Row {
@@ -16,7 +16,7 @@ const common = {
   text,
   createdDate: time,
   productDetails: z.object({ nmId: id.nullish(), productName: text, size: label }).nullish(),
-  answer: z.object({ text, state: z.string().nullish(), editable: z.boolean().nullish() }).nullish(),
+  answer: z.object({ text: requiredText, state: z.string().nullish(), editable: z.boolean().nullish() }).nullish(),
 };
 type Common = z.infer<z.ZodObject<typeof common>>;
 
@@ -77,7 +77,7 @@ export const ROWS = {
         hidden: false,
       }),
     ),
-  question: z.object({ ...common, state: z.string().nullish() }).transform(
+  question: z.object({ ...common, text: requiredText, state: z.string().nullish() }).transform(
     (row): Row => ({
       item: { ...itemOf(row), kind: "question", rating: null, buyerName: "", pros: "", cons: "", tags: [], photos: [] },
       // An answer has no state of its own. The question's state turns once the answer is visible.
@@ -92,8 +92,11 @@ export function envelope<Data>(data: z.ZodType<Data>) {
   return z.object({ data, error: z.literal(false).nullish() });
 }
 
-const rows = z.array(z.unknown()).nullish();
-export const listSchema = envelope(z.object({ feedbacks: rows, questions: rows }));
+const rows = listOf(z.unknown());
+export const LISTS = {
+  review: z.object({ data: z.object({ feedbacks: rows }) }).transform(({ data }) => data.feedbacks),
+  question: z.object({ data: z.object({ questions: rows }) }).transform(({ data }) => data.questions),
+};
 
 export const errorSchema = z.object({ error: z.boolean().nullish(), errorText: text, detail: text, title: text });
 

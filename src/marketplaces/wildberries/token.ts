@@ -44,6 +44,7 @@ export function wildberriesAccess(token: string): Access {
   const warnings: TokenNote[] = [];
   if (!claims) warnings.push("unreadable");
   if (has(BITS.content) === false) warnings.push("no_cards");
+  if (has(BITS.statistics) === false || has(BITS.finance) === false) warnings.push("no_sales");
   if (kind !== "full") warnings.push(`${kind}_token`);
   if (kind !== "base" && has(BITS.readOnly)) warnings.push("read_only");
   return {

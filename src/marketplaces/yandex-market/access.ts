@@ -7,12 +7,9 @@ import { campaignsSchema } from "./schemas.ts";
 
 const WRITE_SCOPES = ["ALL_METHODS", "COMMUNICATION"];
 const READ_SCOPES = [...WRITE_SCOPES, "ALL_METHODS_READ_ONLY"];
-const CARD_SCOPES = [
-  "ALL_METHODS",
-  "ALL_METHODS_READ_ONLY",
-  "OFFERS_AND_CARDS_MANAGEMENT",
-  "OFFERS_AND_CARDS_MANAGEMENT_READ_ONLY",
-];
+const readingScopes = (scope: string) => ["ALL_METHODS", "ALL_METHODS_READ_ONLY", scope, `${scope}_READ_ONLY`];
+const CARD_SCOPES = readingScopes("OFFERS_AND_CARDS_MANAGEMENT");
+const SALES_SCOPES = readingScopes("INVENTORY_AND_ORDER_PROCESSING");
 
 const SWITCHED_OFF: Record<string, TokenNote> = {
   DISABLED_BY_INACTIVITY: "api_inactive",
@@ -58,6 +55,7 @@ export async function yandexMarketAccess(credentials: Credentials): Promise<Acce
   if (!scopes) warnings.push("unchecked");
   if (lacks(WRITE_SCOPES)) warnings.push("read_only");
   if (lacks(CARD_SCOPES)) warnings.push("no_cards");
+  if (lacks(SALES_SCOPES)) warnings.push("no_sales");
   const states = campaigns.map(({ apiAvailability }) => apiAvailability || "AVAILABLE");
   if (!states.includes("AVAILABLE")) warnings.push(...new Set(states.map((state) => SWITCHED_OFF[state] ?? "api_off")));
   return { accountId, expiresAt: null, canPublish: !lacks(WRITE_SCOPES), warnings };

@@ -12,12 +12,23 @@ import type {
   SendResult,
   Sighting,
 } from "../marketplace.ts";
+import { BadAnswer } from "../marketplace.ts";
 import type { SalesFeed } from "../sales.ts";
-import { Api, BadAnswer, CAMPAIGNS, ITEMS, PAGE, REPLIES, WRITE } from "./api.ts";
+import { idAt, type OnUnreadable, readRows } from "../unreadable.ts";
+import { Api, CAMPAIGNS, ITEMS, PAGE, REPLIES, WRITE } from "./api.ts";
 import { readCards } from "./cards.ts";
 import { earliest, idFilter, oldItemFilter, pollFilters } from "./filters.ts";
 import { yandexMarketSalesFeeds } from "./sales/feeds.ts";
-import { campaignsSchema, isMarketId, ROW_IDS, ROWS, type Row, repliesSchema, writtenSchema } from "./schemas.ts";
+import {
+  campaignsSchema,
+  ID_PATHS,
+  isMarketId,
+  marketId,
+  ROWS,
+  type Row,
+  repliesSchema,
+  writtenSchema,
+} from "./schemas.ts";
 
 type Found = Row | "gone" | "unreadable";
 
@@ -43,7 +54,7 @@ function judgeWrite({ status, body }: Reply): SendResult {
 
 /** A malformed row is not a missing one, and one without an id could be any item's. */
 function finder(kind: MessageKind, rows: readonly unknown[]): (id: string) => Found {
-  const byId = new Map(rows.map((row) => [ROW_IDS[kind].safeParse(row).data, row]));
+  const byId = new Map(rows.map((row) => [marketId.safeParse(idAt(row, ID_PATHS[kind])).data, row]));
   return (id) => {
     if (byId.has(id)) return ROWS[kind].safeParse(byId.get(id)).data ?? "unreadable";
     return byId.has(undefined) ? "unreadable" : "gone";
@@ -58,14 +69,13 @@ export class YandexMarket implements Marketplace {
     this.api = new Api(connection);
   }
 
-  async *waiting(kind: MessageKind, window: PollWindow): AsyncIterable<Item[]> {
+  async *waiting(kind: MessageKind, window: PollWindow, onUnreadable?: OnUnreadable): AsyncIterable<Item[]> {
     const now = Date.now();
     const oldest = earliest(window, now);
     const given = new Set<string>();
     for (const filter of pollFilters(kind, window, now)) {
       for await (const rows of this.api.pages(ITEMS[kind], filter)) {
-        const items = rows.flatMap((row) => ROWS[kind].safeParse(row).data?.item ?? []);
-        if (items.length < rows.length) this.connection.onMalformed(kind);
+        const items = readRows(ROWS[kind], rows, ID_PATHS[kind], onUnreadable).map(({ item }) => item);
         const fresh = items.filter((item) => item.writtenAt.getTime() >= oldest && !given.has(item.externalId));
         for (const item of fresh) given.add(item.externalId);
         yield fresh;
@@ -95,8 +105,8 @@ export class YandexMarket implements Marketplace {
     return campaigns[0]?.business?.name;
   }
 
-  productCards(productIds: readonly string[]): Promise<ProductCard[]> {
-    return readCards(this.api, productIds);
+  productCards(productIds: readonly string[], onUnreadable?: OnUnreadable): Promise<ProductCard[]> {
+    return readCards(this.api, productIds, onUnreadable);
   }
 
   salesFeeds(): SalesFeed[] {

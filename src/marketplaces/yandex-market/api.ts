@@ -1,8 +1,10 @@
 import { z } from "zod";
 import type { MessageKind } from "../../domain/marketplace.ts";
+import { text } from "../fields.ts";
 import { AccountClient, boundedWait, type Call, type Lane, type Reply } from "../http.ts";
-import { type Connection, MarketplaceError } from "../marketplace.ts";
+import { BadAnswer, type Connection, MarketplaceError } from "../marketplace.ts";
 
+export const NAME = "Yandex Market";
 const HOST = "https://api.partner.market.yandex.ru";
 /** The documents have said both 2 and 4. */
 const CONCURRENCY = 2;
@@ -85,29 +87,16 @@ function problemOf({ status, headers }: Reply): MarketplaceError | undefined {
   }
 }
 
-/** One call was answered, but with nothing of use. Other calls may fare better. */
-export class BadAnswer extends MarketplaceError {
-  constructor(
-    path: string,
-    readonly status: number,
-  ) {
-    super(
-      "unavailable",
-      `Yandex Market answered ${path} with ${status === 200 ? "an unexpected body" : `status ${status}`}`,
-    );
-  }
+const statusSchema = z.object({ status: z.literal("ERROR") });
+const pagingSchema = z.object({ nextPageToken: text }).nullish();
 
-  /** Market does not know what was asked for, so asking again would not help. */
-  get isRefusal(): boolean {
-    return this.status === 400 || this.status === 404;
-  }
+/** A list's rows, which are under a key of its own, and the way to its next page. */
+export function pageSchema({ rows }: ListMethod) {
+  return z
+    .object({ paging: pagingSchema })
+    .and(z.object({ [rows]: z.array(z.unknown()) }))
+    .transform((page) => ({ rows: page[rows] ?? [], nextPage: page.paging?.nextPageToken || undefined }));
 }
-
-const resultSchema = z.object({ status: z.literal("OK").nullish(), result: z.record(z.string(), z.unknown()) });
-const pageSchema = z.object({
-  rows: z.array(z.unknown()),
-  paging: z.object({ nextPageToken: z.string().nullish() }).nullish(),
-});
 
 /** One business's calls. */
 export class Api {
@@ -120,9 +109,10 @@ export class Api {
     this.origin = connection.origin ?? HOST;
     this.accountId = connection.accountId;
     this.client = new AccountClient(connection, {
-      name: "Yandex Market",
+      name: NAME,
       headers: { "api-key": connection.token },
       problem: problemOf,
+      reportsError: (body) => statusSchema.safeParse(body).success,
       hasRoom: ({ headers }, lane) => !keepsToLanes && remaining(headers) > lane.calls,
       concurrency: CONCURRENCY,
     });
@@ -134,28 +124,21 @@ export class Api {
   }
 
   async result<Result>(schema: z.ZodType<Result>, call: Call): Promise<Result> {
-    const { status, body } = await this.client.read(call);
-    const parsed = schema.safeParse(resultSchema.safeParse(body).data?.result);
-    if (status === 200 && parsed.success) return parsed.data;
-    throw new BadAnswer(call.url.pathname, status);
+    return (await this.client.readAs(z.object({ result: schema }), call)).result;
   }
 
   /** Paging goes in the query string: in the body it is ignored, and the first page comes again. */
   async *pages(method: ListMethod, filter: object): AsyncIterable<unknown[]> {
-    const schema = z
-      .record(z.string(), z.unknown())
-      .transform((result): unknown => ({ rows: result[method.rows], paging: result.paging }))
-      .pipe(pageSchema);
+    const schema = pageSchema(method);
     const call = this.call(method, filter);
     if (method.limit) call.url.searchParams.set("limit", `${method.limit}`);
     const followed = new Set<string>();
     for (;;) {
-      const { rows, paging } = await this.result(schema, call);
+      const { rows, nextPage: token } = await this.result(schema, call);
       yield rows;
-      const token = paging?.nextPageToken;
       if (!token) return;
       // Going round in a circle would spend the hour's quota.
-      if (followed.has(token)) throw new BadAnswer(call.url.pathname, 200);
+      if (followed.has(token)) throw new BadAnswer(NAME, call.url.pathname, 200);
       followed.add(token);
       call.url.searchParams.set("pageToken", token);
     }

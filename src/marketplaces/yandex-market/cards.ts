@@ -2,10 +2,11 @@ import { chunk, uniq } from "es-toolkit";
 import { z } from "zod";
 import { cardLines } from "../card-lines.ts";
 import { id, label, plainText, readableRows, text } from "../fields.ts";
-import type { ProductCard } from "../marketplace.ts";
+import { BadAnswer, type ProductCard } from "../marketplace.ts";
 import { hasSize, siblingSizes, type Variant } from "../sizes.ts";
+import { type OnUnreadable, readRows } from "../unreadable.ts";
 import { type Grouped, variantGroups } from "../variant-groups.ts";
-import { type Api, BadAnswer, OFFER_CARDS, OFFERS } from "./api.ts";
+import { type Api, OFFER_CARDS, OFFERS } from "./api.ts";
 import { offerDetails, offerDetailsSchema } from "./offer-details.ts";
 import { type NamedValues, nameValues, valueSchema } from "./parameters.ts";
 import { isMarketId } from "./schemas.ts";
@@ -18,28 +19,26 @@ const OFFER_ID = /^(?=.*\S)\P{Cc}{1,255}$/u;
 
 const mapping = z.object({ marketSkuName: text, marketCategoryId: id.nullish() }).nullish();
 
-const offersSchema = readableRows(
-  z.object({
-    offer: offerDetailsSchema.extend({
-      offerId: text,
-      name: text,
-      vendor: text,
-      description: text,
-      manufacturerCountries: z.array(text).nullish().catch(null),
-      marketCategoryId: id.nullish(),
-      groupId: label,
-    }),
-    mapping,
+const offerSchema = z.object({
+  offer: offerDetailsSchema.extend({
+    offerId: id,
+    name: text,
+    vendor: text,
+    description: text,
+    manufacturerCountries: z.array(text).nullish().catch(null),
+    marketCategoryId: id.nullish(),
+    groupId: label,
   }),
-);
+  mapping,
+});
 
-const contentsSchema = readableRows(
-  z.object({ offerId: text, mapping, groupId: label, parameterValues: readableRows(valueSchema) }),
-);
-type Content = z.output<typeof contentsSchema>[number];
+const groupedSchema = z.object({ offer: z.object({ offerId: id, groupId: label }) });
+
+const contentSchema = z.object({ offerId: id, mapping, groupId: label, parameterValues: readableRows(valueSchema) });
+type Content = z.output<typeof contentSchema>;
 
 interface Found {
-  offer: z.output<typeof offersSchema>[number]["offer"];
+  offer: z.output<typeof offerSchema>["offer"];
   title: string;
   categoryId: string;
   groupId: string;
@@ -47,8 +46,12 @@ interface Found {
 }
 
 /** A card is in three places: the offer's words, its values, and their names in its category. */
-export async function readCards(api: Api, productIds: readonly string[]): Promise<ProductCard[]> {
-  const found = await findOffers(api, productIds);
+export async function readCards(
+  api: Api,
+  productIds: readonly string[],
+  onUnreadable?: OnUnreadable,
+): Promise<ProductCard[]> {
+  const found = await findOffers(api, productIds, onUnreadable);
   const siblingIds = new Map<Found, readonly string[]>();
   for (const one of found) siblingIds.set(one, await siblingsOf(api, one));
   const contents = await readContents(api, uniq([...siblingIds.values()].flat()));
@@ -74,16 +77,22 @@ export async function readCards(api: Api, productIds: readonly string[]): Promis
   return cards;
 }
 
-async function findOffers(api: Api, productIds: readonly string[]): Promise<Found[]> {
+async function findOffers(api: Api, productIds: readonly string[], onUnreadable?: OnUnreadable): Promise<Found[]> {
   const wanted = uniq(productIds).filter((productId) => OFFER_ID.test(productId));
   const found: Found[] = [];
   for (const offerIds of chunk(wanted, OFFERS_PER_CALL)) {
-    const offers = offersSchema.parse(await api.rows(OFFERS, { offerIds }));
+    const offers = readRows(offerSchema, await api.rows(OFFERS, { offerIds }), "offer.offerId", onUnreadable);
     if (offers.length === 0) continue;
-    const contents = await readContents(api, offerIds);
+    const spoilt = new Set<string | undefined>();
+    const contents = await readContents(api, offerIds, (row) => {
+      spoilt.add(row.id);
+      onUnreadable?.(row);
+    });
 
     for (const { offer, mapping } of offers) {
       const content = contents.get(offer.offerId);
+      // Half a card would pass for one whose characteristics were removed.
+      if (!content && (spoilt.has(offer.offerId) || spoilt.has(undefined))) continue;
       const categoryId =
         content?.mapping?.marketCategoryId ?? mapping?.marketCategoryId ?? offer.marketCategoryId ?? "";
       found.push({
@@ -98,10 +107,15 @@ async function findOffers(api: Api, productIds: readonly string[]): Promise<Foun
   return found;
 }
 
-async function readContents(api: Api, ids: readonly string[]): Promise<Map<string, Content>> {
+async function readContents(
+  api: Api,
+  ids: readonly string[],
+  onUnreadable?: OnUnreadable,
+): Promise<Map<string, Content>> {
   const contents = new Map<string, Content>();
   for (const offerIds of chunk(ids, OFFERS_PER_CALL)) {
-    for (const row of contentsSchema.parse(await api.rows(OFFER_CARDS, { offerIds }))) contents.set(row.offerId, row);
+    const rows = await api.rows(OFFER_CARDS, { offerIds });
+    for (const row of readRows(contentSchema, rows, "offerId", onUnreadable)) contents.set(row.offerId, row);
   }
   return contents;
 }
@@ -120,7 +134,9 @@ async function* catalogue(api: Api, categoryId: string): AsyncIterable<Grouped[]
   try {
     for await (const rows of api.pages({ ...OFFERS, limit: OFFERS_PER_CALL }, { categoryIds: [BigInt(categoryId)] })) {
       begun = true;
-      yield offersSchema.parse(rows).map(({ offer }) => ({ productId: offer.offerId, groupId: offer.groupId }));
+      yield readableRows(groupedSchema)
+        .parse(rows)
+        .map(({ offer }) => ({ productId: offer.offerId, groupId: offer.groupId }));
     }
   } catch (error) {
     // A category that Market has split or closed must not cost the cards the rest of their text.

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { categoryCache } from "../category-cache.ts";
 import { id, text } from "../fields.ts";
+import { BadAnswer } from "../marketplace.ts";
 import type { Variant } from "../sizes.ts";
-import { type Api, BadAnswer, parametersOf } from "./api.ts";
+import { type Api, parametersOf } from "./api.ts";
 
 /** A card normally spells out its value, so a long list of choices is not worth the memory. */
 const MOST_CHOICES = 200;

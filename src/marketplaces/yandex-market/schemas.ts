@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { MessageKind } from "../../domain/marketplace.ts";
 import type { PostedReply } from "../../domain/replies/posted.ts";
-import { id, stars, text, time } from "../fields.ts";
+import { id, requiredText, stars, text, time } from "../fields.ts";
 import type { Item } from "../marketplace.ts";
 
 /** Whether this text can be sent back as one of Market's ids, which are positive 64-bit numbers. */
@@ -55,7 +55,7 @@ const question = z
   .object({
     questionIdentifiers: z.object({ id: marketId, offerId: text }),
     createdAt: time,
-    text,
+    text: requiredText,
     author: z.object({ name: text }).nullish().catch(null),
   })
   .transform(
@@ -81,13 +81,9 @@ const question = z
 export const ROWS: Record<MessageKind, z.ZodType<Row>> = { review, question };
 
 /** Tells which item a malformed row stands for. */
-export const ROW_IDS: Record<MessageKind, z.ZodType<string>> = {
-  review: z.object({ feedbackId: marketId }).transform((row) => row.feedbackId),
-  question: z
-    .object({ questionIdentifiers: z.object({ id: marketId }) })
-    .transform((row) => row.questionIdentifiers.id),
-};
+export const ID_PATHS: Record<MessageKind, string> = { review: "feedbackId", question: "questionIdentifiers.id" };
 
+const OTHER_AUTHORS = ["USER", "VENDOR", "BRAND"];
 const STATUSES: Record<string, PostedReply["status"]> = { PUBLISHED: "published", BANNED: "rejected" };
 
 /** A review's comments or a question's answers, of which the seller's own direct replies are kept. */
@@ -105,14 +101,14 @@ export const repliesSchema = z
   .transform((rows) =>
     rows
       .filter(({ status, parentId }) => status !== "DELETED" && !Number(parentId))
-      .filter(({ author }) => !author?.type || author.type === "BUSINESS")
+      .filter(({ author }) => !OTHER_AUTHORS.includes(author?.type ?? ""))
       .map(
         (row): PostedReply => ({
           id: row.id ?? null,
           text: row.text,
           status: STATUSES[row.status] ?? "moderation",
           editable: Boolean(row.id && row.canModify),
-          ...(row.author?.type ? {} : { authorUnknown: true }),
+          ...(row.author?.type === "BUSINESS" ? {} : { authorUnknown: true }),
         }),
       ),
   );

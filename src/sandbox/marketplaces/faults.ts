@@ -56,3 +56,14 @@ export async function runWithFault(c: Context, next: Next, fault: Fault | undefi
       await next();
   }
 }
+
+interface Distortions {
+  reshape: ((json: string, path: string) => string) | undefined;
+  clockLagMs: number;
+}
+
+/** Gives a finished response the shop's own format and time. */
+export async function distort(c: Context, { reshape, clockLagMs }: Distortions): Promise<void> {
+  if (reshape && c.res.status === 200) c.res = new Response(reshape(await c.res.text(), c.req.path), c.res);
+  if (clockLagMs) c.res.headers.set("Date", new Date(Date.now() - clockLagMs).toUTCString());
+}

@@ -54,6 +54,12 @@ export class SandboxShop {
   readonly calls: { method: string; path: string; status: number }[] = [];
   /** Ids of the items that reads give with a time that is not one. */
   readonly malformed = new Set<string>();
+  /** Paths that the marketplace has switched off. */
+  readonly retiredMethods = new Set<string>();
+  /** Rewrites the JSON of each successful response, as a marketplace that has changed its format would. */
+  reshape: ((json: string, path: string) => string) | undefined;
+  /** How far the time in responses' headers is behind this machine's, as when this machine's clock runs ahead. */
+  clockLagMs = 0;
   readonly orders = new OrderBook((id) => this.product(id));
 
   readonly #setup: ShopSetup;

@@ -76,7 +76,11 @@ export class Survey {
     const recentFrom = this.countedAt.getTime() - RECENT_DAYS * DAY * 1000;
     const seen = new Set<string>();
     let pages = 0;
-    for await (const page of this.marketplace.waiting(kind, EVERYTHING)) {
+    let whole = true;
+    const onUnreadable = () => {
+      whole = false;
+    };
+    for await (const page of this.marketplace.waiting(kind, EVERYTHING, onUnreadable)) {
       if (++pages > MOST_READ.pages || seen.size >= MOST_READ.items) return false;
       for (const item of page) {
         if (seen.has(item.externalId)) continue;
@@ -90,6 +94,6 @@ export class Survey {
         if (item.writtenAt.getTime() >= recentFrom) backlog.recent[groupOf(item)]++;
       }
     }
-    return true;
+    return whole;
   }
 }

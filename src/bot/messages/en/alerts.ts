@@ -21,6 +21,16 @@ export const alerts: typeof ru = {
     stalled:
       "New reviews and questions are not coming in. None will be lost: I will fetch them later. Tell whoever runs the Otklik server.",
     unavailable: "New reviews or questions could not be fetched for a long time. I keep trying; the log has the cause.",
+    review_unreadable:
+      "The marketplace sent reviews in a form that I cannot read, and they wait unanswered. Update Otklik, and I will read them again. Meanwhile you can answer them in the cabinet.",
+    question_unreadable:
+      "The marketplace sent questions in a form that I cannot read, and they wait unanswered. Update Otklik, and I will read them again. Meanwhile you can answer them in the cabinet.",
+    list_unreadable:
+      "The list of reviews or questions comes in a form that I cannot read, so I see no new ones. Update Otklik, and I will fetch all that has come.",
+    cards_unreadable:
+      "Product cards come in a form that I cannot read, so I answer from their earlier text or without it. Update Otklik.",
+    sales_unreadable:
+      "Some orders or returns came in a form that I cannot read. Answers name their days as incomplete. Update Otklik, and I will read them again.",
   },
   resolved: {
     token: "The token works again.",
@@ -35,5 +45,16 @@ export const alerts: typeof ru = {
     retired: "The marketplace answers again.",
     stalled: "Reviews and questions are coming in again.",
     unavailable: "The marketplace answers again.",
+    review_unreadable: "No review waits unread any more.",
+    question_unreadable: "No question waits unread any more.",
+    list_unreadable: "The lists of reviews and questions can be read again.",
+    cards_unreadable: "Product cards can be read again.",
+    sales_unreadable: "All orders and returns have been read.",
+  },
+  unread: {
+    count: (count, atLeast) => `Not read: ${atLeast ? "at least " : ""}${count}.`,
+    closedCampaign:
+      "One of the shops on Market has its API access off, which hides its returns. Turn it on in the cabinet.",
+    fields: (fields) => `${fields.length > 1 ? "Fields" : "Field"}: ${fields.join(", ")}`,
   },
 };

@@ -11,11 +11,18 @@ export const tokens: typeof ru = {
     ozon:
       "1. In the seller's cabinet, open «Настройки» → «Seller API» and create a key.\n" +
       "2. Roles: reviews and questions with write access, and products to read.\n" +
-      "3. Your Client-Id is on the same page.\n\n" +
+      "3. Optional, for questions about sales: FBO and FBS postings, returns and finance (accruals), to read.\n" +
+      "4. Your Client-Id is on the same page.\n\n" +
       "Reviews need the plan «Управление отзывами» or Premium Pro, and questions need Premium Plus.",
     yandex_market:
       "1. In the seller's cabinet, open «Настройки» → «API и модули» and create a token (Api-Key).\n" +
-      "2. Scopes: «Общение с покупателями» and «Просмотр товаров и карточек».",
+      "2. Scopes: «Общение с покупателями» and «Просмотр товаров и карточек».\n" +
+      "3. Optional, for questions about sales: «Просмотр информации о заказах».",
+  },
+  salesNeed: {
+    wildberries: "Sales take the categories «Статистика» and «Финансы».",
+    ozon: "Sales take roles that read FBO and FBS postings, returns and finance (accruals).",
+    yandex_market: "Sales take the scope «Просмотр информации о заказах» (inventory-and-order-processing:read-only).",
   },
   needs: {
     wildberries: "It takes a Personal token with the categories «Вопросы и отзывы» and «Контент», read and write.",
@@ -40,7 +47,13 @@ export const tokens: typeof ru = {
   tooOften: (minutes) => `Too many checks in a row. Try again in ${minutes} min.`,
   accepted: "The token is accepted",
   replaced: (shop) => `The token is replaced: ${shop}`,
-  can: { review: "Read reviews", question: "Read questions", publish: "Publish replies", cards: "Read product cards" },
+  can: {
+    review: "Read reviews",
+    question: "Read questions",
+    publish: "Publish replies",
+    cards: "Read product cards",
+    sales: "Read orders and returns",
+  },
   until: (day) => `The token is valid until ${day}. I will remind you two weeks before.`,
   noExpiry: "The token does not expire.",
   unknownExpiry: "The token's expiry is unknown.",
@@ -53,6 +66,8 @@ export const tokens: typeof ru = {
     test_token: "This is a test token: it sees only the Wildberries sandbox.",
     read_only: "The token is read-only, so you will get drafts only.",
     no_cards: "Without product cards, questions will go to you.",
+    no_sales:
+      "The token lacks rights to sales, so some or all of them will not load. Replies to buyers do not need them.",
     review_plan: "Ozon gives reviews only with the plan «Управление отзывами» or Premium Pro.",
     question_plan: "Ozon gives questions only with the plan Premium Plus.",
     review_role: "The key has no role for reviews.",

@@ -2,16 +2,18 @@ import { groupBy, sumBy, uniq } from "es-toolkit";
 import { z } from "zod";
 import type { Day } from "../../../domain/days.ts";
 import type { SalesLine } from "../../../domain/sales/line.ts";
-import { id, text } from "../../fields.ts";
+import { id, listOf, text } from "../../fields.ts";
 import { MarketplaceError } from "../../marketplace.ts";
 import { hundredths, shareOf, totalOf } from "../../sales-amounts.ts";
-import { sift, sometimeOn } from "../../sales-rounds.ts";
+import { moscowSpan, sometimeOn } from "../../sales-rounds.ts";
+import { type RowTraits, sift } from "../../sales-rows.ts";
 import type { OzonApi } from "../api.ts";
-import { int64, listOf } from "../schemas.ts";
+import { int64 } from "../schemas.ts";
+import { SALES_PATHS } from "./paths.ts";
 import { findPostings, saleIn } from "./postings.ts";
 import { returnLine, returnsOf } from "./returns.ts";
 
-export const ACCRUALS_PATH = "/v1/finance/accrual/by-day";
+const PATH = SALES_PATHS.accruals;
 
 const money = z.object({ amount: hundredths, currency: text }).nullish();
 const amountsSchema = z.object({
@@ -69,27 +71,31 @@ const accrualSchema = z
         : [],
     ),
   )
-  .refine((entries) => entries.every(({ postingNumber, quantity }) => postingNumber && Number.isInteger(quantity)));
+  .refine((entries) => entries.every(({ postingNumber }) => postingNumber), { path: ["unit_number"] })
+  .refine((entries) => entries.every(({ quantity }) => Number.isInteger(quantity)), { path: ["seller_price"] });
 
 const pageSchema = z.object({ accruals: listOf(z.unknown()), last_id: text });
 
 /** The whole day, as the units of one line may be booked apart and lie on different pages. */
 async function readDay(api: OzonApi, date: Day) {
+  // An accrual has no id, so it is known by its place in the day.
+  const traits: RowTraits = { id: (_, index) => `${date}/${index}`, times: () => [sometimeOn(date)] };
   const given: unknown[] = [];
   const followed = new Set<string>();
   for (let last_id = ""; !followed.has(last_id); ) {
     followed.add(last_id);
-    const page = await api.readAs(pageSchema, ACCRUALS_PATH, { date, last_id });
+    const page = await api.readAs(pageSchema, PATH, { date, last_id });
     given.push(...page.accruals);
-    if (page.accruals.length === 0 || !page.last_id) return sift(accrualSchema, given);
+    if (page.accruals.length === 0 || !page.last_id)
+      return sift(accrualSchema, given, traits, moscowSpan({ from: date, to: date }));
     last_id = page.last_id;
   }
-  throw new MarketplaceError("unavailable", `Ozon gave no way to the next page of ${ACCRUALS_PATH}`);
+  throw new MarketplaceError("unavailable", `Ozon gave no way to the next page of ${PATH}`);
 }
 
 /** What Ozon booked on a day. Only this gives a sale's date, its payout and, for FBO, what the buyer paid. */
 export async function bookedOn(api: OzonApi, day: Day) {
-  const { rows, unreadable } = await readDay(api, day);
+  const { rows, ...page } = await readDay(api, day);
   const entries = rows.flat();
   const numbersOf = (some: typeof entries) => uniq(some.map(({ postingNumber }) => postingNumber));
   const postings = await findPostings(api, numbersOf(entries), day);
@@ -107,6 +113,7 @@ export async function bookedOn(api: OzonApi, day: Day) {
       return { quantity, paid: share("paid"), price: share("price"), payout: share("payout") };
     };
     const sale = saleIn(postings, postingNumber, sku, sometimeOn(day));
+    if (!sale) return [];
     // A sale that Ozon booked and then called off is a cancellation, and no return.
     if (sale.status === "cancelled") return [sale];
     if (!refund) {
@@ -117,5 +124,5 @@ export async function bookedOn(api: OzonApi, day: Day) {
       .flatMap((back) => returnLine(back, postings) ?? [])
       .map((line) => ({ ...line, ...amountsFor(line.quantity) }));
   });
-  return { lines: lines.map((line): SalesLine => ({ ...line, source: "finance" })), unreadable };
+  return { lines: lines.map((line): SalesLine => ({ ...line, source: "finance" })), ...page };
 }

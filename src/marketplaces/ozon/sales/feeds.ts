@@ -8,13 +8,16 @@ import type { SalesFeed } from "../../sales.ts";
 import { withQuantity } from "../../sales-amounts.ts";
 import { withCategories } from "../../sales-categories.ts";
 import { inRounds, type Listed, type Listing, moscowDay } from "../../sales-rounds.ts";
+import type { Sifted } from "../../sales-rows.ts";
 import { keyAllows } from "../access.ts";
 import { OzonApi } from "../api.ts";
 import { productTypes } from "../cards.ts";
 import { int64 } from "../schemas.ts";
-import { ACCRUALS_PATH, bookedOn } from "./accruals.ts";
+import { bookedOn } from "./accruals.ts";
+import { SALES_PATHS } from "./paths.ts";
 import { findPostings, linesOf, readPostings, type Scheme } from "./postings.ts";
-import { approvedRfbsReturns, changedReturns, type Return, returnLine, returnsOf } from "./returns.ts";
+import { changedReturns, type Return, returnLine, returnsOf } from "./returns.ts";
+import { rfbsReturns } from "./rfbs-returns.ts";
 
 /** What the replies' lane leaves of Ozon's 50 a second, with two windows back to back. */
 const LANE: Lane = { name: "sales", calls: 5, seconds: 1 };
@@ -39,17 +42,18 @@ async function orderedIn(api: OzonApi, scheme: Scheme, days: Days, cursor: strin
 
   const within = (count: number, line: SalesLine) => moscowDay(line.occurredAt) >= addDays(moscowDay(now), -count);
   const undated = (line: SalesLine) => line.status === "sold" && within(BOOKING_DAYS, line);
-  const willBeDated = given.some(undated) && (await keyAllows(api, ACCRUALS_PATH));
+  const willBeDated = given.some(undated) && (await keyAllows(api, SALES_PATHS.accruals));
   const lines = given.map((line): SalesLine => {
     if (willBeDated && undated(line)) return { ...line, status: "ordered" };
     // A sale that is dated by its order gives way to the cabinet's export, which has the day of delivery.
     return line.status === "sold" ? { ...line, source: "orders" } : line;
   });
   const open = lines.filter((line) => line.status === "ordered" && within(WATCHED_DAYS, line));
-  return { ...page, lines, unsettled: open.map((line) => moscowDay(line.occurredAt)).sort()[0] };
+  const foreignOrders = rows.filter(({ external }) => external).map(({ order_number }) => order_number);
+  return { ...page, lines, foreignOrders, unsettled: open.map((line) => moscowDay(line.occurredAt)).sort()[0] };
 }
 
-async function priced(api: OzonApi, days: Days, { rows, ...page }: Awaited<ReturnType<typeof changedReturns>>) {
+async function priced(api: OzonApi, days: Days, { rows, ...page }: Sifted<Return> & { nextPage?: string }) {
   const returned = rows.filter(({ outcome }) => outcome === "returned");
   const postings = await findPostings(
     api,
@@ -92,10 +96,9 @@ export function ozonSalesFeeds(connection: Connection): SalesFeed[] {
       ...usual,
       name: "rfbs_returns",
       neededFor: ["return"],
-      page: int64,
       // Requests are listed by when they were made, however late they are decided.
       rereadDays: 90,
-      read: async (days, lastId) => priced(api, days, await approvedRfbsReturns(api, days, lastId)),
+      read: async (days) => priced(api, days, await rfbsReturns(api, days)),
     }),
     feed({
       ...usual,

@@ -2,16 +2,19 @@ import { chunk, groupBy, sumBy, uniq } from "es-toolkit";
 import { z } from "zod";
 import { addDays, type Day, type Days } from "../../../domain/days.ts";
 import { type LineStatus, lineIdOf, type SalesLine } from "../../../domain/sales/line.ts";
-import { id, text, time } from "../../fields.ts";
+import { id, listOf, text, time } from "../../fields.ts";
 import { MarketplaceError } from "../../marketplace.ts";
+import type { Span } from "../../sales.ts";
 import { hundredths, shareOf, totalOf } from "../../sales-amounts.ts";
-import { moscowMidnight, sift } from "../../sales-rounds.ts";
+import { moscowSpan } from "../../sales-rounds.ts";
+import { type RowTraits, sift, timeAt } from "../../sales-rows.ts";
+import { idAt } from "../../unreadable.ts";
 import type { OzonApi } from "../api.ts";
-import { int64, listOf } from "../schemas.ts";
+import { hasNext, PAGE } from "../lists.ts";
+import { int64 } from "../schemas.ts";
+import { SALES_PATHS } from "./paths.ts";
 
-const PATHS = { fbo: "/v3/posting/fbo/list", fbs: "/v4/posting/fbs/list" };
-export type Scheme = keyof typeof PATHS;
-const PAGE = 100;
+export type Scheme = "fbo" | "fbs";
 /** A request may span a year. */
 const SEARCH_DAYS = 360;
 
@@ -29,6 +32,7 @@ const postingSchema = z
     substatus: text,
     created_at: time.nullable().catch(null),
     in_process_at: time.nullable().catch(null),
+    external_order: z.object({ is_external: z.boolean().nullish() }).nullish(),
     customer: z.object({ customer_id: int64 }).nullable().catch(null),
     products: z.array(z.object({ sku: int64, name: text, quantity: z.int().positive(), price: roubles })),
     financial_data: z
@@ -36,30 +40,33 @@ const postingSchema = z
       .nullable()
       .catch(null),
   })
-  .transform(({ created_at, in_process_at, ...row }, context) => {
+  .transform(({ created_at, in_process_at, external_order, ...row }, context) => {
     const orderedAt = created_at ?? in_process_at;
-    if (!orderedAt) context.addIssue("A posting needs a time");
-    return orderedAt ? { ...row, orderedAt } : z.NEVER;
+    if (!orderedAt) context.addIssue({ code: "custom", path: ["in_process_at"] });
+    return orderedAt ? { ...row, orderedAt, external: external_order?.is_external === true } : z.NEVER;
   });
 export type Posting = z.output<typeof postingSchema>;
+
+const TRAITS: RowTraits = {
+  id: (row) => idAt(row, "posting_number"),
+  times: (row) => [timeAt(row, "created_at") ?? timeAt(row, "in_process_at")],
+};
 
 const pageSchema = z.object({ postings: listOf(z.unknown()), has_next: z.boolean().nullish(), cursor: text });
 
 /** A second more at the start, as either end may be excluded. */
-export const boundsOf = ({ from, to }: Days) =>
-  [
-    new Date(moscowMidnight(from).getTime() - 1000).toISOString(),
-    moscowMidnight(addDays(to, 1)).toISOString(),
-  ] as const;
+export const boundsOf = ({ from, to }: Span) => [new Date(+from - 1000).toISOString(), to.toISOString()] as const;
 
 export async function readPostings(api: OzonApi, scheme: Scheme, days: Days, cursor?: string, filter: object = {}) {
-  const [since, to] = boundsOf(days);
+  const span = moscowSpan(days);
+  const [since, to] = boundsOf(span);
   const request = { filter: { since, to, ...filter }, limit: PAGE, sort_dir: "ASC", with: { financial_data: true } };
-  const page = await api.readAs(pageSchema, PATHS[scheme], { ...request, cursor });
-  if (page.has_next && (!page.cursor || page.cursor === cursor)) {
-    throw new MarketplaceError("unavailable", `Ozon gave no way to the next page of ${PATHS[scheme]}`);
+  const page = await api.readAs(pageSchema, SALES_PATHS[scheme], { ...request, cursor });
+  const more = hasNext(page.has_next, page.postings, page.cursor);
+  if (more && (!page.cursor || page.cursor === cursor)) {
+    throw new MarketplaceError("unavailable", `Ozon gave no way to the next page of ${SALES_PATHS[scheme]}`);
   }
-  return { ...sift(postingSchema, page.postings), nextPage: page.has_next ? page.cursor : undefined };
+  return { ...sift(postingSchema, page.postings, TRAITS, span), nextPage: more ? page.cursor : undefined };
 }
 
 /** A posting's number is its order's, and one more part. */
@@ -90,6 +97,7 @@ function statusOf({ status, substatus }: Posting): LineStatus {
 
 /** A line for each product, dated by the order: a posting doesn't say when it was delivered. */
 export function linesOf(posting: Posting): SalesLine[] {
+  if (posting.external) return [];
   return Object.entries(groupBy(posting.products, ({ sku }) => sku)).map(([sku, rows]) => {
     const quantity = sumBy(rows, (row) => row.quantity);
     const charged = posting.financial_data?.products.find(({ product_id }) => product_id === sku);
@@ -114,9 +122,18 @@ export function linesOf(posting: Posting): SalesLine[] {
   });
 }
 
-/** A product's line in a posting, or the little that is known when the posting was not found. */
-export function saleIn(postings: ReadonlyMap<string, Posting>, number: string, sku: string, at: Date): SalesLine {
+/**
+ * A product's line in a posting, or the little that is known when the posting was not found. Ozon also delivers what was
+ * sold on other platforms, which makes no line.
+ */
+export function saleIn(
+  postings: ReadonlyMap<string, Posting>,
+  number: string,
+  sku: string,
+  at: Date,
+): SalesLine | undefined {
   const posting = postings.get(number);
+  if (posting?.external) return undefined;
   return (
     (posting && linesOf(posting).find((line) => line.sku === sku)) ?? {
       kind: "sale",

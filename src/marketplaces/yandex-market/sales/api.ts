@@ -1,10 +1,9 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { z } from "zod";
 import { SharedSlots } from "../../../domain/slots.ts";
-import { text } from "../../fields.ts";
 import { type Lane, REQUEST_TIMEOUT_SECONDS } from "../../http.ts";
-import { type Connection, MarketplaceError } from "../../marketplace.ts";
-import { Api, BadAnswer, type ListMethod } from "../api.ts";
+import { BadAnswer, type Connection, MarketplaceError } from "../../marketplace.ts";
+import { Api, type ListMethod, NAME, pageSchema } from "../api.ts";
 
 const TURN_WAIT_SECONDS = 5;
 
@@ -44,8 +43,8 @@ export const CATALOGUE: ListMethod = {
   rows: "offerMappings",
 };
 
-const bodySchema = z.looseObject({ status: z.literal("OK").nullish(), result: z.looseObject({}).nullish() });
-const pageSchema = z.object({ rows: z.array(z.unknown()), paging: z.object({ nextPageToken: text }).nullish() });
+/** Some methods wrap their page in `result`, and some don't. */
+const unwrapped = z.looseObject({}).transform((body): unknown => body.result ?? body);
 
 /** A business's calls for sales, one at a time, so that one of the two that it may have open is left for replies. */
 export class SalesApi {
@@ -65,7 +64,7 @@ export class SalesApi {
     });
   }
 
-  /** A GET's filter goes in the query string. Some methods wrap their page in `result`, and some don't. */
+  /** A GET's filter goes in the query string. */
   async page(method: ListMethod, filter: object, pageToken?: string) {
     const call = this.api.call(method, method.verb ? undefined : filter);
     for (const [name, value] of Object.entries({ ...(method.verb && filter), limit: method.limit, pageToken })) {
@@ -79,14 +78,10 @@ export class SalesApi {
           throw new MarketplaceError("throttled", "Yandex Market is busy with other sales", 5);
       },
     );
-    const body = bodySchema.safeParse(reply.body).data;
-    const result = body?.result ?? body;
-    const page = pageSchema.safeParse({ rows: result?.[method.rows], paging: result?.paging }).data;
-    const nextPage = page?.paging?.nextPageToken || undefined;
-    if (reply.status !== 200 || !page || (nextPage && nextPage === pageToken)) {
-      throw new BadAnswer(call.url.pathname, reply.status);
-    }
-    return { rows: page.rows, nextPage };
+    const { pathname } = call.url;
+    const page = this.api.client.bodyAs(unwrapped.pipe(pageSchema(method)), pathname, reply);
+    if (page.nextPage && page.nextPage === pageToken) throw new BadAnswer(NAME, pathname, 200);
+    return page;
   }
 
   async rows(method: ListMethod, filter: object): Promise<unknown[]> {

@@ -1,17 +1,17 @@
 import { z } from "zod";
-import { text } from "../../fields.ts";
+import { readableRows, text } from "../../fields.ts";
 import type { Connection } from "../../marketplace.ts";
 import type { SalesFeed } from "../../sales.ts";
 import { withCategories } from "../../sales-categories.ts";
-import { inRounds, sift } from "../../sales-rounds.ts";
+import { inRounds } from "../../sales-rounds.ts";
 import { CATALOGUE, SalesApi } from "./api.ts";
-import { changedOrders } from "./orders.ts";
+import { changedOrders, DELIVERY_DAYS } from "./orders.ts";
 import { changedReturns, returnsPage } from "./returns.ts";
 
 const offerSchema = z.object({ offer: z.object({ offerId: text }), mapping: z.object({ marketCategoryName: text }) });
 
 async function categoriesOf(api: SalesApi, offerIds: string[]) {
-  const { rows } = sift(offerSchema, await api.rows(CATALOGUE, { offerIds }));
+  const rows = readableRows(offerSchema).parse(await api.rows(CATALOGUE, { offerIds }));
   return rows.map(({ offer, mapping }) => [offer.offerId, mapping.marketCategoryName] as const);
 }
 
@@ -24,7 +24,7 @@ export function yandexMarketSalesFeeds(connection: Connection): SalesFeed[] {
       neededFor: ["sale", "return"],
       page: z.string(),
       windowDays: 30,
-      leadDays: 60,
+      leadDays: DELIVERY_DAYS,
       lagHours: 1,
       async read(...request) {
         const listed = await changedOrders(api, ...request);

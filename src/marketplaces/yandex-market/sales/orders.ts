@@ -1,14 +1,18 @@
 import { chunk, groupBy, sumBy, uniq } from "es-toolkit";
 import { z } from "zod";
-import { addDays, type Days, HOUR_MS } from "../../../domain/days.ts";
+import { addDays, type Days, earlier, HOUR_MS } from "../../../domain/days.ts";
 import { type LineStatus, lineIdOf, type SalesLine } from "../../../domain/sales/line.ts";
-import { text, time } from "../../fields.ts";
+import { readableRows, text, time } from "../../fields.ts";
 import { MarketplaceError } from "../../marketplace.ts";
 import { hundredths, shareOf, totalOf } from "../../sales-amounts.ts";
-import { type Listed, sift, sometimeOn } from "../../sales-rounds.ts";
+import { type Listed, moscowDay, moscowSpan, sometimeOn } from "../../sales-rounds.ts";
+import { type RowTraits, sift, spanOf, timeAt } from "../../sales-rows.ts";
+import { idAt, knownStatus } from "../../unreadable.ts";
 import { marketId } from "../schemas.ts";
 import { ORDERS, type SalesApi, statisticsOf } from "./api.ts";
 
+/** How long after it was placed an order is taken to be delivered at the latest. */
+export const DELIVERY_DAYS = 60;
 const IDS_AT_ONCE = 50;
 /** Well over the 40 minutes by which statistics lag, so that each delivery is read again once they have it. */
 const OVERLAP_MS = 3 * HOUR_MS;
@@ -18,6 +22,8 @@ const CAME_BACK = ["PARTIALLY_RETURNED", "RETURNED"];
 /** An order that came back was sold first, and stays a sale. */
 const SOLD = ["DELIVERED", ...CAME_BACK];
 const NOT_YET_AN_ORDER = ["PLACING", "RESERVED"];
+const UNDER_WAY = ["UNPAID", "PENDING", "PROCESSING", "DELIVERY", "PICKUP"];
+const BOUGHT_OR_MAY_BE = ["CREATED", "SHIPPED", "DELIVERED_TO_BUYER", "RETURNED"];
 const NEVER_BOUGHT = ["CANCELLED", "REJECTED", "LOST"];
 
 export const offerId = text.pipe(z.string().min(1));
@@ -29,7 +35,9 @@ const itemSchema = z.object({
   offerName: text,
   count: z.int().nonnegative(),
   prices: z.object({ payment: money, cashback: money, subsidy: money }).nullish(),
-  itemStatuses: z.array(z.object({ status: text, count: z.int().nonnegative() })).nullish(),
+  itemStatuses: z
+    .array(z.object({ status: knownStatus([...BOUGHT_OR_MAY_BE, ...NEVER_BOUGHT]), count: z.int().nonnegative() }))
+    .nullish(),
 });
 type Item = z.output<typeof itemSchema>;
 
@@ -39,7 +47,7 @@ const orderSchema = z.object({
   programType: text,
   sourcePlatform: text,
   fake: z.boolean().nullish(),
-  status: z.string(),
+  status: knownStatus([...NOT_YET_AN_ORDER, ...UNDER_WAY, ...SOLD, "CANCELLED"]),
   creationDate: time,
   updateDate: time.nullish(),
   items: z.array(itemSchema),
@@ -49,6 +57,12 @@ const orderSchema = z.object({
     .catch(null),
 });
 export type Order = z.output<typeof orderSchema>;
+
+/** An order is dated by when it was placed, or by a delivery that came before its last change. */
+const TRAITS: RowTraits = {
+  id: (row) => idAt(row, "orderId"),
+  times: (row) => [timeAt(row, "creationDate"), timeAt(row, "updateDate")],
+};
 
 /** Market also delivers what was sold elsewhere, and makes test orders. */
 const isBuyers = ({ fake, programType, sourcePlatform, status }: Order) =>
@@ -120,7 +134,11 @@ const deliveredSchema = z.object({
 async function receivedTimes(api: SalesApi, campaignId: string, orders: readonly Order[]) {
   try {
     const rows = await api.rows(statisticsOf(campaignId), { orders: orders.map(({ orderId }) => BigInt(orderId)) });
-    return new Map(sift(deliveredSchema, rows).rows.map((row) => [row.id, row.statusUpdateDate]));
+    return new Map(
+      readableRows(deliveredSchema)
+        .parse(rows)
+        .map((row) => [row.id, row.statusUpdateDate]),
+    );
   } catch (error) {
     if (error instanceof MarketplaceError && error.problem === "token") return undefined;
     throw error;
@@ -143,22 +161,30 @@ export async function changedOrders(
   };
   const dates = { creationDateFrom: from, creationDateTo: addDays(to, 1), ...changed };
   const page = await api.page(ORDERS, { dates, fake: false }, pageToken);
-  let { rows, unreadable } = sift(orderSchema, page.rows);
+  const listed = moscowSpan({ from, to: earlier(addDays(to, DELIVERY_DAYS), moscowDay(began)) });
+  const { rows, unreadable, readKeys } = sift(orderSchema, page.rows, TRAITS, listed);
 
   const lines: SalesLine[] = [];
   for (const [campaignId, orders] of Object.entries(groupBy(rows.filter(isBuyers), (order) => order.campaignId))) {
     const sold = orders.filter((order) => statusOf(order) === "sold");
     const received = sold.length > 0 ? await receivedTimes(api, campaignId, sold) : undefined;
     // Such a campaign's returns can't be listed either.
-    if (!received) unreadable += sold.filter(cameBack).length;
+    for (const { orderId, creationDate, updateDate } of received ? [] : sold.filter(cameBack)) {
+      const span = spanOf([creationDate, updateDate ?? began], listed);
+      unreadable.push({ key: orderId, field: "apiAvailability", span });
+    }
     lines.push(...orders.flatMap((order) => linesOf(order, received?.get(order.orderId))));
   }
-  return { lines, unreadable, nextPage: page.nextPage };
+  return { lines, unreadable, readKeys, nextPage: page.nextPage };
 }
 
 export async function findOrders(api: SalesApi, ids: readonly string[]): Promise<Map<string, Order>> {
   const rows: unknown[] = [];
   for (const some of chunk(uniq(ids), IDS_AT_ONCE))
     rows.push(...(await api.rows(ORDERS, { orderIds: some.map(BigInt) })));
-  return new Map(sift(orderSchema, rows).rows.map((order) => [order.orderId, order]));
+  return new Map(
+    readableRows(orderSchema)
+      .parse(rows)
+      .map((order) => [order.orderId, order]),
+  );
 }

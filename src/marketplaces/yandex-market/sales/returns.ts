@@ -3,32 +3,63 @@ import { z } from "zod";
 import { addDays, type Days } from "../../../domain/days.ts";
 import type { SalesLine } from "../../../domain/sales/line.ts";
 import { text, time } from "../../fields.ts";
-import { MarketplaceError } from "../../marketplace.ts";
+import { BadAnswer, MarketplaceError } from "../../marketplace.ts";
 import { withQuantity } from "../../sales-amounts.ts";
-import { type Listed, sift } from "../../sales-rounds.ts";
-import { BadAnswer } from "../api.ts";
+import { type Listed, moscowSpan } from "../../sales-rounds.ts";
+import { type RowTraits, sift, timeAt } from "../../sales-rows.ts";
+import { fieldOf, idAt, knownStatus } from "../../unreadable.ts";
+import { NAME } from "../api.ts";
 import { marketId } from "../schemas.ts";
 import { returnsOf, type SalesApi, SHOPS } from "./api.ts";
 import { findOrders, linesOf, type Order, offerId } from "./orders.ts";
 
 const REFUNDED = ["REFUNDED", "REFUNDED_WITH_BONUSES", "REFUNDED_BY_SHOP"];
+/** The empty status is that of a return that gives none. */
+const NOT_REFUNDED = [
+  "",
+  "STARTED_BY_USER",
+  "WAITING_FOR_DECISION",
+  "DECISION_MADE",
+  "REFUND_IN_PROGRESS",
+  "FAILED",
+  "CANCELLED",
+  "REJECTED",
+  "COMPLETE_WITHOUT_REFUND",
+  "PREMODERATION_DISPUTE",
+  "PREMODERATION_DECISION_WAITING",
+  "PREMODERATION_DECISION_MADE",
+  "PREMODERATION_SELECT_DELIVERY",
+];
+/** Decisions that leave it to the return's own status. */
+const REFUND = ["", "FAST_REFUND_MONEY", "REFUND_MONEY", "REFUND_MONEY_INCLUDING_SHIPMENT", "OTHER_DECISION"];
 /** Decisions after which the buyer doesn't get a unit's price back. */
 const NO_REFUND = ["REPAIR", "REPLACE", "SEND_TO_EXAMINATION", "DECLINE_REFUND", "PARTIAL_MONEY_REFUND"];
 
 const itemSchema = z.object({
   shopSku: offerId,
   count: z.int().nonnegative(),
-  decisions: z.array(z.object({ count: z.int().nullish(), decisionType: text })).nullish(),
+  decisions: z
+    .array(z.object({ count: z.int().nullish(), decisionType: knownStatus([...REFUND, ...NO_REFUND]) }))
+    .nullish(),
 });
 
-const returnSchema = z.object({
+const refundSchema = z.object({
   id: marketId,
   orderId: marketId,
-  returnType: z.string(),
-  refundStatus: text,
+  returnType: knownStatus(["RETURN"]),
+  refundStatus: knownStatus(REFUNDED),
   creationDate: time,
   items: z.array(itemSchema),
 });
+
+/** Null for what is rightly no line. */
+const returnSchema = z.union([
+  z.object({ returnType: z.literal("UNREDEEMED") }).transform(() => null),
+  z.object({ returnType: z.literal("RETURN"), refundStatus: text.pipe(z.enum(NOT_REFUNDED)) }).transform(() => null),
+  refundSchema,
+]);
+
+const TRAITS: RowTraits = { id: (row) => idAt(row, "id"), times: (row) => [timeAt(row, "creationDate")] };
 
 const campaignSchema = z.object({ id: marketId, placementType: text, apiAvailability: text });
 
@@ -37,9 +68,9 @@ export const returnsPage = z.object({ campaigns: z.array(marketId), token: z.str
 type Page = z.output<typeof returnsPage>;
 
 async function openCampaigns(api: SalesApi): Promise<string[]> {
-  const { rows, unreadable } = sift(campaignSchema, await api.rows(SHOPS, {}));
-  if (unreadable > 0) throw new BadAnswer(SHOPS.path, 200);
-  return rows
+  const campaigns = z.array(campaignSchema).safeParse(await api.rows(SHOPS, {}));
+  if (!campaigns.success) throw new BadAnswer(NAME, SHOPS.path, 200, fieldOf(campaigns.error));
+  return campaigns.data
     .filter(
       ({ placementType, apiAvailability }) => placementType !== "LAAS" && ["", "AVAILABLE"].includes(apiAvailability),
     )
@@ -50,7 +81,7 @@ const unitsRefunded = ({ count, decisions }: z.output<typeof itemSchema>) =>
   count - sumBy(decisions ?? [], (one) => (NO_REFUND.includes(one.decisionType) ? (one.count ?? 1) : 0));
 
 /** Priced as the sale was, since a refund's own amount may include the postage and leave out points. */
-function returnLines(back: z.output<typeof returnSchema>, order: Order | undefined): SalesLine[] {
+function returnLines(back: z.output<typeof refundSchema>, order: Order | undefined): SalesLine[] {
   return uniq(back.items.map(({ shopSku }) => shopSku)).flatMap((sku): SalesLine[] => {
     const quantity = sumBy(back.items, (item) => (item.shopSku === sku ? unitsRefunded(item) : 0));
     if (quantity <= 0) return [];
@@ -72,13 +103,13 @@ export async function changedReturns(api: SalesApi, days: Days, page: Page | und
   const filter = { type: "RETURN", fromDate: addDays(days.from, -1), toDate: addDays(days.to, 1) };
   const { rows: given, nextPage: token } = await api.page(returnsOf(campaignId), filter, page?.token);
 
-  const { rows, unreadable } = sift(returnSchema, given);
-  const refunded = rows.filter((row) => row.returnType === "RETURN" && REFUNDED.includes(row.refundStatus));
+  const { rows, ...read } = sift(returnSchema, given, TRAITS, moscowSpan(days));
+  const refunded = rows.filter((row) => row !== null);
   const orders = await findOrders(
     api,
     refunded.map(({ orderId }) => orderId),
   );
   const lines = refunded.flatMap((back) => returnLines(back, orders.get(back.orderId)));
-  if (token) return { lines, unreadable, nextPage: { campaigns, token } };
-  return { lines, unreadable, nextPage: rest.length > 0 ? { campaigns: rest } : undefined };
+  if (token) return { lines, ...read, nextPage: { campaigns, token } };
+  return { lines, ...read, nextPage: rest.length > 0 ? { campaigns: rest } : undefined };
 }

@@ -4,7 +4,7 @@ import type { MessageKind } from "../../../domain/marketplace.ts";
 import { TokenBucket } from "../../token-bucket.ts";
 import type { Fault } from "../faults.ts";
 import type { Item } from "../items.ts";
-import type { OrderItem, OrderReturn } from "../sales.ts";
+import type { Order, OrderItem, OrderReturn } from "../sales.ts";
 import { SandboxShop } from "../shop.ts";
 
 export const ROLES = ["review", "question", "product", "seller", "posting", "returns", "finance"] as const;
@@ -43,6 +43,16 @@ export const shopOptions = z.strictObject({
   deadKeyStatus: z.literal([400, 401, 403, 404]).default(403),
   /** The status of a call to a blocked method. */
   blockedStatus: z.literal([403, 429, 500, 503]).default(503),
+
+  // Here the live service differs from the document, and is the default.
+
+  retiredStatus: z.literal([400, 410]).default(400),
+  /** The case of an rFBS request's group. */
+  rfbsGroups: z.enum(["lower_case", "capitalised"]).default("lower_case"),
+  /** Whether the list of rFBS requests heeds `last_id`, or gives its first page again. */
+  rfbsPaging: z.enum(["ignored", "followed"]).default("ignored"),
+  /** The most requests on its page, whatever the limit. The document states none. */
+  rfbsPageRows: z.int().positive().default(1000),
 });
 
 export type ShopOptions = z.input<typeof shopOptions>;
@@ -58,11 +68,14 @@ export class OzonShop extends SandboxShop {
   readonly archivedProducts = new Set<string>();
   /** Paths that Ozon has shut for a few minutes. */
   readonly blockedMethods = new Set<string>();
-  readonly retiredMethods = new Set<string>();
+  /** Orders that were placed on another platform. */
+  readonly externalOrders = new Set<Order>();
   /** Units that the buyer turned down on taking the rest of an order. */
   readonly unredeemed = new Map<OrderItem, number>();
   /** Returns that have not been refunded. */
   readonly openReturns = new Map<OrderReturn, "requested" | "refused">();
+  /** A status, or an rFBS group, that a return shows in place of its usual one. */
+  readonly returnStatuses = new Map<OrderReturn, string>();
   readonly #processed = new WeakSet<Item>();
 
   constructor(

@@ -1,8 +1,8 @@
 import type { MiddlewareHandler } from "hono";
-import { deliveredStatus, NO_RESPONSE } from "../../connection.ts";
-import { type Access, type FaultResponses, runWithFault } from "../faults.ts";
+import { deliveredStatus, hasJsonType, NO_RESPONSE } from "../../connection.ts";
+import { type Access, distort, type FaultResponses, runWithFault } from "../faults.ts";
 import type { Account, Authorized, Role } from "./account.ts";
-import { failure } from "./responses.ts";
+import { failure, retired } from "./responses.ts";
 
 /** Which role opens each method. */
 const METHODS: Record<Role, Record<Access, string[]>> = {
@@ -43,6 +43,7 @@ export function authenticate(accounts: Map<string, Account>): MiddlewareHandler<
     c.set("account", account);
     if (standing === "active" && account.keyExpiry() > new Date()) await next();
     else c.res = failure(account.settings.deadKeyStatus, "Api-Key was deactivated");
+    await distort(c, account.shop);
     call.status = deliveredStatus(c);
   };
 }
@@ -61,7 +62,8 @@ export function guard(role?: Role): MiddlewareHandler<Authorized> {
     const { account } = c.var;
     const { shop, settings, bucket } = account;
     const { path } = c.req;
-    if (shop.retiredMethods.has(path)) return failure(410, "this method is obsolete");
+    if (shop.retiredMethods.has(path)) return retired(settings.retiredStatus);
+    if (!hasJsonType(c)) return failure(400, "Content-Type must be application/json");
     if (shop.blockedMethods.has(path)) return failure(settings.blockedStatus, "Circle is open");
     if (role && !methodsOf(account, role).includes(path)) return failure(403, "Api-Key has no role for this method");
     if ((role === "review" || role === "question") && !shop.subscriptions[role]) {

@@ -47,6 +47,7 @@ function present(account: Account, order: Order, withMoney: boolean | undefined)
     posting_number: postingNumberOf(order),
     order_number: orderNumberOf(order),
     ...STATUSES[order.status],
+    external_order: { is_external: account.shop.externalOrders.has(order) },
     in_process_at: utcTime(order.orderedAt),
     created_at: own ? undefined : utcTime(order.orderedAt),
     customer: own && /^\d+$/.test(order.customerId ?? "") ? { customer_id: BigInt(order.customerId ?? 0) } : undefined,

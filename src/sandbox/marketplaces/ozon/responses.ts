@@ -3,7 +3,7 @@ import { HTTPException } from "hono/http-exception";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { stringify } from "lossless-json";
 import { z } from "zod";
-import { hasJsonType, parseExactJson } from "../../connection.ts";
+import { parseExactJson } from "../../connection.ts";
 
 /** Ozon's error codes are gRPC's. */
 const CODES: Record<number, number> = { 400: 3, 401: 16, 403: 7, 404: 5, 410: 12, 429: 8, 500: 13, 503: 14 };
@@ -19,13 +19,17 @@ export function failure(status: ContentfulStatusCode, message: string, headers =
   return new Response(body, { status, headers: { ...JSON_TYPE, ...headers } });
 }
 
+export function retired(status: 400 | 410): Response {
+  const body = { code: status === 400 ? 9 : CODES[status], message: "obsolete method cannot be used" };
+  return Response.json(body, { status });
+}
+
 /** To be thrown from anywhere within a route. */
 export function refusal(status: ContentfulStatusCode, message: string): HTTPException {
   return new HTTPException(status, { res: failure(status, message) });
 }
 
 export async function bodyOf<Body>(c: Context, schema: z.ZodType<Body>): Promise<Body> {
-  if (!hasJsonType(c)) throw refusal(400, "Content-Type must be application/json");
   const result = schema.safeParse(parseExactJson(await c.req.text()));
   if (result.success) return result.data;
   const reasons = result.error.issues.map(({ path, message }) => `${path.join(".") || "request"}: ${message}`);

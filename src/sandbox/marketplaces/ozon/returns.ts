@@ -62,7 +62,7 @@ function goodsComingBack({ shop }: Account, order: Order) {
     item: back.item,
     type: "ClientReturn",
     quantity: back.quantity,
-    status: STATUSES[shop.openReturns.get(back) ?? "refunded"],
+    status: shop.returnStatuses.get(back) ?? STATUSES[shop.openReturns.get(back) ?? "refunded"],
     at: back.returnedAt,
   }));
   return [...unsold, ...sold].filter(({ quantity }) => quantity > 0).map((row) => ({ ...row, order }));
@@ -113,7 +113,7 @@ export function returnRoutes(): Hono<Authorized> {
         Array.from({ length: back.quantity }, (_, unit) => ({
           id: BigInt(back.number * 1000 + unit),
           createdAt: back.returnedAt,
-          group: GROUPS[account.shop.openReturns.get(back) ?? "refunded"],
+          group: account.shop.returnStatuses.get(back) ?? GROUPS[account.shop.openReturns.get(back) ?? "refunded"],
           order,
           item: back.item,
         })),
@@ -121,14 +121,15 @@ export function returnRoutes(): Hono<Authorized> {
       .filter(
         (row) => inPeriod(row, filter.created_at?.from, filter.created_at?.to) && (groups?.includes(row.group) ?? true),
       );
-    const returns = after(matching, last_id)
-      .slice(0, limit)
+    const { rfbsPaging, rfbsPageRows, rfbsGroups } = account.settings;
+    const returns = after(matching, rfbsPaging === "followed" ? last_id : 0n)
+      .slice(0, Math.min(limit, rfbsPageRows))
       .map(({ id, createdAt, group, order, item }) => ({
         return_id: id,
         created_at: utcTime(createdAt),
         ...numbersOf(order),
         product: { ...productOf(item), price: Math.round(item.price / 100), currency_code: account.settings.currency },
-        state: { group_state: group },
+        state: { group_state: rfbsGroups === "lower_case" ? group.toLowerCase() : group },
       }));
     return success(c, { returns });
   });

@@ -1,6 +1,6 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { deliveredStatus, NO_RESPONSE } from "../../connection.ts";
-import { type Access, type FaultResponses, runWithFault } from "../faults.ts";
+import { type Access, distort, type FaultResponses, runWithFault } from "../faults.ts";
 import type { Account, Authorized, Limit } from "./account.ts";
 import { problem, replyError, serviceError, throttled } from "./responses.ts";
 import { type Category, hasExpired } from "./token.ts";
@@ -18,6 +18,7 @@ export function authenticate(accounts: Account[]): MiddlewareHandler<Authorized>
     if (account.shop.tokenStatus(token) === "revoked") c.res = problem(c, 401, "the token was revoked");
     else if (hasExpired(token)) c.res = problem(c, 401, "the token has expired");
     else await next();
+    await distort(c, account.shop);
     call.status = deliveredStatus(c);
   };
 }
@@ -35,6 +36,7 @@ const faultResponses = (burst: number): FaultResponses => ({
 export function guard(access: Access, limit: Limit, category?: Category): MiddlewareHandler<Authorized> {
   return async (c, next) => {
     const { shop, settings, buckets } = c.var.account;
+    if (shop.retiredMethods.has(c.req.path)) return problem(c, 410, "the method is switched off");
     if (category && !settings.categories.includes(category)) {
       return problem(c, settings.scopeStatus, `the token's scope lacks the ${category} category`);
     }

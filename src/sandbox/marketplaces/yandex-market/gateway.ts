@@ -1,7 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import type { MiddlewareHandler } from "hono";
 import { deliveredStatus, NO_RESPONSE } from "../../connection.ts";
-import { type Access, type FaultResponses, runWithFault } from "../faults.ts";
+import { type Access, distort, type FaultResponses, runWithFault } from "../faults.ts";
 import type { Account, Authorized, Scope } from "./account.ts";
 import { type Allowance, type Quota, quotaHeaders } from "./quotas.ts";
 import { failure } from "./responses.ts";
@@ -30,6 +30,7 @@ export function authenticate(accounts: Account[]): MiddlewareHandler<Authorized>
         account.openCalls -= 1;
       }
     }
+    await distort(c, shop);
     call.status = deliveredStatus(c);
   };
 }
@@ -62,6 +63,7 @@ export function guard(access: Access, area: Area, quota: Quota): MiddlewareHandl
     if ((c.req.param("businessId") ?? shop.businessId) !== shop.businessId) {
       return failure(403, "the key belongs to another business");
     }
+    if (shop.retiredMethods.has(c.req.path)) return failure(410, "the method is switched off");
     const campaign = Number(c.req.param("campaignId"));
     if (campaign && (!Object.values(shop.campaigns).includes(campaign) || shop.closedCampaigns.has(campaign))) {
       return failure(403, "the campaign is not open to this key");
