@@ -142,6 +142,8 @@ it("a table's orders under way are no sales, and their days are not covered", as
     cancelled: 1,
     coverage: { sale: [days(3, 1, 19), days(3, 21, 28)] },
   });
+  const stuck = plain(...monthly(3, 31), ...monthly(4, 30), unsold(20, "ordered"));
+  expect((await load(await fileShop(rig.app), stuck)).coverage.sale).toEqual([{ ...MARCH, to: on(4, 29) }]);
 });
 
 describe("Ozon's export", () => {

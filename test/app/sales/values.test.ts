@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import { Habit } from "../../../src/app/sales/files/habit.ts";
 import { readHundredths } from "../../../src/app/sales/files/numbers.ts";
 import { Clock, readTime } from "../../../src/app/sales/files/times.ts";
+import { dayIn } from "../../../src/domain/days.ts";
 
 /** The first value, read again after all of them have had their say. */
 function amongOthers(read, values) {
@@ -65,6 +66,14 @@ describe("a time", () => {
     [["2026-10-25 02:30"], "2026-10-25T00:30Z"],
     [["2026-10-25 03:00"], "2026-10-25T02:00Z"],
   ])("%j is %s", (values, expected) => expect(time(...values)).toEqual(new Date(expected)));
+
+  it("falls on the zone's own day, also when the clock moves", () => {
+    const moments = fc.date({ min: new Date("2026-03-25"), max: new Date("2026-04-02"), noInvalidDate: true });
+    fc.assert(
+      fc.property(moments, (moment) => clock.dayOf(moment) === dayIn("Europe/Berlin", moment)),
+      { numRuns: 2000 },
+    );
+  });
 
   it("is refused when it is unclear or impossible", () => {
     expect([time("03/04/2026"), time("03/04/2026", "25/04/2026", "04/25/2026")]).toEqual(["unclear", "unclear"]);

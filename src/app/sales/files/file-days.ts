@@ -16,6 +16,8 @@ import type { Clock } from "./times.ts";
 
 /** How long after its sale a return is allowed for, in an export that has none to go by. */
 const RETURN_DAYS = 14;
+/** An order that has been under way for longer is taken to be stuck, and no longer keeps its own day open. */
+const STUCK_DAYS = 30;
 const FIRST_DAY = "1970-01-01";
 
 /** What can be told of a row that could not be read. */
@@ -159,6 +161,8 @@ export class FileDays {
     // The file may have been saved part of the way through its last day.
     const open = { from: earlier(addDays(last, 1), this.extent.to), to: this.#today };
     // Where no sale is dated later than its order, neither will these be.
-    return without(spans, [open, ...(this.#lag.sale === 0 ? [...days].map(oneDay) : [])]);
+    const since = addDays(this.extent.to, -STUCK_DAYS);
+    const own = this.#lag.sale === 0 ? [...days].filter((day) => day >= since) : [];
+    return without(spans, [open, ...own.map(oneDay)]);
   }
 }

@@ -13,13 +13,14 @@ const FLOAT_NOISE = /^(?:0*|0{5}\d*|(9{5})\d*)$/;
 /** A million such sums still add up within 64 bits. */
 const MOST_DIGITS = 10;
 
+const bare = (text: string) => text.replace(ROUBLES, "").trim();
+
 /** A number in hundredths, by its digits alone, so that no binary fraction comes between. */
 export function readHundredths(
   written: string,
   mark: Habit<DecimalMark>,
 ): number | "bad" | "unclear" | "finer" | "rounded" {
   if (PLAIN.test(written)) return written.length > MOST_DIGITS ? "bad" : Number(written) * 100;
-  const bare = (text: string) => text.replace(ROUBLES, "").trim();
   const signed = bare(written.normalize("NFKC").replace(/\s+/g, " "));
   const negative = /^[-−–](.*)$|^\((.*)\)$|^(.*)-$/.exec(signed);
   let text = bare(negative ? (negative[1] ?? negative[2] ?? negative[3] ?? "") : signed.replace(/^\+/, ""));

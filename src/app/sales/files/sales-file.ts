@@ -13,7 +13,10 @@ import { yandexMarket } from "./yandex-market.ts";
 
 export const FORMATS: Record<SalesFormat, Format> = { plain, wildberries, ozon, yandex_market: yandexMarket };
 
-const COLUMNS = mapValues(FORMATS, ({ titles }) => new Columns(titles));
+const COLUMNS = mapValues(
+  FORMATS,
+  ({ titles }) => new Columns(titles, { fallbacks: mapValues(titles, (all) => all.slice(1)) }),
+);
 const ALL_TITLES = uniqBy(
   Object.values(FORMATS).flatMap(({ titles }) => Object.values(titles).flat()),
   spelling,
@@ -55,22 +58,15 @@ function withoutMarketsOtherSheets(source: Source): Source {
   };
 }
 
-/** The header, less the titles that are under another heading than the format's, or that give way to a better one. */
+/** The header, less the titles that are under another heading than the format's. */
 function chosenIn(format: SalesFormat, header: SheetRow, above: readonly Cell[] = []): SheetRow {
-  const { titles, headings } = FORMATS[format];
-  const grouped = above.filter(isFilled).length > 1;
-  const columns = header.cells.map((title, at) => {
-    const field = COLUMNS[format].fieldOf(title);
-    if (!field) return undefined;
-    const [wanted, heading] = [headings?.[field], above.slice(0, at + 1).findLast(isFilled)];
-    if (wanted && grouped && spelling(String(heading)) !== spelling(wanted)) return undefined;
-    return { field, rank: titles[field]?.map(spelling).indexOf(spelling(String(title))) ?? 0 };
+  const { headings } = FORMATS[format];
+  if (!headings || above.filter(isFilled).length <= 1) return header;
+  const cells = header.cells.map((title, at) => {
+    const wanted = headings[COLUMNS[format].fieldOf(title) ?? ""];
+    const heading = String(above.slice(0, at + 1).findLast(isFilled));
+    return !wanted || spelling(heading) === spelling(wanted) ? title : "";
   });
-  const cells = columns.map((column, at) =>
-    column && !columns.some((other) => other?.field === column.field && other.rank < column.rank)
-      ? (header.cells[at] ?? "")
-      : "",
-  );
   return { ...header, cells };
 }
 

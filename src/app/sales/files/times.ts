@@ -1,13 +1,11 @@
 import { memoize } from "es-toolkit";
 import { DateTime, Info } from "luxon";
-import { DAY_MS, type Day } from "../../../domain/days.ts";
+import { addDays, DAY_MS, type Day } from "../../../domain/days.ts";
 import type { Habit } from "./habit.ts";
 
 export type DateOrder = "day_first" | "month_first";
 
 const MINUTE_MS = 60_000;
-/** No zone's offset, or change of it, is finer. */
-const QUARTER_MS = 15 * MINUTE_MS;
 const SHEET_EPOCH = Date.UTC(1899, 11, 30);
 
 const DATE = /^(\d{1,4})([-./])(\d\d?)\2(\d{4}|\d\d?)(?!\d)/;
@@ -29,28 +27,32 @@ const MONTHS = new Map(
   ),
 );
 
-/** A zone's clock. Asking the zone's rules is slow, so each answer is kept for its quarter of an hour. */
+/** A zone's clock. Asking the zone's rules is slow, so an answer is kept for its day. */
 export class Clock {
   constructor(private readonly zone: string) {}
 
-  readonly #offset = memoize((quarter: number) => {
-    const wall = DateTime.fromMillis(quarter * QUARTER_MS, { zone: "utc" });
-    const moments = wall.setZone(this.zone, { keepLocalTime: true }).getPossibleOffsets();
-    // Of an hour that the clock shows twice, the first.
-    return wall.toMillis() - Math.min(...moments.map((moment) => moment.toMillis()));
+  readonly #offsetAt = (moment: number) => DateTime.fromMillis(moment, { zone: this.zone }).offset * MINUTE_MS;
+
+  /** Undefined for a day, counted from 1970, near which the offset changes. */
+  readonly #steadyOffset = memoize((day: number) => {
+    const offset = this.#offsetAt((day - 1) * DAY_MS);
+    return offset === this.#offsetAt((day + 2) * DAY_MS) ? offset : undefined;
   });
 
-  readonly #day = memoize((quarter: number) =>
-    DateTime.fromMillis(quarter * QUARTER_MS, { zone: this.zone }).toISODate(),
-  );
+  readonly #dayNamed = memoize((day: number) => addDays("1970-01-01", day));
 
   /** When the clock shows this time, which is given as though it were in UTC. */
   momentOf(wall: number): Date {
-    return new Date(wall - this.#offset(Math.floor(wall / QUARTER_MS)));
+    const offset = this.#steadyOffset(Math.floor(wall / DAY_MS));
+    if (offset !== undefined) return new Date(wall - offset);
+    const shown = DateTime.fromMillis(wall, { zone: "utc" }).setZone(this.zone, { keepLocalTime: true });
+    // Of an hour that the clock shows twice, the first.
+    return new Date(Math.min(...shown.getPossibleOffsets().map((moment) => moment.toMillis())));
   }
 
   dayOf(moment: Date): Day {
-    return this.#day(Math.floor(moment.getTime() / QUARTER_MS)) as Day;
+    const offset = this.#steadyOffset(Math.floor(+moment / DAY_MS)) ?? this.#offsetAt(+moment);
+    return this.#dayNamed(Math.floor((+moment + offset) / DAY_MS));
   }
 }
 
