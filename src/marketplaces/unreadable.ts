@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { get } from "es-toolkit/compat";
-import type { z } from "zod";
+import { get, omit } from "es-toolkit/compat";
+import { z } from "zod";
 import { id, text } from "./fields.ts";
 
 /** A row of a list that could not be read. It holds none of the row's words. */
@@ -19,6 +19,18 @@ export function knownStatus(known: readonly string[], status: z.ZodType<string> 
     if (known.includes(value)) return;
     context.addIssue({ code: "custom", params: { status: /^\w{1,60}$/.test(value) ? value : undefined } });
   });
+}
+
+const PROSE = /\p{Script=Cyrillic}\p{P}*\s+\p{Script=Cyrillic}/u;
+
+/**
+ * A bare rating may come without the fields for its words. A row that lacks them and has prose outside `otherProse` is
+ * a review whose words have moved, and must not be thanked or skipped as a rating.
+ */
+export function wordsInPlace(paths: readonly string[], otherProse: readonly string[] = []) {
+  const inPlace = (row: unknown) =>
+    paths.some((path) => get(row, path) !== undefined) || !PROSE.test(JSON.stringify(omit(Object(row), otherProse)));
+  return z.unknown().refine(inPlace, { path: paths.slice(0, 1) });
 }
 
 /** The path of the first field that does not fit. A union is judged by its last choice, which should be the usual one. */

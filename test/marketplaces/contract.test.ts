@@ -145,6 +145,15 @@ describe.each(MARKETPLACES)("the %s adapter", (name) => {
       expect(malformed[0]).toMatchObject({ id: ids[3], field: expect.stringMatching(/^(created|published)/) });
     });
 
+    it("reports one whose words are in a field of another name", async () => {
+      const { shop, waiting, malformed } = await open();
+      const { id, text } = add(shop, kind);
+      shop.reshape = (json) => json.replace(`"text":"${text}"`, `"body":"${text}"`).replace('"comment":', '"body":');
+      expect(await waiting(kind)).toEqual([]);
+      expect(malformed[0]).toMatchObject({ id, field: expect.stringMatching(/text|comment/) });
+      servers.takeSpecProblems();
+    });
+
     it("writes once, reads the reply back, and corrects it in place of the old one", async () => {
       const { shop, stored, item, look, send } = await withItem();
       expect(item).toMatchObject({ kind, externalId: stored.id, text: stored.text });

@@ -3,6 +3,7 @@ import type { PostedReply } from "../../domain/replies/posted.ts";
 import { readPurchase } from "../../domain/replies/purchase.ts";
 import { id, label, listOf, requiredText, stars, text, time } from "../fields.ts";
 import type { Item } from "../marketplace.ts";
+import { wordsInPlace } from "../unreadable.ts";
 
 const NAMELESS = /^пользователь\s+ozon$/i;
 
@@ -22,15 +23,17 @@ const absentFields = () => ({ product: "", pros: "", cons: "", tags: [] });
 
 /** A list's row and a single item have the same shape, except that only the latter links to photos. */
 export const ITEMS = {
-  review: z
-    .object({
-      ...common,
-      sku: int64.nullable().catch(null),
-      rating: stars,
-      order_status: label,
-      comments_amount: mayHaveReplies,
-      photos: z.array(z.object({ url: text })).catch([]),
-    })
+  review: wordsInPlace(["text"])
+    .pipe(
+      z.object({
+        ...common,
+        sku: int64.nullable().catch(null),
+        rating: stars,
+        order_status: label,
+        comments_amount: mayHaveReplies,
+        photos: z.array(z.object({ url: text })).catch([]),
+      }),
+    )
     .transform(
       (row): Item => ({
         ...absentFields(),

@@ -3,6 +3,7 @@ import type { PostedReply } from "../../domain/replies/posted.ts";
 import { readPurchase } from "../../domain/replies/purchase.ts";
 import { id, label, listOf, requiredText, stars, text, time } from "../fields.ts";
 import type { Item } from "../marketplace.ts";
+import { wordsInPlace } from "../unreadable.ts";
 
 export interface Row {
   item: Item;
@@ -36,24 +37,28 @@ function repliesOf({ answer }: Common, status: PostedReply["status"]): PostedRep
 
 const ANSWER_STATES: Record<string, PostedReply["status"]> = { wbRu: "published", rejected: "rejected" };
 
+const OTHER_PROSE = ["pros", "cons", "bables", "userName", "answer", "productDetails", "subjectName", "color"];
+
 export const ROWS = {
-  review: z
-    .object({
-      ...common,
-      pros: text,
-      cons: text,
-      userName: text,
-      parentFeedbackId: text,
-      productValuation: stars,
-      color: label,
-      matchingSize: label,
-      orderStatus: label,
-      bables: z.array(text).nullish(),
-      photoLinks: z
-        .array(z.object({ fullSize: text }))
-        .nullish()
-        .catch(null),
-    })
+  review: wordsInPlace(["text"], OTHER_PROSE)
+    .pipe(
+      z.object({
+        ...common,
+        pros: text,
+        cons: text,
+        userName: text,
+        parentFeedbackId: text,
+        productValuation: stars,
+        color: label,
+        matchingSize: label,
+        orderStatus: label,
+        bables: z.array(text).nullish(),
+        photoLinks: z
+          .array(z.object({ fullSize: text }))
+          .nullish()
+          .catch(null),
+      }),
+    )
     .transform(
       (row): Row => ({
         item: {

@@ -3,6 +3,7 @@ import type { MessageKind } from "../../domain/marketplace.ts";
 import type { PostedReply } from "../../domain/replies/posted.ts";
 import { id, requiredText, stars, text, time } from "../fields.ts";
 import type { Item } from "../marketplace.ts";
+import { wordsInPlace } from "../unreadable.ts";
 
 /** Whether this text can be sent back as one of Market's ids, which are positive 64-bit numbers. */
 export const isMarketId = (value: string) => /^[1-9]\d{0,18}$/.test(value) && BigInt(value) < 2n ** 63n;
@@ -15,20 +16,24 @@ export interface Row {
   untouched: boolean;
 }
 
-const review = z
-  .object({
-    feedbackId: marketId,
-    createdAt: time,
-    needReaction: z.boolean().nullish(),
-    identifiers: z.object({ offerId: text }).nullish(),
-    author: text.catch(""),
-    description: z.object({ advantages: text, disadvantages: text, comment: text }).nullish(),
-    media: z
-      .object({ photos: z.array(text).nullish() })
-      .nullish()
-      .catch(null),
-    statistics: z.object({ rating: stars, commentsCount: z.number().nullish() }),
-  })
+const WORDS = ["description.comment", "description.advantages", "description.disadvantages"];
+
+const review = wordsInPlace(WORDS, ["author", "identifiers"])
+  .pipe(
+    z.object({
+      feedbackId: marketId,
+      createdAt: time,
+      needReaction: z.boolean().nullish(),
+      identifiers: z.object({ offerId: text }).nullish(),
+      author: text.catch(""),
+      description: z.object({ advantages: text, disadvantages: text, comment: text }).nullish(),
+      media: z
+        .object({ photos: z.array(text).nullish() })
+        .nullish()
+        .catch(null),
+      statistics: z.object({ rating: stars, commentsCount: z.number().nullish() }),
+    }),
+  )
   .transform(
     ({ description, statistics, ...row }): Row => ({
       item: {
