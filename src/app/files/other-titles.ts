@@ -21,7 +21,7 @@ const NAMES = new RegExp(
 );
 const PROSE = anyWord(
   ...stems("отзыв коммент комментар мнен впечатлен текст сообщен жалоб претенз замечан вопрос плюс минус достоинств"),
-  ...stems("недостатк понрав review comment feedback opinion text message complaint question"),
+  ...stems("недостатк понрав примечан проблем review comment feedback opinion text message complaint question"),
   "body|content",
 );
 
