@@ -224,6 +224,28 @@ describe("complaints", () => {
     );
   });
 
+  it.each(["wildberries", "ozon", "yandex_market"])(
+    "leave the list once deleted on %s, answered or not",
+    async (marketplace) => {
+      const shop = await rig.openShop("review", { marketplace });
+      const texts = ["Скол на ручке", "Скол на дне", "Скол на крышке"];
+      const [kept, answered, waiting] = texts.map((text) => shop.addReview({ rating: 2, text }));
+      for (const item of [kept, answered]) {
+        await rig.admin.tap(await rig.message(shop.name, item.text), "Опубликовать");
+        await rig.reaches(item, "published");
+      }
+      await rig.reaches(waiting, "awaiting_approval");
+      await rig.admin.say("/worst", "с жалобой: 3 из 3");
+
+      for (const { id } of [answered, waiting]) shop.deleteItem(id);
+      await rig.pass(7 * HOUR);
+      await rig.reaches(waiting, "withdrawn");
+      await expect.poll(async () => (await rig.replyTo(answered)).deletedAt).not.toBeNull();
+      expect((await rig.admin.say("/worst", "с жалобой: 1 из 1")).text).not.toMatch(/на дне|на крышке/);
+      await rig.admin.say("/stats", "Отзывов: 1 (1–3★: 1)");
+    },
+  );
+
   it("raise one alert for a spike, and none for better sales, deleted reviews or a backlog", async () => {
     const [shop, fresh] = [await storedShop("Дом"), await storedShop("Новый")];
     await rig.app.db

@@ -106,6 +106,22 @@ it.each(FIXTURES)("this version opens the store of $name whole", async ({ path }
   expect(sha256(await rebuild(db, study, freeze))).toBe(freeze.sha256);
 });
 
+it.each([
+  ["manager", "{1,2,3}"],
+  ["owner", null],
+])("the role %s, stored with all shops for a member or a link, then has %s", async (role, shops) => {
+  let table;
+  const entries = entriesOf(NEWEST).map((entry) => {
+    table = entry.table ?? table;
+    return Array.isArray(entry) && ["members", "invitations"].includes(table)
+      ? entry.toSpliced(3, 2, role, null)
+      : entry;
+  });
+  await startFrom(backupOf(entries));
+  const seats = await run("select shop_ids::text from members union all select shop_ids::text from invitations");
+  expect(seats.map(({ shop_ids }) => shop_ids)).toEqual([shops, shops]);
+});
+
 it("a backup from an older schema is restored, and then migrated", async () => {
   // The second migration added only generated columns, so these are also the rows of the first schema.
   const [header, ...rest] = entriesOf(FIXTURES[0].path);

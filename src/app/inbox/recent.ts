@@ -1,5 +1,5 @@
 import { and, desc, eq, isNotNull, isNull, or } from "drizzle-orm";
-import { correctionBegan } from "../../db/queries/replies.ts";
+import { correctionBegan, notDeleted } from "../../db/queries/replies.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { shops } from "../../db/schema/shops.ts";
 import type { App } from "../app.ts";
@@ -20,7 +20,7 @@ export async function recentReplies(app: App, personId: number, page: number) {
     .select({ reply: replies, shop: shops.name })
     .from(replies)
     .innerJoin(shops, and(eq(shops.id, replies.shopId), shopsOf(personId, "decide")))
-    .where(and(stands, isNotNull(replies.approvedAt), isNull(replies.expiredAt)))
+    .where(and(stands, isNotNull(replies.approvedAt), isNull(replies.expiredAt), notDeleted))
     .orderBy(desc(replies.approvedAt))
     .limit(RECENT_PER_PAGE + 1)
     .offset(page * RECENT_PER_PAGE);

@@ -7,6 +7,7 @@ import { type Feed, feeds, type Shop, shops } from "../../db/schema/shops.ts";
 import { type Marketplace, MarketplaceError } from "../../marketplaces/marketplace.ts";
 import type { Unreadable } from "../../marketplaces/unreadable.ts";
 import type { App } from "../app.ts";
+import { followDeletions } from "../reports/deleted-reviews.ts";
 import { DAY, HOUR, secondsSince } from "../timing.ts";
 import { admitArchived } from "./archived-ratings.ts";
 import { alertFor, changedShape, clockOf, connect } from "./connect.ts";
@@ -138,6 +139,7 @@ async function fetchWaiting(app: App, marketplace: Marketplace, shop: Shop, feed
     .update(feeds)
     .set({ polledAt, deepPolledAt: deep ? polledAt : undefined })
     .where(eq(feeds.id, feed.id));
+  if (deep && feed.kind === "review") await followDeletions(app, marketplace, shop.id);
   return { ids, since };
 }
 
