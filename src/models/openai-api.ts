@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Completion, ModelRequest } from "../domain/models/calls.ts";
 import type { Model } from "../domain/models/catalogue.ts";
 import { isSameModel } from "../domain/models/identity.ts";
+import { promptWasCut } from "../domain/models/usage.ts";
 import { parseJson } from "../domain/text/json.ts";
 import { exchange, failed, failedWith } from "./http.ts";
 import type { Provider } from "./providers.ts";
@@ -121,6 +122,7 @@ export async function complete(
   const body = requestBody(provider, model, request, form);
   const sent = await exchange(`${provider.url}/chat/completions`, provider.headers, timeoutSeconds, body);
   const completion = sent.ok ? interpret(request, sent.body, request.pin && model.name) : sent.failure;
+  const cut = model.provider === "own" && promptWasCut(request, completion);
   const raw = request.pin && { sent: JSON.stringify(body), response: sent.body };
-  return { ...completion, ...raw, simulated: sent.simulated };
+  return { ...completion, ...(cut && { outcome: "bad_request", symptom: "too_long" }), ...raw, simulated: sent.simulated };
 }

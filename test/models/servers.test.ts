@@ -204,6 +204,19 @@ describe("a refused request", () => {
     expect(log[0].cure).toContain("context of 8,000");
   });
 
+  it.each([
+    [2051, 15_000, false],
+    [4096, 15_000, false],
+    [2051, 6000, true],
+    [3500, 15_000, true],
+  ])("counted as %i tokens for %i characters, with no error, is usable: %s", async (prompt_tokens, length, ok) => {
+    const usage = { prompt_tokens, completion_tokens: 9 };
+    responds({ message: { content: ANSWER }, finish_reason: "stop" }, { usage });
+    const { route, log } = connect();
+    expect(await route(promptOn("а".repeat(length)))).toMatchObject({ ok });
+    expect(log.map(({ cure }) => cure)).toEqual(ok ? [] : [expect.stringContaining("context of 8,000")]);
+  });
+
   it("is made plainer on Yandex's native API too", async () => {
     models.quirks = ["refuses_json_schema", "refuses_reasoning_off"];
     const { gateway, ledger } = connect(models.vendorSettings);

@@ -18,3 +18,11 @@ export function withUsage(completion: Completion, request: ModelRequest, { outpu
   };
   return { ...completion, usage: estimate, estimated: true };
 }
+
+/** Ollama cuts a long prompt to its context, or to half of it and three tokens, and reports that count as a success. */
+const CUT_LENGTHS = [2048, 4096, 8192].flatMap((context) => [context, context + 3]);
+
+/** Whether the server's own count shows that the model saw only a part of the prompt. */
+export function promptWasCut(request: ModelRequest, { usage }: Completion): boolean {
+  return !!usage && CUT_LENGTHS.includes(usage.inputTokens) && tokensIn(lengthOf(request)) > 1.1 * usage.inputTokens;
+}
