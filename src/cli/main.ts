@@ -109,7 +109,7 @@ program
   .argument("<file>", "JSON Lines, CSV or xlsx")
   .option("--json", "one JSON line a row")
   .option("--out <file>", "save the drafts as .xlsx, .csv, or else JSON Lines; a run that was cut off goes on")
-  .option("--include-answered", "draft, and pay for, the rows that already have a reply too")
+  .option("--include-answered", "with --out, also draft and pay for the rows that already have a reply")
   .addOption(choice("--language <code>", "of the table that --out saves", LANGUAGES).default("ru"))
   .action(async (file, options) => (await commands.files()).draft(file, options));
 

@@ -124,5 +124,10 @@ export async function complete(
   const completion = sent.ok ? interpret(request, sent.body, request.pin && model.name) : sent.failure;
   const cut = model.provider === "own" && promptWasCut(request, completion);
   const raw = request.pin && { sent: JSON.stringify(body), response: sent.body };
-  return { ...completion, ...(cut && { outcome: "bad_request", symptom: "too_long" }), ...raw, simulated: sent.simulated };
+  return {
+    ...completion,
+    ...(cut && { outcome: "bad_request", symptom: "too_long" }),
+    ...raw,
+    simulated: sent.simulated,
+  };
 }

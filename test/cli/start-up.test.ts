@@ -18,13 +18,13 @@ it("shows its help without loading a store or a dictionary", async () => {
   const { stdout, packages, folders } = await importsOf(["--help"]);
   expect(stdout).toContain("Usage: otklik");
   expect(packages.filter((name) => !["tsx", "esbuild"].includes(name))).toEqual(["commander", "es-toolkit", "zod"]);
-  expect(folders).toEqual(["cli", "domain"]);
+  expect(folders).toEqual(["cli", "db", "domain"]);
 });
 
 it("starts a worker without the libraries that only the bot, files, charts and studies need", async () => {
-  // A bad setting ends it once everything that it always needs has been loaded.
-  const { stderr, packages, folders } = await importsOf(["start", "--role", "worker"], { LOG_LEVEL: "loud" });
-  expect(stderr).toContain("Bad settings");
+  // A store that can't be opened ends it once everything that it always needs has been loaded.
+  const { stderr, packages, folders } = await importsOf(["start", "--role", "worker"], { DATA_DIR: "/dev/null/data" });
+  expect(stderr).toContain("Can't keep data in");
   expect(packages).toContain("bullmq");
   const heavy = /grammy|hucre|jszip|echarts|resvg|pglite|libpg-query|jschardet|micromark|bull-board/;
   expect(packages.filter((name) => heavy.test(name))).toEqual([]);

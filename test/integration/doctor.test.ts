@@ -75,7 +75,9 @@ it("passes a sound installation, and leaves the running service's updates and qu
   expect(rig.models.calls.map(({ provider, model, task }) => `${task} ${provider}:${model}`).sort()).toEqual(
     TASKS.flatMap((task) => DEFAULT_ROUTES[task].map((model) => `${task} ${model}`)).sort(),
   );
-  expect(rig.telegram.calls.map(({ method }) => method).filter((method) => /^get|Webhook/.test(method))).toEqual([
+  // The service's own long poll may have come round meanwhile.
+  const asked = rig.telegram.calls.filter(({ payload }) => !payload.timeout);
+  expect(asked.map(({ method }) => method).filter((method) => /^get|Webhook/.test(method))).toEqual([
     "getMe",
     "getWebhookInfo",
   ]);

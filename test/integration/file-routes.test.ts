@@ -13,7 +13,7 @@ import { startModels } from "../../src/sandbox/models/server.ts";
 import { jsonLines, otklik, spawnOtklik } from "../support/command.ts";
 import { freshStore } from "../support/store.ts";
 
-const DRAFT = ["draft", "rows.jsonl", "--json", "--include-answered"];
+const DRAFT = ["draft", "rows.jsonl", "--json"];
 const CHECK = ["check", "rows.jsonl", "--json", "--with-model"];
 
 let models;

@@ -14,7 +14,7 @@ import { useFreeSpace } from "../support/free-space.js";
 import { useRig } from "../support/rig.ts";
 import { onServers } from "../support/store.ts";
 
-const rig = useRig({ env: { HTTP_PORT: "0" } });
+const rig = useRig({ env: { HTTP_PORT: "0" }, marketplaces: [] });
 
 async function readiness() {
   const [, port] = [...rig.log.matchAll(/"port":(\d+)/g)].at(-1);
@@ -53,6 +53,14 @@ it("tells the admin before the disk is full, and fails the probe and the doctor 
 
   setFree(5000);
   await expect.poll(async () => (await readiness()).checks.disk).toBe(true);
+});
+
+it("is not ready while a shop's reviews can't be read", async () => {
+  const shop = await rig.openShop("review", { stock: (shop) => shop.malformed.add(shop.addReview({ rating: 5 }).id) });
+  await expect.poll(readiness).toMatchObject({ ok: false, checks: { items: false } });
+  shop.malformed.clear();
+  await rig.restart();
+  await expect.poll(readiness).toMatchObject({ checks: { items: true } });
 });
 
 it("makes no new key while tokens need the missing one", async () => {

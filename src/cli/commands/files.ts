@@ -119,7 +119,8 @@ export async function draft(file: string, { json, out, includeAnswered, language
   const { routes, ahead } = prepare();
   const rows = await readRows(file);
   if (out) await checkOutput(out, file);
-  const isWanted = (row: ReviewRow) => includeAnswered || !isAnswered(row);
+  // Drafts that are only shown may be wanted beside the old replies. A saved table is for pasting.
+  const isWanted = (row: ReviewRow) => !out || includeAnswered || !isAnswered(row);
   await loadRoutes(routes, rows.filter(isWanted));
   // With no model nothing is paid for, and an earlier run's answers are left for a run that has one.
   const resumable = out && routes.hasModels && !(await isDevice(out));

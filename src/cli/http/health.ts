@@ -3,6 +3,7 @@ import { type Context, Hono } from "hono";
 import { Pulse } from "../../app/monitoring/pulse.ts";
 import { feedsAreServed } from "../../app/monitoring/standing.ts";
 import { keyFits } from "../../app/shops/sealed-tokens.ts";
+import { feedsAreReadable } from "../../app/shops/unreadable-items.ts";
 import type { Runtime } from "../runtime.ts";
 import { inTime } from "./in-time.ts";
 
@@ -21,6 +22,7 @@ export interface Loops {
 export function watchHealth({ app, redis }: Runtime, { sweep, telegram, disk, pollsFeeds }: Loops) {
   const pingStores = inTime(CHECK_MS, () => Promise.all([app.db.execute(sql`select 1`), redis?.ping()]));
   const feedsServed = inTime(CHECK_MS, () => feedsAreServed(app.db));
+  const itemsReadable = inTime(CHECK_MS, () => feedsAreReadable(app.db));
   const opensTokens = inTime(CHECK_MS, async () => app.vault.keyIsKept && keyFits(app.db, app.vault));
   // The sweep waits for a store that is away, and gets its full time again once the store is back.
   const outage = new Pulse();
@@ -39,7 +41,12 @@ export function watchHealth({ app, redis }: Runtime, { sweep, telegram, disk, po
   }
 
   async function checks(): Promise<Record<string, boolean>> {
-    const [stores, key, feeds] = await Promise.all([storesAnswer(), opensTokens(), pollsFeeds && feedsServed()]);
+    const [stores, key, feeds, items] = await Promise.all([
+      storesAnswer(),
+      opensTokens(),
+      pollsFeeds && feedsServed(),
+      pollsFeeds && itemsReadable(),
+    ]);
     return {
       running: !app.stopping.aborted,
       stores,
@@ -47,7 +54,7 @@ export function watchHealth({ app, redis }: Runtime, { sweep, telegram, disk, po
       key: key !== false,
       sweep: sweep.serving,
       ...(telegram && { telegram: telegram.serving }),
-      ...(pollsFeeds && { feeds: feeds === true }),
+      ...(pollsFeeds && { feeds: feeds === true, items: items !== false }),
     };
   }
 

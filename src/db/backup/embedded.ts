@@ -1,5 +1,5 @@
 import { withConnection } from "../database.ts";
-import { withCopy } from "../embedded/copy.ts";
+import { isBeingCopied, withCopy } from "../embedded/copy.ts";
 import { type EmbeddedStore, openEmbeddedStore } from "../embedded/store.ts";
 import { type About, dump } from "./dump.ts";
 
@@ -10,7 +10,10 @@ export async function dumpEmbedded(dataDir: string, path: string, version: strin
 
   const store = await openEmbeddedStore(dataDir);
   if (store.owner) return dumpFrom(store);
-  await store.close();
+  // The copy then has little of the log to replay.
+  await withConnection({ socketDir: store.socketDir }, async (db) => {
+    if (!(await isBeingCopied(dataDir))) await db.execute("checkpoint");
+  }).finally(store.close);
   return withCopy(dataDir, async (copyDir, takenAt) =>
     dumpFrom(await openEmbeddedStore(copyDir, { temporary: true }), { takenAt: takenAt.toISOString() }),
   );
