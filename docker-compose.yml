@@ -35,7 +35,7 @@ x-otklik: &otklik
     interval: 15s
     timeout: 10s
     retries: 4
-    # A new container compiles the sources, and may wait for another's migrations.
+    # A new container may wait for another's migrations.
     start_period: 2m
 
 services:

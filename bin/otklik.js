@@ -1,8 +1,4 @@
 #!/usr/bin/env node
-// The sources run as they are, so an install from git needs no build step.
-import { register } from "tsx/esm/api";
+import { importCompiled } from "./compiled.js";
 
-// Every command needs these, and their 300 files load faster before the loader's thread stands in the way.
-await Promise.all([import("es-toolkit"), import("zod")]);
-register({ tsconfig: false });
-await import("../src/cli/main.ts");
+await importCompiled("cli/main");

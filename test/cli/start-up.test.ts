@@ -1,23 +1,34 @@
-import { expect, it } from "vitest";
+import { readFileSync } from "node:fs";
+import { difference, uniq } from "es-toolkit";
+import { beforeAll, expect, it } from "vitest";
 import { otklik } from "../support/command.ts";
 
 const TRACER = new URL("../support/trace-imports.js", import.meta.url);
 
+// The first run loads the compiler too.
+beforeAll(() => otklik(["--version"]));
+
 async function importsOf(args, env) {
   const run = await otklik(args, { env: { ...env, NODE_OPTIONS: `--import ${TRACER}` } });
   const urls = run.stderr.match(/(?<=^imported )file:.+/gm);
-  const found = (pattern) => [...new Set(urls.flatMap((url) => pattern.exec(url)?.[1] ?? []))].sort();
+  const compiled = urls.filter((url) => url.includes("/.cache/otklik/"));
+  const found = (texts, pattern) =>
+    uniq(texts.flatMap((text) => [...text.matchAll(pattern)].map(([, name]) => name))).sort();
   return {
     ...run,
-    packages: found(/.*\/node_modules\/((?:@[^/]+\/)?[^/]+)/),
-    folders: found(/^(?!.*\/node_modules\/).*\/src\/(\w+)\//),
+    packages: found(difference(urls, compiled), /.*\/node_modules\/((?:@[^/]+\/)?[^/]+)/g),
+    // The compiler puts each module's path above its code.
+    folders: found(
+      compiled.map((url) => readFileSync(new URL(url), "utf8")),
+      /^\/\/ src\/(\w+)\//gm,
+    ),
   };
 }
 
 it("shows its help without loading a store or a dictionary", async () => {
   const { stdout, packages, folders } = await importsOf(["--help"]);
   expect(stdout).toContain("Usage: otklik");
-  expect(packages.filter((name) => !["tsx", "esbuild"].includes(name))).toEqual(["commander", "es-toolkit", "zod"]);
+  expect(packages).toEqual(["commander", "es-toolkit", "zod"]);
   expect(folders).toEqual(["cli", "db", "domain"]);
 });
 

@@ -11,8 +11,6 @@ const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const NEEDED = [
   ...["package.json", "README.md", "CHANGELOG.md", ".env.example", "bin", "src", "evals/cases", "evals/checks"],
   ...["drizzle/*.sql", "drizzle/meta/_journal.json"],
-  // Child processes would otherwise take their compiler settings from a project above the package.
-  "tsconfig.json",
 ];
 const ROWS = [
   { id: "stars", marketplace: "wb", rating: 5, buyer_name: "Ольга" },

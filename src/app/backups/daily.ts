@@ -5,8 +5,8 @@ import { hasCode } from "../../db/failures.ts";
 import { shops } from "../../db/schema/shops.ts";
 import { UserError } from "../../domain/user-error.ts";
 import type { App } from "../app.ts";
-import { forkApart } from "../fork-apart.ts";
 import { tellOfServer } from "../monitoring/server-troubles.ts";
+import { startSubprocess } from "../subprocess.ts";
 import { HOUR, today } from "../timing.ts";
 
 export interface DailyBackups {
@@ -31,7 +31,7 @@ export async function backedUpDays(folder: string): Promise<string[]> {
 
 async function inOwnProcess(args: string[], signal: AbortSignal): Promise<void> {
   // Optimising the engine's code would take more memory than all the rest.
-  const child = forkApart(new URL("./backup-process.ts", import.meta.url), {
+  const child = startSubprocess(new URL("./backup-process.ts", import.meta.url), {
     args,
     signal,
     execArgv: ["--liftoff-only"],

@@ -1,4 +1,4 @@
-import { forkApart, wasOverLimit } from "../fork-apart.ts";
+import { startSubprocess, wasOverLimit } from "../subprocess.ts";
 import type { Reading, Upload } from "./reader-process.ts";
 
 const READER = new URL("./reader-process.ts", import.meta.url);
@@ -10,7 +10,7 @@ const MOST_SECONDS = 120;
  * memory, which in the bot's process would hold up every tap, or end it.
  */
 export function readUpload(upload: Upload, stopping: AbortSignal): Promise<Reading> {
-  const reader = forkApart(READER, {
+  const reader = startSubprocess(READER, {
     execArgv: [`--max-old-space-size=${MOST_MEGABYTES}`],
     timeout: MOST_SECONDS * 1000,
     signal: stopping,

@@ -2,7 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import { constants, setPriority } from "node:os";
 import { chunk } from "es-toolkit";
 import type { Relation } from "../../../domain/analyst/relations.ts";
-import { forkApart, wasOverLimit } from "../../fork-apart.ts";
+import { startSubprocess, wasOverLimit } from "../../subprocess.ts";
 import { FENCE_LIMITS, type FenceLimits } from "./limits.ts";
 import type { Needs } from "./needs.ts";
 import type { Reply, Steps } from "./scratch-process.ts";
@@ -88,7 +88,7 @@ class ScratchProcess {
   private deadline: NodeJS.Timeout | undefined;
 
   constructor(flags: string[], megabytes: number) {
-    this.child = forkApart(SCRATCH, { args: [String(process.pid), String(megabytes)], execArgv: flags });
+    this.child = startSubprocess(SCRATCH, { args: [String(process.pid), String(megabytes)], execArgv: flags });
     this.closed = new Promise((resolve) => this.child.once("close", resolve));
     this.child.on("error", this.fail);
     this.child.once("close", (code, signal) => {

@@ -1,13 +1,8 @@
-import { createRequire } from "node:module";
-import type * as Lite from "@electric-sql/pglite";
+import { messages, PGlite, protocol } from "@electric-sql/pglite";
+import { z } from "zod";
 import { RELATIONS, type Relation } from "../../../domain/analyst/relations.ts";
 import type { FenceLimits } from "./limits.ts";
 import { Stopped } from "./stopped.ts";
-
-// Every query starts a process, and `import` would spend half a second of it in the TypeScript loader.
-const require = createRequire(import.meta.url);
-const { messages, PGlite, protocol }: typeof Lite = require("@electric-sql/pglite");
-const { z }: typeof import("zod") = require("zod");
 
 export interface Table {
   columns: string[];
@@ -53,7 +48,7 @@ export async function buildEmptyCluster(): Promise<Uint8Array> {
 
 /** A Postgres in memory that holds one asker's rows and nothing else. */
 export class ScratchStore {
-  private constructor(private readonly pglite: Lite.PGlite) {}
+  private constructor(private readonly pglite: PGlite) {}
 
   static async open(cluster: Uint8Array): Promise<ScratchStore> {
     return new ScratchStore(await PGlite.create({ loadDataDir: new Blob([cluster]) }));
@@ -126,7 +121,7 @@ function brokenOff(): Stopped {
   return new Stopped("failed", "Postgres broke off the query. Write it more simply.");
 }
 
-function explained({ code = "", message, hint }: Lite.messages.DatabaseError): Stopped {
+function explained({ code = "", message, hint }: messages.DatabaseError): Stopped {
   // Postgres may quote a value of any length.
   const words = [message.slice(0, 300), hint?.slice(0, 300)].filter(Boolean).join(". ");
   // Class 53 is a lack of resources, and 54000 a value that is too large.
