@@ -4,11 +4,20 @@ const layers = {
   db: ["domain"],
   marketplaces: ["domain"],
   models: ["domain"],
-  app: ["domain", "db", "marketplaces", "models", "world"],
-  bot: ["app", "domain"],
+  tables: ["domain"],
+  documents: ["domain"],
+  app: ["domain", "db", "marketplaces", "models", "tables", "documents", "world"],
+  wording: ["domain", "tables", "documents", "app"],
+  bot: ["app", "wording", "domain", "tables", "documents"],
   jobs: ["app", "domain"],
   sandbox: ["domain"],
 };
+
+/** The areas of `src/app`, lowest first. Each imports only those before it, and the files beside them. */
+const areas = [
+  ...["notices", "access", "models", "shops", "knowledge", "inbox", "replies"],
+  ...["studies", "analytics", "uploads", "evaluations", "onboarding", "operations"],
+];
 
 const onlyIn = (folder, packages) => ({
   name: `${packages}-only-in-${folder}`,
@@ -25,6 +34,26 @@ module.exports = {
       from: { path: `^src/${folder}/` },
       to: { path: "^src/", pathNot: `^src/(${[folder, ...allowed].join("|")})/` },
     })),
+    ...areas.map((area, place) => ({
+      name: `app-${area}-imports`,
+      severity: "error",
+      from: { path: `^src/app/${area}/` },
+      to: { path: "^src/app/[^/]+/", pathNot: `^src/app/(${areas.slice(0, place + 1).join("|")})/` },
+    })),
+    {
+      name: "app-has-only-listed-areas",
+      severity: "error",
+      from: { path: "^src/app/", pathNot: `^src/app/(${areas.join("|")})/` },
+      to: { path: "^src/app/[^/]+/" },
+    },
+    {
+      name: "wording-takes-only-types-from-app",
+      severity: "error",
+      from: { path: "^src/wording/" },
+      to: { path: "^src/app/", dependencyTypesNot: ["type-only"] },
+    },
+    { name: "cli-apart-from-bot", severity: "error", from: { path: "^src/cli/" }, to: { path: "^src/bot/" } },
+    { name: "service-apart-from-cli", severity: "error", from: { path: "^src/service/" }, to: { path: "^src/cli/" } },
     {
       name: "domain-is-pure",
       severity: "error",
@@ -53,9 +82,9 @@ module.exports = {
       to: { path: "^src/", pathNot: "^src/world/", dependencyTypesNot: ["type-only"] },
     },
     {
-      name: "world-only-in-evals-and-cli",
+      name: "world-only-in-evaluations-and-cli",
       severity: "error",
-      from: { path: "^src/", pathNot: "^src/(world|app/evals|cli)/" },
+      from: { path: "^src/", pathNot: "^src/(world|app/evaluations|cli)/" },
       to: { path: "^src/world/" },
     },
     {

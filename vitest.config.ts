@@ -4,8 +4,8 @@ const globalSetup = "test/support/global-setup.ts";
 /** Integration suites that take long, mostly waiting on rate limits. `npm test` leaves them out. */
 const long = [
   "test/integration/{feed-clocks,retired-methods,unreadable-items,unreadable-sales}.test.ts",
-  "test/integration/{delivery,drafting,facts,marketplaces,power-cut,product-cards,publishing,restore}.test.ts",
-  "test/integration/{corrections,old-messages,update-crash}.test.ts",
+  "test/integration/{facts,machine,marketplaces,power-cut,product-cards,restore}.test.ts",
+  "test/integration/{old-messages,update-crash}.test.ts",
   "test/integration/{files,onboarding,people,queue,reports,voice,withdrawn,withdrawn-histories}.test.ts",
   "test/integration/{analyst,evaluations,sales-cases,sales-import,sales-sync,studies,study-collection,switchboard}.test.ts",
 ];
@@ -17,7 +17,7 @@ export default defineConfig({
     hookTimeout: 120_000,
     expect: { poll: { timeout: 60_000, interval: 50 } },
     // Integration tests mostly wait, so more of them run than there are cores.
-    maxWorkers: 4,
+    maxWorkers: 6,
     // Loading the service and its dictionaries anew for every file would take longer than most tests.
     isolate: false,
     // Projects start in the order of their names, which puts the slow ones first.

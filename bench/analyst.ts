@@ -7,15 +7,15 @@ import { pipeline } from "node:stream/promises";
 import { parseArgs } from "node:util";
 import { eq, sql } from "drizzle-orm";
 import { median } from "es-toolkit";
-import { groundOf } from "../src/app/analyst/asks.ts";
-import { askedAt, loadSales } from "../src/app/evals/analyst/load-world.ts";
-import { Measurement } from "../src/app/metrics/measure.ts";
-import { openWorkspace } from "../src/app/people/workspaces.ts";
-import { createLogger } from "../src/cli/logger.ts";
-import { openRuntime } from "../src/cli/runtime.ts";
-import { parseSettings } from "../src/cli/settings.ts";
+import { openWorkspace } from "../src/app/access/workspaces.ts";
+import { askerDataOf } from "../src/app/analytics/analyst/asks.ts";
+import { Measurement } from "../src/app/analytics/metrics/measure.ts";
+import { askedAt, loadSales } from "../src/app/evaluations/analyst/load-world.ts";
 import { shops, workspaces } from "../src/db/schema/shops.ts";
 import { DEFAULT_DEFINITIONS } from "../src/domain/metrics/choices.ts";
+import { createLogger } from "../src/service/logger.ts";
+import { openRuntime } from "../src/service/runtime.ts";
+import { parseSettings } from "../src/service/settings.ts";
 import { makeWorld } from "../src/world/world.ts";
 import { spawnOtklik } from "../test/support/command.ts";
 import { fileShop } from "../test/support/sales.ts";
@@ -108,8 +108,8 @@ async function answers() {
     const [ours, theirs] = [[], []];
     for (let round = 0; round <= ROUNDS; round++) {
       const catalogue = await timed(async () => {
-        const ground = await groundOf(db, { workspaceId, personId: null }, askedAt(world));
-        return (await Measurement.of(ground, plan)).result(DEFAULT_DEFINITIONS);
+        const askerData = await askerDataOf(db, { workspaceId, personId: null }, askedAt(world));
+        return (await Measurement.of(askerData, plan)).result(DEFAULT_DEFINITIONS);
       });
       const byHand = await timed(() => db.execute(sql.raw(query)));
       const [value, expected] = [

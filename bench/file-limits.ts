@@ -5,7 +5,7 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { range } from "es-toolkit";
-import * as LIMITS from "../src/app/files/limits.ts";
+import * as LIMITS from "../src/tables/limits.ts";
 import { rawWorkbook } from "../test/support/workbook.ts";
 
 const READER = fileURLToPath(new URL("support/read-file.ts", import.meta.url));

@@ -2,8 +2,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
-import { sharedPatterns } from "../src/app/evals/set-files.ts";
-import { findSet } from "../src/app/evals/sets.ts";
+import { sharedPatterns } from "../src/app/evaluations/set-files.ts";
+import { findSet } from "../src/app/evaluations/sets.ts";
 import { greetingName } from "../src/domain/buyers/greeting-name.ts";
 import { Patterns } from "../src/domain/evals/patterns.ts";
 import { checkReply } from "../src/domain/gates/check-reply.ts";

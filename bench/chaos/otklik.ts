@@ -1,12 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { fileURLToPath } from "node:url";
 import postgres from "postgres";
-import { addShop } from "../../src/app/shops/manage-shops.ts";
-import { createLogger } from "../../src/cli/logger.ts";
-import { openRuntime } from "../../src/cli/runtime.ts";
-import { parseSettings } from "../../src/cli/settings.ts";
+import { addShop } from "../../src/app/onboarding/manage-shops.ts";
 import { startModels } from "../../src/sandbox/models/server.ts";
 import { startTelegram } from "../../src/sandbox/telegram/server.ts";
+import { createLogger } from "../../src/service/logger.ts";
+import { openRuntime } from "../../src/service/runtime.ts";
+import { parseSettings } from "../../src/service/settings.ts";
 import { startPostgres, startRedis } from "../../test/support/servers.ts";
 import { stubbornModel } from "./buyers.ts";
 import { Manager } from "./manager.ts";

@@ -2,7 +2,7 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { median, range } from "es-toolkit";
 import { quantile } from "simple-statistics";
-import { openWorkspace } from "../../src/app/people/workspaces.ts";
+import { openWorkspace } from "../../src/app/access/workspaces.ts";
 import { startStudy } from "../../src/app/studies/control.ts";
 import { draftStudy } from "../../src/app/studies/studies.ts";
 import { queries, visibility } from "../../test/support/studies.ts";

@@ -1,12 +1,12 @@
 import { range } from "es-toolkit";
-import { cardView } from "../../src/app/inbox/card-view.ts";
+import { syncAdmins } from "../../src/app/access/members.ts";
+import { findMember } from "../../src/app/access/rights.ts";
+import { digestFor } from "../../src/app/analytics/reports/digest.ts";
 import { countOwnQueue, enterQueue, takeNextItem } from "../../src/app/inbox/queue.ts";
-import { findMember } from "../../src/app/people/access.ts";
-import { seatAdmins } from "../../src/app/people/members.ts";
-import { digestFor } from "../../src/app/reports/digest.ts";
-import { createLogger } from "../../src/cli/logger.ts";
-import { openRuntime } from "../../src/cli/runtime.ts";
-import { parseSettings } from "../../src/cli/settings.ts";
+import { cardView } from "../../src/app/replies/card-view.ts";
+import { createLogger } from "../../src/service/logger.ts";
+import { openRuntime } from "../../src/service/runtime.ts";
+import { parseSettings } from "../../src/service/settings.ts";
 import { next } from "./reviews.ts";
 import { medians, routines } from "./routines.ts";
 
@@ -22,7 +22,7 @@ async function today(site) {
   const worker = await site.start("worker");
   await site.drained(TODAY.items);
   await worker.stop();
-  await seatAdmins(site.app);
+  await syncAdmins(site.app);
 }
 
 /** Copies today's published replies, with all that hangs on them, over the past two years. */

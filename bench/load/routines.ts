@@ -1,10 +1,10 @@
 import { mapValues, median, range } from "es-toolkit";
-import { checkCaps } from "../../src/app/reports/caps.ts";
-import { checkStalls } from "../../src/app/reports/stalls.ts";
-import { oweReports } from "../../src/app/reports/subscriptions.ts";
+import { checkCaps } from "../../src/app/analytics/reports/caps.ts";
+import { oweReports } from "../../src/app/analytics/reports/subscriptions.ts";
+import { checkStalls } from "../../src/app/operations/monitoring/stalls.ts";
 import { createBot } from "../../src/bot/bot.ts";
-import { workerWork } from "../../src/cli/service.ts";
-import { parseSettings } from "../../src/cli/settings.ts";
+import { workerWork } from "../../src/service/service.ts";
+import { parseSettings } from "../../src/service/settings.ts";
 
 /** What the processes ask Postgres by the clock, whether or not there is work. */
 export function routines(app, env) {

@@ -1,9 +1,10 @@
 // Reads one file as `draft` does, or as the bot reads sales, and exits with 0 if it was refused within 1 GB.
-import { FileProblem, type Problem } from "../../src/app/files/file-problem.ts";
-import { MAX_ROWS } from "../../src/app/files/limits.ts";
-import { readReviews } from "../../src/app/files/review-file.ts";
-import { readBytes, toSource } from "../../src/app/files/source.ts";
-import { openSalesFile } from "../../src/app/sales/files/sales-file.ts";
+
+import { openSalesFile } from "../../src/app/analytics/sales/files/sales-file.ts";
+import { readReviews } from "../../src/app/replies/files/review-file.ts";
+import { FileProblem, type Problem } from "../../src/tables/file-problem.ts";
+import { MAX_ROWS } from "../../src/tables/limits.ts";
+import { readBytes, toSource } from "../../src/tables/source.ts";
 
 const [kind, path] = process.argv.slice(2);
 

@@ -3,7 +3,7 @@ import type { Db } from "../db/database.ts";
 import type { Counters } from "../domain/counters.ts";
 import type { MarketplaceName } from "../domain/marketplace.ts";
 import type { ModelGateway } from "../models/gateway.ts";
-import type { Vault } from "./shops/vault.ts";
+import type { Vault } from "./vault.ts";
 
 /** Each queue's job names one row: a feed, a reply, a shop or a chat. */
 export const QUEUE_NAMES = [

@@ -2,11 +2,12 @@ import { Bot } from "grammy";
 import type { App } from "../app/app.ts";
 import { holdChat } from "../app/inbox/chats.ts";
 import { followMigration } from "../app/inbox/groups.ts";
-import { keepWatch } from "../app/reports/watch.ts";
+import { runAlarms } from "../app/operations/monitoring/alarms.ts";
+import { authenticate } from "./authenticate.ts";
+import { ChatOrder } from "./chat-order.ts";
 import { clientOptions, supervise, type TelegramSettings } from "./connection.ts";
 import type { BotContext } from "./context.ts";
 import { deliveryWork } from "./deliver.ts";
-import { door } from "./door.ts";
 import { analystFeature } from "./features/analyst.ts";
 import { approvalFeature } from "./features/approval.ts";
 import { basicsFeature } from "./features/basics.ts";
@@ -32,7 +33,6 @@ import { Pace } from "./pacing.ts";
 import { pollTelegram } from "./poller.ts";
 import { router } from "./router.ts";
 import { refuse } from "./taps.ts";
-import { Turns } from "./turns.ts";
 import { createWebhook } from "./webhook.ts";
 
 /** In the order of the menu. */
@@ -64,17 +64,17 @@ export function createBot(app: App, settings: TelegramSettings) {
   const features = new Features(bot.api, settings);
   for (const add of FEATURES) add(app, features);
 
-  const turns = new Turns<BotContext>(
+  const chatOrder = new ChatOrder<BotContext>(
     async (ctx, err) => {
       app.log.error({ updateId: ctx.update.update_id, err }, "a Telegram update failed");
       if (ctx.t) await refuse(ctx, ctx.t.failure).catch(() => {});
     },
     (ctx) => recordHandled(app, ctx.update),
   );
-  bot.use(turns.middleware);
+  bot.use(chatOrder.middleware);
   // Whoever upgraded the group need not be one of ours.
   bot.on("message:migrate_to_chat_id", (ctx) => followMigration(app, ctx.chat.id, ctx.message.migrate_to_chat_id));
-  bot.use(door(app));
+  bot.use(authenticate(app));
   bot.on("my_chat_member", async (ctx) => {
     if (ctx.myChatMember.new_chat_member.status === "member") await holdChat(app, ctx.chat.id, 0);
   });
@@ -93,11 +93,11 @@ export function createBot(app: App, settings: TelegramSettings) {
   return {
     features,
     webhook,
-    pulse: intake.pulse,
+    heartbeat: intake.heartbeat,
     work: [delivery, ...features.work],
     async listen() {
-      await Promise.all([webhook ? webhook.listen() : pollTelegram(app, bot.api, intake), keepWatch(app, delivery)]);
-      await turns.finished();
+      await Promise.all([webhook ? webhook.listen() : pollTelegram(app, bot.api, intake), runAlarms(app, delivery)]);
+      await chatOrder.finished();
     },
   };
 }

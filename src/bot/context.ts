@@ -1,7 +1,7 @@
 import type { Context } from "grammy";
-import type { Person } from "../app/inbox/decisions.ts";
-import type { ZonedMember } from "../app/people/access.ts";
-import type { Messages } from "./messages/index.ts";
+import type { ZonedMember } from "../app/access/rights.ts";
+import type { Person } from "../app/act.ts";
+import type { Messages } from "../wording/messages.ts";
 
 /** An update from a member of some workspace. Nobody else gets this far. */
 export type BotContext = Context & {

@@ -1,13 +1,10 @@
 import { GrammyError } from "grammy";
 import { ZodError } from "zod";
+import { findMember } from "../app/access/rights.ts";
 import type { App } from "../app/app.ts";
-import type { Work } from "../app/due-work.ts";
-import { factView } from "../app/facts/manage-facts.ts";
 import { recordSummary, shopsShownIn } from "../app/inbox/announcements.ts";
-import { cardView } from "../app/inbox/card-view.ts";
 import { chatSettings, holdChat } from "../app/inbox/chats.ts";
 import { followMigration, loseGroup } from "../app/inbox/groups.ts";
-import { recordNotice } from "../app/inbox/notices.ts";
 import {
   chatsOwed,
   nextAwaited,
@@ -18,13 +15,16 @@ import {
   recordRemoval,
 } from "../app/inbox/outbox.ts";
 import { countOwnQueue, countQueue, leaveQueue, returnItem, takeNextItem } from "../app/inbox/queue.ts";
-import { findMember } from "../app/people/access.ts";
+import { factView } from "../app/knowledge/facts/manage-facts.ts";
+import { recordNotice } from "../app/notices/notices.ts";
+import { cardView } from "../app/replies/card-view.ts";
+import type { Work } from "../app/work.ts";
+import { MESSAGES, type Messages } from "../wording/messages.ts";
 import { alertScreen } from "./cards/alert-text.ts";
 import { factCard } from "./cards/fact-text.ts";
 import { queueOverview, queueSummary } from "./cards/queue-text.ts";
 import { editCard, sendCard, sendPhotos, sendScreen } from "./cards/send-card.ts";
 import type { Features } from "./features.ts";
-import { MESSAGES, type Messages } from "./messages/index.ts";
 import { isGroup, type Pace } from "./pacing.ts";
 import { sendFiles } from "./screen.ts";
 
@@ -55,7 +55,7 @@ async function deliver(app: App, features: Features, pace: Pace, chatId: number)
     const owed = awaited ?? (await nextUnasked(app, chatId));
     if (!owed) return;
     if (!awaited && pace.msUntilCalm(chatId) > 0) {
-      if (pace.lastTap(chatId) === tap) await pace.standBack(chatId, app.stopping);
+      if (pace.lastTap(chatId) === tap) await pace.waitForCalm(chatId, app.stopping);
       continue;
     }
     try {

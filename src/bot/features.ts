@@ -1,11 +1,11 @@
 import { type Api, Composer } from "grammy";
-import type { Work } from "../app/due-work.ts";
-import type { NoticeKind } from "../app/inbox/notices.ts";
-import type { ZonedMember } from "../app/people/access.ts";
+import type { ZonedMember } from "../app/access/rights.ts";
+import type { NoticeKind } from "../app/notices/notices.ts";
+import type { Work } from "../app/work.ts";
+import type { Messages } from "../wording/messages.ts";
 import type { Action, Button, Question } from "./actions.ts";
 import type { TelegramSettings } from "./connection.ts";
 import type { BotContext } from "./context.ts";
-import type { Messages } from "./messages/index.ts";
 import type { Screen } from "./screen.ts";
 import { answerTap } from "./taps.ts";
 

@@ -5,7 +5,7 @@ import type { Update } from "grammy/types";
 import { LRUCache } from "lru-cache";
 import type { App } from "../app/app.ts";
 import { finishUpdate, storeUpdate, updatesLeft } from "../app/inbox/updates.ts";
-import { Pulse } from "../app/monitoring/pulse.ts";
+import { Heartbeat } from "../app/operations/monitoring/heartbeat.ts";
 import type { BotContext } from "./context.ts";
 
 export const ALLOWED_UPDATES = ["message", "callback_query", "my_chat_member"] as const;
@@ -33,7 +33,7 @@ export function recordHandled(app: App, update: Update): Promise<void> {
 
 /** What polling and the webhook share: the way in for an update, and a loop that outlasts Telegram's troubles. */
 export class Intake {
-  readonly pulse = new Pulse();
+  readonly heartbeat = new Heartbeat();
   /** The store cannot tell an update that this process is handling from one that was left. */
   readonly #taken = new LRUCache<string, true>({ max: UPDATES_REMEMBERED });
   #caughtUp = false;
@@ -81,18 +81,18 @@ export class Intake {
    * sends, and at the start it retries for up to 20 minutes at a time, deaf to a stop.
    */
   async repeat(round: () => Promise<void>, restSeconds = 0): Promise<void> {
-    const { app, bot, pulse } = this;
+    const { app, bot, heartbeat } = this;
     while (!app.stopping.aborted) {
       let seconds = restSeconds;
       try {
         if (!bot.isInited()) bot.botInfo = await bot.api.getMe(asSignal(app.stopping));
         if (!this.#caughtUp) await this.#catchUp();
         await round();
-        pulse.served(seconds);
+        heartbeat.served(seconds);
         this.#announce();
       } catch (error) {
         seconds = this.#waitAfter(error);
-        pulse.turned(seconds);
+        heartbeat.turned(seconds);
       }
       if (seconds > 0) await pause(seconds * 1000, undefined, { signal: app.stopping }).catch(() => {});
     }

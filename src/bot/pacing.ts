@@ -66,7 +66,7 @@ export class Pace {
   }
 
   /** Waits for calm, or for a tap, which may put a more pressing message first. */
-  async standBack(chatId: number, stopping: AbortSignal): Promise<void> {
+  async waitForCalm(chatId: number, stopping: AbortSignal): Promise<void> {
     const ended = new AbortController();
     const end = () => ended.abort();
     this.#taps.addEventListener(`${chatId}`, end, { signal: ended.signal });

@@ -29,7 +29,7 @@ export async function pollTelegram({ stopping }: App, api: Api, intake: Intake):
       if (!intake.open) return;
       await intake.take(update);
       offset = update.update_id + 1;
-      intake.pulse.served();
+      intake.heartbeat.served();
     }
   });
 

@@ -62,25 +62,6 @@ export function lines(parts: (FormattedString | string | false | undefined)[], s
   );
 }
 
-export function oneLine(text: string, max: number): string {
-  return shorten(text.replace(/\s+/g, " "), max);
-}
-
-export function day(moment: Date, timeZone: string): string {
-  return moment.toLocaleDateString("ru-RU", { timeZone });
-}
-
-/** Such as «26.12, 09:30». */
-export function dayAndTime(moment: Date, timeZone: string): string {
-  return moment.toLocaleString("ru-RU", {
-    timeZone,
-    day: "2-digit",
-    month: "2-digit",
-    hour: "2-digit",
-    minute: "2-digit",
-  });
-}
-
 /** A keyboard of these rows, less the buttons and rows that are absent. */
 export function keyboard(
   ...rows: ((InlineKeyboardButton | false | undefined)[] | false | undefined)[]

@@ -1,12 +1,12 @@
 import { FormattedString } from "@grammyjs/parse-mode";
+import type { Refusal } from "../app/act.ts";
 import type { App } from "../app/app.ts";
-import type { Refusal } from "../app/inbox/decisions.ts";
 import { savePrompt } from "../app/inbox/prompts.ts";
 import { OUTDATED } from "../app/seen.ts";
 import { shorten } from "../domain/text/shorten.ts";
+import { refusalText } from "../wording/messages.ts";
 import type { Question } from "./actions.ts";
 import type { BotContext } from "./context.ts";
-import { refusalText } from "./messages/index.ts";
 import { asMessage, isUnchanged, type Screen, sendFiles } from "./screen.ts";
 
 const LONGEST_TOAST = 200;
@@ -37,7 +37,7 @@ export async function warnIfOutdated(ctx: BotContext, outcome: unknown): Promise
   if (outcome === OUTDATED) await answerTap(ctx, ctx.t.refusals.changed);
 }
 
-/** Turns a typed answer down, and keeps the question open if another text could do. */
+/** ChatOrder a typed answer down, and keeps the question open if another text could do. */
 export async function refuseTyped(ctx: BotContext, refusal: Refusal): Promise<"again" | undefined> {
   await refuse(ctx, refusalText(ctx.t, refusal));
   return ["length", "marker", "unchanged", "taken"].includes(refusal.refused) ? "again" : undefined;
@@ -50,7 +50,7 @@ export async function say(ctx: BotContext, screen: Screen): Promise<void> {
   await ctx.reply(...asMessage(screen));
 }
 
-/** Turns the tapped message into this screen. After a command or typed text, it is a new message. */
+/** ChatOrder the tapped message into this screen. After a command or typed text, it is a new message. */
 export async function show(ctx: BotContext, screen: Screen): Promise<void> {
   if (!ctx.callbackQuery) return say(ctx, screen);
   await answerTap(ctx);

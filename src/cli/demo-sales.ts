@@ -1,4 +1,4 @@
-import { addCoverage, storeLines } from "../app/sales/store.ts";
+import { addCoverage, storeLines } from "../app/analytics/sales/store.ts";
 import type { Db } from "../db/database.ts";
 import { addDays, dayIn, monthOf } from "../domain/days.ts";
 import type { SalesLine } from "../domain/sales/line.ts";

@@ -1,12 +1,12 @@
 import { mapValues, omit } from "es-toolkit";
-import type { RouteFor } from "../app/drafting/draft-file.ts";
+import type { RouteFor } from "../app/replies/drafting/draft-file.ts";
 import { withKnown } from "../domain/models/catalogue.ts";
 import { type Chains, DEFAULT_ROUTES } from "../domain/models/routing.ts";
 import { workaroundsIn } from "../models/diagnosis.ts";
 import type { Ledger } from "../models/gateway.ts";
-import { createGateway } from "./gateway.ts";
-import { createLogger } from "./logger.ts";
-import type { Settings } from "./settings.ts";
+import { createGateway } from "../service/gateway.ts";
+import { createLogger } from "../service/logger.ts";
+import type { Settings } from "../service/settings.ts";
 import { storedRouting } from "./stored-routes.ts";
 
 const ESTIMATED = "The provider reports no usage, so its cost is estimated from the lengths of the texts.";

@@ -3,12 +3,12 @@ import { DISK_FULL, meansFullDisk, meansStoreGone, STORE_GONE } from "../db/fail
 import { MARKETPLACES } from "../domain/marketplace.ts";
 import { LANGUAGES, MODES } from "../domain/shops.ts";
 import { UserError } from "../domain/user-error.ts";
+import { keepHeapSmall } from "../service/heap.ts";
+import { PACKAGE } from "../service/package.ts";
 import { addAnalystCommands } from "./analyst-commands.ts";
 import { choice, wholeFrom } from "./arguments.ts";
 import { addEvalCommands } from "./eval-commands.ts";
-import { keepHeapSmall } from "./heap.ts";
 import { addModelCommands } from "./model-commands.ts";
-import { PACKAGE } from "./package.ts";
 import { addSalesCommands } from "./sales-commands.ts";
 import { addStoreCommands } from "./store-commands.ts";
 import { addStudyCommands } from "./study-commands.ts";
@@ -128,7 +128,11 @@ async function fail(error: unknown): Promise<never> {
   else if (meansFullDisk(error)) console.error(DISK_FULL);
   else if (meansStoreGone(error)) console.error(STORE_GONE);
   else if (fromSystem) console.error(error.message);
-  else console.error("Unexpected error:", JSON.stringify((await import("./logger.ts")).summarise(error), null, 2));
+  else
+    console.error(
+      "Unexpected error:",
+      JSON.stringify((await import("../service/logger.ts")).summarise(error), null, 2),
+    );
   process.exit(1);
 }
 

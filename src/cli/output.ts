@@ -1,8 +1,8 @@
 import { access, chmod, constants, lstat, realpath, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { Readable } from "node:stream";
-import { printable } from "../app/documents/as-text.ts";
 import { writeWhole } from "../db/whole-file.ts";
+import { printable } from "../documents/as-text.ts";
 import { UserError } from "../domain/user-error.ts";
 
 export function print(...lines: string[]): void {

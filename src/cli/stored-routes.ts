@@ -4,8 +4,8 @@ import type { DatabaseAddress } from "../db/database.ts";
 import { whyMoved } from "../db/embedded/moved.ts";
 import type { Routing } from "../domain/models/routing.ts";
 import { UserError } from "../domain/user-error.ts";
-import { codeOf } from "./doctor/finding.ts";
-import type { Settings } from "./settings.ts";
+import { codeOf } from "../service/doctor/finding.ts";
+import type { Settings } from "../service/settings.ts";
 
 /** A folder that may not be read could hold a store, so only a missing or empty one counts as none. */
 async function holdsStore(dataDir: string): Promise<boolean> {

@@ -2,7 +2,7 @@ import { Mutex } from "es-toolkit";
 import type { Counters } from "./counters.ts";
 
 const RETRY_MS = 50;
-/** How long the patient stand back for a caller that died while it waited. */
+/** A foreground caller marks that it is waiting. The mark lasts this long, in case the caller dies and never clears it. */
 const WANTED_SECONDS = 1;
 
 interface SlotSettings {
@@ -19,16 +19,16 @@ export class SharedSlots {
   /** The slots that this process holds or is trying for, which its other callers need not ask about. */
   private readonly ours = new Set<string>();
   /** While all slots are taken, one caller of each kind keeps asking, and the rest wait behind it. */
-  private readonly asking = { prompt: new Mutex(), patient: new Mutex() };
+  private readonly asking = { foreground: new Mutex(), background: new Mutex() };
 
   constructor(private readonly settings: SlotSettings) {}
 
   /**
    * `stillWanted` throws to give up. It is asked before each try, and last of all just before the work starts.
-   * `patient` work takes no slot while other work, in any process, waits for one.
+   * `background` work takes no slot while other work, in any process, waits for one.
    */
-  async use<Result>(work: () => Promise<Result>, stillWanted: () => void, patient = false): Promise<Result> {
-    const slot = await this.take(stillWanted, patient);
+  async use<Result>(work: () => Promise<Result>, stillWanted: () => void, background = false): Promise<Result> {
+    const slot = await this.take(stillWanted, background);
     try {
       stillWanted();
       return await work();
@@ -39,24 +39,24 @@ export class SharedSlots {
     }
   }
 
-  private async take(stillWanted: () => void, patient: boolean): Promise<string> {
+  private async take(stillWanted: () => void, background: boolean): Promise<string> {
     const { counters, name, pause } = this.settings;
     const wanted = `slot:${name}:wanted`;
     const attempt = async () => {
       stillWanted();
-      return patient && (await counters.get(wanted)).count > 0 ? undefined : this.takeFree();
+      return background && (await counters.get(wanted)).count > 0 ? undefined : this.takeFree();
     };
-    const asking = this.asking[patient ? "patient" : "prompt"];
+    const asking = this.asking[background ? "background" : "foreground"];
     let slot = asking.isLocked ? undefined : await attempt();
     if (slot) return slot;
 
     await asking.acquire();
     try {
       for (slot = await attempt(); !slot; slot = await attempt()) {
-        if (!patient) await counters.add(wanted, WANTED_SECONDS);
+        if (!background) await counters.add(wanted, WANTED_SECONDS);
         await pause(RETRY_MS);
       }
-      if (!patient) await counters.clear(wanted).catch(() => {});
+      if (!background) await counters.clear(wanted).catch(() => {});
       return slot;
     } finally {
       asking.release();

@@ -14,7 +14,7 @@ export type TokenNote =
   | `api_${"inactive" | "no_contract" | "no_placement" | "off"}`;
 
 /** Why a token is of no use. */
-export const TOKEN_REFUSALS = [
+const TOKEN_REFUSALS = [
   "malformed",
   "client_id",
   "expired",

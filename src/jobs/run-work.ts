@@ -1,7 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { throttle, withTimeout } from "es-toolkit";
 import type { App } from "../app/app.ts";
-import type { Work } from "../app/due-work.ts";
+import type { Work } from "../app/work.ts";
 import type { Queues } from "./queues.ts";
 
 const SWEEP_MS = 500;

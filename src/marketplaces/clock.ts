@@ -1,5 +1,5 @@
 /** A `Date` header is cut to seconds and takes time to arrive, and workers' clocks differ a little. */
-export const CLOCK_TOLERANCE_MS = 60_000;
+const CLOCK_TOLERANCE_MS = 60_000;
 
 /** A marketplace's time, from its last response and the monotonic clock, so this machine's may be set to anything. */
 export class MarketplaceClock {

@@ -26,7 +26,7 @@ export interface Call {
   bulky?: boolean;
 }
 
-export interface Reply {
+export interface HttpResponse {
   status: number;
   headers: Headers;
   /** Parsed JSON, with integers beyond 2^53 as strings; undefined when the body is not JSON. */
@@ -38,11 +38,11 @@ export interface Dialect {
   name: string;
   headers: Record<string, string>;
   /** The trouble that a reply reports for the whole shop, having done nothing. */
-  problem(reply: Reply): MarketplaceError | undefined;
+  problem(reply: HttpResponse): MarketplaceError | undefined;
   /** Whether a body with status 200 says that the call failed. */
   reportsError?(body: unknown): boolean;
   /** Whether the reply says that the account has more allowance than the published limit. */
-  hasRoom?(reply: Reply, lane: Lane): boolean;
+  hasRoom?(reply: HttpResponse, lane: Lane): boolean;
   /** How many requests the account may have open at once, where that is limited. */
   concurrency?: number;
 }
@@ -85,7 +85,7 @@ export class AccountClient {
   ) {}
 
   /** Throws for trouble with the whole shop. Any other status is the caller's to judge. */
-  async read(call: Call): Promise<Reply> {
+  async read(call: Call): Promise<HttpResponse> {
     for (let attempt = 1; ; attempt++) {
       await this.turn(call.lane);
       const reply = await this.exchangeInSlot(call, LONGEST_WAIT_SECONDS).catch((error) => {
@@ -104,7 +104,7 @@ export class AccountClient {
   }
 
   /** Throws a `BadAnswer` unless the reply is a success with this shape. */
-  bodyAs<Body>(schema: z.ZodType<Body>, path: string, { status, body }: Reply): Body {
+  bodyAs<Body>(schema: z.ZodType<Body>, path: string, { status, body }: HttpResponse): Body {
     const { name, reportsError } = this.dialect;
     if (status !== 200 || body === undefined || reportsError?.(body)) throw new BadAnswer(name, path, status);
     const parsed = schema.safeParse(body);
@@ -113,8 +113,8 @@ export class AccountClient {
   }
 
   /** Sends once, at once: take a `turn` first. `judge` sees only replies that are neither trouble nor 5xx. */
-  async write(call: Call, judge: (reply: Reply) => SendResult): Promise<SendResult> {
-    let reply: Reply;
+  async write(call: Call, judge: (reply: HttpResponse) => SendResult): Promise<SendResult> {
+    let reply: HttpResponse;
     try {
       reply = await this.exchangeInSlot(call, LONGEST_WRITE_WAIT_SECONDS);
     } catch (error) {
@@ -146,7 +146,7 @@ export class AccountClient {
     }
   }
 
-  private async heed(lane: Lane, reply: Reply): Promise<MarketplaceError | undefined> {
+  private async heed(lane: Lane, reply: HttpResponse): Promise<MarketplaceError | undefined> {
     const { counters } = this.connection;
     const problem = this.dialect.problem(reply);
     if (problem?.problem === "throttled") await counters.hold(this.key("hold", lane), Math.ceil(problem.waitSeconds));
@@ -155,7 +155,7 @@ export class AccountClient {
   }
 
   /** Throws a `MarketplaceError` only when no slot came free in time, so nothing was sent. */
-  private exchangeInSlot(call: Call, patienceSeconds: number): Promise<Reply> {
+  private exchangeInSlot(call: Call, patienceSeconds: number): Promise<HttpResponse> {
     const { name, concurrency } = this.dialect;
     if (concurrency === undefined) return this.exchange(call);
     const slots = new SharedSlots({
@@ -175,7 +175,7 @@ export class AccountClient {
     );
   }
 
-  private async exchange({ method, url, body, bulky }: Call): Promise<Reply> {
+  private async exchange({ method, url, body, bulky }: Call): Promise<HttpResponse> {
     const { stopping } = this.connection;
     const timeout = AbortSignal.timeout((bulky ? BULKY_TIMEOUT_SECONDS : REQUEST_TIMEOUT_SECONDS) * 1000);
     const response = await fetch(url, {

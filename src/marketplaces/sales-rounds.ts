@@ -8,7 +8,7 @@ import type { SalesFeed, SalesPage, Span } from "./sales.ts";
 const TOKEN_LIFE_MS = 6 * HOUR_MS;
 
 export const moscowDay = (moment: Date) => new Date(moment.getTime() + 3 * HOUR_MS).toISOString().slice(0, 10);
-export const moscowMidnight = (day: Day) => new Date(`${day}T00:00:00+03:00`);
+const moscowMidnight = (day: Day) => new Date(`${day}T00:00:00+03:00`);
 
 /** A time for what is known only by its day. Moscow's noon falls on that day in all of Russia's zones. */
 export function sometimeOn(day: Day, notBefore?: Date | null): Date {

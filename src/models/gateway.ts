@@ -68,7 +68,7 @@ interface Asking<Answer> {
   call: Call;
   request: ModelRequest;
   read: Prompt<Answer>["read"];
-  patient: boolean;
+  background: boolean;
 }
 
 interface NotSent {
@@ -145,8 +145,8 @@ export class ModelGateway {
     return chainsOf(routes, available, this.own);
   }
 
-  /** A function that walks each prompt down its task's chain until a model gives a usable answer. `patient` calls let others go first. */
-  router(chains: Chains, ledger: Ledger, { patient = false } = {}): Route {
+  /** A function that walks each prompt down its task's chain until a model gives a usable answer. `background` calls let others go first. */
+  router(chains: Chains, ledger: Ledger, { background = false } = {}): Route {
     return async (prompt) => {
       const request = requestOf(prompt);
       const promptHash = hashOf(request);
@@ -158,7 +158,7 @@ export class ModelGateway {
       let cause: NoAnswer = "no_model";
       for (const [place, model] of chain.entries()) {
         const call = { task: prompt.task, model: model.id, promptHash, fallback: place > 0 };
-        const result = await this.ask(model, { call, request, read: prompt.read, patient }, ledger);
+        const result = await this.ask(model, { call, request, read: prompt.read, background }, ledger);
         if (result.ok || result.cause === "over_budget") return result;
         // Waiting would only pay a model that is up for the same failure again.
         if (cause !== "unusable") cause = result.cause;
@@ -183,7 +183,7 @@ export class ModelGateway {
     const lane = this.laneOf(model, request.pin?.provider ? this.everyLane : this.lanes);
     return lane.call(model, request, (send) => recorded(ledger, call, model, send), {
       trial: true,
-      patient: true,
+      background: true,
       stopping,
     });
   }
@@ -237,7 +237,7 @@ export class ModelGateway {
     onFailure?.(model.id, diagnosis);
   }
 
-  private callRouted(model: Model, { call, request, read, patient }: Asking<unknown>, ledger: Ledger) {
+  private callRouted(model: Model, { call, request, read, background }: Asking<unknown>, ledger: Ledger) {
     const sender = async (send: () => Promise<Completion>): Promise<CallResult | NotSent> => {
       // Asked with the slot in hand: the breaker may have opened meanwhile, and only calls in flight may overshoot the cap.
       const [shut, spent] = await Promise.all([this.breaker.isOpen(model.id), ledger.overBudget?.()]);
@@ -248,6 +248,6 @@ export class ModelGateway {
         return unreadable ? { ...completion, outcome: "malformed" } : completion;
       });
     };
-    return this.laneOf(model).call(model, request, sender, { patient, stopping: this.options.stopping });
+    return this.laneOf(model).call(model, request, sender, { background, stopping: this.options.stopping });
   }
 }

@@ -5,23 +5,23 @@ import { SharedSlots } from "../domain/slots.ts";
 
 export interface Waiting {
   /** A backlog or a trial, which lets other calls go first. */
-  patient?: boolean;
+  background?: boolean;
   stopping?: AbortSignal;
 }
 
 /** A provider's concurrency limit, shared by all workers. */
 export class Slots {
   /** Keep this process's callers in order, and spare them from polling for each other's slots. */
-  private readonly lines: Record<"prompt" | "patient", LimitFunction>;
+  private readonly lines: Record<"foreground" | "background", LimitFunction>;
   private readonly shared: SharedSlots;
 
   constructor(counters: Counters, provider: string, size: number, leaseSeconds: number) {
-    this.lines = { prompt: pLimit(size), patient: pLimit(size) };
+    this.lines = { foreground: pLimit(size), background: pLimit(size) };
     this.shared = new SharedSlots({ counters, name: provider, size, leaseSeconds, pause });
   }
 
-  use<Result>(work: () => Promise<Result>, { patient, stopping }: Waiting): Promise<Result> {
-    const line = this.lines[patient ? "patient" : "prompt"];
-    return line(() => this.shared.use(work, () => stopping?.throwIfAborted(), patient));
+  use<Result>(work: () => Promise<Result>, { background, stopping }: Waiting): Promise<Result> {
+    const line = this.lines[background ? "background" : "foreground"];
+    return line(() => this.shared.use(work, () => stopping?.throwIfAborted(), background));
   }
 }

@@ -2,7 +2,7 @@ import type { MiddlewareHandler } from "hono";
 import { deliveredStatus, NO_RESPONSE, parseExactJson } from "./connection.ts";
 
 /** One request and its response. Bodies are undefined when empty, and JSON is parsed, with bigints beyond 2^53. */
-export interface Exchange {
+interface Exchange {
   method: string;
   path: string;
   query: Record<string, string>;

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { chartPng, chartSvg } from "../../src/app/charts/chart.ts";
+import { chartPng, chartSvg } from "../../src/documents/chart.ts";
 
 const chart = {
   kind: "lines",

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { cardText } from "../../src/bot/cards/card-text.ts";
-import { MESSAGES } from "../../src/bot/messages/index.ts";
 import { LONGEST_DRAFT } from "../../src/domain/replies/draft.ts";
+import { MESSAGES } from "../../src/wording/messages.ts";
 import { review } from "../support/messages.ts";
 
 const words = (longest) =>

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { duration, roubles, share } from "../../src/bot/features/reports/numbers.ts";
-import { MESSAGES } from "../../src/bot/messages/index.ts";
 import { parseRoubles } from "../../src/domain/models/budget.ts";
+import { MESSAGES } from "../../src/wording/messages.ts";
+import { duration, roubles, share } from "../../src/wording/numbers.ts";
 
 const { ru, en } = MESSAGES;
 const plain = (text) => text.replaceAll("\u00a0", " ");

@@ -1,11 +1,11 @@
 import { beforeAll, expect, it } from "vitest";
-import { groundOf } from "../../src/app/analyst/asks.ts";
-import { examine } from "../../src/app/evals/analyst/examine.ts";
-import { askedAt, loadWorld } from "../../src/app/evals/analyst/load-world.ts";
-import { pinnedRoute } from "../../src/app/evals/analyst/pinned-route.ts";
-import { Measurement } from "../../src/app/metrics/measure.ts";
+import { defaultWorkspaceId } from "../../src/app/access/workspaces.ts";
+import { askerDataOf } from "../../src/app/analytics/analyst/asks.ts";
+import { Measurement } from "../../src/app/analytics/metrics/measure.ts";
+import { examine } from "../../src/app/evaluations/analyst/examine.ts";
+import { askedAt, loadWorld } from "../../src/app/evaluations/analyst/load-world.ts";
+import { pinnedRoute } from "../../src/app/evaluations/analyst/pinned-route.ts";
 import { chooseModels } from "../../src/app/models/catalogue.ts";
-import { defaultWorkspaceId } from "../../src/app/people/workspaces.ts";
 import { markOutcome } from "../../src/domain/evals/mark-analyst.ts";
 import { METRICS } from "../../src/domain/metrics/catalogue.ts";
 import { DEFAULT_DEFINITIONS } from "../../src/domain/metrics/choices.ts";
@@ -18,18 +18,18 @@ import { oracle } from "../support/world.ts";
 
 const rig = useRig({ telegram: false, marketplaces: [], keepShops: true });
 const world = makeWorld({ seed: 1, lines: 10_000 });
-let ground;
+let askerData;
 
 beforeAll(async () => {
   const workspaceId = await defaultWorkspaceId(rig.app.db);
   await loadWorld(rig.app, workspaceId, world);
-  ground = await groundOf(rig.app.db, { workspaceId, personId: null }, askedAt(world));
+  askerData = await askerDataOf(rig.app.db, { workspaceId, personId: null }, askedAt(world));
 });
 
 async function examined(questions, script) {
   rig.models.script = script;
   const { route } = pinnedRoute(rig.app, (await chooseModels(rig.app, ["aliceai-llm-flash"]))[0], fromRoubles(100));
-  return examine(ground, world, questions, { route, repeats: 1 });
+  return examine(askerData, world, questions, { route, repeats: 1 });
 }
 
 it("given the right plan, every question matches the truth, component by component, or is refused", {
@@ -68,7 +68,7 @@ it("fails a planner that answers everything, with a filter dropped", async () =>
 const plan = { metric: "average_order_value", period: "2026-Q2" };
 const known = { ...DEFAULT_DEFINITIONS, customers: "known" };
 const resultOf = async (definitions, changes) =>
-  (await Measurement.of(ground, { ...plan, ...changes })).result(definitions);
+  (await Measurement.of(askerData, { ...plan, ...changes })).result(definitions);
 
 function withComponents(result, change) {
   const components = { ...result.components, ...change };
@@ -102,8 +102,8 @@ it.each([
 it("the scorer fails growth that was given against a period covered in part", async () => {
   const { plan: partial } = QUESTIONS.find(({ id }) => id === "growth-against-a-part");
   const blind = {
-    ...ground,
-    shops: ground.shops.map((shop) => ({ ...shop, spans: { ...shop.spans, sales: [world.days] } })),
+    ...askerData,
+    shops: askerData.shops.map((shop) => ({ ...shop, spans: { ...shop.spans, sales: [world.days] } })),
   };
   const result = await (await Measurement.of(blind, partial)).result(DEFAULT_DEFINITIONS);
   expect(markOutcome({ kind: "answer", result }, undefined).verdict).toBe("wrong");

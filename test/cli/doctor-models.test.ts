@@ -1,13 +1,13 @@
 import { afterAll, beforeAll, beforeEach, expect, it } from "vitest";
-import { checkModels } from "../../src/cli/doctor/models.ts";
-import { SAMPLE_PROMPTS } from "../../src/cli/doctor/sample-prompts.ts";
-import { checkSettings } from "../../src/cli/doctor/settings.ts";
-import { NOTHING_STORED } from "../../src/cli/doctor/stores.ts";
-import { tryModel } from "../../src/cli/doctor/try-model.ts";
-import { createGateway } from "../../src/cli/gateway.ts";
-import { createLogger } from "../../src/cli/logger.ts";
 import { TASKS } from "../../src/domain/models/routing.ts";
 import { startModels } from "../../src/sandbox/models/server.ts";
+import { checkModels } from "../../src/service/doctor/models.ts";
+import { SAMPLE_PROMPTS } from "../../src/service/doctor/sample-prompts.ts";
+import { checkSettings } from "../../src/service/doctor/settings.ts";
+import { NOTHING_STORED } from "../../src/service/doctor/stores.ts";
+import { tryModel } from "../../src/service/doctor/try-model.ts";
+import { createGateway } from "../../src/service/gateway.ts";
+import { createLogger } from "../../src/service/logger.ts";
 
 let models;
 beforeAll(async () => {

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { checkSettings } from "../../src/cli/doctor/settings.ts";
-import { databaseVerdicts, redisVerdicts } from "../../src/cli/doctor/stores.ts";
-import { webhookVerdict } from "../../src/cli/doctor/telegram.ts";
+import { checkSettings } from "../../src/service/doctor/settings.ts";
+import { databaseVerdicts, redisVerdicts } from "../../src/service/doctor/stores.ts";
+import { webhookVerdict } from "../../src/service/doctor/telegram.ts";
 
 const worst = (verdicts) => verdicts.map(({ status, detail }) => `${status}: ${detail}`).at(-1);
 

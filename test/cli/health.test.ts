@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished, vi } from "vitest";
-import { watchSweep } from "../../src/app/monitoring/sweep-watch.ts";
-import { watchHealth } from "../../src/cli/http/health.ts";
+import { watchSweep } from "../../src/app/operations/monitoring/sweep-watch.ts";
+import { watchHealth } from "../../src/service/http/health.ts";
 
 it("asks for a restart when the sweep hangs by itself, and not when it fails or waits for a store", async () => {
   vi.useFakeTimers({ toFake: ["performance"] });

@@ -1,8 +1,8 @@
 import { HttpError } from "grammy";
 import { expect, it } from "vitest";
-import { Vault } from "../../src/app/shops/vault.ts";
-import { summarise } from "../../src/cli/logger.ts";
-import { parseSettings } from "../../src/cli/settings.ts";
+import { Vault } from "../../src/app/vault.ts";
+import { summarise } from "../../src/service/logger.ts";
+import { parseSettings } from "../../src/service/settings.ts";
 
 it.each([
   [{ POLL_INTERVAL_SECONDS: "0" }, "POLL_INTERVAL_SECONDS must be a number from 1"],

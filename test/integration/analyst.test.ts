@@ -1,11 +1,11 @@
 import { eq, sql } from "drizzle-orm";
 import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
-import { groundOf } from "../../src/app/analyst/asks.ts";
-import { calculate } from "../../src/app/analyst/calculate.ts";
-import { saveDefinitions } from "../../src/app/analyst/definitions.ts";
-import { ROWS } from "../../src/app/metrics/rows.ts";
-import { defaultWorkspaceId, openWorkspace } from "../../src/app/people/workspaces.ts";
-import { addCoverage, storeLines } from "../../src/app/sales/store.ts";
+import { defaultWorkspaceId, openWorkspace } from "../../src/app/access/workspaces.ts";
+import { askerDataOf } from "../../src/app/analytics/analyst/asks.ts";
+import { calculate } from "../../src/app/analytics/analyst/calculate.ts";
+import { saveDefinitions } from "../../src/app/analytics/analyst/definitions.ts";
+import { ROWS } from "../../src/app/analytics/metrics/rows.ts";
+import { addCoverage, storeLines } from "../../src/app/analytics/sales/store.ts";
 import { asks, definitions } from "../../src/db/schema/analyst.ts";
 import { modelCalls } from "../../src/db/schema/models.ts";
 import { salesImports } from "../../src/db/schema/sales.ts";
@@ -53,7 +53,7 @@ async function shopWithSales(fields, lines = []) {
 
 const asker = async () => ({ workspaceId: await defaultWorkspaceId(rig.app.db), personId: null });
 const calculated = async (plan, chosen) =>
-  calculate(await groundOf(rig.app.db, await asker()), plan, { ...DEFAULT_DEFINITIONS, ...chosen });
+  calculate(await askerDataOf(rig.app.db, await asker()), plan, { ...DEFAULT_DEFINITIONS, ...chosen });
 const settleAll = async () => saveDefinitions(rig.app.db, (await asker()).workspaceId, DEFAULT_DEFINITIONS, "Вера");
 
 /** The model gives these answers in turn. */

@@ -1,17 +1,17 @@
 import { and, eq } from "drizzle-orm";
 import { range } from "es-toolkit";
 import { afterAll, afterEach, beforeAll, expect, it } from "vitest";
-import { addShop } from "../../src/app/shops/manage-shops.ts";
-import { pollFeed } from "../../src/app/shops/poll-feed.ts";
-import { DAY, HOUR } from "../../src/app/timing.ts";
-import { createLogger } from "../../src/cli/logger.ts";
-import { openRuntime } from "../../src/cli/runtime.ts";
-import { parseSettings } from "../../src/cli/settings.ts";
+import { addShop } from "../../src/app/onboarding/manage-shops.ts";
+import { pollFeed } from "../../src/app/replies/polling/poll-feed.ts";
 import { advance } from "../../src/db/queries/apply-event.ts";
 import { dueDrafts } from "../../src/db/queries/due-work.ts";
 import { replies } from "../../src/db/schema/replies.ts";
 import { feeds, shops } from "../../src/db/schema/shops.ts";
+import { DAY, HOUR } from "../../src/domain/time.ts";
 import { startWildberries } from "../../src/sandbox/marketplaces/wildberries/server.ts";
+import { createLogger } from "../../src/service/logger.ts";
+import { openRuntime } from "../../src/service/runtime.ts";
+import { parseSettings } from "../../src/service/settings.ts";
 import { freshStore } from "../support/store.ts";
 import { passTime } from "../support/time.ts";
 

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { shopFor } from "../../src/app/people/access.ts";
-import { voiceOf } from "../../src/app/voice/voice.ts";
+import { shopFor } from "../../src/app/access/rights.ts";
+import { voiceOf } from "../../src/app/knowledge/voice/voice.ts";
 import { labels } from "../support/chat.ts";
 import { useRig } from "../support/rig.ts";
 import { rowsOf } from "../support/workbook.ts";

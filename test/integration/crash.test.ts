@@ -1,10 +1,10 @@
 import { expect, it, onTestFinished } from "vitest";
 import { passOn, startProxy } from "../../bench/support/proxy.ts";
-import { createLogger } from "../../src/cli/logger.ts";
-import { openRuntime } from "../../src/cli/runtime.ts";
-import { parseSettings } from "../../src/cli/settings.ts";
 import { replies } from "../../src/db/schema/replies.ts";
 import { startWildberries } from "../../src/sandbox/marketplaces/wildberries/server.ts";
+import { createLogger } from "../../src/service/logger.ts";
+import { openRuntime } from "../../src/service/runtime.ts";
+import { parseSettings } from "../../src/service/settings.ts";
 import { otklik, spawnOtklik } from "../support/command.ts";
 import { freshStore, onServers } from "../support/store.ts";
 

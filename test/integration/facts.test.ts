@@ -1,9 +1,9 @@
 import { eq } from "drizzle-orm";
 import { expect, it } from "vitest";
-import { removeFact } from "../../src/app/facts/manage-facts.ts";
-import { remember } from "../../src/app/facts/remember.ts";
-import { approve, edit } from "../../src/app/inbox/decisions.ts";
 import { savePrompt } from "../../src/app/inbox/prompts.ts";
+import { removeFact } from "../../src/app/knowledge/facts/manage-facts.ts";
+import { remember } from "../../src/app/knowledge/facts/remember.ts";
+import { approve, edit } from "../../src/app/replies/decisions.ts";
 import { facts } from "../../src/db/schema/facts.ts";
 import { useRig } from "../support/rig.ts";
 

@@ -5,11 +5,11 @@ import { sql } from "drizzle-orm";
 import { afterAll, beforeAll, beforeEach, expect, inject, it, onTestFinished } from "vitest";
 import { findModel, loadCatalogue, setOptions } from "../../src/app/models/catalogue.ts";
 import { setRoute } from "../../src/app/models/routes.ts";
-import { createLogger } from "../../src/cli/logger.ts";
-import { openRuntime } from "../../src/cli/runtime.ts";
-import { parseSettings } from "../../src/cli/settings.ts";
 import { TASKS } from "../../src/domain/models/routing.ts";
 import { startModels } from "../../src/sandbox/models/server.ts";
+import { createLogger } from "../../src/service/logger.ts";
+import { openRuntime } from "../../src/service/runtime.ts";
+import { parseSettings } from "../../src/service/settings.ts";
 import { jsonLines, otklik, spawnOtklik } from "../support/command.ts";
 import { freshStore } from "../support/store.ts";
 

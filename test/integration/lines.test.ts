@@ -1,15 +1,15 @@
 import { eq, sql } from "drizzle-orm";
 import { range, sortBy } from "es-toolkit";
 import { afterAll, afterEach, beforeAll, expect, it } from "vitest";
-import { createLogger } from "../../src/cli/logger.ts";
-import { openRuntime } from "../../src/cli/runtime.ts";
-import { parseSettings } from "../../src/cli/settings.ts";
 import { advance, applyEvent, lockReply } from "../../src/db/queries/apply-event.ts";
 import { dueDrafts } from "../../src/db/queries/due-work.ts";
 import { findReply } from "../../src/db/queries/replies.ts";
 import { cards } from "../../src/db/schema/chats.ts";
 import { auditEvents, replies, revisions } from "../../src/db/schema/replies.ts";
 import { shops } from "../../src/db/schema/shops.ts";
+import { createLogger } from "../../src/service/logger.ts";
+import { openRuntime } from "../../src/service/runtime.ts";
+import { parseSettings } from "../../src/service/settings.ts";
 import { fileShop } from "../support/sales.ts";
 import { freshStore, onServers } from "../support/store.ts";
 

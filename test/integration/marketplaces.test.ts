@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { approve, edit, skip } from "../../src/app/inbox/decisions.ts";
-import { listShops } from "../../src/app/shops/manage-shops.ts";
+import { listShops } from "../../src/app/onboarding/manage-shops.ts";
+import { approve, edit, skip } from "../../src/app/replies/decisions.ts";
 import { alerts, feeds } from "../../src/db/schema/shops.ts";
 import { MARKETPLACES } from "../../src/domain/marketplace.ts";
 import { labels } from "../support/chat.ts";

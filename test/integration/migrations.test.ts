@@ -1,12 +1,12 @@
 import { getTableName, is, sql } from "drizzle-orm";
 import { PgTable } from "drizzle-orm/pg-core";
 import { expect, it, onTestFinished } from "vitest";
-import { createLogger } from "../../src/cli/logger.ts";
-import { openRuntime } from "../../src/cli/runtime.ts";
-import { parseSettings } from "../../src/cli/settings.ts";
 import { openDatabase } from "../../src/db/database.ts";
 import { openEmbeddedStore } from "../../src/db/embedded/store.ts";
 import { workspaces } from "../../src/db/schema/shops.ts";
+import { createLogger } from "../../src/service/logger.ts";
+import { openRuntime } from "../../src/service/runtime.ts";
+import { parseSettings } from "../../src/service/settings.ts";
 import { freshStore, onServers } from "../support/store.ts";
 
 it("processes that start together on an empty store take turns to migrate it", async () => {

@@ -1,8 +1,8 @@
 import { eq } from "drizzle-orm";
 import { expect, it } from "vitest";
-import { retentionDays } from "../../src/app/history/expiry.ts";
-import { findMember } from "../../src/app/people/access.ts";
-import { changeMode, changeSettings } from "../../src/app/voice/settings.ts";
+import { findMember } from "../../src/app/access/rights.ts";
+import { changeMode, changeSettings } from "../../src/app/knowledge/voice/settings.ts";
+import { retentionDays } from "../../src/app/replies/history/expiry.ts";
 import { invitations } from "../../src/db/schema/people.ts";
 import { shops } from "../../src/db/schema/shops.ts";
 import { productModes } from "../../src/db/schema/voice.ts";

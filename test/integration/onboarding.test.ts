@@ -1,7 +1,7 @@
 import { eq, sql } from "drizzle-orm";
 import { afterEach, expect, it } from "vitest";
+import { defaultWorkspaceId, openWorkspace } from "../../src/app/access/workspaces.ts";
 import { budgetOf } from "../../src/app/models/budget.ts";
-import { defaultWorkspaceId, openWorkspace } from "../../src/app/people/workspaces.ts";
 import { modelCalls } from "../../src/db/schema/models.ts";
 import { members } from "../../src/db/schema/people.ts";
 import { replies } from "../../src/db/schema/replies.ts";

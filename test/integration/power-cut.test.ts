@@ -5,13 +5,13 @@ import { uniq } from "es-toolkit";
 import { describe, expect, inject, it, onTestFinished } from "vitest";
 import { passOn, startProxy } from "../../bench/support/proxy.ts";
 import { seeded } from "../../bench/support/random.ts";
-import { approve } from "../../src/app/inbox/decisions.ts";
-import { seatAdmins } from "../../src/app/people/members.ts";
-import { createLogger } from "../../src/cli/logger.ts";
-import { openRuntime } from "../../src/cli/runtime.ts";
-import { parseSettings } from "../../src/cli/settings.ts";
+import { syncAdmins } from "../../src/app/access/members.ts";
+import { approve } from "../../src/app/replies/decisions.ts";
 import { replies } from "../../src/db/schema/replies.ts";
 import { startWildberries } from "../../src/sandbox/marketplaces/wildberries/server.ts";
+import { createLogger } from "../../src/service/logger.ts";
+import { openRuntime } from "../../src/service/runtime.ts";
+import { parseSettings } from "../../src/service/settings.ts";
 import { BIN, otklik, spawnOtklik } from "../support/command.ts";
 import { dropUnflushed, recordAllFlushed } from "../support/simulated-disk.js";
 
@@ -74,7 +74,7 @@ describe.runIf(process.platform === "linux")("a power cut on the embedded store"
       await expect.poll(() => service.stderr).toContain('"started"');
       const guest = await openRuntime(parseSettings(env), createLogger("silent"));
       onTestFinished(() => guest.close());
-      await seatAdmins(guest.app);
+      await syncAdmins(guest.app);
       const rows = () => guest.app.db.select().from(replies);
       const stillApproved = (await rows()).filter(({ approvedAt }) => approvedAt).map(({ externalId }) => externalId);
       expect(stillApproved).toEqual(expect.arrayContaining([...approved]));

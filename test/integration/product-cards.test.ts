@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
 import { describe, expect, it } from "vitest";
-import { remember } from "../../src/app/facts/remember.ts";
-import { approve, edit } from "../../src/app/inbox/decisions.ts";
+import { remember } from "../../src/app/knowledge/facts/remember.ts";
+import { approve, edit } from "../../src/app/replies/decisions.ts";
 import { facts } from "../../src/db/schema/facts.ts";
 import { products } from "../../src/db/schema/shops.ts";
 import { MARKETPLACES } from "../../src/domain/marketplace.ts";

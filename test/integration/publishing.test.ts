@@ -1,16 +1,16 @@
 import { eq } from "drizzle-orm";
 import { beforeEach, describe, expect, it, vi } from "vitest";
-import { approve, edit } from "../../src/app/inbox/decisions.ts";
-import { publishDue } from "../../src/app/publishing/publish-due.ts";
+import { listShops, replaceToken, setArchivedRatings } from "../../src/app/onboarding/manage-shops.ts";
+import { approve, edit } from "../../src/app/replies/decisions.ts";
+import { publishDue } from "../../src/app/replies/publishing/publish-due.ts";
 import { connect } from "../../src/app/shops/connect.ts";
 import { findShop } from "../../src/app/shops/find-shop.ts";
-import { listShops, replaceToken, setArchivedRatings } from "../../src/app/shops/manage-shops.ts";
-import { createLogger } from "../../src/cli/logger.ts";
-import { openRuntime } from "../../src/cli/runtime.ts";
-import { parseSettings } from "../../src/cli/settings.ts";
 import { claimAttempt } from "../../src/db/queries/attempts.ts";
 import { attempts } from "../../src/db/schema/replies.ts";
 import { feeds } from "../../src/db/schema/shops.ts";
+import { createLogger } from "../../src/service/logger.ts";
+import { openRuntime } from "../../src/service/runtime.ts";
+import { parseSettings } from "../../src/service/settings.ts";
 import { useRig } from "../support/rig.ts";
 import { onServers } from "../support/store.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { setTimeZone } from "../../src/app/people/workspaces.ts";
-import { publishDue } from "../../src/app/publishing/publish-due.ts";
+import { setTimeZone } from "../../src/app/access/workspaces.ts";
+import { publishDue } from "../../src/app/replies/publishing/publish-due.ts";
 import { labels } from "../support/chat.ts";
 import { useRig } from "../support/rig.ts";
 

@@ -1,9 +1,9 @@
 import { eq, sql } from "drizzle-orm";
 import { describe, expect, it } from "vitest";
-import { cardView } from "../../src/app/inbox/card-view.ts";
-import { notify } from "../../src/app/inbox/notices.ts";
-import { findMember } from "../../src/app/people/access.ts";
-import { removeMember, SEAT_CHANGED, seenSeat } from "../../src/app/people/seats.ts";
+import { MEMBERSHIP_CHANGED, removeMember, seenMembership } from "../../src/app/access/memberships.ts";
+import { findMember } from "../../src/app/access/rights.ts";
+import { notify } from "../../src/app/notices/notices.ts";
+import { cardView } from "../../src/app/replies/card-view.ts";
 import { applyEvent, lockReply } from "../../src/db/queries/apply-event.ts";
 import { asks } from "../../src/db/schema/analyst.ts";
 import { previews } from "../../src/db/schema/chats.ts";
@@ -16,7 +16,7 @@ describe.runIf(onServers)("removing a member", () => {
 
   async function remove({ id }, by = rig.admin) {
     const [owner, member] = await Promise.all([by.id, id].map((one) => findMember(rig.app.db, one)));
-    return () => removeMember(rig.app, { by: owner, personId: id, seen: seenSeat(member) });
+    return () => removeMember(rig.app, { by: owner, personId: id, seen: seenMembership(member) });
   }
 
   /** Begins the removal between two steps of another transaction, which goes on once the removal waits or has ended. */
@@ -60,7 +60,7 @@ describe.runIf(onServers)("removing a member", () => {
   });
 
   it.each([
-    ["owes them a notice", (tx, id) => notify(tx, [id], SEAT_CHANGED, { by: "Вера" })],
+    ["owes them a notice", (tx, id) => notify(tx, [id], MEMBERSHIP_CHANGED, { by: "Вера" })],
     ["stores another row of theirs", (tx, id) => tx.insert(previews).values({ personId: id, drafts: [] })],
   ])("while work holds a row of theirs and then %s fails neither", async (_, next) => {
     const olga = await rig.hire("analyst");

@@ -1,6 +1,6 @@
 import { eq } from "drizzle-orm";
 import { describe, expect, it } from "vitest";
-import { approve, edit } from "../../src/app/inbox/decisions.ts";
+import { approve, edit } from "../../src/app/replies/decisions.ts";
 import { feeds } from "../../src/db/schema/shops.ts";
 import { MARKETPLACES } from "../../src/domain/marketplace.ts";
 import { openByHand, useRigWithoutWorkers } from "../support/by-hand.ts";

@@ -1,9 +1,9 @@
 import { range } from "es-toolkit";
 import { describe, expect, it } from "vitest";
-import { groundOf } from "../../src/app/analyst/asks.ts";
-import { Measurement } from "../../src/app/metrics/measure.ts";
-import { coverageOf } from "../../src/app/sales/holdings.ts";
-import { addCoverage, storeLines } from "../../src/app/sales/store.ts";
+import { askerDataOf } from "../../src/app/analytics/analyst/asks.ts";
+import { Measurement } from "../../src/app/analytics/metrics/measure.ts";
+import { coverageOf } from "../../src/app/analytics/sales/holdings.ts";
+import { addCoverage, storeLines } from "../../src/app/analytics/sales/store.ts";
 import { DEFAULT_DEFINITIONS } from "../../src/domain/metrics/choices.ts";
 import { useRig } from "../support/rig.ts";
 import { fileShop, importContent, sale } from "../support/sales.ts";
@@ -13,8 +13,8 @@ const rig = useRig({ telegram: false, marketplaces: [] });
 const load = (shop, content, options) => importContent(rig.app, shop, content, options);
 
 async function measure(shop, period, chosen, metric = "revenue") {
-  const ground = await groundOf(rig.app.db, { workspaceId: shop.workspaceId, personId: null });
-  const measurement = await Measurement.of(ground, { metric, period, shops: [shop.name] });
+  const askerData = await askerDataOf(rig.app.db, { workspaceId: shop.workspaceId, personId: null });
+  const measurement = await Measurement.of(askerData, { metric, period, shops: [shop.name] });
   return measurement.result({ ...DEFAULT_DEFINITIONS, ...chosen });
 }
 

@@ -1,6 +1,6 @@
 import { asc, eq } from "drizzle-orm";
 import { expect, it } from "vitest";
-import { storeLines } from "../../src/app/sales/store.ts";
+import { storeLines } from "../../src/app/analytics/sales/store.ts";
 import { salesLines } from "../../src/db/schema/sales.ts";
 import { useRig } from "../support/rig.ts";
 import { fileShop, sale } from "../support/sales.ts";

@@ -1,10 +1,10 @@
 import { asc, eq, sql } from "drizzle-orm";
 import { expect, it } from "vitest";
-import { syncSales } from "../../src/app/sales/sync.ts";
-import { feedStates } from "../../src/app/sales/sync-feeds.ts";
-import { deleteShop, erasing } from "../../src/app/shops/delete-shop.ts";
+import { syncSales } from "../../src/app/analytics/sales/sync.ts";
+import { feedStates } from "../../src/app/analytics/sales/sync-feeds.ts";
+import { deleteShop, erasing } from "../../src/app/onboarding/delete-shop.ts";
+import { replaceToken } from "../../src/app/onboarding/manage-shops.ts";
 import { findShop } from "../../src/app/shops/find-shop.ts";
-import { replaceToken } from "../../src/app/shops/manage-shops.ts";
 import { salesCoverage, salesLines, salesProducts } from "../../src/db/schema/sales.ts";
 import { salesFeeds } from "../../src/db/schema/sales-feeds.ts";
 import { alerts, products, shops } from "../../src/db/schema/shops.ts";

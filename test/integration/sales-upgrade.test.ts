@@ -1,12 +1,12 @@
 import { sql } from "drizzle-orm";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { expect, it, onTestFinished } from "vitest";
-import { coverageOf } from "../../src/app/sales/holdings.ts";
-import { createLogger } from "../../src/cli/logger.ts";
-import { openRuntime } from "../../src/cli/runtime.ts";
-import { parseSettings } from "../../src/cli/settings.ts";
+import { coverageOf } from "../../src/app/analytics/sales/holdings.ts";
 import { applyMigrations, undoMigrations } from "../../src/db/backup/migrations.ts";
 import { MIGRATIONS } from "../../src/db/database.ts";
+import { createLogger } from "../../src/service/logger.ts";
+import { openRuntime } from "../../src/service/runtime.ts";
+import { parseSettings } from "../../src/service/settings.ts";
 import { importContent } from "../support/sales.ts";
 import { freshStore } from "../support/store.ts";
 

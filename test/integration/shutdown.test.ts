@@ -1,14 +1,14 @@
 import { expect, it, onTestFinished } from "vitest";
 import { passOn, startProxy } from "../../bench/support/proxy.ts";
-import { addShop } from "../../src/app/shops/manage-shops.ts";
-import { createLogger } from "../../src/cli/logger.ts";
-import { openRuntime } from "../../src/cli/runtime.ts";
-import { parseSettings } from "../../src/cli/settings.ts";
+import { addShop } from "../../src/app/onboarding/manage-shops.ts";
 import { modelCalls } from "../../src/db/schema/models.ts";
 import { attempts, replies } from "../../src/db/schema/replies.ts";
 import { startWildberries } from "../../src/sandbox/marketplaces/wildberries/server.ts";
 import { startModels } from "../../src/sandbox/models/server.ts";
 import { startTelegram } from "../../src/sandbox/telegram/server.ts";
+import { createLogger } from "../../src/service/logger.ts";
+import { openRuntime } from "../../src/service/runtime.ts";
+import { parseSettings } from "../../src/service/settings.ts";
 import { jsonLines, spawnOtklik } from "../support/command.ts";
 import { freshStore } from "../support/store.ts";
 

@@ -1,8 +1,8 @@
 import { expect, it, onTestFinished } from "vitest";
-import { createLogger } from "../../src/cli/logger.ts";
-import { openRuntime } from "../../src/cli/runtime.ts";
-import { parseSettings } from "../../src/cli/settings.ts";
 import { runWork } from "../../src/jobs/run-work.ts";
+import { createLogger } from "../../src/service/logger.ts";
+import { openRuntime } from "../../src/service/runtime.ts";
+import { parseSettings } from "../../src/service/settings.ts";
 import { freshStore } from "../support/store.ts";
 
 it("queues later kinds of work while an earlier one fails or hangs", async () => {

@@ -1,15 +1,15 @@
 import { afterEach, describe, expect, it, onTestFinished } from "vitest";
-import { planCases, startPlan } from "../../src/app/evals/plans.ts";
+import { defaultWorkspaceId } from "../../src/app/access/workspaces.ts";
+import { planCases, startPlan } from "../../src/app/evaluations/plans.ts";
 import { findModel, loadCatalogue, setOptions } from "../../src/app/models/catalogue.ts";
 import { costsOf } from "../../src/app/models/costs.ts";
 import { loadChains, loadRoutes, setRoute } from "../../src/app/models/routes.ts";
 import { budgetOf } from "../../src/app/models/spending.ts";
 import { catalogueWork, chooseOrSync, syncCatalogue } from "../../src/app/models/sync.ts";
-import { defaultWorkspaceId } from "../../src/app/people/workspaces.ts";
-import { MESSAGES } from "../../src/bot/messages/index.ts";
 import { modelCalls, modelRoutes, routeChanges } from "../../src/db/schema/models.ts";
 import { trials } from "../../src/db/schema/trials.ts";
 import { DEFAULT_ROUTES } from "../../src/domain/models/routing.ts";
+import { MESSAGES } from "../../src/wording/messages.ts";
 import { labels } from "../support/chat.ts";
 import { otklik } from "../support/command.ts";
 import { evaluate, partOf } from "../support/evaluations.ts";

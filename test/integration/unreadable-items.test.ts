@@ -1,6 +1,6 @@
 import { eq } from "drizzle-orm";
 import { afterEach, beforeAll, describe, expect, it } from "vitest";
-import { feedsAreReadable } from "../../src/app/shops/unreadable-items.ts";
+import { feedsAreReadable } from "../../src/app/replies/polling/unreadable-items.ts";
 import { examine } from "../../src/cli/commands/doctor.ts";
 import { products } from "../../src/db/schema/shops.ts";
 import { MARKETPLACES, MESSAGE_KINDS } from "../../src/domain/marketplace.ts";

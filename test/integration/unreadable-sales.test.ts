@@ -1,6 +1,6 @@
 import { eq } from "drizzle-orm";
 import { afterEach, expect, it } from "vitest";
-import { coverageOf } from "../../src/app/sales/holdings.ts";
+import { coverageOf } from "../../src/app/analytics/sales/holdings.ts";
 import { salesLines } from "../../src/db/schema/sales.ts";
 import { gapsIn } from "../../src/domain/days.ts";
 import { moscowDay } from "../../src/marketplaces/sales-rounds.ts";

@@ -1,8 +1,8 @@
 import { and, eq, isNull } from "drizzle-orm";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { approve, edit, skip } from "../../src/app/inbox/decisions.ts";
-import { setCap } from "../../src/app/reports/caps.ts";
-import { changeMode, changeSettings } from "../../src/app/voice/settings.ts";
+import { setCap } from "../../src/app/analytics/reports/caps.ts";
+import { changeMode, changeSettings } from "../../src/app/knowledge/voice/settings.ts";
+import { approve, edit, skip } from "../../src/app/replies/decisions.ts";
 import { asks } from "../../src/db/schema/analyst.ts";
 import { notices } from "../../src/db/schema/chats.ts";
 import { budgets } from "../../src/db/schema/models.ts";

@@ -2,7 +2,7 @@
 // sent and what the shop received, and never from the records under test.
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { approve, edit, reopen, requestRewrite, skip, undo } from "../../src/app/inbox/decisions.ts";
+import { approve, edit, reopen, requestRewrite, skip, undo } from "../../src/app/replies/decisions.ts";
 import { claimAttempt, recordAttempt } from "../../src/db/queries/attempts.ts";
 import { shops } from "../../src/db/schema/shops.ts";
 import { openByHand, useRigWithoutWorkers } from "../support/by-hand.ts";

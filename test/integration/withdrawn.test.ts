@@ -1,12 +1,17 @@
 import { readFileSync } from "node:fs";
 import { eq } from "drizzle-orm";
 import { describe, expect, it } from "vitest";
-import { confirmFact, discardCorrection, factView, proposeCorrection } from "../../src/app/facts/manage-facts.ts";
-import { shopsWithExpiredFacts, voidDraftsOnExpired } from "../../src/app/facts/withdraw.ts";
-import { cleanDrafts, decidePreview, savePreview } from "../../src/app/inbox/bulk.ts";
-import { approve, edit, reopen, requestRewrite, skip, undo } from "../../src/app/inbox/decisions.ts";
-import { findMember } from "../../src/app/people/access.ts";
-import { pause } from "../../src/app/publishing/pause.ts";
+import { findMember } from "../../src/app/access/rights.ts";
+import {
+  confirmFact,
+  discardCorrection,
+  factView,
+  proposeCorrection,
+} from "../../src/app/knowledge/facts/manage-facts.ts";
+import { shopsWithExpiredFacts, voidDraftsOnExpired } from "../../src/app/knowledge/facts/withdraw.ts";
+import { cleanDrafts, decidePreview, savePreview } from "../../src/app/replies/bulk.ts";
+import { approve, edit, reopen, requestRewrite, skip, undo } from "../../src/app/replies/decisions.ts";
+import { pause } from "../../src/app/replies/publishing/pause.ts";
 import { MIGRATIONS } from "../../src/db/database.ts";
 import { claimAttempt, recordAttempt } from "../../src/db/queries/attempts.ts";
 import { lockShop } from "../../src/db/queries/lock-shop.ts";

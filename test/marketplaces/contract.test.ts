@@ -5,13 +5,15 @@ import { ADAPTERS } from "../../src/marketplaces/registry.ts";
 import { listen } from "../../src/sandbox/listen.ts";
 import { startCheckedMarketplaces } from "../support/marketplaces.ts";
 import { REFUSED, REFUSED_AS_TOLD, ROBE } from "../support/products.ts";
+import { referenceDir } from "../support/reference.ts";
 
 let servers;
 beforeAll(async () => {
   servers = await startCheckedMarketplaces();
 });
 afterAll(() => servers.close());
-afterEach(() => expect(servers.takeSpecProblems()).toEqual([]));
+if (referenceDir) afterEach(() => expect(servers.takeSpecProblems()).toEqual([]));
+else it.skip("keeps to the marketplaces' OpenAPI documents, which needs OTKLIK_REFERENCE_DIR");
 
 const EVERYTHING = { from: null, recentFrom: null, archivedRatings: false };
 

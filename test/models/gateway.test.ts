@@ -1,13 +1,13 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
-import { createGateway } from "../../src/cli/gateway.ts";
-import { createLogger } from "../../src/cli/logger.ts";
-import { parseSettings } from "../../src/cli/settings.ts";
 import { createCounters } from "../../src/db/counters.ts";
 import { callable } from "../../src/domain/models/catalogue.ts";
 import { costOf } from "../../src/domain/models/cost.ts";
 import { classifyPrompt } from "../../src/domain/prompts/classify.ts";
 import { replyPrompt } from "../../src/domain/prompts/reply.ts";
 import { startModels } from "../../src/sandbox/models/server.ts";
+import { createGateway } from "../../src/service/gateway.ts";
+import { createLogger } from "../../src/service/logger.ts";
+import { parseSettings } from "../../src/service/settings.ts";
 import { review } from "../support/messages.ts";
 
 const FLASH = "yandex:aliceai-llm-flash";
@@ -127,7 +127,7 @@ it("keeps two workers together within a provider's concurrency", async () => {
 it("gives the next slot to a new review, ahead of another worker's backlog", async () => {
   const env = { LLM_BASE_URL: models.ownUrl, LLM_MODEL: "local", LLM_CONCURRENCY: "1" };
   const counters = createCounters();
-  const backlog = router(env, counters, undefined, { patient: true });
+  const backlog = router(env, counters, undefined, { background: true });
   const held = [];
   models.script = () => (models.calls.length === 1 ? new Promise((release) => held.push(release)) : undefined);
   const calls = Array.from({ length: 4 }, () => backlog(REPLY));

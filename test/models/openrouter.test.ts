@@ -1,11 +1,11 @@
 import { afterAll, expect, it } from "vitest";
-import { createGateway } from "../../src/cli/gateway.ts";
-import { createLogger } from "../../src/cli/logger.ts";
-import { parseSettings } from "../../src/cli/settings.ts";
 import { callable } from "../../src/domain/models/catalogue.ts";
 import { fromRoubles } from "../../src/domain/models/cost.ts";
 import { DEFAULT_ROUTES } from "../../src/domain/models/routing.ts";
 import { startModels } from "../../src/sandbox/models/server.ts";
+import { createGateway } from "../../src/service/gateway.ts";
+import { createLogger } from "../../src/service/logger.ts";
+import { parseSettings } from "../../src/service/settings.ts";
 
 const models = await startModels();
 afterAll(() => models.close());

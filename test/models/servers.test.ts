@@ -1,15 +1,15 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
 import { z } from "zod";
 import { Tally } from "../../src/app/models/ledger.ts";
-import { SAMPLE_PROMPTS } from "../../src/cli/doctor/sample-prompts.ts";
-import { createGateway } from "../../src/cli/gateway.ts";
-import { createLogger } from "../../src/cli/logger.ts";
-import { parseSettings } from "../../src/cli/settings.ts";
 import { requestOf } from "../../src/domain/models/calls.ts";
 import { callable } from "../../src/domain/models/catalogue.ts";
 import { DEFAULT_ROUTES } from "../../src/domain/models/routing.ts";
 import { readJson } from "../../src/domain/text/json.ts";
 import { startModels } from "../../src/sandbox/models/server.ts";
+import { SAMPLE_PROMPTS } from "../../src/service/doctor/sample-prompts.ts";
+import { createGateway } from "../../src/service/gateway.ts";
+import { createLogger } from "../../src/service/logger.ts";
+import { parseSettings } from "../../src/service/settings.ts";
 
 const schema = z.object({ reply: z.string() });
 const promptOn = (отзыв) => ({

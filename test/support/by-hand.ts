@@ -1,15 +1,15 @@
 // A shop whose every step is run by the test, so that it can put a person's act between any two of them.
 import { and, eq, inArray, isNull } from "drizzle-orm";
 import { beforeAll, expect } from "vitest";
-import { draftReply } from "../../src/app/drafting/draft-reply.ts";
-import { confirmFact, proposeCorrection, removeFact } from "../../src/app/facts/manage-facts.ts";
-import { remember } from "../../src/app/facts/remember.ts";
-import { approve, edit } from "../../src/app/inbox/decisions.ts";
-import { findMember } from "../../src/app/people/access.ts";
-import { pause, pauseView, resume } from "../../src/app/publishing/pause.ts";
-import { publishDue } from "../../src/app/publishing/publish-due.ts";
-import { pollFeed } from "../../src/app/shops/poll-feed.ts";
-import { changeSettings } from "../../src/app/voice/settings.ts";
+import { findMember } from "../../src/app/access/rights.ts";
+import { confirmFact, proposeCorrection, removeFact } from "../../src/app/knowledge/facts/manage-facts.ts";
+import { remember } from "../../src/app/knowledge/facts/remember.ts";
+import { changeSettings } from "../../src/app/knowledge/voice/settings.ts";
+import { approve, edit } from "../../src/app/replies/decisions.ts";
+import { draftReply } from "../../src/app/replies/drafting/draft-reply.ts";
+import { pollFeed } from "../../src/app/replies/polling/poll-feed.ts";
+import { pause, pauseView, resume } from "../../src/app/replies/publishing/pause.ts";
+import { publishDue } from "../../src/app/replies/publishing/publish-due.ts";
 import { facts } from "../../src/db/schema/facts.ts";
 import { replies } from "../../src/db/schema/replies.ts";
 import { feeds } from "../../src/db/schema/shops.ts";

@@ -1,7 +1,7 @@
-import { estimateOf, startPlan } from "../../src/app/evals/plans.ts";
-import { scoreTrial } from "../../src/app/evals/runs.ts";
-import { findSet } from "../../src/app/evals/sets.ts";
-import { runTrial } from "../../src/app/trials/run-trial.ts";
+import { estimateOf, startPlan } from "../../src/app/evaluations/plans.ts";
+import { scoreTrial } from "../../src/app/evaluations/runs.ts";
+import { findSet } from "../../src/app/evaluations/sets.ts";
+import { runTrial } from "../../src/app/models/trials/run-trial.ts";
 
 /** Every `step`th row of a built-in set. */
 export async function partOf(kind, step) {

@@ -1,5 +1,5 @@
 import { and, eq, isNull } from "drizzle-orm";
-import { pollFeed } from "../../src/app/shops/poll-feed.ts";
+import { pollFeed } from "../../src/app/replies/polling/poll-feed.ts";
 import { alerts, feeds } from "../../src/db/schema/shops.ts";
 
 export const hoursAgo = (hours) => new Date(Date.now() - hours * 3_600_000);

@@ -1,5 +1,5 @@
 import { and, eq } from "drizzle-orm";
-import { syncSales } from "../../src/app/sales/sync.ts";
+import { syncSales } from "../../src/app/analytics/sales/sync.ts";
 import { NOW } from "../../src/db/database.ts";
 import { salesFeeds } from "../../src/db/schema/sales-feeds.ts";
 

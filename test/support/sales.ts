@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
-import { defaultWorkspaceId } from "../../src/app/people/workspaces.ts";
-import { importSales } from "../../src/app/sales/import.ts";
+import { defaultWorkspaceId } from "../../src/app/access/workspaces.ts";
+import { importSales } from "../../src/app/analytics/sales/import.ts";
 import { shops } from "../../src/db/schema/shops.ts";
 import { scratchPath } from "../app/files/scratch.ts";
 

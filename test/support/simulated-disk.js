@@ -4,7 +4,7 @@ import { join } from "node:path";
 
 /** An inode's number is given out again after a deletion. */
 export const identityOf = ({ ino, birthtimeNs }) => `${ino}-${birthtimeNs}`;
-export const statOf = (path) => fs.lstatSync(path, { bigint: true, throwIfNoEntry: false });
+const statOf = (path) => fs.lstatSync(path, { bigint: true, throwIfNoEntry: false });
 
 function listingOf(folder) {
   return fs.readdirSync(folder).flatMap((name) => {

@@ -1,4 +1,4 @@
-import { defaultWorkspaceId } from "../../src/app/people/workspaces.ts";
+import { defaultWorkspaceId } from "../../src/app/access/workspaces.ts";
 import { runStudy } from "../../src/app/studies/collect.ts";
 import { startStudy } from "../../src/app/studies/control.ts";
 import { confirmAbroad, draftStudy, findStudy } from "../../src/app/studies/studies.ts";

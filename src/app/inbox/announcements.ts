@@ -7,9 +7,9 @@ import { members } from "../../db/schema/people.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { shops, workspaces } from "../../db/schema/shops.ts";
 import { FULL_QUEUE } from "../../domain/queue.ts";
+import { HOUR } from "../../domain/time.ts";
+import { memberMay, shopsOf } from "../access/rights.ts";
 import type { App } from "../app.ts";
-import { memberMay, shopsOf } from "../people/access.ts";
-import { HOUR } from "../timing.ts";
 import { localHour, quietNow, writable } from "./chats.ts";
 
 // What waits for a person reaches them unasked in one of two ways: as its own card, or in a summary.

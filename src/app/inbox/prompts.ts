@@ -4,8 +4,8 @@ import { TYPING_SECONDS } from "../../db/queries/facts.ts";
 import { prompts } from "../../db/schema/chats.ts";
 import { members } from "../../db/schema/people.ts";
 import type { Reply } from "../../db/schema/replies.ts";
+import { DAY } from "../../domain/time.ts";
 import type { App } from "../app.ts";
-import { DAY } from "../timing.ts";
 
 const askedOf = (chatId: number, personId: number) => and(eq(prompts.chatId, chatId), eq(prompts.personId, personId));
 

@@ -7,8 +7,8 @@ import { members } from "../../db/schema/people.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { shops } from "../../db/schema/shops.ts";
 import { RISK } from "../../domain/replies/risk.ts";
+import { shopsOf } from "../access/rights.ts";
 import type { App } from "../app.ts";
-import { shopsOf } from "../people/access.ts";
 import { writable } from "./chats.ts";
 import { typedByOthers } from "./prompts.ts";
 

@@ -3,8 +3,8 @@ import { and, eq, isNotNull, isNull, lt, not, sql } from "drizzle-orm";
 import { sortBy } from "es-toolkit";
 import { type Db, inSeconds } from "../../db/database.ts";
 import { updates } from "../../db/schema/chats.ts";
+import { DAY } from "../../domain/time.ts";
 import type { App } from "../app.ts";
-import { DAY } from "../timing.ts";
 
 /** Telegram delivers an update again for a day at most. */
 const REMEMBERED_SECONDS = 2 * DAY;

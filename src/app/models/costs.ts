@@ -4,7 +4,7 @@ import { type Db, inSeconds } from "../../db/database.ts";
 import { modelCalls } from "../../db/schema/models.ts";
 import { shops, workspaces } from "../../db/schema/shops.ts";
 import { grouped } from "../../domain/grouped.ts";
-import { DAY } from "../timing.ts";
+import { DAY } from "../../domain/time.ts";
 
 export const COST_VIEWS = ["task", "model", "shop"] as const;
 export type CostView = (typeof COST_VIEWS)[number];

@@ -11,10 +11,10 @@ import {
   type ProviderName,
   retirementOf,
 } from "../../domain/models/catalogue.ts";
+import { DAY, HOUR, secondsSince } from "../../domain/time.ts";
 import { UserError } from "../../domain/user-error.ts";
 import type { App } from "../app.ts";
-import type { Work } from "../due-work.ts";
-import { DAY, HOUR, secondsSince } from "../timing.ts";
+import type { Work } from "../work.ts";
 import { type Catalogued, chooseModels, loadCatalogue, type Obstacle } from "./catalogue.ts";
 import { storedLedger } from "./ledger.ts";
 import { loadChains, loadRoutes } from "./routes.ts";
@@ -23,7 +23,7 @@ import { tellAdmins } from "./troubles.ts";
 /** Admins hear of a retirement as each of these many days before it is passed. */
 const WARNING_DAYS = [0, 3, 14];
 
-export const PROBE: ModelRequest = { task: "probe", messages: [{ role: "user", content: "1" }], maxTokens: 1 };
+const PROBE: ModelRequest = { task: "probe", messages: [{ role: "user", content: "1" }], maxTokens: 1 };
 
 async function store({ db }: App, provider: ProviderName, listings: Listing[]): Promise<void> {
   const rows = uniqBy(listings, ({ name }) => name).map((one) => ({

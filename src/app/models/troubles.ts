@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { Db } from "../../db/database.ts";
 import { LASTING } from "../../domain/models/calls.ts";
-import { defineNotice } from "../inbox/notices.ts";
-import { notifyAdmins } from "../inbox/notify-admins.ts";
-import { today } from "../timing.ts";
+import { today } from "../../domain/time.ts";
+import { defineNotice } from "../notices/notices.ts";
+import { notifyAdmins } from "../notices/notify-admins.ts";
 
 const troubleSchema = z.object({
   model: z.string(),

@@ -4,7 +4,7 @@ import { BEFORE_SENDING, isOneOf } from "../../domain/replies/lifecycle.ts";
 import { type Sent, verdictOn } from "../../domain/replies/posted.ts";
 import type { Sighting } from "../../marketplaces/marketplace.ts";
 import type { App } from "../app.ts";
-import { buyerColumns } from "./buyer-side.ts";
+import { buyerColumns } from "../shops/buyer-message.ts";
 
 /** What is left for the caller. `settled` leaves nothing; only `unanswered` and `rejected` permit a send. */
 type Standing = "settled" | "unanswered" | "rejected" | "in_moderation" | "unreadable";

@@ -2,7 +2,7 @@ import { and, eq, isNull } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
 import { type Shop, shops } from "../../db/schema/shops.ts";
 import { UserError } from "../../domain/user-error.ts";
-import { defaultWorkspaceId } from "../people/workspaces.ts";
+import { defaultWorkspaceId } from "../access/workspaces.ts";
 
 /** By its name in the default workspace. */
 export async function findShop(db: Db, name: string): Promise<Shop> {

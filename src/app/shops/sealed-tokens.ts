@@ -2,7 +2,7 @@ import { and, desc, eq, isNotNull, sql } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
 import { setups } from "../../db/schema/setups.ts";
 import { shops } from "../../db/schema/shops.ts";
-import type { Vault } from "./vault.ts";
+import type { Vault } from "../vault.ts";
 
 /** Every table that keeps a value from `Vault.seal`. */
 const HOLDERS = [

@@ -3,10 +3,10 @@ import type { Answer, Brand } from "../../domain/studies/terms.ts";
 import { brandsSchema } from "../../domain/studies/visibility/brands.ts";
 import { answerKey } from "../../domain/studies/visibility/decided.ts";
 import { parseJson } from "../../domain/text/json.ts";
-import { Columns } from "../files/columns.ts";
-import { namingFile, RowProblem, shown } from "../files/file-problem.ts";
-import { parseRow, readRows } from "../files/rows.ts";
-import { readBytes, toSource } from "../files/source.ts";
+import { Columns } from "../../tables/columns.ts";
+import { namingFile, RowProblem, shown } from "../../tables/file-problem.ts";
+import { readBytes, toSource } from "../../tables/source.ts";
+import { parseRow, readRows } from "../replies/files/rows.ts";
 
 const MOST_ANSWERS = 20_000;
 /** Stability compares every two repeats. */

@@ -5,7 +5,7 @@ import { trialCalls } from "../../db/schema/trials.ts";
 import { fromRoubles, toRoubles } from "../../domain/models/cost.ts";
 import { plannedRuns, type RunStatus, statusOf } from "../../domain/studies/runs.ts";
 import type { Citation } from "../../domain/studies/terms.ts";
-import { callKey } from "../trials/trials.ts";
+import { callKey } from "../models/trials/trials.ts";
 import { findStudy, type Study } from "./studies.ts";
 
 export interface StudyAnswer {

@@ -1,20 +1,17 @@
 import { z } from "zod";
 import type { Db } from "../../db/database.ts";
 import { faultIn, LAST_RANK, sameVerdict, type Verdict } from "../../domain/studies/decisions.ts";
-import { Columns } from "../files/columns.ts";
-import { namingFile, type Place, RowProblem, shown } from "../files/file-problem.ts";
-import { choice } from "../files/review-fields.ts";
-import { checkUnique, parseRow, readRows } from "../files/rows.ts";
-import { readBytes } from "../files/source.ts";
-import type { OutputTable } from "../files/table-writer.ts";
+import { Columns } from "../../tables/columns.ts";
+import { namingFile, type Place, RowProblem, shown } from "../../tables/file-problem.ts";
+import { readBytes } from "../../tables/source.ts";
+import type { OutputTable } from "../../tables/table-writer.ts";
+import { choice } from "../replies/files/review-fields.ts";
+import { checkUnique, parseRow, readRows } from "../replies/files/rows.ts";
 import { type Decision, decide, Overtaken, type Recorded, recordOf } from "./decisions.ts";
 import type { Study } from "./studies.ts";
 
 /** A spreadsheet would take a run id of digits and one «e» for a number. */
 const runCell = (key: string) => `r${key}`;
-
-export const spansOf = ({ reading }: Recorded, item: string) =>
-  reading?.spans.filter(({ brand, candidates }) => (brand ? brand === item : candidates.includes(item))) ?? [];
 
 type SheetRow = { answer: Recorded } & Partial<Recorded["items"][number]>;
 

@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { desc, eq } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
 import { type Freeze, studyFreezes } from "../../db/schema/study-decisions.ts";
+import { spansOf } from "../../domain/studies/spans.ts";
 import { UserError } from "../../domain/user-error.ts";
-import { spansOf } from "./decision-sheet.ts";
 import { lockStudy, type Recorded, recordOf, reviewOf } from "./decisions.ts";
 import type { Study } from "./studies.ts";
 

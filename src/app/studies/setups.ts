@@ -7,9 +7,9 @@ import { dayIn } from "../../domain/days.ts";
 import { MARKETPLACE_TITLES } from "../../domain/marketplace.ts";
 import type { StudySetup } from "../../domain/studies/decisions.ts";
 import { offerFromCard } from "../../domain/studies/order/read-offers.ts";
+import { shopsOf } from "../access/rights.ts";
 import type { App } from "../app.ts";
 import { loadChains } from "../models/routes.ts";
-import { shopsOf } from "../people/access.ts";
 
 const CARDS_READ = 200;
 

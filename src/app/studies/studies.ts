@@ -6,8 +6,8 @@ import { fromRoubles } from "../../domain/models/cost.ts";
 import { may } from "../../domain/people.ts";
 import { canonical, parseProtocol } from "../../domain/studies/protocol.ts";
 import type { StudyState } from "../../domain/studies/standing.ts";
+import { findMember } from "../access/rights.ts";
 import type { App } from "../app.ts";
-import { findMember } from "../people/access.ts";
 
 export type { Study };
 

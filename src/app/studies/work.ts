@@ -3,7 +3,7 @@ import { pick } from "es-toolkit";
 import { NOW } from "../../db/database.ts";
 import { studies } from "../../db/schema/studies.ts";
 import type { App } from "../app.ts";
-import type { Work } from "../due-work.ts";
+import type { Work } from "../work.ts";
 import { beingRun } from "./studies.ts";
 
 /** Most workers never run a study, so its parsers are loaded with the first. */

@@ -1,10 +1,12 @@
 import { FormattedString } from "@grammyjs/parse-mode";
-import type { AuditTrail } from "../../app/inbox/audit.ts";
+import type { AuditTrail } from "../../app/replies/audit.ts";
 import { toRoubles } from "../../domain/models/cost.ts";
 import { MODE_REASONS } from "../../domain/replies/reasons.ts";
-import type { Messages } from "../messages/index.ts";
-import { dayAndTime, lines, MESSAGE_LIMIT, oneLine, type Screen } from "../screen.ts";
-import { reasonLine } from "./card-text.ts";
+import { oneLine } from "../../domain/text/shorten.ts";
+import { dayAndTime } from "../../wording/dates.ts";
+import type { Messages } from "../../wording/messages.ts";
+import { reasonLine } from "../../wording/reasons.ts";
+import { lines, MESSAGE_LIMIT, type Screen } from "../screen.ts";
 
 const FRAME = 400;
 

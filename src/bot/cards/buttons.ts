@@ -1,10 +1,10 @@
 import type { InlineKeyboard } from "grammy";
 import { z } from "zod";
-import type { CardView } from "../../app/inbox/card-view.ts";
-import { SNOOZES } from "../../app/inbox/decisions.ts";
+import type { CardView } from "../../app/replies/card-view.ts";
+import { SNOOZES } from "../../app/replies/decisions.ts";
 import { isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
+import type { Messages } from "../../wording/messages.ts";
 import { type Button, defineButton, wholeNumber } from "../actions.ts";
-import type { Messages } from "../messages/index.ts";
 import { keyboard } from "../screen.ts";
 
 type CardButton = Button<[replyId: number, revision: number]>;

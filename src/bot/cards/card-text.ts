@@ -1,20 +1,19 @@
 import { FormattedString } from "@grammyjs/parse-mode";
-import type { CardView } from "../../app/inbox/card-view.ts";
+import type { CardView } from "../../app/replies/card-view.ts";
 import { greetingName } from "../../domain/buyers/greeting-name.ts";
 import { hideContacts } from "../../domain/buyers/privacy.ts";
 import type { BuyerMessage } from "../../domain/replies/buyer-message.ts";
 import { LONGEST_DRAFT } from "../../domain/replies/draft.ts";
 import { IN_FLIGHT, isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
-import { type Flag, type Reason, TRIAGE_REASONS } from "../../domain/replies/reasons.ts";
 import { shorten } from "../../domain/text/shorten.ts";
-import type { Messages } from "../messages/index.ts";
-import { day, dayAndTime, lines, MESSAGE_LIMIT, oneLine } from "../screen.ts";
+import { day, dayAndTime } from "../../wording/dates.ts";
+import type { Messages } from "../../wording/messages.ts";
+import { reasonLine } from "../../wording/reasons.ts";
+import { lines, MESSAGE_LIMIT } from "../screen.ts";
 
 /** Line breaks, headings and the note on a shortened text. */
 const FRAME = 160;
 const BUYER_WORDS = { least: 200, most: 2000, folded: 400 };
-const LONGEST_QUOTE = 140;
-const QUOTING_BUYER: readonly Reason[] = [...TRIAGE_REASONS, "needs_person", "maybe_answered", "no_data"];
 const LONGEST_VARIANT = 30;
 
 function status(t: Messages, view: CardView): string {
@@ -104,11 +103,6 @@ function replyQuote(t: Messages, { state, draft, postedText, canPublish }: CardV
     FormattedString.b(title),
     canPublish ? FormattedString.blockquote(shown) : FormattedString.code(shown),
   ]);
-}
-
-export function reasonLine(t: Messages, { kind, quote }: Flag): string {
-  const evidence = oneLine(QUOTING_BUYER.includes(kind) ? hideContacts(quote) : quote, LONGEST_QUOTE);
-  return `• ${t.reasons[kind]}${evidence && `: «${evidence}»`}`;
 }
 
 function footnote(t: Messages, { offer, fact, correcting, state, message, sameRatings, timeZone }: CardView): string {

@@ -1,12 +1,13 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { InlineKeyboard } from "grammy";
 import { z } from "zod";
-import { FACTS_PER_PAGE, type FactView, type ListedFact } from "../../app/facts/manage-facts.ts";
-import { shorten } from "../../domain/text/shorten.ts";
+import { FACTS_PER_PAGE, type FactView, type ListedFact } from "../../app/knowledge/facts/manage-facts.ts";
+import { oneLine, shorten } from "../../domain/text/shorten.ts";
+import { day } from "../../wording/dates.ts";
+import type { Messages } from "../../wording/messages.ts";
 import { defineButton, wholeNumber } from "../actions.ts";
 import type { Reader } from "../features.ts";
-import type { Messages } from "../messages/index.ts";
-import { day, keyboard, lines, oneLine, pageButtons, type Screen } from "../screen.ts";
+import { keyboard, lines, pageButtons, type Screen } from "../screen.ts";
 
 export const FACT_PAGE = defineButton({ name: "facts", permission: "decide" }, wholeNumber);
 export const FACT = defineButton(

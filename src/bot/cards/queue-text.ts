@@ -3,9 +3,10 @@ import { sumBy } from "es-toolkit";
 import { z } from "zod";
 import type { QueueCount } from "../../app/inbox/queue.ts";
 import { QUEUE_FILTERS } from "../../domain/queue.ts";
+import { oneLine } from "../../domain/text/shorten.ts";
+import type { Messages } from "../../wording/messages.ts";
 import { defineButton, wholeNumber } from "../actions.ts";
-import type { Messages } from "../messages/index.ts";
-import { keyboard, lines, oneLine, type Screen } from "../screen.ts";
+import { keyboard, lines, type Screen } from "../screen.ts";
 import { fittedRows, LABEL_ROOM } from "./shop-buttons.ts";
 
 /** Starts the queue in the person's private chat: a filter, and a shop or 0 for all. */

@@ -3,10 +3,11 @@ import { type Api, GrammyError } from "grammy";
 import { z } from "zod";
 import type { App } from "../../app/app.ts";
 import type { Destination } from "../../app/inbox/announcements.ts";
-import { type CardView, cardView } from "../../app/inbox/card-view.ts";
 import { type CardMessage, forgetCard, recordCard } from "../../app/inbox/outbox.ts";
-import type { Messages } from "../messages/index.ts";
-import { asMessage, isUnchanged, lines, oneLine, type Screen } from "../screen.ts";
+import { type CardView, cardView } from "../../app/replies/card-view.ts";
+import { oneLine } from "../../domain/text/shorten.ts";
+import type { Messages } from "../../wording/messages.ts";
+import { asMessage, isUnchanged, lines, type Screen } from "../screen.ts";
 import { cardButtons } from "./buttons.ts";
 import { cardText } from "./card-text.ts";
 

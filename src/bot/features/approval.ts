@@ -1,31 +1,30 @@
 import { z } from "zod";
+import { shopFor } from "../../app/access/rights.ts";
+import type { Act, Outcome } from "../../app/act.ts";
 import type { App } from "../../app/app.ts";
-import { remember } from "../../app/facts/remember.ts";
-import { auditTrail } from "../../app/inbox/audit.ts";
-import { cardView } from "../../app/inbox/card-view.ts";
+import { recordCard, TAPPED } from "../../app/inbox/outbox.ts";
+import { stayInQueue } from "../../app/inbox/queue.ts";
+import { remember } from "../../app/knowledge/facts/remember.ts";
+import { auditTrail } from "../../app/replies/audit.ts";
+import { cardView } from "../../app/replies/card-view.ts";
 import {
-  type Act,
   approve,
   draftToChange,
   edit,
-  type Outcome,
   reopen,
   requestRewrite,
   skip,
   snooze,
   undo,
-} from "../../app/inbox/decisions.ts";
-import { recordCard, TAPPED } from "../../app/inbox/outbox.ts";
-import { stayInQueue } from "../../app/inbox/queue.ts";
-import { shopFor } from "../../app/people/access.ts";
+} from "../../app/replies/decisions.ts";
+import { oneLine } from "../../domain/text/shorten.ts";
+import { refusalText } from "../../wording/messages.ts";
 import { defineQuestion } from "../actions.ts";
 import { auditScreen } from "../cards/audit-text.ts";
 import { CARD, OPEN, SNOOZE, snoozeButtons } from "../cards/buttons.ts";
 import { sendCard, sendPhotos, sendScreen } from "../cards/send-card.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
-import { refusalText } from "../messages/index.ts";
-import { oneLine } from "../screen.ts";
 import { answerTap, ask, goPrivate, refuse, refuseTyped } from "../taps.ts";
 
 const DECISIONS = [

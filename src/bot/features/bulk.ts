@@ -1,16 +1,17 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import type { App } from "../../app/app.ts";
-import { type CleanDraft, cleanDrafts, decidePreview, savePreview } from "../../app/inbox/bulk.ts";
-import { approve, undo } from "../../app/inbox/decisions.ts";
 import { leaveQueue } from "../../app/inbox/queue.ts";
+import { type CleanDraft, cleanDrafts, decidePreview, savePreview } from "../../app/replies/bulk.ts";
+import { approve, undo } from "../../app/replies/decisions.ts";
 import { hideContacts } from "../../domain/buyers/privacy.ts";
 import { buyerWords } from "../../domain/replies/buyer-message.ts";
+import { oneLine } from "../../domain/text/shorten.ts";
+import type { Messages } from "../../wording/messages.ts";
 import { defineButton, wholeNumber } from "../actions.ts";
 import { OPEN } from "../cards/buttons.ts";
 import { BULK, QUEUE } from "../cards/queue-text.ts";
 import type { Features } from "../features.ts";
-import type { Messages } from "../messages/index.ts";
-import { keyboard, lines, MESSAGE_LIMIT, oneLine } from "../screen.ts";
+import { keyboard, lines, MESSAGE_LIMIT } from "../screen.ts";
 import { refuse, say, show } from "../taps.ts";
 
 const APPROVE_ALL = defineButton({ name: "bulkYes", permission: "decide" }, wholeNumber);

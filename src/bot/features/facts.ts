@@ -1,7 +1,7 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
 import type { App } from "../../app/app.ts";
-import { cardGaps, GAP_DAYS } from "../../app/facts/card-gaps.ts";
+import { cardGaps, GAP_DAYS } from "../../app/knowledge/facts/card-gaps.ts";
 import {
   confirmFact,
   discardCorrection,
@@ -10,14 +10,15 @@ import {
   proposeCorrection,
   removeFact,
   restoreFact,
-} from "../../app/facts/manage-facts.ts";
+} from "../../app/knowledge/facts/manage-facts.ts";
 import { hideContacts } from "../../domain/buyers/privacy.ts";
+import { oneLine } from "../../domain/text/shorten.ts";
+import { refusalText } from "../../wording/messages.ts";
 import { defineQuestion } from "../actions.ts";
 import { FACT, FACT_PAGE, factCard, factList, removalQuestion } from "../cards/fact-text.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
-import { refusalText } from "../messages/index.ts";
-import { lines, oneLine } from "../screen.ts";
+import { lines } from "../screen.ts";
 import { answerTap, ask, refuse, refuseTyped, say, show } from "../taps.ts";
 
 const CORRECTION = defineQuestion(

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { shopsFor } from "../../app/access/rights.ts";
 import type { App } from "../../app/app.ts";
 import type { Destination } from "../../app/inbox/announcements.ts";
 import { moveCards, servesOthers, takeCardsBack } from "../../app/inbox/groups.ts";
-import { shopsFor } from "../../app/people/access.ts";
 import { defineButton, wholeNumber } from "../actions.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";

@@ -1,9 +1,9 @@
 import { chunk, range } from "es-toolkit";
 import { z } from "zod";
+import { shopsFor } from "../../app/access/rights.ts";
+import { setTimeZone } from "../../app/access/workspaces.ts";
 import type { App } from "../../app/app.ts";
 import { type ChatSettings, changeChat, chatSettings } from "../../app/inbox/chats.ts";
-import { shopsFor } from "../../app/people/access.ts";
-import { setTimeZone } from "../../app/people/workspaces.ts";
 import { may } from "../../domain/people.ts";
 import { defineButton, wholeNumber } from "../actions.ts";
 import { timeIn, ZONES, zoneRows } from "../cards/zone-buttons.ts";

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import type { App } from "../../app/app.ts";
-import { PAUSE_CHANGED, pause, pauseView, resume } from "../../app/publishing/pause.ts";
+import { PAUSE_CHANGED, pause, pauseView, resume } from "../../app/replies/publishing/pause.ts";
+import { oneLine } from "../../domain/text/shorten.ts";
 import { defineButton, seenPart } from "../actions.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
-import { keyboard, lines, oneLine } from "../screen.ts";
+import { keyboard, lines } from "../screen.ts";
 import { refuse, show, warnIfOutdated } from "../taps.ts";
 
 const RESUME = defineButton(

@@ -1,34 +1,35 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
-import type { App } from "../../app/app.ts";
-import { findMember, type Member, type Shop, shopsFor } from "../../app/people/access.ts";
 import {
   INVITATION_HOURS,
   invite,
   JOINED,
+  membershipToOffer,
   revokeInvitations,
-  seatToOffer,
   unusedInvitations,
-} from "../../app/people/invitations.ts";
-import { listMembers } from "../../app/people/members.ts";
+} from "../../app/access/invitations.ts";
+import { listMembers } from "../../app/access/members.ts";
 import {
+  MEMBERSHIP_CHANGED,
+  type Membership,
+  type MembershipAct,
+  type MembershipOutcome,
   mayChange,
   removeMember,
-  SEAT_CHANGED,
-  type Seat,
-  type SeatAct,
-  type SeatOutcome,
-  seenSeat,
+  seenMembership,
   setRole,
   toggleShop,
-} from "../../app/people/seats.ts";
+} from "../../app/access/memberships.ts";
+import { findMember, type Member, type Shop, shopsFor } from "../../app/access/rights.ts";
+import type { App } from "../../app/app.ts";
 import { ROLES } from "../../domain/people.ts";
+import { oneLine } from "../../domain/text/shorten.ts";
+import type { Messages } from "../../wording/messages.ts";
 import { defineButton, seenPart, wholeNumber } from "../actions.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
 import { refreshMenu } from "../menu.ts";
-import type { Messages } from "../messages/index.ts";
-import { keyboard, lines, MOST_BUTTONS, oneLine, type Screen, ticked } from "../screen.ts";
+import { keyboard, lines, MOST_BUTTONS, type Screen, ticked } from "../screen.ts";
 import { refuse, show, warnIfOutdated } from "../taps.ts";
 
 const owners = (name: string) => ({ name, permission: "manage" }) as const;
@@ -42,7 +43,7 @@ const ROLE = defineButton(owners("role"), wholeNumber, seenPart, z.enum(ROLES));
 const MEMBER_SHOP = defineButton(owners("memberShop"), wholeNumber, seenPart, wholeNumber);
 const REMOVE = defineButton(owners("remove"), wholeNumber, seenPart, z.enum(["ask", "yes"]));
 
-function seat(t: Messages, { role, shopIds }: Seat, shops: readonly Shop[]): string {
+function membershipText(t: Messages, { role, shopIds }: Membership, shops: readonly Shop[]): string {
   const names = shopIds && shops.filter(({ id }) => shopIds.includes(id)).map(({ name }) => name);
   const where = names ? oneLine(names.join(", "), 100) || t.people.noShops : t.people.allShops;
   return `${t.people.roles[role]} · ${where}`;
@@ -78,7 +79,7 @@ export function peopleFeature(app: App, features: Features): void {
         [
           lines([
             FormattedString.b(t.people.title),
-            ...people.map((one) => `• ${oneLine(one.name, 30)}: ${seat(t, one, shops)}`),
+            ...people.map((one) => `• ${oneLine(one.name, 30)}: ${membershipText(t, one, shops)}`),
           ]),
           t.people.about,
         ],
@@ -97,7 +98,7 @@ export function peopleFeature(app: App, features: Features): void {
     const [member, shops] = await Promise.all([findMember(app.db, id), ownShops(ctx)]);
     if (!member) return showPeople(ctx);
     const { shopIds } = member;
-    const seen = seenSeat(member);
+    const seen = seenMembership(member);
     const asRole = (role: Member["role"]) =>
       ROLE.labelled(ticked(role === member.role, t.people.roles[role]), id, seen, role);
     const shopRows = [
@@ -109,7 +110,7 @@ export function peopleFeature(app: App, features: Features): void {
         ]),
     ];
     await show(ctx, {
-      body: lines([FormattedString.b(member.name), seat(t, member, shops)]),
+      body: lines([FormattedString.b(member.name), membershipText(t, member, shops)]),
       buttons: keyboard(
         [asRole("manager"), asRole("analyst")],
         [asRole("owner")],
@@ -124,7 +125,9 @@ export function peopleFeature(app: App, features: Features): void {
     await (colleague && mayChange(ctx.member, colleague) ? use(colleague) : refuse(ctx, ctx.t.people.notYours));
   }
 
-  function changing<Args extends unknown[]>(change: (app: App, act: SeatAct, ...args: Args) => Promise<SeatOutcome>) {
+  function changing<Args extends unknown[]>(
+    change: (app: App, act: MembershipAct, ...args: Args) => Promise<MembershipOutcome>,
+  ) {
     return async (ctx: BotContext, personId: number, seen: string, ...args: Args) => {
       const outcome = await change(app, { by: ctx.member, personId, seen }, ...args);
       if (outcome === "not_yours") return refuse(ctx, ctx.t.people.notYours);
@@ -137,11 +140,11 @@ export function peopleFeature(app: App, features: Features): void {
 
   async function offerLink(ctx: BotContext, role: Member["role"], chosen?: number | "later"): Promise<void> {
     const { t, member } = ctx;
-    const [offered, shops] = await Promise.all([seatToOffer(app, member, role, chosen), ownShops(ctx)]);
+    const [offered, shops] = await Promise.all([membershipToOffer(app, member, role, chosen), ownShops(ctx)]);
     if (!offered) return refuse(ctx);
     if (offered !== "choose") {
       const to = { workspaceId: member.workspaceId, ...offered };
-      return show(ctx, await invitationScreen(app, ctx, to, seat(t, to, shops)));
+      return show(ctx, await invitationScreen(app, ctx, to, membershipText(t, to, shops)));
     }
     await show(ctx, {
       body: t.people.whichShop,
@@ -174,7 +177,7 @@ export function peopleFeature(app: App, features: Features): void {
   });
 
   features.notice(JOINED, ({ t }, { name, role }) => ({ body: t.people.joined(name, t.people.roles[role]) }));
-  features.notice(SEAT_CHANGED, async ({ t, member }, { by }) => ({
-    body: t.people.seatChanged(by, seat(t, member, await shopsFor(app.db, member.id, "see"))),
+  features.notice(MEMBERSHIP_CHANGED, async ({ t, member }, { by }) => ({
+    body: t.people.membershipChanged(by, membershipText(t, member, await shopsFor(app.db, member.id, "see"))),
   }));
 }

@@ -1,6 +1,6 @@
+import { shopFor } from "../../app/access/rights.ts";
 import type { App } from "../../app/app.ts";
 import { countOwnQueue, enterQueue } from "../../app/inbox/queue.ts";
-import { shopFor } from "../../app/people/access.ts";
 import { QUEUE, queueOverview } from "../cards/queue-text.ts";
 import { sendScreen } from "../cards/send-card.ts";
 import type { BotContext } from "../context.ts";

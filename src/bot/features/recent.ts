@@ -1,13 +1,14 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import type { App } from "../../app/app.ts";
-import { RECENT_PER_PAGE, recentReplies } from "../../app/inbox/recent.ts";
+import { RECENT_PER_PAGE, recentReplies } from "../../app/replies/recent.ts";
 import { hideContacts } from "../../domain/buyers/privacy.ts";
 import { buyerWords } from "../../domain/replies/buyer-message.ts";
+import { oneLine } from "../../domain/text/shorten.ts";
 import { defineButton, wholeNumber } from "../actions.ts";
 import { OPEN } from "../cards/buttons.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
-import { lines, oneLine, pageButtons, type Screen } from "../screen.ts";
+import { lines, pageButtons, type Screen } from "../screen.ts";
 import { show } from "../taps.ts";
 
 const PAGE = defineButton({ name: "recent", permission: "decide" }, wholeNumber);

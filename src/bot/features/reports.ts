@@ -7,7 +7,7 @@ import { serverFeature } from "./reports/server.ts";
 import { stallsFeature } from "./reports/stalls.ts";
 import { statsFeature } from "./reports/stats.ts";
 
-/** Screens and messages only: what comes unasked is raised by `keepWatch`. */
+/** Screens and messages only: what comes unasked is raised by `runAlarms`. */
 export function reportsFeature(app: App, features: Features): void {
   for (const add of [
     statsFeature,

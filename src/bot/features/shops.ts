@@ -1,6 +1,6 @@
+import { shopsFor } from "../../app/access/rights.ts";
 import type { App } from "../../app/app.ts";
-import { shopsFor } from "../../app/people/access.ts";
-import { unfinishedSetups } from "../../app/shops/setup/setups.ts";
+import { unfinishedSetups } from "../../app/onboarding/setup/setups.ts";
 import { may } from "../../domain/people.ts";
 import type { Features, Reader } from "../features.ts";
 import type { Screen } from "../screen.ts";

@@ -1,11 +1,12 @@
+import { type Shop, shopsFor } from "../../app/access/rights.ts";
 import type { App } from "../../app/app.ts";
-import { type Shop, shopsFor } from "../../app/people/access.ts";
-import { countApproved } from "../../app/voice/approvals.ts";
+import { countApproved } from "../../app/knowledge/voice/approvals.ts";
+import { oneLine } from "../../domain/text/shorten.ts";
 import { type TextSetting, voiceIn } from "../../domain/voice/voice.ts";
+import type { Messages } from "../../wording/messages.ts";
 import { SHOP } from "../cards/shop-buttons.ts";
 import type { Features } from "../features.ts";
-import type { Messages } from "../messages/index.ts";
-import { keyboard, lines, MOST_BUTTONS, oneLine, type Screen } from "../screen.ts";
+import { keyboard, lines, MOST_BUTTONS, type Screen } from "../screen.ts";
 import { show } from "../taps.ts";
 import { inShop, MODE, owners, page, SAMPLE, VOICE } from "./voice/frame.ts";
 import { modeFeature } from "./voice/mode.ts";

@@ -1,17 +1,18 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
-import type { App } from "../../app/app.ts";
 import {
   type ListedWorkspace,
   LONGEST_WORKSPACE_NAME,
   listWorkspaces,
   openWorkspace,
-} from "../../app/people/workspaces.ts";
+} from "../../app/access/workspaces.ts";
+import type { App } from "../../app/app.ts";
+import { oneLine } from "../../domain/text/shorten.ts";
+import type { Messages } from "../../wording/messages.ts";
 import { defineButton, defineQuestion, wholeNumber } from "../actions.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
-import type { Messages } from "../messages/index.ts";
-import { keyboard, lines, MOST_BUTTONS, oneLine } from "../screen.ts";
+import { keyboard, lines, MOST_BUTTONS } from "../screen.ts";
 import { ask, refuse, refuseTyped, say, show } from "../taps.ts";
 import { invitationScreen } from "./people.ts";
 

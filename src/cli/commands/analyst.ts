@@ -1,9 +1,15 @@
 import { kebabCase, omit, pick } from "es-toolkit";
-import { answerAsk, groundOf, openAsk } from "../../app/analyst/asks.ts";
-import { forgetDefinition, listDefinitions, saveDefinitions } from "../../app/analyst/definitions.ts";
-import { Measurement } from "../../app/metrics/measure.ts";
-import { defaultWorkspaceId } from "../../app/people/workspaces.ts";
-import { planText } from "../../bot/features/analyst/figures.ts";
+import { defaultWorkspaceId } from "../../app/access/workspaces.ts";
+import { answerAsk, askerDataOf, openAsk } from "../../app/analytics/analyst/asks.ts";
+import { forgetDefinition, listDefinitions, saveDefinitions } from "../../app/analytics/analyst/definitions.ts";
+import { Measurement } from "../../app/analytics/metrics/measure.ts";
+import { LONGEST_QUESTION } from "../../domain/analyst/outcome.ts";
+import { CHOICE_NAMES, type Choice, type Definitions } from "../../domain/metrics/choices.ts";
+import { METRIC_NAMES, type MetricName, type MetricPlan } from "../../domain/metrics/plan.ts";
+import { Refused } from "../../domain/metrics/result.ts";
+import { storable } from "../../domain/text/storable.ts";
+import { UserError } from "../../domain/user-error.ts";
+import { withApp } from "../../service/runtime.ts";
 import {
   componentLines,
   definitionLines,
@@ -11,16 +17,10 @@ import {
   outcomeText,
   refusalText,
   resultText,
-} from "../../bot/features/analyst/wording.ts";
-import { MESSAGES } from "../../bot/messages/index.ts";
-import { LONGEST_QUESTION } from "../../domain/analyst/outcome.ts";
-import { CHOICE_NAMES, type Choice, type Definitions } from "../../domain/metrics/choices.ts";
-import { METRIC_NAMES, type MetricName, type MetricPlan } from "../../domain/metrics/plan.ts";
-import { Refused } from "../../domain/metrics/result.ts";
-import { storable } from "../../domain/text/storable.ts";
-import { UserError } from "../../domain/user-error.ts";
+} from "../../wording/analyst-answers.ts";
+import { planText } from "../../wording/figures.ts";
+import { MESSAGES } from "../../wording/messages.ts";
 import { print, printJson } from "../output.ts";
-import { withApp } from "../runtime.ts";
 
 const { en } = MESSAGES;
 
@@ -53,15 +53,15 @@ export async function metric(name: MetricName | undefined, options: MetricOption
   if (!name) return print(...METRIC_NAMES.map((one) => `${one.padEnd(21)}${en.analyst.metrics[one]}`));
   const plan = { metric: name, period: periodIn(options), ...pick(options, ["against", "category", "product", "by"]) };
   await withApp(async ({ db }) => {
-    const all = await groundOf(db, { workspaceId: await defaultWorkspaceId(db), personId: null });
+    const all = await askerDataOf(db, { workspaceId: await defaultWorkspaceId(db), personId: null });
     // A script names its shop exactly, where a person in the chat may name a part.
     const chosen = options.shop?.map((wanted) => {
       const found = all.shops.find((shop) => shop.name.toLowerCase() === wanted.trim().toLowerCase());
       if (!found) throw new UserError(`There is no shop called "${wanted}". \`otklik shop list\` shows them.`);
       return found;
     });
-    const ground = { ...all, shops: all.shops.filter((shop) => chosen?.includes(shop) ?? true) };
-    const result = await Measurement.of(ground, plan)
+    const askerData = { ...all, shops: all.shops.filter((shop) => chosen?.includes(shop) ?? true) };
+    const result = await Measurement.of(askerData, plan)
       .then((measurement) => measurement.result(pick(options, CHOICE_NAMES)))
       .catch((error) =>
         Promise.reject(error instanceof Refused ? new UserError(refusalText(en, error.refusal)) : error),

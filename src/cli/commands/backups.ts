@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { access, constants, stat } from "node:fs/promises";
 import { dirname } from "node:path";
-import { restoreBackup } from "../../app/backups/restore.ts";
+import { restoreBackup } from "../../app/operations/backups/restore.ts";
 import { lockedTokens } from "../../app/shops/sealed-tokens.ts";
 import { dump } from "../../db/backup/dump.ts";
 import { dumpEmbedded } from "../../db/backup/embedded.ts";
@@ -9,11 +9,11 @@ import { checkBackup } from "../../db/backup/load.ts";
 import { closingForGood, finishingMove, type MoveDoubt } from "../../db/embedded/moved.ts";
 import { hasEmbeddedStore } from "../../db/embedded/store.ts";
 import { UserError } from "../../domain/user-error.ts";
-import { withBareStore } from "../bare-store.ts";
-import { ensureKey, keyFile, openVault } from "../encryption-key.ts";
+import { withBareStore } from "../../service/bare-store.ts";
+import { ensureKey, keyFile, openVault } from "../../service/encryption-key.ts";
+import { PACKAGE } from "../../service/package.ts";
+import { environment, parseSettings, type Settings } from "../../service/settings.ts";
 import { print } from "../output.ts";
-import { PACKAGE } from "../package.ts";
-import { environment, parseSettings, type Settings } from "../settings.ts";
 import { lockedTokensText } from "./key.ts";
 
 export async function backup(file: string, { move = false }, settings = parseSettings(environment())): Promise<void> {

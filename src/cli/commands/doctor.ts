@@ -1,13 +1,13 @@
 import { createCounters } from "../../db/counters.ts";
-import { about, type Finding, skipped } from "../doctor/finding.ts";
-import { checkKey } from "../doctor/key.ts";
-import { checkModels } from "../doctor/models.ts";
-import { checkSettings } from "../doctor/settings.ts";
-import { checkShops } from "../doctor/shops.ts";
-import { checkStores } from "../doctor/stores.ts";
-import { checkTelegram } from "../doctor/telegram.ts";
+import { about, type Finding, skipped } from "../../service/doctor/finding.ts";
+import { checkKey } from "../../service/doctor/key.ts";
+import { checkModels } from "../../service/doctor/models.ts";
+import { checkSettings } from "../../service/doctor/settings.ts";
+import { checkShops } from "../../service/doctor/shops.ts";
+import { checkStores } from "../../service/doctor/stores.ts";
+import { checkTelegram } from "../../service/doctor/telegram.ts";
+import { environment } from "../../service/settings.ts";
 import { print, printJson } from "../output.ts";
-import { environment } from "../settings.ts";
 
 const DEFAULT_SECONDS = 20;
 

@@ -2,26 +2,26 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { throttle } from "es-toolkit";
-import { groundOf } from "../../app/analyst/asks.ts";
+import { defaultWorkspaceId } from "../../app/access/workspaces.ts";
+import { askerDataOf } from "../../app/analytics/analyst/asks.ts";
 import type { App } from "../../app/app.ts";
-import { asText } from "../../app/documents/as-text.ts";
-import { type Examined, examine } from "../../app/evals/analyst/examine.ts";
-import { askedAt, loadWorld } from "../../app/evals/analyst/load-world.ts";
-import { pinnedRoute } from "../../app/evals/analyst/pinned-route.ts";
+import { type Examined, examine } from "../../app/evaluations/analyst/examine.ts";
+import { askedAt, loadWorld } from "../../app/evaluations/analyst/load-world.ts";
+import { pinnedRoute } from "../../app/evaluations/analyst/pinned-route.ts";
 import { loadChains } from "../../app/models/routes.ts";
 import { chooseOrSync } from "../../app/models/sync.ts";
-import { defaultWorkspaceId } from "../../app/people/workspaces.ts";
-import { roubles, share } from "../../bot/features/reports/numbers.ts";
-import { MESSAGES } from "../../bot/messages/index.ts";
+import { asText } from "../../documents/as-text.ts";
 import { THRESHOLDS } from "../../domain/evals/mark-analyst.ts";
 import { costOf, fromRoubles, toRoubles } from "../../domain/models/cost.ts";
 import { UserError } from "../../domain/user-error.ts";
+import { NO_PROVIDER } from "../../service/gateway.ts";
+import { openRuntime, withApp } from "../../service/runtime.ts";
+import { parseSettings } from "../../service/settings.ts";
+import { MESSAGES } from "../../wording/messages.ts";
+import { roubles, share } from "../../wording/numbers.ts";
 import { QUESTIONS } from "../../world/questions/questions.ts";
 import { makeWorld } from "../../world/world.ts";
-import { NO_PROVIDER } from "../gateway.ts";
 import { print, printJson } from "../output.ts";
-import { openRuntime, withApp } from "../runtime.ts";
-import { parseSettings } from "../settings.ts";
 
 const t = MESSAGES.en;
 /** With the queries and the repairs that some questions need. */
@@ -113,7 +113,7 @@ export function analyst(name: string | undefined, { repeats, lines, seed, json, 
     const examined = await inScratchStore(app, async (scratch) => {
       const workspaceId = await defaultWorkspaceId(scratch.db);
       await loadWorld(scratch, workspaceId, world);
-      return examine(await groundOf(scratch.db, { workspaceId, personId: null }, askedAt(world)), world, QUESTIONS, {
+      return examine(await askerDataOf(scratch.db, { workspaceId, personId: null }, askedAt(world)), world, QUESTIONS, {
         route,
         repeats,
         onProgress,

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { type Compared, type Comparing, compareFiles, compareRuns } from "../../app/evals/comparisons.ts";
+import { type Compared, type Comparing, compareFiles, compareRuns } from "../../app/evaluations/comparisons.ts";
 import { UserError } from "../../domain/user-error.ts";
 import { print, printJson } from "../output.ts";
 
@@ -9,15 +9,15 @@ async function compared(a: string, b: string, options: Comparing): Promise<Compa
   if (isRun(a) !== isRun(b)) throw new UserError("Name two runs by their ids, or two files.");
   if (!isRun(a)) return compareFiles(a, b, options);
   // Files need no store.
-  const { withApp } = await import("../runtime.ts");
+  const { withApp } = await import("../../service/runtime.ts");
   return withApp(({ db }) => compareRuns(db, Number(a), Number(b), options));
 }
 
 export async function compare(a: string, b: string, options: Comparing & { json?: boolean }): Promise<void> {
   const result = await compared(a, b, options);
   if (options.json) return printJson(result);
-  const { MESSAGES } = await import("../../bot/messages/index.ts");
-  const { comparisonLines } = await import("../../bot/features/models/wording.ts");
+  const { MESSAGES } = await import("../../wording/messages.ts");
+  const { comparisonLines } = await import("../../wording/models.ts");
   const { needed, unpaired, style, models } = result;
   print(
     models ? `A is run ${a} (${models[0]}), and B is run ${b} (${models[1]}).` : `A is ${a}, and B is ${b}.`,

@@ -1,17 +1,17 @@
-import { asHtml } from "../../app/documents/as-html.ts";
-import { asText } from "../../app/documents/as-text.ts";
-import { type BlindRow, blindSheet, importBlindScores } from "../../app/evals/blind-sheet.ts";
-import { type Report, reportOn } from "../../app/evals/reports.ts";
-import { findRuns, listRuns, rawAnswersOf, scoreAgain } from "../../app/evals/runs.ts";
-import { findSet, isBuiltIn } from "../../app/evals/sets.ts";
-import { styleReport } from "../../app/evals/style.ts";
-import { type OutputColumn, writerFor } from "../../app/files/table-writer.ts";
-import { documentOf } from "../../bot/features/evals/documents.ts";
-import { MESSAGES } from "../../bot/messages/index.ts";
+import { type BlindRow, blindSheet, importBlindScores } from "../../app/evaluations/blind-sheet.ts";
+import { type Report, reportOn } from "../../app/evaluations/reports.ts";
+import { findRuns, listRuns, rawAnswersOf, scoreAgain } from "../../app/evaluations/runs.ts";
+import { findSet, isBuiltIn } from "../../app/evaluations/sets.ts";
+import { styleReport } from "../../app/evaluations/style.ts";
+import { asHtml } from "../../documents/as-html.ts";
+import { asText } from "../../documents/as-text.ts";
 import { rateOf } from "../../domain/evals/scores.ts";
 import { UserError } from "../../domain/user-error.ts";
+import { withApp } from "../../service/runtime.ts";
+import { type OutputColumn, writerFor } from "../../tables/table-writer.ts";
+import { documentOf } from "../../wording/evaluation-reports.ts";
+import { MESSAGES } from "../../wording/messages.ts";
 import { checkOutput, checkPage, print, printJson, saveNew, saveWhole } from "../output.ts";
-import { withApp } from "../runtime.ts";
 
 export interface Reporting {
   json?: boolean;

@@ -1,8 +1,6 @@
-import { answeredRow, checkRow, draftRow } from "../../app/drafting/draft-file.ts";
-import { shown } from "../../app/files/file-problem.ts";
-import { readReviewFile } from "../../app/files/review-file.ts";
-import { writerFor } from "../../app/files/table-writer.ts";
 import { withReceipts } from "../../app/models/with-receipts.ts";
+import { answeredRow, checkRow, draftRow } from "../../app/replies/drafting/draft-file.ts";
+import { readReviewFile } from "../../app/replies/files/review-file.ts";
 import { toRoubles } from "../../domain/models/cost.ts";
 import type { Chains, Task } from "../../domain/models/routing.ts";
 import { buyerWords } from "../../domain/replies/buyer-message.ts";
@@ -10,11 +8,13 @@ import type { Flag } from "../../domain/replies/reasons.ts";
 import { isAnswered, type ReviewRow, type RowDraft, unreadColumns } from "../../domain/review-files.ts";
 import type { Language } from "../../domain/shops.ts";
 import { UserError } from "../../domain/user-error.ts";
+import { draftConcurrency, NO_PROVIDER } from "../../service/gateway.ts";
+import { environment, parseSettings } from "../../service/settings.ts";
+import { shown } from "../../tables/file-problem.ts";
+import { writerFor } from "../../tables/table-writer.ts";
 import { FileRoutes } from "../file-routes.ts";
-import { draftConcurrency, NO_PROVIDER } from "../gateway.ts";
 import { checkOutput, isDevice, print, saveWhole } from "../output.ts";
 import { PaidAnswers, unsaved } from "../paid-answers.ts";
-import { environment, parseSettings } from "../settings.ts";
 
 const PROGRESS_MS = 2000;
 
@@ -50,8 +50,8 @@ async function saveDrafts(out: string, rows: ReviewRow[], drafts: RowDraft[], la
   const write = writerFor(out);
   if (!write) return saveWhole(out, drafts.map((drafted) => `${JSON.stringify(drafted)}\n`).join(""));
   // The bot's catalogues are slow to load, and only a table needs them.
-  const { MESSAGES } = await import("../../bot/messages/index.ts");
-  const { draftsTable } = await import("../../bot/features/files/tables.ts");
+  const { MESSAGES } = await import("../../wording/messages.ts");
+  const { draftsTable } = await import("../../wording/workbooks.ts");
   const drafted = rows.map((review, index) => ({ review, draft: drafts[index] ?? null }));
   await saveWhole(out, await write(draftsTable(MESSAGES[language], drafted)));
 }

@@ -1,14 +1,21 @@
 import { existsSync } from "node:fs";
-import { printable } from "../../app/documents/as-text.ts";
 import { lockedTokens, resealTokens } from "../../app/shops/sealed-tokens.ts";
-import { MISSING_KEY_FIX, type Vault, WRONG_KEY_FIX } from "../../app/shops/vault.ts";
+import { MISSING_KEY_FIX, type Vault, WRONG_KEY_FIX } from "../../app/vault.ts";
 import { schemaOf } from "../../db/backup/migrations.ts";
 import { hasEmbeddedStore } from "../../db/embedded/store.ts";
+import { printable } from "../../documents/as-text.ts";
 import { UserError } from "../../domain/user-error.ts";
-import { withBareStore } from "../bare-store.ts";
-import { currentKey, generateKeyFile, keyFile, oldKeysFolder, openVault, replaceKeyFile } from "../encryption-key.ts";
+import { withBareStore } from "../../service/bare-store.ts";
+import {
+  currentKey,
+  generateKeyFile,
+  keyFile,
+  oldKeysFolder,
+  openVault,
+  replaceKeyFile,
+} from "../../service/encryption-key.ts";
+import { environment, parseSettings, type Settings } from "../../service/settings.ts";
 import { print } from "../output.ts";
-import { environment, parseSettings, type Settings } from "../settings.ts";
 
 const MOST_NAMED = 10;
 

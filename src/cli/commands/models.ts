@@ -1,4 +1,5 @@
 import type { App } from "../../app/app.ts";
+import { loadSwitchboard, type TaskStanding } from "../../app/evaluations/switchboard.ts";
 import {
   addModel,
   type Catalogued,
@@ -10,8 +11,15 @@ import {
 } from "../../app/models/catalogue.ts";
 import { COST_VIEWS, costsOf } from "../../app/models/costs.ts";
 import { changesOf, checkLength, setRoute, undoRoute } from "../../app/models/routes.ts";
-import { loadSwitchboard, type TaskStanding } from "../../app/models/switchboard.ts";
 import { chooseOrSync, syncCatalogue } from "../../app/models/sync.ts";
+import { rateOf } from "../../domain/evals/scores.ts";
+import type { Api } from "../../domain/models/catalogue.ts";
+import { toRoubles } from "../../domain/models/cost.ts";
+import { TASKS, type Task } from "../../domain/models/routing.ts";
+import { UserError } from "../../domain/user-error.ts";
+import { NO_PROVIDER } from "../../service/gateway.ts";
+import { withApp } from "../../service/runtime.ts";
+import { MESSAGES } from "../../wording/messages.ts";
 import {
   chainText,
   changeLine,
@@ -21,16 +29,8 @@ import {
   previewText,
   syncLine,
   taskText,
-} from "../../bot/features/models/wording.ts";
-import { MESSAGES } from "../../bot/messages/index.ts";
-import { rateOf } from "../../domain/evals/scores.ts";
-import type { Api } from "../../domain/models/catalogue.ts";
-import { toRoubles } from "../../domain/models/cost.ts";
-import { TASKS, type Task } from "../../domain/models/routing.ts";
-import { UserError } from "../../domain/user-error.ts";
-import { NO_PROVIDER } from "../gateway.ts";
+} from "../../wording/models.ts";
 import { print, printJson } from "../output.ts";
-import { withApp } from "../runtime.ts";
 
 const t = MESSAGES.en;
 const { timeZone } = Intl.DateTimeFormat().resolvedOptions();

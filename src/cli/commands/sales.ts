@@ -1,16 +1,16 @@
 import { setFlagsFromString } from "node:v8";
-import { FileProblem } from "../../app/files/file-problem.ts";
-import { quietDays } from "../../app/sales/file-coverage.ts";
-import { allHoldings, clearSales, holdingsOf } from "../../app/sales/holdings.ts";
-import { HasBadRows, importSales } from "../../app/sales/import.ts";
-import type { FeedState } from "../../app/sales/sync-feeds.ts";
+import { quietDays } from "../../app/analytics/sales/file-coverage.ts";
+import { allHoldings, clearSales, holdingsOf } from "../../app/analytics/sales/holdings.ts";
+import { HasBadRows, importSales } from "../../app/analytics/sales/import.ts";
+import type { FeedState } from "../../app/analytics/sales/sync-feeds.ts";
 import { findShop } from "../../app/shops/find-shop.ts";
-import { countsText, coverageLine, outcomeLines, warningLines } from "../../bot/cards/import-text.ts";
-import { en } from "../../bot/messages/en/index.ts";
 import { totalLines } from "../../domain/sales/line.ts";
 import { UserError } from "../../domain/user-error.ts";
+import { withApp } from "../../service/runtime.ts";
+import { FileProblem } from "../../tables/file-problem.ts";
+import { en } from "../../wording/en/index.ts";
+import { countsText, coverageLine, outcomeLines, warningLines } from "../../wording/sales-imports.ts";
 import { print, printJson } from "../output.ts";
-import { withApp } from "../runtime.ts";
 
 const PROGRESS_LINES = 100_000;
 const NO_RETURNS_HINT = "Import the returns too or, if there were none, this file again with --no-returns.";

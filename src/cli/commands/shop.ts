@@ -9,14 +9,14 @@ import {
   setArchivedRatings,
   setMode,
   setShopZone,
-} from "../../app/shops/manage-shops.ts";
-import { refusedText, warningLines } from "../../bot/cards/token-text.ts";
-import { en } from "../../bot/messages/en/index.ts";
+} from "../../app/onboarding/manage-shops.ts";
 import type { MarketplaceName } from "../../domain/marketplace.ts";
 import { LONGEST_SHOP_NAME, type Mode, shopName } from "../../domain/shops.ts";
 import { type Access, bareToken, type TokenRefusal, TokenRefused } from "../../domain/tokens.ts";
 import { UserError } from "../../domain/user-error.ts";
-import { withApp } from "../runtime.ts";
+import { withApp } from "../../service/runtime.ts";
+import { en } from "../../wording/en/index.ts";
+import { refusedText, warningLines } from "../../wording/tokens.ts";
 
 const HINTS: Partial<Record<TokenRefusal, string>> = {
   client_id: " Give it with --client-id.",

@@ -1,22 +1,22 @@
 import { setTimeout as pause } from "node:timers/promises";
+import { defaultWorkspaceId } from "../../app/access/workspaces.ts";
 import type { App } from "../../app/app.ts";
-import { readBytes, toSource } from "../../app/files/source.ts";
-import { defaultWorkspaceId } from "../../app/people/workspaces.ts";
+import { LEASE_SECONDS } from "../../app/models/trials/run-trial.ts";
 import { answersOf, rawOf, type StudyProgress, studyProgress } from "../../app/studies/answers.ts";
 import { runStudy } from "../../app/studies/collect.ts";
 import { resumeStudy, startStudy, stopRepeating, stopStudy } from "../../app/studies/control.ts";
 import { ASSUMED, type Preflight, preflight } from "../../app/studies/preflight.ts";
 import { confirmAbroad, draftStudy, findStudy, listStudies, type Study } from "../../app/studies/studies.ts";
-import { LEASE_SECONDS } from "../../app/trials/run-trial.ts";
-import { nameFor } from "../../bot/features/models/wording.ts";
-import { roubles } from "../../bot/features/reports/numbers.ts";
-import { MESSAGES } from "../../bot/messages/index.ts";
 import { fromRoubles, toRoubles } from "../../domain/models/cost.ts";
 import { parseProtocol } from "../../domain/studies/protocol.ts";
 import type { Problem } from "../../domain/studies/standing.ts";
 import { UserError } from "../../domain/user-error.ts";
+import { withApp } from "../../service/runtime.ts";
+import { readBytes, toSource } from "../../tables/source.ts";
+import { MESSAGES } from "../../wording/messages.ts";
+import { nameFor } from "../../wording/models.ts";
+import { roubles } from "../../wording/numbers.ts";
 import { print, printJson } from "../output.ts";
-import { withApp } from "../runtime.ts";
 
 const t = MESSAGES.en;
 

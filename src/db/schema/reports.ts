@@ -46,7 +46,7 @@ export const outages = pgTable(
   ],
 );
 
-/** One row: the bot's own pulse. */
+/** One row: the bot's own heartbeat. */
 export const watch = pgTable(
   "watch",
   {

@@ -15,7 +15,7 @@ interface Expected {
 }
 
 /** `uncomparable` is an answer with no figure that can be checked, and counts as a wrong one. */
-export type Verdict = "right" | "wrong" | "components" | "uncomparable" | "asked" | "refused" | "failed";
+type Verdict = "right" | "wrong" | "components" | "uncomparable" | "asked" | "refused" | "failed";
 
 export interface Mark {
   verdict: Verdict;

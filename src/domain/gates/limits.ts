@@ -5,7 +5,7 @@ import { type Figure, favours, figuresOf, MOST_FIGURES, qualifiersIn } from "./c
 import { hasRelated, type Source } from "./source.ts";
 
 /** What the card allows of one characteristic. A list has several figures, and any of them will do. */
-export interface Limit {
+interface Limit {
   figure: Figure;
   admits(values: number[]): boolean;
 }

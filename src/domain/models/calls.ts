@@ -15,7 +15,7 @@ export interface WebSearch {
 }
 
 /** Asks for an answer that can be put down to one model. The rest is for OpenRouter alone. */
-export interface Pin {
+interface Pin {
   /** The slug of the one host that may serve it. */
   provider?: string;
   search?: WebSearch;

@@ -1,6 +1,6 @@
 /** A shop's wordings that shape a draft, other than the signature. */
 export const WORDINGS = ["returnWording", "instructions", "templates"] as const;
-export type Wording = (typeof WORDINGS)[number];
+type Wording = (typeof WORDINGS)[number];
 
 /** What a draft rests on that the seller can take back. A part that it does not rest on is absent. */
 export interface Basis extends Partial<Record<Wording, string>> {

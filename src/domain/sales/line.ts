@@ -8,7 +8,7 @@ export type LineStatus = "ordered" | "sold" | "cancelled";
  * `plain` is the plain CSV, whose ids are the seller's own.
  */
 export const SOURCES = ["plain", "orders", "statistics", "export", "api", "finance"] as const;
-export type Source = (typeof SOURCES)[number];
+type Source = (typeof SOURCES)[number];
 
 /** Some units of one product in one order, sold or returned. */
 export interface SalesLine {

@@ -126,7 +126,7 @@ const orderSchema = z
       if (web_search) context.addIssue({ code: "custom", path: ["systems", index, "web_search"], message });
   });
 
-export const protocolSchema = z.discriminatedUnion("kind", [visibilitySchema, orderSchema]);
+const protocolSchema = z.discriminatedUnion("kind", [visibilitySchema, orderSchema]);
 export type Protocol = z.output<typeof protocolSchema>;
 export type VisibilityProtocol = z.output<typeof visibilitySchema>;
 export type OrderProtocol = z.output<typeof orderSchema>;

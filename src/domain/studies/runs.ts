@@ -51,7 +51,7 @@ export function canariesOf(runs: readonly PlannedRun[]): PlannedRun[] {
 }
 
 /** Only `valid` answers count. `refused` is a safety filter's doing, and `rejected` a request turned down as faulty. */
-export const RUN_STATUSES = ["valid", "pending", "cut_off", "empty", "wrong_model", "refused", "rejected"] as const;
+const RUN_STATUSES = ["valid", "pending", "cut_off", "empty", "wrong_model", "refused", "rejected"] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
 
 const STATUS_OF: Partial<Record<Outcome, RunStatus>> = {

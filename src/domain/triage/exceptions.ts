@@ -52,7 +52,7 @@ export function lacking(exception: Exception): Exception {
   return (hit, passage) => !exception(hit, passage);
 }
 
-export function either(one: Exception, other: Exception): Exception {
+function either(one: Exception, other: Exception): Exception {
   return (hit, passage) => one(hit, passage) || other(hit, passage);
 }
 

@@ -1,7 +1,7 @@
 import { chunk } from "es-toolkit";
 import type { MessageKind } from "../../domain/marketplace.ts";
 import type { PostedReply } from "../../domain/replies/posted.ts";
-import type { Reply } from "../http.ts";
+import type { HttpResponse } from "../http.ts";
 import type {
   Connection,
   Item,
@@ -109,7 +109,7 @@ export class Ozon implements Marketplace {
     return replies ? { seen: "present", item, replies } : { seen: "unreadable" };
   }
 
-  private async isRemoved({ kind, externalId, writtenAt }: ItemRef, reply: Reply): Promise<boolean> {
+  private async isRemoved({ kind, externalId, writtenAt }: ItemRef, reply: HttpResponse): Promise<boolean> {
     if (kind === "review") return reply.status === 404 && REVIEW_REMOVED.test(errorMessage(reply));
     if (!isNotFound(reply)) return false;
     // No wording is known for a removed question, so the list must lack it too.

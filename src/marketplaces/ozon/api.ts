@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { AccountClient, type Call, type Dialect, type Lane, type Reply } from "../http.ts";
+import { AccountClient, type Call, type Dialect, type HttpResponse, type Lane } from "../http.ts";
 import type { Connection, SendResult } from "../marketplace.ts";
 import { problemOf } from "./problems.ts";
 
@@ -21,7 +21,7 @@ export class OzonApi {
   }
 
   /** For any call that is safe to repeat. */
-  read(path: string, body?: object): Promise<Reply> {
+  read(path: string, body?: object): Promise<HttpResponse> {
     return this.client((reply) => problemOf(reply, path)).read(this.call(path, body));
   }
 
@@ -30,7 +30,7 @@ export class OzonApi {
   }
 
   /** Throws unless the reply is a success with this shape. */
-  bodyAs<Body>(schema: z.ZodType<Body>, path: string, reply: Reply): Body {
+  bodyAs<Body>(schema: z.ZodType<Body>, path: string, reply: HttpResponse): Body {
     return this.client(() => undefined).bodyAs(schema, path, reply);
   }
 
@@ -38,9 +38,9 @@ export class OzonApi {
     return this.client(() => undefined).turn(this.lane);
   }
 
-  write(path: string, body: object, judge: (reply: Reply) => SendResult): Promise<SendResult> {
+  write(path: string, body: object, judge: (reply: HttpResponse) => SendResult): Promise<SendResult> {
     // Whatever a 5xx says, the write may have been saved first.
-    const problem = (reply: Reply) => (reply.status < 500 ? problemOf(reply, path) : undefined);
+    const problem = (reply: HttpResponse) => (reply.status < 500 ? problemOf(reply, path) : undefined);
     return this.client(problem).write(this.call(path, body), judge);
   }
 
@@ -62,6 +62,6 @@ export class OzonApi {
   }
 }
 
-export function bodyOf<Body>(schema: z.ZodType<Body>, { status, body }: Reply): Body | undefined {
+export function bodyOf<Body>(schema: z.ZodType<Body>, { status, body }: HttpResponse): Body | undefined {
   return status === 200 ? schema.safeParse(body).data : undefined;
 }

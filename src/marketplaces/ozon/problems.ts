@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { MessageKind } from "../../domain/marketplace.ts";
 import type { TokenRefusal } from "../../domain/tokens.ts";
 import { text } from "../fields.ts";
-import { boundedWait, type Reply } from "../http.ts";
+import { boundedWait, type HttpResponse } from "../http.ts";
 import { MarketplaceError } from "../marketplace.ts";
 
 /** Ozon says only that a blocked method opens again within minutes. */
@@ -40,17 +40,17 @@ export class KeyRefused extends MarketplaceError {
 
 const errorSchema = z.object({ code: z.number().nullish(), message: text });
 
-export function errorMessage({ body }: Reply): string {
+export function errorMessage({ body }: HttpResponse): string {
   return errorSchema.safeParse(body).data?.message ?? "";
 }
 
 /** A 404 from Ozon itself, as opposed to one from a proxy on the way. */
-export function isNotFound({ status, body }: Reply): boolean {
+export function isNotFound({ status, body }: HttpResponse): boolean {
   return status === 404 && errorSchema.safeParse(body).data?.code === NOT_FOUND_CODE;
 }
 
 /** Ozon tells its failures apart by message alone. The message is never passed on, as it may echo the request. */
-export function problemOf(reply: Reply, path: string): MarketplaceError | undefined {
+export function problemOf(reply: HttpResponse, path: string): MarketplaceError | undefined {
   const { status, headers } = reply;
   if (status < 400) return undefined;
   const message = errorMessage(reply);

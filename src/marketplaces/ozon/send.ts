@@ -1,6 +1,6 @@
 import type { MessageKind } from "../../domain/marketplace.ts";
 import type { PostedReply } from "../../domain/replies/posted.ts";
-import type { Reply } from "../http.ts";
+import type { HttpResponse } from "../http.ts";
 import { type ItemRef, MarketplaceError, type SendResult } from "../marketplace.ts";
 import type { OzonApi } from "./api.ts";
 import { errorMessage } from "./problems.ts";
@@ -16,7 +16,7 @@ const notDeleted = (): SendResult => ({
   error: new MarketplaceError("unavailable", "Ozon did not confirm deleting the earlier reply"),
 });
 
-function judge(kind: MessageKind, reply: Reply): SendResult {
+function judge(kind: MessageKind, reply: HttpResponse): SendResult {
   if (reply.status < 300)
     return { outcome: "accepted", postedId: CREATED_IDS[kind].safeParse(reply.body).data ?? null };
   const message = errorMessage(reply);

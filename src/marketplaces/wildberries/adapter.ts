@@ -2,7 +2,7 @@ import { isEqual } from "es-toolkit";
 import { DAY_MS } from "../../domain/days.ts";
 import { MESSAGE_KINDS, type MessageKind } from "../../domain/marketplace.ts";
 import { TokenRefused } from "../../domain/tokens.ts";
-import { AccountClient, boundedWait, type Call, type Lane, type Reply } from "../http.ts";
+import { AccountClient, boundedWait, type Call, type HttpResponse, type Lane } from "../http.ts";
 import {
   BadAnswer,
   type Connection,
@@ -52,7 +52,7 @@ const FEW_CARDS = 5;
 
 const unixTime = (date: Date) => Math.floor(date.getTime() / 1000);
 
-function problemOf({ status, headers }: Reply): MarketplaceError | undefined {
+function problemOf({ status, headers }: HttpResponse): MarketplaceError | undefined {
   if (status === 401 || status === 403)
     return new MarketplaceError("token", `Wildberries refused the token (${status})`);
   if (status === 402) return new MarketplaceError("plan", "Wildberries asks for payment (402)");
@@ -63,7 +63,7 @@ function problemOf({ status, headers }: Reply): MarketplaceError | undefined {
 }
 
 /** "Accepted" is only Wildberries' word: it says the same for a wrong id, so the reply is still read back. */
-function judgeWrite({ status, body }: Reply): SendResult {
+function judgeWrite({ status, body }: HttpResponse): SendResult {
   const error = errorSchema.safeParse(body).data;
   if (status >= 400) return { outcome: "refused", detail: error?.detail || error?.errorText || `HTTP ${status}` };
   return error?.error ? { outcome: "unknown" } : { outcome: "accepted", postedId: null };

@@ -1,6 +1,6 @@
 import { chunk } from "es-toolkit";
 import { MESSAGE_KINDS, type MessageKind } from "../../domain/marketplace.ts";
-import type { Reply } from "../http.ts";
+import type { HttpResponse } from "../http.ts";
 import type {
   Connection,
   Item,
@@ -41,7 +41,7 @@ function writeBody({ kind, externalId }: ItemRef, text: string, editedId: string
     : { operationType: "UPDATE", entityId: { id: edited, type: "ANSWER" }, text };
 }
 
-function judgeWrite({ status, body }: Reply): SendResult {
+function judgeWrite({ status, body }: HttpResponse): SendResult {
   const written = writtenSchema.safeParse(body).data;
   if (status >= 400) {
     const reasons = written?.errors?.map(({ code, message }) => message || code) ?? [];

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { MessageKind } from "../../domain/marketplace.ts";
 import { text } from "../fields.ts";
-import { AccountClient, boundedWait, type Call, type Lane, type Reply } from "../http.ts";
+import { AccountClient, boundedWait, type Call, type HttpResponse, type Lane } from "../http.ts";
 import { BadAnswer, type Connection, MarketplaceError } from "../marketplace.ts";
 
 export const NAME = "Yandex Market";
@@ -70,7 +70,7 @@ function waitSeconds(headers: Headers): number {
   return boundedWait((Date.parse(headers.get("x-ratelimit-resource-until") ?? "") - now) / 1000);
 }
 
-function problemOf({ status, headers }: Reply): MarketplaceError | undefined {
+function problemOf({ status, headers }: HttpResponse): MarketplaceError | undefined {
   switch (status) {
     case 401:
     case 403:

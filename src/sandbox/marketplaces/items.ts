@@ -62,7 +62,7 @@ export interface Product {
   updatedAt: Date;
 }
 
-export interface Reply {
+export interface PostedReply {
   id: string;
   text: string;
   status: "moderation" | "published" | "rejected";
@@ -87,7 +87,7 @@ interface ItemBase {
   createdAt: Date;
   viewed: boolean;
   /** The seller's. */
-  replies: Reply[];
+  replies: PostedReply[];
   comments: BuyerComment[];
 }
 

@@ -7,11 +7,11 @@ import {
   type Item,
   itemChanges,
   MALFORMED_TIME,
+  type PostedReply,
   type Product,
   productInput,
   type Question,
   questionInput,
-  type Reply,
   type Review,
   reviewInput,
 } from "./items.ts";
@@ -65,7 +65,7 @@ export class SandboxShop {
   readonly #setup: ShopSetup;
   readonly #products = new Map<string, Product>();
   readonly #items = new Map<string, Item>();
-  readonly #versions = new WeakMap<Reply, ReplyVersion[]>();
+  readonly #versions = new WeakMap<PostedReply, ReplyVersion[]>();
   readonly #faults = new FaultPlan<FaultRule>();
   readonly #tokens = new Map<string, "active" | "revoked">();
   #defaultProduct: Product | undefined;
@@ -139,7 +139,7 @@ export class SandboxShop {
   }
 
   /** Somebody answers outside the API, so nothing is added to `writes`. */
-  answerInCabinet(id: string, text: string): Reply {
+  answerInCabinet(id: string, text: string): PostedReply {
     return this.addReply(this.#item(id), text);
   }
 
@@ -150,7 +150,7 @@ export class SandboxShop {
   }
 
   /** Takes a copy from `readableReplies` too. Reads lose the reply at once, whatever their lag. */
-  deleteReply(item: Item, reply: Reply): void {
+  deleteReply(item: Item, reply: PostedReply): void {
     const index = item.replies.findIndex(({ id }) => id === reply.id);
     if (index < 0) throw new Error(`Item ${item.id} has no reply ${reply.id}`);
     item.replies.splice(index, 1);
@@ -198,20 +198,20 @@ export class SandboxShop {
     return this.malformed.has(item.id) ? MALFORMED_TIME : format(item.createdAt);
   }
 
-  addReply(item: Item, text: string): Reply {
-    const reply: Reply = { id: this.#setup.newId(), text, status: "moderation", edits: 0, createdAt: new Date() };
+  addReply(item: Item, text: string): PostedReply {
+    const reply: PostedReply = { id: this.#setup.newId(), text, status: "moderation", edits: 0, createdAt: new Date() };
     item.replies.push(reply);
     this.overwriteReply(reply, text);
     return reply;
   }
 
-  editReply(reply: Reply, text: string): void {
+  editReply(reply: PostedReply, text: string): void {
     reply.edits += 1;
     this.overwriteReply(reply, text);
   }
 
   /** Replaces the text without spending an edit. */
-  overwriteReply(reply: Reply, text: string): void {
+  overwriteReply(reply: PostedReply, text: string): void {
     reply.text = text;
     reply.status = this.moderation === "instant" ? "published" : "moderation";
     const version = { text, edits: reply.edits, writtenAt: performance.now(), lagMs: this.readLagMs };
@@ -219,7 +219,7 @@ export class SandboxShop {
   }
 
   /** The item's replies as a lagging read sees them. */
-  readableReplies(item: Item): Reply[] {
+  readableReplies(item: Item): PostedReply[] {
     const now = performance.now();
     const arrived = ({ writtenAt, lagMs }: ReplyVersion) => writtenAt + Math.min(lagMs, this.readLagMs) <= now;
     return item.replies.flatMap((reply) => {

@@ -42,7 +42,7 @@ export interface UnanswerableQuestion extends Wording {
   plan?: MetricPlan;
 }
 
-export type AnswerableQuestion = CatalogueQuestion | BeyondQuestion;
+type AnswerableQuestion = CatalogueQuestion | BeyondQuestion;
 export type Question = AnswerableQuestion | UnanswerableQuestion;
 
 /** By most of its letters, since either language may borrow a name from the other. */

@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import iconv from "iconv-lite";
 import { expect, it } from "vitest";
-import { compareFiles } from "../../../src/app/evals/comparisons.ts";
-import { findSet } from "../../../src/app/evals/sets.ts";
+import { compareFiles } from "../../../src/app/evaluations/comparisons.ts";
+import { findSet } from "../../../src/app/evaluations/sets.ts";
 import { scratchPath } from "./scratch.ts";
 
 const jsonLines = (...rows) => rows.map((row) => JSON.stringify(row)).join("\n");

@@ -1,4 +1,4 @@
-import { readReviews } from "../../../src/app/files/review-file.ts";
-import { toSource } from "../../../src/app/files/source.ts";
+import { readReviews } from "../../../src/app/replies/files/review-file.ts";
+import { toSource } from "../../../src/tables/source.ts";
 
 export const reviewsIn = async (content, name = "reviews") => readReviews(toSource(Buffer.from(content)), name);

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { draftRow } from "../../../src/app/drafting/draft-file.ts";
-import { readReviewFile } from "../../../src/app/files/review-file.ts";
-import { openSource } from "../../../src/app/files/source.ts";
-import { Notation } from "../../../src/app/sales/files/cells.ts";
-import { readLines } from "../../../src/app/sales/files/read-lines.ts";
-import { openSalesFile } from "../../../src/app/sales/files/sales-file.ts";
+import { Notation } from "../../../src/app/analytics/sales/files/cells.ts";
+import { readLines } from "../../../src/app/analytics/sales/files/read-lines.ts";
+import { openSalesFile } from "../../../src/app/analytics/sales/files/sales-file.ts";
+import { draftRow } from "../../../src/app/replies/drafting/draft-file.ts";
+import { readReviewFile } from "../../../src/app/replies/files/review-file.ts";
+import { openSource } from "../../../src/tables/source.ts";
 import { referenceDir } from "../../support/reference.ts";
 
 const pathOf = (name) => join(referenceDir, "cases", "files", name);

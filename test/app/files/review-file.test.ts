@@ -4,15 +4,15 @@ import { parseRange } from "hucre";
 import iconv from "iconv-lite";
 import JSZip from "jszip";
 import { describe, expect, it } from "vitest";
+import { readReviewFile } from "../../../src/app/replies/files/review-file.ts";
+import { UserError } from "../../../src/domain/user-error.ts";
 import {
   MAX_CELL_LENGTH,
   MAX_EMPTY_ROWS,
   MAX_FILE_BYTES,
   MAX_ROWS,
   MAX_UNPACKED_BYTES,
-} from "../../../src/app/files/limits.ts";
-import { readReviewFile } from "../../../src/app/files/review-file.ts";
-import { UserError } from "../../../src/domain/user-error.ts";
+} from "../../../src/tables/limits.ts";
 import { workbookOf as workbook } from "../../support/workbook.ts";
 import { scratchPath } from "./scratch.ts";
 

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { readReviews } from "../../../src/app/files/review-file.ts";
-import { toCsv, toWorkbook } from "../../../src/app/files/table-writer.ts";
+import { readReviews } from "../../../src/app/replies/files/review-file.ts";
+import { toCsv, toWorkbook } from "../../../src/tables/table-writer.ts";
 import { rowsOf, sheetOf } from "../../support/workbook.ts";
 
 const ROWS = [

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { checkRow, draftRow } from "../../../src/app/drafting/draft-file.ts";
-import { toCsv } from "../../../src/app/files/table-writer.ts";
+import { checkRow, draftRow } from "../../../src/app/replies/drafting/draft-file.ts";
+import { toCsv } from "../../../src/tables/table-writer.ts";
 import { workbookOf } from "../../support/workbook.ts";
 import { reviewsIn } from "./read.ts";
 

@@ -2,8 +2,8 @@ import { readFile } from "node:fs/promises";
 import { parseRange } from "hucre";
 import JSZip from "jszip";
 import { describe, expect, it } from "vitest";
-import { MAX_ROWS, MAX_SHARED_STRINGS, MAX_SHEETS } from "../../../src/app/files/limits.ts";
-import { readXlsxSheets } from "../../../src/app/files/xlsx-sheets.ts";
+import { MAX_ROWS, MAX_SHARED_STRINGS, MAX_SHEETS } from "../../../src/tables/limits.ts";
+import { readXlsxSheets } from "../../../src/tables/xlsx-sheets.ts";
 import { rawWorkbook, workbookOf } from "../../support/workbook.ts";
 import { reviewsIn } from "./read.ts";
 

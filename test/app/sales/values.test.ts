@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { Habit } from "../../../src/app/sales/files/habit.ts";
-import { readHundredths } from "../../../src/app/sales/files/numbers.ts";
-import { Clock, readTime } from "../../../src/app/sales/files/times.ts";
+import { Habit } from "../../../src/app/analytics/sales/files/habit.ts";
+import { readHundredths } from "../../../src/app/analytics/sales/files/numbers.ts";
+import { Clock, readTime } from "../../../src/app/analytics/sales/files/times.ts";
 import { dayIn } from "../../../src/domain/days.ts";
 
 /** The first value, read again after all of them have had their say. */

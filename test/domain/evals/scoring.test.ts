@@ -1,7 +1,7 @@
 import { countBy } from "es-toolkit";
 import { describe, expect, it } from "vitest";
-import { inBoundedTime } from "../../../src/app/evals/bounded.ts";
-import { findSet } from "../../../src/app/evals/sets.ts";
+import { inBoundedTime } from "../../../src/app/evaluations/bounded.ts";
+import { findSet } from "../../../src/app/evaluations/sets.ts";
 import { markCases } from "../../../src/domain/evals/mark-cases.ts";
 import { byModel } from "../../../src/domain/evals/mark-checks.ts";
 import { compile, Patterns } from "../../../src/domain/evals/patterns.ts";

@@ -1,6 +1,6 @@
 import { range } from "es-toolkit";
 import { describe, expect, it } from "vitest";
-import { Composer } from "../../../src/app/drafting/compose.ts";
+import { Composer } from "../../../src/app/replies/drafting/compose.ts";
 import { checkReply } from "../../../src/domain/gates/check-reply.ts";
 import { classifyPrompt } from "../../../src/domain/prompts/classify.ts";
 import { questionPrompt } from "../../../src/domain/prompts/question.ts";

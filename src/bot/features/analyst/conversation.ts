@@ -1,5 +1,5 @@
-import { ANSWERED, type Ask, calculateAsk, findAsk, openAsk } from "../../../app/analyst/asks.ts";
-import { settleChoices } from "../../../app/analyst/definitions.ts";
+import { ANSWERED, type Ask, calculateAsk, findAsk, openAsk } from "../../../app/analytics/analyst/asks.ts";
+import { settleChoices } from "../../../app/analytics/analyst/definitions.ts";
 import type { App } from "../../../app/app.ts";
 import { LONGEST_QUESTION } from "../../../domain/analyst/outcome.ts";
 import { type Definitions, definitionOf } from "../../../domain/metrics/choices.ts";

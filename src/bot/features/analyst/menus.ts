@@ -1,11 +1,12 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { chunk } from "es-toolkit";
 import { z } from "zod";
-import { listDefinitions, redefine, savedDefinitions } from "../../../app/analyst/definitions.ts";
+import { listDefinitions, redefine, savedDefinitions } from "../../../app/analytics/analyst/definitions.ts";
 import type { App } from "../../../app/app.ts";
 import { seenAs } from "../../../app/seen.ts";
 import { CHOICE_NAMES, CHOICES, definitionOf } from "../../../domain/metrics/choices.ts";
 import { METRIC_NAMES } from "../../../domain/metrics/plan.ts";
+import { definitionLines } from "../../../wording/analyst-answers.ts";
 import { defineButton, seenPart, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
@@ -13,7 +14,6 @@ import { keyboard, lines, ticked } from "../../screen.ts";
 import { show, warnIfOutdated } from "../../taps.ts";
 import { answerPlan } from "./conversation.ts";
 import { choicePart, forAnalysts } from "./screens.ts";
-import { definitionLines } from "./wording.ts";
 
 const PERIODS = [
   "last_7_days",

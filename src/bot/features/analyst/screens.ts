@@ -1,19 +1,20 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { chunk } from "es-toolkit";
 import { z } from "zod";
-import type { Ask } from "../../../app/analyst/asks.ts";
-import { type Chart, chartPng } from "../../../app/charts/chart.ts";
-import { toWorkbook } from "../../../app/files/table-writer.ts";
+import type { Ask } from "../../../app/analytics/analyst/asks.ts";
+import { type Chart, chartPng } from "../../../documents/chart.ts";
 import type { Outcome } from "../../../domain/analyst/outcome.ts";
 import { type ComponentName, METRICS, TABLES, tablesOf } from "../../../domain/metrics/catalogue.ts";
 import { CHOICE_NAMES, DEFAULT_DEFINITIONS } from "../../../domain/metrics/choices.ts";
 import { BREAKDOWNS, type MetricPlan } from "../../../domain/metrics/plan.ts";
 import type { Result, Row } from "../../../domain/metrics/result.ts";
+import { oneLine } from "../../../domain/text/shorten.ts";
+import { toWorkbook } from "../../../tables/table-writer.ts";
+import { componentLines, optionText, outcomeText } from "../../../wording/analyst-answers.ts";
+import { daysText, labelText, planText } from "../../../wording/figures.ts";
+import type { Messages } from "../../../wording/messages.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
-import type { Messages } from "../../messages/index.ts";
-import { keyboard, lines, oneLine, type Screen } from "../../screen.ts";
-import { daysText, labelText, planText } from "./figures.ts";
-import { componentLines, optionText, outcomeText } from "./wording.ts";
+import { keyboard, lines, type Screen } from "../../screen.ts";
 
 export const forAnalysts = (name: string) => ({ name, permission: "analyse" }) as const;
 export const choicePart = z.enum(CHOICE_NAMES);

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { findMember, shopsFor } from "../../../app/access/rights.ts";
 import type { App } from "../../../app/app.ts";
-import { toWorkbook } from "../../../app/files/table-writer.ts";
 import {
   dueExport,
   dueExports,
@@ -10,17 +10,19 @@ import {
   HistoryPart,
   requestExport,
   retryExport,
-} from "../../../app/history/export.ts";
-import { findMember, shopsFor } from "../../../app/people/access.ts";
+} from "../../../app/replies/history/export.ts";
+import { oneLine } from "../../../domain/text/shorten.ts";
+import { toWorkbook } from "../../../tables/table-writer.ts";
+import { day } from "../../../wording/dates.ts";
+import type { Messages } from "../../../wording/messages.ts";
+import { whole } from "../../../wording/numbers.ts";
+import { historyTable } from "../../../wording/workbooks.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
 import { LABEL_ROOM } from "../../cards/shop-buttons.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
-import type { Messages } from "../../messages/index.ts";
-import { day, keyboard, MOST_BUTTONS, oneLine, ticked } from "../../screen.ts";
+import { keyboard, MOST_BUTTONS, ticked } from "../../screen.ts";
 import { refuse, show } from "../../taps.ts";
-import { whole } from "../reports/numbers.ts";
-import { historyTable } from "./tables.ts";
 import { messagesOf, sendWorkbook } from "./transfer.ts";
 
 // A shop of 0 is all of the person's shops.

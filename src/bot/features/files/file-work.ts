@@ -1,9 +1,9 @@
 import { parse } from "node:path";
 import { GrammyError } from "grammy";
 import pLimit from "p-limit";
+import { findMember, shopFor, shopsFor } from "../../../app/access/rights.ts";
 import type { App } from "../../../app/app.ts";
-import type { Work } from "../../../app/due-work.ts";
-import { draftSlice } from "../../../app/files/draft-job.ts";
+import { draftSlice } from "../../../app/uploads/draft-job.ts";
 import {
   dueFile,
   dueFiles,
@@ -16,22 +16,22 @@ import {
   recordShown,
   resultOf,
   storeRows,
-} from "../../../app/files/file-jobs.ts";
-import { FileProblem } from "../../../app/files/file-problem.ts";
-import { readUpload } from "../../../app/files/read-upload.ts";
-import { toWorkbook } from "../../../app/files/table-writer.ts";
-import { findMember, shopFor, shopsFor } from "../../../app/people/access.ts";
-import { importOf, offerImport, runImport } from "../../../app/sales/import-job.ts";
-import { DAY, secondsSince } from "../../../app/timing.ts";
+} from "../../../app/uploads/file-jobs.ts";
+import { importOf, offerImport, runImport } from "../../../app/uploads/import-job.ts";
+import { readUpload } from "../../../app/uploads/read-upload.ts";
+import type { Work } from "../../../app/work.ts";
 import { may, type Permission } from "../../../domain/people.ts";
 import { countRows } from "../../../domain/review-files.ts";
+import { DAY, secondsSince } from "../../../domain/time.ts";
+import { FileProblem } from "../../../tables/file-problem.ts";
+import { toWorkbook } from "../../../tables/table-writer.ts";
+import type { Messages } from "../../../wording/messages.ts";
+import { draftsTable } from "../../../wording/workbooks.ts";
 import { sendScreen } from "../../cards/send-card.ts";
 import type { Features } from "../../features.ts";
-import type { Messages } from "../../messages/index.ts";
 import { asMessage, isUnchanged, type Screen } from "../../screen.ts";
 import { outcomeScreen, salesOfferScreen } from "./sales-screens.ts";
 import { aboutFile, offerScreen, problemScreen, progressScreen, resultCaption } from "./screens.ts";
-import { draftsTable } from "./tables.ts";
 import { download, messagesOf, sendWorkbook } from "./transfer.ts";
 
 const PROGRESS_SECONDS = 30;

@@ -1,13 +1,13 @@
 import { chunk } from "es-toolkit";
 import { z } from "zod";
 import type { App } from "../../../app/app.ts";
-import { retentionDays, retentionEffect, setRetention } from "../../../app/history/expiry.ts";
+import { retentionDays, retentionEffect, setRetention } from "../../../app/replies/history/expiry.ts";
+import { whole } from "../../../wording/numbers.ts";
 import { defineButton, seenPart } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { keyboard, ticked } from "../../screen.ts";
 import { show, warnIfOutdated } from "../../taps.ts";
-import { whole } from "../reports/numbers.ts";
 
 const DAYS = z.enum(["30", "90", "180", "365"]);
 const OPEN = defineButton({ name: "keep", permission: "manage" });

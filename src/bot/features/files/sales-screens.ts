@@ -1,16 +1,17 @@
 import { z } from "zod";
+import { shopsFor } from "../../../app/access/rights.ts";
+import { quietDays } from "../../../app/analytics/sales/file-coverage.ts";
+import type { Imported } from "../../../app/analytics/sales/import.ts";
 import type { App } from "../../../app/app.ts";
-import type { FileJob } from "../../../app/files/file-jobs.ts";
-import { shopsFor } from "../../../app/people/access.ts";
-import { quietDays } from "../../../app/sales/file-coverage.ts";
-import type { Imported } from "../../../app/sales/import.ts";
-import { importOf, suits } from "../../../app/sales/import-job.ts";
+import type { FileJob } from "../../../app/uploads/file-jobs.ts";
+import { importOf, suits } from "../../../app/uploads/import-job.ts";
 import { isDay } from "../../../domain/days.ts";
+import { oneLine } from "../../../domain/text/shorten.ts";
+import type { Messages } from "../../../wording/messages.ts";
+import { badRowLines, formatName, outcomeLines, warningLines } from "../../../wording/sales-imports.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
-import { badRowLines, formatName, outcomeLines, warningLines } from "../../cards/import-text.ts";
 import { LABEL_ROOM } from "../../cards/shop-buttons.ts";
-import type { Messages } from "../../messages/index.ts";
-import { keyboard, MOST_BUTTONS, oneLine, type Screen } from "../../screen.ts";
+import { keyboard, MOST_BUTTONS, type Screen } from "../../screen.ts";
 import { aboutFile, CANCEL } from "./screens.ts";
 
 /** Both name the file, then the shop. */

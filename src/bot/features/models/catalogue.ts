@@ -4,13 +4,13 @@ import type { App } from "../../../app/app.ts";
 import { loadCatalogue, type OptionChanges, obstacleTo, setOptions } from "../../../app/models/catalogue.ts";
 import { syncCatalogue } from "../../../app/models/sync.ts";
 import { APIS, hasNativeApi, OPTION_LIMITS, parsePrice } from "../../../domain/models/catalogue.ts";
+import { entryFacts, syncLine, withProvider } from "../../../wording/models.ts";
 import { defineButton, defineQuestion, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { keyboard, lines, paged, ticked } from "../../screen.ts";
 import { answerTap, ask, refuse, show } from "../../taps.ts";
 import { CATALOGUE, EVALUATE, forAdmins, MODELS, MODELS_PER_PAGE } from "./buttons.ts";
-import { entryFacts, syncLine, withProvider } from "./wording.ts";
 
 const typedOption = z.enum(["cap", "price"]);
 const SYNC = defineButton(forAdmins("catalogueSync"));

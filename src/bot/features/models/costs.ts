@@ -1,12 +1,12 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import type { App } from "../../../app/app.ts";
 import { COST_VIEWS, type CostView, costsOf } from "../../../app/models/costs.ts";
+import { costLines, costTotals } from "../../../wording/models.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { keyboard, lines, ticked } from "../../screen.ts";
 import { show } from "../../taps.ts";
 import { COSTS, forAdmins, MODELS } from "./buttons.ts";
-import { costLines, costTotals } from "./wording.ts";
 
 const PERIODS = ["1", "7", "30"] as const;
 

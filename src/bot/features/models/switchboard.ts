@@ -1,13 +1,23 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { chunk, isEqual } from "es-toolkit";
 import type { App } from "../../../app/app.ts";
+import { loadSwitchboard } from "../../../app/evaluations/switchboard.ts";
 import { loadCatalogue } from "../../../app/models/catalogue.ts";
 import { changesOf, loadRoutes, setRoute, undoRoute } from "../../../app/models/routes.ts";
-import { loadSwitchboard } from "../../../app/models/switchboard.ts";
 import { MODEL_TROUBLE } from "../../../app/models/troubles.ts";
 import { rateOf } from "../../../domain/evals/scores.ts";
 import { LONGEST_CHAIN, TASKS, type Task, withModelAt } from "../../../domain/models/routing.ts";
 import { UserError } from "../../../domain/user-error.ts";
+import {
+  chainText,
+  changeLine,
+  healthMark,
+  previewText,
+  scoreText,
+  shortName,
+  taskText,
+  withProvider,
+} from "../../../wording/models.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
@@ -26,16 +36,6 @@ import {
   TASK,
   taskPart,
 } from "./buttons.ts";
-import {
-  chainText,
-  changeLine,
-  healthMark,
-  previewText,
-  scoreText,
-  shortName,
-  taskText,
-  withProvider,
-} from "./wording.ts";
 
 const PICK = defineButton(forAdmins("modelPick"), taskPart, wholeNumber, wholeNumber);
 const PREVIEW = defineButton(forAdmins("routeSee"), taskPart, keysPart);

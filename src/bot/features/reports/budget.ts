@@ -1,8 +1,6 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
-import type { App } from "../../../app/app.ts";
-import { budgetOf } from "../../../app/models/spending.ts";
-import { listWorkspaces } from "../../../app/people/workspaces.ts";
+import { listWorkspaces } from "../../../app/access/workspaces.ts";
 import {
   type Budgets,
   budgetsOf,
@@ -11,19 +9,21 @@ import {
   draftHeld,
   setCap,
   setCeiling,
-} from "../../../app/reports/caps.ts";
+} from "../../../app/analytics/reports/caps.ts";
+import type { App } from "../../../app/app.ts";
+import { budgetOf } from "../../../app/models/spending.ts";
 import { OUTDATED } from "../../../app/seen.ts";
 import { LARGEST_BUDGET_ROUBLES, PURPOSES, parseRoubles, WARNING_PERCENT } from "../../../domain/models/budget.ts";
 import { fromRoubles } from "../../../domain/models/cost.ts";
 import { may } from "../../../domain/people.ts";
+import type { Messages } from "../../../wording/messages.ts";
+import { roubles, whole } from "../../../wording/numbers.ts";
 import { defineButton, defineQuestion, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
-import type { Messages } from "../../messages/index.ts";
 import { keyboard, lines, paged } from "../../screen.ts";
 import { ask, refuse, say, show, warnIfOutdated } from "../../taps.ts";
 import { titleOf } from "../workspaces.ts";
-import { roubles, whole } from "./numbers.ts";
 
 const purposePart = z.enum(PURPOSES);
 const BUDGET = defineButton({ name: "budget", permission: "manage" });

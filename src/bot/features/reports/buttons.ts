@@ -1,11 +1,12 @@
 import type { InlineKeyboardButton } from "grammy/types";
 import { z } from "zod";
-import type { Shop } from "../../../app/people/access.ts";
+import type { Shop } from "../../../app/access/rights.ts";
 import { PERIODS } from "../../../domain/reports/terms.ts";
+import { oneLine } from "../../../domain/text/shorten.ts";
+import type { Messages } from "../../../wording/messages.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
 import { fittedRows, LABEL_ROOM } from "../../cards/shop-buttons.ts";
-import type { Messages } from "../../messages/index.ts";
-import { oneLine, pageButtons } from "../../screen.ts";
+import { pageButtons } from "../../screen.ts";
 
 /** A period, a shop or 0 for all, and the page of the shops' buttons. */
 export const STATS = defineButton({ name: "stats", permission: "see" }, z.enum(PERIODS), wholeNumber, wholeNumber);

@@ -1,19 +1,21 @@
 import { FormattedString } from "@grammyjs/parse-mode";
+import type { Shop } from "../../../app/access/rights.ts";
+import { type QuotedProduct, type Worst, worstProducts } from "../../../app/analytics/reports/complaints.ts";
+import { SPIKE_FOUND, spikeView } from "../../../app/analytics/reports/spikes.ts";
+import { reportedShops } from "../../../app/analytics/reports/stats.ts";
+import { WORST_OF_WEEK } from "../../../app/analytics/reports/subscriptions.ts";
 import type { App } from "../../../app/app.ts";
-import type { Shop } from "../../../app/people/access.ts";
-import { type QuotedProduct, type Worst, worstProducts } from "../../../app/reports/complaints.ts";
-import { SPIKE_FOUND, spikeView } from "../../../app/reports/spikes.ts";
-import { reportedShops } from "../../../app/reports/stats.ts";
-import { WORST_OF_WEEK } from "../../../app/reports/subscriptions.ts";
 import type { Ratings } from "../../../domain/reports/spike.ts";
+import { oneLine } from "../../../domain/text/shorten.ts";
+import { dayAndTime } from "../../../wording/dates.ts";
+import type { Messages } from "../../../wording/messages.ts";
+import { share, whole } from "../../../wording/numbers.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features, Reader } from "../../features.ts";
-import type { Messages } from "../../messages/index.ts";
-import { dayAndTime, keyboard, lines, oneLine } from "../../screen.ts";
+import { keyboard, lines } from "../../screen.ts";
 import { refuse, say, show } from "../../taps.ts";
 import { shopChoices } from "./buttons.ts";
-import { share, whole } from "./numbers.ts";
 
 /** A shop or 0 for all, and the page of the shops' buttons. */
 const WORST = defineButton({ name: "worst", permission: "see" }, wholeNumber, wholeNumber);

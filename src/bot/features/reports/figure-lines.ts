@@ -1,6 +1,6 @@
-import type { Figures } from "../../../app/reports/figures.ts";
-import type { Messages } from "../../messages/index.ts";
-import { duration, share, whole } from "./numbers.ts";
+import type { Figures } from "../../../app/analytics/reports/figures.ts";
+import type { Messages } from "../../../wording/messages.ts";
+import { duration, share, whole } from "../../../wording/numbers.ts";
 
 /** Each share comes with its two counts, and one with nothing to divide by says so. */
 export function figureLines(t: Messages, figures: Figures): string[] {

@@ -1,5 +1,5 @@
 import type { App } from "../../../app/app.ts";
-import { SERVER_TROUBLE } from "../../../app/monitoring/server-troubles.ts";
+import { SERVER_TROUBLE } from "../../../app/operations/monitoring/server-troubles.ts";
 import type { Features } from "../../features.ts";
 
 /** What admins are told of the machine that Otklik runs on. */

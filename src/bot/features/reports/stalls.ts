@@ -1,8 +1,10 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import type { App } from "../../../app/app.ts";
-import { lastReads, STALL } from "../../../app/reports/stalls.ts";
+import { lastReads, STALL } from "../../../app/operations/monitoring/stalls.ts";
+import { oneLine } from "../../../domain/text/shorten.ts";
+import { dayAndTime } from "../../../wording/dates.ts";
 import type { Features } from "../../features.ts";
-import { dayAndTime, lines, oneLine } from "../../screen.ts";
+import { lines } from "../../screen.ts";
 
 const MOST_SHOPS = 20;
 

@@ -1,20 +1,21 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { chunk } from "es-toolkit";
 import { InputFile } from "grammy";
+import type { Figures } from "../../../app/analytics/reports/figures.ts";
+import { type Stats, statsFor } from "../../../app/analytics/reports/stats.ts";
 import type { App } from "../../../app/app.ts";
-import { type Chart, chartPng } from "../../../app/charts/chart.ts";
-import type { Figures } from "../../../app/reports/figures.ts";
-import { type Stats, statsFor } from "../../../app/reports/stats.ts";
+import { type Chart, chartPng } from "../../../documents/chart.ts";
 import { PERIODS, type Period } from "../../../domain/reports/terms.ts";
+import { oneLine } from "../../../domain/text/shorten.ts";
+import type { Messages } from "../../../wording/messages.ts";
+import { roubles } from "../../../wording/numbers.ts";
 import { defineButton } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
-import type { Messages } from "../../messages/index.ts";
-import { keyboard, lines, oneLine } from "../../screen.ts";
+import { keyboard, lines } from "../../screen.ts";
 import { answerTap, refuse, say } from "../../taps.ts";
 import { chosen, STATS, shopChoices } from "./buttons.ts";
 import { figureLines } from "./figure-lines.ts";
-import { roubles } from "./numbers.ts";
 
 const DEFINITIONS = defineButton({ name: "statsHelp", permission: "see" });
 

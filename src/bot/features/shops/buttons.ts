@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { TOKEN_PROMPT } from "../../../app/shops/setup/setups.ts";
+import { TOKEN_PROMPT } from "../../../app/onboarding/setup/setups.ts";
 import { MARKETPLACES } from "../../../domain/marketplace.ts";
 import { BACKLOG_CHOICES } from "../../../domain/setup/backlog.ts";
 import { MODES } from "../../../domain/shops.ts";

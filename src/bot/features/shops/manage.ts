@@ -1,21 +1,22 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { chunk } from "es-toolkit";
 import { z } from "zod";
+import { type Shop, shopFor, shopsFor } from "../../../app/access/rights.ts";
 import type { App } from "../../../app/app.ts";
-import { type Shop, shopFor, shopsFor } from "../../../app/people/access.ts";
-import { deleteShop, erasing, SHOP_DELETED } from "../../../app/shops/delete-shop.ts";
-import { unfinishedSetups } from "../../../app/shops/setup/setups.ts";
+import { deleteShop, erasing, SHOP_DELETED } from "../../../app/onboarding/delete-shop.ts";
+import { unfinishedSetups } from "../../../app/onboarding/setup/setups.ts";
 import { changeShop, renameShop, shopState } from "../../../app/shops/shop-settings.ts";
-import { secondsSince } from "../../../app/timing.ts";
 import { may } from "../../../domain/people.ts";
 import { LONGEST_SHOP_NAME, shopName } from "../../../domain/shops.ts";
+import { oneLine } from "../../../domain/text/shorten.ts";
+import { secondsSince } from "../../../domain/time.ts";
+import { expiryText } from "../../../wording/tokens.ts";
 import { defineQuestion } from "../../actions.ts";
 import { SHOP, SHOP_TOKEN } from "../../cards/shop-buttons.ts";
-import { expiryText } from "../../cards/token-text.ts";
 import { timeIn, zoneRows } from "../../cards/zone-buttons.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
-import { keyboard, lines, MOST_BUTTONS, oneLine, ticked } from "../../screen.ts";
+import { keyboard, lines, MOST_BUTTONS, ticked } from "../../screen.ts";
 import { ask, refuse, say, show } from "../../taps.ts";
 import { inShop, MODE, owners, page, VOICE } from "../voice/frame.ts";
 import {

@@ -1,19 +1,19 @@
 import { FormattedString } from "@grammyjs/parse-mode";
+import type { Shop } from "../../../app/access/rights.ts";
 import type { App } from "../../../app/app.ts";
-import type { Shop } from "../../../app/people/access.ts";
-import { seenBacklog } from "../../../app/shops/setup/choices.ts";
-import type { Setup } from "../../../app/shops/setup/setups.ts";
-import { type BacklogCosts, backlogCosts, type TrialDraft, trialOf } from "../../../app/shops/setup/trial.ts";
+import { seenBacklog } from "../../../app/onboarding/setup/choices.ts";
+import type { Setup } from "../../../app/onboarding/setup/setups.ts";
+import { type BacklogCosts, backlogCosts, type TrialDraft, trialOf } from "../../../app/onboarding/setup/trial.ts";
 import { MARKETPLACES } from "../../../domain/marketplace.ts";
 import { fromRoubles, toRoubles } from "../../../domain/models/cost.ts";
 import { type Backlog, type Counts, totalOf } from "../../../domain/setup/backlog.ts";
 import { MODES } from "../../../domain/shops.ts";
+import type { Messages } from "../../../wording/messages.ts";
+import { roubles, whole } from "../../../wording/numbers.ts";
+import { refusedText } from "../../../wording/tokens.ts";
 import { SHOP } from "../../cards/shop-buttons.ts";
-import { refusedText } from "../../cards/token-text.ts";
 import type { Reader } from "../../features.ts";
-import type { Messages } from "../../messages/index.ts";
 import { keyboard, lines, type Screen } from "../../screen.ts";
-import { roubles, whole } from "../reports/numbers.ts";
 import { VOICE } from "../voice/frame.ts";
 import {
   ADD_SHOP,

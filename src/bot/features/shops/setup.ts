@@ -1,6 +1,6 @@
 import { FormattedString } from "@grammyjs/parse-mode";
+import { shopFor } from "../../../app/access/rights.ts";
 import type { App } from "../../../app/app.ts";
-import { shopFor } from "../../../app/people/access.ts";
 import {
   beginSetup,
   cancelSetup,
@@ -10,7 +10,7 @@ import {
   hasRoomForShop,
   minutesToWait,
   tryAgain,
-} from "../../../app/shops/setup/choices.ts";
+} from "../../../app/onboarding/setup/choices.ts";
 import {
   accessOf,
   SETUP_STEP,
@@ -20,12 +20,12 @@ import {
   TOKEN_REPLACED,
   TRIAL_PART,
   unfinishedSetups,
-} from "../../../app/shops/setup/setups.ts";
-import { showTrial, trialOf } from "../../../app/shops/setup/trial.ts";
-import { setupWork } from "../../../app/shops/setup/work.ts";
+} from "../../../app/onboarding/setup/setups.ts";
+import { showTrial, trialOf } from "../../../app/onboarding/setup/trial.ts";
+import { setupWork } from "../../../app/onboarding/setup/work.ts";
 import { SETUP_LIMITS } from "../../../domain/setup/steps.ts";
+import { accessText } from "../../../wording/tokens.ts";
 import { SHOP, SHOP_TOKEN } from "../../cards/shop-buttons.ts";
-import { accessText } from "../../cards/token-text.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { keyboard, lines } from "../../screen.ts";

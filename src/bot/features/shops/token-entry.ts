@@ -1,7 +1,7 @@
 import type { App } from "../../../app/app.ts";
 import { findPrompt } from "../../../app/inbox/prompts.ts";
-import { giveCredentials, minutesToWait, takesToken } from "../../../app/shops/setup/choices.ts";
-import { type Setup, setupFor, unfinishedSetups } from "../../../app/shops/setup/setups.ts";
+import { giveCredentials, minutesToWait, takesToken } from "../../../app/onboarding/setup/choices.ts";
+import { type Setup, setupFor, unfinishedSetups } from "../../../app/onboarding/setup/setups.ts";
 import { may } from "../../../domain/people.ts";
 import { bareToken, clientIdIn, tokenIn } from "../../../domain/tokens.ts";
 import type { BotContext } from "../../context.ts";

@@ -1,14 +1,14 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { chunk } from "es-toolkit";
-import { DRAFTS_PER_MESSAGE, type TrialDraft } from "../../../app/shops/setup/trial.ts";
+import { DRAFTS_PER_MESSAGE, type TrialDraft } from "../../../app/onboarding/setup/trial.ts";
 import { hideContacts } from "../../../domain/buyers/privacy.ts";
 import { buyerWords } from "../../../domain/replies/buyer-message.ts";
 import { decide } from "../../../domain/replies/draft.ts";
 import type { Mode } from "../../../domain/shops.ts";
-import { shorten } from "../../../domain/text/shorten.ts";
-import { reasonLine } from "../../cards/card-text.ts";
-import type { Messages } from "../../messages/index.ts";
-import { lines, MESSAGE_LIMIT, oneLine, type Screen } from "../../screen.ts";
+import { oneLine, shorten } from "../../../domain/text/shorten.ts";
+import type { Messages } from "../../../wording/messages.ts";
+import { reasonLine } from "../../../wording/reasons.ts";
+import { lines, MESSAGE_LIMIT, type Screen } from "../../screen.ts";
 
 /** A draft's share of a message, less the title and the line breaks. */
 const ROOM = MESSAGE_LIMIT / DRAFTS_PER_MESSAGE - 50;

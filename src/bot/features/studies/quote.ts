@@ -2,10 +2,11 @@ import { FormattedString } from "@grammyjs/parse-mode";
 import type { Preflight } from "../../../app/studies/preflight.ts";
 import type { Protocol } from "../../../domain/studies/protocol.ts";
 import type { Problem } from "../../../domain/studies/standing.ts";
-import type { Messages } from "../../messages/index.ts";
-import { lines, oneLine } from "../../screen.ts";
-import { nameFor } from "../models/wording.ts";
-import { roubles } from "../reports/numbers.ts";
+import { oneLine } from "../../../domain/text/shorten.ts";
+import type { Messages } from "../../../wording/messages.ts";
+import { nameFor } from "../../../wording/models.ts";
+import { roubles } from "../../../wording/numbers.ts";
+import { lines } from "../../screen.ts";
 
 export function problemText(t: Messages, problem: Problem): string {
   const { problems } = t.studies;

@@ -5,16 +5,16 @@ import { type Decision, decide, Overtaken, type Recorded, recordOf } from "../..
 import type { Study } from "../../../app/studies/studies.ts";
 import { faultIn, type Proposal, VERDICTS } from "../../../domain/studies/decisions.ts";
 import { recommends } from "../../../domain/studies/terms.ts";
-import { shorten } from "../../../domain/text/shorten.ts";
+import { oneLine, shorten } from "../../../domain/text/shorten.ts";
+import type { Messages } from "../../../wording/messages.ts";
+import { queryText, suspicionLines, verdictText } from "../../../wording/studies.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
-import type { Messages } from "../../messages/index.ts";
-import { keyboard, lines, oneLine, paged, type Screen } from "../../screen.ts";
+import { keyboard, lines, paged, type Screen } from "../../screen.ts";
 import { answerTap, refuse, say, show } from "../../taps.ts";
 import { forAnalysts } from "../analyst/screens.ts";
 import { REVIEW, STUDY, showStudy, withStudy } from "./overview.ts";
-import { queryText, suspicionLines, verdictText } from "./wording.ts";
 
 // Each button names a study and an answer's place in it. A brand is named by its place in the protocol.
 const CARD = defineButton(forAnalysts("labelCard"), wholeNumber, wholeNumber);

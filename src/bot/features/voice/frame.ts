@@ -1,17 +1,18 @@
 // What all the screens of /voice share.
 import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
+import { type Shop, shopFor } from "../../../app/access/rights.ts";
 import type { App } from "../../../app/app.ts";
-import { type Shop, shopFor } from "../../../app/people/access.ts";
-import { seenWording } from "../../../app/voice/seen.ts";
-import type { Changed } from "../../../app/voice/settings.ts";
-import type { Saved, WordingPreview, WordingRefusal } from "../../../app/voice/wording.ts";
+import { seenWording } from "../../../app/knowledge/voice/seen.ts";
+import type { Changed } from "../../../app/knowledge/voice/settings.ts";
+import type { Saved, WordingPreview, WordingRefusal } from "../../../app/knowledge/voice/wording.ts";
 import type { Permission } from "../../../domain/people.ts";
+import { oneLine } from "../../../domain/text/shorten.ts";
+import type { Messages } from "../../../wording/messages.ts";
+import { reasonLine } from "../../../wording/reasons.ts";
 import { defineButton, seenPart, wholeNumber } from "../../actions.ts";
-import { reasonLine } from "../../cards/card-text.ts";
 import type { BotContext } from "../../context.ts";
-import type { Messages } from "../../messages/index.ts";
-import { keyboard, lines, oneLine, type Screen } from "../../screen.ts";
+import { keyboard, lines, type Screen } from "../../screen.ts";
 import { refuse, say, show, warnIfOutdated } from "../../taps.ts";
 
 export const owners = (name: string) => ({ name, permission: "manage" }) as const;

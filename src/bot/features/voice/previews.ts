@@ -1,5 +1,5 @@
 import type { App } from "../../../app/app.ts";
-import { settlePreview } from "../../../app/voice/wording.ts";
+import { settlePreview } from "../../../app/knowledge/voice/wording.ts";
 import type { Features } from "../../features.ts";
 import { refuse } from "../../taps.ts";
 import { inShop, SETTLE, showChanged } from "./frame.ts";

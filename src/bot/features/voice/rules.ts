@@ -1,7 +1,7 @@
 import { chunk } from "es-toolkit";
 import { z } from "zod";
+import type { Shop } from "../../../app/access/rights.ts";
 import type { App } from "../../../app/app.ts";
-import type { Shop } from "../../../app/people/access.ts";
 import {
   clearProductModes,
   listedProduct,
@@ -12,15 +12,16 @@ import {
   seenProductRules,
   setProductMode,
   setRatingMode,
-} from "../../../app/voice/rules.ts";
-import { seenRule } from "../../../app/voice/seen.ts";
+} from "../../../app/knowledge/voice/rules.ts";
+import { seenRule } from "../../../app/knowledge/voice/seen.ts";
 import { MODES, type Mode } from "../../../domain/shops.ts";
+import { oneLine } from "../../../domain/text/shorten.ts";
 import type { Product } from "../../../domain/voice/products.ts";
 import { STARS, voiceIn } from "../../../domain/voice/voice.ts";
+import type { Messages } from "../../../wording/messages.ts";
 import { defineButton, defineQuestion, seenPart, wholeNumber } from "../../actions.ts";
 import type { Features } from "../../features.ts";
-import type { Messages } from "../../messages/index.ts";
-import { keyboard, lines, oneLine, pageButtons, type Screen, ticked } from "../../screen.ts";
+import { keyboard, lines, pageButtons, type Screen, ticked } from "../../screen.ts";
 import { ask, refuse, say, show } from "../../taps.ts";
 import { confirmReset, inShop, MODE, owners, page, showChanged, starsPart, stepPart } from "./frame.ts";
 

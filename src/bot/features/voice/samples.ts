@@ -1,9 +1,9 @@
 import { FormattedString } from "@grammyjs/parse-mode";
+import { shopFor } from "../../../app/access/rights.ts";
 import type { App } from "../../../app/app.ts";
-import { shopFor } from "../../../app/people/access.ts";
-import { requestSamples, sampleWork, VOICE_SAMPLED } from "../../../app/voice/samples.ts";
+import { requestSamples, sampleWork, VOICE_SAMPLED } from "../../../app/replies/drafting/voice-samples.ts";
 import { shorten } from "../../../domain/text/shorten.ts";
-import { reasonLine } from "../../cards/card-text.ts";
+import { reasonLine } from "../../../wording/reasons.ts";
 import type { Features } from "../../features.ts";
 import { keyboard, lines } from "../../screen.ts";
 import { answerTap, refuse } from "../../taps.ts";

@@ -1,20 +1,27 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
+import type { Shop } from "../../../app/access/rights.ts";
 import type { App } from "../../../app/app.ts";
-import type { Shop } from "../../../app/people/access.ts";
-import { seenTemplates } from "../../../app/voice/seen.ts";
-import { approveTemplate, templateState, templateView, withdrawTemplate } from "../../../app/voice/templates.ts";
-import { previewTemplates, resetTemplates } from "../../../app/voice/wording.ts";
+import { seenTemplates } from "../../../app/knowledge/voice/seen.ts";
+import {
+  approveTemplate,
+  templateState,
+  templateView,
+  withdrawTemplate,
+} from "../../../app/knowledge/voice/templates.ts";
+import { previewTemplates, resetTemplates } from "../../../app/knowledge/voice/wording.ts";
 import { may } from "../../../domain/people.ts";
+import { oneLine } from "../../../domain/text/shorten.ts";
 import { SAMPLE_BUYER } from "../../../domain/voice/samples.ts";
 import { signedTemplate, wordingsOf } from "../../../domain/voice/templates.ts";
 import { STARS, type VoiceSettings, voiceIn, withWording } from "../../../domain/voice/voice.ts";
+import { day } from "../../../wording/dates.ts";
+import type { Messages } from "../../../wording/messages.ts";
 import { defineButton, defineQuestion, seenPart, wholeNumber } from "../../actions.ts";
 import { TEMPLATE } from "../../cards/buttons.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
-import type { Messages } from "../../messages/index.ts";
-import { day, keyboard, lines, oneLine, type Screen } from "../../screen.ts";
+import { keyboard, lines, type Screen } from "../../screen.ts";
 import { answerTap, ask, refuse, say, show } from "../../taps.ts";
 import {
   backToVoice,

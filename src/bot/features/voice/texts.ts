@@ -1,12 +1,12 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { chunk } from "es-toolkit";
 import { z } from "zod";
+import type { Shop } from "../../../app/access/rights.ts";
 import type { App } from "../../../app/app.ts";
-import type { Shop } from "../../../app/people/access.ts";
-import { seenText } from "../../../app/voice/seen.ts";
-import { changeSettings } from "../../../app/voice/settings.ts";
-import { voiceOf } from "../../../app/voice/voice.ts";
-import { previewText, resetText } from "../../../app/voice/wording.ts";
+import { seenText } from "../../../app/knowledge/voice/seen.ts";
+import { changeSettings } from "../../../app/knowledge/voice/settings.ts";
+import { voiceOf } from "../../../app/knowledge/voice/voice.ts";
+import { previewText, resetText } from "../../../app/knowledge/voice/wording.ts";
 import { APOLOGY, STANDARD_RETURN } from "../../../domain/voice/check-wording.ts";
 import { examplesFor } from "../../../domain/voice/examples.ts";
 import { SAMPLE_BUYER } from "../../../domain/voice/samples.ts";
@@ -20,9 +20,9 @@ import {
   voiceIn,
   withWording,
 } from "../../../domain/voice/voice.ts";
+import type { Messages } from "../../../wording/messages.ts";
 import { defineButton, defineQuestion, seenPart, wholeNumber } from "../../actions.ts";
 import type { Features } from "../../features.ts";
-import type { Messages } from "../../messages/index.ts";
 import { keyboard, lines, type Screen, ticked } from "../../screen.ts";
 import { ask, show } from "../../taps.ts";
 import {

@@ -6,7 +6,7 @@ import type { Group } from "./prose.ts";
 import { keyOf } from "./tokens.ts";
 
 /** `details` are the points under one offer. */
-export type Purpose = "advice" | "warnings" | "facts" | "details" | "unclear";
+type Purpose = "advice" | "warnings" | "facts" | "details" | "unclear";
 
 export interface ListReading {
   purpose: Purpose;

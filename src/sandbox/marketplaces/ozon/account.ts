@@ -7,10 +7,10 @@ import type { Item } from "../items.ts";
 import type { Order, OrderItem, OrderReturn } from "../sales.ts";
 import { SandboxShop } from "../shop.ts";
 
-export const ROLES = ["review", "question", "product", "seller", "posting", "returns", "finance"] as const;
+const ROLES = ["review", "question", "product", "seller", "posting", "returns", "finance"] as const;
 export type Role = (typeof ROLES)[number];
 
-export const shopOptions = z.strictObject({
+const shopOptions = z.strictObject({
   name: z.string().min(1).default("Тестовый магазин"),
   readOnly: z.boolean().default(false),
   roles: z.array(z.enum(ROLES)).default([...ROLES]),

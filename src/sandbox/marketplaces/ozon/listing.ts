@@ -1,4 +1,4 @@
-import type { Item, Reply } from "../items.ts";
+import type { Item, PostedReply } from "../items.ts";
 import type { OzonShop, Status } from "./account.ts";
 import { refusal } from "./responses.ts";
 
@@ -43,7 +43,7 @@ export function statusCounts(shop: OzonShop, items: Item[]) {
 }
 
 /** Finds a reply of the seller's to delete. The SKU must be its item's. */
-export function findReply(items: Item[], replyId: string, sku: string): [Item, Reply] {
+export function findReply(items: Item[], replyId: string, sku: string): [Item, PostedReply] {
   for (const item of items) {
     const reply = item.replies.find(({ id }) => id === replyId);
     if (reply && item.productId === sku) return [item, reply];

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { Hono } from "hono";
 import { z } from "zod";
-import type { BuyerComment, Question, Reply } from "../items.ts";
+import type { BuyerComment, PostedReply, Question } from "../items.ts";
 import type { Account, Authorized, OzonShop } from "./account.ts";
 import { guard } from "./gateway.ts";
 import { findReply, inPeriod, page, statusCounts, utcTime } from "./listing.ts";
@@ -55,7 +55,11 @@ function present(shop: OzonShop, question: Question) {
 }
 
 /** Only the name tells the seller's answer from a buyer's. */
-function presentAnswer({ shop, settings, duplicates }: Account, question: Question, answer: Reply | BuyerComment) {
+function presentAnswer(
+  { shop, settings, duplicates }: Account,
+  question: Question,
+  answer: PostedReply | BuyerComment,
+) {
   const state = "status" in answer ? ANSWER_STATES[answer.status] : "PUBLISHED";
   return {
     id: answer.id,

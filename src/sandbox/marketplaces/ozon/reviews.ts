@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { Hono } from "hono";
 import { z } from "zod";
-import type { BuyerComment, Reply, Review } from "../items.ts";
+import type { BuyerComment, PostedReply, Review } from "../items.ts";
 import type { Account, Authorized, OzonShop } from "./account.ts";
 import { guard } from "./gateway.ts";
 import { findReply, inPeriod, page, sorted, statusCounts, utcTime } from "./listing.ts";
@@ -79,12 +79,12 @@ function present(shop: OzonShop, review: Review) {
   };
 }
 
-function commentsOn({ shop, settings }: Account, review: Review): (Reply | BuyerComment)[] {
-  const listed = ({ status }: Reply) => status !== "moderation" || settings.pendingComments === "listed";
+function commentsOn({ shop, settings }: Account, review: Review): (PostedReply | BuyerComment)[] {
+  const listed = ({ status }: PostedReply) => status !== "moderation" || settings.pendingComments === "listed";
   return [...review.comments, ...shop.readableReplies(review).filter(listed)];
 }
 
-function presentComment(comment: Reply | BuyerComment) {
+function presentComment(comment: PostedReply | BuyerComment) {
   const status = "status" in comment ? comment.status : undefined;
   return {
     id: comment.id,

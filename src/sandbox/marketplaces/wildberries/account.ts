@@ -5,7 +5,7 @@ import type { Fault } from "../faults.ts";
 import { SandboxShop } from "../shop.ts";
 import { CATEGORIES, issueToken } from "./token.ts";
 
-export const shopOptions = z.strictObject({
+const shopOptions = z.strictObject({
   name: z.string().min(1).default("Тестовый магазин"),
   tokenKind: z.enum(["personal", "base", "test"]).default("personal"),
   readOnly: z.boolean().default(false),

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Item, Product, Reply } from "../items.ts";
+import type { Item, PostedReply, Product } from "../items.ts";
 import type { SandboxShop } from "../shop.ts";
 
 export const DAY_MS = 86_400_000;
@@ -46,7 +46,7 @@ export function openCounts(open: Item[]) {
   return { countUnanswered: open.length, countUnansweredToday: today.length };
 }
 
-export function isEditable(reply: Reply): boolean {
+export function isEditable(reply: PostedReply): boolean {
   return reply.edits === 0 && Date.now() - reply.createdAt.getTime() < EDIT_WINDOW_MS;
 }
 

@@ -1,6 +1,6 @@
 import { Hono } from "hono";
 import { z } from "zod";
-import type { Question, Reply } from "../items.ts";
+import type { PostedReply, Question } from "../items.ts";
 import type { SandboxShop } from "../shop.ts";
 import type { Account, Authorized } from "./account.ts";
 import { guard } from "./gateway.ts";
@@ -38,7 +38,7 @@ function findQuestion(shop: SandboxShop, id = ""): Question | undefined {
 }
 
 /** An answer has no state field, so one that moderators rejected is simply absent. */
-function shownAnswer({ shop, settings }: Account, question: Question): Reply | undefined {
+function shownAnswer({ shop, settings }: Account, question: Question): PostedReply | undefined {
   return shop
     .readableReplies(question)
     .find(

@@ -1,7 +1,7 @@
 import { randomBytes, randomInt } from "node:crypto";
 import { z } from "zod";
 import type { Fault } from "../faults.ts";
-import type { Item, Reply } from "../items.ts";
+import type { Item, PostedReply } from "../items.ts";
 import type { OrderItem, OrderReturn } from "../sales.ts";
 import { SandboxShop } from "../shop.ts";
 import { Quotas } from "./quotas.ts";
@@ -18,7 +18,7 @@ const SCOPES = [
 ] as const;
 export type Scope = (typeof SCOPES)[number];
 
-export const shopOptions = z.strictObject({
+const shopOptions = z.strictObject({
   name: z.string().min(1).default("Тестовый магазин"),
   scopes: z
     .array(z.enum(SCOPES))
@@ -82,7 +82,7 @@ export class YandexMarketShop extends SandboxShop {
     return Object.assign(super.editItem(...edit), { viewed: false });
   }
 
-  override addReply(item: Item, text: string): Reply {
+  override addReply(item: Item, text: string): PostedReply {
     item.viewed = true;
     return super.addReply(item, text);
   }

@@ -1,12 +1,12 @@
 import type { MessageKind } from "../../../domain/marketplace.ts";
-import type { BuyerComment, Item, Reply } from "../items.ts";
+import type { BuyerComment, Item, PostedReply } from "../items.ts";
 import type { Account, Authorized } from "./account.ts";
 import { refuse } from "./responses.ts";
 
 const STATUSES = { moderation: "UNMODERATED", published: "PUBLISHED", rejected: "BANNED" };
 
 /** A comment on a review or an answer to a question, the seller's or a buyer's. */
-export type Entry = (Reply | BuyerComment) & { item: Item };
+export type Entry = (PostedReply | BuyerComment) & { item: Item };
 
 type Caller = Authorized["Variables"];
 
@@ -40,7 +40,7 @@ export function presentEntry({ shop, settings }: Account, entry: Entry) {
   };
 }
 
-function ownReply({ shop, settings }: Account, kind: MessageKind, id: string): { item: Item; reply: Reply } {
+function ownReply({ shop, settings }: Account, kind: MessageKind, id: string): { item: Item; reply: PostedReply } {
   for (const item of shop.items()) {
     const reply = item.kind === kind && item.replies.find((candidate) => candidate.id === id);
     if (reply) return settings.editableReplies ? { item, reply } : refuse(400, "the reply can no longer be changed");

@@ -1,0 +1,104 @@
+import { and, desc, eq, gte, inArray, not, or, type SQL, sql } from "drizzle-orm";
+import { mapValues, sumBy } from "es-toolkit";
+import { type Db, inSeconds } from "../../../db/database.ts";
+import { classifiedAs, complaint } from "../../../db/queries/complaints.ts";
+import { notDeleted } from "../../../db/queries/replies.ts";
+import { replies } from "../../../db/schema/replies.ts";
+import { products, shops } from "../../../db/schema/shops.ts";
+import { hideContacts } from "../../../domain/buyers/privacy.ts";
+import { buyerWords } from "../../../domain/replies/buyer-message.ts";
+import type { Topic } from "../../../domain/replies/classification.ts";
+import { CAUSES, type Cause } from "../../../domain/reports/terms.ts";
+import { DAY } from "../../../domain/time.ts";
+import type { App } from "../../app.ts";
+import { countOf } from "./figures.ts";
+
+const WORST = { days: 7, products: 3 };
+const QUOTES = 2;
+/** Added to a product's reviews when it is ranked, so that one complaint out of one does not top the list. */
+const BENEFIT_OF_DOUBT = 10;
+
+/** Reviews by the buyer's date, so that a backlog is not news. Nothing arrives before it is written, hence the index. */
+export function reviewsOfLast(days: number) {
+  const start = inSeconds(-days * DAY);
+  return and(eq(replies.kind, "review"), gte(replies.createdAt, start), gte(replies.writtenAt, start), notDeleted);
+}
+
+const about = (...topics: Topic[]) =>
+  sql`coalesce(${replies.classification} -> 'topics' ?| ${`{${topics}}`}::text[], false)`;
+const noTopic = sql`${replies.classification} -> 'topics' = '[]'`;
+const carrier = sql`${classifiedAs("owner")} = 'marketplace'`;
+const BECAUSE_OF: Record<Cause, SQL> = mapValues(
+  {
+    product: sql`${about("quality", "defect", "wrong_item", "missing_parts", "size", "smell", "description", "price")}
+      or ${noTopic} and ${classifiedAs("owner")} in ('seller', 'both')`,
+    packaging: sql`${about("packaging")} or ${about("damaged")} and not ${carrier}`,
+    delivery: sql`${about("delivery")} or (${about("damaged")} or ${noTopic}) and ${carrier}`,
+  },
+  (cause) => sql`(${complaint} and coalesce(${cause}, false))`,
+);
+
+/** A product's name and the newest of its reviews that meet a condition, with no name and no contacts. */
+export async function productWithQuotes(db: Db, shopId: number, productId: string, which: SQL | undefined) {
+  const { text, pros, cons, tags, rating } = replies;
+  const reviews = await db
+    .select({ text, pros, cons, tags, rating, product: replies.product })
+    .from(replies)
+    .where(and(eq(replies.shopId, shopId), eq(replies.productId, productId), which))
+    .orderBy(sql`${text} || ${cons} = ''`, desc(replies.writtenAt))
+    .limit(QUOTES);
+  const [card] = await db
+    .select({ title: products.title })
+    .from(products)
+    .where(and(eq(products.shopId, shopId), eq(products.productId, productId)));
+  const quotes = reviews.map((review) => {
+    // A quote is cut short, so what the buyer disliked comes first.
+    const words = [review.cons, review.text].filter(Boolean).join(" · ") || buyerWords(review);
+    return { rating: review.rating, words: hideContacts(words) };
+  });
+  return { productId, title: reviews[0]?.product || card?.title, quotes: quotes.filter(({ words }) => words !== "") };
+}
+export type QuotedProduct = Awaited<ReturnType<typeof productWithQuotes>>;
+
+/** The week's worst products for each cause: by the number of such complaints, times their share of its reviews. */
+export async function worstProducts({ db }: App, shopIds: number[]) {
+  const thisWeek = reviewsOfLast(WORST.days);
+  const counted = await db
+    .select({
+      shopId: shops.id,
+      shop: shops.name,
+      productId: replies.productId,
+      reviews: countOf(sql`true`),
+      complaints: countOf(complaint),
+      unexplained: countOf(and(complaint, not(sql`${or(...Object.values(BECAUSE_OF))}`))),
+      ...mapValues(BECAUSE_OF, countOf),
+    })
+    .from(replies)
+    .innerJoin(shops, eq(shops.id, replies.shopId))
+    .where(and(inArray(replies.shopId, shopIds), thisWeek))
+    .groupBy(shops.id, replies.productId)
+    .orderBy(shops.id, replies.productId);
+
+  const causes = CAUSES.map(async (cause) => {
+    const weight = (row: (typeof counted)[number]) => row[cause] ** 2 / (row.reviews + BENEFIT_OF_DOUBT);
+    const worst = counted
+      .flatMap(({ productId, ...row }) => (productId !== null && row[cause] > 0 ? { ...row, productId } : []))
+      .sort((a, b) => weight(b) - weight(a))
+      .slice(0, WORST.products)
+      .map(async ({ shopId, shop, productId, reviews, [cause]: complaints }) => ({
+        shop,
+        reviews,
+        complaints,
+        ...(await productWithQuotes(db, shopId, productId, and(thisWeek, BECAUSE_OF[cause]))),
+      }));
+    return { cause, complaints: sumBy(counted, (row) => row[cause]), products: await Promise.all(worst) };
+  });
+  return {
+    since: new Date(Date.now() - WORST.days * DAY * 1000),
+    reviews: sumBy(counted, (row) => row.reviews),
+    complaints: sumBy(counted, (row) => row.complaints),
+    unexplained: sumBy(counted, (row) => row.unexplained),
+    causes: await Promise.all(causes),
+  };
+}
+export type Worst = Awaited<ReturnType<typeof worstProducts>>;

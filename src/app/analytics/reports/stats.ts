@@ -1,0 +1,67 @@
+import { eq, sql } from "drizzle-orm";
+import { range } from "es-toolkit";
+import { replies } from "../../../db/schema/replies.ts";
+import { workspaces } from "../../../db/schema/shops.ts";
+import { may } from "../../../domain/people.ts";
+import type { Period } from "../../../domain/reports/terms.ts";
+import { shopsFor, type ZonedMember } from "../../access/rights.ts";
+import type { App } from "../../app.ts";
+import { costOfReplies, figuresOf } from "./figures.ts";
+
+/** Whole days of the workspace's calendar: how many, and how long ago the first was. */
+const DAYS: Record<Period, { count: number; back: number }> = {
+  today: { count: 1, back: 0 },
+  yesterday: { count: 1, back: 1 },
+  week: { count: 7, back: 6 },
+  month: { count: 30, back: 29 },
+};
+
+/** All of a person's shops, and those of them that a report is on. Undefined when `shopId` is not theirs. */
+export async function reportedShops({ db }: App, personId: number, shopId?: number) {
+  const shops = await shopsFor(db, personId, "see");
+  const shop = shops.find(({ id }) => id === shopId);
+  if (shopId !== undefined && !shop) return undefined;
+  const covered = shop ? [shop] : shops;
+  return { shops, only: covered.length === 1 ? covered[0] : undefined, ids: covered.map(({ id }) => id) };
+}
+
+/** The figures of a period, for one of the person's shops or for all. A single day is charted by the hour. */
+export async function statsFor(app: App, member: ZonedMember, period: Period, shopId?: number) {
+  const { db } = app;
+  const scope = await reportedShops(app, member.id, shopId);
+  if (!scope) return undefined;
+  const { count, back } = DAYS[period];
+  const { timeZone, createdAt } = workspaces;
+  const first = sql`((now() at time zone ${timeZone})::date - ${back}::int)`;
+  const [span] = await db
+    .select({
+      firstDay: sql<string>`to_char(${first}, 'YYYY-MM-DD')`,
+      from: sql`${first}::timestamp at time zone ${timeZone}`.mapWith(createdAt),
+      to: sql`(${first} + ${count}::int)::timestamp at time zone ${timeZone}`.mapWith(createdAt),
+    })
+    .from(workspaces)
+    .where(eq(workspaces.id, member.workspaceId));
+  if (!span) return undefined;
+
+  const hourly = count === 1;
+  const local = sql`(${replies.createdAt} at time zone ${member.timeZone})`;
+  const step = hourly ? sql`extract(hour from ${local})` : sql`${local}::date - ${span.firstDay}::date`;
+  const { total, steps } = await figuresOf(db, scope.ids, span, step);
+  const dayAt = (index: number) => {
+    const day = new Date(span.firstDay);
+    day.setUTCDate(day.getUTCDate() + index);
+    return day.toLocaleDateString("ru-RU", { timeZone: "UTC", day: "2-digit", month: "2-digit" });
+  };
+  return {
+    ...scope,
+    days: hourly ? dayAt(0) : `${dayAt(0)} – ${dayAt(count - 1)}`,
+    hourly,
+    total,
+    steps: range(hourly ? 24 : count).map((index) => ({
+      label: hourly ? `${index}:00` : dayAt(index),
+      figures: steps.find((row) => row.step === index),
+    })),
+    cost: may(member, "manage") ? await costOfReplies(db, member.workspaceId, span, shopId) : undefined,
+  };
+}
+export type Stats = NonNullable<Awaited<ReturnType<typeof statsFor>>>;

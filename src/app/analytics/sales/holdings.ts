@@ -1,0 +1,116 @@
+import { and, asc, count, eq, isNull, sql } from "drizzle-orm";
+import { omit } from "es-toolkit";
+import { type Db, NOW } from "../../../db/database.ts";
+import { salesCoverage, salesGaps, salesImports, salesLines, salesProducts } from "../../../db/schema/sales.ts";
+import { salesFeeds } from "../../../db/schema/sales-feeds.ts";
+import { type Shop, shops } from "../../../db/schema/shops.ts";
+import { addDays, type Day, type Days } from "../../../domain/days.ts";
+import { countedAs, type LineKind, noLines } from "../../../domain/sales/line.ts";
+import { defaultWorkspaceId } from "../../access/workspaces.ts";
+import type { App } from "../../app.ts";
+import { coveredDays, STORED_COVERAGE } from "./covered.ts";
+import { LINES_AT_ONCE } from "./store.ts";
+import { feedStates } from "./sync-feeds.ts";
+
+/** Stands among the unfinished imports while a shop's sales are being deleted. */
+const CLEARING = "otklik sales clear";
+
+export async function coverageOf(db: Db, shopId: number): Promise<Record<LineKind, Days[]>> {
+  const [{ stored } = { stored: { spans: null, gaps: null } }] = await db
+    .select({ stored: STORED_COVERAGE })
+    .from(shops)
+    .where(eq(shops.id, shopId));
+  return { sale: coveredDays(stored, "sale"), return: coveredDays(stored, "return") };
+}
+
+export async function holdingsOf(db: Db, { id, name, timeZone }: Shop) {
+  const counts = await db
+    .select({ kind: salesLines.kind, status: salesLines.status, lines: count() })
+    .from(salesLines)
+    .where(eq(salesLines.shopId, id))
+    .groupBy(salesLines.kind, salesLines.status);
+  const unfinished = await db
+    .selectDistinct({ name: salesImports.name })
+    .from(salesImports)
+    .where(eq(salesImports.shopId, id));
+  const lines = noLines();
+  for (const row of counts) lines[countedAs(row)] += row.lines;
+  return {
+    id,
+    name,
+    timeZone,
+    ...lines,
+    coverage: await coverageOf(db, id),
+    unfinished: unfinished.map((row) => row.name),
+  };
+}
+
+/** What each shop of the default workspace has. */
+export async function allHoldings(app: App) {
+  const { db } = app;
+  const all = await db
+    .select()
+    .from(shops)
+    .where(and(eq(shops.workspaceId, await defaultWorkspaceId(db)), isNull(shops.deletedBy)))
+    .orderBy(asc(shops.id));
+  return Promise.all(
+    all.map(async (shop) => ({ ...(await holdingsOf(db, shop)), feeds: await feedStates(app, [shop.id]) })),
+  );
+}
+
+/** The days of the shop's orders that are under way. */
+export async function daysUnderWay(db: Db, { id, timeZone }: Shop): Promise<Day[]> {
+  const rows = await db.execute<{ day: Day }>(sql`
+    select distinct (ordered_at at time zone ${timeZone})::date::text as day from sales_lines
+    where shop_id = ${id} and kind = 'sale' and status = 'ordered' and twin is distinct from 'shadow'`);
+  return rows.map(({ day }) => day);
+}
+
+interface Unmatched extends Days {
+  lines: number;
+}
+
+export interface Doubles {
+  /** Plain lines that match none of the marketplace's, on days that have the marketplace's own. */
+  unmatched?: Unmatched;
+  /** Plain sales that are another over again but for their id, as those of a renumbered file are. */
+  alike: number;
+}
+
+/** The lines of these days that may be counted twice. */
+export async function doublesIn(db: Db, { id, timeZone }: Shop, { from, to }: Days): Promise<Doubles> {
+  const [found] = await db.execute<{ lines: number; from: string; to: string; alike: number }>(sql`
+    select coalesce(sum(lines), 0)::int as lines, min(day) filter (where lines > 0)::text as "from",
+      max(day) filter (where lines > 0)::text as "to", coalesce(sum(alike), 0)::int as alike
+    from (
+      select (occurred_at at time zone ${timeZone})::date as day, count(*) filter (where twin = 'repeat') as alike,
+        case when bool_or(source > 0) then count(*) filter (where source = 0 and twin is distinct from 'shadow') end as lines
+      from sales_lines
+      where shop_id = ${id} and occurred_at >= ${from}::text::timestamp at time zone ${timeZone}
+        and occurred_at < ${addDays(to, 1)}::text::timestamp at time zone ${timeZone}
+      group by 1, kind
+    ) as days`);
+  return { unmatched: found?.lines ? omit(found, ["alike"]) : undefined, alike: found?.alike ?? 0 };
+}
+
+/**
+ * Deletes all of a shop's sales, and has its feeds start over: a file's lines are merged with the marketplace's, and
+ * can't be taken out alone.
+ */
+export async function clearSales({ db }: App, shopId: number): Promise<void> {
+  await db.insert(salesImports).values({ shopId, name: CLEARING });
+  const some = sql`select ctid from sales_lines where shop_id = ${shopId} limit ${10 * LINES_AT_ONCE}`;
+  while ((await db.execute(sql`delete from sales_lines where ctid = any(array(${some}))`)).count > 0);
+  await db.transaction(async (tx) => {
+    // A sync's page must not land between these deletions.
+    await tx.execute(sql`select pg_advisory_xact_lock(hashtext('sales'), ${shopId}::int)`);
+    const afresh = { cursor: null, covered: [], dueAt: NOW, rereadAt: null, succeededAt: null, caughtUpAt: null };
+    await tx
+      .update(salesFeeds)
+      .set({ ...afresh, turn: sql`${salesFeeds.turn} + 1` })
+      .where(eq(salesFeeds.shopId, shopId));
+    for (const table of [salesLines, salesProducts, salesCoverage, salesGaps, salesImports]) {
+      await tx.delete(table).where(eq(table.shopId, shopId));
+    }
+  });
+}

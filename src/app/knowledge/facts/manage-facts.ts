@@ -1,0 +1,172 @@
+import { and, count, desc, eq, isNull } from "drizzle-orm";
+import type { Db } from "../../../db/database.ts";
+import type { Person } from "../../../db/queries/apply-event.ts";
+import { lockShop } from "../../../db/queries/lock-shop.ts";
+import { factHistory, facts, type StoredFact } from "../../../db/schema/facts.ts";
+import { replies } from "../../../db/schema/replies.ts";
+import { type Shop, shops } from "../../../db/schema/shops.ts";
+import { forAnyBuyer, LONGEST_FACT } from "../../../domain/facts/fact.ts";
+import { hasNoDataMarker } from "../../../domain/gates/no-data.ts";
+import { shopsOf } from "../../access/rights.ts";
+import type { Outcome } from "../../act.ts";
+import type { App } from "../../app.ts";
+import { holdFirstAnswer } from "./follow-answers.ts";
+import { redraftQuestions } from "./redraft-questions.ts";
+import { expiryOf, factFromReply } from "./remember.ts";
+import { authoredBy, dropFact, voidDraftsOn } from "./withdraw.ts";
+
+/** A person's act on the version of a fact that their message shows. */
+interface FactAct {
+  by: Person;
+  factId: number;
+  version: number;
+}
+
+export const FACTS_PER_PAGE = 8;
+const HISTORY_SHOWN = 5;
+
+type FactStanding = "in_use" | "expired" | "doubted" | "removed";
+
+function standingOf({ removedAt, doubtedAt, expiresAt }: StoredFact): FactStanding {
+  if (removedAt) return "removed";
+  if (doubtedAt) return "doubted";
+  return expiresAt && expiresAt <= new Date() ? "expired" : "in_use";
+}
+
+/** An answer makes no sense without its question, which a removed fact loses once the buyer's words have expired. */
+const isRestorable = ({ removedAt, question }: StoredFact) => removedAt !== null && question !== "";
+
+const withShop = (db: Db) =>
+  db
+    .select({ fact: facts, shop: shops.name, product: replies.product, buyerName: replies.buyerName })
+    .from(facts)
+    .innerJoin(shops, eq(shops.id, facts.shopId))
+    .leftJoin(replies, eq(replies.id, facts.replyId));
+
+/** With its answers as drafts get them. */
+function listed({ fact, shop, product, buyerName }: Awaited<ReturnType<typeof withShop>>[number]) {
+  const asked = { text: fact.question, product: product ?? "", buyerName: buyerName ?? "" };
+  return {
+    ...fact,
+    answer: forAnyBuyer(fact.answer, asked),
+    proposedAnswer: fact.proposedAnswer && forAnyBuyer(fact.proposedAnswer, asked),
+    shop,
+    standing: standingOf(fact),
+    restorable: isRestorable(fact),
+  };
+}
+export type ListedFact = ReturnType<typeof listed>;
+
+/** One page of the facts that a person may see, newest first. Pages count from 0. */
+export async function listFacts(app: App, personId: number, page: number) {
+  const visible = and(shopsOf(personId, "decide"), isNull(facts.removedAt));
+  const [counted] = await app.db
+    .select({ total: count() })
+    .from(facts)
+    .innerJoin(shops, eq(shops.id, facts.shopId))
+    .where(visible);
+  const rows = await withShop(app.db)
+    .where(visible)
+    .orderBy(desc(facts.id))
+    .limit(FACTS_PER_PAGE)
+    .offset(page * FACTS_PER_PAGE);
+  return { total: counted?.total ?? 0, facts: rows.map(listed) };
+}
+
+/** A fact with its latest changes, newest first. Undefined when the person may not see it. */
+export async function factView(app: App, personId: number, factId: number) {
+  const [found] = await withShop(app.db).where(and(eq(facts.id, factId), shopsOf(personId, "decide")));
+  if (!found) return undefined;
+  const history = await app.db
+    .select()
+    .from(factHistory)
+    .where(eq(factHistory.factId, factId))
+    .orderBy(desc(factHistory.id))
+    .limit(HISTORY_SHOWN);
+  return { ...listed(found), history };
+}
+export type FactView = NonNullable<Awaited<ReturnType<typeof factView>>>;
+
+type Change = (tx: Db, fact: StoredFact, shop: Shop) => Promise<Outcome>;
+
+function onFact(app: App, act: FactAct, change: Change, { removed = false } = {}): Promise<Outcome> {
+  return app.db.transaction(async (tx) => {
+    const [found] = await withShop(tx).where(and(eq(facts.id, act.factId), shopsOf(act.by.id, "decide")));
+    const shop = found && (await lockShop(tx, found.fact.shopId));
+    if (!shop) return { refused: "no_access" };
+    const [fact] = await tx.select().from(facts).where(eq(facts.id, act.factId));
+    if (fact?.version !== act.version || (fact.removedAt !== null) !== removed) return { refused: "stale_fact" };
+    return change(tx, fact, shop);
+  });
+}
+
+/** A fact answers buyers with no further approval, so a typed correction takes effect only with `confirmFact`. */
+export function proposeCorrection(app: App, act: FactAct, answer: string): Promise<Outcome> {
+  return onFact(app, act, async (tx, fact) => {
+    if (answer.length < 2 || answer.length > LONGEST_FACT) return { refused: "length", min: 2, max: LONGEST_FACT };
+    if (hasNoDataMarker(answer)) return { refused: "marker" };
+    await tx
+      .update(facts)
+      .set({ proposedAnswer: answer, version: fact.version + 1 })
+      .where(eq(facts.id, fact.id));
+    return {};
+  });
+}
+
+export function discardCorrection(app: App, act: FactAct): Promise<Outcome> {
+  return onFact(app, act, async (tx, fact) => {
+    await tx
+      .update(facts)
+      .set({ proposedAnswer: null, version: fact.version + 1 })
+      .where(eq(facts.id, fact.id));
+    return {};
+  });
+}
+
+/** Vouches for the fact as shown, with its correction if it has one, and starts its shelf life anew. */
+export function confirmFact(app: App, act: FactAct): Promise<Outcome> {
+  return onFact(app, act, async (tx, fact, shop) => {
+    const answer = fact.proposedAnswer ?? fact.answer;
+    const corrected = answer !== fact.answer;
+    const inForce = { expiresAt: expiryOf({ question: fact.question, answer }), lapsed: false, doubtedAt: null };
+    const versions = { version: fact.version + 1, answerVersion: fact.answerVersion + Number(corrected) };
+    await tx
+      .update(facts)
+      .set({ answer, proposedAnswer: null, ...inForce, ...versions })
+      .where(eq(facts.id, fact.id));
+    const change = corrected ? "corrected" : "confirmed";
+    await tx.insert(factHistory).values({ factId: fact.id, change, answer, ...authoredBy(act.by) });
+    if (corrected) {
+      await voidDraftsOn(tx, shop, [fact], act.by);
+      await holdFirstAnswer(tx, shop, fact, act.by);
+    }
+    await redraftQuestions(tx, fact);
+    return {};
+  });
+}
+
+export function removeFact(app: App, act: FactAct): Promise<Outcome> {
+  return onFact(app, act, async (tx, fact, shop) => {
+    await dropFact(tx, shop, fact, act.by);
+    await holdFirstAnswer(tx, shop, fact, act.by);
+    return {};
+  });
+}
+
+/** Brings a removed fact back as it stood. The drafts that its removal voided stay void. */
+export function restoreFact(app: App, act: FactAct): Promise<Outcome> {
+  const restore: Change = async (tx, fact) => {
+    if (!isRestorable(fact)) return { refused: "stale_fact" };
+    if (fact.replyId !== null && (await factFromReply(tx, fact.replyId))) return { refused: "remembered" };
+    await tx
+      .update(facts)
+      .set({ removedAt: null, version: fact.version + 1 })
+      .where(eq(facts.id, fact.id));
+    await tx
+      .insert(factHistory)
+      .values({ factId: fact.id, change: "restored", answer: fact.answer, ...authoredBy(act.by) });
+    await redraftQuestions(tx, fact);
+    return {};
+  };
+  return onFact(app, act, restore, { removed: true });
+}

@@ -1,0 +1,91 @@
+// The ways in which a fact goes out of use. Each voids the unsent drafts that rest on it, under the shop's lock.
+import { and, eq, inArray, isNotNull, isNull, lte, sql } from "drizzle-orm";
+import { type Db, NOW } from "../../../db/database.ts";
+import type { Person } from "../../../db/queries/apply-event.ts";
+import { lockShop } from "../../../db/queries/lock-shop.ts";
+import { restsOnFacts, voidDrafts } from "../../../db/queries/void-drafts.ts";
+import { factHistory, facts, type StoredFact } from "../../../db/schema/facts.ts";
+import { replies, revisions } from "../../../db/schema/replies.ts";
+import { products, type Shop } from "../../../db/schema/shops.ts";
+import type { App, Wakeup } from "../../app.ts";
+import { redraftQuestions } from "./redraft-questions.ts";
+
+export const authoredBy = ({ id, name }: Person) => ({ personId: id, personName: name });
+
+export async function voidDraftsOn(tx: Db, shop: Shop, withdrawn: readonly { id: number }[], by?: Person) {
+  if (withdrawn.length > 0) await voidDrafts(tx, shop, restsOnFacts(withdrawn.map(({ id }) => id)), by);
+}
+
+/** Takes facts out of use until a person confirms them. A `proposedAnswer` is offered in their place; null drops one. */
+export async function doubtFacts(tx: Db, shop: Shop, which: readonly StoredFact[], proposedAnswer?: string | null) {
+  if (which.length === 0) return;
+  const ids = which.map(({ id }) => id);
+  const doubted = await tx
+    .update(facts)
+    .set({ doubtedAt: NOW, proposedAnswer, version: sql`${facts.version} + 1` })
+    .where(and(inArray(facts.id, ids), isNull(facts.removedAt)))
+    .returning();
+  for (const { id, answer } of doubted) await tx.insert(factHistory).values({ factId: id, answer, change: "doubted" });
+  await voidDraftsOn(tx, shop, doubted);
+}
+
+export async function dropFact(tx: Db, shop: Shop, fact: StoredFact, by: Person): Promise<void> {
+  // The buyer's question outlived its time only to give this fact its sense.
+  const expired = await tx.$count(replies, and(eq(replies.id, fact.replyId ?? 0), isNotNull(replies.expiredAt)));
+  await tx
+    .update(facts)
+    .set({ question: expired ? "" : fact.question, removedAt: NOW, proposedAnswer: null, version: fact.version + 1 })
+    .where(eq(facts.id, fact.id));
+  await tx.insert(factHistory).values({ factId: fact.id, change: "removed", answer: fact.answer, ...authoredBy(by) });
+  await voidDraftsOn(tx, shop, [fact], by);
+}
+
+/**
+ * A product's card now says more, or something else. A `rewritten` one withdraws the old card, while new lines take
+ * nothing back but the facts that they `mayContradict`.
+ */
+export async function cardChanged(
+  tx: Db,
+  { shopId, productId, rewritten }: { shopId: number; productId: string; rewritten: boolean },
+  mayContradict: (fact: StoredFact) => boolean,
+): Promise<void> {
+  const shop = await lockShop(tx, shopId);
+  if (!shop) return;
+  const known = await tx
+    .select()
+    .from(facts)
+    .where(and(eq(facts.shopId, shopId), eq(facts.productId, productId)));
+  await doubtFacts(
+    tx,
+    shop,
+    known.filter(mayContradict).filter(({ doubtedAt }) => doubtedAt === null),
+  );
+  if (rewritten) {
+    await tx
+      .update(products)
+      .set({ version: sql`${products.version} + 1` })
+      .where(and(eq(products.shopId, shopId), eq(products.productId, productId)));
+    await voidDrafts(tx, shop, and(eq(replies.productId, productId), sql`${revisions.basis} -> 'card' is not null`));
+  }
+  await redraftQuestions(tx, { shopId, productId });
+}
+
+/** As in the index `facts_lapsing`. */
+const newlyExpired = and(lte(facts.expiresAt, NOW), sql`not ${facts.lapsed}`, isNull(facts.removedAt));
+
+export function shopsWithExpiredFacts({ db }: App): Promise<Wakeup[]> {
+  return db.selectDistinct({ id: facts.shopId }).from(facts).where(newlyExpired);
+}
+
+/** An expired fact is out of force at once. This spares a person the cards that still rest on it. */
+export function voidDraftsOnExpired({ db }: App, shopId: number): Promise<void> {
+  return db.transaction(async (tx) => {
+    const shop = await lockShop(tx, shopId);
+    const expired = await tx
+      .update(facts)
+      .set({ lapsed: true })
+      .where(and(eq(facts.shopId, shopId), newlyExpired))
+      .returning({ id: facts.id });
+    if (shop) await voidDraftsOn(tx, shop, expired);
+  });
+}

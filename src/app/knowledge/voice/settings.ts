@@ -1,0 +1,119 @@
+import { isDeepStrictEqual } from "node:util";
+import { and, eq, inArray, isNotNull, notExists } from "drizzle-orm";
+import { omit, pickBy, uniq } from "es-toolkit";
+import type { Db } from "../../../db/database.ts";
+import type { Person } from "../../../db/queries/apply-event.ts";
+import { applyToAll } from "../../../db/queries/apply-to-all.ts";
+import { lockShop } from "../../../db/queries/lock-shop.ts";
+import { voidDrafts } from "../../../db/queries/void-drafts.ts";
+import { auditEvents, replies } from "../../../db/schema/replies.ts";
+import { type Shop, shops } from "../../../db/schema/shops.ts";
+import { productModes } from "../../../db/schema/voice.ts";
+import { WORDINGS } from "../../../domain/replies/basis.ts";
+import { goesOutIn } from "../../../domain/replies/draft.ts";
+import { RISK } from "../../../domain/replies/risk.ts";
+import type { Mode } from "../../../domain/shops.ts";
+import { modeFor } from "../../../domain/voice/modes.ts";
+import { PLAIN_VOICE, STARS, type VoiceSettings, voiceIn } from "../../../domain/voice/voice.ts";
+import type { App } from "../../app.ts";
+import { OUTDATED, type Outdated } from "../../seen.ts";
+import { approvalOf } from "./approvals.ts";
+import { seenMode } from "./seen.ts";
+
+type Change = Partial<VoiceSettings> & { mode?: Mode };
+
+const FORMER_SIGNATURES = 5;
+/** The settings that a draft records in its basis. */
+const RECORDED = ["signature", "stopWords", ...WORDINGS] as const;
+
+export interface Changed {
+  shop: Shop;
+  /** How many drafts that were about to go out now wait for a person. */
+  recalled: number;
+  /** How many unsent drafts had the old wording, and are being made again. */
+  redrafted: number;
+  /** An approved template now has other words. */
+  voided: boolean;
+  /** Set when `change` found the settings no longer as they were seen, and left them alone. */
+  outcome?: Outdated;
+}
+
+/**
+ * The only way that a shop's voice or modes change. `change` sees them as they stand, and may write related rows.
+ * The caller has checked the person's rights. Undefined when the shop is gone.
+ */
+export function changeSettings(
+  { db }: App,
+  shopId: number,
+  by: Person | undefined,
+  change: (voice: VoiceSettings, tx: Db, shop: Shop) => Change | Outdated | Promise<Change | Outdated>,
+): Promise<Changed | undefined> {
+  return db.transaction(async (tx) => {
+    const before = await lockShop(tx, shopId);
+    if (!before) return undefined;
+    const old = voiceIn(before);
+    const wanted = await change(old, tx, before);
+    if (wanted === OUTDATED) return { shop: before, voided: false, recalled: 0, redrafted: 0, outcome: OUTDATED };
+    const { mode = before.mode, ...changes } = wanted;
+    const changed = { ...old, ...changes };
+    changed.formerSignatures = uniq([old.signature, ...changed.formerSignatures])
+      .filter((one) => one && one !== changed.signature)
+      .slice(0, FORMER_SIGNATURES);
+    // Dropped, or going back to the old words would revive an approval that the seller was told is void.
+    const voided = STARS.filter((stars) => changed.approvals[stars] && !approvalOf(changed, stars));
+    changed.approvals = omit(changed.approvals, voided);
+    const voice = pickBy(changed, (value, key) => !isDeepStrictEqual(value, PLAIN_VOICE[key]));
+    await tx.update(shops).set({ mode, voice }).where(eq(shops.id, shopId));
+    const shop = { ...before, mode, voice };
+    const byMode = await recallUnsent(tx, shop, by);
+    const reworded = RECORDED.some((setting) => !isDeepStrictEqual(old[setting], changed[setting]));
+    const { recalled, redrafted } = reworded
+      ? await voidDrafts(tx, shop, undefined, by)
+      : { recalled: 0, redrafted: 0 };
+    return { shop, voided: voided.length > 0, recalled: byMode + recalled, redrafted };
+  });
+}
+
+/** Takes back what the old modes approved and the new ones would not. What a person approved by a tap stands. */
+async function recallUnsent(tx: Db, shop: Shop, by?: Person): Promise<number> {
+  const tapped = tx
+    .select({ id: auditEvents.id })
+    .from(auditEvents)
+    .where(
+      and(
+        eq(auditEvents.replyId, replies.id),
+        eq(auditEvents.revision, replies.revision),
+        eq(auditEvents.event, "approved"),
+      ),
+    );
+  // The due time is named for the sake of its index.
+  const automatic = and(
+    eq(replies.shopId, shop.id),
+    eq(replies.state, "approved"),
+    isNotNull(replies.dueAt),
+    notExists(tapped),
+  );
+  // Templates cost nothing, so they are simply written and decided again.
+  await applyToAll(tx, and(automatic, eq(replies.risk, RISK.template)), "settings_changed", by);
+
+  const voice = voiceIn(shop);
+  const unsent = await tx
+    .select({ reply: replies, product: productModes.mode })
+    .from(replies)
+    .leftJoin(productModes, and(eq(productModes.shopId, shop.id), eq(productModes.productId, replies.productId)))
+    .where(automatic);
+  const held = unsent.filter(({ reply, product }) => {
+    const rating = voice.ratingModes[reply.rating ?? 0];
+    const { mode } = modeFor({ shop: shop.mode, rating, product: product ?? undefined });
+    return !goesOutIn(mode, reply, reply.classification);
+  });
+  const ids = held.map(({ reply }) => reply.id);
+  return applyToAll(tx, inArray(replies.id, ids), "undone", by);
+}
+
+/** The command line names no person, and has seen nothing. */
+export function changeMode(app: App, shopId: number, mode: Mode, by?: Person, seen?: string) {
+  return changeSettings(app, shopId, by, (_, __, shop) =>
+    seen === undefined || seenMode(shop) === seen ? { mode } : OUTDATED,
+  );
+}

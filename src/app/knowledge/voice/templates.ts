@@ -1,0 +1,57 @@
+import { and, eq, sql } from "drizzle-orm";
+import { omit } from "es-toolkit";
+import type { Person } from "../../../db/queries/apply-event.ts";
+import { applyToAll } from "../../../db/queries/apply-to-all.ts";
+import { replies } from "../../../db/schema/replies.ts";
+import type { Shop } from "../../../db/schema/shops.ts";
+import { goesOutIn } from "../../../domain/replies/draft.ts";
+import { RISK } from "../../../domain/replies/risk.ts";
+import { modeFor } from "../../../domain/voice/modes.ts";
+import { voiceIn } from "../../../domain/voice/voice.ts";
+import type { App } from "../../app.ts";
+import { approvalOf, wordingDigest } from "./approvals.ts";
+import { changeSettings } from "./settings.ts";
+
+const waitingRatings = (shopId: number, stars: number) =>
+  and(
+    eq(replies.shopId, shopId),
+    sql`${replies.state} = 'awaiting_approval'`,
+    eq(replies.risk, RISK.template),
+    eq(replies.rating, stars),
+  );
+
+export async function templateView({ db }: App, shop: Shop, stars: number) {
+  const voice = voiceIn(shop);
+  return {
+    digest: wordingDigest(voice, stars),
+    approval: approvalOf(voice, stars),
+    waiting: await db.$count(replies, waitingRatings(shop.id, stars)),
+  };
+}
+
+/** What becomes of a new bare rating with these stars, unless its product has a rule. */
+export function templateState(shop: Shop, stars: number): "approved" | "automatic" | "waiting" {
+  const voice = voiceIn(shop);
+  if (approvalOf(voice, stars)) return "approved";
+  const { mode } = modeFor({ shop: shop.mode, rating: voice.ratingModes[stars] });
+  return goesOutIn(mode, { kind: "review", rating: stars }, null) ? "automatic" : "waiting";
+}
+
+/**
+ * Approves the words that `digest` names for all waiting and future bare ratings with these stars. The waiting ones are
+ * written again, since they may have older words. `released` is undefined when the words have changed since they were shown.
+ */
+export async function approveTemplate(app: App, by: Person, shopId: number, stars: number, digest: string) {
+  let released: number | undefined;
+  const changed = await changeSettings(app, shopId, by, async (voice, tx) => {
+    if (wordingDigest(voice, stars) !== digest) return {};
+    released = await applyToAll(tx, waitingRatings(shopId, stars), "settings_changed", by);
+    const first = { wording: digest, by: { id: by.id, name: by.name }, at: new Date().toISOString() };
+    return { approvals: { ...voice.approvals, [stars]: approvalOf(voice, stars) ?? first } };
+  });
+  return changed && { ...changed, released };
+}
+
+export function withdrawTemplate(app: App, by: Person, shopId: number, stars: number) {
+  return changeSettings(app, shopId, by, ({ approvals }) => ({ approvals: omit(approvals, [stars]) }));
+}

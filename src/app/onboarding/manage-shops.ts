@@ -1,0 +1,157 @@
+import { and, asc, count, eq, inArray, isNull, min, sql } from "drizzle-orm";
+import { type Db, inSeconds, NOW } from "../../db/database.ts";
+import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
+import { replies } from "../../db/schema/replies.ts";
+import { alerts, feeds, type Shop, shops } from "../../db/schema/shops.ts";
+import { type MarketplaceName, MESSAGE_KINDS } from "../../domain/marketplace.ts";
+import type { Mode } from "../../domain/shops.ts";
+import { type Access, TokenRefused } from "../../domain/tokens.ts";
+import { UserError } from "../../domain/user-error.ts";
+import { ADAPTERS } from "../../marketplaces/registry.ts";
+import { shopsOf } from "../access/rights.ts";
+import { defaultWorkspaceId } from "../access/workspaces.ts";
+import { hasSyncedSales, scheduleSales } from "../analytics/sales/sync-feeds.ts";
+import type { App } from "../app.ts";
+import { changeMode } from "../knowledge/voice/settings.ts";
+import { pauseOfNewShop } from "../replies/publishing/pause.ts";
+import { clockOf, connectionTo } from "../shops/connect.ts";
+import { findShop } from "../shops/find-shop.ts";
+import { knownZone } from "../shops/time-zone.ts";
+
+export interface Credentials {
+  token: string;
+  clientId?: string;
+}
+
+export interface NewShop {
+  name: string;
+  marketplace: MarketplaceName;
+  mode: Mode;
+  backlog: "all" | "none";
+  timeZone?: string;
+  /** Absent for a shop fed by files. */
+  credentials?: Credentials;
+}
+
+function accessOf(app: App, marketplace: MarketplaceName, { token, clientId }: Credentials): Promise<Access> {
+  return ADAPTERS[marketplace].access({ ...connectionTo(app, marketplace, token), clientId });
+}
+
+/** Two shops on one account would both answer its reviews. */
+export async function refuseTwin(db: Db, marketplace: MarketplaceName, accountId: string, shopId: number | null) {
+  const [twin] = await db
+    .select({ id: shops.id })
+    .from(shops)
+    .where(and(eq(shops.marketplace, marketplace), eq(shops.accountId, accountId)));
+  if (twin && twin.id !== shopId) throw new TokenRefused(marketplace, "connected");
+}
+
+/** From this commit on, the shop is polled. */
+export async function attachToken(app: App, tx: Db, shop: Shop, token: string, access: Access): Promise<void> {
+  // Its replies, facts and count of the backlog all belong to the account that it has.
+  if (shop.accountId && shop.accountId !== access.accountId) throw new TokenRefused(shop.marketplace, "other_account");
+  await refuseTwin(tx, shop.marketplace, access.accountId, shop.id);
+  const connected = {
+    accountId: access.accountId,
+    sealedToken: app.vault.seal(token),
+    tokenExpiresAt: access.expiresAt,
+    canPublish: access.canPublish,
+  };
+  await tx.update(shops).set(connected).where(eq(shops.id, shop.id));
+  await scheduleSales(app, tx, { ...shop, ...connected });
+  await tx
+    .insert(feeds)
+    .values(MESSAGE_KINDS.map((kind) => ({ shopId: shop.id, kind })))
+    .onConflictDoUpdate({ target: [feeds.shopId, feeds.kind], set: { dueAt: NOW, publishAfter: NOW } });
+  if (access.canPublish) await resolveAlerts(tx, shop.id, ["drafts_only"]);
+  else await raiseAlert(tx, shop.id, "drafts_only");
+}
+
+async function checkedZone(db: Db, written: string): Promise<string> {
+  const zone = await knownZone(db, written.trim());
+  if (zone) return zone;
+  throw new UserError(`"${written}" is not a time zone. Give an IANA name, such as Europe/Moscow or Asia/Omsk.`);
+}
+
+export async function addShop(app: App, { name, marketplace, mode, backlog, credentials, ...given }: NewShop) {
+  const timeZone = given.timeZone === undefined ? undefined : await checkedZone(app.db, given.timeZone);
+  const access = credentials && (await accessOf(app, marketplace, credentials));
+  const workspaceId = await defaultWorkspaceId(app.db);
+  // Marketplaces may give times in whole seconds.
+  const answerFrom =
+    backlog === "all" ? null : sql`date_trunc('second', ${inSeconds(-clockOf(marketplace).leadSeconds)})`;
+  return app.db.transaction(async (tx) => {
+    const pausedBy = await pauseOfNewShop(tx, workspaceId);
+    const namesakes = await tx.select({ name: shops.name }).from(shops).where(eq(shops.workspaceId, workspaceId));
+    const taken = namesakes.some((other) => other.name.toLowerCase() === name.toLowerCase());
+    const [shop] = taken
+      ? []
+      : await tx
+          .insert(shops)
+          .values({ workspaceId, name, marketplace, mode, answerFrom, timeZone, pausedBy })
+          .returning();
+    if (!shop) throw new UserError(`There is already a shop named "${name}".`);
+    if (access) await attachToken(app, tx, shop, credentials.token, access);
+    return { id: shop.id, access, paused: pausedBy !== null };
+  });
+}
+
+export async function replaceToken(app: App, name: string, credentials: Credentials) {
+  const shop = await findShop(app.db, name);
+  const access = await accessOf(app, shop.marketplace, { clientId: shop.accountId ?? undefined, ...credentials });
+  await app.db.transaction(async (tx) => {
+    const [item] = await tx.select({ id: replies.id }).from(replies).where(eq(replies.shopId, shop.id)).limit(1);
+    // A mistyped first token can be mended until something has come of it.
+    const used = item !== undefined || (await hasSyncedSales(tx, shop.id));
+    await attachToken(app, tx, used ? shop : { ...shop, accountId: null }, credentials.token, access);
+  });
+  return { marketplace: shop.marketplace, access };
+}
+
+export async function setMode(app: App, name: string, mode: Mode): Promise<void> {
+  const shop = await findShop(app.db, name);
+  await changeMode(app, shop.id, mode);
+}
+
+export async function setShopZone({ db }: App, name: string, written: string): Promise<string> {
+  const [shop, timeZone] = [await findShop(db, name), await checkedZone(db, written)];
+  await db.update(shops).set({ timeZone }).where(eq(shops.id, shop.id));
+  return timeZone;
+}
+
+export async function setArchivedRatings(app: App, name: string, archivedRatings: boolean): Promise<void> {
+  const shop = await findShop(app.db, name);
+  if (shop.marketplace !== "wildberries") throw new UserError("Only Wildberries archives ratings that have no text.");
+  await app.db.update(shops).set({ archivedRatings }).where(eq(shops.id, shop.id));
+}
+
+/** A person's shops, or else the default workspace's, with how many replies stand in each state. */
+export async function listShops({ db }: App, personId?: number) {
+  const which = personId ? shopsOf(personId, "see") : eq(shops.workspaceId, await defaultWorkspaceId(db));
+  const all = await db.select().from(shops).where(which).orderBy(asc(shops.id));
+  const ids = all.map((shop) => shop.id);
+  const [counts, polls, open] = await Promise.all([
+    db
+      .select({ shopId: replies.shopId, state: replies.state, count: count() })
+      .from(replies)
+      .where(inArray(replies.shopId, ids))
+      .groupBy(replies.shopId, replies.state),
+    db
+      .select({ shopId: feeds.shopId, polledAt: min(feeds.polledAt) })
+      .from(feeds)
+      .groupBy(feeds.shopId),
+    db.select().from(alerts).where(isNull(alerts.resolvedAt)),
+  ]);
+  return all.map(({ id, name, marketplace, mode, tokenExpiresAt, pausedBy }) => ({
+    id,
+    paused: pausedBy !== null,
+    name,
+    marketplace,
+    mode,
+    tokenExpiresAt,
+    polledAt: polls.find((poll) => poll.shopId === id)?.polledAt ?? null,
+    alerts: open.filter((alert) => alert.shopId === id).map((alert) => alert.topic),
+    replies: counts.filter((row) => row.shopId === id).map(({ state, count }) => ({ state, count })),
+  }));
+}
+export type ShopSummary = Awaited<ReturnType<typeof listShops>>[number];

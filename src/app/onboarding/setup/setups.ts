@@ -1,0 +1,91 @@
+import { and, asc, eq, sql } from "drizzle-orm";
+import { z } from "zod";
+import { type Db, inSeconds, NOW } from "../../../db/database.ts";
+import { prompts } from "../../../db/schema/chats.ts";
+import { type Setup, setups } from "../../../db/schema/setups.ts";
+import { may } from "../../../domain/people.ts";
+import { SETUP_LIMITS, WORKING_STEPS } from "../../../domain/setup/steps.ts";
+import { DAY } from "../../../domain/time.ts";
+import type { Access, TokenNote } from "../../../domain/tokens.ts";
+import type { Member } from "../../access/rights.ts";
+import type { App } from "../../app.ts";
+import { defineNotice, notify } from "../../notices/notices.ts";
+
+export type { Setup };
+
+/** The purpose of the prompt that asks for a token. Its subject is the setup's id, and never holds what is typed. */
+export const TOKEN_PROMPT = "token";
+
+const asked = { urgent: true };
+const ofSetup = z.object({ setupId: z.int() });
+export const SETUP_STEP = defineNotice("setup_step", ofSetup, asked);
+export const TOKEN_ACCEPTED = defineNotice("token_accepted", ofSetup, asked);
+export const TRIAL_PART = defineNotice("trial_part", ofSetup.extend({ part: z.int() }), asked);
+export const TOKEN_REPLACED = defineNotice(
+  "token_replaced",
+  z.object({ shopId: z.int(), warnings: z.array(z.custom<TokenNote>((note) => typeof note === "string")) }),
+  asked,
+);
+
+export const abandonedAt = () => inSeconds(SETUP_LIMITS.keptDays * DAY);
+
+export const isWorking = ({ step }: Pick<Setup, "step">) => WORKING_STEPS.some((working) => working === step);
+
+/** A setup is its starter's alone, and only while they are an owner. */
+export async function setupFor({ db }: App, member: Member, setupId: number): Promise<Setup | undefined> {
+  const [setup] = await db
+    .select()
+    .from(setups)
+    .where(and(eq(setups.id, setupId), eq(setups.personId, member.id)));
+  return may(member, "manage") ? setup : undefined;
+}
+
+/** The shops that a person has begun to connect. */
+export async function unfinishedSetups({ db }: App, member: Member): Promise<Setup[]> {
+  if (!may(member, "manage")) return [];
+  return db
+    .select()
+    .from(setups)
+    .where(and(eq(setups.personId, member.id), eq(setups.renewal, false)))
+    .orderBy(asc(setups.id));
+}
+
+/** The condition for this very state of a setup. */
+export const unchanged = ({ id, version }: Setup) => and(eq(setups.id, id), eq(setups.version, version));
+
+export type Changes = Partial<Omit<Setup, "id" | "version" | "dueAt">>;
+
+/** Takes a setup to its next step. Undefined if it has been cancelled or has moved on since it was read. */
+export async function move(db: Db, setup: Setup, changes: Changes): Promise<Setup | undefined> {
+  const dueAt = isWorking({ ...setup, ...changes }) ? NOW : abandonedAt();
+  const [moved] = await db
+    .update(setups)
+    .set({ tries: 0, ...changes, dueAt, version: sql`${setups.version} + 1` })
+    .where(unchanged(setup))
+    .returning();
+  return moved;
+}
+
+/** As `move`, and owes the person the new step's screen. */
+export function moveAndTell({ db }: App, setup: Setup, changes: Changes): Promise<void> {
+  return db.transaction(async (tx) => {
+    if (await move(tx, setup, changes)) await notify(tx, [setup.personId], SETUP_STEP, { setupId: setup.id });
+  });
+}
+
+export async function stopAsking(db: Db, { id, personId }: Setup): Promise<void> {
+  const forIt = and(eq(prompts.purpose, TOKEN_PROMPT), eq(prompts.subject, { setupId: id }));
+  await db.delete(prompts).where(and(eq(prompts.chatId, personId), forIt));
+}
+
+/** Drops a setup with its token and its trial. False if it had moved on. */
+export async function dropSetup(db: Db, setup: Setup): Promise<boolean> {
+  const dropped = await db.delete(setups).where(unchanged(setup)).returning({ id: setups.id });
+  if (dropped.length > 0) await stopAsking(db, setup);
+  return dropped.length > 0;
+}
+
+export function accessOf(of: Pick<Setup, "accountId" | "tokenExpiresAt" | "canPublish" | "warnings">): Access {
+  const { accountId, tokenExpiresAt, canPublish, warnings } = of;
+  return { accountId: accountId ?? "", expiresAt: tokenExpiresAt, canPublish, warnings };
+}

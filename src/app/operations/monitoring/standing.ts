@@ -1,0 +1,66 @@
+import { and, count, eq, gt, isNotNull, isNull, lt, notExists, type SQL, sql } from "drizzle-orm";
+import { type Db, inSeconds } from "../../../db/database.ts";
+import { withPerson } from "../../../db/queries/queue.ts";
+import { replies } from "../../../db/schema/replies.ts";
+import { alerts, feeds } from "../../../db/schema/shops.ts";
+
+const UNSERVED_SECONDS = 5 * 60;
+
+const secondsSinceFirst = (moment: SQL) => sql`greatest(extract(epoch from now() - min(${moment})), 0)`.mapWith(Number);
+
+/**
+ * False when a poll is long overdue and no feed has been read meanwhile. A poll that fails still sets its next time, so
+ * neither a bad token nor a marketplace's outage leaves one overdue.
+ */
+export async function feedsAreServed(db: Db): Promise<boolean> {
+  const aWhileAgo = inSeconds(-UNSERVED_SECONDS);
+  const justRead = db.select({ id: feeds.id }).from(feeds).where(gt(feeds.polledAt, aWhileAgo));
+  // The first poll of a large backlog stays due for long, and is anything but stalled.
+  const storing = db
+    .select({ id: replies.id })
+    .from(replies)
+    .where(and(eq(replies.shopId, feeds.shopId), gt(replies.createdAt, aWhileAgo)));
+  const neglected = await db
+    .select({ id: feeds.id })
+    .from(feeds)
+    .where(and(lt(feeds.dueAt, aWhileAgo), notExists(justRead), notExists(storing)))
+    .limit(1);
+  return neglected.length === 0;
+}
+
+function byState(db: Db, which: SQL) {
+  return db
+    .select({
+      state: replies.state,
+      items: count(),
+      oldestSeconds: secondsSinceFirst(replies.createdAt.getSQL()),
+      longestInStateSeconds: secondsSinceFirst(replies.stateSince.getSQL()),
+    })
+    .from(replies)
+    .where(which)
+    .groupBy(replies.state);
+}
+
+/** Each half is the condition of a partial index, so finished replies are never read. */
+export function unfinishedItems(db: Db) {
+  return byState(db, isNotNull(replies.dueAt)).unionAll(byState(db, withPerson));
+}
+
+export async function feedStanding(db: Db) {
+  const [standing = { all: 0, failing: 0, overdueSeconds: 0 }] = await db
+    .select({
+      all: count(),
+      failing: sql`count(*) filter (where ${feeds.failing})`.mapWith(Number),
+      overdueSeconds: secondsSinceFirst(feeds.dueAt.getSQL()),
+    })
+    .from(feeds);
+  return standing;
+}
+
+export function openAlerts(db: Db) {
+  return db
+    .select({ topic: alerts.topic, shops: count() })
+    .from(alerts)
+    .where(isNull(alerts.resolvedAt))
+    .groupBy(alerts.topic);
+}

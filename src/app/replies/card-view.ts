@@ -1,0 +1,79 @@
+import { and, eq } from "drizzle-orm";
+import { snoozed, urgent, withPerson } from "../../db/queries/queue.ts";
+import { findReply } from "../../db/queries/replies.ts";
+import { replies, revisions } from "../../db/schema/replies.ts";
+import { shops, workspaces } from "../../db/schema/shops.ts";
+import { isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
+import { standingText } from "../../domain/replies/posted.ts";
+import { RISK } from "../../domain/replies/risk.ts";
+import { HOUR } from "../../domain/time.ts";
+import type { App } from "../app.ts";
+import { factFromReply, sellersAnswer } from "../knowledge/facts/remember.ts";
+import { messageOf } from "../shops/buyer-message.ts";
+import { revisionShown } from "./corrections.ts";
+import { decidedBy } from "./decisions.ts";
+
+/** Everything that the card of one revision shows. */
+export async function cardView({ db }: App, replyId: number, ofCard: number) {
+  const found = await findReply(db, replyId);
+  if (!found) return undefined;
+  const revision = await revisionShown(db, found.reply, ofCard);
+  const [draft] = await db
+    .select()
+    .from(revisions)
+    .where(and(eq(revisions.replyId, replyId), eq(revisions.number, revision)));
+  if (!draft) return undefined;
+  const { reply, shop } = found;
+  const [standing] = await db
+    .select({ timeZone: workspaces.timeZone, urgent: urgent.mapWith(Boolean), snoozed: snoozed.mapWith(Boolean) })
+    .from(replies)
+    .innerJoin(shops, eq(shops.id, replies.shopId))
+    .innerJoin(workspaces, eq(workspaces.id, shops.workspaceId))
+    .where(eq(replies.id, replyId));
+  if (!standing) return undefined;
+  const waits = isOneOf(reply.state, WITH_PERSON);
+  const sameRating = and(
+    withPerson,
+    eq(replies.shopId, shop.id),
+    eq(replies.risk, RISK.template),
+    eq(replies.rating, reply.rating ?? 0),
+  );
+  const answered = sellersAnswer(found) !== undefined;
+  const fact = answered ? await factFromReply(db, replyId) : undefined;
+  return {
+    /** Set when the seller's own answer can be kept as a fact. */
+    offer: answered && !fact ? { forProduct: reply.productId !== null } : undefined,
+    fact,
+    replyId,
+    revision,
+    version: reply.version,
+    replaced: reply.revision !== revision,
+    state: reply.state,
+    expired: reply.expiredAt !== null,
+    rewriting: reply.instruction !== null,
+    inModeration: reply.inModeration,
+    /** Shown in place of the draft. */
+    postedText: standingText(reply),
+    correctable: reply.state === "published" && reply.postedEditable && shop.canPublish,
+    correcting: reply.correctedText !== null,
+    followUp: reply.parentId !== null,
+    decidedBy: await decidedBy(db, replyId, revision),
+    urgent: waits && standing.urgent,
+    snoozedUntil: standing.snoozed ? reply.snoozedUntil : null,
+    answerBy:
+      waits && reply.kind === "question"
+        ? new Date(reply.writtenAt.getTime() + shop.deadlineHours * HOUR * 1000)
+        : null,
+    /** How many bare ratings with these stars wait for their template's approval, this one included. */
+    sameRatings: waits && shop.canPublish && reply.risk === RISK.template ? await db.$count(replies, sameRating) : 0,
+    timeZone: standing.timeZone,
+    paused: shop.pausedBy !== null,
+    shopId: shop.id,
+    shop: shop.name,
+    canPublish: shop.canPublish,
+    message: messageOf(found),
+    photos: reply.photos,
+    draft,
+  };
+}
+export type CardView = NonNullable<Awaited<ReturnType<typeof cardView>>>;

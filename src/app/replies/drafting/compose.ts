@@ -1,0 +1,251 @@
+import { range, uniqBy } from "es-toolkit";
+import { greetingName } from "../../../domain/buyers/greeting-name.ts";
+import { type Fact, groundsIn, mostRelevant } from "../../../domain/facts/fact.ts";
+import { isDodge } from "../../../domain/gates/no-data.ts";
+import { articlesIn } from "../../../domain/gates/rules/exact.ts";
+import { classifyPrompt } from "../../../domain/prompts/classify.ts";
+import { LONGEST_BUYER_TEXT } from "../../../domain/prompts/prompt.ts";
+import { questionPrompt } from "../../../domain/prompts/question.ts";
+import { type Brief, isThanksOnly, replyPrompt, rewritePrompt } from "../../../domain/prompts/reply.ts";
+import { type GroundedAnswer, groundAnswer, type ModelAnswer } from "../../../domain/replies/answers.ts";
+import { type BuyerMessage, buyerWords, isBareRating } from "../../../domain/replies/buyer-message.ts";
+import type { Classification } from "../../../domain/replies/classification.ts";
+import { type Draft, flag } from "../../../domain/replies/draft.ts";
+import type { Finding, Flag } from "../../../domain/replies/reasons.ts";
+import { withAlerts } from "../../../domain/replies/risk.ts";
+import { assumesItemKept } from "../../../domain/replies/templates.ts";
+import { repeatsAny } from "../../../domain/replies/variety.ts";
+import { triage } from "../../../domain/triage/triage.ts";
+import { checkSigned, signed, unsigned } from "../../../domain/voice/signature.ts";
+import { stopWordsIn } from "../../../domain/voice/stop-words.ts";
+import { shopTemplate } from "../../../domain/voice/templates.ts";
+import { PLAIN_VOICE, returnFacts, type Voice } from "../../../domain/voice/voice.ts";
+import type { Route, Routed } from "../../../models/gateway.ts";
+import { modelCheck, readAgain, type SecondReading, withModelFindings } from "./model-check.ts";
+
+export interface Composed extends Draft {
+  greetingName: string | null;
+  /** A step failed only because models were down, so a later try may do better. */
+  outage: boolean;
+  /** Whether the card failed to answer a question about the product. Null for anything else. */
+  cardGap: boolean | null;
+  /** The facts that the writer was shown, and those of them that an answer quotes as its evidence. */
+  facts: { shown: readonly Fact[]; cited: readonly Fact[] };
+}
+
+export interface Sources {
+  route: Route;
+  /** What the seller has confirmed beyond the card. */
+  facts?: readonly Fact[];
+  /** The shop's latest replies, which this one must not repeat. */
+  recent?: readonly string[];
+  voice?: Voice;
+}
+
+interface Written {
+  /** Without the signature, which is the same in every reply and is added last. */
+  text: string;
+  /** Null for a template. */
+  model: string | null;
+  /** Set for an answer to a question. */
+  evidence?: Pick<GroundedAnswer, "unanswered" | "clipped" | "cited">;
+}
+
+interface Checked extends Written {
+  findings: Finding[];
+  checkFailed: boolean;
+}
+
+const merelyRepeats = (findings: Finding[]) => findings.length === 1 && findings[0]?.kind === "repetition";
+
+/** One message's way through triage, writing and the checks. Workers and the file commands share it. */
+export class Composer {
+  private readonly route: Route;
+  private readonly brief: Brief;
+  private readonly voice: Voice;
+  private readonly recent: readonly string[];
+  private flags: Flag[] = [];
+  private reading?: SecondReading;
+  private outage = false;
+  private cardGap: boolean | null = null;
+
+  constructor(message: BuyerMessage, { route, facts = [], recent = [], voice = PLAIN_VOICE }: Sources) {
+    this.route = route;
+    this.voice = voice;
+    // The true answer to a question is the same however often it is asked.
+    this.recent = message.kind === "question" ? [] : recent.map((text) => unsigned(text, voice));
+    this.brief = {
+      message,
+      facts: mostRelevant(facts, buyerWords(message)),
+      greetingName: greetingName(message.buyerName),
+      classification: null,
+      voice,
+    };
+  }
+
+  /** `variant` picks among a bare rating's templates. */
+  async draft(variant: number): Promise<Composed> {
+    const { message } = this.brief;
+    if (isBareRating(message) && message.rating !== null) return this.result(this.template(variant));
+    // Only a file's row can lack both words and stars.
+    if (buyerWords(message) === "") return { ...this.result(), flags: [flag("no_data")] };
+    if (!(await this.classify())) return this.result();
+    if (message.kind === "question") return this.result(await this.answerQuestion());
+
+    const checked = await this.replyToReview();
+    return this.result(checked && this.givesWayToTemplate(checked.findings) ? this.template(variant) : checked);
+  }
+
+  /** Follows the seller's wish. The result has no text when no model could. */
+  async rewrite(text: string, instruction: string, classification: Classification | null): Promise<Composed> {
+    Object.assign(this.brief, { classification, instruction });
+    const written = this.take(await this.route(rewritePrompt(this.brief, unsigned(text, this.voice), { instruction })));
+    return this.result(written && (await this.check({ text: written.answer, model: written.model }, true)));
+  }
+
+  /** Thanks that a model cannot reword are not worth a person's time. */
+  private givesWayToTemplate(findings: Finding[]): boolean {
+    return merelyRepeats(findings) && isThanksOnly(this.brief);
+  }
+
+  private template(variant: number): Checked {
+    const { message, greetingName } = this.brief;
+    // The shop's own wordings were written for ratings, and may be too few to stand in for a repeated reply.
+    const voice = isBareRating(message) ? this.voice : PLAIN_VOICE;
+    const wording = (skipped: number) => shopTemplate(voice, message.rating ?? 5, greetingName, variant + skipped);
+    const suits = (text: string) => !(message.purchase?.outcome && assumesItemKept(text));
+    const candidates = range(2 * this.recent.length + 2)
+      .map(wording)
+      .filter(suits);
+    const text = candidates.find((one) => !repeatsAny(one, this.recent)) ?? candidates[0] ?? wording(0);
+    const findings = checkSigned({ reply: signed(text, this.voice), message, facts: articlesIn(text) }, this.voice);
+    return { text, model: null, findings, checkFailed: false };
+  }
+
+  /** Finds out whether a person is needed. False when no model can be asked now. */
+  private async classify(): Promise<boolean> {
+    const { message } = this.brief;
+    this.flags = triage(message);
+    const classified = await this.route(classifyPrompt(message));
+    if (classified.ok) {
+      this.brief.classification = classified.answer;
+      this.flags = withAlerts(this.flags, classified.answer.alerts);
+    } else if (classified.cause === "unusable") {
+      // Safety filters refuse just the messages that need a person, who is still better off with a draft.
+      this.flags.push(flag("check_failed"));
+    } else {
+      this.take(classified);
+    }
+    if (buyerWords(message).length > LONGEST_BUYER_TEXT) this.flags.push(flag("needs_person"));
+    return classified.ok || classified.cause === "unusable";
+  }
+
+  private async replyToReview(): Promise<Checked | undefined> {
+    if (isThanksOnly(this.brief)) this.brief.facts = [];
+    const first = this.take(await this.route(replyPrompt(this.brief)));
+    if (!first) return undefined;
+    return this.checkAndMend({ text: first.answer, model: first.model }, async ({ text, findings }) => {
+      const second = await this.route(rewritePrompt(this.brief, text, { findings }));
+      return second.ok ? { text: second.answer, model: second.model } : undefined;
+    });
+  }
+
+  private async answerQuestion(): Promise<Checked | undefined> {
+    const { message, facts } = this.brief;
+    const written = (routed: Routed<ModelAnswer | null>) => {
+      const answer = routed.ok && routed.answer && groundAnswer(routed.answer, message, facts);
+      // Some models dodge instead of returning the marker. In a partial answer that is for the gates to mend.
+      if (!answer || (answer.unanswered.length === 0 && isDodge(answer.text))) return undefined;
+      return { text: answer.text, model: routed.model, evidence: answer };
+    };
+
+    const routed = await this.route(questionPrompt(this.brief));
+    if (!this.take(routed)) return undefined;
+    const first = written(routed);
+    // What goes to a person anyway, such as wholesale or spam, is nothing that a card should say.
+    if (this.flags.length === 0) this.cardGap = !first?.evidence.fromCard;
+    if (!first) {
+      this.flags.push(flag("no_data"));
+      return undefined;
+    }
+    return this.checkAndMend(first, async ({ text, findings }) =>
+      written(await this.route(questionPrompt(this.brief, { draft: text, findings }))),
+    );
+  }
+
+  /** A flagged draft is written again once, and the new one passes every check afresh. */
+  private async checkAndMend(first: Written, again: (flagged: Checked) => Promise<Written | undefined>) {
+    const checked = await this.check(first, false);
+    if (checked.findings.length === 0) return checked;
+    const second = await again(checked);
+    return second ? this.check(second, true) : checked;
+  }
+
+  /** Unless the draft is `final`, one that the rules have flagged is not worth paying a model to check. */
+  private async check(draft: Written, final: boolean): Promise<Checked> {
+    const { voice, brief } = this;
+    const { message, classification } = brief;
+    const { unanswered = [], clipped = [] } = draft.evidence ?? {};
+    const written = { ...draft, text: unsigned(draft.text, voice) };
+    const facts = [...brief.facts, ...returnFacts(written.text, voice)];
+    const findings = checkSigned(
+      {
+        reply: signed(written.text, voice),
+        message,
+        facts: groundsIn(facts),
+        classification: classification ?? undefined,
+        // A name in the seller's own text or wish is theirs to choose.
+        greetingName: brief.instruction === undefined ? brief.greetingName : undefined,
+        readByModels: draft.evidence !== undefined,
+      },
+      voice,
+    );
+    findings.push(...clipped.map((quote): Finding => ({ kind: "misleading", quote })));
+    if (repeatsAny(written.text, this.recent)) findings.push({ kind: "repetition", quote: "" });
+    if (findings.length > 0 && (!final || this.givesWayToTemplate(findings))) {
+      return { ...written, findings, checkFailed: false };
+    }
+
+    // A partial answer, or one to a buyer who needs a person, is held whatever a second reading would say.
+    const mayGoOut = draft.evidence !== undefined && unanswered.length === 0 && this.flags.length === 0;
+    if (mayGoOut) this.reading ??= await readAgain(this.route, message, brief.facts, draft.model ?? undefined);
+    const reading = mayGoOut ? this.reading : undefined;
+    const subject = { message, facts, reply: written.text, praise: isThanksOnly(brief), unanswered, reading };
+    const { failure, disagreement, ...checked } = await modelCheck(this.route, subject);
+    this.outage ||= failure === "outage";
+    if (failure === "over_budget") this.flags.push(flag("over_budget"));
+    // This one outlasts a rewrite: two models have read the same evidence differently.
+    if (disagreement) this.flags.push(disagreement);
+    return { ...written, findings: withModelFindings(findings, checked.findings), checkFailed: failure !== undefined };
+  }
+
+  /** A model's answer, or undefined with the failure noted. */
+  private take<Answer>(routed: Routed<Answer>) {
+    if (routed.ok) return routed;
+    this.outage ||= routed.cause === "outage";
+    const { cause } = routed;
+    this.flags.push(flag(cause === "no_model" || cause === "over_budget" ? cause : "model_unavailable"));
+    return undefined;
+  }
+
+  private result(checked?: Checked): Composed {
+    const { message, facts, classification, greetingName } = this.brief;
+    const flags = [
+      ...this.flags,
+      ...(checked?.evidence?.unanswered ?? []).map((part) => flag("no_data", part)),
+      ...(checked?.findings ?? []),
+      ...(checked?.checkFailed ? [flag("check_failed")] : []),
+      ...stopWordsIn([buyerWords(message), checked?.text ?? ""], this.voice.stopWords),
+    ];
+    return {
+      text: checked ? signed(checked.text, this.voice) : null,
+      model: checked?.model ?? null,
+      flags: uniqBy(flags, ({ kind, quote }) => `${kind} ${quote}`),
+      classification,
+      greetingName,
+      outage: this.outage,
+      cardGap: this.cardGap,
+      facts: { shown: checked?.model ? facts : [], cited: checked?.evidence?.cited ?? [] },
+    };
+  }
+}

@@ -1,0 +1,81 @@
+import { eq } from "drizzle-orm";
+import { z } from "zod";
+import { type Shop, shops } from "../../../db/schema/shops.ts";
+import { voiceSamples } from "../../../db/schema/voice.ts";
+import { flag } from "../../../domain/replies/draft.ts";
+import type { Flag } from "../../../domain/replies/reasons.ts";
+import { HOUR } from "../../../domain/time.ts";
+import { sampleReviews } from "../../../domain/voice/samples.ts";
+import type { App } from "../../app.ts";
+import { voiceOf } from "../../knowledge/voice/voice.ts";
+import { budgetOf, workspaceRoute } from "../../models/budget.ts";
+import { defineNotice, notify } from "../../notices/notices.ts";
+import type { Work } from "../../work.ts";
+import { Composer } from "./compose.ts";
+
+const SAMPLES_PER_HOUR = 10;
+
+const sampleSchema = z.object({
+  rating: z.int().nullable(),
+  review: z.string(),
+  reply: z.string().nullable(),
+  flags: z.array(z.custom<Flag>()),
+});
+export const VOICE_SAMPLED = defineNotice(
+  "voice_sampled",
+  z.object({ shopId: z.int(), samples: z.array(sampleSchema) }),
+  { urgent: true },
+);
+
+/** Has the voice tried in the background, since a slow model must not hold up the person's next tap, or their /pause. */
+export async function requestSamples(app: App, personId: number, shop: Shop) {
+  const { spent, cap } = await budgetOf(app.db, shop.workspaceId, "replies");
+  if (spent >= cap) return { refused: "over_budget" } as const;
+  if ((await app.db.$count(voiceSamples, eq(voiceSamples.personId, personId))) > 0) return { refused: "busy" } as const;
+  const { count, msLeft } = await app.counters.add(`voice-samples:${shop.workspaceId}`, HOUR);
+  if (count > SAMPLES_PER_HOUR) return { refused: "too_often", minutes: Math.ceil(msLeft / 60_000) } as const;
+  await app.db.insert(voiceSamples).values({ personId, shopId: shop.id }).onConflictDoNothing();
+  app.wake("voice_sample", personId);
+  return undefined;
+}
+
+export function sampleWork(app: App): Work {
+  return {
+    queue: "voice_sample",
+    everySeconds: 5,
+    concurrency: 4,
+    due: () => app.db.select({ id: voiceSamples.personId }).from(voiceSamples),
+    run: (personId) => writeSamples(app, personId),
+  };
+}
+
+async function writeSamples(app: App, personId: number): Promise<void> {
+  const theirs = eq(voiceSamples.personId, personId);
+  const [asked] = await app.db
+    .select()
+    .from(voiceSamples)
+    .innerJoin(shops, eq(shops.id, voiceSamples.shopId))
+    .where(theirs);
+  if (!asked) return;
+  const { id: shopId, workspaceId, marketplace } = asked.shops;
+  const sources = {
+    route: await workspaceRoute(app, { workspaceId, shopId }),
+    voice: await voiceOf(app.db, asked.shops),
+  };
+  const samples = await Promise.all(
+    Object.values(sampleReviews(marketplace)).map(async (message) => {
+      const { text, flags } = await new Composer(message, sources).draft(0).catch((err) => {
+        if (app.stopping.aborted) throw err;
+        // Work that stayed due would be paid for again at every sweep.
+        app.log.error({ shopId, err }, "a trial reply failed");
+        return { text: null, flags: [flag("check_failed")] };
+      });
+      return { rating: message.rating, review: message.text, reply: text, flags };
+    }),
+  );
+  await app.db.transaction(async (tx) => {
+    const done = await tx.delete(voiceSamples).where(theirs).returning();
+    if (done.length > 0) await notify(tx, [personId], VOICE_SAMPLED, { shopId, samples });
+  });
+  app.wake("deliver", personId);
+}

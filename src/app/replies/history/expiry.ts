@@ -1,0 +1,124 @@
+import { and, asc, count, eq, inArray, isNotNull, isNull, type SQL, sql } from "drizzle-orm";
+import { NOW } from "../../../db/database.ts";
+import { isAmong } from "../../../db/prepared.ts";
+import { facts } from "../../../db/schema/facts.ts";
+import { retentions } from "../../../db/schema/files.ts";
+import { modelCalls } from "../../../db/schema/models.ts";
+import { replies, revisions } from "../../../db/schema/replies.ts";
+import { shops } from "../../../db/schema/shops.ts";
+import type { App, Wakeup } from "../../app.ts";
+import { OUTDATED, type Outdated, seenAs } from "../../seen.ts";
+
+/** The embedded store has one session, which a batch keeps from everything else. */
+const BATCH = 200;
+
+/** The fingerprint goes too: a short review can be guessed from its hash, and only unsettled replies compare it. */
+const FORGOTTEN = {
+  buyerName: "",
+  text: "",
+  pros: "",
+  cons: "",
+  tags: [],
+  photos: [],
+  purchase: null,
+  fingerprint: "",
+  postedText: null,
+  postedEditable: false,
+  correctedText: null,
+  instruction: null,
+};
+
+const FLAGS_WITHOUT_QUOTES = sql`(select coalesce(jsonb_agg(flag || '{"quote": ""}' order by place), '[]')
+  from jsonb_array_elements(${revisions.flags}) with ordinality as found (flag, place))`;
+
+/** As in the index `replies_expiring`. */
+const settled = isAmong(replies.state, ["published", "dismissed", "answered_elsewhere", "withdrawn"]);
+
+function settledFor(days: number | SQL): SQL {
+  return sql`${isNull(replies.expiredAt)} and ${settled} and ${replies.stateSince} < now() - make_interval(days => ${days})`;
+}
+
+export async function retentionDays({ db, options }: App, workspaceId: number): Promise<number> {
+  const [chosen] = await db.select().from(retentions).where(eq(retentions.workspaceId, workspaceId));
+  return chosen?.days ?? options.keepTextsDays;
+}
+
+/** How many items would lose their texts at once under this limit. */
+export async function retentionEffect(app: App, workspaceId: number, days: number) {
+  const [found] = await app.db
+    .select({ items: count() })
+    .from(replies)
+    .innerJoin(shops, eq(shops.id, replies.shopId))
+    .where(and(eq(shops.workspaceId, workspaceId), settledFor(days)));
+  const expiring = found?.items ?? 0;
+  return { expiring, seen: seenAs(await retentionDays(app, workspaceId), expiring) };
+}
+
+/** Deleted texts do not come back, so no more go than the owner has seen counted. */
+export async function setRetention(
+  app: App,
+  workspaceId: number,
+  days: number,
+  seen: string,
+): Promise<Outdated | undefined> {
+  if ((await retentionEffect(app, workspaceId, days)).seen !== seen) return OUTDATED;
+  await app.db
+    .insert(retentions)
+    .values({ workspaceId, days })
+    .onConflictDoUpdate({ target: retentions.workspaceId, set: { days } });
+  return undefined;
+}
+
+/** One probe of the index for each shop. */
+export function shopsDueToExpire({ db, options }: App): Promise<Wakeup[]> {
+  const oldest = db
+    .select({ id: replies.id })
+    .from(replies)
+    .where(and(eq(replies.shopId, shops.id), settledFor(sql`coalesce(${retentions.days}, ${options.keepTextsDays})`)))
+    .orderBy(asc(replies.stateSince))
+    .limit(1)
+    .as("oldest");
+  return db
+    .select({ id: shops.id })
+    .from(shops)
+    .leftJoin(retentions, eq(retentions.workspaceId, shops.workspaceId))
+    .crossJoinLateral(oldest);
+}
+
+/**
+ * Deletes what buyers wrote in a batch of a shop's long-settled items, and the replies, which repeat their names and
+ * words. The rows stay, so figures hold and no item is taken for new.
+ */
+export async function expireTexts(app: App, shopId: number): Promise<void> {
+  const [shop] = await app.db.select().from(shops).where(eq(shops.id, shopId));
+  if (!shop) return;
+  const days = await retentionDays(app, shop.workspaceId);
+  const expired = await app.db.transaction(async (tx) => {
+    const batch = await tx
+      .select({ id: replies.id })
+      .from(replies)
+      .where(and(eq(replies.shopId, shopId), settledFor(days)))
+      .orderBy(asc(replies.stateSince))
+      .limit(BATCH)
+      .for("no key update", { skipLocked: true });
+    const ids = batch.map(({ id }) => id);
+    // The new version turns away any event that was decided on the old texts.
+    await tx
+      .update(replies)
+      .set({ ...FORGOTTEN, expiredAt: NOW, version: sql`${replies.version} + 1` })
+      .where(inArray(replies.id, ids));
+    await tx
+      .update(revisions)
+      // A draft that existed stays as an empty one, since figures count drafts.
+      .set({ text: sql`left(${revisions.text}, 0)`, flags: FLAGS_WITHOUT_QUOTES, basis: {} })
+      .where(inArray(revisions.replyId, ids));
+    await tx.update(modelCalls).set({ answer: null, promptHash: "" }).where(inArray(modelCalls.replyId, ids));
+    // A remembered answer makes no sense without its question, which goes once the fact is removed too.
+    await tx
+      .update(facts)
+      .set({ question: "" })
+      .where(and(inArray(facts.replyId, ids), isNotNull(facts.removedAt)));
+    return batch.length;
+  });
+  if (expired === BATCH) app.wake("expire", shopId);
+}

@@ -1,0 +1,58 @@
+// A restored store has forgotten what was sent after its backup. The read before a send finds most of those replies,
+// but not one that the marketplace hides during moderation.
+import { and, eq, getTableName, isNotNull, isNull, sql } from "drizzle-orm";
+import type { Db } from "../../../db/database.ts";
+import { prepared } from "../../../db/prepared.ts";
+import { raiseAlert, resolveAlerts } from "../../../db/queries/alerts.ts";
+import type { DueReply } from "../../../db/queries/replies.ts";
+import { previews } from "../../../db/schema/chats.ts";
+import { facts } from "../../../db/schema/facts.ts";
+import { replies } from "../../../db/schema/replies.ts";
+import { alerts, shops } from "../../../db/schema/shops.ts";
+import { wordingPreviews } from "../../../db/schema/voice.ts";
+import { flag } from "../../../domain/replies/draft.ts";
+import type { Flag } from "../../../domain/replies/reasons.ts";
+import { secondsSince } from "../../../domain/time.ts";
+import { dropUpdatesLeft } from "../../inbox/updates.ts";
+import { MODERATION_LIMIT_SECONDS } from "./read-back.ts";
+
+const openRestore = and(eq(alerts.topic, "restored"), isNull(alerts.resolvedAt));
+
+/** Tells the owners, and starts the time of doubt: it lasts while the alert is open. */
+export async function noteRestore(tx: Db, takenAt: Date): Promise<void> {
+  await dropUpdatesLeft(tx);
+  await tx.delete(alerts).where(openRestore);
+  const connected = await tx.select({ id: shops.id }).from(shops).where(isNotNull(shops.sealedToken));
+  for (const { id } of connected) await raiseAlert(tx, id, "restored");
+
+  // Buttons sent after the backup are still in the chats, and must not act on new rows that get the same ids. One id
+  // for each millisecond is more than were given out, and keeps two restores of one backup apart too.
+  const gap = Math.max(Date.now() - takenAt.getTime(), 0);
+  for (const table of [replies, previews, facts, wordingPreviews]) {
+    const sequence = sql`pg_get_serial_sequence(${getTableName(table)}, 'id')`;
+    await tx.execute(sql`select setval(${sequence}, nextval(${sequence}) + ${gap})`);
+  }
+}
+
+const restoreOf = prepared((db) =>
+  db
+    .select({ at: alerts.createdAt })
+    .from(alerts)
+    .where(and(eq(alerts.shopId, sql.placeholder("shopId")), openRestore)),
+);
+
+/** Says of each reply why a person must approve it again, if it may have been sent before the shop was restored. */
+export async function doubtAfterRestore(db: Db, shopId: number): Promise<(reply: DueReply) => Flag | undefined> {
+  const [restore] = await restoreOf(db, { shopId });
+  if (!restore) return () => undefined;
+  if (secondsSince(restore.at) > MODERATION_LIMIT_SECONDS) {
+    await resolveAlerts(db, shopId, ["restored"]);
+    return () => undefined;
+  }
+  // With its time, so that an approval that answered an earlier restore's warning does not answer this one's.
+  const warning = flag("restored", `${restore.at.toISOString().slice(0, 19).replace("T", " ")} UTC`);
+  return ({ writtenAt, draft }) => {
+    const warned = draft.flags.some(({ kind, quote }) => kind === warning.kind && quote === warning.quote);
+    return writtenAt <= restore.at && !warned ? warning : undefined;
+  };
+}

@@ -1,0 +1,116 @@
+import { randomUUID } from "node:crypto";
+import { and, asc, eq, inArray, isNotNull, isNull } from "drizzle-orm";
+import { z } from "zod";
+import type { Db } from "../../../db/database.ts";
+import type { Person } from "../../../db/queries/apply-event.ts";
+import { applyToAll } from "../../../db/queries/apply-to-all.ts";
+import { currentRevision } from "../../../db/queries/replies.ts";
+import { members } from "../../../db/schema/people.ts";
+import { replies, revisions } from "../../../db/schema/replies.ts";
+import { type Shop, shops } from "../../../db/schema/shops.ts";
+import { may } from "../../../domain/people.ts";
+import { type Member, peopleWho, shopsOf } from "../../access/rights.ts";
+import { lockWorkspace } from "../../access/workspaces.ts";
+import type { App } from "../../app.ts";
+import { answerTakenBack } from "../../knowledge/facts/follow-answers.ts";
+import { defineNotice, notify } from "../../notices/notices.ts";
+import { OUTDATED, seenAs } from "../../seen.ts";
+
+export const PAUSE_CHANGED = defineNotice("pause", z.object({ by: z.string(), shop: z.string(), paused: z.boolean() }));
+
+const approvedIn = (shopIds: number[]) => and(inArray(replies.shopId, shopIds), eq(replies.state, "approved"));
+
+/** A manager ends only their own pause, so that an owner's holds. */
+const resumableBy = (member: Member) =>
+  and(shopsOf(member.id, "decide"), may(member, "manage") ? isNotNull(shops.pausedBy) : eq(shops.pausedBy, member.id));
+
+async function tellColleagues(tx: Db, by: Person, changed: { id: number; name: string }[], paused: boolean) {
+  const names = new Map<number, string[]>();
+  for (const { id, name } of changed) {
+    for (const person of await peopleWho(tx, "decide", { shopId: id })) {
+      if (person !== by.id) names.set(person, [...(names.get(person) ?? []), name]);
+    }
+  }
+  for (const [person, theirs] of names) {
+    await notify(tx, [person], PAUSE_CHANGED, { by: by.name, shop: theirs.join(", "), paused });
+  }
+}
+
+/**
+ * The person whose pause a new shop of this workspace falls under, or null: one who is given every new shop, or anyone
+ * if all the shops are paused. Locks the workspace until the caller's transaction ends.
+ */
+export async function pauseOfNewShop(tx: Db, workspaceId: number): Promise<number | null> {
+  await lockWorkspace(tx, workspaceId);
+  const all = await tx
+    .select({ pausedBy: shops.pausedBy, member: members })
+    .from(shops)
+    .leftJoin(members, eq(members.id, shops.pausedBy))
+    .where(and(eq(shops.workspaceId, workspaceId), isNull(shops.deletedBy)));
+  const covering =
+    all.find(({ member }) => member && may(member, "manage")) ??
+    all.find(({ member }) => member?.shopIds === null) ??
+    (all.every(({ pausedBy }) => pausedBy !== null) ? all[0] : undefined);
+  return covering?.pausedBy ?? null;
+}
+
+/** Stops publishing in all of a person's shops. Once this returns, no further send begins. */
+export function pause({ db }: App, member: Member): Promise<void> {
+  return db.transaction(async (tx) => {
+    await lockWorkspace(tx, member.workspaceId);
+    const theirs = shopsOf(member.id, "decide");
+    const stopped = await tx
+      .update(shops)
+      .set({ pausedBy: member.id, pauseId: randomUUID() })
+      .where(and(theirs, isNull(shops.pausedBy)))
+      .returning({ id: shops.id, name: shops.name });
+    if (may(member, "manage")) await tx.update(shops).set({ pausedBy: member.id }).where(theirs);
+    await tellColleagues(tx, member, stopped, true);
+  });
+}
+
+function pausesOf(db: Db, member: Member) {
+  const { id, pausedBy, pauseId } = shops;
+  return db.select({ id, pausedBy, pauseId }).from(shops).where(resumableBy(member)).orderBy(asc(id));
+}
+
+/** The person's paused shops, and how many approved replies stand ready in those that they may resume. */
+export async function pauseView({ db }: App, member: Member) {
+  const paused = await db
+    .select({ name: shops.name })
+    .from(shops)
+    .where(and(shopsOf(member.id, "decide"), isNotNull(shops.pausedBy)));
+  const pauses = await pausesOf(db, member);
+  const ids = pauses.map(({ id }) => id);
+  return {
+    shops: paused.map(({ name }) => name),
+    mayResume: ids.length > 0,
+    seen: seenAs(pauses),
+    ready: await db.$count(replies, approvedIn(ids)),
+  };
+}
+
+/** Undoes every approval in a shop, as a tap on each card would. */
+async function recallApproved(tx: Db, shop: Shop, by: Person): Promise<void> {
+  const typed = await tx
+    .select({ reply: replies, text: revisions.text })
+    .from(replies)
+    .innerJoin(revisions, currentRevision)
+    .where(and(approvedIn([shop.id]), eq(revisions.fromPerson, true)));
+  await applyToAll(tx, approvedIn([shop.id]), "undone", by);
+  for (const { reply, text } of typed) await answerTakenBack(tx, shop, reply, text ?? "", by);
+}
+
+/** Ends the pause that was seen. With `recall`, the replies that stood ready go back to the queue instead of out. */
+export function resume({ db }: App, member: Member, recall: boolean, seen: string) {
+  return db.transaction(async (tx) => {
+    await lockWorkspace(tx, member.workspaceId);
+    const pauses = await pausesOf(tx, member);
+    if (pauses.length === 0) return "nothing_theirs";
+    if (seenAs(pauses) !== seen) return OUTDATED;
+    const resumed = await tx.update(shops).set({ pausedBy: null }).where(resumableBy(member)).returning();
+    if (recall) for (const shop of resumed) await recallApproved(tx, shop, member);
+    await tellColleagues(tx, member, resumed, false);
+    return "resumed";
+  });
+}

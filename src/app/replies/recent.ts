@@ -1,0 +1,31 @@
+import { and, desc, eq, isNotNull, isNull, or } from "drizzle-orm";
+import { correctionBegan, notDeleted } from "../../db/queries/replies.ts";
+import { replies } from "../../db/schema/replies.ts";
+import { shops } from "../../db/schema/shops.ts";
+import { shopsOf } from "../access/rights.ts";
+import type { App } from "../app.ts";
+
+export const RECENT_PER_PAGE = 8;
+
+/** A reply stays published while its correction waits, is being sent, or has been dropped and is being read back. */
+const stands = or(
+  eq(replies.state, "published"),
+  isNotNull(replies.correctedText),
+  and(eq(replies.state, "submitted"), isNull(replies.approvedRevision), isNotNull(correctionBegan)),
+);
+
+/** A page of published replies, newest first: the way to one that went out with no card. */
+export async function recentReplies(app: App, personId: number, page: number) {
+  const rows = await app.db
+    .select({ reply: replies, shop: shops.name })
+    .from(replies)
+    .innerJoin(shops, and(eq(shops.id, replies.shopId), shopsOf(personId, "decide")))
+    .where(and(stands, isNotNull(replies.approvedAt), isNull(replies.expiredAt), notDeleted))
+    .orderBy(desc(replies.approvedAt))
+    .limit(RECENT_PER_PAGE + 1)
+    .offset(page * RECENT_PER_PAGE);
+  return {
+    replies: rows.slice(0, RECENT_PER_PAGE).map(({ reply, shop }) => ({ ...reply, shop })),
+    more: rows.length > RECENT_PER_PAGE,
+  };
+}

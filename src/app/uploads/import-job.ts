@@ -1,0 +1,56 @@
+// A file of sales that was sent to the bot goes from `reading` to `ready`, where it waits for a shop to be chosen, then
+// to `importing` and `reporting`. With bad rows it goes back to `ready`.
+import { type FileJob, fileJobs } from "../../db/schema/files.ts";
+import type { Shop } from "../../db/schema/shops.ts";
+import type { SalesFormat } from "../../domain/sales/import.ts";
+import { FileProblem } from "../../tables/file-problem.ts";
+import { shopFor } from "../access/rights.ts";
+import { type BadRows, HasBadRows, type Imported, importFile } from "../analytics/sales/import.ts";
+import type { App } from "../app.ts";
+import { asSeen, move, theirs } from "./file-jobs.ts";
+import { readUpload } from "./read-upload.ts";
+
+interface Import {
+  format: SalesFormat;
+  bad?: BadRows;
+  skipBad?: boolean;
+  done?: { shop: string; outcome: Imported };
+}
+
+/** Only this module writes the column. */
+export const importOf = ({ sales }: FileJob) => sales as Import;
+
+export const suits = (format: SalesFormat, { marketplace }: Shop) => format === "plain" || format === marketplace;
+
+export function offerImport(app: App, job: FileJob, format: SalesFormat) {
+  return move(app, asSeen(job), { state: "ready", sales: { format } });
+}
+
+/** Undefined when the file has moved on, or it or the shop is not this person's. */
+export async function startImport(app: App, personId: number, id: number, shopId: number, skipBad: boolean) {
+  const ready = theirs(personId, id, "ready");
+  const [job] = await app.db.select().from(fileJobs).where(ready);
+  const shop = await shopFor(app.db, personId, shopId, "analyse");
+  if (!job?.sales || !shop || !suits(job.sales.format, shop)) return undefined;
+  const sales: Import = { format: job.sales.format, skipBad };
+  return move(app, ready, { state: "importing", shopId, sales });
+}
+
+/** Safe to repeat, as after a restart. Throws `FileProblem`. */
+export async function runImport(app: App, job: FileJob, shop: Shop, bytes: Buffer): Promise<void> {
+  const { format, skipBad } = importOf(job);
+  const reading = await readUpload({ name: job.name, bytes, salesRows: true }, app.stopping);
+  if (reading.kind === "problem") throw new FileProblem(reading.problem, reading.place);
+  if (reading.kind !== "sales") throw new FileProblem(["file_changed"]);
+  const moveTo = (state: FileJob["state"], sales: Import) => move(app, asSeen(job), { state, sales });
+  try {
+    const outcome = await importFile(app, shop, job.name, { ...reading, rows: () => reading.rows }, { skipBad });
+    await moveTo("reporting", { format, done: { shop: shop.name, outcome } });
+  } catch (error) {
+    if (!(error instanceof HasBadRows)) throw error;
+    // No row is good, so there is no rest to offer.
+    const [first] = error.bad.first;
+    if (skipBad && first) throw new FileProblem(first.problem, first.place);
+    await moveTo("ready", { format, bad: error.bad });
+  }
+}

@@ -1,0 +1,115 @@
+import type { Logger } from "pino";
+import { syncAdmins } from "../app/access/members.ts";
+import { askWork } from "../app/analytics/analyst/asks.ts";
+import { salesWork } from "../app/analytics/sales/sync.ts";
+import type { App } from "../app/app.ts";
+import { evaluationWork } from "../app/evaluations/runs.ts";
+import { setDefaultCeilings } from "../app/models/spending.ts";
+import { catalogueWork } from "../app/models/sync.ts";
+import { dailyBackup } from "../app/operations/backups/daily.ts";
+import { followClock } from "../app/operations/monitoring/clock.ts";
+import { watchDisk } from "../app/operations/monitoring/disk.ts";
+import { repeat } from "../app/operations/monitoring/repeat.ts";
+import { watchSweep } from "../app/operations/monitoring/sweep-watch.ts";
+import { replyWork } from "../app/replies/work.ts";
+import { keyFits } from "../app/shops/sealed-tokens.ts";
+import { studyWork } from "../app/studies/work.ts";
+import { MISSING_KEY_FIX, WRONG_KEY_FIX } from "../app/vault.ts";
+import type { Work } from "../app/work.ts";
+import { UserError } from "../domain/user-error.ts";
+import { runWork } from "../jobs/run-work.ts";
+import { missingKeyText } from "./encryption-key.ts";
+import { draftConcurrency } from "./gateway.ts";
+import { routes } from "./http/routes.ts";
+import { serveHttp } from "./http/server.ts";
+import { PACKAGE } from "./package.ts";
+import { openRuntime } from "./runtime.ts";
+import type { Settings } from "./settings.ts";
+
+export type Role = "all" | "bot" | "worker";
+
+const CHECK_SECONDS = 5;
+const BACKUP_CHECK_SECONDS = 10 * 60;
+
+/** A worker does without the memory that grammY and the bot's catalogues take. */
+const loadBot = () => import("../bot/bot.ts");
+
+export function workerWork(app: App, settings: Settings): Work[] {
+  return [
+    ...replyWork(app, draftConcurrency(settings)),
+    catalogueWork(app),
+    evaluationWork(app),
+    studyWork(app),
+    askWork(app),
+    ...salesWork(app),
+  ];
+}
+
+/** Starts the bot, the workers or both. */
+export async function startService(settings: Settings, role: Role, log: Logger) {
+  if (role !== "all" && !settings.servers) {
+    log.warn("the embedded store serves one process, so the other role cannot run beside this one");
+  }
+  const { http } = settings;
+  const telegram = role === "worker" ? undefined : settings.telegram;
+  if (telegram?.webhook && !http) throw new UserError("HTTP_PORT must be set together with TELEGRAM_WEBHOOK_URL");
+  const runtime = await openRuntime(settings, log, { service: true });
+  const { app, queues } = runtime;
+  if (!app.vault.keyIsKept) {
+    await runtime.close();
+    throw new UserError(`${missingKeyText(settings)} ${MISSING_KEY_FIX}`);
+  }
+  if (!(await keyFits(app.db, app.vault))) {
+    const trouble = `The encryption key opens no shop's token. ${WRONG_KEY_FIX}`;
+    // A worker would take the others' jobs and fail them. The bot is where tokens are entered again.
+    if (role === "worker") {
+      await runtime.close();
+      throw new UserError(trouble);
+    }
+    log.error(trouble);
+  }
+  await setDefaultCeilings(app.db, settings.monthlyBudgetRoubles);
+
+  const bot = telegram && (await loadBot()).createBot(app, telegram);
+  if (bot) await syncAdmins(app);
+  const sweep = watchSweep([...(role === "bot" ? [] : workerWork(app, settings)), ...(bot?.work ?? [])]);
+  const disk = watchDisk(app, settings.dataDir, { onServer: !runtime.embedded });
+  const watched = { sweep, disk, telegram: bot?.heartbeat, pollsFeeds: role !== "bot" };
+  const stopHttp =
+    http &&
+    (await serveHttp(await routes(runtime, http, watched, bot?.webhook), http, log).catch(async (error) => {
+      await runtime.close();
+      throw error;
+    }));
+  const loops = [
+    repeat(app, "clock", CHECK_SECONDS, () => followClock(app)),
+    repeat(app, "disk", CHECK_SECONDS, disk.check),
+    runWork(app, queues, sweep.work),
+    bot?.listen(),
+  ];
+  const { dataDir, dailyBackups } = settings;
+  if (runtime.embedded && dailyBackups.keep > 0) {
+    loops.push(repeat(app, "backup", BACKUP_CHECK_SECONDS, dailyBackup(app, dataDir, dailyBackups, PACKAGE.version)));
+  }
+
+  if (role !== "worker" && !bot) log.warn("TELEGRAM_BOT_TOKEN is not set, so held items will wait unseen");
+  if (bot && app.options.adminIds.length === 0) {
+    log.warn("TELEGRAM_ADMIN_IDS is not set, so nobody gets cards: send /start to the bot to learn your id");
+  }
+  if (role !== "bot" && !app.gateway.hasModels) {
+    log.warn("no model is configured, so everything but bare ratings will go to a person");
+  }
+  log.info({ role, store: settings.servers ? "server" : "embedded" }, "started");
+
+  return {
+    app,
+    features: bot?.features,
+    async stop() {
+      runtime.stop();
+      // The queues close at once, lest they take new jobs while the loops wind down. Probes are answered to the last.
+      await Promise.all([queues.close(), ...loops]);
+      await stopHttp?.();
+      await runtime.close();
+    },
+  };
+}

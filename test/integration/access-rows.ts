@@ -1,0 +1,267 @@
+// The rows that buttons and questions name. Each is made afresh for one action, in the state in which it would work.
+import { randomUUID } from "node:crypto";
+import { eq, sql } from "drizzle-orm";
+import { seenMembership } from "../../src/app/access/memberships.ts";
+import { planChecks, startPlan } from "../../src/app/evaluations/plans.ts";
+import { wordingDigest } from "../../src/app/knowledge/voice/approvals.ts";
+import { seenMode, seenRule, seenTemplates, seenText } from "../../src/app/knowledge/voice/seen.ts";
+import { chooseModels } from "../../src/app/models/catalogue.ts";
+import { seenBacklog } from "../../src/app/onboarding/setup/choices.ts";
+import { savePreview } from "../../src/app/replies/bulk.ts";
+import { seenAs } from "../../src/app/seen.ts";
+import { runStudy } from "../../src/app/studies/collect.ts";
+import { startStudy } from "../../src/app/studies/control.ts";
+import { draftStudy } from "../../src/app/studies/studies.ts";
+import { inSeconds, NOW } from "../../src/db/database.ts";
+import { asks } from "../../src/db/schema/analyst.ts";
+import { facts } from "../../src/db/schema/facts.ts";
+import { fileJobs } from "../../src/db/schema/files.ts";
+import { replies, revisions } from "../../src/db/schema/replies.ts";
+import { setups, trialDrafts } from "../../src/db/schema/setups.ts";
+import { shops } from "../../src/db/schema/shops.ts";
+import { productLists, productModes, wordingPreviews } from "../../src/db/schema/voice.ts";
+import { flag } from "../../src/domain/replies/draft.ts";
+import { countRows } from "../../src/domain/review-files.ts";
+import { noCounts } from "../../src/domain/setup/backlog.ts";
+import { voiceIn } from "../../src/domain/voice/voice.ts";
+import { review } from "../support/messages.ts";
+
+/** In every text of the business that others must not reach. */
+export const MARKER = "бегемот";
+
+const BACKLOG = { all: noCounts(), recent: noCounts(), commented: 0, uncounted: [] };
+
+const later = () => inSeconds(3600);
+const insert = async ({ rig }, table, values) => (await rig.app.db.insert(table).values(values).returning())[0];
+
+/** What a shop is given, so that each of its screens has words of its own to show. */
+const settings = (word) => ({
+  name: `Лавка ${word}`,
+  canPublish: true,
+  voice: {
+    signature: `Ваш ${word}`,
+    instructions: `Пишите как ${word}`,
+    stopWords: [`сердитый ${word}`],
+    templates: { 5: [`Спасибо за оценку, говорит ${word}!`] },
+    ratingModes: { 4: "review" },
+  },
+});
+
+const newShop = (at, fields) =>
+  insert(at, shops, {
+    workspaceId: at.workspaceId,
+    marketplace: "wildberries",
+    mode: "review",
+    trustDueAt: later(),
+    ...fields,
+  });
+
+/**
+ * A shop with its own group, whose every text has `word` in it. `live` is a connected shop to use for it.
+ * The makers below take this, with the `person` whose the row will be.
+ */
+export async function openBusiness(rig, workspaceId, word, live) {
+  const at = { rig, workspaceId, word, group: rig.telegram.group("Отзывы") };
+  const { id } = live ?? (await newShop(at, { name: word }));
+  const set = { ...settings(word), trustDueAt: later(), workspaceId, chatId: at.group.id };
+  const [own] = await rig.app.db.update(shops).set(set).where(eq(shops.id, id)).returning();
+  await insert(at, productModes, { shopId: id, productId: "7", title: `Чайник ${word}`, mode: "review" });
+  return { ...at, shop: own };
+}
+
+export const workspace = ({ workspaceId }) => workspaceId;
+export const shop = (at) => at.shop.id;
+export const SPARE_SHOP = "Запасная";
+export const spareShop = async (at) => (await newShop(at, { name: SPARE_SHOP })).id;
+export const pausedShop = async (at) =>
+  (await newShop(at, { ...settings(`${at.word} на паузе`), pausedBy: at.person.id })).id;
+export const FIVE_STARS_DIGEST = wordingDigest(voiceIn(settings(MARKER)), 5);
+
+/** What the screens of the marked business show, for the buttons that carry it. */
+const marked = { ...settings(MARKER), mode: "review" };
+export const SEEN = {
+  mode: seenMode(marked),
+  rule: seenRule(marked, "review"),
+  instructions: seenText(marked, "instructions"),
+  signature: seenText(marked, "signature"),
+  stopWords: seenText(marked, "stopWords"),
+  templates: seenTemplates(marked, 5),
+  productRules: seenAs([{ productId: "7", mode: "review" }]),
+  colleague: seenMembership({ role: "analyst", shopIds: null }),
+  backlog: seenBacklog({ mode: "review", backlog: BACKLOG }),
+  nothing: seenAs([]),
+};
+
+export const colleague = async ({ rig, workspaceId, word }) =>
+  (await rig.hire("analyst", { workspaceId, name: `Коллега ${word}` })).id;
+
+const reply =
+  (fields, revision = {}) =>
+  async (at) => {
+    const { id } = await insert(at, replies, {
+      shopId: at.shop.id,
+      kind: "review",
+      externalId: randomUUID(),
+      productId: "7",
+      product: `Чайник ${at.word}`,
+      rating: 3,
+      buyerName: "",
+      text: `Внутри сидит ${at.word}?`,
+      pros: "",
+      cons: "",
+      tags: [],
+      photos: [`${at.rig.telegram.url}/photo.jpg`],
+      fingerprint: "",
+      writtenAt: NOW,
+      revision: 1,
+      ...fields,
+    });
+    const text = `Здравствуйте! Да, это ${at.word}.`;
+    await insert(at, revisions, { replyId: id, number: 1, text, flags: [], source: "model", ...revision });
+    return id;
+  };
+
+const decided = { approvedRevision: 1, approvedAt: NOW };
+export const held = reply({ state: "awaiting_approval" });
+export const heldByCap = reply({ state: "awaiting_approval" }, { text: null, flags: [flag("over_budget")] });
+export const skipped = reply({ state: "dismissed" });
+export const approved = reply({ state: "approved", ...decided, dueAt: later() });
+export const answered = reply(
+  { state: "published", ...decided, kind: "question", rating: null, cardGap: true },
+  { source: "person", fromPerson: true },
+);
+/** The business's review on the marketplace, if it has one, so that an approval would really go out. */
+export const publishable = (at) => at.liveReplyId ?? held(at);
+
+export const fact = async (at) =>
+  (await insert(at, facts, { shopId: at.shop.id, question: "Кто внутри?", answer: `Там ${at.word}.` })).id;
+
+export const productList = async (at) =>
+  (await insert(at, productLists, { shopId: at.shop.id, products: [{ productId: "7", title: `Чайник ${at.word}` }] }))
+    .id;
+
+export async function evaluation({ rig: { app } }) {
+  const content = {
+    kind: "checks",
+    checks: [{ id: "1", origin: "good", message: review(), reply: "Спасибо!", violations: [] }],
+  };
+  const plan = planChecks({ name: "one", version: "1", content }, await chooseModels(app, ["aliceai-llm-flash"]));
+  return (await startPlan(app, plan, { estimate: 0, cap: 0 }))[0].trialId;
+}
+
+/** For a row that is one person's alone. A person has one of each kind at most. */
+const personal = (make) => Object.assign(make, { personal: true });
+
+export const preview = (of) =>
+  personal(async (at) => savePreview(at.rig.app, at.person.id, [{ reply: { id: await of(at), revision: 1 } }]));
+
+export const wordingPreview = personal(async (at) => {
+  await at.rig.app.db.delete(wordingPreviews).where(eq(wordingPreviews.personId, at.person.id));
+  const change = { setting: "instructions", text: `Пишите короче, как ${at.word}` };
+  return (await insert(at, wordingPreviews, { shopId: at.shop.id, personId: at.person.id, change })).id;
+});
+
+const PLAN = { metric: "orders", period: "last_month" };
+export const CHOOSING = { kind: "choices", open: [{ choice: "money", options: [{ option: "paid", value: 1 }] }] };
+export const OFFERING = { kind: "clarify", about: "period", offers: [PLAN] };
+export const TABLED = { kind: "table", columns: [], rows: [] };
+
+export const ask = (outcome) =>
+  personal(async (at) => {
+    const asker = { workspaceId: at.workspaceId, personId: at.person.id };
+    const asked = { question: at.word, meaning: { kind: "metric", plan: PLAN } };
+    const marked = outcome === TABLED ? { ...outcome, sql: `select '${at.word}'` } : outcome;
+    return (await insert(at, asks, { ...asker, ...asked, outcome: marked })).id;
+  });
+
+/** Finished, with one answer that waits for a decision. */
+export async function study({ rig: { app }, workspaceId, word }) {
+  const systems = [{ name: "one", model: "yandex:aliceai-llm-flash" }];
+  const protocol = {
+    kind: "visibility",
+    name: word,
+    systems,
+    budget: 5,
+    queries: [{ id: "q", text: word }],
+    brands: [{ name: "Borvik" }, { name: "Lumetta" }],
+  };
+  const drafted = await draftStudy(app, { workspaceId, personId: null }, protocol);
+  await startStudy(app, drafted);
+  await runStudy(app, drafted.id);
+  return drafted.id;
+}
+
+export const setup = (step, marketplace = "wildberries") =>
+  personal(async (at) => {
+    const { rig, person, word } = at;
+    await rig.app.db.delete(setups).where(eq(setups.personId, person.id));
+    const { token } = rig.marketplaces.wildberries.openShop({ name: word, callsPerSecond: 1000 });
+    const { id } = await insert(at, setups, {
+      personId: person.id,
+      renewal: false,
+      marketplace,
+      step,
+      dueAt: later(),
+      sealedToken: step === "token" ? null : rig.app.vault.seal(token),
+      accountId: randomUUID(),
+      sellerName: `ИП ${word}`,
+      backlog: BACKLOG,
+      countedAt: NOW,
+      mode: step === "backlog" ? "review" : null,
+    });
+    const draft = { text: `Спасибо, ${word}!`, flags: [], model: null };
+    await insert(at, trialDrafts, { setupId: id, number: 0, message: review({ rating: 5, text: word }), draft });
+    return id;
+  });
+
+export const file = (state, sales) =>
+  personal(async (at) => {
+    const { rig, person, word } = at;
+    await rig.app.db.delete(fileJobs).where(eq(fileJobs.personId, person.id));
+    const job = { personId: person.id, name: `${word}.csv`, telegramFileId: "", messageId: 1, state, sales };
+    return (await insert(at, fileJobs, { ...job, counts: countRows([]), shownAt: NOW, dueAt: later() })).id;
+  });
+
+/** What the bot notes down by itself as it polls, reports and delivers. */
+const BOOKKEEPING = ["feeds", "cards", "summaries", "alert_deliveries", "notices", "subscriptions", "spikes"];
+
+/**
+ * Returns a reader of all that a workspace has, by table, less what belongs to `outsider` and their shop. Tables are
+ * found by their columns, so a new one is covered.
+ */
+export async function watchRows({ rig, workspaceId, group }, outsider) {
+  const ids = async (from) =>
+    [0, ...(await rig.app.db.execute(sql.raw(`select id from ${from}`))).map(({ id }) => id)].join();
+  const theirShops = await ids(`shops where workspace_id = ${workspaceId} and id <> ${outsider?.shop.id ?? 0}`);
+  const people = await ids(`members where workspace_id = ${workspaceId} and id <> ${outsider?.person.id ?? 0}`);
+  const owners = {
+    workspace_id: workspaceId,
+    shop_id: theirShops,
+    person_id: people,
+    reply_id: await ids(`replies where shop_id in (${theirShops})`),
+    fact_id: await ids(`facts where shop_id in (${theirShops})`),
+    setup_id: await ids(`setups where person_id in (${people})`),
+    study_id: await ids(`studies where workspace_id = ${workspaceId}`),
+    job_id: await ids(`file_jobs where person_id in (${people})`),
+  };
+  const tests = {
+    workspaces: [`id = ${workspaceId}`],
+    shops: [`id in (${theirShops})`],
+    chats: [`id in (${people}) or id = ${group.id}`],
+  };
+  const columns = await rig.app.db.execute(sql`
+    select table_name as name, column_name as column from information_schema.columns where table_schema = 'public'`);
+  for (const { name, column } of columns) {
+    if (!(column in owners) || BOOKKEEPING.includes(name) || name === "shops") continue;
+    tests[name] = [...(tests[name] ?? []), `${column} in (${owners[column]})`];
+  }
+  const query = Object.entries(tests)
+    .map(
+      ([name, any]) =>
+        `select '${name}' as name, sum(hashtext(t::text))::text as rows
+        from ${name} t where ${any.join(" or ")}`,
+    )
+    .join(" union all ");
+  return async () =>
+    Object.fromEntries((await rig.app.db.execute(sql.raw(query))).map(({ name, rows }) => [name, rows]));
+}
