@@ -8,10 +8,8 @@ export interface Act {
   by: Person;
   replyId: number;
   revision: number;
-  /** Where they acted, and so where a new card should come. */
-  chatId: number;
-  /** The card that they tapped. */
-  messageId?: number;
+  /** The Telegram message that they tapped, which after a restore may show a draft that the store has lost. */
+  card?: { chatId: number; messageId: number };
 }
 
 export type Refusal =

@@ -32,7 +32,7 @@ export class Features {
   readonly notices = new Map<string, (reader: Reader, content: unknown) => Promise<Screen | undefined>>();
   /** Sees every member's update before it is routed, with no check of their role. */
   readonly first = new Composer<BotContext>();
-  /** Background work that needs Telegram, or must go on while the workers are down. */
+  /** Background work that needs Telegram. */
   readonly work: Work[] = [];
   /** What a private message that answers no question is for. */
   text?: Handled<Action, string>;

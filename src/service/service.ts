@@ -4,13 +4,17 @@ import { askWork } from "../app/analytics/analyst/asks.ts";
 import { salesWork } from "../app/analytics/sales/sync.ts";
 import type { App } from "../app/app.ts";
 import { evaluationWork } from "../app/evaluations/runs.ts";
+import { trustWork } from "../app/knowledge/voice/trust.ts";
 import { setDefaultCeilings } from "../app/models/spending.ts";
 import { catalogueWork } from "../app/models/sync.ts";
+import { eraseWork } from "../app/onboarding/delete-shop.ts";
+import { setupWork } from "../app/onboarding/setup/work.ts";
 import { dailyBackup } from "../app/operations/backups/daily.ts";
 import { followClock } from "../app/operations/monitoring/clock.ts";
 import { watchDisk } from "../app/operations/monitoring/disk.ts";
 import { repeat } from "../app/operations/monitoring/repeat.ts";
 import { watchSweep } from "../app/operations/monitoring/sweep-watch.ts";
+import { sampleWork } from "../app/replies/drafting/voice-samples.ts";
 import { replyWork } from "../app/replies/work.ts";
 import { keyFits } from "../app/shops/sealed-tokens.ts";
 import { studyWork } from "../app/studies/work.ts";
@@ -45,6 +49,9 @@ export function workerWork(app: App, settings: Settings): Work[] {
   ];
 }
 
+/** What a person starts from a screen and waits for. Every role runs it, so it needs neither a bot nor a worker. */
+const sharedWork = (app: App): Work[] => [setupWork(app), eraseWork(app), sampleWork(app), trustWork(app)];
+
 /** Starts the bot, the workers or both. */
 export async function startService(settings: Settings, role: Role, log: Logger) {
   if (role !== "all" && !settings.servers) {
@@ -72,7 +79,11 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
 
   const bot = telegram && (await loadBot()).createBot(app, telegram);
   if (bot) await syncAdmins(app);
-  const sweep = watchSweep([...(role === "bot" ? [] : workerWork(app, settings)), ...(bot?.work ?? [])]);
+  const sweep = watchSweep([
+    ...(role === "bot" ? [] : workerWork(app, settings)),
+    ...sharedWork(app),
+    ...(bot?.work ?? []),
+  ]);
   const disk = watchDisk(app, settings.dataDir, { onServer: !runtime.embedded });
   const watched = { sweep, disk, telegram: bot?.heartbeat, pollsFeeds: role !== "bot" };
   const stopHttp =

@@ -28,8 +28,8 @@ async function importsOf(args, env) {
 it("shows its help without loading a store or a dictionary", async () => {
   const { stdout, packages, folders } = await importsOf(["--help"]);
   expect(stdout).toContain("Usage: otklik");
-  expect(packages).toEqual(["commander", "es-toolkit", "zod"]);
-  expect(folders).toEqual(["cli", "db", "domain"]);
+  expect(packages).toEqual(["commander", "es-toolkit"]);
+  expect(folders).toEqual(["cli", "db", "domain", "service"]);
 });
 
 it("starts a worker without the libraries that only the bot, files, charts and studies need", async () => {

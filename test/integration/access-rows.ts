@@ -223,7 +223,16 @@ export const file = (state, sales) =>
   });
 
 /** What the bot notes down by itself as it polls, reports and delivers. */
-const BOOKKEEPING = ["feeds", "cards", "summaries", "alert_deliveries", "notices", "subscriptions", "spikes"];
+const BOOKKEEPING = [
+  "feeds",
+  "cards",
+  "card_requests",
+  "summaries",
+  "alert_deliveries",
+  "notices",
+  "subscriptions",
+  "spikes",
+];
 
 /**
  * Returns a reader of all that a workspace has, by table, less what belongs to `outsider` and their shop. Tables are

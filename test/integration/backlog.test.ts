@@ -3,7 +3,7 @@ import { range } from "es-toolkit";
 import { afterAll, afterEach, beforeAll, expect, it } from "vitest";
 import { addShop } from "../../src/app/onboarding/manage-shops.ts";
 import { pollFeed } from "../../src/app/replies/polling/poll-feed.ts";
-import { advance } from "../../src/db/queries/apply-event.ts";
+import { applyEvent } from "../../src/db/queries/apply-event.ts";
 import { dueDrafts } from "../../src/db/queries/due-work.ts";
 import { replies } from "../../src/db/schema/replies.ts";
 import { feeds, shops } from "../../src/db/schema/shops.ts";
@@ -53,9 +53,9 @@ async function shopWithBacklog(size) {
 }
 
 async function hold(item) {
-  const drafting = await advance(db, await stored(item), { type: "drafting_started" });
+  const drafting = await applyEvent(db, await stored(item), { type: "drafting_started" });
   const revision = { text: null, flags: [], source: "model", model: null, basis: {} };
-  await advance(db, drafting, { type: "drafted", next: "awaiting_approval" }, { revision });
+  await applyEvent(db, drafting, { type: "drafted", next: "awaiting_approval" }, { revision });
 }
 
 it("drafts a shop's new reviews in their order, ahead of its backlog", async () => {

@@ -1,9 +1,8 @@
 import { eq } from "drizzle-orm";
 import { expect, it } from "vitest";
-import { savePrompt } from "../../src/app/inbox/prompts.ts";
 import { removeFact } from "../../src/app/knowledge/facts/manage-facts.ts";
 import { remember } from "../../src/app/knowledge/facts/remember.ts";
-import { approve, edit } from "../../src/app/replies/decisions.ts";
+import { approve, beginEdit, edit } from "../../src/app/replies/decisions.ts";
 import { facts } from "../../src/db/schema/facts.ts";
 import { useRig } from "../support/rig.ts";
 
@@ -11,7 +10,7 @@ const rig = useRig();
 
 const STEEL = "Внутри он стальной?";
 const by = { id: 501, name: "Вера" };
-const act = ({ id, revision }) => ({ by, chatId: by.id, replyId: id, revision });
+const act = ({ id, revision }) => ({ by, replyId: id, revision });
 
 async function kettleShop(mode = "auto") {
   const shop = await rig.openShop(mode);
@@ -106,15 +105,7 @@ it("correcting the published answer takes its fact out of use, and offers the ne
   await teach(question, "Да, колба стальная.");
   const later = ask("А внутри сталь?");
   const stale = await rig.reaches(later, "awaiting_approval");
-  await savePrompt(rig.app, {
-    chatId: by.id,
-    messageId: 1e6,
-    personId: by.id,
-    purpose: "edit",
-    subject: {},
-    replyId: stale.id,
-    revision: 1,
-  });
+  await beginEdit(rig.app, act(stale));
 
   await edit(rig.app, act(await rig.reaches(question, "published")), "Нет, колба пластиковая.");
   await approve(rig.app, act(await rig.replyTo(question)));

@@ -1,12 +1,12 @@
 import { eq, sql } from "drizzle-orm";
 import { range, sortBy } from "es-toolkit";
 import { afterAll, afterEach, beforeAll, expect, it } from "vitest";
-import { advance, applyEvent, lockReply } from "../../src/db/queries/apply-event.ts";
+import { applyEvent, lockReply } from "../../src/db/queries/apply-event.ts";
 import { dueDrafts } from "../../src/db/queries/due-work.ts";
 import { findReply } from "../../src/db/queries/replies.ts";
-import { cards } from "../../src/db/schema/chats.ts";
 import { auditEvents, replies, revisions } from "../../src/db/schema/replies.ts";
 import { shops } from "../../src/db/schema/shops.ts";
+import { cards } from "../../src/db/schema/telegram.ts";
 import { createLogger } from "../../src/service/logger.ts";
 import { openRuntime } from "../../src/service/runtime.ts";
 import { parseSettings } from "../../src/service/settings.ts";
@@ -45,8 +45,8 @@ it("queues the heads of all shops' lines in equal shares, and tells a backlog fr
 
 it("takes an event back whole with its transaction, though its statement was first prepared outside one", async () => {
   const [first, second] = await lineOf(2);
-  await advance(db, await advance(db, first, { type: "drafting_started" }), ...HELD);
-  const drafting = await advance(db, second, { type: "drafting_started" });
+  await applyEvent(db, await applyEvent(db, first, { type: "drafting_started" }), ...HELD);
+  const drafting = await applyEvent(db, second, { type: "drafting_started" });
   const undone = db.transaction(async (tx) => (await applyEvent(tx, drafting, ...HELD)) && tx.rollback());
   await expect(undone).rejects.toThrow("Rollback");
   expect((await findReply(db, second.id)).reply).toEqual(drafting);
@@ -55,9 +55,9 @@ it("takes an event back whole with its transaction, though its statement was fir
 
 it("writes nothing for an event that was overtaken, and stores an absent value as null", async () => {
   const [reply] = await lineOf(1);
-  const drafting = await advance(db, reply, { type: "drafting_started" });
+  const drafting = await applyEvent(db, reply, { type: "drafting_started" });
   const details = { ...HELD[1], set: { classification: null } };
-  const outcomes = [await advance(db, drafting, HELD[0], details), await advance(db, drafting, HELD[0], details)];
+  const outcomes = [await applyEvent(db, drafting, HELD[0], details), await applyEvent(db, drafting, HELD[0], details)];
   expect(outcomes.map((moved) => moved?.state)).toEqual(["awaiting_approval", undefined]);
   expect([await db.$count(revisions), await db.$count(auditEvents)]).toEqual([1, 2]);
   expect(await db.$count(replies, sql`classification is null`)).toBe(1);
@@ -65,11 +65,11 @@ it("writes nothing for an event that was overtaken, and stores an absent value a
 
 it.runIf(onServers)("outdates a card that was stored while the event waited for the reply", async () => {
   const [reply] = await lineOf(1);
-  const held = await advance(db, await advance(db, reply, { type: "drafting_started" }), ...HELD);
+  const held = await applyEvent(db, await applyEvent(db, reply, { type: "drafting_started" }), ...HELD);
   let withdrawing;
   await db.transaction(async (tx) => {
     await lockReply(tx, held.id);
-    withdrawing = advance(db, held, { type: "withdrawn" });
+    withdrawing = applyEvent(db, held, { type: "withdrawn" });
     const waiting = sql`select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'`;
     await expect.poll(async () => (await db.execute(waiting)).length).toBe(1);
     const shows = { shownVersion: held.version, wantedVersion: held.version };

@@ -155,6 +155,10 @@ describe("health", () => {
 
     rig.telegram.fail({ method: "getUpdates", fault: "error", times: Infinity });
     await rig.admin.say("/facts", "Фактов пока нет");
+    // The poll that brought the command counts as a success until it has ended.
+    await expect
+      .poll(() => rig.telegram.calls.some(({ method, status }) => method === "getUpdates" && status >= 500))
+      .toBe(true);
     skip(130);
     await expect.poll(probes).toEqual([200, 200, 503]);
     rig.telegram.clearFaults();

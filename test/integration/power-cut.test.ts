@@ -102,7 +102,7 @@ describe.runIf(process.platform === "linux")("a power cut on the embedded store"
       if (point === "a flush") service.child.kill("SIGUSR2");
       try {
         for (const { id, revision, externalId } of toApprove) {
-          const { refused } = await approve(guest.app, { by: OWNER, replyId: id, revision, chatId: OWNER.id });
+          const { refused } = await approve(guest.app, { by: OWNER, replyId: id, revision });
           if (!refused) approved.add(externalId);
           if (cutIfDue("an approval")) break;
         }

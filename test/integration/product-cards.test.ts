@@ -11,7 +11,7 @@ import { useRig } from "../support/rig.ts";
 const rig = useRig({ marketplaces: MARKETPLACES });
 
 const by = { id: 501, name: "Вера" };
-const act = ({ id, revision }) => ({ by, chatId: by.id, replyId: id, revision });
+const act = ({ id, revision }) => ({ by, replyId: id, revision });
 const promptsFor = (task) => rig.models.calls.filter((call) => call.task === task).map(({ prompt }) => prompt);
 const drafted = (item) => expect.poll(async () => (await rig.replyTo(item))?.revision).toBeGreaterThan(0);
 

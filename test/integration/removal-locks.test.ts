@@ -6,7 +6,7 @@ import { notify } from "../../src/app/notices/notices.ts";
 import { cardView } from "../../src/app/replies/card-view.ts";
 import { applyEvent, lockReply } from "../../src/db/queries/apply-event.ts";
 import { asks } from "../../src/db/schema/analyst.ts";
-import { previews } from "../../src/db/schema/chats.ts";
+import { previews } from "../../src/db/schema/inbox.ts";
 import { useRig } from "../support/rig.ts";
 import { onServers } from "../support/store.ts";
 

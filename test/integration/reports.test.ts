@@ -5,8 +5,8 @@ import { defaultWorkspaceId, openWorkspace, setTimeZone } from "../../src/app/ac
 import { workspaceRoute } from "../../src/app/models/budget.ts";
 import { budgetOf } from "../../src/app/models/spending.ts";
 import { createBot } from "../../src/bot/bot.ts";
-import { notices } from "../../src/db/schema/chats.ts";
 import { budgets, modelCalls } from "../../src/db/schema/models.ts";
+import { notices } from "../../src/db/schema/notices.ts";
 import { auditEvents, replies, revisions } from "../../src/db/schema/replies.ts";
 import { outages, subscriptions, watch } from "../../src/db/schema/reports.ts";
 import { alerts, feeds, shops } from "../../src/db/schema/shops.ts";

@@ -41,7 +41,7 @@ async function goBackTo(path, options = {}) {
 }
 
 const approveAgain = ({ id, revision }) =>
-  approve(rig.app, { by: { id: rig.admin.id, name: "Вера" }, replyId: id, revision, chatId: rig.admin.id });
+  approve(rig.app, { by: { id: rig.admin.id, name: "Вера" }, replyId: id, revision });
 
 const pause = (pausedBy) => rig.app.db.update(shops).set({ pausedBy });
 
@@ -101,7 +101,7 @@ it("a card sent after the backup does not publish the other text that now has it
   const shop = await rig.openShop("review");
   const item = shop.addReview({ rating: 5, text: "Хороший чайник" });
   const held = await rig.reaches(item, "awaiting_approval");
-  const act = { by: { id: rig.admin.id, name: "Вера" }, replyId: held.id, revision: 1, chatId: rig.admin.id };
+  const act = { by: { id: rig.admin.id, name: "Вера" }, replyId: held.id, revision: 1 };
   const path = await backUp();
   await edit(rig.app, act, "Спасибо, рады стараться!");
   const lost = await rig.message("рады стараться");

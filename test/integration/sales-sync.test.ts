@@ -2,7 +2,7 @@ import { asc, eq, sql } from "drizzle-orm";
 import { expect, it } from "vitest";
 import { syncSales } from "../../src/app/analytics/sales/sync.ts";
 import { feedStates } from "../../src/app/analytics/sales/sync-feeds.ts";
-import { deleteShop, erasing } from "../../src/app/onboarding/delete-shop.ts";
+import { deleteShop, eraseWork } from "../../src/app/onboarding/delete-shop.ts";
 import { replaceToken } from "../../src/app/onboarding/manage-shops.ts";
 import { findShop } from "../../src/app/shops/find-shop.ts";
 import { salesCoverage, salesLines, salesProducts } from "../../src/db/schema/sales.ts";
@@ -189,7 +189,7 @@ it("erases a deleted shop's lines a batch at a time, and no other shop's", async
   try {
     await deleteShop(rig.app, { name: "Вера" }, await findShop(rig.app.db, shop.name));
     expect(await rowsOf(salesFeeds, shop)).toEqual([]);
-    await erasing(rig.app).run(shop.id);
+    await eraseWork(rig.app).run(shop.id);
     expect(await rig.app.db.$count(shops)).toBe(1);
     expect(await rig.app.db.$count(salesLines)).toBe(1);
   } finally {

@@ -11,8 +11,8 @@ import { resumeStudy, startStudy, stopRepeating, stopStudy } from "../../src/app
 import { preflight } from "../../src/app/studies/preflight.ts";
 import { confirmAbroad, draftStudy, findStudy, seriesOf } from "../../src/app/studies/studies.ts";
 import { studyWork } from "../../src/app/studies/work.ts";
-import { notices } from "../../src/db/schema/chats.ts";
 import { budgets, models } from "../../src/db/schema/models.ts";
+import { notices } from "../../src/db/schema/notices.ts";
 import { studies } from "../../src/db/schema/studies.ts";
 import { fromRoubles } from "../../src/domain/models/cost.ts";
 import { orderRuns } from "../../src/domain/studies/order/plan.ts";

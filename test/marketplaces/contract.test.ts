@@ -1,19 +1,18 @@
-import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { createCounters } from "../../src/db/counters.ts";
 import { MARKETPLACES } from "../../src/domain/marketplace.ts";
 import { ADAPTERS } from "../../src/marketplaces/registry.ts";
 import { listen } from "../../src/sandbox/listen.ts";
+import { expectNoDepartures } from "../sandbox/spec-check.ts";
 import { startCheckedMarketplaces } from "../support/marketplaces.ts";
 import { REFUSED, REFUSED_AS_TOLD, ROBE } from "../support/products.ts";
-import { referenceDir } from "../support/reference.ts";
 
 let servers;
 beforeAll(async () => {
   servers = await startCheckedMarketplaces();
 });
 afterAll(() => servers.close());
-if (referenceDir) afterEach(() => expect(servers.takeSpecProblems()).toEqual([]));
-else it.skip("keeps to the marketplaces' OpenAPI documents, which needs OTKLIK_REFERENCE_DIR");
+expectNoDepartures(() => servers.takeSpecProblems());
 
 const EVERYTHING = { from: null, recentFrom: null, archivedRatings: false };
 

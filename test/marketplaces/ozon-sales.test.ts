@@ -1,12 +1,12 @@
 import { sumBy } from "es-toolkit";
 import { Hono } from "hono";
-import { afterAll, afterEach, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { createCounters } from "../../src/db/counters.ts";
 import { Ozon } from "../../src/marketplaces/ozon/adapter.ts";
 import { moscowDay } from "../../src/marketplaces/sales-rounds.ts";
 import { listen } from "../../src/sandbox/listen.ts";
 import { startOzon } from "../../src/sandbox/marketplaces/ozon/server.ts";
-import { specCheck } from "../sandbox/spec-check.ts";
+import { expectNoDepartures, specCheck } from "../sandbox/spec-check.ts";
 import { daysAgo, feedReader, unpaced } from "../support/sales-feeds.ts";
 
 const spec = await specCheck("ozon");
@@ -18,7 +18,7 @@ const ozon = await startOzon({
   },
 });
 afterAll(() => ozon.close());
-afterEach(() => expect(spec.problems.splice(0)).toEqual([]));
+expectNoDepartures(() => spec.problems.splice(0));
 
 const LISTS = ["fbo", "fbs", "returns", "rfbs_returns"];
 const NO_FINANCE = { roles: ["product", "posting", "returns"] };

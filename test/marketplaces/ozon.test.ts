@@ -6,7 +6,7 @@ import { ozonAccess } from "../../src/marketplaces/ozon/access.ts";
 import { Ozon } from "../../src/marketplaces/ozon/adapter.ts";
 import { listen } from "../../src/sandbox/listen.ts";
 import { startOzon } from "../../src/sandbox/marketplaces/ozon/server.ts";
-import { specCheck } from "../sandbox/spec-check.ts";
+import { expectNoDepartures, specCheck } from "../sandbox/spec-check.ts";
 import { ROBE } from "../support/products.ts";
 
 const spec = await specCheck("ozon");
@@ -14,8 +14,8 @@ const ozon = await startOzon({ onExchange: spec.onExchange });
 afterAll(() => ozon.close());
 afterEach(() => {
   vi.useRealTimers();
-  expect(spec.problems.splice(0)).toEqual([]);
 });
+expectNoDepartures(() => spec.problems.splice(0));
 
 const KINDS = ["review", "question"];
 const EVERYTHING = { from: null, recentFrom: null, archivedRatings: false };

@@ -1,17 +1,17 @@
 import { Hono } from "hono";
-import { afterAll, afterEach, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { createCounters } from "../../src/db/counters.ts";
 import { moscowDay } from "../../src/marketplaces/sales-rounds.ts";
 import { YandexMarket } from "../../src/marketplaces/yandex-market/adapter.ts";
 import { listen } from "../../src/sandbox/listen.ts";
 import { startYandexMarket } from "../../src/sandbox/marketplaces/yandex-market/server.ts";
-import { specCheck } from "../sandbox/spec-check.ts";
+import { expectNoDepartures, specCheck } from "../sandbox/spec-check.ts";
 import { daysAgo, feedReader } from "../support/sales-feeds.ts";
 
 const spec = await specCheck("yandex_market");
 const market = await startYandexMarket({ onExchange: spec.onExchange });
 afterAll(() => market.close());
-afterEach(() => expect(spec.problems.splice(0)).toEqual([]));
+expectNoDepartures(() => spec.problems.splice(0));
 
 const KETTLE = { productId: "77", category: "Чайники", quantity: 3, paid: 115_010, price: 129_999 };
 

@@ -7,7 +7,7 @@ import { yandexMarketAccess } from "../../src/marketplaces/yandex-market/access.
 import { YandexMarket } from "../../src/marketplaces/yandex-market/adapter.ts";
 import { listen } from "../../src/sandbox/listen.ts";
 import { startYandexMarket } from "../../src/sandbox/marketplaces/yandex-market/server.ts";
-import { specCheck } from "../sandbox/spec-check.ts";
+import { expectNoDepartures, specCheck } from "../sandbox/spec-check.ts";
 import { ROBE } from "../support/products.ts";
 
 const spec = await specCheck("yandex_market");
@@ -15,8 +15,8 @@ const market = await startYandexMarket({ onExchange: spec.onExchange });
 afterAll(() => market.close());
 afterEach(() => {
   vi.useRealTimers();
-  expect(spec.problems.splice(0)).toEqual([]);
 });
+expectNoDepartures(() => spec.problems.splice(0));
 
 const DAY = 86_400_000;
 const daysAgo = (days) => new Date(Date.now() - days * DAY);

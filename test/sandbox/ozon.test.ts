@@ -1,11 +1,11 @@
-import { afterAll, afterEach, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { startOzon } from "../../src/sandbox/marketplaces/ozon/server.ts";
-import { specCheck } from "./spec-check.ts";
+import { expectNoDepartures, specCheck } from "./spec-check.ts";
 
 const spec = await specCheck("ozon", { requests: false });
 const ozon = await startOzon({ onExchange: spec.onExchange });
 afterAll(() => ozon.close());
-afterEach(() => expect(spec.problems.splice(0)).toEqual([]));
+expectNoDepartures(() => spec.problems.splice(0));
 
 function open(options = {}) {
   const shop = ozon.openShop({ callsPerSecond: 1000, ...options });

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { OpenAPIBackend } from "openapi-backend";
+import { afterEach, expect, it } from "vitest";
 import type { MarketplaceName } from "../../src/domain/marketplace.ts";
 import { MALFORMED_TIME } from "../../src/sandbox/marketplaces/items.ts";
 import { referenceDir } from "../support/reference.ts";
@@ -11,6 +12,12 @@ const UNLISTED_STATUSES: Record<MarketplaceName, number[]> = {
   ozon: [400, 401, 403, 404, 410, 429],
   yandex_market: [410, 423],
 };
+
+/** Fails each test in which `take` gives a departure from the documents. Without them, the check shows as skipped. */
+export function expectNoDepartures(take) {
+  if (referenceDir) afterEach(() => expect(take()).toEqual([]));
+  else it.skip("keeps to the OpenAPI documents, which needs OTKLIK_REFERENCE_DIR");
+}
 
 /**
  * Checks a stand-in's traffic against an OpenAPI document: pass `onExchange` to the server, then expect `problems`

@@ -1,11 +1,11 @@
-import { afterAll, afterEach, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { startWildberries } from "../../src/sandbox/marketplaces/wildberries/server.ts";
-import { specCheck } from "./spec-check.ts";
+import { expectNoDepartures, specCheck } from "./spec-check.ts";
 
 const spec = await specCheck("wildberries", { requests: false });
 const wb = await startWildberries({ onExchange: spec.onExchange });
 afterAll(() => wb.close());
-afterEach(() => expect(spec.problems.splice(0)).toEqual([]));
+expectNoDepartures(() => spec.problems.splice(0));
 
 const OPEN_REVIEWS = "/api/v1/feedbacks?isAnswered=false&take=100&skip=0";
 const ANSWER = "/api/v1/feedbacks/answer";

@@ -1,13 +1,13 @@
 import { stringify } from "lossless-json";
-import { afterAll, afterEach, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { parseExactJson } from "../../src/sandbox/connection.ts";
 import { startYandexMarket } from "../../src/sandbox/marketplaces/yandex-market/server.ts";
-import { specCheck } from "./spec-check.ts";
+import { expectNoDepartures, specCheck } from "./spec-check.ts";
 
 const spec = await specCheck("yandex_market", { requests: false });
 const market = await startYandexMarket({ onExchange: spec.onExchange });
 afterAll(() => market.close());
-afterEach(() => expect(spec.problems.splice(0)).toEqual([]));
+expectNoDepartures(() => spec.problems.splice(0));
 
 const REVIEWS = "/v2/businesses/{}/goods-feedback";
 const QUESTIONS = "/v1/businesses/{}/goods-questions";

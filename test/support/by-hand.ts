@@ -82,7 +82,7 @@ class ShopByHand {
   /** A person's decision on the item's newest card. */
   async tap(decide, item, ...rest) {
     const { id, revision } = await this.rig.replyTo(item);
-    return decide(this.app, { by: this.owner, chatId: this.owner.id, replyId: id, revision }, ...rest);
+    return decide(this.app, { by: this.owner, replyId: id, revision }, ...rest);
   }
 
   /** Types an answer, approves it and has it remembered. It is not yet sent. */

@@ -6,6 +6,5 @@ import { specCheck } from "../sandbox/spec-check.ts";
 export async function startCheckedMarketplaces(checked = MARKETPLACES) {
   const checks = await Promise.all(checked.map((name) => specCheck(name)));
   const servers = await startMarketplaces(Object.fromEntries(checked.map((name, n) => [name, checks[n].onExchange])));
-  const isChecked = checks.some(({ enabled }) => enabled);
-  return { ...servers, isChecked, takeSpecProblems: () => checks.flatMap(({ problems }) => problems.splice(0)) };
+  return { ...servers, takeSpecProblems: () => checks.flatMap(({ problems }) => problems.splice(0)) };
 }

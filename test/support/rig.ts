@@ -1,22 +1,23 @@
 import { and, eq } from "drizzle-orm";
 import { retry } from "es-toolkit";
-import { afterAll, afterEach, beforeAll, expect, it } from "vitest";
+import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { defaultWorkspaceId } from "../../src/app/access/workspaces.ts";
 import { chatsOwed } from "../../src/app/inbox/outbox.ts";
 import { addShop, replaceToken } from "../../src/app/onboarding/manage-shops.ts";
 import { currentRevision } from "../../src/db/queries/replies.ts";
-import { prompts, queuePlaces, summaries } from "../../src/db/schema/chats.ts";
+import { editors, queuePlaces } from "../../src/db/schema/inbox.ts";
 import { members } from "../../src/db/schema/people.ts";
 import { replies, revisions } from "../../src/db/schema/replies.ts";
 import { shops } from "../../src/db/schema/shops.ts";
+import { prompts, summaries } from "../../src/db/schema/telegram.ts";
 import { startModels } from "../../src/sandbox/models/server.ts";
 import { startTelegram } from "../../src/sandbox/telegram/server.ts";
 import { createLogger } from "../../src/service/logger.ts";
 import { startService } from "../../src/service/service.ts";
 import { parseSettings } from "../../src/service/settings.ts";
+import { expectNoDepartures } from "../sandbox/spec-check.ts";
 import { inChat } from "./chat.ts";
 import { startCheckedMarketplaces } from "./marketplaces.ts";
-import { referenceDir } from "./reference.ts";
 import { freshStore } from "./store.ts";
 import { passTime } from "./time.ts";
 
@@ -159,9 +160,8 @@ export function useRig(options = {}) {
       },
       { retries: 3, shouldRetry: (error) => error.cause?.code === "40P01" },
     );
-    for (const table of [summaries, queuePlaces, prompts]) await rig.app.db.delete(table);
-    if (rig.marketplaces.isChecked) expect(rig.marketplaces.takeSpecProblems()).toEqual([]);
+    for (const table of [summaries, queuePlaces, prompts, editors]) await rig.app.db.delete(table);
   });
-  if (!referenceDir) it.skip("keeps to the marketplaces' OpenAPI documents, which needs OTKLIK_REFERENCE_DIR");
+  expectNoDepartures(() => rig.marketplaces.takeSpecProblems());
   return rig;
 }

@@ -4,10 +4,12 @@ import { retry, xor } from "es-toolkit";
 import postgres from "postgres";
 import { z } from "zod";
 import type { Db } from "../../db/database.ts";
-import { cards, notices, prompts, queuePlaces } from "../../db/schema/chats.ts";
+import { editors, queuePlaces } from "../../db/schema/inbox.ts";
+import { notices } from "../../db/schema/notices.ts";
 import { invitations, type Member, members, removals } from "../../db/schema/people.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { shops } from "../../db/schema/shops.ts";
+import { cards, prompts } from "../../db/schema/telegram.ts";
 import { may, type Role } from "../../domain/people.ts";
 import type { App } from "../app.ts";
 import { defineNotice, notify } from "../notices/notices.ts";
@@ -81,12 +83,6 @@ function onMembership({ db }: App, act: MembershipAct, change: (tx: Db, member: 
  */
 async function stopShowing(tx: Db, personId: number): Promise<void> {
   const lost = notInArray(replies.shopId, tx.select({ id: shops.id }).from(shops).where(shopsOf(personId, "decide")));
-  const asked = tx
-    .select({ id: replies.id })
-    .from(replies)
-    .where(and(eq(replies.askedIn, personId), lost))
-    .for("no key update", { skipLocked: true });
-  await tx.update(replies).set({ askedIn: null }).where(inArray(replies.id, asked));
   const shown = tx
     .select({ id: cards.messageId })
     .from(cards)
@@ -95,6 +91,7 @@ async function stopShowing(tx: Db, personId: number): Promise<void> {
     .for("update", { of: cards, skipLocked: true });
   await tx.delete(cards).where(and(eq(cards.chatId, personId), inArray(cards.messageId, shown)));
   await tx.delete(queuePlaces).where(eq(queuePlaces.personId, personId));
+  await tx.delete(editors).where(eq(editors.personId, personId));
   await tx.delete(prompts).where(eq(prompts.personId, personId));
 }
 

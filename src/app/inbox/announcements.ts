@@ -1,11 +1,12 @@
 import { and, eq, isNull, type Placeholder, type SQL, sql } from "drizzle-orm";
 import { type Db, inSeconds, NOW } from "../../db/database.ts";
-import { TYPING_SECONDS } from "../../db/queries/facts.ts";
+import { EDITING_SECONDS } from "../../db/queries/editors.ts";
 import { inQueue, nearDeadlineSince, urgent } from "../../db/queries/queue.ts";
-import { cards, chats, prompts, queuePlaces, summaries } from "../../db/schema/chats.ts";
+import { editors, queuePlaces } from "../../db/schema/inbox.ts";
 import { members } from "../../db/schema/people.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { shops, workspaces } from "../../db/schema/shops.ts";
+import { cardRequests, cards, chats, summaries } from "../../db/schema/telegram.ts";
 import { FULL_QUEUE } from "../../domain/queue.ts";
 import { HOUR } from "../../domain/time.ts";
 import { memberMay, shopsOf } from "../access/rights.ts";
@@ -34,7 +35,7 @@ export function shopsShownIn({ chatId, topicId }: Destination): SQL | undefined 
   return and(eq(shops.chatId, chatId), eq(shops.topicId, topicId));
 }
 
-const lately = inSeconds(-TYPING_SECONDS);
+const lately = inSeconds(-EDITING_SECONDS);
 const muted = sql`(${quietNow} or ${chats.pushes} is false)`;
 const summaryAt = sql`coalesce(${summaries.sentAt}, '-infinity')`;
 
@@ -56,7 +57,6 @@ function waitingByDestination(db: Db, only?: Placeholder) {
       since: sql`greatest(${replies.stateSince}, ${replies.snoozedUntil})`.as("since"),
       // A card from before a snooze ended, or before the deadline drew near, has long scrolled out of sight.
       cardsSince: sql`greatest(${replies.snoozedUntil}, ${nearDeadlineSince}, '-infinity')`.as("cards_since"),
-      justAsked: sql`${replies.askedIn} is not null and ${replies.stateSince} > ${lately}`.as("just_asked"),
       waiting: sql`count(*) over (partition by ${chatId}, ${shops.topicId})`.as("waiting"),
     })
     .from(replies)
@@ -79,9 +79,10 @@ export function cardsToPush(db: Db, only?: Placeholder) {
   const { item, itsCards, itsWorkspace, itsChat, itsSummary } = waitingByDestination(db, only);
   const { chatId, topicId, replyId, revision } = item;
   // Somebody is at work on it, or is going through the queue and will come to it.
-  const inHand = sql`(${item.justAsked}
-    or exists (select from ${prompts} where ${prompts.replyId} = ${replyId}
-      and ${prompts.revision} = ${revision} and ${prompts.createdAt} > ${lately})
+  const inHand = sql`(exists (select from ${cardRequests} where ${cardRequests.replyId} = ${replyId}
+      and ${cardRequests.revision} + 1 = ${revision} and ${cardRequests.createdAt} > ${lately})
+    or exists (select from ${editors} where ${editors.replyId} = ${replyId}
+      and ${editors.revision} = ${revision} and ${editors.since} > ${lately})
     or exists (select from ${queuePlaces} place join ${members} worker on worker.id = place.person_id
       where place.kept_until > now() and worker.workspace_id = ${item.workspaceId}
       and (place.reply_id = ${replyId} or ${item.since} <= ${summaries.sentAt})))`;

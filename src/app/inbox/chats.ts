@@ -1,7 +1,7 @@
 import { type Column, eq, type Placeholder, type SQL, sql } from "drizzle-orm";
 import { inSeconds } from "../../db/database.ts";
-import { chats } from "../../db/schema/chats.ts";
 import { workspaces } from "../../db/schema/shops.ts";
+import { chats } from "../../db/schema/telegram.ts";
 import type { App } from "../app.ts";
 
 export type ChatSettings = Omit<typeof chats.$inferSelect, "id" | "sendAfter">;

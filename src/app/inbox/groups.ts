@@ -1,8 +1,7 @@
 import { and, eq, ne } from "drizzle-orm";
 import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
-import { cards, chats, prompts } from "../../db/schema/chats.ts";
-import { replies } from "../../db/schema/replies.ts";
 import { shops } from "../../db/schema/shops.ts";
+import { cardRequests, cards, chats, prompts } from "../../db/schema/telegram.ts";
 import { type Member, shopFor, shopsOf } from "../access/rights.ts";
 import type { App } from "../app.ts";
 import { OUTDATED } from "../seen.ts";
@@ -41,7 +40,7 @@ export async function takeCardsBack({ db }: App, personId: number, shopId: numbe
 export function followMigration({ db }: App, from: number, to: number): Promise<void> {
   return db.transaction(async (tx) => {
     await tx.update(shops).set({ chatId: to }).where(eq(shops.chatId, from));
-    await tx.update(replies).set({ askedIn: to }).where(eq(replies.askedIn, from));
+    await tx.update(cardRequests).set({ chatId: to }).where(eq(cardRequests.chatId, from));
     const [settings] = await tx.select().from(chats).where(eq(chats.id, from));
     await tx
       .insert(chats)
@@ -62,7 +61,7 @@ export function loseGroup({ db }: App, chatId: number, topicId?: number): Promis
       .returning({ id: shops.id });
     for (const { id } of orphans) await raiseAlert(tx, id, "group_lost");
     if (topicId) return;
-    await tx.update(replies).set({ askedIn: null }).where(eq(replies.askedIn, chatId));
+    await tx.delete(cardRequests).where(eq(cardRequests.chatId, chatId));
     await tx.delete(cards).where(eq(cards.chatId, chatId));
   });
 }

@@ -13,15 +13,17 @@ import {
   type Placeholder,
   sql,
 } from "drizzle-orm";
-import { type Db, NOW } from "../../db/database.ts";
+import { type Db, inSeconds, NOW } from "../../db/database.ts";
 import { type Preparable, prepared } from "../../db/prepared.ts";
 import { lockReply } from "../../db/queries/apply-event.ts";
 import { withPerson } from "../../db/queries/queue.ts";
-import { alertDeliveries, cards, chats, doubtDeliveries, notices } from "../../db/schema/chats.ts";
 import { facts } from "../../db/schema/facts.ts";
+import { notices } from "../../db/schema/notices.ts";
 import { members, removals } from "../../db/schema/people.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { alerts, shops, workspaces } from "../../db/schema/shops.ts";
+import { alertDeliveries, cardRequests, cards, chats, doubtDeliveries } from "../../db/schema/telegram.ts";
+import { DAY } from "../../domain/time.ts";
 import { memberMay, shopsOf } from "../access/rights.ts";
 import type { App } from "../app.ts";
 import { cardsToPush, summariesDue } from "./announcements.ts";
@@ -86,28 +88,25 @@ async function firstOf(app: App, chatId: number, sources: readonly Source[]): Pr
 const mayBeShownIn = (chatId: Column) => or(lt(chatId, 0), shopsOf(chatId, "decide"));
 
 function askedCards(db: Db, only?: Placeholder) {
+  const { chatId } = cardRequests;
   const shown = db
     .select({ replyId: cards.replyId })
     .from(cards)
-    .where(and(eq(cards.replyId, replies.id), eq(cards.chatId, replies.askedIn), eq(cards.revision, replies.revision)));
+    .where(and(eq(cards.replyId, replies.id), eq(cards.chatId, chatId), eq(cards.revision, replies.revision)));
   return db
-    .selectDistinctOn([replies.askedIn], {
-      chatId: sql`${replies.askedIn}`.mapWith(Number),
-      topicId: sql`case when ${shops.chatId} = ${replies.askedIn} then ${shops.topicId} else 0 end`.mapWith(Number),
+    .selectDistinctOn([chatId], {
+      chatId,
+      topicId: sql`case when ${shops.chatId} = ${chatId} then ${shops.topicId} else 0 end`.mapWith(Number),
       replyId: replies.id,
       revision: replies.revision,
     })
-    .from(replies)
+    .from(cardRequests)
+    .innerJoin(
+      replies,
+      and(eq(replies.id, cardRequests.replyId), eq(replies.revision, sql`${cardRequests.revision} + 1`)),
+    )
     .innerJoin(shops, eq(shops.id, replies.shopId))
-    .where(
-      and(
-        isNotNull(replies.askedIn),
-        withPerson,
-        notExists(shown),
-        writable(replies.askedIn, only),
-        mayBeShownIn(replies.askedIn),
-      ),
-    );
+    .where(and(withPerson, notExists(shown), writable(chatId, only), mayBeShownIn(chatId)));
 }
 
 function outdatedCards(db: Db, only?: Placeholder) {
@@ -216,6 +215,20 @@ export function recordCard({ db }: App, card: CardMessage, shownVersion: number)
       .values({ chatId, messageId, ...shows })
       .onConflictDoUpdate({ target: [cards.chatId, cards.messageId], set: shows });
   });
+}
+
+/** A request that is still unmet after this long has been overtaken by the queue's reminders. */
+const REQUEST_SECONDS = 7 * DAY;
+
+/** A person in this chat has changed a revision, or asked a model to, and waits for the result. */
+export async function requestNextCard(app: App, request: Omit<CardMessage, "messageId">): Promise<void> {
+  const { replyId, revision, chatId } = request;
+  await app.db
+    .insert(cardRequests)
+    .values({ replyId, revision, chatId })
+    .onConflictDoUpdate({ target: cardRequests.replyId, set: { revision, chatId, createdAt: NOW } });
+  app.wake("deliver", chatId);
+  await app.db.delete(cardRequests).where(lt(cardRequests.createdAt, inSeconds(-REQUEST_SECONDS)));
 }
 
 /** For a message that no longer exists. If its reply still waits, the chat may be owed a new card. */

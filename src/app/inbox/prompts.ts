@@ -1,11 +1,9 @@
-import { and, eq, gt, ne, or } from "drizzle-orm";
-import { type Db, inSeconds } from "../../db/database.ts";
-import { TYPING_SECONDS } from "../../db/queries/facts.ts";
-import { prompts } from "../../db/schema/chats.ts";
-import { members } from "../../db/schema/people.ts";
-import type { Reply } from "../../db/schema/replies.ts";
+import { and, eq, gt, or } from "drizzle-orm";
+import { inSeconds } from "../../db/database.ts";
+import { prompts } from "../../db/schema/telegram.ts";
 import { DAY } from "../../domain/time.ts";
 import type { App } from "../app.ts";
+import { stopEditing } from "./editing.ts";
 
 const askedOf = (chatId: number, personId: number) => and(eq(prompts.chatId, chatId), eq(prompts.personId, personId));
 
@@ -39,21 +37,10 @@ export async function findPrompt({ db }: App, chatId: number, personId: number, 
 /** Drops one prompt, or all of the person's. */
 export async function dropPrompts({ db }: App, chatId: number, personId: number, messageId?: number) {
   const one = messageId === undefined ? undefined : eq(prompts.messageId, messageId);
-  await db.delete(prompts).where(and(askedOf(chatId, personId), one));
-}
-
-/** The condition on `prompts` for those that a colleague of this person may still be answering. */
-export function typedByOthers(personId: number) {
-  return and(ne(prompts.personId, personId), gt(prompts.createdAt, inSeconds(-TYPING_SECONDS)));
-}
-
-/** The name of a colleague who is typing a change to this revision. */
-export async function colleagueTyping(db: Db, personId: number, { id, revision }: Reply): Promise<string | undefined> {
-  const [colleague] = await db
-    .select({ name: members.name })
-    .from(prompts)
-    .innerJoin(members, eq(members.id, prompts.personId))
-    .where(and(eq(prompts.replyId, id), eq(prompts.revision, revision), typedByOthers(personId)))
-    .limit(1);
-  return colleague?.name;
+  const dropped = await db
+    .delete(prompts)
+    .where(and(askedOf(chatId, personId), one))
+    .returning({ replyId: prompts.replyId });
+  const edited = dropped.flatMap(({ replyId }) => replyId ?? []);
+  await stopEditing(db, personId, edited);
 }

@@ -1,8 +1,9 @@
 import { and, eq, exists, gt, ne, not, notExists, type Placeholder, type SQL, sql } from "drizzle-orm";
 import { mapValues } from "es-toolkit";
 import { type Db, inSeconds, NOW } from "../../db/database.ts";
+import { editingNow } from "../../db/queries/editors.ts";
 import { inQueue, QUEUE_CONDITIONS, queued, queueOrder, snoozed, withPerson } from "../../db/queries/queue.ts";
-import { prompts, type QueuePlace, queuePlaces } from "../../db/schema/chats.ts";
+import { editors, type QueuePlace, queuePlaces } from "../../db/schema/inbox.ts";
 import { members } from "../../db/schema/people.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { shops } from "../../db/schema/shops.ts";
@@ -10,7 +11,6 @@ import { RISK } from "../../domain/replies/risk.ts";
 import { shopsOf } from "../access/rights.ts";
 import type { App } from "../app.ts";
 import { writable } from "./chats.ts";
-import { typedByOthers } from "./prompts.ts";
 
 type Choice = Pick<QueuePlace, "filter" | "shopId">;
 
@@ -88,10 +88,7 @@ export function withColleague(db: Db, personId: number): SQL {
     .select({ replyId })
     .from(queuePlaces)
     .where(and(eq(replyId, replies.id), ne(holder, personId), gt(keptUntil, NOW)));
-  const typing = db
-    .select({ replyId: prompts.replyId })
-    .from(prompts)
-    .where(and(eq(prompts.replyId, replies.id), eq(prompts.revision, replies.revision), typedByOthers(personId)));
+  const typing = db.select({ replyId: editors.replyId }).from(editors).where(editingNow(personId));
   return sql`(${exists(looking)} or ${exists(typing)})`;
 }
 

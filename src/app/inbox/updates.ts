@@ -2,7 +2,7 @@
 import { and, eq, isNotNull, isNull, lt, not, sql } from "drizzle-orm";
 import { sortBy } from "es-toolkit";
 import { type Db, inSeconds } from "../../db/database.ts";
-import { updates } from "../../db/schema/chats.ts";
+import { updates } from "../../db/schema/telegram.ts";
 import { DAY } from "../../domain/time.ts";
 import type { App } from "../app.ts";
 

@@ -1,7 +1,7 @@
 import { eq, inArray, sql } from "drizzle-orm";
 import type { z } from "zod";
 import { type Db, NOW } from "../../db/database.ts";
-import { notices } from "../../db/schema/chats.ts";
+import { notices } from "../../db/schema/notices.ts";
 import { members } from "../../db/schema/people.ts";
 import type { App } from "../app.ts";
 

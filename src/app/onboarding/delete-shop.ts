@@ -2,14 +2,16 @@ import { and, arrayContains, eq, inArray, isNotNull, like, or, type SQL, sql } f
 import { z } from "zod";
 import type { Db } from "../../db/database.ts";
 import { asks } from "../../db/schema/analyst.ts";
-import { notices, previews, prompts } from "../../db/schema/chats.ts";
 import { facts } from "../../db/schema/facts.ts";
+import { previews } from "../../db/schema/inbox.ts";
 import { modelCalls } from "../../db/schema/models.ts";
+import { notices } from "../../db/schema/notices.ts";
 import { invitations, members } from "../../db/schema/people.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { salesFeeds } from "../../db/schema/sales-feeds.ts";
 import { setups } from "../../db/schema/setups.ts";
 import { alerts, feeds, type Shop, shops } from "../../db/schema/shops.ts";
+import { prompts } from "../../db/schema/telegram.ts";
 import { type Member, peopleWho } from "../access/rights.ts";
 import type { App } from "../app.ts";
 import { MODE_EARNED } from "../knowledge/voice/trust.ts";
@@ -24,7 +26,7 @@ export const SHOP_DELETED = defineNotice("shop_deleted", z.object({ name: z.stri
 const REPLIES_AT_ONCE = 1000;
 const SALES_AT_ONCE = 5000;
 
-/** Disconnects a shop and hides it from everybody, at once. Its history, which may be large, is left to `erasing`. */
+/** Disconnects a shop and hides it from everybody, at once. Its history, which may be large, is left to `eraseWork`. */
 export async function deleteShop(app: App, by: Member, shop: Shop): Promise<void> {
   const { id } = shop;
   await app.db.transaction(async (tx) => {
@@ -74,7 +76,7 @@ async function forgetMentions(tx: Db, { id, workspaceId, name }: Shop): Promise<
 /** What was spent stays in the ledger. The models' answers, which can repeat a buyer's words, do not. */
 const UNLINKED = { shopId: null, replyId: null, answer: null };
 
-export function erasing(app: App): Work {
+export function eraseWork(app: App): Work {
   return {
     queue: "erase",
     everySeconds: 5,

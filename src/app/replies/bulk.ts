@@ -2,7 +2,7 @@ import { and, eq, isNull, lt, not } from "drizzle-orm";
 import { inSeconds } from "../../db/database.ts";
 import { queued, queueOrder } from "../../db/queries/queue.ts";
 import { currentRevision } from "../../db/queries/replies.ts";
-import { previews } from "../../db/schema/chats.ts";
+import { previews } from "../../db/schema/inbox.ts";
 import { replies, revisions } from "../../db/schema/replies.ts";
 import { shops } from "../../db/schema/shops.ts";
 import { DAY } from "../../domain/time.ts";
@@ -49,6 +49,6 @@ export async function decidePreview(
     .where(and(eq(previews.id, previewId), eq(previews.personId, by.id)));
   if (!preview) return undefined;
   let done = 0;
-  for (const draft of preview.drafts) if (!(await decide(app, { ...draft, by, chatId: by.id })).refused) done++;
+  for (const draft of preview.drafts) if (!(await decide(app, { ...draft, by })).refused) done++;
   return { done, left: preview.drafts.length - done };
 }

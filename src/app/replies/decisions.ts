@@ -16,7 +16,7 @@ import { returnFacts, voiceIn } from "../../domain/voice/voice.ts";
 import { shopFor } from "../access/rights.ts";
 import type { Act, Outcome, Refusal } from "../act.ts";
 import type { App } from "../app.ts";
-import { colleagueTyping } from "../inbox/prompts.ts";
+import { colleagueEditing, startEditing } from "../inbox/editing.ts";
 import { answerApproved, answerTakenBack, factsBehind } from "../knowledge/facts/follow-answers.ts";
 import { redraftIfTaught } from "../knowledge/facts/redraft-questions.ts";
 import { messageOf } from "../shops/buyer-message.ts";
@@ -65,7 +65,7 @@ function onShown<Result>(
     if (!isOneOf(reply.state, states)) {
       return { refused: "moved_on", state: reply.state, by: await decidedBy(tx, reply.id, reply.revision) };
     }
-    const colleague = reply.state !== "approved" && (await colleagueTyping(tx, act.by.id, reply));
+    const colleague = reply.state !== "approved" && (await colleagueEditing(tx, act.by.id, reply.id));
     if (colleague) return { refused: "taken", by: colleague };
     return decide(tx, { ...found, revision });
   });
@@ -85,7 +85,8 @@ function refuseText(text: string, shown: Shown): Refusal | undefined {
 export function approve(app: App, act: Act): Promise<Outcome> {
   return onShown<Outcome>(app, act, WITH_PERSON, async (tx, shown) => {
     const { reply, revision, shop } = shown;
-    if (act.messageId && (await mayShowLostDraft(tx, reply, act.chatId, act.messageId))) return { refused: "redrawn" };
+    if (act.card && (await mayShowLostDraft(tx, reply, act.card.chatId, act.card.messageId)))
+      return { refused: "redrawn" };
     if (revision.text === null) return { refused: "no_draft" };
     if (!shop.canPublish) return { refused: "drafts_only" };
     const refusal = refuseText(revision.text, shown);
@@ -142,7 +143,7 @@ export function skip(app: App, act: Act): Promise<Outcome> {
 
 export function reopen(app: App, act: Act): Promise<Outcome> {
   return onShown(app, act, ["dismissed"], async (tx, { reply, revision: skipped, shop }) => {
-    const details = { by: act.by, revision: reissued(skipped, skipped.flags), set: { askedIn: act.chatId } };
+    const details = { by: act.by, revision: reissued(skipped, skipped.flags) };
     const reopened = await applyEvent(tx, reply, { type: "reopened", revision: act.revision }, details);
     if (reopened && !(await voidIfWithdrawn(tx, shop, reopened, { ...skipped, number: reopened.revision }))) {
       await redraftIfTaught(tx, reopened, skipped.createdAt);
@@ -151,14 +152,18 @@ export function reopen(app: App, act: Act): Promise<Outcome> {
   });
 }
 
-/** What a person is about to edit, if they still may. */
-export function draftToChange(app: App, act: Act) {
-  return onShown(app, act, EDITABLE, async (_, shown) => ({
-    refused: undefined,
-    text: shown.reply.state === "published" ? shown.reply.postedText : shown.revision.text,
-    correctionOn: shown.reply.state === "published" ? shown.shop.marketplace : undefined,
-    product: messageOf(shown).product,
-  }));
+/** Gives what a person is about to edit, if they still may, and keeps colleagues off it meanwhile. */
+export function beginEdit(app: App, act: Act) {
+  return onShown(app, act, EDITABLE, async (tx, shown) => {
+    const published = shown.reply.state === "published";
+    await startEditing(tx, act.by.id, act.replyId, act.revision);
+    return {
+      refused: undefined,
+      text: published ? shown.reply.postedText : shown.revision.text,
+      correctionOn: published ? shown.shop.marketplace : undefined,
+      product: messageOf(shown).product,
+    };
+  });
 }
 
 /** Typed text becomes a revision that waits for a tap. The gates' findings are only a warning on it. */
@@ -186,7 +191,7 @@ export function edit(app: App, act: Act, typed: string): Promise<Outcome> {
       reply.state === "published"
         ? { type: "correction_typed", revision: act.revision, published: reply.postedText ?? "" }
         : { type: "edited", revision: act.revision };
-    await applyEvent(tx, reply, event, { by: act.by, revision, set: { askedIn: act.chatId } });
+    await applyEvent(tx, reply, event, { by: act.by, revision });
     return {};
   });
 }
@@ -199,7 +204,7 @@ export async function requestRewrite(app: App, act: Act, instruction: string): P
       tx,
       reply,
       { type: "rewrite_requested", revision: act.revision },
-      { by: act.by, set: { instruction, askedIn: act.chatId } },
+      { by: act.by, set: { instruction } },
     );
     return {};
   });

@@ -2,9 +2,9 @@
 // the card's buttons can name a draft with other text than the card shows.
 import { and, eq, ne } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
-import { cards } from "../../db/schema/chats.ts";
 import type { Reply } from "../../db/schema/replies.ts";
 import { alerts } from "../../db/schema/shops.ts";
+import { cards } from "../../db/schema/telegram.ts";
 import { TAPPED } from "../inbox/outbox.ts";
 
 /** True in a shop that was ever restored, for a message that this store has not drawn with the reply's present draft. */

@@ -1,4 +1,4 @@
-import { advance } from "../../db/queries/apply-event.ts";
+import { applyEvent } from "../../db/queries/apply-event.ts";
 import type { Reply } from "../../db/schema/replies.ts";
 import { BEFORE_SENDING, isOneOf } from "../../domain/replies/lifecycle.ts";
 import { type Sent, verdictOn } from "../../domain/replies/posted.ts";
@@ -13,7 +13,7 @@ type Standing = "settled" | "unanswered" | "rejected" | "in_moderation" | "unrea
 export async function reconcile(app: App, reply: Reply, sighting: Sighting, sends: Sent[] = []): Promise<Standing> {
   if (sighting.seen === "unreadable") return "unreadable";
   if (sighting.seen === "gone") {
-    await advance(app.db, reply, { type: "withdrawn" });
+    await applyEvent(app.db, reply, { type: "withdrawn" });
     return "settled";
   }
 
@@ -21,13 +21,13 @@ export async function reconcile(app: App, reply: Reply, sighting: Sighting, send
   if (verdict.type === "moderation_seen" && reply.inModeration) return "in_moderation";
   if (verdict.type !== "absent" && verdict.type !== "rejected") {
     const set = { postedText: verdict.posted.text, postedEditable: verdict.posted.editable };
-    await advance(app.db, reply, { type: verdict.type }, { set });
+    await applyEvent(app.db, reply, { type: verdict.type }, { set });
     return "settled";
   }
 
   const words = buyerColumns(sighting.item);
   if (words.fingerprint !== reply.fingerprint && isOneOf(reply.state, BEFORE_SENDING) && reply.correctedText === null) {
-    await advance(app.db, reply, { type: "buyer_edited" }, { set: words });
+    await applyEvent(app.db, reply, { type: "buyer_edited" }, { set: words });
     return "settled";
   }
   return verdict.type === "rejected" ? "rejected" : "unanswered";

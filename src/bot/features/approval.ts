@@ -2,21 +2,12 @@ import { z } from "zod";
 import { shopFor } from "../../app/access/rights.ts";
 import type { Act, Outcome } from "../../app/act.ts";
 import type { App } from "../../app/app.ts";
-import { recordCard, TAPPED } from "../../app/inbox/outbox.ts";
+import { recordCard, requestNextCard, TAPPED } from "../../app/inbox/outbox.ts";
 import { stayInQueue } from "../../app/inbox/queue.ts";
 import { remember } from "../../app/knowledge/facts/remember.ts";
 import { auditTrail } from "../../app/replies/audit.ts";
 import { cardView } from "../../app/replies/card-view.ts";
-import {
-  approve,
-  draftToChange,
-  edit,
-  reopen,
-  requestRewrite,
-  skip,
-  snooze,
-  undo,
-} from "../../app/replies/decisions.ts";
+import { approve, beginEdit, edit, reopen, requestRewrite, skip, snooze, undo } from "../../app/replies/decisions.ts";
 import { oneLine } from "../../domain/text/shorten.ts";
 import { refusalText } from "../../wording/messages.ts";
 import { defineQuestion } from "../actions.ts";
@@ -44,21 +35,24 @@ const CHANGES = [
 
 const draftSchema = z.object({ replyId: z.int(), revision: z.int() });
 
-function actOf({ person, chat, callbackQuery }: BotContext, replyId: number, revision: number): Act {
-  const messageId = callbackQuery?.message?.message_id;
-  return { by: person, chatId: chat?.id ?? person.id, messageId, replyId, revision };
+const chatOf = ({ chat, person }: BotContext) => chat?.id ?? person.id;
+
+function actOf(ctx: BotContext, replyId: number, revision: number): Act {
+  const messageId = ctx.callbackQuery?.message?.message_id;
+  const card = messageId ? { chatId: chatOf(ctx), messageId } : undefined;
+  return { by: ctx.person, replyId, revision, card };
 }
 
 /** A card's buttons, and what is typed after them. Typed text never publishes. */
 export function approvalFeature(app: App, features: Features): void {
   /** Answers the tap, and has the card drawn again ahead of anything else. */
   async function settle(ctx: BotContext, act: Act, outcome: Outcome, done?: string): Promise<void> {
-    const { messageId } = act;
-    if (messageId && outcome.refused !== "no_access") {
+    const { card, replyId, revision } = act;
+    if (card && outcome.refused !== "no_access") {
       // The message may be one that we never learned the id of, from a send that seemed to fail.
-      await recordCard(app, { ...act, messageId }, TAPPED);
+      await recordCard(app, { ...card, replyId, revision }, TAPPED);
       await stayInQueue(app, act.by.id, act.replyId);
-      app.wake("deliver", act.chatId);
+      app.wake("deliver", card.chatId);
     }
     await answerTap(ctx, refusalText(ctx.t, outcome), done);
   }
@@ -71,7 +65,9 @@ export function approvalFeature(app: App, features: Features): void {
   for (const [name, decide] of DECISIONS) {
     features.button(CARD[name], async (ctx, replyId, revision) => {
       const act = actOf(ctx, replyId, revision);
-      await settle(ctx, act, await decide(app, act), ctx.t.done[name]);
+      const outcome = await decide(app, act);
+      if (name === "reopen" && !outcome.refused) await requestNextCard(app, { replyId, revision, chatId: chatOf(ctx) });
+      await settle(ctx, act, outcome, ctx.t.done[name]);
     });
   }
 
@@ -93,7 +89,7 @@ export function approvalFeature(app: App, features: Features): void {
     const question = defineQuestion({ name, permission: "decide", where: "anywhere" }, draftSchema);
     features.button(CARD[name], async (ctx, replyId, revision) => {
       const { prompts, corrections } = ctx.t;
-      const shown = await draftToChange(app, actOf(ctx, replyId, revision));
+      const shown = await beginEdit(app, actOf(ctx, replyId, revision));
       if (shown.refused) return refuse(ctx, refusalText(ctx.t, shown));
       await stayInQueue(app, ctx.person.id, replyId);
       const warning = shown.correctionOn ? `\n\n${corrections[shown.correctionOn]}` : "";
@@ -110,7 +106,7 @@ export function approvalFeature(app: App, features: Features): void {
       const outcome = await change(app, act, text);
       if (outcome.refused) return refuseTyped(ctx, outcome);
       await stayInQueue(app, act.by.id, replyId);
-      return app.wake("deliver", act.chatId);
+      return requestNextCard(app, { replyId, revision, chatId: chatOf(ctx) });
     });
   }
 

@@ -11,7 +11,6 @@ import {
 import { riskOf } from "../../domain/replies/risk.ts";
 import { type Db, inSeconds, NOW } from "../database.ts";
 import { placeholdersFor, prepared } from "../prepared.ts";
-import { cards } from "../schema/chats.ts";
 import { attempts, auditEvents, type Reply, type Revision, replies, revisions } from "../schema/replies.ts";
 
 /** Longer than a request may take. An attempt still open after this has lost its worker. */
@@ -99,17 +98,9 @@ const eventStatement = memoize((columns: string) =>
   }),
 );
 
-/** A statement of its own, so that it sees a card that was stored while the event waited for the reply's lock. */
-const outdateCards = prepared((db) =>
-  db
-    .update(cards)
-    .set(placeholdersFor(cards, ["wantedVersion"]))
-    .where(and(eq(cards.replyId, given("id")), eq(cards.revision, given("revision")))),
-);
-
 /**
- * The only way that a reply changes state. The state, its audit event and the work that follows commit together in
- * the caller's transaction. Undefined when the event does not apply, or the reply has changed since it was read.
+ * The only way that a reply changes state. The state, its audit event and the work that follows are one statement, so
+ * it needs no transaction of its own. Undefined when the event does not apply, or the reply has changed since it was read.
  */
 export async function applyEvent(
   tx: Db,
@@ -131,7 +122,6 @@ export async function applyEvent(
     version: reply.version + 1,
     tries: 0,
     instruction: null,
-    askedIn: null,
     snoozedUntil: null,
     risk: revision ? riskOf(reply, revision) : reply.risk,
     inModeration: event.type === "moderation_seen",
@@ -149,15 +139,5 @@ export async function applyEvent(
     draft: JSON.stringify(revision ? { ...revision, fromPerson: revision.fromPerson ?? false } : {}),
     landed: isOneOf(reply.state, IN_FLIGHT) && !isOneOf(state, IN_FLIGHT),
   });
-  if (!times) return undefined;
-  // A card whose revision was replaced earlier already says so for good.
-  if (reply.revision > 0)
-    await outdateCards(tx, { id: reply.id, revision: reply.revision, wantedVersion: changes.version });
-  return { ...reply, ...changes, ...times };
-}
-
-/** `applyEvent` in a transaction of its own. Before the first draft there is no card, so one statement is all of it. */
-export function advance(db: Db, seen: Reply, event: ReplyEvent, details?: Details): Promise<Reply | undefined> {
-  const apply = (tx: Db) => applyEvent(tx, seen, event, details);
-  return seen.revision === 0 ? apply(db) : db.transaction(apply);
+  return times && { ...reply, ...changes, ...times };
 }

@@ -1,8 +1,7 @@
-import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
+import { inArray, type SQL, sql } from "drizzle-orm";
 import { chunk } from "es-toolkit";
 import { transition } from "../../domain/replies/lifecycle.ts";
 import { type Db, NOW } from "../database.ts";
-import { cards } from "../schema/chats.ts";
 import { auditEvents, replies } from "../schema/replies.ts";
 import { type Person, secondsUntilDue } from "./apply-event.ts";
 
@@ -35,7 +34,7 @@ export async function applyToAll(tx: Db, which: SQL | undefined, type: keyof typ
       id,
       part.map((reply) => reply.id),
     );
-    const cleared = { approvedRevision: null, instruction: null, askedIn: null, snoozedUntil: null, tries: 0 };
+    const cleared = { approvedRevision: null, instruction: null, snoozedUntil: null, tries: 0 };
     await tx
       .update(replies)
       .set({ ...cleared, state: next, stateSince: NOW, dueAt, version: sql`${replies.version} + 1` })
@@ -44,11 +43,6 @@ export async function applyToAll(tx: Db, which: SQL | undefined, type: keyof typ
     await tx
       .insert(auditEvents)
       .values(part.map((reply) => ({ ...event, replyId: reply.id, revision: reply.revision })));
-    await tx
-      .update(cards)
-      .set({ wantedVersion: replies.version })
-      .from(replies)
-      .where(and(these, eq(cards.replyId, id), eq(cards.revision, revision)));
   }
   return moving.length;
 }

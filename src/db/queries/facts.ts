@@ -8,9 +8,6 @@ import { facts } from "../schema/facts.ts";
 import { replies } from "../schema/replies.ts";
 
 const MOST_FACTS_READ = 500;
-/** A prompt older than this has been abandoned. */
-export const TYPING_SECONDS = 15 * 60;
-
 export interface FactInForce extends Fact {
   id: number;
   answerVersion: number;

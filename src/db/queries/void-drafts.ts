@@ -80,7 +80,7 @@ async function voidAmong(tx: Db, shop: Shop, unsent: readonly Unsent[], by?: Per
   const toRedraft: Reply[] = [];
   const held: Reply[] = [];
   const hold = async (reply: Reply, revision: NewRevision) => {
-    await applyEvent(tx, reply, { type: "held" }, { by, revision, set: { askedIn: reply.askedIn } });
+    await applyEvent(tx, reply, { type: "held" }, { by, revision });
     held.push(reply);
   };
 

@@ -63,8 +63,6 @@ export const replies = pgTable(
     risk: smallint().notNull().default(RISK.flagged),
     /** Out of the queue until then. */
     snoozedUntil: moment(),
-    /** The chat whose person asked for the newest revision, or for the rewrite in progress, and waits for its card. */
-    askedIn: wholeNumber(),
     approvedAt: moment(),
     /** When a worker should next act; null while nothing is up to a worker. */
     dueAt: moment(),
@@ -93,7 +91,6 @@ export const replies = pgTable(
       .on(table.shopId, table.risk, table.writtenAt)
       .where(sql`state in ('awaiting_approval', 'awaiting_facts', 'needs_attention')`),
     index("replies_received").on(table.shopId, table.createdAt),
-    index("replies_asked").on(table.askedIn).where(sql`asked_in is not null`),
     index("replies_approved").on(table.shopId, table.approvedAt).where(sql`approved_at is not null`),
     index("replies_examples")
       .on(table.shopId, table.approvedAt)

@@ -1,7 +1,7 @@
 import { and, type Column, eq, exists, isNull, lte, ne, not, notExists, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { type Db, NOW } from "../../../db/database.ts";
-import { notices } from "../../../db/schema/chats.ts";
+import { notices } from "../../../db/schema/notices.ts";
 import { members } from "../../../db/schema/people.ts";
 import { subscriptions, watch } from "../../../db/schema/reports.ts";
 import { feeds, shops, workspaces } from "../../../db/schema/shops.ts";

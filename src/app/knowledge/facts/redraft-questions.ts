@@ -1,10 +1,11 @@
 import { and, eq, gt, inArray, isNull, notExists, or, sql } from "drizzle-orm";
-import { type Db, inSeconds } from "../../../db/database.ts";
+import type { Db } from "../../../db/database.ts";
 import { applyToAll } from "../../../db/queries/apply-to-all.ts";
-import { isInForce, TYPING_SECONDS } from "../../../db/queries/facts.ts";
+import { editingNow } from "../../../db/queries/editors.ts";
+import { isInForce } from "../../../db/queries/facts.ts";
 import { currentRevision } from "../../../db/queries/replies.ts";
-import { prompts } from "../../../db/schema/chats.ts";
 import { factHistory, facts, type StoredFact } from "../../../db/schema/facts.ts";
+import { editors } from "../../../db/schema/inbox.ts";
 import { auditEvents, type Reply, replies, revisions } from "../../../db/schema/replies.ts";
 
 /**
@@ -16,16 +17,7 @@ export async function redraftQuestions(
   { shopId, productId }: Pick<StoredFact, "shopId" | "productId">,
   onlyReplyId?: number,
 ): Promise<void> {
-  const beingTyped = tx
-    .select({ replyId: prompts.replyId })
-    .from(prompts)
-    .where(
-      and(
-        eq(prompts.replyId, replies.id),
-        eq(prompts.revision, replies.revision),
-        gt(prompts.createdAt, inSeconds(-TYPING_SECONDS)),
-      ),
-    );
+  const beingTyped = tx.select({ replyId: editors.replyId }).from(editors).where(editingNow());
   const workedOn = tx
     .select({ id: auditEvents.id })
     .from(auditEvents)

@@ -1,8 +1,8 @@
 import { and, asc, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import { type Db, inSeconds, NOW } from "../../../db/database.ts";
-import { prompts } from "../../../db/schema/chats.ts";
 import { type Setup, setups } from "../../../db/schema/setups.ts";
+import { prompts } from "../../../db/schema/telegram.ts";
 import { may } from "../../../domain/people.ts";
 import { SETUP_LIMITS, WORKING_STEPS } from "../../../domain/setup/steps.ts";
 import { DAY } from "../../../domain/time.ts";

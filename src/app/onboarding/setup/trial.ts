@@ -1,7 +1,7 @@
 import { and, asc, eq, isNull, lt } from "drizzle-orm";
 import { pick, range } from "es-toolkit";
 import { type Db, inSeconds } from "../../../db/database.ts";
-import { notices } from "../../../db/schema/chats.ts";
+import { notices } from "../../../db/schema/notices.ts";
 import { setupTrials, type TrialDraft, trialDrafts } from "../../../db/schema/setups.ts";
 import type { BuyerMessage } from "../../../domain/replies/buyer-message.ts";
 import { costOfBacklog } from "../../../domain/setup/backlog.ts";

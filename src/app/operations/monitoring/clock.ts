@@ -2,15 +2,16 @@
 import { gt, lt, sql } from "drizzle-orm";
 import type { PgColumn } from "drizzle-orm/pg-core";
 import { type Db, inSeconds, NOW } from "../../../db/database.ts";
-import { chats, queuePlaces } from "../../../db/schema/chats.ts";
 import { clock } from "../../../db/schema/clock.ts";
 import { fileJobs, historyExports } from "../../../db/schema/files.ts";
+import { queuePlaces } from "../../../db/schema/inbox.ts";
 import { catalogueSyncs } from "../../../db/schema/models.ts";
 import { replies } from "../../../db/schema/replies.ts";
 import { watch } from "../../../db/schema/reports.ts";
 import { salesFeeds } from "../../../db/schema/sales-feeds.ts";
 import { setups } from "../../../db/schema/setups.ts";
 import { feeds, products, shops } from "../../../db/schema/shops.ts";
+import { chats } from "../../../db/schema/telegram.ts";
 import { trials } from "../../../db/schema/trials.ts";
 import type { App } from "../../app.ts";
 import { tellOfServer } from "./server-troubles.ts";

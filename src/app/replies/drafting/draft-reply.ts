@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { uniqWith } from "es-toolkit";
-import { advance, applyEvent, type NewRevision, reissued } from "../../../db/queries/apply-event.ts";
+import { applyEvent, type NewRevision, reissued } from "../../../db/queries/apply-event.ts";
 import { checkBasis, modelBasis, templateBasis } from "../../../db/queries/basis.ts";
 import { type FactInForce, factsAbout } from "../../../db/queries/facts.ts";
 import { lockShop } from "../../../db/queries/lock-shop.ts";
@@ -36,7 +36,7 @@ export async function draftReply(app: App, replyId: number): Promise<void> {
   const found = await findReply(app.db, replyId);
   if (!found) return;
   const resumed = found.reply.state !== "received";
-  const reply = resumed ? found.reply : await advance(app.db, found.reply, { type: "drafting_started" });
+  const reply = resumed ? found.reply : await applyEvent(app.db, found.reply, { type: "drafting_started" });
   if (reply?.state !== "drafting") return;
   const context = { ...found, reply };
 
@@ -62,7 +62,7 @@ export async function draftReply(app: App, replyId: number): Promise<void> {
         model: null,
         basis: {},
       };
-      await advance(app.db, reply, { type: "drafted", next: "awaiting_approval" }, { revision });
+      await applyEvent(app.db, reply, { type: "drafted", next: "awaiting_approval" }, { revision });
     }
   }
 }
@@ -181,8 +181,7 @@ async function rewrite(app: App, context: ReplyInContext, route: Route, earlier:
       : { text: written.text, source: "model", model: written.model, fromPerson, flags, basis };
   await app.db.transaction(async (tx) => {
     const shop = await lockShop(tx, reply.shopId);
-    const details = { revision, set: { askedIn: reply.askedIn } };
-    const moved = await applyEvent(tx, reply, { type: "drafted", next: "awaiting_approval" }, details);
+    const moved = await applyEvent(tx, reply, { type: "drafted", next: "awaiting_approval" }, { revision });
     // Something may have been taken back while the model wrote.
     if (shop && moved) await voidIfWithdrawn(tx, shop, moved, { ...earlier, ...revision, number: moved.revision });
   });

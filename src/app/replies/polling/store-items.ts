@@ -2,7 +2,7 @@ import { and, eq, inArray, sql } from "drizzle-orm";
 import { chunk, isEqual, mapKeys, memoize, snakeCase } from "es-toolkit";
 import { type Db, inSeconds } from "../../../db/database.ts";
 import { isAmong, isAnyOf, prepared } from "../../../db/prepared.ts";
-import { advance } from "../../../db/queries/apply-event.ts";
+import { applyEvent } from "../../../db/queries/apply-event.ts";
 import { type Reply, replies } from "../../../db/schema/replies.ts";
 import type { Feed } from "../../../db/schema/shops.ts";
 import { BEFORE_SENDING, isOneOf } from "../../../domain/replies/lifecycle.ts";
@@ -72,7 +72,7 @@ export async function storeItems({ db }: App, { shopId, kind }: Feed, page: read
       if (eventFor({ state, fingerprint }, set) === undefined) continue;
       const [reply] = await db.select().from(replies).where(eq(replies.id, id));
       const type = reply && eventFor(reply, set);
-      if (type) await advance(db, reply, { type }, { set });
+      if (type) await applyEvent(db, reply, { type }, { set });
     }
 
     if (purchases.length > 0) await updatePurchases(db, purchases);

@@ -1,4 +1,4 @@
-import { advance, type NewRevision, reissued } from "../../../db/queries/apply-event.ts";
+import { applyEvent, type NewRevision, reissued } from "../../../db/queries/apply-event.ts";
 import type { DueReply } from "../../../db/queries/replies.ts";
 import { flag, lastingFlags } from "../../../domain/replies/draft.ts";
 import type { Flag } from "../../../domain/replies/reasons.ts";
@@ -19,5 +19,5 @@ export async function handBack(
 ): Promise<void> {
   const revision = handedBack(reply, why);
   if (oldReplyGone) revision.flags.push(flag("old_reply_gone"));
-  await advance(app.db, reply, { type }, { revision, set: oldReplyGone ? { correctedText: null } : undefined });
+  await applyEvent(app.db, reply, { type }, { revision, set: oldReplyGone ? { correctedText: null } : undefined });
 }

@@ -1,5 +1,5 @@
 import { raiseAlert, resolveAlerts } from "../../../db/queries/alerts.ts";
-import { advance } from "../../../db/queries/apply-event.ts";
+import { applyEvent } from "../../../db/queries/apply-event.ts";
 import { dueReplies, postpone, sendsOf } from "../../../db/queries/replies.ts";
 import type { Feed } from "../../../db/schema/shops.ts";
 import { flag } from "../../../domain/replies/draft.ts";
@@ -18,7 +18,7 @@ export const MODERATION_LIMIT_SECONDS = 14 * DAY;
 /** An attempt that outlived its lease has lost its worker, and may or may not have landed. */
 export async function recoverAttempts(app: App, feed: Feed): Promise<void> {
   for (const reply of await dueReplies(app.db, feed, ["sending"], BATCH)) {
-    await advance(app.db, reply, { type: "send_unknown" });
+    await applyEvent(app.db, reply, { type: "send_unknown" });
   }
 }
 

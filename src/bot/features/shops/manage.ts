@@ -3,7 +3,7 @@ import { chunk } from "es-toolkit";
 import { z } from "zod";
 import { type Shop, shopFor, shopsFor } from "../../../app/access/rights.ts";
 import type { App } from "../../../app/app.ts";
-import { deleteShop, erasing, SHOP_DELETED } from "../../../app/onboarding/delete-shop.ts";
+import { deleteShop, SHOP_DELETED } from "../../../app/onboarding/delete-shop.ts";
 import { unfinishedSetups } from "../../../app/onboarding/setup/setups.ts";
 import { changeShop, renameShop, shopState } from "../../../app/shops/shop-settings.ts";
 import { may } from "../../../domain/people.ts";
@@ -181,6 +181,5 @@ export function manageFeature(app: App, features: Features): void {
     await deleteShop(app, ctx.member, shop);
     return say(ctx, { body: ctx.t.shops.disconnected(shop.name) });
   });
-  features.work.push(erasing(app));
   features.notice(SHOP_DELETED, ({ t }, { name, by }) => ({ body: t.shops.deleted(name, by) }));
 }

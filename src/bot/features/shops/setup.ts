@@ -22,7 +22,6 @@ import {
   unfinishedSetups,
 } from "../../../app/onboarding/setup/setups.ts";
 import { showTrial, trialOf } from "../../../app/onboarding/setup/trial.ts";
-import { setupWork } from "../../../app/onboarding/setup/work.ts";
 import { SETUP_LIMITS } from "../../../domain/setup/steps.ts";
 import { accessText } from "../../../wording/tokens.ts";
 import { SHOP, SHOP_TOKEN } from "../../cards/shop-buttons.ts";
@@ -151,7 +150,6 @@ export function setupFeature(app: App, features: Features): void {
     }),
   );
 
-  features.work.push(setupWork(app));
   features.notice(SETUP_STEP, async (reader, { setupId }) => {
     const setup = await setupFor(app, reader.member, setupId);
     return setup && setupScreen(app, reader, setup);

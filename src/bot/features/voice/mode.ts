@@ -5,7 +5,7 @@ import type { App } from "../../../app/app.ts";
 import { countRules } from "../../../app/knowledge/voice/rules.ts";
 import { seenMode } from "../../../app/knowledge/voice/seen.ts";
 import { changeMode } from "../../../app/knowledge/voice/settings.ts";
-import { MODE_EARNED, type Trust, trustOf, trustWork } from "../../../app/knowledge/voice/trust.ts";
+import { MODE_EARNED, type Trust, trustOf } from "../../../app/knowledge/voice/trust.ts";
 import { MODES } from "../../../domain/shops.ts";
 import { isLooser } from "../../../domain/voice/modes.ts";
 import { TRUST_DAYS } from "../../../domain/voice/trust.ts";
@@ -89,7 +89,6 @@ export function modeFeature(app: App, features: Features): void {
     }),
   );
 
-  features.work.push(trustWork(app));
   features.notice(MODE_EARNED, async ({ t, member }, { shopId, mode }) => {
     const shop = await shopFor(app.db, member.id, shopId, "manage");
     const trust = shop && (await trustOf(app.db, shop));

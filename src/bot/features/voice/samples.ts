@@ -1,7 +1,7 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { shopFor } from "../../../app/access/rights.ts";
 import type { App } from "../../../app/app.ts";
-import { requestSamples, sampleWork, VOICE_SAMPLED } from "../../../app/replies/drafting/voice-samples.ts";
+import { requestSamples, VOICE_SAMPLED } from "../../../app/replies/drafting/voice-samples.ts";
 import { shorten } from "../../../domain/text/shorten.ts";
 import { reasonLine } from "../../../wording/reasons.ts";
 import type { Features } from "../../features.ts";
@@ -24,7 +24,6 @@ export function samplesFeature(app: App, features: Features): void {
     }),
   );
 
-  features.work.push(sampleWork(app));
   features.notice(VOICE_SAMPLED, async ({ t, member }, { shopId, samples }) => {
     const shop = await shopFor(app.db, member.id, shopId, "manage");
     const { title, about, held, settings } = t.voice.sample;

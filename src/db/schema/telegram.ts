@@ -1,12 +1,11 @@
 import { sql } from "drizzle-orm";
-import { boolean, index, integer, jsonb, pgTable, primaryKey, smallint, text, unique } from "drizzle-orm/pg-core";
-import type { QueueFilter } from "../../domain/queue.ts";
+import { boolean, index, integer, jsonb, pgTable, primaryKey, smallint, text } from "drizzle-orm/pg-core";
 import type { Language } from "../../domain/shops.ts";
-import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
+import { createdAt, serialId, wholeNumber } from "./columns.ts";
 import { factId } from "./facts.ts";
 import { members } from "./people.ts";
 import { replies, replyId } from "./replies.ts";
-import { alerts, shops } from "./shops.ts";
+import { alerts } from "./shops.ts";
 
 export const chats = pgTable("chats", {
   id: wholeNumber().primaryKey(),
@@ -29,7 +28,7 @@ export const cards = pgTable(
     messageId: integer().notNull(),
     replyId: replyId(),
     revision: integer().notNull(),
-    /** The reply's version that the message shows, and the one it should show. */
+    /** The reply's version that the message shows, and the one it should show, which a trigger on `replies` sets. */
     shownVersion: integer().notNull(),
     wantedVersion: integer().notNull(),
     sentAt: createdAt(),
@@ -41,35 +40,20 @@ export const cards = pgTable(
   ],
 );
 
+/** The chat in which a person asked for a change to this revision. It is owed the card of the next one. */
+export const cardRequests = pgTable("card_requests", {
+  replyId: replyId().primaryKey(),
+  revision: integer().notNull(),
+  chatId: wholeNumber().notNull(),
+  createdAt: createdAt(),
+});
+
 /** When a chat, or a topic in it, last got a summary of what waits. */
 export const summaries = pgTable(
   "summaries",
   { chatId: wholeNumber().notNull(), topicId: integer().notNull(), sentAt: createdAt() },
   (table) => [primaryKey({ columns: [table.chatId, table.topicId] })],
 );
-
-/** A person who is going through the queue. Until `keptUntil` their item is offered to nobody else. */
-export const queuePlaces = pgTable("queue_places", {
-  personId: wholeNumber()
-    .primaryKey()
-    .references(() => members.id, { onDelete: "cascade" }),
-  filter: text().$type<QueueFilter>().notNull(),
-  shopId: wholeNumber().references(() => shops.id, { onDelete: "cascade" }),
-  /** Null while the next item is owed. */
-  replyId: wholeNumber().references(() => replies.id, { onDelete: "set null" }),
-  keptUntil: moment().notNull(),
-});
-export type QueuePlace = typeof queuePlaces.$inferSelect;
-
-/** The drafts that a preview showed. Approving it approves these revisions and no others. */
-export const previews = pgTable("previews", {
-  id: serialId(),
-  personId: wholeNumber()
-    .notNull()
-    .references(() => members.id, { onDelete: "cascade" }),
-  drafts: jsonb().$type<{ replyId: number; revision: number }[]>().notNull(),
-  createdAt: createdAt(),
-});
 
 /** The bot has asked a person to type something, in the message with this id. */
 export const prompts = pgTable(
@@ -83,7 +67,7 @@ export const prompts = pgTable(
     purpose: text().notNull(),
     /** What the text is for, in the form that its purpose defines. */
     subject: jsonb().notNull(),
-    /** Set when the text is for a reply, which others then leave alone for a while. */
+    /** Set when the text is for a reply. */
     replyId: wholeNumber().references(() => replies.id, { onDelete: "cascade" }),
     revision: integer(),
     /** A later prompt came, so this one takes only a message that replies to it. */
@@ -91,30 +75,6 @@ export const prompts = pgTable(
     createdAt: createdAt(),
   },
   (table) => [primaryKey({ columns: [table.chatId, table.messageId] }), index("prompts_reply").on(table.replyId)],
-);
-
-/** A one-off message for a person, such as a digest. It goes with the person's membership. */
-export const notices = pgTable(
-  "notices",
-  {
-    id: serialId(),
-    personId: wholeNumber()
-      .notNull()
-      .references(() => members.id, { onDelete: "cascade" }),
-    kind: text().notNull(),
-    /** A notice of the same kind and key is sent once. */
-    key: text(),
-    /** Emptied once it is sent. */
-    content: jsonb(),
-    /** Comes in quiet hours too. */
-    urgent: boolean().notNull(),
-    createdAt: createdAt(),
-    sentAt: moment(),
-  },
-  (table) => [
-    unique("notices_once").on(table.personId, table.kind, table.key),
-    index("notices_unsent").on(table.personId).where(sql`sent_at is null`),
-  ],
 );
 
 export const alertDeliveries = pgTable(
