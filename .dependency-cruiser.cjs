@@ -8,7 +8,7 @@ const layers = {
   documents: ["domain"],
   app: ["domain", "db", "marketplaces", "models", "tables", "documents", "world"],
   wording: ["domain", "tables", "documents", "app"],
-  bot: ["app", "wording", "domain", "tables", "documents"],
+  bot: ["app", "wording", "domain", "tables", "documents", "db"],
   jobs: ["app", "domain"],
   sandbox: ["domain"],
 };
@@ -51,6 +51,12 @@ module.exports = {
       severity: "error",
       from: { path: "^src/wording/" },
       to: { path: "^src/app/", dependencyTypesNot: ["type-only"] },
+    },
+    {
+      name: "bot-queries-only-in-its-store",
+      severity: "error",
+      from: { path: "^src/bot/", pathNot: "^src/bot/store/" },
+      to: { path: "^src/db/" },
     },
     { name: "cli-apart-from-bot", severity: "error", from: { path: "^src/cli/" }, to: { path: "^src/bot/" } },
     { name: "service-apart-from-cli", severity: "error", from: { path: "^src/service/" }, to: { path: "^src/cli/" } },

@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 const globalSetup = "test/support/global-setup.ts";
-/** Integration suites that take long, mostly waiting on rate limits. `npm test` leaves them out. */
+/** The integration suites that `npm test` leaves out, to stay under five minutes. */
 const long = [
   "test/integration/{feed-clocks,retired-methods,unreadable-items,unreadable-sales}.test.ts",
   "test/integration/{facts,machine,marketplaces,power-cut,product-cards,restore}.test.ts",

@@ -3,11 +3,11 @@ import { acceptInvitation } from "../app/access/invitations.ts";
 import { rename } from "../app/access/members.ts";
 import { findMember } from "../app/access/rights.ts";
 import type { App } from "../app/app.ts";
-import { changeChat, chatSettings } from "../app/inbox/chats.ts";
 import { storable } from "../domain/text/storable.ts";
 import { MESSAGES } from "../wording/messages.ts";
 import type { BotContext } from "./context.ts";
 import { deleteSecret, tokenInMessage } from "./secrets.ts";
+import { changeChat, chatSettings } from "./store/chats.ts";
 import { answerTap } from "./taps.ts";
 
 /** A stranger is answered this rarely, so that no stream of them can use up the bot's messages. */

@@ -1,7 +1,5 @@
 import { Bot } from "grammy";
 import type { App } from "../app/app.ts";
-import { holdChat } from "../app/inbox/chats.ts";
-import { followMigration } from "../app/inbox/groups.ts";
 import { runAlarms } from "../app/operations/monitoring/alarms.ts";
 import { authenticate } from "./authenticate.ts";
 import { ChatOrder } from "./chat-order.ts";
@@ -32,6 +30,8 @@ import { setMenus } from "./menu.ts";
 import { Pace } from "./pacing.ts";
 import { pollTelegram } from "./poller.ts";
 import { router } from "./router.ts";
+import { holdChat } from "./store/chats.ts";
+import { followMigration } from "./store/groups.ts";
 import { refuse } from "./taps.ts";
 import { createWebhook } from "./webhook.ts";
 

@@ -2,18 +2,6 @@ import { GrammyError } from "grammy";
 import { ZodError } from "zod";
 import { findMember } from "../app/access/rights.ts";
 import type { App } from "../app/app.ts";
-import { recordSummary, shopsShownIn } from "../app/inbox/announcements.ts";
-import { chatSettings, holdChat } from "../app/inbox/chats.ts";
-import { followMigration, loseGroup } from "../app/inbox/groups.ts";
-import {
-  chatsOwed,
-  nextAwaited,
-  nextUnasked,
-  type Owed,
-  recordAlert,
-  recordDoubt,
-  recordRemoval,
-} from "../app/inbox/outbox.ts";
 import { countOwnQueue, countQueue, leaveQueue, returnItem, takeNextItem } from "../app/inbox/queue.ts";
 import { factView } from "../app/knowledge/facts/manage-facts.ts";
 import { recordNotice } from "../app/notices/notices.ts";
@@ -27,6 +15,18 @@ import { editCard, sendCard, sendPhotos, sendScreen } from "./cards/send-card.ts
 import type { Features } from "./features.ts";
 import { isGroup, type Pace } from "./pacing.ts";
 import { sendFiles } from "./screen.ts";
+import { recordSummary, shopsShownIn } from "./store/announcements.ts";
+import { chatSettings, holdChat } from "./store/chats.ts";
+import { followMigration, loseGroup } from "./store/groups.ts";
+import {
+  chatsOwed,
+  nextAwaited,
+  nextUnasked,
+  type Owed,
+  recordAlert,
+  recordDoubt,
+  recordRemoval,
+} from "./store/outbox.ts";
 
 const RETRY_SECONDS = 3;
 /** The person has blocked the bot or never started it. Their /start ends the wait early. */

@@ -4,9 +4,9 @@ import { type Api, type Bot, GrammyError } from "grammy";
 import type { Update } from "grammy/types";
 import { LRUCache } from "lru-cache";
 import type { App } from "../app/app.ts";
-import { finishUpdate, storeUpdate, updatesLeft } from "../app/inbox/updates.ts";
 import { Heartbeat } from "../app/operations/monitoring/heartbeat.ts";
 import type { BotContext } from "./context.ts";
+import { finishUpdate, storeUpdate, updatesLeft } from "./store/updates.ts";
 
 export const ALLOWED_UPDATES = ["message", "callback_query", "my_chat_member"] as const;
 

@@ -1,10 +1,10 @@
 import { listMembers } from "../app/access/members.ts";
 import { findMember, type Member } from "../app/access/rights.ts";
 import type { App } from "../app/app.ts";
-import { chatSettings } from "../app/inbox/chats.ts";
 import { may } from "../domain/people.ts";
 import { MESSAGES, type Messages } from "../wording/messages.ts";
 import type { Command, Features } from "./features.ts";
+import { chatSettings } from "./store/chats.ts";
 
 function listed({ commands }: Features, t: Messages, fits: (command: Command) => boolean) {
   return [...commands.values()].flatMap((command) =>

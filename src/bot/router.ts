@@ -1,13 +1,13 @@
 import { Composer } from "grammy";
 import type { App } from "../app/app.ts";
-import { dropPrompts, findPrompt } from "../app/inbox/prompts.ts";
-import { beginOnce } from "../app/inbox/updates.ts";
 import { may } from "../domain/people.ts";
 import { storable } from "../domain/text/storable.ts";
 import type { Action } from "./actions.ts";
 import type { BotContext } from "./context.ts";
 import type { Features } from "./features.ts";
 import { keyOf } from "./intake.ts";
+import { dropPrompts, findPrompt } from "./store/prompts.ts";
+import { beginOnce } from "./store/updates.ts";
 import { answerTap, hasPrompted } from "./taps.ts";
 
 /** Why this person may not do this here, if they may not. */

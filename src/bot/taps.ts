@@ -1,13 +1,13 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import type { Refusal } from "../app/act.ts";
 import type { App } from "../app/app.ts";
-import { savePrompt } from "../app/inbox/prompts.ts";
 import { OUTDATED } from "../app/seen.ts";
 import { shorten } from "../domain/text/shorten.ts";
 import { refusalText } from "../wording/messages.ts";
 import type { Question } from "./actions.ts";
 import type { BotContext } from "./context.ts";
 import { asMessage, isUnchanged, type Screen, sendFiles } from "./screen.ts";
+import { savePrompt } from "./store/prompts.ts";
 
 const LONGEST_TOAST = 200;
 const answered = new WeakSet<BotContext>();

@@ -1,6 +1,6 @@
 // ChatOrder a row of the access table into updates, and reports what the bot said to them.
 import { expect } from "vitest";
-import { savePrompt } from "../../src/app/inbox/prompts.ts";
+import { savePrompt } from "../../src/bot/store/prompts.ts";
 
 const isMaker = (value) => typeof value === "function";
 const combinations = (choices) =>

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { colleagueEditing } from "../../src/app/inbox/editing.ts";
-import { nextAwaited } from "../../src/app/inbox/outbox.ts";
 import { restoreBackup } from "../../src/app/operations/backups/restore.ts";
+import { nextAwaited } from "../../src/bot/store/outbox.ts";
 import { checkBackup } from "../../src/db/backup/load.ts";
 import { withBareStore } from "../../src/service/bare-store.ts";
 import { parseSettings } from "../../src/service/settings.ts";

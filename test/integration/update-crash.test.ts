@@ -1,7 +1,7 @@
 import { once } from "es-toolkit";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { passOn, startProxy } from "../../bench/support/proxy.ts";
-import { storeUpdate, updatesLeft } from "../../src/app/inbox/updates.ts";
+import { storeUpdate, updatesLeft } from "../../src/bot/store/updates.ts";
 import { asks } from "../../src/db/schema/analyst.ts";
 import { shops } from "../../src/db/schema/shops.ts";
 import { updates } from "../../src/db/schema/telegram.ts";

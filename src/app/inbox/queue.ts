@@ -1,4 +1,4 @@
-import { and, eq, exists, gt, ne, not, notExists, type Placeholder, type SQL, sql } from "drizzle-orm";
+import { and, eq, exists, gt, ne, not, type SQL, sql } from "drizzle-orm";
 import { mapValues } from "es-toolkit";
 import { type Db, inSeconds, NOW } from "../../db/database.ts";
 import { editingNow } from "../../db/queries/editors.ts";
@@ -10,7 +10,6 @@ import { shops } from "../../db/schema/shops.ts";
 import { RISK } from "../../domain/replies/risk.ts";
 import { shopsOf } from "../access/rights.ts";
 import type { App } from "../app.ts";
-import { writable } from "./chats.ts";
 
 type Choice = Pick<QueuePlace, "filter" | "shopId">;
 
@@ -62,23 +61,6 @@ export async function stayInQueue({ db }: App, personId: number, replyId: number
     .update(queuePlaces)
     .set({ keptUntil: inSeconds(KEPT_SECONDS) })
     .where(and(eq(queuePlaces.personId, personId), eq(queuePlaces.replyId, replyId)));
-}
-
-/** The people at the queue whose item no longer needs them. */
-export function owedNextItem(db: Db, only?: Placeholder) {
-  const stillTheirs = db
-    .select({ id: replies.id })
-    .from(replies)
-    .where(
-      and(
-        eq(replies.id, queuePlaces.replyId),
-        sql`(${withPerson} and not ${snoozed} or ${replies.instruction} is not null)`,
-      ),
-    );
-  return db
-    .select({ chatId: queuePlaces.personId })
-    .from(queuePlaces)
-    .where(and(gt(queuePlaces.keptUntil, NOW), notExists(stillTheirs), writable(queuePlaces.personId, only)));
 }
 
 /** The condition on `replies` for those that a colleague of this person is looking at, or typing a change to. */

@@ -4,8 +4,7 @@ import { and, eq, ne } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
 import type { Reply } from "../../db/schema/replies.ts";
 import { alerts } from "../../db/schema/shops.ts";
-import { cards } from "../../db/schema/telegram.ts";
-import { TAPPED } from "../inbox/outbox.ts";
+import { cards, TAPPED } from "../../db/schema/telegram.ts";
 
 /** True in a shop that was ever restored, for a message that this store has not drawn with the reply's present draft. */
 export async function mayShowLostDraft(db: Db, reply: Reply, chatId: number, messageId: number): Promise<boolean> {

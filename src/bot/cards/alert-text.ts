@@ -1,9 +1,9 @@
-import type { Owed } from "../../app/inbox/outbox.ts";
 import type { AlertTopic } from "../../domain/shops.ts";
 import { alertLines } from "../../wording/alerts.ts";
 import { day } from "../../wording/dates.ts";
 import type { Messages } from "../../wording/messages.ts";
 import { keyboard, type Screen } from "../screen.ts";
+import type { Owed } from "../store/outbox.ts";
 import { SHOP_TOKEN } from "./shop-buttons.ts";
 
 const MENDED_BY_TOKEN: readonly AlertTopic[] = ["token", "token_expiring", "no_write", "no_cards", "drafts_only"];

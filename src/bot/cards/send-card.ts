@@ -2,12 +2,12 @@ import { FormattedString } from "@grammyjs/parse-mode";
 import { type Api, GrammyError } from "grammy";
 import { z } from "zod";
 import type { App } from "../../app/app.ts";
-import type { Destination } from "../../app/inbox/announcements.ts";
-import { type CardMessage, forgetCard, recordCard } from "../../app/inbox/outbox.ts";
 import { type CardView, cardView } from "../../app/replies/card-view.ts";
 import { oneLine } from "../../domain/text/shorten.ts";
 import type { Messages } from "../../wording/messages.ts";
 import { asMessage, isUnchanged, lines, type Screen } from "../screen.ts";
+import type { Destination } from "../store/announcements.ts";
+import { type CardMessage, forgetCard, recordCard } from "../store/outbox.ts";
 import { cardButtons } from "./buttons.ts";
 import { cardText } from "./card-text.ts";
 

@@ -2,7 +2,6 @@ import { z } from "zod";
 import { shopFor } from "../../app/access/rights.ts";
 import type { Act, Outcome } from "../../app/act.ts";
 import type { App } from "../../app/app.ts";
-import { recordCard, requestNextCard, TAPPED } from "../../app/inbox/outbox.ts";
 import { stayInQueue } from "../../app/inbox/queue.ts";
 import { remember } from "../../app/knowledge/facts/remember.ts";
 import { auditTrail } from "../../app/replies/audit.ts";
@@ -16,6 +15,7 @@ import { CARD, OPEN, SNOOZE, snoozeButtons } from "../cards/buttons.ts";
 import { sendCard, sendPhotos, sendScreen } from "../cards/send-card.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
+import { recordTap, requestNextCard } from "../store/outbox.ts";
 import { answerTap, ask, goPrivate, refuse, refuseTyped } from "../taps.ts";
 
 const DECISIONS = [
@@ -50,7 +50,7 @@ export function approvalFeature(app: App, features: Features): void {
     const { card, replyId, revision } = act;
     if (card && outcome.refused !== "no_access") {
       // The message may be one that we never learned the id of, from a send that seemed to fail.
-      await recordCard(app, { ...card, replyId, revision }, TAPPED);
+      await recordTap(app, { ...card, replyId, revision });
       await stayInQueue(app, act.by.id, act.replyId);
       app.wake("deliver", card.chatId);
     }

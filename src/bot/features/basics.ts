@@ -3,7 +3,6 @@ import { findKey, groupBy } from "es-toolkit";
 import { z } from "zod";
 import { shopsOf } from "../../app/access/rights.ts";
 import type { App } from "../../app/app.ts";
-import { changeChat, holdChat } from "../../app/inbox/chats.ts";
 import { countQueue } from "../../app/inbox/queue.ts";
 import { listShops, type ShopSummary } from "../../app/onboarding/manage-shops.ts";
 import { may } from "../../domain/people.ts";
@@ -16,6 +15,7 @@ import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
 import { commandsFor, refreshMenu } from "../menu.ts";
 import { keyboard, lines } from "../screen.ts";
+import { changeChat, holdChat } from "../store/chats.ts";
 import { show } from "../taps.ts";
 import { firstShopScreen } from "./shops.ts";
 

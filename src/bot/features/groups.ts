@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { shopsFor } from "../../app/access/rights.ts";
 import type { App } from "../../app/app.ts";
-import type { Destination } from "../../app/inbox/announcements.ts";
-import { moveCards, servesOthers, takeCardsBack } from "../../app/inbox/groups.ts";
 import { defineButton, wholeNumber } from "../actions.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
 import { keyboard, MOST_BUTTONS, ticked } from "../screen.ts";
+import type { Destination } from "../store/announcements.ts";
+import { moveCards, servesOthers, takeCardsBack } from "../store/groups.ts";
 import { refuse, show, warnIfOutdated } from "../taps.ts";
 
 const HERE = defineButton({ name: "here", permission: "manage", where: "group" }, wholeNumber, z.enum(["on", "off"]));

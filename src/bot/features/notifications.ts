@@ -3,13 +3,13 @@ import { z } from "zod";
 import { shopsFor } from "../../app/access/rights.ts";
 import { setTimeZone } from "../../app/access/workspaces.ts";
 import type { App } from "../../app/app.ts";
-import { type ChatSettings, changeChat, chatSettings } from "../../app/inbox/chats.ts";
 import { may } from "../../domain/people.ts";
 import { defineButton, wholeNumber } from "../actions.ts";
 import { timeIn, ZONES, zoneRows } from "../cards/zone-buttons.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
 import { keyboard, lines, ticked } from "../screen.ts";
+import { type ChatSettings, changeChat, chatSettings } from "../store/chats.ts";
 import { refuse, show } from "../taps.ts";
 
 const anywhere = { permission: "see", where: "anywhere" } as const;

@@ -20,6 +20,9 @@ export const chats = pgTable("chats", {
   quietUntil: smallint(),
 });
 
+/** The version of a card that a person has just tapped, and that must show the result at once. */
+export const TAPPED = -1;
+
 /** A Telegram message that shows one revision of a reply. */
 export const cards = pgTable(
   "cards",

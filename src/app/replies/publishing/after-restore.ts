@@ -9,18 +9,19 @@ import { facts } from "../../../db/schema/facts.ts";
 import { previews } from "../../../db/schema/inbox.ts";
 import { replies } from "../../../db/schema/replies.ts";
 import { alerts, shops } from "../../../db/schema/shops.ts";
+import { updates } from "../../../db/schema/telegram.ts";
 import { wordingPreviews } from "../../../db/schema/voice.ts";
 import { flag } from "../../../domain/replies/draft.ts";
 import type { Flag } from "../../../domain/replies/reasons.ts";
 import { secondsSince } from "../../../domain/time.ts";
-import { dropUpdatesLeft } from "../../inbox/updates.ts";
 import { MODERATION_LIMIT_SECONDS } from "./read-back.ts";
 
 const openRestore = and(eq(alerts.topic, "restored"), isNull(alerts.resolvedAt));
 
 /** Tells the owners, and starts the time of doubt: it lasts while the alert is open. */
 export async function noteRestore(tx: Db, takenAt: Date): Promise<void> {
-  await dropUpdatesLeft(tx);
+  // The store that this one was copied from has handled them since.
+  await tx.update(updates).set({ sealed: null }).where(isNotNull(updates.sealed));
   await tx.delete(alerts).where(openRestore);
   const connected = await tx.select({ id: shops.id }).from(shops).where(isNotNull(shops.sealedToken));
   for (const { id } of connected) await raiseAlert(tx, id, "restored");

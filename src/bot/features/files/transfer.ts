@@ -4,11 +4,11 @@ import https from "node:https";
 import { buffer } from "node:stream/consumers";
 import { InputFile } from "grammy";
 import type { App } from "../../../app/app.ts";
-import { chatSettings } from "../../../app/inbox/chats.ts";
 import { MAX_BOT_FILE_BYTES } from "../../../tables/limits.ts";
 import { MESSAGES, type Messages } from "../../../wording/messages.ts";
 import { clientOptions } from "../../connection.ts";
 import type { Features } from "../../features.ts";
+import { chatSettings } from "../../store/chats.ts";
 
 const DOWNLOAD_MS = 120_000;
 

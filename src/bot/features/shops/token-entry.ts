@@ -1,5 +1,4 @@
 import type { App } from "../../../app/app.ts";
-import { findPrompt } from "../../../app/inbox/prompts.ts";
 import { giveCredentials, minutesToWait, takesToken } from "../../../app/onboarding/setup/choices.ts";
 import { type Setup, setupFor, unfinishedSetups } from "../../../app/onboarding/setup/setups.ts";
 import { may } from "../../../domain/people.ts";
@@ -7,6 +6,7 @@ import { bareToken, clientIdIn, tokenIn } from "../../../domain/tokens.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { deleteSecret, tokenInMessage } from "../../secrets.ts";
+import { findPrompt } from "../../store/prompts.ts";
 import { ask } from "../../taps.ts";
 import { TOKEN } from "./buttons.ts";
 

@@ -1,9 +1,9 @@
 import { and, eq, gt, or } from "drizzle-orm";
+import type { App } from "../../app/app.ts";
+import { stopEditing } from "../../app/inbox/editing.ts";
 import { inSeconds } from "../../db/database.ts";
 import { prompts } from "../../db/schema/telegram.ts";
 import { DAY } from "../../domain/time.ts";
-import type { App } from "../app.ts";
-import { stopEditing } from "./editing.ts";
 
 const askedOf = (chatId: number, personId: number) => and(eq(prompts.chatId, chatId), eq(prompts.personId, personId));
 

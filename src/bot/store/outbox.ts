@@ -3,6 +3,7 @@ import {
   type Column,
   eq,
   exists,
+  gt,
   isNotNull,
   isNull,
   lt,
@@ -13,28 +14,25 @@ import {
   type Placeholder,
   sql,
 } from "drizzle-orm";
+import { memberMay, shopsOf } from "../../app/access/rights.ts";
+import type { App } from "../../app/app.ts";
 import { type Db, inSeconds, NOW } from "../../db/database.ts";
 import { type Preparable, prepared } from "../../db/prepared.ts";
 import { lockReply } from "../../db/queries/apply-event.ts";
-import { withPerson } from "../../db/queries/queue.ts";
+import { snoozed, withPerson } from "../../db/queries/queue.ts";
 import { facts } from "../../db/schema/facts.ts";
+import { queuePlaces } from "../../db/schema/inbox.ts";
 import { notices } from "../../db/schema/notices.ts";
 import { members, removals } from "../../db/schema/people.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { alerts, shops, workspaces } from "../../db/schema/shops.ts";
-import { alertDeliveries, cardRequests, cards, chats, doubtDeliveries } from "../../db/schema/telegram.ts";
+import { alertDeliveries, cardRequests, cards, chats, doubtDeliveries, TAPPED } from "../../db/schema/telegram.ts";
 import { DAY } from "../../domain/time.ts";
-import { memberMay, shopsOf } from "../access/rights.ts";
-import type { App } from "../app.ts";
 import { cardsToPush, summariesDue } from "./announcements.ts";
 import { quietNow, writable } from "./chats.ts";
-import { owedNextItem } from "./queue.ts";
 
 // Cards are not queued for Telegram. What a chat is owed follows from comparing what it was shown with what is true
 // now, so a message cannot be lost, and several changes merge into one edit.
-
-/** The version of a card that a person has just tapped, and that must show the result at once. */
-export const TAPPED = -1;
 
 function tagged<const Tag, Row>(tag: Tag, find: (db: Db, only?: Placeholder) => Preparable<Row[]>) {
   const everywhere = prepared(find);
@@ -107,6 +105,23 @@ function askedCards(db: Db, only?: Placeholder) {
     )
     .innerJoin(shops, eq(shops.id, replies.shopId))
     .where(and(withPerson, notExists(shown), writable(chatId, only), mayBeShownIn(chatId)));
+}
+
+/** The people at the queue whose item no longer needs them. */
+function owedNextItem(db: Db, only?: Placeholder) {
+  const stillTheirs = db
+    .select({ id: replies.id })
+    .from(replies)
+    .where(
+      and(
+        eq(replies.id, queuePlaces.replyId),
+        sql`(${withPerson} and not ${snoozed} or ${replies.instruction} is not null)`,
+      ),
+    );
+  return db
+    .select({ chatId: queuePlaces.personId })
+    .from(queuePlaces)
+    .where(and(gt(queuePlaces.keptUntil, NOW), notExists(stillTheirs), writable(queuePlaces.personId, only)));
 }
 
 function outdatedCards(db: Db, only?: Placeholder) {
@@ -252,4 +267,9 @@ export async function recordDoubt({ db }: App, chatId: number, factId: number): 
 
 export async function recordRemoval({ db }: App, personId: number): Promise<void> {
   await db.delete(removals).where(eq(removals.personId, personId));
+}
+
+/** Has a tapped card drawn again ahead of anything else. */
+export function recordTap(app: App, card: CardMessage): Promise<void> {
+  return recordCard(app, card, TAPPED);
 }

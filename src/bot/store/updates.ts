@@ -1,10 +1,10 @@
 // What people send to the bot is stored before Telegram is told that it arrived, and stays until it has been handled.
 import { and, eq, isNotNull, isNull, lt, not, sql } from "drizzle-orm";
 import { sortBy } from "es-toolkit";
-import { type Db, inSeconds } from "../../db/database.ts";
+import type { App } from "../../app/app.ts";
+import { inSeconds } from "../../db/database.ts";
 import { updates } from "../../db/schema/telegram.ts";
 import { DAY } from "../../domain/time.ts";
-import type { App } from "../app.ts";
 
 /** Telegram delivers an update again for a day at most. */
 const REMEMBERED_SECONDS = 2 * DAY;
@@ -54,9 +54,4 @@ export async function updatesLeft(app: App): Promise<string[]> {
     }
   }
   return bodies;
-}
-
-/** For a restored store: the one that it was copied from has handled them since. */
-export async function dropUpdatesLeft(tx: Db): Promise<void> {
-  await tx.update(updates).set({ sealed: null }).where(unhandled);
 }

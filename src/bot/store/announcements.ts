@@ -1,4 +1,6 @@
 import { and, eq, isNull, type Placeholder, type SQL, sql } from "drizzle-orm";
+import { memberMay, shopsOf } from "../../app/access/rights.ts";
+import type { App } from "../../app/app.ts";
 import { type Db, inSeconds, NOW } from "../../db/database.ts";
 import { EDITING_SECONDS } from "../../db/queries/editors.ts";
 import { inQueue, nearDeadlineSince, urgent } from "../../db/queries/queue.ts";
@@ -9,8 +11,6 @@ import { shops, workspaces } from "../../db/schema/shops.ts";
 import { cardRequests, cards, chats, summaries } from "../../db/schema/telegram.ts";
 import { FULL_QUEUE } from "../../domain/queue.ts";
 import { HOUR } from "../../domain/time.ts";
-import { memberMay, shopsOf } from "../access/rights.ts";
-import type { App } from "../app.ts";
 import { localHour, quietNow, writable } from "./chats.ts";
 
 // What waits for a person reaches them unasked in one of two ways: as its own card, or in a summary.

@@ -1,8 +1,8 @@
 import { type Column, eq, type Placeholder, type SQL, sql } from "drizzle-orm";
+import type { App } from "../../app/app.ts";
 import { inSeconds } from "../../db/database.ts";
 import { workspaces } from "../../db/schema/shops.ts";
 import { chats } from "../../db/schema/telegram.ts";
-import type { App } from "../app.ts";
 
 export type ChatSettings = Omit<typeof chats.$inferSelect, "id" | "sendAfter">;
 

@@ -1,10 +1,10 @@
 import { and, eq, ne } from "drizzle-orm";
+import { type Member, shopFor, shopsOf } from "../../app/access/rights.ts";
+import type { App } from "../../app/app.ts";
+import { OUTDATED } from "../../app/seen.ts";
 import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
 import { shops } from "../../db/schema/shops.ts";
 import { cardRequests, cards, chats, prompts } from "../../db/schema/telegram.ts";
-import { type Member, shopFor, shopsOf } from "../access/rights.ts";
-import type { App } from "../app.ts";
-import { OUTDATED } from "../seen.ts";
 import { type Destination, shopsShownIn } from "./announcements.ts";
 import { changeChat, chatSettings, holdChat } from "./chats.ts";
 
