@@ -89,6 +89,8 @@ it.each(FIXTURES)("this version opens the store of $name whole", async ({ path }
   const version = String(Number(unsent.version) + 1);
   Object.assign(unsent, { state: "received", approved_revision: null, version, state_since: anyTime, due_at: anyTime });
   stored.audit_events.push({ reply_id: unsent.id, event: "settings_changed", state: "received" });
+  // It has moved to `card_requests`, and has a test of its own.
+  for (const reply of stored.replies) delete reply.asked_in;
   for (const [table, rows] of Object.entries(stored)) {
     expect(rows, table).not.toEqual([]);
     expect(now[table], table).toHaveLength(rows.length);
