@@ -25,7 +25,8 @@ async function polls(site, report) {
 async function sweeps({ sql, app, env }, report) {
   await sql.unsafe(`
     insert into workspaces (name) select 'Seller ' || n from generate_series(1, ${SHOPS}) as n;
-    insert into members (id, workspace_id, name, role) select id, id, name, 'owner' from workspaces;
+    insert into members (workspace_id, name, role) select id, name, 'owner' from workspaces order by id;
+    insert into telegram_accounts (user_id, person_id) select workspace_id, id from members;
     insert into shops (workspace_id, name, marketplace, mode) select id, name, 'wildberries', 'auto' from workspaces;
     insert into feeds (shop_id, kind, due_at, polled_at)
       select id, kind, now() + interval '1 hour', now() from shops, unnest('{review,question}'::text[]) as kind;

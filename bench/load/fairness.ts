@@ -2,6 +2,7 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { median, range } from "es-toolkit";
 import { quantile } from "simple-statistics";
+import { addPerson } from "../../src/app/access/identities.ts";
 import { openWorkspace } from "../../src/app/access/workspaces.ts";
 import { startStudy } from "../../src/app/studies/control.ts";
 import { draftStudy } from "../../src/app/studies/studies.ts";
@@ -51,12 +52,12 @@ async function watch({ scope, sql }, quiet, managers) {
 async function load(site) {
   const { app, sql, scope } = site;
   const workspaceId = await openWorkspace(app, "Busy");
-  await sql`insert into members (id, workspace_id, name, role) values (900, ${workspaceId}, 'Analyst', 'analyst')`;
+  const personId = await addPerson(app.db, { workspaceId, name: "Analyst", role: "analyst" }, { telegramId: 900 });
   const { id } = await site.openShop(next(10_000));
   await sql`update shops set workspace_id = ${workspaceId} where id = ${id}`;
   async function keepStudying() {
     if ((await sql`select from studies where state = 'running'`).length > 0) return;
-    const { problems } = await startStudy(app, await draftStudy(app, { workspaceId, personId: 900 }, STUDY));
+    const { problems } = await startStudy(app, await draftStudy(app, { workspaceId, personId }, STUDY));
     if (problems.length > 0) throw new Error(JSON.stringify(problems));
   }
   scope.until(keepStudying, 1).catch((error) => scope.abort(error));

@@ -1,6 +1,6 @@
 import { range } from "es-toolkit";
+import { identify } from "../../src/app/access/identities.ts";
 import { syncAdmins } from "../../src/app/access/members.ts";
-import { findMember } from "../../src/app/access/rights.ts";
 import { digestFor } from "../../src/app/analytics/reports/digest.ts";
 import { countOwnQueue, enterQueue, takeNextItem } from "../../src/app/inbox/queue.ts";
 import { cardView } from "../../src/app/replies/card-view.ts";
@@ -54,12 +54,12 @@ async function tasksOf({ env, scope, sql }) {
   await sql`vacuum analyze`;
   const runtime = scope.own(await openRuntime(parseSettings(env), createLogger("error")));
   const { app } = runtime;
-  const owner = await findMember(app.db, OWNER);
+  const owner = await identify(app, { telegramId: OWNER });
   const tasks = {
     async "/queue"() {
-      await countOwnQueue(app, OWNER);
-      await enterQueue({ ...app, wake() {} }, OWNER, { filter: "all", shopId: null });
-      const { replyId, revision } = await takeNextItem(app, OWNER);
+      await countOwnQueue(app, owner.id);
+      await enterQueue(app, owner.id, { filter: "all", shopId: null });
+      const { replyId, revision } = await takeNextItem(app, owner.id);
       await cardView(app, replyId, revision);
     },
     "A digest": () => digestFor(app, owner, { from: new Date(Date.now() - DAY_MS), to: new Date() }),

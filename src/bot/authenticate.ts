@@ -1,7 +1,7 @@
 import type { MiddlewareFn } from "grammy";
+import { identify } from "../app/access/identities.ts";
 import { acceptInvitation } from "../app/access/invitations.ts";
 import { rename } from "../app/access/members.ts";
-import { findMember } from "../app/access/rights.ts";
 import type { App } from "../app/app.ts";
 import { storable } from "../domain/text/storable.ts";
 import { MESSAGES } from "../wording/messages.ts";
@@ -17,16 +17,17 @@ const STRANGER = { answers: 3, seconds: 60 };
 export function authenticate(app: App): MiddlewareFn<BotContext> {
   return async (ctx, next) => {
     if (!ctx.from) return;
-    const person = { id: ctx.from.id, name: storable(ctx.from.first_name) };
+    const telegramId = ctx.from.id;
+    const name = storable(ctx.from.first_name);
     const language = ctx.from.language_code === "en" ? "en" : "ru";
     const started = ctx.chat?.type === "private" && ctx.hasCommand("start");
     const code = started ? ctx.message?.text?.split(/\s+/)[1] : undefined;
 
-    let member = await findMember(app.db, person.id);
-    const joined = !member && code !== undefined && (await acceptInvitation(app, person, code));
+    let member = await identify(app, { telegramId });
+    const joined = !member && code !== undefined && (await acceptInvitation(app, { telegramId }, name, code));
     if (joined) {
-      await changeChat(app, person.id, { language });
-      member = await findMember(app.db, person.id);
+      await changeChat(app, telegramId, { language });
+      member = await identify(app, { telegramId });
     }
     if (!member) {
       const t = MESSAGES[language];
@@ -34,17 +35,18 @@ export function authenticate(app: App): MiddlewareFn<BotContext> {
       // A colleague who is no member, or an owner who writes as the group, can leak a token too.
       const leaked = tokenInMessage(ctx) && ((await deleteSecret(ctx)) ? t.tokens.deleted : t.tokens.notDeleted);
       if (!started && !anonymous && !leaked) return answerTap(ctx, t.refusals.no_access);
-      const { count } = await app.counters.add(`stranger:${person.id}`, STRANGER.seconds);
+      const { count } = await app.counters.add(`stranger:${telegramId}`, STRANGER.seconds);
       if (count > STRANGER.answers) return;
       if (leaked)
-        return ctx.reply(`${leaked}\n${ctx.hasChatType("private") ? t.stranger(person.id) : t.tokens.inGroup}`);
-      return ctx.reply(anonymous ? t.groups.anonymous : code ? t.people.deadLink : t.stranger(person.id));
+        return ctx.reply(`${leaked}\n${ctx.hasChatType("private") ? t.stranger(telegramId) : t.tokens.inGroup}`);
+      return ctx.reply(anonymous ? t.groups.anonymous : code ? t.people.deadLink : t.stranger(telegramId));
     }
 
-    if (member.name !== person.name) await rename(app, person.id, person.name);
-    ctx.person = person;
-    ctx.member = { ...member, name: person.name };
-    ctx.t = MESSAGES[(await chatSettings(app, person.id)).language];
+    if (member.name !== name) await rename(app, member.id, name);
+    ctx.person = { id: member.id, name };
+    ctx.member = { ...member, name };
+    ctx.privateChatId = telegramId;
+    ctx.t = MESSAGES[(await chatSettings(app, telegramId)).language];
     // The link stays good for the person that it was meant for.
     if (code && !joined && !tokenInMessage(ctx)) return ctx.reply(ctx.t.people.alreadyIn);
     return next();

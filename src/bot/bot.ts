@@ -79,7 +79,7 @@ export function createBot(app: App, settings: TelegramSettings) {
     if (ctx.myChatMember.new_chat_member.status === "member") await holdChat(app, ctx.chat.id, 0);
   });
   bot.use(async (ctx, next) => {
-    const chatId = ctx.chat?.id ?? ctx.person.id;
+    const chatId = ctx.chat?.id ?? ctx.privateChatId;
     pace.tapped(chatId);
     await next();
     // What the update has made due goes ahead of a status edit that is waiting its turn.

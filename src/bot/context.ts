@@ -7,6 +7,8 @@ import type { Messages } from "../wording/messages.ts";
 export type BotContext = Context & {
   person: Person;
   member: ZonedMember;
+  /** Their private chat with the bot, wherever this update came from. */
+  privateChatId: number;
   /** The catalogue in the person's language. */
   t: Messages;
 };

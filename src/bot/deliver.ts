@@ -1,5 +1,6 @@
 import { GrammyError } from "grammy";
 import { ZodError } from "zod";
+import { identify } from "../app/access/identities.ts";
 import { findMember } from "../app/access/rights.ts";
 import type { App } from "../app/app.ts";
 import { countOwnQueue, countQueue, leaveQueue, returnItem, takeNextItem } from "../app/inbox/queue.ts";
@@ -78,7 +79,7 @@ async function send(app: App, features: Features, t: Messages, owed: Owed): Prom
       return view && sendCard(app, api, t, to, view);
     }
     case "next":
-      return sendNextItem(app, features, t, owed.chatId);
+      return sendNextItem(app, features, t, owed);
     case "summary":
       await sendScreen(api, to, queueSummary(t, await countQueue(app, shopsShownIn(to)), owed.reminder));
       return recordSummary(app, to);
@@ -87,19 +88,19 @@ async function send(app: App, features: Features, t: Messages, owed: Owed): Prom
       return recordAlert(app, owed.chatId, owed.alertId, owed.resolved);
     case "doubt": {
       const [member, fact] = await Promise.all([
-        findMember(app.db, owed.chatId),
-        factView(app, owed.chatId, owed.factId),
+        findMember(app.db, owed.personId),
+        factView(app, owed.personId, owed.factId),
       ]);
       if (member && fact) await sendScreen(api, to, factCard({ t, member }, fact));
       return recordDoubt(app, owed.chatId, owed.factId);
     }
     case "removal":
       // They may have been invited again meanwhile.
-      if (!(await findMember(app.db, owed.chatId)))
+      if (!(await identify(app, { telegramId: owed.chatId })))
         await sendScreen(api, to, { body: t.people.removed(owed.removedBy) });
       return recordRemoval(app, owed.chatId);
     case "notice": {
-      const member = await findMember(app.db, owed.chatId);
+      const member = await findMember(app.db, owed.personId);
       // One that cannot be put into words must not hold up those behind it for ever.
       const screen =
         member &&
@@ -117,8 +118,13 @@ async function send(app: App, features: Features, t: Messages, owed: Owed): Prom
 }
 
 /** Always a new message, so that a second tap lands on the old card and approves nothing unseen. */
-async function sendNextItem(app: App, { api }: Features, t: Messages, personId: number): Promise<void> {
-  const to = { chatId: personId, topicId: 0 };
+async function sendNextItem(
+  app: App,
+  { api }: Features,
+  t: Messages,
+  { chatId, personId }: Extract<Owed, { type: "next" }>,
+): Promise<void> {
+  const to = { chatId, topicId: 0 };
   const next = await takeNextItem(app, personId);
   const view = next && (await cardView(app, next.replyId, next.revision));
   if (!view) {
@@ -126,13 +132,13 @@ async function sendNextItem(app: App, { api }: Features, t: Messages, personId: 
     return leaveQueue(app, personId);
   }
   // The card matters more than its photos.
-  await sendPhotos(api, t, personId, view).catch((err) => app.log.warn({ err }, "a review's photos were not sent"));
+  await sendPhotos(api, t, chatId, view).catch((err) => app.log.warn({ err }, "a review's photos were not sent"));
   await sendCard(app, api, t, to, view, true);
 }
 
 async function recover(app: App, owed: Owed, error: unknown): Promise<void> {
   const { chatId } = owed;
-  if (owed.type === "next") await returnItem(app, chatId);
+  if (owed.type === "next") await returnItem(app, owed.personId);
   if (!(error instanceof GrammyError) || error.error_code >= 500) return holdChat(app, chatId, RETRY_SECONDS);
   const { migrate_to_chat_id: movedTo, retry_after: wait } = error.parameters;
   if (movedTo) return followMigration(app, chatId, movedTo);

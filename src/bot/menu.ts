@@ -1,10 +1,10 @@
-import { listMembers } from "../app/access/members.ts";
-import { findMember, type Member } from "../app/access/rights.ts";
+import { identify } from "../app/access/identities.ts";
+import type { Member } from "../app/access/rights.ts";
 import type { App } from "../app/app.ts";
 import { may } from "../domain/people.ts";
 import { MESSAGES, type Messages } from "../wording/messages.ts";
 import type { Command, Features } from "./features.ts";
-import { chatSettings } from "./store/chats.ts";
+import { chatSettings, privateChats } from "./store/chats.ts";
 
 function listed({ commands }: Features, t: Messages, fits: (command: Command) => boolean) {
   return [...commands.values()].flatMap((command) =>
@@ -17,14 +17,14 @@ export function commandsFor(features: Features, t: Messages, member: Member) {
   return listed(features, t, ({ permission, where }) => where !== "group" && may(member, permission));
 }
 
-/** Makes a person's menu fit their role and language, or takes it away. It is only a convenience, so it may fail. */
-export async function refreshMenu(app: App, features: Features, personId: number): Promise<void> {
-  const [member, { language }] = await Promise.all([findMember(app.db, personId), chatSettings(app, personId)]);
-  const scope = { type: "chat", chat_id: personId } as const;
+/** Makes a private chat's menu fit its person's role and language, or takes it away. It is only a convenience, so it may fail. */
+export async function refreshMenu(app: App, features: Features, chatId: number): Promise<void> {
+  const [member, { language }] = await Promise.all([identify(app, { telegramId: chatId }), chatSettings(app, chatId)]);
+  const scope = { type: "chat", chat_id: chatId } as const;
   await (member
     ? features.api.setMyCommands(commandsFor(features, MESSAGES[language], member), { scope })
     : features.api.deleteMyCommands({ scope })
-  ).catch((err) => app.log.debug({ personId, err }, "a menu was not set"));
+  ).catch((err) => app.log.debug({ chatId, err }, "a menu was not set"));
 }
 
 /** Strangers see only /start, and groups only what works there. */
@@ -34,5 +34,5 @@ export async function setMenus(app: App, features: Features): Promise<void> {
     const inGroups = listed(features, t, ({ where = "private" }) => where !== "private");
     await features.api.setMyCommands(inGroups, { language_code, scope: { type: "all_group_chats" } });
   }
-  for (const { id } of await listMembers(app)) if (!app.stopping.aborted) await refreshMenu(app, features, id);
+  for (const id of await privateChats(app)) if (!app.stopping.aborted) await refreshMenu(app, features, id);
 }

@@ -28,7 +28,8 @@ export function router(app: App, features: Features): Composer<BotContext> {
   const routes = new Composer<BotContext>();
   routes.use(features.first);
   // A person who has turned to something else has forgotten the prompt, and their next text is no answer to it.
-  const closePrompts = ({ chat, person }: BotContext) => dropPrompts(app, chat?.id ?? person.id, person.id);
+  const closePrompts = ({ chat, person, privateChatId }: BotContext) =>
+    dropPrompts(app, chat?.id ?? privateChatId, person.id);
   const beganBefore = async ({ update }: BotContext) => !(await beginOnce(app, keyOf(update)));
 
   routes.on("callback_query:data", async (ctx) => {

@@ -46,7 +46,7 @@ export async function refuseTyped(ctx: BotContext, refusal: Refusal): Promise<"a
 /** Sends a screen as a new message. */
 export async function say(ctx: BotContext, screen: Screen): Promise<void> {
   await answerTap(ctx);
-  await sendFiles(ctx.api, ctx.chatId ?? ctx.person.id, screen);
+  await sendFiles(ctx.api, ctx.chatId ?? ctx.privateChatId, screen);
   await ctx.reply(...asMessage(screen));
 }
 
@@ -54,7 +54,7 @@ export async function say(ctx: BotContext, screen: Screen): Promise<void> {
 export async function show(ctx: BotContext, screen: Screen): Promise<void> {
   if (!ctx.callbackQuery) return say(ctx, screen);
   await answerTap(ctx);
-  await sendFiles(ctx.api, ctx.chatId ?? ctx.person.id, screen);
+  await sendFiles(ctx.api, ctx.chatId ?? ctx.privateChatId, screen);
   try {
     await ctx.editMessageText(...asMessage(screen));
   } catch (error) {
@@ -101,5 +101,5 @@ export async function ask<Subject>(
 /** For an answer that belongs in the person's private chat. In a group, the tap's toast says where to look. */
 export async function goPrivate(ctx: BotContext): Promise<{ chatId: number; topicId: number }> {
   await answerTap(ctx, undefined, ctx.chat?.type === "private" ? undefined : ctx.t.done.sentPrivately);
-  return { chatId: ctx.person.id, topicId: 0 };
+  return { chatId: ctx.privateChatId, topicId: 0 };
 }

@@ -54,7 +54,7 @@ export function seatUnder(rig, person, group, message) {
     if (prompt) {
       // Any new message will do as the question. One that is sent as to a group does not reach the bot.
       const { id: messageId } = person.send("?", { group: { id: chatId } });
-      await savePrompt(rig.app, { ...prompt, chatId, messageId, personId: person.id });
+      await savePrompt(rig.app, { ...prompt, chatId, messageId, personId: person.personId });
       person.send(text, { group, replyTo: messageId, mention: true });
     } else if (text) person.send(text, { group, mention: true });
     if (document) person.sendDocument(document, { group, mention: true });

@@ -74,7 +74,7 @@ export const shop = (at) => at.shop.id;
 export const SPARE_SHOP = "Запасная";
 export const spareShop = async (at) => (await newShop(at, { name: SPARE_SHOP })).id;
 export const pausedShop = async (at) =>
-  (await newShop(at, { ...settings(`${at.word} на паузе`), pausedBy: at.person.id })).id;
+  (await newShop(at, { ...settings(`${at.word} на паузе`), pausedBy: at.person.personId })).id;
 export const FIVE_STARS_DIGEST = wordingDigest(voiceIn(settings(MARKER)), 5);
 
 /** What the screens of the marked business show, for the buttons that carry it. */
@@ -153,12 +153,12 @@ export async function evaluation({ rig: { app } }) {
 const personal = (make) => Object.assign(make, { personal: true });
 
 export const preview = (of) =>
-  personal(async (at) => savePreview(at.rig.app, at.person.id, [{ reply: { id: await of(at), revision: 1 } }]));
+  personal(async (at) => savePreview(at.rig.app, at.person.personId, [{ reply: { id: await of(at), revision: 1 } }]));
 
 export const wordingPreview = personal(async (at) => {
-  await at.rig.app.db.delete(wordingPreviews).where(eq(wordingPreviews.personId, at.person.id));
+  await at.rig.app.db.delete(wordingPreviews).where(eq(wordingPreviews.personId, at.person.personId));
   const change = { setting: "instructions", text: `Пишите короче, как ${at.word}` };
-  return (await insert(at, wordingPreviews, { shopId: at.shop.id, personId: at.person.id, change })).id;
+  return (await insert(at, wordingPreviews, { shopId: at.shop.id, personId: at.person.personId, change })).id;
 });
 
 const PLAN = { metric: "orders", period: "last_month" };
@@ -168,7 +168,7 @@ export const TABLED = { kind: "table", columns: [], rows: [] };
 
 export const ask = (outcome) =>
   personal(async (at) => {
-    const asker = { workspaceId: at.workspaceId, personId: at.person.id };
+    const asker = { workspaceId: at.workspaceId, personId: at.person.personId };
     const asked = { question: at.word, meaning: { kind: "metric", plan: PLAN } };
     const marked = outcome === TABLED ? { ...outcome, sql: `select '${at.word}'` } : outcome;
     return (await insert(at, asks, { ...asker, ...asked, outcome: marked })).id;
@@ -194,10 +194,10 @@ export async function study({ rig: { app }, workspaceId, word }) {
 export const setup = (step, marketplace = "wildberries") =>
   personal(async (at) => {
     const { rig, person, word } = at;
-    await rig.app.db.delete(setups).where(eq(setups.personId, person.id));
+    await rig.app.db.delete(setups).where(eq(setups.personId, person.personId));
     const { token } = rig.marketplaces.wildberries.openShop({ name: word, callsPerSecond: 1000 });
     const { id } = await insert(at, setups, {
-      personId: person.id,
+      personId: person.personId,
       renewal: false,
       marketplace,
       step,
@@ -217,8 +217,8 @@ export const setup = (step, marketplace = "wildberries") =>
 export const file = (state, sales) =>
   personal(async (at) => {
     const { rig, person, word } = at;
-    await rig.app.db.delete(fileJobs).where(eq(fileJobs.personId, person.id));
-    const job = { personId: person.id, name: `${word}.csv`, telegramFileId: "", messageId: 1, state, sales };
+    await rig.app.db.delete(fileJobs).where(eq(fileJobs.personId, person.personId));
+    const job = { personId: person.personId, name: `${word}.csv`, telegramFileId: "", messageId: 1, state, sales };
     return (await insert(at, fileJobs, { ...job, counts: countRows([]), shownAt: NOW, dueAt: later() })).id;
   });
 
@@ -242,7 +242,7 @@ export async function watchRows({ rig, workspaceId, group }, outsider) {
   const ids = async (from) =>
     [0, ...(await rig.app.db.execute(sql.raw(`select id from ${from}`))).map(({ id }) => id)].join();
   const theirShops = await ids(`shops where workspace_id = ${workspaceId} and id <> ${outsider?.shop.id ?? 0}`);
-  const people = await ids(`members where workspace_id = ${workspaceId} and id <> ${outsider?.person.id ?? 0}`);
+  const people = await ids(`members where workspace_id = ${workspaceId} and id <> ${outsider?.person.personId ?? 0}`);
   const owners = {
     workspace_id: workspaceId,
     shop_id: theirShops,

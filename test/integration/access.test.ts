@@ -335,7 +335,7 @@ async function markedBusiness() {
   const business = { ...(await openBusiness(rig, workspaceId, MARKER, live)), liveReplyId, person: await hire() };
   // No button names these, but some act on all of a kind.
   for (const make of [pausedShop, heldByCap]) await make(business);
-  await invite(rig.app, await findMember(rig.app.db, business.person.id), { workspaceId, role: "manager" });
+  await invite(rig.app, await findMember(rig.app.db, business.person.personId), { workspaceId, role: "manager" });
 
   const targets = [];
   for (const action of ACTIONS) {

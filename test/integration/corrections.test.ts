@@ -44,7 +44,7 @@ it("a reply stays published while its correction waits, and is as it was once th
     expect(text).not.toMatch(new RegExp(`${DISCARDED}|исправление`));
   }
   expect(await rig.replyTo(item)).toMatchObject({ state: "published", approvedAt });
-  const { examples } = await voiceOf(app.db, await shopFor(app.db, admin.id, shop.id, "see"));
+  const { examples } = await voiceOf(app.db, await shopFor(app.db, admin.personId, shop.id, "see"));
   expect(examples.map(({ text }) => text)).toEqual([SENT]);
 
   expect((await admin.tap(card, "Опубликовать")).text).toContain("устарела");

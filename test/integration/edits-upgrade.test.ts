@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { addPerson, identify } from "../../src/app/access/identities.ts";
 import { colleagueEditing } from "../../src/app/inbox/editing.ts";
 import { restoreBackup } from "../../src/app/operations/backups/restore.ts";
 import { nextAwaited } from "../../src/bot/store/outbox.ts";
@@ -20,7 +21,7 @@ function changeRow(entries, name, changes, wanted = () => true) {
   return named(entries[at]);
 }
 
-it("an edit that was under way in a released store keeps colleagues off, and its chat is still owed the card", async () => {
+it("a released store keeps its people, the hold of an edit under way, and the card that a chat is owed", async () => {
   const entries = entriesOf(FIXTURES.at(-1).path);
   const reply = changeRow(entries, "replies", { asked_in: `${GROUP}` }, ({ state }) => state === "awaiting_approval");
   const typing = { reply_id: reply.id, revision: reply.revision, created_at: new Date().toISOString() };
@@ -30,7 +31,16 @@ it("an edit that was under way in a released store keeps colleagues off, and its
 
   await withBareStore(parseSettings(await freshStore()), { alone: true }, async (db) => {
     await restoreBackup(db, await checkBackup(backupOf(entries)), { move: true });
-    expect(await colleagueEditing(db, 1, replyId)).toBe(name);
+    const known = await identify({ db }, { telegramId: Number(prompt.person_id) });
+    expect(known).toMatchObject({ id: Number(prompt.person_id), name });
+    const newcomer = await addPerson(db, {
+      name: "Нина",
+      role: "manager",
+      workspaceId: known.workspaceId,
+      shopIds: [],
+    });
+    expect(newcomer).toBeGreaterThan(known.id);
+    expect(await colleagueEditing(db, newcomer, replyId)).toBe(name);
     expect(await colleagueEditing(db, Number(prompt.person_id), replyId)).toBeUndefined();
     expect(await nextAwaited({ db }, GROUP)).toMatchObject({ type: "card", replyId, revision: Number(reply.revision) });
   });

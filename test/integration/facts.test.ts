@@ -9,8 +9,7 @@ import { useRig } from "../support/rig.ts";
 const rig = useRig();
 
 const STEEL = "Внутри он стальной?";
-const by = { id: 501, name: "Вера" };
-const act = ({ id, revision }) => ({ by, replyId: id, revision });
+const act = ({ id, revision }) => ({ by: { id: rig.admin.personId, name: "Вера" }, replyId: id, revision });
 
 async function kettleShop(mode = "auto") {
   const shop = await rig.openShop(mode);

@@ -26,7 +26,7 @@ const praise = (count) =>
   `text;rating\n${range(count)
     .map((n) => `Отличный чайник номер ${n}, ${PLANTED};5\n`)
     .join("")}`;
-const act = ({ id, revision }) => ({ by: { id: 501, name: "Вера" }, replyId: id, revision });
+const act = ({ id, revision }) => ({ by: { id: rig.admin.personId, name: "Вера" }, replyId: id, revision });
 const dataOf = (message, label) => message.buttons.flat().find(({ text }) => text.includes(label)).data;
 
 async function tablesWith(text) {

@@ -9,7 +9,7 @@ import { useRig } from "../support/rig.ts";
 const rig = useRig({ marketplaces: MARKETPLACES, env: { HTTP_PORT: "0" } });
 
 const PRAISE = { rating: 5, text: "Отличная кружка" };
-const act = ({ id, revision }) => ({ by: { id: rig.admin.id, name: "Вера" }, replyId: id, revision });
+const act = ({ id, revision }) => ({ by: { id: rig.admin.personId, name: "Вера" }, replyId: id, revision });
 const texts = (item) => item.replies.map(({ text }) => text);
 
 describe.each([

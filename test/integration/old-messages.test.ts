@@ -43,7 +43,7 @@ it("Resume ends only the pause that its message showed, and then offers the pres
   await rig.reaches(item, "approved");
 
   await refused(old, "Возобновить");
-  expect((await stored(shop)).pausedBy).toBe(admin.id);
+  expect((await stored(shop)).pausedBy).toBe(admin.personId);
   await admin.press(await admin.shows(old, "ждёт отправки: 1"), "Возобновить", "возобновлена");
   await rig.reaches(item, "published");
 });
@@ -102,7 +102,7 @@ it("a colleague's old screen neither gives back a shop, nor changes or removes a
   await refused(old, second.name);
   await refused(old, "Владелец");
   await refused(removal, "Убрать");
-  expect(await findMember(rig.app.db, olga.id)).toMatchObject({ role: "manager", shopIds: [first.id] });
+  expect(await findMember(rig.app.db, olga.personId)).toMatchObject({ role: "manager", shopIds: [first.id] });
 });
 
 it("Revoke spares a link that was made after its message", async () => {

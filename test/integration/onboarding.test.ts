@@ -121,7 +121,7 @@ it("a shop that is connected during /pause starts paused, and says so", async ()
   const shop = sandboxShop("wildberries");
   const backlog = await owner.press(await toMode(owner, shop), "Похвала", "без ответа нет");
   await owner.press(backlog, "Подключить", "подключён", "Публикация остановлена");
-  expect((await rows(shops)).map(({ pausedBy }) => pausedBy)).toEqual([owner.id, owner.id]);
+  expect((await rows(shops)).map(({ pausedBy }) => pausedBy)).toEqual([owner.personId, owner.personId]);
 });
 
 it("deletes a wrong token and says what is wrong, until a right one comes", async () => {
@@ -313,7 +313,9 @@ it("deletes a shop with all its data once its name is typed, and keeps what was 
   expect(await dump()).not.toMatch(new RegExp(`самовар|Прасковья|${shop.name}\\b`, "i"));
   expect(await rig.app.db.$count(modelCalls, sql`reply_id is null and answer is not null`)).toBe(0);
   expect((await budgetOf(rig.app.db, workspaceId)).spent).toBeGreaterThan(before.spent);
-  expect(await rig.app.db.select().from(members).where(eq(members.id, manager.id))).toMatchObject([{ shopIds: [] }]);
+  expect(await rig.app.db.select().from(members).where(eq(members.id, manager.personId))).toMatchObject([
+    { shopIds: [] },
+  ]);
   await manager.say("/shops", "Магазинов пока нет");
   expect(await rows(replies)).toMatchObject([{ shopId: other.id }]);
 });

@@ -1,4 +1,7 @@
 import { expect, it } from "vitest";
+import { addPerson } from "../../src/app/access/identities.ts";
+import { defaultWorkspaceId } from "../../src/app/access/workspaces.ts";
+import { approve, beginEdit, edit } from "../../src/app/replies/decisions.ts";
 import { removals } from "../../src/db/schema/people.ts";
 import { inChat, labels } from "../support/chat.ts";
 import { useRig } from "../support/rig.ts";
@@ -148,4 +151,22 @@ it("cards go to a topic, where each manager sees who decided, and come back when
   shop.addReview({ rating: 2, text: "Трещина" });
   await rig.message(shop.name, "не могу писать в группу");
   await petr.message("Трещина");
+});
+
+it("a person with no Telegram account edits and publishes, and colleagues' cards follow", async () => {
+  const shop = await rig.openShop("review");
+  const member = { name: "Нина", role: "manager", workspaceId: await defaultWorkspaceId(rig.app.db), shopIds: null };
+  const by = { id: await addPerson(rig.app.db, member), name: member.name };
+  const item = shop.addReview({ rating: 5, text: "Тихий и быстрый чайник" });
+  const { id: replyId } = await rig.reaches(item, "awaiting_approval");
+  const card = await rig.message("Тихий и быстрый чайник");
+
+  await beginEdit(rig.app, { by, replyId, revision: 1 });
+  expect((await rig.admin.tap(card, "Опубликовать")).text).toContain("Нина");
+  expect(await edit(rig.app, { by, replyId, revision: 1 }, "Спасибо, рады стараться!")).toEqual({});
+  const edited = await rig.message("рады стараться");
+  expect(await approve(rig.app, { by, replyId, revision: 2 })).toEqual({});
+  await rig.shows(edited, "Опубликован");
+  expect(shop.writes).toMatchObject([{ text: "Спасибо, рады стараться!" }]);
+  await rig.delivered();
 });

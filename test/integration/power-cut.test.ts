@@ -5,6 +5,7 @@ import { uniq } from "es-toolkit";
 import { describe, expect, inject, it, onTestFinished } from "vitest";
 import { passOn, startProxy } from "../../bench/support/proxy.ts";
 import { seeded } from "../../bench/support/random.ts";
+import { identify } from "../../src/app/access/identities.ts";
 import { syncAdmins } from "../../src/app/access/members.ts";
 import { approve } from "../../src/app/replies/decisions.ts";
 import { replies } from "../../src/db/schema/replies.ts";
@@ -19,7 +20,7 @@ const POINTS = ["an approval", "a send on its way", "a send that landed", "a flu
 const CUTS = Number(process.env.POWER_CUTS ?? POINTS.length);
 const SEED = Number(process.env.POWER_CUTS_SEED ?? 1);
 const REVIEWS_A_CUT = 4;
-const OWNER = { id: 501, name: "Вера" };
+const OWNER = { telegramId: 501 };
 
 const recorder = new URL("../support/record-flushes.js", import.meta.url).href;
 const command = [process.execPath, "--import", recorder, BIN];
@@ -39,7 +40,7 @@ async function shopOnSimulatedDisk(onSend) {
     DATA_DIR: dataDir,
     SIMULATED_DISK: disk,
     WILDBERRIES_API_URL: proxy.url,
-    TELEGRAM_ADMIN_IDS: `${OWNER.id}`,
+    TELEGRAM_ADMIN_IDS: `${OWNER.telegramId}`,
     POLL_INTERVAL_SECONDS: "1",
     UNDO_SECONDS: "0",
     SALES_SYNC: "off",
@@ -98,11 +99,12 @@ describe.runIf(process.platform === "linux")("a power cut on the embedded store"
         const answer = await call.forward();
         return cutIfDue("a send that landed") ? call.drop() : call.respond(answer);
       };
+      const by = await identify(guest.app, OWNER);
       const toApprove = await waiting();
       if (point === "a flush") service.child.kill("SIGUSR2");
       try {
         for (const { id, revision, externalId } of toApprove) {
-          const { refused } = await approve(guest.app, { by: OWNER, replyId: id, revision });
+          const { refused } = await approve(guest.app, { by, replyId: id, revision });
           if (!refused) approved.add(externalId);
           if (cutIfDue("an approval")) break;
         }

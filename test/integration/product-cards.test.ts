@@ -10,8 +10,7 @@ import { useRig } from "../support/rig.ts";
 
 const rig = useRig({ marketplaces: MARKETPLACES });
 
-const by = { id: 501, name: "Вера" };
-const act = ({ id, revision }) => ({ by, replyId: id, revision });
+const act = ({ id, revision }) => ({ by: { id: rig.admin.personId, name: "Вера" }, replyId: id, revision });
 const promptsFor = (task) => rig.models.calls.filter((call) => call.task === task).map(({ prompt }) => prompt);
 const drafted = (item) => expect.poll(async () => (await rig.replyTo(item))?.revision).toBeGreaterThan(0);
 

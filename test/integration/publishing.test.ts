@@ -22,7 +22,7 @@ beforeEach(async () => {
 });
 
 const DAY = 24 * 3600;
-const act = ({ id, revision }) => ({ by: { id: owner.id, name: "Вера" }, replyId: id, revision });
+const act = ({ id, revision }) => ({ by: { id: owner.personId, name: "Вера" }, replyId: id, revision });
 const pollNow = () => rig.app.db.update(feeds).set({ dueAt: new Date(0) });
 const alertsOf = async (shop) => (await listShops(rig.app)).find(({ name }) => name === shop.name).alerts;
 const readBackOnce = (item) => expect.poll(async () => (await rig.replyTo(item)).tries).toBeGreaterThan(0);

@@ -14,8 +14,8 @@ import { onServers } from "../support/store.ts";
 describe.runIf(onServers)("removing a member", () => {
   const rig = useRig();
 
-  async function remove({ id }, by = rig.admin) {
-    const [owner, member] = await Promise.all([by.id, id].map((one) => findMember(rig.app.db, one)));
+  async function remove({ personId: id }, by = rig.admin) {
+    const [owner, member] = await Promise.all([by.personId, id].map((one) => findMember(rig.app.db, one)));
     return () => removeMember(rig.app, { by: owner, personId: id, seen: seenMembership(member) });
   }
 
@@ -64,12 +64,17 @@ describe.runIf(onServers)("removing a member", () => {
     ["stores another row of theirs", (tx, id) => tx.insert(previews).values({ personId: id, drafts: [] })],
   ])("while work holds a row of theirs and then %s fails neither", async (_, next) => {
     const olga = await rig.hire("analyst");
-    const answered = { workspaceId: olga.workspaceId, personId: olga.id, question: "", outcome: { kind: "failed" } };
+    const answered = {
+      workspaceId: olga.workspaceId,
+      personId: olga.personId,
+      question: "",
+      outcome: { kind: "failed" },
+    };
     await rig.app.db.insert(asks).values(answered);
     await between(
       olga,
-      (tx) => tx.update(asks).set({ question: "?" }).where(eq(asks.personId, olga.id)),
-      (tx) => next(tx, olga.id),
+      (tx) => tx.update(asks).set({ question: "?" }).where(eq(asks.personId, olga.personId)),
+      (tx) => next(tx, olga.personId),
     );
     expect(await rig.app.db.$count(asks)).toBe(0);
   });

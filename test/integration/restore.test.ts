@@ -41,14 +41,14 @@ async function goBackTo(path, options = {}) {
 }
 
 const approveAgain = ({ id, revision }) =>
-  approve(rig.app, { by: { id: rig.admin.id, name: "Вера" }, replyId: id, revision });
+  approve(rig.app, { by: { id: rig.admin.personId, name: "Вера" }, replyId: id, revision });
 
 const pause = (pausedBy) => rig.app.db.update(shops).set({ pausedBy });
 
 it("a stale backup sends no reply twice, even one that the marketplace hides", async () => {
   const [open, hiding] = [await rig.openShop("auto"), await rig.openShop("auto")];
   hiding.readLagMs = Number.POSITIVE_INFINITY;
-  await pause(rig.admin.id);
+  await pause(rig.admin.personId);
   const [shown, hidden] = [open, hiding].map((shop) => shop.addReview({ rating: 5 }));
   for (const item of [shown, hidden]) await rig.reaches(item, "approved");
   const path = await backUp();
@@ -84,7 +84,7 @@ it("a held reply goes out on an approval given since the last restore, or by its
   await rig.pass(60);
   const item = old();
   const held = await rig.reaches(item, "needs_attention");
-  await pause(rig.admin.id);
+  await pause(rig.admin.personId);
   await approveAgain(held);
   await restored();
   await pause(null);
@@ -101,7 +101,7 @@ it("a card sent after the backup does not publish the other text that now has it
   const shop = await rig.openShop("review");
   const item = shop.addReview({ rating: 5, text: "Хороший чайник" });
   const held = await rig.reaches(item, "awaiting_approval");
-  const act = { by: { id: rig.admin.id, name: "Вера" }, replyId: held.id, revision: 1 };
+  const act = { by: { id: rig.admin.personId, name: "Вера" }, replyId: held.id, revision: 1 };
   const path = await backUp();
   await edit(rig.app, act, "Спасибо, рады стараться!");
   const lost = await rig.message("рады стараться");
@@ -155,7 +155,7 @@ it("a move from the embedded store loses nothing, holds nothing, and closes the 
 it("a move that is restored a second time, even from a copy, sends no reply twice", async () => {
   const shop = await rig.openShop("auto");
   shop.readLagMs = Number.POSITIVE_INFINITY;
-  await pause(rig.admin.id);
+  await pause(rig.admin.personId);
   const item = shop.addReview({ rating: 5 });
   await rig.reaches(item, "approved");
   const old = parseSettings({ DATA_DIR: join(inject("scratch"), "moved-twice") });

@@ -106,14 +106,14 @@ it("calls nobody abroad until an owner confirms, and sends no temperature to any
   ];
   const analyst = await rig.hire("analyst");
   const stranger = await rig.hire("owner", { workspaceId: await openWorkspace(app, "Другие") });
-  const study = await draft(visibility({ systems, queries: queries(1) }), analyst.id);
+  const study = await draft(visibility({ systems, queries: queries(1) }), analyst.personId);
   for (const { id } of [analyst, stranger]) expect(await confirmAbroad(app, study, id)).toBeUndefined();
   const problems = [{ kind: "unconfirmed", systems: ["external", "guide", "searching"] }];
   expect(await startStudy(app, study)).toEqual({ started: false, problems });
   expect([router.calls, rig.models.calls]).toEqual([[], []]);
 
   const owner = await rig.hire("owner");
-  expect(await confirmAbroad(app, study, owner.id)).toMatchObject({ confirmedBy: owner.id });
+  expect(await confirmAbroad(app, study, owner.personId)).toMatchObject({ confirmedBy: owner.personId });
   const starts = await Promise.all([startStudy(app, study), startStudy(app, study)]);
   expect(starts.map(({ started }) => started).sort()).toEqual([false, true]);
   await reaches(study, "done");
@@ -122,7 +122,7 @@ it("calls nobody abroad until an owner confirms, and sends no temperature to any
   for (const { key } of await answersOf(db, study))
     expect((await rawOf(db, study, key)).request).not.toMatch(/temperature|sandbox-\w+-key/);
   expect(await db.select().from(notices).where(eq(notices.kind, "study"))).toMatchObject([
-    { personId: analyst.id, content: { studyId: study.id } },
+    { personId: analyst.personId, content: { studyId: study.id } },
   ]);
   await expect(setRoute(app, "reply", [systems[2].model])).rejects.toThrow("not a known model");
 });

@@ -130,7 +130,7 @@ it("an admin switches the fallback for questions, the primary fails, and only qu
   // The first screen's undo is of a change that has been undone already.
   await admin.press(switched, "Отменить", "уже изменили");
   expect(await app.db.select().from(routeChanges)).toMatchObject([
-    { byId: admin.id, undoes: null },
+    { byId: admin.personId, undoes: null },
     { undoes: expect.any(Number) },
   ]);
 });

@@ -1,6 +1,7 @@
 import { once } from "es-toolkit";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { passOn, startProxy } from "../../bench/support/proxy.ts";
+import { personIdOf } from "../../src/app/access/identities.ts";
 import { storeUpdate, updatesLeft } from "../../src/bot/store/updates.ts";
 import { asks } from "../../src/db/schema/analyst.ts";
 import { shops } from "../../src/db/schema/shops.ts";
@@ -110,7 +111,9 @@ describe.each([
     await admin.say("/status", "Сад");
     const { app: after } = await openStore(env);
     expect(await after.db.$count(asks)).toBe(2);
-    expect(await after.db.select().from(shops)).toMatchObject([{ name: "Сад", pausedBy: admin.id }]);
+    expect(await after.db.select().from(shops)).toMatchObject([
+      { name: "Сад", pausedBy: await personIdOf(after.db, { telegramId: admin.id }) },
+    ]);
     expect([told("Меня перезапустили").length, told("ждёт отправки").length]).toEqual([1, 1]);
   });
 });

@@ -236,7 +236,7 @@ describe("a typed wording", () => {
     shop.addReview({ rating: 5, text: "Отличная кружка" });
     const card = await owner.message("Отличная кружка");
     const screen = await open(owner, "Подпись");
-    const questions = () => rig.app.db.$count(asks, eq(asks.personId, owner.id));
+    const questions = () => rig.app.db.$count(asks, eq(asks.personId, owner.personId));
     const turnAway = [() => owner.say("/status", shop.name), () => owner.press(card, "Пропустить", "Пропущен")];
 
     for (const [index, act] of turnAway.entries()) {
@@ -260,7 +260,7 @@ describe("modes", () => {
   it("go by stop words, rating and product, and a stricter one takes back what is unsent", async () => {
     const owner = await rig.hire("owner");
     const shop = await rig.openShop("auto");
-    await pauseShop(shop, owner.id);
+    await pauseShop(shop, owner.personId);
     const kettle = shop.addProduct({ title: "Чайник Ёлка" });
     const catalogue = Array.from({ length: 2000 }, (_, index) => ({
       productId: `${700000 + index}`,
@@ -328,10 +328,9 @@ describe("modes", () => {
     const complaints = [1, 2, 3].map((index) => shop.addReview({ rating: 2, text: `Тускловата, раз ${index}` }));
     const drafts = await allReach([...praise, ...complaints], "awaiting_approval");
     const act = ({ id, revision }) => ({
-      by: { id: owner.id, name: "owner" },
+      by: { id: owner.personId, name: "owner" },
       replyId: id,
       revision,
-      chatId: owner.id,
     });
     const [edited, skipped] = drafts.slice(36);
     await edit(rig.app, act(edited), "Простите, нам очень жаль.");
@@ -345,7 +344,7 @@ describe("modes", () => {
     expect(screen.text).not.toContain("💡");
 
     await approve(rig.app, act(drafts[34]));
-    await pauseShop(shop, owner.id);
+    await pauseShop(shop, owner.personId);
     await rig.pass(7 * HOUR);
     rig.app.wake("trust", shop.id);
     const notice = await owner.message("можно включить режим «Похвала сама»");
@@ -353,9 +352,9 @@ describe("modes", () => {
     rig.app.wake("trust", shop.id);
     const row = async () => (await rig.app.db.select().from(shops))[0];
     await expect.poll(async () => (await row()).trustDueAt > new Date()).toBe(true);
-    expect(await rig.app.db.$count(notices, and(eq(notices.personId, owner.id), eq(notices.kind, "mode_earned")))).toBe(
-      1,
-    );
+    expect(
+      await rig.app.db.$count(notices, and(eq(notices.personId, owner.personId), eq(notices.kind, "mode_earned"))),
+    ).toBe(1);
     await owner.press(notice, "Включить", "Это коснётся новых ответов");
     expect((await row()).mode).toBe("review");
     await owner.press(notice, "Да, включить", "Чистый ответ");

@@ -451,7 +451,7 @@ describe("a shop that is added during a pause", () => {
   it("runs if a manager has paused only their own part of the business", async () => {
     const [theirs] = [await rig.openShop("auto"), await rig.openShop("auto")];
     const manager = await rig.hire("manager", { shops: [theirs] });
-    await pause(rig.app, await findMember(rig.app.db, manager.id));
-    expect([await pausedBy(theirs), await pausedBy(await rig.openShop("auto"))]).toEqual([manager.id, null]);
+    await pause(rig.app, await findMember(rig.app.db, manager.personId));
+    expect([await pausedBy(theirs), await pausedBy(await rig.openShop("auto"))]).toEqual([manager.personId, null]);
   });
 });

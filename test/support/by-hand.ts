@@ -139,6 +139,6 @@ class ShopByHand {
 }
 
 export async function openByHand(rig, mode, options) {
-  const owner = await findMember(rig.app.db, (await rig.hire("owner")).id);
+  const owner = await findMember(rig.app.db, (await rig.hire("owner")).personId);
   return new ShopByHand(rig, await rig.openShop(mode, options), owner);
 }

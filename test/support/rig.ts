@@ -1,6 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import { retry } from "es-toolkit";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
+import { addPerson, personIdOf } from "../../src/app/access/identities.ts";
 import { defaultWorkspaceId } from "../../src/app/access/workspaces.ts";
 import { addShop, replaceToken } from "../../src/app/onboarding/manage-shops.ts";
 import { chatsOwed } from "../../src/bot/store/outbox.ts";
@@ -74,6 +75,7 @@ class Rig {
     if (settings.telegram) settings.telegram.speed = this.speed;
     this.service = await startService(settings, this.role, log);
     this.app = this.service.app;
+    this.admin.personId = await personIdOf(this.app.db, { telegramId: ADMIN.id });
   }
 
   async stop() {
@@ -126,12 +128,13 @@ class Rig {
     await expect.poll(() => chatsOwed(this.app)).toEqual([]);
   }
 
-  /** A new member: of the admin's workspace, or of the one with this id. */
+  /** A new member: of the admin's workspace, or of the one with this id. Their `id` is Telegram's. */
   async hire(role, { name = role, shops = null, workspaceId } = {}) {
     const id = 600 + ++this.#opened;
     workspaceId ??= await defaultWorkspaceId(this.app.db);
-    await this.app.db.insert(members).values({ id, name, role, workspaceId, shopIds: shops?.map((shop) => shop.id) });
-    return Object.assign(inChat(this.telegram.user({ id, name, started: true })), { workspaceId });
+    const member = { name, role, workspaceId, shopIds: shops?.map((shop) => shop.id) };
+    const personId = await this.app.db.transaction((tx) => addPerson(tx, member, { telegramId: id }));
+    return Object.assign(inChat(this.telegram.user({ id, name, started: true })), { workspaceId, personId });
   }
 
   message(...texts) {

@@ -2,13 +2,13 @@ import { createHash, randomBytes } from "node:crypto";
 import { and, asc, eq, gt, inArray, lte } from "drizzle-orm";
 import { z } from "zod";
 import { inSeconds, NOW } from "../../db/database.ts";
-import type { Person } from "../../db/queries/apply-event.ts";
-import { invitations, type Member, members } from "../../db/schema/people.ts";
+import { invitations, type Member } from "../../db/schema/people.ts";
 import { ROLES, type Role } from "../../domain/people.ts";
 import { HOUR } from "../../domain/time.ts";
 import type { App } from "../app.ts";
 import { defineNotice, notify } from "../notices/notices.ts";
 import { OUTDATED, type Outdated, seenAs } from "../seen.ts";
+import { addPerson, type Identity } from "./identities.ts";
 import type { Membership } from "./memberships.ts";
 import { peopleWho, shopIdsOf } from "./rights.ts";
 
@@ -65,7 +65,7 @@ export async function revokeInvitations(app: App, workspaceId: number, seen: str
 }
 
 /** Admits somebody who belongs to no workspace. False when the code is unknown, used or expired. */
-export function acceptInvitation({ db }: App, person: Person, code: string): Promise<boolean> {
+export function acceptInvitation({ db }: App, identity: Identity, name: string, code: string): Promise<boolean> {
   return db.transaction(async (tx) => {
     const [used] = await tx
       .delete(invitations)
@@ -74,8 +74,8 @@ export function acceptInvitation({ db }: App, person: Person, code: string): Pro
     if (!used) return false;
     const { workspaceId, role, shopIds, createdBy } = used;
     const told = new Set([createdBy, ...(await peopleWho(tx, "manage", { workspaceId }))]);
-    await notify(tx, [...told], JOINED, { name: person.name, role });
-    await tx.insert(members).values({ ...person, workspaceId, role, shopIds });
+    await notify(tx, [...told], JOINED, { name, role });
+    await addPerson(tx, { name, workspaceId, role, shopIds }, identity);
     return true;
   });
 }

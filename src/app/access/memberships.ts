@@ -1,4 +1,5 @@
 // A member's role and shops: changing them, and taking them away.
+
 import { and, asc, eq, inArray, isNull, notInArray, sql } from "drizzle-orm";
 import { retry, xor } from "es-toolkit";
 import postgres from "postgres";
@@ -14,6 +15,7 @@ import { may, type Role } from "../../domain/people.ts";
 import type { App } from "../app.ts";
 import { defineNotice, notify } from "../notices/notices.ts";
 import { OUTDATED, type Outdated, seenAs } from "../seen.ts";
+import { telegramIdOf } from "./identities.ts";
 import { shopIdsOf, shopsOf } from "./rights.ts";
 
 /** It is worded from the membership as it is when the notice is sent. */
@@ -81,27 +83,33 @@ function onMembership({ db }: App, act: MembershipAct, change: (tx: Db, member: 
  * Forgets a person's cards of shops that are no longer theirs. Workers lock a reply and then its cards, and may hold
  * them for seconds, so locked rows are skipped: delivery sends nothing for those.
  */
-async function stopShowing(tx: Db, personId: number): Promise<void> {
+async function forgetCards(tx: Db, personId: number, chatId: number): Promise<void> {
   const lost = notInArray(replies.shopId, tx.select({ id: shops.id }).from(shops).where(shopsOf(personId, "decide")));
   const shown = tx
     .select({ id: cards.messageId })
     .from(cards)
     .innerJoin(replies, eq(replies.id, cards.replyId))
-    .where(and(eq(cards.chatId, personId), lost))
+    .where(and(eq(cards.chatId, chatId), lost))
     .for("update", { of: cards, skipLocked: true });
-  await tx.delete(cards).where(and(eq(cards.chatId, personId), inArray(cards.messageId, shown)));
+  await tx.delete(cards).where(and(eq(cards.chatId, chatId), inArray(cards.messageId, shown)));
+}
+
+/** Ends what a person had begun, since they may no longer have the right to finish it. */
+async function dropUnfinished(tx: Db, personId: number): Promise<void> {
   await tx.delete(queuePlaces).where(eq(queuePlaces.personId, personId));
   await tx.delete(editors).where(eq(editors.personId, personId));
   await tx.delete(prompts).where(eq(prompts.personId, personId));
 }
 
 async function remove(tx: Db, personId: number, removedBy: string | null): Promise<"done"> {
+  const userId = await telegramIdOf({ db: tx }, personId);
   await tx.delete(members).where(eq(members.id, personId));
-  await stopShowing(tx, personId);
+  if (userId === undefined) return "done";
+  await forgetCards(tx, personId, userId);
   await tx
     .insert(removals)
-    .values({ personId, removedBy })
-    .onConflictDoUpdate({ target: removals.personId, set: { removedBy } });
+    .values({ userId, removedBy })
+    .onConflictDoUpdate({ target: removals.userId, set: { removedBy } });
   return "done";
 }
 
@@ -118,7 +126,9 @@ async function changeMembership(tx: Db, by: Member, member: Member, membership: 
   const { id } = member;
   if (seenMembership(membership) === seenMembership(member)) return "done";
   await tx.update(members).set(membership).where(eq(members.id, id));
-  await stopShowing(tx, id);
+  const chatId = await telegramIdOf({ db: tx }, id);
+  if (chatId !== undefined) await forgetCards(tx, id, chatId);
+  await dropUnfinished(tx, id);
   if (membership.role !== "owner") await tx.delete(invitations).where(eq(invitations.createdBy, id));
   await tx
     .delete(notices)

@@ -1,4 +1,4 @@
-import { and, asc, type Column, eq, inArray, type SQL, sql } from "drizzle-orm";
+import { and, asc, eq, inArray, type SQL, sql } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
 import { type Member, members } from "../../db/schema/people.ts";
 import { type Shop, shops, workspaces } from "../../db/schema/shops.ts";
@@ -16,7 +16,7 @@ export function memberMay(permission: Permission): SQL {
 }
 
 /** The condition on `shops` for those in which a person has this permission. */
-export function shopsOf(personId: number | Column, permission: Permission): SQL {
+export function shopsOf(personId: number | SQL, permission: Permission): SQL {
   return sql`exists (select from ${members} where ${members.id} = ${personId} and ${memberMay(permission)})`;
 }
 

@@ -48,7 +48,6 @@ export async function enterQueue(app: App, personId: number, choice: Choice): Pr
     .insert(queuePlaces)
     .values({ personId, ...place })
     .onConflictDoUpdate({ target: queuePlaces.personId, set: place });
-  app.wake("deliver", personId);
 }
 
 export async function leaveQueue({ db }: App, personId: number): Promise<void> {

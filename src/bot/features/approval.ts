@@ -35,7 +35,7 @@ const CHANGES = [
 
 const draftSchema = z.object({ replyId: z.int(), revision: z.int() });
 
-const chatOf = ({ chat, person }: BotContext) => chat?.id ?? person.id;
+const chatOf = ({ chat, privateChatId }: BotContext) => chat?.id ?? privateChatId;
 
 function actOf(ctx: BotContext, replyId: number, revision: number): Act {
   const messageId = ctx.callbackQuery?.message?.message_id;
@@ -114,7 +114,7 @@ export function approvalFeature(app: App, features: Features): void {
     const view = await ownCard(ctx, replyId, revision);
     if (!view) return refuse(ctx);
     await answerTap(ctx);
-    await sendCard(app, ctx.api, ctx.t, { chatId: ctx.person.id, topicId: 0 }, view);
+    await sendCard(app, ctx.api, ctx.t, { chatId: ctx.privateChatId, topicId: 0 }, view);
   });
 
   features.button(CARD.photos, async (ctx, replyId, revision) => {

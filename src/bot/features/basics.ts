@@ -76,9 +76,9 @@ export function basicsFeature(app: App, features: Features): void {
   }
 
   features.command({ name: "start", permission: "see" }, async (ctx) => {
-    await holdChat(app, ctx.person.id, 0);
+    await holdChat(app, ctx.privateChatId, 0);
     await welcome(ctx);
-    await refreshMenu(app, features, ctx.person.id);
+    await refreshMenu(app, features, ctx.privateChatId);
   });
 
   features.command({ name: "status", permission: "see", describe: (t) => t.commands.status }, async (ctx) => {
@@ -93,10 +93,10 @@ export function basicsFeature(app: App, features: Features): void {
     return show(ctx, { body: ctx.t.chooseLanguage, buttons: keyboard(choices) });
   });
   features.button(LANGUAGE, async (ctx, language, from) => {
-    await changeChat(app, ctx.person.id, { language });
+    await changeChat(app, ctx.privateChatId, { language });
     ctx.t = MESSAGES[language];
     await (from === "start" ? welcome(ctx) : show(ctx, { body: ctx.t.languageSet }));
-    await refreshMenu(app, features, ctx.person.id);
+    await refreshMenu(app, features, ctx.privateChatId);
   });
 
   // Every command closes the person's prompts, and this one does nothing else.

@@ -12,8 +12,8 @@ import { refuse, show, warnIfOutdated } from "../taps.ts";
 const HERE = defineButton({ name: "here", permission: "manage", where: "group" }, wholeNumber, z.enum(["on", "off"]));
 
 /** A plain reply thread has an id too, which cannot be sent to. */
-function placeOf({ chat, msg, person }: BotContext): Destination {
-  return { chatId: chat?.id ?? person.id, topicId: (msg?.is_topic_message && msg.message_thread_id) || 0 };
+function placeOf({ chat, msg, privateChatId }: BotContext): Destination {
+  return { chatId: chat?.id ?? privateChatId, topicId: (msg?.is_topic_message && msg.message_thread_id) || 0 };
 }
 
 /** Chooses the shops whose cards come to a group, or to a topic in it. */

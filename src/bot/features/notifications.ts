@@ -31,9 +31,9 @@ export function notificationsFeature(app: App, features: Features): void {
     handle: (ctx: BotContext, chatId: number, ...args: Args) => Promise<void>,
   ) {
     return async (ctx: BotContext, ...args: Args) => {
-      const chatId = ctx.chat?.id ?? ctx.person.id;
+      const chatId = ctx.chat?.id ?? ctx.privateChatId;
       const own =
-        chatId === ctx.person.id ||
+        chatId === ctx.privateChatId ||
         (await shopsFor(app.db, ctx.person.id, "manage")).some((shop) => shop.chatId === chatId);
       await (own ? handle(ctx, chatId, ...args) : refuse(ctx, ctx.t.notifications.notYourGroup));
     };
@@ -54,7 +54,7 @@ export function notificationsFeature(app: App, features: Features): void {
         toggle("pushes"),
         toggle("reminders"),
         [QUIET.labelled(t.quiet(quiet))],
-        [chatId === ctx.person.id && may(ctx.member, "manage") && ZONE_LIST.labelled(t.zone)],
+        [chatId === ctx.privateChatId && may(ctx.member, "manage") && ZONE_LIST.labelled(t.zone)],
       ),
     });
   }
@@ -104,6 +104,6 @@ export function notificationsFeature(app: App, features: Features): void {
   features.button(ZONE, async (ctx, timeZone) => {
     await setTimeZone(app, ctx.member.workspaceId, timeZone);
     ctx.member.timeZone = timeZone;
-    await showSettings(ctx, ctx.person.id);
+    await showSettings(ctx, ctx.privateChatId);
   });
 }

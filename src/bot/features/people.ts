@@ -1,5 +1,6 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
+import { telegramIdOf } from "../../app/access/identities.ts";
 import {
   INVITATION_HOURS,
   invite,
@@ -129,12 +130,14 @@ export function peopleFeature(app: App, features: Features): void {
     change: (app: App, act: MembershipAct, ...args: Args) => Promise<MembershipOutcome>,
   ) {
     return async (ctx: BotContext, personId: number, seen: string, ...args: Args) => {
+      // Read first, since a removal takes the account with it.
+      const chatId = await telegramIdOf(app, personId);
       const outcome = await change(app, { by: ctx.member, personId, seen }, ...args);
       if (outcome === "not_yours") return refuse(ctx, ctx.t.people.notYours);
       if (outcome === "no_access") return refuse(ctx);
       await warnIfOutdated(ctx, outcome);
       await showMember(ctx, personId);
-      await refreshMenu(app, features, personId);
+      if (chatId !== undefined) await refreshMenu(app, features, chatId);
     };
   }
 

@@ -9,10 +9,15 @@ import { goPrivate, refuse } from "../taps.ts";
 
 /** The one queue of a person's shops, gone through in their private chat. */
 export function queueFeature(app: App, features: Features): void {
+  async function enter(ctx: BotContext, choice: Parameters<typeof enterQueue>[2]): Promise<void> {
+    await enterQueue(app, ctx.person.id, choice);
+    app.wake("deliver", ctx.privateChatId);
+  }
+
   async function openQueue(ctx: BotContext): Promise<void> {
     const counts = await countOwnQueue(app, ctx.person.id);
     await sendScreen(ctx.api, await goPrivate(ctx), queueOverview(ctx.t, counts));
-    if (counts.some(({ all }) => all > 0)) await enterQueue(app, ctx.person.id, { filter: "all", shopId: null });
+    if (counts.some(({ all }) => all > 0)) await enter(ctx, { filter: "all", shopId: null });
   }
 
   features.command(
@@ -24,6 +29,6 @@ export function queueFeature(app: App, features: Features): void {
     if (filter === "all" && shopId === 0) return openQueue(ctx);
     if (shopId !== 0 && !(await shopFor(app.db, ctx.person.id, shopId, "decide"))) return refuse(ctx);
     await goPrivate(ctx);
-    await enterQueue(app, ctx.person.id, { filter, shopId: shopId || null });
+    await enter(ctx, { filter, shopId: shopId || null });
   });
 }

@@ -5,13 +5,13 @@ import { type Db, inSeconds, NOW } from "../../db/database.ts";
 import { EDITING_SECONDS } from "../../db/queries/editors.ts";
 import { inQueue, nearDeadlineSince, urgent } from "../../db/queries/queue.ts";
 import { editors, queuePlaces } from "../../db/schema/inbox.ts";
-import { members } from "../../db/schema/people.ts";
+import { members, telegramAccounts } from "../../db/schema/people.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { shops, workspaces } from "../../db/schema/shops.ts";
 import { cardRequests, cards, chats, summaries } from "../../db/schema/telegram.ts";
 import { FULL_QUEUE } from "../../domain/queue.ts";
 import { HOUR } from "../../domain/time.ts";
-import { localHour, quietNow, writable } from "./chats.ts";
+import { localHour, personIn, quietNow, writable } from "./chats.ts";
 
 // What waits for a person reaches them unasked in one of two ways: as its own card, or in a summary.
 
@@ -29,9 +29,9 @@ export interface Destination {
   topicId: number;
 }
 
-/** The condition on `shops` for those whose cards go there. A private chat's id is its person's. */
+/** The condition on `shops` for those whose cards go there. */
 export function shopsShownIn({ chatId, topicId }: Destination): SQL | undefined {
-  if (chatId > 0) return and(isNull(shops.chatId), shopsOf(chatId, "decide"));
+  if (chatId > 0) return and(isNull(shops.chatId), shopsOf(personIn(chatId), "decide"));
   return and(eq(shops.chatId, chatId), eq(shops.topicId, topicId));
 }
 
@@ -44,7 +44,7 @@ const summaryAt = sql`coalesce(${summaries.sentAt}, '-infinity')`;
  * look-up is left for the few rows that the caller keeps.
  */
 function waitingByDestination(db: Db, only?: Placeholder) {
-  const chatId = sql`coalesce(${shops.chatId}, ${members.id})`;
+  const chatId = sql`coalesce(${shops.chatId}, ${telegramAccounts.userId})`;
   const item = db
     .select({
       chatId: chatId.mapWith(Number).as("to_chat"),
@@ -62,6 +62,7 @@ function waitingByDestination(db: Db, only?: Placeholder) {
     .from(replies)
     .innerJoin(shops, eq(shops.id, replies.shopId))
     .leftJoin(members, and(isNull(shops.chatId), memberMay("decide")))
+    .leftJoin(telegramAccounts, eq(telegramAccounts.personId, members.id))
     .where(and(inQueue, sql`${chatId} is not null`, writable(chatId, only)))
     .as("item");
   return {

@@ -1,8 +1,11 @@
 import { type Column, eq, type Placeholder, type SQL, sql } from "drizzle-orm";
+import { telegramIdOf } from "../../app/access/identities.ts";
 import type { App } from "../../app/app.ts";
 import { inSeconds } from "../../db/database.ts";
+import { telegramAccounts } from "../../db/schema/people.ts";
 import { workspaces } from "../../db/schema/shops.ts";
 import { chats } from "../../db/schema/telegram.ts";
+import { UserError } from "../../domain/user-error.ts";
 
 export type ChatSettings = Omit<typeof chats.$inferSelect, "id" | "sendAfter">;
 
@@ -38,3 +41,19 @@ export const localHour = sql`extract(hour from now() at time zone ${workspaces.t
 /** Whether the left-joined `chats` row is in its quiet hours, which may run through midnight. */
 export const quietNow = sql<boolean>`coalesce(
   (${localHour} - ${chats.quietFrom} + 24) % 24 < (${chats.quietUntil} - ${chats.quietFrom} + 24) % 24, false)`;
+
+export async function privateChats({ db }: App): Promise<number[]> {
+  return (await db.select().from(telegramAccounts)).map(({ userId }) => userId);
+}
+
+/** For a person who has written to the bot. Throws if they have been removed since. */
+export async function privateChatOf(app: App, personId: number): Promise<number> {
+  const chatId = await telegramIdOf(app, personId);
+  if (chatId === undefined) throw new UserError("The person has been removed");
+  return chatId;
+}
+
+/** The id of the person whose private chat this is, or null. */
+export function personIn(chatId: Column | number): SQL {
+  return sql`(select account.person_id from ${telegramAccounts} account where account.user_id = ${chatId})`;
+}

@@ -6,7 +6,7 @@ import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
 import { shops } from "../../db/schema/shops.ts";
 import { cardRequests, cards, chats, prompts } from "../../db/schema/telegram.ts";
 import { type Destination, shopsShownIn } from "./announcements.ts";
-import { changeChat, chatSettings, holdChat } from "./chats.ts";
+import { changeChat, chatSettings, holdChat, privateChatOf } from "./chats.ts";
 
 const NO_GROUP = { chatId: null, topicId: 0 };
 
@@ -23,7 +23,9 @@ export async function moveCards(app: App, personId: number, shopId: number, to: 
     .where(and(eq(shops.id, shopId), shopsOf(personId, "manage")))
     .returning({ id: shops.id });
   if (!moved) return false;
-  await changeChat(app, to.chatId, { language: (await chatSettings(app, personId)).language });
+  await changeChat(app, to.chatId, {
+    language: (await chatSettings(app, await privateChatOf(app, personId))).language,
+  });
   await holdChat(app, to.chatId, 0);
   await resolveAlerts(app.db, shopId, ["group_lost"]);
   return true;

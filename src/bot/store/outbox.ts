@@ -23,13 +23,13 @@ import { snoozed, withPerson } from "../../db/queries/queue.ts";
 import { facts } from "../../db/schema/facts.ts";
 import { queuePlaces } from "../../db/schema/inbox.ts";
 import { notices } from "../../db/schema/notices.ts";
-import { members, removals } from "../../db/schema/people.ts";
+import { members, removals, telegramAccounts } from "../../db/schema/people.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { alerts, shops, workspaces } from "../../db/schema/shops.ts";
 import { alertDeliveries, cardRequests, cards, chats, doubtDeliveries, TAPPED } from "../../db/schema/telegram.ts";
 import { DAY } from "../../domain/time.ts";
 import { cardsToPush, summariesDue } from "./announcements.ts";
-import { quietNow, writable } from "./chats.ts";
+import { personIn, quietNow, writable } from "./chats.ts";
 
 // Cards are not queued for Telegram. What a chat is owed follows from comparing what it was shown with what is true
 // now, so a message cannot be lost, and several changes merge into one edit.
@@ -83,7 +83,10 @@ async function firstOf(app: App, chatId: number, sources: readonly Source[]): Pr
 }
 
 /** The condition for a chat that may see the joined `shops` row. A card can outlive its person's access to the shop. */
-const mayBeShownIn = (chatId: Column) => or(lt(chatId, 0), shopsOf(chatId, "decide"));
+const mayBeShownIn = (chatId: Column) => or(lt(chatId, 0), shopsOf(personIn(chatId), "decide"));
+
+const privateChat = telegramAccounts.userId;
+const theirAccount = eq(telegramAccounts.personId, members.id);
 
 function askedCards(db: Db, only?: Placeholder) {
   const { chatId } = cardRequests;
@@ -119,9 +122,10 @@ function owedNextItem(db: Db, only?: Placeholder) {
       ),
     );
   return db
-    .select({ chatId: queuePlaces.personId })
+    .select({ chatId: privateChat, personId: queuePlaces.personId })
     .from(queuePlaces)
-    .where(and(gt(queuePlaces.keptUntil, NOW), notExists(stillTheirs), writable(queuePlaces.personId, only)));
+    .innerJoin(telegramAccounts, eq(telegramAccounts.personId, queuePlaces.personId))
+    .where(and(gt(queuePlaces.keptUntil, NOW), notExists(stillTheirs), writable(privateChat, only)));
 }
 
 function outdatedCards(db: Db, only?: Placeholder) {
@@ -140,8 +144,8 @@ function outdatedCards(db: Db, only?: Placeholder) {
 
 function untoldAlerts(db: Db, only?: Placeholder) {
   return db
-    .selectDistinctOn([members.id], {
-      chatId: members.id,
+    .selectDistinctOn([privateChat], {
+      chatId: privateChat,
       alertId: alerts.id,
       topic: alerts.topic,
       detail: alerts.detail,
@@ -155,9 +159,10 @@ function untoldAlerts(db: Db, only?: Placeholder) {
     .from(alerts)
     .innerJoin(shops, eq(shops.id, alerts.shopId))
     .innerJoin(members, memberMay("manage"))
+    .innerJoin(telegramAccounts, theirAccount)
     .innerJoin(workspaces, eq(workspaces.id, members.workspaceId))
-    .leftJoin(chats, eq(chats.id, members.id))
-    .leftJoin(alertDeliveries, and(eq(alertDeliveries.alertId, alerts.id), eq(alertDeliveries.chatId, members.id)))
+    .leftJoin(chats, eq(chats.id, privateChat))
+    .leftJoin(alertDeliveries, and(eq(alertDeliveries.alertId, alerts.id), eq(alertDeliveries.chatId, privateChat)))
     .where(
       and(
         or(
@@ -166,46 +171,48 @@ function untoldAlerts(db: Db, only?: Placeholder) {
         ),
         // Shops stall together, so that alert is told in one notice for all of them.
         ne(alerts.topic, "stalled"),
-        writable(members.id, only),
+        writable(privateChat, only),
       ),
     )
-    .orderBy(members.id, alerts.id);
+    .orderBy(privateChat, alerts.id);
 }
 
 function unsentNotices(db: Db, only?: Placeholder) {
   const { personId, id, kind, content } = notices;
   return db
-    .selectDistinctOn([personId], { chatId: personId, noticeId: id, kind, content })
+    .selectDistinctOn([personId], { chatId: privateChat, personId, noticeId: id, kind, content })
     .from(notices)
     .innerJoin(members, eq(members.id, personId))
+    .innerJoin(telegramAccounts, theirAccount)
     .innerJoin(workspaces, eq(workspaces.id, members.workspaceId))
-    .leftJoin(chats, eq(chats.id, personId))
-    .where(and(isNull(notices.sentAt), or(notices.urgent.getSQL(), not(quietNow)), writable(personId, only)))
+    .leftJoin(chats, eq(chats.id, privateChat))
+    .where(and(isNull(notices.sentAt), or(notices.urgent.getSQL(), not(quietNow)), writable(privateChat, only)))
     .orderBy(personId, id);
 }
 
 function untoldRemovals(db: Db, only?: Placeholder) {
-  const { personId, removedBy } = removals;
-  return db.select({ chatId: personId, removedBy }).from(removals).where(writable(personId, only));
+  const { userId, removedBy } = removals;
+  return db.select({ chatId: userId, removedBy }).from(removals).where(writable(userId, only));
 }
 
 /** Facts to confirm, because what they rest on has changed. */
 function unaskedDoubts(db: Db, only?: Placeholder) {
   return db
-    .selectDistinctOn([members.id], { chatId: members.id, factId: facts.id })
+    .selectDistinctOn([privateChat], { chatId: privateChat, personId: members.id, factId: facts.id })
     .from(facts)
     .innerJoin(shops, eq(shops.id, facts.shopId))
     .innerJoin(members, memberMay("manage"))
+    .innerJoin(telegramAccounts, theirAccount)
     .innerJoin(workspaces, eq(workspaces.id, members.workspaceId))
-    .leftJoin(chats, eq(chats.id, members.id))
-    .leftJoin(doubtDeliveries, and(eq(doubtDeliveries.factId, facts.id), eq(doubtDeliveries.chatId, members.id)))
+    .leftJoin(chats, eq(chats.id, privateChat))
+    .leftJoin(doubtDeliveries, and(eq(doubtDeliveries.factId, facts.id), eq(doubtDeliveries.chatId, privateChat)))
     .where(
       and(
         isNotNull(facts.doubtedAt),
         isNull(facts.removedAt),
         or(isNull(doubtDeliveries.askedAt), lt(doubtDeliveries.askedAt, facts.doubtedAt)),
         not(quietNow),
-        writable(members.id, only),
+        writable(privateChat, only),
       ),
     );
 }
@@ -265,8 +272,8 @@ export async function recordDoubt({ db }: App, chatId: number, factId: number): 
     .onConflictDoUpdate({ target: [doubtDeliveries.factId, doubtDeliveries.chatId], set: { askedAt: NOW } });
 }
 
-export async function recordRemoval({ db }: App, personId: number): Promise<void> {
-  await db.delete(removals).where(eq(removals.personId, personId));
+export async function recordRemoval({ db }: App, userId: number): Promise<void> {
+  await db.delete(removals).where(eq(removals.userId, userId));
 }
 
 /** Has a tapped card drawn again ahead of anything else. */

@@ -31,7 +31,7 @@ const MADE_BY_STARTING: Record<string, SQL> = {
   ...Object.fromEntries(
     [
       ...["models", "model_routes", "catalogue_syncs", "default_ceilings", "budgets"],
-      ...["chats", "notices", "subscriptions", "watch", "outages", "clock", "updates"],
+      ...["telegram_accounts", "chats", "notices", "subscriptions", "watch", "outages", "clock", "updates"],
     ].map((table) => [table, sql`true`]),
   ),
 };

@@ -3,12 +3,11 @@ import type { Role } from "../../domain/people.ts";
 import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
 import { workspaceId } from "./shops.ts";
 
-/** A Telegram account belongs to one workspace. */
+/** A person, who belongs to one workspace. Their id is ours, and means nothing to Telegram. */
 export const members = pgTable(
   "members",
   {
-    /** The Telegram user's id, which is also that of their private chat. */
-    id: wholeNumber().primaryKey(),
+    id: serialId(),
     workspaceId: workspaceId(),
     name: text().notNull(),
     role: text().$type<Role>().notNull(),
@@ -21,6 +20,16 @@ export const members = pgTable(
   (table) => [index("members_workspace").on(table.workspaceId)],
 );
 export type Member = typeof members.$inferSelect;
+
+/** One way in which a person is known to us. A person need not have one. */
+export const telegramAccounts = pgTable("telegram_accounts", {
+  /** Also the id of their private chat with the bot. */
+  userId: wholeNumber().primaryKey(),
+  personId: wholeNumber()
+    .notNull()
+    .unique("telegram_accounts_person")
+    .references(() => members.id, { onDelete: "cascade" }),
+});
 
 /** A link that has not been used. Using it deletes the row, and so does the removal of whoever made it. */
 export const invitations = pgTable("invitations", {
@@ -36,9 +45,9 @@ export const invitations = pgTable("invitations", {
   expiresAt: moment().notNull(),
 });
 
-/** A person who was removed and has not been told yet. A notice cannot do it, since it goes with the membership. */
+/** The Telegram account of a person who was removed and has not been told yet. A notice cannot do it, since it goes with the membership. */
 export const removals = pgTable("removals", {
-  personId: wholeNumber().primaryKey(),
+  userId: wholeNumber().primaryKey(),
   /** Null for an admin who was taken out of the settings. */
   removedBy: text(),
   createdAt: createdAt(),

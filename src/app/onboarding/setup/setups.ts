@@ -75,7 +75,7 @@ export function moveAndTell({ db }: App, setup: Setup, changes: Changes): Promis
 
 export async function stopAsking(db: Db, { id, personId }: Setup): Promise<void> {
   const forIt = and(eq(prompts.purpose, TOKEN_PROMPT), eq(prompts.subject, { setupId: id }));
-  await db.delete(prompts).where(and(eq(prompts.chatId, personId), forIt));
+  await db.delete(prompts).where(and(eq(prompts.personId, personId), forIt));
 }
 
 /** Drops a setup with its token and its trial. False if it had moved on. */

@@ -50,7 +50,6 @@ async function advance(app: App, id: number): Promise<void> {
       const retry = { tries: setup.tries + 1, dueAt: inSeconds(backoff(setup.tries, LONGEST_RETRY_SECONDS)) };
       await db.update(setups).set(retry).where(unchanged(setup));
     } else if (!done) await moveAndTell(app, setup, { step: "stuck" });
-    app.wake("deliver", member.id);
   }
 }
 

@@ -77,5 +77,4 @@ async function writeSamples(app: App, personId: number): Promise<void> {
     const done = await tx.delete(voiceSamples).where(theirs).returning();
     if (done.length > 0) await notify(tx, [personId], VOICE_SAMPLED, { shopId, samples });
   });
-  app.wake("deliver", personId);
 }

@@ -1,5 +1,6 @@
 // A restored store has forgotten what was sent after its backup. The read before a send finds most of those replies,
 // but not one that the marketplace hides during moderation.
+
 import { and, eq, getTableName, isNotNull, isNull, sql } from "drizzle-orm";
 import type { Db } from "../../../db/database.ts";
 import { prepared } from "../../../db/prepared.ts";
@@ -7,6 +8,7 @@ import { raiseAlert, resolveAlerts } from "../../../db/queries/alerts.ts";
 import type { DueReply } from "../../../db/queries/replies.ts";
 import { facts } from "../../../db/schema/facts.ts";
 import { previews } from "../../../db/schema/inbox.ts";
+import { members } from "../../../db/schema/people.ts";
 import { replies } from "../../../db/schema/replies.ts";
 import { alerts, shops } from "../../../db/schema/shops.ts";
 import { updates } from "../../../db/schema/telegram.ts";
@@ -29,7 +31,7 @@ export async function noteRestore(tx: Db, takenAt: Date): Promise<void> {
   // Buttons sent after the backup are still in the chats, and must not act on new rows that get the same ids. One id
   // for each millisecond is more than were given out, and keeps two restores of one backup apart too.
   const gap = Math.max(Date.now() - takenAt.getTime(), 0);
-  for (const table of [replies, previews, facts, wordingPreviews]) {
+  for (const table of [members, replies, previews, facts, wordingPreviews]) {
     const sequence = sql`pg_get_serial_sequence(${getTableName(table)}, 'id')`;
     await tx.execute(sql`select setval(${sequence}, nextval(${sequence}) + ${gap})`);
   }

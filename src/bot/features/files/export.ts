@@ -22,6 +22,7 @@ import { LABEL_ROOM } from "../../cards/shop-buttons.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { keyboard, MOST_BUTTONS, ticked } from "../../screen.ts";
+import { privateChatOf } from "../../store/chats.ts";
 import { refuse, show } from "../../taps.ts";
 import { messagesOf, sendWorkbook } from "./transfer.ts";
 
@@ -68,7 +69,8 @@ export function exportFeature(app: App, features: Features): void {
     if (!member) return;
     const part = new HistoryPart(app, request);
     const bytes = await toWorkbook(historyTable(t, part.rows(), member.timeZone));
-    if (part.count === 0) await features.api.sendMessage(personId, t.history.none);
+    const chatId = await privateChatOf(app, personId);
+    if (part.count === 0) await features.api.sendMessage(chatId, t.history.none);
     else {
       const from = receivedFrom && day(receivedFrom, member.timeZone);
       // The end itself is no part of the period.
@@ -79,7 +81,7 @@ export function exportFeature(app: App, features: Features): void {
         number && t.history.part(number, part.more),
       ];
       const name = [t.history.file, from, until, number].filter(Boolean).join("-");
-      await sendWorkbook(features, personId, name, bytes, caption.filter(Boolean).join("\n"));
+      await sendWorkbook(features, chatId, name, bytes, caption.filter(Boolean).join("\n"));
     }
     await part.recordSent();
   }
@@ -99,7 +101,7 @@ export function exportFeature(app: App, features: Features): void {
         app.log.warn({ exportId: id, err }, "an export failed");
         if (request.tries < MOST_TRIES) return retryExport(app, request);
         await endExport(app, request);
-        await features.api.sendMessage(request.personId, t.history.failed).catch(() => {});
+        await features.api.sendMessage(await privateChatOf(app, request.personId), t.history.failed).catch(() => {});
       }
     },
   });

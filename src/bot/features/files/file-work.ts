@@ -30,6 +30,7 @@ import { draftsTable } from "../../../wording/workbooks.ts";
 import { sendScreen } from "../../cards/send-card.ts";
 import type { Features } from "../../features.ts";
 import { asMessage, isUnchanged, type Screen } from "../../screen.ts";
+import { privateChatOf } from "../../store/chats.ts";
 import { outcomeScreen, salesOfferScreen } from "./sales-screens.ts";
 import { aboutFile, offerScreen, problemScreen, progressScreen, resultCaption } from "./screens.ts";
 import { download, messagesOf, sendWorkbook } from "./transfer.ts";
@@ -51,12 +52,13 @@ export function fileWork(app: App, features: Features): Work {
 
   /** Edits the file's message, or sends another if the person has deleted it. Returns its id. */
   async function tell({ personId, messageId }: FileJob, screen: Screen): Promise<number> {
+    const chatId = await privateChatOf(app, personId);
     try {
-      await api.editMessageText(personId, messageId, ...asMessage(screen));
+      await api.editMessageText(chatId, messageId, ...asMessage(screen));
     } catch (error) {
       if (isUnchanged(error)) return messageId;
       if (!(error instanceof GrammyError && error.error_code === 400)) throw error;
-      return (await sendScreen(api, { chatId: personId, topicId: 0 }, screen, true)).message_id;
+      return (await sendScreen(api, { chatId, topicId: 0 }, screen, true)).message_id;
     }
     return messageId;
   }
@@ -114,7 +116,13 @@ export function fileWork(app: App, features: Features): Work {
         const [rows, { cost }] = await Promise.all([resultOf(app, job), progressOf(app, job)]);
         return { bytes: await toWorkbook(draftsTable(t, rows)), caption: resultCaption(t, job, rows, cost) };
       });
-      await sendWorkbook(features, job.personId, `${parse(job.name).name}-${t.files.suffix}`, bytes, caption);
+      await sendWorkbook(
+        features,
+        await privateChatOf(app, job.personId),
+        `${parse(job.name).name}-${t.files.suffix}`,
+        bytes,
+        caption,
+      );
       await close(job, aboutFile(job, t.files.delivered));
     },
 

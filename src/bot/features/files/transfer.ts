@@ -8,12 +8,12 @@ import { MAX_BOT_FILE_BYTES } from "../../../tables/limits.ts";
 import { MESSAGES, type Messages } from "../../../wording/messages.ts";
 import { clientOptions } from "../../connection.ts";
 import type { Features } from "../../features.ts";
-import { chatSettings } from "../../store/chats.ts";
+import { chatSettings, privateChatOf } from "../../store/chats.ts";
 
 const DOWNLOAD_MS = 120_000;
 
 export async function messagesOf(app: App, personId: number): Promise<Messages> {
-  return MESSAGES[(await chatSettings(app, personId)).language];
+  return MESSAGES[(await chatSettings(app, await privateChatOf(app, personId))).language];
 }
 
 /** grammY's plugin for files would go round the proxy, and so would `fetch`. */
@@ -44,8 +44,8 @@ export async function download({ api, telegram }: Features, fileId: string, stop
   }
 }
 
-export async function sendWorkbook({ api }: Features, personId: number, name: string, bytes: Buffer, caption: string) {
+export async function sendWorkbook({ api }: Features, chatId: number, name: string, bytes: Buffer, caption: string) {
   // A name travels in a header of the upload, where only plain characters are safe.
   const safe = name.replace(/[^\p{L}\d._-]+/gu, "_");
-  await api.sendDocument(personId, new InputFile(bytes, `${safe}.xlsx`), { caption });
+  await api.sendDocument(chatId, new InputFile(bytes, `${safe}.xlsx`), { caption });
 }

@@ -52,7 +52,7 @@ export function uploadsFeature(app: App, features: Features): void {
         return refuse(ctx, (earlier.sales ? t.salesFiles : t.files).busy(earlier.name));
       // The person may have deleted that message.
       await ctx.api
-        .editMessageText(person.id, earlier.messageId, ...asMessage(aboutFile(earlier, t.files.replaced)))
+        .editMessageText(ctx.privateChatId, earlier.messageId, ...asMessage(aboutFile(earlier, t.files.replaced)))
         .catch(() => {});
     }
     const { message_id: messageId } = await ctx.reply(...asMessage(aboutFile({ name }, t.files.reading)));
