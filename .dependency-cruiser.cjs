@@ -58,6 +58,28 @@ module.exports = {
       from: { path: "^src/bot/", pathNot: "^src/bot/store/" },
       to: { path: "^src/db/" },
     },
+    {
+      name: "cli-has-no-store",
+      severity: "error",
+      from: { path: "^src/cli/" },
+      to: {
+        path: "^src/db/|^node_modules/(drizzle-orm|postgres)/",
+        pathNot: "^src/db/(failures|whole-file|backup/|embedded/)",
+        dependencyTypesNot: ["type-only"],
+      },
+    },
+    {
+      name: "front-ends-keep-their-handle-closed",
+      severity: "error",
+      from: { path: "^src/", pathNot: "^src/(app/access/(use-case|sign-in)\\.ts$|bot/store/)" },
+      to: { path: "^src/app/unwrap\\.ts$" },
+    },
+    {
+      name: "telegram-tables-only-in-bot",
+      severity: "error",
+      from: { path: "^src/(app|db/queries)/" },
+      to: { path: "^src/db/schema/telegram\\.ts$" },
+    },
     { name: "cli-apart-from-bot", severity: "error", from: { path: "^src/cli/" }, to: { path: "^src/bot/" } },
     { name: "service-apart-from-cli", severity: "error", from: { path: "^src/service/" }, to: { path: "^src/cli/" } },
     {
@@ -78,7 +100,7 @@ module.exports = {
     {
       name: "sandbox-only-in-demo",
       severity: "error",
-      from: { path: "^src/", pathNot: "^src/(sandbox/|cli/commands/demo\\.ts$)" },
+      from: { path: "^src/", pathNot: "^src/(sandbox/|service/demo\\.ts$)" },
       to: { path: "^src/sandbox/" },
     },
     {
@@ -90,7 +112,7 @@ module.exports = {
     {
       name: "world-only-in-evaluations-and-cli",
       severity: "error",
-      from: { path: "^src/", pathNot: "^src/(world|app/evaluations|cli)/" },
+      from: { path: "^src/", pathNot: "^src/(world/|app/evaluations/|cli/|service/demo-sales\\.ts$)" },
       to: { path: "^src/world/" },
     },
     {

@@ -1,4 +1,5 @@
 // The catalogue against hand-written SQL, and the import's memory, on a private Postgres: `npm run bench:analyst`.
+
 import { createWriteStream } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -7,7 +8,8 @@ import { pipeline } from "node:stream/promises";
 import { parseArgs } from "node:util";
 import { eq, sql } from "drizzle-orm";
 import { median } from "es-toolkit";
-import { openWorkspace } from "../src/app/access/workspaces.ts";
+import { OPERATOR } from "../src/app/access/actor.ts";
+import { openWorkspace } from "../src/app/access/manage-workspaces.ts";
 import { askerDataOf } from "../src/app/analytics/analyst/asks.ts";
 import { Measurement } from "../src/app/analytics/metrics/measure.ts";
 import { askedAt, loadSales } from "../src/app/evaluations/analyst/load-world.ts";
@@ -88,7 +90,7 @@ async function workspaceWith(world) {
     .from(workspaces)
     .where(eq(workspaces.name, `World ${lines}`));
   if (loaded) return loaded.id;
-  const workspaceId = await openWorkspace(app, `World ${lines}`);
+  const workspaceId = await openWorkspace(app, OPERATOR, `World ${lines}`);
   for (const source of world.shops) {
     const { name, marketplace, timeZone } = source;
     const [shop] = await db

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { fileURLToPath } from "node:url";
 import postgres from "postgres";
+import { OPERATOR } from "../../src/app/access/actor.ts";
 import { addShop } from "../../src/app/onboarding/manage-shops.ts";
 import { startModels } from "../../src/sandbox/models/server.ts";
 import { startTelegram } from "../../src/sandbox/telegram/server.ts";
@@ -66,7 +67,13 @@ async function addShops(env, shops) {
   const runtime = await openRuntime(parseSettings(env), createLogger("error"));
   try {
     for (const { name, marketplace, token, clientId } of shops) {
-      await addShop(runtime.app, { name, marketplace, mode: "auto", backlog: "all", credentials: { token, clientId } });
+      await addShop(runtime.app, OPERATOR, {
+        name,
+        marketplace,
+        mode: "auto",
+        backlog: "all",
+        credentials: { token, clientId },
+      });
     }
   } finally {
     await runtime.close();

@@ -2,8 +2,9 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { median, range } from "es-toolkit";
 import { quantile } from "simple-statistics";
+import { OPERATOR } from "../../src/app/access/actor.ts";
 import { addPerson } from "../../src/app/access/identities.ts";
-import { openWorkspace } from "../../src/app/access/workspaces.ts";
+import { openWorkspace } from "../../src/app/access/manage-workspaces.ts";
 import { startStudy } from "../../src/app/studies/control.ts";
 import { draftStudy } from "../../src/app/studies/studies.ts";
 import { queries, visibility } from "../../test/support/studies.ts";
@@ -51,7 +52,7 @@ async function watch({ scope, sql }, quiet, managers) {
 /** Another seller's backlog of 10,000, and a study of theirs at every moment. Returns a check that both still go on. */
 async function load(site) {
   const { app, sql, scope } = site;
-  const workspaceId = await openWorkspace(app, "Busy");
+  const workspaceId = await openWorkspace(app, OPERATOR, "Busy");
   const personId = await addPerson(app.db, { workspaceId, name: "Analyst", role: "analyst" }, { telegramId: 900 });
   const { id } = await site.openShop(next(10_000));
   await sql`update shops set workspace_id = ${workspaceId} where id = ${id}`;

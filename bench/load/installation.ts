@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { fileURLToPath } from "node:url";
 import postgres from "postgres";
+import { OPERATOR } from "../../src/app/access/actor.ts";
 import { setDefaultCeilings } from "../../src/app/models/spending.ts";
 import { addShop } from "../../src/app/onboarding/manage-shops.ts";
 import { startWildberries } from "../../src/sandbox/marketplaces/wildberries/server.ts";
@@ -75,7 +76,7 @@ export async function install(scope, settings, profiles) {
       const shop = wildberries.openShop({ name, callsPerSecond: limited ? undefined : LIFTED });
       stock(shop, reviews, products);
       const credentials = { token: shop.token };
-      const { id } = await addShop(runtime.app, {
+      const { id } = await addShop(runtime.app, OPERATOR, {
         name,
         marketplace: "wildberries",
         mode,

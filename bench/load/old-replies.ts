@@ -1,9 +1,9 @@
 import { range } from "es-toolkit";
-import { identify } from "../../src/app/access/identities.ts";
-import { syncAdmins } from "../../src/app/access/members.ts";
+import { syncAdmins } from "../../src/app/access/admins.ts";
+import { identify } from "../../src/app/access/sign-in.ts";
 import { digestFor } from "../../src/app/analytics/reports/digest.ts";
 import { countOwnQueue, enterQueue, takeNextItem } from "../../src/app/inbox/queue.ts";
-import { cardView } from "../../src/app/replies/card-view.ts";
+import { draftView } from "../../src/app/replies/draft-view.ts";
 import { createLogger } from "../../src/service/logger.ts";
 import { openRuntime } from "../../src/service/runtime.ts";
 import { parseSettings } from "../../src/service/settings.ts";
@@ -57,12 +57,12 @@ async function tasksOf({ env, scope, sql }) {
   const owner = await identify(app, { telegramId: OWNER });
   const tasks = {
     async "/queue"() {
-      await countOwnQueue(app, owner.id);
-      await enterQueue(app, owner.id, { filter: "all", shopId: null });
-      const { replyId, revision } = await takeNextItem(app, owner.id);
-      await cardView(app, replyId, revision);
+      await countOwnQueue(app, { personId: owner.id });
+      await enterQueue(app, { personId: owner.id }, { filter: "all", shopId: null });
+      const { replyId, revision } = await takeNextItem(app, { personId: owner.id });
+      await draftView(app.db, replyId, revision);
     },
-    "A digest": () => digestFor(app, owner, { from: new Date(Date.now() - DAY_MS), to: new Date() }),
+    "A digest": () => digestFor(app, { personId: owner.id }, { from: new Date(Date.now() - DAY_MS), to: new Date() }),
     ...routines(app, env),
   };
   return { tasks, close: runtime.close };

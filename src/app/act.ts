@@ -1,21 +1,14 @@
-import type { Person } from "../db/queries/apply-event.ts";
 import type { State } from "../domain/replies/lifecycle.ts";
 
-export type { Person };
-
-/** A person's act on the revision that their card shows. */
+/** A person's act on the revision that they were shown. */
 export interface Act {
-  by: Person;
   replyId: number;
   revision: number;
-  /** The Telegram message that they tapped, which after a restore may show a draft that the store has lost. */
-  card?: { chatId: number; messageId: number };
 }
 
 export type Refusal =
   | {
       refused:
-        | "no_access"
         | "stale"
         | "redrawn"
         | "outdated"

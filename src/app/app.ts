@@ -16,7 +16,7 @@ export const QUEUE_NAMES = [
   "voice_sample",
   "deliver",
   "file",
-  "export",
+  "transfer",
   "expire",
   "sales",
   "catalogue",
@@ -32,7 +32,7 @@ export interface Wakeup {
   place?: number;
 }
 
-/** What use cases are given. */
+/** What use cases and background work are given. */
 export interface App {
   db: Db;
   counters: Counters;
@@ -49,8 +49,11 @@ export interface App {
     undoSeconds: number;
     keepTextsDays: number;
     salesSync: boolean;
-    /** The models on OpenRouter that the chat offers for studies. */
+    /** The models on OpenRouter that are offered for studies. */
     studyModels: readonly string[];
     origins: Partial<Record<MarketplaceName, string>>;
   };
 }
+
+/** What a front end is given. It has no store, so it reaches data only by calling use cases. */
+export type Backend = Pick<App, "log" | "counters" | "wake" | "stopping">;

@@ -11,7 +11,7 @@ export const wholeNumber = z
 /** The state that the button's screen showed, from `seenAs`. */
 export const seenPart = z.string();
 
-/** Something that a person can do. The role is checked before any handler runs; the shop is the use case's to check. */
+/** Something that a person can do. Its permission decides who is offered it. */
 export interface Action {
   name: string;
   permission: Permission;

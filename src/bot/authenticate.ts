@@ -1,8 +1,7 @@
 import type { MiddlewareFn } from "grammy";
-import { identify } from "../app/access/identities.ts";
-import { acceptInvitation } from "../app/access/invitations.ts";
 import { rename } from "../app/access/members.ts";
-import type { App } from "../app/app.ts";
+import { acceptInvitation, identify } from "../app/access/sign-in.ts";
+import type { Backend } from "../app/app.ts";
 import { storable } from "../domain/text/storable.ts";
 import { MESSAGES } from "../wording/messages.ts";
 import type { BotContext } from "./context.ts";
@@ -14,7 +13,7 @@ import { answerTap } from "./taps.ts";
 const STRANGER = { answers: 3, seconds: 60 };
 
 /** Lets members through, and those who bring an invitation. Anybody else learns their own id and nothing more. */
-export function authenticate(app: App): MiddlewareFn<BotContext> {
+export function authenticate(app: Backend): MiddlewareFn<BotContext> {
   return async (ctx, next) => {
     if (!ctx.from) return;
     const telegramId = ctx.from.id;
@@ -42,8 +41,8 @@ export function authenticate(app: App): MiddlewareFn<BotContext> {
       return ctx.reply(anonymous ? t.groups.anonymous : code ? t.people.deadLink : t.stranger(telegramId));
     }
 
-    if (member.name !== name) await rename(app, member.id, name);
-    ctx.person = { id: member.id, name };
+    ctx.actor = { personId: member.id };
+    if (member.name !== name) await rename(app, ctx.actor, name);
     ctx.member = { ...member, name };
     ctx.privateChatId = telegramId;
     ctx.t = MESSAGES[(await chatSettings(app, telegramId)).language];

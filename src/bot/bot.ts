@@ -1,6 +1,5 @@
 import { Bot } from "grammy";
-import type { App } from "../app/app.ts";
-import { runAlarms } from "../app/operations/monitoring/alarms.ts";
+import type { Backend } from "../app/app.ts";
 import { authenticate } from "./authenticate.ts";
 import { ChatOrder } from "./chat-order.ts";
 import { clientOptions, supervise, type TelegramSettings } from "./connection.ts";
@@ -57,7 +56,7 @@ const FEATURES = [
   basicsFeature,
 ];
 
-export function createBot(app: App, settings: TelegramSettings) {
+export function createBot(app: Backend, settings: TelegramSettings) {
   const bot = new Bot<BotContext>(settings.token, { client: clientOptions(settings) });
   const pace = new Pace(settings.speed);
   bot.api.config.use(supervise(app), pace.transformer);
@@ -94,9 +93,10 @@ export function createBot(app: App, settings: TelegramSettings) {
     features,
     webhook,
     heartbeat: intake.heartbeat,
+    delivery,
     work: [delivery, ...features.work],
     async listen() {
-      await Promise.all([webhook ? webhook.listen() : pollTelegram(app, bot.api, intake), runAlarms(app, delivery)]);
+      await (webhook ? webhook.listen() : pollTelegram(app, bot.api, intake));
       await chatOrder.finished();
     },
   };

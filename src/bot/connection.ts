@@ -2,7 +2,7 @@ import type { Agent } from "node:http";
 import type { ApiClientOptions, Transformer } from "grammy";
 import { HttpsProxyAgent } from "https-proxy-agent";
 import { SocksProxyAgent } from "socks-proxy-agent";
-import type { App } from "../app/app.ts";
+import type { Backend } from "../app/app.ts";
 
 export interface WebhookSettings {
   url: string;
@@ -38,7 +38,7 @@ export function clientOptions({ apiRoot, proxyUrl }: TelegramSettings): ApiClien
  * Gives every call a deadline of our own, since one through a stalled proxy is reported to outlive grammY's, and logs
  * outages, which grammY retries in silence.
  */
-export function supervise({ log, stopping }: App): Transformer {
+export function supervise({ log, stopping }: Backend): Transformer {
   let reachable = true;
   return async (call, method, payload, signal) => {
     const seconds = PATIENCE_SECONDS + (SLOW_METHODS.includes(method) ? LONG_POLL_SECONDS : 0);

@@ -1,12 +1,10 @@
 import { GrammyError } from "grammy";
 import { ZodError } from "zod";
-import { identify } from "../app/access/identities.ts";
-import { findMember } from "../app/access/rights.ts";
-import type { App } from "../app/app.ts";
-import { countOwnQueue, countQueue, leaveQueue, returnItem, takeNextItem } from "../app/inbox/queue.ts";
+import { unlessForbidden } from "../app/access/actor.ts";
+import { identify } from "../app/access/sign-in.ts";
+import type { Backend } from "../app/app.ts";
+import { countOwnQueue, leaveQueue, returnItem, takeNextItem } from "../app/inbox/queue.ts";
 import { factView } from "../app/knowledge/facts/manage-facts.ts";
-import { recordNotice } from "../app/notices/notices.ts";
-import { cardView } from "../app/replies/card-view.ts";
 import type { Work } from "../app/work.ts";
 import { MESSAGES, type Messages } from "../wording/messages.ts";
 import { alertScreen } from "./cards/alert-text.ts";
@@ -14,27 +12,22 @@ import { factCard } from "./cards/fact-text.ts";
 import { queueOverview, queueSummary } from "./cards/queue-text.ts";
 import { editCard, sendCard, sendPhotos, sendScreen } from "./cards/send-card.ts";
 import type { Features } from "./features.ts";
+import { readerOf } from "./features.ts";
 import { isGroup, type Pace } from "./pacing.ts";
 import { sendFiles } from "./screen.ts";
-import { recordSummary, shopsShownIn } from "./store/announcements.ts";
+import { countShownIn, recordSummary } from "./store/announcements.ts";
+import { viewOwed } from "./store/cards.ts";
 import { chatSettings, holdChat } from "./store/chats.ts";
+import { recordAlert, recordDoubt, recordNotice, recordRemoval } from "./store/deliveries.ts";
 import { followMigration, loseGroup } from "./store/groups.ts";
-import {
-  chatsOwed,
-  nextAwaited,
-  nextUnasked,
-  type Owed,
-  recordAlert,
-  recordDoubt,
-  recordRemoval,
-} from "./store/outbox.ts";
+import { chatsOwed, nextAwaited, nextUnasked, type Owed } from "./store/outbox.ts";
 
 const RETRY_SECONDS = 3;
 /** The person has blocked the bot or never started it. Their /start ends the wait early. */
 const UNREACHABLE_SECONDS = 60;
 
-export function deliveryWork(app: App, features: Features, pace: Pace): Work {
-  // During a stall the watch delivers too, and two runs for one chat would each send the same message.
+export function deliveryWork(app: Backend, features: Features, pace: Pace): Work {
+  // During a stall the alarms deliver too, and two runs for one chat would each send the same message.
   const running = new Map<number, Promise<void>>();
   return {
     queue: "deliver",
@@ -49,7 +42,7 @@ export function deliveryWork(app: App, features: Features, pace: Pace): Work {
 }
 
 /** Sends a chat what it is owed. What nobody is waiting for goes only while the chat is calm. */
-async function deliver(app: App, features: Features, pace: Pace, chatId: number): Promise<void> {
+async function deliver(app: Backend, features: Features, pace: Pace, chatId: number): Promise<void> {
   while (!app.stopping.aborted) {
     const tap = pace.lastTap(chatId);
     const awaited = await nextAwaited(app, chatId);
@@ -68,30 +61,28 @@ async function deliver(app: App, features: Features, pace: Pace, chatId: number)
   }
 }
 
-async function send(app: App, features: Features, t: Messages, owed: Owed): Promise<unknown> {
+async function send(app: Backend, features: Features, t: Messages, owed: Owed): Promise<unknown> {
   const { api } = features;
   const to = { topicId: 0, ...owed };
   switch (owed.type) {
     case "edit":
       return editCard(app, api, t, owed);
     case "card": {
-      const view = await cardView(app, owed.replyId, owed.revision);
+      const view = await viewOwed(app, owed);
       return view && sendCard(app, api, t, to, view);
     }
     case "next":
       return sendNextItem(app, features, t, owed);
     case "summary":
-      await sendScreen(api, to, queueSummary(t, await countQueue(app, shopsShownIn(to)), owed.reminder));
+      await sendScreen(api, to, queueSummary(t, await countShownIn(app, to), owed.reminder));
       return recordSummary(app, to);
     case "alert":
       await sendScreen(api, to, alertScreen(t, owed), owed.quiet);
       return recordAlert(app, owed.chatId, owed.alertId, owed.resolved);
     case "doubt": {
-      const [member, fact] = await Promise.all([
-        findMember(app.db, owed.personId),
-        factView(app, owed.personId, owed.factId),
-      ]);
-      if (member && fact) await sendScreen(api, to, factCard({ t, member }, fact));
+      const reader = await readerOf(app, t, owed);
+      const fact = reader && (await factView(app, reader.actor, owed.factId).catch(unlessForbidden));
+      if (reader && fact) await sendScreen(api, to, factCard(reader, fact));
       return recordDoubt(app, owed.chatId, owed.factId);
     }
     case "removal":
@@ -100,12 +91,12 @@ async function send(app: App, features: Features, t: Messages, owed: Owed): Prom
         await sendScreen(api, to, { body: t.people.removed(owed.removedBy) });
       return recordRemoval(app, owed.chatId);
     case "notice": {
-      const member = await findMember(app.db, owed.personId);
+      const reader = await readerOf(app, t, owed);
       // One that cannot be put into words must not hold up those behind it for ever.
       const screen =
-        member &&
+        reader &&
         (await features.notices
-          .get(owed.kind)?.({ t, member }, owed.content)
+          .get(owed.kind)?.(reader, owed.content)
           .catch((err) => {
             if (!(err instanceof ZodError)) throw err;
             app.log.error({ kind: owed.kind }, "dropped a notice that could not be read");
@@ -119,26 +110,26 @@ async function send(app: App, features: Features, t: Messages, owed: Owed): Prom
 
 /** Always a new message, so that a second tap lands on the old card and approves nothing unseen. */
 async function sendNextItem(
-  app: App,
+  app: Backend,
   { api }: Features,
   t: Messages,
   { chatId, personId }: Extract<Owed, { type: "next" }>,
 ): Promise<void> {
-  const to = { chatId, topicId: 0 };
-  const next = await takeNextItem(app, personId);
-  const view = next && (await cardView(app, next.replyId, next.revision));
+  const [to, actor] = [{ chatId, topicId: 0 }, { personId }];
+  const next = await takeNextItem(app, actor);
+  const view = next && (await viewOwed(app, next));
   if (!view) {
-    await sendScreen(api, to, queueOverview(t, await countOwnQueue(app, personId), true), true);
-    return leaveQueue(app, personId);
+    await sendScreen(api, to, queueOverview(t, await countOwnQueue(app, actor), true), true);
+    return leaveQueue(app, actor);
   }
   // The card matters more than its photos.
   await sendPhotos(api, t, chatId, view).catch((err) => app.log.warn({ err }, "a review's photos were not sent"));
   await sendCard(app, api, t, to, view, true);
 }
 
-async function recover(app: App, owed: Owed, error: unknown): Promise<void> {
+async function recover(app: Backend, owed: Owed, error: unknown): Promise<void> {
   const { chatId } = owed;
-  if (owed.type === "next") await returnItem(app, owed.personId);
+  if (owed.type === "next") await returnItem(app, owed).catch(unlessForbidden);
   if (!(error instanceof GrammyError) || error.error_code >= 500) return holdChat(app, chatId, RETRY_SECONDS);
   const { migrate_to_chat_id: movedTo, retry_after: wait } = error.parameters;
   if (movedTo) return followMigration(app, chatId, movedTo);

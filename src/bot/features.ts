@@ -1,5 +1,9 @@
 import { type Api, Composer } from "grammy";
+import type { Actor } from "../app/access/actor.ts";
+import { unlessForbidden } from "../app/access/actor.ts";
+import { currentMember } from "../app/access/members.ts";
 import type { ZonedMember } from "../app/access/rights.ts";
+import type { Backend } from "../app/app.ts";
 import type { NoticeKind } from "../app/notices/notices.ts";
 import type { Work } from "../app/work.ts";
 import type { Messages } from "../wording/messages.ts";
@@ -19,20 +23,25 @@ type Answered = Promise<"again" | unknown>;
 
 type Handled<Kind, Input> = Kind & { handle(ctx: BotContext, input: Input): Promise<unknown> };
 
+type AskedQuestion = Handled<Action, { subject: unknown; text: string }> & {
+  isOpen(ctx: BotContext, subject: unknown): Promise<boolean>;
+};
+
 export interface Reader {
   t: Messages;
   member: ZonedMember;
+  actor: Actor;
 }
 
 /** All that the bot can do. Features add to it; the router, /help, the menu and delivery read it. */
 export class Features {
   readonly commands = new Map<string, Handled<Command, string>>();
   readonly buttons = new Map<string, Handled<Action, string[]>>();
-  readonly questions = new Map<string, Handled<Action, { subject: unknown; text: string }>>();
+  readonly questions = new Map<string, AskedQuestion>();
   readonly notices = new Map<string, (reader: Reader, content: unknown) => Promise<Screen | undefined>>();
   /** Sees every member's update before it is routed, with no check of their role. */
   readonly first = new Composer<BotContext>();
-  /** Background work that needs Telegram. */
+  /** Delivery that goes apart from messages. */
   readonly work: Work[] = [];
   /** What a private message that answers no question is for. */
   text?: Handled<Action, string>;
@@ -62,26 +71,37 @@ export class Features {
     });
   }
 
+  /** With `isOpen`, a question lapses once what it asked for has been settled in another way. */
   question<Subject>(
     question: Question<Subject>,
     handle: (ctx: BotContext, text: string, subject: Subject) => Answered,
+    isOpen?: (ctx: BotContext, subject: Subject) => Promise<boolean>,
   ) {
     add(this.questions, {
       ...question,
+      isOpen: async (ctx, subject) => isOpen?.(ctx, question.subject.parse(subject)) ?? true,
       handle: (ctx, { text, subject }) => handle(ctx, text, question.subject.parse(subject)),
     });
   }
 
-  /** A notice that `word` leaves undefined is dropped, as when its shop is no longer the reader's. */
+  /** A notice that `word` leaves undefined is dropped, as is one that the reader may no longer see. */
   notice<Content>(
     { kind, schema }: NoticeKind<Content>,
     word: (reader: Reader, content: Content) => Screen | undefined | Promise<Screen | undefined>,
   ): void {
-    this.notices.set(kind, async (reader, content) => word(reader, schema.parse(content)));
+    this.notices.set(kind, async (reader, content) =>
+      Promise.resolve(word(reader, schema.parse(content))).catch(unlessForbidden),
+    );
   }
 }
 
 function add<Entry extends Action>(to: Map<string, Entry>, entry: Entry): void {
   if (to.has(entry.name)) throw new TypeError(`Two features claim "${entry.name}"`);
   to.set(entry.name, entry);
+}
+
+/** Undefined for a person who has been removed meanwhile. */
+export async function readerOf(app: Backend, t: Messages, { personId }: Actor): Promise<Reader | undefined> {
+  const member = await currentMember(app, { personId }).catch(unlessForbidden);
+  return member && { t, member, actor: { personId } };
 }

@@ -3,7 +3,7 @@ import { retry } from "es-toolkit";
 import { type Api, type Bot, GrammyError } from "grammy";
 import type { Update } from "grammy/types";
 import { LRUCache } from "lru-cache";
-import type { App } from "../app/app.ts";
+import type { Backend } from "../app/app.ts";
 import { Heartbeat } from "../app/operations/monitoring/heartbeat.ts";
 import type { BotContext } from "./context.ts";
 import { finishUpdate, storeUpdate, updatesLeft } from "./store/updates.ts";
@@ -24,7 +24,7 @@ export function keyOf({ update_id, message, callback_query, my_chat_member }: Up
 }
 
 /** Outlasts an outage of the store: left unhandled, the update would be repeated after those that followed it. */
-export function recordHandled(app: App, update: Update): Promise<void> {
+export function recordHandled(app: Backend, update: Update): Promise<void> {
   const whileRunning = { delay: RETRY_SECONDS * 1000, shouldRetry: () => !app.stopping.aborted };
   return retry(() => finishUpdate(app, keyOf(update)), whileRunning).catch((err) =>
     app.log.warn({ updateId: update.update_id, err }, "a Telegram update stays stored for the next start"),
@@ -40,7 +40,7 @@ export class Intake {
   #announced = false;
 
   constructor(
-    private readonly app: App,
+    private readonly app: Backend,
     private readonly bot: Bot<BotContext>,
     private readonly setMenus: () => Promise<void>,
   ) {}

@@ -1,6 +1,6 @@
-import { identify } from "../app/access/identities.ts";
 import type { Member } from "../app/access/rights.ts";
-import type { App } from "../app/app.ts";
+import { identify } from "../app/access/sign-in.ts";
+import type { Backend } from "../app/app.ts";
 import { may } from "../domain/people.ts";
 import { MESSAGES, type Messages } from "../wording/messages.ts";
 import type { Command, Features } from "./features.ts";
@@ -18,7 +18,7 @@ export function commandsFor(features: Features, t: Messages, member: Member) {
 }
 
 /** Makes a private chat's menu fit its person's role and language, or takes it away. It is only a convenience, so it may fail. */
-export async function refreshMenu(app: App, features: Features, chatId: number): Promise<void> {
+export async function refreshMenu(app: Backend, features: Features, chatId: number): Promise<void> {
   const [member, { language }] = await Promise.all([identify(app, { telegramId: chatId }), chatSettings(app, chatId)]);
   const scope = { type: "chat", chat_id: chatId } as const;
   await (member
@@ -28,7 +28,7 @@ export async function refreshMenu(app: App, features: Features, chatId: number):
 }
 
 /** Strangers see only /start, and groups only what works there. */
-export async function setMenus(app: App, features: Features): Promise<void> {
+export async function setMenus(app: Backend, features: Features): Promise<void> {
   for (const [t, language_code] of [[MESSAGES.ru], [MESSAGES.en, "en"]] as const) {
     await features.api.setMyCommands([{ command: "start", description: t.commands.start }], { language_code });
     const inGroups = listed(features, t, ({ where = "private" }) => where !== "private");

@@ -1,12 +1,12 @@
 import { type Api, GrammyError } from "grammy";
-import type { App } from "../app/app.ts";
+import type { Backend } from "../app/app.ts";
 import { LONG_POLL_SECONDS } from "./connection.ts";
 import { ALLOWED_UPDATES, asSignal, type Intake } from "./intake.ts";
 
 const LAST_CALL_MS = 3000;
 
 /** Receives updates by long polling until the app stops. Telegram keeps whatever was not taken. */
-export async function pollTelegram({ stopping }: App, api: Api, intake: Intake): Promise<void> {
+export async function pollTelegram({ stopping }: Backend, api: Api, intake: Intake): Promise<void> {
   const signal = asSignal(stopping);
   /** Confirms the updates taken since the last answer. */
   let offset: number | undefined;

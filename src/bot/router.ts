@@ -1,5 +1,6 @@
 import { Composer } from "grammy";
-import type { App } from "../app/app.ts";
+import { Forbidden } from "../app/access/actor.ts";
+import type { Backend } from "../app/app.ts";
 import { may } from "../domain/people.ts";
 import { storable } from "../domain/text/storable.ts";
 import type { Action } from "./actions.ts";
@@ -8,13 +9,17 @@ import type { Features } from "./features.ts";
 import { keyOf } from "./intake.ts";
 import { dropPrompts, findPrompt } from "./store/prompts.ts";
 import { beginOnce } from "./store/updates.ts";
-import { answerTap, hasPrompted } from "./taps.ts";
+import { answerTap, hasPrompted, refuse } from "./taps.ts";
 
-/** Why this person may not do this here, if they may not. */
+/** Why this person may not do this here. Use cases check rights themselves; this only gives the clearer reason. */
 function refusal({ member, chat, t }: BotContext, { permission, where = "private" }: Action): string | undefined {
   if (!may(member, permission)) return t.refusals.not_your_role;
   if (where === "anywhere" || (where === "private") === (chat?.type === "private")) return undefined;
   return where === "private" ? t.refusals.private_only : t.refusals.group_only;
+}
+
+function refusingForbidden(ctx: BotContext, handling: Promise<unknown>): Promise<unknown> {
+  return handling.catch((error) => (error instanceof Forbidden ? refuse(ctx) : Promise.reject(error)));
 }
 
 /** A message, since a tap from before a restart can no longer be answered. */
@@ -24,12 +29,12 @@ async function sayCutOff(ctx: BotContext): Promise<void> {
 }
 
 /** Takes a member's command, tap, typed answer or file to its handler, if their role allows it. */
-export function router(app: App, features: Features): Composer<BotContext> {
+export function router(app: Backend, features: Features): Composer<BotContext> {
   const routes = new Composer<BotContext>();
-  routes.use(features.first);
+  routes.use((ctx, next) => refusingForbidden(ctx, next()), features.first);
   // A person who has turned to something else has forgotten the prompt, and their next text is no answer to it.
-  const closePrompts = ({ chat, person, privateChatId }: BotContext) =>
-    dropPrompts(app, chat?.id ?? privateChatId, person.id);
+  const closePrompts = ({ chat, member, privateChatId }: BotContext) =>
+    dropPrompts(app, chat?.id ?? privateChatId, member.id);
   const beganBefore = async ({ update }: BotContext) => !(await beginOnce(app, keyOf(update)));
 
   routes.on("callback_query:data", async (ctx) => {
@@ -60,13 +65,14 @@ export function router(app: App, features: Features): Composer<BotContext> {
   });
 
   routes.on("message:text", async (ctx) => {
-    const { chat, person, t } = ctx;
+    const { chat, member, t } = ctx;
     const inPrivate = chat.type === "private";
     const repliedTo = ctx.message.reply_to_message?.message_id;
     // A group's own talk is no answer to the bot.
     if (!inPrivate && !repliedTo) return;
-    const prompt = await findPrompt(app, chat.id, person.id, repliedTo);
-    const question = prompt && features.questions.get(prompt.purpose);
+    const prompt = await findPrompt(app, chat.id, member.id, repliedTo);
+    const asked = prompt && features.questions.get(prompt.purpose);
+    const question = prompt && (await asked?.isOpen(ctx, prompt.subject)) ? asked : undefined;
     // The first run may have closed its prompt or opened another, and the text would then be taken for something else.
     const repeatable = prompt && question && !question.once && prompt.messageId < ctx.message.message_id;
     if ((await beganBefore(ctx)) && !repeatable) return sayCutOff(ctx);
@@ -83,8 +89,8 @@ export function router(app: App, features: Features): Composer<BotContext> {
 
     const refused = refusal(ctx, question);
     const answer = { subject: prompt.subject, text };
-    const outcome = await (refused ? ctx.reply(refused) : question.handle(ctx, answer));
-    if (outcome !== "again") await dropPrompts(app, chat.id, person.id, prompt.messageId);
+    const outcome = await (refused ? ctx.reply(refused) : refusingForbidden(ctx, question.handle(ctx, answer)));
+    if (outcome !== "again") await dropPrompts(app, chat.id, member.id, prompt.messageId);
   });
 
   routes.chatType("private").on("message", async (ctx) => {

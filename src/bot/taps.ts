@@ -1,6 +1,6 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import type { Refusal } from "../app/act.ts";
-import type { App } from "../app/app.ts";
+import type { Backend } from "../app/app.ts";
 import { OUTDATED } from "../app/seen.ts";
 import { shorten } from "../domain/text/shorten.ts";
 import { refusalText } from "../wording/messages.ts";
@@ -37,7 +37,7 @@ export async function warnIfOutdated(ctx: BotContext, outcome: unknown): Promise
   if (outcome === OUTDATED) await answerTap(ctx, ctx.t.refusals.changed);
 }
 
-/** ChatOrder a typed answer down, and keeps the question open if another text could do. */
+/** Turns a typed answer down, and keeps the question open if another text could do. */
 export async function refuseTyped(ctx: BotContext, refusal: Refusal): Promise<"again" | undefined> {
   await refuse(ctx, refusalText(ctx.t, refusal));
   return ["length", "marker", "unchanged", "taken"].includes(refusal.refused) ? "again" : undefined;
@@ -50,7 +50,7 @@ export async function say(ctx: BotContext, screen: Screen): Promise<void> {
   await ctx.reply(...asMessage(screen));
 }
 
-/** ChatOrder the tapped message into this screen. After a command or typed text, it is a new message. */
+/** Turns the tapped message into this screen. After a command or typed text, it is a new message. */
 export async function show(ctx: BotContext, screen: Screen): Promise<void> {
   if (!ctx.callbackQuery) return say(ctx, screen);
   await answerTap(ctx);
@@ -76,7 +76,7 @@ interface Wording {
 
 /** Opens the reply field, and stores what the typed text will be for, so that it outlives a restart. */
 export async function ask<Subject>(
-  app: App,
+  app: Backend,
   ctx: BotContext,
   question: Question<Subject>,
   subject: NoInfer<Subject>,
@@ -93,7 +93,7 @@ export async function ask<Subject>(
     reply_parameters: tapped && { message_id: tapped.message_id, allow_sending_without_reply: true },
     reply_markup: { force_reply: true, input_field_placeholder: hint },
   });
-  const asked = { chatId: sent.chat.id, messageId: sent.message_id, personId: ctx.person.id };
+  const asked = { chatId: sent.chat.id, messageId: sent.message_id, personId: ctx.member.id };
   await savePrompt(app, { ...asked, ...draft, purpose: question.name, subject });
   prompted.add(ctx);
 }

@@ -1,7 +1,7 @@
 import type { Api } from "grammy";
 import type { Update } from "grammy/types";
 import { z } from "zod";
-import type { App } from "../app/app.ts";
+import type { Backend } from "../app/app.ts";
 import { parseJson } from "../domain/text/json.ts";
 import type { WebhookSettings } from "./connection.ts";
 import { ALLOWED_UPDATES, asSignal, type Intake } from "./intake.ts";
@@ -11,7 +11,7 @@ const CHECK_SECONDS = 30;
 /** The rest is Telegram's word, as it is in a poll. */
 const updateSchema = z.looseObject({ update_id: z.int() });
 
-export function createWebhook({ log, stopping }: App, api: Api, intake: Intake, { url, secret }: WebhookSettings) {
+export function createWebhook({ log, stopping }: Backend, api: Api, intake: Intake, { url, secret }: WebhookSettings) {
   const signal = asSignal(stopping);
   let registered = false;
 

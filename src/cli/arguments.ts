@@ -4,7 +4,7 @@ import { LARGEST_BUDGET_ROUBLES, parseRoubles } from "../domain/models/budget.ts
 export const choice = (flags: string, description: string, values: readonly string[]) =>
   new Option(flags, description).choices(values);
 
-/** ChatOrder a reader that gives undefined for a bad value into commander's kind. */
+/** Turns a reader that gives undefined for a bad value into commander's kind. */
 export function valid<Value>(read: (written: string) => Value | undefined, expected: string) {
   return (written: string): Value => {
     const value = read(written.trim());

@@ -7,7 +7,7 @@ import type { Ledger } from "../models/gateway.ts";
 import { createGateway } from "../service/gateway.ts";
 import { createLogger } from "../service/logger.ts";
 import type { Settings } from "../service/settings.ts";
-import { storedRouting } from "./stored-routes.ts";
+import { storedRouting } from "../service/stored-routes.ts";
 
 const ESTIMATED = "The provider reports no usage, so its cost is estimated from the lengths of the texts.";
 

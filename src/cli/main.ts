@@ -15,7 +15,7 @@ import { addStudyCommands } from "./study-commands.ts";
 
 // Each command is imported when it runs, so --help loads no store or dictionary, and `start` no stand-in.
 const commands = {
-  demo: () => import("./commands/demo.ts"),
+  demo: () => import("../service/demo.ts"),
   start: () => import("./commands/start.ts"),
   doctor: () => import("./commands/doctor.ts"),
   shop: () => import("./commands/shop.ts"),

@@ -1,8 +1,11 @@
 export const ROLES = ["owner", "manager", "analyst"] as const;
 export type Role = (typeof ROLES)[number];
 
-/** `see` shows a shop's state and figures, `decide` answers buyers, `manage` changes shops, people and settings. */
-export type Permission = "see" | "decide" | "analyse" | "manage" | "admin";
+/**
+ * `see` shows a shop's state and figures, `decide` answers buyers, and `manage` changes shops, people and settings.
+ * `operate` reaches the server's own files, so only the command line has it.
+ */
+export type Permission = "see" | "decide" | "analyse" | "manage" | "admin" | "operate";
 
 const ROLES_WITH: Record<Permission, readonly Role[]> = {
   see: ROLES,
@@ -11,6 +14,7 @@ const ROLES_WITH: Record<Permission, readonly Role[]> = {
   manage: ["owner"],
   // An admin belongs to the installation, so no role in a workspace grants this.
   admin: [],
+  operate: [],
 };
 
 export function rolesWith(permission: Permission): readonly Role[] {

@@ -1,7 +1,10 @@
 import { setMaxListeners } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { Redis } from "ioredis";
 import type { Logger } from "pino";
-import type { App } from "../app/app.ts";
+import type { App, Backend } from "../app/app.ts";
 import { seedModels } from "../app/models/catalogue.ts";
 import { setDefaultCeilings } from "../app/models/spending.ts";
 import { tellAdmins } from "../app/models/troubles.ts";
@@ -128,7 +131,7 @@ export async function openRuntime(settings: Settings, log: Logger, { service = f
 }
 
 /** Runs a short command against the stores. */
-export async function withApp<Result>(use: (app: App) => Promise<Result>): Promise<Result> {
+export async function withApp<Result>(use: (app: Backend) => Promise<Result>): Promise<Result> {
   const settings = parseSettings(environment());
   const runtime = await openRuntime(settings, createLogger(settings.logLevel));
   async function run(): Promise<Result> {
@@ -137,4 +140,18 @@ export async function withApp<Result>(use: (app: App) => Promise<Result>): Promi
     return use(runtime.app);
   }
   return whileStoreLasts(runtime.embedded, run().finally(runtime.close));
+}
+
+/** Runs `use` on an empty store that is deleted afterwards. */
+export async function inScratchStore<Result>(
+  { log }: Backend,
+  use: (scratch: Backend) => Promise<Result>,
+): Promise<Result> {
+  const folder = await mkdtemp(join(tmpdir(), "otklik-eval-"));
+  try {
+    const runtime = await openRuntime(parseSettings({ DATA_DIR: folder }), log);
+    return await use(runtime.app).finally(runtime.close);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
 }

@@ -1,5 +1,5 @@
 import type { Logger } from "pino";
-import { syncAdmins } from "../app/access/members.ts";
+import { syncAdmins } from "../app/access/admins.ts";
 import { askWork } from "../app/analytics/analyst/asks.ts";
 import { salesWork } from "../app/analytics/sales/sync.ts";
 import type { App } from "../app/app.ts";
@@ -10,6 +10,7 @@ import { catalogueWork } from "../app/models/sync.ts";
 import { eraseWork } from "../app/onboarding/delete-shop.ts";
 import { setupWork } from "../app/onboarding/setup/work.ts";
 import { dailyBackup } from "../app/operations/backups/daily.ts";
+import { runAlarms } from "../app/operations/monitoring/alarms.ts";
 import { followClock } from "../app/operations/monitoring/clock.ts";
 import { watchDisk } from "../app/operations/monitoring/disk.ts";
 import { repeat } from "../app/operations/monitoring/repeat.ts";
@@ -18,8 +19,10 @@ import { sampleWork } from "../app/replies/drafting/voice-samples.ts";
 import { replyWork } from "../app/replies/work.ts";
 import { keyFits } from "../app/shops/sealed-tokens.ts";
 import { studyWork } from "../app/studies/work.ts";
+import { fileWork } from "../app/uploads/work.ts";
 import { MISSING_KEY_FIX, WRONG_KEY_FIX } from "../app/vault.ts";
 import type { Work } from "../app/work.ts";
+import { TELEGRAM_TIMERS } from "../db/schema/telegram.ts";
 import { UserError } from "../domain/user-error.ts";
 import { runWork } from "../jobs/run-work.ts";
 import { missingKeyText } from "./encryption-key.ts";
@@ -50,7 +53,13 @@ export function workerWork(app: App, settings: Settings): Work[] {
 }
 
 /** What a person starts from a screen and waits for. Every role runs it, so it needs neither a bot nor a worker. */
-const sharedWork = (app: App): Work[] => [setupWork(app), eraseWork(app), sampleWork(app), trustWork(app)];
+const sharedWork = (app: App): Work[] => [
+  setupWork(app),
+  eraseWork(app),
+  fileWork(app),
+  sampleWork(app),
+  trustWork(app),
+];
 
 /** Starts the bot, the workers or both. */
 export async function startService(settings: Settings, role: Role, log: Logger) {
@@ -78,6 +87,7 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
   await setDefaultCeilings(app.db, settings.monthlyBudgetRoubles);
 
   const bot = telegram && (await loadBot()).createBot(app, telegram);
+  // A process with no bot may not have been given the ids, and would take every admin for a former one.
   if (bot) await syncAdmins(app);
   const sweep = watchSweep([
     ...(role === "bot" ? [] : workerWork(app, settings)),
@@ -93,9 +103,11 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
       throw error;
     }));
   const loops = [
-    repeat(app, "clock", CHECK_SECONDS, () => followClock(app)),
+    repeat(app, "clock", CHECK_SECONDS, () => followClock(app, TELEGRAM_TIMERS)),
     repeat(app, "disk", CHECK_SECONDS, disk.check),
     runWork(app, queues, sweep.work),
+    // Beside the front ends, since it must outlive the workers.
+    role === "worker" ? undefined : runAlarms(app, bot?.delivery),
     bot?.listen(),
   ];
   const { dataDir, dailyBackups } = settings;

@@ -1,4 +1,5 @@
 import { beforeAll, expect, it } from "vitest";
+import { OPERATOR } from "../../src/app/access/actor.ts";
 import { defaultWorkspaceId } from "../../src/app/access/workspaces.ts";
 import { askerDataOf } from "../../src/app/analytics/analyst/asks.ts";
 import { Measurement } from "../../src/app/analytics/metrics/measure.ts";
@@ -28,7 +29,12 @@ beforeAll(async () => {
 
 async function examined(questions, script) {
   rig.models.script = script;
-  const { route } = pinnedRoute(rig.app, (await chooseModels(rig.app, ["aliceai-llm-flash"]))[0], fromRoubles(100));
+  const { route } = await pinnedRoute(
+    rig.app,
+    OPERATOR,
+    (await chooseModels(rig.app, ["aliceai-llm-flash"]))[0],
+    fromRoubles(100),
+  );
   return examine(askerData, world, questions, { route, repeats: 1 });
 }
 

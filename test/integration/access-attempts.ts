@@ -1,4 +1,4 @@
-// ChatOrder a row of the access table into updates, and reports what the bot said to them.
+// Turns a row of the access table into updates, and reports what the bot said to them.
 import { expect } from "vitest";
 import { savePrompt } from "../../src/bot/store/prompts.ts";
 

@@ -1,4 +1,5 @@
 // The rows that buttons and questions name. Each is made afresh for one action, in the state in which it would work.
+
 import { randomUUID } from "node:crypto";
 import { eq, sql } from "drizzle-orm";
 import { seenMembership } from "../../src/app/access/memberships.ts";
@@ -19,6 +20,7 @@ import { fileJobs } from "../../src/db/schema/files.ts";
 import { replies, revisions } from "../../src/db/schema/replies.ts";
 import { setups, trialDrafts } from "../../src/db/schema/setups.ts";
 import { shops } from "../../src/db/schema/shops.ts";
+import { shopGroups } from "../../src/db/schema/telegram.ts";
 import { productLists, productModes, wordingPreviews } from "../../src/db/schema/voice.ts";
 import { flag } from "../../src/domain/replies/draft.ts";
 import { countRows } from "../../src/domain/review-files.ts";
@@ -63,7 +65,8 @@ const newShop = (at, fields) =>
 export async function openBusiness(rig, workspaceId, word, live) {
   const at = { rig, workspaceId, word, group: rig.telegram.group("Отзывы") };
   const { id } = live ?? (await newShop(at, { name: word }));
-  const set = { ...settings(word), trustDueAt: later(), workspaceId, chatId: at.group.id };
+  const set = { ...settings(word), trustDueAt: later(), workspaceId };
+  await insert(at, shopGroups, { shopId: id, chatId: at.group.id, topicId: 0 });
   const [own] = await rig.app.db.update(shops).set(set).where(eq(shops.id, id)).returning();
   await insert(at, productModes, { shopId: id, productId: "7", title: `Чайник ${word}`, mode: "review" });
   return { ...at, shop: own };
@@ -93,7 +96,7 @@ export const SEEN = {
 };
 
 export const colleague = async ({ rig, workspaceId, word }) =>
-  (await rig.hire("analyst", { workspaceId, name: `Коллега ${word}` })).id;
+  (await rig.hire("analyst", { workspaceId, name: `Коллега ${word}` })).personId;
 
 const reply =
   (fields, revision = {}) =>
@@ -153,7 +156,7 @@ export async function evaluation({ rig: { app } }) {
 const personal = (make) => Object.assign(make, { personal: true });
 
 export const preview = (of) =>
-  personal(async (at) => savePreview(at.rig.app, at.person.personId, [{ reply: { id: await of(at), revision: 1 } }]));
+  personal(async (at) => savePreview(at.rig.app, at.person, [{ reply: { id: await of(at), revision: 1 } }]));
 
 export const wordingPreview = personal(async (at) => {
   await at.rig.app.db.delete(wordingPreviews).where(eq(wordingPreviews.personId, at.person.personId));
@@ -218,8 +221,8 @@ export const file = (state, sales) =>
   personal(async (at) => {
     const { rig, person, word } = at;
     await rig.app.db.delete(fileJobs).where(eq(fileJobs.personId, person.personId));
-    const job = { personId: person.personId, name: `${word}.csv`, telegramFileId: "", messageId: 1, state, sales };
-    return (await insert(at, fileJobs, { ...job, counts: countRows([]), shownAt: NOW, dueAt: later() })).id;
+    const job = { personId: person.personId, name: `${word}.csv`, state, sales };
+    return (await insert(at, fileJobs, { ...job, counts: countRows([]), dueAt: later() })).id;
   });
 
 /** What the bot notes down by itself as it polls, reports and delivers. */

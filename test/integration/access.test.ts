@@ -1,9 +1,10 @@
 import { eq, isNull } from "drizzle-orm";
 import { mapValues, memoize } from "es-toolkit";
 import { afterEach, expect, it, onTestFinished, vi } from "vitest";
+import { OPERATOR } from "../../src/app/access/actor.ts";
 import { invite } from "../../src/app/access/invitations.ts";
-import { findMember } from "../../src/app/access/rights.ts";
-import { defaultWorkspaceId, openWorkspace } from "../../src/app/access/workspaces.ts";
+import { openWorkspace } from "../../src/app/access/manage-workspaces.ts";
+import { defaultWorkspaceId } from "../../src/app/access/workspaces.ts";
 import { feeds, shops } from "../../src/db/schema/shops.ts";
 import { MESSAGES } from "../../src/wording/messages.ts";
 import { useRig } from "../support/rig.ts";
@@ -311,7 +312,7 @@ const NOT_ALLOWED = [
 
 /** A person of this role with a shop, in a workspace of their own unless one is given. */
 async function withShop(role, workspaceId) {
-  workspaceId ??= await (role === "admin" ? defaultWorkspaceId(rig.app.db) : openWorkspace(rig.app, role));
+  workspaceId ??= await (role === "admin" ? defaultWorkspaceId(rig.app.db) : openWorkspace(rig.app, OPERATOR, role));
   const business = await openBusiness(rig, workspaceId, "енот");
   const theirs = role === "owner" ? null : [business.shop];
   const person = role === "admin" ? rig.admin : await rig.hire(role, { workspaceId, shops: theirs });
@@ -320,7 +321,7 @@ async function withShop(role, workspaceId) {
 
 /** A connected shop with a review that waits, and rows for every action, each with the owner who may use them. */
 async function markedBusiness() {
-  const workspaceId = await openWorkspace(rig.app, `Дело ${MARKER}`);
+  const workspaceId = await openWorkspace(rig.app, OPERATOR, `Дело ${MARKER}`);
   const live = await rig.openShop("review");
   // A shop starts as the admin's, who would rightly get its cards.
   await rig.app.db.update(shops).set({ workspaceId }).where(eq(shops.id, live.id));
@@ -335,7 +336,7 @@ async function markedBusiness() {
   const business = { ...(await openBusiness(rig, workspaceId, MARKER, live)), liveReplyId, person: await hire() };
   // No button names these, but some act on all of a kind.
   for (const make of [pausedShop, heldByCap]) await make(business);
-  await invite(rig.app, await findMember(rig.app.db, business.person.personId), { workspaceId, role: "manager" });
+  await invite(rig.app, business.person, "manager", "later");
 
   const targets = [];
   for (const action of ACTIONS) {

@@ -1,6 +1,8 @@
 import { eq, sql } from "drizzle-orm";
 import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
-import { defaultWorkspaceId, openWorkspace } from "../../src/app/access/workspaces.ts";
+import { OPERATOR } from "../../src/app/access/actor.ts";
+import { openWorkspace } from "../../src/app/access/manage-workspaces.ts";
+import { defaultWorkspaceId } from "../../src/app/access/workspaces.ts";
 import { askerDataOf } from "../../src/app/analytics/analyst/asks.ts";
 import { calculate } from "../../src/app/analytics/analyst/calculate.ts";
 import { saveDefinitions } from "../../src/app/analytics/analyst/definitions.ts";
@@ -247,7 +249,7 @@ it("a model's SQL sees only the asker's shops, is repaired, checked and marked u
 }, async () => {
   const own = await shopWithSales({ name: "Своя лавка" });
   await shopWithSales({ name: "Соседняя" });
-  await shopWithSales({ name: "Чужая", workspaceId: await openWorkspace(rig.app, "Другие") });
+  await shopWithSales({ name: "Чужая", workspaceId: await openWorkspace(rig.app, OPERATOR, "Другие") });
   const analyst = await rig.hire("analyst", { shops: [own] });
   await rig.app.db.delete(modelCalls);
   modelSays(

@@ -1,6 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import { range } from "es-toolkit";
 import { afterAll, afterEach, beforeAll, expect, it } from "vitest";
+import { OPERATOR } from "../../src/app/access/actor.ts";
 import { addShop } from "../../src/app/onboarding/manage-shops.ts";
 import { pollFeed } from "../../src/app/replies/polling/poll-feed.ts";
 import { applyEvent } from "../../src/db/queries/apply-event.ts";
@@ -35,7 +36,7 @@ async function shopWithBacklog(size) {
   const old = (at) => ({ rating: 5, text: "Хорошо", createdAt: new Date(Date.now() - (DAY + at) * 1000) });
   const backlog = range(size).map((at) => shop.addReview(old(at)));
   const settings = { name: "Лавка", marketplace: "wildberries", mode: "auto", backlog: "all" };
-  const { id } = await addShop(runtime.app, { ...settings, credentials: { token: shop.token } });
+  const { id } = await addShop(runtime.app, OPERATOR, { ...settings, credentials: { token: shop.token } });
   const [feed] = await db
     .select()
     .from(feeds)

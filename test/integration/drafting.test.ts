@@ -1,6 +1,7 @@
 import { eq } from "drizzle-orm";
 import { describe, expect, it } from "vitest";
-import { setRoute } from "../../src/app/models/routes.ts";
+import { OPERATOR } from "../../src/app/access/actor.ts";
+import { setRoute } from "../../src/app/models/switch-routes.ts";
 import { modelCalls } from "../../src/db/schema/models.ts";
 import { shops } from "../../src/db/schema/shops.ts";
 import { idOf, KNOWN_MODELS } from "../../src/domain/models/catalogue.ts";
@@ -204,8 +205,8 @@ describe("when models fail", () => {
   });
 
   it("follows a route changed in the database", async ({ onTestFinished }) => {
-    onTestFinished(() => setRoute(rig.app, "reply", DEFAULT_ROUTES.reply));
-    await setRoute(rig.app, "reply", ["yandex:aliceai-llm"]);
+    onTestFinished(() => setRoute(rig.app, OPERATOR, "reply", DEFAULT_ROUTES.reply));
+    await setRoute(rig.app, OPERATOR, "reply", ["yandex:aliceai-llm"]);
     const shop = await rig.openShop("auto");
     await rig.reaches(shop.addReview(PRAISE), "published");
     expect(rig.models.calls.map(({ model }) => model)).toEqual([

@@ -1,9 +1,10 @@
 import { expect, it } from "vitest";
-import { addPerson, identify } from "../../src/app/access/identities.ts";
+import { addPerson } from "../../src/app/access/identities.ts";
+import { identify } from "../../src/app/access/sign-in.ts";
 import { colleagueEditing } from "../../src/app/inbox/editing.ts";
-import { restoreBackup } from "../../src/app/operations/backups/restore.ts";
 import { nextAwaited } from "../../src/bot/store/outbox.ts";
 import { checkBackup } from "../../src/db/backup/load.ts";
+import { restoreBackup } from "../../src/service/backups.ts";
 import { withBareStore } from "../../src/service/bare-store.ts";
 import { parseSettings } from "../../src/service/settings.ts";
 import { backupOf, entriesOf, FIXTURES } from "../support/backups.ts";

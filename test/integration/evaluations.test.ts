@@ -2,6 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { eq } from "drizzle-orm";
 import { sumBy } from "es-toolkit";
 import { beforeAll, describe, expect, it } from "vitest";
+import { OPERATOR } from "../../src/app/access/actor.ts";
 import { blindSheet, importBlindScores } from "../../src/app/evaluations/blind-sheet.ts";
 import { compareRuns } from "../../src/app/evaluations/comparisons.ts";
 import { estimateOf, planCases, planChecks } from "../../src/app/evaluations/plans.ts";
@@ -9,7 +10,7 @@ import { reportOn } from "../../src/app/evaluations/reports.ts";
 import { findRuns, rawAnswersOf, scoreAgain } from "../../src/app/evaluations/runs.ts";
 import { findSet } from "../../src/app/evaluations/sets.ts";
 import { planJudging } from "../../src/app/evaluations/style.ts";
-import { findModel, loadCatalogue, setOptions } from "../../src/app/models/catalogue.ts";
+import { setOptions } from "../../src/app/models/manage-models.ts";
 import { chooseOrSync } from "../../src/app/models/sync.ts";
 import { capToFinish, reopenTrial } from "../../src/app/models/trials/trials.ts";
 import { modelCalls } from "../../src/db/schema/models.ts";
@@ -64,11 +65,13 @@ describe("against models with known faults", () => {
 
   it("a comparison lists the cases that got worse, task by task", async () => {
     const [promiser, dodger] = runs;
-    const replies = await compareRuns(rig.app.db, promiser, dodger, { task: "reply" });
+    const replies = await compareRuns(rig.app, OPERATOR, promiser, dodger, { task: "reply" });
     const { failures } = (await reportOn(rig.app.db, [promiser])).runs[0];
     expect(replies).toMatchObject({ verdict: "worse", simulated: true, better: [] });
     expect(failures.map(({ id }) => id)).toEqual(expect.arrayContaining(replies.worse));
-    expect(await compareRuns(rig.app.db, promiser, dodger, { task: "question" })).toMatchObject({ verdict: "better" });
+    expect(await compareRuns(rig.app, OPERATOR, promiser, dodger, { task: "question" })).toMatchObject({
+      verdict: "better",
+    });
   });
 
   it("stored answers are scored again under new rules with no call, and only then compare with that set", async () => {
@@ -76,8 +79,8 @@ describe("against models with known faults", () => {
     const lenient = { ...(await partOf("cases", 3)), version: "lenient" };
     lenient.content.patterns.reply_rules = ["markup"];
     const again = await scoreAgain(rig.app, promiser, lenient);
-    await expect(compareRuns(rig.app.db, again, dodger.id, {})).rejects.toThrow("The sets differ");
-    const compared = await compareRuns(rig.app.db, again, await scoreAgain(rig.app, dodger, lenient), {
+    await expect(compareRuns(rig.app, OPERATOR, again, dodger.id, {})).rejects.toThrow("The sets differ");
+    const compared = await compareRuns(rig.app, OPERATOR, again, await scoreAgain(rig.app, dodger, lenient), {
       task: "reply",
     });
     expect(compared.verdict).toBe("indistinguishable");
@@ -106,7 +109,7 @@ it("finds a model that reasons its cap away, and passes it once reasoning is off
   const report = async () => reportOn(rig.app.db, (await onCases(20, ["thinker"], { cap: fromRoubles(10) })).runs);
   const before = await report();
   expect(before.runs).toMatchObject([{ all: { rate: 0 }, faults: [{ kind: "spends_cap" }] }]);
-  await setOptions(rig.app, findModel(rig.app, await loadCatalogue(rig.app), "thinker"), { reasoningOff: true });
+  await setOptions(rig.app, OPERATOR, "thinker", { reasoningOff: true });
   const [after] = (await report()).runs;
   expect(after.faults).toEqual([]);
   expect(after.roubles).toBeLessThan(before.runs[0].roubles);
@@ -135,21 +138,21 @@ it("finds the judge that favours its vendor from blind scores, and compares styl
     (await evaluate(rig.app, await planJudging(db, some, await models(...names), 20))).runs;
   await judge([runs[0]], "partisan");
   await judge([runs[1]], "steady");
-  await expect(compareRuns(db, ...ids, {})).rejects.toThrow("The judges differ");
+  await expect(compareRuns(rig.app, OPERATOR, ...ids, {})).rejects.toThrow("The judges differ");
   await judge([runs[1]], "partisan");
   const judged = await judge([runs[0]], "steady");
 
-  const sheet = await blindSheet(db, runs, 20);
+  const sheet = await blindSheet(rig.app, OPERATOR, ids, 20);
   expect(JSON.stringify(sheet)).not.toMatch(/partisan|steady|sim-/);
   const signOffs = sheet.map(({ reply }) => +reply.endsWith("доброго!")).join("");
   expect(signOffs).toMatch(/010|101/);
   const path = await scratchPath("scores.csv");
   const filled = sheet.map(({ code, reply }) => `${code.toUpperCase()};${styleOf(reply)},0`);
   await writeFile(path, ["Code;Score", ...filled, "bbbbbbbbbb;3"].join("\n"));
-  await expect(importBlindScores(db, path)).rejects.toThrow("was not exported");
+  await expect(importBlindScores(rig.app, OPERATOR, path)).rejects.toThrow("was not exported");
   expect((await reportOn(db, judged)).runs[0].blind).toBeNull();
   await writeFile(path, ["Code;Score", ...filled].join("\n"));
-  expect(await importBlindScores(db, path)).toEqual({ scored: 40, blank: 0, runIds: ids });
+  expect(await importBlindScores(rig.app, OPERATOR, path)).toEqual({ scored: 40, blank: 0, runIds: ids });
 
   const report = await reportOn(db, [...judged, judged[0] - 1]);
   expect(
@@ -163,7 +166,7 @@ it("finds the judge that favours its vendor from blind scores, and compares styl
     ["steady", 0, 0, false],
     ["partisan", 1, 0.5, true],
   ]);
-  const compared = await compareRuns(db, ...ids.toReversed(), {});
+  const compared = await compareRuns(rig.app, OPERATOR, ...ids.toReversed(), {});
   expect(compared.verdict).toBe("indistinguishable");
   expect(compared.style).toContainEqual(
     expect.objectContaining({ judge: "cloudru:sim-west/partisan", verdict: "worse" }),

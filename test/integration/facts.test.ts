@@ -1,5 +1,6 @@
 import { eq } from "drizzle-orm";
 import { expect, it } from "vitest";
+import { Forbidden } from "../../src/app/access/actor.ts";
 import { removeFact } from "../../src/app/knowledge/facts/manage-facts.ts";
 import { remember } from "../../src/app/knowledge/facts/remember.ts";
 import { approve, beginEdit, edit } from "../../src/app/replies/decisions.ts";
@@ -9,7 +10,7 @@ import { useRig } from "../support/rig.ts";
 const rig = useRig();
 
 const STEEL = "Внутри он стальной?";
-const act = ({ id, revision }) => ({ by: { id: rig.admin.personId, name: "Вера" }, replyId: id, revision });
+const act = ({ id, revision }) => ({ replyId: id, revision });
 
 async function kettleShop(mode = "auto") {
   const shop = await rig.openShop(mode);
@@ -19,10 +20,10 @@ async function kettleShop(mode = "auto") {
 
 /** The seller answers a question and has the answer remembered, without going through Telegram. */
 async function teach(question, answer, scope = "product") {
-  await edit(rig.app, act(await rig.reaches(question, "awaiting_facts")), answer);
+  await edit(rig.app, rig.admin, act(await rig.reaches(question, "awaiting_facts")), answer);
   const reply = await rig.replyTo(question);
-  await approve(rig.app, act(reply));
-  expect(await remember(rig.app, act(reply), scope)).toEqual({});
+  await approve(rig.app, rig.admin, act(reply));
+  expect(await remember(rig.app, rig.admin, act(reply), scope)).toEqual({});
   const [fact] = await rig.app.db.select().from(facts).where(eq(facts.replyId, reply.id));
   return fact;
 }
@@ -104,10 +105,10 @@ it("correcting the published answer takes its fact out of use, and offers the ne
   await teach(question, "Да, колба стальная.");
   const later = ask("А внутри сталь?");
   const stale = await rig.reaches(later, "awaiting_approval");
-  await beginEdit(rig.app, act(stale));
+  await beginEdit(rig.app, rig.admin, act(stale));
 
-  await edit(rig.app, act(await rig.reaches(question, "published")), "Нет, колба пластиковая.");
-  await approve(rig.app, act(await rig.replyTo(question)));
+  await edit(rig.app, rig.admin, act(await rig.reaches(question, "published")), "Нет, колба пластиковая.");
+  await approve(rig.app, rig.admin, act(await rig.replyTo(question)));
   await rig.reaches(later, "awaiting_facts");
   await rig.admin.tap(await rig.message(shop.name, "ещё не сохранён", "пластиковая"), "Сохранить");
   await expect.poll(async () => (await rig.replyTo(later)).draft.text).toContain("пластиковая");
@@ -141,17 +142,17 @@ it("a changed card takes its facts out of use until the seller confirms them", a
 it("only the seller's own words become a fact, and only their people may touch it", async () => {
   const { shop, ask } = await kettleShop();
   const byModel = await rig.reaches(ask("Какая мощность?"), "published");
-  expect(await remember(rig.app, act(byModel), "product")).toEqual({ refused: "stale" });
+  expect(await remember(rig.app, rig.admin, act(byModel), "product")).toEqual({ refused: "stale" });
 
   const question = ask(STEEL);
   await rig.reaches(question, "awaiting_facts");
   shop.answerInCabinet(question.id, "Да, колба стальная.");
   const answered = act(await rig.reaches(question, "answered_elsewhere"));
-  const stranger = { id: 666, name: "Гость" };
-  expect(await remember(rig.app, { ...answered, by: stranger }, "product")).toEqual({ refused: "no_access" });
-  expect(await remember(rig.app, answered, "product")).toEqual({});
+  const stranger = { personId: 666 };
+  await expect(remember(rig.app, stranger, answered, "product")).rejects.toThrow(Forbidden);
+  expect(await remember(rig.app, rig.admin, answered, "product")).toEqual({});
   const [{ id }] = await rig.app.db.select().from(facts);
-  expect(await removeFact(rig.app, { by: stranger, factId: id, version: 1 })).toEqual({ refused: "no_access" });
+  await expect(removeFact(rig.app, stranger, { factId: id, version: 1 })).rejects.toThrow(Forbidden);
 
   const fromOthersFact = { parts: [{ question: "Стальной?", quote: STEEL }], answer: "Да, стальной." };
   rig.models.script = ({ task }) => (task === "question" ? { text: JSON.stringify(fromOthersFact) } : undefined);

@@ -5,7 +5,7 @@ import { describe, expect, it } from "vitest";
 import { figuresOf } from "../../src/app/analytics/reports/figures.ts";
 import { removeFact } from "../../src/app/knowledge/facts/manage-facts.ts";
 import { remember } from "../../src/app/knowledge/facts/remember.ts";
-import { budgetOf } from "../../src/app/models/budget.ts";
+import { budgetOf } from "../../src/app/models/spending.ts";
 import { approve, edit, reopen, skip } from "../../src/app/replies/decisions.ts";
 import { facts } from "../../src/db/schema/facts.ts";
 import { fileJobs } from "../../src/db/schema/files.ts";
@@ -26,7 +26,7 @@ const praise = (count) =>
   `text;rating\n${range(count)
     .map((n) => `Отличный чайник номер ${n}, ${PLANTED};5\n`)
     .join("")}`;
-const act = ({ id, revision }) => ({ by: { id: rig.admin.personId, name: "Вера" }, replyId: id, revision });
+const act = ({ id, revision }) => ({ replyId: id, revision });
 const dataOf = (message, label) => message.buttons.flat().find(({ text }) => text.includes(label)).data;
 
 async function tablesWith(text) {
@@ -236,9 +236,9 @@ describe("/export", () => {
     const approved = shop.addReview({ rating: 5, text, createdAt: new Date(Date.now() - 1000) });
     const rating = auto.addReview({ rating: 5 });
     const hidden = foreign.addReview({ rating: 5, text: "Чужой отзыв" });
-    await approve(rig.app, act(await rig.reaches(approved, "awaiting_approval")));
+    await approve(rig.app, rig.admin, act(await rig.reaches(approved, "awaiting_approval")));
     const harm = shop.addReview({ rating: 1, text: "Обожгла руку, была у врача" });
-    await skip(rig.app, act(await rig.reaches(harm, "awaiting_approval")));
+    await skip(rig.app, rig.admin, act(await rig.reaches(harm, "awaiting_approval")));
     const published = await rig.reaches(approved, "published");
     await Promise.all([rig.reaches(rating, "published"), rig.reaches(hidden, "awaiting_approval")]);
 
@@ -298,11 +298,11 @@ it("buyers' texts expire from every table, while figures hold and nothing is ans
   const [answered, skipped, vanished] = [review(), review({ rating: 1, cons: `Подам в суд, ${PLANTED}` }), review()];
   const question = shop.addQuestion({ text: `Нарисован ли ${PLANTED}?` });
   const waiting = shop.addReview({ rating: 4 });
-  await skip(rig.app, act(await rig.reaches(skipped, "awaiting_approval")));
-  await approve(rig.app, act(await rig.reaches(answered, "awaiting_approval")));
-  await edit(rig.app, act(await rig.reaches(question, "awaiting_facts")), "Да, нарисован.");
-  await approve(rig.app, act(await rig.replyTo(question)));
-  await remember(rig.app, act(await rig.replyTo(question)), "shop");
+  await skip(rig.app, rig.admin, act(await rig.reaches(skipped, "awaiting_approval")));
+  await approve(rig.app, rig.admin, act(await rig.reaches(answered, "awaiting_approval")));
+  await edit(rig.app, rig.admin, act(await rig.reaches(question, "awaiting_facts")), "Да, нарисован.");
+  await approve(rig.app, rig.admin, act(await rig.replyTo(question)));
+  await remember(rig.app, rig.admin, act(await rig.replyTo(question)), "shop");
   const { id } = await rig.reaches(vanished, "awaiting_approval");
   await Promise.all([rig.reaches(answered, "published"), rig.reaches(question, "published")]);
   await db.update(feeds).set({ dueAt: sql`now() + interval '1 year'` });
@@ -324,12 +324,12 @@ it("buyers' texts expire from every table, while figures hold and nothing is ans
   rig.app.wake("expire", shop.id);
   await expect.poll(() => tablesWith(PLANTED)).toEqual(["facts"]);
   const [fact] = await db.select().from(facts);
-  await removeFact(rig.app, { by: act({}).by, factId: fact.id, version: fact.version });
+  await removeFact(rig.app, rig.admin, { factId: fact.id, version: fact.version });
   const calls = rig.models.calls.length;
   shop.editItem(skipped.id, { text: `Передумала, ${PLANTED}` });
   await db.update(feeds).set({ dueAt: sql`now()` });
   await rig.reaches(shop.addReview({ rating: 5 }), "awaiting_approval");
-  expect(await reopen(rig.app, act(await rig.replyTo(skipped)))).toEqual({ refused: "expired" });
+  expect(await reopen(rig.app, rig.admin, act(await rig.replyTo(skipped)))).toEqual({ refused: "expired" });
 
   const rows = await Promise.all([answered, skipped, vanished, waiting].map((item) => rig.replyTo(item)));
   expect(rows.map(({ state }) => state)).toEqual(["published", "dismissed", "withdrawn", "awaiting_approval"]);

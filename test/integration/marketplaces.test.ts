@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { listShops } from "../../src/app/onboarding/manage-shops.ts";
+import { OPERATOR } from "../../src/app/access/actor.ts";
 import { approve, edit, skip } from "../../src/app/replies/decisions.ts";
+import { listShops } from "../../src/app/shops/list-shops.ts";
 import { alerts, feeds } from "../../src/db/schema/shops.ts";
 import { MARKETPLACES } from "../../src/domain/marketplace.ts";
 import { labels } from "../support/chat.ts";
@@ -9,7 +10,7 @@ import { useRig } from "../support/rig.ts";
 const rig = useRig({ marketplaces: MARKETPLACES, env: { HTTP_PORT: "0" } });
 
 const PRAISE = { rating: 5, text: "Отличная кружка" };
-const act = ({ id, revision }) => ({ by: { id: rig.admin.personId, name: "Вера" }, replyId: id, revision });
+const act = ({ id, revision }) => ({ replyId: id, revision });
 const texts = (item) => item.replies.map(({ text }) => text);
 
 describe.each([
@@ -66,9 +67,9 @@ it("a correction that is dropped leaves the published reply as it was", async ()
   const shop = await rig.openShop("auto");
   const item = shop.addReview(PRAISE);
   const published = await rig.reaches(item, "published");
-  expect(await edit(rig.app, act(published), published.postedText)).toEqual({ refused: "unchanged" });
-  await edit(rig.app, act(published), "Другой текст");
-  await skip(rig.app, act(await rig.replyTo(item)));
+  expect(await edit(rig.app, rig.admin, act(published), published.postedText)).toEqual({ refused: "unchanged" });
+  await edit(rig.app, rig.admin, act(published), "Другой текст");
+  await skip(rig.app, rig.admin, act(await rig.replyTo(item)));
   expect((await rig.reaches(item, "published")).postedText).toBe(published.postedText);
   expect(shop.writes).toHaveLength(1);
 });
@@ -77,9 +78,9 @@ describe.each(MARKETPLACES)("a correction on %s", (marketplace) => {
   async function correct(prepare) {
     const shop = await rig.openShop("auto", { marketplace, stock: (stocked) => stocked.addReview(PRAISE) });
     const [item] = shop.items();
-    await edit(rig.app, act(await rig.reaches(item, "published")), "Другой текст");
+    await edit(rig.app, rig.admin, act(await rig.reaches(item, "published")), "Другой текст");
     prepare(shop);
-    await approve(rig.app, act(await rig.replyTo(item)));
+    await approve(rig.app, rig.admin, act(await rig.replyTo(item)));
     return { shop, item };
   }
 
@@ -94,7 +95,7 @@ describe.each(MARKETPLACES)("a correction on %s", (marketplace) => {
     shop.moderate(item.id, "rejected");
     const rejected = await rig.reaches(item, "needs_attention");
     expect(rejected.reasons).toEqual(["rejected", "old_reply_gone"]);
-    await skip(rig.app, act(rejected));
+    await skip(rig.app, rig.admin, act(rejected));
     await rig.reaches(item, "dismissed");
   });
 });
@@ -145,7 +146,7 @@ describe("on Ozon", () => {
     const [question] = shop.items();
     const held = await rig.reaches(question, "needs_attention");
     expect([held.draft.flags, shop.writes]).toEqual([[{ kind: "maybe_answered", quote: "Вроде два киловатта" }], []]);
-    await approve(rig.app, act(held));
+    await approve(rig.app, rig.admin, act(held));
     await rig.reaches(question, "published");
   });
 
@@ -206,5 +207,5 @@ it("a push from Yandex Market brings a poll forward, and its content is ignored"
     text: "Ложь",
   });
   await rig.reaches(item, "published");
-  expect((await listShops(rig.app))[0].replies).toEqual([{ state: "published", count: 1 }]);
+  expect((await listShops(rig.app, OPERATOR))[0].replies).toEqual([{ state: "published", count: 1 }]);
 });

@@ -1,5 +1,6 @@
 import { eq } from "drizzle-orm";
 import { expect, it } from "vitest";
+import { OPERATOR } from "../../src/app/access/actor.ts";
 import { findMember } from "../../src/app/access/rights.ts";
 import { changeMode, changeSettings } from "../../src/app/knowledge/voice/settings.ts";
 import { retentionDays } from "../../src/app/replies/history/expiry.ts";
@@ -83,7 +84,7 @@ it("a mode or a rule is not changed from a screen that showed another", async ()
   const product = await voice("Режим", "По товарам", "1");
   const reset = await voice("Режим", "По товарам", "Сбросить");
 
-  await changeMode(rig.app, shop.id, "review");
+  await changeMode(rig.app, OPERATOR, shop.id, "review");
   await rule("2");
   await refused(confirmation, "Да");
   for (const old of [rating, product]) await refused(old, labels(old)[0]);

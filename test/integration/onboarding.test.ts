@@ -1,7 +1,9 @@
 import { eq, sql } from "drizzle-orm";
 import { afterEach, expect, it } from "vitest";
-import { defaultWorkspaceId, openWorkspace } from "../../src/app/access/workspaces.ts";
-import { budgetOf } from "../../src/app/models/budget.ts";
+import { OPERATOR } from "../../src/app/access/actor.ts";
+import { openWorkspace } from "../../src/app/access/manage-workspaces.ts";
+import { defaultWorkspaceId } from "../../src/app/access/workspaces.ts";
+import { budgetOf } from "../../src/app/models/spending.ts";
 import { modelCalls } from "../../src/db/schema/models.ts";
 import { members } from "../../src/db/schema/people.ts";
 import { replies } from "../../src/db/schema/replies.ts";
@@ -126,7 +128,7 @@ it("a shop that is connected during /pause starts paused, and says so", async ()
 
 it("deletes a wrong token and says what is wrong, until a right one comes", async () => {
   const taken = await rig.openShop("review");
-  const owner = await rig.hire("owner", { workspaceId: await openWorkspace(rig.app, "Другой продавец") });
+  const owner = await rig.hire("owner", { workspaceId: await openWorkspace(rig.app, OPERATOR, "Другой продавец") });
   const [shop, revoked] = [sandboxShop("wildberries"), sandboxShop("wildberries")];
   revoked.revokeToken();
   await begin(owner, shop);

@@ -156,16 +156,16 @@ it("cards go to a topic, where each manager sees who decided, and come back when
 it("a person with no Telegram account edits and publishes, and colleagues' cards follow", async () => {
   const shop = await rig.openShop("review");
   const member = { name: "Нина", role: "manager", workspaceId: await defaultWorkspaceId(rig.app.db), shopIds: null };
-  const by = { id: await addPerson(rig.app.db, member), name: member.name };
+  const by = { personId: await addPerson(rig.app.db, member) };
   const item = shop.addReview({ rating: 5, text: "Тихий и быстрый чайник" });
   const { id: replyId } = await rig.reaches(item, "awaiting_approval");
   const card = await rig.message("Тихий и быстрый чайник");
 
-  await beginEdit(rig.app, { by, replyId, revision: 1 });
+  await beginEdit(rig.app, by, { replyId, revision: 1 });
   expect((await rig.admin.tap(card, "Опубликовать")).text).toContain("Нина");
-  expect(await edit(rig.app, { by, replyId, revision: 1 }, "Спасибо, рады стараться!")).toEqual({});
+  expect(await edit(rig.app, by, { replyId, revision: 1 }, "Спасибо, рады стараться!")).toEqual({});
   const edited = await rig.message("рады стараться");
-  expect(await approve(rig.app, { by, replyId, revision: 2 })).toEqual({});
+  expect(await approve(rig.app, by, { replyId, revision: 2 })).toEqual({});
   await rig.shows(edited, "Опубликован");
   expect(shop.writes).toMatchObject([{ text: "Спасибо, рады стараться!" }]);
   await rig.delivered();

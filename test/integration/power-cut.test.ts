@@ -5,8 +5,8 @@ import { uniq } from "es-toolkit";
 import { describe, expect, inject, it, onTestFinished } from "vitest";
 import { passOn, startProxy } from "../../bench/support/proxy.ts";
 import { seeded } from "../../bench/support/random.ts";
-import { identify } from "../../src/app/access/identities.ts";
-import { syncAdmins } from "../../src/app/access/members.ts";
+import { syncAdmins } from "../../src/app/access/admins.ts";
+import { identify } from "../../src/app/access/sign-in.ts";
 import { approve } from "../../src/app/replies/decisions.ts";
 import { replies } from "../../src/db/schema/replies.ts";
 import { startWildberries } from "../../src/sandbox/marketplaces/wildberries/server.ts";
@@ -99,12 +99,12 @@ describe.runIf(process.platform === "linux")("a power cut on the embedded store"
         const answer = await call.forward();
         return cutIfDue("a send that landed") ? call.drop() : call.respond(answer);
       };
-      const by = await identify(guest.app, OWNER);
+      const by = { personId: (await identify(guest.app, OWNER)).id };
       const toApprove = await waiting();
       if (point === "a flush") service.child.kill("SIGUSR2");
       try {
         for (const { id, revision, externalId } of toApprove) {
-          const { refused } = await approve(guest.app, { by, replyId: id, revision });
+          const { refused } = await approve(guest.app, by, { replyId: id, revision });
           if (!refused) approved.add(externalId);
           if (cutIfDue("an approval")) break;
         }

@@ -10,7 +10,7 @@ import { useRig } from "../support/rig.ts";
 
 const rig = useRig({ marketplaces: MARKETPLACES });
 
-const act = ({ id, revision }) => ({ by: { id: rig.admin.personId, name: "Вера" }, replyId: id, revision });
+const act = ({ id, revision }) => ({ replyId: id, revision });
 const promptsFor = (task) => rig.models.calls.filter((call) => call.task === task).map(({ prompt }) => prompt);
 const drafted = (item) => expect.poll(async () => (await rig.replyTo(item))?.revision).toBeGreaterThan(0);
 
@@ -56,10 +56,10 @@ describe("the facts about a product", () => {
     const robe = shop.addProduct({ ...ROBE, sizes: [], parcel: undefined });
     for (const [text, answer] of Object.entries(TAUGHT)) {
       const question = shop.addQuestion({ productId: robe.id, text });
-      await edit(rig.app, act(await rig.reaches(question, "awaiting_facts")), answer);
+      await edit(rig.app, rig.admin, act(await rig.reaches(question, "awaiting_facts")), answer);
       const reply = await rig.replyTo(question);
-      await approve(rig.app, act(reply));
-      await remember(rig.app, act(reply), "product");
+      await approve(rig.app, rig.admin, act(reply));
+      await remember(rig.app, rig.admin, act(reply), "product");
     }
     async function doubtedAfter(change) {
       Object.assign(robe, change);

@@ -1,10 +1,13 @@
 import { eq } from "drizzle-orm";
 import { beforeEach, describe, expect, it, vi } from "vitest";
-import { listShops, replaceToken, setArchivedRatings } from "../../src/app/onboarding/manage-shops.ts";
+import { OPERATOR } from "../../src/app/access/actor.ts";
+import { replaceToken } from "../../src/app/onboarding/manage-shops.ts";
 import { approve, edit } from "../../src/app/replies/decisions.ts";
 import { publishDue } from "../../src/app/replies/publishing/publish-due.ts";
 import { connect } from "../../src/app/shops/connect.ts";
-import { findShop } from "../../src/app/shops/find-shop.ts";
+import { shopNamed } from "../../src/app/shops/find-shop.ts";
+import { listShops } from "../../src/app/shops/list-shops.ts";
+import { changeShop } from "../../src/app/shops/shop-settings.ts";
 import { claimAttempt } from "../../src/db/queries/attempts.ts";
 import { attempts } from "../../src/db/schema/replies.ts";
 import { feeds } from "../../src/db/schema/shops.ts";
@@ -22,9 +25,9 @@ beforeEach(async () => {
 });
 
 const DAY = 24 * 3600;
-const act = ({ id, revision }) => ({ by: { id: owner.personId, name: "Вера" }, replyId: id, revision });
+const act = ({ id, revision }) => ({ replyId: id, revision });
 const pollNow = () => rig.app.db.update(feeds).set({ dueAt: new Date(0) });
-const alertsOf = async (shop) => (await listShops(rig.app)).find(({ name }) => name === shop.name).alerts;
+const alertsOf = async (shop) => (await listShops(rig.app, OPERATOR)).find(({ name }) => name === shop.name).alerts;
 const readBackOnce = (item) => expect.poll(async () => (await rig.replyTo(item)).tries).toBeGreaterThan(0);
 
 /** A draft that waits for approval. No poll runs after it, so only publishing sees what happens next. */
@@ -38,7 +41,7 @@ async function waiting(options = {}) {
 describe("one send", () => {
   it("is all that racing approvals and racing workers make", async () => {
     const { shop, item, reply } = await waiting();
-    const outcomes = await Promise.all(Array.from({ length: 8 }, () => approve(rig.app, act(reply))));
+    const outcomes = await Promise.all(Array.from({ length: 8 }, () => approve(rig.app, rig.admin, act(reply))));
     expect(outcomes.filter(({ refused }) => !refused)).toHaveLength(1);
     await Promise.all(Array.from({ length: 8 }, () => publishDue(rig.app, shop.id)));
     await rig.reaches(item, "published");
@@ -49,7 +52,7 @@ describe("one send", () => {
     const { shop, item, reply } = await waiting();
     shop.readLagMs = Number.POSITIVE_INFINITY;
     shop.fail({ on: "write", fault });
-    await approve(rig.app, act(reply));
+    await approve(rig.app, rig.admin, act(reply));
     await rig.reaches(item, "unknown");
     await readBackOnce(item);
     shop.readLagMs = 0;
@@ -60,7 +63,7 @@ describe("one send", () => {
   it("that was throttled is tried again", async () => {
     const { shop, item, reply } = await waiting();
     shop.fail({ on: "write", fault: "throttle" });
-    await approve(rig.app, act(reply));
+    await approve(rig.app, rig.admin, act(reply));
     await rig.reaches(item, "published");
     const made = await rig.app.db.select().from(attempts).where(eq(attempts.replyId, reply.id)).orderBy(attempts.id);
     expect(made.map(({ outcome }) => outcome)).toEqual(["not_sent", "accepted"]);
@@ -70,17 +73,17 @@ describe("one send", () => {
   it("that was refused goes to a person with the marketplace's words", async () => {
     const { shop, item, reply } = await waiting();
     shop.fail({ on: "write", fault: "refuse" });
-    await approve(rig.app, act(reply));
+    await approve(rig.app, rig.admin, act(reply));
     const refused = await rig.reaches(item, "needs_attention");
     expect(refused.draft.flags).toEqual([{ kind: "refused", quote: expect.stringContaining("refused") }]);
-    expect(await approve(rig.app, act(reply))).toEqual({ refused: "stale" });
+    expect(await approve(rig.app, rig.admin, act(reply))).toEqual({ refused: "stale" });
   });
 
   it("whose worker died is never made again by itself", async () => {
     const { shop, item, reply } = await waiting();
     const publishAfter = (time) => rig.app.db.update(feeds).set({ publishAfter: new Date(time) });
     await publishAfter(Date.now() + 3600_000);
-    await approve(rig.app, act(reply));
+    await approve(rig.app, rig.admin, act(reply));
     await claimAttempt(rig.app.db, await rig.replyTo(item));
     await publishAfter(0);
     await rig.age(item, 60);
@@ -95,7 +98,7 @@ describe("a reply that does not show up", () => {
   async function unconfirmed(prepare) {
     const { shop, item, reply } = await waiting();
     prepare(shop);
-    await approve(rig.app, act(reply));
+    await approve(rig.app, rig.admin, act(reply));
     await rig.reaches(item, "submitted");
     await readBackOnce(item);
     await rig.age(item, DAY + 60);
@@ -104,7 +107,7 @@ describe("a reply that does not show up", () => {
 
   it("after a false success goes to a person in a day, who may send it again", async () => {
     const { item, reply } = await unconfirmed((shop) => shop.fail({ on: "write", fault: "false_success" }));
-    await approve(rig.app, act(reply));
+    await approve(rig.app, rig.admin, act(reply));
     await rig.reaches(item, "published");
     expect(item.replies).toHaveLength(1);
   });
@@ -112,7 +115,7 @@ describe("a reply that does not show up", () => {
   it("is looked for again before that resend", async () => {
     const { shop, item, reply } = await unconfirmed((slow) => Object.assign(slow, { readLagMs: Infinity }));
     shop.readLagMs = 0;
-    await approve(rig.app, act(reply));
+    await approve(rig.app, rig.admin, act(reply));
     await rig.reaches(item, "published");
     expect(shop.writes).toHaveLength(1);
   });
@@ -122,7 +125,7 @@ describe("the world changes", () => {
   it("and an answer from the cabinet stops ours", async () => {
     const { shop, item, reply } = await waiting();
     shop.answerInCabinet(item.id, "Спасибо!");
-    await approve(rig.app, act(reply));
+    await approve(rig.app, rig.admin, act(reply));
     expect((await rig.reaches(item, "answered_elsewhere")).postedText).toBe("Спасибо!");
     expect(shop.writes).toEqual([]);
   });
@@ -130,7 +133,7 @@ describe("the world changes", () => {
   it("and a buyer's edit voids the approval", async () => {
     const { shop, item, reply } = await waiting();
     shop.editItem(item.id, { rating: 1, text: "Ручка сломалась" });
-    await approve(rig.app, act(reply));
+    await approve(rig.app, rig.admin, act(reply));
     await expect.poll(() => rig.replyTo(item)).toMatchObject({ state: "awaiting_approval", revision: 2, rating: 1 });
     expect(shop.writes).toEqual([]);
   });
@@ -148,7 +151,7 @@ describe("the world changes", () => {
   it("and moderation takes days, then rejects, and the mended reply replaces the rejected one", async () => {
     const { shop, item, reply } = await waiting();
     shop.moderation = "manual";
-    await approve(rig.app, act(reply));
+    await approve(rig.app, rig.admin, act(reply));
     await expect.poll(() => rig.replyTo(item)).toMatchObject({ state: "submitted", inModeration: true });
     await rig.age(item, 5 * DAY);
     await readBackOnce(item);
@@ -157,8 +160,8 @@ describe("the world changes", () => {
     expect(rejected.reasons).toEqual(["rejected"]);
 
     shop.moderation = "instant";
-    await edit(rig.app, act(rejected), "Спасибо за отзыв!");
-    await approve(rig.app, act(await rig.replyTo(item)));
+    await edit(rig.app, rig.admin, act(rejected), "Спасибо за отзыв!");
+    await approve(rig.app, rig.admin, act(await rig.replyTo(item)));
     await rig.reaches(item, "published");
     expect(shop.writes.map((write) => write.edit)).toEqual([false, true]);
   });
@@ -168,7 +171,7 @@ describe("tokens", () => {
   it("a dead one pauses the shop, and a new one resumes it with nothing lost", async () => {
     const { shop, item, reply } = await waiting();
     shop.revokeToken();
-    await approve(rig.app, act(reply));
+    await approve(rig.app, rig.admin, act(reply));
     await pollNow();
     await expect.poll(() => alertsOf(shop)).toEqual(["token"]);
     expect((await rig.replyTo(item)).state).toBe("approved");
@@ -181,7 +184,7 @@ describe("tokens", () => {
   it("a read-only one gives drafts only", async () => {
     const { shop, reply } = await waiting({ readOnly: true });
     expect(reply.reasons).toEqual(["drafts_only"]);
-    expect(await approve(rig.app, act(reply))).toEqual({ refused: "drafts_only" });
+    expect(await approve(rig.app, rig.admin, act(reply))).toEqual({ refused: "drafts_only" });
     expect(await alertsOf(shop)).toEqual(["drafts_only"]);
   });
 });
@@ -191,9 +194,9 @@ describe("ratings that Wildberries archives", () => {
 
   async function choose(options) {
     const shop = await rig.openShop("auto", { stock, ...options });
-    await expect.poll(async () => (await listShops(rig.app))[0].polledAt).not.toBeNull();
+    await expect.poll(async () => (await listShops(rig.app, OPERATOR))[0].polledAt).not.toBeNull();
     expect(await rig.replyTo(shop.items()[0])).toBeUndefined();
-    await setArchivedRatings(rig.app, shop.name, true);
+    await changeShop(rig.app, OPERATOR, shop.id, { archivedRatings: true });
     await expect.poll(() => pollNow().then(() => shop.writes.length)).toBeGreaterThan(0);
     return shop;
   }
@@ -208,7 +211,7 @@ describe("ratings that Wildberries archives", () => {
     const archiveReads = () => shop.calls.filter(({ path }) => path.endsWith("/archive")).length;
     const before = archiveReads();
     await expect.poll(() => pollNow().then(archiveReads)).toBeGreaterThan(before + 2);
-    expect((await listShops(rig.app))[0].replies).toEqual([{ state: "submitted", count: 1 }]);
+    expect((await listShops(rig.app, OPERATOR))[0].replies).toEqual([{ state: "submitted", count: 1 }]);
   });
 });
 
@@ -227,7 +230,7 @@ it("a token given while a poll runs is polled with at once, not an interval late
   await expect.poll(() => resume).toBeDefined();
   slowList.mockRestore();
   const item = shop.addReview({ rating: 5 });
-  await replaceToken(rig.app, shop.name, { token: shop.token });
+  await replaceToken(rig.app, OPERATOR, shop.name, { token: shop.token });
   resume();
   await rig.reaches(item, "published");
 });
@@ -236,7 +239,7 @@ it.runIf(onServers)("two workers share one account's rate limit", async ({ onTes
   const other = await openRuntime(parseSettings(rig.env), createLogger("silent"));
   onTestFinished(other.close);
   const shop = await rig.openShop("auto", { callsPerSecond: 3 });
-  const stored = await findShop(rig.app.db, shop.name);
+  const stored = await shopNamed(rig.app, OPERATOR, shop.name);
   const item = { kind: "review", externalId: "none", writtenAt: new Date() };
   const looks = [rig.app, other.app].map(async (app) => {
     for (let round = 0; round < 5; round++) await connect(app, stored).look([item], "answered");

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { setTimeZone } from "../../src/app/access/workspaces.ts";
+import { OPERATOR } from "../../src/app/access/actor.ts";
+import { setTimeZone } from "../../src/app/access/manage-workspaces.ts";
 import { publishDue } from "../../src/app/replies/publishing/publish-due.ts";
 import { labels } from "../support/chat.ts";
 import { useRig } from "../support/rig.ts";
@@ -148,7 +149,7 @@ describe("unasked", () => {
     const olga = await rig.hire("manager", { name: "Ольга" });
     // A zone in which it is daytime now, as reminders need.
     const ahead = (36 - new Date().getUTCHours()) % 24;
-    await setTimeZone(rig.app, olga.workspaceId, `Etc/GMT${ahead > 12 ? `+${24 - ahead}` : `-${ahead}`}`);
+    await setTimeZone(rig.app, OPERATOR, `Etc/GMT${ahead > 12 ? `+${24 - ahead}` : `-${ahead}`}`);
     const screen = await olga.say("/notifications", "Уведомления");
     await olga.press(screen, "Тихие часы");
     await olga.press(screen, "11:00");

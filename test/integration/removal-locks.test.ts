@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { MEMBERSHIP_CHANGED, removeMember, seenMembership } from "../../src/app/access/memberships.ts";
 import { findMember } from "../../src/app/access/rights.ts";
 import { notify } from "../../src/app/notices/notices.ts";
-import { cardView } from "../../src/app/replies/card-view.ts";
+import { draftView } from "../../src/app/replies/draft-view.ts";
 import { applyEvent, lockReply } from "../../src/db/queries/apply-event.ts";
 import { asks } from "../../src/db/schema/analyst.ts";
 import { previews } from "../../src/db/schema/inbox.ts";
@@ -16,7 +16,7 @@ describe.runIf(onServers)("removing a member", () => {
 
   async function remove({ personId: id }, by = rig.admin) {
     const [owner, member] = await Promise.all([by.personId, id].map((one) => findMember(rig.app.db, one)));
-    return () => removeMember(rig.app, { by: owner, personId: id, seen: seenMembership(member) });
+    return () => removeMember(rig.app, { personId: owner.id }, { personId: id, seen: seenMembership(member) });
   }
 
   /** Begins the removal between two steps of another transaction, which goes on once the removal waits or has ended. */
@@ -55,7 +55,7 @@ describe.runIf(onServers)("removing a member", () => {
       (tx) => applyEvent(tx, reply, { type: "withdrawn" }),
     );
     await rig.delivered();
-    expect((await cardView(rig.app, id, revision)).state).toBe("withdrawn");
+    expect((await draftView(rig.app.db, id, revision)).state).toBe("withdrawn");
     expect(olga.messages().find((one) => one.id === card.id)).toEqual(card);
   });
 

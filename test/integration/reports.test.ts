@@ -1,9 +1,11 @@
 import { eq, isNull, sql } from "drizzle-orm";
 import { range, sumBy } from "es-toolkit";
 import { afterEach, describe, expect, it } from "vitest";
-import { defaultWorkspaceId, openWorkspace, setTimeZone } from "../../src/app/access/workspaces.ts";
-import { workspaceRoute } from "../../src/app/models/budget.ts";
+import { OPERATOR } from "../../src/app/access/actor.ts";
+import { openWorkspace, setTimeZone } from "../../src/app/access/manage-workspaces.ts";
+import { defaultWorkspaceId } from "../../src/app/access/workspaces.ts";
 import { budgetOf } from "../../src/app/models/spending.ts";
+import { workspaceRoute } from "../../src/app/models/workspace-route.ts";
 import { createBot } from "../../src/bot/bot.ts";
 import { budgets, modelCalls } from "../../src/db/schema/models.ts";
 import { notices } from "../../src/db/schema/notices.ts";
@@ -24,7 +26,7 @@ const DAY = 24 * HOUR;
 
 afterEach(async () => {
   for (const table of [subscriptions, outages, notices, budgets, modelCalls]) await rig.app.db.delete(table);
-  await setTimeZone(rig.app, await defaultWorkspaceId(rig.app.db), "Europe/Moscow");
+  await setTimeZone(rig.app, OPERATOR, "Europe/Moscow");
 });
 
 const ago = (seconds) => new Date(Date.now() - seconds * 1000);
@@ -94,7 +96,7 @@ describe("the digest", () => {
     expect(got(owner, "Итоги дня")).toHaveLength(2);
 
     // No choice of hour brings today a second digest.
-    const { id } = owner;
+    const { personId: id } = owner;
     const schedule = await owner.press(await owner.message("Итоги дня"), "Рассылка");
     await owner.press(schedule, "23:00", "23:00. ");
     const dueIn = async (timeZone) => {
@@ -103,7 +105,7 @@ describe("the digest", () => {
     };
     const tomorrow = (timeZone) => `${ago(-DAY).toLocaleDateString("sv", { timeZone })} 23:00:00`;
     expect(await dueIn("Europe/Moscow")).toBe(tomorrow("Europe/Moscow"));
-    await setTimeZone(rig.app, owner.workspaceId, "Asia/Kamchatka");
+    await setTimeZone(rig.app, owner, "Asia/Kamchatka");
     await expect.poll(() => dueIn("Asia/Kamchatka")).toBe(tomorrow("Asia/Kamchatka"));
   });
 });
@@ -112,7 +114,7 @@ describe("/stats", () => {
   it("gives the figures worked out by hand, by the workspace's days", async () => {
     const [shop, idle] = [await storedShop("Дом"), await storedShop("Сад")];
     const { workspaceId } = shop;
-    await setTimeZone(rig.app, workspaceId, "Asia/Vladivostok");
+    await setTimeZone(rig.app, OPERATOR, "Asia/Vladivostok");
     const yesterday = ago(DAY).toLocaleDateString("sv", { timeZone: "Asia/Vladivostok" });
     const minute = (number) => new Date(Date.parse(`${yesterday}T00:00+10:00`) + number * 60_000);
 
@@ -318,7 +320,7 @@ describe("the monthly cap", () => {
   });
 
   it("stays within the admin's ceiling, and a study overshoots its own by the calls in flight at most", async () => {
-    const workspaceId = await openWorkspace(rig.app, "ИП Иванова");
+    const workspaceId = await openWorkspace(rig.app, OPERATOR, "ИП Иванова");
     const owner = await rig.hire("owner", { workspaceId });
     let screen = await rig.admin.say("/budget", "Расходы");
     for (const label of ["Потолки", "ИП Иванова", "Потолок: исследования"])

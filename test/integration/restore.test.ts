@@ -1,7 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, inject, it, vi } from "vitest";
-import { restoreBackup } from "../../src/app/operations/backups/restore.ts";
 import { approve, edit } from "../../src/app/replies/decisions.ts";
 import { noteRestore } from "../../src/app/replies/publishing/after-restore.ts";
 import { backup, restore } from "../../src/cli/commands/backups.ts";
@@ -11,6 +10,7 @@ import { openEmbeddedStore } from "../../src/db/embedded/store.ts";
 import { shops } from "../../src/db/schema/shops.ts";
 import { DAY } from "../../src/domain/time.ts";
 import { UserError } from "../../src/domain/user-error.ts";
+import { restoreBackup } from "../../src/service/backups.ts";
 import { withBareStore } from "../../src/service/bare-store.ts";
 import { parseSettings } from "../../src/service/settings.ts";
 import { FIXTURE_KEY } from "../fixtures/stores/key.ts";
@@ -40,8 +40,7 @@ async function goBackTo(path, options = {}) {
   return said;
 }
 
-const approveAgain = ({ id, revision }) =>
-  approve(rig.app, { by: { id: rig.admin.personId, name: "Вера" }, replyId: id, revision });
+const approveAgain = ({ id, revision }) => approve(rig.app, rig.admin, { replyId: id, revision });
 
 const pause = (pausedBy) => rig.app.db.update(shops).set({ pausedBy });
 
@@ -97,20 +96,22 @@ it("a held reply goes out on an approval given since the last restore, or by its
   expect(shop.writes).toHaveLength(2);
 });
 
-it("a card sent after the backup does not publish the other text that now has its number", async () => {
+it("a card sent after the backup does not publish the other text that was written since", async () => {
   const shop = await rig.openShop("review");
   const item = shop.addReview({ rating: 5, text: "Хороший чайник" });
   const held = await rig.reaches(item, "awaiting_approval");
-  const act = { by: { id: rig.admin.personId, name: "Вера" }, replyId: held.id, revision: 1 };
+  const act = { replyId: held.id, revision: 1 };
   const path = await backUp();
-  await edit(rig.app, act, "Спасибо, рады стараться!");
+  await edit(rig.app, rig.admin, act, "Спасибо, рады стараться!");
   const lost = await rig.message("рады стараться");
 
   await goBackTo(path);
-  await edit(rig.app, act, "Благодарим, заходите ещё!");
+  await edit(rig.app, rig.admin, act, "Благодарим, заходите ещё!");
   await rig.message("заходите ещё");
   expect((await rig.admin.tap(lost, "Опубликовать")).text).toContain("Ничего не отправлено");
-  expect(await rig.replyTo(item)).toMatchObject({ state: "awaiting_approval", revision: 2 });
+  expect(await rig.replyTo(item)).toMatchObject({ state: "awaiting_approval" });
+  // It holds for a front end that names nothing but the revision.
+  expect(await approve(rig.app, rig.admin, { ...act, revision: 2 })).toEqual({ refused: "redrawn" });
 
   const redrawn = await rig.shows(lost, "заходите ещё");
   await rig.delivered();

@@ -2,9 +2,10 @@ import { asc, eq } from "drizzle-orm";
 import { range } from "es-toolkit";
 import iconv from "iconv-lite";
 import { describe, expect, it } from "vitest";
-import { clearSales, holdingsOf } from "../../src/app/analytics/sales/holdings.ts";
+import { OPERATOR } from "../../src/app/access/actor.ts";
+import { clearSales, shopHoldings } from "../../src/app/analytics/sales/holdings.ts";
 import { LINES_AT_ONCE, storeLines } from "../../src/app/analytics/sales/store.ts";
-import { setShopZone } from "../../src/app/onboarding/manage-shops.ts";
+import { changeShop } from "../../src/app/shops/shop-settings.ts";
 import { fileJobs } from "../../src/db/schema/files.ts";
 import { salesLines, salesProducts } from "../../src/db/schema/sales.ts";
 import { shops } from "../../src/db/schema/shops.ts";
@@ -82,7 +83,11 @@ describe("the plain table", () => {
     await expect(load(shop, file)).rejects.toThrow(
       /Bad rows: 25.*line 3: "amount" "1,234" could be.*line 4: .*negative.*line 5: .*day or the month.*line 6: "amount" is empty.*line 7: the row has more.*line 22: [^\n]*\n +… and 5 more$/s,
     );
-    expect(await holdingsOf(rig.app.db, shop)).toMatchObject({ sales: 0, coverage: { sale: [] }, unfinished: [] });
+    expect(await shopHoldings(rig.app, OPERATOR, shop.id)).toMatchObject({
+      sales: 0,
+      coverage: { sale: [] },
+      unfinished: [],
+    });
     expect(await load(shop, file, { skipBad: true, period: MARCH })).toMatchObject({
       added: 1,
       bad: { count: 25 },
@@ -103,7 +108,7 @@ describe("the plain table", () => {
     const onProgress = () => expect.unreachable("cut off");
     await expect(load(shop, file, { onProgress })).rejects.toThrow("cut off");
     await load(shop, plain(row("other")), {}, "other.csv");
-    expect(await holdingsOf(rig.app.db, shop)).toMatchObject({ unfinished: ["sales.csv"] });
+    expect(await shopHoldings(rig.app, OPERATOR, shop.id)).toMatchObject({ unfinished: ["sales.csv"] });
 
     expect(await load(shop, file)).toMatchObject({
       added: 1,
@@ -113,17 +118,17 @@ describe("the plain table", () => {
     });
     expect((await stored(shop)).find(({ lineId }) => lineId === "1").paid).toBe(100);
     expect(await rig.app.db.select().from(salesProducts)).toMatchObject([{ title: "Чайник" }]);
-    expect(await holdingsOf(rig.app.db, shop)).toMatchObject({ sales: LINES_AT_ONCE + 2, unfinished: [] });
+    expect(await shopHoldings(rig.app, OPERATOR, shop.id)).toMatchObject({ sales: LINES_AT_ONCE + 2, unfinished: [] });
 
     const neighbour = await fileShop(rig.app);
     await load(neighbour, plain(row("a")));
-    await clearSales(rig.app, shop.id);
-    expect(await holdingsOf(rig.app.db, shop)).toMatchObject({
+    await clearSales(rig.app, OPERATOR, shop.id);
+    expect(await shopHoldings(rig.app, OPERATOR, shop.id)).toMatchObject({
       sales: 0,
       coverage: { sale: [], return: [] },
       unfinished: [],
     });
-    expect(await holdingsOf(rig.app.db, neighbour)).toMatchObject({ sales: 1 });
+    expect(await shopHoldings(rig.app, OPERATOR, neighbour.id)).toMatchObject({ sales: 1 });
   });
 
   it("warns of lines that match nothing on days that the marketplace reports", async () => {
@@ -237,7 +242,7 @@ describe("in the bot", () => {
     await analyst.press(offer, "без этих строк", "Загружаю");
     await rig.restart();
     expect((await analyst.shows(offer, "Продаж: 1, возвратов: 0")).text).toContain("строка 3");
-    expect(await holdingsOf(rig.app.db, shop)).toMatchObject({ sales: 1, unfinished: [] });
+    expect(await shopHoldings(rig.app, OPERATOR, shop.id)).toMatchObject({ sales: 1, unfinished: [] });
     await expect.poll(() => rig.app.db.$count(fileJobs)).toBe(0);
   });
 
@@ -246,10 +251,10 @@ describe("in the bot", () => {
     const rows = [`${row("a", 1, MARCH.from)};`, `${row("b", 1, MARCH.to)};`, `${row("c")};cancelled`];
     const offer = await send(rig.admin, [`${HEADER};status`, ...rows].join("\n"), "март.csv", "В какой магазин");
     const outcome = await rig.admin.press(offer, shop.name, "Продаж: 2,", "в пути: 0, отменённых: 1", "нет возвратов");
-    expect((await holdingsOf(rig.app.db, shop)).coverage).toEqual({ sale: [MARCH], return: [] });
+    expect((await shopHoldings(rig.app, OPERATOR, shop.id)).coverage).toEqual({ sale: [MARCH], return: [] });
     await rig.admin.tap(outcome, outcome.buttons[0][0].data);
     await rig.admin.message("Возвраты известны полностью за: 01.03.2026 – 31.03.2026");
-    expect((await holdingsOf(rig.app.db, shop)).coverage.return).toEqual([MARCH]);
+    expect((await shopHoldings(rig.app, OPERATOR, shop.id)).coverage.return).toEqual([MARCH]);
   });
 
   it("an owner sets a shop's zone, which by name must be a place", async () => {
@@ -258,8 +263,8 @@ describe("in the bot", () => {
     const zones = await rig.admin.press(screen, "Часовой пояс", "Europe/Moscow");
     await rig.admin.tap(zones, zones.buttons[0][0].data);
     await expect.poll(() => rig.app.db.select().from(shops)).toMatchObject([{ timeZone: "Europe/Kaliningrad" }]);
-    expect(await setShopZone(rig.app, shop.name, "asia/omsk")).toBe("Asia/Omsk");
-    for (const zone of ["+03:00", "CET", "Europe/Omsk"])
-      await expect(setShopZone(rig.app, shop.name, zone)).rejects.toThrow("not a time zone");
+    const setZone = (timeZone) => changeShop(rig.app, OPERATOR, shop.id, { timeZone });
+    expect((await setZone("asia/omsk")).timeZone).toBe("Asia/Omsk");
+    for (const zone of ["+03:00", "CET", "Europe/Omsk"]) await expect(setZone(zone)).rejects.toThrow("not a time zone");
   });
 });

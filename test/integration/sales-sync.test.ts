@@ -1,10 +1,11 @@
 import { asc, eq, sql } from "drizzle-orm";
 import { expect, it } from "vitest";
+import { OPERATOR } from "../../src/app/access/actor.ts";
 import { syncSales } from "../../src/app/analytics/sales/sync.ts";
 import { feedStates } from "../../src/app/analytics/sales/sync-feeds.ts";
 import { deleteShop, eraseWork } from "../../src/app/onboarding/delete-shop.ts";
 import { replaceToken } from "../../src/app/onboarding/manage-shops.ts";
-import { findShop } from "../../src/app/shops/find-shop.ts";
+import { shopNamed } from "../../src/app/shops/find-shop.ts";
 import { salesCoverage, salesLines, salesProducts } from "../../src/db/schema/sales.ts";
 import { salesFeeds } from "../../src/db/schema/sales-feeds.ts";
 import { alerts, products, shops } from "../../src/db/schema/shops.ts";
@@ -29,7 +30,7 @@ const salesCalls = (shop) => shop.calls.filter(({ path }) => /supplier|finance/.
 
 /** A call that failed leaves its minute's allowance spent, by the real clock. */
 async function passMinute(shop, lane) {
-  const { accountId } = await findShop(rig.app.db, shop.name);
+  const { accountId } = await shopNamed(rig.app, OPERATOR, shop.name);
   await rig.app.counters.clear(`calls:Wildberries:${accountId}:${lane}`);
 }
 
@@ -116,7 +117,9 @@ it("records a missing category or a refusal quietly, waits a day, and tries agai
   expect(await statesOf(shop)).toEqual(["orders ok", "sales ok", "finance no_access"]);
 
   const { token } = rig.marketplaces.wildberries.openShop();
-  await expect(replaceToken(rig.app, shop.name, { token })).rejects.toMatchObject({ refusal: "other_account" });
+  await expect(replaceToken(rig.app, OPERATOR, shop.name, { token })).rejects.toMatchObject({
+    refusal: "other_account",
+  });
 });
 
 it("keeps its place through a failed call and a failed write, and backs off", async () => {
@@ -187,7 +190,7 @@ it("erases a deleted shop's lines a batch at a time, and no other shop's", async
   );
   await rig.app.db.execute(sql`alter table sales_lines drop constraint sales_lines_shop_id_shops_id_fk`);
   try {
-    await deleteShop(rig.app, { name: "Вера" }, await findShop(rig.app.db, shop.name));
+    await deleteShop(rig.app, await rig.hire("owner"), shop.id);
     expect(await rowsOf(salesFeeds, shop)).toEqual([]);
     await eraseWork(rig.app).run(shop.id);
     expect(await rig.app.db.$count(shops)).toBe(1);

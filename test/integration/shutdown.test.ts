@@ -1,5 +1,6 @@
 import { expect, it, onTestFinished } from "vitest";
 import { passOn, startProxy } from "../../bench/support/proxy.ts";
+import { OPERATOR } from "../../src/app/access/actor.ts";
 import { addShop } from "../../src/app/onboarding/manage-shops.ts";
 import { modelCalls } from "../../src/db/schema/models.ts";
 import { attempts, replies } from "../../src/db/schema/replies.ts";
@@ -51,7 +52,7 @@ it("SIGTERM lets a send and a model call finish and be recorded, starts no other
   onTestFinished(() => void service.child.kill("SIGKILL"));
   await expect.poll(() => service.stderr).toContain('"started"');
   await withStore((app) =>
-    addShop(app, { name: "Дом", marketplace: "wildberries", mode: "auto", backlog: "all", credentials }),
+    addShop(app, OPERATOR, { name: "Дом", marketplace: "wildberries", mode: "auto", backlog: "all", credentials }),
   );
   await expect.poll(() => [sends, models.calls.length]).toEqual([1, 1]);
   service.child.kill("SIGTERM");

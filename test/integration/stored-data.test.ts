@@ -1,11 +1,12 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { sql } from "drizzle-orm";
+import { omit, pick } from "es-toolkit";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { OPERATOR } from "../../src/app/access/actor.ts";
 import { seedModels } from "../../src/app/models/catalogue.ts";
-import { restoreBackup } from "../../src/app/operations/backups/restore.ts";
-import { cardView } from "../../src/app/replies/card-view.ts";
-import { freezesOf, rebuild, sha256 } from "../../src/app/studies/freeze.ts";
+import { draftView } from "../../src/app/replies/draft-view.ts";
+import { freezesOf, rebuildFrozen, sha256 } from "../../src/app/studies/freeze.ts";
 import { listStudies } from "../../src/app/studies/studies.ts";
 import { Vault } from "../../src/app/vault.ts";
 import { backup } from "../../src/cli/commands/backups.ts";
@@ -13,6 +14,7 @@ import { rotate } from "../../src/cli/commands/key.ts";
 import { checkBackup } from "../../src/db/backup/load.ts";
 import { undoMigrations } from "../../src/db/backup/migrations.ts";
 import { revisions } from "../../src/db/schema/replies.ts";
+import { restoreBackup } from "../../src/service/backups.ts";
 import { keyFile, oldKeysFolder, openVault, replaceKeyFile } from "../../src/service/encryption-key.ts";
 import { createLogger } from "../../src/service/logger.ts";
 import { openRuntime } from "../../src/service/runtime.ts";
@@ -91,6 +93,18 @@ it.each(FIXTURES)("this version opens the store of $name whole", async ({ path }
   stored.audit_events.push({ reply_id: unsent.id, event: "settings_changed", state: "received" });
   // It has moved to `card_requests`, and has a test of its own.
   for (const reply of stored.replies) delete reply.asked_in;
+  // What Telegram knows a shop and a file by has moved to tables of its own.
+  const moved = (rows, id, columns) =>
+    rows.map((row) => {
+      const taken = { [id]: row.id, ...pick(row, columns) };
+      for (const column of columns) delete row[column];
+      return taken;
+    });
+  stored.shop_groups = moved(stored.shops, "shop_id", ["chat_id", "topic_id"]).filter(
+    ({ chat_id }) => chat_id !== null,
+  );
+  stored.file_messages = moved(stored.file_jobs, "job_id", ["telegram_file_id", "message_id"]);
+  stored.file_jobs = stored.file_jobs.map((job) => omit(job, ["shown_at", "due_at"]));
   for (const [table, rows] of Object.entries(stored)) {
     expect(rows, table).not.toEqual([]);
     expect(now[table], table).toHaveLength(rows.length);
@@ -101,11 +115,11 @@ it.each(FIXTURES)("this version opens the store of $name whole", async ({ path }
   await seedModels(app);
   expect((await sealedValues()).map((sealed) => app.vault.opens(sealed))).toEqual([true, true, true, true]);
   for (const { replyId, number, text } of await db.select().from(revisions)) {
-    expect((await cardView(app, replyId, number)).draft.text).toBe(text);
+    expect((await draftView(app.db, replyId, number)).draft.text).toBe(text);
   }
-  const [study] = await listStudies(db, 1);
+  const [study] = await listStudies(app, OPERATOR);
   const [freeze] = await freezesOf(db, study);
-  expect(sha256(await rebuild(db, study, freeze))).toBe(freeze.sha256);
+  expect(sha256(await rebuildFrozen(app, OPERATOR, study.id, freeze))).toBe(freeze.sha256);
 });
 
 it.each([

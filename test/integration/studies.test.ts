@@ -4,12 +4,13 @@ import { dirname, join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { eq, sql } from "drizzle-orm";
 import { beforeAll, describe, expect, it } from "vitest";
+import { OPERATOR } from "../../src/app/access/actor.ts";
 import { saveDefinitions } from "../../src/app/analytics/analyst/definitions.ts";
 import { addCoverage, storeLines } from "../../src/app/analytics/sales/store.ts";
 import { codeVersion } from "../../src/app/studies/code-version.ts";
 import { decisionSheet, importDecisions } from "../../src/app/studies/decision-sheet.ts";
 import { decide, recordOf } from "../../src/app/studies/decisions.ts";
-import { freezeStudy, rebuild, sha256 } from "../../src/app/studies/freeze.ts";
+import { freezeStudy, rebuildFrozen, sha256 } from "../../src/app/studies/freeze.ts";
 import { resultsOf } from "../../src/app/studies/results.ts";
 import { studyDecisions, studyFreezes } from "../../src/db/schema/study-decisions.ts";
 import { trialCalls } from "../../src/db/schema/trials.ts";
@@ -44,7 +45,7 @@ describe("a visibility study of 4 systems and 10 queries", () => {
     await writeFile(path, [Object.keys(rows[0]), ...rows.map(Object.values)].map(line).join("\r\n"));
     return { path, rows };
   }
-  const imported = ({ path }) => importDecisions(rig.app.db, study, path, "Нина");
+  const imported = ({ path }) => importDecisions(rig.app, OPERATOR, study.id, path, "Нина");
 
   it("gives 100 answers, 80 pairs and 40 cells, recovers the planted shares, and is provisional", async () => {
     const { figures, provisional, simulated } = await results();
@@ -62,7 +63,7 @@ describe("a visibility study of 4 systems and 10 queries", () => {
         of: 25,
       });
     }
-    await expect(freezeStudy(rig.app.db, study, "1.0", null)).rejects.toThrow("provisional");
+    await expect(freezeStudy(rig.app, OPERATOR, study.id, "1.0")).rejects.toThrow("provisional");
   });
 
   it("is decided by a round trip through multi-line cells that begin with #, all or nothing, and only once", async () => {
@@ -110,7 +111,7 @@ describe("a visibility study of 4 systems and 10 queries", () => {
 
   it("freezes to a CSV that is rebuilt byte for byte after later corrections, and not after tampering", async () => {
     const { db } = rig.app;
-    const { freeze, bytes } = await freezeStudy(db, study, "1.0+abc", null);
+    const { freeze, bytes } = await freezeStudy(rig.app, OPERATOR, study.id, "1.0+abc");
     const rows = parse(bytes, { bom: true, columns: true });
     expect([sha256(bytes), new Set(rows.map(({ run }) => run)).size, rows[0].code_version]).toEqual([
       freeze.sha256,
@@ -126,10 +127,10 @@ describe("a visibility study of 4 systems and 10 queries", () => {
     const { decision } = record[3].items[0];
     await decide(db, study, [{ ...decision, verdict: "not_mentioned", rank: null, replaces: decision.id }], null);
     expect((await results()).frozen.current).toBe(false);
-    expect((await rebuild(db, study, freeze)).equals(bytes)).toBe(true);
+    expect((await rebuildFrozen(rig.app, OPERATOR, study.id, freeze)).equals(bytes)).toBe(true);
     await expect(db.delete(studyFreezes)).rejects.toThrow();
     await db.update(trialCalls).set({ text: "Берите Тепломир" }).where(eq(trialCalls.key, record[0].key));
-    expect(sha256(await rebuild(db, study, freeze))).not.toBe(freeze.sha256);
+    expect(sha256(await rebuildFrozen(rig.app, OPERATOR, study.id, freeze))).not.toBe(freeze.sha256);
   });
 });
 

@@ -2,14 +2,16 @@ import { readFile, writeFile } from "node:fs/promises";
 import { eq } from "drizzle-orm";
 import { sumBy } from "es-toolkit";
 import { beforeAll, beforeEach, expect, it } from "vitest";
-import { defaultWorkspaceId, openWorkspace } from "../../src/app/access/workspaces.ts";
-import { setRoute } from "../../src/app/models/routes.ts";
+import { Forbidden, OPERATOR } from "../../src/app/access/actor.ts";
+import { openWorkspace } from "../../src/app/access/manage-workspaces.ts";
+import { defaultWorkspaceId } from "../../src/app/access/workspaces.ts";
 import { budgetOf, setDefaultCeilings } from "../../src/app/models/spending.ts";
+import { setRoute } from "../../src/app/models/switch-routes.ts";
 import { answersOf, rawOf, studyProgress } from "../../src/app/studies/answers.ts";
 import { runStudy } from "../../src/app/studies/collect.ts";
-import { resumeStudy, startStudy, stopRepeating, stopStudy } from "../../src/app/studies/control.ts";
+import { confirmAbroad, resumeStudy, startStudy, stopRepeating, stopStudy } from "../../src/app/studies/control.ts";
 import { preflight } from "../../src/app/studies/preflight.ts";
-import { confirmAbroad, draftStudy, findStudy, seriesOf } from "../../src/app/studies/studies.ts";
+import { draftStudy, findStudy, ownStudy, seriesOf } from "../../src/app/studies/studies.ts";
 import { studyWork } from "../../src/app/studies/work.ts";
 import { budgets, models } from "../../src/db/schema/models.ts";
 import { notices } from "../../src/db/schema/notices.ts";
@@ -46,7 +48,7 @@ const playing = (...script) => {
   router.script = () => script[router.calls.length - 1];
 };
 async function resume(study, cap) {
-  expect(await resumeStudy(app, study, { personId: null, cap })).toBe(true);
+  expect(await resumeStudy(app, OPERATOR, study.id, cap)).toBe(true);
   await runStudy(app, study.id);
   return now(study);
 }
@@ -94,7 +96,7 @@ it("keeps a stored protocol from changing, and a study from other workspaces", a
   const study = await draft(visibility());
   const change = db.update(studies).set({ protocol: { ...study.protocol, seed: 2 } });
   await expect(change).rejects.toMatchObject({ cause: { message: "A study's protocol is frozen" } });
-  expect(await findStudy(db, await openWorkspace(app, "Чужие"), study.id)).toBeUndefined();
+  expect(await findStudy(db, await openWorkspace(app, OPERATOR, "Чужие"), study.id)).toBeUndefined();
 });
 
 it("calls nobody abroad until an owner confirms, and sends no temperature to any provider", async () => {
@@ -105,15 +107,17 @@ it("calls nobody abroad until an owner confirms, and sends no temperature to any
     system("guide", { name: "searching", web_search: true }),
   ];
   const analyst = await rig.hire("analyst");
-  const stranger = await rig.hire("owner", { workspaceId: await openWorkspace(app, "Другие") });
+  const stranger = await rig.hire("owner", { workspaceId: await openWorkspace(app, OPERATOR, "Другие") });
   const study = await draft(visibility({ systems, queries: queries(1) }), analyst.personId);
-  for (const { id } of [analyst, stranger]) expect(await confirmAbroad(app, study, id)).toBeUndefined();
+  for (const person of [analyst, stranger])
+    await expect(confirmAbroad(app, person, study.id)).rejects.toThrow(Forbidden);
   const problems = [{ kind: "unconfirmed", systems: ["external", "guide", "searching"] }];
   expect(await startStudy(app, study)).toEqual({ started: false, problems });
   expect([router.calls, rig.models.calls]).toEqual([[], []]);
 
   const owner = await rig.hire("owner");
-  expect(await confirmAbroad(app, study, owner.personId)).toMatchObject({ confirmedBy: owner.personId });
+  await confirmAbroad(app, owner, study.id);
+  expect(await ownStudy(app, owner, study.id)).toMatchObject({ confirmedBy: owner.personId });
   const starts = await Promise.all([startStudy(app, study), startStudy(app, study)]);
   expect(starts.map(({ started }) => started).sort()).toEqual([false, true]);
   await reaches(study, "done");
@@ -124,7 +128,7 @@ it("calls nobody abroad until an owner confirms, and sends no temperature to any
   expect(await db.select().from(notices).where(eq(notices.kind, "study"))).toMatchObject([
     { personId: analyst.personId, content: { studyId: study.id } },
   ]);
-  await expect(setRoute(app, "reply", [systems[2].model])).rejects.toThrow("not a known model");
+  await expect(setRoute(app, OPERATOR, "reply", [systems[2].model])).rejects.toThrow("not a known model");
 });
 
 it("does not call a model that has moved abroad since the start", async () => {
@@ -149,7 +153,7 @@ it("collects nothing after a bad canary, and goes on after one that got no answe
   const failed = await collect(app, visibility({ systems: [system("guide"), system("impostor")], every_days: 1 }));
   const faults = [{ system: "impostor", status: "wrong_model", answeredBy: "sim-west/impostor-mini (SIM-WEST)" }];
   expect(failed).toMatchObject({ state: "failed", repeatAt: null, cause: { kind: "canary", systems: faults } });
-  expect([await resumeStudy(app, failed, { personId: null }), router.calls.length]).toEqual([false, 2]);
+  expect([await resumeStudy(app, OPERATOR, failed.id), router.calls.length]).toEqual([false, 2]);
 
   router.script = () => ({ status: 402 });
   const halted = await collect(app, visibility());
@@ -215,7 +219,10 @@ it("repeats on schedule in workers, with the same consent and fresh calls, until
   await work.run(second.id);
   const [third] = await seriesOf(db, first);
   expect(third).toMatchObject({ state: "failed", cause: { problems: [{ kind: "workspace_budget" }] } });
-  expect([await stopRepeating(app, first), await stopRepeating(app, first)]).toEqual([true, false]);
+  expect([await stopRepeating(app, OPERATOR, first.id), await stopRepeating(app, OPERATOR, first.id)]).toEqual([
+    true,
+    false,
+  ]);
 });
 
 it("killed midway on the command line, pays again only for the call that was in flight", async () => {
@@ -226,12 +233,16 @@ it("killed midway on the command line, pays again only for the call that was in 
   await expect.poll(() => router.calls.length).toBe(5);
   killed.child.kill("SIGKILL");
   const study = await now({ id: +/Study (\d+)/.exec((await killed.ended).stderr)[1] });
-  expect(await resumeStudy(app, study, { personId: null })).toBe(false);
+  expect(await resumeStudy(app, OPERATOR, study.id)).toBe(false);
 
   await rig.pass(60);
   for (const slot of ["openrouter:0", "openrouter:trials:0"]) await app.counters.clear(`slot:${slot}`);
   expect(await studyProgress(db, study)).toMatchObject({ state: "stopped", answered: 3 });
-  expect([await stopStudy(app, study), await stopStudy(app, study), router.calls.length]).toEqual([true, false, 5]);
+  expect([
+    await stopStudy(app, OPERATOR, study.id),
+    await stopStudy(app, OPERATOR, study.id),
+    router.calls.length,
+  ]).toEqual([true, false, 5]);
   await resume(study);
   const prompts = router.calls.slice(1).map(({ prompt }) => prompt);
   expect([prompts.length, new Set(prompts).size, prompts[3]]).toEqual([7, 6, prompts[4]]);

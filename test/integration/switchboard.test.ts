@@ -1,10 +1,13 @@
 import { afterEach, describe, expect, it, onTestFinished } from "vitest";
+import { OPERATOR } from "../../src/app/access/actor.ts";
 import { defaultWorkspaceId } from "../../src/app/access/workspaces.ts";
 import { planCases, startPlan } from "../../src/app/evaluations/plans.ts";
-import { findModel, loadCatalogue, setOptions } from "../../src/app/models/catalogue.ts";
+import { loadCatalogue } from "../../src/app/models/catalogue.ts";
 import { costsOf } from "../../src/app/models/costs.ts";
-import { loadChains, loadRoutes, setRoute } from "../../src/app/models/routes.ts";
+import { setOptions } from "../../src/app/models/manage-models.ts";
+import { loadChains, loadRoutes } from "../../src/app/models/routes.ts";
 import { budgetOf } from "../../src/app/models/spending.ts";
+import { setRoute } from "../../src/app/models/switch-routes.ts";
 import { catalogueWork, chooseOrSync, syncCatalogue } from "../../src/app/models/sync.ts";
 import { modelCalls, modelRoutes, routeChanges } from "../../src/db/schema/models.ts";
 import { trials } from "../../src/db/schema/trials.ts";
@@ -39,7 +42,7 @@ it("a provider that reports no usage is costed by estimate, against the budget, 
   const shop = await rig.openShop("review");
   await rig.reaches(shop.addReview({ rating: 5, text: "Хороший чайник" }), "awaiting_approval");
 
-  const { cost, calls, estimatedCalls } = await costsOf(app.db, 1);
+  const { cost, calls, estimatedCalls } = await costsOf(app, OPERATOR, 1);
   expect(cost).toBeGreaterThan(0);
   expect([estimatedCalls, await spent()]).toEqual([calls, before + cost]);
   expect((await admin.say("/costs", "по длине текста")).text).toContain("[примерно]");
@@ -121,7 +124,7 @@ it("an admin switches the fallback for questions, the primary fails, and only qu
     `${shop.name}: `,
   );
   expect(costs.text).toContain("Без магазина");
-  const spent = await costsOf(app.db, 1);
+  const spent = await costsOf(app, OPERATOR, 1);
   for (const view of ["task", "model", "shop"])
     expect(spent[view].reduce((sum, { cost }) => sum + cost, 0)).toBe(spent.cost);
 
@@ -140,7 +143,7 @@ it("refuses a switch that was previewed before somebody else's", async () => {
   const preview = await rig.admin
     .press(choice, "→", "Выберите")
     .then((page) => rig.admin.press(page, "yandexgpt-5.1", "тот же поставщик", "не испытана"));
-  await setRoute(rig.app, "reply", [ULTRA]);
+  await setRoute(rig.app, OPERATOR, "reply", [ULTRA]);
   await rig.admin.press(preview, "Переключить", "уже изменили", "Запасной модели нет");
   expect((await loadRoutes(rig.app.db)).reply).toEqual([ULTRA]);
 });
@@ -191,8 +194,10 @@ describe("the catalogue", () => {
 
   it("keeps buyers' words from models that Cloud.ru doesn't host, also from one that has moved", async () => {
     await syncCatalogue(rig.app);
-    await expect(setRoute(rig.app, "reply", ["foreigner"])).rejects.toThrow("not known to be hosted in Russia");
-    await setRoute(rig.app, "reply", [STEADY, FLASH]);
+    await expect(setRoute(rig.app, OPERATOR, "reply", ["foreigner"])).rejects.toThrow(
+      "not known to be hosted in Russia",
+    );
+    await setRoute(rig.app, OPERATOR, "reply", [STEADY, FLASH]);
     offering((offer) => (STEADY.endsWith(offer.name) ? { ...offer, host: undefined } : offer));
     await syncCatalogue(rig.app);
     expect((await loadChains(rig.app)).reply.map(({ id }) => id)).toEqual([FLASH]);
@@ -211,13 +216,13 @@ describe("the catalogue", () => {
     await syncCatalogue(rig.app);
     await rig.delivered();
     expect([FLASH, ULTRA, STEADY].map((id) => told(`больше не предлагает ${id}.`).length)).toEqual([1, 1, 0]);
-    await expect(setRoute(rig.app, "reply", [STEADY])).rejects.toThrow("no longer offered");
+    await expect(setRoute(rig.app, OPERATOR, "reply", [STEADY])).rejects.toThrow("no longer offered");
   });
 
   it("changes nothing on an empty list, and keeps an admin's options through a sync", async () => {
     const retiresOn = new Date(Date.now() + 10 * 86_400_000).toISOString().slice(0, 10);
     const price = { input: 1, output: 2 };
-    await setOptions(rig.app, findModel(rig.app, await loadCatalogue(rig.app), ULTRA), {
+    await setOptions(rig.app, OPERATOR, ULTRA, {
       retiresOn,
       price,
       outputCap: 900,

@@ -1,9 +1,9 @@
 import { eq } from "drizzle-orm";
 import { afterEach, beforeAll, describe, expect, it } from "vitest";
 import { feedsAreReadable } from "../../src/app/replies/polling/unreadable-items.ts";
-import { examine } from "../../src/cli/commands/doctor.ts";
 import { products } from "../../src/db/schema/shops.ts";
 import { MARKETPLACES, MESSAGE_KINDS } from "../../src/domain/marketplace.ts";
+import { examine } from "../../src/service/doctor/examine.ts";
 import { addItem, hoursAgo, openAlerts, pollNow, restarted } from "../support/feeds.ts";
 import { useRig } from "../support/rig.ts";
 

@@ -1,5 +1,6 @@
 import { and, eq, isNull } from "drizzle-orm";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { OPERATOR } from "../../src/app/access/actor.ts";
 import { setCap } from "../../src/app/analytics/reports/caps.ts";
 import { changeMode, changeSettings } from "../../src/app/knowledge/voice/settings.ts";
 import { approve, edit, skip } from "../../src/app/replies/decisions.ts";
@@ -165,7 +166,7 @@ describe("the voice", () => {
     await owner.press(menu, "Попробовать", "Пробные ответы", "Дарим вам скидку", "Обещаны деньги");
     for (let tries = 1; tries < 10; tries++) await rig.app.counters.add(`voice-samples:${owner.workspaceId}`, HOUR);
     expect((await owner.tap(menu, "🔍 Попробовать на отзывах")).text).toContain("Следующая через 60 мин");
-    await setCap(rig.app, owner.workspaceId, "replies", 1);
+    await setCap(rig.app, owner, "replies", 1);
     onTestFinished(() => rig.app.db.delete(budgets));
     expect((await owner.tap(menu, "🔍 Попробовать на отзывах")).text).toContain("лимит расходов исчерпан");
     expect(shop.writes).toEqual([]);
@@ -310,7 +311,8 @@ describe("modes", () => {
 
   it("hold a draft that was being written when the mode became stricter", async () => {
     const shop = await rig.openShop("auto");
-    rig.models.script = async ({ task }) => void (task === "reply" && (await changeMode(rig.app, shop.id, "review")));
+    rig.models.script = async ({ task }) =>
+      void (task === "reply" && (await changeMode(rig.app, OPERATOR, shop.id, "review")));
     const held = await rig.reaches(shop.addReview({ rating: 5, text: "Отличная кружка" }), "awaiting_approval");
     expect(held.reasons).toEqual(["shop_mode"]);
   });
@@ -328,14 +330,13 @@ describe("modes", () => {
     const complaints = [1, 2, 3].map((index) => shop.addReview({ rating: 2, text: `Тускловата, раз ${index}` }));
     const drafts = await allReach([...praise, ...complaints], "awaiting_approval");
     const act = ({ id, revision }) => ({
-      by: { id: owner.personId, name: "owner" },
       replyId: id,
       revision,
     });
     const [edited, skipped] = drafts.slice(36);
-    await edit(rig.app, act(edited), "Простите, нам очень жаль.");
-    await skip(rig.app, act(skipped));
-    for (const draft of drafts.slice(0, 34)) await approve(rig.app, act(draft));
+    await edit(rig.app, rig.admin, act(edited), "Простите, нам очень жаль.");
+    await skip(rig.app, rig.admin, act(skipped));
+    for (const draft of drafts.slice(0, 34)) await approve(rig.app, rig.admin, act(draft));
 
     const screen = await open(owner, "Режим");
     expect(screen.text).toMatch(
@@ -343,7 +344,7 @@ describe("modes", () => {
     );
     expect(screen.text).not.toContain("💡");
 
-    await approve(rig.app, act(drafts[34]));
+    await approve(rig.app, rig.admin, act(drafts[34]));
     await pauseShop(shop, owner.personId);
     await rig.pass(7 * HOUR);
     rig.app.wake("trust", shop.id);

@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { eq } from "drizzle-orm";
 import { describe, expect, it } from "vitest";
-import { findMember } from "../../src/app/access/rights.ts";
 import {
   confirmFact,
   discardCorrection,
@@ -9,7 +8,7 @@ import {
   proposeCorrection,
 } from "../../src/app/knowledge/facts/manage-facts.ts";
 import { shopsWithExpiredFacts, voidDraftsOnExpired } from "../../src/app/knowledge/facts/withdraw.ts";
-import { cleanDrafts, decidePreview, savePreview } from "../../src/app/replies/bulk.ts";
+import { approvePreview, cleanDrafts, savePreview } from "../../src/app/replies/bulk.ts";
 import { approve, edit, reopen, requestRewrite, skip, undo } from "../../src/app/replies/decisions.ts";
 import { pause } from "../../src/app/replies/publishing/pause.ts";
 import { MIGRATIONS } from "../../src/db/database.ts";
@@ -142,11 +141,11 @@ describe("a fact that is taken back", () => {
     await at.pause();
     const [approved, previewed] = [await at.drafted(FADES), await at.drafted(FADES)];
     await at.tap(approve, approved);
-    const previewId = await savePreview(at.app, at.owner.id, await cleanDrafts(at.app, at.owner.id));
+    const previewId = await savePreview(at.app, at.owner, await cleanDrafts(at.app, at.owner));
     const other = await at.drafted(COMPLAINT);
     await at.expire(fact);
 
-    expect(await decidePreview(at.app, at.owner, previewId, approve)).toEqual({ done: 0, left: 1 });
+    expect(await approvePreview(at.app, at.owner, previewId)).toEqual({ done: 0, left: 1 });
     await at.resume();
     await at.publish();
     expect(await states(approved, previewed, other)).toEqual(["received", "received", "awaiting_approval"]);
@@ -248,7 +247,7 @@ it("no later buyer gets the first one's name, even from a fact that was stored w
   const later = await at.drafted(FADES);
   await at.publish();
   expect(at.sentTo(later)).toEqual([expect.stringContaining("Плед не линяет")]);
-  expect(JSON.stringify([at.sentTo(later), (await factView(at.app, at.owner.id, fact.id)).answer])).not.toContain(
+  expect(JSON.stringify([at.sentTo(later), (await factView(at.app, at.owner, fact.id)).answer])).not.toContain(
     "Марина",
   );
 });
@@ -451,7 +450,7 @@ describe("a shop that is added during a pause", () => {
   it("runs if a manager has paused only their own part of the business", async () => {
     const [theirs] = [await rig.openShop("auto"), await rig.openShop("auto")];
     const manager = await rig.hire("manager", { shops: [theirs] });
-    await pause(rig.app, await findMember(rig.app.db, manager.personId));
+    await pause(rig.app, manager);
     expect([await pausedBy(theirs), await pausedBy(await rig.openShop("auto"))]).toEqual([manager.personId, null]);
   });
 });

@@ -1,7 +1,8 @@
 // A shop whose every step is run by the test, so that it can put a person's act between any two of them.
+
 import { and, eq, inArray, isNull } from "drizzle-orm";
 import { beforeAll, expect } from "vitest";
-import { findMember } from "../../src/app/access/rights.ts";
+import { shopMutation } from "../../src/app/access/use-case.ts";
 import { confirmFact, proposeCorrection, removeFact } from "../../src/app/knowledge/facts/manage-facts.ts";
 import { remember } from "../../src/app/knowledge/facts/remember.ts";
 import { changeSettings } from "../../src/app/knowledge/voice/settings.ts";
@@ -82,7 +83,7 @@ class ShopByHand {
   /** A person's decision on the item's newest card. */
   async tap(decide, item, ...rest) {
     const { id, revision } = await this.rig.replyTo(item);
-    return decide(this.app, { by: this.owner, replyId: id, revision }, ...rest);
+    return decide(this.app, this.owner, { replyId: id, revision }, ...rest);
   }
 
   /** Types an answer, approves it and has it remembered. It is not yet sent. */
@@ -108,7 +109,7 @@ class ShopByHand {
 
   async onFact(change, fact, ...rest) {
     const { id, version } = await this.fact(fact);
-    return change(this.app, { by: this.owner, factId: id, version }, ...rest);
+    return change(this.app, this.owner, { factId: id, version }, ...rest);
   }
 
   remove(fact) {
@@ -126,7 +127,8 @@ class ShopByHand {
   }
 
   setVoice(voice) {
-    return changeSettings(this.app, this.shop.id, this.owner, () => voice);
+    const change = shopMutation("manage", (app, by, shop) => changeSettings(app, by, shop, () => voice));
+    return change(this.app, this.owner, this.shop.id);
   }
 
   pause() {
@@ -139,6 +141,6 @@ class ShopByHand {
 }
 
 export async function openByHand(rig, mode, options) {
-  const owner = await findMember(rig.app.db, (await rig.hire("owner")).personId);
+  const owner = await rig.hire("owner");
   return new ShopByHand(rig, await rig.openShop(mode, options), owner);
 }

@@ -1,6 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import { retry } from "es-toolkit";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
+import { OPERATOR } from "../../src/app/access/actor.ts";
 import { addPerson, personIdOf } from "../../src/app/access/identities.ts";
 import { defaultWorkspaceId } from "../../src/app/access/workspaces.ts";
 import { addShop, replaceToken } from "../../src/app/onboarding/manage-shops.ts";
@@ -89,12 +90,18 @@ class Rig {
     const shop = this.marketplaces[marketplace].openShop({ name, callsPerSecond: 1000, ...options });
     await stock(shop);
     const { token, clientId } = shop;
-    const { id } = await addShop(this.app, { name, marketplace, mode, backlog, credentials: { token, clientId } });
+    const { id } = await addShop(this.app, OPERATOR, {
+      name,
+      marketplace,
+      mode,
+      backlog,
+      credentials: { token, clientId },
+    });
     return Object.assign(shop, { id });
   }
 
   renewToken(shop) {
-    return replaceToken(this.app, shop.name, { token: shop.renewToken() });
+    return replaceToken(this.app, OPERATOR, shop.name, { token: shop.renewToken() });
   }
 
   /** Our row for a marketplace item, with its newest revision. */

@@ -1,7 +1,8 @@
+import { OPERATOR } from "../../src/app/access/actor.ts";
 import { defaultWorkspaceId } from "../../src/app/access/workspaces.ts";
 import { runStudy } from "../../src/app/studies/collect.ts";
-import { startStudy } from "../../src/app/studies/control.ts";
-import { confirmAbroad, draftStudy, findStudy } from "../../src/app/studies/studies.ts";
+import { confirmAbroad, startStudy } from "../../src/app/studies/control.ts";
+import { draftStudy, findStudy } from "../../src/app/studies/studies.ts";
 import { ASSISTANTS, SANDBOX_BRANDS } from "../../src/sandbox/models/assistants.ts";
 
 /** A sandbox assistant by the last part of its name, such as "guide". */
@@ -39,7 +40,7 @@ export const fullVisibility = () =>
 export async function collect(app, protocol, watching) {
   const workspaceId = await defaultWorkspaceId(app.db);
   const study = await draftStudy(app, { workspaceId, personId: null }, protocol);
-  await confirmAbroad(app, study, null);
+  await confirmAbroad(app, OPERATOR, study.id);
   const { problems } = await startStudy(app, study);
   if (problems.length > 0) throw new Error(JSON.stringify(problems));
   await runStudy(app, study.id, watching);

@@ -1,8 +1,6 @@
 import { eq } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
 import { type Member, members, telegramAccounts } from "../../db/schema/people.ts";
-import type { App } from "../app.ts";
-import { findMember } from "./rights.ts";
 
 /** How a front end knows somebody before they are one of our people. */
 export interface Identity {
@@ -14,13 +12,8 @@ export async function personIdOf(db: Db, { telegramId }: Identity): Promise<numb
   return account?.personId;
 }
 
-export async function identify({ db }: App, identity: Identity) {
-  const personId = await personIdOf(db, identity);
-  return personId === undefined ? undefined : findMember(db, personId);
-}
-
 /** Undefined for a person who does not use Telegram. */
-export async function telegramIdOf({ db }: Pick<App, "db">, personId: number): Promise<number | undefined> {
+export async function telegramIdOf(db: Db, personId: number): Promise<number | undefined> {
   const [account] = await db.select().from(telegramAccounts).where(eq(telegramAccounts.personId, personId));
   return account?.userId;
 }

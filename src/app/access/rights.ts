@@ -37,12 +37,14 @@ export async function shopFor(db: Db, personId: number, shopId: number, permissi
   return shop;
 }
 
-export async function findMember(db: Db, personId: number) {
-  const [found] = await db
+/** With `lock`, their membership stays as it is until `db`'s transaction ends. */
+export async function findMember(db: Db, personId: number, { lock = false } = {}) {
+  const selected = db
     .select({ member: members, timeZone: workspaces.timeZone })
     .from(members)
     .innerJoin(workspaces, eq(workspaces.id, members.workspaceId))
     .where(eq(members.id, personId));
+  const [found] = await (lock ? selected.for("share", { of: members }) : selected);
   return found && { ...found.member, timeZone: found.timeZone };
 }
 export type ZonedMember = NonNullable<Awaited<ReturnType<typeof findMember>>>;

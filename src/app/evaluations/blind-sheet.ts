@@ -2,23 +2,23 @@ import { randomInt } from "node:crypto";
 import { eq } from "drizzle-orm";
 import { shuffle, uniq } from "es-toolkit";
 import { z } from "zod";
-import type { Db } from "../../db/database.ts";
 import { blindScores } from "../../db/schema/evals.ts";
 import { buyerWords } from "../../domain/replies/buyer-message.ts";
 import { Columns } from "../../tables/columns.ts";
 import { namingFile, RowProblem, shown } from "../../tables/file-problem.ts";
 import { readBytes } from "../../tables/source.ts";
+import { procedure } from "../access/use-case.ts";
 import { choice } from "../replies/files/review-fields.ts";
 import { checkUnique, parseRow, readRows } from "../replies/files/rows.ts";
-import type { Run } from "./runs.ts";
+import { findRuns } from "./runs.ts";
 import { sampled } from "./style.ts";
 
 /** Consonants only, so that no spreadsheet takes a code for a number, a date or a word. */
 const newCode = () => Array.from({ length: 10 }, () => "bcdfghjkmnpqrstvwxz"[randomInt(19)]).join("");
 
 /** Replies in a random order, under codes that say nothing of who wrote them. A reply keeps its code. */
-export async function blindSheet(db: Db, runs: readonly Run[], size: number) {
-  const { replies } = await sampled(db, runs, size);
+export const blindSheet = procedure("admin", async ({ db }, _, runIds: readonly number[], size: number) => {
+  const { replies } = await sampled(db, await findRuns(db, runIds, "cases"), size);
   const sheet = [];
   for (const { runId, caseId, message, reply } of replies) {
     const [row] = await db
@@ -35,7 +35,7 @@ export async function blindSheet(db: Db, runs: readonly Run[], size: number) {
     });
   }
   return shuffle(sheet);
-}
+});
 export type BlindRow = Awaited<ReturnType<typeof blindSheet>>[number];
 
 const SHEET_COLUMNS = new Columns({ code: ["code", "код"], score: ["score", "балл"] }, { expected: "code and score" });
@@ -51,7 +51,7 @@ const sheetRow = z.object({
 });
 
 /** Stores every score of a filled-in sheet, or none. A row with no score changes nothing. */
-export function importBlindScores(db: Db, path: string) {
+export const importBlindScores = procedure("operate", ({ db }, _, path: string) => {
   return namingFile(path, async () => {
     const { rows, fields } = await readRows(await readBytes(path), path, SHEET_COLUMNS);
     if (!fields.has("score") || !fields.has("code"))
@@ -75,4 +75,4 @@ export function importBlindScores(db: Db, path: string) {
     });
     return { scored: scored.length, blank: filled.length - scored.length, runIds };
   });
-}
+});

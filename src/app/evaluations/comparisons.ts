@@ -7,6 +7,7 @@ import { UserError } from "../../domain/user-error.ts";
 import { Columns } from "../../tables/columns.ts";
 import { namingFile, RowProblem, shown } from "../../tables/file-problem.ts";
 import { readBytes } from "../../tables/source.ts";
+import { query } from "../access/use-case.ts";
 import { checkUnique, parseRow, readRows, yesOrNo } from "../replies/files/rows.ts";
 import { checkSameSet, findRuns, type Run } from "./runs.ts";
 import { judgementsOf } from "./style.ts";
@@ -106,30 +107,37 @@ async function compareStyle(db: Db, a: Run, b: Run, seed?: number): Promise<Comp
   );
 }
 
-export async function compareRuns(db: Db, idA: number, idB: number, options: Comparing): Promise<Compared> {
-  const [a, b = a] = await findRuns(db, [idA, idB]);
-  if (!a || !b) throw new TypeError("Runs were found, and are missing");
-  if (a.kind === "judge" || b.kind === "judge")
-    throw new UserError("That is a judge's run. Compare the runs that it judged.");
-  if (a.kind !== b.kind) throw new UserError(`Run ${a.id} is a run of ${a.kind}, and run ${b.id} one of ${b.kind}.`);
-  checkSameSet([a, b]);
-  const tasksOf = ({ prompts }: Run) => Object.keys(prompts).sort().join(", ");
-  if (!options.task && tasksOf(a) !== tasksOf(b)) {
-    throw new UserError(
-      `Run ${a.id} covers ${tasksOf(a)}, and run ${b.id} covers ${tasksOf(b)}. Name one with --task.`,
-    );
-  }
-  const task = options.task ?? (a.kind === "checks" ? "verify" : "all");
-  const [ours, theirs] = [a.scores[task], b.scores[task]];
-  const compared = ours && theirs && compare(ours.cases, theirs.cases, options);
-  if (!compared)
-    throw new UserError(`Runs ${a.id} and ${b.id} have no scored case in common${options.task ? ` for ${task}` : ""}.`);
-  return {
-    ...compared,
-    models: [a.model, b.model],
-    simulated: ours.simulated || theirs.simulated,
-    unpaired: onlyIn(ours.cases, theirs.cases).length + onlyIn(theirs.cases, ours.cases).length,
-    style:
-      options.style !== false && (task === "all" || task === "reply") ? await compareStyle(db, a, b, options.seed) : [],
-  };
-}
+export const compareRuns = query(
+  "admin",
+  async ({ db }, _, idA: number, idB: number, options: Comparing): Promise<Compared> => {
+    const [a, b = a] = await findRuns(db, [idA, idB]);
+    if (!a || !b) throw new TypeError("Runs were found, and are missing");
+    if (a.kind === "judge" || b.kind === "judge")
+      throw new UserError("That is a judge's run. Compare the runs that it judged.");
+    if (a.kind !== b.kind) throw new UserError(`Run ${a.id} is a run of ${a.kind}, and run ${b.id} one of ${b.kind}.`);
+    checkSameSet([a, b]);
+    const tasksOf = ({ prompts }: Run) => Object.keys(prompts).sort().join(", ");
+    if (!options.task && tasksOf(a) !== tasksOf(b)) {
+      throw new UserError(
+        `Run ${a.id} covers ${tasksOf(a)}, and run ${b.id} covers ${tasksOf(b)}. Name one with --task.`,
+      );
+    }
+    const task = options.task ?? (a.kind === "checks" ? "verify" : "all");
+    const [ours, theirs] = [a.scores[task], b.scores[task]];
+    const compared = ours && theirs && compare(ours.cases, theirs.cases, options);
+    if (!compared)
+      throw new UserError(
+        `Runs ${a.id} and ${b.id} have no scored case in common${options.task ? ` for ${task}` : ""}.`,
+      );
+    return {
+      ...compared,
+      models: [a.model, b.model],
+      simulated: ours.simulated || theirs.simulated,
+      unpaired: onlyIn(ours.cases, theirs.cases).length + onlyIn(theirs.cases, ours.cases).length,
+      style:
+        options.style !== false && (task === "all" || task === "reply")
+          ? await compareStyle(db, a, b, options.seed)
+          : [],
+    };
+  },
+);

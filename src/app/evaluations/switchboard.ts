@@ -9,8 +9,8 @@ import { SCORED_TASKS } from "../../domain/evals/sets.ts";
 import { retirementOf } from "../../domain/models/catalogue.ts";
 import type { Routes, Task } from "../../domain/models/routing.ts";
 import { DAY } from "../../domain/time.ts";
-import type { App } from "../app.ts";
-import { loadCatalogue, obstacleTo } from "../models/catalogue.ts";
+import { query } from "../access/use-case.ts";
+import { loadCatalogue } from "../models/catalogue.ts";
 import { changesOf, loadRoutes } from "../models/routes.ts";
 import { promptVersion } from "./plans.ts";
 import { listRuns } from "./runs.ts";
@@ -60,7 +60,7 @@ function recentCalls(db: Db) {
 }
 
 /** All that an admin sees before and after switching, read once. */
-export async function loadSwitchboard(app: App) {
+export const loadSwitchboard = query("admin", async (app) => {
   const { db, gateway } = app;
   const [stored, catalogue, evidence, recent] = await Promise.all([
     loadRoutes(db),
@@ -72,13 +72,13 @@ export async function loadSwitchboard(app: App) {
     mapValues(gateway.chains(routes, catalogue), (chain) => chain.map(({ id }) => id));
   const routes = inForce(stored);
   const entryOf = (model: string) => catalogue.find(({ id }) => id === model);
-  const choosable = catalogue.filter((entry) => !obstacleTo(app, entry));
+  const choosable = catalogue.filter((entry) => !entry.obstacle);
 
   async function standing(task: Task, model: string) {
     const entry = entryOf(model);
     return {
       model,
-      obstacle: entry && obstacleTo(app, entry),
+      obstacle: entry?.obstacle,
       retiresOn: entry && retirementOf(entry),
       paused: await gateway.breaker.isOpen(model),
       day: recent.find((row) => row.task === task && row.model === model),
@@ -130,7 +130,7 @@ export async function loadSwitchboard(app: App) {
       };
     },
   };
-}
+});
 type Switchboard = Awaited<ReturnType<typeof loadSwitchboard>>;
 export type TaskStanding = Awaited<ReturnType<Switchboard["task"]>>;
 export type Preview = ReturnType<Switchboard["preview"]>;

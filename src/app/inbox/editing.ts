@@ -4,6 +4,7 @@ import { editingNow } from "../../db/queries/editors.ts";
 import { editors } from "../../db/schema/inbox.ts";
 import { members } from "../../db/schema/people.ts";
 import { replies } from "../../db/schema/replies.ts";
+import { mutation } from "../access/use-case.ts";
 
 /** The caller holds the reply's lock, so that of two people who begin together one is refused. */
 export async function startEditing(tx: Db, personId: number, replyId: number, revision: number): Promise<void> {
@@ -14,10 +15,9 @@ export async function startEditing(tx: Db, personId: number, replyId: number, re
 }
 
 /** Lets colleagues act on these replies at once. */
-export async function stopEditing(db: Db, personId: number, replyIds: number[]): Promise<void> {
-  if (replyIds.length === 0) return;
-  await db.delete(editors).where(and(eq(editors.personId, personId), inArray(editors.replyId, replyIds)));
-}
+export const stopEditing = mutation("see", async ({ db }, by, replyIds: number[]) => {
+  await db.delete(editors).where(and(eq(editors.personId, by.member.id), inArray(editors.replyId, replyIds)));
+});
 
 /** The name of a colleague who is changing this reply's newest revision. */
 export async function colleagueEditing(db: Db, personId: number, replyId: number): Promise<string | undefined> {

@@ -1,20 +1,14 @@
-import { asc, eq, ne, sql } from "drizzle-orm";
+import { asc, ne, sql } from "drizzle-orm";
 import { modelRoutes, models } from "../../db/schema/models.ts";
-import {
-  callable,
-  hasNativeApi,
-  idOf,
-  KNOWN_MODELS,
-  type Model,
-  type ModelOptions,
-  nameOf,
-  providerOf,
-} from "../../domain/models/catalogue.ts";
+import { callable, idOf, KNOWN_MODELS, type Model } from "../../domain/models/catalogue.ts";
 import { DEFAULT_ROUTES, TASKS } from "../../domain/models/routing.ts";
 import { UserError } from "../../domain/user-error.ts";
 import type { App } from "../app.ts";
 
-export type Catalogued = typeof models.$inferSelect;
+type Stored = typeof models.$inferSelect;
+
+/** `obstacle` is why it can't be chosen, if it can't. */
+export type Catalogued = Stored & { hasKey: boolean; obstacle?: Obstacle };
 
 /** Stores the known models, and the default route of each task that has none: a later release changes nobody's unasked. */
 export async function seedModels({ db, gateway }: App): Promise<void> {
@@ -34,19 +28,19 @@ export async function seedModels({ db, gateway }: App): Promise<void> {
     .onConflictDoNothing();
 }
 
-export async function loadCatalogue({ db, gateway }: App): Promise<Catalogued[]> {
-  const entries = await db.select().from(models).orderBy(asc(models.id));
-  return entries.map((entry) => gateway.withSettings(entry));
+export async function loadCatalogue(app: App): Promise<Catalogued[]> {
+  return (await app.db.select().from(models).orderBy(asc(models.id))).map((entry) => catalogued(app, entry));
 }
 
 export type Obstacle = "foreign" | "no_price" | "vanished" | "no_key";
 
-/** Why a model can't be chosen, if it can't. */
-export function obstacleTo({ gateway }: App, entry: Catalogued): Obstacle | undefined {
-  if (entry.foreign) return "foreign";
-  if (!callable(entry)) return "no_price";
-  if (entry.vanishedAt) return "vanished";
-  return gateway.lanes.has(entry.provider) ? undefined : "no_key";
+/** A stored model as this installation's settings and keys make it. */
+export function catalogued({ gateway }: App, stored: Stored): Catalogued {
+  const entry = { ...gateway.withSettings(stored), hasKey: gateway.lanes.has(stored.provider) };
+  if (entry.foreign) return { ...entry, obstacle: "foreign" };
+  if (!callable(entry)) return { ...entry, obstacle: "no_price" };
+  if (entry.vanishedAt) return { ...entry, obstacle: "vanished" };
+  return entry.hasKey ? entry : { ...entry, obstacle: "no_key" };
 }
 
 const OBSTACLES: Record<Obstacle, string> = {
@@ -57,14 +51,14 @@ const OBSTACLES: Record<Obstacle, string> = {
 };
 
 /** By id, or by as much of a name as only one model has. Throws `UserError`. */
-export function findModel(app: App, catalogue: readonly Catalogued[], written: string): Catalogued {
+export function findModel(catalogue: readonly Catalogued[], written: string): Catalogued {
   const wanted = written.trim().toLowerCase();
   const named = [
     catalogue.filter(({ id }) => id === written),
     catalogue.filter(({ id, name }) => [id, name, name.split("/").at(-1)].some((one) => one?.toLowerCase() === wanted)),
   ].find(({ length }) => length > 0);
   if (named?.length === 1 && named[0]) return named[0];
-  const choice = named ?? catalogue.filter((entry) => [undefined, "no_key"].includes(obstacleTo(app, entry)));
+  const choice = named ?? catalogue.filter((entry) => [undefined, "no_key"].includes(entry.obstacle));
   const problem = named ? "could be several models" : "is not a known model";
   throw new UserError(`"${written}" ${problem}. Choose from:\n  ${choice.map(({ id }) => id).join("\n  ")}`);
 }
@@ -72,43 +66,9 @@ export function findModel(app: App, catalogue: readonly Catalogued[], written: s
 /** The named models, ready to call. Throws `UserError` for one that has an obstacle other than those `borne`. */
 export async function chooseModels(app: App, names: readonly string[], borne: Obstacle[] = []): Promise<Model[]> {
   const catalogue = await loadCatalogue(app);
-  return [...new Set(names.map((name) => findModel(app, catalogue, name)))].flatMap((entry) => {
-    const obstacle = obstacleTo(app, entry);
+  return [...new Set(names.map((name) => findModel(catalogue, name)))].flatMap((entry) => {
+    const { obstacle } = entry;
     if (obstacle && !borne.includes(obstacle)) throw new UserError(`${entry.id} ${OBSTACLES[obstacle]}.`);
     return callable(entry) ?? [];
   });
-}
-
-/** For a model that its provider doesn't list. Cloud.ru's can't be added: only its list says where each is hosted. */
-export async function addModel({ db }: Pick<App, "db">, id: string): Promise<Catalogued> {
-  const [provider, name] = [providerOf(id), nameOf(id)];
-  if (!/^(yandex:[\w.-]{1,200}|own:[\w./:@+-]{1,200})$/.test(id) || (provider !== "yandex" && provider !== "own")) {
-    throw new UserError("Name the model as yandex:NAME or own:NAME. Cloud.ru's come from `otklik models sync`.");
-  }
-  const [added] = await db
-    .insert(models)
-    .values({ id, provider, name, foreign: false, reasons: false })
-    .onConflictDoUpdate({ target: models.id, set: { vanishedAt: null } })
-    .returning();
-  if (!added) throw new TypeError("The insert returned no row");
-  return added;
-}
-
-/** Null takes an option back to its default. */
-export type OptionChanges = { [Name in keyof ModelOptions]?: ModelOptions[Name] | null };
-
-export async function setOptions(
-  { db }: Pick<App, "db">,
-  entry: Catalogued,
-  changes: OptionChanges,
-): Promise<Catalogued> {
-  if (changes.api && changes.api !== "openai" && !hasNativeApi(entry)) {
-    throw new UserError(`${entry.id} has no native API. Only YandexGPT and aliceai-llm do.`);
-  }
-  const [changed = entry] = await db
-    .update(models)
-    .set({ options: sql`jsonb_strip_nulls(${models.options} || ${JSON.stringify(changes)}::text::jsonb)` })
-    .where(eq(models.id, entry.id))
-    .returning();
-  return changed;
 }

@@ -1,16 +1,17 @@
 import { count, eq, gte, sql } from "drizzle-orm";
 import { sumBy } from "es-toolkit";
-import { type Db, inSeconds } from "../../db/database.ts";
+import { inSeconds } from "../../db/database.ts";
 import { modelCalls } from "../../db/schema/models.ts";
 import { shops, workspaces } from "../../db/schema/shops.ts";
 import { grouped } from "../../domain/grouped.ts";
 import { DAY } from "../../domain/time.ts";
+import { query } from "../access/use-case.ts";
 
 export const COST_VIEWS = ["task", "model", "shop"] as const;
 export type CostView = (typeof COST_VIEWS)[number];
 
 /** The whole installation's spending in the past days, in nanoroubles. Every view adds up to the same total. */
-export async function costsOf(db: Db, days: number) {
+export const costsOf = query("admin", async ({ db }, _, days: number) => {
   const { purpose, task, model, costNanoroubles, outcome, simulated, estimated, createdAt } = modelCalls;
   const rows = await db
     .select({
@@ -49,5 +50,5 @@ export async function costsOf(db: Db, days: number) {
     /** Null for what belongs to no shop, or to one that was deleted. */
     shop: by(({ shop, workspace }) => shop && (workspace ? `${shop} (${workspace})` : shop)),
   };
-}
+});
 export type Costs = Awaited<ReturnType<typeof costsOf>>;

@@ -1,8 +1,8 @@
 import type { Receipts } from "../../domain/review-files.ts";
 import type { Route } from "../../models/gateway.ts";
 import type { App } from "../app.ts";
-import { workspaceRoute } from "./budget.ts";
 import { withReceipts } from "./with-receipts.ts";
+import { workspaceRoute } from "./workspace-route.ts";
 
 /**
  * `workspaceRoute` for one row of some work. Each paid answer is added to the row's receipts and saved, so that a row

@@ -1,9 +1,8 @@
-import { eq, inArray, sql } from "drizzle-orm";
+import { inArray, sql } from "drizzle-orm";
 import type { z } from "zod";
-import { type Db, NOW } from "../../db/database.ts";
+import type { Db } from "../../db/database.ts";
 import { notices } from "../../db/schema/notices.ts";
 import { members } from "../../db/schema/people.ts";
-import type { App } from "../app.ts";
 
 /** A kind of one-off message. Its content is stored as JSON, and put into words when it is sent. */
 export interface NoticeKind<Content> {
@@ -17,7 +16,7 @@ export function defineNotice<Content>(kind: string, schema: z.ZodType<Content>, 
   return { kind, schema, urgent } satisfies NoticeKind<Content>;
 }
 
-/** Owes each of these members a message in their private chat. With a `key`, they get it once however often it is owed. */
+/** Owes each of these members a message. With a `key`, they get it once however often it is owed. */
 export async function notify<Content>(
   db: Db,
   personIds: readonly number[],
@@ -31,8 +30,4 @@ export async function notify<Content>(
     select ${members.id}, ${kind}, ${key ?? null}, ${JSON.stringify(content)}::text::jsonb, ${urgent} from ${members}
     where ${inArray(members.id, [...personIds])} for key share skip locked
     on conflict do nothing`);
-}
-
-export async function recordNotice({ db }: App, id: number): Promise<void> {
-  await db.update(notices).set({ sentAt: NOW, content: null }).where(eq(notices.id, id));
 }

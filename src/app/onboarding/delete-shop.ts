@@ -2,7 +2,6 @@ import { and, arrayContains, eq, inArray, isNotNull, like, or, type SQL, sql } f
 import { z } from "zod";
 import type { Db } from "../../db/database.ts";
 import { asks } from "../../db/schema/analyst.ts";
-import { facts } from "../../db/schema/facts.ts";
 import { previews } from "../../db/schema/inbox.ts";
 import { modelCalls } from "../../db/schema/models.ts";
 import { notices } from "../../db/schema/notices.ts";
@@ -11,8 +10,8 @@ import { replies } from "../../db/schema/replies.ts";
 import { salesFeeds } from "../../db/schema/sales-feeds.ts";
 import { setups } from "../../db/schema/setups.ts";
 import { alerts, feeds, type Shop, shops } from "../../db/schema/shops.ts";
-import { prompts } from "../../db/schema/telegram.ts";
-import { type Member, peopleWho } from "../access/rights.ts";
+import { peopleWho } from "../access/rights.ts";
+import { mutation } from "../access/use-case.ts";
 import type { App } from "../app.ts";
 import { MODE_EARNED } from "../knowledge/voice/trust.ts";
 import { defineNotice, notify } from "../notices/notices.ts";
@@ -27,34 +26,31 @@ const REPLIES_AT_ONCE = 1000;
 const SALES_AT_ONCE = 5000;
 
 /** Disconnects a shop and hides it from everybody, at once. Its history, which may be large, is left to `eraseWork`. */
-export async function deleteShop(app: App, by: Member, shop: Shop): Promise<void> {
-  const { id } = shop;
-  await app.db.transaction(async (tx) => {
-    const disconnected = { accountId: null, sealedToken: null, canPublish: false, chatId: null, topicId: 0 };
-    await tx
-      .update(shops)
-      .set({ ...disconnected, deletedBy: by.name })
-      .where(eq(shops.id, id));
-    for (const table of [feeds, salesFeeds, setups, alerts]) await tx.delete(table).where(eq(table.shopId, id));
-    // An empty list stays a list: null would mean every shop.
-    for (const table of [members, invitations]) {
-      await tx
-        .update(table)
-        .set({ shopIds: sql`array_remove(${table.shopIds}, ${id}::bigint)` })
-        .where(and(eq(table.workspaceId, shop.workspaceId), arrayContains(table.shopIds, [id])));
-    }
-    await tx.delete(invitations).where(and(eq(invitations.workspaceId, shop.workspaceId), sql`shop_ids = '{}'`));
-    await forgetMentions(tx, shop);
-  });
-  app.wake("erase", id);
-}
+export const deleteShop = mutation("manage", async ({ db, wake }, by, id: number) => {
+  const shop = await by.shop(db, id, "manage");
+  // Members come before the shop, as in every mutation's locks. An empty list stays a list: null would mean every shop.
+  for (const table of [members, invitations]) {
+    await db
+      .update(table)
+      .set({ shopIds: sql`array_remove(${table.shopIds}, ${id}::bigint)` })
+      .where(and(eq(table.workspaceId, shop.workspaceId), arrayContains(table.shopIds, [id])));
+  }
+  await db.delete(invitations).where(and(eq(invitations.workspaceId, shop.workspaceId), sql`shop_ids = '{}'`));
+  await db
+    .update(shops)
+    .set({ accountId: null, sealedToken: null, canPublish: false, deletedBy: by.member.name })
+    .where(eq(shops.id, id));
+  for (const table of [feeds, salesFeeds, setups, alerts]) await db.delete(table).where(eq(table.shopId, id));
+  await forgetMentions(db, shop);
+  wake("erase", id);
+});
 
-/** Rows that name the shop, its facts or its replies inside JSON, where no foreign key reaches. */
+/** Rows that name the shop or its replies inside JSON, where no foreign key reaches. */
 async function forgetMentions(tx: Db, { id, workspaceId, name }: Shop): Promise<void> {
   const people = tx.select({ id: members.id }).from(members).where(eq(members.workspaceId, workspaceId));
   const holds = (json: SQL, part: object) => sql`${json} @> ${JSON.stringify(part)}::text::jsonb`;
   const content = notices.content.getSQL();
-  const factIds = tx.select({ id: facts.id }).from(facts).where(eq(facts.shopId, id));
+
   const shown = sql`exists (select from jsonb_to_recordset(${previews.drafts}) as draft("replyId" bigint)
     join ${replies} on ${replies.id} = draft."replyId" where ${replies.shopId} = ${id})`;
   const aboutShop = or(
@@ -63,12 +59,9 @@ async function forgetMentions(tx: Db, { id, workspaceId, name }: Shop): Promise<
     and(eq(notices.kind, MODE_EARNED.kind), like(notices.key, `${id}:%`)),
     sql`${content} -> 'shopIds' = jsonb_build_array(${id}::bigint)`,
   );
-  const forShop = or(
-    holds(prompts.subject.getSQL(), { shopId: id }),
-    inArray(sql`(${prompts.subject} ->> 'factId')::bigint`, factIds),
-  );
+
   await tx.delete(notices).where(and(inArray(notices.personId, people), aboutShop));
-  await tx.delete(prompts).where(and(inArray(prompts.personId, people), forShop));
+
   await tx.delete(asks).where(sql`${id} = any(${asks.shopIds})`);
   await tx.delete(previews).where(and(inArray(previews.personId, people), shown));
 }

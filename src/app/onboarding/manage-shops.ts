@@ -1,22 +1,20 @@
-import { and, asc, count, eq, inArray, isNull, min, sql } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import { type Db, inSeconds, NOW } from "../../db/database.ts";
 import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
 import { replies } from "../../db/schema/replies.ts";
-import { alerts, feeds, type Shop, shops } from "../../db/schema/shops.ts";
+import { feeds, type Shop, shops } from "../../db/schema/shops.ts";
 import { type MarketplaceName, MESSAGE_KINDS } from "../../domain/marketplace.ts";
 import type { Mode } from "../../domain/shops.ts";
 import { type Access, TokenRefused } from "../../domain/tokens.ts";
 import { UserError } from "../../domain/user-error.ts";
 import { ADAPTERS } from "../../marketplaces/registry.ts";
-import { shopsOf } from "../access/rights.ts";
-import { defaultWorkspaceId } from "../access/workspaces.ts";
+import { procedure } from "../access/use-case.ts";
 import { hasSyncedSales, scheduleSales } from "../analytics/sales/sync-feeds.ts";
 import type { App } from "../app.ts";
-import { changeMode } from "../knowledge/voice/settings.ts";
 import { pauseOfNewShop } from "../replies/publishing/pause.ts";
 import { clockOf, connectionTo } from "../shops/connect.ts";
-import { findShop } from "../shops/find-shop.ts";
-import { knownZone } from "../shops/time-zone.ts";
+import { shopNamed } from "../shops/find-shop.ts";
+import { checkedZone } from "../time-zone.ts";
 
 export interface Credentials {
   token: string;
@@ -67,37 +65,34 @@ export async function attachToken(app: App, tx: Db, shop: Shop, token: string, a
   else await raiseAlert(tx, shop.id, "drafts_only");
 }
 
-async function checkedZone(db: Db, written: string): Promise<string> {
-  const zone = await knownZone(db, written.trim());
-  if (zone) return zone;
-  throw new UserError(`"${written}" is not a time zone. Give an IANA name, such as Europe/Moscow or Asia/Omsk.`);
-}
+export const addShop = procedure(
+  "operate",
+  async (app, { workspaceId }, { name, marketplace, mode, backlog, credentials, ...given }: NewShop) => {
+    const timeZone = given.timeZone === undefined ? undefined : await checkedZone(app.db, given.timeZone);
+    const access = credentials && (await accessOf(app, marketplace, credentials));
 
-export async function addShop(app: App, { name, marketplace, mode, backlog, credentials, ...given }: NewShop) {
-  const timeZone = given.timeZone === undefined ? undefined : await checkedZone(app.db, given.timeZone);
-  const access = credentials && (await accessOf(app, marketplace, credentials));
-  const workspaceId = await defaultWorkspaceId(app.db);
-  // Marketplaces may give times in whole seconds.
-  const answerFrom =
-    backlog === "all" ? null : sql`date_trunc('second', ${inSeconds(-clockOf(marketplace).leadSeconds)})`;
-  return app.db.transaction(async (tx) => {
-    const pausedBy = await pauseOfNewShop(tx, workspaceId);
-    const namesakes = await tx.select({ name: shops.name }).from(shops).where(eq(shops.workspaceId, workspaceId));
-    const taken = namesakes.some((other) => other.name.toLowerCase() === name.toLowerCase());
-    const [shop] = taken
-      ? []
-      : await tx
-          .insert(shops)
-          .values({ workspaceId, name, marketplace, mode, answerFrom, timeZone, pausedBy })
-          .returning();
-    if (!shop) throw new UserError(`There is already a shop named "${name}".`);
-    if (access) await attachToken(app, tx, shop, credentials.token, access);
-    return { id: shop.id, access, paused: pausedBy !== null };
-  });
-}
+    // Marketplaces may give times in whole seconds.
+    const answerFrom =
+      backlog === "all" ? null : sql`date_trunc('second', ${inSeconds(-clockOf(marketplace).leadSeconds)})`;
+    return app.db.transaction(async (tx) => {
+      const pausedBy = await pauseOfNewShop(tx, workspaceId);
+      const namesakes = await tx.select({ name: shops.name }).from(shops).where(eq(shops.workspaceId, workspaceId));
+      const taken = namesakes.some((other) => other.name.toLowerCase() === name.toLowerCase());
+      const [shop] = taken
+        ? []
+        : await tx
+            .insert(shops)
+            .values({ workspaceId, name, marketplace, mode, answerFrom, timeZone, pausedBy })
+            .returning();
+      if (!shop) throw new UserError(`There is already a shop named "${name}".`);
+      if (access) await attachToken(app, tx, shop, credentials.token, access);
+      return { id: shop.id, access, paused: pausedBy !== null };
+    });
+  },
+);
 
-export async function replaceToken(app: App, name: string, credentials: Credentials) {
-  const shop = await findShop(app.db, name);
+export const replaceToken = procedure("operate", async (app, by, name: string, credentials: Credentials) => {
+  const shop = await shopNamed(app, by, name);
   const access = await accessOf(app, shop.marketplace, { clientId: shop.accountId ?? undefined, ...credentials });
   await app.db.transaction(async (tx) => {
     const [item] = await tx.select({ id: replies.id }).from(replies).where(eq(replies.shopId, shop.id)).limit(1);
@@ -106,52 +101,4 @@ export async function replaceToken(app: App, name: string, credentials: Credenti
     await attachToken(app, tx, used ? shop : { ...shop, accountId: null }, credentials.token, access);
   });
   return { marketplace: shop.marketplace, access };
-}
-
-export async function setMode(app: App, name: string, mode: Mode): Promise<void> {
-  const shop = await findShop(app.db, name);
-  await changeMode(app, shop.id, mode);
-}
-
-export async function setShopZone({ db }: App, name: string, written: string): Promise<string> {
-  const [shop, timeZone] = [await findShop(db, name), await checkedZone(db, written)];
-  await db.update(shops).set({ timeZone }).where(eq(shops.id, shop.id));
-  return timeZone;
-}
-
-export async function setArchivedRatings(app: App, name: string, archivedRatings: boolean): Promise<void> {
-  const shop = await findShop(app.db, name);
-  if (shop.marketplace !== "wildberries") throw new UserError("Only Wildberries archives ratings that have no text.");
-  await app.db.update(shops).set({ archivedRatings }).where(eq(shops.id, shop.id));
-}
-
-/** A person's shops, or else the default workspace's, with how many replies stand in each state. */
-export async function listShops({ db }: App, personId?: number) {
-  const which = personId ? shopsOf(personId, "see") : eq(shops.workspaceId, await defaultWorkspaceId(db));
-  const all = await db.select().from(shops).where(which).orderBy(asc(shops.id));
-  const ids = all.map((shop) => shop.id);
-  const [counts, polls, open] = await Promise.all([
-    db
-      .select({ shopId: replies.shopId, state: replies.state, count: count() })
-      .from(replies)
-      .where(inArray(replies.shopId, ids))
-      .groupBy(replies.shopId, replies.state),
-    db
-      .select({ shopId: feeds.shopId, polledAt: min(feeds.polledAt) })
-      .from(feeds)
-      .groupBy(feeds.shopId),
-    db.select().from(alerts).where(isNull(alerts.resolvedAt)),
-  ]);
-  return all.map(({ id, name, marketplace, mode, tokenExpiresAt, pausedBy }) => ({
-    id,
-    paused: pausedBy !== null,
-    name,
-    marketplace,
-    mode,
-    tokenExpiresAt,
-    polledAt: polls.find((poll) => poll.shopId === id)?.polledAt ?? null,
-    alerts: open.filter((alert) => alert.shopId === id).map((alert) => alert.topic),
-    replies: counts.filter((row) => row.shopId === id).map(({ state, count }) => ({ state, count })),
-  }));
-}
-export type ShopSummary = Awaited<ReturnType<typeof listShops>>[number];
+});

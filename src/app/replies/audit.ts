@@ -1,17 +1,15 @@
 import { asc, desc, eq } from "drizzle-orm";
-import { findReply } from "../../db/queries/replies.ts";
 import { modelCalls } from "../../db/schema/models.ts";
 import { auditEvents, revisions } from "../../db/schema/replies.ts";
-import { shopFor } from "../access/rights.ts";
-import type { App } from "../app.ts";
+import { ownReply } from "../access/own-reply.ts";
+import { query } from "../access/use-case.ts";
 import { messageOf } from "../shops/buyer-message.ts";
 
 const MOST_EVENTS = 40;
 
 /** Who did what to a reply and when, which model wrote each revision, and what the gates found in it. */
-export async function auditTrail({ db }: App, personId: number, replyId: number) {
-  const found = await findReply(db, replyId);
-  if (!found || !(await shopFor(db, personId, found.shop.id, "decide"))) return undefined;
+export const auditTrail = query("decide", async ({ db }, by, replyId: number) => {
+  const found = await ownReply(db, by, replyId);
   const [events, drafts, calls] = await Promise.all([
     db
       .select()
@@ -41,5 +39,5 @@ export async function auditTrail({ db }: App, personId: number, replyId: number)
     cut: events.length === MOST_EVENTS,
     cost: calls.reduce((sum, call) => sum + call.costNanoroubles, 0),
   };
-}
-export type AuditTrail = NonNullable<Awaited<ReturnType<typeof auditTrail>>>;
+});
+export type AuditTrail = Awaited<ReturnType<typeof auditTrail>>;

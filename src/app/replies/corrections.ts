@@ -29,10 +29,21 @@ export async function dropCorrection(tx: Db, reply: Reply, published: string, by
   );
 }
 
-/** The revision that a card shows: its own or, once its correction is dropped, the published text that came back. */
-export async function revisionShown(db: Db, reply: Reply, ofCard: number): Promise<number> {
-  if (reply.revision === ofCard) return ofCard;
+/**
+ * The revision to show in place of one that was shown before. That is itself, unless a restore has lost it, or it is a
+ * correction that was dropped and the published text has come back.
+ */
+export async function revisionShown(db: Db, reply: Reply, shown: number): Promise<number> {
+  if (reply.revision === shown) return shown;
+  const [itself, next] = await db
+    .select({ number: revisions.number })
+    .from(revisions)
+    .where(and(eq(revisions.replyId, reply.id), gte(revisions.number, shown)))
+    .orderBy(asc(revisions.number))
+    .limit(2);
+  if (itself?.number !== shown) return reply.revision;
+  if (!next) return shown;
   const { replyId, event, revision } = auditEvents;
-  const dropped = and(eq(replyId, reply.id), eq(event, "correction_dropped"), eq(revision, ofCard + 1));
-  return (await db.$count(auditEvents, dropped)) > 0 ? ofCard + 1 : ofCard;
+  const dropped = and(eq(replyId, reply.id), eq(event, "correction_dropped"), eq(revision, next.number));
+  return (await db.$count(auditEvents, dropped)) > 0 ? next.number : shown;
 }

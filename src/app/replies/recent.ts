@@ -2,8 +2,8 @@ import { and, desc, eq, isNotNull, isNull, or } from "drizzle-orm";
 import { correctionBegan, notDeleted } from "../../db/queries/replies.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { shops } from "../../db/schema/shops.ts";
-import { shopsOf } from "../access/rights.ts";
-import type { App } from "../app.ts";
+import { masked } from "../../domain/buyers/privacy.ts";
+import { query } from "../access/use-case.ts";
 
 export const RECENT_PER_PAGE = 8;
 
@@ -14,18 +14,18 @@ const stands = or(
   and(eq(replies.state, "submitted"), isNull(replies.approvedRevision), isNotNull(correctionBegan)),
 );
 
-/** A page of published replies, newest first: the way to one that went out with no card. */
-export async function recentReplies(app: App, personId: number, page: number) {
+/** A page of published replies, newest first: the way to one that went out unseen. */
+export const recentReplies = query("decide", async (app, by, page: number) => {
   const rows = await app.db
     .select({ reply: replies, shop: shops.name })
     .from(replies)
-    .innerJoin(shops, and(eq(shops.id, replies.shopId), shopsOf(personId, "decide")))
+    .innerJoin(shops, and(eq(shops.id, replies.shopId), by.shops("decide")))
     .where(and(stands, isNotNull(replies.approvedAt), isNull(replies.expiredAt), notDeleted))
     .orderBy(desc(replies.approvedAt))
     .limit(RECENT_PER_PAGE + 1)
     .offset(page * RECENT_PER_PAGE);
   return {
-    replies: rows.slice(0, RECENT_PER_PAGE).map(({ reply, shop }) => ({ ...reply, shop })),
+    replies: rows.slice(0, RECENT_PER_PAGE).map(({ reply, shop }) => ({ ...masked(reply), shop })),
     more: rows.length > RECENT_PER_PAGE,
   };
-}
+});

@@ -1,16 +1,20 @@
-import { and, eq, isNull } from "drizzle-orm";
-import type { Db } from "../../db/database.ts";
-import { type Shop, shops } from "../../db/schema/shops.ts";
+import { asc } from "drizzle-orm";
+import { shops } from "../../db/schema/shops.ts";
+import type { Permission } from "../../domain/people.ts";
 import { UserError } from "../../domain/user-error.ts";
-import { defaultWorkspaceId } from "../access/workspaces.ts";
+import { query } from "../access/use-case.ts";
 
-/** By its name in the default workspace. */
-export async function findShop(db: Db, name: string): Promise<Shop> {
-  const all = await db
-    .select()
-    .from(shops)
-    .where(and(eq(shops.workspaceId, await defaultWorkspaceId(db)), isNull(shops.deletedBy)));
-  const shop = all.find((candidate) => candidate.name.toLowerCase() === name.toLowerCase());
+/** The shops in which the actor has this permission. */
+export const ownShops = query("see", ({ db }, by, permission: Permission = "see") =>
+  db.select().from(shops).where(by.shops(permission)).orderBy(asc(shops.id)),
+);
+
+export const ownShop = query("see", ({ db }, by, shopId: number, permission: Permission = "see") =>
+  by.shop(db, shopId, permission),
+);
+
+export const shopNamed = query("see", async (app, by, name: string) => {
+  const shop = (await ownShops(app, by)).find((candidate) => candidate.name.toLowerCase() === name.toLowerCase());
   if (shop) return shop;
   throw new UserError(`There is no shop named "${name}". \`otklik shop list\` shows the names.`);
-}
+});

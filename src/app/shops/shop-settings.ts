@@ -1,8 +1,11 @@
 import { and, eq, isNull, min, ne } from "drizzle-orm";
 import { alerts, feeds, type Shop, shops } from "../../db/schema/shops.ts";
-import type { App } from "../app.ts";
+import { UserError } from "../../domain/user-error.ts";
+import { mutation, shopMutation, shopQuery } from "../access/use-case.ts";
+import { lockWorkspace } from "../access/workspaces.ts";
+import { checkedZone } from "../time-zone.ts";
 
-export async function shopState({ db }: App, { id }: Shop) {
+export const shopState = shopQuery("see", async ({ db }, _, { id }) => {
   const [[polls], open] = await Promise.all([
     db
       .select({ polledAt: min(feeds.polledAt) })
@@ -14,23 +17,30 @@ export async function shopState({ db }: App, { id }: Shop) {
       .where(and(eq(alerts.shopId, id), isNull(alerts.resolvedAt))),
   ]);
   return { polledAt: polls?.polledAt ?? null, alerts: open.map(({ topic }) => topic) };
-}
+});
 
-export async function changeShop(
-  { db }: App,
-  shop: Shop,
-  changes: Partial<Pick<Shop, "name" | "deadlineHours" | "archivedRatings" | "timeZone">>,
-): Promise<Shop> {
+type Changes = Partial<Pick<Shop, "deadlineHours" | "archivedRatings" | "timeZone">>;
+
+/** Throws `UserError` for a time zone that is unknown, or a setting that the shop's marketplace lacks. */
+export const changeShop = shopMutation("manage", async ({ db }, _, shop, wanted: Changes): Promise<Shop> => {
+  const changes = { ...wanted };
+  if (changes.timeZone !== undefined) changes.timeZone = await checkedZone(db, changes.timeZone);
+  if (changes.archivedRatings !== undefined && shop.marketplace !== "wildberries")
+    throw new UserError("Only Wildberries archives ratings that have no text.");
   await db.update(shops).set(changes).where(eq(shops.id, shop.id));
   return { ...shop, ...changes };
-}
+});
 
 /** Undefined when another shop of the workspace has that name. */
-export async function renameShop(app: App, shop: Shop, name: string): Promise<Shop | undefined> {
-  const others = await app.db
+export const renameShop = mutation("manage", async ({ db }, by, shopId: number, name: string) => {
+  await lockWorkspace(db, by.workspaceId);
+  const shop = await by.shop(db, shopId, "manage");
+  const others = await db
     .select({ name: shops.name })
     .from(shops)
     .where(and(eq(shops.workspaceId, shop.workspaceId), ne(shops.id, shop.id)));
   const taken = others.some((other) => other.name.toLowerCase() === name.toLowerCase());
-  return taken ? undefined : changeShop(app, shop, { name });
-}
+  if (taken) return undefined;
+  await db.update(shops).set({ name }).where(eq(shops.id, shop.id));
+  return { ...shop, name };
+});

@@ -1,14 +1,15 @@
 import { z } from "zod";
-import type { Db } from "../../db/database.ts";
 import { faultIn, LAST_RANK, sameVerdict, type Verdict } from "../../domain/studies/decisions.ts";
 import { Columns } from "../../tables/columns.ts";
 import { namingFile, type Place, RowProblem, shown } from "../../tables/file-problem.ts";
 import { readBytes } from "../../tables/source.ts";
 import type { OutputTable } from "../../tables/table-writer.ts";
+import { procedure } from "../access/use-case.ts";
 import { choice } from "../replies/files/review-fields.ts";
 import { checkUnique, parseRow, readRows } from "../replies/files/rows.ts";
 import { type Decision, decide, Overtaken, type Recorded, recordOf } from "./decisions.ts";
 import type { Study } from "./studies.ts";
+import { onStudy } from "./studies.ts";
 
 /** A spreadsheet would take a run id of digits and one «e» for a number. */
 const runCell = (key: string) => `r${key}`;
@@ -111,43 +112,46 @@ function decisionIn(
 }
 
 /** Stores every decision of a filled-in sheet, or none. Importing it again changes nothing. */
-export function importDecisions(db: Db, study: Study, path: string, author: string | null): Promise<number> {
-  return namingFile(path, async () => {
-    const { rows, fields } = await readRows(await readBytes(path), path, COLUMNS);
-    if (!fields.has("run") || !fields.has("decision"))
-      throw new RowProblem("the table needs the columns run and decision.");
-    const answers = new Map((await recordOf(db, study)).map((answer) => [runCell(answer.key), answer]));
-    const made = rows.flatMap((row) => {
-      const { decision, rank, offer } = row.values;
-      if (decision === undefined && (rank ?? offer) !== undefined)
-        throw new RowProblem("a rank or an offer needs a decision beside it.", row.place);
-      if (decision === undefined) return [];
-      const parsed = parseRow(rowSchema, row);
-      const answer = answers.get(parsed.run);
-      const one = decisionIn(study, answer, parsed, row.place);
-      // A row left as it was exported says nothing against a colleague's later correction.
-      const exported = answer?.items
-        .find(({ item }) => item === one.item)
-        ?.history.find(({ id }) => id === one.replaces);
-      return {
-        id: `${parsed.run} ${one.item}`.trim(),
-        place: row.place,
-        decision: one,
-        untouched: exported && sameVerdict(exported, one),
-      };
+export const importDecisions = procedure(
+  "operate",
+  onStudy(({ db }, _, study, path: string, author: string | null) => {
+    return namingFile(path, async () => {
+      const { rows, fields } = await readRows(await readBytes(path), path, COLUMNS);
+      if (!fields.has("run") || !fields.has("decision"))
+        throw new RowProblem("the table needs the columns run and decision.");
+      const answers = new Map((await recordOf(db, study)).map((answer) => [runCell(answer.key), answer]));
+      const made = rows.flatMap((row) => {
+        const { decision, rank, offer } = row.values;
+        if (decision === undefined && (rank ?? offer) !== undefined)
+          throw new RowProblem("a rank or an offer needs a decision beside it.", row.place);
+        if (decision === undefined) return [];
+        const parsed = parseRow(rowSchema, row);
+        const answer = answers.get(parsed.run);
+        const one = decisionIn(study, answer, parsed, row.place);
+        // A row left as it was exported says nothing against a colleague's later correction.
+        const exported = answer?.items
+          .find(({ item }) => item === one.item)
+          ?.history.find(({ id }) => id === one.replaces);
+        return {
+          id: `${parsed.run} ${one.item}`.trim(),
+          place: row.place,
+          decision: one,
+          untouched: exported && sameVerdict(exported, one),
+        };
+      });
+      checkUnique(made, "the decision on");
+      return decide(
+        db,
+        study,
+        made.flatMap(({ decision, untouched }) => (untouched ? [] : decision)),
+        author,
+      ).catch((error) => {
+        if (!(error instanceof Overtaken)) throw error;
+        throw new RowProblem(
+          "somebody has decided this since the export. Export again.",
+          made.find(({ decision }) => decision === error.decision)?.place,
+        );
+      });
     });
-    checkUnique(made, "the decision on");
-    return decide(
-      db,
-      study,
-      made.flatMap(({ decision, untouched }) => (untouched ? [] : decision)),
-      author,
-    ).catch((error) => {
-      if (!(error instanceof Overtaken)) throw error;
-      throw new RowProblem(
-        "somebody has decided this since the export. Export again.",
-        made.find(({ decision }) => decision === error.decision)?.place,
-      );
-    });
-  });
-}
+  }),
+);

@@ -6,8 +6,10 @@ import { type StoredDecision, studyDecisions, studyReadings } from "../../db/sch
 import { grouped } from "../../domain/grouped.ts";
 import { faultIn, needsPerson, type Proposal, sameVerdict } from "../../domain/studies/decisions.ts";
 import { UserError } from "../../domain/user-error.ts";
+import { mutation } from "../access/use-case.ts";
 import { answersOf } from "./answers.ts";
 import type { Study } from "./studies.ts";
+import { onStudy } from "./studies.ts";
 
 /** Every planned run with its answer, the rules' reading and people's decisions, up to a decision's id if one is given. */
 export async function recordOf(db: Db, study: Study, lastDecision = Number.MAX_SAFE_INTEGER) {
@@ -103,3 +105,8 @@ export function decide(db: Db, study: Study, decisions: readonly Decision[], aut
     return news.length;
   });
 }
+
+export const decideProposals = mutation(
+  "analyse",
+  onStudy(({ db }, by, study, decisions: readonly Decision[]) => decide(db, study, decisions, by.member.name)),
+);

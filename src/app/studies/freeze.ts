@@ -4,8 +4,10 @@ import type { Db } from "../../db/database.ts";
 import { type Freeze, studyFreezes } from "../../db/schema/study-decisions.ts";
 import { spansOf } from "../../domain/studies/spans.ts";
 import { UserError } from "../../domain/user-error.ts";
+import { mutation, query } from "../access/use-case.ts";
 import { lockStudy, type Recorded, recordOf, reviewOf } from "./decisions.ts";
 import type { Study } from "./studies.ts";
+import { onStudy } from "./studies.ts";
 
 export const sha256 = (content: string | Buffer) => createHash("sha256").update(content).digest("hex");
 
@@ -75,28 +77,37 @@ export function isCurrent(freeze: Freeze, record: readonly Recorded[]): boolean 
 }
 
 /** Records the hash of the final CSV. With nothing new since the last freeze, it gives that one again. */
-export function freezeStudy(db: Db, study: Study, codeVersion: string, author: string | null) {
-  return db.transaction(async (tx) => {
-    await lockStudy(tx, study);
-    const record = await recordOf(tx, study);
+export const freezeStudy = mutation(
+  "analyse",
+  onStudy(async ({ db }, by, study, codeVersion: string) => {
+    await lockStudy(db, study);
+    const record = await recordOf(db, study);
     const { open, lastDecision } = reviewOf(record);
     if (study.state === "running" || !record.some(({ status }) => status === "valid"))
       throw new UserError(`Study ${study.id} is running, or has no valid answer.`);
     if (open > 0) throw new UserError(`Study ${study.id} is provisional: ${open} of its proposals are undecided.`);
-    const [last] = await freezesOf(tx, study);
+    const [last] = await freezesOf(db, study);
     if (last && isCurrent(last, record)) return { freeze: last, bytes: finalCsv(study, record, last) };
     const terms = { pending: pendingIn(record), codeVersion };
     const bytes = finalCsv(study, record, terms);
-    const [freeze] = await tx
+    const [freeze] = await db
       .insert(studyFreezes)
-      .values({ studyId: study.id, lastDecision, ...terms, sha256: sha256(bytes), author })
+      .values({ studyId: study.id, lastDecision, ...terms, sha256: sha256(bytes), author: by.person?.name })
       .returning();
     if (!freeze) throw new TypeError("The insert returned no row");
     return { freeze, bytes };
-  });
-}
+  }),
+);
 
 /** The final CSV, built anew from the stored answers and the decisions that stood then. */
-export async function rebuild(db: Db, study: Study, freeze: Freeze): Promise<Buffer> {
-  return finalCsv(study, await recordOf(db, study, freeze.lastDecision), freeze);
-}
+export const rebuildFrozen = query(
+  "analyse",
+  onStudy(async ({ db }, _, study, freeze: Freeze) =>
+    finalCsv(study, await recordOf(db, study, freeze.lastDecision), freeze),
+  ),
+);
+
+export const listFreezes = query(
+  "analyse",
+  onStudy(({ db }, _, study) => freezesOf(db, study)),
+);

@@ -9,6 +9,7 @@ import type { Protocol } from "../../domain/studies/protocol.ts";
 import { canariesOf, type PlannedRun, plannedRuns } from "../../domain/studies/runs.ts";
 import type { Problem } from "../../domain/studies/standing.ts";
 import { type PlannedCall, Purse } from "../../domain/trials.ts";
+import { procedure } from "../access/use-case.ts";
 import type { App } from "../app.ts";
 import { type Catalogued, loadCatalogue } from "../models/catalogue.ts";
 import { budgetOf } from "../models/spending.ts";
@@ -136,3 +137,9 @@ export type Prepared = Awaited<ReturnType<typeof prepare>>;
 export async function preflight(app: App, study: Checked): Promise<Preflight> {
   return (await prepare(app, study)).checked;
 }
+
+export const checkProtocol = procedure(
+  "analyse",
+  (app, { workspaceId }, protocol: Protocol, confirmedAt: Date | null) =>
+    preflight(app, { workspaceId, protocol, confirmedAt }),
+);

@@ -8,7 +8,7 @@ import { visibilityFigures } from "../../domain/studies/visibility/figures.ts";
 import { type Recorded, recordOf, reviewOf } from "./decisions.ts";
 import { freezesOf, isCurrent } from "./freeze.ts";
 import { ordersOf } from "./proposals.ts";
-import { listStudies, type Study, seriesOf } from "./studies.ts";
+import { type Study, seriesOf, studiesIn } from "./studies.ts";
 
 const MOST_IN_TREND = 12;
 
@@ -124,7 +124,7 @@ export function summaryOf(results: Results): StudySummary {
 
 /** The newest study of a kind that has any result. */
 export async function latestSummary(db: Db, workspaceId: number, kind: Study["kind"]): Promise<StudySummary | null> {
-  for (const study of await listStudies(db, workspaceId, 50)) {
+  for (const study of await studiesIn(db, workspaceId, 50)) {
     if (study.kind !== kind || ["draft", "running", "failed"].includes(study.state)) continue;
     const results = await resultsOf(db, study);
     if (results.valid.count > 0) return summaryOf(results);

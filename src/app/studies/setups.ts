@@ -1,35 +1,37 @@
 import { desc, eq } from "drizzle-orm";
 import { countBy, uniq } from "es-toolkit";
-import type { Db } from "../../db/database.ts";
 import { products, shops } from "../../db/schema/shops.ts";
 import { studySetups } from "../../db/schema/study-decisions.ts";
 import { dayIn } from "../../domain/days.ts";
 import { MARKETPLACE_TITLES } from "../../domain/marketplace.ts";
 import type { StudySetup } from "../../domain/studies/decisions.ts";
 import { offerFromCard } from "../../domain/studies/order/read-offers.ts";
-import { shopsOf } from "../access/rights.ts";
-import type { App } from "../app.ts";
+import { mutation, query } from "../access/use-case.ts";
 import { loadChains } from "../models/routes.ts";
 
 const CARDS_READ = 200;
 
-export async function setupOf(db: Db, personId: number): Promise<StudySetup | undefined> {
-  return (await db.select().from(studySetups).where(eq(studySetups.personId, personId)))[0]?.setup;
-}
+export const studySetup = query("analyse", async ({ db }, by) => {
+  const [stored] = await db.select().from(studySetups).where(eq(studySetups.personId, by.member.id));
+  return stored?.setup;
+});
 
-export async function saveSetup(db: Db, personId: number, setup: StudySetup): Promise<void> {
-  await db
+/** Returns it as stored, with its keys in Postgres's order. */
+export const saveStudySetup = mutation("analyse", async ({ db }, by, setup: StudySetup) => {
+  const [stored] = await db
     .insert(studySetups)
-    .values({ personId, setup })
-    .onConflictDoUpdate({ target: studySetups.personId, set: { setup } });
-}
+    .values({ personId: by.member.id, setup })
+    .onConflictDoUpdate({ target: studySetups.personId, set: { setup } })
+    .returning();
+  return stored?.setup ?? setup;
+});
 
-export async function dropSetup(db: Db, personId: number): Promise<void> {
-  await db.delete(studySetups).where(eq(studySetups.personId, personId));
-}
+export const dropStudySetup = mutation("analyse", async ({ db }, by) => {
+  await db.delete(studySetups).where(eq(studySetups.personId, by.member.id));
+});
 
 /** The public cards of a person's shops that are at hand, as offers, and the brands that they name. */
-export async function cardsOf(db: Db, personId: number) {
+export const productOffers = query("analyse", async ({ db }, by) => {
   const rows = await db
     .select({
       title: products.title,
@@ -41,7 +43,7 @@ export async function cardsOf(db: Db, personId: number) {
     })
     .from(products)
     .innerJoin(shops, eq(shops.id, products.shopId))
-    .where(shopsOf(personId, "analyse"))
+    .where(by.shops("analyse"))
     .orderBy(desc(products.fetchedAt), products.productId)
     .limit(CARDS_READ);
   const brands = countBy(
@@ -64,12 +66,12 @@ export async function cardsOf(db: Db, personId: number) {
       );
     },
   };
-}
+});
 
-/** What can be asked from the chat: the admin's choice on OpenRouter, and the models that already serve the installation. */
-export async function systemsOnOffer(app: App): Promise<string[]> {
+/** What can be asked with no protocol file: the admin's choice on OpenRouter, and the models that already serve the installation. */
+export const systemsOnOffer = query("analyse", async (app) => {
   const abroad = app.gateway.pinnedLane("openrouter")
     ? app.options.studyModels.map((name) => `openrouter:${name}`)
     : [];
   return uniq([...abroad, ...(await loadChains(app)).reply.map(({ id }) => id)]);
-}
+});

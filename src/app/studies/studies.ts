@@ -1,12 +1,13 @@
 import { createHash } from "node:crypto";
-import { and, desc, eq, getTableColumns, isNull, or, type SQL, sql } from "drizzle-orm";
-import { type Db, NOW } from "../../db/database.ts";
+import { and, desc, eq, getTableColumns, or, type SQL, sql } from "drizzle-orm";
+import type { Db } from "../../db/database.ts";
 import { type Study, studies } from "../../db/schema/studies.ts";
 import { fromRoubles } from "../../domain/models/cost.ts";
-import { may } from "../../domain/people.ts";
 import { canonical, parseProtocol } from "../../domain/studies/protocol.ts";
 import type { StudyState } from "../../domain/studies/standing.ts";
-import { findMember } from "../access/rights.ts";
+import { Forbidden } from "../access/actor.ts";
+import type { Caller } from "../access/caller.ts";
+import { query } from "../access/use-case.ts";
 import type { App } from "../app.ts";
 
 export type { Study };
@@ -33,9 +34,9 @@ export async function findStudy(db: Db, workspaceId: number, id: number): Promis
 }
 
 /** The newest first. */
-export function listStudies(db: Db, workspaceId: number, most = 1000): Promise<Study[]> {
-  return selectStudies(db, workspaceId).limit(most);
-}
+export const studiesIn = (db: Db, workspaceId: number, most = 1000) => selectStudies(db, workspaceId).limit(most);
+
+export const listStudies = query("analyse", ({ db }, by, most?: number) => studiesIn(db, by.workspaceId, most));
 
 export function inSeries({ id, seriesId }: Study): SQL | undefined {
   return or(eq(studies.id, seriesId ?? id), eq(studies.seriesId, seriesId ?? id));
@@ -71,16 +72,18 @@ export async function draftStudy(
   return study;
 }
 
-/**
- * Agrees that the protocol's queries or cards go abroad, and returns the study as it then is. `personId` is null for
- * the command line. Undefined for anyone but an owner of the study's workspace. The first consent stays on record.
- */
-export async function confirmAbroad({ db }: Pick<App, "db">, study: Study, personId: number | null) {
-  const member = personId === null ? undefined : await findMember(db, personId);
-  if (personId !== null && !(member?.workspaceId === study.workspaceId && may(member, "manage"))) return undefined;
-  await db
-    .update(studies)
-    .set({ confirmedAt: NOW, confirmedBy: personId, confirmedByName: member?.name })
-    .where(and(eq(studies.id, study.id), isNull(studies.confirmedAt)));
-  return findStudy(db, study.workspaceId, study.id);
+/** For a use case whose first argument names a study of the actor's workspace. */
+export function onStudy<Args extends unknown[], Result>(
+  handle: (app: App, by: Caller, study: Study, ...args: Args) => Result | Promise<Result>,
+) {
+  return async (app: App, by: Caller, id: number, ...args: Args): Promise<Result> => {
+    const study = await findStudy(app.db, by.workspaceId, id);
+    if (!study) throw new Forbidden();
+    return handle(app, by, study, ...args);
+  };
 }
+
+export const ownStudy = query(
+  "analyse",
+  onStudy((_app, _by, study) => study),
+);

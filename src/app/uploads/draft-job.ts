@@ -9,8 +9,8 @@ import type { Route } from "../../models/gateway.ts";
 import { findMember, shopFor } from "../access/rights.ts";
 import type { App } from "../app.ts";
 import { voiceOf } from "../knowledge/voice/voice.ts";
-import { budgetOf } from "../models/budget.ts";
 import { receiptedRoute } from "../models/receipts.ts";
+import { budgetOf } from "../models/spending.ts";
 import { draftRow, type Paid } from "../replies/drafting/draft-file.ts";
 
 type Row = typeof fileRows.$inferSelect;

@@ -1,34 +1,72 @@
-import { and, asc, count, eq, gt, inArray, isNull, lte, type SQL, sql } from "drizzle-orm";
+import { and, asc, count, eq, gt, inArray, lte, type SQL, sql } from "drizzle-orm";
 import { chunk } from "es-toolkit";
 import { inSeconds, NOW } from "../../db/database.ts";
-import { type FileJob, fileJobs, fileRows } from "../../db/schema/files.ts";
+import { type FileJob, fileJobs, fileParts, fileRows } from "../../db/schema/files.ts";
 import { countRows, type DraftedRow, type FileEnding, type ReviewRow, rowNeed } from "../../domain/review-files.ts";
 import { backoff, DAY } from "../../domain/time.ts";
-import { shopFor } from "../access/rights.ts";
+import type { Place, Problem } from "../../tables/file-problem.ts";
 import type { App, Wakeup } from "../app.ts";
+import { dropContent } from "./content.ts";
 
 export type { FileJob };
 
-// A file of reviews goes from `reading` to `ready`, where it waits for its sender, then to `drafting` and `delivering`.
+// A file of reviews goes from `reading` to `ready`, where it waits for its sender, then to `drafting`, and to `delivering`,
+// where its drafts wait to be fetched. A file that fails at any step is `closed`.
 
 const ROWS_PER_STATEMENT = 500;
 const LONGEST_RETRY_SECONDS = 60;
-const NOT_STARTED: FileJob["state"][] = ["reading", "ready"];
+const WAITS_SECONDS: Partial<Record<FileJob["state"], number>> = {
+  ready: DAY,
+  delivering: 7 * DAY,
+  reporting: 7 * DAY,
+  closed: DAY,
+};
 
 export const asSeen = ({ id, state }: FileJob) => and(eq(fileJobs.id, id), eq(fileJobs.state, state));
 export const theirs = (personId: number, id: number, ...states: FileJob["state"][]) =>
   and(eq(fileJobs.id, id), eq(fileJobs.personId, personId), inArray(fileJobs.state, states));
-const reviewsReady = (personId: number, id: number) => and(theirs(personId, id, "ready"), isNull(fileJobs.sales));
 
 /** Undefined when the job has moved on, or is not this person's. */
-export async function move(app: App, which: SQL | undefined, set: Partial<FileJob>): Promise<FileJob | undefined> {
+export async function move(app: App, which: SQL | undefined, set: Partial<FileJob> & Pick<FileJob, "state">) {
+  const needsContent = set.state === "reading" || set.state === "importing";
+  const dueAt =
+    needsContent && !set.received
+      ? sql`case when ${fileJobs.received} then now() else ${inSeconds(DAY)} end`
+      : inSeconds(WAITS_SECONDS[set.state] ?? 0);
   const [job] = await app.db
     .update(fileJobs)
-    .set({ ...set, dueAt: NOW, shownAt: null, failingSince: null, tries: 0 })
+    .set({ ...set, dueAt, version: sql`${fileJobs.version} + 1`, failingSince: null, tries: 0 })
     .where(which)
     .returning();
-  if (job) app.wake("file", job.id);
+  if (!job) return undefined;
+  app.wake("file", job.id);
+  app.wake("transfer", job.personId);
   return job;
+}
+
+/** Why an uploaded file ended with no result. */
+export type FileClosing =
+  | { why: "problem"; problem: Problem; place?: Place }
+  | {
+      why:
+        | "not_for_sales"
+        | "not_for_reviews"
+        | "no_access"
+        | "nothing_to_answer"
+        | "lapsed"
+        | "failed"
+        | "import_cut_off";
+    };
+
+/** Only `closeFile` writes the column. */
+export const closingOf = ({ closing }: FileJob) => closing as FileClosing;
+
+/** Ends a job with no result. The buyers' texts go at once, whether or not the person can be told. */
+export async function closeFile(app: App, job: FileJob, closing: FileClosing): Promise<void> {
+  await app.db.transaction(async (db) => {
+    if (!(await move({ ...app, db }, asSeen(job), { state: "closed", closing }))) return;
+    for (const table of [fileParts, fileRows]) await db.delete(table).where(eq(table.jobId, job.id));
+  });
 }
 
 export function dueFiles({ db }: App): Promise<Wakeup[]> {
@@ -43,57 +81,16 @@ export async function dueFile({ db }: App, id: number): Promise<FileJob | undefi
   return job;
 }
 
-export async function fileOf({ db }: App, personId: number): Promise<FileJob | undefined> {
-  const [job] = await db.select().from(fileJobs).where(eq(fileJobs.personId, personId));
-  return job;
-}
-
-export async function takeFile(app: App, file: Pick<FileJob, "personId" | "name" | "telegramFileId" | "messageId">) {
-  const [job] = await app.db.insert(fileJobs).values(file).onConflictDoNothing().returning();
-  if (job) app.wake("file", job.id);
-}
-
-/** Drops a file for which nothing has been paid. */
-export async function cancelFile({ db }: App, personId: number, id: number): Promise<FileJob | undefined> {
-  const [job] = await db
-    .delete(fileJobs)
-    .where(theirs(personId, id, ...NOT_STARTED))
-    .returning();
-  return job;
-}
-
-/** Deletes the job with all its rows, unless it has moved on. */
-export async function forgetFile({ db }: App, job: FileJob): Promise<boolean> {
-  return (await db.delete(fileJobs).where(asSeen(job)).returning({ id: fileJobs.id })).length > 0;
-}
-
 export async function storeRows(app: App, job: FileJob, rows: ReviewRow[], shopId: number | null): Promise<void> {
   const numbered = rows.map((review, index) => ({ jobId: job.id, number: index + 1, need: rowNeed(review), review }));
   for (const part of chunk(numbered, ROWS_PER_STATEMENT))
     await app.db.insert(fileRows).values(part).onConflictDoNothing();
   await move(app, asSeen(job), { state: "ready", counts: countRows(rows), shopId });
-}
-
-/** Null is the standard voice. */
-export async function chooseVoice({ db }: App, personId: number, id: number, shopId: number | null) {
-  if (shopId !== null && !(await shopFor(db, personId, shopId, "decide"))) return undefined;
-  const [job] = await db.update(fileJobs).set({ shopId }).where(reviewsReady(personId, id)).returning();
-  return job;
-}
-
-export function startFile(app: App, personId: number, id: number) {
-  return move(app, reviewsReady(personId, id), { state: "drafting" });
+  await dropContent(app.db, job);
 }
 
 export function endFile(app: App, { personId, id }: Pick<FileJob, "personId" | "id">, ending: FileEnding) {
   return move(app, theirs(personId, id, "drafting"), { state: "delivering", ending });
-}
-
-/** A file that waits for its sender is next due when it is to be dropped. */
-export async function recordShown({ db }: App, job: FileJob, messageId: number): Promise<void> {
-  const waits = job.state === "ready" ? inSeconds(DAY) : undefined;
-  await db.update(fileJobs).set({ messageId }).where(eq(fileJobs.id, job.id));
-  await db.update(fileJobs).set({ shownAt: NOW, dueAt: waits }).where(asSeen(job));
 }
 
 export async function putOff({ db }: App, job: FileJob): Promise<void> {
@@ -110,7 +107,7 @@ export async function goOn(app: App, job: FileJob): Promise<void> {
 }
 
 /** How many of the rows that need a model have their draft, and what has been paid, in nanoroubles. */
-export async function progressOf({ db }: App, { id }: FileJob) {
+export async function draftedSoFar({ db }: App, { id }: FileJob) {
   const [found] = await db
     .select({
       written: count(fileRows.draft),
@@ -134,3 +131,6 @@ export async function resultOf({ db }: App, { id }: FileJob): Promise<DraftedRow
     if (page.length < ROWS_PER_STATEMENT) return rows;
   }
 }
+
+export const giveUp = (app: App, job: FileJob) =>
+  closeFile(app, job, { why: job.state === "importing" ? "import_cut_off" : "failed" });

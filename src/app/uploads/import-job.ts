@@ -1,12 +1,15 @@
-// A file of sales that was sent to the bot goes from `reading` to `ready`, where it waits for a shop to be chosen, then
+// A file of sales goes from `reading` to `ready`, where it waits for a shop to be chosen, then
 // to `importing` and `reporting`. With bad rows it goes back to `ready`.
+
 import { type FileJob, fileJobs } from "../../db/schema/files.ts";
 import type { Shop } from "../../db/schema/shops.ts";
 import type { SalesFormat } from "../../domain/sales/import.ts";
 import { FileProblem } from "../../tables/file-problem.ts";
 import { shopFor } from "../access/rights.ts";
+import { mutation } from "../access/use-case.ts";
 import { type BadRows, HasBadRows, type Imported, importFile } from "../analytics/sales/import.ts";
 import type { App } from "../app.ts";
+import { dropContent } from "./content.ts";
 import { asSeen, move, theirs } from "./file-jobs.ts";
 import { readUpload } from "./read-upload.ts";
 
@@ -27,14 +30,14 @@ export function offerImport(app: App, job: FileJob, format: SalesFormat) {
 }
 
 /** Undefined when the file has moved on, or it or the shop is not this person's. */
-export async function startImport(app: App, personId: number, id: number, shopId: number, skipBad: boolean) {
-  const ready = theirs(personId, id, "ready");
+export const startImport = mutation("analyse", async (app, by, id: number, shopId: number, skipBad: boolean) => {
+  const ready = theirs(by.member.id, id, "ready");
   const [job] = await app.db.select().from(fileJobs).where(ready);
-  const shop = await shopFor(app.db, personId, shopId, "analyse");
+  const shop = await shopFor(app.db, by.member.id, shopId, "analyse");
   if (!job?.sales || !shop || !suits(job.sales.format, shop)) return undefined;
   const sales: Import = { format: job.sales.format, skipBad };
   return move(app, ready, { state: "importing", shopId, sales });
-}
+});
 
 /** Safe to repeat, as after a restart. Throws `FileProblem`. */
 export async function runImport(app: App, job: FileJob, shop: Shop, bytes: Buffer): Promise<void> {
@@ -46,6 +49,7 @@ export async function runImport(app: App, job: FileJob, shop: Shop, bytes: Buffe
   try {
     const outcome = await importFile(app, shop, job.name, { ...reading, rows: () => reading.rows }, { skipBad });
     await moveTo("reporting", { format, done: { shop: shop.name, outcome } });
+    await dropContent(app.db, job);
   } catch (error) {
     if (!(error instanceof HasBadRows)) throw error;
     // No row is good, so there is no rest to offer.

@@ -7,7 +7,7 @@ const MOST_SECONDS = 120;
 
 /**
  * Reads a file in a process of its own. Loading a workbook takes seconds of unbroken work and many times its size in
- * memory, which in the bot's process would hold up every tap, or end it.
+ * memory, which in the service's process would hold up everybody, or end it.
  */
 export function readUpload(upload: Upload, stopping: AbortSignal): Promise<Reading> {
   const reader = startSubprocess(READER, {

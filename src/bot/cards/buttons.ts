@@ -1,7 +1,7 @@
 import type { InlineKeyboard } from "grammy";
 import { z } from "zod";
-import type { CardView } from "../../app/replies/card-view.ts";
 import { SNOOZES } from "../../app/replies/decisions.ts";
+import type { DraftView } from "../../app/replies/draft-view.ts";
 import { isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
 import type { Messages } from "../../wording/messages.ts";
 import { type Button, defineButton, wholeNumber } from "../actions.ts";
@@ -36,7 +36,7 @@ export const TEMPLATE = defineButton(onCard("template"), wholeNumber, wholeNumbe
 
 const SENT_BEFORE = ["unconfirmed", "refused", "rejected"];
 
-export function cardButtons(t: Messages, view: CardView): InlineKeyboard {
+export function cardButtons(t: Messages, view: DraftView): InlineKeyboard {
   const button = (action: keyof typeof CARD, label: string = t.buttons[action]) =>
     CARD[action].labelled(label, view.replyId, view.revision);
   if (view.replaced || view.rewriting) return keyboard();

@@ -1,7 +1,5 @@
 import { FormattedString } from "@grammyjs/parse-mode";
-import type { CardView } from "../../app/replies/card-view.ts";
-import { greetingName } from "../../domain/buyers/greeting-name.ts";
-import { hideContacts } from "../../domain/buyers/privacy.ts";
+import type { DraftView } from "../../app/replies/draft-view.ts";
 import type { BuyerMessage } from "../../domain/replies/buyer-message.ts";
 import { LONGEST_DRAFT } from "../../domain/replies/draft.ts";
 import { IN_FLIGHT, isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
@@ -16,7 +14,7 @@ const FRAME = 160;
 const BUYER_WORDS = { least: 200, most: 2000, folded: 400 };
 const LONGEST_VARIANT = 30;
 
-function status(t: Messages, view: CardView): string {
+function status(t: Messages, view: DraftView): string {
   if (view.rewriting) return t.card.rewriting;
   if (view.snoozedUntil) return t.card.snoozed(dayAndTime(view.snoozedUntil, view.timeZone));
   if (view.correcting && view.state === "awaiting_approval") return t.card.correcting;
@@ -43,12 +41,11 @@ function purchaseLine(t: Messages, { purchase }: BuyerMessage): string {
     .join(" · ");
 }
 
-function heading(t: Messages, { shop, message, photos, followUp, answerBy, timeZone }: CardView): string {
+function heading(t: Messages, { shop, message, photos, followUp, answerBy, timeZone }: DraftView): string {
   const { rating } = message;
   const about = [
     rating === null ? t.card[message.kind] : "★".repeat(rating) + "☆".repeat(5 - rating),
-    // Telegram is a foreign service, so it gets a first name at most.
-    greetingName(message.buyerName),
+    message.buyerName,
     followUp && t.card.followUp,
     photos.length > 0 && t.card.photos(photos.length),
     answerBy && t.card.answerBy(dayAndTime(answerBy, timeZone)),
@@ -66,9 +63,12 @@ function heading(t: Messages, { shop, message, photos, followUp, answerBy, timeZ
 /** The buyer's words in `room` characters. Each part gets a share, so a long text cannot push the cons off the card. */
 function buyerQuote(t: Messages, { text, pros, cons, tags }: BuyerMessage, room: number): FormattedString {
   const labelled = (label: string, part: string) => part && `${label}: ${part}`;
-  const parts = [text, labelled(t.card.pros, pros), labelled(t.card.cons, cons), labelled(t.card.tags, tags.join(", "))]
-    .filter(Boolean)
-    .map(hideContacts);
+  const parts = [
+    text,
+    labelled(t.card.pros, pros),
+    labelled(t.card.cons, cons),
+    labelled(t.card.tags, tags.join(", ")),
+  ].filter(Boolean);
   if (parts.length === 0) return FormattedString.i(t.card.noText);
 
   let left = room;
@@ -88,7 +88,7 @@ function buyerQuote(t: Messages, { text, pros, cons, tags }: BuyerMessage, room:
   return lines([quote, cut ? FormattedString.i(t.card.cut) : undefined]);
 }
 
-function replyQuote(t: Messages, { state, draft, postedText, canPublish }: CardView): FormattedString | undefined {
+function replyQuote(t: Messages, { state, draft, postedText, canPublish }: DraftView): FormattedString | undefined {
   const text = postedText ?? draft.text;
   if (!text) return undefined;
   const title =
@@ -105,7 +105,7 @@ function replyQuote(t: Messages, { state, draft, postedText, canPublish }: CardV
   ]);
 }
 
-function footnote(t: Messages, { offer, fact, correcting, state, message, sameRatings, timeZone }: CardView): string {
+function footnote(t: Messages, { offer, fact, correcting, state, message, sameRatings, timeZone }: DraftView): string {
   if (sameRatings > 0) return t.card.sameRatings(sameRatings);
   if (correcting && state === "needs_attention" && message.marketplace === "ozon") return t.card.mayBeDeleted;
   if (correcting && isOneOf(state, WITH_PERSON)) return t.corrections[message.marketplace];
@@ -114,7 +114,7 @@ function footnote(t: Messages, { offer, fact, correcting, state, message, sameRa
   return fact.expiresAt ? `${kept}\n${t.facts.until(day(fact.expiresAt, timeZone))}` : kept;
 }
 
-export function cardText(t: Messages, view: CardView): FormattedString {
+export function cardText(t: Messages, view: DraftView): FormattedString {
   if (view.replaced) {
     // What a person typed stays at hand, for them to copy.
     const typed = view.draft.source === "person" && view.draft.text;

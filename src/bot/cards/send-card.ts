@@ -1,13 +1,14 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { type Api, GrammyError } from "grammy";
 import { z } from "zod";
-import type { App } from "../../app/app.ts";
-import { type CardView, cardView } from "../../app/replies/card-view.ts";
+import type { Backend } from "../../app/app.ts";
+import type { DraftView } from "../../app/replies/draft-view.ts";
 import { oneLine } from "../../domain/text/shorten.ts";
 import type { Messages } from "../../wording/messages.ts";
 import { asMessage, isUnchanged, lines, type Screen } from "../screen.ts";
 import type { Destination } from "../store/announcements.ts";
-import { type CardMessage, forgetCard, recordCard } from "../store/outbox.ts";
+import type { CardMessage } from "../store/cards.ts";
+import { forgetCard, recordCard, viewOwed } from "../store/cards.ts";
 import { cardButtons } from "./buttons.ts";
 import { cardText } from "./card-text.ts";
 
@@ -16,7 +17,7 @@ const PHOTOS_SHOWN = 3;
 const PHOTOS_LINKED = 20;
 const photoAddress = z.url({ protocol: /^https?$/ });
 
-const cardScreen = (t: Messages, view: CardView): Screen => ({
+const cardScreen = (t: Messages, view: DraftView): Screen => ({
   body: cardText(t, view),
   buttons: cardButtons(t, view),
 });
@@ -31,15 +32,15 @@ export function sendScreen(api: Api, { chatId, topicId }: Destination, screen: S
   });
 }
 
-export async function sendCard(app: App, api: Api, t: Messages, to: Destination, view: CardView, silent = false) {
+export async function sendCard(app: Backend, api: Api, t: Messages, to: Destination, view: DraftView, silent = false) {
   const sent = await sendScreen(api, to, cardScreen(t, view), silent);
   await recordCard(app, { ...view, chatId: to.chatId, messageId: sent.message_id }, view.version);
 }
 
 /** Brings a card up to date. */
-export async function editCard(app: App, api: Api, t: Messages, card: CardMessage): Promise<void> {
+export async function editCard(app: Backend, api: Api, t: Messages, card: CardMessage): Promise<void> {
   const { chatId, messageId } = card;
-  const view = await cardView(app, card.replyId, card.revision);
+  const view = await viewOwed(app, card);
   if (!view) return forgetCard(app, chatId, messageId);
   try {
     await api.editMessageText(chatId, messageId, ...asMessage(cardScreen(t, view)));
@@ -52,7 +53,7 @@ export async function editCard(app: App, api: Api, t: Messages, card: CardMessag
 }
 
 /** Telegram fetches the photos itself. Those that it cannot fetch come as links. */
-export async function sendPhotos(api: Api, t: Messages, chatId: number, { photos, message }: CardView): Promise<void> {
+export async function sendPhotos(api: Api, t: Messages, chatId: number, { photos, message }: DraftView): Promise<void> {
   const urls = photos.filter((url) => photoAddress.safeParse(url).success).slice(0, PHOTOS_LINKED);
   const [first, ...others] = urls.slice(0, PHOTOS_SHOWN);
   if (first === undefined) return;

@@ -1,12 +1,13 @@
 import { z } from "zod";
-import { shopFor } from "../../app/access/rights.ts";
+import type { Actor } from "../../app/access/actor.ts";
 import type { Act, Outcome } from "../../app/act.ts";
-import type { App } from "../../app/app.ts";
+import type { Backend } from "../../app/app.ts";
+import { stopEditing } from "../../app/inbox/editing.ts";
 import { stayInQueue } from "../../app/inbox/queue.ts";
 import { remember } from "../../app/knowledge/facts/remember.ts";
 import { auditTrail } from "../../app/replies/audit.ts";
-import { cardView } from "../../app/replies/card-view.ts";
 import { approve, beginEdit, edit, reopen, requestRewrite, skip, snooze, undo } from "../../app/replies/decisions.ts";
+import { openDraft } from "../../app/replies/draft-view.ts";
 import { oneLine } from "../../domain/text/shorten.ts";
 import { refusalText } from "../../wording/messages.ts";
 import { defineQuestion } from "../actions.ts";
@@ -15,7 +16,7 @@ import { CARD, OPEN, SNOOZE, snoozeButtons } from "../cards/buttons.ts";
 import { sendCard, sendPhotos, sendScreen } from "../cards/send-card.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
-import { recordTap, requestNextCard } from "../store/outbox.ts";
+import { recordTap, requestNextCard } from "../store/cards.ts";
 import { answerTap, ask, goPrivate, refuse, refuseTyped } from "../taps.ts";
 
 const DECISIONS = [
@@ -24,8 +25,8 @@ const DECISIONS = [
   ["skip", skip],
   ["leave", skip],
   ["reopen", reopen],
-  ["keepForProduct", (app: App, act: Act) => remember(app, act, "product")],
-  ["keepForShop", (app: App, act: Act) => remember(app, act, "shop")],
+  ["keepForProduct", (app: Backend, by: Actor, act: Act) => remember(app, by, act, "product")],
+  ["keepForShop", (app: Backend, by: Actor, act: Act) => remember(app, by, act, "shop")],
 ] as const;
 
 const CHANGES = [
@@ -37,61 +38,50 @@ const draftSchema = z.object({ replyId: z.int(), revision: z.int() });
 
 const chatOf = ({ chat, privateChatId }: BotContext) => chat?.id ?? privateChatId;
 
-function actOf(ctx: BotContext, replyId: number, revision: number): Act {
-  const messageId = ctx.callbackQuery?.message?.message_id;
-  const card = messageId ? { chatId: chatOf(ctx), messageId } : undefined;
-  return { by: ctx.person, replyId, revision, card };
-}
-
 /** A card's buttons, and what is typed after them. Typed text never publishes. */
-export function approvalFeature(app: App, features: Features): void {
+export function approvalFeature(app: Backend, features: Features): void {
   /** Answers the tap, and has the card drawn again ahead of anything else. */
   async function settle(ctx: BotContext, act: Act, outcome: Outcome, done?: string): Promise<void> {
-    const { card, replyId, revision } = act;
-    if (card && outcome.refused !== "no_access") {
+    const messageId = ctx.callbackQuery?.message?.message_id;
+    if (messageId) {
       // The message may be one that we never learned the id of, from a send that seemed to fail.
-      await recordTap(app, { ...card, replyId, revision });
-      await stayInQueue(app, act.by.id, act.replyId);
-      app.wake("deliver", card.chatId);
+      await recordTap(app, { ...act, chatId: chatOf(ctx), messageId });
+      await stayInQueue(app, ctx.actor, act.replyId);
+      app.wake("deliver", chatOf(ctx));
     }
     await answerTap(ctx, refusalText(ctx.t, outcome), done);
   }
 
-  async function ownCard({ person }: BotContext, replyId: number, revision: number) {
-    const view = await cardView(app, replyId, revision);
-    return view && (await shopFor(app.db, person.id, view.shopId, "decide")) ? view : undefined;
-  }
-
   for (const [name, decide] of DECISIONS) {
     features.button(CARD[name], async (ctx, replyId, revision) => {
-      const act = actOf(ctx, replyId, revision);
-      const outcome = await decide(app, act);
+      const act = { replyId, revision };
+      const outcome = await decide(app, ctx.actor, act);
       if (name === "reopen" && !outcome.refused) await requestNextCard(app, { replyId, revision, chatId: chatOf(ctx) });
       await settle(ctx, act, outcome, ctx.t.done[name]);
     });
   }
 
   features.button(CARD.later, async (ctx, replyId, revision) => {
-    if (!(await ownCard(ctx, replyId, revision))) return refuse(ctx);
+    await openDraft(app, ctx.actor, { replyId, revision });
     await answerTap(ctx);
     await ctx.editMessageReplyMarkup({ reply_markup: snoozeButtons(ctx.t, replyId, revision) }).catch(() => {});
   });
   features.button(CARD.back, async (ctx, replyId, revision) => {
-    if (!(await ownCard(ctx, replyId, revision))) return refuse(ctx);
-    await settle(ctx, actOf(ctx, replyId, revision), {});
+    await openDraft(app, ctx.actor, { replyId, revision });
+    await settle(ctx, { replyId, revision }, {});
   });
   features.button(SNOOZE, async (ctx, replyId, revision, until) => {
-    const act = actOf(ctx, replyId, revision);
-    await settle(ctx, act, await snooze(app, act, until, ctx.member.timeZone), ctx.t.done.snooze);
+    const act = { replyId, revision };
+    await settle(ctx, act, await snooze(app, ctx.actor, act, until), ctx.t.done.snooze);
   });
 
   for (const [name, change] of CHANGES) {
     const question = defineQuestion({ name, permission: "decide", where: "anywhere" }, draftSchema);
     features.button(CARD[name], async (ctx, replyId, revision) => {
       const { prompts, corrections } = ctx.t;
-      const shown = await beginEdit(app, actOf(ctx, replyId, revision));
+      const shown = await beginEdit(app, ctx.actor, { replyId, revision });
       if (shown.refused) return refuse(ctx, refusalText(ctx.t, shown));
-      await stayInQueue(app, ctx.person.id, replyId);
+      await stayInQueue(app, ctx.actor, replyId);
       const warning = shown.correctionOn ? `\n\n${corrections[shown.correctionOn]}` : "";
       const draft = { replyId, revision };
       await ask(app, ctx, question, draft, {
@@ -99,33 +89,35 @@ export function approvalFeature(app: App, features: Features): void {
         hint: prompts[`${name}Hint`],
         current: name === "edit" ? shown.text : null,
         draft,
+      }).catch(async (error) => {
+        // With no question to answer, nothing would end the hold.
+        await stopEditing(app, ctx.actor, [replyId]);
+        throw error;
       });
     });
     features.question(question, async (ctx, text, { replyId, revision }) => {
-      const act = actOf(ctx, replyId, revision);
-      const outcome = await change(app, act, text);
+      const act = { replyId, revision };
+      const outcome = await change(app, ctx.actor, act, text);
       if (outcome.refused) return refuseTyped(ctx, outcome);
-      await stayInQueue(app, act.by.id, replyId);
+      await stayInQueue(app, ctx.actor, replyId);
       return requestNextCard(app, { replyId, revision, chatId: chatOf(ctx) });
     });
   }
 
   features.button(OPEN, async (ctx, replyId, revision) => {
-    const view = await ownCard(ctx, replyId, revision);
-    if (!view) return refuse(ctx);
+    const view = await openDraft(app, ctx.actor, { replyId, revision });
     await answerTap(ctx);
     await sendCard(app, ctx.api, ctx.t, { chatId: ctx.privateChatId, topicId: 0 }, view);
   });
 
   features.button(CARD.photos, async (ctx, replyId, revision) => {
-    const view = await ownCard(ctx, replyId, revision);
-    if (!view) return refuse(ctx);
+    const view = await openDraft(app, ctx.actor, { replyId, revision });
     await sendPhotos(ctx.api, ctx.t, (await goPrivate(ctx)).chatId, view);
   });
 
   features.button(CARD.history, async (ctx, replyId) => {
-    const trail = await auditTrail(app, ctx.person.id, replyId);
-    if (!trail) return refuse(ctx);
+    const trail = await auditTrail(app, ctx.actor, replyId);
+
     await sendScreen(ctx.api, await goPrivate(ctx), auditScreen(ctx.t, trail, ctx.member.timeZone));
   });
 }

@@ -1,10 +1,10 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { findKey, groupBy } from "es-toolkit";
 import { z } from "zod";
-import { shopsOf } from "../../app/access/rights.ts";
-import type { App } from "../../app/app.ts";
-import { countQueue } from "../../app/inbox/queue.ts";
-import { listShops, type ShopSummary } from "../../app/onboarding/manage-shops.ts";
+import type { Backend } from "../../app/app.ts";
+import { countOwnQueue } from "../../app/inbox/queue.ts";
+import type { ShopSummary } from "../../app/shops/list-shops.ts";
+import { listShops } from "../../app/shops/list-shops.ts";
 import { may } from "../../domain/people.ts";
 import { BEING_DRAFTED, IN_FLIGHT, isOneOf, type State } from "../../domain/replies/lifecycle.ts";
 import { LANGUAGES } from "../../domain/shops.ts";
@@ -47,7 +47,7 @@ function greeting({ t, member }: BotContext): FormattedString {
 }
 
 /** The welcome, help, the shops' status and the language. */
-export function basicsFeature(app: App, features: Features): void {
+export function basicsFeature(app: Backend, features: Features): void {
   function help({ t, member }: BotContext) {
     const grouped = groupBy(
       commandsFor(features, t, member),
@@ -82,8 +82,8 @@ export function basicsFeature(app: App, features: Features): void {
   });
 
   features.command({ name: "status", permission: "see", describe: (t) => t.commands.status }, async (ctx) => {
-    const { t, person } = ctx;
-    const [shops, queues] = await Promise.all([listShops(app, person.id), countQueue(app, shopsOf(person.id, "see"))]);
+    const { t } = ctx;
+    const [shops, queues] = await Promise.all([listShops(app, ctx.actor), countOwnQueue(app, ctx.actor, "see")]);
     const blocks = shops.map((shop) => shopStatus(t, shop, queues.find(({ shopId }) => shopId === shop.id)?.all ?? 0));
     await show(ctx, { body: shops.length > 0 ? lines(blocks, "\n\n") : t.status.noShops });
   });

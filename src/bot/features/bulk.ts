@@ -1,9 +1,7 @@
 import { FormattedString } from "@grammyjs/parse-mode";
-import type { App } from "../../app/app.ts";
+import type { Backend } from "../../app/app.ts";
 import { leaveQueue } from "../../app/inbox/queue.ts";
-import { type CleanDraft, cleanDrafts, decidePreview, savePreview } from "../../app/replies/bulk.ts";
-import { approve, undo } from "../../app/replies/decisions.ts";
-import { hideContacts } from "../../domain/buyers/privacy.ts";
+import { approvePreview, type CleanDraft, cleanDrafts, savePreview, undoPreview } from "../../app/replies/bulk.ts";
 import { buyerWords } from "../../domain/replies/buyer-message.ts";
 import { oneLine } from "../../domain/text/shorten.ts";
 import type { Messages } from "../../wording/messages.ts";
@@ -25,18 +23,18 @@ function entry(t: Messages, { reply, text, shop }: CleanDraft, index: number): F
     FormattedString.b(
       `${index + 1}. ${reply.rating ? `${reply.rating}★` : t.card[reply.kind]} · ${oneLine(reply.product || shop, 40)}`,
     ),
-    FormattedString.i(oneLine(hideContacts(buyerWords(reply)), 200) || t.card.noText),
+    FormattedString.i(oneLine(buyerWords(reply), 200) || t.card.noText),
     FormattedString.blockquote(text ?? ""),
   ]);
 }
 
 /** Approves clean drafts a screenful at a time, each after it has been shown. */
-export function bulkFeature(app: App, features: Features): void {
+export function bulkFeature(app: Backend, features: Features): void {
   features.button(BULK, async (ctx) => {
-    const { t, person } = ctx;
+    const { t } = ctx;
     // Otherwise the queue's next card would push the preview out of sight.
-    await leaveQueue(app, person.id);
-    const drafts = await cleanDrafts(app, person.id);
+    await leaveQueue(app, ctx.actor);
+    const drafts = await cleanDrafts(app, ctx.actor);
     const entries = () =>
       lines(
         drafts.map((draft, index) => entry(t, draft, index)),
@@ -46,7 +44,7 @@ export function bulkFeature(app: App, features: Features): void {
     if (drafts.length === 0)
       return say(ctx, { body: t.bulk.none, buttons: keyboard([QUEUE.labelled(t.queue.open, "all", 0)]) });
 
-    const previewId = await savePreview(app, person.id, drafts);
+    const previewId = await savePreview(app, ctx.actor, drafts);
     const numbers = drafts.map(({ reply }, index) => OPEN.labelled(`${index + 1}`, reply.id, reply.revision));
     await say(ctx, {
       body: lines([t.bulk.title, entries()], "\n\n"),
@@ -58,7 +56,7 @@ export function bulkFeature(app: App, features: Features): void {
 
   features.button(APPROVE_ALL, async (ctx, previewId) => {
     const { t } = ctx;
-    const result = await decidePreview(app, ctx.person, previewId, approve);
+    const result = await approvePreview(app, ctx.actor, previewId);
     if (!result) return refuse(ctx, t.refusals.stale_button);
     if (result.done === 0) return refuse(ctx, t.bulk.nothingLeft);
     await show(ctx, {
@@ -69,7 +67,7 @@ export function bulkFeature(app: App, features: Features): void {
 
   features.button(UNDO_ALL, async (ctx, previewId) => {
     const { t } = ctx;
-    const result = await decidePreview(app, ctx.person, previewId, undo);
+    const result = await undoPreview(app, ctx.actor, previewId);
     if (!result) return refuse(ctx, t.refusals.stale_button);
     if (result.done === 0) return refuse(ctx, t.refusals.too_late);
     await show(ctx, {

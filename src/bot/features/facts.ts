@@ -1,6 +1,6 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
-import type { App } from "../../app/app.ts";
+import type { Backend } from "../../app/app.ts";
 import { cardGaps, GAP_DAYS } from "../../app/knowledge/facts/card-gaps.ts";
 import {
   confirmFact,
@@ -11,7 +11,6 @@ import {
   removeFact,
   restoreFact,
 } from "../../app/knowledge/facts/manage-facts.ts";
-import { hideContacts } from "../../domain/buyers/privacy.ts";
 import { oneLine } from "../../domain/text/shorten.ts";
 import { refusalText } from "../../wording/messages.ts";
 import { defineQuestion } from "../actions.ts";
@@ -19,7 +18,7 @@ import { FACT, FACT_PAGE, factCard, factList, removalQuestion } from "../cards/f
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
 import { lines } from "../screen.ts";
-import { answerTap, ask, refuse, refuseTyped, say, show } from "../taps.ts";
+import { answerTap, ask, refuseTyped, say, show } from "../taps.ts";
 
 const CORRECTION = defineQuestion(
   { name: "fact", permission: "decide" },
@@ -29,9 +28,9 @@ const CORRECTION = defineQuestion(
 const CHANGES = { confirm: confirmFact, discard: discardCorrection, remove: removeFact, restore: restoreFact };
 
 /** What the seller has taught the bot, and what the cards still fail to say. */
-export function factsFeature(app: App, features: Features): void {
+export function factsFeature(app: Backend, features: Features): void {
   const showPage = async (ctx: BotContext, page: number) =>
-    show(ctx, factList(ctx, page, await listFacts(app, ctx.person.id, page)));
+    show(ctx, factList(ctx, page, await listFacts(app, ctx.actor, page)));
   features.command({ name: "facts", permission: "decide", describe: (t) => t.commands.facts }, (ctx) =>
     showPage(ctx, 0),
   );
@@ -39,10 +38,10 @@ export function factsFeature(app: App, features: Features): void {
 
   features.command({ name: "gaps", permission: "see", describe: (t) => t.commands.gaps }, async (ctx) => {
     const { gaps: t } = ctx.t;
-    const entries = (await cardGaps(app, ctx.person.id)).map(({ shop, product, question, times, answer }) =>
+    const entries = (await cardGaps(app, ctx.actor)).map(({ shop, product, question, times, answer }) =>
       lines([
         FormattedString.b(`${times}× ${oneLine(product, 60)} · ${shop}`),
-        FormattedString.i(oneLine(hideContacts(question), 120)),
+        FormattedString.i(oneLine(question, 120)),
         answer ? `📌 ${oneLine(answer, 120)}` : undefined,
       ]),
     );
@@ -50,11 +49,11 @@ export function factsFeature(app: App, features: Features): void {
   });
 
   features.button(FACT, async (ctx, action, factId, version) => {
-    const { t, person } = ctx;
+    const { t } = ctx;
     const changes = action !== "show" && action !== "correct" && action !== "askRemove";
-    const outcome = changes ? await CHANGES[action](app, { by: person, factId, version }) : {};
-    const fact = await factView(app, person.id, factId);
-    if (!fact) return refuse(ctx);
+    const outcome = changes ? await CHANGES[action](app, ctx.actor, { factId, version }) : {};
+    const fact = await factView(app, ctx.actor, factId);
+
     if (action === "askRemove") {
       if (fact.version === version) return show(ctx, removalQuestion(t, fact));
       await answerTap(ctx, t.refusals.stale_fact);
@@ -66,9 +65,8 @@ export function factsFeature(app: App, features: Features): void {
   });
 
   features.question(CORRECTION, async (ctx, text, { factId, version }) => {
-    const outcome = await proposeCorrection(app, { by: ctx.person, factId, version }, text);
+    const outcome = await proposeCorrection(app, ctx.actor, { factId, version }, text);
     if (outcome.refused) return refuseTyped(ctx, outcome);
-    const fact = await factView(app, ctx.person.id, factId);
-    return fact && say(ctx, factCard(ctx, fact));
+    return say(ctx, factCard(ctx, await factView(app, ctx.actor, factId)));
   });
 }

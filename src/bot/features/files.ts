@@ -1,9 +1,11 @@
-import type { App } from "../../app/app.ts";
+import type { Backend } from "../../app/app.ts";
 import type { Features } from "../features.ts";
 import { exportFeature } from "./files/export.ts";
 import { retentionFeature } from "./files/retention.ts";
+import { transferWork } from "./files/transfers.ts";
 import { uploadsFeature } from "./files/uploads.ts";
 
-export function filesFeature(app: App, features: Features): void {
+export function filesFeature(app: Backend, features: Features): void {
   for (const add of [uploadsFeature, exportFeature, retentionFeature]) add(app, features);
+  features.work.push(transferWork(app, features));
 }

@@ -1,12 +1,14 @@
+import { isEqual } from "es-toolkit";
 import { z } from "zod";
-import { shopsFor } from "../../app/access/rights.ts";
-import type { App } from "../../app/app.ts";
+import type { Backend } from "../../app/app.ts";
+import { ownShops } from "../../app/shops/find-shop.ts";
 import { defineButton, wholeNumber } from "../actions.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
 import { keyboard, MOST_BUTTONS, ticked } from "../screen.ts";
 import type { Destination } from "../store/announcements.ts";
-import { moveCards, servesOthers, takeCardsBack } from "../store/groups.ts";
+import { chatSettings } from "../store/chats.ts";
+import { groupsOf, moveCards, servesOthers, takeCardsBack } from "../store/groups.ts";
 import { refuse, show, warnIfOutdated } from "../taps.ts";
 
 const HERE = defineButton({ name: "here", permission: "manage", where: "group" }, wholeNumber, z.enum(["on", "off"]));
@@ -17,12 +19,14 @@ function placeOf({ chat, msg, privateChatId }: BotContext): Destination {
 }
 
 /** Chooses the shops whose cards come to a group, or to a topic in it. */
-export function groupsFeature(app: App, features: Features): void {
+export function groupsFeature(app: Backend, features: Features): void {
   async function showChoice(ctx: BotContext): Promise<void> {
     const { t } = ctx;
     const { chatId, topicId } = placeOf(ctx);
-    const rows = (await shopsFor(app.db, ctx.person.id, "manage")).slice(0, MOST_BUTTONS).map((shop) => {
-      const here = shop.chatId === chatId && shop.topicId === topicId;
+    const shops = (await ownShops(app, ctx.actor, "manage")).slice(0, MOST_BUTTONS);
+    const groups = await groupsOf(app, shops);
+    const rows = shops.map((shop) => {
+      const here = groups.some((group) => isEqual(group, { shopId: shop.id, chatId, topicId }));
       return [HERE.labelled(ticked(here, shop.name), shop.id, here ? "off" : "on")];
     });
     await show(ctx, { body: rows.length > 0 ? t.groups.choose : t.status.noShops, buttons: keyboard(...rows) });
@@ -36,8 +40,8 @@ export function groupsFeature(app: App, features: Features): void {
   features.button(HERE, async (ctx, shopId, turn) => {
     const place = placeOf(ctx);
     if (await servesOthers(app, ctx.member, place.chatId)) return refuse(ctx, ctx.t.groups.taken);
-    const moved = await (turn === "on" ? moveCards : takeCardsBack)(app, ctx.person.id, shopId, place);
-    await warnIfOutdated(ctx, moved);
-    await (moved ? showChoice(ctx) : refuse(ctx));
+    if (turn === "off") await warnIfOutdated(ctx, await takeCardsBack(app, ctx.actor, shopId, place));
+    else await moveCards(app, ctx.actor, shopId, place, (await chatSettings(app, ctx.privateChatId)).language);
+    await showChoice(ctx);
   });
 }

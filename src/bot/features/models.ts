@@ -1,4 +1,4 @@
-import type { App } from "../../app/app.ts";
+import type { Backend } from "../../app/app.ts";
 import type { Features } from "../features.ts";
 import { evaluationProgressFeature } from "./evals/progress.ts";
 import { startEvaluationFeature } from "./evals/start.ts";
@@ -6,7 +6,7 @@ import { catalogueFeature } from "./models/catalogue.ts";
 import { costsFeature } from "./models/costs.ts";
 import { switchboardFeature } from "./models/switchboard.ts";
 
-export function modelsFeature(app: App, features: Features): void {
+export function modelsFeature(app: Backend, features: Features): void {
   for (const add of [
     switchboardFeature,
     catalogueFeature,

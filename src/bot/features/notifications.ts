@@ -1,8 +1,8 @@
 import { chunk, range } from "es-toolkit";
 import { z } from "zod";
-import { shopsFor } from "../../app/access/rights.ts";
-import { setTimeZone } from "../../app/access/workspaces.ts";
-import type { App } from "../../app/app.ts";
+import { setTimeZone } from "../../app/access/manage-workspaces.ts";
+import type { Backend } from "../../app/app.ts";
+import { ownShops } from "../../app/shops/find-shop.ts";
 import { may } from "../../domain/people.ts";
 import { defineButton, wholeNumber } from "../actions.ts";
 import { timeIn, ZONES, zoneRows } from "../cards/zone-buttons.ts";
@@ -10,6 +10,7 @@ import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
 import { keyboard, lines, ticked } from "../screen.ts";
 import { type ChatSettings, changeChat, chatSettings } from "../store/chats.ts";
+import { groupsOf } from "../store/groups.ts";
 import { refuse, show } from "../taps.ts";
 
 const anywhere = { permission: "see", where: "anywhere" } as const;
@@ -25,7 +26,7 @@ const ZONE = defineButton({ name: "zone", permission: "manage" }, z.enum(ZONES))
 const clock = (hour: number) => `${hour}:00`;
 
 /** What comes unasked to a chat, and when. */
-export function notificationsFeature(app: App, features: Features): void {
+export function notificationsFeature(app: Backend, features: Features): void {
   /** Runs on a person's own chat, or on a group that gets the cards of a shop that they own. */
   function inOwnChat<Args extends unknown[]>(
     handle: (ctx: BotContext, chatId: number, ...args: Args) => Promise<void>,
@@ -34,7 +35,7 @@ export function notificationsFeature(app: App, features: Features): void {
       const chatId = ctx.chat?.id ?? ctx.privateChatId;
       const own =
         chatId === ctx.privateChatId ||
-        (await shopsFor(app.db, ctx.person.id, "manage")).some((shop) => shop.chatId === chatId);
+        (await groupsOf(app, await ownShops(app, ctx.actor, "manage"))).some((group) => group.chatId === chatId);
       await (own ? handle(ctx, chatId, ...args) : refuse(ctx, ctx.t.notifications.notYourGroup));
     };
   }
@@ -102,7 +103,7 @@ export function notificationsFeature(app: App, features: Features): void {
     return show(ctx, { body: ctx.t.notifications.chooseZone, buttons: keyboard(...zones) });
   });
   features.button(ZONE, async (ctx, timeZone) => {
-    await setTimeZone(app, ctx.member.workspaceId, timeZone);
+    await setTimeZone(app, ctx.actor, timeZone);
     ctx.member.timeZone = timeZone;
     await showSettings(ctx, ctx.privateChatId);
   });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { App } from "../../app/app.ts";
+import type { Backend } from "../../app/app.ts";
 import { PAUSE_CHANGED, pause, pauseView, resume } from "../../app/replies/publishing/pause.ts";
 import { oneLine } from "../../domain/text/shorten.ts";
 import { defineButton, seenPart } from "../actions.ts";
@@ -15,10 +15,10 @@ const RESUME = defineButton(
 );
 
 /** The brake: stops all publishing in a person's shops. */
-export function pauseFeature(app: App, features: Features): void {
+export function pauseFeature(app: Backend, features: Features): void {
   async function showPause(ctx: BotContext): Promise<void> {
     const { pause: t } = ctx.t;
-    const { shops, mayResume, ready, seen } = await pauseView(app, ctx.member);
+    const { shops, mayResume, ready, seen } = await pauseView(app, ctx.actor);
     if (shops.length === 0) return show(ctx, { body: t.notPaused });
     // A group's members may not be meant to learn of the person's other shops.
     const names = ctx.chat?.type === "private" && oneLine(shops.join(", "), 1000);
@@ -33,14 +33,14 @@ export function pauseFeature(app: App, features: Features): void {
 
   const anywhere = { permission: "decide", where: "anywhere" } as const;
   features.command({ name: "pause", ...anywhere, describe: (t) => t.commands.pause }, async (ctx) => {
-    await pause(app, ctx.member);
+    await pause(app, ctx.actor);
     await showPause(ctx);
   });
   features.command({ name: "resume", ...anywhere, describe: (t) => t.commands.resume }, showPause);
 
   features.button(RESUME, async (ctx, choice, seen) => {
     const { pause: t } = ctx.t;
-    const outcome = await resume(app, ctx.member, choice === "recall", seen);
+    const outcome = await resume(app, ctx.actor, choice === "recall", seen);
     if (outcome === "nothing_theirs") return refuse(ctx, t.nothingToResume);
     await warnIfOutdated(ctx, outcome);
     await (outcome === "resumed" ? show(ctx, { body: choice === "recall" ? t.recalled : t.resumed }) : showPause(ctx));

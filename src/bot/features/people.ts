@@ -1,14 +1,7 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
-import { telegramIdOf } from "../../app/access/identities.ts";
-import {
-  INVITATION_HOURS,
-  invite,
-  JOINED,
-  membershipToOffer,
-  revokeInvitations,
-  unusedInvitations,
-} from "../../app/access/invitations.ts";
+import type { Actor } from "../../app/access/actor.ts";
+import { INVITATION_HOURS, invite, revokeInvitations, unusedInvitations } from "../../app/access/invitations.ts";
 import { listMembers } from "../../app/access/members.ts";
 import {
   MEMBERSHIP_CHANGED,
@@ -21,8 +14,10 @@ import {
   setRole,
   toggleShop,
 } from "../../app/access/memberships.ts";
-import { findMember, type Member, type Shop, shopsFor } from "../../app/access/rights.ts";
-import type { App } from "../../app/app.ts";
+import type { Member, Shop } from "../../app/access/rights.ts";
+import { JOINED } from "../../app/access/sign-in.ts";
+import type { Backend } from "../../app/app.ts";
+import { ownShops } from "../../app/shops/find-shop.ts";
 import { ROLES } from "../../domain/people.ts";
 import { oneLine } from "../../domain/text/shorten.ts";
 import type { Messages } from "../../wording/messages.ts";
@@ -31,6 +26,8 @@ import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
 import { refreshMenu } from "../menu.ts";
 import { keyboard, lines, MOST_BUTTONS, type Screen, ticked } from "../screen.ts";
+import { forgetLostCards } from "../store/cards.ts";
+import { privateChatOf } from "../store/chats.ts";
 import { refuse, show, warnIfOutdated } from "../taps.ts";
 
 const owners = (name: string) => ({ name, permission: "manage" }) as const;
@@ -51,28 +48,23 @@ function membershipText(t: Messages, { role, shopIds }: Membership, shops: reado
 }
 
 /** A message with a new link, for its maker to forward. */
-export async function invitationScreen(
-  app: App,
-  ctx: BotContext,
-  to: Pick<Member, "workspaceId" | "role" | "shopIds">,
-  about: string,
-) {
-  const link = `https://t.me/${ctx.me.username}?start=${await invite(app, ctx.member, to)}`;
-  return {
-    body: lines([FormattedString.b(about), ctx.t.people.link(INVITATION_HOURS), link], "\n\n"),
-  } satisfies Screen;
+export function invitationScreen(ctx: BotContext, code: string, about: string): Screen {
+  const link = `https://t.me/${ctx.me.username}?start=${code}`;
+  return { body: lines([FormattedString.b(about), ctx.t.people.link(INVITATION_HOURS), link], "\n\n") };
 }
 
 /** An owner's colleagues: invitations, roles, shops and removal. */
-export function peopleFeature(app: App, features: Features): void {
-  const ownShops = (ctx: BotContext) => shopsFor(app.db, ctx.person.id, "manage");
+export function peopleFeature(app: Backend, features: Features): void {
+  const shopsOf = (ctx: BotContext) => ownShops(app, ctx.actor, "manage");
+  const colleagueOf = async (ctx: BotContext, id: number) =>
+    (await listMembers(app, ctx.actor)).find((one) => one.id === id);
 
   async function showPeople(ctx: BotContext): Promise<void> {
     const { t, member } = ctx;
     const [people, shops, unused] = await Promise.all([
-      listMembers(app, member.workspaceId),
-      ownShops(ctx),
-      unusedInvitations(app, member.workspaceId),
+      listMembers(app, ctx.actor),
+      shopsOf(ctx),
+      unusedInvitations(app, ctx.actor),
     ]);
     const others = people.filter((other) => mayChange(member, other)).slice(0, MOST_BUTTONS);
     await show(ctx, {
@@ -96,7 +88,7 @@ export function peopleFeature(app: App, features: Features): void {
 
   async function showMember(ctx: BotContext, id: number): Promise<void> {
     const { t } = ctx;
-    const [member, shops] = await Promise.all([findMember(app.db, id), ownShops(ctx)]);
+    const [member, shops] = await Promise.all([colleagueOf(ctx, id), shopsOf(ctx)]);
     if (!member) return showPeople(ctx);
     const { shopIds } = member;
     const seen = seenMembership(member);
@@ -122,19 +114,19 @@ export function peopleFeature(app: App, features: Features): void {
   }
 
   async function withColleague(ctx: BotContext, id: number, use: (colleague: Member) => Promise<void>) {
-    const colleague = await findMember(app.db, id);
+    const colleague = await colleagueOf(ctx, id);
     await (colleague && mayChange(ctx.member, colleague) ? use(colleague) : refuse(ctx, ctx.t.people.notYours));
   }
 
   function changing<Args extends unknown[]>(
-    change: (app: App, act: MembershipAct, ...args: Args) => Promise<MembershipOutcome>,
+    change: (app: Backend, by: Actor, act: MembershipAct, ...args: Args) => Promise<MembershipOutcome>,
   ) {
     return async (ctx: BotContext, personId: number, seen: string, ...args: Args) => {
       // Read first, since a removal takes the account with it.
-      const chatId = await telegramIdOf(app, personId);
-      const outcome = await change(app, { by: ctx.member, personId, seen }, ...args);
+      const chatId = await privateChatOf(app, personId);
+      const outcome = await change(app, ctx.actor, { personId, seen }, ...args);
       if (outcome === "not_yours") return refuse(ctx, ctx.t.people.notYours);
-      if (outcome === "no_access") return refuse(ctx);
+
       await warnIfOutdated(ctx, outcome);
       await showMember(ctx, personId);
       if (chatId !== undefined) await refreshMenu(app, features, chatId);
@@ -142,13 +134,9 @@ export function peopleFeature(app: App, features: Features): void {
   }
 
   async function offerLink(ctx: BotContext, role: Member["role"], chosen?: number | "later"): Promise<void> {
-    const { t, member } = ctx;
-    const [offered, shops] = await Promise.all([membershipToOffer(app, member, role, chosen), ownShops(ctx)]);
-    if (!offered) return refuse(ctx);
-    if (offered !== "choose") {
-      const to = { workspaceId: member.workspaceId, ...offered };
-      return show(ctx, await invitationScreen(app, ctx, to, membershipText(t, to, shops)));
-    }
+    const { t } = ctx;
+    const [invited, shops] = await Promise.all([invite(app, ctx.actor, role, chosen), shopsOf(ctx)]);
+    if (invited !== "choose") return show(ctx, invitationScreen(ctx, invited.code, membershipText(t, invited, shops)));
     await show(ctx, {
       body: t.people.whichShop,
       buttons: keyboard(
@@ -164,7 +152,7 @@ export function peopleFeature(app: App, features: Features): void {
   features.button(INVITE_AS, (ctx, role) => offerLink(ctx, role));
   features.button(INVITE, (ctx, role, shopId) => offerLink(ctx, role, shopId || "later"));
   features.button(REVOKE, async (ctx, seen) => {
-    await warnIfOutdated(ctx, await revokeInvitations(app, ctx.member.workspaceId, seen));
+    await warnIfOutdated(ctx, await revokeInvitations(app, ctx.actor, seen));
     await showPeople(ctx);
   });
 
@@ -180,7 +168,9 @@ export function peopleFeature(app: App, features: Features): void {
   });
 
   features.notice(JOINED, ({ t }, { name, role }) => ({ body: t.people.joined(name, t.people.roles[role]) }));
-  features.notice(MEMBERSHIP_CHANGED, async ({ t, member }, { by }) => ({
-    body: t.people.membershipChanged(by, membershipText(t, member, await shopsFor(app.db, member.id, "see"))),
-  }));
+  features.notice(MEMBERSHIP_CHANGED, async ({ t, member, actor }, { by }) => {
+    const chatId = await privateChatOf(app, member.id);
+    if (chatId !== undefined) await forgetLostCards(app, chatId);
+    return { body: t.people.membershipChanged(by, membershipText(t, member, await ownShops(app, actor))) };
+  });
 }

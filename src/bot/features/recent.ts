@@ -1,7 +1,6 @@
 import { FormattedString } from "@grammyjs/parse-mode";
-import type { App } from "../../app/app.ts";
+import type { Backend } from "../../app/app.ts";
 import { RECENT_PER_PAGE, recentReplies } from "../../app/replies/recent.ts";
-import { hideContacts } from "../../domain/buyers/privacy.ts";
 import { buyerWords } from "../../domain/replies/buyer-message.ts";
 import { oneLine } from "../../domain/text/shorten.ts";
 import { defineButton, wholeNumber } from "../actions.ts";
@@ -13,13 +12,13 @@ import { show } from "../taps.ts";
 
 const PAGE = defineButton({ name: "recent", permission: "decide" }, wholeNumber);
 
-async function recentScreen(app: App, { t, person }: BotContext, page: number): Promise<Screen> {
-  const { replies, more } = await recentReplies(app, person.id, page);
+async function recentScreen(app: Backend, { t, actor }: BotContext, page: number): Promise<Screen> {
+  const { replies, more } = await recentReplies(app, actor, page);
   const number = (index: number) => `${page * RECENT_PER_PAGE + index + 1}`;
   const entries = replies.map((reply, index) =>
     lines([
       FormattedString.b(`${number(index)}. ${reply.shop} · ${reply.rating ? `${reply.rating}★` : t.card[reply.kind]}`),
-      FormattedString.i(oneLine(hideContacts(buyerWords(reply)), 100) || t.card.noText),
+      FormattedString.i(oneLine(buyerWords(reply), 100) || t.card.noText),
       oneLine(reply.correctedText ?? reply.postedText ?? "", 200),
       reply.correctedText !== null && t.recent.correcting,
     ]),
@@ -32,7 +31,7 @@ async function recentScreen(app: App, { t, person }: BotContext, page: number): 
 }
 
 /** What went out lately, with a way to open each reply's card and correct it. */
-export function recentFeature(app: App, features: Features): void {
+export function recentFeature(app: Backend, features: Features): void {
   const showPage = async (ctx: BotContext, page: number) => show(ctx, await recentScreen(app, ctx, page));
   features.command({ name: "recent", permission: "decide", describe: (t) => t.commands.recent }, (ctx) =>
     showPage(ctx, 0),

@@ -1,4 +1,4 @@
-import type { App } from "../../app/app.ts";
+import type { Backend } from "../../app/app.ts";
 import type { Features } from "../features.ts";
 import { budgetFeature, ceilingsFeature } from "./reports/budget.ts";
 import { complaintsFeature } from "./reports/complaints.ts";
@@ -8,7 +8,7 @@ import { stallsFeature } from "./reports/stalls.ts";
 import { statsFeature } from "./reports/stats.ts";
 
 /** Screens and messages only: what comes unasked is raised by `runAlarms`. */
-export function reportsFeature(app: App, features: Features): void {
+export function reportsFeature(app: Backend, features: Features): void {
   for (const add of [
     statsFeature,
     digestFeature,

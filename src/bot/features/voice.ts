@@ -1,6 +1,7 @@
-import { type Shop, shopsFor } from "../../app/access/rights.ts";
-import type { App } from "../../app/app.ts";
+import type { Shop } from "../../app/access/rights.ts";
+import type { Backend } from "../../app/app.ts";
 import { countApproved } from "../../app/knowledge/voice/approvals.ts";
+import { ownShops } from "../../app/shops/find-shop.ts";
 import { oneLine } from "../../domain/text/shorten.ts";
 import { type TextSetting, voiceIn } from "../../domain/voice/voice.ts";
 import type { Messages } from "../../wording/messages.ts";
@@ -56,10 +57,10 @@ function menu({ voice: t }: Messages, shop: Shop): Screen {
 }
 
 /** How a shop's replies sound, and which of them go out with no person. */
-export function voiceFeature(app: App, features: Features): void {
+export function voiceFeature(app: Backend, features: Features): void {
   features.command({ ...owners("voice"), describe: (t) => t.voice.command }, async (ctx) => {
     const { t } = ctx;
-    const shops = await shopsFor(app.db, ctx.person.id, "manage");
+    const shops = await ownShops(app, ctx.actor, "manage");
     const [first, second] = shops;
     if (!second) return show(ctx, first ? menu(t, first) : { body: t.voice.noShops });
     const choices = shops.slice(0, MOST_BUTTONS).map(({ id, name }) => [VOICE.labelled(oneLine(name, 40), id)]);

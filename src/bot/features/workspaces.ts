@@ -1,12 +1,9 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
-import {
-  type ListedWorkspace,
-  LONGEST_WORKSPACE_NAME,
-  listWorkspaces,
-  openWorkspace,
-} from "../../app/access/workspaces.ts";
-import type { App } from "../../app/app.ts";
+import { inviteOwner } from "../../app/access/invitations.ts";
+import type { ListedWorkspace } from "../../app/access/manage-workspaces.ts";
+import { LONGEST_WORKSPACE_NAME, listWorkspaces, openWorkspace } from "../../app/access/manage-workspaces.ts";
+import type { Backend } from "../../app/app.ts";
 import { oneLine } from "../../domain/text/shorten.ts";
 import type { Messages } from "../../wording/messages.ts";
 import { defineButton, defineQuestion, wholeNumber } from "../actions.ts";
@@ -26,28 +23,28 @@ const INVITE_OWNER = defineButton(admins("inviteOwner"), wholeNumber);
 export const titleOf = (t: Messages, { name, isDefault }: ListedWorkspace) => (isDefault ? t.workspaces.yours : name);
 
 /** How an admin lets another business in. */
-export function workspacesFeature(app: App, features: Features): void {
+export function workspacesFeature(app: Backend, features: Features): void {
   async function showList(ctx: BotContext): Promise<void> {
     const { t } = ctx;
-    const newest = (await listWorkspaces(app)).slice(-MOST_BUTTONS);
+    const newest = (await listWorkspaces(app, ctx.actor)).slice(-MOST_BUTTONS);
     const rows = newest.map((workspace) => [WORKSPACE.labelled(titleOf(t, workspace), workspace.id)]);
     await show(ctx, { body: t.workspaces.about, buttons: keyboard(...rows, [NEW.labelled(t.workspaces.open)]) });
   }
 
-  async function inviteOwner(ctx: BotContext, workspaceId: number): Promise<void> {
-    const [workspace] = await listWorkspaces(app, workspaceId);
+  async function offerOwnersLink(ctx: BotContext, workspaceId: number): Promise<void> {
+    const [workspace] = await listWorkspaces(app, ctx.actor, workspaceId);
     if (!workspace) return refuse(ctx, ctx.t.refusals.stale_button);
     const about = `${titleOf(ctx.t, workspace)} · ${ctx.t.people.roles.owner}`;
-    await say(ctx, await invitationScreen(app, ctx, { workspaceId, role: "owner", shopIds: null }, about));
+    await say(ctx, invitationScreen(ctx, await inviteOwner(app, ctx.actor, workspaceId), about));
   }
 
   features.command({ name: "workspaces", permission: "admin", describe: (t) => t.commands.workspaces }, showList);
   features.button(LIST, showList);
-  features.button(INVITE_OWNER, inviteOwner);
+  features.button(INVITE_OWNER, offerOwnersLink);
 
   features.button(WORKSPACE, async (ctx, id) => {
     const { t } = ctx;
-    const [workspace] = await listWorkspaces(app, id);
+    const [workspace] = await listWorkspaces(app, ctx.actor, id);
     if (!workspace) return refuse(ctx, t.refusals.stale_button);
     await show(ctx, {
       body: lines([FormattedString.b(titleOf(t, workspace)), t.workspaces.size(workspace.shops, workspace.people)]),
@@ -62,6 +59,6 @@ export function workspacesFeature(app: App, features: Features): void {
     if (text === "" || text.length > LONGEST_WORKSPACE_NAME) {
       return refuseTyped(ctx, { refused: "length", min: 1, max: LONGEST_WORKSPACE_NAME });
     }
-    return inviteOwner(ctx, await openWorkspace(app, oneLine(text, LONGEST_WORKSPACE_NAME)));
+    return offerOwnersLink(ctx, await openWorkspace(app, ctx.actor, oneLine(text, LONGEST_WORKSPACE_NAME)));
   });
 }

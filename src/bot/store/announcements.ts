@@ -1,6 +1,10 @@
-import { and, eq, isNull, type Placeholder, type SQL, sql } from "drizzle-orm";
+import type { Column } from "drizzle-orm";
+import { and, eq, isNull, type Placeholder, sql } from "drizzle-orm";
 import { memberMay, shopsOf } from "../../app/access/rights.ts";
-import type { App } from "../../app/app.ts";
+import type { Backend } from "../../app/app.ts";
+import type { QueueCount } from "../../app/inbox/queue.ts";
+import { countQueue } from "../../app/inbox/queue.ts";
+import { unwrap } from "../../app/unwrap.ts";
 import { type Db, inSeconds, NOW } from "../../db/database.ts";
 import { EDITING_SECONDS } from "../../db/queries/editors.ts";
 import { inQueue, nearDeadlineSince, urgent } from "../../db/queries/queue.ts";
@@ -8,7 +12,7 @@ import { editors, queuePlaces } from "../../db/schema/inbox.ts";
 import { members, telegramAccounts } from "../../db/schema/people.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { shops, workspaces } from "../../db/schema/shops.ts";
-import { cardRequests, cards, chats, summaries } from "../../db/schema/telegram.ts";
+import { cardRequests, cards, chats, shopGroups, summaries } from "../../db/schema/telegram.ts";
 import { FULL_QUEUE } from "../../domain/queue.ts";
 import { HOUR } from "../../domain/time.ts";
 import { localHour, personIn, quietNow, writable } from "./chats.ts";
@@ -29,11 +33,18 @@ export interface Destination {
   topicId: number;
 }
 
-/** The condition on `shops` for those whose cards go there. */
-export function shopsShownIn({ chatId, topicId }: Destination): SQL | undefined {
-  if (chatId > 0) return and(isNull(shops.chatId), shopsOf(personIn(chatId), "decide"));
-  return and(eq(shops.chatId, chatId), eq(shops.topicId, topicId));
+/** What waits in the shops whose cards go there. */
+export function countShownIn(app: Backend, { chatId, topicId }: Destination): Promise<QueueCount[]> {
+  const itsGroup = sql`select from ${shopGroups} where ${shopGroups.shopId} = ${shops.id}`;
+  const shown =
+    chatId > 0
+      ? sql`not exists (${itsGroup}) and ${shopsOf(personIn(chatId), "decide")}`
+      : sql`exists (${itsGroup} and ${shopGroups.chatId} = ${chatId} and ${shopGroups.topicId} = ${topicId})`;
+  return countQueue(unwrap(app), and(shown, isNull(shops.deletedBy)));
 }
+
+/** The revision that answers a row of `card_requests`, given its reply's floor. */
+export const requestedRevision = (floor: Column) => sql`greatest(${cardRequests.revision} + 1, ${floor})`;
 
 const lately = inSeconds(-EDITING_SECONDS);
 const muted = sql`(${quietNow} or ${chats.pushes} is false)`;
@@ -44,24 +55,27 @@ const summaryAt = sql`coalesce(${summaries.sentAt}, '-infinity')`;
  * look-up is left for the few rows that the caller keeps.
  */
 function waitingByDestination(db: Db, only?: Placeholder) {
-  const chatId = sql`coalesce(${shops.chatId}, ${telegramAccounts.userId})`;
+  const chatId = sql`coalesce(${shopGroups.chatId}, ${telegramAccounts.userId})`;
+  const topicId = sql`coalesce(${shopGroups.topicId}, 0)`;
   const item = db
     .select({
       chatId: chatId.mapWith(Number).as("to_chat"),
-      topicId: shops.topicId,
+      topicId: topicId.mapWith(Number).as("to_topic"),
       workspaceId: shops.workspaceId,
       replyId: replies.id,
       revision: replies.revision,
+      revisionFloor: replies.revisionFloor,
       risk: replies.risk,
       urgent: urgent.mapWith(Boolean).as("urgent"),
       since: sql`greatest(${replies.stateSince}, ${replies.snoozedUntil})`.as("since"),
       // A card from before a snooze ended, or before the deadline drew near, has long scrolled out of sight.
       cardsSince: sql`greatest(${replies.snoozedUntil}, ${nearDeadlineSince}, '-infinity')`.as("cards_since"),
-      waiting: sql`count(*) over (partition by ${chatId}, ${shops.topicId})`.as("waiting"),
+      waiting: sql`count(*) over (partition by ${chatId}, ${topicId})`.as("waiting"),
     })
     .from(replies)
-    .innerJoin(shops, eq(shops.id, replies.shopId))
-    .leftJoin(members, and(isNull(shops.chatId), memberMay("decide")))
+    .innerJoin(shops, and(eq(shops.id, replies.shopId), isNull(shops.deletedBy)))
+    .leftJoin(shopGroups, eq(shopGroups.shopId, shops.id))
+    .leftJoin(members, and(isNull(shopGroups.chatId), memberMay("decide")))
     .leftJoin(telegramAccounts, eq(telegramAccounts.personId, members.id))
     .where(and(inQueue, sql`${chatId} is not null`, writable(chatId, only)))
     .as("item");
@@ -81,7 +95,7 @@ export function cardsToPush(db: Db, only?: Placeholder) {
   const { chatId, topicId, replyId, revision } = item;
   // Somebody is at work on it, or is going through the queue and will come to it.
   const inHand = sql`(exists (select from ${cardRequests} where ${cardRequests.replyId} = ${replyId}
-      and ${cardRequests.revision} + 1 = ${revision} and ${cardRequests.createdAt} > ${lately})
+      and ${requestedRevision(item.revisionFloor)} = ${revision} and ${cardRequests.createdAt} > ${lately})
     or exists (select from ${editors} where ${editors.replyId} = ${replyId}
       and ${editors.revision} = ${revision} and ${editors.since} > ${lately})
     or exists (select from ${queuePlaces} place join ${members} worker on worker.id = place.person_id
@@ -123,11 +137,12 @@ export function summariesDue(db: Db, only?: Placeholder) {
     .leftJoin(summaries, itsSummary)
     .crossJoinLateral(sql`(select max(${cards.sentAt}) as at ${itsCards}) as shown`)
     .where(sql`${rested} and not ${muted}`)
-    .groupBy(sql`${item.chatId}`, item.topicId)
+    .groupBy(sql`${item.chatId}`, sql`${item.topicId}`)
     .having(sql`${news} or ${forgotten}`);
 }
 
-export async function recordSummary({ db }: App, { chatId, topicId }: Destination): Promise<void> {
+export async function recordSummary(app: Backend, { chatId, topicId }: Destination): Promise<void> {
+  const { db } = unwrap(app);
   await db
     .insert(summaries)
     .values({ chatId, topicId })

@@ -1,22 +1,24 @@
 import { type Column, eq, type Placeholder, type SQL, sql } from "drizzle-orm";
 import { telegramIdOf } from "../../app/access/identities.ts";
-import type { App } from "../../app/app.ts";
+import type { Backend } from "../../app/app.ts";
+import { unwrap } from "../../app/unwrap.ts";
 import { inSeconds } from "../../db/database.ts";
 import { telegramAccounts } from "../../db/schema/people.ts";
 import { workspaces } from "../../db/schema/shops.ts";
 import { chats } from "../../db/schema/telegram.ts";
-import { UserError } from "../../domain/user-error.ts";
 
 export type ChatSettings = Omit<typeof chats.$inferSelect, "id" | "sendAfter">;
 
 const DEFAULTS: ChatSettings = { language: "ru", pushes: true, reminders: true, quietFrom: null, quietUntil: null };
 
-export async function chatSettings({ db }: App, chatId: number): Promise<ChatSettings> {
+export async function chatSettings(app: Backend, chatId: number): Promise<ChatSettings> {
+  const { db } = unwrap(app);
   const [chat] = await db.select().from(chats).where(eq(chats.id, chatId));
   return chat ?? DEFAULTS;
 }
 
-export async function changeChat({ db }: App, id: number, set: Partial<ChatSettings>): Promise<void> {
+export async function changeChat(app: Backend, id: number, set: Partial<ChatSettings>): Promise<void> {
+  const { db } = unwrap(app);
   await db
     .insert(chats)
     .values({ id, ...set })
@@ -24,7 +26,8 @@ export async function changeChat({ db }: App, id: number, set: Partial<ChatSetti
 }
 
 /** Holds the chat's messages back for a time; zero lets them go. They stay due meanwhile. */
-export async function holdChat({ db }: App, id: number, seconds: number): Promise<void> {
+export async function holdChat(app: Backend, id: number, seconds: number): Promise<void> {
+  const { db } = unwrap(app);
   const sendAfter = inSeconds(seconds);
   await db.insert(chats).values({ id, sendAfter }).onConflictDoUpdate({ target: chats.id, set: { sendAfter } });
 }
@@ -42,16 +45,13 @@ export const localHour = sql`extract(hour from now() at time zone ${workspaces.t
 export const quietNow = sql<boolean>`coalesce(
   (${localHour} - ${chats.quietFrom} + 24) % 24 < (${chats.quietUntil} - ${chats.quietFrom} + 24) % 24, false)`;
 
-export async function privateChats({ db }: App): Promise<number[]> {
+export async function privateChats(app: Backend): Promise<number[]> {
+  const { db } = unwrap(app);
   return (await db.select().from(telegramAccounts)).map(({ userId }) => userId);
 }
 
-/** For a person who has written to the bot. Throws if they have been removed since. */
-export async function privateChatOf(app: App, personId: number): Promise<number> {
-  const chatId = await telegramIdOf(app, personId);
-  if (chatId === undefined) throw new UserError("The person has been removed");
-  return chatId;
-}
+/** Undefined for a person who does not use Telegram. */
+export const privateChatOf = (app: Backend, personId: number) => telegramIdOf(unwrap(app).db, personId);
 
 /** The id of the person whose private chat this is, or null. */
 export function personIn(chatId: Column | number): SQL {

@@ -1,47 +1,62 @@
-import { and, eq, ne } from "drizzle-orm";
-import { type Member, shopFor, shopsOf } from "../../app/access/rights.ts";
-import type { App } from "../../app/app.ts";
+import { and, eq, inArray, isNull, ne } from "drizzle-orm";
+import type { Member, Shop } from "../../app/access/rights.ts";
+import { shopMutation } from "../../app/access/use-case.ts";
+import type { Backend } from "../../app/app.ts";
 import { OUTDATED } from "../../app/seen.ts";
+import { unwrap } from "../../app/unwrap.ts";
 import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
 import { shops } from "../../db/schema/shops.ts";
-import { cardRequests, cards, chats, prompts } from "../../db/schema/telegram.ts";
-import { type Destination, shopsShownIn } from "./announcements.ts";
-import { changeChat, chatSettings, holdChat, privateChatOf } from "./chats.ts";
+import { cardRequests, cards, chats, prompts, shopGroups } from "../../db/schema/telegram.ts";
+import type { Language } from "../../domain/shops.ts";
+import type { Destination } from "./announcements.ts";
+import { changeChat, holdChat } from "./chats.ts";
 
-const NO_GROUP = { chatId: null, topicId: 0 };
+/** Where the cards of these shops go, for those that have a group. */
+export function groupsOf(app: Backend, own: readonly Shop[]) {
+  const { db } = unwrap(app);
+  return db
+    .select()
+    .from(shopGroups)
+    .where(
+      inArray(
+        shopGroups.shopId,
+        own.map(({ id }) => id),
+      ),
+    );
+}
 
 /** Whether a group gets the cards of another workspace, whose it then is to set up. */
-export async function servesOthers({ db }: App, { workspaceId }: Member, chatId: number): Promise<boolean> {
-  return (await db.$count(shops, and(eq(shops.chatId, chatId), ne(shops.workspaceId, workspaceId)))) > 0;
+export async function servesOthers(app: Backend, { workspaceId }: Member, chatId: number): Promise<boolean> {
+  const { db } = unwrap(app);
+  const others = and(eq(shopGroups.chatId, chatId), ne(shops.workspaceId, workspaceId), isNull(shops.deletedBy));
+  return (
+    (await db.select().from(shopGroups).innerJoin(shops, eq(shops.id, shopGroups.shopId)).where(others).limit(1))
+      .length > 0
+  );
 }
 
-/** Sends a shop's cards to a group, in this person's language. False when the shop is not theirs. */
-export async function moveCards(app: App, personId: number, shopId: number, to: Destination): Promise<boolean> {
-  const [moved] = await app.db
-    .update(shops)
-    .set(to)
-    .where(and(eq(shops.id, shopId), shopsOf(personId, "manage")))
-    .returning({ id: shops.id });
-  if (!moved) return false;
-  await changeChat(app, to.chatId, {
-    language: (await chatSettings(app, await privateChatOf(app, personId))).language,
-  });
+/** Sends a shop's cards to a group, in this language. */
+export const moveCards = shopMutation("manage", async (app, _, { id: shopId }, to: Destination, language: Language) => {
+  await app.db
+    .insert(shopGroups)
+    .values({ shopId, ...to })
+    .onConflictDoUpdate({ target: shopGroups.shopId, set: to });
+  await changeChat(app, to.chatId, { language });
   await holdChat(app, to.chatId, 0);
   await resolveAlerts(app.db, shopId, ["group_lost"]);
-  return true;
-}
+});
 
 /** Takes a shop's cards back to private chats, unless they have gone to another group since. */
-export async function takeCardsBack({ db }: App, personId: number, shopId: number, from: Destination) {
-  if (!(await shopFor(db, personId, shopId, "manage"))) return false;
-  const here = and(eq(shops.id, shopId), shopsShownIn(from));
-  return (await db.update(shops).set(NO_GROUP).where(here).returning({ id: shops.id })).length > 0 || OUTDATED;
-}
+export const takeCardsBack = shopMutation("manage", async ({ db }, _, shop, { chatId, topicId }: Destination) => {
+  const here = and(eq(shopGroups.shopId, shop.id), eq(shopGroups.chatId, chatId), eq(shopGroups.topicId, topicId));
+  return (await db.delete(shopGroups).where(here).returning()).length > 0 ? undefined : OUTDATED;
+});
 
 /** A group that became a supergroup has a new id. Its old messages may not have survived, so open cards are sent anew. */
-export function followMigration({ db }: App, from: number, to: number): Promise<void> {
+export function followMigration(app: Backend, from: number, to: number): Promise<void> {
+  const { db } = unwrap(app);
   return db.transaction(async (tx) => {
-    await tx.update(shops).set({ chatId: to }).where(eq(shops.chatId, from));
+    await tx.update(shopGroups).set({ chatId: to }).where(eq(shopGroups.chatId, from));
     await tx.update(cardRequests).set({ chatId: to }).where(eq(cardRequests.chatId, from));
     const [settings] = await tx.select().from(chats).where(eq(chats.id, from));
     await tx
@@ -54,14 +69,12 @@ export function followMigration({ db }: App, from: number, to: number): Promise<
 }
 
 /** The bot can no longer write to this group, or this topic in it, so its cards go back to private chats. */
-export function loseGroup({ db }: App, chatId: number, topicId?: number): Promise<void> {
+export function loseGroup(app: Backend, chatId: number, topicId?: number): Promise<void> {
+  const { db } = unwrap(app);
   return db.transaction(async (tx) => {
-    const orphans = await tx
-      .update(shops)
-      .set(NO_GROUP)
-      .where(and(eq(shops.chatId, chatId), topicId ? eq(shops.topicId, topicId) : undefined))
-      .returning({ id: shops.id });
-    for (const { id } of orphans) await raiseAlert(tx, id, "group_lost");
+    const lost = and(eq(shopGroups.chatId, chatId), topicId ? eq(shopGroups.topicId, topicId) : undefined);
+    for (const { shopId } of await tx.delete(shopGroups).where(lost).returning())
+      await raiseAlert(tx, shopId, "group_lost");
     if (topicId) return;
     await tx.delete(cardRequests).where(eq(cardRequests.chatId, chatId));
     await tx.delete(cards).where(eq(cards.chatId, chatId));

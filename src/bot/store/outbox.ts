@@ -15,10 +15,10 @@ import {
   sql,
 } from "drizzle-orm";
 import { memberMay, shopsOf } from "../../app/access/rights.ts";
-import type { App } from "../../app/app.ts";
-import { type Db, inSeconds, NOW } from "../../db/database.ts";
+import type { Backend } from "../../app/app.ts";
+import { unwrap } from "../../app/unwrap.ts";
+import { type Db, NOW } from "../../db/database.ts";
 import { type Preparable, prepared } from "../../db/prepared.ts";
-import { lockReply } from "../../db/queries/apply-event.ts";
 import { snoozed, withPerson } from "../../db/queries/queue.ts";
 import { facts } from "../../db/schema/facts.ts";
 import { queuePlaces } from "../../db/schema/inbox.ts";
@@ -26,9 +26,16 @@ import { notices } from "../../db/schema/notices.ts";
 import { members, removals, telegramAccounts } from "../../db/schema/people.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { alerts, shops, workspaces } from "../../db/schema/shops.ts";
-import { alertDeliveries, cardRequests, cards, chats, doubtDeliveries, TAPPED } from "../../db/schema/telegram.ts";
-import { DAY } from "../../domain/time.ts";
-import { cardsToPush, summariesDue } from "./announcements.ts";
+import {
+  alertDeliveries,
+  cardRequests,
+  cards,
+  chats,
+  doubtDeliveries,
+  shopGroups,
+  TAPPED,
+} from "../../db/schema/telegram.ts";
+import { cardsToPush, requestedRevision, summariesDue } from "./announcements.ts";
 import { personIn, quietNow, writable } from "./chats.ts";
 
 // Cards are not queued for Telegram. What a chat is owed follows from comparing what it was shown with what is true
@@ -37,8 +44,10 @@ import { personIn, quietNow, writable } from "./chats.ts";
 function tagged<const Tag, Row>(tag: Tag, find: (db: Db, only?: Placeholder) => Preparable<Row[]>) {
   const everywhere = prepared(find);
   const inChat = prepared((db) => find(db, sql.placeholder("only")));
-  return async ({ db }: App, only?: number) =>
-    (await (only === undefined ? everywhere(db) : inChat(db, { only }))).map((row) => ({ ...row, ...tag }));
+  return async (app: Backend, only?: number) => {
+    const { db } = unwrap(app);
+    return (await (only === undefined ? everywhere(db) : inChat(db, { only }))).map((row) => ({ ...row, ...tag }));
+  };
 }
 
 const outdated = tagged({ type: "edit" }, outdatedCards);
@@ -58,23 +67,23 @@ type Source = typeof outdated | typeof pushes | (typeof AWAITED)[number] | (type
 export type Owed = Awaited<ReturnType<Source>>[number];
 
 /** The number of queries does not grow with the number of chats. */
-export async function chatsOwed(app: App): Promise<number[]> {
+export async function chatsOwed(app: Backend): Promise<number[]> {
   const owed = await Promise.all([outdated, pushes, ...AWAITED, ...NEWS].map((source) => source(app)));
   return [...new Set(owed.flat().map(({ chatId }) => chatId))];
 }
 
 /** What a person in this chat is waiting for, having just tapped or typed. */
-export async function nextAwaited(app: App, chatId: number): Promise<Owed | undefined> {
+export async function nextAwaited(app: Backend, chatId: number): Promise<Owed | undefined> {
   const [edit] = await outdated(app, chatId);
   return edit?.shownVersion === TAPPED ? edit : firstOf(app, chatId, AWAITED);
 }
 
 /** The most pressing of the rest: an urgent card, then news, and status edits last. */
-export function nextUnasked(app: App, chatId: number): Promise<Owed | undefined> {
+export function nextUnasked(app: Backend, chatId: number): Promise<Owed | undefined> {
   return firstOf(app, chatId, [pushes, ...NEWS, outdated]);
 }
 
-async function firstOf(app: App, chatId: number, sources: readonly Source[]): Promise<Owed | undefined> {
+async function firstOf(app: Backend, chatId: number, sources: readonly Source[]): Promise<Owed | undefined> {
   for (const source of sources) {
     const [owed] = await source(app, chatId);
     if (owed) return owed;
@@ -97,16 +106,17 @@ function askedCards(db: Db, only?: Placeholder) {
   return db
     .selectDistinctOn([chatId], {
       chatId,
-      topicId: sql`case when ${shops.chatId} = ${chatId} then ${shops.topicId} else 0 end`.mapWith(Number),
+      topicId: sql`coalesce(${shopGroups.topicId}, 0)`.mapWith(Number),
       replyId: replies.id,
       revision: replies.revision,
     })
     .from(cardRequests)
     .innerJoin(
       replies,
-      and(eq(replies.id, cardRequests.replyId), eq(replies.revision, sql`${cardRequests.revision} + 1`)),
+      and(eq(replies.id, cardRequests.replyId), eq(replies.revision, requestedRevision(replies.revisionFloor))),
     )
     .innerJoin(shops, eq(shops.id, replies.shopId))
+    .leftJoin(shopGroups, and(eq(shopGroups.shopId, shops.id), eq(shopGroups.chatId, chatId)))
     .where(and(withPerson, notExists(shown), writable(chatId, only), mayBeShownIn(chatId)));
 }
 
@@ -215,68 +225,4 @@ function unaskedDoubts(db: Db, only?: Placeholder) {
         writable(privateChat, only),
       ),
     );
-}
-
-export interface CardMessage {
-  chatId: number;
-  messageId: number;
-  replyId: number;
-  revision: number;
-}
-
-/** Records which version of its reply a message now shows. */
-export function recordCard({ db }: App, card: CardMessage, shownVersion: number): Promise<void> {
-  return db.transaction(async (tx) => {
-    // The lock keeps an event from slipping in between reading the version and storing the card.
-    const reply = await lockReply(tx, card.replyId);
-    if (!reply) return;
-    const { chatId, messageId, replyId, revision } = card;
-    const shows = { replyId, revision, shownVersion, wantedVersion: reply.version };
-    await tx
-      .insert(cards)
-      .values({ chatId, messageId, ...shows })
-      .onConflictDoUpdate({ target: [cards.chatId, cards.messageId], set: shows });
-  });
-}
-
-/** A request that is still unmet after this long has been overtaken by the queue's reminders. */
-const REQUEST_SECONDS = 7 * DAY;
-
-/** A person in this chat has changed a revision, or asked a model to, and waits for the result. */
-export async function requestNextCard(app: App, request: Omit<CardMessage, "messageId">): Promise<void> {
-  const { replyId, revision, chatId } = request;
-  await app.db
-    .insert(cardRequests)
-    .values({ replyId, revision, chatId })
-    .onConflictDoUpdate({ target: cardRequests.replyId, set: { revision, chatId, createdAt: NOW } });
-  app.wake("deliver", chatId);
-  await app.db.delete(cardRequests).where(lt(cardRequests.createdAt, inSeconds(-REQUEST_SECONDS)));
-}
-
-/** For a message that no longer exists. If its reply still waits, the chat may be owed a new card. */
-export async function forgetCard({ db }: App, chatId: number, messageId: number): Promise<void> {
-  await db.delete(cards).where(and(eq(cards.chatId, chatId), eq(cards.messageId, messageId)));
-}
-
-export async function recordAlert({ db }: App, chatId: number, alertId: number, resolved: boolean): Promise<void> {
-  await db
-    .insert(alertDeliveries)
-    .values({ alertId, chatId, resolved })
-    .onConflictDoUpdate({ target: [alertDeliveries.alertId, alertDeliveries.chatId], set: { resolved } });
-}
-
-export async function recordDoubt({ db }: App, chatId: number, factId: number): Promise<void> {
-  await db
-    .insert(doubtDeliveries)
-    .values({ factId, chatId })
-    .onConflictDoUpdate({ target: [doubtDeliveries.factId, doubtDeliveries.chatId], set: { askedAt: NOW } });
-}
-
-export async function recordRemoval({ db }: App, userId: number): Promise<void> {
-  await db.delete(removals).where(eq(removals.userId, userId));
-}
-
-/** Has a tapped card drawn again ahead of anything else. */
-export function recordTap(app: App, card: CardMessage): Promise<void> {
-  return recordCard(app, card, TAPPED);
 }

@@ -1,7 +1,10 @@
 // What people send to the bot is stored before Telegram is told that it arrived, and stays until it has been handled.
+
 import { and, eq, isNotNull, isNull, lt, not, sql } from "drizzle-orm";
 import { sortBy } from "es-toolkit";
-import type { App } from "../../app/app.ts";
+import type { Backend } from "../../app/app.ts";
+import { unwrap } from "../../app/unwrap.ts";
+import type { Db } from "../../db/database.ts";
 import { inSeconds } from "../../db/database.ts";
 import { updates } from "../../db/schema/telegram.ts";
 import { DAY } from "../../domain/time.ts";
@@ -14,7 +17,8 @@ const MOST_RESTARTS = 3;
 const unhandled = isNotNull(updates.sealed);
 
 /** False for an update that has come before and was handled. */
-export async function storeUpdate({ db, vault }: App, key: string, body: string): Promise<boolean> {
+export async function storeUpdate(app: Backend, key: string, body: string): Promise<boolean> {
+  const { db, vault } = unwrap(app);
   const stored = await db
     .insert(updates)
     .values({ key, sealed: vault.seal(body) })
@@ -24,7 +28,8 @@ export async function storeUpdate({ db, vault }: App, key: string, body: string)
 }
 
 /** For a handler that must not run twice. False when it had begun before a restart, and may have taken effect. */
-export async function beginOnce({ db }: App, key: string): Promise<boolean> {
+export async function beginOnce(app: Backend, key: string): Promise<boolean> {
+  const { db } = unwrap(app);
   const begun = await db
     .update(updates)
     .set({ begun: true })
@@ -33,25 +38,32 @@ export async function beginOnce({ db }: App, key: string): Promise<boolean> {
   return begun.length > 0;
 }
 
-export async function finishUpdate({ db }: App, key: string): Promise<void> {
+export async function finishUpdate(app: Backend, key: string): Promise<void> {
+  const { db } = unwrap(app);
   await db.update(updates).set({ sealed: null }).where(eq(updates.key, key));
   await db.delete(updates).where(and(isNull(updates.sealed), lt(updates.createdAt, inSeconds(-REMEMBERED_SECONDS))));
 }
 
 /** The bodies of the updates that an earlier process left unhandled, oldest first. */
-export async function updatesLeft(app: App): Promise<string[]> {
-  const left = await app.db
+export async function updatesLeft(app: Backend): Promise<string[]> {
+  const { db, vault } = unwrap(app);
+  const left = await db
     .update(updates)
     .set({ restarts: sql`${updates.restarts} + 1` })
     .where(unhandled)
     .returning();
   const bodies = [];
   for (const { key, sealed, restarts } of sortBy(left, ["id"])) {
-    if (sealed && restarts <= MOST_RESTARTS && app.vault.opens(sealed)) bodies.push(app.vault.open(sealed));
+    if (sealed && restarts <= MOST_RESTARTS && vault.opens(sealed)) bodies.push(vault.open(sealed));
     else {
       app.log.error({ key, restarts }, "gave up on a stored Telegram update");
       await finishUpdate(app, key);
     }
   }
   return bodies;
+}
+
+/** For a restore: the store that the backup was taken from has handled them since. */
+export async function dropUnhandledUpdates(tx: Db): Promise<void> {
+  await tx.update(updates).set({ sealed: null }).where(unhandled);
 }

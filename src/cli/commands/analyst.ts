@@ -1,8 +1,9 @@
 import { kebabCase, omit, pick } from "es-toolkit";
-import { defaultWorkspaceId } from "../../app/access/workspaces.ts";
-import { answerAsk, askerDataOf, openAsk } from "../../app/analytics/analyst/asks.ts";
-import { forgetDefinition, listDefinitions, saveDefinitions } from "../../app/analytics/analyst/definitions.ts";
-import { Measurement } from "../../app/analytics/metrics/measure.ts";
+import { OPERATOR } from "../../app/access/actor.ts";
+import { askAndWait } from "../../app/analytics/analyst/asking.ts";
+import { ownDefinitions, redefine } from "../../app/analytics/analyst/definitions.ts";
+import { measureExactly } from "../../app/analytics/analyst/exact-metric.ts";
+import type { Backend } from "../../app/app.ts";
 import { LONGEST_QUESTION } from "../../domain/analyst/outcome.ts";
 import { CHOICE_NAMES, type Choice, type Definitions } from "../../domain/metrics/choices.ts";
 import { METRIC_NAMES, type MetricName, type MetricPlan } from "../../domain/metrics/plan.ts";
@@ -52,20 +53,10 @@ function periodIn({ from, to, period }: MetricOptions): string {
 export async function metric(name: MetricName | undefined, options: MetricOptions): Promise<void> {
   if (!name) return print(...METRIC_NAMES.map((one) => `${one.padEnd(21)}${en.analyst.metrics[one]}`));
   const plan = { metric: name, period: periodIn(options), ...pick(options, ["against", "category", "product", "by"]) };
-  await withApp(async ({ db }) => {
-    const all = await askerDataOf(db, { workspaceId: await defaultWorkspaceId(db), personId: null });
-    // A script names its shop exactly, where a person in the chat may name a part.
-    const chosen = options.shop?.map((wanted) => {
-      const found = all.shops.find((shop) => shop.name.toLowerCase() === wanted.trim().toLowerCase());
-      if (!found) throw new UserError(`There is no shop called "${wanted}". \`otklik shop list\` shows them.`);
-      return found;
-    });
-    const askerData = { ...all, shops: all.shops.filter((shop) => chosen?.includes(shop) ?? true) };
-    const result = await Measurement.of(askerData, plan)
-      .then((measurement) => measurement.result(pick(options, CHOICE_NAMES)))
-      .catch((error) =>
-        Promise.reject(error instanceof Refused ? new UserError(refusalText(en, error.refusal)) : error),
-      );
+  await withApp(async (app) => {
+    const result = await measureExactly(app, OPERATOR, plan, pick(options, CHOICE_NAMES), options.shop).catch((error) =>
+      Promise.reject(error instanceof Refused ? new UserError(refusalText(en, error.refusal)) : error),
+    );
     if (!options.json) {
       printParagraphs([...resultText(en, result, Infinity), componentLines(en, result)]);
       if (options.sql) console.log(`\n${result.sql.join(";\n\n")};`);
@@ -74,6 +65,11 @@ export async function metric(name: MetricName | undefined, options: MetricOption
     printJson(omit(result, options.sql ? ["blind"] : ["blind", "sql"]));
     for (const note of result.notes) console.error(noteText(en, note));
   });
+}
+
+async function define(app: Backend, given: Partial<Definitions>[]): Promise<void> {
+  const chosen: Partial<Definitions> = Object.assign({}, ...given);
+  for (const choice of CHOICE_NAMES) if (chosen[choice]) await redefine(app, OPERATOR, choice, pick(chosen, [choice]));
 }
 
 export async function ask(
@@ -85,9 +81,8 @@ export async function ask(
     throw new UserError(`A question has from 1 to ${LONGEST_QUESTION} characters.`);
   const t = /[а-яё]{3}/i.test(question.replace(/[«"].*?[»"]/g, "")) ? MESSAGES.ru : en;
   await withApp(async (app) => {
-    const asker = { workspaceId: await defaultWorkspaceId(app.db), personId: null };
-    await saveDefinitions(app.db, asker.workspaceId, Object.assign({}, ...(options.define ?? [])), null);
-    const { meaning, outcome } = await answerAsk(app, await openAsk(app.db, asker, question), {
+    await define(app, options.define ?? []);
+    const { meaning, outcome } = await askAndWait(app, OPERATOR, question, {
       followUp: options.followUp === true,
     });
     if (outcome.kind === "failed")
@@ -116,13 +111,12 @@ export function definitions(
   chosen: Partial<Definitions>[] = [],
   { forget = [] }: { forget?: Choice[] },
 ): Promise<void> {
-  return withApp(async ({ db }) => {
-    const workspaceId = await defaultWorkspaceId(db);
-    for (const choice of forget) await forgetDefinition(db, workspaceId, choice);
-    await saveDefinitions(db, workspaceId, Object.assign({}, ...chosen), null);
+  return withApp(async (app) => {
+    for (const choice of forget) await redefine(app, OPERATOR, choice, undefined);
+    await define(app, chosen);
     const lines = definitionLines(
       en,
-      await listDefinitions(db, workspaceId),
+      await ownDefinitions(app, OPERATOR),
       Intl.DateTimeFormat().resolvedOptions().timeZone,
     );
     print(...lines.map((line, at) => `${kebabCase(CHOICE_NAMES[at] ?? "").padEnd(12)}${line}`));

@@ -1,18 +1,13 @@
 import { existsSync } from "node:fs";
 import { access, constants, stat } from "node:fs/promises";
 import { dirname } from "node:path";
-import { restoreBackup } from "../../app/operations/backups/restore.ts";
-import { lockedTokens } from "../../app/shops/sealed-tokens.ts";
-import { dump } from "../../db/backup/dump.ts";
-import { dumpEmbedded } from "../../db/backup/embedded.ts";
 import { checkBackup } from "../../db/backup/load.ts";
-import { closingForGood, finishingMove, type MoveDoubt } from "../../db/embedded/moved.ts";
+import type { MoveDoubt } from "../../db/embedded/moved.ts";
 import { hasEmbeddedStore } from "../../db/embedded/store.ts";
 import { UserError } from "../../domain/user-error.ts";
-import { withBareStore } from "../../service/bare-store.ts";
-import { ensureKey, keyFile, openVault } from "../../service/encryption-key.ts";
-import { PACKAGE } from "../../service/package.ts";
-import { environment, parseSettings, type Settings } from "../../service/settings.ts";
+import { restoreInto, saveBackup } from "../../service/backups.ts";
+import { keyFile, openVault } from "../../service/encryption-key.ts";
+import { environment, parseSettings } from "../../service/settings.ts";
 import { print } from "../output.ts";
 import { lockedTokensText } from "./key.ts";
 
@@ -28,21 +23,11 @@ export async function backup(file: string, { move = false }, settings = parseSet
     throw new UserError(`The folder ${dirname(file)} does not exist or cannot be written to.`);
   });
 
-  const rows = await save(settings, file, move);
+  const rows = await saveBackup(settings, file, move);
   const key = settings.encryptionKey ? "ENCRYPTION_KEY" : keyFile(dataDir);
   print(`Saved ${rows} rows to ${file}.`, `The encryption key is not in it. Keep a copy of ${key} in another place.`);
   if (move)
     print("This store is now closed. Set DATABASE_URL and REDIS_URL, and run `otklik restore --move` on the file.");
-}
-
-function save(settings: Settings, file: string, move: boolean): Promise<number> {
-  const { servers, dataDir } = settings;
-  const { version } = PACKAGE;
-  if (servers) return withBareStore(settings, { alone: false }, (db) => dump(db, file, { version, move }));
-  if (!move) return dumpEmbedded(dataDir, file, version);
-  return withBareStore(settings, { alone: true }, (db) =>
-    closingForGood(dataDir, (takenAt) => dump(db, file, { version, move, movedFrom: dataDir, takenAt })),
-  );
 }
 
 const MOVE_DOUBTS: Record<MoveDoubt, string> = {
@@ -69,16 +54,7 @@ export async function restore(
   if (check) return print(`${file} is whole: ${contents}.`);
 
   const vault = openVault(settings);
-  const { doubt, locked } = await withBareStore(settings, { alone: true }, async (db) => {
-    async function fill(doubt?: MoveDoubt) {
-      await restoreBackup(db, found, { move: move && !doubt });
-      return doubt;
-    }
-    // A restore without --move counts too: its store will send replies.
-    const doubt = await (found.move ? finishingMove(found.movedFrom, found.takenAt, fill) : fill());
-    await ensureKey(settings, db);
-    return { doubt, locked: await lockedTokens(db, vault) };
-  });
+  const { doubt, locked } = await restoreInto(settings, vault, found, move);
   print(`Restored ${contents}.`);
   if (move && doubt) print(MOVE_DOUBTS[doubt]);
   if (!found.move || doubt) print("Make sure that no other store with this data runs again: both would answer buyers.");

@@ -1,22 +1,14 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { throttle } from "es-toolkit";
-import { defaultWorkspaceId } from "../../app/access/workspaces.ts";
-import { askerDataOf } from "../../app/analytics/analyst/asks.ts";
-import type { App } from "../../app/app.ts";
-import { type Examined, examine } from "../../app/evaluations/analyst/examine.ts";
-import { askedAt, loadWorld } from "../../app/evaluations/analyst/load-world.ts";
+import { OPERATOR } from "../../app/access/actor.ts";
+import { type Examined, examineInWorld } from "../../app/evaluations/analyst/examine.ts";
 import { pinnedRoute } from "../../app/evaluations/analyst/pinned-route.ts";
-import { loadChains } from "../../app/models/routes.ts";
-import { chooseOrSync } from "../../app/models/sync.ts";
+import { currentChains, resolveModels } from "../../app/models/manage-models.ts";
 import { asText } from "../../documents/as-text.ts";
 import { THRESHOLDS } from "../../domain/evals/mark-analyst.ts";
 import { costOf, fromRoubles, toRoubles } from "../../domain/models/cost.ts";
 import { UserError } from "../../domain/user-error.ts";
 import { NO_PROVIDER } from "../../service/gateway.ts";
-import { openRuntime, withApp } from "../../service/runtime.ts";
-import { parseSettings } from "../../service/settings.ts";
+import { inScratchStore, withApp } from "../../service/runtime.ts";
 import { MESSAGES } from "../../wording/messages.ts";
 import { roubles, share } from "../../wording/numbers.ts";
 import { QUESTIONS } from "../../world/questions/questions.ts";
@@ -36,21 +28,10 @@ interface Options {
   json?: boolean;
 }
 
-/** The world never touches the installation's own store. */
-async function inScratchStore<Result>({ log }: App, use: (scratch: App) => Promise<Result>): Promise<Result> {
-  const folder = await mkdtemp(join(tmpdir(), "otklik-eval-"));
-  try {
-    const runtime = await openRuntime(parseSettings({ DATA_DIR: folder }), log);
-    return await use(runtime.app).finally(runtime.close);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
-}
-
 function reportText(
   model: string,
   { before, after, asked, unsteady }: Examined,
-  bill: ReturnType<typeof pinnedRoute>["bill"],
+  bill: Awaited<ReturnType<typeof pinnedRoute>>["bill"],
 ): string {
   const row = (name: string, cell: (phase: typeof before) => string | number | undefined) => [
     name,
@@ -95,7 +76,7 @@ function reportText(
 
 export function analyst(name: string | undefined, { repeats, lines, seed, json, ...options }: Options): Promise<void> {
   return withApp(async (app) => {
-    const [model] = name ? await chooseOrSync(app, [name]) : (await loadChains(app)).analyst;
+    const [model] = name ? await resolveModels(app, OPERATOR, [name]) : (await currentChains(app, OPERATOR)).analyst;
     if (!model) throw new UserError(NO_PROVIDER);
     const estimate = repeats * QUESTIONS.length * costOf(TOKENS_A_QUESTION, model.price);
     const cap = options.cap === undefined ? fromRoubles(Math.ceil(3 * toRoubles(estimate))) : fromRoubles(options.cap);
@@ -105,20 +86,14 @@ export function analyst(name: string | undefined, { repeats, lines, seed, json, 
     if (estimate > cap) throw new UserError(`${quote} This run can't be resumed, so its cap must cover the estimate.`);
     console.error(`${quote}\nBuilding a world of ${lines} order lines…`);
 
-    const { route, bill } = pinnedRoute(app, model, cap);
+    const { route, bill } = await pinnedRoute(app, OPERATOR, model, cap);
     const world = makeWorld({ seed, lines });
     const onProgress = throttle((done: number, of: number) => console.error(`${done} of ${of}`), 5000, {
       edges: ["leading"],
     });
-    const examined = await inScratchStore(app, async (scratch) => {
-      const workspaceId = await defaultWorkspaceId(scratch.db);
-      await loadWorld(scratch, workspaceId, world);
-      return examine(await askerDataOf(scratch.db, { workspaceId, personId: null }, askedAt(world)), world, QUESTIONS, {
-        route,
-        repeats,
-        onProgress,
-      });
-    });
+    const examined = await inScratchStore(app, (scratch) =>
+      examineInWorld(scratch, OPERATOR, world, { route, repeats, onProgress }),
+    );
     const { cost, ...calls } = bill;
     if (json)
       printJson({ model: model.id, passed: examined.after.passed, roubles: toRoubles(cost), ...calls, ...examined });

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { OPERATOR } from "../../app/access/actor.ts";
 import { type Compared, type Comparing, compareFiles, compareRuns } from "../../app/evaluations/comparisons.ts";
 import { UserError } from "../../domain/user-error.ts";
 import { print, printJson } from "../output.ts";
@@ -10,7 +11,7 @@ async function compared(a: string, b: string, options: Comparing): Promise<Compa
   if (!isRun(a)) return compareFiles(a, b, options);
   // Files need no store.
   const { withApp } = await import("../../service/runtime.ts");
-  return withApp(({ db }) => compareRuns(db, Number(a), Number(b), options));
+  return withApp((app) => compareRuns(app, OPERATOR, Number(a), Number(b), options));
 }
 
 export async function compare(a: string, b: string, options: Comparing & { json?: boolean }): Promise<void> {

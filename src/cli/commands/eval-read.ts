@@ -1,12 +1,10 @@
+import { OPERATOR } from "../../app/access/actor.ts";
 import { type BlindRow, blindSheet, importBlindScores } from "../../app/evaluations/blind-sheet.ts";
-import { type Report, reportOn } from "../../app/evaluations/reports.ts";
-import { findRuns, listRuns, rawAnswersOf, scoreAgain } from "../../app/evaluations/runs.ts";
-import { findSet, isBuiltIn } from "../../app/evaluations/sets.ts";
-import { styleReport } from "../../app/evaluations/style.ts";
+import type { Report } from "../../app/evaluations/reports.ts";
+import { judgesReport, rawAnswers, recentRuns, rescoreRuns, runsReport } from "../../app/evaluations/stored-runs.ts";
 import { asHtml } from "../../documents/as-html.ts";
 import { asText } from "../../documents/as-text.ts";
 import { rateOf } from "../../domain/evals/scores.ts";
-import { UserError } from "../../domain/user-error.ts";
 import { withApp } from "../../service/runtime.ts";
 import { type OutputColumn, writerFor } from "../../tables/table-writer.ts";
 import { documentOf } from "../../wording/evaluation-reports.ts";
@@ -33,13 +31,13 @@ export async function showReport(report: Report, { json, out }: Reporting): Prom
 
 export async function report(ids: number[], options: Reporting): Promise<void> {
   await checkPage(options.out);
-  await withApp(async ({ db }) => showReport(await reportOn(db, ids), options));
+  await withApp(async (app) => showReport(await runsReport(app, OPERATOR, ids), options));
 }
 
 export async function judgeReport(ids: number[], options: Reporting): Promise<void> {
   await checkPage(options.out);
-  await withApp(async ({ db }) => {
-    const style = await styleReport(db, await findRuns(db, ids, "cases"));
+  await withApp(async (app) => {
+    const style = await judgesReport(app, OPERATOR, ids);
     if (style.judges.length === 0)
       console.error(`No judge has scored these runs yet: otklik eval judge run ${ids.join(" ")}`);
     await showReport(style, options);
@@ -49,28 +47,28 @@ export async function judgeReport(ids: number[], options: Reporting): Promise<vo
 export async function score(ids: number[], options: Reporting & { set?: string; patterns?: string }): Promise<void> {
   await checkPage(options.out);
   await withApp(async (app) => {
-    const [first] = await findRuns(app.db, ids);
-    if (!first || first.kind === "judge") throw new UserError("A judge's run has no rules to be scored by.");
-    const runs = await findRuns(app.db, ids, first.kind);
-    const own = isBuiltIn(first.set.name) ? undefined : first.set.name;
-    const set = await findSet(app.db, first.kind, { ...options, set: options.set ?? own });
-    const scored = [];
-    for (const run of runs) {
-      const same = run.set.version === set.version;
-      scored.push(same ? run.id : await scoreAgain(app, run, set));
+    const { scored, ownSet } = await rescoreRuns(app, OPERATOR, ids, options);
+    const hint = ownSet && !options.set ? " To read an edited file, name it with --set." : "";
+    for (const { from, to } of scored)
       console.error(
-        same
-          ? `Run ${run.id} is already scored by these rules.${own && !options.set ? " To read an edited file, name it with --set." : ""}`
-          : `Run ${run.id} is scored again as run ${scored.at(-1)}.`,
+        from === to
+          ? `Run ${from} is already scored by these rules.${hint}`
+          : `Run ${from} is scored again as run ${to}.`,
       );
-    }
-    await showReport(await reportOn(app.db, scored), options);
+    await showReport(
+      await runsReport(
+        app,
+        OPERATOR,
+        scored.map(({ to }) => to),
+      ),
+      options,
+    );
   });
 }
 
 export function list({ json }: { json?: boolean }): Promise<void> {
-  return withApp(async ({ db }) => {
-    const runs = (await listRuns(db))
+  return withApp(async (app) => {
+    const runs = (await recentRuns(app, OPERATOR))
       .reverse()
       .map(({ id, kind, model, set, state, basedOn, scores, prompts, createdAt }) => {
         const main = scores.all ?? scores.verify ?? scores.judge;
@@ -112,8 +110,8 @@ export function list({ json }: { json?: boolean }): Promise<void> {
 }
 
 export function answers(id: number): Promise<void> {
-  return withApp(async ({ db }) => {
-    for (const run of await findRuns(db, [id])) for (const answer of await rawAnswersOf(db, run)) printJson(answer);
+  return withApp(async (app) => {
+    for (const answer of await rawAnswers(app, OPERATOR, id)) printJson(answer);
   });
 }
 
@@ -128,8 +126,8 @@ const BLIND_COLUMNS: OutputColumn<BlindRow>[] = [
 
 export async function exportBlind(ids: number[], { out, cases }: { out: string; cases: number }): Promise<void> {
   await checkOutput(out);
-  await withApp(async ({ db }) => {
-    const rows = await blindSheet(db, await findRuns(db, ids, "cases"), cases);
+  await withApp(async (app) => {
+    const rows = await blindSheet(app, OPERATOR, ids, cases);
     const table = await writerFor(out)?.({ name: "replies", columns: BLIND_COLUMNS, rows });
     await saveNew(out, table ?? rows.map((row) => `${JSON.stringify({ ...row, score: null })}\n`).join(""));
     print(
@@ -139,8 +137,8 @@ export async function exportBlind(ids: number[], { out, cases }: { out: string; 
 }
 
 export function importBlind(file: string): Promise<void> {
-  return withApp(async ({ db }) => {
-    const { scored, blank, runIds } = await importBlindScores(db, file);
+  return withApp(async (app) => {
+    const { scored, blank, runIds } = await importBlindScores(app, OPERATOR, file);
     print(`Scores stored: ${scored}. Rows with no score: ${blank}. Next: otklik eval judge report ${runIds.join(" ")}`);
   });
 }

@@ -1,16 +1,23 @@
 import { existsSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
-import type { App } from "../../app/app.ts";
-import { estimateOf, type Plan, planCases, planChecks, startPlan } from "../../app/evaluations/plans.ts";
-import { checksReport, reportOn } from "../../app/evaluations/reports.ts";
-import { findRuns, runsOfTrial, scoreTrial } from "../../app/evaluations/runs.ts";
+import { OPERATOR } from "../../app/access/actor.ts";
+import type { Backend } from "../../app/app.ts";
+import { checksReport } from "../../app/evaluations/reports.ts";
+import type { Wanted } from "../../app/evaluations/run-evaluations.ts";
+import {
+  evaluationProgress,
+  quoteEvaluation,
+  resumeEvaluation,
+  runEvaluation,
+  startEvaluation,
+} from "../../app/evaluations/run-evaluations.ts";
 import { BUILT_IN, findSet } from "../../app/evaluations/sets.ts";
-import { planJudging } from "../../app/evaluations/style.ts";
-import { loadChains } from "../../app/models/routes.ts";
-import { chooseOrSync } from "../../app/models/sync.ts";
-import { LEASE_SECONDS, runTrial } from "../../app/models/trials/run-trial.ts";
-import { capToFinish, type Progress, progressOf, reopenTrial } from "../../app/models/trials/trials.ts";
+import { rulesReport, runsById, runsReport } from "../../app/evaluations/stored-runs.ts";
+import { currentChains, hasModels, resolveModels } from "../../app/models/manage-models.ts";
+import { LEASE_SECONDS } from "../../app/models/trials/run-trial.ts";
+import { capToFinish, type Progress } from "../../app/models/trials/trials.ts";
 import type { CaseTask } from "../../domain/evals/sets.ts";
+import type { Model } from "../../domain/models/catalogue.ts";
 import { fromRoubles, toRoubles } from "../../domain/models/cost.ts";
 import { UserError } from "../../domain/user-error.ts";
 import { NO_PROVIDER } from "../../service/gateway.ts";
@@ -47,35 +54,34 @@ function whyUnfinished(trial: Progress, runId: number): string {
   return `Unfinished: ${cause}${halts.length > 0 ? ` (${halts.join("; ")})` : ""}. The answers are kept. To go on: otklik eval resume ${runId}${cap}`;
 }
 
-async function carryOut(app: App, trialId: number, options: Reporting): Promise<void> {
-  const ids = (await runsOfTrial(app.db, trialId)).map(({ id }) => id);
+async function carryOut(app: Backend, trialId: number, options: Reporting): Promise<void> {
   const interrupted = new AbortController();
   const interrupt = () => {
     console.error("Stopping once the calls in flight are answered…");
     interrupted.abort();
   };
   process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
-  await runTrial(app, trialId, {
-    conclude: (trial) => scoreTrial(app, trial),
+  await runEvaluation(app, OPERATOR, trialId, {
     onProgress: showProgress,
     interrupted: interrupted.signal,
   });
   process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
-  const trial = await progressOf(app.db, trialId);
+  const trial = await evaluationProgress(app, OPERATOR, trialId);
+  const ids = trial?.runIds ?? [];
   if (!trial || trial.state === "running") throw new UserError(`Another process has taken run ${ids[0]} over.`);
   showProgress(trial);
   if (trial.estimatedCalls > 0) console.error(t.models.costs.estimated(`${trial.estimatedCalls}`));
   if (trial.unbilled > 0) console.error(t.evals.unbilled(roubles(t, trial.unbilled)));
-  if (trial.answered > 0) await showReport(await reportOn(app.db, ids), options);
+  if (trial.answered > 0) await showReport(await runsReport(app, OPERATOR, ids), options);
   if (trial.state !== "done") throw new UserError(whyUnfinished(trial, ids[0] ?? 0));
 }
 
-async function pay(options: Paying, planning: (app: App) => Promise<Plan>): Promise<void> {
+async function pay(options: Paying, choose: (app: Backend) => Promise<Model[]>, wanted: Wanted): Promise<void> {
   await checkPage(options.out);
   await withApp(async (app) => {
-    if (!app.gateway.hasModels) throw new UserError(NO_PROVIDER);
-    const plan = await planning(app);
-    const { estimate, cap: usual } = await estimateOf(app.db, plan);
+    if (!(await hasModels(app, OPERATOR))) throw new UserError(NO_PROVIDER);
+    const quoted = await quoteEvaluation(app, OPERATOR, await choose(app), wanted);
+    const { plan, estimate, cap: usual } = quoted;
     const cap = options.cap === undefined ? usual : fromRoubles(options.cap);
     const quote = `Calls: ${plan.calls.length}. Estimate: ${roubles(t, estimate)}. Cap: ${roubles(t, cap)}.`;
     if (options.estimate)
@@ -86,9 +92,9 @@ async function pay(options: Paying, planning: (app: App) => Promise<Plan>): Prom
     if (options.cap === undefined && cap > fromRoubles(UNASKED_ROUBLES))
       throw new UserError(`That may cost over ${UNASKED_ROUBLES} ₽. Name the most to spend with --cap.`);
     if (estimate > cap) console.error("The cap is below the estimate, so the run will probably stop short.");
-    const runs = await startPlan(app, plan, { estimate, cap });
+    const { runs = [], trialId = 0 } = (await startEvaluation(app, OPERATOR, { ...quoted, cap })) ?? {};
     for (const { id, model } of runs) console.error(t.evals.run(id, model));
-    await carryOut(app, runs[0]?.trialId ?? 0, options);
+    await carryOut(app, trialId, options);
   });
 }
 
@@ -96,44 +102,49 @@ export function run(
   names: string[],
   options: Paying & { tasks?: CaseTask[]; patterns?: string; repeat?: [string, number][] },
 ) {
-  return pay(options, async (app) => {
-    const set = await findSet(app.db, "cases", options);
-    return planCases(set, await chooseOrSync(app, names), { tasks: options.tasks, repeats: new Map(options.repeat) });
+  const { set, patterns, tasks } = options;
+  return pay(options, (app) => resolveModels(app, OPERATOR, names), {
+    kind: "cases",
+    set,
+    patterns,
+    tasks,
+    repeats: new Map(options.repeat),
   });
 }
 
 export async function verify(names: string[], options: Paying): Promise<void> {
   if (names.length > 0)
-    return pay(options, async (app) =>
-      planChecks(await findSet(app.db, "checks", options), await chooseOrSync(app, names)),
-    );
+    return pay(options, (app) => resolveModels(app, OPERATOR, names), { kind: "checks", set: options.set });
   if (options.estimate) throw new UserError("--estimate needs a model. The rules alone are measured for free.");
   await checkPage(options.out);
   // The rules need no store, unless the set is kept there.
   const { set = BUILT_IN } = options;
-  const found = await (set === BUILT_IN || existsSync(set)
-    ? findSet(undefined, "checks", options)
-    : withApp(({ db }) => findSet(db, "checks", options)));
-  await showReport(await checksReport(found), options);
+  const inFile = set === BUILT_IN || existsSync(set);
+  const report = inFile
+    ? checksReport(await findSet(undefined, "checks", options))
+    : withApp((app) => rulesReport(app, OPERATOR, options));
+  await showReport(await report, options);
 }
 
 export function judge(ids: number[], options: Paying & { judge?: string[]; cases: number }): Promise<void> {
-  return pay(options, async (app) => {
-    const runs = await findRuns(app.db, ids, "cases");
-    const judges = options.judge ? await chooseOrSync(app, options.judge) : (await loadChains(app)).judge;
+  async function choose(app: Backend): Promise<Model[]> {
+    const judges = options.judge
+      ? await resolveModels(app, OPERATOR, options.judge)
+      : (await currentChains(app, OPERATOR)).judge;
     if (judges.length === 0)
       throw new UserError("The judge task has no model that can be called. Name one with --judge.");
-    return planJudging(app.db, runs, judges, options.cases);
-  });
+    return judges;
+  }
+  return pay(options, choose, { kind: "judge", runIds: ids, cases: options.cases });
 }
 
 export async function resume(id: number, options: Paying): Promise<void> {
   await checkPage(options.out);
   await withApp(async (app) => {
-    const [{ trialId = 0, state = "done" } = {}] = await findRuns(app.db, [id]);
-    const terms = { cap: options.cap === undefined ? undefined : fromRoubles(options.cap), askedBy: null };
+    const [{ trialId = 0, state = "done" } = {}] = await runsById(app, OPERATOR, [id]);
+    const cap = options.cap === undefined ? undefined : fromRoubles(options.cap);
     // The lease of a process that was killed has to run out first.
-    for (let waited = 0; state !== "done" && !(await reopenTrial(app.db, trialId, terms)); waited++) {
+    for (let waited = 0; state !== "done" && !(await resumeEvaluation(app, OPERATOR, trialId, cap)); waited++) {
       if (waited > LEASE_SECONDS) throw new UserError(`Run ${id} is running in another process.`);
       await pause(1000);
     }

@@ -1,20 +1,9 @@
-import { existsSync } from "node:fs";
-import { lockedTokens, resealTokens } from "../../app/shops/sealed-tokens.ts";
 import { MISSING_KEY_FIX, type Vault, WRONG_KEY_FIX } from "../../app/vault.ts";
-import { schemaOf } from "../../db/backup/migrations.ts";
-import { hasEmbeddedStore } from "../../db/embedded/store.ts";
 import { printable } from "../../documents/as-text.ts";
 import { UserError } from "../../domain/user-error.ts";
-import { withBareStore } from "../../service/bare-store.ts";
-import {
-  currentKey,
-  generateKeyFile,
-  keyFile,
-  oldKeysFolder,
-  openVault,
-  replaceKeyFile,
-} from "../../service/encryption-key.ts";
-import { environment, parseSettings, type Settings } from "../../service/settings.ts";
+import { currentKey, generateKeyFile, keyFile, oldKeysFolder } from "../../service/encryption-key.ts";
+import { rotateKey } from "../../service/rotate-key.ts";
+import { environment, parseSettings } from "../../service/settings.ts";
 import { print } from "../output.ts";
 
 const MOST_NAMED = 10;
@@ -27,33 +16,9 @@ export function lockedTokensText(owners: readonly string[], vault: Vault): strin
   );
 }
 
-function refuseWithoutNewKey({ encryptionKey, previousEncryptionKey, dataDir }: Settings): void {
-  if (encryptionKey && (previousEncryptionKey ?? encryptionKey).toLowerCase() === encryptionKey.toLowerCase()) {
-    throw new UserError(
-      "First put the present key in PREVIOUS_ENCRYPTION_KEY and a new one (`openssl rand -hex 32`) in " +
-        "ENCRYPTION_KEY, and restart every Otklik process. Then run this again.",
-    );
-  }
-  if (!encryptionKey && !previousEncryptionKey && !existsSync(keyFile(dataDir))) {
-    throw new UserError(
-      `There is no key to rotate: ENCRYPTION_KEY is not set, and ${keyFile(dataDir)} does not exist.`,
-    );
-  }
-}
-
 export async function rotate(settings = parseSettings(environment())): Promise<void> {
-  const { encryptionKey, previousEncryptionKey, dataDir, servers } = settings;
-  refuseWithoutNewKey(settings);
-  const noStore = new UserError("There are no tokens here: Otklik has never run on this store. Check the settings.");
-  if (!servers && !hasEmbeddedStore(dataDir)) throw noStore;
-
-  const vault = openVault(settings);
-  const { resealed, locked } = await withBareStore(settings, { alone: false }, async (db) => {
-    if (!(await schemaOf(db))) throw noStore;
-    if (!currentKey(settings)) generateKeyFile(dataDir);
-    else if (!encryptionKey) await replaceKeyFile(dataDir);
-    return { resealed: await resealTokens(db, vault), locked: await lockedTokens(db, vault) };
-  });
+  const { encryptionKey, previousEncryptionKey, dataDir } = settings;
+  const { resealed, locked, vault } = await rotateKey(settings);
   print(`Tokens encrypted with the new key: ${resealed}.`);
   if (!encryptionKey) {
     print(`Keep a copy of ${keyFile(dataDir)}. Earlier backups need the keys in ${oldKeysFolder(dataDir)}.`);

@@ -1,17 +1,17 @@
-import type { App } from "../../app/app.ts";
+import { OPERATOR } from "../../app/access/actor.ts";
 import { loadSwitchboard, type TaskStanding } from "../../app/evaluations/switchboard.ts";
+import { type Catalogued, findModel } from "../../app/models/catalogue.ts";
+import { COST_VIEWS, costsOf } from "../../app/models/costs.ts";
+import type { OptionChanges } from "../../app/models/manage-models.ts";
 import {
   addModel,
-  type Catalogued,
-  findModel,
-  loadCatalogue,
-  type OptionChanges,
-  obstacleTo,
+  hasModels,
+  listModels,
+  resolveModels,
   setOptions,
-} from "../../app/models/catalogue.ts";
-import { COST_VIEWS, costsOf } from "../../app/models/costs.ts";
-import { changesOf, checkLength, setRoute, undoRoute } from "../../app/models/routes.ts";
-import { chooseOrSync, syncCatalogue } from "../../app/models/sync.ts";
+  syncModels,
+} from "../../app/models/manage-models.ts";
+import { checkLength, routeHistory, setRoute, undoRoute } from "../../app/models/switch-routes.ts";
 import { rateOf } from "../../domain/evals/scores.ts";
 import type { Api } from "../../domain/models/catalogue.ts";
 import { toRoubles } from "../../domain/models/cost.ts";
@@ -57,7 +57,7 @@ function taskJson({ task, chain, leftOut, fallbacks, warnings, recommended }: Ta
 
 export function list(only: Task | undefined, { json }: { json?: boolean }): Promise<void> {
   return withApp(async (app) => {
-    const board = await loadSwitchboard(app);
+    const board = await loadSwitchboard(app, OPERATOR);
     for (const task of only ? [only] : TASKS) {
       const standing = await board.task(task);
       if (json) printJson(taskJson(standing));
@@ -75,11 +75,11 @@ export function list(only: Task | undefined, { json }: { json?: boolean }): Prom
 
 export function set(task: Task, names: string[], { dryRun }: { dryRun?: boolean }): Promise<void> {
   return withApp(async (app) => {
-    const chain = await chooseOrSync(app, names, ["no_key"]);
+    const chain = await resolveModels(app, OPERATOR, names, ["no_key"]);
     checkLength(chain);
     const ids = chain.map(({ id }) => id);
-    const preview = (await loadSwitchboard(app)).preview(task, ids);
-    const outcome = dryRun ? undefined : await setRoute(app, task, ids);
+    const preview = (await loadSwitchboard(app, OPERATOR)).preview(task, ids);
+    const outcome = dryRun ? undefined : await setRoute(app, OPERATOR, task, ids);
     print(...previewText(t, preview).flatMap((part) => [...part, ""]));
     print(
       outcome === undefined
@@ -88,15 +88,16 @@ export function set(task: Task, names: string[], { dryRun }: { dryRun?: boolean 
           ? t.models[outcome]
           : `${t.models.switched} To go back: otklik models undo ${task}`,
     );
-    for (const { id, provider } of chain) {
-      if (!app.gateway.lanes.has(provider)) console.error(`Warning: ${id} is left out until its provider has a key.`);
+    const entries = await listModels(app, OPERATOR);
+    for (const id of ids) {
+      if (!findModel(entries, id).hasKey) console.error(`Warning: ${id} is left out until its provider has a key.`);
     }
   });
 }
 
 export function undo(task: Task): Promise<void> {
   return withApp(async (app) => {
-    const outcome = await undoRoute(app, task);
+    const outcome = await undoRoute(app, OPERATOR, task);
     if (outcome === "same") throw new UserError(`The models of ${task} have never been changed.`);
     if (outcome === "stale")
       throw new UserError(`The models of ${task} were changed just now. Look at \`otklik models history\`.`);
@@ -105,8 +106,8 @@ export function undo(task: Task): Promise<void> {
 }
 
 export function history(): Promise<void> {
-  return withApp(async ({ db }) => {
-    const changes = await changesOf(db, undefined, MOST_CHANGES);
+  return withApp(async (app) => {
+    const changes = await routeHistory(app, OPERATOR, undefined, MOST_CHANGES);
     print(
       ...(changes.length > 0
         ? changes.map((change) => `${change.task}  ${changeLine(t, change, timeZone)}`)
@@ -115,8 +116,8 @@ export function history(): Promise<void> {
   });
 }
 
-function printEntry(app: App, entry: Catalogued): void {
-  const obstacle = obstacleTo(app, entry);
+function printEntry(entry: Catalogued): void {
+  const { obstacle } = entry;
   print(
     `${entry.id}: ${[...entryFacts(t, entry), ...(obstacle ? [`can't be chosen: ${t.models.obstacles[obstacle]}`] : [])].join("; ")}`,
   );
@@ -124,23 +125,23 @@ function printEntry(app: App, entry: Catalogued): void {
 
 export function catalogue({ json }: { json?: boolean }): Promise<void> {
   return withApp(async (app) => {
-    for (const entry of await loadCatalogue(app)) {
+    for (const entry of await listModels(app, OPERATOR)) {
       if (json)
         printJson({
           id: entry.id,
           price: entry.options.price ?? entry.price,
           options: entry.options,
-          obstacle: obstacleTo(app, entry) ?? null,
+          obstacle: entry.obstacle ?? null,
         });
-      else printEntry(app, entry);
+      else printEntry(entry);
     }
   });
 }
 
 export function sync(): Promise<void> {
   return withApp(async (app) => {
-    if (!app.gateway.hasModels) throw new UserError(NO_PROVIDER);
-    const results = await syncCatalogue(app);
+    if (!(await hasModels(app, OPERATOR))) throw new UserError(NO_PROVIDER);
+    const results = await syncModels(app, OPERATOR);
     print(...results.map((result) => syncLine(t, result)));
     if (results.some(({ provider, failure }) => failure && (failure !== "unknown_model" || provider === "cloudru"))) {
       throw new UserError("A provider's list could not be read.");
@@ -184,24 +185,22 @@ export function add(id: string, flags: Flags): Promise<void> {
   return withApp(async (app) => {
     const changes = changesIn(
       flags,
-      (await loadCatalogue(app)).find((entry) => entry.id === id),
+      (await listModels(app, OPERATOR)).find((entry) => entry.id === id),
     );
-    // A refused option must not leave the model half added.
-    const entry = await app.db.transaction(async (db) => setOptions({ db }, await addModel({ db }, id), changes));
-    printEntry(app, entry);
+    printEntry(await addModel(app, OPERATOR, id, changes));
   });
 }
 
 export function options(name: string, flags: Flags): Promise<void> {
   return withApp(async (app) => {
-    const entry = findModel(app, await loadCatalogue(app), name);
-    printEntry(app, await setOptions(app, entry, changesIn(flags, entry)));
+    const entry = findModel(await listModels(app, OPERATOR), name);
+    printEntry(await setOptions(app, OPERATOR, entry.id, changesIn(flags, entry)));
   });
 }
 
 export function costs({ days, json }: { days: number; json?: boolean }): Promise<void> {
-  return withApp(async ({ db }) => {
-    const spent = await costsOf(db, days);
+  return withApp(async (app) => {
+    const spent = await costsOf(app, OPERATOR, days);
     if (!json) {
       const views = COST_VIEWS.flatMap((view) => [
         "",

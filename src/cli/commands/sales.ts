@@ -1,9 +1,10 @@
 import { setFlagsFromString } from "node:v8";
+import { OPERATOR } from "../../app/access/actor.ts";
 import { quietDays } from "../../app/analytics/sales/file-coverage.ts";
-import { allHoldings, clearSales, holdingsOf } from "../../app/analytics/sales/holdings.ts";
-import { HasBadRows, importSales } from "../../app/analytics/sales/import.ts";
+import { allHoldings, clearSales, shopHoldings } from "../../app/analytics/sales/holdings.ts";
+import { HasBadRows, importSalesFile } from "../../app/analytics/sales/import.ts";
 import type { FeedState } from "../../app/analytics/sales/sync-feeds.ts";
-import { findShop } from "../../app/shops/find-shop.ts";
+import { shopNamed } from "../../app/shops/find-shop.ts";
 import { totalLines } from "../../domain/sales/line.ts";
 import { UserError } from "../../domain/user-error.ts";
 import { withApp } from "../../service/runtime.ts";
@@ -40,8 +41,8 @@ export async function importFile(path: string, { shop, from, to, skipBad, return
   if (period && period.from > period.to) throw new UserError("--from is after --to.");
   // Left alone, V8 lets garbage grow to four times the live heap, and a million lines peak at over 450 MB.
   setFlagsFromString("--heap-growing-percent=20");
-  const imported = await withApp(async (app) =>
-    importSales(app, await findShop(app.db, shop), path, {
+  const imported = await withApp((app) =>
+    importSalesFile(app, OPERATOR, shop, path, {
       skipBad,
       period,
       noReturns: returns === false,
@@ -77,7 +78,7 @@ const FEED_STATES: Record<FeedState["state"], string> = {
 };
 
 export async function status({ json }: { json?: boolean }): Promise<void> {
-  const shops = await withApp(allHoldings);
+  const shops = await withApp((app) => allHoldings(app, OPERATOR));
   if (shops.length === 0 && !json) print("There are no shops. Add one with `otklik shop add`.");
   for (const shop of shops) {
     const { name, timeZone, sales, returns, underWay, cancelled, coverage, unfinished, feeds } = shop;
@@ -113,12 +114,12 @@ export async function status({ json }: { json?: boolean }): Promise<void> {
 
 export async function clear(options: { shop: string; yes?: boolean }): Promise<void> {
   await withApp(async (app) => {
-    const shop = await findShop(app.db, options.shop);
-    const lines = totalLines(await holdingsOf(app.db, shop));
+    const shop = await shopNamed(app, OPERATOR, options.shop);
+    const lines = totalLines(await shopHoldings(app, OPERATOR, shop.id));
     const what = `every sale and return of "${shop.name}" (lines: ${lines.toLocaleString("en")})`;
     const refetched = shop.sealedToken ? " The marketplace's own are fetched again, as far back as it keeps them." : "";
     if (!options.yes) throw new UserError(`This would delete ${what}.${refetched} Add --yes to do it.`);
-    await clearSales(app, shop.id);
+    await clearSales(app, OPERATOR, shop.id);
     print(`Deleted ${what}.${refetched}`);
   });
 }

@@ -1,15 +1,13 @@
 import { createInterface } from "node:readline/promises";
 import { Writable } from "node:stream";
 import { text } from "node:stream/consumers";
-import {
-  addShop,
-  listShops,
-  type NewShop,
-  replaceToken,
-  setArchivedRatings,
-  setMode,
-  setShopZone,
-} from "../../app/onboarding/manage-shops.ts";
+import { OPERATOR } from "../../app/access/actor.ts";
+import type { Backend } from "../../app/app.ts";
+import { changeMode } from "../../app/knowledge/voice/settings.ts";
+import { addShop, type NewShop, replaceToken } from "../../app/onboarding/manage-shops.ts";
+import { shopNamed } from "../../app/shops/find-shop.ts";
+import { listShops } from "../../app/shops/list-shops.ts";
+import { changeShop } from "../../app/shops/shop-settings.ts";
 import type { MarketplaceName } from "../../domain/marketplace.ts";
 import { LONGEST_SHOP_NAME, type Mode, shopName } from "../../domain/shops.ts";
 import { type Access, bareToken, type TokenRefusal, TokenRefused } from "../../domain/tokens.ts";
@@ -62,7 +60,9 @@ export async function add(options: Omit<NewShop, "credentials"> & { token: boole
   const name = shopName(options.name);
   if (!name) throw new UserError(`--name must be one line of 1 to ${LONGEST_SHOP_NAME} characters.`);
   const credentials = options.token ? { token: await readToken(), clientId: options.clientId } : undefined;
-  const { access, paused } = await withApp((app) => addShop(app, { ...options, name, credentials })).catch(explain);
+  const { access, paused } = await withApp((app) => addShop(app, OPERATOR, { ...options, name, credentials })).catch(
+    explain,
+  );
   if (!access) return console.log(`Added "${name}", a shop fed by files only.`);
   console.log(`Added "${name}" in ${options.mode} mode: ${MODE_NOTES[options.mode]}.`);
   if (paused) console.log("Publishing is paused, in this shop too. Send /resume to the bot to start it.");
@@ -72,30 +72,34 @@ export async function add(options: Omit<NewShop, "credentials"> & { token: boole
 
 export async function token({ name, clientId }: { name: string; clientId?: string }): Promise<void> {
   const credentials = { token: await readToken(), ...(clientId && { clientId }) };
-  const { marketplace, access } = await withApp((app) => replaceToken(app, name, credentials)).catch(explain);
+  const { marketplace, access } = await withApp((app) => replaceToken(app, OPERATOR, name, credentials)).catch(explain);
   console.log(`Replaced the token of "${name}".`);
   report(marketplace, access);
 }
 
+function withShop<Result>(name: string, use: (app: Backend, shopId: number) => Promise<Result>): Promise<Result> {
+  return withApp(async (app) => use(app, (await shopNamed(app, OPERATOR, name)).id));
+}
+
 export async function mode({ name, mode }: { name: string; mode: Mode }): Promise<void> {
-  await withApp((app) => setMode(app, name, mode));
+  await withShop(name, (app, id) => changeMode(app, OPERATOR, id, mode));
   console.log(`"${name}" is in ${mode} mode: from now on ${MODE_NOTES[mode]}.`);
 }
 
 export async function zone({ name, timeZone }: { name: string; timeZone: string }): Promise<void> {
-  const set = await withApp((app) => setShopZone(app, name, timeZone));
+  const { timeZone: set } = await withShop(name, (app, id) => changeShop(app, OPERATOR, id, { timeZone }));
   console.log(`The days of "${name}" go by ${set}. Import again any file whose times have no zone.`);
 }
 
 export async function ratings({ name, answer }: { name: string; answer: "on" | "off" }): Promise<void> {
-  await withApp((app) => setArchivedRatings(app, name, answer === "on"));
+  await withShop(name, (app, id) => changeShop(app, OPERATOR, id, { archivedRatings: answer === "on" }));
   console.log(
     `"${name}" ${answer === "on" ? "answers" : "leaves alone"} the ratings with no text that Wildberries archives.`,
   );
 }
 
 export async function list({ json }: { json?: boolean }): Promise<void> {
-  const shops = await withApp(listShops);
+  const shops = await withApp((app) => listShops(app, OPERATOR));
   if (shops.length === 0 && !json) console.log("There are no shops. Add one with `otklik shop add`.");
   for (const { name, marketplace, mode, polledAt, tokenExpiresAt, alerts, replies } of shops) {
     const states = Object.fromEntries(replies.map(({ state, count }) => [state, count]));

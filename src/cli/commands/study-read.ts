@@ -1,9 +1,10 @@
 import { omit } from "es-toolkit";
+import { OPERATOR } from "../../app/access/actor.ts";
 import { codeVersion } from "../../app/studies/code-version.ts";
 import { decisionSheet, importDecisions } from "../../app/studies/decision-sheet.ts";
-import { recordOf, reviewOf } from "../../app/studies/decisions.ts";
-import { freezeStudy, freezesOf, rebuild, sha256 } from "../../app/studies/freeze.ts";
-import { resultsOf } from "../../app/studies/results.ts";
+import { reviewOf } from "../../app/studies/decisions.ts";
+import { freezeStudy, listFreezes, rebuildFrozen, sha256 } from "../../app/studies/freeze.ts";
+import { recordOfStudy, resultsOfStudy } from "../../app/studies/read-studies.ts";
 import { asHtml } from "../../documents/as-html.ts";
 import { asText } from "../../documents/as-text.ts";
 import { toRoubles } from "../../domain/models/cost.ts";
@@ -24,8 +25,8 @@ export async function report(
   { json, out, language }: { json?: boolean; out?: string; language: Language },
 ): Promise<void> {
   await checkPage(out);
-  await withStudy(id, async ({ db }, study) => {
-    const results = await resultsOf(db, study);
+  await withStudy(id, async (app) => {
+    const results = await resultsOfStudy(app, OPERATOR, id);
     const document = documentOf(MESSAGES[language], results);
     if (out) await saveWhole(out, await asHtml(document));
     if (json) printJson({ ...omit(results, ["record", "cost"]), roubles: toRoubles(results.cost) });
@@ -38,8 +39,8 @@ export async function exportSheet(id: number, { out }: { out: string }): Promise
   const write = writerFor(out);
   if (!write) throw new UserError("--out must end in .csv or .xlsx.");
   await checkOutput(out);
-  await withStudy(id, async ({ db }, study) => {
-    const record = await recordOf(db, study);
+  await withStudy(id, async (app, study) => {
+    const record = await recordOfStudy(app, OPERATOR, id);
     await saveNew(out, await write(decisionSheet(study, record)));
     print(
       `Saved to ${out}. Proposals that wait for a decision: ${reviewOf(record).open}.`,
@@ -50,25 +51,25 @@ export async function exportSheet(id: number, { out }: { out: string }): Promise
 }
 
 export function importSheet(id: number, file: string, { by }: { by?: string }): Promise<void> {
-  return withStudy(id, async ({ db }, study) => {
-    const added = await importDecisions(db, study, file, by ?? null);
-    print(`New decisions: ${added}. Still undecided: ${reviewOf(await recordOf(db, study)).open}.`);
+  return withStudy(id, async (app) => {
+    const added = await importDecisions(app, OPERATOR, id, file, by ?? null);
+    print(`New decisions: ${added}. Still undecided: ${reviewOf(await recordOfStudy(app, OPERATOR, id)).open}.`);
   });
 }
 
 export async function freeze(id: number, { out }: { out: string }): Promise<void> {
   await checkOutput(out);
   const version = await codeVersion();
-  await withStudy(id, async ({ db }, study) => {
-    const { freeze: frozen, bytes } = await freezeStudy(db, study, version, null);
+  await withStudy(id, async (app) => {
+    const { freeze: frozen, bytes } = await freezeStudy(app, OPERATOR, id, version);
     await saveNew(out, bytes);
     print(`Saved to ${out}.`, `SHA-256: ${frozen.sha256}`, `Code version: ${frozen.codeVersion}`);
   });
 }
 
 export function verify(id: number, file: string | undefined): Promise<void> {
-  return withStudy(id, async ({ db }, study) => {
-    const all = await freezesOf(db, study);
+  return withStudy(id, async (app) => {
+    const all = await listFreezes(app, OPERATOR, id);
     if (all.length === 0) throw new UserError(`Study ${id} has not been frozen.`);
     const hash = file && sha256(await readBytes(file));
     const frozen = hash ? all.find((one) => one.sha256 === hash) : all[0];
@@ -76,7 +77,7 @@ export function verify(id: number, file: string | undefined): Promise<void> {
       throw new UserError(
         `${file} is not a final CSV of study ${id}: its SHA-256 is ${hash}. A spreadsheet changes a file that it saves.`,
       );
-    const rebuilt = sha256(await rebuild(db, study, frozen));
+    const rebuilt = sha256(await rebuildFrozen(app, OPERATOR, id, frozen));
     if (rebuilt !== frozen.sha256)
       throw new UserError(
         `The stored answers or labels have changed: they rebuild to ${rebuilt}, and were frozen as ${frozen.sha256}.`,
@@ -96,14 +97,14 @@ interface Tracing {
 }
 
 export function trace(id: number, { json, system, query, brand: written }: Tracing): Promise<void> {
-  return withStudy(id, async ({ db }, study) => {
+  return withStudy(id, async (app, study) => {
     const { protocol } = study;
     const brand =
       protocol.kind === "visibility"
         ? protocol.brands.find(({ name }) => name.toLowerCase() === written?.toLowerCase())?.name
         : undefined;
     if (written && !brand) throw new UserError(`Study ${id} has no brand "${written}".`);
-    const answers = (await recordOf(db, study)).filter(
+    const answers = (await recordOfStudy(app, OPERATOR, id)).filter(
       (one) => one.system === (system ?? one.system) && one.subject === (query ?? one.subject),
     );
     if (answers.length === 0) throw new UserError(`Study ${id} has no such system or query.`);

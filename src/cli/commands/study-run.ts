@@ -1,12 +1,19 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { defaultWorkspaceId } from "../../app/access/workspaces.ts";
-import type { App } from "../../app/app.ts";
+import { OPERATOR, unlessForbidden } from "../../app/access/actor.ts";
+import type { Backend } from "../../app/app.ts";
 import { LEASE_SECONDS } from "../../app/models/trials/run-trial.ts";
-import { answersOf, rawOf, type StudyProgress, studyProgress } from "../../app/studies/answers.ts";
-import { runStudy } from "../../app/studies/collect.ts";
-import { resumeStudy, startStudy, stopRepeating, stopStudy } from "../../app/studies/control.ts";
-import { ASSUMED, type Preflight, preflight } from "../../app/studies/preflight.ts";
-import { confirmAbroad, draftStudy, findStudy, listStudies, type Study } from "../../app/studies/studies.ts";
+import type { StudyProgress } from "../../app/studies/answers.ts";
+import {
+  collectStudy,
+  confirmAbroad,
+  launchStudy,
+  resumeStudy,
+  stopRepeating,
+  stopStudy,
+} from "../../app/studies/control.ts";
+import { ASSUMED, checkProtocol, type Preflight } from "../../app/studies/preflight.ts";
+import { answersOfStudy, progressOfStudy, rawOfStudy } from "../../app/studies/read-studies.ts";
+import { listStudies, ownStudy, type Study } from "../../app/studies/studies.ts";
 import { fromRoubles, toRoubles } from "../../domain/models/cost.ts";
 import { parseProtocol } from "../../domain/studies/protocol.ts";
 import type { Problem } from "../../domain/studies/standing.ts";
@@ -29,9 +36,9 @@ async function readProtocol(path: string) {
   }
 }
 
-export function withStudy<Result>(id: number, use: (app: App, study: Study) => Promise<Result>): Promise<Result> {
+export function withStudy<Result>(id: number, use: (app: Backend, study: Study) => Promise<Result>): Promise<Result> {
   return withApp(async (app) => {
-    const study = await findStudy(app.db, await defaultWorkspaceId(app.db), id);
+    const study = await ownStudy(app, OPERATOR, id).catch(unlessForbidden);
     if (!study) throw new UserError(`There is no study ${id}. \`otklik study list\` shows them.`);
     return use(app, study);
   });
@@ -113,19 +120,19 @@ function whyUnfinished(id: number, { state, cause, cap, capToFinish }: StudyProg
   }
 }
 
-async function carryOut(app: App, study: Study): Promise<void> {
+async function carryOut(app: Backend, study: Study): Promise<void> {
   const interrupted = new AbortController();
   const interrupt = () => {
     console.error("Stopping once the calls in flight are answered…");
     interrupted.abort();
   };
   process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
-  await runStudy(app, study.id, {
+  await collectStudy(app, OPERATOR, study.id, {
     interrupted: interrupted.signal,
-    onProgress: async () => console.error(progressText(await studyProgress(app.db, study))),
+    onProgress: async () => console.error(progressText(await progressOfStudy(app, OPERATOR, study.id))),
   });
   process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
-  const progress = await studyProgress(app.db, study);
+  const progress = await progressOfStudy(app, OPERATOR, study.id);
   print(`Study ${study.id}: ${progressText(progress)}`);
   if (progress.state !== "done") throw new UserError(whyUnfinished(study.id, progress));
   console.error(`Next: otklik study report ${study.id} --out report.html`);
@@ -134,17 +141,15 @@ async function carryOut(app: App, study: Study): Promise<void> {
 export async function run(path: string, options: { estimate?: boolean; confirmAbroad?: boolean }): Promise<void> {
   const protocol = await readProtocol(path);
   await withApp(async (app) => {
-    const workspaceId = await defaultWorkspaceId(app.db);
     const confirmedAt = options.confirmAbroad || options.estimate ? new Date() : null;
-    const checked = await preflight(app, { workspaceId, protocol, confirmedAt });
+    const checked = await checkProtocol(app, OPERATOR, protocol, confirmedAt);
     if (options.estimate) print(...quote(checked));
     else console.error(quote(checked).join("\n"));
     refuseFor(checked.problems);
     if (options.estimate) return;
 
-    const study = await draftStudy(app, { workspaceId, personId: null }, protocol);
-    if (checked.abroad) await confirmAbroad(app, study, null);
-    refuseFor((await startStudy(app, study)).problems);
+    const { study, problems } = await launchStudy(app, OPERATOR, protocol);
+    refuseFor(problems);
     console.error(`Study ${study.id}, protocol ${study.protocolHash}`);
     if (protocol.every_days)
       console.error(`Workers repeat it every ${protocol.every_days} d. To end that: otklik study stop ${study.id}`);
@@ -156,11 +161,12 @@ export function resume(id: number, options: { budget?: number; confirmAbroad?: b
   return withStudy(id, async (app, study) => {
     if (study.state === "done") return carryOut(app, study);
     if (study.state === "draft") throw new UserError(`Study ${id} was never started.`);
-    if (study.state === "failed") throw new UserError(whyUnfinished(id, await studyProgress(app.db, study)));
-    if (options.confirmAbroad) await confirmAbroad(app, study, null);
-    const terms = { personId: null, cap: options.budget && fromRoubles(options.budget) };
+    if (study.state === "failed")
+      throw new UserError(whyUnfinished(id, await progressOfStudy(app, OPERATOR, study.id)));
+    if (options.confirmAbroad) await confirmAbroad(app, OPERATOR, id);
+    const cap = options.budget && fromRoubles(options.budget);
     // The lease of a process that was killed has to run out first.
-    for (let waited = 0; !(await resumeStudy(app, study, terms)); waited++) {
+    for (let waited = 0; !(await resumeStudy(app, OPERATOR, id, cap)); waited++) {
       if (study.inWorkers || waited > LEASE_SECONDS) throw new UserError(`Study ${id} is running in another process.`);
       await pause(1000);
     }
@@ -169,20 +175,20 @@ export function resume(id: number, options: { budget?: number; confirmAbroad?: b
 }
 
 export function stop(id: number): Promise<void> {
-  return withStudy(id, async (app, study) => {
-    if (await stopRepeating(app, study)) print(`Study ${id} will not be repeated.`);
-    const stopped = await stopStudy(app, study);
+  return withStudy(id, async (app) => {
+    if (await stopRepeating(app, OPERATOR, id)) print(`Study ${id} will not be repeated.`);
+    const stopped = await stopStudy(app, OPERATOR, id);
     print(stopped ? `Study ${id} stops once the calls in flight are answered.` : `Study ${id} is not running.`);
   });
 }
 
 export function list({ json }: { json?: boolean }): Promise<void> {
-  return withApp(async ({ db }) => {
-    const all = await listStudies(db, await defaultWorkspaceId(db));
+  return withApp(async (app) => {
+    const all = await listStudies(app, OPERATOR);
     if (all.length === 0 && !json) print("No studies yet. `otklik study run PROTOCOL` starts one.");
     for (const study of all) {
       const { id, kind, name, protocolHash, seriesId, repeatAt } = study;
-      const progress = await studyProgress(db, study);
+      const progress = await progressOfStudy(app, OPERATOR, study.id);
       const { state, planned, answered, statuses, spent, simulated } = progress;
       const counts = { planned, answered, statuses, roubles: toRoubles(spent), simulated };
       const series = { repeat_of: seriesId, repeat_at: repeatAt };
@@ -197,10 +203,10 @@ export function list({ json }: { json?: boolean }): Promise<void> {
 }
 
 export function answers(id: number, options: { raw?: boolean; valid?: boolean }): Promise<void> {
-  return withStudy(id, async ({ db }, study) => {
-    for (const { subject, answeredBy, cost, ...answer } of await answersOf(db, study)) {
+  return withStudy(id, async (app) => {
+    for (const { subject, answeredBy, cost, ...answer } of await answersOfStudy(app, OPERATOR, id)) {
       if (options.valid && answer.status !== "valid") continue;
-      const raw = options.raw ? await rawOf(db, study, answer.key) : undefined;
+      const raw = options.raw ? await rawOfStudy(app, OPERATOR, id, answer.key) : undefined;
       printJson({ query: subject, ...answer, answered_by: answeredBy, roubles: toRoubles(cost), ...raw });
     }
   });

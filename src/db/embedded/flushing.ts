@@ -9,7 +9,7 @@ import { flushFolder } from "../whole-file.ts";
 interface FileLayer {
   stream_ops: { fsync?(stream: { nfd: number; node: { parent: object } }): number };
   realPath(node: object): string;
-  /** ChatOrder Node's error into the errno that Postgres sees. */
+  /** Turns Node's error into the errno that Postgres sees. */
   tryFSOperation(operation: () => void): void;
 }
 

@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { index, integer, jsonb, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { boolean, index, integer, jsonb, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import type { FileCounts, FileEnding, Receipts, ReviewRow, RowDraft, RowNeed } from "../../domain/review-files.ts";
 import type { SalesFormat } from "../../domain/sales/import.ts";
 import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
@@ -13,18 +13,19 @@ const owner = () =>
     .unique()
     .references(() => members.id, { onDelete: "cascade" });
 
-/** A file of reviews or sales that a person sent to the bot. It is deleted, with its rows, once they have the result. */
+/** A file of reviews or sales that a person has sent. It is deleted, with its rows, once they have the result. */
 export const fileJobs = pgTable(
   "file_jobs",
   {
     id: serialId(),
     personId: owner(),
     name: text().notNull(),
-    telegramFileId: text().notNull(),
-    /** The one message that shows how far the work has come. */
-    messageId: integer().notNull(),
+    /** Whether all of its content has come. */
+    received: boolean().notNull().default(false),
+    /** Counts its moves, so that a front end can tell what it has yet to show. */
+    version: integer().notNull().default(0),
     state: text()
-      .$type<"reading" | "ready" | "drafting" | "delivering" | "importing" | "reporting">()
+      .$type<"reading" | "ready" | "drafting" | "delivering" | "importing" | "reporting" | "closed">()
       .notNull()
       .default("reading"),
     counts: jsonb().$type<FileCounts>(),
@@ -33,10 +34,11 @@ export const fileJobs = pgTable(
     /** Whose voice the drafts have, null for the standard one; or whose sales they are. */
     shopId: wholeNumber().references(() => shops.id, { onDelete: "set null" }),
     ending: text().$type<FileEnding>(),
-    /** For a file that is `ready`, when it is dropped unless started. */
+    /** Why it ended with no result. */
+    closing: jsonb(),
+    /** For a file that waits for its sender, when it is dropped. */
     dueAt: createdAt(),
-    /** Null while the message does not show the current state. */
-    shownAt: moment(),
+
     /** Since when the current step has been failing, and how many times. */
     failingSince: moment(),
     tries: integer().notNull().default(0),
@@ -44,6 +46,19 @@ export const fileJobs = pgTable(
   (table) => [index("file_jobs_due").on(table.dueAt)],
 );
 export type FileJob = typeof fileJobs.$inferSelect;
+
+/** An uploaded file in base64, in parts that keep each statement short. It is kept only while a step needs it. */
+export const fileParts = pgTable(
+  "file_parts",
+  {
+    jobId: wholeNumber()
+      .notNull()
+      .references(() => fileJobs.id, { onDelete: "cascade" }),
+    number: integer().notNull(),
+    content: text().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.jobId, table.number] })],
+);
 
 export const fileRows = pgTable(
   "file_rows",

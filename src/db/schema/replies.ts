@@ -53,6 +53,7 @@ export const replies = pgTable(
 
     state: text().$type<State>().notNull().default("received"),
     revision: integer().notNull().default(0),
+    revisionFloor: integer().notNull().default(0),
     approvedRevision: integer(),
     maybeSent: boolean().notNull().default(false),
     correctedText: text(),

@@ -46,7 +46,7 @@ export const outages = pgTable(
   ],
 );
 
-/** One row: the bot's own heartbeat. */
+/** One row: when the alarms were last checked. */
 export const watch = pgTable(
   "watch",
   {

@@ -45,10 +45,7 @@ export const shops = pgTable(
     answerFrom: moment(),
     /** Also answer the bare ratings that Wildberries archives. */
     archivedRatings: boolean().notNull().default(false),
-    /** The group that gets its cards; null for the private chats of those who decide. */
-    chatId: wholeNumber(),
-    /** The topic in that group, or 0 for none. */
-    topicId: integer().notNull().default(0),
+
     /** How soon a question should have its answer. It turns urgent as that nears. */
     deadlineHours: integer().notNull().default(12),
     voice: jsonb().$type<Partial<VoiceSettings>>().notNull().default({}),

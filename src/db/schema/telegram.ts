@@ -1,11 +1,12 @@
 import { sql } from "drizzle-orm";
 import { boolean, index, integer, jsonb, pgTable, primaryKey, smallint, text } from "drizzle-orm/pg-core";
 import type { Language } from "../../domain/shops.ts";
-import { createdAt, serialId, wholeNumber } from "./columns.ts";
+import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
 import { factId } from "./facts.ts";
+import { fileJobs } from "./files.ts";
 import { members } from "./people.ts";
 import { replies, replyId } from "./replies.ts";
-import { alerts } from "./shops.ts";
+import { alerts, shops } from "./shops.ts";
 
 export const chats = pgTable("chats", {
   id: wholeNumber().primaryKey(),
@@ -116,3 +117,31 @@ export const updates = pgTable(
   },
   (table) => [index("updates_time").on(table.createdAt)],
 );
+
+/** The group that gets a shop's cards. With none, they go to the private chats of those who decide. */
+export const shopGroups = pgTable("shop_groups", {
+  shopId: wholeNumber()
+    .primaryKey()
+    .references(() => shops.id, { onDelete: "cascade" }),
+  chatId: wholeNumber().notNull(),
+  /** The topic in that group, or 0 for none. */
+  topicId: integer().notNull(),
+});
+
+/** Where Telegram keeps an uploaded file, and the one message that shows how far the work on it has come. */
+export const fileMessages = pgTable("file_messages", {
+  jobId: wholeNumber()
+    .primaryKey()
+    .references(() => fileJobs.id, { onDelete: "cascade" }),
+  telegramFileId: text().notNull(),
+  messageId: integer().notNull(),
+  shownVersion: integer().notNull().default(0),
+  shownAt: createdAt(),
+  /** While a download or a send keeps failing: since when, how many times, and when to try again. */
+  failingSince: moment(),
+  tries: integer().notNull().default(0),
+  dueAt: createdAt(),
+});
+
+/** They move with the application's own when the clock is set back. */
+export const TELEGRAM_TIMERS = [chats.sendAfter, fileMessages.dueAt];

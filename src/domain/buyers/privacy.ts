@@ -1,4 +1,7 @@
+import { mapValues } from "es-toolkit";
 import { LinkifyIt } from "linkify-it";
+import type { BuyerMessage } from "../replies/buyer-message.ts";
+import { greetingName } from "./greeting-name.ts";
 
 const HIDDEN = "[…]";
 
@@ -59,4 +62,13 @@ function hideLinks(run: string): string {
     from = link.lastIndex;
   }
   return shown + run.slice(from);
+}
+
+/** A buyer's message as people and outside services may see it: a first name at most, and no contacts. */
+export function masked<Message extends Pick<BuyerMessage, "buyerName" | "text" | "pros" | "cons" | "tags">>(
+  message: Message,
+): Message {
+  const { buyerName, text, pros, cons, tags } = message;
+  const words = { ...mapValues({ text, pros, cons }, hideContacts), tags: tags.map(hideContacts) };
+  return { ...message, ...words, buyerName: greetingName(buyerName) ?? "" };
 }

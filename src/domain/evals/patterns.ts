@@ -70,7 +70,7 @@ function pattern(name: string, sources: string[]): Pattern {
   return { name, find: (text) => expressions.map((one) => one.exec(plain(text))?.[0]).find((at) => at !== undefined) };
 }
 
-/** ChatOrder what a case says into patterns, compiling each once. */
+/** Turns what a case says into patterns, compiling each once. */
 export class Patterns {
   private readonly compiled = new Map<string, Pattern[]>();
 

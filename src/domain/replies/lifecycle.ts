@@ -29,8 +29,10 @@ export function isOneOf(state: State, states: readonly State[]): boolean {
 
 interface Status {
   state: State;
-  /** The newest revision, or 0. A new text, or a new reason to look at it, makes a new one, and older cards go stale. */
+  /** The newest revision, or 0. A new text, or a new reason to look at it, makes a new one, and older ones go stale. */
   revision: number;
+  /** The least number for a new revision. A restore raises it above those that the lost store may have shown. */
+  revisionFloor?: number;
   approvedRevision: number | null;
   /** Some send may have landed. From then on only a person can approve another. */
   maybeSent: boolean;
@@ -58,11 +60,8 @@ export function transition(status: Status, event: ReplyEvent): Status | null {
 
   const from = (states: readonly State[], change: Partial<Status>) =>
     isOneOf(status.state, states) ? { ...status, ...change } : null;
-  const revise = (state: State) => ({
-    state,
-    revision: status.revision + 1,
-    approvedRevision: state === "approved" ? status.revision + 1 : null,
-  });
+  const next = Math.max(status.revision + 1, status.revisionFloor ?? 0);
+  const revise = (state: State) => ({ state, revision: next, approvedRevision: state === "approved" ? next : null });
 
   switch (event.type) {
     case "drafting_started":
@@ -95,7 +94,7 @@ export function transition(status: Status, event: ReplyEvent): Status | null {
       if (status.correctedText === null) return null;
       // A send may have got halfway, so what stands on the marketplace is then read back and not assumed.
       if (event.sendBegan) return from(WITH_PERSON, { ...revise("submitted"), correctedText: null });
-      return from(WITH_PERSON, { ...revise("published"), approvedRevision: status.revision + 1, correctedText: null });
+      return from(WITH_PERSON, { ...revise("published"), approvedRevision: next, correctedText: null });
     case "reopened":
       return from(["dismissed"], revise("awaiting_approval"));
     case "buyer_edited":

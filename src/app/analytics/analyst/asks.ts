@@ -1,4 +1,4 @@
-import { and, desc, eq, gt, isNotNull, isNull, lt, sql } from "drizzle-orm";
+import { and, desc, eq, gt, isNotNull, isNull, lt } from "drizzle-orm";
 import { z } from "zod";
 import { type Db, inSeconds } from "../../../db/database.ts";
 import { type Ask, asks } from "../../../db/schema/analyst.ts";
@@ -6,8 +6,7 @@ import { shops, workspaces } from "../../../db/schema/shops.ts";
 import { asPlanned } from "../../../domain/analyst/meaning.ts";
 import type { Meaning, Outcome } from "../../../domain/analyst/outcome.ts";
 import { dayIn } from "../../../domain/days.ts";
-import type { MetricPlan } from "../../../domain/metrics/plan.ts";
-import { DAY, HOUR } from "../../../domain/time.ts";
+import { HOUR } from "../../../domain/time.ts";
 import { shopsOf } from "../../access/rights.ts";
 import type { App } from "../../app.ts";
 import { receiptedRoute } from "../../models/receipts.ts";
@@ -22,13 +21,12 @@ export type { Ask };
 
 export const ANSWERED = defineNotice("answer", z.object({ askId: z.int() }), { urgent: true });
 
-const KEPT_SECONDS = 30 * DAY;
 const FOLLOW_UP_SECONDS = 2 * HOUR;
 
 /** With no person, it is the command line, which sees the whole workspace. */
 type Asker = Pick<Ask, "workspaceId" | "personId">;
 
-const by = ({ workspaceId, personId }: Asker) =>
+export const askedBy = ({ workspaceId, personId }: Asker) =>
   and(eq(asks.workspaceId, workspaceId), personId === null ? isNull(asks.personId) : eq(asks.personId, personId));
 
 /** Read anew for every answer, so that a lost shop is lost at once. */
@@ -57,28 +55,6 @@ export async function askerDataOf(db: Db, { workspaceId, personId }: Asker, now 
   };
 }
 
-export async function openAsk(db: Db, asker: Asker, question: string): Promise<Ask> {
-  await db
-    .delete(asks)
-    .where(and(eq(asks.workspaceId, asker.workspaceId), lt(asks.createdAt, inSeconds(-KEPT_SECONDS))));
-  const [ask] = await db
-    .insert(asks)
-    .values({ ...asker, question })
-    .returning();
-  if (!ask) throw new TypeError("The insert returned no row");
-  return ask;
-}
-
-/** A person's own, and only while every shop that it tells of is still theirs. */
-export async function findAsk(db: Db, asker: Asker & { personId: number }, id: number): Promise<Ask | undefined> {
-  const theirs = sql`array(select ${shops.id} from ${shops} where ${shopsOf(asker.personId, "analyse")})`;
-  const [ask] = await db
-    .select()
-    .from(asks)
-    .where(and(eq(asks.id, id), by(asker), sql`${asks.shopIds} <@ ${theirs}`));
-  return ask;
-}
-
 /** What a follow-up starts from. */
 export function earlierOf(question: string, meaning: Meaning | null | undefined): Earlier | undefined {
   if (meaning?.kind === "metric") return { question, planned: asPlanned(meaning.plan) };
@@ -89,7 +65,7 @@ export function earlierOf(question: string, meaning: Meaning | null | undefined)
 
 async function lastOf(db: Db, ask: Ask): Promise<Earlier | undefined> {
   const recent = and(
-    by(ask),
+    askedBy(ask),
     lt(asks.id, ask.id),
     gt(asks.createdAt, inSeconds(-FOLLOW_UP_SECONDS)),
     isNotNull(asks.meaning),
@@ -98,7 +74,7 @@ async function lastOf(db: Db, ask: Ask): Promise<Earlier | undefined> {
   return last && earlierOf(last.question, last.meaning);
 }
 
-const idsOf = (askerData: AskerData) => askerData.shops.map(({ id }) => id);
+export const shopIdsIn = (askerData: AskerData) => askerData.shops.map(({ id }) => id);
 
 export async function answerAsk(app: App, ask: Ask, { followUp = true } = {}): Promise<Ask & { outcome: Outcome }> {
   // Every worker looks for asks, and most never get one.
@@ -118,7 +94,7 @@ export async function answerAsk(app: App, ask: Ask, { followUp = true } = {}): P
     app.log.error({ askId: ask.id, err }, "a question could not be answered");
     return { meaning: undefined, outcome: { kind: "failed", cause: "error" } as const };
   });
-  const ending = { meaning, outcome, shopIds: idsOf(askerData), receipts: null };
+  const ending = { meaning, outcome, shopIds: shopIdsIn(askerData), receipts: null };
   await db.transaction(async (tx) => {
     const [ended] = await tx
       .update(asks)
@@ -128,22 +104,6 @@ export async function answerAsk(app: App, ask: Ask, { followUp = true } = {}): P
     if (ended?.personId) await notify(tx, [ended.personId], ANSWERED, { askId: ask.id });
   });
   return { ...ask, ...ending };
-}
-
-/** Calculates a plan with no model, as a new ask or in place of `ask`'s outcome. */
-export async function calculateAsk(db: Db, asker: Asker, plan: MetricPlan, ask?: Ask): Promise<Ask> {
-  const askerData = await askerDataOf(db, asker);
-  const { calculate } = await import("./calculate.ts");
-  const outcome = await calculate(askerData, plan, await savedDefinitions(db, asker.workspaceId));
-  const values = { meaning: { kind: "metric", plan } as const, outcome, shopIds: idsOf(askerData) };
-  const [stored] = await (ask
-    ? db.update(asks).set(values).where(eq(asks.id, ask.id)).returning()
-    : db
-        .insert(asks)
-        .values({ ...asker, question: "", ...values })
-        .returning());
-  if (!stored) throw new TypeError("The ask was deleted meanwhile");
-  return stored;
 }
 
 const due = and(isNull(asks.outcome), isNotNull(asks.personId));

@@ -153,7 +153,7 @@ async function goodsOf(db: Db, shopIds: number[], reviewed: boolean): Promise<Go
   return [...sold, ...written];
 }
 
-/** ChatOrder a plan's names into stored ones. A name that matches nothing is refused, and never taken for zero sales. */
+/** Turns a plan's names into stored ones. A name that matches nothing is refused, and never taken for zero sales. */
 export async function scopeOf(db: Db, all: readonly ShopData[], plan: MetricPlan, ofMessages: boolean): Promise<Scope> {
   const scope: Scope = { shops: shopsNamed(all, plan.shops) };
   if (plan.category) {

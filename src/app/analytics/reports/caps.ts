@@ -8,12 +8,13 @@ import { budgets, defaultCeilings } from "../../../db/schema/models.ts";
 import { replies, revisions } from "../../../db/schema/replies.ts";
 import { shops } from "../../../db/schema/shops.ts";
 import { PURPOSES, type Purpose, WARNING_PERCENT } from "../../../domain/models/budget.ts";
-import { type Member, peopleWho } from "../../access/rights.ts";
+import { peopleWho } from "../../access/rights.ts";
+import { mutation, query } from "../../access/use-case.ts";
 import type { App } from "../../app.ts";
 import { withColleague } from "../../inbox/queue.ts";
 import { budgetOf, budgetRow, openBudget, sameMonth, standing } from "../../models/spending.ts";
 import { defineNotice, notify } from "../../notices/notices.ts";
-import { OUTDATED, type Outdated } from "../../seen.ts";
+import { OUTDATED } from "../../seen.ts";
 
 export const CAP_NEAR = defineNotice("cap", z.object({ purpose: z.enum(PURPOSES), spent: z.int(), cap: z.int() }));
 export const CAP_REOPENED = defineNotice("capReopened", z.object({}));
@@ -29,52 +30,51 @@ function heldByCap(db: Db, workspaceId: number) {
   return and(inArray(replies.shopId, ownShops), withPerson, unwritten);
 }
 
-export async function budgetsOf({ db }: App, workspaceId: number) {
-  const all = await Promise.all(
-    PURPOSES.map(async (purpose) => ({ purpose, ...(await budgetOf(db, workspaceId, purpose)) })),
-  );
+async function budgetsIn({ db }: App, workspaceId: number) {
+  const of = (purpose: Purpose) => budgetOf(db, workspaceId, purpose);
+  const [forReplies, studies, analyst] = await Promise.all([of("replies"), of("studies"), of("analyst")]);
   const held = await db.$count(replies, heldByCap(db, workspaceId));
-  return {
-    all,
-    held,
-    mayDraft: all.some(({ purpose, spent, cap }) => purpose === "replies" && spent < cap),
-  };
+  return { byPurpose: { replies: forReplies, studies, analyst }, held, mayDraft: forReplies.spent < forReplies.cap };
 }
-export type Budgets = Awaited<ReturnType<typeof budgetsOf>>;
+export type Budgets = Awaited<ReturnType<typeof budgetsIn>>;
+
+export const ownBudgets = query("manage", (app, by) => budgetsIn(app, by.workspaceId));
+
+export const workspaceBudgets = query(
+  "admin",
+  async (app, _, workspaceId: number) => (await budgetsIn(app, workspaceId)).byPurpose,
+);
 
 /** In nanoroubles. Returns false, and changes nothing, for a cap above the admin's ceiling. */
-export function setCap({ db }: App, workspaceId: number, purpose: Purpose, ownCap: number): Promise<boolean> {
-  return db.transaction(async (tx) => {
-    await openBudget(tx, workspaceId, purpose);
-    if (ownCap > (await budgetOf(tx, workspaceId, purpose)).ceiling) return false;
-    // The owner is about to see the offer to draft, and needs no notice of it too.
-    const stopped = sql`${budgets.stopped} and ${budgets.spent} >= ${ownCap}`;
-    await tx.update(budgets).set({ ownCap, stopped }).where(budgetRow(workspaceId, purpose));
-    return true;
-  });
-}
+export const setCap = mutation("manage", async ({ db }, { workspaceId }, purpose: Purpose, ownCap: number) => {
+  await openBudget(db, workspaceId, purpose);
+  if (ownCap > (await budgetOf(db, workspaceId, purpose)).ceiling) return false;
+  // The owner is about to see the offer to draft, and needs no notice of it too.
+  const stopped = sql`${budgets.stopped} and ${budgets.spent} >= ${ownCap}`;
+  await db.update(budgets).set({ ownCap, stopped }).where(budgetRow(workspaceId, purpose));
+  return true;
+});
 
 /** In nanoroubles. An owner's higher cap is kept, and counts again if the ceiling goes back up. */
-export function setCeiling({ db }: App, workspaceId: number, purpose: Purpose, ceiling: number): Promise<void> {
-  return db.transaction(async (tx) => {
-    await openBudget(tx, workspaceId, purpose);
-    await tx.update(budgets).set({ ceiling }).where(budgetRow(workspaceId, purpose));
-  });
-}
+export const setCeiling = mutation(
+  "admin",
+  async ({ db }, _, workspaceId: number, purpose: Purpose, ceiling: number) => {
+    await openBudget(db, workspaceId, purpose);
+    await db.update(budgets).set({ ceiling }).where(budgetRow(workspaceId, purpose));
+  },
+);
 
 /**
  * Sends what the cap held back through drafting again. Returns how many, or undefined while the cap is still reached.
- * `offered` is the number on the button, and no more than that are paid for.
+ * `offered` is the number that was shown, and no more than that are paid for.
  */
-export function draftHeld({ db }: App, owner: Member, offered: number): Promise<number | Outdated | undefined> {
-  return db.transaction(async (tx) => {
-    const { spent, cap } = await budgetOf(tx, owner.workspaceId);
-    if (spent >= cap) return undefined;
-    if ((await tx.$count(replies, heldByCap(tx, owner.workspaceId))) > offered) return OUTDATED;
-    const free = and(heldByCap(tx, owner.workspaceId), not(withColleague(tx, owner.id)));
-    return applyToAll(tx, free, "settings_changed", owner);
-  });
-}
+export const draftHeld = mutation("manage", async ({ db }, { member: owner }, offered: number) => {
+  const { spent, cap } = await budgetOf(db, owner.workspaceId);
+  if (spent >= cap) return undefined;
+  if ((await db.$count(replies, heldByCap(db, owner.workspaceId))) > offered) return OUTDATED;
+  const free = and(heldByCap(db, owner.workspaceId), not(withColleague(db, owner.id)));
+  return applyToAll(db, free, "settings_changed", owner);
+});
 
 /** Tells owners that a cap is near or reached, each once for a month and a cap, and that there is room again. */
 export function checkCaps({ db }: App): Promise<void> {

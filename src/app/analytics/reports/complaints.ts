@@ -10,8 +10,9 @@ import { buyerWords } from "../../../domain/replies/buyer-message.ts";
 import type { Topic } from "../../../domain/replies/classification.ts";
 import { CAUSES, type Cause } from "../../../domain/reports/terms.ts";
 import { DAY } from "../../../domain/time.ts";
-import type { App } from "../../app.ts";
+import { query } from "../../access/use-case.ts";
 import { countOf } from "./figures.ts";
+import { reportedShops } from "./stats.ts";
 
 const WORST = { days: 7, products: 3 };
 const QUOTES = 2;
@@ -61,7 +62,9 @@ export async function productWithQuotes(db: Db, shopId: number, productId: strin
 export type QuotedProduct = Awaited<ReturnType<typeof productWithQuotes>>;
 
 /** The week's worst products for each cause: by the number of such complaints, times their share of its reviews. */
-export async function worstProducts({ db }: App, shopIds: number[]) {
+export const worstProducts = query("see", async (app, by, onlyShopId?: number) => {
+  const { db } = app;
+  const scope = await reportedShops(app, by, onlyShopId);
   const thisWeek = reviewsOfLast(WORST.days);
   const counted = await db
     .select({
@@ -75,7 +78,7 @@ export async function worstProducts({ db }: App, shopIds: number[]) {
     })
     .from(replies)
     .innerJoin(shops, eq(shops.id, replies.shopId))
-    .where(and(inArray(replies.shopId, shopIds), thisWeek))
+    .where(and(inArray(replies.shopId, scope.ids), thisWeek))
     .groupBy(shops.id, replies.productId)
     .orderBy(shops.id, replies.productId);
 
@@ -94,11 +97,12 @@ export async function worstProducts({ db }: App, shopIds: number[]) {
     return { cause, complaints: sumBy(counted, (row) => row[cause]), products: await Promise.all(worst) };
   });
   return {
+    scope,
     since: new Date(Date.now() - WORST.days * DAY * 1000),
     reviews: sumBy(counted, (row) => row.reviews),
     complaints: sumBy(counted, (row) => row.complaints),
     unexplained: sumBy(counted, (row) => row.unexplained),
     causes: await Promise.all(causes),
   };
-}
+});
 export type Worst = Awaited<ReturnType<typeof worstProducts>>;

@@ -3,8 +3,8 @@ import { sumBy } from "es-toolkit";
 import { outages } from "../../../db/schema/reports.ts";
 import { feeds } from "../../../db/schema/shops.ts";
 import { may } from "../../../domain/people.ts";
-import { type Member, shopsFor, shopsOf } from "../../access/rights.ts";
-import type { App } from "../../app.ts";
+import { shopsFor, shopsOf } from "../../access/rights.ts";
+import { query } from "../../access/use-case.ts";
 import { countQueue } from "../../inbox/queue.ts";
 import { budgetOf } from "../../models/spending.ts";
 import { isLate } from "../../replies/polling/lateness.ts";
@@ -22,7 +22,7 @@ function merged(sorted: readonly Span[]): Span[] {
 }
 
 /** What happened in a person's shops in a span, and how things stand now. Undefined when they have no shop. */
-export async function digestFor(app: App, member: Member, span: Span) {
+export const digestFor = query("see", async (app, { member }, span: Span) => {
   const { db } = app;
   const theirs = await shopsFor(db, member.id, "see");
   if (theirs.length === 0) return undefined;
@@ -61,5 +61,5 @@ export async function digestFor(app: App, member: Member, span: Span) {
       ? { cost: await costOfReplies(db, member.workspaceId, span), ...(await budgetOf(db, member.workspaceId)) }
       : undefined,
   };
-}
+});
 export type Digest = NonNullable<Awaited<ReturnType<typeof digestFor>>>;

@@ -8,7 +8,8 @@ import { spikes, subscriptions, watch } from "../../../db/schema/reports.ts";
 import { shops } from "../../../db/schema/shops.ts";
 import { isSpike, SPIKE } from "../../../domain/reports/spike.ts";
 import { DAY, HOUR } from "../../../domain/time.ts";
-import { memberMay, shopFor } from "../../access/rights.ts";
+import { memberMay } from "../../access/rights.ts";
+import { query } from "../../access/use-case.ts";
 import type { App } from "../../app.ts";
 import { defineNotice, notify } from "../../notices/notices.ts";
 import { productWithQuotes, reviewsOfLast } from "./complaints.ts";
@@ -96,13 +97,12 @@ export async function checkSpikes({ db }: App): Promise<void> {
   }
 }
 
-/** Quotes are fetched for sending, so that no notice holds a buyer's words. Undefined if the shop is not theirs. */
-export async function spikeView({ db }: App, personId: number, { shopId, products }: z.output<typeof spikeSchema>) {
-  const shop = await shopFor(db, personId, shopId, "see");
-  if (!shop) return undefined;
+/** Quotes are fetched for sending, so that no notice holds a buyer's words.  */
+export const spikeView = query("see", async ({ db }, by, { shopId, products }: z.output<typeof spikeSchema>) => {
+  const shop = await by.shop(db, shopId, "see");
   const which = and(reviewsOfLast(SPIKE.recentDays), lowRating);
   const quoted = products
     .slice(0, MOST_QUOTED)
     .map(async (spike) => ({ ...spike, ...(await productWithQuotes(db, shopId, spike.productId, which)) }));
   return { shop: shop.name, products: await Promise.all(quoted), others: products.slice(MOST_QUOTED) };
-}
+});

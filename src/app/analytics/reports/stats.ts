@@ -4,7 +4,10 @@ import { replies } from "../../../db/schema/replies.ts";
 import { workspaces } from "../../../db/schema/shops.ts";
 import { may } from "../../../domain/people.ts";
 import type { Period } from "../../../domain/reports/terms.ts";
-import { shopsFor, type ZonedMember } from "../../access/rights.ts";
+import { Forbidden } from "../../access/actor.ts";
+import type { Caller } from "../../access/caller.ts";
+import { shopsFor } from "../../access/rights.ts";
+import { query } from "../../access/use-case.ts";
 import type { App } from "../../app.ts";
 import { costOfReplies, figuresOf } from "./figures.ts";
 
@@ -16,20 +19,20 @@ const DAYS: Record<Period, { count: number; back: number }> = {
   month: { count: 30, back: 29 },
 };
 
-/** All of a person's shops, and those of them that a report is on. Undefined when `shopId` is not theirs. */
-export async function reportedShops({ db }: App, personId: number, shopId?: number) {
-  const shops = await shopsFor(db, personId, "see");
+/** All of a person's shops, and those of them that a report is on.  Throws `Forbidden`. */
+export async function reportedShops({ db }: App, by: Caller, shopId?: number) {
+  const shops = await shopsFor(db, by.member.id, "see");
   const shop = shops.find(({ id }) => id === shopId);
-  if (shopId !== undefined && !shop) return undefined;
+  if (shopId !== undefined && !shop) throw new Forbidden();
   const covered = shop ? [shop] : shops;
   return { shops, only: covered.length === 1 ? covered[0] : undefined, ids: covered.map(({ id }) => id) };
 }
 
 /** The figures of a period, for one of the person's shops or for all. A single day is charted by the hour. */
-export async function statsFor(app: App, member: ZonedMember, period: Period, shopId?: number) {
+export const statsFor = query("see", async (app, by, period: Period, shopId?: number) => {
   const { db } = app;
-  const scope = await reportedShops(app, member.id, shopId);
-  if (!scope) return undefined;
+  const { member } = by;
+  const scope = await reportedShops(app, by, shopId);
   const { count, back } = DAYS[period];
   const { timeZone, createdAt } = workspaces;
   const first = sql`((now() at time zone ${timeZone})::date - ${back}::int)`;
@@ -41,7 +44,7 @@ export async function statsFor(app: App, member: ZonedMember, period: Period, sh
     })
     .from(workspaces)
     .where(eq(workspaces.id, member.workspaceId));
-  if (!span) return undefined;
+  if (!span) throw new Forbidden();
 
   const hourly = count === 1;
   const local = sql`(${replies.createdAt} at time zone ${member.timeZone})`;
@@ -63,5 +66,5 @@ export async function statsFor(app: App, member: ZonedMember, period: Period, sh
     })),
     cost: may(member, "manage") ? await costOfReplies(db, member.workspaceId, span, shopId) : undefined,
   };
-}
-export type Stats = NonNullable<Awaited<ReturnType<typeof statsFor>>>;
+});
+export type Stats = Awaited<ReturnType<typeof statsFor>>;

@@ -6,6 +6,7 @@ import { members } from "../../../db/schema/people.ts";
 import { subscriptions, watch } from "../../../db/schema/reports.ts";
 import { feeds, shops, workspaces } from "../../../db/schema/shops.ts";
 import { memberMay, type ZonedMember } from "../../access/rights.ts";
+import { mutation } from "../../access/use-case.ts";
 import type { App } from "../../app.ts";
 import { defineNotice, notify } from "../../notices/notices.ts";
 
@@ -59,7 +60,7 @@ export interface Choice {
 }
 
 /** Applies what the person has chosen, and returns their settings. */
-export async function subscriptionOf({ db }: App, member: ZonedMember, { wanted, hour }: Choice = {}) {
+export const subscriptionOf = mutation("see", async ({ db }, { member }, { wanted, hour }: Choice = {}) => {
   await subscribe(db, member);
   const theirs = eq(subscriptions.personId, member.id);
   if (wanted !== undefined) await db.update(subscriptions).set({ wanted }).where(theirs);
@@ -76,7 +77,7 @@ export async function subscriptionOf({ db }: App, member: ZonedMember, { wanted,
     .innerJoin(members, eq(members.id, subscriptions.personId))
     .where(theirs);
   return found;
-}
+});
 
 async function followMembers(db: Db): Promise<void> {
   const newcomers = await db

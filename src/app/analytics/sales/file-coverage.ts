@@ -3,6 +3,7 @@ import type { Db } from "../../../db/database.ts";
 import type { Shop } from "../../../db/schema/shops.ts";
 import { type Days, joined, overlap, spanOf } from "../../../domain/days.ts";
 import type { LineKind } from "../../../domain/sales/line.ts";
+import { shopMutation } from "../../access/use-case.ts";
 import type { FileDays } from "./files/file-days.ts";
 import { FORMATS, type SalesFile } from "./files/sales-file.ts";
 import type { Gaps } from "./gaps.ts";
@@ -55,8 +56,8 @@ export function quietDays({ coverage, lacking, returnsUnlisted }: FileCoverage):
 }
 
 /** Takes the seller's word that nothing was returned on those of these days whose sales are covered. */
-export async function confirmNoReturns(db: Db, shopId: number, days: Days): Promise<Days[]> {
+export const confirmNoReturns = shopMutation("analyse", async ({ db }, _, { id: shopId }, days: Days) => {
   const spans = partsIn(days, (await coverageOf(db, shopId)).sale);
   await addCoverage(db, shopId, "return", spans, true);
   return spans;
-}
+});

@@ -1,4 +1,4 @@
-import { and, asc, count, eq, isNull, sql } from "drizzle-orm";
+import { count, eq, sql } from "drizzle-orm";
 import { omit } from "es-toolkit";
 import { type Db, NOW } from "../../../db/database.ts";
 import { salesCoverage, salesGaps, salesImports, salesLines, salesProducts } from "../../../db/schema/sales.ts";
@@ -6,8 +6,8 @@ import { salesFeeds } from "../../../db/schema/sales-feeds.ts";
 import { type Shop, shops } from "../../../db/schema/shops.ts";
 import { addDays, type Day, type Days } from "../../../domain/days.ts";
 import { countedAs, type LineKind, noLines } from "../../../domain/sales/line.ts";
-import { defaultWorkspaceId } from "../../access/workspaces.ts";
-import type { App } from "../../app.ts";
+import { procedure, query, shopQuery } from "../../access/use-case.ts";
+import { ownShops } from "../../shops/find-shop.ts";
 import { coveredDays, STORED_COVERAGE } from "./covered.ts";
 import { LINES_AT_ONCE } from "./store.ts";
 import { feedStates } from "./sync-feeds.ts";
@@ -23,7 +23,7 @@ export async function coverageOf(db: Db, shopId: number): Promise<Record<LineKin
   return { sale: coveredDays(stored, "sale"), return: coveredDays(stored, "return") };
 }
 
-export async function holdingsOf(db: Db, { id, name, timeZone }: Shop) {
+async function holdingsOf(db: Db, { id, name, timeZone }: Shop) {
   const counts = await db
     .select({ kind: salesLines.kind, status: salesLines.status, lines: count() })
     .from(salesLines)
@@ -45,18 +45,17 @@ export async function holdingsOf(db: Db, { id, name, timeZone }: Shop) {
   };
 }
 
-/** What each shop of the default workspace has. */
-export async function allHoldings(app: App) {
-  const { db } = app;
-  const all = await db
-    .select()
-    .from(shops)
-    .where(and(eq(shops.workspaceId, await defaultWorkspaceId(db)), isNull(shops.deletedBy)))
-    .orderBy(asc(shops.id));
-  return Promise.all(
-    all.map(async (shop) => ({ ...(await holdingsOf(db, shop)), feeds: await feedStates(app, [shop.id]) })),
-  );
-}
+/** What each of the actor's shops has. */
+export const allHoldings = query("analyse", async (app, by) =>
+  Promise.all(
+    (await ownShops(app, by, "analyse")).map(async (shop) => ({
+      ...(await holdingsOf(app.db, shop)),
+      feeds: await feedStates(app, [shop.id]),
+    })),
+  ),
+);
+
+export const shopHoldings = shopQuery("analyse", ({ db }, _, shop) => holdingsOf(db, shop));
 
 /** The days of the shop's orders that are under way. */
 export async function daysUnderWay(db: Db, { id, timeZone }: Shop): Promise<Day[]> {
@@ -97,7 +96,8 @@ export async function doublesIn(db: Db, { id, timeZone }: Shop, { from, to }: Da
  * Deletes all of a shop's sales, and has its feeds start over: a file's lines are merged with the marketplace's, and
  * can't be taken out alone.
  */
-export async function clearSales({ db }: App, shopId: number): Promise<void> {
+export const clearSales = procedure("operate", async ({ db }, by, shopId: number) => {
+  await by.shop(db, shopId, "manage");
   await db.insert(salesImports).values({ shopId, name: CLEARING });
   const some = sql`select ctid from sales_lines where shop_id = ${shopId} limit ${10 * LINES_AT_ONCE}`;
   while ((await db.execute(sql`delete from sales_lines where ctid = any(array(${some}))`)).count > 0);
@@ -113,4 +113,4 @@ export async function clearSales({ db }: App, shopId: number): Promise<void> {
       await tx.delete(table).where(eq(table.shopId, shopId));
     }
   });
-}
+});

@@ -11,7 +11,9 @@ import { UserError } from "../../../domain/user-error.ts";
 import { FileProblem, namingFile, type Place, type Problem } from "../../../tables/file-problem.ts";
 import { HEADER_SEARCH_ROWS } from "../../../tables/limits.ts";
 import { openSource, type Text } from "../../../tables/source.ts";
+import { procedure } from "../../access/use-case.ts";
 import type { App } from "../../app.ts";
+import { shopNamed } from "../../shops/find-shop.ts";
 import { coverFile, type FileCoverage } from "./file-coverage.ts";
 import { Notation } from "./files/cells.ts";
 import { FileDays } from "./files/file-days.ts";
@@ -214,3 +216,9 @@ async function store(app: App, shop: Shop, checked: Checked, { onProgress }: Imp
   if (seen.rows !== checked.rows || seen.bad !== checked.bad.count) throw new FileProblem(["file_changed"]);
   return { ...counts, differing, skipped: [...skipped].map(([reason, rows]) => ({ reason, rows })) };
 }
+
+export const importSalesFile = procedure(
+  "operate",
+  async (app, by, shopName: string, path: string, options?: ImportOptions) =>
+    importSales(app, await shopNamed(app, by, shopName), path, options),
+);

@@ -4,14 +4,17 @@ import { type Mark, markOutcome, summarise } from "../../../domain/evals/mark-an
 import { type Definitions, definitionOf } from "../../../domain/metrics/choices.ts";
 import type { Route } from "../../../models/gateway.ts";
 import type { Question } from "../../../world/questions/question.ts";
+import { QUESTIONS } from "../../../world/questions/questions.ts";
 import { USUAL } from "../../../world/questions/usual.ts";
 import { truthsOf } from "../../../world/truth/truth.ts";
 import type { World } from "../../../world/types.ts";
+import { procedure } from "../../access/use-case.ts";
 import { answer } from "../../analytics/analyst/answer.ts";
-import { earlierOf } from "../../analytics/analyst/asks.ts";
+import { askerDataOf, earlierOf } from "../../analytics/analyst/asks.ts";
 import { calculate } from "../../analytics/analyst/calculate.ts";
 import type { Earlier } from "../../analytics/analyst/understand.ts";
 import type { AskerData } from "../../analytics/metrics/measure.ts";
+import { askedAt, loadWorld } from "./load-world.ts";
 
 /** Presses the buttons that the asker would, and returns where that leads. */
 async function clarified(askerData: AskerData, question: Question, first: { meaning?: Meaning; outcome: Outcome }) {
@@ -88,3 +91,9 @@ export async function examine(
   return { before: summary("before"), after: summary("after"), unsteady: unsteady.map(({ id }) => id), asked };
 }
 export type Examined = Awaited<ReturnType<typeof examine>>;
+
+/** Fills the default workspace with a world, and asks its questions there. It is for a scratch store. */
+export const examineInWorld = procedure("operate", async (scratch, by, world: World, examining: Examining) => {
+  await loadWorld(scratch, by.workspaceId, world);
+  return examine(await askerDataOf(scratch.db, by, askedAt(world)), world, QUESTIONS, examining);
+});

@@ -13,7 +13,7 @@ import { importSales } from "../../analytics/sales/import.ts";
 import type { App } from "../../app.ts";
 
 /** Through a file and the real import, so that its dirt meets the same code as a seller's. */
-async function loadSales(app: App, shop: Shop, { csv, covers }: WorldShop): Promise<void> {
+export async function loadSales(app: App, shop: Shop, { csv, covers }: WorldShop): Promise<void> {
   const folder = await mkdtemp(join(tmpdir(), "otklik-world-"));
   try {
     const path = join(folder, "sales.csv");

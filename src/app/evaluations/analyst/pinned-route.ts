@@ -4,7 +4,7 @@ import type { Model } from "../../../domain/models/catalogue.ts";
 import { Purse } from "../../../domain/trials.ts";
 import { UserError } from "../../../domain/user-error.ts";
 import type { Route } from "../../../models/gateway.ts";
-import type { App } from "../../app.ts";
+import { procedure } from "../../access/use-case.ts";
 import { storedLedger } from "../../models/ledger.ts";
 
 const TRIES = 3;
@@ -13,7 +13,7 @@ const TRIES = 3;
  * One model with no fallback, under a cap. A conversation's next prompt depends on the last answer, so it can't be
  * frozen as a trial. A provider's trouble ends the run, since it says nothing of the model.
  */
-export function pinnedRoute({ db, gateway }: App, model: Model, cap: number) {
+export const pinnedRoute = procedure("operate", ({ db, gateway }, _, model: Model, cap: number) => {
   const ledger = storedLedger(db, { workspaceId: null, purpose: "evaluations" });
   const purse = new Purse(cap, 0);
   const bill = { calls: 0, cutOff: 0, cost: 0, simulated: false };
@@ -46,4 +46,4 @@ export function pinnedRoute({ db, gateway }: App, model: Model, cap: number) {
     }
   };
   return { route, bill };
-}
+});

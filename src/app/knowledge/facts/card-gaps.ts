@@ -4,17 +4,17 @@ import { notDeleted, productOfReply } from "../../../db/queries/replies.ts";
 import { facts } from "../../../db/schema/facts.ts";
 import { replies } from "../../../db/schema/replies.ts";
 import { products, shops } from "../../../db/schema/shops.ts";
+import { hideContacts } from "../../../domain/buyers/privacy.ts";
 import { rankGaps } from "../../../domain/facts/gaps.ts";
 import { DAY } from "../../../domain/time.ts";
-import { shopsOf } from "../../access/rights.ts";
-import type { App } from "../../app.ts";
+import { query } from "../../access/use-case.ts";
 
 export const GAP_DAYS = 90;
 const MOST_QUESTIONS = 5000;
 const GAPS_SHOWN = 10;
 
 /** What buyers asked most lately that the cards don't say, with the seller's remembered answer where there is one. */
-export async function cardGaps(app: App, personId: number) {
+export const cardGaps = query("see", async (app, by) => {
   const questions = await app.db
     .select({
       shop: shops.name,
@@ -30,7 +30,7 @@ export async function cardGaps(app: App, personId: number) {
     .leftJoin(facts, and(eq(facts.replyId, replies.id), isNull(facts.removedAt)))
     .where(
       and(
-        shopsOf(personId, "see"),
+        by.shops("see"),
         isNotNull(replies.cardGap),
         isNull(replies.expiredAt),
         notDeleted,
@@ -44,6 +44,12 @@ export async function cardGaps(app: App, personId: number) {
     .slice(0, GAPS_SHOWN)
     .map((asked) => {
       const [{ shop, product, text }] = asked;
-      return { shop, product, question: text, times: asked.length, answer: asked.find(({ answer }) => answer)?.answer };
+      return {
+        shop,
+        product,
+        question: hideContacts(text),
+        times: asked.length,
+        answer: asked.find(({ answer }) => answer)?.answer,
+      };
     });
-}
+});

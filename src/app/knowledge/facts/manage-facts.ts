@@ -1,23 +1,21 @@
 import { and, count, desc, eq, isNull } from "drizzle-orm";
 import type { Db } from "../../../db/database.ts";
 import type { Person } from "../../../db/queries/apply-event.ts";
-import { lockShop } from "../../../db/queries/lock-shop.ts";
 import { factHistory, facts, type StoredFact } from "../../../db/schema/facts.ts";
 import { replies } from "../../../db/schema/replies.ts";
 import { type Shop, shops } from "../../../db/schema/shops.ts";
 import { forAnyBuyer, LONGEST_FACT } from "../../../domain/facts/fact.ts";
 import { hasNoDataMarker } from "../../../domain/gates/no-data.ts";
-import { shopsOf } from "../../access/rights.ts";
+import { Forbidden } from "../../access/actor.ts";
+import { mutation, query } from "../../access/use-case.ts";
 import type { Outcome } from "../../act.ts";
-import type { App } from "../../app.ts";
 import { holdFirstAnswer } from "./follow-answers.ts";
 import { redraftQuestions } from "./redraft-questions.ts";
 import { expiryOf, factFromReply } from "./remember.ts";
 import { authoredBy, dropFact, voidDraftsOn } from "./withdraw.ts";
 
-/** A person's act on the version of a fact that their message shows. */
+/** A person's act on the version of a fact that they were shown. */
 interface FactAct {
-  by: Person;
   factId: number;
   version: number;
 }
@@ -58,8 +56,8 @@ function listed({ fact, shop, product, buyerName }: Awaited<ReturnType<typeof wi
 export type ListedFact = ReturnType<typeof listed>;
 
 /** One page of the facts that a person may see, newest first. Pages count from 0. */
-export async function listFacts(app: App, personId: number, page: number) {
-  const visible = and(shopsOf(personId, "decide"), isNull(facts.removedAt));
+export const listFacts = query("decide", async (app, by, page: number) => {
+  const visible = and(by.shops("decide"), isNull(facts.removedAt));
   const [counted] = await app.db
     .select({ total: count() })
     .from(facts)
@@ -71,12 +69,12 @@ export async function listFacts(app: App, personId: number, page: number) {
     .limit(FACTS_PER_PAGE)
     .offset(page * FACTS_PER_PAGE);
   return { total: counted?.total ?? 0, facts: rows.map(listed) };
-}
+});
 
-/** A fact with its latest changes, newest first. Undefined when the person may not see it. */
-export async function factView(app: App, personId: number, factId: number) {
-  const [found] = await withShop(app.db).where(and(eq(facts.id, factId), shopsOf(personId, "decide")));
-  if (!found) return undefined;
+/** A fact with its latest changes, newest first.  */
+export const factView = query("decide", async (app, by, factId: number) => {
+  const [found] = await withShop(app.db).where(and(eq(facts.id, factId), by.shops("decide")));
+  if (!found) throw new Forbidden();
   const history = await app.db
     .select()
     .from(factHistory)
@@ -84,78 +82,73 @@ export async function factView(app: App, personId: number, factId: number) {
     .orderBy(desc(factHistory.id))
     .limit(HISTORY_SHOWN);
   return { ...listed(found), history };
-}
-export type FactView = NonNullable<Awaited<ReturnType<typeof factView>>>;
+});
+export type FactView = Awaited<ReturnType<typeof factView>>;
 
-type Change = (tx: Db, fact: StoredFact, shop: Shop) => Promise<Outcome>;
+type Change<Args extends unknown[]> = (
+  tx: Db,
+  on: { fact: StoredFact; shop: Shop; by: Person },
+  ...args: Args
+) => Promise<Outcome>;
 
-function onFact(app: App, act: FactAct, change: Change, { removed = false } = {}): Promise<Outcome> {
-  return app.db.transaction(async (tx) => {
-    const [found] = await withShop(tx).where(and(eq(facts.id, act.factId), shopsOf(act.by.id, "decide")));
-    const shop = found && (await lockShop(tx, found.fact.shopId));
-    if (!shop) return { refused: "no_access" };
-    const [fact] = await tx.select().from(facts).where(eq(facts.id, act.factId));
+function onFact<Args extends unknown[]>(change: Change<Args>, { removed = false } = {}) {
+  return mutation("decide", async ({ db }, by, act: FactAct, ...args: Args): Promise<Outcome> => {
+    const read = async () => (await db.select().from(facts).where(eq(facts.id, act.factId)))[0];
+    const shop = await by.shop(db, (await read())?.shopId ?? 0, "decide", { lock: true });
+    const fact = await read();
     if (fact?.version !== act.version || (fact.removedAt !== null) !== removed) return { refused: "stale_fact" };
-    return change(tx, fact, shop);
+    return change(db, { fact, shop, by: by.member }, ...args);
   });
 }
 
 /** A fact answers buyers with no further approval, so a typed correction takes effect only with `confirmFact`. */
-export function proposeCorrection(app: App, act: FactAct, answer: string): Promise<Outcome> {
-  return onFact(app, act, async (tx, fact) => {
-    if (answer.length < 2 || answer.length > LONGEST_FACT) return { refused: "length", min: 2, max: LONGEST_FACT };
-    if (hasNoDataMarker(answer)) return { refused: "marker" };
-    await tx
-      .update(facts)
-      .set({ proposedAnswer: answer, version: fact.version + 1 })
-      .where(eq(facts.id, fact.id));
-    return {};
-  });
-}
+export const proposeCorrection = onFact(async (tx, { fact }, answer: string) => {
+  if (answer.length < 2 || answer.length > LONGEST_FACT) return { refused: "length", min: 2, max: LONGEST_FACT };
+  if (hasNoDataMarker(answer)) return { refused: "marker" };
+  await tx
+    .update(facts)
+    .set({ proposedAnswer: answer, version: fact.version + 1 })
+    .where(eq(facts.id, fact.id));
+  return {};
+});
 
-export function discardCorrection(app: App, act: FactAct): Promise<Outcome> {
-  return onFact(app, act, async (tx, fact) => {
-    await tx
-      .update(facts)
-      .set({ proposedAnswer: null, version: fact.version + 1 })
-      .where(eq(facts.id, fact.id));
-    return {};
-  });
-}
+export const discardCorrection = onFact(async (tx, { fact }) => {
+  await tx
+    .update(facts)
+    .set({ proposedAnswer: null, version: fact.version + 1 })
+    .where(eq(facts.id, fact.id));
+  return {};
+});
 
 /** Vouches for the fact as shown, with its correction if it has one, and starts its shelf life anew. */
-export function confirmFact(app: App, act: FactAct): Promise<Outcome> {
-  return onFact(app, act, async (tx, fact, shop) => {
-    const answer = fact.proposedAnswer ?? fact.answer;
-    const corrected = answer !== fact.answer;
-    const inForce = { expiresAt: expiryOf({ question: fact.question, answer }), lapsed: false, doubtedAt: null };
-    const versions = { version: fact.version + 1, answerVersion: fact.answerVersion + Number(corrected) };
-    await tx
-      .update(facts)
-      .set({ answer, proposedAnswer: null, ...inForce, ...versions })
-      .where(eq(facts.id, fact.id));
-    const change = corrected ? "corrected" : "confirmed";
-    await tx.insert(factHistory).values({ factId: fact.id, change, answer, ...authoredBy(act.by) });
-    if (corrected) {
-      await voidDraftsOn(tx, shop, [fact], act.by);
-      await holdFirstAnswer(tx, shop, fact, act.by);
-    }
-    await redraftQuestions(tx, fact);
-    return {};
-  });
-}
+export const confirmFact = onFact(async (tx, { fact, shop, by }) => {
+  const answer = fact.proposedAnswer ?? fact.answer;
+  const corrected = answer !== fact.answer;
+  const inForce = { expiresAt: expiryOf({ question: fact.question, answer }), lapsed: false, doubtedAt: null };
+  const versions = { version: fact.version + 1, answerVersion: fact.answerVersion + Number(corrected) };
+  await tx
+    .update(facts)
+    .set({ answer, proposedAnswer: null, ...inForce, ...versions })
+    .where(eq(facts.id, fact.id));
+  const change = corrected ? "corrected" : "confirmed";
+  await tx.insert(factHistory).values({ factId: fact.id, change, answer, ...authoredBy(by) });
+  if (corrected) {
+    await voidDraftsOn(tx, shop, [fact], by);
+    await holdFirstAnswer(tx, shop, fact, by);
+  }
+  await redraftQuestions(tx, fact);
+  return {};
+});
 
-export function removeFact(app: App, act: FactAct): Promise<Outcome> {
-  return onFact(app, act, async (tx, fact, shop) => {
-    await dropFact(tx, shop, fact, act.by);
-    await holdFirstAnswer(tx, shop, fact, act.by);
-    return {};
-  });
-}
+export const removeFact = onFact(async (tx, { fact, shop, by }) => {
+  await dropFact(tx, shop, fact, by);
+  await holdFirstAnswer(tx, shop, fact, by);
+  return {};
+});
 
 /** Brings a removed fact back as it stood. The drafts that its removal voided stay void. */
-export function restoreFact(app: App, act: FactAct): Promise<Outcome> {
-  const restore: Change = async (tx, fact) => {
+export const restoreFact = onFact(
+  async (tx, { fact, by }) => {
     if (!isRestorable(fact)) return { refused: "stale_fact" };
     if (fact.replyId !== null && (await factFromReply(tx, fact.replyId))) return { refused: "remembered" };
     await tx
@@ -164,9 +157,9 @@ export function restoreFact(app: App, act: FactAct): Promise<Outcome> {
       .where(eq(facts.id, fact.id));
     await tx
       .insert(factHistory)
-      .values({ factId: fact.id, change: "restored", answer: fact.answer, ...authoredBy(act.by) });
+      .values({ factId: fact.id, change: "restored", answer: fact.answer, ...authoredBy(by) });
     await redraftQuestions(tx, fact);
     return {};
-  };
-  return onFact(app, act, restore, { removed: true });
-}
+  },
+  { removed: true },
+);

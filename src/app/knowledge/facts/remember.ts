@@ -1,21 +1,21 @@
 import { and, eq, isNull } from "drizzle-orm";
 import { type Db, inSeconds } from "../../../db/database.ts";
 import { lockShopOfReply } from "../../../db/queries/lock-shop.ts";
-import { findReply, type ReplyInContext } from "../../../db/queries/replies.ts";
+import type { ReplyInContext } from "../../../db/queries/replies.ts";
 import { factHistory, facts } from "../../../db/schema/facts.ts";
 import { type Fact, factFrom, LONGEST_FACT, shelfLifeDays } from "../../../domain/facts/fact.ts";
 import { IN_FLIGHT, isOneOf } from "../../../domain/replies/lifecycle.ts";
 import { DAY } from "../../../domain/time.ts";
 import { unsigned } from "../../../domain/voice/signature.ts";
 import { voiceIn } from "../../../domain/voice/voice.ts";
-import { shopFor } from "../../access/rights.ts";
+import { ownReply } from "../../access/own-reply.ts";
+import { mutation } from "../../access/use-case.ts";
 import type { Act, Outcome } from "../../act.ts";
-import type { App } from "../../app.ts";
 import { messageOf } from "../../shops/buyer-message.ts";
 import { redraftQuestions } from "./redraft-questions.ts";
 import { authoredBy } from "./withdraw.ts";
 
-/** The seller's own answer to a question, given in Telegram or in the cabinet, if there is one to remember. */
+/** The seller's own answer to a question, given here or in the cabinet, if there is one to remember. */
 export function sellersAnswer({ reply, revision, shop }: ReplyInContext): string | undefined {
   if (reply.kind !== "question") return undefined;
   const approved = isOneOf(reply.state, ["approved", ...IN_FLIGHT, "published"]);
@@ -40,25 +40,27 @@ export function expiryOf(fact: Fact) {
 }
 
 /** Keeps the seller's answer as a fact, and drafts again the questions that were waiting for one. */
-export function remember(app: App, { by, replyId, revision }: Act, scope: "product" | "shop"): Promise<Outcome> {
-  return app.db.transaction(async (tx) => {
-    await lockShopOfReply(tx, replyId);
-    const found = await findReply(tx, replyId);
-    if (!found || !(await shopFor(tx, by.id, found.shop.id, "decide"))) return { refused: "no_access" };
+export const remember = mutation(
+  "decide",
+  async ({ db }, by, { replyId, revision }: Act, scope: "product" | "shop"): Promise<Outcome> => {
+    await lockShopOfReply(db, replyId);
+    const found = await ownReply(db, by, replyId);
     const { shopId, productId } = found.reply;
     const answer = found.reply.revision === revision && sellersAnswer(found);
     if (!answer || (scope === "product" && productId === null)) return { refused: "stale" };
 
     const fact = factFrom(messageOf(found), answer);
     const about = scope === "product" ? { productId, product: messageOf(found).product } : {};
-    const [saved] = await tx
+    const [saved] = await db
       .insert(facts)
       .values({ ...fact, ...about, shopId, replyId, expiresAt: expiryOf(fact) })
       .onConflictDoNothing()
       .returning();
     if (!saved) return { refused: "remembered" };
-    await tx.insert(factHistory).values({ factId: saved.id, change: "added", answer: fact.answer, ...authoredBy(by) });
-    await redraftQuestions(tx, saved);
+    await db
+      .insert(factHistory)
+      .values({ factId: saved.id, change: "added", answer: fact.answer, ...authoredBy(by.member) });
+    await redraftQuestions(db, saved);
     return {};
-  });
-}
+  },
+);

@@ -2,7 +2,6 @@ import { and, asc, eq, lt, type Placeholder, sql } from "drizzle-orm";
 import { omit, uniqBy } from "es-toolkit";
 import { type Db, inSeconds } from "../../../db/database.ts";
 import { prepared } from "../../../db/prepared.ts";
-import type { Person } from "../../../db/queries/apply-event.ts";
 import type { Reply } from "../../../db/schema/replies.ts";
 import { products, type Shop } from "../../../db/schema/shops.ts";
 import { productLists, productModes } from "../../../db/schema/voice.ts";
@@ -11,7 +10,7 @@ import { DAY } from "../../../domain/time.ts";
 import type { Modes } from "../../../domain/voice/modes.ts";
 import { findProducts, type Product } from "../../../domain/voice/products.ts";
 import { VOICE_LIMITS, voiceIn } from "../../../domain/voice/voice.ts";
-import type { App } from "../../app.ts";
+import { procedure, shopMutation, shopQuery } from "../../access/use-case.ts";
 import { OUTDATED, seenAs } from "../../seen.ts";
 import { countApproved } from "./approvals.ts";
 import { seenRule } from "./seen.ts";
@@ -32,7 +31,7 @@ const ruleOf = prepared((db) =>
     .where(ruleFor(sql.placeholder("shopId"), sql.placeholder("productId"))),
 );
 
-export async function productMode(db: Db, shopId: number, productId: string): Promise<Mode | undefined> {
+async function productMode(db: Db, shopId: number, productId: string): Promise<Mode | undefined> {
   const [rule] = await ruleOf(db, { shopId, productId });
   return rule?.mode;
 }
@@ -46,53 +45,50 @@ export async function modesOf(db: Db, shop: Shop, { rating, productId }: Reply):
 }
 
 /** No mode removes the rule. */
-export function setRatingMode(app: App, by: Person, shopId: number, stars: number, seen: string, mode?: Mode) {
-  return changeSettings(app, shopId, by, ({ ratingModes }, _, shop) => {
+export const setRatingMode = shopMutation("manage", (app, by, shop, stars: number, seen: string, mode?: Mode) => {
+  return changeSettings(app, by, shop, ({ ratingModes }) => {
     if (seenRule(shop, ratingModes[stars]) !== seen) return OUTDATED;
     return { ratingModes: mode ? { ...ratingModes, [stars]: mode } : omit(ratingModes, [stars]) };
   });
-}
+});
 
 /** No mode removes the rule. `full` when the shop has too many for a new one. */
-export async function setProductMode(
-  app: App,
-  by: Person,
-  shopId: number,
-  product: Product,
-  seen: string,
-  mode?: Mode,
-) {
-  let full = false;
-  const changed = await changeSettings(app, shopId, by, async (_, tx, shop) => {
-    if (seenRule(shop, await productMode(tx, shopId, product.productId)) !== seen) return OUTDATED;
-    await tx.delete(productModes).where(ruleFor(shopId, product.productId));
-    if (!mode) return {};
-    full = (await tx.$count(productModes, rulesOf(shopId))) >= VOICE_LIMITS.productRules;
-    if (!full) await tx.insert(productModes).values({ shopId, ...product, mode });
-    return {};
-  });
-  return changed && { ...changed, full };
-}
+export const setProductMode = shopMutation(
+  "manage",
+  async (app, by, shop, product: Product, seen: string, mode?: Mode) => {
+    const { db } = app;
+    let full = false;
+    const changed = await changeSettings(app, by, shop, async () => {
+      if (seenRule(shop, await productMode(db, shop.id, product.productId)) !== seen) return OUTDATED;
+      await db.delete(productModes).where(ruleFor(shop.id, product.productId));
+      if (!mode) return {};
+      full = (await db.$count(productModes, rulesOf(shop.id))) >= VOICE_LIMITS.productRules;
+      if (!full) await db.insert(productModes).values({ shopId: shop.id, ...product, mode });
+      return {};
+    });
+    return { ...changed, full };
+  },
+);
 
-export async function seenProductRules(db: Db, shopId: number): Promise<string> {
+async function seenProductRules(db: Db, shopId: number): Promise<string> {
   const { productId, mode } = productModes;
   return seenAs(await db.select({ productId, mode }).from(productModes).where(rulesOf(shopId)).orderBy(asc(productId)));
 }
 
-export function clearProductModes(app: App, by: Person, shopId: number, seen: string) {
-  return changeSettings(app, shopId, by, async (_, tx) => {
-    if ((await seenProductRules(tx, shopId)) !== seen) return OUTDATED;
-    await tx.delete(productModes).where(rulesOf(shopId));
+export const clearProductModes = shopMutation("manage", (app, by, shop, seen: string) => {
+  return changeSettings(app, by, shop, async () => {
+    if ((await seenProductRules(app.db, shop.id)) !== seen) return OUTDATED;
+    await app.db.delete(productModes).where(rulesOf(shop.id));
     return {};
   });
-}
+});
 
 /** The exceptions to the shop's mode. */
-export async function countRules({ db }: App, shop: Shop) {
+export const countRules = shopQuery("manage", async ({ db }, _, shop) => {
   const voice = voiceIn(shop);
   const ratings = Object.keys(voice.ratingModes).length;
   return { ratings, templates: countApproved(voice), products: await db.$count(productModes, rulesOf(shop.id)) };
-}
+});
 
 export interface ProductList {
   id: number;
@@ -113,7 +109,7 @@ async function saveList(db: Db, shopId: number, found: ProductList["products"]):
   return { id: saved.id, products: shown, more: found.length > PAGE };
 }
 
-export async function listProductRules({ db }: App, shopId: number, page: number): Promise<ProductList> {
+export const listProductRules = shopMutation("manage", async ({ db }, _, { id: shopId }, page: number) => {
   const rules = await db
     .select()
     .from(productModes)
@@ -121,11 +117,12 @@ export async function listProductRules({ db }: App, shopId: number, page: number
     .orderBy(asc(productModes.title), asc(productModes.productId))
     .limit(PAGE + 1)
     .offset(page * PAGE);
-  return saveList(db, shopId, rules);
-}
+  return { ...(await saveList(db, shopId, rules)), seen: await seenProductRules(db, shopId) };
+});
 
 /** Matched here and not in SQL, where the case of Russian letters depends on how the database was created. */
-export async function searchProducts({ db }: App, shop: Shop, query: string): Promise<ProductList> {
+export const searchProducts = procedure("manage", async ({ db }, by, shopId: number, words: string) => {
+  const shop = await by.shop(db, shopId, "manage");
   const { productId, title } = products;
   const [rules, known] = await Promise.all([
     db.select().from(productModes).where(rulesOf(shop.id)),
@@ -133,20 +130,20 @@ export async function searchProducts({ db }: App, shop: Shop, query: string): Pr
   ]);
   const modes = new Map(rules.map((rule) => [rule.productId, rule.mode]));
   const all = uniqBy([...known, ...rules], (product) => product.productId);
-  const found = findProducts(all, query, shop.marketplace);
+  const found = findProducts(all, words, shop.marketplace);
   return saveList(
     db,
     shop.id,
     found.map((product) => ({ ...product, mode: modes.get(product.productId) })),
   );
-}
+});
 
 /** The product at this place in a list that the shop was shown, with its rule as it stands now. */
-export async function listedProduct({ db }: App, shopId: number, listId: number, place: number) {
+export const listedProduct = shopQuery("manage", async ({ db }, _, { id: shopId }, listId: number, place: number) => {
   const [list] = await db
     .select()
     .from(productLists)
     .where(and(eq(productLists.id, listId), eq(productLists.shopId, shopId)));
   const product = list?.products[place];
   return product && { product, mode: await productMode(db, shopId, product.productId) };
-}
+});

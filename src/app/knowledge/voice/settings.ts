@@ -4,7 +4,6 @@ import { omit, pickBy, uniq } from "es-toolkit";
 import type { Db } from "../../../db/database.ts";
 import type { Person } from "../../../db/queries/apply-event.ts";
 import { applyToAll } from "../../../db/queries/apply-to-all.ts";
-import { lockShop } from "../../../db/queries/lock-shop.ts";
 import { voidDrafts } from "../../../db/queries/void-drafts.ts";
 import { auditEvents, replies } from "../../../db/schema/replies.ts";
 import { type Shop, shops } from "../../../db/schema/shops.ts";
@@ -15,6 +14,8 @@ import { RISK } from "../../../domain/replies/risk.ts";
 import type { Mode } from "../../../domain/shops.ts";
 import { modeFor } from "../../../domain/voice/modes.ts";
 import { PLAIN_VOICE, STARS, type VoiceSettings, voiceIn } from "../../../domain/voice/voice.ts";
+import type { Caller } from "../../access/caller.ts";
+import { shopMutation } from "../../access/use-case.ts";
 import type { App } from "../../app.ts";
 import { OUTDATED, type Outdated } from "../../seen.ts";
 import { approvalOf } from "./approvals.ts";
@@ -38,40 +39,33 @@ export interface Changed {
   outcome?: Outdated;
 }
 
-/**
- * The only way that a shop's voice or modes change. `change` sees them as they stand, and may write related rows.
- * The caller has checked the person's rights. Undefined when the shop is gone.
- */
-export function changeSettings(
-  { db }: App,
-  shopId: number,
-  by: Person | undefined,
-  change: (voice: VoiceSettings, tx: Db, shop: Shop) => Change | Outdated | Promise<Change | Outdated>,
-): Promise<Changed | undefined> {
-  return db.transaction(async (tx) => {
-    const before = await lockShop(tx, shopId);
-    if (!before) return undefined;
-    const old = voiceIn(before);
-    const wanted = await change(old, tx, before);
-    if (wanted === OUTDATED) return { shop: before, voided: false, recalled: 0, redrafted: 0, outcome: OUTDATED };
-    const { mode = before.mode, ...changes } = wanted;
-    const changed = { ...old, ...changes };
-    changed.formerSignatures = uniq([old.signature, ...changed.formerSignatures])
-      .filter((one) => one && one !== changed.signature)
-      .slice(0, FORMER_SIGNATURES);
-    // Dropped, or going back to the old words would revive an approval that the seller was told is void.
-    const voided = STARS.filter((stars) => changed.approvals[stars] && !approvalOf(changed, stars));
-    changed.approvals = omit(changed.approvals, voided);
-    const voice = pickBy(changed, (value, key) => !isDeepStrictEqual(value, PLAIN_VOICE[key]));
-    await tx.update(shops).set({ mode, voice }).where(eq(shops.id, shopId));
-    const shop = { ...before, mode, voice };
-    const byMode = await recallUnsent(tx, shop, by);
-    const reworded = RECORDED.some((setting) => !isDeepStrictEqual(old[setting], changed[setting]));
-    const { recalled, redrafted } = reworded
-      ? await voidDrafts(tx, shop, undefined, by)
-      : { recalled: 0, redrafted: 0 };
-    return { shop, voided: voided.length > 0, recalled: byMode + recalled, redrafted };
-  });
+/** The only way that a shop's voice or modes change. It runs in a `shopMutation`, whose shop is `before`. */
+export async function changeSettings(
+  { db: tx }: App,
+  by: Caller,
+  before: Shop,
+  change: (voice: VoiceSettings) => Change | Outdated | Promise<Change | Outdated>,
+): Promise<Changed> {
+  const old = voiceIn(before);
+  const wanted = await change(old);
+  if (wanted === OUTDATED) return { shop: before, voided: false, recalled: 0, redrafted: 0, outcome: OUTDATED };
+  const { mode = before.mode, ...changes } = wanted;
+  const changed = { ...old, ...changes };
+  changed.formerSignatures = uniq([old.signature, ...changed.formerSignatures])
+    .filter((one) => one && one !== changed.signature)
+    .slice(0, FORMER_SIGNATURES);
+  // Dropped, or going back to the old words would revive an approval that the seller was told is void.
+  const voided = STARS.filter((stars) => changed.approvals[stars] && !approvalOf(changed, stars));
+  changed.approvals = omit(changed.approvals, voided);
+  const voice = pickBy(changed, (value, key) => !isDeepStrictEqual(value, PLAIN_VOICE[key]));
+  await tx.update(shops).set({ mode, voice }).where(eq(shops.id, before.id));
+  const shop = { ...before, mode, voice };
+  const byMode = await recallUnsent(tx, shop, by.person);
+  const reworded = RECORDED.some((setting) => !isDeepStrictEqual(old[setting], changed[setting]));
+  const { recalled, redrafted } = reworded
+    ? await voidDrafts(tx, shop, undefined, by.person)
+    : { recalled: 0, redrafted: 0 };
+  return { shop, voided: voided.length > 0, recalled: byMode + recalled, redrafted };
 }
 
 /** Takes back what the old modes approved and the new ones would not. What a person approved by a tap stands. */
@@ -111,9 +105,11 @@ async function recallUnsent(tx: Db, shop: Shop, by?: Person): Promise<number> {
   return applyToAll(tx, inArray(replies.id, ids), "undone", by);
 }
 
-/** The command line names no person, and has seen nothing. */
-export function changeMode(app: App, shopId: number, mode: Mode, by?: Person, seen?: string) {
-  return changeSettings(app, shopId, by, (_, __, shop) =>
-    seen === undefined || seenMode(shop) === seen ? { mode } : OUTDATED,
-  );
-}
+/** Without `seen` it replaces whatever mode the shop has. */
+export const changeMode = shopMutation("manage", (app, by, shop, mode: Mode, seen?: string) =>
+  changeSettings(app, by, shop, () => (seen === undefined || seenMode(shop) === seen ? { mode } : OUTDATED)),
+);
+
+export const setTone = shopMutation("manage", (app, by, shop, tone: VoiceSettings["tone"]) =>
+  changeSettings(app, by, shop, () => ({ tone })),
+);

@@ -1,6 +1,5 @@
 import { and, eq, sql } from "drizzle-orm";
-import { omit } from "es-toolkit";
-import type { Person } from "../../../db/queries/apply-event.ts";
+import { omit, pick } from "es-toolkit";
 import { applyToAll } from "../../../db/queries/apply-to-all.ts";
 import { replies } from "../../../db/schema/replies.ts";
 import type { Shop } from "../../../db/schema/shops.ts";
@@ -8,7 +7,7 @@ import { goesOutIn } from "../../../domain/replies/draft.ts";
 import { RISK } from "../../../domain/replies/risk.ts";
 import { modeFor } from "../../../domain/voice/modes.ts";
 import { voiceIn } from "../../../domain/voice/voice.ts";
-import type { App } from "../../app.ts";
+import { shopMutation, shopQuery } from "../../access/use-case.ts";
 import { approvalOf, wordingDigest } from "./approvals.ts";
 import { changeSettings } from "./settings.ts";
 
@@ -20,14 +19,14 @@ const waitingRatings = (shopId: number, stars: number) =>
     eq(replies.rating, stars),
   );
 
-export async function templateView({ db }: App, shop: Shop, stars: number) {
+export const templateView = shopQuery("decide", async ({ db }, _, shop, stars: number) => {
   const voice = voiceIn(shop);
   return {
     digest: wordingDigest(voice, stars),
     approval: approvalOf(voice, stars),
     waiting: await db.$count(replies, waitingRatings(shop.id, stars)),
   };
-}
+});
 
 /** What becomes of a new bare rating with these stars, unless its product has a rule. */
 export function templateState(shop: Shop, stars: number): "approved" | "automatic" | "waiting" {
@@ -41,17 +40,18 @@ export function templateState(shop: Shop, stars: number): "approved" | "automati
  * Approves the words that `digest` names for all waiting and future bare ratings with these stars. The waiting ones are
  * written again, since they may have older words. `released` is undefined when the words have changed since they were shown.
  */
-export async function approveTemplate(app: App, by: Person, shopId: number, stars: number, digest: string) {
+export const approveTemplate = shopMutation("decide", async (app, by, shop, stars: number, digest: string) => {
+  if (!shop.canPublish) return { refused: "drafts_only" } as const;
   let released: number | undefined;
-  const changed = await changeSettings(app, shopId, by, async (voice, tx) => {
+  const changed = await changeSettings(app, by, shop, async (voice) => {
     if (wordingDigest(voice, stars) !== digest) return {};
-    released = await applyToAll(tx, waitingRatings(shopId, stars), "settings_changed", by);
-    const first = { wording: digest, by: { id: by.id, name: by.name }, at: new Date().toISOString() };
+    released = await applyToAll(app.db, waitingRatings(shop.id, stars), "settings_changed", by.member);
+    const first = { wording: digest, by: pick(by.member, ["id", "name"]), at: new Date().toISOString() };
     return { approvals: { ...voice.approvals, [stars]: approvalOf(voice, stars) ?? first } };
   });
-  return changed && { ...changed, released };
-}
+  return { ...changed, released };
+});
 
-export function withdrawTemplate(app: App, by: Person, shopId: number, stars: number) {
-  return changeSettings(app, shopId, by, ({ approvals }) => ({ approvals: omit(approvals, [stars]) }));
-}
+export const withdrawTemplate = shopMutation("decide", (app, by, shop, stars: number) =>
+  changeSettings(app, by, shop, ({ approvals }) => ({ approvals: omit(approvals, [stars]) })),
+);

@@ -9,6 +9,7 @@ import { MODES } from "../../../domain/shops.ts";
 import { DAY, HOUR } from "../../../domain/time.ts";
 import { earnedMode, TRUST_DAYS, tally, type Verdict } from "../../../domain/voice/trust.ts";
 import { peopleWho } from "../../access/rights.ts";
+import { shopQuery } from "../../access/use-case.ts";
 import type { App } from "../../app.ts";
 import { defineNotice, notify } from "../../notices/notices.ts";
 import type { Work } from "../../work.ts";
@@ -22,7 +23,7 @@ const LOOK_EVERY_SECONDS = 6 * HOUR;
  * What people did with the shop's latest clean drafts: those that a model wrote, that passed every gate, and that
  * waited only because of the shop's mode. `earned` is the next mode, once the record supports it.
  */
-export async function trustOf(db: Db, shop: Pick<Shop, "id" | "mode">) {
+async function trustOf(db: Db, shop: Pick<Shop, "id" | "mode">) {
   const clean = db
     .select({ number: revisions.number })
     .from(revisions)
@@ -102,3 +103,5 @@ export function trustWork({ db }: App): Work {
     },
   };
 }
+
+export const shopTrust = shopQuery("manage", ({ db }, _, shop) => trustOf(db, shop));

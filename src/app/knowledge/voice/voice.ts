@@ -8,6 +8,7 @@ import { RISK } from "../../../domain/replies/risk.ts";
 import { DAY } from "../../../domain/time.ts";
 import { asExample } from "../../../domain/voice/examples.ts";
 import { type Voice, voiceIn } from "../../../domain/voice/voice.ts";
+import { shopQuery } from "../../access/use-case.ts";
 
 const EXAMPLE_DAYS = 60;
 /** Enough to leave a few of each kind once the unusable ones are dropped. */
@@ -43,3 +44,5 @@ export async function voiceOf(db: Db, shop: Shop): Promise<Voice> {
   });
   return { ...voice, examples };
 }
+
+export const shopVoice = shopQuery("manage", ({ db }, _, shop) => voiceOf(db, shop));

@@ -19,6 +19,8 @@ import {
   type WordingChange,
   withWording,
 } from "../../../domain/voice/voice.ts";
+import type { Caller } from "../../access/caller.ts";
+import { shopMutation } from "../../access/use-case.ts";
 import type { App } from "../../app.ts";
 import { OUTDATED } from "../../seen.ts";
 import { seenTemplates, seenText, seenWording } from "./seen.ts";
@@ -32,7 +34,7 @@ export type WordingRefusal =
   | { refused: "rules"; findings: Finding[] }
   | { refused: "not_listed"; words: string[] };
 
-export type Saved = Promise<WordingRefusal | Changed | undefined>;
+export type Saved = Promise<WordingRefusal | Changed>;
 
 /** A wording that has passed its checks, and waits for a tap. */
 export interface WordingPreview {
@@ -40,7 +42,7 @@ export interface WordingPreview {
   change: WordingChange;
 }
 
-export type Previewed = Promise<WordingRefusal | WordingPreview>;
+type Previewed = Promise<WordingRefusal | WordingPreview>;
 
 function refusalOf(texts: string[], most: number, check: (text: string) => Finding[] = () => []) {
   const refusal = (found: WordingRefusal) => found;
@@ -62,76 +64,80 @@ const previewsOf = (by: Person, shop: Shop) =>
   and(eq(wordingPreviews.shopId, shop.id), eq(wordingPreviews.personId, by.id));
 
 /** It replaces the person's earlier preview for this shop, whose button then saves nothing. */
-function preview({ db }: App, by: Person, shop: Shop, change: WordingChange): Promise<WordingPreview> {
-  return db.transaction(async (tx) => {
-    await tx.delete(wordingPreviews).where(previewsOf(by, shop));
-    const [saved] = await tx.insert(wordingPreviews).values({ shopId: shop.id, personId: by.id, change }).returning();
-    if (!saved) throw new TypeError("The insert returned no row");
-    return saved;
-  });
+async function preview({ db }: App, { member }: Caller, shop: Shop, change: WordingChange): Promise<WordingPreview> {
+  await db.delete(wordingPreviews).where(previewsOf(member, shop));
+  const [saved] = await db.insert(wordingPreviews).values({ shopId: shop.id, personId: member.id, change }).returning();
+  if (!saved) throw new TypeError("The insert returned no row");
+  return saved;
 }
 
-export async function previewText(app: App, by: Person, shop: Shop, setting: TextSetting, text: string): Previewed {
-  const refusal = refusalOf([text], VOICE_LIMITS[setting], () => CHECKS[setting](text, shop));
-  return refusal ?? preview(app, by, shop, { setting, text });
-}
+export const previewText = shopMutation(
+  "manage",
+  async (app, by, shop, setting: TextSetting, text: string): Previewed => {
+    const refusal = refusalOf([text], VOICE_LIMITS[setting], () => CHECKS[setting](text, shop));
+    return refusal ?? preview(app, by, shop, { setting, text });
+  },
+);
 
-export async function previewTemplates(app: App, by: Person, shop: Shop, stars: number, typed: string): Previewed {
-  const wordings = readWordings(typed).map((wording) => unsigned(wording, voiceIn(shop)));
-  if (wordings.length > VOICE_LIMITS.templatesPerRating) return { refused: "many_templates" };
-  return (
-    refusalOf(wordings, VOICE_LIMITS.template, (wording) => checkTemplate(wording, stars, shop.marketplace)) ??
-    preview(app, by, shop, { setting: "templates", stars, wordings })
-  );
-}
+export const previewTemplates = shopMutation(
+  "manage",
+  async (app, by, shop, stars: number, typed: string): Previewed => {
+    const wordings = readWordings(typed).map((wording) => unsigned(wording, voiceIn(shop)));
+    if (wordings.length > VOICE_LIMITS.templatesPerRating) return { refused: "many_templates" };
+    return (
+      refusalOf(wordings, VOICE_LIMITS.template, (wording) => checkTemplate(wording, stars, shop.marketplace)) ??
+      preview(app, by, shop, { setting: "templates", stars, wordings })
+    );
+  },
+);
 
 /** Saves or drops what a preview showed. Undefined when it was settled or replaced, or is over a day old. */
-export async function settlePreview(app: App, by: Person, shop: Shop, previewId: number, save: boolean, seen: string) {
-  const open = and(
-    previewsOf(by, shop),
-    eq(wordingPreviews.id, previewId),
-    gt(wordingPreviews.createdAt, inSeconds(-DAY)),
-  );
-  let change: WordingChange | undefined;
-  const changed = await changeSettings(app, shop.id, by, async (voice, tx, now) => {
-    const [shown] = await tx.delete(wordingPreviews).where(open).returning();
-    change = shown?.change;
-    if (!change || !save) return {};
-    return seenWording(now, change) === seen ? withWording(voice, change) : OUTDATED;
-  });
-  return change && changed && { change, changed };
-}
+export const settlePreview = shopMutation(
+  "manage",
+  async (app, by, shop, previewId: number, save: boolean, seen: string) => {
+    const open = and(
+      previewsOf(by.member, shop),
+      eq(wordingPreviews.id, previewId),
+      gt(wordingPreviews.createdAt, inSeconds(-DAY)),
+    );
+    const [shown] = await app.db.delete(wordingPreviews).where(open).returning();
+    if (!shown) return undefined;
+    const { change } = shown;
+    const changed = await changeSettings(app, by, shop, (voice) => {
+      if (!save) return {};
+      return seenWording(shop, change) === seen ? withWording(voice, change) : OUTDATED;
+    });
+    return { change, changed };
+  },
+);
 
-export function resetText(app: App, by: Person, shop: Shop, setting: TextSetting | "stopWords", seen: string) {
-  return changeSettings(app, shop.id, by, (_, __, now) =>
-    seenText(now, setting) === seen ? { [setting]: PLAIN_VOICE[setting] } : OUTDATED,
-  );
-}
+export const resetText = shopMutation("manage", (app, by, shop, setting: TextSetting | "stopWords", seen: string) =>
+  changeSettings(app, by, shop, () =>
+    seenText(shop, setting) === seen ? { [setting]: PLAIN_VOICE[setting] } : OUTDATED,
+  ),
+);
 
-export function resetTemplates(app: App, by: Person, shop: Shop, stars: number, seen: string) {
-  return changeSettings(app, shop.id, by, ({ templates }, _, now) =>
-    seenTemplates(now, stars) === seen ? { templates: omit(templates, [stars]) } : OUTDATED,
-  );
-}
+export const resetTemplates = shopMutation("manage", (app, by, shop, stars: number, seen: string) =>
+  changeSettings(app, by, shop, ({ templates }) =>
+    seenTemplates(shop, stars) === seen ? { templates: omit(templates, [stars]) } : OUTDATED,
+  ),
+);
 
 const spelling = (word: string) => fold(word).text;
 
-export async function addStopWords(app: App, by: Person, shop: Shop, typed: string): Saved {
+export const addStopWords = shopMutation("manage", async (app, by, shop, typed: string): Saved => {
   const words = readStopWords(typed);
-  let refusal = refusalOf(words, VOICE_LIMITS.stopWord);
+  const refusal = refusalOf(words, VOICE_LIMITS.stopWord);
   if (refusal) return refusal;
-  const changed = await changeSettings(app, shop.id, by, (voice) => {
-    const stopWords = uniqBy([...voice.stopWords, ...words], spelling);
-    if (stopWords.length > VOICE_LIMITS.stopWords) refusal = { refused: "many_stop_words" };
-    return refusal ? {} : { stopWords };
-  });
-  return refusal ?? changed;
-}
+  const stopWords = uniqBy([...voiceIn(shop).stopWords, ...words], spelling);
+  if (stopWords.length > VOICE_LIMITS.stopWords) return { refused: "many_stop_words" };
+  return changeSettings(app, by, shop, () => ({ stopWords }));
+});
 
-export async function removeStopWords(app: App, by: Person, shop: Shop, typed: string): Saved {
+export const removeStopWords = shopMutation("manage", async (app, by, shop, typed: string): Saved => {
   const words = readStopWords(typed);
   if (words.length === 0) return { refused: "no_words" };
   const unknown = differenceBy(words, voiceIn(shop).stopWords, spelling);
   if (unknown.length > 0) return { refused: "not_listed", words: unknown };
-  return changeSettings(app, shop.id, by, ({ stopWords }) => ({ stopWords: differenceBy(stopWords, words, spelling) }));
-}
+  return changeSettings(app, by, shop, ({ stopWords }) => ({ stopWords: differenceBy(stopWords, words, spelling) }));
+});

@@ -8,7 +8,7 @@ import type { App } from "../../app.ts";
 import { notify } from "../../notices/notices.ts";
 import { connectionTo } from "../../shops/connect.ts";
 import { attachToken, refuseTwin } from "../manage-shops.ts";
-import { dropSetup, move, moveAndTell, type Setup, stopAsking, TOKEN_ACCEPTED, TOKEN_REPLACED } from "./setups.ts";
+import { dropSetup, move, moveAndTell, type Setup, TOKEN_ACCEPTED, TOKEN_REPLACED } from "./setups.ts";
 
 /** Stricter than the command line: anybody can write a token that names another seller, so the marketplace must vouch. */
 async function provenAccess(app: App, { marketplace, clientId }: Setup, token: string): Promise<Access> {
@@ -38,7 +38,7 @@ async function accept(app: App, setup: Setup, { expiresAt, ...access }: Access):
   await app.db.transaction(async (tx) => {
     if (!(await move(tx, setup, { ...access, tokenExpiresAt: expiresAt, step: "surveying", mode: null }))) return;
     if (access.accountId !== setup.accountId) await tx.delete(trialDrafts).where(eq(trialDrafts.setupId, setup.id));
-    await stopAsking(tx, setup);
+
     await notify(tx, [setup.personId], TOKEN_ACCEPTED, { setupId: setup.id });
   });
 }

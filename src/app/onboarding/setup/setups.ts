@@ -2,19 +2,15 @@ import { and, asc, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import { type Db, inSeconds, NOW } from "../../../db/database.ts";
 import { type Setup, setups } from "../../../db/schema/setups.ts";
-import { prompts } from "../../../db/schema/telegram.ts";
-import { may } from "../../../domain/people.ts";
 import { SETUP_LIMITS, WORKING_STEPS } from "../../../domain/setup/steps.ts";
 import { DAY } from "../../../domain/time.ts";
 import type { Access, TokenNote } from "../../../domain/tokens.ts";
-import type { Member } from "../../access/rights.ts";
+import type { Caller } from "../../access/caller.ts";
+import { mutation, query } from "../../access/use-case.ts";
 import type { App } from "../../app.ts";
 import { defineNotice, notify } from "../../notices/notices.ts";
 
 export type { Setup };
-
-/** The purpose of the prompt that asks for a token. Its subject is the setup's id, and never holds what is typed. */
-export const TOKEN_PROMPT = "token";
 
 const asked = { urgent: true };
 const ofSetup = z.object({ setupId: z.int() });
@@ -32,23 +28,22 @@ export const abandonedAt = () => inSeconds(SETUP_LIMITS.keptDays * DAY);
 export const isWorking = ({ step }: Pick<Setup, "step">) => WORKING_STEPS.some((working) => working === step);
 
 /** A setup is its starter's alone, and only while they are an owner. */
-export async function setupFor({ db }: App, member: Member, setupId: number): Promise<Setup | undefined> {
+export const setupFor = query("manage", async ({ db }, { member }, setupId: number) => {
   const [setup] = await db
     .select()
     .from(setups)
     .where(and(eq(setups.id, setupId), eq(setups.personId, member.id)));
-  return may(member, "manage") ? setup : undefined;
-}
+  return setup;
+});
 
 /** The shops that a person has begun to connect. */
-export async function unfinishedSetups({ db }: App, member: Member): Promise<Setup[]> {
-  if (!may(member, "manage")) return [];
+export const unfinishedSetups = query("manage", ({ db }, { member }) => {
   return db
     .select()
     .from(setups)
     .where(and(eq(setups.personId, member.id), eq(setups.renewal, false)))
     .orderBy(asc(setups.id));
-}
+});
 
 /** The condition for this very state of a setup. */
 export const unchanged = ({ id, version }: Setup) => and(eq(setups.id, id), eq(setups.version, version));
@@ -73,19 +68,28 @@ export function moveAndTell({ db }: App, setup: Setup, changes: Changes): Promis
   });
 }
 
-export async function stopAsking(db: Db, { id, personId }: Setup): Promise<void> {
-  const forIt = and(eq(prompts.purpose, TOKEN_PROMPT), eq(prompts.subject, { setupId: id }));
-  await db.delete(prompts).where(and(eq(prompts.personId, personId), forIt));
-}
-
 /** Drops a setup with its token and its trial. False if it had moved on. */
 export async function dropSetup(db: Db, setup: Setup): Promise<boolean> {
   const dropped = await db.delete(setups).where(unchanged(setup)).returning({ id: setups.id });
-  if (dropped.length > 0) await stopAsking(db, setup);
+
   return dropped.length > 0;
 }
 
 export function accessOf(of: Pick<Setup, "accountId" | "tokenExpiresAt" | "canPublish" | "warnings">): Access {
   const { accountId, tokenExpiresAt, canPublish, warnings } = of;
   return { accountId: accountId ?? "", expiresAt: tokenExpiresAt, canPublish, warnings };
+}
+
+/** A mutation of one of the actor's setups. Undefined when it is not theirs, or is gone. */
+export function setupMutation<Args extends unknown[], Result>(
+  change: (app: App, by: Caller, setup: Setup, ...args: Args) => Promise<Result>,
+) {
+  return mutation("manage", async (app, by, setupId: number, ...args: Args) => {
+    const [setup] = await app.db
+      .select()
+      .from(setups)
+      .where(and(eq(setups.id, setupId), eq(setups.personId, by.member.id)))
+      .for("update");
+    return setup && change(app, by, setup, ...args);
+  });
 }

@@ -3,6 +3,7 @@ import { pick, range } from "es-toolkit";
 import { type Db, inSeconds } from "../../../db/database.ts";
 import { notices } from "../../../db/schema/notices.ts";
 import { setupTrials, type TrialDraft, trialDrafts } from "../../../db/schema/setups.ts";
+import { masked } from "../../../domain/buyers/privacy.ts";
 import type { BuyerMessage } from "../../../domain/replies/buyer-message.ts";
 import { costOfBacklog } from "../../../domain/setup/backlog.ts";
 import { type NoTrial, SETUP_LIMITS } from "../../../domain/setup/steps.ts";
@@ -10,15 +11,18 @@ import { storable } from "../../../domain/text/storable.ts";
 import { DAY } from "../../../domain/time.ts";
 import { reads } from "../../../domain/tokens.ts";
 import { PLAIN_VOICE } from "../../../domain/voice/voice.ts";
+import { Forbidden } from "../../access/actor.ts";
+import type { Caller } from "../../access/caller.ts";
 import { type Member, shopFor } from "../../access/rights.ts";
+import { query } from "../../access/use-case.ts";
 import type { App } from "../../app.ts";
 import { voiceOf } from "../../knowledge/voice/voice.ts";
-import { budgetOf } from "../../models/budget.ts";
 import { estimateCost } from "../../models/estimate.ts";
 import { receiptedRoute } from "../../models/receipts.ts";
+import { budgetOf } from "../../models/spending.ts";
 import { notify } from "../../notices/notices.ts";
 import { Composer } from "../../replies/drafting/compose.ts";
-import { move, moveAndTell, SETUP_STEP, type Setup, TRIAL_PART } from "./setups.ts";
+import { move, moveAndTell, SETUP_STEP, type Setup, setupFor, setupMutation, TRIAL_PART } from "./setups.ts";
 import type { Survey } from "./survey.ts";
 
 /** Four drafts with their reviews and verdicts fit into one message. */
@@ -26,7 +30,7 @@ export const DRAFTS_PER_MESSAGE = 4;
 /** Each wave sees the texts of those before it, as a worker sees the shop's latest replies. */
 const DRAFTS_AT_ONCE = 4;
 
-export function trialOf(db: Db, { id }: Setup): Promise<TrialDraft[]> {
+function trialOf(db: Db, { id }: Setup): Promise<TrialDraft[]> {
   return db.select().from(trialDrafts).where(eq(trialDrafts.setupId, id)).orderBy(asc(trialDrafts.number));
 }
 
@@ -72,12 +76,12 @@ async function tellTrial(db: Db, setup: Setup): Promise<void> {
 }
 
 /** Sends the stored drafts again, which costs nothing. While some are still on their way, does nothing. */
-export async function showTrial({ db }: App, setup: Setup): Promise<boolean> {
+export const showTrial = setupMutation(async ({ db }, _, setup) => {
   if (setup.step !== "mode") return false;
   const unsent = and(eq(notices.personId, setup.personId), eq(notices.kind, TRIAL_PART.kind), isNull(notices.sentAt));
-  if ((await db.$count(notices, unsent)) === 0) await db.transaction((tx) => tellTrial(tx, setup));
+  if ((await db.$count(notices, unsent)) === 0) await tellTrial(db, setup);
   return true;
-}
+});
 
 /** Drafts what is left of the trial. While `retrying`, returns false to wait out an outage of the models. */
 export async function draftTrial(app: App, setup: Setup, member: Member, retrying: boolean): Promise<boolean> {
@@ -113,7 +117,7 @@ export async function draftTrial(app: App, setup: Setup, member: Member, retryin
 }
 
 /** What the backlog, whole and recent, would cost, and the month's budget. All in nanoroubles. */
-export async function backlogCosts(app: App, setup: Setup, { workspaceId }: Member) {
+async function backlogCosts(app: App, setup: Setup, { workspaceId }: Caller) {
   const [trial, typical, budget] = await Promise.all([
     trialOf(app.db, setup),
     estimateCost(app, 1),
@@ -128,5 +132,13 @@ export async function backlogCosts(app: App, setup: Setup, { workspaceId }: Memb
   const cost = (part: "all" | "recent") => (setup.backlog ? costOfBacklog(setup.backlog[part], whole, typical) : 0);
   return { all: cost("all"), recent: cost("recent"), cap: budget.cap, left: Math.max(budget.cap - budget.spent, 0) };
 }
+/** A setup with its trial's drafts, and what its backlog would cost. */
+export const setupDetails = query("manage", async (app, by, setupId: number) => {
+  const setup = await setupFor(app, by, setupId);
+  if (!setup) throw new Forbidden();
+  const [drafts, costs] = await Promise.all([trialOf(app.db, setup), backlogCosts(app, setup, by)]);
+  return { trial: drafts.map((row) => ({ ...row, message: masked(row.message) })), costs };
+});
+
 export type BacklogCosts = Awaited<ReturnType<typeof backlogCosts>>;
 export type { TrialDraft };

@@ -15,7 +15,7 @@ const ROUND_SECONDS = 30;
 const DOWNTIME_SECONDS = 5 * 60;
 const OUTAGES_KEPT_SECONDS = 31 * DAY;
 
-/** Records that the bot is alive, and the gap if it has not been. */
+/** Records that Otklik is alive, and the gap if it has not been. */
 async function recordAlive(tx: Db): Promise<void> {
   await tx.insert(watch).values({}).onConflictDoNothing();
   const [last] = await tx
@@ -31,7 +31,7 @@ async function recordAlive(tx: Db): Promise<void> {
  * Raises what is due: alarms, reports and warnings. It runs on a timer and needs only Postgres, because it must
  * outlive the workers and Redis. While a stall lasts it also delivers, since the queues may be what has stopped.
  */
-export async function runAlarms(app: App, delivery: Work): Promise<void> {
+export async function runAlarms(app: App, delivery?: Work): Promise<void> {
   const { db, log, stopping } = app;
   const failed = (err: unknown) => stopping.aborted || log.warn({ err }, "a round of checks failed");
   const deliveries = new Map<number, Promise<unknown>>();
@@ -41,7 +41,8 @@ export async function runAlarms(app: App, delivery: Work): Promise<void> {
       await recordAlive(tx);
       return checkStalls(app, tx);
     });
-    for (const { id } of stalled ? await delivery.due() : []) {
+    if (!stalled || !delivery) return;
+    for (const { id } of await delivery.due()) {
       if (deliveries.has(id)) continue;
       const sent = delivery.run(id).catch(failed);
       deliveries.set(

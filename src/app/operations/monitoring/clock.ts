@@ -11,7 +11,6 @@ import { watch } from "../../../db/schema/reports.ts";
 import { salesFeeds } from "../../../db/schema/sales-feeds.ts";
 import { setups } from "../../../db/schema/setups.ts";
 import { feeds, products, shops } from "../../../db/schema/shops.ts";
-import { chats } from "../../../db/schema/telegram.ts";
 import { trials } from "../../../db/schema/trials.ts";
 import type { App } from "../../app.ts";
 import { tellOfServer } from "./server-troubles.ts";
@@ -31,7 +30,7 @@ const TIMERS: PgColumn[] = [
   products.fetchedAt,
   ...[shops.trustDueAt, feeds.dueAt, feeds.publishAfter, feeds.polledAt, feeds.deepPolledAt, feeds.hintedAt],
   ...[replies.dueAt, replies.snoozedUntil, replies.stateSince, replies.approvedAt, replies.lookedUpAt],
-  ...[salesFeeds.dueAt, chats.sendAfter, setups.dueAt, fileJobs.dueAt, historyExports.dueAt, catalogueSyncs.dueAt],
+  ...[salesFeeds.dueAt, setups.dueAt, fileJobs.dueAt, historyExports.dueAt, catalogueSyncs.dueAt],
   ...[trials.leaseUntil, queuePlaces.keptUntil, watch.checkedAt, watch.awakeSince, watch.spikesAt],
 ];
 
@@ -48,18 +47,18 @@ export async function clockStanding(db: Db) {
 }
 
 /** Saves the time or, if the clock has been set back, moves every timer back with it. */
-export async function followClock({ db, log }: App): Promise<void> {
+export async function followClock({ db, log }: App, frontEndTimers: readonly PgColumn[]): Promise<void> {
   const standing = await clockStanding(db);
   if (!standing) await db.insert(clock).values({}).onConflictDoNothing();
   else if (standing.isBehind) {
-    const seconds = await db.transaction(moveTimersBack);
+    const seconds = await db.transaction((tx) => moveTimersBack(tx, [...TIMERS, ...frontEndTimers]));
     if (seconds) log.warn({ seconds }, "the clock was set back, and due times were moved with it");
   } else if (standing.behindSeconds < -SAVE_EVERY_SECONDS) {
     await db.update(clock).set({ seenAt: NOW }).where(lt(clock.seenAt, NOW));
   }
 }
 
-async function moveTimersBack(tx: Db): Promise<number | null | undefined> {
+async function moveTimersBack(tx: Db, timers: readonly PgColumn[]): Promise<number | null | undefined> {
   // Of several processes that notice at once, one finds the row unchanged.
   const [step] = await tx
     .update(clock)
@@ -67,7 +66,7 @@ async function moveTimersBack(tx: Db): Promise<number | null | undefined> {
     .where(gt(clock.seenAt, inSeconds(TOLERANCE_SECONDS)))
     .returning({ seconds: clock.setBackSeconds });
   if (!step?.seconds) return undefined;
-  for (const timer of TIMERS) {
+  for (const timer of timers) {
     await tx
       .update(timer.table)
       .set({ [timer.name]: sql`${timer} - make_interval(secs => ${step.seconds})` })

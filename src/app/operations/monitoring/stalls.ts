@@ -7,7 +7,8 @@ import { members } from "../../../db/schema/people.ts";
 import { replies } from "../../../db/schema/replies.ts";
 import { outages, watch } from "../../../db/schema/reports.ts";
 import { alerts, feeds, type Shop, shops } from "../../../db/schema/shops.ts";
-import { memberMay, shopsOf } from "../../access/rights.ts";
+import { memberMay } from "../../access/rights.ts";
+import { query } from "../../access/use-case.ts";
 import type { App } from "../../app.ts";
 import { defineNotice, notify } from "../../notices/notices.ts";
 import { aWhileAgo, OVERDUE_SECONDS } from "../../replies/polling/lateness.ts";
@@ -42,7 +43,7 @@ function intervalOf(app: App, shop: Shop): number {
 }
 
 async function openOutages(app: App, tx: Db): Promise<void> {
-  // Time that the bot itself was away is not counted, so that workers get to catch up after a restart.
+  // Time that this check itself was away is not counted, so that workers get to catch up after a restart.
   const secondsPast = (moment: SQL) =>
     sql`extract(epoch from now() - greatest(${moment}, ${watch.awakeSince}))`.mapWith(Number);
   // The first poll of a large backlog stays due for long, and is anything but stalled.
@@ -137,12 +138,12 @@ export async function checkStalls(app: App, tx: Db): Promise<boolean> {
 }
 
 /** Those of these shops that the person owns, each with the older of its feeds' last reads. */
-export function lastReads({ db }: App, personId: number, shopIds: number[]) {
+export const lastReads = query("manage", ({ db }, by, shopIds: number[]) => {
   return db
     .select({ name: shops.name, readAt: min(feeds.polledAt) })
     .from(shops)
     .innerJoin(feeds, eq(feeds.shopId, shops.id))
-    .where(and(inArray(shops.id, shopIds), shopsOf(personId, "manage")))
+    .where(and(inArray(shops.id, shopIds), by.shops("manage")))
     .groupBy(shops.id)
     .orderBy(shops.id);
-}
+});

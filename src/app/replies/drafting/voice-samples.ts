@@ -1,14 +1,16 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
-import { type Shop, shops } from "../../../db/schema/shops.ts";
+import { shops } from "../../../db/schema/shops.ts";
 import { voiceSamples } from "../../../db/schema/voice.ts";
 import { flag } from "../../../domain/replies/draft.ts";
 import type { Flag } from "../../../domain/replies/reasons.ts";
 import { HOUR } from "../../../domain/time.ts";
 import { sampleReviews } from "../../../domain/voice/samples.ts";
+import { shopMutation } from "../../access/use-case.ts";
 import type { App } from "../../app.ts";
 import { voiceOf } from "../../knowledge/voice/voice.ts";
-import { budgetOf, workspaceRoute } from "../../models/budget.ts";
+import { budgetOf } from "../../models/spending.ts";
+import { workspaceRoute } from "../../models/workspace-route.ts";
 import { defineNotice, notify } from "../../notices/notices.ts";
 import type { Work } from "../../work.ts";
 import { Composer } from "./compose.ts";
@@ -28,7 +30,8 @@ export const VOICE_SAMPLED = defineNotice(
 );
 
 /** Has the voice tried in the background, since a slow model must not hold up the person's next tap, or their /pause. */
-export async function requestSamples(app: App, personId: number, shop: Shop) {
+export const requestSamples = shopMutation("manage", async (app, by, shop) => {
+  const personId = by.member.id;
   const { spent, cap } = await budgetOf(app.db, shop.workspaceId, "replies");
   if (spent >= cap) return { refused: "over_budget" } as const;
   if ((await app.db.$count(voiceSamples, eq(voiceSamples.personId, personId))) > 0) return { refused: "busy" } as const;
@@ -37,7 +40,7 @@ export async function requestSamples(app: App, personId: number, shop: Shop) {
   await app.db.insert(voiceSamples).values({ personId, shopId: shop.id }).onConflictDoNothing();
   app.wake("voice_sample", personId);
   return undefined;
-}
+});
 
 export function sampleWork(app: App): Work {
   return {

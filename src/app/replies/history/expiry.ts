@@ -1,4 +1,4 @@
-import { and, asc, count, eq, inArray, isNotNull, isNull, type SQL, sql } from "drizzle-orm";
+import { and, asc, eq, inArray, isNotNull, isNull, type SQL, sql } from "drizzle-orm";
 import { NOW } from "../../../db/database.ts";
 import { isAmong } from "../../../db/prepared.ts";
 import { facts } from "../../../db/schema/facts.ts";
@@ -7,7 +7,6 @@ import { modelCalls } from "../../../db/schema/models.ts";
 import { replies, revisions } from "../../../db/schema/replies.ts";
 import { shops } from "../../../db/schema/shops.ts";
 import type { App, Wakeup } from "../../app.ts";
-import { OUTDATED, type Outdated, seenAs } from "../../seen.ts";
 
 /** The embedded store has one session, which a batch keeps from everything else. */
 const BATCH = 200;
@@ -34,39 +33,13 @@ const FLAGS_WITHOUT_QUOTES = sql`(select coalesce(jsonb_agg(flag || '{"quote": "
 /** As in the index `replies_expiring`. */
 const settled = isAmong(replies.state, ["published", "dismissed", "answered_elsewhere", "withdrawn"]);
 
-function settledFor(days: number | SQL): SQL {
+export function settledFor(days: number | SQL): SQL {
   return sql`${isNull(replies.expiredAt)} and ${settled} and ${replies.stateSince} < now() - make_interval(days => ${days})`;
 }
 
 export async function retentionDays({ db, options }: App, workspaceId: number): Promise<number> {
   const [chosen] = await db.select().from(retentions).where(eq(retentions.workspaceId, workspaceId));
   return chosen?.days ?? options.keepTextsDays;
-}
-
-/** How many items would lose their texts at once under this limit. */
-export async function retentionEffect(app: App, workspaceId: number, days: number) {
-  const [found] = await app.db
-    .select({ items: count() })
-    .from(replies)
-    .innerJoin(shops, eq(shops.id, replies.shopId))
-    .where(and(eq(shops.workspaceId, workspaceId), settledFor(days)));
-  const expiring = found?.items ?? 0;
-  return { expiring, seen: seenAs(await retentionDays(app, workspaceId), expiring) };
-}
-
-/** Deleted texts do not come back, so no more go than the owner has seen counted. */
-export async function setRetention(
-  app: App,
-  workspaceId: number,
-  days: number,
-  seen: string,
-): Promise<Outdated | undefined> {
-  if ((await retentionEffect(app, workspaceId, days)).seen !== seen) return OUTDATED;
-  await app.db
-    .insert(retentions)
-    .values({ workspaceId, days })
-    .onConflictDoUpdate({ target: retentions.workspaceId, set: { days } });
-  return undefined;
 }
 
 /** One probe of the index for each shop. */

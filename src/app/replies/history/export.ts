@@ -1,4 +1,5 @@
 import { and, asc, desc, eq, gte, inArray, lt, lte, or, type SQL, sql } from "drizzle-orm";
+import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
 import { type Db, inSeconds, NOW } from "../../../db/database.ts";
 import { correctionBegan, productOfReply } from "../../../db/queries/replies.ts";
 import { type HistoryExport, historyExports } from "../../../db/schema/files.ts";
@@ -8,16 +9,16 @@ import { products } from "../../../db/schema/shops.ts";
 import { IN_FLIGHT } from "../../../domain/replies/lifecycle.ts";
 import { backoff, DAY } from "../../../domain/time.ts";
 import { MAX_BOT_ROWS, MAX_PART_TEXT_BYTES } from "../../../tables/limits.ts";
-import { type Shop, shopFor, shopsFor, type ZonedMember } from "../../access/rights.ts";
-import type { App, Wakeup } from "../../app.ts";
-
-export type { HistoryExport };
+import { type Shop, shopsFor } from "../../access/rights.ts";
+import { mutation, query } from "../../access/use-case.ts";
+import type { App } from "../../app.ts";
 
 export const EXPORT_PERIODS = ["week", "month", "last_month", "all"] as const;
 export type ExportPeriod = (typeof EXPORT_PERIODS)[number];
 
 const ROWS_PER_PAGE = 500;
 const LONGEST_RETRY_SECONDS = 60;
+const MOST_TRIES = 8;
 
 function spanOf(period: ExportPeriod, timeZone: string): { receivedFrom: SQL | null; receivedUntil: SQL } {
   const monthBegan = (monthsAgo: number) =>
@@ -28,40 +29,26 @@ function spanOf(period: ExportPeriod, timeZone: string): { receivedFrom: SQL | n
 }
 
 /** A null `shopId` is all of the person's shops. A person has one export under way at a time. */
-export async function requestExport(app: App, member: ZonedMember, shopId: number | null, period: ExportPeriod) {
-  if (shopId !== null && !(await shopFor(app.db, member.id, shopId, "decide"))) return "no_access";
+export const requestExport = mutation("decide", async (app, by, shopId: number | null, period: ExportPeriod) => {
+  const { member } = by;
+  if (shopId !== null) await by.shop(app.db, shopId, "decide");
   const [request] = await app.db
     .insert(historyExports)
     .values({ personId: member.id, shopId, ...spanOf(period, member.timeZone) })
     .onConflictDoNothing()
     .returning();
-  if (request) app.wake("export", request.id);
+
   return request ? "taken" : "busy";
-}
+});
 
-export function dueExports({ db }: App): Promise<Wakeup[]> {
-  return db.select({ id: historyExports.id }).from(historyExports).where(lte(historyExports.dueAt, NOW));
-}
-
-export async function dueExport({ db }: App, id: number): Promise<HistoryExport | undefined> {
-  const [request] = await db
+/** The next workbook of the person's export, if one is due. */
+export const nextExportPart = query("see", async (app, by) => {
+  const [request] = await app.db
     .select()
     .from(historyExports)
-    .where(and(eq(historyExports.id, id), lte(historyExports.dueAt, NOW)));
-  return request;
-}
-
-export async function endExport({ db }: App, { id }: HistoryExport): Promise<void> {
-  await db.delete(historyExports).where(eq(historyExports.id, id));
-}
-
-export async function retryExport({ db }: App, { id, tries }: HistoryExport): Promise<void> {
-  const dueAt = inSeconds(backoff(tries, LONGEST_RETRY_SECONDS));
-  await db
-    .update(historyExports)
-    .set({ dueAt, tries: tries + 1 })
-    .where(eq(historyExports.id, id));
-}
+    .where(and(eq(historyExports.personId, by.member.id), lte(historyExports.dueAt, NOW)));
+  return request && new HistoryPart(app, request);
+});
 
 const stands = sql`(${replies.state} = 'published' or ${replies.correctedText} is not null)`;
 
@@ -144,14 +131,14 @@ function textBytes({ reply: { text, pros, cons, product, postedText }, draft }: 
 }
 
 /** The rows of one workbook. The fields tell what it held once they have been read. */
-export class HistoryPart {
+class HistoryPart {
   count = 0;
   more = false;
   #last?: HistoryRow;
 
   constructor(
     private readonly app: App,
-    private readonly request: HistoryExport,
+    readonly request: HistoryExport,
   ) {}
 
   async *rows(): AsyncGenerator<HistoryRow> {
@@ -168,13 +155,27 @@ export class HistoryPart {
   }
 
   async recordSent(): Promise<void> {
-    const { app, request } = this;
-    if (!this.more) return endExport(app, request);
     const last = this.#last?.reply;
-    await app.db
-      .update(historyExports)
-      .set({ partsSent: request.partsSent + 1, lastShopId: last?.shopId, lastReplyId: last?.id, tries: 0 })
-      .where(eq(historyExports.id, request.id));
-    app.wake("export", request.id);
+    const next = { partsSent: this.request.partsSent + 1, lastShopId: last?.shopId, lastReplyId: last?.id, tries: 0 };
+    await this.#change(this.more ? next : undefined);
+  }
+
+  /** False when it has failed too often, and is given up. */
+  async retryLater(): Promise<boolean> {
+    const { tries } = this.request;
+    const again = tries < MOST_TRIES;
+    await this.#change(
+      again ? { dueAt: inSeconds(backoff(tries, LONGEST_RETRY_SECONDS)), tries: tries + 1 } : undefined,
+    );
+    return again;
+  }
+
+  /** With no changes, the export ends. */
+  async #change(changes?: PgUpdateSetSource<typeof historyExports>): Promise<void> {
+    const { db } = this.app;
+    const itsRow = eq(historyExports.id, this.request.id);
+    await (changes ? db.update(historyExports).set(changes).where(itsRow) : db.delete(historyExports).where(itsRow));
   }
 }
+
+export type { HistoryPart };

@@ -7,11 +7,11 @@ import { prepared } from "../../../db/prepared.ts";
 import { raiseAlert, resolveAlerts } from "../../../db/queries/alerts.ts";
 import type { DueReply } from "../../../db/queries/replies.ts";
 import { facts } from "../../../db/schema/facts.ts";
+import { fileJobs } from "../../../db/schema/files.ts";
 import { previews } from "../../../db/schema/inbox.ts";
 import { members } from "../../../db/schema/people.ts";
 import { replies } from "../../../db/schema/replies.ts";
 import { alerts, shops } from "../../../db/schema/shops.ts";
-import { updates } from "../../../db/schema/telegram.ts";
 import { wordingPreviews } from "../../../db/schema/voice.ts";
 import { flag } from "../../../domain/replies/draft.ts";
 import type { Flag } from "../../../domain/replies/reasons.ts";
@@ -22,19 +22,20 @@ const openRestore = and(eq(alerts.topic, "restored"), isNull(alerts.resolvedAt))
 
 /** Tells the owners, and starts the time of doubt: it lasts while the alert is open. */
 export async function noteRestore(tx: Db, takenAt: Date): Promise<void> {
-  // The store that this one was copied from has handled them since.
-  await tx.update(updates).set({ sealed: null }).where(isNotNull(updates.sealed));
   await tx.delete(alerts).where(openRestore);
   const connected = await tx.select({ id: shops.id }).from(shops).where(isNotNull(shops.sealedToken));
   for (const { id } of connected) await raiseAlert(tx, id, "restored");
 
-  // Buttons sent after the backup are still in the chats, and must not act on new rows that get the same ids. One id
+  // Screens shown after the backup are still open, and must not act on new rows that get the same ids. One id
   // for each millisecond is more than were given out, and keeps two restores of one backup apart too.
   const gap = Math.max(Date.now() - takenAt.getTime(), 0);
-  for (const table of [members, replies, previews, facts, wordingPreviews]) {
+  for (const table of [members, replies, previews, facts, wordingPreviews, fileJobs]) {
     const sequence = sql`pg_get_serial_sequence(${getTableName(table)}, 'id')`;
     await tx.execute(sql`select setval(${sequence}, nextval(${sequence}) + ${gap})`);
   }
+  // Nor may an approval of a lost draft fit a new one. No reply gains a revision a second, so the clock stays ahead.
+  const revisionFloor = sql`extract(epoch from now() - timestamptz '2026-01-01Z')::int`;
+  await tx.update(replies).set({ revisionFloor }).where(isNull(replies.expiredAt));
 }
 
 const restoreOf = prepared((db) =>

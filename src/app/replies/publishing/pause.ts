@@ -10,8 +10,8 @@ import { replies, revisions } from "../../../db/schema/replies.ts";
 import { type Shop, shops } from "../../../db/schema/shops.ts";
 import { may } from "../../../domain/people.ts";
 import { type Member, peopleWho, shopsOf } from "../../access/rights.ts";
+import { mutation, query } from "../../access/use-case.ts";
 import { lockWorkspace } from "../../access/workspaces.ts";
-import type { App } from "../../app.ts";
 import { answerTakenBack } from "../../knowledge/facts/follow-answers.ts";
 import { defineNotice, notify } from "../../notices/notices.ts";
 import { OUTDATED, seenAs } from "../../seen.ts";
@@ -55,19 +55,17 @@ export async function pauseOfNewShop(tx: Db, workspaceId: number): Promise<numbe
 }
 
 /** Stops publishing in all of a person's shops. Once this returns, no further send begins. */
-export function pause({ db }: App, member: Member): Promise<void> {
-  return db.transaction(async (tx) => {
-    await lockWorkspace(tx, member.workspaceId);
-    const theirs = shopsOf(member.id, "decide");
-    const stopped = await tx
-      .update(shops)
-      .set({ pausedBy: member.id, pauseId: randomUUID() })
-      .where(and(theirs, isNull(shops.pausedBy)))
-      .returning({ id: shops.id, name: shops.name });
-    if (may(member, "manage")) await tx.update(shops).set({ pausedBy: member.id }).where(theirs);
-    await tellColleagues(tx, member, stopped, true);
-  });
-}
+export const pause = mutation("decide", async ({ db: tx }, { member }) => {
+  await lockWorkspace(tx, member.workspaceId);
+  const theirs = shopsOf(member.id, "decide");
+  const stopped = await tx
+    .update(shops)
+    .set({ pausedBy: member.id, pauseId: randomUUID() })
+    .where(and(theirs, isNull(shops.pausedBy)))
+    .returning({ id: shops.id, name: shops.name });
+  if (may(member, "manage")) await tx.update(shops).set({ pausedBy: member.id }).where(theirs);
+  await tellColleagues(tx, member, stopped, true);
+});
 
 function pausesOf(db: Db, member: Member) {
   const { id, pausedBy, pauseId } = shops;
@@ -75,7 +73,7 @@ function pausesOf(db: Db, member: Member) {
 }
 
 /** The person's paused shops, and how many approved replies stand ready in those that they may resume. */
-export async function pauseView({ db }: App, member: Member) {
+export const pauseView = query("decide", async ({ db }, { member }) => {
   const paused = await db
     .select({ name: shops.name })
     .from(shops)
@@ -88,9 +86,9 @@ export async function pauseView({ db }: App, member: Member) {
     seen: seenAs(pauses),
     ready: await db.$count(replies, approvedIn(ids)),
   };
-}
+});
 
-/** Undoes every approval in a shop, as a tap on each card would. */
+/** Undoes every approval in a shop, as undoing each would. */
 async function recallApproved(tx: Db, shop: Shop, by: Person): Promise<void> {
   const typed = await tx
     .select({ reply: replies, text: revisions.text })
@@ -102,15 +100,13 @@ async function recallApproved(tx: Db, shop: Shop, by: Person): Promise<void> {
 }
 
 /** Ends the pause that was seen. With `recall`, the replies that stood ready go back to the queue instead of out. */
-export function resume({ db }: App, member: Member, recall: boolean, seen: string) {
-  return db.transaction(async (tx) => {
-    await lockWorkspace(tx, member.workspaceId);
-    const pauses = await pausesOf(tx, member);
-    if (pauses.length === 0) return "nothing_theirs";
-    if (seenAs(pauses) !== seen) return OUTDATED;
-    const resumed = await tx.update(shops).set({ pausedBy: null }).where(resumableBy(member)).returning();
-    if (recall) for (const shop of resumed) await recallApproved(tx, shop, member);
-    await tellColleagues(tx, member, resumed, false);
-    return "resumed";
-  });
-}
+export const resume = mutation("decide", async ({ db: tx }, { member }, recall: boolean, seen: string) => {
+  await lockWorkspace(tx, member.workspaceId);
+  const pauses = await pausesOf(tx, member);
+  if (pauses.length === 0) return "nothing_theirs";
+  if (seenAs(pauses) !== seen) return OUTDATED;
+  const resumed = await tx.update(shops).set({ pausedBy: null }).where(resumableBy(member)).returning();
+  if (recall) for (const shop of resumed) await recallApproved(tx, shop, member);
+  await tellColleagues(tx, member, resumed, false);
+  return "resumed";
+});

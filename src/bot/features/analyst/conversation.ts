@@ -1,12 +1,13 @@
-import { ANSWERED, type Ask, calculateAsk, findAsk, openAsk } from "../../../app/analytics/analyst/asks.ts";
+import { askAnalyst, calculateAsk, findAsk } from "../../../app/analytics/analyst/asking.ts";
+import { ANSWERED, type Ask } from "../../../app/analytics/analyst/asks.ts";
 import { settleChoices } from "../../../app/analytics/analyst/definitions.ts";
-import type { App } from "../../../app/app.ts";
+import type { Backend } from "../../../app/app.ts";
 import { LONGEST_QUESTION } from "../../../domain/analyst/outcome.ts";
 import { type Definitions, definitionOf } from "../../../domain/metrics/choices.ts";
 import type { MetricPlan } from "../../../domain/metrics/plan.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
-import type { Features, Reader } from "../../features.ts";
+import type { Features } from "../../features.ts";
 import { keyboard, lines } from "../../screen.ts";
 import { answerTap, refuse, say, show, warnIfOutdated } from "../../taps.ts";
 import {
@@ -23,31 +24,26 @@ import {
 
 const EXAMPLE = defineButton({ ...forAnalysts("askExample"), once: true }, wholeNumber);
 
-/** Well above a person's pace. Each costs a model call or a scan of sales. */
-const RATE = { asks: 60, seconds: 600 };
-
-const askerOf = ({ member }: Reader) => ({ workspaceId: member.workspaceId, personId: member.id });
-
-async function withinRate(app: App, ctx: BotContext): Promise<boolean> {
-  const { count } = await app.counters.add(`asks:${ctx.member.id}`, RATE.seconds);
-  if (count > RATE.asks) await refuse(ctx, ctx.t.analyst.tooMany);
-  return count <= RATE.asks;
-}
+const TAP_PATIENCE_MS = 300;
 
 /** Answers a plan with no model, in a new message. */
-export async function answerPlan(app: App, ctx: BotContext, plan: MetricPlan): Promise<void> {
-  if (!(await withinRate(app, ctx))) return;
-  await answerTap(ctx);
-  await say(ctx, await outcomeScreen(ctx.t, await calculateAsk(app.db, askerOf(ctx), plan)));
+export async function answerPlan(app: Backend, ctx: BotContext, plan: MetricPlan): Promise<void> {
+  await showCalculated(ctx, calculateAsk(app, ctx.actor, plan), say);
+}
+
+/** A tap expires within seconds, so one whose calculation takes longer is answered meanwhile. */
+async function showCalculated(ctx: BotContext, calculating: ReturnType<typeof calculateAsk>, put: typeof show) {
+  const waiting = setTimeout(() => answerTap(ctx), TAP_PATIENCE_MS);
+  const ask = await calculating.finally(() => clearTimeout(waiting));
+  await (ask === "too_many" ? refuse(ctx, ctx.t.analyst.tooMany) : put(ctx, await outcomeScreen(ctx.t, ask)));
 }
 
 /** Questions in words, and the buttons under their answers. */
-export function conversationFeature(app: App, features: Features): void {
+export function conversationFeature(app: Backend, features: Features): void {
   async function askInWords(ctx: BotContext, question: string): Promise<void> {
-    if (question.length > LONGEST_QUESTION) return refuse(ctx, ctx.t.analyst.tooLong(LONGEST_QUESTION));
-    if (!(await withinRate(app, ctx))) return;
-    const { id } = await openAsk(app.db, askerOf(ctx), question);
-    app.wake("ask", id);
+    const outcome = await askAnalyst(app, ctx.actor, question);
+    if (outcome === "too_long") return refuse(ctx, ctx.t.analyst.tooLong(LONGEST_QUESTION));
+    if (outcome === "too_many") return refuse(ctx, ctx.t.analyst.tooMany);
     await ctx.replyWithChatAction("typing").catch(() => {});
   }
 
@@ -57,15 +53,13 @@ export function conversationFeature(app: App, features: Features): void {
     id: number,
     use: (ask: Ask) => Promise<void> | undefined | false,
   ): Promise<void> {
-    const ask = await findAsk(app.db, askerOf(ctx), id);
+    const ask = await findAsk(app, ctx.actor, id);
     await ((ask && use(ask)) || refuse(ctx, ctx.t.refusals.stale_button));
   }
 
   async function settle(ctx: BotContext, ask: Ask, plan: MetricPlan, chosen: Partial<Definitions>): Promise<void> {
-    await warnIfOutdated(ctx, await settleChoices(app.db, ctx.member, chosen));
-    await answerTap(ctx);
-    const screen = await outcomeScreen(ctx.t, await calculateAsk(app.db, askerOf(ctx), plan, ask));
-    await show(ctx, screen);
+    await warnIfOutdated(ctx, await settleChoices(app, ctx.actor, chosen));
+    await showCalculated(ctx, calculateAsk(app, ctx.actor, plan, ask.id), show);
   }
 
   features.text = { ...forAnalysts("text"), handle: askInWords };
@@ -85,7 +79,7 @@ export function conversationFeature(app: App, features: Features): void {
     await askInWords(ctx, question);
   });
   features.notice(ANSWERED, async (reader, { askId }) => {
-    const ask = await findAsk(app.db, askerOf(reader), askId);
+    const ask = await findAsk(app, reader.actor, askId);
     return ask && outcomeScreen(reader.t, ask);
   });
 

@@ -1,8 +1,8 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { chunk } from "es-toolkit";
 import { z } from "zod";
-import { listDefinitions, redefine, savedDefinitions } from "../../../app/analytics/analyst/definitions.ts";
-import type { App } from "../../../app/app.ts";
+import { ownDefinitions, redefine } from "../../../app/analytics/analyst/definitions.ts";
+import type { Backend } from "../../../app/app.ts";
 import { seenAs } from "../../../app/seen.ts";
 import { CHOICE_NAMES, CHOICES, definitionOf } from "../../../domain/metrics/choices.ts";
 import { METRIC_NAMES } from "../../../domain/metrics/plan.ts";
@@ -35,7 +35,7 @@ const DEFINITION = defineButton(forAnalysts("definition"), choicePart);
 const DEFINE = defineButton(forAnalysts("define"), choicePart, wholeNumber, seenPart);
 
 /** Metrics by buttons, which need no model. */
-export function metricsFeature(app: App, features: Features): void {
+export function metricsFeature(app: Backend, features: Features): void {
   function showMetrics(ctx: BotContext) {
     const { pick, metrics } = ctx.t.analyst;
     return show(ctx, {
@@ -61,11 +61,11 @@ export function metricsFeature(app: App, features: Features): void {
   features.button(METRIC_FOR, (ctx, metric, period) => answerPlan(app, ctx, { metric, period }));
 }
 
-export function definitionsFeature(app: App, features: Features): void {
+export function definitionsFeature(app: Backend, features: Features): void {
   async function showDefinitions(ctx: BotContext): Promise<void> {
     const { t, member } = ctx;
     const { definitions: words, choices } = t.analyst;
-    const saved = await listDefinitions(app.db, member.workspaceId);
+    const saved = await ownDefinitions(app, ctx.actor);
     await show(ctx, {
       body: lines(
         [FormattedString.b(words.title), lines(definitionLines(t, saved, member.timeZone)), words.about],
@@ -84,7 +84,7 @@ export function definitionsFeature(app: App, features: Features): void {
   features.button(DEFINITIONS, showDefinitions);
   features.button(DEFINITION, async (ctx, choice) => {
     const { choices, options, definitions: words } = ctx.t.analyst;
-    const { [choice]: current } = await savedDefinitions(app.db, ctx.member.workspaceId);
+    const current = (await ownDefinitions(app, ctx.actor)).find((saved) => saved.choice === choice)?.option;
     await show(ctx, {
       body: choices[choice],
       buttons: keyboard(
@@ -98,7 +98,7 @@ export function definitionsFeature(app: App, features: Features): void {
   });
   features.button(DEFINE, async (ctx, choice, at, seen) => {
     const chosen = definitionOf(choice, CHOICES[choice][at] ?? "");
-    await warnIfOutdated(ctx, await redefine(app.db, ctx.member, choice, chosen, seen));
+    await warnIfOutdated(ctx, await redefine(app, ctx.actor, choice, chosen, seen));
     await showDefinitions(ctx);
   });
 }

@@ -1,10 +1,12 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { uniqBy } from "es-toolkit";
 import { z } from "zod";
-import type { App } from "../../../app/app.ts";
-import { type Report, reportOn } from "../../../app/evaluations/reports.ts";
-import { EVALUATION_ENDED, listRuns, runsOfTrial } from "../../../app/evaluations/runs.ts";
-import { capToFinish, type Progress, progressOf, reopenTrial, stopTrial } from "../../../app/models/trials/trials.ts";
+import type { Backend } from "../../../app/app.ts";
+import type { Report } from "../../../app/evaluations/reports.ts";
+import { evaluationProgress, resumeEvaluation, stopEvaluation } from "../../../app/evaluations/run-evaluations.ts";
+import { EVALUATION_ENDED } from "../../../app/evaluations/runs.ts";
+import { recentRuns, runsReport } from "../../../app/evaluations/stored-runs.ts";
+import { capToFinish, type Progress } from "../../../app/models/trials/trials.ts";
 import { asHtml } from "../../../documents/as-html.ts";
 import { chartPng } from "../../../documents/chart.ts";
 import { LARGEST_BUDGET_ROUBLES } from "../../../domain/models/budget.ts";
@@ -19,7 +21,7 @@ import { nameFor, shortName } from "../../../wording/models.ts";
 import { percent, roubles, share, smallRoubles, whole } from "../../../wording/numbers.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
-import type { Features } from "../../features.ts";
+import type { Features, Reader } from "../../features.ts";
 import { keyboard, lines, type Screen } from "../../screen.ts";
 import { refuse, say, show } from "../../taps.ts";
 import { EVALUATE, forAdmins, MODELS } from "../models/buttons.ts";
@@ -59,16 +61,10 @@ function resumeButton(t: Messages, trial: Progress) {
   );
 }
 
-/** An admin sees the installation's trials, and none of a workspace's. */
-async function evaluation({ db }: App, id: number): Promise<Progress | undefined> {
-  const trial = await progressOf(db, id);
-  return trial?.kind === "evaluation" ? trial : undefined;
-}
-
-export async function showProgress(app: App, ctx: BotContext, trialId: number): Promise<void> {
+export async function showProgress(app: Backend, ctx: BotContext, trialId: number): Promise<void> {
   const { t } = ctx;
   const { chat: words } = t.evals;
-  const trial = await evaluation(app, trialId);
+  const trial = await evaluationProgress(app, ctx.actor, trialId);
   if (!trial) return refuse(ctx, t.refusals.stale_button);
   await show(ctx, {
     body: lines([FormattedString.b(trial.models.map(({ id }) => shortName(id)).join(", ")), ...statusLines(t, trial)]),
@@ -105,11 +101,15 @@ function headline(t: Messages, report: Exclude<Report, { kind: "judge" }>): stri
   );
 }
 
-async function reportScreen(app: App, t: Messages, trial: Progress): Promise<Screen> {
+async function reportScreen(
+  app: Backend,
+  { t, actor }: Reader,
+  trial: Progress & { runIds: number[] },
+): Promise<Screen> {
   const buttons = keyboard([resumeButton(t, trial)], [MODELS.labelled(t.models.buttons.open)]);
   const status = lines(statusLines(t, trial));
-  const ids = (await runsOfTrial(app.db, trial.id)).map(({ id }) => id);
-  const report = await reportOn(app.db, ids).catch((error) =>
+
+  const report = await runsReport(app, actor, trial.runIds).catch((error) =>
     error instanceof UserError ? error : Promise.reject(error),
   );
   if (report instanceof UserError) return { body: lines([status, report.message]), buttons };
@@ -137,31 +137,28 @@ async function reportScreen(app: App, t: Messages, trial: Progress): Promise<Scr
 }
 
 /** Following an evaluation, and its report. */
-export function evaluationProgressFeature(app: App, features: Features): void {
+export function evaluationProgressFeature(app: Backend, features: Features): void {
   features.button(STATUS, (ctx, id) => showProgress(app, ctx, id));
   features.button(STOP, async (ctx, id) => {
-    if (await evaluation(app, id)) await stopTrial(app.db, id);
+    await stopEvaluation(app, ctx.actor, id);
     await showProgress(app, ctx, id);
   });
   features.button(RESUME, async (ctx, id, cap) => {
-    const trial = await evaluation(app, id);
-    if (trial && trial.state !== "running")
-      await reopenTrial(app.db, id, { cap: fromRoubles(cap), askedBy: ctx.member.id });
+    await resumeEvaluation(app, ctx.actor, id, fromRoubles(cap));
     await showProgress(app, ctx, id);
-    if (trial) app.wake("trial", id);
   });
   features.button(REPORT, async (ctx, id) => {
-    const trial = await evaluation(app, id);
-    await (trial ? say(ctx, await reportScreen(app, ctx.t, trial)) : refuse(ctx, ctx.t.refusals.stale_button));
+    const trial = await evaluationProgress(app, ctx.actor, id);
+    await (trial ? say(ctx, await reportScreen(app, ctx, trial)) : refuse(ctx, ctx.t.refusals.stale_button));
   });
-  features.notice(EVALUATION_ENDED, async ({ t, member }, { trialId }) => {
-    const trial = await evaluation(app, trialId);
-    return trial && member.admin ? reportScreen(app, t, trial) : undefined;
+  features.notice(EVALUATION_ENDED, async (reader, { trialId }) => {
+    const trial = await evaluationProgress(app, reader.actor, trialId);
+    return trial && reportScreen(app, reader, trial);
   });
 
   features.button(RECENT, async (ctx) => {
     const { t, member } = ctx;
-    const runs = await listRuns(app.db, undefined, 10 * MOST_RECENT);
+    const runs = await recentRuns(app, ctx.actor, 10 * MOST_RECENT);
     const rows = uniqBy(runs, ({ trialId }) => trialId)
       .slice(0, MOST_RECENT)
       .map(({ trialId, createdAt }) => {

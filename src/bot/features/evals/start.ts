@@ -1,11 +1,11 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { chunk, xor } from "es-toolkit";
 import { z } from "zod";
-import type { App } from "../../../app/app.ts";
-import { estimateOf, type Plan, planCases, planChecks, startPlan } from "../../../app/evaluations/plans.ts";
-import { BUILT_IN, findSet, ownSets, storedSet } from "../../../app/evaluations/sets.ts";
-import { chooseModels, loadCatalogue, obstacleTo } from "../../../app/models/catalogue.ts";
-import { lastTrialOf } from "../../../app/models/trials/trials.ts";
+import type { Backend } from "../../../app/app.ts";
+import { quoteEvaluation, startEvaluation } from "../../../app/evaluations/run-evaluations.ts";
+import { BUILT_IN } from "../../../app/evaluations/sets.ts";
+import { storedSets } from "../../../app/evaluations/stored-runs.ts";
+import { listModels, resolveModels } from "../../../app/models/manage-models.ts";
 import { SCORED_TASKS } from "../../../domain/evals/sets.ts";
 import { LARGEST_BUDGET_ROUBLES } from "../../../domain/models/budget.ts";
 import { fromRoubles, toRoubles } from "../../../domain/models/cost.ts";
@@ -42,19 +42,16 @@ const MOST_SETS = 5;
 const kindOf = (what: What) => (what === "verify" ? "checks" : "cases");
 
 /** Choosing what to evaluate, and agreeing to its price. */
-export function startEvaluationFeature(app: App, features: Features): void {
+export function startEvaluationFeature(app: Backend, features: Features): void {
   /** Undefined, with the reason told, when the choice no longer holds. */
-  async function planOf(ctx: BotContext, keys: string, what: What, setId: number): Promise<Plan | undefined> {
+  async function quoteOf(ctx: BotContext, keys: string, what: What, setId: number) {
     let why = ctx.t.models.unavailable;
     try {
-      const models = await chooseModels(app, idsOf(await loadCatalogue(app), keys));
+      const models = await resolveModels(app, ctx.actor, idsOf(await listModels(app, ctx.actor), keys));
       if (models.length === 0) throw new UserError("No model is named");
       why = ctx.t.evals.chat.noCases;
-      const { content, ...set } = await (setId ? storedSet(app.db, setId) : findSet(undefined, kindOf(what), {}));
-      if (content.kind === "checks") return planChecks({ ...set, content }, models);
-      return planCases({ ...set, content }, models, {
-        tasks: what === "all" || what === "verify" ? undefined : [what],
-      });
+      const tasks = what === "all" || what === "verify" ? undefined : [what];
+      return await quoteEvaluation(app, ctx.actor, models, { kind: kindOf(what), setId, tasks });
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       await refuse(ctx, why);
@@ -65,7 +62,7 @@ export function startEvaluationFeature(app: App, features: Features): void {
   features.button(EVALUATE, async (ctx, keys, page) => {
     const { t } = ctx;
     const { chat: words } = t.evals;
-    const choosable = (await loadCatalogue(app)).filter((entry) => !obstacleTo(app, entry));
+    const choosable = (await listModels(app, ctx.actor)).filter(({ obstacle }) => !obstacle);
     const chosen = idsOf(choosable, keys);
     const rows = choosable
       .filter(({ id }) => chosen.length < MOST_MODELS || chosen.includes(id))
@@ -102,12 +99,12 @@ export function startEvaluationFeature(app: App, features: Features): void {
   });
 
   features.button(QUOTE, async (ctx, keys, what, setId) => {
-    const { t, member } = ctx;
+    const { t } = ctx;
     const { chat: words } = t.evals;
-    const plan = await planOf(ctx, keys, what, setId);
-    if (!plan) return;
-    const { estimate, cap } = await estimateOf(app.db, plan);
-    const own = (await ownSets(app.db, kindOf(what))).slice(0, MOST_SETS);
+    const quote = await quoteOf(ctx, keys, what, setId);
+    if (!quote) return;
+    const { plan, estimate, cap, lastTrial } = quote;
+    const own = (await storedSets(app, ctx.actor, kindOf(what))).slice(0, MOST_SETS);
     const sets = own.length > 0 ? [{ id: 0, name: BUILT_IN }, ...own] : [];
     const { name = "", version = "" } = plan.runs[0]?.set ?? {};
     await show(ctx, {
@@ -118,16 +115,7 @@ export function startEvaluationFeature(app: App, features: Features): void {
         words.estimate(whole(t, plan.calls.length), roubles(t, estimate), roubles(t, cap)),
       ]),
       buttons: keyboard(
-        [
-          START.labelled(
-            words.start(roubles(t, cap)),
-            keys,
-            what,
-            setId,
-            toRoubles(cap),
-            await lastTrialOf(app.db, member.id),
-          ),
-        ],
+        [START.labelled(words.start(roubles(t, cap)), keys, what, setId, toRoubles(cap), lastTrial)],
         ...sets.map(({ id, name: other }) => [
           QUOTE.labelled(ticked(id === setId, oneLine(other, 40)), keys, what, id),
         ]),
@@ -136,14 +124,10 @@ export function startEvaluationFeature(app: App, features: Features): void {
     });
   });
 
-  features.button(START, async (ctx, keys, what, setId, cap, last) => {
-    const askedBy = ctx.member.id;
-    if (last !== (await lastTrialOf(app.db, askedBy))) return refuse(ctx, ctx.t.evals.chat.started);
-    const plan = await planOf(ctx, keys, what, setId);
-    if (!plan) return;
-    const [run] = await startPlan(app, plan, { ...(await estimateOf(app.db, plan)), cap: fromRoubles(cap), askedBy });
-    if (!run) return;
-    await showProgress(app, ctx, run.trialId);
-    app.wake("trial", run.trialId);
+  features.button(START, async (ctx, keys, what, setId, cap, lastTrial) => {
+    const quote = await quoteOf(ctx, keys, what, setId);
+    if (!quote) return;
+    const started = await startEvaluation(app, ctx.actor, { ...quote, cap: fromRoubles(cap), lastTrial });
+    await (started ? showProgress(app, ctx, started.trialId) : refuse(ctx, ctx.t.evals.chat.started));
   });
 }

@@ -1,7 +1,7 @@
 import { chunk } from "es-toolkit";
 import { z } from "zod";
-import type { App } from "../../../app/app.ts";
-import { retentionDays, retentionEffect, setRetention } from "../../../app/replies/history/expiry.ts";
+import type { Backend } from "../../../app/app.ts";
+import { currentRetention, retentionEffect, setRetention } from "../../../app/replies/history/retention.ts";
 import { whole } from "../../../wording/numbers.ts";
 import { defineButton, seenPart } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
@@ -15,10 +15,10 @@ const CHOOSE = defineButton({ name: "keepFor", permission: "manage" }, DAYS);
 const CONFIRM = defineButton({ name: "keepYes", permission: "manage" }, DAYS, seenPart);
 
 /** An owner's choice of how long buyers' texts are kept. */
-export function retentionFeature(app: App, features: Features): void {
+export function retentionFeature(app: Backend, features: Features): void {
   async function showChoice(ctx: BotContext): Promise<void> {
     const { retention: t } = ctx.t;
-    const current = await retentionDays(app, ctx.member.workspaceId);
+    const current = await currentRetention(app, ctx.actor);
     const choices = DAYS.options.map((days) =>
       CHOOSE.labelled(ticked(Number(days) === current, t.days(Number(days))), days),
     );
@@ -26,7 +26,7 @@ export function retentionFeature(app: App, features: Features): void {
   }
 
   async function keepFor(ctx: BotContext, days: string, seen: string): Promise<void> {
-    await warnIfOutdated(ctx, await setRetention(app, ctx.member.workspaceId, Number(days), seen));
+    await warnIfOutdated(ctx, await setRetention(app, ctx.actor, Number(days), seen));
     await showChoice(ctx);
   }
 
@@ -35,7 +35,7 @@ export function retentionFeature(app: App, features: Features): void {
   features.button(CONFIRM, keepFor);
   features.button(CHOOSE, async (ctx, days) => {
     const { t } = ctx;
-    const { expiring, seen } = await retentionEffect(app, ctx.member.workspaceId, Number(days));
+    const { expiring, seen } = await retentionEffect(app, ctx.actor, Number(days));
     if (expiring === 0) return keepFor(ctx, days, seen);
     await show(ctx, {
       body: t.retention.confirm(Number(days), whole(t, expiring)),

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { shopsFor } from "../../../app/access/rights.ts";
 import { quietDays } from "../../../app/analytics/sales/file-coverage.ts";
 import type { Imported } from "../../../app/analytics/sales/import.ts";
-import type { App } from "../../../app/app.ts";
+import type { Backend } from "../../../app/app.ts";
+import { ownShops } from "../../../app/shops/find-shop.ts";
 import type { FileJob } from "../../../app/uploads/file-jobs.ts";
 import { importOf, suits } from "../../../app/uploads/import-job.ts";
 import { isDay } from "../../../domain/days.ts";
@@ -11,6 +11,7 @@ import type { Messages } from "../../../wording/messages.ts";
 import { badRowLines, formatName, outcomeLines, warningLines } from "../../../wording/sales-imports.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
 import { LABEL_ROOM } from "../../cards/shop-buttons.ts";
+import type { Reader } from "../../features.ts";
 import { keyboard, MOST_BUTTONS, type Screen } from "../../screen.ts";
 import { aboutFile, CANCEL } from "./screens.ts";
 
@@ -23,7 +24,7 @@ const day = z.string().refine(isDay);
 export const NO_RETURNS = defineButton({ name: "salesNoReturns", permission: "analyse" }, wholeNumber, day, day);
 
 /** Asks for the shop or, once the file has been found to have bad rows, whether to go on without them. */
-export async function salesOfferScreen(app: App, t: Messages, job: FileJob): Promise<Screen> {
+export async function salesOfferScreen(app: Backend, { t, actor }: Reader, job: FileJob): Promise<Screen> {
   const { salesFiles: words } = t;
   const { format, bad } = importOf(job);
   const cancel = [CANCEL.labelled(t.files.cancel, job.id)];
@@ -33,7 +34,7 @@ export async function salesOfferScreen(app: App, t: Messages, job: FileJob): Pro
       buttons: keyboard([job.shopId !== null && IMPORT_REST.labelled(words.skipBad, job.id, job.shopId)], cancel),
     };
   }
-  const shops = (await shopsFor(app.db, job.personId, "analyse")).filter((shop) => suits(format, shop));
+  const shops = (await ownShops(app, actor, "analyse")).filter((shop) => suits(format, shop));
   return {
     ...aboutFile(job, formatName(t, format), shops.length > 0 ? words.chooseShop : words.noShop),
     buttons: keyboard(

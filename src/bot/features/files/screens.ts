@@ -1,10 +1,10 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { countBy } from "es-toolkit";
-import { findMember, shopsFor } from "../../../app/access/rights.ts";
-import type { App } from "../../../app/app.ts";
-import { estimateCost } from "../../../app/models/estimate.ts";
-import { allowanceForFiles } from "../../../app/uploads/draft-job.ts";
+import type { Backend } from "../../../app/app.ts";
 import type { FileJob } from "../../../app/uploads/file-jobs.ts";
+import { closingOf } from "../../../app/uploads/file-jobs.ts";
+import { draftingQuote } from "../../../app/uploads/manage-files.ts";
+import { may } from "../../../domain/people.ts";
 import type { DraftedRow } from "../../../domain/review-files.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";
 import { type Place, type Problem, shown, wordProblem } from "../../../tables/file-problem.ts";
@@ -14,6 +14,7 @@ import { placeText } from "../../../wording/sales-imports.ts";
 import { verdictOf } from "../../../wording/workbooks.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
 import { LABEL_ROOM } from "../../cards/shop-buttons.ts";
+import type { Reader } from "../../features.ts";
 import { keyboard, lines, MOST_BUTTONS, type Screen, ticked } from "../../screen.ts";
 
 const onFile = (name: string) => ({ name, permission: "decide" }) as const;
@@ -54,17 +55,11 @@ function countLines<Key extends string>(
 }
 
 /** What the file holds and what drafting it would cost, for the person to confirm. */
-export async function offerScreen(app: App, t: Messages, job: FileJob): Promise<Screen> {
+export async function offerScreen(app: Backend, { t, actor }: Reader, job: FileJob): Promise<Screen> {
   const { files } = t;
-  const member = await findMember(app.db, job.personId);
-  if (!member || !job.counts) return aboutFile(job, files.cancelled);
+  if (!job.counts) return aboutFile(job, files.cancelled);
   const { rows, marketplaces, model, unreadColumns = [] } = job.counts;
-  const [shops, estimate, allowance] = await Promise.all([
-    shopsFor(app.db, member.id, "decide"),
-    estimateCost(app, model),
-    allowanceForFiles(app, member.workspaceId),
-  ]);
-  const noModel = model > 0 && !app.gateway.hasModels;
+  const { shops, estimate, allowance, noModel } = await draftingQuote(app, actor, model);
   const voice = (id: number | null, label: string) => [
     VOICE.labelled(ticked(job.shopId === id, label), job.id, id ?? 0),
   ];
@@ -121,4 +116,23 @@ export function resultCaption(t: Messages, job: FileJob, rows: DraftedRow[], cos
   ]
     .filter(Boolean)
     .join("\n");
+}
+
+export function closingScreen({ t, member }: Reader, job: FileJob): Screen {
+  const closing = closingOf(job);
+  if (closing.why === "problem") {
+    const unknown = ["no_header", "no_reviews"].includes(closing.problem[0]);
+    const hint = unknown && may(member, "analyse") ? t.salesFiles.seeHowTo : undefined;
+    return problemScreen(t, job, closing.problem, closing.place, hint);
+  }
+  const texts = {
+    not_for_sales: t.salesFiles.ownersAndAnalysts,
+    not_for_reviews: t.refusals.not_your_role,
+    no_access: t.refusals.no_access,
+    nothing_to_answer: t.files.nothingToAnswer,
+    lapsed: t.files.lapsed,
+    failed: t.files.failed,
+    import_cut_off: t.salesFiles.cutOff,
+  };
+  return aboutFile(job, texts[closing.why]);
 }

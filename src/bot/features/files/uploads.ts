@@ -1,8 +1,8 @@
-import { shopFor } from "../../../app/access/rights.ts";
 import { confirmNoReturns } from "../../../app/analytics/sales/file-coverage.ts";
-import type { App } from "../../../app/app.ts";
-import { cancelFile, chooseVoice, endFile, fileOf, startFile, takeFile } from "../../../app/uploads/file-jobs.ts";
+import type { Backend } from "../../../app/app.ts";
+import { ownShop } from "../../../app/shops/find-shop.ts";
 import { startImport } from "../../../app/uploads/import-job.ts";
+import { cancelFile, chooseVoice, openFile, startFile, stopFile } from "../../../app/uploads/manage-files.ts";
 import { may } from "../../../domain/people.ts";
 import { storable } from "../../../domain/text/storable.ts";
 import type { Problem } from "../../../tables/file-problem.ts";
@@ -12,10 +12,10 @@ import { coverageLine } from "../../../wording/sales-imports.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { asMessage, lines } from "../../screen.ts";
+import { fileMessageOf, saveFileMessage } from "../../store/transfers.ts";
 import { answerTap, refuse, say, show } from "../../taps.ts";
-import { fileWork } from "./file-work.ts";
 import { IMPORT, IMPORT_REST, NO_RETURNS } from "./sales-screens.ts";
-import { aboutFile, CANCEL, offerScreen, problemScreen, START, STOP, VOICE } from "./screens.ts";
+import { aboutFile, CANCEL, closingScreen, offerScreen, problemScreen, START, STOP, VOICE } from "./screens.ts";
 
 const MOST_MEGABYTES = MAX_BOT_FILE_BYTES / MEGABYTE;
 
@@ -28,9 +28,7 @@ function problemAtSight(name: string, size: number | undefined): Problem | undef
 }
 
 /** A file of reviews comes in, and a workbook of drafts goes back. A file of sales is imported. */
-export function uploadsFeature(app: App, features: Features): void {
-  features.work.push(fileWork(app, features));
-
+export function uploadsFeature(app: Backend, features: Features): void {
   features.command({ name: "files", permission: "see", describe: (t) => t.files.command }, (ctx) => {
     const { t, member } = ctx;
     const reviews = may(member, "decide") && t.files.howTo(MOST_MEGABYTES, whole(t, MAX_BOT_ROWS));
@@ -39,61 +37,62 @@ export function uploadsFeature(app: App, features: Features): void {
   });
 
   async function receive(ctx: BotContext): Promise<void> {
-    const { t, person } = ctx;
+    const { t } = ctx;
     const document = ctx.message?.document;
     if (!document) return;
     const name = storable(document.file_name ?? "file");
     const problem = problemAtSight(name, document.file_size);
     if (problem) return say(ctx, problemScreen(t, { name }, problem));
 
-    const earlier = await fileOf(app, person.id);
-    if (earlier) {
-      if (!(await cancelFile(app, person.id, earlier.id)))
-        return refuse(ctx, (earlier.sales ? t.salesFiles : t.files).busy(earlier.name));
+    const shown = await fileMessageOf(app, ctx.member.id);
+    const { job, earlier } = await openFile(app, ctx.actor, name);
+    if (!job) return refuse(ctx, (earlier?.sales ? t.salesFiles : t.files).busy(earlier?.name ?? name));
+    if (shown) {
+      const last =
+        shown.job.state === "closed" ? closingScreen(ctx, shown.job) : aboutFile(shown.job, t.files.replaced);
       // The person may have deleted that message.
-      await ctx.api
-        .editMessageText(ctx.privateChatId, earlier.messageId, ...asMessage(aboutFile(earlier, t.files.replaced)))
-        .catch(() => {});
+      await ctx.api.editMessageText(ctx.privateChatId, shown.message.messageId, ...asMessage(last)).catch(() => {});
     }
     const { message_id: messageId } = await ctx.reply(...asMessage(aboutFile({ name }, t.files.reading)));
-    await takeFile(app, { personId: person.id, name, telegramFileId: document.file_id, messageId });
+    await saveFileMessage(app, { jobId: job.id, telegramFileId: document.file_id, messageId });
+    app.wake("transfer", ctx.member.id);
   }
-  // What the person may do with a file is checked once its kind is known.
+
   features.files = { name: "file", permission: "see", handle: receive };
 
   features.button(VOICE, async (ctx, id, shopId) => {
-    const job = await chooseVoice(app, ctx.person.id, id, shopId || null);
-    await (job ? show(ctx, await offerScreen(app, ctx.t, job)) : refuse(ctx, ctx.t.refusals.stale_button));
+    const job = await chooseVoice(app, ctx.actor, id, shopId || null);
+    await (job ? show(ctx, await offerScreen(app, ctx, job)) : refuse(ctx, ctx.t.refusals.stale_button));
   });
 
   features.button(CANCEL, async (ctx, id) => {
-    const job = await cancelFile(app, ctx.person.id, id);
+    const job = await cancelFile(app, ctx.actor, id);
     await (job ? show(ctx, aboutFile(job, ctx.t.files.cancelled)) : refuse(ctx, ctx.t.refusals.stale_button));
   });
 
   // From the start on only the background work edits the message, so that no late edit hides a newer one.
   features.button(START, async (ctx, id) => {
-    const job = await startFile(app, ctx.person.id, id);
+    const job = await startFile(app, ctx.actor, id);
     await answerTap(ctx, job ? undefined : ctx.t.refusals.stale_button, ctx.t.files.working);
   });
 
   for (const button of [IMPORT, IMPORT_REST]) {
     features.button(button, async (ctx, id, shopId) => {
-      const job = await startImport(app, ctx.person.id, id, shopId, button === IMPORT_REST);
+      const job = await startImport(app, ctx.actor, id, shopId, button === IMPORT_REST);
       await answerTap(ctx, job ? undefined : ctx.t.refusals.stale_button, ctx.t.salesFiles.importing);
     });
   }
 
   features.button(NO_RETURNS, async (ctx, shopId, from, to) => {
-    const { t, person } = ctx;
-    const shop = await shopFor(app.db, person.id, shopId, "analyse");
-    if (!shop) return refuse(ctx, t.refusals.no_access);
-    const covered = await confirmNoReturns(app.db, shop.id, { from, to });
+    const { t } = ctx;
+    const shop = await ownShop(app, ctx.actor, shopId, "analyse");
+
+    const covered = await confirmNoReturns(app, ctx.actor, shop.id, { from, to });
     await say(ctx, { body: lines([t.salesFiles.shop(shop.name), coverageLine(t, "return", covered)]) });
   });
 
   features.button(STOP, async (ctx, id) => {
-    const job = await endFile(app, { personId: ctx.person.id, id }, "stopped");
+    const job = await stopFile(app, ctx.actor, id);
     await answerTap(ctx, job ? undefined : ctx.t.refusals.stale_button, ctx.t.files.stopping);
   });
 }

@@ -1,8 +1,8 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
-import type { App } from "../../../app/app.ts";
-import { loadCatalogue, type OptionChanges, obstacleTo, setOptions } from "../../../app/models/catalogue.ts";
-import { syncCatalogue } from "../../../app/models/sync.ts";
+import type { Backend } from "../../../app/app.ts";
+import type { OptionChanges } from "../../../app/models/manage-models.ts";
+import { listModels, setOptions, syncModels } from "../../../app/models/manage-models.ts";
 import { APIS, hasNativeApi, OPTION_LIMITS, parsePrice } from "../../../domain/models/catalogue.ts";
 import { entryFacts, syncLine, withProvider } from "../../../wording/models.ts";
 import { defineButton, defineQuestion, wholeNumber } from "../../actions.ts";
@@ -29,10 +29,10 @@ function typedChange(option: "cap" | "price", text: string): OptionChanges | und
 }
 
 /** The models on offer, and each one's options. */
-export function catalogueFeature(app: App, features: Features): void {
+export function catalogueFeature(app: Backend, features: Features): void {
   async function showCatalogue(ctx: BotContext, page: number, news: string[] = []): Promise<void> {
     const { t } = ctx;
-    const all = (await loadCatalogue(app)).filter(({ provider }) => app.gateway.lanes.has(provider));
+    const all = (await listModels(app, ctx.actor)).filter(({ hasKey }) => hasKey);
     const listed = all.filter(({ foreign, vanishedAt }) => !foreign && !vanishedAt);
     const rows = listed.map(({ key, id }) => [MODEL.labelled(withProvider(id), key)]);
     await show(ctx, {
@@ -51,11 +51,11 @@ export function catalogueFeature(app: App, features: Features): void {
   async function showModel(ctx: BotContext, key: number, changes?: OptionChanges): Promise<void> {
     const { t } = ctx;
     const { catalogue: words } = t.models;
-    const found = (await loadCatalogue(app)).find((one) => one.key === key);
+    const found = (await listModels(app, ctx.actor)).find((one) => one.key === key);
     if (!found || (changes?.api && !hasNativeApi(found))) return refuse(ctx, t.refusals.stale_button);
-    const entry = changes ? await setOptions(app, found, changes) : found;
+    const entry = changes ? await setOptions(app, ctx.actor, found.id, changes) : found;
     const { reasoningOff = entry.reasons, outputCap, api = "openai" } = entry.options;
-    const obstacle = obstacleTo(app, entry);
+    const { obstacle } = entry;
     await show(ctx, {
       body: lines([
         FormattedString.b(entry.id),
@@ -83,7 +83,7 @@ export function catalogueFeature(app: App, features: Features): void {
     await showCatalogue(
       ctx,
       0,
-      (await syncCatalogue(app)).map((result) => syncLine(ctx.t, result)),
+      (await syncModels(app, ctx.actor)).map((result) => syncLine(ctx.t, result)),
     );
   });
   features.button(MODEL, (ctx, key) => showModel(ctx, key));

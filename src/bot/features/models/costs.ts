@@ -1,5 +1,5 @@
 import { FormattedString } from "@grammyjs/parse-mode";
-import type { App } from "../../../app/app.ts";
+import type { Backend } from "../../../app/app.ts";
 import { COST_VIEWS, type CostView, costsOf } from "../../../app/models/costs.ts";
 import { costLines, costTotals } from "../../../wording/models.ts";
 import type { BotContext } from "../../context.ts";
@@ -10,11 +10,11 @@ import { COSTS, forAdmins, MODELS } from "./buttons.ts";
 
 const PERIODS = ["1", "7", "30"] as const;
 
-export function costsFeature(app: App, features: Features): void {
+export function costsFeature(app: Backend, features: Features): void {
   async function showCosts(ctx: BotContext, view: CostView, days: (typeof PERIODS)[number]): Promise<void> {
     const { t } = ctx;
     const { costs: words } = t.models;
-    const costs = await costsOf(app.db, Number(days));
+    const costs = await costsOf(app, ctx.actor, Number(days));
     await show(ctx, {
       body: lines(
         [

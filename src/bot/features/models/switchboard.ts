@@ -1,9 +1,9 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { chunk, isEqual } from "es-toolkit";
-import type { App } from "../../../app/app.ts";
+import type { Backend } from "../../../app/app.ts";
 import { loadSwitchboard } from "../../../app/evaluations/switchboard.ts";
-import { loadCatalogue } from "../../../app/models/catalogue.ts";
-import { changesOf, loadRoutes, setRoute, undoRoute } from "../../../app/models/routes.ts";
+import { listModels } from "../../../app/models/manage-models.ts";
+import { routeHistory, setRoute, storedRoutes, undoRoute } from "../../../app/models/switch-routes.ts";
 import { MODEL_TROUBLE } from "../../../app/models/troubles.ts";
 import { rateOf } from "../../../domain/evals/scores.ts";
 import { LONGEST_CHAIN, TASKS, type Task, withModelAt } from "../../../domain/models/routing.ts";
@@ -50,11 +50,11 @@ const paragraphs = (title: string, parts: string[][]) =>
   lines([FormattedString.b(title), ...parts.map((part) => lines(part))], "\n\n");
 
 /** Each task's chain, and switching it. */
-export function switchboardFeature(app: App, features: Features): void {
+export function switchboardFeature(app: Backend, features: Features): void {
   async function showModels(ctx: BotContext): Promise<void> {
     const { t } = ctx;
     const { models: words } = t;
-    const board = await loadSwitchboard(app);
+    const board = await loadSwitchboard(app, ctx.actor);
     const tasks = await Promise.all(TASKS.map(board.task));
     const parts = tasks.map(({ task, chain, warnings, fallbacks }) => {
       const named = (id: string) => {
@@ -84,7 +84,7 @@ export function switchboardFeature(app: App, features: Features): void {
   async function showTask(ctx: BotContext, task: Task, news?: string): Promise<void> {
     const { t, member } = ctx;
     const { buttons, place, tasks } = t.models;
-    const board = await loadSwitchboard(app);
+    const board = await loadSwitchboard(app, ctx.actor);
     const standing = await board.task(task);
     const { chain, recommended, lastChange } = standing;
     const advised =
@@ -108,15 +108,10 @@ export function switchboardFeature(app: App, features: Features): void {
     });
   }
 
-  async function change(
-    ctx: BotContext,
-    task: Task,
-    done: string,
-    act: (by: { id: number; name: string }) => ReturnType<typeof setRoute>,
-  ) {
+  async function change(ctx: BotContext, task: Task, done: string, switching: ReturnType<typeof setRoute>) {
     const { models: words } = ctx.t;
     try {
-      const outcome = await act(ctx.member);
+      const outcome = await switching;
       await showTask(ctx, task, typeof outcome === "string" ? words[outcome] : `✅ ${done}`);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
@@ -130,7 +125,7 @@ export function switchboardFeature(app: App, features: Features): void {
 
   features.button(PICK, async (ctx, task, place, page) => {
     const { t } = ctx;
-    const { catalogue, choosable, evidence, routes } = await loadSwitchboard(app);
+    const { catalogue, choosable, evidence, routes } = await loadSwitchboard(app, ctx.actor);
     const chain = routes[task];
     if (place > chain.length || place >= LONGEST_CHAIN) return refuse(ctx, t.refusals.stale_button);
     const to = (label: string, ids: string[]) => PREVIEW.labelled(label, task, keysOf(catalogue, ids));
@@ -154,8 +149,8 @@ export function switchboardFeature(app: App, features: Features): void {
   features.button(PREVIEW, async (ctx, task, keys) => {
     const { t } = ctx;
     // Read first, so that a change made while this screen is drawn makes its button stale.
-    const [last] = await changesOf(app.db, task, 1);
-    const board = await loadSwitchboard(app);
+    const [last] = await routeHistory(app, ctx.actor, task, 1);
+    const board = await loadSwitchboard(app, ctx.actor);
     const chain = idsOf(board.catalogue, keys);
     if (chain.length === 0) return refuse(ctx, t.refusals.stale_button);
     const preview = board.preview(task, chain);
@@ -178,17 +173,17 @@ export function switchboardFeature(app: App, features: Features): void {
   });
 
   features.button(SWITCH, async (ctx, task, keys, seen) => {
-    const chain = idsOf(await loadCatalogue(app), keys);
+    const chain = idsOf(await listModels(app, ctx.actor), keys);
     if (chain.length === 0) return refuse(ctx, ctx.t.refusals.stale_button);
-    await change(ctx, task, ctx.t.models.switched, (by) => setRoute(app, task, chain, { by, seen }));
+    await change(ctx, task, ctx.t.models.switched, setRoute(app, ctx.actor, task, chain, seen));
   });
   features.button(UNDO, (ctx, task, seen) =>
-    change(ctx, task, ctx.t.models.undone, (by) => undoRoute(app, task, { by, seen })),
+    change(ctx, task, ctx.t.models.undone, undoRoute(app, ctx.actor, task, seen)),
   );
 
   features.button(HISTORY, async (ctx) => {
     const { t, member } = ctx;
-    const changes = await changesOf(app.db, undefined, MOST_CHANGES);
+    const changes = await routeHistory(app, ctx.actor, undefined, MOST_CHANGES);
     const parts = changes.map((one) => [t.models.tasks[one.task], changeLine(t, one, member.timeZone)]);
     await show(ctx, {
       body: paragraphs(t.models.buttons.history, parts.length > 0 ? parts : [[t.models.noChanges]]),
@@ -196,13 +191,13 @@ export function switchboardFeature(app: App, features: Features): void {
     });
   });
 
-  features.notice(MODEL_TROUBLE, async ({ t, member }, { model, cause, on = "" }) => {
-    const routes = await loadRoutes(app.db);
+  features.notice(MODEL_TROUBLE, async ({ t, actor }, { model, cause, on = "" }) => {
+    const routes = await storedRoutes(app, actor);
     const tasks = TASKS.flatMap((task) => (routes[task].includes(model) ? t.models.tasks[task] : []));
     const body = lines([
       `⚠️ ${t.models.troubles[cause](model, on)}`,
       tasks.length > 0 && t.models.routedFor(tasks.join(", ")),
     ]);
-    return member.admin ? { body, buttons: keyboard([MODELS.labelled(t.models.buttons.open)]) } : undefined;
+    return { body, buttons: keyboard([MODELS.labelled(t.models.buttons.open)]) };
   });
 }

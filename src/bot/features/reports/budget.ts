@@ -1,18 +1,20 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
-import { listWorkspaces } from "../../../app/access/workspaces.ts";
+import type { Actor } from "../../../app/access/actor.ts";
+import { listWorkspaces } from "../../../app/access/manage-workspaces.ts";
 import {
   type Budgets,
-  budgetsOf,
   CAP_NEAR,
   CAP_REOPENED,
   draftHeld,
+  ownBudgets,
   setCap,
   setCeiling,
+  workspaceBudgets,
 } from "../../../app/analytics/reports/caps.ts";
-import type { App } from "../../../app/app.ts";
-import { budgetOf } from "../../../app/models/spending.ts";
+import type { Backend } from "../../../app/app.ts";
 import { OUTDATED } from "../../../app/seen.ts";
+import type { Purpose } from "../../../domain/models/budget.ts";
 import { LARGEST_BUDGET_ROUBLES, PURPOSES, parseRoubles, WARNING_PERCENT } from "../../../domain/models/budget.ts";
 import { fromRoubles } from "../../../domain/models/cost.ts";
 import { may } from "../../../domain/people.ts";
@@ -57,15 +59,18 @@ async function refuseAmount(ctx: BotContext, most: number): Promise<"again"> {
 }
 
 /** An owner's spending and caps. */
-export function budgetFeature(app: App, features: Features): void {
+export function budgetFeature(app: Backend, features: Features): void {
+  const budgetOf = async (actor: Actor, purpose: Purpose) => (await ownBudgets(app, actor)).byPurpose[purpose];
+
   async function showBudget(ctx: BotContext): Promise<void> {
     const { t } = ctx;
     const { budget: words } = t.reports;
-    const budgets = await budgetsOf(app, ctx.member.workspaceId);
-    const standing = budgets.all.map((budget) => {
+    const budgets = await ownBudgets(app, ctx.actor);
+    const standing = PURPOSES.map((purpose) => {
+      const budget = budgets.byPurpose[purpose];
       const { spent, cap } = budget;
       const mark = spent >= cap ? "⛔" : spent >= (cap * WARNING_PERCENT) / 100 ? "🟡" : "🟢";
-      return `${mark} ${words.purposes[budget.purpose]}: ${spentOf(t, budget)}`;
+      return `${mark} ${words.purposes[purpose]}: ${spentOf(t, budget)}`;
     });
     const held = heldPart(t, budgets);
     await show(ctx, {
@@ -83,29 +88,28 @@ export function budgetFeature(app: App, features: Features): void {
 
   features.button(CAP, async (ctx, purpose) => {
     const { budget: words } = ctx.t.reports;
-    const { ceiling } = await budgetOf(app.db, ctx.member.workspaceId, purpose);
+    const { ceiling } = await budgetOf(ctx.actor, purpose);
     const text = words.ask(words.purposes[purpose], roubles(ctx.t, ceiling));
     await ask(app, ctx, CAP_AMOUNT, { purpose }, { text, hint: words.hint });
   });
   features.question(CAP_AMOUNT, async (ctx, text, { purpose }) => {
-    const { workspaceId } = ctx.member;
     const amount = parseRoubles(text);
-    if (amount !== undefined && (await setCap(app, workspaceId, purpose, fromRoubles(amount)))) return showBudget(ctx);
-    return refuseAmount(ctx, (await budgetOf(app.db, workspaceId, purpose)).ceiling);
+    if (amount !== undefined && (await setCap(app, ctx.actor, purpose, fromRoubles(amount)))) return showBudget(ctx);
+    return refuseAmount(ctx, (await budgetOf(ctx.actor, purpose)).ceiling);
   });
 
   features.button(DRAFT_HELD, async (ctx, offered) => {
     const { budget: words } = ctx.t.reports;
-    const count = await draftHeld(app, ctx.member, offered);
+    const count = await draftHeld(app, ctx.actor, offered);
     await warnIfOutdated(ctx, count);
     if (count === OUTDATED) return showBudget(ctx);
     if (!count) return refuse(ctx, count === undefined ? words.stillOver : words.nothingHeld);
     await say(ctx, { body: words.drafting(whole(ctx.t, count)) });
   });
 
-  features.notice(CAP_NEAR, async ({ t, member }, { purpose, ...then }) => {
+  features.notice(CAP_NEAR, async ({ t, actor }, { purpose, ...then }) => {
     const { budget: words } = t.reports;
-    const now = await budgetOf(app.db, member.workspaceId, purpose);
+    const now = await budgetOf(actor, purpose);
     const reached = then.spent >= then.cap;
     // One that has waited out quiet hours may have been overtaken.
     if (now.cap !== then.cap || now.spent < then.spent || (!reached && now.spent >= now.cap)) return undefined;
@@ -115,24 +119,26 @@ export function budgetFeature(app: App, features: Features): void {
       buttons: keyboard([BUDGET.labelled(words.open)]),
     };
   });
-  features.notice(CAP_REOPENED, async ({ t, member }) => {
-    const { text, button } = heldPart(t, await budgetsOf(app, member.workspaceId));
+  features.notice(CAP_REOPENED, async ({ t, actor }) => {
+    const { text, button } = heldPart(t, await ownBudgets(app, actor));
     return button ? { body: lines([t.reports.budget.reopened, text]), buttons: keyboard([button]) } : undefined;
   });
 }
 
 /** The admin's limits on each workspace's caps. */
-export function ceilingsFeature(app: App, features: Features): void {
+export function ceilingsFeature(app: Backend, features: Features): void {
   async function showCeilings(ctx: BotContext, workspaceId: number): Promise<void> {
     const { t } = ctx;
     const { budget: words } = t.reports;
-    const [workspace] = await listWorkspaces(app, workspaceId);
+    const [workspace] = await listWorkspaces(app, ctx.actor, workspaceId);
     if (!workspace) return refuse(ctx, t.refusals.stale_button);
-    const { all } = await budgetsOf(app, workspaceId);
+    const all = await workspaceBudgets(app, ctx.actor, workspaceId);
     await show(ctx, {
       body: lines([
         FormattedString.b(titleOf(t, workspace)),
-        ...all.map((one) => words.ceiling(words.purposes[one.purpose], roubles(t, one.spent), roubles(t, one.ceiling))),
+        ...PURPOSES.map((one) =>
+          words.ceiling(words.purposes[one], roubles(t, all[one].spent), roubles(t, all[one].ceiling)),
+        ),
       ]),
       buttons: keyboard(
         ...PURPOSES.map((one) => [CEILING.labelled(words.changeCeiling(words.purposes[one]), workspaceId, one)]),
@@ -143,7 +149,7 @@ export function ceilingsFeature(app: App, features: Features): void {
 
   features.button(CEILING_LIST, async (ctx, page) => {
     const { t } = ctx;
-    const rows = (await listWorkspaces(app)).map((one) => [CEILINGS.labelled(titleOf(t, one), one.id)]);
+    const rows = (await listWorkspaces(app, ctx.actor)).map((one) => [CEILINGS.labelled(titleOf(t, one), one.id)]);
     await show(ctx, {
       body: t.reports.budget.aboutCeilings,
       buttons: keyboard(...paged(rows, page, WORKSPACES_PER_PAGE, CEILING_LIST.data), [
@@ -155,7 +161,7 @@ export function ceilingsFeature(app: App, features: Features): void {
 
   features.button(CEILING, async (ctx, workspaceId, purpose) => {
     const { budget: words } = ctx.t.reports;
-    const [workspace] = await listWorkspaces(app, workspaceId);
+    const [workspace] = await listWorkspaces(app, ctx.actor, workspaceId);
     if (!workspace) return refuse(ctx, ctx.t.refusals.stale_button);
     const text = `${titleOf(ctx.t, workspace)}\n${words.askCeiling(words.purposes[purpose])}`;
     await ask(app, ctx, CEILING_AMOUNT, { workspaceId, purpose }, { text, hint: words.hint });
@@ -165,7 +171,7 @@ export function ceilingsFeature(app: App, features: Features): void {
     if (amount === undefined || amount > LARGEST_BUDGET_ROUBLES) {
       return refuseAmount(ctx, fromRoubles(LARGEST_BUDGET_ROUBLES));
     }
-    await setCeiling(app, workspaceId, purpose, fromRoubles(amount));
+    await setCeiling(app, ctx.actor, workspaceId, purpose, fromRoubles(amount));
     return showCeilings(ctx, workspaceId);
   });
 }

@@ -2,9 +2,8 @@ import { FormattedString } from "@grammyjs/parse-mode";
 import type { Shop } from "../../../app/access/rights.ts";
 import { type QuotedProduct, type Worst, worstProducts } from "../../../app/analytics/reports/complaints.ts";
 import { SPIKE_FOUND, spikeView } from "../../../app/analytics/reports/spikes.ts";
-import { reportedShops } from "../../../app/analytics/reports/stats.ts";
 import { WORST_OF_WEEK } from "../../../app/analytics/reports/subscriptions.ts";
-import type { App } from "../../../app/app.ts";
+import type { Backend } from "../../../app/app.ts";
 import type { Ratings } from "../../../domain/reports/spike.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";
 import { dayAndTime } from "../../../wording/dates.ts";
@@ -14,7 +13,7 @@ import { defineButton, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features, Reader } from "../../features.ts";
 import { keyboard, lines } from "../../screen.ts";
-import { refuse, say, show } from "../../taps.ts";
+import { say, show } from "../../taps.ts";
 import { shopChoices } from "./buttons.ts";
 
 /** A shop or 0 for all, and the page of the shops' buttons. */
@@ -59,13 +58,12 @@ function worstText({ t, member }: Reader, { since, reviews, complaints, unexplai
 }
 
 /** The week's worst products, and the alert for a spike. */
-export function complaintsFeature(app: App, features: Features): void {
+export function complaintsFeature(app: Backend, features: Features): void {
   async function worstScreen(reader: Reader, shopId = 0, page = 0) {
-    const { t, member } = reader;
-    const scope = await reportedShops(app, member.id, shopId || undefined);
-    if (!scope) return undefined;
+    const { t, actor } = reader;
+    const worst = await worstProducts(app, actor, shopId || undefined);
+    const { scope } = worst;
     if (scope.ids.length === 0) return { body: t.status.noShops, complaints: 0 };
-    const worst = await worstProducts(app, scope.ids);
     return {
       body: worstText(reader, worst, scope.only),
       buttons: keyboard(...shopChoices(t, scope, page, WORST.data)),
@@ -74,8 +72,7 @@ export function complaintsFeature(app: App, features: Features): void {
   }
 
   async function present(how: typeof show, ctx: BotContext, shopId?: number, page?: number): Promise<void> {
-    const screen = await worstScreen(ctx, shopId, page);
-    await (screen ? how(ctx, screen) : refuse(ctx));
+    await how(ctx, await worstScreen(ctx, shopId, page));
   }
 
   features.command({ name: "worst", permission: "see", describe: (t) => t.reports.commands.worst }, (ctx) =>
@@ -85,12 +82,11 @@ export function complaintsFeature(app: App, features: Features): void {
   features.button(WORST_OF_SHOP, (ctx, shopId) => present(say, ctx, shopId));
   features.notice(WORST_OF_WEEK, async (reader) => {
     const screen = await worstScreen(reader);
-    return screen?.complaints ? screen : undefined;
+    return screen.complaints ? screen : undefined;
   });
 
-  features.notice(SPIKE_FOUND, async ({ t, member }, spike) => {
-    const view = await spikeView(app, member.id, spike);
-    if (!view) return undefined;
+  features.notice(SPIKE_FOUND, async ({ t, actor }, spike) => {
+    const view = await spikeView(app, actor, spike);
     const { spike: words } = t.reports;
     const shareOf = ({ low, all }: Ratings) => share(t, low, all) ?? "—";
     const others = view.others.map(({ productId }) => productId);

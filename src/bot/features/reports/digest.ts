@@ -4,7 +4,7 @@ import { z } from "zod";
 import { type Digest, digestFor } from "../../../app/analytics/reports/digest.ts";
 import type { Span } from "../../../app/analytics/reports/figures.ts";
 import { type Choice, DIGEST, subscriptionOf } from "../../../app/analytics/reports/subscriptions.ts";
-import type { App } from "../../../app/app.ts";
+import type { Backend } from "../../../app/app.ts";
 import { may } from "../../../domain/people.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";
 import { DAY } from "../../../domain/time.ts";
@@ -91,15 +91,15 @@ function digestScreen(reader: Reader, { span, figures, waiting, urgent, money, .
 }
 
 /** The daily digest, and who gets reports when. */
-export function digestFeature(app: App, features: Features): void {
+export function digestFeature(app: Backend, features: Features): void {
   async function screenFor(reader: Reader, span: Span): Promise<Screen | undefined> {
-    const digest = await digestFor(app, reader.member, span);
+    const digest = await digestFor(app, reader.actor, span);
     return digest && digestScreen(reader, digest);
   }
 
   async function showSettings(ctx: BotContext, choice?: Choice): Promise<void> {
     const { subscription: t } = ctx.t.reports;
-    const settings = await subscriptionOf(app, ctx.member, choice);
+    const settings = await subscriptionOf(app, ctx.actor, choice);
     if (!settings) return refuse(ctx);
     const { on, hour: chosen, digestAt } = settings;
     const hours = range(24).map((hour) => HOUR.labelled(hour === chosen ? `✅ ${hour}` : `${hour}:00`, hour));

@@ -1,9 +1,9 @@
-import type { App } from "../../../app/app.ts";
+import type { Backend } from "../../../app/app.ts";
 import { SERVER_TROUBLE } from "../../../app/operations/monitoring/server-troubles.ts";
 import type { Features } from "../../features.ts";
 
 /** What admins are told of the machine that Otklik runs on. */
-export function serverFeature(_app: App, features: Features): void {
+export function serverFeature(_app: Backend, features: Features): void {
   features.notice(SERVER_TROUBLE, async ({ t, member }, content) => {
     function words(): string {
       switch (content.trouble) {

@@ -1,5 +1,5 @@
 import { FormattedString } from "@grammyjs/parse-mode";
-import type { App } from "../../../app/app.ts";
+import type { Backend } from "../../../app/app.ts";
 import { lastReads, STALL } from "../../../app/operations/monitoring/stalls.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";
 import { dayAndTime } from "../../../wording/dates.ts";
@@ -9,9 +9,9 @@ import { lines } from "../../screen.ts";
 const MOST_SHOPS = 20;
 
 /** The alarm for shops that are not being read, and its all-clear. */
-export function stallsFeature(app: App, features: Features): void {
-  features.notice(STALL, async ({ t, member }, { shopIds, over }) => {
-    const shops = await lastReads(app, member.id, shopIds);
+export function stallsFeature(app: Backend, features: Features): void {
+  features.notice(STALL, async ({ t, member, actor }, { shopIds, over }) => {
+    const shops = await lastReads(app, actor, shopIds);
     if (shops.length === 0) return undefined;
     if (over) return { body: `✅ ${oneLine(shops.map(({ name }) => name).join(", "), 1000)}\n${t.resolved.stalled}` };
     return {

@@ -3,7 +3,7 @@ import { chunk } from "es-toolkit";
 import { InputFile } from "grammy";
 import type { Figures } from "../../../app/analytics/reports/figures.ts";
 import { type Stats, statsFor } from "../../../app/analytics/reports/stats.ts";
-import type { App } from "../../../app/app.ts";
+import type { Backend } from "../../../app/app.ts";
 import { type Chart, chartPng } from "../../../documents/chart.ts";
 import { PERIODS, type Period } from "../../../domain/reports/terms.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";
@@ -39,11 +39,11 @@ function chartOf({ reports: { stats: t } }: Messages, { hourly, steps }: Stats):
 }
 
 /** The figures of a period under their chart. */
-export function statsFeature(app: App, features: Features): void {
+export function statsFeature(app: Backend, features: Features): void {
   async function showStats(ctx: BotContext, period: Period, shopId: number, page: number): Promise<void> {
     const { t } = ctx;
-    const stats = await statsFor(app, ctx.member, period, shopId || undefined);
-    if (!stats) return refuse(ctx);
+    const stats = await statsFor(app, ctx.actor, period, shopId || undefined);
+
     if (stats.shops.length === 0) return refuse(ctx, t.status.noShops);
     await answerTap(ctx);
 

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { TOKEN_PROMPT } from "../../../app/onboarding/setup/setups.ts";
 import { MARKETPLACES } from "../../../domain/marketplace.ts";
 import { BACKLOG_CHOICES } from "../../../domain/setup/backlog.ts";
 import { MODES } from "../../../domain/shops.ts";
@@ -29,4 +28,4 @@ export const SETUP_MODE = defineButton(owners("setupMode"), wholeNumber, z.enum(
 export const BACKLOG = defineButton(owners("setupBacklog"), wholeNumber, z.enum(BACKLOG_CHOICES), seenPart);
 export const CANCEL = defineButton(owners("setupCancel"), wholeNumber, stepPart);
 
-export const TOKEN = defineQuestion(owners(TOKEN_PROMPT), z.object({ setupId: z.int() }));
+export const TOKEN = defineQuestion(owners("token"), z.object({ setupId: z.int() }));

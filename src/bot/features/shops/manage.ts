@@ -1,10 +1,11 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { chunk } from "es-toolkit";
 import { z } from "zod";
-import { type Shop, shopFor, shopsFor } from "../../../app/access/rights.ts";
-import type { App } from "../../../app/app.ts";
+import type { Shop } from "../../../app/access/rights.ts";
+import type { Backend } from "../../../app/app.ts";
 import { deleteShop, SHOP_DELETED } from "../../../app/onboarding/delete-shop.ts";
 import { unfinishedSetups } from "../../../app/onboarding/setup/setups.ts";
+import { ownShop, ownShops } from "../../../app/shops/find-shop.ts";
 import { changeShop, renameShop, shopState } from "../../../app/shops/shop-settings.ts";
 import { may } from "../../../domain/people.ts";
 import { LONGEST_SHOP_NAME, shopName } from "../../../domain/shops.ts";
@@ -43,12 +44,12 @@ const sameName = (one: string, other: string) =>
   oneLine(one, LONGEST_SHOP_NAME).toLowerCase() === oneLine(other, LONGEST_SHOP_NAME).toLowerCase();
 
 /** /shops: the list, a shop's screen and its settings. */
-export function manageFeature(app: App, features: Features): void {
+export function manageFeature(app: Backend, features: Features): void {
   async function showList(ctx: BotContext): Promise<void> {
     const { t, member } = ctx;
-    const [shops, begun] = await Promise.all([shopsFor(app.db, member.id, "see"), unfinishedSetups(app, member)]);
-    const listed = shops.slice(0, MOST_BUTTONS - begun.length);
     const owner = may(member, "manage");
+    const [shops, begun] = await Promise.all([ownShops(app, ctx.actor), owner ? unfinishedSetups(app, ctx.actor) : []]);
+    const listed = shops.slice(0, MOST_BUTTONS - begun.length);
     return show(ctx, {
       body: shops.length > 0 ? t.shops.list : owner ? t.shops.none : t.status.noShops,
       buttons: keyboard(
@@ -62,7 +63,7 @@ export function manageFeature(app: App, features: Features): void {
   async function showShop(ctx: BotContext, shop: Shop): Promise<void> {
     const { t, member } = ctx;
     const { id, marketplace, tokenExpiresAt } = shop;
-    const { polledAt, alerts } = await shopState(app, shop);
+    const { polledAt, alerts } = await shopState(app, ctx.actor, id);
     const live = shop.sealedToken !== null;
     const expired = tokenExpiresAt !== null && secondsSince(tokenExpiresAt) > 0;
     const state = [
@@ -107,10 +108,8 @@ export function manageFeature(app: App, features: Features): void {
     ),
   );
   features.question(NAME, async (ctx, text, { shopId }) => {
-    const shop = await shopFor(app.db, ctx.person.id, shopId, "manage");
-    if (!shop) return refuse(ctx);
     const name = shopName(text);
-    const renamed = name && (await renameShop(app, shop, name));
+    const renamed = name && (await renameShop(app, ctx.actor, shopId, name));
     if (renamed) return showShop(ctx, renamed);
     await refuse(ctx, name ? ctx.t.shops.nameTaken : ctx.t.shops.badName(LONGEST_SHOP_NAME));
     return "again";
@@ -131,7 +130,7 @@ export function manageFeature(app: App, features: Features): void {
     SET_DEADLINE,
     inShop(app, async (ctx, shop, deadlineHours) => {
       if (!DEADLINE_HOURS.includes(deadlineHours)) return refuse(ctx, ctx.t.refusals.stale_button);
-      return showShop(ctx, await changeShop(app, shop, { deadlineHours }));
+      return showShop(ctx, await changeShop(app, ctx.actor, shop.id, { deadlineHours }));
     }),
   );
 
@@ -145,7 +144,7 @@ export function manageFeature(app: App, features: Features): void {
   );
   features.button(
     ZONE,
-    inShop(app, async (ctx, shop, timeZone) => showShop(ctx, await changeShop(app, shop, { timeZone }))),
+    inShop(app, async (ctx, shop, timeZone) => showShop(ctx, await changeShop(app, ctx.actor, shop.id, { timeZone }))),
   );
 
   features.button(
@@ -153,7 +152,8 @@ export function manageFeature(app: App, features: Features): void {
     inShop(app, async (ctx, shop, choice) => {
       const { shops: t, refusals } = ctx.t;
       if (shop.marketplace !== "wildberries") return refuse(ctx, refusals.stale_button);
-      if (choice !== "ask") return showShop(ctx, await changeShop(app, shop, { archivedRatings: choice === "on" }));
+      if (choice !== "ask")
+        return showShop(ctx, await changeShop(app, ctx.actor, shop.id, { archivedRatings: choice === "on" }));
       const choices = [
         RATINGS.labelled(ticked(shop.archivedRatings, t.ratingsOn), shop.id, "on"),
         RATINGS.labelled(ticked(!shop.archivedRatings, t.ratingsOff), shop.id, "off"),
@@ -170,15 +170,15 @@ export function manageFeature(app: App, features: Features): void {
     ),
   );
   features.question(DELETION, async (ctx, text, { shopId }) => {
-    const shop = await shopFor(app.db, ctx.person.id, shopId, "manage");
-    if (!shop) return refuse(ctx);
+    const shop = await ownShop(app, ctx.actor, shopId, "manage");
+
     if (!sameName(text, shop.name)) {
       return say(ctx, {
         body: ctx.t.shops.notDeleted,
         buttons: keyboard([SHOP.labelled(ctx.t.shops.settings, shopId)]),
       });
     }
-    await deleteShop(app, ctx.member, shop);
+    await deleteShop(app, ctx.actor, shopId);
     return say(ctx, { body: ctx.t.shops.disconnected(shop.name) });
   });
   features.notice(SHOP_DELETED, ({ t }, { name, by }) => ({ body: t.shops.deleted(name, by) }));

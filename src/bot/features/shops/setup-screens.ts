@@ -1,9 +1,9 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import type { Shop } from "../../../app/access/rights.ts";
-import type { App } from "../../../app/app.ts";
+import type { Backend } from "../../../app/app.ts";
 import { seenBacklog } from "../../../app/onboarding/setup/choices.ts";
 import type { Setup } from "../../../app/onboarding/setup/setups.ts";
-import { type BacklogCosts, backlogCosts, type TrialDraft, trialOf } from "../../../app/onboarding/setup/trial.ts";
+import { type BacklogCosts, setupDetails, type TrialDraft } from "../../../app/onboarding/setup/trial.ts";
 import { MARKETPLACES } from "../../../domain/marketplace.ts";
 import { fromRoubles, toRoubles } from "../../../domain/models/cost.ts";
 import { type Backlog, type Counts, totalOf } from "../../../domain/setup/backlog.ts";
@@ -139,7 +139,7 @@ function backlogScreen(t: Messages, setup: Setup, backlog: Backlog, costs: Backl
 }
 
 /** Where a setup stands, and what its person can do about it. */
-export async function setupScreen(app: App, { t, member }: Reader, setup: Setup): Promise<Screen> {
+export async function setupScreen(app: Backend, { t, actor }: Reader, setup: Setup): Promise<Screen> {
   const again = [TRY_AGAIN.labelled(t.setup.tryAgain, setup.id)];
   const cancel = cancelRow(t, setup);
   switch (setup.step) {
@@ -153,10 +153,10 @@ export async function setupScreen(app: App, { t, member }: Reader, setup: Setup)
         buttons: keyboard(filesRow(t, setup), again, cancel),
       };
     case "mode":
-      return modeScreen(t, setup, await trialOf(app.db, setup));
+      return modeScreen(t, setup, (await setupDetails(app, actor, setup.id)).trial);
     case "backlog":
       if (!setup.backlog) throw new TypeError("A setup reached its backlog with no count");
-      return backlogScreen(t, setup, setup.backlog, await backlogCosts(app, setup, member));
+      return backlogScreen(t, setup, setup.backlog, (await setupDetails(app, actor, setup.id)).costs);
     default:
       return { body: t.setup.working[setup.step], buttons: keyboard(cancel) };
   }

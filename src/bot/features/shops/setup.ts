@@ -1,6 +1,5 @@
 import { FormattedString } from "@grammyjs/parse-mode";
-import { shopFor } from "../../../app/access/rights.ts";
-import type { App } from "../../../app/app.ts";
+import type { Backend } from "../../../app/app.ts";
 import {
   beginSetup,
   cancelSetup,
@@ -8,7 +7,6 @@ import {
   finishSetup,
   finishWithoutToken,
   hasRoomForShop,
-  minutesToWait,
   tryAgain,
 } from "../../../app/onboarding/setup/choices.ts";
 import {
@@ -21,7 +19,8 @@ import {
   TRIAL_PART,
   unfinishedSetups,
 } from "../../../app/onboarding/setup/setups.ts";
-import { showTrial, trialOf } from "../../../app/onboarding/setup/trial.ts";
+import { setupDetails, showTrial } from "../../../app/onboarding/setup/trial.ts";
+import { ownShop } from "../../../app/shops/find-shop.ts";
 import { SETUP_LIMITS } from "../../../domain/setup/steps.ts";
 import { accessText } from "../../../wording/tokens.ts";
 import { SHOP, SHOP_TOKEN } from "../../cards/shop-buttons.ts";
@@ -29,7 +28,6 @@ import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { keyboard, lines } from "../../screen.ts";
 import { answerTap, refuse, say, show, warnIfOutdated } from "../../taps.ts";
-import { inShop } from "../voice/frame.ts";
 import {
   ADD_SHOP,
   BACKLOG,
@@ -54,12 +52,12 @@ import { askForToken } from "./token-entry.ts";
 import { trialPart } from "./trial-text.ts";
 
 /** From the choice of a marketplace to a connected shop. */
-export function setupFeature(app: App, features: Features): void {
+export function setupFeature(app: Backend, features: Features): void {
   const stale = (ctx: BotContext) => refuse(ctx, ctx.t.refusals.stale_button);
 
   function inSetup<Args extends unknown[]>(handle: (ctx: BotContext, setup: Setup, ...args: Args) => Promise<unknown>) {
     return async (ctx: BotContext, setupId: number, ...args: Args) => {
-      const setup = await setupFor(app, ctx.member, setupId);
+      const setup = await setupFor(app, ctx.actor, setupId);
       return setup ? handle(ctx, setup, ...args) : stale(ctx);
     };
   }
@@ -73,43 +71,42 @@ export function setupFeature(app: App, features: Features): void {
 
   const full = (ctx: BotContext) => refuse(ctx, ctx.t.setup.tooManyShops(SETUP_LIMITS.shops));
   features.button(ADD_SHOP, async (ctx) => {
-    if (!(await hasRoomForShop(app, ctx.member))) return full(ctx);
-    const begun = (await unfinishedSetups(app, ctx.member)).find(({ shopId, step }) => !shopId && step !== "token");
+    if (!(await hasRoomForShop(app, ctx.actor))) return full(ctx);
+    const begun = (await unfinishedSetups(app, ctx.actor)).find(({ shopId, step }) => !shopId && step !== "token");
     return show(ctx, begun ? unfinishedScreen(ctx.t, begun) : marketplaceScreen(ctx.t, false));
   });
   features.button(MARKETPLACE, async (ctx, marketplace) => {
-    if (!(await hasRoomForShop(app, ctx.member))) return full(ctx);
-    const setup = await beginSetup(app, ctx.person.id, marketplace);
+    const setup = await beginSetup(app, ctx.actor, marketplace);
+    if (setup === "full") return full(ctx);
     return setup && setup.step !== "token" ? show(ctx, unfinishedScreen(ctx.t, setup)) : open(ctx, setup);
   });
   // In a new message, for the tapped one may be an alert.
-  features.button(
-    SHOP_TOKEN,
-    inShop(app, async (ctx, shop) => open(ctx, await beginSetup(app, ctx.person.id, shop), say)),
-  );
+  features.button(SHOP_TOKEN, async (ctx, shopId) => {
+    const setup = await beginSetup(app, ctx.actor, { shopId });
+    return setup === "full" ? full(ctx) : open(ctx, setup, say);
+  });
   features.button(
     CONTINUE,
     inSetup((ctx, setup) => open(ctx, setup)),
   );
 
-  features.button(
-    TRY_AGAIN,
-    inSetup(async (ctx, setup) => {
-      const minutes = await minutesToWait(app, ctx.person.id);
-      return minutes > 0 ? refuse(ctx, ctx.t.tokens.tooOften(minutes)) : open(ctx, await tryAgain(app, setup));
-    }),
-  );
+  features.button(TRY_AGAIN, async (ctx, setupId) => {
+    const moved = await tryAgain(app, ctx.actor, setupId);
+    return moved && "minutesToWait" in moved
+      ? refuse(ctx, ctx.t.tokens.tooOften(moved.minutesToWait))
+      : open(ctx, moved);
+  });
   features.button(
     NO_TOKEN,
     inSetup(async (ctx, setup) => {
-      const shop = await finishWithoutToken(app, ctx.member, setup);
+      const shop = await finishWithoutToken(app, ctx.actor, setup.id);
       return shop ? show(ctx, byFilesScreen(ctx.t, shop)) : stale(ctx);
     }),
   );
   features.button(
     SHOW_TRIAL,
     inSetup(async (ctx, setup) => {
-      if (!(await showTrial(app, setup))) return stale(ctx);
+      if (!(await showTrial(app, ctx.actor, setup.id))) return stale(ctx);
       return answerTap(ctx, undefined, ctx.t.setup.trial.coming);
     }),
   );
@@ -117,7 +114,7 @@ export function setupFeature(app: App, features: Features): void {
   features.button(
     SETUP_MODE,
     inSetup(async (ctx, setup, choice) => {
-      const moved = await chooseMode(app, setup, choice === "back" ? null : choice);
+      const moved = await chooseMode(app, ctx.actor, setup.id, choice === "back" ? null : choice);
       if (!moved || choice === "back") return open(ctx, moved);
       // The backlog comes as a new message, so that a second tap lands on no button that spends or publishes.
       await show(ctx, { body: ctx.t.setup.mode.chosen(ctx.t.voice.mode.names[choice]) });
@@ -127,7 +124,7 @@ export function setupFeature(app: App, features: Features): void {
   features.button(
     BACKLOG,
     inSetup(async (ctx, setup, choice, seen) => {
-      const { shop, setup: setBack, refused } = await finishSetup(app, ctx.member, setup, choice, seen);
+      const { shop, setup: setBack, refused } = (await finishSetup(app, ctx.actor, setup.id, choice, seen)) ?? {};
       await warnIfOutdated(ctx, refused);
       if (shop) return show(ctx, connectedScreen(ctx.t, shop, setup.canPublish));
       return setBack ? show(ctx, await setupScreen(app, ctx, setBack)) : stale(ctx);
@@ -145,28 +142,26 @@ export function setupFeature(app: App, features: Features): void {
           buttons: keyboard([yes], [CONTINUE.labelled(t.continue, setup.id)]),
         });
       }
-      await cancelSetup(app, setup);
+      await cancelSetup(app, ctx.actor, setup.id);
       return show(ctx, { body: t.cancelled, buttons: keyboard([SHOPS.labelled(shops.toList)]) });
     }),
   );
 
   features.notice(SETUP_STEP, async (reader, { setupId }) => {
-    const setup = await setupFor(app, reader.member, setupId);
+    const setup = await setupFor(app, reader.actor, setupId);
     return setup && setupScreen(app, reader, setup);
   });
-  features.notice(TOKEN_ACCEPTED, async ({ t, member }, { setupId }) => {
-    const setup = await setupFor(app, member, setupId);
+  features.notice(TOKEN_ACCEPTED, async ({ t, member, actor }, { setupId }) => {
+    const setup = await setupFor(app, actor, setupId);
     if (!setup) return undefined;
     const access = accessText(t, setup.marketplace, accessOf(setup), member.timeZone);
     return { body: lines([lines([FormattedString.b(t.tokens.accepted), access]), t.setup.readingReviews], "\n\n") };
   });
-  features.notice(TRIAL_PART, async ({ t, member }, { setupId, part }) => {
-    const setup = await setupFor(app, member, setupId);
-    return setup && trialPart(t, await trialOf(app.db, setup), part);
-  });
-  features.notice(TOKEN_REPLACED, async ({ t, member }, { shopId, warnings }) => {
-    const shop = await shopFor(app.db, member.id, shopId, "manage");
-    if (!shop) return undefined;
+  features.notice(TRIAL_PART, async ({ t, actor }, { setupId, part }) =>
+    trialPart(t, (await setupDetails(app, actor, setupId)).trial, part),
+  );
+  features.notice(TOKEN_REPLACED, async ({ t, member, actor }, { shopId, warnings }) => {
+    const shop = await ownShop(app, actor, shopId, "manage");
     const access = accessText(t, shop.marketplace, accessOf({ ...shop, warnings }), member.timeZone);
     return {
       body: lines([FormattedString.b(t.tokens.replaced(shop.name)), access]),

@@ -1,5 +1,6 @@
-import type { App } from "../../../app/app.ts";
-import { giveCredentials, minutesToWait, takesToken } from "../../../app/onboarding/setup/choices.ts";
+import { unlessForbidden } from "../../../app/access/actor.ts";
+import type { Backend } from "../../../app/app.ts";
+import { giveCredentials, takesToken } from "../../../app/onboarding/setup/choices.ts";
 import { type Setup, setupFor, unfinishedSetups } from "../../../app/onboarding/setup/setups.ts";
 import { may } from "../../../domain/people.ts";
 import { bareToken, clientIdIn, tokenIn } from "../../../domain/tokens.ts";
@@ -16,7 +17,7 @@ const SHORTEST_TOKEN = 16;
 const LARGEST_TOKEN_FILE = 4096;
 
 /** Asks for the part that a setup lacks. `note` comes first. */
-export function askForToken(app: App, ctx: BotContext, setup: Setup, note?: string): Promise<void> {
+export function askForToken(app: Backend, ctx: BotContext, setup: Setup, note?: string): Promise<void> {
   const { tokens } = ctx.t;
   const forId = setup.marketplace === "ozon" && setup.clientId === null;
   const text = [note, forId ? tokens.askClientId : tokens.askToken].filter(Boolean).join("\n");
@@ -24,14 +25,13 @@ export function askForToken(app: App, ctx: BotContext, setup: Setup, note?: stri
 }
 
 /** Keeps tokens out of the chat: those that were asked for, right or wrong, and those that were not. */
-export function tokenEntry(app: App, features: Features): void {
+export function tokenEntry(app: Backend, features: Features): void {
   const fate = async (ctx: BotContext, deleting: Promise<boolean>) =>
     (await deleting) ? ctx.t.tokens.deleted : ctx.t.tokens.notDeleted;
 
-  async function store(ctx: BotContext, setup: Setup, given: Parameters<typeof giveCredentials>[2]) {
-    const minutes = await minutesToWait(app, ctx.person.id);
-    if (minutes > 0) return ctx.t.tokens.tooOften(minutes);
-    const moved = await giveCredentials(app, setup, given);
+  async function store(ctx: BotContext, setup: Setup, given: Parameters<typeof giveCredentials>[3]) {
+    const moved = await giveCredentials(app, ctx.actor, setup.id, given);
+    if (moved && "minutesToWait" in moved) return ctx.t.tokens.tooOften(moved.minutesToWait);
     return moved?.step === "token" ? moved : moved ? ctx.t.setup.working.checking : ctx.t.tokens.pasteAgain;
   }
 
@@ -53,12 +53,15 @@ export function tokenEntry(app: App, features: Features): void {
     return ctx.reply([note, outcome].filter(Boolean).join("\n"));
   }
 
+  /** Undefined once the setup has its token, or is gone. */
+  async function awaiting(ctx: BotContext, { setupId }: { setupId: number }): Promise<Setup | undefined> {
+    const setup = await setupFor(app, ctx.actor, setupId).catch(unlessForbidden);
+    return setup && takesToken(setup) ? setup : undefined;
+  }
+
   async function askedFor(ctx: BotContext): Promise<Setup | undefined> {
-    const { id } = ctx.person;
-    const prompt = await findPrompt(app, id, id, ctx.message?.reply_to_message?.message_id);
-    return prompt?.purpose === TOKEN.name
-      ? setupFor(app, ctx.member, TOKEN.subject.parse(prompt.subject).setupId)
-      : undefined;
+    const prompt = await findPrompt(app, ctx.privateChatId, ctx.member.id, ctx.message?.reply_to_message?.message_id);
+    return prompt?.purpose === TOKEN.name ? awaiting(ctx, TOKEN.subject.parse(prompt.subject)) : undefined;
   }
 
   features.first.on("message", async (ctx, next) => {
@@ -73,7 +76,7 @@ export function tokenEntry(app: App, features: Features): void {
     // Fetching a token may take longer than a prompt lasts.
     const setup =
       (await askedFor(ctx)) ??
-      (await unfinishedSetups(app, ctx.member)).findLast(
+      (await unfinishedSetups(app, ctx.actor).catch(unlessForbidden))?.findLast(
         ({ step, marketplace }) => step === "token" && marketplace === found?.marketplace,
       );
     const outcome = await take(ctx, setup, text ?? caption ?? "");
@@ -81,16 +84,20 @@ export function tokenEntry(app: App, features: Features): void {
   });
 
   // The question stays open until a token is accepted, so that a second try is deleted too, whatever it looks like.
-  features.question(TOKEN, async (ctx, text, { setupId }) => {
-    const clientId = clientIdIn(text);
-    const setup = await setupFor(app, ctx.member, setupId);
-    if (clientId && setup?.marketplace === "ozon" && takesToken(setup)) {
-      await answer(ctx, await store(ctx, setup, { clientId }));
-    } else {
-      const deleting = deleteSecret(ctx);
-      const outcome = await take(ctx, setup, text);
-      await answer(ctx, outcome, await fate(ctx, deleting));
-    }
-    return setup && "again";
-  });
+  features.question(
+    TOKEN,
+    async (ctx, text, { setupId }) => {
+      const clientId = clientIdIn(text);
+      const setup = await setupFor(app, ctx.actor, setupId);
+      if (clientId && setup?.marketplace === "ozon" && takesToken(setup)) {
+        await answer(ctx, await store(ctx, setup, { clientId }));
+      } else {
+        const deleting = deleteSecret(ctx);
+        const outcome = await take(ctx, setup, text);
+        await answer(ctx, outcome, await fate(ctx, deleting));
+      }
+      return setup && "again";
+    },
+    async (ctx, subject) => (await awaiting(ctx, subject)) !== undefined,
+  );
 }

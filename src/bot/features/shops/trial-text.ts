@@ -1,7 +1,6 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { chunk } from "es-toolkit";
 import { DRAFTS_PER_MESSAGE, type TrialDraft } from "../../../app/onboarding/setup/trial.ts";
-import { hideContacts } from "../../../domain/buyers/privacy.ts";
 import { buyerWords } from "../../../domain/replies/buyer-message.ts";
 import { decide } from "../../../domain/replies/draft.ts";
 import type { Mode } from "../../../domain/shops.ts";
@@ -23,7 +22,7 @@ function entry(t: Messages, row: TrialDraft): FormattedString {
   const { trial } = t.setup;
   const stars = message.rating === null ? "" : "★".repeat(message.rating) + "☆".repeat(5 - message.rating);
   const heading = `${number + 1}. ${stars} ${oneLine(message.product, LONGEST.product)}`;
-  const review = oneLine(hideContacts(buyerWords(message)), LONGEST.review) || t.card.noText;
+  const review = oneLine(buyerWords(message), LONGEST.review) || t.card.noText;
   const reasons = (draft?.flags ?? []).map((flag) => reasonLine(t, flag)).join("\n");
   const verdict = goesOut("auto", row) ? trial.clean : `${trial.held}\n${shorten(reasons, LONGEST.reasons)}`;
   const reply = draft?.text && shorten(draft.text, ROOM - heading.length - review.length - verdict.length);

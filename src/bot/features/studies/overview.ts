@@ -1,16 +1,16 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
-import type { App } from "../../../app/app.ts";
-import { defineNotice } from "../../../app/notices/notices.ts";
-import { type StudyProgress, studyProgress } from "../../../app/studies/answers.ts";
+import type { Backend } from "../../../app/app.ts";
+import type { StudyProgress } from "../../../app/studies/answers.ts";
 import { codeVersion, UnknownCode } from "../../../app/studies/code-version.ts";
 import { STUDY_ENDED } from "../../../app/studies/collect.ts";
-import { resumeStudy, startStudy, stopRepeating, stopStudy } from "../../../app/studies/control.ts";
-import { recordOf, reviewOf } from "../../../app/studies/decisions.ts";
+import { confirmAndStart, resumeStudy, stopRepeating, stopStudy, TO_CONFIRM } from "../../../app/studies/control.ts";
+import { reviewOf } from "../../../app/studies/decisions.ts";
 import { freezeStudy } from "../../../app/studies/freeze.ts";
-import { preflight } from "../../../app/studies/preflight.ts";
-import { resultsOf, summaryOf } from "../../../app/studies/results.ts";
-import { confirmAbroad, findStudy, listStudies, type Study } from "../../../app/studies/studies.ts";
+import { checkProtocol } from "../../../app/studies/preflight.ts";
+import { progressOfStudy, recordOfStudy, resultsOfStudy } from "../../../app/studies/read-studies.ts";
+import { summaryOf } from "../../../app/studies/results.ts";
+import { listStudies, ownStudy, type Study } from "../../../app/studies/studies.ts";
 import { asHtml } from "../../../documents/as-html.ts";
 import { chartPng } from "../../../documents/chart.ts";
 import { LARGEST_BUDGET_ROUBLES } from "../../../domain/models/budget.ts";
@@ -44,8 +44,6 @@ const RESUME = defineButton(
 );
 const CONFIRM = defineButton({ name: "studyConfirm", permission: "manage" }, wholeNumber);
 
-export const TO_CONFIRM = defineNotice("study_confirm", z.object({ studyId: z.int() }));
-
 const STUDIES_PER_PAGE = 6;
 
 function statusLines(t: Messages, { state, cause, answered, planned, spent, cap }: StudyProgress): string[] {
@@ -67,20 +65,26 @@ function statusLines(t: Messages, { state, cause, answered, planned, spent, cap 
 }
 
 /** With `report`, the results come too, if there are any. */
-async function studyScreen(app: App, { t, member }: Reader, study: Study, report = false): Promise<Screen> {
+async function studyScreen(app: Backend, { t, member, actor }: Reader, study: Study, report = false): Promise<Screen> {
   const { buttons, kinds } = t.studies;
   const { id, state } = study;
   const back = [LIST.labelled(t.buttons.back, 0)];
   if (state === "draft") {
     const start = may(member, "manage") && CONFIRM.labelled(buttons.startAbroad(roubles(t, study.cap)), id);
     return {
-      body: lines([t.studies.states.draft, quoteText(t, study.protocol, await preflight(app, study))], "\n\n"),
+      body: lines(
+        [
+          t.studies.states.draft,
+          quoteText(t, study.protocol, await checkProtocol(app, actor, study.protocol, study.confirmedAt)),
+        ],
+        "\n\n",
+      ),
       buttons: keyboard([start], back),
     };
   }
-  const progress = await studyProgress(app.db, study);
+  const progress = await progressOfStudy(app, actor, id);
   const hasResults = state !== "running" && (progress.statuses.valid ?? 0) > 0;
-  const { open } = reviewOf(hasResults ? await recordOf(app.db, study) : []);
+  const { open } = reviewOf(hasResults ? await recordOfStudy(app, actor, id) : []);
   const cap = state === "capped" ? progress.capToFinish : fromRoubles(Math.ceil(toRoubles(progress.cap)));
   const status = lines([
     ...statusLines(t, progress),
@@ -102,7 +106,7 @@ async function studyScreen(app: App, { t, member }: Reader, study: Study, report
   if (!report || !hasResults)
     return { body: lines([FormattedString.b(`${kinds[study.kind]}: ${study.name}`), status]), buttons: actions };
 
-  const results = await resultsOf(app.db, study);
+  const results = await resultsOfStudy(app, actor, id);
   const [[title = "", ...opening] = [], ...rest] = summaryText(t, summaryOf(results));
   const [chart] = chartsOf(t, results);
   return {
@@ -115,76 +119,58 @@ async function studyScreen(app: App, { t, member }: Reader, study: Study, report
   };
 }
 
-/** Runs `use` on a study of the person's workspace, and refuses any other id. */
-export async function withStudy(
-  app: App,
-  ctx: BotContext,
-  id: number,
-  use: (study: Study) => Promise<unknown>,
-): Promise<void> {
-  const study = await findStudy(app.db, ctx.member.workspaceId, id);
-  await (study ? use(study) : refuse(ctx));
-}
-
-export function showStudy(app: App, ctx: BotContext, id: number): Promise<void> {
-  return withStudy(app, ctx, id, async (study) => show(ctx, await studyScreen(app, ctx, study)));
+export async function showStudy(app: Backend, ctx: BotContext, id: number): Promise<void> {
+  await show(ctx, await studyScreen(app, ctx, await ownStudy(app, ctx.actor, id)));
 }
 
 /** The list of studies, each one's progress, and its report. */
-export function overviewFeature(app: App, features: Features): void {
+export function overviewFeature(app: Backend, features: Features): void {
   async function showList(ctx: BotContext, page: number): Promise<void> {
     const { t, member } = ctx;
     const { about, kinds, buttons } = t.studies;
-    const rows = (await listStudies(app.db, member.workspaceId, 100)).map(({ id, name, kind, createdAt }) => [
+    const rows = (await listStudies(app, ctx.actor, 100)).map(({ id, name, kind, createdAt }) => [
       STUDY.labelled(oneLine(`${kind === "order" ? "🔀" : "👁"} ${day(createdAt, member.timeZone)} · ${name}`, 45), id),
     ]);
     const starts = (["visibility", "order"] as const).map((kind) => [NEW.labelled(buttons.new(kinds[kind]), kind)]);
     await show(ctx, { body: about, buttons: keyboard(...starts, ...paged(rows, page, STUDIES_PER_PAGE, LIST.data)) });
   }
 
-  async function freeze(ctx: BotContext, study: Study): Promise<void> {
+  async function freeze(ctx: BotContext, id: number): Promise<void> {
     try {
-      const { freeze: frozen, bytes } = await freezeStudy(app.db, study, await codeVersion(), ctx.member.name);
+      const { freeze: frozen, bytes } = await freezeStudy(app, ctx.actor, id, await codeVersion());
       await say(ctx, {
         body: ctx.t.studies.frozen(frozen.sha256, frozen.codeVersion),
-        files: [{ name: `study-${study.id}.csv`, bytes }],
+        files: [{ name: `study-${id}.csv`, bytes }],
       });
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      await (error instanceof UnknownCode ? refuse(ctx, ctx.t.studies.unknownCode) : showStudy(app, ctx, study.id));
+      await (error instanceof UnknownCode ? refuse(ctx, ctx.t.studies.unknownCode) : showStudy(app, ctx, id));
     }
   }
 
   features.command({ ...forAnalysts("study"), describe: (t) => t.studies.command }, (ctx) => showList(ctx, 0));
   features.button(LIST, showList);
   features.button(STUDY, (ctx, id) => showStudy(app, ctx, id));
-  features.button(ACT, (ctx, id, act) =>
-    withStudy(app, ctx, id, async (study) => {
-      if (act === "report") return say(ctx, await studyScreen(app, ctx, study, true));
-      if (act === "freeze") return freeze(ctx, study);
-      await (act === "stop" ? stopStudy(app, study) : stopRepeating(app, study));
-      await showStudy(app, ctx, id);
-    }),
-  );
-  features.button(RESUME, (ctx, id, cap) =>
-    withStudy(app, ctx, id, async (study) => {
-      await resumeStudy(app, study, { personId: ctx.member.id, cap: fromRoubles(cap) });
-      await showStudy(app, ctx, id);
-    }),
-  );
-  features.button(CONFIRM, (ctx, id) =>
-    withStudy(app, ctx, id, async (study) => {
-      if (study.state === "draft" && (await confirmAbroad(app, study, ctx.member.id))) await startStudy(app, study);
-      await showStudy(app, ctx, id);
-    }),
-  );
+  features.button(ACT, async (ctx, id, act) => {
+    const study = await ownStudy(app, ctx.actor, id);
+    if (act === "report") return say(ctx, await studyScreen(app, ctx, study, true));
+    if (act === "freeze") return freeze(ctx, id);
+    await (act === "stop" ? stopStudy : stopRepeating)(app, ctx.actor, id);
+    await showStudy(app, ctx, id);
+  });
+  features.button(RESUME, async (ctx, id, cap) => {
+    await resumeStudy(app, ctx.actor, id, fromRoubles(cap));
+    await showStudy(app, ctx, id);
+  });
+  features.button(CONFIRM, async (ctx, id) => {
+    await confirmAndStart(app, ctx.actor, id);
+    await showStudy(app, ctx, id);
+  });
 
   for (const notice of [STUDY_ENDED, TO_CONFIRM]) {
     features.notice(notice, async (reader, { studyId }) => {
-      const study = may(reader.member, "analyse") && (await findStudy(app.db, reader.member.workspaceId, studyId));
-      return study && (notice === STUDY_ENDED || study.state === "draft")
-        ? studyScreen(app, reader, study, true)
-        : undefined;
+      const study = await ownStudy(app, reader.actor, studyId);
+      return notice === STUDY_ENDED || study.state === "draft" ? studyScreen(app, reader, study, true) : undefined;
     });
   }
 }

@@ -1,8 +1,10 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { chunk, range } from "es-toolkit";
-import type { App } from "../../../app/app.ts";
-import { type Decision, decide, Overtaken, type Recorded, recordOf } from "../../../app/studies/decisions.ts";
+import type { Backend } from "../../../app/app.ts";
+import { type Decision, decideProposals, Overtaken, type Recorded } from "../../../app/studies/decisions.ts";
+import { recordOfStudy } from "../../../app/studies/read-studies.ts";
 import type { Study } from "../../../app/studies/studies.ts";
+import { ownStudy } from "../../../app/studies/studies.ts";
 import { faultIn, type Proposal, VERDICTS } from "../../../domain/studies/decisions.ts";
 import { recommends } from "../../../domain/studies/terms.ts";
 import { oneLine, shorten } from "../../../domain/text/shorten.ts";
@@ -14,7 +16,7 @@ import type { Features } from "../../features.ts";
 import { keyboard, lines, paged, type Screen } from "../../screen.ts";
 import { answerTap, refuse, say, show } from "../../taps.ts";
 import { forAnalysts } from "../analyst/screens.ts";
-import { REVIEW, STUDY, showStudy, withStudy } from "./overview.ts";
+import { REVIEW, STUDY, showStudy } from "./overview.ts";
 
 // Each button names a study and an answer's place in it. A brand is named by its place in the protocol.
 const CARD = defineButton(forAnalysts("labelCard"), wholeNumber, wholeNumber);
@@ -96,18 +98,16 @@ function cardScreen(t: Messages, study: Study, answer: Recorded, left: number): 
 }
 
 /** People's decisions on the rules' proposals, an answer at a time. */
-export function reviewFeature(app: App, features: Features): void {
-  function withAnswer(
+export function reviewFeature(app: Backend, features: Features): void {
+  async function withAnswer(
     ctx: BotContext,
     id: number,
     place: number,
     use: (study: Study, answer: Recorded, record: Recorded[]) => Promise<unknown>,
   ) {
-    return withStudy(app, ctx, id, async (study) => {
-      const record = await recordOf(app.db, study);
-      const answer = record[place];
-      await (answer?.status === "valid" ? use(study, answer, record) : refuse(ctx, ctx.t.refusals.stale_button));
-    });
+    const [study, record] = await Promise.all([ownStudy(app, ctx.actor, id), recordOfStudy(app, ctx.actor, id)]);
+    const answer = record[place];
+    await (answer?.status === "valid" ? use(study, answer, record) : refuse(ctx, ctx.t.refusals.stale_button));
   }
 
   const showCard = (ctx: BotContext, id: number, place: number) =>
@@ -117,7 +117,7 @@ export function reviewFeature(app: App, features: Features): void {
 
   /** The held-out sample comes first. Always a new message, so that a double tap accepts nothing unseen. */
   async function showNext(ctx: BotContext, study: Study): Promise<void> {
-    const open = (await recordOf(app.db, study)).filter(isOpen);
+    const open = (await recordOfStudy(app, ctx.actor, study.id)).filter(isOpen);
     const answer = open.find(({ reading }) => reading?.heldOut) ?? open[0];
     if (!answer) return showStudy(app, ctx, study.id);
     const files =
@@ -126,11 +126,11 @@ export function reviewFeature(app: App, features: Features): void {
   }
 
   const store = (ctx: BotContext, study: Study, decisions: Decision[]) =>
-    decide(app.db, study, decisions, ctx.member.name).catch((error) =>
+    decideProposals(app, ctx.actor, study.id, decisions).catch((error) =>
       error instanceof Overtaken ? answerTap(ctx, ctx.t.studies.review.overtaken) : Promise.reject(error),
     );
 
-  features.button(REVIEW, (ctx, id) => withStudy(app, ctx, id, (study) => showNext(ctx, study)));
+  features.button(REVIEW, async (ctx, id) => showNext(ctx, await ownStudy(app, ctx.actor, id)));
   features.button(CARD, showCard);
   features.button(ACCEPT, (ctx, id, place) =>
     withAnswer(ctx, id, place, async (study, answer) => {

@@ -1,13 +1,16 @@
 import { xor } from "es-toolkit";
 import { z } from "zod";
-import { peopleWho } from "../../../app/access/rights.ts";
-import type { App } from "../../../app/app.ts";
+import type { Backend } from "../../../app/app.ts";
 import { fingerprint } from "../../../app/fingerprint.ts";
-import { notify } from "../../../app/notices/notices.ts";
-import { startStudy } from "../../../app/studies/control.ts";
-import { preflight } from "../../../app/studies/preflight.ts";
-import { cardsOf, dropSetup, saveSetup, setupOf, systemsOnOffer } from "../../../app/studies/setups.ts";
-import { confirmAbroad, draftStudy } from "../../../app/studies/studies.ts";
+import { launchStudy } from "../../../app/studies/control.ts";
+import { checkProtocol } from "../../../app/studies/preflight.ts";
+import {
+  dropStudySetup,
+  productOffers,
+  saveStudySetup,
+  studySetup,
+  systemsOnOffer,
+} from "../../../app/studies/setups.ts";
 import { dayIn } from "../../../domain/days.ts";
 import { LARGEST_BUDGET_ROUBLES } from "../../../domain/models/budget.ts";
 import { fromRoubles, toRoubles } from "../../../domain/models/cost.ts";
@@ -29,7 +32,7 @@ import type { Features } from "../../features.ts";
 import { keyboard, lines, ticked } from "../../screen.ts";
 import { ask, refuse, show } from "../../taps.ts";
 import { forAnalysts } from "../analyst/screens.ts";
-import { NEW, showStudy, TO_CONFIRM } from "./overview.ts";
+import { NEW, showStudy } from "./overview.ts";
 import { quoteText } from "./quote.ts";
 
 const STEPS = ["brands", "queries", "own", "rivals", "task"] as const;
@@ -85,7 +88,7 @@ function read(t: Messages, step: Step, text: string, setup: StudySetup): Partial
 }
 
 /** Putting a study together from the shop's brands and cards, and agreeing to its price. */
-export function setupFeature(app: App, features: Features): void {
+export function setupFeature(app: Backend, features: Features): void {
   function protocolOf({ t, member }: BotContext, setup: StudySetup, budget: number) {
     return parseProtocol(
       protocolFrom(setup, budget, { source: t.studies.setup.typedSource, date: dayIn(member.timeZone, new Date()) }),
@@ -94,7 +97,7 @@ export function setupFeature(app: App, features: Features): void {
 
   async function askFor(ctx: BotContext, step: Step, setup: StudySetup): Promise<void> {
     const { setup: words } = ctx.t.studies;
-    const cards = await cardsOf(app.db, ctx.member.id);
+    const cards = await productOffers(app, ctx.actor);
     const goods = cards.titles.map(
       (title) =>
         title
@@ -125,9 +128,8 @@ export function setupFeature(app: App, features: Features): void {
   async function showQuote(ctx: BotContext, setup: StudySetup): Promise<void> {
     const { t, member } = ctx;
     const { setup: words, buttons } = t.studies;
-    const checkedFor = (budget: number) =>
-      preflight(app, { workspaceId: member.workspaceId, protocol: protocolOf(ctx, setup, budget), confirmedAt: null });
-    const systems = (await systemsOnOffer(app)).map((id, at) => [
+    const checkedFor = (budget: number) => checkProtocol(app, ctx.actor, protocolOf(ctx, setup, budget), null);
+    const systems = (await systemsOnOffer(app, ctx.actor)).map((id, at) => [
       TUNE.labelled(
         ticked(setup.systems.includes(id), `${id.startsWith("openrouter:") ? "🌍 " : ""}${shortName(id)}`),
         "system",
@@ -169,12 +171,11 @@ export function setupFeature(app: App, features: Features): void {
 
   /** Saves a setup, and shows its next step. */
   async function proceed(ctx: BotContext, changed: StudySetup): Promise<void> {
-    await saveSetup(app.db, ctx.member.id, changed);
-    // As stored, since Postgres reorders keys and a button carries its digest.
-    const setup = (await setupOf(app.db, ctx.member.id)) ?? changed;
+    // As stored, since a button carries its digest.
+    const setup = await saveStudySetup(app, ctx.actor, changed);
     const steps: Step[] = setup.kind === "visibility" ? ["brands", "queries"] : ["own", "rivals", "task"];
     const step = steps.find((one) => !setup[one]);
-    const titles = step === "own" ? (await cardsOf(app.db, ctx.member.id)).titles.slice(0, MOST_PRODUCTS) : [];
+    const titles = step === "own" ? (await productOffers(app, ctx.actor)).titles.slice(0, MOST_PRODUCTS) : [];
     if (titles.length > 0) {
       const rows = titles.map((title) => [PRODUCT.labelled(oneLine(title, 45), fingerprint(title))]);
       return show(ctx, {
@@ -189,12 +190,12 @@ export function setupFeature(app: App, features: Features): void {
   }
 
   async function withSetup<Result>(ctx: BotContext, use: (setup: StudySetup) => Promise<Result>) {
-    const setup = await setupOf(app.db, ctx.member.id);
+    const setup = await studySetup(app, ctx.actor);
     return setup ? use(setup) : refuse(ctx, ctx.t.refusals.stale_button);
   }
 
   features.button(NEW, async (ctx, kind) => {
-    const [first] = await systemsOnOffer(app);
+    const [first] = await systemsOnOffer(app, ctx.actor);
     await (first
       ? proceed(ctx, { kind, systems: [first], repetitions: 3, everyDays: 0 })
       : refuse(ctx, ctx.t.studies.setup.noSystems));
@@ -209,7 +210,7 @@ export function setupFeature(app: App, features: Features): void {
   );
   features.button(PRODUCT, (ctx, wanted) =>
     withSetup(ctx, async (setup) => {
-      const { titles, offerOf } = await cardsOf(app.db, ctx.member.id);
+      const { titles, offerOf } = await productOffers(app, ctx.actor);
       const own = offerOf(titles.find((title) => fingerprint(title) === wanted) ?? "");
       await (own && Object.values(own.fields).some(Boolean)
         ? proceed(ctx, { ...setup, own })
@@ -223,7 +224,10 @@ export function setupFeature(app: App, features: Features): void {
       if (what === "days") return proceed(ctx, { ...setup, everyDays: DAYS.includes(value) ? value : 0 });
       await proceed(ctx, {
         ...setup,
-        systems: xor(setup.systems, (await systemsOnOffer(app)).slice(value, value + 1)).slice(0, STUDY_LIMITS.systems),
+        systems: xor(setup.systems, (await systemsOnOffer(app, ctx.actor)).slice(value, value + 1)).slice(
+          0,
+          STUDY_LIMITS.systems,
+        ),
       });
     }),
   );
@@ -231,13 +235,10 @@ export function setupFeature(app: App, features: Features): void {
   features.button(START, (ctx, budget, quoted) =>
     withSetup(ctx, async (setup) => {
       if (fingerprint(setup) !== quoted) return proceed(ctx, setup);
-      const { workspaceId, id: personId } = ctx.member;
+
       // Gone first, so that a second tap starts nothing.
-      await dropSetup(app.db, personId);
-      const study = await draftStudy(app, { workspaceId, personId }, protocolOf(ctx, setup, budget));
-      const { abroad } = await preflight(app, study);
-      if (!abroad || (await confirmAbroad(app, study, personId))) await startStudy(app, study);
-      else await notify(app.db, await peopleWho(app.db, "manage", { workspaceId }), TO_CONFIRM, { studyId: study.id });
+      await dropStudySetup(app, ctx.actor);
+      const { study } = await launchStudy(app, ctx.actor, protocolOf(ctx, setup, budget));
       await showStudy(app, ctx, study.id);
     }),
   );

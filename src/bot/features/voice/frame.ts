@@ -1,11 +1,13 @@
 // What all the screens of /voice share.
+
 import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
-import { type Shop, shopFor } from "../../../app/access/rights.ts";
-import type { App } from "../../../app/app.ts";
+import type { Shop } from "../../../app/access/rights.ts";
+import type { Backend } from "../../../app/app.ts";
 import { seenWording } from "../../../app/knowledge/voice/seen.ts";
 import type { Changed } from "../../../app/knowledge/voice/settings.ts";
 import type { Saved, WordingPreview, WordingRefusal } from "../../../app/knowledge/voice/wording.ts";
+import { ownShop } from "../../../app/shops/find-shop.ts";
 import type { Permission } from "../../../domain/people.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";
 import type { Messages } from "../../../wording/messages.ts";
@@ -13,7 +15,7 @@ import { reasonLine } from "../../../wording/reasons.ts";
 import { defineButton, seenPart, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import { keyboard, lines, type Screen } from "../../screen.ts";
-import { refuse, say, show, warnIfOutdated } from "../../taps.ts";
+import { say, show, warnIfOutdated } from "../../taps.ts";
 
 export const owners = (name: string) => ({ name, permission: "manage" }) as const;
 export const starsPart = wholeNumber.pipe(z.int().min(1).max(5));
@@ -31,13 +33,12 @@ type Part = Parameters<typeof lines>[0][number];
 
 /** Gives a handler the shop that a button names, if the person has this permission in it. */
 export function inShop<Args extends unknown[]>(
-  app: App,
+  app: Backend,
   handle: (ctx: BotContext, shop: Shop, ...args: Args) => Promise<unknown>,
   permission: Permission = "manage",
 ) {
   return async (ctx: BotContext, shopId: number, ...args: Args) => {
-    const shop = await shopFor(app.db, ctx.person.id, shopId, permission);
-    return shop ? handle(ctx, shop, ...args) : refuse(ctx);
+    return handle(ctx, await ownShop(app, ctx.actor, shopId, permission), ...args);
   };
 }
 
@@ -65,8 +66,7 @@ export function confirmReset(ctx: BotContext, what: string, yes: string, back: s
 type Draw = (shop: Shop) => Screen | Promise<Screen>;
 
 /** Shows a screen as a change has left it, under a note of what else the change did. */
-export async function showChanged(ctx: BotContext, changed: Changed | undefined, draw: Draw, note?: string) {
-  if (!changed) return refuse(ctx);
+export async function showChanged(ctx: BotContext, changed: Changed, draw: Draw, note?: string) {
   await warnIfOutdated(ctx, changed.outcome);
   const { voice: t } = ctx.t;
   const { body, buttons } = await draw(changed.shop);
@@ -86,7 +86,7 @@ export async function showRefusal(ctx: BotContext, refusal: WordingRefusal, advi
 }
 
 export async function showSaved(ctx: BotContext, saved: Awaited<Saved>, draw: Draw) {
-  return saved && "refused" in saved ? showRefusal(ctx, saved) : showChanged(ctx, saved, draw, ctx.t.voice.saved);
+  return "refused" in saved ? showRefusal(ctx, saved) : showChanged(ctx, saved, draw, ctx.t.voice.saved);
 }
 
 /** A typed wording as buyers would read it. It is saved only by a tap here. */

@@ -1,17 +1,18 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
-import { type Shop, shopFor } from "../../../app/access/rights.ts";
-import type { App } from "../../../app/app.ts";
+import type { Shop } from "../../../app/access/rights.ts";
+import type { Backend } from "../../../app/app.ts";
 import { countRules } from "../../../app/knowledge/voice/rules.ts";
 import { seenMode } from "../../../app/knowledge/voice/seen.ts";
 import { changeMode } from "../../../app/knowledge/voice/settings.ts";
-import { MODE_EARNED, type Trust, trustOf } from "../../../app/knowledge/voice/trust.ts";
+import { MODE_EARNED, shopTrust, type Trust } from "../../../app/knowledge/voice/trust.ts";
+import { ownShop } from "../../../app/shops/find-shop.ts";
 import { MODES } from "../../../domain/shops.ts";
 import { isLooser } from "../../../domain/voice/modes.ts";
 import { TRUST_DAYS } from "../../../domain/voice/trust.ts";
 import type { Messages } from "../../../wording/messages.ts";
 import { defineButton, seenPart, wholeNumber } from "../../actions.ts";
-import type { Features } from "../../features.ts";
+import type { Features, Reader } from "../../features.ts";
 import { keyboard, lines, type Screen, ticked } from "../../screen.ts";
 import { show } from "../../taps.ts";
 import { backToVoice, inShop, MODE, owners, page, showChanged, stepPart } from "./frame.ts";
@@ -36,9 +37,9 @@ function trustText({ voice: { trust: t, mode } }: Messages, trust: Trust): Forma
   ]);
 }
 
-async function modeScreen(app: App, t: Messages, shop: Shop): Promise<Screen> {
+async function modeScreen(app: Backend, { t, actor }: Reader, shop: Shop): Promise<Screen> {
   const { mode, pages } = t.voice;
-  const rules = await countRules(app, shop);
+  const rules = await countRules(app, actor, shop.id);
   return {
     body: page(
       pages.mode,
@@ -47,7 +48,7 @@ async function modeScreen(app: App, t: Messages, shop: Shop): Promise<Screen> {
       mode.clean,
       rules.ratings + rules.products > 0 && mode.rulesFirst,
       rules.templates > 0 && mode.templatesFirst,
-      shop.mode !== "auto" && trustText(t, await trustOf(app.db, shop)),
+      shop.mode !== "auto" && trustText(t, await shopTrust(app, actor, shop.id)),
     ),
     buttons: keyboard(
       ...MODES.map((one) => [
@@ -63,21 +64,21 @@ async function modeScreen(app: App, t: Messages, shop: Shop): Promise<Screen> {
 }
 
 /** The shop's mode, and the record that may earn it the next. */
-export function modeFeature(app: App, features: Features): void {
+export function modeFeature(app: Backend, features: Features): void {
   features.button(
     MODE,
-    inShop(app, async (ctx, shop) => show(ctx, await modeScreen(app, ctx.t, shop))),
+    inShop(app, async (ctx, shop) => show(ctx, await modeScreen(app, ctx, shop))),
   );
   features.button(
     SET_MODE,
     inShop(app, async (ctx, shop, mode, step, seen) => {
       if (step === "yes" || !isLooser(mode, shop.mode)) {
-        return showChanged(ctx, await changeMode(app, shop.id, mode, ctx.person, seen), (now) =>
-          modeScreen(app, ctx.t, now),
+        return showChanged(ctx, await changeMode(app, ctx.actor, shop.id, mode, seen), (now) =>
+          modeScreen(app, ctx, now),
         );
       }
       const t = ctx.t.voice.mode;
-      const { ratings, products } = await countRules(app, shop);
+      const { ratings, products } = await countRules(app, ctx.actor, shop.id);
       const effect = `${t.names[mode]}: ${t.about[mode]}. ${t.clean}`;
       return show(ctx, {
         body: page(t.confirm(t.names[mode]), shop, effect, ratings + products > 0 && t.rulesFirst, t.onlyNew),
@@ -89,11 +90,10 @@ export function modeFeature(app: App, features: Features): void {
     }),
   );
 
-  features.notice(MODE_EARNED, async ({ t, member }, { shopId, mode }) => {
-    const shop = await shopFor(app.db, member.id, shopId, "manage");
-    const trust = shop && (await trustOf(app.db, shop));
+  features.notice(MODE_EARNED, async ({ t, actor }, { shopId, mode }) => {
+    const [shop, trust] = await Promise.all([ownShop(app, actor, shopId, "manage"), shopTrust(app, actor, shopId)]);
     // Quiet hours may have kept it until the mode or the record changed.
-    if (!shop || trust?.earned !== mode) return undefined;
+    if (trust.earned !== mode) return undefined;
     return {
       body: lines([shop.name, trustText(t, trust)]),
       buttons: keyboard([

@@ -1,4 +1,4 @@
-import type { App } from "../../../app/app.ts";
+import type { Backend } from "../../../app/app.ts";
 import { settlePreview } from "../../../app/knowledge/voice/wording.ts";
 import type { Features } from "../../features.ts";
 import { refuse } from "../../taps.ts";
@@ -7,12 +7,12 @@ import { templateScreen } from "./templates.ts";
 import { textScreen } from "./texts.ts";
 
 /** The tap that saves a typed wording, or drops it. */
-export function previewsFeature(app: App, features: Features): void {
+export function previewsFeature(app: Backend, features: Features): void {
   features.button(
     SETTLE,
     inShop(app, async (ctx, shop, previewId, choice, seen) => {
       const { t } = ctx;
-      const settled = await settlePreview(app, ctx.person, shop, previewId, choice === "save", seen);
+      const settled = await settlePreview(app, ctx.actor, shop.id, previewId, choice === "save", seen);
       if (!settled) return refuse(ctx, t.refusals.stale_button);
       const { change, changed } = settled;
       const draw =

@@ -1,15 +1,13 @@
 import { chunk } from "es-toolkit";
 import { z } from "zod";
 import type { Shop } from "../../../app/access/rights.ts";
-import type { App } from "../../../app/app.ts";
+import type { Backend } from "../../../app/app.ts";
 import {
   clearProductModes,
   listedProduct,
   listProductRules,
   type ProductList,
-  productMode,
   searchProducts,
-  seenProductRules,
   setProductMode,
   setRatingMode,
 } from "../../../app/knowledge/voice/rules.ts";
@@ -20,7 +18,7 @@ import type { Product } from "../../../domain/voice/products.ts";
 import { STARS, voiceIn } from "../../../domain/voice/voice.ts";
 import type { Messages } from "../../../wording/messages.ts";
 import { defineButton, defineQuestion, seenPart, wholeNumber } from "../../actions.ts";
-import type { Features } from "../../features.ts";
+import type { Features, Reader } from "../../features.ts";
 import { keyboard, lines, pageButtons, type Screen, ticked } from "../../screen.ts";
 import { ask, refuse, say, show } from "../../taps.ts";
 import { confirmReset, inShop, MODE, owners, page, showChanged, starsPart, stepPart } from "./frame.ts";
@@ -95,10 +93,9 @@ function listed(t: Messages, shop: Shop, { id, products }: ProductList) {
   return { rows: lines([...rows, `\n${t.voice.mode.found}`]), numbers: chunk(numbers, 4) };
 }
 
-async function productsScreen(app: App, t: Messages, shop: Shop, at: number): Promise<Screen> {
+async function productsScreen(app: Backend, { t, actor }: Reader, shop: Shop, at: number): Promise<Screen> {
   const { mode } = t.voice;
-  const seen = await seenProductRules(app.db, shop.id);
-  const list = await listProductRules(app, shop.id, at);
+  const { seen, ...list } = await listProductRules(app, actor, shop.id, at);
   const { rows, numbers } = listed(t, shop, list);
   const any = list.products.length > 0;
   return {
@@ -113,7 +110,7 @@ async function productsScreen(app: App, t: Messages, shop: Shop, at: number): Pr
 }
 
 /** Modes for one rating or one product. */
-export function rulesFeature(app: App, features: Features): void {
+export function rulesFeature(app: Backend, features: Features): void {
   features.button(
     RATING_RULES,
     inShop(app, (ctx, shop) => {
@@ -137,7 +134,7 @@ export function rulesFeature(app: App, features: Features): void {
     inShop(app, async (ctx, { id }, stars, choice, seen) =>
       showChanged(
         ctx,
-        await setRatingMode(app, ctx.person, id, stars, seen, modeOf(choice)),
+        await setRatingMode(app, ctx.actor, id, stars, seen, modeOf(choice)),
         ratingScreen(ctx.t, stars),
       ),
     ),
@@ -145,14 +142,14 @@ export function rulesFeature(app: App, features: Features): void {
 
   features.button(
     PRODUCT_RULES,
-    inShop(app, async (ctx, shop, at) => show(ctx, await productsScreen(app, ctx.t, shop, at))),
+    inShop(app, async (ctx, shop, at) => show(ctx, await productsScreen(app, ctx, shop, at))),
   );
   features.button(
     RESET,
     inShop(app, async (ctx, { id }, step, seen) =>
       step === "yes"
-        ? showChanged(ctx, await clearProductModes(app, ctx.person, id, seen), (shop) =>
-            productsScreen(app, ctx.t, shop, 0),
+        ? showChanged(ctx, await clearProductModes(app, ctx.actor, id, seen), (shop) =>
+            productsScreen(app, ctx, shop, 0),
           )
         : confirmReset(ctx, ctx.t.voice.mode.products, RESET.data(id, "yes", seen), PRODUCT_RULES.data(id, 0)),
     ),
@@ -175,7 +172,7 @@ export function rulesFeature(app: App, features: Features): void {
     inShop(app, async (_, shop) => {
       const { t } = ctx;
       const { mode, again } = t.voice;
-      const list = await searchProducts(app, shop, query);
+      const list = await searchProducts(app, ctx.actor, shop.id, query);
       const [first, second] = list.products;
       if (!first) return say(ctx, { body: lines([mode.notFound, again]) }).then(() => "again");
       if (!second) return say(ctx, productScreen(t, shop, first, first.mode, [list.id, 0]));
@@ -193,7 +190,7 @@ export function rulesFeature(app: App, features: Features): void {
   features.button(
     PRODUCT,
     inShop(app, async (ctx, shop, ...at) => {
-      const found = await listedProduct(app, shop.id, ...at);
+      const found = await listedProduct(app, ctx.actor, shop.id, ...at);
       if (!found) return refuse(ctx, ctx.t.refusals.stale_button);
       return show(ctx, productScreen(ctx.t, shop, found.product, found.mode, at));
     }),
@@ -201,12 +198,12 @@ export function rulesFeature(app: App, features: Features): void {
   features.button(
     SET_PRODUCT,
     inShop(app, async (ctx, { id }, list, place, choice, seen) => {
-      const found = await listedProduct(app, id, list, place);
+      const found = await listedProduct(app, ctx.actor, id, list, place);
       if (!found) return refuse(ctx, ctx.t.refusals.stale_button);
-      const changed = await setProductMode(app, ctx.person, id, found.product, seen, modeOf(choice));
-      if (changed?.full) return refuse(ctx, ctx.t.voice.mode.tooMany);
+      const changed = await setProductMode(app, ctx.actor, id, found.product, seen, modeOf(choice));
+      if (changed.full) return refuse(ctx, ctx.t.voice.mode.tooMany);
       return showChanged(ctx, changed, async (shop) =>
-        productScreen(ctx.t, shop, found.product, await productMode(app.db, id, found.product.productId), [
+        productScreen(ctx.t, shop, found.product, (await listedProduct(app, ctx.actor, id, list, place))?.mode, [
           list,
           place,
         ]),

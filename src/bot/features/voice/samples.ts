@@ -1,7 +1,7 @@
 import { FormattedString } from "@grammyjs/parse-mode";
-import { shopFor } from "../../../app/access/rights.ts";
-import type { App } from "../../../app/app.ts";
+import type { Backend } from "../../../app/app.ts";
 import { requestSamples, VOICE_SAMPLED } from "../../../app/replies/drafting/voice-samples.ts";
+import { ownShop } from "../../../app/shops/find-shop.ts";
 import { shorten } from "../../../domain/text/shorten.ts";
 import { reasonLine } from "../../../wording/reasons.ts";
 import type { Features } from "../../features.ts";
@@ -13,19 +13,19 @@ const LONGEST_SHOWN = 1000;
 const MOST_REASONS = 4;
 
 /** The preview that takes a model. */
-export function samplesFeature(app: App, features: Features): void {
+export function samplesFeature(app: Backend, features: Features): void {
   features.button(
     SAMPLE,
     inShop(app, async (ctx, shop) => {
       const t = ctx.t.voice.sample;
-      const refusal = await requestSamples(app, ctx.person.id, shop);
+      const refusal = await requestSamples(app, ctx.actor, shop.id);
       if (!refusal) return answerTap(ctx, undefined, t.started);
       return refuse(ctx, refusal.refused === "too_often" ? t.too_often(refusal.minutes) : t[refusal.refused]);
     }),
   );
 
-  features.notice(VOICE_SAMPLED, async ({ t, member }, { shopId, samples }) => {
-    const shop = await shopFor(app.db, member.id, shopId, "manage");
+  features.notice(VOICE_SAMPLED, async ({ t, actor }, { shopId, samples }) => {
+    const shop = await ownShop(app, actor, shopId, "manage");
     const { title, about, held, settings } = t.voice.sample;
     const entries = samples.map(({ rating, review, reply, flags }) =>
       lines([
@@ -35,8 +35,6 @@ export function samplesFeature(app: App, features: Features): void {
         ...flags.slice(0, MOST_REASONS).map((flag) => reasonLine(t, flag)),
       ]),
     );
-    return (
-      shop && { body: page(title, shop, about, ...entries), buttons: keyboard([VOICE.labelled(settings, shopId)]) }
-    );
+    return { body: page(title, shop, about, ...entries), buttons: keyboard([VOICE.labelled(settings, shopId)]) };
   });
 }

@@ -1,7 +1,7 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
 import type { Shop } from "../../../app/access/rights.ts";
-import type { App } from "../../../app/app.ts";
+import type { Backend } from "../../../app/app.ts";
 import { seenText } from "../../../app/knowledge/voice/seen.ts";
 import { addStopWords, removeStopWords, resetText } from "../../../app/knowledge/voice/wording.ts";
 import { stopWordsIn } from "../../../domain/voice/stop-words.ts";
@@ -44,7 +44,7 @@ function testScreen(t: Messages, shop: Shop, text: string): Screen {
   };
 }
 
-export function stopWordsFeature(app: App, features: Features): void {
+export function stopWordsFeature(app: Backend, features: Features): void {
   features.button(
     STOP_WORDS,
     inShop(app, (ctx, shop) => show(ctx, listScreen(ctx.t)(shop))),
@@ -61,14 +61,14 @@ export function stopWordsFeature(app: App, features: Features): void {
     inShop(app, async (_, shop) => {
       if (purpose === "test") return say(ctx, testScreen(ctx.t, shop, text));
       const change = purpose === "add" ? addStopWords : removeStopWords;
-      return showSaved(ctx, await change(app, ctx.person, shop, text), listScreen(ctx.t));
+      return showSaved(ctx, await change(app, ctx.actor, shop.id, text), listScreen(ctx.t));
     })(ctx, shopId),
   );
   features.button(
     RESET,
     inShop(app, async (ctx, shop, step, seen) =>
       step === "yes"
-        ? showChanged(ctx, await resetText(app, ctx.person, shop, "stopWords", seen), listScreen(ctx.t))
+        ? showChanged(ctx, await resetText(app, ctx.actor, shop.id, "stopWords", seen), listScreen(ctx.t))
         : confirmReset(ctx, ctx.t.voice.pages.stopWords, RESET.data(shop.id, "yes", seen), STOP_WORDS.data(shop.id)),
     ),
   );

@@ -1,7 +1,7 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
 import type { Shop } from "../../../app/access/rights.ts";
-import type { App } from "../../../app/app.ts";
+import type { Backend } from "../../../app/app.ts";
 import { seenTemplates } from "../../../app/knowledge/voice/seen.ts";
 import {
   approveTemplate,
@@ -74,10 +74,10 @@ function wordingsText(t: Messages, voice: VoiceSettings, stars: number): Formatt
   ]);
 }
 
-export const templateScreen = (app: App, ctx: BotContext, stars: number) => async (shop: Shop) => {
+export const templateScreen = (app: Backend, ctx: BotContext, stars: number) => async (shop: Shop) => {
   const { t, member } = ctx;
   const { template } = t.voice;
-  const { digest, approval, waiting } = await templateView(app, shop, stars);
+  const { digest, approval, waiting } = await templateView(app, ctx.actor, shop.id, stars);
   const edits = ctx.chat?.type === "private" && may(member, "manage");
   const own = voiceIn(shop).templates[stars];
   const standing = approval
@@ -106,7 +106,7 @@ export const templateScreen = (app: App, ctx: BotContext, stars: number) => asyn
 };
 
 /** Replies to ratings with no text: their wording, and its approval once for all. */
-export function templatesFeature(app: App, features: Features): void {
+export function templatesFeature(app: Backend, features: Features): void {
   const draw = (ctx: BotContext, stars: number) => templateScreen(app, ctx, stars);
 
   features.button(
@@ -133,14 +133,15 @@ export function templatesFeature(app: App, features: Features): void {
       app,
       async (ctx, shop, stars, digest) => {
         const { template } = ctx.t.voice;
-        if (!shop.canPublish) return refuse(ctx, ctx.t.refusals.drafts_only);
-        const changed = await approveTemplate(app, ctx.person, shop.id, stars, digest);
-        if (changed && changed.released === undefined) await answerTap(ctx, template.changed);
+
+        const changed = await approveTemplate(app, ctx.actor, shop.id, stars, digest);
+        if ("refused" in changed) return refuse(ctx, ctx.t.refusals.drafts_only);
+        if (changed.released === undefined) await answerTap(ctx, template.changed);
         return showChanged(
           ctx,
           changed,
           draw(ctx, stars),
-          changed?.released ? template.released(changed.released) : undefined,
+          changed.released ? template.released(changed.released) : undefined,
         );
       },
       "decide",
@@ -151,7 +152,7 @@ export function templatesFeature(app: App, features: Features): void {
     inShop(
       app,
       async (ctx, shop, stars) => {
-        const changed = await withdrawTemplate(app, ctx.person, shop.id, stars);
+        const changed = await withdrawTemplate(app, ctx.actor, shop.id, stars);
         return showChanged(ctx, changed, draw(ctx, stars), ctx.t.voice.template.withdrawn);
       },
       "decide",
@@ -170,7 +171,7 @@ export function templatesFeature(app: App, features: Features): void {
   features.question(TYPED, (ctx, text, { shopId, stars }) =>
     inShop(app, async (_, shop) => {
       const { t } = ctx;
-      const typed = await previewTemplates(app, ctx.person, shop, stars, text);
+      const typed = await previewTemplates(app, ctx.actor, shop.id, stars, text);
       if ("refused" in typed)
         return showRefusal(ctx, typed, /[{[]/.test(text) ? t.voice.template.aboutName : undefined);
       const voice = withWording(voiceIn(shop), typed.change);
@@ -182,7 +183,7 @@ export function templatesFeature(app: App, features: Features): void {
     RESET,
     inShop(app, async (ctx, shop, stars, step, seen) => {
       if (step === "yes")
-        return showChanged(ctx, await resetTemplates(app, ctx.person, shop, stars, seen), draw(ctx, stars));
+        return showChanged(ctx, await resetTemplates(app, ctx.actor, shop.id, stars, seen), draw(ctx, stars));
       const what = ctx.t.voice.template.title(stars);
       return confirmReset(ctx, what, RESET.data(shop.id, stars, "yes", seen), OPEN.data(shop.id, stars));
     }),

@@ -2,10 +2,10 @@ import { FormattedString } from "@grammyjs/parse-mode";
 import { chunk } from "es-toolkit";
 import { z } from "zod";
 import type { Shop } from "../../../app/access/rights.ts";
-import type { App } from "../../../app/app.ts";
+import type { Backend } from "../../../app/app.ts";
 import { seenText } from "../../../app/knowledge/voice/seen.ts";
-import { changeSettings } from "../../../app/knowledge/voice/settings.ts";
-import { voiceOf } from "../../../app/knowledge/voice/voice.ts";
+import { setTone } from "../../../app/knowledge/voice/settings.ts";
+import { shopVoice } from "../../../app/knowledge/voice/voice.ts";
 import { previewText, resetText } from "../../../app/knowledge/voice/wording.ts";
 import { APOLOGY, STANDARD_RETURN } from "../../../domain/voice/check-wording.ts";
 import { examplesFor } from "../../../domain/voice/examples.ts";
@@ -22,7 +22,7 @@ import {
 } from "../../../domain/voice/voice.ts";
 import type { Messages } from "../../../wording/messages.ts";
 import { defineButton, defineQuestion, seenPart, wholeNumber } from "../../actions.ts";
-import type { Features } from "../../features.ts";
+import type { Features, Reader } from "../../features.ts";
 import { keyboard, lines, type Screen, ticked } from "../../screen.ts";
 import { ask, show } from "../../taps.ts";
 import {
@@ -75,8 +75,8 @@ export const textScreen = (t: Messages, setting: TextSetting) => (shop: Shop) =>
   } satisfies Screen;
 };
 
-async function toneScreen(app: App, t: Messages, shop: Shop): Promise<Screen> {
-  const { tone, examples } = await voiceOf(app.db, shop);
+async function toneScreen(app: Backend, { t, actor }: Reader, shop: Shop): Promise<Screen> {
+  const { tone, examples } = await shopVoice(app, actor, shop.id);
   const inUse = [5, 1].flatMap((stars) => examplesFor(stars, examples)).map((text) => FormattedString.blockquote(text));
   const tones = TONES.map((one) => SET_TONE.labelled(ticked(one === tone, t.voice.tones[one]), shop.id, one));
   return {
@@ -91,7 +91,7 @@ async function toneScreen(app: App, t: Messages, shop: Shop): Promise<Screen> {
 }
 
 /** The signature, own instructions, the return wording and the tone. */
-export function textsFeature(app: App, features: Features): void {
+export function textsFeature(app: Backend, features: Features): void {
   features.button(
     TEXT,
     inShop(app, (ctx, shop, setting) => show(ctx, textScreen(ctx.t, setting)(shop))),
@@ -108,7 +108,7 @@ export function textsFeature(app: App, features: Features): void {
   features.question(TYPED, (ctx, text, { shopId, setting }) =>
     inShop(app, async (_, shop) => {
       const { t } = ctx;
-      const typed = await previewText(app, ctx.person, shop, setting, text);
+      const typed = await previewText(app, ctx.actor, shop.id, setting, text);
       if ("refused" in typed) {
         const claims = "findings" in typed && typed.findings.every(({ kind }) => kind === "false_claim");
         return showRefusal(ctx, typed, setting === "signature" && claims ? t.voice.aboutBrand : undefined);
@@ -121,7 +121,7 @@ export function textsFeature(app: App, features: Features): void {
     RESET,
     inShop(app, async (ctx, shop, setting, step, seen) =>
       step === "yes"
-        ? showChanged(ctx, await resetText(app, ctx.person, shop, setting, seen), textScreen(ctx.t, setting))
+        ? showChanged(ctx, await resetText(app, ctx.actor, shop.id, setting, seen), textScreen(ctx.t, setting))
         : confirmReset(
             ctx,
             ctx.t.voice.pages[setting],
@@ -133,14 +133,12 @@ export function textsFeature(app: App, features: Features): void {
 
   features.button(
     TONE,
-    inShop(app, async (ctx, shop) => show(ctx, await toneScreen(app, ctx.t, shop))),
+    inShop(app, async (ctx, shop) => show(ctx, await toneScreen(app, ctx, shop))),
   );
   features.button(
     SET_TONE,
     inShop(app, async (ctx, { id }, tone) =>
-      showChanged(ctx, await changeSettings(app, id, ctx.person, () => ({ tone })), (shop) =>
-        toneScreen(app, ctx.t, shop),
-      ),
+      showChanged(ctx, await setTone(app, ctx.actor, id, tone), (shop) => toneScreen(app, ctx, shop)),
     ),
   );
 }

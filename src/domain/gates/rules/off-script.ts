@@ -38,7 +38,7 @@ const CARING = phrases(`
   приложить|прикрепить|загрузить|указать|выбрать|нажать|открыть & можно|достаточно|нужно, для =нас
 `);
 
-/** ChatOrder of phrase that have no use in a courteous sentence. */
+/** Turns of phrase that have no use in a courteous sentence. */
 const BARBS = phrases(`
   пора бы|уже, впрочем|разве|неужели|небось|нечего|=стоило|=держитесь|=мужайтесь, ни при чем, а не
   какой ~ <NOUN>, не ~~ а в

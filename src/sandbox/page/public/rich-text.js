@@ -45,7 +45,7 @@ function wrap(entity, content) {
   return element(TAGS[entity.type] ?? "span", { className: entity.type }, ...children);
 }
 
-/** ChatOrder Telegram's text and entities into nodes. An entity that crosses the edge of another is split there. */
+/** Turns Telegram's text and entities into nodes. An entity that crosses the edge of another is split there. */
 export function richText(text, entities, from = 0, to = text.length) {
   const inRange = entities
     .filter((entity) => entity.offset < to && end(entity) > from)

@@ -1,23 +1,28 @@
 import { and, eq } from "drizzle-orm";
+import type { Db } from "../../db/database.ts";
 import { snoozed, urgent, withPerson } from "../../db/queries/queue.ts";
 import { findReply } from "../../db/queries/replies.ts";
 import { replies, revisions } from "../../db/schema/replies.ts";
 import { shops, workspaces } from "../../db/schema/shops.ts";
+import { masked } from "../../domain/buyers/privacy.ts";
 import { isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
 import { standingText } from "../../domain/replies/posted.ts";
 import { RISK } from "../../domain/replies/risk.ts";
 import { HOUR } from "../../domain/time.ts";
-import type { App } from "../app.ts";
+import { Forbidden } from "../access/actor.ts";
+import { ownReply } from "../access/own-reply.ts";
+import { query } from "../access/use-case.ts";
+import type { Act } from "../act.ts";
 import { factFromReply, sellersAnswer } from "../knowledge/facts/remember.ts";
 import { messageOf } from "../shops/buyer-message.ts";
 import { revisionShown } from "./corrections.ts";
 import { decidedBy } from "./decisions.ts";
 
-/** Everything that the card of one revision shows. */
-export async function cardView({ db }: App, replyId: number, ofCard: number) {
+/** Everything that is shown of one revision. The caller has checked who it is for. */
+export async function draftView(db: Db, replyId: number, shown: number) {
   const found = await findReply(db, replyId);
   if (!found) return undefined;
-  const revision = await revisionShown(db, found.reply, ofCard);
+  const revision = await revisionShown(db, found.reply, shown);
   const [draft] = await db
     .select()
     .from(revisions)
@@ -71,9 +76,16 @@ export async function cardView({ db }: App, replyId: number, ofCard: number) {
     shopId: shop.id,
     shop: shop.name,
     canPublish: shop.canPublish,
-    message: messageOf(found),
+    message: masked(messageOf(found)),
     photos: reply.photos,
     draft,
   };
 }
-export type CardView = NonNullable<Awaited<ReturnType<typeof cardView>>>;
+export type DraftView = NonNullable<Awaited<ReturnType<typeof draftView>>>;
+
+export const openDraft = query("decide", async ({ db }, by, { replyId, revision }: Act) => {
+  await ownReply(db, by, replyId);
+  const view = await draftView(db, replyId, revision);
+  if (!view) throw new Forbidden();
+  return view;
+});

@@ -3,18 +3,11 @@ import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
 import { buffer } from "node:stream/consumers";
 import { InputFile } from "grammy";
-import type { App } from "../../../app/app.ts";
 import { MAX_BOT_FILE_BYTES } from "../../../tables/limits.ts";
-import { MESSAGES, type Messages } from "../../../wording/messages.ts";
 import { clientOptions } from "../../connection.ts";
 import type { Features } from "../../features.ts";
-import { chatSettings, privateChatOf } from "../../store/chats.ts";
 
 const DOWNLOAD_MS = 120_000;
-
-export async function messagesOf(app: App, personId: number): Promise<Messages> {
-  return MESSAGES[(await chatSettings(app, await privateChatOf(app, personId))).language];
-}
 
 /** grammY's plugin for files would go round the proxy, and so would `fetch`. */
 export async function download({ api, telegram }: Features, fileId: string, stopping: AbortSignal): Promise<Buffer> {

@@ -4,8 +4,6 @@ import type { App } from "../app.ts";
 import { storedLedger } from "./ledger.ts";
 import { loadChains } from "./routes.ts";
 
-export { budgetOf } from "./spending.ts";
-
 /** The way to the models for a workspace's work that is no stored reply. Past the cap it answers `over_budget`. */
 export async function workspaceRoute(
   app: App,

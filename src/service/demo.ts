@@ -1,23 +1,24 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { syncCatalogue } from "../../app/models/sync.ts";
-import { addShop } from "../../app/onboarding/manage-shops.ts";
-import { modelRoutes } from "../../db/schema/models.ts";
-import type { Mode } from "../../domain/shops.ts";
-import { UserError } from "../../domain/user-error.ts";
-import { startMarketplaces } from "../../sandbox/marketplaces/all.ts";
-import { startModels } from "../../sandbox/models/server.ts";
-import { pastReviews } from "../../sandbox/page/buyers.ts";
-import { gatherCast, SELLER_ID } from "../../sandbox/page/chat-api.ts";
-import { stockDemoShop } from "../../sandbox/page/demo-shop.ts";
-import { startDemoPage } from "../../sandbox/page/server.ts";
-import { startTelegram } from "../../sandbox/telegram/server.ts";
-import { createLogger } from "../../service/logger.ts";
-import { startService } from "../../service/service.ts";
-import { environment, parseSettings } from "../../service/settings.ts";
-import { stopSignal } from "../../service/stop-signal.ts";
-import { loadDemoSales } from "../demo-sales.ts";
+import { OPERATOR } from "../app/access/actor.ts";
+import { syncCatalogue } from "../app/models/sync.ts";
+import { addShop } from "../app/onboarding/manage-shops.ts";
+import { modelRoutes } from "../db/schema/models.ts";
+import type { Mode } from "../domain/shops.ts";
+import { UserError } from "../domain/user-error.ts";
+import { startMarketplaces } from "../sandbox/marketplaces/all.ts";
+import { startModels } from "../sandbox/models/server.ts";
+import { pastReviews } from "../sandbox/page/buyers.ts";
+import { gatherCast, SELLER_ID } from "../sandbox/page/chat-api.ts";
+import { stockDemoShop } from "../sandbox/page/demo-shop.ts";
+import { startDemoPage } from "../sandbox/page/server.ts";
+import { startTelegram } from "../sandbox/telegram/server.ts";
+import { loadDemoSales } from "./demo-sales.ts";
+import { createLogger } from "./logger.ts";
+import { startService } from "./service.ts";
+import { environment, parseSettings } from "./settings.ts";
+import { stopSignal } from "./stop-signal.ts";
 
 const BRAND = "Тёплый дом";
 const STUDY_MODELS = "sim-north/guide,sim-south/scout,sim-west/expert,sim-north/hasty,sim-south/careful";
@@ -96,7 +97,7 @@ export async function demo({ mode, fresh }: { mode: Mode; fresh?: boolean }): Pr
       stockDemoShop(shop, index === 0);
       const credentials = { token: shop.token, clientId: "clientId" in shop ? String(shop.clientId) : undefined };
       const { name, marketplace } = shop;
-      const { id } = await addShop(service.app, { name, marketplace, mode, backlog: "all", credentials });
+      const { id } = await addShop(service.app, OPERATOR, { name, marketplace, mode, backlog: "all", credentials });
       await loadDemoSales(service.app.db, id, index);
     }
     // Only now, or the welcome would ask for a first shop.

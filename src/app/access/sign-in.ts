@@ -1,0 +1,34 @@
+// What a front end calls before it has an actor.
+
+import { z } from "zod";
+import { invitations } from "../../db/schema/people.ts";
+import { ROLES } from "../../domain/people.ts";
+import type { Backend } from "../app.ts";
+import { defineNotice, notify } from "../notices/notices.ts";
+import { unwrap } from "../unwrap.ts";
+import type { Identity } from "./identities.ts";
+import { addPerson, personIdOf } from "./identities.ts";
+import { withCode } from "./invitations.ts";
+import { findMember, peopleWho } from "./rights.ts";
+
+/** A link can be forwarded, so owners learn who really came in by it. */
+export const JOINED = defineNotice("joined", z.object({ name: z.string(), role: z.enum(ROLES) }));
+
+export async function identify(backend: Backend, identity: Identity) {
+  const { db } = unwrap(backend);
+  const personId = await personIdOf(db, identity);
+  return personId === undefined ? undefined : findMember(db, personId);
+}
+
+/** Admits somebody who belongs to no workspace. False when the code is unknown, used or expired. */
+export function acceptInvitation(backend: Backend, identity: Identity, name: string, code: string): Promise<boolean> {
+  return unwrap(backend).db.transaction(async (tx) => {
+    const [used] = await tx.delete(invitations).where(withCode(code)).returning();
+    if (!used) return false;
+    const { workspaceId, role, shopIds, createdBy } = used;
+    const told = new Set([createdBy, ...(await peopleWho(tx, "manage", { workspaceId }))]);
+    await notify(tx, [...told], JOINED, { name, role });
+    await addPerson(tx, { name, workspaceId, role, shopIds }, identity);
+    return true;
+  });
+}
