@@ -8,7 +8,6 @@ import { wordingDigest } from "../../src/app/knowledge/voice/approvals.ts";
 import { seenMode, seenRule, seenTemplates, seenText } from "../../src/app/knowledge/voice/seen.ts";
 import { chooseModels } from "../../src/app/models/catalogue.ts";
 import { seenBacklog } from "../../src/app/onboarding/setup/choices.ts";
-import { savePreview } from "../../src/app/replies/bulk.ts";
 import { seenAs } from "../../src/app/seen.ts";
 import { runStudy } from "../../src/app/studies/collect.ts";
 import { startStudy } from "../../src/app/studies/control.ts";
@@ -17,6 +16,7 @@ import { inSeconds, NOW } from "../../src/db/database.ts";
 import { asks } from "../../src/db/schema/analyst.ts";
 import { facts } from "../../src/db/schema/facts.ts";
 import { fileJobs } from "../../src/db/schema/files.ts";
+import { previews } from "../../src/db/schema/inbox.ts";
 import { replies, revisions } from "../../src/db/schema/replies.ts";
 import { setups, trialDrafts } from "../../src/db/schema/setups.ts";
 import { shops } from "../../src/db/schema/shops.ts";
@@ -156,7 +156,10 @@ export async function evaluation({ rig: { app } }) {
 const personal = (make) => Object.assign(make, { personal: true });
 
 export const preview = (of) =>
-  personal(async (at) => savePreview(at.rig.app, at.person, [{ reply: { id: await of(at), revision: 1 } }]));
+  personal(async (at) => {
+    const drafts = [{ replyId: await of(at), revision: 1 }];
+    return (await insert(at, previews, { personId: at.person.personId, drafts })).id;
+  });
 
 export const wordingPreview = personal(async (at) => {
   await at.rig.app.db.delete(wordingPreviews).where(eq(wordingPreviews.personId, at.person.personId));

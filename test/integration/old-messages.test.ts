@@ -2,10 +2,11 @@ import { eq } from "drizzle-orm";
 import { expect, it } from "vitest";
 import { OPERATOR } from "../../src/app/access/actor.ts";
 import { findMember } from "../../src/app/access/rights.ts";
-import { changeMode, changeSettings } from "../../src/app/knowledge/voice/settings.ts";
+import { changeMode } from "../../src/app/knowledge/voice/settings.ts";
 import { retentionDays } from "../../src/app/replies/history/expiry.ts";
 import { invitations } from "../../src/db/schema/people.ts";
 import { shops } from "../../src/db/schema/shops.ts";
+import { shopGroups } from "../../src/db/schema/telegram.ts";
 import { productModes } from "../../src/db/schema/voice.ts";
 import { labels } from "../support/chat.ts";
 import { useRig } from "../support/rig.ts";
@@ -14,7 +15,6 @@ const rig = useRig();
 const DAY = 24 * 3600;
 
 const stored = async ({ id }) => (await rig.app.db.select().from(shops).where(eq(shops.id, id)))[0];
-const setVoice = (shop, voice) => changeSettings(rig.app, shop.id, undefined, () => voice);
 
 /** Sends a command, and walks through these buttons. */
 async function open(command, title, ...path) {
@@ -55,9 +55,9 @@ it.each([
   ["template", ["Шаблоны", "5★"], { templates: { 5: ["Спасибо!"] } }, { templates: { 5: ["Благодарим!"] } }],
 ])("a reset does not delete a newer %s", async (_, path, before, after) => {
   const shop = await rig.openShop("review");
-  await setVoice(shop, before);
+  await rig.setVoice(shop, before);
   const [old, asked] = [await voice(...path), await voice(...path, "Сбросить")];
-  await setVoice(shop, after);
+  await rig.setVoice(shop, after);
   await refused(asked, "Да");
   await refused(await rig.admin.press(old, "Сбросить"), "Да");
   expect((await stored(shop)).voice).toMatchObject(after);
@@ -67,14 +67,14 @@ it("a preview does not replace a wording that was saved after it", async () => {
   const shop = await rig.openShop("review");
   await voice("Подпись", "Написать");
   const preview = await rig.admin.say("Ваш Дом", "Ещё не сохранено");
-  await setVoice(shop, { signature: "Ваш Сад" });
+  await rig.setVoice(shop, { signature: "Ваш Сад" });
   await refused(preview, "Сохранить");
   expect((await rig.admin.shows(preview, "Ваш Сад")).text).not.toContain("Сохранено");
 });
 
 it("a mode or a rule is not changed from a screen that showed another", async () => {
   const shop = await rig.openShop("praise");
-  await setVoice(shop, { ratingModes: { 1: "review" } });
+  await rig.setVoice(shop, { ratingModes: { 1: "review" } });
   const rule = (productId) =>
     rig.app.db.insert(productModes).values({ shopId: shop.id, productId, title: "Плед", mode: "review" });
   await rule("1");
@@ -139,5 +139,5 @@ it("a group's old screen does not take the cards from the group that has them no
   const old = await bringTo(rig.telegram.group("Старая"));
   const { chatId } = await bringTo(rig.telegram.group("Новая"));
   await refused(old, shop.name);
-  expect((await stored(shop)).chatId).toBe(chatId);
+  expect(await rig.app.db.select().from(shopGroups)).toMatchObject([{ shopId: shop.id, chatId }]);
 });

@@ -41,7 +41,7 @@ async function waiting(options = {}) {
 describe("one send", () => {
   it("is all that racing approvals and racing workers make", async () => {
     const { shop, item, reply } = await waiting();
-    const outcomes = await Promise.all(Array.from({ length: 8 }, () => approve(rig.app, rig.admin, act(reply))));
+    const outcomes = await Promise.all(Array.from({ length: 8 }, () => approve(rig.app, owner, act(reply))));
     expect(outcomes.filter(({ refused }) => !refused)).toHaveLength(1);
     await Promise.all(Array.from({ length: 8 }, () => publishDue(rig.app, shop.id)));
     await rig.reaches(item, "published");
@@ -52,7 +52,7 @@ describe("one send", () => {
     const { shop, item, reply } = await waiting();
     shop.readLagMs = Number.POSITIVE_INFINITY;
     shop.fail({ on: "write", fault });
-    await approve(rig.app, rig.admin, act(reply));
+    await approve(rig.app, owner, act(reply));
     await rig.reaches(item, "unknown");
     await readBackOnce(item);
     shop.readLagMs = 0;
@@ -63,7 +63,7 @@ describe("one send", () => {
   it("that was throttled is tried again", async () => {
     const { shop, item, reply } = await waiting();
     shop.fail({ on: "write", fault: "throttle" });
-    await approve(rig.app, rig.admin, act(reply));
+    await approve(rig.app, owner, act(reply));
     await rig.reaches(item, "published");
     const made = await rig.app.db.select().from(attempts).where(eq(attempts.replyId, reply.id)).orderBy(attempts.id);
     expect(made.map(({ outcome }) => outcome)).toEqual(["not_sent", "accepted"]);
@@ -73,17 +73,17 @@ describe("one send", () => {
   it("that was refused goes to a person with the marketplace's words", async () => {
     const { shop, item, reply } = await waiting();
     shop.fail({ on: "write", fault: "refuse" });
-    await approve(rig.app, rig.admin, act(reply));
+    await approve(rig.app, owner, act(reply));
     const refused = await rig.reaches(item, "needs_attention");
     expect(refused.draft.flags).toEqual([{ kind: "refused", quote: expect.stringContaining("refused") }]);
-    expect(await approve(rig.app, rig.admin, act(reply))).toEqual({ refused: "stale" });
+    expect(await approve(rig.app, owner, act(reply))).toEqual({ refused: "stale" });
   });
 
   it("whose worker died is never made again by itself", async () => {
     const { shop, item, reply } = await waiting();
     const publishAfter = (time) => rig.app.db.update(feeds).set({ publishAfter: new Date(time) });
     await publishAfter(Date.now() + 3600_000);
-    await approve(rig.app, rig.admin, act(reply));
+    await approve(rig.app, owner, act(reply));
     await claimAttempt(rig.app.db, await rig.replyTo(item));
     await publishAfter(0);
     await rig.age(item, 60);
@@ -98,7 +98,7 @@ describe("a reply that does not show up", () => {
   async function unconfirmed(prepare) {
     const { shop, item, reply } = await waiting();
     prepare(shop);
-    await approve(rig.app, rig.admin, act(reply));
+    await approve(rig.app, owner, act(reply));
     await rig.reaches(item, "submitted");
     await readBackOnce(item);
     await rig.age(item, DAY + 60);
@@ -107,7 +107,7 @@ describe("a reply that does not show up", () => {
 
   it("after a false success goes to a person in a day, who may send it again", async () => {
     const { item, reply } = await unconfirmed((shop) => shop.fail({ on: "write", fault: "false_success" }));
-    await approve(rig.app, rig.admin, act(reply));
+    await approve(rig.app, owner, act(reply));
     await rig.reaches(item, "published");
     expect(item.replies).toHaveLength(1);
   });
@@ -115,7 +115,7 @@ describe("a reply that does not show up", () => {
   it("is looked for again before that resend", async () => {
     const { shop, item, reply } = await unconfirmed((slow) => Object.assign(slow, { readLagMs: Infinity }));
     shop.readLagMs = 0;
-    await approve(rig.app, rig.admin, act(reply));
+    await approve(rig.app, owner, act(reply));
     await rig.reaches(item, "published");
     expect(shop.writes).toHaveLength(1);
   });
@@ -125,7 +125,7 @@ describe("the world changes", () => {
   it("and an answer from the cabinet stops ours", async () => {
     const { shop, item, reply } = await waiting();
     shop.answerInCabinet(item.id, "Спасибо!");
-    await approve(rig.app, rig.admin, act(reply));
+    await approve(rig.app, owner, act(reply));
     expect((await rig.reaches(item, "answered_elsewhere")).postedText).toBe("Спасибо!");
     expect(shop.writes).toEqual([]);
   });
@@ -133,7 +133,7 @@ describe("the world changes", () => {
   it("and a buyer's edit voids the approval", async () => {
     const { shop, item, reply } = await waiting();
     shop.editItem(item.id, { rating: 1, text: "Ручка сломалась" });
-    await approve(rig.app, rig.admin, act(reply));
+    await approve(rig.app, owner, act(reply));
     await expect.poll(() => rig.replyTo(item)).toMatchObject({ state: "awaiting_approval", revision: 2, rating: 1 });
     expect(shop.writes).toEqual([]);
   });
@@ -151,7 +151,7 @@ describe("the world changes", () => {
   it("and moderation takes days, then rejects, and the mended reply replaces the rejected one", async () => {
     const { shop, item, reply } = await waiting();
     shop.moderation = "manual";
-    await approve(rig.app, rig.admin, act(reply));
+    await approve(rig.app, owner, act(reply));
     await expect.poll(() => rig.replyTo(item)).toMatchObject({ state: "submitted", inModeration: true });
     await rig.age(item, 5 * DAY);
     await readBackOnce(item);
@@ -160,8 +160,8 @@ describe("the world changes", () => {
     expect(rejected.reasons).toEqual(["rejected"]);
 
     shop.moderation = "instant";
-    await edit(rig.app, rig.admin, act(rejected), "Спасибо за отзыв!");
-    await approve(rig.app, rig.admin, act(await rig.replyTo(item)));
+    await edit(rig.app, owner, act(rejected), "Спасибо за отзыв!");
+    await approve(rig.app, owner, act(await rig.replyTo(item)));
     await rig.reaches(item, "published");
     expect(shop.writes.map((write) => write.edit)).toEqual([false, true]);
   });
@@ -171,7 +171,7 @@ describe("tokens", () => {
   it("a dead one pauses the shop, and a new one resumes it with nothing lost", async () => {
     const { shop, item, reply } = await waiting();
     shop.revokeToken();
-    await approve(rig.app, rig.admin, act(reply));
+    await approve(rig.app, owner, act(reply));
     await pollNow();
     await expect.poll(() => alertsOf(shop)).toEqual(["token"]);
     expect((await rig.replyTo(item)).state).toBe("approved");
@@ -184,7 +184,7 @@ describe("tokens", () => {
   it("a read-only one gives drafts only", async () => {
     const { shop, reply } = await waiting({ readOnly: true });
     expect(reply.reasons).toEqual(["drafts_only"]);
-    expect(await approve(rig.app, rig.admin, act(reply))).toEqual({ refused: "drafts_only" });
+    expect(await approve(rig.app, owner, act(reply))).toEqual({ refused: "drafts_only" });
     expect(await alertsOf(shop)).toEqual(["drafts_only"]);
   });
 });

@@ -3,10 +3,10 @@ import { describe, expect, it } from "vitest";
 import { MEMBERSHIP_CHANGED, removeMember, seenMembership } from "../../src/app/access/memberships.ts";
 import { findMember } from "../../src/app/access/rights.ts";
 import { notify } from "../../src/app/notices/notices.ts";
-import { draftView } from "../../src/app/replies/draft-view.ts";
 import { applyEvent, lockReply } from "../../src/db/queries/apply-event.ts";
 import { asks } from "../../src/db/schema/analyst.ts";
 import { previews } from "../../src/db/schema/inbox.ts";
+import { auditEvents } from "../../src/db/schema/replies.ts";
 import { useRig } from "../support/rig.ts";
 import { onServers } from "../support/store.ts";
 
@@ -45,7 +45,7 @@ describe.runIf(onServers)("removing a member", () => {
     await olga.press(await olga.message("Скол"), "Изменить", "Напишите");
     const card = await olga.say("Нам жаль, что так вышло.", "Скол", "Нам жаль");
     await rig.delivered();
-    const { id, revision } = await rig.replyTo(item);
+    const { id } = await rig.replyTo(item);
     let reply;
     await between(
       olga,
@@ -55,7 +55,8 @@ describe.runIf(onServers)("removing a member", () => {
       (tx) => applyEvent(tx, reply, { type: "withdrawn" }),
     );
     await rig.delivered();
-    expect((await draftView(rig.app.db, id, revision)).state).toBe("withdrawn");
+    // The state is no proof, since the next poll finds the review again.
+    expect(await rig.app.db.$count(auditEvents, eq(auditEvents.event, "withdrawn"))).toBe(1);
     expect(olga.messages().find((one) => one.id === card.id)).toEqual(card);
   });
 

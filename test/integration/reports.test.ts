@@ -6,6 +6,7 @@ import { openWorkspace, setTimeZone } from "../../src/app/access/manage-workspac
 import { defaultWorkspaceId } from "../../src/app/access/workspaces.ts";
 import { budgetOf } from "../../src/app/models/spending.ts";
 import { workspaceRoute } from "../../src/app/models/workspace-route.ts";
+import { runAlarms } from "../../src/app/operations/monitoring/alarms.ts";
 import { createBot } from "../../src/bot/bot.ts";
 import { budgets, modelCalls } from "../../src/db/schema/models.ts";
 import { notices } from "../../src/db/schema/notices.ts";
@@ -363,7 +364,8 @@ describe("a stall", () => {
     const settings = parseSettings(rig.env);
     const runtime = await openRuntime(settings, rig.app.log, true);
     rig.app = runtime.app;
-    const listening = createBot(rig.app, settings.telegram).listen();
+    const bot = createBot(rig.app, settings.telegram);
+    const running = Promise.all([bot.listen(), runAlarms(rig.app, bot.delivery)]);
     try {
       await unreadFor(20 * MINUTE, {
         dueAt: sql`now() - case shop_id when ${first.id} then 16 else 14 end * interval '1 minute'`,
@@ -372,7 +374,7 @@ describe("a stall", () => {
       await owner.say("/digest", `⚠️ ${first.name}: отзывы, вопросы не читаются с`);
     } finally {
       runtime.stop();
-      await listening;
+      await running;
       await runtime.close();
       await rig.restart();
     }

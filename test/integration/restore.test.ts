@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, inject, it, vi } from "vitest";
+import { Forbidden } from "../../src/app/access/actor.ts";
 import { approve, edit } from "../../src/app/replies/decisions.ts";
 import { noteRestore } from "../../src/app/replies/publishing/after-restore.ts";
 import { backup, restore } from "../../src/cli/commands/backups.ts";
@@ -66,7 +67,7 @@ it("a stale backup sends no reply twice, even one that the marketplace hides", a
   }
   expect([open.writes.length, hiding.writes.length]).toEqual([1, 2]);
   // A card from after the backup names no reply of this store.
-  expect(await approveAgain(forgotten)).toEqual({ refused: "no_access" });
+  await expect(approveAgain(forgotten)).rejects.toThrow(Forbidden);
 
   const fresh = open.addReview({ rating: 5, createdAt: new Date(Date.now() + 1000) });
   await rig.reaches(fresh, "published");

@@ -1,4 +1,4 @@
-import { glob } from "node:fs/promises";
+import { readdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { eq, isNotNull } from "drizzle-orm";
 import { isPlainObject, mapValues } from "es-toolkit";
@@ -23,8 +23,12 @@ vi.setConfig({ testTimeout: 120_000 });
 const found = {};
 beforeAll(async () => {
   rig.app.wake = () => {};
-  for await (const path of glob("src/{app,bot/store}/**/*.ts", { exclude: ["**/*-process.ts"] })) {
-    for (const [name, value] of Object.entries(await import(resolve(path)))) {
+  const paths = ["src/app", "src/bot/store"]
+    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => resolve(folder, name)))
+    // Importing a subprocess's entry would start it.
+    .filter((path) => path.endsWith(".ts") && !path.endsWith("-process.ts"));
+  for (const path of paths) {
+    for (const [name, value] of Object.entries(await import(path))) {
       if (typeof value !== "function" || !("permission" in value)) continue;
       expect(found, path).not.toHaveProperty(name);
       found[name] = value;

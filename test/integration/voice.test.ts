@@ -2,7 +2,7 @@ import { and, eq, isNull } from "drizzle-orm";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { OPERATOR } from "../../src/app/access/actor.ts";
 import { setCap } from "../../src/app/analytics/reports/caps.ts";
-import { changeMode, changeSettings } from "../../src/app/knowledge/voice/settings.ts";
+import { changeMode } from "../../src/app/knowledge/voice/settings.ts";
 import { approve, edit, skip } from "../../src/app/replies/decisions.ts";
 import { asks } from "../../src/db/schema/analyst.ts";
 import { budgets } from "../../src/db/schema/models.ts";
@@ -19,7 +19,6 @@ const HOUR = 3600;
 const SIGNATURE = "С уважением, команда «Тёплый дом»";
 
 const allReach = (items, state) => Promise.all(items.map((item) => rig.reaches(item, state)));
-const setVoice = (shop, voice) => changeSettings(rig.app, shop.id, undefined, () => voice);
 const ratings = (shop, rating, length) => Array.from({ length }, () => shop.addReview({ rating, buyerName: "Анна" }));
 const asked = (task) => rig.models.calls.filter((call) => call.task === task);
 const pauseShop = (shop, pausedBy) => rig.app.db.update(shops).set({ pausedBy }).where(eq(shops.id, shop.id));
@@ -78,12 +77,12 @@ describe("templates", () => {
     const unsent = ratings(shop, 5, 1);
     await allReach(unsent, "approved");
     const stale = await olga.press(await olga.message("★★★★☆"), "Шаблон для всех 4★", "Таких оценок ждёт: 2");
-    await setVoice(shop, { signature: SIGNATURE });
+    await rig.setVoice(shop, { signature: SIGNATURE });
     const [held] = await redrafted(unsent, "awaiting_approval");
     expect(held.draft.text).toContain(SIGNATURE);
     expect((await olga.tap(stale, "Одобрить для всех 4★")).text).toContain("ничего не одобрено");
     await olga.shows(stale, SIGNATURE);
-    await setVoice(shop, { signature: "" });
+    await rig.setVoice(shop, { signature: "" });
     await allReach([...fours, ...ratings(shop, 5, 1)], "awaiting_approval");
     expect(shop.writes).toHaveLength(9);
   });
@@ -96,7 +95,7 @@ describe("templates", () => {
     await owner.say("Дорогая {имя} спасибо!", "Не сохранено", "отделяйте запятой");
     const saved = await save(owner, "{имя}, спасибо за пятёрку!", "Анна, спасибо за пятёрку!");
     await owner.press(saved, "Одобрить", "Шаблон одобрен");
-    await setVoice(shop, { stopWords: ["пятёрка"] });
+    await rig.setVoice(shop, { stopWords: ["пятёрка"] });
 
     const items = [...ratings(shop, 5, 2), shop.addReview({ rating: 5 })];
     const texts = (await allReach(items, "approved")).map(({ draft }) => draft.text);

@@ -442,7 +442,7 @@ describe("a shop that is added during a pause", () => {
     const added = await openByHand(rig, "auto");
     const review = await added.drafted(PRAISE);
     await added.publish();
-    expect([await pausedBy(added.shop), added.shop.writes]).toEqual([first.owner.id, []]);
+    expect([await pausedBy(added.shop), added.shop.writes]).toEqual([first.owner.personId, []]);
     await first.resume();
     await added.published(review);
   });

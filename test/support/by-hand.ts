@@ -2,10 +2,8 @@
 
 import { and, eq, inArray, isNull } from "drizzle-orm";
 import { beforeAll, expect } from "vitest";
-import { shopMutation } from "../../src/app/access/use-case.ts";
 import { confirmFact, proposeCorrection, removeFact } from "../../src/app/knowledge/facts/manage-facts.ts";
 import { remember } from "../../src/app/knowledge/facts/remember.ts";
-import { changeSettings } from "../../src/app/knowledge/voice/settings.ts";
 import { approve, edit } from "../../src/app/replies/decisions.ts";
 import { draftReply } from "../../src/app/replies/drafting/draft-reply.ts";
 import { pollFeed } from "../../src/app/replies/polling/poll-feed.ts";
@@ -127,8 +125,7 @@ class ShopByHand {
   }
 
   setVoice(voice) {
-    const change = shopMutation("manage", (app, by, shop) => changeSettings(app, by, shop, () => voice));
-    return change(this.app, this.owner, this.shop.id);
+    return this.rig.setVoice(this.shop, voice, this.owner);
   }
 
   pause() {

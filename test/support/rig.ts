@@ -3,7 +3,9 @@ import { retry } from "es-toolkit";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { OPERATOR } from "../../src/app/access/actor.ts";
 import { addPerson, personIdOf } from "../../src/app/access/identities.ts";
+import { shopMutation } from "../../src/app/access/use-case.ts";
 import { defaultWorkspaceId } from "../../src/app/access/workspaces.ts";
+import { changeSettings } from "../../src/app/knowledge/voice/settings.ts";
 import { addShop, replaceToken } from "../../src/app/onboarding/manage-shops.ts";
 import { chatsOwed } from "../../src/bot/store/outbox.ts";
 import { currentRevision } from "../../src/db/queries/replies.ts";
@@ -102,6 +104,12 @@ class Rig {
 
   renewToken(shop) {
     return replaceToken(this.app, OPERATOR, shop.name, { token: shop.renewToken() });
+  }
+
+  /** Sets any part of a shop's voice in one step, with no preview. */
+  setVoice(shop, voice, actor = OPERATOR) {
+    const change = shopMutation("manage", (app, by, own) => changeSettings(app, by, own, () => voice));
+    return change(this.app, actor, shop.id);
   }
 
   /** Our row for a marketplace item, with its newest revision. */
