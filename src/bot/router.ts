@@ -72,7 +72,9 @@ export function router(app: Backend, features: Features): Composer<BotContext> {
     if (!inPrivate && !repliedTo) return;
     const prompt = await findPrompt(app, chat.id, member.id, repliedTo);
     const asked = prompt && features.questions.get(prompt.purpose);
-    const question = prompt && (await asked?.isOpen(ctx, prompt.subject)) ? asked : undefined;
+    // One that the person may no longer answer is refused below, lest its answer pass for a question to the analyst.
+    const isOpen = prompt && asked && (refusal(ctx, asked) || (await asked.isOpen(ctx, prompt.subject)));
+    const question = isOpen ? asked : undefined;
     // The first run may have closed its prompt or opened another, and the text would then be taken for something else.
     const repeatable = prompt && question && !question.once && prompt.messageId < ctx.message.message_id;
     if ((await beganBefore(ctx)) && !repeatable) return sayCutOff(ctx);

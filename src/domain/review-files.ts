@@ -1,4 +1,5 @@
 import type { MarketplaceName } from "./marketplace.ts";
+import { PROFILES } from "./marketplace.ts";
 import { type BuyerMessage, buyerWords, isBareRating } from "./replies/buyer-message.ts";
 import type { Flag, Reason } from "./replies/reasons.ts";
 
@@ -56,7 +57,7 @@ export function isAnswered({ reply, hasUnseenReply, message }: ReviewRow): boole
 }
 
 export function takesNoReply({ message, unread }: ReviewRow): boolean {
-  return message.marketplace === "ozon" && isBareRating(message) && !unread;
+  return !PROFILES[message.marketplace].answersBareRatings && isBareRating(message) && !unread;
 }
 
 /** A message of just this text, so that no stars or other words sway how it is read. */

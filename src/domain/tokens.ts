@@ -1,4 +1,6 @@
+import { partition } from "es-toolkit";
 import type { MarketplaceName, MessageKind } from "./marketplace.ts";
+import { MARKETPLACES, PROFILES } from "./marketplace.ts";
 import { UserError } from "./user-error.ts";
 
 /** What a seller should know about a token that is accepted. */
@@ -65,26 +67,23 @@ export function bareToken(typed: string): string | undefined {
   return /^[!-~]{1,4096}$/.test(token) ? token : undefined;
 }
 
-const SHAPES: [MarketplaceName, RegExp][] = [
-  ["wildberries", /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?/],
-  // An Api-Key, or the outdated OAuth token.
-  ["yandex_market", /ACMA:[\w:-]{16,}|\by0_[\w-]{30,}/],
-];
-const UUID = /(?<![\w/=-])[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}(?![\w-])/i;
+/** A key that goes with a Client-Id is a bare UUID, which another token may contain, so it is looked for last. */
+const BY_CERTAINTY = partition(MARKETPLACES, (name) => !PROFILES[name].token.needsClientId).flat();
 const KEY_WORDS = /key|token|client|ключ|токен/i;
 
-/** The token that a text seems to hold, with the Client-Id if one stands beside an Ozon key. */
+/** The token that a text seems to hold, with the Client-Id if one is needed and stands beside it. */
 export function tokenIn(text: string): { marketplace: MarketplaceName; token: string; clientId?: string } | undefined {
-  for (const [marketplace, shape] of SHAPES) {
+  for (const marketplace of BY_CERTAINTY) {
+    const { shape, needsClientId } = PROFILES[marketplace].token;
     const token = shape.exec(text)?.[0];
-    if (token) return { marketplace, token };
+    if (!token) continue;
+    if (!needsClientId) return { marketplace, token };
+    // Reviews have ids of the same shape, so among other words it counts only if they speak of a key.
+    const rest = text.replace(token, " ");
+    if (/\p{L}/u.test(rest) && !KEY_WORDS.test(rest)) continue;
+    return { marketplace, token, clientId: /(?<!\d)[1-9]\d{2,11}(?!\d)/.exec(rest)?.[0] };
   }
-  const token = UUID.exec(text)?.[0];
-  if (!token) return undefined;
-  // Ozon's reviews have ids of the same shape, so among other words it counts only if they speak of a key.
-  const rest = text.replace(token, " ");
-  if (/\p{L}/u.test(rest) && !KEY_WORDS.test(rest)) return undefined;
-  return { marketplace: "ozon", token, clientId: /(?<!\d)[1-9]\d{2,11}(?!\d)/.exec(rest)?.[0] };
+  return undefined;
 }
 
 /** Ozon's Client-Id, alone or after its label. */

@@ -1,4 +1,5 @@
 import type { MarketplaceName } from "../domain/marketplace.ts";
+import { PROFILES } from "../domain/marketplace.ts";
 import { type Access, lacksRights, reads, type TokenNote, type TokenRefusal } from "../domain/tokens.ts";
 import { day } from "./dates.ts";
 import type { Messages } from "./messages.ts";
@@ -15,7 +16,7 @@ export function warningLines({ tokens }: Messages, marketplace: MarketplaceName,
 
 export function expiryText({ tokens }: Messages, marketplace: MarketplaceName, expiresAt: Date | null, zone: string) {
   if (expiresAt) return tokens.until(day(expiresAt, zone));
-  return marketplace === "yandex_market" ? tokens.noExpiry : tokens.unknownExpiry;
+  return PROFILES[marketplace].token.neverExpires ? tokens.noExpiry : tokens.unknownExpiry;
 }
 
 /** What a token can do, until when, and what stands in its way. */

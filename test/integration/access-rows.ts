@@ -262,12 +262,13 @@ export async function watchRows({ rig, workspaceId, group }, outsider) {
   const tests = {
     workspaces: [`id = ${workspaceId}`],
     shops: [`id in (${theirShops})`],
+    members: [`id in (${people})`],
     chats: [`id in (${people}) or id = ${group.id}`],
   };
   const columns = await rig.app.db.execute(sql`
     select table_name as name, column_name as column from information_schema.columns where table_schema = 'public'`);
   for (const { name, column } of columns) {
-    if (!(column in owners) || BOOKKEEPING.includes(name) || name === "shops") continue;
+    if (!(column in owners) || BOOKKEEPING.includes(name) || ["shops", "members"].includes(name)) continue;
     tests[name] = [...(tests[name] ?? []), `${column} in (${owners[column]})`];
   }
   const query = Object.entries(tests)

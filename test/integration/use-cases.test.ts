@@ -11,17 +11,22 @@ import { members } from "../../src/db/schema/people.ts";
 import { shops } from "../../src/db/schema/shops.ts";
 import { Refused } from "../../src/domain/metrics/result.ts";
 import { UserError } from "../../src/domain/user-error.ts";
+import { openRuntime } from "../../src/service/runtime.ts";
+import { parseSettings } from "../../src/service/settings.ts";
 import { useRig } from "../support/rig.ts";
 import { onServers } from "../support/store.ts";
 import { heldByCap, MARKER, openBusiness, pausedShop, watchRows } from "./access-rows.ts";
 import { ADMINS, MEMBERS, USE_CASES } from "./access-use-cases.ts";
 
-// No bot and no sweep, so rows change only when a use case is called.
 const rig = useRig({ telegram: false, role: "bot" });
 vi.setConfig({ testTimeout: 120_000 });
 
 const found = {};
 beforeAll(async () => {
+  // With no service, rows change only when a use case is called.
+  await rig.service.stop();
+  const runtime = await openRuntime(parseSettings(rig.env), rig.app.log);
+  Object.assign(rig, { app: runtime.app, service: { stop: runtime.close } });
   rig.app.wake = () => {};
   const paths = ["src/app", "src/bot/store"]
     .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => resolve(folder, name)))

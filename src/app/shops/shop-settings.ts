@@ -1,5 +1,6 @@
 import { and, eq, isNull, min, ne } from "drizzle-orm";
 import { alerts, feeds, type Shop, shops } from "../../db/schema/shops.ts";
+import { PROFILES } from "../../domain/marketplace.ts";
 import { UserError } from "../../domain/user-error.ts";
 import { mutation, shopMutation, shopQuery } from "../access/use-case.ts";
 import { lockWorkspace } from "../access/workspaces.ts";
@@ -25,7 +26,7 @@ type Changes = Partial<Pick<Shop, "deadlineHours" | "archivedRatings" | "timeZon
 export const changeShop = shopMutation("manage", async ({ db }, _, shop, wanted: Changes): Promise<Shop> => {
   const changes = { ...wanted };
   if (changes.timeZone !== undefined) changes.timeZone = await checkedZone(db, changes.timeZone);
-  if (changes.archivedRatings !== undefined && shop.marketplace !== "wildberries")
+  if (changes.archivedRatings !== undefined && !PROFILES[shop.marketplace].archivesBareRatings)
     throw new UserError("Only Wildberries archives ratings that have no text.");
   await db.update(shops).set(changes).where(eq(shops.id, shop.id));
   return { ...shop, ...changes };

@@ -1,5 +1,6 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import type { DraftView } from "../../app/replies/draft-view.ts";
+import { PROFILES } from "../../domain/marketplace.ts";
 import type { BuyerMessage } from "../../domain/replies/buyer-message.ts";
 import { LONGEST_DRAFT } from "../../domain/replies/draft.ts";
 import { IN_FLIGHT, isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
@@ -107,7 +108,8 @@ function replyQuote(t: Messages, { state, draft, postedText, canPublish }: Draft
 
 function footnote(t: Messages, { offer, fact, correcting, state, message, sameRatings, timeZone }: DraftView): string {
   if (sameRatings > 0) return t.card.sameRatings(sameRatings);
-  if (correcting && state === "needs_attention" && message.marketplace === "ozon") return t.card.mayBeDeleted;
+  if (correcting && state === "needs_attention" && PROFILES[message.marketplace].correctsByDeleting)
+    return t.card.mayBeDeleted;
   if (correcting && isOneOf(state, WITH_PERSON)) return t.corrections[message.marketplace];
   if (!fact) return offer ? t.facts.offer : "";
   const kept = fact.productId === null ? t.facts.keptForShop : t.facts.keptForProduct;

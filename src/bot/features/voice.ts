@@ -2,6 +2,7 @@ import type { Shop } from "../../app/access/rights.ts";
 import type { Backend } from "../../app/app.ts";
 import { countApproved } from "../../app/knowledge/voice/approvals.ts";
 import { ownShops } from "../../app/shops/find-shop.ts";
+import { PROFILES } from "../../domain/marketplace.ts";
 import { oneLine } from "../../domain/text/shorten.ts";
 import { type TextSetting, voiceIn } from "../../domain/voice/voice.ts";
 import type { Messages } from "../../wording/messages.ts";
@@ -31,7 +32,7 @@ const PARTS = [
 function menu({ voice: t }: Messages, shop: Shop): Screen {
   const { id } = shop;
   const voice = voiceIn(shop);
-  const hasTemplates = shop.marketplace !== "ozon";
+  const hasTemplates = PROFILES[shop.marketplace].answersBareRatings;
   const row = (name: keyof typeof t.pages, value: string) => `${t.pages[name]}: ${oneLine(value, 60) || t.none}`;
   const text = (setting: TextSetting) => TEXT.labelled(t.pages[setting], id, setting);
   const summary = lines([

@@ -1,4 +1,5 @@
 import { and, eq, inArray, isNull, ne } from "drizzle-orm";
+import { Forbidden } from "../../app/access/actor.ts";
 import type { Member, Shop } from "../../app/access/rights.ts";
 import { shopMutation } from "../../app/access/use-case.ts";
 import type { Backend } from "../../app/app.ts";
@@ -36,15 +37,19 @@ export async function servesOthers(app: Backend, { workspaceId }: Member, chatId
 }
 
 /** Sends a shop's cards to a group, in this language. */
-export const moveCards = shopMutation("manage", async (app, _, { id: shopId }, to: Destination, language: Language) => {
-  await app.db
-    .insert(shopGroups)
-    .values({ shopId, ...to })
-    .onConflictDoUpdate({ target: shopGroups.shopId, set: to });
-  await changeChat(app, to.chatId, { language });
-  await holdChat(app, to.chatId, 0);
-  await resolveAlerts(app.db, shopId, ["group_lost"]);
-});
+export const moveCards = shopMutation(
+  "manage",
+  async (app, by, { id: shopId }, to: Destination, language: Language) => {
+    if (await servesOthers(app, by.member, to.chatId)) throw new Forbidden();
+    await app.db
+      .insert(shopGroups)
+      .values({ shopId, ...to })
+      .onConflictDoUpdate({ target: shopGroups.shopId, set: to });
+    await changeChat(app, to.chatId, { language });
+    await holdChat(app, to.chatId, 0);
+    await resolveAlerts(app.db, shopId, ["group_lost"]);
+  },
+);
 
 /** Takes a shop's cards back to private chats, unless they have gone to another group since. */
 export const takeCardsBack = shopMutation("manage", async ({ db }, _, shop, { chatId, topicId }: Destination) => {

@@ -1,10 +1,12 @@
 // Terms and phrases that several rules share. The notation is explained in `text/phrases.ts`.
+import { PROFILES } from "../marketplace.ts";
 import { anyOf, phrases } from "../text/phrases.ts";
 import type { Sentence, Word } from "../text/sentences.ts";
 
-export const MARKETPLACE = anyOf(`
-  маркетплейс* площадка платформа wildberries wb вб вайлдберри* валдберри* вайлдбери* ozon озон маркет яндекс
-`);
+export const MARKETPLACE = [
+  anyOf("маркетплейс* площадка платформа"),
+  ...Object.values(PROFILES).map(({ words }) => words),
+].join("|");
 
 export const SUPPORT = anyOf("поддержка техподдержк* саппорт*");
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type CustomPlan, MAYBE_KNOWN, NEVER_KNOWN } from "../analyst/outcome.ts";
 import { RELATIONS } from "../analyst/relations.ts";
+import { MARKETPLACES } from "../marketplace.ts";
 import { CHOICE_NAMES, CHOICES } from "../metrics/choices.ts";
 import { BREAKDOWNS, METRIC_NAMES, type MetricName } from "../metrics/plan.ts";
 import { TOPICS } from "../replies/classification.ts";
@@ -37,7 +38,7 @@ metric (при refuse: ближайшая полезная), а при clarify �
 ${METRIC_NAMES.map((name) => `- ${name}: ${METRICS[name]}`).join("\n")}
 period: 2026, 2026-Q1, 2026-03, 2026-03-08, 2026-03-01..2026-03-15, today, yesterday, this_ или last_ с week, month, quarter, year; last_30_days, last_6_months; all. Месяц без года — последний начавшийся. null, если период не назван.
 against, для роста и сравнения: previous, year_before или период.
-shops, category, product: фильтры, если названы. Площадку (ozon, wildberries, yandex_market) пиши в shops.
+shops, category, product: фильтры, если названы. Площадку (${MARKETPLACES.toSorted().join(", ")}) пиши в shops.
 by: ${BREAKDOWNS.join(", ")}. lowest: true, если нужны наименьшие. top: сколько строк просят.
 stated: только то, что вопрос говорит прямо, не угадывай. money=paid (заплатили покупатели), money=price (цена продавца), money=payout (выплата после комиссии); basis=net (за вычетом возвратов), basis=gross; returnsBy=return_date, returnsBy=order_date; customers=all, customers=known (без гостей); orders=sold, orders=placed (и те, что в пути), orders=with_cancelled; duplicates=keep, duplicates=drop (без двойных оплат); window=period, window=90_days, window=lifetime; immature=count, immature=leave_out (без заказов, по которым ещё идут возвраты); rateBy=units, rateBy=money.
 leftover: условие вопроса, которое не уместилось в эти поля.

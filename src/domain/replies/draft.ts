@@ -1,5 +1,5 @@
 import { hasNoDataMarker } from "../gates/no-data.ts";
-import { replyLength } from "../marketplace.ts";
+import { PROFILES } from "../marketplace.ts";
 import type { Mode } from "../shops.ts";
 import type { BuyerMessage } from "./buyer-message.ts";
 import type { Classification } from "./classification.ts";
@@ -20,7 +20,7 @@ export interface Draft {
 export const LONGEST_DRAFT = 3000;
 
 export function draftLength({ marketplace, kind }: Pick<BuyerMessage, "marketplace" | "kind">) {
-  const { min, max } = replyLength(marketplace, kind);
+  const { min, max } = PROFILES[marketplace].replyLength[kind];
   return { min, max: Math.min(max, LONGEST_DRAFT) };
 }
 

@@ -39,13 +39,6 @@ export interface SalesLine {
 /** Two lines with one key are the same line. No id holds a line break. */
 export const keyOf = ({ kind, orderId, lineId }: SalesLine) => `${kind}\n${orderId}\n${lineId}`;
 
-/** A sale's id. Wildberries' `srid` is also its order, and its return's id; other returns go by their own ids. */
-export const lineIdOf = {
-  wildberries: (srid: string) => srid,
-  ozon: (postingNumber: string, sku: string) => `${postingNumber}/${sku}`,
-  yandex_market: (orderId: string, shopSku: string) => `${orderId}/${shopSku}`,
-};
-
 export const noLines = () => ({ sales: 0, returns: 0, underWay: 0, cancelled: 0 });
 export type LineCounts = ReturnType<typeof noLines>;
 

@@ -1,4 +1,5 @@
 import type { MarketplaceName } from "../marketplace.ts";
+import { PROFILES } from "../marketplace.ts";
 import { fold } from "../text/fold.ts";
 
 export interface Product {
@@ -6,13 +7,6 @@ export interface Product {
   /** Empty when only the article is known. */
   title: string;
 }
-
-/** Yandex Market takes the seller's own codes. One with no digit cannot be told from a word of a name. */
-const ARTICLE: Record<MarketplaceName, RegExp> = {
-  wildberries: /^[1-9]\d{4,18}$/,
-  ozon: /^[1-9]\d{4,18}$/,
-  yandex_market: /^(?=.*\d)\S{1,255}$/,
-};
 
 /** The product with this article, or else those with all these words, or else an article that has had no review yet. */
 export function findProducts(known: readonly Product[], query: string, marketplace: MarketplaceName): Product[] {
@@ -23,5 +17,5 @@ export function findProducts(known: readonly Product[], query: string, marketpla
     const { text } = fold(`${title} ${productId}`);
     return words.every((word) => text.includes(word));
   });
-  return named.length === 0 && ARTICLE[marketplace].test(query) ? [{ productId: query, title: "" }] : named;
+  return named.length === 0 && PROFILES[marketplace].article.test(query) ? [{ productId: query, title: "" }] : named;
 }

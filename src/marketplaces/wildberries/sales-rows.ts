@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { type LineKind, lineIdOf, type SalesLine } from "../../domain/sales/line.ts";
+import { saleId } from "../../domain/marketplaces/wildberries.ts";
+import type { LineKind, SalesLine } from "../../domain/sales/line.ts";
 import { id, text, time } from "../fields.ts";
 import { type RowTraits, timeAt } from "../sales-rows.ts";
 import { idAt } from "../unreadable.ts";
@@ -22,7 +23,7 @@ const kopecks = roubles.transform((value) => Math.round(Math.abs(Number(value)) 
 const ifKnown = kopecks.nullish().transform((value) => value || null);
 
 const unit = (srid: string, sku: string) => ({
-  lineId: lineIdOf.wildberries(srid),
+  lineId: saleId(srid),
   orderId: srid,
   sku,
   customerId: null,

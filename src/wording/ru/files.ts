@@ -1,4 +1,5 @@
 import type { ExportPeriod } from "../../app/replies/history/export.ts";
+import { MARKETPLACE_TITLES } from "../../domain/marketplace.ts";
 import type { FileEnding, RowNeed } from "../../domain/review-files.ts";
 import type { ProblemWording } from "../../tables/file-problem.ts";
 
@@ -57,7 +58,8 @@ const problems: ProblemWording = {
   bad_id: (value) => `ID ${value} должен быть текстом или числом.`,
   rounded_id: (value) => `Excel округлил ID до ${value}. Скачайте файл заново и не пересохраняйте.`,
   bad_kind: (value) => `тип ${value} непонятен. Нужно «отзыв» или «вопрос».`,
-  bad_marketplace: (value) => `площадка ${value} незнакома. Нужно Wildberries, Ozon или Яндекс Маркет.`,
+  bad_marketplace: (value) =>
+    `площадка ${value} незнакома. Нужна одна из этих: ${Object.values(MARKETPLACE_TITLES).join(", ")}.`,
   bad_rating: (value) => `оценка ${value} не подходит. Нужно целое число от 1 до 5 или пустая ячейка.`,
   bad_tags: (value) => `метки ${value} должны быть текстом или списком.`,
   bad_text: (value, field) => `в поле ${field} нужен текст, а там ${value}.`,

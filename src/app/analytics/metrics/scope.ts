@@ -6,7 +6,7 @@ import { replies } from "../../../db/schema/replies.ts";
 import { salesProducts } from "../../../db/schema/sales.ts";
 import { products, type Shop, shops as shopTable } from "../../../db/schema/shops.ts";
 import { addDays, type Day, type Days, dayIn } from "../../../domain/days.ts";
-import { MARKETPLACE_TITLES } from "../../../domain/marketplace.ts";
+import { MARKETPLACE_TITLES, PROFILES } from "../../../domain/marketplace.ts";
 import type { Covered } from "../../../domain/metrics/coverage.ts";
 import { named } from "../../../domain/metrics/names.ts";
 import type { MetricPlan } from "../../../domain/metrics/plan.ts";
@@ -80,7 +80,7 @@ export async function describeShops(db: Db, shops: readonly Shop[], now: Date): 
       lineDays: facts.firstMs && facts.lastMs ? { from: dayOf(facts.firstMs), to: dayOf(facts.lastMs) } : undefined,
       // Wildberries' reports hold only what was sold, and its list of orders goes back 90 days.
       cancellationsFrom:
-        marketplace === "wildberries" && facts.isPlain === false
+        !PROFILES[marketplace].reportsCancellations && facts.isPlain === false
           ? (wholeDays(facts.ordersRead ?? [], timeZone)[0]?.from ?? "9999-12-31")
           : undefined,
       importing: facts.importing,

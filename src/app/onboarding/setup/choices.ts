@@ -3,6 +3,7 @@ import type { Db } from "../../../db/database.ts";
 import { setups } from "../../../db/schema/setups.ts";
 import { type Shop, shops } from "../../../db/schema/shops.ts";
 import type { MarketplaceName } from "../../../domain/marketplace.ts";
+import { PROFILES } from "../../../domain/marketplace.ts";
 import { type BacklogChoice, RECENT_DAYS, totalOf } from "../../../domain/setup/backlog.ts";
 import { defaultName } from "../../../domain/setup/default-name.ts";
 import { SETUP_LIMITS } from "../../../domain/setup/steps.ts";
@@ -38,7 +39,7 @@ export const beginSetup = mutation("manage", async (app, by, to: MarketplaceName
   const fresh = {
     marketplace: typeof target === "string" ? target : target.marketplace,
     renewal: Boolean(shop?.accountId),
-    clientId: shop?.marketplace === "ozon" ? shop.accountId : null,
+    clientId: shop && PROFILES[shop.marketplace].token.needsClientId ? shop.accountId : null,
     sealedToken: null,
     refusal: null,
   };
@@ -74,7 +75,7 @@ export const giveCredentials = setupMutation(async (app, _, setup, given: { toke
   if (wait) return wait;
   const sealedToken = given.token === undefined ? setup.sealedToken : app.vault.seal(given.token);
   const clientId = setup.renewal ? setup.clientId : (given.clientId ?? setup.clientId);
-  const whole = sealedToken !== null && (clientId !== null || setup.marketplace !== "ozon");
+  const whole = sealedToken !== null && (clientId !== null || !PROFILES[setup.marketplace].token.needsClientId);
   return moveAndWake(app, setup, { sealedToken, clientId, refusal: null, step: whole ? "checking" : "token" });
 });
 
@@ -113,9 +114,9 @@ async function settleShop(tx: Db, { workspaceId }: Caller, setup: Setup, setting
   return shop;
 }
 
-/** Ends an Ozon seller's setup with a shop that has no token and is fed by files. */
+/** Ends a setup with a shop that has no token and is fed by files. */
 export const finishWithoutToken = setupMutation(async ({ db }, by, setup) => {
-  if (setup.marketplace !== "ozon" || setup.shopId || !takesToken(setup)) return undefined;
+  if (!PROFILES[setup.marketplace].needsPaidPlan || setup.shopId || !takesToken(setup)) return undefined;
   await dropSetup(db, setup);
   return settleShop(db, by, setup, { mode: "review", answerFrom: new Date() });
 });

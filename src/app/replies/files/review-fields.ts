@@ -1,6 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
+import { mapValues } from "es-toolkit";
 import { z } from "zod";
-import type { MarketplaceName, MessageKind } from "../../../domain/marketplace.ts";
+import type { MessageKind } from "../../../domain/marketplace.ts";
+import { PROFILES } from "../../../domain/marketplace.ts";
 import type { Purchase } from "../../../domain/replies/purchase.ts";
 import { storable } from "../../../domain/text/storable.ts";
 import { Columns, spelling } from "../../../tables/columns.ts";
@@ -98,11 +100,7 @@ const KINDS: Record<MessageKind, string[]> = {
   question: ["question", "вопрос"],
 };
 
-const MARKETPLACES: Record<MarketplaceName, string[]> = {
-  wildberries: ["wildberries", "wildberries.ru", "wb", "вб", "вайлдберриз", "вайлдберрис"],
-  ozon: ["ozon", "ozon.ru", "озон"],
-  yandex_market: ["yandex_market", "yandex", "ym", "market.yandex.ru", "яндекс маркет", "яндекс", "ям"],
-};
+const MARKETPLACES = mapValues(PROFILES, ({ spellings }) => spellings);
 
 /** «5», «5,0», «5/5», «5 из 5», «5 звёзд», «5★». */
 const RATING = /^([1-5])(?:[.,]0+)?(?:e\+00)?(?:\s*(?:\/|из)\s*5)?\s*(?:★|⭐\uFE0F?|зв[её]зд[аы]?|stars?)?$/iu;

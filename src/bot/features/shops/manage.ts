@@ -7,6 +7,7 @@ import { deleteShop, SHOP_DELETED } from "../../../app/onboarding/delete-shop.ts
 import { unfinishedSetups } from "../../../app/onboarding/setup/setups.ts";
 import { ownShop, ownShops } from "../../../app/shops/find-shop.ts";
 import { changeShop, renameShop, shopState } from "../../../app/shops/shop-settings.ts";
+import { PROFILES } from "../../../domain/marketplace.ts";
 import { may } from "../../../domain/people.ts";
 import { LONGEST_SHOP_NAME, shopName } from "../../../domain/shops.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";
@@ -71,13 +72,13 @@ export function manageFeature(app: Backend, features: Features): void {
       polledAt ? t.status.polled(Math.floor(secondsSince(polledAt) / 60)) : t.status.neverPolled,
       expired ? t.shops.expired : expiryText(t, marketplace, tokenExpiresAt, member.timeZone),
       t.shops.deadlineIs(shop.deadlineHours),
-      marketplace === "wildberries" && t.shops.ratingsAre(shop.archivedRatings),
+      PROFILES[marketplace].archivesBareRatings && t.shops.ratingsAre(shop.archivedRatings),
       shop.pausedBy !== null && t.status.paused,
     ];
     const settings = [
       [VOICE.labelled(t.shops.voice, id), live && MODE.labelled(t.shops.modeButton, id)],
       [RENAME.labelled(t.shops.rename, id), live && DEADLINE.labelled(t.shops.deadline, id)],
-      [live && marketplace === "wildberries" && RATINGS.labelled(t.shops.ratings, id, "ask")],
+      [live && PROFILES[marketplace].archivesBareRatings && RATINGS.labelled(t.shops.ratings, id, "ask")],
       [ZONE_LIST.labelled(t.shops.zone(timeIn(shop.timeZone)), id)],
       [SHOP_TOKEN.labelled(live ? t.shops.replaceToken : t.shops.addToken, id)],
       [DELETE.labelled(t.shops.delete, id)],
@@ -151,7 +152,7 @@ export function manageFeature(app: Backend, features: Features): void {
     RATINGS,
     inShop(app, async (ctx, shop, choice) => {
       const { shops: t, refusals } = ctx.t;
-      if (shop.marketplace !== "wildberries") return refuse(ctx, refusals.stale_button);
+      if (!PROFILES[shop.marketplace].archivesBareRatings) return refuse(ctx, refusals.stale_button);
       if (choice !== "ask")
         return showShop(ctx, await changeShop(app, ctx.actor, shop.id, { archivedRatings: choice === "on" }));
       const choices = [

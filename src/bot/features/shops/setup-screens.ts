@@ -4,7 +4,7 @@ import type { Backend } from "../../../app/app.ts";
 import { seenBacklog } from "../../../app/onboarding/setup/choices.ts";
 import type { Setup } from "../../../app/onboarding/setup/setups.ts";
 import { type BacklogCosts, setupDetails, type TrialDraft } from "../../../app/onboarding/setup/trial.ts";
-import { MARKETPLACES } from "../../../domain/marketplace.ts";
+import { MARKETPLACES, PROFILES } from "../../../domain/marketplace.ts";
 import { fromRoubles, toRoubles } from "../../../domain/models/cost.ts";
 import { type Backlog, type Counts, totalOf } from "../../../domain/setup/backlog.ts";
 import { MODES } from "../../../domain/shops.ts";
@@ -34,7 +34,7 @@ const titled = (title: string, ...parts: Parameters<typeof lines>[0]) =>
 
 const cancelRow = (t: Messages, { id }: Setup) => [CANCEL.labelled(t.setup.cancel, id, "ask")];
 const filesRow = (t: Messages, { id, marketplace, shopId }: Setup) =>
-  marketplace === "ozon" && shopId === null && [NO_TOKEN.labelled(t.setup.byFiles, id)];
+  PROFILES[marketplace].needsPaidPlan && shopId === null && [NO_TOKEN.labelled(t.setup.byFiles, id)];
 
 export function marketplaceScreen(t: Messages, first: boolean): Screen {
   return {
@@ -167,7 +167,7 @@ export function connectedScreen(t: Messages, shop: Shop, canPublish: boolean): S
   const next = [
     shop.pausedBy !== null && t.status.paused,
     canPublish ? done.next[shop.mode] : done.draftsOnly,
-    shop.marketplace === "wildberries" && done.ratings,
+    PROFILES[shop.marketplace].archivesBareRatings && done.ratings,
     done.more,
   ];
   return {

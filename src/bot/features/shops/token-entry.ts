@@ -2,6 +2,7 @@ import { unlessForbidden } from "../../../app/access/actor.ts";
 import type { Backend } from "../../../app/app.ts";
 import { giveCredentials, takesToken } from "../../../app/onboarding/setup/choices.ts";
 import { type Setup, setupFor, unfinishedSetups } from "../../../app/onboarding/setup/setups.ts";
+import { PROFILES } from "../../../domain/marketplace.ts";
 import { may } from "../../../domain/people.ts";
 import { bareToken, clientIdIn, tokenIn } from "../../../domain/tokens.ts";
 import type { BotContext } from "../../context.ts";
@@ -16,10 +17,12 @@ const SHORTEST_TOKEN = 16;
 /** No export of reviews is a text file this small, and a saved token is. */
 const LARGEST_TOKEN_FILE = 4096;
 
+const lacksClientId = ({ marketplace, clientId }: Setup) => PROFILES[marketplace].token.needsClientId && !clientId;
+
 /** Asks for the part that a setup lacks. `note` comes first. */
 export function askForToken(app: Backend, ctx: BotContext, setup: Setup, note?: string): Promise<void> {
   const { tokens } = ctx.t;
-  const forId = setup.marketplace === "ozon" && setup.clientId === null;
+  const forId = lacksClientId(setup);
   const text = [note, forId ? tokens.askClientId : tokens.askToken].filter(Boolean).join("\n");
   return ask(app, ctx, TOKEN, { setupId: setup.id }, { text, hint: forId ? "Client-Id" : tokens.hint });
 }
@@ -45,7 +48,7 @@ export function tokenEntry(app: Backend, features: Features): void {
     }
     const token = found?.token ?? bareToken(text) ?? "";
     if (token.length >= SHORTEST_TOKEN) return store(ctx, setup, { token, clientId: found?.clientId });
-    return setup.marketplace === "ozon" && !setup.clientId ? tokens.notClientId : tokens.notToken;
+    return lacksClientId(setup) ? tokens.notClientId : tokens.notToken;
   }
 
   function answer(ctx: BotContext, outcome: string | Setup, note?: string) {
@@ -89,7 +92,7 @@ export function tokenEntry(app: Backend, features: Features): void {
     async (ctx, text, { setupId }) => {
       const clientId = clientIdIn(text);
       const setup = await setupFor(app, ctx.actor, setupId);
-      if (clientId && setup?.marketplace === "ozon" && takesToken(setup)) {
+      if (clientId && setup && PROFILES[setup.marketplace].token.needsClientId && takesToken(setup)) {
         await answer(ctx, await store(ctx, setup, { clientId }));
       } else {
         const deleting = deleteSecret(ctx);

@@ -1,5 +1,6 @@
-import type { MarketplaceName } from "../../marketplace.ts";
-import { anyOf, type Phrases, phrases } from "../../text/phrases.ts";
+import { mapValues } from "es-toolkit";
+import { PROFILES } from "../../marketplace.ts";
+import { anyOf, phrases } from "../../text/phrases.ts";
 import { isNumeral } from "../../text/quantities.ts";
 import { clausesAround, is, isImperative, type Sentence, spanOf, type Word, type Words } from "../../text/sentences.ts";
 import { matchesOf, phraseRule, type Rule, type Subject } from "../rule.ts";
@@ -35,11 +36,7 @@ const SELLER = phrases("мы|наш|<VERB+1per>|продавец|произво�
 const DEVICE_FEATURE = phrases("уведомление|оповещение|экран|съемка|снимать|поддерживать|предустанов*");
 const BUYER_ACTS = phrases(`${REACHING}|наш|=мы|=нас|=нам|=нами`);
 
-const MARKETPLACE_NAMES: Record<MarketplaceName, Phrases> = {
-  wildberries: phrases("wildberries|wb|вб|вайлдберри*|валдберри*|вайлдбери*"),
-  ozon: phrases("ozon|озон"),
-  yandex_market: phrases("яндекс|yandex маркет|market"),
-};
+const MARKETPLACE_NAMES = mapValues(PROFILES, ({ words, fullName }) => phrases(fullName ?? words));
 const OTHER_SHOPS = "авито|avito|aliexpress|алиэкспресс*|lamoda|ламод*|мегамаркет*|сбермегамаркет*|amazon|юла";
 const ELSEWHERE = phrases(`${OTHER_SHOPS}, на другой|соседний площадка|маркетплейс*|сайт`);
 const STEERING = phrases(`

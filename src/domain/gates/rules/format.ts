@@ -1,4 +1,4 @@
-import { replyLength } from "../../marketplace.ts";
+import { PROFILES } from "../../marketplace.ts";
 import { isCannedRefusal } from "../../models/refusal.ts";
 import { phrases } from "../../text/phrases.ts";
 import { type Passage, type Span, spanOf } from "../../text/sentences.ts";
@@ -55,7 +55,7 @@ export const FORMAT_RULES: Rule[] = [
     catches: { reply: "Спасибо".padEnd(1001, "!"), marketplace: "ozon" },
     allows: { reply: "Спасибо".padEnd(1001, "!"), marketplace: "wildberries" },
     find: ({ raw, reply, message }) => {
-      const { min, max } = replyLength(message.marketplace, message.kind);
+      const { min, max } = PROFILES[message.marketplace].replyLength[message.kind];
       if (reply.text.trim().length < min) return [NOWHERE];
       return raw.length > max ? [{ start: Math.max(0, reply.text.length - TAIL_LENGTH), end: reply.text.length }] : [];
     },

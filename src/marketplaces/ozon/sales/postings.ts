@@ -1,7 +1,8 @@
 import { chunk, groupBy, sumBy, uniq } from "es-toolkit";
 import { z } from "zod";
 import { addDays, type Day, type Days } from "../../../domain/days.ts";
-import { type LineStatus, lineIdOf, type SalesLine } from "../../../domain/sales/line.ts";
+import { saleId } from "../../../domain/marketplaces/ozon.ts";
+import type { LineStatus, SalesLine } from "../../../domain/sales/line.ts";
 import { id, listOf, text, time } from "../../fields.ts";
 import { MarketplaceError } from "../../marketplace.ts";
 import type { Span } from "../../sales.ts";
@@ -103,7 +104,7 @@ export function linesOf(posting: Posting): SalesLine[] {
     const charged = posting.financial_data?.products.find(({ product_id }) => product_id === sku);
     return {
       kind: "sale",
-      lineId: lineIdOf.ozon(posting.posting_number, sku),
+      lineId: saleId(posting.posting_number, sku),
       orderId: posting.order_number,
       sku,
       product: rows[0]?.name ?? "",
@@ -137,7 +138,7 @@ export function saleIn(
   return (
     (posting && linesOf(posting).find((line) => line.sku === sku)) ?? {
       kind: "sale",
-      lineId: lineIdOf.ozon(number, sku),
+      lineId: saleId(number, sku),
       orderId: orderNumberOf(number),
       sku,
       product: "",

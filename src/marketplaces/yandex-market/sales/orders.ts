@@ -1,7 +1,8 @@
 import { chunk, groupBy, sumBy, uniq } from "es-toolkit";
 import { z } from "zod";
 import { addDays, type Days, earlier, HOUR_MS } from "../../../domain/days.ts";
-import { type LineStatus, lineIdOf, type SalesLine } from "../../../domain/sales/line.ts";
+import { saleId } from "../../../domain/marketplaces/yandex-market.ts";
+import type { LineStatus, SalesLine } from "../../../domain/sales/line.ts";
 import { readableRows, text, time } from "../../fields.ts";
 import { MarketplaceError } from "../../marketplace.ts";
 import { hundredths, shareOf, totalOf } from "../../sales-amounts.ts";
@@ -102,7 +103,7 @@ export function linesOf(order: Order, receivedAt?: Date): SalesLine[] {
       totalOf(items.map((item) => shareOf(amountOf(item, extras), units(item), item.count)));
     return {
       kind: "sale",
-      lineId: lineIdOf.yandex_market(orderId, sku),
+      lineId: saleId(orderId, sku),
       orderId,
       sku,
       product: items[0]?.offerName ?? "",

@@ -1,4 +1,4 @@
-import { lineIdOf } from "../../../../domain/sales/line.ts";
+import { saleId } from "../../../../domain/marketplaces/ozon.ts";
 import { BadCell } from "./cells.ts";
 import { defineFormat } from "./format.ts";
 
@@ -50,7 +50,7 @@ export const ozon = defineFormat({
     return [
       {
         kind: "sale",
-        lineId: lineIdOf.ozon(cells.neededId("posting"), sku),
+        lineId: saleId(cells.neededId("posting"), sku),
         orderId: cells.neededId("order"),
         sku,
         product: cells.text("product"),

@@ -1,4 +1,4 @@
-import { lineIdOf } from "../../../../domain/sales/line.ts";
+import { saleId } from "../../../../domain/marketplaces/wildberries.ts";
 import { defineFormat } from "./format.ts";
 
 const KINDS = { sale: /^(?:корректная )?продажа$/i, return: /^(?:корректный )?возврат$/i };
@@ -38,7 +38,7 @@ export const wildberries = defineFormat({
     return [
       {
         kind,
-        lineId: lineIdOf.wildberries(srid),
+        lineId: saleId(srid),
         orderId: srid,
         sku: cells.neededNumberId("sku"),
         product: cells.text("product"),

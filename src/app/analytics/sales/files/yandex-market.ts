@@ -1,4 +1,5 @@
-import { type LineStatus, lineIdOf, type SalesLine } from "../../../../domain/sales/line.ts";
+import { saleId } from "../../../../domain/marketplaces/yandex-market.ts";
+import type { LineStatus, SalesLine } from "../../../../domain/sales/line.ts";
 import { BadCell } from "./cells.ts";
 import { defineFormat } from "./format.ts";
 
@@ -61,7 +62,7 @@ export const yandexMarket = defineFormat({
         : cells.count("delivered", "sale") || cells.count("shipped", "sale") || 1;
     const sale: SalesLine = {
       kind: "sale",
-      lineId: lineIdOf.yandex_market(orderId, sku),
+      lineId: saleId(orderId, sku),
       orderId,
       sku,
       product: cells.text("product"),
