@@ -1,4 +1,4 @@
-import { CARD, SNOOZE } from "../../src/bot/cards/buttons.ts";
+import { DRAFT_BUTTONS, SNOOZE } from "../../src/bot/views/draft-card-buttons.ts";
 import { isWithPerson } from "./tally.ts";
 
 const ROUND_SECONDS = 1;
@@ -23,7 +23,7 @@ export class Manager {
       this.user.messages().flatMap((message) =>
         message.buttons.flat().flatMap(({ data = "" }) => {
           const [name, ...draft] = data.split(":");
-          return name === CARD.skip.name ? [[draft.join(":"), message]] : [];
+          return name === DRAFT_BUTTONS.skip.name ? [[draft.join(":"), message]] : [];
         }),
       ),
     );
@@ -48,7 +48,7 @@ export class Manager {
   }
 
   async #approve(entry, { card, id, revision }) {
-    const publish = CARD.publish.data(Number(id), revision);
+    const publish = DRAFT_BUTTONS.publish.data(Number(id), revision);
     // A tap does not excuse a reply that went out before it.
     entry.tapped ||= entry.item.replies.length === 0;
     await Promise.allSettled([this.user.tap(card, publish), this.user.tap(card, publish)]);

@@ -18,7 +18,7 @@ export interface Action {
   /** Private by default: most screens tell of shops that a group's members may not be meant to see. */
   where?: "private" | "group" | "anywhere";
   /** For a button that only shows something, which a person may need for the answer that they are typing. */
-  keepsPrompts?: boolean;
+  keepsInputRequests?: boolean;
   /** A second run would pay again or add a second row. If a crash cuts it off, the person is told, and it is not repeated. */
   once?: boolean;
 }
@@ -49,11 +49,11 @@ export function defineButton<const Parts extends readonly Part[]>(action: Action
   return button;
 }
 
-/** A kind of question to which a person types the answer. `subject` is stored with it, as JSON. */
-export interface Question<Subject> extends Action {
+/** Something that the bot asks a person to type. `subject` is stored with it, as JSON. */
+export interface TypedInput<Subject> extends Action {
   subject: z.ZodType<Subject>;
 }
 
-export function defineQuestion<Subject>(action: Action, subject: z.ZodType<Subject>): Question<Subject> {
+export function defineInput<Subject>(action: Action, subject: z.ZodType<Subject>): TypedInput<Subject> {
   return { ...action, subject };
 }

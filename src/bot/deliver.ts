@@ -7,20 +7,20 @@ import { countOwnQueue, leaveQueue, returnItem, takeNextItem } from "../app/inbo
 import { factView } from "../app/knowledge/facts/manage-facts.ts";
 import type { Work } from "../app/work.ts";
 import { MESSAGES, type Messages } from "../wording/messages.ts";
-import { alertScreen } from "./cards/alert-text.ts";
-import { factCard } from "./cards/fact-text.ts";
-import { queueOverview, queueSummary } from "./cards/queue-text.ts";
-import { editCard, sendCard, sendPhotos, sendScreen } from "./cards/send-card.ts";
 import type { Features } from "./features.ts";
 import { readerOf } from "./features.ts";
 import { isGroup, type Pace } from "./pacing.ts";
 import { sendFiles } from "./screen.ts";
 import { countShownIn, recordSummary } from "./store/announcements.ts";
-import { viewOwed } from "./store/cards.ts";
 import { chatSettings, holdChat } from "./store/chats.ts";
 import { recordAlert, recordDoubt, recordNotice, recordRemoval } from "./store/deliveries.ts";
+import { viewOwed } from "./store/draft-cards.ts";
 import { followMigration, loseGroup } from "./store/groups.ts";
 import { chatsOwed, nextAwaited, nextUnasked, type Owed } from "./store/outbox.ts";
+import { alertScreen } from "./views/alert-text.ts";
+import { factScreen } from "./views/fact-text.ts";
+import { queueOverview, queueSummary } from "./views/queue-text.ts";
+import { editDraftCard, sendDraftCard, sendPhotos, sendScreen } from "./views/send-draft-card.ts";
 
 const RETRY_SECONDS = 3;
 /** The person has blocked the bot or never started it. Their /start ends the wait early. */
@@ -66,10 +66,10 @@ async function send(app: Backend, features: Features, t: Messages, owed: Owed): 
   const to = { topicId: 0, ...owed };
   switch (owed.type) {
     case "edit":
-      return editCard(app, api, t, owed);
+      return editDraftCard(app, api, t, owed);
     case "card": {
       const view = await viewOwed(app, owed);
-      return view && sendCard(app, api, t, to, view);
+      return view && sendDraftCard(app, api, t, to, view);
     }
     case "next":
       return sendNextItem(app, features, t, owed);
@@ -82,7 +82,7 @@ async function send(app: Backend, features: Features, t: Messages, owed: Owed): 
     case "doubt": {
       const reader = await readerOf(app, t, owed);
       const fact = reader && (await factView(app, reader.actor, owed.factId).catch(unlessForbidden));
-      if (reader && fact) await sendScreen(api, to, factCard(reader, fact));
+      if (reader && fact) await sendScreen(api, to, factScreen(reader, fact));
       return recordDoubt(app, owed.chatId, owed.factId);
     }
     case "removal":
@@ -124,7 +124,7 @@ async function sendNextItem(
   }
   // The card matters more than its photos.
   await sendPhotos(api, t, chatId, view).catch((err) => app.log.warn({ err }, "a review's photos were not sent"));
-  await sendCard(app, api, t, to, view, true);
+  await sendDraftCard(app, api, t, to, view, true);
 }
 
 async function recover(app: Backend, owed: Owed, error: unknown): Promise<void> {

@@ -7,7 +7,7 @@ import type { Backend } from "../app/app.ts";
 import type { NoticeKind } from "../app/notices/notices.ts";
 import type { Work } from "../app/work.ts";
 import type { Messages } from "../wording/messages.ts";
-import type { Action, Button, Question } from "./actions.ts";
+import type { Action, Button, TypedInput } from "./actions.ts";
 import type { TelegramSettings } from "./connection.ts";
 import type { BotContext } from "./context.ts";
 import type { Screen } from "./screen.ts";
@@ -18,12 +18,12 @@ export interface Command extends Action {
   describe?(t: Messages): string;
 }
 
-/** `"again"` keeps the question open, for an answer that has to be typed anew. */
+/** `"again"` keeps the input open, for an answer that has to be typed anew. */
 type Answered = Promise<"again" | unknown>;
 
 type Handled<Kind, Input> = Kind & { handle(ctx: BotContext, input: Input): Promise<unknown> };
 
-type AskedQuestion = Handled<Action, { subject: unknown; text: string }> & {
+type AskedInput = Handled<Action, { subject: unknown; text: string }> & {
   isOpen(ctx: BotContext, subject: unknown): Promise<boolean>;
 };
 
@@ -37,13 +37,13 @@ export interface Reader {
 export class Features {
   readonly commands = new Map<string, Handled<Command, string>>();
   readonly buttons = new Map<string, Handled<Action, string[]>>();
-  readonly questions = new Map<string, AskedQuestion>();
+  readonly inputs = new Map<string, AskedInput>();
   readonly notices = new Map<string, (reader: Reader, content: unknown) => Promise<Screen | undefined>>();
   /** Sees every member's update before it is routed, with no check of their role. */
   readonly first = new Composer<BotContext>();
   /** Delivery that goes apart from messages. */
   readonly work: Work[] = [];
-  /** What a private message that answers no question is for. */
+  /** What a private message that answers no input request is for. */
   text?: Handled<Action, string>;
   /** What a file sent to the bot is for. */
   files?: Handled<Action, undefined>;
@@ -71,16 +71,16 @@ export class Features {
     });
   }
 
-  /** With `isOpen`, a question lapses once what it asked for has been settled in another way. */
-  question<Subject>(
-    question: Question<Subject>,
+  /** With `isOpen`, an input lapses once what it asked for has been settled in another way. */
+  input<Subject>(
+    input: TypedInput<Subject>,
     handle: (ctx: BotContext, text: string, subject: Subject) => Answered,
     isOpen?: (ctx: BotContext, subject: Subject) => Promise<boolean>,
   ) {
-    add(this.questions, {
-      ...question,
-      isOpen: async (ctx, subject) => isOpen?.(ctx, question.subject.parse(subject)) ?? true,
-      handle: (ctx, { text, subject }) => handle(ctx, text, question.subject.parse(subject)),
+    add(this.inputs, {
+      ...input,
+      isOpen: async (ctx, subject) => isOpen?.(ctx, input.subject.parse(subject)) ?? true,
+      handle: (ctx, { text, subject }) => handle(ctx, text, input.subject.parse(subject)),
     });
   }
 

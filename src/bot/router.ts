@@ -7,9 +7,9 @@ import type { Action } from "./actions.ts";
 import type { BotContext } from "./context.ts";
 import type { Features } from "./features.ts";
 import { keyOf } from "./intake.ts";
-import { dropPrompts, findPrompt } from "./store/prompts.ts";
+import { dropInputRequests, findInputRequest } from "./store/input-requests.ts";
 import { beginOnce } from "./store/updates.ts";
-import { answerTap, hasPrompted, refuse } from "./taps.ts";
+import { answerTap, hasAskedForInput, refuse } from "./taps.ts";
 
 /** Why this person may not do this here. Use cases check rights themselves; this only gives the clearer reason. */
 function refusal({ member, chat, t }: BotContext, { permission, where = "private" }: Action): string | undefined {
@@ -32,9 +32,9 @@ async function sayCutOff(ctx: BotContext): Promise<void> {
 export function router(app: Backend, features: Features): Composer<BotContext> {
   const routes = new Composer<BotContext>();
   routes.use((ctx, next) => refusingForbidden(ctx, next()), features.first);
-  // A person who has turned to something else has forgotten the prompt, and their next text is no answer to it.
-  const closePrompts = ({ chat, member, privateChatId }: BotContext) =>
-    dropPrompts(app, chat?.id ?? privateChatId, member.id);
+  // A person who has turned to something else has forgotten the input request, and their next text is no answer to it.
+  const closeInputRequests = ({ chat, member, privateChatId }: BotContext) =>
+    dropInputRequests(app, chat?.id ?? privateChatId, member.id);
   const beganBefore = async ({ update }: BotContext) => !(await beginOnce(app, keyOf(update)));
 
   routes.on("callback_query:data", async (ctx) => {
@@ -46,8 +46,8 @@ export function router(app: Backend, features: Features): Composer<BotContext> {
     try {
       await button.handle(ctx, parts);
     } finally {
-      // After a new prompt the earlier ones stay, and take only a message that replies to them.
-      if (!button.keepsPrompts && !hasPrompted(ctx)) await closePrompts(ctx);
+      // After a new input request the earlier ones stay, and take only a message that replies to them.
+      if (!button.keepsInputRequests && !hasAskedForInput(ctx)) await closeInputRequests(ctx);
     }
   });
 
@@ -56,7 +56,7 @@ export function router(app: Backend, features: Features): Composer<BotContext> {
     if (name === undefined) return next();
     if (bot && bot.toLowerCase() !== ctx.me.username.toLowerCase()) return;
     const command = features.commands.get(name.toLowerCase());
-    if (command || ctx.chat.type === "private") await closePrompts(ctx);
+    if (command || ctx.chat.type === "private") await closeInputRequests(ctx);
     // In a group it may be another bot's.
     if (!command) return ctx.chat.type === "private" && ctx.reply(ctx.t.refusals.no_such_command);
     const refused = refusal(ctx, command);
@@ -70,35 +70,35 @@ export function router(app: Backend, features: Features): Composer<BotContext> {
     const repliedTo = ctx.message.reply_to_message?.message_id;
     // A group's own talk is no answer to the bot.
     if (!inPrivate && !repliedTo) return;
-    const prompt = await findPrompt(app, chat.id, member.id, repliedTo);
-    const asked = prompt && features.questions.get(prompt.purpose);
+    const request = await findInputRequest(app, chat.id, member.id, repliedTo);
+    const asked = request && features.inputs.get(request.purpose);
     // One that the person may no longer answer is refused below, lest its answer pass for a question to the analyst.
-    const isOpen = prompt && asked && (refusal(ctx, asked) || (await asked.isOpen(ctx, prompt.subject)));
-    const question = isOpen ? asked : undefined;
-    // The first run may have closed its prompt or opened another, and the text would then be taken for something else.
-    const repeatable = prompt && question && !question.once && prompt.messageId < ctx.message.message_id;
+    const isOpen = request && asked && (refusal(ctx, asked) || (await asked.isOpen(ctx, request.subject)));
+    const input = isOpen ? asked : undefined;
+    // The first run may have closed its input request or opened another, and the text would then be taken for something else.
+    const repeatable = request && input && !input.once && request.messageId < ctx.message.message_id;
     if ((await beganBefore(ctx)) && !repeatable) return sayCutOff(ctx);
     const text = storable(ctx.message.text).trim();
-    if (!prompt || !question) {
+    if (!request || !input) {
       // A reply to a card is most likely meant for the buyer, and is no question for the analyst.
       const { text: free } = features;
-      const repliesToCard = ctx.message.reply_to_message?.reply_markup?.inline_keyboard
+      const repliesToDraftCard = ctx.message.reply_to_message?.reply_markup?.inline_keyboard
         .flat()
         .some((button) => "callback_data" in button && button.callback_data.startsWith("edit:"));
-      if (inPrivate && free && !repliesToCard && !refusal(ctx, free)) return free.handle(ctx, text);
-      return inPrivate && ctx.reply(t.prompts.nothingAsked);
+      if (inPrivate && free && !repliesToDraftCard && !refusal(ctx, free)) return free.handle(ctx, text);
+      return inPrivate && ctx.reply(t.inputRequests.nothingAsked);
     }
 
-    const refused = refusal(ctx, question);
-    const answer = { subject: prompt.subject, text };
-    const outcome = await (refused ? ctx.reply(refused) : refusingForbidden(ctx, question.handle(ctx, answer)));
-    if (outcome !== "again") await dropPrompts(app, chat.id, member.id, prompt.messageId);
+    const refused = refusal(ctx, input);
+    const answer = { subject: request.subject, text };
+    const outcome = await (refused ? ctx.reply(refused) : refusingForbidden(ctx, input.handle(ctx, answer)));
+    if (outcome !== "again") await dropInputRequests(app, chat.id, member.id, request.messageId);
   });
 
   routes.chatType("private").on("message", async (ctx) => {
     const { files } = features;
-    if (!ctx.message.document || !files) return ctx.reply(ctx.t.prompts.textOnly);
-    await closePrompts(ctx);
+    if (!ctx.message.document || !files) return ctx.reply(ctx.t.inputRequests.textOnly);
+    await closeInputRequests(ctx);
     const refused = refusal(ctx, files);
     return refused ? ctx.reply(refused) : files.handle(ctx, undefined);
   });

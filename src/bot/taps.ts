@@ -4,17 +4,17 @@ import type { Backend } from "../app/app.ts";
 import { OUTDATED } from "../app/seen.ts";
 import { shorten } from "../domain/text/shorten.ts";
 import { refusalText } from "../wording/messages.ts";
-import type { Question } from "./actions.ts";
+import type { TypedInput } from "./actions.ts";
 import type { BotContext } from "./context.ts";
 import { asMessage, isUnchanged, type Screen, sendFiles } from "./screen.ts";
-import { savePrompt } from "./store/prompts.ts";
+import { saveInputRequest } from "./store/input-requests.ts";
 
 const LONGEST_TOAST = 200;
 const answered = new WeakSet<BotContext>();
-const prompted = new WeakSet<BotContext>();
+const askedForInput = new WeakSet<BotContext>();
 
 /** Whether the handler of this update has asked the person to type something. */
-export const hasPrompted = (ctx: BotContext) => prompted.has(ctx);
+export const hasAskedForInput = (ctx: BotContext) => askedForInput.has(ctx);
 
 /** A refusal must be dismissed, and a confirmation fades by itself. Only a tap's first answer counts. */
 export async function answerTap(ctx: BotContext, refusal?: string, done?: string): Promise<void> {
@@ -78,15 +78,15 @@ interface Wording {
 export async function ask<Subject>(
   app: Backend,
   ctx: BotContext,
-  question: Question<Subject>,
+  question: TypedInput<Subject>,
   subject: NoInfer<Subject>,
-  { text, hint, current, currentTitle = ctx.t.prompts.current, draft }: Wording,
+  { text, hint, current, currentTitle = ctx.t.inputRequests.current, draft }: Wording,
 ): Promise<void> {
   await answerTap(ctx);
   const tapped = ctx.callbackQuery?.message;
-  const prompt = new FormattedString(text);
+  const request = new FormattedString(text);
   const [shown, options] = asMessage({
-    body: current ? prompt.plain(`\n\n${currentTitle}\n`).code(current) : prompt,
+    body: current ? request.plain(`\n\n${currentTitle}\n`).code(current) : request,
   });
   const sent = await ctx.reply(shown, {
     ...options,
@@ -94,8 +94,8 @@ export async function ask<Subject>(
     reply_markup: { force_reply: true, input_field_placeholder: hint },
   });
   const asked = { chatId: sent.chat.id, messageId: sent.message_id, personId: ctx.member.id };
-  await savePrompt(app, { ...asked, ...draft, purpose: question.name, subject });
-  prompted.add(ctx);
+  await saveInputRequest(app, { ...asked, ...draft, purpose: question.name, subject });
+  askedForInput.add(ctx);
 }
 
 /** For an answer that belongs in the person's private chat. In a group, the tap's toast says where to look. */

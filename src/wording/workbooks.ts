@@ -16,8 +16,8 @@ function wordsOf(
   { card }: Messages,
   { text, pros, cons, tags }: Pick<BuyerMessage, "text" | "pros" | "cons" | "tags">,
 ) {
-  const parts = [text, pros && `${card.pros}: ${pros}`, cons && `${card.cons}: ${cons}`];
-  return [...parts, tags.length > 0 && `${card.tags}: ${tags.join(", ")}`].filter(Boolean).join("\n");
+  const parts = [text, pros && `${draftCard.pros}: ${pros}`, cons && `${draftCard.cons}: ${cons}`];
+  return [...parts, tags.length > 0 && `${draftCard.tags}: ${tags.join(", ")}`].filter(Boolean).join("\n");
 }
 
 const reasonLines = (t: Messages, flags: Flag[]) => flags.map((flag) => reasonLine(t, flag)).join("\n");
@@ -79,7 +79,7 @@ function wallClock(timeZone: string): (moment: Date | null) => Date | null {
   return (moment) => moment && new Date(`${format.format(moment).replace(" ", "T")}Z`);
 }
 
-/** Like a card, it passes through Telegram, so it has no buyers' names or contacts beyond a reply's greeting. */
+/** Like a draftCard, it passes through Telegram, so it has no buyers' names or contacts beyond a reply's greeting. */
 export function historyTable(t: Messages, rows: AsyncIterable<HistoryRow>, timeZone: string): OutputTable<HistoryRow> {
   const { columns: titles } = t.files;
   const clock = wallClock(timeZone);
@@ -101,7 +101,7 @@ export function historyTable(t: Messages, rows: AsyncIterable<HistoryRow>, timeZ
     rows,
     columns: [
       { title: titles.shop, width: 18, value: ({ shop }) => shop },
-      { title: titles.kind, width: 10, value: ({ reply }) => t.card[reply.kind] },
+      { title: titles.kind, width: 10, value: ({ reply }) => t.draftCard[reply.kind] },
       { title: titles.id, width: 22, value: ({ reply }) => reply.externalId },
       { title: titles.date, width: 17, format: TIME, value: ({ reply }) => clock(reply.writtenAt) },
       { title: titles.article, width: 14, value: ({ reply }) => reply.productId },

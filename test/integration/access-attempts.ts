@@ -1,6 +1,6 @@
 // Turns a row of the access table into updates, and reports what the bot said to them.
 import { expect } from "vitest";
-import { savePrompt } from "../../src/bot/store/prompts.ts";
+import { saveInputRequest } from "../../src/bot/store/input-requests.ts";
 
 const isMaker = (value) => typeof value === "function";
 const combinations = (choices) =>
@@ -27,9 +27,9 @@ export async function mixes(action, foreign, at) {
 export function inputs(features, { kind, name, subject = {}, text }, values) {
   if (kind === "commands") return [{ text: `/${name}` }];
   if (kind === "files") return [{ document: { name: "reviews.zip", bytes: "PK" } }];
-  if (kind === "questions") {
+  if (kind === "inputs") {
     const filled = Object.fromEntries(Object.keys(subject).map((key, index) => [key, values[index]]));
-    return [{ text, prompt: { purpose: name, subject: filled } }];
+    return [{ text, request: { purpose: name, subject: filled } }];
   }
   const left = [...values];
   const parts = features.buttons.get(name).parts.map((part) => part.options ?? [left.shift()]);
@@ -49,12 +49,12 @@ export function seatUnder(rig, person, group, message) {
   const tap = (data) => person.tap({ ...message, buttons: [] }, data);
 
   /** Resolves when the handler has ended. */
-  async function send({ data, text, prompt, document }) {
+  async function send({ data, text, request, document }) {
     const from = rig.telegram.calls.length;
-    if (prompt) {
+    if (request) {
       // Any new message will do as the question. One that is sent as to a group does not reach the bot.
       const { id: messageId } = person.send("?", { group: { id: chatId } });
-      await savePrompt(rig.app, { ...prompt, chatId, messageId, personId: person.personId });
+      await saveInputRequest(rig.app, { ...request, chatId, messageId, personId: person.personId });
       person.send(text, { group, replyTo: messageId, mention: true });
     } else if (text) person.send(text, { group, mention: true });
     if (document) person.sendDocument(document, { group, mention: true });

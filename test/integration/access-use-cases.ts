@@ -60,8 +60,8 @@ export const USE_CASES = {
   listWorkspaces: [ADMINS],
   openWorkspace: [ADMINS, "Новое дело"],
   inviteOwner: [ADMINS, workspace],
-  moveCards: [OWNERS, shop, group, "ru"],
-  takeCardsBack: [OWNERS, shop, group],
+  moveToGroup: [OWNERS, shop, group, "ru"],
+  takeFromGroup: [OWNERS, shop, group],
 
   ownShops: [MEMBERS],
   ownShop: [MEMBERS, shop],

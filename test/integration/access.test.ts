@@ -269,7 +269,7 @@ const TABLE = {
     evalReport: { who: ADMINS, ids: [evaluation] },
   },
 
-  questions: {
+  inputs: {
     edit: { who: DECIDERS, inGroup: DECIDERS, subject: { replyId: held, revision: 1 }, text: "Спасибо за отзыв!" },
     rewrite: { who: DECIDERS, inGroup: DECIDERS, subject: { replyId: held, revision: 1 }, text: "Короче" },
     fact: { who: DECIDERS, subject: { factId: fact, version: 1 }, text: "Внутри пусто." },
@@ -359,8 +359,8 @@ async function markedTexts({ person, group }) {
 const changedTables = (before, after) => Object.keys(after).filter((name) => before[name] !== after[name]);
 
 it("the table has a row for every command, button, question and file handler", () => {
-  const { commands, buttons, questions, files } = rig.service.features;
-  const registry = { commands, buttons, questions, files: new Map([[files.name, files]]) };
+  const { commands, buttons, inputs, files } = rig.service.features;
+  const registry = { commands, buttons, inputs, files: new Map([[files.name, files]]) };
   expect(mapValues(TABLE, (rows) => Object.keys(rows).sort())).toEqual(
     mapValues(registry, (actions) => [...actions.keys()].sort()),
   );
@@ -409,8 +409,8 @@ async function strangerGetsNothing(victim) {
 
   const sweep = async (chat) => {
     for (const { action, values } of victim.targets) {
-      // A prompt needs a member, so a stranger can only type.
-      const [{ prompt: _, ...input }] = inputsOf(action, values);
+      // An input request needs a member, so a stranger can only type.
+      const [{ request: _, ...input }] = inputsOf(action, values);
       expect((await chat.send(input)).alert, action.title).toBe(input.data && refusals.no_access);
     }
   };

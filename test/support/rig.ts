@@ -13,7 +13,7 @@ import { editors, queuePlaces } from "../../src/db/schema/inbox.ts";
 import { members } from "../../src/db/schema/people.ts";
 import { replies, revisions } from "../../src/db/schema/replies.ts";
 import { shops } from "../../src/db/schema/shops.ts";
-import { prompts, summaries } from "../../src/db/schema/telegram.ts";
+import { inputRequests, summaries } from "../../src/db/schema/telegram.ts";
 import { startModels } from "../../src/sandbox/models/server.ts";
 import { startTelegram } from "../../src/sandbox/telegram/server.ts";
 import { createLogger } from "../../src/service/logger.ts";
@@ -178,7 +178,7 @@ export function useRig(options = {}) {
       },
       { retries: 3, shouldRetry: (error) => error.cause?.code === "40P01" },
     );
-    for (const table of [summaries, queuePlaces, prompts, editors]) await rig.app.db.delete(table);
+    for (const table of [summaries, queuePlaces, inputRequests, editors]) await rig.app.db.delete(table);
   });
   expectNoDepartures(() => rig.marketplaces.takeSpecProblems());
   return rig;

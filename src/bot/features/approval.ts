@@ -10,14 +10,14 @@ import { approve, beginEdit, edit, reopen, requestRewrite, skip, snooze, undo } 
 import { openDraft } from "../../app/replies/draft-view.ts";
 import { oneLine } from "../../domain/text/shorten.ts";
 import { refusalText } from "../../wording/messages.ts";
-import { defineQuestion } from "../actions.ts";
-import { auditScreen } from "../cards/audit-text.ts";
-import { CARD, OPEN, SNOOZE, snoozeButtons } from "../cards/buttons.ts";
-import { sendCard, sendPhotos, sendScreen } from "../cards/send-card.ts";
+import { defineInput } from "../actions.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
-import { recordTap, requestNextCard } from "../store/cards.ts";
+import { recordTap, requestNextDraftCard } from "../store/draft-cards.ts";
 import { answerTap, ask, goPrivate, refuse, refuseTyped } from "../taps.ts";
+import { auditScreen } from "../views/audit-text.ts";
+import { DRAFT_BUTTONS, OPEN, SNOOZE, snoozeButtons } from "../views/draft-card-buttons.ts";
+import { sendDraftCard, sendPhotos, sendScreen } from "../views/send-draft-card.ts";
 
 const DECISIONS = [
   ["publish", approve],
@@ -53,20 +53,21 @@ export function approvalFeature(app: Backend, features: Features): void {
   }
 
   for (const [name, decide] of DECISIONS) {
-    features.button(CARD[name], async (ctx, replyId, revision) => {
+    features.button(DRAFT_BUTTONS[name], async (ctx, replyId, revision) => {
       const act = { replyId, revision };
       const outcome = await decide(app, ctx.actor, act);
-      if (name === "reopen" && !outcome.refused) await requestNextCard(app, { replyId, revision, chatId: chatOf(ctx) });
+      if (name === "reopen" && !outcome.refused)
+        await requestNextDraftCard(app, { replyId, revision, chatId: chatOf(ctx) });
       await settle(ctx, act, outcome, ctx.t.done[name]);
     });
   }
 
-  features.button(CARD.later, async (ctx, replyId, revision) => {
+  features.button(DRAFT_BUTTONS.later, async (ctx, replyId, revision) => {
     await openDraft(app, ctx.actor, { replyId, revision });
     await answerTap(ctx);
     await ctx.editMessageReplyMarkup({ reply_markup: snoozeButtons(ctx.t, replyId, revision) }).catch(() => {});
   });
-  features.button(CARD.back, async (ctx, replyId, revision) => {
+  features.button(DRAFT_BUTTONS.back, async (ctx, replyId, revision) => {
     await openDraft(app, ctx.actor, { replyId, revision });
     await settle(ctx, { replyId, revision }, {});
   });
@@ -76,17 +77,17 @@ export function approvalFeature(app: Backend, features: Features): void {
   });
 
   for (const [name, change] of CHANGES) {
-    const question = defineQuestion({ name, permission: "decide", where: "anywhere" }, draftSchema);
-    features.button(CARD[name], async (ctx, replyId, revision) => {
-      const { prompts, corrections } = ctx.t;
+    const question = defineInput({ name, permission: "decide", where: "anywhere" }, draftSchema);
+    features.button(DRAFT_BUTTONS[name], async (ctx, replyId, revision) => {
+      const { inputRequests, corrections } = ctx.t;
       const shown = await beginEdit(app, ctx.actor, { replyId, revision });
       if (shown.refused) return refuse(ctx, refusalText(ctx.t, shown));
       await stayInQueue(app, ctx.actor, replyId);
       const warning = shown.correctionOn ? `\n\n${corrections[shown.correctionOn]}` : "";
       const draft = { replyId, revision };
       await ask(app, ctx, question, draft, {
-        text: prompts[name](oneLine(shown.product, 60) || "—") + warning,
-        hint: prompts[`${name}Hint`],
+        text: inputRequests[name](oneLine(shown.product, 60) || "—") + warning,
+        hint: inputRequests[`${name}Hint`],
         current: name === "edit" ? shown.text : null,
         draft,
       }).catch(async (error) => {
@@ -95,27 +96,27 @@ export function approvalFeature(app: Backend, features: Features): void {
         throw error;
       });
     });
-    features.question(question, async (ctx, text, { replyId, revision }) => {
+    features.input(question, async (ctx, text, { replyId, revision }) => {
       const act = { replyId, revision };
       const outcome = await change(app, ctx.actor, act, text);
       if (outcome.refused) return refuseTyped(ctx, outcome);
       await stayInQueue(app, ctx.actor, replyId);
-      return requestNextCard(app, { replyId, revision, chatId: chatOf(ctx) });
+      return requestNextDraftCard(app, { replyId, revision, chatId: chatOf(ctx) });
     });
   }
 
   features.button(OPEN, async (ctx, replyId, revision) => {
     const view = await openDraft(app, ctx.actor, { replyId, revision });
     await answerTap(ctx);
-    await sendCard(app, ctx.api, ctx.t, { chatId: ctx.privateChatId, topicId: 0 }, view);
+    await sendDraftCard(app, ctx.api, ctx.t, { chatId: ctx.privateChatId, topicId: 0 }, view);
   });
 
-  features.button(CARD.photos, async (ctx, replyId, revision) => {
+  features.button(DRAFT_BUTTONS.photos, async (ctx, replyId, revision) => {
     const view = await openDraft(app, ctx.actor, { replyId, revision });
     await sendPhotos(ctx.api, ctx.t, (await goPrivate(ctx)).chatId, view);
   });
 
-  features.button(CARD.history, async (ctx, replyId) => {
+  features.button(DRAFT_BUTTONS.history, async (ctx, replyId) => {
     const trail = await auditTrail(app, ctx.actor, replyId);
 
     await sendScreen(ctx.api, await goPrivate(ctx), auditScreen(ctx.t, trail, ctx.member.timeZone));

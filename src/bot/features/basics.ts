@@ -43,7 +43,7 @@ function shopStatus(t: Messages, shop: ShopSummary, waiting: number): FormattedS
 }
 
 function greeting({ t, member }: BotContext): FormattedString {
-  return lines([t.welcome[member.role], may(member, "decide") && t.aboutCards, t.allCommands], "\n\n");
+  return lines([t.welcome[member.role], may(member, "decide") && t.aboutDrafts, t.allCommands], "\n\n");
 }
 
 /** The welcome, help, the shops' status and the language. */
@@ -62,7 +62,7 @@ export function basicsFeature(app: Backend, features: Features): void {
           ...grouped[section].map(({ command, description }) => `/${command} — ${description}`),
         ]),
     );
-    const about = may(member, "decide") ? FormattedString.expandableBlockquote(t.aboutCards) : t.welcome[member.role];
+    const about = may(member, "decide") ? FormattedString.expandableBlockquote(t.aboutDrafts) : t.welcome[member.role];
     return lines([about, ...sections], "\n\n");
   }
 
@@ -99,9 +99,9 @@ export function basicsFeature(app: Backend, features: Features): void {
     await refreshMenu(app, features, ctx.privateChatId);
   });
 
-  // Every command closes the person's prompts, and this one does nothing else.
+  // Every command closes the person's input requests, and this one does nothing else.
   features.command({ name: "cancel", permission: "see", where: "anywhere" }, (ctx) =>
-    ctx.reply(ctx.t.prompts.cancelled),
+    ctx.reply(ctx.t.inputRequests.cancelled),
   );
 
   features.command({ name: "help", permission: "see", describe: (t) => t.commands.help }, (ctx) =>

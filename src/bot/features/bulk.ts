@@ -6,11 +6,11 @@ import { buyerWords } from "../../domain/replies/buyer-message.ts";
 import { oneLine } from "../../domain/text/shorten.ts";
 import type { Messages } from "../../wording/messages.ts";
 import { defineButton, wholeNumber } from "../actions.ts";
-import { OPEN } from "../cards/buttons.ts";
-import { BULK, QUEUE } from "../cards/queue-text.ts";
 import type { Features } from "../features.ts";
 import { keyboard, lines, MESSAGE_LIMIT } from "../screen.ts";
 import { refuse, say, show } from "../taps.ts";
+import { OPEN } from "../views/draft-card-buttons.ts";
+import { BULK, QUEUE } from "../views/queue-text.ts";
 
 const APPROVE_ALL = defineButton({ name: "bulkYes", permission: "decide" }, wholeNumber);
 const UNDO_ALL = defineButton({ name: "bulkUndo", permission: "decide" }, wholeNumber);
@@ -21,9 +21,9 @@ const FRAME = 300;
 function entry(t: Messages, { reply, text, shop }: CleanDraft, index: number): FormattedString {
   return lines([
     FormattedString.b(
-      `${index + 1}. ${reply.rating ? `${reply.rating}★` : t.card[reply.kind]} · ${oneLine(reply.product || shop, 40)}`,
+      `${index + 1}. ${reply.rating ? `${reply.rating}★` : t.draftCard[reply.kind]} · ${oneLine(reply.product || shop, 40)}`,
     ),
-    FormattedString.i(oneLine(buyerWords(reply), 200) || t.card.noText),
+    FormattedString.i(oneLine(buyerWords(reply), 200) || t.draftCard.noText),
     FormattedString.blockquote(text ?? ""),
   ]);
 }

@@ -13,17 +13,14 @@ import {
 } from "../../app/knowledge/facts/manage-facts.ts";
 import { oneLine } from "../../domain/text/shorten.ts";
 import { refusalText } from "../../wording/messages.ts";
-import { defineQuestion } from "../actions.ts";
-import { FACT, FACT_PAGE, factCard, factList, removalQuestion } from "../cards/fact-text.ts";
+import { defineInput } from "../actions.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
 import { lines } from "../screen.ts";
 import { answerTap, ask, refuseTyped, say, show } from "../taps.ts";
+import { FACT, FACT_PAGE, factList, factScreen, removalQuestion } from "../views/fact-text.ts";
 
-const CORRECTION = defineQuestion(
-  { name: "fact", permission: "decide" },
-  z.object({ factId: z.int(), version: z.int() }),
-);
+const CORRECTION = defineInput({ name: "fact", permission: "decide" }, z.object({ factId: z.int(), version: z.int() }));
 
 const CHANGES = { confirm: confirmFact, discard: discardCorrection, remove: removeFact, restore: restoreFact };
 
@@ -59,14 +56,14 @@ export function factsFeature(app: Backend, features: Features): void {
       await answerTap(ctx, t.refusals.stale_fact);
     }
     await answerTap(ctx, refusalText(t, outcome));
-    if (action !== "correct" || fact.standing === "removed") return show(ctx, factCard(ctx, fact));
-    const wording = { text: t.facts.correctPrompt, hint: t.facts.correctHint, current: fact.answer };
+    if (action !== "correct" || fact.standing === "removed") return show(ctx, factScreen(ctx, fact));
+    const wording = { text: t.facts.askForCorrection, hint: t.facts.correctHint, current: fact.answer };
     return ask(app, ctx, CORRECTION, { factId, version: fact.version }, wording);
   });
 
-  features.question(CORRECTION, async (ctx, text, { factId, version }) => {
+  features.input(CORRECTION, async (ctx, text, { factId, version }) => {
     const outcome = await proposeCorrection(app, ctx.actor, { factId, version }, text);
     if (outcome.refused) return refuseTyped(ctx, outcome);
-    return say(ctx, factCard(ctx, await factView(app, ctx.actor, factId)));
+    return say(ctx, factScreen(ctx, await factView(app, ctx.actor, factId)));
   });
 }

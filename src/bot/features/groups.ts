@@ -8,7 +8,7 @@ import type { Features } from "../features.ts";
 import { keyboard, MOST_BUTTONS, ticked } from "../screen.ts";
 import type { Destination } from "../store/announcements.ts";
 import { chatSettings } from "../store/chats.ts";
-import { groupsOf, moveCards, servesOthers, takeCardsBack } from "../store/groups.ts";
+import { groupsOf, moveToGroup, servesOthers, takeFromGroup } from "../store/groups.ts";
 import { refuse, show, warnIfOutdated } from "../taps.ts";
 
 const HERE = defineButton({ name: "here", permission: "manage", where: "group" }, wholeNumber, z.enum(["on", "off"]));
@@ -40,8 +40,8 @@ export function groupsFeature(app: Backend, features: Features): void {
   features.button(HERE, async (ctx, shopId, turn) => {
     const place = placeOf(ctx);
     if (await servesOthers(app, ctx.member, place.chatId)) return refuse(ctx, ctx.t.groups.taken);
-    if (turn === "off") await warnIfOutdated(ctx, await takeCardsBack(app, ctx.actor, shopId, place));
-    else await moveCards(app, ctx.actor, shopId, place, (await chatSettings(app, ctx.privateChatId)).language);
+    if (turn === "off") await warnIfOutdated(ctx, await takeFromGroup(app, ctx.actor, shopId, place));
+    else await moveToGroup(app, ctx.actor, shopId, place, (await chatSettings(app, ctx.privateChatId)).language);
     await showChoice(ctx);
   });
 }

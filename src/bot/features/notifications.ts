@@ -5,13 +5,13 @@ import type { Backend } from "../../app/app.ts";
 import { ownShops } from "../../app/shops/find-shop.ts";
 import { may } from "../../domain/people.ts";
 import { defineButton, wholeNumber } from "../actions.ts";
-import { timeIn, ZONES, zoneRows } from "../cards/zone-buttons.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
 import { keyboard, lines, ticked } from "../screen.ts";
 import { type ChatSettings, changeChat, chatSettings } from "../store/chats.ts";
 import { groupsOf } from "../store/groups.ts";
 import { refuse, show } from "../taps.ts";
+import { timeIn, ZONES, zoneRows } from "../views/zone-buttons.ts";
 
 const anywhere = { permission: "see", where: "anywhere" } as const;
 const hourPart = wholeNumber.pipe(z.int().max(23));

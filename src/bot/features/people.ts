@@ -26,8 +26,8 @@ import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
 import { refreshMenu } from "../menu.ts";
 import { keyboard, lines, MOST_BUTTONS, type Screen, ticked } from "../screen.ts";
-import { forgetLostCards } from "../store/cards.ts";
 import { privateChatOf } from "../store/chats.ts";
+import { forgetLostDraftCards } from "../store/draft-cards.ts";
 import { refuse, show, warnIfOutdated } from "../taps.ts";
 
 const owners = (name: string) => ({ name, permission: "manage" }) as const;
@@ -170,7 +170,7 @@ export function peopleFeature(app: Backend, features: Features): void {
   features.notice(JOINED, ({ t }, { name, role }) => ({ body: t.people.joined(name, t.people.roles[role]) }));
   features.notice(MEMBERSHIP_CHANGED, async ({ t, member, actor }, { by }) => {
     const chatId = await privateChatOf(app, member.id);
-    if (chatId !== undefined) await forgetLostCards(app, chatId);
+    if (chatId !== undefined) await forgetLostDraftCards(app, chatId);
     return { body: t.people.membershipChanged(by, membershipText(t, member, await ownShops(app, actor))) };
   });
 }

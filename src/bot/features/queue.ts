@@ -1,10 +1,10 @@
 import type { Backend } from "../../app/app.ts";
 import { countOwnQueue, enterQueue } from "../../app/inbox/queue.ts";
-import { QUEUE, queueOverview } from "../cards/queue-text.ts";
-import { sendScreen } from "../cards/send-card.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
 import { goPrivate } from "../taps.ts";
+import { QUEUE, queueOverview } from "../views/queue-text.ts";
+import { sendScreen } from "../views/send-draft-card.ts";
 
 /** The one queue of a person's shops, gone through in their private chat. */
 export function queueFeature(app: Backend, features: Features): void {

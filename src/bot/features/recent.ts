@@ -4,11 +4,11 @@ import { RECENT_PER_PAGE, recentReplies } from "../../app/replies/recent.ts";
 import { buyerWords } from "../../domain/replies/buyer-message.ts";
 import { oneLine } from "../../domain/text/shorten.ts";
 import { defineButton, wholeNumber } from "../actions.ts";
-import { OPEN } from "../cards/buttons.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
 import { lines, pageButtons, type Screen } from "../screen.ts";
 import { show } from "../taps.ts";
+import { OPEN } from "../views/draft-card-buttons.ts";
 
 const PAGE = defineButton({ name: "recent", permission: "decide" }, wholeNumber);
 
@@ -17,8 +17,10 @@ async function recentScreen(app: Backend, { t, actor }: BotContext, page: number
   const number = (index: number) => `${page * RECENT_PER_PAGE + index + 1}`;
   const entries = replies.map((reply, index) =>
     lines([
-      FormattedString.b(`${number(index)}. ${reply.shop} · ${reply.rating ? `${reply.rating}★` : t.card[reply.kind]}`),
-      FormattedString.i(oneLine(buyerWords(reply), 100) || t.card.noText),
+      FormattedString.b(
+        `${number(index)}. ${reply.shop} · ${reply.rating ? `${reply.rating}★` : t.draftCard[reply.kind]}`,
+      ),
+      FormattedString.i(oneLine(buyerWords(reply), 100) || t.draftCard.noText),
       oneLine(reply.correctedText ?? reply.postedText ?? "", 200),
       reply.correctedText !== null && t.recent.correcting,
     ]),

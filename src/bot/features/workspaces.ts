@@ -6,7 +6,7 @@ import { LONGEST_WORKSPACE_NAME, listWorkspaces, openWorkspace } from "../../app
 import type { Backend } from "../../app/app.ts";
 import { oneLine } from "../../domain/text/shorten.ts";
 import type { Messages } from "../../wording/messages.ts";
-import { defineButton, defineQuestion, wholeNumber } from "../actions.ts";
+import { defineButton, defineInput, wholeNumber } from "../actions.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
 import { keyboard, lines, MOST_BUTTONS } from "../screen.ts";
@@ -16,7 +16,7 @@ import { invitationScreen } from "./people.ts";
 const admins = (name: string) => ({ name, permission: "admin" }) as const;
 const LIST = defineButton(admins("workspaces"));
 const NEW = defineButton(admins("newWorkspace"));
-const NAME = defineQuestion({ ...admins("workspaceName"), once: true }, z.object({}));
+const NAME = defineInput({ ...admins("workspaceName"), once: true }, z.object({}));
 const WORKSPACE = defineButton(admins("workspace"), wholeNumber);
 const INVITE_OWNER = defineButton(admins("inviteOwner"), wholeNumber);
 
@@ -55,7 +55,7 @@ export function workspacesFeature(app: Backend, features: Features): void {
   features.button(NEW, (ctx) =>
     ask(app, ctx, NAME, {}, { text: ctx.t.workspaces.askName, hint: ctx.t.workspaces.nameHint }),
   );
-  features.question(NAME, async (ctx, text) => {
+  features.input(NAME, async (ctx, text) => {
     if (text === "" || text.length > LONGEST_WORKSPACE_NAME) {
       return refuseTyped(ctx, { refused: "length", min: 1, max: LONGEST_WORKSPACE_NAME });
     }

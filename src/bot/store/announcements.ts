@@ -12,7 +12,7 @@ import { editors, queuePlaces } from "../../db/schema/inbox.ts";
 import { members, telegramAccounts } from "../../db/schema/people.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { shops, workspaces } from "../../db/schema/shops.ts";
-import { cardRequests, cards, chats, shopGroups, summaries } from "../../db/schema/telegram.ts";
+import { chats, draftCardRequests, draftCards, shopGroups, summaries } from "../../db/schema/telegram.ts";
 import { FULL_QUEUE } from "../../domain/queue.ts";
 import { HOUR } from "../../domain/time.ts";
 import { localHour, personIn, quietNow, writable } from "./chats.ts";
@@ -44,7 +44,7 @@ export function countShownIn(app: Backend, { chatId, topicId }: Destination): Pr
 }
 
 /** The revision that answers a row of `card_requests`, given its reply's floor. */
-export const requestedRevision = (floor: Column) => sql`greatest(${cardRequests.revision} + 1, ${floor})`;
+export const requestedRevision = (floor: Column) => sql`greatest(${draftCardRequests.revision} + 1, ${floor})`;
 
 const lately = inSeconds(-EDITING_SECONDS);
 const muted = sql`(${quietNow} or ${chats.pushes} is false)`;
@@ -69,7 +69,7 @@ function waitingByDestination(db: Db, only?: Placeholder) {
       urgent: urgent.mapWith(Boolean).as("urgent"),
       since: sql`greatest(${replies.stateSince}, ${replies.snoozedUntil})`.as("since"),
       // A card from before a snooze ended, or before the deadline drew near, has long scrolled out of sight.
-      cardsSince: sql`greatest(${replies.snoozedUntil}, ${nearDeadlineSince}, '-infinity')`.as("cards_since"),
+      draftCardsSince: sql`greatest(${replies.snoozedUntil}, ${nearDeadlineSince}, '-infinity')`.as("cards_since"),
       waiting: sql`count(*) over (partition by ${chatId}, ${topicId})`.as("waiting"),
     })
     .from(replies)
@@ -81,8 +81,8 @@ function waitingByDestination(db: Db, only?: Placeholder) {
     .as("item");
   return {
     item,
-    itsCards: sql`from ${cards} where ${cards.replyId} = ${item.replyId} and ${cards.chatId} = ${item.chatId}
-      and ${cards.revision} = ${item.revision} and ${cards.sentAt} >= ${item.cardsSince}`,
+    itsDraftCards: sql`from ${draftCards} where ${draftCards.replyId} = ${item.replyId} and ${draftCards.chatId} = ${item.chatId}
+      and ${draftCards.revision} = ${item.revision} and ${draftCards.sentAt} >= ${item.draftCardsSince}`,
     itsWorkspace: eq(workspaces.id, item.workspaceId),
     itsChat: eq(chats.id, item.chatId),
     itsSummary: and(eq(summaries.chatId, item.chatId), eq(summaries.topicId, item.topicId)),
@@ -90,12 +90,12 @@ function waitingByDestination(db: Db, only?: Placeholder) {
 }
 
 /** For each chat, the most pressing card to push: an urgent one, or any while the queue is short. */
-export function cardsToPush(db: Db, only?: Placeholder) {
-  const { item, itsCards, itsWorkspace, itsChat, itsSummary } = waitingByDestination(db, only);
+export function draftCardsToPush(db: Db, only?: Placeholder) {
+  const { item, itsDraftCards, itsWorkspace, itsChat, itsSummary } = waitingByDestination(db, only);
   const { chatId, topicId, replyId, revision } = item;
   // Somebody is at work on it, or is going through the queue and will come to it.
-  const inHand = sql`(exists (select from ${cardRequests} where ${cardRequests.replyId} = ${replyId}
-      and ${requestedRevision(item.revisionFloor)} = ${revision} and ${cardRequests.createdAt} > ${lately})
+  const inHand = sql`(exists (select from ${draftCardRequests} where ${draftCardRequests.replyId} = ${replyId}
+      and ${requestedRevision(item.revisionFloor)} = ${revision} and ${draftCardRequests.createdAt} > ${lately})
     or exists (select from ${editors} where ${editors.replyId} = ${replyId}
       and ${editors.revision} = ${revision} and ${editors.since} > ${lately})
     or exists (select from ${queuePlaces} place join ${members} worker on worker.id = place.person_id
@@ -108,7 +108,7 @@ export function cardsToPush(db: Db, only?: Placeholder) {
     .leftJoin(chats, itsChat)
     .leftJoin(summaries, itsSummary)
     .where(
-      sql`(${item.urgent} or ${item.waiting} < ${FULL_QUEUE}) and not exists (select ${itsCards})
+      sql`(${item.urgent} or ${item.waiting} < ${FULL_QUEUE}) and not exists (select ${itsDraftCards})
         and (${item.urgent} or not ${muted} and not ${inHand})`,
     )
     .orderBy(sql`${chatId}`, sql`${item.urgent} desc`, item.risk, replyId);
@@ -116,7 +116,7 @@ export function cardsToPush(db: Db, only?: Placeholder) {
 
 /** Where a summary is due: of items that nothing has announced, or as a reminder after hours of silence. */
 export function summariesDue(db: Db, only?: Placeholder) {
-  const { item, itsCards, itsWorkspace, itsChat, itsSummary } = waitingByDestination(db, only);
+  const { item, itsDraftCards, itsWorkspace, itsChat, itsSummary } = waitingByDestination(db, only);
   const unannounced = sql`filter (where shown.at is null and ${item.since} > ${summaryAt})`;
   const oldest = sql`min(${item.since}) ${unannounced}`;
   const newest = sql`max(${item.since}) ${unannounced}`;
@@ -135,7 +135,7 @@ export function summariesDue(db: Db, only?: Placeholder) {
     .innerJoin(workspaces, itsWorkspace)
     .leftJoin(chats, itsChat)
     .leftJoin(summaries, itsSummary)
-    .crossJoinLateral(sql`(select max(${cards.sentAt}) as at ${itsCards}) as shown`)
+    .crossJoinLateral(sql`(select max(${draftCards.sentAt}) as at ${itsDraftCards}) as shown`)
     .where(sql`${rested} and not ${muted}`)
     .groupBy(sql`${item.chatId}`, sql`${item.topicId}`)
     .having(sql`${news} or ${forgotten}`);

@@ -7,7 +7,7 @@ import { NOW } from "../../db/database.ts";
 import { notices } from "../../db/schema/notices.ts";
 import { removals } from "../../db/schema/people.ts";
 import { alertDeliveries, doubtDeliveries } from "../../db/schema/telegram.ts";
-import { forgetLostCards } from "./cards.ts";
+import { forgetLostDraftCards } from "./draft-cards.ts";
 
 export async function recordAlert(app: Backend, chatId: number, alertId: number, resolved: boolean): Promise<void> {
   const { db } = unwrap(app);
@@ -31,6 +31,6 @@ export async function recordNotice(app: Backend, id: number): Promise<void> {
 }
 
 export async function recordRemoval(app: Backend, userId: number): Promise<void> {
-  await forgetLostCards(app, userId);
+  await forgetLostDraftCards(app, userId);
   await unwrap(app).db.delete(removals).where(eq(removals.userId, userId));
 }

@@ -7,7 +7,7 @@ import { OUTDATED } from "../../app/seen.ts";
 import { unwrap } from "../../app/unwrap.ts";
 import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
 import { shops } from "../../db/schema/shops.ts";
-import { cardRequests, cards, chats, prompts, shopGroups } from "../../db/schema/telegram.ts";
+import { chats, draftCardRequests, draftCards, inputRequests, shopGroups } from "../../db/schema/telegram.ts";
 import type { Language } from "../../domain/shops.ts";
 import type { Destination } from "./announcements.ts";
 import { changeChat, holdChat } from "./chats.ts";
@@ -37,7 +37,7 @@ export async function servesOthers(app: Backend, { workspaceId }: Member, chatId
 }
 
 /** Sends a shop's cards to a group, in this language. */
-export const moveCards = shopMutation(
+export const moveToGroup = shopMutation(
   "manage",
   async (app, by, { id: shopId }, to: Destination, language: Language) => {
     if (await servesOthers(app, by.member, to.chatId)) throw new Forbidden();
@@ -52,7 +52,7 @@ export const moveCards = shopMutation(
 );
 
 /** Takes a shop's cards back to private chats, unless they have gone to another group since. */
-export const takeCardsBack = shopMutation("manage", async ({ db }, _, shop, { chatId, topicId }: Destination) => {
+export const takeFromGroup = shopMutation("manage", async ({ db }, _, shop, { chatId, topicId }: Destination) => {
   const here = and(eq(shopGroups.shopId, shop.id), eq(shopGroups.chatId, chatId), eq(shopGroups.topicId, topicId));
   return (await db.delete(shopGroups).where(here).returning()).length > 0 ? undefined : OUTDATED;
 });
@@ -62,14 +62,14 @@ export function followMigration(app: Backend, from: number, to: number): Promise
   const { db } = unwrap(app);
   return db.transaction(async (tx) => {
     await tx.update(shopGroups).set({ chatId: to }).where(eq(shopGroups.chatId, from));
-    await tx.update(cardRequests).set({ chatId: to }).where(eq(cardRequests.chatId, from));
+    await tx.update(draftCardRequests).set({ chatId: to }).where(eq(draftCardRequests.chatId, from));
     const [settings] = await tx.select().from(chats).where(eq(chats.id, from));
     await tx
       .insert(chats)
       .values({ ...settings, id: to })
       .onConflictDoNothing();
-    await tx.delete(cards).where(eq(cards.chatId, from));
-    await tx.delete(prompts).where(eq(prompts.chatId, from));
+    await tx.delete(draftCards).where(eq(draftCards.chatId, from));
+    await tx.delete(inputRequests).where(eq(inputRequests.chatId, from));
   });
 }
 
@@ -81,7 +81,7 @@ export function loseGroup(app: Backend, chatId: number, topicId?: number): Promi
     for (const { shopId } of await tx.delete(shopGroups).where(lost).returning())
       await raiseAlert(tx, shopId, "group_lost");
     if (topicId) return;
-    await tx.delete(cardRequests).where(eq(cardRequests.chatId, chatId));
-    await tx.delete(cards).where(eq(cards.chatId, chatId));
+    await tx.delete(draftCardRequests).where(eq(draftCardRequests.chatId, chatId));
+    await tx.delete(draftCards).where(eq(draftCards.chatId, chatId));
   });
 }

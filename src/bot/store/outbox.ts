@@ -28,14 +28,14 @@ import { replies } from "../../db/schema/replies.ts";
 import { alerts, shops, workspaces } from "../../db/schema/shops.ts";
 import {
   alertDeliveries,
-  cardRequests,
-  cards,
   chats,
   doubtDeliveries,
+  draftCardRequests,
+  draftCards,
   shopGroups,
   TAPPED,
 } from "../../db/schema/telegram.ts";
-import { cardsToPush, requestedRevision, summariesDue } from "./announcements.ts";
+import { draftCardsToPush, requestedRevision, summariesDue } from "./announcements.ts";
 import { personIn, quietNow, writable } from "./chats.ts";
 
 // Cards are not queued for Telegram. What a chat is owed follows from comparing what it was shown with what is true
@@ -50,11 +50,11 @@ function tagged<const Tag, Row>(tag: Tag, find: (db: Db, only?: Placeholder) => 
   };
 }
 
-const outdated = tagged({ type: "edit" }, outdatedCards);
-const pushes = tagged({ type: "card" }, cardsToPush);
+const outdated = tagged({ type: "edit" }, outdatedDraftCards);
+const pushes = tagged({ type: "card" }, draftCardsToPush);
 
 /** Each gives at most a row for each chat or topic. */
-const AWAITED = [tagged({ type: "card" }, askedCards), tagged({ type: "next" }, owedNextItem)];
+const AWAITED = [tagged({ type: "card" }, askedDraftCards), tagged({ type: "next" }, owedNextItem)];
 const NEWS = [
   tagged({ type: "alert" }, untoldAlerts),
   tagged({ type: "notice" }, unsentNotices),
@@ -97,12 +97,14 @@ const mayBeShownIn = (chatId: Column) => or(lt(chatId, 0), shopsOf(personIn(chat
 const privateChat = telegramAccounts.userId;
 const theirAccount = eq(telegramAccounts.personId, members.id);
 
-function askedCards(db: Db, only?: Placeholder) {
-  const { chatId } = cardRequests;
+function askedDraftCards(db: Db, only?: Placeholder) {
+  const { chatId } = draftCardRequests;
   const shown = db
-    .select({ replyId: cards.replyId })
-    .from(cards)
-    .where(and(eq(cards.replyId, replies.id), eq(cards.chatId, chatId), eq(cards.revision, replies.revision)));
+    .select({ replyId: draftCards.replyId })
+    .from(draftCards)
+    .where(
+      and(eq(draftCards.replyId, replies.id), eq(draftCards.chatId, chatId), eq(draftCards.revision, replies.revision)),
+    );
   return db
     .selectDistinctOn([chatId], {
       chatId,
@@ -110,10 +112,10 @@ function askedCards(db: Db, only?: Placeholder) {
       replyId: replies.id,
       revision: replies.revision,
     })
-    .from(cardRequests)
+    .from(draftCardRequests)
     .innerJoin(
       replies,
-      and(eq(replies.id, cardRequests.replyId), eq(replies.revision, requestedRevision(replies.revisionFloor))),
+      and(eq(replies.id, draftCardRequests.replyId), eq(replies.revision, requestedRevision(replies.revisionFloor))),
     )
     .innerJoin(shops, eq(shops.id, replies.shopId))
     .leftJoin(shopGroups, and(eq(shopGroups.shopId, shops.id), eq(shopGroups.chatId, chatId)))
@@ -138,8 +140,8 @@ function owedNextItem(db: Db, only?: Placeholder) {
     .where(and(gt(queuePlaces.keptUntil, NOW), notExists(stillTheirs), writable(privateChat, only)));
 }
 
-function outdatedCards(db: Db, only?: Placeholder) {
-  const { chatId, messageId, replyId, revision, shownVersion } = cards;
+function outdatedDraftCards(db: Db, only?: Placeholder) {
+  const { chatId, messageId, replyId, revision, shownVersion } = draftCards;
   const stillTheirs = db
     .select({ id: replies.id })
     .from(replies)
@@ -147,8 +149,8 @@ function outdatedCards(db: Db, only?: Placeholder) {
     .where(and(eq(replies.id, replyId), mayBeShownIn(chatId)));
   return db
     .selectDistinctOn([chatId], { chatId, messageId, replyId, revision, shownVersion })
-    .from(cards)
-    .where(and(lt(shownVersion, cards.wantedVersion), writable(chatId, only), exists(stillTheirs)))
+    .from(draftCards)
+    .where(and(lt(shownVersion, draftCards.wantedVersion), writable(chatId, only), exists(stillTheirs)))
     .orderBy(chatId, sql`${shownVersion} = ${TAPPED} desc`, sql`${messageId} desc`);
 }
 

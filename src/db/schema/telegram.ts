@@ -25,7 +25,7 @@ export const chats = pgTable("chats", {
 export const TAPPED = -1;
 
 /** A Telegram message that shows one revision of a reply. */
-export const cards = pgTable(
+export const draftCards = pgTable(
   "cards",
   {
     chatId: wholeNumber().notNull(),
@@ -45,7 +45,7 @@ export const cards = pgTable(
 );
 
 /** The chat in which a person asked for a change to this revision. It is owed the card of the next one. */
-export const cardRequests = pgTable("card_requests", {
+export const draftCardRequests = pgTable("card_requests", {
   replyId: replyId().primaryKey(),
   revision: integer().notNull(),
   chatId: wholeNumber().notNull(),
@@ -60,7 +60,7 @@ export const summaries = pgTable(
 );
 
 /** The bot has asked a person to type something, in the message with this id. */
-export const prompts = pgTable(
+export const inputRequests = pgTable(
   "prompts",
   {
     chatId: wholeNumber().notNull(),
@@ -74,7 +74,7 @@ export const prompts = pgTable(
     /** Set when the text is for a reply. */
     replyId: wholeNumber().references(() => replies.id, { onDelete: "cascade" }),
     revision: integer(),
-    /** A later prompt came, so this one takes only a message that replies to it. */
+    /** A later input request came, so this one takes only a message that replies to it. */
     overtaken: boolean().notNull().default(false),
     createdAt: createdAt(),
   },

@@ -1,6 +1,6 @@
 import { contentWords, countShared } from "../text/content-words.ts";
 
-interface AskedQuestion {
+interface AskedInput {
   /** Tells one product of one shop from another. */
   productKey: string;
   product: string;
@@ -16,7 +16,7 @@ type Gap<Question> = [Question, ...Question[]];
 const SAME_SUBJECT = 0.6;
 
 /** What buyers keep asking that cards don't say, most asked first. Takes questions newest first. */
-export function rankGaps<Question extends AskedQuestion>(questions: readonly Question[]): Gap<Question>[] {
+export function rankGaps<Question extends AskedInput>(questions: readonly Question[]): Gap<Question>[] {
   const byProduct = new Map<string, { words: Set<string>; asked: Gap<Question> }[]>();
   for (const question of questions) {
     const title = contentWords(question.product);

@@ -9,7 +9,7 @@ export const basics: typeof ru = {
     manager: "You are a manager: you decide what buyers are told. Whatever needs a decision is in the queue: /queue.",
     analyst: "You are an analyst: you see the shops' figures and reports. Your colleagues approve the replies.",
   },
-  aboutCards:
+  aboutDrafts:
     "• Publish sends exactly the text that you see. You have a few seconds to undo it.\n" +
     "• Edit: you write your own text.\n" +
     "• Rewrite: you give the model a wish, such as “shorter”.\n" +

@@ -25,7 +25,7 @@ export const facts: typeof ru = {
     },
     confirmRemoval: "Remove this fact? I will stop using it, and unsent drafts that rest on it will be written again.",
     proposed: "The new text, not saved yet:",
-    correctPrompt: "✏️ Type what is true. I will show it to you before saving. To cancel: /cancel",
+    askForCorrection: "✏️ Type what is true. I will show it to you before saving. To cancel: /cancel",
     correctHint: "The right answer",
     buttons: {
       confirm: "Confirm",

@@ -1,7 +1,7 @@
 import { alerts } from "./alerts.ts";
 import { analyst } from "./analyst.ts";
 import { basics } from "./basics.ts";
-import { cards } from "./cards.ts";
+import { drafts } from "./drafts.ts";
 import { evals } from "./evals.ts";
 import { facts } from "./facts.ts";
 import { files } from "./files.ts";
@@ -17,7 +17,7 @@ import { voice } from "./voice.ts";
 
 export const ru = {
   ...basics,
-  ...cards,
+  ...drafts,
   ...queue,
   ...people,
   ...facts,

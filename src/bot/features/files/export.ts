@@ -4,11 +4,11 @@ import { EXPORT_PERIODS, requestExport } from "../../../app/replies/history/expo
 import { ownShops } from "../../../app/shops/find-shop.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
-import { LABEL_ROOM } from "../../cards/shop-buttons.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { keyboard, MOST_BUTTONS, ticked } from "../../screen.ts";
 import { refuse, show } from "../../taps.ts";
+import { LABEL_ROOM } from "../../views/shop-buttons.ts";
 
 // A shop of 0 is all of the person's shops.
 const SHOP = defineButton({ name: "exportShop", permission: "decide" }, wholeNumber);

@@ -10,9 +10,9 @@ import { oneLine } from "../../../domain/text/shorten.ts";
 import type { Messages } from "../../../wording/messages.ts";
 import { badRowLines, formatName, outcomeLines, warningLines } from "../../../wording/sales-imports.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
-import { LABEL_ROOM } from "../../cards/shop-buttons.ts";
 import type { Reader } from "../../features.ts";
 import { keyboard, MOST_BUTTONS, type Screen } from "../../screen.ts";
+import { LABEL_ROOM } from "../../views/shop-buttons.ts";
 import { aboutFile, CANCEL } from "./screens.ts";
 
 /** Both name the file, then the shop. */

@@ -13,9 +13,9 @@ import { roubles, whole } from "../../../wording/numbers.ts";
 import { placeText } from "../../../wording/sales-imports.ts";
 import { verdictOf } from "../../../wording/workbooks.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
-import { LABEL_ROOM } from "../../cards/shop-buttons.ts";
 import type { Reader } from "../../features.ts";
 import { keyboard, lines, MOST_BUTTONS, type Screen, ticked } from "../../screen.ts";
+import { LABEL_ROOM } from "../../views/shop-buttons.ts";
 
 const onFile = (name: string) => ({ name, permission: "decide" }) as const;
 export const START = defineButton(onFile("fileStart"), wholeNumber);

@@ -5,7 +5,7 @@ import type { OptionChanges } from "../../../app/models/manage-models.ts";
 import { listModels, setOptions, syncModels } from "../../../app/models/manage-models.ts";
 import { APIS, hasNativeApi, OPTION_LIMITS, parsePrice } from "../../../domain/models/catalogue.ts";
 import { entryFacts, syncLine, withProvider } from "../../../wording/models.ts";
-import { defineButton, defineQuestion, wholeNumber } from "../../actions.ts";
+import { defineButton, defineInput, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { keyboard, lines, paged, ticked } from "../../screen.ts";
@@ -17,7 +17,7 @@ const SYNC = defineButton(forAdmins("catalogueSync"));
 const MODEL = defineButton(forAdmins("model"), wholeNumber);
 const OPTION = defineButton(forAdmins("modelOption"), wholeNumber, z.enum(["reason", "dont", ...APIS]));
 const ASK_OPTION = defineButton(forAdmins("modelAsk"), wholeNumber, typedOption);
-const OPTION_VALUE = defineQuestion(forAdmins("modelValue"), z.object({ key: z.int(), option: typedOption }));
+const OPTION_VALUE = defineInput(forAdmins("modelValue"), z.object({ key: z.int(), option: typedOption }));
 
 function typedChange(option: "cap" | "price", text: string): OptionChanges | undefined {
   if (option === "cap")
@@ -103,7 +103,7 @@ export function catalogueFeature(app: Backend, features: Features): void {
       { text: question(ctx, option), hint: option === "cap" ? "2000" : "0.1 0.2" },
     ),
   );
-  features.question(OPTION_VALUE, async (ctx, text, { key, option }) => {
+  features.input(OPTION_VALUE, async (ctx, text, { key, option }) => {
     const changes = typedChange(option, text);
     if (changes) return showModel(ctx, key, changes);
     await refuse(ctx, question(ctx, option));

@@ -20,7 +20,7 @@ import { fromRoubles } from "../../../domain/models/cost.ts";
 import { may } from "../../../domain/people.ts";
 import type { Messages } from "../../../wording/messages.ts";
 import { roubles, whole } from "../../../wording/numbers.ts";
-import { defineButton, defineQuestion, wholeNumber } from "../../actions.ts";
+import { defineButton, defineInput, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { keyboard, lines, paged } from "../../screen.ts";
@@ -30,12 +30,12 @@ import { titleOf } from "../workspaces.ts";
 const purposePart = z.enum(PURPOSES);
 const BUDGET = defineButton({ name: "budget", permission: "manage" });
 const CAP = defineButton({ name: "cap", permission: "manage" }, purposePart);
-const CAP_AMOUNT = defineQuestion({ name: "capAmount", permission: "manage" }, z.object({ purpose: purposePart }));
+const CAP_AMOUNT = defineInput({ name: "capAmount", permission: "manage" }, z.object({ purpose: purposePart }));
 const DRAFT_HELD = defineButton({ name: "draftHeld", permission: "manage" }, wholeNumber);
 const CEILING_LIST = defineButton({ name: "ceilingList", permission: "admin" }, wholeNumber);
 const CEILINGS = defineButton({ name: "ceilings", permission: "admin" }, wholeNumber);
 const CEILING = defineButton({ name: "ceiling", permission: "admin" }, wholeNumber, purposePart);
-const CEILING_AMOUNT = defineQuestion(
+const CEILING_AMOUNT = defineInput(
   { name: "ceilingAmount", permission: "admin" },
   z.object({ workspaceId: z.int(), purpose: purposePart }),
 );
@@ -92,7 +92,7 @@ export function budgetFeature(app: Backend, features: Features): void {
     const text = words.ask(words.purposes[purpose], roubles(ctx.t, ceiling));
     await ask(app, ctx, CAP_AMOUNT, { purpose }, { text, hint: words.hint });
   });
-  features.question(CAP_AMOUNT, async (ctx, text, { purpose }) => {
+  features.input(CAP_AMOUNT, async (ctx, text, { purpose }) => {
     const amount = parseRoubles(text);
     if (amount !== undefined && (await setCap(app, ctx.actor, purpose, fromRoubles(amount)))) return showBudget(ctx);
     return refuseAmount(ctx, (await budgetOf(ctx.actor, purpose)).ceiling);
@@ -166,7 +166,7 @@ export function ceilingsFeature(app: Backend, features: Features): void {
     const text = `${titleOf(ctx.t, workspace)}\n${words.askCeiling(words.purposes[purpose])}`;
     await ask(app, ctx, CEILING_AMOUNT, { workspaceId, purpose }, { text, hint: words.hint });
   });
-  features.question(CEILING_AMOUNT, async (ctx, text, { workspaceId, purpose }) => {
+  features.input(CEILING_AMOUNT, async (ctx, text, { workspaceId, purpose }) => {
     const amount = parseRoubles(text);
     if (amount === undefined || amount > LARGEST_BUDGET_ROUBLES) {
       return refuseAmount(ctx, fromRoubles(LARGEST_BUDGET_ROUBLES));

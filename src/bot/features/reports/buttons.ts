@@ -5,8 +5,8 @@ import { PERIODS } from "../../../domain/reports/terms.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";
 import type { Messages } from "../../../wording/messages.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
-import { fittedRows, LABEL_ROOM } from "../../cards/shop-buttons.ts";
 import { pageButtons } from "../../screen.ts";
+import { fittedRows, LABEL_ROOM } from "../../views/shop-buttons.ts";
 
 /** A period, a shop or 0 for all, and the page of the shops' buttons. */
 export const STATS = defineButton({ name: "stats", permission: "see" }, z.enum(PERIODS), wholeNumber, wholeNumber);

@@ -11,11 +11,11 @@ import { DAY } from "../../../domain/time.ts";
 import { dayAndTime } from "../../../wording/dates.ts";
 import { duration, roubles } from "../../../wording/numbers.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
-import { QUEUE } from "../../cards/queue-text.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features, Reader } from "../../features.ts";
 import { keyboard, lines, type Screen, ticked } from "../../screen.ts";
 import { refuse, say, show } from "../../taps.ts";
+import { QUEUE } from "../../views/queue-text.ts";
 import { STATS } from "./buttons.ts";
 import { figureLines } from "./figure-lines.ts";
 

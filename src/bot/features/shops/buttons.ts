@@ -2,8 +2,8 @@ import { z } from "zod";
 import { MARKETPLACES } from "../../../domain/marketplace.ts";
 import { BACKLOG_CHOICES } from "../../../domain/setup/backlog.ts";
 import { MODES } from "../../../domain/shops.ts";
-import { defineButton, defineQuestion, seenPart, wholeNumber } from "../../actions.ts";
-import { ZONES } from "../../cards/zone-buttons.ts";
+import { defineButton, defineInput, seenPart, wholeNumber } from "../../actions.ts";
+import { ZONES } from "../../views/zone-buttons.ts";
 import { owners, stepPart } from "../voice/frame.ts";
 
 export const SHOPS = defineButton({ name: "shops", permission: "see" });
@@ -28,4 +28,4 @@ export const SETUP_MODE = defineButton(owners("setupMode"), wholeNumber, z.enum(
 export const BACKLOG = defineButton(owners("setupBacklog"), wholeNumber, z.enum(BACKLOG_CHOICES), seenPart);
 export const CANCEL = defineButton(owners("setupCancel"), wholeNumber, stepPart);
 
-export const TOKEN = defineQuestion(owners("token"), z.object({ setupId: z.int() }));
+export const TOKEN = defineInput(owners("token"), z.object({ setupId: z.int() }));

@@ -13,13 +13,13 @@ import { LONGEST_SHOP_NAME, shopName } from "../../../domain/shops.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";
 import { secondsSince } from "../../../domain/time.ts";
 import { expiryText } from "../../../wording/tokens.ts";
-import { defineQuestion } from "../../actions.ts";
-import { SHOP, SHOP_TOKEN } from "../../cards/shop-buttons.ts";
-import { timeIn, zoneRows } from "../../cards/zone-buttons.ts";
+import { defineInput } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { keyboard, lines, MOST_BUTTONS, ticked } from "../../screen.ts";
 import { ask, refuse, say, show } from "../../taps.ts";
+import { SHOP, SHOP_TOKEN } from "../../views/shop-buttons.ts";
+import { timeIn, zoneRows } from "../../views/zone-buttons.ts";
 import { inShop, MODE, owners, page, VOICE } from "../voice/frame.ts";
 import {
   ADD_SHOP,
@@ -35,8 +35,8 @@ import {
 } from "./buttons.ts";
 
 const ofShop = z.object({ shopId: z.int() });
-const NAME = defineQuestion(owners("shopName"), ofShop);
-const DELETION = defineQuestion(owners("shopDeletion"), ofShop);
+const NAME = defineInput(owners("shopName"), ofShop);
+const DELETION = defineInput(owners("shopDeletion"), ofShop);
 
 const DEADLINE_HOURS = [2, 4, 6, 12, 24, 48];
 const LONGEST_LABEL = 32;
@@ -108,7 +108,7 @@ export function manageFeature(app: Backend, features: Features): void {
       ask(app, ctx, NAME, { shopId: id }, { text: ctx.t.shops.askName(name), hint: ctx.t.shops.nameHint }),
     ),
   );
-  features.question(NAME, async (ctx, text, { shopId }) => {
+  features.input(NAME, async (ctx, text, { shopId }) => {
     const name = shopName(text);
     const renamed = name && (await renameShop(app, ctx.actor, shopId, name));
     if (renamed) return showShop(ctx, renamed);
@@ -170,7 +170,7 @@ export function manageFeature(app: Backend, features: Features): void {
       ask(app, ctx, DELETION, { shopId: id }, { text: ctx.t.shops.confirmDelete(name), hint: ctx.t.shops.nameHint }),
     ),
   );
-  features.question(DELETION, async (ctx, text, { shopId }) => {
+  features.input(DELETION, async (ctx, text, { shopId }) => {
     const shop = await ownShop(app, ctx.actor, shopId, "manage");
 
     if (!sameName(text, shop.name)) {

@@ -11,9 +11,9 @@ import { MODES } from "../../../domain/shops.ts";
 import type { Messages } from "../../../wording/messages.ts";
 import { roubles, whole } from "../../../wording/numbers.ts";
 import { refusedText } from "../../../wording/tokens.ts";
-import { SHOP } from "../../cards/shop-buttons.ts";
 import type { Reader } from "../../features.ts";
 import { keyboard, lines, type Screen } from "../../screen.ts";
+import { SHOP } from "../../views/shop-buttons.ts";
 import { VOICE } from "../voice/frame.ts";
 import {
   ADD_SHOP,

@@ -23,11 +23,11 @@ import { setupDetails, showTrial } from "../../../app/onboarding/setup/trial.ts"
 import { ownShop } from "../../../app/shops/find-shop.ts";
 import { SETUP_LIMITS } from "../../../domain/setup/steps.ts";
 import { accessText } from "../../../wording/tokens.ts";
-import { SHOP, SHOP_TOKEN } from "../../cards/shop-buttons.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { keyboard, lines } from "../../screen.ts";
 import { answerTap, refuse, say, show, warnIfOutdated } from "../../taps.ts";
+import { SHOP, SHOP_TOKEN } from "../../views/shop-buttons.ts";
 import {
   ADD_SHOP,
   BACKLOG,

@@ -8,7 +8,7 @@ import { bareToken, clientIdIn, tokenIn } from "../../../domain/tokens.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { deleteSecret, tokenInMessage } from "../../secrets.ts";
-import { findPrompt } from "../../store/prompts.ts";
+import { findInputRequest } from "../../store/input-requests.ts";
 import { ask } from "../../taps.ts";
 import { TOKEN } from "./buttons.ts";
 
@@ -63,8 +63,13 @@ export function tokenEntry(app: Backend, features: Features): void {
   }
 
   async function askedFor(ctx: BotContext): Promise<Setup | undefined> {
-    const prompt = await findPrompt(app, ctx.privateChatId, ctx.member.id, ctx.message?.reply_to_message?.message_id);
-    return prompt?.purpose === TOKEN.name ? awaiting(ctx, TOKEN.subject.parse(prompt.subject)) : undefined;
+    const request = await findInputRequest(
+      app,
+      ctx.privateChatId,
+      ctx.member.id,
+      ctx.message?.reply_to_message?.message_id,
+    );
+    return request?.purpose === TOKEN.name ? awaiting(ctx, TOKEN.subject.parse(request.subject)) : undefined;
   }
 
   features.first.on("message", async (ctx, next) => {
@@ -76,7 +81,7 @@ export function tokenEntry(app: Backend, features: Features): void {
 
     const deleting = deleteSecret(ctx);
     if (!inPrivate) return answer(ctx, ctx.t.tokens.inGroup, await fate(ctx, deleting));
-    // Fetching a token may take longer than a prompt lasts.
+    // Fetching a token may take longer than an input request lasts.
     const setup =
       (await askedFor(ctx)) ??
       (await unfinishedSetups(app, ctx.actor).catch(unlessForbidden))?.findLast(
@@ -87,7 +92,7 @@ export function tokenEntry(app: Backend, features: Features): void {
   });
 
   // The question stays open until a token is accepted, so that a second try is deleted too, whatever it looks like.
-  features.question(
+  features.input(
     TOKEN,
     async (ctx, text, { setupId }) => {
       const clientId = clientIdIn(text);

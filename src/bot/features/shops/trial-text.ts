@@ -22,7 +22,7 @@ function entry(t: Messages, row: TrialDraft): FormattedString {
   const { trial } = t.setup;
   const stars = message.rating === null ? "" : "★".repeat(message.rating) + "☆".repeat(5 - message.rating);
   const heading = `${number + 1}. ${stars} ${oneLine(message.product, LONGEST.product)}`;
-  const review = oneLine(buyerWords(message), LONGEST.review) || t.card.noText;
+  const review = oneLine(buyerWords(message), LONGEST.review) || t.draftCard.noText;
   const reasons = (draft?.flags ?? []).map((flag) => reasonLine(t, flag)).join("\n");
   const verdict = goesOut("auto", row) ? trial.clean : `${trial.held}\n${shorten(reasons, LONGEST.reasons)}`;
   const reply = draft?.text && shorten(draft.text, ROOM - heading.length - review.length - verdict.length);

@@ -26,7 +26,7 @@ import { UserError } from "../../../domain/user-error.ts";
 import type { Messages } from "../../../wording/messages.ts";
 import { shortName } from "../../../wording/models.ts";
 import { roubles } from "../../../wording/numbers.ts";
-import { defineButton, defineQuestion, wholeNumber } from "../../actions.ts";
+import { defineButton, defineInput, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { keyboard, lines, ticked } from "../../screen.ts";
@@ -39,7 +39,7 @@ const STEPS = ["brands", "queries", "own", "rivals", "task"] as const;
 type Step = (typeof STEPS)[number];
 
 const digest = z.string().regex(/^\w{1,12}$/);
-const TYPED = defineQuestion(forAnalysts("studyText"), z.object({ step: z.enum(STEPS) }));
+const TYPED = defineInput(forAnalysts("studyText"), z.object({ step: z.enum(STEPS) }));
 /** A product by a digest of its title, or `0` to type one. */
 const PRODUCT = defineButton(forAnalysts("studyCard"), digest);
 const TUNE = defineButton(
@@ -97,8 +97,8 @@ export function setupFeature(app: Backend, features: Features): void {
 
   async function askFor(ctx: BotContext, step: Step, setup: StudySetup): Promise<void> {
     const { setup: words } = ctx.t.studies;
-    const cards = await productOffers(app, ctx.actor);
-    const goods = cards.titles.map(
+    const draftCards = await productOffers(app, ctx.actor);
+    const goods = draftCards.titles.map(
       (title) =>
         title
           .split(/[«,"(]/)[0]
@@ -106,7 +106,7 @@ export function setupFeature(app: Backend, features: Features): void {
           .toLowerCase() ?? "",
     );
     const examples = {
-      brands: words.brandsExample(cards.brands[0] ?? cards.shops[0] ?? "…"),
+      brands: words.brandsExample(draftCards.brands[0] ?? draftCards.shops[0] ?? "…"),
       queries: [...new Set(goods)].slice(0, 5).map(words.queryExample).join("\n"),
       rivals: [
         words.rivalName,
@@ -200,7 +200,7 @@ export function setupFeature(app: Backend, features: Features): void {
       ? proceed(ctx, { kind, systems: [first], repetitions: 3, everyDays: 0 })
       : refuse(ctx, ctx.t.studies.setup.noSystems));
   });
-  features.question(TYPED, (ctx, text, { step }) =>
+  features.input(TYPED, (ctx, text, { step }) =>
     withSetup(ctx, async (setup) => {
       const added = read(ctx.t, step, text, setup);
       if (typeof added !== "string") return proceed(ctx, { ...setup, ...added });

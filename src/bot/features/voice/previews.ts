@@ -17,7 +17,7 @@ export function previewsFeature(app: Backend, features: Features): void {
       const { change, changed } = settled;
       const draw =
         change.setting === "templates" ? templateScreen(app, ctx, change.stars) : textScreen(t, change.setting);
-      return showChanged(ctx, changed, draw, choice === "save" ? t.voice.saved : t.prompts.cancelled);
+      return showChanged(ctx, changed, draw, choice === "save" ? t.voice.saved : t.inputRequests.cancelled);
     }),
   );
 }

@@ -17,7 +17,7 @@ import { oneLine } from "../../../domain/text/shorten.ts";
 import type { Product } from "../../../domain/voice/products.ts";
 import { STARS, voiceIn } from "../../../domain/voice/voice.ts";
 import type { Messages } from "../../../wording/messages.ts";
-import { defineButton, defineQuestion, seenPart, wholeNumber } from "../../actions.ts";
+import { defineButton, defineInput, seenPart, wholeNumber } from "../../actions.ts";
 import type { Features, Reader } from "../../features.ts";
 import { keyboard, lines, pageButtons, type Screen, ticked } from "../../screen.ts";
 import { ask, refuse, say, show } from "../../taps.ts";
@@ -36,7 +36,7 @@ const PRODUCT = defineButton(owners("productRule"), wholeNumber, wholeNumber, wh
 const SET_PRODUCT = defineButton(owners("productRuleSet"), wholeNumber, wholeNumber, wholeNumber, choicePart, seenPart);
 const RESET = defineButton(owners("productRulesReset"), wholeNumber, stepPart, seenPart);
 const FIND = defineButton(owners("productFind"), wholeNumber);
-const QUERY = defineQuestion(owners("productFind"), z.object({ shopId: z.int() }));
+const QUERY = defineInput(owners("productFind"), z.object({ shopId: z.int() }));
 
 function choiceName({ voice: { mode: t } }: Messages, shop: Shop, mode?: Mode): string {
   return mode ? t.names[mode] : `${t.asShop} (${t.names[shop.mode].toLowerCase()})`;
@@ -168,7 +168,7 @@ export function rulesFeature(app: Backend, features: Features): void {
       );
     }),
   );
-  features.question(QUERY, (ctx, query, { shopId }) =>
+  features.input(QUERY, (ctx, query, { shopId }) =>
     inShop(app, async (_, shop) => {
       const { t } = ctx;
       const { mode, again } = t.voice;

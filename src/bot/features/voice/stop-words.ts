@@ -8,7 +8,7 @@ import { stopWordsIn } from "../../../domain/voice/stop-words.ts";
 import { voiceIn } from "../../../domain/voice/voice.ts";
 import type { Messages } from "../../../wording/messages.ts";
 import { reasonLine } from "../../../wording/reasons.ts";
-import { defineButton, defineQuestion, seenPart, wholeNumber } from "../../actions.ts";
+import { defineButton, defineInput, seenPart, wholeNumber } from "../../actions.ts";
 import type { Features } from "../../features.ts";
 import { keyboard, lines, type Screen } from "../../screen.ts";
 import { ask, say, show } from "../../taps.ts";
@@ -18,7 +18,7 @@ const purposePart = z.enum(["add", "remove", "test"]);
 export const STOP_WORDS = defineButton(owners("stopWords"), wholeNumber);
 const WRITE = defineButton(owners("stopWordsWrite"), wholeNumber, purposePart);
 const RESET = defineButton(owners("stopWordsReset"), wholeNumber, stepPart, seenPart);
-const TYPED = defineQuestion(owners("stopWords"), z.object({ shopId: z.int(), purpose: purposePart }));
+const TYPED = defineInput(owners("stopWords"), z.object({ shopId: z.int(), purpose: purposePart }));
 
 const listScreen = (t: Messages) => (shop: Shop) => {
   const { stopWords: words, pages, reset } = t.voice;
@@ -57,7 +57,7 @@ export function stopWordsFeature(app: Backend, features: Features): void {
       return ask(app, ctx, TYPED, { shopId: shop.id, purpose }, wording);
     }),
   );
-  features.question(TYPED, (ctx, text, { shopId, purpose }) =>
+  features.input(TYPED, (ctx, text, { shopId, purpose }) =>
     inShop(app, async (_, shop) => {
       if (purpose === "test") return say(ctx, testScreen(ctx.t, shop, text));
       const change = purpose === "add" ? addStopWords : removeStopWords;

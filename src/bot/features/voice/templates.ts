@@ -17,12 +17,12 @@ import { signedTemplate, wordingsOf } from "../../../domain/voice/templates.ts";
 import { STARS, type VoiceSettings, voiceIn, withWording } from "../../../domain/voice/voice.ts";
 import { day } from "../../../wording/dates.ts";
 import type { Messages } from "../../../wording/messages.ts";
-import { defineButton, defineQuestion, seenPart, wholeNumber } from "../../actions.ts";
-import { TEMPLATE } from "../../cards/buttons.ts";
+import { defineButton, defineInput, seenPart, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { keyboard, lines, type Screen } from "../../screen.ts";
 import { answerTap, ask, refuse, say, show } from "../../taps.ts";
+import { TEMPLATE } from "../../views/draft-card-buttons.ts";
 import {
   backToVoice,
   confirmReset,
@@ -41,7 +41,7 @@ export const TEMPLATES = defineButton(owners("templates"), wholeNumber);
 const OPEN = defineButton(owners("templateOpen"), wholeNumber, starsPart);
 const WRITE = defineButton(owners("templateWrite"), wholeNumber, starsPart);
 const RESET = defineButton(owners("templateReset"), wholeNumber, starsPart, stepPart, seenPart);
-const TYPED = defineQuestion(owners("template"), z.object({ shopId: z.int(), stars: z.int() }));
+const TYPED = defineInput(owners("template"), z.object({ shopId: z.int(), stars: z.int() }));
 
 const deciders = (name: string) => ({ name, permission: "decide", where: "anywhere" }) as const;
 const APPROVE = defineButton(deciders("templateYes"), wholeNumber, starsPart, z.string());
@@ -168,7 +168,7 @@ export function templatesFeature(app: Backend, features: Features): void {
       return ask(app, ctx, TYPED, { shopId: shop.id, stars }, { text, hint: template.hint, current });
     }),
   );
-  features.question(TYPED, (ctx, text, { shopId, stars }) =>
+  features.input(TYPED, (ctx, text, { shopId, stars }) =>
     inShop(app, async (_, shop) => {
       const { t } = ctx;
       const typed = await previewTemplates(app, ctx.actor, shop.id, stars, text);

@@ -21,7 +21,7 @@ import {
   withWording,
 } from "../../../domain/voice/voice.ts";
 import type { Messages } from "../../../wording/messages.ts";
-import { defineButton, defineQuestion, seenPart, wholeNumber } from "../../actions.ts";
+import { defineButton, defineInput, seenPart, wholeNumber } from "../../actions.ts";
 import type { Features, Reader } from "../../features.ts";
 import { keyboard, lines, type Screen, ticked } from "../../screen.ts";
 import { ask, show } from "../../taps.ts";
@@ -43,7 +43,7 @@ const settingPart = z.enum(TEXT_SETTINGS);
 export const TEXT = defineButton(owners("voiceText"), wholeNumber, settingPart);
 const WRITE = defineButton(owners("voiceWrite"), wholeNumber, settingPart);
 const RESET = defineButton(owners("voiceReset"), wholeNumber, settingPart, stepPart, seenPart);
-const TYPED = defineQuestion(owners("voiceText"), z.object({ shopId: z.int(), setting: settingPart }));
+const TYPED = defineInput(owners("voiceText"), z.object({ shopId: z.int(), setting: settingPart }));
 export const TONE = defineButton(owners("tone"), wholeNumber);
 const SET_TONE = defineButton(owners("toneSet"), wholeNumber, z.enum(TONES));
 
@@ -105,7 +105,7 @@ export function textsFeature(app: Backend, features: Features): void {
       return ask(app, ctx, TYPED, { shopId: shop.id, setting }, wording);
     }),
   );
-  features.question(TYPED, (ctx, text, { shopId, setting }) =>
+  features.input(TYPED, (ctx, text, { shopId, setting }) =>
     inShop(app, async (_, shop) => {
       const { t } = ctx;
       const typed = await previewText(app, ctx.actor, shop.id, setting, text);

@@ -16,22 +16,22 @@ const BUYER_WORDS = { least: 200, most: 2000, folded: 400 };
 const LONGEST_VARIANT = 30;
 
 function status(t: Messages, view: DraftView): string {
-  if (view.rewriting) return t.card.rewriting;
-  if (view.snoozedUntil) return t.card.snoozed(dayAndTime(view.snoozedUntil, view.timeZone));
-  if (view.correcting && view.state === "awaiting_approval") return t.card.correcting;
+  if (view.rewriting) return t.draftCard.rewriting;
+  if (view.snoozedUntil) return t.draftCard.snoozed(dayAndTime(view.snoozedUntil, view.timeZone));
+  if (view.correcting && view.state === "awaiting_approval") return t.draftCard.correcting;
   if (view.state === "needs_attention" && view.draft.flags.some(({ kind }) => kind === "unconfirmed"))
-    return t.card.unconfirmed;
+    return t.draftCard.unconfirmed;
   const held = view.state === "approved" && view.paused;
-  const state = view.inModeration ? t.card.inModeration : held ? t.card.paused : t.states[view.state];
+  const state = view.inModeration ? t.draftCard.inModeration : held ? t.draftCard.paused : t.states[view.state];
   // The red dot stands in for the state's own sign.
-  if (view.urgent) return `${t.card.urgent} · ${state.replace(/^\S+ /, "")}`;
+  if (view.urgent) return `${t.draftCard.urgent} · ${state.replace(/^\S+ /, "")}`;
   const decided = view.decidedBy && !isOneOf(view.state, ["received", "drafting", "answered_elsewhere", "withdrawn"]);
   return decided ? `${state} · ${shorten(view.decidedBy ?? "", 40)}` : state;
 }
 
 function purchaseLine(t: Messages, { purchase }: BuyerMessage): string {
   const { size, colour, fit, outcome } = purchase ?? {};
-  const words = t.card.purchase;
+  const words = t.draftCard.purchase;
   return [
     size && words.size(shorten(size, LONGEST_VARIANT)),
     colour && words.colour(shorten(colour, LONGEST_VARIANT)),
@@ -45,11 +45,11 @@ function purchaseLine(t: Messages, { purchase }: BuyerMessage): string {
 function heading(t: Messages, { shop, message, photos, followUp, answerBy, timeZone }: DraftView): string {
   const { rating } = message;
   const about = [
-    rating === null ? t.card[message.kind] : "★".repeat(rating) + "☆".repeat(5 - rating),
+    rating === null ? t.draftCard[message.kind] : "★".repeat(rating) + "☆".repeat(5 - rating),
     message.buyerName,
-    followUp && t.card.followUp,
-    photos.length > 0 && t.card.photos(photos.length),
-    answerBy && t.card.answerBy(dayAndTime(answerBy, timeZone)),
+    followUp && t.draftCard.followUp,
+    photos.length > 0 && t.draftCard.photos(photos.length),
+    answerBy && t.draftCard.answerBy(dayAndTime(answerBy, timeZone)),
   ];
   return [
     `${shop} · ${t.marketplaces[message.marketplace]}`,
@@ -66,11 +66,11 @@ function buyerQuote(t: Messages, { text, pros, cons, tags }: BuyerMessage, room:
   const labelled = (label: string, part: string) => part && `${label}: ${part}`;
   const parts = [
     text,
-    labelled(t.card.pros, pros),
-    labelled(t.card.cons, cons),
-    labelled(t.card.tags, tags.join(", ")),
+    labelled(t.draftCard.pros, pros),
+    labelled(t.draftCard.cons, cons),
+    labelled(t.draftCard.tags, tags.join(", ")),
   ].filter(Boolean);
-  if (parts.length === 0) return FormattedString.i(t.card.noText);
+  if (parts.length === 0) return FormattedString.i(t.draftCard.noText);
 
   let left = room;
   let share = room;
@@ -86,7 +86,7 @@ function buyerQuote(t: Messages, { text, pros, cons, tags }: BuyerMessage, room:
   const words = parts.map((part) => (cut ? shorten(part, share) : part)).join("\n");
   const quote =
     words.length > BUYER_WORDS.folded ? FormattedString.expandableBlockquote(words) : FormattedString.blockquote(words);
-  return lines([quote, cut ? FormattedString.i(t.card.cut) : undefined]);
+  return lines([quote, cut ? FormattedString.i(t.draftCard.cut) : undefined]);
 }
 
 function replyQuote(t: Messages, { state, draft, postedText, canPublish }: DraftView): FormattedString | undefined {
@@ -94,10 +94,10 @@ function replyQuote(t: Messages, { state, draft, postedText, canPublish }: Draft
   if (!text) return undefined;
   const title =
     postedText !== null || isOneOf(state, ["approved", ...IN_FLIGHT])
-      ? t.card.reply
+      ? t.draftCard.reply
       : draft.source === "person"
-        ? t.card.yourText
-        : t.card.draft;
+        ? t.draftCard.yourText
+        : t.draftCard.draft;
   const shown = shorten(text, LONGEST_DRAFT);
   // A tap copies code, for a seller who has to paste the text into the cabinet.
   return lines([
@@ -107,20 +107,24 @@ function replyQuote(t: Messages, { state, draft, postedText, canPublish }: Draft
 }
 
 function footnote(t: Messages, { offer, fact, correcting, state, message, sameRatings, timeZone }: DraftView): string {
-  if (sameRatings > 0) return t.card.sameRatings(sameRatings);
+  if (sameRatings > 0) return t.draftCard.sameRatings(sameRatings);
   if (correcting && state === "needs_attention" && PROFILES[message.marketplace].correctsByDeleting)
-    return t.card.mayBeDeleted;
+    return t.draftCard.mayBeDeleted;
   if (correcting && isOneOf(state, WITH_PERSON)) return t.corrections[message.marketplace];
   if (!fact) return offer ? t.facts.offer : "";
   const kept = fact.productId === null ? t.facts.keptForShop : t.facts.keptForProduct;
   return fact.expiresAt ? `${kept}\n${t.facts.until(day(fact.expiresAt, timeZone))}` : kept;
 }
 
-export function cardText(t: Messages, view: DraftView): FormattedString {
+export function draftCardText(t: Messages, view: DraftView): FormattedString {
   if (view.replaced) {
     // What a person typed stays at hand, for them to copy.
     const typed = view.draft.source === "person" && view.draft.text;
-    return lines([t.card.replaced, heading(t, view), typed ? FormattedString.expandableBlockquote(typed) : undefined]);
+    return lines([
+      t.draftCard.replaced,
+      heading(t, view),
+      typed ? FormattedString.expandableBlockquote(typed) : undefined,
+    ]);
   }
 
   const top = lines([FormattedString.b(status(t, view)), heading(t, view)]);
@@ -137,7 +141,7 @@ export function cardText(t: Messages, view: DraftView): FormattedString {
     [
       lines([top, buyerQuote(t, view.message, Math.min(room - reasons.length, BUYER_WORDS.most))]),
       reply,
-      reasons ? lines([FormattedString.b(warns ? t.card.warnings : t.card.whyHeld), reasons]) : undefined,
+      reasons ? lines([FormattedString.b(warns ? t.draftCard.warnings : t.draftCard.whyHeld), reasons]) : undefined,
       note || undefined,
     ],
     "\n\n",

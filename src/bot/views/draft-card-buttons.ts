@@ -7,38 +7,38 @@ import type { Messages } from "../../wording/messages.ts";
 import { type Button, defineButton, wholeNumber } from "../actions.ts";
 import { keyboard } from "../screen.ts";
 
-type CardButton = Button<[replyId: number, revision: number]>;
+type DraftButton = Button<[replyId: number, revision: number]>;
 
-const onCard = (name: string) => ({ name, permission: "decide", where: "anywhere" }) as const;
-const cardButton = (name: string): CardButton => defineButton(onCard(name), wholeNumber, wholeNumber);
-const showingButton = (name: string): CardButton =>
-  defineButton({ ...onCard(name), keepsPrompts: true }, wholeNumber, wholeNumber);
+const onDraftCard = (name: string) => ({ name, permission: "decide", where: "anywhere" }) as const;
+const draftButton = (name: string): DraftButton => defineButton(onDraftCard(name), wholeNumber, wholeNumber);
+const showingButton = (name: string): DraftButton =>
+  defineButton({ ...onDraftCard(name), keepsInputRequests: true }, wholeNumber, wholeNumber);
 
-export const CARD = {
-  publish: cardButton("publish"),
-  undo: cardButton("undo"),
-  edit: cardButton("edit"),
-  rewrite: cardButton("rewrite"),
-  skip: cardButton("skip"),
-  leave: cardButton("leave"),
-  reopen: cardButton("reopen"),
-  keepForProduct: cardButton("keepForProduct"),
-  keepForShop: cardButton("keepForShop"),
-  later: cardButton("later"),
-  back: cardButton("back"),
+export const DRAFT_BUTTONS = {
+  publish: draftButton("publish"),
+  undo: draftButton("undo"),
+  edit: draftButton("edit"),
+  rewrite: draftButton("rewrite"),
+  skip: draftButton("skip"),
+  leave: draftButton("leave"),
+  reopen: draftButton("reopen"),
+  keepForProduct: draftButton("keepForProduct"),
+  keepForShop: draftButton("keepForShop"),
+  later: draftButton("later"),
+  back: draftButton("back"),
   photos: showingButton("photos"),
   history: showingButton("history"),
 };
-export const SNOOZE = defineButton(onCard("snooze"), wholeNumber, wholeNumber, z.enum(SNOOZES));
-export const OPEN: CardButton = defineButton({ name: "open", permission: "decide" }, wholeNumber, wholeNumber);
+export const SNOOZE = defineButton(onDraftCard("snooze"), wholeNumber, wholeNumber, z.enum(SNOOZES));
+export const OPEN: DraftButton = defineButton({ name: "open", permission: "decide" }, wholeNumber, wholeNumber);
 /** Previews a shop's template for a number of stars, to approve it once for all such ratings. */
-export const TEMPLATE = defineButton(onCard("template"), wholeNumber, wholeNumber);
+export const TEMPLATE = defineButton(onDraftCard("template"), wholeNumber, wholeNumber);
 
 const SENT_BEFORE = ["unconfirmed", "refused", "rejected"];
 
-export function cardButtons(t: Messages, view: DraftView): InlineKeyboard {
-  const button = (action: keyof typeof CARD, label: string = t.buttons[action]) =>
-    CARD[action].labelled(label, view.replyId, view.revision);
+export function draftCardButtons(t: Messages, view: DraftView): InlineKeyboard {
+  const button = (action: keyof typeof DRAFT_BUTTONS, label: string = t.buttons[action]) =>
+    DRAFT_BUTTONS[action].labelled(label, view.replyId, view.revision);
   if (view.replaced || view.rewriting) return keyboard();
 
   if (!isOneOf(view.state, WITH_PERSON)) {
@@ -72,6 +72,6 @@ export function cardButtons(t: Messages, view: DraftView): InlineKeyboard {
 export function snoozeButtons(t: Messages, replyId: number, revision: number): InlineKeyboard {
   return keyboard(
     SNOOZES.map((until) => SNOOZE.labelled(t.snoozes[until], replyId, revision, until)),
-    [CARD.back.labelled(t.buttons.back, replyId, revision)],
+    [DRAFT_BUTTONS.back.labelled(t.buttons.back, replyId, revision)],
   );
 }

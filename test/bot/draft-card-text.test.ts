@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { cardText } from "../../src/bot/cards/card-text.ts";
+import { draftCardText } from "../../src/bot/views/draft-card-text.ts";
 import { LONGEST_DRAFT } from "../../src/domain/replies/draft.ts";
 import { MESSAGES } from "../../src/wording/messages.ts";
 import { review } from "../support/messages.ts";
@@ -19,7 +19,7 @@ it("a card fits one message, whole characters only, and shows the whole draft", 
   const language = fc.constantFrom(...Object.values(MESSAGES));
   fc.assert(
     fc.property(language, buyer, words(LONGEST_DRAFT), flags, (t, fields, text, flags) => {
-      const card = cardText(t, {
+      const card = draftCardText(t, {
         state: "awaiting_approval",
         shop: "м".repeat(60),
         canPublish: true,
@@ -40,7 +40,7 @@ it.each([
   ["en", "size 52 · colour синий · runs large · item returned"],
 ])("a card in %s says what was bought", (language, line) => {
   const purchase = { size: "52", colour: "синий", fit: "runs_large", outcome: "returned" };
-  const { text } = cardText(MESSAGES[language], {
+  const { text } = draftCardText(MESSAGES[language], {
     state: "awaiting_approval",
     shop: "Дом",
     photos: [],

@@ -7,19 +7,19 @@ import { oneLine } from "../../domain/text/shorten.ts";
 import type { Messages } from "../../wording/messages.ts";
 import { asMessage, isUnchanged, lines, type Screen } from "../screen.ts";
 import type { Destination } from "../store/announcements.ts";
-import type { CardMessage } from "../store/cards.ts";
-import { forgetCard, recordCard, viewOwed } from "../store/cards.ts";
-import { cardButtons } from "./buttons.ts";
-import { cardText } from "./card-text.ts";
+import type { DraftCard } from "../store/draft-cards.ts";
+import { forgetDraftCard, recordDraftCard, viewOwed } from "../store/draft-cards.ts";
+import { draftCardButtons } from "./draft-card-buttons.ts";
+import { draftCardText } from "./draft-card-text.ts";
 
 /** Each photo of an album counts as a message, and no more fit into one burst. The rest are linked. */
 const PHOTOS_SHOWN = 3;
 const PHOTOS_LINKED = 20;
 const photoAddress = z.url({ protocol: /^https?$/ });
 
-const cardScreen = (t: Messages, view: DraftView): Screen => ({
-  body: cardText(t, view),
-  buttons: cardButtons(t, view),
+const draftCardScreen = (t: Messages, view: DraftView): Screen => ({
+  body: draftCardText(t, view),
+  buttons: draftCardButtons(t, view),
 });
 
 /** A group's General topic has to be left unnamed. */
@@ -32,24 +32,31 @@ export function sendScreen(api: Api, { chatId, topicId }: Destination, screen: S
   });
 }
 
-export async function sendCard(app: Backend, api: Api, t: Messages, to: Destination, view: DraftView, silent = false) {
-  const sent = await sendScreen(api, to, cardScreen(t, view), silent);
-  await recordCard(app, { ...view, chatId: to.chatId, messageId: sent.message_id }, view.version);
+export async function sendDraftCard(
+  app: Backend,
+  api: Api,
+  t: Messages,
+  to: Destination,
+  view: DraftView,
+  silent = false,
+) {
+  const sent = await sendScreen(api, to, draftCardScreen(t, view), silent);
+  await recordDraftCard(app, { ...view, chatId: to.chatId, messageId: sent.message_id }, view.version);
 }
 
 /** Brings a card up to date. */
-export async function editCard(app: Backend, api: Api, t: Messages, card: CardMessage): Promise<void> {
-  const { chatId, messageId } = card;
-  const view = await viewOwed(app, card);
-  if (!view) return forgetCard(app, chatId, messageId);
+export async function editDraftCard(app: Backend, api: Api, t: Messages, draftCard: DraftCard): Promise<void> {
+  const { chatId, messageId } = draftCard;
+  const view = await viewOwed(app, draftCard);
+  if (!view) return forgetDraftCard(app, chatId, messageId);
   try {
-    await api.editMessageText(chatId, messageId, ...asMessage(cardScreen(t, view)));
+    await api.editMessageText(chatId, messageId, ...asMessage(draftCardScreen(t, view)));
   } catch (error) {
     if (!isBadRequest(error)) throw error;
     // Any other 400 means that this message is gone or can no longer be edited.
-    if (!isUnchanged(error)) return forgetCard(app, chatId, messageId);
+    if (!isUnchanged(error)) return forgetDraftCard(app, chatId, messageId);
   }
-  return recordCard(app, { ...card, revision: view.revision }, view.version);
+  return recordDraftCard(app, { ...draftCard, revision: view.revision }, view.version);
 }
 
 /** Telegram fetches the photos itself. Those that it cannot fetch come as links. */
@@ -58,7 +65,7 @@ export async function sendPhotos(api: Api, t: Messages, chatId: number, { photos
   const [first, ...others] = urls.slice(0, PHOTOS_SHOWN);
   if (first === undefined) return;
   const links = urls.map((url, index) => FormattedString.link(`${index + 1}`, url));
-  const body = lines([t.card.buyersPhotos(oneLine(message.product, 60)), lines(links, " · ")]);
+  const body = lines([t.draftCard.buyersPhotos(oneLine(message.product, 60)), lines(links, " · ")]);
   const caption = { caption: body.text, caption_entities: body.entities };
   const quiet = { disable_notification: true };
   try {

@@ -1,7 +1,7 @@
-import type { cards as ru } from "../ru/cards.ts";
+import type { drafts as ru } from "../ru/drafts.ts";
 
-export const cards: typeof ru = {
-  card: {
+export const drafts: typeof ru = {
+  draftCard: {
     review: "Review",
     question: "Question",
     noText: "A rating with no text",
@@ -158,7 +158,7 @@ export const cards: typeof ru = {
     movedOn: (state) => `Nothing has changed: the reply is not waiting for your decision.\n${state}`,
     length: (min, max) => `It must be ${min} to ${max} characters long. Please write it again.`,
   },
-  prompts: {
+  inputRequests: {
     edit: (product) => `✏️ Type the reply (${product}). I will show it to you before publishing. To cancel: /cancel`,
     current: "The current text, tap to copy:",
     editHint: "Your reply to the buyer",

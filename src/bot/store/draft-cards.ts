@@ -10,11 +10,11 @@ import { inSeconds, NOW } from "../../db/database.ts";
 import { lockReply } from "../../db/queries/apply-event.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { shops } from "../../db/schema/shops.ts";
-import { cardRequests, cards, TAPPED } from "../../db/schema/telegram.ts";
+import { draftCardRequests, draftCards, TAPPED } from "../../db/schema/telegram.ts";
 import { DAY } from "../../domain/time.ts";
 import { personIn } from "./chats.ts";
 
-export interface CardMessage {
+export interface DraftCard {
   chatId: number;
   messageId: number;
   replyId: number;
@@ -22,18 +22,18 @@ export interface CardMessage {
 }
 
 /** Records which version of its reply a message now shows. */
-export function recordCard(app: Backend, card: CardMessage, shownVersion: number): Promise<void> {
+export function recordDraftCard(app: Backend, draftCard: DraftCard, shownVersion: number): Promise<void> {
   const { db } = unwrap(app);
   return db.transaction(async (tx) => {
     // The lock keeps an event from slipping in between reading the version and storing the card.
-    const reply = await lockReply(tx, card.replyId);
+    const reply = await lockReply(tx, draftCard.replyId);
     if (!reply) return;
-    const { chatId, messageId, replyId, revision } = card;
+    const { chatId, messageId, replyId, revision } = draftCard;
     const shows = { replyId, revision, shownVersion, wantedVersion: reply.version };
     await tx
-      .insert(cards)
+      .insert(draftCards)
       .values({ chatId, messageId, ...shows })
-      .onConflictDoUpdate({ target: [cards.chatId, cards.messageId], set: shows });
+      .onConflictDoUpdate({ target: [draftCards.chatId, draftCards.messageId], set: shows });
   });
 }
 
@@ -41,34 +41,34 @@ export function recordCard(app: Backend, card: CardMessage, shownVersion: number
 const REQUEST_SECONDS = 7 * DAY;
 
 /** A person in this chat has changed a revision, or asked a model to, and waits for the result. */
-export async function requestNextCard(app: Backend, request: Omit<CardMessage, "messageId">): Promise<void> {
+export async function requestNextDraftCard(app: Backend, request: Omit<DraftCard, "messageId">): Promise<void> {
   const { replyId, revision, chatId } = request;
   await unwrap(app)
-    .db.insert(cardRequests)
+    .db.insert(draftCardRequests)
     .values({ replyId, revision, chatId })
-    .onConflictDoUpdate({ target: cardRequests.replyId, set: { revision, chatId, createdAt: NOW } });
+    .onConflictDoUpdate({ target: draftCardRequests.replyId, set: { revision, chatId, createdAt: NOW } });
   app.wake("deliver", chatId);
   await unwrap(app)
-    .db.delete(cardRequests)
-    .where(lt(cardRequests.createdAt, inSeconds(-REQUEST_SECONDS)));
+    .db.delete(draftCardRequests)
+    .where(lt(draftCardRequests.createdAt, inSeconds(-REQUEST_SECONDS)));
 }
 
 /** For a message that no longer exists. If its reply still waits, the chat may be owed a new card. */
-export async function forgetCard(app: Backend, chatId: number, messageId: number): Promise<void> {
+export async function forgetDraftCard(app: Backend, chatId: number, messageId: number): Promise<void> {
   const { db } = unwrap(app);
-  await db.delete(cards).where(and(eq(cards.chatId, chatId), eq(cards.messageId, messageId)));
+  await db.delete(draftCards).where(and(eq(draftCards.chatId, chatId), eq(draftCards.messageId, messageId)));
 }
 
 /** Has a tapped card drawn again ahead of anything else. */
-export function recordTap(app: Backend, card: CardMessage): Promise<void> {
-  return recordCard(app, card, TAPPED);
+export function recordTap(app: Backend, draftCard: DraftCard): Promise<void> {
+  return recordDraftCard(app, draftCard, TAPPED);
 }
 
 /** For a card that the outbox has found a chat to be owed. */
 export const viewOwed = (app: Backend, { replyId, revision }: Act) => draftView(unwrap(app).db, replyId, revision);
 
 /** Forgets a private chat's cards of shops that are no longer its person's. Locked rows are skipped, and stay unsent. */
-export async function forgetLostCards(app: Backend, chatId: number): Promise<void> {
+export async function forgetLostDraftCards(app: Backend, chatId: number): Promise<void> {
   const { db } = unwrap(app);
   const lost = notInArray(
     replies.shopId,
@@ -78,10 +78,10 @@ export async function forgetLostCards(app: Backend, chatId: number): Promise<voi
       .where(shopsOf(personIn(chatId), "decide")),
   );
   const shown = db
-    .select({ id: cards.messageId })
-    .from(cards)
-    .innerJoin(replies, eq(replies.id, cards.replyId))
-    .where(and(eq(cards.chatId, chatId), lost))
-    .for("update", { of: cards, skipLocked: true });
-  await db.delete(cards).where(and(eq(cards.chatId, chatId), inArray(cards.messageId, shown)));
+    .select({ id: draftCards.messageId })
+    .from(draftCards)
+    .innerJoin(replies, eq(replies.id, draftCards.replyId))
+    .where(and(eq(draftCards.chatId, chatId), lost))
+    .for("update", { of: draftCards, skipLocked: true });
+  await db.delete(draftCards).where(and(eq(draftCards.chatId, chatId), inArray(draftCards.messageId, shown)));
 }

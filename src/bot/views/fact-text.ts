@@ -50,7 +50,7 @@ export function factList(
   };
 }
 
-export function factCard(reader: Reader, fact: FactView): Screen {
+export function factScreen(reader: Reader, fact: FactView): Screen {
   const { t, member } = reader;
   const { id, version, proposedAnswer } = fact;
   const history = fact.history.map(({ createdAt, change, personName, answer }) => {

@@ -1,8 +1,8 @@
 import type { State } from "../../domain/replies/lifecycle.ts";
 import type { Reason } from "../../domain/replies/reasons.ts";
 
-export const cards = {
-  card: {
+export const drafts = {
+  draftCard: {
     review: "Отзыв",
     question: "Вопрос",
     noText: "Оценка без текста",
@@ -159,7 +159,7 @@ export const cards = {
     movedOn: (state: string) => `Ничего не изменилось: сейчас ответ не ждёт вашего решения.\n${state}`,
     length: (min: number, max: number) => `Нужно от ${min} до ${max} знаков. Напишите ещё раз.`,
   },
-  prompts: {
+  inputRequests: {
     edit: (product: string) => `✏️ Напишите текст ответа (${product}). Я покажу его перед публикацией. Отмена: /cancel`,
     current: "Текущий текст, нажмите, чтобы скопировать:",
     editHint: "Текст ответа покупателю",
