@@ -13,7 +13,7 @@ const MONEY = "0.00##";
 const TIME = "dd.mm.yyyy hh:mm";
 
 function wordsOf(
-  { card }: Messages,
+  { draftCard }: Messages,
   { text, pros, cons, tags }: Pick<BuyerMessage, "text" | "pros" | "cons" | "tags">,
 ) {
   const parts = [text, pros && `${draftCard.pros}: ${pros}`, cons && `${draftCard.cons}: ${cons}`];
@@ -79,7 +79,7 @@ function wallClock(timeZone: string): (moment: Date | null) => Date | null {
   return (moment) => moment && new Date(`${format.format(moment).replace(" ", "T")}Z`);
 }
 
-/** Like a draftCard, it passes through Telegram, so it has no buyers' names or contacts beyond a reply's greeting. */
+/** Like a draft card, it passes through Telegram, so it has no buyers' names or contacts beyond a reply's greeting. */
 export function historyTable(t: Messages, rows: AsyncIterable<HistoryRow>, timeZone: string): OutputTable<HistoryRow> {
   const { columns: titles } = t.files;
   const clock = wallClock(timeZone);

@@ -93,18 +93,11 @@ it.each(FIXTURES)("this version opens the store of $name whole", async ({ path }
   stored.audit_events.push({ reply_id: unsent.id, event: "settings_changed", state: "received" });
   // It has moved to `card_requests`, and has a test of its own.
   for (const reply of stored.replies) delete reply.asked_in;
-  // What Telegram knows a shop and a file by has moved to tables of its own.
-  const moved = (rows, id, columns) =>
-    rows.map((row) => {
-      const taken = { [id]: row.id, ...pick(row, columns) };
-      for (const column of columns) delete row[column];
-      return taken;
-    });
-  stored.shop_groups = moved(stored.shops, "shop_id", ["chat_id", "topic_id"]).filter(
-    ({ chat_id }) => chat_id !== null,
-  );
-  stored.file_messages = moved(stored.file_jobs, "job_id", ["telegram_file_id", "message_id"]);
-  stored.file_jobs = stored.file_jobs.map((job) => omit(job, ["shown_at", "due_at"]));
+  // No fixture's shop has a group. That move has a test of its own.
+  for (const shop of stored.shops) for (const column of ["chat_id", "topic_id"]) delete shop[column];
+  const inTelegram = ["telegram_file_id", "message_id"];
+  stored.file_messages = stored.file_jobs.map((job) => ({ job_id: job.id, ...pick(job, inTelegram) }));
+  stored.file_jobs = stored.file_jobs.map((job) => omit(job, [...inTelegram, "shown_at", "due_at"]));
   for (const [table, rows] of Object.entries(stored)) {
     expect(rows, table).not.toEqual([]);
     expect(now[table], table).toHaveLength(rows.length);
