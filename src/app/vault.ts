@@ -3,7 +3,7 @@ import { UserError } from "../domain/user-error.ts";
 
 const CIPHER = "aes-256-gcm";
 
-/** Never to overwrite the present key, which may be the only one to open newer tokens. */
+/** This advice must never be to overwrite the current key, which may be the only one that opens newer tokens. */
 export const WRONG_KEY_FIX =
   "Every process needs the same ENCRYPTION_KEY, or encryption.key in DATA_DIR. To change from the key that sealed " +
   "the tokens, put it in PREVIOUS_ENCRYPTION_KEY and run `otklik key rotate`. If it is lost, enter each token again, " +

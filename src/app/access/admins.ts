@@ -6,7 +6,7 @@ import { addPerson, personIdOf } from "./identities.ts";
 import { removeAdmin } from "./memberships.ts";
 import { defaultWorkspaceId } from "./workspaces.ts";
 
-/** Makes the admins of the settings, and no former ones, owners of the default workspace. */
+/** Makes the admins named in the settings owners of the default workspace, and removes former admins. */
 export async function syncAdmins(app: App): Promise<void> {
   const { db } = app;
   const { adminIds } = app.options;
@@ -25,7 +25,7 @@ export async function syncAdmins(app: App): Promise<void> {
     for (const telegramId of adminIds) {
       const id = await personIdOf(tx, { telegramId });
       if (id === undefined) await addPerson(tx, { name: `${telegramId}`, ...membership }, { telegramId });
-      // Only a row that differs is written, since an admin's running use case holds theirs.
+      // Write only if the row differs: a use case that the admin is running holds a lock on it.
       else
         await tx
           .update(members)

@@ -4,7 +4,7 @@ import { procedure, query } from "./use-case.ts";
 
 export const currentMember = query("see", (_, by) => by.member);
 
-/** Not a mutation: two that each held the person's row to read it would deadlock on writing it. */
+/** Not a `mutation`: two concurrent renames would each hold a shared lock on the row, and deadlock on updating it. */
 export const rename = procedure("see", async ({ db }, by, name: string) => {
   await db.update(members).set({ name }).where(eq(members.id, by.member.id));
 });

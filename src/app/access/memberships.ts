@@ -43,8 +43,8 @@ export function mayChange(owner: Member, member: Member): boolean {
 }
 
 /**
- * Deleting a member locks them first and then their rows in a dozen tables, while other work locks such a row first and
- * may then need the member. So this transaction lets go and starts again instead of waiting, and neither side fails.
+ * Deleting a member locks their row first and then their rows in a dozen tables, while other work locks in the opposite
+ * order. To avoid a deadlock, this transaction rolls back and retries instead of waiting for a lock.
  */
 function givingWay<Result>(db: Db, change: (tx: Db) => Promise<Result>): Promise<Result> {
   const attempt = () =>

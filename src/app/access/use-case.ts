@@ -21,7 +21,7 @@ type UseCase<Args extends unknown[], Result> = {
 type Handler<Args extends unknown[], Result> = (app: App, by: Caller, ...args: Args) => Result | PromiseLike<Result>;
 
 async function authorize(db: Db, actor: Actor, permission: Permission, lock: boolean): Promise<Caller> {
-  // By identity, so that no row with an empty `personId` can pass for the command line.
+  // Compared by reference, so that a row with a null `personId` is never taken for the operator.
   if (actor === OPERATOR) return new Caller(await defaultWorkspaceId(db));
   if (actor instanceof Caller && !actor.person) return actor;
   const member = actor.personId !== null && (await findMember(db, actor.personId, { lock }));

@@ -103,7 +103,7 @@ export async function checksReport(
 ) {
   const rules = byRules(content.checks);
   const reported = await Promise.all(stored?.runs.map((run) => checksRun(stored.db, run, rules)) ?? []);
-  // Of two that are worth as little, the one that holds good replies costs the seller more.
+  // On equal scores, fewer false alarms rank first: holding good replies costs the seller more.
   reported.sort(
     (a, b) => (b.alone.score ?? 0) - (a.alone.score ?? 0) || a.alone.falseAlarms.count - b.alone.falseAlarms.count,
   );

@@ -44,8 +44,8 @@ export const quoteEvaluation = query("admin", async (app, by, models: Model[], w
 type Quote = Awaited<ReturnType<typeof quoteEvaluation>>;
 
 /**
- * Workers run a person's evaluation, and a command its own with `runEvaluation`. Undefined when the person has started
- * another since the quote, so that agreeing twice pays once.
+ * Workers run a person's evaluation; a command runs its own with `runEvaluation`. Undefined when the person has started
+ * another since the quote, so that confirming twice pays once.
  */
 export const startEvaluation = mutation(
   "admin",

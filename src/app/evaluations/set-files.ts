@@ -39,7 +39,7 @@ function listOf<Item>(item: z.ZodType<Item>, separator: RegExp) {
 }
 
 const WORDS_APART = /[\s,;|]/;
-// A pattern may hold any of those, so only a line break parts patterns, or anything between two `@names`.
+// A pattern may contain `WORDS_APART` characters, so split only at line breaks, or between two `@names`.
 const patternList = listOf(
   z.string("must be text").min(1, "holds an empty pattern").max(LONGEST_PATTERN, "is too long").transform(storable),
   /\n|(?<=@\w+)[\s,;]+(?=@\w)/,

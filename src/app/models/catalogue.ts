@@ -10,7 +10,7 @@ type Stored = typeof models.$inferSelect;
 /** `obstacle` is why it can't be chosen, if it can't. */
 export type Catalogued = Stored & { hasKey: boolean; obstacle?: Obstacle };
 
-/** Stores the known models, and the default route of each task that has none: a later release changes nobody's unasked. */
+/** Stores the known models, and a default route for each task with none. An upgrade never changes a stored route. */
 export async function seedModels({ db, gateway }: App): Promise<void> {
   const known = [...KNOWN_MODELS, ...gateway.known.filter(({ provider }) => provider === "own")];
   await db
@@ -63,7 +63,7 @@ export function findModel(catalogue: readonly Catalogued[], written: string): Ca
   throw new UserError(`"${written}" ${problem}. Choose from:\n  ${choice.map(({ id }) => id).join("\n  ")}`);
 }
 
-/** The named models, ready to call. Throws `UserError` for one that has an obstacle other than those `borne`. */
+/** The named models, ready to call. Throws `UserError` for one with an obstacle that is not listed in `borne`. */
 export async function chooseModels(app: App, names: readonly string[], borne: Obstacle[] = []): Promise<Model[]> {
   const catalogue = await loadCatalogue(app);
   return [...new Set(names.map((name) => findModel(catalogue, name)))].flatMap((entry) => {

@@ -44,7 +44,7 @@ export const costsOf = query("admin", async ({ db }, _, days: number) => {
     ...totals(rows),
     unbilled: sumBy(rows, (row) => row.unbilled),
     simulated: rows.some((row) => row.simulated),
-    // An evaluation's calls would pass for the task's own.
+    // Other calls are grouped by purpose, or an evaluation's would be counted as the task's normal use.
     task: by((row) => (row.purpose === "replies" ? row.task : row.purpose)),
     model: by((row) => row.model),
     /** Null for what belongs to no shop, or to one that was deleted. */

@@ -20,7 +20,7 @@ export const hasModels = query("see", ({ gateway }) => gateway.hasModels);
 
 export const syncModels = procedure("admin", (app) => syncCatalogue(app));
 
-/** The named models, ready to call. Throws `UserError` for one that has an obstacle other than those `borne`. */
+/** The named models, ready to call. Throws `UserError` for one with an obstacle that is not listed in `borne`. */
 export const resolveModels = procedure("admin", (app, _, names: readonly string[], borne?: Obstacle[]) =>
   chooseOrSync(app, names, borne),
 );

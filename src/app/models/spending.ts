@@ -54,7 +54,8 @@ function endOfMonth(moment: SQL): SQL {
 
 /** Adds the placeholder `spent` to the month's total. The first call of a month starts the total, and its warnings, afresh. */
 export function spending(db: Db) {
-  // Well into the new month, or a move to a zone further west would make a month of the hours between the two.
+  // Two days into the new month, or after a move to a time zone further west the few hours between the two zones' month
+  // ends would count as a whole month.
   const inNewMonth = sql`greatest(now(), ${budgets.monthEndsAt} + interval '2 days')`;
   return db
     .insert(budgets)

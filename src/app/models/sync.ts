@@ -67,7 +67,7 @@ export async function readList(
   return { provider, listed: list.listings.length };
 }
 
-/** A fallback can go unused for months, so one with no answer in a day is asked for a token. */
+/** A fallback can go unused for months, so a model with no successful call in a day is sent a minimal prompt. */
 async function probe(app: App, entry: Catalogued): Promise<void> {
   const { db, gateway, stopping } = app;
   const model = callable(entry);

@@ -28,7 +28,7 @@ const SALES_AT_ONCE = 5000;
 /** Disconnects a shop and hides it from everybody, at once. Its history, which may be large, is left to `eraseWork`. */
 export const deleteShop = mutation("manage", async ({ db, wake }, by, id: number) => {
   const shop = await by.shop(db, id, "manage");
-  // Members come before the shop, as in every mutation's locks. An empty list stays a list: null would mean every shop.
+  // Lock members before the shop, as every mutation does. An empty list stays a list: null would mean every shop.
   for (const table of [members, invitations]) {
     await db
       .update(table)
@@ -84,7 +84,7 @@ async function erase(app: App, id: number): Promise<void> {
   const deleted = and(eq(shops.id, id), isNotNull(shops.deletedBy));
   const [shop] = await db.select().from(shops).where(deleted);
   if (!shop) return;
-  // What a worker would take up goes first, so that no model is paid for it.
+  // Replies that are due are erased first, so that no worker pays a model to draft them.
   for (const which of [isNotNull(replies.dueAt), undefined]) {
     while (await eraseSome(db, and(eq(replies.shopId, id), which))) if (app.stopping.aborted) return;
   }

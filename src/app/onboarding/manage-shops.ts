@@ -96,7 +96,7 @@ export const replaceToken = procedure("operate", async (app, by, name: string, c
   const access = await accessOf(app, shop.marketplace, { clientId: shop.accountId ?? undefined, ...credentials });
   await app.db.transaction(async (tx) => {
     const [item] = await tx.select({ id: replies.id }).from(replies).where(eq(replies.shopId, shop.id)).limit(1);
-    // A mistyped first token can be mended until something has come of it.
+    // A wrong first token may be replaced by another account's until the shop has items or synced sales.
     const used = item !== undefined || (await hasSyncedSales(tx, shop.id));
     await attachToken(app, tx, used ? shop : { ...shop, accountId: null }, credentials.token, access);
   });

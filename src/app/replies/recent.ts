@@ -14,7 +14,7 @@ const stands = or(
   and(eq(replies.state, "submitted"), isNull(replies.approvedRevision), isNotNull(correctionBegan)),
 );
 
-/** A page of published replies, newest first: the way to one that went out unseen. */
+/** A page of published replies, newest first, where a person can find one that was published automatically. */
 export const recentReplies = query("decide", async (app, by, page: number) => {
   const rows = await app.db
     .select({ reply: replies, shop: shops.name })

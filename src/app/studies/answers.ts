@@ -43,7 +43,7 @@ export async function answersOfTrial(db: Db, id: number): Promise<StudyAnswer[]>
   }));
 }
 
-/** The caller's row may be from before the start. */
+/** Reads the study again, since the caller's copy may have been read before the study started. */
 async function current(db: Db, study: Study): Promise<Study> {
   return (await findStudy(db, study.workspaceId, study.id)) ?? study;
 }
@@ -83,7 +83,7 @@ export async function studyProgress(db: Db, of: Study) {
 
   const bills = rows.flatMap((row) => (row.outcome === null ? [] : row.cost + row.unbilled));
   const rest = (1.2 * sumBy(bills, Number) * (rows.length - bills.length)) / Math.max(bills.length, 1);
-  // The last call has to fit with all that is set aside for it, which is what the spending so far stopped short by.
+  // Spending stops short of the cap by one call's reservation, and the last call needs that room too.
   const enough = Math.max(study.cap, money.spent + money.unbilled) + rest + 2 * Math.max(0, ...bills);
   return {
     state: study.state,

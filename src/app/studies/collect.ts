@@ -14,12 +14,12 @@ import { answersOfTrial } from "./answers.ts";
 import { proposeFor } from "./proposals.ts";
 import type { Study } from "./studies.ts";
 
-/** Whatever the end: the study's state and cause say which. */
+/** Sent however a study ends. Its state and cause give the outcome. */
 export const STUDY_ENDED = defineNotice("study", z.object({ studyId: z.int() }), { urgent: true });
 
 type Ending = Pick<Study, "state" | "cause">;
 
-/** The owners hear of a study that nobody in the workspace waits for. */
+/** Ends a study. If workers ran it, notifies whoever started it or, when there is no such person, the owners. */
 export async function endStudy(tx: Db, { id, seriesId }: Study, ending: Ending): Promise<void> {
   // A protocol that has never worked is not worth paying for on a schedule.
   const repeatAt = ending.state === "failed" && seriesId === null ? null : undefined;

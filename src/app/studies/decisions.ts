@@ -67,11 +67,11 @@ export class Overtaken extends UserError {
   }
 }
 
-/** Keeps decisions and freezes of one study in a line. */
+/** Serialises the decisions and freezes of one study. */
 export const lockStudy = (tx: Db, { id }: Study) =>
   tx.select({ id: studies.id }).from(studies).where(eq(studies.id, id)).for("no key update");
 
-/** Appends all of these or none, and returns how many were news. Throws `Overtaken` for one made on an older view. */
+/** Appends all of these or none, and returns how many were new. Throws `Overtaken` for one made on a stale view. */
 export function decide(db: Db, study: Study, decisions: readonly Decision[], author: string | null): Promise<number> {
   return db.transaction(async (tx) => {
     await lockStudy(tx, study);

@@ -58,7 +58,7 @@ export async function draftSlice(app: App, job: FileJob, lanes: LimitFunction) {
   const shop = job.shopId === null ? undefined : await shopFor(db, member.id, job.shopId, "decide");
   const voice = shop && (await voiceOf(db, shop));
   const draft = ({ review, number }: Row, route: Route, paid: Paid) => {
-    // The way to return an item differs between marketplaces.
+    // Return procedures differ between marketplaces, so the shop's return wording is used only for its own.
     const elsewhere = voice && review.message.marketplace !== shop.marketplace;
     return draftRow(review, number - 1, { route, voice: elsewhere ? { ...voice, returnWording: "" } : voice }, paid);
   };

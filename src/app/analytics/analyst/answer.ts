@@ -7,7 +7,7 @@ import { calculate } from "./calculate.ts";
 import { answerBySql } from "./custom.ts";
 import { type Earlier, overviewOf, understand } from "./understand.ts";
 
-/** A question's whole way. The model chooses, and code calculates. */
+/** Answers a question from start to finish: the model chooses a plan, and code calculates the result. */
 export async function answer(
   route: Route,
   askerData: AskerData,

@@ -29,7 +29,7 @@ type Asker = Pick<Ask, "workspaceId" | "personId">;
 export const askedBy = ({ workspaceId, personId }: Asker) =>
   and(eq(asks.workspaceId, workspaceId), personId === null ? isNull(asks.personId) : eq(asks.personId, personId));
 
-/** Read anew for every answer, so that a lost shop is lost at once. */
+/** Read for every answer, so that losing access to a shop takes effect at once. */
 export async function askerDataOf(db: Db, { workspaceId, personId }: Asker, now = new Date()): Promise<AskerData> {
   const rows = await db
     .select()
@@ -77,7 +77,7 @@ async function lastOf(db: Db, ask: Ask): Promise<Earlier | undefined> {
 export const shopIdsIn = (askerData: AskerData) => askerData.shops.map(({ id }) => id);
 
 export async function answerAsk(app: App, ask: Ask, { followUp = true } = {}): Promise<Ask & { outcome: Outcome }> {
-  // Every worker looks for asks, and most never get one.
+  // Imported lazily: every worker polls for asks, but most never get one.
   const { answer } = await import("./answer.ts");
   const { db } = app;
   const row = eq(asks.id, ask.id);

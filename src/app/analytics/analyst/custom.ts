@@ -31,7 +31,7 @@ interface Narrowed {
   definitions: Definitions;
 }
 
-/** A query's columns that bear a component's name, against the catalogue's totals for the same rows. */
+/** Compares result columns that are named after a component with the catalogue's totals for the same rows. */
 async function overlapsOf(
   { db }: AskerData,
   { shops, period, definitions }: Narrowed,
@@ -126,7 +126,7 @@ async function query(
       definitions: sources.some((one) => one !== "messages")
         ? pick(definitions, ["money", "returnsBy", "customers", "orders", "duplicates"])
         : {},
-      // Reviews are read up to today, which is never covered.
+      // Over all time, reviews are read up to today, which is never fully covered, so their gap is not reported.
       notes: gapsOf(
         shops,
         sources.filter((one) => plan.period !== "all" || one !== "messages"),

@@ -37,7 +37,7 @@ export async function understand(
   const standing = objection && objectionTo(mended.answer, question, overview);
   if (standing && !standing.doubt) return { kind: "failed", cause: "unusable" };
   const meaning = meaningOf(mended.answer, question);
-  // The query is written from the words alone, so a follow-up needs those that it follows.
+  // Custom SQL is written from the question's text alone, so a follow-up needs the earlier question too.
   if (meaning.kind === "custom" && earlier) meaning.plan.after = earlier.question;
   return meaning;
 }

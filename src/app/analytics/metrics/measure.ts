@@ -142,7 +142,7 @@ export class Measurement {
     return isOverTime ? ((await figuresOf(this.askerData.db, metric, asked)).rows ?? []).map(({ value }) => value) : [];
   }
 
-  /** Why there is nothing to show for a blind result. */
+  /** The refusal for a `blind` result: one with no source rows, in a period that the data does not cover. */
   noData({ period }: Result): Refused {
     const [source] = sourcesOf(tablesOf(METRICS[this.plan.metric].needs(DEFAULT_DEFINITIONS)));
     const covered = extentOf(this.scope.shops, source);
@@ -155,7 +155,7 @@ export class Measurement {
   private prepare(given: Definitions) {
     const { askerData, plan, scope } = this;
     const metric = METRICS[plan.metric];
-    // A choice that the answer doesn't name must not move it.
+    // Choices that the answer does not report keep their defaults, so they cannot affect its figures.
     const chosen = pick(given, choicesOf(metric, given));
     const definitions: Definitions = { ...DEFAULT_DEFINITIONS, ...chosen };
     const tables = tablesOf(metric.needs(definitions));
@@ -259,7 +259,7 @@ export class Measurement {
     return undated?.count ? [...notes, { kind: "undated_returns", count: undated.count }] : notes;
   }
 
-  /** Steps of time stay in order, and one with no data is null, since zero would be a claim. Other rows are ranked. */
+  /** Time steps stay in order, and one with no data is null, not a misleading zero. Other rows are ranked. */
   private arranged(rows: Row[], before: Row[] | undefined, period: Days, covers: (days: Days) => boolean): Row[] {
     const { by, lowest, metric } = this.plan;
     const against = (row: Row, value: number | null) =>

@@ -55,7 +55,7 @@ async function tallyTable(
     { ...asked, form: "plain", by: undefined },
   ] as const;
   const [first, second] = [queryOf(table, components, joined), queryOf(table, components, plain)];
-  // The two run side by side, so a sync can land between them. It can't do so every time.
+  // A sync can commit between the two concurrent queries and make them disagree, so a mismatch is retried.
   for (let attempt = 1; attempt <= 3; attempt++) {
     const [rows, [whole]] = await Promise.all([checked ? run(db, first, joined) : [], run(db, second, plain)]);
     if (whole && (!checked || reconciles(components, rows, whole, asked.by)))

@@ -19,7 +19,7 @@ const QUOTES = 2;
 /** Added to a product's reviews when it is ranked, so that one complaint out of one does not top the list. */
 const BENEFIT_OF_DOUBT = 10;
 
-/** Reviews by the buyer's date, so that a backlog is not news. Nothing arrives before it is written, hence the index. */
+/** Goes by `writtenAt`, so that a backlog is not recent. The implied bound on `createdAt` is for its index. */
 export function reviewsOfLast(days: number) {
   const start = inSeconds(-days * DAY);
   return and(eq(replies.kind, "review"), gte(replies.createdAt, start), gte(replies.writtenAt, start), notDeleted);

@@ -66,7 +66,7 @@ async function spikesIn(db: Db, shopId: number) {
 
 /** Once an hour, tells those who get reports of products whose low ratings have jumped. */
 export async function checkSpikes({ db }: App): Promise<void> {
-  // A look that is cut off is made up for by the next: the recent days will still hold the spike.
+  // If this check is interrupted, the next one finds the same spike, which is still within the recent days.
   const [due] = await db
     .update(watch)
     .set({ spikesAt: NOW })

@@ -131,10 +131,10 @@ function dropUnsent(tx: Db, personId: number, { kind }: { kind: string }) {
   return tx.delete(notices).where(and(eq(notices.personId, personId), eq(notices.kind, kind), isNull(notices.sentAt)));
 }
 
-/** A report is owed in the transaction that moves its due time, so no restart repeats or loses it. */
+/** Queues each due report in the transaction that moves its due time, so no restart repeats or loses it. */
 export async function oweReports({ db }: App): Promise<void> {
   await followMembers(db);
-  // A report that came late stands for the next one too, if that would follow too soon.
+  // After a late report, the next one is skipped if it would follow too soon.
   const { digestAt, worstAt } = dueTimes(
     subscriptions,
     sql`greatest(${subscriptions.digestAt} + interval '20 hours', now() + interval '9 hours')`,

@@ -13,7 +13,7 @@ import { addCoverage } from "./store.ts";
 export interface FileCoverage {
   /** Null for what a file of its kind can't be complete for. */
   coverage: Record<LineKind, Days[] | null>;
-  /** The days that are not covered for want of a bad row. */
+  /** The days that are not covered because a row that may belong to them could not be read. */
   lacking: Days[];
   /** Its returns are not covered, since it has none and may never have listed them. */
   returnsUnlisted: boolean;

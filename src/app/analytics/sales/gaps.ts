@@ -6,9 +6,9 @@ import type { LineKind, SalesLine } from "../../../domain/sales/line.ts";
 import type { Dropped } from "./files/file-days.ts";
 import type { Clock } from "./files/times.ts";
 
-/** Of the lines at each end of a file, by which it is known when it comes again. */
+/** How many lines are sampled at each end of a file, to recognise it when it is imported again. */
 const SAMPLED = 10;
-/** More bad rows than this are mended only by the whole file. */
+/** With more bad orders than this, the gap closes only when the whole file is imported again. */
 const MOST_ORDERS = 1000;
 
 type Gap = typeof salesGaps.$inferSelect;
@@ -49,7 +49,7 @@ export class Gaps {
     }
   }
 
-  /** Some sellers number each month's orders from 1. */
+  /** A matching order id is not enough without the date: some sellers number each month's orders from 1. */
   #fallsIn({ days }: Gap, { kind, occurredAt, orderedAt }: SalesLine): boolean {
     const within = (moment: Date) => gapsIn(oneDay(this.clock.dayOf(moment)), days[kind]).length === 0;
     return within(occurredAt) || (orderedAt !== null && within(orderedAt));

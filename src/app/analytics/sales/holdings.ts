@@ -12,7 +12,7 @@ import { coveredDays, STORED_COVERAGE } from "./covered.ts";
 import { LINES_AT_ONCE } from "./store.ts";
 import { feedStates } from "./sync-feeds.ts";
 
-/** Stands among the unfinished imports while a shop's sales are being deleted. */
+/** The name of the unfinished import that marks a shop while its sales are being deleted. */
 const CLEARING = "otklik sales clear";
 
 export async function coverageOf(db: Db, shopId: number): Promise<Record<LineKind, Days[]>> {
@@ -72,7 +72,7 @@ interface Unmatched extends Days {
 export interface Doubles {
   /** Plain lines that match none of the marketplace's, on days that have the marketplace's own. */
   unmatched?: Unmatched;
-  /** Plain sales that are another over again but for their id, as those of a renumbered file are. */
+  /** Plain sales that duplicate another in everything but the id, as happens when a file is renumbered. */
   alike: number;
 }
 

@@ -149,7 +149,7 @@ export async function importFile(
   if (stored.added + stored.changed > LINES_AT_ONCE) await refreshStatistics(db);
 
   const covered = await coverFile(db, shop, { file, days, gaps }, options);
-  // With its own mark go those of earlier imports of this file that were cut off.
+  // Deletes this import's "unfinished" marker, and those of earlier interrupted imports of the same file.
   await db
     .delete(salesImports)
     .where(and(eq(salesImports.shopId, shop.id), eq(salesImports.name, name), lte(salesImports.id, id)));

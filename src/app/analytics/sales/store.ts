@@ -8,13 +8,13 @@ import { keyOf, type LineKind, type SalesLine, SOURCES } from "../../../domain/s
 
 /** Small enough that the embedded store's one session is never held for long. */
 export const LINES_AT_ONCE = 2000;
-/** An export has no ids for returns, so the API's return of the same order and product stands in for its one. */
+/** An export has no ids for returns, so the API's return for the same order and product supersedes the export's. */
 const EXPORT = SOURCES.indexOf("export");
 const SECOND_PAYMENT = "10 minutes";
 
 const json = (value: unknown) => sql`${JSON.stringify(value)}::text::jsonb`;
 
-/** News of an order never takes back its sale or cancellation. */
+/** An incoming `ordered` status never overwrites a stored sale or cancellation. */
 const incomingWins = sql.raw(
   "(excluded.source >= old.source and (excluded.status <> 'ordered' or old.status = 'ordered') or old.status = 'ordered' and excluded.status <> 'ordered')",
 );
@@ -39,7 +39,7 @@ const MERGED = [
 const merged = sql.join(
   MERGED.map((name) => {
     const [ours, theirs] = [sql.raw(`old.${name}`), sql.raw(`excluded.${name}`)];
-    // A sale whose source doesn't say when it was ordered stands in its own time, which is never earlier.
+    // A source with no order time gives the sale's time instead, which is never earlier, so the earliest wins.
     if (name === "ordered_at")
       return sql`case when old.source = 0 or ${exportDatesOrder} then coalesce(${theirs}, ${ours}) else least(${ours}, ${theirs}) end`;
     return sql`case when old.source = 0 and excluded.source = 0 then ${theirs} when ${incomingWins} then coalesce(${theirs}, ${ours}) else coalesce(${ours}, ${theirs}) end`;
@@ -82,7 +82,7 @@ async function upsertLines(tx: Db, shopId: number, lines: readonly SalesLine[]) 
 
 /** Works out, for these orders, which lines are twins, and when the returns that don't say were ordered. */
 async function settleOrders(tx: Db, shopId: number, orderIds: string[]): Promise<void> {
-  // Rows are found again by their place: for a shop that it has no statistics on, the planner takes a wrong index.
+  // The update finds rows by `ctid`: for a shop that it has no statistics on, the planner picks the wrong index.
   await tx.execute(sql`
     with settled as materialized (
       select line.place, line.twin as old_twin, line.ordered_at as old_ordered_at,

@@ -80,7 +80,7 @@ async function step(app: App, shop: Shop, row: SalesFeedRow): Promise<void> {
   const page = await feed.step(kept ?? feed.start(new Date(now.getTime() - HISTORY_SECONDS * 1000), now), now);
   await storeLines(db, shop.id, page.lines);
   if (page.foreignOrders?.length) await dropOrders(db, shop.id, page.foreignOrders);
-  // The response has shown that the clock is ahead, so the cursor and the coverage would pass over hours still to come.
+  // The response shows that our clock is ahead. Saving the cursor and coverage would skip hours still to come.
   if (clock.capped(now) < now) return void (await db.update(salesFeeds).set({ dueAt: NOW }).where(stillOurs(row)));
   if (page.unreadable?.length) {
     app.log.warn({ shopId: shop.id, feed: row.name, rows: page.unreadable.length }, "sales rows could not be read");
@@ -106,7 +106,7 @@ async function step(app: App, shop: Shop, row: SalesFeedRow): Promise<void> {
 
 function isDueToReread(app: App, { id, rereadAt, caughtUpAt }: SalesFeedRow): boolean {
   if (rereadAt === null) return false;
-  // A feed that is still loading goes on, or restarts could keep a slow one from ever catching up.
+  // A restart triggers a reread only once the feed has caught up, or a slow feed might never finish loading.
   return secondsSince(rereadAt) >= 0 || (caughtUpAt !== null && !doneSinceStart(app).has(`sales:${id}`));
 }
 

@@ -58,7 +58,7 @@ export async function factsBehind(db: Db, reply: Reply): Promise<StoredFact[]> {
 export async function answerApproved(tx: Db, shop: Shop, reply: Reply, text: string): Promise<void> {
   const answer = asAnswer(text, reply, shop);
   const replaced = (await factsBehind(tx, reply)).filter((fact) => !says(fact, answer, reply));
-  // A reply to a review, or an answer that drew on several facts, is no wording for one of them.
+  // The text is proposed as a fact's new answer only if it answers a question and replaces exactly one fact.
   const fits = reply.kind === "question" && replaced.length === 1;
   await doubtFacts(tx, shop, replaced, fits ? answer : null);
 }

@@ -30,7 +30,7 @@ export async function doubtFacts(tx: Db, shop: Shop, which: readonly StoredFact[
 }
 
 export async function dropFact(tx: Db, shop: Shop, fact: StoredFact, by: Person): Promise<void> {
-  // The buyer's question outlived its time only to give this fact its sense.
+  // If the buyer's texts have expired, the question was kept only for this fact, so it is erased now.
   const expired = await tx.$count(replies, and(eq(replies.id, fact.replyId ?? 0), isNotNull(replies.expiredAt)));
   await tx
     .update(facts)
@@ -41,8 +41,8 @@ export async function dropFact(tx: Db, shop: Shop, fact: StoredFact, by: Person)
 }
 
 /**
- * A product's card now says more, or something else. A `rewritten` one withdraws the old card, while new lines take
- * nothing back but the facts that they `mayContradict`.
+ * Handles a changed product card. If it was `rewritten`, drafts that rest on the old card are voided. Added lines
+ * withdraw only the facts that they `mayContradict`.
  */
 export async function cardChanged(
   tx: Db,
@@ -77,7 +77,7 @@ export function shopsWithExpiredFacts({ db }: App): Promise<Wakeup[]> {
   return db.selectDistinct({ id: facts.shopId }).from(facts).where(newlyExpired);
 }
 
-/** An expired fact is out of force at once. This spares a person the cards that still rest on it. */
+/** An expired fact stops applying at once. This voids the drafts that rest on it, so nobody has to review them. */
 export function voidDraftsOnExpired({ db }: App, shopId: number): Promise<void> {
   return db.transaction(async (tx) => {
     const shop = await lockShop(tx, shopId);

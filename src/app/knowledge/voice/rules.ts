@@ -44,7 +44,7 @@ export async function modesOf(db: Db, shop: Shop, { rating, productId }: Reply):
   };
 }
 
-/** No mode removes the rule. */
+/** Omitting `mode` removes the rule. */
 export const setRatingMode = shopMutation("manage", (app, by, shop, stars: number, seen: string, mode?: Mode) => {
   return changeSettings(app, by, shop, ({ ratingModes }) => {
     if (seenRule(shop, ratingModes[stars]) !== seen) return OUTDATED;
@@ -52,7 +52,7 @@ export const setRatingMode = shopMutation("manage", (app, by, shop, stars: numbe
   });
 });
 
-/** No mode removes the rule. `full` when the shop has too many for a new one. */
+/** Omitting `mode` removes the rule. The result is `full` when the shop has too many rules to add one. */
 export const setProductMode = shopMutation(
   "manage",
   async (app, by, shop, product: Product, seen: string, mode?: Mode) => {

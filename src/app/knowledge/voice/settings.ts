@@ -54,7 +54,7 @@ export async function changeSettings(
   changed.formerSignatures = uniq([old.signature, ...changed.formerSignatures])
     .filter((one) => one && one !== changed.signature)
     .slice(0, FORMER_SIGNATURES);
-  // Dropped, or going back to the old words would revive an approval that the seller was told is void.
+  // Delete void approvals, or restoring the old wording would revive one that the seller was told is void.
   const voided = STARS.filter((stars) => changed.approvals[stars] && !approvalOf(changed, stars));
   changed.approvals = omit(changed.approvals, voided);
   const voice = pickBy(changed, (value, key) => !isDeepStrictEqual(value, PLAIN_VOICE[key]));
@@ -80,7 +80,7 @@ async function recallUnsent(tx: Db, shop: Shop, by?: Person): Promise<number> {
         eq(auditEvents.event, "approved"),
       ),
     );
-  // The due time is named for the sake of its index.
+  // The condition on `dueAt` is here so that the query can use the partial index.
   const automatic = and(
     eq(replies.shopId, shop.id),
     eq(replies.state, "approved"),

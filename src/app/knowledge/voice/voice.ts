@@ -21,7 +21,7 @@ const writtenByPeople = prepared((db) =>
     .innerJoin(replies, currentRevision)
     .where(
       and(
-        // Spelled out, so that every plan can use the partial index. It holds for all that a person types.
+        // Literals, not parameters, so that every plan can use the partial index. True of every typed reply.
         sql`${replies.risk} = ${sql.raw(`${RISK.flagged}`)} and ${replies.revision} > 1`,
         gt(replies.approvedAt, inSeconds(-EXAMPLE_DAYS * DAY)),
         sql`${revisions.source} = 'person' and ${revisions.flags} = '[]'`,

@@ -38,7 +38,7 @@ export interface Licence {
   bills?: ReadonlyMap<string, number>;
 }
 
-/** A bad answer is an answer, and is never asked for again. Only the provider's own troubles are not. */
+/** A bad answer still counts as an answer and is never retried. Only a provider's failure does not count. */
 const isAnswer = (outcome: Outcome) => !isTransient(outcome) && !isLasting(outcome) && outcome !== "no_async";
 
 /** Whether a provider may have charged for a call without saying how much. */
@@ -92,7 +92,7 @@ export class Collector {
       const frozen = this.modelOf(row.model);
       return frozen ? { ...row, model: frozen } : [];
     });
-    // A plan is frozen, but where a model is hosted is not.
+    // A model's hosting can change after the plan is frozen, so it is checked against the current catalogue.
     const atHome = new Set((await loadCatalogue(this.app)).flatMap(({ id, foreign }) => (foreign ? [] : id)));
     for (const call of waiting)
       if (!atHome.has(call.model.id) && !this.licence.abroad) this.halts[askedOf(call)] = "foreign";
@@ -112,7 +112,7 @@ export class Collector {
   }
 
   private async work(line: Waiting[], atOnce: number): Promise<void> {
-    // A model's calls go alone until one is answered: it shows the hidden tokens that the rest must allow for.
+    // Call each model serially until it answers once. That shows its hidden tokens, which later calls must reserve for.
     const firsts = new Set<Waiting>();
     const untried = line.filter((call) => !this.licence.bills?.has(askedOf(call)));
     for (const calls of Object.values(groupBy(untried, askedOf))) {
@@ -154,7 +154,7 @@ export class Collector {
     if (this.capped) return undefined;
     let reserved = purse.worstCost(call);
     while (!purse.reserve(reserved)) {
-      // Calls in flight mostly cost less than was set aside for them.
+      // Calls in flight usually cost less than was reserved, so the cap is reached only when none are left.
       this.capped ||= this.flying.size === 0;
       if (this.capped) return undefined;
       await Promise.race(this.flying);
@@ -177,7 +177,7 @@ export class Collector {
         cost: sql`${trialCalls.cost} + ${cost}`,
         unbilled: unbilled(billUnknown(result) ? 0 : -reserved),
       };
-      // A guess would pass for a measure of the model's hidden tokens.
+      // An estimated count is not stored, or it would be taken for a measurement of the model's hidden tokens.
       const inputTokens = result.estimated ? undefined : usage?.inputTokens;
       const answer = {
         outcome,

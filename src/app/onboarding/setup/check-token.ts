@@ -50,7 +50,7 @@ export async function checkToken(app: App, setup: Setup, token: string): Promise
     await (setup.renewal && setup.shopId ? renew(app, setup, setup.shopId, token, access) : accept(app, setup, access));
   } catch (error) {
     if (!(error instanceof TokenRefused) || error.refusal === "unreachable") throw error;
-    // The fault may be in the Client-Id, and a key is shown only once.
+    // Keep the key on `wrong_pair`: the Client-Id may be the wrong part, and Ozon shows a key only once.
     const sealedToken = error.refusal === "wrong_pair" && !setup.renewal ? setup.sealedToken : null;
     await moveAndTell(app, setup, { step: "token", sealedToken, refusal: error.refusal });
   }

@@ -121,7 +121,7 @@ export const finishWithoutToken = setupMutation(async ({ db }, by, setup) => {
   return settleShop(db, by, setup, { mode: "review", answerFrom: new Date() });
 });
 
-/** The choice of a backlog spends and publishes by the mode and the count that stood beside it. */
+/** What the backlog screen showed: the mode and the counts, which decide what a choice spends and publishes. */
 export const seenBacklog = ({ mode, backlog }: Setup) =>
   seenAs(mode, backlog && [backlog.all, backlog.recent].map(totalOf));
 
@@ -139,7 +139,8 @@ export const finishSetup = setupMutation(
     if (countIsStale(setup)) return { setup: await moveAndWake(app, setup, { step: "surveying" }) };
     if (seenBacklog(setup) !== seen) return { setup, refused: OUTDATED };
 
-    // By the count, so that the choice covers just what it showed. Marketplaces may give times in whole seconds.
+    // Measured from the time of the count, so that the choice covers just the items shown. Rounded down, since
+    // marketplaces may give times in whole seconds.
     const from = Math.floor(countedAt.getTime() / 1000) - (backlog === "recent" ? RECENT_DAYS * DAY : 0);
     const answerFrom = backlog === "all" ? null : new Date(from * 1000);
     try {

@@ -15,7 +15,7 @@ import { accessOf, type Setup } from "./setups.ts";
 const MOST_READ = { pages: 100, items: 50_000 };
 const EVERYTHING = { from: null, recentFrom: null, archivedRatings: false };
 
-/** For what a setup can do without. */
+/** For calls that a setup can do without: a marketplace error becomes undefined. */
 function unlessRefused<Result>(call: Promise<Result> | undefined): Promise<Result | undefined> | undefined {
   return call?.catch((error) => {
     if (error instanceof MarketplaceError) return undefined;

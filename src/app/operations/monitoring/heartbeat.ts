@@ -1,17 +1,17 @@
 /** Well over the longest round of any loop: a long poll of Telegram with its deadline takes 40 seconds. */
 const SILENCE_MS = 120_000;
 
-/** What a loop says of itself, so that a loop that hangs can be told from one whose outside service is down. */
+/** A loop's liveness record, which tells a hung loop from one whose external service is down. */
 export class Heartbeat {
   #turnedAt = performance.now();
   #servedAt = Number.NEGATIVE_INFINITY;
 
-  /** The loop has come round, whatever the result, and may now rest for this long. */
+  /** The loop finished an iteration, whatever the result, and may now sleep for this long. */
   turned(restSeconds = 0): void {
     this.#turnedAt = performance.now() + restSeconds * 1000;
   }
 
-  /** The loop has come round and done its job. */
+  /** The loop finished an iteration successfully. */
   served(restSeconds = 0): void {
     this.turned(restSeconds);
     this.#servedAt = this.#turnedAt;

@@ -28,7 +28,7 @@ const explained = sql<boolean>`exists (select from ${alerts} where ${alerts.shop
   and ${alerts.resolvedAt} is null and ${feeds.kind} = any(${alerts.parts})
   and ${alerts.topic} in ('token', 'retired', 'unavailable', 'list_unreadable', 'review_plan', 'question_plan'))`;
 
-/** The stored start has lost its microseconds. */
+/** The feed was polled after the outage began. The extra second is because `startedAt` has lost its microseconds. */
 const readAgain = sql`coalesce(${feeds.polledAt} > ${outages.startedAt} + interval '1 second', false)`;
 
 const lastRead = sql`coalesce(${feeds.polledAt}, ${shops.createdAt})`;
@@ -43,10 +43,10 @@ function intervalOf(app: App, shop: Shop): number {
 }
 
 async function openOutages(app: App, tx: Db): Promise<void> {
-  // Time that this check itself was away is not counted, so that workers get to catch up after a restart.
+  // Time during which this check was not running is not counted, so that workers can catch up after a restart.
   const secondsPast = (moment: SQL) =>
     sql`extract(epoch from now() - greatest(${moment}, ${watch.awakeSince}))`.mapWith(Number);
-  // The first poll of a large backlog stays due for long, and is anything but stalled.
+  // The first poll of a large backlog stays due for a long time while it stores items, which is not a stall.
   const storing = sql`exists (select from ${replies}
     where ${replies.shopId} = ${feeds.shopId} and ${replies.kind} = ${feeds.kind}
     and ${replies.createdAt} > greatest(${feeds.dueAt}, ${aWhileAgo}))`;
@@ -66,7 +66,8 @@ async function openOutages(app: App, tx: Db): Promise<void> {
     .leftJoin(outages, and(eq(outages.feedId, feeds.id), isNull(outages.endedAt)))
     .where(and(isNull(outages.id), or(feeds.failing.getSQL(), gt(overdue, OVERDUE_SECONDS / 2)), not(storing)));
 
-  // Shops are polled out of step, so the one that trips the alarm takes with it those that are halfway there.
+  // Shops are polled at different times, so when one stalls, those in its workspace that are half as overdue are
+  // reported with it.
   const stopped = suspects.filter((feed) => feed.overdue > OVERDUE_SECONDS).map(({ shop }) => shop.workspaceId);
   const stalled = suspects.filter(
     ({ shop, failing, overdue, silent }) =>

@@ -15,7 +15,7 @@ const secondsSinceFirst = (moment: SQL) => sql`greatest(extract(epoch from now()
 export async function feedsAreServed(db: Db): Promise<boolean> {
   const aWhileAgo = inSeconds(-UNSERVED_SECONDS);
   const justRead = db.select({ id: feeds.id }).from(feeds).where(gt(feeds.polledAt, aWhileAgo));
-  // The first poll of a large backlog stays due for long, and is anything but stalled.
+  // The first poll of a large backlog stays due for a long time while it stores items, which is not a stall.
   const storing = db
     .select({ id: replies.id })
     .from(replies)

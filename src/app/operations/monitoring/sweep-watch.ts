@@ -1,7 +1,7 @@
 import type { Work } from "../../work.ts";
 import { Heartbeat } from "./heartbeat.ts";
 
-/** Sees the sweep by its looking for each kind of work. Give `work` to the sweep in place of the original. */
+/** Wraps each kind's `due` to record the sweep's heartbeat. Give the returned `work` to the sweep instead. */
 export function watchSweep(kinds: readonly Work[]) {
   const watched = kinds.map((kind) => ({ kind, heartbeat: new Heartbeat() }));
   const work = watched.map(({ kind, heartbeat }): Work => {

@@ -103,7 +103,7 @@ export class Composer {
     return this.result(written && (await this.check({ text: written.answer, model: written.model }, true)));
   }
 
-  /** Thanks that a model cannot reword are not worth a person's time. */
+  /** A thank-you whose only fault is repeating a recent reply gets a template instead of going to a person. */
   private givesWayToTemplate(findings: Finding[]): boolean {
     return merelyRepeats(findings) && isThanksOnly(this.brief);
   }
@@ -154,7 +154,7 @@ export class Composer {
     const { message, facts } = this.brief;
     const written = (routed: Routed<ModelAnswer | null>) => {
       const answer = routed.ok && routed.answer && groundAnswer(routed.answer, message, facts);
-      // Some models dodge instead of returning the marker. In a partial answer that is for the gates to mend.
+      // Some models evade the question instead of returning the marker. In a partial answer the gates handle that.
       if (!answer || (answer.unanswered.length === 0 && isDodge(answer.text))) return undefined;
       return { text: answer.text, model: routed.model, evidence: answer };
     };
@@ -162,7 +162,7 @@ export class Composer {
     const routed = await this.route(questionPrompt(this.brief));
     if (!this.take(routed)) return undefined;
     const first = written(routed);
-    // What goes to a person anyway, such as wholesale or spam, is nothing that a card should say.
+    // A message that is already flagged, such as wholesale or spam, does not count as a gap in the product card.
     if (this.flags.length === 0) this.cardGap = !first?.evidence.fromCard;
     if (!first) {
       this.flags.push(flag("no_data"));
@@ -214,7 +214,7 @@ export class Composer {
     const { failure, disagreement, ...checked } = await modelCheck(this.route, subject);
     this.outage ||= failure === "outage";
     if (failure === "over_budget") this.flags.push(flag("over_budget"));
-    // This one outlasts a rewrite: two models have read the same evidence differently.
+    // This flag is kept even after a rewrite: two models have read the same evidence differently.
     if (disagreement) this.flags.push(disagreement);
     return { ...written, findings: withModelFindings(findings, checked.findings), checkFailed: failure !== undefined };
   }

@@ -16,7 +16,7 @@ const DECISIONS = { approved: "publish", awaiting_approval: "review", awaiting_f
 
 const NOT_COMPOSED = { text: null, flags: [], model: null, classification: null, greetingName: null, outage: false };
 
-/** It looks like a bare rating, and is none. */
+/** The row looks like a bare rating, but has prose in a column that was not recognised. */
 const hasOnlyUnread = ({ message, unread }: ReviewRow) => unread !== undefined && buyerWords(message) === "";
 
 export type Paid = Pick<Receipts, "cost" | "estimated">;
@@ -70,7 +70,7 @@ export async function checkRow(row: ReviewRow, routeFor?: RouteFor) {
     routeFor && reply
       ? await audit(routeFor(new Tally()), message, reply)
       : checkReply({ reply: reply ?? "", message });
-  // The reply was judged as one to a bare rating, which proves nothing.
+  // The reply was checked as if to a bare rating, so a pass proves nothing: flag the unread columns.
   const violations = hasOnlyUnread(row) ? [...found, ...namingColumns(row)] : found;
   return { id, ok: violations.length === 0, violations };
 }

@@ -28,7 +28,7 @@ import { pastOf, withNewSignature } from "./redraft.ts";
 import { recentTexts, repeatsLatest } from "./variety.ts";
 
 const LONGEST_RETRY_SECONDS = 60;
-/** A draft that lacks only its fact check is of use to a person, so it waits out no more than a hiccup. */
+/** A draft that lacks only its fact check is still useful to a person, so it waits only briefly for an outage. */
 const CHECK_WAIT_SECONDS = 10;
 
 /** Drafts a reply, or rewrites it as the seller asked, and sends it on to publishing or to a person. */
@@ -128,7 +128,8 @@ async function draft(app: App, context: ReplyInContext, route: Route): Promise<v
   const bare = isBareRating(message);
   const stars = reply.rating ?? 0;
   const approval = bare ? approvalOf(voice, stars) : undefined;
-  // A seller may keep a single wording of their own, which cannot but repeat. A text signed anew was compared before.
+  // Repeats are allowed for a seller's own template, which may have one wording, and for a draft that only got a new
+  // signature, which was compared before.
   const mayRepeat = resigned !== undefined || (bare && voice.templates[stars] !== undefined);
   const { text, model, basis, classification, cardGap } = finished;
   const set = { classification, cardGap };
@@ -139,7 +140,7 @@ async function draft(app: App, context: ReplyInContext, route: Route): Promise<v
     if ((await checkBasis(tx, current, { reply, draft: finished })).withdrawn.length > 0) return undefined;
     const modes = await modesOf(tx, current, reply);
     const { next, flags } = decideInShop(modes, message, flagged, approval !== undefined);
-    // The seller already has this question's card, and needs no second one.
+    // If nothing changed, the seller already has this question's draft card, and needs no second one.
     const partly = text !== null && !past.voided && flags.some(({ kind }) => kind === "no_data");
     if ((next === "awaiting_facts" || partly) && earlier?.text === text && isDeepStrictEqual(earlier.flags, flags)) {
       return { flags, reply: await applyEvent(tx, reply, { type: "still_unanswered", partly }, { set }) };
@@ -149,8 +150,8 @@ async function draft(app: App, context: ReplyInContext, route: Route): Promise<v
     const details = { revision: { text, flags, source, model, basis }, set, ...byPerson } as const;
     return { flags, reply: await applyEvent(tx, reply, { type: "drafted", next }, details) };
   });
-  // The reply or what it rests on has changed, or a twin was approved first. The next run finds the paid answers in the
-  // ledger.
+  // The reply or its basis has changed, or a near-identical reply was approved first. The next run reuses the paid
+  // answers from the ledger.
   if (!drafted?.reply) return app.wake("draft", reply.id);
   const { state } = drafted.reply;
   app.log.info({ replyId: reply.id, state, reasons: drafted.flags.map(({ kind }) => kind) }, "drafted a reply");

@@ -12,8 +12,8 @@ export const namingColumns = ({ unread = [] }: ReviewRow): Flag[] =>
   [...new Set(unread.map(({ column }) => column))].map((column) => flag("unread_text", column));
 
 /**
- * What a row's prose in unknown columns holds against publishing. It may be the seller's own note, so no reply is
- * written to it. It is only triaged and classified, and a harmless one beside a buyer's text changes nothing.
+ * The flags raised by a row's prose in unknown columns. It may be the seller's own note, so no reply is written to it.
+ * It is only triaged and classified, and harmless prose beside a buyer's text raises no flag.
  */
 export async function unreadFlags(row: ReviewRow, route: Route): Promise<{ flags: Flag[]; outage: boolean }> {
   if (!row.unread) return { flags: [], outage: false };

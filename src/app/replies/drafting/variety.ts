@@ -12,7 +12,7 @@ const isReview = isAmong(replies.kind, ["review"]);
 
 function latest(which: SQL, order: Column) {
   const statement = prepared((db) => {
-    // Cut to size before the join, which a plan made while the shop was new would do for all its replies.
+    // Limit before joining: a plan cached while the shop was small would otherwise join all of its replies.
     const newest = db
       .select({ id: replies.id, revision: replies.revision })
       .from(replies)
@@ -31,7 +31,7 @@ function latest(which: SQL, order: Column) {
 const latestApproved = latest(isNotNull(replies.approvedAt), replies.approvedAt);
 const latestHeld = latest(isAmong(replies.state, ["awaiting_approval"]), replies.id);
 
-/** The replies that this one could go out next to. Where a person approves in a row, those include the held ones. */
+/** The replies that this one could be published next to. Outside `auto` mode they include drafts awaiting approval. */
 export async function recentTexts(db: Db, shop: Shop, reply: Reply): Promise<string[]> {
   if (reply.kind === "question") return [];
   const rows = await Promise.all([latestApproved(db, reply), shop.mode === "auto" ? [] : latestHeld(db, reply)]);

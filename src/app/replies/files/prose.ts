@@ -28,7 +28,7 @@ const isRussian = (word: string) => /^[а-яё]+$/i.test(word);
 const isLower = (word: string) => word === word.toLowerCase();
 const tagsOf = (word: string) => readingsOf(word)[0]?.tags ?? new Set<string>();
 
-/** A capitalised word that can be read as a name is taken for one, and so is any in the middle of a phrase. */
+/** Whether a word makes a statement. A capitalised word is taken for a name if it can be one, or is mid-phrase. */
 function states(word: string, at: number): boolean {
   const capitalised = !isLower(word) && isLower(word.slice(1));
   if (!isRussian(word) || word.length < 2 || UNIT.test(word) || (capitalised && at > 0)) return false;

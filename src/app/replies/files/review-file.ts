@@ -40,7 +40,7 @@ export async function readReviews(source: WholeSource, name: string, mostRows = 
     // The readers stop at their own limit, which is not the one to tell a caller who has a lower one.
     throw error instanceof FileProblem && error.problem[0] === "too_many_rows" ? tooMany(mostRows) : error;
   });
-  // Tables of orders and stock have these too, and would be read as so many empty reviews.
+  // Tables of orders or stock have these columns too, and every row would be read as an empty review.
   if (!json && [...fields].every((field) => ["id", "product", "buyer_name"].includes(field)))
     throw new FileProblem(["no_reviews"]);
   if (rows.length > mostRows) throw tooMany(mostRows);
@@ -53,7 +53,7 @@ export async function readReviews(source: WholeSource, name: string, mostRows = 
 /** Each row's prose in unknown columns. */
 async function unreadProse(rows: ReviewTable["rows"]): Promise<ReviewRow["unread"][]> {
   if (!rows.some(({ others }) => others)) return [];
-  // They load a dictionary, which most files do without.
+  // Imported lazily: these modules load a dictionary, which most files do not need.
   const [{ proseAmong }, { triage }] = await Promise.all([
     import("./prose.ts"),
     import("../../../domain/triage/triage.ts"),

@@ -20,7 +20,7 @@ export async function readRows<Field extends string>(
   return { ...table, json };
 }
 
-/** A row's values in this shape. Each issue's message must read on from the field and its value. */
+/** Parses a row's values. Each issue's message must complete a sentence that starts with the field and its value. */
 export function parseRow<Parsed>(schema: z.ZodType<Parsed>, { place, values }: Row<string>): Parsed {
   const parsed = schema.safeParse(values);
   if (parsed.success) return parsed.data;

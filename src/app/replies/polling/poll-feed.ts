@@ -22,7 +22,7 @@ const OVERLAP_SECONDS = { usual: 3 * HOUR, deep: 14 * DAY };
 export const EXPIRY_WARNING_SECONDS = 14 * DAY;
 /** Marketplaces restrict accounts that keep failing, so a shop that is refused is tried this many times more rarely. */
 const PAUSED_SLOWDOWN = 5;
-/** With more replies than this under way, only the hourly poll lists them again: each page costs a reply's call. */
+/** Above this many replies in progress, only the hourly poll lists them again: a page uses quota that a send needs. */
 const LONG_LINE = 500;
 
 const pastLongLine = prepared((db) => {
@@ -57,7 +57,7 @@ export async function pollFeed(app: App, feedId: number): Promise<void> {
   try {
     const marketplace = connect(app, shop);
     interval = Math.max(interval, marketplace.minPollSeconds);
-    // An account with one call at a time comes back for the look-ups that its list left no allowance for.
+    // If a rate-limited account was just listed, skip the list and spend this poll's quota on look-ups.
     const justListed = isWithin(marketplace.minPollSeconds, feed.polledAt);
     const listed = justListed
       ? { ids: new Set<string>(), since: null }

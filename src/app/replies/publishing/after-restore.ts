@@ -20,20 +20,21 @@ import { MODERATION_LIMIT_SECONDS } from "./read-back.ts";
 
 const openRestore = and(eq(alerts.topic, "restored"), isNull(alerts.resolvedAt));
 
-/** Tells the owners, and starts the time of doubt: it lasts while the alert is open. */
+/** Alerts the owners to a restore. While that alert is open, replies that may have been sent need a new approval. */
 export async function noteRestore(tx: Db, takenAt: Date): Promise<void> {
   await tx.delete(alerts).where(openRestore);
   const connected = await tx.select({ id: shops.id }).from(shops).where(isNotNull(shops.sealedToken));
   for (const { id } of connected) await raiseAlert(tx, id, "restored");
 
-  // Screens shown after the backup are still open, and must not act on new rows that get the same ids. One id
-  // for each millisecond is more than were given out, and keeps two restores of one backup apart too.
+  // Screens shown after the backup are still open, and must not act on new rows that reuse their ids. Skipping one id
+  // per elapsed millisecond skips more than were issued, and keeps two restores of one backup apart.
   const gap = Math.max(Date.now() - takenAt.getTime(), 0);
   for (const table of [members, replies, previews, facts, wordingPreviews, fileJobs]) {
     const sequence = sql`pg_get_serial_sequence(${getTableName(table)}, 'id')`;
     await tx.execute(sql`select setval(${sequence}, nextval(${sequence}) + ${gap})`);
   }
-  // Nor may an approval of a lost draft fit a new one. No reply gains a revision a second, so the clock stays ahead.
+  // Likewise, an approval of a lost revision must not match a new one. New revision numbers start from the clock in
+  // seconds, which is higher because no reply gains a revision every second.
   const revisionFloor = sql`extract(epoch from now() - timestamptz '2026-01-01Z')::int`;
   await tx.update(replies).set({ revisionFloor }).where(isNull(replies.expiredAt));
 }

@@ -23,7 +23,7 @@ const LONGEST_QUOTE = 200;
 
 const waitedSeconds = ({ approvedAt, stateSince }: Reply) => secondsSince(approvedAt ?? stateSince);
 
-/** Waits as long again as the reply has already waited. */
+/** Postpones the reply by as long as it has already waited, up to an hour. */
 const tryLater = (app: App, reply: Reply) => postpone(app.db, reply, Math.min(waitedSeconds(reply) + 2, HOUR));
 
 /** Sends one batch of a feed's approved replies, each at most once. Returns the size of the batch. */
@@ -89,7 +89,8 @@ async function sendOnce(app: App, send: Send, reply: DueReply, replaces?: Posted
         : undefined,
   });
   app.log.info({ replyId: reply.id, outcome: result.outcome }, "sent a reply");
-  // If the trouble is this reply's own, it must leave the head of the line, and reach a person in the end.
+  // The failure may be specific to this reply. Postpone it, so that it blocks no others and in the end reaches a
+  // person.
   const mayBeOwn =
     result.outcome === "too_early" || (result.outcome === "not_sent" && result.error.problem === "unavailable");
   if (mayBeOwn && recorded) await tryLater(app, recorded);

@@ -89,7 +89,7 @@ function checkDottedNames(nodes: Nodes): void {
     ...(nodes.Alias ?? []).flatMap(({ node }) => [node.aliasname, ...nameParts(node.colnames)]),
     ...(nodes.CommonTableExpr ?? []).flatMap(({ node }) => nameParts(node.aliascolnames)),
   ]);
-  // These stand for plain values, which most functions would take, so only their own columns will do.
+  // A function in FROM yields scalars, which most functions accept, so `x.f` must name one of its own columns.
   const functionTables = (nodes.RangeFunction ?? []).map(({ node: { alias } }) => ({
     name: alias?.aliasname,
     columns: ["*", ...(alias?.colnames ? nameParts(alias.colnames) : [alias?.aliasname])],

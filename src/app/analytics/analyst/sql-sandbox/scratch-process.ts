@@ -34,7 +34,7 @@ process.on("message", async ({ step, input }: { step: keyof Steps; input: unknow
   const reply: StepResult = await (steps[step] as (...input: unknown[]) => Promise<unknown>)(...input).then(
     (value) => ({ value }),
     (error: Error & { code?: string }) =>
-      // A fault goes to the log, and its own message could quote a row.
+      // Send only the code of an unexpected error: it is logged, and its message could quote a row.
       error instanceof Stopped ? { why: error.why, message: error.message } : { fault: error.code ?? error.name },
   );
   process.send?.(reply);

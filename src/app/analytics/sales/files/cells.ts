@@ -15,7 +15,7 @@ export class BadCell {
   constructor(readonly problem: Problem) {}
 }
 
-/** What one file's values are read by. */
+/** How one file writes its values: the decimal mark, the order of a date's parts and the time zone. */
 export class Notation {
   readonly mark = new Habit<DecimalMark>();
   readonly order = new Habit<DateOrder>();

@@ -89,7 +89,7 @@ export class FileDays {
     const listed = listedAt && this.clock.dayOf(listedAt);
     for (const each of kind ? [kind] : (["sale", "return"] as const)) {
       const dropped = this.#dropped[each];
-      // A day to come is a slip of the pen, and the row belongs to some other.
+      // A future date is a typo, so the row, like an undated one, could belong to any day.
       if (!listed || listed > this.#today) {
         dropped.anyDayFrom(FIRST_DAY);
         continue;
@@ -136,7 +136,7 @@ export class FileDays {
     return daysCovered(this.#byDay.sale.size > 0 ? this.#byDay.sale : this.#byDay.return, this.#today);
   }
 
-  /** The first days of an export of orders lack what was ordered before it, unless that is loaded and delivered. */
+  /** Trims an order export's first days, which lack earlier orders, unless those are already loaded and delivered. */
   #lessLead(kind: LineKind, span: Days, { covered, underWay }: Known): Days {
     const wait = this.#longestWait(kind);
     const before = { from: addDays(span.from, -wait), to: addDays(span.from, -1) };
@@ -160,7 +160,7 @@ export class FileDays {
     if (days.size === 0 || !last || !this.extent) return spans;
     // The file may have been saved part of the way through its last day.
     const open = { from: earlier(addDays(last, 1), this.extent.to), to: this.#today };
-    // Where no sale is dated later than its order, neither will these be.
+    // If the file dates every sale on its order's day, pending orders will be too, so their days stay open.
     const since = addDays(this.extent.to, -STUCK_DAYS);
     const own = this.#lag.sale === 0 ? [...days].filter((day) => day >= since) : [];
     return without(spans, [open, ...own.map(oneDay)]);

@@ -30,7 +30,7 @@ export interface Format<Field extends string = string> {
   kindOf?(cells: Cells<Field>): LineKind | undefined;
   /** Its rows are chosen by the day of the order, and not of the sale or the return. */
   byOrderDate?: true;
-  /** Which lines a file with these columns lists. Only a return in it shows that a file `perhaps` lists them. */
+  /** Which kinds of line a file with these columns lists. `perhaps`: it lists returns only if it contains one. */
   shows(has: (field: Field) => boolean): { sale: boolean; return: boolean | "perhaps" };
   read(cells: Cells<Field>, has: (field: Field) => boolean): SalesLine[] | Skipped;
   /** Whether a row takes the place of an earlier one with its id. */

@@ -1,6 +1,6 @@
 /**
- * How a file writes what can be read in two ways. Values that fit one way alone are evidence, and settle the others
- * when they all agree.
+ * Infers a file's convention for ambiguous values, such as the decimal mark. Unambiguous values are the evidence, and
+ * decide the rest if they all agree.
  */
 export class Habit<Way> {
   readonly #seen = new Set<Way>();

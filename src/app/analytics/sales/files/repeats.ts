@@ -28,14 +28,14 @@ export class Repeats {
 
   constructor(private readonly format: Format) {}
 
-  /** `row` is all that the line was read from. */
+  /** Records a line in the first pass. `row` is the whole source row that it was read from. */
   expect(line: SalesLine, row: Row): void {
     if (this.format.corrects?.(row)) this.#corrections.set(keyOf(line), line);
     const slot = crc32(keyOf(line)) % SLOTS;
     (this.#once.has(slot) ? this.#twice : this.#once).add(slot);
   }
 
-  /** A `part` is held back, and comes out of `joined`. */
+  /** Classifies a line in the second pass. A `part` is held back, and is returned later by `joined`. */
   meet(line: SalesLine, row: Row): "first" | "same" | "differs" | "part" {
     const key = keyOf(line);
     if (this.#corrections.has(key)) return "part";
