@@ -71,7 +71,7 @@ export function createBot(app: Backend, settings: TelegramSettings) {
     (ctx) => recordHandled(app, ctx.update),
   );
   bot.use(chatOrder.middleware);
-  // Whoever upgraded the group need not be one of ours.
+  // Before authentication: whoever upgraded the group to a supergroup may not be a member.
   bot.on("message:migrate_to_chat_id", (ctx) => followMigration(app, ctx.chat.id, ctx.message.migrate_to_chat_id));
   bot.use(authenticate(app));
   bot.on("my_chat_member", async (ctx) => {
@@ -81,7 +81,7 @@ export function createBot(app: Backend, settings: TelegramSettings) {
     const chatId = ctx.chat?.id ?? ctx.privateChatId;
     pace.tapped(chatId);
     await next();
-    // What the update has made due goes ahead of a status edit that is waiting its turn.
+    // Again after handling, so that messages caused by this update go ahead of a waiting status edit.
     pace.tapped(chatId);
   });
   bot.use(router(app, features));

@@ -41,11 +41,11 @@ export class Features {
   readonly notices = new Map<string, (reader: Reader, content: unknown) => Promise<Screen | undefined>>();
   /** Sees every member's update before it is routed, with no check of their role. */
   readonly first = new Composer<BotContext>();
-  /** Delivery that goes apart from messages. */
+  /** Background delivery, such as file transfers, that runs separately from a chat's messages. */
   readonly work: Work[] = [];
-  /** What a private message that answers no input request is for. */
+  /** Handles a private message that answers no input request. */
   text?: Handled<Action, string>;
-  /** What a file sent to the bot is for. */
+  /** Handles a file sent to the bot. */
   files?: Handled<Action, undefined>;
 
   constructor(

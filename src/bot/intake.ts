@@ -23,7 +23,7 @@ export function keyOf({ update_id, message, callback_query, my_chat_member }: Up
   return [update_id, (message ?? callback_query?.message ?? my_chat_member)?.date, callback_query?.id].join(":");
 }
 
-/** Outlasts an outage of the store: left unhandled, the update would be repeated after those that followed it. */
+/** Retries through a store outage: an update left unmarked would be replayed later, after newer ones. */
 export function recordHandled(app: Backend, update: Update): Promise<void> {
   const whileRunning = { delay: RETRY_SECONDS * 1000, shouldRetry: () => !app.stopping.aborted };
   return retry(() => finishUpdate(app, keyOf(update)), whileRunning).catch((err) =>
@@ -34,7 +34,7 @@ export function recordHandled(app: Backend, update: Update): Promise<void> {
 /** What polling and the webhook share: the way in for an update, and a loop that outlasts Telegram's troubles. */
 export class Intake {
   readonly heartbeat = new Heartbeat();
-  /** The store cannot tell an update that this process is handling from one that was left. */
+  /** Updates that this process has taken. The store cannot tell them from those that an earlier process left. */
   readonly #taken = new LRUCache<string, true>({ max: UPDATES_REMEMBERED });
   #caughtUp = false;
   #announced = false;

@@ -10,7 +10,7 @@ interface Rate {
 }
 
 // Sends and edits share one budget. Telegram allows about one a second in a chat, 20 a minute in a group, and 30 a
-// second in all. A full burst and a minute at the group's rate make 19.
+// second in all. `GROUP` allows at most 19 in a minute: a burst of 4, then 15.
 const CHAT: Rate = { everyMs: 1050, burst: 4 };
 const GROUP: Rate = { everyMs: 4000, burst: 4 };
 const OVERALL: Rate = { everyMs: 40, burst: 10 };
@@ -59,7 +59,7 @@ export class Pace {
     return this.#wholeAt.get(`tap:${chatId}`);
   }
 
-  /** How long a message that nobody waits for must stand back, so that the whole burst is left for those who do. */
+  /** How long an unsolicited message must wait, so that the whole burst stays available for answers to taps. */
   msUntilCalm(chatId: number): number {
     const keys = [`tap:${chatId}`, ...this.#budgets(chatId).map(([key]) => key)];
     return Math.max(...keys.map((key) => this.#wholeAt.get(key) ?? 0)) - performance.now();
@@ -80,7 +80,7 @@ export class Pace {
     this.#wholeAt.set(key, Math.max(this.#wholeAt.get(key) ?? 0, performance.now() + seconds * 1000));
   }
 
-  /** Waits out a short flood limit that any message to the chat was given. Of a long one, answers as Telegram would. */
+  /** Waits out a short flood limit on the chat. For a long one, returns a 429 error as Telegram would. */
   async #sitOutFlood(chatId: number): Promise<ApiError | undefined> {
     for (;;) {
       const ms = Math.ceil((this.#wholeAt.get(`flood:${chatId}`) ?? 0) - performance.now());

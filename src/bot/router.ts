@@ -22,7 +22,7 @@ function refusingForbidden(ctx: BotContext, handling: Promise<unknown>): Promise
   return handling.catch((error) => (error instanceof Forbidden ? refuse(ctx) : Promise.reject(error)));
 }
 
-/** A message, since a tap from before a restart can no longer be answered. */
+/** Says that a restart interrupted the handler. Sent as a message, since the old tap can no longer be answered. */
 async function sayCutOff(ctx: BotContext): Promise<void> {
   const about = ctx.msg && { message_id: ctx.msg.message_id, allow_sending_without_reply: true };
   await ctx.reply(ctx.t.cutOff, { reply_parameters: about });
@@ -72,10 +72,12 @@ export function router(app: Backend, features: Features): Composer<BotContext> {
     if (!inPrivate && !repliedTo) return;
     const request = await findInputRequest(app, chat.id, member.id, repliedTo);
     const asked = request && features.inputs.get(request.purpose);
-    // One that the person may no longer answer is refused below, lest its answer pass for a question to the analyst.
+    // A request that the person may no longer answer stays open and is refused below. Otherwise their text would be
+    // taken for a question to the analyst.
     const isOpen = request && asked && (refusal(ctx, asked) || (await asked.isOpen(ctx, request.subject)));
     const input = isOpen ? asked : undefined;
-    // The first run may have closed its input request or opened another, and the text would then be taken for something else.
+    // On a replay after a restart, the first run may have closed its input request or opened another, and the text
+    // would then be taken for something else.
     const repeatable = request && input && !input.once && request.messageId < ctx.message.message_id;
     if ((await beganBefore(ctx)) && !repeatable) return sayCutOff(ctx);
     const text = storable(ctx.message.text).trim();

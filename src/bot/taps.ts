@@ -68,7 +68,7 @@ interface Wording {
   hint: string;
   /** Shown for copying. */
   current?: string | null;
-  /** Stands over it, if it is not the current value. */
+  /** The heading above `current`, for when that text is not the current value. */
   currentTitle?: string;
   /** The draft that the answer will change. */
   draft?: { replyId: number; revision: number };

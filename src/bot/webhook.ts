@@ -8,7 +8,7 @@ import { ALLOWED_UPDATES, asSignal, type Intake } from "./intake.ts";
 
 const CHECK_SECONDS = 30;
 
-/** The rest is Telegram's word, as it is in a poll. */
+/** Only the id is validated. The rest is trusted, as it is with long polling. */
 const updateSchema = z.looseObject({ update_id: z.int() });
 
 export function createWebhook({ log, stopping }: Backend, api: Api, intake: Intake, { url, secret }: WebhookSettings) {

@@ -91,7 +91,7 @@ export function approvalFeature(app: Backend, features: Features): void {
         current: name === "edit" ? shown.text : null,
         draft,
       }).catch(async (error) => {
-        // With no question to answer, nothing would end the hold.
+        // The input request failed, so no answer will come to release the editing hold.
         await stopEditing(app, ctx.actor, [replyId]);
         throw error;
       });

@@ -19,7 +19,7 @@ import { localHour, personIn, quietNow, writable } from "./chats.ts";
 
 // What waits for a person reaches them unasked in one of two ways: as its own card, or in a summary.
 
-/** Within the hour, and late enough in it that a busy day brings under 40 messages. */
+/** Items are announced within an hour, but late enough in it that a busy day brings under 40 messages. */
 const ANNOUNCE_WITHIN_SECONDS = 55 * 60;
 /** After this long with no summary, a full queue is news, and is told at once. */
 const CALM_SECONDS = 2 * HOUR;
@@ -43,7 +43,7 @@ export function countShownIn(app: Backend, { chatId, topicId }: Destination): Pr
   return countQueue(unwrap(app), and(shown, isNull(shops.deletedBy)));
 }
 
-/** The revision that answers a row of `card_requests`, given its reply's floor. */
+/** The revision that fulfils a row of `card_requests`: the next one, but no lower than the reply's `revisionFloor`. */
 export const requestedRevision = (floor: Column) => sql`greatest(${draftCardRequests.revision} + 1, ${floor})`;
 
 const lately = inSeconds(-EDITING_SECONDS);
@@ -127,7 +127,7 @@ export function summariesDue(db: Db, only?: Placeholder) {
     and ${localHour} >= ${REMIND.fromHour} and ${localHour} < ${REMIND.untilHour}`;
   const lastWord = sql`greatest(max(${summaryAt}), max(shown.at), min(${item.since}))`;
   const forgotten = sql`bool_and(${mayRemind}) and ${lastWord} < ${inSeconds(-REMIND.afterSeconds)}`;
-  // Nothing above can hold sooner after a summary than this.
+  // None of the conditions above can be true sooner than this after a summary.
   const rested = sql`${summaryAt} < ${inSeconds(-ANNOUNCE_WITHIN_SECONDS)}`;
   return db
     .select({ chatId: item.chatId, topicId: item.topicId, reminder: sql`${oldest} is null`.mapWith(Boolean) })

@@ -26,7 +26,7 @@ export function groupsOf(app: Backend, own: readonly Shop[]) {
     );
 }
 
-/** Whether a group gets the cards of another workspace, whose it then is to set up. */
+/** Whether a group gets another workspace's draft cards. If so, only that workspace may configure it. */
 export async function servesOthers(app: Backend, { workspaceId }: Member, chatId: number): Promise<boolean> {
   const { db } = unwrap(app);
   const others = and(eq(shopGroups.chatId, chatId), ne(shops.workspaceId, workspaceId), isNull(shops.deletedBy));

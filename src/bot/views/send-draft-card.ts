@@ -22,7 +22,7 @@ const draftCardScreen = (t: Messages, view: DraftView): Screen => ({
   buttons: draftCardButtons(t, view),
 });
 
-/** A group's General topic has to be left unnamed. */
+/** A message to a group's General topic must omit `message_thread_id`. */
 export function sendScreen(api: Api, { chatId, topicId }: Destination, screen: Screen, silent = false) {
   const [text, options] = asMessage(screen);
   return api.sendMessage(chatId, text, {

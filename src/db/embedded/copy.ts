@@ -64,7 +64,7 @@ async function copyFolder(from: string, to: string, except?: string): Promise<vo
   }
 }
 
-/** The log has the deletion too. */
+/** A file deleted during the copy can be skipped: the write-ahead log records the deletion too. */
 function ignoreDeleted(error: unknown): undefined {
   if (!hasCode(error, "ENOENT")) throw error;
 }

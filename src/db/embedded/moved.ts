@@ -34,12 +34,12 @@ export async function closingForGood<Result>(
   }
 }
 
-/** Why it is not certain that no store has run since a move began. */
+/** Why another store may have run on this data since the move began. */
 export type MoveDoubt = "restored_before" | "not_closed" | "too_old";
 
 /**
- * Runs `moveIn`, with a doubt unless the old store is still closed by this move and no restore has used it before. The
- * record is kept beside the old store, since the backup's file can be copied.
+ * Runs `moveIn`, passing a `MoveDoubt` unless this move is recent, still has the old store closed, and has not been
+ * restored before. The record of a restore is kept beside the old store, since the backup's file can be copied.
  */
 export async function finishingMove<Result>(
   oldDataDir: string | undefined,

@@ -39,7 +39,7 @@ export interface EmbeddedStoreOptions {
 const OWN_WAIT_MS = 35_000;
 /** Covers another process's first start on a slow machine. */
 const JOIN_WAIT_MS = 90_000;
-/** An owner answers between its queries. */
+/** How long to wait for the owner process to answer, which it can do only between queries. */
 const BUSY_OWNER_MS = 2000;
 const RETRY_MS = 100;
 

@@ -5,7 +5,7 @@ import type { Db } from "../database.ts";
 import { isAnyOf, prepared } from "../prepared.ts";
 import { alerts } from "../schema/shops.ts";
 
-/** A kind alone is its polling. */
+/** The part of a shop's work that has the trouble. A bare `MessageKind` means the polling of that feed. */
 type Part =
   | MessageKind
   | "shop"

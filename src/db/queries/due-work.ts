@@ -10,7 +10,7 @@ const dueIn = (states: readonly State[], shopId: SQLWrapper = shops.id) =>
 
 export const dueFeeds = prepared((db) => db.select({ id: feeds.id }).from(feeds).where(lte(feeds.dueAt, NOW)));
 
-/** In the order of the index `replies_to_draft`, so that reading a line's head costs the same however long the line. */
+/** A shop's due drafts in the order of the index `replies_to_draft`, so the first are cheap however many wait. */
 function lineOf(db: Db, shopId: SQLWrapper) {
   return db
     .select({ id: replies.id, dueAt: replies.dueAt })
@@ -40,7 +40,7 @@ export const dueDrafts = prepared((db) => {
     .orderBy(place, busy.shopId);
 });
 
-/** A shop with more drafts due than this is working through a backlog, where a second more or less is nothing. */
+/** A shop with more drafts due than this has a backlog, where a second's delay does not matter. */
 const BACKLOG = 10;
 
 export function hasBacklog(db: Db, shopId: SQLWrapper) {

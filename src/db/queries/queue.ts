@@ -10,7 +10,7 @@ import { shops } from "../schema/shops.ts";
 
 export const withPerson = isAmong(replies.state, WITH_PERSON);
 
-/** Bare ratings take one place for each number of stars, however many there are. */
+/** Bare ratings with the same stars take one place in a shop's queue, however many there are. */
 const standsForItsRating = sql`(${replies.risk} < ${RISK.template} or ${replies.id} in (
   select min(id) from ${replies} where state = 'awaiting_approval' and risk = ${RISK.template} group by shop_id, rating))`;
 

@@ -89,7 +89,7 @@ async function voidAmong(tx: Db, shop: Shop, unsent: readonly Unsent[], by?: Per
     if (withdrawn.length === 0) {
       const stopWords = await newStopWords(tx, shop, { reply, draft });
       if (stopWords.length === 0) continue;
-      // A template is free to write again, and that also asks whether a person has approved its words.
+      // Redrafting a template costs nothing, and also checks whether a person has approved its wording.
       if (draft.source === "template" && isBareRating(reply)) toRedraft.push(reply);
       else {
         const basis = { ...draft.basis, stopWords: stopWordsDigest(voiceIn(shop)) };
@@ -119,7 +119,7 @@ export function restsOnFacts(ids: readonly number[]): SQL {
   return or(...each) ?? sql`false`;
 }
 
-/** The same for all of a shop's waiting drafts. `among` is a condition on `replies` and `revisions` that narrows the search. */
+/** `voidIfWithdrawn` for a shop's waiting drafts. `among` narrows them: a condition on `replies` and `revisions`. */
 export async function voidDrafts(tx: Db, shop: Shop, among?: SQL, by?: Person): Promise<Voided> {
   const waits = and(eq(replies.shopId, shop.id), isAmong(replies.state, DRAFT_WAITS));
   const found = await tx

@@ -60,7 +60,7 @@ export const replies = pgTable(
     /** Rises with every event, so that slow work can tell that it was overtaken. */
     version: integer().notNull().default(0),
     stateSince: createdAt(),
-    /** The newest revision's place in the queue. */
+    /** The newest revision's `RISK` level, which orders the queue. */
     risk: smallint().notNull().default(RISK.flagged),
     /** Out of the queue until then. */
     snoozedUntil: moment(),
@@ -79,7 +79,7 @@ export const replies = pgTable(
     lookedUpAt: moment(),
     /** When the item was found deleted after it had been answered or skipped. Before that, its state is `withdrawn`. */
     deletedAt: moment(),
-    /** When the buyer's words, name and photos were deleted. Such a review is no bare rating. */
+    /** When the buyer's words, name and photos were deleted. The emptied review must not be taken for a bare rating. */
     expiredAt: moment(),
     createdAt: createdAt(),
   },

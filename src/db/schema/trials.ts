@@ -53,11 +53,11 @@ export const trialCalls = pgTable(
     subject: text().notNull(),
     repetition: smallint().notNull(),
     request: jsonb().$type<ModelRequest>().notNull(),
-    /** Of the request's messages. */
+    /** The length of the request's messages. */
     characters: integer().notNull(),
-    /** The most that tries may have cost whose bill never came: timed out, cut off by a crash, or in flight. */
+    /** The most that unbilled tries may have cost: those that timed out, were cut off by a crash, or are in flight. */
     unbilled: wholeNumber().notNull().default(0),
-    /** Of every try. */
+    /** The total cost of all tries. */
     cost: wholeNumber().notNull().default(0),
     /** Null until the model has answered, well or badly. */
     outcome: text().$type<Outcome>(),

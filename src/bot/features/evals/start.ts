@@ -27,7 +27,7 @@ type What = z.infer<typeof whatPart>;
 const WHAT = defineButton(forAdmins("evalWhat"), keysPart);
 /** The last part is the stored set, or 0 for the built-in one. */
 const QUOTE = defineButton(forAdmins("evalQuote"), keysPart, whatPart, wholeNumber);
-/** Then the cap in roubles, and the admin's last trial, so that a second tap pays for nothing. */
+/** `QUOTE`'s parts, then the cap in roubles and the admin's last trial, so that a second tap pays for nothing. */
 const START = defineButton(
   forAdmins("evalGo"),
   keysPart,

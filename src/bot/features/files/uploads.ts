@@ -70,7 +70,7 @@ export function uploadsFeature(app: Backend, features: Features): void {
     await (job ? show(ctx, aboutFile(job, ctx.t.files.cancelled)) : refuse(ctx, ctx.t.refusals.stale_button));
   });
 
-  // From the start on only the background work edits the message, so that no late edit hides a newer one.
+  // Once the job has started, only the background work edits the message, so that no late edit hides a newer one.
   features.button(START, async (ctx, id) => {
     const job = await startFile(app, ctx.actor, id);
     await answerTap(ctx, job ? undefined : ctx.t.refusals.stale_button, ctx.t.files.working);

@@ -111,7 +111,7 @@ export function budgetFeature(app: Backend, features: Features): void {
     const { budget: words } = t.reports;
     const now = await budgetOf(actor, purpose);
     const reached = then.spent >= then.cap;
-    // One that has waited out quiet hours may have been overtaken.
+    // A notice that was delayed by quiet hours may be out of date.
     if (now.cap !== then.cap || now.spent < then.spent || (!reached && now.spent >= now.cap)) return undefined;
     const news = (reached ? words.reached : words.warning)(words.purposes[purpose], spentOf(t, now));
     return {

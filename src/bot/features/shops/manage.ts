@@ -163,7 +163,7 @@ export function manageFeature(app: Backend, features: Features): void {
     }),
   );
 
-  // The name has to be typed, which no number of taps can do.
+  // Deletion is confirmed by typing the shop's name, so that stray taps cannot delete a shop.
   features.button(
     DELETE,
     inShop(app, (ctx, { id, name }) =>

@@ -23,7 +23,10 @@ const DRAFT_BUTTONS = defineButton(forAnalysts("labelCard"), wholeNumber, wholeN
 const ACCEPT = defineButton(forAnalysts("labelAccept"), wholeNumber, wholeNumber);
 const MISSED = defineButton(forAnalysts("labelMissed"), wholeNumber, wholeNumber, wholeNumber);
 const ITEM = defineButton(forAnalysts("labelItem"), wholeNumber, wholeNumber, wholeNumber);
-/** Then the verdict's place, the rank or the offer's place plus one (0 for none), and the decision that stood, or 0. */
+/**
+ * After `ITEM`'s parts: the verdict's index; in `SET` only, the rank or the offer's index plus one (0 for none); then
+ * the current decision, or 0.
+ */
 const RANKS = defineButton(forAnalysts("labelRanks"), wholeNumber, wholeNumber, wholeNumber, wholeNumber, wholeNumber);
 const SET = defineButton(
   forAnalysts("labelSet"),
@@ -41,7 +44,7 @@ const MOST_ITEMS = 20;
 
 const itemsOf = ({ protocol }: Study) =>
   protocol.kind === "visibility" ? protocol.brands.map(({ name }) => name) : [""];
-/** With more than a card has room for, the undecided come first. */
+/** When there are more items than fit in one message, the undecided ones come first. */
 const shownOf = ({ items }: Recorded) =>
   items.length > MOST_ITEMS ? items.toSorted((a, b) => +b.open - +a.open).slice(0, MOST_ITEMS) : items;
 const isOpen = ({ items }: Recorded) => items.some(({ open }) => open);

@@ -12,7 +12,7 @@ import { inShop, page, SAMPLE, VOICE } from "./frame.ts";
 const LONGEST_SHOWN = 1000;
 const MOST_REASONS = 4;
 
-/** The preview that takes a model. */
+/** The voice preview that needs a model call. */
 export function samplesFeature(app: Backend, features: Features): void {
   features.button(
     SAMPLE,
