@@ -38,7 +38,7 @@ program
   .description("migrate the store, then run until stopped")
   .addOption(choice("--role <role>", "what this process runs", ["all", "bot", "worker"]).default("all"))
   .action(async (options) => {
-    // First, since a collection during loading sets the limit for the next one.
+    // Before the import: a garbage collection during loading sets the heap limit for the next one.
     keepHeapSmall();
     await (await commands.start()).start(options);
   });

@@ -13,7 +13,7 @@ export function dashboard(queues: Queues, path: string): Hono {
   createBullBoard({
     queues: QUEUE_NAMES.map((name) => new BullMQAdapter(queues.producer(name) as Queue, { readOnlyMode: true })),
     serverAdapter,
-    // It tells workers by their connections, and would say that the embedded store has none.
+    // Bull Board finds workers by their connections, and would show none on the embedded store.
     options: { uiConfig: { boardTitle: "Otklik", showWorkers: false } },
   });
   return new Hono().route(path, serverAdapter.registerPlugin());

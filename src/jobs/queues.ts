@@ -54,7 +54,7 @@ const jobSchema = z.object({ id: z.number().int() });
 /** A dead worker's job runs again within about 15 seconds. Every handler bears being run twice. */
 const RECOVERY = { lockDuration: 10_000, stalledInterval: 3_000, maxStalledCount: 1_000 };
 
-/** Past the head of a line all places rank alike, or a job that was queued last would be overtaken again and again. */
+/** The priority is capped, or a job queued far back in its shop's line would be overtaken again and again. */
 const priorityOf = (place: number) => Math.min(Math.ceil(Math.log2(place + 1)), 5);
 
 /** Jobs are only wake-ups that carry an id: the work itself, and its retries, are rows in Postgres. */

@@ -22,7 +22,7 @@ export async function runWork({ log, stopping }: App, queues: Queues, work: read
     return sweeper(queues, kind, throttle(warn, REPEAT_WARNING_MS, { edges: ["leading"] }));
   });
   while (!stopping.aborted) {
-    // In turn, so that they leave the pool to other work, but one that is slow is not waited for.
+    // Sweeps run one at a time to leave the connection pool to other work, but a slow one is not waited for.
     for (const sweep of sweeps) await withTimeout(sweep, SWEEP_MS).catch(() => {});
     await pause(SWEEP_MS, undefined, { signal: stopping }).catch(() => {});
   }

@@ -106,7 +106,7 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
     repeat(app, "clock", CHECK_SECONDS, () => followClock(app, TELEGRAM_TIMERS)),
     repeat(app, "disk", CHECK_SECONDS, disk.check),
     runWork(app, queues, sweep.work),
-    // Beside the front ends, since it must outlive the workers.
+    // Alarms run in the bot's process, since they must keep working when the workers die.
     role === "worker" ? undefined : runAlarms(app, bot?.delivery),
     bot?.listen(),
   ];

@@ -16,7 +16,7 @@ import { makeWorld } from "../../world/world.ts";
 import { print, printJson } from "../output.ts";
 
 const t = MESSAGES.en;
-/** With the queries and the repairs that some questions need. */
+/** The average for a question, including the SQL queries and repairs that some questions need. */
 const TOKENS_A_QUESTION = { inputTokens: 1500, cachedTokens: 0, outputTokens: 120 };
 
 interface Options {

@@ -44,7 +44,7 @@ function accessVerdicts(marketplace: MarketplaceName, access: Access): Verdict[]
 }
 
 function troubleVerdicts(troubles: ExaminedShop["troubles"]): Verdict[] {
-  // The token's own verdicts have said these two already.
+  // The token's own verdicts already report these two topics.
   const met = troubles.filter(({ topic }) => topic !== "token_expiring" && topic !== "drafts_only");
   return met.map(({ topic, detail }) => {
     const report = `The workers report: ${alertLines(en, topic, detail).join(" ")}`;

@@ -62,7 +62,7 @@ async function readStored(db: Db, { schema }: DatabaseState): Promise<Stored | u
     const clock = schema === "current" ? await clockVerdict(db) : undefined;
     return { clock, shops: await shopsToExamine(db), ...(await loadRouting(db)) };
   } catch (error) {
-    // Another release's tables may have other columns, and its verdict already says what to do.
+    // Another release's tables may have other columns. The schema's verdict already says what to do.
     if (schema === "current") throw error;
     return undefined;
   }

@@ -24,7 +24,7 @@ export function watchHealth({ app, redis }: Runtime, { sweep, telegram, disk, po
   const feedsServed = inTime(CHECK_MS, () => feedsAreServed(app.db));
   const itemsReadable = inTime(CHECK_MS, () => feedsAreReadable(app.db));
   const opensTokens = inTime(CHECK_MS, async () => app.vault.keyIsKept && keyFits(app.db, app.vault));
-  // The sweep waits for a store that is away, and gets its full time again once the store is back.
+  // A store outage blocks the sweep, so the sweep's liveness timeout starts again when the store is back.
   const outage = new Heartbeat();
 
   async function storesAnswer(): Promise<boolean> {

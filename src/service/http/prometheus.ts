@@ -15,7 +15,7 @@ export interface MetricSources {
   checks(): Promise<Record<string, boolean>>;
 }
 
-/** Returns the way to answer a scrape. Labels hold only names from the code, and models' ids. */
+/** Returns a function that answers a scrape. Labels hold only names from the code, and models' ids. */
 export function prometheus({ db, log }: App, { totals, checks }: MetricSources): () => Promise<Response> {
   const own = new Registry();
   collectDefaultMetrics({ register: own });
@@ -79,7 +79,7 @@ export function prometheus({ db, log }: App, { totals, checks }: MetricSources):
   );
 
   return async () => {
-    // With the store away its figures are left out, since old ones would pass for news.
+    // While the store is down its metrics are left out, since stale values would look current.
     const [figures, passing] = await Promise.all([read(), checks()]);
     for (const [name, ok] of Object.entries({ ...passing, metrics: figures !== undefined }))
       check.set({ check: name }, Number(ok));

@@ -32,7 +32,8 @@ function notificationRoutes(app: App): Hono {
     if (!notification)
       return context.json({ error: { type: "WRONG_EVENT_FORMAT", message: "Not a notification" } }, 400);
     const { news } = notification;
-    // A lost hint costs one poll interval, while failed deliveries get the integration switched off.
+    // Answer success even if the hint fails: a lost hint costs one poll interval, while failed deliveries get the
+    // integration switched off.
     if (news) {
       hintAtNews(app, "yandex_market", news.businessId, news.kind).catch((err) =>
         app.log.warn({ err }, "a hint was lost"),

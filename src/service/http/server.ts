@@ -6,10 +6,10 @@ import type { Hono } from "hono";
 import type { Logger } from "pino";
 import { UserError } from "../../domain/user-error.ts";
 
-/** For the answer to an update that was taken, which Telegram would otherwise deliver again. */
+/** Time at shutdown to acknowledge an accepted update, which Telegram would otherwise deliver again. */
 const LAST_ANSWERS_MS = 1000;
 
-/** Returns the way to stop. */
+/** Returns a function that stops the server. */
 export async function serveHttp(routes: Hono, { port, host }: { port: number; host: string }, log: Logger) {
   const server = createServer(getRequestListener(routes.fetch, { overrideGlobalObjects: false })).listen(port, host);
   await once(server, "listening").catch((error: NodeJS.ErrnoException) => {
