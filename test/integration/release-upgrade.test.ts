@@ -94,7 +94,7 @@ it("a card that the release sent publishes once", async () => {
   const shop = rig.marketplaces.wildberries.openShop({ callsPerSecond: 1000 });
   const review = shop.addReview({ rating: Number(rating), text });
   changeRow(entries, "replies", { external_id: review.id }, waiting);
-  changeRow(entries, "shops", { sealed_token: rig.app.vault.seal(shop.token), account_id: shop.accountId });
+  changeRow(entries, "shops", { sealed_token: rig.app.vault.seal(shop.token) });
   const card = changeRow(entries, "cards", {}, ({ reply_id }) => reply_id === id);
   await rig.restart(await restored(entries));
 
