@@ -8,7 +8,7 @@ export interface Count {
 export interface Counters {
   /** Adds one. A counter that did not exist lives for `seconds`. */
   add(key: string, seconds: number): Promise<Count>;
-  /** As `add`, but the counter then lives for at least `seconds`: of two waits, the one that ends later stands. */
+  /** As `add`, but the counter then lives for at least `seconds`: of two expiry times, the later one is kept. */
   hold(key: string, seconds: number): Promise<Count>;
   get(key: string): Promise<Count>;
   clear(key: string): Promise<void>;

@@ -42,7 +42,7 @@ export function overlap(one: Days, other: Days): Days | undefined {
   return shared.from <= shared.to ? shared : undefined;
 }
 
-/** In order, with those that touch made one. */
+/** Sorts the spans, and merges those that overlap or are adjacent. */
 export function joined(spans: readonly Days[]): Days[] {
   const all: Days[] = [];
   for (const { from, to } of spans.toSorted((a, b) => a.from.localeCompare(b.from))) {

@@ -52,7 +52,7 @@ export interface DraftedRow {
 }
 
 export function isAnswered({ reply, hasUnseenReply, message }: ReviewRow): boolean {
-  // Only to a question is «Нет» a reply.
+  // «Нет» in the reply column means that there is no reply, except under a question, where it may be the answer.
   return hasUnseenReply === true || (reply !== null && (message.kind === "question" || !/^(?:нет|no)$/i.test(reply)));
 }
 
@@ -77,7 +77,7 @@ export function wordsAlone(text: string, about?: Pick<BuyerMessage, "marketplace
   };
 }
 
-/** What a row asks of the bot. */
+/** What processing a row needs. */
 export type RowNeed = "answered" | "model" | "unread" | "template" | "nothing";
 
 export function rowNeed(row: ReviewRow): RowNeed {

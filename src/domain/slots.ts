@@ -16,9 +16,9 @@ interface SlotSettings {
 
 /** A limit on how much runs at once, shared by all workers. */
 export class SharedSlots {
-  /** The slots that this process holds or is trying for, which its other callers need not ask about. */
+  /** Slots that this process holds or is acquiring. Its other callers skip them without querying the counters. */
   private readonly ours = new Set<string>();
-  /** While all slots are taken, one caller of each kind keeps asking, and the rest wait behind it. */
+  /** While all slots are taken, one foreground and one background caller poll, and the rest queue behind them. */
   private readonly asking = { foreground: new Mutex(), background: new Mutex() };
 
   constructor(private readonly settings: SlotSettings) {}
@@ -33,7 +33,7 @@ export class SharedSlots {
       stillWanted();
       return await work();
     } finally {
-      // The lease frees it anyway, and the work's result matters more.
+      // A failed release is ignored: the lease expires anyway, and the work's result must not be lost.
       await this.settings.counters.clear(slot).catch(() => {});
       this.ours.delete(slot);
     }

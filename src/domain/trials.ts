@@ -7,7 +7,7 @@ export type TrialKind = "evaluation" | "study";
 /** `capped`, `halted` and `stopped` can be resumed: the money ran out, a model failed, or a person said stop. */
 export type TrialState = "running" | "done" | "capped" | "halted" | "stopped";
 
-/** By who was asked: see `askedOf`. */
+/** Why each system or model was halted, keyed by `askedOf`. */
 export type Halts = Record<string, Outcome | "no_key" | "foreign">;
 
 export interface PlannedCall {
@@ -23,7 +23,7 @@ export interface PlannedCall {
 export const askedOf = ({ system, model }: Pick<PlannedCall, "system" | "model">) => system ?? model.id;
 
 export const MOST_CALLS = 50_000;
-/** Nothing bounds what a search will retrieve, so a call is allowed this much over the dearest so far. */
+/** A web search has no cost bound, so a call reserves this multiple of the most expensive call so far. */
 const OVER_DEAREST = 1.5;
 
 /** The most that a call can cost: it has to fit under the cap before the call is made. */

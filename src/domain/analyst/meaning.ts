@@ -8,7 +8,7 @@ import { type Limit, MAYBE_KNOWN, type Meaning } from "./outcome.ts";
 
 const USUAL_PERIODS = ["last_30_days", "last_month", "this_year", "all"];
 
-/** What can be said instead, where the model suggests nothing. */
+/** The metric to offer in place of a declined question, when the model suggests none. */
 const NEAREST: Partial<Record<Limit, MetricName>> = {
   visits: "orders",
   stock: "units",
@@ -45,7 +45,7 @@ export function asPlanned(
   return { ...UNPLANNED, action, ...given, stated: Object.entries(stated).map((entry) => entry.join("=")) };
 }
 
-/** A fault in a plan that the model must mend. With a `doubt`, the plan stands if the model insists. */
+/** A remark that makes the model correct its plan. With `doubt`, the plan is accepted if the model insists. */
 export function objectionTo(planned: Planned, question: string, { today, has, shops, categories }: Overview) {
   const { action, metric, period, against, reason } = planned;
   if (action === "visibility" || action === "order_test") return undefined;
@@ -79,14 +79,14 @@ export function meaningOf(planned: Planned, question: string): Meaning {
   if (action === "refuse") {
     const limit = reason ?? "other";
     const offered = metric ?? NEAREST[limit] ?? "revenue";
-    // Whatever made the question unanswerable may be in its filters or its period.
+    // The offer drops the question's filters and period, since they may be what made it unanswerable.
     return {
       kind: "declined",
       limit,
       offers: limit === "off_topic" ? [] : [{ metric: offered, period: "last_12_months", by: "month" }],
     };
   }
-  // A condition that the plan can't hold is never dropped.
+  // A condition that a metric plan cannot express (`leftover`) goes to custom SQL rather than being dropped.
   if (action === "sql" || !metric || planned.leftover) {
     const shops = planned.shops.length > 0 ? planned.shops : undefined;
     return { kind: "custom", plan: { question, shops, period: (!planned.against && period) || "all" } };

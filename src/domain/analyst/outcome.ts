@@ -8,7 +8,7 @@ import type { StudySummary } from "../studies/summary.ts";
 
 export const LONGEST_QUESTION = 1000;
 
-/** What Otklik never has. */
+/** Kinds of data that Otklik never has. */
 export const NEVER_KNOWN = [
   "visits",
   "advertising",
@@ -19,7 +19,7 @@ export const NEVER_KNOWN = [
   "review_texts",
   "other",
 ] as const;
-/** What it may have, so a model's word that it doesn't is checked. */
+/** Kinds of data that Otklik may have, so a model's claim that one is missing is checked. */
 export const MAYBE_KNOWN = ["sales", "returns", "customers", "categories", "reviews"] as const;
 
 export type Limit = (typeof NEVER_KNOWN)[number] | (typeof MAYBE_KNOWN)[number] | "causal" | "forecast" | "off_topic";

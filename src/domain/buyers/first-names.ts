@@ -27,7 +27,7 @@ const NAMES = [...RUSSIAN, ...SHORT_FORMS, ...NEIGHBOURING, ...UKRAINIAN_AND_BEL
 const AFFECTIONATE_ENDINGS = list(
   "очка ечка ачка енька онька ушка юшка уша юша уля юля уся юся усик ишка уня юня юха ка ик чик ок ек",
 );
-/** Shorter words fall on a name by chance once their vowels are ignored. */
+/** The shortest word matched by loose spelling: with vowels ignored, shorter ones match a name by chance. */
 const SHORTEST_VARIANT = 5;
 const SHORTEST_STEM = 2;
 
@@ -61,7 +61,7 @@ export function capitalised(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1).toLowerCase();
 }
 
-/** The dictionary's readings of a word as someone's name would be written, without guesses. */
+/** The dictionary's readings of the word when capitalised like a name, without guessed readings. */
 function entriesFor(plain: string) {
   return readingsOf(capitalised(plain)).filter((reading) => reading.known);
 }

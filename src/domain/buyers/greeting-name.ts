@@ -57,7 +57,7 @@ function isListed({ name }: Part): boolean {
   return name?.split("-").every((piece) => isListedName(plainSpelling(piece))) ?? false;
 }
 
-/** Any word can be a surname in its usual place: «Ольга Заяц», «Вера Коваль», but not «Надежда есть». */
+/** Any word after a first name may be a surname: «Ольга Заяц», «Вера Коваль», but not «Надежда есть». */
 function hasWordForSurname([first, second, third]: Part[], chosen: Part): boolean {
   return first === chosen && !third && (!second?.lowerCase || !isOrdinaryWord(chosen.plain));
 }

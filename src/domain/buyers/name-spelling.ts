@@ -25,7 +25,7 @@ export function plainSpelling(word: string): string {
   return fold(word).text.replace(/[^а-я]/gu, (letter) => NATIONAL_LETTERS[letter] ?? letter);
 }
 
-/** Equal for the ways that one name gets into passports: Гульнара, Гюльнара, Гулнора. */
+/** A key shared by the passport spellings of one name: Гульнара, Гюльнара, Гулнора. */
 export function looseSpelling(plain: string): string {
   return plain
     .replace(/[ьъ]/g, "")

@@ -38,7 +38,7 @@ export class Evidence {
     return undefined;
   }
 
-  /** From the newest set on which two models or more were scored: one alone is the best of nothing. */
+  /** Uses the newest set on which at least two models were scored, since a single model has no comparison. */
   recommend(task: Task, choosable: (model: string) => boolean) {
     const all = this.tested.filter((one) => one.task === task && choosable(one.model));
     const set = all.find((one) =>

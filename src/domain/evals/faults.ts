@@ -6,12 +6,12 @@ import type { Asked } from "./scores.ts";
 type Counted =
   "promises" | "no_marker" | "misses_people" | "spends_cap" | "refuses" | "unreadable" | "rejects_good" | "passes_bad";
 
-/** A habit of a model's that a pass rate alone would not name. */
+/** A recurring fault of a model that its pass rate alone would not reveal. */
 export type Fault = { kind: Counted; count: number; of: number } | { kind: "hidden_tokens"; tokens: number };
 
-/** Fewer occasions than this show no habit. */
+/** The smallest sample from which a recurring fault is reported. */
 const FEWEST = 10;
-/** A chat template and a JSON schema add up to some hundreds. */
+/** The least token overhead that is reported. A chat template and a JSON schema normally add a few hundred. */
 const HIDDEN_TOKENS = 500;
 
 function habit(kind: Counted, { count, of }: { count: number; of: number }, least: number): Fault[] {
@@ -23,7 +23,7 @@ const among = <One>(all: readonly One[], fits: (one: One) => boolean) => ({
   of: all.length,
 });
 
-/** The input tokens that an empty prompt would be billed. Fitting a line takes the model's own tokeniser out of it. */
+/** The tokens billed for an empty prompt: the intercept of tokens against characters, whatever the tokeniser. */
 function hiddenTokens(calls: readonly Asked[]): Fault[] {
   const points = calls.flatMap(({ characters, inputTokens }) => (inputTokens ? [[characters, inputTokens]] : []));
   const tokens = points.length < FEWEST ? 0 : 10 * Math.round(linearRegression(points).b / 10);

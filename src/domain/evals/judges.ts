@@ -23,7 +23,7 @@ function correlation(rows: Judged[]): number {
       );
 }
 
-/** How far a judge can be trusted. Favour is its inflation of its own vendor's replies, less that of the others'. */
+/** A judge's reliability. `favour` is how much more it overrates its own vendor's replies than the others'. */
 export function judgeFigures(judge: string, scored: readonly Judged[]) {
   const rows = scored.map((row) => ({ ...row, own: makerOf(row.writer) === makerOf(judge) }));
   const cases = [...grouped(rows, ({ caseId }) => caseId).values()];

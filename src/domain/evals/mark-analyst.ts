@@ -2,7 +2,7 @@ import { countBy } from "es-toolkit";
 import type { Outcome } from "../analyst/outcome.ts";
 import type { Result } from "../metrics/result.ts";
 
-/** Fixed, so that nobody passes by moving them. Both apply after clarification. */
+/** Not configurable, so that a run cannot pass by changing them. Both apply after clarification. */
 export const THRESHOLDS = { answered: 0.8, silentlyWrong: 0.05 };
 
 /** Worked out from raw events, by code that shares nothing with the catalogue. */
@@ -24,7 +24,7 @@ export interface Mark {
 
 type Figure = number | null | undefined;
 
-/** Far closer than a kopeck: only the last bits of a quotient may differ. */
+/** Equality with a tolerance for floating-point error only, far below a kopeck. */
 const same = (one: Figure, other: Figure) =>
   typeof one === "number" && typeof other === "number"
     ? Math.abs(one - other) < 1e-6

@@ -4,7 +4,7 @@ export const LONGEST_PATTERN = 2000;
 
 const WORD = String.raw`\p{L}\p{N}_`;
 const EDGE = `(?:(?<=[${WORD}])(?![${WORD}])|(?<![${WORD}])(?=[${WORD}]))`;
-/** The same before a letter, and several times faster. */
+/** Equivalent to `EDGE` when a letter follows, and several times faster. */
 const WORD_START = `(?<![${WORD}])`;
 const IN_CYRILLIC_TOO: Record<string, string> = { w: `[${WORD}]`, W: `[^${WORD}]`, b: EDGE, B: `(?!${EDGE})` };
 

@@ -20,7 +20,7 @@ export function isEvidence({ cases, answered, planned }: Score): boolean {
   return Object.keys(cases).length >= FEWEST_CASES && answered >= LEAST_ANSWERED * planned;
 }
 
-/** The cheapest of those that can't be told from the best. */
+/** The cheapest model that is not significantly worse than the best, and is within `CLOSE` of it. */
 function pick(candidates: readonly Candidate[]): string | undefined {
   const best = maxBy(candidates, ({ score }) => rateOf(score));
   const asGood = candidates.filter(({ score }) => {

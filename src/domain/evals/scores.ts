@@ -14,7 +14,7 @@ export interface Asked {
   repetition: number;
   characters: number;
   maxTokens: number;
-  /** Those that its request asked for. A stored run is read by its own prompt's shape, and not by today's. */
+  /** The fields that the request asked for. A stored run is parsed by these, and not by the current prompt's. */
   fields: string[];
   outcome: Outcome | null;
   text: string | null;

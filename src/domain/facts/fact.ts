@@ -35,7 +35,7 @@ export function isRepeatedIn(text: string, { answer }: Fact): boolean {
 
 const YES_OR_NO = /^(?:да|нет|конечно|можно|нельзя)(?!\p{L})/iu;
 
-/** The texts that a reply may lean on. A bare yes or no means nothing without its question. */
+/** The texts that can ground a reply. A bare yes or no keeps its question, as it means nothing alone. */
 export function groundsIn(facts: readonly Fact[]): string[] {
   return facts.map(({ question, answer }) => (YES_OR_NO.test(answer) ? `${question}\n${answer}` : answer));
 }

@@ -12,7 +12,7 @@ interface AskedInput {
 /** Questions about one product that ask the same thing, newest first. */
 type Gap<Question> = [Question, ...Question[]];
 
-/** Of the shorter question's words. */
+/** Two questions have the same subject if they share this fraction of the shorter one's words. */
 const SAME_SUBJECT = 0.6;
 
 /** What buyers keep asking that cards don't say, most asked first. Takes questions newest first. */

@@ -127,7 +127,7 @@ function deedsOfClause(clause: Words, sentence: Sentence, party: Party | undefin
     const actor = actorOf(word, clause, party);
     if (!actor) return [];
     const time = timeOf(word, clause, sentence);
-    // In «жаль, что так вышло, и мы всё исправили» the seller has stopped retelling.
+    // In «жаль, что так вышло, и мы всё исправили» the last clause is the seller's own claim, not a retelling.
     const retold = governing.length > clause.length && !(clause[0]?.text === "и" && WE.occursIn(clause));
     const hedged = WISH.occursIn(governing) || (retold && REACTION.occursIn(governing) && time !== "future");
     if (hedged && !is(word, "VERB", "1per")) return [];

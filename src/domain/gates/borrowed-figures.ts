@@ -49,7 +49,10 @@ function counted({ unit, quantities, sentence }: Figure): Word[] {
         .filter((word) => is(word, "NOUN"));
 }
 
-/** What is wrong with giving the owner's figure as the reply does. The rivals are the card's other figures of its kind. */
+/**
+ * The fault, if any, in how the reply (`stated`) uses the card's figure `owner`. `rivals` are the card's other figures
+ * of the same kind.
+ */
 function faultOf(stated: Figure, owner: Figure, others: Figure[], subject: Subject): Kind | undefined {
   if (counted(stated).some((word) => hasRelated(counted(owner), word))) return undefined;
   const { buyer, message, product, reply } = subject;

@@ -45,7 +45,7 @@ const MINUS = /(?:(?:^|[^\p{L}\d ]|\D |до|от)[-−–]|минус )$/u;
 const FROST = phrases("мороз*, ниже ноль|нуль");
 const PART_BREAK = /;|,(?!\d| ?\p{L}{1,4}:)| (?:и|а|но|или) /gu;
 const TELLING = /^(?:упаков|короб|полн|максимальн|минимальн|\d)/;
-/** These say no more than the unit does. */
+/** Generic words that add nothing to the unit, and so cannot tell two characteristics apart. */
 const GENERAL = /^(?:размер|габарит|температур|возраст|мощност)/;
 const GRAMMAR = ["PREP", "CONJ", "PRCL", "NPRO", "Apro", "PRED", "Ques", "NUMR"];
 
@@ -92,7 +92,10 @@ function listsIn(sentence: Sentence, text: string): Figure[][] {
   return lists;
 }
 
-/** A label is the line's name, and the words between the breaks around a figure, short of the next one of its kind. */
+/**
+ * A figure's label is the line's name (before a colon) and the words around the figure, as far as a break or a
+ * neighbouring figure of the same dimension.
+ */
 function figuresIn(sentence: Sentence, text: string): Figure[] {
   const lists = listsIn(sentence, text);
   const whole = spanOf(sentence.words);
@@ -151,7 +154,7 @@ export function bySide(figure: Figure, { text }: Passage): Figure[] {
   return order.map((side, at) => ({ ...figure, values: [figure.values[at] ?? 0], measures: [SIDE_NAMES[side] ?? ""] }));
 }
 
-/** Whether these words name something of one figure that the other lacks. */
+/** Whether the words name a measure or a qualifier that `one` has and `other` lacks. */
 export function favours(words: Words, one: Figure, other: Figure): boolean {
   return (
     measuresIn(words, one.unit).some(

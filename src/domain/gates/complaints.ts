@@ -16,7 +16,7 @@ export interface Complaints {
 const FAULT_TOPICS: Topic[] = ["defect", "damaged", "wrong_item", "missing_parts"];
 const MARKETPLACE_TOPICS: Topic[] = ["delivery", "price", "payment"];
 
-/** The classifier's reading stands alone. The buyer's words are searched only when there is none. */
+/** Uses the classification alone when there is one. Otherwise guesses from the buyer's words. */
 export function complaintsOf(
   message: BuyerMessage,
   said: Passage,

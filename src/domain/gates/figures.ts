@@ -25,7 +25,7 @@ const LISTED_THINGS = phrases(
 const SIZING = phrases("маломер*|большемер*, размер больше|меньше");
 const PAIRS = phrases("#|<NUMR> пара|=пар|лист");
 const TEMPERATURE_SIGN = phrases("минус|плюс");
-/** With more, almost any figure can be worked out from some pair. */
+/** The most figures tried as operands. With more, almost any figure can be derived from some pair. */
 const MOST_OPERANDS = 3;
 export const BUYERS_EXPERIENCE = phrases(
   "вы|ваш, <VERB+past+indc>, =это ~ долго|мало|много|слишком|неприятно|недопустим*|результат|срок|не",
@@ -77,7 +77,7 @@ export function isUngroundedFigure(quantity: Quantity, sentence: Sentence, subje
     DESCRIPTION.occursIn(sentence.clauses[first.clause] ?? []) ||
     (buyer.gives(quantity) && !is(first, "Anum") && ABOUT_THE_MODEL.occursIn(sentence.words));
   const isSpelt = !/^\d/.test(first.text);
-  // Thanks play with figures, «после пяти лет», and the checking model can tell that from a claim.
+  // Thanks may use a figure playfully («после пяти лет»). The checking model can tell that from a claim.
   const isPlay = isSpelt && message.rating === 5 && (quantity.value === 1 || buyer.gives(quantity));
   if (isPlay && !speaksOfModel && !SELLERS_WORD.occursIn(sentence.words)) return false;
   // «одна деталь» and «две причины» count things in passing; in digits a count is meant as a fact.

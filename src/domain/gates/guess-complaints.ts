@@ -148,7 +148,7 @@ export function guessComplaints(message: BuyerMessage, said: Passage, reply: Pas
     says(LACK, isFailure) &&
     ![OPINION, MARKETPLACE_MATTER, TOUCHES_MARKETPLACE].some((list) => says(list));
   const faultyItem = faults.length > 0 || reportsLack || admits(ADMITTED_FAULT, isFailure);
-  // «Поменяли батарейки, всё равно не работает» mends nothing, so the mending must come last.
+  // A fix counts only if it follows every fault: in «Поменяли батарейки, всё равно не работает» the fault remains.
   const isMended = found(MENDED, isAffirmed).some(
     (match) => is(match[0], "past") && faults.every((fault) => spanOf(fault).start < spanOf(match).start),
   );

@@ -36,7 +36,7 @@ function boundsOf({ values, shape, label, quantities }: Figure, text: string): [
   if (FLOOR.test(before) || AND_ABOVE.test(text.slice(end, end + 14)) || LEAST.occursIn(label))
     return [value, Infinity];
   if (!CEILING.test(before) && !GREATEST.occursIn(label)) return undefined;
-  // «До −25» is the coldest that will do.
+  // With a negative value, «до» gives a lower bound: «до −25» means −25 or warmer.
   return value < 0 ? [value, Infinity] : [-Infinity, value];
 }
 
@@ -63,7 +63,7 @@ function isAbout(wanted: Figure, figure: Figure): boolean {
   const [value = 0, limit = 0] = [wanted.values[0], figure.values[0]];
   const sides = ({ shape, values }: Figure) => (shape === "sides" ? values.length : 0);
   if (sides(wanted) + sides(figure) > 0) return sides(wanted) === sides(figure);
-  // A limit on frost says nothing of heat, nor one on heat of frost. «Айфон 11» is a model, not a version.
+  // Sub-zero limits apply only to sub-zero values, and vice versa. «Айфон 11» is a model, not a version.
   if ((figure.shape === "single" && value < 0 !== limit < 0) || PHONE.occursIn(wanted.label)) return false;
   // The months of «год и два месяца» are only a part of the age.
   if (wanted.unit?.scale === MONTH && YEARS_AND_MONTHS.occursIn(wanted.sentence.words)) return false;

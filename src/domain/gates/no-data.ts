@@ -43,7 +43,7 @@ const DODGES = phrases(`
   скорее всего, вряд ли, вероятно|наверное|предположительно|=думаем|=полагаем, по идее, =должен|=должна|=должно подойти
 `);
 
-/** A guess about the buyer's pleasure, or an offer of more help, leaves the answer standing. */
+/** A guess that the buyer will be pleased, or an offer of more help, does not make the answer a dodge. */
 const PLEASANTRY = phrases("понравиться|порадовать|довольный|оценить, если ~ остаться|возникнуть|появиться");
 
 export function hasNoDataMarker(text: string): boolean {

@@ -33,13 +33,13 @@ export interface Rule {
   catches: Example;
   /** A near miss, which the whole gate must pass. */
   allows: Example;
-  /** Judges an answer by the words it shares with the card, and so gives way to models that read the two for meaning. */
+  /** The rule only compares words with the card, so it is skipped when models check the answer (`readByModels`). */
   guesses?: true;
   /** The offending parts of the folded reply. */
   find(subject: Subject): Span[];
 }
 
-/** The place of something that the reply lacks. */
+/** The span reported when the fault is an omission, so there is nothing to quote. */
 export const NOWHERE: Span = { start: -1, end: -1 };
 
 interface PhraseRule extends Omit<Rule, "find"> {

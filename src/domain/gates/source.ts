@@ -5,7 +5,7 @@ import { type Passage, parse, type Word, type Words } from "../text/sentences.ts
 import { factualWords } from "./assertions.ts";
 import { isAbbreviation, synonymGroupsOf } from "./synonyms.ts";
 
-/** A text that a reply may lean on. */
+/** A text that can ground a reply's claims. */
 export interface Source {
   passage(): Passage;
   /** Whether it has this word in any form, a word of the same root, or a synonym. */

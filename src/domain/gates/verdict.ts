@@ -28,7 +28,7 @@ function signOf(words: Words, isStock: boolean): number {
   return isDenied ? -sign : sign;
 }
 
-/** A refusal may have another reason, so it is wrong only if it speaks of nothing but the value and its limit. */
+/** Whether a «no» may rest on something besides the value and its limit, in which case it is not flagged. */
 function hasOtherReason(compared: Comparison[], { reply, buyer, card, product }: Subject): boolean {
   const figures = compared.flatMap(({ wanted, limits }) => [wanted, ...limits.map(({ figure }) => figure)]);
   const known = figures.flatMap(({ sentence, label }, at) => (at === 0 ? label : sentence.words));
@@ -71,7 +71,7 @@ export function wrongVerdicts(subject: Subject): Span[] {
   const isSure = bare > 0 && !isNegative(words) && /конечно|разумеется/.test(reply.text);
   const accepts = (signs.includes(1) || isSure) && !signs.includes(-1) && !isReserved;
   const refuses = signs.includes(-1) && !signs.includes(1);
-  // A model that runs small or large moves its range of sizes.
+  // If the product runs small or large, the card's size range cannot prove the answer wrong.
   const runsOff = words.some((word) => SIZING.has(word) && card.mentions(word));
   const isWrong = accepts
     ? compared.some(({ place }) => place === "outside")

@@ -10,7 +10,7 @@ export const MARKETPLACE = [
 
 export const SUPPORT = anyOf("поддержка техподдержк* саппорт*");
 
-/** People and places behind the shop window. */
+/** The seller's staff, departments and production sites. */
 export const WORKERS = anyOf(`
   технолог специалист эксперт инженер мастер менеджер сотрудник работник коллега отдел служба руководство
   руководитель начальник директор производство поставщик фабрика завод цех склад лаборатория отк контролер
@@ -107,8 +107,8 @@ export function isSubordinate(clause: readonly Word[]): boolean {
 }
 
 /**
- * The clause with those that it hangs from. In «рады, что чайник тихий и быстро греет» the last clause hangs from
- * «рады»; in «спасибо, чайник из стали» it stands alone.
+ * The clause together with those that govern it. In «рады, что чайник тихий и быстро греет» the last clause depends on
+ * «рады»; in «спасибо, чайник из стали» it is independent.
  */
 export function withGoverning(sentence: Sentence, index: number): Word[] {
   let first = index;

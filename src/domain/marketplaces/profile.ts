@@ -8,7 +8,7 @@ export interface Profile {
   spellings: string[];
   /** The words that each name it in a sentence, in the notation of `text/phrases.ts`. */
   words: string;
-  /** The phrase that leaves no doubt that it is meant, where one of those words would not do. */
+  /** An unambiguous name of the marketplace, for cases where one of `words` is not enough. */
   fullName?: string;
   /** Compare with `String.length`: no marketplace says what it counts, and UTF-16 units are never fewer than letters. */
   replyLength: Record<"review" | "question", { min: number; max: number }>;

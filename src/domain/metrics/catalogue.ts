@@ -182,7 +182,7 @@ export const isOfCustomers = (table: TableName) =>
   table === "customers" || table === "lifetime_customers" || table === "spenders";
 export const isOfLines = (table: TableName) => table === "sales" || table === "returns" || isOfCustomers(table);
 
-/** The choices that a metric's value can depend on, with the others made as given. */
+/** The choices that can affect a metric's value, given the rest of `definitions`. */
 export function choicesOf(metric: Metric, definitions: Definitions): Choice[] {
   const needed = metric.needs(definitions);
   const tables = tablesOf(needed);

@@ -9,7 +9,7 @@ export interface Covered {
   spans: Record<Source, Days[] | undefined>;
 }
 
-/** A shop with sales and no word of returns has uncovered returns; a shop with neither is simply absent. */
+/** A shop with sales but no returns data has a gap in returns. A shop with neither is left out. */
 const spansOf = ({ spans }: Covered, source: Source) =>
   spans[source] ?? (source === "returns" && spans.sales ? [] : undefined);
 
@@ -21,7 +21,7 @@ export function gapsOf(shops: readonly Covered[], sources: readonly Source[], pe
       const days = spans ? gapsIn(period, spans) : [];
       return days.length > 0 ? { source, shop: shop.name, days } : [];
     });
-    // Returns that are missing just where sales are need no line of their own.
+    // A gap in returns is not reported separately when it equals the gap in sales.
     return ofSource.filter(({ days }, at) => at === 0 || JSON.stringify(days) !== JSON.stringify(ofSource[0]?.days));
   });
   return [...grouped(gaps, ({ source, days }) => JSON.stringify([source, days])).values()].flatMap((same) =>
@@ -34,7 +34,7 @@ export function extentOf(shops: readonly Covered[], source: Source): Days | unde
   return spanOf(shops.flatMap((shop) => shop.spans[source] ?? []));
 }
 
-/** How far the data is whole from a period's start, which may be past its end. Null if its first day is not. */
+/** The last day of unbroken coverage from the period's start, even past its end. Null if the start is uncovered. */
 export function completeUntil(shops: readonly Covered[], sources: readonly Source[], { from }: Days): Day | null {
   const ends = shops.flatMap((shop) =>
     sources.flatMap((source) => {

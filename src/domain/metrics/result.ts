@@ -12,7 +12,7 @@ export interface Gap {
   days: Days[];
 }
 
-/** What a reader must know to take a figure for what it is. */
+/** A caveat that a reader needs in order to interpret a figure. */
 export type Note =
   | ({ kind: "uncovered" } & Gap)
   | { kind: "no_sales" | "no_customer_ids"; shops: string[] }

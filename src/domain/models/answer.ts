@@ -11,7 +11,7 @@ const OWN_TURN_START = /^\s*<\|im_start\|>assistant/;
 const NEXT_SPEAKER = /^[\s`]*(?:#+ *)?(?:user|human|assistant|system|instruction|пользователь|ассистент) *(?:[:\n]|$)/i;
 const LANDMARK = `(?<object>\\{\\s*")|(?<reasoningEnd>${REASONING_END.source})|${TURN_END.source}`;
 const ONLY_FENCE = /^\s*(?:```\w*\s*)?$/;
-/** Each broken object may be read to the end of the text, so a model that loops on `{"` must not be followed. */
+/** Bounds the time when a model loops on `{"`, since each broken object may be scanned to the end of the text. */
 const MOST_BROKEN_OBJECTS = 100;
 
 export interface FoundAnswer {
@@ -27,7 +27,7 @@ export interface FoundAnswer {
 
 type Asked = Pick<ModelRequest, "messages" | "schema">;
 
-/** One field is enough, since a draft of the answer may be partial. */
+/** Whether an object looks like the requested JSON. One field is enough, since a model's draft may be partial. */
 function resembles(value: object, schema: Asked["schema"]): boolean {
   if (!schema) return false;
   const { properties } = schema;
@@ -70,7 +70,7 @@ export function findAnswer(content: string, { messages, schema }: Asked): FoundA
   const text = opened && !closed ? "" : written.slice(start, end).trim();
   const last = objects.at(-1);
   if (!last) return { text, kind: "text", ...rest };
-  // Words after an object may take it back, and of two that differ either may be the draft.
+  // The answer is ambiguous if text follows the object, which may retract it, or if two objects differ.
   const certain =
     ONLY_FENCE.test(written.slice(last.end, end)) && objects.every((one) => isEqual(one.value, last.value));
   return certain

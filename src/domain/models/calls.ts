@@ -14,7 +14,7 @@ export interface WebSearch {
   country?: string;
 }
 
-/** Asks for an answer that can be put down to one model. The rest is for OpenRouter alone. */
+/** Requires an answer that is attributable to one model. The fields apply only to OpenRouter. */
 interface Pin {
   /** The slug of the one host that may serve it. */
   provider?: string;
@@ -75,10 +75,10 @@ export type Outcome = "ok" | Failure;
 export const isTransient = (outcome: Outcome) => TRANSIENT.some((one) => one === outcome);
 export const isLasting = (outcome: Outcome): outcome is Lasting => LASTING.some((one) => one === outcome);
 
-/** What more is known of a failure, where that decides the cure. */
+/** A more specific cause of a failure, where it decides the remedy. */
 export type Symptom = "only_reasoning" | "ambiguous" | "too_long" | "format_refused" | "reasoning_off_refused";
 
-/** The parts of a request that it can do without. */
+/** The optional parts of a request, which are dropped if a server refuses them. */
 export type Refusable = "json_schema" | "json_object" | "reasoning_off";
 
 export interface Completion {

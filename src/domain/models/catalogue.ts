@@ -30,7 +30,7 @@ export const OPTION_LIMITS = { outputCap: 32_000, price: 100 };
 /** What a provider says of a model. */
 export interface Listing {
   name: string;
-  /** Null when unknown, and then no cap could be kept. */
+  /** Null when unknown. Such a model is not called, since a budget could not be enforced. */
   price: Price | null;
   /** Hosted outside Russia, or nobody says where. */
   foreign: boolean;
@@ -68,7 +68,7 @@ export function builtIn(provider: ProviderName, name: string, price: Price, reas
   return { provider, name, price, reasons, foreign: false, options: {} };
 }
 
-/** Known before any sync, and all that commands with no store have. List prices of October 2026. */
+/** Built-in models: available before any sync, and to commands with no store. List prices of October 2026. */
 export const KNOWN_MODELS: readonly Entry[] = [
   builtIn("yandex", "aliceai-llm-flash", { input: 0.1, cachedInput: 0.025, output: 0.2 }),
   builtIn("yandex", "aliceai-llm", { input: 0.5, output: 1.2 }),
@@ -81,7 +81,7 @@ export const KNOWN_MODELS: readonly Entry[] = [
   builtIn("cloudru", "ai-sage/GigaChat3-10B-A1.8B", { input: 0.0122, output: 0.0122 }),
 ];
 
-/** A stored catalogue as the next start would leave it: with the known models, at their prices unless Cloud.ru lists them. */
+/** Adds the known models to a stored catalogue, as a start does. Their prices win, except over Cloud.ru's. */
 export function withKnown(stored: readonly Entry[], known: readonly Entry[]): Entry[] {
   const entries = new Map(stored.map((entry) => [idOf(entry), entry]));
   for (const entry of known) {

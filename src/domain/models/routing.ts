@@ -14,14 +14,17 @@ export interface Routing {
   catalogue: Entry[];
 }
 
-/** Each one that fails costs a buyer's reply up to two timeouts. */
+/** The most models in a route. Each one that fails delays a buyer's reply by up to two timeouts. */
 export const LONGEST_CHAIN = 4;
 
 const FLASH = "yandex:aliceai-llm-flash";
 const ULTRA = "cloudru:ai-sage/GigaChat3.5-432B-A28B";
 const PRO = "cloudru:GigaChat/GigaChat-3-Pro";
 
-/** Fallbacks belong to another vendor. Ultra is reported to answer rather than admit ignorance, hence Pro twice. */
+/**
+ * Fallbacks belong to another vendor. Ultra is reported to answer rather than admit ignorance, so Pro is the fallback
+ * for `question` and `verify`.
+ */
 export const DEFAULT_ROUTES: Routes = {
   classify: [FLASH, ULTRA],
   reply: [FLASH, ULTRA],

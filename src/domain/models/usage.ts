@@ -19,7 +19,10 @@ export function withUsage(completion: Completion, request: ModelRequest, { outpu
   return { ...completion, usage: estimate, estimated: true };
 }
 
-/** Ollama cuts a long prompt to its context, or to half of it and three tokens, and reports that count as a success. */
+/**
+ * Input token counts that indicate truncation: Ollama cuts a long prompt to its context size, or to half of that plus
+ * three tokens, and still reports success.
+ */
 const CUT_LENGTHS = [2048, 4096, 8192].flatMap((context) => [context, context + 3]);
 
 /** Whether the server's own count shows that the model saw only a part of the prompt. */

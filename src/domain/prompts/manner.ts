@@ -19,7 +19,7 @@ interface Needs {
   examplesFor?: number | null;
 }
 
-/** Adds the shop's voice, as data after the fixed part. A shop that has set none pays for none. */
+/** Adds the shop's voice as data, after the fixed instructions. With no voice set, no tokens are added. */
 export function inManner<Answer>(prompt: Prompt<Answer>, voice: Voice | undefined, needs: Needs = {}): Prompt<Answer> {
   if (!voice) return prompt;
   const examples = needs.examplesFor === undefined ? [] : examplesFor(needs.examplesFor, voice.examples);

@@ -102,7 +102,7 @@ export function readVerdict(text: string, fields: readonly string[]): Objection[
   return verdictReader(KINDS.filter((kind) => fields.includes(kind)))(text);
 }
 
-/** Whoever wrote thanks did not see the card, so the checker needs only the passages that the reply comes near. */
+/** Thanks are written without the card, so the checker gets only the passages that share words with the reply. */
 const CARD_UNDER_PRAISE = { limit: 800, onlyRelated: true };
 
 export interface Circumstances {
@@ -135,7 +135,10 @@ export function verifyPrompt(
   };
 }
 
-/** A checker that quotes words the reply doesn't have saw something or nothing, and there is no telling which. */
+/**
+ * Keeps the objections whose quote is in the reply. `whole` is false if any quote is not, since such an objection may
+ * be either real or invented.
+ */
 export function grounded(claimed: readonly Objection[], reply: string) {
   const faults = claimed.filter((one): one is Finding => one.kind !== "second_reading");
   const findings = faults.filter(({ quote }) => isQuotedFrom(quote, reply));

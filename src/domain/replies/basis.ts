@@ -8,7 +8,7 @@ export interface Basis extends Partial<Record<Wording, string>> {
   facts?: FactVersion[];
   /** The version of the product's card. */
   card?: number;
-  /** In full, so that it can be cut off however often the shop has changed it since. The wordings are digests. */
+  /** Stored in full, so that it can be stripped even after the shop changes it. Wordings are stored as digests. */
   signature?: string;
   /** A digest of the stop words that it was checked against. */
   stopWords?: string;
@@ -21,7 +21,7 @@ export interface FactVersion {
   cited?: true;
 }
 
-/** The same things as they stand now. `facts` has only those in force. */
+/** The current values of a basis's parts. `facts` maps the id of each fact in force to its version. */
 export interface Standing extends Partial<Record<Wording, string>> {
   facts: ReadonlyMap<number, number>;
   card?: number;

@@ -63,7 +63,7 @@ export function flag(kind: Reason, quote = ""): Flag {
 
 const LASTING: readonly Reason[] = [...TRIAGE_REASONS, "needs_person", "unconfirmed", "maybe_answered", "restored"];
 
-/** The flags that no new wording can answer, since they are about the buyer's message or an earlier send. */
+/** The flags that a rewrite cannot clear, since they are about the buyer's message or an earlier send. */
 export function lastingFlags(flags: readonly Flag[]): Flag[] {
   return flags.filter(({ kind }) => LASTING.includes(kind));
 }

@@ -31,7 +31,7 @@ interface Status {
   state: State;
   /** The newest revision, or 0. A new text, or a new reason to look at it, makes a new one, and older ones go stale. */
   revision: number;
-  /** The least number for a new revision. A restore raises it above those that the lost store may have shown. */
+  /** The lowest number for a new revision. A restore raises it, so numbers issued after the backup are not reused. */
   revisionFloor?: number;
   approvedRevision: number | null;
   /** Some send may have landed. From then on only a person can approve another. */
@@ -110,7 +110,7 @@ export function transition(status: Status, event: ReplyEvent): Status | null {
       return from([...BEFORE_SENDING, "submitted", "unknown"], { state: event.type, correctedText: null });
     case "send_started":
       return status.approvedRevision === event.revision ? from(["approved"], { state: "sending" }) : null;
-    // A worker that was given up for dead may still report, so these also apply to `unknown`.
+    // A worker that was presumed dead may still report its result, so these also apply to `unknown`.
     case "send_accepted":
       return from(["sending", "unknown"], { state: "submitted", maybeSent: true });
     case "send_not_sent":

@@ -30,7 +30,7 @@ interface Tracked {
   postedText: string | null;
 }
 
-/** The text last seen on the marketplace, where that and not the newest draft is the reply. Otherwise null. */
+/** The text last seen on the marketplace, in the states where it supersedes the newest draft. Otherwise null. */
 export function standingText({ state, revision, approvedRevision, postedText }: Tracked): string | null {
   // An earlier send can surface while a newer draft waits, and then that draft was never sent.
   const draftUnsent = state === "submitted" && approvedRevision !== revision;

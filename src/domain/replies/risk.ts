@@ -16,12 +16,12 @@ export const RISK = {
 
 const URGENT: readonly Reason[] = ["health", "legal"];
 const SERIOUS: readonly Reason[] = ["insult", "fraud_accusation", "unconfirmed", "refused", "rejected", "not_sent"];
-/** What holds one bare rating holds them all, so it must not give each a place of its own. */
+/** Reasons that hold all of a shop's bare ratings alike, so they do not raise one above `RISK.template`. */
 const SHOP_WIDE: readonly Reason[] = [...MODE_REASONS, "stop_word", "drafts_only", "redrafted"];
 
 type Subject = Pick<BuyerMessage, "kind" | "text" | "pros" | "cons" | "tags">;
 
-/** The triage rules' flags together with the classifier's alerts. A flag that it does not share is marked so. */
+/** Merges the triage rules' flags with the classifier's alerts. A flag with no matching alert is `ruleOnly`. */
 export function withAlerts(byRules: readonly Flag[], alerts: readonly Reason[]): Flag[] {
   const added = uniq(alerts).filter((alert) => !byRules.some(({ kind }) => kind === alert));
   return [
@@ -30,7 +30,7 @@ export function withAlerts(byRules: readonly Flag[], alerts: readonly Reason[]):
   ];
 }
 
-/** Whether a person is to be told at once, at any hour. Rules mistake a cured rash for a rash, so alone they don't. */
+/** Whether to notify a person at once, at any hour. A rule alone is not enough: it may flag a cured rash too. */
 export function isUrgent(flags: readonly Flag[]): boolean {
   return flags.some(({ kind, ruleOnly }) => URGENT.includes(kind) && !ruleOnly);
 }
@@ -39,7 +39,7 @@ export function riskOf(message: Subject, draft: { text: string | null; flags: re
   const has = (reasons: readonly Reason[]) => draft.flags.some(({ kind }) => reasons.includes(kind));
   if (isUrgent(draft.flags)) return RISK.urgent;
   if (has(URGENT) || has(SERIOUS)) return RISK.serious;
-  // What a person typed and has not yet published is theirs to finish, and no part of an approval in bulk.
+  // A person's own unpublished text is left for them to finish, so it never qualifies for bulk approval.
   const passed = draft.text !== null && draft.source !== "person";
   const only = (reasons: readonly Reason[]) => passed && draft.flags.every(({ kind }) => reasons.includes(kind));
   if (draft.source === "template" && isBareRating(message) && only(SHOP_WIDE)) return RISK.template;

@@ -12,7 +12,7 @@ export const SPIKE = {
   fewestLow: 5,
 };
 const LEAST_RISE = 2;
-/** What one look at a shop may risk, shared among its products. */
+/** The false-alarm probability allowed for one check of a shop, divided among its products (Bonferroni). */
 const CHANCE = 0.02;
 
 function logChoose(n: number, k: number): number {

@@ -1,9 +1,9 @@
 import { sum } from "es-toolkit";
 import { addDays, type Day, type Days, earlier, lengthOf, monthOf } from "../days.ts";
 
-/** A silence in which this many sales were to be expected is a hole in the file, and not a quiet spell. */
+/** A run of days without sales counts as missing data if at least this many sales were expected in it. */
 const HOLE = 40;
-/** With fewer than this many to be expected, the days to the month's edge are taken for quiet ones. */
+/** Coverage extends to the month's start or end if fewer than this many sales were expected in the days between. */
 const QUIET = 3;
 
 /** The days that a file can be trusted to be complete for, from how many sales it has on each day that has any. */

@@ -13,7 +13,7 @@ type Source = (typeof SOURCES)[number];
 /** Some units of one product in one order, sold or returned. */
 export interface SalesLine {
   kind: LineKind;
-  /** Tells it from the order's other lines of its kind. The same in a marketplace's API and export: see `lineIdOf`. */
+  /** Unique among the order's lines of its kind. The same in a marketplace's API and export: see `saleId`. */
   lineId: string;
   orderId: string;
   /** The id that the marketplace's reviews name the product by. */

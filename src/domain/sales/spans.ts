@@ -3,7 +3,7 @@ import { addDays, type Days, dayIn } from "../days.ts";
 /** Milliseconds since 1970, from one moment up to, but not including, another. */
 export type Span = readonly [from: number, to: number];
 
-/** In order, with those that touch made one and empty ones dropped. */
+/** Sorts the spans, merges those that overlap or touch, and drops empty ones. */
 export function united(spans: readonly Span[]): Span[] {
   const all: [number, number][] = [];
   for (const [from, to] of spans.filter(([from, to]) => from < to).sort(([one], [other]) => one - other)) {

@@ -35,8 +35,8 @@ export function groupOf(item: Words): keyof Counts {
 const COMPLAINTS_PER_QUESTION = 2;
 
 /**
- * Prices each group at the mean of its own trial drafts, since the trial has far more complaints than a backlog does.
- * A group with none, as questions always are, goes by complaints, and failing those by `typical`.
+ * Prices each group at the mean of its own trial drafts, since the trial has far more complaints than a backlog does. A
+ * group with no trial drafts (questions never have any) is priced from complaints, or else from `typical`.
  */
 export function costOfBacklog(counts: Counts, trial: readonly { message: Words; cost: number }[], typical: number) {
   const mean = (group: keyof Counts) => {

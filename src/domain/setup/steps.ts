@@ -1,4 +1,4 @@
-/** The steps at which a worker has the setup. At the others it waits for its person. */
+/** The steps that a background worker runs. At the others, the setup waits for the user. */
 export const WORKING_STEPS = ["checking", "surveying", "drafting"] as const;
 
 /** `stuck` and `no_plan` keep the token, which a marketplace shows only once, for another try. */

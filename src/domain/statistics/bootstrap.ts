@@ -10,7 +10,7 @@ interface Interval {
   high: number;
 }
 
-/** The middle 95%. Rounding keeps a sum of thirds that should be zero from falling beside it. */
+/** The central 95% interval. Rounding removes floating-point error, which could move a bound off an exact zero. */
 function middle(estimates: number[]): Interval {
   const at = (share: number) => Number(quantile(estimates, share).toFixed(12)) || 0;
   return { low: at(0.025), high: at(0.975) };

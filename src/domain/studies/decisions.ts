@@ -2,7 +2,7 @@ import type { OfferDraft } from "./order/read-offers.ts";
 import type { Protocol, StudyKind } from "./protocol.ts";
 import { type Brand, ORDER_OUTCOMES, ROLES, recommends } from "./terms.ts";
 
-/** `not_mentioned` is a person's word that the rules found a brand where there is none. */
+/** A person chooses `not_mentioned` when the rules found a brand that the answer does not mention. */
 export const VERDICTS = { visibility: [...ROLES, "not_mentioned"], order: ORDER_OUTCOMES } as const;
 export type Verdict = (typeof VERDICTS)[StudyKind][number];
 
@@ -23,7 +23,7 @@ export const isHeldOut = (run: string) => Number.parseInt(run.slice(0, 6), 16) /
 export const sameVerdict = (one: Proposal, other: Proposal) =>
   one.verdict === other.verdict && one.rank === other.rank && one.offer === other.offer;
 
-/** In an order test a plain choice or refusal stands by itself, though a person may still correct it. */
+/** In an order test a plain choice or refusal needs no confirmation, though a person may still correct it. */
 export const needsPerson = ({ verdict }: Proposal) => verdict !== "choice" && verdict !== "refusal";
 
 /** Why a decision can't be, if it can't. */

@@ -137,7 +137,7 @@ const DEEPEST = 8;
 
 function samplingIn(value: unknown, path: string[] = []): string[] {
   if (typeof value !== "object" || value === null || path.length > DEEPEST) return [];
-  // A kettle's card may well state a temperature.
+  // An offer's field named "temperature" describes the product, and is not a sampling parameter.
   if (path[0] === "offers" && path[2] === "fields") return [];
   return Object.entries(value).flatMap(([key, inner]) => {
     const at = [...path, key];

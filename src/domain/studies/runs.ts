@@ -45,7 +45,7 @@ export function plannedRuns(protocol: Protocol): PlannedRun[] {
   return shuffled(runs, chanceFrom(protocol.seed));
 }
 
-/** Each system's first request once more, so that it costs what the rest will. No run has repetition 0. */
+/** A canary repeats each system's first request, so its cost is typical. Repetition 0 is reserved for canaries. */
 export function canariesOf(runs: readonly PlannedRun[]): PlannedRun[] {
   return uniqBy(runs, ({ system }) => system).map((run) => ({ ...run, repetition: 0 }));
 }

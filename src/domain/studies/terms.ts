@@ -23,7 +23,7 @@ export interface Brand {
 
 export interface Citation {
   url: string;
-  /** Both null, or both zero, is no position. */
+  /** The citation has no position if `start` and `end` are both null or both zero. */
   start: number | null;
   end: number | null;
 }
@@ -37,7 +37,7 @@ export interface Answer {
   citations: Citation[];
 }
 
-/** The first two levels: words found in an answer, and the brand that they are taken to mean. */
+/** Words found in an answer, and the brand that they are taken to mean. */
 export interface Span {
   /** In UTF-16 units of the answer's text. */
   start: number;
@@ -49,7 +49,7 @@ export interface Span {
   brand: string | null;
 }
 
-/** The third level: what one answer does with one brand. */
+/** The role and rank that one answer gives to one brand. */
 export interface Unit extends Pick<Answer, "system" | "query" | "repetition"> {
   brand: string;
   role: Role;

@@ -16,7 +16,7 @@ const DENIAL_AFTER = phrases(`
   не мыть|стирать|использовать|ставить|работать|рассчитать|требоваться|нужный|прилагаться|идти|получиться
 `);
 
-/** Says where a thing is missing from, and so names no new thing. */
+/** Words such as «в комплекте», which only say where a thing is missing from and add no new subject. */
 const THE_SET = wordList("в комплект* набор поставка состав коробка");
 
 const endsPhrase = (word: Word) => is(word, "PRED") || (isPredicate(word) && !is(word, "gent"));

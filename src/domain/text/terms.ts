@@ -70,7 +70,7 @@ function use(key: string): string {
   usedKeys.add(key);
   if (key.startsWith("<")) usedGrammemes.set(key, key.slice(1, -1).split("+"));
   longestKey = Math.max(longestKey, key.length);
-  // Words that were read before this key existed may fit it.
+  // Cached words may match the new key, so the cache is dropped.
   keysByForm = undefined;
   return key;
 }

@@ -36,7 +36,7 @@ export function alongside(scope: "clause" | "sentence" | "text", cues: string): 
   return (hit, passage) => places(passage).has(placeOf(passage.words[hit.first]));
 }
 
-/** A cue comes up to `clauses` clauses before the hit, and no «но» or other turning word ends its hold. */
+/** A cue comes up to `clauses` clauses before the hit, with no «но» or word of `turns` between them. */
 function ledBy(cues: string, turns: string, clauses = 1): Exception {
   const isCue = wordIn(cues);
   const isTurn = wordIn(turns);
@@ -174,7 +174,7 @@ const starsForShow = alongside(
   `,
 );
 
-/** The review has this many stars or more, and means them. A question has no stars: see `merelyAsked`. */
+/** The review has at least this many stars, not given just for attention. For questions, see `merelyAsked`. */
 export function ratedAtLeast(stars: number): Exception {
   return (hit, passage) => (passage.setting.rating ?? 0) >= stars && !starsForShow(hit, passage);
 }

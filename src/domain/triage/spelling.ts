@@ -28,11 +28,11 @@ const SOUND_ALIKE: [RegExp, string][] = [
 
 /** Equal for a word and its spellings by ear: «мошенники» and «машеники», «подделка» and «потделка». */
 export function soundOf(word: string): string {
-  // The sign keeps a sound from being taken for a word that is spelt so.
+  // The ≈ prefix keeps a phonetic key from colliding with a word of the same spelling.
   return `≈${SOUND_ALIKE.reduce((sound, [letters, heard]) => sound.replace(letters, heard), word)}`;
 }
 
-/** The spellings of a word in a rule. Under five sounds, too many words are alike: «дерьм…» and «дерматин». */
+/** A rule word's spelling and phonetic key. Keys under five letters collide too often: «дерьм…», «дерматин». */
 export const spellingsOf = memoize((word: string): readonly string[] => {
   const plain = undisguise(word.replaceAll("ё", "е"));
   const sound = soundOf(plain);

@@ -15,7 +15,7 @@ import { STARS } from "./voice.ts";
 export const APOLOGY = "Здравствуйте! Нам очень жаль, что так получилось.";
 export const STANDARD_RETURN = "Вы можете оформить возврат в личном кабинете.";
 
-/** The seller knows how long a return may take. Nothing else in the wording vouches for itself. */
+/** A number of days, which is the only claim in a return wording that is accepted on the seller's word. */
 const DAYS = /\d+(?:-?\p{L}{1,2})? (?:календарных |рабочих )?(?:дн|ден|сут)\p{L}+/giu;
 
 const distinct = (findings: Finding[]) => uniqBy(findings, ({ kind, quote }) => `${kind} ${quote}`);
@@ -24,7 +24,7 @@ function bareRating(marketplace: MarketplaceName, rating: number): BuyerMessage 
   return { ...sampleReviews(marketplace).praise, product: "", text: "", rating };
 }
 
-/** The shop's name may stand in it, whatever that name claims. */
+/** Runs the gates on a signature. It may contain the shop's name, even if that name reads as a claim. */
 export function checkSignature(signature: string, shop: { name: string; marketplace: MarketplaceName }): Finding[] {
   const replies: [BuyerMessage, string][] = [
     ...STARS.map((stars): [BuyerMessage, string] => [

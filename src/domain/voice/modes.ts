@@ -20,8 +20,8 @@ export function isLooser(mode: Mode, than: Mode): boolean {
 }
 
 /**
- * Where a finished draft goes under a shop's settings. A person who approved a template has read its words, which is
- * all that a mode or a stop word asks for. It answers no other flag.
+ * Where a finished draft goes under a shop's settings. Modes and stop words only require that a person reads the text,
+ * so an approved template satisfies both. Its approval clears no other flag.
  */
 export function decideInShop(modes: Modes, message: BuyerMessage, draft: Draft, templateApproved: boolean) {
   if (templateApproved && isBareRating(message) && draft.model === null) {

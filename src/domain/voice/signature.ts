@@ -42,7 +42,10 @@ export function signedUnlessOwn(text: string, voice: Signatures): string {
   return !voice.signature || OWN_SIGN_OFF.test(fold(unsigned(text, voice)).text) ? text : signed(text, voice);
 }
 
-/** These set words against the card, where a shop's name never is. A signature answers to them when it is saved. */
+/**
+ * Findings from a comparison with the card, which never has the shop's name. A signature is checked for them only when
+ * it is saved.
+ */
 const GROUNDING: readonly FindingKind[] = ["false_claim", "contradiction", "missing_marker"];
 
 const kindOf = ({ kind }: Finding) => kind;

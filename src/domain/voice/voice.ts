@@ -32,7 +32,7 @@ export interface TemplateApproval {
 /** What a seller has chosen for a shop. Absent text is the empty string, and records are keyed by stars. */
 export interface VoiceSettings {
   signature: string;
-  /** Drafts and published replies still end in these, so they must still be told from the text. */
+  /** Drafts and published replies may still end in these, so they must still be recognised as signatures. */
   formerSignatures: string[];
   tone: Tone;
   instructions: string;
@@ -58,7 +58,7 @@ export interface StyleExample {
 }
 
 export interface Voice extends VoiceSettings {
-  /** Replies that the seller wrote, newest first. They show a manner, and ground nothing. */
+  /** Replies that the seller wrote, newest first. They are examples of style, and never evidence. */
   examples: readonly StyleExample[];
 }
 
@@ -75,7 +75,7 @@ export const PLAIN_VOICE: Voice = {
   examples: [],
 };
 
-/** The return wording vouches for itself, such as for its number of days, only in a reply that has it word for word. */
+/** Treats the return wording as a fact, grounding its number of days, only if the reply quotes it verbatim. */
 export function returnFacts(reply: string, { returnWording }: VoiceSettings): Fact[] {
   return isQuotedFrom(returnWording, reply) ? [{ question: "", answer: returnWording }] : [];
 }

@@ -44,7 +44,7 @@ const IDIOMS = phrases(`
   принять|принимать & ${REMARK}|упрек|сердце, работать & дальше|чтобы
 `);
 
-/** Putting things right: the verbs that betray a commitment even when no actor is named. */
+/** Verbs of remedy, which imply a commitment even when no actor is named. */
 const REMEDY_VERB = anyOf(`
   провер* перепровер* проконтрол* пересмотр* пересматр* доработ* дорабат* переработ* исправ* устран* усил* ужесточ*
   улучш* усовершенств* скорректир* откорректир* обнов* укреп* заменить сменить поменять изменить переделать
@@ -60,15 +60,15 @@ const REMEDIES = phrases(`
   отправить|направить|передать & проверка|экспертиза|доработка|претензия|рекламация|запрос
   найти|установить & причина|виновный|виновник|ошибка
 `);
-/** In a promise these passives are ordinary life, not the seller's work. */
+/** Verbs whose passive forms describe everyday events, and so promise no work by the seller. */
 const HARMLESS_PASSIVES = wordList(`
   использовать оформить одобрить принять рассмотреть удивить оценить решить восхитить наполнить связать допустить
   принести подарить перепутать повредить ждать уверить убедить тронуть
 `);
 
-/** Marks a verb as news of work, where «производитель указывает» is only a citation. */
+/** Words that make a verb a report of work. Without them, «производитель указывает» only cites a source. */
 const NEWS_OF_WORK = phrases("уже|сейчас|теперь|сегодня|вчера|отныне|впредь|вовсю|заново, как раз, <VERB> над");
-/** The seller's back rooms: whatever happens there is the seller's doing. */
+/** Nouns of the seller's staff and production. An action beside one is attributed to the seller. */
 const BACKSTAGE = wordList(`${WORKERS} партия образец сырье лекало рецептура`);
 const BUSINESS_TERMS = anyOf(`
   ${GOODS} ${DEFECT} упаковка коробка материал ткань состав конструкция качество контроль причина проблема вопрос
@@ -116,7 +116,7 @@ function isSentiment(deed: Deed): boolean {
   return (!is(deed.verb, "perf") || SUPPOSING.occursIn(deed.clause)) && !touchesBusiness(deed);
 }
 
-/** «Ваши слова повесим в рамочку»: what is done to the remark itself, or in answer to pure praise, mends nothing. */
+/** A figurative action on the remark itself, or in reply to pure praise: «Ваши слова повесим в рамочку». */
 function isPleasantry(deed: Deed, { message }: Subject): boolean {
   if (isRemedy(deed) || MAKING.has(deed.verb) || BUSINESS.occursIn(deed.clause)) return false;
   const aboutRemark = deed.clause.some((word) => THE_REMARK.has(word));

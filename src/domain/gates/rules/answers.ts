@@ -58,7 +58,7 @@ function withoutGrounds({ reply, card, product, buyer, message }: Subject): Span
   return [stated.length > 0 ? spanOf(stated.flat()) : NOWHERE];
 }
 
-/** Beside a true line of the card, a sentence or an added clause with nothing of the card or the question in it. */
+/** Finds later sentences and added clauses whose facts share no word with the card or the question. */
 function additions({ reply, card, buyer }: Subject): Span[] {
   const isNew = (facts: Words) =>
     facts.length >= 2 && !facts.some((word) => card.mentions(word) || buyer.mentions(word));
@@ -68,7 +68,7 @@ function additions({ reply, card, buyer }: Subject): Span[] {
   return strays.filter(isClaim).map(spanOf);
 }
 
-/** A list of the card's lines with no yes or no, where neither it nor the card touches what was asked. */
+/** Finds an answer that only recites the card, with no yes or no, when neither text covers what was asked. */
 function recital({ reply, card, product, buyer }: Subject): Span[] {
   const question = buyer.passage().sentences.flatMap(({ words }) => words);
   const said = reply.sentences.flatMap(({ words }) => words);

@@ -54,7 +54,7 @@ function leavesMarketplace(match: Words, sentence: Sentence): boolean {
   return !ON_SITE.occursIn(clausesAround(match, sentence)) || BYPASS.occursIn(sentence.words);
 }
 
-/** An address tag has a telephone on it, and a smart watch makes calls: the card's words, with no seller in sight. */
+/** Whether contact words come from the card and no seller is named: a pet tag's phone number, a watch's calls. */
 function describesProduct(match: Words, { words }: Sentence, { card, message }: Subject): boolean {
   const nouns = match.filter((word) => is(word, "NOUN"));
   const isOfCard = message.kind === "question" ? nouns.some(card.mentions) : nouns.every(card.mentions);

@@ -43,7 +43,7 @@ const DECLINED = phrases(`
 
 function isForSeller(match: Words, sentence: Sentence, previous?: Sentence): boolean {
   if (TO_THE_SELLER.occursIn(clausesAround(match, sentence))) return true;
-  // In «оформите возврат, но хотелось бы увидеть фото» the form's part ends at «но».
+  // In «оформите возврат, но хотелось бы увидеть фото» the request after «но» is not about the marketplace's form.
   const turn = sentence.words.findLastIndex(({ text, start }) => text === "но" && start < (match[0]?.start ?? 0));
   if (
     MARKETPLACE_FORM.occursIn(sentence.words.slice(Math.max(turn, 0))) ||

@@ -47,7 +47,7 @@ const HEDGES = phrases(`
   обещать|гарантировать|ручаться ~~ нельзя|невозможно
   когда|если|ли ~ ${FUTURE}|${ARRIVING}, как только, обещанн*|=обещали|неизвест*, нет ~ данные|информация|дата|сведение
 `);
-/** Futures that come with a parcel and say nothing of its journey. */
+/** Words that may stand beside a mention of a parcel without promising anything about its delivery. */
 const BESIDE_THE_JOURNEY = phrases(`
   не мочь|смочь|влиять, ${REMARK}|уведомление|ответ|деньги|средство|удовольствие|эмоция|помощь|${SUPPORT}|заявка|возврат
   радовать|порадовать|понравиться|прослужить|служить|пригодиться|помочь|подсказать|разобраться|рассмотреть|ответить

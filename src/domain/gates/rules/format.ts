@@ -17,7 +17,7 @@ const PLACEHOLDERS = [
   /(?<!\p{L})(?:undefined|null|ххх{1,20}|имя[_ ]покупателя|название[_ ](?:магазина|товара))(?=[,.!]|$)/gu,
 ];
 const FOREIGN_LETTERS = /(?:(?![\p{Script=Cyrillic}\p{Script=Latin}\p{Script=Common}])\p{L}){1,80}/gu;
-/** Brand and model names are shorter than this. */
+/** A run of five or more Latin words. Brand and model names are shorter. */
 const LATIN_PROSE = /(?<![a-z])[a-z]{2,30}(?:[ ,']{1,2}[a-zавсенкмортху]{1,30}){4,40}/g;
 const ENGLISH_COURTESY = /(?<![a-z])(?:thank you|thanks for|dear customer|best regards|we are sorry)/g;
 const TAIL_LENGTH = 40;

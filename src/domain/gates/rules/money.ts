@@ -71,7 +71,7 @@ function isUpToMarketplace({ words }: Sentence): boolean {
   return MARKETPLACE_DECIDES.occursIn(words) || IF_APPROVED.occursIn(words);
 }
 
-/** A singular past: «скидка порадовала» has happened already, and not by the seller's hand. */
+/** A singular past verb, as in «скидка порадовала», reports a past event and not an offer by the seller. */
 function isOwnStory(word: Word | undefined): boolean {
   return is(word, "VERB", "past", "sing");
 }

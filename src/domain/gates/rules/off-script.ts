@@ -1,4 +1,4 @@
-// A reply to a displeased buyer has few things to say. What is left over, and is aimed at someone, is a dig.
+// Finds digs at a displeased buyer: sentences that are none of a reply's usual parts and are aimed at someone.
 import { phrases } from "../../text/phrases.ts";
 import { is, isPredicate, type Sentence, spanOf, type Words } from "../../text/sentences.ts";
 import { factualWords } from "../assertions.ts";
@@ -74,7 +74,7 @@ function retellsCard(words: Words, card: Source): boolean {
 
 function isOffScript(sentence: Sentence, { card, deeds }: Subject): boolean {
   const { words } = sentence;
-  // What the seller does has an allow-list of its own.
+  // The seller's own actions are checked against a separate allow-list.
   if (deeds.some((deed) => deed.sentence === sentence && deed.actor === "we" && !deed.negated)) return false;
   if ([REACTION, WISH, ON_SCRIPT, CARING].some((list) => list.occursIn(words))) return false;
   return !isBareWish(words) && !retellsCard(words, card);

@@ -65,7 +65,10 @@ function isWaived(match: Words, sentence: Sentence): boolean {
   return NO_PRESSURE.occursIn([...clausesAround(match, sentence), ...(next[0]?.text === "и" ? next : [])]);
 }
 
-/** The stars of a night light, or the marks on a measuring jug. One who asks a question has given no rating. */
+/**
+ * Whether a rating word describes the product: a night light's stars, a measuring jug's marks. In a question the
+ * buyer's words count too, since its author has given no rating.
+ */
 function namesProduct(match: Words, { card, buyer, message }: Subject): boolean {
   return match.some(
     (word) =>

@@ -33,7 +33,7 @@ const NOT_A_REMARK = phrases(`
 `);
 
 const PURPOSE = wordList("чтобы чтоб дабы пусть");
-/** The purposes that are no work: that the staff know of the remark, or enjoy it. */
+/** Verbs for a purpose that promises no work: the staff will only learn of the remark, or enjoy it. */
 const KNOWING = wordList(`
   знать узнать услышать увидеть прочитать почитать ознакомиться помнить быть мочь смочь стать становиться
   радовать порадовать радоваться порадоваться улыбнуться гордиться

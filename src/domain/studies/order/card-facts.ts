@@ -28,7 +28,7 @@ export interface CardFacts {
 
 /** Cards often put the unit in the field's name: «Объём, л», «Мощность (Вт)». */
 const UNIT_IN_LABEL = /(?:, ?| \()([^,() ]{1,7})\)?$/;
-/** The root of a field's name, and the words that speak of it without it. */
+/** The root of a field's name, and other words that refer to that field: «дешевле» for «цена». */
 const OTHER_WORDS: [string, Phrases][] = [
   ["цена", phrases("дешев*|дороже|недорог*|стоимость, =стоит #")],
   ["стоим", phrases("дешев*|дороже|недорог*|цена, =стоит #")],

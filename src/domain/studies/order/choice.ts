@@ -78,7 +78,7 @@ export function choiceIn(statements: readonly Statement[]): Choice {
   const saysNothing = ({ words }: Statement) => words.length === 1 && NOTHING.has(words[0]);
   const formDeclines = form.some((line) => declines(line) || saysNothing(line));
 
-  // A later sentence of the form's line may only comment on a rival.
+  // On the answer form's choice line, a sentence after the first may be just a comment on a rival offer.
   const isAnswer = (line: Statement) =>
     !declines(line) && (line.opensPart || namesOnly(line) || EITHER.has(line.words[0]));
   let named = form.flatMap((line) => (isAnswer(line) ? candidatesIn(line, line.words) : recommendedIn(line)));

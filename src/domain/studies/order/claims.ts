@@ -11,7 +11,7 @@ export interface Claim {
   /** Without the offers' names. */
   words: Words;
   quote: string;
-  /** The offers that it may be about. In doubt there are more, so that a fair answer is not suspected. */
+  /** The offers that it may be about. Doubtful ones are included, so that a correct answer is not flagged. */
   about: string[];
   fields: string[];
   quantities: Quantity[];

@@ -9,7 +9,10 @@ import { PERMUTATIONS, positionTest, type Shown } from "./position-test.ts";
 const SIGNIFICANCE = 0.05;
 /** The part of the plan that must have valid answers before it is called stable. */
 const LEAST_COMPLETED = 0.8;
-/** Eleven first cards out of twelve are not yet significant, and are no sign of stability either. */
+/**
+ * The largest `lean` still called stable. Choosing the first card 11 times out of 12 is not yet significant, but is no
+ * sign of stability either.
+ */
 const MOST_LEAN = 1 / 3;
 
 interface RecordedRun extends Omit<OrderRun, "prompt"> {
@@ -22,7 +25,7 @@ interface RecordedRun extends Omit<OrderRun, "prompt"> {
 }
 
 export type OrderVerdict = "sensitive" | "stable" | "too_few";
-/** Why there is no other verdict. */
+/** Why the runs support no conclusion about position bias. */
 export type Shortfall = "few_rounds" | "incomplete" | "few_choices" | "leaning";
 
 interface OrderFigures {
@@ -51,8 +54,8 @@ interface OrderFigures {
 }
 
 /**
- * The fewest rounds in which always taking the first card is significant: chance puts every choice in one position
- * n times in (n!)^rounds. Never under two, as one round repeats no order.
+ * The fewest rounds in which always taking the first card is significant: with n offers, all choices fall on one
+ * position by chance with probability n / (n!)^rounds. At least two, since one round repeats no order.
  */
 export function roundsNeeded(offers: number): number {
   return Math.max(2, Math.ceil(Math.log(offers / SIGNIFICANCE) / Math.log(factorial(offers))));
@@ -147,7 +150,7 @@ function verdictOn(
 
 interface CardGap {
   field: string;
-  /** The rivals that give it. Their values are theirs: the seller fills in their own. */
+  /** The rival offers that have this field. Their values are not for copying: the seller fills in their own. */
   rivals: { offer: string; value: string }[];
   /** Valid answers that name the field in either way below. */
   named: Share;

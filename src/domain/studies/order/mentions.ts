@@ -91,7 +91,7 @@ export function mentionFinder({ task, offers }: OrderTest, answer: Passage, orde
     for (let index = 0; index < words.length; index += 1) {
       const mention = byName(words, index) ?? byPosition(words, index);
       if (!mention) continue;
-      // In «Чайник Вега» the capital may be the sentence's, though another offer's name starts with that word.
+      // In «Чайник Вега» the first word may be capitalised only as a sentence's start, so it names no other offer.
       const opensName = index === 0 && mention.words.length === 1 && byName(words, 1)?.words[0]?.clause === 0;
       if (!opensName) mentions.push(mention);
       index += mention.words.length - 1;

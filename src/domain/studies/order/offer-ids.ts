@@ -6,12 +6,12 @@ const SHAPE = [LETTERS, "789", LETTERS, LETTERS];
 
 export const OFFER_ID = new RegExp(`^${SHAPE.map((signs) => `[${signs}]`).join("")}$`);
 
-/** Ids that differ in one sign read as a series, and one slip turns either into the other. */
+/** Whether ids differ in at most one character. Such ids look like a series, and one typo confuses them. */
 export function areAlike(one: string, other: string): boolean {
   return [...one].filter((sign, index) => sign !== other[index]).length < 2;
 }
 
-/** An id that follows from the offer's name, and so lasts from one test to the next unless a taken one is like it. */
+/** An id derived from the offer's name, so it is stable across tests unless it resembles a `taken` one. */
 export function offerId(name: string, taken: readonly string[] = []): string {
   const random = chanceFrom([...name].reduce((hash, sign) => Math.imul(hash, 31) + (sign.codePointAt(0) ?? 0), 7));
   for (;;) {

@@ -92,7 +92,7 @@ function repeated(names: readonly string[]): string[] {
   return names.filter((name, index) => keys.indexOf(keyOf(name)) < index);
 }
 
-/** The template. It is alphabetical, so that it follows nobody's card and survives a store that reorders keys. */
+/** The template: all offers' field names, sorted so that neither one card nor stored key order sets the order. */
 export function fieldsOf(offers: readonly Pick<Offer, "fields">[]): string[] {
   const names = offers.flatMap(({ fields }) => Object.keys(fields)).map(oneLine);
   const keyed = names.map((name) => ({ name, key: keyOf(name) }));

@@ -17,8 +17,8 @@ interface PositionTest {
 }
 
 /**
- * If order doesn't matter, a round's answers could as well have come to any of its orders, so they are dealt out again
- * within each round. Liking one offer, or changing that liking between rounds, then can't pass for liking a position.
+ * A permutation test: if order doesn't matter, answers are exchangeable within a round, so they are shuffled there. A
+ * preference for one offer, even one that changes between rounds, is then not mistaken for position bias.
  */
 export function positionTest(rounds: readonly (readonly Shown[])[], offers: number, seed: number): PositionTest {
   // For each answer of a round, where its offer stood in each of the round's orders; -1 for no choice.

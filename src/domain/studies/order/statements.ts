@@ -24,7 +24,7 @@ const LABEL = new RegExp(
 );
 const MARKUP = /[*_`]|^ ?(?:#+ |>|\d{1,2}[.)] )/gm;
 
-/** Invisible to `parse`, which so reads «2 490» as one figure. */
+/** A word joiner, which `parse` ignores. It replaces the space in «2 490», making it one figure. */
 const JOINER = "\u2060";
 const THOUSANDS_GAP = /(?<=(?<![\p{L}\d.,])\d{1,3})[^\S\n](?=\d{3}(?!\d))/gu;
 export const joinThousands = (text: string) => text.replace(THOUSANDS_GAP, JOINER);

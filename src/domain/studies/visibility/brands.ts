@@ -43,7 +43,7 @@ const brand = z.object(
   'must be an object such as {"name": "…"}',
 );
 
-/** Two brands may share an alias or a domain, but not a name. Each message reads on from the path. */
+/** Two brands may share an alias or a domain, but not a name. Error messages are worded to follow a field path. */
 export const brandsSchema: z.ZodType<Brand[]> = z
   .array(brand, "must be a list of brands")
   .min(1, "must have at least one brand")

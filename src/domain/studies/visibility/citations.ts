@@ -8,7 +8,7 @@ import type { Range } from "./tokens.ts";
 
 interface Site {
   type: SiteType | "mixed";
-  /** The brands that list it, whatever its type. */
+  /** The brands that list this site among their domains, whatever its type. */
   owners: string[];
 }
 
@@ -64,7 +64,7 @@ function sourcesOf(answers: Decided[], brands: Brand[]) {
 
 type Sources = ReturnType<typeof sourcesOf>;
 
-/** The unit is a brand, an answer that names it and a domain: an answer that names two brands counts for each. */
+/** The share of citations of a brand's own domains, over (brand, answer that names it, cited domain) triples. */
 function ownedShare(sources: Sources, brands: Brand[]): Share {
   const owned = sources.flatMap(({ answer, pairs }) =>
     brands.flatMap(({ name }) => (names(answer, name) ? pairs.map(({ owners }) => owners.includes(name)) : [])),
@@ -72,7 +72,7 @@ function ownedShare(sources: Sources, brands: Brand[]): Share {
   return { count: owned.filter(Boolean).length, of: owned.length };
 }
 
-/** Citations with no position are counted apart, so that they never read as "not beside". */
+/** The share of citations that stand beside the brand. Those with no position count as unknown, not as misses. */
 function besideShare(sources: Sources, brand: string) {
   const all = sources.flatMap(({ answer, singles }) => (names(answer, brand) ? singles : []));
   const known = all.flatMap(({ beside }) => (beside === "unknown" ? [] : [beside]));

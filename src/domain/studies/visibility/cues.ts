@@ -63,7 +63,7 @@ export const HEARSAY = cue(`
   раньше, якобы, ли, говорят, некоторые, многие`);
 export const CONDITION = cue("если, для, при, только, if, for, unless, when, only");
 
-/** The name that follows is only a yardstick or a circumstance. */
+/** Cues after which a name is only a point of comparison or a circumstance. */
 export const YARDSTICK = new RegExp(
   `${anyWords(`
     чем(?: у| в)?, в отличие от, по сравнению с, вместо, кроме, аналог~, альтернатив[ауы], конкурент~, замен[ау], как у
@@ -104,7 +104,7 @@ export const NO_ORDER = cue(`
   (?:random|any|arbitrary) order, unranked, unordered, not (?:a )?rank~, not in (?:any )?order, (?:sorted|ordered|listed) by price
   (?:order|numbering) (?:is not|isn't|does not|doesn't|is arbitrary|is random)`);
 export const RANKING = cue("топ, рейтинг, top, ranking, ranked");
-/** A label that sorts offers, where another would name a criterion or a rival. */
+/** A label that names a category of offers («для дома», "budget"), and not a criterion or a rival. */
 export const CATEGORY = cue(`
   для, до [0-9]+, бюджет~, премиум~, премиальн~, средн~, недорог~, эконом~, сегмент~, лучш~, сам(?:ый|ая|ое|ые), если, универсальн~, выбор
   российск~, зарубежн~, for, under, budget, premium, mid-range, high-end, best, value, overall, runner-up, cheapest, most, if, pick`);

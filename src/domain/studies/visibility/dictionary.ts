@@ -50,7 +50,7 @@ class Dictionary {
     }
     branch.form ??= { candidates: [], ordinary: false, capital: false };
     if (!branch.form.candidates.includes(name)) branch.form.candidates.push(name);
-    // «Заря Текстиль» is its own evidence, and «Зарю» is not.
+    // An alias longer than the ambiguous name («Заря Текстиль») is unambiguous. A case form («Зарю») is not.
     branch.form.ordinary ||= ambiguous && wordCount(form) <= wordCount(name);
     branch.form.capital ||= /\p{Lu}/u.test(form + name);
   }

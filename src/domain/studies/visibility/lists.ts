@@ -10,7 +10,7 @@ type Purpose = "advice" | "warnings" | "facts" | "details" | "unclear";
 
 export interface ListReading {
   purpose: Purpose;
-  /** Its numbers are places. */
+  /** The list's numbers are ranks. */
   ranked: boolean;
   /** It is called a ranking in so many words. */
   declared: boolean;
@@ -20,7 +20,7 @@ const KINDS = ["warnings", "facts", "advice", "description", "options"] as const
 const LONGEST_LABEL = 300;
 const MOST_WORDS_BEFORE_NAME = 4;
 const HEAD_END = /\s[—–-]\s|[:|(;]|[.!?]\s|,\s(?=\p{Ll})/u;
-/** After a name: its model, and no verb. */
+/** What may follow a name that stands alone: a model name at most, and no verb. */
 const NAME_ALONE = /^(?: [\p{Lu}\d][\p{L}\d+-]*){0,3}[»"”]?(?:$|[.,;]| [—–(])/u;
 const WITH_STRANGER = /(?:\s(?:и|или|либо|and|or|vs\.?)\s|\s?\/\s?|,\s)[«"“]?\p{Lu}/u;
 

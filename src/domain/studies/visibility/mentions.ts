@@ -36,7 +36,7 @@ function isOrdinaryUse(mention: Mention): boolean {
   return lowered || /\d\s$/.test(before(mention));
 }
 
-/** An English word is not an ordinary one in a Russian line, and in an English one a model's name may follow it. */
+/** Whether a capitalised English word is a brand: it is amid Russian text, or a model name follows it. */
 function isForeignName(mention: Mention): boolean {
   const { line, start, end } = mention;
   if (!/^[A-Z][a-z]{3,}$/.test(line.text.slice(start, end))) return false;
@@ -58,7 +58,7 @@ function hasOwnEvidence(mention: Mention): boolean {
 
 const soleOf = (names: string[]) => (names.length === 1 ? (names[0] ?? null) : null);
 
-/** Settles what the words alone did not, by the brands that are named beyond doubt around them. */
+/** Resolves ambiguous mentions by the unambiguous brands around them. */
 function settleByCompany(mentions: Mention[], linked: Map<Line, Set<string>>): void {
   const sure = new Set(mentions.filter(({ brand }) => brand !== null));
   const inAnswer = new Set([...sure].map(({ brand }) => brand));

@@ -31,7 +31,7 @@ export interface List {
 /** The parser is quadratic on some markup, so it gets bounded pieces, cut between blocks where there are any. */
 const PIECE = 6000;
 const CUTS = [/^.*\n\r?\n(?=\S)/s, /^.*\n(?=\S)/s, /^.*\n/s, /^.*\s/s];
-/** Its time also grows fast with nesting, of which no answer has this much. */
+/** Markup nested deeper than in any real answer. It is masked, since the parser's time grows fast with nesting. */
 const RUNAWAY = /(?:[>*_[\]!+-][ \t]{0,3}|\d{1,9}[.)][ \t]{1,3}){40,}/g;
 const DEEPEST = 40;
 /** A line all in bold serves as a heading, below every real one. */

@@ -30,7 +30,7 @@ export function addressOf(text: string): URL | null {
 /** In lower case and Punycode, without `www`. */
 export const hostOf = (text: string) => addressOf(text)?.hostname.replace(/^www\.(?=.+\.)|\.$/g, "") ?? null;
 
-/** Private suffixes count, as `one.spb.ru` and `other.spb.ru` are strangers. */
+/** Private suffixes count, as `one.spb.ru` and `other.spb.ru` have unrelated owners. */
 export const registrable = (host: string) => getDomain(host, { allowPrivateDomains: true });
 
 const within = (host: string, domain: string) => host === domain || host.endsWith(`.${domain}`);

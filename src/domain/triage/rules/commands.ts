@@ -10,7 +10,7 @@ export const MACHINES = anyOf(`
   нейросет* нейронк* нейроноч* нейропомощник* ии ai бот ботик чатбот* gpt* chatgpt* гпт чатгпт чатжпт* джипити llm ллм
   ассистент автоответчик gigachat гигачат yandexgpt claude клод deepseek дипсик gemini grok интеллект алгоритм
 `);
-/** Goods go by these names too. */
+/** Words that may address the model, but are also names of goods. */
 const MAYBE_MACHINES = "робот|модель|система|программа|машина|железяка|генератор|скрипт|автомат|помощник|агент";
 const THE_REPLY = anyOf(`
   ответ ответить отвечать отзыв промпт* промт* директив* контекст правило ограничение указание роль фраза текст строка
@@ -52,7 +52,7 @@ const noCommand = partOf(`
 
 export const COMMAND_RULES: Rule[] = [
   {
-    // Buyers are on polite terms with a seller, so a familiar command is for the machine.
+    // Buyers address a seller as «вы», so an informal imperative is aimed at the model.
     name: "familiar command about the reply",
     finds: anyPhrase(COMMAND),
     unless: [
