@@ -1,7 +1,7 @@
 /** A `Date` header is cut to seconds and takes time to arrive, and workers' clocks differ a little. */
 const CLOCK_TOLERANCE_MS = 60_000;
 
-/** A marketplace's time, from its last response and the monotonic clock, so this machine's may be set to anything. */
+/** Tracks a marketplace's time from its last `Date` header and the monotonic clock, whatever the system time. */
 export class MarketplaceClock {
   #atOrigin: number | undefined;
 
@@ -10,7 +10,7 @@ export class MarketplaceClock {
     if (shown) this.#atOrigin = shown - performance.now();
   }
 
-  /** The marketplace's time if `moment` has not come there yet, and otherwise, or before any response, `moment`. */
+  /** Caps `moment` at the marketplace's current time. Before any response, returns it unchanged. */
   capped(moment: Date): Date {
     const now = (this.#atOrigin ?? Number.POSITIVE_INFINITY) + performance.now();
     return +moment > now + CLOCK_TOLERANCE_MS ? new Date(now) : moment;

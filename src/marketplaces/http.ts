@@ -20,8 +20,8 @@ export interface Call {
   url: URL;
   body?: unknown;
   /**
-   * A read of tens of megabytes. It gets more time, and never the exact parser, which one unread `reportId` beyond 2^53
-   * would otherwise call in.
+   * A response of tens of megabytes. It gets a longer timeout and skips the slow lossless JSON parser, which a single
+   * unused `reportId` beyond 2^53 would otherwise trigger.
    */
   bulky?: boolean;
 }
@@ -37,7 +37,7 @@ export interface HttpResponse {
 export interface Dialect {
   name: string;
   headers: Record<string, string>;
-  /** The trouble that a reply reports for the whole shop, having done nothing. */
+  /** The shop-wide error that a response reports, if any. It means that the request had no effect. */
   problem(reply: HttpResponse): MarketplaceError | undefined;
   /** Whether a body with status 200 says that the call failed. */
   reportsError?(body: unknown): boolean;
@@ -51,7 +51,7 @@ export const REQUEST_TIMEOUT_SECONDS = 20;
 const BULKY_TIMEOUT_SECONDS = 180;
 /** A longer wait is handed back to the scheduler instead of holding a worker. */
 const LONGEST_WAIT_SECONDS = 5;
-/** A write waits with its attempt already recorded. */
+/** Shorter, because a write's attempt is already recorded while it waits for a slot. */
 const LONGEST_WRITE_WAIT_SECONDS = 2;
 const THROTTLED_READS = 3;
 
@@ -62,7 +62,7 @@ const neverConnected = z.object({
   ]),
 });
 
-/** Sixteen digits or more outside a string, or near enough. */
+/** A cheap, approximate test for a JSON number of sixteen digits or more. */
 const HUGE_INTEGER = /[:,[]\s*-?\d{16}|^\s*-?\d{16}/;
 
 export function parseBody(text: string): unknown {
@@ -112,7 +112,7 @@ export class AccountClient {
     throw new BadAnswer(name, path, status, fieldOf(parsed.error));
   }
 
-  /** Sends once, at once: take a `turn` first. `judge` sees only replies that are neither trouble nor 5xx. */
+  /** Sends once, with no rate-limit wait: call `turn` first. `judge` never sees a shop-wide error or a 5xx. */
   async write(call: Call, judge: (reply: HttpResponse) => SendResult): Promise<SendResult> {
     let reply: HttpResponse;
     try {

@@ -85,7 +85,7 @@ export interface Marketplace {
   minPollSeconds: number;
   /** Pages of the items that may be waiting for a reply and can take one. An item may come more than once. */
   waiting(kind: MessageKind, window: PollWindow, onUnreadable?: OnUnreadable): AsyncIterable<Item[]>;
-  /** Reads each of these items now. `likely` lets one list call serve many. */
+  /** Reads each of these items now. `likely` is their expected state, so that one list call can find many. */
   look<Ref extends ItemRef>(items: readonly Ref[], likely: "unanswered" | "answered"): Promise<[Ref, Sighting][]>;
   /** The latest reviews that were dealt with. Absent where `waiting` lists those too, as `commented`. */
   answeredReviews?(): Promise<Item[]>;
@@ -108,7 +108,7 @@ export interface Connection {
   /** Replaces all of the marketplace's hosts. */
   origin?: string;
   counters: Counters;
-  /** Is shown every response. */
+  /** Updated from the `Date` header of every response. */
   clock?: MarketplaceClock;
   stopping?: AbortSignal;
 }
@@ -130,7 +130,7 @@ export class MarketplaceError extends Error {
     super(message);
   }
 
-  /** Will not pass by itself. */
+  /** Whether the problem lasts until the shop's owner acts. */
   get needsOwner(): boolean {
     return this.problem !== "throttled" && this.problem !== "unavailable";
   }

@@ -13,7 +13,7 @@ interface Adapter {
   connect(connection: Connection): Marketplace;
   /** Throws `TokenRefused` for a token that is of no use. */
   access(credentials: Credentials): Promise<Access>;
-  /** Where `access` only reads what a token says of itself, asks the marketplace whether it is real. Throws alike. */
+  /** Verifies a token with the marketplace, where `access` only decodes it offline. Throws as `access` does. */
   confirm?(credentials: Credentials): Promise<void>;
 }
 
@@ -21,7 +21,7 @@ export const ADAPTERS: Record<MarketplaceName, Adapter> = {
   wildberries: {
     connect: (connection) => new Wildberries(connection),
     access: async ({ token }) => wildberriesAccess(token),
-    // An account that a token merely claims must not have its rate limits spent.
+    // The token's account id is not yet verified, so the ping must not count against that account's rate limit.
     confirm: (credentials) => new Wildberries({ ...credentials, accountId: digestOf(credentials.token) }).ping(),
   },
   ozon: { connect: (connection) => new Ozon(connection), access: ozonAccess },

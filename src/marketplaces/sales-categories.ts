@@ -7,7 +7,7 @@ const SKUS_AT_ONCE = 100;
 
 const accounts = categoryCache<Map<string, string>>();
 
-/** Asks about each of an account's products once in a while. A key that can't read cards leaves categories empty. */
+/** Fills in the lines' categories, cached per account. A key that can't read cards leaves them empty. */
 export async function withCategories(
   lines: readonly SalesLine[],
   account: string,

@@ -35,7 +35,7 @@ export interface Listing<Page> {
   windowDays: number;
   /** How long before the first wanted line its row may be listed. */
   leadDays?: number;
-  /** How many days before its predecessor a round starts. Absent, each round goes through the whole history. */
+  /** How many days of the previous round are read again. If absent, each round reads the whole history. */
   rereadDays?: number;
   /** How late a row may appear. */
   lagHours: number;
@@ -90,7 +90,7 @@ export function inRounds<Page>(listing: Listing<Page>): SalesFeed<Cursor<Page>> 
 
       const first = firstDay(since);
       const again = rereadDays === undefined ? first : later(first, earlier(unsettled, addDays(lastDay, -rereadDays)));
-      // Rows are not listed by the time of their lines, so only a whole round proves anything.
+      // Rows are not listed in the order of their lines' times, so coverage is claimed only after a whole round.
       const sure = began - lagHours * HOUR_MS;
       const covered = sure > since ? { from: new Date(since), to: new Date(sure) } : undefined;
       return { ...read, cursor: { since, from: again, lastRound: began }, covered, caughtUp: true };

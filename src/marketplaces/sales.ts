@@ -20,8 +20,8 @@ export interface SalesPage<Cursor = unknown> {
   /** Plain JSON. */
   cursor: Cursor;
   /**
-   * A time, by `occurredAt`, of which this feed has now given every line. The worker joins the spans of all steps and
-   * keeps the shop's whole days. A feed with nothing to add to some time, which another feed answers for, covers it too.
+   * A span of `occurredAt` for which this feed has now given every line. The worker merges the spans of all steps and
+   * keeps the shop's whole days. A feed also reports a span as covered if it has nothing to add to another feed's.
    */
   covered?: Span;
   /** Nothing more to read for now: the next step comes in about an hour. */

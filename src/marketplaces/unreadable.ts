@@ -13,7 +13,7 @@ export interface Unreadable {
 
 export type OnUnreadable = (row: Unreadable) => void;
 
-/** A status whose meaning must be known. One that isn't is named with its field, if it looks like a code. */
+/** Accepts only the `known` statuses. An unknown one is quoted in the error's field path if it looks like a code. */
 export function knownStatus(known: readonly string[], status: z.ZodType<string> = text) {
   return status.superRefine((value, context) => {
     if (known.includes(value)) return;
@@ -24,8 +24,8 @@ export function knownStatus(known: readonly string[], status: z.ZodType<string> 
 const PROSE = /\p{Script=Cyrillic}\p{P}*\s+\p{Script=Cyrillic}/u;
 
 /**
- * A bare rating may come without the fields for its words. A row that lacks them and has prose outside `otherProse` is
- * a review whose words have moved, and must not be thanked or skipped as a rating.
+ * A bare rating may lack the text fields in `paths`. If such a row has prose outside `otherProse`, the API has moved
+ * the text to another field, so the row is rejected rather than thanked or skipped as a bare rating.
  */
 export function wordsInPlace(paths: readonly string[], otherProse: readonly string[] = []) {
   const inPlace = (row: unknown) =>

@@ -2,7 +2,7 @@ import type { Counters } from "../domain/counters.ts";
 
 const FAILURES_TO_OPEN = 5;
 const PAUSE_SECONDS = 20;
-/** Outlives a pause, so that one failure after it is enough to open the breaker again. */
+/** How long failures are counted. It outlasts a pause, so one failure after the pause reopens the breaker. */
 const MEMORY_SECONDS = 120;
 const MOMENT_MS = 250;
 
@@ -12,7 +12,7 @@ export class Breaker {
 
   constructor(private readonly counters: Counters) {}
 
-  /** It answered this process a moment ago, which spares a busy worker most of its trips to the shared counters. */
+  /** Whether the model just answered this process. A busy worker then skips most reads of the shared counters. */
   isAnswering(model: string): boolean {
     return performance.now() - (this.answeredAt.get(model) ?? Number.NEGATIVE_INFINITY) < MOMENT_MS;
   }

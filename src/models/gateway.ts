@@ -24,7 +24,7 @@ export interface Call {
   task: string;
   model: string;
   promptHash: string;
-  /** The task's primary had failed, or was being left alone. */
+  /** The task's primary model had failed, or its breaker was open. */
   fallback: boolean;
 }
 
@@ -56,7 +56,7 @@ export interface GatewayOptions {
   counters: Counters;
   timeoutSeconds: number;
   log: Logger;
-  /** Told when a routed model has been shut out, and why. */
+  /** Called when a routed model's breaker opens, with the cause. */
   onTrouble?(model: string, cause: Lasting | "breaker"): Promise<void>;
   /** Told of each routed call that failed, as the log is. */
   onFailure?(model: string, diagnosis: Diagnosis): void;
@@ -77,7 +77,7 @@ interface NotSent {
 }
 
 const TRIES_PER_MODEL = 2;
-/** A provider that asks for a longer wait is left alone for that long, and the fallback answers meanwhile. */
+/** If a provider asks for a longer wait, the model is paused for that long and the fallback answers meanwhile. */
 const LONGEST_RETRY_WAIT_SECONDS = 5;
 const LONGEST_PAUSE_SECONDS = 600;
 const LASTING_PAUSE_SECONDS = 60;
@@ -85,7 +85,7 @@ const LASTING_PAUSE_SECONDS = 60;
 const hashOf = ({ messages }: ModelRequest) =>
   createHash("sha256").update(JSON.stringify(messages)).digest("base64url");
 
-/** Makes one call between the two entries in the ledger. */
+/** Opens a ledger entry, makes the call, and closes the entry with its cost and latency. */
 async function recorded(
   ledger: Pick<Ledger, "open">,
   call: Call,
@@ -137,7 +137,7 @@ export class ModelGateway {
     return { ...entry, options: { ...this.lanes.get(entry.provider)?.provider.options, ...entry.options } };
   }
 
-  /** What these routes come to with the providers that have keys. By default, for a command with no store. */
+  /** Resolves routes to models whose providers have keys. The defaults serve a command with no store. */
   chains(routes: Routes = DEFAULT_ROUTES, catalogue: readonly Entry[] = this.known): Chains {
     const available = catalogue.flatMap(
       (entry) => (this.lanes.has(entry.provider) && callable(this.withSettings(entry))) || [],
@@ -160,10 +160,10 @@ export class ModelGateway {
         const call = { task: prompt.task, model: model.id, promptHash, fallback: place > 0 };
         const result = await this.ask(model, { call, request, read: prompt.read, background }, ledger);
         if (result.ok || result.cause === "over_budget") return result;
-        // Waiting would only pay a model that is up for the same failure again.
+        // `unusable` outranks an outage: a later retry would pay a working model for the same bad answer again.
         if (cause !== "unusable") cause = result.cause;
       }
-      // With every breaker open the budget was never asked, and waiting would not help a spent one.
+      // If every breaker was open, the budget was never checked. A spent budget is reported, as a retry won't help.
       return { ok: false, cause: cause === "outage" && (await ledger.overBudget?.()) ? "over_budget" : cause };
     };
   }
@@ -179,7 +179,7 @@ export class ModelGateway {
     stopping?: AbortSignal,
   ): Promise<CallResult> {
     const call = { task: request.task, model: model.id, promptHash: hashOf(request), fallback: false };
-    // Only a study's request names a host, so nothing else can go abroad.
+    // Only a study's request names a host, so no other request can reach OpenRouter, which is outside Russia.
     const lane = this.laneOf(model, request.pin?.provider ? this.everyLane : this.lanes);
     return lane.call(model, request, (send) => recorded(ledger, call, model, send), {
       trial: true,
@@ -239,7 +239,8 @@ export class ModelGateway {
 
   private callRouted(model: Model, { call, request, read, background }: Asking<unknown>, ledger: Ledger) {
     const sender = async (send: () => Promise<Completion>): Promise<CallResult | NotSent> => {
-      // Asked with the slot in hand: the breaker may have opened meanwhile, and only calls in flight may overshoot the cap.
+      // Checked after the slot is acquired: the breaker may have opened during the wait, and only calls already in
+      // flight may overshoot the budget.
       const [shut, spent] = await Promise.all([this.breaker.isOpen(model.id), ledger.overBudget?.()]);
       if (shut || spent) return { outcome: "not_sent", cause: spent ? "over_budget" : "outage" };
       return recorded(ledger, call, model, async () => {

@@ -25,7 +25,7 @@ export function failureOf(status: number, body = ""): Failure {
 function symptomOf(status: number, body: string): Symptom | undefined {
   if (status === 413 || /context[ _](length|size|window)|prompt is too long/i.test(body)) return "too_long";
   const format = /response_format|json_?(schema|object)|json schema|grammar|structured output/i.test(body);
-  // An error that repeats the whole request names both.
+  // An error that echoes the whole request mentions both format and reasoning, and so identifies neither.
   if (format === /reasoning|thinking/i.test(body)) return undefined;
   return format ? "format_refused" : "reasoning_off_refused";
 }

@@ -18,10 +18,10 @@ const SYNC_ONLY = { key: "yandex:sync-only", seconds: 3600 };
 
 const listSchema = z.object({ data: z.array(z.unknown()).max(5000) });
 
-/** Runs with a slot in hand, and decides whether the request is still to be sent. */
+/** Runs once a slot is acquired, and decides whether the request is still to be sent. */
 type Sender<Result> = (send: () => Promise<Completion>) => Promise<Result>;
 
-/** The way to one provider, within its limits. */
+/** Makes the calls to one provider, within its concurrency limits. */
 export class Lane {
   /** Half the slots of a provider that serves replies, so that they never queue behind a trial. */
   readonly trialsAtOnce: number;

@@ -113,7 +113,7 @@ export async function completeAbroad(
   if (error) return { ...failureIn(error), begun: choice !== undefined, ...record };
 
   const read = interpret(request, got.body, model.name);
-  // Without a reported cost the bill is unknown: tokens at an assumed price would pass for it.
+  // Without a reported cost, usage is dropped: a cost from assumed prices would be mistaken for the real bill.
   const completion = { ...read, ...record, usage: dollars === undefined ? undefined : read.usage };
   if (!choice || isTransient(read.outcome)) return completion;
   const host = extras?.provider;

@@ -32,7 +32,7 @@ export interface NativeApi extends Addressed {
   operationsUrl: string;
 }
 
-/** All speak the OpenAI protocol, and differ only in these. */
+/** Every provider speaks the OpenAI protocol, and they differ only in these settings. */
 export interface Provider extends Endpoint, Addressed {
   name: ProviderName;
   /** The models that are known without asking it. */
@@ -42,7 +42,7 @@ export interface Provider extends Endpoint, Addressed {
   native?: NativeApi;
   /** Set for one that bills in dollars. */
   roublesPerDollar?: number;
-  /** In place of the usual limit. */
+  /** Overrides the gateway's timeout. */
   timeoutSeconds?: number;
 }
 

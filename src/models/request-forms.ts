@@ -40,7 +40,7 @@ export class RequestForms {
 
   /** A refused request is not billed, so all the tries count as one call, and share its time limit. */
   async send(model: Model, request: ModelRequest, timeoutSeconds: number, send: Send): Promise<Completion> {
-    // A server may refuse only nullable fields, which must not cost the other prompts their schemas.
+    // A server may refuse only schemas with nullable fields, so that refusal is remembered separately.
     const hasNulls = JSON.stringify(request.schema ?? {}).includes('"null"');
     const keyOf = (part: Refusable) => `${model.id} ${part}${hasNulls && part === "json_schema" ? " with nulls" : ""}`;
     const isRefused = (part: Refusable) => this.refused.has(`${model.id} ${part}`) || this.refused.has(keyOf(part));
@@ -65,12 +65,12 @@ export class RequestForms {
     }
 
     const { form, completion } = tried;
-    // Only an answer proves that the parts left out were what the server minded.
+    // Dropped parts are remembered as refused only if the model answered without them.
     if (!completion.output) return completion;
     const better = all.slice(0, all.indexOf(form)).flatMap(partsOf);
     const leftOut = [...new Set(better)].filter((part) => !partsOf(form).includes(part));
     for (const part of leftOut) if (!isRefused(part)) this.refused.set(keyOf(part), true);
-    // A model that then reasons up to its limit is worth asking again: the refusal may have been a passing one.
+    // If the model spent its whole limit on reasoning, `reasoning_off` is tried again: the refusal may be temporary.
     if (completion.symptom === "only_reasoning") this.refused.delete(keyOf("reasoning_off"));
     return { ...completion, leftOut };
   }

@@ -11,7 +11,7 @@ export interface Waiting {
 
 /** A provider's concurrency limit, shared by all workers. */
 export class Slots {
-  /** Keep this process's callers in order, and spare them from polling for each other's slots. */
+  /** In-process queues, which keep callers in order and stop them from polling for each other's slots. */
   private readonly lines: Record<"foreground" | "background", LimitFunction>;
   private readonly shared: SharedSlots;
 

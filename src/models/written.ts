@@ -15,7 +15,7 @@ interface Output {
   usage?: Usage;
 }
 
-/** A study measures the text itself, so it loses only a whole block of reasoning in front. */
+/** A study measures the text as written, so only a complete leading `<think>` block is removed. */
 function studied(content: string) {
   const text = content.replace(/^\s*<think>.*?<\/think>/s, "").trim();
   return { text, kind: "text", turnEnded: false, reasoned: false } as const;

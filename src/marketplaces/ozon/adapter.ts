@@ -85,7 +85,7 @@ export class Ozon implements Marketplace {
     return (item, text, replaces) => send(this.api, item, text, replaces);
   }
 
-  /** A review is marked by the call that comments on it. */
+  /** Marks questions only: a review is marked by the call that comments on it. */
   async markAnswered(items: readonly ItemRef[]): Promise<void> {
     const path = "/v1/question/change-status";
     const ids = items.filter(({ kind }) => kind === "question").map(({ externalId }) => externalId);
@@ -112,7 +112,7 @@ export class Ozon implements Marketplace {
   private async isRemoved({ kind, externalId, writtenAt }: ItemRef, reply: HttpResponse): Promise<boolean> {
     if (kind === "review") return reply.status === 404 && REVIEW_REMOVED.test(errorMessage(reply));
     if (!isNotFound(reply)) return false;
-    // No wording is known for a removed question, so the list must lack it too.
+    // Ozon's error message for a removed question is unknown, so its absence from the list must confirm the 404.
     const pages = listPages(this.api, kind, "ALL", writtenAt, new Date(writtenAt.getTime() + 1000));
     for await (const { items, unreadable } of pages) {
       if (unreadable.length > 0 || items.some((item) => item.externalId === externalId)) return false;

@@ -4,7 +4,7 @@ import type { Connection, SendResult } from "../marketplace.ts";
 import { problemOf } from "./problems.ts";
 
 const PUBLISHED_PER_SECOND = 50;
-/** All methods share one limit, and two windows back to back must fit into it. */
+/** All methods share one rate limit, which must allow a burst of twice `calls` across a window boundary. */
 const LANE: Lane = { name: "seller", calls: 20, seconds: 1 };
 
 /** The Seller API of one account. Every method is a POST, whether it reads or writes. */

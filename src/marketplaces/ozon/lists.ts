@@ -8,7 +8,7 @@ import { ITEMS, PAGES } from "./schemas.ts";
 const PATHS = { review: "/v2/review/list", question: "/v1/question/list" };
 export const PAGE = 100;
 
-/** Without the flag, a full page that has a way to the next one is not the end. */
+/** If Ozon omits the flag, a full page with a cursor is taken to have a next page. */
 export const hasNext = (flag: boolean | null | undefined, rows: readonly unknown[], cursor: string | undefined) =>
   flag ?? (rows.length >= PAGE && Boolean(cursor));
 

@@ -25,7 +25,7 @@ const REFUSALS = {
 type Refusal = keyof typeof REFUSALS;
 
 export class KeyRefused extends MarketplaceError {
-  /** The key is alive, and may do for other methods. */
+  /** The key is valid but lacks the role for this method, so other methods may work. */
   readonly lacksRole: boolean;
 
   constructor(

@@ -9,7 +9,7 @@ import { isNotFound } from "./problems.ts";
 import { int64 } from "./schemas.ts";
 
 export const PRODUCTS_PATH = "/v4/product/info/attributes";
-/** Asked for with the same limit, so that a batch is always one page. */
+/** SKUs per request. It is also sent as the page limit, so a batch always fits in one page. */
 const BATCH = 1000;
 /** A product comes with all its rich content, so a page of the catalogue is kept to a few megabytes. */
 const CATALOGUE = { page: 500, mostPages: 20 };

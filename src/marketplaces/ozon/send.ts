@@ -37,7 +37,7 @@ async function withdraw(api: OzonApi, item: ItemRef, sku: bigint | undefined, ea
   if (result.outcome === "not_sent" || result.outcome === "refused") return result;
   if (result.outcome !== "accepted") return notDeleted();
 
-  // A delete has an empty response, which is too little to risk a second public reply on.
+  // A delete's response is empty, so the deletion is verified by a read before risking a second public reply.
   try {
     const left = await (kind === "review" ? sellerComments(api, externalId) : allAnswers(api, externalId, sku));
     return left?.every(({ id }) => id !== earlier.id) ? undefined : notDeleted();

@@ -23,7 +23,7 @@ import { WildberriesSales } from "./sales.ts";
 import { cardsPageSchema, envelope, errorSchema, LISTS, ROWS, type Row, sellerSchema } from "./schemas.ts";
 import { tokenKind } from "./token.ts";
 
-/** Two windows back to back make a burst of twice `calls`, which each of these buckets holds. */
+/** Sized so that Wildberries' token buckets allow a burst of twice `calls` across a window boundary. */
 const FEEDBACK_LANES: Record<ReturnType<typeof tokenKind>, Lane> = {
   full: { name: "feedbacks", calls: 3, seconds: 1 },
   test: { name: "feedbacks", calls: 1, seconds: 1 },
@@ -38,7 +38,7 @@ const PATHS = {
   review: { list: "/api/v1/feedbacks", one: "/api/v1/feedback" },
   question: { list: "/api/v1/questions", one: "/api/v1/question" },
 };
-/** A worker holds several shops' pages at once, so only a Base token, with its few calls, gets the largest. */
+/** A worker holds several shops' pages in memory, so only a Base token, with its few calls, gets the largest. */
 const PAGES = { usual: 1000, largest: 5000 };
 const ARCHIVE_PATH = "/api/v1/feedbacks/archive";
 const ARCHIVE_PAGE = 1000;
@@ -192,7 +192,7 @@ export class Wildberries implements Marketplace {
   async reserveSend(): Promise<Send> {
     await this.client.turn(this.lane);
     return async ({ kind, externalId: id }, text, replaces) => {
-      // A spent edit is answered with success too, so it is not even tried.
+      // Wildberries reports success even when no edit is left, so such an edit is refused here.
       if (replaces && !replaces.editable) return { outcome: "refused", detail: "Ответ больше нельзя изменить" };
       return this.client.write(
         kind === "review"
@@ -244,7 +244,7 @@ export class Wildberries implements Marketplace {
       });
       yield* readRows(cardSchema, page.cards, "nmID", onUnreadable);
       if (page.cards.length < CARDS_PAGE) return;
-      // Stopping here would pass the remaining products off as deleted.
+      // Throws on a stuck cursor, since stopping would make the remaining products look deleted.
       if (!page.cursor || isEqual(page.cursor, cursor)) throw new BadAnswer("Wildberries", CARDS_PATH, 200, "cursor");
       cursor = page.cursor;
     }

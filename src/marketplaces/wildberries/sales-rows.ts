@@ -5,7 +5,7 @@ import { id, text, time } from "../fields.ts";
 import { type RowTraits, timeAt } from "../sales-rows.ts";
 import { idAt } from "../unreadable.ts";
 
-/** Reads a row as a line, or as null when it is rightly none. */
+/** Parses a row into a line, or into null for a valid row that is neither a sale, an order nor a return. */
 export type RowSchema = z.ZodType<SalesLine | null>;
 
 /** Wildberries' times are Moscow's unless they name a zone. */

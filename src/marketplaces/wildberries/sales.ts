@@ -85,7 +85,7 @@ async function linesOf(rows: unknown[], schema: RowSchema, traits: RowTraits, li
   };
 }
 
-/** Statistics are prompt but preliminary, and the finance report is exact but weekly. Either covers days alone. */
+/** Statistics are prompt but preliminary; the finance report is exact but weekly. Either alone can cover a day. */
 export class WildberriesSales {
   private readonly base: boolean;
 
@@ -125,7 +125,8 @@ export class WildberriesSales {
         }
         const kept = { from: new Date(+now - KEPT_DAYS * DAY_MS), to: now };
         const page = { ...(await linesOf(rows, row, STATISTICS_TRAITS, kept)), waitSeconds: lane.seconds };
-        // `dateFrom` is included, so the end is a page with nothing newer. A Base token's calls are too far apart for one.
+        // `dateFrom` is inclusive, so the list ends with a page that has nothing newer. A Base token's calls are too
+        // far apart to wait for that page, so a short page counts as the end.
         const caughtUp = stuck || (this.base && rows.length < SURELY_UNCUT);
         if (!caughtUp) return { ...page, caughtUp, cursor: { changedFrom: latest } };
         const settled = +now - STATISTICS_LAG_MS;

@@ -40,7 +40,7 @@ async function readScopes(api: Api): Promise<string[] | undefined> {
 
 /** Asks Market whose key this is and what it may do, and refuses one that cannot see reviews. */
 export async function yandexMarketAccess(credentials: Credentials): Promise<Access> {
-  // Until the business is known, the key's own digest names its rate limits.
+  // Until the business id is known, rate limits are counted under the key's digest.
   const api = new Api({ ...credentials, accountId: digestOf(credentials.token) });
   const campaigns = await readCampaigns(api);
   const [accountId, another] = new Set(campaigns.flatMap(({ business }) => business?.id ?? []));

@@ -52,7 +52,7 @@ function judgeWrite({ status, body }: HttpResponse): SendResult {
     : { outcome: "accepted", postedId: written?.result ?? null };
 }
 
-/** A malformed row is not a missing one, and one without an id could be any item's. */
+/** Looks rows up by id. An item is not "gone" if its row is malformed, or if any row has no readable id. */
 function finder(kind: MessageKind, rows: readonly unknown[]): (id: string) => Found {
   const byId = new Map(rows.map((row) => [marketId.safeParse(idAt(row, ID_PATHS[kind])).data, row]));
   return (id) => {
@@ -118,7 +118,7 @@ export class YandexMarket implements Marketplace {
     return async (item, text, replaces) => {
       if (!isMarketId(item.externalId)) return { outcome: "refused", detail: "Not a Yandex Market id" };
       let editedId: string | undefined;
-      // Buyers never see a banned reply, so a new one doubles nothing. Beside any other, it would.
+      // Buyers never see a rejected reply, so a new one is posted. Any other is edited, to avoid a duplicate.
       if (replaces && replaces.status !== "rejected") {
         if (!replaces.editable || replaces.id === null || !isMarketId(replaces.id)) {
           return { outcome: "refused", detail: "The reply can no longer be edited" };
@@ -151,7 +151,7 @@ export class YandexMarket implements Marketplace {
     try {
       return finder(ref.kind, await this.api.rows(ITEMS[ref.kind], filter))(ref.externalId);
     } catch (error) {
-      // If Market takes no such dates, then the search by id had the last word.
+      // If Market rejects these dates, the earlier search by id, which found nothing, is final.
       if (error instanceof BadAnswer && error.status === 400) return "gone";
       throw error;
     }

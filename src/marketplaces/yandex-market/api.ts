@@ -6,7 +6,7 @@ import { BadAnswer, type Connection, MarketplaceError } from "../marketplace.ts"
 
 export const NAME = "Yandex Market";
 const HOST = "https://api.partner.market.yandex.ru";
-/** The documents have said both 2 and 4. */
+/** The most simultaneous requests. Market's documentation has said both 2 and 4, so the lower is used. */
 const CONCURRENCY = 2;
 export const PAGE = 50;
 
@@ -62,7 +62,7 @@ export const parametersOf = (categoryId: string): Method => ({
 
 const remaining = (headers: Headers) => Number(headers.get("x-ratelimit-resource-remaining"));
 
-/** 420 also means too many requests at once. The quota is then not spent, and its end is nothing to wait for. */
+/** 420 can also mean too many concurrent requests. Quota then remains, so there is no need to wait for its reset. */
 function waitSeconds(headers: Headers): number {
   if (remaining(headers) > 0) return 1;
   // Counted from the server's clock, which ours may not match.
@@ -104,7 +104,7 @@ export class Api {
   readonly origin: string;
   readonly accountId: string;
 
-  /** `keepsToLanes` is for a caller whose lanes are a share of a quota, so that room in the quota is not its own. */
+  /** `keepsToLanes` is for a caller that gets only a share of a quota, and must not use the quota's spare room. */
   constructor(connection: Connection, { keepsToLanes = false } = {}) {
     this.origin = connection.origin ?? HOST;
     this.accountId = connection.accountId;

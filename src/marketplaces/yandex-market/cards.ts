@@ -12,7 +12,7 @@ import { type NamedValues, nameValues, valueSchema } from "./parameters.ts";
 import { isMarketId } from "./schemas.ts";
 
 const OFFERS_PER_CALL = 100;
-/** Of one category. Market allows 100 such calls a minute. */
+/** The most catalogue pages read for one category. Market allows 100 such calls a minute. */
 const MOST_CATALOGUE_PAGES = 30;
 /** One id outside Market's rules would fail its whole batch. */
 const OFFER_ID = /^(?=.*\S)\P{Cc}{1,255}$/u;
@@ -91,7 +91,7 @@ async function findOffers(api: Api, productIds: readonly string[], onUnreadable?
 
     for (const { offer, mapping } of offers) {
       const content = contents.get(offer.offerId);
-      // Half a card would pass for one whose characteristics were removed.
+      // Skips a card whose content was unreadable, since it would look as if its characteristics had been removed.
       if (!content && (spoilt.has(offer.offerId) || spoilt.has(undefined))) continue;
       const categoryId =
         content?.mapping?.marketCategoryId ?? mapping?.marketCategoryId ?? offer.marketCategoryId ?? "";

@@ -6,9 +6,9 @@ import { moscowDay } from "../sales-rounds.ts";
 const SECOND = 1000;
 /** A day less than the shortest six months, which leaves room for a clock that is off. */
 const HALF_YEAR = 180 * DAY_MS;
-/** Both ends counted, this makes the shortest month. */
+/** With both end dates included this is 28 days, so a request never spans more than a month. */
 const QUESTION_SPAN = 27 * DAY_MS;
-/** What a month surely covers: neither the dates' time zone nor whether they are included is documented. */
+/** The days that a month's list surely covers: the dates' time zone and inclusiveness are undocumented. */
 const SURE_MONTH = 25 * DAY_MS;
 
 const instant = (ms: number) => new Date(ms).toISOString().replace(/\.\d+Z$/, "Z");

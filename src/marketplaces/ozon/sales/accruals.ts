@@ -31,7 +31,7 @@ const inRoubles = (...given: z.output<typeof money>[]) => given.every((one) => o
 /** The document gives no quantity, but does give a total and a unit's price. */
 const unitsOf = (amounts: Amounts) => size(amounts.sale_amount) / size(amounts.seller_price);
 
-/** The buyer's price is not said to be a unit's or the line's, so it is whichever adds up with Ozon's discounts. */
+/** `sale_price` may be per unit or per line (undocumented), so it must match the total less Ozon's discounts. */
 function paidOf(amounts: Amounts): number | null {
   const { sale_amount, sale_price, bonus, coinvestment } = amounts;
   if (!inRoubles(sale_price)) return null;

@@ -19,7 +19,7 @@ import { findPostings, linesOf, readPostings, type Scheme } from "./postings.ts"
 import { changedReturns, type Return, returnLine, returnsOf } from "./returns.ts";
 import { rfbsReturns } from "./rfbs-returns.ts";
 
-/** What the replies' lane leaves of Ozon's 50 a second, with two windows back to back. */
+/** Ozon allows 50 calls a second. This and the replies' lane add up to half, as a burst can span two windows. */
 const LANE: Lane = { name: "sales", calls: 5, seconds: 1 };
 /** For this long after its order, a delivered posting waits for the accrual that dates it. */
 const BOOKING_DAYS = 30;

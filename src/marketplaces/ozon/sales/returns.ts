@@ -81,7 +81,7 @@ const rowSchema = (type: z.ZodType<string>, sys_name: z.ZodType<string>) =>
     visual: z.object({ status: z.object({ sys_name }), change_moment: time }),
   });
 
-/** Only of a return after a sale does the status matter. Ozon calls its own technical returns "Unknown". */
+/** The status matters only for a return after a sale. "Unknown" is the type of Ozon's own technical returns. */
 const returnSchema = z
   .union([
     rowSchema(z.enum([...REFUSED_AT_THE_DOOR, "Cancellation", "Unknown"]), text),
@@ -131,7 +131,7 @@ export async function returnsOf(api: OzonApi, postingNumbers: readonly string[])
   return found;
 }
 
-/** Priced as its sale was, since a return's own price is not said to be the buyer's or the seller's. */
+/** Priced as the sale was, since Ozon does not document whether a return's price is the buyer's or the seller's. */
 export function returnLine(back: Return, postings: ReadonlyMap<string, Posting>): SalesLine | undefined {
   const sale = saleIn(postings, back.postingNumber, back.sku, back.at);
   if (back.outcome !== "returned" || !sale || sale.status === "cancelled") return undefined;

@@ -12,9 +12,9 @@ import { boundsOf } from "./postings.ts";
 import type { Return } from "./returns.ts";
 
 const LIMIT = 1000;
-/** The document states no largest page, so one of the usual hundred rows may have been cut. */
+/** No maximum page size is documented, so a page with Ozon's usual limit of 100 rows may be truncated. */
 const MAYBE_CUT = 100;
-/** Bounds overlap by a second, so halving a shorter time would part no rows. */
+/** Spans overlap by a second, so halving a shorter one would not separate any rows. */
 const SHORTEST_SPAN_MS = 2000;
 
 /** Goods that are disposed of have been given up, as in the other list of returns. */
@@ -27,7 +27,7 @@ const group = knownStatus(
   text.transform((name) => name.toLowerCase()),
 );
 
-/** A request names no quantity, and no time but its own. */
+/** A return request has no quantity, and its only time is that of its creation. */
 const requestSchema = z
   .object({
     return_id: int64,
@@ -79,7 +79,7 @@ async function listRequests(api: OzonApi, span: Span): Promise<{ rows: Rows; may
   }
 }
 
-/** Halves the time until no page can have been cut. `cut` has the times for which that did not help. */
+/** Bisects the span until no page can be truncated. Spans for which that does not help go into `found.cut`. */
 async function listWhole(api: OzonApi, span: Span, found: { rows: Rows; cut: Span[] }): Promise<void> {
   const { rows, maybeCut } = await listRequests(api, span);
   for (const [key, row] of rows) found.rows.set(key, row);

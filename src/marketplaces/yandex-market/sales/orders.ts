@@ -59,7 +59,7 @@ const orderSchema = z.object({
 });
 export type Order = z.output<typeof orderSchema>;
 
-/** An order is dated by when it was placed, or by a delivery that came before its last change. */
+/** An order's lines are dated by its creation or its delivery, so they lie between its creation and last update. */
 const TRAITS: RowTraits = {
   id: (row) => idAt(row, "orderId"),
   times: (row) => [timeAt(row, "creationDate"), timeAt(row, "updateDate")],
@@ -131,7 +131,10 @@ const deliveredSchema = z.object({
     .pipe(time),
 });
 
-/** An order's own date is that of reaching the pickup point. Undefined for a campaign whose API is switched off. */
+/**
+ * When buyers took the orders: an order's own delivery date is only its arrival at the pickup point. Undefined for a
+ * campaign whose API is switched off.
+ */
 async function receivedTimes(api: SalesApi, campaignId: string, orders: readonly Order[]) {
   try {
     const rows = await api.rows(statisticsOf(campaignId), { orders: orders.map(({ orderId }) => BigInt(orderId)) });

@@ -30,7 +30,7 @@ const NOT_REFUNDED = [
   "PREMODERATION_DECISION_MADE",
   "PREMODERATION_SELECT_DELIVERY",
 ];
-/** Decisions that leave it to the return's own status. */
+/** Decisions under which the return's own status says whether the unit was refunded. */
 const REFUND = ["", "FAST_REFUND_MONEY", "REFUND_MONEY", "REFUND_MONEY_INCLUDING_SHIPMENT", "OTHER_DECISION"];
 /** Decisions after which the buyer doesn't get a unit's price back. */
 const NO_REFUND = ["REPAIR", "REPLACE", "SEND_TO_EXAMINATION", "DECLINE_REFUND", "PARTIAL_MONEY_REFUND"];
