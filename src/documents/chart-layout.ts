@@ -6,7 +6,7 @@ import { shorten } from "../domain/text/shorten.ts";
 
 interface Series {
   name: string;
-  /** One for each label. Null leaves a gap, where zero would be a claim. */
+  /** One for each label. Null draws a gap, since zero would look like a measured value. */
   values: readonly (number | null)[];
   /** By default the next of a palette that the colour-blind can tell apart. */
   colour?: string;
@@ -43,7 +43,7 @@ const LABELS = { longest: 14, few: 12, room: 290 };
 /** Okabe and Ito's. */
 const PALETTE = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"];
 const SHAPES = ["circle", "triangle", "rect", "diamond", "pin"];
-/** DejaVu Sans's mean letter width, in font sizes. With no canvas, ECharts takes a Cyrillic letter for a whole one. */
+/** DejaVu Sans's mean letter width, in em. With no canvas, ECharts assumes that a Cyrillic letter is 1 em wide. */
 const LETTER_WIDTH = 0.66;
 
 use([BarChart, LineChart, ScatterChart, GridComponent, LegendComponent, TitleComponent, SVGRenderer]);
@@ -56,7 +56,7 @@ setPlatformAPI({
 /** XML has no way to write a control character. */
 const drawable = (text: string) => text.replace(/[\p{Cc}\ufffe\uffff]/gu, " ");
 
-/** A few labels may be names, so all are shown, aslant if need be. Many are a scale, which reads as well with gaps. */
+/** A few labels may be names, so all are shown, rotated if needed. Many form a scale, so some may be skipped. */
 function bottomAxis(labels: readonly string[]) {
   const data = labels.map((label) => shorten(drawable(label), LABELS.longest));
   if (data.length > LABELS.few) return { type: "category", data, axisLabel: TEXT };
@@ -119,7 +119,7 @@ export function layOut(given: Chart): string {
         padding: 0,
         textStyle: { ...TEXT, fontSize: 14, width: WIDTH - 2 * MARGIN, overflow: "truncate" },
       },
-      // A legend for each entry puts them in columns, whose height is known before they are drawn.
+      // Each series gets its own legend, placed in a grid, so that the total height is known before drawing.
       legend: (legendRows > 0 ? series : []).map(({ name }, index) => ({
         data: [`${index}`],
         formatter: () => shorten(drawable(name), LEGEND.longestName),

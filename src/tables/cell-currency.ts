@@ -1,7 +1,7 @@
 /** `[$€-407]` names a currency and a locale, and `[$-419]` only a locale. */
 const BRACKETED = /\[\$([^\]-]*)(?:-([^\]]*))?\]/g;
 const ROUBLE = /^(?:₽|rub|rur|руб\.?|[рp]\.?)$/i;
-/** Its rouble is written as Russia's is. */
+/** The Belarusian locale, whose rouble is written with the same symbol as the Russian one. */
 const BELARUS = /^(?:0*423|\w+-BY)$/i;
 const CODES = Intl.supportedValuesOf("currency").filter((code) => !ROUBLE.test(code));
 const WORDS = "тг|тенге|сум|сом|драм|грн|лари|манат|юан\\p{L}*|долл\\p{L}*|евро|бел\\.? ?руб|Br|zł|元";

@@ -8,7 +8,7 @@ import { isFilled, type Sheet, type SheetRow } from "./sheet.ts";
 import type { Text } from "./source.ts";
 import { separatorOf, swallowsRows } from "./stray-quotes.ts";
 
-/** Rarest in prose first: a file of one column fits them all, and its commas are not separators. */
+/** Rarest in prose first: any delimiter fits a one-column file, whose commas must not be taken for separators. */
 const DELIMITERS = ["\t", "|", ";", ","] as const;
 const DELIMITER_LINE = /^"?sep=(.)"?[;,\t]*(?=\n)/i;
 /** The header, and enough rows under it to show how wide a row is. */
@@ -22,7 +22,7 @@ const OPTIONS: Options = {
   skip_empty_lines: true,
   trim: true,
   max_record_size: MAX_ROW_LENGTH,
-  // Empty cells add nothing to a record's size, so all past the limit are taken as one.
+  // `max_record_size` does not count empty cells, so the columns past the limit are read as one cell.
   ignore_last_delimiters: MAX_COLUMNS + 1,
 };
 
@@ -60,7 +60,7 @@ async function* withoutEmptyEnd(pieces: AsyncIterable<string>, delimiter: string
       [run, lines] = [[], 0];
       continue;
     }
-    // The first may hold the end of the last row.
+    // The first blank piece is passed on at once, since it may hold the end of the last filled row.
     if (run.length === 0) yield piece;
     if (lines <= MAX_EMPTY_ROWS) run.push(piece);
     lines += piece.split("\n").length - 1;

@@ -11,12 +11,12 @@ export const MAX_DETAILED_CELLS = 1_500_000;
 /** A workbook keeps each different text once. */
 export const MAX_SHARED_STRINGS = 600_000;
 export const MAX_ROWS = 200_000;
-/** As many as a spreadsheet has, and may save as so many separators. */
+/** A spreadsheet's column count. It may write a separator for every column when saving CSV. */
 export const MAX_COLUMNS = 16_384;
 export const MAX_CELL_LENGTH = 100_000;
-/** In a text file. */
+/** The longest row of a text file. */
 export const MAX_ROW_LENGTH = 20 * MAX_CELL_LENGTH;
-/** Between two filled ones. A spreadsheet may save all of its 1,048,576 rows. */
+/** The most empty rows between two filled ones. A spreadsheet may save all of its 1,048,576 rows. */
 export const MAX_EMPTY_ROWS = 1_100_000;
 export const MAX_JSON_DEPTH = 100;
 /** How many filled rows from the top may hold the header. */

@@ -19,7 +19,7 @@ export function separatorOf(delimiter: string, header: string): RegExp {
 /** Whether a quoted cell of several lines is really the end of one row and the rows below it. */
 export function swallowsRows(cells: string[], separator: RegExp): boolean {
   if (cells.length < 2) return false;
-  // Where no number shows what a row looks like, a buyer's commas alone must not pass for one.
+  // With no number or date in the row to compare columns by, commas in prose are not counted as separators.
   const unambiguous = (cell: string) =>
     cells.some((other) => NUMBER_OR_DATE.test(other)) ? cell : cell.replace(COMMA_IN_PROSE, "");
   return cells.some((cell, at) => {

@@ -27,7 +27,7 @@ export interface Table<Field extends string, Value = string> {
 export interface TableRow<Field extends string> extends Row<Field, string> {
   /** Why its values can't be trusted. */
   problem?: Problem;
-  /** It begins as a total does, which a product's name may too. */
+  /** The row starts like a totals row, though it may be a product whose name starts the same way. */
   likeTotal?: true;
 }
 
@@ -120,7 +120,7 @@ export function noHeader({ cells, place }: SheetRow, { expected }: Columns<strin
 
 /** Leaves out a rule under the header, a closing total, and the repeated header of exports joined end to end. */
 async function* dataRows(header: SheetRow, rows: ReturnType<Sheet["rows"]>): AsyncIterable<SheetRow> {
-  // With one column, any of these could be somebody's words.
+  // In a one-column file, a row that looks like a rule, a total or the header could be a buyer's text.
   const lone = header.cells.length === 1;
   let count = 0;
   let total: SheetRow | undefined;
@@ -136,7 +136,10 @@ async function* dataRows(header: SheetRow, rows: ReturnType<Sheet["rows"]>): Asy
   }
 }
 
-/** In a file with no header, a buyer called «Имя» must not pass for one: the rows above would be lost as titles. */
+/**
+ * Whether a file has no header, and a data row only looks like one, as with a buyer called «Имя». Accepting it would
+ * drop the rows above it as titles.
+ */
 function isStrayMatch({ top, index, known }: Sheet & Header): boolean {
   const widths = top.slice(0, index + 1).map(({ cells }) => cells.filter(isFilled).length);
   const width = widths.pop() ?? 0;
@@ -164,7 +167,7 @@ function widthCheck(header: SheetRow, sample: SheetRow[], separator: Sheet["sepa
   // Some exports end every row but the header with a separator.
   const narrowest = sample.reduce((width, { cells }) => Math.min(width, cells.length), Number.POSITIVE_INFINITY);
   const swallows = (cells: Cell[]) => delimited && swallowsCells(cells as string[], header.cells.length, separator);
-  // Others leave out the empty cells at a row's end, and then a short row shows nothing.
+  // Other exports omit trailing empty cells, and then a short row is no sign of stray quotes.
   const ragged = sample.some(({ cells }) => cells.length < header.cells.length && !swallows(cells));
   return (cells: Cell[]): Problem | undefined => {
     if (delimited && cells.length === 1 && titled > 1) return ["lone_cell", shown(String(cells[0])), titled];

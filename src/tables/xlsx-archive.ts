@@ -14,7 +14,7 @@ export interface Archive {
   uncalculated: boolean;
 }
 
-/** A shared string is two elements, and no other part comes near their number. */
+/** The limit on XML elements. A shared string takes two, and no other part has nearly as many. */
 const MOST_ELEMENTS = 2.5 * MAX_SHARED_STRINGS;
 /** Sheets have their own limits, and the rest of these are never parsed. */
 const NOT_LOADED_AS_TREE = /worksheets\/[^/]+$|calcChain|pivotCacheRecords|media\//;

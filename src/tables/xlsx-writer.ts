@@ -16,7 +16,7 @@ const SHEET_END = "</worksheet>";
 
 const alignment = { vertical: "top", wrapText: true } as const;
 const TITLE: CellStyle = { alignment, font: { name: "Calibri", size: 11, bold: true } };
-/** The cell is typed as text already. Formatted so, it stays text when somebody edits it. */
+/** For formula-like text. The cell's type is text already; the `@` format keeps it so after an edit. */
 const TEXT: CellStyle = { alignment, numFmt: "@" };
 
 /** Rows are compressed as they come, so only the finished file is held in memory. */
@@ -28,7 +28,7 @@ export async function writeWorkbook<Row>({ name, columns, rows }: OutputTable<Ro
     yield columns.map(({ title }) => title);
     for await (const row of rows) {
       const values = columns.map((column) => cellValue(column.value(row)));
-      // The library styles only columns, but looks at them anew for each row.
+      // The library has only column styles, but rereads them for each row, so changing them here styles single cells.
       for (const [at, column] of layout.entries()) {
         column.style = looksLikeFormula(values[at]) ? TEXT : { alignment, numFmt: columns[at]?.format };
       }

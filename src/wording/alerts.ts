@@ -5,7 +5,7 @@ import type { Messages } from "./messages.ts";
 export function alertLines(t: Messages, topic: AlertTopic, detail: AlertDetail | null): string[] {
   if (!detail) return [t.alerts[topic]];
   const { count, atLeast = false, fields } = detail;
-  // This one cause is the seller's to mend, and no upgrade would.
+  // Only the seller can switch a campaign's API back on. Unlike the other causes, upgrading Otklik won't fix it.
   const closed = fields.includes("apiAvailability") && t.unread.closedCampaign;
   return compact([t.alerts[topic], count && t.unread.count(count, atLeast), t.unread.fields(fields), closed]);
 }

@@ -129,7 +129,7 @@ function changeText(
 
 function rowText(t: Messages, result: Result, row: Row): string {
   const { units_returned: returned, units_sold: sold, rated } = row.components;
-  // A rate on a handful is worth little, so a row shows what it rests on.
+  // A rate from a small sample is unreliable, so each row shows the counts behind it.
   const base =
     result.metric === "return_rate" && returned !== undefined
       ? t.reports.outOf(whole(t, returned), whole(t, sold ?? 0))
@@ -168,7 +168,7 @@ export function componentLines(t: Messages, { components }: Figure): string[] {
   );
 }
 
-/** Postgres gives a quotient sixteen decimals, and a date its midnight. */
+/** Tidies a cell: Postgres prints a quotient with sixteen decimals, and a date with a time of 00:00:00. */
 function cellText(cell: string | null): string {
   const plain = (cell ?? "–").replace(/ 00:00:00$/, "");
   return /^-?\d+\.\d{5,}$/.test(plain)

@@ -40,7 +40,7 @@ export function adviceLines(t: Messages, { recommended }: Scored): string[] {
   );
 }
 
-/** The first is of the whole run. */
+/** The first chart covers the whole run. */
 export function chartsOf(t: Messages, report: Scored): Chart[] {
   const name = namer(report);
   const chart = (

@@ -79,7 +79,7 @@ function warningLine(t: Messages, warning: Warning): string {
 
 type Standing = TaskStanding["chain"][number];
 
-/** A bad answer to one prompt says nothing of the next. */
+/** Outcomes that mean the model is down. A bad answer is not one, since it concerns only one prompt. */
 const DOWN = ["unreachable", "timeout", "throttled", "server_error", "unauthorized", "no_money", "unknown_model"];
 
 export function healthMark(standing: Standing | undefined): string {

@@ -6,7 +6,7 @@ export function whole({ reports }: Messages, value: number): string {
   return value.toLocaleString(reports.locale);
 }
 
-/** Kopecks are shown when there are any. A cost below one is not shown as nothing. */
+/** Shows kopecks unless the amount is whole. A positive cost that would round to zero is shown as <0.01. */
 export function roubles({ reports }: Messages, nanoroubles: number): string {
   const exact = toRoubles(nanoroubles);
   const tiny = exact > 0 && exact < 0.005;
@@ -15,7 +15,7 @@ export function roubles({ reports }: Messages, nanoroubles: number): string {
   return `${tiny ? "<" : ""}${(tiny ? 0.01 : exact).toLocaleString(reports.locale, options)}\u00a0₽`;
 }
 
-/** Such as «75% (3 из 4)», or undefined with nothing to divide by. Only none is 0%, and only all is 100%. */
+/** Such as «75% (3 из 4)», or undefined if `of` is 0. A share is never rounded to 0% or 100%. */
 export function share(t: Messages, part: number, of: number): string | undefined {
   if (of === 0) return undefined;
   const rounded = Math.round((100 * part) / of);
