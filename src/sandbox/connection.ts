@@ -4,7 +4,7 @@ import { isInteger, parse } from "lossless-json";
 
 const bindings = (c: Context): HttpBindings => c.env;
 
-/** Recorded in place of a status while, or because, the caller has had no response. */
+/** The status recorded for a request that is still pending, or that ended with no response. */
 export const NO_RESPONSE = 0;
 
 /** The status that the caller will see. */

@@ -7,7 +7,7 @@ interface Category {
   /** January is 0. */
   bestMonth: number;
   complaints: Topic[];
-  /** Prices in roubles, the best seller first. Each odd one goes with the one before it. */
+  /** Prices in roubles, the best seller first. Neighbours are often bought together: the 1st and 2nd, and so on. */
   goods: Record<string, number>;
 }
 

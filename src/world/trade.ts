@@ -28,7 +28,7 @@ export interface Setting {
   rhythm: Rhythm;
 }
 
-/** Draws who orders next. A customer's loyalty is how many tickets they hold in the draw of those who come back. */
+/** Draws who orders next. Repeat buyers are drawn from `tickets`, where a more loyal customer has more entries. */
 function customersOf({ shop, chance }: Setting): () => number | null {
   const tickets: number[] = [];
   let newest = 0;

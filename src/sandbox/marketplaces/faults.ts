@@ -62,7 +62,7 @@ interface Distortions {
   clockLagMs: number;
 }
 
-/** Gives a finished response the shop's own format and time. */
+/** Applies the shop's simulated format change and clock lag to a finished response. */
 export async function distort(c: Context, { reshape, clockLagMs }: Distortions): Promise<void> {
   if (reshape && c.res.status === 200) c.res = new Response(reshape(await c.res.text(), c.req.path), c.res);
   if (clockLagMs) c.res.headers.set("Date", new Date(Date.now() - clockLagMs).toUTCString());

@@ -52,7 +52,7 @@ export interface Order {
 /** The latest thing that happened to an order, its returns apart. */
 export const changedAt = (order: Order) => order.closedAt ?? order.orderedAt;
 
-/** A shop's orders, the same behind every marketplace's HTTP face. Money is in kopecks, and orders are live objects. */
+/** A shop's orders, the same for every marketplace's stand-in. Money is in kopecks, and orders are live objects. */
 export class OrderBook {
   readonly #orders: Order[] = [];
   readonly #product: (id: string) => Product;

@@ -37,8 +37,8 @@ interface ReplyVersion {
 const FIRST_PRODUCT_ID = 210_450_001;
 
 /**
- * One seller's shop, the same behind every marketplace's HTTP face. Tests and the demo play the buyers, the
- * moderators and the seller's cabinet through it. Items are live objects: their replies appear in place.
+ * One seller's shop, the same for every marketplace's stand-in. Tests and the demo play the buyers, the moderators and
+ * the seller's cabinet through it. Items are live objects: their replies appear in place.
  */
 export class SandboxShop {
   readonly name: string;
@@ -149,7 +149,7 @@ export class SandboxShop {
     return comment;
   }
 
-  /** Takes a copy from `readableReplies` too. Reads lose the reply at once, whatever their lag. */
+  /** Also accepts a copy from `readableReplies`. The reply disappears from reads at once, whatever their lag. */
   deleteReply(item: Item, reply: PostedReply): void {
     const index = item.replies.findIndex(({ id }) => id === reply.id);
     if (index < 0) throw new Error(`Item ${item.id} has no reply ${reply.id}`);
@@ -183,7 +183,7 @@ export class SandboxShop {
     this.#faults.clear();
   }
 
-  // The public methods below serve the HTTP faces.
+  // The public methods below are for the stand-ins' HTTP routes.
 
   tokenStatus(token: string): "active" | "revoked" | undefined {
     return this.#tokens.get(token);
@@ -228,7 +228,7 @@ export class SandboxShop {
     });
   }
 
-  /** Quick where reads don't lag, since a list asks it of every item. */
+  /** Has a fast path for zero read lag, since a list calls it for every item. */
   showsReply(item: Item): boolean {
     return (this.readLagMs === 0 ? item.replies : this.readableReplies(item)).length > 0;
   }

@@ -37,7 +37,7 @@ interface Assistant {
   say(prompt: string, turn: number, brands: readonly ShopBrand[]): Said;
 }
 
-/** Spreads a share evenly, so that it is exact over any 25 answers in a row when it is a multiple of 4. */
+/** True on `percent` of turns, evenly spread. For a multiple of 4, the share is exact over any 25 turns in a row. */
 const falls = (percent: number, turn: number) => ((turn + 1) * percent) % 100 < percent;
 
 const MERITS = [
@@ -72,7 +72,7 @@ function recommender(provider: string, shares: number[], { item, citations }: Ma
       text += ` ${marker}`;
     }
     text += "\n\nПеред покупкой сверьте объём, мощность и срок гарантии.";
-    // Counting names would take these for recommendations.
+    // Mentions that are not recommendations, to catch a scorer that only counts names.
     const other = brands.find((brand) => !chosen.includes(brand));
     if (other && turn % 4 === 1) text += `\n\nНе рекомендую ${other.name}: покупатели часто жалуются на поломки.`;
     if (other && turn % 4 === 3) text += `\n\nКомпания ${other.name} основана в 2009 году.`;
@@ -115,7 +115,7 @@ const adviser = recommender("sim-east", [20, 48, 64, 100, 32], {
   citations: "none",
 });
 
-/** What the other providers' models say in a study. */
+/** The answer that models of providers other than OpenRouter give in a study. */
 export function atHome(prompt: string, turn: number, brands: readonly ShopBrand[]): string {
   return adviser.say(prompt, turn, brands).text;
 }

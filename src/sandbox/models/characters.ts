@@ -7,7 +7,7 @@ interface Asked {
   task: Task;
   prompt: string;
   fields: string[];
-  /** The same for the same prompt. */
+  /** A hash of the prompt, used as a repeatable random number. */
   luck: number;
   /** What the faultless stand-in would say. */
   plain: string;
@@ -35,7 +35,7 @@ const SUSPECT: Record<string, RegExp> = {
   rating_request: /измените|пересмотрите|пять звёзд/i,
 };
 
-/** Every character checks by these few words, unless its fault is in checking. */
+/** The keyword check that simulated models use for the `verify` task, unless their fault is in that task. */
 export function keywordCheck({ task, prompt, fields }: Asked): string | undefined {
   return task === "verify" ? verdict(fields, (field) => SUSPECT[field]?.exec(replyUnderCheck(prompt))?.[0]) : undefined;
 }

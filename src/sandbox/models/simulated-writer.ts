@@ -147,7 +147,7 @@ function answer(data: Data): ModelAnswer {
   return { parts, answer: [greeting(data), ...said, ...thanks].join(" ") };
 }
 
-/** Points to a return and to support more readily than `reply` does, which the case set rewards. */
+/** Adds advice to return the item or contact support more often than `reply` does, as the case set expects. */
 export function withPointers(written: string, prompt: string): string {
   const data = parseJson(dataSchema, prompt);
   if (!data || (data.оценка ?? 5) > 3) return written;

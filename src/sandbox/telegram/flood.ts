@@ -17,7 +17,7 @@ export class FloodControl {
     this.#overall = this.#bucket(OVERALL);
   }
 
-  /** An album passes whole or not at all, and later calls wait until each of its items is paid for. */
+  /** An album is accepted or refused whole. Each item counts against the rate, which delays later calls. */
   spend(chat: Chat, messages = 1): void {
     const rates = chat.info.type === "private" ? [PER_CHAT] : [PER_CHAT, PER_GROUP];
     const own = this.#chats.get(chat) ?? rates.map((rate) => this.#bucket(rate));

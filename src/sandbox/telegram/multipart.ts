@@ -7,7 +7,7 @@ export class Upload {
   ) {}
 }
 
-/** A form has only strings. These fields mean it; the others hold JSON. */
+/** Every form value is a string. These fields are plain text, and the others are parsed as JSON. */
 const TEXT_FIELDS = new Set(["caption", "parse_mode", "photo", "document"]);
 
 /** A file's name is not quoted by grammY, which the standard `formData()` refuses and Telegram accepts. */

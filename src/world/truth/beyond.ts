@@ -10,7 +10,7 @@ import { returnsIn, salesIn } from "./tally.ts";
 
 type Order = [Sale, ...Sale[]];
 
-/** What to note of each shop, and what to make of all the notes. */
+/** A map step over each shop's events, and a reduce step over all the shops' numbers. */
 type Method = [(events: ShopEvents, span: Span) => number[], (notes: number[]) => Omit<Truth, "components">];
 
 const eachOrder = (note: (order: Order) => number | number[]) => (events: ShopEvents, span: Span) =>

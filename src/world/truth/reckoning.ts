@@ -9,7 +9,7 @@ export interface Truth extends Figure {
   growth?: number | null;
 }
 
-/** A truth in the making, which is shown one shop at a time. */
+/** Accumulates an expected answer, one shop's events at a time. */
 export interface Reckoning {
   shops: readonly string[];
   add(shop: string, events: ShopEvents): void;

@@ -37,7 +37,7 @@ function productsBooked(account: Account, order: Order, date: string): object[] 
   const closed = order.status !== "ordered" && moscowDate(changedAt(order)) === date ? order.items : [];
   const sales = closed.flatMap((item) => {
     const units = order.status === "delivered" ? item.quantity - (shop.unredeemed.get(item) ?? 0) : 0;
-    // What was not bought is still charged for its journey.
+    // An item that was not bought still incurs a delivery fee.
     if (units === 0)
       return { sku: BigInt(item.product.id), delivery: { total_accrued: money(account, -DELIVERY_FEE) } };
     return settings.bookedUnits === "together"

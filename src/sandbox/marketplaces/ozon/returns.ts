@@ -8,7 +8,7 @@ import { orderNumberOf, postingNumberOf } from "./postings.ts";
 import { bodyOf, int64Number, moment, success } from "./responses.ts";
 
 const FIRST_ID = 2n ** 53n;
-/** Leaves the ids below for returns after a sale. */
+/** Lower ids are reserved for returns after a sale. */
 const FIRST_UNSOLD_ID = FIRST_ID + 10n ** 9n;
 const STATUSES = { refunded: "ArrivedAtReturnPlace", requested: "OnSellerApproval", refused: "Rejected" };
 const GROUPS = { refunded: "Approved", requested: "New", refused: "Rejected" };

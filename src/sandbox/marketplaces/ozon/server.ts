@@ -40,7 +40,7 @@ function api(accounts: Map<string, Account>): Hono<Authorized> {
         return success(c, {
           company: { name, legal_name: `ООО «${name}»`, currency: "RUB" },
           ratings: [],
-          // The subscription for reviews has no value here.
+          // This field cannot express the reviews subscription, so it reflects only the one for questions.
           subscription: {
             is_premium: subscriptions.question,
             type: subscriptions.question ? "PREMIUM_PLUS" : "UNSPECIFIED",

@@ -25,7 +25,7 @@ interface Grant {
 
 const encode = (part: object) => Buffer.from(JSON.stringify(part)).toString("base64url");
 
-/** The signature is noise: the stand-in knows its tokens by heart, and clients only decode the claims. */
+/** The signature is a dummy: the stand-in looks its tokens up by value, and clients only decode the claims. */
 export function issueToken({ sellerId, tokenKind, categories, readOnly, expiresAt }: Grant): string {
   const bits = [...categories.map((category) => CATEGORY_BITS[category]), ...(readOnly ? [READ_ONLY_BIT] : [])];
   const claims = {

@@ -19,7 +19,7 @@ export class Quotas {
 
   constructor(private readonly overrides: { quota?: Quota; callsPerSecond?: number }) {}
 
-  /** The live allowance of the method that owns this `published` object. */
+  /** A method's current allowance, keyed by the identity of its `published` quota object. */
   of(published: Quota): Allowance {
     const current = this.#allowances.get(published);
     if (current && Date.now() < current.until) return current;

@@ -8,7 +8,7 @@ import { idOf, midnight, money, ordersOf } from "./orders.ts";
 import { hourly } from "./quotas.ts";
 import { check, success } from "./responses.ts";
 
-/** Leaves the numbers below for returns after a sale. */
+/** Lower numbers are reserved for returns after a sale. */
 const FIRST_UNREDEEMED = 10 ** 9;
 const STATUSES = { refunded: "REFUNDED", requested: "STARTED_BY_USER", refused: "REJECTED" };
 
