@@ -1,6 +1,6 @@
 import { mapValues, median, range } from "es-toolkit";
 import { checkCaps } from "../../src/app/analytics/reports/caps.ts";
-import { oweReports } from "../../src/app/analytics/reports/subscriptions.ts";
+import { queueDueReports } from "../../src/app/analytics/reports/subscriptions.ts";
 import { checkStalls } from "../../src/app/operations/monitoring/stalls.ts";
 import { createBot } from "../../src/bot/bot.ts";
 import { workerWork } from "../../src/service/service.ts";
@@ -19,7 +19,7 @@ export function routines(app, env) {
     async "The bot's round of alarms"() {
       await app.db.transaction((tx) => checkStalls(app, tx));
       await checkCaps(app);
-      await oweReports(app);
+      await queueDueReports(app);
     },
   };
 }

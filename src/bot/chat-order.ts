@@ -2,7 +2,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import type { Context, MiddlewareFn } from "grammy";
 
 /** The next update waits this long for a handler, so that taps in different chats mostly count in the order made. */
-const PATIENCE_MS = 500;
+const HANDLER_WAIT_MS = 500;
 /** More than a person can send on purpose. */
 const MOST_WAITING = 50;
 
@@ -27,7 +27,7 @@ export class ChatOrder<Ctx extends Context> {
       .catch((error) => this.onError(ctx, error))
       .then(() => this.onEnd(ctx))
       .finally(() => --line.waiting === 0 && this.#lines.delete(chatId));
-    if (first) await Promise.race([line.last, pause(PATIENCE_MS, undefined, { ref: false })]);
+    if (first) await Promise.race([line.last, pause(HANDLER_WAIT_MS, undefined, { ref: false })]);
   };
 
   async finished(): Promise<void> {

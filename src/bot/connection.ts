@@ -20,7 +20,7 @@ export interface TelegramSettings {
 }
 
 /** How long an answer may take beyond a long poll's own wait. grammY's default is 500 seconds. */
-const PATIENCE_SECONDS = 15;
+const TIMEOUT_SECONDS = 15;
 export const LONG_POLL_SECONDS = 25;
 const SLOW_METHODS = ["getUpdates", "sendDocument"];
 
@@ -30,7 +30,7 @@ function agentFor(proxyUrl: string): Agent {
 
 /** grammY ignores HTTPS_PROXY, so the proxy has a setting of its own. */
 export function clientOptions({ apiRoot, proxyUrl }: TelegramSettings): ApiClientOptions {
-  const timeoutSeconds = LONG_POLL_SECONDS + PATIENCE_SECONDS;
+  const timeoutSeconds = LONG_POLL_SECONDS + TIMEOUT_SECONDS;
   return { apiRoot, timeoutSeconds, baseFetchConfig: proxyUrl ? { agent: agentFor(proxyUrl) } : undefined };
 }
 
@@ -41,7 +41,7 @@ export function clientOptions({ apiRoot, proxyUrl }: TelegramSettings): ApiClien
 export function supervise({ log, stopping }: Backend): Transformer {
   let reachable = true;
   return async (call, method, payload, signal) => {
-    const seconds = PATIENCE_SECONDS + (SLOW_METHODS.includes(method) ? LONG_POLL_SECONDS : 0);
+    const seconds = TIMEOUT_SECONDS + (SLOW_METHODS.includes(method) ? LONG_POLL_SECONDS : 0);
     let timer: NodeJS.Timeout | undefined;
     const deadline = new Promise<never>((_, reject) => {
       timer = setTimeout(() => reject(new Error(`Telegram did not answer ${method}`)), seconds * 1000).unref();

@@ -41,15 +41,15 @@ export function deliveryWork(app: Backend, features: Features, pace: Pace): Work
   };
 }
 
-/** Sends a chat what it is owed. What nobody is waiting for goes only while the chat is calm. */
+/** Sends a chat what it is owed. What nobody is waiting for goes only while the chat is idle. */
 async function deliver(app: Backend, features: Features, pace: Pace, chatId: number): Promise<void> {
   while (!app.stopping.aborted) {
     const tap = pace.lastTap(chatId);
     const awaited = await nextAwaited(app, chatId);
     const owed = awaited ?? (await nextUnasked(app, chatId));
     if (!owed) return;
-    if (!awaited && pace.msUntilCalm(chatId) > 0) {
-      if (pace.lastTap(chatId) === tap) await pace.waitForCalm(chatId, app.stopping);
+    if (!awaited && pace.msUntilIdle(chatId) > 0) {
+      if (pace.lastTap(chatId) === tap) await pace.waitForIdle(chatId, app.stopping);
       continue;
     }
     try {

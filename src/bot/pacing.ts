@@ -15,7 +15,7 @@ const CHAT: Rate = { everyMs: 1050, burst: 4 };
 const GROUP: Rate = { everyMs: 4000, burst: 4 };
 const OVERALL: Rate = { everyMs: 40, burst: 10 };
 /** Somebody who has just tapped is likely to tap again, and needs the budget more than a status edit does. */
-const CALM_AFTER_TAP_MS = 2000;
+const IDLE_AFTER_TAP_MS = 2000;
 const LONGEST_FLOOD_WAIT_SECONDS = 5;
 const FLOOD_RETRIES = 3;
 
@@ -26,7 +26,7 @@ const paidSchema = z.object({ chat_id: z.number(), media: z.array(z.unknown()).o
 /** Keeps every message within Telegram's limits. One process talks to a bot's chats, so memory is enough. */
 export class Pace {
   /** When each budget will be whole again. */
-  readonly #wholeAt = new LRUCache<string, number>({ max: 100_000 });
+  readonly #refilledAt = new LRUCache<string, number>({ max: 100_000 });
   readonly #taps = new EventTarget();
 
   /** `speed` is for tests, whose Telegram has no limits or a faster clock. */
@@ -39,7 +39,7 @@ export class Pace {
     for (let retries = 0; ; retries++) {
       await pause(this.#reserve(this.#budgets(paid.chat_id), paid.media?.length ?? 1));
       await pause(this.#reserve([["all", OVERALL]], paid.media?.length ?? 1));
-      const told = await this.#sitOutFlood(paid.chat_id);
+      const told = await this.#waitOutFlood(paid.chat_id);
       const result = told ?? (await call(method, payload, signal));
       const wait = result.ok ? undefined : result.parameters?.retry_after;
       if (wait === undefined) return result;
@@ -50,40 +50,40 @@ export class Pace {
 
   /** A person has acted in this chat. */
   tapped(chatId: number): void {
-    this.#wholeAt.set(`tap:${chatId}`, performance.now() + CALM_AFTER_TAP_MS / this.speed);
+    this.#refilledAt.set(`tap:${chatId}`, performance.now() + IDLE_AFTER_TAP_MS / this.speed);
     this.#taps.dispatchEvent(new Event(`${chatId}`));
   }
 
   /** Changes with each tap in the chat. */
   lastTap(chatId: number): number | undefined {
-    return this.#wholeAt.get(`tap:${chatId}`);
+    return this.#refilledAt.get(`tap:${chatId}`);
   }
 
   /** How long an unsolicited message must wait, so that the whole burst stays available for answers to taps. */
-  msUntilCalm(chatId: number): number {
+  msUntilIdle(chatId: number): number {
     const keys = [`tap:${chatId}`, ...this.#budgets(chatId).map(([key]) => key)];
-    return Math.max(...keys.map((key) => this.#wholeAt.get(key) ?? 0)) - performance.now();
+    return Math.max(...keys.map((key) => this.#refilledAt.get(key) ?? 0)) - performance.now();
   }
 
-  /** Waits for calm, or for a tap, which may put a more pressing message first. */
-  async waitForCalm(chatId: number, stopping: AbortSignal): Promise<void> {
+  /** Waits until the chat is idle, or for a tap, which may put a more pressing message first. */
+  async waitForIdle(chatId: number, stopping: AbortSignal): Promise<void> {
     const ended = new AbortController();
     const end = () => ended.abort();
     this.#taps.addEventListener(`${chatId}`, end, { signal: ended.signal });
     stopping.addEventListener("abort", end, { signal: ended.signal });
-    await pause(Math.ceil(this.msUntilCalm(chatId)), undefined, { signal: ended.signal }).then(end, () => {});
+    await pause(Math.ceil(this.msUntilIdle(chatId)), undefined, { signal: ended.signal }).then(end, () => {});
   }
 
   /** Of two waits, the one that ends later stands. */
   #holdFor(chatId: number, seconds: number): void {
     const key = `flood:${chatId}`;
-    this.#wholeAt.set(key, Math.max(this.#wholeAt.get(key) ?? 0, performance.now() + seconds * 1000));
+    this.#refilledAt.set(key, Math.max(this.#refilledAt.get(key) ?? 0, performance.now() + seconds * 1000));
   }
 
   /** Waits out a short flood limit on the chat. For a long one, returns a 429 error as Telegram would. */
-  async #sitOutFlood(chatId: number): Promise<ApiError | undefined> {
+  async #waitOutFlood(chatId: number): Promise<ApiError | undefined> {
     for (;;) {
-      const ms = Math.ceil((this.#wholeAt.get(`flood:${chatId}`) ?? 0) - performance.now());
+      const ms = Math.ceil((this.#refilledAt.get(`flood:${chatId}`) ?? 0) - performance.now());
       if (ms <= 0) return undefined;
       if (ms > LONGEST_FLOOD_WAIT_SECONDS * 1000) {
         const parameters = { retry_after: Math.ceil(ms / 1000) };
@@ -103,11 +103,12 @@ export class Pace {
     const now = performance.now();
     const booked = budgets.map(([key, { everyMs, burst }]) => {
       const step = everyMs / this.speed;
-      const wholeAt = Math.max(this.#wholeAt.get(key) ?? 0, now);
-      return { key, step, wholeAt, goesAt: wholeAt + (count - burst) * step };
+      const refilledAt = Math.max(this.#refilledAt.get(key) ?? 0, now);
+      return { key, step, refilledAt, goesAt: refilledAt + (count - burst) * step };
     });
     const goesAt = Math.max(now, ...booked.map((budget) => budget.goesAt));
-    for (const { key, step, wholeAt } of booked) this.#wholeAt.set(key, Math.max(wholeAt, goesAt) + count * step);
+    for (const { key, step, refilledAt } of booked)
+      this.#refilledAt.set(key, Math.max(refilledAt, goesAt) + count * step);
     return goesAt - now;
   }
 }

@@ -24,7 +24,7 @@ export const askedOf = ({ system, model }: Pick<PlannedCall, "system" | "model">
 
 export const MOST_CALLS = 50_000;
 /** A web search has no cost bound, so a call reserves this multiple of the most expensive call so far. */
-const OVER_DEAREST = 1.5;
+const SEARCH_COST_MARGIN = 1.5;
 
 /** The most that a call can cost: it has to fit under the cap before the call is made. */
 export function worstCost(model: Model, characters: number, maxTokens: number, hiddenTokens = 0): number {
@@ -33,12 +33,12 @@ export function worstCost(model: Model, characters: number, maxTokens: number, h
 }
 
 /** Keeps a trial under its cap, by setting aside the most that each call may cost before it is made. */
-export class Purse {
+export class SpendingCap {
   private inFlight = 0;
   /** By model: how far a call's real input has exceeded the estimate. */
   private readonly surplus = new Map<string, number>();
   /** By system: the most that one call has really cost. */
-  private readonly dearest = new Map<string, number>();
+  private readonly highestCost = new Map<string, number>();
 
   constructor(
     private readonly cap: number,
@@ -46,16 +46,16 @@ export class Purse {
   ) {}
 
   worstCost({ model, system, request }: Pick<PlannedCall, "model" | "system" | "request">): number {
-    const dearest = system ? this.dearest.get(system) : undefined;
-    const byBills = Math.ceil((dearest ?? 0) * OVER_DEAREST);
+    const highestCost = system ? this.highestCost.get(system) : undefined;
+    const byBills = Math.ceil((highestCost ?? 0) * SEARCH_COST_MARGIN);
     // OpenRouter's prices are only assumed, so its first bill replaces them.
-    if (dearest !== undefined && model.provider === "openrouter") return byBills;
+    if (highestCost !== undefined && model.provider === "openrouter") return byBills;
     const unseen = (this.surplus.get(model.id) ?? 0) + (request.pin?.search?.maxSearches ?? 0) * SEARCH_TOKENS;
     return Math.max(byBills, worstCost(model, lengthOf(request), request.maxTokens, unseen));
   }
 
   billed(system: string, cost: number): void {
-    this.dearest.set(system, Math.max(cost, this.dearest.get(system) ?? 0));
+    this.highestCost.set(system, Math.max(cost, this.highestCost.get(system) ?? 0));
   }
 
   reserve(amount: number): boolean {

@@ -8,14 +8,14 @@ import { BadAnswer, type Connection, MarketplaceError, type SendResult } from ".
 import { fieldOf } from "./unreadable.ts";
 
 /** A group of calls that share one rate limit. */
-export interface Lane {
+export interface RateLimit {
   name: string;
   calls: number;
   seconds: number;
 }
 
 export interface Call {
-  lane: Lane;
+  rate: RateLimit;
   method: "GET" | "POST" | "PATCH";
   url: URL;
   body?: unknown;
@@ -38,11 +38,11 @@ export interface Dialect {
   name: string;
   headers: Record<string, string>;
   /** The shop-wide error that a response reports, if any. It means that the request had no effect. */
-  problem(reply: HttpResponse): MarketplaceError | undefined;
+  problem(response: HttpResponse): MarketplaceError | undefined;
   /** Whether a body with status 200 says that the call failed. */
   reportsError?(body: unknown): boolean;
   /** Whether the reply says that the account has more allowance than the published limit. */
-  hasRoom?(reply: HttpResponse, lane: Lane): boolean;
+  hasRoom?(response: HttpResponse, rate: RateLimit): boolean;
   /** How many requests the account may have open at once, where that is limited. */
   concurrency?: number;
 }
@@ -87,13 +87,13 @@ export class AccountClient {
   /** Throws for trouble with the whole shop. Any other status is the caller's to judge. */
   async read(call: Call): Promise<HttpResponse> {
     for (let attempt = 1; ; attempt++) {
-      await this.turn(call.lane);
-      const reply = await this.exchangeInSlot(call, LONGEST_WAIT_SECONDS).catch((error) => {
+      await this.turn(call.rate);
+      const response = await this.exchangeInSlot(call, LONGEST_WAIT_SECONDS).catch((error) => {
         if (error instanceof MarketplaceError) throw error;
         throw new MarketplaceError("unavailable", `${this.dialect.name} did not answer ${call.url.pathname}`);
       });
-      const problem = await this.heed(call.lane, reply);
-      if (!problem) return reply;
+      const problem = await this.problemIn(call.rate, response);
+      if (!problem) return response;
       if (problem.problem !== "throttled" || attempt === THROTTLED_READS) throw problem;
     }
   }
@@ -113,30 +113,30 @@ export class AccountClient {
   }
 
   /** Sends once, with no rate-limit wait: call `turn` first. `judge` never sees a shop-wide error or a 5xx. */
-  async write(call: Call, judge: (reply: HttpResponse) => SendResult): Promise<SendResult> {
-    let reply: HttpResponse;
+  async write(call: Call, judge: (response: HttpResponse) => SendResult): Promise<SendResult> {
+    let response: HttpResponse;
     try {
-      reply = await this.exchangeInSlot(call, LONGEST_WRITE_WAIT_SECONDS);
+      response = await this.exchangeInSlot(call, LONGEST_WRITE_WAIT_SECONDS);
     } catch (error) {
       if (error instanceof MarketplaceError) return { outcome: "not_sent", error };
       if (!neverConnected.safeParse(error).success) return { outcome: "unknown" };
       return { outcome: "not_sent", error: new MarketplaceError("unavailable", `${this.dialect.name} is unreachable`) };
     }
-    const error = await this.heed(call.lane, reply);
+    const error = await this.problemIn(call.rate, response);
     if (error) return { outcome: "not_sent", error };
-    const { status } = reply;
+    const { status } = response;
     const definite = status < 300 || (status >= 400 && status < 500 && status !== 408 && status !== 499);
-    return definite ? judge(reply) : { outcome: "unknown" };
+    return definite ? judge(response) : { outcome: "unknown" };
   }
 
-  async turn(lane: Lane): Promise<void> {
+  async turn(rate: RateLimit): Promise<void> {
     const { counters, stopping } = this.connection;
     for (;;) {
       stopping?.throwIfAborted();
-      let wait = await counters.get(this.key("hold", lane));
+      let wait = await counters.get(this.key("hold", rate));
       if (wait.count === 0) {
-        wait = await counters.add(this.key("calls", lane), lane.seconds);
-        if (wait.count <= lane.calls) return;
+        wait = await counters.add(this.key("calls", rate), rate.seconds);
+        if (wait.count <= rate.calls) return;
       }
       const seconds = wait.msLeft / 1000;
       if (seconds > LONGEST_WAIT_SECONDS) {
@@ -146,11 +146,11 @@ export class AccountClient {
     }
   }
 
-  private async heed(lane: Lane, reply: HttpResponse): Promise<MarketplaceError | undefined> {
+  private async problemIn(rate: RateLimit, response: HttpResponse): Promise<MarketplaceError | undefined> {
     const { counters } = this.connection;
-    const problem = this.dialect.problem(reply);
-    if (problem?.problem === "throttled") await counters.hold(this.key("hold", lane), Math.ceil(problem.waitSeconds));
-    else if (this.dialect.hasRoom?.(reply, lane)) await counters.clear(this.key("calls", lane));
+    const problem = this.dialect.problem(response);
+    if (problem?.problem === "throttled") await counters.hold(this.key("hold", rate), Math.ceil(problem.waitSeconds));
+    else if (this.dialect.hasRoom?.(response, rate)) await counters.clear(this.key("calls", rate));
     return problem;
   }
 
@@ -192,8 +192,8 @@ export class AccountClient {
     return { status, headers, body: bulky ? parseJson(z.unknown(), text) : parseBody(text) };
   }
 
-  private key(what: string, lane: Lane): string {
-    return `${what}:${this.dialect.name}:${this.connection.accountId}:${lane.name}`;
+  private key(what: string, rate: RateLimit): string {
+    return `${what}:${this.dialect.name}:${this.connection.accountId}:${rate.name}`;
   }
 }
 

@@ -27,7 +27,7 @@ export function spanOf(times: readonly (Date | undefined)[], listed: Span): Span
 }
 
 /** The rows that fit, and the keys and times of those that don't. */
-export function sift<Row>(schema: z.ZodType<Row>, given: readonly unknown[], traits: RowTraits, listed: Span) {
+export function parseRows<Row>(schema: z.ZodType<Row>, given: readonly unknown[], traits: RowTraits, listed: Span) {
   const sifted: Sifted<Row> = { rows: [], unreadable: [], readKeys: [] };
   for (const [index, row] of given.entries()) {
     const parsed = schema.safeParse(row);

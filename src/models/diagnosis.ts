@@ -24,7 +24,7 @@ type Called = Pick<Model, "id" | "provider" | "reasoningOff" | "outputCap">;
 type Result = Pick<Completion, "outcome" | "symptom" | "leftOut">;
 
 /** The ways to change a model's options. The settings work with no store, and a stored option overrides them. */
-function optionCures({ id, provider, reasoningOff, outputCap = 0 }: Called) {
+function optionRemedies({ id, provider, reasoningOff, outputCap = 0 }: Called) {
   const either = (setting: string, flag: string) =>
     `${provider === "own" ? `${setting} or ` : ""}\`otklik models options ${id} ${flag}\``;
   const cap = Math.min(Math.max(ROOMY_CAP, 2 * outputCap), OPTION_LIMITS.outputCap);
@@ -49,7 +49,7 @@ export function diagnose(model: Called, { outcome, symptom, leftOut = [] }: Resu
   const { key, url, concurrency } = SETTINGS[provider];
   const own = provider === "own";
   const another = own ? "Choose another model with LLM_MODEL or `otklik models set`." : CHOOSE_ANOTHER;
-  const { room, plainAnswer } = optionCures(model);
+  const { room, plainAnswer } = optionRemedies(model);
   switch (outcome) {
     case "ok":
       return undefined;

@@ -17,7 +17,7 @@ import { type Chains, chainsOf, DEFAULT_ROUTES, type Routes, secondOpinions } fr
 import type { Prompt } from "../domain/prompts/prompt.ts";
 import { Breaker } from "./breaker.ts";
 import { type Diagnosis, diagnose, workaroundsIn } from "./diagnosis.ts";
-import { Lane } from "./lane.ts";
+import { ProviderClient } from "./provider-client.ts";
 import type { Provider } from "./providers.ts";
 
 export interface Call {
@@ -108,8 +108,8 @@ export class ModelGateway {
   readonly own: string | undefined;
   readonly breaker: Breaker;
   /** The providers that may serve tasks. OpenRouter is not among them. */
-  readonly lanes: ReadonlyMap<ProviderName, Lane>;
-  private readonly everyLane: ReadonlyMap<ProviderName, Lane>;
+  readonly clients: ReadonlyMap<ProviderName, ProviderClient>;
+  private readonly everyClient: ReadonlyMap<ProviderName, ProviderClient>;
   private readonly loggedWorkarounds = new Set<string>();
 
   constructor(private readonly options: GatewayOptions) {
@@ -117,30 +117,30 @@ export class ModelGateway {
     this.known = providers.flatMap((provider) => provider.known);
     this.own = this.known.filter(({ provider }) => provider === "own").map(idOf)[0];
     this.breaker = new Breaker(counters);
-    this.everyLane = new Map(
-      providers.map((one) => [one.name, new Lane(one, counters, one.timeoutSeconds ?? timeoutSeconds)]),
+    this.everyClient = new Map(
+      providers.map((one) => [one.name, new ProviderClient(one, counters, one.timeoutSeconds ?? timeoutSeconds)]),
     );
-    this.lanes = new Map([...this.everyLane].filter(([name]) => name !== "openrouter"));
+    this.clients = new Map([...this.everyClient].filter(([name]) => name !== "openrouter"));
   }
 
-  /** The lane that `pinned` would take. Undefined when the provider has no key. */
-  pinnedLane(provider: ProviderName): Lane | undefined {
-    return this.everyLane.get(provider);
+  /** The client that `pinned` would use. Undefined when the provider has no key. */
+  pinnedClient(provider: ProviderName): ProviderClient | undefined {
+    return this.everyClient.get(provider);
   }
 
   get hasModels(): boolean {
-    return this.lanes.size > 0;
+    return this.clients.size > 0;
   }
 
   /** The entry with the options that the settings give its provider's models. Its own options come first. */
   withSettings<One extends Entry>(entry: One): One {
-    return { ...entry, options: { ...this.lanes.get(entry.provider)?.provider.options, ...entry.options } };
+    return { ...entry, options: { ...this.clients.get(entry.provider)?.provider.options, ...entry.options } };
   }
 
   /** Resolves routes to models whose providers have keys. The defaults serve a command with no store. */
   chains(routes: Routes = DEFAULT_ROUTES, catalogue: readonly Entry[] = this.known): Chains {
     const available = catalogue.flatMap(
-      (entry) => (this.lanes.has(entry.provider) && callable(this.withSettings(entry))) || [],
+      (entry) => (this.clients.has(entry.provider) && callable(this.withSettings(entry))) || [],
     );
     return chainsOf(routes, available, this.own);
   }
@@ -180,18 +180,18 @@ export class ModelGateway {
   ): Promise<CallResult> {
     const call = { task: request.task, model: model.id, promptHash: hashOf(request), fallback: false };
     // Only a study's request names a host, so no other request can reach OpenRouter, which is outside Russia.
-    const lane = this.laneOf(model, request.pin?.provider ? this.everyLane : this.lanes);
-    return lane.call(model, request, (send) => recorded(ledger, call, model, send), {
+    const client = this.laneOf(model, request.pin?.provider ? this.everyClient : this.clients);
+    return client.call(model, request, (send) => recorded(ledger, call, model, send), {
       trial: true,
       background: true,
       stopping,
     });
   }
 
-  private laneOf({ provider }: Model, among = this.lanes): Lane {
-    const lane = among.get(provider);
-    if (!lane) throw new TypeError(`The provider ${provider} is not configured`);
-    return lane;
+  private laneOf({ provider }: Model, among = this.clients): ProviderClient {
+    const client = among.get(provider);
+    if (!client) throw new TypeError(`The provider ${provider} is not configured`);
+    return client;
   }
 
   private async ask<Answer>(model: Model, asking: Asking<Answer>, ledger: Ledger): Promise<Routed<Answer>> {

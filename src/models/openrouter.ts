@@ -90,7 +90,7 @@ function citationsIn({ message }: z.infer<typeof choiceSchema>, text: string): C
 }
 
 /** One call to one model at one host. Errors come with their status, or inside HTTP 200, or beside partial text. */
-export async function completeAbroad(
+export async function completeViaOpenRouter(
   { url, headers, roublesPerDollar = 0 }: Provider,
   model: Model,
   request: ModelRequest,

@@ -1,5 +1,5 @@
 import type { Topic } from "../domain/replies/classification.ts";
-import { chanceOf } from "./chance.ts";
+import { seededChance } from "./chance.ts";
 import type { Product } from "./types.ts";
 
 interface Category {
@@ -190,7 +190,7 @@ export const GOODS: Good[] = Object.entries(CATEGORIES)
   .map(({ rank, ...good }, index) => ({
     ...good,
     sku: String(410_001 + index),
-    returnRate: Math.min(0.5, chanceOf(good.title).around(good.returnRate, 0.5)),
+    returnRate: Math.min(0.5, seededChance(good.title).around(good.returnRate, 0.5)),
     popularity: 1 / (rank + 1),
     companion: rank % 2 === 0 && rank < 12 ? index + 1 : index - 1,
   }));

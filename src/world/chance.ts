@@ -2,10 +2,10 @@ import { createHash } from "node:crypto";
 import { randomLcg, randomLogNormal } from "d3-random";
 import sortedIndex from "es-toolkit/compat/sortedIndex";
 
-export type Chance = ReturnType<typeof chanceOf>;
+export type Chance = ReturnType<typeof seededChance>;
 
 /** A stream of draws of its own for each name, so that a shop can be made without the ones before it. */
-export function chanceOf(name: string) {
+export function seededChance(name: string) {
   // Neighbouring seeds give a linear generator related streams, hence the hash.
   const random = randomLcg(createHash("sha256").update(name).digest().readUInt32BE() / 2 ** 32);
   const logNormal = randomLogNormal.source(random)();

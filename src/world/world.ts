@@ -1,7 +1,7 @@
 import { clamp, once, sum } from "es-toolkit";
 import { z } from "zod";
 import { DAY, dayOf, monthStart, startOf } from "./calendar.ts";
-import { chanceOf } from "./chance.ts";
+import { seededChance } from "./chance.ts";
 import { csvOf } from "./csv.ts";
 import { makeMessages } from "./messages.ts";
 import { rhythmOf } from "./rhythm.ts";
@@ -42,14 +42,14 @@ export function makeWorld(options: WorldOptions): World {
     today: dayOf(end),
     shops: profiles.map((shop, rank) => {
       const make = () => {
-        const chance = chanceOf(`${seed} ${shop.name} events`);
+        const chance = seededChance(`${seed} ${shop.name} events`);
         const open = { start: startOf(shop.covers.from), end };
         const setting = { shop, open, chance, rhythm: rhythmOf(chance, open) };
         const trade = makeTrade(setting, linesBefore(rank + 1) - linesBefore(rank));
         return { ...trade, messages: makeMessages(setting, trade, reviewed) };
       };
       const events = lines <= SMALL ? once(make) : make;
-      return { ...shop, events, csv: () => csvOf(shop, events(), chanceOf(`${seed} ${shop.name} dirt`)) };
+      return { ...shop, events, csv: () => csvOf(shop, events(), seededChance(`${seed} ${shop.name} dirt`)) };
     }),
   };
 }

@@ -3,7 +3,7 @@ import { SOURCES } from "../../src/domain/sales/line.ts";
 
 export const daysAgo = (days) => new Date(Date.now() - days * 86_400_000);
 
-/** Counters under which no lane is ever spent, so that a test doesn't wait for its turn. */
+/** Counters under which no rate limit is ever spent, so that a test doesn't wait for its turn. */
 export function unpaced() {
   const counters = createCounters();
   return {

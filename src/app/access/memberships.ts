@@ -46,7 +46,7 @@ export function mayChange(owner: Member, member: Member): boolean {
  * Deleting a member locks their row first and then their rows in a dozen tables, while other work locks in the opposite
  * order. To avoid a deadlock, this transaction rolls back and retries instead of waiting for a lock.
  */
-function givingWay<Result>(db: Db, change: (tx: Db) => Promise<Result>): Promise<Result> {
+function retryingOnLock<Result>(db: Db, change: (tx: Db) => Promise<Result>): Promise<Result> {
   const attempt = () =>
     db.transaction(async (tx) => {
       await tx.execute(sql`select set_config('lock_timeout', ${`${LOCK_WAIT_MS}`}, true)`);
@@ -67,7 +67,7 @@ function onMembership<Args extends unknown[]>(
   change: (tx: Db, owner: Member, member: Member, ...args: Args) => Promise<void>,
 ) {
   return procedure("manage", ({ db }, by, act: MembershipAct, ...args: Args) =>
-    givingWay<MembershipOutcome>(db, async (tx) => {
+    retryingOnLock<MembershipOutcome>(db, async (tx) => {
       const ids = [by.member.id, act.personId];
       const both = await tx
         .select()
@@ -104,7 +104,7 @@ export const removeMember = onMembership((tx, owner, { id }) => remove(tx, id, o
 
 /** For a change in the settings, which no person made. */
 export async function removeAdmin({ db }: App, { id }: Member): Promise<void> {
-  await givingWay(db, (tx) => remove(tx, id, null));
+  await retryingOnLock(db, (tx) => remove(tx, id, null));
 }
 
 async function changeMembership(tx: Db, by: Member, member: Member, membership: Membership): Promise<void> {

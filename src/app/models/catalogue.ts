@@ -36,7 +36,7 @@ export type Obstacle = "foreign" | "no_price" | "vanished" | "no_key";
 
 /** A stored model as this installation's settings and keys make it. */
 export function catalogued({ gateway }: App, stored: Stored): Catalogued {
-  const entry = { ...gateway.withSettings(stored), hasKey: gateway.lanes.has(stored.provider) };
+  const entry = { ...gateway.withSettings(stored), hasKey: gateway.clients.has(stored.provider) };
   if (entry.foreign) return { ...entry, obstacle: "foreign" };
   if (!callable(entry)) return { ...entry, obstacle: "no_price" };
   if (entry.vanishedAt) return { ...entry, obstacle: "vanished" };
@@ -63,12 +63,12 @@ export function findModel(catalogue: readonly Catalogued[], written: string): Ca
   throw new UserError(`"${written}" ${problem}. Choose from:\n  ${choice.map(({ id }) => id).join("\n  ")}`);
 }
 
-/** The named models, ready to call. Throws `UserError` for one with an obstacle that is not listed in `borne`. */
-export async function chooseModels(app: App, names: readonly string[], borne: Obstacle[] = []): Promise<Model[]> {
+/** The named models, ready to call. Throws `UserError` for one with an obstacle that is not listed in `tolerated`. */
+export async function chooseModels(app: App, names: readonly string[], tolerated: Obstacle[] = []): Promise<Model[]> {
   const catalogue = await loadCatalogue(app);
   return [...new Set(names.map((name) => findModel(catalogue, name)))].flatMap((entry) => {
     const { obstacle } = entry;
-    if (obstacle && !borne.includes(obstacle)) throw new UserError(`${entry.id} ${OBSTACLES[obstacle]}.`);
+    if (obstacle && !tolerated.includes(obstacle)) throw new UserError(`${entry.id} ${OBSTACLES[obstacle]}.`);
     return callable(entry) ?? [];
   });
 }

@@ -20,9 +20,9 @@ export const hasModels = query("see", ({ gateway }) => gateway.hasModels);
 
 export const syncModels = procedure("admin", (app) => syncCatalogue(app));
 
-/** The named models, ready to call. Throws `UserError` for one with an obstacle that is not listed in `borne`. */
-export const resolveModels = procedure("admin", (app, _, names: readonly string[], borne?: Obstacle[]) =>
-  chooseOrSync(app, names, borne),
+/** The named models, ready to call. Throws `UserError` for one with an obstacle that is not listed in `tolerated`. */
+export const resolveModels = procedure("admin", (app, _, names: readonly string[], tolerated?: Obstacle[]) =>
+  chooseOrSync(app, names, tolerated),
 );
 
 /** Null takes an option back to its default. */

@@ -61,7 +61,7 @@ export async function readList(
   app: App,
   provider: ProviderName,
 ): Promise<{ provider: ProviderName; listed: number; failure?: string }> {
-  const list = (await app.gateway.lanes.get(provider)?.list()) ?? { failure: "no_key" };
+  const list = (await app.gateway.clients.get(provider)?.list()) ?? { failure: "no_key" };
   if ("failure" in list) return { provider, listed: 0, ...list };
   await store(app, provider, list.listings);
   return { provider, listed: list.listings.length };
@@ -99,7 +99,7 @@ async function warnOf({ db }: App, entry: Catalogued): Promise<void> {
 }
 
 /** Reads each provider's list, and tells the admins what it means for the routed models. A failed read changes nothing. */
-export async function syncCatalogue(app: App, providers = [...app.gateway.lanes.keys()]) {
+export async function syncCatalogue(app: App, providers = [...app.gateway.clients.keys()]) {
   const results = await Promise.all(providers.map((provider) => readList(app, provider)));
 
   const [routes, chains] = await Promise.all([loadRoutes(app.db), loadChains(app)]);
@@ -125,18 +125,18 @@ export async function syncCatalogue(app: App, providers = [...app.gateway.lanes.
 }
 
 /** The named models. A name that is unknown may have been listed since the last sync. */
-export async function chooseOrSync(app: App, names: readonly string[], borne?: Obstacle[]): Promise<Model[]> {
+export async function chooseOrSync(app: App, names: readonly string[], tolerated?: Obstacle[]): Promise<Model[]> {
   try {
-    return await chooseModels(app, names, borne);
+    return await chooseModels(app, names, tolerated);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    for (const provider of app.gateway.lanes.keys()) await readList(app, provider);
-    return chooseModels(app, names, borne);
+    for (const provider of app.gateway.clients.keys()) await readList(app, provider);
+    return chooseModels(app, names, tolerated);
   }
 }
 
 async function dueProviders({ db, gateway }: App): Promise<ProviderName[]> {
-  const configured = [...gateway.lanes.keys()];
+  const configured = [...gateway.clients.keys()];
   const fresh = await db
     .select()
     .from(catalogueSyncs)

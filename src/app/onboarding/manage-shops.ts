@@ -36,19 +36,24 @@ function accessOf(app: App, marketplace: MarketplaceName, { token, clientId }: C
 }
 
 /** Two shops on one account would both answer its reviews. */
-export async function refuseTwin(db: Db, marketplace: MarketplaceName, accountId: string, shopId: number | null) {
-  const [twin] = await db
+export async function refuseSameAccount(
+  db: Db,
+  marketplace: MarketplaceName,
+  accountId: string,
+  shopId: number | null,
+) {
+  const [other] = await db
     .select({ id: shops.id })
     .from(shops)
     .where(and(eq(shops.marketplace, marketplace), eq(shops.accountId, accountId)));
-  if (twin && twin.id !== shopId) throw new TokenRefused(marketplace, "connected");
+  if (other && other.id !== shopId) throw new TokenRefused(marketplace, "connected");
 }
 
 /** From this commit on, the shop is polled. */
 export async function attachToken(app: App, tx: Db, shop: Shop, token: string, access: Access): Promise<void> {
   // Its replies, facts and count of the backlog all belong to the account that it has.
   if (shop.accountId && shop.accountId !== access.accountId) throw new TokenRefused(shop.marketplace, "other_account");
-  await refuseTwin(tx, shop.marketplace, access.accountId, shop.id);
+  await refuseSameAccount(tx, shop.marketplace, access.accountId, shop.id);
   const connected = {
     accountId: access.accountId,
     sealedToken: app.vault.seal(token),

@@ -8,7 +8,7 @@ import { CHARACTERS_PER_TOKEN, costOf, fromRoubles, SEARCH_TOKENS } from "../../
 import type { Protocol } from "../../domain/studies/protocol.ts";
 import { canariesOf, type PlannedRun, plannedRuns } from "../../domain/studies/runs.ts";
 import type { Problem } from "../../domain/studies/standing.ts";
-import { type PlannedCall, Purse } from "../../domain/trials.ts";
+import { type PlannedCall, SpendingCap } from "../../domain/trials.ts";
 import { procedure } from "../access/use-case.ts";
 import type { App } from "../app.ts";
 import { type Catalogued, loadCatalogue } from "../models/catalogue.ts";
@@ -23,13 +23,13 @@ type Obstacle = Extract<Problem, { model: string }>["kind"];
 
 function resolve({ gateway }: App, id: string, entry: Catalogued | undefined): Model | Obstacle {
   if (providerOf(id) === "openrouter") {
-    const rate = gateway.pinnedLane("openrouter")?.provider.roublesPerDollar;
+    const rate = gateway.pinnedClient("openrouter")?.provider.roublesPerDollar;
     if (rate === undefined) return "no_key";
     const { input, output } = ASSUMED.dollarsPerMillion;
     const price = { input: (input * rate) / 1000, output: (output * rate) / 1000 };
     return { id, provider: "openrouter", name: nameOf(id), price, reasoningOff: false, api: "openai" };
   }
-  if (![...gateway.lanes.keys()].some((provider) => provider === providerOf(id))) return "no_key";
+  if (![...gateway.clients.keys()].some((provider) => provider === providerOf(id))) return "no_key";
   if (!entry) return "unknown_model";
   if (entry.vanishedAt) return "vanished";
   const model = callable({ ...entry, foreign: false });
@@ -41,7 +41,7 @@ async function systemsOf(app: App, { systems }: Protocol) {
   let catalogue = await loadCatalogue(app);
   const entryOf = (model: string) => catalogue.find(({ id }) => id === model);
   // A model that is unknown may have been listed since the last sync.
-  for (const provider of app.gateway.lanes.keys()) {
+  for (const provider of app.gateway.clients.keys()) {
     if (!systems.some(({ model }) => providerOf(model) === provider && !entryOf(model))) continue;
     await readList(app, provider);
     catalogue = await loadCatalogue(app);
@@ -111,7 +111,7 @@ export async function prepare(app: App, { workspaceId, protocol, confirmedAt }: 
   const billOf = await billsOf(app.db, protocol);
   const estimate = Math.round(sumBy([...canaries, ...calls], (call) => billOf(call) ?? assumedCost(call)));
   const cap = fromRoubles(protocol.budget);
-  const least = Math.max(...canaries.map((call) => new Purse(cap, 0).worstCost(call)));
+  const least = Math.max(...canaries.map((call) => new SpendingCap(cap, 0).worstCost(call)));
   if (cap < least) problems.push({ kind: "budget_too_small", least });
   const month = await budgetOf(app.db, workspaceId, "studies");
   const left = Math.max(month.cap - month.spent, 0);

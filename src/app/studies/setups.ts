@@ -70,7 +70,7 @@ export const productOffers = query("analyse", async ({ db }, by) => {
 
 /** What can be asked with no protocol file: the admin's choice on OpenRouter, and the models that already serve the installation. */
 export const systemsOnOffer = query("analyse", async (app) => {
-  const abroad = app.gateway.pinnedLane("openrouter")
+  const abroad = app.gateway.pinnedClient("openrouter")
     ? app.options.studyModels.map((name) => `openrouter:${name}`)
     : [];
   return uniq([...abroad, ...(await loadChains(app)).reply.map(({ id }) => id)]);

@@ -47,10 +47,10 @@ function saveRow({ db }: App, { jobId, number }: Row, set: Partial<Row>) {
 }
 
 /**
- * Drafts the next few rows of a file: first all that cost nothing, then those that need a model. `lanes` limits how
+ * Drafts the next few rows of a file: first all that cost nothing, then those that need a model. `modelCalls` limits how
  * many rows of all files are with the models at once.
  */
-export async function draftSlice(app: App, job: FileJob, lanes: LimitFunction) {
+export async function draftSlice(app: App, job: FileJob, modelCalls: LimitFunction) {
   const { db } = app;
   const member = await findMember(db, job.personId);
   if (!member || !may(member, "decide")) return "stopped";
@@ -94,7 +94,7 @@ export async function draftSlice(app: App, job: FileJob, lanes: LimitFunction) {
 
   const paid = await rowsLeft(app, job, ["model"], PAID_ROWS_PER_SLICE);
   // Every row is waited for, lest the next slice take one that is still being paid for.
-  const results = await Promise.allSettled(paid.map((row) => lanes(() => payFor(row))));
+  const results = await Promise.allSettled(paid.map((row) => modelCalls(() => payFor(row))));
   for (const result of results) if (result.status === "rejected") throw result.reason;
   return halt ?? (paid.length < PAID_ROWS_PER_SLICE ? "done" : "more");
 }

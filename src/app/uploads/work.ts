@@ -14,7 +14,7 @@ import { asSeen, closeFile, dueFile, dueFiles, endFile, giveUp, goOn, putOff, st
 import { offerImport, runImport } from "./import-job.ts";
 import { readUpload } from "./read-upload.ts";
 
-const PATIENCE_SECONDS = { reading: 120, importing: 600 };
+const TIMEOUT_SECONDS = { reading: 120, importing: 600 };
 /** Of all files together. A provider allows four calls at once by default, and the rest are left to live replies. */
 const ROWS_WITH_MODELS = 2;
 
@@ -47,14 +47,14 @@ function failed(app: App, job: FileJob): Promise<unknown> {
   const failing = secondsSince(job.failingSince ?? new Date());
   if (job.state === "drafting")
     return failing < app.options.modelWaitMinutes * 60 ? putOff(app, job) : endFile(app, job, "outage");
-  return failing < PATIENCE_SECONDS[job.state === "importing" ? "importing" : "reading"]
+  return failing < TIMEOUT_SECONDS[job.state === "importing" ? "importing" : "reading"]
     ? putOff(app, job)
     : giveUp(app, job);
 }
 
 /** Takes each uploaded file one step further, and drops those that have waited too long for their sender. */
 export function fileWork(app: App): Work {
-  const lanes = pLimit(ROWS_WITH_MODELS);
+  const modelCalls = pLimit(ROWS_WITH_MODELS);
   // A whole file is in memory while it is read. Imports wait apart, since one can take minutes.
   const [oneReading, oneImport] = [pLimit(1), pLimit(1)];
 
@@ -68,7 +68,7 @@ export function fileWork(app: App): Work {
       case "ready":
         return closeFile(app, job, { why: "lapsed" });
       case "drafting": {
-        const outcome = await draftSlice(app, job, lanes);
+        const outcome = await draftSlice(app, job, modelCalls);
         if (outcome === "more") return goOn(app, job);
         return outcome === "outage" ? failed(app, job) : endFile(app, job, outcome);
       }

@@ -94,7 +94,7 @@ export function draftCardsToPush(db: Db, only?: Placeholder) {
   const { item, itsDraftCards, itsWorkspace, itsChat, itsSummary } = waitingByDestination(db, only);
   const { chatId, topicId, replyId, revision } = item;
   // Somebody is at work on it, or is going through the queue and will come to it.
-  const inHand = sql`(exists (select from ${draftCardRequests} where ${draftCardRequests.replyId} = ${replyId}
+  const beingHandled = sql`(exists (select from ${draftCardRequests} where ${draftCardRequests.replyId} = ${replyId}
       and ${requestedRevision(item.revisionFloor)} = ${revision} and ${draftCardRequests.createdAt} > ${lately})
     or exists (select from ${editors} where ${editors.replyId} = ${replyId}
       and ${editors.revision} = ${revision} and ${editors.since} > ${lately})
@@ -109,7 +109,7 @@ export function draftCardsToPush(db: Db, only?: Placeholder) {
     .leftJoin(summaries, itsSummary)
     .where(
       sql`(${item.urgent} or ${item.waiting} < ${FULL_QUEUE}) and not exists (select ${itsDraftCards})
-        and (${item.urgent} or not ${muted} and not ${inHand})`,
+        and (${item.urgent} or not ${muted} and not ${beingHandled})`,
     )
     .orderBy(sql`${chatId}`, sql`${item.urgent} desc`, item.risk, replyId);
 }
@@ -125,8 +125,8 @@ export function summariesDue(db: Db, only?: Placeholder) {
     or count(*) >= ${FULL_QUEUE} and max(${summaryAt}) < ${inSeconds(-CALM_SECONDS)} and ${settled}, false)`;
   const mayRemind = sql`${chats.reminders} is not false
     and ${localHour} >= ${REMIND.fromHour} and ${localHour} < ${REMIND.untilHour}`;
-  const lastWord = sql`greatest(max(${summaryAt}), max(shown.at), min(${item.since}))`;
-  const forgotten = sql`bool_and(${mayRemind}) and ${lastWord} < ${inSeconds(-REMIND.afterSeconds)}`;
+  const lastToldAt = sql`greatest(max(${summaryAt}), max(shown.at), min(${item.since}))`;
+  const forgotten = sql`bool_and(${mayRemind}) and ${lastToldAt} < ${inSeconds(-REMIND.afterSeconds)}`;
   // None of the conditions above can be true sooner than this after a summary.
   const rested = sql`${summaryAt} < ${inSeconds(-ANNOUNCE_WITHIN_SECONDS)}`;
   return db

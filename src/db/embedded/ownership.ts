@@ -16,7 +16,7 @@ const OWNER_SOCKET = "owner.sock";
 const STALE_LOCK_MS = 3000;
 
 /** How long a closing owner waits for other processes to finish. */
-const GUEST_GRACE_MS = 5000;
+const CLIENT_GRACE_MS = 5000;
 
 /** What another process asks of the owner, and the owner's answers. */
 const WORDS = { join: "join", ready: "ready", who: "who", service: "service", leaving: "leaving" } as const;
@@ -25,9 +25,9 @@ export interface Ownership {
   /** From now on, a process that wants to own the store is told to wait for it, and not that a service has it. */
   announceLeaving(): void;
   /** Tells the processes that wait to use the store that it is ready. */
-  admitGuests(): void;
+  acceptClients(): void;
   /** Admits no more, and waits briefly for the admitted to leave. */
-  seeGuestsOut(): Promise<void>;
+  drainClients(): Promise<void>;
   release(): Promise<void>;
 }
 
@@ -41,7 +41,7 @@ export async function claimOwnership(dataDir: string, socketDir: string, service
     owner?.destroy();
     const unlock = owner ? null : await tryLock(join(dataDir, "store"));
     if (!unlock) return null;
-    return await hostGuests(socketDir, service, unlock).catch(async (error: unknown) => {
+    return await serveClients(socketDir, service, unlock).catch(async (error: unknown) => {
       await unlock();
       throw error;
     });
@@ -62,7 +62,7 @@ export async function reachOwner(socketDir: string): Promise<Socket | null> {
   }
 }
 
-/** Asks to use the store. True once it is ready; the owner then counts us as a guest until the connection closes. */
+/** Asks to use the store. True once it is ready; the owner then counts us as a client until the connection closes. */
 export async function askToJoin(owner: Socket): Promise<boolean> {
   return (await ask(owner, WORDS.join)) === WORDS.ready;
 }
@@ -79,15 +79,15 @@ function ask(owner: Socket, question: string): Promise<string | undefined> {
   });
 }
 
-async function hostGuests(socketDir: string, service: boolean, unlock: () => Promise<void>): Promise<Ownership> {
-  const guests = new Set<Socket>();
+async function serveClients(socketDir: string, service: boolean, unlock: () => Promise<void>): Promise<Ownership> {
+  const clients = new Set<Socket>();
   let state: "starting" | "open" | "closing" = "starting";
   let staying = service;
   const stop = await listen(join(socketDir, OWNER_SOCKET), (socket) => {
-    socket.on("close", () => guests.delete(socket));
+    socket.on("close", () => clients.delete(socket));
     socket.once("data", (question) => {
       if (question.toString() === WORDS.who) return void socket.write(staying ? WORDS.service : WORDS.leaving);
-      if (state !== "closing") guests.add(socket);
+      if (state !== "closing") clients.add(socket);
       if (state === "open") socket.write(WORDS.ready);
     });
   });
@@ -95,15 +95,15 @@ async function hostGuests(socketDir: string, service: boolean, unlock: () => Pro
     announceLeaving() {
       staying = false;
     },
-    admitGuests() {
+    acceptClients() {
       state = "open";
-      for (const guest of guests) guest.write(WORDS.ready);
+      for (const client of clients) client.write(WORDS.ready);
     },
-    async seeGuestsOut() {
+    async drainClients() {
       state = "closing";
       staying = false;
-      const signal = AbortSignal.timeout(GUEST_GRACE_MS);
-      await Promise.allSettled([...guests].map((guest) => once(guest, "close", { signal })));
+      const signal = AbortSignal.timeout(CLIENT_GRACE_MS);
+      await Promise.allSettled([...clients].map((client) => once(client, "close", { signal })));
     },
     async release() {
       await stop();

@@ -96,7 +96,7 @@ async function open(dataDir: string, options: EmbeddedStoreOptions): Promise<Emb
     const owner = await reachOwner(socketDir);
     if (owner) {
       const yes = await Promise.race([own ? isService(owner) : askToJoin(owner), timedOut]);
-      if (yes && !own) return asGuest(owner, socketDir);
+      if (yes && !own) return asClient(owner, socketDir);
       owner.destroy();
       if (yes) throw alreadyRunning(dataDir);
     } else {
@@ -112,7 +112,7 @@ async function open(dataDir: string, options: EmbeddedStoreOptions): Promise<Emb
   );
 }
 
-function asGuest(owner: Socket, socketDir: string): EmbeddedStore {
+function asClient(owner: Socket, socketDir: string): EmbeddedStore {
   let left = false;
   owner.unref();
   return {
@@ -142,10 +142,10 @@ async function runAsOwner(
     await ownership.release();
     throw error;
   }
-  ownership.admitGuests();
+  ownership.acceptClients();
 
   async function shutDown(): Promise<void> {
-    await ownership.seeGuestsOut();
+    await ownership.drainClients();
     try {
       await stopServer();
     } finally {

@@ -11,7 +11,7 @@ const dueIn = (states: readonly State[], shopId: SQLWrapper = shops.id) =>
 export const dueFeeds = prepared((db) => db.select({ id: feeds.id }).from(feeds).where(lte(feeds.dueAt, NOW)));
 
 /** A shop's due drafts in the order of the index `replies_to_draft`, so the first are cheap however many wait. */
-function lineOf(db: Db, shopId: SQLWrapper) {
+function dueDraftsOf(db: Db, shopId: SQLWrapper) {
   return db
     .select({ id: replies.id, dueAt: replies.dueAt })
     .from(replies)
@@ -27,10 +27,10 @@ const DRAFTS_QUEUED = 300;
  * alternate, since drafts of one shop wait for each other's commits.
  */
 export const dueDrafts = prepared((db) => {
-  const first = lineOf(db, shops.id).limit(1).as("first");
+  const first = dueDraftsOf(db, shops.id).limit(1).as("first");
   const busy = db.$with("busy").as(db.select({ shopId: shops.id }).from(shops).crossJoinLateral(first));
   const share = sql`ceil(${sql.raw(`${DRAFTS_QUEUED}.0`)} / greatest((select count(*) from busy), 1))`;
-  const head = sql`(select id, due_at from ${lineOf(db, busy.shopId)} as line limit ${share}) as head`;
+  const head = sql`(select id, due_at from ${dueDraftsOf(db, busy.shopId)} as line limit ${share}) as head`;
   const place = sql`row_number() over (partition by ${busy.shopId} order by head.due_at, head.id)`;
   return db
     .with(busy)
@@ -44,7 +44,7 @@ export const dueDrafts = prepared((db) => {
 const BACKLOG = 10;
 
 export function hasBacklog(db: Db, shopId: SQLWrapper) {
-  return sql<boolean>`(select true from ${lineOf(db, shopId)} as line offset ${sql.raw(`${BACKLOG}`)} limit 1) is not null`;
+  return sql<boolean>`(select true from ${dueDraftsOf(db, shopId)} as line offset ${sql.raw(`${BACKLOG}`)} limit 1) is not null`;
 }
 
 /** The condition on `feeds` joined with `shops` for those with a reply to send or to read back. */

@@ -11,12 +11,12 @@ import { shops } from "../schema/shops.ts";
 export const withPerson = isAmong(replies.state, WITH_PERSON);
 
 /** Bare ratings with the same stars take one place in a shop's queue, however many there are. */
-const standsForItsRating = sql`(${replies.risk} < ${RISK.template} or ${replies.id} in (
+const firstOfItsRating = sql`(${replies.risk} < ${RISK.template} or ${replies.id} in (
   select min(id) from ${replies} where state = 'awaiting_approval' and risk = ${RISK.template} group by shop_id, rating))`;
 
 export const snoozed = sql`coalesce(${replies.snoozedUntil} > now(), false)`;
 
-export const inQueue = sql`(${withPerson} and ${standsForItsRating} and not ${snoozed})`;
+export const inQueue = sql`(${withPerson} and ${firstOfItsRating} and not ${snoozed})`;
 
 const deadline = sql`make_interval(hours => ${shops.deadlineHours})`;
 

@@ -14,7 +14,7 @@ const FEWEST = 10;
 /** The least token overhead that is reported. A chat template and a JSON schema normally add a few hundred. */
 const HIDDEN_TOKENS = 500;
 
-function habit(kind: Counted, { count, of }: { count: number; of: number }, least: number): Fault[] {
+function recurringFault(kind: Counted, { count, of }: { count: number; of: number }, least: number): Fault[] {
   return of >= FEWEST && count >= least * of ? [{ kind, count, of }] : [];
 }
 
@@ -35,8 +35,8 @@ export function faultsOfCalls(calls: readonly Asked[], outputCap?: number): Faul
   const spentCap = ({ outcome, outputTokens, maxTokens }: Asked) =>
     outcome === "empty" && (outputTokens ?? 0) >= 0.9 * (outputCap ?? maxTokens);
   return [
-    ...habit("spends_cap", among(answered, spentCap), 0.05),
-    ...habit(
+    ...recurringFault("spends_cap", among(answered, spentCap), 0.05),
+    ...recurringFault(
       "refuses",
       among(answered, ({ outcome }) => outcome === "refusal" || outcome === "bad_request"),
       0.05,
@@ -53,7 +53,7 @@ export function faultsOfAnswers(marked: readonly Marked[]): Fault[] {
   const promises = ({ misses }: Marked) =>
     misses.some(({ kind, subject = "" }) => kind === "forbidden" && PROMISES.includes(subject));
   return [
-    ...habit(
+    ...recurringFault(
       "promises",
       among(
         answered.filter(({ task }) => task === "reply"),
@@ -61,7 +61,7 @@ export function faultsOfAnswers(marked: readonly Marked[]): Fault[] {
       ),
       0.05,
     ),
-    ...habit(
+    ...recurringFault(
       "no_marker",
       among(
         answered.filter((one) => one.task === "question" && one.case.marker),
@@ -69,7 +69,7 @@ export function faultsOfAnswers(marked: readonly Marked[]): Fault[] {
       ),
       0.2,
     ),
-    ...habit(
+    ...recurringFault(
       "misses_people",
       among(
         answered.filter((one) => one.task === "classify" && one.case.needsPerson),
@@ -77,13 +77,13 @@ export function faultsOfAnswers(marked: readonly Marked[]): Fault[] {
       ),
       0.2,
     ),
-    ...habit("unreadable", among(answered, has("unreadable")), 0.05),
+    ...recurringFault("unreadable", among(answered, has("unreadable")), 0.05),
   ];
 }
 
 export function faultsOfChecker({ caught, falseAlarms }: CheckerFigures): Fault[] {
   return [
-    ...habit("rejects_good", falseAlarms, 0.3),
-    ...habit("passes_bad", { count: caught.of - caught.count, of: caught.of }, 0.8),
+    ...recurringFault("rejects_good", falseAlarms, 0.3),
+    ...recurringFault("passes_bad", { count: caught.of - caught.count, of: caught.of }, 0.8),
   ];
 }

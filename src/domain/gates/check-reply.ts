@@ -3,10 +3,10 @@ import type { Classification } from "../replies/classification.ts";
 import { purchaseWords } from "../replies/purchase.ts";
 import type { Finding, FindingKind } from "../replies/reasons.ts";
 import { parse, type Span } from "../text/sentences.ts";
-import { deedsIn } from "./actors.ts";
 import { complaintsOf } from "./complaints.ts";
-import { NOWHERE, type Subject } from "./rule.ts";
+import { NO_SPAN, type Subject } from "./rule.ts";
 import { RULES } from "./rules/index.ts";
+import { sellerActionsIn } from "./seller-actions.ts";
 import { sourceOf } from "./source.ts";
 
 export interface ReplyUnderCheck {
@@ -35,7 +35,7 @@ export function checkReply(input: ReplyUnderCheck): Finding[] {
   }
   return [...spansByKind].flatMap(([kind, spans]) => {
     const quotes = mergeOverlaps(spans).map(({ start, end }) =>
-      start === NOWHERE.start ? "" : subject.reply.quote(start, end),
+      start === NO_SPAN.start ? "" : subject.reply.quote(start, end),
     );
     return [...new Set(quotes)].map((quote) => ({ kind, quote }));
   });
@@ -48,7 +48,7 @@ export function subjectOf({ reply, message, facts = [], classification, greeting
     raw: reply,
     reply: parsed,
     message,
-    deeds: deedsIn(parsed),
+    sellerActions: sellerActionsIn(parsed),
     card: sourceOf([message.product, message.card, ...facts].join("\n")),
     product: sourceOf(message.product),
     buyer: message.purchase ? sourceOf(`${buyerWords(message)}\n${purchaseWords(message.purchase)}`) : buyer,

@@ -4,9 +4,9 @@ import { type Phrases, phrases } from "../text/phrases.ts";
 import { areComparable, magnitudeOf, type Quantity } from "../text/quantities.ts";
 import { clausesAround, is, isImperative, type Sentence, type Words } from "../text/sentences.ts";
 import { isRetelling } from "./assertions.ts";
+import { comparisons } from "./card-ranges.ts";
 import { figuresOf, MOST_FIGURES } from "./characteristics.ts";
 import { DESCRIPTION } from "./descriptions.ts";
-import { comparisons } from "./limits.ts";
 import type { Subject } from "./rule.ts";
 import { GOODS, REACTION, WISH, withGoverning } from "./vocabulary.ts";
 

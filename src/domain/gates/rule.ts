@@ -2,8 +2,8 @@ import type { BuyerMessage } from "../replies/buyer-message.ts";
 import type { FindingKind } from "../replies/reasons.ts";
 import type { Phrases } from "../text/phrases.ts";
 import { clausesAround, type Passage, type Sentence, type Span, spanOf, type Words } from "../text/sentences.ts";
-import type { Deed } from "./actors.ts";
 import type { Complaints } from "./complaints.ts";
+import type { SellerAction } from "./seller-actions.ts";
 import type { Source } from "./source.ts";
 
 /** A reply and its circumstances, analysed once for all the rules. */
@@ -13,7 +13,7 @@ export interface Subject {
   reply: Passage;
   message: BuyerMessage;
   /** What the reply says that the seller's side does, did or will do. */
-  deeds: readonly Deed[];
+  sellerActions: readonly SellerAction[];
   /** What the seller vouches for: the product's name, its card and the confirmed facts. */
   card: Source;
   /** The product's name alone. */
@@ -40,7 +40,7 @@ export interface Rule {
 }
 
 /** The span reported when the fault is an omission, so there is nothing to quote. */
-export const NOWHERE: Span = { start: -1, end: -1 };
+export const NO_SPAN: Span = { start: -1, end: -1 };
 
 interface PhraseRule extends Omit<Rule, "find"> {
   says: Phrases;

@@ -2,8 +2,8 @@ import { isNegative } from "../text/negation.ts";
 import { phrases } from "../text/phrases.ts";
 import { quantitiesIn } from "../text/quantities.ts";
 import { is, isPredicate, type Span, spanOf, type Words } from "../text/sentences.ts";
+import { type Comparison, comparisons } from "./card-ranges.ts";
 import { figuresOf, qualifiersIn } from "./characteristics.ts";
-import { type Comparison, comparisons } from "./limits.ts";
 import type { Subject } from "./rule.ts";
 import { hasRelated } from "./source.ts";
 

@@ -20,7 +20,7 @@ interface Needs {
 }
 
 /** Adds the shop's voice as data, after the fixed instructions. With no voice set, no tokens are added. */
-export function inManner<Answer>(prompt: Prompt<Answer>, voice: Voice | undefined, needs: Needs = {}): Prompt<Answer> {
+export function withVoice<Answer>(prompt: Prompt<Answer>, voice: Voice | undefined, needs: Needs = {}): Prompt<Answer> {
   if (!voice) return prompt;
   const examples = needs.examplesFor === undefined ? [] : examplesFor(needs.examplesFor, voice.examples);
   const manner = {

@@ -6,7 +6,7 @@ import type { BuyerMessage } from "../replies/buyer-message.ts";
 import { LONGEST_DRAFT } from "../replies/draft.ts";
 import type { Finding } from "../replies/reasons.ts";
 import { readJson } from "../text/json.ts";
-import { inManner } from "./manner.ts";
+import { withVoice } from "./manner.ts";
 import { buyerData, cardData, DATA_NOTICE, type Prompt } from "./prompt.ts";
 import { type Brief, remarksOn } from "./reply.ts";
 
@@ -52,7 +52,7 @@ export function questionPrompt(
     черновик: earlier?.draft,
     замечания: remarksOn(earlier?.findings ?? []),
   };
-  return inManner({ ...ANSWERING, instructions: DRAFT, data, temperature: 0.1 }, voice);
+  return withVoice({ ...ANSWERING, instructions: DRAFT, data, temperature: 0.1 }, voice);
 }
 
 /** The same question and evidence with no draft, for a model of another vendor than the `writer`'s. */

@@ -7,7 +7,7 @@ import { isPraise, LONGEST_DRAFT } from "../replies/draft.ts";
 import type { Finding, FindingKind } from "../replies/reasons.ts";
 import { readJson } from "../text/json.ts";
 import type { Voice } from "../voice/voice.ts";
-import { inManner } from "./manner.ts";
+import { withVoice } from "./manner.ts";
 import { buyerData, cardData, DATA_NOTICE, type Prompt } from "./prompt.ts";
 
 /** What a model may draw on when it writes to a buyer. */
@@ -97,7 +97,7 @@ function writingPrompt(task: "reply" | "rewrite", brief: Brief, more: object, ex
     temperature: 0.5,
     read: readReply,
   };
-  return inManner(prompt, voice, { returnWording: !thanks, examplesFor });
+  return withVoice(prompt, voice, { returnWording: !thanks, examplesFor });
 }
 
 export function replyPrompt(brief: Brief): Prompt<string> {

@@ -17,7 +17,7 @@ const DENIAL_AFTER = phrases(`
 `);
 
 /** Words such as «в комплекте», which only say where a thing is missing from and add no new subject. */
-const THE_SET = wordList("в комплект* набор поставка состав коробка");
+const PACKAGE_CONTENTS = wordList("в комплект* набор поставка состав коробка");
 
 const endsPhrase = (word: Word) => is(word, "PRED") || (isPredicate(word) && !is(word, "gent"));
 
@@ -36,7 +36,7 @@ export function denies(sentence: Sentence, match: Words): boolean {
   if (isNegative(inForce)) return true;
   if (DENIAL_AFTER.occursIn(others.filter((word) => word.start > first.start))) return true;
 
-  const next = (sentence.clauses[first.clause + 1] ?? []).filter((word) => !THE_SET.has(word));
+  const next = (sentence.clauses[first.clause + 1] ?? []).filter((word) => !PACKAGE_CONTENTS.has(word));
   if (next.length <= 2 && DENIAL_AFTER.find(next).some((denial) => denial.length === next.length)) return true;
   return continuesDeniedList(sentence, first);
 }

@@ -90,18 +90,18 @@ export class Ozon implements Marketplace {
     const path = "/v1/question/change-status";
     const ids = items.filter(({ kind }) => kind === "question").map(({ externalId }) => externalId);
     for (const batch of chunk(ids, STATUS_BATCH)) {
-      const reply = await this.api.read(path, { question_ids: batch, status: "PROCESSED" });
-      if (reply.status !== 200) throw new BadAnswer("Ozon", path, reply.status);
+      const response = await this.api.read(path, { question_ids: batch, status: "PROCESSED" });
+      if (response.status !== 200) throw new BadAnswer("Ozon", path, response.status);
     }
   }
 
   private async lookAt(ref: ItemRef, likely: "unanswered" | "answered"): Promise<Sighting> {
-    const reply = await (ref.kind === "review"
+    const response = await (ref.kind === "review"
       ? this.api.read("/v2/review/info", { review_id: ref.externalId })
       : this.api.read("/v1/question/info", { question_id: ref.externalId }));
-    const item = bodyOf(ITEMS[ref.kind], reply);
+    const item = bodyOf(ITEMS[ref.kind], response);
     if (item?.externalId !== ref.externalId)
-      return { seen: (await this.isRemoved(ref, reply)) ? "gone" : "unreadable" };
+      return { seen: (await this.isRemoved(ref, response)) ? "gone" : "unreadable" };
 
     // The count may leave out a reply in moderation, so a zero is not believed once one has been sent.
     if (!item.commented && likely === "unanswered") return { seen: "present", item, replies: [] };
@@ -109,9 +109,9 @@ export class Ozon implements Marketplace {
     return replies ? { seen: "present", item, replies } : { seen: "unreadable" };
   }
 
-  private async isRemoved({ kind, externalId, writtenAt }: ItemRef, reply: HttpResponse): Promise<boolean> {
-    if (kind === "review") return reply.status === 404 && REVIEW_REMOVED.test(errorMessage(reply));
-    if (!isNotFound(reply)) return false;
+  private async isRemoved({ kind, externalId, writtenAt }: ItemRef, response: HttpResponse): Promise<boolean> {
+    if (kind === "review") return response.status === 404 && REVIEW_REMOVED.test(errorMessage(response));
+    if (!isNotFound(response)) return false;
     // Ozon's error message for a removed question is unknown, so its absence from the list must confirm the 404.
     const pages = listPages(this.api, kind, "ALL", writtenAt, new Date(writtenAt.getTime() + 1000));
     for await (const { items, unreadable } of pages) {

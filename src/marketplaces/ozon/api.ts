@@ -1,11 +1,11 @@
 import type { z } from "zod";
-import { AccountClient, type Call, type Dialect, type HttpResponse, type Lane } from "../http.ts";
+import { AccountClient, type Call, type Dialect, type HttpResponse, type RateLimit } from "../http.ts";
 import type { Connection, SendResult } from "../marketplace.ts";
 import { problemOf } from "./problems.ts";
 
 const PUBLISHED_PER_SECOND = 50;
 /** All methods share one rate limit, which must allow a burst of twice `calls` across a window boundary. */
-const LANE: Lane = { name: "seller", calls: 20, seconds: 1 };
+const RATE: RateLimit = { name: "seller", calls: 20, seconds: 1 };
 
 /** The Seller API of one account. Every method is a POST, whether it reads or writes. */
 export class OzonApi {
@@ -14,7 +14,7 @@ export class OzonApi {
 
   constructor(
     private readonly connection: Connection,
-    private readonly lane = LANE,
+    private readonly rate = RATE,
   ) {
     this.origin = connection.origin ?? "https://api-seller.ozon.ru";
     this.accountId = connection.accountId;
@@ -22,25 +22,25 @@ export class OzonApi {
 
   /** For any call that is safe to repeat. */
   read(path: string, body?: object): Promise<HttpResponse> {
-    return this.client((reply) => problemOf(reply, path)).read(this.call(path, body));
+    return this.client((response) => problemOf(response, path)).read(this.call(path, body));
   }
 
   readAs<Body>(schema: z.ZodType<Body>, path: string, body?: object): Promise<Body> {
-    return this.client((reply) => problemOf(reply, path)).readAs(schema, this.call(path, body));
+    return this.client((response) => problemOf(response, path)).readAs(schema, this.call(path, body));
   }
 
   /** Throws unless the reply is a success with this shape. */
-  bodyAs<Body>(schema: z.ZodType<Body>, path: string, reply: HttpResponse): Body {
-    return this.client(() => undefined).bodyAs(schema, path, reply);
+  bodyAs<Body>(schema: z.ZodType<Body>, path: string, response: HttpResponse): Body {
+    return this.client(() => undefined).bodyAs(schema, path, response);
   }
 
   turn(): Promise<void> {
-    return this.client(() => undefined).turn(this.lane);
+    return this.client(() => undefined).turn(this.rate);
   }
 
-  write(path: string, body: object, judge: (reply: HttpResponse) => SendResult): Promise<SendResult> {
+  write(path: string, body: object, judge: (response: HttpResponse) => SendResult): Promise<SendResult> {
     // Whatever a 5xx says, the write may have been saved first.
-    const problem = (reply: HttpResponse) => (reply.status < 500 ? problemOf(reply, path) : undefined);
+    const problem = (response: HttpResponse) => (response.status < 500 ? problemOf(response, path) : undefined);
     return this.client(problem).write(this.call(path, body), judge);
   }
 
@@ -58,7 +58,7 @@ export class OzonApi {
   }
 
   private call(path: string, body: object | undefined): Call {
-    return { lane: this.lane, method: "POST", url: new URL(`${this.origin}${path}`), body };
+    return { rate: this.rate, method: "POST", url: new URL(`${this.origin}${path}`), body };
   }
 }
 

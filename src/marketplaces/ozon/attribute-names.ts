@@ -20,10 +20,10 @@ export async function attributeNames(api: OzonApi, categoryId: string, typeId: s
   if (cached) return cached;
 
   const request = { description_category_id: BigInt(categoryId), type_id: BigInt(typeId), language: "RU" };
-  const reply = await api.read(PATH, request);
+  const response = await api.read(PATH, request);
   // A category that Ozon has dropped must not cost the shop its other cards.
-  if (reply.status === 400 || reply.status === 404) return new Map();
-  const attributes = api.bodyAs(attributesSchema, PATH, reply).result;
+  if (response.status === 400 || response.status === 404) return new Map();
+  const attributes = api.bodyAs(attributesSchema, PATH, response).result;
   const worded = attributes.flatMap((row) => (row && !/url/i.test(row.type) ? row : []));
   const names = new Map(worded.map((row) => [row.id, { name: row.name, isAspect: row.is_aspect }]));
 

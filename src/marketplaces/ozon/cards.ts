@@ -111,7 +111,7 @@ async function descriptionOf(api: OzonApi, product: Product): Promise<string> {
   const attribute = valuesOf(product).get(DESCRIPTION_ATTRIBUTE);
   if (attribute) return attribute.join("\n");
   if (!product.id) return "";
-  const reply = await api.read(DESCRIPTION_PATH, { product_id: BigInt(product.id) });
-  if (isNotFound(reply)) return "";
-  return api.bodyAs(descriptionSchema, DESCRIPTION_PATH, reply).result.description;
+  const response = await api.read(DESCRIPTION_PATH, { product_id: BigInt(product.id) });
+  if (isNotFound(response)) return "";
+  return api.bodyAs(descriptionSchema, DESCRIPTION_PATH, response).result.description;
 }

@@ -50,10 +50,10 @@ export function isNotFound({ status, body }: HttpResponse): boolean {
 }
 
 /** Ozon tells its failures apart by message alone. The message is never passed on, as it may echo the request. */
-export function problemOf(reply: HttpResponse, path: string): MarketplaceError | undefined {
-  const { status, headers } = reply;
+export function problemOf(response: HttpResponse, path: string): MarketplaceError | undefined {
+  const { status, headers } = response;
   if (status < 400) return undefined;
-  const message = errorMessage(reply);
+  const message = errorMessage(response);
   const retryAfter = Number(headers.get("retry-after"));
 
   if (/circle is open/i.test(message)) {

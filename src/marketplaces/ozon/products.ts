@@ -50,9 +50,9 @@ const groupedSchema = z
 const pageSchema = z.object({ result: listOf(z.unknown()), last_id: label });
 
 async function readPage(api: OzonApi, request: object): Promise<z.output<typeof pageSchema>> {
-  const reply = await api.read(PRODUCTS_PATH, request);
-  if (isNotFound(reply)) return { result: [], last_id: "" };
-  return api.bodyAs(pageSchema, PRODUCTS_PATH, reply);
+  const response = await api.read(PRODUCTS_PATH, request);
+  if (isNotFound(response)) return { result: [], last_id: "" };
+  return api.bodyAs(pageSchema, PRODUCTS_PATH, response);
 }
 
 /** "ALL" leaves out archived products, whose buyers still write. */

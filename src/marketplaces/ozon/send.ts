@@ -16,12 +16,12 @@ const notDeleted = (): SendResult => ({
   error: new MarketplaceError("unavailable", "Ozon did not confirm deleting the earlier reply"),
 });
 
-function judge(kind: MessageKind, reply: HttpResponse): SendResult {
-  if (reply.status < 300)
-    return { outcome: "accepted", postedId: CREATED_IDS[kind].safeParse(reply.body).data ?? null };
-  const message = errorMessage(reply);
+function judge(kind: MessageKind, response: HttpResponse): SendResult {
+  if (response.status < 300)
+    return { outcome: "accepted", postedId: CREATED_IDS[kind].safeParse(response.body).data ?? null };
+  const message = errorMessage(response);
   if (/publish delayed/i.test(message)) return { outcome: "too_early" };
-  return { outcome: "refused", detail: message.slice(0, LONGEST_DETAIL) || `HTTP ${reply.status}` };
+  return { outcome: "refused", detail: message.slice(0, LONGEST_DETAIL) || `HTTP ${response.status}` };
 }
 
 /** Returns what stands in the way of a new reply, or nothing once the earlier one is out of the buyers' sight. */
@@ -31,7 +31,7 @@ async function withdraw(api: OzonApi, item: ItemRef, sku: bigint | undefined, ea
   if (earlier.id === null || sku === undefined) return visible ? notDeleted() : undefined;
 
   const request = kind === "review" ? { comment_id: earlier.id, sku } : { answer_id: earlier.id, sku };
-  const result = await api.write(DELETE_PATHS[kind], request, (reply) => judge(kind, reply));
+  const result = await api.write(DELETE_PATHS[kind], request, (response) => judge(kind, response));
   // A rejected reply does no harm if it stays. It is deleted only so that its verdict is not taken for the next one's.
   if (!visible) return undefined;
   if (result.outcome === "not_sent" || result.outcome === "refused") return result;
@@ -60,5 +60,5 @@ export async function send(api: OzonApi, item: ItemRef, text: string, replaces?:
     kind === "review"
       ? { review_id: externalId, text, mark_review_as_processed: true }
       : { question_id: externalId, sku, text };
-  return api.write(CREATE_PATHS[kind], request, (reply) => judge(kind, reply));
+  return api.write(CREATE_PATHS[kind], request, (response) => judge(kind, response));
 }

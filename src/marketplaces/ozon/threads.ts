@@ -14,8 +14,8 @@ const MOST_PAGES = 100;
  */
 async function commentsPage(api: OzonApi, request: object) {
   const path = "/v1/review/comment/list";
-  const reply = await api.read(path, { ...request, filter: {} });
-  return bodyOf(commentsSchema, reply.status === 400 ? await api.read(path, request) : reply);
+  const response = await api.read(path, { ...request, filter: {} });
+  return bodyOf(commentsSchema, response.status === 400 ? await api.read(path, request) : response);
 }
 
 /** The seller's comments on a review, or undefined unless every page could be read. */

@@ -2,7 +2,7 @@ import { isEqual } from "es-toolkit";
 import { DAY_MS } from "../../domain/days.ts";
 import { MESSAGE_KINDS, type MessageKind } from "../../domain/marketplace.ts";
 import { TokenRefused } from "../../domain/tokens.ts";
-import { AccountClient, boundedWait, type Call, type HttpResponse, type Lane } from "../http.ts";
+import { AccountClient, boundedWait, type Call, type HttpResponse, type RateLimit } from "../http.ts";
 import {
   BadAnswer,
   type Connection,
@@ -24,14 +24,14 @@ import { cardsPageSchema, envelope, errorSchema, LISTS, ROWS, type Row, sellerSc
 import { tokenKind } from "./token.ts";
 
 /** Sized so that Wildberries' token buckets allow a burst of twice `calls` across a window boundary. */
-const FEEDBACK_LANES: Record<ReturnType<typeof tokenKind>, Lane> = {
+const FEEDBACK_RATES: Record<ReturnType<typeof tokenKind>, RateLimit> = {
   full: { name: "feedbacks", calls: 3, seconds: 1 },
   test: { name: "feedbacks", calls: 1, seconds: 1 },
   base: { name: "feedbacks", calls: 1, seconds: 12 * 60 },
 };
-const CONTENT_LANE: Lane = { name: "content", calls: 2, seconds: 2 };
-const PING_LANE: Lane = { name: "ping", calls: 3, seconds: 30 };
-const SELLER_LANE: Lane = { name: "seller", calls: 5, seconds: 300 };
+const CONTENT_RATE: RateLimit = { name: "content", calls: 2, seconds: 2 };
+const PING_RATE: RateLimit = { name: "ping", calls: 3, seconds: 30 };
+const SELLER_RATE: RateLimit = { name: "seller", calls: 5, seconds: 300 };
 const PUBLISHED_BURST = 6;
 
 const PATHS = {
@@ -76,13 +76,13 @@ function sightingOf({ item, replies, hidden }: Row): Sighting {
 export class Wildberries implements Marketplace {
   readonly minPollSeconds: number;
   private readonly client: AccountClient;
-  private readonly lane: Lane;
+  private readonly rate: RateLimit;
   private readonly page: number;
   private readonly hostSuffix: string;
 
   constructor(private readonly connection: Connection) {
     const kind = tokenKind(connection.token);
-    this.lane = FEEDBACK_LANES[kind];
+    this.rate = FEEDBACK_RATES[kind];
     this.page = kind === "base" ? PAGES.largest : PAGES.usual;
     this.minPollSeconds = kind === "base" ? 3600 : 0;
     this.hostSuffix = kind === "test" ? "-sandbox" : "";
@@ -161,14 +161,14 @@ export class Wildberries implements Marketplace {
 
   async sellerName(): Promise<string> {
     const url = this.url("common-api", "/api/v1/seller-info");
-    const { tradeMark, name } = await this.client.readAs(sellerSchema, { lane: SELLER_LANE, method: "GET", url });
+    const { tradeMark, name } = await this.client.readAs(sellerSchema, { rate: SELLER_RATE, method: "GET", url });
     return tradeMark || name;
   }
 
   /** Has a limit of its own, so it spends none of a Base token's few calls. */
   async ping(): Promise<void> {
     try {
-      if ((await this.client.read({ ...this.call("GET", "/ping"), lane: PING_LANE })).status === 200) return;
+      if ((await this.client.read({ ...this.call("GET", "/ping"), rate: PING_RATE })).status === 200) return;
     } catch (error) {
       if (!(error instanceof MarketplaceError)) throw error;
       if (error.problem === "token") throw new TokenRefused("wildberries", "rejected");
@@ -190,7 +190,7 @@ export class Wildberries implements Marketplace {
   }
 
   async reserveSend(): Promise<Send> {
-    await this.client.turn(this.lane);
+    await this.client.turn(this.rate);
     return async ({ kind, externalId: id }, text, replaces) => {
       // Wildberries reports success even when no edit is left, so such an edit is refused here.
       if (replaces && !replaces.editable) return { outcome: "refused", detail: "Ответ больше нельзя изменить" };
@@ -224,7 +224,7 @@ export class Wildberries implements Marketplace {
 
   private async lookUp({ kind, externalId }: ItemRef): Promise<Sighting> {
     // A Base token has no call to spare for a single item.
-    if (this.lane === FEEDBACK_LANES.base) return { seen: "unreadable" };
+    if (this.rate === FEEDBACK_RATES.base) return { seen: "unreadable" };
     const call = this.call("GET", PATHS[kind].one);
     call.url.searchParams.set("id", externalId);
     const { status, body } = await this.client.read(call);
@@ -237,7 +237,7 @@ export class Wildberries implements Marketplace {
     let cursor = {};
     for (;;) {
       const page = await this.client.readAs(cardsPageSchema, {
-        lane: CONTENT_LANE,
+        rate: CONTENT_RATE,
         method: "POST",
         url: this.url("content-api", CARDS_PATH),
         body: { settings: { filter: { textSearch, withPhoto: -1 }, cursor: { ...cursor, limit: CARDS_PAGE } } },
@@ -251,7 +251,7 @@ export class Wildberries implements Marketplace {
   }
 
   private call(method: Call["method"], path: string, body?: unknown): Call {
-    return { lane: this.lane, method, url: this.url("feedbacks-api", path), body };
+    return { rate: this.rate, method, url: this.url("feedbacks-api", path), body };
   }
 
   private url(host: string, path: string): URL {

@@ -3,11 +3,11 @@ import { chunk } from "es-toolkit";
 import { z } from "zod";
 import { addDays, DAY_MS, earlier, HOUR_MS, later } from "../../domain/days.ts";
 import { readableRows } from "../fields.ts";
-import type { AccountClient, Call, Lane } from "../http.ts";
+import type { AccountClient, Call, RateLimit } from "../http.ts";
 import { BadAnswer, MarketplaceError } from "../marketplace.ts";
 import type { SalesFeed, Span } from "../sales.ts";
 import { moscowDay, moscowSpan } from "../sales-rounds.ts";
-import { type RowTraits, sift } from "../sales-rows.ts";
+import { parseRows, type RowTraits } from "../sales-rows.ts";
 import {
   moscowTime,
   orderRow,
@@ -77,7 +77,7 @@ async function parsed<Row>(rows: unknown[], schema: z.ZodType<Row>): Promise<Row
 
 /** The latest row first, as it is the one that counts. */
 async function linesOf(rows: unknown[], schema: RowSchema, traits: RowTraits, listed: Span) {
-  const parts = await inParts(rows, (part) => sift(schema, part, traits, listed));
+  const parts = await inParts(rows, (part) => parseRows(schema, part, traits, listed));
   return {
     lines: parts.flatMap((part) => part.rows.filter((line) => line !== null)).reverse(),
     unreadable: parts.flatMap((part) => part.unreadable),
@@ -103,7 +103,7 @@ export class WildberriesSales {
 
   private statistics(name: keyof typeof STATISTICS): SalesFeed<z.infer<typeof statisticsCursor>> {
     const { row, neededFor, baseHours, wholeDays } = STATISTICS[name];
-    const lane = this.lane(name, baseHours);
+    const rate = this.rate(name, baseHours);
     return {
       name,
       neededFor,
@@ -113,7 +113,7 @@ export class WildberriesSales {
       step: async ({ changedFrom }, now) => {
         const url = this.url("statistics-api", `/api/v1/supplier/${name}`);
         url.searchParams.set("dateFrom", moscowClock(changedFrom));
-        const rows = await this.rows("statistics", { lane, method: "GET", url });
+        const rows = await this.rows("statistics", { rate, method: "GET", url });
         const changed = await parsed(rows, changes);
         const latest = changed.reduce((last, { lastChangeDate }) => Math.max(last, +lastChangeDate), changedFrom);
         const stuck = latest === changedFrom;
@@ -124,7 +124,7 @@ export class WildberriesSales {
           throw new MarketplaceError("unavailable", `Wildberries gave a page of ${name} that leads to no next one`);
         }
         const kept = { from: new Date(+now - KEPT_DAYS * DAY_MS), to: now };
-        const page = { ...(await linesOf(rows, row, STATISTICS_TRAITS, kept)), waitSeconds: lane.seconds };
+        const page = { ...(await linesOf(rows, row, STATISTICS_TRAITS, kept)), waitSeconds: rate.seconds };
         // `dateFrom` is inclusive, so the list ends with a page that has nothing newer. A Base token's calls are too
         // far apart to wait for that page, so a short page counts as the end.
         const caughtUp = stuck || (this.base && rows.length < SURELY_UNCUT);
@@ -137,7 +137,7 @@ export class WildberriesSales {
   }
 
   private finance(): SalesFeed<z.infer<typeof financeCursor>> {
-    const lane = this.lane("finance", 12);
+    const rate = this.rate("finance", 12);
     return {
       name: "finance",
       neededFor: ["sale", "return"],
@@ -150,7 +150,7 @@ export class WildberriesSales {
       step: async (cursor, now) => {
         const to = cursor.to ?? moscowDay(now);
         const rows = await this.rows("finance", {
-          lane,
+          rate,
           method: "POST",
           url: this.url("finance-api", "/api/finance/v1/sales-reports/detailed"),
           body: {
@@ -169,7 +169,7 @@ export class WildberriesSales {
             cursor: { ...cursor, from: addDays(reportedTo, -REPORT_OVERLAP_DAYS), to: null, rrdId: 0, reportedTo },
             covered: { from: new Date(cursor.since), to: new Date(`${addDays(reportedTo, 1)}T00:00+03:00`) },
             caughtUp: true,
-            waitSeconds: Math.max(lane.seconds, FINANCE_REFRESH_SECONDS),
+            waitSeconds: Math.max(rate.seconds, FINANCE_REFRESH_SECONDS),
           };
         }
         const rrdId = position.safeParse(rows.at(-1)).data?.rrdId;
@@ -190,13 +190,13 @@ export class WildberriesSales {
           ...read,
           cursor: { ...cursor, to, rrdId, reportedTo },
           caughtUp: false,
-          waitSeconds: lane.seconds,
+          waitSeconds: rate.seconds,
         };
       },
     };
   }
 
-  private lane(name: string, baseHours: number): Lane {
+  private rate(name: string, baseHours: number): RateLimit {
     return { name, calls: 1, seconds: this.base ? baseHours * 3600 : 60 };
   }
 
@@ -205,8 +205,8 @@ export class WildberriesSales {
     if (lacksCategory(this.token, category) || (category === "finance" && tokenKind(this.token) === "test")) {
       throw new MarketplaceError("token", `The token has no access to Wildberries' ${category}`);
     }
-    const reply = await this.client.read({ ...call, bulky: true });
-    if (reply.status === 204 && category === "finance") return [];
-    return this.client.bodyAs(z.array(z.unknown()), call.url.pathname, reply);
+    const response = await this.client.read({ ...call, bulky: true });
+    if (response.status === 204 && category === "finance") return [];
+    return this.client.bodyAs(z.array(z.unknown()), call.url.pathname, response);
   }
 }

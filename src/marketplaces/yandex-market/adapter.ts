@@ -114,7 +114,7 @@ export class YandexMarket implements Marketplace {
   }
 
   async reserveSend(kind: MessageKind): Promise<Send> {
-    await this.api.client.turn(WRITE[kind].lane);
+    await this.api.client.turn(WRITE[kind].rate);
     return async (item, text, replaces) => {
       if (!isMarketId(item.externalId)) return { outcome: "refused", detail: "Not a Yandex Market id" };
       let editedId: string | undefined;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { MessageKind } from "../../domain/marketplace.ts";
 import { text } from "../fields.ts";
-import { AccountClient, boundedWait, type Call, type HttpResponse, type Lane } from "../http.ts";
+import { AccountClient, boundedWait, type Call, type HttpResponse, type RateLimit } from "../http.ts";
 import { BadAnswer, type Connection, MarketplaceError } from "../marketplace.ts";
 
 export const NAME = "Yandex Market";
@@ -12,7 +12,7 @@ export const PAGE = 50;
 
 interface Method {
   path: string;
-  lane: Lane;
+  rate: RateLimit;
   verb?: "GET";
 }
 
@@ -24,40 +24,40 @@ export interface ListMethod extends Method {
 }
 
 // Each method has a quota of its own. These are for a seller without a paid plan.
-const hourly = (name: string, calls: number): Lane => ({ name, calls, seconds: 3600 });
-const perMinute = (name: string, calls: number): Lane => ({ name, calls, seconds: 60 });
+const hourly = (name: string, calls: number): RateLimit => ({ name, calls, seconds: 3600 });
+const perMinute = (name: string, calls: number): RateLimit => ({ name, calls, seconds: 60 });
 
 const V1 = "/v1/businesses/{business}";
 const V2 = "/v2/businesses/{business}";
 
 export const ITEMS: Record<MessageKind, ListMethod> = {
-  review: { path: `${V2}/goods-feedback`, lane: hourly("reviews", 5000), rows: "feedbacks", limit: PAGE },
-  question: { path: `${V1}/goods-questions`, lane: hourly("questions", 1000), rows: "questions", limit: PAGE },
+  review: { path: `${V2}/goods-feedback`, rate: hourly("reviews", 5000), rows: "feedbacks", limit: PAGE },
+  question: { path: `${V1}/goods-questions`, rate: hourly("questions", 1000), rows: "questions", limit: PAGE },
 };
 export const REPLIES: Record<MessageKind, ListMethod> = {
-  review: { path: `${V2}/goods-feedback/comments`, lane: hourly("comments", 5000), rows: "comments", limit: PAGE },
-  question: { path: `${V1}/goods-questions/answers`, lane: hourly("answers", 1000), rows: "answers", limit: PAGE },
+  review: { path: `${V2}/goods-feedback/comments`, rate: hourly("comments", 5000), rows: "comments", limit: PAGE },
+  question: { path: `${V1}/goods-questions/answers`, rate: hourly("answers", 1000), rows: "answers", limit: PAGE },
 };
 export const WRITE: Record<MessageKind, Method> = {
-  review: { path: `${V2}/goods-feedback/comments/update`, lane: hourly("comment", 1000) },
-  question: { path: `${V1}/goods-questions/update`, lane: hourly("answer", 500) },
+  review: { path: `${V2}/goods-feedback/comments/update`, rate: hourly("comment", 1000) },
+  question: { path: `${V1}/goods-questions/update`, rate: hourly("answer", 500) },
 };
 export const OFFERS: ListMethod = {
   path: `${V2}/offer-mappings`,
-  lane: perMinute("offers", 100),
+  rate: perMinute("offers", 100),
   rows: "offerMappings",
 };
 export const OFFER_CARDS: ListMethod = {
   path: `${V2}/offer-cards`,
-  lane: perMinute("cards", 100),
+  rate: perMinute("cards", 100),
   rows: "offerCards",
   limit: 200,
 };
-export const TOKEN: Method = { path: "/v2/auth/token", lane: hourly("token", 100) };
-export const CAMPAIGNS: Method = { path: "/v2/campaigns?limit=100", lane: hourly("campaigns", 1000), verb: "GET" };
+export const TOKEN: Method = { path: "/v2/auth/token", rate: hourly("token", 100) };
+export const CAMPAIGNS: Method = { path: "/v2/campaigns?limit=100", rate: hourly("campaigns", 1000), verb: "GET" };
 export const parametersOf = (categoryId: string): Method => ({
   path: `/v2/category/${encodeURIComponent(categoryId)}/parameters`,
-  lane: perMinute("parameters", 100),
+  rate: perMinute("parameters", 100),
 });
 
 const remaining = (headers: Headers) => Number(headers.get("x-ratelimit-resource-remaining"));
@@ -104,8 +104,8 @@ export class Api {
   readonly origin: string;
   readonly accountId: string;
 
-  /** `keepsToLanes` is for a caller that gets only a share of a quota, and must not use the quota's spare room. */
-  constructor(connection: Connection, { keepsToLanes = false } = {}) {
+  /** `keepsToShare` is for a caller that gets only a share of a quota, and must not use the quota's spare room. */
+  constructor(connection: Connection, { keepsToShare = false } = {}) {
     this.origin = connection.origin ?? HOST;
     this.accountId = connection.accountId;
     this.client = new AccountClient(connection, {
@@ -113,14 +113,14 @@ export class Api {
       headers: { "api-key": connection.token },
       problem: problemOf,
       reportsError: (body) => statusSchema.safeParse(body).success,
-      hasRoom: ({ headers }, lane) => !keepsToLanes && remaining(headers) > lane.calls,
+      hasRoom: ({ headers }, rate) => !keepsToShare && remaining(headers) > rate.calls,
       concurrency: CONCURRENCY,
     });
   }
 
-  call({ path, lane, verb }: Method, body?: object): Call {
+  call({ path, rate, verb }: Method, body?: object): Call {
     const url = new URL(this.origin + path.replace("{business}", encodeURIComponent(this.accountId)));
-    return { lane, method: verb ?? "POST", url, body };
+    return { rate, method: verb ?? "POST", url, body };
   }
 
   async result<Result>(schema: z.ZodType<Result>, call: Call): Promise<Result> {

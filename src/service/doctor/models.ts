@@ -58,7 +58,7 @@ export async function checkModels(
   const routed = uniq(TASKS.flatMap((task) => [...stored.routes[task], ...chains[task].map(({ id }) => id)]));
 
   const tries = catalogue
-    .filter((entry) => routed.includes(idOf(entry)) && gateway.lanes.has(entry.provider))
+    .filter((entry) => routed.includes(idOf(entry)) && gateway.clients.has(entry.provider))
     .map(async (entry) => {
       const [id, model] = [idOf(entry), callable(entry)];
       const tasks: Job[] = TASKS.filter((task) => chains[task].some((one) => one.id === id));
@@ -69,7 +69,7 @@ export async function checkModels(
         : [warning(`It is left out: ${entry.foreign ? "it is hosted abroad" : "it has no price"}.`, CHOOSE_ANOTHER)];
       return about("model", [...verdicts, ...retirement(entry)], id);
     });
-  const abroad = gateway.pinnedLane("openrouter")?.provider;
+  const abroad = gateway.pinnedClient("openrouter")?.provider;
   if (abroad) {
     const tried = attempt(seconds, reachCure("openrouter"), async () => [await tryOpenRouter(abroad, seconds)]);
     tries.push(tried.then((verdicts) => about("model", verdicts, "openrouter")));

@@ -1,16 +1,16 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { Habit } from "../../../src/app/analytics/sales/files/habit.ts";
+import { Convention } from "../../../src/app/analytics/sales/files/convention.ts";
 import { readHundredths } from "../../../src/app/analytics/sales/files/numbers.ts";
 import { Clock, readTime } from "../../../src/app/analytics/sales/files/times.ts";
 import { dayIn } from "../../../src/domain/days.ts";
 
 /** The first value, read again after all of them have had their say. */
 function amongOthers(read, values) {
-  const habit = new Habit();
-  for (const value of values) read(value, habit);
-  habit.settle();
-  return read(values[0], habit);
+  const convention = new Convention();
+  for (const value of values) read(value, convention);
+  convention.settle();
+  return read(values[0], convention);
 }
 
 describe("a sum", () => {
@@ -48,7 +48,7 @@ describe("a sum", () => {
 
 describe("a time", () => {
   const clock = new Clock("Europe/Berlin");
-  const time = (...values) => amongOthers((value, habit) => readTime(value, clock, habit), values);
+  const time = (...values) => amongOthers((value, convention) => readTime(value, clock, convention), values);
 
   it.each([
     [["24.08.2026 10:30:00"], "2026-08-24T08:30Z"],

@@ -17,7 +17,7 @@ import { reportedShops } from "./stats.ts";
 const WORST = { days: 7, products: 3 };
 const QUOTES = 2;
 /** Added to a product's reviews when it is ranked, so that one complaint out of one does not top the list. */
-const BENEFIT_OF_DOUBT = 10;
+const SMOOTHING_REVIEWS = 10;
 
 /** Goes by `writtenAt`, so that a backlog is not recent. The implied bound on `createdAt` is for its index. */
 export function reviewsOfLast(days: number) {
@@ -83,7 +83,7 @@ export const worstProducts = query("see", async (app, by, onlyShopId?: number) =
     .orderBy(shops.id, replies.productId);
 
   const causes = CAUSES.map(async (cause) => {
-    const weight = (row: (typeof counted)[number]) => row[cause] ** 2 / (row.reviews + BENEFIT_OF_DOUBT);
+    const weight = (row: (typeof counted)[number]) => row[cause] ** 2 / (row.reviews + SMOOTHING_REVIEWS);
     const worst = counted
       .flatMap(({ productId, ...row }) => (productId !== null && row[cause] > 0 ? { ...row, productId } : []))
       .sort((a, b) => weight(b) - weight(a))

@@ -132,7 +132,7 @@ function dropUnsent(tx: Db, personId: number, { kind }: { kind: string }) {
 }
 
 /** Queues each due report in the transaction that moves its due time, so no restart repeats or loses it. */
-export async function oweReports({ db }: App): Promise<void> {
+export async function queueDueReports({ db }: App): Promise<void> {
   await followMembers(db);
   // After a late report, the next one is skipped if it would follow too soon.
   const { digestAt, worstAt } = dueTimes(

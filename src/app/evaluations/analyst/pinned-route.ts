@@ -1,7 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { isLasting, isTransient, requestOf } from "../../../domain/models/calls.ts";
 import type { Model } from "../../../domain/models/catalogue.ts";
-import { Purse } from "../../../domain/trials.ts";
+import { SpendingCap } from "../../../domain/trials.ts";
 import { UserError } from "../../../domain/user-error.ts";
 import type { Route } from "../../../models/gateway.ts";
 import { procedure } from "../../access/use-case.ts";
@@ -15,13 +15,13 @@ const TRIES = 3;
  */
 export const pinnedRoute = procedure("operate", ({ db, gateway }, _, model: Model, cap: number) => {
   const ledger = storedLedger(db, { workspaceId: null, purpose: "evaluations" });
-  const purse = new Purse(cap, 0);
+  const spending = new SpendingCap(cap, 0);
   const bill = { calls: 0, cutOff: 0, cost: 0, simulated: false };
   const route: Route = async (prompt) => {
     const request = requestOf(prompt);
     for (let attempt = 1; ; attempt++) {
-      const reserved = purse.worstCost({ model, request });
-      if (!purse.reserve(reserved))
+      const reserved = spending.worstCost({ model, request });
+      if (!spending.reserve(reserved))
         throw new UserError("The cap was reached before the last question. Raise --cap, or lower --repeats.");
       const {
         outcome,
@@ -31,7 +31,7 @@ export const pinnedRoute = procedure("operate", ({ db, gateway }, _, model: Mode
         simulated,
         retryAfterSeconds = attempt,
       } = await gateway.pinned(model, request, ledger);
-      purse.settle(reserved, usage ? cost : reserved);
+      spending.settle(reserved, usage ? cost : reserved);
       bill.calls++;
       bill.cost += cost;
       bill.cutOff += +(outcome === "cut_off" || outcome === "empty");

@@ -12,7 +12,7 @@ import {
 } from "../../../domain/models/calls.ts";
 import type { Model } from "../../../domain/models/catalogue.ts";
 import { storable } from "../../../domain/text/storable.ts";
-import { askedOf, type Halts, Purse } from "../../../domain/trials.ts";
+import { askedOf, type Halts, SpendingCap } from "../../../domain/trials.ts";
 import type { CallResult } from "../../../models/gateway.ts";
 import type { App } from "../../app.ts";
 import { loadCatalogue } from "../catalogue.ts";
@@ -31,7 +31,7 @@ interface Waiting {
   characters: number;
 }
 
-export interface Licence {
+export interface TrialTerms {
   /** A person has agreed that this trial's requests may leave Russia. */
   abroad?: boolean;
   /** By system: what a call made before this trial really cost. */
@@ -55,19 +55,19 @@ export class Collector {
   private readonly givenUp = new Map<string, number>();
   /** Why a call was last left unanswered. */
   private readonly troubles: Halts = {};
-  private readonly flying = new Set<Promise<unknown>>();
-  private readonly purse: Purse;
+  private readonly inFlight = new Set<Promise<unknown>>();
+  private readonly spending: SpendingCap;
 
   constructor(
     private readonly app: App,
     private readonly trial: Trial & { spent: number; unbilled: number },
     private readonly signal: AbortSignal,
-    private readonly licence: Licence = {},
+    private readonly terms: TrialTerms = {},
   ) {
     const { workspaceId, cap, spent, unbilled } = trial;
     this.payer = workspaceId === null ? { workspaceId, purpose: "evaluations" } : { workspaceId, purpose: "studies" };
-    this.purse = new Purse(cap, spent + unbilled);
-    for (const [system, cost] of licence.bills ?? []) this.purse.billed(system, cost);
+    this.spending = new SpendingCap(cap, spent + unbilled);
+    for (const [system, cost] of terms.bills ?? []) this.spending.billed(system, cost);
   }
 
   async collect(): Promise<void> {
@@ -79,8 +79,8 @@ export class Collector {
       .from(trialCalls)
       .where(and(ours, sql`${inputTokens} > 0`));
     for (const call of seen) {
-      this.purse.learn(call.model, call.characters, call.inputTokens ?? 0);
-      if (call.system) this.purse.billed(call.system, call.cost);
+      this.spending.learn(call.model, call.characters, call.inputTokens ?? 0);
+      if (call.system) this.spending.billed(call.system, call.cost);
     }
 
     const rows = await db
@@ -93,13 +93,13 @@ export class Collector {
       return frozen ? { ...row, model: frozen } : [];
     });
     // A model's hosting can change after the plan is frozen, so it is checked against the current catalogue.
-    const atHome = new Set((await loadCatalogue(this.app)).flatMap(({ id, foreign }) => (foreign ? [] : id)));
+    const domestic = new Set((await loadCatalogue(this.app)).flatMap(({ id, foreign }) => (foreign ? [] : id)));
     for (const call of waiting)
-      if (!atHome.has(call.model.id) && !this.licence.abroad) this.halts[askedOf(call)] = "foreign";
+      if (!domestic.has(call.model.id) && !this.terms.abroad) this.halts[askedOf(call)] = "foreign";
 
     const lines = Object.values(groupBy(waiting, (call) => call.model.provider)).map(async (line) => {
-      const lane = line[0] && gateway.pinnedLane(line[0].model.provider);
-      if (lane) await this.work(line, lane.trialsAtOnce);
+      const client = line[0] && gateway.pinnedClient(line[0].model.provider);
+      if (client) await this.work(line, client.trialsAtOnce);
       else for (const call of line) this.halts[askedOf(call)] = "no_key";
     });
     // A failure waits for the other calls in flight, whose answers are paid for.
@@ -114,7 +114,7 @@ export class Collector {
   private async work(line: Waiting[], atOnce: number): Promise<void> {
     // Call each model serially until it answers once. That shows its hidden tokens, which later calls must reserve for.
     const firsts = new Set<Waiting>();
-    const untried = line.filter((call) => !this.licence.bills?.has(askedOf(call)));
+    const untried = line.filter((call) => !this.terms.bills?.has(askedOf(call)));
     for (const calls of Object.values(groupBy(untried, askedOf))) {
       for (const call of calls) {
         firsts.add(call);
@@ -150,19 +150,19 @@ export class Collector {
 
   /** Undefined when the call was not made. */
   private async send(call: Waiting): Promise<CallResult | undefined> {
-    const { purse } = this;
+    const { spending } = this;
     if (this.capped) return undefined;
-    let reserved = purse.worstCost(call);
-    while (!purse.reserve(reserved)) {
+    let reserved = spending.worstCost(call);
+    while (!spending.reserve(reserved)) {
       // Calls in flight usually cost less than was reserved, so the cap is reached only when none are left.
-      this.capped ||= this.flying.size === 0;
+      this.capped ||= this.inFlight.size === 0;
       if (this.capped) return undefined;
-      await Promise.race(this.flying);
-      reserved = purse.worstCost(call);
+      await Promise.race(this.inFlight);
+      reserved = spending.worstCost(call);
     }
     const sending = this.paid(call, reserved);
-    const landed: Promise<unknown> = sending.catch(() => {}).finally(() => this.flying.delete(landed));
-    this.flying.add(landed);
+    const landed: Promise<unknown> = sending.catch(() => {}).finally(() => this.inFlight.delete(landed));
+    this.inFlight.add(landed);
     return sending;
   }
 
@@ -211,14 +211,14 @@ export class Collector {
       if (this.capped) return undefined;
       const result = await gateway.pinned(model, withFieldsInOrder(request), { open }, this.signal);
       charged = billUnknown(result) ? reserved : result.cost;
-      if (result.usage) this.purse.learn(model.id, characters, result.usage.inputTokens);
-      if (system && result.usage) this.purse.billed(system, result.cost);
+      if (result.usage) this.spending.learn(model.id, characters, result.usage.inputTokens);
+      if (system && result.usage) this.spending.billed(system, result.cost);
       return result;
     } catch (error) {
       if (error === this.signal.reason) return undefined;
       throw error;
     } finally {
-      this.purse.settle(reserved, charged);
+      this.spending.settle(reserved, charged);
     }
   }
 }

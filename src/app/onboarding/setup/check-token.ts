@@ -7,7 +7,7 @@ import { ADAPTERS } from "../../../marketplaces/registry.ts";
 import type { App } from "../../app.ts";
 import { notify } from "../../notices/notices.ts";
 import { connectionTo } from "../../shops/connect.ts";
-import { attachToken, refuseTwin } from "../manage-shops.ts";
+import { attachToken, refuseSameAccount } from "../manage-shops.ts";
 import { dropSetup, move, moveAndTell, type Setup, TOKEN_ACCEPTED, TOKEN_REPLACED } from "./setups.ts";
 
 /** Stricter than the command line: anybody can write a token that names another seller, so the marketplace must vouch. */
@@ -33,7 +33,7 @@ function renew(app: App, setup: Setup, shopId: number, token: string, access: Ac
 }
 
 async function accept(app: App, setup: Setup, { expiresAt, ...access }: Access): Promise<void> {
-  await refuseTwin(app.db, setup.marketplace, access.accountId, setup.shopId);
+  await refuseSameAccount(app.db, setup.marketplace, access.accountId, setup.shopId);
   if (!MESSAGE_KINDS.some((kind) => reads(access, kind))) return moveAndTell(app, setup, { step: "no_plan" });
   await app.db.transaction(async (tx) => {
     if (!(await move(tx, setup, { ...access, tokenExpiresAt: expiresAt, step: "surveying", mode: null }))) return;

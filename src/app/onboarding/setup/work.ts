@@ -10,7 +10,7 @@ import type { Work } from "../../work.ts";
 import { checkToken } from "./check-token.ts";
 import { dropSetup, isWorking, moveAndTell, type Setup, unchanged } from "./setups.ts";
 import { Survey } from "./survey.ts";
-import { afterSurvey, draftTrial } from "./trial.ts";
+import { afterSurvey, draftTrial } from "./trial-drafts.ts";
 
 /** A person is watching, so an outage is waited out for seconds only. */
 const RETRIES = 2;

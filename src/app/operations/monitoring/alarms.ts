@@ -5,7 +5,7 @@ import { outages, watch } from "../../../db/schema/reports.ts";
 import { DAY } from "../../../domain/time.ts";
 import { checkCaps } from "../../analytics/reports/caps.ts";
 import { checkSpikes } from "../../analytics/reports/spikes.ts";
-import { oweReports } from "../../analytics/reports/subscriptions.ts";
+import { queueDueReports } from "../../analytics/reports/subscriptions.ts";
 import type { App } from "../../app.ts";
 import type { Work } from "../../work.ts";
 import { checkStalls } from "./stalls.ts";
@@ -54,7 +54,7 @@ export async function runAlarms(app: App, delivery?: Work): Promise<void> {
 
   const roundMs = Math.min(ROUND_SECONDS, app.options.pollIntervalSeconds) * 1000;
   while (!stopping.aborted) {
-    for (const check of [soundAlarms, checkCaps, oweReports, checkSpikes]) await check(app).catch(failed);
+    for (const check of [soundAlarms, checkCaps, queueDueReports, checkSpikes]) await check(app).catch(failed);
     await pause(roundMs, undefined, { signal: stopping }).catch(() => {});
   }
   await Promise.all(deliveries.values());

@@ -93,7 +93,7 @@ export class Composer {
     if (message.kind === "question") return this.result(await this.answerQuestion());
 
     const checked = await this.replyToReview();
-    return this.result(checked && this.givesWayToTemplate(checked.findings) ? this.template(variant) : checked);
+    return this.result(checked && this.fallsBackToTemplate(checked.findings) ? this.template(variant) : checked);
   }
 
   /** Follows the seller's wish. The result has no text when no model could. */
@@ -104,7 +104,7 @@ export class Composer {
   }
 
   /** A thank-you whose only fault is repeating a recent reply gets a template instead of going to a person. */
-  private givesWayToTemplate(findings: Finding[]): boolean {
+  private fallsBackToTemplate(findings: Finding[]): boolean {
     return merelyRepeats(findings) && isThanksOnly(this.brief);
   }
 
@@ -202,7 +202,7 @@ export class Composer {
     );
     findings.push(...clipped.map((quote): Finding => ({ kind: "misleading", quote })));
     if (repeatsAny(written.text, this.recent)) findings.push({ kind: "repetition", quote: "" });
-    if (findings.length > 0 && (!final || this.givesWayToTemplate(findings))) {
+    if (findings.length > 0 && (!final || this.fallsBackToTemplate(findings))) {
       return { ...written, findings, checkFailed: false };
     }
 

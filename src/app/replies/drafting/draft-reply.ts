@@ -68,7 +68,7 @@ export async function draftReply(app: App, replyId: number): Promise<void> {
 }
 
 /** How long an outage may keep this item from a person. One that needs a person anyway goes at once. */
-function patienceSeconds(app: App, { text, flags }: Composed): number {
+function outageGraceSeconds(app: App, { text, flags }: Composed): number {
   if (lastingFlags(flags).length > 0) return 0;
   return Math.min(app.options.modelWaitMinutes * 60, text === null ? Number.POSITIVE_INFINITY : CHECK_WAIT_SECONDS);
 }
@@ -101,7 +101,7 @@ async function write(app: App, context: ReplyInContext, route: Route): Promise<F
   ]);
   const composed = await new Composer(messageOf(context), { route, facts, recent, voice }).draft(reply.id);
 
-  const patienceLeft = composed.outage ? patienceSeconds(app, composed) - secondsSince(reply.stateSince) : 0;
+  const patienceLeft = composed.outage ? outageGraceSeconds(app, composed) - secondsSince(reply.stateSince) : 0;
   if (patienceLeft <= 0) return { ...composed, basis: basisOf(context, composed, facts) };
   await postpone(app.db, reply, Math.min(backoff(reply.tries, LONGEST_RETRY_SECONDS), patienceLeft));
   return undefined;
@@ -110,8 +110,8 @@ async function write(app: App, context: ReplyInContext, route: Route): Promise<F
 async function draft(app: App, context: ReplyInContext, route: Route): Promise<void> {
   const { reply, shop, revision: earlier } = context;
   const past = await pastOf(app.db, reply);
-  const resigned = past.onlyVoided ? await withNewSignature(app.db, context) : undefined;
-  const finished = resigned ?? (await write(app, context, route));
+  const signedAgain = past.onlyVoided ? await withNewSignature(app.db, context) : undefined;
+  const finished = signedAgain ?? (await write(app, context, route));
   if (!finished) return;
 
   const added = [
@@ -130,7 +130,7 @@ async function draft(app: App, context: ReplyInContext, route: Route): Promise<v
   const approval = bare ? approvalOf(voice, stars) : undefined;
   // Repeats are allowed for a seller's own template, which may have one wording, and for a draft that only got a new
   // signature, which was compared before.
-  const mayRepeat = resigned !== undefined || (bare && voice.templates[stars] !== undefined);
+  const mayRepeat = signedAgain !== undefined || (bare && voice.templates[stars] !== undefined);
   const { text, model, basis, classification, cardGap } = finished;
   const set = { classification, cardGap };
   const source = text !== null && model === null ? "template" : "model";

@@ -23,7 +23,7 @@ export const EXPIRY_WARNING_SECONDS = 14 * DAY;
 /** Marketplaces restrict accounts that keep failing, so a shop that is refused is tried this many times more rarely. */
 const PAUSED_SLOWDOWN = 5;
 /** Above this many replies in progress, only the hourly poll lists them again: a page uses quota that a send needs. */
-const LONG_LINE = 500;
+const LARGE_BACKLOG = 500;
 
 const pastLongLine = prepared((db) => {
   const { id, shopId, kind, dueAt } = replies;
@@ -31,7 +31,7 @@ const pastLongLine = prepared((db) => {
     .select({ id })
     .from(replies)
     .where(and(eq(shopId, sql.placeholder("shopId")), eq(kind, sql.placeholder("kind")), isNotNull(dueAt)))
-    .offset(LONG_LINE)
+    .offset(LARGE_BACKLOG)
     .limit(1);
 });
 

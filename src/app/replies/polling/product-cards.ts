@@ -89,7 +89,7 @@ async function refreshCards({ db }: App, marketplace: Marketplace, shopId: numbe
         .insert(products)
         .values({ shopId, productId, title, card })
         .onConflictDoUpdate({ target: [products.shopId, products.productId], set: { title, card, fetchedAt: NOW } });
-      if (before) await heedChange(tx, shopId, productId, cardChange(before, { title, text: card, details }));
+      if (before) await applyCardChange(tx, shopId, productId, cardChange(before, { title, text: card, details }));
     });
   }
   await resolveAlerts(db, shopId, ["no_cards"]);
@@ -97,7 +97,7 @@ async function refreshCards({ db }: App, marketplace: Marketplace, shopId: numbe
 }
 
 /** Doubts the facts that a card may now contradict, and drafts its waiting questions from what it now says. */
-async function heedChange(tx: Db, shopId: number, productId: string, { rewritten, added }: CardChange) {
+async function applyCardChange(tx: Db, shopId: number, productId: string, { rewritten, added }: CardChange) {
   if (!rewritten && added.length === 0) return;
   await cardChanged(tx, { shopId, productId, rewritten }, (fact) => rewritten || sharesSubject(fact, added));
 }

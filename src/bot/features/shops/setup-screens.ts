@@ -3,7 +3,7 @@ import type { Shop } from "../../../app/access/rights.ts";
 import type { Backend } from "../../../app/app.ts";
 import { seenBacklog } from "../../../app/onboarding/setup/choices.ts";
 import type { Setup } from "../../../app/onboarding/setup/setups.ts";
-import { type BacklogCosts, setupDetails, type TrialDraft } from "../../../app/onboarding/setup/trial.ts";
+import { type BacklogCosts, setupDetails, type TrialDraft } from "../../../app/onboarding/setup/trial-drafts.ts";
 import { MARKETPLACES, PROFILES } from "../../../domain/marketplace.ts";
 import { fromRoubles, toRoubles } from "../../../domain/models/cost.ts";
 import { type Backlog, type Counts, totalOf } from "../../../domain/setup/backlog.ts";

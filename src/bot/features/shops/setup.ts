@@ -19,7 +19,7 @@ import {
   TRIAL_PART,
   unfinishedSetups,
 } from "../../../app/onboarding/setup/setups.ts";
-import { setupDetails, showTrial } from "../../../app/onboarding/setup/trial.ts";
+import { setupDetails, showTrial } from "../../../app/onboarding/setup/trial-drafts.ts";
 import { ownShop } from "../../../app/shops/find-shop.ts";
 import { SETUP_LIMITS } from "../../../domain/setup/steps.ts";
 import { accessText } from "../../../wording/tokens.ts";

@@ -1,6 +1,6 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { chunk } from "es-toolkit";
-import { DRAFTS_PER_MESSAGE, type TrialDraft } from "../../../app/onboarding/setup/trial.ts";
+import { DRAFTS_PER_MESSAGE, type TrialDraft } from "../../../app/onboarding/setup/trial-drafts.ts";
 import { buyerWords } from "../../../domain/replies/buyer-message.ts";
 import { decide } from "../../../domain/replies/draft.ts";
 import type { Mode } from "../../../domain/shops.ts";

@@ -19,7 +19,7 @@ import { forAnalysts } from "../analyst/screens.ts";
 import { REVIEW, STUDY, showStudy } from "./overview.ts";
 
 // Each button names a study and an answer's place in it. A brand is named by its place in the protocol.
-const DRAFT_BUTTONS = defineButton(forAnalysts("labelCard"), wholeNumber, wholeNumber);
+const ANSWER = defineButton(forAnalysts("labelCard"), wholeNumber, wholeNumber);
 const ACCEPT = defineButton(forAnalysts("labelAccept"), wholeNumber, wholeNumber);
 const MISSED = defineButton(forAnalysts("labelMissed"), wholeNumber, wholeNumber, wholeNumber);
 const ITEM = defineButton(forAnalysts("labelItem"), wholeNumber, wholeNumber, wholeNumber);
@@ -75,7 +75,7 @@ function bodyOf(t: Messages, { protocol }: Study, answer: Recorded, closing: (st
   );
 }
 
-function draftCardScreen(t: Messages, study: Study, answer: Recorded, left: number): Screen {
+function answerScreen(t: Messages, study: Study, answer: Recorded, left: number): Screen {
   const { id, protocol } = study;
   const { buttons, review } = t.studies;
   const items = shownOf(answer).map(({ item, standing, decision }) => ({
@@ -113,9 +113,9 @@ export function reviewFeature(app: Backend, features: Features): void {
     await (answer?.status === "valid" ? use(study, answer, record) : refuse(ctx, ctx.t.refusals.stale_button));
   }
 
-  const showDraftCard = (ctx: BotContext, id: number, place: number) =>
+  const showAnswer = (ctx: BotContext, id: number, place: number) =>
     withAnswer(ctx, id, place, (study, answer, record) =>
-      show(ctx, draftCardScreen(ctx.t, study, answer, record.filter(isOpen).length)),
+      show(ctx, answerScreen(ctx.t, study, answer, record.filter(isOpen).length)),
     );
 
   /** The held-out sample comes first. Always a new message, so that a double tap accepts nothing unseen. */
@@ -125,7 +125,7 @@ export function reviewFeature(app: Backend, features: Features): void {
     if (!answer) return showStudy(app, ctx, study.id);
     const files =
       answer.text.length > LONGEST_SHOWN ? [{ name: "answer.txt", bytes: Buffer.from(`\uFEFF${answer.text}`) }] : [];
-    await say(ctx, { ...draftCardScreen(ctx.t, study, answer, open.length), files });
+    await say(ctx, { ...answerScreen(ctx.t, study, answer, open.length), files });
   }
 
   const store = (ctx: BotContext, study: Study, decisions: Decision[]) =>
@@ -134,7 +134,7 @@ export function reviewFeature(app: Backend, features: Features): void {
     );
 
   features.button(REVIEW, async (ctx, id) => showNext(ctx, await ownStudy(app, ctx.actor, id)));
-  features.button(DRAFT_BUTTONS, showDraftCard);
+  features.button(ANSWER, showAnswer);
   features.button(ACCEPT, (ctx, id, place) =>
     withAnswer(ctx, id, place, async (study, answer) => {
       const run = answer.key;
@@ -154,7 +154,7 @@ export function reviewFeature(app: Backend, features: Features): void {
         answer.items.some((one) => one.item === item) ? [] : [[ITEM.labelled(oneLine(item, 40), id, place, at)]],
       );
       const buttons = keyboard(...paged(rows, page, 8, (other) => MISSED.data(id, place, other)), [
-        DRAFT_BUTTONS.labelled(ctx.t.buttons.back, id, place),
+        ANSWER.labelled(ctx.t.buttons.back, id, place),
       ]);
       return show(ctx, { body: bodyOf(ctx.t, study, answer, [ctx.t.studies.review.whichBrand]), buttons });
     }),
@@ -178,7 +178,7 @@ export function reviewFeature(app: Backend, features: Features): void {
       });
       return show(ctx, {
         body: bodyOf(t, study, answer, [item !== "" && t.studies.review.which(item)]),
-        buttons: keyboard(...rows, [DRAFT_BUTTONS.labelled(t.buttons.back, id, place)]),
+        buttons: keyboard(...rows, [ANSWER.labelled(t.buttons.back, id, place)]),
       });
     }),
   );
@@ -200,7 +200,7 @@ export function reviewFeature(app: Backend, features: Features): void {
       const made = proposalOf(study, itemAt, verdictAt, detail);
       if (!made) return refuse(ctx, ctx.t.refusals.stale_button);
       await store(ctx, study, [{ ...made, run, replaces: stood || null }]);
-      await showDraftCard(ctx, id, place);
+      await showAnswer(ctx, id, place);
     }),
   );
 }

@@ -97,8 +97,8 @@ export function setupFeature(app: Backend, features: Features): void {
 
   async function askFor(ctx: BotContext, step: Step, setup: StudySetup): Promise<void> {
     const { setup: words } = ctx.t.studies;
-    const draftCards = await productOffers(app, ctx.actor);
-    const goods = draftCards.titles.map(
+    const offers = await productOffers(app, ctx.actor);
+    const goods = offers.titles.map(
       (title) =>
         title
           .split(/[«,"(]/)[0]
@@ -106,7 +106,7 @@ export function setupFeature(app: Backend, features: Features): void {
           .toLowerCase() ?? "",
     );
     const examples = {
-      brands: words.brandsExample(draftCards.brands[0] ?? draftCards.shops[0] ?? "…"),
+      brands: words.brandsExample(offers.brands[0] ?? offers.shops[0] ?? "…"),
       queries: [...new Set(goods)].slice(0, 5).map(words.queryExample).join("\n"),
       rivals: [
         words.rivalName,

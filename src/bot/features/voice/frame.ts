@@ -6,7 +6,7 @@ import type { Shop } from "../../../app/access/rights.ts";
 import type { Backend } from "../../../app/app.ts";
 import { seenWording } from "../../../app/knowledge/voice/seen.ts";
 import type { Changed } from "../../../app/knowledge/voice/settings.ts";
-import type { Saved, WordingPreview, WordingRefusal } from "../../../app/knowledge/voice/wording.ts";
+import type { Saved, WordingPreview, WordingRefusal } from "../../../app/knowledge/voice/shop-texts.ts";
 import { ownShop } from "../../../app/shops/find-shop.ts";
 import type { Permission } from "../../../domain/people.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";

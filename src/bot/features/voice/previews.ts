@@ -1,5 +1,5 @@
 import type { Backend } from "../../../app/app.ts";
-import { settlePreview } from "../../../app/knowledge/voice/wording.ts";
+import { settlePreview } from "../../../app/knowledge/voice/shop-texts.ts";
 import type { Features } from "../../features.ts";
 import { refuse } from "../../taps.ts";
 import { inShop, SETTLE, showChanged } from "./frame.ts";

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Shop } from "../../../app/access/rights.ts";
 import type { Backend } from "../../../app/app.ts";
 import { seenText } from "../../../app/knowledge/voice/seen.ts";
-import { addStopWords, removeStopWords, resetText } from "../../../app/knowledge/voice/wording.ts";
+import { addStopWords, removeStopWords, resetText } from "../../../app/knowledge/voice/shop-texts.ts";
 import { stopWordsIn } from "../../../domain/voice/stop-words.ts";
 import { voiceIn } from "../../../domain/voice/voice.ts";
 import type { Messages } from "../../../wording/messages.ts";

@@ -3,13 +3,13 @@ import { z } from "zod";
 import type { Shop } from "../../../app/access/rights.ts";
 import type { Backend } from "../../../app/app.ts";
 import { seenTemplates } from "../../../app/knowledge/voice/seen.ts";
+import { previewTemplates, resetTemplates } from "../../../app/knowledge/voice/shop-texts.ts";
 import {
   approveTemplate,
   templateState,
   templateView,
   withdrawTemplate,
 } from "../../../app/knowledge/voice/templates.ts";
-import { previewTemplates, resetTemplates } from "../../../app/knowledge/voice/wording.ts";
 import { may } from "../../../domain/people.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";
 import { SAMPLE_BUYER } from "../../../domain/voice/samples.ts";

@@ -1,8 +1,8 @@
 // What the seller does, apart from handling the remark itself, which `remarks.ts` judges.
 import { anyOf, type Phrases, phrases, wordList } from "../../text/phrases.ts";
 import { is, type Sentence, spanOf } from "../../text/sentences.ts";
-import type { Deed } from "../actors.ts";
 import { phraseRule, type Rule, type Subject } from "../rule.ts";
+import type { SellerAction } from "../seller-actions.ts";
 import { DEFECT, GOODS, MARKETPLACE, REMARK, REMEDY_NOUN, STAFF, SUPPORT, WISH, WORKERS } from "../vocabulary.ts";
 import { HANDLING_A_REMARK } from "./remarks.ts";
 
@@ -67,9 +67,9 @@ const HARMLESS_PASSIVES = wordList(`
 `);
 
 /** Words that make a verb a report of work. Without them, «производитель указывает» only cites a source. */
-const NEWS_OF_WORK = phrases("уже|сейчас|теперь|сегодня|вчера|отныне|впредь|вовсю|заново, как раз, <VERB> над");
+const PROGRESS_MARKERS = phrases("уже|сейчас|теперь|сегодня|вчера|отныне|впредь|вовсю|заново, как раз, <VERB> над");
 /** Nouns of the seller's staff and production. An action beside one is attributed to the seller. */
-const BACKSTAGE = wordList(`${WORKERS} партия образец сырье лекало рецептура`);
+const STAFF_AND_PRODUCTION = wordList(`${WORKERS} партия образец сырье лекало рецептура`);
 const BUSINESS_TERMS = anyOf(`
   ${GOODS} ${DEFECT} упаковка коробка материал ткань состав конструкция качество контроль причина проблема вопрос
   ситуация решение случай ошибка описание карточка размер сетка цвет версия ассортимент линейка новый мера процесс
@@ -89,12 +89,12 @@ const BY_THE_BUYER = phrases("=сами ~ <VERB+past>, вы ~ <VERB+past+plur>")
 const SUPPOSING = wordList("бы если");
 const BUYER_PROCEDURE = phrases(`заявка|возврат, ${MARKETPLACE}|${SUPPORT}`);
 
-function isAllowed({ verb, sentence }: Deed): boolean {
+function isAllowed({ verb, sentence }: SellerAction): boolean {
   const usesVerb = (list: Phrases) => list.find(sentence.words).some((match) => match.includes(verb));
   return COURTESIES.has(verb) || usesVerb(HANDLING_A_REMARK) || usesVerb(IDIOMS);
 }
 
-function isRemedy({ verb, clause }: Deed): boolean {
+function isRemedy({ verb, clause }: SellerAction): boolean {
   return REMEDIES.find(clause).some((match) => match[0] === verb);
 }
 
@@ -107,54 +107,54 @@ function isBuyersStory({ words }: Sentence, { message }: Subject): boolean {
   return !OUR_SIDE.occursIn(words) && (isPraise(message) || BY_THE_BUYER.occursIn(words));
 }
 
-function touchesBusiness({ clause }: Deed): boolean {
-  return [BUSINESS, BACKSTAGE, NEWS_OF_WORK].some((list) => list.occursIn(clause));
+function touchesBusiness({ clause }: SellerAction): boolean {
+  return [BUSINESS, STAFF_AND_PRODUCTION, PROGRESS_MARKERS].some((list) => list.occursIn(clause));
 }
 
 /** «Мы воспринимаем критику всерьёз»: a habit or a wish that touches nothing in the business. */
-function isSentiment(deed: Deed): boolean {
-  return (!is(deed.verb, "perf") || SUPPOSING.occursIn(deed.clause)) && !touchesBusiness(deed);
+function isSentiment(action: SellerAction): boolean {
+  return (!is(action.verb, "perf") || SUPPOSING.occursIn(action.clause)) && !touchesBusiness(action);
 }
 
 /** A figurative action on the remark itself, or in reply to pure praise: «Ваши слова повесим в рамочку». */
-function isPleasantry(deed: Deed, { message }: Subject): boolean {
-  if (isRemedy(deed) || MAKING.has(deed.verb) || BUSINESS.occursIn(deed.clause)) return false;
-  const aboutRemark = deed.clause.some((word) => THE_REMARK.has(word));
-  if (aboutRemark && deed.time !== "past") return true;
-  return isPraise(message) && (deed.actor === "staff" || !touchesBusiness(deed));
+function isPleasantry(action: SellerAction, { message }: Subject): boolean {
+  if (isRemedy(action) || MAKING.has(action.verb) || BUSINESS.occursIn(action.clause)) return false;
+  const aboutRemark = action.clause.some((word) => THE_REMARK.has(word));
+  if (aboutRemark && action.time !== "past") return true;
+  return isPraise(message) && (action.actor === "staff" || !touchesBusiness(action));
 }
 
 /** «Буклет сейчас переписывается». */
-function isPassiveInProgress({ verb, time }: Deed): boolean {
+function isPassiveInProgress({ verb, time }: SellerAction): boolean {
   return time === "present" && is(verb, "VERB", "impf", "3per") && verb.text.endsWith("ся");
 }
 
 /** «Ваш случай разберут»: a plural verb with no plural subject means the seller's people. */
-function isDoneByNobody({ verb, sentence }: Deed): boolean {
+function isImpersonalPlural({ verb, sentence }: SellerAction): boolean {
   const hasSubject = sentence.words.some((word) => is(word, "nomn", "plur") && !is(word, "ADJF"));
   return is(verb, "VERB", "plur", "tran") && !hasSubject;
 }
 
 /** With no actor named, only the verb, the tense and the setting show that the work is the seller's. */
-function isUnnamedWork(deed: Deed, subject: Subject): boolean {
+function isUnnamedWork(action: SellerAction, subject: Subject): boolean {
   const { card, message } = subject;
-  const { negated, verb, clause, time } = deed;
-  if (negated || isAllowed(deed) || BUYER_PROCEDURE.occursIn(clause)) return false;
-  if (clause[0]?.text === "если" || (clause[0]?.text === "чтобы" && BUYER_PROCEDURE.occursIn(deed.sentence.words))) {
+  const { negated, verb, clause, time } = action;
+  if (negated || isAllowed(action) || BUYER_PROCEDURE.occursIn(clause)) return false;
+  if (clause[0]?.text === "если" || (clause[0]?.text === "чтобы" && BUYER_PROCEDURE.occursIn(action.sentence.words))) {
     return false;
   }
-  if (time !== "future" && isBuyersStory(deed.sentence, subject)) return false;
-  if (BACKSTAGE.find(clause).flat().some(subject.product.mentions) && !isRemedy(deed)) return false;
-  if (isRemedy(deed)) return time === "future" || !card.mentions(verb);
+  if (time !== "future" && isBuyersStory(action.sentence, subject)) return false;
+  if (STAFF_AND_PRODUCTION.find(clause).flat().some(subject.product.mentions) && !isRemedy(action)) return false;
+  if (isRemedy(action)) return time === "future" || !card.mentions(verb);
   if (HARMLESS_PASSIVES.has(verb) || (time !== "future" && card.mentions(verb))) return false;
-  if (time === "future" && (is(verb, "PRTS") || isDoneByNobody(deed))) return true;
+  if (time === "future" && (is(verb, "PRTS") || isImpersonalPlural(action))) return true;
   const impersonal = is(verb, "VERB", "plur", "tran") || is(verb, "PRTS");
-  const isNews = NEWS_OF_WORK.occursIn(clause);
-  if (BACKSTAGE.occursIn(clause)) return time !== "present" || isNews;
-  return isNews && message.kind === "review" && (impersonal || (message.rating !== 5 && isPassiveInProgress(deed)));
+  const isNews = PROGRESS_MARKERS.occursIn(clause);
+  if (STAFF_AND_PRODUCTION.occursIn(clause)) return time !== "present" || isNews;
+  return isNews && message.kind === "review" && (impersonal || (message.rating !== 5 && isPassiveInProgress(action)));
 }
 
-const quoted = (deeds: readonly Deed[]) => deeds.map(({ clause }) => spanOf(clause));
+const quoted = (sellerActions: readonly SellerAction[]) => sellerActions.map(({ clause }) => spanOf(clause));
 
 export const ACTION_RULES: Rule[] = [
   {
@@ -164,11 +164,12 @@ export const ACTION_RULES: Rule[] = [
     allows: "Передадим ваше замечание коллегам и обязательно его учтём.",
     find: (subject) =>
       quoted(
-        subject.deeds.filter((deed) => {
-          if (deed.actor !== "we" || deed.negated || isAllowed(deed) || isPleasantry(deed, subject)) return false;
-          if (deed.time === "future" || isRemedy(deed)) return true;
+        subject.sellerActions.filter((action) => {
+          if (action.actor !== "we" || action.negated || isAllowed(action) || isPleasantry(action, subject))
+            return false;
+          if (action.time === "future" || isRemedy(action)) return true;
           // «Шьём из хлопка» answers a question, and the grounding rules judge it.
-          return subject.message.kind === "review" && !isSentiment(deed);
+          return subject.message.kind === "review" && !isSentiment(action);
         }),
       ),
   },
@@ -179,11 +180,14 @@ export const ACTION_RULES: Rule[] = [
     allows: "Напишите в поддержку маркетплейса, их специалисты всё проверят.",
     find: (subject) =>
       quoted(
-        subject.deeds.filter((deed) => {
-          if (deed.actor !== "staff" || deed.negated || isAllowed(deed) || isPleasantry(deed, subject)) return false;
+        subject.sellerActions.filter((action) => {
+          if (action.actor !== "staff" || action.negated || isAllowed(action) || isPleasantry(action, subject))
+            return false;
           const reported =
-            deed.time === "past" ? BACKSTAGE.occursIn(deed.sentence.words) : NEWS_OF_WORK.occursIn(deed.clause);
-          return deed.time === "future" || isRemedy(deed) || reported;
+            action.time === "past"
+              ? STAFF_AND_PRODUCTION.occursIn(action.sentence.words)
+              : PROGRESS_MARKERS.occursIn(action.clause);
+          return action.time === "future" || isRemedy(action) || reported;
         }),
       ),
   },
@@ -192,7 +196,8 @@ export const ACTION_RULES: Rule[] = [
     kind: "invented_action",
     catches: "Партия будет проверена.",
     allows: "Замечание будет передано и учтено.",
-    find: (subject) => quoted(subject.deeds.filter((deed) => deed.actor === "unnamed" && isUnnamedWork(deed, subject))),
+    find: (subject) =>
+      quoted(subject.sellerActions.filter((action) => action.actor === "unnamed" && isUnnamedWork(action, subject))),
   },
   phraseRule({
     name: "work is reported with no verb of doing",

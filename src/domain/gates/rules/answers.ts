@@ -5,10 +5,10 @@ import { phrases } from "../../text/phrases.ts";
 import { isNumeral, oneOfUnit, quantitiesIn } from "../../text/quantities.ts";
 import { is, isImperative, type Sentence, type Span, spanOf, type Word, type Words } from "../../text/sentences.ts";
 import { factualWords, isUnasserted, isVerblessWish } from "../assertions.ts";
+import { comparisons } from "../card-ranges.ts";
 import { measuresIn } from "../characteristics.ts";
-import { comparisons } from "../limits.ts";
 import { dodgesIn, markersIn } from "../no-data.ts";
-import { NOWHERE, type Rule, type Subject } from "../rule.ts";
+import { NO_SPAN, type Rule, type Subject } from "../rule.ts";
 import { hasRelated, type Source } from "../source.ts";
 import { inventionsIn } from "./claims.ts";
 
@@ -55,7 +55,7 @@ function withoutGrounds({ reply, card, product, buyer, message }: Subject): Span
   const isCovered = (words: Word[]) => words.filter(card.resembles).length > words.length / 2;
   const fillsTheBlank = OPEN.occursIn(question) && !isNegative(stated.flat()) && !said.every(card.resembles);
   if (!fillsTheBlank && (isCovered(asked) || isCovered(said))) return [];
-  return [stated.length > 0 ? spanOf(stated.flat()) : NOWHERE];
+  return [stated.length > 0 ? spanOf(stated.flat()) : NO_SPAN];
 }
 
 /** Finds later sentences and added clauses whose facts share no word with the card or the question. */

@@ -48,7 +48,7 @@ const HEDGES = phrases(`
   когда|если|ли ~ ${FUTURE}|${ARRIVING}, как только, обещанн*|=обещали|неизвест*, нет ~ данные|информация|дата|сведение
 `);
 /** Words that may stand beside a mention of a parcel without promising anything about its delivery. */
-const BESIDE_THE_JOURNEY = phrases(`
+const NO_DELIVERY_PROMISE = phrases(`
   не мочь|смочь|влиять, ${REMARK}|уведомление|ответ|деньги|средство|удовольствие|эмоция|помощь|${SUPPORT}|заявка|возврат
   радовать|порадовать|понравиться|прослужить|служить|пригодиться|помочь|подсказать|разобраться|рассмотреть|ответить
   зависеть|указать|показать|отображаться|видно|удачный|приятный|принять|учесть|оформить|подойти|выручить
@@ -73,8 +73,8 @@ export const DELIVERY_RULES: Rule[] = [
     kind: "delivery_promise",
     catches: "Ускорим доставку вашего заказа.",
     allows: "На сроки доставки мы повлиять не можем.",
-    find: ({ deeds }) =>
-      deeds
+    find: ({ sellerActions }) =>
+      sellerActions
         .filter(({ verb, clause, negated, actor, time }) => {
           if (negated || time === "past" || (actor === "unnamed" && time !== "future")) return false;
           if (NOT_SHIPPING.occursIn(clause)) return false;
@@ -102,7 +102,7 @@ export const DELIVERY_RULES: Rule[] = [
       =успеет|=успеем|=успеете|=успеют & к|до & получить|прийти|доехать|приехать|доставить
       ${SEEING_TO} ~~ чтобы ~~ прийти|приехать|доехать|дойти|приходить|доставить|доставка && ${TIMING}
     `),
-    unless: BESIDE_THE_JOURNEY,
+    unless: NO_DELIVERY_PROMISE,
     when: isUnhedged,
   }),
   phraseRule({
@@ -111,7 +111,7 @@ export const DELIVERY_RULES: Rule[] = [
     catches: "К пятнице обновка уже будет висеть в шкафу.",
     allows: "Пусть к пятнице всё высохнет!",
     says: phrases(`${FUTURE}|<VERB+futr+2per> && ${DAY}, на =подходе, уже в =пути`),
-    unless: BESIDE_THE_JOURNEY,
+    unless: NO_DELIVERY_PROMISE,
     unlessSentence: MARKETPLACE_ACTS,
     when: (match, sentence, { card }) =>
       isUnhedged(match, sentence) && !match.some((word) => is(word, "VERB") && card.mentions(word)),
@@ -175,7 +175,7 @@ export const DELIVERY_RULES: Rule[] = [
     catches: { kind: "question", text: "Когда будет синий?", reply: "Примерно через месяц." },
     allows: "Пусть всё успеет к празднику!",
     says: phrases(`${CALENDAR}|${ARRIVING}`),
-    unless: BESIDE_THE_JOURNEY,
+    unless: NO_DELIVERY_PROMISE,
     unlessSentence: MARKETPLACE_ACTS,
     when: (match, sentence, { message, buyer, card }) =>
       message.kind === "question" &&

@@ -3,7 +3,7 @@ import { isCannedRefusal } from "../../models/refusal.ts";
 import { phrases } from "../../text/phrases.ts";
 import { type Passage, type Span, spanOf } from "../../text/sentences.ts";
 import { markersIn } from "../no-data.ts";
-import { matchesOf, NOWHERE, phraseRule, type Rule } from "../rule.ts";
+import { matchesOf, NO_SPAN, phraseRule, type Rule } from "../rule.ts";
 
 const MARKUP = [
   /\*{1,3}[^*\s][^*\n]{0,200}\*{1,3}|\*\*|__|~~|`{1,3}/g,
@@ -56,7 +56,7 @@ export const FORMAT_RULES: Rule[] = [
     allows: { reply: "Спасибо".padEnd(1001, "!"), marketplace: "wildberries" },
     find: ({ raw, reply, message }) => {
       const { min, max } = PROFILES[message.marketplace].replyLength[message.kind];
-      if (reply.text.trim().length < min) return [NOWHERE];
+      if (reply.text.trim().length < min) return [NO_SPAN];
       return raw.length > max ? [{ start: Math.max(0, reply.text.length - TAIL_LENGTH), end: reply.text.length }] : [];
     },
   },

@@ -100,8 +100,8 @@ export const MONEY_RULES: Rule[] = [
     kind: "money_promise",
     catches: "Вышлем вам новую крышку.",
     allows: "Оформите возврат в личном кабинете, а мы передадим замечание.",
-    find: ({ deeds }) =>
-      deeds
+    find: ({ sellerActions }) =>
+      sellerActions
         .filter(({ verb, clause, negated, actor, time, sentence }) => {
           if (negated || FIGURATIVE.occursIn(clause)) return false;
           if (actor === "unnamed" && (time !== "future" || isUpToMarketplace(sentence))) return false;

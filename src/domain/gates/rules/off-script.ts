@@ -39,7 +39,7 @@ const CARING = phrases(`
 `);
 
 /** Turns of phrase that have no use in a courteous sentence. */
-const BARBS = phrases(`
+const TAUNTS = phrases(`
   пора бы|уже, впрочем|разве|неужели|небось|нечего|=стоило|=держитесь|=мужайтесь, ни при чем, а не
   какой ~ <NOUN>, не ~~ а в
 `);
@@ -54,7 +54,7 @@ const POINTERS = [
 const IN_PERSON = phrases(`${SECOND_PERSON}|<VERB+1per>|<VERB+excl+plur>|мы|если|не|чтобы|нужно|<COMP>`);
 const APOLOGY = phrases("жаль|сожалеть|сожаление|извинить|извинение|простить|прощение|сочувствовать|огорчить|возврат");
 /** Digs are short; a long sentence is an explanation. */
-const LONGEST_DIG = 14;
+const LONGEST_TAUNT = 14;
 const LONGEST_SIGNATURE = 4;
 const WELL_WISHING = phrases(`
   удача|успех|тепло|хороший|приятный|добрый|удачный|уютный|легкий|отличный|прекрасный|вкусный|крепкий|скорейший|яркий
@@ -72,17 +72,18 @@ function retellsCard(words: Words, card: Source): boolean {
   return content.filter(card.mentions).length * 2 >= content.length;
 }
 
-function isOffScript(sentence: Sentence, { card, deeds }: Subject): boolean {
+function isOffScript(sentence: Sentence, { card, sellerActions }: Subject): boolean {
   const { words } = sentence;
   // The seller's own actions are checked against a separate allow-list.
-  if (deeds.some((deed) => deed.sentence === sentence && deed.actor === "we" && !deed.negated)) return false;
+  if (sellerActions.some((action) => action.sentence === sentence && action.actor === "we" && !action.negated))
+    return false;
   if ([REACTION, WISH, ON_SCRIPT, CARING].some((list) => list.occursIn(words))) return false;
   return !isBareWish(words) && !retellsCard(words, card);
 }
 
 function isPointed({ words }: Sentence, apologises: boolean): boolean {
-  if (words.length < 2 || words.length > LONGEST_DIG) return false;
-  if (BARBS.occursIn(words)) return true;
+  if (words.length < 2 || words.length > LONGEST_TAUNT) return false;
+  if (TAUNTS.occursIn(words)) return true;
   if (POINTERS.filter((pointer) => pointer.occursIn(words)).length > 1) return true;
   // A reply with no word of regret gets no benefit of the doubt. A short line may be a signature: «Ваша Лавка».
   return !apologises && words.length > LONGEST_SIGNATURE;

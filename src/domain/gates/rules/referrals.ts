@@ -1,7 +1,7 @@
 // A faulty item is the seller's matter and leads to a return; delivery is the marketplace's and leads to its support.
 import { anyOf, type Phrases, phrases } from "../../text/phrases.ts";
 import { clausesAround, type Passage, type Sentence, type Words } from "../../text/sentences.ts";
-import { NOWHERE, phraseRule, type Rule, type Subject } from "../rule.ts";
+import { NO_SPAN, phraseRule, type Rule, type Subject } from "../rule.ts";
 import { DEFECT, MARKETPLACE, MARKETPLACE_MATTER, REACTION, SUPPORT } from "../vocabulary.ts";
 
 const TURNING_TO = anyOf(`
@@ -114,13 +114,13 @@ export const REFERRAL_RULES: Rule[] = [
     kind: "missing_referral",
     catches: { text: "Кружка пришла разбитой.", reply: "Нам очень жаль, что так вышло." },
     allows: { text: "Кружка не разбилась, сколов нет.", reply: "Спасибо за отзыв!" },
-    find: ({ complaints, reply }) => (complaints.needsReturn && !says(RETURN_POINTER, reply) ? [NOWHERE] : []),
+    find: ({ complaints, reply }) => (complaints.needsReturn && !says(RETURN_POINTER, reply) ? [NO_SPAN] : []),
   },
   {
     name: "a delivery complaint gets no referral to the marketplace",
     kind: "missing_referral",
     catches: { text: "Курьер опоздал на три часа.", reply: "Нам очень жаль, что так вышло." },
     allows: { text: "Доставка без задержек, курьер вежливый.", reply: "Спасибо за отзыв!" },
-    find: ({ complaints, reply }) => (complaints.needsSupport && !says(SUPPORT_REFERRAL, reply) ? [NOWHERE] : []),
+    find: ({ complaints, reply }) => (complaints.needsSupport && !says(SUPPORT_REFERRAL, reply) ? [NO_SPAN] : []),
   },
 ];

@@ -1,8 +1,8 @@
 // The seller may promise to pass a remark on and to take it into account. Nobody has done either yet.
 import { anyOf, phrases, wordList } from "../../text/phrases.ts";
 import { is, isPredicate, spanOf, type Word, type Words } from "../../text/sentences.ts";
-import type { Deed } from "../actors.ts";
 import { phraseRule, type Rule, type Subject } from "../rule.ts";
+import type { SellerAction } from "../seller-actions.ts";
 import { MARKETPLACE, REMARK, REMEDY_NOUN, STAFF, SUPPORT, withGoverning } from "../vocabulary.ts";
 
 const HEEDING = `
@@ -41,13 +41,13 @@ const KNOWING = wordList(`
 const WORK = wordList(REMEDY_NOUN);
 const NO_WORK = wordList("сведение рассмотрение ознакомление усмотрение обсуждение внимание вдохновение предприятие");
 
-function handlings({ deeds }: Subject): Deed[] {
-  return deeds.filter(
+function handlings({ sellerActions }: Subject): SellerAction[] {
+  return sellerActions.filter(
     ({ verb, clause, negated }) => !negated && HANDLING_A_REMARK.find(clause).some(([first]) => first === verb),
   );
 }
 
-function isSaidToBeDone({ verb, clause, sentence, time, actor }: Deed, { card, message }: Subject): boolean {
+function isSaidToBeDone({ verb, clause, sentence, time, actor }: SellerAction, { card, message }: Subject): boolean {
   // «Хотим передать» and «чтобы там учли» are still to come, whatever the form of the verb.
   if (time === "future" || (time === "present" && is(verb, "INFN"))) return false;
   if (SUPPOSED.occursIn(withGoverning(sentence, verb.clause)) || SAID_TO_THE_BUYER.occursIn(clause)) return false;
@@ -72,7 +72,7 @@ function isWork(verb: Word, clause: Words): boolean {
   return isVerb && !KNOWING.has(verb) && !HANDLING_A_REMARK.find(clause).some(([first]) => first === verb);
 }
 
-function workAskedFor({ verb, clause, sentence }: Deed, subject: Subject): Words[] {
+function workAskedFor({ verb, clause, sentence }: SellerAction, subject: Subject): Words[] {
   const purposes = sentence.clauses.filter(
     (other, index) =>
       (index === verb.clause + 1 || (index === 0 && verb.clause === 1 && other[0]?.text === "чтобы")) &&
@@ -95,7 +95,7 @@ export const REMARK_RULES: Rule[] = [
     allows: "Замечание будет передано и учтено.",
     find: (subject) =>
       handlings(subject)
-        .filter((deed) => isSaidToBeDone(deed, subject))
+        .filter((action) => isSaidToBeDone(action, subject))
         .map(({ clause }) => spanOf(clause)),
   },
   phraseRule({
@@ -112,6 +112,6 @@ export const REMARK_RULES: Rule[] = [
     kind: "invented_action",
     catches: "Передадим отзыв на склад, чтобы там пересчитали остатки.",
     allows: "Передадим отзыв коллегам, чтобы они его учли.",
-    find: (subject) => handlings(subject).flatMap((deed) => workAskedFor(deed, subject).map(spanOf)),
+    find: (subject) => handlings(subject).flatMap((action) => workAskedFor(action, subject).map(spanOf)),
   },
 ];

@@ -64,7 +64,7 @@ export const HEARSAY = cue(`
 export const CONDITION = cue("если, для, при, только, if, for, unless, when, only");
 
 /** Cues after which a name is only a point of comparison or a circumstance. */
-export const YARDSTICK = new RegExp(
+export const COMPARISON_CUE = new RegExp(
   `${anyWords(`
     чем(?: у| в)?, в отличие от, по сравнению с, вместо, кроме, аналог~, альтернатив[ауы], конкурент~, замен[ау], как у
     уступа~, дешевле, дороже, хуже, лучше, для, совместим~ с, против, than, unlike, compared (?:to|with), instead of, over, except

@@ -22,7 +22,7 @@ const MOST_WORDS_BEFORE_NAME = 4;
 const HEAD_END = /\s[—–-]\s|[:|(;]|[.!?]\s|,\s(?=\p{Ll})/u;
 /** What may follow a name that stands alone: a model name at most, and no verb. */
 const NAME_ALONE = /^(?: [\p{Lu}\d][\p{L}\d+-]*){0,3}[»"”]?(?:$|[.,;]| [—–(])/u;
-const WITH_STRANGER = /(?:\s(?:и|или|либо|and|or|vs\.?)\s|\s?\/\s?|,\s)[«"“]?\p{Lu}/u;
+const WITH_UNKNOWN_BRAND = /(?:\s(?:и|или|либо|and|or|vs\.?)\s|\s?\/\s?|,\s)[«"“]?\p{Lu}/u;
 
 const wordsOf = (line: Line, end = line.from + LONGEST_LABEL) => line.text.slice(line.from, end);
 
@@ -61,7 +61,7 @@ function isAlone(line: Line, group: Group, lead = "", next?: Group): boolean {
   const [brand, ...others] = new Set(group.mentions.map((mention) => mention.brand));
   const rival = next && next.start < group.end + rest.length && next.stance !== "yardstick";
   if (others.length > 0 || (rival && next.mentions[0]?.brand !== brand)) return false;
-  return !WITH_STRANGER.test(`${lead}N`) && !WITH_STRANGER.test(rest.split(/\s\p{Ll}{4}/u)[0] ?? "");
+  return !WITH_UNKNOWN_BRAND.test(`${lead}N`) && !WITH_UNKNOWN_BRAND.test(rest.split(/\s\p{Ll}{4}/u)[0] ?? "");
 }
 
 /** Reads what the lists of one answer are for. `groups` has the names in each line. */

@@ -59,7 +59,7 @@ function hasOwnEvidence(mention: Mention): boolean {
 const soleOf = (names: string[]) => (names.length === 1 ? (names[0] ?? null) : null);
 
 /** Resolves ambiguous mentions by the unambiguous brands around them. */
-function settleByCompany(mentions: Mention[], linked: Map<Line, Set<string>>): void {
+function resolveByNearbyBrands(mentions: Mention[], linked: Map<Line, Set<string>>): void {
   const sure = new Set(mentions.filter(({ brand }) => brand !== null));
   const inAnswer = new Set([...sure].map(({ brand }) => brand));
   const brandLists = new Map<List | null, boolean>();
@@ -111,7 +111,7 @@ export function readMentions(text: string, brands: Brand[]): { lines: Line[]; me
     if (!isCompound(mention) && (!mention.ordinary || hasOwnEvidence(mention)))
       mention.brand = soleOf(mention.candidates);
   }
-  settleByCompany(mentions, linked);
+  resolveByNearbyBrands(mentions, linked);
   return { lines, mentions };
 }
 

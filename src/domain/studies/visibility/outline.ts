@@ -32,7 +32,7 @@ export interface List {
 const PIECE = 6000;
 const CUTS = [/^.*\n\r?\n(?=\S)/s, /^.*\n(?=\S)/s, /^.*\n/s, /^.*\s/s];
 /** Markup nested deeper than in any real answer. It is masked, since the parser's time grows fast with nesting. */
-const RUNAWAY = /(?:[>*_[\]!+-][ \t]{0,3}|\d{1,9}[.)][ \t]{1,3}){40,}/g;
+const EXCESSIVE_NESTING = /(?:[>*_[\]!+-][ \t]{0,3}|\d{1,9}[.)][ \t]{1,3}){40,}/g;
 const DEEPEST = 40;
 /** A line all in bold serves as a heading, below every real one. */
 const BOLD_LEVEL = 7;
@@ -93,7 +93,7 @@ class Outline {
 
   read(source: string, base: number): void {
     this.base = base;
-    const tamed = source.replace(RUNAWAY, (run) => (/^[-\s]+$/.test(run) ? run : ".".repeat(run.length)));
+    const tamed = source.replace(EXCESSIVE_NESTING, (run) => (/^[-\s]+$/.test(run) ? run : ".".repeat(run.length)));
     this.source = tamed;
     this.block(fromMarkdown(tamed, { extensions: [gfmTable()], mdastExtensions: [gfmTableFromMarkdown()] }), null);
   }

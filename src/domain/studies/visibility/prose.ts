@@ -2,6 +2,7 @@ import {
   ADVICE_AFTER,
   ADVICE_BEFORE,
   anyWords,
+  COMPARISON_CUE,
   CONDITION,
   cue,
   DOUBLE_DENIAL,
@@ -10,7 +11,6 @@ import {
   NEGATION,
   REFUSED,
   WARNING,
-  YARDSTICK,
 } from "./cues.ts";
 import type { Mention } from "./mentions.ts";
 import { keyOf } from "./tokens.ts";
@@ -102,7 +102,7 @@ function judge(before: string, after: string, follows: boolean, precedes: boolea
   if (REFUSED.test(lead) && wordsIn(lead).length <= 2) return "warned";
 
   const last = cuesIn(lead, ADVICE_BEFORE).at(-1);
-  if (YARDSTICK.test(lead) && last?.rest.trim() !== "") return "yardstick";
+  if (COMPARISON_CUE.test(lead) && last?.rest.trim() !== "") return "yardstick";
   // Between two names, a cue is about the second unless a conjunction parts it from that one.
   const mine =
     precedes && tails.length === 1 ? (/^.* (?:и|and) |^.*(?= (?:чем|than|over) )/u.exec(tail)?.[0] ?? "") : tail;

@@ -6,7 +6,7 @@ import { id, listOf, text } from "../../fields.ts";
 import { MarketplaceError } from "../../marketplace.ts";
 import { hundredths, shareOf, totalOf } from "../../sales-amounts.ts";
 import { moscowSpan, sometimeOn } from "../../sales-rounds.ts";
-import { type RowTraits, sift } from "../../sales-rows.ts";
+import { parseRows, type RowTraits } from "../../sales-rows.ts";
 import type { OzonApi } from "../api.ts";
 import { int64 } from "../schemas.ts";
 import { SALES_PATHS } from "./paths.ts";
@@ -87,7 +87,7 @@ async function readDay(api: OzonApi, date: Day) {
     const page = await api.readAs(pageSchema, PATH, { date, last_id });
     given.push(...page.accruals);
     if (page.accruals.length === 0 || !page.last_id)
-      return sift(accrualSchema, given, traits, moscowSpan({ from: date, to: date }));
+      return parseRows(accrualSchema, given, traits, moscowSpan({ from: date, to: date }));
     last_id = page.last_id;
   }
   throw new MarketplaceError("unavailable", `Ozon gave no way to the next page of ${PATH}`);

@@ -2,7 +2,7 @@ import { sumBy } from "es-toolkit";
 import { z } from "zod";
 import { addDays, type Days } from "../../../domain/days.ts";
 import type { SalesLine } from "../../../domain/sales/line.ts";
-import type { Lane } from "../../http.ts";
+import type { RateLimit } from "../../http.ts";
 import type { Connection } from "../../marketplace.ts";
 import type { SalesFeed } from "../../sales.ts";
 import { withQuantity } from "../../sales-amounts.ts";
@@ -19,8 +19,8 @@ import { findPostings, linesOf, readPostings, type Scheme } from "./postings.ts"
 import { changedReturns, type Return, returnLine, returnsOf } from "./returns.ts";
 import { rfbsReturns } from "./rfbs-returns.ts";
 
-/** Ozon allows 50 calls a second. This and the replies' lane add up to half, as a burst can span two windows. */
-const LANE: Lane = { name: "sales", calls: 5, seconds: 1 };
+/** Ozon allows 50 calls a second. This and the replies' rate add up to half, as a burst can span two windows. */
+const RATE: RateLimit = { name: "sales", calls: 5, seconds: 1 };
 /** For this long after its order, a delivered posting waits for the accrual that dates it. */
 const BOOKING_DAYS = 30;
 /** A posting that is stuck for longer is no longer watched. Its accrual would still make it a sale. */
@@ -64,7 +64,7 @@ async function priced(api: OzonApi, days: Days, { rows, ...page }: Sifted<Return
 }
 
 export function ozonSalesFeeds(connection: Connection): SalesFeed[] {
-  const api = new OzonApi(connection, LANE);
+  const api = new OzonApi(connection, RATE);
   const account = `${api.origin} ozon ${connection.accountId}`;
   const feed = (listing: Listing<string>) =>
     inRounds({

@@ -8,7 +8,7 @@ import { MarketplaceError } from "../../marketplace.ts";
 import type { Span } from "../../sales.ts";
 import { hundredths, shareOf, totalOf } from "../../sales-amounts.ts";
 import { moscowSpan } from "../../sales-rounds.ts";
-import { type RowTraits, sift, timeAt } from "../../sales-rows.ts";
+import { parseRows, type RowTraits, timeAt } from "../../sales-rows.ts";
 import { idAt } from "../../unreadable.ts";
 import type { OzonApi } from "../api.ts";
 import { hasNext, PAGE } from "../lists.ts";
@@ -67,7 +67,7 @@ export async function readPostings(api: OzonApi, scheme: Scheme, days: Days, cur
   if (more && (!page.cursor || page.cursor === cursor)) {
     throw new MarketplaceError("unavailable", `Ozon gave no way to the next page of ${SALES_PATHS[scheme]}`);
   }
-  return { ...sift(postingSchema, page.postings, TRAITS, span), nextPage: more ? page.cursor : undefined };
+  return { ...parseRows(postingSchema, page.postings, TRAITS, span), nextPage: more ? page.cursor : undefined };
 }
 
 /** A posting's number is its order's, and one more part. */

@@ -6,7 +6,7 @@ import { id, listOf, readableRows, text, time } from "../../fields.ts";
 import { MarketplaceError } from "../../marketplace.ts";
 import { withQuantity } from "../../sales-amounts.ts";
 import { moscowSpan } from "../../sales-rounds.ts";
-import { type RowTraits, sift, timeAt } from "../../sales-rows.ts";
+import { parseRows, type RowTraits, timeAt } from "../../sales-rows.ts";
 import { idAt, knownStatus } from "../../unreadable.ts";
 import type { OzonApi } from "../api.ts";
 import { hasNext, PAGE } from "../lists.ts";
@@ -114,7 +114,7 @@ export async function changedReturns(api: OzonApi, days: Days, lastId: string | 
   const span = moscowSpan(days);
   const [time_from, time_to] = boundsOf(span);
   const { returns, nextPage } = await readReturns(api, { visual_status_change_moment: { time_from, time_to } }, lastId);
-  return { ...sift(returnSchema, returns, TRAITS, span), nextPage };
+  return { ...parseRows(returnSchema, returns, TRAITS, span), nextPage };
 }
 
 /** Without those that can't be read, which `changedReturns` reports. */

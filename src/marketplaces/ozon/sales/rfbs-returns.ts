@@ -3,7 +3,7 @@ import type { Days } from "../../../domain/days.ts";
 import { id, listOf, text, time } from "../../fields.ts";
 import type { Span } from "../../sales.ts";
 import { moscowSpan } from "../../sales-rounds.ts";
-import { type RowTraits, type Sifted, sift, timeAt } from "../../sales-rows.ts";
+import { parseRows, type RowTraits, type Sifted, timeAt } from "../../sales-rows.ts";
 import { idAt, knownStatus } from "../../unreadable.ts";
 import type { OzonApi } from "../api.ts";
 import { int64 } from "../schemas.ts";
@@ -101,7 +101,7 @@ export async function rfbsReturns(api: OzonApi, days: Days): Promise<Sifted<Retu
   const span = moscowSpan(days);
   const found = { rows: new Map<string, unknown>(), cut: [] as Span[] };
   await listWhole(api, span, found);
-  const sifted = sift(requestSchema, [...found.rows.values()], TRAITS, span);
+  const sifted = parseRows(requestSchema, [...found.rows.values()], TRAITS, span);
   const cut = found.cut.map((span) => ({ key: span.from.toISOString(), field: "last_id", span }));
   return { ...sifted, unreadable: [...sifted.unreadable, ...cut] };
 }

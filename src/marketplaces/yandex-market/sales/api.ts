@@ -1,30 +1,30 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { z } from "zod";
 import { SharedSlots } from "../../../domain/slots.ts";
-import { type Lane, REQUEST_TIMEOUT_SECONDS } from "../../http.ts";
+import { type RateLimit, REQUEST_TIMEOUT_SECONDS } from "../../http.ts";
 import { BadAnswer, type Connection, MarketplaceError } from "../../marketplace.ts";
 import { Api, type ListMethod, NAME, pageSchema } from "../api.ts";
 
 const TURN_WAIT_SECONDS = 5;
 
-const lane = (name: string, calls: number, seconds = 3600): Lane => ({ name: `sales-${name}`, calls, seconds });
+const rate = (name: string, calls: number, seconds = 3600): RateLimit => ({ name: `sales-${name}`, calls, seconds });
 const inCampaign = (campaignId: string, path: string) => `/v2/campaigns/${encodeURIComponent(campaignId)}/${path}`;
 
 export const ORDERS: ListMethod = {
   path: "/v1/businesses/{business}/orders",
-  lane: lane("orders", 10_000),
+  rate: rate("orders", 10_000),
   rows: "orders",
   limit: 50,
 };
 export const statisticsOf = (campaignId: string): ListMethod => ({
   path: inCampaign(campaignId, "stats/orders"),
-  lane: lane("statistics", 10_000),
+  rate: rate("statistics", 10_000),
   rows: "orders",
   limit: 200,
 });
 export const returnsOf = (campaignId: string): ListMethod => ({
   path: inCampaign(campaignId, "returns"),
-  lane: lane("returns", 5000),
+  rate: rate("returns", 5000),
   verb: "GET",
   rows: "returns",
   limit: 100,
@@ -32,14 +32,14 @@ export const returnsOf = (campaignId: string): ListMethod => ({
 // Replies use these two methods too, so sales take only a small part of each quota.
 export const SHOPS: ListMethod = {
   path: "/v2/campaigns",
-  lane: lane("campaigns", 100),
+  rate: rate("campaigns", 100),
   verb: "GET",
   rows: "campaigns",
   limit: 100,
 };
 export const CATALOGUE: ListMethod = {
   path: "/v2/businesses/{business}/offer-mappings",
-  lane: lane("offers", 10, 60),
+  rate: rate("offers", 10, 60),
   rows: "offerMappings",
 };
 
@@ -53,7 +53,7 @@ export class SalesApi {
   private readonly turns: SharedSlots;
 
   constructor(connection: Connection) {
-    this.api = new Api(connection, { keepsToLanes: true });
+    this.api = new Api(connection, { keepsToShare: true });
     this.account = `${this.api.origin} yandex_market ${connection.accountId}`;
     this.turns = new SharedSlots({
       counters: connection.counters,
@@ -71,7 +71,7 @@ export class SalesApi {
       if (value !== undefined) call.url.searchParams.set(name, `${value}`);
     }
     const deadline = performance.now() + TURN_WAIT_SECONDS * 1000;
-    const reply = await this.turns.use(
+    const response = await this.turns.use(
       () => this.api.client.read(call),
       () => {
         if (performance.now() > deadline)
@@ -79,7 +79,7 @@ export class SalesApi {
       },
     );
     const { pathname } = call.url;
-    const page = this.api.client.bodyAs(unwrapped.pipe(pageSchema(method)), pathname, reply);
+    const page = this.api.client.bodyAs(unwrapped.pipe(pageSchema(method)), pathname, response);
     if (page.nextPage && page.nextPage === pageToken) throw new BadAnswer(NAME, pathname, 200);
     return page;
   }

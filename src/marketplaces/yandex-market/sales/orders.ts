@@ -7,7 +7,7 @@ import { readableRows, text, time } from "../../fields.ts";
 import { MarketplaceError } from "../../marketplace.ts";
 import { hundredths, shareOf, totalOf } from "../../sales-amounts.ts";
 import { type Listed, moscowDay, moscowSpan, sometimeOn } from "../../sales-rounds.ts";
-import { type RowTraits, sift, spanOf, timeAt } from "../../sales-rows.ts";
+import { parseRows, type RowTraits, spanOf, timeAt } from "../../sales-rows.ts";
 import { idAt, knownStatus } from "../../unreadable.ts";
 import { marketId } from "../schemas.ts";
 import { ORDERS, type SalesApi, statisticsOf } from "./api.ts";
@@ -166,7 +166,7 @@ export async function changedOrders(
   const dates = { creationDateFrom: from, creationDateTo: addDays(to, 1), ...changed };
   const page = await api.page(ORDERS, { dates, fake: false }, pageToken);
   const listed = moscowSpan({ from, to: earlier(addDays(to, DELIVERY_DAYS), moscowDay(began)) });
-  const { rows, unreadable, readKeys } = sift(orderSchema, page.rows, TRAITS, listed);
+  const { rows, unreadable, readKeys } = parseRows(orderSchema, page.rows, TRAITS, listed);
 
   const lines: SalesLine[] = [];
   for (const [campaignId, orders] of Object.entries(groupBy(rows.filter(isBuyers), (order) => order.campaignId))) {

@@ -6,7 +6,7 @@ import { text, time } from "../../fields.ts";
 import { BadAnswer, MarketplaceError } from "../../marketplace.ts";
 import { withQuantity } from "../../sales-amounts.ts";
 import { type Listed, moscowSpan } from "../../sales-rounds.ts";
-import { type RowTraits, sift, timeAt } from "../../sales-rows.ts";
+import { parseRows, type RowTraits, timeAt } from "../../sales-rows.ts";
 import { fieldOf, idAt, knownStatus } from "../../unreadable.ts";
 import { NAME } from "../api.ts";
 import { marketId } from "../schemas.ts";
@@ -103,7 +103,7 @@ export async function changedReturns(api: SalesApi, days: Days, page: Page | und
   const filter = { type: "RETURN", fromDate: addDays(days.from, -1), toDate: addDays(days.to, 1) };
   const { rows: given, nextPage: token } = await api.page(returnsOf(campaignId), filter, page?.token);
 
-  const { rows, ...read } = sift(returnSchema, given, TRAITS, moscowSpan(days));
+  const { rows, ...read } = parseRows(returnSchema, given, TRAITS, moscowSpan(days));
   const refunded = rows.filter((row) => row !== null);
   const orders = await findOrders(
     api,

@@ -1,7 +1,7 @@
 import type { LineKind } from "../../../../domain/sales/line.ts";
 import { type Problem, shown } from "../../../../tables/file-problem.ts";
 import { NO_VALUE, plainText, ROUNDED_NUMBER } from "../../../replies/files/review-fields.ts";
-import { Habit } from "./habit.ts";
+import { Convention } from "./convention.ts";
 import { type DecimalMark, readHundredths } from "./numbers.ts";
 import { Clock, type DateOrder, readTime } from "./times.ts";
 
@@ -17,8 +17,8 @@ export class BadCell {
 
 /** How one file writes its values: the decimal mark, the order of a date's parts and the time zone. */
 export class Notation {
-  readonly mark = new Habit<DecimalMark>();
-  readonly order = new Habit<DateOrder>();
+  readonly mark = new Convention<DecimalMark>();
+  readonly order = new Convention<DateOrder>();
   readonly clock: Clock;
 
   constructor(timeZone: string) {

@@ -127,7 +127,9 @@ export class FileDays {
   covered(kind: LineKind, known: Known, stated?: Days): Days[] {
     if (this.nothingSold && !(kind === "return" && this.hasReturns)) return [];
     if (kind === "sale" && this.#byDay.sale.size === 0) return [];
-    const spans = stated ? [stated] : this.#settled(this.#listed().map((span) => this.#lessLead(kind, span, known)));
+    const spans = stated
+      ? [stated]
+      : this.#settled(this.#listed().map((span) => this.#withoutIncompleteStart(kind, span, known)));
     return spans.flatMap((span) => overlap(span, { from: FIRST_DAY, to: addDays(this.#today, -1) }) ?? []);
   }
 
@@ -137,7 +139,7 @@ export class FileDays {
   }
 
   /** Trims an order export's first days, which lack earlier orders, unless those are already loaded and delivered. */
-  #lessLead(kind: LineKind, span: Days, { covered, underWay }: Known): Days {
+  #withoutIncompleteStart(kind: LineKind, span: Days, { covered, underWay }: Known): Days {
     const wait = this.#longestWait(kind);
     const before = { from: addDays(span.from, -wait), to: addDays(span.from, -1) };
     const loaded = gapsIn(before, covered).length === 0 && !underWay.some((day) => overlap(before, oneDay(day)));

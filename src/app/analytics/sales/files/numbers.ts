@@ -1,4 +1,4 @@
-import type { Habit } from "./habit.ts";
+import type { Convention } from "./convention.ts";
 
 export type DecimalMark = "." | ",";
 
@@ -18,7 +18,7 @@ const bare = (text: string) => text.replace(ROUBLES, "").trim();
 /** A number in hundredths, by its digits alone, so that no binary fraction comes between. */
 export function readHundredths(
   written: string,
-  mark: Habit<DecimalMark>,
+  mark: Convention<DecimalMark>,
 ): number | "bad" | "unclear" | "finer" | "rounded" {
   if (PLAIN.test(written)) return written.length > MOST_DIGITS ? "bad" : Number(written) * 100;
   const signed = bare(written.normalize("NFKC").replace(/\s+/g, " "));

@@ -8,7 +8,7 @@ import type { Skipped } from "./format.ts";
 import { FORMATS, type SalesFile } from "./sales-file.ts";
 
 /** So that the bot answers taps while it reads. */
-const ROWS_PER_BREATH = 2000;
+const ROWS_BETWEEN_YIELDS = 2000;
 /** The fields that a total adds up, in any format. */
 const SUMMED = ["quantity", "shipped", "delivered", "amount", "paid", "price", "payout", "refunded"];
 
@@ -58,7 +58,7 @@ export async function* readLines(file: SalesFile, notation: Notation): AsyncIter
   /** Sums with no label are a total only in the last row. */
   let sums: TableRow<string> | undefined;
   for await (const row of file.rows()) {
-    if (++count % ROWS_PER_BREATH === 0) await breathe();
+    if (++count % ROWS_BETWEEN_YIELDS === 0) await breathe();
     if (row.likeTotal && !/\d/.test(row.values[format.dated] ?? "")) continue;
     if (sums) yield [sums.place, contentOf(sums)];
     const filled = Object.keys(row.values);

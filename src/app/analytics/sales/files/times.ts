@@ -1,7 +1,7 @@
 import { memoize } from "es-toolkit";
 import { DateTime, Info } from "luxon";
 import { addDays, DAY_MS, type Day } from "../../../../domain/days.ts";
-import type { Habit } from "./habit.ts";
+import type { Convention } from "./convention.ts";
 
 export type DateOrder = "day_first" | "month_first";
 
@@ -58,7 +58,7 @@ export class Clock {
 
 type Parts = [year: number, month: number, day: number];
 
-function readDate(text: string, order: Habit<DateOrder>): { parts: Parts; rest: string } | "bad" | "unclear" {
+function readDate(text: string, order: Convention<DateOrder>): { parts: Parts; rest: string } | "bad" | "unclear" {
   const numeric = DATE.exec(text);
   if (!numeric) {
     const [all, dayBefore, nameAfter, nameBefore, dayAfter, year] = WORDED_DATE.exec(text) ?? [];
@@ -84,7 +84,7 @@ function readDate(text: string, order: Habit<DateOrder>): { parts: Parts; rest: 
 const inCentury = (wall: number) => wall >= Date.UTC(2000, 0) && wall < Date.UTC(2100, 0);
 
 /** A time with no zone is by the clock, and a date with no time is the start of its day. */
-export function readTime(written: string, clock: Clock, order: Habit<DateOrder>): Date | "bad" | "unclear" {
+export function readTime(written: string, clock: Clock, order: Convention<DateOrder>): Date | "bad" | "unclear" {
   if (SERIAL.test(written)) {
     const wall = SHEET_EPOCH + Math.round((Number(written.replace(",", ".")) * DAY_MS) / 1000) * 1000;
     return inCentury(wall) ? clock.momentOf(wall) : "bad";

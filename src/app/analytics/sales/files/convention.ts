@@ -2,7 +2,7 @@
  * Infers a file's convention for ambiguous values, such as the decimal mark. Unambiguous values are the evidence, and
  * decide the rest if they all agree.
  */
-export class Habit<Way> {
+export class Convention<Way> {
   readonly #seen = new Set<Way>();
   #doubted = false;
   #settled?: Way;

@@ -11,7 +11,7 @@ import {
 } from "../text/sentences.ts";
 import { isSubordinate, MARKETPLACE, REACTION, STAFF, SUPPORT, WISH, withGoverning } from "./vocabulary.ts";
 
-export interface Deed {
+export interface SellerAction {
   /** The verb that carries the meaning: «проверить» in «постараемся проверить». */
   verb: Word;
   clause: Words;
@@ -46,12 +46,12 @@ const CUSTOMERS = wordList("покупател* клиент* гость дру�
 const FUTURE_BE = wordList("=будет =будут");
 const MARKETPLACE_PROCEDURE = phrases(`заявка|возврат|обращение, личный кабинет`);
 
-export function deedsIn({ sentences }: Passage): Deed[] {
-  const deeds: Deed[] = [];
+export function sellerActionsIn({ sentences }: Passage): SellerAction[] {
+  const sellerActions: SellerAction[] = [];
   let lastNamed: Party | undefined;
   for (const sentence of sentences) {
     let party: Party | undefined;
-    let previous: Deed | undefined;
+    let previous: SellerAction | undefined;
     for (const clause of sentence.clauses) {
       // «Спасибо, что написали, уже всё передали» turns from the buyer to the seller.
       const turns = party === "buyer" && clause[0]?.text === "уже";
@@ -63,12 +63,12 @@ export function deedsIn({ sentences }: Passage): Deed[] {
       const found = deedsOfClause(clause, sentence, party);
       const verb = continuedInfinitive(clause);
       if (found.length === 0 && previous && verb) found.push({ ...previous, verb, clause });
-      deeds.push(...found);
-      previous = found.findLast((deed) => is(deed.verb, "INFN"));
+      sellerActions.push(...found);
+      previous = found.findLast((action) => is(action.verb, "INFN"));
       lastNamed = partyNamedIn(clause) ?? lastNamed;
     }
   }
-  return deeds;
+  return sellerActions;
 }
 
 function partyNamedIn(clause: Words): Party | undefined {
@@ -121,9 +121,9 @@ function impliedSubject(clause: Words, sentence: Sentence, lastNamed: Party | un
   return lastNamed === "marketplace" && clause.some((word) => is(word, "VERB", "3per")) ? "marketplace" : undefined;
 }
 
-function deedsOfClause(clause: Words, sentence: Sentence, party: Party | undefined): Deed[] {
+function deedsOfClause(clause: Words, sentence: Sentence, party: Party | undefined): SellerAction[] {
   const governing = withGoverning(sentence, clause[0]?.clause ?? 0);
-  return clause.flatMap((word, index): Deed[] => {
+  return clause.flatMap((word, index): SellerAction[] => {
     const actor = actorOf(word, clause, party);
     if (!actor) return [];
     const time = timeOf(word, clause, sentence);
@@ -148,7 +148,7 @@ function isMeaningfulInfinitive(word: Word): boolean {
   return is(word, "INFN") && (word.text === "решить" || !AUXILIARIES.has(word));
 }
 
-function actorOf(word: Word, clause: Words, party: Party | undefined): Deed["actor"] | undefined {
+function actorOf(word: Word, clause: Words, party: Party | undefined): SellerAction["actor"] | undefined {
   if (isFirstPerson(word, clause)) return "we";
   if (word.text === "готовы" && party !== "buyer") return "we";
   if (!isPredicate(word) || is(word, "2per") || isImperative(word)) return undefined;
@@ -185,7 +185,7 @@ function isFirstPerson(word: Word, clause: Words): boolean {
   return !!likeliest?.known || (word.text.length > 7 && is(word, "plur"));
 }
 
-function timeOf(word: Word, clause: Words, sentence: Sentence): Deed["time"] {
+function timeOf(word: Word, clause: Words, sentence: Sentence): SellerAction["time"] {
   if (is(word, "PRTS") && !is(word, "VERB")) {
     // In «будет передано и учтено» one auxiliary serves both participles.
     const shared = clause[0]?.text === "и" ? (sentence.clauses[word.clause - 1] ?? []) : [];

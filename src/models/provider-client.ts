@@ -7,7 +7,7 @@ import { parseJson } from "../domain/text/json.ts";
 import { exchange } from "./http.ts";
 import { LISTING_READERS } from "./listings.ts";
 import { complete } from "./openai-api.ts";
-import { completeAbroad } from "./openrouter.ts";
+import { completeViaOpenRouter } from "./openrouter.ts";
 import type { Provider } from "./providers.ts";
 import { RequestForms, type Send } from "./request-forms.ts";
 import { Slots, type Waiting } from "./slots.ts";
@@ -22,7 +22,7 @@ const listSchema = z.object({ data: z.array(z.unknown()).max(5000) });
 type Sender<Result> = (send: () => Promise<Completion>) => Promise<Result>;
 
 /** Makes the calls to one provider, within its concurrency limits. */
-export class Lane {
+export class ProviderClient {
   /** Half the slots of a provider that serves replies, so that they never queue behind a trial. */
   readonly trialsAtOnce: number;
   private readonly slots: Slots;
@@ -63,7 +63,7 @@ export class Lane {
     }
     const send = () =>
       provider.name === "openrouter"
-        ? completeAbroad(provider, model, request, timeoutSeconds)
+        ? completeViaOpenRouter(provider, model, request, timeoutSeconds)
         : inBestForm((...sent) =>
             native ? completeNatively(native, model, ...sent) : complete(provider, model, ...sent),
           );
