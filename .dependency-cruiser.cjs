@@ -9,6 +9,7 @@ const layers = {
   app: ["domain", "db", "marketplaces", "models", "tables", "documents", "world"],
   wording: ["domain", "tables", "documents", "app"],
   bot: ["app", "wording", "domain", "tables", "documents", "db"],
+  cli: ["service", "app", "wording", "domain", "tables", "documents", "models", "world", "db"],
   jobs: ["app", "domain"],
   sandbox: ["domain"],
 };
@@ -80,7 +81,6 @@ module.exports = {
       from: { path: "^src/(app|db/queries)/" },
       to: { path: "^src/db/schema/telegram\\.ts$" },
     },
-    { name: "cli-apart-from-bot", severity: "error", from: { path: "^src/cli/" }, to: { path: "^src/bot/" } },
     { name: "service-apart-from-cli", severity: "error", from: { path: "^src/service/" }, to: { path: "^src/cli/" } },
     {
       name: "domain-is-pure",
