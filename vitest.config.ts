@@ -5,7 +5,7 @@ const globalSetup = "test/support/global-setup.ts";
 const long = [
   "test/integration/{feed-clocks,retired-methods,unreadable-items,unreadable-sales}.test.ts",
   "test/integration/{facts,machine,marketplaces,power-cut,product-cards,restore}.test.ts",
-  "test/integration/{old-messages,update-crash}.test.ts",
+  "test/integration/{old-messages,update-crash,release-upgrade,operating,file-routes,sales-coverage}.test.ts",
   "test/integration/{files,onboarding,people,queue,reports,voice,withdrawn,withdrawn-histories}.test.ts",
   "test/integration/{analyst,evaluations,sales-cases,sales-import,sales-sync,studies,study-collection,switchboard}.test.ts",
 ];

@@ -73,7 +73,8 @@ export const PROBLEMS = {
   bad_id: (value: string) => `id ${value} must be text or a number.`,
   rounded_id: (value: string) => `id ${value} was rounded by a spreadsheet. Export again with this column as text.`,
   bad_kind: (value: string) => `kind ${value} must be review or question.`,
-  bad_marketplace: (value: string) => `marketplace ${value} must be one of ${MARKETPLACES.join(", ")}.`,
+  bad_marketplace: (value: string) =>
+    `marketplace ${value} must be ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(MARKETPLACES)}.`,
   bad_rating: (value: string) => `rating ${value} must be a whole number from 1 to 5, or empty.`,
   bad_tags: (value: string) => `tags ${value} must be text or a list of texts.`,
   bad_text: (value: string, field: string) => `${field} ${value} must be text.`,

@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate as yieldTurn } from "node:timers/promises";
 import type { CellStyle, ColumnDef } from "hucre";
 import { rangeRef, writeXlsxStream } from "hucre/xlsx";
 import JSZip from "jszip";
@@ -33,7 +33,7 @@ export async function writeWorkbook<Row>({ name, columns, rows }: OutputTable<Ro
         column.style = looksLikeFormula(values[at]) ? TEXT : { alignment, numFmt: columns[at]?.format };
       }
       yield values;
-      if (++count % ROWS_BETWEEN_BREATHS === 0) await breathe();
+      if (++count % ROWS_BETWEEN_BREATHS === 0) await yieldTurn();
     }
   }
 

@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate as yieldTurn } from "node:timers/promises";
 import { eq } from "drizzle-orm";
 import { chunk } from "es-toolkit";
 import { studyReadings } from "../../db/schema/study-decisions.ts";
@@ -50,6 +50,6 @@ export async function proposeFor({ db }: Pick<App, "db">, study: Study): Promise
       ...read(study.protocol, answer, orders),
     }));
     await db.insert(studyReadings).values(rows).onConflictDoNothing();
-    await breathe();
+    await yieldTurn();
   }
 }

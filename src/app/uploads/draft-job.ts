@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate as yieldTurn } from "node:timers/promises";
 import { and, asc, eq, inArray, isNotNull, isNull, sql } from "drizzle-orm";
 import type { LimitFunction } from "p-limit";
 import { type FileJob, fileJobs, fileRows } from "../../db/schema/files.ts";
@@ -67,7 +67,7 @@ export async function draftSlice(app: App, job: FileJob, modelCalls: LimitFuncti
   if (free.length > 0) {
     for (const row of free) {
       row.draft = (await draft(row, noModel, { cost: 0 })).drafted;
-      await breathe();
+      await yieldTurn();
     }
     const target = [fileRows.jobId, fileRows.number];
     await db

@@ -7,7 +7,7 @@ import type { SalesFormat } from "../../domain/sales/import.ts";
 import { FileProblem } from "../../tables/file-problem.ts";
 import { shopFor } from "../access/rights.ts";
 import { mutation } from "../access/use-case.ts";
-import { type BadRows, HasBadRows, type Imported, importFile } from "../analytics/sales/import.ts";
+import type { BadRows, Imported } from "../analytics/sales/import.ts";
 import type { App } from "../app.ts";
 import { dropContent } from "./content.ts";
 import { asSeen, move, theirs } from "./file-jobs.ts";
@@ -41,6 +41,8 @@ export const startImport = mutation("analyse", async (app, by, id: number, shopI
 
 /** Safe to repeat, as after a restart. Throws `FileProblem`. */
 export async function runImport(app: App, job: FileJob, shop: Shop, bytes: Buffer): Promise<void> {
+  // Loaded on demand, so that a worker starts without the libraries that read tables.
+  const { HasBadRows, importFile } = await import("../analytics/sales/import.ts");
   const { format, skipBad } = importOf(job);
   const reading = await readUpload({ name: job.name, bytes, salesRows: true }, app.stopping);
   if (reading.kind === "problem") throw new FileProblem(reading.problem, reading.place);

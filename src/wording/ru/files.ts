@@ -59,7 +59,7 @@ const problems: ProblemWording = {
   rounded_id: (value) => `Excel округлил ID до ${value}. Скачайте файл заново и не пересохраняйте.`,
   bad_kind: (value) => `тип ${value} непонятен. Нужно «отзыв» или «вопрос».`,
   bad_marketplace: (value) =>
-    `площадка ${value} незнакома. Нужна одна из этих: ${Object.values(MARKETPLACE_TITLES).join(", ")}.`,
+    `площадка ${value} незнакома. Нужно ${new Intl.ListFormat("ru", { type: "disjunction" }).format(Object.values(MARKETPLACE_TITLES))}.`,
   bad_rating: (value) => `оценка ${value} не подходит. Нужно целое число от 1 до 5 или пустая ячейка.`,
   bad_tags: (value) => `метки ${value} должны быть текстом или списком.`,
   bad_text: (value, field) => `в поле ${field} нужен текст, а там ${value}.`,

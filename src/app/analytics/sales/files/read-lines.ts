@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate as yieldTurn } from "node:timers/promises";
 import type { SalesLine } from "../../../../domain/sales/line.ts";
 import type { Place, Problem } from "../../../../tables/file-problem.ts";
 import type { TableRow } from "../../../../tables/table.ts";
@@ -58,7 +58,7 @@ export async function* readLines(file: SalesFile, notation: Notation): AsyncIter
   /** Sums with no label are a total only in the last row. */
   let sums: TableRow<string> | undefined;
   for await (const row of file.rows()) {
-    if (++count % ROWS_BETWEEN_YIELDS === 0) await breathe();
+    if (++count % ROWS_BETWEEN_YIELDS === 0) await yieldTurn();
     if (row.likeTotal && !/\d/.test(row.values[format.dated] ?? "")) continue;
     if (sums) yield [sums.place, contentOf(sums)];
     const filled = Object.keys(row.values);
