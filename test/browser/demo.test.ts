@@ -103,7 +103,8 @@ it("an owner asks the analyst and runs both studies, on a phone", { timeout: 150
   await fromBot("начал протекать").waitFor();
   await type("/ask");
   await tap("6. В какой день недели", "6");
-  await fromBot("Monday").waitFor();
+  // The first query also builds the SQL sandbox's store.
+  await fromBot("Monday").waitFor({ timeout: 90_000 });
   await page.screenshot({ path: "test-results/analyst-phone.png" });
 
   await type("/study");
