@@ -11,7 +11,7 @@ export interface RowTraits {
   times(row: unknown): (Date | undefined)[];
 }
 
-export interface Sifted<Row> {
+export interface ParsedRows<Row> {
   rows: Row[];
   unreadable: UnreadableRow[];
   readKeys: string[];
@@ -28,17 +28,17 @@ export function spanOf(times: readonly (Date | undefined)[], listed: Span): Span
 
 /** The rows that fit, and the keys and times of those that don't. */
 export function parseRows<Row>(schema: z.ZodType<Row>, given: readonly unknown[], traits: RowTraits, listed: Span) {
-  const sifted: Sifted<Row> = { rows: [], unreadable: [], readKeys: [] };
+  const result: ParsedRows<Row> = { rows: [], unreadable: [], readKeys: [] };
   for (const [index, row] of given.entries()) {
     const parsed = schema.safeParse(row);
     const id = traits.id(row, index);
     if (parsed.success) {
-      sifted.rows.push(parsed.data);
-      if (id !== undefined) sifted.readKeys.push(id);
+      result.rows.push(parsed.data);
+      if (id !== undefined) result.readKeys.push(id);
     } else {
       const { key, field } = unreadableRow(row, id, parsed.error);
-      sifted.unreadable.push({ key, field, span: spanOf(traits.times(row), listed) });
+      result.unreadable.push({ key, field, span: spanOf(traits.times(row), listed) });
     }
   }
-  return sifted;
+  return result;
 }

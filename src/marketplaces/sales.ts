@@ -49,7 +49,7 @@ export interface SalesFeed<Cursor = unknown> {
   /** Nothing before `since` is wanted. Makes no call. */
   start(since: Date, now: Date): Cursor;
   /**
-   * Reads one page, under a rate limit that replies don't use. Throws a `MarketplaceError`: `token` or `plan` is recorded as no
+   * Reads one page, outside the replies' rate limit. Throws a `MarketplaceError`: `token` or `plan` is recorded as no
    * access, and `throttled` puts the step off by its `waitSeconds`. Of these, only `retired` raises an alert.
    */
   step(cursor: Cursor, now: Date): Promise<SalesPage<Cursor>>;

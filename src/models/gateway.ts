@@ -180,7 +180,7 @@ export class ModelGateway {
   ): Promise<CallResult> {
     const call = { task: request.task, model: model.id, promptHash: hashOf(request), fallback: false };
     // Only a study's request names a host, so no other request can reach OpenRouter, which is outside Russia.
-    const client = this.laneOf(model, request.pin?.provider ? this.everyClient : this.clients);
+    const client = this.clientOf(model, request.pin?.provider ? this.everyClient : this.clients);
     return client.call(model, request, (send) => recorded(ledger, call, model, send), {
       trial: true,
       background: true,
@@ -188,7 +188,7 @@ export class ModelGateway {
     });
   }
 
-  private laneOf({ provider }: Model, among = this.clients): ProviderClient {
+  private clientOf({ provider }: Model, among = this.clients): ProviderClient {
     const client = among.get(provider);
     if (!client) throw new TypeError(`The provider ${provider} is not configured`);
     return client;
@@ -249,6 +249,6 @@ export class ModelGateway {
         return unreadable ? { ...completion, outcome: "malformed" } : completion;
       });
     };
-    return this.laneOf(model).call(model, request, sender, { background, stopping: this.options.stopping });
+    return this.clientOf(model).call(model, request, sender, { background, stopping: this.options.stopping });
   }
 }

@@ -10,7 +10,7 @@ import { looksLikeFormula, type OutputTable, type Value } from "./output-table.t
 /** Excel calls a workbook damaged if a cell holds more. */
 const EXCEL_CELL_LENGTH = 32_767;
 const NOT_IN_XML = /[^\P{Cc}\t\n]|[\uFFFE\uFFFF]/gu;
-const ROWS_BETWEEN_BREATHS = 100;
+const ROWS_BETWEEN_YIELDS = 100;
 const SHEET = "xl/worksheets/sheet1.xml";
 const SHEET_END = "</worksheet>";
 
@@ -33,7 +33,7 @@ export async function writeWorkbook<Row>({ name, columns, rows }: OutputTable<Ro
         column.style = looksLikeFormula(values[at]) ? TEXT : { alignment, numFmt: columns[at]?.format };
       }
       yield values;
-      if (++count % ROWS_BETWEEN_BREATHS === 0) await yieldTurn();
+      if (++count % ROWS_BETWEEN_YIELDS === 0) await yieldTurn();
     }
   }
 

@@ -29,9 +29,9 @@ const statesOf = async (shop, app = { ...rig.app, options: { salesSync: true } }
 const salesCalls = (shop) => shop.calls.filter(({ path }) => /supplier|finance/.test(path));
 
 /** A call that failed leaves its minute's allowance spent, by the real clock. */
-async function passMinute(shop, group) {
+async function passMinute(shop, rate) {
   const { accountId } = await shopNamed(rig.app, OPERATOR, shop.name);
-  await rig.app.counters.clear(`calls:Wildberries:${accountId}:${group}`);
+  await rig.app.counters.clear(`calls:Wildberries:${accountId}:${rate}`);
 }
 
 async function open(options = {}) {

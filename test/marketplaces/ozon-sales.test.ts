@@ -252,7 +252,7 @@ describe("a key", () => {
     const counters = createCounters();
     const { shop, read } = open({ callsPerSecond: 50 }, daysAgo(1), counters);
     await read("fbo");
-    const spent = async (group) => (await counters.get(`calls:Ozon:${shop.clientId}:${group}`)).count;
+    const spent = async (rate) => (await counters.get(`calls:Ozon:${shop.clientId}:${rate}`)).count;
     expect([await spent("sales"), await spent("seller")]).toEqual([1, 0]);
   });
 });

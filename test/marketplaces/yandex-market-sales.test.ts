@@ -168,7 +168,7 @@ describe("a key", () => {
     sell();
     await Promise.all([read("orders"), read("returns")]);
     expect(shop.calls.filter(({ status }) => status !== 200)).toEqual([]);
-    const spent = async (group) => (await counters.get(`calls:Yandex Market:${shop.businessId}:${group}`)).count;
+    const spent = async (rate) => (await counters.get(`calls:Yandex Market:${shop.businessId}:${rate}`)).count;
     expect([await spent("sales-offers"), await spent("offers")]).toEqual([1, 0]);
   });
 });

@@ -60,7 +60,7 @@ export function sellerActionsIn({ sentences }: Passage): SellerAction[] {
       // In «технолог посмотрел и поправил состав» the last noun is an object, though it looks like a subject.
       const continues = own === "thing" && clause[0]?.text === "и" && is(clause.find(isPredicate), "VERB", "tran");
       party = (continues ? inherited : own) ?? inherited ?? impliedSubject(clause, sentence, lastNamed);
-      const found = deedsOfClause(clause, sentence, party);
+      const found = sellerActionsOfClause(clause, sentence, party);
       const verb = continuedInfinitive(clause);
       if (found.length === 0 && previous && verb) found.push({ ...previous, verb, clause });
       sellerActions.push(...found);
@@ -121,7 +121,7 @@ function impliedSubject(clause: Words, sentence: Sentence, lastNamed: Party | un
   return lastNamed === "marketplace" && clause.some((word) => is(word, "VERB", "3per")) ? "marketplace" : undefined;
 }
 
-function deedsOfClause(clause: Words, sentence: Sentence, party: Party | undefined): SellerAction[] {
+function sellerActionsOfClause(clause: Words, sentence: Sentence, party: Party | undefined): SellerAction[] {
   const governing = withGoverning(sentence, clause[0]?.clause ?? 0);
   return clause.flatMap((word, index): SellerAction[] => {
     const actor = actorOf(word, clause, party);

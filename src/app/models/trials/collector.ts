@@ -31,7 +31,7 @@ interface Waiting {
   characters: number;
 }
 
-export interface TrialTerms {
+export interface CollectorOptions {
   /** A person has agreed that this trial's requests may leave Russia. */
   abroad?: boolean;
   /** By system: what a call made before this trial really cost. */
@@ -62,12 +62,12 @@ export class Collector {
     private readonly app: App,
     private readonly trial: Trial & { spent: number; unbilled: number },
     private readonly signal: AbortSignal,
-    private readonly terms: TrialTerms = {},
+    private readonly options: CollectorOptions = {},
   ) {
     const { workspaceId, cap, spent, unbilled } = trial;
     this.payer = workspaceId === null ? { workspaceId, purpose: "evaluations" } : { workspaceId, purpose: "studies" };
     this.spending = new SpendingCap(cap, spent + unbilled);
-    for (const [system, cost] of terms.bills ?? []) this.spending.billed(system, cost);
+    for (const [system, cost] of options.bills ?? []) this.spending.billed(system, cost);
   }
 
   async collect(): Promise<void> {
@@ -95,7 +95,7 @@ export class Collector {
     // A model's hosting can change after the plan is frozen, so it is checked against the current catalogue.
     const domestic = new Set((await loadCatalogue(this.app)).flatMap(({ id, foreign }) => (foreign ? [] : id)));
     for (const call of waiting)
-      if (!domestic.has(call.model.id) && !this.terms.abroad) this.halts[askedOf(call)] = "foreign";
+      if (!domestic.has(call.model.id) && !this.options.abroad) this.halts[askedOf(call)] = "foreign";
 
     const lines = Object.values(groupBy(waiting, (call) => call.model.provider)).map(async (line) => {
       const client = line[0] && gateway.pinnedClient(line[0].model.provider);
@@ -114,7 +114,7 @@ export class Collector {
   private async work(line: Waiting[], atOnce: number): Promise<void> {
     // Call each model serially until it answers once. That shows its hidden tokens, which later calls must reserve for.
     const firsts = new Set<Waiting>();
-    const untried = line.filter((call) => !this.terms.bills?.has(askedOf(call)));
+    const untried = line.filter((call) => !this.options.bills?.has(askedOf(call)));
     for (const calls of Object.values(groupBy(untried, askedOf))) {
       for (const call of calls) {
         firsts.add(call);
@@ -161,8 +161,8 @@ export class Collector {
       reserved = spending.worstCost(call);
     }
     const sending = this.paid(call, reserved);
-    const landed: Promise<unknown> = sending.catch(() => {}).finally(() => this.inFlight.delete(landed));
-    this.inFlight.add(landed);
+    const settled: Promise<unknown> = sending.catch(() => {}).finally(() => this.inFlight.delete(settled));
+    this.inFlight.add(settled);
     return sending;
   }
 

@@ -5,13 +5,13 @@ import { type Db, inSeconds } from "../../../db/database.ts";
 import { trials } from "../../../db/schema/trials.ts";
 import type { TrialState } from "../../../domain/trials.ts";
 import type { App } from "../../app.ts";
-import { Collector, type TrialTerms } from "./collector.ts";
+import { Collector, type CollectorOptions } from "./collector.ts";
 import { type Progress, progressOf, unleased } from "./trials.ts";
 
 export const LEASE_SECONDS = 10;
 const BEAT_SECONDS = 2;
 
-interface Running extends TrialTerms {
+interface Running extends CollectorOptions {
   /** Works out what the answers so far come to. It may be called again after a crash. */
   conclude(trial: Progress): Promise<void>;
   /** Commits with the trial's new state. */

@@ -101,9 +101,9 @@ async function write(app: App, context: ReplyInContext, route: Route): Promise<F
   ]);
   const composed = await new Composer(messageOf(context), { route, facts, recent, voice }).draft(reply.id);
 
-  const patienceLeft = composed.outage ? outageGraceSeconds(app, composed) - secondsSince(reply.stateSince) : 0;
-  if (patienceLeft <= 0) return { ...composed, basis: basisOf(context, composed, facts) };
-  await postpone(app.db, reply, Math.min(backoff(reply.tries, LONGEST_RETRY_SECONDS), patienceLeft));
+  const graceLeft = composed.outage ? outageGraceSeconds(app, composed) - secondsSince(reply.stateSince) : 0;
+  if (graceLeft <= 0) return { ...composed, basis: basisOf(context, composed, facts) };
+  await postpone(app.db, reply, Math.min(backoff(reply.tries, LONGEST_RETRY_SECONDS), graceLeft));
   return undefined;
 }
 

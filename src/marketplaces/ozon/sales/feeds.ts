@@ -8,7 +8,7 @@ import type { SalesFeed } from "../../sales.ts";
 import { withQuantity } from "../../sales-amounts.ts";
 import { withCategories } from "../../sales-categories.ts";
 import { inRounds, type Listed, type Listing, moscowDay } from "../../sales-rounds.ts";
-import type { Sifted } from "../../sales-rows.ts";
+import type { ParsedRows } from "../../sales-rows.ts";
 import { keyAllows } from "../access.ts";
 import { OzonApi } from "../api.ts";
 import { productTypes } from "../cards.ts";
@@ -53,7 +53,7 @@ async function orderedIn(api: OzonApi, scheme: Scheme, days: Days, cursor: strin
   return { ...page, lines, foreignOrders, unsettled: open.map((line) => moscowDay(line.occurredAt)).sort()[0] };
 }
 
-async function priced(api: OzonApi, days: Days, { rows, ...page }: Sifted<Return> & { nextPage?: string }) {
+async function priced(api: OzonApi, days: Days, { rows, ...page }: ParsedRows<Return> & { nextPage?: string }) {
   const returned = rows.filter(({ outcome }) => outcome === "returned");
   const postings = await findPostings(
     api,

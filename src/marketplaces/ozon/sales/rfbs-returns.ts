@@ -3,7 +3,7 @@ import type { Days } from "../../../domain/days.ts";
 import { id, listOf, text, time } from "../../fields.ts";
 import type { Span } from "../../sales.ts";
 import { moscowSpan } from "../../sales-rounds.ts";
-import { parseRows, type RowTraits, type Sifted, timeAt } from "../../sales-rows.ts";
+import { type ParsedRows, parseRows, type RowTraits, timeAt } from "../../sales-rows.ts";
 import { idAt, knownStatus } from "../../unreadable.ts";
 import type { OzonApi } from "../api.ts";
 import { int64 } from "../schemas.ts";
@@ -97,11 +97,11 @@ async function listWhole(api: OzonApi, span: Span, found: { rows: Rows; cut: Spa
 }
 
 /** Every request to return an rFBS order that was made on these days. */
-export async function rfbsReturns(api: OzonApi, days: Days): Promise<Sifted<Return>> {
+export async function rfbsReturns(api: OzonApi, days: Days): Promise<ParsedRows<Return>> {
   const span = moscowSpan(days);
   const found = { rows: new Map<string, unknown>(), cut: [] as Span[] };
   await listWhole(api, span, found);
-  const sifted = parseRows(requestSchema, [...found.rows.values()], TRAITS, span);
+  const result = parseRows(requestSchema, [...found.rows.values()], TRAITS, span);
   const cut = found.cut.map((span) => ({ key: span.from.toISOString(), field: "last_id", span }));
-  return { ...sifted, unreadable: [...sifted.unreadable, ...cut] };
+  return { ...result, unreadable: [...result.unreadable, ...cut] };
 }
