@@ -1,3 +1,4 @@
+import type { Held } from "../app/analytics/sales/doubles.ts";
 import type { BadRows, Imported } from "../app/analytics/sales/import.ts";
 import type { Days } from "../domain/days.ts";
 import { type LineCounts, type LineKind, totalLines } from "../domain/sales/line.ts";
@@ -44,19 +45,30 @@ export function outcomeLines(t: Messages, imported: Imported): string[] {
   const { salesFiles: words } = t;
   const { sales, underWay, cancelled, added, changed, repeats, skipped, coverage, returnsUnlisted } = imported;
   const nothingSold = coverage.sale?.length === 0 && sales === 0 && underWay + cancelled > 0;
+  const sold = imported.schemesUnknown ? words.schemesUnknown : coverageLine(t, "sale", coverage.sale);
   return [
     `${formatName(t, imported.format)}. ${countsText(t, imported)}`,
     words.stored(added, changed, totalLines(imported) - added - changed),
     ...(repeats > 0 ? [words.repeats(repeats)] : []),
     ...(skipped.length > 0 ? [words.skipped(skipped.map(({ reason, rows }) => `${reason}: ${rows}`).join("; "))] : []),
-    nothingSold ? words.nothingSold : coverageLine(t, "sale", coverage.sale),
+    nothingSold ? words.nothingSold : sold,
     returnsUnlisted ? words.returnsUnlisted : coverageLine(t, "return", coverage.return),
   ];
 }
 
+export function heldText(t: Messages, held: Held): string {
+  const { held: words } = t.salesFiles;
+  const unmatched = held.lines - held.renumbered;
+  const causes = [
+    held.renumbered > 0 && words.renumbered(held.renumbered),
+    unmatched > 0 && words.unmatched(unmatched),
+  ];
+  return [...causes.filter(Boolean), words.meanwhile(spanText(t, held))].join(" ");
+}
+
 /** What could make a figure wrong. */
 export function warningLines(t: Messages, imported: Imported): string[] {
-  const { differing, unpaid, unpriced, future, unmatched, alike, bad, lacking } = imported;
+  const { differing, unpaid, unpriced, future, held, alike, bad, lacking } = imported;
   const { salesFiles: words } = t;
   const numbers = differing.first.map(({ number }) => number).join(", ");
   const warnings = [
@@ -65,7 +77,7 @@ export function warningLines(t: Messages, imported: Imported): string[] {
     unpaid > 0 && words.unpaid(unpaid),
     unpriced > 0 && words.unpriced(unpriced),
     future > 0 && words.future(future),
-    unmatched && words.unmatched(unmatched.lines, spanText(t, unmatched)),
+    held && heldText(t, held),
     alike > 0 && words.alike(alike),
     bad.count > 0 && lacking.length > 0 && words.lacking(spansText(t, lacking)),
     bad.count > 0 && words.leftOut(bad.count),

@@ -161,7 +161,7 @@ export const USE_CASES = {
   chooseVoice: [DECIDERS, file("ready"), shop],
   startFile: [DECIDERS, file("ready")],
   stopFile: [DECIDERS, file("drafting")],
-  startImport: [ANALYSTS, file("ready", { format: "plain" }), shop, false],
+  startImport: [ANALYSTS, file("ready", { format: "plain" }), shop, {}],
 
   statsFor: [MEMBERS, "week", shop],
   worstProducts: [MEMBERS, shop],
@@ -177,6 +177,9 @@ export const USE_CASES = {
 
   allHoldings: [ANALYSTS],
   shopHoldings: [ANALYSTS, shop],
+  settleHeld: [ANALYSTS, shop, "same"],
+  currentFile: [MEMBERS],
+  shopsWithHeldLines: [ANALYSTS],
   confirmNoReturns: [ANALYSTS, shop, MARCH],
   importSalesFile: [NOBODY],
   clearSales: [NOBODY],

@@ -1,16 +1,19 @@
 import { range } from "es-toolkit";
 import { describe, expect, it } from "vitest";
+import { OPERATOR } from "../../src/app/access/actor.ts";
 import { askerDataOf } from "../../src/app/analytics/analyst/asks.ts";
 import { Measurement } from "../../src/app/analytics/metrics/measure.ts";
+import { settleHeld } from "../../src/app/analytics/sales/doubles.ts";
 import { coverageOf } from "../../src/app/analytics/sales/holdings.ts";
 import { addCoverage, storeLines } from "../../src/app/analytics/sales/store.ts";
+import { changeShop } from "../../src/app/shops/shop-settings.ts";
 import { DEFAULT_DEFINITIONS } from "../../src/domain/metrics/choices.ts";
 import { useRig } from "../support/rig.ts";
 import { fileShop, importContent, sale } from "../support/sales.ts";
 import { workbookOf } from "../support/workbook.ts";
 
 const rig = useRig({ telegram: false, marketplaces: [] });
-const load = (shop, content, options) => importContent(rig.app, shop, content, options);
+const load = (shop, content, options) => importContent(rig.app, shop, content, { allSchemes: true, ...options });
 
 async function measure(shop, period, chosen, metric = "revenue") {
   const askerData = await askerDataOf(rig.app.db, { workspaceId: shop.workspaceId, personId: null });
@@ -54,14 +57,81 @@ describe("a line's id", () => {
       sale("8", { orderId: "B", source: "api" }),
     ]);
     await load(shop, plain(row(7, "A", on(3, 10)), row(8, "B", on(3, 10))));
+    expect(await settleHeld(rig.app, OPERATOR, shop.id, "other")).toBe(1);
     expect((await measure(shop, "2026-03")).components).toMatchObject({ orders: 3, gross: 1200 });
   });
 
-  it("tells two sales apart that are otherwise alike, and the import says so", async () => {
+  it("tells two sales of one file apart that are otherwise alike, and the import says so", async () => {
     const shop = await fileShop(rig.app);
-    expect((await load(shop, plain(row(1, "A", on(3, 10))))).alike).toBe(0);
-    expect(await load(shop, plain(row(2, "A", on(3, 10))))).toMatchObject({ added: 1, alike: 1 });
+    const imported = await load(shop, plain(row(1, "A", on(3, 10)), row(2, "A", on(3, 10))));
+    expect(imported).toMatchObject({ added: 2, alike: 1, held: undefined });
   });
+});
+
+describe("a line that may count twice", () => {
+  const first = plain(row(1, "A", on(3, 10)), row(2, "B", on(3, 11)));
+  const renumbered = plain(row(11, "A", on(3, 10)), row(12, "B", on(3, 11)), row(13, "C", on(3, 12)));
+  const whole = { period: MARCH, noReturns: true };
+  const gross = async (shop, chosen) => (await measure(shop, "2026-03", chosen)).components.gross;
+  const covered = async (shop) => (await coverageOf(rig.app.db, shop.id)).sale;
+
+  it.each([
+    ["same", 3000],
+    ["other", 5000],
+  ])("is held out of a renumbered file until the seller says %s", async (word, total) => {
+    const shop = await fileShop(rig.app);
+    await load(shop, first, whole);
+    expect((await load(shop, renumbered, whole)).held).toEqual({ lines: 2, renumbered: 2, ...days(3, 10, 11) });
+    expect([await gross(shop), await gross(shop, { duplicates: "drop" })]).toEqual([3000, 3000]);
+    expect(await covered(shop)).toEqual([days(3, 1, 9), days(3, 12, 31)]);
+
+    expect(await settleHeld(rig.app, OPERATOR, shop.id, word, 1)).toBe(0);
+    expect(await settleHeld(rig.app, OPERATOR, shop.id, word, 2)).toBe(2);
+    for (const file of [first, renumbered]) expect((await load(shop, file, whole)).held).toBeUndefined();
+    expect(await gross(shop)).toBe(total);
+    expect(await covered(shop)).toEqual([MARCH]);
+  });
+
+  it("is held on a day that the marketplace reports, until the marketplace's own line for it comes", async () => {
+    const shop = await fileShop(rig.app);
+    await storeLines(rig.app.db, shop.id, [sale("z", { source: "api" })]);
+    expect((await load(shop, first, whole)).held).toEqual({ lines: 1, renumbered: 0, ...days(3, 10, 10) });
+    expect(await gross(shop)).toBe(1100);
+    await storeLines(rig.app.db, shop.id, [sale("a", { orderId: "A", sku: "K", source: "api" })]);
+    expect(await gross(shop)).toBe(1200);
+    expect(await covered(shop)).toEqual([MARCH]);
+  });
+
+  it("is held when the marketplace's export comes second", async () => {
+    const shop = await fileShop(rig.app, { marketplace: "ozon" });
+    await load(shop, first, whole);
+    expect((await load(shop, ONE_POSTING)).held).toMatchObject({ lines: 1, ...days(3, 10, 10) });
+    expect(await gross(shop)).toBe(1300);
+  });
+});
+
+const ONE_POSTING = `Номер заказа;Номер отправления;Принят в обработку;Статус;SKU;Оплачено покупателем;Количество
+7;7-1;2026-03-10 10:00:00;Доставлен;501;300;1`;
+
+it("takes one of Ozon's reports for all of a day's sales only on the seller's word", async () => {
+  const shop = await fileShop(rig.app, { marketplace: "ozon" });
+  expect(await load(shop, ONE_POSTING, { allSchemes: false })).toMatchObject({
+    sales: 1,
+    schemesUnknown: true,
+    coverage: { sale: [] },
+  });
+  expect((await load(shop, ONE_POSTING, { allSchemes: true })).coverage.sale).toEqual([days(3, 10, 10)]);
+});
+
+it.each([
+  ["Europe/Kaliningrad", [days(4, 2, 29)]],
+  ["Europe/Kirov", [{ from: on(3, 1), to: on(4, 30) }]],
+])("keeps only the days that are still whole after a move to %s", async (timeZone, left) => {
+  const shop = await fileShop(rig.app);
+  await load(shop, plain(row(1, "A", on(3, 1))), { period: MARCH });
+  await addCoverage(rig.app.db, shop.id, "sale", [days(4, 1, 30)]);
+  await changeShop(rig.app, OPERATOR, shop.id, { timeZone });
+  expect((await coverageOf(rig.app.db, shop.id)).sale).toEqual(left);
 });
 
 describe("a skipped row", () => {

@@ -22,7 +22,8 @@ const row = (id, amount = 100, at = "2026-03-10", product = "Чайник") =>
   `sale;${id};${id};K;${product};;;1;${amount};${at};`;
 const plain = (...rows) => [HEADER, ...rows].join("\r\n");
 
-const load = (...given) => importContent(rig.app, ...given);
+const load = (shop, content, options, name) =>
+  importContent(rig.app, shop, content, { allSchemes: true, ...options }, name);
 
 const stored = ({ id }) =>
   rig.app.db
@@ -129,13 +130,6 @@ describe("the plain table", () => {
       unfinished: [],
     });
     expect(await shopHoldings(rig.app, OPERATOR, neighbour.id)).toMatchObject({ sales: 1 });
-  });
-
-  it("warns of lines that match nothing on days that the marketplace reports", async () => {
-    const shop = await fileShop(rig.app);
-    await storeLines(rig.app.db, shop.id, [sale("x", { orderId: "a", sku: "K", source: "api" })]);
-    const { unmatched } = await load(shop, plain(row("a"), row("b"), row("c", 1, "2026-03-11")));
-    expect(unmatched).toEqual({ lines: 1, from: "2026-03-10", to: "2026-03-10" });
   });
 });
 
@@ -255,6 +249,21 @@ describe("in the bot", () => {
     await rig.admin.tap(outcome, outcome.buttons[0][0].data);
     await rig.admin.message("Возвраты известны полностью за: 01.03.2026 – 31.03.2026");
     expect((await shopHoldings(rig.app, OPERATOR, shop.id)).coverage.return).toEqual([MARCH]);
+  });
+
+  it("Ozon's report is asked about, and the lines that it holds are settled from /files", async () => {
+    const shop = await fileShop(rig.app, { marketplace: "ozon" });
+    await load(shop, plain(row("a", 1, "2026-03-10")));
+    const report =
+      "Номер заказа;Номер отправления;Принят в обработку;Статус;SKU;Количество\n7;7-1;10.03.2026 10:00;Доставлен;5;1";
+    const offer = await send(rig.admin, report, "fbo.csv", "В какой магазин");
+    const question = await rig.admin.press(offer, shop.name, "FBO и FBS");
+    await rig.admin.press(question, "это все заказы", "Продаж: 1", "не совпали по заказу");
+    const held = await rig.admin.say("/files", shop.name, "Они не учтены");
+    await rig.admin.tap(held, held.buttons[0][0].data);
+    await rig.admin.message("пропущенных как уже учтённые: 1");
+    const { coverage } = await shopHoldings(rig.app, OPERATOR, shop.id);
+    expect(coverage.sale).toEqual([{ from: "2026-03-10", to: "2026-03-10" }]);
   });
 
   it("an owner sets a shop's zone, which by name must be a place", async () => {

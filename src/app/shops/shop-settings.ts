@@ -1,4 +1,5 @@
 import { and, eq, isNull, min, ne } from "drizzle-orm";
+import { rezoneCoverage } from "../../db/queries/rezone-coverage.ts";
 import { alerts, feeds, type Shop, shops } from "../../db/schema/shops.ts";
 import { PROFILES } from "../../domain/marketplace.ts";
 import { UserError } from "../../domain/user-error.ts";
@@ -29,6 +30,7 @@ export const changeShop = shopMutation("manage", async ({ db }, _, shop, wanted:
   if (changes.archivedRatings !== undefined && !PROFILES[shop.marketplace].archivesBareRatings)
     throw new UserError("Only Wildberries archives ratings that have no text.");
   await db.update(shops).set(changes).where(eq(shops.id, shop.id));
+  if (changes.timeZone) await rezoneCoverage(db, shop, changes.timeZone);
   return { ...shop, ...changes };
 });
 

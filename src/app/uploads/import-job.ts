@@ -17,8 +17,11 @@ interface Import {
   format: SalesFormat;
   bad?: BadRows;
   skipBad?: boolean;
+  allSchemes?: boolean;
   done?: { shop: string; outcome: Imported };
 }
+
+export type Choices = Pick<Import, "skipBad" | "allSchemes">;
 
 /** Only this module writes the column. */
 export const importOf = ({ sales }: FileJob) => sales as Import;
@@ -30,12 +33,12 @@ export function offerImport(app: App, job: FileJob, format: SalesFormat) {
 }
 
 /** Undefined when the file has moved on, or it or the shop is not this person's. */
-export const startImport = mutation("analyse", async (app, by, id: number, shopId: number, skipBad: boolean) => {
+export const startImport = mutation("analyse", async (app, by, id: number, shopId: number, choices: Choices) => {
   const ready = theirs(by.member.id, id, "ready");
   const [job] = await app.db.select().from(fileJobs).where(ready);
   const shop = await shopFor(app.db, by.member.id, shopId, "analyse");
   if (!job?.sales || !shop || !suits(job.sales.format, shop)) return undefined;
-  const sales: Import = { format: job.sales.format, skipBad };
+  const sales: Import = { format: job.sales.format, allSchemes: importOf(job).allSchemes, ...choices };
   return move(app, ready, { state: "importing", shopId, sales });
 });
 
@@ -43,13 +46,19 @@ export const startImport = mutation("analyse", async (app, by, id: number, shopI
 export async function runImport(app: App, job: FileJob, shop: Shop, bytes: Buffer): Promise<void> {
   // Loaded on demand, so that a worker starts without the libraries that read tables.
   const { HasBadRows, importFile } = await import("../analytics/sales/import.ts");
-  const { format, skipBad } = importOf(job);
+  const { format, skipBad, allSchemes } = importOf(job);
   const reading = await readUpload({ name: job.name, bytes, salesRows: true }, app.stopping);
   if (reading.kind === "problem") throw new FileProblem(reading.problem, reading.place);
   if (reading.kind !== "sales") throw new FileProblem(["file_changed"]);
   const moveTo = (state: FileJob["state"], sales: Import) => move(app, asSeen(job), { state, sales });
   try {
-    const outcome = await importFile(app, shop, job.name, { ...reading, rows: () => reading.rows }, { skipBad });
+    const outcome = await importFile(
+      app,
+      shop,
+      job.name,
+      { ...reading, rows: () => reading.rows },
+      { skipBad, allSchemes },
+    );
     await moveTo("reporting", { format, done: { shop: shop.name, outcome } });
     await dropContent(app.db, job);
   } catch (error) {
@@ -57,6 +66,6 @@ export async function runImport(app: App, job: FileJob, shop: Shop, bytes: Buffe
     // No row is good, so there is no rest to offer.
     const [first] = error.bad.first;
     if (skipBad && first) throw new FileProblem(first.problem, first.place);
-    await moveTo("ready", { format, bad: error.bad });
+    await moveTo("ready", { format, allSchemes, bad: error.bad });
   }
 }

@@ -17,7 +17,7 @@ const UNSTARTED = ["reading", "ready", "closed"] as const;
 
 const reviewsReady = ({ member }: Caller, id: number) => and(theirs(member.id, id, "ready"), isNull(fileJobs.sales));
 
-const currentFile = query("see", async ({ db }, by) => {
+export const currentFile = query("see", async ({ db }, by) => {
   const [job] = await db.select().from(fileJobs).where(eq(fileJobs.personId, by.member.id));
   return job;
 });

@@ -88,7 +88,9 @@ export async function mode({ name, mode }: { name: string; mode: Mode }): Promis
 
 export async function zone({ name, timeZone }: { name: string; timeZone: string }): Promise<void> {
   const { timeZone: set } = await withShop(name, (app, id) => changeShop(app, OPERATOR, id, { timeZone }));
-  console.log(`The days of "${name}" go by ${set}. Import again any file whose times have no zone.`);
+  console.log(
+    `The days of "${name}" go by ${set}. If that is another time, days from files are not covered until you import them again.`,
+  );
 }
 
 export async function ratings({ name, answer }: { name: string; answer: "on" | "off" }): Promise<void> {

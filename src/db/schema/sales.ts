@@ -19,6 +19,9 @@ import { shopId } from "./shops.ts";
 /** Compared byte by byte, which is several times faster than by a language's rules. */
 const outsideId = customType<{ data: string }>({ dataType: () => 'text COLLATE "C"' });
 
+/** Of a line that waits for the seller to say whether it is already counted. */
+export const IS_HELD = sql`doubt in ('renumbered', 'unmatched')`;
+
 /** Money is in kopecks. Names and categories are in `sales_products`, so a sale and its return always share them. */
 export const salesLines = pgTable(
   "sales_lines",
@@ -41,6 +44,10 @@ export const salesLines = pgTable(
     source: smallint().notNull(),
     /** A plain line that looks like a second payment (`repeat`), or a file's line that the marketplace reports under another id (`shadow`). */
     twin: text().$type<"repeat" | "shadow">(),
+    /** Why a plain line may be a sale that is already counted, or the seller's word on that. Only `other` lets it count. */
+    doubt: text().$type<"renumbered" | "unmatched" | "same" | "other">(),
+    /** The import that last wrote it, or 0. */
+    importId: wholeNumber().notNull().default(0),
   },
   (table) => [
     // Sellers number each file from 1, so an id tells a line only within its order.
@@ -50,6 +57,7 @@ export const salesLines = pgTable(
     index("sales_lines_customer")
       .on(table.shopId, table.customerId, table.occurredAt)
       .where(sql`customer_id is not null`),
+    index("sales_lines_held").on(table.shopId, table.kind, table.occurredAt).where(IS_HELD),
   ],
 );
 

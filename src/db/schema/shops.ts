@@ -36,6 +36,8 @@ export const shops = pgTable(
     mode: text().$type<Mode>().notNull(),
     /** An IANA name. The days of its sales and metrics go by it. */
     timeZone: text().notNull().default("Europe/Moscow"),
+    /** It has sales from a plain table, so the marketplace's lines must be checked against them. */
+    hasPlainSales: boolean().notNull().default(false),
     /** Null, with the token, for a shop fed by files. */
     accountId: text(),
     sealedToken: text(),

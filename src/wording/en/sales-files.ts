@@ -46,9 +46,25 @@ export const salesFiles: typeof ru = {
   unpaid: (lines) => `Lines that don't say what the buyer paid: ${count(lines)}. That is not taken for zero.`,
   unpriced: (lines) => `Lines that don't give the seller's price: ${count(lines)}. That is not taken for zero.`,
   future: (lines) => `Lines dated in the future: ${count(lines)}.`,
-  unmatched: (lines, days) =>
-    `The marketplace has its own lines for ${days}, and plain lines (${count(lines)}) match none of them by order and sku. If they are the same sales, they count twice.`,
+  askSchemes:
+    "Ozon gives separate reports for FBO and FBS. Will I have all of the shop's orders for these days once this one is in?",
+  allSchemes: "Yes, that is all of them",
+  moreSchemes: "No, another report will follow",
+  schemesUnknown: "Ozon gives separate reports for FBO and FBS, so this one alone covers no day's sales.",
+  held: {
+    renumbered: (lines) => `Lines that differ from an earlier file's only in line_id: ${count(lines)}.`,
+    unmatched: (lines) =>
+      `Lines of your own table that match none of the marketplace's for the same day by order and sku: ${count(lines)}.`,
+    meanwhile: (days) =>
+      `They are not counted, and their days (${days}) are not covered, until you say whether they are the same sales or other ones.`,
+  },
+  settle: { same: "The same sales: leave them out", other: "Other sales: count them" },
+  settled: {
+    same: (lines) => `Lines left out as already counted: ${count(lines)}.`,
+    other: (lines) => `Lines that now count: ${count(lines)}.`,
+  },
+  heldChanged: "Those lines have changed since. See /files",
   alike: (lines) =>
-    `Sales on these days with the order, product, quantity and amount of another within 10 minutes: ${count(lines)}. Their line_id differs, so they count. If they are the same sales renumbered, they count twice.`,
+    `Sales on these days with the order, product, quantity and amount of another within 10 minutes: ${count(lines)}. They have ids of their own, so they count.`,
   leftOut: (rows) => `Bad rows, left out of every total: ${count(rows)}.`,
 };

@@ -34,7 +34,7 @@ export const shops: typeof ru = {
     zone: (time) => `Time zone: ${time} now`,
     zoneTitle: "The shop's time zone",
     aboutZone: (zone) =>
-      `Days of sales, and times with no zone in your files, go by ${zone}. After a change, send such files again.\n\nWhat time is it at the shop?`,
+      `Days of sales, and times with no zone in your files, go by ${zone}. After a change, send your files of sales again: until then their days count as incomplete.\n\nWhat time is it at the shop?`,
     deadlineTitle: "The deadline for questions",
     aboutDeadline: "As this time runs out, a question turns urgent, and I send it ahead of the queue.",
     hours: (hours) => `${hours} h`,

@@ -17,6 +17,8 @@ export interface FileCoverage {
   lacking: Days[];
   /** Its returns are not covered, since it has none and may never have listed them. */
   returnsUnlisted: boolean;
+  /** Its sales are not covered, since those of another scheme of delivery may be missing. */
+  schemesUnknown: boolean;
 }
 
 /** Records the days that a stored file is complete for, and the gap that its bad rows leave. */
@@ -24,17 +26,18 @@ export async function coverFile(
   db: Db,
   shop: Shop,
   { file, days, gaps }: { file: SalesFile; days: FileDays; gaps: Gaps },
-  { period, noReturns }: { period?: Days; noReturns?: boolean },
+  { period, noReturns, allSchemes }: { period?: Days; noReturns?: boolean; allSchemes?: boolean },
 ): Promise<FileCoverage> {
   const format = FORMATS[file.format];
   const shows = format.shows((field) => field in file.titles);
   const returnsUnlisted = shows.return === "perhaps" && !days.hasReturns && !noReturns;
+  const schemesUnknown = format.oneScheme === true && shows.sale && !allSchemes && !period;
   const lacking = { sale: days.lacking("sale", period), return: shows.return ? days.lacking("return", period) : [] };
   await gaps.save(db, lacking);
 
   const underWay = format.byOrderDate ? await daysUnderWay(db, shop) : [];
   const known = await coverageOf(db, shop.id);
-  const listed = { sale: shows.sale, return: shows.return && !returnsUnlisted };
+  const listed = { sale: shows.sale && !schemesUnknown, return: shows.return && !returnsUnlisted };
   const own = mapValues(listed, (is, kind) =>
     is ? days.covered(kind, { covered: known[kind], underWay }, period) : [],
   );
@@ -45,6 +48,7 @@ export async function coverFile(
     coverage: mapValues(own, (spans, kind) => (shows[kind] ? spans.flatMap((span) => partsIn(span, all[kind])) : null)),
     lacking: joined([...lacking.sale, ...lacking.return]),
     returnsUnlisted,
+    schemesUnknown,
   };
 }
 

@@ -1,29 +1,30 @@
 import { count, eq, sql } from "drizzle-orm";
-import { omit } from "es-toolkit";
 import { type Db, NOW } from "../../../db/database.ts";
 import { salesCoverage, salesGaps, salesImports, salesLines, salesProducts } from "../../../db/schema/sales.ts";
 import { salesFeeds } from "../../../db/schema/sales-feeds.ts";
 import { type Shop, shops } from "../../../db/schema/shops.ts";
-import { addDays, type Day, type Days } from "../../../domain/days.ts";
+import type { Day, Days } from "../../../domain/days.ts";
 import { countedAs, type LineKind, noLines } from "../../../domain/sales/line.ts";
 import { procedure, query, shopQuery } from "../../access/use-case.ts";
 import { ownShops } from "../../shops/find-shop.ts";
 import { coveredDays, STORED_COVERAGE } from "./covered.ts";
-import { LINES_AT_ONCE } from "./store.ts";
+import { heldLines } from "./doubles.ts";
+import { LINES_AT_ONCE, lockSales } from "./store.ts";
 import { feedStates } from "./sync-feeds.ts";
 
 /** The name of the unfinished import that marks a shop while its sales are being deleted. */
 const CLEARING = "otklik sales clear";
 
 export async function coverageOf(db: Db, shopId: number): Promise<Record<LineKind, Days[]>> {
-  const [{ stored } = { stored: { spans: null, gaps: null } }] = await db
+  const [{ stored } = { stored: { spans: null, gaps: null, held: null } }] = await db
     .select({ stored: STORED_COVERAGE })
     .from(shops)
     .where(eq(shops.id, shopId));
   return { sale: coveredDays(stored, "sale"), return: coveredDays(stored, "return") };
 }
 
-async function holdingsOf(db: Db, { id, name, timeZone }: Shop) {
+async function holdingsOf(db: Db, shop: Shop) {
+  const { id, name, timeZone } = shop;
   const counts = await db
     .select({ kind: salesLines.kind, status: salesLines.status, lines: count() })
     .from(salesLines)
@@ -41,6 +42,7 @@ async function holdingsOf(db: Db, { id, name, timeZone }: Shop) {
     timeZone,
     ...lines,
     coverage: await coverageOf(db, id),
+    held: await heldLines(db, shop),
     unfinished: unfinished.map((row) => row.name),
   };
 }
@@ -55,6 +57,12 @@ export const allHoldings = query("analyse", async (app, by) =>
   ),
 );
 
+export const shopsWithHeldLines = query("analyse", async (app, by) => {
+  const own = await ownShops(app, by, "analyse");
+  const found = await Promise.all(own.map(async (shop) => ({ shop, held: await heldLines(app.db, shop) })));
+  return found.flatMap(({ shop: { id, name }, held }) => (held ? { id, name, held } : []));
+});
+
 export const shopHoldings = shopQuery("analyse", ({ db }, _, shop) => holdingsOf(db, shop));
 
 /** The days of the shop's orders that are under way. */
@@ -63,33 +71,6 @@ export async function daysUnderWay(db: Db, { id, timeZone }: Shop): Promise<Day[
     select distinct (ordered_at at time zone ${timeZone})::date::text as day from sales_lines
     where shop_id = ${id} and kind = 'sale' and status = 'ordered' and twin is distinct from 'shadow'`);
   return rows.map(({ day }) => day);
-}
-
-interface Unmatched extends Days {
-  lines: number;
-}
-
-export interface Doubles {
-  /** Plain lines that match none of the marketplace's, on days that have the marketplace's own. */
-  unmatched?: Unmatched;
-  /** Plain sales that duplicate another in everything but the id, as happens when a file is renumbered. */
-  alike: number;
-}
-
-/** The lines of these days that may be counted twice. */
-export async function doublesIn(db: Db, { id, timeZone }: Shop, { from, to }: Days): Promise<Doubles> {
-  const [found] = await db.execute<{ lines: number; from: string; to: string; alike: number }>(sql`
-    select coalesce(sum(lines), 0)::int as lines, min(day) filter (where lines > 0)::text as "from",
-      max(day) filter (where lines > 0)::text as "to", coalesce(sum(alike), 0)::int as alike
-    from (
-      select (occurred_at at time zone ${timeZone})::date as day, count(*) filter (where twin = 'repeat') as alike,
-        case when bool_or(source > 0) then count(*) filter (where source = 0 and twin is distinct from 'shadow') end as lines
-      from sales_lines
-      where shop_id = ${id} and occurred_at >= ${from}::text::timestamp at time zone ${timeZone}
-        and occurred_at < ${addDays(to, 1)}::text::timestamp at time zone ${timeZone}
-      group by 1, kind
-    ) as days`);
-  return { unmatched: found?.lines ? omit(found, ["alike"]) : undefined, alike: found?.alike ?? 0 };
 }
 
 /**
@@ -103,7 +84,7 @@ export const clearSales = procedure("operate", async ({ db }, by, shopId: number
   while ((await db.execute(sql`delete from sales_lines where ctid = any(array(${some}))`)).count > 0);
   await db.transaction(async (tx) => {
     // A sync's page must not land between these deletions.
-    await tx.execute(sql`select pg_advisory_xact_lock(hashtext('sales'), ${shopId}::int)`);
+    await lockSales(tx, shopId);
     const afresh = { cursor: null, covered: [], dueAt: NOW, rereadAt: null, succeededAt: null, caughtUpAt: null };
     await tx
       .update(salesFeeds)

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { and, eq, lte } from "drizzle-orm";
 import { salesImports } from "../../../db/schema/sales.ts";
-import type { Shop } from "../../../db/schema/shops.ts";
+import { type Shop, shops } from "../../../db/schema/shops.ts";
 import type { Days } from "../../../domain/days.ts";
 import { MARKETPLACE_TITLES } from "../../../domain/marketplace.ts";
 import type { SalesFormat } from "../../../domain/sales/import.ts";
@@ -14,6 +14,7 @@ import { openSource, type Text } from "../../../tables/source.ts";
 import { procedure } from "../../access/use-case.ts";
 import type { App } from "../../app.ts";
 import { shopNamed } from "../../shops/find-shop.ts";
+import { countAlike, type Held, heldLines, holdUnmatched } from "./doubles.ts";
 import { coverFile, type FileCoverage } from "./file-coverage.ts";
 import { Notation } from "./files/cells.ts";
 import { FileDays } from "./files/file-days.ts";
@@ -22,7 +23,6 @@ import { Repeats } from "./files/repeats.ts";
 import { FORMATS, openSalesFile, type SalesFile } from "./files/sales-file.ts";
 import { Clock } from "./files/times.ts";
 import { Gaps } from "./gaps.ts";
-import { type Doubles, doublesIn } from "./holdings.ts";
 import { LINES_AT_ONCE, refreshStatistics, storeLines } from "./store.ts";
 
 /** Of a CSV file. The memory that finds repeated ids grows faster than the rows do. */
@@ -39,6 +39,8 @@ interface ImportOptions {
   period?: Days;
   /** A file with no returns has none because there were none. */
   noReturns?: boolean;
+  /** For Ozon's report: the shop has no orders of these days under another scheme, or they are already imported. */
+  allSchemes?: boolean;
   /** Told how many lines are stored so far. */
   onProgress?(lines: number): void;
 }
@@ -51,7 +53,11 @@ interface Listed<Item> {
 
 export type BadRows = Listed<{ place: Place; problem: Problem }>;
 
-export interface Imported extends LineCounts, FileCoverage, Doubles {
+export interface Imported extends LineCounts, FileCoverage {
+  /** The shop's lines that wait for the seller's word, whichever file they came in. */
+  held?: Held;
+  /** Sales of the file's days that look like a second payment. */
+  alike: number;
   format: SalesFormat;
   added: number;
   changed: number;
@@ -142,11 +148,13 @@ export async function importFile(
   if (bad.count > 0 && (!options.skipBad || bad.count === rows)) throw new HasBadRows(name, bad);
 
   const [{ id } = { id: 0 }] = await db.insert(salesImports).values({ shopId: shop.id, name }).returning();
+  if (file.format === "plain") await db.update(shops).set({ hasPlainSales: true }).where(eq(shops.id, shop.id));
   const clock = new Clock(shop.timeZone);
   const gaps = await Gaps.of(db, shop.id, clock);
   const days = new FileDays(clock, format.byOrderDate === true);
-  const stored = await store(app, shop, { file, notation, days, gaps, ...checked }, options);
+  const stored = await store(app, shop, { id, file, notation, days, gaps, ...checked }, options);
   if (stored.added + stored.changed > LINES_AT_ONCE) await refreshStatistics(db);
+  if (days.extent) await holdUnmatched(db, shop, days.extent);
 
   const covered = await coverFile(db, shop, { file, days, gaps }, options);
   // Deletes this import's "unfinished" marker, and those of earlier interrupted imports of the same file.
@@ -154,11 +162,17 @@ export async function importFile(
     .delete(salesImports)
     .where(and(eq(salesImports.shopId, shop.id), eq(salesImports.name, name), lte(salesImports.id, id)));
 
-  const doubles = days.extent ? await doublesIn(db, shop, days.extent) : { alike: 0 };
-  return { format: file.format, ...stored, bad, ...covered, ...doubles };
+  const alike = days.extent ? await countAlike(db, shop, days.extent) : 0;
+  return { format: file.format, ...stored, bad, ...covered, held: await heldLines(db, shop), alike };
 }
 
-type Checked = Awaited<ReturnType<typeof check>> & { file: SalesFile; notation: Notation; days: FileDays; gaps: Gaps };
+type Checked = Awaited<ReturnType<typeof check>> & {
+  id: number;
+  file: SalesFile;
+  notation: Notation;
+  days: FileDays;
+  gaps: Gaps;
+};
 
 async function store(app: App, shop: Shop, checked: Checked, { onProgress }: ImportOptions) {
   const { file, notation, days, gaps, repeats } = checked;
@@ -179,7 +193,7 @@ async function store(app: App, shop: Shop, checked: Checked, { onProgress }: Imp
   }
   async function flush(): Promise<void> {
     app.stopping.throwIfAborted();
-    const { added, changed } = await storeLines(app.db, shop.id, batch);
+    const { added, changed } = await storeLines(app.db, shop.id, batch, checked.id);
     counts.added += added;
     counts.changed += changed;
     batch = [];

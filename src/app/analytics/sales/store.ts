@@ -47,7 +47,7 @@ const merged = sql.join(
   sql`, `,
 );
 
-async function upsertLines(tx: Db, shopId: number, lines: readonly SalesLine[]) {
+async function upsertLines(tx: Db, shopId: number, lines: readonly SalesLine[], importId: number) {
   const rows = lines.map((line) => {
     const { kind, lineId, orderId, sku, customerId, quantity, paid, price, payout, status, occurredAt, orderedAt } =
       line;
@@ -69,36 +69,49 @@ async function upsertLines(tx: Db, shopId: number, lines: readonly SalesLine[]) 
   });
   const columns = sql.raw(MERGED.join(", "));
   return tx.execute<{ added: boolean; order_id: string }>(sql`
-    insert into sales_lines as old (shop_id, kind, line_id, order_id, ${columns})
-    select ${shopId}, kind, "lineId", "orderId", sku, "customerId", quantity, paid, price, payout, status, "occurredAt",
+    insert into sales_lines as old (shop_id, import_id, kind, line_id, order_id, ${columns})
+    select ${shopId}, ${importId}, kind, "lineId", "orderId", sku, "customerId", quantity, paid, price, payout, status, "occurredAt",
       coalesce("orderedAt", case when kind = 'sale' then "occurredAt" end),
       source
     from jsonb_to_recordset(${json(rows)}) as given (kind text, "lineId" text, "orderId" text, sku text, "customerId" text,
       quantity int, paid bigint, price bigint, payout bigint, status text, "occurredAt" timestamptz, "orderedAt" timestamptz, source smallint)
-    on conflict (shop_id, order_id, kind, line_id) do update set (${columns}) = (${merged})
+    on conflict (shop_id, order_id, kind, line_id) do update set (${columns}, import_id, doubt) = (${merged}, excluded.import_id, null)
       where (${sql.raw(MERGED.map((name) => `old.${name}`).join(", "))}) is distinct from (${merged})
     returning xmax = 0 as added, order_id`);
 }
 
 /** Works out, for these orders, which lines are twins, and when the returns that don't say were ordered. */
-async function settleOrders(tx: Db, shopId: number, orderIds: string[]): Promise<void> {
+export async function settleOrders(tx: Db, shopId: number, orderIds: string[]): Promise<void> {
   // The update finds rows by `ctid`: for a shop that it has no statistics on, the planner picks the wrong index.
   await tx.execute(sql`
-    with settled as materialized (
-      select line.place, line.twin as old_twin, line.ordered_at as old_ordered_at,
-        case when line.kind = 'return' and line.source = ${EXPORT} and bool_or(line.source > ${EXPORT}) over sold then 'shadow'
-          when line.source > 0 then null
-          when bool_or(line.source > 0) over sold then 'shadow'
-          when line.kind = 'sale' and line.occurred_at - lag(line.occurred_at) over alike <= ${SECOND_PAYMENT}::interval then 'repeat'
-        end as twin,
-        coalesce(line.ordered_at, min(line.ordered_at) filter (where line.kind = 'sale') over (partition by line.order_id)) as ordered_at
+    with compared as (
+      select line.*, bool_or(line.source > 0) over sold as reported, bool_or(line.source > ${EXPORT}) over sold as in_api,
+        line.occurred_at - lag(line.occurred_at) over alike as since_alike,
+        line.import_id > min(line.import_id) over same as renumbered,
+        min(line.ordered_at) filter (where line.kind = 'sale') over (partition by line.order_id) as sale_ordered_at
       from jsonb_array_elements_text(${json(orderIds)}) as wanted (id)
       cross join lateral (select ctid as place, * from sales_lines where shop_id = ${shopId} and order_id = wanted.id collate "C" offset 0) as line
       window sold as (partition by line.order_id, line.kind, line.sku),
-        alike as (partition by line.order_id, line.kind, line.sku, line.quantity, line.paid, line.status order by line.occurred_at, line.line_id)
+        same as (partition by line.order_id, line.kind, line.sku, line.quantity, line.paid, line.status, line.occurred_at),
+        alike as (partition by line.order_id, line.kind, line.sku, line.quantity, line.paid, line.status
+          order by line.occurred_at, line.import_id, line.line_id)
+    ), doubted as (
+      select *, case when reported then null when doubt in ('same', 'other') then doubt
+        when renumbered then 'renumbered' else nullif(doubt, 'renumbered') end as new_doubt
+      from compared
+    ), settled as materialized (
+      select place, twin as old_twin, doubt as old_doubt, ordered_at as old_ordered_at,
+        new_doubt as doubt, coalesce(ordered_at, sale_ordered_at) as ordered_at,
+        case when kind = 'return' and source = ${EXPORT} and in_api then 'shadow'
+          when source > 0 then null
+          when reported or new_doubt <> 'other' then 'shadow'
+          when kind = 'sale' and since_alike <= ${SECOND_PAYMENT}::interval then 'repeat'
+        end as twin
+      from doubted
     )
-    update sales_lines set twin = settled.twin, ordered_at = settled.ordered_at from settled
-    where sales_lines.ctid = settled.place and (settled.old_twin, settled.old_ordered_at) is distinct from (settled.twin, settled.ordered_at)`);
+    update sales_lines set twin = settled.twin, doubt = settled.doubt, ordered_at = settled.ordered_at from settled
+    where sales_lines.ctid = settled.place
+      and (settled.old_twin, settled.old_doubt, settled.old_ordered_at) is distinct from (settled.twin, settled.doubt, settled.ordered_at)`);
 }
 
 async function upsertProducts(tx: Db, shopId: number, lines: readonly SalesLine[]): Promise<void> {
@@ -116,15 +129,19 @@ async function upsertProducts(tx: Db, shopId: number, lines: readonly SalesLine[
     on conflict (shop_id, sku) do update set (title, category) = (${latest}) where (old.title, old.category) is distinct from (${latest})`);
 }
 
+/** Writers of one shop's sales take turns, or each could miss the other's twins. */
+export async function lockSales(tx: Db, shopId: number): Promise<void> {
+  await tx.execute(sql`select pg_advisory_xact_lock(hashtext('sales'), ${shopId}::int)`);
+}
+
 /** Stores lines so that each counts once, however often and from wherever it comes. Of two in one call, the first counts. */
-export async function storeLines(db: Db, shopId: number, lines: readonly SalesLine[]) {
+export async function storeLines(db: Db, shopId: number, lines: readonly SalesLine[], importId = 0) {
   const counts = { added: 0, changed: 0 };
   for (const batch of chunk(uniqBy(lines, keyOf), LINES_AT_ONCE)) {
     await db.transaction(async (tx) => {
-      // A file and a sync of one shop take turns, or each could miss the other's twins.
-      await tx.execute(sql`select pg_advisory_xact_lock(hashtext('sales'), ${shopId}::int)`);
+      await lockSales(tx, shopId);
       await upsertProducts(tx, shopId, batch);
-      const written = await upsertLines(tx, shopId, batch);
+      const written = await upsertLines(tx, shopId, batch, importId);
       if (written.length > 0) await settleOrders(tx, shopId, uniq(written.map((row) => row.order_id)));
       for (const { added } of written) counts[added ? "added" : "changed"]++;
     });

@@ -4,6 +4,7 @@ import { raiseAlert, resolveAlerts } from "../../../db/queries/alerts.ts";
 import { salesLines } from "../../../db/schema/sales.ts";
 import { type SalesFeedRow, salesFeeds } from "../../../db/schema/sales-feeds.ts";
 import { type Shop, shops } from "../../../db/schema/shops.ts";
+import { dayIn } from "../../../domain/days.ts";
 import { SOURCES } from "../../../domain/sales/line.ts";
 import { DAY, HOUR, secondsSince } from "../../../domain/time.ts";
 import { MarketplaceError } from "../../../marketplaces/marketplace.ts";
@@ -12,6 +13,7 @@ import type { App } from "../../app.ts";
 import { changedShape, clockOf, connect, isRetired } from "../../shops/connect.ts";
 import { doneSinceStart } from "../../shops/since-start.ts";
 import type { Work } from "../../work.ts";
+import { holdUnmatched } from "./doubles.ts";
 import { storeLines } from "./store.ts";
 import { coverDays } from "./sync-coverage.ts";
 import { alertOfUnread, alertPart, stillUnread, withoutUnread } from "./sync-unreadable.ts";
@@ -80,6 +82,9 @@ async function step(app: App, shop: Shop, row: SalesFeedRow): Promise<void> {
   const page = await feed.step(kept ?? feed.start(new Date(now.getTime() - HISTORY_SECONDS * 1000), now), now);
   await storeLines(db, shop.id, page.lines);
   if (page.foreignOrders?.length) await dropOrders(db, shop.id, page.foreignOrders);
+  const times = page.lines.map(({ occurredAt }) => occurredAt).sort((one, other) => +one - +other);
+  const [from, to] = [times[0], times.at(-1)].map((time) => time && dayIn(shop.timeZone, time));
+  if (from && to) await holdUnmatched(db, shop, { from, to });
   // The response shows that our clock is ahead. Saving the cursor and coverage would skip hours still to come.
   if (clock.capped(now) < now) return void (await db.update(salesFeeds).set({ dueAt: NOW }).where(stillOurs(row)));
   if (page.unreadable?.length) {

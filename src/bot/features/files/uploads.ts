@@ -1,20 +1,17 @@
-import { confirmNoReturns } from "../../../app/analytics/sales/file-coverage.ts";
+import { shopsWithHeldLines } from "../../../app/analytics/sales/holdings.ts";
 import type { Backend } from "../../../app/app.ts";
-import { ownShop } from "../../../app/shops/find-shop.ts";
-import { startImport } from "../../../app/uploads/import-job.ts";
 import { cancelFile, chooseVoice, openFile, startFile, stopFile } from "../../../app/uploads/manage-files.ts";
 import { may } from "../../../domain/people.ts";
 import { storable } from "../../../domain/text/storable.ts";
 import type { Problem } from "../../../tables/file-problem.ts";
 import { MAX_BOT_FILE_BYTES, MAX_BOT_ROWS, MAX_ROWS, MEGABYTE } from "../../../tables/limits.ts";
 import { whole } from "../../../wording/numbers.ts";
-import { coverageLine } from "../../../wording/sales-imports.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { asMessage, lines } from "../../screen.ts";
 import { fileMessageOf, saveFileMessage } from "../../store/transfers.ts";
 import { answerTap, refuse, say, show } from "../../taps.ts";
-import { IMPORT, IMPORT_REST, NO_RETURNS } from "./sales-screens.ts";
+import { heldScreen } from "./sales-screens.ts";
 import { aboutFile, CANCEL, closingScreen, offerScreen, problemScreen, START, STOP, VOICE } from "./screens.ts";
 
 const MOST_MEGABYTES = MAX_BOT_FILE_BYTES / MEGABYTE;
@@ -29,11 +26,12 @@ function problemAtSight(name: string, size: number | undefined): Problem | undef
 
 /** A file of reviews comes in, and a workbook of drafts goes back. A file of sales is imported. */
 export function uploadsFeature(app: Backend, features: Features): void {
-  features.command({ name: "files", permission: "see", describe: (t) => t.files.command }, (ctx) => {
+  features.command({ name: "files", permission: "see", describe: (t) => t.files.command }, async (ctx) => {
     const { t, member } = ctx;
     const reviews = may(member, "decide") && t.files.howTo(MOST_MEGABYTES, whole(t, MAX_BOT_ROWS));
     const sales = may(member, "analyse") && t.salesFiles.howTo(MOST_MEGABYTES, MAX_ROWS);
-    return say(ctx, { body: lines([reviews, sales], "\n\n") });
+    await say(ctx, { body: lines([reviews, sales], "\n\n") });
+    if (sales) for (const shop of await shopsWithHeldLines(app, ctx.actor)) await say(ctx, heldScreen(t, shop));
   });
 
   async function receive(ctx: BotContext): Promise<void> {
@@ -74,21 +72,6 @@ export function uploadsFeature(app: Backend, features: Features): void {
   features.button(START, async (ctx, id) => {
     const job = await startFile(app, ctx.actor, id);
     await answerTap(ctx, job ? undefined : ctx.t.refusals.stale_button, ctx.t.files.working);
-  });
-
-  for (const button of [IMPORT, IMPORT_REST]) {
-    features.button(button, async (ctx, id, shopId) => {
-      const job = await startImport(app, ctx.actor, id, shopId, button === IMPORT_REST);
-      await answerTap(ctx, job ? undefined : ctx.t.refusals.stale_button, ctx.t.salesFiles.importing);
-    });
-  }
-
-  features.button(NO_RETURNS, async (ctx, shopId, from, to) => {
-    const { t } = ctx;
-    const shop = await ownShop(app, ctx.actor, shopId, "analyse");
-
-    const covered = await confirmNoReturns(app, ctx.actor, shop.id, { from, to });
-    await say(ctx, { body: lines([t.salesFiles.shop(shop.name), coverageLine(t, "return", covered)]) });
   });
 
   features.button(STOP, async (ctx, id) => {

@@ -30,6 +30,8 @@ export interface Format<Field extends string = string> {
   kindOf?(cells: Cells<Field>): LineKind | undefined;
   /** Its rows are chosen by the day of the order, and not of the sale or the return. */
   byOrderDate?: true;
+  /** The cabinet gives a separate report for each scheme of delivery, and none says whether there is another. */
+  oneScheme?: true;
   /** Which kinds of line a file with these columns lists. `perhaps`: it lists returns only if it contains one. */
   shows(has: (field: Field) => boolean): { sale: boolean; return: boolean | "perhaps" };
   read(cells: Cells<Field>, has: (field: Field) => boolean): SalesLine[] | Skipped;

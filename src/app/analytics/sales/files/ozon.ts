@@ -34,6 +34,7 @@ export const ozon = defineFormat({
   alsoDated: () => ["deliveredAt"],
   orderOf: (cells) => cells.neededId("order"),
   byOrderDate: true,
+  oneScheme: true,
   shows: (has) => ({ sale: has("quantity") && (has("status") || has("deliveredAt")), return: false }),
   read(cells, has) {
     const [sku, orderedAt, deliveredAt] = [
