@@ -1,20 +1,39 @@
 import { sql } from "drizzle-orm";
-import { boolean, index, integer, pgTable, text, uniqueIndex } from "drizzle-orm/pg-core";
+import { boolean, index, integer, jsonb, pgTable, text, uniqueIndex } from "drizzle-orm/pg-core";
+import type { Conflict, EntryKind } from "../../domain/knowledge/entry.ts";
+import { lowered, searchable, tsvector } from "../text-search.ts";
 import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
 import { replies } from "./replies.ts";
 import { shopId } from "./shops.ts";
 
+/** A shop's knowledge: an entry a row, of any kind. */
 export const facts = pgTable(
   "facts",
   {
     id: serialId(),
     shopId: shopId(),
-    /** Null for a fact about the whole shop. */
+    kind: text().$type<EntryKind>().notNull().default("fact"),
+    /** At most one of these three is set. With none, the entry is about the whole shop. */
     productId: text(),
+    brand: text(),
+    category: text(),
+    scope: text()
+      .notNull()
+      .generatedAlwaysAs(
+        sql`coalesce('product:' || product_id, 'brand:' || ${lowered(sql`brand`)}, 'category:' || ${lowered(sql`category`)}, 'shop')`,
+      ),
+    /** One of the classifier's topics, or the seller's own words for one. */
+    topic: text(),
+    /** What a recommendation points to. */
+    article: text(),
     /** The product's name when the fact was saved. */
     product: text(),
+    /** Empty unless it is the answer to one. */
     question: text().notNull(),
     answer: text().notNull(),
+    search: tsvector().generatedAlwaysAs(searchable(sql`question || ' ' || coalesce(topic, '') || ' ' || answer`)),
+    /** What it was found to contradict. They are open while it is in doubt, and settled once a person confirms it. */
+    conflicts: jsonb().$type<Conflict[]>().notNull().default([]),
     /** The answered question that it came from. */
     replyId: wholeNumber().references(() => replies.id, { onDelete: "set null" }),
     /** Rises with every change. A button names the version that its message showed. */
@@ -26,13 +45,19 @@ export const facts = pgTable(
     expiresAt: moment(),
     /** It has expired, and the drafts that rested on it have been voided. */
     lapsed: boolean().notNull().default(false),
-    /** The product's card changed, or an answer that gave or cited the fact did, so it is out of use until confirmed. */
+    /** The product's card changed, or an answer that gave or cited it did, or it has a conflict. It is out of use until confirmed. */
     doubtedAt: moment(),
     removedAt: moment(),
     createdAt: createdAt(),
   },
   (table) => [
     index("facts_product").on(table.shopId, table.productId),
+    index("facts_scope")
+      .on(table.shopId, table.scope, table.kind, table.topic, table.id)
+      .where(sql`removed_at is null`),
+    // Drafts would otherwise read through the list of pending entries that an import leaves.
+    index("facts_search").using("gin", table.search).with({ fastupdate: false }).where(sql`removed_at is null`),
+    index("facts_recommended").on(table.shopId, table.article).where(sql`article is not null and removed_at is null`),
     // Deleting a reply looks its facts up, removed ones included.
     index("facts_reply").on(table.replyId),
     uniqueIndex("facts_one_per_reply").on(table.replyId).where(sql`removed_at is null`),

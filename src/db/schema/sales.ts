@@ -13,6 +13,7 @@ import {
 } from "drizzle-orm/pg-core";
 import type { Days } from "../../domain/days.ts";
 import type { LineKind, LineStatus } from "../../domain/sales/line.ts";
+import { lowered } from "../text-search.ts";
 import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
 import { shopId } from "./shops.ts";
 
@@ -61,12 +62,7 @@ export const salesLines = pgTable(
   ],
 );
 
-const UPPER = "АБВГДЕЁЖЗИЙКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯё";
-/** `lower` leaves Cyrillic alone in a database that was made with the C locale. */
-const folded = (column: string) =>
-  outsideId().generatedAlwaysAs(
-    sql.raw(`translate(lower(${column}), '${UPPER}', '${UPPER.toLowerCase().replaceAll("ё", "е")}')`),
-  );
+const folded = (column: string) => outsideId().generatedAlwaysAs(lowered(sql.raw(column)));
 
 export const salesProducts = pgTable(
   "sales_products",

@@ -124,6 +124,11 @@ export const products = pgTable(
     productId: text().notNull(),
     title: text().notNull(),
     card: text().notNull(),
+    /** Empty where the marketplace does not say. */
+    brand: text().notNull().default(""),
+    category: text().notNull().default(""),
+    /** Buyers can order it, as far as the marketplace tells. */
+    onSale: boolean().notNull().default(false),
     /** Rises when the card says something else. A draft names the one that it rests on. */
     version: integer().notNull().default(1),
     fetchedAt: createdAt(),

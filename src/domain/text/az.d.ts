@@ -4,6 +4,9 @@ declare module "az" {
     tag: Record<string, unknown>;
     score: number;
     parser: string;
+    /** How many forms its word has. A guess from the ending may have none. */
+    formCnt?: number;
+    inflect(form: number): { word: string } | false;
     normalize(): { word: string } | false;
   }
   interface Morph {

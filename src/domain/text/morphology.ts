@@ -1,6 +1,6 @@
 // The only file that knows `az`, which is old enough to need replacing one day.
 import Az from "az";
-import { memoize } from "es-toolkit";
+import { memoize, range, uniq } from "es-toolkit";
 
 await new Promise<void>((resolve, reject) => Az.Morph.init((error) => (error ? reject(error) : resolve())));
 
@@ -40,6 +40,14 @@ export function readingsOf(word: string): readonly Reading[] {
     cache.set(word, readings);
   }
   return readings;
+}
+
+/** A word as written, and every form of its likeliest reading: «швы» gives «шов», and «дети» gives «ребенок». */
+export function formsOf(word: string): string[] {
+  const [parse] = word.length > LONGEST_WORD ? [] : parsesOf(word);
+  const count = parse?.parser === "Dictionary" ? (parse.formCnt ?? 0) : 0;
+  const forms = range(count).map((form) => (parse?.inflect(form) || { word }).word);
+  return uniq([word, ...forms].map((form) => form.replaceAll("ё", "е")));
 }
 
 /** `az` reads a doubled letter as a stutter, «нее» as «не». That suits only a word it doesn't know as written. */
