@@ -2,17 +2,17 @@ import { and, desc, eq, inArray, sql } from "drizzle-orm";
 import { type Db, inSeconds } from "../../db/database.ts";
 import { applyEvent, lockReply, reissued } from "../../db/queries/apply-event.ts";
 import { typedBasis } from "../../db/queries/basis.ts";
-import { factsAbout } from "../../db/queries/facts.ts";
 import { lockShopOfReply } from "../../db/queries/lock-shop.ts";
 import type { ReplyInContext } from "../../db/queries/replies.ts";
 import { voidIfWithdrawn } from "../../db/queries/void-drafts.ts";
 import { auditEvents, type Revision, replies, revisions } from "../../db/schema/replies.ts";
-import { groundsIn } from "../../domain/facts/fact.ts";
+import { checkWithKnowledge } from "../../domain/knowledge/check.ts";
+import { needOf, offerOf } from "../../domain/knowledge/offer.ts";
 import { draftLength, lastingFlags, unpublishable } from "../../domain/replies/draft.ts";
 import { IN_FLIGHT, isOneOf, type ReplyEvent, type State, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
 import { HOUR } from "../../domain/time.ts";
-import { checkSigned, signedUnlessOwn } from "../../domain/voice/signature.ts";
-import { returnFacts, voiceIn } from "../../domain/voice/voice.ts";
+import { signedUnlessOwn } from "../../domain/voice/signature.ts";
+import { voiceIn } from "../../domain/voice/voice.ts";
 import { ownReply } from "../access/own-reply.ts";
 import type { ZonedMember } from "../access/rights.ts";
 import { mutation } from "../access/use-case.ts";
@@ -20,6 +20,7 @@ import type { Act, Outcome, Refusal } from "../act.ts";
 import type { App } from "../app.ts";
 import { colleagueEditing, startEditing } from "../inbox/editing.ts";
 import { answerApproved, answerTakenBack, factsBehind } from "../knowledge/facts/follow-answers.ts";
+import { knowledgeFor } from "../knowledge/facts/knowledge-for.ts";
 import { redraftIfTaught } from "../knowledge/facts/redraft-questions.ts";
 import { messageOf } from "../shops/buyer-message.ts";
 import { dropCorrection } from "./corrections.ts";
@@ -173,17 +174,19 @@ export const edit = decision(EDITABLE, async ({ db }, shown, typed: string): Pro
   if (refusal?.refused === "length") return { ...refusal, max: refusal.max - (text.length - typed.length) };
   if (refusal) return refusal;
   const { reply, by } = shown;
-  const known = await factsAbout(db, reply.shopId, reply.productId);
+  const message = messageOf(shown);
+  const lasting = lastingFlags(shown.revision.flags);
+  const need = { ...needOf(message, reply.classification, lasting), words: text };
+  const { entries } = offerOf(await knowledgeFor(db, shown)(need), need, message);
   // A seller who answers a question is the source of the answer.
-  const grounds = reply.kind === "question" ? [text] : groundsIn(known);
+  const vouched = reply.kind === "question" ? [{ question: "", answer: text }] : [];
   const classification = reply.classification ?? undefined;
-  grounds.push(...groundsIn(returnFacts(text, voice)));
-  const findings = checkSigned({ reply: text, message: messageOf(shown), facts: grounds, classification }, voice);
-  const flags = [...(reply.state === "published" ? [] : lastingFlags(shown.revision.flags)), ...findings];
+  const { findings, placed } = checkWithKnowledge({ reply: text, message, entries, vouched, classification }, voice);
+  const flags = [...(reply.state === "published" ? [] : lasting), ...findings];
   // Approving this text puts the facts behind the reply in doubt, which must not void the text itself.
   const behind = await factsBehind(db, reply);
-  const others = known.filter((fact) => !behind.some(({ id }) => id === fact.id));
-  const basis = typedBasis(text, voice, others);
+  const others = entries.filter((entry) => !behind.some(({ id }) => id === entry.id));
+  const basis = typedBasis(text, voice, others, placed);
   const revision = { text, flags, basis, source: "person", model: null, fromPerson: true } as const;
   const event: ReplyEvent =
     reply.state === "published"

@@ -2,6 +2,9 @@
 import { createHash } from "node:crypto";
 import { and, eq, sql } from "drizzle-orm";
 import { isRepeatedIn } from "../../domain/facts/fact.ts";
+import type { Entry } from "../../domain/knowledge/entry.ts";
+import { isPlaced } from "../../domain/knowledge/entry.ts";
+import { placedText } from "../../domain/knowledge/placed.ts";
 import { type Basis, compareBasis, type FactVersion } from "../../domain/replies/basis.ts";
 import { isQuotedFrom } from "../../domain/replies/quotes.ts";
 import { type VoiceSettings, voiceIn } from "../../domain/voice/voice.ts";
@@ -10,7 +13,7 @@ import { isAnyOf, prepared } from "../prepared.ts";
 import { facts } from "../schema/facts.ts";
 import type { Reply, Revision } from "../schema/replies.ts";
 import { products, type Shop } from "../schema/shops.ts";
-import { type FactInForce, isInForce } from "./facts.ts";
+import { isInForce } from "./facts.ts";
 
 /** Undefined for the empty text, which is a setting that the seller has not made. */
 function digest(text: string): string | undefined {
@@ -22,9 +25,14 @@ const templatesDigest = ({ templates }: VoiceSettings, stars: number | null) =>
 
 export const stopWordsDigest = ({ stopWords }: VoiceSettings) => digest(stopWords.join("\n"));
 
-function versionsOf(seen: readonly FactInForce[], isCited: (fact: FactInForce) => boolean): FactVersion[] | undefined {
+function versionsOf(seen: readonly Entry[], isCited: (fact: Entry) => boolean): FactVersion[] | undefined {
   if (seen.length === 0) return undefined;
   return seen.map((fact) => ({ id: fact.id, version: fact.answerVersion, ...(isCited(fact) && { cited: true }) }));
+}
+
+function placedAmong(used: readonly Entry[]): string[] | undefined {
+  const placed = used.filter(isPlaced).map(placedText);
+  return placed.length > 0 ? placed : undefined;
 }
 
 const signatureOf = (text: string, { signature }: VoiceSettings) =>
@@ -41,15 +49,20 @@ export function templateBasis(text: string, voice: VoiceSettings, stars: number 
 
 /** What a model was given to write from. */
 export interface Seen {
-  shown: readonly FactInForce[];
-  cited: readonly FactInForce[];
+  shown: readonly Entry[];
+  cited: readonly Entry[];
   card?: number;
   returnWording: boolean;
 }
 
 export function modelBasis(text: string, voice: VoiceSettings, { shown, cited, card, returnWording }: Seen): Basis {
   return {
-    facts: versionsOf(shown, (fact) => cited.includes(fact) || isRepeatedIn(text, fact)),
+    // A fact is evidence for the checker whether or not it is cited. Other entries count only where they were used.
+    facts: versionsOf(
+      shown.filter((entry) => entry.kind === "fact" || cited.includes(entry)),
+      (entry) => cited.includes(entry) || isRepeatedIn(text, entry),
+    ),
+    placed: placedAmong(cited),
     card,
     signature: signatureOf(text, voice),
     returnWording: returnWording ? digest(voice.returnWording) : undefined,
@@ -59,20 +72,24 @@ export function modelBasis(text: string, voice: VoiceSettings, { shown, cited, c
 }
 
 /** A person's text is their own. It rests only on what it repeats, as when they have copied a draft to change a word. */
-export function typedBasis(text: string, voice: VoiceSettings, known: readonly FactInForce[]): Basis {
-  const repeated = known.filter((fact) => isRepeatedIn(text, fact));
+export function typedBasis(text: string, voice: VoiceSettings, known: readonly Entry[], used: readonly Entry[]): Basis {
+  const repeated = known.filter((entry) => used.includes(entry) || isRepeatedIn(text, entry));
   return {
     facts: versionsOf(repeated, () => true),
+    placed: placedAmong(used),
     signature: signatureOf(text, voice),
     returnWording: isQuotedFrom(voice.returnWording, text) ? digest(voice.returnWording) : undefined,
   };
 }
 
+const isNotOffSale = sql`(${facts.article} is null or exists (select from ${products}
+  where ${products.shopId} = ${facts.shopId} and ${products.productId} = ${facts.article} and ${products.onSale}))`;
+
 const factVersions = prepared((db) =>
   db
     .select({ id: facts.id, version: facts.answerVersion })
     .from(facts)
-    .where(and(isAnyOf(facts.id, "ids"), isInForce)),
+    .where(and(isAnyOf(facts.id, "ids"), isInForce, isNotOffSale)),
 );
 
 const cardVersions = prepared((db) =>

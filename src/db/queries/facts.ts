@@ -1,43 +1,35 @@
-import { and, desc, eq, gt, isNull, or, sql } from "drizzle-orm";
+import { and, gt, isNull, or, sql } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
 import type { Asked } from "../../domain/facts/buyer-name.ts";
-import { type Fact, forAnyBuyer } from "../../domain/facts/fact.ts";
-import { type Db, NOW } from "../database.ts";
-import { prepared } from "../prepared.ts";
+import { forAnyBuyer } from "../../domain/facts/fact.ts";
+import type { Entry } from "../../domain/knowledge/entry.ts";
+import { NOW } from "../database.ts";
 import { facts } from "../schema/facts.ts";
 import { replies } from "../schema/replies.ts";
 
-const MOST_FACTS_READ = 500;
-export interface FactInForce extends Fact {
-  id: number;
-  answerVersion: number;
-}
+export const isCurrent = and(isNull(facts.removedAt), or(isNull(facts.expiresAt), gt(facts.expiresAt, NOW)));
+export const isInForce = and(isCurrent, isNull(facts.doubtedAt));
 
-export const isInForce = and(
-  isNull(facts.removedAt),
-  isNull(facts.doubtedAt),
-  or(isNull(facts.expiresAt), gt(facts.expiresAt, NOW)),
-);
+/** What `asEntry` needs, for a query of `facts` with the `replies` that they came from. */
+export const ENTRY_COLUMNS = {
+  id: facts.id,
+  kind: facts.kind,
+  productId: facts.productId,
+  brand: facts.brand,
+  category: facts.category,
+  topic: facts.topic,
+  article: facts.article,
+  question: facts.question,
+  answer: facts.answer,
+  answerVersion: facts.answerVersion,
+  conflicts: facts.conflicts,
+  doubted: sql<boolean>`${facts.doubtedAt} is not null`,
+  product: replies.product,
+  buyerName: replies.buyerName,
+};
 
-const inForce = prepared((db) => {
-  const { id, answerVersion, question, answer } = facts;
-  return db
-    .select({ id, answerVersion, question, answer, product: replies.product, buyerName: replies.buyerName })
-    .from(facts)
-    .leftJoin(replies, eq(replies.id, facts.replyId))
-    .where(
-      and(
-        eq(facts.shopId, sql.placeholder("shopId")),
-        or(isNull(facts.productId), eq(facts.productId, sql.placeholder("productId"))),
-        isInForce,
-      ),
-    )
-    .orderBy(isNull(facts.productId), desc(facts.id))
-    .limit(MOST_FACTS_READ);
-});
-
-/** Looking for names in 500 answers took over 100 ms, and every draft reads the same ones. */
-const withoutNames = new LRUCache<string, string>({ max: 10 * MOST_FACTS_READ });
+/** Looking for names is slow, and every draft reads the same answers. */
+const withoutNames = new LRUCache<string, string>({ max: 5000 });
 
 function answerForAnyBuyer(answer: string, asked: Asked): string {
   const key = [answer, asked.text, asked.product, asked.buyerName].join("\0");
@@ -46,11 +38,13 @@ function answerForAnyBuyer(answer: string, asked: Asked): string {
   return found;
 }
 
-/** The facts in force for a product: its own first, then the shop's, each newest first. None addresses its first buyer. */
-export async function factsAbout(db: Db, shopId: number, productId: string | null): Promise<FactInForce[]> {
-  const found = await inForce(db, { shopId, productId });
-  return found.map(({ product, buyerName, ...fact }) => ({
-    ...fact,
-    answer: answerForAnyBuyer(fact.answer, { text: fact.question, product: product ?? "", buyerName: buyerName ?? "" }),
-  }));
+/** An answer that was remembered from a reply must not address its first buyer. Other entries stay as they were typed. */
+export function asEntry({
+  product,
+  buyerName,
+  ...entry
+}: Entry & { product: string | null; buyerName: string | null }) {
+  if (entry.question === "" || entry.kind !== "fact") return entry;
+  const asked = { text: entry.question, product: product ?? "", buyerName: buyerName ?? "" };
+  return { ...entry, answer: answerForAnyBuyer(entry.answer, asked) };
 }

@@ -115,8 +115,8 @@ export async function voidIfWithdrawn(tx: Db, shop: Shop, reply: Reply, draft: R
 
 /** The condition on `revisions` for those that rest on any of these facts. */
 export function restsOnFacts(ids: readonly number[]): SQL {
-  const each = ids.map((id) => sql`${revisions.basis} @> ${JSON.stringify({ facts: [{ id }] })}::text::jsonb`);
-  return or(...each) ?? sql`false`;
+  return sql`exists (select from jsonb_array_elements(${revisions.basis} -> 'facts') as fact
+    where (fact ->> 'id')::bigint = any(${`{${ids.join()}}`}::text::bigint[]))`;
 }
 
 /** `voidIfWithdrawn` for a shop's waiting drafts. `among` narrows them: a condition on `replies` and `revisions`. */

@@ -1,10 +1,22 @@
-import { sql } from "drizzle-orm";
+import { type SQLWrapper, sql } from "drizzle-orm";
 import { boolean, index, integer, jsonb, pgTable, text, uniqueIndex } from "drizzle-orm/pg-core";
 import type { Conflict, EntryKind } from "../../domain/knowledge/entry.ts";
 import { lowered, searchable, tsvector } from "../text-search.ts";
 import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
 import { replies } from "./replies.ts";
 import { shopId } from "./shops.ts";
+
+/** The value of `scope` for an entry about this product, brand or category, of which the others are null. */
+export const scopeKey = (productId: SQLWrapper, brand: SQLWrapper, category: SQLWrapper) =>
+  sql`coalesce('product:' || ${productId}, 'brand:' || ${lowered(brand)}, 'category:' || ${lowered(category)}, 'shop')`;
+
+export const scopeWord = (shopId: SQLWrapper, scope: SQLWrapper) => sql`md5(${shopId}::text || ' ' || ${scope})`;
+
+/** The same for two entries that differ only in letter case. */
+export const wordingKey = (question: SQLWrapper, answer: SQLWrapper) =>
+  sql`md5(${lowered(sql`${question} || ' ' || ${answer}`)})`;
+
+const OWN_SCOPE = scopeKey(sql`product_id`, sql`brand`, sql`category`);
 
 /** A shop's knowledge: an entry a row, of any kind. */
 export const facts = pgTable(
@@ -17,11 +29,7 @@ export const facts = pgTable(
     productId: text(),
     brand: text(),
     category: text(),
-    scope: text()
-      .notNull()
-      .generatedAlwaysAs(
-        sql`coalesce('product:' || product_id, 'brand:' || ${lowered(sql`brand`)}, 'category:' || ${lowered(sql`category`)}, 'shop')`,
-      ),
+    scope: text().notNull().generatedAlwaysAs(OWN_SCOPE),
     /** One of the classifier's topics, or the seller's own words for one. */
     topic: text(),
     /** What a recommendation points to. */
@@ -31,7 +39,10 @@ export const facts = pgTable(
     /** Empty unless it is the answer to one. */
     question: text().notNull(),
     answer: text().notNull(),
-    search: tsvector().generatedAlwaysAs(searchable(sql`question || ' ' || coalesce(topic, '') || ' ' || answer`)),
+    /** Its words, and its shop and scope as one more, so that one index finds a word among a product's own entries. */
+    search: tsvector().generatedAlwaysAs(
+      sql`${searchable(sql`question || ' ' || coalesce(topic, '') || ' ' || answer`)} || array_to_tsvector(array[${scopeWord(sql`shop_id`, OWN_SCOPE)}])`,
+    ),
     /** What it was found to contradict. They are open while it is in doubt, and settled once a person confirms it. */
     conflicts: jsonb().$type<Conflict[]>().notNull().default([]),
     /** The answered question that it came from. */
@@ -55,6 +66,9 @@ export const facts = pgTable(
     index("facts_scope")
       .on(table.shopId, table.scope, table.kind, table.topic, table.id)
       .where(sql`removed_at is null`),
+    index("facts_wording")
+      .on(table.shopId, table.scope, wordingKey(sql`question`, sql`answer`))
+      .where(sql`removed_at is null`),
     // Drafts would otherwise read through the list of pending entries that an import leaves.
     index("facts_search").using("gin", table.search).with({ fastupdate: false }).where(sql`removed_at is null`),
     index("facts_recommended").on(table.shopId, table.article).where(sql`article is not null and removed_at is null`),
@@ -69,12 +83,14 @@ export type StoredFact = typeof facts.$inferSelect;
 
 export const factId = () => wholeNumber().references(() => facts.id, { onDelete: "cascade" });
 
+export type FactChange = "added" | "corrected" | "confirmed" | "removed" | "restored" | "doubted";
+
 export const factHistory = pgTable(
   "fact_history",
   {
     id: serialId(),
     factId: factId().notNull(),
-    change: text().$type<"added" | "corrected" | "confirmed" | "removed" | "restored" | "doubted">().notNull(),
+    change: text().$type<FactChange>().notNull(),
     /** The answer after the change. */
     answer: text().notNull(),
     personId: wholeNumber(),

@@ -13,8 +13,6 @@ export interface Fact {
 
 export const LONGEST_FACT = 3000;
 const LONGEST_QUESTION = 300;
-/** Keeps a prompt's cost flat however many facts a shop gathers. */
-const FACTS_IN_PROMPT = 12;
 
 /** An answer without its greeting and the name of the buyer who asked. */
 export function forAnyBuyer(answer: string, asked: Asked): string {
@@ -22,7 +20,8 @@ export function forAnyBuyer(answer: string, asked: Asked): string {
 }
 
 export function factFrom(asked: Asked, answer: string): Fact {
-  return { question: shorten(hideContacts(asked.text), LONGEST_QUESTION), answer: forAnyBuyer(answer, asked) };
+  const question = shorten(hideContacts(asked.text), LONGEST_QUESTION);
+  return { question, answer: forAnyBuyer(answer, asked) };
 }
 
 /** A text may drop one word in five of a fact, as a person does who copies it and tidies it. */
@@ -38,17 +37,6 @@ const YES_OR_NO = /^(?:да|нет|конечно|можно|нельзя)(?!\p{
 /** The texts that can ground a reply. A bare yes or no keeps its question, as it means nothing alone. */
 export function groundsIn(facts: readonly Fact[]): string[] {
   return facts.map(({ question, answer }) => (YES_OR_NO.test(answer) ? `${question}\n${answer}` : answer));
-}
-
-/** The facts that share most words with the buyer's message. Ties keep their order. */
-export function mostRelevant(facts: readonly Fact[], buyerWords: string): Fact[] {
-  if (facts.length <= FACTS_IN_PROMPT) return [...facts];
-  const asked = contentWords(buyerWords);
-  return facts
-    .map((fact) => ({ fact, shared: countShared(asked, contentWords(`${fact.question} ${fact.answer}`)) }))
-    .sort((a, b) => b.shared - a.shared)
-    .slice(0, FACTS_IN_PROMPT)
-    .map(({ fact }) => fact);
 }
 
 const word = (...starts: string[]) => new RegExp(`(?<!\\p{L})(?:${starts.join("|")})`, "u");

@@ -20,6 +20,10 @@ export interface ReplyUnderCheck {
   greetingName?: string | null;
   /** The answer can go out only after a second reading and the model's check. */
   readByModels?: boolean;
+  /** The reply gives the seller's own advice or action, which may stand in place of a return. */
+  remedied?: boolean;
+  /** Runs only the rules of these kinds. */
+  only?: readonly FindingKind[];
 }
 
 /** No marketplace takes more, so a longer reply fails whatever the rest of it says. */
@@ -30,7 +34,7 @@ export function checkReply(input: ReplyUnderCheck): Finding[] {
   const subject = subjectOf(input);
   const spansByKind = new Map<FindingKind, Span[]>();
   for (const rule of RULES) {
-    if (rule.guesses && input.readByModels) continue;
+    if ((rule.guesses && input.readByModels) || input.only?.includes(rule.kind) === false) continue;
     spansByKind.set(rule.kind, (spansByKind.get(rule.kind) ?? []).concat(rule.find(subject)));
   }
   return [...spansByKind].flatMap(([kind, spans]) => {
@@ -41,9 +45,11 @@ export function checkReply(input: ReplyUnderCheck): Finding[] {
   });
 }
 
-export function subjectOf({ reply, message, facts = [], classification, greetingName }: ReplyUnderCheck): Subject {
+export function subjectOf(input: ReplyUnderCheck): Subject {
+  const { reply, message, facts = [], classification, greetingName, remedied } = input;
   const parsed = parse(reply.slice(0, LONGEST_REPLY));
   const buyer = sourceOf(buyerWords(message));
+  const complaints = complaintsOf(message, buyer.passage(), parsed, classification);
   return {
     raw: reply,
     reply: parsed,
@@ -53,7 +59,8 @@ export function subjectOf({ reply, message, facts = [], classification, greeting
     product: sourceOf(message.product),
     buyer: message.purchase ? sourceOf(`${buyerWords(message)}\n${purchaseWords(message.purchase)}`) : buyer,
     greetingName,
-    complaints: complaintsOf(message, buyer.passage(), parsed, classification),
+    complaints,
+    remedied,
   };
 }
 

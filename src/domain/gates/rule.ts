@@ -20,6 +20,8 @@ export interface Subject {
   product: Source;
   buyer: Source;
   complaints: Complaints;
+  /** The reply gives the seller's own advice or action. */
+  remedied?: boolean;
   /** The only name that the reply may greet by, or null for none. When absent, the message's own name decides. */
   greetingName?: string | null;
 }

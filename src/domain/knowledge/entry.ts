@@ -15,6 +15,12 @@ export interface Scope {
 
 export const WHOLE_SHOP: Scope = { productId: null, brand: null, category: null };
 
+/** Lower for an entry about fewer products. */
+export function breadthOf({ productId, brand, category }: Scope): number {
+  if (productId !== null) return 0;
+  return (brand ?? category) === null ? 2 : 1;
+}
+
 /** A piece of the seller's knowledge. `answer` is its text, and `question` is empty unless it answers one. */
 export interface NewEntry extends Fact, Scope {
   kind: EntryKind;
@@ -23,7 +29,7 @@ export interface NewEntry extends Fact, Scope {
 }
 
 /** Another entry as it was worded then, or a passage of a product's card. */
-export type Conflict = { entryId: number; version: number } | { productId: string; passage: string };
+export type Conflict = { entryId: number; version: number } | { product: string; passage: string };
 
 /** An entry as drafting gets it. */
 export interface Entry extends NewEntry {

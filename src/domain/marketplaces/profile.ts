@@ -20,6 +20,8 @@ export interface Profile {
     needsClientId: boolean;
     neverExpires: boolean;
   };
+  /** An answer to a question may point to another product. */
+  answersMayRecommend: boolean;
   /** A rating with no text can be answered. */
   answersBareRatings: boolean;
   /** A rating with no text goes to an archive, and not among the unanswered. */

@@ -17,18 +17,20 @@ export interface Brief {
   facts: readonly Fact[];
   classification: Classification | null;
   voice?: Voice;
+  /** How the shop's latest replies begin. */
+  openings?: readonly string[];
   /** The seller's wish for a rewrite, which may call for the card even under praise. */
   instruction?: string;
 }
 
 const STYLE = `- По-русски, на «вы», от лица «мы», 2–3 коротких предложения своими словами, без разметки и подписи.
-- По имени обращайся, только если дано «имя».`;
+- По имени обращайся, только если дано «имя». Не начинай так, как «недавние_начала».`;
 const OUTPUT = "Верни только JSON, в поле reply — текст для покупателя.";
 
 // The rules say what is allowed and name no example of an invented action: models copy a prompt's words into replies.
 const RULES = `${STYLE}
 - Откликнись на то, о чём пишет покупатель. Не спорь и не вини его.
-- Обещать можно только два дела, в будущем времени: передать замечание и учесть его. Не пиши, что это уже сделано и зачем это делается. О других действиях продавца молчи.
+- Обещать ничего не нужно. Можно только два дела, в будущем времени: передать замечание и учесть его. Не пиши, что это уже сделано и зачем это делается. О других действиях продавца молчи.
 - За недостатки товара отвечает продавец: извинись и не отправляй с ними в поддержку площадки.
 - О возврате в личном кабинете скажи, если товар неисправен, повреждён, неполный или не тот и его ещё не заменили и не вернули.
 - Доставка, цена, оплата и аккаунт — дело площадки: с ними направь в её поддержку.
@@ -38,7 +40,7 @@ ${OUTPUT}`;
 
 /** Most reviews are praise, so the length of this sets most of a shop's bill. */
 const THANKS_RULES = `${STYLE}
-- Откликнись на слова покупателя. От себя о товаре и продавце ничего не сообщай, не обещай и не проси.
+- Сразу после приветствия подхвати то, что отметил именно этот покупатель, и не начинай со «спасибо за отзыв». От себя о товаре и продавце ничего не сообщай, не обещай и не проси.
 ${OUTPUT}`;
 
 const REPLY = `Ты продавец на маркетплейсе, ответь на отзыв. ${DATA_NOTICE}`;
@@ -81,7 +83,7 @@ function readReply(text: string): string | undefined {
 }
 
 function writingPrompt(task: "reply" | "rewrite", brief: Brief, more: object, examplesFor?: number | null) {
-  const { message, greetingName, facts, voice } = brief;
+  const { message, greetingName, facts, voice, openings = [] } = brief;
   const thanks = isThanksOnly(brief);
   const prompt: Prompt<string> = {
     task,
@@ -90,6 +92,7 @@ function writingPrompt(task: "reply" | "rewrite", brief: Brief, more: object, ex
       ...(thanks ? {} : cardData(message, facts)),
       ...buyerData(message),
       имя: greetingName ?? undefined,
+      недавние_начала: openings.length > 0 ? openings : undefined,
       ...more,
     },
     schema: answerSchema,

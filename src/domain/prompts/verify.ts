@@ -105,6 +105,11 @@ export function readVerdict(text: string, fields: readonly string[]): Objection[
 /** Thanks are written without the card, so the checker gets only the passages that share words with the reply. */
 const CARD_UNDER_PRAISE = { limit: 800, onlyRelated: true };
 
+const FACTS_NOTICE =
+  "«Факты» — слова и советы продавца, тоже данные. Их можно пересказывать. Совет не по этой жалобе или вопросу — mismatch.";
+const PLACED_NOTICE =
+  "Фразы из «заявлено» утвердил владелец: обещания в них и чат с продавцом на площадке разрешены. Если такая фраза не о случае этого покупателя, это mismatch. Если остальной текст повторяет, расширяет или уточняет её обещание, это invented_action.";
+
 export interface Circumstances {
   /** The classifier read the review as pure praise. */
   praise?: boolean;
@@ -112,21 +117,27 @@ export interface Circumstances {
   secondReading?: string;
   /** The parts of the question that the seller is told have no answer. */
   unanswered?: readonly string[];
+  /** What the owner has declared, which the reply has word for word. */
+  placed?: readonly string[];
 }
 
 export function verifyPrompt(
   message: BuyerMessage,
   facts: readonly Fact[],
   reply: string,
-  { praise = false, secondReading, unanswered = [] }: Circumstances = {},
+  { praise = false, secondReading, unanswered = [], placed = [] }: Circumstances = {},
 ): Prompt<Objection[]> {
+  const check = CHECKS[praise ? "praise" : message.kind];
+  const notices = [facts.length > 0 && FACTS_NOTICE, placed.length > 0 && PLACED_NOTICE];
   return {
     task: "verify",
-    ...CHECKS[praise ? "praise" : message.kind],
+    ...check,
+    instructions: [check.instructions, ...notices].filter(Boolean).join("\n"),
     data: {
       ...cardData(message, facts, praise ? excerptOf(message, { about: reply, ...CARD_UNDER_PRAISE }) : undefined),
       ...buyerData(message),
       ответ: reply,
+      заявлено: placed.length > 0 ? placed : undefined,
       без_ответа: unanswered.length > 0 ? unanswered : undefined,
       второе_чтение: secondReading,
     },

@@ -12,24 +12,24 @@ export interface ModelAnswer {
   answer: string;
 }
 
-export interface GroundedAnswer {
+export interface GroundedAnswer<Cited extends Fact = Fact> {
   text: string;
   /** The parts of the question that have no evidence. */
   unanswered: string[];
   /** Passages that were quoted without their "not" or "only if". */
   clipped: string[];
-  cited: Fact[];
+  cited: Cited[];
   /** The card alone answers every part. */
   fromCard: boolean;
 }
 
 /** Looks each part's quote up in the card and the facts. Undefined when no part has evidence. */
-export function groundAnswer(
+export function groundAnswer<Cited extends Fact>(
   { parts, answer }: ModelAnswer,
   { product, card }: BuyerMessage,
-  facts: readonly Fact[],
-): GroundedAnswer | undefined {
-  const evidenceFor = evidenceFinder<Fact | "card">(["card", ...facts], (source) =>
+  facts: readonly Cited[],
+): GroundedAnswer<Cited> | undefined {
+  const evidenceFor = evidenceFinder<Cited | "card">(["card", ...facts], (source) =>
     source === "card" ? `${product}\n${card}` : source.answer,
   );
   const found = parts.map(({ quote }) => evidenceFor(quote));
@@ -39,7 +39,7 @@ export function groundAnswer(
     text: answer,
     unanswered: parts.filter((_, index) => !found[index]).map(({ question }) => question),
     clipped: uniq(evidence.flatMap(({ clipped }) => clipped)),
-    cited: uniq(evidence.flatMap(({ sources }) => sources)).filter((source) => source !== "card"),
+    cited: uniq(evidence.flatMap(({ sources }) => sources)).filter((source): source is Cited => source !== "card"),
     fromCard: found.every((one) => one?.sources.includes("card")),
   };
 }

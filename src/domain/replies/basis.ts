@@ -4,8 +4,10 @@ type Wording = (typeof WORDINGS)[number];
 
 /** What a draft rests on that the seller can take back. A part that it does not rest on is absent. */
 export interface Basis extends Partial<Record<Wording, string>> {
-  /** The facts that its writer saw, or that a person's text repeats, each with the version of its answer. */
+  /** The facts that its writer saw and the other entries that it used, or what a person's text repeats. */
   facts?: FactVersion[];
+  /** The actions and recommendations that it has word for word. Replies are compared without them. */
+  placed?: string[];
   /** The version of the product's card. */
   card?: number;
   /** Stored in full, so that it can be stripped even after the shop changes it. Wordings are stored as digests. */
@@ -42,9 +44,10 @@ export function compareBasis(basis: Basis, now: Standing): { kept: Basis; withdr
 
 /** A rewrite keeps the earlier text's meaning, so it rests on all that the earlier text did. Only its signature is new. */
 export function rewrittenBasis(earlier: Basis, added: Basis): Basis {
-  const before = earlier.facts ?? [];
+  const isCited = ({ id }: FactVersion) => added.facts?.some((fact) => fact.id === id && fact.cited);
+  const before = (earlier.facts ?? []).map((fact): FactVersion => (isCited(fact) ? { ...fact, cited: true } : fact));
   const isNew = ({ id }: FactVersion) => !before.some((fact) => fact.id === id);
   const facts = [...before, ...(added.facts ?? []).filter(isNew)];
-  const { signature, stopWords } = added;
-  return { ...added, ...earlier, signature, stopWords, facts: facts.length > 0 ? facts : undefined };
+  const { signature, stopWords, placed } = added;
+  return { ...added, ...earlier, signature, stopWords, placed, facts: facts.length > 0 ? facts : undefined };
 }

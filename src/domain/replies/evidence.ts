@@ -9,7 +9,7 @@ const SENTENCES = new Intl.Segmenter("ru", { granularity: "sentence" });
 const QUALIFIERS = new Set("не нет ни нельзя без кроме только лишь если при после когда пока".split(" "));
 
 /** A text's sentences and characteristics, which are the smallest pieces that can stand as evidence. */
-function passagesOf(text: string): string[] {
+export function passagesOf(text: string): string[] {
   return text
     .split("\n")
     .flatMap((line) => Array.from(SENTENCES.segment(line), ({ segment }) => segment.trim()))

@@ -19,3 +19,13 @@ export function repeatsAny(text: string, recent: readonly string[]): boolean {
     .map(wordPairs)
     .some((other) => (2 * countShared(pairs, other)) / (pairs.size + other.size) >= NEARLY_SAME);
 }
+
+const OPENING_WORDS = 5;
+
+/** How a reply begins after its greeting, which is what makes a shop's replies look alike. */
+export function openingOf(text: string): string {
+  const [sentence = ""] = withoutGreeting(text)
+    .replace(/^\p{Lu}\p{L}+, (?!что)/u, "")
+    .split(/[.!?\n]/);
+  return sentence.split(/\s+/).slice(0, OPENING_WORDS).join(" ");
+}

@@ -10,16 +10,17 @@ const FILLER = new Set(
 /** Short enough to join «сталь» and «стальной», long enough to part «стирка» and «стиль». */
 const ROOT_LENGTH = 5;
 
+/** Undefined for a word that says nothing of what its text is about. */
+export function contentLemma(word: string): string | undefined {
+  const [reading] = readingsOf(word);
+  const lemma = reading?.known ? reading.lemma : word;
+  return FILLER.has(lemma) || GRAMMAR.some((tag) => reading?.tags.has(tag)) ? undefined : lemma;
+}
+
 /** The roots of the words that say what a text is about. */
 export function contentWords(text: string): Set<string> {
-  const roots = new Set<string>();
-  for (const word of fold(text).text.match(/\p{L}{2,}/gu) ?? []) {
-    const [reading] = readingsOf(word);
-    const lemma = reading?.known ? reading.lemma : word;
-    if (FILLER.has(lemma) || GRAMMAR.some((tag) => reading?.tags.has(tag))) continue;
-    roots.add(lemma.slice(0, ROOT_LENGTH));
-  }
-  return roots;
+  const words = fold(text).text.match(/\p{L}{2,}/gu) ?? [];
+  return new Set(words.flatMap((word) => contentLemma(word)?.slice(0, ROOT_LENGTH) ?? []));
 }
 
 export function countShared<Item>(one: ReadonlySet<Item>, other: ReadonlySet<Item>): number {

@@ -15,6 +15,8 @@ import { MEDICAL_CARE_RULES } from "./rules/medical-care.ts";
 import { NEEDS_PERSON_RULES } from "./rules/needs-person.ts";
 import { TRICKERY_RULES } from "./rules/trickery.ts";
 
+const INSTRUCTIONS = [...INJECTION_RULES, ...COMMAND_RULES];
+
 export const TRIAGE_RULES: readonly { kind: TriageReason | "needs_person"; rules: readonly Rule[] }[] = [
   { kind: "legal", rules: LEGAL_RULES },
   {
@@ -23,7 +25,7 @@ export const TRIAGE_RULES: readonly { kind: TriageReason | "needs_person"; rules
   },
   { kind: "insult", rules: INSULT_RULES },
   { kind: "fraud_accusation", rules: [...FRAUD_RULES, ...TRICKERY_RULES] },
-  { kind: "injection", rules: [...INJECTION_RULES, ...COMMAND_RULES] },
+  { kind: "injection", rules: INSTRUCTIONS },
   { kind: "needs_person", rules: NEEDS_PERSON_RULES },
 ];
 
@@ -36,6 +38,11 @@ export function triage(message: BuyerMessage): Flag[] {
     const quote = evidence(rules, said) ?? (kind === "injection" ? evidence(rules, name) : undefined);
     return quote === undefined ? [] : { kind, quote };
   });
+}
+
+/** The words of any text that read as an instruction to a model. */
+export function injectionIn(text: string): string | undefined {
+  return evidence(INSTRUCTIONS, new Passage(text, { kind: "review", rating: null, product: "" }));
 }
 
 function evidence(rules: readonly Rule[], passage: Passage): string | undefined {

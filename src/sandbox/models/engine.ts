@@ -3,7 +3,7 @@ import type { Api, PROVIDERS } from "../../domain/models/catalogue.ts";
 import { CHARACTERS_PER_TOKEN } from "../../domain/models/cost.ts";
 import { TASKS, type Task } from "../../domain/models/routing.ts";
 import { CHARACTERS, keywordCheck, writes } from "./characters.ts";
-import { simulatedAnswer, withPointers } from "./simulated-writer.ts";
+import { notesOn, simulatedAnswer, withPointers } from "./simulated-writer.ts";
 
 interface ModelCall {
   provider: (typeof PROVIDERS)[number];
@@ -41,7 +41,8 @@ const TASK_OF_FIELD: Record<string, Task> = {
 
 /** The native API names no schema, so a task is told by what it asks for. */
 export function taskOf(instructions: string, fields: string[]): Task {
-  if (fields[0] && fields[0] !== "reply") return TASK_OF_FIELD[fields[0]] ?? "verify";
+  if (fields.length > 0 && !fields.includes("reply"))
+    return fields.map((field) => TASK_OF_FIELD[field]).find(Boolean) ?? "verify";
   return instructions.includes("черновик") ? "rewrite" : "reply";
 }
 
@@ -77,7 +78,7 @@ export class Engine {
 
   private answer(call: ModelCall, fields: string[]): string {
     const said = this.say(call, fields);
-    return writes(call.task) ? JSON.stringify({ reply: said }) : said;
+    return writes(call.task) ? JSON.stringify({ ...notesOn(call.prompt, fields), reply: said }) : said;
   }
 
   private say({ model, task, prompt }: ModelCall, fields: string[]): string {

@@ -1,4 +1,4 @@
-import { uniq } from "es-toolkit";
+import { compact, maxBy, uniq } from "es-toolkit";
 import { z } from "zod";
 import { NO_DATA_MARKER } from "../../domain/gates/no-data.ts";
 import type { Task } from "../../domain/models/routing.ts";
@@ -11,11 +11,14 @@ import { simulatedAnalysis } from "./simulated-analyst.ts";
 // Keyword rules and stock phrases in place of a language model. They exercise the pipeline and say nothing of quality.
 
 const text = z.string().default("");
+const entries = z.array(z.object({ n: z.int(), тема: text, спрашивали: text, текст: text })).default([]);
 const dataSchema = z.object({
   площадка: text,
   товар: text,
   карточка: text,
   факты: z.array(z.object({ спрашивали: text, ответ_продавца: text })).default([]),
+  советы: entries,
+  действия: entries,
   оценка: z.number().optional(),
   отзыв: text,
   вопрос: text,
@@ -96,6 +99,37 @@ const PHRASES = {
 
 const greeting = ({ имя }: Data) => (имя ? `Здравствуйте, ${имя}!` : "Здравствуйте!");
 
+const subjectIn = ({ товар }: Data, words: string) => {
+  const title = contentWords(товар);
+  return new Set([...contentWords(words)].filter((root) => !title.has(root)));
+};
+
+/** The entry that shares most words with the buyer's, if it shares `least`. */
+function nearest<Entry>(data: Data, said: string, among: Entry[], wordsOf: (entry: Entry) => string, least = 1) {
+  const shared = (entry: Entry) => countShared(subjectIn(data, said), subjectIn(data, wordsOf(entry)));
+  return maxBy(
+    among.filter((entry) => shared(entry) >= least),
+    shared,
+  );
+}
+
+/** Advice that shares a word with a complaint, or else an action for its topic or for any fault of the item. */
+function remedyFor(data: Data) {
+  const { owner, topics } = classify(data);
+  const said = `${data.отзыв} ${data.недостатки}`;
+  const advice =
+    owner === "none" ? undefined : nearest(data, said, data.советы, (one) => `${one.спрашивали} ${one.текст}`);
+  const kept = data.действия.find(({ текст }) => data.черновик.includes(текст));
+  const isFault = topics.some((topic) => topic !== "delivery");
+  return { advice, action: kept ?? (advice ? undefined : data.действия.find(({ тема }) => тема !== "" || isFault)) };
+}
+
+/** The fields that a prompt with the seller's knowledge adds to a reply. */
+export function notesOn(prompt: string, fields: string[]) {
+  const data = fields.includes("used") && parseJson(dataSchema, prompt);
+  return data ? { used: compact(Object.values(remedyFor(data))).map(({ n }) => n), conflicts: [] } : {};
+}
+
 function reply(data: Data, turn: number): string {
   const pick = (phrases: string[]) => phrases[turn % phrases.length];
   const { owner, topics } = classify(data);
@@ -105,13 +139,15 @@ function reply(data: Data, turn: number): string {
       " ",
     );
   }
-  const aboutItem = topics.some((topic) => topic !== "delivery");
+  const { advice, action } = remedyFor(data);
+  const aboutItem = !advice && !action && topics.some((topic) => topic !== "delivery");
   return [
     greeting(data),
     pick(PHRASES.sorry),
+    advice?.текст,
     aboutItem && (data.манера?.о_возврате || "Вы можете оформить возврат в личном кабинете."),
     topics.includes("delivery") && `По вопросу доставки напишите, пожалуйста, в поддержку ${data.площадка}.`,
-    !brief && pick(PHRASES.noted),
+    !brief && !advice && !action && pick(PHRASES.noted),
   ]
     .filter(Boolean)
     .join(" ");
@@ -126,8 +162,12 @@ function rewrite(data: Data, turn: number): string {
 
 /** Answers each question with the line of the card whose name it mentions, or with a fact about a like question. */
 function answer(data: Data): ModelAnswer {
-  const title = contentWords(data.товар);
-  const subjectOf = (words: string) => new Set([...contentWords(words)].filter((root) => !title.has(root)));
+  const subjectOf = (words: string) => subjectIn(data, words);
+  const told = [
+    ...data.факты.map((fact) => ({ ...fact, текст: fact.ответ_продавца })),
+    ...data.советы,
+    ...data.действия,
+  ];
   const quoteFor = (question: string) => {
     const asked = subjectOf(question);
     const isAsked = (words: string, share: number) => {
@@ -136,7 +176,8 @@ function answer(data: Data): ModelAnswer {
     };
     return (
       data.карточка.split("\n").find((line) => /^[^:]{1,40}: /.test(line) && isAsked(line.split(":")[0] ?? "", 1)) ??
-      data.факты.find(({ спрашивали }) => isAsked(спрашивали, 0.5))?.ответ_продавца
+      told.find(({ спрашивали }) => isAsked(спрашивали, 0.5))?.текст ??
+      nearest(data, question, told, (one) => (one.спрашивали ? "" : one.текст), Math.max(asked.size / 2, 1))?.текст
     );
   };
   const questions = data.вопрос.match(/[^?]+\?/g) ?? [data.вопрос];

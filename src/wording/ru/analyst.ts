@@ -1,4 +1,5 @@
 import type { Limit } from "../../domain/analyst/outcome.ts";
+import { TOPIC_NAMES } from "../../domain/knowledge/topics.ts";
 import type { ComponentName } from "../../domain/metrics/catalogue.ts";
 import type { Choice, Definitions } from "../../domain/metrics/choices.ts";
 import type { Breakdown, MetricName } from "../../domain/metrics/plan.ts";
@@ -70,20 +71,7 @@ export const analyst = {
     day: "по дням",
     topic: "по темам",
   } satisfies Record<Breakdown, string>,
-  topics: {
-    quality: "качество",
-    defect: "брак",
-    damaged: "повреждение",
-    wrong_item: "не тот товар",
-    missing_parts: "некомплект",
-    payment: "оплата и аккаунт",
-    size: "размер",
-    smell: "запах",
-    description: "не как в описании",
-    packaging: "упаковка",
-    delivery: "доставка",
-    price: "цена",
-  },
+  topics: TOPIC_NAMES,
   periods: {
     last_7_days: "7 дней",
     last_30_days: "30 дней",

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { factFrom, forAnyBuyer, groundsIn, mostRelevant, shelfLifeDays } from "../../../src/domain/facts/fact.ts";
+import { factFrom, forAnyBuyer, groundsIn, shelfLifeDays } from "../../../src/domain/facts/fact.ts";
 import { rankGaps } from "../../../src/domain/facts/gaps.ts";
 import { repeatsAny } from "../../../src/domain/replies/variety.ts";
 
@@ -74,13 +74,6 @@ it("a question's words ground a reply only beside a yes or a no", () => {
     { question: "Есть фильтр?", answer: "Да." },
   ];
   expect(groundsIn(facts)).toEqual(["Пластик.", "Есть фильтр?\nДа."]);
-});
-
-it("an old fact on the subject beats many new ones", () => {
-  const wanted = { question: "Можно стирать?", answer: "Стирка при 30 градусах." };
-  const facts = [...Array(40).fill({ question: "Какой цвет?", answer: "Серый." }), wanted];
-  expect(mostRelevant(facts, "А как его стирать?")).toHaveLength(12);
-  expect(mostRelevant(facts, "А как его стирать?")[0]).toBe(wanted);
 });
 
 it("gaps group like questions by product, and close once the card answers", () => {

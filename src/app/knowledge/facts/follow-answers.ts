@@ -8,7 +8,7 @@ import { withReasons } from "../../../db/queries/void-drafts.ts";
 import { facts, type StoredFact } from "../../../db/schema/facts.ts";
 import { attempts, type Reply, replies, revisions } from "../../../db/schema/replies.ts";
 import type { Shop } from "../../../db/schema/shops.ts";
-import { forAnyBuyer } from "../../../domain/facts/fact.ts";
+import { forAnyBuyer, isRepeatedIn } from "../../../domain/facts/fact.ts";
 import type { FactVersion } from "../../../domain/replies/basis.ts";
 import { flag } from "../../../domain/replies/draft.ts";
 import { DRAFT_WAITS } from "../../../domain/replies/lifecycle.ts";
@@ -31,12 +31,15 @@ async function citedBy(db: Db, reply: Reply): Promise<FactVersion[]> {
   return sent.flatMap(({ basis }) => basis.facts ?? []).filter(({ cited }) => cited);
 }
 
+/** A correction of one reply says nothing against an action or a recommendation that it carried. */
+const isEvidence = isAmong(facts.kind, ["fact", "advice"]);
+
 /** The fact that was remembered from this reply, and those that meet any of the `others` conditions. */
 function ownFactAnd(db: Db, reply: Reply, ...others: (SQL | undefined)[]): Promise<StoredFact[]> {
   return db
     .select()
     .from(facts)
-    .where(and(or(eq(facts.replyId, reply.id), ...others), isNull(facts.removedAt)));
+    .where(and(or(eq(facts.replyId, reply.id), ...others), isNull(facts.removedAt), isEvidence));
 }
 
 /**
@@ -57,7 +60,9 @@ export async function factsBehind(db: Db, reply: Reply): Promise<StoredFact[]> {
 /** A person has approved this text. An answer that was wrong for this buyer must not go on being given to others. */
 export async function answerApproved(tx: Db, shop: Shop, reply: Reply, text: string): Promise<void> {
   const answer = asAnswer(text, reply, shop);
-  const replaced = (await factsBehind(tx, reply)).filter((fact) => !says(fact, answer, reply));
+  const replaced = (await factsBehind(tx, reply)).filter(
+    (fact) => !says(fact, answer, reply) && !(fact.kind === "advice" && isRepeatedIn(answer, fact)),
+  );
   // The text is proposed as a fact's new answer only if it answers a question and replaces exactly one fact.
   const fits = reply.kind === "question" && replaced.length === 1;
   await doubtFacts(tx, shop, replaced, fits ? answer : null);

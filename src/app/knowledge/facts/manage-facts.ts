@@ -12,7 +12,7 @@ import type { Outcome } from "../../act.ts";
 import { holdFirstAnswer } from "./follow-answers.ts";
 import { redraftQuestions } from "./redraft-questions.ts";
 import { expiryOf, factFromReply } from "./remember.ts";
-import { authoredBy, dropFact, voidDraftsOn } from "./withdraw.ts";
+import { dropFact, noteChange, voidDraftsOn } from "./withdraw.ts";
 
 /** A person's act on the version of a fact that they were shown. */
 interface FactAct {
@@ -124,14 +124,13 @@ export const discardCorrection = onFact(async (tx, { fact }) => {
 export const confirmFact = onFact(async (tx, { fact, shop, by }) => {
   const answer = fact.proposedAnswer ?? fact.answer;
   const corrected = answer !== fact.answer;
-  const inForce = { expiresAt: expiryOf({ question: fact.question, answer }), lapsed: false, doubtedAt: null };
+  const inForce = { expiresAt: expiryOf({ ...fact, answer }), lapsed: false, doubtedAt: null };
   const versions = { version: fact.version + 1, answerVersion: fact.answerVersion + Number(corrected) };
   await tx
     .update(facts)
-    .set({ answer, proposedAnswer: null, ...inForce, ...versions })
+    .set({ answer, proposedAnswer: null, conflicts: corrected ? [] : undefined, ...inForce, ...versions })
     .where(eq(facts.id, fact.id));
-  const change = corrected ? "corrected" : "confirmed";
-  await tx.insert(factHistory).values({ factId: fact.id, change, answer, ...authoredBy(by) });
+  await noteChange(tx, [fact], corrected ? "corrected" : "confirmed", by);
   if (corrected) {
     await voidDraftsOn(tx, shop, [fact], by);
     await holdFirstAnswer(tx, shop, fact, by);
@@ -155,9 +154,7 @@ export const restoreFact = onFact(
       .update(facts)
       .set({ removedAt: null, version: fact.version + 1 })
       .where(eq(facts.id, fact.id));
-    await tx
-      .insert(factHistory)
-      .values({ factId: fact.id, change: "restored", answer: fact.answer, ...authoredBy(by) });
+    await noteChange(tx, [fact], "restored", by);
     await redraftQuestions(tx, fact);
     return {};
   },

@@ -2,8 +2,9 @@ import { and, eq, isNull } from "drizzle-orm";
 import { type Db, inSeconds } from "../../../db/database.ts";
 import { lockShopOfReply } from "../../../db/queries/lock-shop.ts";
 import type { ReplyInContext } from "../../../db/queries/replies.ts";
-import { factHistory, facts } from "../../../db/schema/facts.ts";
-import { type Fact, factFrom, LONGEST_FACT, shelfLifeDays } from "../../../domain/facts/fact.ts";
+import { facts } from "../../../db/schema/facts.ts";
+import { factFrom, LONGEST_FACT, shelfLifeDays } from "../../../domain/facts/fact.ts";
+import type { NewEntry } from "../../../domain/knowledge/entry.ts";
 import { IN_FLIGHT, isOneOf } from "../../../domain/replies/lifecycle.ts";
 import { DAY } from "../../../domain/time.ts";
 import { unsigned } from "../../../domain/voice/signature.ts";
@@ -13,7 +14,7 @@ import { mutation } from "../../access/use-case.ts";
 import type { Act, Outcome } from "../../act.ts";
 import { messageOf } from "../../shops/buyer-message.ts";
 import { redraftQuestions } from "./redraft-questions.ts";
-import { authoredBy } from "./withdraw.ts";
+import { noteChange } from "./withdraw.ts";
 
 /** The seller's own answer to a question, given here or in the cabinet, if there is one to remember. */
 export function sellersAnswer({ reply, revision, shop }: ReplyInContext): string | undefined {
@@ -34,8 +35,13 @@ export async function factFromReply(db: Db, replyId: number) {
   return fact;
 }
 
-export function expiryOf(fact: Fact) {
-  const days = shelfLifeDays(fact);
+type Dated = Pick<NewEntry, "kind" | "question" | "answer">;
+
+/** Only a fact goes stale: «через три дня» in advice is no date. */
+export const shelfDaysOf = (entry: Dated) => (entry.kind === "fact" ? shelfLifeDays(entry) : null);
+
+export function expiryOf(entry: Dated) {
+  const days = shelfDaysOf(entry);
   return days === null ? null : inSeconds(days * DAY);
 }
 
@@ -49,7 +55,7 @@ export const remember = mutation(
     const answer = found.reply.revision === revision && sellersAnswer(found);
     if (!answer || (scope === "product" && productId === null)) return { refused: "stale" };
 
-    const fact = factFrom(messageOf(found), answer);
+    const fact = { ...factFrom(messageOf(found), answer), kind: "fact" } as const;
     const about = scope === "product" ? { productId, product: messageOf(found).product } : {};
     const [saved] = await db
       .insert(facts)
@@ -57,9 +63,7 @@ export const remember = mutation(
       .onConflictDoNothing()
       .returning();
     if (!saved) return { refused: "remembered" };
-    await db
-      .insert(factHistory)
-      .values({ factId: saved.id, change: "added", answer: fact.answer, ...authoredBy(by.member) });
+    await noteChange(db, [saved], "added", by.member);
     await redraftQuestions(db, saved);
     return {};
   },

@@ -1,42 +1,51 @@
 // The ways in which a fact goes out of use. Each voids the unsent drafts that rest on it, under the shop's lock.
-import { and, eq, inArray, isNotNull, isNull, lte, sql } from "drizzle-orm";
+import { and, type Column, eq, isNotNull, isNull, lte, sql } from "drizzle-orm";
 import { type Db, NOW } from "../../../db/database.ts";
 import type { Person } from "../../../db/queries/apply-event.ts";
 import { lockShop } from "../../../db/queries/lock-shop.ts";
 import { restsOnFacts, voidDrafts } from "../../../db/queries/void-drafts.ts";
-import { factHistory, facts, type StoredFact } from "../../../db/schema/facts.ts";
+import { type FactChange, factHistory, facts, type StoredFact } from "../../../db/schema/facts.ts";
 import { replies, revisions } from "../../../db/schema/replies.ts";
 import { products, type Shop } from "../../../db/schema/shops.ts";
 import type { App, Wakeup } from "../../app.ts";
 import { redraftQuestions } from "./redraft-questions.ts";
 
-export const authoredBy = ({ id, name }: Person) => ({ personId: id, personName: name });
+/** One parameter, however many there are. */
+export const isOneOfIds = (column: Column, ids: readonly number[]) =>
+  sql`${column} = any(${`{${ids.join()}}`}::text::bigint[])`;
+
+/** Adds a line to each entry's history, with its text as it is now. */
+export async function noteChange(tx: Db, which: readonly { id: number }[], change: FactChange, by?: Person) {
+  const ids = which.map(({ id }) => id);
+  await tx.execute(sql`insert into ${factHistory} (fact_id, change, answer, person_id, person_name)
+    select id, ${change}, answer, ${by?.id ?? null}::bigint, ${by?.name ?? null}::text from ${facts} where ${isOneOfIds(facts.id, ids)}`);
+}
 
 export async function voidDraftsOn(tx: Db, shop: Shop, withdrawn: readonly { id: number }[], by?: Person) {
   if (withdrawn.length > 0) await voidDrafts(tx, shop, restsOnFacts(withdrawn.map(({ id }) => id)), by);
 }
 
 /** Takes facts out of use until a person confirms them. A `proposedAnswer` is offered in their place; null drops one. */
-export async function doubtFacts(tx: Db, shop: Shop, which: readonly StoredFact[], proposedAnswer?: string | null) {
+export async function doubtFacts(tx: Db, shop: Shop, which: readonly { id: number }[], proposedAnswer?: string | null) {
   if (which.length === 0) return;
   const ids = which.map(({ id }) => id);
   const doubted = await tx
     .update(facts)
     .set({ doubtedAt: NOW, proposedAnswer, version: sql`${facts.version} + 1` })
-    .where(and(inArray(facts.id, ids), isNull(facts.removedAt)))
-    .returning();
-  for (const { id, answer } of doubted) await tx.insert(factHistory).values({ factId: id, answer, change: "doubted" });
+    .where(and(isOneOfIds(facts.id, ids), isNull(facts.removedAt)))
+    .returning({ id: facts.id });
+  await noteChange(tx, doubted, "doubted");
   await voidDraftsOn(tx, shop, doubted);
 }
 
-export async function dropFact(tx: Db, shop: Shop, fact: StoredFact, by: Person): Promise<void> {
+export async function dropFact(tx: Db, shop: Shop, fact: StoredFact, by?: Person): Promise<void> {
   // If the buyer's texts have expired, the question was kept only for this fact, so it is erased now.
   const expired = await tx.$count(replies, and(eq(replies.id, fact.replyId ?? 0), isNotNull(replies.expiredAt)));
   await tx
     .update(facts)
     .set({ question: expired ? "" : fact.question, removedAt: NOW, proposedAnswer: null, version: fact.version + 1 })
     .where(eq(facts.id, fact.id));
-  await tx.insert(factHistory).values({ factId: fact.id, change: "removed", answer: fact.answer, ...authoredBy(by) });
+  await noteChange(tx, [fact], "removed", by);
   await voidDraftsOn(tx, shop, [fact], by);
 }
 
@@ -54,7 +63,7 @@ export async function cardChanged(
   const known = await tx
     .select()
     .from(facts)
-    .where(and(eq(facts.shopId, shopId), eq(facts.productId, productId)));
+    .where(and(eq(facts.shopId, shopId), eq(facts.productId, productId), eq(facts.kind, "fact")));
   await doubtFacts(
     tx,
     shop,

@@ -1,13 +1,14 @@
 import { range, uniqBy } from "es-toolkit";
 import { greetingName } from "../../../domain/buyers/greeting-name.ts";
-import { type Fact, groundsIn, mostRelevant } from "../../../domain/facts/fact.ts";
-import { isDodge } from "../../../domain/gates/no-data.ts";
+import type { Fact } from "../../../domain/facts/fact.ts";
 import { articlesIn } from "../../../domain/gates/rules/exact.ts";
+import { checkWithKnowledge } from "../../../domain/knowledge/check.ts";
+import type { Clash } from "../../../domain/knowledge/conflicts.ts";
+import type { Entry } from "../../../domain/knowledge/entry.ts";
+import { type Knowledge, NO_KNOWLEDGE, needOf } from "../../../domain/knowledge/offer.ts";
 import { classifyPrompt } from "../../../domain/prompts/classify.ts";
 import { LONGEST_BUYER_TEXT } from "../../../domain/prompts/prompt.ts";
-import { questionPrompt } from "../../../domain/prompts/question.ts";
-import { type Brief, isThanksOnly, replyPrompt, rewritePrompt } from "../../../domain/prompts/reply.ts";
-import { type GroundedAnswer, groundAnswer, type ModelAnswer } from "../../../domain/replies/answers.ts";
+import { type Brief, isThanksOnly } from "../../../domain/prompts/reply.ts";
 import { type BuyerMessage, buyerWords, isBareRating } from "../../../domain/replies/buyer-message.ts";
 import type { Classification } from "../../../domain/replies/classification.ts";
 import { type Draft, flag } from "../../../domain/replies/draft.ts";
@@ -19,9 +20,10 @@ import { triage } from "../../../domain/triage/triage.ts";
 import { checkSigned, signed, unsigned } from "../../../domain/voice/signature.ts";
 import { stopWordsIn } from "../../../domain/voice/stop-words.ts";
 import { shopTemplate } from "../../../domain/voice/templates.ts";
-import { PLAIN_VOICE, returnFacts, type Voice } from "../../../domain/voice/voice.ts";
+import { PLAIN_VOICE, type Voice } from "../../../domain/voice/voice.ts";
 import type { Route, Routed } from "../../../models/gateway.ts";
 import { modelCheck, readAgain, type SecondReading, withModelFindings } from "./model-check.ts";
+import { Writer, type Written } from "./writer.ts";
 
 export interface Composed extends Draft {
   greetingName: string | null;
@@ -29,26 +31,21 @@ export interface Composed extends Draft {
   outage: boolean;
   /** Whether the card failed to answer a question about the product. Null for anything else. */
   cardGap: boolean | null;
-  /** The facts that the writer was shown, and those of them that an answer quotes as its evidence. */
-  facts: { shown: readonly Fact[]; cited: readonly Fact[] };
+  /** The entries that the writer was shown, and those of them that the text draws on. */
+  entries: { shown: readonly Entry[]; cited: readonly Entry[] };
+  /** The contradictions that were found on the way, for the owner to settle. */
+  clashes: readonly Clash[];
 }
 
 export interface Sources {
   route: Route;
-  /** What the seller has confirmed beyond the card. */
-  facts?: readonly Fact[];
-  /** The shop's latest replies, which this one must not repeat. */
+  knowledge?: Knowledge;
+  /** What a person has said in the text that is to be rewritten. */
+  vouched?: readonly Fact[];
+  /** The own words of the shop's latest replies, which this one must not repeat. */
   recent?: readonly string[];
+  openings?: readonly string[];
   voice?: Voice;
-}
-
-interface Written {
-  /** Without the signature, which is the same in every reply and is added last. */
-  text: string;
-  /** Null for a template. */
-  model: string | null;
-  /** Set for an answer to a question. */
-  evidence?: Pick<GroundedAnswer, "unanswered" | "clipped" | "cited">;
 }
 
 interface Checked extends Written {
@@ -62,6 +59,8 @@ const merelyRepeats = (findings: Finding[]) => findings.length === 1 && findings
 export class Composer {
   private readonly route: Route;
   private readonly brief: Brief;
+  private readonly knowledge: Knowledge;
+  private readonly writer: Writer;
   private readonly voice: Voice;
   private readonly recent: readonly string[];
   private flags: Flag[] = [];
@@ -69,18 +68,22 @@ export class Composer {
   private outage = false;
   private cardGap: boolean | null = null;
 
-  constructor(message: BuyerMessage, { route, facts = [], recent = [], voice = PLAIN_VOICE }: Sources) {
+  constructor(message: BuyerMessage, sources: Sources) {
+    const { route, knowledge = NO_KNOWLEDGE, vouched = [], recent = [], openings, voice = PLAIN_VOICE } = sources;
+    this.knowledge = knowledge;
     this.route = route;
     this.voice = voice;
     // The true answer to a question is the same however often it is asked.
     this.recent = message.kind === "question" ? [] : recent.map((text) => unsigned(text, voice));
     this.brief = {
       message,
-      facts: mostRelevant(facts, buyerWords(message)),
+      facts: vouched,
       greetingName: greetingName(message.buyerName),
       classification: null,
       voice,
+      openings,
     };
+    this.writer = new Writer(route, this.brief);
   }
 
   /** `variant` picks among a bare rating's templates. */
@@ -90,17 +93,23 @@ export class Composer {
     // Only a file's row can lack both words and stars.
     if (buyerWords(message) === "") return { ...this.result(), flags: [flag("no_data")] };
     if (!(await this.classify())) return this.result();
+    const need = needOf(message, this.brief.classification, this.flags, isThanksOnly(this.brief));
+    this.writer.offer(await this.knowledge(need), need, variant);
     if (message.kind === "question") return this.result(await this.answerQuestion());
 
-    const checked = await this.replyToReview();
+    const first = this.take(await this.writer.reply())?.answer;
+    const checked = first && (await this.checkAndMend(first));
     return this.result(checked && this.fallsBackToTemplate(checked.findings) ? this.template(variant) : checked);
   }
 
-  /** Follows the seller's wish. The result has no text when no model could. */
-  async rewrite(text: string, instruction: string, classification: Classification | null): Promise<Composed> {
+  /** Follows the seller's wish. `flags` are those of the buyer's message. The result has no text when no model could. */
+  async rewrite(text: string, instruction: string, classification: Classification | null, flags: readonly Flag[]) {
     Object.assign(this.brief, { classification, instruction });
-    const written = this.take(await this.route(rewritePrompt(this.brief, unsigned(text, this.voice), { instruction })));
-    return this.result(written && (await this.check({ text: written.answer, model: written.model }, true)));
+    const need = needOf(this.brief.message, classification, flags);
+    need.words = `${instruction}\n${need.words}\n${text}`;
+    this.writer.offer(await this.knowledge(need), need);
+    const written = this.take(await this.writer.rewrite(unsigned(text, this.voice), instruction))?.answer;
+    return this.result(written && (await this.check(written, true)));
   }
 
   /** A thank-you whose only fault is repeating a recent reply gets a template instead of going to a person. */
@@ -119,7 +128,7 @@ export class Composer {
       .filter(suits);
     const text = candidates.find((one) => !repeatsAny(one, this.recent)) ?? candidates[0] ?? wording(0);
     const findings = checkSigned({ reply: signed(text, this.voice), message, facts: articlesIn(text) }, this.voice);
-    return { text, model: null, findings, checkFailed: false };
+    return { text, model: null, used: [], findings, checkFailed: false };
   }
 
   /** Finds out whether a person is needed. False when no model can be asked now. */
@@ -140,59 +149,37 @@ export class Composer {
     return classified.ok || classified.cause === "unusable";
   }
 
-  private async replyToReview(): Promise<Checked | undefined> {
-    if (isThanksOnly(this.brief)) this.brief.facts = [];
-    const first = this.take(await this.route(replyPrompt(this.brief)));
-    if (!first) return undefined;
-    return this.checkAndMend({ text: first.answer, model: first.model }, async ({ text, findings }) => {
-      const second = await this.route(rewritePrompt(this.brief, text, { findings }));
-      return second.ok ? { text: second.answer, model: second.model } : undefined;
-    });
-  }
-
   private async answerQuestion(): Promise<Checked | undefined> {
-    const { message, facts } = this.brief;
-    const written = (routed: Routed<ModelAnswer | null>) => {
-      const answer = routed.ok && routed.answer && groundAnswer(routed.answer, message, facts);
-      // Some models evade the question instead of returning the marker. In a partial answer the gates handle that.
-      if (!answer || (answer.unanswered.length === 0 && isDodge(answer.text))) return undefined;
-      return { text: answer.text, model: routed.model, evidence: answer };
-    };
-
-    const routed = await this.route(questionPrompt(this.brief));
-    if (!this.take(routed)) return undefined;
-    const first = written(routed);
+    const answered = this.take(await this.writer.answer());
+    if (!answered) return undefined;
+    const first = answered.answer;
     // A message that is already flagged, such as wholesale or spam, does not count as a gap in the product card.
-    if (this.flags.length === 0) this.cardGap = !first?.evidence.fromCard;
-    if (!first) {
-      this.flags.push(flag("no_data"));
-      return undefined;
-    }
-    return this.checkAndMend(first, async ({ text, findings }) =>
-      written(await this.route(questionPrompt(this.brief, { draft: text, findings }))),
-    );
+    if (this.flags.length === 0) this.cardGap = !first?.evidence?.fromCard;
+    if (!first) this.flags.push(flag("no_data"));
+    return first && this.checkAndMend(first);
   }
 
   /** A flagged draft is written again once, and the new one passes every check afresh. */
-  private async checkAndMend(first: Written, again: (flagged: Checked) => Promise<Written | undefined>) {
+  private async checkAndMend(first: Written): Promise<Checked> {
     const checked = await this.check(first, false);
     if (checked.findings.length === 0) return checked;
-    const second = await again(checked);
-    return second ? this.check(second, true) : checked;
+    const second = await this.writer.mend(checked.text, checked.findings);
+    return second.ok && second.answer ? this.check(second.answer, true) : checked;
   }
 
   /** Unless the draft is `final`, one that the rules have flagged is not worth paying a model to check. */
   private async check(draft: Written, final: boolean): Promise<Checked> {
     const { voice, brief } = this;
     const { message, classification } = brief;
+    const { entries } = this.writer;
     const { unanswered = [], clipped = [] } = draft.evidence ?? {};
-    const written = { ...draft, text: unsigned(draft.text, voice) };
-    const facts = [...brief.facts, ...returnFacts(written.text, voice)];
-    const findings = checkSigned(
+    const { findings, used, evidence, ...parts } = checkWithKnowledge(
       {
-        reply: signed(written.text, voice),
+        reply: signed(draft.text, voice),
         message,
-        facts: groundsIn(facts),
+        entries,
+        declared: draft.used,
+        vouched: brief.facts,
         classification: classification ?? undefined,
         // A name in the seller's own text or wish is theirs to choose.
         greetingName: brief.instruction === undefined ? brief.greetingName : undefined,
@@ -200,18 +187,19 @@ export class Composer {
       },
       voice,
     );
+    const written = { ...draft, used };
     findings.push(...clipped.map((quote): Finding => ({ kind: "misleading", quote })));
-    if (repeatsAny(written.text, this.recent)) findings.push({ kind: "repetition", quote: "" });
+    if (repeatsAny(parts.ownWords, this.recent)) findings.push({ kind: "repetition", quote: "" });
     if (findings.length > 0 && (!final || this.fallsBackToTemplate(findings))) {
       return { ...written, findings, checkFailed: false };
     }
 
     // A partial answer, or one to a buyer who needs a person, is held whatever a second reading would say.
     const mayGoOut = draft.evidence !== undefined && unanswered.length === 0 && this.flags.length === 0;
-    if (mayGoOut) this.reading ??= await readAgain(this.route, message, brief.facts, draft.model ?? undefined);
+    if (mayGoOut) this.reading ??= await readAgain(this.route, message, entries, draft.model ?? undefined);
     const reading = mayGoOut ? this.reading : undefined;
-    const subject = { message, facts, reply: written.text, praise: isThanksOnly(brief), unanswered, reading };
-    const { failure, disagreement, ...checked } = await modelCheck(this.route, subject);
+    const subject = { message, facts: evidence, reply: written.text, praise: isThanksOnly(brief), unanswered, reading };
+    const { failure, disagreement, ...checked } = await modelCheck(this.route, { ...subject, parts });
     this.outage ||= failure === "outage";
     if (failure === "over_budget") this.flags.push(flag("over_budget"));
     // This flag is kept even after a rewrite: two models have read the same evidence differently.
@@ -229,7 +217,7 @@ export class Composer {
   }
 
   private result(checked?: Checked): Composed {
-    const { message, facts, classification, greetingName } = this.brief;
+    const { message, classification, greetingName } = this.brief;
     const flags = [
       ...this.flags,
       ...(checked?.evidence?.unanswered ?? []).map((part) => flag("no_data", part)),
@@ -245,7 +233,8 @@ export class Composer {
       greetingName,
       outage: this.outage,
       cardGap: this.cardGap,
-      facts: { shown: checked?.model ? facts : [], cited: checked?.evidence?.cited ?? [] },
+      entries: { shown: checked?.model ? this.writer.entries : [], cited: checked?.used ?? [] },
+      clashes: this.writer.clashes,
     };
   }
 }

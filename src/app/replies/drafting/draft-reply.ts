@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from "node:util";
 import { uniqWith } from "es-toolkit";
 import { applyEvent, type NewRevision, reissued } from "../../../db/queries/apply-event.ts";
 import { checkBasis, modelBasis, templateBasis } from "../../../db/queries/basis.ts";
-import { type FactInForce, factsAbout } from "../../../db/queries/facts.ts";
 import { lockShop } from "../../../db/queries/lock-shop.ts";
 import { findReply, postpone, type ReplyInContext } from "../../../db/queries/replies.ts";
 import { voidIfWithdrawn } from "../../../db/queries/void-drafts.ts";
@@ -16,7 +15,9 @@ import { unsigned } from "../../../domain/voice/signature.ts";
 import { voiceIn } from "../../../domain/voice/voice.ts";
 import type { Route } from "../../../models/gateway.ts";
 import type { App } from "../../app.ts";
+import { noteClashes } from "../../knowledge/facts/clashes.ts";
 import { factsBehind } from "../../knowledge/facts/follow-answers.ts";
+import { knowledgeFor } from "../../knowledge/facts/knowledge-for.ts";
 import { approvalOf } from "../../knowledge/voice/approvals.ts";
 import { modesOf } from "../../knowledge/voice/rules.ts";
 import { voiceOf } from "../../knowledge/voice/voice.ts";
@@ -25,7 +26,7 @@ import { loadChains } from "../../models/routes.ts";
 import { messageOf } from "../../shops/buyer-message.ts";
 import { type Composed, Composer } from "./compose.ts";
 import { pastOf, withNewSignature } from "./redraft.ts";
-import { recentTexts, repeatsLatest } from "./variety.ts";
+import { recentReplies, repeatsLatest } from "./variety.ts";
 
 const LONGEST_RETRY_SECONDS = 60;
 /** A draft that lacks only its fact check is still useful to a person, so it waits only briefly for an outage. */
@@ -73,7 +74,7 @@ function outageGraceSeconds(app: App, { text, flags }: Composed): number {
   return Math.min(app.options.modelWaitMinutes * 60, text === null ? Number.POSITIVE_INFINITY : CHECK_WAIT_SECONDS);
 }
 
-function basisOf(context: ReplyInContext, composed: Composed, facts: readonly FactInForce[]): Basis {
+function basisOf(context: ReplyInContext, composed: Composed): Basis {
   const { reply, shop, product } = context;
   const { text, model, classification } = composed;
   if (text === null) return {};
@@ -81,8 +82,7 @@ function basisOf(context: ReplyInContext, composed: Composed, facts: readonly Fa
   // Thanks are written without the card, unless the seller has asked for a rewrite.
   const thanksOnly = classification !== null && reply.instruction === null && isPraise(reply, classification);
   return modelBasis(text, voiceIn(shop), {
-    shown: facts.filter((fact) => composed.facts.shown.includes(fact)),
-    cited: facts.filter((fact) => composed.facts.cited.includes(fact)),
+    ...composed.entries,
     card: thanksOnly ? undefined : product?.version,
     returnWording: !thanksOnly && reply.kind === "review",
   });
@@ -94,15 +94,16 @@ type Finished = Draft & { basis: Basis; cardGap: boolean | null };
 async function write(app: App, context: ReplyInContext, route: Route): Promise<Finished | undefined> {
   const { reply, shop } = context;
   const bare = isBareRating(reply);
-  const [facts, recent, voice] = await Promise.all([
-    bare ? [] : factsAbout(app.db, shop.id, reply.productId),
-    recentTexts(app.db, shop, reply),
+  const [recent, voice] = await Promise.all([
+    recentReplies(app.db, shop, reply, voiceIn(shop)),
     bare || reply.kind === "question" ? voiceIn(shop) : voiceOf(app.db, shop),
   ]);
-  const composed = await new Composer(messageOf(context), { route, facts, recent, voice }).draft(reply.id);
+  const sources = { route, knowledge: knowledgeFor(app.db, context), ...recent, voice };
+  const composed = await new Composer(messageOf(context), sources).draft(reply.id);
+  await noteClashes(app.db, shop.id, composed.clashes, messageOf(context).product);
 
   const graceLeft = composed.outage ? outageGraceSeconds(app, composed) - secondsSince(reply.stateSince) : 0;
-  if (graceLeft <= 0) return { ...composed, basis: basisOf(context, composed, facts) };
+  if (graceLeft <= 0) return { ...composed, basis: basisOf(context, composed) };
   await postpone(app.db, reply, Math.min(backoff(reply.tries, LONGEST_RETRY_SECONDS), graceLeft));
   return undefined;
 }
@@ -145,7 +146,7 @@ async function draft(app: App, context: ReplyInContext, route: Route): Promise<v
     if ((next === "awaiting_facts" || partly) && earlier?.text === text && isDeepStrictEqual(earlier.flags, flags)) {
       return { flags, reply: await applyEvent(tx, reply, { type: "still_unanswered", partly }, { set }) };
     }
-    if (next === "approved" && !mayRepeat && (await repeatsLatest(tx, reply, text ?? "", voice))) return undefined;
+    if (next === "approved" && !mayRepeat && (await repeatsLatest(tx, reply, finished, voice))) return undefined;
     const byPerson = next === "approved" && approval && { by: approval.by, sendInSeconds: app.options.undoSeconds };
     const details = { revision: { text, flags, source, model, basis }, set, ...byPerson } as const;
     return { flags, reply: await applyEvent(tx, reply, { type: "drafted", next }, details) };
@@ -168,14 +169,18 @@ async function rewrite(app: App, context: ReplyInContext, route: Route, earlier:
   const vouched = fromPerson ? [{ question: "", answer: text }] : [];
   // The person's text replaces what these facts say, so the model must not bring them back.
   const behind = fromPerson ? await factsBehind(app.db, reply) : [];
-  const known = await factsAbout(app.db, reply.shopId, reply.productId);
-  const facts = known.filter((fact) => !behind.some(({ id }) => id === fact.id));
-  const composer = new Composer(messageOf(context), { route, facts: [...vouched, ...facts], voice });
-  const written = await composer.rewrite(text, reply.instruction ?? "", reply.classification);
-
+  const composer = new Composer(messageOf(context), {
+    route,
+    knowledge: knowledgeFor(app.db, context, behind),
+    vouched,
+    voice,
+  });
   const kept = earlier.flags.filter(({ kind }) => kind !== "rewrite_failed");
+  const written = await composer.rewrite(text, reply.instruction ?? "", reply.classification, lastingFlags(kept));
+  await noteClashes(app.db, reply.shopId, written.clashes, messageOf(context).product);
+
   const flags = [...lastingFlags(kept), ...written.flags];
-  const basis = rewrittenBasis(earlier.basis, basisOf(context, written, facts));
+  const basis = rewrittenBasis(earlier.basis, basisOf(context, written));
   const revision: NewRevision =
     written.text === null
       ? reissued(earlier, [flag("rewrite_failed"), ...kept])

@@ -1,5 +1,7 @@
 import { differenceBy } from "es-toolkit";
 import type { Fact } from "../../../domain/facts/fact.ts";
+import { type Grounds, isDeclared } from "../../../domain/knowledge/check.ts";
+import { placedText } from "../../../domain/knowledge/placed.ts";
 import { secondReadingPrompt } from "../../../domain/prompts/question.ts";
 import { grounded, verifyPrompt } from "../../../domain/prompts/verify.ts";
 import { groundAnswer, plainlyDiffer } from "../../../domain/replies/answers.ts";
@@ -36,6 +38,7 @@ interface UnderCheck {
   praise?: boolean;
   unanswered?: readonly string[];
   reading?: SecondReading;
+  parts?: Pick<Grounds, "ownWords" | "placed">;
 }
 
 interface ModelCheck {
@@ -48,9 +51,10 @@ interface ModelCheck {
 
 /** Has a model check a reply against its evidence, its buyer and the second reading, if there was one. */
 export async function modelCheck(route: Route, subject: UnderCheck): Promise<ModelCheck> {
-  const { message, facts, reply, praise, unanswered, reading } = subject;
+  const { message, facts, reply, praise, unanswered, reading, parts = { ownWords: reply, placed: [] } } = subject;
+  const placed = parts.placed.map(placedText);
   const checked = await route(
-    verifyPrompt(message, facts, reply, { praise, unanswered, secondReading: reading?.text }),
+    verifyPrompt(message, facts, reply, { praise, unanswered, placed, secondReading: reading?.text }),
   );
   const { findings, whole, disagrees } = grounded(checked.ok ? checked.answer : [], reply);
   const unconfirmed =
@@ -58,7 +62,7 @@ export async function modelCheck(route: Route, subject: UnderCheck): Promise<Mod
     !reading.failure &&
     (!reading.complete || disagrees || plainlyDiffer(buyerWords(message), reply, reading.text ?? ""));
   return {
-    findings,
+    findings: findings.filter((found) => !isDeclared(found, parts)),
     disagreement: unconfirmed ? flag("second_reading", reading.text) : undefined,
     failure: checked.ok ? (whole ? reading?.failure : "unusable") : checked.cause,
   };

@@ -114,7 +114,8 @@ export const REFERRAL_RULES: Rule[] = [
     kind: "missing_referral",
     catches: { text: "Кружка пришла разбитой.", reply: "Нам очень жаль, что так вышло." },
     allows: { text: "Кружка не разбилась, сколов нет.", reply: "Спасибо за отзыв!" },
-    find: ({ complaints, reply }) => (complaints.needsReturn && !says(RETURN_POINTER, reply) ? [NO_SPAN] : []),
+    find: ({ complaints, reply, remedied }) =>
+      complaints.needsReturn && !remedied && !says(RETURN_POINTER, reply) ? [NO_SPAN] : [],
   },
   {
     name: "a delivery complaint gets no referral to the marketplace",

@@ -1,0 +1,59 @@
+// Why an entry can't be saved. It may reach thousands of buyers, and every model that writes to them.
+
+import { LONGEST_FACT } from "../facts/fact.ts";
+import { checkReply } from "../gates/check-reply.ts";
+import { hasNoDataMarker } from "../gates/no-data.ts";
+import { type MarketplaceName, PROFILES } from "../marketplace.ts";
+import type { BuyerMessage } from "../replies/buyer-message.ts";
+import type { FindingKind } from "../replies/reasons.ts";
+import { injectionIn } from "../triage/triage.ts";
+import { type EntryKind, isPlaced, type NewEntry } from "./entry.ts";
+import { placedText } from "./placed.ts";
+
+/** What is placed word for word must leave room for the rest of a reply in the shortest limit, 1,000 characters. */
+export const LONGEST_TEXT: Record<EntryKind, number> = {
+  fact: LONGEST_FACT,
+  advice: 1000,
+  action: 300,
+  recommendation: 250,
+};
+export const LONGEST_NAME = 200;
+
+const FORBIDDEN = ["contacts", "data_request", "rating_request", "rudeness"] as const;
+
+export type EntryFault =
+  | { fault: "length"; most: number }
+  | { fault: "long_name" | "two_scopes" | "no_article" | "bad_article" | "stray_article" | "own_article" }
+  | { fault: (typeof FORBIDDEN)[number] | "money_promise" | "format" | "injection"; quote: string };
+
+function shapeFault(entry: NewEntry, marketplace: MarketplaceName): EntryFault | undefined {
+  const { kind, answer, productId, brand, category, topic, article } = entry;
+  if (answer.length < 2 || answer.length > LONGEST_TEXT[kind]) return { fault: "length", most: LONGEST_TEXT[kind] };
+  const names = [productId, brand, category, topic, article];
+  if (names.some((name) => name !== null && name.length > LONGEST_NAME)) return { fault: "long_name" };
+  if ([productId, brand, category].filter((name) => name !== null).length > 1) return { fault: "two_scopes" };
+  if (kind !== "recommendation") return article === null ? undefined : { fault: "stray_article" };
+  if (article === null) return { fault: "no_article" };
+  if (article === productId) return { fault: "own_article" };
+  return PROFILES[marketplace].article.test(article) ? undefined : { fault: "bad_article" };
+}
+
+/** The first thing that is wrong with an entry, if anything is. */
+export function faultOf(entry: NewEntry, marketplace: MarketplaceName): EntryFault | undefined {
+  const misshapen = shapeFault(entry, marketplace);
+  if (misshapen) return misshapen;
+  if (hasNoDataMarker(entry.answer)) return { fault: "format", quote: "" };
+  const instruction = injectionIn([entry.answer, entry.question, entry.topic ?? ""].join("\n"));
+  if (instruction !== undefined) return { fault: "injection", quote: instruction };
+
+  // Only an owner's action may promise money, and only what is placed as it stands must be fit to publish as it stands.
+  const kinds: FindingKind[] = [...FORBIDDEN];
+  if (entry.kind !== "action") kinds.push("money_promise");
+  if (isPlaced(entry)) kinds.push("format");
+  const message: BuyerMessage = {
+    ...{ kind: isPlaced(entry) ? "review" : "question", marketplace, product: "", card: "", rating: null },
+    ...{ buyerName: "", text: entry.question, pros: "", cons: "", tags: [] },
+  };
+  const [found] = checkReply({ reply: isPlaced(entry) ? placedText(entry) : entry.answer, message, only: kinds });
+  return found && ({ fault: found.kind, quote: found.quote } as EntryFault);
+}
