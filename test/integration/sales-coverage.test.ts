@@ -370,3 +370,47 @@ it("a file of too many rows is refused before any is read", async () => {
   const file = plain("?,\n".repeat(5_000_100));
   await expect(load(await fileShop(rig.app), file)).rejects.toThrow("more than 5,000,000 rows");
 });
+
+describe("a silence in a file", () => {
+  const sales = (month, ...dates) => dates.map((day, at) => row(at, `${month}-${day}`, on(month, day)));
+  const covered = async (rows, options?) =>
+    (await load(await fileShop(rig.app), plain(...rows), options)).coverage.sale;
+
+  it("of a whole month is not covered, however small the shop, unless it is stated", async () => {
+    const rows = [...monthly(1, 30), ...monthly(3, 30)];
+    expect(await covered(rows)).toEqual([days(1, 1, 31), MARCH]);
+    expect(await covered([...sales(1, 5, 25), ...sales(3, 7, 28)])).toEqual([days(1, 1, 31), MARCH]);
+    const period = { ...MARCH, from: on(1, 1) };
+    expect(await covered(rows, { period })).toEqual([period]);
+  });
+
+  it("of a week is not covered if ten sales were due, also beside a longer one", async () => {
+    const dates = [...range(1, 13), ...range(20, 32)];
+    const rows = sales(3, ...dates, ...dates);
+    const parts = [days(3, 1, 12), days(3, 20, 31)];
+    expect(await covered(rows)).toEqual(parts);
+    expect(await covered([...rows, ...sales(7, ...range(1, 32), ...range(1, 32))])).toEqual([...parts, days(7, 1, 31)]);
+  });
+
+  it("is covered in a shop with a sale every few days", async () => {
+    expect(await covered(sales(3, 3, 6, 8, 19, 22, 26, 29))).toEqual([MARCH]);
+  });
+});
+
+describe("Wildberries' weekly report", () => {
+  const HEADER =
+    "Код номенклатуры;Тип документа;Обоснование для оплаты;Дата заказа покупателем;Дата продажи;Кол-во;Вайлдберриз реализовал Товар (Пр);Srid";
+  const entry = (reason, srid, day, amount = 100, units = 1) =>
+    `1;Продажа;${reason};${on(3, day - 1)};${on(3, day)};${units};${amount};${srid}`;
+  /** A sale of 100 ₽ a day from a Monday, known by its day. */
+  const week = (monday, ...rows) =>
+    [HEADER, ...range(monday, monday + 7).map((day) => entry("Продажа", `s${day}`, day)), ...rows].join("\n");
+
+  it("gets no days from a back-dated correction", async () => {
+    const file = week(16, entry("Корректная продажа", "a", 10), entry("Корректная продажа", "b", -20));
+    expect((await load(await fileShop(rig.app), file)).coverage).toEqual({
+      sale: [days(3, 16, 22)],
+      return: [days(3, 16, 22)],
+    });
+  });
+});

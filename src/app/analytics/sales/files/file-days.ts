@@ -69,10 +69,12 @@ export class FileDays {
     this.#today = clock.dayOf(new Date());
   }
 
-  add({ kind, status, occurredAt, orderedAt }: SalesLine): void {
+  add({ kind, status, occurredAt, orderedAt }: SalesLine, isCorrection = false): void {
     const day = this.clock.dayOf(occurredAt);
     if (day > this.#today) return;
     this.extent = widened(this.extent, day);
+    // It bears the date of the row that it corrects, and says nothing of that day's other rows.
+    if (isCorrection) return;
     const listed = this.byOrderDate && orderedAt ? this.clock.dayOf(orderedAt) : day;
     if (listed < day) this.#lag[kind] = Math.max(this.#lag[kind], lengthOf({ from: listed, to: day }) - 1);
     this.#byDay[kind].set(listed, (this.#byDay[kind].get(listed) ?? 0) + 1);
