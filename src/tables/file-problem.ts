@@ -87,6 +87,8 @@ export const PROBLEMS = {
   missing: (column: string) => `${column} is empty.`,
   bad_word: (column: string, value: string, words: string) => `${column} ${value} is unknown. Write one of: ${words}.`,
   bad_status: (column: string, value: string) => `${column} ${value} does not tell whether the goods were sold.`,
+  lone_reversal: (column: string, value: string) =>
+    `${column} ${value} reverses a row, and the file doesn't show what is left of it. Add the sale or the correction with this Srid from its own report.`,
   bad_money: (column: string, value: string) => `${column} ${value} is not a sum in roubles, such as 1234.56.`,
   split_kopeck: (column: string, value: string) => `${column} ${value} has a fraction of a kopeck. Round it.`,
   bad_quantity: (column: string, value: string) => `${column} ${value} must be a whole number from 1 to 1,000,000.`,

@@ -46,6 +46,15 @@ describe.skipIf(!referenceDir)("the reference files of sales, through the comman
     for (const [words, figure] of Object.entries(figures)) expect(await metric(words)).toMatchObject(figure);
   });
 
+  it("a real weekly report of Wildberries has no bad row", async () => {
+    const { summary } = await imported("../../data/wb_weekly_report_2022.xlsx", "wildberries");
+    expect(summary).toMatchObject({
+      sales: 85,
+      bad: 0,
+      coverage: { sales: [{ from: "2022-10-24", to: "2022-10-28" }] },
+    });
+  });
+
   it("cells in dollars are refused", async () => {
     expect(await imported("sales-dollar-cells.xlsx", "wildberries")).toMatchObject({
       status: 1,

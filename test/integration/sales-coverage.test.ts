@@ -413,4 +413,39 @@ describe("Wildberries' weekly report", () => {
       return: [days(3, 16, 22)],
     });
   });
+
+  it("takes back a sale that it reverses, unless it corrects that too", async () => {
+    const shop = await fileShop(rig.app);
+    const corrected = [entry("Корректная продажа", "s18", 18, 70), entry("Сторно продаж", "s18", 18)];
+    await load(shop, week(16, entry("Сторно продаж", "s16", 16), ...corrected));
+    expect(await measure(shop, "2026-03-17..2026-03-22")).toMatchObject({ value: 570, notes: [] });
+    expect((await measure(shop, "2026-03")).value).toBe(570);
+  });
+
+  it("uncovers the days of another week's sale that it reverses, whichever week comes last", async () => {
+    const shop = await fileShop(rig.app);
+    const file = week(16, entry("Сторно продаж", "s12", 12));
+    await load(shop, week(9));
+    await expect(load(shop, file)).rejects.toThrow('"Сторно продаж" reverses a row');
+    await load(shop, file, { skipBad: true });
+    await load(shop, week(9));
+    expect((await coverageOf(rig.app.db, shop.id)).sale).toEqual([days(3, 9, 10), days(3, 13, 22)]);
+
+    await load(shop, `${file}\n${entry("Продажа", "s12", 12)}`);
+    expect(await measure(shop, "2026-03-09..2026-03-22")).toMatchObject({ value: 1300, notes: [] });
+  });
+
+  it.each([
+    [entry("Реализация", "x", 18)],
+    [entry("Сторно продаж", "s18", 18, 55)],
+    [entry("Возврат", "s18", 18), entry("Сторно возвратов", "s18", 18)],
+  ])("has a bad row where the outcome is unclear: %s", async (...rows) => {
+    const imported = await load(await fileShop(rig.app), week(16, ...rows), { skipBad: true });
+    expect(imported).toMatchObject({ bad: { count: 1 }, lacking: [days(3, 17, 18)] });
+  });
+
+  it("skips compensations, and new fees with no sale amount", async () => {
+    const file = week(16, entry("Компенсация ущерба", "x", 18), entry("Маркировка", "y", 18, 0));
+    expect(await load(await fileShop(rig.app), file)).toMatchObject({ sales: 7, skipped: [{}, {}] });
+  });
 });

@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import { afterEach, expect, it } from "vitest";
+import { afterEach, describe, expect, it } from "vitest";
 import { coverageOf } from "../../src/app/analytics/sales/holdings.ts";
 import { salesLines } from "../../src/db/schema/sales.ts";
 import { gapsIn } from "../../src/domain/days.ts";
@@ -94,4 +94,47 @@ it("removes the stored lines of an order that proves to be another platform's", 
   shop.externalOrders.add(foreign);
   await syncShop(app, shop, ["fbs"]);
   expect(await linesOf(shop)).toMatchObject([{ orderId: "50000002-0001" }]);
+});
+
+describe("in Wildberries' finance report", () => {
+  /** Adds rows that repeat the last one called `like`, under other names. */
+  const adding =
+    (like, ...names) =>
+    (json) => {
+      const rows = JSON.parse(json);
+      const row = rows.findLast(({ sellerOperName }) => sellerOperName === like);
+      const { rrdId } = rows.at(-1);
+      return JSON.stringify([
+        ...rows,
+        ...names.map((sellerOperName, at) => ({ ...row, sellerOperName, rrdId: rrdId + at + 1 })),
+      ]);
+    };
+
+  it.each([
+    [["Сторно продаж"], "cancelled"],
+    [["Сторно продаж", "Продажа"], "sold"],
+    [["Сторно продаж", "Корректная продажа"], "sold"],
+    [["Корректная продажа", "Сторно продаж"], "sold"],
+    [["Сторно продаж", "Корректная продажа", "Сторно продаж"], "cancelled"],
+  ])("a sale followed by %j is %s", async (names, status) => {
+    const { shop, sell, app } = await open("wildberries");
+    sell(30);
+    shop.reshape = adding("Продажа", ...names);
+    await syncShop(app, shop, ["finance"]);
+    expect([await linesOf(shop), await openAlerts(app, shop)]).toMatchObject([[{ status }], []]);
+  });
+
+  it("a reversed return leaves its days uncovered until it is corrected", async () => {
+    const { shop, sell, app } = await open("wildberries");
+    shop.orders.takeBack(sell(32), { at: daysAgo(30) });
+    shop.reshape = adding("Возврат", "Сторно возвратов");
+    await syncShop(app, shop, ["finance"]);
+    expect((await uncovered(shop, "return"))[0]).toEqual({ from: day(32), to: day(30) });
+    await rig.message(`⚠️ ${shop.name}\n`, "Поле: sellerOperName");
+
+    shop.reshape = adding("Возврат", "Сторно возвратов", "Корректный возврат");
+    await syncShop(app, shop, ["finance"]);
+    expect(await uncovered(shop, "return")).toHaveLength(1);
+    expect(await openAlerts(app, shop)).toEqual([]);
+  });
 });

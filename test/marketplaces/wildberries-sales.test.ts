@@ -29,10 +29,28 @@ test.each([
   expect(settlement({ sellerOperName })).toMatchObject({ kind, lineId: "a" });
 });
 
-test.each(["Логистика", "Штраф", "Хранение", "Сторно продаж", "Коррекция продаж", "Компенсация ущерба"])(
-  "«%s» is no line, though it names an order and an amount",
-  (sellerOperName) => expect(settlement({ sellerOperName, docTypeName: "Продажа" })).toBeNull(),
+test.each([
+  "Логистика",
+  "Штраф",
+  "Хранение",
+  "Доставка",
+  "Компенсация ущерба",
+  "Добровольная компенсация при возврате",
+])("«%s» is no line, though it names an order and an amount", (sellerOperName) =>
+  expect(settlement({ sellerOperName, docTypeName: "Продажа" })).toBeNull(),
 );
+
+test.each(["Реализация", "Продажа с доставкой", "Коррекция продаж", "Сторно возвратов"])(
+  "«%s» is unreadable if it has units and an amount",
+  (sellerOperName) => {
+    expect(settlement({ sellerOperName })).toBeUndefined();
+    expect(settlement({ sellerOperName, quantity: 0, retailAmount: "0" })).toBeNull();
+  },
+);
+
+test("a new fee with units and no sale amount is no line", () => {
+  expect(settlement({ sellerOperName: "Маркировка", retailAmount: "0" })).toBeNull();
+});
 
 test.each([{ srid: "" }, { currency: "KZT" }, { retailAmount: "" }, { saleDt: null }, { sellerOperName: undefined }])(
   "a row with %o is unreadable, and not passed over",

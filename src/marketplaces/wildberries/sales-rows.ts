@@ -1,6 +1,9 @@
+import { compact, sumBy } from "es-toolkit";
 import { z } from "zod";
+import { grouped } from "../../domain/grouped.ts";
 import { saleId } from "../../domain/marketplaces/wildberries.ts";
-import type { LineKind, SalesLine } from "../../domain/sales/line.ts";
+import type { SalesLine } from "../../domain/sales/line.ts";
+import { isFee, operationOf } from "../../domain/sales/wildberries-operations.ts";
 import { id, text, time } from "../fields.ts";
 import { type RowTraits, timeAt } from "../sales-rows.ts";
 import { idAt } from "../unreadable.ts";
@@ -80,21 +83,14 @@ export const saleRow: RowSchema = z.union([
   ),
 ]);
 
-/**
- * A wrong row is reversed («Сторно продаж») and entered anew («Корректная продажа»). The new row has the old one's
- * `srid` and replaces it, so the reversal is no line: as a return it would count goods that never came back.
- */
-const OPERATIONS = new Map<string, LineKind>([
-  ["продажа", "sale"],
-  ["корректная продажа", "sale"],
-  ["возврат", "return"],
-  ["корректный возврат", "return"],
-]);
-
-const operation = z.string().transform((name) => OPERATIONS.get(name.trim().toLowerCase()));
-
 const settlement = z.object({
-  sellerOperName: operation.pipe(z.enum(["sale", "return"])),
+  sellerOperName: z.string().transform((name, context) => {
+    const operation = operationOf(name);
+    // A return has no status in which it doesn't count, so its reversal can't be stored.
+    if (operation && (operation.kind === "sale" || operation.role !== "reversal")) return operation;
+    context.addIssue({ code: "custom" });
+    return z.NEVER;
+  }),
   srid: id,
   nmId: id,
   title: text,
@@ -108,31 +104,69 @@ const settlement = z.object({
   orderDt: moscowTime.nullable().catch(null),
 });
 
+const amending = z.object({ sellerOperName: z.string(), srid: id, dateTo: text });
+
+/** For a reversal or a correction: the line that it is about, and the last day of its report. */
+function amendmentOf(row: unknown) {
+  const { sellerOperName = "", srid, dateTo = "" } = amending.safeParse(row).data ?? {};
+  const { kind, role = "entry" } = operationOf(sellerOperName) ?? {};
+  return role === "entry" ? undefined : { role, line: `${kind} ${srid}`, report: dateTo };
+}
+
+/** Drops the reversals that a correction replaces, which within one report may come before them. */
+export function withoutCorrectedReversals(rows: readonly unknown[]): unknown[] {
+  const amendments = rows.map(amendmentOf);
+  const byLine = grouped(compact(amendments), ({ line }) => line);
+  return rows.filter((_, at) => {
+    const own = amendments[at];
+    if (own?.role !== "reversal") return true;
+    const since = byLine.get(own.line)?.filter(({ report }) => report >= own.report) ?? [];
+    return sumBy(since, ({ role }) => (role === "reversal" ? 1 : -1)) > 0;
+  });
+}
+
 export const SETTLEMENT_TRAITS: RowTraits = {
-  id: (row) => idAt(row, "rrdId"),
-  times: (row) => [timeAt(row, "saleDt", moscowTime)],
+  // Under the line's key, a reversal that could not be read is cleared by a later correction.
+  id: (row) => amendmentOf(row)?.line ?? idAt(row, "rrdId"),
+  // A reversal may bear its own date, and then its line lies between the order and that.
+  times: (row) =>
+    (amendmentOf(row)?.role === "reversal" ? ["orderDt", "saleDt"] : ["saleDt"]).map((field) =>
+      timeAt(row, field, moscowTime),
+    ),
 };
 
 export const SETTLEMENT_FIELDS = Object.keys(settlement.shape);
 
+/** Fees and compensations, and entries that move money but no goods. An unknown name with both may be a renamed sale. */
+const noLine = z
+  .object({ sellerOperName: z.string(), quantity: z.unknown().optional(), retailAmount: z.unknown().optional() })
+  .refine(({ sellerOperName: name, quantity, retailAmount }) => {
+    const operation = operationOf(name);
+    const noAmount = Number(retailAmount ?? 0) === 0;
+    if (!operation) return isFee(name) || !quantity || noAmount;
+    return quantity === 0 && (operation.role !== "reversal" || noAmount);
+  });
+
 export const settlementRow: RowSchema = z.union([
-  // Logistics, storage, penalties and compensations, and entries that move money but no goods.
-  z.object({ sellerOperName: operation.pipe(z.undefined()) }).transform(() => null),
-  z.object({ quantity: z.literal(0) }).transform(() => null),
-  settlement.transform(
-    (row): SalesLine => ({
+  noLine.transform(() => null),
+  settlement.transform((row): SalesLine => {
+    const { kind, role } = row.sellerOperName;
+    // The latest row of a line counts, so a reversal calls its sale off until that is entered anew. As a return, it
+    // would count goods that never came back.
+    const reversed = role === "reversal";
+    return {
       ...unit(row.srid, row.nmId),
-      kind: row.sellerOperName,
+      kind,
       product: row.title,
       category: row.subjectName,
       quantity: row.quantity,
       paid: row.retailAmount,
       price: row.retailPriceWithDisc * row.quantity,
       payout: row.forPay,
-      status: "sold",
-      occurredAt: row.saleDt,
+      status: reversed ? "cancelled" : "sold",
+      occurredAt: (reversed && row.orderDt) || row.saleDt,
       orderedAt: row.orderDt,
       source: "finance",
-    }),
-  ),
+    };
+  }),
 ]);

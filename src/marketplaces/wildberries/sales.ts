@@ -17,6 +17,7 @@ import {
   STATISTICS_TRAITS,
   saleRow,
   settlementRow,
+  withoutCorrectedReversals,
 } from "./sales-rows.ts";
 import { lacksCategory, tokenKind } from "./token.ts";
 
@@ -184,7 +185,8 @@ export class WildberriesSales {
           from: addDays(firstEnd, -REPORT_OVERLAP_DAYS),
           to: [...ends].reduce(later, firstEnd),
         });
-        const { lines, ...read } = await linesOf(rows, settlementRow, SETTLEMENT_TRAITS, reported);
+        const standing = withoutCorrectedReversals(rows);
+        const { lines, ...read } = await linesOf(standing, settlementRow, SETTLEMENT_TRAITS, reported);
         return {
           lines: lines.filter(({ occurredAt }) => +occurredAt >= cursor.since),
           ...read,

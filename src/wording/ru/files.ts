@@ -71,6 +71,8 @@ const problems: ProblemWording = {
   missing: (column) => `столбец ${column} не заполнен.`,
   bad_word: (column, value, words) => `в столбце ${column} непонятное ${value}. Нужно одно из: ${words}.`,
   bad_status: (column, value) => `по ${value} в столбце ${column} не понять, продан ли товар.`,
+  lone_reversal: (column, value) =>
+    `${value} в столбце ${column} отменяет строку, а что от неё осталось, по файлу не понять. Добавьте из другого отчёта продажу или корректную строку с тем же Srid.`,
   bad_money: (column, value) => `в столбце ${column} нужна сумма в рублях, например 1234,56, а там ${value}.`,
   split_kopeck: (column, value) => `в столбце ${column} доли копейки: ${value}. Округлите сумму.`,
   bad_quantity: (column, value) => `в столбце ${column} нужно целое число от 1 до 1 000 000, а там ${value}.`,

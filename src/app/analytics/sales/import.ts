@@ -217,7 +217,7 @@ async function store(app: App, shop: Shop, checked: Checked, { onProgress }: Imp
     } else {
       for (const line of content.lines) {
         const met = repeats.meet(line, content.values);
-        if (met === "first" || met === "part") days.add(line, FORMATS[file.format].corrects?.(content.values));
+        if (met === "first" || met === "part") days.add(line, FORMATS[file.format].isBackDated?.(line));
         if (met === "first") take(line);
         else if (met !== "part") counts.repeats++;
         if (met === "differs") list(differing, place);

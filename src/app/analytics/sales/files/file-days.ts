@@ -26,6 +26,8 @@ export interface Dropped {
   orderId?: string;
   /** The time that the file lists it by. */
   listedAt?: Date;
+  /** It may belong to any day from this time to that one. */
+  since?: Date;
   /** Its other times, with undefined for each that could not be read. */
   others: (Date | undefined)[];
 }
@@ -69,12 +71,12 @@ export class FileDays {
     this.#today = clock.dayOf(new Date());
   }
 
-  add({ kind, status, occurredAt, orderedAt }: SalesLine, isCorrection = false): void {
+  add({ kind, status, occurredAt, orderedAt }: SalesLine, backDated = false): void {
     const day = this.clock.dayOf(occurredAt);
     if (day > this.#today) return;
     this.extent = widened(this.extent, day);
-    // It bears the date of the row that it corrects, and says nothing of that day's other rows.
-    if (isCorrection) return;
+    // Such a line says nothing of its day's other rows.
+    if (backDated) return;
     const listed = this.byOrderDate && orderedAt ? this.clock.dayOf(orderedAt) : day;
     if (listed < day) this.#lag[kind] = Math.max(this.#lag[kind], lengthOf({ from: listed, to: day }) - 1);
     this.#byDay[kind].set(listed, (this.#byDay[kind].get(listed) ?? 0) + 1);
@@ -87,7 +89,7 @@ export class FileDays {
     }
   }
 
-  drop({ kind, listedAt, others }: Dropped): void {
+  drop({ kind, listedAt, since, others }: Dropped): void {
     const listed = listedAt && this.clock.dayOf(listedAt);
     for (const each of kind ? [kind] : (["sale", "return"] as const)) {
       const dropped = this.#dropped[each];
@@ -97,6 +99,8 @@ export class FileDays {
         continue;
       }
       dropped.days.add(listed);
+      for (let day = since ? this.clock.dayOf(since) : listed; day < listed; day = addDays(day, 1))
+        dropped.days.add(day);
       for (const other of others) {
         if (other) dropped.days.add(this.clock.dayOf(other));
         else if (this.byOrderDate) dropped.anyDayFrom(listed);

@@ -1,11 +1,15 @@
 import type { MarketplaceName } from "../../../../domain/marketplace.ts";
 import type { LineKind, SalesLine } from "../../../../domain/sales/line.ts";
+import type { TableRow } from "../../../../tables/table.ts";
 import type { Cells } from "./cells.ts";
 
 /** A row that is neither a sale nor a return, with the file's own word for what it is. */
 export interface Skipped {
   skipped: string;
 }
+
+/** The lines whose reversal is settled within the file: by a correction, or by the very row that it takes back. */
+export type Reversed = ReadonlyMap<string, "corrected" | "undone">;
 
 /** One kind of sales file. */
 export interface Format<Field extends string = string> {
@@ -34,9 +38,15 @@ export interface Format<Field extends string = string> {
   oneScheme?: true;
   /** Which kinds of line a file with these columns lists. `perhaps`: it lists returns only if it contains one. */
   shows(has: (field: Field) => boolean): { sale: boolean; return: boolean | "perhaps" };
-  read(cells: Cells<Field>, has: (field: Field) => boolean): SalesLine[] | Skipped;
+  read(cells: Cells<Field>, has: (field: Field) => boolean, reversed?: Reversed): SalesLine[] | Skipped;
+  /** For a format whose rows may reverse others. It looks through the file before any row is read. */
+  findReversed?(rows: () => AsyncIterable<TableRow<Field>> | Iterable<TableRow<Field>>): Promise<Reversed>;
+  /** For a reversal: the earliest time that the line which it takes back may have. */
+  reversesSince?(cells: Cells<Field>): Date | undefined;
   /** Whether a row takes the place of an earlier one with its id. */
   corrects?(values: Partial<Record<Field, string>>): boolean;
+  /** Whether a line may bear a date from before the days that its file is about. */
+  isBackDated?(line: SalesLine): boolean;
   /** For a format that spreads one line over several rows. */
   join?(one: SalesLine, other: SalesLine): SalesLine;
 }

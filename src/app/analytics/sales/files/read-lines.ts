@@ -4,7 +4,7 @@ import type { Place, Problem } from "../../../../tables/file-problem.ts";
 import type { TableRow } from "../../../../tables/table.ts";
 import { BadCell, Cells, type Notation } from "./cells.ts";
 import type { Dropped } from "./file-days.ts";
-import type { Skipped } from "./format.ts";
+import type { Reversed, Skipped } from "./format.ts";
 import { FORMATS, type SalesFile } from "./sales-file.ts";
 
 /** So that the bot answers taps while it reads. */
@@ -27,10 +27,15 @@ function unlessBad<Value>(read: () => Value): Value | undefined {
   }
 }
 
+/** Kept, since an import reads its file two or three times. */
+const reversedIn = new WeakMap<SalesFile, Reversed | undefined>();
+
 /** What each row of a file is. Totals are left out. */
 export async function* readLines(file: SalesFile, notation: Notation): AsyncIterable<[Place, Content]> {
   const format = FORMATS[file.format];
   const has = (field: string) => field in file.titles;
+  if (!reversedIn.has(file)) reversedIn.set(file, await format.findReversed?.(() => file.rows()));
+  const reversed = reversedIn.get(file);
 
   function badRow(problem: Problem, cells: Cells<string>, spoilt: boolean): Bad {
     if (SHIFTED.includes(problem[0])) return { problem, dropped: { others: [] } };
@@ -39,6 +44,9 @@ export async function* readLines(file: SalesFile, notation: Notation): AsyncIter
     // A cell with an error in it comes as an empty one.
     const others = times.flatMap((time) => (time !== null ? [time] : spoilt ? [undefined] : []));
     const listedAt = unlessBad(() => cells.neededTime(format.dated));
+    const since = unlessBad(() => format.reversesSince?.(cells));
+    // It names no order, or the very row that it takes back would close its gap by coming in another file.
+    if (since) return { problem, dropped: { kind, listedAt, since, others } };
     return { problem, dropped: { kind, orderId: unlessBad(() => format.orderOf(cells)), listedAt, others } };
   }
 
@@ -46,7 +54,7 @@ export async function* readLines(file: SalesFile, notation: Notation): AsyncIter
     const cells = new Cells(values, file.titles, notation);
     if (problem) return badRow(problem, cells, true);
     try {
-      const read = format.read(cells, has);
+      const read = format.read(cells, has, reversed);
       return Array.isArray(read) ? { lines: read, values } : read;
     } catch (error) {
       if (error instanceof BadCell) return badRow(error.problem, cells, false);
