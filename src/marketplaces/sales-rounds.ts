@@ -20,7 +20,8 @@ export const moscowSpan = ({ from, to }: Days): Span => ({
   to: moscowMidnight(addDays(to, 1)),
 });
 
-export interface Listed<Page> extends Pick<SalesPage, "lines" | "unreadable" | "readKeys" | "foreignOrders"> {
+export interface Listed<Page>
+  extends Pick<SalesPage, "lines" | "unreadable" | "undecided" | "readKeys" | "foreignOrders"> {
   nextPage?: Page;
   /** The earliest day here that the next round must read again. */
   unsettled?: Day;

@@ -42,3 +42,12 @@ export function parseRows<Row>(schema: z.ZodType<Row>, given: readonly unknown[]
   }
   return result;
 }
+
+/** The keys and times of the rows that fit `undecided`. */
+export function undecidedIn(undecided: z.ZodType, given: readonly unknown[], traits: RowTraits, listed: Span) {
+  return given.flatMap((row, index) => {
+    if (!undecided.safeParse(row).success) return [];
+    const span = spanOf(traits.times(row), listed);
+    return { key: traits.id(row, index) ?? span.from.toISOString(), span };
+  });
+}

@@ -30,6 +30,8 @@ export interface SalesPage<Cursor = unknown> {
   waitSeconds?: number;
   /** Rows that may be lines and could not be read. The feed does not cover their times until it has read them. */
   unreadable?: UnreadableRow[];
+  /** Requests that may yet become returns of these times. Each stands until its key is read and not listed here. */
+  undecided?: Omit<UnreadableRow, "field">[];
   /** The keys of the rows that were read, whether or not they made lines. */
   readKeys?: string[];
   /** Orders that turned out to be another platform's, whose stored lines must go. */

@@ -38,6 +38,12 @@ export function noteText(t: Messages, note: Note): string {
   switch (note.kind) {
     case "uncovered":
       return notes.uncovered(gapText(t, note));
+    case "preliminary":
+      return notes.preliminary(
+        t.analyst.sources[note.source],
+        namesText(t, note.days.map(daysText)),
+        namesText(t, note.shops, 2),
+      );
     case "no_sales":
     case "no_customer_ids":
       return notes[note.kind](namesText(t, note.shops));
@@ -101,13 +107,11 @@ function scopeLines(t: Messages, { period, shops, categories, products }: Framed
 }
 
 function footing(t: Messages, { notes, definitions, completeUntil }: Framed) {
-  const gaps = notes.filter(({ kind }) => kind === "uncovered");
-  const shown = notes.filter((note) => gaps.indexOf(note) < MOST_GAPS);
+  const ofKind = (wanted: Note["kind"]) => notes.filter(({ kind }) => kind === wanted);
+  const hidden = [...ofKind("uncovered").slice(MOST_GAPS), ...ofKind("preliminary").slice(MOST_GAPS)];
+  const shown = notes.filter((note) => !hidden.includes(note));
   return [
-    [
-      ...shown.map((note) => `⚠️ ${noteText(t, note)}`),
-      gaps.length > MOST_GAPS && `⚠️ … ${t.analyst.andMore(gaps.length - MOST_GAPS)}`,
-    ],
+    [...shown.map((note) => `⚠️ ${noteText(t, note)}`), hidden.length > 0 && `⚠️ … ${t.analyst.andMore(hidden.length)}`],
     [
       Object.keys(definitions).length > 0 && t.analyst.counted(definitionsText(t, definitions)),
       completeUntil && t.analyst.fresh(dayText(completeUntil)),

@@ -59,6 +59,7 @@ export interface CustomAnswer {
   definitions: Partial<Definitions>;
   notes: Note[];
   completeUntil: string | null;
+  preliminary: Days[];
   /** Each column that is a catalogue's component, against the catalogue's total. */
   overlaps: { component: ComponentName; found: number; total: number }[];
 }

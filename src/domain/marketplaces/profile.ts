@@ -32,4 +32,6 @@ export interface Profile {
   needsPaidPlan: boolean;
   /** Its sales reports list cancelled orders too. */
   reportsCancellations: boolean;
+  /** Where sales come twice: the feed with preliminary figures, and the one whose figures replace them. */
+  twoStageSales?: { early: string; final: string };
 }

@@ -13,6 +13,7 @@ export const wildberries: Profile = {
   correctsByDeleting: false,
   needsPaidPlan: false,
   reportsCancellations: false,
+  twoStageSales: { early: "sales", final: "finance" },
 };
 
 /** The `srid` is also the sale's order, and the id of its return. */

@@ -1,24 +1,28 @@
 import { maxBy } from "es-toolkit";
-import { addDays, type Day, type Days, gapsIn, lengthOf, spanOf } from "../days.ts";
+import { addDays, type Day, type Days, gapsIn, joined, lengthOf, spanOf, without } from "../days.ts";
 import { grouped } from "../grouped.ts";
-import type { Gap, Source } from "./result.ts";
+import type { Gap, Note, Source } from "./result.ts";
 
 export interface Covered {
   name: string;
   /** In order. Undefined for a shop that has no such data at all. */
   spans: Record<Source, Days[] | undefined>;
+  /** Days whose figures the marketplace may yet change. They stay covered, and are never called complete. */
+  preliminary?: Partial<Record<Source, Days[]>>;
 }
 
 /** A shop with sales but no returns data has a gap in returns. A shop with neither is left out. */
 const spansOf = ({ spans }: Covered, source: Source) =>
   spans[source] ?? (source === "returns" && spans.sales ? [] : undefined);
 
-/** Shops with the same gaps are named together. */
-export function gapsOf(shops: readonly Covered[], sources: readonly Source[], period: Days): Gap[] {
+type DaysOf = (spans: Days[], preliminary: Days[]) => Days[];
+
+/** Shops with the same days are named together. */
+function byShops(shops: readonly Covered[], sources: readonly Source[], daysOf: DaysOf): Gap[] {
   const gaps = shops.flatMap((shop) => {
     const ofSource = sources.flatMap((source) => {
       const spans = spansOf(shop, source);
-      const days = spans ? gapsIn(period, spans) : [];
+      const days = spans ? daysOf(spans, shop.preliminary?.[source] ?? []) : [];
       return days.length > 0 ? { source, shop: shop.name, days } : [];
     });
     // A gap in returns is not reported separately when it equals the gap in sales.
@@ -29,17 +33,32 @@ export function gapsOf(shops: readonly Covered[], sources: readonly Source[], pe
   );
 }
 
+export const gapsOf = (shops: readonly Covered[], sources: readonly Source[], period: Days): Gap[] =>
+  byShops(shops, sources, (spans) => gapsIn(period, spans));
+
+const common = (one: readonly Days[], other: readonly Days[]) => without(one, without(one, other));
+
+/** The periods' covered days that are preliminary: all of them, and as notes that name the shops. */
+export function preliminaryIn(shops: readonly Covered[], sources: readonly Source[], periods: readonly Days[]) {
+  const found = byShops(shops, sources, (spans, preliminary) => common(common(joined(periods), spans), preliminary));
+  return {
+    days: joined(found.flatMap(({ days }) => days)),
+    notes: found.map((one): Note => ({ kind: "preliminary", ...one })),
+  };
+}
+
 /** From the first day that any shop covers to the last. */
 export function extentOf(shops: readonly Covered[], source: Source): Days | undefined {
   return spanOf(shops.flatMap((shop) => shop.spans[source] ?? []));
 }
 
-/** The last day of unbroken coverage from the period's start, even past its end. Null if the start is uncovered. */
+/** The last day of unbroken, final coverage from the period's start, even past its end. Null if the start has none. */
 export function completeUntil(shops: readonly Covered[], sources: readonly Source[], { from }: Days): Day | null {
   const ends = shops.flatMap((shop) =>
     sources.flatMap((source) => {
       const spans = spansOf(shop, source);
-      return spans ? (spans.find((span) => span.from <= from && from <= span.to)?.to ?? "") : [];
+      const final = spans && without(spans, shop.preliminary?.[source] ?? []);
+      return final ? (final.find((span) => span.from <= from && from <= span.to)?.to ?? "") : [];
     }),
   );
   return ends.sort()[0] || null;

@@ -14,7 +14,7 @@ export interface Gap {
 
 /** A caveat that a reader needs in order to interpret a figure. */
 export type Note =
-  | ({ kind: "uncovered" } & Gap)
+  | ({ kind: "uncovered" | "preliminary" } & Gap)
   | { kind: "no_sales" | "no_customer_ids"; shops: string[] }
   | { kind: "history_starts"; day: Day }
   | { kind: "immature"; after: Day }
@@ -76,6 +76,8 @@ export interface Result extends Figure {
   notes: Note[];
   /** The last day up to which the data is complete, from the period's start, in every shop that has any. */
   completeUntil: Day | null;
+  /** The covered days, of either period, whose figures the marketplace may yet change. */
+  preliminary: Days[];
   /** No row at all went into it, and no day of the period is covered. */
   blind: boolean;
   sql: string[];

@@ -1,7 +1,7 @@
 import type { LineKind } from "./line.ts";
 
 /** A wrong entry is reversed, and most often entered anew as a correction. All three rows have one `srid`. */
-export interface Operation {
+interface Operation {
   kind: LineKind;
   role: "entry" | "reversal" | "correction";
 }

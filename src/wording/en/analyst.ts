@@ -140,6 +140,8 @@ export const analyst: typeof russian = {
   gap: (source, days, shops) => `the ${source} of ${days} are not fully known (${shops})`,
   notes: {
     uncovered: (gap) => `The figure may be incomplete: ${gap}.`,
+    preliminary: (source, days, shops) =>
+      `The figure may yet change: the marketplace's data on the ${source} of ${days} is preliminary (${shops}).`,
     no_sales: (shops) => `No sales are loaded, or counted, for: ${shops}.`,
     no_customer_ids: (shops) => `Left out for having no customer ids: ${shops}.`,
     history_starts: (day) => `The data starts on ${day}, and I know of no earlier purchases.`,

@@ -133,6 +133,8 @@ export const analyst = {
   gap: (source: string, days: string, shops: string) => `нет полных данных ${source} за ${days} (${shops})`,
   notes: {
     uncovered: (gap: string) => `Число может быть неполным: ${gap}.`,
+    preliminary: (source: string, days: string, shops: string) =>
+      `Число ещё может измениться: данные ${source} за ${days} у площадки предварительные (${shops}).`,
     no_sales: (shops: string) => `Продажи не загружены и не учтены: ${shops}.`,
     no_customer_ids: (shops: string) => `Нет id покупателей, поэтому не учтены: ${shops}.`,
     history_starts: (day: string) => `Данные начинаются с ${day}: о более ранних покупках я не знаю.`,

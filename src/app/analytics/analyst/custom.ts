@@ -4,7 +4,7 @@ import type { Relation } from "../../../domain/analyst/relations.ts";
 import { type Days, overlap } from "../../../domain/days.ts";
 import { COMPONENTS } from "../../../domain/metrics/catalogue.ts";
 import { DEFAULT_DEFINITIONS, type Definitions } from "../../../domain/metrics/choices.ts";
-import { completeUntil, extentOf, gapsOf } from "../../../domain/metrics/coverage.ts";
+import { completeUntil, extentOf, gapsOf, preliminaryIn } from "../../../domain/metrics/coverage.ts";
 import { Refused, type Source } from "../../../domain/metrics/result.ts";
 import { type Overview, queryPrompt } from "../../../domain/prompts/analyst.ts";
 import type { Route } from "../../../models/gateway.ts";
@@ -117,6 +117,13 @@ async function query(
       };
       continue;
     }
+    // Over all time, reviews are read up to today, which is never fully covered, so their gap is not reported.
+    const gaps = gapsOf(
+      shops,
+      sources.filter((one) => plan.period !== "all" || one !== "messages"),
+      period,
+    );
+    const preliminary = preliminaryIn(shops, sources, [period]);
     return {
       kind: "table",
       ...pick(ran, ["columns", "rows", "more"]),
@@ -126,12 +133,8 @@ async function query(
       definitions: sources.some((one) => one !== "messages")
         ? pick(definitions, ["money", "returnsBy", "customers", "orders", "duplicates"])
         : {},
-      // Over all time, reviews are read up to today, which is never fully covered, so their gap is not reported.
-      notes: gapsOf(
-        shops,
-        sources.filter((one) => plan.period !== "all" || one !== "messages"),
-        period,
-      ).map((gap) => ({ kind: "uncovered", ...gap })),
+      notes: [...gaps.map((gap) => ({ kind: "uncovered" as const, ...gap })), ...preliminary.notes],
+      preliminary: preliminary.days,
       completeUntil: completeUntil(shops, sources, period),
       overlaps,
     };

@@ -13,7 +13,14 @@ import {
   tablesOf,
 } from "../../../domain/metrics/catalogue.ts";
 import { CHOICES, DEFAULT_DEFINITIONS, type Definitions, MATURITY_DAYS } from "../../../domain/metrics/choices.ts";
-import { comparablePart, completeUntil, extentOf, gapsOf, lastCoveredDay } from "../../../domain/metrics/coverage.ts";
+import {
+  comparablePart,
+  completeUntil,
+  extentOf,
+  gapsOf,
+  lastCoveredDay,
+  preliminaryIn,
+} from "../../../domain/metrics/coverage.ts";
 import { periodAgainst, periodName, periodOf, stepsOf } from "../../../domain/metrics/periods.ts";
 import type { Breakdown, MetricPlan } from "../../../domain/metrics/plan.ts";
 import { growthOf, type Note, Refused, type Result, type Row, type Source } from "../../../domain/metrics/result.ts";
@@ -130,6 +137,7 @@ export class Measurement {
         }),
       notes,
       completeUntil: prepared.completeUntil,
+      preliminary: prepared.preliminary.days,
       blind: now.sourceRows === 0 && !covers(period),
       sql: [...now.sql, ...(before?.sql ?? [])],
     };
@@ -197,6 +205,7 @@ export class Measurement {
       chosen,
       gaps,
       completeUntil: completeUntil(counted, sources, read(period)),
+      preliminary: preliminaryIn(counted, sources, [period, against ?? period].map(read)),
       anonymous,
       matureUntil,
     };
@@ -223,11 +232,13 @@ export class Measurement {
     sources,
     tables,
     gaps,
+    preliminary,
     anonymous,
     matureUntil,
   }: ReturnType<Measurement["prepare"]>): Promise<Note[]> {
     const { period, definitions, scope } = asked;
     const notes: Note[] = gaps.map((gap) => ({ kind: "uncovered", ...gap }));
+    notes.push(...preliminary.notes);
     if (against && Math.abs(lengthOf(period) - lengthOf(against)) > 3)
       notes.push({ kind: "unequal_periods", days: [lengthOf(period), lengthOf(against)] });
     if (sources[0] === "messages") return this.plan.metric === "rating" ? [...notes, { kind: "fetched_only" }] : notes;

@@ -11,8 +11,9 @@ import type { Covered } from "../../../domain/metrics/coverage.ts";
 import { named } from "../../../domain/metrics/names.ts";
 import type { MetricPlan } from "../../../domain/metrics/plan.ts";
 import { Refused } from "../../../domain/metrics/result.ts";
-import { type Span, wholeDays } from "../../../domain/sales/spans.ts";
+import { wholeDays } from "../../../domain/sales/spans.ts";
 import { coveredDays, STORED_COVERAGE } from "../sales/covered.ts";
+import { preliminaryDays, STORED_FEEDS } from "../sales/preliminary.ts";
 
 /** A shop, and what is known of its data. */
 export interface ShopData extends Covered, Pick<Shop, "id" | "timeZone" | "marketplace"> {
@@ -36,13 +37,13 @@ const factsOf = prepared((db) =>
     .select({
       id: shopTable.id,
       coverage: STORED_COVERAGE,
+      feeds: STORED_FEEDS,
       hasLines: sql<boolean>`(select kind from sales_lines where shop_id = shops.id order by kind limit 1) is not null`,
       firstMs: saleMs(sql`min(occurred_at)`),
       lastMs: saleMs(sql`max(occurred_at)`),
       hasMessages: sql<boolean>`(select created_at from replies where shop_id = shops.id order by created_at limit 1) is not null`,
       hasCustomerIds: sql<boolean>`(select min(customer_id) from sales_lines where shop_id = shops.id and customer_id is not null) is not null`,
       isPlain: sql<unknown>`(select source = 0 from sales_lines where shop_id = shops.id and kind = 'sale' order by occurred_at limit 1)`,
-      ordersRead: sql<Span[] | null>`(select covered from sales_feeds where shop_id = shops.id and name = 'orders')`,
       importing: sql<string | null>`(select min(name) from sales_imports where shop_id = shops.id)`,
       polledMs: sql<
         number | null
@@ -54,7 +55,8 @@ const factsOf = prepared((db) =>
 
 export async function describeShops(db: Db, shops: readonly Shop[], now: Date): Promise<ShopData[]> {
   const found = await factsOf(db, { ids: shops.map(({ id }) => id) });
-  return shops.flatMap(({ id, name, timeZone, marketplace, createdAt }) => {
+  return shops.flatMap((shop) => {
+    const { id, name, timeZone, marketplace, createdAt } = shop;
     const facts = found.find((row) => row.id === id);
     if (!facts) return [];
     const dayOf = (ms: number) => dayIn(timeZone, new Date(ms));
@@ -76,12 +78,14 @@ export async function describeShops(db: Db, shops: readonly Shop[], now: Date): 
       timeZone,
       marketplace,
       spans: covered,
+      preliminary: preliminaryDays(shop, facts.feeds, facts.coverage),
       hasCustomerIds: facts.hasCustomerIds,
       lineDays: facts.firstMs && facts.lastMs ? { from: dayOf(facts.firstMs), to: dayOf(facts.lastMs) } : undefined,
       // Wildberries' reports hold only what was sold, and its list of orders goes back 90 days.
       cancellationsFrom:
         !PROFILES[marketplace].reportsCancellations && facts.isPlain === false
-          ? (wholeDays(facts.ordersRead ?? [], timeZone)[0]?.from ?? "9999-12-31")
+          ? (wholeDays(facts.feeds?.find((feed) => feed.name === "orders")?.covered ?? [], timeZone)[0]?.from ??
+            "9999-12-31")
           : undefined,
       importing: facts.importing,
     };

@@ -16,7 +16,15 @@ import type { Work } from "../../work.ts";
 import { holdUnmatched } from "./doubles.ts";
 import { storeLines } from "./store.ts";
 import { coverDays } from "./sync-coverage.ts";
-import { alertOfUnread, alertPart, stillUnread, withoutUnread } from "./sync-unreadable.ts";
+import {
+  alertOfUnread,
+  alertPart,
+  faultsIn,
+  isUndecided,
+  stillUndecided,
+  stillUnread,
+  withoutUnread,
+} from "./sync-unreadable.ts";
 
 /** Two years, with a leap day and the part of a day that the shop's zone cuts off. */
 const HISTORY_SECONDS = 732 * DAY;
@@ -91,7 +99,9 @@ async function step(app: App, shop: Shop, row: SalesFeedRow): Promise<void> {
     app.log.warn({ shopId: shop.id, feed: row.name, rows: page.unreadable.length }, "sales rows could not be read");
   }
 
-  const progress = afterPage(kept === undefined ? { ...row, unread: [], rereadAt: null, caughtUpAt: null } : row, page);
+  // The feed's days stay covered while it is read anew, so its undecided requests must stay too.
+  const anew = { ...row, unread: row.unread.filter(isUndecided), rereadAt: null, caughtUpAt: null };
+  const progress = afterPage(kept === undefined ? anew : row, page);
   await db.transaction(async (tx) => {
     // Feeds of one shop take turns here, or two that finish together would each miss what the other covers.
     await tx.select({ id: shops.id }).from(shops).where(eq(shops.id, shop.id)).for("no key update");
@@ -102,7 +112,7 @@ async function step(app: App, shop: Shop, row: SalesFeedRow): Promise<void> {
     const after = before.map((other) => (other.name === row.name ? moved : other));
     if (page.covered || page.unreadable?.length) await coverDays(tx, shop, feeds, before, after);
     await resolveAlerts(tx, shop.id, ["retired"], alertPart(row));
-    if (page.caughtUp) await alertOfUnread(tx, row, progress.unread);
+    if (page.caughtUp) await alertOfUnread(tx, row, faultsIn(progress.unread));
   });
   doneSinceStart(app).add(`sales:${row.id}`);
   if (page.caughtUp) await nameProducts(db, shop.id);
@@ -120,7 +130,7 @@ function afterPage(row: SalesFeedRow, page: SalesPage) {
   const unread = stillUnread(row.unread, page);
   return {
     cursor,
-    unread,
+    unread: [...unread, ...stillUndecided(row.unread, page)],
     covered: withoutUnread(covered ? [...row.covered, [+covered.from, +covered.to]] : row.covered, unread),
     dueAt: inSeconds(Math.max(waitSeconds, caughtUp ? HOUR : 0)),
     trouble: null,

@@ -3,7 +3,7 @@ import type { Days } from "../../../domain/days.ts";
 import { id, listOf, text, time } from "../../fields.ts";
 import type { Span } from "../../sales.ts";
 import { moscowSpan } from "../../sales-rounds.ts";
-import { type ParsedRows, parseRows, type RowTraits, timeAt } from "../../sales-rows.ts";
+import { parseRows, type RowTraits, timeAt, undecidedIn } from "../../sales-rows.ts";
 import { idAt, knownStatus } from "../../unreadable.ts";
 import type { OzonApi } from "../api.ts";
 import { int64 } from "../schemas.ts";
@@ -19,11 +19,11 @@ const SHORTEST_SPAN_MS = 2000;
 
 /** Goods that are disposed of have been given up, as in the other list of returns. */
 const TAKEN_BACK = ["approved", "utilization"];
-const NOT_REFUNDED = ["new", "delivering", "checkout", "arbitration", "rejected"];
+const UNDECIDED = ["new", "delivering", "checkout", "arbitration"];
 
 /** The document capitalises the groups, and the service does not. */
 const group = knownStatus(
-  [...TAKEN_BACK, ...NOT_REFUNDED],
+  [...TAKEN_BACK, ...UNDECIDED, "rejected"],
   text.transform((name) => name.toLowerCase()),
 );
 
@@ -47,6 +47,8 @@ const requestSchema = z
       outcome: returned ? "returned" : "nothing",
     };
   });
+
+const undecidedSchema = z.object({ state: z.object({ group_state: group.pipe(z.enum(UNDECIDED)) }) });
 
 const TRAITS: RowTraits = { id: (row) => idAt(row, "return_id"), times: (row) => [timeAt(row, "created_at")] };
 
@@ -97,11 +99,13 @@ async function listWhole(api: OzonApi, span: Span, found: { rows: Rows; cut: Spa
 }
 
 /** Every request to return an rFBS order that was made on these days. */
-export async function rfbsReturns(api: OzonApi, days: Days): Promise<ParsedRows<Return>> {
+export async function rfbsReturns(api: OzonApi, days: Days) {
   const span = moscowSpan(days);
   const found = { rows: new Map<string, unknown>(), cut: [] as Span[] };
   await listWhole(api, span, found);
-  const result = parseRows(requestSchema, [...found.rows.values()], TRAITS, span);
+  const given = [...found.rows.values()];
+  const result = parseRows(requestSchema, given, TRAITS, span);
+  const undecided = undecidedIn(undecidedSchema, given, TRAITS, span);
   const cut = found.cut.map((span) => ({ key: span.from.toISOString(), field: "last_id", span }));
-  return { ...result, unreadable: [...result.unreadable, ...cut] };
+  return { ...result, undecided, unreadable: [...result.unreadable, ...cut] };
 }

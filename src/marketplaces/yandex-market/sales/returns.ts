@@ -6,7 +6,7 @@ import { text, time } from "../../fields.ts";
 import { BadAnswer, MarketplaceError } from "../../marketplace.ts";
 import { withQuantity } from "../../sales-amounts.ts";
 import { type Listed, moscowSpan } from "../../sales-rounds.ts";
-import { parseRows, type RowTraits, timeAt } from "../../sales-rows.ts";
+import { parseRows, type RowTraits, timeAt, undecidedIn } from "../../sales-rows.ts";
 import { fieldOf, idAt, knownStatus } from "../../unreadable.ts";
 import { NAME } from "../api.ts";
 import { marketId } from "../schemas.ts";
@@ -15,21 +15,18 @@ import { findOrders, linesOf, type Order, offerId } from "./orders.ts";
 
 const REFUNDED = ["REFUNDED", "REFUNDED_WITH_BONUSES", "REFUNDED_BY_SHOP"];
 /** The empty status is that of a return that gives none. */
-const NOT_REFUNDED = [
+const UNDECIDED = [
   "",
   "STARTED_BY_USER",
   "WAITING_FOR_DECISION",
   "DECISION_MADE",
   "REFUND_IN_PROGRESS",
-  "FAILED",
-  "CANCELLED",
-  "REJECTED",
-  "COMPLETE_WITHOUT_REFUND",
   "PREMODERATION_DISPUTE",
   "PREMODERATION_DECISION_WAITING",
   "PREMODERATION_DECISION_MADE",
   "PREMODERATION_SELECT_DELIVERY",
 ];
+const NOT_REFUNDED = ["FAILED", "CANCELLED", "REJECTED", "COMPLETE_WITHOUT_REFUND"];
 /** Decisions under which the return's own status says whether the unit was refunded. */
 const REFUND = ["", "FAST_REFUND_MONEY", "REFUND_MONEY", "REFUND_MONEY_INCLUDING_SHIPMENT", "OTHER_DECISION"];
 /** Decisions after which the buyer doesn't get a unit's price back. */
@@ -52,10 +49,13 @@ const refundSchema = z.object({
   items: z.array(itemSchema),
 });
 
+const returnIn = (statuses: string[]) =>
+  z.object({ returnType: z.literal("RETURN"), refundStatus: text.pipe(z.enum(statuses)) });
+
 /** Null for what is rightly no line. */
 const returnSchema = z.union([
   z.object({ returnType: z.literal("UNREDEEMED") }).transform(() => null),
-  z.object({ returnType: z.literal("RETURN"), refundStatus: text.pipe(z.enum(NOT_REFUNDED)) }).transform(() => null),
+  returnIn([...UNDECIDED, ...NOT_REFUNDED]).transform(() => null),
   refundSchema,
 ]);
 
@@ -103,7 +103,9 @@ export async function changedReturns(api: SalesApi, days: Days, page: Page | und
   const filter = { type: "RETURN", fromDate: addDays(days.from, -1), toDate: addDays(days.to, 1) };
   const { rows: given, nextPage: token } = await api.page(returnsOf(campaignId), filter, page?.token);
 
-  const { rows, ...read } = parseRows(returnSchema, given, TRAITS, moscowSpan(days));
+  const span = moscowSpan(days);
+  const { rows, ...parsed } = parseRows(returnSchema, given, TRAITS, span);
+  const read = { ...parsed, undecided: undecidedIn(returnIn(UNDECIDED), given, TRAITS, span) };
   const refunded = rows.filter((row) => row !== null);
   const orders = await findOrders(
     api,
