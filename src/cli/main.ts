@@ -96,6 +96,11 @@ shop
   .requiredOption("--time-zone <zone>", "an IANA name, such as Asia/Omsk")
   .action(async (options) => (await commands.shop()).zone(options));
 
+program
+  .command("resume")
+  .description("end a pause of publishing in the default workspace, such as the one after a restore")
+  .action(async () => (await commands.shop()).resume());
+
 addModelCommands(program);
 addEvalCommands(program);
 addSalesCommands(program);

@@ -1,5 +1,6 @@
 import postgres from "postgres";
 import { noteRestore } from "../app/replies/publishing/after-restore.ts";
+import { holdForOwners, type RestoredWorkspace } from "../app/replies/publishing/restored-access.ts";
 import { lockedTokens } from "../app/shops/sealed-tokens.ts";
 import type { Vault } from "../app/vault.ts";
 import { dropUnhandledUpdates } from "../bot/store/updates.ts";
@@ -27,14 +28,15 @@ export function saveBackup(settings: Settings, file: string, move: boolean): Pro
   );
 }
 
-/** With `move`, the old store is known to have sent nothing since the backup, so no reply is held. */
-export async function restoreBackup(db: Db, backup: Backup, { move }: { move: boolean }): Promise<void> {
+/** With `move`, the old store is known to have sent nothing since the backup, so nothing is held or returned. */
+export async function restoreBackup(db: Db, backup: Backup, { move }: { move: boolean }): Promise<RestoredWorkspace[]> {
   try {
-    await db.transaction(async (tx) => {
+    return await db.transaction(async (tx) => {
       await load(tx, backup);
-      if (move) return;
+      if (move) return [];
       await dropUnhandledUpdates(tx);
       await noteRestore(tx, new Date(backup.takenAt));
+      return holdForOwners(tx, backup.takenAt);
     });
   } catch (error) {
     const cause = error instanceof Error && error.cause;
@@ -45,16 +47,15 @@ export async function restoreBackup(db: Db, backup: Backup, { move }: { move: bo
   }
 }
 
-/** Fills the settings' empty store. Says why a move could not be trusted, and whose tokens the key does not open. */
+/** Fills the settings' empty store. Says why a move could not be trusted, what is held, and whose tokens the key does not open. */
 export function restoreInto(settings: Settings, vault: Vault, backup: Backup, move: boolean) {
   return withBareStore(settings, { alone: true }, async (db) => {
     async function fill(doubt?: MoveDoubt) {
-      await restoreBackup(db, backup, { move: move && !doubt });
-      return doubt;
+      return { doubt, held: await restoreBackup(db, backup, { move: move && !doubt }) };
     }
     // A restore without --move counts too: its store will send replies.
-    const doubt = await (backup.move ? finishingMove(backup.movedFrom, backup.takenAt, fill) : fill());
+    const filled = await (backup.move ? finishingMove(backup.movedFrom, backup.takenAt, fill) : fill());
     await ensureKey(settings, db);
-    return { doubt, locked: await lockedTokens(db, vault) };
+    return { ...filled, locked: await lockedTokens(db, vault) };
   });
 }

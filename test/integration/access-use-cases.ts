@@ -111,6 +111,7 @@ export const USE_CASES = {
   pause: [DECIDERS],
   pauseView: [DECIDERS],
   resume: [DECIDERS, false, SEEN.nothing],
+  resumeAsOperator: [NOBODY],
   requestExport: [DECIDERS, shop, "week"],
   nextExportPart: [MEMBERS],
   currentRetention: [OWNERS],

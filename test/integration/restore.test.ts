@@ -2,8 +2,13 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, inject, it, vi } from "vitest";
 import { Forbidden } from "../../src/app/access/actor.ts";
+import { invite } from "../../src/app/access/invitations.ts";
+import { removeMember, seenMembership } from "../../src/app/access/memberships.ts";
+import { acceptInvitation } from "../../src/app/access/sign-in.ts";
+import { changeMode } from "../../src/app/knowledge/voice/settings.ts";
 import { approve, edit } from "../../src/app/replies/decisions.ts";
 import { noteRestore } from "../../src/app/replies/publishing/after-restore.ts";
+import { pause as pauseAs, pauseView, resume } from "../../src/app/replies/publishing/pause.ts";
 import { backup, restore } from "../../src/cli/commands/backups.ts";
 import { checkBackup } from "../../src/db/backup/load.ts";
 import { closingForGood, finishingMove } from "../../src/db/embedded/moved.ts";
@@ -107,6 +112,7 @@ it("a card sent after the backup does not publish the other text that was writte
   const lost = await rig.message("рады стараться");
 
   await goBackTo(path);
+  await pause(null);
   await edit(rig.app, rig.admin, act, "Благодарим, заходите ещё!");
   await rig.message("заходите ещё");
   expect((await rig.admin.tap(lost, "Опубликовать")).text).toContain("Ничего не отправлено");
@@ -120,6 +126,44 @@ it("a card sent after the backup does not publish the other text that was writte
   await approveAgain(await rig.reaches(item, "needs_attention"));
   await rig.reaches(item, "published");
   expect(shop.writes).toMatchObject([{ text: "Благодарим, заходите ещё!" }]);
+});
+
+it("a restore names who is back, voids invitations, and publishes nothing until an owner resumes", async () => {
+  const shop = await rig.openShop("auto");
+  const manager = await rig.hire("manager", { name: "Глеб" });
+  const { code } = await invite(rig.app, rig.admin, "owner");
+  await pauseAs(rig.app, manager);
+  const path = await backUp();
+  const seen = seenMembership({ role: "manager", shopIds: null });
+  expect(await removeMember(rig.app, rig.admin, { personId: manager.personId, seen })).toBe("done");
+  await changeMode(rig.app, rig.admin, shop.id, "review");
+
+  const said = await goBackTo(path);
+  for (const part of ["Глеб (manager)", `${shop.name} (auto mode)`, "facts", "/people"]) expect(said).toContain(part);
+  await rig.message("Глеб (Менеджер)", `${shop.name} (Все чистые сами)`, "факты", "/people");
+  expect(await acceptInvitation(rig.app, { telegramId: 999 }, "Гость", code)).toBe(false);
+
+  const resumeAs = async (person) => resume(rig.app, person, false, (await pauseView(rig.app, person)).seen);
+  await pauseAs(rig.app, manager);
+  expect(await resumeAs(manager)).toBe("nothing_theirs");
+  const later = await rig.openShop("auto");
+  expect((await pauseView(rig.app, rig.admin)).shops).toContain(later.name);
+  const fresh = shop.addReview({ rating: 5, createdAt: new Date(Date.now() + 1000) });
+  await rig.reaches(fresh, "approved");
+  expect(shop.writes).toEqual([]);
+  expect(await resumeAs(rig.admin)).toBe("resumed");
+  await rig.reaches(fresh, "published");
+});
+
+it("with no bot, the pause after a restore is shown and ended on the command line", async () => {
+  const shop = await rig.openShop("auto");
+  const env = { ...(await freshStore()), ENCRYPTION_KEY: FIXTURE_KEY };
+  const path = await backUp();
+  expect(await saidBy(() => restore(path, {}, parseSettings(env)))).toContain("otklik resume");
+  const listed = async () => JSON.parse((await otklik(["shop", "list", "--json"], { env })).stdout);
+  expect(await listed()).toMatchObject({ paused: true });
+  expect(await otklik(["resume"], { env })).toMatchObject({ status: 0, stdout: expect.stringContaining(shop.name) });
+  expect(await listed()).toMatchObject({ paused: false });
 });
 
 it.runIf(onServers)("a restore does not run under a live service", async () => {

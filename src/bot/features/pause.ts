@@ -1,7 +1,11 @@
 import { z } from "zod";
+import { listMembers } from "../../app/access/members.ts";
 import type { Backend } from "../../app/app.ts";
 import { PAUSE_CHANGED, pause, pauseView, resume } from "../../app/replies/publishing/pause.ts";
+import { RESTORED } from "../../app/replies/publishing/restored-access.ts";
+import { ownShops } from "../../app/shops/find-shop.ts";
 import { oneLine } from "../../domain/text/shorten.ts";
+import { dayAndTime } from "../../wording/dates.ts";
 import { defineButton, seenPart } from "../actions.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
@@ -13,6 +17,9 @@ const RESUME = defineButton(
   z.enum(["send", "recall"]),
   seenPart,
 );
+
+/** Two of these and the words around them fit one message. */
+const LONGEST_LIST = 1600;
 
 /** The brake: stops all publishing in a person's shops. */
 export function pauseFeature(app: Backend, features: Features): void {
@@ -44,6 +51,13 @@ export function pauseFeature(app: Backend, features: Features): void {
     if (outcome === "nothing_theirs") return refuse(ctx, t.nothingToResume);
     await warnIfOutdated(ctx, outcome);
     await (outcome === "resumed" ? show(ctx, { body: choice === "recall" ? t.recalled : t.resumed }) : showPause(ctx));
+  });
+
+  features.notice(RESTORED, async ({ t, actor, member }, { takenAt }) => {
+    const people = (await listMembers(app, actor)).map(({ name, role }) => `${name} (${t.people.roles[role]})`);
+    const shops = (await ownShops(app, actor)).map(({ name, mode }) => `${name} (${t.voice.mode.names[mode]})`);
+    const listed = (names: string[]) => oneLine(names.join(", "), LONGEST_LIST) || "—";
+    return { body: t.pause.restored(dayAndTime(new Date(takenAt), member.timeZone), listed(people), listed(shops)) };
   });
 
   features.notice(PAUSE_CHANGED, ({ t }, { by, shop, paused }) => ({

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { access, constants, stat } from "node:fs/promises";
 import { dirname } from "node:path";
+import type { RestoredWorkspace } from "../../app/replies/publishing/restored-access.ts";
 import { checkBackup } from "../../db/backup/load.ts";
 import type { MoveDoubt } from "../../db/embedded/moved.ts";
 import { hasEmbeddedStore } from "../../db/embedded/store.ts";
@@ -36,6 +37,24 @@ const MOVE_DOUBTS: Record<MoveDoubt, string> = {
   too_old: "This move began over an hour ago, so a store may have sent replies since.",
 };
 
+function printHeld(held: RestoredWorkspace[]): void {
+  print(
+    "Publishing is paused, and unused invitations are void.",
+    "People, shops, groups and facts that were removed after the backup are back, and so are earlier roles, modes and tokens.",
+  );
+  for (const { name, people, shops } of held) {
+    print(
+      `Workspace "${name}"`,
+      `  Who has access: ${people.map(({ name, role }) => `${name} (${role})`).join(", ") || "nobody"}`,
+      `  Shops: ${shops.map(({ name, mode }) => `${name} (${mode} mode)`).join(", ") || "none"}`,
+    );
+  }
+  print(
+    "An owner should check /people, /shops and /facts in the bot, and then send /resume.",
+    "With no bot, correct the modes with `otklik shop mode`, and then run `otklik resume`.",
+  );
+}
+
 export async function restore(
   file: string,
   { move = false, check = false },
@@ -54,7 +73,7 @@ export async function restore(
   if (check) return print(`${file} is whole: ${contents}.`);
 
   const vault = openVault(settings);
-  const { doubt, locked } = await restoreInto(settings, vault, found, move);
+  const { doubt, held, locked } = await restoreInto(settings, vault, found, move);
   print(`Restored ${contents}.`);
   if (move && doubt) print(MOVE_DOUBTS[doubt]);
   if (!found.move || doubt) print("Make sure that no other store with this data runs again: both would answer buyers.");
@@ -63,5 +82,6 @@ export async function restore(
       ? "No reply is held."
       : "For 14 days, a reply to anything written before now needs a fresh approval, as it may have been sent.",
   );
+  if (held.length > 0) printHeld(held);
   if (locked.length > 0) console.error(lockedTokensText(locked, vault));
 }

@@ -5,6 +5,7 @@ import { OPERATOR } from "../../app/access/actor.ts";
 import type { Backend } from "../../app/app.ts";
 import { changeMode } from "../../app/knowledge/voice/settings.ts";
 import { addShop, type NewShop, replaceToken } from "../../app/onboarding/manage-shops.ts";
+import { resumeAsOperator } from "../../app/replies/publishing/pause.ts";
 import { shopNamed } from "../../app/shops/find-shop.ts";
 import { listShops } from "../../app/shops/list-shops.ts";
 import { changeShop } from "../../app/shops/shop-settings.ts";
@@ -65,7 +66,8 @@ export async function add(options: Omit<NewShop, "credentials"> & { token: boole
   );
   if (!access) return console.log(`Added "${name}", a shop fed by files only.`);
   console.log(`Added "${name}" in ${options.mode} mode: ${MODE_NOTES[options.mode]}.`);
-  if (paused) console.log("Publishing is paused, in this shop too. Send /resume to the bot to start it.");
+  if (paused)
+    console.log("Publishing is paused, in this shop too. To start it, send /resume to the bot or run `otklik resume`.");
   if (options.backlog === "none") console.log("Only reviews and questions written from now on will be answered.");
   report(options.marketplace, access);
 }
@@ -86,6 +88,12 @@ export async function mode({ name, mode }: { name: string; mode: Mode }): Promis
   console.log(`"${name}" is in ${mode} mode: from now on ${MODE_NOTES[mode]}.`);
 }
 
+export async function resume(): Promise<void> {
+  const resumed = await withApp((app) => resumeAsOperator(app, OPERATOR));
+  if (resumed.length === 0) console.log("Publishing is not paused in the default workspace.");
+  for (const { name, mode } of resumed) console.log(`Resumed "${name}" in ${mode} mode: ${MODE_NOTES[mode]}.`);
+}
+
 export async function zone({ name, timeZone }: { name: string; timeZone: string }): Promise<void> {
   const { timeZone: set } = await withShop(name, (app, id) => changeShop(app, OPERATOR, id, { timeZone }));
   console.log(
@@ -103,16 +111,17 @@ export async function ratings({ name, answer }: { name: string; answer: "on" | "
 export async function list({ json }: { json?: boolean }): Promise<void> {
   const shops = await withApp((app) => listShops(app, OPERATOR));
   if (shops.length === 0 && !json) console.log("There are no shops. Add one with `otklik shop add`.");
-  for (const { name, marketplace, mode, polledAt, tokenExpiresAt, alerts, replies } of shops) {
+  for (const { name, marketplace, mode, paused, polledAt, tokenExpiresAt, alerts, replies } of shops) {
     const states = Object.fromEntries(replies.map(({ state, count }) => [state, count]));
     if (json) {
       const times = { polled_at: polledAt, token_expires_at: tokenExpiresAt };
-      console.log(JSON.stringify({ name, marketplace, mode, ...times, alerts, replies: states }));
+      console.log(JSON.stringify({ name, marketplace, mode, paused, ...times, alerts, replies: states }));
       continue;
     }
     console.log(
       `${name} (${marketplace}, ${mode} mode), ${polledAt ? `polled ${polledAt.toISOString()}` : "not polled"}`,
     );
+    if (paused) console.log("  ! Publishing is paused. `otklik resume` starts it.");
     for (const { state, count } of replies) console.log(`  ${state}: ${count}`);
     for (const topic of alerts) console.log(`  ! ${en.alerts[topic]}`);
   }

@@ -18,13 +18,21 @@ import { OUTDATED, seenAs } from "../../seen.ts";
 
 export const PAUSE_CHANGED = defineNotice("pause", z.object({ by: z.string(), shop: z.string(), paused: z.boolean() }));
 
+/** Stands for the person in a restore's pause. No member has this id, so no manager can end that pause as their own. */
+const BY_RESTORE = 0;
+
 const approvedIn = (shopIds: number[]) => and(inArray(replies.shopId, shopIds), eq(replies.state, "approved"));
 
 /** A manager ends only their own pause, so that an owner's holds. */
 const resumableBy = (member: Member) =>
   and(shopsOf(member.id, "decide"), may(member, "manage") ? isNotNull(shops.pausedBy) : eq(shops.pausedBy, member.id));
 
-async function tellColleagues(tx: Db, by: Person, changed: { id: number; name: string }[], paused: boolean) {
+async function tellColleagues(
+  tx: Db,
+  by: Pick<Person, "name"> & Partial<Person>,
+  changed: { id: number; name: string }[],
+  paused: boolean,
+) {
   const names = new Map<number, string[]>();
   for (const { id, name } of changed) {
     for (const person of await peopleWho(tx, "decide", { shopId: id })) {
@@ -37,8 +45,8 @@ async function tellColleagues(tx: Db, by: Person, changed: { id: number; name: s
 }
 
 /**
- * The person whose pause a new shop of this workspace falls under, or null: one who is given every new shop, or anyone
- * if all the shops are paused. Locks the workspace until the caller's transaction ends.
+ * The person whose pause a new shop of this workspace falls under, or null: a restore, one who is given every new shop,
+ * or anyone if all the shops are paused. Locks the workspace until the caller's transaction ends.
  */
 export async function pauseOfNewShop(tx: Db, workspaceId: number): Promise<number | null> {
   await lockWorkspace(tx, workspaceId);
@@ -48,7 +56,7 @@ export async function pauseOfNewShop(tx: Db, workspaceId: number): Promise<numbe
     .leftJoin(members, eq(members.id, shops.pausedBy))
     .where(and(eq(shops.workspaceId, workspaceId), isNull(shops.deletedBy)));
   const covering =
-    all.find(({ member }) => member && may(member, "manage")) ??
+    all.find(({ pausedBy, member }) => pausedBy === BY_RESTORE || (member && may(member, "manage"))) ??
     all.find(({ member }) => member?.shopIds === null) ??
     (all.every(({ pausedBy }) => pausedBy !== null) ? all[0] : undefined);
   return covering?.pausedBy ?? null;
@@ -66,6 +74,11 @@ export const pause = mutation("decide", async ({ db: tx }, { member }) => {
   if (may(member, "manage")) await tx.update(shops).set({ pausedBy: member.id }).where(theirs);
   await tellColleagues(tx, member, stopped, true);
 });
+
+/** Stops publishing in every workspace until its owner resumes. It replaces any pause that the backup had. */
+export async function pauseForRestore(tx: Db): Promise<void> {
+  await tx.update(shops).set({ pausedBy: BY_RESTORE, pauseId: randomUUID() });
+}
 
 function pausesOf(db: Db, member: Member) {
   const { id, pausedBy, pauseId } = shops;
@@ -109,4 +122,16 @@ export const resume = mutation("decide", async ({ db: tx }, { member }, recall: 
   if (recall) for (const shop of resumed) await recallApproved(tx, shop, member);
   await tellColleagues(tx, member, resumed, false);
   return "resumed";
+});
+
+/** Ends any pause in the default workspace, for an installation with no bot. Returns the shops that were paused. */
+export const resumeAsOperator = mutation("operate", async ({ db: tx }, by) => {
+  await lockWorkspace(tx, by.workspaceId);
+  const resumed = await tx
+    .update(shops)
+    .set({ pausedBy: null })
+    .where(and(by.shops("manage"), isNotNull(shops.pausedBy)))
+    .returning({ id: shops.id, name: shops.name, mode: shops.mode });
+  await tellColleagues(tx, { name: "otklik resume" }, resumed, false);
+  return resumed;
 });
