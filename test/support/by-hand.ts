@@ -14,8 +14,8 @@ import { replies } from "../../src/db/schema/replies.ts";
 import { feeds } from "../../src/db/schema/shops.ts";
 import { useRig } from "./rig.ts";
 
-export function useRigWithoutWorkers() {
-  const rig = useRig({ telegram: false, role: "bot" });
+export function useRigWithoutWorkers(options = {}) {
+  const rig = useRig({ telegram: false, role: "bot", ...options });
   beforeAll(() => {
     rig.app.wake = () => {};
   });

@@ -61,9 +61,16 @@ export function flag(kind: Reason, quote = ""): Flag {
   return { kind, quote };
 }
 
-const LASTING: readonly Reason[] = [...TRIAGE_REASONS, "needs_person", "unconfirmed", "maybe_answered", "restored"];
+const LASTING: readonly Reason[] = [
+  ...TRIAGE_REASONS,
+  "needs_person",
+  "unconfirmed",
+  "maybe_answered",
+  "restored",
+  "stale_card",
+];
 
-/** The flags that a rewrite cannot clear, since they are about the buyer's message or an earlier send. */
+/** The flags that a rewrite cannot clear, since they are about the buyer's message, its card or an earlier send. */
 export function lastingFlags(flags: readonly Flag[]): Flag[] {
   return flags.filter(({ kind }) => LASTING.includes(kind));
 }

@@ -43,6 +43,7 @@ export type Reason =
   | "mode_rule"
   | "stop_word"
   | "drafts_only"
+  | "stale_card"
   | "rewrite_failed"
   | "not_sent"
   | "old_reply_gone"

@@ -28,7 +28,7 @@ export const alerts: typeof ru = {
     list_unreadable:
       "The list of reviews or questions comes in a form that I cannot read, so I see no new ones. Update Otklik, and I will fetch all that has come.",
     cards_unreadable:
-      "Product cards come in a form that I cannot read, so I answer from their earlier text or without it. Update Otklik.",
+      "Product cards come in a form that I cannot read, so I answer reviews from their earlier text or without it, and questions about those products will come to you. Update Otklik.",
     sales_unreadable:
       "Some orders or returns came in a form that I cannot read. Answers name their days as incomplete. Update Otklik, and I will read them again.",
   },

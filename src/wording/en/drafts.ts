@@ -88,6 +88,7 @@ export const drafts: typeof ru = {
     stop_word: "Stop word",
     shop_mode: "It passed the checks, but the shop's mode asks for approval",
     drafts_only: "The token cannot publish: copy the text into the cabinet",
+    stale_card: "The product card could not be refreshed, so check the answer against it",
     rewrite_failed: "The rewrite failed, and the text is unchanged",
     old_reply_gone: "The old reply is gone from the marketplace, so the buyer now sees none",
     buyer_edited: "The buyer changed the text after you wrote your reply, which is still on the earlier card",

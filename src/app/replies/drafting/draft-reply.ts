@@ -26,6 +26,7 @@ import { loadChains } from "../../models/routes.ts";
 import { messageOf } from "../../shops/buyer-message.ts";
 import { type Composed, Composer } from "./compose.ts";
 import { pastOf, withNewSignature } from "./redraft.ts";
+import { staleCardFlags } from "./stale-card.ts";
 import { recentReplies, repeatsLatest } from "./variety.ts";
 
 const LONGEST_RETRY_SECONDS = 60;
@@ -122,6 +123,7 @@ async function draft(app: App, context: ReplyInContext, route: Route): Promise<v
     ...(past.voided && past.touched && finished.text !== null ? [flag("redrafted")] : []),
     ...(reply.maybeSent ? [flag("unconfirmed")] : []),
     ...(shop.canPublish ? [] : [flag("drafts_only")]),
+    ...(finished.text === null ? [] : await staleCardFlags(app.db, context)),
   ];
   const flagged = { ...finished, flags: uniqWith([...finished.flags, ...added], isDeepStrictEqual) };
   const message = messageOf(context);
