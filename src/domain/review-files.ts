@@ -11,6 +11,8 @@ export interface ReviewRow {
   reply: string | null;
   /** Ozon's export counts a review's replies, and leaves their text out. */
   hasUnseenReply?: true;
+  /** A connected shop has this item, and it is answered there. */
+  known?: true;
   /** What a seller finds the review by in the cabinet, as the file has it. */
   pointers?: { date?: string; article?: string; order?: string };
   /** Prose in columns that no field is read from. It may be the buyer's, or the seller's own note. */
@@ -33,6 +35,8 @@ export interface RowDraft {
   findings: Flag[];
   /** The row has a reply already, and was skipped for that. */
   answered?: true;
+  /** The row has a reply already, whether or not it was drafted: publishing `reply` would give it a second. */
+  has_reply?: true;
 }
 
 /** What one row has paid for: the answers by their prompt's hash, and their cost in nanoroubles. */
@@ -78,10 +82,11 @@ export function wordsAlone(text: string, about?: Pick<BuyerMessage, "marketplace
 }
 
 /** What processing a row needs. */
-export type RowNeed = "answered" | "model" | "unread" | "template" | "nothing";
+export type RowNeed = "answered" | "known" | "model" | "unread" | "template" | "nothing";
 
 export function rowNeed(row: ReviewRow): RowNeed {
   if (isAnswered(row)) return "answered";
+  if (row.known) return "known";
   if (buyerWords(row.message) !== "") return "model";
   if (row.unread) return "unread";
   return isBareRating(row.message) && row.message.rating !== null && !takesNoReply(row) ? "template" : "nothing";
@@ -101,7 +106,7 @@ export type FileCounts = Record<RowNeed | "rows", number> & {
 };
 
 export function countRows(rows: readonly ReviewRow[]): FileCounts {
-  const needs = { answered: 0, model: 0, unread: 0, template: 0, nothing: 0 };
+  const needs = { answered: 0, known: 0, model: 0, unread: 0, template: 0, nothing: 0 };
   for (const row of rows) needs[rowNeed(row)]++;
   const marketplaces = [...new Set(rows.map(({ message }) => message.marketplace))];
   return { ...needs, rows: rows.length, marketplaces, unreadColumns: unreadColumns(rows) };

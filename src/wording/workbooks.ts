@@ -24,6 +24,7 @@ const reasonLines = (t: Messages, flags: Flag[]) => flags.map((flag) => reasonLi
 
 export function verdictOf({ review, draft }: DraftedRow): keyof Messages["files"]["verdicts"] {
   if (draft ? draft.answered : isAnswered(review)) return "answered";
+  if (review.known) return "known";
   return draft?.decision ?? (rowNeed(review) === "nothing" ? "skip" : "left");
 }
 
@@ -61,7 +62,11 @@ export function draftsTable(t: Messages, rows: DraftedRow[]): OutputTable<Drafte
       ...fromFile.filter((column) => rows.some((row) => column.value(row))),
       { title: titles.draft, width: 55, value: ({ draft }) => draft?.reply },
       { title: titles.verdict, width: 22, value: (row) => verdicts[verdictOf(row)] },
-      { title: titles.reasons, width: 45, value: (row) => reasonLines(t, reasons(row) ?? []) },
+      {
+        title: titles.reasons,
+        width: 45,
+        value: (row) => (verdictOf(row) === "known" ? t.files.whyKnown : reasonLines(t, reasons(row) ?? [])),
+      },
       {
         title: titles.model,
         width: 26,

@@ -64,6 +64,15 @@ it("draft with no model still gives templates, names and triage, and saves a tab
   );
 });
 
+it("draft --json decides a row that has a reply, and marks it", async () => {
+  await save("mixed.jsonl", [{ rating: 5, reply: "Спасибо!" }, { rating: 5 }]);
+  const lines = jsonLines((await otklik(["draft", "mixed.jsonl", "--json"], { cwd })).stdout);
+  expect(lines.map(({ decision, has_reply }) => [decision, has_reply])).toEqual([
+    ["publish", true],
+    ["publish", undefined],
+  ]);
+});
+
 it("draft saves a workbook in the seller's language, and shows progress apart from the result", async () => {
   const run = await otklik(["draft", "replies.jsonl", "--out", "drafts.xlsx", "--language", "en"], { cwd });
   expect(run).toMatchObject({

@@ -74,6 +74,28 @@ async function otherSeller() {
 }
 
 describe("a file sent to the bot", () => {
+  it("skips the reviews that a connected shop has, or receives before the start, and pays for none", async () => {
+    const shop = await rig.openShop("review");
+    const [manager, stranger] = [await rig.hire("manager"), await otherSeller()];
+    const early = shop.addReview({ rating: 5 });
+    const stored = await rig.reaches(early, "awaiting_approval");
+    const file = Buffer.from(`id;text;rating\n${early.id};Отличный чайник;5\nlate;Хороший чайник;4\nbare;;3\n;;5`);
+    const offer = await upload(manager, file, "свои.csv", "Уже есть в Otklik, пропущу: 1", "модель: 1");
+    // As if a poll had brought these rows' reviews meanwhile. The last row's number must not be taken for an id.
+    for (const externalId of ["late", "bare", "4"])
+      await rig.app.db.insert(replies).values({ ...stored, id: undefined, externalId, state: "dismissed" });
+    await manager.press(offer, "Начать");
+
+    const skipped = { Решение: "Уже есть в Otklik", Почему: expect.stringContaining("уже есть в Otklik") };
+    const { caption, rows } = await workbookAfter(manager, offer);
+    expect(rows).toMatchObject([skipped, skipped, skipped, { Решение: "Можно публиковать" }]);
+    expect(caption).toContain("Уже есть в Otklik: 3");
+    expect(rig.models.calls).toEqual([]);
+
+    const foreign = await upload(stranger, file, "чужие.csv", "модель: 2");
+    expect(foreign.text).not.toContain("Уже есть в Otklik");
+  });
+
   it("has its unknown column of prose named, and those rows left to a person", async () => {
     const manager = await rig.hire("manager", { shops: [await rig.openShop("review")] });
     const file = "Оценка;Мнение;Текст ответа\n5;Получила ожог;\n5;;\n5;Хороший плед;Спасибо!";

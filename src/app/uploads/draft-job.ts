@@ -12,6 +12,7 @@ import { voiceOf } from "../knowledge/voice/voice.ts";
 import { receiptedRoute } from "../models/receipts.ts";
 import { budgetOf } from "../models/spending.ts";
 import { draftRow, type Paid } from "../replies/drafting/draft-file.ts";
+import { knownAmong } from "./known-rows.ts";
 
 type Row = typeof fileRows.$inferSelect;
 
@@ -46,6 +47,13 @@ function saveRow({ db }: App, { jobId, number }: Row, set: Partial<Row>) {
     .where(and(eq(fileRows.jobId, jobId), eq(fileRows.number, number)));
 }
 
+/** Sets aside the rows that a shop has received since the file was read. True if there were any. */
+async function skipKnown(app: App, workspaceId: number, rows: Row[]): Promise<boolean> {
+  const known = await knownAmong(app.db, workspaceId, rows);
+  for (const row of known) await saveRow(app, row, { need: "known", review: { ...row.review, known: true } });
+  return known.length > 0;
+}
+
 /**
  * Drafts the next few rows of a file: first all that cost nothing, then those that need a model. `modelCalls` limits how
  * many rows of all files are with the models at once.
@@ -64,6 +72,7 @@ export async function draftSlice(app: App, job: FileJob, modelCalls: LimitFuncti
   };
 
   const free = await rowsLeft(app, job, ["template", "unread", "nothing"], FREE_ROWS_PER_SLICE);
+  if (await skipKnown(app, workspaceId, free)) return "more";
   if (free.length > 0) {
     for (const row of free) {
       row.draft = (await draft(row, noModel, { cost: 0 })).drafted;
@@ -93,6 +102,7 @@ export async function draftSlice(app: App, job: FileJob, modelCalls: LimitFuncti
   }
 
   const paid = await rowsLeft(app, job, ["model"], PAID_ROWS_PER_SLICE);
+  if (await skipKnown(app, workspaceId, paid)) return "more";
   // Every row is waited for, lest the next slice take one that is still being paid for.
   const results = await Promise.allSettled(paid.map((row) => modelCalls(() => payFor(row))));
   for (const result of results) if (result.status === "rejected") throw result.reason;

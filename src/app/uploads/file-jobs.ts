@@ -114,7 +114,8 @@ export async function draftedSoFar({ db }: App, { id }: FileJob) {
       cost: sql`sum((${fileRows.receipts} ->> 'cost')::bigint)`.mapWith(Number),
     })
     .from(fileRows)
-    .where(and(eq(fileRows.jobId, id), eq(fileRows.need, "model")));
+    // A row may have been paid for in part before a shop received its review.
+    .where(and(eq(fileRows.jobId, id), inArray(fileRows.need, ["model", "known"])));
   return { written: found?.written ?? 0, cost: found?.cost ?? 0 };
 }
 

@@ -12,6 +12,7 @@ import { loadContent } from "./content.ts";
 import { draftSlice } from "./draft-job.ts";
 import { asSeen, closeFile, dueFile, dueFiles, endFile, giveUp, goOn, putOff, storeRows } from "./file-jobs.ts";
 import { offerImport, runImport } from "./import-job.ts";
+import { knownAmong } from "./known-rows.ts";
 import { readUpload } from "./read-upload.ts";
 
 const TIMEOUT_SECONDS = { reading: 120, importing: 600 };
@@ -30,6 +31,8 @@ async function read(app: App, job: FileJob): Promise<unknown> {
       : closeFile(app, job, { why: "not_for_sales" });
   if (!may(member, "decide")) return closeFile(app, job, { why: "not_for_reviews" });
 
+  const numbered = reading.rows.map((review, index) => ({ number: index + 1, review }));
+  for (const { review } of await knownAmong(app.db, member.workspaceId, numbered)) review.known = true;
   const { model, unread, template, marketplaces } = countRows(reading.rows);
   if (model + unread + template === 0) return closeFile(app, job, { why: "nothing_to_answer" });
   const theirs = await shopsFor(app.db, member.id, "decide");

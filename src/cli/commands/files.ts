@@ -84,8 +84,8 @@ async function loadRoutes(routes: FileRoutes, rows: ReviewRow[]): Promise<void> 
   }
 }
 
-function printDraft({ id, decision, reasons, answered, reply, findings }: RowDraft): void {
-  const why = answered ? "already answered" : reasons.join(", ");
+function printDraft({ id, decision, reasons, answered, has_reply, reply, findings }: RowDraft): void {
+  const why = answered ? "already answered" : [...reasons, ...(has_reply ? ["has a reply already"] : [])].join(", ");
   print(`${id}: ${decision}${why && ` (${why})`}`);
   for (const line of [reply, ...findings.map(describe)]) if (line) print(`  ${line}`);
 }
@@ -134,7 +134,7 @@ export async function draft(file: string, { json, out, includeAnswered, language
     const route = routes.routeFor(withReceipts(ledger, receipts));
     const { drafted, outage } = await draftRow(row, index, { route }, receipts);
     if (outage) outages++;
-    return drafted;
+    return isAnswered(row) ? { ...drafted, has_reply: true } : drafted;
   }
 
   const drafts: RowDraft[] = [];

@@ -14,7 +14,8 @@ export const files: typeof ru = {
     refused: "I can't take this file",
     places: { sheet: "sheet", line: "line", row: "row", item: "item" },
     problems: PROBLEMS,
-    nothingToAnswer: "There is nothing to answer: each review has a reply already, or the marketplace takes none.",
+    nothingToAnswer:
+      "There is nothing to answer: each review has a reply or is in a connected shop already, or the marketplace takes none.",
     busy: (name) => `I am still working on “${name}”. Wait for its workbook or stop it, then send this file again.`,
     replaced: "I took the file that you sent next instead: I work on one at a time.",
     rows: (marketplaces, rows) => `${marketplaces} · rows: ${rows}`,
@@ -23,6 +24,7 @@ export const files: typeof ru = {
       template: "Bare ratings, by template",
       unread: "With text only in an unknown column, left to you",
       answered: "Already answered, left out",
+      known: "Already in Otklik, left out",
       nothing: "Empty, or taking no reply",
     },
     estimate: (cost) => `It will cost about ${cost}.`,
@@ -33,7 +35,9 @@ export const files: typeof ru = {
     shortOfMoney: (left) =>
       `⚠️ Files have ${left} left of the monthly cap. When that runs out, I will send what is done.`,
     nothingPublished: "Nothing is published: you get a workbook, and copy the replies into the cabinet.",
-    mayDouble: "⚠️ I also answer in connected shops. Before you copy a reply, check that there is none yet.",
+    whyKnown: "Otklik already has this review in a connected shop. Answer it there, or the buyer may get two replies",
+    mayDouble:
+      "⚠️ I also answer in connected shops, and know their reviews only by id. Before you copy a reply, check that there is none yet.",
     whoseVoice: "In whose voice? I will use that shop's signature, tone and templates.",
     standardVoice: "Neutral, unsigned",
     start: "Start",
@@ -58,6 +62,7 @@ export const files: typeof ru = {
       review: "Check it yourself",
       ask_seller: "Needs your answer",
       answered: "Already answered",
+      known: "Already in Otklik",
       skip: "Takes no reply",
       left: "Not drafted",
     },

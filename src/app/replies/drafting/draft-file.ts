@@ -60,6 +60,7 @@ export function answeredRow({ id }: ReviewRow): RowDraft {
     cost_estimated: false,
     findings: [],
     answered: true,
+    has_reply: true,
   };
 }
 
