@@ -12,6 +12,7 @@ import { openRuntime } from "../../src/service/runtime.ts";
 import { parseSettings } from "../../src/service/settings.ts";
 import { inChat } from "../support/chat.ts";
 import { otklik, spawnOtklik } from "../support/command.ts";
+import { useRig } from "../support/rig.ts";
 import { freshStore } from "../support/store.ts";
 
 const WEBHOOK = {
@@ -137,10 +138,35 @@ function lastDelivered({ webhook }) {
 
 it("an update is kept encrypted, and given up when it has outlived three restarts", async () => {
   const { app } = await openStore(await freshStore());
-  await storeUpdate(app, "1", "a pasted token");
+  const body = JSON.stringify({ message: { text: "a pasted token" } });
+  await storeUpdate(app, "1", body);
   expect(JSON.stringify(await app.db.select().from(updates))).not.toContain("token");
   const found = [];
   for (let restart = 0; restart < 4; restart++) found.push(await updatesLeft(app));
-  expect(found).toEqual([["a pasted token"], ["a pasted token"], ["a pasted token"], []]);
-  expect(await storeUpdate(app, "1", "a pasted token")).toBe(false);
+  expect(found).toEqual([[body], [body], [body], []]);
+  expect(await storeUpdate(app, "1", body)).toBe(false);
+});
+
+describe("an update that is given up", () => {
+  const rig = useRig();
+
+  it("is told to its sender, by its command or button and never by its words", async () => {
+    await rig.admin.say("/help", "/pause");
+    const from = { id: rig.admin.id };
+    const reply_markup = { inline_keyboard: [[{ text: "Опубликовать", callback_data: "ok:1" }]] };
+    const left = [
+      { message: { from, text: "/pause" } },
+      { callback_query: { from, data: "ok:1", message: { reply_markup } } },
+      { message: { from: { id: 999 }, text: "/start" } },
+      { message: { from, text: "a pasted token" } },
+    ];
+    for (const [key, update] of left.entries()) await storeUpdate(rig.app, `left:${key}`, JSON.stringify(update));
+    for (let restart = 0; restart < 3; restart++) await updatesLeft(rig.app);
+    await rig.restart();
+
+    for (const what of ["«/pause»", "«Опубликовать»", "то, что вы прислали"]) await rig.message(`не выполнил ${what}`);
+    await rig.delivered();
+    const told = rig.admin.messages().filter(({ text }) => text.includes("не выполнил"));
+    expect(told.map(({ text }) => text.includes("token"))).toEqual([false, false, false]);
+  });
 });

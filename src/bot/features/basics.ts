@@ -9,6 +9,7 @@ import { may } from "../../domain/people.ts";
 import { BEING_DRAFTED, IN_FLIGHT, isOneOf, type State } from "../../domain/replies/lifecycle.ts";
 import { LANGUAGES } from "../../domain/shops.ts";
 import { secondsSince } from "../../domain/time.ts";
+import { dayAndTime } from "../../wording/dates.ts";
 import { MESSAGES, type Messages } from "../../wording/messages.ts";
 import { defineButton } from "../actions.ts";
 import type { BotContext } from "../context.ts";
@@ -16,6 +17,7 @@ import type { Features } from "../features.ts";
 import { commandsFor, refreshMenu } from "../menu.ts";
 import { keyboard, lines } from "../screen.ts";
 import { changeChat, holdChat } from "../store/chats.ts";
+import { UPDATE_DROPPED } from "../store/updates.ts";
 import { show } from "../taps.ts";
 import { firstShopScreen } from "./shops.ts";
 
@@ -98,6 +100,10 @@ export function basicsFeature(app: Backend, features: Features): void {
     await (from === "start" ? welcome(ctx) : show(ctx, { body: ctx.t.languageSet }));
     await refreshMenu(app, features, ctx.privateChatId);
   });
+
+  features.notice(UPDATE_DROPPED, ({ t, member }, { at, what }) => ({
+    body: t.dropped(dayAndTime(new Date(at), member.timeZone), what),
+  }));
 
   // Every command closes the person's input requests, and this one does nothing else.
   features.command({ name: "cancel", permission: "see", where: "anywhere" }, (ctx) =>

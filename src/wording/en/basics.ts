@@ -37,6 +37,8 @@ export const basics: typeof ru = {
   chooseLanguage: "Choose a language / Выберите язык",
   languageSet: "Language: English. Replies to buyers stay in Russian.",
   cutOff: "⚠️ I was restarted while working on this, and may not have finished. If no result follows, please repeat it.",
+  dropped: (at, what) =>
+    `⚠️ I did not carry out ${what ? `“${what}”` : "what you sent"} (${at}): I was restarted several times before I could finish. Check whether any of it took effect, and repeat it.`,
   failure: "Something went wrong. Please try again.",
   groups: {
     howTo:
