@@ -1,11 +1,36 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { groupBy, sortBy } from "es-toolkit";
+import { cloneDeepWith, groupBy, sortBy } from "es-toolkit";
 import { readJsonLines } from "../../test/support/reference.ts";
 
 const hashOf = (text) => createHash("sha256").update(text).digest("hex").slice(0, 12);
 const writeJsonLines = (path, rows) => writeFileSync(path, rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
+
+const SHORTEST_COPY = 24;
+
+/** Replaces what an answer copies from its prompt with a pointer, so that no text of the reference data is stored. */
+function packed(answer, prompt) {
+  return cloneDeepWith(answer, (text) => {
+    if (typeof text !== "string") return undefined;
+    let result = "";
+    for (let at = 0; at < text.length; ) {
+      let length = 0;
+      while (at + length < text.length && prompt.includes(text.slice(at, at + length + 1))) length++;
+      if (length < SHORTEST_COPY) length = 0;
+      result += length > 0 ? `⟦${prompt.indexOf(text.slice(at, at + length))}+${length}⟧` : text[at];
+      at += length || 1;
+    }
+    return result;
+  });
+}
+
+const unpacked = (answer, prompt) =>
+  cloneDeepWith(answer, (text) =>
+    typeof text === "string"
+      ? text.replace(/⟦(\d+)\+(\d+)⟧/g, (_, at, length) => prompt.slice(+at, +at + +length))
+      : undefined,
+  );
 
 /** A language model's answers to the production prompts, each kept under the hash of its prompt. */
 export class Recording {
@@ -13,7 +38,9 @@ export class Recording {
   #used = new Set();
   #unanswered = new Map();
 
-  constructor(file) {
+  /** With `pack`, answers are kept with pointers in place of what they copy. */
+  constructor(file, { pack = false } = {}) {
+    this.pack = pack;
     this.file = file;
     this.#answers = new Map((existsSync(file) ? readJsonLines(file) : []).map(({ id, answer }) => [id, answer]));
   }
@@ -26,7 +53,9 @@ export class Recording {
       return { text: "" };
     }
     this.#used.add(id);
-    return { text: JSON.stringify(this.#answers.get(id)) };
+    const answer = unpacked(this.#answers.get(id), prompt);
+    if (this.pack) this.#answers.set(id, packed(answer, prompt));
+    return { text: JSON.stringify(answer) };
   };
 
   get unanswered() {
@@ -46,6 +75,14 @@ export class Recording {
       writeJsonLines(path, [{ instructions: prompts[0].instructions }, ...inputs]);
       return { path, prompts: inputs.length };
     });
+  }
+
+  /** Ends the run if a prompt has no answer, after writing those prompts to `folder` if one is given. */
+  exitIfUnanswered(folder) {
+    if (this.unanswered === 0) return;
+    if (!folder) console.log(`${this.unanswered} prompts have no recorded answer: use --record FOLDER.`);
+    else for (const { path, prompts } of this.writePrompts(folder)) console.log(`${path}: ${prompts} to answer`);
+    process.exit(1);
   }
 
   /** Takes every `*.answers.jsonl` of a folder, whose lines are `{"id", "answer"}`. A recorded answer is never replaced. */

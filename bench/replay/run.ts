@@ -9,6 +9,7 @@ import { startModels } from "../../src/sandbox/models/server.ts";
 import { jsonLines, otklik } from "../../test/support/command.ts";
 import { readJsonLines } from "../../test/support/reference.ts";
 import { Recording } from "./recording.ts";
+import { report } from "./report.ts";
 
 const { values } = parseArgs({ options: { record: { type: "string" }, misses: { type: "boolean" } } });
 
@@ -41,20 +42,7 @@ const [answers, praise, risky, conduct, answersByCode, praiseByCode] = await Pro
 });
 
 if (values.record) recording.save();
-if (recording.unanswered > 0) {
-  if (!values.record) console.log(`${recording.unanswered} prompts have no recorded answer: use --record FOLDER.`);
-  else
-    for (const { path, prompts } of recording.writePrompts(values.record)) console.log(`${path}: ${prompts} to answer`);
-  process.exit(1);
-}
-
-function report(title, rows, isCounted, { least = 0, most = 1 } = {}) {
-  const share = rows.filter(isCounted).length / rows.length;
-  const met = share >= least && share <= most;
-  if (!met) process.exitCode = 1;
-  const figure = `${rows.filter(isCounted).length} of ${rows.length} (${(100 * share).toFixed(1)}%)`;
-  console.log(`${title}: ${figure}${met ? "" : " MISSED"}`);
-}
+recording.exitIfUnanswered(values.record);
 
 function reportSet(title, rows, isBad, isHeld) {
   const [bad, good] = [rows.filter(isBad), rows.filter((row) => !isBad(row))];

@@ -112,6 +112,7 @@ program
   .command("draft")
   .description("draft replies to a file of reviews and questions; nothing is published")
   .argument("<file>", "JSON Lines, CSV or xlsx")
+  .option("--shop <name>", "use this shop's voice and knowledge; a row's sku names its product")
   .option("--json", "one JSON line a row")
   .option("--out <file>", "save the drafts as .xlsx, .csv, or else JSON Lines; a run that was cut off goes on")
   .option("--include-answered", "with --out, also draft and pay for the rows that already have a reply")
@@ -122,6 +123,7 @@ program
   .command("check")
   .description("audit a file of existing replies")
   .argument("<file>", "JSON Lines, CSV or xlsx")
+  .option("--shop <name>", "use this shop's voice and knowledge; a row's sku names its product")
   .option("--json", "one JSON line a row")
   .option("--with-model", "run the model's fact check too")
   .action(async (file, options) => (await commands.files()).check(file, options));

@@ -1,3 +1,4 @@
+import type { EntryKind } from "./knowledge/entry.ts";
 import type { MarketplaceName } from "./marketplace.ts";
 import { PROFILES } from "./marketplace.ts";
 import { type BuyerMessage, buyerWords, isBareRating } from "./replies/buyer-message.ts";
@@ -15,6 +16,8 @@ export interface ReviewRow {
   known?: true;
   /** What a seller finds the review by in the cabinet, as the file has it. */
   pointers?: { date?: string; article?: string; order?: string };
+  /** Its product, as a shop's knowledge names it. */
+  about?: { sku?: string; brand?: string; category?: string };
   /** Prose in columns that no field is read from. It may be the buyer's, or the seller's own note. */
   unread?: { column: string; text: string }[];
 }
@@ -33,6 +36,8 @@ export interface RowDraft {
   /** A provider reported no usage, so the cost was worked out from the lengths of the texts. */
   cost_estimated: boolean;
   findings: Flag[];
+  /** The entries of the shop's knowledge that the reply draws on, if any. */
+  knowledge?: { id: number; kind: EntryKind; text: string }[];
   /** The row has a reply already, and was skipped for that. */
   answered?: true;
   /** The row has a reply already, whether or not it was drafted: publishing `reply` would give it a second. */

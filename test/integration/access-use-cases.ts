@@ -182,6 +182,7 @@ export const USE_CASES = {
   currentFile: [MEMBERS],
   shopsWithHeldLines: [ANALYSTS],
   confirmNoReturns: [ANALYSTS, shop, MARCH],
+  namedShopRows: [NOBODY],
   importSalesFile: [NOBODY],
   clearSales: [NOBODY],
   askAnalyst: [ANALYSTS, "Сколько заказов?"],

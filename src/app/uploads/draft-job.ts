@@ -8,10 +8,10 @@ import type { RowNeed } from "../../domain/review-files.ts";
 import type { Route } from "../../models/gateway.ts";
 import { findMember, shopFor } from "../access/rights.ts";
 import type { App } from "../app.ts";
-import { voiceOf } from "../knowledge/voice/voice.ts";
 import { receiptedRoute } from "../models/receipts.ts";
 import { budgetOf } from "../models/spending.ts";
 import { draftRow, type Paid } from "../replies/drafting/draft-file.ts";
+import { rowsOfShop } from "../replies/drafting/shop-rows.ts";
 import { knownAmong } from "./known-rows.ts";
 
 type Row = typeof fileRows.$inferSelect;
@@ -64,11 +64,10 @@ export async function draftSlice(app: App, job: FileJob, modelCalls: LimitFuncti
   if (!member || !may(member, "decide")) return "stopped";
   const { workspaceId } = member;
   const shop = job.shopId === null ? undefined : await shopFor(db, member.id, job.shopId, "decide");
-  const voice = shop && (await voiceOf(db, shop));
-  const draft = ({ review, number }: Row, route: Route, paid: Paid) => {
-    // Return procedures differ between marketplaces, so the shop's return wording is used only for its own.
-    const elsewhere = voice && review.message.marketplace !== shop.marketplace;
-    return draftRow(review, number - 1, { route, voice: elsewhere ? { ...voice, returnWording: "" } : voice }, paid);
+  const inShop = shop && (await rowsOfShop(db, shop));
+  const draft = async ({ review, number }: Row, route: Route, paid: Paid) => {
+    const { row, ...sources } = (await inShop?.(review)) ?? { row: review };
+    return draftRow(row, number - 1, { route, ...sources }, paid);
   };
 
   const free = await rowsLeft(app, job, ["template", "unread", "nothing"], FREE_ROWS_PER_SLICE);

@@ -1,5 +1,6 @@
 import { withReceipts } from "../../app/models/with-receipts.ts";
-import { answeredRow, checkRow, draftRow } from "../../app/replies/drafting/draft-file.ts";
+import { checkRow } from "../../app/replies/drafting/check-file.ts";
+import { answeredRow, draftRow } from "../../app/replies/drafting/draft-file.ts";
 import { readReviewFile } from "../../app/replies/files/review-file.ts";
 import { toRoubles } from "../../domain/models/cost.ts";
 import type { Chains, Task } from "../../domain/models/routing.ts";
@@ -13,6 +14,7 @@ import { environment, parseSettings } from "../../service/settings.ts";
 import { shown } from "../../tables/file-problem.ts";
 import { writerFor } from "../../tables/table-writer.ts";
 import { FileRoutes } from "../file-routes.ts";
+import { type FileShop, withFileShop } from "../file-shop.ts";
 import { checkOutput, isDevice, print, saveWhole } from "../output.ts";
 import { PaidAnswers, unsaved } from "../paid-answers.ts";
 
@@ -67,8 +69,8 @@ function progressOf(total: number): (done: number) => void {
 }
 
 /** Reads the rows, and names the unknown columns that hold prose. */
-async function readRows(file: string): Promise<ReviewRow[]> {
-  const rows = await readReviewFile(file);
+async function readRows(file: string, { marketplace }: FileShop): Promise<ReviewRow[]> {
+  const rows = await readReviewFile(file, marketplace);
   const columns = unreadColumns(rows).map(shown).join(", ");
   if (columns) {
     console.error(`Unknown columns hold text: ${columns}. If it is the buyers' words, name them text, pros or cons.`);
@@ -84,10 +86,15 @@ async function loadRoutes(routes: FileRoutes, rows: ReviewRow[]): Promise<void> 
   }
 }
 
-function printDraft({ id, decision, reasons, answered, has_reply, reply, findings }: RowDraft): void {
+function printDraft({ id, decision, reasons, answered, has_reply, reply, findings, knowledge = [] }: RowDraft): void {
   const why = answered ? "already answered" : [...reasons, ...(has_reply ? ["has a reply already"] : [])].join(", ");
   print(`${id}: ${decision}${why && ` (${why})`}`);
-  for (const line of [reply, ...findings.map(describe)]) if (line) print(`  ${line}`);
+  for (const line of [
+    reply,
+    ...findings.map(describe),
+    knowledge.map(({ kind, id }) => `Uses ${kind} ${id}.`).join(" "),
+  ])
+    if (line) print(`  ${line}`);
 }
 
 function summary(drafts: RowDraft[], paid: PaidAnswers | undefined): string {
@@ -109,15 +116,23 @@ function summary(drafts: RowDraft[], paid: PaidAnswers | undefined): string {
 }
 
 interface DraftOptions {
+  shop?: string;
   json?: boolean;
   out?: string;
   includeAnswered?: boolean;
   language: Language;
 }
 
-export async function draft(file: string, { json, out, includeAnswered, language }: DraftOptions): Promise<void> {
+export const draft = (file: string, options: DraftOptions) =>
+  withFileShop(options.shop, (shop) => draftFile(file, shop, options));
+
+async function draftFile(
+  file: string,
+  shop: FileShop,
+  { json, out, includeAnswered, language }: DraftOptions,
+): Promise<void> {
   const { routes, ahead } = prepare();
-  const rows = await readRows(file);
+  const rows = await readRows(file, shop);
   if (out) await checkOutput(out, file);
   // Drafts that are only shown may be wanted beside the old replies. A saved table is for pasting.
   const isWanted = (row: ReviewRow) => !out || includeAnswered || !isAnswered(row);
@@ -132,7 +147,8 @@ export async function draft(file: string, { json, out, includeAnswered, language
     if (!isWanted(row)) return answeredRow(row);
     const { receipts, ledger } = paid?.forRow(row) ?? unsaved();
     const route = routes.routeFor(withReceipts(ledger, receipts));
-    const { drafted, outage } = await draftRow(row, index, { route }, receipts);
+    const { row: filled, ...sources } = await shop.inShop(row);
+    const { drafted, outage } = await draftRow(filled, index, { route, ...sources }, receipts);
     if (outage) outages++;
     return isAnswered(row) ? { ...drafted, has_reply: true } : drafted;
   }
@@ -151,12 +167,21 @@ export async function draft(file: string, { json, out, includeAnswered, language
   console[json ? "error" : "log"](`${summary(drafts, paid)}${out ? ` Saved to ${out}.` : ""}`);
 }
 
-export async function check(file: string, { json, withModel }: { json?: boolean; withModel?: boolean }): Promise<void> {
+interface CheckOptions {
+  shop?: string;
+  json?: boolean;
+  withModel?: boolean;
+}
+
+export const check = (file: string, options: CheckOptions) =>
+  withFileShop(options.shop, (shop) => checkFile(file, shop, options));
+
+async function checkFile(file: string, shop: FileShop, { json, withModel }: CheckOptions): Promise<void> {
   const { routes, ahead } = prepare();
   if (withModel && !routes.hasModels) {
     throw new UserError(`--with-model needs a model. ${NO_PROVIDER}`);
   }
-  const rows = await readRows(file);
+  const rows = await readRows(file, shop);
   if (rows.length > 0 && rows.every((row) => row.reply === null)) {
     console.error("No row has a reply to check: the field is `reply` or `seller_reply`.");
   }
@@ -168,7 +193,8 @@ export async function check(file: string, { json, withModel }: { json?: boolean;
   let flagged = 0;
   let done = 0;
   const progress = progressOf(rows.length);
-  for await (const checked of inOrder(rows, ahead, (row) => checkRow(row, withModel ? routes.routeFor : undefined))) {
+  const checkOne = async (row: ReviewRow) => checkRow(await shop.inShop(row), withModel ? routes.routeFor : undefined);
+  for await (const checked of inOrder(rows, ahead, checkOne)) {
     if (!checked.ok) flagged++;
     if (json) console.log(JSON.stringify(checked));
     else for (const violation of checked.violations) print(`${checked.id}: ${describe(violation)}`);

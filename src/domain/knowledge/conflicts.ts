@@ -3,11 +3,12 @@
 
 import { isEqual } from "es-toolkit";
 import { LRUCache } from "lru-cache";
+import type { BuyerMessage } from "../replies/buyer-message.ts";
 import { passagesOf } from "../replies/evidence.ts";
 import { isQuotedFrom } from "../replies/quotes.ts";
 import { contentWords } from "../text/content-words.ts";
 import { isNegative } from "../text/negation.ts";
-import { areComparable, type Quantity, quantitiesIn, sameQuantity } from "../text/quantities.ts";
+import { areComparable, type Quantity, quantitiesIn, sameQuantity, unitNamed } from "../text/quantities.ts";
 import { parse } from "../text/sentences.ts";
 import type { Entry, NewEntry } from "./entry.ts";
 
@@ -19,7 +20,7 @@ export interface Clash {
 
 interface Statement {
   /** The roots of its words, less its figure. Statements are compared only if they have the same. */
-  subject: string;
+  subject: string[];
   figure?: Quantity;
   denies: boolean;
 }
@@ -31,14 +32,14 @@ const LIMITS = new Set("от до не более менее около прим
 
 function statementOf(passage: string, question: string): Statement | undefined {
   const words = parse(passage).sentences.flatMap((sentence) => sentence.words);
-  const [figure, ...more] = quantitiesIn(words);
+  const [figure, ...more] = quantitiesIn(words).map((found) => ({ ...found, unit: found.unit ?? found.sharedUnit }));
   if (more.length > 0 || (figure && !figure.unit)) return undefined;
-  const rest = words.filter((word) => !figure?.words.includes(word));
+  const rest = words.filter((word) => !figure || !(figure.words.includes(word) || unitNamed(word.text)));
   const roots = contentWords(`${question} ${rest.map(({ text }) => text).join(" ")}`);
   const limits = figure ? rest.filter(({ text }) => LIMITS.has(text)).map(({ text }) => text) : [];
   const numbers = question.match(/\d+/g) ?? [];
   if (roots.size === 0) return undefined;
-  return { subject: [...roots, ...limits, ...numbers].sort().join(" "), figure, denies: isNegative(words) };
+  return { subject: [...roots, ...limits, ...numbers].sort(), figure, denies: isNegative(words) };
 }
 
 const statements = new LRUCache<string, Map<string, Statement>>({
@@ -72,22 +73,27 @@ export function isKnown({ entry, against }: Clash): boolean {
 }
 
 /** The exact contradictions among entries that apply to one product, and between them and its card. */
-export function clashesAmong(entries: readonly Entry[], card: string): Clash[] {
+export function clashesAmong(
+  entries: readonly Entry[],
+  { card, product }: Pick<BuyerMessage, "card" | "product">,
+): Clash[] {
   const told = entries.filter(({ kind }) => kind !== "recommendation");
   if (told.length === 0) return [];
+  // «Мощность чайника» and «Мощность» are one subject in a kettle's card.
+  const name = contentWords(product);
+  const subjectOf = ({ subject }: Statement) =>
+    subject.filter((root) => !name.has(root)).join(" ") || subject.join(" ");
   const bySubject = new Map<string, { source: Entry | string; statement: Statement }[]>();
+  const sameSubject = (statement: Statement) => bySubject.get(subjectOf(statement)) ?? [];
   const note = (source: Entry | string, statement: Statement) =>
-    bySubject.set(statement.subject, [
-      ...(bySubject.get(statement.subject) ?? []).slice(-MOST_COMPARED),
-      { source, statement },
-    ]);
+    bySubject.set(subjectOf(statement), [...sameSubject(statement).slice(-MOST_COMPARED), { source, statement }]);
   for (const [passage, statement] of statementsIn(card)) note(passage, statement);
 
   const clashes: Clash[] = [];
   for (const entry of told) {
     const own = [...statementsIn(entry.answer, entry.question).values()];
     const others = own.flatMap((statement) =>
-      (bySubject.get(statement.subject) ?? []).filter((other) => differ(statement, other.statement)),
+      sameSubject(statement).filter((other) => differ(statement, other.statement)),
     );
     for (const against of new Set(others.map(({ source }) => source))) {
       if (typeof against === "string" || sharesTopic(entry, against)) clashes.push({ entry, against });

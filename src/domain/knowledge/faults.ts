@@ -19,12 +19,16 @@ export const LONGEST_TEXT: Record<EntryKind, number> = {
 };
 export const LONGEST_NAME = 200;
 
-const FORBIDDEN = ["contacts", "data_request", "rating_request", "rudeness"] as const;
+const FORBIDDEN = ["contacts", "data_request", "rating_request"] as const;
+/** On a marketplace, a chat that is not said to be elsewhere is its own. */
+const UNNAMED_CHAT = /(?<=(?:в|через) )чат(?:е)?(?: (?:магазина|продавца|с нами))?(?=\s*(?:[,.!:;—–]|$|и ))/giu;
+/** Other than in thanks, this offers something for a review. */
+const FOR_A_REVIEW = /(?<!(?:спасибо|благодар)[^.!?]*|\p{L})за (?:\S+ ){0,2}(?:отзыв|оценк)[^.!?]*/iu;
 
 export type EntryFault =
   | { fault: "length"; most: number }
   | { fault: "long_name" | "two_scopes" | "no_article" | "bad_article" | "stray_article" | "own_article" }
-  | { fault: (typeof FORBIDDEN)[number] | "money_promise" | "format" | "injection"; quote: string };
+  | { fault: (typeof FORBIDDEN)[number] | "money_promise" | "rudeness" | "format" | "injection"; quote: string };
 
 function shapeFault(entry: NewEntry, marketplace: MarketplaceName): EntryFault | undefined {
   const { kind, answer, productId, brand, category, topic, article } = entry;
@@ -49,11 +53,14 @@ export function faultOf(entry: NewEntry, marketplace: MarketplaceName): EntryFau
   // Only an owner's action may promise money, and only what is placed as it stands must be fit to publish as it stands.
   const kinds: FindingKind[] = [...FORBIDDEN];
   if (entry.kind !== "action") kinds.push("money_promise");
-  if (isPlaced(entry)) kinds.push("format");
+  if (isPlaced(entry)) kinds.push("rudeness", "format");
   const message: BuyerMessage = {
     ...{ kind: isPlaced(entry) ? "review" : "question", marketplace, product: "", card: "", rating: null },
     ...{ buyerName: "", text: entry.question, pros: "", cons: "", tags: [] },
   };
-  const [found] = checkReply({ reply: isPlaced(entry) ? placedText(entry) : entry.answer, message, only: kinds });
+  const reply = isPlaced(entry) ? placedText(entry).replace(UNNAMED_CHAT, "чат с продавцом") : entry.answer;
+  const [bought] = FOR_A_REVIEW.exec(reply) ?? [];
+  if (bought) return { fault: "rating_request", quote: bought };
+  const [found] = checkReply({ reply, message, only: kinds });
   return found && ({ fault: found.kind, quote: found.quote } as EntryFault);
 }

@@ -99,7 +99,7 @@ function withinShare(entries: readonly Entry[]): Entry[] {
 export function offerOf(candidates: readonly Entry[], need: Need, message: BuyerMessage): Offer {
   const suitable = candidates.filter((entry) => suits(entry, need, message));
   const known = afterKnownClashes(suitable, message.card);
-  const found = clashesAmong(known.entries, known.card).filter((clash) => !isKnown(clash));
+  const found = clashesAmong(known.entries, { ...message, card: known.card }).filter((clash) => !isKnown(clash));
   const offer = withoutClashes(known, found);
   return { ...offer, entries: withinShare(offer.entries) };
 }

@@ -212,7 +212,11 @@ describe("fields", () => {
   it("knows an Ozon export by its headers", async () => {
     const header = "Артикул;SKU;Название товара;Статус получения;Текст отзыва;Оценка;Количество ответов на отзыв";
     expect(await read(`\uFEFF${header}\nK-1;123;Чайник;Получен;;5;0\n`)).toEqual([
-      { ...row("1", { marketplace: "ozon", product: "Чайник", rating: 5 }), pointers: { article: "K-1" } },
+      {
+        ...row("1", { marketplace: "ozon", product: "Чайник", rating: 5 }),
+        about: { sku: "123" },
+        pointers: { article: "K-1" },
+      },
     ]);
   });
 

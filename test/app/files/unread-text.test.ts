@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { checkRow, draftRow } from "../../../src/app/replies/drafting/draft-file.ts";
+import { checkRow } from "../../../src/app/replies/drafting/check-file.ts";
+import { draftRow } from "../../../src/app/replies/drafting/draft-file.ts";
 import { toCsv } from "../../../src/tables/table-writer.ts";
 import { workbookOf } from "../../support/workbook.ts";
 import { reviewsIn } from "./read.ts";
@@ -41,7 +42,7 @@ describe.each(Object.entries(FORMATS))("in %s", (_, write) => {
       { decision: "review", reply: null, findings: [named] },
       { decision: "publish", reasons: [] },
     ]);
-    expect((await Promise.all(rows.map((one) => checkRow(one)))).map(({ violations }) => violations)).toEqual([
+    expect((await Promise.all(rows.map((one) => checkRow({ row: one })))).map(({ violations }) => violations)).toEqual([
       [named],
       [named],
       [named],

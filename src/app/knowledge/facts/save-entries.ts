@@ -40,7 +40,7 @@ export async function checkForClashes(tx: Db, shop: Shop, changed: readonly { id
   const doubted: { id: number }[] = [];
   for (const group of Object.values(groupBy(rows, ({ scope }) => scope))) {
     const { card = "", title = "" } = cardOf.get(group[0]?.productId ?? "") ?? {};
-    const clashes = clashesAmong(group.map(asEntry), card).filter((clash) => !isKnown(clash));
+    const clashes = clashesAmong(group.map(asEntry), { card, product: title }).filter((clash) => !isKnown(clash));
     doubted.push(...(await recordClashes(tx, shop, clashes, title)));
   }
   return doubted.map(({ id }) => id);

@@ -29,3 +29,6 @@ export async function unreadFlags(row: ReviewRow, route: Route): Promise<{ flags
   const holds = flags.length > 0 || complains || message.text.length > LONGEST_BUYER_TEXT;
   return { flags: holds ? [...flags, ...namingColumns(row)] : [], outage: false };
 }
+
+/** The row looks like a bare rating, but has prose in a column that was not recognised. */
+export const hasOnlyUnread = ({ message, unread }: ReviewRow) => unread !== undefined && buyerWords(message) === "";

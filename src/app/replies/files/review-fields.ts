@@ -68,6 +68,13 @@ const POINTERS = {
   order: ["Номер заказа"],
 };
 
+/** What a shop's knowledge is found by. */
+const PRODUCT = {
+  sku: ["sku", "Артикул WB", "nmId", "Ваш SKU", "offerId"],
+  brand: ["brand", "Бренд"],
+  category: ["category", "Категория", "Предмет"],
+};
+
 /** Tables of stock and orders have these too, so they must not mark a file as reviews. */
 const PURCHASE: Record<keyof Purchase, string[]> = {
   size: ["size", "Размер", "Размер товара"],
@@ -78,7 +85,7 @@ const PURCHASE: Record<keyof Purchase, string[]> = {
 
 export const REVIEW_COLUMNS = new Columns(REVIEW_TITLES, {
   fallbacks: USUAL_TITLES,
-  copied: { ...POINTERS, ...PURCHASE },
+  copied: { ...POINTERS, ...PRODUCT, ...PURCHASE },
   others: (title) => titleKind(title) !== "names",
 });
 

@@ -30,12 +30,17 @@ const tooMany = (most: number) => new FileProblem(["too_many_rows", most]);
 type ReviewTable = Table<ReviewField, unknown>;
 
 /** Reads JSON Lines, CSV or xlsx. Anything wrong or ambiguous is a `UserError` that names the row and the fix. */
-export function readReviewFile(path: string): Promise<ReviewRow[]> {
-  return namingFile(path, async () => readReviews(toSource(await readBytes(path)), path));
+export function readReviewFile(path: string, marketplace?: MarketplaceName): Promise<ReviewRow[]> {
+  return namingFile(path, async () => readReviews(toSource(await readBytes(path)), path, MAX_ROWS, marketplace));
 }
 
-/** The same for a file's content. Throws `FileProblem`. */
-export async function readReviews(source: WholeSource, name: string, mostRows = MAX_ROWS): Promise<ReviewRow[]> {
+/** The same for a file's content. `usual` is the marketplace of a row that names none. Throws `FileProblem`. */
+export async function readReviews(
+  source: WholeSource,
+  name: string,
+  mostRows = MAX_ROWS,
+  usual: MarketplaceName = "wildberries",
+): Promise<ReviewRow[]> {
   const { fields, rows, json } = await readRows(source, name, REVIEW_COLUMNS).catch((error) => {
     // The readers stop at their own limit, which is not the one to tell a caller who has a lower one.
     throw error instanceof FileProblem && error.problem[0] === "too_many_rows" ? tooMany(mostRows) : error;
@@ -44,7 +49,7 @@ export async function readReviews(source: WholeSource, name: string, mostRows = 
   if (!json && [...fields].every((field) => ["id", "product", "buyer_name"].includes(field)))
     throw new FileProblem(["no_reviews"]);
   if (rows.length > mostRows) throw tooMany(mostRows);
-  const marketplace = OZON_MARKS.some((mark) => fields.has(mark)) ? "ozon" : "wildberries";
+  const marketplace = OZON_MARKS.some((mark) => fields.has(mark)) ? "ozon" : usual;
   const reviews = rows.map((row, index) => toReviewRow(row, { id: String(index + 1), marketplace }));
   const unread = await unreadProse(rows);
   return reviews.map((review, index) => (unread[index]?.length ? { ...review, unread: unread[index] } : review));
@@ -84,6 +89,7 @@ export function toReviewRow(
   const reply = row.reply || row.seller_reply;
   const written = mapValues(copied ?? {}, (cell) => shorten(plainText(cell), LONGEST_POINTER));
   const pointers = pick(written, ["date", "article", "order"]);
+  const about = pick(written, ["sku", "brand", "category"]);
   return {
     id: row.id ?? defaults.id,
     message: {
@@ -102,5 +108,6 @@ export function toReviewRow(
     reply: NO_VALUE.test(reply) || NO_REPLY.test(reply) ? null : reply,
     hasUnseenReply: Number.parseInt(row.ozon_reply_count, 10) > 0 || undefined,
     pointers: Object.keys(pointers).length > 0 ? pointers : undefined,
+    about: Object.keys(about).length > 0 ? about : undefined,
   };
 }

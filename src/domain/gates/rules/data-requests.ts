@@ -20,6 +20,7 @@ const HANDING_OVER = anyOf(`
 
 /** The marketplace's own forms may ask for photos; the seller may not. */
 const MARKETPLACE_FORM = phrases(`${MARKETPLACE}|${SUPPORT}|заявка|возврат|обращение, личный кабинет`);
+const IS_DATUM = phrases(DATUM);
 const PERSONAL = phrases("ваш|свой|заказ|=пришлите|=сообщите|=напишите|=подскажите|=уточните|=назовите");
 const CHANNEL = phrases("почта|email|mail|телефон");
 const TO_THE_SELLER = phrases(
@@ -96,6 +97,12 @@ export const DATA_REQUEST_RULES: Rule[] = [
     unless: DECLINED,
     when: (match, sentence, { reply, card, message }) => {
       const [verb] = match;
+      // In «напишите нам: подскажем, как быть» it is the seller who will tell.
+      const between = sentence.words.filter(
+        ({ start }) => start > (verb?.start ?? 0) && start < (match.at(-1)?.start ?? 0),
+      );
+      if (!match.some((word) => IS_DATUM.has(word)) && between.some((word) => is(word, "VERB", "1per", "plur")))
+        return false;
       // «Загрузите фото на карту памяти» tells how to use the product.
       const instructs = message.kind === "question" && match.slice(1).some(card.mentions);
       if (instructs && !TO_THE_SELLER.occursIn(sentence.words) && !PERSONAL.occursIn(sentence.words)) return false;
@@ -124,6 +131,7 @@ export const DATA_REQUEST_RULES: Rule[] = [
     `),
     unless: phrases(`
       не ~ нужно|нужный|требоваться|просить|запрашивать|понадобиться
+      у|на склад|поставщик|производитель
       внимание|карточка|покупатель|приложение|подключение|работа|настройка
     `),
     when: (match, sentence, { reply, message, product }) =>
