@@ -65,9 +65,13 @@ export class Recording {
   /** Writes a file for each kind of prompt: its instructions, then the inputs in an order that tells nothing. */
   writePrompts(folder) {
     const all = [...this.#unanswered.values()];
-    // A check's prompt depends on the answers before it, so it is asked only once those are in.
-    const earlier = all.filter(({ task }) => task !== "verify");
-    const kinds = groupBy(earlier.length > 0 ? earlier : all, (one) => `${one.task}-${hashOf(one.instructions)}`);
+    // A draft's prompt depends on the classifier's answer, and a check's on the draft, so each is asked only in its turn.
+    const stageOf = ({ task }) => ({ classify: 0, verify: 2 })[task] ?? 1;
+    const stage = Math.min(...all.map(stageOf));
+    const kinds = groupBy(
+      all.filter((one) => stageOf(one) === stage),
+      (one) => `${one.task}-${hashOf(one.instructions)}`,
+    );
     mkdirSync(folder, { recursive: true });
     return Object.entries(kinds).map(([name, prompts]) => {
       const path = join(folder, `${name}.prompts.jsonl`);

@@ -16,6 +16,8 @@ export const scopeWord = (shopId: SQLWrapper, scope: SQLWrapper) => sql`md5(${sh
 export const wordingKey = (question: SQLWrapper, answer: SQLWrapper) =>
   sql`md5(${lowered(sql`${question} || ' ' || ${answer}`)})`;
 
+/** Postgres would read «S-200» as a negative number, and «стекло/пластик» may be taken for a path. */
+const OWN_WORDS = sql`translate(question || ' ' || coalesce(topic, '') || ' ' || answer, '-/', '  ')`;
 const OWN_SCOPE = scopeKey(sql`product_id`, sql`brand`, sql`category`);
 
 /** A shop's knowledge: an entry a row, of any kind. */
@@ -41,7 +43,7 @@ export const facts = pgTable(
     answer: text().notNull(),
     /** Its words, and its shop and scope as one more, so that one index finds a word among a product's own entries. */
     search: tsvector().generatedAlwaysAs(
-      sql`${searchable(sql`question || ' ' || coalesce(topic, '') || ' ' || answer`)} || array_to_tsvector(array[${scopeWord(sql`shop_id`, OWN_SCOPE)}])`,
+      sql`${searchable(OWN_WORDS)} || array_to_tsvector(array[${scopeWord(sql`shop_id`, OWN_SCOPE)}])`,
     ),
     /** What it was found to contradict. They are open while it is in doubt, and settled once a person confirms it. */
     conflicts: jsonb().$type<Conflict[]>().notNull().default([]),

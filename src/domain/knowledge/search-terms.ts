@@ -16,9 +16,9 @@ export function searchTerms(text: string): { forms: string[]; beginnings: string
     text
       .toLowerCase()
       .replaceAll("ё", "е")
-      .match(/[\p{L}\d]{1,40}(?:[-.][\p{L}\d]{1,40})?/gu) ?? [];
+      .match(/[\p{L}\d]{1,40}(?:\.\d+)?/gu) ?? [];
   const words = written.flatMap((word) => {
-    const lemma = word.length > 1 && contentLemma(word);
+    const lemma = contentLemma(word);
     return lemma ? { word, lemma } : [];
   });
   const sought = uniqBy(words, ({ lemma }) => lemma).slice(0, MOST_WORDS);
