@@ -1,6 +1,7 @@
 import { differenceBy } from "es-toolkit";
-import { type Fact, groundsIn } from "../facts/fact.ts";
+import { type Fact, groundsIn, isRepeatedIn } from "../facts/fact.ts";
 import { checkReply, type ReplyUnderCheck } from "../gates/check-reply.ts";
+import type { Topic } from "../replies/classification.ts";
 import { unpublishable } from "../replies/draft.ts";
 import { isQuotedFrom } from "../replies/quotes.ts";
 import type { Finding, FindingKind } from "../replies/reasons.ts";
@@ -21,14 +22,19 @@ export function drawsOn(text: string, { answer }: Fact): boolean {
 }
 
 /** What a reply's own words may rest on: every fact, and the advice that it gives. An action grounds nothing. */
-export function evidenceAmong(entries: readonly Entry[], used: readonly Entry[]): Entry[] {
+function evidenceAmong(entries: readonly Entry[], used: readonly Entry[]): Entry[] {
   return entries.filter((entry) => entry.kind === "fact" || (entry.kind === "advice" && used.includes(entry)));
 }
+
+/** What seems a defect may be a setting. Another item, or a broken one, is mended only by advice that was written for that. */
+const BEYOND_ADVICE: readonly Topic[] = ["damaged", "wrong_item", "missing_parts"];
+const mayMend = (advice: Entry, topics: readonly Topic[]) =>
+  topics.every((topic) => !BEYOND_ADVICE.includes(topic) || advice.topic === topic);
 
 interface WithKnowledge extends Omit<ReplyUnderCheck, "facts" | "remedied"> {
   /** What the reply may draw on. */
   entries: readonly Entry[];
-  /** Those that its writer says it used. */
+  /** Those that its writer says it used. Without them, advice is told by its words. */
   declared?: readonly Entry[];
   /** What a person has said in this very reply. */
   vouched?: readonly Fact[];
@@ -45,14 +51,17 @@ export interface Grounds {
 
 /** Runs the rule gates on a reply's own words. What stands in it word for word met them when it was saved. */
 export function checkWithKnowledge(input: WithKnowledge, voice: VoiceSettings): Grounds & { findings: Finding[] } {
-  const { reply, message, entries, declared = [], vouched = [] } = input;
+  const { reply, message, entries, declared, vouched = [], classification } = input;
   const { ownWords, placed } = splitPlaced(unsigned(reply, voice), entries);
-  const advice = entries.filter((entry) => entry.kind === "advice" && drawsOn(ownWords, entry));
-  const retold = entries.filter((entry) => !isPlaced(entry) && (declared.includes(entry) || advice.includes(entry)));
+  const isRetold = (entry: Entry) =>
+    declared?.includes(entry) || (entry.kind === "advice" && (declared ? isRepeatedIn : drawsOn)(ownWords, entry));
+  const retold = entries.filter((entry) => !isPlaced(entry) && isRetold(entry));
   const evidence = [...vouched, ...evidenceAmong(entries, retold), ...returnFacts(ownWords, voice)];
   const grounds = { ownWords, placed, used: [...retold, ...placed], evidence };
 
-  const remedied = advice.length > 0 || placed.some(({ kind }) => kind === "action");
+  const advice = retold.filter((entry) => entry.kind === "advice" && drawsOn(ownWords, entry));
+  const remedied =
+    advice.some((one) => mayMend(one, classification?.topics ?? [])) || placed.some(({ kind }) => kind === "action");
   const subject = { ...input, facts: groundsIn(evidence), remedied };
   // «Обратитесь в поддержку» is a dodge, unless it is the seller's own answer.
   const isSellersAnswer = ({ kind, quote }: Finding) =>
