@@ -1,5 +1,6 @@
 import { uniqBy } from "es-toolkit";
 import { z } from "zod";
+import { oneLine } from "../domain/text/shorten.ts";
 import { storable } from "../domain/text/storable.ts";
 import { cardText } from "./fields.ts";
 import type { CardDetail, ProductCard } from "./marketplace.ts";
@@ -19,6 +20,13 @@ export function cardLines(
   const said = new Set(written.split("\n"));
   const added = uniqBy(details, ({ line }) => line).filter(({ line }) => !said.has(line));
   return { text: [written, ...added.map(({ line }) => line)].filter(Boolean).join("\n"), details: added };
+}
+
+const LONGEST_NAME = 200;
+
+/** A card's brand and category, each as one short line. */
+export function brandAndCategory(brand = "", category = ""): Pick<ProductCard, "brand" | "category"> {
+  return { brand: oneLine(brand, LONGEST_NAME), category: oneLine(category, LONGEST_NAME) };
 }
 
 /** Marketplaces give zero for a measure that the seller left empty. */

@@ -63,6 +63,11 @@ export interface ProductCard {
   /** The description, then a «name: value» line for each characteristic and each detail. */
   text: string;
   details: CardDetail[];
+  /** Empty where the marketplace does not say. The category is the narrowest, as the seller's cabinet names it. */
+  brand: string;
+  category: string;
+  /** Buyers can order it now, as far as the right to read cards can tell. */
+  onSale: boolean;
 }
 
 export type SendResult =
@@ -93,6 +98,8 @@ export interface Marketplace {
   sellerName(): Promise<string | undefined>;
   /** Leaves out products that no longer exist, and those whose cards it reports as unreadable. */
   productCards(productIds: readonly string[], onUnreadable?: OnUnreadable): Promise<ProductCard[]>;
+  /** How many cards `productCards` reads in a few calls, however large the catalogue. */
+  cardsAtOnce: number;
   /** Waits out the rate limit first, so that nothing waits between recording an attempt and making it. */
   reserveSend(kind: MessageKind): Promise<Send>;
   /** Takes answered items off the seller's to-do list, where a reply alone may not. */

@@ -30,6 +30,7 @@ describe("a Wildberries card", () => {
 
   it.each(ODD.map((odd) => [odd]))("is read with %j in its optional fields", (odd) => {
     expect(textOf({ brand: "Утро", sizes: odd, dimensions: odd, wholesale: odd, kizMarked: odd })).toBe("Бренд: Утро");
+    expect(cardSchema.parse({ nmID: 1, title: "Халат", brand: odd, subjectName: odd }).title).toBe("Халат");
     expect(textOf({ dimensions: { length: odd, weightBrutto: 0.35 } })).toBe("Вес с упаковкой: 0,35 кг");
   });
 });

@@ -99,6 +99,20 @@ describe.each(MARKETPLACES)("the %s adapter", (name) => {
     expect(cards[0].text).not.toMatch(/размер|упаковк/i);
   });
 
+  it("gives a card its brand and category, and says whether buyers can order it", async () => {
+    const { shop, adapter } = await open();
+    const product = shop.addProduct({ title: "Чайник", brand: "Утро", category: "Чайники" });
+    const read = async () => (await adapter.productCards([product.id]))[0];
+    const card = await read();
+    expect(card).toMatchObject({ brand: "Утро", category: "Чайники", onSale: true });
+    const offSale = { ...card, onSale: false };
+    const shown = name === "wildberries" ? [card, card, undefined] : [offSale, offSale, offSale];
+    for (const availability of ["sold_out", "hidden", "archived"]) {
+      product.availability = availability;
+      expect(await read(), availability).toEqual(shown.shift());
+    }
+  });
+
   it("gives a card its sizes, its warranty, and its package's measures under the package's name", async () => {
     const { shop, adapter } = await open();
     const { id } = shop.addProduct({ ...ROBE, warrantyMonths: 3 });

@@ -382,15 +382,22 @@ describe("product cards", () => {
       characteristics: { "Объём, л": "1.7", Подсветка: "false" },
     });
     expect(await adapter.productCards([id, "404", "не число"])).toEqual([
-      { productId: id, title: "Чайник", text: "Корпус из стали\nФильтр\nОбъём, л: 1.7\nПодсветка: нет", details: [] },
+      {
+        productId: id,
+        title: "Чайник",
+        text: "Корпус из стали\nФильтр\nОбъём, л: 1.7\nПодсветка: нет",
+        details: [],
+        brand: "",
+        category: "",
+        onSale: true,
+      },
     ]);
   });
 
   test("include archived products", async () => {
     const { shop, adapter } = open();
-    const { id } = shop.addProduct({ title: "Самовар" });
-    shop.archivedProducts.add(id);
-    expect(await adapter.productCards([id])).toEqual([{ productId: id, title: "Самовар", text: "", details: [] }]);
+    const { id } = shop.addProduct({ title: "Самовар", availability: "archived" });
+    expect(await adapter.productCards([id])).toMatchObject([{ productId: id, title: "Самовар", onSale: false }]);
   });
 
   test("find a garment's sizes past the catalogue's first page, which is read once an hour", async () => {
@@ -421,6 +428,16 @@ describe("product cards", () => {
     });
     const text = "Производитель (процессор): Intel, AMD\nВес с упаковкой: 50 г\nДокументы в карточке: Паспорт";
     expect(await adapter.productCards(["5"])).toMatchObject([{ text }]);
+  });
+
+  test.each([
+    [{ id: 31, values: [{ value: " Утро\nплюс " }] }, "Утро плюс"],
+    [{ id: 85, values: [{ value: "Нет бренда" }] }, ""],
+    [{ id: 85, values: [{ value: {} }] }, ""],
+  ])("take the attribute %j for the brand «%s»", async (attribute, brand) => {
+    const product = { sku: 5, attributes: [attribute, { id: 8229, values: null }] };
+    const { adapter } = await scripted({ "/v4/product/info/attributes": [200, { result: [product] }] });
+    expect(await adapter.productCards(["5"])).toMatchObject([{ brand, category: "" }]);
   });
 
   test("share attribute names between adapters, for some hours", async () => {

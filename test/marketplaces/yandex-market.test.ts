@@ -348,6 +348,23 @@ describe("product cards", () => {
     }
   });
 
+  test("are on sale if any of the seller's stores has them ready, and bear odd values", async () => {
+    const { shop, adapter } = open();
+    const { id } = shop.addProduct({ title: "Ложка" });
+    const read = async (campaigns) => {
+      const offer = { offerId: id, vendor: {}, archived: null, campaigns };
+      const result = { offerMappings: [{ offer, mapping: { marketCategoryName: [] } }] };
+      shop.reshape = (json, path) => (path.endsWith("offer-mappings") ? JSON.stringify({ result }) : json);
+      const [card] = await adapter.productCards([id]);
+      // The response leaves the documents on purpose.
+      spec.problems.length = 0;
+      return card;
+    };
+    const stores = [{ status: "NO_STOCKS" }, 7, { status: "PUBLISHED" }];
+    expect(await read(stores)).toMatchObject({ brand: "", category: "", onSale: true });
+    for (const odd of [null, "да", [{ status: "SOON" }]]) expect(await read(odd)).toMatchObject({ onSale: false });
+  });
+
   test("come a hundred at a time", async () => {
     const { shop, adapter } = open();
     const products = many(130, (index) => shop.addProduct({ title: `Ложка ${index}` }));

@@ -10,7 +10,10 @@ export interface CardChange {
   added: CardDetail[];
 }
 
-export function cardChange(before: { title: string; card: string }, now: Omit<ProductCard, "productId">): CardChange {
+export function cardChange(
+  before: { title: string; card: string },
+  now: Pick<ProductCard, "title" | "text" | "details">,
+): CardChange {
   const linesOf = (title: string, text: string) => `${title}\n${text}`.split("\n");
   const oldLines = linesOf(before.title, before.card);
   const added = now.details.filter(

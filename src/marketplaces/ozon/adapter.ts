@@ -33,6 +33,7 @@ const ANSWERED_PAGES = 5;
 
 export class Ozon implements Marketplace {
   readonly minPollSeconds = 0;
+  readonly cardsAtOnce = 50;
   private readonly api: OzonApi;
   private knownName: string | undefined;
 

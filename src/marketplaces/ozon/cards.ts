@@ -1,6 +1,6 @@
 import { groupBy } from "es-toolkit";
 import { z } from "zod";
-import { cardLines, detail, packageDetails } from "../card-lines.ts";
+import { brandAndCategory, cardLines, detail, packageDetails } from "../card-lines.ts";
 import { plainText, text } from "../fields.ts";
 import type { CardDetail, ProductCard } from "../marketplace.ts";
 import { hasSize, siblingSizes, type Variant } from "../sizes.ts";
@@ -14,6 +14,13 @@ import { sizeTable } from "./size-table.ts";
 const DESCRIPTION_PATH = "/v1/product/info/description";
 const DESCRIPTION_ATTRIBUTE = "4191";
 const TYPE_ATTRIBUTE = "8229";
+/** «Бренд», and «Бренд в одежде и обуви». */
+const BRAND_ATTRIBUTES = ["85", "31"];
+/** What Ozon has a seller choose for a product with no brand. */
+const NO_BRAND = "Нет бренда";
+const ON_SALE = "IN_SALE";
+/** Each filter is asked only for what those before it left out, so products on sale cost no further call. */
+const VISIBILITIES = [ON_SALE, "ALL", "ARCHIVED"];
 /** A link, or the JSON of rich content and size tables. Ozon types these as plain strings. */
 const NOT_WORDS = /^(?:https?:\/\/\S+$|\{\s*"|\[\s*[{["])/i;
 const YES_NO = new Map(Object.entries({ true: "да", false: "нет" }));
@@ -28,7 +35,7 @@ export async function readCards(
   onUnreadable?: OnUnreadable,
 ): Promise<ProductCard[]> {
   const named: [Product, AttributeNames][] = [];
-  for (const product of await findProducts(api, productIds, { onUnreadable }))
+  for (const product of await findProducts(api, productIds, { visibilities: VISIBILITIES, onUnreadable }))
     named.push([product, await namesFor(api, product)]);
   const sized = named.flatMap(([product, names]) => (hasSize(variantOf(product, names)) ? product : []));
   const variants = await findVariants(api, sized);
@@ -44,10 +51,15 @@ export async function readCards(
 /** Each product's «Тип», which is the narrowest of its categories. */
 export async function productTypes(api: OzonApi, skus: readonly string[]): Promise<[sku: string, type: string][]> {
   const products = await findProducts(api, skus);
-  return products.map((product) => [product.sku, valuesOf(product).get(TYPE_ATTRIBUTE)?.[0] ?? ""]);
+  return products.map((product) => [product.sku, typeOf(product)]);
 }
 
 const valuesOf = ({ attributes }: Product) => new Map(attributes.map(({ id, values }) => [id, values]));
+
+const typeOf = (product: Product) => valuesOf(product).get(TYPE_ATTRIBUTE)?.[0] ?? "";
+
+const brandOf = (product: Product) =>
+  BRAND_ATTRIBUTES.flatMap((id) => valuesOf(product).get(id) ?? []).find((name) => name && name !== NO_BRAND);
 
 async function namesFor(api: OzonApi, product: Product): Promise<AttributeNames> {
   const { description_category_id: categoryId, type_id: typeId } = product;
@@ -83,6 +95,8 @@ function cardOf(product: Product, names: AttributeNames, description: string, si
   return {
     productId: product.sku,
     title: product.name,
+    ...brandAndCategory(brandOf(product), typeOf(product)),
+    onSale: product.visibility === ON_SALE,
     ...cardLines(plainText(description), characteristics, details),
   };
 }

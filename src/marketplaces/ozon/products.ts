@@ -41,7 +41,8 @@ const productSchema = z.object({
   weight_unit: label,
   pdf_list: readableRows(z.object({ name: label })),
 });
-export type Product = z.output<typeof productSchema>;
+/** `visibility` is the filter that found it. */
+export type Product = z.output<typeof productSchema> & { visibility: string };
 
 const groupedSchema = z
   .object({ sku: int64, model_info: model })
@@ -67,7 +68,7 @@ export async function findProducts(
     for (const sku of chunk([...missing], BATCH)) {
       const { result } = await readPage(api, { filter: { sku, visibility }, limit: BATCH });
       for (const product of readRows(productSchema, result, "sku", onUnreadable)) {
-        if (missing.delete(product.sku)) found.push(product);
+        if (missing.delete(product.sku)) found.push({ ...product, visibility });
       }
     }
   }

@@ -75,6 +75,7 @@ function sightingOf({ item, replies, hidden }: Row): Sighting {
 
 export class Wildberries implements Marketplace {
   readonly minPollSeconds: number;
+  readonly cardsAtOnce = FEW_CARDS;
   private readonly client: AccountClient;
   private readonly rate: RateLimit;
   private readonly page: number;

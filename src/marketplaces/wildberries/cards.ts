@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { namedVariant } from "../../domain/replies/purchase.ts";
-import { cardLines, detail, measure, packageDetails } from "../card-lines.ts";
+import { brandAndCategory, cardLines, detail, measure, packageDetails } from "../card-lines.ts";
 import { id, label, readableRows, text } from "../fields.ts";
 import type { ProductCard } from "../marketplace.ts";
 import { bySize, sizesMade } from "../sizes.ts";
@@ -24,7 +24,8 @@ export const cardSchema = z
   .object({
     nmID: id,
     title: text,
-    brand: text,
+    brand: label,
+    subjectName: label,
     description: text,
     characteristics: readableRows(z.object({ name: text, value: z.union([scalar, z.array(scalar)]).catch("") })),
     sizes: readableRows(sizeSchema),
@@ -39,6 +40,9 @@ export const cardSchema = z
     (card): ProductCard => ({
       productId: card.nmID,
       title: card.title,
+      ...brandAndCategory(card.brand, card.subjectName),
+      // Cards in the trash are not listed, and «Контент» tells nothing of stock.
+      onSale: true,
       ...cardLines(
         card.description,
         [

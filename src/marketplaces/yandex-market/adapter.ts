@@ -63,6 +63,7 @@ function finder(kind: MessageKind, rows: readonly unknown[]): (id: string) => Fo
 
 export class YandexMarket implements Marketplace {
   readonly minPollSeconds = 0;
+  readonly cardsAtOnce = 50;
   private readonly api: Api;
 
   constructor(private readonly connection: Connection) {

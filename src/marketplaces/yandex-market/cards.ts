@@ -1,6 +1,6 @@
 import { chunk, uniq } from "es-toolkit";
 import { z } from "zod";
-import { cardLines } from "../card-lines.ts";
+import { brandAndCategory, cardLines } from "../card-lines.ts";
 import { id, label, plainText, readableRows, text } from "../fields.ts";
 import { BadAnswer, type ProductCard } from "../marketplace.ts";
 import { hasSize, siblingSizes, type Variant } from "../sizes.ts";
@@ -17,17 +17,19 @@ const MOST_CATALOGUE_PAGES = 30;
 /** One id outside Market's rules would fail its whole batch. */
 const OFFER_ID = /^(?=.*\S)\P{Cc}{1,255}$/u;
 
-const mapping = z.object({ marketSkuName: text, marketCategoryId: id.nullish() }).nullish();
+const mapping = z.object({ marketSkuName: text, marketCategoryId: id.nullish(), marketCategoryName: label }).nullish();
 
 const offerSchema = z.object({
   offer: offerDetailsSchema.extend({
     offerId: id,
     name: text,
-    vendor: text,
+    vendor: label,
     description: text,
     manufacturerCountries: z.array(text).nullish().catch(null),
     marketCategoryId: id.nullish(),
     groupId: label,
+    archived: z.boolean().catch(false),
+    campaigns: readableRows(z.object({ status: label })),
   }),
   mapping,
 });
@@ -41,6 +43,7 @@ interface Found {
   offer: z.output<typeof offerSchema>["offer"];
   title: string;
   categoryId: string;
+  category: string;
   groupId: string;
   values: NamedValues;
 }
@@ -57,7 +60,7 @@ export async function readCards(
   const contents = await readContents(api, uniq([...siblingIds.values()].flat()));
 
   const cards: ProductCard[] = [];
-  for (const [{ offer, title, categoryId, values }, ids] of siblingIds) {
+  for (const [{ offer, title, categoryId, category, values }, ids] of siblingIds) {
     const siblings: Variant[] = [];
     for (const { parameterValues } of ids.flatMap((offerId) => contents.get(offerId) ?? [])) {
       siblings.push((await nameValues(api, categoryId, parameterValues)).variant);
@@ -71,6 +74,9 @@ export async function readCards(
     cards.push({
       productId: offer.offerId,
       title,
+      ...brandAndCategory(offer.vendor, category),
+      // Every other status is hidden, out of stock or not yet accepted.
+      onSale: !offer.archived && offer.campaigns.some(({ status }) => status === "PUBLISHED"),
       ...cardLines(plainText(offer.description), characteristics, details),
     });
   }
@@ -99,6 +105,7 @@ async function findOffers(api: Api, productIds: readonly string[], onUnreadable?
         offer,
         title: offer.name || mapping?.marketSkuName || "",
         categoryId,
+        category: content?.mapping?.marketCategoryName || (mapping?.marketCategoryName ?? ""),
         groupId: offer.groupId || (content?.groupId ?? ""),
         values: await nameValues(api, categoryId, content?.parameterValues ?? []),
       });

@@ -14,12 +14,17 @@ export const purchaseInput = z.strictObject({
   outcome: z.enum(["refused", "returned"]).optional(),
 });
 
+const availability = z.enum(["on_sale", "sold_out", "hidden", "archived"]);
+
 export const productInput = z.strictObject({
   id: id.optional(),
   title: z.string().min(1),
   description: z.string().default(""),
   characteristics: z.record(z.string(), z.string()).default(() => ({})),
   vendorCode: z.string().optional(),
+  brand: z.string().optional(),
+  category: z.string().optional(),
+  availability: availability.default("on_sale"),
   sizes: z.array(size).default(() => []),
   parcel: parcel.optional(),
   warrantyMonths: z.int().positive().optional(),
@@ -55,6 +60,12 @@ export interface Product {
   description: string;
   characteristics: Record<string, string>;
   vendorCode: string;
+  /** Left out, it is the shop's name, except on Ozon. */
+  brand?: string;
+  /** Left out, it is that of the product's latest order. */
+  category?: string;
+  /** On Wildberries "archived" is the trash, and a card shows neither of the other ways off sale. */
+  availability: z.output<typeof availability>;
   sizes: z.output<typeof size>[];
   /** The product in its package. */
   parcel?: z.output<typeof parcel>;

@@ -97,6 +97,10 @@ export class SandboxShop {
     return product;
   }
 
+  categoryOf(product: Product): string | undefined {
+    return product.category ?? this.orders.categoryOf(product);
+  }
+
   addReview(input: z.input<typeof reviewInput>): Review {
     const review = reviewInput.parse(input);
     const { text = "", pros = "", cons = "", tags = [], buyerName = "", photos = 0 } = review;

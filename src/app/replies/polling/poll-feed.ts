@@ -14,6 +14,7 @@ import { admitArchived } from "./archived-ratings.ts";
 import { followDeletions } from "./deleted-reviews.ts";
 import { followUnlisted, type Listed, screenCommented } from "./follow-items.ts";
 import { releaseWithCards } from "./product-cards.ts";
+import { refreshRecommended } from "./recommended-cards.ts";
 import { storeItems } from "./store-items.ts";
 import { lookUpUnreadable, noteUnreadable, unreadableSince } from "./unreadable-items.ts";
 
@@ -83,6 +84,7 @@ export async function pollFeed(app: App, feedId: number): Promise<void> {
   const dueAt = sql`case when ${feeds.dueAt} = ${wasDueAt}::text::timestamptz
     then ${inSeconds(interval)} else ${feeds.dueAt} end`;
   await db.update(feeds).set({ dueAt, failing }).where(eq(feeds.id, feedId));
+  if (feed.kind === "review" && !failing) await refreshRecommended(app, shop, feed);
 }
 
 /** How far back to list. Null is all that the marketplace keeps. */

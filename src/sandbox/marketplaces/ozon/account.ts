@@ -65,7 +65,6 @@ export class OzonShop extends SandboxShop {
   subscriptions: Record<MessageKind, boolean> = { review: true, question: true };
   /** Ids of the reviews that are listed but take no comment yet. */
   readonly delayedReviews = new Set<string>();
-  readonly archivedProducts = new Set<string>();
   /** Paths that Ozon has shut for a few minutes. */
   readonly blockedMethods = new Set<string>();
   /** Orders that were placed on another platform. */

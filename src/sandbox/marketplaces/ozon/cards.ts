@@ -13,14 +13,22 @@ const VIDEO = { id: 21_841, name: "Ссылка на видео", type: "String"
 const VIDEO_CAPTION = { id: 21_837, name: "Название видео", type: "String" };
 const VIDEO_SET = 100_001;
 const SIZE_TABLE = { id: 13_164, name: "Таблица размеров JSON", type: "multiline" };
+const BRAND = { id: 85, name: "Бренд", type: "String" };
 const TYPE_ATTRIBUTE = 8229;
 const TYPE_ID = 93_001;
+
+const LISTED_UNDER: Record<Product["availability"], string[]> = {
+  on_sale: ["ALL", "IN_SALE"],
+  sold_out: ["ALL"],
+  hidden: ["ALL"],
+  archived: ["ARCHIVED"],
+};
 
 const productsBody = z.strictObject({
   filter: z
     .strictObject({
       sku: z.array(int64String).max(1000).optional(),
-      visibility: z.enum(["ALL", "ARCHIVED"]).default("ALL"),
+      visibility: z.enum(["ALL", "IN_SALE", "ARCHIVED"]).default("ALL"),
     })
     .prefault({}),
   limit: z.int().min(1).max(1000),
@@ -62,7 +70,7 @@ function sizeTable({ sizes }: Product): string {
 function present({ shop, settings }: Account, product: Variant) {
   const { description, sizes } = product;
   const { lengthCm = 0, widthCm = 0, heightCm = 0, grams = 0 } = product.parcel ?? {};
-  const type = shop.orders.categoryOf(product);
+  const type = shop.categoryOf(product);
   return {
     id: productIdOf(product),
     sku: product.id,
@@ -81,6 +89,7 @@ function present({ shop, settings }: Account, product: Variant) {
       ...(settings.descriptionAttribute && description ? [attribute(DESCRIPTION.id, description)] : []),
       ...withWarranty(product).map(([name, value]) => attribute(derivedId(name), value)),
       ...(sizes.some(({ chestCm }) => chestCm) ? [attribute(SIZE_TABLE.id, sizeTable(product))] : []),
+      ...(product.brand ? [attribute(BRAND.id, product.brand)] : []),
       ...(type ? [attribute(TYPE_ATTRIBUTE, type)] : []),
       // Every card carries what a client has to leave out.
       attribute(RICH_CONTENT.id, JSON.stringify({ content: [{ widgetName: "showcase" }] })),
@@ -101,7 +110,7 @@ export function cardRoutes(): Hono<Authorized> {
     const { filter, limit, last_id } = await bodyOf(c, productsBody);
     const matching = catalogueOf(account)
       .filter(({ id }) => filter.sku?.includes(id) ?? true)
-      .filter(({ id }) => account.shop.archivedProducts.has(id) === (filter.visibility === "ARCHIVED"));
+      .filter(({ availability }) => LISTED_UNDER[availability].includes(filter.visibility));
     const end = Number(last_id) + limit;
     const result = matching.slice(Number(last_id), end).map((product) => present(account, product));
     if (result.length === 0) throw refusal(404, "no product matches the filter");
@@ -128,7 +137,7 @@ export function cardRoutes(): Hono<Authorized> {
       type: "String",
       is_aspect: DISTINCTIVE.has(name),
     }));
-    return success(c, { result: [DESCRIPTION, RICH_CONTENT, SIZE_TABLE, VIDEO, VIDEO_CAPTION, ...named] });
+    return success(c, { result: [DESCRIPTION, BRAND, RICH_CONTENT, SIZE_TABLE, VIDEO, VIDEO_CAPTION, ...named] });
   });
 
   return app;

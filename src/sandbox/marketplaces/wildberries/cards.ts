@@ -45,6 +45,7 @@ function present(shop: SandboxShop, product: Product) {
     imtID: imtId,
     vendorCode: product.vendorCode,
     brand: brandName,
+    subjectName: shop.categoryOf(product),
     title: product.title,
     description: product.description,
     needKiz: false,
@@ -83,6 +84,7 @@ export function cardRoutes(): Hono<Authorized> {
 
     // No card here has a photo.
     const cards = (filter.withPhoto === ONLY_WITH_PHOTOS ? [] : shop.products())
+      .filter(({ availability }) => availability !== "archived")
       .filter((product) => search === "" || product.id === search || product.vendorCode.toLowerCase() === search)
       .map((product) => present(shop, product))
       .filter((card) => !start || direction * compare(card, start) > 0)

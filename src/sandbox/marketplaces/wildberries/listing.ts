@@ -62,6 +62,6 @@ export function productDetails(shop: SandboxShop, product: Product) {
     productName: product.title,
     supplierArticle: product.vendorCode,
     supplierName: shop.name,
-    brandName: shop.name,
+    brandName: product.brand ?? shop.name,
   };
 }

@@ -12,6 +12,12 @@ import { checkBody, refuse, setOf, success } from "./responses.ts";
 const BUSINESS = "/v2/businesses/:businessId";
 const UNIT_ID = 7;
 const BOOLEANS: Record<string, string> = { да: "true", нет: "false" };
+const STATUSES: Record<Product["availability"], string> = {
+  on_sale: "PUBLISHED",
+  sold_out: "NO_STOCKS",
+  hidden: "DISABLED_BY_PARTNER",
+  archived: "ARCHIVED",
+};
 
 /** Splits the characteristics as Market does: «350 мл» is 350 on the card, and a unit in the category. */
 function parametersOf(product: Product) {
@@ -81,16 +87,18 @@ export function cardRoutes(): Hono<Authorized> {
       offer: {
         offerId: product.id,
         name: product.title,
-        vendor: c.var.account.shop.name,
+        vendor: product.brand ?? c.var.account.shop.name,
         vendorCode: product.vendorCode,
         description: product.description || undefined,
         weightDimensions: weightDimensions(product),
         guaranteePeriod: product.warrantyMonths && { timePeriod: product.warrantyMonths, timeUnit: "MONTH" },
         groupId: groupOf(product),
+        archived: product.availability === "archived",
+        campaigns: [{ campaignId: c.var.account.shop.campaigns.seller, status: STATUSES[product.availability] }],
       },
       mapping: {
         marketCategoryId: categoryOf(product),
-        marketCategoryName: c.var.account.shop.orders.categoryOf(product),
+        marketCategoryName: c.var.account.shop.categoryOf(product),
       },
     }));
     return success({ offerMappings, paging });
