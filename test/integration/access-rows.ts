@@ -4,8 +4,9 @@ import { randomUUID } from "node:crypto";
 import { eq, sql } from "drizzle-orm";
 import { seenMembership } from "../../src/app/access/memberships.ts";
 import { planChecks, startPlan } from "../../src/app/evaluations/plans.ts";
-import { wordingDigest } from "../../src/app/knowledge/voice/approvals.ts";
-import { seenMode, seenRule, seenTemplates, seenText } from "../../src/app/knowledge/voice/seen.ts";
+import { shownDigest } from "../../src/app/knowledge/voice/approvals.ts";
+import { brandId } from "../../src/app/knowledge/voice/brands.ts";
+import { seenBrandSignature, seenMode, seenRule, seenTemplates, seenText } from "../../src/app/knowledge/voice/seen.ts";
 import { chooseModels } from "../../src/app/models/catalogue.ts";
 import { seenBacklog } from "../../src/app/onboarding/setup/choices.ts";
 import { seenAs } from "../../src/app/seen.ts";
@@ -28,6 +29,8 @@ import { noCounts } from "../../src/domain/setup/backlog.ts";
 import { voiceIn } from "../../src/domain/voice/voice.ts";
 import { review } from "../support/messages.ts";
 
+export const BRAND = "Утро";
+export const BRAND_ID = brandId(BRAND);
 /** In every text of the business that others must not reach. */
 export const MARKER = "бегемот";
 
@@ -42,6 +45,7 @@ const settings = (word) => ({
   canPublish: true,
   voice: {
     signature: `Ваш ${word}`,
+    brands: [{ name: BRAND, signature: `Бренд ${word}` }],
     instructions: `Пишите как ${word}`,
     stopWords: [`сердитый ${word}`],
     templates: { 5: [`Спасибо за оценку, говорит ${word}!`] },
@@ -78,7 +82,7 @@ export const SPARE_SHOP = "Запасная";
 export const spareShop = async (at) => (await newShop(at, { name: SPARE_SHOP })).id;
 export const pausedShop = async (at) =>
   (await newShop(at, { ...settings(`${at.word} на паузе`), pausedBy: at.person.personId })).id;
-export const FIVE_STARS_DIGEST = wordingDigest(voiceIn(settings(MARKER)), 5);
+export const FIVE_STARS_DIGEST = shownDigest(voiceIn(settings(MARKER)), 5);
 
 /** What the screens of the marked business show, for the buttons that carry it. */
 const marked = { ...settings(MARKER), mode: "review" };
@@ -87,6 +91,7 @@ export const SEEN = {
   rule: seenRule(marked, "review"),
   instructions: seenText(marked, "instructions"),
   signature: seenText(marked, "signature"),
+  brandSignature: seenBrandSignature(marked, BRAND),
   stopWords: seenText(marked, "stopWords"),
   templates: seenTemplates(marked, 5),
   productRules: seenAs([{ productId: "7", mode: "review" }]),

@@ -10,6 +10,7 @@ import type { Features } from "../features.ts";
 import { keyboard, lines, MOST_BUTTONS, type Screen } from "../screen.ts";
 import { show } from "../taps.ts";
 import { SHOP } from "../views/shop-buttons.ts";
+import { BRANDS, brandsFeature } from "./voice/brands.ts";
 import { inShop, MODE, owners, page, SAMPLE, VOICE } from "./voice/frame.ts";
 import { modeFeature } from "./voice/mode.ts";
 import { previewsFeature } from "./voice/previews.ts";
@@ -21,6 +22,7 @@ import { TEXT, TONE, textsFeature } from "./voice/texts.ts";
 
 const PARTS = [
   textsFeature,
+  brandsFeature,
   templatesFeature,
   previewsFeature,
   stopWordsFeature,
@@ -39,6 +41,7 @@ function menu({ voice: t }: Messages, shop: Shop): Screen {
     row("mode", t.mode.names[shop.mode]),
     row("signature", voice.signature),
     row("tone", t.tones[voice.tone]),
+    voice.brands.length > 0 && row("brands", voice.brands.map(({ name }) => name).join(", ")),
     row("instructions", voice.instructions),
     row("returnWording", voice.returnWording || t.standard),
     row("stopWords", voice.stopWords.join(", ")),
@@ -50,7 +53,7 @@ function menu({ voice: t }: Messages, shop: Shop): Screen {
       [MODE.labelled(t.pages.mode, id), text("signature")],
       [TONE.labelled(t.pages.tone, id), text("instructions")],
       [text("returnWording"), STOP_WORDS.labelled(t.pages.stopWords, id)],
-      [hasTemplates && TEMPLATES.labelled(t.pages.templates, id)],
+      [hasTemplates && TEMPLATES.labelled(t.pages.templates, id), BRANDS.labelled(t.pages.brands, id, 0)],
       [SAMPLE.labelled(t.sample.button, id)],
       [SHOP.labelled(t.toShop, id)],
     ),

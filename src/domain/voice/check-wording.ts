@@ -24,8 +24,12 @@ function bareRating(marketplace: MarketplaceName, rating: number): BuyerMessage 
   return { ...sampleReviews(marketplace).praise, product: "", text: "", rating };
 }
 
-/** Runs the gates on a signature. It may contain the shop's name, even if that name reads as a claim. */
-export function checkSignature(signature: string, shop: { name: string; marketplace: MarketplaceName }): Finding[] {
+/** Runs the gates on a signature. It may contain the name of the shop or of its brand, even if that reads as a claim. */
+export function checkSignature(
+  signature: string,
+  shop: { name: string; marketplace: MarketplaceName },
+  brand = "",
+): Finding[] {
   const replies: [BuyerMessage, string][] = [
     ...STARS.map((stars): [BuyerMessage, string] => [
       bareRating(shop.marketplace, stars),
@@ -35,7 +39,7 @@ export function checkSignature(signature: string, shop: { name: string; marketpl
   ];
   return distinct(
     replies.flatMap(([message, body]) =>
-      checkReply({ reply: `${body}\n${signature}`, message, facts: [shop.name, ...articlesIn(signature)] }),
+      checkReply({ reply: `${body}\n${signature}`, message, facts: [shop.name, brand, ...articlesIn(signature)] }),
     ),
   );
 }

@@ -1,30 +1,38 @@
-import { differenceBy, escapeRegExp, uniqBy } from "es-toolkit";
+import { differenceBy, escapeRegExp, memoize, uniqBy } from "es-toolkit";
 import { checkReply, type ReplyUnderCheck } from "../gates/check-reply.ts";
 import { unpublishable } from "../replies/draft.ts";
 import type { Finding, FindingKind } from "../replies/reasons.ts";
 import { fold } from "../text/fold.ts";
-import type { VoiceSettings } from "./voice.ts";
+import { brandSignatures, type VoiceSettings } from "./voice.ts";
 
-type Signatures = Pick<VoiceSettings, "signature" | "formerSignatures">;
+type Signatures = Pick<VoiceSettings, "signature" | "formerSignatures" | "brands">;
 
 const GAP = "[^\\p{L}\\d]";
 const OWN_SIGN_OFF = /(?:^|[.!?\n])\s*с (?:уважением|любовью|заботой|наилучшими пожеланиями),[^.!?]{1,80}[.!]?\s*$/u;
 
 /** Finds a signature as the last sentence or line, however it was retyped: in any case, spacing and punctuation. */
-function endingIn(signature: string): RegExp {
+const endingIn = memoize((signature: string): RegExp => {
   const { text } = fold(signature);
   const words = text.match(/[\p{L}\d]+/gu)?.join(`${GAP}+`) ?? escapeRegExp(text);
   const lead = escapeRegExp(/^[^\p{L}\d]*(?=[\p{L}\d])/u.exec(text)?.[0] ?? "");
   return new RegExp(`(?<=[.!?)\\n\\p{Extended_Pictographic}] {0,3})(?:${lead})?${words}${GAP}*$`, "u");
+});
+
+const knownIn = (voice: Signatures) =>
+  [voice.signature, ...voice.formerSignatures, ...brandSignatures(voice)].filter(Boolean);
+
+function without(text: string, signatures: readonly string[]): string {
+  if (signatures.length === 0) return text;
+  const folded = fold(text);
+  const start = Math.min(
+    ...signatures.map((one) => endingIn(one).exec(folded.text)?.index ?? Number.POSITIVE_INFINITY),
+  );
+  return Number.isFinite(start) ? without(folded.quote(0, start), signatures) : text;
 }
 
-/** A reply without the shop's signature, present or former. */
-export function unsigned(text: string, { signature, formerSignatures }: Signatures): string {
-  const known = [signature, ...formerSignatures].filter(Boolean);
-  if (known.length === 0) return text;
-  const folded = fold(text);
-  const start = Math.min(...known.map((one) => endingIn(one).exec(folded.text)?.index ?? Number.POSITIVE_INFINITY));
-  return Number.isFinite(start) ? unsigned(folded.quote(0, start), { signature, formerSignatures }) : text;
+/** A reply without a signature of the shop or of any of its brands, present or former. */
+export function unsigned(text: string, voice: Signatures): string {
+  return without(text, knownIn(voice));
 }
 
 /** A reply that ends in the shop's signature, once. */
@@ -39,7 +47,10 @@ export function signedAgain(text: string, former: string | undefined, voice: Sig
 
 /** As `signed`, for a person's text, which is left alone if they have signed it in a way of their own. */
 export function signedUnlessOwn(text: string, voice: Signatures): string {
-  return !voice.signature || OWN_SIGN_OFF.test(fold(unsigned(text, voice)).text) ? text : signed(text, voice);
+  if (voice.signature && !OWN_SIGN_OFF.test(fold(unsigned(text, voice)).text)) return signed(text, voice);
+  // It may have been copied from a reply to another brand's buyer.
+  const foreign = brandSignatures(voice).length > 0 ? knownIn(voice).filter((one) => one !== voice.signature) : [];
+  return without(text, foreign);
 }
 
 /**

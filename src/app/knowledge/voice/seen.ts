@@ -1,6 +1,6 @@
 import type { Shop } from "../../../db/schema/shops.ts";
 import type { Mode } from "../../../domain/shops.ts";
-import { type TextSetting, voiceIn, type WordingChange } from "../../../domain/voice/voice.ts";
+import { brandVoice, type TextSetting, voiceIn, type WordingChange } from "../../../domain/voice/voice.ts";
 import { seenAs } from "../../seen.ts";
 
 // What a screen shows of each setting that its buttons replace.
@@ -14,5 +14,13 @@ export const seenText = (shop: Shop, setting: TextSetting | "stopWords") => seen
 
 export const seenTemplates = (shop: Shop, stars: number) => seenAs(voiceIn(shop).templates[stars]);
 
-export const seenWording = (shop: Shop, change: WordingChange) =>
-  change.setting === "templates" ? seenTemplates(shop, change.stars) : seenText(shop, change.setting);
+/** A brand with no signature of its own has the shop's, so that is a part of it. */
+export function seenBrandSignature(shop: Pick<Shop, "voice">, brand: string): string {
+  const voice = voiceIn(shop);
+  return seenAs(voice.signature, brandVoice(voice, brand)?.signature);
+}
+
+export function seenWording(shop: Shop, change: WordingChange): string {
+  if (change.setting === "brandSignature") return seenBrandSignature(shop, change.brand);
+  return change.setting === "templates" ? seenTemplates(shop, change.stars) : seenText(shop, change.setting);
+}

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { and, eq, inArray, isNotNull, notExists } from "drizzle-orm";
-import { omit, pickBy, uniq } from "es-toolkit";
+import { difference, pickBy, uniq } from "es-toolkit";
 import type { Db } from "../../../db/database.ts";
 import type { Person } from "../../../db/queries/apply-event.ts";
 import { applyToAll } from "../../../db/queries/apply-to-all.ts";
@@ -13,19 +13,19 @@ import { goesOutIn } from "../../../domain/replies/draft.ts";
 import { RISK } from "../../../domain/replies/risk.ts";
 import type { Mode } from "../../../domain/shops.ts";
 import { modeFor } from "../../../domain/voice/modes.ts";
-import { PLAIN_VOICE, STARS, type VoiceSettings, voiceIn } from "../../../domain/voice/voice.ts";
+import { PLAIN_VOICE, STARS, signaturesInUse, type VoiceSettings, voiceIn } from "../../../domain/voice/voice.ts";
 import type { Caller } from "../../access/caller.ts";
 import { shopMutation } from "../../access/use-case.ts";
 import type { App } from "../../app.ts";
 import { OUTDATED, type Outdated } from "../../seen.ts";
-import { approvalOf } from "./approvals.ts";
+import { standingApproval, wholeApproval } from "./approvals.ts";
 import { seenMode } from "./seen.ts";
 
 type Change = Partial<VoiceSettings> & { mode?: Mode };
 
 const FORMER_SIGNATURES = 5;
 /** The settings that a draft records in its basis. */
-const RECORDED = ["signature", "stopWords", ...WORDINGS] as const;
+const RECORDED = ["signature", "brands", "stopWords", ...WORDINGS] as const;
 
 export interface Changed {
   shop: Shop;
@@ -51,12 +51,18 @@ export async function changeSettings(
   if (wanted === OUTDATED) return { shop: before, voided: false, recalled: 0, redrafted: 0, outcome: OUTDATED };
   const { mode = before.mode, ...changes } = wanted;
   const changed = { ...old, ...changes };
-  changed.formerSignatures = uniq([old.signature, ...changed.formerSignatures])
-    .filter((one) => one && one !== changed.signature)
-    .slice(0, FORMER_SIGNATURES);
+  const former = uniq([...signaturesInUse(old), ...changed.formerSignatures]).filter(Boolean);
+  changed.formerSignatures = difference(former, signaturesInUse(changed)).slice(
+    0,
+    FORMER_SIGNATURES + changed.brands.length,
+  );
   // Delete void approvals, or restoring the old wording would revive one that the seller was told is void.
-  const voided = STARS.filter((stars) => changed.approvals[stars] && !approvalOf(changed, stars));
-  changed.approvals = omit(changed.approvals, voided);
+  const voided = STARS.filter((stars) => {
+    const lessened = wholeApproval(old, stars) && !wholeApproval(changed, stars);
+    return changed.approvals[stars] && (lessened || !standingApproval(changed, stars));
+  });
+  const standing = STARS.map((stars) => [stars, standingApproval(changed, stars)] as const);
+  changed.approvals = Object.fromEntries(standing.filter(([, approval]) => approval));
   const voice = pickBy(changed, (value, key) => !isDeepStrictEqual(value, PLAIN_VOICE[key]));
   await tx.update(shops).set({ mode, voice }).where(eq(shops.id, before.id));
   const shop = { ...before, mode, voice };

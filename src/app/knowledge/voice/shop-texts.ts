@@ -29,7 +29,7 @@ import { type Changed, changeSettings } from "./settings.ts";
 // What a seller types for a shop's voice. A refusal changes nothing.
 
 export type WordingRefusal =
-  | { refused: "no_words" | "many_templates" | "many_stop_words" }
+  | { refused: "no_words" | "many_templates" | "many_stop_words" | "many_brands" | "unknown_brand" }
   | { refused: "length"; text: string; most: number }
   | { refused: "rules"; findings: Finding[] }
   | { refused: "not_listed"; words: string[] };
@@ -42,9 +42,9 @@ export interface WordingPreview {
   change: WordingChange;
 }
 
-type Previewed = Promise<WordingRefusal | WordingPreview>;
+export type Previewed = Promise<WordingRefusal | WordingPreview>;
 
-function refusalOf(texts: string[], most: number, check: (text: string) => Finding[] = () => []) {
+export function refusalOf(texts: string[], most: number, check: (text: string) => Finding[] = () => []) {
   const refusal = (found: WordingRefusal) => found;
   if (texts.length === 0 || !texts.every((text) => /[\p{L}\d]/u.test(text))) return refusal({ refused: "no_words" });
   const long = texts.find((text) => text.length > most);
@@ -64,7 +64,12 @@ const previewsOf = (by: Person, shop: Shop) =>
   and(eq(wordingPreviews.shopId, shop.id), eq(wordingPreviews.personId, by.id));
 
 /** It replaces the person's earlier preview for this shop, whose button then saves nothing. */
-async function preview({ db }: App, { member }: Caller, shop: Shop, change: WordingChange): Promise<WordingPreview> {
+export async function preview(
+  { db }: App,
+  { member }: Caller,
+  shop: Shop,
+  change: WordingChange,
+): Promise<WordingPreview> {
   await db.delete(wordingPreviews).where(previewsOf(member, shop));
   const [saved] = await db.insert(wordingPreviews).values({ shopId: shop.id, personId: member.id, change }).returning();
   if (!saved) throw new TypeError("The insert returned no row");
@@ -105,7 +110,9 @@ export const settlePreview = shopMutation(
     const { change } = shown;
     const changed = await changeSettings(app, by, shop, (voice) => {
       if (!save) return {};
-      return seenWording(shop, change) === seen ? withWording(voice, change) : OUTDATED;
+      const worded = withWording(voice, change);
+      // Other brands may have taken the last place since the preview.
+      return seenWording(shop, change) === seen && worded.brands.length <= VOICE_LIMITS.brands ? worded : OUTDATED;
     });
     return { change, changed };
   },

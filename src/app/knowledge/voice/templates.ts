@@ -8,7 +8,7 @@ import { RISK } from "../../../domain/replies/risk.ts";
 import { modeFor } from "../../../domain/voice/modes.ts";
 import { voiceIn } from "../../../domain/voice/voice.ts";
 import { shopMutation, shopQuery } from "../../access/use-case.ts";
-import { approvalOf, wordingDigest } from "./approvals.ts";
+import { newApproval, shownDigest, standingApproval, wholeApproval } from "./approvals.ts";
 import { changeSettings } from "./settings.ts";
 
 const waitingRatings = (shopId: number, stars: number) =>
@@ -22,16 +22,17 @@ const waitingRatings = (shopId: number, stars: number) =>
 export const templateView = shopQuery("decide", async ({ db }, _, shop, stars: number) => {
   const voice = voiceIn(shop);
   return {
-    digest: wordingDigest(voice, stars),
-    approval: approvalOf(voice, stars),
+    digest: shownDigest(voice, stars),
+    approval: standingApproval(voice, stars),
+    whole: wholeApproval(voice, stars) !== undefined,
     waiting: await db.$count(replies, waitingRatings(shop.id, stars)),
   };
 });
 
 /** What becomes of a new bare rating with these stars, unless its product has a rule. */
-export function templateState(shop: Shop, stars: number): "approved" | "automatic" | "waiting" {
+export function templateState(shop: Shop, stars: number): "approved" | "partly" | "automatic" | "waiting" {
   const voice = voiceIn(shop);
-  if (approvalOf(voice, stars)) return "approved";
+  if (standingApproval(voice, stars)) return wholeApproval(voice, stars) ? "approved" : "partly";
   const { mode } = modeFor({ shop: shop.mode, rating: voice.ratingModes[stars] });
   return goesOutIn(mode, { kind: "review", rating: stars }, null) ? "automatic" : "waiting";
 }
@@ -44,10 +45,10 @@ export const approveTemplate = shopMutation("decide", async (app, by, shop, star
   if (!shop.canPublish) return { refused: "drafts_only" } as const;
   let released: number | undefined;
   const changed = await changeSettings(app, by, shop, async (voice) => {
-    if (wordingDigest(voice, stars) !== digest) return {};
+    if (shownDigest(voice, stars) !== digest) return {};
     released = await applyToAll(app.db, waitingRatings(shop.id, stars), "settings_changed", by.member);
-    const first = { wording: digest, by: pick(by.member, ["id", "name"]), at: new Date().toISOString() };
-    return { approvals: { ...voice.approvals, [stars]: approvalOf(voice, stars) ?? first } };
+    const approval = wholeApproval(voice, stars) ?? newApproval(voice, stars, pick(by.member, ["id", "name"]));
+    return { approvals: { ...voice.approvals, [stars]: approval } };
   });
   return { ...changed, released };
 });

@@ -108,7 +108,7 @@ export function showPreview(
   });
 }
 
-function whyRefused(t: Messages, refusal: WordingRefusal): string[] {
+export function whyRefused(t: Messages, refusal: WordingRefusal): string[] {
   const { voice } = t;
   switch (refusal.refused) {
     case "rules":
@@ -121,6 +121,10 @@ function whyRefused(t: Messages, refusal: WordingRefusal): string[] {
       return [voice.noWords];
     case "many_templates":
       return [voice.template.tooMany];
+    case "many_brands":
+      return [voice.brand.tooMany];
+    case "unknown_brand":
+      return [voice.brand.unknown];
     case "many_stop_words":
       return [voice.stopWords.tooMany];
   }

@@ -9,7 +9,7 @@ import { keyboard, lines } from "../../screen.ts";
 import { answerTap, refuse } from "../../taps.ts";
 import { inShop, page, SAMPLE, VOICE } from "./frame.ts";
 
-const LONGEST_SHOWN = 1000;
+const SHOWN_IN_ALL = 2000;
 const MOST_REASONS = 4;
 
 /** The voice preview that needs a model call. */
@@ -27,10 +27,11 @@ export function samplesFeature(app: Backend, features: Features): void {
   features.notice(VOICE_SAMPLED, async ({ t, actor }, { shopId, samples }) => {
     const shop = await ownShop(app, actor, shopId, "manage");
     const { title, about, held, settings } = t.voice.sample;
-    const entries = samples.map(({ rating, review, reply, flags }) =>
+    const entries = samples.map(({ brand, rating, review, reply, flags }) =>
       lines([
+        brand !== undefined && FormattedString.b(t.voice.brand.title(shorten(brand, 40))),
         FormattedString.i(`${rating}★ ${review}`),
-        reply !== null && FormattedString.blockquote(shorten(reply, LONGEST_SHOWN)),
+        reply !== null && FormattedString.blockquote(shorten(reply, SHOWN_IN_ALL / samples.length)),
         reply !== null && flags.length > 0 && held,
         ...flags.slice(0, MOST_REASONS).map((flag) => reasonLine(t, flag)),
       ]),

@@ -74,10 +74,17 @@ function wordingsText(t: Messages, voice: VoiceSettings, stars: number): Formatt
   ]);
 }
 
+function brandSignaturesText({ voice: t }: Messages, { brands }: VoiceSettings): FormattedString | false {
+  const rows = brands.flatMap(({ name, signature }) =>
+    signature === undefined ? [] : `${oneLine(name, 20)}: ${signature || t.none}`,
+  );
+  return rows.length > 0 && lines([t.template.brandSignatures, FormattedString.blockquote(rows.join("\n"))]);
+}
+
 export const templateScreen = (app: Backend, ctx: BotContext, stars: number) => async (shop: Shop) => {
   const { t, member } = ctx;
   const { template } = t.voice;
-  const { digest, approval, waiting } = await templateView(app, ctx.actor, shop.id, stars);
+  const { digest, approval, whole, waiting } = await templateView(app, ctx.actor, shop.id, stars);
   const edits = ctx.chat?.type === "private" && may(member, "manage");
   const own = voiceIn(shop).templates[stars];
   const standing = approval
@@ -89,12 +96,18 @@ export const templateScreen = (app: Backend, ctx: BotContext, stars: number) => 
       template.title(stars),
       shop,
       wordingsText(t, voiceIn(shop), stars),
-      lines([waiting > 0 && template.waiting(waiting), standing, template.voids]),
-      // Last, since it is the one part that a full message may cut.
+      lines([
+        waiting > 0 && template.waiting(waiting),
+        standing,
+        approval && !whole && template.partly,
+        template.voids,
+      ]),
+      brandSignaturesText(t, voiceIn(shop)),
+      // Last, since a full message cuts its end.
       previewOf(t, signedTemplate(voiceIn(shop), stars, SAMPLE_BUYER)),
     ),
     buttons: keyboard(
-      [(!approval || waiting > 0) && { ...approve, style: "primary" }],
+      [(!whole || waiting > 0) && { ...approve, style: "primary" }],
       [approval && WITHDRAW.labelled(template.withdraw, shop.id, stars)],
       edits && [
         WRITE.labelled(template.write, shop.id, stars),
