@@ -65,16 +65,17 @@ it("an owner gives a brand a signature, none or the shop's, and only its drafts 
 
   const stale = await owner.press(saved, "Вернуть подпись", "будет удалено");
   const again = await owner.press(await owner.say("/voice", "Бренды: УТРО"), "Бренды", "свои подпись и тон");
-  const unsigned = await owner.press(await owner.press(again, "✅ УТРО", MORNING), "Без подписи", "Ещё не сохранено");
+  const unsigned = await owner.press(
+    await owner.press(again, "✅ УТРО", "Бренд «УТРО»"),
+    "Без подписи",
+    "Ещё не сохранено",
+  );
   const none = await owner.press(unsigned, "Сохранить", "Подпись: нет");
   await signedWith(ours, "");
   await owner.tap(stale, "Да, сбросить");
   await owner.shows(stale, "Подпись: нет");
 
-  await owner.press(none, "Своя подпись", "Напишите подпись");
-  const last = await owner.press(await owner.say(MORNING, "Ещё не сохранено"), "Сохранить", "Сохранено");
-  await signedWith(ours, MORNING);
-  await owner.press(await owner.press(last, "Вернуть подпись", "будет удалено"), "Да", "(как у магазина)");
+  await owner.press(await owner.press(none, "Вернуть подпись", "будет удалено"), "Да", "(как у магазина)");
   await signedWith(ours, SHOP);
   expect((await rig.replyTo(theirs)).version).toBe(untouched.version);
   expect(rig.models.calls).toEqual([]);
@@ -125,7 +126,8 @@ it("a brand's tone and examples reach only its own prompts, and a trial shows th
     return JSON.stringify(calls[0]);
   }
   const [own, others] = [await promptFor(morning, "Красивый, спасибо"), await promptFor(other, "Удобный, спасибо")];
-  for (const part of [EXAMPLE, "TONE_WORDS"]) expect([own.includes(part), others.includes(part)], part).toEqual([true, false]);
+  for (const part of [EXAMPLE, "как можно короче"])
+    expect([own.includes(part), others.includes(part)], part).toEqual([true, false]);
 
   await owner.tap(screen, "🔍 Попробовать на отзывах");
   await owner.message("Пробные ответы", "Бренд «УТРО»");
@@ -159,6 +161,19 @@ it("a template is approved with every signature, and a brand's new one ends that
   expect(shop.writes.map(({ text }) => signatureOf(text)).sort()).toEqual(["", SHOP]);
 });
 
+it("a brand's first signature reaches its unsigned drafts, but not a text with a person's own", async () => {
+  const { shop, morning, other } = await openShop({ signature: "" });
+  const [drafted, typed, own, theirs] = [morning(), morning(), morning(), other()];
+  await edit(rig.app, rig.admin, act(await waiting(typed)), "Спасибо за отзыв!");
+  await edit(rig.app, rig.admin, act(await waiting(own)), "Спасибо!\nС уважением, Ольга");
+  for (const item of [drafted, theirs]) await waiting(item);
+  expect(await rig.setVoice(shop, { brands: BRANDS })).toMatchObject({ redrafted: 1 });
+  await signedWith(drafted, MORNING);
+  expect((await signedWith(typed, MORNING)).reasons).toContain("signature_changed");
+  expect((await rig.replyTo(own)).draft.text).toBe("Спасибо!\nС уважением, Ольга");
+  expect(await signedWith(theirs, "")).toMatchObject({ revision: 1 });
+});
+
 it("a reply is unsigned while its card is not known, and follows the brand on the card", async () => {
   const { shop, morning } = await openShop({ brands: BRANDS }, { marketplace: "ozon" });
   shop.retiredMethods.add("/v4/product/info/attributes");
@@ -169,7 +184,10 @@ it("a reply is unsigned while its card is not known, and follows the brand on th
   await signedWith(early, MORNING);
 
   morning.product.brand = "Полдень";
-  await rig.app.db.update(products).set({ fetchedAt: new Date(0) }).where(eq(products.shopId, shop.id));
+  await rig.app.db
+    .update(products)
+    .set({ fetchedAt: new Date(0) })
+    .where(eq(products.shopId, shop.id));
   await signedWith(morning({ text: "Не шумит" }), SHOP);
   await signedWith(early, SHOP);
 });

@@ -87,3 +87,21 @@ describe("the facts about a product", () => {
     expect(await doubtedAfter({ characteristics, parcel: ROBE.parcel })).toEqual(Object.keys(TAUGHT));
   });
 });
+
+it.each(MARKETPLACES)(
+  "on %s a draft is written again when the article that it recommends goes off sale",
+  async (marketplace) => {
+    const shop = await rig.openShop("review", { marketplace });
+    const tray = shop.addProduct({ title: "Поднос" });
+    const entry = { kind: "recommendation", question: "", answer: "К чайнику подойдёт наш поднос.", article: tray.id };
+    await rig.app.db.insert(facts).values({ shopId: shop.id, ...entry });
+    await expect.poll(() => rig.app.db.$count(products, eq(products.onSale, true))).toBe(1);
+    const review = shop.addReview({ rating: 5, text: "Отличный чайник, теперь ищу поднос" });
+    expect((await rig.reaches(review, "awaiting_approval")).draft.text).toContain("наш поднос");
+
+    tray.availability = "archived";
+    await rig.pass(5 * 3600);
+    await expect.poll(async () => (await rig.replyTo(review)).revision).toBe(2);
+    expect((await rig.replyTo(review)).draft.text).not.toContain("наш поднос");
+  },
+);

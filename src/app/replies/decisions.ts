@@ -168,7 +168,7 @@ export const beginEdit = decision(EDITABLE, async ({ db }, shown) => {
 
 /** Typed text becomes a revision that waits for a tap. The gates' findings are only a warning on it. */
 export const edit = decision(EDITABLE, async ({ db }, shown, typed: string): Promise<Outcome> => {
-  const voice = voiceIn(shown.shop);
+  const voice = voiceIn(shown.shop, shown.product);
   const text = signedUnlessOwn(typed, voice);
   const refusal = refuseText(typed, shown) ?? refuseText(text, shown);
   if (refusal?.refused === "length") return { ...refusal, max: refusal.max - (text.length - typed.length) };

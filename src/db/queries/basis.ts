@@ -7,7 +7,8 @@ import { isPlaced } from "../../domain/knowledge/entry.ts";
 import { placedText } from "../../domain/knowledge/placed.ts";
 import { type Basis, compareBasis, type FactVersion } from "../../domain/replies/basis.ts";
 import { isQuotedFrom } from "../../domain/replies/quotes.ts";
-import { type VoiceSettings, voiceIn } from "../../domain/voice/voice.ts";
+import { signedUnlessOwn } from "../../domain/voice/signature.ts";
+import { brandSignatures, brandVoice, type VoiceSettings, voiceIn } from "../../domain/voice/voice.ts";
 import type { Db } from "../database.ts";
 import { isAnyOf, prepared } from "../prepared.ts";
 import { facts } from "../schema/facts.ts";
@@ -35,8 +36,11 @@ function placedAmong(used: readonly Entry[]): string[] | undefined {
   return placed.length > 0 ? placed : undefined;
 }
 
-const signatureOf = (text: string, { signature }: VoiceSettings) =>
-  signature !== "" && text.endsWith(signature) ? signature : undefined;
+/** Where brands have signatures, having none is recorded too, so that the draft gains one when its product does. */
+export function signatureOf(text: string, voice: VoiceSettings): string | undefined {
+  if (voice.signature === "") return brandSignatures(voice).length > 0 ? "" : undefined;
+  return text.endsWith(voice.signature) ? voice.signature : undefined;
+}
 
 /** `stars` are those of a bare rating, the only message that gets the shop's own wordings. */
 export function templateBasis(text: string, voice: VoiceSettings, stars: number | null): Basis {
@@ -92,40 +96,56 @@ const factVersions = prepared((db) =>
     .where(and(isAnyOf(facts.id, "ids"), isInForce, isNotOffSale)),
 );
 
-const cardVersions = prepared((db) =>
-  db
-    .select({ productId: products.productId, version: products.version })
+const cardsOf = prepared((db) => {
+  const { productId, version, brand, category, onSale } = products;
+  return db
+    .select({ productId, version, brand, category, onSale })
     .from(products)
-    .where(and(eq(products.shopId, sql.placeholder("shopId")), isAnyOf(products.productId, "ids"))),
-);
+    .where(and(eq(products.shopId, sql.placeholder("shopId")), isAnyOf(productId, "ids")));
+});
 
 export interface Resting {
   reply: Pick<Reply, "productId" | "rating">;
-  draft: Pick<Revision, "basis">;
+  draft: Pick<Revision, "basis" | "text">;
+}
+
+/** An unsigned draft is to gain its brand's first signature too. One that a person has signed their own way gains none. */
+function withAbsentSignature({ basis, text }: Resting["draft"], voice: VoiceSettings, brand?: string): Basis {
+  if (!text || basis.signature || !voice.signature) return basis;
+  const awaits = basis.signature === "" || brandVoice(voice, brand)?.signature !== undefined;
+  return { ...basis, signature: awaits && signedUnlessOwn(text, voice) !== text ? "" : undefined };
 }
 
 /**
- * Reads what these drafts of a shop rest on, and returns a function that compares any of them with it. The answer
- * holds for as long as the shop is locked. Drafts that rest on no fact and no card cost no query.
+ * Reads what these drafts of a shop rest on, and returns a function that compares any of them with it and gives its
+ * product's voice. The answer holds for as long as the shop is locked. Drafts that rest on no fact and no card cost no
+ * query, unless a brand has its own signature.
  */
 export async function readStanding(db: Db, shop: Shop, drafts: readonly Resting[]) {
+  const settings = voiceIn(shop);
+  const signsByBrand = brandSignatures(settings).length > 0;
   const factIds = new Set(drafts.flatMap(({ draft }) => draft.basis.facts?.map(({ id }) => id) ?? []));
-  const productIds = new Set(drafts.flatMap(({ reply, draft }) => (draft.basis.card && reply.productId) || []));
+  const productIds = new Set(
+    drafts.flatMap(({ reply, draft }) => ((draft.basis.card || signsByBrand) && reply.productId) || []),
+  );
   const inForce = factIds.size > 0 ? await factVersions(db, { ids: [...factIds] }) : [];
-  const cards = productIds.size > 0 ? await cardVersions(db, { shopId: shop.id, ids: [...productIds] }) : [];
-  const voice = voiceIn(shop);
+  const cards = productIds.size > 0 ? await cardsOf(db, { shopId: shop.id, ids: [...productIds] }) : [];
   const shared = {
     facts: new Map(inForce.map(({ id, version }) => [id, version])),
-    signature: voice.signature,
-    returnWording: digest(voice.returnWording),
-    instructions: digest(voice.instructions),
+    returnWording: digest(settings.returnWording),
+    instructions: digest(settings.instructions),
   };
-  return ({ reply, draft }: Resting) =>
-    compareBasis(draft.basis, {
+  return ({ reply, draft }: Resting) => {
+    const card = cards.find(({ productId }) => productId === reply.productId) ?? null;
+    const voice = voiceIn(shop, card);
+    const compared = compareBasis(withAbsentSignature(draft, voice, card?.brand), {
       ...shared,
-      card: cards.find(({ productId }) => productId === reply.productId)?.version,
+      signature: voice.signature,
+      card: card?.version,
       templates: templatesDigest(voice, reply.rating),
     });
+    return { ...compared, voice };
+  };
 }
 
 export async function checkBasis(db: Db, shop: Shop, resting: Resting) {

@@ -14,7 +14,7 @@ import { auditEvents, type Reply, type Revision, replies, revisions } from "../s
 import type { Shop } from "../schema/shops.ts";
 import { applyEvent, type NewRevision, type Person, reissued } from "./apply-event.ts";
 import { applyToAll } from "./apply-to-all.ts";
-import { checkBasis, readStanding, stopWordsDigest } from "./basis.ts";
+import { checkBasis, readStanding, signatureOf, stopWordsDigest } from "./basis.ts";
 import { currentRevision } from "./replies.ts";
 
 const DRAFTS_AT_ONCE = 500;
@@ -37,7 +37,7 @@ export function withReasons({ flags }: Pick<Revision, "flags">, reasons: Flag[])
   return [...reasons, ...flags.filter((found) => !MODE_REASONS.includes(found.kind) && !isRepeated(found))];
 }
 
-/** The words that a person typed, signed as the shop signs now, with a warning of what has changed. */
+/** The words that a person typed, signed as their product's replies are now, with a warning of what has changed. */
 async function personsText(tx: Db, shop: Shop, { reply, draft }: Unsent, reworded: boolean): Promise<NewRevision> {
   const [typed = draft] = reworded
     ? await tx
@@ -47,7 +47,7 @@ async function personsText(tx: Db, shop: Shop, { reply, draft }: Unsent, reworde
         .orderBy(desc(revisions.number))
         .limit(1)
     : [];
-  const { kept, withdrawn } = await checkBasis(tx, shop, { reply, draft: typed });
+  const { kept, withdrawn, voice } = await checkBasis(tx, shop, { reply, draft: typed });
   const reasons = [
     ...(reworded ? [flag("redrafted")] : []),
     ...(withdrawn.some((part) => part !== "signature") ? [flag("outdated")] : []),
@@ -55,9 +55,8 @@ async function personsText(tx: Db, shop: Shop, { reply, draft }: Unsent, reworde
   ];
   const revision = { ...reissued(typed, withReasons(typed, reasons)), basis: kept };
   if (!withdrawn.includes("signature")) return revision;
-  const voice = voiceIn(shop);
   const text = signedAgain(typed.text ?? "", typed.basis.signature, voice);
-  return { ...revision, text, basis: { ...kept, signature: voice.signature || undefined } };
+  return { ...revision, text, basis: { ...kept, signature: signatureOf(text, voice) } };
 }
 
 /** The stop words that were added after this draft was checked, and that a person has yet to see in it. */

@@ -43,8 +43,8 @@ export interface BrandVoice {
 /** What a product's stored card says of it. */
 export interface Branded {
   brand: string;
-  category: string;
-  onSale: boolean;
+  category?: string;
+  onSale?: boolean;
 }
 
 /** What a seller has chosen for a shop. Absent text is the empty string, and records are keyed by stars. */
@@ -145,7 +145,7 @@ function signingAs<Settings extends VoiceSettings>(voice: Settings, signature: s
 }
 
 /** A card that was never found, or was stored before brands were, has none of these. */
-const tellsBrand = ({ brand, category, onSale }: Branded) => brand !== "" || category !== "" || onSale;
+const tellsBrand = ({ brand, category, onSale }: Branded) => Boolean(brand || category || onSale);
 
 /**
  * The voice of replies about a product, without the examples, which take a query. `product` is null while its card is

@@ -94,7 +94,7 @@ export const drafts: typeof ru = {
     buyer_edited: "The buyer changed the text after you wrote your reply, which is still on the earlier card",
     redrafted: "The earlier draft rested on a fact, a product card or a setting that has since changed",
     outdated: "The text repeats a fact or a return wording that has changed or no longer holds",
-    signature_changed: "The shop's signature has changed, and I have updated it in the text",
+    signature_changed: "The signature has changed, and I have updated it in the text",
     not_sent: "The reply could not be sent",
     not_editable: "The marketplace no longer lets this reply be changed",
     maybe_answered: "Somebody has answered, and the marketplace does not say whether you or a buyer",

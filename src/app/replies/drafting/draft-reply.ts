@@ -79,10 +79,11 @@ function basisOf(context: ReplyInContext, composed: Composed): Basis {
   const { reply, shop, product } = context;
   const { text, model, classification } = composed;
   if (text === null) return {};
-  if (model === null) return templateBasis(text, voiceIn(shop), isBareRating(reply) ? reply.rating : null);
+  const voice = voiceIn(shop, product);
+  if (model === null) return templateBasis(text, voice, isBareRating(reply) ? reply.rating : null);
   // Thanks are written without the card, unless the seller has asked for a rewrite.
   const thanksOnly = classification !== null && reply.instruction === null && isPraise(reply, classification);
-  return modelBasis(text, voiceIn(shop), {
+  return modelBasis(text, voice, {
     ...composed.entries,
     card: thanksOnly ? undefined : product?.version,
     returnWording: !thanksOnly && reply.kind === "review",
@@ -93,11 +94,11 @@ type Finished = Draft & { basis: Basis; cardGap: boolean | null };
 
 /** Undefined when the draft has been put off until the models are back. */
 async function write(app: App, context: ReplyInContext, route: Route): Promise<Finished | undefined> {
-  const { reply, shop } = context;
+  const { reply, shop, product } = context;
   const bare = isBareRating(reply);
   const [recent, voice] = await Promise.all([
-    recentReplies(app.db, shop, reply, voiceIn(shop)),
-    bare || reply.kind === "question" ? voiceIn(shop) : voiceOf(app.db, shop),
+    recentReplies(app.db, shop, reply, voiceIn(shop, product)),
+    bare || reply.kind === "question" ? voiceIn(shop, product) : voiceOf(app.db, shop, product),
   ]);
   const sources = { route, knowledge: knowledgeFor(app.db, context), ...recent, voice };
   const composed = await new Composer(messageOf(context), sources).draft(reply.id);
@@ -127,7 +128,7 @@ async function draft(app: App, context: ReplyInContext, route: Route): Promise<v
   ];
   const flagged = { ...finished, flags: uniqWith([...finished.flags, ...added], isDeepStrictEqual) };
   const message = messageOf(context);
-  const voice = voiceIn(shop);
+  const voice = voiceIn(shop, context.product);
   const bare = isBareRating(message);
   const stars = reply.rating ?? 0;
   const approval = bare ? approvalOf(voice, stars) : undefined;
@@ -165,7 +166,7 @@ async function draft(app: App, context: ReplyInContext, route: Route): Promise<v
 /** A person is waiting, so a failed rewrite comes back at once with the text as it was. */
 async function rewrite(app: App, context: ReplyInContext, route: Route, earlier: Revision): Promise<void> {
   const { reply } = context;
-  const voice = voiceIn(context.shop);
+  const voice = voiceIn(context.shop, context.product);
   const text = unsigned(earlier.text ?? "", voice);
   const { fromPerson } = earlier;
   const vouched = fromPerson ? [{ question: "", answer: text }] : [];

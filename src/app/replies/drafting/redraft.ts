@@ -1,7 +1,7 @@
 // For a reply that has been drafted before.
 import { eq } from "drizzle-orm";
 import type { Db } from "../../../db/database.ts";
-import { checkBasis, stopWordsDigest } from "../../../db/queries/basis.ts";
+import { checkBasis, signatureOf, stopWordsDigest } from "../../../db/queries/basis.ts";
 import type { ReplyInContext } from "../../../db/queries/replies.ts";
 import { auditEvents, type Reply } from "../../../db/schema/replies.ts";
 import { buyerWords, isBareRating } from "../../../domain/replies/buyer-message.ts";
@@ -29,7 +29,7 @@ export async function pastOf(db: Db, reply: Reply) {
   };
 }
 
-/** The earlier draft with the shop's new signature, if nothing else about it has changed. That takes no model. */
+/** The earlier draft with its new signature, if nothing else about it has changed. That takes no model. */
 export async function withNewSignature(db: Db, context: ReplyInContext) {
   const { reply, shop, revision: draft } = context;
   // A template is free to write again, and a fact taught meanwhile may complete a partial answer.
@@ -37,7 +37,7 @@ export async function withNewSignature(db: Db, context: ReplyInContext) {
   const { kept, withdrawn } = await checkBasis(db, shop, { reply, draft });
   if (withdrawn.join() !== "signature") return undefined;
 
-  const voice = voiceIn(shop);
+  const voice = voiceIn(shop, context.product);
   const text = signedAgain(draft.text, draft.basis.signature, voice);
   return {
     text,
@@ -47,7 +47,7 @@ export async function withNewSignature(db: Db, context: ReplyInContext) {
       ...(unpublishable(text, messageOf(context)) ? [flag("format")] : []),
       ...stopWordsIn([buyerWords(reply), unsigned(text, voice)], voice.stopWords),
     ],
-    basis: { ...kept, signature: voice.signature || undefined, stopWords: stopWordsDigest(voice) },
+    basis: { ...kept, signature: signatureOf(text, voice), stopWords: stopWordsDigest(voice) },
     classification: reply.classification,
     cardGap: reply.cardGap,
   };

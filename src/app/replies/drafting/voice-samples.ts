@@ -1,4 +1,5 @@
 import { eq } from "drizzle-orm";
+import { uniqBy } from "es-toolkit";
 import { z } from "zod";
 import { shops } from "../../../db/schema/shops.ts";
 import { voiceSamples } from "../../../db/schema/voice.ts";
@@ -6,6 +7,7 @@ import { flag } from "../../../domain/replies/draft.ts";
 import type { Flag } from "../../../domain/replies/reasons.ts";
 import { HOUR } from "../../../domain/time.ts";
 import { sampleReviews } from "../../../domain/voice/samples.ts";
+import { voiceIn } from "../../../domain/voice/voice.ts";
 import { shopMutation } from "../../access/use-case.ts";
 import type { App } from "../../app.ts";
 import { voiceOf } from "../../knowledge/voice/voice.ts";
@@ -18,6 +20,7 @@ import { Composer } from "./compose.ts";
 const SAMPLES_PER_HOUR = 10;
 
 const sampleSchema = z.object({
+  brand: z.string().optional(),
   rating: z.int().nullable(),
   review: z.string(),
   reply: z.string().nullable(),
@@ -61,19 +64,25 @@ async function writeSamples(app: App, personId: number): Promise<void> {
     .where(theirs);
   if (!asked) return;
   const { id: shopId, workspaceId, marketplace } = asked.shops;
-  const sources = {
-    route: await workspaceRoute(app, { workspaceId, shopId }),
-    voice: await voiceOf(app.db, asked.shops),
-  };
+  const route = await workspaceRoute(app, { workspaceId, shopId });
+  const { praise, complaint } = sampleReviews(marketplace);
+  const { brands, tone: usual } = voiceIn(asked.shops);
+  // One brand stands for each other tone, which bounds the cost.
+  const toned = uniqBy(brands, ({ tone }) => tone).filter(({ tone }) => tone && tone !== usual);
+  const tries = [
+    ...[praise, complaint].map((message) => ({ message, brand: undefined })),
+    ...toned.map(({ name }) => ({ message: praise, brand: name })),
+  ];
   const samples = await Promise.all(
-    Object.values(sampleReviews(marketplace)).map(async (message) => {
-      const { text, flags } = await new Composer(message, sources).draft(0).catch((err) => {
+    tries.map(async ({ message, brand }) => {
+      const voice = await voiceOf(app.db, asked.shops, brand ? { brand } : undefined);
+      const { text, flags } = await new Composer(message, { route, voice }).draft(0).catch((err) => {
         if (app.stopping.aborted) throw err;
         // Work that stayed due would be paid for again at every sweep.
         app.log.error({ shopId, err }, "a trial reply failed");
         return { text: null, flags: [flag("check_failed")] };
       });
-      return { rating: message.rating, review: message.text, reply: text, flags };
+      return { brand, rating: message.rating, review: message.text, reply: text, flags };
     }),
   );
   await app.db.transaction(async (tx) => {

@@ -4,11 +4,13 @@ import { type Db, inSeconds, NOW } from "../../../db/database.ts";
 import { openParts, raiseAlert, resolveAlerts } from "../../../db/queries/alerts.ts";
 import { lockShop } from "../../../db/queries/lock-shop.ts";
 import { productOfReply } from "../../../db/queries/replies.ts";
+import { voidDrafts } from "../../../db/queries/void-drafts.ts";
 import { facts } from "../../../db/schema/facts.ts";
 import { replies } from "../../../db/schema/replies.ts";
 import { type Feed, products, type Shop } from "../../../db/schema/shops.ts";
 import { alertDetail } from "../../../domain/shops.ts";
 import { HOUR } from "../../../domain/time.ts";
+import { voiceIn } from "../../../domain/voice/voice.ts";
 import { type Marketplace, MarketplaceError, type ProductCard } from "../../../marketplaces/marketplace.ts";
 import type { Unreadable } from "../../../marketplaces/unreadable.ts";
 import type { App } from "../../app.ts";
@@ -120,6 +122,13 @@ async function storeCard(tx: Db, shop: Shop, productId: string, found: ProductCa
     .onConflictDoUpdate({ target: [products.shopId, products.productId], set: { ...now, fetchedAt: NOW } });
   if (before?.onSale && !onSale) await voidRecommending(tx, shopId, productId);
   if (before) await applyCardChange(tx, shopId, productId, cardChange(before, { title, text, details }));
+  if (voiceIn(shop, before ?? null).signature !== voiceIn(shop, now).signature) await signAgain(tx, shopId, productId);
+}
+
+/** The card came after its drafts, or now names another brand. */
+async function signAgain(tx: Db, shopId: number, productId: string): Promise<void> {
+  const shop = await lockShop(tx, shopId);
+  if (shop) await voidDrafts(tx, shop, eq(replies.productId, productId));
 }
 
 async function voidRecommending(tx: Db, shopId: number, article: string): Promise<void> {

@@ -1,7 +1,8 @@
-import { and, eq, gt, isNotNull, isNull, lt, or, sql } from "drizzle-orm";
+import { and, eq, isNotNull, lt, or, sql } from "drizzle-orm";
 import { chunk } from "es-toolkit";
 import { inSeconds, NOW } from "../../../db/database.ts";
 import { isAnyOf, prepared } from "../../../db/prepared.ts";
+import { isCurrent } from "../../../db/queries/facts.ts";
 import { facts } from "../../../db/schema/facts.ts";
 import { type Feed, feeds, products, type Shop } from "../../../db/schema/shops.ts";
 import { HOUR } from "../../../domain/time.ts";
@@ -29,8 +30,7 @@ const dueArticles = prepared((db) => {
       and(
         eq(facts.shopId, sql.placeholder("shopId")),
         isNotNull(facts.article),
-        isNull(facts.removedAt),
-        or(isNull(facts.expiresAt), gt(facts.expiresAt, NOW)),
+        isCurrent,
         or(isNew, lt(products.fetchedAt, inSeconds(-FRESH_SECONDS))),
       ),
     )
