@@ -44,7 +44,7 @@ describe("a wording that is being saved", () => {
 });
 
 describe("the signature", () => {
-  const voice = { signature: "Ваш Дом 24", formerSignatures: ["Команда «Уют»"] };
+  const voice = { signature: "Ваш Дом 24", brands: [], formerSignatures: ["Команда «Уют»"] };
 
   it.each([
     ["Спасибо!", "Спасибо!\nВаш Дом 24"],

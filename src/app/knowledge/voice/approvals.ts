@@ -5,7 +5,7 @@ import { STARS, signaturesInUse, type TemplateApproval, type VoiceSettings } fro
 import { fingerprint } from "../../fingerprint.ts";
 
 /** Names exactly these words, in few enough bytes for a button. */
-export function wordingDigest(voice: VoiceSettings, stars: number): string {
+function wordingDigest(voice: VoiceSettings, stars: number): string {
   return createHash("sha256")
     .update(JSON.stringify(wordingsOf(voice, stars)))
     .digest("hex")
