@@ -1,11 +1,14 @@
 import { eq } from "drizzle-orm";
 import { expect, it } from "vitest";
+import { OPERATOR } from "../../src/app/access/actor.ts";
 import { remember } from "../../src/app/knowledge/facts/remember.ts";
 import { previewBrandSignature, setBrandTone } from "../../src/app/knowledge/voice/brands.ts";
 import { approve, edit, requestRewrite } from "../../src/app/replies/decisions.ts";
+import { namedShopRows } from "../../src/app/replies/drafting/shop-rows.ts";
 import { facts } from "../../src/db/schema/facts.ts";
 import { products } from "../../src/db/schema/shops.ts";
 import { labels } from "../support/chat.ts";
+import { review } from "../support/messages.ts";
 import { useRig } from "../support/rig.ts";
 
 // Nothing that a person approves goes out until a test lets the time for undoing pass.
@@ -190,4 +193,13 @@ it("a reply is unsigned while its card is not known, and follows the brand on th
     .where(eq(products.shopId, shop.id));
   await signedWith(morning({ text: "Не шумит" }), SHOP);
   await signedWith(early, SHOP);
+});
+
+it("a file's row has the voice of the brand that its product's card or the row itself names", async () => {
+  const { shop, morning, other } = await openShop({ brands: BRANDS });
+  for (const item of [morning(), other()]) await waiting(item);
+  const { inShop } = await namedShopRows(rig.app, OPERATOR, shop.name);
+  const abouts = [{ sku: morning.product.id }, { sku: other.product.id }, { brand: "утро" }, { sku: "404" }];
+  const rows = await Promise.all(abouts.map((about) => inShop({ about, message: review() })));
+  expect(rows.map(({ voice }) => voice.signature)).toEqual([MORNING, SHOP, MORNING, ""]);
 });

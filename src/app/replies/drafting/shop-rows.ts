@@ -6,7 +6,7 @@ import { products, type Shop } from "../../../db/schema/shops.ts";
 import { isPlaced } from "../../../domain/knowledge/entry.ts";
 import type { Knowledge } from "../../../domain/knowledge/offer.ts";
 import type { ReviewRow } from "../../../domain/review-files.ts";
-import type { Voice } from "../../../domain/voice/voice.ts";
+import type { Branded, Voice } from "../../../domain/voice/voice.ts";
 import { procedure } from "../../access/use-case.ts";
 import { voiceOf } from "../../knowledge/voice/voice.ts";
 import { shopNamed } from "../../shops/find-shop.ts";
@@ -20,7 +20,10 @@ export interface ShopRow {
 
 /** Makes a function that gives a row the shop's voice and knowledge, and the stored card of its product if it has none. */
 export async function rowsOfShop(db: Db, shop: Shop): Promise<(row: ReviewRow) => Promise<ShopRow>> {
-  const voice = await voiceOf(db, shop);
+  const voices = new LRUCache<string, Promise<Voice>, Branded>({
+    max: 1000,
+    memoMethod: (_, __, { context }) => voiceOf(db, shop, context),
+  });
   const cards = new LRUCache({
     max: 1000,
     memoMethod: (productId: string) =>
@@ -36,6 +39,8 @@ export async function rowsOfShop(db: Db, shop: Shop): Promise<(row: ReviewRow) =
     const productId = about?.sku || pointers?.article || null;
     const [stored] = productId === null ? [] : await cards.memo(productId);
     const [brand, category] = [stored?.brand || about?.brand, stored?.category || about?.category];
+    const context = { brand: brand ?? "", category: stored?.category, onSale: stored?.onSale };
+    const voice = await voices.memo(JSON.stringify(context), { context });
     const find = knowledgeOf(db, shop, { productId, brand, category });
     const known = { product: message.product || (stored?.title ?? ""), card: message.card || (stored?.card ?? "") };
     const filled = { ...row, message: { ...message, ...known } };
