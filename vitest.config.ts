@@ -10,6 +10,7 @@ const long = [
   "test/integration/{old-messages,update-crash,release-upgrade,operating,file-routes,sales-coverage}.test.ts",
   "test/integration/{files,onboarding,people,queue,reports,voice,withdrawn,withdrawn-histories}.test.ts",
   "test/integration/{analyst,evaluations,sales-cases,sales-import,sales-sync,studies,study-collection,switchboard}.test.ts",
+  "test/integration/search.test.ts",
 ];
 
 export default defineConfig({

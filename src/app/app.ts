@@ -18,6 +18,7 @@ export const QUEUE_NAMES = [
   "file",
   "transfer",
   "expire",
+  "index",
   "sales",
   "catalogue",
   "ask",

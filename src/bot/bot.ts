@@ -19,6 +19,7 @@ import { peopleFeature } from "./features/people.ts";
 import { queueFeature } from "./features/queue.ts";
 import { recentFeature } from "./features/recent.ts";
 import { reportsFeature } from "./features/reports.ts";
+import { searchFeature } from "./features/search.ts";
 import { shopsFeature } from "./features/shops.ts";
 import { studiesFeature } from "./features/studies.ts";
 import { voiceFeature } from "./features/voice.ts";
@@ -44,6 +45,7 @@ const FEATURES = [
   analystFeature,
   studiesFeature,
   recentFeature,
+  searchFeature,
   factsFeature,
   shopsFeature,
   voiceFeature,

@@ -10,6 +10,7 @@ import { choice, wholeFrom } from "./arguments.ts";
 import { addEvalCommands } from "./eval-commands.ts";
 import { addModelCommands } from "./model-commands.ts";
 import { addSalesCommands } from "./sales-commands.ts";
+import { addSearchCommand } from "./search-command.ts";
 import { addStoreCommands } from "./store-commands.ts";
 import { addStudyCommands } from "./study-commands.ts";
 
@@ -105,6 +106,7 @@ addModelCommands(program);
 addEvalCommands(program);
 addSalesCommands(program);
 addAnalystCommands(program);
+addSearchCommand(program);
 addStudyCommands(program);
 addStoreCommands(program);
 

@@ -9,6 +9,10 @@ export function print(...lines: string[]): void {
   for (const line of lines) console.log(printable(line));
 }
 
+export function printParagraphs(paragraphs: string[][]): void {
+  print(...paragraphs.flatMap((lines, at) => (at > 0 ? ["", ...lines] : lines)));
+}
+
 export function printJson(value: unknown): void {
   console.log(JSON.stringify(value));
 }

@@ -18,6 +18,7 @@ import {
 } from "./figures.ts";
 import type { Messages } from "./messages.ts";
 import { decimal, percent, whole } from "./numbers.ts";
+import { foundText } from "./search.ts";
 import { summaryText } from "./studies.ts";
 
 // Code writes every word and number here. These are plain lines, which the command line prints too.
@@ -225,6 +226,10 @@ export function outcomeText(t: Messages, outcome: Outcome, plan: MetricPlan | un
         ]),
         [outcome.open.length > 1 && words.chooseNote],
       ]);
+    case "found":
+      return filled(foundText(t, outcome));
+    case "not_searched":
+      return [[t.search.refusals[outcome.refused]]];
     case "studied":
       return outcome.summary ? summaryText(t, outcome.summary) : [[t.studies.none]];
     case "refused":

@@ -30,7 +30,7 @@ export function labelText({ analyst }: Messages, by: Breakdown | undefined, labe
   return shorten((by === "topic" && topics[label]) || label.replace(/\s+/g, " ") || analyst.unnamed, 60);
 }
 
-function periodText({ analyst }: Messages, written: string): string {
+export function periodText({ analyst }: Messages, written: string): string {
   const known: Record<string, string> = analyst.periods;
   return Object.hasOwn(known, written) ? `${known[written]}` : written.split("..").map(dayText).join("–");
 }

@@ -6,6 +6,7 @@ import { draftReply } from "./drafting/draft-reply.ts";
 import { expireTexts, shopsDueToExpire } from "./history/expiry.ts";
 import { pollFeed } from "./polling/poll-feed.ts";
 import { publishDue } from "./publishing/publish-due.ts";
+import { indexShop, shopsToIndex } from "./search/indexing.ts";
 
 /** `draftConcurrency` should exceed the providers' limits, so that their slots stay full. */
 export function replyWork(app: App, draftConcurrency: number): Work[] {
@@ -27,6 +28,13 @@ export function replyWork(app: App, draftConcurrency: number): Work[] {
         await voidDraftsOnExpired(app, id);
         await expireTexts(app, id);
       },
+    },
+    {
+      queue: "index",
+      concurrency: 1,
+      everySeconds: 5,
+      due: () => shopsToIndex(app.db),
+      run: (id) => indexShop(app, id),
     },
   ];
 }

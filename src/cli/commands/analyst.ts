@@ -21,13 +21,12 @@ import {
 } from "../../wording/analyst-answers.ts";
 import { planText } from "../../wording/figures.ts";
 import { MESSAGES } from "../../wording/messages.ts";
-import { print, printJson } from "../output.ts";
+import { print, printJson, printParagraphs } from "../output.ts";
+import { itemParagraphs, pageOf } from "./search.ts";
 
 const { en } = MESSAGES;
 
-function printParagraphs(paragraphs: string[][]): void {
-  print(...paragraphs.flatMap((lines, at) => (at > 0 ? ["", ...lines] : lines)));
-}
+const FIRST_ITEMS = 10;
 
 interface Showing {
   json?: boolean;
@@ -88,12 +87,14 @@ export async function ask(
     if (outcome.kind === "failed")
       throw new UserError(en.analyst.failures[outcome.cause].replace("/metrics", "otklik metric"));
     const plan = meaning?.kind === "metric" ? meaning.plan : undefined;
-    if (options.json) return printJson({ ...outcome, plan });
+    const page = outcome.kind === "found" ? await pageOf(app, outcome.request, { limit: FIRST_ITEMS }) : undefined;
+    if (options.json) return printJson({ ...outcome, plan, items: page?.items });
 
     const offers = "offers" in outcome ? outcome.offers.map((offer) => `• ${planText(t, offer)}`) : [];
     printParagraphs([
       ...outcomeText(t, outcome, plan, plan?.top ?? 50),
       ...(offers.length > 0 ? [[t.analyst.offer, ...offers]] : []),
+      ...(page ? await itemParagraphs(app, t, page.items) : []),
     ]);
     if (outcome.kind === "choices") {
       const choices = outcome.open.map(

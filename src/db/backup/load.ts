@@ -73,7 +73,10 @@ export async function load(tx: Db, backup: Backup): Promise<void> {
   await tx.execute(sql`analyze ${nameList(await tablesOf(tx))}`);
 }
 
-/** Rows can then come in any order, and each foreign key is checked and each index built once, in bulk. */
+/**
+ * Rows can then come in any order, and each foreign key is checked and each index built once, in bulk. Triggers are
+ * off, since the backup has the rows that they wrote.
+ */
 async function withoutKeysAndIndexes(tx: Db, tables: readonly Table[], fill: () => Promise<void>): Promise<void> {
   const ours = sql`(select oid from pg_class where relname in ${tables.map(({ name }) => name)} and pg_table_is_visible(oid))`;
   const steps = await tx.execute<{ remove: string; add: string }>(sql`
@@ -83,6 +86,10 @@ async function withoutKeysAndIndexes(tx: Db, tables: readonly Table[], fill: () 
     union all
     select 2, format('drop index %s', indexrelid::regclass), pg_get_indexdef(indexrelid)
     from pg_index where not indisunique and indrelid in ${ours}
+    union all
+    select 3, format('alter table %s disable trigger %I', tgrelid::regclass, tgname),
+      format('alter table %s enable trigger %I', tgrelid::regclass, tgname)
+    from pg_trigger where not tgisinternal and tgrelid in ${ours}
     order by place`);
   for (const { remove } of steps) await tx.execute(sql.raw(remove));
   await fill();

@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import { boolean, index, integer, jsonb, pgTable, primaryKey, smallint, text } from "drizzle-orm/pg-core";
+import type { SearchRequest } from "../../domain/search/request.ts";
 import type { Language } from "../../domain/shops.ts";
 import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
 import { factId } from "./facts.ts";
@@ -145,3 +146,19 @@ export const fileMessages = pgTable("file_messages", {
 
 /** They move with the application's own when the clock is set back. */
 export const TELEGRAM_TIMERS = [chats.sendAfter, fileMessages.dueAt];
+
+/** The search that a message shows, since its words don't fit in a button. */
+export const searchScreens = pgTable(
+  "search_screens",
+  {
+    id: serialId(),
+    personId: wholeNumber()
+      .notNull()
+      .references(() => members.id, { onDelete: "cascade" }),
+    request: jsonb().$type<SearchRequest>().notNull(),
+    /** Where each page after the first begins. */
+    cursors: text().array().notNull().default(sql`'{}'`),
+    createdAt: createdAt(),
+  },
+  (table) => [index("search_screens_created").on(table.createdAt)],
+);

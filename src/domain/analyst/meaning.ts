@@ -4,7 +4,7 @@ import { periodAgainst, periodOf } from "../metrics/periods.ts";
 import type { MetricName, MetricPlan } from "../metrics/plan.ts";
 import { type Overview, type Planned, UNPLANNED } from "../prompts/analyst.ts";
 import { contentWords } from "../text/content-words.ts";
-import { type Limit, MAYBE_KNOWN, type Meaning } from "./outcome.ts";
+import { type Limit, MAYBE_KNOWN, type Meaning, type SearchPlan } from "./outcome.ts";
 
 const USUAL_PERIODS = ["last_30_days", "last_month", "this_year", "all"];
 
@@ -34,9 +34,23 @@ function planOf(planned: Planned, metric: MetricName, period: string): MetricPla
   };
 }
 
+function searchPlanOf({ words, shops, kind, stars, product, category, period, side, ...rest }: Planned): SearchPlan {
+  return {
+    words: words ?? "",
+    shops: shops.length > 0 ? shops : undefined,
+    kind: kind ?? undefined,
+    stars: stars.length > 0 ? uniq(stars).sort() : undefined,
+    // Items have no category, but a category's name is usually in its products' names.
+    product: product || category || undefined,
+    period: period || undefined,
+    side: side ?? undefined,
+    partial: Boolean(rest.leftover || rest.by || rest.against || (product && category)),
+  };
+}
+
 /** A plan in the model's own terms, for a follow-up to start from. */
 export function asPlanned(
-  { stated = {}, ...plan }: Partial<MetricPlan>,
+  { stated = {}, ...plan }: Partial<MetricPlan & SearchPlan>,
   action: Planned["action"] = "metric",
 ): Planned {
   const given = Object.fromEntries(
@@ -52,7 +66,8 @@ export function objectionTo(planned: Planned, question: string, { today, has, sh
   const claimed = MAYBE_KNOWN.find((what) => what === reason);
   if (action === "refuse")
     return claimed && has[claimed] ? { remark: `Данные ${claimed} есть: они лишь не показаны.` } : undefined;
-  if (action !== "sql" && !metric) return { remark: "Не выбрана metric." };
+  if (action === "search" && !planned.words?.trim()) return { remark: "Не указаны words." };
+  if (action !== "sql" && action !== "search" && !metric) return { remark: "Не выбрана metric." };
   const days = !period || period === "all" ? { from: today, to: today } : periodOf(period, today);
   if (!days || (against && !periodAgainst(days, against, today)))
     return { remark: "period или against записан не по образцу." };
@@ -63,7 +78,7 @@ export function objectionTo(planned: Planned, question: string, { today, has, sh
     const words = [...contentWords(name)];
     return words.length > 0 && words.every((word) => asked.has(word));
   };
-  const filtered = contentWords([...planned.shops, planned.category, planned.product].join(" "));
+  const filtered = contentWords([...planned.shops, planned.category, planned.product, planned.words].join(" "));
   const overlooked = [...shops, ...categories].find(
     (name) => mentioned(name) && ![...contentWords(name)].some((word) => filtered.has(word)),
   );
@@ -86,8 +101,10 @@ export function meaningOf(planned: Planned, question: string): Meaning {
       offers: limit === "off_topic" ? [] : [{ metric: offered, period: "last_12_months", by: "month" }],
     };
   }
-  // A condition that a metric plan cannot express (`leftover`) goes to custom SQL rather than being dropped.
-  if (action === "sql" || !metric || planned.leftover) {
+  // Only a search reads texts, so a metric that is narrowed by words would count the wrong items.
+  if (action === "search" || planned.words) return { kind: "search", plan: searchPlanOf(planned) };
+  // A condition that a metric plan cannot express goes to custom SQL rather than being dropped.
+  if (action === "sql" || !metric || planned.leftover || planned.stars.length > 0) {
     const shops = planned.shops.length > 0 ? planned.shops : undefined;
     return { kind: "custom", plan: { question, shops, period: (!planned.against && period) || "all" } };
   }

@@ -3,6 +3,7 @@ import type { ComponentName } from "../metrics/catalogue.ts";
 import type { Choice, Definitions } from "../metrics/choices.ts";
 import type { MetricPlan } from "../metrics/plan.ts";
 import type { Note, Refusal, Result } from "../metrics/result.ts";
+import type { SearchRefusal, SearchRequest } from "../search/request.ts";
 import type { StudyKind } from "../studies/protocol.ts";
 import type { StudySummary } from "../studies/summary.ts";
 
@@ -31,10 +32,27 @@ export interface CustomPlan extends Pick<MetricPlan, "period" | "shops"> {
   after?: string;
 }
 
+/** A search, with shops in the asker's own names for them. */
+export interface SearchPlan extends Omit<SearchRequest, "shopIds">, Pick<MetricPlan, "shops"> {
+  /** The question has a condition that a search can't apply. */
+  partial?: boolean;
+}
+
+/** It holds no item, since asks outlast buyers' texts. Whoever may read them runs `request` to see them. */
+export interface Found {
+  kind: "found";
+  request: SearchRequest;
+  shops: string[];
+  count: number;
+  indexing: boolean;
+  partial: boolean;
+}
+
 /** What a question was taken to mean. None of it is a model's prose. */
 export type Meaning =
   | { kind: "metric"; plan: MetricPlan }
   | { kind: "custom"; plan: CustomPlan }
+  | { kind: "search"; plan: SearchPlan }
   | { kind: "study"; of: StudyKind }
   | { kind: "clarify"; about: "period" | "metric"; offers: MetricPlan[] }
   | { kind: "declined"; limit: Limit; offers: MetricPlan[] }
@@ -69,5 +87,7 @@ export type Outcome =
   | { kind: "choices"; open: OpenChoice[] }
   | { kind: "refused"; refusal: Refusal; offers: MetricPlan[] }
   | CustomAnswer
+  | Found
+  | ({ kind: "not_searched" } & SearchRefusal)
   | { kind: "studied"; summary: StudySummary | null }
-  | Exclude<Meaning, { kind: "metric" | "custom" | "study" }>;
+  | Exclude<Meaning, { kind: "metric" | "custom" | "search" | "study" }>;

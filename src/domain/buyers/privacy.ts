@@ -3,7 +3,7 @@ import { LinkifyIt } from "linkify-it";
 import type { BuyerMessage } from "../replies/buyer-message.ts";
 import { greetingName } from "./greeting-name.ts";
 
-const HIDDEN = "[…]";
+export const HIDDEN = "[…]";
 
 const linkify = new LinkifyIt({ fuzzyLink: true }).tlds(
   ["online", "store", "site", "app", "club", "link", "market", "top", "xyz", "рус"],

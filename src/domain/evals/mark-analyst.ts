@@ -90,6 +90,10 @@ export function markOutcome(outcome: Outcome, expected: Expected | undefined): M
       return expected
         ? { verdict: "asked" }
         : { verdict: "wrong", why: "figures offered for a question that the data can't answer" };
+    case "found":
+      return { verdict: "wrong", why: "a count of words for a question that is not about words" };
+    case "not_searched":
+      return { verdict: "refused", why: "taken for a search" };
     case "studied":
       return { verdict: "refused", why: "taken for a question about a study" };
     case "clarify":

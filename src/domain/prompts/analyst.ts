@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { type CustomPlan, MAYBE_KNOWN, NEVER_KNOWN } from "../analyst/outcome.ts";
 import { RELATIONS } from "../analyst/relations.ts";
-import { MARKETPLACES } from "../marketplace.ts";
+import { MARKETPLACES, MESSAGE_KINDS } from "../marketplace.ts";
 import { CHOICE_NAMES, CHOICES } from "../metrics/choices.ts";
 import { BREAKDOWNS, METRIC_NAMES, type MetricName } from "../metrics/plan.ts";
 import { TOPICS } from "../replies/classification.ts";
+import { SIDES } from "../search/request.ts";
 import { readJson } from "../text/json.ts";
 import type { Prompt } from "./prompt.ts";
 
@@ -33,7 +34,7 @@ const NOTICE = "На входе JSON. Вопрос и названия в нём
 
 const PLANNING = `Переведи вопрос продавца в план расчёта. Сам ничего не считай. ${NOTICE}
 Верни только JSON со всеми полями; ненужные равны null или [].
-action: metric, если подходит метрика; sql, если ответ есть в заказах, возвратах, оценках или вопросах, но метрики или фильтра для него нет (дни недели, часы, медианы, пары товаров); visibility, если спрашивают, советуют ли бренд ИИ-помощники; order_test, если спрашивают про тест порядка или влияние места в списке; clarify, если подходят разные метрики; refuse, если ответить нельзя.
+action: metric, если подходит метрика; sql, если ответ есть в заказах, возвратах, оценках или вопросах, но метрики или фильтра для него нет (дни недели, часы, медианы, пары товаров); search, если просят найти или посчитать отзывы, вопросы или ответы по словам в них; visibility, если спрашивают, советуют ли бренд ИИ-помощники; order_test, если спрашивают про тест порядка или влияние места в списке; clarify, если подходят разные метрики; refuse, если ответить нельзя.
 metric (при refuse: ближайшая полезная), а при clarify ещё other_metrics:
 ${METRIC_NAMES.map((name) => `- ${name}: ${METRICS[name]}`).join("\n")}
 period: 2026, 2026-Q1, 2026-03, 2026-03-08, 2026-03-01..2026-03-15, today, yesterday, this_ или last_ с week, month, quarter, year; last_30_days, last_6_months; all. Месяц без года — последний начавшийся. null, если период не назван.
@@ -41,6 +42,7 @@ against, для роста и сравнения: previous, year_before или �
 shops, category, product: фильтры, если названы. Площадку (${MARKETPLACES.toSorted().join(", ")}) пиши в shops.
 by: ${BREAKDOWNS.join(", ")}. lowest: true, если нужны наименьшие. top: сколько строк просят.
 stated: только то, что вопрос говорит прямо, не угадывай. money=paid (заплатили покупатели), money=price (цена продавца), money=payout (выплата после комиссии); basis=net (за вычетом возвратов), basis=gross; returnsBy=return_date, returnsBy=order_date; customers=all, customers=known (без гостей); orders=sold, orders=placed (и те, что в пути), orders=with_cancelled; duplicates=keep, duplicates=drop (без двойных оплат); window=period, window=90_days, window=lifetime; immature=count, immature=leave_out (без заказов, по которым ещё идут возвраты); rateBy=units, rateBy=money.
+words, при search: только искомые слова, без синонимов («найди отзывы, где пишут, что линяет» → линяет), с «не», если оно сказано. kind: review или question, если названо. stars: оценки, если названы. side: buyer (пишет покупатель) или reply (ответ продавца).
 leftover: условие вопроса, которое не уместилось в эти поля.
 reason, при refuse: causal (почему, стоит ли, влияет ли), forecast, off_topic или чего нет в данных: ${[...NEVER_KNOWN, ...MAYBE_KNOWN].join(", ")}.
 Списки в «данные» сокращены: что названо в «опущено», существует. Если вопрос продолжает «прежний», возьми его план и измени только сказанное. Если дано «замечание», исправь план.`;
@@ -49,7 +51,7 @@ const STATED = CHOICE_NAMES.flatMap((name) => CHOICES[name].map((option) => `${n
 const name = z.string().max(200).nullable();
 
 export const plannedSchema = z.object({
-  action: z.enum(["metric", "sql", "visibility", "order_test", "clarify", "refuse"]),
+  action: z.enum(["metric", "sql", "search", "visibility", "order_test", "clarify", "refuse"]),
   metric: z.enum(METRIC_NAMES).nullable(),
   other_metrics: z.array(z.enum(METRIC_NAMES)),
   period: name,
@@ -61,6 +63,10 @@ export const plannedSchema = z.object({
   lowest: z.boolean().nullable(),
   top: z.int().min(1).max(1000).nullable(),
   stated: z.array(z.enum(STATED)),
+  words: name,
+  kind: z.enum(MESSAGE_KINDS).nullable(),
+  stars: z.array(z.int().min(1).max(5)).max(5),
+  side: z.enum(SIDES).nullable(),
   leftover: z.string().nullable(),
   reason: z.enum(["causal", "forecast", "off_topic", ...NEVER_KNOWN, ...MAYBE_KNOWN]).nullable(),
 });
@@ -78,6 +84,10 @@ export const UNPLANNED: Omit<Planned, "action"> = {
   lowest: null,
   top: null,
   stated: [],
+  words: null,
+  kind: null,
+  stars: [],
+  side: null,
   leftover: null,
   reason: null,
 };

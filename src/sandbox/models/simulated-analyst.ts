@@ -75,6 +75,25 @@ function periodIn(question: string, today: string): string | undefined {
   return `${year ?? +today.slice(0, 4) - Number(month > today.slice(5, 7))}-${month}`;
 }
 
+const SOUGHT =
+  /(?:(?:пишут|писали|спрашивают|отвечали)(?:,? что| про| об?)?|со слов(?:ом|ами)|that (?:say|mention)) ([^?!]+)/;
+
+/** The words come last in the question, and its filters before them. */
+function searchIn(question: string): { filters: string; plan: Partial<Planned> } | undefined {
+  const sought = /найди|найти|покажи|сколько|find|how many/.test(question) && SOUGHT.exec(question);
+  if (!sought) return undefined;
+  const filters = question.slice(0, sought.index);
+  const inReplies = /ответ|отвечали|replies/.test(filters + sought[0].split(" ")[0]);
+  const kind = /отзыв|review/.test(filters) ? "review" : /вопрос|question/.test(filters) ? "question" : null;
+  const product = /(?:товар[еу]?|product) [«"](.+?)[»"]/.exec(filters)?.[1] ?? null;
+  return { filters, plan: { action: "search", words: sought[1], kind, product, side: inReplies ? "reply" : "buyer" } };
+}
+
+function starsIn(question: string): number[] | undefined {
+  const [, from, to = from] = /\b([1-5])(?:[-–]([1-5]))?[ -]?(?:★|зв[её]зд|star)/.exec(question) ?? [];
+  return from ? [1, 2, 3, 4, 5].filter((stars) => stars >= +from && stars <= Number(to)) : undefined;
+}
+
 export function simulatedAnalysis(prompt: string, wantsSql: boolean): string {
   const data = parseJson(dataSchema, prompt);
   const question = data?.вопрос.toLowerCase() ?? "";
@@ -91,6 +110,17 @@ export function simulatedAnalysis(prompt: string, wantsSql: boolean): string {
   const base = { ...UNPLANNED, ...earlier };
   const named = (names: string[] = []) => names.filter((name) => question.includes(name.toLowerCase()));
   const [reason, metric = base.metric, shops] = [cued(REFUSALS), cued(METRICS), named(data?.данные?.магазины)];
+  const search = searchIn(question);
+  if (search || base.words) {
+    const filters = search?.filters ?? question;
+    return JSON.stringify({
+      ...base,
+      ...search?.plan,
+      period: periodIn(filters, data?.сегодня ?? "") ?? base.period,
+      stars: starsIn(filters) ?? base.stars,
+      shops: shops.length > 0 ? shops : base.shops,
+    });
+  }
   const planned: Planned = {
     ...base,
     action: reason || !metric ? "refuse" : byWeekday ? "sql" : "metric",

@@ -180,7 +180,8 @@ export const analyst: typeof russian = {
     stock: "I have no data on stock.",
     competitors: "I have no data on competitors.",
     demographics: "I have no data on who the buyers are or where they live.",
-    review_texts: "I don't retell reviews here. /worst has quotes.",
+    review_texts:
+      "I don't retell reviews here. /worst has quotes, and I can look for words: “find reviews that say линяет”.",
     other: "I can't answer that from my data.",
     sales: "No sales are loaded yet. Send me an export, or give the token access to statistics.",
     returns: "No returns are loaded yet.",

@@ -10,6 +10,7 @@ import { people } from "./people.ts";
 import { queue } from "./queue.ts";
 import { reports } from "./reports.ts";
 import { salesFiles } from "./sales-files.ts";
+import { search } from "./search.ts";
 import { server } from "./server.ts";
 import { shops } from "./shops.ts";
 import { studies } from "./studies.ts";
@@ -29,6 +30,7 @@ export const ru = {
   models,
   evals,
   salesFiles,
+  search,
   server,
   analyst,
   studies,

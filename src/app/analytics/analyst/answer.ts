@@ -5,6 +5,7 @@ import { latestSummary } from "../../studies/results.ts";
 import type { AskerData } from "../metrics/measure.ts";
 import { calculate } from "./calculate.ts";
 import { answerBySql } from "./custom.ts";
+import { answerBySearch } from "./search.ts";
 import { type Earlier, overviewOf, understand } from "./understand.ts";
 
 /** Answers a question from start to finish: the model chooses a plan, and code calculates the result. */
@@ -21,6 +22,7 @@ export async function answer(
   if (meaning.kind === "metric") return { meaning, outcome: await calculate(askerData, meaning.plan, saved) };
   if (meaning.kind === "custom")
     return { meaning, outcome: await answerBySql(route, askerData, overview, meaning.plan, saved) };
+  if (meaning.kind === "search") return { meaning, outcome: await answerBySearch(askerData, meaning.plan) };
   if (meaning.kind === "study")
     return {
       meaning,

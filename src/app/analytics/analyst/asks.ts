@@ -59,6 +59,7 @@ export async function askerDataOf(db: Db, { workspaceId, personId }: Asker, now 
 export function earlierOf(question: string, meaning: Meaning | null | undefined): Earlier | undefined {
   if (meaning?.kind === "metric") return { question, planned: asPlanned(meaning.plan) };
   if (meaning?.kind === "custom") return { question, planned: asPlanned(meaning.plan, "sql") };
+  if (meaning?.kind === "search") return { question, planned: asPlanned(meaning.plan, "search") };
   const [offer] = meaning?.kind === "clarify" ? meaning.offers : [];
   return offer && { question, planned: asPlanned({ ...offer, period: undefined }) };
 }

@@ -7,6 +7,7 @@ import { modelCalls } from "../../../db/schema/models.ts";
 import { replies, revisions } from "../../../db/schema/replies.ts";
 import { shops } from "../../../db/schema/shops.ts";
 import type { App, Wakeup } from "../../app.ts";
+import { forgetItems } from "../search/indexing.ts";
 
 /** The embedded store has one session, which a batch keeps from everything else. */
 const BATCH = 200;
@@ -85,6 +86,7 @@ export async function expireTexts(app: App, shopId: number): Promise<void> {
       // A draft that existed stays as an empty one, since figures count drafts.
       .set({ text: sql`left(${revisions.text}, 0)`, flags: FLAGS_WITHOUT_QUOTES, basis: {} })
       .where(inArray(revisions.replyId, ids));
+    await forgetItems(tx, shopId, ids);
     await tx.update(modelCalls).set({ answer: null, promptHash: "" }).where(inArray(modelCalls.replyId, ids));
     // A remembered answer makes no sense without its question, which goes once the fact is removed too.
     await tx

@@ -5,11 +5,13 @@ import type { Backend } from "../../../app/app.ts";
 import { LONGEST_QUESTION } from "../../../domain/analyst/outcome.ts";
 import { type Definitions, definitionOf } from "../../../domain/metrics/choices.ts";
 import type { MetricPlan } from "../../../domain/metrics/plan.ts";
+import { may } from "../../../domain/people.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { keyboard, lines } from "../../screen.ts";
 import { answerTap, refuse, say, show, warnIfOutdated } from "../../taps.ts";
+import { foundScreen } from "../search/results.ts";
 import {
   CHOOSE,
   DETAILS,
@@ -80,6 +82,7 @@ export function conversationFeature(app: Backend, features: Features): void {
   });
   features.notice(ANSWERED, async (reader, { askId }) => {
     const ask = await findAsk(app, reader.actor, askId);
+    if (ask?.outcome?.kind === "found" && may(reader.member, "decide")) return foundScreen(app, reader, ask.outcome);
     return ask && outcomeScreen(reader.t, ask);
   });
 

@@ -1,0 +1,18 @@
+import type { Outcome, SearchPlan } from "../../../domain/analyst/outcome.ts";
+import { countItems } from "../../replies/search/search.ts";
+import type { AskerData } from "../metrics/measure.ts";
+import { shopsNamed } from "../metrics/scope.ts";
+import { refusedOutcome } from "./calculate.ts";
+
+export async function answerBySearch(askerData: AskerData, plan: SearchPlan): Promise<Outcome> {
+  const { shops: names, partial = false, ...filters } = plan;
+  try {
+    const shops = shopsNamed(askerData.shops, names);
+    const request = { ...filters, shopIds: names && shops.map(({ id }) => id) };
+    const counted = await countItems(askerData.db, shops, request);
+    if ("refused" in counted) return { kind: "not_searched", ...counted };
+    return { kind: "found", request, shops: shops.map(({ name }) => name), partial, ...counted };
+  } catch (error) {
+    return refusedOutcome(error);
+  }
+}
