@@ -21,7 +21,7 @@ import { previews } from "../../src/db/schema/inbox.ts";
 import { replies, revisions } from "../../src/db/schema/replies.ts";
 import { setups, trialDrafts } from "../../src/db/schema/setups.ts";
 import { shops } from "../../src/db/schema/shops.ts";
-import { shopGroups } from "../../src/db/schema/telegram.ts";
+import { searchScreens, shopGroups } from "../../src/db/schema/telegram.ts";
 import { productLists, productModes, wordingPreviews } from "../../src/db/schema/voice.ts";
 import { flag } from "../../src/domain/replies/draft.ts";
 import { countRows } from "../../src/domain/review-files.ts";
@@ -166,6 +166,10 @@ export const preview = (of) =>
     return (await insert(at, previews, { personId: at.person.personId, drafts })).id;
   });
 
+export const search = personal(
+  async (at) => (await insert(at, searchScreens, { personId: at.person.personId, request: { words: at.word } })).id,
+);
+
 export const wordingPreview = personal(async (at) => {
   await at.rig.app.db.delete(wordingPreviews).where(eq(wordingPreviews.personId, at.person.personId));
   const change = { setting: "instructions", text: `Пишите короче, как ${at.word}` };
@@ -243,6 +247,8 @@ const BOOKKEEPING = [
   "notices",
   "subscriptions",
   "spikes",
+  "search_backlog",
+  "search_entries",
 ];
 
 /**

@@ -109,6 +109,7 @@ export const USE_CASES = {
   approvePreview: [DECIDERS, preview(held)],
   undoPreview: [DECIDERS, preview(approved)],
   recentReplies: [DECIDERS, 0],
+  searchItems: [DECIDERS, { words: "внутри", shopIds: [shop] }],
   pause: [DECIDERS],
   pauseView: [DECIDERS],
   resume: [DECIDERS, false, SEEN.nothing],

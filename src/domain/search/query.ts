@@ -9,24 +9,32 @@ const QUOTED = /(["«“„][^"«»“”„]*["»”“])/u;
 /** What stands inside an article, a number or a word such as «серо-голубой». */
 const JOINER = /^[-‑./_'’]?$/;
 
-const isVerb = (word: string, aspect: "perf" | "impf") => {
-  const [reading] = readingsOf(word);
-  return reading?.known === true && reading.tags.has(aspect);
-};
+/** A reading this much less likely than the first is left out: «для» is hardly ever a form of «длить». */
+const UNLIKELY = 0.1;
 
-/**
- * «По-» mostly changes a verb's aspect alone: «линять» and «полинять», «порвался» and «рвался». Other prefixes change
- * its meaning, as in «работать» and «разработать».
- */
-function otherAspect(word: string): string[] {
-  const lemma = readingsOf(word)[0]?.lemma ?? "";
-  const plain = isVerb(word, "perf") ? lemma.replace(/^по/, "") : lemma;
-  // «Помочь» is not a form of «мочь».
-  const paired = plain !== "мочь" && isVerb(plain, "impf") && isVerb(`по${plain}`, "perf");
-  return paired ? [plain, `по${plain}`] : [];
+/** «Села» belongs to both «село» and «сесть». */
+function lemmasOf(word: string): string[] {
+  const readings = readingsOf(word).filter(({ known }) => known);
+  return uniq(readings.filter(({ score }) => score >= UNLIKELY * (readings[0]?.score ?? 0)).map(({ lemma }) => lemma));
 }
 
-const allForms = (word: string) => uniq([word, ...otherAspect(word)].flatMap(formsOf));
+function isVerb(lemma: string, aspect: "perf" | "impf"): boolean {
+  const [reading] = readingsOf(lemma);
+  return reading?.known === true && reading.tags.has(aspect);
+}
+
+/**
+ * «По-» mostly changes a verb's aspect alone: «линять» and «полинять», «рваться» and «порваться». Other prefixes change
+ * its meaning, as in «работать» and «разработать».
+ */
+function bothAspects(lemma: string): string[] {
+  const plain = isVerb(lemma, "perf") ? lemma.replace(/^по/, "") : lemma;
+  // «Помочь» is not a form of «мочь».
+  const paired = plain !== "мочь" && isVerb(plain, "impf") && isVerb(`по${plain}`, "perf");
+  return paired ? [plain, `по${plain}`] : [lemma];
+}
+
+const allForms = (word: string) => uniq([word, ...lemmasOf(word).flatMap(bothAspects)].flatMap(formsOf));
 
 /** Only quotes and «не» mean anything. Other signs separate words. */
 export function parseQuery(typed: string): Query {

@@ -16,7 +16,7 @@ export const search: typeof ru = {
   indexing: "⏳ Some items are still being indexed, so matches may be missing.",
   partial: "⚠️ The search can't apply some of the question's conditions. Only those named above count.",
   counted:
-    "This counts words, not meaning: the same word after «не» counts too, and synonyms don't. Deleted reviews and expired texts are not searched.",
+    "This counts words, not meaning: the same word after «не» counts too, and synonyms don't. Only what reached me, and is neither deleted nor expired, is searched.",
   reply: "Reply: ",
   draft: "Draft: ",
   back: "← To the results",
