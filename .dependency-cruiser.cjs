@@ -88,7 +88,7 @@ module.exports = {
       from: { path: "^src/domain/" },
       to: {
         pathNot:
-          "^src/domain/|^node_modules/(zod|az|linkify-it|tldts|mdast-util-[a-z-]+|micromark-extension-gfm-table|@types/mdast|es-toolkit|d3-random|simple-statistics)/",
+          "^src/domain/|^node_modules/(zod|az|linkify-it|tldts|mdast-util-[a-z-]+|micromark-extension-gfm-table|@types/mdast|es-toolkit|lru-cache|d3-random|simple-statistics)/",
       },
     },
     {
