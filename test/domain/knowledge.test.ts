@@ -39,6 +39,11 @@ describe("an action", () => {
       expect(findingsOn(ACTION, entries)).toContain("money_promise");
   });
 
+  it("that does nothing for this buyer does not stand in place of a return", () => {
+    const inward = "Мы усилим упаковку крышек.";
+    expect(findingsOn(inward, [entry("action", inward)])).toEqual(["missing_referral"]);
+  });
+
   it("can't be continued by words that lead into it", () => {
     expect(withPlaced("Даже через год,", [entry("action", "Мы примем возврат")])).toBe(
       "Даже через год.\nМы примем возврат.",

@@ -1,11 +1,13 @@
 import { differenceBy } from "es-toolkit";
 import { type Fact, groundsIn, isRepeatedIn } from "../facts/fact.ts";
 import { checkReply, type ReplyUnderCheck } from "../gates/check-reply.ts";
+import type { BuyerMessage } from "../replies/buyer-message.ts";
 import type { Topic } from "../replies/classification.ts";
 import { unpublishable } from "../replies/draft.ts";
 import { isQuotedFrom } from "../replies/quotes.ts";
 import type { Finding, FindingKind } from "../replies/reasons.ts";
 import { contentWords, countShared } from "../text/content-words.ts";
+import { isImperative, parse } from "../text/sentences.ts";
 import { checkSigned, signed, unsigned } from "../voice/signature.ts";
 import { returnFacts, type VoiceSettings } from "../voice/voice.ts";
 import { type Entry, isPlaced } from "./entry.ts";
@@ -30,6 +32,13 @@ function evidenceAmong(entries: readonly Entry[], used: readonly Entry[]): Entry
 const BEYOND_ADVICE: readonly Topic[] = ["damaged", "wrong_item", "missing_parts"];
 const mayMend = (advice: Entry, topics: readonly Topic[]) =>
   topics.every((topic) => !BEYOND_ADVICE.includes(topic) || advice.topic === topic);
+
+/** An action that gives the buyer something, or tells them what to do. One that only mends the shop leaves them with the item. */
+function helpsBuyer({ kind, answer }: Entry, message: BuyerMessage): boolean {
+  if (kind !== "action") return false;
+  const tells = parse(answer).sentences.some(({ words }) => words.some(isImperative));
+  return tells || checkReply({ reply: answer, message, only: ["money_promise"] }).length > 0;
+}
 
 interface WithKnowledge extends Omit<ReplyUnderCheck, "facts" | "remedied"> {
   /** What the reply may draw on. */
@@ -61,7 +70,8 @@ export function checkWithKnowledge(input: WithKnowledge, voice: VoiceSettings): 
 
   const advice = retold.filter((entry) => entry.kind === "advice" && drawsOn(ownWords, entry));
   const remedied =
-    advice.some((one) => mayMend(one, classification?.topics ?? [])) || placed.some(({ kind }) => kind === "action");
+    advice.some((one) => mayMend(one, classification?.topics ?? [])) ||
+    placed.some((entry) => helpsBuyer(entry, message));
   const subject = { ...input, facts: groundsIn(evidence), remedied };
   // «Обратитесь в поддержку» is a dodge, unless it is the seller's own answer.
   const isSellersAnswer = ({ kind, quote }: Finding) =>
