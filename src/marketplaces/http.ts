@@ -54,6 +54,8 @@ const LONGEST_WAIT_SECONDS = 5;
 /** Shorter, because a write's attempt is already recorded while it waits for a slot. */
 const LONGEST_WRITE_WAIT_SECONDS = 2;
 const THROTTLED_READS = 3;
+/** A background call is made only while less than this part of a rate window's calls is spent, by anybody. */
+const BACKGROUND_SHARE = 1 / 3;
 
 const neverConnected = z.object({
   cause: z.union([
@@ -130,16 +132,24 @@ export class AccountClient {
   }
 
   async turn(rate: RateLimit): Promise<void> {
-    const { counters, stopping } = this.connection;
+    const { counters, stopping, background } = this.connection;
+    const share = Math.max(1, Math.floor(rate.calls * BACKGROUND_SHARE));
+    const began = performance.now();
     for (;;) {
       stopping?.throwIfAborted();
       let wait = await counters.get(this.key("hold", rate));
+      if (wait.count === 0 && background) {
+        // It only looks, since a call that is counted and then put off would use up a poll's or a send's turn.
+        const spent = await counters.get(this.key("calls", rate));
+        wait = spent.count >= share ? spent : await counters.get(this.key("background-hold", rate));
+      }
       if (wait.count === 0) {
         wait = await counters.add(this.key("calls", rate), rate.seconds);
         if (wait.count <= rate.calls) return;
       }
       const seconds = wait.msLeft / 1000;
-      if (seconds > LONGEST_WAIT_SECONDS) {
+      const crowdedOut = background && performance.now() - began > LONGEST_WAIT_SECONDS * 1000;
+      if (seconds > LONGEST_WAIT_SECONDS || crowdedOut) {
         throw new MarketplaceError("throttled", `${this.dialect.name}'s rate limit is spent`, seconds);
       }
       await pause(wait.msLeft + 1);
@@ -149,7 +159,9 @@ export class AccountClient {
   private async problemIn(rate: RateLimit, response: HttpResponse): Promise<MarketplaceError | undefined> {
     const { counters } = this.connection;
     const problem = this.dialect.problem(response);
-    if (problem?.problem === "throttled") await counters.hold(this.key("hold", rate), Math.ceil(problem.waitSeconds));
+    // What stops a background call may be about its method alone, so polls and sends are left to find out for themselves.
+    const hold = this.connection.background ? "background-hold" : "hold";
+    if (problem?.problem === "throttled") await counters.hold(this.key(hold, rate), Math.ceil(problem.waitSeconds));
     else if (this.dialect.hasRoom?.(response, rate)) await counters.clear(this.key("calls", rate));
     return problem;
   }
@@ -172,6 +184,7 @@ export class AccountClient {
         if (performance.now() > deadline)
           throw new MarketplaceError("throttled", `${name} is busy with other calls`, 1);
       },
+      this.connection.background,
     );
   }
 

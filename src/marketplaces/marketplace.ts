@@ -1,3 +1,4 @@
+import type { z } from "zod";
 import type { Counters } from "../domain/counters.ts";
 import type { MessageKind } from "../domain/marketplace.ts";
 import type { PostedReply } from "../domain/replies/posted.ts";
@@ -85,6 +86,49 @@ export type SendResult =
  */
 export type Send = (item: ItemRef, text: string, replaces?: PostedReply) => Promise<SendResult>;
 
+export interface PastItem {
+  item: Item;
+  /** Absent where only `repliesTo` can tell. */
+  replies?: PostedReply[];
+  /** A poll lists it for as long as it has no reply. */
+  open: boolean;
+}
+
+export interface HistoryWindow {
+  /** Nothing older is wanted. Null asks for all that the marketplace keeps. */
+  from: Date | null;
+  /** Polls leave alone what is older, so it is wanted even while it is open. */
+  leftBefore: Date | null;
+}
+
+interface HistoryPage<Cursor> {
+  items: PastItem[];
+  /** Absent on the list's last page. */
+  next?: Cursor;
+}
+
+/** One of the lists that together hold a shop's past, newest first. They may overlap. */
+export interface HistoryList<Cursor = unknown> {
+  name: string;
+  kind: MessageKind;
+  /** A cursor is stored as JSON between two pages. */
+  cursor: z.ZodType<Cursor>;
+  /** Makes one call. With no cursor, it is for the first page. */
+  page(cursor: Cursor | undefined, onUnreadable: OnUnreadable): Promise<HistoryPage<Cursor>>;
+}
+
+/** How a marketplace gives a shop's past reviews and questions. */
+export interface History {
+  /** Makes no call. */
+  lists(window: HistoryWindow): HistoryList[];
+  /** The replies under an item that was listed without them. Undefined if they could not be read. */
+  repliesTo?(item: Item): Promise<PostedReply[] | undefined>;
+  /** For how long one call leaves the account with no other. Zero where there are calls to spare. */
+  blocksSeconds: number;
+  /** How many products' cards are best asked for together. */
+  cardsAtOnce: number;
+}
+
 export interface Marketplace {
   /** The shortest poll interval that the account's rate limit can bear. */
   minPollSeconds: number;
@@ -106,6 +150,8 @@ export interface Marketplace {
   markAnswered?(items: readonly ItemRef[]): Promise<void>;
   /** The same feeds for every shop of the marketplace. Makes no call. */
   salesFeeds?(): SalesFeed[];
+  /** Makes no call. */
+  history(): History;
 }
 
 export interface Connection {
@@ -118,6 +164,8 @@ export interface Connection {
   /** Updated from the `Date` header of every response. */
   clock?: MarketplaceClock;
   stopping?: AbortSignal;
+  /** Its calls take only the part of each rate limit that polls and sends are not using. */
+  background?: boolean;
 }
 
 /** What a seller gives to connect a shop. `clientId` is Ozon's, and is also its account id. */

@@ -4,6 +4,7 @@ import type { PostedReply } from "../../domain/replies/posted.ts";
 import type { HttpResponse } from "../http.ts";
 import type {
   Connection,
+  History,
   Item,
   ItemRef,
   Marketplace,
@@ -17,19 +18,19 @@ import type { SalesFeed } from "../sales.ts";
 import type { OnUnreadable } from "../unreadable.ts";
 import { bodyOf, OzonApi } from "./api.ts";
 import { readCards } from "./cards.ts";
-import { listPages } from "./lists.ts";
+import { ozonHistory } from "./history.ts";
+import { listPages, OPEN_STATUSES, takesReply } from "./lists.ts";
 import { errorMessage, isNotFound, KeyRefused } from "./problems.ts";
 import { ozonSalesFeeds } from "./sales/feeds.ts";
 import { ITEMS, sellerSchema } from "./schemas.ts";
 import { send } from "./send.ts";
 import { allAnswers, sellerComments } from "./threads.ts";
 
-/** NEW comes first, so that a review which the seller opens during the poll is met in VIEWED. */
-const OPEN_STATUSES = { review: ["NEW", "VIEWED"], question: ["UNPROCESSED"] };
 const REVIEW_REMOVED = /GetReviewByUUID|content not found/i;
 const STATUS_BATCH = 100;
 const ANSWERED_WANTED = 30;
 const ANSWERED_PAGES = 5;
+const PAST_CARDS = 50;
 
 export class Ozon implements Marketplace {
   readonly minPollSeconds = 0;
@@ -49,8 +50,7 @@ export class Ozon implements Marketplace {
     for (const status of OPEN_STATUSES[kind]) {
       for await (const { items, unreadable } of listPages(this.api, kind, status, from)) {
         for (const row of unreadable) onUnreadable?.(row);
-        // Ozon takes no comment on a review without text, and most reviews are such.
-        yield items.filter((item) => (kind === "question" || item.text) && (!from || item.writtenAt >= from));
+        yield items.filter((item) => takesReply(item) && (!from || item.writtenAt >= from));
         const oldest = items.at(-1);
         if (recentFrom && oldest && oldest.writtenAt < recentFrom) break;
       }
@@ -75,6 +75,15 @@ export class Ozon implements Marketplace {
 
   productCards(productIds: readonly string[], onUnreadable?: OnUnreadable): Promise<ProductCard[]> {
     return readCards(this.api, productIds, onUnreadable);
+  }
+
+  history(): History {
+    return {
+      lists: (window) => ozonHistory(this.api, window),
+      repliesTo: (item) => this.repliesTo(item),
+      blocksSeconds: 0,
+      cardsAtOnce: PAST_CARDS,
+    };
   }
 
   salesFeeds(): SalesFeed[] {
@@ -106,8 +115,12 @@ export class Ozon implements Marketplace {
 
     // The count may leave out a reply in moderation, so a zero is not believed once one has been sent.
     if (!item.commented && likely === "unanswered") return { seen: "present", item, replies: [] };
-    const replies = await (item.kind === "review" ? sellerComments(this.api, item.externalId) : this.answersTo(item));
+    const replies = await this.repliesTo(item);
     return replies ? { seen: "present", item, replies } : { seen: "unreadable" };
+  }
+
+  private repliesTo(item: Item): Promise<PostedReply[] | undefined> {
+    return item.kind === "review" ? sellerComments(this.api, item.externalId) : this.answersTo(item);
   }
 
   private async isRemoved({ kind, externalId, writtenAt }: ItemRef, response: HttpResponse): Promise<boolean> {

@@ -6,6 +6,7 @@ import { AccountClient, boundedWait, type Call, type HttpResponse, type RateLimi
 import {
   BadAnswer,
   type Connection,
+  type History,
   type Item,
   type ItemRef,
   type Marketplace,
@@ -19,6 +20,8 @@ import {
 import type { SalesFeed } from "../sales.ts";
 import { type OnUnreadable, readRows } from "../unreadable.ts";
 import { cardSchema } from "./cards.ts";
+import { wildberriesHistory } from "./history.ts";
+import { ARCHIVE_PATH, type ListPage, type Place, placeAfter, unixTime } from "./paging.ts";
 import { WildberriesSales } from "./sales.ts";
 import { cardsPageSchema, envelope, errorSchema, LISTS, ROWS, type Row, sellerSchema } from "./schemas.ts";
 import { tokenKind } from "./token.ts";
@@ -40,7 +43,6 @@ const PATHS = {
 };
 /** A worker holds several shops' pages in memory, so only a Base token, with its few calls, gets the largest. */
 const PAGES = { usual: 1000, largest: 5000 };
-const ARCHIVE_PATH = "/api/v1/feedbacks/archive";
 const ARCHIVE_PAGE = 1000;
 /** Thanks for an older rating would only puzzle its author. */
 const ARCHIVE_REACH_MS = 14 * DAY_MS;
@@ -49,8 +51,8 @@ const CARDS_PATH = "/content/v2/get/cards/list";
 const CARDS_PAGE = 100;
 /** Up to this many cards are searched for one by one. For more, the catalogue is read page by page. */
 const FEW_CARDS = 5;
-
-const unixTime = (date: Date) => Math.floor(date.getTime() / 1000);
+/** Many, since each batch reads the catalogue anew. */
+const PAST_CARDS = 2000;
 
 function problemOf({ status, headers }: HttpResponse): MarketplaceError | undefined {
   if (status === 401 || status === 403)
@@ -114,23 +116,22 @@ export class Wildberries implements Marketplace {
     }
   }
 
-  /** Pages by date, because offsets shift whenever a reply takes an item off this list. */
   private async *unanswered(kind: MessageKind, from: Date | null, onUnreadable?: OnUnreadable): AsyncIterable<Item[]> {
     const dateFrom = from ? unixTime(from) - 1 : undefined;
-    let dateTo: number | undefined;
-    const lastOffset = kind === "review" ? 199_990 : 10_000 - this.page;
-    for (let skip = 0; skip <= lastOffset; ) {
-      const query = { isAnswered: false, take: this.page, skip, dateFrom, dateTo };
-      const { rows, size } = await this.list(kind, query, onUnreadable);
-      const open = rows.filter((row) => !row.hidden && row.replies.every((reply) => reply.status === "rejected"));
+    for (let place: Place | undefined = { skip: 0 }; place; ) {
+      const page = await this.list(kind, { isAnswered: false, take: this.page, dateFrom, ...place }, onUnreadable);
+      const open = page.rows.filter((row) => !row.hidden && row.replies.every((reply) => reply.status === "rejected"));
       yield open.map((row) => row.item);
-      if (size < this.page) return;
-      // One second more, as it is not documented whether `dateTo` is included.
-      const oldest = rows.at(-1)?.item.writtenAt;
-      const next = oldest ? unixTime(oldest) + 1 : dateTo;
-      skip = next === dateTo ? skip + this.page : 0;
-      dateTo = next;
+      place = placeAfter(kind, place, page, this.page);
     }
+  }
+
+  history(): History {
+    return {
+      lists: (window) => wildberriesHistory((...call) => this.list(...call), this.page, window),
+      blocksSeconds: this.rate === FEEDBACK_RATES.base ? this.rate.seconds : 0,
+      cardsAtOnce: PAST_CARDS,
+    };
   }
 
   async look<Ref extends ItemRef>(items: readonly Ref[], likely: "unanswered" | "answered") {
@@ -214,7 +215,7 @@ export class Wildberries implements Marketplace {
     query: Record<string, number | boolean | undefined>,
     onUnreadable?: OnUnreadable,
     path = PATHS[kind].list,
-  ) {
+  ): Promise<ListPage> {
     const call = this.call("GET", path);
     for (const [name, value] of Object.entries({ ...query, order: "dateDesc" })) {
       if (value !== undefined) call.url.searchParams.set(name, `${value}`);

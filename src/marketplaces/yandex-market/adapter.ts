@@ -1,8 +1,10 @@
 import { chunk } from "es-toolkit";
 import { MESSAGE_KINDS, type MessageKind } from "../../domain/marketplace.ts";
+import type { PostedReply } from "../../domain/replies/posted.ts";
 import type { HttpResponse } from "../http.ts";
 import type {
   Connection,
+  History,
   Item,
   ItemRef,
   Marketplace,
@@ -18,6 +20,7 @@ import { idAt, type OnUnreadable, readRows } from "../unreadable.ts";
 import { Api, CAMPAIGNS, ITEMS, PAGE, REPLIES, WRITE } from "./api.ts";
 import { readCards } from "./cards.ts";
 import { earliest, idFilter, oldItemFilter, pollFilters } from "./filters.ts";
+import { yandexMarketHistory } from "./history.ts";
 import { yandexMarketSalesFeeds } from "./sales/feeds.ts";
 import {
   campaignsSchema,
@@ -29,6 +32,9 @@ import {
   repliesSchema,
   writtenSchema,
 } from "./schemas.ts";
+
+/** Few enough that their categories fit a background share of one minute's calls. */
+const PAST_CARDS = 25;
 
 type Found = Row | "gone" | "unreadable";
 
@@ -110,6 +116,15 @@ export class YandexMarket implements Marketplace {
     return readCards(this.api, productIds, onUnreadable);
   }
 
+  history(): History {
+    return {
+      lists: (window) => yandexMarketHistory(this.api, window),
+      repliesTo: (item) => this.repliesTo(item),
+      blocksSeconds: 0,
+      cardsAtOnce: PAST_CARDS,
+    };
+  }
+
   salesFeeds(): SalesFeed[] {
     return yandexMarketSalesFeeds(this.connection);
   }
@@ -136,12 +151,21 @@ export class YandexMarket implements Marketplace {
       if (typeof row === "string") return { seen: row };
       if (row.untouched && likely === "unanswered") return { seen: "present", item: row.item, replies: [] };
 
-      const filter = { [ref.kind === "review" ? "feedbackId" : "questionId"]: BigInt(ref.externalId) };
-      // A reply that can't be read may be ours, so it spoils the whole list.
-      const replies = repliesSchema.safeParse(await this.api.rows(REPLIES[ref.kind], filter)).data;
+      const replies = await this.repliesTo(ref);
       return replies ? { seen: "present", item: row.item, replies } : { seen: "unreadable" };
     } catch (error) {
       if (error instanceof BadAnswer) return { seen: "unreadable" };
+      throw error;
+    }
+  }
+
+  private async repliesTo({ kind, externalId }: ItemRef): Promise<PostedReply[] | undefined> {
+    const filter = { [kind === "review" ? "feedbackId" : "questionId"]: BigInt(externalId) };
+    try {
+      // A reply that can't be read may be ours, so it spoils the whole list.
+      return repliesSchema.safeParse(await this.api.rows(REPLIES[kind], filter)).data;
+    } catch (error) {
+      if (error instanceof BadAnswer) return undefined;
       throw error;
     }
   }

@@ -1,3 +1,4 @@
+import { memoize } from "es-toolkit";
 import { z } from "zod";
 import type { MessageKind } from "../../domain/marketplace.ts";
 import { text } from "../fields.ts";
@@ -91,12 +92,12 @@ const statusSchema = z.object({ status: z.literal("ERROR") });
 const pagingSchema = z.object({ nextPageToken: text }).nullish();
 
 /** A list's rows, which are under a key of its own, and the way to its next page. */
-export function pageSchema({ rows }: ListMethod) {
+export const pageSchema = memoize(({ rows }: ListMethod) => {
   return z
     .object({ paging: pagingSchema })
     .and(z.object({ [rows]: z.array(z.unknown()) }))
     .transform((page) => ({ rows: page[rows] ?? [], nextPage: page.paging?.nextPageToken || undefined }));
-}
+});
 
 /** One business's calls. */
 export class Api {
@@ -128,19 +129,23 @@ export class Api {
   }
 
   /** Paging goes in the query string: in the body it is ignored, and the first page comes again. */
-  async *pages(method: ListMethod, filter: object): AsyncIterable<unknown[]> {
-    const schema = pageSchema(method);
+  async page(method: ListMethod, filter: object, token?: string) {
     const call = this.call(method, filter);
     if (method.limit) call.url.searchParams.set("limit", `${method.limit}`);
+    if (token) call.url.searchParams.set("pageToken", token);
+    return this.result(pageSchema(method), call);
+  }
+
+  async *pages(method: ListMethod, filter: object): AsyncIterable<unknown[]> {
     const followed = new Set<string>();
-    for (;;) {
-      const { rows, nextPage: token } = await this.result(schema, call);
+    for (let token: string | undefined; ; ) {
+      const { rows, nextPage } = await this.page(method, filter, token);
       yield rows;
-      if (!token) return;
+      if (!nextPage) return;
       // Going round in a circle would spend the hour's quota.
-      if (followed.has(token)) throw new BadAnswer(NAME, call.url.pathname, 200);
-      followed.add(token);
-      call.url.searchParams.set("pageToken", token);
+      if (followed.has(nextPage)) throw new BadAnswer(NAME, this.call(method).url.pathname, 200);
+      followed.add(nextPage);
+      token = nextPage;
     }
   }
 

@@ -5,7 +5,7 @@ import { moscowDay } from "../sales-rounds.ts";
 
 const SECOND = 1000;
 /** A day less than the shortest six months, which leaves room for a clock that is off. */
-const HALF_YEAR = 180 * DAY_MS;
+export const HALF_YEAR = 180 * DAY_MS;
 /** With both end dates included this is 28 days, so a request never spans more than a month. */
 const QUESTION_SPAN = 27 * DAY_MS;
 /** The days that a month's list surely covers: the dates' time zone and inclusiveness are undocumented. */
@@ -40,6 +40,22 @@ export function pollFilters(kind: MessageKind, window: PollWindow, now: number):
   const oldest = earliest(window, now);
   const recent = Math.max(oldest, window.recentFrom?.getTime() ?? 0);
   return kind === "review" ? reviewFilters(oldest, recent) : questionFilters(recent, now);
+}
+
+/**
+ * The filter for all items of the longest period that ends at `to`, and from when it surely has them. The `latest`
+ * period is left without an end, which Market sets by its own clock.
+ */
+export function periodEnding(kind: MessageKind, to: number, oldest: number, latest = false) {
+  if (kind === "question") {
+    const dates = latest ? {} : { dateFrom: moscowDate(to - QUESTION_SPAN), dateTo: moscowDate(to) };
+    // Either end date may be left out, or be in another zone, so the next period overlaps this one by days.
+    return { filter: { ...dates, sort: "CREATED_AT_DESC" }, coversFrom: to - SURE_MONTH + 2 * DAY_MS };
+  }
+  const from = Math.max(to - HALF_YEAR, oldest);
+  // Both bounds are exclusive.
+  const dates = { dateTimeFrom: instant(from - SECOND), dateTimeTo: latest ? undefined : instant(to + SECOND) };
+  return { filter: { ...dates, reactionStatus: "ALL" }, coversFrom: from };
 }
 
 export function idFilter(kind: MessageKind, ids: readonly string[]): object {

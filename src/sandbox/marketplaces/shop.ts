@@ -147,6 +147,12 @@ export class SandboxShop {
     return this.addReply(this.#item(id), text);
   }
 
+  /** The seller has dealt with the item, with or without a reply, so the marketplace lists it as waiting no more. */
+  closeInCabinet(item: Item): void {
+    item.viewed = true;
+    if (item.kind === "review") item.archived = true;
+  }
+
   commentAsBuyer(id: string, text: string): BuyerComment {
     const comment = { id: this.#setup.newId(), text, createdAt: new Date() };
     this.#item(id).comments.push(comment);

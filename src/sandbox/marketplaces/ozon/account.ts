@@ -90,6 +90,10 @@ export class OzonShop extends SandboxShop {
     return item.viewed ? "VIEWED" : "NEW";
   }
 
+  override closeInCabinet(item: Item): void {
+    this.setStatus(item, "PROCESSED");
+  }
+
   setStatus(item: Item, status: Status): void {
     item.viewed = status !== "NEW";
     if (status === "PROCESSED") this.#processed.add(item);

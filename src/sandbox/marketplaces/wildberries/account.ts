@@ -26,6 +26,8 @@ const shopOptions = z.strictObject({
   duplicateAnswer: z.enum(["spends_edit", "ignored"]).default("spends_edit"),
   /** Whether reads show a question's answer before moderators pass it. */
   answersInModeration: z.enum(["absent", "shown"]).default("absent"),
+  /** Whether an archived rating with no text and no reply is also among the processed reviews. */
+  bareRatingsListed: z.enum(["processed", "archive_only"]).default("processed"),
   /** What a reply to an archived review does. */
   archivedReply: z.enum(["accepted", "ignored"]).default("accepted"),
   maxAnswerLength: z.int().positive().default(1000),

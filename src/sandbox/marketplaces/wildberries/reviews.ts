@@ -84,11 +84,19 @@ export function reviewRoutes(): Hono<Authorized> {
   const write = guard("write", "feedbacks", "feedbacks");
 
   app.get("/api/v1/feedbacks", read, (c) => {
-    const { shop } = c.var.account;
+    const { shop, settings } = c.var.account;
     const query = check(listQuery, c.req.query());
     if (!query.ok) return serviceError(c, 400, query.reason);
     const [answered, unanswered] = partition(reviewsOf(shop), (review) => isProcessed(shop, review));
-    const matching = (query.value.isAnswered ? answered : unanswered).filter((review) => inPeriod(review, query.value));
+    const listed = (review: Review) =>
+      settings.bareRatingsListed === "processed" ||
+      review.text ||
+      review.pros ||
+      review.cons ||
+      shop.showsReply(review);
+    const matching = (query.value.isAnswered ? answered.filter(listed) : unanswered).filter((review) =>
+      inPeriod(review, query.value),
+    );
     return success(c, {
       countUnanswered: unanswered.length,
       countArchive: answered.length,
