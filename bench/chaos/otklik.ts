@@ -34,6 +34,7 @@ export async function enterOtklik({ scope, market, supervise, startWorkers }) {
     TELEGRAM_API_ROOT: telegram.url,
     TELEGRAM_ADMIN_IDS: `${manager.id}`,
     POLL_INTERVAL_SECONDS: "3",
+    HISTORY_SYNC: "off",
   };
   await addShops(env, market.shops);
 

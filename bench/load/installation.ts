@@ -34,6 +34,7 @@ export async function install(scope, settings, profiles) {
     YANDEX_CONCURRENCY: `${MODEL_SLOTS}`,
     MONTHLY_BUDGET_ROUBLES: `${BUDGET_ROUBLES}`,
     SALES_SYNC: "off",
+    HISTORY_SYNC: "off",
     ...settings,
   };
   const runtime = scope.own(await openRuntime(parseSettings(env), createLogger("error")));

@@ -20,6 +20,7 @@ export const QUEUE_NAMES = [
   "expire",
   "index",
   "sales",
+  "history",
   "catalogue",
   "ask",
   "trial",
@@ -50,6 +51,8 @@ export interface App {
     undoSeconds: number;
     keepTextsDays: number;
     salesSync: boolean;
+    /** Whether a shop's history is loaded as soon as it is connected. */
+    historySync: boolean;
     /** The models on OpenRouter that are offered for studies. */
     studyModels: readonly string[];
     origins: Partial<Record<MarketplaceName, string>>;

@@ -8,6 +8,7 @@ import { PACKAGE } from "../service/package.ts";
 import { addAnalystCommands } from "./analyst-commands.ts";
 import { choice, wholeFrom } from "./arguments.ts";
 import { addEvalCommands } from "./eval-commands.ts";
+import { addHistoryCommands } from "./history-commands.ts";
 import { addModelCommands } from "./model-commands.ts";
 import { addSalesCommands } from "./sales-commands.ts";
 import { addSearchCommand } from "./search-command.ts";
@@ -105,6 +106,7 @@ program
 addModelCommands(program);
 addEvalCommands(program);
 addSalesCommands(program);
+addHistoryCommands(program);
 addAnalystCommands(program);
 addSearchCommand(program);
 addStudyCommands(program);

@@ -108,6 +108,8 @@ export function unreadColumns(rows: readonly ReviewRow[]): string[] {
 export type FileCounts = Record<RowNeed | "rows", number> & {
   marketplaces: MarketplaceName[];
   unreadColumns?: string[];
+  /** Its rows have dates, and its sender may import it as history. */
+  dated?: true;
 };
 
 export function countRows(rows: readonly ReviewRow[]): FileCounts {

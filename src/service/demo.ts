@@ -11,6 +11,7 @@ import { startMarketplaces } from "../sandbox/marketplaces/all.ts";
 import { startModels } from "../sandbox/models/server.ts";
 import { pastReviews } from "../sandbox/page/buyers.ts";
 import { gatherCast, SELLER_ID } from "../sandbox/page/chat-api.ts";
+import { stockDemoHistory } from "../sandbox/page/demo-history.ts";
 import { stockDemoShop } from "../sandbox/page/demo-shop.ts";
 import { startDemoPage } from "../sandbox/page/server.ts";
 import { startTelegram } from "../sandbox/telegram/server.ts";
@@ -65,6 +66,7 @@ export async function demo({ mode, fresh }: { mode: Mode; fresh?: boolean }): Pr
       TELEGRAM_WEBHOOK_URL: undefined,
       // The stand-ins have no orders, and would have two years recorded as empty.
       SALES_SYNC: "off",
+      HISTORY_SYNC: "on",
       POLL_INTERVAL_SECONDS: "2",
       ...marketplaces.settings,
       ...(models && {
@@ -95,6 +97,7 @@ export async function demo({ mode, fresh }: { mode: Mode; fresh?: boolean }): Pr
     const connected = fresh ? [] : openShops(marketplaces, BRAND);
     for (const [index, shop] of connected.entries()) {
       stockDemoShop(shop, index === 0);
+      stockDemoHistory(shop);
       const credentials = { token: shop.token, clientId: "clientId" in shop ? String(shop.clientId) : undefined };
       const { name, marketplace } = shop;
       const { id } = await addShop(service.app, OPERATOR, { name, marketplace, mode, backlog: "all", credentials });

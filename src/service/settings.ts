@@ -100,6 +100,7 @@ const environmentSchema = z.object({
   OZON_API_URL: webAddress("https://host").optional(),
   YANDEX_MARKET_API_URL: webAddress("https://host").optional(),
   POLL_INTERVAL_SECONDS: number(1, 86_400, false).default(120),
+  HISTORY_SYNC: z.enum(["on", "off"], "must be on or off").default("on"),
   SALES_SYNC: z.enum(["on", "off"], "must be on or off").default("on"),
   HTTP_PORT: number(0, 65_535).optional(),
   HTTP_HOST: z
@@ -228,6 +229,7 @@ export function parseSettings(source: Record<string, string | undefined>) {
       modelWaitMinutes: env.MODEL_WAIT_MINUTES,
       keepTextsDays: env.KEEP_TEXTS_DAYS,
       studyModels: env.STUDY_MODELS,
+      historySync: env.HISTORY_SYNC === "on",
       salesSync: env.SALES_SYNC === "on",
       undoSeconds: env.UNDO_SECONDS,
       origins: {

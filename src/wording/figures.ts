@@ -24,8 +24,8 @@ export function namesText(t: Messages, names: readonly string[], most = 4): stri
   return names.length > most ? `${shown.join(", ")} ${t.analyst.andMore(names.length - most)}` : shown.join(", ");
 }
 
-export function labelText({ analyst }: Messages, by: Breakdown | undefined, label: string): string {
-  const topics: Record<string, string> = analyst.topics;
+export function labelText({ analyst, shopHistory }: Messages, by: Breakdown | undefined, label: string): string {
+  const topics: Record<string, string> = { ...analyst.topics, unclassified: shopHistory.noTopic };
   if (by === "month" || by === "week" || by === "day") return dayText(label);
   return shorten((by === "topic" && topics[label]) || label.replace(/\s+/g, " ") || analyst.unnamed, 60);
 }

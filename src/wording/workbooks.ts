@@ -1,5 +1,6 @@
 import type { HistoryRow } from "../app/replies/history/export.ts";
 import { hideContacts } from "../domain/buyers/privacy.ts";
+import { givenId } from "../domain/history.ts";
 import { toRoubles } from "../domain/models/cost.ts";
 import type { BuyerMessage } from "../domain/replies/buyer-message.ts";
 import { standingText } from "../domain/replies/posted.ts";
@@ -91,8 +92,10 @@ export function historyTable(t: Messages, rows: AsyncIterable<HistoryRow>, timeZ
   // What stands on the marketplace is then somebody else's text, which our draft's author and gates say nothing of.
   const ours = ({ reply, draft }: HistoryRow) => (reply.state === "answered_elsewhere" ? null : draft);
   const text = ({ reply, draft }: HistoryRow) => reply.correctedText ?? standingText(reply) ?? draft?.text;
-  const state = ({ reply }: HistoryRow) =>
-    (reply.correctedText === null ? t.states[reply.state] : t.recent.correcting).replace(/^\P{L}+/u, "");
+  const state = ({ reply }: HistoryRow) => {
+    if (reply.imported) return t.shopHistory.exported[reply.state === "dismissed" ? "unanswered" : "answered"];
+    return (reply.correctedText === null ? t.states[reply.state] : t.recent.correcting).replace(/^\P{L}+/u, "");
+  };
   const author = (draft: HistoryRow["draft"]) => {
     if (!draft || draft.text === null) return null;
     return draft.model ?? (draft.source === "person" ? t.history.person : t.audit.template);
@@ -107,7 +110,7 @@ export function historyTable(t: Messages, rows: AsyncIterable<HistoryRow>, timeZ
     columns: [
       { title: titles.shop, width: 18, value: ({ shop }) => shop },
       { title: titles.kind, width: 10, value: ({ reply }) => t.draftCard[reply.kind] },
-      { title: titles.id, width: 22, value: ({ reply }) => reply.externalId },
+      { title: titles.id, width: 22, value: ({ reply }) => givenId(reply.externalId) },
       { title: titles.date, width: 17, format: TIME, value: ({ reply }) => clock(reply.writtenAt) },
       { title: titles.article, width: 14, value: ({ reply }) => reply.productId },
       { title: titles.product, width: 28, value: ({ reply, title }) => reply.product || title },

@@ -4,6 +4,7 @@ import { shopsWithExpiredFacts, voidDraftsOnExpired } from "../knowledge/facts/w
 import type { Work } from "../work.ts";
 import { draftReply } from "./drafting/draft-reply.ts";
 import { expireTexts, shopsDueToExpire } from "./history/expiry.ts";
+import { historyWork } from "./history/load.ts";
 import { pollFeed } from "./polling/poll-feed.ts";
 import { publishDue } from "./publishing/publish-due.ts";
 import { indexShop, shopsToIndex } from "./search/indexing.ts";
@@ -19,6 +20,7 @@ export function replyWork(app: App, draftConcurrency: number): Work[] {
       run: (id) => draftReply(app, id),
     },
     { queue: "publish", concurrency: 16, due: () => shopsDueToPublish(app.db), run: (id) => publishDue(app, id) },
+    historyWork(app),
     {
       queue: "expire",
       concurrency: 1,

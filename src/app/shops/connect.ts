@@ -20,10 +20,14 @@ export function connectionTo(app: App, marketplace: MarketplaceName, token: stri
   };
 }
 
-export function connect(app: App, { marketplace, accountId, sealedToken }: Shop): Marketplace {
+export function connect(
+  app: App,
+  { marketplace, accountId, sealedToken }: Shop,
+  { background = false } = {},
+): Marketplace {
   if (!sealedToken || !accountId) throw new MarketplaceError("token", "The shop has no token");
   const connection = connectionTo(app, marketplace, app.vault.open(sealedToken));
-  return ADAPTERS[marketplace].connect({ ...connection, accountId });
+  return ADAPTERS[marketplace].connect({ ...connection, accountId, background });
 }
 
 /** The alert for trouble that will not pass by itself. */

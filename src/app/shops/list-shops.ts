@@ -1,9 +1,9 @@
-import { asc, count, inArray, isNull, min } from "drizzle-orm";
+import { and, asc, count, eq, inArray, isNull, min } from "drizzle-orm";
 import { replies } from "../../db/schema/replies.ts";
 import { alerts, feeds, shops } from "../../db/schema/shops.ts";
 import { query } from "../access/use-case.ts";
 
-/** The actor's shops, with how many replies stand in each state. */
+/** The actor's shops, with how many replies stand in each state. Imported items are no replies of ours. */
 export const listShops = query("see", async ({ db }, by) => {
   const all = await db.select().from(shops).where(by.shops("see")).orderBy(asc(shops.id));
   const ids = all.map((shop) => shop.id);
@@ -11,7 +11,7 @@ export const listShops = query("see", async ({ db }, by) => {
     db
       .select({ shopId: replies.shopId, state: replies.state, count: count() })
       .from(replies)
-      .where(inArray(replies.shopId, ids))
+      .where(and(inArray(replies.shopId, ids), eq(replies.imported, false)))
       .groupBy(replies.shopId, replies.state),
     db
       .select({ shopId: feeds.shopId, polledAt: min(feeds.polledAt) })

@@ -81,12 +81,18 @@ export async function dueFile({ db }: App, id: number): Promise<FileJob | undefi
   return job;
 }
 
-export async function storeRows(app: App, job: FileJob, rows: ReviewRow[], shopId: number | null): Promise<void> {
+/** A `dated` file keeps its content, since it is read again if it is imported as history. */
+export async function storeRows(
+  app: App,
+  job: FileJob,
+  rows: ReviewRow[],
+  { shopId, dated }: { shopId: number | null; dated: boolean },
+): Promise<void> {
   const numbered = rows.map((review, index) => ({ jobId: job.id, number: index + 1, need: rowNeed(review), review }));
   for (const part of chunk(numbered, ROWS_PER_STATEMENT))
     await app.db.insert(fileRows).values(part).onConflictDoNothing();
-  await move(app, asSeen(job), { state: "ready", counts: countRows(rows), shopId });
-  await dropContent(app.db, job);
+  await move(app, asSeen(job), { state: "ready", counts: { ...countRows(rows), dated: dated || undefined }, shopId });
+  if (!dated) await dropContent(app.db, job);
 }
 
 export function endFile(app: App, { personId, id }: Pick<FileJob, "personId" | "id">, ending: FileEnding) {
@@ -134,4 +140,4 @@ export async function resultOf({ db }: App, { id }: FileJob): Promise<DraftedRow
 }
 
 export const giveUp = (app: App, job: FileJob) =>
-  closeFile(app, job, { why: job.state === "importing" ? "import_cut_off" : "failed" });
+  closeFile(app, job, { why: job.state === "importing" && job.sales ? "import_cut_off" : "failed" });

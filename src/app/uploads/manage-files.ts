@@ -8,7 +8,7 @@ import type { Caller } from "../access/caller.ts";
 import { mutation, procedure, query } from "../access/use-case.ts";
 import { estimateCost } from "../models/estimate.ts";
 import { ownShops } from "../shops/find-shop.ts";
-import { saveContent } from "./content.ts";
+import { dropContent, saveContent } from "./content.ts";
 import { allowanceForFiles } from "./draft-job.ts";
 import { asSeen, draftedSoFar, endFile, giveUp, move, resultOf, theirs } from "./file-jobs.ts";
 
@@ -84,9 +84,11 @@ export const chooseVoice = mutation("decide", async ({ db }, by, id: number, sho
   return job;
 });
 
-export const startFile = mutation("decide", (app, by, id: number) =>
-  move(app, reviewsReady(by, id), { state: "drafting" }),
-);
+export const startFile = mutation("decide", async (app, by, id: number) => {
+  const job = await move(app, reviewsReady(by, id), { state: "drafting" });
+  if (job) await dropContent(app.db, job);
+  return job;
+});
 
 export const stopFile = mutation("decide", (app, by, id: number) =>
   endFile(app, { personId: by.member.id, id }, "stopped"),

@@ -1,4 +1,5 @@
 // The entry of the process that `readUpload` starts. It reads one file, answers, and ends.
+
 import type { ReviewRow } from "../../domain/review-files.ts";
 import { FileProblem, type Place, type Problem } from "../../tables/file-problem.ts";
 import { MAX_BOT_ROWS, MAX_ROWS } from "../../tables/limits.ts";
@@ -6,17 +7,22 @@ import { toSource } from "../../tables/source.ts";
 import type { TableRow } from "../../tables/table.ts";
 import { openSalesFile, type SalesFile } from "../analytics/sales/files/sales-file.ts";
 import { readReviews } from "../replies/files/review-file.ts";
+import type { HistoryFile } from "../replies/history/store-file.ts";
+import { type HistoryTarget, readHistory } from "./history-file.ts";
 
 export interface Upload {
   name: string;
   bytes: Buffer;
   /** Whether a file of sales should give its rows, which are needed only once its shop is chosen. */
   salesRows?: boolean;
+  /** Read it as the history of such a shop. */
+  historyOf?: HistoryTarget;
 }
 
 /** What a file turned out to be. */
 export type Reading =
   | { kind: "reviews"; rows: ReviewRow[] }
+  | { kind: "history"; file: HistoryFile }
   | ({ kind: "sales"; rows: TableRow<string>[] } & Omit<SalesFile, "rows">)
   | { kind: "problem"; problem: Problem; place?: Place };
 
@@ -34,8 +40,9 @@ async function readSales(file: SalesFile, wanted = false): Promise<Reading> {
 const hasCode = (error: unknown, ...codes: Problem[0][]) =>
   error instanceof FileProblem && codes.includes(error.problem[0]);
 
-async function identify({ name, bytes, salesRows }: Upload): Promise<Reading> {
+async function identify({ name, bytes, salesRows, historyOf }: Upload): Promise<Reading> {
   const source = toSource(bytes);
+  if (historyOf) return { kind: "history", file: await readHistory(source, name, historyOf) };
   let asSales: unknown;
   const sales = await openSalesFile(source).catch((error) => {
     if (!(error instanceof FileProblem) || hasCode(error, "no_columns", "two_columns")) throw error;

@@ -11,6 +11,7 @@ import type { Work } from "../work.ts";
 import { loadContent } from "./content.ts";
 import { draftSlice } from "./draft-job.ts";
 import { asSeen, closeFile, dueFile, dueFiles, endFile, giveUp, goOn, putOff, storeRows } from "./file-jobs.ts";
+import { runHistoryImport } from "./history-job.ts";
 import { offerImport, runImport } from "./import-job.ts";
 import { knownAmong } from "./known-rows.ts";
 import { readUpload } from "./read-upload.ts";
@@ -29,20 +30,23 @@ async function read(app: App, job: FileJob): Promise<unknown> {
     return may(member, "analyse")
       ? offerImport(app, job, reading.format)
       : closeFile(app, job, { why: "not_for_sales" });
+  if (reading.kind !== "reviews") throw new FileProblem(["file_changed"]);
   if (!may(member, "decide")) return closeFile(app, job, { why: "not_for_reviews" });
 
   const numbered = reading.rows.map((review, index) => ({ number: index + 1, review }));
   for (const { review } of await knownAmong(app.db, member.workspaceId, numbered)) review.known = true;
   const { model, unread, template, marketplaces } = countRows(reading.rows);
-  if (model + unread + template === 0) return closeFile(app, job, { why: "nothing_to_answer" });
+  const dated = may(member, "manage") && reading.rows.some(({ pointers }) => pointers?.date);
+  if (model + unread + template === 0 && !dated) return closeFile(app, job, { why: "nothing_to_answer" });
   const theirs = await shopsFor(app.db, member.id, "decide");
   const likeliest = theirs.find(({ marketplace }) => marketplaces.includes(marketplace));
-  return storeRows(app, job, reading.rows, likeliest?.id ?? null);
+  return storeRows(app, job, reading.rows, { shopId: likeliest?.id ?? null, dated });
 }
 
 async function importRows(app: App, job: FileJob): Promise<void> {
-  const shop = job.shopId !== null && (await shopFor(app.db, job.personId, job.shopId, "analyse"));
-  await (shop ? runImport(app, job, shop, await loadContent(app.db, job)) : closeFile(app, job, { why: "no_access" }));
+  const [permission, run] = job.sales ? (["analyse", runImport] as const) : (["manage", runHistoryImport] as const);
+  const shop = job.shopId !== null && (await shopFor(app.db, job.personId, job.shopId, permission));
+  await (shop ? run(app, job, shop, await loadContent(app.db, job)) : closeFile(app, job, { why: "no_access" }));
 }
 
 /** A step is tried again for a time. Drafts that were paid for are delivered, however the drafting ended. */

@@ -4,6 +4,7 @@ import { ownShops } from "../../app/shops/find-shop.ts";
 import { may } from "../../domain/people.ts";
 import type { Features, Reader } from "../features.ts";
 import type { Screen } from "../screen.ts";
+import { historyFeature } from "./shops/history.ts";
 import { manageFeature } from "./shops/manage.ts";
 import { setupFeature } from "./shops/setup.ts";
 import { marketplaceScreen, unfinishedScreen } from "./shops/setup-screens.ts";
@@ -14,6 +15,7 @@ export function shopsFeature(app: Backend, features: Features): void {
   tokenEntry(app, features);
   setupFeature(app, features);
   manageFeature(app, features);
+  historyFeature(app, features);
 }
 
 /** What /start shows to an owner who has a setup to finish, or no shop yet. */

@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import { boolean, index, integer, jsonb, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import type { FileImport } from "../../domain/history.ts";
 import type { FileCounts, FileEnding, Receipts, ReviewRow, RowDraft, RowNeed } from "../../domain/review-files.ts";
 import type { SalesFormat } from "../../domain/sales/import.ts";
 import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
@@ -31,7 +32,9 @@ export const fileJobs = pgTable(
     counts: jsonb().$type<FileCounts>(),
     /** Set for a file of sales, with how far its import has come. */
     sales: jsonb().$type<{ format: SalesFormat }>(),
-    /** Whose voice the drafts have, null for the standard one; or whose sales they are. */
+    /** Set once a file of reviews has been imported as a shop's history. */
+    history: jsonb().$type<{ shop: string; outcome: FileImport }>(),
+    /** Whose voice the drafts have, null for the standard one; or whose sales or history they are. */
     shopId: wholeNumber().references(() => shops.id, { onDelete: "set null" }),
     ending: text().$type<FileEnding>(),
     /** Why it ended with no result. */

@@ -13,6 +13,7 @@ import {
   unique,
   uniqueIndex,
 } from "drizzle-orm/pg-core";
+import { FROM_FILE } from "../../domain/history.ts";
 import type { MessageKind } from "../../domain/marketplace.ts";
 import type { Basis } from "../../domain/replies/basis.ts";
 import type { Classification } from "../../domain/replies/classification.ts";
@@ -44,6 +45,11 @@ export const replies = pgTable(
     /** The external id of the review that this one adds to. */
     parentId: text(),
     archived: boolean().notNull().default(false),
+    /**
+     * It is the shop's history, and takes no event: `answered_elsewhere` if the seller replied, and else `dismissed`.
+     * Its `createdAt` is when it was written, and its `stateSince` when it was imported.
+     */
+    imported: boolean().notNull().default(false),
     /** Changes when the buyer edits their words or stars. */
     fingerprint: text().notNull(),
     writtenAt: moment().notNull(),
@@ -92,6 +98,10 @@ export const replies = pgTable(
       .on(table.shopId, table.risk, table.writtenAt)
       .where(sql`state in ('awaiting_approval', 'awaiting_facts', 'needs_attention')`),
     index("replies_received").on(table.shopId, table.createdAt),
+    index("replies_written").on(table.shopId, table.writtenAt),
+    index("replies_from_files")
+      .on(table.shopId, table.writtenAt)
+      .where(sql.raw(`external_id like '${FROM_FILE}%'`)),
     index("replies_approved").on(table.shopId, table.approvedAt).where(sql`approved_at is not null`),
     index("replies_examples")
       .on(table.shopId, table.approvedAt)
@@ -101,6 +111,10 @@ export const replies = pgTable(
     index("replies_expiring")
       .on(table.shopId, table.stateSince)
       .where(sql`expired_at is null and state in ('published', 'dismissed', 'answered_elsewhere', 'withdrawn')`),
+    check(
+      "replies_imported_closed",
+      sql`not imported or (state in ('answered_elsewhere', 'dismissed') and due_at is null)`,
+    ),
     check("replies_send_approved", sql`state not in ('approved', 'sending') or approved_revision = revision`),
   ],
 );

@@ -38,6 +38,8 @@ interface Status {
   maybeSent: boolean;
   /** The published text that a person is correcting, from their first draft until the correction is settled. */
   correctedText: string | null;
+  /** It is the shop's history, to which nothing more happens. */
+  imported?: boolean;
 }
 
 export type AfterDrafting = "approved" | "awaiting_approval" | "awaiting_facts";
@@ -56,6 +58,7 @@ export type ReplyEvent =
 
 /** The status after an event, or null when the event does not apply and must change nothing. */
 export function transition(status: Status, event: ReplyEvent): Status | null {
+  if (status.imported) return null;
   if ("revision" in event && event.revision !== status.revision) return null;
 
   const from = (states: readonly State[], change: Partial<Status>) =>

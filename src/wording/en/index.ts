@@ -12,6 +12,7 @@ import { reports } from "./reports.ts";
 import { salesFiles } from "./sales-files.ts";
 import { search } from "./search.ts";
 import { server } from "./server.ts";
+import { shopHistory } from "./shop-history.ts";
 import { shops } from "./shops.ts";
 import { studies } from "./studies.ts";
 import { voice } from "./voice.ts";
@@ -31,6 +32,7 @@ export const en = {
   evals,
   salesFiles,
   search,
+  shopHistory,
   server,
   analyst,
   studies,

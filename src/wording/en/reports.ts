@@ -59,11 +59,18 @@ export const reports: typeof ru = {
       periods: { today: "Today", yesterday: "Yesterday", week: "7 days", month: "30 days" },
       byHour: "Reviews and questions by hour",
       byDay: "Reviews and questions by day",
-      series: { automatic: "Automatic", approved: "Approved", elsewhere: "In the cabinet", open: "Unanswered" },
+      series: {
+        automatic: "Automatic",
+        approved: "Approved",
+        elsewhere: "In the cabinet",
+        open: "Unanswered",
+        imported: "History",
+      },
       explain: "How this is counted",
       definitions: (timeZone) =>
         `I take the reviews and questions that reached me in the period, and see where they stand now. Days go by ${timeZone}.\n\n` +
         "• Answered: a reply is published, by me or in the cabinet. Out of all received. What was deleted from the marketplace is in no figure.\n" +
+        "• History: imported items count on the day they were written, and only in the numbers of items and the rating.\n" +
         "• Time to reply: from the buyer's writing until I saw my reply published, moderation included. " +
         "Items written before the shop was connected, and those with no reply yet, are left out.\n" +
         "• Automatic: nobody tapped Publish. Out of all my published replies.\n" +

@@ -81,6 +81,7 @@ const problems: ProblemWording = {
   negative_sale: (column, value) =>
     `у продажи в столбце ${column} минус: ${value}. Если это возврат, так и отметьте; если нет, уберите минус.`,
   bad_time: (column, value) => `в столбце ${column} нужна дата этого века, например 24.08.2026 10:30, а там ${value}.`,
+  future_date: (column, value) => `в столбце ${column} стоит ${value}, а этот день ещё не наступил. Исправьте дату.`,
   unclear_date: (column, value) =>
     `в ${value} (столбец ${column}) неясно, где день, а где месяц, и по другим строкам этого не понять. Пишите 24.08.2026.`,
 };

@@ -41,7 +41,7 @@ function sourcesFor(
   const [reviews, questions] = [storedMessages("review"), storedMessages("question")];
   const classified = {
     sentiment: sql`t.classification ->> 'sentiment'`,
-    topics: sql`coalesce(t.classification -> 'topics', '[]')`,
+    topics: sql`coalesce(t.classification -> 'topics', case when t.imported then '["unclassified"]' else '[]' end::jsonb)`,
   };
   return {
     sales: lines(storedLines("sale", definitions)),

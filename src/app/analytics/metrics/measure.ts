@@ -44,9 +44,10 @@ function sourcesOf(tables: readonly TableName[]): [Source, ...Source[]] {
 
 /** `all` is as much as the data covers or, where it covers no day, as it has lines for. */
 export function daysOf({ today }: AskerData, shops: ShopData[], source: Source, written: string): Days {
+  const firstDays = [extentOf(shops, source)?.from ?? today, ...shops.flatMap(({ history }) => history?.from ?? [])];
   const everything = () =>
     source === "messages"
-      ? { from: extentOf(shops, source)?.from ?? today, to: today }
+      ? { from: firstDays.reduce(earlier), to: today }
       : (extentOf(shops, source) ?? spanOf(shops.flatMap(({ lineDays }) => lineDays ?? [])));
   const period = written === "all" ? (everything() ?? { from: today, to: today }) : periodOf(written, today);
   if (!period) throw new Refused({ kind: "bad_period", written });
@@ -60,6 +61,16 @@ export function checkImports(shops: readonly ShopData[]): void {
 function withCancellations({ cancellationsFrom: from, ...shop }: ShopData): ShopData {
   const sales = shop.spans.sales?.flatMap((span) => (from ? (overlap(span, { from, to: span.to }) ?? []) : span));
   return { ...shop, spans: { ...shop.spans, sales } };
+}
+
+/** What history can tell. It has nothing on how Otklik answered, what that cost, or what the cards lacked. */
+const TOLD_BY_HISTORY: readonly MetricPlan["metric"][] = ["reviews", "questions", "rating", "complaints"];
+
+function withHistoryFor({ metric }: MetricPlan, shop: ShopData): ShopData {
+  if (!TOLD_BY_HISTORY.includes(metric)) return { ...shop, history: undefined };
+  if (!shop.history?.whole) return shop;
+  const from = earlier(shop.history.from, shop.spans.messages?.[0]?.from ?? shop.fetchedTo);
+  return { ...shop, spans: { ...shop.spans, messages: [{ from, to: shop.fetchedTo }] } };
 }
 
 /** A plan, checked against its metric's tables and the asker's data. Throws `Refused`. */
@@ -179,7 +190,8 @@ export class Measurement {
       ]);
     }
 
-    const period = daysOf(askerData, scope.shops, sources[0], plan.period);
+    const shops = scope.shops.map((shop) => withHistoryFor(plan, shop));
+    const period = daysOf(askerData, shops, sources[0], plan.period);
     const matureUntil = addDays(lastCoveredDay(scope.shops, sources) ?? askerData.today, -MATURITY_DAYS);
     if (definitions.immature === "leave_out") period.to = earlier(period.to, matureUntil);
     if (period.to < period.from)
@@ -191,8 +203,8 @@ export class Measurement {
       ...days,
       from: (tables.includes("customers") && windowStart({ period: days, definitions })) || days.from,
     });
-    const counted = scope.shops
-      .filter((shop) => !(tables.every(isOfCustomers) && anonymous.includes(shop)))
+    const counted = shops
+      .filter((shop) => !(tables.every(isOfCustomers) && anonymous.some(({ id }) => id === shop.id)))
       .map((shop) => (definitions.orders === "with_cancelled" ? withCancellations(shop) : shop));
     const gaps = gapsOf(counted, sources, read(period));
     if (against) this.checkGrowth(period, against, { period: gaps, against: gapsOf(counted, sources, read(against)) });
@@ -241,7 +253,9 @@ export class Measurement {
     notes.push(...preliminary.notes);
     if (against && Math.abs(lengthOf(period) - lengthOf(against)) > 3)
       notes.push({ kind: "unequal_periods", days: [lengthOf(period), lengthOf(against)] });
-    if (sources[0] === "messages") return this.plan.metric === "rating" ? [...notes, { kind: "fetched_only" }] : notes;
+    if (this.plan.metric === "rating" && !scope.shops.every(({ history }) => history?.whole))
+      notes.push({ kind: "fetched_only" });
+    if (sources[0] === "messages") return notes;
 
     const absent = scope.shops.filter(({ spans }) => !spans.sales);
     if (absent.length > 0) notes.push({ kind: "no_sales", shops: absent.map(({ name }) => name) });

@@ -48,7 +48,7 @@ function keyOf({ at, sku, title = sql`null` }: Stored, by?: Breakdown): [key: SQ
       return [sql`coalesce(nullif(good.title_key, ''), ${label} collate "C")`, label];
     }
     case "topic":
-      return [sql`coalesce(topic, '')`];
+      return [sql`coalesce(topic, case when t.imported then 'unclassified' else '' end)`];
     case "month":
     case "week":
     case "day":
@@ -136,13 +136,15 @@ export function storedMessages(kind?: "review" | "question", complaints = false)
     sku: sql`t.product_id collate "C"`,
     title: sql`coalesce(nullif(t.product, ''), (select title from products where shop_id = t.shop_id and product_id = t.product_id))`,
     // A backlog's months of waiting say nothing of how fast the shop answers now.
-    columns: sql`t.rating, t.card_gap, t.state in ('published', 'answered_elsewhere') or t.corrected_text is not null as answered,
+    columns: sql`t.rating, t.card_gap, case when not (t.imported and t.state = 'dismissed')
+        then t.state in ('published', 'answered_elsewhere') or t.corrected_text is not null end as answered,
       case when t.written_at >= (select date_trunc('second', created_at) from shops where id = t.shop_id)
         then (select greatest(extract(epoch from created_at - t.written_at), 0)::float8 / 60 from audit_events
           where reply_id = t.id and event = 'confirmed' order by id limit 1) end as reply_minutes`,
     where: [
       sql`t.state <> 'withdrawn' and t.deleted_at is null`,
-      kind !== undefined && sql`t.kind = ${kind}`,
+      // Both kinds together are read for how the shop answers, of which history is no part.
+      kind === undefined ? sql`not t.imported` : sql`t.kind = ${kind}`,
       complaints && sql`(t.rating <= 3 or jsonb_array_length(t.classification -> 'topics') > 0)`,
     ],
   };

@@ -2,6 +2,7 @@ import { and, eq, inArray, isNotNull, type SQL, sql } from "drizzle-orm";
 import { uniq } from "es-toolkit";
 import type { Db } from "../../../db/database.ts";
 import { isAnyOf, prepared } from "../../../db/prepared.ts";
+import { hasPastReviews, hasWholeHistory } from "../../../db/queries/history.ts";
 import { replies } from "../../../db/schema/replies.ts";
 import { salesProducts } from "../../../db/schema/sales.ts";
 import { products, type Shop, shops as shopTable } from "../../../db/schema/shops.ts";
@@ -22,6 +23,10 @@ export interface ShopData extends Covered, Pick<Shop, "id" | "timeZone" | "marke
   lineDays?: Days;
   /** Cancelled orders before this day are unknown. */
   cancellationsFrom?: Day;
+  /** Set once it has history: the day of its first review or question, and whether it has all of them since. */
+  history?: { from: Day; whole: boolean };
+  /** The last day for which the lists of reviews and questions have been read. */
+  fetchedTo: Day;
   /** The name of a file whose import is unfinished. */
   importing: string | null;
 }
@@ -45,6 +50,9 @@ const factsOf = prepared((db) =>
       hasCustomerIds: sql<boolean>`(select min(customer_id) from sales_lines where shop_id = shops.id and customer_id is not null) is not null`,
       isPlain: sql<unknown>`(select source = 0 from sales_lines where shop_id = shops.id and kind = 'sale' order by occurred_at limit 1)`,
       importing: sql<string | null>`(select min(name) from sales_imports where shop_id = shops.id)`,
+      historyMs: sql<number | null>`case when ${hasPastReviews}
+        then (select 1000 * extract(epoch from min(written_at))::float8 from replies where shop_id = shops.id) end`,
+      wholeHistory: hasWholeHistory,
       polledMs: sql<
         number | null
       >`(select 1000 * extract(epoch from min(polled_at))::float8 from feeds where shop_id = shops.id)`,
@@ -87,6 +95,8 @@ export async function describeShops(db: Db, shops: readonly Shop[], now: Date): 
           ? (wholeDays(facts.feeds?.find((feed) => feed.name === "orders")?.covered ?? [], timeZone)[0]?.from ??
             "9999-12-31")
           : undefined,
+      history: facts.historyMs ? { from: dayOf(facts.historyMs), whole: facts.wholeHistory } : undefined,
+      fetchedTo: fetched.to,
       importing: facts.importing,
     };
   });

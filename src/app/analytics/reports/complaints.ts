@@ -29,6 +29,8 @@ const about = (...topics: Topic[]) =>
   sql`coalesce(${replies.classification} -> 'topics' ?| ${`{${topics}}`}::text[], false)`;
 const noTopic = sql`${replies.classification} -> 'topics' = '[]'`;
 const carrier = sql`${classifiedAs("owner")} = 'marketplace'`;
+/** No model has read an imported review, so its cause is not unclear but unexamined. */
+const unclassified = sql`(${complaint} and ${replies.imported})`;
 const BECAUSE_OF: Record<Cause, SQL> = mapValues(
   {
     product: sql`${about("quality", "defect", "wrong_item", "missing_parts", "size", "smell", "description", "price")}
@@ -38,6 +40,8 @@ const BECAUSE_OF: Record<Cause, SQL> = mapValues(
   },
   (cause) => sql`(${complaint} and coalesce(${cause}, false))`,
 );
+
+const SECTIONS = { ...BECAUSE_OF, unclassified };
 
 /** A product's name and the newest of its reviews that meet a condition, with no name and no contacts. */
 export async function productWithQuotes(db: Db, shopId: number, productId: string, which: SQL | undefined) {
@@ -73,8 +77,8 @@ export const worstProducts = query("see", async (app, by, onlyShopId?: number) =
       productId: replies.productId,
       reviews: countOf(sql`true`),
       complaints: countOf(complaint),
-      unexplained: countOf(and(complaint, not(sql`${or(...Object.values(BECAUSE_OF))}`))),
-      ...mapValues(BECAUSE_OF, countOf),
+      unexplained: countOf(and(complaint, not(replies.imported), not(sql`${or(...Object.values(BECAUSE_OF))}`))),
+      ...mapValues(SECTIONS, countOf),
     })
     .from(replies)
     .innerJoin(shops, eq(shops.id, replies.shopId))
@@ -82,27 +86,31 @@ export const worstProducts = query("see", async (app, by, onlyShopId?: number) =
     .groupBy(shops.id, replies.productId)
     .orderBy(shops.id, replies.productId);
 
-  const causes = CAUSES.map(async (cause) => {
+  const section = async (cause: keyof typeof SECTIONS, most: number) => {
     const weight = (row: (typeof counted)[number]) => row[cause] ** 2 / (row.reviews + SMOOTHING_REVIEWS);
     const worst = counted
       .flatMap(({ productId, ...row }) => (productId !== null && row[cause] > 0 ? { ...row, productId } : []))
       .sort((a, b) => weight(b) - weight(a))
-      .slice(0, WORST.products)
+      .slice(0, most)
       .map(async ({ shopId, shop, productId, reviews, [cause]: complaints }) => ({
         shop,
         reviews,
         complaints,
-        ...(await productWithQuotes(db, shopId, productId, and(thisWeek, BECAUSE_OF[cause]))),
+        ...(await productWithQuotes(db, shopId, productId, and(thisWeek, SECTIONS[cause]))),
       }));
     return { cause, complaints: sumBy(counted, (row) => row[cause]), products: await Promise.all(worst) };
-  });
+  };
+  const causes = await Promise.all(CAUSES.map((cause) => section(cause, WORST.products)));
+  // One message holds no more products than the causes may take.
+  const room = CAUSES.length * WORST.products - sumBy(causes, ({ products }) => products.length);
+  const fromHistory = await section("unclassified", Math.min(room, WORST.products));
   return {
     scope,
     since: new Date(Date.now() - WORST.days * DAY * 1000),
     reviews: sumBy(counted, (row) => row.reviews),
     complaints: sumBy(counted, (row) => row.complaints),
     unexplained: sumBy(counted, (row) => row.unexplained),
-    causes: await Promise.all(causes),
+    causes: fromHistory.complaints > 0 ? [...causes, fromHistory] : causes,
   };
 });
 export type Worst = Awaited<ReturnType<typeof worstProducts>>;

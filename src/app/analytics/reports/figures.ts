@@ -1,6 +1,7 @@
-import { and, count, eq, gte, inArray, lt, type SQL, sql } from "drizzle-orm";
+import { and, count, eq, gte, inArray, lt, not, type SQL, sql } from "drizzle-orm";
 import type { Db } from "../../../db/database.ts";
 import { lowRating } from "../../../db/queries/complaints.ts";
+import { hasPastReviews } from "../../../db/queries/history.ts";
 import { notDeleted } from "../../../db/queries/replies.ts";
 import { modelCalls } from "../../../db/schema/models.ts";
 import { auditEvents, replies, revisions } from "../../../db/schema/replies.ts";
@@ -34,15 +35,21 @@ function trailOf(db: Db) {
 
 /**
  * What has become of the reviews and questions that reached these shops in a span: in all, and for each step of a
- * chart. `step` numbers an item's step from `replies.createdAt`. docs/reports.md defines each figure.
+ * chart. `step` numbers an item's step from `replies.createdAt`. `withHistory` adds imported items to the counts of
+ * what buyers wrote, and to no other. docs/reports.md defines each figure.
  */
-export async function figuresOf(db: Db, shopIds: number[], { from, to }: Span, step: SQL = sql`0`) {
+export async function figuresOf(
+  db: Db,
+  shopIds: number[],
+  { from, to }: Span,
+  { step = sql`0`, withHistory = false } = {},
+) {
   const trail = trailOf(db);
   const steps = sql`(select ${step} as number) as step`;
   const is = (state: typeof replies.$inferSelect.state) => eq(replies.state, state);
   const published = sql`${trail.publishedAt} is not null`;
   const sending = sql`not ${published} and ${inArray(replies.state, ["approved", ...IN_FLIGHT])}`;
-  const elsewhere = sql`not ${published} and ${is("answered_elsewhere")}`;
+  const elsewhere = sql`not ${published} and ${is("answered_elsewhere")} and not ${replies.imported}`;
   const accepted = sql`${trail.approved} and (${published} or ${sending})`;
   const hadDraft = sql`exists (select from ${revisions} where ${revisions.replyId} = ${replies.id}
     and ${revisions.text} is not null and not ${revisions.fromPerson})`;
@@ -59,7 +66,8 @@ export async function figuresOf(db: Db, shopIds: number[], { from, to }: Span, s
       reviews: countOf(eq(replies.kind, "review")),
       lowRatings: countOf(lowRating),
       questions: countOf(eq(replies.kind, "question")),
-      answerable: count(),
+      imported: countOf(sql`${replies.imported}`),
+      answerable: countOf(not(replies.imported)),
       published: countOf(published),
       automatic: countOf(sql`${published} and not ${trail.approved}`),
       elsewhere: countOf(elsewhere),
@@ -75,13 +83,34 @@ export async function figuresOf(db: Db, shopIds: number[], { from, to }: Span, s
     .innerJoin(shops, eq(shops.id, replies.shopId))
     .crossJoinLateral(trail)
     .crossJoinLateral(steps)
-    .where(and(inArray(replies.shopId, shopIds), gte(replies.createdAt, from), lt(replies.createdAt, to), notDeleted))
+    .where(
+      and(
+        inArray(replies.shopId, shopIds),
+        gte(replies.createdAt, from),
+        lt(replies.createdAt, to),
+        notDeleted,
+        withHistory ? undefined : not(replies.imported),
+      ),
+    )
     .groupBy(sql`rollup (step.number)`);
   const total = rows.find((row) => row.step === null);
   if (!total) throw new TypeError("A rollup returned no total");
   return { total, steps: rows.filter((row) => row !== total) };
 }
 export type Figures = Awaited<ReturnType<typeof figuresOf>>["total"];
+
+/**
+ * The average of the ratings written in a span. Undefined unless each shop has its history, since the reviews that wait
+ * for a reply are no fair sample.
+ */
+export async function ratingOf(db: Db, shopIds: number[], { from, to }: Span) {
+  if ((await db.$count(shops, and(inArray(shops.id, shopIds), not(hasPastReviews)))) > 0) return undefined;
+  const [found] = await db
+    .select({ stars: sql`avg(${replies.rating})`.mapWith(Number), rated: count(replies.rating) })
+    .from(replies)
+    .where(and(inArray(replies.shopId, shopIds), gte(replies.writtenAt, from), lt(replies.writtenAt, to), notDeleted));
+  return found?.rated ? found : undefined;
+}
 
 /** In nanoroubles. The whole workspace's cost includes files and shops that have since been deleted. */
 export async function costOfReplies(db: Db, workspaceId: number, { from, to }: Span, shopId?: number) {

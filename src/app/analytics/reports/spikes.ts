@@ -30,13 +30,13 @@ const MOST_QUOTED = 5;
 const toldWithin = (seconds: number) => gt(spikes.toldAt, inSeconds(-seconds));
 
 async function spikesIn(db: Db, shopId: number) {
-  // A backlog holds only what was left unanswered, which is no fair sample of a product's past.
+  // A backlog holds only what was left unanswered, which is no fair sample of a product's past. History raises no alarm.
   const tally = (which: ReturnType<typeof and>) =>
     db
       .select({ productId: sql<string>`${replies.productId}`, low: countOf(lowRating), all: count() })
       .from(replies)
       .innerJoin(shops, and(eq(shops.id, replies.shopId), gte(replies.writtenAt, shops.createdAt)))
-      .where(and(eq(replies.shopId, shopId), sql`${replies.productId} is not null`, which))
+      .where(and(eq(replies.shopId, shopId), not(replies.imported), sql`${replies.productId} is not null`, which))
       .groupBy(replies.productId);
 
   const lately = reviewsOfLast(SPIKE.recentDays);

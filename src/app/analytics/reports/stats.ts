@@ -9,7 +9,7 @@ import type { Caller } from "../../access/caller.ts";
 import { shopsFor } from "../../access/rights.ts";
 import { query } from "../../access/use-case.ts";
 import type { App } from "../../app.ts";
-import { costOfReplies, figuresOf } from "./figures.ts";
+import { costOfReplies, figuresOf, ratingOf } from "./figures.ts";
 
 /** Whole days of the workspace's calendar: how many, and how long ago the first was. */
 const DAYS: Record<Period, { count: number; back: number }> = {
@@ -49,7 +49,7 @@ export const statsFor = query("see", async (app, by, period: Period, shopId?: nu
   const hourly = count === 1;
   const local = sql`(${replies.createdAt} at time zone ${member.timeZone})`;
   const step = hourly ? sql`extract(hour from ${local})` : sql`${local}::date - ${span.firstDay}::date`;
-  const { total, steps } = await figuresOf(db, scope.ids, span, step);
+  const { total, steps } = await figuresOf(db, scope.ids, span, { step, withHistory: true });
   const dayAt = (index: number) => {
     const day = new Date(span.firstDay);
     day.setUTCDate(day.getUTCDate() + index);
@@ -60,6 +60,7 @@ export const statsFor = query("see", async (app, by, period: Period, shopId?: nu
     days: hourly ? dayAt(0) : `${dayAt(0)} – ${dayAt(count - 1)}`,
     hourly,
     total,
+    rating: await ratingOf(db, scope.ids, span),
     steps: range(hourly ? 24 : count).map((index) => ({
       label: hourly ? `${index}:00` : dayAt(index),
       figures: steps.find((row) => row.step === index),

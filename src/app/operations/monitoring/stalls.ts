@@ -48,7 +48,7 @@ async function openOutages(app: App, tx: Db): Promise<void> {
     sql`extract(epoch from now() - greatest(${moment}, ${watch.awakeSince}))`.mapWith(Number);
   // The first poll of a large backlog stays due for a long time while it stores items, which is not a stall.
   const storing = sql`exists (select from ${replies}
-    where ${replies.shopId} = ${feeds.shopId} and ${replies.kind} = ${feeds.kind}
+    where ${replies.shopId} = ${feeds.shopId} and ${replies.kind} = ${feeds.kind} and not ${replies.imported}
     and ${replies.createdAt} > greatest(${feeds.dueAt}, ${aWhileAgo}))`;
   const overdue = secondsPast(sql`greatest(${feeds.dueAt}, ${feeds.polledAt})`);
   const suspects = await tx

@@ -19,7 +19,7 @@ export async function feedsAreServed(db: Db): Promise<boolean> {
   const storing = db
     .select({ id: replies.id })
     .from(replies)
-    .where(and(eq(replies.shopId, feeds.shopId), gt(replies.createdAt, aWhileAgo)));
+    .where(and(eq(replies.shopId, feeds.shopId), eq(replies.imported, false), gt(replies.createdAt, aWhileAgo)));
   const neglected = await db
     .select({ id: feeds.id })
     .from(feeds)

@@ -89,6 +89,18 @@ export const REVIEW_COLUMNS = new Columns(REVIEW_TITLES, {
   others: (title) => titleKind(title) !== "names",
 });
 
+/** The same for a shop's history, which needs each row's time and the marketplace's own article. */
+export const HISTORY_COLUMNS = new Columns(REVIEW_TITLES, {
+  fallbacks: USUAL_TITLES,
+  copied: {
+    ...PURCHASE,
+    date: [...POINTERS.date, "Дата создания", "date", "created_at"],
+    article: POINTERS.article,
+    wildberriesArticle: ["Артикул WB", "nmId"],
+    sku: ["SKU", "product_id"],
+  },
+});
+
 /** The code of each way in which a value can be wrong. It is the message of the schema's issue. */
 export const valueProblem = z.enum([
   "bad_id",

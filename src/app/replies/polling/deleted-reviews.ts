@@ -30,6 +30,7 @@ export async function followDeletions({ db, log }: App, marketplace: Marketplace
         eq(replies.kind, "review"),
         gte(replies.createdAt, inSeconds(-FOLLOWED_SECONDS)),
         isAmong(replies.state, ["published", "dismissed", "answered_elsewhere"]),
+        eq(replies.imported, false),
         complaint,
         lt(lastSeen, inSeconds(-REST_SECONDS)),
       ),

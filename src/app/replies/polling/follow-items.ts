@@ -1,4 +1,4 @@
-import { and, eq, gte, inArray, isNull, lt, or, type SQL, sql } from "drizzle-orm";
+import { and, eq, gte, inArray, isNull, lt, not, or, type SQL, sql } from "drizzle-orm";
 import { inSeconds, NOW } from "../../../db/database.ts";
 import { withPerson } from "../../../db/queries/queue.ts";
 import { sendsOf } from "../../../db/queries/replies.ts";
@@ -30,6 +30,13 @@ export async function screenCommented(app: App, marketplace: Marketplace, feed: 
   if (ids.length === 0) return;
   const unscreened = and(eq(replies.state, "received"), isNull(replies.lookedUpAt));
   await lookAt(app, marketplace, and(inFeed(feed), inArray(replies.externalId, ids), unscreened));
+  // One that was written before the shop was connected, and came answered, is history and no new item.
+  const connectedAt = sql`(select date_trunc('second', created_at) from shops where id = ${feed.shopId})`;
+  const cameAnswered = and(eq(replies.state, "answered_elsewhere"), eq(replies.revision, 0), not(replies.imported));
+  await app.db
+    .update(replies)
+    .set({ imported: true, createdAt: replies.writtenAt })
+    .where(and(inFeed(feed), inArray(replies.externalId, ids), cameAnswered, lt(replies.writtenAt, connectedAt)));
 }
 
 /** What a poll found plainly unanswered. With `since`, it did not ask for anything older. */

@@ -126,7 +126,7 @@ async function fetchWaiting(app: App, marketplace: Marketplace, shop: Shop, feed
     const wanted = page.filter((item) => !from || item.writtenAt >= from);
     const items = await admitArchived(app, shop.id, wanted);
     for (const item of items) if (!item.commented) ids.add(item.externalId);
-    await storeItems(app, feed, items);
+    await storeItems(app, shop, feed, items);
     await screenCommented(app, marketplace, feed, items);
     await releaseWithCards(app, marketplace, shop, feed);
   }

@@ -88,7 +88,7 @@ export async function lookUpUnreadable(app: App, marketplace: Marketplace, shop:
   if (rows.length === 0) return;
   const refs = rows.map((row) => ({ kind: feed.kind, externalId: row.key, productId: null, writtenAt: row.createdAt }));
   for (const [{ externalId }, sighting] of await marketplace.look(refs, "answered")) {
-    await storeItems(app, feed, stillWaiting(sighting, shop));
+    await storeItems(app, shop, feed, stillWaiting(sighting, shop));
     const thisItem = and(unlisted, eq(key, externalId));
     if (sighting.seen === "unreadable") await db.update(unreadableItems).set({ standing: "looked_up" }).where(thisItem);
     else await db.delete(unreadableItems).where(thisItem);

@@ -21,6 +21,7 @@ const onFile = (name: string) => ({ name, permission: "decide" }) as const;
 export const START = defineButton(onFile("fileStart"), wholeNumber);
 export const CANCEL = defineButton({ name: "fileCancel", permission: "see" }, wholeNumber);
 export const STOP = defineButton(onFile("fileStop"), wholeNumber);
+export const AS_HISTORY = defineButton({ name: "fileHistory", permission: "manage" }, wholeNumber);
 /** The file, then the shop, or 0 for the standard voice. */
 export const VOICE = defineButton(onFile("fileVoice"), wholeNumber, wholeNumber);
 
@@ -58,7 +59,12 @@ function countLines<Key extends string>(
 export async function offerScreen(app: Backend, { t, actor }: Reader, job: FileJob): Promise<Screen> {
   const { files } = t;
   if (!job.counts) return aboutFile(job, files.cancelled);
-  const { rows, marketplaces, model, unreadColumns = [] } = job.counts;
+  const { rows, marketplaces, model, unread, template, dated, unreadColumns = [] } = job.counts;
+  const asHistory = [dated === true && AS_HISTORY.labelled(t.shopHistory.file.offer, job.id)];
+  const cancel = CANCEL.labelled(files.cancel, job.id);
+  if (model + unread + template === 0 && dated) {
+    return { ...aboutFile(job, files.nothingToAnswer), buttons: keyboard(asHistory, [cancel]) };
+  }
   const { shops, estimate, allowance, noModel } = await draftingQuote(app, actor, model);
   const voice = (id: number | null, label: string) => [
     VOICE.labelled(ticked(job.shopId === id, label), job.id, id ?? 0),
@@ -80,9 +86,9 @@ export async function offerScreen(app: Backend, { t, actor }: Reader, job: FileJ
       shops.some((shop) => shop.canPublish && marketplaces.includes(shop.marketplace)) && files.mayDouble,
       shops.length > 0 && `\n${files.whoseVoice}`,
     ),
-    buttons: keyboard(...(shops.length > 0 ? voices : []), [
+    buttons: keyboard(...(shops.length > 0 ? voices : []), asHistory, [
       { ...START.labelled(files.start, job.id), style: "primary" },
-      CANCEL.labelled(files.cancel, job.id),
+      cancel,
     ]),
   };
 }

@@ -20,6 +20,7 @@ import { toWorkbook } from "../../../tables/table-writer.ts";
 import { day } from "../../../wording/dates.ts";
 import { MESSAGES } from "../../../wording/messages.ts";
 import { whole } from "../../../wording/numbers.ts";
+import { importLines } from "../../../wording/shop-history.ts";
 import { draftsTable, historyTable } from "../../../wording/workbooks.ts";
 import type { Reader } from "../../features.ts";
 import { type Features, readerOf } from "../../features.ts";
@@ -77,7 +78,7 @@ export function transferWork(app: Backend, features: Features): Work {
       case "reading":
       case "importing":
         await (job.state === "importing"
-          ? mention(aboutFile(job, t.salesFiles.importing))
+          ? mention(aboutFile(job, (job.sales ? t.salesFiles : t.shopHistory.file).importing))
           : recordFileShown(app, job, message.messageId));
         return (
           job.received ||
@@ -95,7 +96,12 @@ export function transferWork(app: Backend, features: Features): Work {
         await sendDrafts(to, job);
         return end(aboutFile(job, t.files.delivered));
       case "reporting": {
-        const { done } = importOf(job);
+        const { history } = job;
+        if (history) {
+          const told = [t.shopHistory.file.done(history.shop), ...importLines(t, history.outcome)];
+          await tell(to, message, aboutFile(job, ...told));
+        }
+        const done = job.sales && importOf(job).done;
         if (done) await tell(to, message, outcomeScreen(t, job, done.shop, done.outcome));
         return dismissFile(app, actor, job.id);
       }

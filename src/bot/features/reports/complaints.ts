@@ -43,11 +43,12 @@ function worstText({ t, member }: Reader, { since, reviews, complaints, unexplai
     complaints === 0 ? words.none : words.total(whole(t, complaints), whole(t, reviews)),
     unexplained > 0 && words.unexplained(whole(t, unexplained)),
   ]);
+  const titles = { ...words.causes, unclassified: t.shopHistory.unclassified };
   const sections = causes
     .filter((section) => section.complaints > 0)
     .map((section) =>
       lines([
-        FormattedString.b(`${words.causes[section.cause]}: ${whole(t, section.complaints)}`),
+        FormattedString.b(`${titles[section.cause]}: ${whole(t, section.complaints)}`),
         ...section.products.map((product) => {
           const figures = words.share(whole(t, product.complaints), whole(t, product.reviews));
           return productBlock(t, product, figures, only ? undefined : product.shop);

@@ -11,8 +11,13 @@ export function figureLines(t: Messages, figures: Figures): string[] {
     medianSeconds === null || slowSeconds === null
       ? words.noTimes
       : words.times(duration(t, medianSeconds), duration(t, slowSeconds));
-  return [
+  const received = [
     words.received(whole(t, reviews), whole(t, figures.lowRatings), whole(t, questions)),
+    ...(figures.imported > 0 ? [t.shopHistory.inStats(whole(t, figures.imported))] : []),
+  ];
+  if (figures.answerable === 0) return received;
+  return [
+    ...received,
     `${words.coverage}: ${share(t, published + figures.elsewhere, figures.answerable)}`,
     ...(sending > 0 ? [`${words.sending}: ${whole(t, sending)}`] : []),
     `${words.time}: ${times}`,

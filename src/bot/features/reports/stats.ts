@@ -8,7 +8,7 @@ import { type Chart, chartPng } from "../../../documents/chart.ts";
 import { PERIODS, type Period } from "../../../domain/reports/terms.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";
 import type { Messages } from "../../../wording/messages.ts";
-import { roubles } from "../../../wording/numbers.ts";
+import { decimal, roubles, whole } from "../../../wording/numbers.ts";
 import { defineButton } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
@@ -19,7 +19,7 @@ import { figureLines } from "./figure-lines.ts";
 
 const DEFINITIONS = defineButton({ name: "statsHelp", permission: "see" });
 
-function chartOf({ reports: { stats: t } }: Messages, { hourly, steps }: Stats): Chart {
+function chartOf({ reports: { stats: t } }: Messages, { hourly, steps, total }: Stats): Chart {
   const series = (name: string, colour: string, count: (figures: Figures) => number) => ({
     name,
     colour,
@@ -34,6 +34,7 @@ function chartOf({ reports: { stats: t } }: Messages, { hourly, steps }: Stats):
       series(t.series.approved, "#56b4e9", ({ published, automatic }) => published - automatic),
       series(t.series.elsewhere, "#999999", ({ elsewhere }) => elsewhere),
       series(t.series.open, "#e69f00", ({ answerable, published, elsewhere }) => answerable - published - elsewhere),
+      ...(total.imported > 0 ? [series(t.series.imported, "#d0d0d0", ({ imported }) => imported)] : []),
     ],
   };
 }
@@ -50,6 +51,7 @@ export function statsFeature(app: Backend, features: Features): void {
     const body = lines([
       FormattedString.b(`📊 ${oneLine(stats.only?.name ?? t.reports.allShops, 60)} · ${stats.days}`),
       ...figureLines(t, stats.total),
+      stats.rating && t.shopHistory.rating(decimal(t, stats.rating.stars, 2), whole(t, stats.rating.rated)),
       stats.cost !== undefined && `${t.reports.figures.cost}: ${roubles(t, stats.cost)}`,
     ]);
     const periods = PERIODS.map((other) =>
@@ -62,7 +64,7 @@ export function statsFeature(app: Backend, features: Features): void {
     );
     // The figures matter more than their picture.
     const png =
-      stats.total.answerable > 0 &&
+      stats.total.answerable + stats.total.imported > 0 &&
       (await chartPng(chartOf(t, stats)).catch((err) => app.log.error({ err }, "a chart could not be drawn")));
     if (png) {
       const caption = { caption: body.text, caption_entities: body.entities };

@@ -17,6 +17,8 @@ export const SET_DEADLINE = defineButton(owners("shopDeadlineSet"), wholeNumber,
 export const RATINGS = defineButton(owners("shopRatings"), wholeNumber, z.enum(["ask", "on", "off"]));
 export const ZONE_LIST = defineButton(owners("shopZones"), wholeNumber);
 export const ZONE = defineButton(owners("shopZone"), wholeNumber, z.enum(ZONES));
+export const HISTORY = defineButton(owners("shopHistory"), wholeNumber);
+export const LOAD_HISTORY = defineButton(owners("shopHistoryLoad"), wholeNumber);
 export const DELETE = defineButton(owners("shopDelete"), wholeNumber);
 
 // The first part of these is a setup's id.

@@ -26,6 +26,7 @@ import {
   CONTINUE,
   DEADLINE,
   DELETE,
+  HISTORY,
   RATINGS,
   RENAME,
   SET_DEADLINE,
@@ -80,6 +81,7 @@ export function manageFeature(app: Backend, features: Features): void {
       [RENAME.labelled(t.shops.rename, id), live && DEADLINE.labelled(t.shops.deadline, id)],
       [live && PROFILES[marketplace].archivesBareRatings && RATINGS.labelled(t.shops.ratings, id, "ask")],
       [ZONE_LIST.labelled(t.shops.zone(timeIn(shop.timeZone)), id)],
+      [HISTORY.labelled(t.shopHistory.title, id)],
       [SHOP_TOKEN.labelled(live ? t.shops.replaceToken : t.shops.addToken, id)],
       [DELETE.labelled(t.shops.delete, id)],
     ];
