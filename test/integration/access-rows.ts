@@ -234,7 +234,7 @@ export const file = (state, sales) =>
     const { rig, person, word } = at;
     await rig.app.db.delete(fileJobs).where(eq(fileJobs.personId, person.personId));
     const job = { personId: person.personId, name: `${word}.csv`, state, sales };
-    return (await insert(at, fileJobs, { ...job, counts: countRows([]), dueAt: later() })).id;
+    return (await insert(at, fileJobs, { ...job, counts: { ...countRows([]), dated: true }, dueAt: later() })).id;
   });
 
 /** What the bot notes down by itself as it polls, reports and delivers. */

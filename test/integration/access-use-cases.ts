@@ -168,6 +168,10 @@ export const USE_CASES = {
   chooseVoice: [DECIDERS, file("ready"), shop],
   startFile: [DECIDERS, file("ready")],
   stopFile: [DECIDERS, file("drafting")],
+  startHistoryImport: [OWNERS, file("ready"), shop],
+  importHistoryFile: [NOBODY],
+  loadHistory: [OWNERS, shop],
+  historyStatus: [MEMBERS, shop],
   startImport: [ANALYSTS, file("ready", { format: "plain" }), shop, {}],
 
   statsFor: [MEMBERS, "week", shop],

@@ -168,6 +168,8 @@ const TABLE = {
     shopDeadline: { who: OWNERS, ids: [shop] },
     shopDeadlineSet: { who: OWNERS, ids: [shop, 48] },
     shopRatings: { who: OWNERS, ids: [shop] },
+    shopHistory: { who: OWNERS, ids: [shop] },
+    shopHistoryLoad: { who: OWNERS, ids: [shop] },
     shopZones: { who: OWNERS, ids: [shop] },
     shopZone: { who: OWNERS, ids: [shop] },
     shopDelete: { who: OWNERS, ids: [shop] },
@@ -181,6 +183,8 @@ const TABLE = {
 
     fileVoice: { who: DECIDERS, ids: [file("ready"), shop] },
     fileStart: { who: DECIDERS, ids: [file("ready")] },
+    fileHistory: { who: OWNERS, ids: [file("ready")] },
+    fileHistoryTo: { who: OWNERS, ids: [file("ready"), shop] },
     fileStop: { who: DECIDERS, ids: [file("drafting")] },
     fileCancel: { who: MEMBERS, ids: [file("ready")] },
     salesImport: { who: ["analyst", ...OWNERS], ids: [file("ready", { format: "plain" }), shop] },

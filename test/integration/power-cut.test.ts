@@ -44,6 +44,7 @@ async function shopOnSimulatedDisk(onSend) {
     POLL_INTERVAL_SECONDS: "1",
     UNDO_SECONDS: "0",
     SALES_SYNC: "off",
+    HISTORY_SYNC: "off",
     DAILY_BACKUPS: "0",
   };
   recordAllFlushed(disk, dataDir);

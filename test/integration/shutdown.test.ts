@@ -38,6 +38,7 @@ it("SIGTERM lets a send and a model call finish and be recorded, starts no other
     TELEGRAM_BOT_TOKEN: telegram.token,
     TELEGRAM_API_ROOT: telegram.url,
     SALES_SYNC: "off",
+    HISTORY_SYNC: "off",
     HTTP_PORT: "0",
   };
   async function withStore(use) {

@@ -61,6 +61,7 @@ class Rig {
       DAILY_BACKUPS: "0",
       // When a test makes time pass, a sync would take the faults that it planned for replies.
       SALES_SYNC: "off",
+      HISTORY_SYNC: "off",
       ...env,
     };
     await this.restart();
