@@ -98,6 +98,7 @@ export const PROBLEMS = {
     `${column} ${value} is negative in a sale. If it is a return, mark it as one; if not, remove the minus.`,
   bad_time: (column: string, value: string) =>
     `${column} ${value} is not a date of this century, such as 2026-08-24 10:30 or 24.08.2026.`,
+  bad_article: (value: string) => `${value} is not the marketplace's article number. Correct it, or clear the cell.`,
   future_date: (column: string, value: string) => `${column} ${value} is in the future. Correct it.`,
   unclear_date: (column: string, value: string) =>
     `${column} ${value} could have the day or the month first, and the rest of the file does not settle it. Write it as 2026-08-24 or 24.08.2026.`,

@@ -133,6 +133,7 @@ it("the commands import, refuse a wrong file whole, load and report", async () =
     [ozonExport(shop.items()), "export from Ozon"],
     ["Оценка;Текст\n5;Да", "lacks «Дата»"],
     ["Оценка;Дата\n5;01.02.2026\n4;вчера", 'line 3: «Дата» "вчера" is not a date'],
+    ["Оценка;Дата;Артикул WB\n5;01.02.2026;184 220 101\n5;01.02.2026;кружка", 'line 3: "кружка" is not the'],
     ["Оценка;Дата\n5;01.02.2099", "in the future"],
     ["Оценка;Дата\n5;01/02/2026", "day or the month"],
   ])

@@ -48,11 +48,12 @@ function productIdOf({ copied = {}, place }: Row<string>, { marketplace }: Histo
   const own = copied.wildberriesArticle ?? copied.sku;
   const written = plainText(own ?? (marketplace === "yandex_market" ? (copied.article ?? "") : ""));
   if (ROUNDED_NUMBER.test(written)) throw new FileProblem(["rounded_cell", "«Артикул»", shown(written)], place);
-  if (NO_VALUE.test(written)) return null;
-  if (marketplace === "yandex_market") return written || null;
+  if (written === "" || NO_VALUE.test(written)) return null;
+  if (marketplace === "yandex_market") return written;
   // A spreadsheet may group a number's digits, or give it a fraction.
-  const plain = /^\d[\d\s,]*(?:\.0+)?$/.test(written) ? written.replace(/[.,]0{1,2}$|[\s,]/g, "") : written;
-  return PROFILES[marketplace].article.test(plain) ? plain : null;
+  const digits = written.normalize("NFKC").replace(/[.,]0{1,2}$|[\s.,](?=\d{3}(?!\d))/g, "");
+  if (!PROFILES[marketplace].article.test(digits)) throw new FileProblem(["bad_article", shown(written)], place);
+  return digits;
 }
 
 /** Reads a file of reviews as one shop's past. Throws `FileProblem` for the first row that is wrong. */
