@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Db } from "../../../db/database.ts";
 import { countMatches, newestMatches, onIndexes, type Place, stemmerFor } from "../../../db/queries/search.ts";
 import { greetingName } from "../../../domain/buyers/greeting-name.ts";
+import { givenId } from "../../../domain/history.ts";
 import type { MessageKind } from "../../../domain/marketplace.ts";
 import type { State } from "../../../domain/replies/lifecycle.ts";
 import { matchesIn, type Span } from "../../../domain/search/query.ts";
@@ -28,7 +29,8 @@ export interface FoundItem {
   shopId: number;
   shop: string;
   kind: MessageKind;
-  externalId: string;
+  /** Null for a row of a file that has no ids. */
+  externalId: string | null;
   writtenAt: Date;
   rating: number | null;
   productId: string | null;
@@ -106,7 +108,7 @@ export const searchItems = procedure(
       shopId: item.shopId,
       shop: shops.find(({ id }) => id === item.shopId)?.name ?? "",
       kind: item.kind,
-      externalId: item.externalId,
+      externalId: givenId(item.externalId) ?? null,
       writtenAt: item.writtenAt,
       rating: item.rating,
       productId: item.productId,
