@@ -11,6 +11,7 @@ import { basicsFeature } from "./features/basics.ts";
 import { bulkFeature } from "./features/bulk.ts";
 import { factsFeature } from "./features/facts.ts";
 import { filesFeature } from "./features/files.ts";
+import { gapsFeature } from "./features/gaps.ts";
 import { groupsFeature } from "./features/groups.ts";
 import { modelsFeature } from "./features/models.ts";
 import { notificationsFeature } from "./features/notifications.ts";
@@ -47,6 +48,7 @@ const FEATURES = [
   recentFeature,
   searchFeature,
   factsFeature,
+  gapsFeature,
   shopsFeature,
   voiceFeature,
   filesFeature,

@@ -1,7 +1,5 @@
-import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
 import type { Backend } from "../../app/app.ts";
-import { cardGaps, GAP_DAYS } from "../../app/knowledge/facts/card-gaps.ts";
 import {
   confirmFact,
   discardCorrection,
@@ -11,12 +9,10 @@ import {
   removeFact,
   restoreFact,
 } from "../../app/knowledge/facts/manage-facts.ts";
-import { oneLine } from "../../domain/text/shorten.ts";
 import { refusalText } from "../../wording/messages.ts";
 import { defineInput } from "../actions.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
-import { lines } from "../screen.ts";
 import { answerTap, ask, refuseTyped, say, show } from "../taps.ts";
 import { FACT, FACT_PAGE, factList, factScreen, removalQuestion } from "../views/fact-text.ts";
 
@@ -24,7 +20,7 @@ const CORRECTION = defineInput({ name: "fact", permission: "decide" }, z.object(
 
 const CHANGES = { confirm: confirmFact, discard: discardCorrection, remove: removeFact, restore: restoreFact };
 
-/** What the seller has taught the bot, and what the cards still fail to say. */
+/** What the seller has taught the bot. */
 export function factsFeature(app: Backend, features: Features): void {
   const showPage = async (ctx: BotContext, page: number) =>
     show(ctx, factList(ctx, page, await listFacts(app, ctx.actor, page)));
@@ -32,18 +28,6 @@ export function factsFeature(app: Backend, features: Features): void {
     showPage(ctx, 0),
   );
   features.button(FACT_PAGE, showPage);
-
-  features.command({ name: "gaps", permission: "see", describe: (t) => t.commands.gaps }, async (ctx) => {
-    const { gaps: t } = ctx.t;
-    const entries = (await cardGaps(app, ctx.actor)).map(({ shop, product, question, times, answer }) =>
-      lines([
-        FormattedString.b(`${times}× ${oneLine(product, 60)} · ${shop}`),
-        FormattedString.i(oneLine(question, 120)),
-        answer ? `📌 ${oneLine(answer, 120)}` : undefined,
-      ]),
-    );
-    await say(ctx, { body: lines([(entries.length > 0 ? t.title : t.none)(GAP_DAYS), ...entries], "\n\n") });
-  });
 
   features.button(FACT, async (ctx, action, factId, version) => {
     const { t } = ctx;
