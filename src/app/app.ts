@@ -25,6 +25,8 @@ export const QUEUE_NAMES = [
   "ask",
   "trial",
   "study",
+  "learn",
+  "edits",
 ] as const;
 export type QueueName = (typeof QUEUE_NAMES)[number];
 

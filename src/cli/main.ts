@@ -9,6 +9,7 @@ import { addAnalystCommands } from "./analyst-commands.ts";
 import { choice, wholeFrom } from "./arguments.ts";
 import { addEvalCommands } from "./eval-commands.ts";
 import { addHistoryCommands } from "./history-commands.ts";
+import { addLearningCommands } from "./learning-commands.ts";
 import { addModelCommands } from "./model-commands.ts";
 import { addSalesCommands } from "./sales-commands.ts";
 import { addSearchCommand } from "./search-command.ts";
@@ -111,6 +112,7 @@ addAnalystCommands(program);
 addSearchCommand(program);
 addStudyCommands(program);
 addStoreCommands(program);
+addLearningCommands(program.command("knowledge").description("manage what replies may draw on"));
 
 program
   .command("draft")

@@ -4,6 +4,8 @@ import { askWork } from "../app/analytics/analyst/asks.ts";
 import { salesWork } from "../app/analytics/sales/sync.ts";
 import type { App } from "../app/app.ts";
 import { evaluationWork } from "../app/evaluations/runs.ts";
+import { editsWork } from "../app/knowledge/learning/repeated-edits.ts";
+import { learningWork } from "../app/knowledge/learning/run.ts";
 import { trustWork } from "../app/knowledge/voice/trust.ts";
 import { setDefaultCeilings } from "../app/models/spending.ts";
 import { catalogueWork } from "../app/models/sync.ts";
@@ -48,6 +50,8 @@ export function workerWork(app: App, settings: Settings): Work[] {
     evaluationWork(app),
     studyWork(app),
     askWork(app),
+    learningWork(app),
+    editsWork(app),
     ...salesWork(app),
   ];
 }

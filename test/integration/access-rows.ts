@@ -18,6 +18,7 @@ import { asks } from "../../src/db/schema/analyst.ts";
 import { facts } from "../../src/db/schema/facts.ts";
 import { fileJobs } from "../../src/db/schema/files.ts";
 import { previews } from "../../src/db/schema/inbox.ts";
+import { proposals } from "../../src/db/schema/learning.ts";
 import { replies, revisions } from "../../src/db/schema/replies.ts";
 import { setups, trialDrafts } from "../../src/db/schema/setups.ts";
 import { shops } from "../../src/db/schema/shops.ts";
@@ -143,6 +144,13 @@ export const publishable = (at) => at.liveReplyId ?? held(at);
 
 export const fact = async (at) =>
   (await insert(at, facts, { shopId: at.shop.id, question: "Кто внутри?", answer: `Там ${at.word}.` })).id;
+
+export async function proposal(at) {
+  const answer = `Внутри живёт ${at.word}.`;
+  const said = { kind: "fact", origin: "history", question: "Кто внутри?", answer, quote: answer, saidAt: NOW };
+  const about = { productIds: ["7"], general: false, asked: 1, sourceIds: [] };
+  return (await insert(at, proposals, { shopId: at.shop.id, ...said, ...about })).id;
+}
 
 export const productList = async (at) =>
   (await insert(at, productLists, { shopId: at.shop.id, products: [{ productId: "7", title: `Чайник ${at.word}` }] }))

@@ -59,7 +59,7 @@ it("the seller is asked once, and the answer serves the waiting and the later qu
   await rig.reaches(ask("Какая мощность?"), "published");
   rig.admin.send("/gaps");
   const { text } = await rig.message("карточки товаров молчат");
-  expect(text).toMatch(/^.*\n\n2× Чайник.*\n.*\n📌 Да, колба/);
+  expect(text).toMatch(/^.*\n\n2× Чайник.*\n.*\n📌 Колба из нерж/);
   expect(text.match(/1× \S+/g).sort()).toEqual(["1× Термос", "1× Чайник"]);
 });
 

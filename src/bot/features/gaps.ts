@@ -1,22 +1,56 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import type { Backend } from "../../app/app.ts";
 import { cardGaps, GAP_DAYS } from "../../app/knowledge/facts/card-gaps.ts";
+import { complaintGaps } from "../../app/knowledge/learning/complaint-gaps.ts";
+import type { CardText } from "../../domain/learning/card-text.ts";
+import type { Topic } from "../../domain/replies/classification.ts";
 import { oneLine } from "../../domain/text/shorten.ts";
+import type { Messages } from "../../wording/messages.ts";
+import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
-import { lines } from "../screen.ts";
+import { lines, MESSAGE_LIMIT } from "../screen.ts";
 import { say } from "../taps.ts";
 
-/** What the cards still fail to say. */
+interface Gap {
+  shop: string;
+  product: string;
+  topic?: Topic | null;
+  times: number;
+  example: string;
+  forCard: CardText | undefined;
+}
+
+function gapText(t: Messages, { shop, product, topic, times, example, forCard }: Gap): FormattedString {
+  return lines([
+    FormattedString.b(
+      [`${times}× ${oneLine(product, 60)}`, topic && t.analyst.topics[topic], shop].filter(Boolean).join(" · "),
+    ),
+    FormattedString.i(oneLine(example, 120)),
+    forCard && new FormattedString("📌 ").code(forCard.text),
+    forCard?.proposed && t.learning.gaps.notAccepted,
+  ]);
+}
+
+/** In as many messages as it takes, since a text for a card must not be cut. */
+async function sayList(ctx: BotContext, title: string, gaps: readonly Gap[]): Promise<void> {
+  const { t } = ctx;
+  const hint = gaps.some(({ forCard }) => forCard) ? [t.learning.gaps.howToCopy] : [];
+  let body = new FormattedString(title);
+  for (const part of [...gaps.map((gap) => gapText(t, gap)), ...hint]) {
+    const longer = lines([body, part], "\n\n");
+    const fits = longer.text.length <= MESSAGE_LIMIT;
+    if (!fits) await say(ctx, { body });
+    body = fits ? longer : lines([part]);
+  }
+  await say(ctx, { body });
+}
+
+/** What the cards still fail to say, and the complaints that have no advice. */
 export function gapsFeature(app: Backend, features: Features): void {
   features.command({ name: "gaps", permission: "see", describe: (t) => t.commands.gaps }, async (ctx) => {
-    const { gaps: t } = ctx.t;
-    const entries = (await cardGaps(app, ctx.actor)).map(({ shop, product, question, times, answer }) =>
-      lines([
-        FormattedString.b(`${times}× ${oneLine(product, 60)} · ${shop}`),
-        FormattedString.i(oneLine(question, 120)),
-        answer ? `📌 ${oneLine(answer, 120)}` : undefined,
-      ]),
-    );
-    await say(ctx, { body: lines([(entries.length > 0 ? t.title : t.none)(GAP_DAYS), ...entries], "\n\n") });
+    const { t, actor } = ctx;
+    const [questions, complaints] = [await cardGaps(app, actor), await complaintGaps(app, actor)];
+    await sayList(ctx, (questions.length > 0 ? t.gaps.title : t.gaps.none)(GAP_DAYS), questions);
+    if (complaints.length > 0) await sayList(ctx, t.learning.gaps.complaints(GAP_DAYS), complaints);
   });
 }

@@ -32,7 +32,7 @@ export function isRepeatedIn(text: string, { answer }: Fact): boolean {
   return said.size > 0 && countShared(said, contentWords(text)) >= REPEATED_SHARE * said.size;
 }
 
-const YES_OR_NO = /^(?:да|нет|конечно|можно|нельзя)(?!\p{L})/iu;
+export const YES_OR_NO = /^(?:да|нет|конечно|можно|нельзя)(?!\p{L})/iu;
 
 /** The texts that can ground a reply. A bare yes or no keeps its question, as it means nothing alone. */
 export function groundsIn(facts: readonly Fact[]): string[] {

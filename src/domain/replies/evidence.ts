@@ -54,7 +54,7 @@ export interface Evidence<Source> {
 }
 
 const padded = (text: string) => ` ${wording(text)} `;
-const qualifiersIn = (words: string) => sumBy(words.split(" "), (word) => Number(QUALIFIERS.has(word)));
+export const qualifiersIn = (words: string) => sumBy(words.split(" "), (word) => Number(QUALIFIERS.has(word)));
 
 /** Makes a function that widens a model's quote to whole passages. It gives undefined for words that no source has. */
 export function evidenceFinder<Source>(sources: readonly Source[], textOf: (source: Source) => string) {

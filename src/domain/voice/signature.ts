@@ -8,7 +8,8 @@ import { brandSignatures, type VoiceSettings } from "./voice.ts";
 type Signatures = Pick<VoiceSettings, "signature" | "formerSignatures" | "brands">;
 
 const GAP = "[^\\p{L}\\d]";
-const OWN_SIGN_OFF = /(?:^|[.!?\n])\s*с (?:уважением|любовью|заботой|наилучшими пожеланиями),[^.!?]{1,80}[.!]?\s*$/u;
+export const OWN_SIGN_OFF =
+  /(?:^|[.!?\n])\s*с (?:уважением|любовью|заботой|наилучшими пожеланиями),[^.!?]{1,80}[.!]?\s*$/u;
 
 /** Finds a signature as the last sentence or line, however it was retyped: in any case, spacing and punctuation. */
 const endingIn = memoize((signature: string): RegExp => {

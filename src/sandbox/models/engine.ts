@@ -3,6 +3,7 @@ import type { Api, PROVIDERS } from "../../domain/models/catalogue.ts";
 import { CHARACTERS_PER_TOKEN } from "../../domain/models/cost.ts";
 import { TASKS, type Task } from "../../domain/models/routing.ts";
 import { CHARACTERS, keywordCheck, writes } from "./characters.ts";
+import { simulatedLearning } from "./simulated-learner.ts";
 import { notesOn, simulatedAnswer, withPointers } from "./simulated-writer.ts";
 
 interface ModelCall {
@@ -34,6 +35,7 @@ export interface Generated {
 const TASK_OF_FIELD: Record<string, Task> = {
   sentiment: "classify",
   parts: "question",
+  entries: "question",
   score: "judge",
   action: "analyst",
   sql: "analyst",
@@ -77,6 +79,7 @@ export class Engine {
   }
 
   private answer(call: ModelCall, fields: string[]): string {
+    if (fields.includes("entries")) return simulatedLearning(call.prompt);
     const said = this.say(call, fields);
     return writes(call.task) ? JSON.stringify({ ...notesOn(call.prompt, fields), reply: said }) : said;
   }

@@ -5,6 +5,7 @@ import { drafts } from "./drafts.ts";
 import { evals } from "./evals.ts";
 import { facts } from "./facts.ts";
 import { files } from "./files.ts";
+import { learning } from "./learning.ts";
 import { models } from "./models.ts";
 import { people } from "./people.ts";
 import { queue } from "./queue.ts";
@@ -36,4 +37,5 @@ export const en = {
   server,
   analyst,
   studies,
+  learning,
 };

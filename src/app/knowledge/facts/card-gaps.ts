@@ -1,23 +1,27 @@
 import { and, desc, eq, gt, isNotNull, isNull, sql } from "drizzle-orm";
 import { inSeconds } from "../../../db/database.ts";
+import { isInForce } from "../../../db/queries/facts.ts";
 import { notDeleted, productOfReply } from "../../../db/queries/replies.ts";
 import { facts } from "../../../db/schema/facts.ts";
 import { replies } from "../../../db/schema/replies.ts";
 import { products, shops } from "../../../db/schema/shops.ts";
 import { hideContacts } from "../../../domain/buyers/privacy.ts";
 import { rankGaps } from "../../../domain/facts/gaps.ts";
+import { answersQuestion, cardTextOf } from "../../../domain/learning/card-text.ts";
 import { DAY } from "../../../domain/time.ts";
 import { query } from "../../access/use-case.ts";
+import { saidAbout } from "../learning/said-about.ts";
 
 export const GAP_DAYS = 90;
 const MOST_QUESTIONS = 5000;
-const GAPS_SHOWN = 10;
+export const GAPS_SHOWN = 10;
 
-/** What buyers asked most lately that the cards don't say, with the seller's remembered answer where there is one. */
+/** What buyers asked most lately that the cards don't say, with text for the card where the seller has answered it. */
 export const cardGaps = query("see", async (app, by) => {
   const questions = await app.db
     .select({
-      shop: shops.name,
+      shopId: shops.id,
+      productId: replies.productId,
       productKey: sql<string>`concat(${replies.shopId}, ':', ${replies.productId})`,
       product: sql<string>`coalesce(nullif(${replies.product}, ''), ${products.title}, '')`,
       text: sql<string>`left(${replies.text}, 500)`,
@@ -27,7 +31,7 @@ export const cardGaps = query("see", async (app, by) => {
     .from(replies)
     .innerJoin(shops, eq(shops.id, replies.shopId))
     .leftJoin(products, productOfReply)
-    .leftJoin(facts, and(eq(facts.replyId, replies.id), isNull(facts.removedAt)))
+    .leftJoin(facts, and(eq(facts.replyId, replies.id), isInForce))
     .where(
       and(
         by.shops("see"),
@@ -40,16 +44,15 @@ export const cardGaps = query("see", async (app, by) => {
     .orderBy(desc(replies.writtenAt))
     .limit(MOST_QUESTIONS);
 
-  return rankGaps(questions)
-    .slice(0, GAPS_SHOWN)
-    .map((asked) => {
-      const [{ shop, product, text }] = asked;
-      return {
-        shop,
-        product,
-        question: hideContacts(text),
-        times: asked.length,
-        answer: asked.find(({ answer }) => answer)?.answer,
-      };
-    });
+  const gaps = [];
+  for (const asked of rankGaps(questions).slice(0, GAPS_SHOWN)) {
+    const [{ shopId, productId, product, text }] = asked;
+    const shop = await by.shop(app.db, shopId, "see");
+    const question = hideContacts(text);
+    const remembered = asked.flatMap(({ answer }) => (answer ? { question, answer, proposed: false } : []));
+    const said = await saidAbout(app.db, shop, productId, { words: text, topics: null });
+    const forCard = cardTextOf([...remembered, ...said.filter((one) => answersQuestion(one, text, product))]);
+    gaps.push({ shop: shop.name, product, example: question, times: asked.length, forCard });
+  }
+  return gaps;
 });

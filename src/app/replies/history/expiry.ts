@@ -7,6 +7,7 @@ import { modelCalls } from "../../../db/schema/models.ts";
 import { replies, revisions } from "../../../db/schema/replies.ts";
 import { shops } from "../../../db/schema/shops.ts";
 import type { App, Wakeup } from "../../app.ts";
+import { forgetSources } from "../../knowledge/learning/forget.ts";
 import { forgetItems } from "../search/indexing.ts";
 
 /** The embedded store has one session, which a batch keeps from everything else. */
@@ -93,6 +94,7 @@ export async function expireTexts(app: App, shopId: number): Promise<void> {
       .update(facts)
       .set({ question: "" })
       .where(and(inArray(facts.replyId, ids), isNotNull(facts.removedAt)));
+    await forgetSources(tx, ids);
     return batch.length;
   });
   if (expired === BATCH) app.wake("expire", shopId);

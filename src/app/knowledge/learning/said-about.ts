@@ -1,0 +1,37 @@
+import { and, desc, eq, ne, sql } from "drizzle-orm";
+import type { Db } from "../../../db/database.ts";
+import { knowledgeOf } from "../../../db/queries/find-entries.ts";
+import { proposals } from "../../../db/schema/learning.ts";
+import { products, type Shop } from "../../../db/schema/shops.ts";
+import type { Need } from "../../../domain/knowledge/offer.ts";
+import { scopesOf, takingIn } from "../../../domain/learning/merge.ts";
+
+const MOST_PROPOSALS = 200;
+
+/** The facts and advice that may bear on buyers' words about a product: entries in use first, then waiting proposals. */
+export async function saidAbout(db: Db, shop: Shop, productId: string | null, need: Omit<Need, "kinds">) {
+  const id = productId ?? "";
+  const cards = await db
+    .select()
+    .from(products)
+    .where(and(eq(products.shopId, shop.id), eq(products.productId, id)));
+  const entries = await knowledgeOf(db, shop, { ...cards[0], productId })({ ...need, kinds: ["fact", "advice"] });
+  const waiting = await db
+    .select()
+    .from(proposals)
+    .where(
+      and(
+        eq(proposals.shopId, shop.id),
+        eq(proposals.state, "waiting"),
+        ne(proposals.kind, "action"),
+        sql`(${proposals.wide} is not null or ${proposals.productIds} @> to_jsonb(${id}::text))`,
+      ),
+    )
+    .orderBy(desc(proposals.asked))
+    .limit(MOST_PROPOSALS);
+  const catalogue = new Map(cards.map((card) => [id, card]));
+  return [
+    ...entries.filter(({ doubted }) => !doubted).map((entry) => ({ ...entry, proposed: false })),
+    ...waiting.filter((one) => takingIn(scopesOf(one), catalogue)(id)).map((one) => ({ ...one, proposed: true })),
+  ];
+}
