@@ -1,23 +1,11 @@
-import { randomUUID } from "node:crypto";
-import { chunk } from "es-toolkit";
-import { replies } from "../../src/db/schema/replies.ts";
+import { addPast } from "../../src/sandbox/marketplaces/history.ts";
+import { daysAgo as before, load } from "./history.ts";
 
-/** Gives a shop past items that the seller has answered: `{ product, text, reply, rating?, daysAgo?, buyerName? }`. */
+/** Has a shop load past items that the seller has answered: `{ product, text, reply, rating?, daysAgo?, buyerName? }`. */
 export async function giveHistory(rig, shop, items) {
-  const rows = items.map(({ product, text, reply, rating = null, daysAgo = 30, buyerName = "" }) => ({
-    ...{ shopId: shop.id, kind: rating ? "review" : "question", externalId: randomUUID(), fingerprint: "" },
-    ...{
-      productId: product.id,
-      product: product.title,
-      rating,
-      buyerName,
-      text,
-      pros: "",
-      cons: "",
-      tags: [],
-      photos: [],
-    },
-    ...{ state: "answered_elsewhere", postedText: reply, writtenAt: new Date(Date.now() - daysAgo * 86_400_000) },
-  }));
-  for (const some of chunk(rows, 1000)) await rig.app.db.insert(replies).values(some);
+  for (const { product, text, reply, rating, daysAgo = 30, buyerName } of items) {
+    const written = { productId: product.id, text, createdAt: before(daysAgo) };
+    addPast(shop, rating ? { review: { ...written, rating, buyerName }, reply } : { question: written, reply });
+  }
+  await load(rig, shop);
 }
