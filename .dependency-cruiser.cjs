@@ -100,7 +100,7 @@ module.exports = {
     {
       name: "sandbox-only-in-demo",
       severity: "error",
-      from: { path: "^src/", pathNot: "^src/(sandbox/|service/demo\\.ts$)" },
+      from: { path: "^src/", pathNot: "^src/(sandbox/|service/demo(-knowledge)?\\.ts$)" },
       to: { path: "^src/sandbox/" },
     },
     {

@@ -7,6 +7,7 @@ const long = [
   "test/integration/{brand-voice,recommended-cards}.test.ts",
   "test/integration/{history,history-files,history-pace}.test.ts",
   "test/integration/learning.test.ts",
+  "test/integration/knowledge.test.ts",
   "test/integration/{feed-clocks,retired-methods,unreadable-items,unreadable-sales}.test.ts",
   "test/integration/{facts,machine,marketplaces,power-cut,product-cards,restore}.test.ts",
   "test/integration/{old-messages,update-crash,release-upgrade,operating,file-routes,sales-coverage}.test.ts",

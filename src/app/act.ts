@@ -1,3 +1,4 @@
+import type { EntryFault } from "../domain/knowledge/faults.ts";
 import type { State } from "../domain/replies/lifecycle.ts";
 
 /** A person's act on the revision that they were shown. */
@@ -23,6 +24,8 @@ export type Refusal =
         | "too_late";
     }
   | { refused: "moved_on"; state: State; by: string | null }
+  | { refused: "fault"; fault: EntryFault }
+  | { refused: "twin"; factId: number }
   | { refused: "taken"; by: string }
   | { refused: "length"; min: number; max: number };
 

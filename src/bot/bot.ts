@@ -13,6 +13,7 @@ import { factsFeature } from "./features/facts.ts";
 import { filesFeature } from "./features/files.ts";
 import { gapsFeature } from "./features/gaps.ts";
 import { groupsFeature } from "./features/groups.ts";
+import { knowledgeFeature } from "./features/knowledge.ts";
 import { learningFeature } from "./features/learning.ts";
 import { modelsFeature } from "./features/models.ts";
 import { notificationsFeature } from "./features/notifications.ts";
@@ -48,6 +49,7 @@ const FEATURES = [
   studiesFeature,
   recentFeature,
   searchFeature,
+  knowledgeFeature,
   factsFeature,
   learningFeature,
   gapsFeature,

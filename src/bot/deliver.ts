@@ -4,21 +4,24 @@ import { unlessForbidden } from "../app/access/actor.ts";
 import { identify } from "../app/access/sign-in.ts";
 import type { Backend } from "../app/app.ts";
 import { countOwnQueue, leaveQueue, returnItem, takeNextItem } from "../app/inbox/queue.ts";
-import { factView } from "../app/knowledge/facts/manage-facts.ts";
+import { factView } from "../app/knowledge/facts/read-facts.ts";
 import type { Work } from "../app/work.ts";
 import { MESSAGES, type Messages } from "../wording/messages.ts";
+import { whole } from "../wording/numbers.ts";
 import type { Features } from "./features.ts";
 import { readerOf } from "./features.ts";
 import { isGroup, type Pace } from "./pacing.ts";
-import { sendFiles } from "./screen.ts";
+import { keyboard, sendFiles } from "./screen.ts";
 import { countShownIn, recordSummary } from "./store/announcements.ts";
 import { chatSettings, holdChat } from "./store/chats.ts";
-import { recordAlert, recordDoubt, recordNotice, recordRemoval } from "./store/deliveries.ts";
+import { recordAlert, recordNotice, recordRemoval } from "./store/deliveries.ts";
+import { doubtsToTell, recordDoubts, recordShown } from "./store/doubts.ts";
 import { viewOwed } from "./store/draft-cards.ts";
 import { followMigration, loseGroup } from "./store/groups.ts";
 import { chatsOwed, nextAwaited, nextUnasked, type Owed } from "./store/outbox.ts";
 import { alertScreen } from "./views/alert-text.ts";
 import { factScreen } from "./views/fact-text.ts";
+import { waitingButton } from "./views/knowledge-buttons.ts";
 import { queueOverview, queueSummary } from "./views/queue-text.ts";
 import { editDraftCard, sendDraftCard, sendPhotos, sendScreen } from "./views/send-draft-card.ts";
 
@@ -79,12 +82,8 @@ async function send(app: Backend, features: Features, t: Messages, owed: Owed): 
     case "alert":
       await sendScreen(api, to, alertScreen(t, owed), owed.quiet);
       return recordAlert(app, owed.chatId, owed.alertId, owed.resolved);
-    case "doubt": {
-      const reader = await readerOf(app, t, owed);
-      const fact = reader && (await factView(app, reader.actor, owed.factId).catch(unlessForbidden));
-      if (reader && fact) await sendScreen(api, to, factScreen(reader, fact));
-      return recordDoubt(app, owed.chatId, owed.factId);
-    }
+    case "doubt":
+      return sendDoubts(app, features, t, owed);
     case "removal":
       // They may have been invited again meanwhile.
       if (!(await identify(app, { telegramId: owed.chatId })))
@@ -106,6 +105,20 @@ async function send(app: Backend, features: Features, t: Messages, owed: Owed): 
       return recordNotice(app, owed.noticeId);
     }
   }
+}
+
+async function sendDoubts(app: Backend, { api }: Features, t: Messages, owed: Extract<Owed, { type: "doubt" }>) {
+  const to = { chatId: owed.chatId, topicId: 0 };
+  const ids = await doubtsToTell(app, owed.chatId);
+  if (ids.length > 1) {
+    const { summary, review } = t.knowledge.conflicts;
+    await sendScreen(api, to, { body: summary(whole(t, ids.length)), buttons: keyboard([waitingButton(review)]) });
+    return recordDoubts(app, owed.chatId, ids);
+  }
+  const reader = await readerOf(app, t, owed);
+  const fact = reader && (await factView(app, reader.actor, ids[0] ?? 0).catch(unlessForbidden));
+  if (reader && fact) await sendScreen(api, to, factScreen(reader, fact));
+  return fact ? recordShown(app, owed.chatId, fact) : recordDoubts(app, owed.chatId, ids);
 }
 
 /** Always a new message, so that a second tap lands on the old card and approves nothing unseen. */

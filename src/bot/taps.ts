@@ -7,7 +7,7 @@ import { refusalText } from "../wording/messages.ts";
 import type { TypedInput } from "./actions.ts";
 import type { BotContext } from "./context.ts";
 import { asMessage, isUnchanged, type Screen, sendFiles } from "./screen.ts";
-import { saveInputRequest } from "./store/input-requests.ts";
+import { dropInputRequests, saveInputRequest } from "./store/input-requests.ts";
 
 const LONGEST_TOAST = 200;
 const answered = new WeakSet<BotContext>();
@@ -40,7 +40,7 @@ export async function warnIfOutdated(ctx: BotContext, outcome: unknown): Promise
 /** Turns a typed answer down, and keeps the question open if another text could do. */
 export async function refuseTyped(ctx: BotContext, refusal: Refusal): Promise<"again" | undefined> {
   await refuse(ctx, refusalText(ctx.t, refusal));
-  return ["length", "marker", "unchanged", "taken"].includes(refusal.refused) ? "again" : undefined;
+  return ["length", "marker", "fault", "unchanged", "taken"].includes(refusal.refused) ? "again" : undefined;
 }
 
 /** Sends a screen as a new message. */
@@ -95,6 +95,24 @@ export async function ask<Subject>(
   });
   const asked = { chatId: sent.chat.id, messageId: sent.message_id, personId: ctx.member.id };
   await saveInputRequest(app, { ...asked, ...draft, purpose: question.name, subject });
+  askedForInput.add(ctx);
+}
+
+/** Shows a screen that takes a typed answer as well as its buttons. It is the input request, and holds `subject`. */
+export async function showAsking<Subject>(
+  app: Backend,
+  ctx: BotContext,
+  screen: Screen,
+  question: TypedInput<Subject>,
+  subject: NoInfer<Subject>,
+): Promise<void> {
+  await answerTap(ctx);
+  const tapped = ctx.callbackQuery?.message?.message_id;
+  const edited = tapped && (await ctx.editMessageText(...asMessage(screen)).then(() => true, isUnchanged));
+  const messageId = edited ? tapped : (await ctx.reply(...asMessage(screen))).message_id;
+  const asked = { chatId: ctx.chatId ?? ctx.privateChatId, messageId, personId: ctx.member.id };
+  await dropInputRequests(app, asked.chatId, asked.personId, messageId);
+  await saveInputRequest(app, { ...asked, purpose: question.name, subject });
   askedForInput.add(ctx);
 }
 

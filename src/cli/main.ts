@@ -9,7 +9,7 @@ import { addAnalystCommands } from "./analyst-commands.ts";
 import { choice, wholeFrom } from "./arguments.ts";
 import { addEvalCommands } from "./eval-commands.ts";
 import { addHistoryCommands } from "./history-commands.ts";
-import { addLearningCommands } from "./learning-commands.ts";
+import { addKnowledgeCommands } from "./knowledge-commands.ts";
 import { addModelCommands } from "./model-commands.ts";
 import { addSalesCommands } from "./sales-commands.ts";
 import { addSearchCommand } from "./search-command.ts";
@@ -106,13 +106,13 @@ program
 
 addModelCommands(program);
 addEvalCommands(program);
+addKnowledgeCommands(program);
 addSalesCommands(program);
 addHistoryCommands(program);
 addAnalystCommands(program);
 addSearchCommand(program);
 addStudyCommands(program);
 addStoreCommands(program);
-addLearningCommands(program.command("knowledge").description("manage what replies may draw on"));
 
 program
   .command("draft")

@@ -12,9 +12,10 @@ import { startModels } from "../sandbox/models/server.ts";
 import { pastReviews } from "../sandbox/page/buyers.ts";
 import { gatherCast, SELLER_ID } from "../sandbox/page/chat-api.ts";
 import { stockDemoHistory } from "../sandbox/page/demo-history.ts";
-import { stockDemoShop } from "../sandbox/page/demo-shop.ts";
+import { addWaitingBuyers, stockDemoShop } from "../sandbox/page/demo-shop.ts";
 import { startDemoPage } from "../sandbox/page/server.ts";
 import { startTelegram } from "../sandbox/telegram/server.ts";
+import { loadDemoKnowledge } from "./demo-knowledge.ts";
 import { loadDemoSales } from "./demo-sales.ts";
 import { createLogger } from "./logger.ts";
 import { startService } from "./service.ts";
@@ -96,18 +97,21 @@ export async function demo({ mode, fresh }: { mode: Mode; fresh?: boolean }): Pr
 
     const connected = fresh ? [] : openShops(marketplaces, BRAND);
     for (const [index, shop] of connected.entries()) {
-      stockDemoShop(shop, index === 0);
+      stockDemoShop(shop);
       stockDemoHistory(shop);
       const credentials = { token: shop.token, clientId: "clientId" in shop ? String(shop.clientId) : undefined };
       const { name, marketplace } = shop;
       const { id } = await addShop(service.app, OPERATOR, { name, marketplace, mode, backlog: "all", credentials });
+      await loadDemoKnowledge(service.app, id);
+      // Only now, or their drafts would be written without the knowledge.
+      if (index === 0) addWaitingBuyers(shop);
       await loadDemoSales(service.app.db, id, index);
     }
     // Only now, or the welcome would ask for a first shop.
     if (!fresh) cast?.seller.send("/start");
     const spare = openShops(marketplaces, "Уютный угол");
     for (const shop of spare) {
-      stockDemoShop(shop, false);
+      stockDemoShop(shop);
       for (const review of pastReviews()) shop.addReview(review);
     }
 

@@ -24,6 +24,7 @@ it("a card fits one message, whole characters only, and shows the whole draft", 
         shop: "м".repeat(60),
         canPublish: true,
         photos: 10,
+        used: Array.from({ length: 24 }, (_, id) => ({ id: 1e9 + id, kind: "advice", text: fields.pros })),
         message: review({ ...fields, rating: 3, buyerName: "Александра", tags: ["метка"], purchase }),
         draft: { text, flags, source: "person" },
       });
@@ -44,6 +45,7 @@ it.each([
     state: "awaiting_approval",
     shop: "Дом",
     photos: [],
+    used: [],
     message: review({ product: "Халат", rating: 3, purchase }),
     draft: { text: "Спасибо!", flags: [] },
   });

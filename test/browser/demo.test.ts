@@ -56,7 +56,7 @@ it("a newcomer approves, answers and posts in the demo", { timeout: 150_000 }, a
   await page.getByRole("log").locator("a.url[href^='/api/pictures/']").first().waitFor();
 
   await tap("начал протекать", "Опубликовать");
-  await inShop("начал протекать").getByText("оформить возврат").waitFor();
+  await inShop("начал протекать").getByText("мы её одобрим").waitFor();
   await fromBot("✅ Опубликован").waitFor();
 
   await tap("внутри он стальной", "Ответить");

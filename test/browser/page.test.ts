@@ -3,7 +3,7 @@ import { Bot, InlineKeyboard, InputFile } from "grammy";
 import { expect, it, onTestFinished } from "vitest";
 import { startOzon } from "../../src/sandbox/marketplaces/ozon/server.ts";
 import { gatherCast } from "../../src/sandbox/page/chat-api.ts";
-import { KETTLE, stockDemoShop } from "../../src/sandbox/page/demo-shop.ts";
+import { addWaitingBuyers, KETTLE, stockDemoShop } from "../../src/sandbox/page/demo-shop.ts";
 import { startDemoPage } from "../../src/sandbox/page/server.ts";
 import { startTelegram } from "../../src/sandbox/telegram/server.ts";
 import { openPage } from "./browser.ts";
@@ -13,6 +13,7 @@ async function startPage(picture) {
   const [telegram, ozon] = [await startTelegram({ floodLimits: false }), await startOzon()];
   const shop = ozon.openShop({ name: "Угол" });
   stockDemoShop(shop);
+  addWaitingBuyers(shop);
   const { id } = shop.addReview({ productId: KETTLE, rating: 1, photos: 2 });
   const cast = gatherCast(telegram);
   const server = await startDemoPage({ cast, connected: [], spare: [shop], simulatedModel: true });

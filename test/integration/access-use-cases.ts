@@ -1,4 +1,5 @@
 // Who may call each use case, and with what. It is written from docs/people.md, and must never be derived from the code.
+import { blankEntry } from "../../src/domain/knowledge/fields.ts";
 import { DEFAULT_DEFINITIONS } from "../../src/domain/metrics/choices.ts";
 import { parseProtocol } from "../../src/domain/studies/protocol.ts";
 import { visibility } from "../support/studies.ts";
@@ -122,7 +123,16 @@ export const USE_CASES = {
   setRetention: [OWNERS, 30, SEEN.nothing],
 
   cardGaps: [MEMBERS],
-  listFacts: [DECIDERS, 0],
+  listFacts: [DECIDERS, 0, { shopId: shop }],
+  allFacts: [DECIDERS, shop],
+  addFact: [DECIDERS, shop, { ...blankEntry("advice"), answer: "Если шумит, удалите накипь." }],
+  correctFact: [DECIDERS, ofFact, { topic: "defect" }],
+  importEntries: [OWNERS, shop, [{ place: { unit: "line", number: 2 }, fields: { kind: "fact", text: "Он синий." } }]],
+  startKnowledgeImport: [OWNERS, file("ready", { format: "knowledge" }), shop],
+  findProducts: [DECIDERS, shop, "чайник"],
+  productGroups: [DECIDERS, shop, "brand", ""],
+  referredProduct: [DECIDERS, shop, "0"],
+  productStanding: [DECIDERS, shop, "7"],
   factView: [DECIDERS, fact],
   remember: [DECIDERS, on(answered), "product"],
   proposeCorrection: [DECIDERS, ofFact, "Внутри пусто."],

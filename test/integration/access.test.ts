@@ -6,6 +6,7 @@ import { invite } from "../../src/app/access/invitations.ts";
 import { openWorkspace } from "../../src/app/access/manage-workspaces.ts";
 import { defaultWorkspaceId } from "../../src/app/access/workspaces.ts";
 import { feeds, shops } from "../../src/db/schema/shops.ts";
+import { blankEntry } from "../../src/domain/knowledge/fields.ts";
 import { MESSAGES } from "../../src/wording/messages.ts";
 import { useRig } from "../support/rig.ts";
 import { rowsOf } from "../support/workbook.ts";
@@ -79,6 +80,7 @@ const TABLE = {
     recent: { who: DECIDERS },
     search: { who: DECIDERS },
     facts: { who: DECIDERS },
+    knowledge: { who: DECIDERS },
     files: { who: MEMBERS },
     export: { who: DECIDERS },
     ask: { who: ANALYSTS },
@@ -125,6 +127,17 @@ const TABLE = {
     searchProduct: { who: DECIDERS, ids: [search] },
     facts: { who: DECIDERS, ids: [0] },
     fact: { who: DECIDERS, ids: [fact, 1] },
+    knowledge: { who: DECIDERS, ids: [shop, "any", "any", 0] },
+    knowledgeFilter: { who: DECIDERS, ids: [shop, "any", "any"] },
+    knowledgeSearch: { who: DECIDERS, ids: [shop, "any", "any"] },
+    knowledgeTable: { who: OWNERS },
+    knowledgeExport: { who: OWNERS, ids: [shop] },
+    knowledgeImport: { who: OWNERS, ids: [file("ready", { format: "knowledge" }), shop] },
+    teach: { who: DECIDERS, ids: [shop, "advice", "any", "any"] },
+    entryEdit: { who: DECIDERS, ids: [fact] },
+    entryPick: { who: DECIDERS, ids: [0] },
+    entryStep: { who: DECIDERS },
+    entrySave: { who: DECIDERS },
 
     learn: { who: DECIDERS, ids: [shop] },
     learnQuote: { who: OWNERS, ids: [shop] },
@@ -303,6 +316,8 @@ const TABLE = {
     rewrite: { who: DECIDERS, inGroup: DECIDERS, subject: { replyId: held, revision: 1 }, text: "Короче" },
     fact: { who: DECIDERS, subject: { factId: fact, version: 1 }, text: "Внутри пусто." },
     proposal: { who: DECIDERS, subject: { id: proposal, version: 1 }, text: "Внутри пусто." },
+    knowledgeSearch: { who: DECIDERS, subject: { shopId: shop }, text: "внутри" },
+    entry: { who: DECIDERS, subject: { shopId: shop, entry: blankEntry("fact"), steps: ["scope"] }, text: "чайник" },
     template: { who: OWNERS, subject: { shopId: shop, stars: 5 }, text: "Спасибо за высокую оценку!" },
     voiceText: { who: OWNERS, subject: { shopId: shop, setting: "signature" }, text: "Команда магазина" },
     brandSignature: { who: OWNERS, subject: { shopId: shop, brand: BRAND }, text: "Команда бренда" },

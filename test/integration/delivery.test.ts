@@ -142,7 +142,7 @@ it("reaches Telegram through the proxy, whose password stays out of the log", as
 
   await rig.restart({ TELEGRAM_PROXY_URL: `http://user:s3cret@127.0.0.1:${proxy.address().port}` });
   rig.admin.send("/facts");
-  await rig.message("Фактов пока нет");
+  await rig.message("Знаний пока нет");
   expect(tunnels).toContain(`Basic ${btoa("user:s3cret")}`);
   expect(rig.log).not.toContain("s3cret");
   expect(rig.log).not.toContain(rig.telegram.token);

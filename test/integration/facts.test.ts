@@ -30,9 +30,9 @@ async function teach(question, answer, scope = "product") {
 
 async function openFact(shop) {
   rig.admin.send("/facts");
-  const list = await rig.message("Фактов: 1", shop.name);
+  const list = await rig.message("Записей: 1", shop.name);
   await rig.admin.tap(list, "1");
-  return rig.shows(list, "добавлен, Вера");
+  return rig.shows(list, "добавлено, Вера");
 }
 
 it("the seller is asked once, and the answer serves the waiting and the later questions", async () => {
@@ -82,21 +82,21 @@ it("a correction takes a tap, is kept in the history, and voids drafts that rest
   rig.admin.send("Нет, колба стеклянная.");
   const preview = await rig.message("ещё не сохранён", "стеклянная");
   expect((await rig.replyTo(later)).draft.text).toContain("стальная");
-  expect((await rig.admin.tap(shown, "Удалить")).text).toContain("уже изменился");
+  expect((await rig.admin.tap(shown, "Удалить")).text).toContain("уже изменилась");
 
   await rig.admin.tap(preview, "Сохранить");
-  const saved = await rig.shows(preview, "исправлен, Вера");
-  expect(saved.text).toContain("добавлен, Вера: «Да, колба стальная.»");
+  const saved = await rig.shows(preview, "исправлено, Вера");
+  expect(saved.text).toContain("добавлено, Вера: «Да, колба стальная.»");
   await expect.poll(async () => (await rig.replyTo(later)).draft.text).toContain("стеклянная");
 
-  const question = await rig.admin.press(saved, "Удалить", "Удалить этот факт?", "стеклянная");
+  const question = await rig.admin.press(saved, "Удалить", "Удалить эту запись?", "стеклянная");
   expect((await rig.replyTo(later)).state).toBe("awaiting_approval");
-  const removed = await rig.admin.press(question, "Да, удалить", "Удалён");
+  const removed = await rig.admin.press(question, "Да, удалить", "Удалено");
   await rig.reaches(later, "awaiting_facts");
 
-  await rig.admin.press(removed, "Вернуть", "возвращён, Вера");
+  await rig.admin.press(removed, "Вернуть", "возвращено, Вера");
   expect((await rig.reaches(later, "awaiting_approval")).draft.text).toContain("стеклянная");
-  expect((await rig.admin.tap(question, "Да, удалить")).text).toContain("уже изменился");
+  expect((await rig.admin.tap(question, "Да, удалить")).text).toContain("уже изменилась");
 });
 
 it("correcting the published answer takes its fact out of use, and offers the new text in its place", async () => {

@@ -30,7 +30,7 @@ it("loads 5,000 answered items through a restart, tells the owner once, and answ
   const shop = await rig.openShop("auto", {
     callsPerSecond: undefined,
     stock(shop) {
-      stockDemoShop(shop, false);
+      stockDemoShop(shop);
       stockAnswered(shop, 5000);
     },
   });
@@ -93,7 +93,7 @@ describe.each(MARKETPLACES)("on %s", (marketplace) => {
       marketplace,
       backlog: "none",
       stock(shop) {
-        stockDemoShop(shop, false);
+        stockDemoShop(shop);
         stockDemoHistory(shop);
         shop.addReview({ rating: 1, text: "Ручка отвалилась", createdAt: daysAgo(3) });
       },

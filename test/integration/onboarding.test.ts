@@ -51,7 +51,7 @@ const screenOf = async (user, shop) => user.press(await user.say("/shops", "Ва
 it("/start leads to a connected shop, and nothing is queued or published before the last choice", async () => {
   const owner = await rig.hire("owner");
   const shop = sandboxShop("wildberries");
-  stockDemoShop(shop, false);
+  stockDemoShop(shop);
   const items = pastReviews().map((review) => shop.addReview(review));
   shop.addReview({ rating: 5, photos: 1, createdAt: daysAgo(10) });
   shop.addQuestion({ text: "Какой объём?", createdAt: daysAgo(10) });

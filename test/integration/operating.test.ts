@@ -147,14 +147,14 @@ describe("health", () => {
     await expect.poll(probes).toEqual([200, 200, 200]);
     expect(await (await ask("/healthz")).json()).toEqual({ ok: true });
     // A poll has just begun, and will not be answered for 25 seconds.
-    await rig.admin.say("/facts", "Фактов пока нет");
+    await rig.admin.say("/facts", "Знаний пока нет");
     await expect.poll(() => rig.telegram.calls.findLast(({ method }) => method === "getUpdates").status).toBe(0);
     skip(130);
     await expect.poll(failing).toEqual(["telegram"]);
     expect(await probes()).toEqual([503, 503, 503]);
 
     rig.telegram.fail({ method: "getUpdates", fault: "error", times: Infinity });
-    await rig.admin.say("/facts", "Фактов пока нет");
+    await rig.admin.say("/facts", "Знаний пока нет");
     // The poll that brought the command counts as a success until it has ended.
     await expect
       .poll(() => rig.telegram.calls.some(({ method, status }) => method === "getUpdates" && status >= 500))
@@ -162,7 +162,7 @@ describe("health", () => {
     skip(130);
     await expect.poll(probes).toEqual([200, 200, 503]);
     rig.telegram.clearFaults();
-    await rig.admin.say("/facts", "Фактов пока нет");
+    await rig.admin.say("/facts", "Знаний пока нет");
     await expect.poll(probes).toEqual([200, 200, 200]);
   });
 

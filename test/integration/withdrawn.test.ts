@@ -1,12 +1,8 @@
 import { readFileSync } from "node:fs";
 import { eq } from "drizzle-orm";
 import { describe, expect, it } from "vitest";
-import {
-  confirmFact,
-  discardCorrection,
-  factView,
-  proposeCorrection,
-} from "../../src/app/knowledge/facts/manage-facts.ts";
+import { confirmFact, discardCorrection, proposeCorrection } from "../../src/app/knowledge/facts/manage-facts.ts";
+import { factView } from "../../src/app/knowledge/facts/read-facts.ts";
 import { shopsWithExpiredFacts, voidDraftsOnExpired } from "../../src/app/knowledge/facts/withdraw.ts";
 import { approvePreview, cleanDrafts, savePreview } from "../../src/app/replies/bulk.ts";
 import { approve, edit, reopen, requestRewrite, skip, undo } from "../../src/app/replies/decisions.ts";

@@ -3,7 +3,7 @@ import { get } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
 import { startWildberries } from "../../src/sandbox/marketplaces/wildberries/server.ts";
 import { gatherCast } from "../../src/sandbox/page/chat-api.ts";
-import { stockDemoShop } from "../../src/sandbox/page/demo-shop.ts";
+import { addWaitingBuyers, stockDemoShop } from "../../src/sandbox/page/demo-shop.ts";
 import { RUSSIAN } from "../../src/sandbox/page/public/russian.js";
 import { startDemoPage } from "../../src/sandbox/page/server.ts";
 import { startTelegram } from "../../src/sandbox/telegram/server.ts";
@@ -12,6 +12,7 @@ async function open(cast = null) {
   const wb = await startWildberries();
   const shop = wb.openShop();
   stockDemoShop(shop);
+  addWaitingBuyers(shop);
   const page = await startDemoPage({ cast, connected: [shop], spare: [wb.openShop()], simulatedModel: true });
   onTestFinished(() => Promise.all([page.close(), wb.close()]));
   return {
@@ -29,7 +30,7 @@ async function open(cast = null) {
 test("every example can be posted, and the newest comes first", async () => {
   const { post, storefront } = await open();
   const { examples } = await storefront();
-  expect(examples).toHaveLength(10);
+  expect(examples).toHaveLength(12);
   for (const { review, question } of examples) {
     expect(await post(`shops/0/${review ? "reviews" : "questions"}`, review ?? question)).toBe(200);
   }

@@ -13,7 +13,8 @@ import { Forbidden } from "../access/actor.ts";
 import { ownReply } from "../access/own-reply.ts";
 import { query } from "../access/use-case.ts";
 import type { Act } from "../act.ts";
-import { factFromReply, sellersAnswer } from "../knowledge/facts/remember.ts";
+import { factFromReply, factOnOffer } from "../knowledge/facts/remember.ts";
+import { usedEntries } from "../knowledge/facts/used-entries.ts";
 import { messageOf } from "../shops/buyer-message.ts";
 import { revisionShown } from "./corrections.ts";
 import { decidedBy } from "./decisions.ts";
@@ -43,12 +44,13 @@ export async function draftView(db: Db, replyId: number, shown: number) {
     eq(replies.risk, RISK.template),
     eq(replies.rating, reply.rating ?? 0),
   );
-  const answered = sellersAnswer(found) !== undefined;
+  const answered = factOnOffer(found);
   const fact = answered ? await factFromReply(db, replyId) : undefined;
   return {
     /** Set when the seller's own answer can be kept as a fact. */
-    offer: answered && !fact ? { forProduct: reply.productId !== null } : undefined,
+    offer: answered && !answered.fault && !fact ? { forProduct: reply.productId !== null } : undefined,
     fact,
+    used: await usedEntries(db, draft.basis),
     replyId,
     revision,
     version: reply.version,

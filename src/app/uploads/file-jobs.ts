@@ -51,6 +51,7 @@ export type FileClosing =
       why:
         | "not_for_sales"
         | "not_for_reviews"
+        | "not_for_knowledge"
         | "no_access"
         | "nothing_to_answer"
         | "lapsed"

@@ -37,7 +37,7 @@ export const startImport = mutation("analyse", async (app, by, id: number, shopI
   const ready = theirs(by.member.id, id, "ready");
   const [job] = await app.db.select().from(fileJobs).where(ready);
   const shop = await shopFor(app.db, by.member.id, shopId, "analyse");
-  if (!job?.sales || !shop || !suits(job.sales.format, shop)) return undefined;
+  if (!job?.sales || job.sales.format === "knowledge" || !shop || !suits(job.sales.format, shop)) return undefined;
   const sales: Import = { format: job.sales.format, allSchemes: importOf(job).allSchemes, ...choices };
   return move(app, ready, { state: "importing", shopId, sales });
 });

@@ -6,9 +6,11 @@ import { MAX_BOT_ROWS, MAX_ROWS } from "../../tables/limits.ts";
 import { toSource } from "../../tables/source.ts";
 import type { TableRow } from "../../tables/table.ts";
 import { openSalesFile, type SalesFile } from "../analytics/sales/files/sales-file.ts";
+import type { EntryRow } from "../knowledge/facts/import-entries.ts";
 import { readReviews } from "../replies/files/review-file.ts";
 import type { HistoryFile } from "../replies/history/store-file.ts";
 import { type HistoryTarget, readHistory } from "./history-file.ts";
+import { isKnowledge, readKnowledge } from "./knowledge-file.ts";
 
 export interface Upload {
   name: string;
@@ -24,6 +26,7 @@ export type Reading =
   | { kind: "reviews"; rows: ReviewRow[] }
   | { kind: "history"; file: HistoryFile }
   | ({ kind: "sales"; rows: TableRow<string>[] } & Omit<SalesFile, "rows">)
+  | { kind: "knowledge"; rows: EntryRow[] }
   | { kind: "problem"; problem: Problem; place?: Place };
 
 async function readSales(file: SalesFile, wanted = false): Promise<Reading> {
@@ -43,6 +46,7 @@ const hasCode = (error: unknown, ...codes: Problem[0][]) =>
 async function identify({ name, bytes, salesRows, historyOf }: Upload): Promise<Reading> {
   const source = toSource(bytes);
   if (historyOf) return { kind: "history", file: await readHistory(source, name, historyOf) };
+  if (await isKnowledge(source)) return { kind: "knowledge", rows: await readKnowledge(source, name) };
   let asSales: unknown;
   const sales = await openSalesFile(source).catch((error) => {
     if (!(error instanceof FileProblem) || hasCode(error, "no_columns", "two_columns")) throw error;

@@ -13,6 +13,7 @@ import { draftSlice } from "./draft-job.ts";
 import { asSeen, closeFile, dueFile, dueFiles, endFile, giveUp, goOn, putOff, storeRows } from "./file-jobs.ts";
 import { runHistoryImport } from "./history-job.ts";
 import { offerImport, runImport } from "./import-job.ts";
+import { knowledgeImportOf, offerKnowledgeImport, runKnowledgeImport } from "./knowledge-job.ts";
 import { knownAmong } from "./known-rows.ts";
 import { readUpload } from "./read-upload.ts";
 
@@ -26,6 +27,10 @@ async function read(app: App, job: FileJob): Promise<unknown> {
   if (reading.kind === "problem") throw new FileProblem(reading.problem, reading.place);
   const member = await findMember(app.db, job.personId);
   if (!member) return;
+  if (reading.kind === "knowledge")
+    return may(member, "manage")
+      ? offerKnowledgeImport(app, job, reading.rows.length)
+      : closeFile(app, job, { why: "not_for_knowledge" });
   if (reading.kind === "sales")
     return may(member, "analyse")
       ? offerImport(app, job, reading.format)
@@ -44,6 +49,7 @@ async function read(app: App, job: FileJob): Promise<unknown> {
 }
 
 async function importRows(app: App, job: FileJob): Promise<void> {
+  if (knowledgeImportOf(job)) return runKnowledgeImport(app, job);
   const [permission, run] = job.sales ? (["analyse", runImport] as const) : (["manage", runHistoryImport] as const);
   const shop = job.shopId !== null && (await shopFor(app.db, job.personId, job.shopId, permission));
   await (shop ? run(app, job, shop, await loadContent(app.db, job)) : closeFile(app, job, { why: "no_access" }));

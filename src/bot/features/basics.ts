@@ -26,7 +26,7 @@ const LANGUAGE = defineButton({ name: "language", permission: "see" }, z.enum(LA
 
 /** How /help sorts the commands. Any other is a setting. */
 const SECTIONS = {
-  replies: ["queue", "pause", "resume", "recent", "facts", "learn", "files"],
+  replies: ["queue", "pause", "resume", "recent", "knowledge", "learn", "files"],
   reports: ["ask", "metrics", "study", "stats", "digest", "worst", "gaps", "status", "export"],
   models: ["models", "costs"],
 };

@@ -3,44 +3,36 @@ import type { Backend } from "../../app/app.ts";
 import {
   confirmFact,
   discardCorrection,
-  factView,
-  listFacts,
   proposeCorrection,
   removeFact,
   restoreFact,
 } from "../../app/knowledge/facts/manage-facts.ts";
+import { factView } from "../../app/knowledge/facts/read-facts.ts";
 import { refusalText } from "../../wording/messages.ts";
 import { defineInput } from "../actions.ts";
-import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
 import { answerTap, ask, refuseTyped, say, show } from "../taps.ts";
-import { FACT, FACT_PAGE, factList, factScreen, removalQuestion } from "../views/fact-text.ts";
+import { FACT, factScreen, removalQuestion } from "../views/fact-text.ts";
 
 const CORRECTION = defineInput({ name: "fact", permission: "decide" }, z.object({ factId: z.int(), version: z.int() }));
 
 const CHANGES = { confirm: confirmFact, discard: discardCorrection, remove: removeFact, restore: restoreFact };
 
-/** What the seller has taught the bot. */
+/** The buttons of one entry. */
 export function factsFeature(app: Backend, features: Features): void {
-  const showPage = async (ctx: BotContext, page: number) =>
-    show(ctx, factList(ctx, page, await listFacts(app, ctx.actor, page)));
-  features.command({ name: "facts", permission: "decide", describe: (t) => t.commands.facts }, (ctx) =>
-    showPage(ctx, 0),
-  );
-  features.button(FACT_PAGE, showPage);
-
   features.button(FACT, async (ctx, action, factId, version) => {
     const { t } = ctx;
     const changes = action !== "show" && action !== "correct" && action !== "askRemove";
     const outcome = changes ? await CHANGES[action](app, ctx.actor, { factId, version }) : {};
     const fact = await factView(app, ctx.actor, factId);
 
-    if (action === "askRemove") {
+    if (action === "askRemove" && fact.changeable) {
       if (fact.version === version) return show(ctx, removalQuestion(t, fact));
       await answerTap(ctx, t.refusals.stale_fact);
     }
     await answerTap(ctx, refusalText(t, outcome));
-    if (action !== "correct" || fact.standing === "removed") return show(ctx, factScreen(ctx, fact));
+    if (action !== "correct" || fact.standing === "removed" || !fact.changeable)
+      return show(ctx, factScreen(ctx, fact));
     const wording = { text: t.facts.askForCorrection, hint: t.facts.correctHint, current: fact.answer };
     return ask(app, ctx, CORRECTION, { factId, version: fact.version }, wording);
   });

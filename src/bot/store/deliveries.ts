@@ -6,7 +6,7 @@ import { unwrap } from "../../app/unwrap.ts";
 import { NOW } from "../../db/database.ts";
 import { notices } from "../../db/schema/notices.ts";
 import { removals } from "../../db/schema/people.ts";
-import { alertDeliveries, doubtDeliveries } from "../../db/schema/telegram.ts";
+import { alertDeliveries } from "../../db/schema/telegram.ts";
 import { forgetLostDraftCards } from "./draft-cards.ts";
 
 export async function recordAlert(app: Backend, chatId: number, alertId: number, resolved: boolean): Promise<void> {
@@ -15,14 +15,6 @@ export async function recordAlert(app: Backend, chatId: number, alertId: number,
     .insert(alertDeliveries)
     .values({ alertId, chatId, resolved })
     .onConflictDoUpdate({ target: [alertDeliveries.alertId, alertDeliveries.chatId], set: { resolved } });
-}
-
-export async function recordDoubt(app: Backend, chatId: number, factId: number): Promise<void> {
-  const { db } = unwrap(app);
-  await db
-    .insert(doubtDeliveries)
-    .values({ factId, chatId })
-    .onConflictDoUpdate({ target: [doubtDeliveries.factId, doubtDeliveries.chatId], set: { askedAt: NOW } });
 }
 
 export async function recordNotice(app: Backend, id: number): Promise<void> {

@@ -20,23 +20,15 @@ import { unwrap } from "../../app/unwrap.ts";
 import { type Db, NOW } from "../../db/database.ts";
 import { type Preparable, prepared } from "../../db/prepared.ts";
 import { snoozed, withPerson } from "../../db/queries/queue.ts";
-import { facts } from "../../db/schema/facts.ts";
 import { queuePlaces } from "../../db/schema/inbox.ts";
 import { notices } from "../../db/schema/notices.ts";
 import { members, removals, telegramAccounts } from "../../db/schema/people.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { alerts, shops, workspaces } from "../../db/schema/shops.ts";
-import {
-  alertDeliveries,
-  chats,
-  doubtDeliveries,
-  draftCardRequests,
-  draftCards,
-  shopGroups,
-  TAPPED,
-} from "../../db/schema/telegram.ts";
+import { alertDeliveries, chats, draftCardRequests, draftCards, shopGroups, TAPPED } from "../../db/schema/telegram.ts";
 import { draftCardsToPush, requestedRevision, summariesDue } from "./announcements.ts";
 import { personIn, quietNow, writable } from "./chats.ts";
+import { unaskedDoubts } from "./doubts.ts";
 
 // Cards are not queued for Telegram. What a chat is owed follows from comparing what it was shown with what is true
 // now, so a message cannot be lost, and several changes merge into one edit.
@@ -205,26 +197,4 @@ function unsentNotices(db: Db, only?: Placeholder) {
 function untoldRemovals(db: Db, only?: Placeholder) {
   const { userId, removedBy } = removals;
   return db.select({ chatId: userId, removedBy }).from(removals).where(writable(userId, only));
-}
-
-/** Facts to confirm, because what they rest on has changed. */
-function unaskedDoubts(db: Db, only?: Placeholder) {
-  return db
-    .selectDistinctOn([privateChat], { chatId: privateChat, personId: members.id, factId: facts.id })
-    .from(facts)
-    .innerJoin(shops, eq(shops.id, facts.shopId))
-    .innerJoin(members, memberMay("manage"))
-    .innerJoin(telegramAccounts, theirAccount)
-    .innerJoin(workspaces, eq(workspaces.id, members.workspaceId))
-    .leftJoin(chats, eq(chats.id, privateChat))
-    .leftJoin(doubtDeliveries, and(eq(doubtDeliveries.factId, facts.id), eq(doubtDeliveries.chatId, privateChat)))
-    .where(
-      and(
-        isNotNull(facts.doubtedAt),
-        isNull(facts.removedAt),
-        or(isNull(doubtDeliveries.askedAt), lt(doubtDeliveries.askedAt, facts.doubtedAt)),
-        not(quietNow),
-        writable(privateChat, only),
-      ),
-    );
 }

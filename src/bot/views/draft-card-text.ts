@@ -4,8 +4,9 @@ import { PROFILES } from "../../domain/marketplace.ts";
 import type { BuyerMessage } from "../../domain/replies/buyer-message.ts";
 import { LONGEST_DRAFT } from "../../domain/replies/draft.ts";
 import { IN_FLIGHT, isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
-import { shorten } from "../../domain/text/shorten.ts";
+import { oneLine, shorten } from "../../domain/text/shorten.ts";
 import { day, dayAndTime } from "../../wording/dates.ts";
+import { entryName } from "../../wording/knowledge.ts";
 import type { Messages } from "../../wording/messages.ts";
 import { reasonLine } from "../../wording/reasons.ts";
 import { lines, MESSAGE_LIMIT } from "../screen.ts";
@@ -13,6 +14,7 @@ import { lines, MESSAGE_LIMIT } from "../screen.ts";
 /** Line breaks, headings and the note on a shortened text. */
 const FRAME = 160;
 const BUYER_WORDS = { least: 200, most: 2000, folded: 400 };
+const USED = { most: 3, longest: 50 };
 const LONGEST_VARIANT = 30;
 
 function status(t: Messages, view: DraftView): string {
@@ -116,6 +118,19 @@ function footnote(t: Messages, { offer, fact, correcting, state, message, sameRa
   return fact.expiresAt ? `${kept}\n${t.facts.until(day(fact.expiresAt, timeZone))}` : kept;
 }
 
+/** The entries that the draft used, as far as `room` allows. A text from elsewhere used none. */
+function usedLines(t: Messages, { used, draft, state }: DraftView, room: number): string {
+  if (used.length === 0 || draft.text === null || state === "answered_elsewhere") return "";
+  const named = used.slice(0, USED.most).map((entry) => {
+    const text = entry.text === null ? t.knowledge.changedSince : oneLine(entry.text, USED.longest);
+    return `${entryName(t, entry)}: ${text}`;
+  });
+  const rest = used.slice(USED.most).map(({ id }) => t.knowledge.number(id));
+  const full = [t.knowledge.used, ...named, rest.join(", ")].filter(Boolean).join("\n");
+  const brief = `${t.knowledge.used} ${used.map(({ id }) => t.knowledge.number(id)).join(", ")}`;
+  return [full, brief].find((text) => text.length <= room) ?? "";
+}
+
 export function draftCardText(t: Messages, view: DraftView): FormattedString {
   if (view.replaced) {
     // What a person typed stays at hand, for them to copy.
@@ -135,12 +150,14 @@ export function draftCardText(t: Messages, view: DraftView): FormattedString {
   const room = MESSAGE_LIMIT - FRAME - note.length - top.text.length - (reply?.text.length ?? 0);
   const flags = isOneOf(view.state, WITH_PERSON) ? view.draft.flags : [];
   const reasons = shorten(flags.map((flag) => reasonLine(t, flag)).join("\n"), room - BUYER_WORDS.least);
+  const used = usedLines(t, view, room - reasons.length - BUYER_WORDS.folded);
   const warns = view.draft.source === "person" && view.state === "awaiting_approval";
 
   return lines(
     [
-      lines([top, buyerQuote(t, view.message, Math.min(room - reasons.length, BUYER_WORDS.most))]),
+      lines([top, buyerQuote(t, view.message, Math.min(room - reasons.length - used.length, BUYER_WORDS.most))]),
       reply,
+      used ? FormattedString.i(used) : undefined,
       reasons ? lines([FormattedString.b(warns ? t.draftCard.warnings : t.draftCard.whyHeld), reasons]) : undefined,
       note || undefined,
     ],

@@ -1,13 +1,15 @@
 import { FormattedString } from "@grammyjs/parse-mode";
-import { InlineKeyboard } from "grammy";
 import { z } from "zod";
-import { FACTS_PER_PAGE, type FactView, type ListedFact } from "../../app/knowledge/facts/manage-facts.ts";
-import { oneLine, shorten } from "../../domain/text/shorten.ts";
-import { day } from "../../wording/dates.ts";
+import type { FactView } from "../../app/knowledge/facts/read-facts.ts";
+import { isPlaced, type NewEntry } from "../../domain/knowledge/entry.ts";
+import { placedText } from "../../domain/knowledge/placed.ts";
+import { shorten } from "../../domain/text/shorten.ts";
+import { changeText, conflictText, entryName, howToSettle, scopeText, standingText } from "../../wording/knowledge.ts";
 import type { Messages } from "../../wording/messages.ts";
 import { defineButton, wholeNumber } from "../actions.ts";
 import type { Reader } from "../features.ts";
-import { keyboard, lines, pageButtons, type Screen } from "../screen.ts";
+import { keyboard, lines, type Screen } from "../screen.ts";
+import { EDIT_ENTRY, waitingButton } from "./knowledge-buttons.ts";
 
 export const FACT_PAGE = defineButton({ name: "facts", permission: "decide" }, wholeNumber);
 export const FACT = defineButton(
@@ -19,72 +21,78 @@ export const FACT = defineButton(
 
 type FactAction = Parameters<typeof FACT.data>[0];
 
-const scope = (t: Messages, { shop, product, productId }: ListedFact) =>
-  `${shop} · ${productId === null ? t.facts.wholeShop : oneLine(product || productId, 60)}`;
+const HISTORY_SHOWN = 5;
+const CONFLICTS_SHOWN = 3;
+const LONGEST_QUOTE = 300;
+/** The entry's own text gives way, so that what it contradicts stays within the message. */
+const LONGEST_DISPUTED = 1200;
 
-function standing({ t, member }: Reader, fact: ListedFact): string | undefined {
-  if (fact.standing !== "in_use") return t.facts.standings[fact.standing];
-  return fact.expiresAt ? t.facts.until(day(fact.expiresAt, member.timeZone)) : undefined;
+/** With the full stop and the article that a reply adds to it. */
+export const shownText = (entry: NewEntry) => (isPlaced(entry) ? placedText(entry) : entry.answer);
+
+const about = (t: Messages, fact: FactView) => `${fact.shop} · ${scopeText(t, fact)}`;
+
+function conflictLines(t: Messages, { against }: FactView): FormattedString | undefined {
+  if (against.length === 0) return undefined;
+  const shown = against.slice(0, CONFLICTS_SHOWN).map((conflict) => conflictText(t, conflict));
+  return lines([
+    ...shown.flatMap(({ heading, quote }) => [heading, FormattedString.blockquote(shorten(quote, LONGEST_QUOTE))]),
+    against.length > shown.length && t.knowledge.conflicts.more(against.length - shown.length),
+    ...howToSettle(t, against),
+  ]);
 }
 
-export function factList(
-  reader: Reader,
-  page: number,
-  { facts, total }: { facts: ListedFact[]; total: number },
-): Screen {
-  const { t } = reader;
-  if (total === 0) return { body: new FormattedString(t.facts.none), buttons: new InlineKeyboard([]) };
-  const number = (index: number) => page * FACTS_PER_PAGE + index + 1;
-  const entries = facts.map((fact, index) =>
-    lines([
-      FormattedString.b(`${number(index)}. ${scope(t, fact)}`),
-      FormattedString.i(oneLine(fact.question, 100)),
-      oneLine(fact.answer, 140),
-      standing(reader, fact),
-    ]),
-  );
-  const items = facts.map((fact, index) => FACT.labelled(`${number(index)}`, "show", fact.id, fact.version));
-  return {
-    body: lines([t.facts.title(total), ...entries], "\n\n"),
-    buttons: pageButtons(items, page, number(facts.length) <= total, FACT_PAGE.data),
-  };
+function factButtons(t: Messages, fact: FactView) {
+  const act = (action: keyof typeof t.facts.buttons & FactAction, label: string = t.facts.buttons[action]) =>
+    FACT.labelled(label, action, fact.id, fact.version);
+  if (!fact.changeable) return [];
+  if (fact.proposedAnswer !== null) return [[act("confirm", t.facts.buttons.save), act("discard")]];
+  if (fact.standing === "removed") return [[fact.restorable && act("restore")]];
+  return [
+    [(fact.standing !== "in_use" || fact.expiresAt !== null) && act("confirm")],
+    [act("correct"), act("askRemove")],
+    [EDIT_ENTRY.labelled(t.knowledge.form.edit, fact.id)],
+  ];
 }
 
-export function factScreen(reader: Reader, fact: FactView): Screen {
-  const { t, member } = reader;
-  const { id, version, proposedAnswer } = fact;
-  const history = fact.history.map(({ createdAt, change, personName, answer }) => {
-    const wording = change === "added" || change === "corrected" ? `: «${oneLine(answer, 40)}»` : "";
-    return `${day(createdAt, member.timeZone)} ${t.facts.changes[change]}${personName ? `, ${shorten(personName, 20)}` : ""}${wording}`;
-  });
+export function factScreen({ t, member }: Reader, fact: FactView): Screen {
+  const { proposedAnswer, against, history } = fact;
+  const text = shownText({ ...fact, answer: proposedAnswer ?? fact.answer });
   const body = lines(
     [
-      lines([FormattedString.b(`📌 ${scope(t, fact)}`), standing(reader, fact)]),
+      lines([FormattedString.b(entryName(t, fact)), about(t, fact), standingText(t, fact, member.timeZone)]),
       lines([
-        FormattedString.i(shorten(fact.question, 200)),
-        proposedAnswer === null ? undefined : FormattedString.b(t.facts.proposed),
-        FormattedString.blockquote(proposedAnswer ?? fact.answer),
+        fact.question !== "" && FormattedString.i(shorten(fact.question, 200)),
+        proposedAnswer !== null && FormattedString.b(t.facts.proposed),
+        FormattedString.blockquote(
+          against.length > 0 && proposedAnswer === null ? shorten(text, LONGEST_DISPUTED) : text,
+        ),
       ]),
-      lines(history),
+      conflictLines(t, fact),
+      !fact.changeable && t.knowledge.ownersOnly,
+      lines(history.slice(0, HISTORY_SHOWN).map((line) => changeText(t, line, member.timeZone, 40))),
     ],
     "\n\n",
   );
-
-  const act = (action: keyof typeof t.facts.buttons & FactAction, label: string = t.facts.buttons[action]) =>
-    FACT.labelled(label, action, id, version);
-  const buttons = new InlineKeyboard([]);
-  if (proposedAnswer !== null) buttons.row(act("confirm", t.facts.buttons.save), act("discard"));
-  else if (fact.standing !== "removed") {
-    if (fact.standing !== "in_use" || fact.expiresAt) buttons.row(act("confirm"));
-    buttons.row(act("correct"), act("askRemove"));
-  } else if (fact.restorable) buttons.row(act("restore"));
-  return { body, buttons: buttons.row(FACT_PAGE.labelled(t.facts.buttons.list, 0)) };
+  const opponents = against
+    .slice(0, CONFLICTS_SHOWN)
+    .flatMap((conflict) => ("entry" in conflict ? conflict.entry : []))
+    .map(({ id, version }) => FACT.labelled(t.knowledge.conflicts.open(id), "show", id, version));
+  // Somebody who has just settled one doubt is likely to go on to the next.
+  const wasDoubted = history.slice(0, 2).some(({ change }) => change === "doubted" || change === "contradicted");
+  return {
+    body,
+    buttons: keyboard(...factButtons(t, fact), opponents, [
+      FACT_PAGE.labelled(t.facts.buttons.list, 0),
+      wasDoubted && waitingButton(t.knowledge.standings.doubted),
+    ]),
+  };
 }
 
 export function removalQuestion(t: Messages, fact: FactView): Screen {
   const { id, version } = fact;
   return {
-    body: lines([t.facts.confirmRemoval, FormattedString.blockquote(fact.answer), scope(t, fact)]),
+    body: lines([t.facts.confirmRemoval, FormattedString.blockquote(fact.answer), about(t, fact)]),
     buttons: keyboard([
       FACT.labelled(t.buttons.back, "show", id, version),
       { ...FACT.labelled(t.facts.buttons.remove, "remove", id, version), style: "danger" },

@@ -50,7 +50,7 @@ function printHeld(held: RestoredWorkspace[]): void {
     );
   }
   print(
-    "An owner should check /people, /shops and /facts in the bot, and then send /resume.",
+    "An owner should check /people, /shops and /knowledge in the bot, and then send /resume.",
     "With no bot, correct the modes with `otklik shop mode`, and then run `otklik resume`.",
   );
 }

@@ -85,7 +85,8 @@ export type StoredFact = typeof facts.$inferSelect;
 
 export const factId = () => wholeNumber().references(() => facts.id, { onDelete: "cascade" });
 
-export type FactChange = "added" | "corrected" | "confirmed" | "removed" | "restored" | "doubted";
+export type FactChange =
+  "added" | "corrected" | "confirmed" | "removed" | "restored" | "doubted" | "contradicted" | "released";
 
 export const factHistory = pgTable(
   "fact_history",

@@ -30,8 +30,8 @@ export const fileJobs = pgTable(
       .notNull()
       .default("reading"),
     counts: jsonb().$type<FileCounts>(),
-    /** Set for a file of sales, with how far its import has come. */
-    sales: jsonb().$type<{ format: SalesFormat }>(),
+    /** Set for a file of sales or of knowledge, with how far its import has come. */
+    sales: jsonb().$type<{ format: SalesFormat | "knowledge" }>(),
     /** Set once a file of reviews has been imported as a shop's history. */
     history: jsonb().$type<{ shop: string; outcome: FileImport }>(),
     /** Whose voice the drafts have, null for the standard one; or whose sales or history they are. */

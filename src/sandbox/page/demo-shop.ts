@@ -67,6 +67,10 @@ export const EXAMPLES = [
     },
   },
   {
+    label: "Missing part",
+    review: { productId: LAMP, rating: 2, buyerName: "Павел", text: "В коробку не положили кабель." },
+  },
+  {
     label: "Courier",
     review: {
       productId: BLANKET,
@@ -101,13 +105,16 @@ export const EXAMPLES = [
     question: { productId: KETTLE, text: "Из какого материала колба внутри: сталь или пластик?" },
   },
   { label: "Question the card half answers", question: { productId: LAMP, text: "Какая высота? А таймер есть?" } },
+  { label: "Question the knowledge answers", question: { productId: ROBE, text: "Можно ли вернуть?" } },
   { label: "Question about sizes", question: { productId: ROBE, text: "Какие размеры выпускаются? Нужен 52." } },
 ];
 
-/** Four products, and in the first shop a few buyers already waiting. */
-export function stockDemoShop(shop: SandboxShop, withBuyers = true): void {
+export function stockDemoShop(shop: SandboxShop): void {
   for (const product of PRODUCTS) shop.addProduct(product);
-  if (!withBuyers) return;
+}
+
+/** The few buyers who wait in the first shop when the demo opens. */
+export function addWaitingBuyers(shop: SandboxShop): void {
   shop.addReview({
     productId: BLANKET,
     rating: 5,

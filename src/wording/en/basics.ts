@@ -23,7 +23,7 @@ export const basics: typeof ru = {
     pause: "Stop publishing",
     resume: "Resume publishing",
     status: "How the shops are doing",
-    facts: "Remembered facts",
+    knowledge: "Knowledge: facts, advice, actions",
     recent: "Published replies",
     gaps: "What product cards lack",
     people: "People and invitations",

@@ -3,16 +3,16 @@ import type { facts as ru } from "../ru/facts.ts";
 export const facts: typeof ru = {
   facts: {
     offer: "📌 Remember this answer? I will then answer similar questions myself.",
-    keptForProduct: "📌 Remembered for this product: /facts",
-    keptForShop: "📌 Remembered for the whole shop: /facts",
-    none: "There are no facts yet. Answer a buyer's question, and I will offer to remember the answer.",
-    title: (total) => `Facts: ${total}. Tap a number to correct or remove one.`,
+    keptForProduct: "📌 Remembered for this product: /knowledge",
+    keptForShop: "📌 Remembered for the whole shop: /knowledge",
+    none: "There is no knowledge yet, so I can only apologise for a complaint. Add facts about products, advice for faults, and what you are ready to do for a buyer.",
+    title: (total) => `Entries: ${total}. Tap a number to correct or remove one.`,
     wholeShop: "the whole shop",
     until: (date) => `⏳ It is about stock, price or dates, so it holds until ${date}`,
     standings: {
       expired: "⌛ Expired, and out of use. Confirm it if it is still true.",
       doubted:
-        "⚠️ The product card has changed, or you corrected a reply that had this fact. Is this still true? It is out of use until you confirm.",
+        "⚠️ The product card has changed, or you corrected a reply that had this entry. Is this still true? It is out of use until you confirm.",
       removed: "🗑 Removed",
     },
     changes: {
@@ -22,11 +22,13 @@ export const facts: typeof ru = {
       removed: "removed",
       restored: "restored",
       doubted: "awaits confirmation",
+      contradicted: "contradiction found",
+      released: "contradiction ended",
     },
-    confirmRemoval: "Remove this fact? I will stop using it, and unsent drafts that rest on it will be written again.",
+    confirmRemoval: "Remove this entry? I will stop using it, and unsent drafts that rest on it will be written again.",
     proposed: "The new text, not saved yet:",
-    askForCorrection: "✏️ Type what is true. I will show it to you before saving. To cancel: /cancel",
-    correctHint: "The right answer",
+    askForCorrection: "✏️ Type the new text. I will show it to you before saving. To cancel: /cancel",
+    correctHint: "The new text",
     buttons: {
       confirm: "Confirm",
       save: "Save",
@@ -35,7 +37,7 @@ export const facts: typeof ru = {
       askRemove: "Remove",
       remove: "Yes, remove",
       restore: "↩️ Restore",
-      list: "All facts",
+      list: "All entries",
     },
   },
   gaps: {

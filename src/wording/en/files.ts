@@ -119,7 +119,7 @@ export const files: typeof ru = {
     about: (days) =>
       [
         `Buyers' texts are kept for ${days} days after the reply is published or the item is otherwise settled.`,
-        "Then I delete the name, the text, the photos and the reply itself. The marketplace, this chat and the statistics stay as they are. Only questions whose answer you asked me to remember remain: /facts",
+        "Then I delete the name, the text, the photos and the reply itself. The marketplace, this chat and the statistics stay as they are. Only questions whose answer you asked me to remember remain: /knowledge",
         "How long should I keep them?",
       ].join("\n\n"),
     days: (days) => `${days} days`,

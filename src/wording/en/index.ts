@@ -5,6 +5,7 @@ import { drafts } from "./drafts.ts";
 import { evals } from "./evals.ts";
 import { facts } from "./facts.ts";
 import { files } from "./files.ts";
+import { knowledge } from "./knowledge.ts";
 import { learning } from "./learning.ts";
 import { models } from "./models.ts";
 import { people } from "./people.ts";
@@ -29,6 +30,7 @@ export const en = {
   ...voice,
   ...reports,
   ...files,
+  knowledge,
   models,
   evals,
   salesFiles,

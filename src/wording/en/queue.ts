@@ -38,7 +38,7 @@ export const queue: typeof ru = {
       `⏸ Everything is back as it was in the backup of ${takenAt}, so I paused publishing and voided unused invitations.\n\n` +
       `Who has access: ${people}\n\nShops and modes: ${shops}\n\n` +
       "People, shops, groups and facts that were removed since are back, and so are earlier roles, modes and tokens. " +
-      "Check /people first, then /shops and /facts. Only an owner can resume: /resume",
+      "Check /people first, then /shops and /knowledge. Only an owner can resume: /resume",
     pausedBy: (name, shops) => `⏸ Publishing is paused · ${name}\n${shops}\nMore: /resume`,
     resumedBy: (name, shops) => `▶️ Publishing has resumed · ${name}\n${shops}`,
   },

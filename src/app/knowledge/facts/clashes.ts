@@ -44,7 +44,7 @@ export async function recordClashes(tx: Db, shop: Shop, clashes: readonly Clash[
       ),
     )
     .returning({ id: facts.id });
-  await doubtFacts(tx, shop, marked);
+  await doubtFacts(tx, shop, marked, { why: "contradicted" });
   return marked;
 }
 

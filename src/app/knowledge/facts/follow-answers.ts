@@ -65,7 +65,7 @@ export async function answerApproved(tx: Db, shop: Shop, reply: Reply, text: str
   );
   // The text is proposed as a fact's new answer only if it answers a question and replaces exactly one fact.
   const fits = reply.kind === "question" && replaced.length === 1;
-  await doubtFacts(tx, shop, replaced, fits ? answer : null);
+  await doubtFacts(tx, shop, replaced, { proposedAnswer: fits ? answer : null });
 }
 
 /** A person has undone or skipped this text, so no fact may go on saying it. */
@@ -81,11 +81,11 @@ export async function answerTakenBack(tx: Db, shop: Shop, reply: Reply, text: st
   const citedIds = (await citedBy(tx, reply)).map(({ id }) => id);
   const related = await ownFactAnd(tx, reply, inArray(facts.id, citedIds));
   const taken = related.filter((fact) => fact.proposedAnswer === answer || says(fact, answer, reply));
-  await doubtFacts(tx, shop, taken, null);
+  await doubtFacts(tx, shop, taken, { proposedAnswer: null });
 }
 
 /** A fact was corrected or removed while the answer that it came from is still unsent, so that needs another tap. */
-export async function holdFirstAnswer(tx: Db, shop: Shop, fact: StoredFact, by: Person): Promise<void> {
+export async function holdFirstAnswer(tx: Db, shop: Shop, fact: StoredFact, by?: Person): Promise<void> {
   const [unsent] = await tx
     .select({ reply: replies, draft: revisions })
     .from(replies)

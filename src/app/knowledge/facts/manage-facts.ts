@@ -1,113 +1,104 @@
-import { and, count, desc, eq, isNull } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import type { Db } from "../../../db/database.ts";
 import type { Person } from "../../../db/queries/apply-event.ts";
-import { factHistory, facts, type StoredFact } from "../../../db/schema/facts.ts";
-import { replies } from "../../../db/schema/replies.ts";
-import { type Shop, shops } from "../../../db/schema/shops.ts";
-import { forAnyBuyer, LONGEST_FACT } from "../../../domain/facts/fact.ts";
-import { hasNoDataMarker } from "../../../domain/gates/no-data.ts";
+import { facts, type StoredFact } from "../../../db/schema/facts.ts";
+import type { Shop } from "../../../db/schema/shops.ts";
+import type { NewEntry } from "../../../domain/knowledge/entry.ts";
+import { faultOf } from "../../../domain/knowledge/faults.ts";
+import { tidyEntry } from "../../../domain/knowledge/fields.ts";
 import { Forbidden } from "../../access/actor.ts";
-import { mutation, query } from "../../access/use-case.ts";
-import type { Outcome } from "../../act.ts";
+import type { Caller } from "../../access/caller.ts";
+import { mutation, shopMutation } from "../../access/use-case.ts";
+import type { Outcome, Refusal } from "../../act.ts";
 import { holdFirstAnswer } from "./follow-answers.ts";
+import { readConflicts } from "./open-conflicts.ts";
+import { isRestorable, mayDeclare } from "./read-facts.ts";
 import { redraftQuestions } from "./redraft-questions.ts";
-import { expiryOf, factFromReply } from "./remember.ts";
-import { dropFact, noteChange, voidDraftsOn } from "./withdraw.ts";
+import { factFromReply } from "./remember.ts";
+import { isSameEntry, rewriteEntries } from "./rewrite-entries.ts";
+import { checkForClashes, saveEntries, twinOf } from "./save-entries.ts";
+import { expiryOf } from "./shelf-life.ts";
+import { doubtFacts, dropFact, noteChange, releaseSettled } from "./withdraw.ts";
 
-/** A person's act on the version of a fact that they were shown. */
+/** A person's act on the version of an entry that they were shown. */
 interface FactAct {
   factId: number;
   version: number;
 }
 
-export const FACTS_PER_PAGE = 8;
-const HISTORY_SHOWN = 5;
-
-type FactStanding = "in_use" | "expired" | "doubted" | "removed";
-
-function standingOf({ removedAt, doubtedAt, expiresAt }: StoredFact): FactStanding {
-  if (removedAt) return "removed";
-  if (doubtedAt) return "doubted";
-  return expiresAt && expiresAt <= new Date() ? "expired" : "in_use";
+function refusalOf(entry: NewEntry, { marketplace }: Shop): Refusal | undefined {
+  const fault = faultOf(entry, marketplace);
+  return fault && { refused: "fault", fault };
 }
 
-/** An answer makes no sense without its question, which a removed fact loses once the buyer's words have expired. */
-const isRestorable = ({ removedAt, question }: StoredFact) => removedAt !== null && question !== "";
+type Added = Refusal | { refused?: undefined; factId: number; known: boolean };
 
-const withShop = (db: Db) =>
-  db
-    .select({ fact: facts, shop: shops.name, product: replies.product, buyerName: replies.buyerName })
-    .from(facts)
-    .innerJoin(shops, eq(shops.id, facts.shopId))
-    .leftJoin(replies, eq(replies.id, facts.replyId));
+/** One that the shop already has is `known`, and is left as it is. */
+export const addFact = shopMutation("decide", async ({ db }, by, shop, given: NewEntry): Promise<Added> => {
+  if (!mayDeclare(by, given)) throw new Forbidden();
+  const entry = tidyEntry(given);
+  const refusal = refusalOf(entry, shop);
+  if (refusal) return refusal;
+  const [added] = (await saveEntries(db, shop, [entry], by.person)).added;
+  return { factId: added?.id ?? (await twinOf(db, shop, entry)) ?? 0, known: !added };
+});
 
-/** With its answers as drafts get them. */
-function listed({ fact, shop, product, buyerName }: Awaited<ReturnType<typeof withShop>>[number]) {
-  const asked = { text: fact.question, product: product ?? "", buyerName: buyerName ?? "" };
-  return {
-    ...fact,
-    answer: forAnyBuyer(fact.answer, asked),
-    proposedAnswer: fact.proposedAnswer && forAnyBuyer(fact.proposedAnswer, asked),
-    shop,
-    standing: standingOf(fact),
-    restorable: isRestorable(fact),
-  };
+interface Subject {
+  fact: StoredFact;
+  shop: Shop;
+  caller: Caller;
+  /** Absent for the command line. */
+  by?: Person;
 }
-export type ListedFact = ReturnType<typeof listed>;
 
-/** One page of the facts that a person may see, newest first. Pages count from 0. */
-export const listFacts = query("decide", async (app, by, page: number) => {
-  const visible = and(by.shops("decide"), isNull(facts.removedAt));
-  const [counted] = await app.db
-    .select({ total: count() })
-    .from(facts)
-    .innerJoin(shops, eq(shops.id, facts.shopId))
-    .where(visible);
-  const rows = await withShop(app.db)
-    .where(visible)
-    .orderBy(desc(facts.id))
-    .limit(FACTS_PER_PAGE)
-    .offset(page * FACTS_PER_PAGE);
-  return { total: counted?.total ?? 0, facts: rows.map(listed) };
-});
-
-/** A fact with its latest changes, newest first.  */
-export const factView = query("decide", async (app, by, factId: number) => {
-  const [found] = await withShop(app.db).where(and(eq(facts.id, factId), by.shops("decide")));
-  if (!found) throw new Forbidden();
-  const history = await app.db
-    .select()
-    .from(factHistory)
-    .where(eq(factHistory.factId, factId))
-    .orderBy(desc(factHistory.id))
-    .limit(HISTORY_SHOWN);
-  return { ...listed(found), history };
-});
-export type FactView = Awaited<ReturnType<typeof factView>>;
-
-type Change<Args extends unknown[]> = (
-  tx: Db,
-  on: { fact: StoredFact; shop: Shop; by: Person },
-  ...args: Args
-) => Promise<Outcome>;
-
-function onFact<Args extends unknown[]>(change: Change<Args>, { removed = false } = {}) {
-  return mutation("decide", async ({ db }, by, act: FactAct, ...args: Args): Promise<Outcome> => {
+function onFact<Args extends unknown[]>(
+  change: (tx: Db, on: Subject, ...args: Args) => Promise<Outcome>,
+  { removed = false } = {},
+) {
+  return mutation("decide", async ({ db }, caller, act: FactAct, ...args: Args): Promise<Outcome> => {
     const read = async () => (await db.select().from(facts).where(eq(facts.id, act.factId)))[0];
-    const shop = await by.shop(db, (await read())?.shopId ?? 0, "decide", { lock: true });
+    const shop = await caller.shop(db, (await read())?.shopId ?? 0, "decide", { lock: true });
     const fact = await read();
+    if (fact && !mayDeclare(caller, fact)) throw new Forbidden();
     if (fact?.version !== act.version || (fact.removedAt !== null) !== removed) return { refused: "stale_fact" };
-    return change(db, { fact, shop, by: by.member }, ...args);
+    return change(db, { fact, shop, caller, by: caller.person }, ...args);
   });
 }
 
-/** A fact answers buyers with no further approval, so a typed correction takes effect only with `confirmFact`. */
-export const proposeCorrection = onFact(async (tx, { fact }, answer: string) => {
-  if (answer.length < 2 || answer.length > LONGEST_FACT) return { refused: "length", min: 2, max: LONGEST_FACT };
-  if (hasNoDataMarker(answer)) return { refused: "marker" };
+/** Vouches for an entry in this form, and starts its shelf life anew. */
+async function vouchFor(tx: Db, { fact, shop, by }: Subject, entry: NewEntry): Promise<Outcome> {
+  const refusal = refusalOf(entry, shop);
+  if (refusal) return refusal;
+  if (!isSameEntry(fact, entry)) {
+    await rewriteEntries(tx, shop, [{ before: fact, after: entry }], by);
+    return {};
+  }
+  const inForce = { expiresAt: expiryOf(fact), lapsed: false, doubtedAt: null };
   await tx
     .update(facts)
-    .set({ proposedAnswer: answer, version: fact.version + 1 })
+    .set({ ...inForce, proposedAnswer: null, version: fact.version + 1 })
+    .where(eq(facts.id, fact.id));
+  await noteChange(tx, [fact], "confirmed", by);
+  await checkForClashes(tx, shop, [fact]);
+  await redraftQuestions(tx, fact);
+  return {};
+}
+
+/** Changes any of an entry's parts at once. With nothing changed, it confirms the entry. */
+export const correctFact = onFact((tx, on, changes: Partial<NewEntry>) => {
+  const entry = tidyEntry({ ...on.fact, ...changes });
+  if (!mayDeclare(on.caller, entry)) throw new Forbidden();
+  return vouchFor(tx, on, entry);
+});
+
+/** An entry answers buyers with no further approval, so a typed correction takes effect only with `confirmFact`. */
+export const proposeCorrection = onFact(async (tx, { fact, shop }, answer: string) => {
+  const entry = tidyEntry({ ...fact, answer });
+  const refusal = refusalOf(entry, shop);
+  if (refusal) return refusal;
+  await tx
+    .update(facts)
+    .set({ proposedAnswer: entry.answer, version: fact.version + 1 })
     .where(eq(facts.id, fact.id));
   return {};
 });
@@ -120,24 +111,10 @@ export const discardCorrection = onFact(async (tx, { fact }) => {
   return {};
 });
 
-/** Vouches for the fact as shown, with its correction if it has one, and starts its shelf life anew. */
-export const confirmFact = onFact(async (tx, { fact, shop, by }) => {
-  const answer = fact.proposedAnswer ?? fact.answer;
-  const corrected = answer !== fact.answer;
-  const inForce = { expiresAt: expiryOf({ ...fact, answer }), lapsed: false, doubtedAt: null };
-  const versions = { version: fact.version + 1, answerVersion: fact.answerVersion + Number(corrected) };
-  await tx
-    .update(facts)
-    .set({ answer, proposedAnswer: null, conflicts: corrected ? [] : undefined, ...inForce, ...versions })
-    .where(eq(facts.id, fact.id));
-  await noteChange(tx, [fact], corrected ? "corrected" : "confirmed", by);
-  if (corrected) {
-    await voidDraftsOn(tx, shop, [fact], by);
-    await holdFirstAnswer(tx, shop, fact, by);
-  }
-  await redraftQuestions(tx, fact);
-  return {};
-});
+/** Vouches for the entry as shown, with its correction if it has one. */
+export const confirmFact = onFact((tx, on) =>
+  vouchFor(tx, on, tidyEntry({ ...on.fact, answer: on.fact.proposedAnswer ?? on.fact.answer })),
+);
 
 export const removeFact = onFact(async (tx, { fact, shop, by }) => {
   await dropFact(tx, shop, fact, by);
@@ -145,16 +122,25 @@ export const removeFact = onFact(async (tx, { fact, shop, by }) => {
   return {};
 });
 
-/** Brings a removed fact back as it stood. The drafts that its removal voided stay void. */
+/** Brings a removed entry back as it stood, with its contradictions. The drafts that its removal voided stay void. */
 export const restoreFact = onFact(
-  async (tx, { fact, by }) => {
+  async (tx, { fact, shop, by }) => {
     if (!isRestorable(fact)) return { refused: "stale_fact" };
     if (fact.replyId !== null && (await factFromReply(tx, fact.replyId))) return { refused: "remembered" };
+    const refusal = refusalOf(fact, shop);
+    if (refusal) return refusal;
+    const twin = await twinOf(tx, shop, fact);
+    if (twin !== undefined) return { refused: "twin", factId: twin };
     await tx
       .update(facts)
       .set({ removedAt: null, version: fact.version + 1 })
       .where(eq(facts.id, fact.id));
     await noteChange(tx, [fact], "restored", by);
+
+    const opponents = (await readConflicts(tx, [fact]))(fact).flatMap((one) => ("entry" in one ? one.entry : []));
+    if (opponents.length > 0) await doubtFacts(tx, shop, [fact, ...opponents], { why: "contradicted" });
+    else await releaseSettled(tx, shop, [fact]);
+    await checkForClashes(tx, shop, [fact]);
     await redraftQuestions(tx, fact);
     return {};
   },

@@ -45,6 +45,17 @@ export async function redraftQuestions(
   await applyToAll(tx, inArray(replies.id, waiting), "facts_changed");
 }
 
+/** For more products than this, all of the shop's unanswered questions are drafted again in one statement. */
+const MOST_PRODUCTS = 20;
+
+/** `redraftQuestions` for all that these entries are about. */
+export async function redraftAbout(tx: Db, shopId: number, entries: readonly Pick<StoredFact, "productId">[]) {
+  const about = [...new Set(entries.map(({ productId }) => productId))];
+  for (const productId of about.includes(null) || about.length > MOST_PRODUCTS ? [null] : about) {
+    await redraftQuestions(tx, { shopId, productId });
+  }
+}
+
 /** For a question that comes back after it was skipped, and so has missed the facts that were taught `since`. */
 export async function redraftIfTaught(tx: Db, { id, kind, shopId, productId }: Reply, since: Date): Promise<void> {
   if (kind !== "question") return;

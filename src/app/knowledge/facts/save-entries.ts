@@ -2,21 +2,22 @@ import { and, eq, inArray, sql } from "drizzle-orm";
 import { groupBy, uniq } from "es-toolkit";
 import type { Db } from "../../../db/database.ts";
 import type { Person } from "../../../db/queries/apply-event.ts";
-import { asEntry, ENTRY_COLUMNS, isInForce } from "../../../db/queries/facts.ts";
+import { asEntry, ENTRY_COLUMNS, isCurrent } from "../../../db/queries/facts.ts";
 import { facts, scopeKey, wordingKey } from "../../../db/schema/facts.ts";
 import { replies } from "../../../db/schema/replies.ts";
 import { products, type Shop } from "../../../db/schema/shops.ts";
-import { clashesAmong, isKnown } from "../../../domain/knowledge/conflicts.ts";
+import { type Clash, clashesAmong, isKnown } from "../../../domain/knowledge/conflicts.ts";
 import type { NewEntry } from "../../../domain/knowledge/entry.ts";
 import { recordClashes } from "./clashes.ts";
-import { redraftQuestions } from "./redraft-questions.ts";
-import { shelfDaysOf } from "./remember.ts";
-import { isOneOfIds, noteChange } from "./withdraw.ts";
+import { isOneOfIds } from "./open-conflicts.ts";
+import { redraftAbout } from "./redraft-questions.ts";
+import { shelfDaysOf } from "./shelf-life.ts";
+import { noteChange } from "./withdraw.ts";
 
 /** A new entry is compared with this many of its scope. A clash with another is found when a draft meets both. */
 const MOST_COMPARED = 1000;
-/** For more products than this, all of the shop's unanswered questions are drafted again in one statement. */
-const MOST_PRODUCTS = 20;
+/** A third entry must not be used merely because the two that it contradicts already wait for a person. */
+const isVouchedOrDisputed = sql`(${facts.doubtedAt} is null or ${facts.conflicts} <> '[]')`;
 
 /** Finds the exact contradictions of these entries with others of their scope, and with their product's card. */
 export async function checkForClashes(tx: Db, shop: Shop, changed: readonly { id: number }[]): Promise<number[]> {
@@ -28,7 +29,7 @@ export async function checkForClashes(tx: Db, shop: Shop, changed: readonly { id
     .select({ ...ENTRY_COLUMNS, scope: facts.scope })
     .from(facts)
     .leftJoin(replies, eq(replies.id, facts.replyId))
-    .where(and(sql`${facts.id} in (${nearby})`, isInForce))
+    .where(and(sql`${facts.id} in (${nearby})`, isCurrent, isVouchedOrDisputed))
     .orderBy(facts.id);
   const productIds = uniq(rows.flatMap(({ productId }) => productId ?? []));
   const cards = await tx
@@ -37,13 +38,31 @@ export async function checkForClashes(tx: Db, shop: Shop, changed: readonly { id
     .where(and(eq(products.shopId, shop.id), inArray(products.productId, productIds)));
   const cardOf = new Map(cards.map((card) => [card.productId, card]));
 
+  const isChanged = new Set(ids);
+  const isOfChanged = ({ entry, against }: Clash) =>
+    isChanged.has(entry.id) || (typeof against !== "string" && isChanged.has(against.id));
   const doubted: { id: number }[] = [];
   for (const group of Object.values(groupBy(rows, ({ scope }) => scope))) {
     const { card = "", title = "" } = cardOf.get(group[0]?.productId ?? "") ?? {};
-    const clashes = clashesAmong(group.map(asEntry), { card, product: title }).filter((clash) => !isKnown(clash));
+    const clashes = clashesAmong(group.map(asEntry), { card, product: title }).filter(
+      (clash) => isOfChanged(clash) && !isKnown(clash),
+    );
     doubted.push(...(await recordClashes(tx, shop, clashes, title)));
   }
   return doubted.map(({ id }) => id);
+}
+
+/** The id of the shop's entry that `saveEntries` would take for this one. */
+export async function twinOf(db: Db, shop: Shop, entry: NewEntry): Promise<number | undefined> {
+  const text = (part: keyof NewEntry) => sql`${entry[part]}::text`;
+  const [twin] = await db
+    .select({ id: facts.id })
+    .from(facts)
+    .where(sql`shop_id = ${shop.id} and scope = ${scopeKey(text("productId"), text("brand"), text("category"))}
+      and ${wordingKey(facts.question, facts.answer)} = ${wordingKey(text("question"), text("answer"))} and removed_at is null
+      and (kind, topic, article) is not distinct from (${text("kind")}, ${text("topic")}, ${text("article")})`)
+    .limit(1);
+  return twin?.id;
 }
 
 export interface Saved {
@@ -80,9 +99,7 @@ export async function saveEntries(tx: Db, shop: Shop, entries: readonly NewEntry
 
   await noteChange(tx, added, "added", by);
   const doubted = await checkForClashes(tx, shop, added);
-  const about = uniq(inserted.map((row) => row.product_id));
-  for (const productId of about.includes(null) || about.length > MOST_PRODUCTS ? [null] : about) {
-    await redraftQuestions(tx, { shopId: shop.id, productId });
-  }
+  const about = inserted.map((row) => ({ productId: row.product_id }));
+  await redraftAbout(tx, shop.id, about);
   return { added, doubted };
 }

@@ -1,5 +1,5 @@
 // The ways in which a fact goes out of use. Each voids the unsent drafts that rest on it, under the shop's lock.
-import { and, type Column, eq, isNotNull, isNull, lte, sql } from "drizzle-orm";
+import { and, eq, isNotNull, isNull, lte, sql } from "drizzle-orm";
 import { type Db, NOW } from "../../../db/database.ts";
 import type { Person } from "../../../db/queries/apply-event.ts";
 import { lockShop } from "../../../db/queries/lock-shop.ts";
@@ -8,11 +8,8 @@ import { type FactChange, factHistory, facts, type StoredFact } from "../../../d
 import { replies, revisions } from "../../../db/schema/replies.ts";
 import { products, type Shop } from "../../../db/schema/shops.ts";
 import type { App, Wakeup } from "../../app.ts";
-import { redraftQuestions } from "./redraft-questions.ts";
-
-/** One parameter, however many there are. */
-export const isOneOfIds = (column: Column, ids: readonly number[]) =>
-  sql`${column} = any(${`{${ids.join()}}`}::text::bigint[])`;
+import { isOneOfIds, opponentsOf, readConflicts } from "./open-conflicts.ts";
+import { redraftAbout, redraftQuestions } from "./redraft-questions.ts";
 
 /** Adds a line to each entry's history, with its text as it is now. */
 export async function noteChange(tx: Db, which: readonly { id: number }[], change: FactChange, by?: Person) {
@@ -25,8 +22,16 @@ export async function voidDraftsOn(tx: Db, shop: Shop, withdrawn: readonly { id:
   if (withdrawn.length > 0) await voidDrafts(tx, shop, restsOnFacts(withdrawn.map(({ id }) => id)), by);
 }
 
-/** Takes facts out of use until a person confirms them. A `proposedAnswer` is offered in their place; null drops one. */
-export async function doubtFacts(tx: Db, shop: Shop, which: readonly { id: number }[], proposedAnswer?: string | null) {
+interface Doubt {
+  /** A contradiction may also end by itself, when its other side goes. */
+  why?: "doubted" | "contradicted";
+  /** Offered in place of their text. Null drops an earlier offer. */
+  proposedAnswer?: string | null;
+}
+
+/** Takes entries out of use until a person confirms them. */
+export async function doubtFacts(tx: Db, shop: Shop, which: readonly { id: number }[], doubt: Doubt = {}) {
+  const { why = "doubted", proposedAnswer } = doubt;
   if (which.length === 0) return;
   const ids = which.map(({ id }) => id);
   const doubted = await tx
@@ -34,8 +39,32 @@ export async function doubtFacts(tx: Db, shop: Shop, which: readonly { id: numbe
     .set({ doubtedAt: NOW, proposedAnswer, version: sql`${facts.version} + 1` })
     .where(and(isOneOfIds(facts.id, ids), isNull(facts.removedAt)))
     .returning({ id: facts.id });
-  await noteChange(tx, doubted, "doubted");
+  await noteChange(tx, doubted, why);
   await voidDraftsOn(tx, shop, doubted);
+}
+
+/** Since it was last vouched for, nothing but contradictions has put it in doubt. */
+const isOnlyContradicted = sql`coalesce((select change from fact_history
+  where fact_id = facts.id and change in ('added', 'corrected', 'confirmed', 'doubted') order by id desc limit 1), '') <> 'doubted'`;
+
+/** Puts back in use those of these entries that were in doubt only for contradictions that have ended. */
+export async function releaseSettled(tx: Db, shop: Shop, entries: readonly StoredFact[]): Promise<void> {
+  const doubted = entries.filter(({ doubtedAt, conflicts }) => doubtedAt !== null && conflicts.length > 0);
+  const conflictsOf = await readConflicts(tx, doubted);
+  const ids = doubted.filter((entry) => conflictsOf(entry).length === 0).map(({ id }) => id);
+  if (ids.length === 0) return;
+  const released = await tx
+    .update(facts)
+    .set({ doubtedAt: null, version: sql`${facts.version} + 1` })
+    .where(and(isOneOfIds(facts.id, ids), isOnlyContradicted))
+    .returning({ id: facts.id, productId: facts.productId });
+  await noteChange(tx, released, "released");
+  await redraftAbout(tx, shop.id, released);
+}
+
+/** For entries that have just been removed or corrected, given as they were before. */
+export async function releaseOpponents(tx: Db, shop: Shop, gone: readonly StoredFact[]): Promise<void> {
+  await releaseSettled(tx, shop, await opponentsOf(tx, gone));
 }
 
 export async function dropFact(tx: Db, shop: Shop, fact: StoredFact, by?: Person): Promise<void> {
@@ -47,6 +76,7 @@ export async function dropFact(tx: Db, shop: Shop, fact: StoredFact, by?: Person
     .where(eq(facts.id, fact.id));
   await noteChange(tx, [fact], "removed", by);
   await voidDraftsOn(tx, shop, [fact], by);
+  await releaseOpponents(tx, shop, [fact]);
 }
 
 /**
@@ -64,11 +94,9 @@ export async function cardChanged(
     .select()
     .from(facts)
     .where(and(eq(facts.shopId, shopId), eq(facts.productId, productId), eq(facts.kind, "fact")));
-  await doubtFacts(
-    tx,
-    shop,
-    known.filter(mayContradict).filter(({ doubtedAt }) => doubtedAt === null),
-  );
+  // One that is in doubt for a contradiction must now stay so when that ends.
+  const unwarned = known.filter(({ doubtedAt, conflicts }) => doubtedAt === null || conflicts.length > 0);
+  await doubtFacts(tx, shop, unwarned.filter(mayContradict));
   if (rewritten) {
     await tx
       .update(products)

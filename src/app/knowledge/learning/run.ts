@@ -22,7 +22,7 @@ import { storedLedger } from "../../models/ledger.ts";
 import { loadChains } from "../../models/routes.ts";
 import { defineNotice, notify } from "../../notices/notices.ts";
 import type { Work } from "../../work.ts";
-import { isOneOfIds } from "../facts/withdraw.ts";
+import { isOneOfIds } from "../facts/open-conflicts.ts";
 import { catalogueOf } from "./known.ts";
 import { unreadGroups } from "./past-answers.ts";
 import { storeProposals } from "./store-proposals.ts";

@@ -3,6 +3,7 @@ import { countBy } from "es-toolkit";
 import type { Backend } from "../../../app/app.ts";
 import type { FileJob } from "../../../app/uploads/file-jobs.ts";
 import { closingOf } from "../../../app/uploads/file-jobs.ts";
+import { knowledgeImportOf } from "../../../app/uploads/knowledge-job.ts";
 import { draftingQuote } from "../../../app/uploads/manage-files.ts";
 import { may } from "../../../domain/people.ts";
 import type { DraftedRow } from "../../../domain/review-files.ts";
@@ -134,11 +135,12 @@ export function closingScreen({ t, member }: Reader, job: FileJob): Screen {
   const texts = {
     not_for_sales: t.salesFiles.ownersAndAnalysts,
     not_for_reviews: t.refusals.not_your_role,
+    not_for_knowledge: t.knowledge.table.ownersOnly,
     no_access: t.refusals.no_access,
     nothing_to_answer: t.files.nothingToAnswer,
     lapsed: t.files.lapsed,
     failed: t.files.failed,
-    import_cut_off: t.salesFiles.cutOff,
+    import_cut_off: (knowledgeImportOf(job) ? t.knowledge.table : t.salesFiles).cutOff,
   };
   return aboutFile(job, texts[closing.why]);
 }

@@ -7,6 +7,7 @@ import type { HistoryPart } from "../../../app/replies/history/export.ts";
 import { nextExportPart } from "../../../app/replies/history/export.ts";
 import type { FileJob } from "../../../app/uploads/file-jobs.ts";
 import { importOf } from "../../../app/uploads/import-job.ts";
+import { knowledgeImportOf } from "../../../app/uploads/knowledge-job.ts";
 import {
   abandonFile,
   attachContent,
@@ -30,6 +31,7 @@ import { chatSettings, privateChatOf } from "../../store/chats.ts";
 import type { FileMessage } from "../../store/transfers.ts";
 import { fileMessageOf, peopleOwedTransfers, recordFileShown, recordTransfer } from "../../store/transfers.ts";
 import { sendScreen } from "../../views/send-draft-card.ts";
+import { knowledgeFileScreen } from "../knowledge/tables.ts";
 import { outcomeScreen, salesOfferScreen } from "./sales-screens.ts";
 import { aboutFile, closingScreen, offerScreen, progressScreen, resultCaption } from "./screens.ts";
 import { download, sendWorkbook } from "./telegram-files.ts";
@@ -74,6 +76,10 @@ export function transferWork(app: Backend, features: Features): Work {
     const end = async (screen: Screen) =>
       (await dismissFile(app, actor, job.id)) && tell(to, message, screen).catch(unheard);
 
+    if (knowledgeImportOf(job) && (job.state === "ready" || job.state === "reporting")) {
+      const messageId = await tell(to, message, await knowledgeFileScreen(app, to, job));
+      return job.state === "ready" ? recordFileShown(app, job, messageId) : dismissFile(app, actor, job.id);
+    }
     switch (job.state) {
       case "reading":
       case "importing":

@@ -1,6 +1,7 @@
 import { shopsWithHeldLines } from "../../../app/analytics/sales/holdings.ts";
 import type { Backend } from "../../../app/app.ts";
 import { cancelFile, chooseVoice, openFile, startFile, stopFile } from "../../../app/uploads/manage-files.ts";
+import { MOST_TABLE_ROWS } from "../../../domain/knowledge/fields.ts";
 import { may } from "../../../domain/people.ts";
 import { storable } from "../../../domain/text/storable.ts";
 import type { Problem } from "../../../tables/file-problem.ts";
@@ -30,7 +31,8 @@ export function uploadsFeature(app: Backend, features: Features): void {
     const { t, member } = ctx;
     const reviews = may(member, "decide") && t.files.howTo(MOST_MEGABYTES, whole(t, MAX_BOT_ROWS));
     const sales = may(member, "analyse") && t.salesFiles.howTo(MOST_MEGABYTES, MAX_ROWS);
-    await say(ctx, { body: lines([reviews, sales], "\n\n") });
+    const knowledge = may(member, "manage") && t.knowledge.table.howTo(whole(t, MOST_TABLE_ROWS));
+    await say(ctx, { body: lines([reviews, sales, knowledge], "\n\n") });
     if (sales) for (const shop of await shopsWithHeldLines(app, ctx.actor)) await say(ctx, heldScreen(t, shop));
   });
 
