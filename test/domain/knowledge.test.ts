@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { checkWithKnowledge } from "../../src/domain/knowledge/check.ts";
 import { clashesAmong } from "../../src/domain/knowledge/conflicts.ts";
 import { faultOf } from "../../src/domain/knowledge/faults.ts";
+import { offerOf } from "../../src/domain/knowledge/offer.ts";
 import { withPlaced } from "../../src/domain/knowledge/placed.ts";
 import { openingOf } from "../../src/domain/replies/variety.ts";
 import { PLAIN_VOICE } from "../../src/domain/voice/voice.ts";
@@ -55,6 +56,7 @@ it.each([
   ["action", "Напишите нам в чат — подскажем, как настроить.", undefined],
   ["action", "Напишите нам в чат с продавцом: мы проверим, какой детали не хватает.", undefined],
   ["action", "Спасибо за честный отзыв! Мы бесплатно вышлем недостающую деталь.", undefined],
+  ["action", "Напишите нам в чат с продавцом, и мы дошлём недостающую деталь.", undefined],
   ["advice", "Скажите: «Алиса, включи Bluetooth».", undefined],
   ["action", "Напишите нам в чат в Telegram.", "contacts"],
   ["advice", "Обновите прошивку на example.ru", "contacts"],
@@ -91,4 +93,13 @@ it.each([
   ["Рады, что подошло.", "Рады, что подошло"],
 ])("«%s» opens with «%s»", (reply, opening) => {
   expect(openingOf(reply)).toBe(opening);
+});
+
+it.each([
+  ["wildberries", "К ней подойдёт чехол. Артикул: 1876543."],
+  ["yandex_market", "К ней подойдёт чехол."],
+])("a recommendation on %s reads «%s»", (marketplace, text) => {
+  const recommended = entry("recommendation", "К ней подойдёт чехол", { article: "1876543" });
+  const { entries } = offerOf([recommended], { topics: [] }, review({ marketplace }));
+  expect(withPlaced("", entries)).toBe(text);
 });

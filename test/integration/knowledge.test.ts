@@ -306,6 +306,8 @@ it("the command line imports, lists, exports and corrects", async () => {
     added: 1,
     corrected: 0,
   });
+  const numbered = `id,kind,sku,text\n${listed[0].id},fact,008,Своя нумерация.`;
+  expect(await load("numbered.csv", numbered)).toMatchObject({ added: 1, corrected: 0 });
   expect(await load("own.csv", exported.replace("Возьмите", "Закажите"))).toMatchObject({ added: 0, corrected: 1 });
 
   const [{ id, history }] = await json("edit", `${listed[0].id}`, "--text", "Шнур съёмный.", "--brand", "Гром");

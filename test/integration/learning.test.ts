@@ -325,6 +325,7 @@ it("/gaps lists frequent complaints until they have advice, with the seller's ow
   await rig.message("карточки товаров молчат", `📌 ${STEEL}`);
   for (const proposal of await waiting(shop)) await acceptProposal(rig.app, OPERATOR, proposal);
   expect(await complaints()).not.toContain("Колонка");
+  await rig.admin.press(await rig.message("часто жаловались"), "Совет: Термос", "Термос", "повреждение");
 });
 
 it("expiry takes buyers' words out of proposals, and deleting the shop takes the rest", async () => {

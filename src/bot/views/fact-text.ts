@@ -2,7 +2,8 @@ import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
 import type { FactView } from "../../app/knowledge/facts/read-facts.ts";
 import { isPlaced, type NewEntry } from "../../domain/knowledge/entry.ts";
-import { placedText } from "../../domain/knowledge/placed.ts";
+import { forBuyersOn, placedText } from "../../domain/knowledge/placed.ts";
+import type { MarketplaceName } from "../../domain/marketplace.ts";
 import { shorten } from "../../domain/text/shorten.ts";
 import { changeText, conflictText, entryName, howToSettle, scopeText, standingText } from "../../wording/knowledge.ts";
 import type { Messages } from "../../wording/messages.ts";
@@ -28,7 +29,8 @@ const LONGEST_QUOTE = 300;
 const LONGEST_DISPUTED = 1200;
 
 /** With the full stop and the article that a reply adds to it. */
-export const shownText = (entry: NewEntry) => (isPlaced(entry) ? placedText(entry) : entry.answer);
+export const shownText = (entry: NewEntry, marketplace: MarketplaceName) =>
+  isPlaced(entry) ? placedText(forBuyersOn(marketplace, entry)) : entry.answer;
 
 const about = (t: Messages, fact: FactView) => `${fact.shop} · ${scopeText(t, fact)}`;
 
@@ -57,7 +59,7 @@ function factButtons(t: Messages, fact: FactView) {
 
 export function factScreen({ t, member }: Reader, fact: FactView): Screen {
   const { proposedAnswer, against, history } = fact;
-  const text = shownText({ ...fact, answer: proposedAnswer ?? fact.answer });
+  const text = shownText({ ...fact, answer: proposedAnswer ?? fact.answer }, fact.marketplace);
   const body = lines(
     [
       lines([FormattedString.b(entryName(t, fact)), about(t, fact), standingText(t, fact, member.timeZone)]),

@@ -9,6 +9,7 @@ import { isPraise } from "../replies/draft.ts";
 import type { Flag } from "../replies/reasons.ts";
 import { type Clash, clashesAmong, isKnown } from "./conflicts.ts";
 import { breadthOf, type Entry, type EntryKind } from "./entry.ts";
+import { forBuyersOn } from "./placed.ts";
 import { isTopic } from "./topics.ts";
 
 /** The knowledge's share of a prompt, which keeps a draft's cost flat however much a shop gathers. */
@@ -97,7 +98,9 @@ function withinShare(entries: readonly Entry[]): Entry[] {
 
 /** The candidates that may be used for this message and fit in a prompt. */
 export function offerOf(candidates: readonly Entry[], need: Need, message: BuyerMessage): Offer {
-  const suitable = candidates.filter((entry) => suits(entry, need, message));
+  const suitable = candidates
+    .filter((entry) => suits(entry, need, message))
+    .map((entry) => forBuyersOn(message.marketplace, entry));
   const known = afterKnownClashes(suitable, message.card);
   const found = clashesAmong(known.entries, { ...message, card: known.card }).filter((clash) => !isKnown(clash));
   const offer = withoutClashes(known, found);

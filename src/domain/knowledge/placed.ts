@@ -1,11 +1,17 @@
 // Actions and recommendations go into a reply word for word, after the model's own words and before the signature.
 
 import { escapeRegExp, sortBy } from "es-toolkit";
+import { type MarketplaceName, PROFILES } from "../marketplace.ts";
 import { isPlaced, type NewEntry } from "./entry.ts";
 
 type Placeable = Pick<NewEntry, "kind" | "answer" | "article">;
 
 const finished = (text: string) => (/[.!?…)\p{Extended_Pictographic}]\uFE0F?$/u.test(text) ? text : `${text}.`);
+
+/** Without an article that would be of no use to a buyer on this marketplace. */
+export function forBuyersOn<Entry extends Placeable>(marketplace: MarketplaceName, entry: Entry): Entry {
+  return entry.article === null || PROFILES[marketplace].articleIsPublic ? entry : { ...entry, article: null };
+}
 
 /** An entry as a buyer reads it. It always ends a sentence, so that no words can be joined to it. */
 export function placedText({ answer, article }: Placeable): string {

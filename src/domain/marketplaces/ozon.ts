@@ -11,6 +11,7 @@ export const ozon: Profile = {
     needsClientId: true,
     neverExpires: false,
   },
+  articleIsPublic: true,
   answersMayRecommend: false,
   answersBareRatings: false,
   archivesBareRatings: false,

@@ -14,6 +14,8 @@ export interface Profile {
   replyLength: Record<"review" | "question", { min: number; max: number }>;
   /** What an article number looks like. */
   article: RegExp;
+  /** Buyers can search by an article. Where it is the seller's own code, they can't. */
+  articleIsPublic: boolean;
   token: {
     shape: RegExp;
     /** It works only with the account's Client-Id. */

@@ -7,6 +7,7 @@ export const wildberries: Profile = {
   replyLength: { review: { min: 2, max: 5000 }, question: { min: 2, max: CAUTIOUS_MAX } },
   article: /^[1-9]\d{4,18}$/,
   token: { shape: /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?/, needsClientId: false, neverExpires: false },
+  articleIsPublic: true,
   answersMayRecommend: true,
   answersBareRatings: true,
   archivesBareRatings: true,

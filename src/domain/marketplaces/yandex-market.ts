@@ -10,6 +10,7 @@ export const yandexMarket: Profile = {
   article: /^(?=.*\d)\S{1,255}$/,
   // An Api-Key, or the outdated OAuth token.
   token: { shape: /ACMA:[\w:-]{16,}|\by0_[\w-]{30,}/, needsClientId: false, neverExpires: true },
+  articleIsPublic: false,
   answersMayRecommend: true,
   answersBareRatings: true,
   archivesBareRatings: false,

@@ -75,6 +75,7 @@ export const learning: typeof ru = {
   },
   gaps: {
     complaints: (days) => `Frequent complaints of the last ${days} days that I have no advice for:`,
+    addAdvice: (about) => `➕ Advice: ${about}`,
     notAccepted: "This is from your past answers, and has not been accepted yet: /learn",
     howToCopy: "📌 marks text for the card, in your own words. Tap it to copy it.",
   },

@@ -74,6 +74,7 @@ export const learning = {
   },
   gaps: {
     complaints: (days: number) => `На что часто жаловались за ${days} дней, а совета у меня нет:`,
+    addAdvice: (about: string) => `➕ Совет: ${about}`,
     notAccepted: "Это из ваших прошлых ответов, и оно ещё не принято: /learn",
     howToCopy: "📌 — текст для карточки из ваших же слов. Нажмите на него, чтобы скопировать.",
   },

@@ -70,8 +70,9 @@ function articleIn(cell: string | undefined, { marketplace }: Shop): string | un
   return digits?.replace(/\D/g, "") ?? cell;
 }
 
+/** Without the origin that an export gives it, an id may be the seller's own numbering, which must overwrite nothing. */
 const ownIdOf = ({ id = "", origin }: Fields, own: string) =>
-  /^\d{1,15}$/.test(id) && (!origin || origin === own) ? Number(id) : 0;
+  /^\d{1,15}$/.test(id) && origin === own ? Number(id) : 0;
 
 const keptIn = (shop: Shop, ids: readonly number[]) =>
   and(eq(facts.shopId, shop.id), isOneOfIds(facts.id, ids), isNull(facts.removedAt));

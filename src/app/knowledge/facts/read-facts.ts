@@ -87,7 +87,7 @@ export async function readListed(db: Db, chosen: SQL) {
   const rows = await db
     .select({
       fact: columns,
-      shop: { id: shops.id, name: shops.name, createdAt: shops.createdAt },
+      shop: { id: shops.id, name: shops.name, marketplace: shops.marketplace, createdAt: shops.createdAt },
       connected: sql<boolean>`${shops.sealedToken} is not null`,
       title: products.title,
       recommended: { title: recommended.title, onSale: recommended.onSale, fetchedAt: recommended.fetchedAt },
@@ -115,6 +115,7 @@ export async function readListed(db: Db, chosen: SQL) {
       proposedAnswer: fact.proposedAnswer && asUsed(fact.proposedAnswer),
       product: title || fact.product,
       shop: shop.name,
+      marketplace: shop.marketplace,
       origin: originOf(shop),
       /** Null for the command line. */
       author,

@@ -61,7 +61,16 @@ export const complaintGaps = query("see", async ({ db }, by) => {
     );
     if (fitting.some(({ kind, proposed }) => kind === "advice" && !proposed)) continue;
     const example = hideContacts(latest[0] ?? "");
-    gaps.push({ shop: shop.name, product, topic, times, example, forCard: cardTextOf(fitting) });
+    gaps.push({
+      shopId: shop.id,
+      shop: shop.name,
+      productId,
+      product,
+      topic,
+      times,
+      example,
+      forCard: cardTextOf(fitting),
+    });
   }
   return gaps;
 });

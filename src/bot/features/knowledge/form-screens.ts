@@ -112,7 +112,10 @@ const preview: Asker = async ({ app, reader: { t, actor }, shop, form: { entry }
   const change = (step: keyof typeof words.change) => GO_TO.labelled(`✏️ ${words.change[step]}`, step);
   return {
     text: [
-      lines([isPlaced(entry) ? words.placed : words.retold, FormattedString.blockquote(shownText(entry))]),
+      lines([
+        isPlaced(entry) ? words.placed : words.retold,
+        FormattedString.blockquote(shownText(entry, shop.marketplace)),
+      ]),
       recommended && saleText(t, recommended.sale, article, recommended.title),
       kind === "action" && topic === null && words.anyComplaint,
       days !== null && words.expires(days),

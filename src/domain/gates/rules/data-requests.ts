@@ -20,7 +20,6 @@ const HANDING_OVER = anyOf(`
 
 /** The marketplace's own forms may ask for photos; the seller may not. */
 const MARKETPLACE_FORM = phrases(`${MARKETPLACE}|${SUPPORT}|заявка|возврат|обращение, личный кабинет`);
-const IS_DATUM = phrases(DATUM);
 const PERSONAL = phrases("ваш|свой|заказ|=пришлите|=сообщите|=напишите|=подскажите|=уточните|=назовите");
 const CHANNEL = phrases("почта|email|mail|телефон");
 const TO_THE_SELLER = phrases(
@@ -101,8 +100,7 @@ export const DATA_REQUEST_RULES: Rule[] = [
       const between = sentence.words.filter(
         ({ start }) => start > (verb?.start ?? 0) && start < (match.at(-1)?.start ?? 0),
       );
-      if (!match.some((word) => IS_DATUM.has(word)) && between.some((word) => is(word, "VERB", "1per", "plur")))
-        return false;
+      if (between.some((word) => is(word, "VERB", "1per", "plur"))) return false;
       // «Загрузите фото на карту памяти» tells how to use the product.
       const instructs = message.kind === "question" && match.slice(1).some(card.mentions);
       if (instructs && !TO_THE_SELLER.occursIn(sentence.words) && !PERSONAL.occursIn(sentence.words)) return false;
