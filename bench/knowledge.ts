@@ -7,6 +7,7 @@ import { setTimeout } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { sql } from "drizzle-orm";
 import { chunk, median, range } from "es-toolkit";
+import { setDefaultCeilings } from "../src/app/models/spending.ts";
 import { workspaceRoute } from "../src/app/models/workspace-route.ts";
 import { Composer } from "../src/app/replies/drafting/compose.ts";
 import { knowledgeOf } from "../src/db/queries/find-entries.ts";
@@ -33,6 +34,7 @@ const runtime = await openRuntime(
   createLogger("warn"),
 );
 const { app } = runtime;
+await setDefaultCeilings(app.db, 1_000_000);
 
 const told = readJsonLines("evals/knowledge/entries.jsonl").filter(({ kind }) => kind !== "action");
 const complaints = readJsonLines("evals/cases/complaints.jsonl").slice(0, DRAFTS).map(messageOfRow);
