@@ -10,6 +10,7 @@ const layers = {
   wording: ["domain", "tables", "documents", "app"],
   bot: ["app", "wording", "domain", "tables", "documents", "db"],
   cli: ["service", "app", "wording", "domain", "tables", "documents", "models", "world", "db"],
+  web: ["app", "wording", "domain"],
   jobs: ["app", "domain"],
   sandbox: ["domain"],
 };

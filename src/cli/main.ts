@@ -15,6 +15,7 @@ import { addSalesCommands } from "./sales-commands.ts";
 import { addSearchCommand } from "./search-command.ts";
 import { addStoreCommands } from "./store-commands.ts";
 import { addStudyCommands } from "./study-commands.ts";
+import { addTokenCommands } from "./token-commands.ts";
 
 // Each command is imported when it runs, so --help loads no store or dictionary, and `start` no stand-in.
 const commands = {
@@ -113,6 +114,7 @@ addAnalystCommands(program);
 addSearchCommand(program);
 addStudyCommands(program);
 addStoreCommands(program);
+addTokenCommands(program);
 
 program
   .command("draft")

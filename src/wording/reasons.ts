@@ -6,7 +6,10 @@ import type { Messages } from "./messages.ts";
 const LONGEST_QUOTE = 140;
 const QUOTING_BUYER: readonly Reason[] = [...TRIAGE_REASONS, "needs_person", "maybe_answered", "no_data"];
 
-export function reasonLine(t: Messages, { kind, quote }: Flag): string {
-  const evidence = oneLine(QUOTING_BUYER.includes(kind) ? hideContacts(quote) : quote, LONGEST_QUOTE);
-  return `• ${t.reasons[kind]}${evidence && `: «${evidence}»`}`;
+/** A flag's quote as a person may see it. */
+export const shownQuote = ({ kind, quote }: Flag) => (QUOTING_BUYER.includes(kind) ? hideContacts(quote) : quote);
+
+export function reasonLine(t: Messages, flag: Flag): string {
+  const evidence = oneLine(shownQuote(flag), LONGEST_QUOTE);
+  return `• ${t.reasons[flag.kind]}${evidence && `: «${evidence}»`}`;
 }

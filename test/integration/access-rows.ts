@@ -237,6 +237,9 @@ export const setup = (step, marketplace = "wildberries") =>
     return id;
   });
 
+export const apiToken = async (at) =>
+  (await insert(at, apiTokens, { personId: at.person.personId, name: at.word, tokenHash: crypto.randomUUID() })).id;
+
 export const file = (state, sales) =>
   personal(async (at) => {
     const { rig, person, word } = at;

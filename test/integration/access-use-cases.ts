@@ -5,6 +5,7 @@ import { parseProtocol } from "../../src/domain/studies/protocol.ts";
 import { visibility } from "../support/studies.ts";
 import {
   answered,
+  apiToken,
   approved,
   ask,
   BRAND,
@@ -52,6 +53,12 @@ const NO_RUN = 999_999;
 export const USE_CASES = {
   currentMember: [MEMBERS],
   rename: [MEMBERS, "Новое имя"],
+  defaultOwner: [NOBODY],
+  createApiToken: [MEMBERS, "Скрипт"],
+  listApiTokens: [MEMBERS],
+  revokeApiToken: [MEMBERS, apiToken],
+  listInbox: [DECIDERS, { filter: "all", shopId: shop, limit: 10 }],
+  inboxItem: [DECIDERS, held],
   listMembers: [OWNERS],
   invite: [OWNERS, "manager", shop],
   unusedInvitations: [OWNERS],

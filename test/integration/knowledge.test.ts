@@ -261,7 +261,11 @@ it("an owner uploads a table, exports it, and sends it back with a correction", 
   expect(JSON.stringify(await rowsOf(exported().bytes))).toContain("Вера");
   await load("назад.xlsx", exported().bytes, "Добавлено: 0", "Уже было: 2");
   const [{ id }] = await rig.app.db.select().from(facts).where(eq(facts.kind, "advice"));
-  await load("правка.jsonl", JSON.stringify({ id, kind: "advice", text: "Зарядите её полностью." }), "Исправлено: 1");
+  await load(
+    "правка.jsonl",
+    JSON.stringify({ id, origin: (await view(id)).origin, kind: "advice", text: "Зарядите её полностью." }),
+    "Исправлено: 1",
+  );
   expect(await view(id)).toMatchObject({ answer: "Зарядите её полностью.", productId: SPEAKER, topic: "defect" });
 });
 

@@ -1,4 +1,3 @@
-import { createHash, randomBytes } from "node:crypto";
 import { and, asc, eq, gt, inArray, lte } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
 import { inSeconds, NOW } from "../../db/database.ts";
@@ -7,25 +6,25 @@ import type { Role } from "../../domain/people.ts";
 import { HOUR } from "../../domain/time.ts";
 import { OUTDATED, seenAs } from "../seen.ts";
 import { Forbidden } from "./actor.ts";
+import { digestOf, newCredential } from "./credentials.ts";
 import type { Membership } from "./memberships.ts";
 import { shopIdsOf } from "./rights.ts";
 import { mutation, query } from "./use-case.ts";
 
 export const INVITATION_HOURS = 48;
 
-const digest = (code: string) => createHash("sha256").update(code).digest("base64url");
 const unexpired = gt(invitations.expiresAt, NOW);
 
-export const withCode = (code: string) => and(eq(invitations.codeHash, digest(code)), unexpired);
+export const withCode = (code: string) => and(eq(invitations.codeHash, digestOf(code)), unexpired);
 
 /** Returns the code for the link, which is not kept. */
 async function createInvitation(db: Db, by: Member, workspaceId: number, membership: Membership): Promise<string> {
-  const code = randomBytes(24).toString("base64url");
+  const code = newCredential();
   await db.delete(invitations).where(lte(invitations.expiresAt, NOW));
   await db.insert(invitations).values({
     ...membership,
     workspaceId,
-    codeHash: digest(code),
+    codeHash: digestOf(code),
     createdBy: by.id,
     expiresAt: inSeconds(INVITATION_HOURS * HOUR),
   });

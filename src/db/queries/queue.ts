@@ -29,14 +29,11 @@ export const urgent = sql`(${replies.risk} = ${RISK.urgent} or ${nearDeadlineSin
 
 const complaint = sql`coalesce(${replies.rating} <= 3, false)`;
 
-/** By risk, and among equals complaints and questions before praise, each oldest first. */
-export const queueOrder = [
-  sql`${urgent} desc`,
-  replies.risk,
-  sql`(${complaint} or ${replies.kind} = 'question') desc`,
-  replies.writtenAt,
-  replies.id,
-];
+/** By risk, and among equals complaints and questions before praise. Lower is more pressing. */
+export const queueRank = sql<number>`((not ${urgent})::int * 1000 + ${replies.risk} * 2
+  + (not (${complaint} or ${replies.kind} = 'question'))::int)`;
+
+export const queueOrder = [queueRank, replies.writtenAt, replies.id];
 
 export const QUEUE_CONDITIONS: Record<QueueFilter, SQL> = {
   all: sql`true`,

@@ -13,7 +13,7 @@ export const members = pgTable(
     role: text().$type<Role>().notNull(),
     /** Null for all of the workspace's shops, later ones included. */
     shopIds: wholeNumber().array(),
-    /** Mirrors TELEGRAM_ADMIN_IDS. */
+    /** Mirrors TELEGRAM_ADMIN_IDS for a person who has a Telegram account. */
     admin: boolean().notNull().default(false),
     createdAt: createdAt(),
   },
@@ -52,3 +52,21 @@ export const removals = pgTable("removals", {
   removedBy: text(),
   createdAt: createdAt(),
 });
+
+/** Lets a program act as a person. It ends with their membership. */
+export const apiTokens = pgTable(
+  "api_tokens",
+  {
+    id: serialId(),
+    personId: wholeNumber()
+      .notNull()
+      .references(() => members.id, { onDelete: "cascade" }),
+    name: text().notNull(),
+    /** The token is a credential, so only its digest is kept. */
+    tokenHash: text().notNull().unique("api_tokens_token"),
+    createdAt: createdAt(),
+    /** To within a minute. */
+    usedAt: moment(),
+  },
+  (table) => [index("api_tokens_person").on(table.personId)],
+);

@@ -19,6 +19,7 @@ import type { MetricSources } from "./prometheus.ts";
 const LARGEST_NOTIFICATION_BYTES = 512 * 1024;
 /** The longest message, escaped and quoting another as long, takes about a tenth of this. */
 const LARGEST_UPDATE_BYTES = 1024 * 1024;
+const API_PATH = "/api/v1";
 const DASHBOARD_PATH = "/queues";
 const DASHBOARD_MS = 15_000;
 
@@ -82,7 +83,12 @@ function dashboardRoutes({ app, queues }: Runtime, password: string): Hono {
   );
 }
 
-/** Everything that is served on HTTP_PORT. The metrics' library and the dashboard are loaded when first asked for. */
+function apiRoutes(app: App): Hono {
+  const api = once(async () => (await import("../../web/api.ts")).createApi(app, API_PATH, PACKAGE.version));
+  return new Hono().all(`${API_PATH}/*`, async (context) => (await api()).fetch(context.req.raw, context.env));
+}
+
+/** Everything that is served on HTTP_PORT. The API, the metrics' library and the dashboard are loaded when first asked for. */
 export async function routes(
   runtime: Runtime,
   { metricsToken, dashboardPassword }: NonNullable<Settings["http"]>,
@@ -94,7 +100,8 @@ export async function routes(
   const all = new Hono()
     .route("/", health.routes)
     .route("/", metricRoutes(app, { totals: await followTotals(app.db), checks: health.checks }, metricsToken))
-    .route("/", notificationRoutes(app));
+    .route("/", notificationRoutes(app))
+    .route("/", apiRoutes(app));
   if (webhook) all.route("/", webhookRoutes(webhook));
   if (dashboardPassword) all.route("/", dashboardRoutes(runtime, dashboardPassword));
   // Hono would print the whole error, which can quote a query's parameters.

@@ -9,9 +9,19 @@ import { UserError } from "../../domain/user-error.ts";
 /** Time at shutdown to acknowledge an accepted update, which Telegram would otherwise deliver again. */
 const LAST_ANSWERS_MS = 1000;
 
+/** Hono's limit on a body of no stated length copies the request, and Node can copy only one of its own making. */
+function copyable(request: Request): Request {
+  const { url, method, headers } = request;
+  if (["GET", "HEAD"].includes(method) || headers.has("content-length")) return request;
+  return new Request(url, { method, headers, body: request.body, signal: request.signal, duplex: "half" });
+}
+
 /** Returns a function that stops the server. */
 export async function serveHttp(routes: Hono, { port, host }: { port: number; host: string }, log: Logger) {
-  const server = createServer(getRequestListener(routes.fetch, { overrideGlobalObjects: false })).listen(port, host);
+  const listener = getRequestListener((request, env) => routes.fetch(copyable(request), env), {
+    overrideGlobalObjects: false,
+  });
+  const server = createServer(listener).listen(port, host);
   await once(server, "listening").catch((error: NodeJS.ErrnoException) => {
     throw new UserError(`Could not listen on HTTP_HOST ${host} and HTTP_PORT ${port}: ${error.code}`);
   });
