@@ -236,7 +236,11 @@ it("a run stops soon after its stated price or the budget, and one refused text 
   expect(await learn(shop)).toMatchObject({ ending: "over_budget", groupsRead: 8 });
 
   await setCap(null);
-  rig.models.script = ({ prompt }) => (prompt.includes("размера 45") ? { status: 400 } : undefined);
+  let refused;
+  rig.models.script = ({ prompt }) => {
+    refused ??= /размера \d+/.exec(prompt)[0];
+    return prompt.includes(refused) ? { status: 400 } : undefined;
+  };
   await start(shop, { price: 10 * price });
   expect(await ended(shop)).toMatchObject({ ending: "done", groupsRead: 16, proposed: 15 });
 });
