@@ -26,6 +26,7 @@ export type Refusal =
   | { refused: "moved_on"; state: State; by: string | null }
   | { refused: "fault"; fault: EntryFault }
   | { refused: "twin"; factId: number }
+  | { refused: "contradicts"; factId: number }
   | { refused: "taken"; by: string }
   | { refused: "length"; min: number; max: number };
 

@@ -15,6 +15,7 @@ export function refusalText(t: Messages, outcome: Outcome): string | undefined {
   }
   if (outcome.refused === "fault") return faultText(t.knowledge, outcome.fault);
   if (outcome.refused === "twin") return t.knowledge.twin(outcome.factId);
+  if (outcome.refused === "contradicts") return t.knowledge.bothCannotHold(outcome.factId);
   if (outcome.refused === "taken") return t.refusals.taken(outcome.by);
   if (outcome.refused === "length") return t.refusals.length(outcome.min, outcome.max);
   return outcome.refused && t.refusals[outcome.refused];

@@ -19,6 +19,7 @@ import { facts } from "../../src/db/schema/facts.ts";
 import { fileJobs } from "../../src/db/schema/files.ts";
 import { previews } from "../../src/db/schema/inbox.ts";
 import { proposals } from "../../src/db/schema/learning.ts";
+import { apiTokens } from "../../src/db/schema/people.ts";
 import { replies, revisions } from "../../src/db/schema/replies.ts";
 import { setups, trialDrafts } from "../../src/db/schema/setups.ts";
 import { shops } from "../../src/db/schema/shops.ts";

@@ -193,6 +193,22 @@ describe("a contradiction", () => {
     expect(shownTo("question").факты).toEqual([{ ответ_продавца: "Гарантия 2 года." }]);
   });
 
+  it("between two entries of one product lets only one of them be confirmed", async () => {
+    const { asked, ids } = await speakerShop((productId) => [
+      entry("fact", "Гарантия 1 год.", { productId }),
+      entry("fact", "Гарантия 2 года.", { productId }),
+    ]);
+    await asked("Есть гарантия?", "awaiting_facts");
+    await onFact(confirmFact, ids[1]);
+    const [{ version }] = await stored([ids[0]]);
+    expect(await confirmFact(rig.app, rig.admin, { factId: ids[0], version })).toEqual({
+      refused: "contradicts",
+      factId: ids[1],
+    });
+    await asked("Какая гарантия?");
+    expect(shownTo("question").факты).toEqual([{ ответ_продавца: "Гарантия 2 года." }]);
+  });
+
   it.each([
     ["Корпус из пластика", "awaiting_facts", true],
     ["Корпус из дерева", "published", false],

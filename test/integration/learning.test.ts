@@ -319,6 +319,7 @@ it("/gaps lists frequent complaints until they have advice, with the seller's ow
     await rig.reaches(shop.addReview({ productId: flask.id, rating: 2, text }), "awaiting_approval");
   }
   await rig.reaches(shop.addQuestion({ productId: kettle.id, text: "Колба из чего?" }), "awaiting_facts");
+  await rig.reaches(shop.addQuestion({ productId: kettle.id, text: "Где заказ? Курьер опоздал" }), "awaiting_facts");
   const complaints = async () => (await rig.admin.say("/gaps", "часто жаловались")).text;
   const unlearned = await complaints();
   expect(unlearned).toMatch(/4× Колонка · Магазин.*\nНе подключается к сети\n\n3× Термос · повреждение/);
@@ -326,7 +327,8 @@ it("/gaps lists frequent complaints until they have advice, with the seller's ow
 
   await learn(shop);
   expect(await complaints()).toContain(`📌 ${WIFI}\nЭто из ваших прошлых ответов`);
-  await rig.message("карточки товаров молчат", `📌 ${STEEL}`);
+  const questions = await rig.message("карточки товаров молчат", "2× Чайник", `📌 ${STEEL}`);
+  expect(questions.text).not.toContain("заказ");
   for (const proposal of await waiting(shop)) await acceptProposal(rig.app, OPERATOR, proposal);
   expect(await complaints()).not.toContain("Колонка");
   await rig.admin.press(await rig.message("часто жаловались"), "Совет: Термос", "Термос", "повреждение");

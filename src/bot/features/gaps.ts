@@ -37,9 +37,12 @@ function gapText(t: Messages, { shop, product, topic, times, example, forCard }:
 /** In as many messages as it takes, since a text for a card must not be cut. */
 async function sayList(ctx: BotContext, title: string, gaps: readonly Gap[], buttons?: InlineKeyboard): Promise<void> {
   const { t } = ctx;
-  const hint = gaps.some(({ forCard }) => forCard) ? [t.learning.gaps.howToCopy] : [];
+  const hints = [
+    ...(gaps.some(({ forCard }) => forCard) ? [t.learning.gaps.howToCopy] : []),
+    ...(gaps.some(({ topic }) => topic === null) ? [t.learning.gaps.noTopic] : []),
+  ];
   let body = new FormattedString(title);
-  for (const part of [...gaps.map((gap) => gapText(t, gap)), ...hint]) {
+  for (const part of [...gaps.map((gap) => gapText(t, gap)), ...hints]) {
     const longer = lines([body, part], "\n\n");
     const fits = longer.text.length <= MESSAGE_LIMIT;
     if (!fits) await say(ctx, { body });

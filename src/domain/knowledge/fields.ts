@@ -50,6 +50,7 @@ function tidyText(text: string): string {
   return text
     .replace(/\r\n?|[\v\f]/g, "\n")
     .replace(/[^\P{Cc}\n\t]|[\p{Bidi_Control}\u00ad\u200b\ufeff\p{Surrogate}]/gu, "")
+    .replace(/\p{Zs}/gu, " ")
     .normalize("NFC")
     .trim();
 }

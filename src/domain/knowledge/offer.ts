@@ -67,14 +67,17 @@ export function withoutClashes({ entries, card, clashes }: Offer, found: readonl
   };
 }
 
-/** Once a person has confirmed both sides of a clash, the one about fewer products wins. A card ranks below its own entry. */
+/**
+ * Once a person has confirmed both sides of a clash, the one about fewer products wins, and of two equals neither does.
+ * A card ranks below its own entry.
+ */
 function afterKnownClashes(candidates: readonly Entry[], card: string): Offer {
   const passagesAgainst = ({ conflicts }: Entry) =>
     conflicts.flatMap((known) => ("passage" in known && card.includes(known.passage) ? known.passage : []));
   const inUse = candidates.filter(({ doubted }) => !doubted);
   const gaveWay = (entry: Entry) =>
     (breadthOf(entry) > 0 && passagesAgainst(entry).length > 0) ||
-    inUse.some((against) => breadthOf(against) < breadthOf(entry) && isKnown({ entry, against }));
+    inUse.some((against) => breadthOf(against) <= breadthOf(entry) && isKnown({ entry, against }));
   const hidden = candidates.filter((entry) => entry.doubted || breadthOf(entry) === 0).flatMap(passagesAgainst);
   return {
     entries: inUse.filter((entry) => entry.conflicts.length === 0 || !gaveWay(entry)),

@@ -117,6 +117,8 @@ export const knowledge: typeof ru = {
     repeated_id: (quote) => `An earlier row has this id too${quote}. Leave it empty for a new entry.`,
     rounded: (quote) => `A spreadsheet has rounded the article${quote}. Make the column text, and type it again.`,
   },
+  bothCannotHold: (id) =>
+    `This contradicts #${id}, which is in use for the same products. Correct or remove one of them.`,
   twin: (id) => `You already have this entry: #${id}.`,
   table: {
     sheet: "Knowledge",

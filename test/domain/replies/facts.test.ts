@@ -85,9 +85,12 @@ it("gaps group like questions by product, and close once the card answers", () =
     asked("b", "Внутри сталь?"),
     asked("a", "Здравствуйте! Подскажите, внутри сталь или пластик?"),
     asked("a", "Шнур какой длины?"),
+    asked("a", "Внутри сталь?", null),
+    asked("a", "Какой длины шнур?", null),
+    asked("a", "Есть накипь?", null),
   ]);
   expect(gaps.map((gap) => [gap.length, gap[0].text])).toEqual([
-    [2, "Внутри чайник стальной?"],
+    [3, "Внутри чайник стальной?"],
     [1, "Есть ли у чайника подсветка?"],
     [1, "Внутри сталь?"],
   ]);

@@ -1,4 +1,4 @@
-import { and, desc, eq, gt, isNotNull, isNull, sql } from "drizzle-orm";
+import { and, desc, eq, gt, isNotNull, isNull, or, sql } from "drizzle-orm";
 import { inSeconds } from "../../../db/database.ts";
 import { isInForce } from "../../../db/queries/facts.ts";
 import { notDeleted, productOfReply } from "../../../db/queries/replies.ts";
@@ -16,6 +16,9 @@ export const GAP_DAYS = 90;
 const MOST_QUESTIONS = 5000;
 export const GAPS_SHOWN = 10;
 
+/** No card can say where an order is or what became of a payment. */
+const notAboutAnOrder = sql`not coalesce(jsonb_exists_any(${replies.classification} -> 'topics', array['delivery', 'payment']), false)`;
+
 /** What buyers asked most lately that the cards don't say, with text for the card where the seller has answered it. */
 export const cardGaps = query("see", async (app, by) => {
   const questions = await app.db
@@ -25,7 +28,7 @@ export const cardGaps = query("see", async (app, by) => {
       productKey: sql<string>`concat(${replies.shopId}, ':', ${replies.productId})`,
       product: sql<string>`coalesce(nullif(${replies.product}, ''), ${products.title}, '')`,
       text: sql<string>`left(${replies.text}, 500)`,
-      cardGap: sql<boolean>`${replies.cardGap}`,
+      cardGap: replies.cardGap,
       answer: facts.answer,
     })
     .from(replies)
@@ -35,13 +38,15 @@ export const cardGaps = query("see", async (app, by) => {
     .where(
       and(
         by.shops("see"),
-        isNotNull(replies.cardGap),
+        eq(replies.kind, "question"),
+        or(isNotNull(replies.cardGap), eq(replies.state, "answered_elsewhere")),
+        notAboutAnOrder,
         isNull(replies.expiredAt),
         notDeleted,
         gt(replies.writtenAt, inSeconds(-GAP_DAYS * DAY)),
       ),
     )
-    .orderBy(desc(replies.writtenAt))
+    .orderBy(isNull(replies.cardGap), desc(replies.writtenAt))
     .limit(MOST_QUESTIONS);
 
   const gaps = [];

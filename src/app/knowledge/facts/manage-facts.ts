@@ -3,7 +3,7 @@ import type { Db } from "../../../db/database.ts";
 import type { Person } from "../../../db/queries/apply-event.ts";
 import { facts, type StoredFact } from "../../../db/schema/facts.ts";
 import type { Shop } from "../../../db/schema/shops.ts";
-import type { NewEntry } from "../../../domain/knowledge/entry.ts";
+import { breadthOf, type NewEntry } from "../../../domain/knowledge/entry.ts";
 import { faultOf } from "../../../domain/knowledge/faults.ts";
 import { tidyEntry } from "../../../domain/knowledge/fields.ts";
 import { Forbidden } from "../../access/actor.ts";
@@ -65,6 +65,14 @@ function onFact<Args extends unknown[]>(
   });
 }
 
+/** An entry in use that contradicts this one and is just as wide, so that neither could give way to the other. */
+async function rivalOf(tx: Db, fact: StoredFact): Promise<StoredFact | undefined> {
+  const conflicts = (await readConflicts(tx, [fact]))(fact);
+  return conflicts
+    .flatMap((conflict) => ("entry" in conflict ? conflict.entry : []))
+    .find((other) => other.doubtedAt === null && !other.lapsed && breadthOf(other) === breadthOf(fact));
+}
+
 /** Vouches for an entry in this form, and starts its shelf life anew. */
 async function vouchFor(tx: Db, { fact, shop, by }: Subject, entry: NewEntry): Promise<Outcome> {
   const refusal = refusalOf(entry, shop);
@@ -73,6 +81,8 @@ async function vouchFor(tx: Db, { fact, shop, by }: Subject, entry: NewEntry): P
     await rewriteEntries(tx, shop, [{ before: fact, after: entry }], by);
     return {};
   }
+  const rival = await rivalOf(tx, fact);
+  if (rival) return { refused: "contradicts", factId: rival.id };
   const inForce = { expiresAt: expiryOf(fact), lapsed: false, doubtedAt: null };
   await tx
     .update(facts)
