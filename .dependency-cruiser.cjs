@@ -73,7 +73,7 @@ module.exports = {
     {
       name: "front-ends-keep-their-handle-closed",
       severity: "error",
-      from: { path: "^src/", pathNot: "^src/(app/access/(use-case|sign-in)\\.ts$|bot/store/)" },
+      from: { path: "^src/", pathNot: "^src/(app/access/(use-case|sign-in|web-auth)\\.ts$|bot/store/)" },
       to: { path: "^src/app/unwrap\\.ts$" },
     },
     {
@@ -121,6 +121,12 @@ module.exports = {
       severity: "error",
       from: { path: "^src/" },
       to: { dependencyTypes: ["npm-dev", "npm-no-pkg"], dependencyTypesNot: ["type-only"] },
+    },
+    {
+      name: "pages-take-only-types-from-the-server",
+      severity: "error",
+      from: { path: "^src/web/client/" },
+      to: { path: "^src/(app/|web/(?!client/))", dependencyTypesNot: ["type-only"] },
     },
     onlyIn("bot", "grammy|@grammyjs"),
     onlyIn("jobs", "bullmq"),

@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 const globalSetup = "test/support/global-setup.ts";
 /** The integration suites that `npm test` leaves out, to stay under five minutes. */
 const long = [
-  "test/integration/api.test.ts",
+  "test/integration/{api,sign-in}.test.ts",
   "test/integration/knowledge-drafts.test.ts",
   "test/integration/{brand-voice,recommended-cards}.test.ts",
   "test/integration/{history,history-files,history-pace}.test.ts",
@@ -39,7 +39,7 @@ export default defineConfig({
         extends: true,
         test: { name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/{integration,bulk,browser,install}/**"] },
       },
-      { extends: true, test: { name: "browser", include: ["test/browser/**/*.test.ts"] } },
+      { extends: true, test: { name: "browser", include: ["test/browser/**/*.test.ts"], globalSetup } },
       { extends: true, test: { name: "install", include: ["test/install/**/*.test.ts"], testTimeout: 300_000 } },
     ],
   },

@@ -53,6 +53,8 @@ export interface App {
     undoSeconds: number;
     keepTextsDays: number;
     salesSync: boolean;
+    /** The public address of the pages. */
+    webUrl?: string;
     /** Whether a shop's history is loaded as soon as it is connected. */
     historySync: boolean;
     /** The models on OpenRouter that are offered for studies. */

@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto";
+import { createCipheriv, createDecipheriv, createHmac, randomBytes } from "node:crypto";
 import { UserError } from "../domain/user-error.ts";
 
 const CIPHER = "aes-256-gcm";
@@ -42,6 +42,13 @@ export class Vault {
     const cipher = createCipheriv(CIPHER, key, nonce);
     const secret = Buffer.concat([cipher.update(token, "utf8"), cipher.final()]);
     return ["v1", ...[nonce, secret, cipher.getAuthTag()].map((part) => part.toString("base64url"))].join(".");
+  }
+
+  /** A secret for another purpose, which tells nothing of the key and changes with it. */
+  secretFor(purpose: string): string {
+    const [key] = this.refresh();
+    if (!key) throw new UserError(`The encryption key is missing. ${MISSING_KEY_FIX}`);
+    return createHmac("sha256", key).update(purpose).digest("base64url");
   }
 
   /** False when the key has gone from the disk, so that the next start would open no token. */

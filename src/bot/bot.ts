@@ -15,6 +15,7 @@ import { gapsFeature } from "./features/gaps.ts";
 import { groupsFeature } from "./features/groups.ts";
 import { knowledgeFeature } from "./features/knowledge.ts";
 import { learningFeature } from "./features/learning.ts";
+import { loginFeature } from "./features/login.ts";
 import { modelsFeature } from "./features/models.ts";
 import { notificationsFeature } from "./features/notifications.ts";
 import { pauseFeature } from "./features/pause.ts";
@@ -49,6 +50,7 @@ const FEATURES = [
   studiesFeature,
   recentFeature,
   searchFeature,
+  loginFeature,
   knowledgeFeature,
   factsFeature,
   learningFeature,

@@ -4,6 +4,11 @@ import { wholeFrom } from "./arguments.ts";
 const commands = () => import("./commands/api-tokens.ts");
 
 export function addTokenCommands(program: Command): void {
+  program
+    .command("login")
+    .description("print a one-use link that signs the default workspace's owner in to the browser")
+    .action(async () => (await import("./commands/login.ts")).login());
+
   const tokens = program.command("api-token").description("manage the tokens of the HTTP API");
   tokens
     .command("create")

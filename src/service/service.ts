@@ -1,5 +1,6 @@
 import type { Logger } from "pino";
 import { syncAdmins } from "../app/access/admins.ts";
+import { noteWebAddress } from "../app/access/sign-in-links.ts";
 import { askWork } from "../app/analytics/analyst/asks.ts";
 import { salesWork } from "../app/analytics/sales/sync.ts";
 import type { App } from "../app/app.ts";
@@ -100,12 +101,14 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
   ]);
   const disk = watchDisk(app, settings.dataDir, { onServer: !runtime.embedded });
   const watched = { sweep, disk, telegram: bot?.heartbeat, pollsFeeds: role !== "bot" };
-  const stopHttp =
+  const server =
     http &&
     (await serveHttp(await routes(runtime, http, watched, bot?.webhook), http, log).catch(async (error) => {
       await runtime.close();
       throw error;
     }));
+  // Passkeys need a name, and not an address.
+  if (server && role !== "worker") await noteWebAddress(app.db, `http://localhost:${server.port}`);
   const loops = [
     repeat(app, "clock", CHECK_SECONDS, () => followClock(app, TELEGRAM_TIMERS)),
     repeat(app, "disk", CHECK_SECONDS, disk.check),
@@ -119,7 +122,10 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
     loops.push(repeat(app, "backup", BACKUP_CHECK_SECONDS, dailyBackup(app, dataDir, dailyBackups, PACKAGE.version)));
   }
 
-  if (role !== "worker" && !bot) log.warn("TELEGRAM_BOT_TOKEN is not set, so held items will wait unseen");
+  if (role !== "worker" && !bot) {
+    const where = server ? "in the browser: run `otklik login`" : "unseen: set HTTP_PORT to decide them in the browser";
+    log.warn(`TELEGRAM_BOT_TOKEN is not set, so held items will wait ${where}`);
+  }
   if (bot && app.options.adminIds.length === 0) {
     log.warn("TELEGRAM_ADMIN_IDS is not set, so nobody gets cards: send /start to the bot to learn your id");
   }
@@ -135,7 +141,7 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
       runtime.stop();
       // The queues close at once, lest they take new jobs while the loops wind down. Probes are answered to the last.
       await Promise.all([queues.close(), ...loops]);
-      await stopHttp?.();
+      await server?.stop();
       await runtime.close();
     },
   };

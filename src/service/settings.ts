@@ -106,6 +106,11 @@ const environmentSchema = z.object({
   HTTP_HOST: z
     .union([z.ipv6(), z.string().regex(/^[\w.-]+$/)], "must be an address or a name, without a port")
     .default("127.0.0.1"),
+  WEB_URL: z
+    .url({ protocol: /^https?$/, error: "must be a URL such as https://otklik.example.com", abort: true })
+    .refine((url) => new URL(url).href === `${new URL(url).origin}/`, "must have no path")
+    .transform((url) => new URL(url).origin)
+    .optional(),
   METRICS_TOKEN: secret.optional(),
   DASHBOARD_PASSWORD: z.string().min(12, "must be 12 characters or more").optional(),
   SHUTDOWN_SECONDS: number(1, 3600).default(DEFAULT_SHUTDOWN_SECONDS),
@@ -231,6 +236,7 @@ export function parseSettings(source: Record<string, string | undefined>) {
       studyModels: env.STUDY_MODELS,
       historySync: env.HISTORY_SYNC === "on",
       salesSync: env.SALES_SYNC === "on",
+      webUrl: env.WEB_URL,
       undoSeconds: env.UNDO_SECONDS,
       origins: {
         wildberries: env.WILDBERRIES_API_URL,

@@ -8,7 +8,7 @@ export async function openPage(options) {
   const errors = [];
   page.on("pageerror", (error) => errors.push(error));
   await page.context().route(
-    ({ hostname }) => hostname !== "127.0.0.1",
+    ({ hostname }) => !["127.0.0.1", "localhost"].includes(hostname),
     (route) => {
       errors.push(route.request().url());
       return route.abort();

@@ -25,6 +25,7 @@ import { setups, trialDrafts } from "../../src/db/schema/setups.ts";
 import { shops } from "../../src/db/schema/shops.ts";
 import { searchScreens, shopGroups } from "../../src/db/schema/telegram.ts";
 import { productLists, productModes, wordingPreviews } from "../../src/db/schema/voice.ts";
+import { webSessions, webUsers } from "../../src/db/schema/web.ts";
 import { flag } from "../../src/domain/replies/draft.ts";
 import { countRows } from "../../src/domain/review-files.ts";
 import { noCounts } from "../../src/domain/setup/backlog.ts";
@@ -240,6 +241,19 @@ export const setup = (step, marketplace = "wildberries") =>
 
 export const apiToken = async (at) =>
   (await insert(at, apiTokens, { personId: at.person.personId, name: at.word, tokenHash: crypto.randomUUID() })).id;
+
+export async function webSession(at) {
+  const [id, { personId }] = [`user-${at.person.personId}`, at.person];
+  await at.rig.app.db.insert(webUsers).values({ id, personId, name: at.word, email: id }).onConflictDoNothing();
+  const session = {
+    id: crypto.randomUUID(),
+    token: crypto.randomUUID(),
+    userId: id,
+    userAgent: at.word,
+    expiresAt: later(),
+  };
+  return (await insert(at, webSessions, session)).id;
+}
 
 export const file = (state, sales) =>
   personal(async (at) => {

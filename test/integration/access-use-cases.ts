@@ -25,6 +25,7 @@ import {
   skipped,
   spareShop,
   study,
+  webSession,
   wordingPreview,
   workspace,
 } from "./access-rows.ts";
@@ -58,6 +59,10 @@ export const USE_CASES = {
   listApiTokens: [MEMBERS],
   revokeApiToken: [MEMBERS, apiToken],
   listInbox: [DECIDERS, { filter: "all", shopId: shop, limit: 10 }],
+  countInbox: [DECIDERS, shop],
+  createSignInLink: [MEMBERS],
+  listSessions: [MEMBERS],
+  endSession: [MEMBERS, webSession],
   inboxItem: [DECIDERS, held],
   listMembers: [OWNERS],
   invite: [OWNERS, "manager", shop],

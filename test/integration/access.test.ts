@@ -65,6 +65,7 @@ const TABLE = {
     start: { who: MEMBERS },
     help: { who: MEMBERS },
     status: { who: MEMBERS },
+    login: { who: MEMBERS },
     language: { who: MEMBERS },
     cancel: { who: MEMBERS, inGroup: MEMBERS },
     notifications: { who: MEMBERS, inGroup: OWNERS },

@@ -153,7 +153,7 @@ it("every route refuses no token, and shows or changes nothing that is not the p
       clientOf(await rig.hire(...who)),
     ),
   );
-  const body = { revision: 1, text: "Чужой ответ", instruction: "Короче", until: "hour" };
+  const body = { revision: 1, text: "Чужой ответ", instruction: "Короче", until: "hour", name: "Ещё один" };
 
   const operations = document.getOperations();
   expect(operations.length).toBeGreaterThan(10);
@@ -164,10 +164,11 @@ it("every route refuses no token, and shows or changes nothing that is not the p
     for (const token of [undefined, "otk_wrong"]) expect((await call(client(token))).status, path).toBe(401);
     for (const as of [analyst, manager, neighbour]) {
       const answer = await call(as);
-      const ofList = as === analyst && ["/inbox", "/search"].includes(path) ? 403 : 200;
+      const ofInbox = ["/inbox", "/inbox-counts", "/search"].includes(path);
+      const ofList = (as === analyst && ofInbox) || (method === "post" && path === "/tokens") ? 403 : 200;
       expect(answer.status, path).toBe(pattern.includes("{id}") ? 404 : ofList);
       expect(JSON.stringify(answer), path).not.toMatch(/Тайная|Вера|sealed/);
-      if (as !== analyst && ofList === 200 && /inbox$|search/.test(path)) {
+      if (as !== analyst && ofInbox) {
         expect((await call(as, `?q=трещина&shop=${shop.id}`)).status, path).toBe(404);
       }
     }

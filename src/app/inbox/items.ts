@@ -1,6 +1,7 @@
 // What waits for a person, as a list that they choose from. `queue.ts` hands the same items out one at a time.
 
 import { and, eq, not, type SQL, sql } from "drizzle-orm";
+import { mapValues } from "es-toolkit";
 import type { Db } from "../../db/database.ts";
 import { editingNow } from "../../db/queries/editors.ts";
 import { QUEUE_CONDITIONS, queueOrder, queueRank, snoozed, urgent, withPerson } from "../../db/queries/queue.ts";
@@ -13,6 +14,7 @@ import { masked } from "../../domain/buyers/privacy.ts";
 import type { QueueFilter } from "../../domain/queue.ts";
 import { isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
 import { standingText } from "../../domain/replies/posted.ts";
+import { RISK } from "../../domain/replies/risk.ts";
 import { Forbidden } from "../access/actor.ts";
 import type { Caller } from "../access/caller.ts";
 import { query } from "../access/use-case.ts";
@@ -26,6 +28,8 @@ export interface InboxRequest {
   limit: number;
   after?: InboxPlace;
 }
+
+const FILTERS = { ...mapValues(QUEUE_CONDITIONS, (condition) => and(not(snoozed), condition)), snoozed };
 
 const microseconds = sql`(extract(epoch from ${replies.writtenAt}) * 1000000)::bigint`;
 
@@ -74,6 +78,7 @@ async function itemsWhere(db: Db, by: Caller, which: SQL | undefined, limit: num
       draft: draft?.text || null,
       published: standingText(reply),
       flags: waits ? (draft?.flags ?? []) : [],
+      clean: state === "awaiting_approval" && reply.risk >= RISK.clean,
       urgent: waits && is.urgent,
       snoozedUntil: waits && is.snoozed ? reply.snoozedUntil : null,
       place: [rank, time, id] satisfies InboxPlace,
@@ -88,7 +93,7 @@ export const listInbox = query("decide", async ({ db }, by, { filter, shopId, li
   const [rank, time, replyId] = after ?? [];
   const which = and(
     withPerson,
-    filter === "snoozed" ? snoozed : and(not(snoozed), QUEUE_CONDITIONS[filter]),
+    FILTERS[filter],
     shopId === undefined ? undefined : eq(shops.id, shopId),
     after && sql`(${queueRank}, ${microseconds}, ${replies.id}) > (${rank}::int, ${time}::bigint, ${replyId}::bigint)`,
   );
@@ -102,4 +107,15 @@ export const inboxItem = query("decide", async ({ db }, by, replyId: number) => 
   const [item] = await itemsWhere(db, by, eq(replies.id, replyId), 1);
   if (!item) throw new Forbidden();
   return item;
+});
+
+/** How many wait under each filter. */
+export const countInbox = query("decide", async ({ db }, by, shopId?: number) => {
+  if (shopId !== undefined) await by.shop(db, shopId, "decide");
+  const [counts] = await db
+    .select(mapValues(FILTERS, (condition) => sql`count(*) filter (where ${condition})`.mapWith(Number)))
+    .from(replies)
+    .innerJoin(shops, and(eq(shops.id, replies.shopId), by.shops("decide")))
+    .where(and(withPerson, shopId === undefined ? undefined : eq(shops.id, shopId)));
+  return counts ?? mapValues(FILTERS, () => 0);
 });

@@ -39,7 +39,7 @@ const MOVE_DOUBTS: Record<MoveDoubt, string> = {
 
 function printHeld(held: RestoredWorkspace[]): void {
   print(
-    "Publishing is paused, and unused invitations and API tokens are void.",
+    "Publishing is paused, and unused invitations, API tokens and browser sign-ins are void.",
     "People, shops, groups and facts that were removed after the backup are back, and so are earlier roles, modes and tokens.",
   );
   for (const { name, people, shops } of held) {

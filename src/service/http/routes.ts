@@ -1,3 +1,4 @@
+import type { HttpBindings } from "@hono/node-server";
 import { once } from "es-toolkit";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
@@ -9,6 +10,7 @@ import { followTotals } from "../../app/operations/monitoring/totals.ts";
 import { hintAtNews } from "../../app/replies/polling/push-hints.ts";
 import type { Webhook } from "../../bot/webhook.ts";
 import { readNotification } from "../../marketplaces/notifications.ts";
+import { SITE_PATHS } from "../../web/paths.ts";
 import { PACKAGE } from "../package.ts";
 import type { Runtime } from "../runtime.ts";
 import type { Settings } from "../settings.ts";
@@ -19,7 +21,6 @@ import type { MetricSources } from "./prometheus.ts";
 const LARGEST_NOTIFICATION_BYTES = 512 * 1024;
 /** The longest message, escaped and quoting another as long, takes about a tenth of this. */
 const LARGEST_UPDATE_BYTES = 1024 * 1024;
-const API_PATH = "/api/v1";
 const DASHBOARD_PATH = "/queues";
 const DASHBOARD_MS = 15_000;
 
@@ -83,12 +84,16 @@ function dashboardRoutes({ app, queues }: Runtime, password: string): Hono {
   );
 }
 
-function apiRoutes(app: App): Hono {
-  const api = once(async () => (await import("../../web/api.ts")).createApi(app, API_PATH, PACKAGE.version));
-  return new Hono().all(`${API_PATH}/*`, async (context) => (await api()).fetch(context.req.raw, context.env));
+function webRoutes(app: App): Hono<{ Bindings: HttpBindings }> {
+  const site = once(async (port?: number) =>
+    (await import("../../web/site.ts")).createSite(app, { version: PACKAGE.version, url: app.options.webUrl, port }),
+  );
+  return new Hono<{ Bindings: HttpBindings }>().on("ALL", SITE_PATHS, async ({ req, env }) =>
+    (await site(env.incoming.socket.localPort)).fetch(req.raw, env),
+  );
 }
 
-/** Everything that is served on HTTP_PORT. The API, the metrics' library and the dashboard are loaded when first asked for. */
+/** Everything that is served on HTTP_PORT. The site, the metrics' library and the dashboard are loaded when first asked for. */
 export async function routes(
   runtime: Runtime,
   { metricsToken, dashboardPassword }: NonNullable<Settings["http"]>,
@@ -100,10 +105,11 @@ export async function routes(
   const all = new Hono()
     .route("/", health.routes)
     .route("/", metricRoutes(app, { totals: await followTotals(app.db), checks: health.checks }, metricsToken))
-    .route("/", notificationRoutes(app))
-    .route("/", apiRoutes(app));
+    .route("/", notificationRoutes(app));
   if (webhook) all.route("/", webhookRoutes(webhook));
   if (dashboardPassword) all.route("/", dashboardRoutes(runtime, dashboardPassword));
+  // Last, so that a webhook may have any path.
+  all.route("/", webRoutes(app));
   // Hono would print the whole error, which can quote a query's parameters.
   return all.onError((err, context) => {
     if (err instanceof HTTPException) return err.getResponse();

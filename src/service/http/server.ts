@@ -16,7 +16,7 @@ function copyable(request: Request): Request {
   return new Request(url, { method, headers, body: request.body, signal: request.signal, duplex: "half" });
 }
 
-/** Returns a function that stops the server. */
+/** Returns the port that it got, and a function that stops it. */
 export async function serveHttp(routes: Hono, { port, host }: { port: number; host: string }, log: Logger) {
   const listener = getRequestListener((request, env) => routes.fetch(copyable(request), env), {
     overrideGlobalObjects: false,
@@ -26,9 +26,11 @@ export async function serveHttp(routes: Hono, { port, host }: { port: number; ho
     throw new UserError(`Could not listen on HTTP_HOST ${host} and HTTP_PORT ${port}: ${error.code}`);
   });
   const address = server.address();
-  log.info({ host, port: typeof address === "object" ? address?.port : port }, "serving HTTP");
-  return async () => {
+  const served = typeof address === "object" && address ? address.port : port;
+  log.info({ host, port: served }, "serving HTTP");
+  async function stop(): Promise<void> {
     await Promise.race([once(server.close(), "close"), pause(LAST_ANSWERS_MS, undefined, { ref: false })]);
     server.closeAllConnections();
-  };
+  }
+  return { port: served, stop };
 }

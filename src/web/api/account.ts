@@ -1,6 +1,6 @@
 import { createRoute, z } from "@hono/zod-openapi";
-import { listApiTokens, revokeApiToken } from "../../app/access/api-tokens.ts";
 import { currentMember } from "../../app/access/members.ts";
+import { endSession, listSessions } from "../../app/access/web-sessions.ts";
 import type { Backend } from "../../app/app.ts";
 import { ownShops } from "../../app/shops/find-shop.ts";
 import { MARKETPLACES } from "../../domain/marketplace.ts";
@@ -17,17 +17,13 @@ const shopSchema = z.object({
 });
 const personSchema = z.object({ name: z.string(), role: z.enum(ROLES), shops: z.array(shopSchema) }).openapi("Person");
 
-const tokenSchema = z
-  .object({
-    id: z.int(),
-    name: z.string(),
-    person: z.string(),
-    created_at: z.iso.datetime(),
-    used_at: z.iso.datetime().nullable(),
-  })
-  .openapi("Token");
+export type Person = z.infer<typeof personSchema>;
 
-/** No route makes a token, so one that has leaked can't outlive its revocation through another. */
+const sessionSchema = z
+  .object({ id: z.string(), browser: z.string().nullable(), created_at: z.iso.datetime() })
+  .openapi("Session");
+export type Session = z.infer<typeof sessionSchema>;
+
 export function accountRoutes(app: Backend) {
   const routes = describedRoutes();
   const tags = ["Account"];
@@ -39,7 +35,7 @@ export function accountRoutes(app: Backend) {
         path: "/me",
         tags,
         operationId: "getPerson",
-        summary: "Whom the token acts as, and their shops",
+        summary: "The person, and their shops",
       },
       responses: { 200: json(personSchema, "The person"), ...problems() },
     }),
@@ -60,17 +56,21 @@ export function accountRoutes(app: Backend) {
 
   routes.openapi(
     createRoute({
-      ...{ method: "get", path: "/tokens", tags, operationId: "listTokens" },
-      summary: "The person's tokens or, for an owner, the workspace's",
-      responses: { 200: json(z.object({ items: z.array(tokenSchema) }), "The tokens"), ...problems() },
+      ...{
+        method: "get",
+        path: "/sessions",
+        tags,
+        operationId: "listSessions",
+        summary: "Where the person is signed in",
+      },
+      responses: { 200: json(z.object({ items: z.array(sessionSchema) }), "The sessions"), ...problems() },
     }),
     async (context) => {
-      const items = (await listApiTokens(app, context.var.actor)).map(({ createdAt, usedAt, ...token }) => ({
-        ...token,
-        created_at: createdAt.toISOString(),
-        used_at: usedAt?.toISOString() ?? null,
-      }));
-      return context.json({ items }, 200);
+      const sessions = await listSessions(app, context.var.actor);
+      return context.json(
+        { items: sessions.map(({ createdAt, ...rest }) => ({ ...rest, created_at: createdAt.toISOString() })) },
+        200,
+      );
     },
   );
 
@@ -78,16 +78,16 @@ export function accountRoutes(app: Backend) {
     createRoute({
       ...{
         method: "delete",
-        path: "/tokens/{id}",
+        path: "/sessions/{id}",
         tags,
-        operationId: "revokeToken",
-        summary: "Revoke a token at once",
+        operationId: "endSession",
+        summary: "Sign a browser out at once",
       },
-      request: { params: z.object({ id: z.coerce.number().int().min(1) }) },
-      responses: { 204: { description: "It is revoked" }, ...problems(404) },
+      request: { params: z.object({ id: z.string().regex(/^[\w-]{1,64}$/) }) },
+      responses: { 204: { description: "It has ended" }, ...problems(404) },
     }),
     async (context) => {
-      await revokeApiToken(app, context.var.actor, context.req.valid("param").id);
+      await endSession(app, context.var.actor, context.req.valid("param").id);
       return context.body(null, 204);
     },
   );

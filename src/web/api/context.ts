@@ -1,7 +1,11 @@
 import { OpenAPIHono, z } from "@hono/zod-openapi";
+import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { Actor } from "../../app/access/actor.ts";
+import type { Outcome, Refusal } from "../../app/act.ts";
+import type { Backend } from "../../app/app.ts";
+import { MESSAGES, refusalText } from "../../wording/messages.ts";
 
 export interface SignedIn {
   Variables: { actor: Actor };
@@ -26,6 +30,37 @@ export function problem(
 
 export const notFound = () => problem(404, "not_found", "There is no such thing, or it is not yours.");
 
+export async function limitRate(
+  { counters }: Backend,
+  key: string,
+  { most, seconds }: { most: number; seconds: number },
+) {
+  const { count, msLeft } = await counters.add(key, seconds);
+  const wait = Math.ceil(msLeft / 1000);
+  if (count > most)
+    throw problem(429, "too_many", `Too many requests. Try again in ${wait} s.`, { "retry-after": `${wait}` });
+}
+
+/** The texts for a request's answer: English, unless it asks for Russian first. */
+export const textsFor = (context: Context) =>
+  MESSAGES[context.req.header("accept-language")?.startsWith("ru") ? "ru" : "en"];
+
+/** Another text, or a change to the shop, would do. Every other refusal means that the item has moved on. */
+const UNFIT: readonly Refusal["refused"][] = [
+  "length",
+  "marker",
+  "unchanged",
+  "no_draft",
+  "drafts_only",
+  "not_editable",
+];
+
+export function throwIfRefused(context: Context, outcome: Outcome): void {
+  const { refused } = outcome;
+  if (refused)
+    throw problem(UNFIT.includes(refused) ? 422 : 409, refused, refusalText(textsFor(context), outcome) ?? "");
+}
+
 export const json = <Schema extends z.ZodType>(schema: Schema, description: string) => ({
   description,
   content: { "application/json": { schema } },
@@ -36,18 +71,18 @@ export const jsonBody = <Schema extends z.ZodType>(schema: Schema) => ({ ...json
 const MEANINGS = {
   400: "A parameter or the body is not valid",
   401: "The token is missing, wrong or revoked",
-  403: "The person's role does not allow it",
+  403: "The person's role does not allow it, or the request comes from another site",
   404: "There is no such thing, or it is not this person's",
   409: "The item has changed or has been decided, and nothing was done",
   413: "The body is too large",
   415: "The body is not marked as JSON",
-  422: "This text, or this item, can't be published",
+  422: "This text or this item is not fit for it",
   429: "Too many requests",
 };
 
 /** The answers that any route may give, and these others. */
 export function problems(...others: (keyof typeof MEANINGS)[]) {
-  const statuses = [400, 401, 429, ...others] as const;
+  const statuses = [400, 401, 403, 429, ...others] as const;
   return Object.fromEntries(statuses.map((status) => [status, json(problemSchema, MEANINGS[status])]));
 }
 

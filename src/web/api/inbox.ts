@@ -1,27 +1,16 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import type { Actor } from "../../app/access/actor.ts";
-import type { Act, Outcome, Refusal } from "../../app/act.ts";
+import type { Act, Outcome } from "../../app/act.ts";
 import type { Backend } from "../../app/app.ts";
 import { type InboxPlace, inboxItem, listInbox } from "../../app/inbox/items.ts";
 import { approve, edit, reopen, requestRewrite, SNOOZES, skip, snooze, undo } from "../../app/replies/decisions.ts";
 import { QUEUE_FILTERS } from "../../domain/queue.ts";
 import { storable } from "../../domain/text/storable.ts";
-import { en } from "../../wording/en/index.ts";
-import { refusalText } from "../../wording/messages.ts";
-import { describedRoutes, json, jsonBody, problem, problems } from "./context.ts";
-import { asItem, itemSchema, pageOf, replyIdOf } from "./item.ts";
+import { describedRoutes, json, jsonBody, problems, throwIfRefused } from "./context.ts";
+import { asItem, itemSchema, pageOf, params, replyIdOf, seen } from "./item.ts";
 import { needs } from "./roles.ts";
 
 const PAGE = { usual: 50, most: 200 };
-/** Another text, or a change to the shop, would do. Every other refusal means that the item has moved on. */
-const UNFIT: readonly Refusal["refused"][] = [
-  "length",
-  "marker",
-  "unchanged",
-  "no_draft",
-  "drafts_only",
-  "not_editable",
-];
 
 const listQuery = z.object({
   filter: z.enum([...QUEUE_FILTERS, "snoozed"]).default("all"),
@@ -32,8 +21,6 @@ const listQuery = z.object({
     .regex(/^\d{1,5}_-?\d{1,16}_\d{1,15}$/, "is not the `next` of a page")
     .optional(),
 });
-const params = z.object({ id: z.string() });
-const seen = z.object({ revision: z.int32().min(0).describe("The revision that was read") });
 const typed = z.string().transform((text) => storable(text).trim());
 
 /** What waits for a person, and their decisions on it. */
@@ -52,7 +39,7 @@ export function inboxRoutes(app: Backend) {
       },
       middleware: [needs(app, "decide")],
       request: { query: listQuery },
-      responses: { 200: json(pageOf(itemSchema), "A page"), ...problems(403, 404) },
+      responses: { 200: json(pageOf(itemSchema), "A page"), ...problems(404) },
     }),
     async (context) => {
       const { filter, shop: shopId, limit, after } = context.req.valid("query");
@@ -90,8 +77,7 @@ export function inboxRoutes(app: Backend) {
         const [replyId, given] = [replyIdOf(context.req.valid("param").id), context.req.valid("json") as Body];
         const { actor } = context.var;
         const outcome = await decide(actor, { replyId, revision: given.revision }, given);
-        const { refused } = outcome;
-        if (refused) throw problem(UNFIT.includes(refused) ? 422 : 409, refused, refusalText(en, outcome) ?? "");
+        throwIfRefused(context, outcome);
         return context.json(asItem(await inboxItem(app, actor, replyId)), 200);
       },
     );

@@ -3,6 +3,7 @@ import { uniq } from "es-toolkit";
 import type { InboxItem } from "../../app/inbox/items.ts";
 import { MARKETPLACES, MESSAGE_KINDS } from "../../domain/marketplace.ts";
 import { buyerWords } from "../../domain/replies/buyer-message.ts";
+import type { State } from "../../domain/replies/lifecycle.ts";
 import { en } from "../../wording/en/index.ts";
 import { shownQuote } from "../../wording/reasons.ts";
 import { notFound } from "./context.ts";
@@ -11,7 +12,7 @@ import { notFound } from "./context.ts";
 export const ITEM_FIELDS = {
   id: z.string().describe("Opaque"),
   kind: z.enum(MESSAGE_KINDS),
-  state: z.enum(Object.keys(en.states)),
+  state: z.enum(Object.keys(en.states) as State[]),
   revision: z.int().describe("The draft's number, which a decision must name. 0 for an item that was never drafted"),
   shop: z.object({ id: z.int(), name: z.string() }),
   sku: z.string().nullable(),
@@ -34,13 +35,19 @@ export const itemSchema = z
     reasons: z.array(z.enum(Object.keys(en.reasons))).describe("Why it waits for a person"),
     findings: z.array(z.object({ kind: z.string(), quote: z.string() })).describe("The words behind the reasons"),
     urgent: z.boolean(),
+    clean: z.boolean().describe("It has passed every check, and waits only because of a mode"),
     snoozed_until: z.iso.datetime().nullable(),
     edited_by: z.string().nullable().describe("A colleague who is changing the draft now"),
     actions: z.array(z.object({ id: z.string(), label: z.string() })).describe("Empty for a review or a question"),
   })
   .openapi("Item");
 
-export const pageOf = <Item extends z.ZodType>(item: Item) =>
+export type Item = z.infer<typeof itemSchema>;
+
+export const params = z.object({ id: z.string() });
+export const seen = z.object({ revision: z.int32().min(0).describe("The revision that was read") });
+
+export const pageOf = <Schema extends z.ZodType>(item: Schema) =>
   z.object({ items: z.array(item), next: z.string().nullable().describe("The `after` of the next page") });
 
 export const itemId = (replyId: number) => `r${replyId}`;
@@ -50,7 +57,7 @@ export function replyIdOf(id: string): number {
   return Number(id.slice(1));
 }
 
-export function asItem(item: InboxItem): z.infer<typeof itemSchema> {
+export function asItem(item: InboxItem): Item {
   const { kind, state, revision, shop, product, rating, pros, cons, photos, draft, flags, urgent } = item;
   return {
     ...{ id: itemId(item.id), kind, state, revision, text: buyerWords(item), draft, reply: item.published },
@@ -59,6 +66,7 @@ export function asItem(item: InboxItem): z.infer<typeof itemSchema> {
     reasons: uniq(flags.map((flag) => flag.kind)),
     findings: flags.filter(({ quote }) => quote).map((flag) => ({ kind: flag.kind, quote: shownQuote(flag) })),
     urgent,
+    clean: item.clean,
     snoozed_until: item.snoozedUntil?.toISOString() ?? null,
     edited_by: item.editedBy,
     actions: [],

@@ -4,8 +4,7 @@ import { type FoundItem, searchItems } from "../../app/replies/search/search.ts"
 import { MESSAGE_KINDS } from "../../domain/marketplace.ts";
 import { SEARCH_LIMITS, SIDES } from "../../domain/search/request.ts";
 import { storable } from "../../domain/text/storable.ts";
-import { en } from "../../wording/en/index.ts";
-import { describedRoutes, json, problem, problems } from "./context.ts";
+import { describedRoutes, json, problem, problems, textsFor } from "./context.ts";
 import { ITEM_FIELDS, itemId, pageOf } from "./item.ts";
 import { needs } from "./roles.ts";
 
@@ -31,6 +30,8 @@ const resultSchema = pageOf(foundSchema).extend({
   indexing: z.boolean().describe("Some items are not indexed yet, so matches may be missing"),
 });
 
+export type SearchResult = z.infer<typeof resultSchema>;
+
 function asFound(item: FoundItem): z.infer<typeof foundSchema> {
   const { kind, state, product, rating, text, draft, reply } = item;
   return {
@@ -47,7 +48,7 @@ export function searchRoutes(app: Backend) {
       summary: "Buyers' words and replies, the newest first",
       middleware: [needs(app, "decide")],
       request: { query },
-      responses: { 200: json(resultSchema, "A page"), ...problems(403, 404) },
+      responses: { 200: json(resultSchema, "A page"), ...problems(404) },
     }),
     async (context) => {
       const { q, shop, stars, in: side, limit, after, ...filters } = context.req.valid("query");
@@ -60,7 +61,11 @@ export function searchRoutes(app: Backend) {
       };
       const page = await searchItems(app, context.var.actor, request, { limit, after });
       if ("refused" in page) {
-        throw problem(page.refused === "too_many" ? 429 : 400, page.refused, en.search.refusals[page.refused]);
+        throw problem(
+          page.refused === "too_many" ? 429 : 400,
+          page.refused,
+          textsFor(context).search.refusals[page.refused],
+        );
       }
       return context.json({ ...page, items: page.items.map(asFound) }, 200);
     },

@@ -35,7 +35,7 @@ export const queue: typeof ru = {
     resumed: "▶️ Publishing has resumed.",
     recalled: "▶️ Publishing has resumed. The replies that were waiting to be sent are back in the queue: /queue",
     restored: (takenAt, people, shops) =>
-      `⏸ Everything is back as it was in the backup of ${takenAt}, so I paused publishing and voided unused invitations and API tokens.\n\n` +
+      `⏸ Everything is back as it was in the backup of ${takenAt}, so I paused publishing and voided unused invitations, API tokens and browser sign-ins.\n\n` +
       `Who has access: ${people}\n\nShops and modes: ${shops}\n\n` +
       "People, shops, groups and facts that were removed since are back, and so are earlier roles, modes and tokens. " +
       "Check /people first, then /shops and /knowledge. Only an owner can resume: /resume",

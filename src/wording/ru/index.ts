@@ -18,6 +18,7 @@ import { shopHistory } from "./shop-history.ts";
 import { shops } from "./shops.ts";
 import { studies } from "./studies.ts";
 import { voice } from "./voice.ts";
+import { web } from "./web.ts";
 
 export const ru = {
   ...basics,
@@ -40,4 +41,5 @@ export const ru = {
   analyst,
   studies,
   learning,
+  web,
 };

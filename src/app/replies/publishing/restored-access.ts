@@ -6,6 +6,7 @@ import { z } from "zod";
 import type { Db } from "../../../db/database.ts";
 import { apiTokens, invitations, members } from "../../../db/schema/people.ts";
 import { shops, workspaces } from "../../../db/schema/shops.ts";
+import { signInLinks, webUsers } from "../../../db/schema/web.ts";
 import { may } from "../../../domain/people.ts";
 import { defineNotice, notify } from "../../notices/notices.ts";
 import { pauseForRestore } from "./pause.ts";
@@ -13,11 +14,11 @@ import { pauseForRestore } from "./pause.ts";
 /** It is worded from the people and shops as they are when it is sent. */
 export const RESTORED = defineNotice("restored", z.object({ takenAt: z.string() }), { urgent: true });
 
-/** Pauses publishing, voids invitations and API tokens, and tells the owners. Returns each workspace's people and shops. */
+/** Pauses publishing, voids invitations, API tokens and sign-ins, and tells the owners. Returns each workspace's people and shops. */
 export async function holdForOwners(tx: Db, takenAt: string) {
   await pauseForRestore(tx);
-  // A link may have been used since, and either may have been revoked.
-  for (const table of [invitations, apiTokens]) await tx.delete(table);
+  // A link may have been used since, a token or a session revoked, and a password replaced because it had leaked.
+  for (const table of [invitations, apiTokens, signInLinks, webUsers]) await tx.delete(table);
   const people = await tx.select().from(members).orderBy(asc(members.id));
   const owners = people.filter((person) => may(person, "manage")).map(({ id }) => id);
   await notify(tx, owners, RESTORED, { takenAt });

@@ -1,0 +1,16 @@
+import { FormattedString } from "@grammyjs/parse-mode";
+import { createSignInLink, LINK_MINUTES } from "../../app/access/sign-in-links.ts";
+import type { Backend } from "../../app/app.ts";
+import type { Features } from "../features.ts";
+import { lines } from "../screen.ts";
+import { say } from "../taps.ts";
+
+export function loginFeature(app: Backend, features: Features): void {
+  features.command({ name: "login", permission: "see", describe: (t) => t.web.bot.command }, async (ctx) => {
+    const words = ctx.t.web.bot;
+    const link = await createSignInLink(app, ctx.actor);
+    await say(ctx, {
+      body: link ? lines([words.link(LINK_MINUTES), FormattedString.code(link)], "\n\n") : words.notServed,
+    });
+  });
+}

@@ -1,0 +1,121 @@
+import { createRoute, z } from "@hono/zod-openapi";
+import type { Backend } from "../../app/app.ts";
+import { stopEditing } from "../../app/inbox/editing.ts";
+import { countInbox, inboxItem } from "../../app/inbox/items.ts";
+import { auditTrail } from "../../app/replies/audit.ts";
+import { beginEdit } from "../../app/replies/decisions.ts";
+import { openDraft } from "../../app/replies/draft-view.ts";
+import { ENTRY_KINDS } from "../../domain/knowledge/entry.ts";
+import { QUEUE_FILTERS } from "../../domain/queue.ts";
+import { describedRoutes, json, jsonBody, problems, textsFor, throwIfRefused } from "./context.ts";
+import { params, replyIdOf, seen } from "./item.ts";
+import { needs } from "./roles.ts";
+
+const countsSchema = z.record(z.enum([...QUEUE_FILTERS, "snoozed"]), z.int());
+export type Counts = z.infer<typeof countsSchema>;
+
+const detailsSchema = z
+  .object({
+    card: z.string().describe("The product's card, as drafts see it"),
+    knowledge: z
+      .array(z.object({ id: z.int(), kind: z.enum(ENTRY_KINDS), text: z.string().nullable() }))
+      .describe("The entries that the draft used. One that has been corrected since has no text"),
+    correctable: z.boolean(),
+    history: z.array(
+      z.object({
+        at: z.iso.datetime(),
+        event: z.string(),
+        title: z.string(),
+        by: z.string().nullable(),
+        text: z.string().nullable(),
+      }),
+    ),
+  })
+  .openapi("ItemDetails");
+export type Details = z.infer<typeof detailsSchema>;
+
+/** What a screen needs beside the items themselves. */
+export function inboxDetailRoutes(app: Backend) {
+  const routes = describedRoutes();
+  const tags = ["Inbox"];
+
+  routes.openapi(
+    createRoute({
+      ...{
+        method: "get",
+        path: "/inbox-counts",
+        tags,
+        operationId: "countInbox",
+        summary: "How many wait under each filter",
+      },
+      middleware: [needs(app, "decide")],
+      request: { query: z.object({ shop: z.coerce.number().int().min(1).optional() }) },
+      responses: { 200: json(countsSchema, "The counts"), ...problems(404) },
+    }),
+    async (context) => context.json(await countInbox(app, context.var.actor, context.req.valid("query").shop), 200),
+  );
+
+  routes.openapi(
+    createRoute({
+      ...{
+        method: "get",
+        path: "/inbox/{id}/details",
+        tags,
+        operationId: "getDetails",
+        summary: "An item's evidence and history",
+      },
+      request: { params },
+      responses: { 200: json(detailsSchema, "The details"), ...problems(404) },
+    }),
+    async (context) => {
+      const [{ actor }, replyId] = [context.var, replyIdOf(context.req.valid("param").id)];
+      const [{ revision }, { steps }] = await Promise.all([
+        inboxItem(app, actor, replyId),
+        auditTrail(app, actor, replyId),
+      ]);
+      const view = revision > 0 ? await openDraft(app, actor, { replyId, revision }) : undefined;
+      const history = steps
+        .filter(({ event }) => event !== "drafting_started")
+        .map(({ createdAt, event, personName, draft }) => ({
+          ...{ at: createdAt.toISOString(), event, title: textsFor(context).audit.events[event] },
+          ...{ by: personName ?? draft?.model ?? null, text: draft?.text || null },
+        }));
+      const { used: knowledge = [], correctable = false } = view ?? {};
+      return context.json({ card: view?.message.card ?? "", knowledge, correctable, history }, 200);
+    },
+  );
+
+  routes.openapi(
+    createRoute({
+      ...{ method: "post", path: "/inbox/{id}/editing", tags, operationId: "beginEditing" },
+      summary: "Keep colleagues off this revision for 15 minutes, while its text is being changed",
+      request: { params, body: jsonBody(seen) },
+      responses: { 204: { description: "It is held" }, ...problems(404, 409, 413, 415) },
+    }),
+    async (context) => {
+      const act = { replyId: replyIdOf(context.req.valid("param").id), ...context.req.valid("json") };
+      throwIfRefused(context, await beginEdit(app, context.var.actor, act));
+      return context.body(null, 204);
+    },
+  );
+
+  routes.openapi(
+    createRoute({
+      ...{
+        method: "delete",
+        path: "/inbox/{id}/editing",
+        tags,
+        operationId: "stopEditing",
+        summary: "Let colleagues have it again",
+      },
+      request: { params },
+      responses: { 204: { description: "It is free" }, ...problems(404) },
+    }),
+    async (context) => {
+      const { id } = await inboxItem(app, context.var.actor, replyIdOf(context.req.valid("param").id));
+      await stopEditing(app, context.var.actor, [id]);
+      return context.body(null, 204);
+    },
+  );
+  return routes;
+}

@@ -1,0 +1,139 @@
+import { Alert, Button, CloseButton, Group, Text, VisuallyHidden } from "@mantine/core";
+import { useCallback, useEffect, useRef, useState } from "react";
+import type { Item } from "../../api/item.ts";
+import { detailsOf } from "../item/details.tsx";
+import { KeyButton, useKey } from "../item/keys.tsx";
+import { ItemList } from "../item/list.tsx";
+import { type Decision, ItemView } from "../item/view.tsx";
+import { queries } from "../requests.ts";
+import { ShopChoice, type Shops } from "../shop-choice.tsx";
+import { Empty, Loading, Trouble } from "../states.tsx";
+import { t } from "../texts.ts";
+import { BulkApproval } from "./bulk.tsx";
+import { type Filter, type Outcome, useInbox } from "./use-inbox.ts";
+import { useOpenItem } from "./use-open-item.ts";
+
+/** The next draft comes up under the same button, where the second half of a double click would approve it unseen. */
+const DOUBLE_CLICK_MS = 500;
+
+function OutcomeBar({ outcome, onClose }: { outcome?: Outcome; onClose(): void }) {
+  return (
+    <div role="status">
+      {outcome && (
+        <div className="outcome" data-failed={outcome.failed}>
+          <span className="prose">{outcome.text}</span>
+          {outcome.undo && (
+            <KeyButton letter="U" size="compact-sm" onClick={outcome.undo}>
+              {t.inbox.undo}
+            </KeyButton>
+          )}
+          <CloseButton aria-label={t.frame.close} onClick={onClose} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function InboxPage({ shops }: { shops: Shops }) {
+  const [filter, setFilter] = useState<Filter>("all");
+  const [shop, setShop] = useState("");
+  // A phone has room for the list or for the item.
+  const [reading, setReading] = useState(false);
+  const inbox = useInbox(filter, shop, (id) => open(id));
+  const { list, items = [], counts } = inbox;
+  const { item, index, open, expectChange, wasJustReplaced } = useOpenItem(items);
+  const read = useCallback(
+    (id: string) => {
+      open(id);
+      setReading(true);
+    },
+    [open],
+  );
+
+  const [previous, next] = [items[index - 1], items[index + 1]];
+  useKey("J", next && (() => open(next.id)), { repeating: true });
+  useKey("K", previous && (() => open(previous.id)), { repeating: true });
+  useEffect(() => {
+    if (next) void queries.prefetchQuery(detailsOf(next));
+  }, [next]);
+  useEffect(() => {
+    document.title = counts?.all ? `(${counts.all}) Otklik` : "Otklik";
+  }, [counts?.all]);
+
+  const decidedAt = useRef(0);
+  function decide(decided: Item, decision: Decision, more?: object): void {
+    if (wasJustReplaced() || (decision === "approve" && Date.now() - decidedAt.current < DOUBLE_CLICK_MS)) return;
+    decidedAt.current = Date.now();
+    open((next ?? previous)?.id);
+    inbox.decide(decided, decision, more);
+  }
+
+  return (
+    <div className="panes" data-reading={reading && item !== undefined}>
+      <VisuallyHidden component="h1">{t.frame.inbox}</VisuallyHidden>
+      <div className="list-pane">
+        <div className="tools">
+          <ShopChoice shops={shops} value={shop} onChange={setShop} />
+          <Group gap={4} role="group" aria-label={t.inbox.filter}>
+            {(Object.keys(t.filters) as Filter[]).map((name) => (
+              <Button
+                key={name}
+                size="compact-sm"
+                radius="xl"
+                variant={name === filter ? "filled" : "default"}
+                aria-pressed={name === filter}
+                onClick={() => setFilter(name)}
+              >
+                {[t.filters[name], counts?.[name]].filter(Boolean).join(" ")}
+              </Button>
+            ))}
+          </Group>
+          <BulkApproval items={items} onApprove={(shown) => inbox.decideAll(shown, "approve")} />
+          {shops.some(({ paused }) => paused) && (
+            <Alert p="xs" color="orange" role="note">
+              {t.inbox.paused}
+            </Alert>
+          )}
+          <Trouble error={list.error} retry={list.refetch} />
+        </div>
+        <div className="scrolls">
+          {list.isPending && <Loading />}
+          {list.isSuccess &&
+            items.length === 0 &&
+            (shops.length > 0 ? (
+              <Empty title={t.inbox.empty} hint={t.inbox.emptyHint} />
+            ) : (
+              <Empty hint={t.inbox.noShops} />
+            ))}
+          <ItemList items={items} label={t.inbox.list} openId={item?.id} onOpen={read} />
+          {list.hasNextPage && (
+            <Button variant="subtle" fullWidth onClick={() => list.fetchNextPage()}>
+              {t.frame.more}
+            </Button>
+          )}
+        </div>
+        {items.length > 1 && (
+          <Text className="key-hint" size="xs" c="dimmed">
+            {t.inbox.keys}
+          </Text>
+        )}
+      </div>
+      <div className="item-pane">
+        {item && (
+          <ItemView
+            key={item.id}
+            item={item}
+            onDecide={decide}
+            onEdited={(saved) => {
+              expectChange();
+              inbox.setSaved(saved);
+              void queries.invalidateQueries({ queryKey: ["inbox"] });
+            }}
+            onBack={() => setReading(false)}
+          />
+        )}
+      </div>
+      <OutcomeBar outcome={inbox.outcome} onClose={inbox.dismiss} />
+    </div>
+  );
+}

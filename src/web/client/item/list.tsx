@@ -1,0 +1,61 @@
+import { Badge } from "@mantine/core";
+import { memo, useEffect, useRef } from "react";
+import type { Item } from "../../api/item.ts";
+import { t, timeOf } from "../texts.ts";
+
+type Listed = Pick<Item, "id" | "kind" | "rating" | "product" | "text" | "written_at"> &
+  Partial<Pick<Item, "urgent" | "edited_by">>;
+
+export function Rating({ rating, kind }: Pick<Item, "rating" | "kind">) {
+  if (rating === null) return <span className="kind">{t.draftCard[kind]}</span>;
+  return (
+    <span className="stars" role="img" aria-label={t.item.stars(rating)}>
+      {"★".repeat(rating) + "☆".repeat(5 - rating)}
+    </span>
+  );
+}
+
+const Row = memo(function Row({ item, open, onOpen }: { item: Listed; open: boolean; onOpen(id: string): void }) {
+  const row = useRef<HTMLLIElement>(null);
+  useEffect(() => {
+    if (open) row.current?.scrollIntoView({ block: "nearest" });
+  }, [open]);
+  return (
+    <li ref={row}>
+      <button type="button" className="row" aria-current={open} onClick={() => onOpen(item.id)}>
+        <span className="row-top">
+          <Rating {...item} />
+          {item.urgent && (
+            <Badge color="red" size="sm">
+              {t.inbox.urgent}
+            </Badge>
+          )}
+          {item.edited_by && <span className="quiet">✏️ {item.edited_by}</span>}
+          <time className="quiet">{timeOf(item.written_at)}</time>
+        </span>
+        <span className="row-product">{item.product}</span>
+        <span className="row-text">{item.text || t.draftCard.noText}</span>
+      </button>
+    </li>
+  );
+});
+
+export function ItemList({
+  items,
+  label,
+  openId,
+  onOpen,
+}: {
+  items: Listed[];
+  label: string;
+  openId?: string;
+  onOpen(id: string): void;
+}) {
+  return (
+    <ul className="rows" aria-label={label}>
+      {items.map((item) => (
+        <Row key={item.id} item={item} open={item.id === openId} onOpen={onOpen} />
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,50 @@
+import { QueryClient } from "@tanstack/react-query";
+import { z } from "zod/mini";
+import { language, t } from "./texts.ts";
+
+/** The API names its code `error`, and signing in names it `code`. */
+const refusalSchema = z.partial(z.object({ error: z.string(), code: z.string(), message: z.string() }));
+
+/** `status` is 0 when the server was not reached. */
+export class Refused extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export const queries = new QueryClient({
+  defaultOptions: { queries: { retry: false, networkMode: "always" }, mutations: { networkMode: "always" } },
+});
+
+async function send<Answer>(method: string, url: string, body?: unknown): Promise<Answer> {
+  const headers = { "accept-language": language, "content-type": "application/json" };
+  const response = await fetch(url, { method, headers, body: JSON.stringify(body) }).catch(() => {
+    throw new Refused(0, t.frame.offline);
+  });
+  const answer = await response.json().catch(() => undefined);
+  if (response.ok) return answer;
+  const { error, code = error ?? "", message } = refusalSchema.safeParse(answer).data ?? {};
+  // The session has ended, so asking who is signed in brings up the sign-in page.
+  if (error === "unauthorized" && !url.endsWith("/me")) void queries.invalidateQueries({ queryKey: ["me"] });
+  const known: Record<string, string> = t.errors;
+  throw new Refused(response.status, known[code] ?? message ?? t.frame.offline);
+}
+
+type Params = Record<string, string | number | null | undefined>;
+
+function client(root: string) {
+  return {
+    get<Answer>(path: string, params: Params = {}) {
+      const given = Object.entries(params).flatMap(([name, value]) => (value ? [[name, `${value}`]] : []));
+      return send<Answer>("GET", `${root}${path}${given.length > 0 ? `?${new URLSearchParams(given)}` : ""}`);
+    },
+    post: <Answer>(path: string, body: object = {}) => send<Answer>("POST", root + path, body),
+    delete: (path: string) => send<void>("DELETE", root + path),
+  };
+}
+
+export const api = client("/api/v1");
+export const auth = client("/api/auth");

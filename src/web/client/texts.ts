@@ -1,0 +1,27 @@
+import { drafts as enDrafts } from "../../wording/en/drafts.ts";
+import { web as en } from "../../wording/en/web.ts";
+import { drafts as ruDrafts } from "../../wording/ru/drafts.ts";
+import { web as ru } from "../../wording/ru/web.ts";
+
+const KEY = "otklik.language";
+
+export const language = (localStorage.getItem(KEY) ?? navigator.language).startsWith("en") ? "en" : "ru";
+document.documentElement.lang = language;
+
+export const t = language === "en" ? { ...enDrafts, ...en } : { ...ruDrafts, ...ru };
+
+export function chooseLanguage(chosen: string): void {
+  localStorage.setItem(KEY, chosen);
+  location.reload();
+}
+
+const times = new Intl.DateTimeFormat(language, { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
+const days = new Intl.DateTimeFormat(language, { dateStyle: "medium" });
+
+export function timeOf(iso: string): string {
+  const moment = new Date(iso);
+  return (moment.getFullYear() === new Date().getFullYear() ? times : days).format(moment);
+}
+
+/** The text for a code from the server, or the code itself if this page is older than it. */
+export const named = (texts: Record<string, string>, code: string) => texts[code] ?? code;

@@ -1,0 +1,8 @@
+export const API_PATH = "/api/v1";
+export const AUTH_PATH = "/api/auth";
+export const ASSETS_PATH = "/assets";
+
+/** Each is the same document, whose script draws the page. */
+export const PAGE_PATHS = ["/", "/sign-in", "/search", "/account"];
+
+export const SITE_PATHS = [...PAGE_PATHS, ...[API_PATH, AUTH_PATH, ASSETS_PATH].map((path) => `${path}/*`)];

@@ -1,0 +1,172 @@
+import axe from "axe-core";
+import { expect, it } from "vitest";
+import { useRig } from "../support/rig.ts";
+import { linkFor, WEB } from "../support/web.ts";
+import { openPage } from "./browser.ts";
+
+const rig = useRig(WEB);
+const DESKTOP = { viewport: { width: 1280, height: 800 } };
+const PHONE = { viewport: { width: 375, height: 700 }, isMobile: true, hasTouch: true, colorScheme: "dark" };
+
+let page;
+const button = (name) => page.getByRole("button", { name });
+const opened = (text) => page.getByRole("article").filter({ hasText: text });
+
+async function signIn(device, person) {
+  page = await openPage({ ...device, locale: "ru-RU" });
+  page.setDefaultTimeout(30_000);
+  await page.addInitScript(() =>
+    addEventListener("securitypolicyviolation", ({ violatedDirective, sourceFile }) => {
+      throw new Error(`${violatedDirective} refused something of ${sourceFile}`);
+    }),
+  );
+  await page.goto(await linkFor(rig, person));
+  await button("Войти").click();
+  await page.getByRole("navigation").waitFor();
+}
+
+async function inspect(name) {
+  await page.screenshot({ path: `test-results/web-${name}.png`, animations: "disabled" });
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run());
+  expect
+    .soft(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)))
+    .toEqual([]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(page.viewportSize().width);
+}
+
+/** Reviews that wait in this order, in a shop of their own, and a manager who sees only that shop. */
+async function queueOf(...reviews) {
+  const shop = await rig.openShop("review");
+  const items = [];
+  for (const [index, review] of reviews.entries()) {
+    items.push(shop.addReview({ rating: 2, createdAt: new Date(Date.now() - (60 - index) * 60_000), ...review }));
+    await rig.reaches(items.at(-1), "awaiting_approval");
+  }
+  return { shop, items, manager: await rig.hire("manager", { shops: [shop] }) };
+}
+
+it("a queue is cleared from the keyboard, and a typed reply survives a reload", async () => {
+  const markup = "Крышка <img src=x onerror=alert(1)> треснула";
+  const { shop, items, manager } = await queueOf({ text: markup }, { text: "Ручка шатается" }, { text: "Не греет" });
+  await signIn(DESKTOP, manager);
+  await opened(markup).waitFor();
+  await page.keyboard.press("j");
+  await opened("Ручка шатается").waitFor();
+  await page.keyboard.press("e");
+  await page.getByRole("textbox").fill("Нам жаль. Мы вернём вам деньги.");
+  await page.reload();
+  await button("Ручка шатается").click();
+  expect(await page.getByRole("textbox").inputValue()).toBe("Нам жаль. Мы вернём вам деньги.");
+  await page.getByRole("textbox").press("Control+Enter");
+  await page.locator(".reply mark").first().waitFor();
+  await inspect("inbox");
+  expect(shop.writes).toEqual([]);
+
+  await page.keyboard.press("p");
+  await rig.reaches(items[1], "published");
+  await opened("Не греет").waitFor();
+  await page.keyboard.press("s");
+  await page.getByRole("status").getByText("Пропущено").waitFor();
+  await page.keyboard.press("u");
+  await opened("Не греет").waitFor();
+  expect(await rig.replyTo(items[2])).toMatchObject({ state: "awaiting_approval" });
+  expect(items.map(({ replies }) => replies.map(({ text }) => text))).toEqual([
+    [],
+    ["Нам жаль. Мы вернём вам деньги."],
+    [],
+  ]);
+});
+
+it("what is decided in Telegram leaves the page, and clean drafts are approved together", async () => {
+  const praise = ["Отличная кружка", "Красивый цвет"].map((text) => ({ rating: 5, text }));
+  const { items, manager } = await queueOf({ text: "Дно протекает" }, ...praise);
+  await signIn(DESKTOP, manager);
+  await opened("Дно протекает").waitFor();
+  await rig.admin.tap(await rig.message("Дно протекает"), "Опубликовать");
+  await opened("Отличная кружка").waitFor();
+  await button("Опубликовать чистые: 2").click();
+  await page.getByRole("dialog").getByText("Красивый цвет").waitFor();
+  await inspect("bulk");
+  await page
+    .getByRole("dialog")
+    .getByRole("button", { name: /^Опубликовать/ })
+    .click();
+  await page.getByText("Всё разобрано").waitFor();
+  for (const item of items) await rig.reaches(item, "published");
+  expect(items.map(({ replies }) => replies.length)).toEqual([1, 1, 1]);
+});
+
+it("a double click publishes one draft", async () => {
+  const { items, manager } = await queueOf({ text: "Скол на краю" }, { text: "Рисунок стёрся" });
+  await signIn(DESKTOP, manager);
+  await page.clock.setFixedTime(Date.now());
+  const approvals = [];
+  page.on("request", (request) => request.url().endsWith("/approve") && approvals.push(request));
+  await opened("Скол на краю").getByRole("button", { name: "Опубликовать" }).dblclick();
+  await rig.reaches(items[0], "published");
+  await opened("Рисунок стёрся").waitFor();
+  expect(approvals).toHaveLength(1);
+});
+
+it("on a phone, a reply is published, found and corrected", async () => {
+  const { items, manager } = await queueOf({ text: "Плед полинял после стирки" }, { text: "Запах резкий" });
+  await signIn(PHONE, manager);
+  await button("Плед полинял").waitFor();
+  await inspect("phone-list");
+  await button("Плед полинял").tap();
+  await opened("Плед полинял").waitFor();
+  await inspect("phone-item");
+  await button("Опубликовать").last().tap();
+  await rig.reaches(items[0], "published");
+
+  await page.getByRole("link", { name: "Поиск" }).tap();
+  await page.getByRole("searchbox").fill("стирка");
+  await button("Найти").tap();
+  await button("Плед полинял").tap();
+  await button("Исправить").tap();
+  await page.getByRole("textbox").fill("Простите нас, пожалуйста.");
+  await button("Сохранить").tap();
+  await button("Опубликовать").tap();
+  await expect.poll(() => items[0].replies.map(({ text }) => text)).toEqual(["Простите нас, пожалуйста."]);
+});
+
+it("a person returns with a password or a passkey", async () => {
+  await signIn(DESKTOP, await rig.hire("manager", { name: "Инна" }));
+  const devTools = await page.context().newCDPSession(page);
+  await devTools.send("WebAuthn.enable");
+  await devTools.send("WebAuthn.addVirtualAuthenticator", {
+    options: {
+      protocol: "ctap2",
+      transport: "internal",
+      hasResidentKey: true,
+      hasUserVerification: true,
+      isUserVerified: true,
+    },
+  });
+  const openAccount = () => page.getByRole("link", { name: "Профиль" }).click();
+  await openAccount();
+  await page.getByLabel("Почта").fill("inna@example.com");
+  await page.getByLabel("Новый пароль").fill("длинный пароль");
+  await button("Сохранить").click();
+  await page.getByText("Сохранено.").waitFor();
+  await button("Добавить ключ").click();
+  await page.getByRole("region", { name: "Ключи доступа" }).getByRole("button", { name: "Отозвать" }).waitFor();
+  await page.getByLabel("Для чего нужен токен").fill("Учёт");
+  await button("Создать токен").click();
+  await page.getByText(/otk_/).waitFor();
+  await inspect("account");
+
+  await button("Выйти").click();
+  await button("Войти с ключом доступа").waitFor();
+  await inspect("sign-in");
+  await button("Войти с ключом доступа").click();
+  await openAccount();
+  await button("Выйти").click();
+  await button("Войти с ключом доступа").waitFor();
+  await page.getByLabel("Почта").fill("inna@example.com");
+  await page.getByLabel("Пароль").fill("длинный пароль");
+  await page.getByLabel("Пароль").press("Enter");
+  await openAccount();
+  await expect.poll(() => page.getByRole("heading", { name: "Инна" }).count()).toBe(1);
+});
