@@ -48,32 +48,35 @@ async function queueOf(...reviews) {
 
 it("a queue is cleared from the keyboard, and a typed reply survives a reload", async () => {
   const markup = "Крышка <img src=x onerror=alert(1)> треснула";
-  const { shop, items, manager } = await queueOf({ text: markup }, { text: "Ручка шатается" }, { text: "Не греет" });
+  const { shop, items, manager } = await queueOf({ text: "Ручка шатается" }, { text: markup }, { text: "Не греет" });
   await signIn(DESKTOP, manager);
-  await opened(markup).waitFor();
+  await opened("Ручка шатается").waitFor();
   await page.keyboard.press("j");
+  await opened(markup).waitFor();
+  await page.keyboard.press("k");
   await opened("Ручка шатается").waitFor();
   await page.keyboard.press("e");
   await page.getByRole("textbox").fill("Нам жаль. Мы вернём вам деньги.");
   await page.reload();
-  await button("Ручка шатается").click();
   expect(await page.getByRole("textbox").inputValue()).toBe("Нам жаль. Мы вернём вам деньги.");
   await page.getByRole("textbox").press("Control+Enter");
   await page.locator(".reply mark").first().waitFor();
+  await button("Чистые 2").first().waitFor();
+  await page.getByText("История").waitFor();
   await inspect("inbox");
   expect(shop.writes).toEqual([]);
 
   await page.keyboard.press("p");
-  await rig.reaches(items[1], "published");
-  await opened("Не греет").waitFor();
+  await rig.reaches(items[0], "published");
+  await opened(markup).waitFor();
   await page.keyboard.press("s");
   await page.getByRole("status").getByText("Пропущено").waitFor();
   await page.keyboard.press("u");
-  await opened("Не греет").waitFor();
-  expect(await rig.replyTo(items[2])).toMatchObject({ state: "awaiting_approval" });
+  await opened(markup).waitFor();
+  expect(await rig.replyTo(items[1])).toMatchObject({ state: "awaiting_approval" });
   expect(items.map(({ replies }) => replies.map(({ text }) => text))).toEqual([
-    [],
     ["Нам жаль. Мы вернём вам деньги."],
+    [],
     [],
   ]);
 });
