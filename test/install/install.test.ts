@@ -71,4 +71,11 @@ it.concurrent.for(Object.keys(SOURCES))("runs once installed from %s", async (so
   await expect.poll(replied, { interval: 300 }).toBe(true);
   demo.child.kill();
   expect((await demo.ended).status, demo.stderr).toBe(0);
+
+  const service = spawnOtklik(["start"], { ...installed, env: { HTTP_PORT: "0" } });
+  onTestFinished(() => service.child.kill() && service.ended);
+  await expect.poll(() => service.stdout + service.stderr, { timeout: 120_000 }).toContain("otklik login");
+  const link = (await spawnOtklik(["login"], installed).ended).stdout.trim();
+  const [script] = (await (await fetch(link)).text()).match(/\/assets\/main[\w-]+\.js/);
+  expect(await (await fetch(new URL(script, link))).text()).toContain("Входящие");
 });

@@ -37,7 +37,7 @@ async function signedIn(person) {
 }
 
 it("a link from the bot survives a preview, works once, and reaches no log", async () => {
-  const [link] = (await rig.admin.say("/login", "/sign-in#")).text.match(/http\S+/);
+  const [link] = (await rig.admin.say("/login", "не задал WEB_URL")).text.match(/http\S+/);
   expect((await fetch(link)).status).toBe(200);
   const answers = await Promise.all(range(3).map(() => visitor().follow(link)));
   expect(answers.map(({ status }) => status).sort()).toEqual([200, 401, 401]);

@@ -9,8 +9,8 @@ export function loginFeature(app: Backend, features: Features): void {
   features.command({ name: "login", permission: "see", describe: (t) => t.web.bot.command }, async (ctx) => {
     const words = ctx.t.web.bot;
     const link = await createSignInLink(app, ctx.actor);
-    await say(ctx, {
-      body: link ? lines([words.link(LINK_MINUTES), FormattedString.code(link)], "\n\n") : words.notServed,
-    });
+    if (!link) return void (await say(ctx, { body: words.notServed }));
+    const onlyLocal = new URL(link).hostname === "localhost" && words.onlyLocal;
+    await say(ctx, { body: lines([words.link(LINK_MINUTES), FormattedString.code(link), onlyLocal], "\n\n") });
   });
 }

@@ -4,6 +4,7 @@ export const web: typeof ru = {
   bot: {
     command: "Sign in to the browser",
     link: (minutes) => `Your sign-in link. It works once, for ${minutes} minutes. Forward it to nobody.`,
+    onlyLocal: "It opens only on the machine that runs Otklik, until an admin sets WEB_URL.",
     notServed: "The pages are not served. An admin needs to set HTTP_PORT and WEB_URL.",
   },
   frame: {
