@@ -9,10 +9,11 @@ import { beginEdit } from "../../src/app/replies/decisions.ts";
 import { holdForOwners } from "../../src/app/replies/publishing/restored-access.ts";
 import { jsonLines, otklik } from "../support/command.ts";
 import { useRig } from "../support/rig.ts";
+import { portOf, WEB } from "../support/web.ts";
 
-const rig = useRig({ env: { HTTP_PORT: "0" } });
+const rig = useRig(WEB);
 
-const url = (path) => `http://127.0.0.1:${JSON.parse(rig.log.match(/\{.*serving HTTP.*/g).at(-1)).port}/api/v1${path}`;
+const url = (path) => `http://127.0.0.1:${portOf(rig)}/api/v1${path}`;
 let document;
 let owner;
 

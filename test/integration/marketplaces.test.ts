@@ -6,6 +6,7 @@ import { alerts, feeds } from "../../src/db/schema/shops.ts";
 import { MARKETPLACES } from "../../src/domain/marketplace.ts";
 import { labels } from "../support/chat.ts";
 import { useRig } from "../support/rig.ts";
+import { portOf } from "../support/web.ts";
 
 const rig = useRig({ marketplaces: MARKETPLACES, env: { HTTP_PORT: "0" } });
 
@@ -185,10 +186,7 @@ it("with a Base token's few calls, a card still learns that the seller pasted th
 it("a push from Yandex Market brings a poll forward, and its content is ignored", async () => {
   await rig.restart({ POLL_INTERVAL_SECONDS: "3600" });
   const shop = await rig.openShop("auto", { marketplace: "yandex_market" });
-  const { port } = rig.log
-    .match(/\{.*serving HTTP.*/g)
-    .map((line) => JSON.parse(line))
-    .at(-1);
+  const port = portOf(rig);
   const push = (body) => fetch(`http://127.0.0.1:${port}/notification`, { method: "POST", body: JSON.stringify(body) });
   const nextPolls = async () => (await rig.app.db.select().from(feeds)).map(({ dueAt }) => dueAt - Date.now() > 60_000);
   await expect.poll(nextPolls).toEqual([true, true]);

@@ -1,13 +1,12 @@
 import { and, desc, eq, gte, inArray, not, or, type SQL, sql } from "drizzle-orm";
 import { mapValues, sumBy } from "es-toolkit";
 import { type Db, inSeconds } from "../../../db/database.ts";
-import { classifiedAs, complaint } from "../../../db/queries/complaints.ts";
+import { about, classifiedAs, complaint } from "../../../db/queries/complaints.ts";
 import { notDeleted } from "../../../db/queries/replies.ts";
 import { replies } from "../../../db/schema/replies.ts";
 import { products, shops } from "../../../db/schema/shops.ts";
 import { hideContacts } from "../../../domain/buyers/privacy.ts";
 import { buyerWords } from "../../../domain/replies/buyer-message.ts";
-import type { Topic } from "../../../domain/replies/classification.ts";
 import { CAUSES, type Cause } from "../../../domain/reports/terms.ts";
 import { DAY } from "../../../domain/time.ts";
 import { query } from "../../access/use-case.ts";
@@ -25,8 +24,6 @@ export function reviewsOfLast(days: number) {
   return and(eq(replies.kind, "review"), gte(replies.createdAt, start), gte(replies.writtenAt, start), notDeleted);
 }
 
-const about = (...topics: Topic[]) =>
-  sql`coalesce(${replies.classification} -> 'topics' ?| ${`{${topics}}`}::text[], false)`;
 const noTopic = sql`${replies.classification} -> 'topics' = '[]'`;
 const carrier = sql`${classifiedAs("owner")} = 'marketplace'`;
 /** No model has read an imported review, so its cause is not unclear but unexamined. */

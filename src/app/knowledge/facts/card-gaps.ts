@@ -1,5 +1,6 @@
-import { and, desc, eq, gt, isNotNull, isNull, or, sql } from "drizzle-orm";
+import { and, desc, eq, gt, isNotNull, isNull, not, or, sql } from "drizzle-orm";
 import { inSeconds } from "../../../db/database.ts";
+import { about } from "../../../db/queries/complaints.ts";
 import { isInForce } from "../../../db/queries/facts.ts";
 import { notDeleted, productOfReply } from "../../../db/queries/replies.ts";
 import { facts } from "../../../db/schema/facts.ts";
@@ -17,7 +18,7 @@ const MOST_QUESTIONS = 5000;
 export const GAPS_SHOWN = 10;
 
 /** No card can say where an order is or what became of a payment. */
-const notAboutAnOrder = sql`not coalesce(jsonb_exists_any(${replies.classification} -> 'topics', array['delivery', 'payment']), false)`;
+const notAboutAnOrder = not(about("delivery", "payment"));
 
 /** What buyers asked most lately that the cards don't say, with text for the card where the seller has answered it. */
 export const cardGaps = query("see", async (app, by) => {
