@@ -4,11 +4,39 @@ import { holderOfToken } from "../app/access/sign-in.ts";
 import type { WebAuth } from "../app/access/web-auth.ts";
 import type { Backend } from "../app/app.ts";
 import { accountRoutes } from "./api/account.ts";
+import { analystRoutes } from "./api/analyst/routes.ts";
+import { budgetRoutes } from "./api/budget/routes.ts";
 import { describedRoutes, limitRate, problem, type SignedIn } from "./api/context.ts";
+import { filesRoutes } from "./api/files/routes.ts";
 import { inboxRoutes } from "./api/inbox.ts";
 import { inboxDetailRoutes } from "./api/inbox-details.ts";
+import { knowledgeRoutes } from "./api/knowledge/routes.ts";
+import { modelsRoutes } from "./api/models/routes.ts";
+import { noticesRoutes } from "./api/notices/routes.ts";
+import { peopleRoutes } from "./api/people/routes.ts";
+import { productsRoutes } from "./api/products/routes.ts";
+import { reportsRoutes } from "./api/reports/routes.ts";
 import { searchRoutes } from "./api/search.ts";
+import { shopsRoutes } from "./api/shops/routes.ts";
 import { tokenRoutes } from "./api/tokens.ts";
+
+const AREAS = [
+  inboxRoutes,
+  inboxDetailRoutes,
+  searchRoutes,
+  productsRoutes,
+  knowledgeRoutes,
+  reportsRoutes,
+  analystRoutes,
+  filesRoutes,
+  shopsRoutes,
+  peopleRoutes,
+  budgetRoutes,
+  modelsRoutes,
+  noticesRoutes,
+  accountRoutes,
+  tokenRoutes,
+];
 
 /** For one person, over all their tokens and browsers. */
 const RATE = { most: 6000, seconds: 60 };
@@ -38,7 +66,6 @@ export function apiRoutes(app: Backend, auth: WebAuth, path: string, version: st
   );
   api.get("/openapi.json", (context) => context.json(document()));
   api.use(authenticate(app, auth));
-  for (const routes of [inboxRoutes, inboxDetailRoutes, searchRoutes, accountRoutes, tokenRoutes])
-    api.route("/", routes(app));
+  for (const routes of AREAS) api.route("/", routes(app));
   return api;
 }

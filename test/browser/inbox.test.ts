@@ -1,39 +1,13 @@
-import axe from "axe-core";
 import { expect, it } from "vitest";
 import { useRig } from "../support/rig.ts";
-import { linkFor, WEB } from "../support/web.ts";
-import { openPage } from "./browser.ts";
+import { WEB } from "../support/web.ts";
+import { DESKTOP, inspect, PHONE, signedIn } from "./pages.ts";
 
 const rig = useRig(WEB);
-const DESKTOP = { viewport: { width: 1280, height: 800 } };
-const PHONE = { viewport: { width: 375, height: 700 }, isMobile: true, hasTouch: true, colorScheme: "dark" };
 
 let page;
 const button = (name) => page.getByRole("button", { name });
 const opened = (text) => page.getByRole("article").filter({ hasText: text });
-
-async function signIn(device, person) {
-  page = await openPage({ ...device, locale: "ru-RU" });
-  page.setDefaultTimeout(30_000);
-  await page.addInitScript(() =>
-    addEventListener("securitypolicyviolation", ({ violatedDirective, sourceFile }) => {
-      throw new Error(`${violatedDirective} refused something of ${sourceFile}`);
-    }),
-  );
-  await page.goto(await linkFor(rig, person));
-  await button("Войти").click();
-  await page.getByRole("navigation").waitFor();
-}
-
-async function inspect(name) {
-  await page.screenshot({ path: `test-results/web-${name}.png`, animations: "disabled" });
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => window.axe.run());
-  expect
-    .soft(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)))
-    .toEqual([]);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(page.viewportSize().width);
-}
 
 /** Reviews that wait in this order, in a shop of their own, and a manager who sees only that shop. */
 async function queueOf(...reviews) {
@@ -49,7 +23,7 @@ async function queueOf(...reviews) {
 it("a queue is cleared from the keyboard, and a typed reply survives a reload", async () => {
   const markup = "Крышка <img src=x onerror=alert(1)> треснула";
   const { shop, items, manager } = await queueOf({ text: "Ручка шатается" }, { text: markup }, { text: "Не греет" });
-  await signIn(DESKTOP, manager);
+  page = await signedIn(rig, DESKTOP, manager);
   await opened("Ручка шатается").waitFor();
   await page.keyboard.press("j");
   await opened(markup).waitFor();
@@ -63,7 +37,7 @@ it("a queue is cleared from the keyboard, and a typed reply survives a reload", 
   await page.locator(".reply mark").first().waitFor();
   await button("Чистые 2").first().waitFor();
   await page.getByText("История").waitFor();
-  await inspect("inbox");
+  await inspect(page, "inbox");
   expect(shop.writes).toEqual([]);
 
   await page.keyboard.press("p");
@@ -84,13 +58,13 @@ it("a queue is cleared from the keyboard, and a typed reply survives a reload", 
 it("what is decided in Telegram leaves the page, and clean drafts are approved together", async () => {
   const praise = ["Отличная кружка", "Красивый цвет"].map((text) => ({ rating: 5, text }));
   const { items, manager } = await queueOf({ text: "Дно протекает" }, ...praise);
-  await signIn(DESKTOP, manager);
+  page = await signedIn(rig, DESKTOP, manager);
   await opened("Дно протекает").waitFor();
   await rig.admin.tap(await rig.message("Дно протекает"), "Опубликовать");
   await opened("Отличная кружка").waitFor();
   await button("Опубликовать чистые: 2").click();
   await page.getByRole("dialog").getByText("Красивый цвет").waitFor();
-  await inspect("bulk");
+  await inspect(page, "bulk");
   await page
     .getByRole("dialog")
     .getByRole("button", { name: /^Опубликовать/ })
@@ -102,7 +76,7 @@ it("what is decided in Telegram leaves the page, and clean drafts are approved t
 
 it("a double click publishes one draft", async () => {
   const { items, manager } = await queueOf({ text: "Скол на краю" }, { text: "Рисунок стёрся" });
-  await signIn(DESKTOP, manager);
+  page = await signedIn(rig, DESKTOP, manager);
   await page.clock.setFixedTime(Date.now());
   const approvals = [];
   page.on("request", (request) => request.url().endsWith("/approve") && approvals.push(request));
@@ -114,12 +88,12 @@ it("a double click publishes one draft", async () => {
 
 it("on a phone, a reply is published, found and corrected", async () => {
   const { items, manager } = await queueOf({ text: "Плед полинял после стирки" }, { text: "Запах резкий" });
-  await signIn(PHONE, manager);
+  page = await signedIn(rig, PHONE, manager);
   await button("Плед полинял").waitFor();
-  await inspect("phone-list");
+  await inspect(page, "phone-list");
   await button("Плед полинял").tap();
   await opened("Плед полинял").waitFor();
-  await inspect("phone-item");
+  await inspect(page, "phone-item");
   await button("Опубликовать").last().tap();
   await rig.reaches(items[0], "published");
 
@@ -135,7 +109,7 @@ it("on a phone, a reply is published, found and corrected", async () => {
 });
 
 it("a person returns with a password or a passkey", async () => {
-  await signIn(DESKTOP, await rig.hire("manager", { name: "Инна" }));
+  page = await signedIn(rig, DESKTOP, await rig.hire("manager", { name: "Инна" }));
   const devTools = await page.context().newCDPSession(page);
   await devTools.send("WebAuthn.enable");
   await devTools.send("WebAuthn.addVirtualAuthenticator", {
@@ -147,7 +121,9 @@ it("a person returns with a password or a passkey", async () => {
       isUserVerified: true,
     },
   });
-  const openAccount = () => page.getByRole("link", { name: "Профиль" }).click();
+  async function openAccount() {
+    for (const name of ["Настройки", "Профиль"]) await page.getByRole("link", { name }).click();
+  }
   await openAccount();
   await page.getByLabel("Почта").fill("inna@example.com");
   await page.getByLabel("Новый пароль").fill("длинный пароль");
@@ -158,11 +134,11 @@ it("a person returns with a password or a passkey", async () => {
   await page.getByLabel("Для чего нужен токен").fill("Учёт");
   await button("Создать токен").click();
   await page.getByText(/otk_/).waitFor();
-  await inspect("account");
+  await inspect(page, "account");
 
   await button("Выйти").click();
   await button("Войти с ключом доступа").waitFor();
-  await inspect("sign-in");
+  await inspect(page, "sign-in");
   await button("Войти с ключом доступа").click();
   await openAccount();
   await button("Выйти").click();

@@ -1,5 +1,4 @@
 import { range } from "es-toolkit";
-import { OpenAPIBackend } from "openapi-backend";
 import { beforeAll, expect, it } from "vitest";
 import { OPERATOR } from "../../src/app/access/actor.ts";
 import { createApiToken } from "../../src/app/access/api-tokens.ts";
@@ -7,40 +6,18 @@ import { openWorkspace } from "../../src/app/access/manage-workspaces.ts";
 import { removeMember, seenMembership } from "../../src/app/access/memberships.ts";
 import { beginEdit } from "../../src/app/replies/decisions.ts";
 import { holdForOwners } from "../../src/app/replies/publishing/restored-access.ts";
+import { useApi } from "../support/api.ts";
 import { jsonLines, otklik } from "../support/command.ts";
 import { useRig } from "../support/rig.ts";
-import { portOf, WEB } from "../support/web.ts";
+import { WEB } from "../support/web.ts";
 
 const rig = useRig(WEB);
 
-const url = (path) => `http://127.0.0.1:${portOf(rig)}/api/v1${path}`;
-let document;
+const api = useApi(rig);
+const { client, clientOf, url } = api;
 let owner;
-
-/** Every answer is checked against the API's own document. */
-function client(token) {
-  async function send(method, path, body, headers) {
-    const response = await fetch(url(path), {
-      method,
-      headers: { ...(token && { authorization: `Bearer ${token}` }), "content-type": "application/json", ...headers },
-      body: typeof body === "object" ? JSON.stringify(body) : body,
-    });
-    const { status } = response;
-    if (status === 204) return { status };
-    const answer = await response.json();
-    const operation = document.matchOperation({ method, path: new URL(url(path)).pathname, headers: {} });
-    expect(Object.keys(operation.responses), path).toContain(`${status}`);
-    expect(document.validateResponse(answer, operation, status).errors, path).toBeNull();
-    return { status, ...answer };
-  }
-  return { send, get: (path) => send("GET", path), post: (path, body) => send("POST", path, body) };
-}
-const clientOf = async (person) => client(await createApiToken(rig.app, person, "Скрипт"));
-
-beforeAll(async () => {
-  const definition = await (await fetch(url("/openapi.json"))).json();
-  document = await new OpenAPIBackend({ definition, strict: true, ajvOpts: { validateFormats: false } }).init();
-  owner = await clientOf(rig.admin);
+beforeAll(() => {
+  owner = api.owner;
 });
 
 /** A review that waits for a person, as the API lists it. */
@@ -156,7 +133,10 @@ it("every route refuses no token, and shows or changes nothing that is not the p
   );
   const body = { revision: 1, text: "Чужой ответ", instruction: "Короче", until: "hour", name: "Ещё один" };
 
-  const operations = document.getOperations();
+  // The other routes are tried beside their own tests, with `expectGuarded`.
+  const operations = api.document
+    .getOperations()
+    .filter(({ tags }) => ["Inbox", "Search", "Account"].includes(tags[0]));
   expect(operations.length).toBeGreaterThan(10);
   for (const { method, path: pattern } of operations) {
     const path = pattern.replace("/api/v1", "").replace("{id}", pattern.includes("tokens") ? tokenId : id);

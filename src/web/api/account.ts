@@ -15,7 +15,16 @@ const shopSchema = z.object({
   mode: z.enum(MODES),
   paused: z.boolean(),
 });
-const personSchema = z.object({ name: z.string(), role: z.enum(ROLES), shops: z.array(shopSchema) }).openapi("Person");
+const personSchema = z
+  .object({
+    id: z.int(),
+    name: z.string(),
+    role: z.enum(ROLES),
+    admin: z.boolean(),
+    time_zone: z.string(),
+    shops: z.array(shopSchema),
+  })
+  .openapi("Person");
 
 export type Person = z.infer<typeof personSchema>;
 
@@ -41,7 +50,10 @@ export function accountRoutes(app: Backend) {
     }),
     async (context) => {
       const { actor } = context.var;
-      const [{ name, role }, own] = await Promise.all([currentMember(app, actor), ownShops(app, actor)]);
+      const [{ id, name, role, admin, timeZone }, own] = await Promise.all([
+        currentMember(app, actor),
+        ownShops(app, actor),
+      ]);
       // Field by field, since a shop's row has its sealed token.
       const shops = own.map(({ id, name, marketplace, mode, pausedBy }) => ({
         id,
@@ -50,7 +62,7 @@ export function accountRoutes(app: Backend) {
         mode,
         paused: pausedBy !== null,
       }));
-      return context.json({ name, role, shops }, 200);
+      return context.json({ id, name, role, admin, time_zone: timeZone, shops }, 200);
     },
   );
 

@@ -20,15 +20,16 @@ export const queries = new QueryClient({
 });
 
 async function send<Answer>(method: string, url: string, body?: unknown): Promise<Answer> {
-  const headers = { "accept-language": language, "content-type": "application/json" };
-  const response = await fetch(url, { method, headers, body: JSON.stringify(body) }).catch(() => {
+  const isFile = body instanceof Blob;
+  const headers = { "accept-language": language, "content-type": `application/${isFile ? "octet-stream" : "json"}` };
+  const response = await fetch(url, { method, headers, body: isFile ? body : JSON.stringify(body) }).catch(() => {
     throw new Refused(0, t.frame.offline);
   });
   const answer = await response.json().catch(() => undefined);
   if (response.ok) return answer;
   const { error, code = error ?? "", message } = refusalSchema.safeParse(answer).data ?? {};
   // The session has ended, so asking who is signed in brings up the sign-in page.
-  if (error === "unauthorized" && !url.endsWith("/me")) void queries.invalidateQueries({ queryKey: ["me"] });
+  if (error === "unauthorized" && !url.endsWith("/me")) void reloadPerson();
   const known: Record<string, string> = t.errors;
   throw new Refused(response.status, known[code] ?? message ?? t.frame.offline);
 }
@@ -36,15 +37,22 @@ async function send<Answer>(method: string, url: string, body?: unknown): Promis
 type Params = Record<string, string | number | null | undefined>;
 
 function client(root: string) {
+  function url(path: string, params: Params = {}) {
+    const given = Object.entries(params).flatMap(([name, value]) => (value ? [[name, `${value}`]] : []));
+    return `${root}${path}${given.length > 0 ? `?${new URLSearchParams(given)}` : ""}`;
+  }
   return {
-    get<Answer>(path: string, params: Params = {}) {
-      const given = Object.entries(params).flatMap(([name, value]) => (value ? [[name, `${value}`]] : []));
-      return send<Answer>("GET", `${root}${path}${given.length > 0 ? `?${new URLSearchParams(given)}` : ""}`);
-    },
-    post: <Answer>(path: string, body: object = {}) => send<Answer>("POST", root + path, body),
-    delete: (path: string) => send<void>("DELETE", root + path),
+    /** For a link to a download. */
+    url,
+    get: <Answer>(path: string, params?: Params) => send<Answer>("GET", url(path, params)),
+    /** A file is sent as it is, and anything else as JSON. */
+    post: <Answer>(path: string, body: object = {}, params?: Params) => send<Answer>("POST", url(path, params), body),
+    delete: (path: string, params?: Params) => send<void>("DELETE", url(path, params)),
   };
 }
 
 export const api = client("/api/v1");
 export const auth = client("/api/auth");
+
+/** After a change to the person or their shops. */
+export const reloadPerson = () => queries.invalidateQueries({ queryKey: ["me"] });

@@ -2,13 +2,14 @@ import { Button, Group, Text, TextInput, VisuallyHidden } from "@mantine/core";
 import { useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useSearchParams } from "wouter";
+import type { Person } from "../api/account.ts";
 import type { Item } from "../api/item.ts";
 import type { SearchResult } from "../api/search.ts";
 import { REFRESH_MS, sendDecision } from "./inbox/use-inbox.ts";
 import { ItemList } from "./item/list.tsx";
 import { ItemView } from "./item/view.tsx";
 import { api, queries } from "./requests.ts";
-import { ShopChoice, type Shops } from "./shop-choice.tsx";
+import { ShopChoice } from "./shop-choice.tsx";
 import { Empty, Loading, submitted, Trouble } from "./states.tsx";
 import { t } from "./texts.ts";
 
@@ -35,7 +36,7 @@ function FoundItem({ id, onBack }: { id: string; onBack(): void }) {
   );
 }
 
-export function SearchPage({ shops }: { shops: Shops }) {
+export function SearchPage({ person: { shops } }: { person: Person }) {
   const [params, setParams] = useSearchParams();
   const [q = "", shop = ""] = ["q", "shop"].map((name) => params.get(name) ?? "");
   const [openId, setOpenId] = useState<string>();
@@ -50,7 +51,7 @@ export function SearchPage({ shops }: { shops: Shops }) {
 
   return (
     <div className="panes" data-reading={openId !== undefined}>
-      <VisuallyHidden component="h1">{t.frame.search}</VisuallyHidden>
+      <VisuallyHidden component="h1">{t.sections.search}</VisuallyHidden>
       <div className="list-pane">
         <search>
           <form className="tools" onSubmit={submitted((fields) => setParams({ q: `${fields.q}`, shop }))}>

@@ -1,5 +1,6 @@
 import { Alert, Button, Loader, Stack, Text } from "@mantine/core";
-import type { FormEvent } from "react";
+import type { UseQueryResult } from "@tanstack/react-query";
+import type { FormEvent, ReactNode } from "react";
 import { t } from "./texts.ts";
 
 export function Loading() {
@@ -39,3 +40,13 @@ export const submitted =
     event.preventDefault();
     use(Object.fromEntries(new FormData(event.currentTarget)));
   };
+
+/** What a query has loaded, or else its loading or failed state. */
+export function Loaded<Data>({ query, children }: { query: UseQueryResult<Data>; children(data: Data): ReactNode }) {
+  return (
+    <>
+      <Trouble error={query.error} retry={query.refetch} />
+      {query.data === undefined ? query.isPending && <Loading /> : children(query.data)}
+    </>
+  );
+}

@@ -8,7 +8,10 @@ const KEY = "otklik.language";
 export const language = (localStorage.getItem(KEY) ?? navigator.language).startsWith("en") ? "en" : "ru";
 document.documentElement.lang = language;
 
-export const t = language === "en" ? { ...enDrafts, ...en } : { ...ruDrafts, ...ru };
+/** A page takes its own texts with this, so that they load with it. */
+export const inLanguage = <Texts>(russian: Texts, english: Texts) => (language === "en" ? english : russian);
+
+export const t = inLanguage({ ...ruDrafts, ...ru }, { ...enDrafts, ...en });
 
 export function chooseLanguage(chosen: string): void {
   localStorage.setItem(KEY, chosen);

@@ -7,10 +7,23 @@ export const web: typeof ru = {
     onlyLocal: "It opens only on the machine that runs Otklik, until an admin sets WEB_URL.",
     notServed: "The pages are not served. An admin needs to set HTTP_PORT and WEB_URL.",
   },
-  frame: {
+  sections: {
     inbox: "Inbox",
     search: "Search",
+    products: "Products",
+    knowledge: "Knowledge",
+    reports: "Reports",
+    analyst: "Analyst",
+    files: "Files",
+    shops: "Shops",
+    people: "People",
+    budget: "Budget",
+    models: "Models",
+    notices: "Notices",
     account: "Account",
+  },
+  frame: {
+    settings: "Settings",
     sections: "Sections",
     loading: "Loading…",
     offline: "The server can’t be reached.",
@@ -18,7 +31,6 @@ export const web: typeof ru = {
     cancel: "Cancel",
     close: "Close",
     more: "Show more",
-    noInbox: "Your role has no inbox. Reports and the analyst are in the bot.",
   },
   signIn: {
     title: "Sign in to Otklik",

@@ -6,10 +6,23 @@ export const web = {
     onlyLocal: "Пока администратор не задал WEB_URL, она откроется только на компьютере, где запущен Otklik.",
     notServed: "Веб-кабинет не включён. Администратору нужно задать HTTP_PORT и WEB_URL.",
   },
-  frame: {
+  sections: {
     inbox: "Входящие",
     search: "Поиск",
+    products: "Товары",
+    knowledge: "Знания",
+    reports: "Отчёты",
+    analyst: "Аналитик",
+    files: "Файлы",
+    shops: "Магазины",
+    people: "Люди",
+    budget: "Бюджет",
+    models: "Модели",
+    notices: "Уведомления",
     account: "Профиль",
+  },
+  frame: {
+    settings: "Настройки",
     sections: "Разделы",
     loading: "Загружаю…",
     offline: "Нет связи с сервером.",
@@ -17,7 +30,6 @@ export const web = {
     cancel: "Отмена",
     close: "Закрыть",
     more: "Показать ещё",
-    noInbox: "С вашей ролью отзывы не разбирают. Отчёты и аналитик есть в боте.",
   },
   signIn: {
     title: "Вход в Otklik",

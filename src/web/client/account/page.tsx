@@ -7,7 +7,6 @@ import {
   Stack,
   Text,
   TextInput,
-  Title,
   useMantineColorScheme,
 } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
@@ -15,6 +14,7 @@ import { PASSWORD_LENGTH, UNSET_EMAIL } from "../../../domain/sign-in.ts";
 import type { Person, Session } from "../../api/account.ts";
 import type { Token } from "../../api/tokens.ts";
 import { forgetAllTyped } from "../item/editor.tsx";
+import { Page } from "../layout.tsx";
 import { addPasskey, hasPasskeys } from "../passkeys.ts";
 import { api, auth } from "../requests.ts";
 import { Loading, submitted, Trouble } from "../states.tsx";
@@ -64,7 +64,7 @@ function Password({ email }: { email: string }) {
     onSuccess: reloadAccount,
   });
   return (
-    <form onSubmit={submitted(save.mutate)}>
+    <form className="panel" onSubmit={submitted(save.mutate)}>
       <Stack gap="xs" align="start">
         <h2>{t.account.password}</h2>
         <Text size="sm" c="dimmed">
@@ -171,7 +171,7 @@ function Tokens() {
   );
 }
 
-export function AccountPage({ person }: { person: Person }) {
+export default function AccountPage({ person }: { person: Person }) {
   const own = useQuery({
     queryKey: ["account", "session"],
     queryFn: () => auth.get<{ session: { id: string }; user: { email: string } } | null>("/get-session"),
@@ -184,22 +184,21 @@ export function AccountPage({ person }: { person: Person }) {
     },
   });
   return (
-    <div className="scrolls">
-      <Stack className="sheet" gap="xl">
-        <Group justify="space-between">
-          <Title size="h2">{person.name}</Title>
-          <Button variant="default" onClick={() => signOut.mutate()}>
-            {t.account.signOut}
-          </Button>
-        </Group>
-        <Trouble error={own.error ?? signOut.error} />
-        <Appearance />
-        {own.isPending && <Loading />}
-        {own.data && <Password email={own.data.user.email} />}
-        {hasPasskeys && <Passkeys />}
-        {own.data && <Sessions ownId={own.data.session.id} />}
-        <Tokens />
-      </Stack>
-    </div>
+    <Page
+      title={person.name}
+      tools={
+        <Button variant="default" onClick={() => signOut.mutate()}>
+          {t.account.signOut}
+        </Button>
+      }
+    >
+      <Trouble error={own.error ?? signOut.error} />
+      <Appearance />
+      {own.isPending && <Loading />}
+      {own.data && <Password email={own.data.user.email} />}
+      {hasPasskeys && <Passkeys />}
+      {own.data && <Sessions ownId={own.data.session.id} />}
+      <Tokens />
+    </Page>
   );
 }

@@ -1,6 +1,7 @@
-import { Button, Group, Stack, Text } from "@mantine/core";
+import { Button, Group, Text } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { Panel } from "../layout.tsx";
 import { queries } from "../requests.ts";
 import { Loading, Trouble } from "../states.tsx";
 import { t, timeOf } from "../texts.ts";
@@ -25,8 +26,7 @@ export function Revocable({ title, load, revoke, children }: Props) {
   const listed = useQuery({ queryKey: ["account", title], queryFn: load });
   const revoking = useMutation({ mutationFn: revoke, onSettled: reloadAccount });
   return (
-    <Stack component="section" gap="xs" aria-label={title}>
-      <h2>{title}</h2>
+    <Panel title={title}>
       {listed.isPending && <Loading />}
       <Trouble error={listed.error ?? revoking.error} />
       {listed.data?.length === 0 && <Text c="dimmed">{t.account.none}</Text>}
@@ -41,6 +41,6 @@ export function Revocable({ title, load, revoke, children }: Props) {
         </Group>
       ))}
       {children}
-    </Stack>
+    </Panel>
   );
 }

@@ -1,7 +1,8 @@
-import { Button, Group, Modal, Stack } from "@mantine/core";
+import { Button, Group } from "@mantine/core";
 import { useState } from "react";
 import type { Item } from "../../api/item.ts";
 import { Rating } from "../item/list.tsx";
+import { Dialog } from "../layout.tsx";
 import { t } from "../texts.ts";
 
 const MOST_SHOWN = 20;
@@ -19,39 +20,28 @@ export function BulkApproval({ items, onApprove }: { items: Item[]; onApprove(it
         </Button>
       )}
       {shown && (
-        // Locking the scroll would add a style element, which the content security policy refuses.
-        <Modal.Root opened onClose={close} size="lg" lockScroll={false}>
-          <Modal.Overlay />
-          <Modal.Content>
-            <Modal.Body>
-              <Modal.Title fw={600} mb="md">
-                {t.inbox.bulkAsk}
-              </Modal.Title>
-              <Stack>
-                {shown.map((item) => (
-                  <div key={item.id}>
-                    <Rating {...item} /> <b>{item.product}</b>
-                    <p className="prose quiet">{item.text || t.draftCard.noText}</p>
-                    <p className="prose reply">{item.draft}</p>
-                  </div>
-                ))}
-                <Group gap="xs">
-                  <Button
-                    onClick={() => {
-                      onApprove(shown);
-                      close();
-                    }}
-                  >
-                    {t.inbox.bulk(shown.length)}
-                  </Button>
-                  <Button variant="default" onClick={close}>
-                    {t.frame.cancel}
-                  </Button>
-                </Group>
-              </Stack>
-            </Modal.Body>
-          </Modal.Content>
-        </Modal.Root>
+        <Dialog title={t.inbox.bulkAsk} onClose={close} size="lg">
+          {shown.map((item) => (
+            <div key={item.id}>
+              <Rating {...item} /> <b>{item.product}</b>
+              <p className="prose quiet">{item.text || t.draftCard.noText}</p>
+              <p className="prose reply">{item.draft}</p>
+            </div>
+          ))}
+          <Group gap="xs">
+            <Button
+              onClick={() => {
+                onApprove(shown);
+                close();
+              }}
+            >
+              {t.inbox.bulk(shown.length)}
+            </Button>
+            <Button variant="default" onClick={close}>
+              {t.frame.cancel}
+            </Button>
+          </Group>
+        </Dialog>
       )}
     </>
   );

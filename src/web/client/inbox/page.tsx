@@ -1,12 +1,13 @@
 import { Alert, Button, CloseButton, Group, Text, VisuallyHidden } from "@mantine/core";
 import { useCallback, useEffect, useRef, useState } from "react";
+import type { Person } from "../../api/account.ts";
 import type { Item } from "../../api/item.ts";
 import { detailsOf } from "../item/details.tsx";
 import { KeyButton, useKey } from "../item/keys.tsx";
 import { ItemList } from "../item/list.tsx";
 import { type Decision, ItemView } from "../item/view.tsx";
 import { queries } from "../requests.ts";
-import { ShopChoice, type Shops } from "../shop-choice.tsx";
+import { ShopChoice } from "../shop-choice.tsx";
 import { Empty, Loading, Trouble } from "../states.tsx";
 import { t } from "../texts.ts";
 import { BulkApproval } from "./bulk.tsx";
@@ -34,7 +35,7 @@ function OutcomeBar({ outcome, onClose }: { outcome?: Outcome; onClose(): void }
   );
 }
 
-export function InboxPage({ shops }: { shops: Shops }) {
+export function InboxPage({ person: { shops } }: { person: Person }) {
   const [filter, setFilter] = useState<Filter>("all");
   const [shop, setShop] = useState("");
   // A phone has room for the list or for the item.
@@ -70,7 +71,7 @@ export function InboxPage({ shops }: { shops: Shops }) {
 
   return (
     <div className="panes" data-reading={reading && item !== undefined}>
-      <VisuallyHidden component="h1">{t.frame.inbox}</VisuallyHidden>
+      <VisuallyHidden component="h1">{t.sections.inbox}</VisuallyHidden>
       <div className="list-pane">
         <div className="tools">
           <ShopChoice shops={shops} value={shop} onChange={setShop} />

@@ -1,0 +1,6 @@
+import type { Backend } from "../../../app/app.ts";
+import { describedRoutes } from "../context.ts";
+
+export function shopsRoutes(_app: Backend) {
+  return describedRoutes();
+}
