@@ -4,17 +4,19 @@ name: otklik
 x-logging: &logging
   driver: local
 
+x-settings: &settings
+  DATABASE_URL: postgres://otklik:${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}@postgres/otklik
+  REDIS_URL: redis://redis:6379
+  DATA_DIR: /data
+  HTTP_PORT: "8080"
+
 x-otklik: &otklik
   build: .
   init: true
   restart: unless-stopped
   logging: *logging
   env_file: .env
-  environment:
-    DATABASE_URL: postgres://otklik:${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}@postgres/otklik
-    REDIS_URL: redis://redis:6379
-    DATA_DIR: /data
-    HTTP_PORT: "8080"
+  environment: *settings
   # Holds the generated encryption key, which the bot and the workers must share.
   volumes: [keys:/data]
   networks: [default, stores]
@@ -43,10 +45,23 @@ services:
   bot:
     <<: *otklik
     command: [otklik, start, --role, bot]
+    # For the proxy. No port is published, so only this file's containers can reach it.
+    environment: { <<: *settings, HTTP_HOST: 0.0.0.0 }
 
   worker:
     <<: *otklik
     command: [otklik, start, --role, worker]
+
+  # The pages over HTTPS at WEB_URL: `docker compose --profile https up -d`.
+  proxy:
+    profiles: [https]
+    image: caddy:2
+    restart: unless-stopped
+    logging: *logging
+    environment:
+      WEB_URL: ${WEB_URL:-}
+    ports: ["80:80", "443:443"]
+    volumes: [./Caddyfile:/etc/caddy/Caddyfile:ro, certificates:/data]
 
   postgres:
     image: postgres:17
@@ -81,6 +96,7 @@ networks:
     internal: true
 
 volumes:
+  certificates:
   keys:
   postgres:
   redis:

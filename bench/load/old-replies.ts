@@ -1,5 +1,3 @@
-import { range } from "es-toolkit";
-import { syncAdmins } from "../../src/app/access/admins.ts";
 import { identify } from "../../src/app/access/sign-in.ts";
 import { digestFor } from "../../src/app/analytics/reports/digest.ts";
 import { countOwnQueue, enterQueue, takeNextItem } from "../../src/app/inbox/queue.ts";
@@ -7,48 +5,11 @@ import { draftView } from "../../src/app/replies/draft-view.ts";
 import { createLogger } from "../../src/service/logger.ts";
 import { openRuntime } from "../../src/service/runtime.ts";
 import { parseSettings } from "../../src/service/settings.ts";
-import { next } from "./reviews.ts";
+import { addPast, OWNER, TRAILS, today } from "./past.ts";
 import { medians, routines } from "./routines.ts";
 
-const OLD = 1_000_000;
-const TODAY = { shops: 4, items: 400 };
-const OWNER = 501;
 const ROUNDS = 80;
 const DAY_MS = 86_400_000;
-const TRAILS = ["revisions", "audit_events", "attempts", "model_calls"];
-
-async function today(site) {
-  for (const _ of range(TODAY.shops)) await site.openShop(next(TODAY.items / TODAY.shops), { mode: "praise" });
-  const worker = await site.start("worker");
-  await site.drained(TODAY.items);
-  await worker.stop();
-  await syncAdmins(site.app);
-}
-
-/** Copies today's published replies, with all that hangs on them, over the past two years. */
-async function addPast({ sql }) {
-  // Foreign keys hold by construction, and checking them would take minutes.
-  await sql`set session_replication_role = replica`;
-  await sql`
-    create temporary table past as
-    select r.id as original, ${TODAY.items}::int + row_number() over (order by copy, r.id) as id,
-      make_interval(secs => 730 * 86400 - row_number() over (order by copy, r.id) * 728 * 86400.0 / ${OLD}::int) as age
-    from replies r, generate_series(1, ${OLD / 100}::int) as copy where r.state = 'published' order by 2 limit ${OLD}`;
-  for (const table of ["replies", ...TRAILS]) {
-    const key = table === "replies" ? "id" : "reply_id";
-    const special = {
-      [key]: "past.id",
-      external_id: "'old' || past.id",
-      expired_at: "case when age > interval '170 days' then now() end",
-    };
-    const columns = await sql`
-      select column_name as name, udt_name = 'timestamptz' as is_time from information_schema.columns
-      where table_name = ${table} and (column_name <> 'id' or ${key} = 'id')`;
-    const values = columns.map(({ name, is_time }) => special[name] ?? `t."${name}"${is_time ? " - age" : ""}`);
-    await sql.unsafe(`insert into ${table} (${columns.map(({ name }) => `"${name}"`)}) overriding system value
-      select ${values} from past join ${table} t on t.${key} = past.original`);
-  }
-}
 
 async function tasksOf({ env, scope, sql }) {
   await sql`vacuum analyze`;

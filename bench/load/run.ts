@@ -11,6 +11,7 @@ import { fairness } from "./fairness.ts";
 import { growth } from "./growth.ts";
 import { install } from "./installation.ts";
 import { oldReplies } from "./old-replies.ts";
+import { pages } from "./pages.ts";
 import { slowModels } from "./slow-models.ts";
 import { throughput } from "./throughput.ts";
 
@@ -21,6 +22,7 @@ const PARTS = {
   cost,
   fairness,
   "old-replies": oldReplies,
+  pages,
   crowd,
   growth,
 };

@@ -7,7 +7,8 @@ export function addTokenCommands(program: Command): void {
   program
     .command("login")
     .description("print a one-use link that signs the default workspace's owner in to the browser")
-    .action(async () => (await import("./commands/login.ts")).login());
+    .option("--email <address>", "for the person who signs in with this address, such as after a forgotten password")
+    .action(async (options) => (await import("./commands/login.ts")).login(options));
 
   const tokens = program.command("api-token").description("manage the tokens of the HTTP API");
   tokens

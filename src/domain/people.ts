@@ -24,3 +24,5 @@ export function rolesWith(permission: Permission): readonly Role[] {
 export function may({ role, admin }: { role: Role; admin: boolean }, permission: Permission): boolean {
   return permission === "admin" ? admin : ROLES_WITH[permission].includes(role);
 }
+
+export const LONGEST_NAME = 60;

@@ -2,6 +2,8 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { OPERATOR } from "../app/access/actor.ts";
+import { defaultOwner } from "../app/access/default-owner.ts";
+import { createSignInLink } from "../app/access/sign-in-links.ts";
 import { syncCatalogue } from "../app/models/sync.ts";
 import { addShop } from "../app/onboarding/manage-shops.ts";
 import { modelRoutes } from "../db/schema/models.ts";
@@ -63,7 +65,10 @@ export async function demo({ mode, fresh }: { mode: Mode; fresh?: boolean }): Pr
       ...given,
       DATA_DIR: dataDir,
       DAILY_BACKUPS: "0",
-      HTTP_PORT: undefined,
+      HTTP_PORT: "0",
+      HTTP_HOST: undefined,
+      WEB_URL: undefined,
+      SMTP_URL: undefined,
       TELEGRAM_WEBHOOK_URL: undefined,
       // The stand-ins have no orders, and would have two years recorded as empty.
       SALES_SYNC: "off",
@@ -116,7 +121,9 @@ export async function demo({ mode, fresh }: { mode: Mode; fresh?: boolean }): Pr
     }
 
     const port = real.http?.port ?? 0;
-    const page = await startDemoPage({ port, cast, connected, spare, simulatedModel: models !== undefined }).catch(
+    const signInLink = async () => createSignInLink(service.app, await defaultOwner(service.app, OPERATOR));
+    const simulatedModel = models !== undefined;
+    const page = await startDemoPage({ port, cast, connected, spare, simulatedModel, signInLink }).catch(
       (error: NodeJS.ErrnoException) => {
         throw error.syscall === "listen"
           ? new UserError(`Could not listen on HTTP_PORT ${port}: ${error.code}`)

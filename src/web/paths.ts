@@ -4,7 +4,7 @@ export const ASSETS_PATH = "/assets";
 
 /** Each is the same document, whose script draws the page. */
 export const PAGE_PATHS = [
-  ...["/", "/sign-in", "/search", "/account", "/notices", "/budget", "/people"],
+  ...["/", "/sign-in", "/join", "/search", "/account", "/notices", "/budget", "/people"],
   ...["/products", "/knowledge", "/reports", "/analyst", "/files", "/shops", "/models"].map((path) => `${path}/*`),
 ];
 

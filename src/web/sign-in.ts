@@ -1,4 +1,3 @@
-import { getConnInfo } from "@hono/node-server/conninfo";
 import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { digestOf } from "../app/access/credentials.ts";
@@ -6,19 +5,21 @@ import type { WebAuth } from "../app/access/web-auth.ts";
 import type { Backend } from "../app/app.ts";
 import { parseJson } from "../domain/text/json.ts";
 import { limitRate } from "./api/context.ts";
+import { callerAddress } from "./caller-address.ts";
 
 const PASSKEY_PATHS = ["generate-register-options", "verify-registration", "list-user-passkeys", "delete-passkey"];
 /** Better Auth has more routes, such as those that change an address with no password, and they stay closed. */
 const SIGNED_IN = ["/get-session", "/sign-out", ...PASSKEY_PATHS.map((path) => `/passkey/${path}`)];
 const ATTEMPTS = [
   "/sign-in/link",
+  "/sign-in/invitation",
   "/sign-in/email",
   "/password",
   "/passkey/generate-authenticate-options",
   "/passkey/verify-authentication",
 ];
 
-/** Behind a proxy all callers share one address, so the limit that protects a password is its account's. */
+/** Addresses are easy to come by, so the limit that protects a password is its account's. */
 const FROM_ONE_ADDRESS = { most: 60, seconds: 60 };
 const ON_ONE_ACCOUNT = { most: 10, seconds: 15 * 60 };
 
@@ -26,7 +27,7 @@ const named = z.object({ email: z.string() });
 
 export function signInRoutes(app: Backend, auth: WebAuth): Hono {
   async function attempt(context: Context): Promise<Response> {
-    await limitRate(app, `sign-ins:${getConnInfo(context).remote.address}`, FROM_ONE_ADDRESS);
+    await limitRate(app, `sign-ins:${callerAddress(context)}`, FROM_ONE_ADDRESS);
     const { url, method, headers } = context.req.raw;
     if (method === "GET") return auth.handle(context.req.raw);
     const body = await context.req.text();

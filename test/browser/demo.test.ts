@@ -59,6 +59,15 @@ it("a newcomer approves, answers and posts in the demo", { timeout: 150_000 }, a
   await inShop("начал протекать").getByText("мы её одобрим").waitFor();
   await fromBot("✅ Опубликован").waitFor();
 
+  const [web] = await Promise.all([
+    page.waitForEvent("popup"),
+    page.getByRole("link", { name: "Open the web app" }).click(),
+  ]);
+  await web.getByRole("button", { name: "Sign in" }).click();
+  await web.getByRole("listitem").filter({ hasText: "внутри он стальной" }).waitFor();
+  expect(await web.getByText("начал протекать").count()).toBe(0);
+  await web.close();
+
   await tap("внутри он стальной", "Ответить");
   await fromBot("Напишите текст ответа").waitFor();
   await type("Внутри колба из нержавеющей стали.");

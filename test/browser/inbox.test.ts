@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { useRig } from "../support/rig.ts";
-import { WEB } from "../support/web.ts";
+import { originOf, WEB } from "../support/web.ts";
 import { DESKTOP, inspect, PHONE, signedIn } from "./pages.ts";
 
 const rig = useRig(WEB);
@@ -148,4 +148,16 @@ it("a person returns with a password or a passkey", async () => {
   await page.getByLabel("Пароль").press("Enter");
   await openAccount();
   await expect.poll(() => page.getByRole("heading", { name: "Инна" }).count()).toBe(1);
+});
+
+it("a notice's link opens its item, whether or not it still waits", async () => {
+  const { items, manager } = await queueOf({ text: "Ручка шатается" }, { text: "Не греет" });
+  const link = `${originOf(rig)}/?item=r${(await rig.replyTo(items[1])).id}`;
+  page = await signedIn(rig, PHONE, manager);
+  await page.goto(link);
+  await opened("Не греет").getByRole("button", { name: "Пропустить" }).click();
+  await rig.reaches(items[1], "dismissed");
+  await page.goto(link);
+  await opened("Не греет").getByRole("button", { name: "Вернуть в работу" }).click();
+  expect(await rig.reaches(items[1], "awaiting_approval")).toMatchObject({ revision: 1 });
 });

@@ -66,6 +66,8 @@ it("an item is listed, edited, approved once and corrected", async () => {
     items: [{ id, revision: 2, reply: text }],
   });
 
+  expect(await owner.get(`/published?shop=${shop.id}`)).toMatchObject({ next: null, items: [{ id, reply: text }] });
+
   await owner.post(`/inbox/${id}/edit`, { revision: 2, text: "Ольга, простите нас." });
   await owner.post(`/inbox/${id}/approve`, { revision: 3 });
   await expect.poll(() => item.replies.map((reply) => reply.text)).toEqual(["Ольга, простите нас."]);
@@ -145,7 +147,7 @@ it("every route refuses no token, and shows or changes nothing that is not the p
     for (const token of [undefined, "otk_wrong"]) expect((await call(client(token))).status, path).toBe(401);
     for (const as of [analyst, manager, neighbour]) {
       const answer = await call(as);
-      const ofInbox = ["/inbox", "/inbox-counts", "/search"].includes(path);
+      const ofInbox = ["/inbox", "/inbox-counts", "/search", "/published"].includes(path);
       const ofList = (as === analyst && ofInbox) || (method === "post" && path === "/tokens") ? 403 : 200;
       expect(answer.status, path).toBe(pattern.includes("{id}") ? 404 : ofList);
       expect(JSON.stringify(answer), path).not.toMatch(/Тайная|Вера|sealed/);

@@ -5,36 +5,13 @@ import { holdForOwners } from "../../src/app/replies/publishing/restored-access.
 import { signInLinks, webSessions } from "../../src/db/schema/web.ts";
 import { otklik } from "../support/command.ts";
 import { useRig } from "../support/rig.ts";
-import { linkFor, originOf, WEB } from "../support/web.ts";
+import { linkFor, signedInVisitor, visitorOf, WEB } from "../support/web.ts";
 
 const rig = useRig(WEB);
 const PASSWORD = "длинный пароль";
 
-/** Keeps a session's cookie and names its page's origin, as a browser does. */
-function visitor() {
-  let cookie;
-  async function send(method, path, body, origin = originOf(rig)) {
-    const headers = { "content-type": "application/json", ...(origin && { origin }), ...(cookie && { cookie }) };
-    const response = await fetch(originOf(rig) + path, { method, headers, body: JSON.stringify(body) });
-    cookie = response.headers.getSetCookie()[0]?.split(";")[0] ?? cookie;
-    return { status: response.status, headers: response.headers, body: await response.json().catch(() => undefined) };
-  }
-  const post = (path, body, origin) => send("POST", path, body, origin);
-  return {
-    send,
-    post,
-    follow: (link) => post("/api/auth/sign-in/link", { code: new URL(link).hash.slice(1) }),
-    setPassword: async (email, password = PASSWORD) => (await post("/api/auth/password", { email, password })).status,
-    enter: async (email, password = PASSWORD) => (await post("/api/auth/sign-in/email", { email, password })).status,
-    name: async () => (await send("GET", "/api/v1/me")).body.name,
-  };
-}
-
-async function signedIn(person) {
-  const browser = visitor();
-  await browser.follow(await linkFor(rig, person));
-  return browser;
-}
+const visitor = (headers) => visitorOf(rig, headers);
+const signedIn = (person) => signedInVisitor(rig, person);
 
 it("a link from the bot survives a preview, works once, and reaches no log", async () => {
   const [link] = (await rig.admin.say("/login", "не задал WEB_URL")).text.match(/http\S+/);
@@ -109,4 +86,11 @@ it("a session ends when it is revoked, its person is removed or a backup is rest
   expect(await owner.name()).toBeDefined();
   await rig.app.db.transaction((tx) => holdForOwners(tx, new Date().toISOString()));
   expect(await owner.name()).toBeUndefined();
+});
+
+it("behind a proxy, one caller's attempts don't lock out another", async () => {
+  const from = (addresses) => visitor({ "x-forwarded-for": addresses }).follow("http://localhost/#wrong");
+  const answers = await Promise.all(range(61).map((n) => from(`198.51.100.${n}, 203.0.113.1`)));
+  expect(answers.filter(({ status }) => status === 429)).toHaveLength(1);
+  expect((await from("203.0.113.2")).status).toBe(401);
 });

@@ -2,7 +2,7 @@ import { and, eq, gt } from "drizzle-orm";
 import { type Db, inSeconds, NOW } from "../../db/database.ts";
 import { signInLinks, webAddress } from "../../db/schema/web.ts";
 import { digestOf, newCredential } from "./credentials.ts";
-import { mutation } from "./use-case.ts";
+import { mutation, query } from "./use-case.ts";
 
 export const LINK_MINUTES = 30;
 
@@ -34,3 +34,6 @@ export async function spendSignInLink(db: Db, code: string): Promise<number | un
     .returning();
   return link?.personId;
 }
+
+/** The address at which other people can open the pages, if there is one. */
+export const publicAddress = query("see", ({ options }) => options.webUrl);

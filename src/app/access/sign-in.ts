@@ -2,7 +2,7 @@
 
 import { eq } from "drizzle-orm";
 import { z } from "zod";
-import { NOW } from "../../db/database.ts";
+import { type Db, NOW } from "../../db/database.ts";
 import { apiTokens, invitations } from "../../db/schema/people.ts";
 import { ROLES } from "../../domain/people.ts";
 import { secondsSince } from "../../domain/time.ts";
@@ -42,15 +42,17 @@ export async function holderOfToken(backend: Backend, token: string): Promise<Ac
   return { personId: found.personId };
 }
 
-/** Admits somebody who belongs to no workspace. False when the code is unknown, used or expired. */
+/** Uses an invitation up, and gives the new person's id. Undefined when the code is unknown, used or expired. */
+export async function admit(tx: Db, code: string, name: string, identity?: Identity): Promise<number | undefined> {
+  const [used] = await tx.delete(invitations).where(withCode(code)).returning();
+  if (!used) return undefined;
+  const { workspaceId, role, shopIds, createdBy } = used;
+  const told = new Set([createdBy, ...(await peopleWho(tx, "manage", { workspaceId }))]);
+  await notify(tx, [...told], JOINED, { name, role });
+  return addPerson(tx, { name, workspaceId, role, shopIds }, identity);
+}
+
+/** Admits somebody who belongs to no workspace. False when the code is of no use. */
 export function acceptInvitation(backend: Backend, identity: Identity, name: string, code: string): Promise<boolean> {
-  return unwrap(backend).db.transaction(async (tx) => {
-    const [used] = await tx.delete(invitations).where(withCode(code)).returning();
-    if (!used) return false;
-    const { workspaceId, role, shopIds, createdBy } = used;
-    const told = new Set([createdBy, ...(await peopleWho(tx, "manage", { workspaceId }))]);
-    await notify(tx, [...told], JOINED, { name, role });
-    await addPerson(tx, { name, workspaceId, role, shopIds }, identity);
-    return true;
-  });
+  return unwrap(backend).db.transaction(async (tx) => (await admit(tx, code, name, identity)) !== undefined);
 }

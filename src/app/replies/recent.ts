@@ -15,17 +15,29 @@ const stands = or(
 );
 
 /** A page of published replies, newest first, where a person can find one that was published automatically. */
-export const recentReplies = query("decide", async (app, by, page: number) => {
-  const rows = await app.db
-    .select({ reply: replies, shop: shops.name })
-    .from(replies)
-    .innerJoin(shops, and(eq(shops.id, replies.shopId), by.shops("decide")))
-    .where(and(stands, isNotNull(replies.approvedAt), isNull(replies.expiredAt), notDeleted))
-    .orderBy(desc(replies.approvedAt))
-    .limit(RECENT_PER_PAGE + 1)
-    .offset(page * RECENT_PER_PAGE);
-  return {
-    replies: rows.slice(0, RECENT_PER_PAGE).map(({ reply, shop }) => ({ ...masked(reply), shop })),
-    more: rows.length > RECENT_PER_PAGE,
-  };
-});
+export const recentReplies = query(
+  "decide",
+  async (app, by, page: number, size: number = RECENT_PER_PAGE, shopId?: number) => {
+    if (shopId !== undefined) await by.shop(app.db, shopId, "decide");
+    const rows = await app.db
+      .select({ reply: replies, shop: shops.name })
+      .from(replies)
+      .innerJoin(shops, and(eq(shops.id, replies.shopId), by.shops("decide")))
+      .where(
+        and(
+          stands,
+          isNotNull(replies.approvedAt),
+          isNull(replies.expiredAt),
+          notDeleted,
+          shopId === undefined ? undefined : eq(shops.id, shopId),
+        ),
+      )
+      .orderBy(desc(replies.approvedAt))
+      .limit(size + 1)
+      .offset(page * size);
+    return {
+      replies: rows.slice(0, size).map(({ reply, shop }) => ({ ...masked(reply), shop })),
+      more: rows.length > size,
+    };
+  },
+);

@@ -16,6 +16,7 @@ import {
 } from "../../app/access/memberships.ts";
 import type { Member, Shop } from "../../app/access/rights.ts";
 import { JOINED } from "../../app/access/sign-in.ts";
+import { publicAddress } from "../../app/access/sign-in-links.ts";
 import type { Backend } from "../../app/app.ts";
 import { ownShops } from "../../app/shops/find-shop.ts";
 import { ROLES } from "../../domain/people.ts";
@@ -48,9 +49,11 @@ function membershipText(t: Messages, { role, shopIds }: Membership, shops: reado
 }
 
 /** A message with a new link, for its maker to forward. */
-export function invitationScreen(ctx: BotContext, code: string, about: string): Screen {
+export async function invitationScreen(app: Backend, ctx: BotContext, code: string, about: string): Promise<Screen> {
+  const url = await publicAddress(app, ctx.actor);
   const link = `https://t.me/${ctx.me.username}?start=${code}`;
-  return { body: lines([FormattedString.b(about), ctx.t.people.link(INVITATION_HOURS), link], "\n\n") };
+  const inBrowser = url && `${ctx.t.people.orInBrowser}\n${url}/join#${code}`;
+  return { body: lines([FormattedString.b(about), ctx.t.people.link(INVITATION_HOURS), link, inBrowser], "\n\n") };
 }
 
 /** An owner's colleagues: invitations, roles, shops and removal. */
@@ -136,7 +139,8 @@ export function peopleFeature(app: Backend, features: Features): void {
   async function offerLink(ctx: BotContext, role: Member["role"], chosen?: number | "later"): Promise<void> {
     const { t } = ctx;
     const [invited, shops] = await Promise.all([invite(app, ctx.actor, role, chosen), shopsOf(ctx)]);
-    if (invited !== "choose") return show(ctx, invitationScreen(ctx, invited.code, membershipText(t, invited, shops)));
+    if (invited !== "choose")
+      return show(ctx, await invitationScreen(app, ctx, invited.code, membershipText(t, invited, shops)));
     await show(ctx, {
       body: t.people.whichShop,
       buttons: keyboard(
@@ -170,7 +174,9 @@ export function peopleFeature(app: Backend, features: Features): void {
   features.notice(JOINED, ({ t }, { name, role }) => ({ body: t.people.joined(name, t.people.roles[role]) }));
   features.notice(MEMBERSHIP_CHANGED, async ({ t, member, actor }, { by }) => {
     const chatId = await privateChatOf(app, member.id);
-    if (chatId !== undefined) await forgetLostDraftCards(app, chatId);
+    // The change may have been made in the browser.
+    if (chatId !== undefined)
+      await Promise.all([forgetLostDraftCards(app, chatId), refreshMenu(app, features, chatId)]);
     return { body: t.people.membershipChanged(by, membershipText(t, member, await ownShops(app, actor))) };
   });
 }

@@ -35,7 +35,7 @@ export function workspacesFeature(app: Backend, features: Features): void {
     const [workspace] = await listWorkspaces(app, ctx.actor, workspaceId);
     if (!workspace) return refuse(ctx, ctx.t.refusals.stale_button);
     const about = `${titleOf(ctx.t, workspace)} · ${ctx.t.people.roles.owner}`;
-    await say(ctx, invitationScreen(ctx, await inviteOwner(app, ctx.actor, workspaceId), about));
+    await say(ctx, await invitationScreen(app, ctx, await inviteOwner(app, ctx.actor, workspaceId), about));
   }
 
   features.command({ name: "workspaces", permission: "admin", describe: (t) => t.commands.workspaces }, showList);

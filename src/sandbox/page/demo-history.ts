@@ -192,8 +192,9 @@ const DATED = [
   "На этой неделе склад отгружает с задержкой.",
 ];
 const DAY_MS = 86_400_000;
-/** The past ends before the week that the demo's reports show first. */
-const DAYS_AGO = { first: 420, last: 9 };
+const DAYS_AGO = { first: 420, last: 1 };
+/** The shop has grown, so its recent weeks have the most items, and the reports have something to show. */
+const GROWTH = 2;
 
 const nth = <Value>(values: readonly Value[], n: number) => values[n % values.length];
 
@@ -203,7 +204,7 @@ export function stockDemoHistory(shop: SandboxShop): void {
     Array.from({ length: theme.times }, (_, n) => ({ ...theme, n, place: (n + 0.5) / theme.times })),
   ).sort((one, other) => one.place - other.place);
   for (const [index, { productId, stars, texts, replies, n }] of written.entries()) {
-    const daysAgo = DAYS_AGO.first - ((DAYS_AGO.first - DAYS_AGO.last) * index) / written.length;
+    const daysAgo = DAYS_AGO.last + (DAYS_AGO.first - DAYS_AGO.last) * (1 - index / written.length) ** GROWTH;
     const item = { productId, text: nth(texts, n) ?? "", createdAt: new Date(Date.now() - daysAgo * DAY_MS) };
     const buyerName = nth(NAMES, index);
     const greeting = buyerName && index % 3 === 0 ? `${buyerName}, здравствуйте!` : "Здравствуйте!";

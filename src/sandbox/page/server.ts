@@ -9,12 +9,13 @@ import { sameOriginOnly } from "./same-origin.ts";
 const PUBLIC = new URL("./public/", import.meta.url);
 
 export async function startDemoPage(
-  options: Demo & { port?: number },
+  options: Demo & { port?: number; signInLink?(): Promise<string | undefined> },
 ): Promise<{ url: string; close(): Promise<void> }> {
   const app = new Hono()
     .use(secureHeaders({ contentSecurityPolicy: { defaultSrc: ["'self'"], frameAncestors: ["'none'"] } }))
     .use(sameOriginOnly)
-    .route("/api", demoApi(options));
+    .route("/api", demoApi(options))
+    .get("/web", async (c) => c.redirect((await options.signInLink?.()) ?? "/"));
 
   // A route per file, so that no request ever names a path on disk.
   for (const name of await readdir(PUBLIC)) {

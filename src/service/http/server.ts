@@ -16,13 +16,21 @@ function copyable(request: Request): Request {
   return new Request(url, { method, headers, body: request.body, signal: request.signal, duplex: "half" });
 }
 
+interface Place {
+  port: number;
+  host: string;
+  /** Nobody has asked for this port, so another will do if it is taken. */
+  orFreePort?: boolean;
+}
+
 /** Returns the port that it got, and a function that stops it. */
-export async function serveHttp(routes: Hono, { port, host }: { port: number; host: string }, log: Logger) {
+export async function serveHttp(routes: Hono, { port, host, orFreePort }: Place, log: Logger) {
   const listener = getRequestListener((request, env) => routes.fetch(copyable(request), env), {
     overrideGlobalObjects: false,
   });
   const server = createServer(listener).listen(port, host);
   await once(server, "listening").catch((error: NodeJS.ErrnoException) => {
+    if (orFreePort) return once(server.listen(0, host), "listening");
     throw new UserError(`Could not listen on HTTP_HOST ${host} and HTTP_PORT ${port}: ${error.code}`);
   });
   const address = server.address();

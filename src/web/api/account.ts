@@ -1,12 +1,12 @@
 import { createRoute, z } from "@hono/zod-openapi";
-import { currentMember } from "../../app/access/members.ts";
-import { endSession, listSessions } from "../../app/access/web-sessions.ts";
+import { currentMember, rename } from "../../app/access/members.ts";
+import { canReturn, endSession, listSessions } from "../../app/access/web-sessions.ts";
 import type { Backend } from "../../app/app.ts";
 import { ownShops } from "../../app/shops/find-shop.ts";
 import { MARKETPLACES } from "../../domain/marketplace.ts";
-import { ROLES } from "../../domain/people.ts";
+import { LONGEST_NAME, ROLES } from "../../domain/people.ts";
 import { MODES } from "../../domain/shops.ts";
-import { describedRoutes, json, problems } from "./context.ts";
+import { describedRoutes, json, jsonBody, nameUpTo, problems } from "./context.ts";
 
 const shopSchema = z.object({
   id: z.int(),
@@ -22,6 +22,7 @@ const personSchema = z
     role: z.enum(ROLES),
     admin: z.boolean(),
     time_zone: z.string(),
+    can_return: z.boolean().describe("They have a password or a passkey"),
     shops: z.array(shopSchema),
   })
   .openapi("Person");
@@ -50,9 +51,10 @@ export function accountRoutes(app: Backend) {
     }),
     async (context) => {
       const { actor } = context.var;
-      const [{ id, name, role, admin, timeZone }, own] = await Promise.all([
+      const [{ id, name, role, admin, timeZone }, own, can_return] = await Promise.all([
         currentMember(app, actor),
         ownShops(app, actor),
+        canReturn(app, actor),
       ]);
       // Field by field, since a shop's row has its sealed token.
       const shops = own.map(({ id, name, marketplace, mode, pausedBy }) => ({
@@ -62,7 +64,21 @@ export function accountRoutes(app: Backend) {
         mode,
         paused: pausedBy !== null,
       }));
-      return context.json({ id, name, role, admin, time_zone: timeZone, shops }, 200);
+      return context.json({ id, name, role, admin, time_zone: timeZone, can_return, shops }, 200);
+    },
+  );
+
+  routes.openapi(
+    createRoute({
+      ...{ method: "post", path: "/me", tags, operationId: "renamePerson" },
+      summary: "Change the name that colleagues see. The bot keeps a Telegram account's name up to date by itself",
+      request: { body: jsonBody(z.object({ name: nameUpTo(LONGEST_NAME) })) },
+      responses: { 200: json(z.object({ name: z.string() }), "The name"), ...problems(413, 415) },
+    }),
+    async (context) => {
+      const { name } = context.req.valid("json");
+      await rename(app, context.var.actor, name);
+      return context.json({ name }, 200);
     },
   );
 

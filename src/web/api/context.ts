@@ -5,6 +5,8 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { Actor } from "../../app/access/actor.ts";
 import type { Outcome, Refusal } from "../../app/act.ts";
 import type { Backend } from "../../app/app.ts";
+import { oneLine } from "../../domain/text/shorten.ts";
+import { storable } from "../../domain/text/storable.ts";
 import { MESSAGES, refusalText } from "../../wording/messages.ts";
 
 export interface SignedIn {
@@ -29,6 +31,13 @@ export function problem(
 }
 
 export const notFound = () => problem(404, "not_found", "There is no such thing, or it is not yours.");
+
+/** For what gives lasting access, so that a token that has leaked can't outlive its revocation. */
+export function refuseToken(context: Context): void {
+  if (context.req.header("authorization") !== undefined) {
+    throw problem(403, "needs_session", "This is done in the browser, and not with a token.");
+  }
+}
 
 export async function limitRate(
   { counters }: Backend,
@@ -67,6 +76,14 @@ export const json = <Schema extends z.ZodType>(schema: Schema, description: stri
 });
 
 export const jsonBody = <Schema extends z.ZodType>(schema: Schema) => ({ ...json(schema, ""), required: true });
+
+/** A name that somebody has typed, as one line. */
+export const nameUpTo = (longest: number) =>
+  z
+    .string()
+    .max(longest)
+    .overwrite((typed) => oneLine(storable(typed).trim(), longest))
+    .min(1);
 
 const MEANINGS = {
   400: "A parameter or the body is not valid",

@@ -1,7 +1,10 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import type { Backend } from "../../app/app.ts";
+import { recentReplies } from "../../app/replies/recent.ts";
 import { type FoundItem, searchItems } from "../../app/replies/search/search.ts";
 import { MESSAGE_KINDS } from "../../domain/marketplace.ts";
+import { buyerWords } from "../../domain/replies/buyer-message.ts";
+import { standingText } from "../../domain/replies/posted.ts";
 import { SEARCH_LIMITS, SIDES } from "../../domain/search/request.ts";
 import { storable } from "../../domain/text/storable.ts";
 import { describedRoutes, json, problem, problems, textsFor } from "./context.ts";
@@ -32,7 +35,27 @@ const resultSchema = pageOf(foundSchema).extend({
 
 export type SearchResult = z.infer<typeof resultSchema>;
 
-function asFound(item: FoundItem): z.infer<typeof foundSchema> {
+const PUBLISHED_PER_PAGE = 30;
+/** Older ones are found by their words. */
+const LAST_PAGE = 100;
+
+type Shown =
+  | "id"
+  | "kind"
+  | "state"
+  | "revision"
+  | "text"
+  | "draft"
+  | "reply"
+  | "shopId"
+  | "shop"
+  | "productId"
+  | "product"
+  | "rating"
+  | "buyerName"
+  | "writtenAt";
+
+function asFound(item: Pick<FoundItem, Shown>): z.infer<typeof foundSchema> {
   const { kind, state, product, rating, text, draft, reply } = item;
   return {
     ...{ id: itemId(item.id), kind, state, revision: item.revision ?? 0, text, draft, reply },
@@ -42,7 +65,28 @@ function asFound(item: FoundItem): z.infer<typeof foundSchema> {
 }
 
 export function searchRoutes(app: Backend) {
-  return describedRoutes().openapi(
+  const routes = describedRoutes();
+  routes.openapi(
+    createRoute({
+      ...{ method: "get", path: "/published", tags: ["Search"], operationId: "listPublished" },
+      summary: "The replies that Otklik has published, the newest first",
+      middleware: [needs(app, "decide")],
+      request: {
+        query: z.object({ shop: query.shape.shop, after: z.coerce.number().int().min(0).max(LAST_PAGE).default(0) }),
+      },
+      responses: { 200: json(pageOf(foundSchema), "A page"), ...problems(404) },
+    }),
+    async (context) => {
+      const { shop, after } = context.req.valid("query");
+      const { replies, more } = await recentReplies(app, context.var.actor, after, PUBLISHED_PER_PAGE, shop);
+      const items = replies.map((reply) =>
+        asFound({ ...reply, text: buyerWords(reply), draft: null, reply: standingText(reply) }),
+      );
+      return context.json({ items, next: more && after < LAST_PAGE ? `${after + 1}` : null }, 200);
+    },
+  );
+
+  return routes.openapi(
     createRoute({
       ...{ method: "get", path: "/search", tags: ["Search"], operationId: "search" },
       summary: "Buyers' words and replies, the newest first",

@@ -1,7 +1,7 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import { createApiToken, listApiTokens, revokeApiToken } from "../../app/access/api-tokens.ts";
 import type { Backend } from "../../app/app.ts";
-import { describedRoutes, json, jsonBody, problem, problems } from "./context.ts";
+import { describedRoutes, json, jsonBody, problems, refuseToken } from "./context.ts";
 
 const tokenSchema = z
   .object({
@@ -32,9 +32,7 @@ export function tokenRoutes(app: Backend) {
       responses: { 200: json(z.object({ token: z.string() }), "It is shown once"), ...problems(413, 415, 422) },
     }),
     async (context) => {
-      // A token that has leaked must not outlive its revocation through another.
-      if (context.req.header("authorization") !== undefined)
-        throw problem(403, "needs_session", "A token can't make another.");
+      refuseToken(context);
       return context.json({ token: await createApiToken(app, context.var.actor, context.req.valid("json").name) }, 200);
     },
   );

@@ -1,4 +1,4 @@
-import { useEffect, useRef } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { Link } from "wouter";
 import type { Section } from "./sections.ts";
 import { t } from "./texts.ts";
@@ -29,13 +29,23 @@ export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }) {
   );
 }
 
-export function Navigation({ work, settings, open }: { work: Section[]; settings: Section[]; open?: Section }) {
+export function Navigation({
+  work,
+  settings,
+  open,
+  children,
+}: {
+  work: Section[];
+  settings: Section[];
+  open: Section;
+  children: ReactNode;
+}) {
   const tabOf = (section: Section) => ({
     href: section.path,
     title: t.sections[section.name],
     isOpen: section === open,
   });
-  const inSettings = open !== undefined && settings.includes(open);
+  const inSettings = settings.includes(open);
   const toSettings = { href: settings[0]?.path ?? "", title: t.frame.settings, isOpen: inSettings };
   return (
     <header>
@@ -48,6 +58,7 @@ export function Navigation({ work, settings, open }: { work: Section[]; settings
           <Tabs label={t.frame.settings} tabs={settings.map(tabOf)} />
         </div>
       )}
+      {children}
     </header>
   );
 }

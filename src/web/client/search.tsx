@@ -1,6 +1,5 @@
-import { Button, Group, Text, TextInput, VisuallyHidden } from "@mantine/core";
+import { Button, Group, NativeSelect, Text, TextInput, VisuallyHidden } from "@mantine/core";
 import { useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
 import { useSearchParams } from "wouter";
 import type { Person } from "../api/account.ts";
 import type { Item } from "../api/item.ts";
@@ -15,7 +14,11 @@ import { t } from "./texts.ts";
 
 function FoundItem({ id, onBack }: { id: string; onBack(): void }) {
   const queryKey = ["item", id];
-  const found = useQuery({ queryKey, queryFn: () => api.get<Item>(`/inbox/${id}`), refetchInterval: REFRESH_MS });
+  const found = useQuery({
+    queryKey,
+    queryFn: () => api.get<Item>(`/inbox/${encodeURIComponent(id)}`),
+    refetchInterval: REFRESH_MS,
+  });
   async function show(item: Item): Promise<void> {
     // An answer that is on its way was read before this change.
     await queries.cancelQueries({ queryKey });
@@ -38,14 +41,21 @@ function FoundItem({ id, onBack }: { id: string; onBack(): void }) {
 
 export function SearchPage({ person: { shops } }: { person: Person }) {
   const [params, setParams] = useSearchParams();
-  const [q = "", shop = ""] = ["q", "shop"].map((name) => params.get(name) ?? "");
-  const [openId, setOpenId] = useState<string>();
+  const asked = Object.fromEntries(params);
+  const { q = "", shop = "", item: openId, kind, stars, period } = asked;
+  const change = (more: Record<string, string>) =>
+    setParams(
+      Object.entries({ ...asked, item: "", ...more }).filter(([, value]) => value),
+      { replace: "item" in more },
+    );
   const found = useInfiniteQuery({
-    queryKey: ["search", q, shop],
-    queryFn: ({ pageParam: after }) => api.get<SearchResult>("/search", { q, shop, after }),
+    queryKey: ["search", q, shop, kind, stars, period],
+    queryFn: ({ pageParam: after }) =>
+      q === ""
+        ? api.get<SearchResult>("/published", { shop, after })
+        : api.get<SearchResult>("/search", { q, shop, kind, stars, period, after }),
     initialPageParam: "",
     getNextPageParam: ({ next }) => next,
-    enabled: q !== "",
   });
   const items = found.data?.pages.flatMap((page) => page.items) ?? [];
 
@@ -54,7 +64,7 @@ export function SearchPage({ person: { shops } }: { person: Person }) {
       <VisuallyHidden component="h1">{t.sections.search}</VisuallyHidden>
       <div className="list-pane">
         <search>
-          <form className="tools" onSubmit={submitted((fields) => setParams({ q: `${fields.q}`, shop }))}>
+          <form className="tools" onSubmit={submitted((fields) => change({ q: `${fields.q}`.trim() }))}>
             <Group gap="xs" wrap="nowrap">
               <TextInput
                 key={q}
@@ -68,7 +78,21 @@ export function SearchPage({ person: { shops } }: { person: Person }) {
               />
               <Button type="submit">{t.search.find}</Button>
             </Group>
-            <ShopChoice shops={shops} value={shop} onChange={(chosen) => setParams({ q, shop: chosen })} />
+            <ShopChoice shops={shops} value={shop} onChange={(chosen) => change({ shop: chosen })} />
+            {q !== "" && (
+              <Group gap={6} grow wrap="nowrap">
+                {Object.entries(t.search.filters).map(([name, { label, choices }]) => (
+                  <NativeSelect
+                    key={name}
+                    size="xs"
+                    aria-label={label}
+                    value={asked[name] ?? ""}
+                    data={[{ value: "", label }, ...choices.map(([value = "", label = ""]) => ({ value, label }))]}
+                    onChange={({ target }) => change({ [name]: target.value })}
+                  />
+                ))}
+              </Group>
+            )}
             <Trouble error={found.error} />
             {found.data?.pages[0]?.indexing && (
               <Text size="sm" c="dimmed">
@@ -78,10 +102,17 @@ export function SearchPage({ person: { shops } }: { person: Person }) {
           </form>
         </search>
         <div className="scrolls">
-          {q === "" && <Empty hint={t.search.hint} />}
+          {q === "" && items.length > 0 && <h2 className="list-title">{t.search.published}</h2>}
           {found.isLoading && <Loading />}
-          {found.isSuccess && items.length === 0 && <Empty title={t.search.none} />}
-          <ItemList items={items} label={t.search.found} openId={openId} onOpen={setOpenId} />
+          {found.isSuccess &&
+            items.length === 0 &&
+            (q === "" ? <Empty hint={t.search.hint} /> : <Empty title={t.search.none} />)}
+          <ItemList
+            items={items}
+            label={q === "" ? t.search.published : t.search.found}
+            openId={openId}
+            onOpen={(item) => change({ item })}
+          />
           {found.hasNextPage && (
             <Button variant="subtle" fullWidth onClick={() => found.fetchNextPage()}>
               {t.frame.more}
@@ -90,7 +121,7 @@ export function SearchPage({ person: { shops } }: { person: Person }) {
         </div>
       </div>
       <div className="item-pane">
-        {openId && <FoundItem key={openId} id={openId} onBack={() => setOpenId(undefined)} />}
+        {openId && <FoundItem key={openId} id={openId} onBack={() => change({ item: "" })} />}
       </div>
     </div>
   );

@@ -7,11 +7,11 @@ import { submitted, Trouble } from "./states.tsx";
 import { t } from "./texts.ts";
 
 export function SignInPage() {
-  const [code, setCode] = useState(location.hash.slice(1));
+  const [code, setCode] = useState(location.pathname === "/sign-in" ? location.hash.slice(1) : "");
   const signIn = useMutation({
     mutationFn: (attempt: () => Promise<unknown>) => attempt(),
     // Loading the page anew leaves nothing of whoever was signed in before, and takes the code out of the history.
-    onSuccess: () => location.replace("/"),
+    onSuccess: () => (location.pathname === "/sign-in" ? location.replace("/") : location.reload()),
     onError: () => setCode(""),
   });
   const busy = signIn.isPending || signIn.isSuccess;

@@ -11,11 +11,12 @@ export function Loading() {
   );
 }
 
-export function Empty({ title, hint }: { title?: string; hint?: string }) {
+export function Empty({ title, hint, children }: { title?: string; hint?: string; children?: ReactNode }) {
   return (
     <Stack align="center" gap={4} p="xl" ta="center">
       {title && <Text fw={600}>{title}</Text>}
       {hint && <Text c="dimmed">{hint}</Text>}
+      {children && <Stack mt="sm">{children}</Stack>}
     </Stack>
   );
 }

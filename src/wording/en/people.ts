@@ -12,6 +12,7 @@ export const people: typeof ru = {
     noShops: "no shops",
     whichShop: "To which shop? You can add others once they have joined.",
     link: (hours) => `Forward this link to one person. It works once, within ${hours} hours.`,
+    orInBrowser: "Or the same link for a browser, with no Telegram:",
     revoke: (count) => `Revoke unused links · ${count}`,
     remove: "Remove",
     confirmRemoval: (name) =>

@@ -23,6 +23,9 @@ export const web: typeof ru = {
     account: "Account",
   },
   frame: {
+    hide: "Hide",
+    setPassword: "Set a password, to sign in without a link",
+    outdated: "This changed while the page was open. Look again, and repeat.",
     settings: "Settings",
     sections: "Sections",
     loading: "Loading…",
@@ -40,6 +43,11 @@ export const web: typeof ru = {
     password: "Password",
     passkey: "Sign in with a passkey",
     noPassword: "No password? Get a sign-in link: /login in the bot, or otklik login on the server.",
+  },
+  join: {
+    title: "You are invited to Otklik",
+    about: "Give your name for your colleagues, and choose a password to sign in with.",
+    password: (least) => `Password, ${least} characters or more`,
   },
   errors: {
     BAD_LINK: "The link has been used or has expired. Ask for a new one.",
@@ -64,7 +72,11 @@ export const web: typeof ru = {
     list: "Waiting",
     empty: "Nothing waits",
     emptyHint: "New reviews and questions will appear here by themselves.",
-    noShops: "There are no shops yet. Connect one in the bot, or with otklik shop add.",
+    noShops: "You have not been given a shop yet. Ask an owner.",
+    welcome: "Welcome to Otklik",
+    firstStep:
+      "Connect a shop on Wildberries, Ozon or Yandex Market, and see trial replies to your own reviews. Nothing is published until you agree.",
+    connect: "Connect a shop",
     paused: "Publishing is paused: approved replies will wait.",
     back: "Back to the list",
     urgent: "Urgent",
@@ -106,6 +118,32 @@ export const web: typeof ru = {
     recommendation: "Recommendation",
   },
   search: {
+    published: "Recently published",
+    filters: {
+      kind: {
+        label: "Any kind",
+        choices: [
+          ["review", "Reviews"],
+          ["question", "Questions"],
+        ],
+      },
+      stars: {
+        label: "Any rating",
+        choices: [
+          ["1,2,3", "1–3 ★"],
+          ["4", "4 ★"],
+          ["5", "5 ★"],
+        ],
+      },
+      period: {
+        label: "Any time",
+        choices: [
+          ["this_week", "This week"],
+          ["this_month", "This month"],
+          ["this_year", "This year"],
+        ],
+      },
+    },
     words: "Words of a review, a question or a reply",
     find: "Find",
     hint: "Words are found in any form: «линяет» also finds «полиняла».",
@@ -114,6 +152,8 @@ export const web: typeof ru = {
     found: "Found",
   },
   account: {
+    name: "Your name",
+    rename: "Rename",
     look: "Appearance",
     language: "Language",
     theme: "Theme",

@@ -10,6 +10,7 @@ export const people = {
     noShops: "без магазинов",
     whichShop: "В какой магазин? Другие можно будет добавить, когда человек войдёт.",
     link: (hours: number) => `Перешлите эту ссылку одному человеку. Она сработает один раз и действует ${hours} часов.`,
+    orInBrowser: "Или та же ссылка для браузера, без Telegram:",
     revoke: (count: number) => `Отозвать неиспользованные ссылки · ${count}`,
     remove: "Убрать",
     confirmRemoval: (name: string) =>

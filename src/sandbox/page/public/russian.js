@@ -12,6 +12,7 @@ export const RUSSIAN = {
   Close: "Закрыть",
   OK: "ОК",
 
+  "Open the web app": "Открыть веб-кабинет",
   "What to try": "Что попробовать",
   "Connect a shop in /shops, and take its token from 🔑.":
     "Подключите магазин в /shops, а токен возьмите по кнопке 🔑.",

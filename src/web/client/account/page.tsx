@@ -10,6 +10,7 @@ import {
   useMantineColorScheme,
 } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
+import { LONGEST_NAME } from "../../../domain/people.ts";
 import { PASSWORD_LENGTH, UNSET_EMAIL } from "../../../domain/sign-in.ts";
 import type { Person, Session } from "../../api/account.ts";
 import type { Token } from "../../api/tokens.ts";
@@ -55,6 +56,29 @@ function Appearance() {
         onChange={({ target }) => setColorScheme(target.value as MantineColorScheme)}
       />
     </Group>
+  );
+}
+
+function Name({ name }: { name: string }) {
+  const save = useMutation({ mutationFn: (fields: object) => api.post("/me", fields), onSuccess: reloadAccount });
+  return (
+    <form onSubmit={submitted(save.mutate)}>
+      <Group gap="xs" align="end" wrap="nowrap">
+        <TextInput
+          name="name"
+          label={t.account.name}
+          defaultValue={name}
+          maxLength={LONGEST_NAME}
+          flex={1}
+          required
+          withAsterisk={false}
+        />
+        <Button type="submit" variant="default" loading={save.isPending}>
+          {t.account.rename}
+        </Button>
+      </Group>
+      <Trouble error={save.error} />
+    </form>
   );
 }
 
@@ -193,6 +217,7 @@ export default function AccountPage({ person }: { person: Person }) {
       }
     >
       <Trouble error={own.error ?? signOut.error} />
+      <Name name={person.name} />
       <Appearance />
       {own.isPending && <Loading />}
       {own.data && <Password email={own.data.user.email} />}

@@ -2,7 +2,7 @@ import { Button, Group, Text } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Panel } from "../layout.tsx";
-import { queries } from "../requests.ts";
+import { queries, reloadPerson } from "../requests.ts";
 import { Loading, Trouble } from "../states.tsx";
 import { t, timeOf } from "../texts.ts";
 
@@ -19,7 +19,7 @@ interface Props {
   children?: ReactNode;
 }
 
-export const reloadAccount = () => queries.invalidateQueries({ queryKey: ["account"] });
+export const reloadAccount = () => Promise.all([queries.invalidateQueries({ queryKey: ["account"] }), reloadPerson()]);
 
 /** A list of the ways in of one kind, each of which can be ended. */
 export function Revocable({ title, load, revoke, children }: Props) {

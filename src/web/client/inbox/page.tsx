@@ -1,5 +1,6 @@
 import { Alert, Button, CloseButton, Group, Text, VisuallyHidden } from "@mantine/core";
 import { useCallback, useEffect, useRef, useState } from "react";
+import { Link, useLocation, useSearchParams } from "wouter";
 import type { Person } from "../../api/account.ts";
 import type { Item } from "../../api/item.ts";
 import { detailsOf } from "../item/details.tsx";
@@ -35,7 +36,7 @@ function OutcomeBar({ outcome, onClose }: { outcome?: Outcome; onClose(): void }
   );
 }
 
-export function InboxPage({ person: { shops } }: { person: Person }) {
+function Inbox({ person: { shops } }: { person: Person }) {
   const [filter, setFilter] = useState<Filter>("all");
   const [shop, setShop] = useState("");
   // A phone has room for the list or for the item.
@@ -50,6 +51,15 @@ export function InboxPage({ person: { shops } }: { person: Person }) {
     },
     [open],
   );
+
+  // A notice links to its item. One that is not among the first that wait opens beside the search.
+  const [linked, [, go]] = [useSearchParams()[0].get("item"), useLocation()];
+  const isListed = list.isFetchedAfterMount ? items.some(({ id }) => id === linked) : undefined;
+  useEffect(() => {
+    if (linked === null || isListed === undefined) return;
+    if (isListed) read(linked);
+    go(isListed ? "/" : `/search?${new URLSearchParams({ item: linked })}`, { replace: true });
+  }, [linked, isListed, read, go]);
 
   const [previous, next] = [items[index - 1], items[index + 1]];
   useKey("J", next && (() => open(next.id)), { repeating: true });
@@ -99,13 +109,7 @@ export function InboxPage({ person: { shops } }: { person: Person }) {
         </div>
         <div className="scrolls">
           {list.isPending && <Loading />}
-          {list.isSuccess &&
-            items.length === 0 &&
-            (shops.length > 0 ? (
-              <Empty title={t.inbox.empty} hint={t.inbox.emptyHint} />
-            ) : (
-              <Empty hint={t.inbox.noShops} />
-            ))}
+          {list.isSuccess && items.length === 0 && <Empty title={t.inbox.empty} hint={t.inbox.emptyHint} />}
           <ItemList items={items} label={t.inbox.list} openId={item?.id} onOpen={read} />
           {list.hasNextPage && (
             <Button variant="subtle" fullWidth onClick={() => list.fetchNextPage()}>
@@ -135,6 +139,22 @@ export function InboxPage({ person: { shops } }: { person: Person }) {
         )}
       </div>
       <OutcomeBar outcome={inbox.outcome} onClose={inbox.dismiss} />
+    </div>
+  );
+}
+
+export function InboxPage({ person }: { person: Person }) {
+  if (person.shops.length > 0) return <Inbox person={person} />;
+  const isOwner = person.role === "owner";
+  return (
+    <div className="welcome">
+      <h1>{isOwner ? t.inbox.welcome : t.sections.inbox}</h1>
+      <Text c="dimmed">{isOwner ? t.inbox.firstStep : t.inbox.noShops}</Text>
+      {isOwner && (
+        <Button component={Link} href="/shops/new" size="md">
+          {t.inbox.connect}
+        </Button>
+      )}
     </div>
   );
 }

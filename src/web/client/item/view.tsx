@@ -1,6 +1,7 @@
 import { Alert, Anchor, Button, Group, Stack, Text, TextInput } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { Link } from "wouter";
 import { isOneOf, WITH_PERSON } from "../../../domain/replies/lifecycle.ts";
 import type { Item } from "../../api/item.ts";
 import { api } from "../requests.ts";
@@ -120,6 +121,7 @@ export function ItemView({ item, onDecide, onEdited, onBack }: Props) {
     setEditing(true);
     hold.mutate();
   }
+  const title = product || t.draftCard[item.kind];
   const quotes = findings.map(({ quote }) => quote);
   const reply = waits ? item.draft : (item.reply ?? item.draft);
 
@@ -129,7 +131,15 @@ export function ItemView({ item, onDecide, onEdited, onBack }: Props) {
         ← {t.inbox.back}
       </Button>
       <header>
-        <h2>{product || t.draftCard[item.kind]}</h2>
+        <h2>
+          {item.sku ? (
+            <Link className="product-link" href={`/products/${shop.id}/${encodeURIComponent(item.sku)}`}>
+              {title}
+            </Link>
+          ) : (
+            title
+          )}
+        </h2>
         <Group gap="xs" className="quiet">
           <Rating {...item} />
           {[buyer_name, shop.name, timeOf(item.written_at)].filter(Boolean).join(" · ")}
