@@ -1,4 +1,5 @@
 import { sumBy, uniq } from "es-toolkit";
+import { oneLine } from "./text/shorten.ts";
 
 /** What a shop publishes without a person: nothing, clean replies to praise, or every clean reply. */
 export const MODES = ["review", "praise", "auto"] as const;
@@ -47,6 +48,13 @@ export function shopName(typed: string): string | undefined {
   const name = typed.trim();
   return name !== "" && name.length <= LONGEST_SHOP_NAME && !/\p{Cc}/u.test(name) ? name : undefined;
 }
+
+/** For a name that is typed to confirm a deletion. */
+export const sameName = (one: string, other: string) =>
+  oneLine(one, LONGEST_SHOP_NAME).toLowerCase() === oneLine(other, LONGEST_SHOP_NAME).toLowerCase();
+
+/** The deadlines for questions that an owner chooses among. */
+export const DEADLINE_HOURS = [2, 4, 6, 12, 24, 48];
 
 export const LANGUAGES = ["ru", "en"] as const;
 export type Language = (typeof LANGUAGES)[number];

@@ -90,3 +90,14 @@ export function tokenIn(text: string): { marketplace: MarketplaceName; token: st
 export function clientIdIn(text: string): string | undefined {
   return /^(?:client[ _-]?id\W*)?([1-9]\d{0,11})$/i.exec(text.trim())?.[1];
 }
+
+/** A shorter text is not worth a call to the marketplace. */
+const SHORTEST_TOKEN = 16;
+
+/** What a text that was meant as this marketplace's token holds: a token, another marketplace's, or none. */
+export function pastedToken(text: string, marketplace: MarketplaceName) {
+  const found = tokenIn(text);
+  if (found && found.marketplace !== marketplace) return { otherMarketplace: found.marketplace };
+  const token = found?.token ?? bareToken(text) ?? "";
+  return token.length >= SHORTEST_TOKEN ? { credentials: { token, clientId: found?.clientId } } : {};
+}

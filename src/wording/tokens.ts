@@ -19,19 +19,27 @@ export function expiryText({ tokens }: Messages, marketplace: MarketplaceName, e
   return PROFILES[marketplace].token.neverExpires ? tokens.noExpiry : tokens.unknownExpiry;
 }
 
-/** What a token can do, until when, and what stands in its way. */
-export function accessText(t: Messages, marketplace: MarketplaceName, access: Access, timeZone: string): string {
-  const { can } = t.tokens;
+/** Each thing that a token may allow, and whether this one does. */
+export function rightsOf({ tokens: { can } }: Messages, access: Access) {
   const { warnings } = access;
   const right = (label: string, has: boolean, doubt: TokenNote) =>
-    `${!has ? "❌" : warnings.includes(doubt) ? "❔" : "✅"} ${label}`;
-  const rights = [
+    ({ label, granted: !has ? "no" : warnings.includes(doubt) ? "unknown" : "yes" }) as const;
+  return [
     right(can.review, reads(access, "review"), "review_unchecked"),
     right(can.question, reads(access, "question"), "question_unchecked"),
     right(can.publish, access.canPublish, "unchecked"),
     right(can.cards, !warnings.includes("no_cards"), "unchecked"),
     right(can.sales, !warnings.includes("no_sales"), "unchecked"),
+  ];
+}
+
+const MARKS = { yes: "✅", no: "❌", unknown: "❔" };
+
+/** What a token can do, until when, and what stands in its way. */
+export function accessText(t: Messages, marketplace: MarketplaceName, access: Access, timeZone: string): string {
+  const rights = [
+    ...rightsOf(t, access).map(({ label, granted }) => `${MARKS[granted]} ${label}`),
     expiryText(t, marketplace, access.expiresAt, timeZone),
   ];
-  return [rights, warningLines(t, marketplace, warnings)].flatMap((part) => part.join("\n") || []).join("\n\n");
+  return [rights, warningLines(t, marketplace, access.warnings)].flatMap((part) => part.join("\n") || []).join("\n\n");
 }

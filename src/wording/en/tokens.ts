@@ -7,7 +7,7 @@ export const tokens: typeof ru = {
       "2. Type: Personal. A Base token gives drafts only.\n" +
       "3. Categories: «Вопросы и отзывы» and «Контент», read and write.\n" +
       "4. Optional, for questions about sales: «Статистика» and «Финансы».\n\n" +
-      "Wildberries allows a Personal token only in your own software, so this bot must run on your server.",
+      "Wildberries allows a Personal token only in your own software, so Otklik must run on your server.",
     ozon:
       "1. In the seller's cabinet, open «Настройки» → «Seller API» and create a key.\n" +
       "2. Roles: reviews and questions with write access, and products to read.\n" +

@@ -11,7 +11,11 @@ import { attachToken, refuseSameAccount } from "../manage-shops.ts";
 import { dropSetup, move, moveAndTell, type Setup, TOKEN_ACCEPTED, TOKEN_REPLACED } from "./setups.ts";
 
 /** Stricter than the command line: anybody can write a token that names another seller, so the marketplace must vouch. */
-async function provenAccess(app: App, { marketplace, clientId }: Setup, token: string): Promise<Access> {
+export async function provenAccess(
+  app: App,
+  { marketplace, clientId }: Pick<Setup, "marketplace" | "clientId">,
+  token: string,
+): Promise<Access> {
   const credentials = { ...connectionTo(app, marketplace, token), clientId: clientId ?? undefined };
   const access = await ADAPTERS[marketplace].access(credentials);
   const { warnings } = access;

@@ -55,7 +55,7 @@ export const beginSetup = mutation("manage", async (app, by, to: MarketplaceName
 });
 
 /** Counts one call to a marketplace, or says how many minutes this person must wait for it. */
-async function tooOften({ counters }: App, { personId }: Setup) {
+export async function tooOften({ counters }: App, { personId }: Pick<Setup, "personId">) {
   const { count, msLeft } = await counters.add(`token-checks:${personId}`, CHECKS.seconds);
   return count > CHECKS.most ? { minutesToWait: Math.ceil(msLeft / 60_000) } : undefined;
 }
@@ -116,7 +116,7 @@ async function settleShop(tx: Db, { workspaceId }: Caller, setup: Setup, setting
 
 /** Ends a setup with a shop that has no token and is fed by files. */
 export const finishWithoutToken = setupMutation(async ({ db }, by, setup) => {
-  if (!PROFILES[setup.marketplace].needsPaidPlan || setup.shopId || !takesToken(setup)) return undefined;
+  if (setup.shopId || !takesToken(setup)) return undefined;
   await dropSetup(db, setup);
   return settleShop(db, by, setup, { mode: "review", answerFrom: new Date() });
 });

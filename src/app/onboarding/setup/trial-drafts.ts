@@ -5,8 +5,10 @@ import { notices } from "../../../db/schema/notices.ts";
 import { setupTrials, type TrialDraft, trialDrafts } from "../../../db/schema/setups.ts";
 import { masked } from "../../../domain/buyers/privacy.ts";
 import type { BuyerMessage } from "../../../domain/replies/buyer-message.ts";
+import { decide } from "../../../domain/replies/draft.ts";
 import { costOfBacklog } from "../../../domain/setup/backlog.ts";
 import { type NoTrial, SETUP_LIMITS } from "../../../domain/setup/steps.ts";
+import type { Mode } from "../../../domain/shops.ts";
 import { storable } from "../../../domain/text/storable.ts";
 import { DAY } from "../../../domain/time.ts";
 import { reads } from "../../../domain/tokens.ts";
@@ -29,6 +31,11 @@ import type { Survey } from "./survey.ts";
 export const DRAFTS_PER_MESSAGE = 4;
 /** Each wave sees the texts of those before it, as a worker sees the shop's latest replies. */
 const DRAFTS_AT_ONCE = 4;
+
+/** Whether this mode would publish the draft with no person. */
+export function goesOut(mode: Mode, { message, draft }: TrialDraft): boolean {
+  return draft !== null && decide(mode, message, draft).next === "approved";
+}
 
 function trialOf(db: Db, { id }: Setup): Promise<TrialDraft[]> {
   return db.select().from(trialDrafts).where(eq(trialDrafts.setupId, id)).orderBy(asc(trialDrafts.number));

@@ -42,13 +42,13 @@ export async function summaryOf(db: Db, shop: { id: number; timeZone: string }, 
 
 export type HistoryState = "files_only" | "not_loaded" | "loading" | "loaded" | "no_access" | "failing";
 
-function stateOf(load: HistoryLoad | undefined): HistoryState {
+export function historyStateOf(shop: { sealedToken: string | null }, load?: HistoryLoad | null): HistoryState {
+  if (!shop.sealedToken) return "files_only";
   if (!load?.loading && !load?.loadedAt) return "not_loaded";
   return load.trouble ?? (load.loading ? "loading" : "loaded");
 }
 
 export const historyStatus = shopQuery("see", async ({ db }, _, shop) => {
   const [load] = await db.select().from(historyLoads).where(eq(historyLoads.shopId, shop.id));
-  const state: HistoryState = shop.sealedToken ? stateOf(load) : "files_only";
-  return { state, ...(await summaryOf(db, shop, load)) };
+  return { state: historyStateOf(shop, load), ...(await summaryOf(db, shop, load)) };
 });

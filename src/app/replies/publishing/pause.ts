@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { and, asc, eq, inArray, isNotNull, isNull } from "drizzle-orm";
+import { and, asc, eq, inArray, isNotNull, isNull, type SQL } from "drizzle-orm";
 import { z } from "zod";
 import type { Db } from "../../../db/database.ts";
 import type { Person } from "../../../db/queries/apply-event.ts";
@@ -9,6 +9,7 @@ import { members } from "../../../db/schema/people.ts";
 import { replies, revisions } from "../../../db/schema/replies.ts";
 import { type Shop, shops } from "../../../db/schema/shops.ts";
 import { may } from "../../../domain/people.ts";
+import type { Caller } from "../../access/caller.ts";
 import { type Member, peopleWho, shopsOf } from "../../access/rights.ts";
 import { mutation, query } from "../../access/use-case.ts";
 import { lockWorkspace } from "../../access/workspaces.ts";
@@ -23,9 +24,15 @@ const BY_RESTORE = 0;
 
 const approvedIn = (shopIds: number[]) => and(inArray(replies.shopId, shopIds), eq(replies.state, "approved"));
 
+/** The one shop that is named, or else all of the person's. Throws `Forbidden` for a shop that is not theirs. */
+async function chosenShops(db: Db, by: Caller, shopId?: number): Promise<SQL> {
+  if (shopId === undefined) return shopsOf(by.member.id, "decide");
+  return eq(shops.id, (await by.shop(db, shopId, "decide")).id);
+}
+
 /** A manager ends only their own pause, so that an owner's holds. */
-const resumableBy = (member: Member) =>
-  and(shopsOf(member.id, "decide"), may(member, "manage") ? isNotNull(shops.pausedBy) : eq(shops.pausedBy, member.id));
+const resumableBy = (member: Member, chosen: SQL) =>
+  and(chosen, may(member, "manage") ? isNotNull(shops.pausedBy) : eq(shops.pausedBy, member.id));
 
 async function tellColleagues(
   tx: Db,
@@ -62,10 +69,11 @@ export async function pauseOfNewShop(tx: Db, workspaceId: number): Promise<numbe
   return covering?.pausedBy ?? null;
 }
 
-/** Stops publishing in all of a person's shops. Once this returns, no further send begins. */
-export const pause = mutation("decide", async ({ db: tx }, { member }) => {
+/** Stops publishing in one shop, or in all of a person's. Once this returns, no further send begins. */
+export const pause = mutation("decide", async ({ db: tx }, by, shopId?: number) => {
+  const { member } = by;
   await lockWorkspace(tx, member.workspaceId);
-  const theirs = shopsOf(member.id, "decide");
+  const theirs = await chosenShops(tx, by, shopId);
   const stopped = await tx
     .update(shops)
     .set({ pausedBy: member.id, pauseId: randomUUID() })
@@ -80,24 +88,26 @@ export async function pauseForRestore(tx: Db): Promise<void> {
   await tx.update(shops).set({ pausedBy: BY_RESTORE, pauseId: randomUUID() });
 }
 
-function pausesOf(db: Db, member: Member) {
+function pausesOf(db: Db, member: Member, chosen: SQL) {
   const { id, pausedBy, pauseId } = shops;
-  return db.select({ id, pausedBy, pauseId }).from(shops).where(resumableBy(member)).orderBy(asc(id));
+  return db.select({ id, pausedBy, pauseId }).from(shops).where(resumableBy(member, chosen)).orderBy(asc(id));
 }
 
 /** The person's paused shops, and how many approved replies stand ready in those that they may resume. */
-export const pauseView = query("decide", async ({ db }, { member }) => {
+export const pauseView = query("decide", async ({ db }, by, shopId?: number) => {
+  const chosen = await chosenShops(db, by, shopId);
   const paused = await db
     .select({ name: shops.name })
     .from(shops)
-    .where(and(shopsOf(member.id, "decide"), isNotNull(shops.pausedBy)));
-  const pauses = await pausesOf(db, member);
+    .where(and(chosen, isNotNull(shops.pausedBy)));
+  const pauses = await pausesOf(db, by.member, chosen);
   const ids = pauses.map(({ id }) => id);
   return {
     shops: paused.map(({ name }) => name),
     mayResume: ids.length > 0,
     seen: seenAs(pauses),
-    ready: await db.$count(replies, approvedIn(ids)),
+    // The condition on `dueAt` is here so that the query can use the partial index.
+    ready: await db.$count(replies, and(approvedIn(ids), isNotNull(replies.dueAt))),
   };
 });
 
@@ -113,12 +123,14 @@ async function recallApproved(tx: Db, shop: Shop, by: Person): Promise<void> {
 }
 
 /** Ends the pause that was seen. With `recall`, the replies that stood ready go back to the queue instead of out. */
-export const resume = mutation("decide", async ({ db: tx }, { member }, recall: boolean, seen: string) => {
+export const resume = mutation("decide", async ({ db: tx }, by, recall: boolean, seen: string, shopId?: number) => {
+  const { member } = by;
   await lockWorkspace(tx, member.workspaceId);
-  const pauses = await pausesOf(tx, member);
+  const chosen = await chosenShops(tx, by, shopId);
+  const pauses = await pausesOf(tx, member, chosen);
   if (pauses.length === 0) return "nothing_theirs";
   if (seenAs(pauses) !== seen) return OUTDATED;
-  const resumed = await tx.update(shops).set({ pausedBy: null }).where(resumableBy(member)).returning();
+  const resumed = await tx.update(shops).set({ pausedBy: null }).where(resumableBy(member, chosen)).returning();
   if (recall) for (const shop of resumed) await recallApproved(tx, shop, member);
   await tellColleagues(tx, member, resumed, false);
   return "resumed";

@@ -9,7 +9,7 @@ import { ownShop, ownShops } from "../../../app/shops/find-shop.ts";
 import { changeShop, renameShop, shopState } from "../../../app/shops/shop-settings.ts";
 import { PROFILES } from "../../../domain/marketplace.ts";
 import { may } from "../../../domain/people.ts";
-import { LONGEST_SHOP_NAME, shopName } from "../../../domain/shops.ts";
+import { DEADLINE_HOURS, LONGEST_SHOP_NAME, sameName, shopName } from "../../../domain/shops.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";
 import { secondsSince } from "../../../domain/time.ts";
 import { expiryText } from "../../../wording/tokens.ts";
@@ -39,11 +39,7 @@ const ofShop = z.object({ shopId: z.int() });
 const NAME = defineInput(owners("shopName"), ofShop);
 const DELETION = defineInput(owners("shopDeletion"), ofShop);
 
-const DEADLINE_HOURS = [2, 4, 6, 12, 24, 48];
 const LONGEST_LABEL = 32;
-
-const sameName = (one: string, other: string) =>
-  oneLine(one, LONGEST_SHOP_NAME).toLowerCase() === oneLine(other, LONGEST_SHOP_NAME).toLowerCase();
 
 /** /shops: the list, a shop's screen and its settings. */
 export function manageFeature(app: Backend, features: Features): void {

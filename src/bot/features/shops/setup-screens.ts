@@ -3,11 +3,16 @@ import type { Shop } from "../../../app/access/rights.ts";
 import type { Backend } from "../../../app/app.ts";
 import { seenBacklog } from "../../../app/onboarding/setup/choices.ts";
 import type { Setup } from "../../../app/onboarding/setup/setups.ts";
-import { type BacklogCosts, setupDetails, type TrialDraft } from "../../../app/onboarding/setup/trial-drafts.ts";
+import {
+  type BacklogCosts,
+  goesOut,
+  setupDetails,
+  type TrialDraft,
+} from "../../../app/onboarding/setup/trial-drafts.ts";
 import { MARKETPLACES, PROFILES } from "../../../domain/marketplace.ts";
-import { fromRoubles, toRoubles } from "../../../domain/models/cost.ts";
-import { type Backlog, type Counts, totalOf } from "../../../domain/setup/backlog.ts";
+import { type Backlog, totalOf } from "../../../domain/setup/backlog.ts";
 import { MODES } from "../../../domain/shops.ts";
+import { backlogOffer } from "../../../wording/backlog.ts";
 import type { Messages } from "../../../wording/messages.ts";
 import { roubles, whole } from "../../../wording/numbers.ts";
 import { refusedText } from "../../../wording/tokens.ts";
@@ -27,7 +32,6 @@ import {
   SHOW_TRIAL,
   TRY_AGAIN,
 } from "./buttons.ts";
-import { goesOut } from "./trial-text.ts";
 
 const titled = (title: string, ...parts: Parameters<typeof lines>[0]) =>
   lines([FormattedString.b(title), ...parts], "\n\n");
@@ -96,21 +100,11 @@ function modeScreen(t: Messages, setup: Setup, trial: readonly TrialDraft[]): Sc
   };
 }
 
-/** An estimate has no kopecks. */
-const roundedUp = (nanoroubles: number) => fromRoubles(Math.ceil(toRoubles(nanoroubles)));
-
 function backlogScreen(t: Messages, setup: Setup, backlog: Backlog, costs: BacklogCosts): Screen {
   const words = t.setup.backlog;
-  const { all, recent, commented, uncounted } = backlog;
-  const partly = uncounted.length > 0;
-  const empty = totalOf(all) === 0 && !partly;
-  const hasRecent = partly || (totalOf(recent) > 0 && totalOf(recent) < totalOf(all));
-  const size = (counts: Counts) => whole(t, totalOf(counts)) + (partly ? "+" : "");
-  const cost = (nanoroubles: number) => {
-    if (nanoroubles === 0 && !partly) return words.free;
-    return (partly ? words.atLeast : words.about)(roubles(t, roundedUp(nanoroubles)));
-  };
-  const price = (part: "all" | "recent") => `${words[part]}: ${size(backlog[part])}, ${cost(costs[part])}`;
+  const { all, commented, uncounted } = backlog;
+  const { partly, empty, hasRecent, size, cost } = backlogOffer(t, backlog, costs);
+  const price = (part: "all" | "recent") => `${words[part]}: ${size(part)}, ${cost(part)}`;
   const kinds = [
     all.praise + all.complaint > 0 && words.withText(whole(t, all.praise + all.complaint)),
     all.question > 0 && words.questions(whole(t, all.question)),
@@ -119,7 +113,7 @@ function backlogScreen(t: Messages, setup: Setup, backlog: Backlog, costs: Backl
   const body = empty
     ? titled(words.empty, words.onlyNew)
     : titled(
-        words.title(size(all)),
+        words.title(size("all")),
         (totalOf(all) > 0 || commented > 0) && lines([...kinds, commented > 0 && words.commented(whole(t, commented))]),
         partly && lines(uncounted.map((kind) => words.uncounted[kind])),
         lines([price("all"), hasRecent && price("recent"), words.left(roubles(t, costs.left), roubles(t, costs.cap))]),
@@ -130,8 +124,8 @@ function backlogScreen(t: Messages, setup: Setup, backlog: Backlog, costs: Backl
   return {
     body,
     buttons: keyboard(
-      [!empty && BACKLOG.labelled(`${words.all} · ${size(all)}`, setup.id, "all", seen)],
-      [hasRecent && BACKLOG.labelled(`${words.recent} · ${size(recent)}`, setup.id, "recent", seen)],
+      [!empty && BACKLOG.labelled(`${words.all} · ${size("all")}`, setup.id, "all", seen)],
+      [hasRecent && BACKLOG.labelled(`${words.recent} · ${size("recent")}`, setup.id, "recent", seen)],
       [BACKLOG.labelled(empty ? words.connect : words.none, setup.id, "none", seen)],
       [SETUP_MODE.labelled(t.buttons.back, setup.id, "back")],
     ),

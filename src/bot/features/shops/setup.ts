@@ -21,6 +21,7 @@ import {
 } from "../../../app/onboarding/setup/setups.ts";
 import { setupDetails, showTrial } from "../../../app/onboarding/setup/trial-drafts.ts";
 import { ownShop } from "../../../app/shops/find-shop.ts";
+import { PROFILES } from "../../../domain/marketplace.ts";
 import { SETUP_LIMITS } from "../../../domain/setup/steps.ts";
 import { accessText } from "../../../wording/tokens.ts";
 import type { BotContext } from "../../context.ts";
@@ -99,7 +100,7 @@ export function setupFeature(app: Backend, features: Features): void {
   features.button(
     NO_TOKEN,
     inSetup(async (ctx, setup) => {
-      const shop = await finishWithoutToken(app, ctx.actor, setup.id);
+      const shop = PROFILES[setup.marketplace].needsPaidPlan && (await finishWithoutToken(app, ctx.actor, setup.id));
       return shop ? show(ctx, byFilesScreen(ctx.t, shop)) : stale(ctx);
     }),
   );

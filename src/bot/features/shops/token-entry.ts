@@ -4,7 +4,7 @@ import { giveCredentials, takesToken } from "../../../app/onboarding/setup/choic
 import { type Setup, setupFor, unfinishedSetups } from "../../../app/onboarding/setup/setups.ts";
 import { PROFILES } from "../../../domain/marketplace.ts";
 import { may } from "../../../domain/people.ts";
-import { bareToken, clientIdIn, tokenIn } from "../../../domain/tokens.ts";
+import { clientIdIn, pastedToken } from "../../../domain/tokens.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { deleteSecret, tokenInMessage } from "../../secrets.ts";
@@ -12,8 +12,6 @@ import { findInputRequest } from "../../store/input-requests.ts";
 import { ask } from "../../taps.ts";
 import { TOKEN } from "./buttons.ts";
 
-/** A shorter answer is a word to the bot, and not worth a call to the marketplace. */
-const SHORTEST_TOKEN = 16;
 /** No export of reviews is a text file this small, and a saved token is. */
 const LARGEST_TOKEN_FILE = 4096;
 
@@ -42,12 +40,11 @@ export function tokenEntry(app: Backend, features: Features): void {
   async function take(ctx: BotContext, setup: Setup | undefined, text: string): Promise<string | Setup> {
     const { tokens } = ctx.t;
     if (!setup || !takesToken(setup)) return may(ctx.member, "manage") ? tokens.unasked : tokens.unaskedOfOthers;
-    const found = tokenIn(text);
-    if (found && found.marketplace !== setup.marketplace) {
-      return tokens.otherMarketplace(ctx.t.marketplaces[found.marketplace], ctx.t.marketplaces[setup.marketplace]);
+    const { credentials, otherMarketplace } = pastedToken(text, setup.marketplace);
+    if (otherMarketplace) {
+      return tokens.otherMarketplace(ctx.t.marketplaces[otherMarketplace], ctx.t.marketplaces[setup.marketplace]);
     }
-    const token = found?.token ?? bareToken(text) ?? "";
-    if (token.length >= SHORTEST_TOKEN) return store(ctx, setup, { token, clientId: found?.clientId });
+    if (credentials) return store(ctx, setup, credentials);
     return lacksClientId(setup) ? tokens.notClientId : tokens.notToken;
   }
 

@@ -1,9 +1,7 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { chunk } from "es-toolkit";
-import { DRAFTS_PER_MESSAGE, type TrialDraft } from "../../../app/onboarding/setup/trial-drafts.ts";
+import { DRAFTS_PER_MESSAGE, goesOut, type TrialDraft } from "../../../app/onboarding/setup/trial-drafts.ts";
 import { buyerWords } from "../../../domain/replies/buyer-message.ts";
-import { decide } from "../../../domain/replies/draft.ts";
-import type { Mode } from "../../../domain/shops.ts";
 import { oneLine, shorten } from "../../../domain/text/shorten.ts";
 import type { Messages } from "../../../wording/messages.ts";
 import { reasonLine } from "../../../wording/reasons.ts";
@@ -12,10 +10,6 @@ import { lines, MESSAGE_LIMIT, type Screen } from "../../screen.ts";
 /** A draft's share of a message, less the title and the line breaks. */
 const ROOM = MESSAGE_LIMIT / DRAFTS_PER_MESSAGE - 50;
 const LONGEST = { product: 40, review: 200, reasons: 220 };
-
-export function goesOut(mode: Mode, { message, draft }: TrialDraft): boolean {
-  return draft !== null && decide(mode, message, draft).next === "approved";
-}
 
 function entry(t: Messages, row: TrialDraft): FormattedString {
   const { number, message, draft } = row;
