@@ -59,7 +59,7 @@ services:
     restart: unless-stopped
     logging: *logging
     environment:
-      WEB_URL: ${WEB_URL:-}
+      WEB_URL: ${WEB_URL:-https://localhost}
     ports: ["80:80", "443:443"]
     volumes: [./Caddyfile:/etc/caddy/Caddyfile:ro, certificates:/data]
 

@@ -31,28 +31,21 @@ async function serve(site) {
 }
 
 /** From a key going down to the frame after the next item is drawn, by the page's own clock. */
-function timeNextItem(page) {
-  return page.evaluateHandle(() => ({
-    ms: new Promise((resolve) => {
-      const shown = document.querySelector("article");
-      const onKey = ({ timeStamp }) => {
-        const look = () =>
-          [shown, null].includes(document.querySelector("article"))
-            ? requestAnimationFrame(look)
-            : setTimeout(() => resolve(performance.now() - timeStamp));
-        requestAnimationFrame(look);
-      };
-      addEventListener("keydown", onKey, { once: true, capture: true });
-    }),
-  }));
-}
+const TIMING = `({ ms: new Promise((resolve) => {
+  const shown = document.querySelector("article");
+  addEventListener("keydown", async ({ timeStamp }) => {
+    do await new Promise(requestAnimationFrame);
+    while ([shown, null].includes(document.querySelector("article")));
+    setTimeout(() => resolve(performance.now() - timeStamp));
+  }, { once: true, capture: true });
+}) })`;
 
 async function clearQueue(page, site, report) {
   const approved = async () => (await site.sql`select count(*)::int from replies where state = 'approved'`)[0].count;
   const times = [];
   while (times.length < DRAFTS) {
     await site.scope.pause(READING_SECONDS);
-    const timing = await timeNextItem(page);
+    const timing = await page.evaluateHandle(TIMING);
     await page.keyboard.press("p");
     times.push(await timing.evaluate(({ ms }) => ms));
   }

@@ -133,7 +133,14 @@ it("every route refuses no token, and shows or changes nothing that is not the p
       clientOf(await rig.hire(...who)),
     ),
   );
-  const body = { revision: 1, text: "Чужой ответ", instruction: "Короче", until: "hour", name: "Ещё один" };
+  const body = {
+    revision: 1,
+    text: "Чужой ответ",
+    instruction: "Короче",
+    until: "hour",
+    scope: "shop",
+    name: "Ещё один",
+  };
 
   // The other routes are tried beside their own tests, with `expectGuarded`.
   const operations = api.document

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { SNOOZES } from "../../app/replies/decisions.ts";
 import type { DraftView } from "../../app/replies/draft-view.ts";
 import { isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
+import { wasSentBefore } from "../../domain/replies/reasons.ts";
 import type { Messages } from "../../wording/messages.ts";
 import { type Button, defineButton, wholeNumber } from "../actions.ts";
 import { keyboard } from "../screen.ts";
@@ -34,8 +35,6 @@ export const OPEN: DraftButton = defineButton({ name: "open", permission: "decid
 /** Previews a shop's template for a number of stars, to approve it once for all such ratings. */
 export const TEMPLATE = defineButton(onDraftCard("template"), wholeNumber, wholeNumber);
 
-const SENT_BEFORE = ["unconfirmed", "refused", "rejected"];
-
 export function draftCardButtons(t: Messages, view: DraftView): InlineKeyboard {
   const button = (action: keyof typeof DRAFT_BUTTONS, label: string = t.buttons[action]) =>
     DRAFT_BUTTONS[action].labelled(label, view.replyId, view.revision);
@@ -59,7 +58,7 @@ export function draftCardButtons(t: Messages, view: DraftView): InlineKeyboard {
   if (view.draft.text === null)
     return keyboard([{ ...button("edit", t.buttons.answer), style: "primary" }, skip], more);
 
-  const label = view.draft.flags.some(({ kind }) => SENT_BEFORE.includes(kind)) ? t.buttons.resend : t.buttons.publish;
+  const label = wasSentBefore(view.draft.flags.map(({ kind }) => kind)) ? t.buttons.resend : t.buttons.publish;
   const stars = view.message.rating ?? 0;
   return keyboard(
     [view.canPublish && { ...button("publish", label), style: "success" }],

@@ -68,3 +68,7 @@ export interface Flag {
   /** A triage rule raised it, and the classifier read the message and saw no such thing. */
   ruleOnly?: true;
 }
+
+/** The reply has been sent once, so publishing it is sending it again. */
+export const wasSentBefore = (reasons: readonly string[]) =>
+  reasons.some((reason) => ["unconfirmed", "refused", "rejected"].includes(reason));

@@ -8,7 +8,7 @@ import { openDraft } from "../../app/replies/draft-view.ts";
 import { ENTRY_KINDS } from "../../domain/knowledge/entry.ts";
 import { QUEUE_FILTERS } from "../../domain/queue.ts";
 import { describedRoutes, json, jsonBody, problems, textsFor, throwIfRefused } from "./context.ts";
-import { params, replyIdOf, seen } from "./item.ts";
+import { FACT_SCOPES, params, replyIdOf, seen } from "./item.ts";
 import { needs } from "./roles.ts";
 
 const countsSchema = z.record(z.enum([...QUEUE_FILTERS, "snoozed"]), z.int());
@@ -21,6 +21,9 @@ const detailsSchema = z
       .array(z.object({ id: z.int(), kind: z.enum(ENTRY_KINDS), text: z.string().nullable() }))
       .describe("The entries that the draft used. One that has been corrected since has no text"),
     correctable: z.boolean(),
+    remember: z.array(z.enum(FACT_SCOPES)).describe("What the answer can be kept as a fact for"),
+    answer_by: z.iso.datetime().nullable().describe("A waiting question's deadline"),
+    same_ratings: z.int().describe("How many bare ratings with these stars wait for their template's approval"),
     history: z.array(
       z.object({
         at: z.iso.datetime(),
@@ -80,8 +83,10 @@ export function inboxDetailRoutes(app: Backend) {
           ...{ at: createdAt.toISOString(), event, title: textsFor(context).audit.events[event] },
           ...{ by: personName ?? draft?.model ?? null, text: draft?.text || null },
         }));
-      const { used: knowledge = [], correctable = false } = view ?? {};
-      return context.json({ card: view?.message.card ?? "", knowledge, correctable, history }, 200);
+      const { used: knowledge = [], correctable = false, sameRatings: same_ratings = 0, offer } = view ?? {};
+      const remember = FACT_SCOPES.filter((scope) => offer && (scope === "shop" || offer.forProduct));
+      const [card, answer_by] = [view?.message.card ?? "", view?.answerBy?.toISOString() ?? null];
+      return context.json({ card, knowledge, correctable, remember, answer_by, same_ratings, history }, 200);
     },
   );
 

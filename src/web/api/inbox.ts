@@ -3,11 +3,12 @@ import type { Actor } from "../../app/access/actor.ts";
 import type { Act, Outcome } from "../../app/act.ts";
 import type { Backend } from "../../app/app.ts";
 import { type InboxPlace, inboxItem, listInbox } from "../../app/inbox/items.ts";
+import { remember } from "../../app/knowledge/facts/remember.ts";
 import { approve, edit, reopen, requestRewrite, SNOOZES, skip, snooze, undo } from "../../app/replies/decisions.ts";
 import { QUEUE_FILTERS } from "../../domain/queue.ts";
 import { storable } from "../../domain/text/storable.ts";
 import { describedRoutes, json, jsonBody, problems, throwIfRefused } from "./context.ts";
-import { asItem, itemSchema, pageOf, params, replyIdOf, seen } from "./item.ts";
+import { asItem, FACT_SCOPES, itemSchema, pageOf, params, replyIdOf, seen } from "./item.ts";
 import { needs } from "./roles.ts";
 
 const PAGE = { usual: 50, most: 200 };
@@ -106,6 +107,12 @@ export function inboxRoutes(app: Backend) {
     "Put the item off for an hour, for four, or until 9 in the morning",
     seen.extend({ until: z.enum(SNOOZES) }),
     (actor, act, { until }) => snooze(app, actor, act, until),
+  );
+  decision(
+    "remember",
+    "Keep a person's own approved answer to a question as a fact",
+    seen.extend({ scope: z.enum(FACT_SCOPES) }),
+    (actor, act, { scope }) => remember(app, actor, act, scope),
   );
   return routes;
 }

@@ -44,6 +44,8 @@ export const itemSchema = z
 
 export type Item = z.infer<typeof itemSchema>;
 
+export const FACT_SCOPES = ["product", "shop"] as const;
+
 export const params = z.object({ id: z.string() });
 export const seen = z.object({ revision: z.int32().min(0).describe("The revision that was read") });
 

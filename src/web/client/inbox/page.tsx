@@ -6,6 +6,7 @@ import type { Item } from "../../api/item.ts";
 import { detailsOf } from "../item/details.tsx";
 import { KeyButton, useKey } from "../item/keys.tsx";
 import { ItemList } from "../item/list.tsx";
+import { Remember } from "../item/remember.tsx";
 import { type Decision, ItemView } from "../item/view.tsx";
 import { queries } from "../requests.ts";
 import { ShopChoice } from "../shop-choice.tsx";
@@ -30,6 +31,7 @@ function OutcomeBar({ outcome, onClose }: { outcome?: Outcome; onClose(): void }
             </KeyButton>
           )}
           <CloseButton aria-label={t.frame.close} onClick={onClose} />
+          {outcome.answered && <Remember key={outcome.answered.id} item={outcome.answered} />}
         </div>
       )}
     </div>

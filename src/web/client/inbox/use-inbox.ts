@@ -15,6 +15,8 @@ export interface Outcome {
   text: string;
   failed?: boolean;
   undo?(): void;
+  /** A question whose answer has just been approved. */
+  answered?: Item;
 }
 
 const REVERSALS: Partial<Record<Decision, Decision>> = { approve: "undo", skip: "reopen" };
@@ -63,7 +65,8 @@ export function useInbox(filter: Filter, shop: string, onBack: (id: string) => v
       const now = await sendDecision(item, decision, more);
       const [text, reversal] = [DONE[decision], now.state === "published" ? undefined : REVERSALS[decision]];
       if (!text) return void onBack(item.id);
-      return { text: `${text} · ${item.product}`, undo: reversal && (() => decide(now, reversal)) };
+      const answered = decision === "approve" && item.kind === "question" ? now : undefined;
+      return { text: `${text} · ${item.product}`, answered, undo: reversal && (() => decide(now, reversal)) };
     });
   }
 

@@ -3,6 +3,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link } from "wouter";
 import { isOneOf, WITH_PERSON } from "../../../domain/replies/lifecycle.ts";
+import { wasSentBefore } from "../../../domain/replies/reasons.ts";
 import type { Item } from "../../api/item.ts";
 import { api } from "../requests.ts";
 import { submitted, Trouble } from "../states.tsx";
@@ -12,6 +13,7 @@ import { Editor, typedFor } from "./editor.tsx";
 import { KeyButton } from "./keys.tsx";
 import { Rating } from "./list.tsx";
 import { Marked } from "./marked.tsx";
+import { Remember } from "./remember.tsx";
 
 export type Decision = "approve" | "skip" | "snooze" | "rewrite" | "reopen" | "undo";
 
@@ -61,7 +63,7 @@ function Decisions({ item, onDecide, onEdit }: Pick<Props, "item" | "onDecide"> 
       <Group gap="xs">
         {hasDraft && (
           <KeyButton letter="P" variant="filled" disabled={taken} onClick={() => onDecide(item, "approve")}>
-            {t.item.publish}
+            {wasSentBefore(item.reasons) ? t.buttons.resend : t.item.publish}
           </KeyButton>
         )}
         <KeyButton letter="E" variant={hasDraft ? "default" : "filled"} disabled={taken} onClick={onEdit}>
@@ -114,6 +116,7 @@ function Decisions({ item, onDecide, onEdit }: Pick<Props, "item" | "onDecide"> 
 export function ItemView({ item, onDecide, onEdited, onBack }: Props) {
   const { state, shop, product, buyer_name, text, photos, findings, edited_by } = item;
   const details = useQuery(detailsOf(item));
+  const { answer_by, same_ratings = 0 } = details.data ?? {};
   const waits = isOneOf(state, WITH_PERSON);
   const [editing, setEditing] = useState(typedFor(item) !== null);
   const hold = useMutation({ mutationFn: () => api.post(`/inbox/${item.id}/editing`, { revision: item.revision }) });
@@ -142,7 +145,9 @@ export function ItemView({ item, onDecide, onEdited, onBack }: Props) {
         </h2>
         <Group gap="xs" className="quiet">
           <Rating {...item} />
-          {[buyer_name, shop.name, timeOf(item.written_at)].filter(Boolean).join(" · ")}
+          {[buyer_name, shop.name, timeOf(item.written_at), answer_by && t.item.answerBy(timeOf(answer_by))]
+            .filter(Boolean)
+            .join(" · ")}
         </Group>
       </header>
       <blockquote className="prose">{text ? <Marked text={text} quotes={quotes} /> : t.draftCard.noText}</blockquote>
@@ -193,6 +198,12 @@ export function ItemView({ item, onDecide, onEdited, onBack }: Props) {
             </Button>
           )}
         </Group>
+      )}
+      {!editing && !waits && <Remember item={item} />}
+      {waits && same_ratings > 1 && (
+        <Anchor component={Link} href={`/shops/${shop.id}/templates`} size="sm">
+          {t.item.sameRatings(same_ratings)}
+        </Anchor>
       )}
       <Trouble error={details.error} retry={details.refetch} />
       {details.data && <Evidence {...details.data} />}

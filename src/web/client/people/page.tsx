@@ -1,5 +1,6 @@
-import { Checkbox, Divider, Group, NativeSelect, Stack } from "@mantine/core";
+import { Button, Checkbox, Divider, Group, NativeSelect, Stack } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
 import type { People } from "../../api/people/routes.ts";
 import { Confirmed, Page, Panel } from "../layout.tsx";
 import { api } from "../requests.ts";
@@ -10,6 +11,8 @@ import { Invite, reloadPeople, Sellers } from "./invitations.tsx";
 import { ROLE_CHOICES, words } from "./texts.ts";
 
 function Colleague({ person, id, name, role, shop_ids, changeable, seen }: PageProps & People["items"][number]) {
+  // An arrow key changes a select at once, so a role is given only by a second step.
+  const [chosen, setChosen] = useState<string>(role);
   const changing = useMutation({
     mutationFn: (change: { role: string } | { shop: number | null }) =>
       api.post(`/people/${id}/${"role" in change ? "role" : "shops"}`, { seen, ...change }),
@@ -35,9 +38,14 @@ function Colleague({ person, id, name, role, shop_ids, changeable, seen }: PageP
             <NativeSelect
               aria-label={words.role}
               data={ROLE_CHOICES}
-              value={role}
-              onChange={({ target }) => changing.mutate({ role: target.value })}
+              value={chosen}
+              onChange={({ target }) => setChosen(target.value)}
             />
+            {chosen !== role && (
+              <Button loading={changing.isPending} onClick={() => changing.mutate({ role: chosen })}>
+                {t.item.save}
+              </Button>
+            )}
             <Confirmed
               label={words.people.remove}
               question={words.confirmRemoval(name)}
@@ -68,7 +76,7 @@ export default function PeoplePage({ person }: PageProps) {
           <>
             <Panel title={words.people.title} hint={words.people.about}>
               {items.map((one) => (
-                <Colleague key={one.id} person={person} {...one} />
+                <Colleague key={`${one.id} ${one.role}`} person={person} {...one} />
               ))}
             </Panel>
             <Invite shops={person.shops} {...invitations} />
