@@ -18,7 +18,7 @@ const layers = {
 /** The areas of `src/app`, lowest first. Each imports only those before it, and the files beside them. */
 const areas = [
   ...["notices", "access", "models", "shops", "knowledge", "inbox", "replies"],
-  ...["studies", "analytics", "uploads", "evaluations", "onboarding", "operations"],
+  ...["studies", "analytics", "uploads", "evaluations", "onboarding", "operations", "mail"],
 ];
 
 const onlyIn = (folder, packages) => ({
@@ -129,6 +129,7 @@ module.exports = {
       to: { path: "^src/(app/|web/(?!client/))", dependencyTypesNot: ["type-only"] },
     },
     onlyIn("bot", "grammy|@grammyjs"),
+    onlyIn("service", "nodemailer"),
     onlyIn("jobs", "bullmq"),
     { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },
     { name: "resolvable", severity: "error", from: {}, to: { couldNotResolve: true } },

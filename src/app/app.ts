@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
 import type { Db } from "../db/database.ts";
 import type { Counters } from "../domain/counters.ts";
+import type { Mailer } from "../domain/mail.ts";
 import type { MarketplaceName } from "../domain/marketplace.ts";
 import type { ModelGateway } from "../models/gateway.ts";
 import type { Vault } from "./vault.ts";
@@ -41,6 +42,8 @@ export interface App {
   db: Db;
   counters: Counters;
   gateway: ModelGateway;
+  /** Absent unless SMTP is set up. */
+  mailer?: Mailer;
   vault: Vault;
   log: Logger;
   /** Hurries work that is already due in the database. If the call is lost, the next sweep finds the work. */
@@ -48,6 +51,7 @@ export interface App {
   stopping: AbortSignal;
   options: {
     adminIds: readonly number[];
+    hasBot: boolean;
     pollIntervalSeconds: number;
     modelWaitMinutes: number;
     undoSeconds: number;

@@ -30,6 +30,7 @@ import { voiceFeature } from "./features/voice.ts";
 import { workspacesFeature } from "./features/workspaces.ts";
 import { Features } from "./features.ts";
 import { Intake, recordHandled } from "./intake.ts";
+import { guardBuyersWords } from "./links-only.ts";
 import { setMenus } from "./menu.ts";
 import { Pace } from "./pacing.ts";
 import { pollTelegram } from "./poller.ts";
@@ -72,6 +73,7 @@ export function createBot(app: Backend, settings: TelegramSettings) {
   bot.api.config.use(supervise(app), pace.transformer);
   const features = new Features(bot.api, settings);
   for (const add of FEATURES) add(app, features);
+  guardBuyersWords(app, features);
 
   const chatOrder = new ChatOrder<BotContext>(
     async (ctx, err) => {

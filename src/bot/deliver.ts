@@ -14,14 +14,16 @@ import { isGroup, type Pace } from "./pacing.ts";
 import { keyboard, sendFiles } from "./screen.ts";
 import { countShownIn, recordSummary } from "./store/announcements.ts";
 import { chatSettings, holdChat } from "./store/chats.ts";
-import { recordAlert, recordNotice, recordRemoval } from "./store/deliveries.ts";
+import { recordAlert, recordNotice, recordReach, recordRemoval } from "./store/deliveries.ts";
 import { doubtsToTell, recordDoubts, recordShown } from "./store/doubts.ts";
 import { viewOwed } from "./store/draft-cards.ts";
 import { followMigration, loseGroup } from "./store/groups.ts";
+import { linksOnlyTo } from "./store/links-only.ts";
 import { chatsOwed, nextAwaited, nextUnasked, type Owed } from "./store/outbox.ts";
 import { alertScreen } from "./views/alert-text.ts";
 import { factScreen } from "./views/fact-text.ts";
 import { waitingButton } from "./views/knowledge-buttons.ts";
+import { topicLink } from "./views/links.ts";
 import { queueOverview, queueSummary } from "./views/queue-text.ts";
 import { editDraftCard, sendDraftCard, sendPhotos, sendScreen } from "./views/send-draft-card.ts";
 
@@ -57,8 +59,10 @@ async function deliver(app: Backend, features: Features, pace: Pace, chatId: num
     }
     try {
       await send(app, features, MESSAGES[(await chatSettings(app, chatId)).language], owed);
+      await recordReach(app, chatId, { reached: true });
     } catch (error) {
       app.log.warn({ chatId, err: error }, "a Telegram message is put off");
+      await recordReach(app, chatId, { reached: false });
       await recover(app, owed, error);
     }
   }
@@ -102,7 +106,7 @@ async function send(app: Backend, features: Features, t: Messages, owed: Owed): 
           }));
       if (screen) await sendFiles(api, owed.chatId, screen);
       if (screen) await sendScreen(api, to, screen);
-      return recordNotice(app, owed.noticeId);
+      return recordNotice(app, owed.noticeId, owed.kind);
     }
   }
 }
@@ -117,7 +121,8 @@ async function sendDoubts(app: Backend, { api }: Features, t: Messages, owed: Ex
   }
   const reader = await readerOf(app, t, owed);
   const fact = reader && (await factView(app, reader.actor, ids[0] ?? 0).catch(unlessForbidden));
-  if (reader && fact) await sendScreen(api, to, factScreen(reader, fact));
+  const pages = await linksOnlyTo(app, owed);
+  if (reader && fact) await sendScreen(api, to, pages ? topicLink(t, pages.url, "doubt") : factScreen(reader, fact));
   return fact ? recordShown(app, owed.chatId, fact) : recordDoubts(app, owed.chatId, ids);
 }
 
@@ -135,8 +140,10 @@ async function sendNextItem(
     await sendScreen(api, to, queueOverview(t, await countOwnQueue(app, actor), true), true);
     return leaveQueue(app, actor);
   }
-  // The card matters more than its photos.
-  await sendPhotos(api, t, chatId, view).catch((err) => app.log.warn({ err }, "a review's photos were not sent"));
+  if (view.photos.length > 0 && !(await linksOnlyTo(app, view))) {
+    // The card matters more than its photos.
+    await sendPhotos(api, t, chatId, view).catch((err) => app.log.warn({ err }, "a review's photos were not sent"));
+  }
   await sendDraftCard(app, api, t, to, view, true);
 }
 

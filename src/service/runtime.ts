@@ -17,6 +17,7 @@ import { dropEmbeddedJobs, Queues } from "../jobs/queues.ts";
 import { ensureKey, openVault } from "./encryption-key.ts";
 import { createGateway } from "./gateway.ts";
 import { createLogger } from "./logger.ts";
+import { createMailer } from "./mailer.ts";
 import { connectRedis } from "./redis.ts";
 import { environment, parseSettings, type Settings } from "./settings.ts";
 
@@ -106,6 +107,7 @@ export async function openRuntime(settings: Settings, log: Logger, { service = f
       stopping,
       onTrouble: (model, cause) => tellAdmins(db, { model, cause }),
     }),
+    mailer: settings.mail && createMailer(settings.mail, log),
     options: settings.options,
     wake(queue, id) {
       if (!stopping.aborted)

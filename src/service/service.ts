@@ -10,6 +10,7 @@ import { learningWork } from "../app/knowledge/learning/run.ts";
 import { trustWork } from "../app/knowledge/voice/trust.ts";
 import { setDefaultCeilings } from "../app/models/spending.ts";
 import { catalogueWork } from "../app/models/sync.ts";
+import { expireNotices } from "../app/notices/expiry.ts";
 import { eraseWork } from "../app/onboarding/delete-shop.ts";
 import { setupWork } from "../app/onboarding/setup/work.ts";
 import { dailyBackup } from "../app/operations/backups/daily.ts";
@@ -25,6 +26,7 @@ import { studyWork } from "../app/studies/work.ts";
 import { fileWork } from "../app/uploads/work.ts";
 import { MISSING_KEY_FIX, WRONG_KEY_FIX } from "../app/vault.ts";
 import type { Work } from "../app/work.ts";
+import { MAIL_TIMERS } from "../db/schema/mail.ts";
 import { TELEGRAM_TIMERS } from "../db/schema/telegram.ts";
 import { UserError } from "../domain/user-error.ts";
 import { runWork } from "../jobs/run-work.ts";
@@ -32,6 +34,7 @@ import { missingKeyText } from "./encryption-key.ts";
 import { draftConcurrency } from "./gateway.ts";
 import { routes } from "./http/routes.ts";
 import { serveHttp } from "./http/server.ts";
+import { runMail } from "./mail.ts";
 import { PACKAGE } from "./package.ts";
 import { openRuntime } from "./runtime.ts";
 import type { Settings } from "./settings.ts";
@@ -39,6 +42,7 @@ import type { Settings } from "./settings.ts";
 export type Role = "all" | "bot" | "worker";
 
 const CHECK_SECONDS = 5;
+const NOTICE_EXPIRY_SECONDS = 60 * 60;
 const BACKUP_CHECK_SECONDS = 10 * 60;
 
 /** A worker does without the memory that grammY and the bot's catalogues take. */
@@ -110,13 +114,17 @@ export async function startService(settings: Settings, role: Role, log: Logger) 
   // Passkeys need a name, and not an address.
   if (server && role !== "worker") await noteWebAddress(app.db, `http://localhost:${server.port}`);
   const loops = [
-    repeat(app, "clock", CHECK_SECONDS, () => followClock(app, TELEGRAM_TIMERS)),
+    repeat(app, "clock", CHECK_SECONDS, () => followClock(app, [...TELEGRAM_TIMERS, ...MAIL_TIMERS])),
     repeat(app, "disk", CHECK_SECONDS, disk.check),
     runWork(app, queues, sweep.work),
     // Alarms run in the bot's process, since they must keep working when the workers die.
     role === "worker" ? undefined : runAlarms(app, bot?.delivery),
     bot?.listen(),
   ];
+  if (role !== "worker") {
+    const expiring = repeat(app, "notices", NOTICE_EXPIRY_SECONDS, () => expireNotices(app));
+    loops.push(runMail(app, bot?.heartbeat), expiring);
+  }
   const { dataDir, dailyBackups } = settings;
   if (runtime.embedded && dailyBackups.keep > 0) {
     loops.push(repeat(app, "backup", BACKUP_CHECK_SECONDS, dailyBackup(app, dataDir, dailyBackups, PACKAGE.version)));

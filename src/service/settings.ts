@@ -19,6 +19,17 @@ const secret = z
   .regex(/^[\w-]{16,256}$/, "must be 16 to 256 Latin letters, digits, - or _: try `openssl rand -hex 16`");
 const WEBHOOK_EXAMPLE = "https://bot.example.com/telegram";
 
+/** A stray `%`, `/`, `?` or `#` in a password would be taken for something else. */
+function isSmtpUrl(url: string): boolean {
+  const { hostname, pathname, search, hash, username, password } = new URL(url);
+  try {
+    decodeURIComponent(`${username}:${password}`);
+  } catch {
+    return false;
+  }
+  return hostname !== "" && ["", "/"].includes(pathname + search + hash);
+}
+
 function number(min: number, max: number, whole = true) {
   const error = `must be a ${whole ? "whole " : ""}number from ${min} to ${max}`;
   const base = z.coerce.number({ error }).min(min, error).max(max, error);
@@ -57,6 +68,11 @@ const environmentSchema = z.object({
     .regex(/^\d{1,16}(\s*,\s*\d{1,16})*,?$/, "must be numeric user ids, separated by commas")
     .transform((ids) => [...new Set(ids.match(/\d+/g)?.map(Number))])
     .default([]),
+  SMTP_URL: z
+    .url({ protocol: /^smtps?$/, error: "must be a URL such as smtps://user:password@host", abort: true })
+    .refine(isSmtpUrl, "must end with the host or the port, and have its user and password percent-encoded")
+    .optional(),
+  SMTP_FROM: z.email({ pattern: z.regexes.html5Email, error: "must be an address such as otklik@example.com" }).optional(),
   KEEP_TEXTS_DAYS: number(7, 3650).default(180),
   UNDO_SECONDS: number(0, 60).default(5),
 
@@ -127,6 +143,7 @@ const PAIRS = [
   ["DATABASE_URL", "REDIS_URL"],
   ["YANDEX_API_KEY", "YANDEX_FOLDER_ID"],
   ["LLM_BASE_URL", "LLM_MODEL"],
+  ["SMTP_URL", "SMTP_FROM"],
 ] as const;
 
 function webhookProblems({ TELEGRAM_WEBHOOK_URL, TELEGRAM_WEBHOOK_SECRET, TELEGRAM_API_ROOT }: Environment): string[] {
@@ -214,6 +231,7 @@ export function parseSettings(source: Record<string, string | undefined>) {
     encryptionKey: env.ENCRYPTION_KEY,
     previousEncryptionKey: env.PREVIOUS_ENCRYPTION_KEY,
     telegram: telegramOf(env),
+    mail: env.SMTP_URL && env.SMTP_FROM ? { url: env.SMTP_URL, from: env.SMTP_FROM } : undefined,
     providers: providersOf(env),
     monthlyBudgetRoubles: env.MONTHLY_BUDGET_ROUBLES,
     modelTimeoutSeconds: env.MODEL_TIMEOUT_SECONDS,
@@ -230,6 +248,7 @@ export function parseSettings(source: Record<string, string | undefined>) {
     logLevel: env.LOG_LEVEL,
     options: {
       adminIds: env.TELEGRAM_ADMIN_IDS,
+      hasBot: env.TELEGRAM_BOT_TOKEN !== undefined,
       pollIntervalSeconds: env.POLL_INTERVAL_SECONDS,
       modelWaitMinutes: env.MODEL_WAIT_MINUTES,
       keepTextsDays: env.KEEP_TEXTS_DAYS,

@@ -276,6 +276,7 @@ const TABLE = {
     quiet: { who: MEMBERS, inGroup: OWNERS },
     quietFrom: { who: MEMBERS, inGroup: OWNERS, ids: [23] },
     quietHours: { who: MEMBERS, inGroup: OWNERS, ids: [0, 0] },
+    linksOnly: { who: OWNERS },
     zones: { who: OWNERS },
     zone: { who: OWNERS },
     here: { who: [], inGroup: OWNERS, ids: [shop] },

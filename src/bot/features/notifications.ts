@@ -1,5 +1,6 @@
 import { chunk, range } from "es-toolkit";
 import { z } from "zod";
+import { isLinksOnly, setLinksOnly } from "../../app/access/links-only.ts";
 import { setTimeZone } from "../../app/access/manage-workspaces.ts";
 import type { Backend } from "../../app/app.ts";
 import { ownShops } from "../../app/shops/find-shop.ts";
@@ -22,6 +23,7 @@ const QUIET_FROM = defineButton({ name: "quietFrom", ...anywhere }, hourPart);
 const QUIET_HOURS = defineButton({ name: "quietHours", ...anywhere }, hourPart, hourPart);
 const ZONE_LIST = defineButton({ name: "zones", permission: "manage" });
 const ZONE = defineButton({ name: "zone", permission: "manage" }, z.enum(ZONES));
+const LINKS_ONLY = defineButton({ name: "linksOnly", permission: "manage" }, z.enum(["off", "on"]));
 
 const clock = (hour: number) => `${hour}:00`;
 
@@ -49,13 +51,17 @@ export function notificationsFeature(app: Backend, features: Features): void {
     const toggle = (what: "pushes" | "reminders") =>
       decides && [SWITCH.labelled(ticked(settings[what], t[what]), what, settings[what] ? "off" : "on")];
     const quiet = quietFrom === null || quietUntil === null ? t.noQuiet : `${clock(quietFrom)}–${clock(quietUntil)}`;
+    const setsWorkspace = chatId === ctx.privateChatId && may(ctx.member, "manage");
+    const { linksOnly: words } = ctx.t.notices;
+    const hidden = await isLinksOnly(app, ctx.actor);
     await show(ctx, {
-      body: lines([t.title, decides && t.about, t.aboutQuiet(timeIn(ctx.member.timeZone))], "\n\n"),
+      body: lines([t.title, decides && t.about, t.aboutQuiet(timeIn(ctx.member.timeZone)), setsWorkspace && words.about], "\n\n"),
       buttons: keyboard(
         toggle("pushes"),
         toggle("reminders"),
         [QUIET.labelled(t.quiet(quiet))],
-        [chatId === ctx.privateChatId && may(ctx.member, "manage") && ZONE_LIST.labelled(t.zone)],
+        [setsWorkspace && ZONE_LIST.labelled(t.zone)],
+[setsWorkspace && LINKS_ONLY.labelled(ticked(hidden, words.toggle), hidden ? "off" : "on")],
       ),
     });
   }
@@ -97,6 +103,11 @@ export function notificationsFeature(app: Backend, features: Features): void {
       ),
     ),
   );
+
+  features.button(LINKS_ONLY, async (ctx, turn) => {
+    const isSet = await setLinksOnly(app, ctx.actor, turn === "on");
+    await (isSet ? showSettings(ctx, ctx.privateChatId) : refuse(ctx, ctx.t.notices.refusals.no_pages));
+  });
 
   features.button(ZONE_LIST, (ctx) => {
     const zones = zoneRows(ctx.member.timeZone, ZONE.data);

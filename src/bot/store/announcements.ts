@@ -8,6 +8,7 @@ import { unwrap } from "../../app/unwrap.ts";
 import { type Db, inSeconds, NOW } from "../../db/database.ts";
 import { EDITING_SECONDS } from "../../db/queries/editors.ts";
 import { inQueue, nearDeadlineSince, urgent } from "../../db/queries/queue.ts";
+import { localHour } from "../../db/queries/quiet-hours.ts";
 import { editors, queuePlaces } from "../../db/schema/inbox.ts";
 import { members, telegramAccounts } from "../../db/schema/people.ts";
 import { replies } from "../../db/schema/replies.ts";
@@ -15,7 +16,7 @@ import { shops, workspaces } from "../../db/schema/shops.ts";
 import { chats, draftCardRequests, draftCards, shopGroups, summaries } from "../../db/schema/telegram.ts";
 import { FULL_QUEUE } from "../../domain/queue.ts";
 import { HOUR } from "../../domain/time.ts";
-import { localHour, personIn, quietNow, writable } from "./chats.ts";
+import { personIn, quietNow, writable } from "./chats.ts";
 
 // What waits for a person reaches them unasked in one of two ways: as its own card, or in a summary.
 

@@ -3,8 +3,8 @@ import { telegramIdOf } from "../../app/access/identities.ts";
 import type { Backend } from "../../app/app.ts";
 import { unwrap } from "../../app/unwrap.ts";
 import { inSeconds } from "../../db/database.ts";
+import { inQuietHours } from "../../db/queries/quiet-hours.ts";
 import { telegramAccounts } from "../../db/schema/people.ts";
-import { workspaces } from "../../db/schema/shops.ts";
 import { chats } from "../../db/schema/telegram.ts";
 
 export type ChatSettings = Omit<typeof chats.$inferSelect, "id" | "sendAfter">;
@@ -38,12 +38,8 @@ export function writable(chatId: Column | SQL, only?: Placeholder): SQL {
   return only === undefined ? notHeld : sql`${chatId} = ${only} and ${notHeld}`;
 }
 
-/** The hour on the clock of the joined `workspaces` row. */
-export const localHour = sql`extract(hour from now() at time zone ${workspaces.timeZone})::int`;
-
-/** Whether the left-joined `chats` row is in its quiet hours, which may run through midnight. */
-export const quietNow = sql<boolean>`coalesce(
-  (${localHour} - ${chats.quietFrom} + 24) % 24 < (${chats.quietUntil} - ${chats.quietFrom} + 24) % 24, false)`;
+/** Whether the left-joined `chats` row is in its quiet hours. */
+export const quietNow = inQuietHours(chats);
 
 export async function privateChats(app: Backend): Promise<number[]> {
   const { db } = unwrap(app);

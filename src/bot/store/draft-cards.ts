@@ -59,6 +59,14 @@ export async function forgetDraftCard(app: Backend, chatId: number, messageId: n
   await db.delete(draftCards).where(and(eq(draftCards.chatId, chatId), eq(draftCards.messageId, messageId)));
 }
 
+/** Has a card drawn again, though its reply has not changed. */
+export async function outdateDraftCard(app: Backend, chatId: number, messageId: number): Promise<void> {
+  await unwrap(app)
+    .db.update(draftCards)
+    .set({ shownVersion: 0 })
+    .where(and(eq(draftCards.chatId, chatId), eq(draftCards.messageId, messageId)));
+}
+
 /** Has a tapped card drawn again ahead of anything else. */
 export function recordTap(app: Backend, draftCard: DraftCard): Promise<void> {
   return recordDraftCard(app, draftCard, TAPPED);

@@ -1,5 +1,6 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import type { DraftView } from "../../app/replies/draft-view.ts";
+import { itemPath } from "../../domain/item-path.ts";
 import { PROFILES } from "../../domain/marketplace.ts";
 import type { BuyerMessage } from "../../domain/replies/buyer-message.ts";
 import { LONGEST_DRAFT } from "../../domain/replies/draft.ts";
@@ -129,6 +130,15 @@ function usedLines(t: Messages, { used, draft, state }: DraftView, room: number)
   const full = [t.knowledge.used, ...named, rest.join(", ")].filter(Boolean).join("\n");
   const brief = `${t.knowledge.used} ${used.map(({ id }) => t.knowledge.number(id)).join(", ")}`;
   return [full, brief].find((text) => text.length <= room) ?? "";
+}
+
+/** A card for a workspace that keeps buyers' words out of Telegram. */
+export function linkCardText(t: Messages, view: DraftView, url: string): FormattedString {
+  return lines([
+    view.replaced ? t.draftCard.replaced : FormattedString.b(status(t, view)),
+    `${view.shop} · ${t.draftCard[view.message.kind]}`,
+    `${url}${itemPath(view.replyId)}`,
+  ]);
 }
 
 export function draftCardText(t: Messages, view: DraftView): FormattedString {

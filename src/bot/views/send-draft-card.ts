@@ -5,22 +5,32 @@ import type { Backend } from "../../app/app.ts";
 import type { DraftView } from "../../app/replies/draft-view.ts";
 import { oneLine } from "../../domain/text/shorten.ts";
 import type { Messages } from "../../wording/messages.ts";
-import { asMessage, isUnchanged, lines, type Screen } from "../screen.ts";
+import { asMessage, isUnchanged, keyboard, lines, type Screen } from "../screen.ts";
 import type { Destination } from "../store/announcements.ts";
 import type { DraftCard } from "../store/draft-cards.ts";
-import { forgetDraftCard, recordDraftCard, viewOwed } from "../store/draft-cards.ts";
+import { forgetDraftCard, outdateDraftCard, recordDraftCard, viewOwed } from "../store/draft-cards.ts";
+import { linksOnlyTo } from "../store/links-only.ts";
 import { draftCardButtons } from "./draft-card-buttons.ts";
-import { draftCardText } from "./draft-card-text.ts";
+import { draftCardText, linkCardText } from "./draft-card-text.ts";
 
 /** Each photo of an album counts as a message, and no more fit into one burst. The rest are linked. */
 const PHOTOS_SHOWN = 3;
 const PHOTOS_LINKED = 20;
 const photoAddress = z.url({ protocol: /^https?$/ });
 
-const draftCardScreen = (t: Messages, view: DraftView): Screen => ({
-  body: draftCardText(t, view),
-  buttons: draftCardButtons(t, view),
-});
+/** A card that is only a link has no buttons, since they would decide on something unseen. */
+async function drawCard(app: Backend, t: Messages, view: DraftView) {
+  const pages = await linksOnlyTo(app, view);
+  const screen: Screen = pages
+    ? { body: linkCardText(t, view, pages.url), buttons: keyboard() }
+    : { body: draftCardText(t, view), buttons: draftCardButtons(t, view) };
+  async function record(chatId: number, messageId: number): Promise<void> {
+    await recordDraftCard(app, { ...view, chatId, messageId }, view.version);
+    // An owner may have hidden buyers' words while the card was on its way.
+    if (!pages && (await linksOnlyTo(app, view, { lock: true }))) await outdateDraftCard(app, chatId, messageId);
+  }
+  return { screen, record };
+}
 
 /** A message to a group's General topic must omit `message_thread_id`. */
 export function sendScreen(api: Api, { chatId, topicId }: Destination, screen: Screen, silent = false) {
@@ -40,8 +50,9 @@ export async function sendDraftCard(
   view: DraftView,
   silent = false,
 ) {
-  const sent = await sendScreen(api, to, draftCardScreen(t, view), silent);
-  await recordDraftCard(app, { ...view, chatId: to.chatId, messageId: sent.message_id }, view.version);
+  const { screen, record } = await drawCard(app, t, view);
+  const sent = await sendScreen(api, to, screen, silent);
+  await record(to.chatId, sent.message_id);
 }
 
 /** Brings a card up to date. */
@@ -49,14 +60,15 @@ export async function editDraftCard(app: Backend, api: Api, t: Messages, draftCa
   const { chatId, messageId } = draftCard;
   const view = await viewOwed(app, draftCard);
   if (!view) return forgetDraftCard(app, chatId, messageId);
+  const { screen, record } = await drawCard(app, t, view);
   try {
-    await api.editMessageText(chatId, messageId, ...asMessage(draftCardScreen(t, view)));
+    await api.editMessageText(chatId, messageId, ...asMessage(screen));
   } catch (error) {
     if (!isBadRequest(error)) throw error;
     // Any other 400 means that this message is gone or can no longer be edited.
     if (!isUnchanged(error)) return forgetDraftCard(app, chatId, messageId);
   }
-  return recordDraftCard(app, { ...draftCard, revision: view.revision }, view.version);
+  return record(chatId, messageId);
 }
 
 /** Telegram fetches the photos itself. Those that it cannot fetch come as links. */

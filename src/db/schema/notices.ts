@@ -14,12 +14,14 @@ export const notices = pgTable(
     kind: text().notNull(),
     /** A notice of the same kind and key is sent once. */
     key: text(),
-    /** Emptied once it is sent. */
+    /** Emptied once the bot has sent it or, if mail and the pages tell it too, after a week. */
     content: jsonb(),
     /** Comes in quiet hours too. */
     urgent: boolean().notNull(),
     createdAt: createdAt(),
     sentAt: moment(),
+    /** When it was mailed, or found to be older than the person's wish for mail. */
+    mailedAt: moment(),
   },
   (table) => [
     unique("notices_once").on(table.personId, table.kind, table.key),

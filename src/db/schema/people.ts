@@ -29,6 +29,8 @@ export const telegramAccounts = pgTable("telegram_accounts", {
     .notNull()
     .unique("telegram_accounts_person")
     .references(() => members.id, { onDelete: "cascade" }),
+  /** Every message to them has failed since then. */
+  failingSince: moment(),
 });
 
 /** A link that has not been used. Using it deletes the row, and so does the removal of whoever made it. */

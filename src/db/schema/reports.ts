@@ -56,6 +56,8 @@ export const watch = pgTable(
     /** Rounds have followed each other without a gap since then. */
     awakeSince: createdAt(),
     spikesAt: createdAt(),
+    /** Telegram has not answered the bot since then. */
+    telegramDownSince: moment(),
   },
   () => [check("watch_one_row", sql`id = 1`)],
 );

@@ -14,6 +14,8 @@ export const workspaces = pgTable(
     isDefault: boolean().notNull().default(false),
     /** An IANA name. Quiet hours, digests and the month of a spending cap go by it. */
     timeZone: text().notNull().default("Europe/Moscow"),
+    /** Buyers' words are kept out of Telegram, which gets links to the pages in their place. */
+    linksOnly: boolean().notNull().default(false),
     createdAt: createdAt(),
   },
   (table) => [uniqueIndex("workspaces_one_default").on(table.isDefault).where(sql`is_default`)],

@@ -2,6 +2,7 @@ import { createCounters } from "../../db/counters.ts";
 import type { Finding } from "./finding.ts";
 import { about, skipped } from "./finding.ts";
 import { checkKey } from "./key.ts";
+import { checkMail } from "./mail.ts";
 import { checkModels } from "./models.ts";
 import { checkSettings } from "./settings.ts";
 import { checkShops } from "./shops.ts";
@@ -17,6 +18,7 @@ export async function* examine(source: Record<string, string | undefined>, timeo
   yield* usable.findings;
 
   const telegram = checkTelegram(usable, seconds);
+  const mail = checkMail(usable, seconds);
   const { findings, stored, redis } = await checkStores(usable, seconds);
   try {
     const key = checkKey(usable, stored?.shops);
@@ -25,7 +27,7 @@ export async function* examine(source: Record<string, string | undefined>, timeo
     const shops = stored
       ? checkShops(stored.shops, { ...usable, counters, vault: key.vault }, seconds)
       : about("shop", [skipped("The store could not be read.")]);
-    for (const part of [findings, key.findings, telegram, models, shops]) yield* await part;
+    for (const part of [findings, key.findings, telegram, mail, models, shops]) yield* await part;
   } finally {
     redis?.disconnect();
   }

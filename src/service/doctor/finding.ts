@@ -23,6 +23,7 @@ export interface Finding extends Verdict {
     | "key"
     | "telegram"
     | "webhook"
+    | "mail"
     | "model"
     | "shop";
   /** The model or shop, where a check has several. */

@@ -14,6 +14,7 @@ const GROUPS = {
   stores: /^(DATA_DIR|DATABASE_URL|REDIS_\w+)$/,
   key: /ENCRYPTION_KEY$/,
   telegram: /^TELEGRAM_/,
+  mail: /^SMTP_/,
   yandex: /^YANDEX_(?!MARKET_)/,
   cloudru: /^CLOUDRU_/,
   own: /^LLM_/,
@@ -21,7 +22,7 @@ const GROUPS = {
   wildberries: /^WILDBERRIES_/,
   ozon: /^OZON_/,
   yandex_market: /^YANDEX_MARKET_/,
-} satisfies Record<"stores" | "key" | "telegram" | ProviderName | MarketplaceName, RegExp>;
+} satisfies Record<"stores" | "key" | "telegram" | "mail" | ProviderName | MarketplaceName, RegExp>;
 type Group = keyof typeof GROUPS;
 
 export interface Usable {

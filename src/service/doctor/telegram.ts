@@ -47,8 +47,9 @@ export function webhookVerdict(wanted: string | undefined, state: WebhookState):
 export async function checkTelegram({ settings, spoilt }: Usable, seconds: number): Promise<Finding[]> {
   const { telegram, options } = settings;
   if (spoilt("telegram")) return about("telegram", [skipped("It has a bad setting.")]);
+  if (!telegram && settings.http) return about("telegram", [ok("There is no bot. Held items wait in the browser.")]);
   if (!telegram) {
-    return about("telegram", [warning("There is no bot, so held items wait unseen.", "Set TELEGRAM_BOT_TOKEN.")]);
+    return about("telegram", [warning("There is no bot, so held items wait unseen.", "Set TELEGRAM_BOT_TOKEN, or HTTP_PORT for the pages.")]);
   }
 
   const webhook: Verdict[] = [];

@@ -8,6 +8,7 @@ import { files } from "./files.ts";
 import { knowledge } from "./knowledge.ts";
 import { learning } from "./learning.ts";
 import { models } from "./models.ts";
+import { notices } from "./notices.ts";
 import { people } from "./people.ts";
 import { queue } from "./queue.ts";
 import { reports } from "./reports.ts";
@@ -38,6 +39,7 @@ export const en = {
   search,
   shopHistory,
   server,
+  notices,
   analyst,
   studies,
   learning,
