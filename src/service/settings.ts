@@ -72,7 +72,9 @@ const environmentSchema = z.object({
     .url({ protocol: /^smtps?$/, error: "must be a URL such as smtps://user:password@host", abort: true })
     .refine(isSmtpUrl, "must end with the host or the port, and have its user and password percent-encoded")
     .optional(),
-  SMTP_FROM: z.email({ pattern: z.regexes.html5Email, error: "must be an address such as otklik@example.com" }).optional(),
+  SMTP_FROM: z
+    .email({ pattern: z.regexes.html5Email, error: "must be an address such as otklik@example.com" })
+    .optional(),
   KEEP_TEXTS_DAYS: number(7, 3650).default(180),
   UNDO_SECONDS: number(0, 60).default(5),
 

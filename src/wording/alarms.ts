@@ -41,7 +41,8 @@ function alertText(t: Messages, alert: Of<"alert">, timeZone: string): AlarmText
 }
 
 function stallText(t: Messages, { shops, over }: Of<"stall">, timeZone: string): AlarmText {
-  if (over) return { title: `✅ ${oneLine(shops.map(({ name }) => name).join(", "), 1000)}`, lines: [t.resolved.stalled] };
+  if (over)
+    return { title: `✅ ${oneLine(shops.map(({ name }) => name).join(", "), 1000)}`, lines: [t.resolved.stalled] };
   const { title, since } = t.reports.stall;
   const listed = shops
     .slice(0, MOST_SHOPS)

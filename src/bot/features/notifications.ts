@@ -55,13 +55,16 @@ export function notificationsFeature(app: Backend, features: Features): void {
     const { linksOnly: words } = ctx.t.notices;
     const hidden = await isLinksOnly(app, ctx.actor);
     await show(ctx, {
-      body: lines([t.title, decides && t.about, t.aboutQuiet(timeIn(ctx.member.timeZone)), setsWorkspace && words.about], "\n\n"),
+      body: lines(
+        [t.title, decides && t.about, t.aboutQuiet(timeIn(ctx.member.timeZone)), setsWorkspace && words.about],
+        "\n\n",
+      ),
       buttons: keyboard(
         toggle("pushes"),
         toggle("reminders"),
         [QUIET.labelled(t.quiet(quiet))],
         [setsWorkspace && ZONE_LIST.labelled(t.zone)],
-[setsWorkspace && LINKS_ONLY.labelled(ticked(hidden, words.toggle), hidden ? "off" : "on")],
+        [setsWorkspace && LINKS_ONLY.labelled(ticked(hidden, words.toggle), hidden ? "off" : "on")],
       ),
     });
   }

@@ -21,7 +21,11 @@ function workspaceOf(whose: Whose): SQL {
  * The address of the pages, if the workspace is to get only links to them. With `lock`, it waits for a change of that
  * setting that is under way.
  */
-export async function linksOnlyTo(app: Backend, whose: Whose, { lock = false } = {}): Promise<{ url: string } | undefined> {
+export async function linksOnlyTo(
+  app: Backend,
+  whose: Whose,
+  { lock = false } = {},
+): Promise<{ url: string } | undefined> {
   const found = unwrap(app)
     .db.select({ linksOnly: workspaces.linksOnly })
     .from(workspaces)

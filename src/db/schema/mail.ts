@@ -43,11 +43,10 @@ export const mailCodes = pgTable("mail_codes", {
 });
 
 /** The person has been mailed that this item is urgent. */
-export const mailedItems = pgTable(
-  "mailed_items",
-  { replyId: replyId(), personId: personId() },
-  (table) => [primaryKey({ columns: [table.replyId, table.personId] }), index("mailed_items_person").on(table.personId)],
-);
+export const mailedItems = pgTable("mailed_items", { replyId: replyId(), personId: personId() }, (table) => [
+  primaryKey({ columns: [table.replyId, table.personId] }),
+  index("mailed_items_person").on(table.personId),
+]);
 
 /** The person has been mailed this alert, and is owed its end. */
 export const mailedAlerts = pgTable(

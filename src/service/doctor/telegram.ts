@@ -49,7 +49,9 @@ export async function checkTelegram({ settings, spoilt }: Usable, seconds: numbe
   if (spoilt("telegram")) return about("telegram", [skipped("It has a bad setting.")]);
   if (!telegram && settings.http) return about("telegram", [ok("There is no bot. Held items wait in the browser.")]);
   if (!telegram) {
-    return about("telegram", [warning("There is no bot, so held items wait unseen.", "Set TELEGRAM_BOT_TOKEN, or HTTP_PORT for the pages.")]);
+    return about("telegram", [
+      warning("There is no bot, so held items wait unseen.", "Set TELEGRAM_BOT_TOKEN, or HTTP_PORT for the pages."),
+    ]);
   }
 
   const webhook: Verdict[] = [];

@@ -23,7 +23,8 @@ export const webNotices: typeof ru = {
     change: "Change",
     remove: "Remove the address",
     removeQuestion: (address) => `Nothing more will be mailed to ${address}, even when Telegram can’t be reached.`,
-    failing: (time) => `Mails have been failing since ${time}. Otklik keeps trying. Check the address, or tell your admin.`,
+    failing: (time) =>
+      `Mails have been failing since ${time}. Otklik keeps trying. Check the address, or tell your admin.`,
     always: "Always mail me",
     otherwise: (minutes) => `The rest is mailed only when Telegram has been out of reach for ${minutes} minutes.`,
     everything: {
@@ -49,7 +50,6 @@ export const webNotices: typeof ru = {
     nowhere: "The digest has nowhere to go yet: it needs an e-mail address.",
     hour: "Time",
     zone: "The whole team’s time zone",
-    zoneAt: (zone, time) => `${zone}, now ${time}`,
   },
   words: {
     title: "Buyers’ words in Telegram",

@@ -15,11 +15,11 @@ export const notices = {
     subject: {
       urgent: (count: number) => `срочное (${count})`,
       alarms: (count: number) => `оповещения (${count})`,
-      digest: "сводка за день",
+      digest: "итоги дня",
     },
     urgent: "СРОЧНО ЖДУТ ОТВЕТА",
     alarms: "ОПОВЕЩЕНИЯ",
-    digest: "СВОДКА ЗА ДЕНЬ",
+    digest: "ИТОГИ ДНЯ",
     answerBy: (time: string) => `Срок ответа: ${time}`,
     capReached: "⛔ Лимит исчерпан, черновики не пишутся.",
     settings: "Выбрать, что приходит на почту, или отказаться от писем:",

@@ -1,16 +1,18 @@
 import { Checkbox, Group, NativeSelect, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { timeIn, ZONES } from "../../../domain/zones.ts";
+import { webShops as en } from "../../../wording/en/web-shops.ts";
+import { webShops as ru } from "../../../wording/ru/web-shops.ts";
 import type { NoticeSettings } from "../../api/notices/settings.ts";
 import { Panel } from "../layout.tsx";
 import { reloadPerson } from "../requests.ts";
 import { Trouble } from "../states.tsx";
-import { language } from "../texts.ts";
+import { inLanguage, named } from "../texts.ts";
 import { HourChoice, save, useChoices, words } from "./shared.tsx";
 
+const { zones: CITIES } = inLanguage(ru, en).settings;
+
 function zoneLabel(timeZone: string): string {
-  const parts = new Intl.DateTimeFormat(language, { timeZone, timeZoneName: "shortGeneric" }).formatToParts();
-  return words.digest.zoneAt(parts.find(({ type }) => type === "timeZoneName")?.value ?? timeZone, timeIn(timeZone));
+  return `${named(CITIES, timeZone)} · ${new Date().toLocaleTimeString("ru", { timeZone, timeStyle: "short" })}`;
 }
 
 export function Digest({ settings, setsZone }: { settings: NoticeSettings; setsZone: boolean }) {
@@ -20,13 +22,25 @@ export function Digest({ settings, setsZone }: { settings: NoticeSettings; setsZ
     mutationFn: (chosen: string) => save("time-zone", { time_zone: chosen }),
     onSuccess: reloadPerson,
   });
-  const zones = [...new Set([...ZONES, settings.time_zone])].map((value) => ({ value, label: zoneLabel(value) }));
+  const zones = [...new Set([...Object.keys(CITIES), settings.time_zone])].map((value) => ({
+    value,
+    label: zoneLabel(value),
+  }));
   const hasTelegram = settings.telegram === "reachable" || settings.telegram === "unreachable";
   return (
     <Panel title={texts.title} hint={texts.about}>
-      <Checkbox label={texts.wanted} checked={shown.wanted} onChange={({ target }) => change({ wanted: target.checked })} />
+      <Checkbox
+        label={texts.wanted}
+        checked={shown.wanted}
+        onChange={({ target }) => change({ wanted: target.checked })}
+      />
       <Group gap="sm" align="end">
-        <HourChoice label={texts.hour} value={shown.hour} disabled={!shown.wanted} onChange={(hour) => change({ hour })} />
+        <HourChoice
+          label={texts.hour}
+          value={shown.hour}
+          disabled={!shown.wanted}
+          onChange={(hour) => change({ hour })}
+        />
         {setsZone ? (
           <NativeSelect
             label={texts.zone}

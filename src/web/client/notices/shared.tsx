@@ -36,6 +36,12 @@ interface HourProps {
 export function HourChoice({ value, without, onChange, ...rest }: HourProps) {
   const data = HOURS.filter((hour) => hour !== without).map((hour) => ({ value: `${hour}`, label: `${hour}:00` }));
   return (
-    <NativeSelect {...rest} w={110} data={data} value={value} onChange={({ target }) => onChange(Number(target.value))} />
+    <NativeSelect
+      {...rest}
+      w={110}
+      data={data}
+      value={value}
+      onChange={({ target }) => onChange(Number(target.value))}
+    />
   );
 }
