@@ -3,6 +3,7 @@
 
 import { z } from "zod";
 import type { Backend } from "../app/app.ts";
+import { abandonFile, currentFile } from "../app/uploads/manage-files.ts";
 import type { Work } from "../app/work.ts";
 import { MESSAGES } from "../wording/messages.ts";
 import type { BotContext } from "./context.ts";
@@ -43,7 +44,14 @@ const WITH_BUYERS_WORDS: Partial<Record<Topic, Names>> = {
   complaints: { commands: ["worst"], buttons: ["worst", "worstOf"], notices: ["worst"] },
   spike: { notices: ["spike"] },
   analyst: { commands: ["ask"], buttons: ["askExample", "askDetails"], notices: ["answer"] },
-  files: { commands: ["files", "export"], buttons: ["export", "exportShop", "fileStart", "fileVoice"] },
+  // What a file holds is known only once it is in Telegram, so none is taken.
+  files: {
+    commands: ["files", "export"],
+    buttons: [
+      ...["export", "exportShop", "fileStart", "fileVoice", "fileHistory", "fileHistoryTo", "knowledgeImport"],
+      ...["salesImport", "salesImportRest", "salesSchemes", "salesImportOzon"],
+    ],
+  },
   trial: { notices: ["trial_part"] },
   // Its examples are the seller's replies, which may repeat what a buyer wrote.
   tone: { buttons: ["tone", "toneSet"] },
@@ -91,6 +99,10 @@ function guardTransfers(app: Backend, { api }: Features, work: Work): void {
     if (!pages) return run(personId);
     const chatId = await privateChatOf(app, personId);
     if (!(await dropTransfers(app, personId)) || chatId === undefined) return;
+    const job = await currentFile(app, { personId });
+    // Nothing is going to fetch it from Telegram now.
+    if (job && ["reading", "importing"].includes(job.state) && !job.received)
+      await abandonFile(app, { personId }, job.id);
     const t = MESSAGES[(await chatSettings(app, chatId)).language];
     await sendScreen(api, { chatId, topicId: 0 }, topicLink(t, pages.url, "files"));
   };

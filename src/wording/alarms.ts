@@ -17,7 +17,7 @@ interface AlarmText {
 
 const MOST_SHOPS = 20;
 
-export function serverText({ server }: Messages, content: Of<"server">["trouble"]): string {
+function serverText({ server }: Messages, content: Of<"server">["trouble"]): string {
   switch (content.trouble) {
     case "disk_low":
       return server.diskLow(content.megabytes);
@@ -37,7 +37,7 @@ function alertText(t: Messages, alert: Of<"alert">, timeZone: string): AlarmText
   // The bot's words for these two name its commands.
   const lines =
     topic === "restored" || topic === "group_lost" ? [t.notices.alerts[topic]] : alertLines(t, topic, alert.detail);
-  return { title: `⚠️ ${shop}${date}`, lines, path: "/shops" };
+  return { title: `⚠️ ${shop}${date}`, lines, path: `/shops/${alert.shopId}` };
 }
 
 function stallText(t: Messages, { shops, over }: Of<"stall">, timeZone: string): AlarmText {
@@ -58,7 +58,11 @@ function spikeText(t: Messages, { shop, products, more }: Of<"spike">): AlarmTex
     `• ${oneLine(product.title || t.reports.worst.product(product.productId), 80)}`,
     change(shareOf(product.recent), shareOf(product.before)),
   ]);
-  return { title: title(shop), lines: more > 0 ? [...lines, t.reports.andMore(more)] : lines, path: "/reports" };
+  return {
+    title: title(shop),
+    lines: more > 0 ? [...lines, t.reports.andMore(more)] : lines,
+    path: "/reports/complaints",
+  };
 }
 
 /** An alarm for the pages or a mail, in plain text. */

@@ -155,6 +155,8 @@ describe("mail", () => {
     expect(JSON.stringify(mail)).not.toMatch(new RegExp(`${MARKER}|stranger`));
     expect(await nextMail(manager)).toMatchObject({ subject: "Otklik: urgent (1)" });
 
+    expect((await manager.client.get("/notices/settings")).digest.wanted).toBe(true);
+
     const third = await threaten(shop);
     await resolveAlerts(rig.app.db, shop.id, ["retired"]);
     await expect.poll(async () => (await mailboxOf(owner)).dueAt - Date.now()).toBeGreaterThan(8 * 60_000);

@@ -5,6 +5,7 @@ import { notices } from "../../db/schema/notices.ts";
 import { members } from "../../db/schema/people.ts";
 import { MAIL_CODE, type MailTopic } from "../../domain/mail.ts";
 import { mutation, query } from "../access/use-case.ts";
+import { subscriptionOf } from "../analytics/reports/subscriptions.ts";
 import { KINDS_OF } from "./owed.ts";
 import { telegramReach } from "./telegram-reach.ts";
 
@@ -31,14 +32,16 @@ export const mailStanding = query("see", async (app, { member }) => {
 
 export type MailChoices = Partial<Pick<Mailbox, MailTopic | "language" | "quietFrom" | "quietUntil">>;
 
-/** False for a person with no confirmed address. */
-export const chooseMail = mutation("see", async ({ db }, { member }, choices: MailChoices) => {
+/** False for a person with no confirmed address. Asking for the digest by mail also subscribes them to it. */
+export const chooseMail = mutation("see", async (app, by, choices: MailChoices) => {
+  const [{ db }, { member }] = [app, by];
   const theirs = eq(mailboxes.personId, member.id);
   const [before] = await db.select().from(mailboxes).where(theirs);
   if (!before) return false;
   for (const topic of ["alarms", "digest"] as const) {
     if (choices[topic] && !before[topic]) await passOver(db, member.id, KINDS_OF[topic], isNotNull(notices.sentAt));
   }
+  if (choices.digest && !before.digest) await subscriptionOf(app, by, { wanted: true });
   await db
     .update(mailboxes)
     .set({ personId: member.id, ...choices })

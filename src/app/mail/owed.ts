@@ -35,14 +35,14 @@ function urgentItems(db: Db, whose: SQL | undefined, withoutTelegram: SQL) {
       kind: replies.kind,
       product: replies.product,
       rating: replies.rating,
-      flags: revisions.flags,
+      // With a join, the planner would read every revision.
+      flags: sql`(select ${revisions.flags} from ${revisions} where ${currentRevision})`.mapWith(revisions.flags),
       answerBy: sql`${replies.writtenAt} + make_interval(hours => ${shops.deadlineHours})`.mapWith(replies.writtenAt),
     })
     .from(replies)
     .innerJoin(shops, eq(shops.id, replies.shopId))
     .innerJoin(members, memberMay("decide"))
     .innerJoin(mailboxes, itsMailbox)
-    .innerJoin(revisions, currentRevision)
     .leftJoin(mailedItems, and(eq(mailedItems.replyId, replies.id), eq(mailedItems.personId, members.id)))
     .where(and(whose, inQueue, urgent, isNull(mailedItems.replyId), or(mailboxes.urgent.getSQL(), withoutTelegram)))
     .orderBy(replies.risk, replies.writtenAt, replies.id);

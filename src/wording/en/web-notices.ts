@@ -3,8 +3,7 @@ import type { webNotices as ru } from "../ru/web-notices.ts";
 export const webNotices: typeof ru = {
   alarms: {
     title: "Alarms",
-    none: "All is quiet",
-    about: "Your shops’ troubles and the past week’s alarms will show here.",
+    none: "All is quiet. Your shops’ troubles and the past week’s alarms will show here.",
     since: (time) => `since ${time}`,
     open: "Open",
   },

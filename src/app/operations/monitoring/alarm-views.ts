@@ -64,6 +64,7 @@ export const viewAlarm = async (app: App, actor: Actor, notice: { kind: string; 
 
 /** For a query that joins `alerts` and `shops`. */
 export const ALERT_FIELDS = {
+  shopId: alerts.shopId,
   shop: shops.name,
   topic: alerts.topic,
   detail: alerts.detail,
@@ -71,7 +72,7 @@ export const ALERT_FIELDS = {
   resolvedAt: alerts.resolvedAt,
 };
 
-type ShopAlert = Pick<typeof alerts.$inferSelect, "topic" | "detail" | "resolvedAt"> & {
+type ShopAlert = Pick<typeof alerts.$inferSelect, "shopId" | "topic" | "detail" | "resolvedAt"> & {
   kind: "alert";
   shop: string;
   tokenExpiresAt: Date | null;

@@ -4,7 +4,7 @@ import { Link } from "wouter";
 import type { ListedAlarm } from "../../api/notices/routes.ts";
 import { Panel } from "../layout.tsx";
 import { api } from "../requests.ts";
-import { Empty, Loaded } from "../states.tsx";
+import { Loaded } from "../states.tsx";
 import { timeOf } from "../texts.ts";
 import { words } from "./shared.tsx";
 import "./notices.css";
@@ -45,7 +45,9 @@ export function Alarms() {
       <Loaded query={alarms}>
         {({ items }) =>
           items.length === 0 ? (
-            <Empty title={words.alarms.none} hint={words.alarms.about} />
+            <Text size="sm" c="dimmed">
+              {words.alarms.none}
+            </Text>
           ) : (
             <ul className="alarms">
               {items.map((alarm) => (
