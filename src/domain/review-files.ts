@@ -112,6 +112,9 @@ export type FileCounts = Record<RowNeed | "rows", number> & {
   dated?: true;
 };
 
+/** Whether drafting would give anything. */
+export const hasWork = ({ model, unread, template }: FileCounts) => model + unread + template > 0;
+
 export function countRows(rows: readonly ReviewRow[]): FileCounts {
   const needs = { answered: 0, known: 0, model: 0, unread: 0, template: 0, nothing: 0 };
   for (const row of rows) needs[rowNeed(row)]++;

@@ -1,4 +1,4 @@
-import { Hono } from "hono";
+import { Hono, type MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
@@ -7,6 +7,7 @@ import { createWebAuth } from "../app/access/web-auth.ts";
 import type { Backend } from "../app/app.ts";
 import { UserError } from "../domain/user-error.ts";
 import { notFound, problem } from "./api/context.ts";
+import { UPLOAD_PATH } from "./api/files/upload.ts";
 import { apiRoutes } from "./api.ts";
 import { pageRoutes } from "./pages.ts";
 import { API_PATH, AUTH_PATH } from "./paths.ts";
@@ -26,13 +27,21 @@ const contentSecurityPolicy = {
   frameAncestors: ["'none'"],
 };
 
-const limitBody = bodyLimit({
+const limitSmallBody = bodyLimit({
   maxSize: LARGEST_BODY_BYTES,
   // The rest of the body stays unread, so a proxy must not send the next request down the same connection.
   onError() {
     throw problem(413, "too_large", `A body may have ${LARGEST_BODY_BYTES} bytes.`, { connection: "close" });
   },
 });
+
+/** An upload has a larger limit, which its route applies once the caller is known. Until then none of it is read. */
+const limitBody: MiddlewareHandler = async (context, next) => {
+  const { method, path } = context.req;
+  if (method !== "POST" || path !== `${API_PATH}${UPLOAD_PATH}`) return limitSmallBody(context, next);
+  await next();
+  if (!context.res.ok) context.header("connection", "close");
+};
 
 /** Hono's own refusals, such as that of broken JSON, are plain text. */
 function asProblem(error: Error): HTTPException | undefined {

@@ -1,7 +1,9 @@
 // The seller's knowledge in words and as a table, for the bot and the command line alike.
 
+import { compact } from "es-toolkit";
 import type { BadEntries, ImportedEntries } from "../app/knowledge/facts/import-entries.ts";
 import type { OpenConflict } from "../app/knowledge/facts/open-conflicts.ts";
+import type { EntryPreview } from "../app/knowledge/facts/preview.ts";
 import type { Sale } from "../app/knowledge/facts/products.ts";
 import type { FactView, ListedFact } from "../app/knowledge/facts/read-facts.ts";
 import type { NewEntry } from "../domain/knowledge/entry.ts";
@@ -37,6 +39,16 @@ export const entryName = ({ knowledge }: Messages, { kind, id }: Pick<ListedFact
 
 export function saleText(t: Messages, sale: Sale, article: string, title: string): string {
   return t.knowledge.sale[sale](title ? `«${oneLine(title, LONGEST_NAME)}»` : oneLine(article, LONGEST_NAME));
+}
+
+/** What a person should know before they save an entry. */
+export function previewLines(t: Messages, { kind, topic, recommended, days }: EntryPreview): string[] {
+  const { form } = t.knowledge;
+  return compact([
+    recommended && saleText(t, recommended.sale, recommended.article, recommended.title),
+    kind === "action" && topic === null && form.anyComplaint,
+    days !== null && form.expires(days),
+  ]);
 }
 
 /** Why an entry is out of use, or until when it holds. */

@@ -6,6 +6,8 @@ import { oneLine } from "../domain/text/shorten.ts";
 import type { Messages } from "./messages.ts";
 import { roubles, whole } from "./numbers.ts";
 
+const NUMBERS_NAMED = 10;
+
 export function quoteLines(t: Messages, { answers, useful, groups, left, price, budgetLeft }: Quote): string[] {
   const { quote } = t.learning;
   if (answers === 0) return [quote.noAnswers];
@@ -29,7 +31,7 @@ export function runLines(t: Messages, run: NonNullable<LearningState["run"]>): s
   ]);
 }
 
-function scopeText({ learning: { scope } }: Messages, { wide, titles, productIds }: ProposalView): string {
+export function proposalScope({ learning: { scope } }: Messages, { wide, titles, productIds }: ProposalView): string {
   if (wide?.category) return scope.category(wide.category);
   if (wide) return wide.brand ? scope.brand(wide.brand) : scope.shop;
   const more = productIds.length - titles.length;
@@ -37,11 +39,19 @@ function scopeText({ learning: { scope } }: Messages, { wide, titles, productIds
 }
 
 export const proposalTitle = (t: Messages, view: ProposalView) =>
-  `${t.learning.kinds[view.kind]} · ${scopeText(t, view)}`;
+  `${t.learning.kinds[view.kind]} · ${proposalScope(t, view)}`;
 
 export function frequencyText(t: Messages, { origin, asked }: ProposalView): string {
   if (origin === "edits") return t.learning.added(whole(t, asked));
   return asked > 0 ? t.learning.asked(whole(t, asked)) : t.learning.underPraise;
+}
+
+/** Names the entries that an accepted proposal became. */
+export function acceptedText({ learning, knowledge }: Messages, entryIds: readonly number[]): string {
+  if (entryIds.length === 0) return learning.accepted.known;
+  const numbers = entryIds.slice(0, NUMBERS_NAMED).map(knowledge.number).join(", ");
+  const rest = entryIds.length > NUMBERS_NAMED ? learning.scope.more(entryIds.length - NUMBERS_NAMED) : "";
+  return learning.accepted[entryIds.length === 1 ? "one" : "many"](numbers + rest);
 }
 
 /** Why a decision changed nothing, or undefined when it took effect. */

@@ -31,7 +31,7 @@ async function teach(question, answer, scope = "product") {
 async function openFact(shop) {
   rig.admin.send("/facts");
   const list = await rig.message("Записей: 1", shop.name);
-  await rig.admin.tap(list, "1");
+  await rig.admin.tap(list, list.buttons[0][0].data);
   return rig.shows(list, "добавлено, Вера");
 }
 

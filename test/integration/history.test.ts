@@ -211,7 +211,7 @@ it("with HISTORY_SYNC=off starts only on request, from the shop's screen", async
   const screen = await rig.admin.press(await rig.admin.say("/shops", "магазины"), shop.name, "Режим");
   const history = await rig.admin.press(screen, "История отзывов", "ещё не загружалась");
   await rig.admin.press(history, "Загрузить историю", "Загружаю");
-  await rig.message("История загружена ·", shop.name, "Отзывов: 18");
+  await rig.message("История загружена ·", shop.name, "В истории отзывов: 18");
   await rig.pass(HOUR + 1);
   const caughtUp = async () => (await rig.app.db.select().from(historyLoads))[0].caughtUpAt > daysAgo(0.01);
   await expect.poll(caughtUp).toBe(true);

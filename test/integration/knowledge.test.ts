@@ -133,7 +133,7 @@ it("only an owner touches actions and recommendations, and no way in lets a forb
   ])
     await expect(attempt()).rejects.toThrow(Forbidden);
   const list = await manager.say(`/knowledge №${action}`, "Записей: 1");
-  expect(labels(await manager.press(list, "1", "только владелец"))).toEqual(["Все записи"]);
+  expect(labels(await manager.press(list, `№${action}`, "только владелец"))).toEqual(["Все записи"]);
 
   const contacts = { refused: "fault", fault: { fault: "contacts" } };
   expect(await addFact(rig.app, rig.admin, shop.id, entry("action", PHONE))).toMatchObject(contacts);
@@ -236,8 +236,16 @@ it("search finds any form of a word, a product and a topic, and keeps its words 
 
   const { admin } = rig;
   await admin.press(await admin.say("/knowledge", "Записей: 12"), "Найти", "Что найти?");
-  const second = await admin.press(await admin.say("лентами", "Записей: 10"), "→", "🔎 лентами", "10. ");
+  const second = await admin.press(await admin.say("лентами", "Записей: 10"), "→", "🔎 лентами");
+  const numbers = second.text.match(/№\d+/g);
+  expect(numbers).toHaveLength(2);
+  expect(labels(second).slice(0, 2)).toEqual(numbers);
   await admin.press(await admin.press(second, "Фильтр", "Что показать?"), "Советы", "Таких записей нет");
+
+  const factId = Number(numbers[0].slice(1));
+  await removeFact(rig.app, admin, { factId, version: 1 });
+  await admin.press(await admin.say(`/knowledge ${factId}`, `Запись №${factId} удалена`), "Открыть", "🗑 Удалено");
+  await admin.say("/knowledge 7654321", "Записи №7654321 нет");
 });
 
 it("an owner uploads a table, exports it, and sends it back with a correction", async () => {

@@ -105,6 +105,7 @@ it("a shop with 5,000 answered items is learned from, and a new question is then
   let card = await rig.admin.press(done, "Смотреть", "Факт · Чайник", STEEL, "покупатели: 600", "Откуда это");
   for (const name of names) expect(card.text + learningCalls()[0].prompt).not.toContain(name);
   card = await rig.admin.press(card, "Принять", "Совет · Колонка", WIFI, "покупатели: 400");
+  expect(card.text).toContain(`Принято: запись №${(await entriesOf(shop))[0].id}.`);
   card = await rig.admin.press(card, "Принять", "Факт · весь магазин", RETURNS, "покупатели: 300");
   await rig.admin.press(card, "Принять", "предложений больше нет");
   expect((await rig.app.db.select().from(factHistory)).map(({ personName }) => personName)).toEqual([

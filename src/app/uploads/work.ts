@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import type { FileJob } from "../../db/schema/files.ts";
 import { fileJobs } from "../../db/schema/files.ts";
 import { may } from "../../domain/people.ts";
-import { countRows } from "../../domain/review-files.ts";
+import { countRows, hasWork } from "../../domain/review-files.ts";
 import { secondsSince } from "../../domain/time.ts";
 import { FileProblem } from "../../tables/file-problem.ts";
 import { findMember, shopFor, shopsFor } from "../access/rights.ts";
@@ -40,11 +40,11 @@ async function read(app: App, job: FileJob): Promise<unknown> {
 
   const numbered = reading.rows.map((review, index) => ({ number: index + 1, review }));
   for (const { review } of await knownAmong(app.db, member.workspaceId, numbered)) review.known = true;
-  const { model, unread, template, marketplaces } = countRows(reading.rows);
+  const counts = countRows(reading.rows);
   const dated = may(member, "manage") && reading.rows.some(({ pointers }) => pointers?.date);
-  if (model + unread + template === 0 && !dated) return closeFile(app, job, { why: "nothing_to_answer" });
+  if (!hasWork(counts) && !dated) return closeFile(app, job, { why: "nothing_to_answer" });
   const theirs = await shopsFor(app.db, member.id, "decide");
-  const likeliest = theirs.find(({ marketplace }) => marketplaces.includes(marketplace));
+  const likeliest = theirs.find(({ marketplace }) => counts.marketplaces.includes(marketplace));
   return storeRows(app, job, reading.rows, { shopId: likeliest?.id ?? null, dated });
 }
 

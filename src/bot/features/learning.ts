@@ -6,7 +6,7 @@ import { EDIT_REPEATED } from "../../app/knowledge/learning/repeated-edits.ts";
 import { LEARNING_ENDED } from "../../app/knowledge/learning/run.ts";
 import { KOPECK, learningOf, quoteLearning, startLearning } from "../../app/knowledge/learning/start.ts";
 import { ownShops } from "../../app/shops/find-shop.ts";
-import { whyNotDecided } from "../../wording/learning.ts";
+import { acceptedText, whyNotDecided } from "../../wording/learning.ts";
 import { whole } from "../../wording/numbers.ts";
 import { defineInput } from "../actions.ts";
 import type { BotContext } from "../context.ts";
@@ -40,11 +40,12 @@ export function learningFeature(app: Backend, features: Features): void {
     return show(ctx, quoteScreen(ctx.t, state, quote));
   }
 
-  async function showNext(ctx: BotContext, shopId: number, after?: ProposalView) {
+  async function showNext(ctx: BotContext, shopId: number, after?: ProposalView, done?: string) {
     const { t, actor } = ctx;
     const { proposals, total } = await listProposals(app, actor, shopId, { limit: 1, after });
-    if (!proposals[0]) return showState(ctx, shopId, t.learning.noneLeft);
-    return show(ctx, proposalScreen(ctx, proposals[0], t.learning.waiting(whole(t, total))));
+    const afterDone = (text: string) => (done ? `${done}\n${text}` : text);
+    if (!proposals[0]) return showState(ctx, shopId, afterDone(t.learning.noneLeft));
+    return show(ctx, proposalScreen(ctx, proposals[0], afterDone(t.learning.waiting(whole(t, total)))));
   }
 
   features.command({ name: "learn", permission: "decide", describe: (t) => t.learning.command }, async (ctx) => {
@@ -69,14 +70,16 @@ export function learningFeature(app: Backend, features: Features): void {
   features.button(PROPOSALS, showNext);
   features.button(PROPOSAL, async (ctx, action, id, version) => {
     const { t, actor } = ctx;
+    let accepted: string | undefined;
     if (action === "accept" || action === "decline") {
       const outcome = await (action === "accept" ? acceptProposal : declineProposal)(app, actor, { id, version });
       const warning = !outcome.refused && outcome.contradicts ? t.learning.contradicts : whyNotDecided(t, outcome);
-      await answerTap(ctx, warning, action === "accept" ? t.learning.accepted : t.learning.declined);
+      if (!outcome.refused && outcome.entryIds) accepted = acceptedText(t, outcome.entryIds);
+      await answerTap(ctx, warning, accepted ?? t.learning.declined);
     }
     const view = await proposalView(app, actor, id);
     if (action === "reword" && view.state !== "waiting") await answerTap(ctx, t.learning.refusals.decided);
-    if (action === "skip" || view.state !== "waiting") return showNext(ctx, view.shopId, view);
+    if (action === "skip" || view.state !== "waiting") return showNext(ctx, view.shopId, view, accepted);
     if (action !== "reword" || !view.mayDecide) return show(ctx, proposalScreen(ctx, view));
     const wording = { text: t.learning.askForWording, hint: t.learning.wordingHint, current: view.answer };
     return ask(app, ctx, WORDING, { id, version: view.version }, wording);

@@ -1,9 +1,7 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
 import type { FactView } from "../../app/knowledge/facts/read-facts.ts";
-import { isPlaced, type NewEntry } from "../../domain/knowledge/entry.ts";
-import { forBuyersOn, placedText } from "../../domain/knowledge/placed.ts";
-import type { MarketplaceName } from "../../domain/marketplace.ts";
+import { shownText } from "../../domain/knowledge/placed.ts";
 import { shorten } from "../../domain/text/shorten.ts";
 import { changeText, conflictText, entryName, howToSettle, scopeText, standingText } from "../../wording/knowledge.ts";
 import type { Messages } from "../../wording/messages.ts";
@@ -27,10 +25,6 @@ const CONFLICTS_SHOWN = 3;
 const LONGEST_QUOTE = 300;
 /** The entry's own text gives way, so that what it contradicts stays within the message. */
 const LONGEST_DISPUTED = 1200;
-
-/** With the full stop and the article that a reply adds to it. */
-export const shownText = (entry: NewEntry, marketplace: MarketplaceName) =>
-  isPlaced(entry) ? placedText(forBuyersOn(marketplace, entry)) : entry.answer;
 
 const about = (t: Messages, fact: FactView) => `${fact.shop} · ${scopeText(t, fact)}`;
 

@@ -21,6 +21,10 @@ export function placedText({ answer, article }: Placeable): string {
   return isNamed ? text : `${text} Артикул: ${article}.`;
 }
 
+/** With the full stop and the article that a reply adds to it. */
+export const shownText = (entry: Placeable, marketplace: MarketplaceName) =>
+  isPlaced(entry) ? placedText(forBuyersOn(marketplace, entry)) : entry.answer;
+
 export function withPlaced(ownWords: string, entries: readonly Placeable[]): string {
   // Words that were left unfinished would run on into the entry.
   const own = entries.length === 0 || ownWords === "" ? ownWords : finished(ownWords.replace(/[,:;—–\s-]+$/, ""));

@@ -17,6 +17,8 @@ export const files: typeof ru = {
     nothingToAnswer:
       "There is nothing to answer: each review has a reply or is in a connected shop already, or the marketplace takes none.",
     busy: (name) => `I am still working on “${name}”. Wait for its workbook or stop it, then send this file again.`,
+    openInBrowser: (name) =>
+      `You have “${name}” open under Files in the browser. Finish with it and put it away, then send this file again.`,
     replaced: "I took the file that you sent next instead: I work on one at a time.",
     rows: (marketplaces, rows) => `${marketplaces} · rows: ${rows}`,
     needs: {

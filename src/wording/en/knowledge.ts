@@ -25,6 +25,10 @@ export const knowledge: typeof ru = {
   },
   list: {
     nothingFound: "There are no such entries.",
+    missed: {
+      removed: (id) => `Entry #${id} has been removed.`,
+      unknown: (id) => `There is no entry #${id}, and that number was not found in any other.`,
+    },
     add: "➕ Add",
     search: "🔎 Search",
     filter: "Filter",

@@ -46,7 +46,11 @@ export const learning: typeof ru = {
   editRepeated: "✍️ People keep adding the same thing to drafts. Shall I keep it, and write it myself?",
   askForWording: "✏️ Type it as it should read. I'll show the text before it is saved. To cancel: /cancel",
   wordingHint: "The new text",
-  accepted: "Accepted",
+  accepted: {
+    one: (number) => `✅ Accepted as entry ${number}.`,
+    many: (numbers) => `✅ Accepted, as an entry for each product: ${numbers}.`,
+    known: "✅ Accepted. You had this entry already, so none was added.",
+  },
   declined: "It won't be proposed again",
   contradicts:
     "Accepted, but it contradicts another entry or the card. Neither is used until you choose the right one.",

@@ -20,9 +20,10 @@ export const shopHistory: typeof ru = {
   loaded: (shop) => `📚 History loaded · ${shop}`,
   none: "There were no past reviews or questions.",
   counts: (reviews, questions, answered) =>
-    `Reviews: ${reviews} · questions: ${questions} · with your reply: ${answered}`,
+    `Reviews in the history: ${reviews} · questions: ${questions} · with your reply: ${answered}`,
   since: (day) => `The earliest: ${day}`,
-  rating: (stars, rated) => `Average rating: ${stars} (ratings: ${rated})`,
+  rating: (stars, rated) =>
+    `Average rating, of the history and new reviews together: ${stars} (ratings in all: ${rated})`,
   unreadable: (count) => `⚠️ Items that could not be read: ${count}`,
   refused: {
     review: "⚠️ The marketplace gave no access to reviews.",

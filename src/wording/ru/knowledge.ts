@@ -23,6 +23,10 @@ export const knowledge = {
   },
   list: {
     nothingFound: "Таких записей нет.",
+    missed: {
+      removed: (id: number) => `Запись №${id} удалена.`,
+      unknown: (id: number) => `Записи №${id} нет, и в других записях это число не нашлось.`,
+    },
     add: "➕ Добавить",
     search: "🔎 Найти",
     filter: "Фильтр",

@@ -20,9 +20,10 @@ export const shopHistory = {
   loaded: (shop: string) => `📚 История загружена · ${shop}`,
   none: "Прошлых отзывов и вопросов не нашлось.",
   counts: (reviews: string, questions: string, answered: string) =>
-    `Отзывов: ${reviews} · вопросов: ${questions} · с вашим ответом: ${answered}`,
+    `В истории отзывов: ${reviews} · вопросов: ${questions} · с вашим ответом: ${answered}`,
   since: (day: string) => `Самая ранняя запись: ${day}`,
-  rating: (stars: string, rated: string) => `Средняя оценка: ${stars} (оценок: ${rated})`,
+  rating: (stars: string, rated: string) =>
+    `Средняя оценка по истории и новым отзывам вместе: ${stars} (всего оценок: ${rated})`,
   unreadable: (count: string) => `⚠️ Не удалось прочитать записей: ${count}`,
   refused: { review: "⚠️ К отзывам площадка доступа не дала.", question: "⚠️ К вопросам площадка доступа не дала." },
   inStats: (count: string) => `Из них загружено как история: ${count}`,

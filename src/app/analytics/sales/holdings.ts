@@ -4,8 +4,9 @@ import { salesCoverage, salesGaps, salesImports, salesLines, salesProducts } fro
 import { salesFeeds } from "../../../db/schema/sales-feeds.ts";
 import { type Shop, shops } from "../../../db/schema/shops.ts";
 import type { Day, Days } from "../../../domain/days.ts";
-import { countedAs, type LineKind, noLines } from "../../../domain/sales/line.ts";
+import { countedAs, type LineKind, noLines, totalLines } from "../../../domain/sales/line.ts";
 import { procedure, query, shopQuery } from "../../access/use-case.ts";
+import { OUTDATED } from "../../seen.ts";
 import { ownShops } from "../../shops/find-shop.ts";
 import { coveredDays, STORED_COVERAGE } from "./covered.ts";
 import { heldLines } from "./doubles.ts";
@@ -75,10 +76,11 @@ export async function daysUnderWay(db: Db, { id, timeZone }: Shop): Promise<Day[
 
 /**
  * Deletes all of a shop's sales, and has its feeds start over: a file's lines are merged with the marketplace's, and
- * can't be taken out alone.
+ * can't be taken out alone. Nothing is deleted if the lines are not as many as the owner was `shown`.
  */
-export const clearSales = procedure("operate", async ({ db }, by, shopId: number) => {
-  await by.shop(db, shopId, "manage");
+export const clearSales = procedure("manage", async ({ db }, by, shopId: number, shown?: number) => {
+  const shop = await by.shop(db, shopId, "manage");
+  if (shown !== undefined && shown !== totalLines(await holdingsOf(db, shop))) return OUTDATED;
   await db.insert(salesImports).values({ shopId, name: CLEARING });
   const some = sql`select ctid from sales_lines where shop_id = ${shopId} limit ${10 * LINES_AT_ONCE}`;
   while ((await db.execute(sql`delete from sales_lines where ctid = any(array(${some}))`)).count > 0);
@@ -94,4 +96,5 @@ export const clearSales = procedure("operate", async ({ db }, by, shopId: number
       await tx.delete(table).where(eq(table.shopId, shopId));
     }
   });
+  return undefined;
 });

@@ -16,7 +16,7 @@ import { fingerprint } from "../../fingerprint.ts";
 import { readConflicts } from "./open-conflicts.ts";
 import { allWordsOf, LONGEST_QUERY, saleOf } from "./products.ts";
 
-export const FACTS_PER_PAGE = 8;
+const FACTS_PER_PAGE = 8;
 const ROWS_PER_STATEMENT = 1000;
 const MOST_HISTORY = 100;
 
@@ -54,10 +54,13 @@ export const mayDeclare = (by: Pick<Caller, "may">, entry: { kind: EntryKind }) 
 export const originOf = ({ id, createdAt }: Pick<Shop, "id" | "createdAt">) =>
   `shop-${fingerprint([id, createdAt], 8)}`;
 
+/** The entry's number that these words may be, or 0. */
+const numberIn = (words = "") => Number(/^[№#]?\s*(\d{1,15})$/.exec(words.trim())?.[1] ?? 0);
+
 /** Each way to match is a query of its own, so that each can use its index. */
 function matches(written: string, visible: SQL | undefined, standing?: Standing): SQL {
   const words = written.trim().slice(0, LONGEST_QUERY);
-  const number = Number(/^[№#]?\s*(\d{1,15})$/.exec(words)?.[1] ?? 0);
+  const number = numberIn(words);
   const [sought, name] = [allWordsOf(words), words.toLowerCase()];
   const own = sql`shop_id in (select id from shops where ${visible})`;
   const among = sql`select id from facts where ${own} and ${standing === "removed" ? HAS_STANDING.removed : isKept}`;
@@ -129,20 +132,44 @@ export async function readListed(db: Db, chosen: SQL) {
 }
 export type ListedFact = Awaited<ReturnType<typeof readListed>>[number];
 
+/** Why a search for a number did not give its entry: it is removed, or the person has none and nothing else was found. */
+async function missedNumber(db: Db, by: Caller, { words, standing }: Filter, total: number) {
+  const id = numberIn(words);
+  if (id === 0) return undefined;
+  const [entry] = await db
+    .select({ version: facts.version, removedAt: facts.removedAt })
+    .from(facts)
+    .innerJoin(shops, eq(shops.id, facts.shopId))
+    .where(and(eq(facts.id, id), by.shops("decide")));
+  if (!entry) return total === 0 ? ({ why: "unknown", id } as const) : undefined;
+  return entry.removedAt && standing !== "removed"
+    ? ({ why: "removed", id, version: entry.version } as const)
+    : undefined;
+}
+
 /** One page of the entries that a person may see, newest first. Pages count from 0, and one past the end is the last. */
-export const listFacts = query("decide", async ({ db }, by, wanted: number, filter: Filter = {}) => {
-  if (filter.shopId !== undefined) await by.shop(db, filter.shopId, "decide");
-  const counted = async (which: Filter) =>
-    (await db.select({ total: count() }).from(facts).where(meets(by, which)))[0]?.total ?? 0;
-  const total = await counted(filter);
-  const page = Math.max(Math.min(wanted, Math.ceil(total / FACTS_PER_PAGE) - 1), 0);
-  const found = await readListed(
-    db,
-    sql`select id from facts where ${meets(by, filter)} order by id desc limit ${FACTS_PER_PAGE} offset ${page * FACTS_PER_PAGE}`,
-  );
-  const doubted = await counted({ shopId: filter.shopId, standing: "doubted" });
-  return { total, page, doubted, facts: found.sort((one, other) => other.id - one.id) };
-});
+export const listFacts = query(
+  "decide",
+  async ({ db }, by, wanted: number, filter: Filter = {}, size: number = FACTS_PER_PAGE) => {
+    if (filter.shopId !== undefined) await by.shop(db, filter.shopId, "decide");
+    const counted = async (which: Filter) =>
+      (await db.select({ total: count() }).from(facts).where(meets(by, which)))[0]?.total ?? 0;
+    const total = await counted(filter);
+    const page = Math.max(Math.min(wanted, Math.ceil(total / size) - 1), 0);
+    const found = await readListed(
+      db,
+      sql`select id from facts where ${meets(by, filter)} order by id desc limit ${size} offset ${page * size}`,
+    );
+    return {
+      total,
+      page,
+      more: (page + 1) * size < total,
+      doubted: await counted({ shopId: filter.shopId, standing: "doubted" }),
+      missed: await missedNumber(db, by, filter, total),
+      facts: found.sort((one, other) => other.id - one.id),
+    };
+  },
+);
 export type FactPage = Awaited<ReturnType<typeof listFacts>>;
 
 /** All of a shop's entries that meet a filter, oldest first. They are read as they are asked for. */

@@ -4,11 +4,13 @@ import { type Db, inSeconds, NOW } from "../../../db/database.ts";
 import { correctionBegan, productOfReply } from "../../../db/queries/replies.ts";
 import { type HistoryExport, historyExports } from "../../../db/schema/files.ts";
 import { modelCalls } from "../../../db/schema/models.ts";
+import { members } from "../../../db/schema/people.ts";
 import { attempts, auditEvents, replies, revisions } from "../../../db/schema/replies.ts";
 import { products } from "../../../db/schema/shops.ts";
 import { IN_FLIGHT } from "../../../domain/replies/lifecycle.ts";
 import { backoff, DAY } from "../../../domain/time.ts";
 import { MAX_BOT_ROWS, MAX_PART_TEXT_BYTES } from "../../../tables/limits.ts";
+import { Forbidden } from "../../access/actor.ts";
 import { type Shop, shopsFor } from "../../access/rights.ts";
 import { mutation, query } from "../../access/use-case.ts";
 import type { App } from "../../app.ts";
@@ -19,6 +21,10 @@ export type ExportPeriod = (typeof EXPORT_PERIODS)[number];
 const ROWS_PER_PAGE = 500;
 const LONGEST_RETRY_SECONDS = 60;
 const MOST_TRIES = 8;
+
+/** Whose rows an export has, of which time, and where its last part ended. */
+type Selection = Omit<HistoryExport, "id" | "partsSent" | "dueAt" | "tries">;
+type PartEnd = Pick<Selection, "lastShopId" | "lastReplyId">;
 
 function spanOf(period: ExportPeriod, timeZone: string): { receivedFrom: SQL | null; receivedUntil: SQL } {
   const monthBegan = (monthsAgo: number) =>
@@ -47,8 +53,32 @@ export const nextExportPart = query("see", async (app, by) => {
     .select()
     .from(historyExports)
     .where(and(eq(historyExports.personId, by.member.id), lte(historyExports.dueAt, NOW)));
-  return request && new HistoryPart(app, request);
+  return request && new RequestedPart(app, request);
 });
+
+/** A workbook for a person who waits for it, so nothing is stored. `after` is the `end` of the part before. */
+export const readExportPart = query(
+  "decide",
+  async (app, by, shopId: number | null, period: ExportPeriod, after?: PartEnd) => {
+    const { member } = by;
+    if (shopId !== null) await by.shop(app.db, shopId, "decide");
+    const { receivedFrom: from, receivedUntil: until } = spanOf(period, member.timeZone);
+    const asMoment = (moment: SQL | null) => sql`(${moment})::timestamptz`.mapWith(historyExports.receivedUntil);
+    const [span] = await app.db
+      .select({ receivedFrom: asMoment(from), receivedUntil: asMoment(until) })
+      .from(members)
+      .where(eq(members.id, member.id));
+    if (!span) throw new Forbidden();
+    return new HistoryPart(app, {
+      personId: member.id,
+      shopId,
+      ...span,
+      lastShopId: null,
+      lastReplyId: null,
+      ...after,
+    });
+  },
+);
 
 const stands = sql`(${replies.state} = 'published' or ${replies.correctedText} is not null)`;
 
@@ -82,9 +112,9 @@ function decisionOf(db: Db) {
     .as("decision");
 }
 
-function pageOf(db: Db, shop: Shop, { receivedFrom, receivedUntil }: HistoryExport, afterId: number | null) {
+function pageOf(db: Db, shop: Shop, { receivedFrom, receivedUntil }: Selection, afterId: number | null) {
   const decision = decisionOf(db);
-  const after = sql`(${replies.createdAt}, ${replies.id}) > ((select created_at from replies last where last.id = ${afterId}), ${afterId})`;
+  const after = sql`(${replies.createdAt}, ${replies.id}) > ((select created_at from replies last where last.id = ${afterId} and last.shop_id = ${shop.id}), ${afterId})`;
   const calls = sql`${modelCalls} where ${modelCalls.replyId} = ${replies.id}`;
   return db
     .select({
@@ -114,7 +144,7 @@ function pageOf(db: Db, shop: Shop, { receivedFrom, receivedUntil }: HistoryExpo
 export type HistoryRow = Awaited<ReturnType<typeof pageOf>>[number] & { shop: string };
 
 /** Shop by shop, oldest first, from where the last part ended. Access is checked anew for each part. */
-async function* rowsLeft({ db }: App, request: HistoryExport): AsyncGenerator<HistoryRow> {
+async function* rowsLeft({ db }: App, request: Selection): AsyncGenerator<HistoryRow> {
   for (const shop of await shopsFor(db, request.personId, "decide")) {
     if (shop.id !== (request.shopId ?? shop.id) || shop.id < (request.lastShopId ?? 0)) continue;
     let afterId = shop.id === request.lastShopId ? request.lastReplyId : null;
@@ -131,14 +161,14 @@ function textBytes({ reply: { text, pros, cons, product, postedText }, draft }: 
 }
 
 /** The rows of one workbook. The fields tell what it held once they have been read. */
-class HistoryPart {
+class HistoryPart<Request extends Selection> {
   count = 0;
   more = false;
   #last?: HistoryRow;
 
   constructor(
-    private readonly app: App,
-    readonly request: HistoryExport,
+    protected readonly app: App,
+    readonly request: Request,
   ) {}
 
   async *rows(): AsyncGenerator<HistoryRow> {
@@ -154,9 +184,16 @@ class HistoryPart {
     }
   }
 
-  async recordSent(): Promise<void> {
+  get end(): PartEnd {
     const last = this.#last?.reply;
-    const next = { partsSent: this.request.partsSent + 1, lastShopId: last?.shopId, lastReplyId: last?.id, tries: 0 };
+    return { lastShopId: last?.shopId ?? null, lastReplyId: last?.id ?? null };
+  }
+}
+
+/** A part of an export that is stored until it has been sent. */
+class RequestedPart extends HistoryPart<HistoryExport> {
+  async recordSent(): Promise<void> {
+    const next = { partsSent: this.request.partsSent + 1, ...this.end, tries: 0 };
     await this.#change(this.more ? next : undefined);
   }
 
@@ -178,4 +215,4 @@ class HistoryPart {
   }
 }
 
-export type { HistoryPart };
+export type { RequestedPart };

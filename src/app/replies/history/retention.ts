@@ -7,6 +7,9 @@ import { lockWorkspace } from "../../access/workspaces.ts";
 import { OUTDATED, seenAs } from "../../seen.ts";
 import { retentionDays, settledFor } from "./expiry.ts";
 
+/** In days. */
+export const RETENTION_CHOICES = [30, 90, 180, 365];
+
 /** How many items would lose their texts at once under this limit. */
 export const retentionEffect = query("manage", async (app, { workspaceId }, days: number) => {
   const [found] = await app.db

@@ -1,7 +1,12 @@
 import { chunk } from "es-toolkit";
 import { z } from "zod";
 import type { Backend } from "../../../app/app.ts";
-import { currentRetention, retentionEffect, setRetention } from "../../../app/replies/history/retention.ts";
+import {
+  currentRetention,
+  RETENTION_CHOICES,
+  retentionEffect,
+  setRetention,
+} from "../../../app/replies/history/retention.ts";
 import { whole } from "../../../wording/numbers.ts";
 import { defineButton, seenPart } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
@@ -9,7 +14,7 @@ import type { Features } from "../../features.ts";
 import { keyboard, ticked } from "../../screen.ts";
 import { show, warnIfOutdated } from "../../taps.ts";
 
-const DAYS = z.enum(["30", "90", "180", "365"]);
+const DAYS = z.enum(RETENTION_CHOICES.map(String));
 const OPEN = defineButton({ name: "keep", permission: "manage" });
 const CHOOSE = defineButton({ name: "keepFor", permission: "manage" }, DAYS);
 const CONFIRM = defineButton({ name: "keepYes", permission: "manage" }, DAYS, seenPart);

@@ -1,9 +1,7 @@
-import { parse } from "node:path";
 import { GrammyError } from "grammy";
-import pLimit from "p-limit";
 import { Forbidden } from "../../../app/access/actor.ts";
 import type { Backend } from "../../../app/app.ts";
-import type { HistoryPart } from "../../../app/replies/history/export.ts";
+import type { RequestedPart } from "../../../app/replies/history/export.ts";
 import { nextExportPart } from "../../../app/replies/history/export.ts";
 import type { FileJob } from "../../../app/uploads/file-jobs.ts";
 import { importOf } from "../../../app/uploads/import-job.ts";
@@ -15,13 +13,13 @@ import {
   fileDrafts,
   fileProgress,
 } from "../../../app/uploads/manage-files.ts";
+import { writeTable } from "../../../app/uploads/write-table.ts";
 import type { Work } from "../../../app/work.ts";
 import { DAY, secondsSince } from "../../../domain/time.ts";
-import { toWorkbook } from "../../../tables/table-writer.ts";
-import { day } from "../../../wording/dates.ts";
 import { MESSAGES } from "../../../wording/messages.ts";
 import { whole } from "../../../wording/numbers.ts";
 import { importLines } from "../../../wording/shop-history.ts";
+import { draftsName, exportDays, exportName, resultLines } from "../../../wording/uploads.ts";
 import { draftsTable, historyTable } from "../../../wording/workbooks.ts";
 import type { Reader } from "../../features.ts";
 import { type Features, readerOf } from "../../features.ts";
@@ -33,7 +31,7 @@ import { fileMessageOf, peopleOwedTransfers, recordFileShown, recordTransfer } f
 import { sendScreen } from "../../views/send-draft-card.ts";
 import { knowledgeFileScreen } from "../knowledge/tables.ts";
 import { outcomeScreen, salesOfferScreen } from "./sales-screens.ts";
-import { aboutFile, closingScreen, offerScreen, progressScreen, resultCaption } from "./screens.ts";
+import { aboutFile, closingScreen, offerScreen, progressScreen } from "./screens.ts";
 import { download, sendWorkbook } from "./telegram-files.ts";
 
 const DOWNLOAD_PATIENCE_SECONDS = { reading: 120, importing: 600 };
@@ -44,8 +42,6 @@ type Recipient = Reader & { chatId: number };
 /** Delivers what takes too long to go with a chat's messages: a person's file, in both directions, and their export. */
 export function transferWork(app: Backend, features: Features): Work {
   const { api } = features;
-  /** A whole workbook is in memory while it is written. */
-  const oneAtATime = pLimit(1);
   const unheard = (err: unknown) => app.log.warn({ err }, "a file's message was not updated");
 
   /** Edits the file's message, or sends another if the person has deleted it. Returns its id. */
@@ -61,11 +57,13 @@ export function transferWork(app: Backend, features: Features): Work {
   }
 
   async function sendDrafts({ t, actor, chatId }: Recipient, job: FileJob): Promise<void> {
-    const { bytes, caption } = await oneAtATime(async () => {
+    let caption = "";
+    const bytes = await writeTable(async () => {
       const [rows, { cost }] = await Promise.all([fileDrafts(app, actor), fileProgress(app, actor)]);
-      return { bytes: await toWorkbook(draftsTable(t, rows)), caption: resultCaption(t, job, rows, cost) };
+      caption = resultLines(t, job, rows, cost).join("\n");
+      return draftsTable(t, rows);
     });
-    await sendWorkbook(features, chatId, `${parse(job.name).name}-${t.files.suffix}`, bytes, caption);
+    await sendWorkbook(features, chatId, draftsName(t, job), bytes, caption);
   }
 
   async function followFile(to: Recipient, job: FileJob, message: FileMessage): Promise<unknown> {
@@ -135,19 +133,17 @@ export function transferWork(app: Backend, features: Features): Work {
     return true;
   }
 
-  async function sendPart({ t, member, chatId }: Recipient, part: HistoryPart): Promise<void> {
-    const { receivedFrom, receivedUntil, partsSent } = part.request;
-    const bytes = await oneAtATime(() => toWorkbook(historyTable(t, part.rows(), member.timeZone)));
+  async function sendPart({ t, member, chatId }: Recipient, part: RequestedPart): Promise<void> {
+    const { partsSent } = part.request;
+    const bytes = await writeTable(() => historyTable(t, part.rows(), member.timeZone));
     if (part.count === 0) return void (await api.sendMessage(chatId, t.history.none));
-    const from = receivedFrom && day(receivedFrom, member.timeZone);
-    // The end itself is no part of the period.
-    const until = day(new Date(receivedUntil.getTime() - 1), member.timeZone);
+    const { from, until } = exportDays(part.request, member.timeZone);
     const number = part.more || partsSent > 0 ? partsSent + 1 : undefined;
     const caption = [
       t.history.caption(from, until, whole(t, part.count), member.timeZone),
       number && t.history.part(number, part.more),
     ];
-    const name = [t.history.file, from, until, number].filter(Boolean).join("-");
+    const name = exportName(t, { from, until }, number);
     await sendWorkbook(features, chatId, name, bytes, caption.filter(Boolean).join("\n"));
   }
 

@@ -1,29 +1,20 @@
 import { shopsWithHeldLines } from "../../../app/analytics/sales/holdings.ts";
 import type { Backend } from "../../../app/app.ts";
+import { MOST_MEGABYTES, problemAtSight } from "../../../app/uploads/at-sight.ts";
 import { cancelFile, chooseVoice, openFile, startFile, stopFile } from "../../../app/uploads/manage-files.ts";
 import { MOST_TABLE_ROWS } from "../../../domain/knowledge/fields.ts";
 import { may } from "../../../domain/people.ts";
 import { storable } from "../../../domain/text/storable.ts";
-import type { Problem } from "../../../tables/file-problem.ts";
-import { MAX_BOT_FILE_BYTES, MAX_BOT_ROWS, MAX_ROWS, MEGABYTE } from "../../../tables/limits.ts";
+import { MAX_BOT_ROWS, MAX_ROWS } from "../../../tables/limits.ts";
 import { whole } from "../../../wording/numbers.ts";
+import { problemText } from "../../../wording/uploads.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
 import { asMessage, lines } from "../../screen.ts";
 import { fileMessageOf, saveFileMessage } from "../../store/transfers.ts";
 import { answerTap, refuse, say, show } from "../../taps.ts";
 import { heldScreen } from "./sales-screens.ts";
-import { aboutFile, CANCEL, closingScreen, offerScreen, problemScreen, START, STOP, VOICE } from "./screens.ts";
-
-const MOST_MEGABYTES = MAX_BOT_FILE_BYTES / MEGABYTE;
-
-/** What can be told without a download. Any other file is judged by its content, since people rename files freely. */
-function problemAtSight(name: string, size: number | undefined): Problem | undefined {
-  if (/\.(zip|rar|7z|gz|tgz|tar)$/i.test(name)) return ["archive"];
-  if (/\.(jpe?g|png|heic|webp|gif|mp4|mov|pdf|docx?)$/i.test(name)) return ["not_text"];
-  if (size === 0) return ["empty"];
-  return (size ?? 0) > MAX_BOT_FILE_BYTES ? ["too_large", MOST_MEGABYTES] : undefined;
-}
+import { aboutFile, CANCEL, closingScreen, offerScreen, START, STOP, VOICE } from "./screens.ts";
 
 /** A file of reviews comes in, and a workbook of drafts goes back. A file of sales is imported. */
 export function uploadsFeature(app: Backend, features: Features): void {
@@ -42,10 +33,12 @@ export function uploadsFeature(app: Backend, features: Features): void {
     if (!document) return;
     const name = storable(document.file_name ?? "file");
     const problem = problemAtSight(name, document.file_size);
-    if (problem) return say(ctx, problemScreen(t, { name }, problem));
+    if (problem) return say(ctx, aboutFile({ name }, problemText(t, problem)));
 
     const shown = await fileMessageOf(app, ctx.member.id);
     const { job, earlier } = await openFile(app, ctx.actor, name);
+    // A file with no message was sent in the browser, and its result is not delivered here.
+    if (!job && earlier && !shown) return refuse(ctx, t.files.openInBrowser(earlier.name));
     if (!job) return refuse(ctx, (earlier?.sales ? t.salesFiles : t.files).busy(earlier?.name ?? name));
     if (shown) {
       const last =

@@ -3,19 +3,18 @@ import { chunk } from "es-toolkit";
 import type { InlineKeyboardButton } from "grammy/types";
 import type { Shop } from "../../../app/access/rights.ts";
 import type { Backend } from "../../../app/app.ts";
+import { previewEntry } from "../../../app/knowledge/facts/preview.ts";
 import { findProducts, productGroups, productStanding } from "../../../app/knowledge/facts/products.ts";
-import { shelfDaysOf } from "../../../app/knowledge/facts/shelf-life.ts";
 import { ENTRY_KINDS, isPlaced } from "../../../domain/knowledge/entry.ts";
-import { faultOf } from "../../../domain/knowledge/faults.ts";
 import { PROFILES } from "../../../domain/marketplace.ts";
 import { may } from "../../../domain/people.ts";
 import { TOPICS } from "../../../domain/replies/classification.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";
 import { faultText } from "../../../wording/entry-faults.ts";
-import { entryName, saleText, scopeText, topicText } from "../../../wording/knowledge.ts";
+import { entryName, previewLines, scopeText, topicText } from "../../../wording/knowledge.ts";
 import type { Reader } from "../../features.ts";
 import { keyboard, lines, MOST_BUTTONS, type Screen } from "../../screen.ts";
-import { FACT, FACT_PAGE, shownText } from "../../views/fact-text.ts";
+import { FACT, FACT_PAGE } from "../../views/fact-text.ts";
 import { ADD_ENTRY } from "../../views/knowledge-buttons.ts";
 import { fittedRows, LABEL_ROOM } from "../../views/shop-buttons.ts";
 import { type Form, GO_TO, PICK, SAVE, type Step, stepOf } from "./form-state.ts";
@@ -106,19 +105,13 @@ const askText: Asker = async ({ reader: { t }, form: { entry } }) => ({
 
 const preview: Asker = async ({ app, reader: { t, actor }, shop, form: { entry } }) => {
   const { form: words } = t.knowledge;
-  const { kind, article, topic } = entry;
-  const recommended = article !== null && (await productStanding(app, actor, shop.id, article));
-  const [fault, days] = [faultOf(entry, shop.marketplace), shelfDaysOf(entry)];
+  const shown = await previewEntry(app, actor, shop.id, entry);
+  const { kind, fault } = shown;
   const change = (step: keyof typeof words.change) => GO_TO.labelled(`✏️ ${words.change[step]}`, step);
   return {
     text: [
-      lines([
-        isPlaced(entry) ? words.placed : words.retold,
-        FormattedString.blockquote(shownText(entry, shop.marketplace)),
-      ]),
-      recommended && saleText(t, recommended.sale, article, recommended.title),
-      kind === "action" && topic === null && words.anyComplaint,
-      days !== null && words.expires(days),
+      lines([isPlaced(entry) ? words.placed : words.retold, FormattedString.blockquote(shown.text)]),
+      ...previewLines(t, shown),
       fault ? `⚠️ ${faultText(t.knowledge, fault)}` : words.unsaved,
     ],
     buttons: [

@@ -3,19 +3,13 @@ import { chunk } from "es-toolkit";
 import { z } from "zod";
 import type { Shop } from "../../../app/access/rights.ts";
 import type { Backend } from "../../../app/app.ts";
-import {
-  FACTS_PER_PAGE,
-  type FactPage,
-  type Filter,
-  type ListedFact,
-  listFacts,
-} from "../../../app/knowledge/facts/read-facts.ts";
+import { type FactPage, type Filter, type ListedFact, listFacts } from "../../../app/knowledge/facts/read-facts.ts";
 import { ownShop, ownShops } from "../../../app/shops/find-shop.ts";
 import { ENTRY_KINDS } from "../../../domain/knowledge/entry.ts";
 import { STANDINGS } from "../../../domain/knowledge/standings.ts";
 import { may } from "../../../domain/people.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";
-import { scopeText, standingText } from "../../../wording/knowledge.ts";
+import { entryName, scopeText, standingText } from "../../../wording/knowledge.ts";
 import { whole } from "../../../wording/numbers.ts";
 import { defineInput } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
@@ -46,6 +40,7 @@ const WORDS = defineInput(
 
 const LONGEST_WORDS = 100;
 const MOST_SHOPS = 60;
+const NUMBERS_IN_ROW = 4;
 
 // The words sought don't fit in a button, so a message's first line keeps them for its buttons.
 const wordsLine = ({ words }: Filter) => words !== undefined && `🔎 ${words}`;
@@ -60,11 +55,11 @@ function filterOf(...[shopId, kind, standing]: ReturnType<typeof partsOf>): Filt
   };
 }
 
-function entryLines({ t, member }: Reader, fact: ListedFact, place: number, namesShop: boolean) {
+function entryLines({ t, member }: Reader, fact: ListedFact, namesShop: boolean) {
   const { standing } = fact;
   const isWaiting = standing === "doubted" || standing === "expired";
   return lines([
-    FormattedString.b(`${place}. ${t.knowledge.kinds[fact.kind]} · ${scopeText(t, fact)}`),
+    FormattedString.b(`${entryName(t, fact)} · ${scopeText(t, fact)}`),
     namesShop && fact.shop,
     fact.question !== "" && FormattedString.i(oneLine(fact.question, 80)),
     oneLine(fact.answer, 140),
@@ -72,27 +67,38 @@ function entryLines({ t, member }: Reader, fact: ListedFact, place: number, name
   ]);
 }
 
-function listScreen(reader: Reader, shops: Shop[], filter: Filter, { facts, total, page, doubted }: FactPage): Screen {
+function listScreen(reader: Reader, shops: Shop[], filter: Filter, found: FactPage): Screen {
+  const { facts, total, page, more, doubted, missed } = found;
   const { t, member } = reader;
   const { list, plurals, standings } = t.knowledge;
   const { shopId, kind, standing, words } = filter;
   const isNarrowed = [shopId, kind, standing, words].some(Boolean);
   const shop = shops.find(({ id }) => id === shopId || shops.length === 1);
   const chosen = [shop?.name, kind && plurals[kind], standing && standings[standing]].filter(Boolean).join(" · ");
-  const summary = total > 0 ? t.facts.title(whole(t, total)) : isNarrowed ? list.nothingFound : t.facts.none;
-  const place = (index: number) => page * FACTS_PER_PAGE + index + 1;
-  const items = facts.map((fact, index) => FACT.labelled(`${place(index)}`, "show", fact.id, fact.version));
+  const summary =
+    total > 0 ? t.facts.title(whole(t, total)) : !missed && (isNarrowed ? list.nothingFound : t.facts.none);
+  const items = facts.map(({ id, version }) => FACT.labelled(t.knowledge.number(id), "show", id, version));
   const pageData = (to: number) => KNOWLEDGE_PAGE.data(...partsOf(filter), to);
   return {
     body: lines(
       [
-        lines([wordsLine(filter), chosen !== "" && FormattedString.b(`📚 ${chosen}`), summary]),
-        ...facts.map((fact, index) => entryLines(reader, fact, place(index), !shop)),
+        lines([
+          wordsLine(filter),
+          chosen !== "" && FormattedString.b(`📚 ${chosen}`),
+          missed && list.missed[missed.why](missed.id),
+          summary,
+        ]),
+        ...facts.map((fact) => entryLines(reader, fact, !shop)),
       ],
       "\n\n",
     ),
     buttons: keyboard(
-      ...pageButtons(items, page, place(facts.length) <= total, pageData).inline_keyboard,
+      ...chunk(items, NUMBERS_IN_ROW),
+      ...pageButtons([], page, more, pageData).inline_keyboard,
+      [
+        missed?.why === "removed" &&
+          FACT.labelled(t.knowledge.conflicts.open(missed.id), "show", missed.id, missed.version),
+      ],
       [doubted > 0 && standing !== "doubted" && waitingButton(list.waiting(whole(t, doubted)), shopId)],
       [
         addEntryButton(list.add, { shopId, kind }),

@@ -1,13 +1,12 @@
-import pLimit from "p-limit";
 import type { Backend } from "../../../app/app.ts";
 import { allFacts } from "../../../app/knowledge/facts/read-facts.ts";
 import { ownShop, ownShops } from "../../../app/shops/find-shop.ts";
 import type { FileJob } from "../../../app/uploads/file-jobs.ts";
 import { knowledgeImportOf, startKnowledgeImport } from "../../../app/uploads/knowledge-job.ts";
+import { writeTable } from "../../../app/uploads/write-table.ts";
 import { MOST_TABLE_ROWS } from "../../../domain/knowledge/fields.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";
 import { MEGABYTE } from "../../../tables/limits.ts";
-import { toWorkbook } from "../../../tables/table-writer.ts";
 import { badEntryLines, importedLines, knowledgeTable } from "../../../wording/knowledge.ts";
 import { whole } from "../../../wording/numbers.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
@@ -57,9 +56,6 @@ export async function knowledgeFileScreen(app: Backend, reader: Reader, job: Fil
 
 /** A shop's knowledge as a table, out and in. */
 export function tablesFeature(app: Backend, features: Features): void {
-  /** A whole workbook is in memory while it is written. */
-  const oneAtATime = pLimit(1);
-
   features.button(KNOWLEDGE_TABLE, async (ctx) => {
     const { t } = ctx;
     const shops = await shopChoices(app, ctx);
@@ -77,7 +73,7 @@ export function tablesFeature(app: Backend, features: Features): void {
     const { preparing, tooLarge, sheet, caption } = t.knowledge.table;
     const { name } = await ownShop(app, actor, shopId, "manage");
     await answerTap(ctx, undefined, preparing);
-    const bytes = await oneAtATime(async () => toWorkbook(knowledgeTable(t, await allFacts(app, actor, shopId))));
+    const bytes = await writeTable(async () => knowledgeTable(t, await allFacts(app, actor, shopId)));
     if (bytes.length > MOST_SENT_BYTES) return say(ctx, { body: tooLarge });
     return sendWorkbook(features, ctx.privateChatId, `${sheet}-${name}`, bytes, caption(name));
   });
