@@ -8,7 +8,7 @@ import { useApi } from "../support/api.ts";
 import { entry, teach } from "../support/entries.ts";
 import { useRig } from "../support/rig.ts";
 import { fileShop } from "../support/sales.ts";
-import { addSettled, REVIEWS, STEEL, salesTable, shopWithAnswers, WIFI } from "../support/uploads.ts";
+import { addSettled, holdModels, REVIEWS, STEEL, salesTable, shopWithAnswers, WIFI } from "../support/uploads.ts";
 import { WEB } from "../support/web.ts";
 import { rowsOf } from "../support/workbook.ts";
 
@@ -58,7 +58,7 @@ describe("knowledge", () => {
     expect(await manager.post("/knowledge", given)).toMatchObject({ known: true, entry: { id: added.id } });
     const path = `/knowledge/${added.id}`;
     const corrected = await api.owner.post(`${path}/correct`, { version: 1, sku: null, text: "Удалите накипь." });
-    expect(corrected).toMatchObject({ sku: null, topic: "defect", history: [{ by: "Вера" }, { by: "Олег" }] });
+    expect(corrected).toMatchObject({ sku: null, topic: "defect", history: [{ change: "corrected" }, { by: "Олег" }] });
     expect(await manager.post(`${path}/remove`, { version: 1 })).toMatchObject({ status: 409, error: "stale_fact" });
     const { version } = await manager.post(`${path}/remove`, { version: 2 });
     expect(await manager.get(`/knowledge?q=${added.id}`)).toMatchObject({ total: 0, missed: { why: "removed" } });
@@ -91,7 +91,7 @@ describe("knowledge", () => {
 
   it("is learned after a yes to the price, and only what is accepted is kept", async () => {
     const { shop } = await shopWithAnswers(rig);
-    const { owner } = api;
+    const owner = await newOwner();
     const path = `/learning/${shop.id}`;
     const { offer } = await owner.post(`${path}/quote`);
     expect(rig.models.calls).toEqual([]);
@@ -132,7 +132,7 @@ describe("knowledge", () => {
     const accepted = await decide("accept", proposal);
     expect(said(accepted)).toBe(`Accepted as entry #${accepted.entries[0]}.`);
     expect(await decide("decline", advice)).toMatchObject({ proposal: { state: "declined" } });
-    expect((await owner.get("/knowledge")).items).toMatchObject([{ text: "Колба стальная.", author: "Вера" }, { id }]);
+    expect((await owner.get("/knowledge")).items).toMatchObject([{ text: "Колба стальная.", author: "owner" }, { id }]);
   });
 });
 
@@ -147,8 +147,7 @@ describe("a file", () => {
     expect(rig.models.calls).toEqual([]);
     expect((await owner.get(`${path}/drafts`)).status).toBe(409);
 
-    const { promise: released, resolve: release } = Promise.withResolvers();
-    rig.models.script = () => released;
+    const release = holdModels(rig);
     await owner.post(`${path}/draft`, { shop: null });
     await expect.poll(() => rig.models.calls).not.toEqual([]);
     expect((await fileIn(owner, "drafting")).progress).toMatchObject({ written: 0, of: 1 });

@@ -25,6 +25,16 @@ export const addSettled = (rig, shop, count, length) =>
     select ${shop.id}, 'review', n, repeat('я', ${length}::int), '', 'Колба', '', '', '[]', '[]', '', now(), 'dismissed', now() - interval '100 days'
     from generate_series(1, ${count}::int) n`);
 
+/** Keeps the models' answers back until the function that this returns is called. */
+export function holdModels(rig) {
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  rig.models.script = () => released;
+  return release;
+}
+
 /** A connected shop whose past answers give two proposals: a fact, and then advice. */
 export async function shopWithAnswers(rig) {
   const shop = await rig.openShop("review");

@@ -112,7 +112,8 @@ export const files: typeof ru = {
       `History ${from ? `from ${from} ` : "up "}to ${until}. Rows: ${rows}. Time zone: ${timeZone}.`,
     part: (number, more) => `Part ${number}, ${more ? "with more to come" : "the last"}.`,
     file: "history",
-    sheet: "History",
+    // Excel keeps the name "History" for itself.
+    sheet: "Reviews and questions",
     automatic: "Automatically",
     person: "a person",
   },

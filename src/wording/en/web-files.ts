@@ -51,7 +51,7 @@ export const webFiles: typeof ru = {
   sales: {
     held: (shop) => `Lines that may count twice · ${shop}`,
     stored: "Stored sales",
-    aboutStored: "How many lines a shop has, and for which days they are complete.",
+    aboutStored: "How many lines are stored, repeats and held ones included, and for which days they are complete.",
     show: "Show",
     unfinished: (name) =>
       `“${name}” is still importing, or was cut off. Until it ends, there are no reports on sales. If it was cut off, run it again.`,
@@ -69,7 +69,7 @@ export const webFiles: typeof ru = {
     periods: { week: "7 days", month: "30 days", last_month: "Last month", all: "All time" },
     download: "Download",
     preparing: (part) => (part > 1 ? `Preparing part ${part}…` : "Preparing the workbook…"),
-    saved: (files) => (files > 1 ? `Done. Files: ${files}.` : "Done."),
+    saved: (files) => (files > 1 ? `Files downloaded: ${files}.` : "Downloaded."),
   },
   retention: {
     title: "How long texts are kept",

@@ -63,7 +63,7 @@ export const readExportPart = query(
     const { member } = by;
     if (shopId !== null) await by.shop(app.db, shopId, "decide");
     const { receivedFrom: from, receivedUntil: until } = spanOf(period, member.timeZone);
-    const asMoment = (moment: SQL | null) => sql`(${moment})::timestamptz`.mapWith(historyExports.receivedUntil);
+    const asMoment = (moment: SQL | null) => sql`(${moment})::timestamptz`.mapWith((text) => new Date(text));
     const [span] = await app.db
       .select({ receivedFrom: asMoment(from), receivedUntil: asMoment(until) })
       .from(members)

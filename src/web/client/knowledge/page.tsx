@@ -1,5 +1,5 @@
 import "./knowledge.css";
-import { Button } from "@mantine/core";
+import { Button, Stack } from "@mantine/core";
 import { Redirect, useLocation } from "wouter";
 import { may } from "../../../domain/people.ts";
 import { CurrentFile } from "../files/current-file.tsx";
@@ -30,24 +30,24 @@ function useShop({ shops }: PageProps["person"]) {
 function ProposalsTab({ person }: PageProps) {
   const { id, choice } = useShop(person);
   return (
-    <>
+    <Stack gap="lg" maw={760}>
       {choice}
       <LearningPanel key={`learning ${id}`} shop={id} mayStart={may(person, "manage")} />
       <Proposals key={id} shop={id} />
-    </>
+    </Stack>
   );
 }
 
 function TableTab({ person }: PageProps) {
   const { id, choice } = useShop(person);
   return (
-    <>
+    <Stack gap="lg" maw={760}>
       <Panel title={words.table.export} hint={words.table.aboutExport}>
         {choice}
         <Download label={fileWords.export.download} path="/knowledge-table" params={{ shop: id }} />
       </Panel>
       <CurrentFile shops={person.shops} title={words.table.import} hint={words.table.aboutImport} />
-    </>
+    </Stack>
   );
 }
 

@@ -63,7 +63,7 @@ export function EntryTable({ entries, namesShop, isOwner, isStale }: TableProps)
               {entry.standing !== "removed" && (isOwner || !isPlaced(entry)) && (
                 <Button
                   size="compact-sm"
-                  variant="default"
+                  variant="subtle"
                   aria-label={words.entry.correctOne(knowledge.number(entry.id))}
                   onClick={() => address.set({ entry: entry.id, edit: 1 })}
                 >
