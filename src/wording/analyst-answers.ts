@@ -96,9 +96,12 @@ export function refusalText(t: Messages, refusal: Refusal): string {
   }
 }
 
-type Framed = Pick<Result, "period" | "shops" | "definitions" | "notes" | "completeUntil" | "categories" | "products">;
+export type Framed = Pick<
+  Result,
+  "period" | "shops" | "definitions" | "notes" | "completeUntil" | "categories" | "products"
+>;
 
-function scopeLines(t: Messages, { period, shops, categories, products }: Framed) {
+export function scopeLines(t: Messages, { period, shops, categories, products }: Framed) {
   const { analyst: words } = t;
   return [
     `${daysText(period)} · ${shops.length > 3 ? words.allShops(shops.length) : shops.join(", ")}`,
@@ -107,16 +110,19 @@ function scopeLines(t: Messages, { period, shops, categories, products }: Framed
   ];
 }
 
-function footing(t: Messages, { notes, definitions, completeUntil }: Framed) {
+export const methodLines = (t: Messages, { definitions, completeUntil }: Framed) => [
+  Object.keys(definitions).length > 0 && t.analyst.counted(definitionsText(t, definitions)),
+  completeUntil && t.analyst.fresh(dayText(completeUntil)),
+];
+
+function footing(t: Messages, framed: Framed) {
+  const { notes } = framed;
   const ofKind = (wanted: Note["kind"]) => notes.filter(({ kind }) => kind === wanted);
   const hidden = [...ofKind("uncovered").slice(MOST_GAPS), ...ofKind("preliminary").slice(MOST_GAPS)];
   const shown = notes.filter((note) => !hidden.includes(note));
   return [
     [...shown.map((note) => `⚠️ ${noteText(t, note)}`), hidden.length > 0 && `⚠️ … ${t.analyst.andMore(hidden.length)}`],
-    [
-      Object.keys(definitions).length > 0 && t.analyst.counted(definitionsText(t, definitions)),
-      completeUntil && t.analyst.fresh(dayText(completeUntil)),
-    ],
+    methodLines(t, framed),
   ];
 }
 
@@ -132,32 +138,42 @@ function changeText(
   return typeof growth === "number" ? growthText(t, growth) : undefined;
 }
 
-function rowText(t: Messages, result: Result, row: Row): string {
+/** What stands beside a row's figure: its share of the whole, the counts behind it, and its change. */
+export function rowAsides(t: Messages, result: Result, row: Row) {
   const { units_returned: returned, units_sold: sold, rated } = row.components;
   // A rate from a small sample is unreliable, so each row shows the counts behind it.
   const base =
     result.metric === "return_rate" && returned !== undefined
       ? t.reports.outOf(whole(t, returned), whole(t, sold ?? 0))
       : rated && `${whole(t, rated)}×`;
-  const aside = [row.share !== undefined && percent(t, row.share), base, changeText(t, result, row)]
+  return { share: row.share !== undefined && percent(t, row.share), base, change: changeText(t, result, row) };
+}
+
+function rowText(t: Messages, result: Result, row: Row): string {
+  const aside = Object.values(rowAsides(t, result, row))
     .filter(Boolean)
     .join(", ");
   return `${labelText(t, result.by, row.label)}: ${figureText(t, result.unit, row.value)}${aside && ` (${aside})`}`;
 }
 
+export const valueText = (t: Messages, { unit, value }: Result) =>
+  value === null ? t.analyst.nothingToDivide : figureText(t, unit, value);
+
+export function comparisonLines(t: Messages, result: Result) {
+  const { unit, value, earlier, growth } = result;
+  const change = earlier && changeText(t, result, { value, growth, earlier: earlier.value });
+  return [
+    earlier && t.analyst.against(daysText(earlier.period), figureText(t, unit, earlier.value)),
+    change && t.analyst.growth(change),
+  ];
+}
+
 export function resultText(t: Messages, result: Result, mostRows: number): Paragraphs {
   const { analyst: words } = t;
-  const { metric, unit, value, earlier, growth, rows = [], by } = result;
-  const change = earlier && changeText(t, result, { value, growth, earlier: earlier.value });
+  const { metric, rows = [], by } = result;
   return filled([
-    [
-      `${words.metrics[metric]}: ${value === null ? words.nothingToDivide : figureText(t, unit, value)}`,
-      ...scopeLines(t, result),
-    ],
-    [
-      earlier && words.against(daysText(earlier.period), figureText(t, unit, earlier.value)),
-      change && words.growth(change),
-    ],
+    [`${words.metrics[metric]}: ${valueText(t, result)}`, ...scopeLines(t, result)],
+    comparisonLines(t, result),
     [
       by && rows.length > 0 && `${words.metrics[metric]} ${words.breakdowns[by]}:`,
       ...rows.slice(0, mostRows).map((row) => rowText(t, result, row)),
@@ -174,27 +190,32 @@ export function componentLines(t: Messages, { components }: Figure): string[] {
 }
 
 /** Tidies a cell: Postgres prints a quotient with sixteen decimals, and a date with a time of 00:00:00. */
-function cellText(cell: string | null): string {
+export function cellText(cell: string | null): string {
   const plain = (cell ?? "–").replace(/ 00:00:00$/, "");
   return /^-?\d+\.\d{5,}$/.test(plain)
     ? `${Number(Number(plain).toFixed(4))}`
     : shorten(plain.replace(/\s+/g, " "), 60);
 }
 
-function tableText(t: Messages, table: CustomAnswer, mostRows: number): Paragraphs {
+/** How the columns of a model's query compare with the catalogue's totals. */
+export function checkLines(t: Messages, { overlaps }: CustomAnswer): string[] {
   const { analyst: words } = t;
-  const { columns, rows, more, overlaps } = table;
-  const shown = [columns, ...rows.slice(0, mostRows)].map((row) => row.map(cellText).join(" · "));
-  const checks = overlaps.map(({ component, found, total }) => {
+  return overlaps.map(({ component, found, total }) => {
     const [name, { unit }] = [words.components[component], COMPONENTS[component]];
     return found === total
       ? words.matches(name)
       : words.partOf(name, figureText(t, unit, found), figureText(t, unit, total));
   });
+}
+
+function tableText(t: Messages, table: CustomAnswer, mostRows: number): Paragraphs {
+  const { analyst: words } = t;
+  const { columns, rows, more } = table;
+  const shown = [columns, ...rows.slice(0, mostRows)].map((row) => row.map(cellText).join(" · "));
   return filled([
     [words.unverified, ...scopeLines(t, table)],
     rows.length > 0 ? [...shown, (more || rows.length > mostRows) && "…"] : [words.noRows],
-    checks,
+    checkLines(t, table),
     ...footing(t, table),
   ]);
 }
@@ -207,6 +228,17 @@ export function optionText(
   const { unit } = METRICS[metric];
   const change = against && typeof growth === "number" && unit !== "share" ? ` (${growthText(t, growth)})` : "";
   return `${t.analyst.options[option as Definitions[Choice]]}: ${figureText(t, unit, value)}${change}`;
+}
+
+/** An offered plan, in what differs from the plan that was asked for, or from another offer. */
+export function offerText(
+  t: Messages,
+  outcome: Outcome & { offers: MetricPlan[] },
+  offer: MetricPlan,
+  plan?: MetricPlan,
+) {
+  const other = outcome.kind === "clarify" ? outcome.offers.find((one) => one !== offer) : undefined;
+  return planText(t, offer, plan ?? other);
 }
 
 /** The first line of the first paragraph is the heading. */
@@ -243,11 +275,14 @@ export function outcomeText(t: Messages, outcome: Outcome, plan: MetricPlan | un
   }
 }
 
+export const savedByText = (t: Messages, { author, savedAt }: Saved, timeZone: string) =>
+  t.analyst.definitions.by(author ?? t.models.commandLine, day(savedAt, timeZone));
+
 export function definitionLines(t: Messages, saved: readonly Saved[], timeZone: string): string[] {
   const { choices, options, definitions: words } = t.analyst;
   return CHOICE_NAMES.map((choice) => {
     const found = saved.find((one) => one.choice === choice);
-    const by = found && words.by(found.author ?? t.models.commandLine, day(found.savedAt, timeZone));
+    const by = found && savedByText(t, found, timeZone);
     return `${choices[choice]}: ${found ? `${options[found.option as Definitions[Choice]]} (${by})` : words.open}`;
   });
 }

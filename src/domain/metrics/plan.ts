@@ -25,6 +25,22 @@ export type MetricName = (typeof METRIC_NAMES)[number];
 export const BREAKDOWNS = ["shop", "category", "product", "month", "week", "day", "topic"] as const;
 export type Breakdown = (typeof BREAKDOWNS)[number];
 
+export const isOverTime = (by?: Breakdown) => by === "month" || by === "week" || by === "day";
+
+/** The periods that a person picks from, when no model reads one from their words. */
+export const OFFERED_PERIODS = [
+  "last_7_days",
+  "last_30_days",
+  "this_month",
+  "last_month",
+  "this_year",
+  "last_year",
+  "last_12_months",
+  "all",
+] as const;
+
+export const COMPARISONS = ["previous", "year_before"] as const;
+
 /** What is asked for, in the asker's own names for things. It holds no table, formula or number. */
 export interface MetricPlan {
   metric: MetricName;

@@ -1,4 +1,4 @@
-import { and, eq, lt, sql } from "drizzle-orm";
+import { and, desc, eq, isNotNull, lt, sql } from "drizzle-orm";
 import type { Db } from "../../../db/database.ts";
 import { inSeconds } from "../../../db/database.ts";
 import type { Ask } from "../../../db/schema/analyst.ts";
@@ -11,7 +11,8 @@ import { Forbidden } from "../../access/actor.ts";
 import type { Caller } from "../../access/caller.ts";
 import { mutation, procedure, query } from "../../access/use-case.ts";
 import type { App } from "../../app.ts";
-import { answerAsk, askedBy, askerDataOf, shopIdsIn } from "./asks.ts";
+import { workspaceRoute } from "../../models/workspace-route.ts";
+import { answerAsk, answerQuestion, askedBy, askerDataOf, payerOf, shopIdsIn } from "./asks.ts";
 import { savedDefinitions } from "./definitions.ts";
 
 const KEPT_SECONDS = 30 * DAY;
@@ -49,15 +50,44 @@ export const askAndWait = procedure("operate", async (app, by, question: string,
   answerAsk(app, await saveAsk(app.db, by, { question }), options),
 );
 
+/** The role is checked again, since it may have changed while the model answered. */
+const saveAnswered = mutation("analyse", ({ db }, by, values: Parameters<typeof saveAsk>[2]) =>
+  saveAsk(db, by, values),
+);
+
+/** Answers in this process, for a person who waits. It is stored only with its outcome, so no worker takes it or sends a notice. */
+export const askNow = procedure("analyse", async (app, by, question: string, options: { followUp: boolean }) => {
+  if (question.length > LONGEST_QUESTION) return "too_long";
+  if (await overRate(app, by)) return "too_many";
+  const { workspaceId, personId } = by;
+  const route = await workspaceRoute(app, payerOf(by));
+  const answered = await answerQuestion(app, route, { workspaceId, personId, question }, options.followUp);
+  return saveAnswered(app, by, { question, ...answered });
+});
+
 /** A person's own, and only while every shop that it tells of is still theirs. */
-export const findAsk = query("analyse", async ({ db }, by, id: number) => {
+function readableBy(by: Caller) {
   const theirs = sql`array(select ${shops.id} from ${shops} where ${by.shops("analyse")})`;
+  return and(askedBy(by), sql`${asks.shopIds} <@ ${theirs}`);
+}
+
+export const findAsk = query("analyse", async ({ db }, by, id: number) => {
   const [ask] = await db
     .select()
     .from(asks)
-    .where(and(eq(asks.id, id), askedBy(by), sql`${asks.shopIds} <@ ${theirs}`));
+    .where(and(eq(asks.id, id), readableBy(by)));
   return ask;
 });
+
+/** Those that have an outcome, the newest first. */
+export const listAsks = query("analyse", ({ db }, by, limit: number, beforeId?: number) =>
+  db
+    .select()
+    .from(asks)
+    .where(and(readableBy(by), isNotNull(asks.outcome), beforeId === undefined ? undefined : lt(asks.id, beforeId)))
+    .orderBy(desc(asks.id))
+    .limit(limit),
+);
 
 /** Calculates a plan with no model, as a new ask or in place of an earlier one's outcome. */
 export const calculateAsk = procedure("analyse", async (app, by, plan: MetricPlan, askId?: number) => {

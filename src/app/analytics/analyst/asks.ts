@@ -7,6 +7,7 @@ import { asPlanned } from "../../../domain/analyst/meaning.ts";
 import type { Meaning, Outcome } from "../../../domain/analyst/outcome.ts";
 import { dayIn } from "../../../domain/days.ts";
 import { HOUR } from "../../../domain/time.ts";
+import type { Route } from "../../../models/gateway.ts";
 import { shopsOf } from "../../access/rights.ts";
 import type { App } from "../../app.ts";
 import { receiptedRoute } from "../../models/receipts.ts";
@@ -64,10 +65,13 @@ export function earlierOf(question: string, meaning: Meaning | null | undefined)
   return offer && { question, planned: asPlanned({ ...offer, period: undefined }) };
 }
 
-async function lastOf(db: Db, ask: Ask): Promise<Earlier | undefined> {
+/** A question that is not stored yet has no id, and comes after all the others. */
+type Question = Asker & Pick<Ask, "question"> & { id?: number };
+
+async function lastOf(db: Db, ask: Question): Promise<Earlier | undefined> {
   const recent = and(
     askedBy(ask),
-    lt(asks.id, ask.id),
+    ask.id === undefined ? undefined : lt(asks.id, ask.id),
     gt(asks.createdAt, inSeconds(-FOLLOW_UP_SECONDS)),
     isNotNull(asks.meaning),
   );
@@ -77,25 +81,32 @@ async function lastOf(db: Db, ask: Ask): Promise<Earlier | undefined> {
 
 export const shopIdsIn = (askerData: AskerData) => askerData.shops.map(({ id }) => id);
 
-export async function answerAsk(app: App, ask: Ask, { followUp = true } = {}): Promise<Ask & { outcome: Outcome }> {
+export const payerOf = ({ workspaceId }: Asker) => ({ workspaceId, purpose: "analyst" }) as const;
+
+/** Answers a question, and stores nothing. */
+export async function answerQuestion(app: App, route: Route, ask: Question, followUp: boolean) {
   // Imported lazily: every worker polls for asks, but most never get one.
   const { answer } = await import("./answer.ts");
   const { db } = app;
-  const row = eq(asks.id, ask.id);
   const [askerData, saved, earlier] = await Promise.all([
     askerDataOf(db, ask),
     savedDefinitions(db, ask.workspaceId),
     followUp ? lastOf(db, ask) : undefined,
   ]);
-  const payer = { workspaceId: ask.workspaceId, purpose: "analyst" } as const;
-  const route = await receiptedRoute(app, payer, ask.receipts, (paid) => db.update(asks).set(paid).where(row));
   const { meaning = null, outcome } = await answer(route, askerData, ask.question, saved, earlier).catch((err) => {
     if (app.stopping.aborted) throw err;
     // A fault must reach the asker, and not be tried at every sweep.
     app.log.error({ askId: ask.id, err }, "a question could not be answered");
     return { meaning: undefined, outcome: { kind: "failed", cause: "error" } as const };
   });
-  const ending = { meaning, outcome, shopIds: shopIdsIn(askerData), receipts: null };
+  return { meaning, outcome, shopIds: shopIdsIn(askerData) };
+}
+
+export async function answerAsk(app: App, ask: Ask, { followUp = true } = {}): Promise<Ask & { outcome: Outcome }> {
+  const { db } = app;
+  const row = eq(asks.id, ask.id);
+  const route = await receiptedRoute(app, payerOf(ask), ask.receipts, (paid) => db.update(asks).set(paid).where(row));
+  const ending = { ...(await answerQuestion(app, route, ask, followUp)), receipts: null };
   await db.transaction(async (tx) => {
     const [ended] = await tx
       .update(asks)

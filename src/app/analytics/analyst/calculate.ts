@@ -5,6 +5,7 @@ import { CHOICES, type Choice, DEFAULT_DEFINITIONS, type Definitions } from "../
 import type { MetricPlan } from "../../../domain/metrics/plan.ts";
 import { Refused } from "../../../domain/metrics/result.ts";
 import { type AskerData, Measurement } from "../metrics/measure.ts";
+import type { Good } from "../metrics/scope.ts";
 
 /** Undefined for definitions that the data can't meet. */
 const possibly = <Value>(attempt: Promise<Value>) =>
@@ -66,6 +67,19 @@ export function refusedOutcome(error: unknown): Outcome {
   return { kind: "refused", refusal: error.refusal, offers: error.offers };
 }
 
+async function answerOf(measurement: Measurement, definitions: Definitions): Promise<Outcome> {
+  const result = await measurement.result(definitions);
+  if (result.blind) throw measurement.noData(result);
+  return { kind: "answer", result };
+}
+
+/** A plan's answer for one product. It asks nothing: an open choice takes its default, which the result names. */
+export function calculateFor(askerData: AskerData, good: Good, plan: MetricPlan, saved: Partial<Definitions>) {
+  return Measurement.of(askerData, plan, [good])
+    .then(async (measurement) => answerOf(measurement, (await workable(measurement, saved)).definitions))
+    .catch(refusedOutcome);
+}
+
 /** A plan's answer, or the choices that must be settled first. What the question states outranks what is saved. */
 export async function calculate(askerData: AskerData, plan: MetricPlan, saved: Partial<Definitions>): Promise<Outcome> {
   try {
@@ -74,9 +88,7 @@ export async function calculate(askerData: AskerData, plan: MetricPlan, saved: P
     const base = await workable(measurement, settled);
     const open = await openChoices(measurement, settled, base);
     if (open.length > 0) return { kind: "choices", open };
-    const result = await measurement.result(base.definitions);
-    if (result.blind) throw measurement.noData(result);
-    return { kind: "answer", result };
+    return await answerOf(measurement, base.definitions);
   } catch (error) {
     return refusedOutcome(error);
   }

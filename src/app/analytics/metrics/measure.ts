@@ -22,11 +22,11 @@ import {
   preliminaryIn,
 } from "../../../domain/metrics/coverage.ts";
 import { periodAgainst, periodName, periodOf, stepsOf } from "../../../domain/metrics/periods.ts";
-import type { Breakdown, MetricPlan } from "../../../domain/metrics/plan.ts";
+import { type Breakdown, isOverTime, type MetricPlan } from "../../../domain/metrics/plan.ts";
 import { growthOf, type Note, Refused, type Result, type Row, type Source } from "../../../domain/metrics/result.ts";
 import { figuresOf } from "./figures.ts";
 import { windowStart } from "./rows.ts";
-import { type Scope, type ShopData, scopeOf } from "./scope.ts";
+import { type Good, type Scope, type ShopData, scopeOf } from "./scope.ts";
 
 /** What a question is asked against: the asker's own shops, and nothing else. */
 export interface AskerData {
@@ -81,7 +81,8 @@ export class Measurement {
     private readonly scope: Scope,
   ) {}
 
-  static async of(askerData: AskerData, plan: MetricPlan): Promise<Measurement> {
+  /** With `products`, it is about those very ones, and not whatever goes by their names. */
+  static async of(askerData: AskerData, plan: MetricPlan, products?: Good[]): Promise<Measurement> {
     const metric = METRICS[plan.metric];
     const tables = tablesOf([...metric.needs(DEFAULT_DEFINITIONS), ...(metric.shows ?? [])]);
     const wanted: Breakdown[] = [
@@ -95,7 +96,7 @@ export class Measurement {
     }
     const scope = await scopeOf(askerData.db, askerData.shops, plan, !tables.some(isOfLines));
     if (tables.some(isOfLines)) checkImports(scope.shops);
-    return new Measurement(askerData, plan, scope);
+    return new Measurement(askerData, plan, { products, ...scope });
   }
 
   /** Only the value and the growth, unreconciled, to show beside an option. */
@@ -157,8 +158,9 @@ export class Measurement {
   /** A choice can move sales from one month to the next, and leave their total as it was. */
   async steps(given: Definitions): Promise<(number | null)[]> {
     const { metric, asked } = this.prepare(given);
-    const isOverTime = asked.by === "month" || asked.by === "week" || asked.by === "day";
-    return isOverTime ? ((await figuresOf(this.askerData.db, metric, asked)).rows ?? []).map(({ value }) => value) : [];
+    return isOverTime(asked.by)
+      ? ((await figuresOf(this.askerData.db, metric, asked)).rows ?? []).map(({ value }) => value)
+      : [];
   }
 
   /** The refusal for a `blind` result: one with no source rows, in a period that the data does not cover. */

@@ -102,7 +102,7 @@ export async function describeShops(db: Db, shops: readonly Shop[], now: Date): 
   });
 }
 
-interface Good {
+export interface Good {
   shopId: number;
   sku: string;
   title: string;

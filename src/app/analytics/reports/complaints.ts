@@ -13,7 +13,7 @@ import { query } from "../../access/use-case.ts";
 import { countOf } from "./figures.ts";
 import { reportedShops } from "./stats.ts";
 
-const WORST = { days: 7, products: 3 };
+const WORST: { days: number; products: number } = { days: 7, products: 3 };
 const QUOTES = 2;
 /** Added to a product's reviews when it is ranked, so that one complaint out of one does not top the list. */
 const SMOOTHING_REVIEWS = 10;
@@ -38,17 +38,33 @@ const BECAUSE_OF: Record<Cause, SQL> = mapValues(
   (cause) => sql`(${complaint} and coalesce(${cause}, false))`,
 );
 
-const SECTIONS = { ...BECAUSE_OF, unclassified };
+const unexplained = sql`(${complaint} and ${not(replies.imported)} and not ${or(...Object.values(BECAUSE_OF))})`;
+
+/** Every complaint is in at least one of these. */
+export const SECTIONS = { ...BECAUSE_OF, unclassified, unexplained };
+export type Section = keyof typeof SECTIONS;
+
+export const COMPLAINT_COUNTS = {
+  reviews: countOf(sql`true`),
+  complaints: countOf(complaint),
+  ...mapValues(SECTIONS, countOf),
+};
 
 /** A product's name and the newest of its reviews that meet a condition, with no name and no contacts. */
-export async function productWithQuotes(db: Db, shopId: number, productId: string, which: SQL | undefined) {
-  const { text, pros, cons, tags, rating } = replies;
+export async function productWithQuotes(
+  db: Db,
+  shopId: number,
+  productId: string,
+  which: SQL | undefined,
+  most = QUOTES,
+) {
+  const { text, pros, cons, tags, rating, writtenAt } = replies;
   const reviews = await db
-    .select({ text, pros, cons, tags, rating, product: replies.product })
+    .select({ text, pros, cons, tags, rating, writtenAt, product: replies.product })
     .from(replies)
     .where(and(eq(replies.shopId, shopId), eq(replies.productId, productId), which))
     .orderBy(sql`${text} || ${cons} = ''`, desc(replies.writtenAt))
-    .limit(QUOTES);
+    .limit(most);
   const [card] = await db
     .select({ title: products.title })
     .from(products)
@@ -56,54 +72,55 @@ export async function productWithQuotes(db: Db, shopId: number, productId: strin
   const quotes = reviews.map((review) => {
     // A quote is cut short, so what the buyer disliked comes first.
     const words = [review.cons, review.text].filter(Boolean).join(" · ") || buyerWords(review);
-    return { rating: review.rating, words: hideContacts(words) };
+    return { rating: review.rating, writtenAt: review.writtenAt, words: hideContacts(words) };
   });
   return { productId, title: reviews[0]?.product || card?.title, quotes: quotes.filter(({ words }) => words !== "") };
 }
 export type QuotedProduct = Awaited<ReturnType<typeof productWithQuotes>>;
 
-/** The week's worst products for each cause: by the number of such complaints, times their share of its reviews. */
-export const worstProducts = query("see", async (app, by, onlyShopId?: number) => {
+/** The worst products for each cause, by default the week's: by the number of such complaints, times their share of its reviews. */
+export const worstProducts = query("see", async (app, by, onlyShopId?: number, { days, products: most } = WORST) => {
   const { db } = app;
   const scope = await reportedShops(app, by, onlyShopId);
-  const thisWeek = reviewsOfLast(WORST.days);
+  const recent = reviewsOfLast(days);
   const counted = await db
     .select({
       shopId: shops.id,
       shop: shops.name,
       productId: replies.productId,
-      reviews: countOf(sql`true`),
-      complaints: countOf(complaint),
-      unexplained: countOf(and(complaint, not(replies.imported), not(sql`${or(...Object.values(BECAUSE_OF))}`))),
-      ...mapValues(SECTIONS, countOf),
+      title: sql<string>`coalesce(nullif(max(${replies.product}), ''), (select title from products
+        where shop_id = ${shops.id} and product_id = ${replies.productId}), '')`,
+      ...COMPLAINT_COUNTS,
     })
     .from(replies)
     .innerJoin(shops, eq(shops.id, replies.shopId))
-    .where(and(inArray(replies.shopId, scope.ids), thisWeek))
+    .where(and(inArray(replies.shopId, scope.ids), recent))
     .groupBy(shops.id, replies.productId)
     .orderBy(shops.id, replies.productId);
 
-  const section = async (cause: keyof typeof SECTIONS, most: number) => {
+  const section = async (cause: Cause | "unclassified", limit: number) => {
     const weight = (row: (typeof counted)[number]) => row[cause] ** 2 / (row.reviews + SMOOTHING_REVIEWS);
     const worst = counted
       .flatMap(({ productId, ...row }) => (productId !== null && row[cause] > 0 ? { ...row, productId } : []))
       .sort((a, b) => weight(b) - weight(a))
-      .slice(0, most)
+      .slice(0, limit)
       .map(async ({ shopId, shop, productId, reviews, [cause]: complaints }) => ({
+        shopId,
         shop,
         reviews,
         complaints,
-        ...(await productWithQuotes(db, shopId, productId, and(thisWeek, SECTIONS[cause]))),
+        ...(await productWithQuotes(db, shopId, productId, and(recent, SECTIONS[cause]))),
       }));
     return { cause, complaints: sumBy(counted, (row) => row[cause]), products: await Promise.all(worst) };
   };
-  const causes = await Promise.all(CAUSES.map((cause) => section(cause, WORST.products)));
+  const causes = await Promise.all(CAUSES.map((cause) => section(cause, most)));
   // One message holds no more products than the causes may take.
-  const room = CAUSES.length * WORST.products - sumBy(causes, ({ products }) => products.length);
-  const fromHistory = await section("unclassified", Math.min(room, WORST.products));
+  const room = CAUSES.length * most - sumBy(causes, ({ products }) => products.length);
+  const fromHistory = await section("unclassified", Math.min(room, most));
   return {
     scope,
-    since: new Date(Date.now() - WORST.days * DAY * 1000),
+    byProduct: counted,
+    since: new Date(Date.now() - days * DAY * 1000),
     reviews: sumBy(counted, (row) => row.reviews),
     complaints: sumBy(counted, (row) => row.complaints),
     unexplained: sumBy(counted, (row) => row.unexplained),

@@ -1,16 +1,14 @@
-import { and, count, desc, eq, gt, gte, isNotNull, sql } from "drizzle-orm";
-import { inSeconds } from "../../../db/database.ts";
+import { and, count, desc, eq, gte, isNotNull, sql } from "drizzle-orm";
 import { classifiedAs, complaint } from "../../../db/queries/complaints.ts";
-import { notDeleted, productOfReply } from "../../../db/queries/replies.ts";
+import { productOfReply } from "../../../db/queries/replies.ts";
 import { replies } from "../../../db/schema/replies.ts";
 import { products, shops } from "../../../db/schema/shops.ts";
 import { hideContacts } from "../../../domain/buyers/privacy.ts";
 import { isTopic } from "../../../domain/knowledge/topics.ts";
 import { cardTextOf, meetsComplaints } from "../../../domain/learning/card-text.ts";
 import type { Topic } from "../../../domain/replies/classification.ts";
-import { DAY } from "../../../domain/time.ts";
 import { query } from "../../access/use-case.ts";
-import { GAP_DAYS, GAPS_SHOWN } from "../facts/card-gaps.ts";
+import { GAPS_SHOWN, type GapScope, inGapScope } from "../facts/card-gaps.ts";
 import { ANSWERED_COLUMNS, buyersWords } from "./past-answers.ts";
 import { saidAbout } from "./said-about.ts";
 
@@ -19,7 +17,7 @@ const MOST_EXAMINED = 100;
 const WORDS_READ = sql.raw("12");
 
 /** Frequent complaints that have no advice, by product and topic. Imported reviews have no topic. */
-export const complaintGaps = query("see", async ({ db }, by) => {
+export const complaintGaps = query("see", async ({ db }, by, scope: GapScope = {}) => {
   const topic = sql<Topic | null>`raised.topic`;
   const frequent = await db
     .select({
@@ -38,13 +36,11 @@ export const complaintGaps = query("see", async ({ db }, by) => {
     .leftJoin(sql`jsonb_array_elements_text(${replies.classification} -> 'topics') as raised (topic)`, sql`true`)
     .where(
       and(
-        by.shops("see"),
+        await inGapScope(db, by, scope),
         eq(replies.kind, "review"),
         isNotNull(replies.productId),
         complaint,
         sql`${classifiedAs("owner")} <> 'marketplace' and ${buyersWords} <> ''`,
-        notDeleted,
-        gt(replies.writtenAt, inSeconds(-GAP_DAYS * DAY)),
       ),
     )
     .groupBy(shops.id, replies.productId, topic)

@@ -2,6 +2,7 @@ import { askAnalyst, calculateAsk, findAsk } from "../../../app/analytics/analys
 import { ANSWERED, type Ask } from "../../../app/analytics/analyst/asks.ts";
 import { settleChoices } from "../../../app/analytics/analyst/definitions.ts";
 import type { Backend } from "../../../app/app.ts";
+import { planIn } from "../../../domain/analyst/next-steps.ts";
 import { LONGEST_QUESTION } from "../../../domain/analyst/outcome.ts";
 import { type Definitions, definitionOf } from "../../../domain/metrics/choices.ts";
 import type { MetricPlan } from "../../../domain/metrics/plan.ts";
@@ -20,7 +21,6 @@ import {
   forAnalysts,
   OFFER,
   outcomeScreen,
-  planIn,
   RESHAPE,
 } from "./screens.ts";
 

@@ -5,7 +5,7 @@ import { ownDefinitions, redefine } from "../../../app/analytics/analyst/definit
 import type { Backend } from "../../../app/app.ts";
 import { seenAs } from "../../../app/seen.ts";
 import { CHOICE_NAMES, CHOICES, definitionOf } from "../../../domain/metrics/choices.ts";
-import { METRIC_NAMES } from "../../../domain/metrics/plan.ts";
+import { METRIC_NAMES, OFFERED_PERIODS } from "../../../domain/metrics/plan.ts";
 import { definitionLines } from "../../../wording/analyst-answers.ts";
 import { defineButton, seenPart, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
@@ -15,20 +15,9 @@ import { show, warnIfOutdated } from "../../taps.ts";
 import { answerPlan } from "./conversation.ts";
 import { choicePart, forAnalysts } from "./screens.ts";
 
-const PERIODS = [
-  "last_7_days",
-  "last_30_days",
-  "this_month",
-  "last_month",
-  "this_year",
-  "last_year",
-  "last_12_months",
-  "all",
-] as const;
-
 const METRICS = defineButton(forAnalysts("metrics"));
 const METRIC = defineButton(forAnalysts("metric"), z.enum(METRIC_NAMES));
-const METRIC_FOR = defineButton(forAnalysts("metricFor"), z.enum(METRIC_NAMES), z.enum(PERIODS));
+const METRIC_FOR = defineButton(forAnalysts("metricFor"), z.enum(METRIC_NAMES), z.enum(OFFERED_PERIODS));
 const DEFINITIONS = defineButton(forAnalysts("definitions"));
 const DEFINITION = defineButton(forAnalysts("definition"), choicePart);
 /** The place of the option, or one past the last to forget the choice. */
@@ -52,7 +41,7 @@ export function metricsFeature(app: Backend, features: Features): void {
   features.button(METRICS, showMetrics);
   features.button(METRIC, (ctx, metric) => {
     const { pick, metrics, periods } = ctx.t.analyst;
-    const choices = PERIODS.map((period) => METRIC_FOR.labelled(periods[period], metric, period));
+    const choices = OFFERED_PERIODS.map((period) => METRIC_FOR.labelled(periods[period], metric, period));
     return show(ctx, {
       body: pick.period(metrics[metric]),
       buttons: keyboard(...chunk(choices, 2), [METRICS.labelled(ctx.t.buttons.back)]),

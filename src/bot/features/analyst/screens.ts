@@ -3,16 +3,17 @@ import { chunk } from "es-toolkit";
 import { z } from "zod";
 import type { Ask } from "../../../app/analytics/analyst/asks.ts";
 import { type Chart, chartPng } from "../../../documents/chart.ts";
+import { planIn, reshapingsOf } from "../../../domain/analyst/next-steps.ts";
 import type { Outcome } from "../../../domain/analyst/outcome.ts";
-import { type ComponentName, METRICS, TABLES, tablesOf } from "../../../domain/metrics/catalogue.ts";
-import { CHOICE_NAMES, DEFAULT_DEFINITIONS } from "../../../domain/metrics/choices.ts";
-import { BREAKDOWNS, type MetricPlan } from "../../../domain/metrics/plan.ts";
-import type { Result, Row } from "../../../domain/metrics/result.ts";
+import { CHOICE_NAMES } from "../../../domain/metrics/choices.ts";
+import { BREAKDOWNS, COMPARISONS, isOverTime, type MetricPlan } from "../../../domain/metrics/plan.ts";
+import type { Result } from "../../../domain/metrics/result.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";
 import { toWorkbook } from "../../../tables/table-writer.ts";
-import { componentLines, optionText, outcomeText } from "../../../wording/analyst-answers.ts";
-import { daysText, labelText, planText } from "../../../wording/figures.ts";
+import { componentLines, offerText, optionText, outcomeText } from "../../../wording/analyst-answers.ts";
+import { daysText, labelText } from "../../../wording/figures.ts";
 import type { Messages } from "../../../wording/messages.ts";
+import { customTable, resultTable, sqlText } from "../../../wording/report-files.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
 import { keyboard, lines, type Screen } from "../../screen.ts";
 
@@ -23,19 +24,13 @@ export const choicePart = z.enum(CHOICE_NAMES);
 export const CHOOSE = defineButton(forAnalysts("askChoose"), wholeNumber, choicePart, wholeNumber);
 export const FIRST_OPTIONS = defineButton(forAnalysts("askFirst"), wholeNumber);
 export const OFFER = defineButton(forAnalysts("askOffer"), wholeNumber, wholeNumber);
-export const RESHAPE = defineButton(
-  forAnalysts("askReshape"),
-  wholeNumber,
-  z.enum([...BREAKDOWNS, "previous", "year_before"]),
-);
+export const RESHAPE = defineButton(forAnalysts("askReshape"), wholeNumber, z.enum([...BREAKDOWNS, ...COMPARISONS]));
 export const DETAILS = defineButton(forAnalysts("askDetails"), wholeNumber);
 
 const ROWS = { usual: 12, most: 25, charted: 8 };
 
-export const planIn = ({ meaning }: Ask) => (meaning?.kind === "metric" ? meaning.plan : undefined);
-
 function chartOf(t: Messages, { metric, unit, by, rows = [], earlier, period }: Result): Chart | undefined {
-  const overTime = by === "month" || by === "week" || by === "day";
+  const overTime = isOverTime(by);
   const shown = overTime ? rows : rows.slice(0, ROWS.charted);
   // Products' names are too long to tell apart under a bar.
   if (!by || by === "product" || shown.filter(({ value }) => value !== null).length < 2) return undefined;
@@ -56,17 +51,8 @@ function chartOf(t: Messages, { metric, unit, by, rows = [], earlier, period }: 
   };
 }
 
-function reshapings(t: Messages, id: number, plan: MetricPlan, { shops }: Result) {
-  const tables = tablesOf(METRICS[plan.metric].needs(DEFAULT_DEFINITIONS));
-  const breakdowns = (["topic", "month", "category", "product", "shop"] as const).filter(
-    (by) =>
-      by !== plan.by &&
-      (by !== "shop" || shops.length > 1) &&
-      tables.every((table) => TABLES[table].some((one) => one === by)),
-  );
-  const comparisons = (["previous", "year_before"] as const).filter(
-    (against) => against !== plan.against && plan.period !== "all",
-  );
+function reshapings(t: Messages, id: number, plan: MetricPlan, result: Result) {
+  const { breakdowns, comparisons } = reshapingsOf(plan, result);
   return [
     ...chunk(
       breakdowns.map((by) => RESHAPE.labelled(t.analyst.breakdowns[by], id, by)),
@@ -78,11 +64,7 @@ function reshapings(t: Messages, id: number, plan: MetricPlan, { shops }: Result
 
 function buttonsFor(t: Messages, id: number, outcome: Outcome, plan: MetricPlan | undefined) {
   if ("offers" in outcome) {
-    const base = plan ?? (outcome.kind === "clarify" ? outcome.offers : undefined);
-    return outcome.offers.map((offer, at) => {
-      const beside = Array.isArray(base) ? base[at === 0 ? 1 : 0] : base;
-      return [OFFER.labelled(oneLine(planText(t, offer, beside), 60), id, at)];
-    });
+    return outcome.offers.map((offer, at) => [OFFER.labelled(oneLine(offerText(t, outcome, offer, plan), 60), id, at)]);
   }
   if (outcome.kind === "choices" && plan) {
     const options = outcome.open.flatMap(({ choice, options: all }) =>
@@ -117,34 +99,11 @@ export async function outcomeScreen(t: Messages, ask: Ask): Promise<Screen> {
   };
 }
 
-function rowsWorkbook(t: Messages, result: Result, rows: Row[]): Promise<Buffer> {
-  const { metrics, components, breakdowns } = t.analyst;
-  const names = Object.keys(result.components) as ComponentName[];
-  const column = (title: string, value: (row: Row) => number | null | undefined) => ({ title, width: 18, value });
-  return toWorkbook({
-    name: result.metric,
-    rows,
-    columns: [
-      { title: result.by ? breakdowns[result.by] : "", width: 45, value: ({ label }) => label },
-      column(metrics[result.metric], ({ value }) => value),
-      ...(result.earlier ? [column(daysText(result.earlier.period), ({ earlier }) => earlier)] : []),
-      ...names.map((name) => column(components[name], (row) => row.components[name])),
-    ],
-  });
-}
-
 /** The components, the SQL, and every row. */
 export async function detailsScreen(t: Messages, outcome: Outcome | null): Promise<Screen | undefined> {
   if (outcome?.kind === "table") {
-    const columns = outcome.columns.map((title, at) => ({
-      title,
-      width: 22,
-      value: (row: (string | null)[]) => row[at],
-    }));
     const files =
-      outcome.rows.length > ROWS.usual
-        ? [{ name: "rows.xlsx", bytes: await toWorkbook({ name: "rows", columns, rows: outcome.rows }) }]
-        : [];
+      outcome.rows.length > ROWS.usual ? [{ name: "rows.xlsx", bytes: await toWorkbook(customTable(outcome)) }] : [];
     return { body: FormattedString.pre(outcome.sql, "sql"), files };
   }
   if (outcome?.kind !== "answer") return undefined;
@@ -159,8 +118,8 @@ export async function detailsScreen(t: Messages, outcome: Outcome | null): Promi
       "\n\n",
     ),
     files: [
-      { name: `${result.metric}.sql`, bytes: Buffer.from(result.sql.map((query) => `${query};\n`).join("\n")) },
-      ...(result.rows ? [{ name: `${result.metric}.xlsx`, bytes: await rowsWorkbook(t, result, result.rows) }] : []),
+      { name: `${result.metric}.sql`, bytes: Buffer.from(sqlText(result.sql)) },
+      ...(result.rows ? [{ name: `${result.metric}.xlsx`, bytes: await toWorkbook(resultTable(t, result)) }] : []),
     ],
   };
 }

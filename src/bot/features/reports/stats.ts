@@ -1,14 +1,13 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { chunk } from "es-toolkit";
 import { InputFile } from "grammy";
-import type { Figures } from "../../../app/analytics/reports/figures.ts";
-import { type Stats, statsFor } from "../../../app/analytics/reports/stats.ts";
+import { statsFor } from "../../../app/analytics/reports/stats.ts";
 import type { Backend } from "../../../app/app.ts";
-import { type Chart, chartPng } from "../../../documents/chart.ts";
+import { chartPng } from "../../../documents/chart.ts";
 import { PERIODS, type Period } from "../../../domain/reports/terms.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";
-import type { Messages } from "../../../wording/messages.ts";
 import { decimal, roubles, whole } from "../../../wording/numbers.ts";
+import { statsChart } from "../../../wording/stats.ts";
 import { defineButton } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
@@ -18,26 +17,6 @@ import { chosen, STATS, shopChoices } from "./buttons.ts";
 import { figureLines } from "./figure-lines.ts";
 
 const DEFINITIONS = defineButton({ name: "statsHelp", permission: "see" });
-
-function chartOf({ reports: { stats: t } }: Messages, { hourly, steps, total }: Stats): Chart {
-  const series = (name: string, colour: string, count: (figures: Figures) => number) => ({
-    name,
-    colour,
-    values: steps.map(({ figures }) => (figures ? count(figures) : 0)),
-  });
-  return {
-    kind: "stackedBars",
-    title: hourly ? t.byHour : t.byDay,
-    labels: steps.map(({ label }) => label),
-    series: [
-      series(t.series.automatic, "#0072b2", ({ automatic }) => automatic),
-      series(t.series.approved, "#56b4e9", ({ published, automatic }) => published - automatic),
-      series(t.series.elsewhere, "#999999", ({ elsewhere }) => elsewhere),
-      series(t.series.open, "#e69f00", ({ answerable, published, elsewhere }) => answerable - published - elsewhere),
-      ...(total.imported > 0 ? [series(t.series.imported, "#d0d0d0", ({ imported }) => imported)] : []),
-    ],
-  };
-}
 
 /** The figures of a period under their chart. */
 export function statsFeature(app: Backend, features: Features): void {
@@ -65,7 +44,7 @@ export function statsFeature(app: Backend, features: Features): void {
     // The figures matter more than their picture.
     const png =
       stats.total.answerable + stats.total.imported > 0 &&
-      (await chartPng(chartOf(t, stats)).catch((err) => app.log.error({ err }, "a chart could not be drawn")));
+      (await chartPng(statsChart(t, stats)).catch((err) => app.log.error({ err }, "a chart could not be drawn")));
     if (png) {
       const caption = { caption: body.text, caption_entities: body.entities };
       await ctx.replyWithPhoto(new InputFile(png, "stats.png"), { ...caption, reply_markup: buttons });

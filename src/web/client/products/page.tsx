@@ -1,3 +1,11 @@
-export default function Page() {
-  return null;
+import "./products.css";
+import { usePathname } from "wouter/use-browser-location";
+import type { PageProps } from "../sections.ts";
+import { ProductList } from "./list.tsx";
+import { ProductPage } from "./product.tsx";
+
+export default function ProductsPage({ person }: PageProps) {
+  // The router's own parameters are half decoded, which would spoil an article with a slash or a per cent sign.
+  const [path] = /^\/products\/\d+\/[^/]+/.exec(usePathname()) ?? [];
+  return path ? <ProductPage key={path} person={person} path={path} /> : <ProductList person={person} />;
 }

@@ -15,10 +15,10 @@ export type ReadRelation = (relation: Relation, columns: string[]) => AsyncItera
 const SCRATCH = new URL("./scratch-process.ts", import.meta.url);
 const ROWS_A_MESSAGE = 5000;
 
-let cluster: Uint8Array | undefined;
+let cluster: Uint8Array<ArrayBuffer> | undefined;
 
 /** Made once, by a process that never sees a row or a query, since making it takes several times longer than opening. */
-export async function emptyCluster(signal?: AbortSignal): Promise<Uint8Array> {
+export async function emptyCluster(signal?: AbortSignal): Promise<Uint8Array<ArrayBuffer>> {
   // Optimising the WebAssembly costs more than it saves in so short a run.
   cluster ??= await withProcess(["--liftoff-only"], SANDBOX_LIMITS, signal, (scratch) => scratch.do("build"));
   return cluster;

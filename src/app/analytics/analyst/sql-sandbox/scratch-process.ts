@@ -8,7 +8,7 @@ let store: ScratchStore;
 
 const steps = {
   build: buildEmptyCluster,
-  open: async (cluster: Uint8Array) => {
+  open: async (cluster: Uint8Array<ArrayBuffer>) => {
     store = await ScratchStore.open(cluster);
   },
   create: (relation: Relation, columns: string[]) => store.create(relation, columns),

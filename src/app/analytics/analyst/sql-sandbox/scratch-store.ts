@@ -35,7 +35,7 @@ const LOCK_DOWN = `
 const Plans = z.tuple([z.object({ Plan: z.object({ "Total Cost": z.number() }) })]);
 
 /** The files of a cluster that has the locked-down role and no tables. */
-export async function buildEmptyCluster(): Promise<Uint8Array> {
+export async function buildEmptyCluster(): Promise<Uint8Array<ArrayBuffer>> {
   const pglite = await PGlite.create({ postgresqlconf: SETTINGS, initDbStartParams: ["--wal-segsize=1"] });
   await pglite.exec(LOCK_DOWN);
   // They are half of the files that each query's process would unpack.
@@ -50,7 +50,7 @@ export async function buildEmptyCluster(): Promise<Uint8Array> {
 export class ScratchStore {
   private constructor(private readonly pglite: PGlite) {}
 
-  static async open(cluster: Uint8Array): Promise<ScratchStore> {
+  static async open(cluster: Uint8Array<ArrayBuffer>): Promise<ScratchStore> {
     return new ScratchStore(await PGlite.create({ loadDataDir: new Blob([cluster]) }));
   }
 

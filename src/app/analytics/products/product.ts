@@ -1,0 +1,93 @@
+import { and, count, desc, eq, isNotNull, sql } from "drizzle-orm";
+import { sumBy } from "es-toolkit";
+import type { Db } from "../../../db/database.ts";
+import { hasWholeHistory } from "../../../db/queries/history.ts";
+import { notDeleted } from "../../../db/queries/replies.ts";
+import { replies } from "../../../db/schema/replies.ts";
+import { products, type Shop, shops } from "../../../db/schema/shops.ts";
+import { dayIn, monthOf } from "../../../domain/days.ts";
+import { stepsOf } from "../../../domain/metrics/periods.ts";
+import { Forbidden } from "../../access/actor.ts";
+import { shopQuery } from "../../access/use-case.ts";
+import { COMPLAINT_COUNTS, productWithQuotes, reviewsOfLast, SECTIONS, type Section } from "../reports/complaints.ts";
+import { soldProduct } from "./sales.ts";
+
+const MOST_MONTHS = 24;
+const QUOTES = 4;
+
+const ofProduct = (shop: Shop, sku: string) => and(eq(replies.shopId, shop.id), eq(replies.productId, sku));
+
+type Rated = { stars: number; count: number };
+
+/** The mean of no ratings is null. */
+function meanOf(rows: Rated[]) {
+  const rated = sumBy(rows, (row) => row.count);
+  return { rated, mean: rated > 0 ? sumBy(rows, (row) => row.stars * row.count) / rated : null };
+}
+
+/** For all time, and by month from the first rating to now. */
+async function ratingsOf(db: Db, shop: Shop, sku: string) {
+  const rows = await db
+    .select({
+      month: sql<string>`to_char(${replies.writtenAt} at time zone ${shop.timeZone}, 'YYYY-MM')`,
+      stars: sql`${replies.rating}`.mapWith(Number),
+      count: count(),
+    })
+    .from(replies)
+    .where(and(ofProduct(shop, sku), eq(replies.kind, "review"), isNotNull(replies.rating), notDeleted))
+    .groupBy(sql`1, 2`)
+    .orderBy(sql`1`);
+  const today = dayIn(shop.timeZone, new Date());
+  const months = stepsOf({ from: monthOf(today, 1 - MOST_MONTHS).from, to: today }, "month");
+  return {
+    ...meanOf(rows),
+    byStars: [5, 4, 3, 2, 1].map((stars) => ({
+      stars,
+      count: meanOf(rows.filter((row) => row.stars === stars)).rated,
+    })),
+    months: months
+      .filter(({ label }) => rows[0] && label >= rows[0].month)
+      .map(({ label }) => ({ month: label, ...meanOf(rows.filter(({ month }) => month === label)) })),
+  };
+}
+
+/** A product's name and ratings. Throws `Forbidden` for an article that Otklik has not met in the shop. */
+export const productOverview = shopQuery("see", async ({ db }, by, shop, sku: string) => {
+  const [card] = await db
+    .select({ title: products.title, brand: products.brand, category: products.category })
+    .from(products)
+    .where(and(eq(products.shopId, shop.id), eq(products.productId, sku)));
+  const [latest] = await db
+    .select({ title: replies.product })
+    .from(replies)
+    .where(ofProduct(shop, sku))
+    .orderBy(desc(replies.writtenAt))
+    .limit(1);
+  const sold = by.may("analyse") ? await soldProduct(db, shop.id, sku) : undefined;
+  if (!card && !latest && !sold) throw new Forbidden();
+  return {
+    shop: { id: shop.id, name: shop.name },
+    title: card?.title || latest?.title || sold?.title || "",
+    brand: card?.brand ?? "",
+    category: card?.category || sold?.category || "",
+    ratings: await ratingsOf(db, shop, sku),
+    wholeHistory: (await db.$count(shops, and(eq(shops.id, shop.id), hasWholeHistory))) > 0,
+  };
+});
+
+/** The causes that a product's recent reviews complain of, each with its newest quotes. */
+export const productComplaints = shopQuery("see", async ({ db }, _by, shop, sku: string, days: number) => {
+  const recent = reviewsOfLast(days);
+  const [counted] = await db
+    .select(COMPLAINT_COUNTS)
+    .from(replies)
+    .where(and(ofProduct(shop, sku), recent));
+  if (!counted) throw new TypeError("A count returned no row");
+  const causes = (Object.keys(SECTIONS) as Section[])
+    .filter((cause) => counted[cause] > 0)
+    .map(async (cause) => {
+      const { quotes } = await productWithQuotes(db, shop.id, sku, and(recent, SECTIONS[cause]), QUOTES);
+      return { cause, complaints: counted[cause], quotes };
+    });
+  return { reviews: counted.reviews, complaints: counted.complaints, causes: await Promise.all(causes) };
+});
