@@ -11,7 +11,6 @@ export const productPages: typeof ru = {
   notFoundHint: "Check the name, or take a longer period.",
   unknown: "Your shops have no such product",
   ofPeriod: "The figures are for the chosen period.",
-  period: "The rest is for",
   partial:
     "Not all the history is loaded, so only the reviews that reached me count. The marketplace’s numbers may differ.",
   rating: {

@@ -98,7 +98,7 @@ export function ProductPage({ person, path }: PageProps & { path: string }) {
       </Text>
       <RatingPanel product={product} />
       <Group gap="xs">
-        <Text c="dimmed">{own.period}</Text>
+        <Text c="dimmed">{words.period}</Text>
         <Choice label={words.period} data={DAY_CHOICES} value={days} onChange={setFilter("days")} />
       </Group>
       <ComplaintsPanel path={path} days={days} />

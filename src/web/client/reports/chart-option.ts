@@ -29,7 +29,8 @@ export function chartOption({ kind, unit, labels, series }: ChartData, scheme: k
   const names = {
     ...{ type: "category", data: labels, inverse: isRanking },
     axisLine: { lineStyle: { color: theme.line } },
-    axisTick: { show: false },
+    // A shaded area ends at a tick, so every step has one.
+    axisTick: { show: false, interval: 0 },
     axisLabel: {
       color: theme.text,
       margin: 12,
