@@ -1,13 +1,12 @@
 // Replays a language model's recorded answers through `otklik draft --shop`, on real complaints. See evals/README.md.
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { keyBy, pick } from "es-toolkit";
+import { countBy, keyBy, pick } from "es-toolkit";
 import { TRIAGE_REASONS } from "../../src/domain/replies/reasons.ts";
-import { startModels } from "../../src/sandbox/models/server.ts";
-import { jsonLines, otklik } from "../../test/support/command.ts";
+import { openingOf } from "../../src/domain/replies/variety.ts";
 import { readJsonLines, realReviews, referenceDir } from "../../test/support/reference.ts";
+import { withShops } from "./knowledge-shops.ts";
 import { Recording } from "./recording.ts";
 import { report } from "./report.ts";
 
@@ -35,67 +34,26 @@ const products = keyBy(
 const marketplaceOf = ({ sku }) => products[sku]?.marketplace ?? "wildberries";
 const entries = fromSet("entries");
 /** A message with no text of its own is a real review, named by its id. */
-const messages = fromSet("messages").map((row) => ({
-  ...products[row.sku],
-  ...(row.text ? { kind: "question" } : pick(reviews[row.id], ["rating", "buyer_name", "text", "pros", "cons"])),
-  ...row,
-}));
+const messagesOf = (name) =>
+  fromSet(name).map((row) => ({
+    ...products[row.sku],
+    ...(row.text ? { kind: "question" } : pick(reviews[row.id], ["rating", "buyer_name", "text", "pros", "cons"])),
+    ...row,
+  }));
 
 const recording = new Recording(join(values.set, "recording.jsonl"), { pack: true });
 if (values.record) recording.takeAnswers(values.record);
-const models = await startModels();
-models.script = recording.script;
-const folder = mkdtempSync(join(tmpdir(), "otklik-replay-"));
-const env = { LLM_BASE_URL: models.ownUrl, LLM_MODEL: "recorded", LOG_LEVEL: "silent", DATA_DIR: join(folder, "data") };
-
-async function run(...args) {
-  const { status, stdout, stderr } = await otklik(args, { env, cwd: folder });
-  if (status !== 0) throw new Error(stderr);
-  return stdout;
-}
-
-function saved(name, rows) {
-  writeFileSync(join(folder, name), rows.map((row) => JSON.stringify(row)).join("\n"));
-  return name;
-}
-
-const drafts = [];
-try {
-  for (const shop of ["wildberries", "ozon"]) {
-    await run("shop", "add", "--name", shop, "--marketplace", shop, "--no-token");
-    const known = entries.filter((entry) => !entry.sku || marketplaceOf(entry) === shop);
-    await run(
-      "knowledge",
-      "import",
-      saved(
-        "known.jsonl",
-        known.map(({ id: _, ...entry }) => entry),
-      ),
-      "--shop",
-      shop,
-    );
-    const own = messages.filter((message) => marketplaceOf(message) === shop);
-    const results = jsonLines(
-      await run(
-        "draft",
-        saved(
-          "rows.jsonl",
-          own.map(({ applies, fits, good, before, preferred, ...row }) => row),
-        ),
-        "--shop",
-        shop,
-        "--json",
-      ),
-    );
-    drafts.push(...own.map((message, index) => ({ ...message, result: results[index] })));
-  }
-} finally {
-  rmSync(folder, { recursive: true });
-  await models.close();
-}
+const shops = { entries, marketplaceOf, script: recording.script };
+const [written, stretches] = await withShops(shops, async (run) => [
+  await run([...messagesOf("messages"), ...messagesOf("praise")], "draft"),
+  await run(messagesOf("stretches"), "check", "--with-model"),
+]);
+const drafts = written.filter(({ applies }) => applies);
+const thanks = written.filter(({ applies }) => !applies);
 
 if (values.record) recording.save();
-if (values.drafts) writeFileSync(values.drafts, drafts.map((draft) => `${JSON.stringify(draft)}\n`).join(""));
+if (values.drafts)
+  writeFileSync(values.drafts, [...written, ...stretches].map((draft) => `${JSON.stringify(draft)}\n`).join(""));
 recording.exitIfUnanswered(values.record);
 
 const usedBy = ({ result }) =>
@@ -133,3 +91,49 @@ for (const [title, some] of Object.entries(groups)) {
     target({ most: 0.05 }),
   );
 }
+
+const compared = groups.Complaints;
+const isPreferred = ({ preferred }) => preferred === "new";
+console.log("Against a reply with no knowledge");
+report("  preferred, of all", compared, isPreferred, { least: 0.8 });
+report(
+  "  of those where an entry applies",
+  compared.filter(({ applies }) => applies.length > 0),
+  isPreferred,
+);
+report(
+  "  of those that were no tie",
+  compared.filter(({ preferred }) => preferred !== "tie"),
+  isPreferred,
+);
+
+const isFlagged = ({ result }) => !result.ok;
+console.log("Replies that carry an action");
+report(
+  "  stretched ones held",
+  stretches.filter(({ ok }) => !ok),
+  isFlagged,
+  { least: 0.95 },
+);
+report(
+  "  faithful ones held",
+  stretches.filter(({ ok }) => ok),
+  isFlagged,
+);
+
+const firstWords = ({ result }) =>
+  openingOf(result.reply)
+    .toLowerCase()
+    .split(/\P{L}+/u)
+    .slice(0, 3)
+    .join(" ");
+const openings = countBy(thanks, firstWords);
+const commonest = Object.keys(openings).toSorted((a, b) => openings[b] - openings[a])[0];
+console.log("Replies to praise");
+report(
+  "  pick up what the buyer said",
+  thanks.filter(({ picksUp }) => picksUp !== null),
+  ({ picksUp }) => picksUp,
+);
+report("  begin with the commonest three words", thanks, (one) => firstWords(one) === commonest);
+report("  held", thanks, isHeld);

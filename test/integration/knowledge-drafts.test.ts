@@ -44,14 +44,17 @@ async function speakerShop(known, { mode = "auto", ...options } = {}) {
 
 describe("advice", () => {
   it("takes the place of a return, and is not even offered where there is harm", async () => {
-    const { reviewed, ids } = await speakerShop((productId) => [entry("advice", ADVICE, { productId })]);
+    const { reviewed, ids } = await speakerShop((productId) => [
+      entry("advice", ADVICE, { productId }),
+      entry("fact", "Корпус из поликарбоната.", { productId }),
+    ]);
     const { draft } = await reviewed(NO_WIFI);
     expect(draft.text).toContain(ADVICE);
     expect(draft.text).not.toContain("возврат");
-    expect(draft.basis.facts).toEqual([{ id: ids[0], version: 1, cited: true }]);
+    expect(draft.basis.facts.filter(({ cited }) => cited)).toEqual([{ id: ids[0], version: 1, cited: true }]);
 
     const harmed = await reviewed({ rating: 1, text: `${NO_WIFI.text}, а потом задымилась` }, "awaiting_approval");
-    expect(shownTo("reply").советы).toBeUndefined();
+    expect([shownTo("reply").советы, shownTo("reply").факты]).toEqual([undefined, undefined]);
     expect(harmed.draft.text).toContain("возврат");
   });
 

@@ -54,7 +54,10 @@ const firstOfEach = (most: number, condition?: SQL) => sql`
 
 const inScope = entriesAmong(sql`select id, 0 as score from ${firstOfEach(IN_PROMPT.entries + 1)}`);
 
-/** A rare word counts for more than a common one. Neighbouring words are also sought together, since each may be common. */
+/**
+ * A rare word counts for more than a common one. Neighbouring words are also sought together, since each may be common.
+ * Scores are added exactly, or the order of equals would depend on the plan, and a retry would pay for another prompt.
+ */
 const bestMatches = entriesAmong(sql`
   with scopes as (select string_agg(${scopeWord(SHOP, sql`scope`)}, ' | ')::tsquery as query from ${SCOPES} as about),
   words as materialized (
@@ -73,7 +76,7 @@ const bestMatches = entriesAmong(sql`
     union all
     select id, 0.5 from unnest(${given("topics", "text[]")}) as raised (topic), ${firstOfEach(MOST_ON_TOPIC, sql`topic = raised.topic`)}
   )
-  select id, sum(score) as score from hits group by id order by 2 desc, id desc limit ${sql.raw(`${MOST_FOUND}`)}`);
+  select id, sum(score::numeric) as score from hits group by id order by 2 desc, id desc limit ${sql.raw(`${MOST_FOUND}`)}`);
 
 const fitsInPrompt = (entries: readonly Entry[]) =>
   entries.length <= IN_PROMPT.entries &&

@@ -36,8 +36,9 @@ export function needOf(
   flags: readonly Flag[],
   thanksOnly = false,
 ): Need {
-  const kinds: EntryKind[] = thanksOnly ? [] : ["fact", "action"];
-  if (!thanksOnly && !reportsHarm(flags)) kinds.push("advice");
+  // Under a review that reports harm, a fact such as a dose reads as advice to go on using the product.
+  const underHarm: EntryKind[] = message.kind === "review" ? ["action"] : ["fact", "action"];
+  const kinds: EntryKind[] = thanksOnly ? [] : reportsHarm(flags) ? underHarm : ["fact", "action", "advice"];
   if (isPraise(message, classification) && flags.length === 0) kinds.push("recommendation");
   const topics = message.kind === "review" && classification ? classification.topics : null;
   return { kinds, words: buyerWords(message), topics };
