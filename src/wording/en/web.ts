@@ -106,7 +106,7 @@ export const web: typeof ru = {
     noDraft: "There is no draft: it needs your answer.",
     editedBy: (name) => `${name} is editing this reply now.`,
     changed: "The draft changed while you typed. It now reads:",
-    remember: "Remember this answer? Then I will answer such questions myself.",
+    remember: "Remember your answer to the question? Then I will answer such ones myself.",
     remembered: "Remembered. It can be changed under Knowledge.",
     answerBy: (time) => `answer by ${time}`,
     sameRatings: (count) => `${count} such ratings have no text. Approve one template for them all`,
