@@ -1,12 +1,13 @@
 import { uniqBy } from "es-toolkit";
 import type { CasesReport, ChecksReport } from "../app/evaluations/reports.ts";
+import type { Progress } from "../app/models/trials/trials.ts";
 import type { Chart } from "../documents/chart.ts";
 import type { Fault } from "../domain/evals/faults.ts";
 import type { CheckerFigures } from "../domain/evals/mark-checks.ts";
 import { CASE_TASKS } from "../domain/evals/sets.ts";
 import type { Messages } from "./messages.ts";
-import { chainText, ifSimulated, shortName } from "./models.ts";
-import { share, smallRoubles, whole } from "./numbers.ts";
+import { chainText, ifSimulated, nameFor, shortName } from "./models.ts";
+import { roubles, share, smallRoubles, whole } from "./numbers.ts";
 
 // What a run found, as both the chat and the document show it.
 
@@ -17,6 +18,17 @@ export type Figures = CasesReport["runs"][number]["all"];
 export function namer({ runs }: { runs: { id: number; model: string }[] }) {
   const distinct = uniqBy(runs, ({ model }) => shortName(model)).length === runs.length;
   return ({ id, model }: { id: number; model: string }) => (distinct ? shortName(model) : `#${id} ${shortName(model)}`);
+}
+
+/** How far it has got and what it has cost, then why that may be inexact, and what halted it. */
+export function progressLines(t: Messages, trial: Progress): string[] {
+  const { state, answered, planned, spent, unbilled, estimatedCalls, cap, halts } = trial;
+  return [
+    t.evals.chat.progress(whole(t, answered), whole(t, planned), roubles(t, spent), roubles(t, cap)),
+    ...(estimatedCalls > 0 ? [t.models.costs.estimated(`${estimatedCalls}`)] : []),
+    ...(state !== "running" && unbilled > 0 ? [t.evals.unbilled(roubles(t, unbilled))] : []),
+    ...Object.entries(halts).map(([model, why]) => `${model}: ${nameFor(t, why)}`),
+  ];
 }
 
 function faultText(t: Messages, fault: Fault): string {

@@ -21,16 +21,20 @@ import { decimal, percent, roubles, smallRoubles } from "./numbers.ts";
 
 const NONE = "–";
 
-const section = (heading: string, list: string[]): Block[] => (list.length > 0 ? [{ heading }, { list }] : []);
+export const section = (heading: string, list: string[]): Block[] => (list.length > 0 ? [{ heading }, { list }] : []);
 
-function opening(t: Messages, report: Scored): Block[] {
+/** The set, and each run's cost and prompts. */
+export function origins(t: Messages, report: Scored): Block[] {
   const runs = report.runs.map(({ id, model, roubles: cost, prompts }) => {
     const versions = Object.entries(prompts).map((entry) => entry.join(" "));
     return `${t.evals.run(id, model)}. ${t.evals.spent(roubles(t, fromRoubles(cost)), versions.join(", "))}`;
   });
+  return [{ text: t.evals.set(report.set.name, report.set.version) }, { list: runs }];
+}
+
+function opening(t: Messages, report: Scored): Block[] {
   return [
-    { text: t.evals.set(report.set.name, report.set.version) },
-    { list: runs },
+    ...origins(t, report),
     ...section(t.evals.found, faultLines(t, report)),
     ...section(t.evals.recommended, adviceLines(t, report)),
   ];
@@ -60,7 +64,6 @@ function casesBlocks(t: Messages, report: CasesReport): Block[] {
     ({ task, category }) => `${task} ${category}`,
   ).sort((a, b) => CASE_TASKS.indexOf(a.task) - CASE_TASKS.indexOf(b.task) || a.category.localeCompare(b.category));
   return [
-    ...opening(t, report),
     { heading: words.byTask },
     {
       head: [columns.task, columns.model, columns.cases, columns.passed, columns.perCall, columns.median, columns.slow],
@@ -109,7 +112,6 @@ function checksBlocks(t: Messages, report: ChecksReport): Block[] {
     part.of > 0 ? `${fraction(part)} ${percent(t, part.count / part.of)}` : NONE;
   const kinds = uniq(checkers.flatMap(({ figures }) => figures.kinds.map(({ kind }) => kind))).sort();
   return [
-    ...opening(t, report),
     { heading: columns.checker },
     { text: words.about },
     {
@@ -198,13 +200,13 @@ function styleBlocks(t: Messages, { runs, judges }: StyleReport): Block[] {
   ];
 }
 
+export function details(t: Messages, report: Report): Block[] {
+  if (report.kind === "judge") return styleBlocks(t, report);
+  return report.kind === "cases" ? casesBlocks(t, report) : checksBlocks(t, report);
+}
+
 export function documentOf(t: Messages, report: Report): Document {
-  const blocks =
-    report.kind === "cases"
-      ? casesBlocks(t, report)
-      : report.kind === "checks"
-        ? checksBlocks(t, report)
-        : styleBlocks(t, report);
+  const blocks = [...(report.kind === "judge" ? [] : opening(t, report)), ...details(t, report)];
   return {
     title: t.evals.titles[report.kind],
     language: t.reports.locale,

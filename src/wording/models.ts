@@ -4,10 +4,11 @@ import type { Catalogued } from "../app/models/catalogue.ts";
 import type { Costs, CostView } from "../app/models/costs.ts";
 import type { RouteChange } from "../app/models/routes.ts";
 import type { Comparison } from "../domain/evals/compare.ts";
-import type { Warning } from "../domain/evals/evidence.ts";
+import { isNote, type Warning } from "../domain/evals/evidence.ts";
 import { rateOf, type Score } from "../domain/evals/scores.ts";
 import { PROVIDERS, providerOf, retirementOf } from "../domain/models/catalogue.ts";
 import { toRoubles } from "../domain/models/cost.ts";
+import { healthOf } from "../domain/models/health.ts";
 import { shorten } from "../domain/text/shorten.ts";
 import { day, dayAndTime } from "./dates.ts";
 import type { Messages } from "./messages.ts";
@@ -67,29 +68,26 @@ export function comparisonLines(t: Messages, compared: Comparison & { simulated:
   ];
 }
 
-function warningLine(t: Messages, warning: Warning): string {
+export function warningText(t: Messages, warning: Warning): string {
   const { warnings } = t.models;
-  if (warning.kind === "no_fallback") return `⚠️ ${warnings.no_fallback()}`;
+  if (warning.kind === "no_fallback") return warnings.no_fallback();
   const name = shortName(warning.model);
-  if (warning.kind === "worse") {
-    return `⚠️ ${warnings.worse(name, differenceText(t, warning.comparison) + ifSimulated(t, warning.comparison.simulated))}`;
-  }
-  return `${warning.kind === "checks_itself" ? "ℹ️" : "⚠️"} ${warnings[warning.kind](name)}`;
+  if (warning.kind !== "worse") return warnings[warning.kind](name);
+  return warnings.worse(name, differenceText(t, warning.comparison) + ifSimulated(t, warning.comparison.simulated));
 }
+
+const warningLine = (t: Messages, warning: Warning) => `${isNote(warning) ? "ℹ️" : "⚠️"} ${warningText(t, warning)}`;
 
 type Standing = TaskStanding["chain"][number];
 
-/** Outcomes that mean the model is down. A bad answer is not one, since it concerns only one prompt. */
-const DOWN = ["unreachable", "timeout", "throttled", "server_error", "unauthorized", "no_money", "unknown_model"];
+const MARKS = { down: "🔴", idle: "⚪", unsteady: "🟡", up: "🟢" };
 
-export function healthMark(standing: Standing | undefined): string {
-  if (!standing || standing.paused || standing.obstacle || DOWN.includes(standing.day?.lastOutcome ?? "")) return "🔴";
-  return !standing.day ? "⚪" : standing.day.failed > 0 ? "🟡" : "🟢";
-}
+export const healthMark = (standing: Standing | undefined) => MARKS[healthOf(standing)];
 
-function modelLines(t: Messages, standing: Standing, place: number, timeZone: string): string[] {
+/** What is known of a model in a chain: its troubles, its past day and its score. */
+export function standingLines(t: Messages, standing: Standing, timeZone: string): string[] {
   const { models: words } = t;
-  const { model, obstacle, paused, retiresOn, day: past, tested } = standing;
+  const { obstacle, paused, retiresOn, day: past, tested } = standing;
   const troubles = [
     obstacle && words.obstacles[obstacle],
     paused && words.paused,
@@ -107,9 +105,13 @@ function modelLines(t: Messages, standing: Standing, place: number, timeZone: st
       : words.idle,
     tested && words.scored(scoreText(t, tested.score), tested.runId, tested.set.name, day(tested.at, timeZone)),
   ];
+  return details.flatMap((line) => line || []);
+}
+
+function modelLines(t: Messages, standing: Standing, place: number, timeZone: string): string[] {
   return [
-    `${healthMark(standing)} ${words.place(place)}: ${model}`,
-    ...details.flatMap((line) => (line ? `    ${line}` : [])),
+    `${healthMark(standing)} ${t.models.place(place)}: ${standing.model}`,
+    ...standingLines(t, standing, timeZone).map((line) => `    ${line}`),
   ];
 }
 
@@ -122,37 +124,42 @@ export function changeLine(
   return t.models.change(dayAndTime(createdAt, timeZone), byName ?? t.models.commandLine, from, to, undoes !== null);
 }
 
+export function adviceText(t: Messages, { chain, among, set, simulated }: NonNullable<TaskStanding["recommended"]>) {
+  return t.models.recommended(chainText(t, chain, shortName), among, set.name) + ifSimulated(t, simulated);
+}
+
 /** Paragraphs. */
 export function taskText(t: Messages, standing: TaskStanding, timeZone: string): string[][] {
   const { models: words } = t;
   const { task, chain, leftOut, fallbacks, warnings, recommended, lastChange } = standing;
-  const advice =
-    recommended &&
-    words.recommended(chainText(t, recommended.chain, shortName), recommended.among, recommended.set.name);
   return [
     chain.length > 0 ? chain.flatMap((one, place) => modelLines(t, one, place, timeZone)) : [words.noModel],
     leftOut.map(({ model, obstacle }) => words.leftOut(model, words.obstacles[obstacle ?? "no_key"])),
     fallbacks > 0 ? [words.fallbacks(whole(t, fallbacks))] : [],
     warnings.map((warning) => warningLine(t, warning)),
-    advice ? [`⭐ ${advice}${ifSimulated(t, recommended.simulated)}`] : [],
+    recommended ? [`⭐ ${adviceText(t, recommended)}`] : [],
     task === "judge" ? [words.judgeNote] : [],
     task === "analyst" ? [words.analystNote] : [],
     lastChange ? [`${words.lastChange}: ${changeLine(t, lastChange, timeZone)}`] : [],
   ].filter(({ length }) => length > 0);
 }
 
+/** How a model that would come into a chain compares. */
+export function figuresOfChange(t: Messages, { comparison, costs: [ours, theirs] }: Preview["changes"][number]) {
+  const { models: words } = t;
+  if (!comparison) return [words.noComparison];
+  const priced = (cost = 0) => smallRoubles(t, toRoubles(cost));
+  return [...comparisonLines(t, comparison), words.perCall(words.against(priced(ours), priced(theirs)))];
+}
+
 export function previewText(t: Messages, { before, after, changes, warnings }: Preview): string[][] {
   const { models: words } = t;
   return [
     [`${words.before}: ${chainText(t, before)}`, `${words.after}: ${chainText(t, after)}`],
-    ...changes.map(({ model, against, comparison, costs: [ours, theirs] }) => {
-      const priced = (cost = 0) => smallRoubles(t, toRoubles(cost));
-      const figures = comparison && [
-        ...comparisonLines(t, comparison),
-        words.perCall(words.against(priced(ours), priced(theirs))),
-      ];
-      return [`${words.against(shortName(model), shortName(against))}:`, ...(figures ?? [words.noComparison])];
-    }),
+    ...changes.map((change) => [
+      `${words.against(shortName(change.model), shortName(change.against))}:`,
+      ...figuresOfChange(t, change),
+    ]),
     warnings.map((warning) => warningLine(t, warning)),
   ].filter(({ length }) => length > 0);
 }
@@ -182,15 +189,22 @@ export function syncLine(
     : words.notSynced(provider, nameFor(t, failure));
 }
 
-export function costTotals(t: Messages, { cost, calls, unbilled, estimatedCalls, simulated }: Costs): string[] {
+/** Why the true cost may differ. */
+export function costDoubts(t: Messages, { unbilled, estimatedCalls }: Costs): string[] {
   const { costs: words } = t.models;
-  const total = `${words.total(roubles(t, cost), whole(t, calls))}${ifSimulated(t, simulated)}`;
   return [
-    total,
     ...(estimatedCalls > 0 ? [words.estimated(whole(t, estimatedCalls))] : []),
     ...(unbilled > 0 ? [words.unbilled(whole(t, unbilled))] : []),
   ];
 }
+
+export function costTotals(t: Messages, costs: Costs): string[] {
+  const total = t.models.costs.total(roubles(t, costs.cost), whole(t, costs.calls));
+  return [total + ifSimulated(t, costs.simulated), ...costDoubts(t, costs)];
+}
+
+export const costName = (t: Messages, view: CostView, name: string | null) =>
+  name === null ? t.models.costs.noShop : view === "task" ? nameFor(t, name) : name;
 
 export function costLines(t: Messages, costs: Costs, view: CostView, most = MOST_COST_ROWS): string[] {
   const { costs: words } = t.models;
@@ -204,9 +218,7 @@ export function costLines(t: Messages, costs: Costs, view: CostView, most = MOST
     estimatedCalls: sumBy(rest, (row) => row.estimatedCalls),
   };
   return [
-    ...costs[view]
-      .slice(0, most)
-      .map((row) => line(row.name === null ? words.noShop : view === "task" ? nameFor(t, row.name) : row.name, row)),
+    ...costs[view].slice(0, most).map((row) => line(costName(t, view, row.name), row)),
     ...(rest.length > 0 ? [line(words.others(rest.length), others)] : []),
   ];
 }

@@ -8,7 +8,7 @@ import { mutation, procedure, query } from "../access/use-case.ts";
 import type { App } from "../app.ts";
 import { runTrial } from "../models/trials/run-trial.ts";
 import type { Progress } from "../models/trials/trials.ts";
-import { lastTrialOf, progressOf, reopenTrial, stopTrial } from "../models/trials/trials.ts";
+import { capToFinish, lastTrialOf, progressOf, reopenTrial, stopTrial } from "../models/trials/trials.ts";
 import type { Plan } from "./plans.ts";
 import { estimateOf, planCases, planChecks, startPlan } from "./plans.ts";
 import { findRuns, runsOfTrial, scoreTrial } from "./runs.ts";
@@ -68,8 +68,14 @@ export const runEvaluation = procedure(
 export const evaluationProgress = query("admin", async ({ db }, _, trialId: number) => {
   const trial = await progressOf(db, trialId);
   if (trial?.kind !== "evaluation") return undefined;
-  return { ...trial, runIds: (await runsOfTrial(db, trialId)).map(({ id }) => id) };
+  return {
+    ...trial,
+    runIds: (await runsOfTrial(db, trialId)).map(({ id }) => id),
+    /** The cap to offer, if it has ended early. */
+    capToResume: trial.state === "done" || trial.state === "running" ? undefined : capToFinish(trial),
+  };
 });
+export type Evaluation = NonNullable<Awaited<ReturnType<typeof evaluationProgress>>>;
 
 export const stopEvaluation = mutation("admin", async (app, by, trialId: number) => {
   if (await evaluationProgress(app, by, trialId)) await stopTrial(app.db, trialId);

@@ -1,5 +1,8 @@
 // What an admin reads from stored runs, and adds to them with no model.
 
+import { desc, inArray, lt } from "drizzle-orm";
+import { uniqBy } from "es-toolkit";
+import { evalRuns } from "../../db/schema/evals.ts";
 import type { RunKind } from "../../domain/evals/scores.ts";
 import type { SetContent } from "../../domain/evals/sets.ts";
 import { UserError } from "../../domain/user-error.ts";
@@ -11,6 +14,22 @@ import { styleReport } from "./style.ts";
 
 /** The newest first. */
 export const recentRuns = query("admin", ({ db }, _, most?: number) => listRuns(db, undefined, most));
+
+/** The newest first, each with its runs. `before` is an evaluation's id. */
+export const recentEvaluations = query("admin", async ({ db }, _, most: number, before?: number) => {
+  const { trialId } = evalRuns;
+  const earlier = before === undefined ? undefined : lt(trialId, before);
+  const newest = db.selectDistinct({ trialId }).from(evalRuns).where(earlier).orderBy(desc(trialId)).limit(most);
+  const runs = (await listRuns(db, inArray(trialId, newest))).reverse();
+  return uniqBy(runs, (run) => run.trialId)
+    .map(({ trialId: id, state, createdAt }) => ({
+      id,
+      state,
+      createdAt,
+      runs: runs.filter((run) => run.trialId === id),
+    }))
+    .sort((a, b) => b.id - a.id);
+});
 
 export const runsById = query("admin", ({ db }, _, ids: readonly number[], kind?: RunKind) => findRuns(db, ids, kind));
 

@@ -1,5 +1,5 @@
 import { and, count, desc, eq, gt, inArray, ne, or, sql } from "drizzle-orm";
-import { mapValues } from "es-toolkit";
+import { mapValues, uniq } from "es-toolkit";
 import { type Db, inSeconds } from "../../db/database.ts";
 import { evalRuns } from "../../db/schema/evals.ts";
 import { modelCalls } from "../../db/schema/models.ts";
@@ -126,6 +126,10 @@ export const loadSwitchboard = query("admin", async (app) => {
         before,
         after: chain,
         changes,
+        /** The models whose evaluation would supply the comparisons that are missing. */
+        uncompared: SCORED_TASKS.some((one) => one === task)
+          ? uniq(changes.flatMap(({ model, against, comparison }) => (comparison ? [] : [model, against])))
+          : [],
         warnings: evidence.warnings(task, inForce({ ...stored, [task]: chain })),
       };
     },

@@ -43,6 +43,15 @@ export function catalogued({ gateway }: App, stored: Stored): Catalogued {
   return entry.hasKey ? entry : { ...entry, obstacle: "no_key" };
 }
 
+/** What an admin is shown of the catalogue, and how many more are hosted abroad. */
+export function onOffer(catalogue: readonly Catalogued[]) {
+  const all = catalogue.filter(({ hasKey }) => hasKey);
+  return {
+    listed: all.filter(({ foreign, vanishedAt }) => !foreign && !vanishedAt),
+    foreign: all.filter(({ foreign }) => foreign).length,
+  };
+}
+
 const OBSTACLES: Record<Obstacle, string> = {
   foreign: "is not known to be hosted in Russia, so buyers' words may not go to it",
   no_price: "has no known price. Set one with `otklik models options`",

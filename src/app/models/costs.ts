@@ -1,6 +1,6 @@
-import { count, eq, gte, sql } from "drizzle-orm";
+import { and, count, eq, gte, type SQL, sql } from "drizzle-orm";
 import { sumBy } from "es-toolkit";
-import { inSeconds } from "../../db/database.ts";
+import { type Db, inSeconds } from "../../db/database.ts";
 import { modelCalls } from "../../db/schema/models.ts";
 import { shops, workspaces } from "../../db/schema/shops.ts";
 import { grouped } from "../../domain/grouped.ts";
@@ -10,9 +10,9 @@ import { query } from "../access/use-case.ts";
 export const COST_VIEWS = ["task", "model", "shop"] as const;
 export type CostView = (typeof COST_VIEWS)[number];
 
-/** The whole installation's spending in the past days, in nanoroubles. Every view adds up to the same total. */
-export const costsOf = query("admin", async ({ db }, _, days: number) => {
-  const { purpose, task, model, costNanoroubles, outcome, simulated, estimated, createdAt } = modelCalls;
+/** In nanoroubles. Every view adds up to the same total. With `ownShops`, only those are named, and with no workspace. */
+async function costsIn(db: Db, calls: SQL | undefined, ownShops?: SQL) {
+  const { purpose, task, model, costNanoroubles, outcome, simulated, estimated } = modelCalls;
   const rows = await db
     .select({
       purpose,
@@ -27,9 +27,9 @@ export const costsOf = query("admin", async ({ db }, _, days: number) => {
       simulated: sql<boolean>`bool_or(${simulated})`,
     })
     .from(modelCalls)
-    .leftJoin(shops, eq(shops.id, modelCalls.shopId))
+    .leftJoin(shops, and(eq(shops.id, modelCalls.shopId), ownShops))
     .leftJoin(workspaces, eq(workspaces.id, shops.workspaceId))
-    .where(gte(createdAt, inSeconds(-days * DAY)))
+    .where(calls)
     .groupBy(purpose, task, model, shops.id, workspaces.id);
 
   const totals = (some: typeof rows) => ({
@@ -40,7 +40,6 @@ export const costsOf = query("admin", async ({ db }, _, days: number) => {
   const by = (nameOf: (row: (typeof rows)[number]) => string | null) =>
     [...grouped(rows, nameOf)].map(([name, some]) => ({ name, ...totals(some) })).sort((a, b) => b.cost - a.cost);
   return {
-    days,
     ...totals(rows),
     unbilled: sumBy(rows, (row) => row.unbilled),
     simulated: rows.some((row) => row.simulated),
@@ -48,7 +47,20 @@ export const costsOf = query("admin", async ({ db }, _, days: number) => {
     task: by((row) => (row.purpose === "replies" ? row.task : row.purpose)),
     model: by((row) => row.model),
     /** Null for what belongs to no shop, or to one that was deleted. */
-    shop: by(({ shop, workspace }) => shop && (workspace ? `${shop} (${workspace})` : shop)),
+    shop: by(({ shop, workspace }) => shop && (workspace && !ownShops ? `${shop} (${workspace})` : shop)),
   };
+}
+export type Costs = Awaited<ReturnType<typeof costsIn>>;
+
+/** The whole installation's spending in the past days. */
+export const costsOf = query("admin", async ({ db }, _, days: number) => ({
+  days,
+  ...(await costsIn(db, gte(modelCalls.createdAt, inSeconds(-days * DAY)))),
+}));
+
+/** A workspace's spending in this month of its own calendar. */
+export const ownCosts = query("manage", ({ db }, by) => {
+  const { workspaceId, timeZone } = by.member;
+  const thisMonth = gte(modelCalls.createdAt, sql`date_trunc('month', now(), ${timeZone}::text)`);
+  return costsIn(db, and(eq(modelCalls.workspaceId, workspaceId), thisMonth), by.shops("manage"));
 });
-export type Costs = Awaited<ReturnType<typeof costsOf>>;

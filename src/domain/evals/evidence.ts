@@ -18,6 +18,9 @@ export type Warning =
   | { kind: "worse"; model: string; comparison: Comparison & { simulated: boolean } }
   | { kind: "checks_itself"; model: string };
 
+/** Worth knowing, but not counted among a task's warnings. */
+export const isNote = ({ kind }: Warning) => kind === "checks_itself";
+
 /** What the evaluations so far say. Scores are compared only within one version of one set. */
 export class Evidence {
   /** The newest first. */

@@ -7,6 +7,12 @@ export const DEFAULT_BUDGET_ROUBLES = 5000;
 export const LARGEST_BUDGET_ROUBLES = 1_000_000;
 export const WARNING_PERCENT = 80;
 
+export const LEVELS = ["within", "near", "reached"] as const;
+
+export function levelOf({ spent, cap }: { spent: number; cap: number }): (typeof LEVELS)[number] {
+  return spent >= cap ? "reached" : spent >= (cap * WARNING_PERCENT) / 100 ? "near" : "within";
+}
+
 /** An amount as people type it: «3000», «3 000 ₽», «99,50 руб.». «3,000» could be three or three thousand, so it is none. */
 export function parseRoubles(text: string): number | undefined {
   const [, whole, kopecks = "0"] =

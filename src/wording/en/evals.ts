@@ -53,6 +53,7 @@ export const evals: typeof russian = {
   },
   recommended: "Recommended: the primary, then the fallback",
   noneFit: "no advice, which takes a finished run that scores over 50% on 30 cases or more",
+  origins: "The set and the runs",
   byTask: "By task",
   byCategory: "By category",
   unsteady: (count) => `unsteady: ${count}`,

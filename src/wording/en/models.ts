@@ -120,6 +120,16 @@ export const models: typeof russian = {
     breaker: (model) => `${model} keeps failing, so it is left alone for a while and then tried again.`,
   },
   routedFor: (tasks) => `It is routed for: ${tasks}.`,
+  api: {
+    overCeiling: (ceiling) => `At most ${ceiling}: the admin sets that ceiling.`,
+    stillOver: "The cap is reached. Raise it first.",
+    moreHeld: "More are waiting now. Check the number, and press again.",
+    noNativeApi: "This model has no other API.",
+    startedSince: "You have started an evaluation since this quote. Check the list, so as not to pay twice.",
+    notStopped: "This evaluation is running, or has finished.",
+    stillRunning: "The evaluation is still running. Its report comes when it ends.",
+    incomparable: "These runs can't be compared: that takes scores for the same task on the same set.",
+  },
   costs: {
     title: (days) => `Spending on models, past ${days === 1 ? "day" : `${days} days`}`,
     total: (cost, calls) => `Total: ${cost}, calls: ${calls}`,

@@ -55,6 +55,7 @@ export const evals = {
   } satisfies Record<Fault["kind"], unknown>,
   recommended: "Советую: основная, затем запасная",
   noneFit: "совета нет: нужен законченный прогон хотя бы на 30 примерах с результатом выше 50%",
+  origins: "Набор и прогоны",
   byTask: "По задачам",
   byCategory: "По категориям",
   unsteady: (count: number) => `через раз: ${count}`,

@@ -1,4 +1,4 @@
-import { and, eq, inArray, isNull, not, or, sql } from "drizzle-orm";
+import { and, asc, eq, gt, inArray, isNull, not, or, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Db } from "../../../db/database.ts";
 import { applyToAll } from "../../../db/queries/apply-to-all.ts";
@@ -6,7 +6,7 @@ import { withPerson } from "../../../db/queries/queue.ts";
 import { currentRevision } from "../../../db/queries/replies.ts";
 import { budgets, defaultCeilings } from "../../../db/schema/models.ts";
 import { replies, revisions } from "../../../db/schema/replies.ts";
-import { shops } from "../../../db/schema/shops.ts";
+import { shops, workspaces } from "../../../db/schema/shops.ts";
 import { PURPOSES, type Purpose, WARNING_PERCENT } from "../../../domain/models/budget.ts";
 import { peopleWho } from "../../access/rights.ts";
 import { mutation, query } from "../../access/use-case.ts";
@@ -44,6 +44,35 @@ export const workspaceBudgets = query(
   "admin",
   async (app, _, workspaceId: number) => (await budgetsIn(app, workspaceId)).byPurpose,
 );
+
+/** The installation's ceilings, and the budgets of the workspaces that follow the one with this id. In nanoroubles. */
+export const listCeilings = query("admin", async ({ db }, _, after: number, most: number) => {
+  const { id, name, isDefault } = workspaces;
+  const { purpose } = defaultCeilings;
+  const listed = await db
+    .select({ id, name, isDefault })
+    .from(workspaces)
+    .where(gt(id, after))
+    .orderBy(asc(id))
+    .limit(most);
+  const rows = await db
+    .select({ id, purpose, ...standing })
+    .from(workspaces)
+    .crossJoin(defaultCeilings)
+    .leftJoin(budgets, and(eq(budgets.workspaceId, id), eq(budgets.purpose, purpose)))
+    .where(
+      inArray(
+        id,
+        listed.map((one) => one.id),
+      ),
+    );
+  const inOrder = <Row extends { purpose: Purpose }>(some: Row[]) =>
+    some.toSorted((a, b) => PURPOSES.indexOf(a.purpose) - PURPOSES.indexOf(b.purpose));
+  return {
+    defaults: inOrder(await db.select().from(defaultCeilings)),
+    workspaces: listed.map((one) => ({ ...one, budgets: inOrder(rows.filter((row) => row.id === one.id)) })),
+  };
+});
 
 /** In nanoroubles. Returns false, and changes nothing, for a cap above the admin's ceiling. */
 export const setCap = mutation("manage", async ({ db }, { workspaceId }, purpose: Purpose, ownCap: number) => {

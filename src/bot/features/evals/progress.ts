@@ -1,24 +1,34 @@
 import { FormattedString } from "@grammyjs/parse-mode";
-import { uniqBy } from "es-toolkit";
+import { uniq } from "es-toolkit";
 import { z } from "zod";
 import type { Backend } from "../../../app/app.ts";
 import type { Report } from "../../../app/evaluations/reports.ts";
-import { evaluationProgress, resumeEvaluation, stopEvaluation } from "../../../app/evaluations/run-evaluations.ts";
+import {
+  type Evaluation,
+  evaluationProgress,
+  resumeEvaluation,
+  stopEvaluation,
+} from "../../../app/evaluations/run-evaluations.ts";
 import { EVALUATION_ENDED } from "../../../app/evaluations/runs.ts";
-import { recentRuns, runsReport } from "../../../app/evaluations/stored-runs.ts";
-import { capToFinish, type Progress } from "../../../app/models/trials/trials.ts";
-import { asHtml } from "../../../documents/as-html.ts";
+import { recentEvaluations, runsReport } from "../../../app/evaluations/stored-runs.ts";
 import { chartPng } from "../../../documents/chart.ts";
 import { LARGEST_BUDGET_ROUBLES } from "../../../domain/models/budget.ts";
 import { fromRoubles, toRoubles } from "../../../domain/models/cost.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";
 import { UserError } from "../../../domain/user-error.ts";
 import { dayAndTime } from "../../../wording/dates.ts";
-import { adviceLines, chartsOf, checkersOf, faultLines, namer } from "../../../wording/evaluation-findings.ts";
-import { documentOf } from "../../../wording/evaluation-reports.ts";
+import {
+  adviceLines,
+  chartsOf,
+  checkersOf,
+  faultLines,
+  namer,
+  progressLines,
+} from "../../../wording/evaluation-findings.ts";
+import { reportFile } from "../../../wording/evaluation-pages.ts";
 import type { Messages } from "../../../wording/messages.ts";
-import { nameFor, shortName } from "../../../wording/models.ts";
-import { percent, roubles, share, smallRoubles, whole } from "../../../wording/numbers.ts";
+import { shortName } from "../../../wording/models.ts";
+import { percent, roubles, share, smallRoubles } from "../../../wording/numbers.ts";
 import { defineButton, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features, Reader } from "../../features.ts";
@@ -38,27 +48,14 @@ const REPORT = defineButton(forAdmins("evalReport"), wholeNumber);
 
 const MOST_RECENT = 8;
 
-function statusLines(
-  t: Messages,
-  { state, stopAsked, answered, planned, spent, unbilled, estimatedCalls, cap, halts }: Progress,
-): string[] {
+function statusLines(t: Messages, trial: Evaluation): string[] {
   const { chat: words } = t.evals;
-  return [
-    state === "running" && stopAsked ? words.stopping : words.states[state],
-    words.progress(whole(t, answered), whole(t, planned), roubles(t, spent), roubles(t, cap)),
-    ...(estimatedCalls > 0 ? [t.models.costs.estimated(`${estimatedCalls}`)] : []),
-    ...(state !== "running" && unbilled > 0 ? [t.evals.unbilled(roubles(t, unbilled))] : []),
-    ...Object.entries(halts).map(([model, why]) => `${model}: ${nameFor(t, why)}`),
-  ];
+  const { state, stopAsked } = trial;
+  return [state === "running" && stopAsked ? words.stopping : words.states[state], ...progressLines(t, trial)];
 }
 
-function resumeButton(t: Messages, trial: Progress) {
-  const cap = capToFinish(trial);
-  return (
-    trial.state !== "done" &&
-    trial.state !== "running" &&
-    RESUME.labelled(t.evals.chat.resume(roubles(t, cap)), trial.id, Math.ceil(toRoubles(cap)))
-  );
+function resumeButton(t: Messages, { id, capToResume: cap }: Evaluation) {
+  return cap !== undefined && RESUME.labelled(t.evals.chat.resume(roubles(t, cap)), id, Math.ceil(toRoubles(cap)));
 }
 
 export async function showProgress(app: Backend, ctx: BotContext, trialId: number): Promise<void> {
@@ -101,11 +98,7 @@ function headline(t: Messages, report: Exclude<Report, { kind: "judge" }>): stri
   );
 }
 
-async function reportScreen(
-  app: Backend,
-  { t, actor }: Reader,
-  trial: Progress & { runIds: number[] },
-): Promise<Screen> {
+async function reportScreen(app: Backend, { t, actor }: Reader, trial: Evaluation): Promise<Screen> {
   const buttons = keyboard([resumeButton(t, trial)], [MODELS.labelled(t.models.buttons.open)]);
   const status = lines(statusLines(t, trial));
 
@@ -114,9 +107,8 @@ async function reportScreen(
   );
   if (report instanceof UserError) return { body: lines([status, report.message]), buttons };
 
-  const document = documentOf(t, report);
-  const page = { name: `evaluation-${trial.id}.html`, bytes: Buffer.from(await asHtml(document)) };
-  const opening = [FormattedString.b(document.title), report.simulated && t.evals.simulated, status];
+  const page = await reportFile(t, trial.id, report);
+  const opening = [FormattedString.b(t.evals.titles[report.kind]), report.simulated && t.evals.simulated, status];
   if (report.kind === "judge") return { body: lines(opening, "\n\n"), buttons, files: [page] };
   const [chart] = chartsOf(t, report);
   const [faults, advice] = [faultLines(t, report), adviceLines(t, report)];
@@ -158,18 +150,10 @@ export function evaluationProgressFeature(app: Backend, features: Features): voi
 
   features.button(RECENT, async (ctx) => {
     const { t, member } = ctx;
-    const runs = await recentRuns(app, ctx.actor, 10 * MOST_RECENT);
-    const rows = uniqBy(runs, ({ trialId }) => trialId)
-      .slice(0, MOST_RECENT)
-      .map(({ trialId, createdAt }) => {
-        const names = uniqBy(
-          runs.filter((run) => run.trialId === trialId),
-          ({ model }) => model,
-        ).map(({ model }) => shortName(model));
-        return [
-          STATUS.labelled(oneLine(`${dayAndTime(createdAt, member.timeZone)} · ${names.join(", ")}`, 50), trialId),
-        ];
-      });
+    const rows = (await recentEvaluations(app, ctx.actor, MOST_RECENT)).map(({ id, createdAt, runs }) => {
+      const names = uniq(runs.map(({ model }) => model)).map(shortName);
+      return [STATUS.labelled(oneLine(`${dayAndTime(createdAt, member.timeZone)} · ${names.join(", ")}`, 50), id)];
+    });
     const body = rows.length > 0 ? t.evals.chat.recent : t.evals.chat.noRecent;
     await show(ctx, { body, buttons: keyboard(...rows, [EVALUATE.labelled(t.buttons.back, "0", 0)]) });
   });

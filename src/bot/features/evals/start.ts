@@ -6,6 +6,7 @@ import { quoteEvaluation, startEvaluation } from "../../../app/evaluations/run-e
 import { BUILT_IN } from "../../../app/evaluations/sets.ts";
 import { storedSets } from "../../../app/evaluations/stored-runs.ts";
 import { listModels, resolveModels } from "../../../app/models/manage-models.ts";
+import { kindOf, MOST_MODELS, SCOPES, type Scope, tasksIn } from "../../../domain/evals/scopes.ts";
 import { SCORED_TASKS } from "../../../domain/evals/sets.ts";
 import { LARGEST_BUDGET_ROUBLES } from "../../../domain/models/budget.ts";
 import { fromRoubles, toRoubles } from "../../../domain/models/cost.ts";
@@ -21,8 +22,7 @@ import { refuse, show } from "../../taps.ts";
 import { EVALUATE, forAdmins, idsOf, keysOf, keysPart, MODELS, MODELS_PER_PAGE } from "../models/buttons.ts";
 import { RECENT, showProgress } from "./progress.ts";
 
-const whatPart = z.enum(["all", ...SCORED_TASKS]);
-type What = z.infer<typeof whatPart>;
+const whatPart = z.enum(SCOPES);
 
 const WHAT = defineButton(forAdmins("evalWhat"), keysPart);
 /** The last part is the stored set, or 0 for the built-in one. */
@@ -37,21 +37,18 @@ const START = defineButton(
   wholeNumber,
 );
 
-const MOST_MODELS = 4;
 const MOST_SETS = 5;
-const kindOf = (what: What) => (what === "verify" ? "checks" : "cases");
 
 /** Choosing what to evaluate, and agreeing to its price. */
 export function startEvaluationFeature(app: Backend, features: Features): void {
   /** Undefined, with the reason told, when the choice no longer holds. */
-  async function quoteOf(ctx: BotContext, keys: string, what: What, setId: number) {
+  async function quoteOf(ctx: BotContext, keys: string, what: Scope, setId: number) {
     let why = ctx.t.models.unavailable;
     try {
       const models = await resolveModels(app, ctx.actor, idsOf(await listModels(app, ctx.actor), keys));
       if (models.length === 0) throw new UserError("No model is named");
       why = ctx.t.evals.chat.noCases;
-      const tasks = what === "all" || what === "verify" ? undefined : [what];
-      return await quoteEvaluation(app, ctx.actor, models, { kind: kindOf(what), setId, tasks });
+      return await quoteEvaluation(app, ctx.actor, models, { kind: kindOf(what), setId, tasks: tasksIn(what) });
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       await refuse(ctx, why);

@@ -1,6 +1,7 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { z } from "zod";
 import type { Backend } from "../../../app/app.ts";
+import { onOffer } from "../../../app/models/catalogue.ts";
 import type { OptionChanges } from "../../../app/models/manage-models.ts";
 import { listModels, setOptions, syncModels } from "../../../app/models/manage-models.ts";
 import { APIS, hasNativeApi, OPTION_LIMITS, parsePrice } from "../../../domain/models/catalogue.ts";
@@ -32,15 +33,10 @@ function typedChange(option: "cap" | "price", text: string): OptionChanges | und
 export function catalogueFeature(app: Backend, features: Features): void {
   async function showCatalogue(ctx: BotContext, page: number, news: string[] = []): Promise<void> {
     const { t } = ctx;
-    const all = (await listModels(app, ctx.actor)).filter(({ hasKey }) => hasKey);
-    const listed = all.filter(({ foreign, vanishedAt }) => !foreign && !vanishedAt);
+    const { listed, foreign } = onOffer(await listModels(app, ctx.actor));
     const rows = listed.map(({ key, id }) => [MODEL.labelled(withProvider(id), key)]);
     await show(ctx, {
-      body: lines([
-        FormattedString.b(t.models.catalogue.title),
-        t.models.catalogue.about(all.filter(({ foreign }) => foreign).length),
-        ...news,
-      ]),
+      body: lines([FormattedString.b(t.models.catalogue.title), t.models.catalogue.about(foreign), ...news]),
       buttons: keyboard(...paged(rows, page, MODELS_PER_PAGE, CATALOGUE.data), [
         SYNC.labelled(t.models.buttons.sync),
         MODELS.labelled(t.buttons.back),

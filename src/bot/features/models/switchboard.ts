@@ -5,6 +5,7 @@ import { loadSwitchboard } from "../../../app/evaluations/switchboard.ts";
 import { listModels } from "../../../app/models/manage-models.ts";
 import { routeHistory, setRoute, storedRoutes, undoRoute } from "../../../app/models/switch-routes.ts";
 import { MODEL_TROUBLE } from "../../../app/models/troubles.ts";
+import { isNote } from "../../../domain/evals/evidence.ts";
 import { rateOf } from "../../../domain/evals/scores.ts";
 import { LONGEST_CHAIN, TASKS, type Task, withModelAt } from "../../../domain/models/routing.ts";
 import { UserError } from "../../../domain/user-error.ts";
@@ -61,7 +62,7 @@ export function switchboardFeature(app: Backend, features: Features): void {
         const tested = board.evidence.latest(task, id);
         return tested ? `${shortName(id)} ${scoreText(t, tested.score)}` : shortName(id);
       };
-      const doubts = warnings.filter(({ kind }) => kind !== "checks_itself").length;
+      const doubts = warnings.filter((warning) => !isNote(warning)).length;
       return [
         `${healthMark(chain[0])} ${words.tasks[task]}${doubts > 0 ? ` · ⚠️ ${doubts}` : ""}`,
         chainText(t, board.routes[task], named),
@@ -154,17 +155,13 @@ export function switchboardFeature(app: Backend, features: Features): void {
     const chain = idsOf(board.catalogue, keys);
     if (chain.length === 0) return refuse(ctx, t.refusals.stale_button);
     const preview = board.preview(task, chain);
-    const uncompared = preview.changes.flatMap(({ model, against, comparison }) =>
-      comparison ? [] : [model, against],
-    );
+    const { uncompared } = preview;
     await show(ctx, {
       body: paragraphs(t.models.tasks[task], previewText(t, preview)),
       buttons: keyboard(
         [SWITCH.labelled(t.models.buttons.confirm, task, keys, last?.id ?? 0)],
         [
-          task !== "judge" &&
-            task !== "analyst" &&
-            uncompared.length > 0 &&
+          uncompared.length > 0 &&
             EVALUATE.labelled(t.models.buttons.evaluate, keysOf(board.catalogue, uncompared.slice(0, 2)), 0),
         ],
         [TASK.labelled(t.buttons.back, task)],

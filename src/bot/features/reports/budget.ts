@@ -15,7 +15,7 @@ import {
 import type { Backend } from "../../../app/app.ts";
 import { OUTDATED } from "../../../app/seen.ts";
 import type { Purpose } from "../../../domain/models/budget.ts";
-import { LARGEST_BUDGET_ROUBLES, PURPOSES, parseRoubles, WARNING_PERCENT } from "../../../domain/models/budget.ts";
+import { LARGEST_BUDGET_ROUBLES, levelOf, PURPOSES, parseRoubles } from "../../../domain/models/budget.ts";
 import { fromRoubles } from "../../../domain/models/cost.ts";
 import { may } from "../../../domain/people.ts";
 import type { Messages } from "../../../wording/messages.ts";
@@ -41,6 +41,7 @@ const CEILING_AMOUNT = defineInput(
 );
 
 const WORKSPACES_PER_PAGE = 10;
+const MARKS = { within: "🟢", near: "🟡", reached: "⛔" };
 
 const spentOf = (t: Messages, { spent, cap }: { spent: number; cap: number }) =>
   t.reports.outOf(roubles(t, spent), roubles(t, cap));
@@ -68,9 +69,7 @@ export function budgetFeature(app: Backend, features: Features): void {
     const budgets = await ownBudgets(app, ctx.actor);
     const standing = PURPOSES.map((purpose) => {
       const budget = budgets.byPurpose[purpose];
-      const { spent, cap } = budget;
-      const mark = spent >= cap ? "⛔" : spent >= (cap * WARNING_PERCENT) / 100 ? "🟡" : "🟢";
-      return `${mark} ${words.purposes[purpose]}: ${spentOf(t, budget)}`;
+      return `${MARKS[levelOf(budget)]} ${words.purposes[purpose]}: ${spentOf(t, budget)}`;
     });
     const held = heldPart(t, budgets);
     await show(ctx, {
