@@ -19,7 +19,7 @@ import type { Messages } from "../../../wording/messages.ts";
 import { money, moneySchema, roublesField } from "../budget/figures.ts";
 import { describedRoutes, json, jsonBody, notFound, problem, problems, textsFor } from "../context.ts";
 import { pageOf } from "../item.ts";
-import { asModel, asScore, forAdmins, idField, modelSchema, scoreSchema } from "./shared.ts";
+import { asModel, asScore, forAdmins, idField, modelSchema, orNull, scoreSchema } from "./shared.ts";
 
 export const evaluationParams = z.object({ id: idField });
 
@@ -49,7 +49,7 @@ const progressSchema = z
     answered: z.int(),
     spent: moneySchema,
     cap: moneySchema,
-    cap_to_resume: moneySchema.nullable().describe("Should see it through, if it has ended early"),
+    cap_to_resume: orNull(moneySchema).describe("Should see it through, if it has ended early"),
     details: z.array(z.string()),
     run_ids: z.array(z.int()),
   })

@@ -13,6 +13,9 @@ export const forAdmins = (app: Backend, tag: "Models" | "Evaluations") => ({
   middleware: needs(app, "admin"),
 });
 
+/** OpenAPI 3.0 can't say that a reference may be null, so the schema is written out in place. */
+export const orNull = <Shape extends z.ZodRawShape>({ shape }: z.ZodObject<Shape>) => z.object(shape).nullable();
+
 export const idField = z.coerce.number().int().min(1);
 
 export const modelIds = (most: number) =>

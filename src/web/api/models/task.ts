@@ -7,7 +7,7 @@ import { HEALTHS, healthOf } from "../../../domain/models/health.ts";
 import { TASKS } from "../../../domain/models/routing.ts";
 import type { Messages } from "../../../wording/messages.ts";
 import { adviceText, figuresOfChange, standingLines, warningText } from "../../../wording/models.ts";
-import { asComparison, asModel, asScore, comparisonSchema, modelSchema, scoreSchema } from "./shared.ts";
+import { asComparison, asModel, asScore, comparisonSchema, modelSchema, orNull, scoreSchema } from "./shared.ts";
 
 export const taskField = z.enum(TASKS);
 const chainSchema = z.array(modelSchema);
@@ -35,7 +35,7 @@ export const taskSchema = z
         z.object({
           ...modelSchema.shape,
           health: z.enum(HEALTHS).describe("Over the past day"),
-          score: scoreSchema.nullable().describe("The latest, with today's prompt"),
+          score: orNull(scoreSchema).describe("The latest, with today's prompt"),
           details: z.array(z.string()),
         }),
       )
@@ -44,7 +44,7 @@ export const taskSchema = z
     fallback_answers: z.int().describe("In the past day"),
     warnings: warningsSchema,
     recommended: z.object({ models: z.array(z.string()), in_use: z.boolean(), text: z.string() }).nullable(),
-    last_change: changeSchema.nullable(),
+    last_change: orNull(changeSchema),
   })
   .openapi("ModelTask");
 
@@ -56,7 +56,7 @@ export const previewSchema = z.object({
     z.object({
       model: modelSchema,
       against: modelSchema,
-      comparison: comparisonSchema.nullable(),
+      comparison: orNull(comparisonSchema),
       details: z.array(z.string()),
     }),
   ),

@@ -54,7 +54,7 @@ export function CeilingsPanel() {
       {listed.isPending && <Loading />}
       {defaults && (
         <Scrolling label={words.ceilings.workspace}>
-          <table className="figures">
+          <table className="number-table">
             <thead>
               <tr>
                 <th scope="col">{words.ceilings.workspace}</th>

@@ -6,7 +6,7 @@ export type Tone = "good" | "doubtful" | "bad" | "plain";
 /** A state in a word or two. The colour only repeats what the words say. */
 export function Mark({ tone = "plain", children }: { tone?: Tone; children: ReactNode }) {
   return (
-    <span className="mark" data-tone={tone}>
+    <span className="state-mark" data-tone={tone}>
       {children}
     </span>
   );

@@ -11,7 +11,7 @@ function CostTable({ view, rows }: { view: View; rows: CostRow[] }) {
   const { columns } = words;
   return (
     <Scrolling label={models.costs.views[view]}>
-      <table className="figures cost-table">
+      <table className="number-table cost-table">
         <thead>
           <tr>
             {[columns[view], columns.cost, columns.calls, columns.each].map((title) => (

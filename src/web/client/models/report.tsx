@@ -17,7 +17,7 @@ function Table({ title, head, rows }: { title: string; head: string[]; rows: str
   const figures = head.map((_, column) => rows.every((row) => isFigure(row[column] ?? "")));
   return (
     <Scrolling label={`${title}: ${head.join(", ")}`}>
-      <table className="figures report-table">
+      <table className="number-table evaluation-table">
         <thead>
           <tr>
             {placed(head).map(([column, cell]) => (
@@ -48,7 +48,7 @@ function Block({ title, block }: { title: string; block: ReportBlock }) {
   if ("rows" in block) return <Table title={title} {...block} />;
   if ("list" in block) {
     return (
-      <ul className="report-list prose">
+      <ul className="evaluation-list prose">
         {placed(block.list).map(([place, line]) => (
           <li key={place}>{line}</li>
         ))}
@@ -57,7 +57,7 @@ function Block({ title, block }: { title: string; block: ReportBlock }) {
   }
   if ("charts" in block) {
     return (
-      <div className="report-charts">
+      <div className="evaluation-charts">
         {block.charts.map(({ title: alt, svg }) => (
           <img key={alt} alt={alt} src={`data:image/svg+xml,${encodeURIComponent(svg)}`} />
         ))}
@@ -67,7 +67,7 @@ function Block({ title, block }: { title: string; block: ReportBlock }) {
   return (
     <details>
       <summary>{block.folded}</summary>
-      <ol className="report-list">
+      <ol className="evaluation-list">
         {placed(block.entries).map(([place, [first, ...rest]]) => (
           <li key={place} className="prose">
             <b>{first}</b>
