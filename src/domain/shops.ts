@@ -5,6 +5,10 @@ import { oneLine } from "./text/shorten.ts";
 export const MODES = ["review", "praise", "auto"] as const;
 export type Mode = (typeof MODES)[number];
 
+export function isLooser(mode: Mode, than: Mode): boolean {
+  return MODES.indexOf(mode) > MODES.indexOf(than);
+}
+
 /** What an owner is told about a shop: once when it starts, and once when it ends. */
 export type AlertTopic =
   | "token"

@@ -108,3 +108,64 @@ it("on a phone, a wrong Client-Id is corrected without the key, in a shop that b
   await button("Подключить магазин").click();
   await link("Открыть входящие").waitFor();
 });
+
+it("a voice is saved only from its preview, a looser mode is confirmed, and a template is approved once", async () => {
+  const shop = await rig.openShop("review");
+  const product = shop.addProduct({ title: "Чайник", brand: "Утро", category: "Чайники" });
+  const [praise, bare] = [
+    shop.addReview({ product, rating: 5, text: "Отличный" }),
+    shop.addReview({ rating: 5, photos: 1 }),
+  ];
+  for (const item of [praise, bare]) await rig.reaches(item, "awaiting_approval");
+  await open(tall(DESKTOP, 2100), `/shops/${shop.id}/voice`);
+  const both = async (name) => {
+    await inspect(page, name);
+    const desktop = page.viewportSize();
+    await page.setViewportSize({ ...desktop, width: PHONE.viewport.width });
+    await inspect(page, `${name}-phone`);
+    await page.setViewportSize(desktop);
+  };
+
+  await page.getByRole("region", { name: "Подпись" }).getByRole("button").click();
+  await field("Текст").fill("Звоните: +7 900 123-45-67");
+  await button("Проверить и показать").click();
+  await shown("нарушает правила ответов");
+  await field("Текст").fill("Ваш Угол");
+  await button("Проверить и показать").click();
+  await shown("Ещё не сохранено");
+  await inspect(page, "voice-preview");
+  expect((await rig.replyTo(praise)).draft.text).not.toContain("Ваш Угол");
+  await button("Сохранить").click();
+  await shown("Черновиков с прежним текстом: 2");
+  await field("Слова или фразы").fill("плесень, подделка");
+  await button("Добавить").click();
+  await field("Проверить на тексте").fill("Пахнет плесенью");
+  await button("Проверить").click();
+  await shown("«плесенью»");
+  await button("Попробовать на отзывах").click();
+  await page.getByRole("article").filter({ hasText: "с браком" }).getByText("Ваш Угол").waitFor();
+  await both("voice");
+
+  await page.setViewportSize(tall(DESKTOP, 1400).viewport);
+  await link("Режим").click();
+  await page.getByRole("radio", { name: "Похвала сама" }).check();
+  await button("Сменить режим").click();
+  await button("Да, включить").click();
+  await page.getByRole("radio", { name: "Похвала сама Сейчас" }).waitFor();
+  await field("Артикул или название").fill("чайник");
+  await button("Найти").click();
+  await page.getByRole("button", { name: "Изменить: Чайник" }).click();
+  await page
+    .getByRole("dialog")
+    .getByRole("radio", { name: /^Всё через вас/ })
+    .check();
+  await button("Сохранить").click();
+  await shown("они важнее режима магазина");
+  await both("modes");
+
+  await link("Шаблоны").click();
+  await button("Одобрить для всех 5★").click();
+  await button("Отозвать одобрение").waitFor();
+  await both("templates");
+  expect((await rig.reaches(bare, "published")).draft.text).toContain("Ваш Угол");
+});

@@ -33,3 +33,7 @@ export function examplesFor(rating: number | null, examples: readonly StyleExamp
   const alike = examples.filter((example) => pleased(example.rating) === pleased(rating));
   return [...new Set(alike.map(({ text }) => text))].slice(0, EXAMPLES_IN_PROMPT);
 }
+
+/** Those that a pleased review gets, and then those that a complaint gets. */
+export const examplesInUse = (examples: readonly StyleExample[]) =>
+  [5, 1].flatMap((stars) => examplesFor(stars, examples));

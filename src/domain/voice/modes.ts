@@ -15,10 +15,6 @@ export function modeFor({ shop, rating, product }: Modes): { mode: Mode; byRule:
   return { mode: rule ?? shop, byRule: rule !== undefined };
 }
 
-export function isLooser(mode: Mode, than: Mode): boolean {
-  return MODES.indexOf(mode) > MODES.indexOf(than);
-}
-
 /**
  * Where a finished draft goes under a shop's settings. Modes and stop words only require that a person reads the text,
  * so an approved template satisfies both. Its approval clears no other flag.

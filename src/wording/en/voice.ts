@@ -42,7 +42,7 @@ export const voice: typeof ru = {
     reset: "Reset",
     confirmReset: (what) => `Reset “${what}”? What you have set here will be deleted.`,
     yesReset: "Yes, reset",
-    aboutBrand: "If that is the shop's name, give the shop the same name in /shops, and the signature will pass.",
+    aboutBrand: "If that is the shop's name, give the shop the same name in its settings, and the signature will pass.",
     texts: {
       signature: {
         about: "The last line of every reply, including those that you write.",

@@ -109,20 +109,18 @@ async function saveList(db: Db, shopId: number, found: ProductList["products"]):
   return { id: saved.id, products: shown, more: found.length > PAGE };
 }
 
+const sortedRules = (db: Db, shopId: number) =>
+  db.select().from(productModes).where(rulesOf(shopId)).orderBy(asc(productModes.title), asc(productModes.productId));
+
 export const listProductRules = shopMutation("manage", async ({ db }, _, { id: shopId }, page: number) => {
-  const rules = await db
-    .select()
-    .from(productModes)
-    .where(rulesOf(shopId))
-    .orderBy(asc(productModes.title), asc(productModes.productId))
+  const rules = await sortedRules(db, shopId)
     .limit(PAGE + 1)
     .offset(page * PAGE);
   return { ...(await saveList(db, shopId, rules)), seen: await seenProductRules(db, shopId) };
 });
 
 /** Matched here and not in SQL, where the case of Russian letters depends on how the database was created. */
-export const searchProducts = procedure("manage", async ({ db }, by, shopId: number, words: string) => {
-  const shop = await by.shop(db, shopId, "manage");
+async function matchingProducts(db: Db, shop: Shop, words: string): Promise<ProductList["products"]> {
   const { productId, title } = products;
   const [rules, known] = await Promise.all([
     db.select().from(productModes).where(rulesOf(shop.id)),
@@ -131,11 +129,20 @@ export const searchProducts = procedure("manage", async ({ db }, by, shopId: num
   const modes = new Map(rules.map((rule) => [rule.productId, rule.mode]));
   const all = uniqBy([...known, ...rules], (product) => product.productId);
   const found = findProducts(all, words, shop.marketplace);
-  return saveList(
-    db,
-    shop.id,
-    found.map((product) => ({ ...product, mode: modes.get(product.productId) })),
-  );
+  return found.map((product) => ({ ...product, mode: modes.get(product.productId) }));
+}
+
+export const searchProducts = procedure("manage", async ({ db }, by, shopId: number, words: string) => {
+  const shop = await by.shop(db, shopId, "manage");
+  return saveList(db, shop.id, await matchingProducts(db, shop, words));
+});
+
+/** Every product that has a rule or, with `words`, those that match them. It stores no list for buttons. */
+export const productRules = shopQuery("manage", async ({ db }, _, shop, words?: string) => {
+  // Read first, so that it never covers a rule that is newer than the list.
+  const seen = await seenProductRules(db, shop.id);
+  const found: ProductList["products"] = await (words ? matchingProducts(db, shop, words) : sortedRules(db, shop.id));
+  return { products: found, seen };
 });
 
 /** The product at this place in a list that the shop was shown, with its rule as it stands now. */

@@ -11,10 +11,10 @@ import {
 } from "../../../app/knowledge/voice/brands.ts";
 import { seenBrandSignature } from "../../../app/knowledge/voice/seen.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";
-import { SAMPLE_BUYER } from "../../../domain/voice/samples.ts";
-import { signedTemplate } from "../../../domain/voice/templates.ts";
+import { signatureSample } from "../../../domain/voice/samples.ts";
 import { brandVoice, TONES, type Voice, voiceIn, voiceOfBrand, withWording } from "../../../domain/voice/voice.ts";
 import type { Messages } from "../../../wording/messages.ts";
+import { whyRefused } from "../../../wording/voice.ts";
 import { defineButton, defineInput, seenPart, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
@@ -32,7 +32,6 @@ import {
   showPreview,
   showRefusal,
   stepPart,
-  whyRefused,
 } from "./frame.ts";
 
 const BRANDS_PER_PAGE = 10;
@@ -50,7 +49,7 @@ const TYPED = defineInput(owners("brandSignature"), z.object({ shopId: z.int(), 
 const titleOf = (t: Messages, brand: string) => t.voice.brand.title(oneLine(brand, LONGEST_NAME));
 
 const sampleOf = (t: Messages, voice: Voice, brand: string) =>
-  previewOf(t, signedTemplate(voiceOfBrand(voice, brand), 5, SAMPLE_BUYER));
+  previewOf(t, signatureSample(voiceOfBrand(voice, brand)));
 
 function listScreen(t: Messages, shop: Shop, brands: string[], pageNumber: number): Screen {
   const { brand: words, pages } = t.voice;

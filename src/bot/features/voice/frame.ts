@@ -9,9 +9,8 @@ import type { Changed } from "../../../app/knowledge/voice/settings.ts";
 import type { Saved, WordingPreview, WordingRefusal } from "../../../app/knowledge/voice/shop-texts.ts";
 import { ownShop } from "../../../app/shops/find-shop.ts";
 import type { Permission } from "../../../domain/people.ts";
-import { oneLine } from "../../../domain/text/shorten.ts";
 import type { Messages } from "../../../wording/messages.ts";
-import { reasonLine } from "../../../wording/reasons.ts";
+import { whyRefused } from "../../../wording/voice.ts";
 import { defineButton, seenPart, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import { keyboard, lines, type Screen } from "../../screen.ts";
@@ -26,8 +25,6 @@ export const VOICE = defineButton(owners("voice"), wholeNumber);
 export const MODE = defineButton(owners("voiceMode"), wholeNumber);
 export const SAMPLE = defineButton({ ...owners("voiceSample"), once: true }, wholeNumber);
 export const SETTLE = defineButton(owners("wording"), wholeNumber, wholeNumber, z.enum(["save", "drop"]), seenPart);
-
-const MOST_FINDINGS = 8;
 
 type Part = Parameters<typeof lines>[0][number];
 
@@ -106,26 +103,4 @@ export function showPreview(
       SETTLE.labelled(unsaved.drop, shop.id, id, "drop", seen),
     ]),
   });
-}
-
-export function whyRefused(t: Messages, refusal: WordingRefusal): string[] {
-  const { voice } = t;
-  switch (refusal.refused) {
-    case "rules":
-      return [voice.broken, ...refusal.findings.slice(0, MOST_FINDINGS).map((found) => reasonLine(t, found))];
-    case "length":
-      return [voice.tooLong(refusal.text.length, refusal.most), `«${oneLine(refusal.text, 60)}»`];
-    case "not_listed":
-      return [voice.stopWords.notListed(oneLine(refusal.words.join(", "), 200))];
-    case "no_words":
-      return [voice.noWords];
-    case "many_templates":
-      return [voice.template.tooMany];
-    case "many_brands":
-      return [voice.brand.tooMany];
-    case "unknown_brand":
-      return [voice.brand.unknown];
-    case "many_stop_words":
-      return [voice.stopWords.tooMany];
-  }
 }

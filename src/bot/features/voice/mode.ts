@@ -7,10 +7,10 @@ import { seenMode } from "../../../app/knowledge/voice/seen.ts";
 import { changeMode } from "../../../app/knowledge/voice/settings.ts";
 import { MODE_EARNED, shopTrust, type Trust } from "../../../app/knowledge/voice/trust.ts";
 import { ownShop } from "../../../app/shops/find-shop.ts";
-import { MODES } from "../../../domain/shops.ts";
-import { isLooser } from "../../../domain/voice/modes.ts";
+import { isLooser, MODES } from "../../../domain/shops.ts";
 import { TRUST_DAYS } from "../../../domain/voice/trust.ts";
 import type { Messages } from "../../../wording/messages.ts";
+import { trustLines } from "../../../wording/voice.ts";
 import { defineButton, seenPart, wholeNumber } from "../../actions.ts";
 import type { Features, Reader } from "../../features.ts";
 import { keyboard, lines, type Screen, ticked } from "../../screen.ts";
@@ -20,20 +20,12 @@ import { PRODUCT_RULES, RATING_RULES } from "./rules.ts";
 
 const SET_MODE = defineButton(owners("voiceModeSet"), wholeNumber, z.enum(MODES), stepPart, seenPart);
 
-function trustText({ voice: { trust: t, mode } }: Messages, trust: Trust): FormattedString {
-  const { all, earned } = trust;
-  const title = FormattedString.b(t.title(TRUST_DAYS));
-  if (all.total === 0) return lines([title, t.none]);
-  const part = (kind: "praise" | "rest") =>
-    trust[kind].total > 0 && `• ${t[kind]}: ${t.part(trust[kind].unchanged, trust[kind].total)}`;
+function trustText(t: Messages, trust: Trust): FormattedString {
+  const { trust: words, mode } = t.voice;
   return lines([
-    title,
-    // Rounded down, so that 100% means all.
-    t.share(Math.floor((100 * all.unchanged) / all.total), all.unchanged, all.total),
-    part("praise"),
-    part("rest"),
-    t.others(all.edited, all.rewritten, all.skipped),
-    earned !== null && `\n${t.earned(mode.names[earned])}`,
+    FormattedString.b(words.title(TRUST_DAYS)),
+    ...trustLines(t, trust),
+    trust.earned !== null && `\n${words.earned(mode.names[trust.earned])}`,
   ]);
 }
 

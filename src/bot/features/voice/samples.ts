@@ -4,6 +4,7 @@ import { requestSamples, VOICE_SAMPLED } from "../../../app/replies/drafting/voi
 import { ownShop } from "../../../app/shops/find-shop.ts";
 import { shorten } from "../../../domain/text/shorten.ts";
 import { reasonLine } from "../../../wording/reasons.ts";
+import { whyNoSamples } from "../../../wording/voice.ts";
 import type { Features } from "../../features.ts";
 import { keyboard, lines } from "../../screen.ts";
 import { answerTap, refuse } from "../../taps.ts";
@@ -17,10 +18,9 @@ export function samplesFeature(app: Backend, features: Features): void {
   features.button(
     SAMPLE,
     inShop(app, async (ctx, shop) => {
-      const t = ctx.t.voice.sample;
       const refusal = await requestSamples(app, ctx.actor, shop.id);
-      if (!refusal) return answerTap(ctx, undefined, t.started);
-      return refuse(ctx, refusal.refused === "too_often" ? t.too_often(refusal.minutes) : t[refusal.refused]);
+      if (!refusal) return answerTap(ctx, undefined, ctx.t.voice.sample.started);
+      return refuse(ctx, whyNoSamples(ctx.t, refusal));
     }),
   );
 

@@ -17,6 +17,7 @@ import { signedTemplate, wordingsOf } from "../../../domain/voice/templates.ts";
 import { STARS, type VoiceSettings, voiceIn, withWording } from "../../../domain/voice/voice.ts";
 import { day } from "../../../wording/dates.ts";
 import type { Messages } from "../../../wording/messages.ts";
+import { hasPlaceholder } from "../../../wording/voice.ts";
 import { defineButton, defineInput, seenPart, wholeNumber } from "../../actions.ts";
 import type { BotContext } from "../../context.ts";
 import type { Features } from "../../features.ts";
@@ -186,7 +187,7 @@ export function templatesFeature(app: Backend, features: Features): void {
       const { t } = ctx;
       const typed = await previewTemplates(app, ctx.actor, shop.id, stars, text);
       if ("refused" in typed)
-        return showRefusal(ctx, typed, /[{[]/.test(text) ? t.voice.template.aboutName : undefined);
+        return showRefusal(ctx, typed, hasPlaceholder(text) ? t.voice.template.aboutName : undefined);
       const voice = withWording(voiceIn(shop), typed.change);
       const sample = previewOf(t, signedTemplate(voice, stars, SAMPLE_BUYER));
       return showPreview(ctx, shop, typed, t.voice.template.title(stars), wordingsText(t, voice, stars), sample);

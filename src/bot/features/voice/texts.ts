@@ -7,11 +7,8 @@ import { seenText } from "../../../app/knowledge/voice/seen.ts";
 import { setTone } from "../../../app/knowledge/voice/settings.ts";
 import { previewText, resetText } from "../../../app/knowledge/voice/shop-texts.ts";
 import { shopVoice } from "../../../app/knowledge/voice/voice.ts";
-import { APOLOGY, STANDARD_RETURN } from "../../../domain/voice/check-wording.ts";
-import { examplesFor } from "../../../domain/voice/examples.ts";
-import { SAMPLE_BUYER } from "../../../domain/voice/samples.ts";
-import { signed } from "../../../domain/voice/signature.ts";
-import { signedTemplate } from "../../../domain/voice/templates.ts";
+import { examplesInUse } from "../../../domain/voice/examples.ts";
+import { returnSample, signatureSample } from "../../../domain/voice/samples.ts";
 import {
   TEXT_SETTINGS,
   type TextSetting,
@@ -21,6 +18,7 @@ import {
   withWording,
 } from "../../../domain/voice/voice.ts";
 import type { Messages } from "../../../wording/messages.ts";
+import { onlyClaims } from "../../../wording/voice.ts";
 import { defineButton, defineInput, seenPart, wholeNumber } from "../../actions.ts";
 import type { Features, Reader } from "../../features.ts";
 import { keyboard, lines, type Screen, ticked } from "../../screen.ts";
@@ -48,8 +46,8 @@ export const TONE = defineButton(owners("tone"), wholeNumber);
 const SET_TONE = defineButton(owners("toneSet"), wholeNumber, z.enum(TONES));
 
 const PREVIEWS: Record<TextSetting, (t: Messages, voice: Voice) => FormattedString | undefined> = {
-  signature: (t, voice) => previewOf(t, signedTemplate(voice, 5, SAMPLE_BUYER)),
-  returnWording: (t, voice) => previewOf(t, signed(`${APOLOGY} ${voice.returnWording || STANDARD_RETURN}`, voice)),
+  signature: (t, voice) => previewOf(t, signatureSample(voice)),
+  returnWording: (t, voice) => previewOf(t, returnSample(voice)),
   instructions: (_, { instructions }) => (instructions ? FormattedString.blockquote(instructions) : undefined),
 };
 
@@ -77,7 +75,7 @@ export const textScreen = (t: Messages, setting: TextSetting) => (shop: Shop) =>
 
 async function toneScreen(app: Backend, { t, actor }: Reader, shop: Shop): Promise<Screen> {
   const { tone, examples } = await shopVoice(app, actor, shop.id);
-  const inUse = [5, 1].flatMap((stars) => examplesFor(stars, examples)).map((text) => FormattedString.blockquote(text));
+  const inUse = examplesInUse(examples).map((text) => FormattedString.blockquote(text));
   const tones = TONES.map((one) => SET_TONE.labelled(ticked(one === tone, t.voice.tones[one]), shop.id, one));
   return {
     body: page(
@@ -110,8 +108,7 @@ export function textsFeature(app: Backend, features: Features): void {
       const { t } = ctx;
       const typed = await previewText(app, ctx.actor, shop.id, setting, text);
       if ("refused" in typed) {
-        const claims = "findings" in typed && typed.findings.every(({ kind }) => kind === "false_claim");
-        return showRefusal(ctx, typed, setting === "signature" && claims ? t.voice.aboutBrand : undefined);
+        return showRefusal(ctx, typed, setting === "signature" && onlyClaims(typed) ? t.voice.aboutBrand : undefined);
       }
       const shown = PREVIEWS[setting](t, withWording(voiceIn(shop), typed.change));
       return showPreview(ctx, shop, typed, t.voice.pages[setting], t.voice.texts[setting].about, shown);

@@ -32,3 +32,5 @@ export const findingsSchema = z.array(z.object({ kind: z.string(), quote: z.stri
 
 export const asFindings = (flags: readonly Flag[]) =>
   flags.map((flag) => ({ kind: flag.kind, quote: shownQuote(flag) }));
+
+export const byStars = byId.extend({ stars: rowId.max(5) });

@@ -4,7 +4,7 @@ import type { ShopSetup } from "../../api/shops/setup.ts";
 import type { Shop } from "../../api/shops/status.ts";
 import { api, queries, reloadPerson } from "../requests.ts";
 
-const POLL_MS = { working: 700, idle: 10_000 };
+const POLL_MS = { working: 700, unsettled: 2000, idle: 10_000 };
 
 export const reloadShops = () => Promise.all([queries.invalidateQueries({ queryKey: ["shops"] }), reloadPerson()]);
 
@@ -13,11 +13,14 @@ export function useChange<Answer, Given = void>(change: (given: Given) => Promis
   return useMutation({ mutationFn: (given: Given) => change(given).finally(reloadShops) });
 }
 
+/** A new token ends its trouble only at the next poll, which its owner is waiting to see. */
+const isUnsettled = ({ troubles, history }: Shop) => troubles.includes("token") || history === "loading";
+
 export function useShops() {
   return useQuery({
     queryKey: ["shops", "list"],
     queryFn: async () => (await api.get<{ items: Shop[] }>("/shops")).items,
-    refetchInterval: POLL_MS.idle,
+    refetchInterval: ({ state }) => (state.data?.some(isUnsettled) ? POLL_MS.unsettled : POLL_MS.idle),
   });
 }
 

@@ -21,7 +21,7 @@ const { status } = words;
 function expiryOf({ token_expires_at, marketplace }: Shop): string {
   if (!token_expires_at) return PROFILES[marketplace].token.neverExpires ? status.noExpiry : status.unknownExpiry;
   const end = new Date(token_expires_at);
-  return end < new Date() ? status.expired : status.until(end.toLocaleDateString(language, { dateStyle: "medium" }));
+  return end < new Date() ? status.expired : status.until(end.toLocaleDateString(language));
 }
 
 function Renewal({ shop, onClose }: { shop: Shop; onClose(): void }) {

@@ -51,15 +51,17 @@ export const aboutMode = (mode: Mode) =>
 interface ChoicesProps<Value> {
   label: string;
   options: { value: Value; title: string; about?: string; mark?: string }[];
+  /** Short options can stand side by side. */
+  across?: boolean;
   value: Value | undefined;
   onChange(value: NoInfer<Value>): void;
 }
 
 /** Radio buttons, each in a box that can be pressed anywhere. */
-export function Choices<Value extends string>({ label, options, value, onChange }: ChoicesProps<Value>) {
+export function Choices<Value extends string>({ label, options, across, value, onChange }: ChoicesProps<Value>) {
   const name = useId();
   return (
-    <div className="shop-choices" role="radiogroup" aria-label={label}>
+    <div className="shop-choices" data-across={across} role="radiogroup" aria-label={label}>
       {options.map((option) => (
         <label key={option.value} htmlFor={`${name}-${option.value}`}>
           <Radio

@@ -1,5 +1,6 @@
 import type { ComponentType } from "react";
 import { Redirect } from "wouter";
+import { PROFILES } from "../../../domain/marketplace.ts";
 import { may, type Permission } from "../../../domain/people.ts";
 import type { Person } from "../../api/account.ts";
 import type { Shop } from "../../api/shops/status.ts";
@@ -13,6 +14,10 @@ import { useShops } from "./data.ts";
 import { Overview } from "./overview.tsx";
 import { PauseButton, Paused } from "./pause.tsx";
 import { Settings } from "./settings.tsx";
+import { Modes } from "./voice/modes.tsx";
+import { Outcomes } from "./voice/outcomes.tsx";
+import { Templates } from "./voice/templates.tsx";
+import { Voice } from "./voice/voice.tsx";
 import { words } from "./words.ts";
 
 interface Part {
@@ -27,6 +32,12 @@ interface Part {
 const { tabs } = words;
 const PARTS: Part[] = [
   { path: "", title: tabs.status, needs: "see", Content: Overview },
+  { path: "/mode", title: tabs.mode, needs: "manage", Content: Modes },
+  { path: "/voice", title: tabs.voice, needs: "manage", Content: Voice },
+  {
+    ...{ path: "/templates", title: tabs.templates, needs: "decide", Content: Templates },
+    suits: ({ marketplace }) => PROFILES[marketplace].answersBareRatings,
+  },
   { path: "/settings", title: tabs.settings, needs: "manage", Content: Settings },
 ];
 
@@ -58,7 +69,9 @@ export function ShopPage({ person, id, path }: { person: Person; id: number; pat
           <Tabs label={tabs.label} tabs={links} />
         </div>
       )}
-      <open.Content shop={shop} person={person} />
+      <Outcomes key={path}>
+        <open.Content shop={shop} person={person} />
+      </Outcomes>
     </Page>
   );
 }

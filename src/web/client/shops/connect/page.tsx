@@ -18,9 +18,12 @@ const PLACES: Record<ShopSetup["step"], number> = {
   ...{ surveying: 2, drafting: 2, mode: 2, backlog: 3 },
 };
 
+/** The last step's button is gone, so the keyboard goes on from here. */
+const takeFocus = (steps: HTMLElement | null) => steps?.focus({ preventScroll: true });
+
 function Steps({ at }: { at: number }) {
   return (
-    <ol className="shop-steps" aria-label={words.connect.progress}>
+    <ol ref={takeFocus} tabIndex={-1} className="shop-steps" aria-label={words.connect.progress}>
       {words.connect.steps.map((step, place) => (
         <li key={step} data-reached={place <= at} aria-current={place === at ? "step" : undefined}>
           {step}

@@ -36,6 +36,8 @@ export function ReadyPage({ shop }: { shop: Shop }) {
             {shopWords.settings}
           </Button>
         </Group>
+      </Panel>
+      <Panel title={done.also}>
         <ul className="shop-list">
           <li>
             <Link href={`/shops/${id}/voice`}>{done.voice}</Link>
