@@ -111,9 +111,10 @@ it("on a phone, a wrong Client-Id is corrected without the key, in a shop that b
 
 it("a voice is saved only from its preview, a looser mode is confirmed, and a template is approved once", async () => {
   const shop = await rig.openShop("review");
-  const product = shop.addProduct({ title: "Чайник", brand: "Утро", category: "Чайники" });
+  await rig.setVoice(shop, { signature: "Команда магазина" });
+  const { id: productId } = shop.addProduct({ title: "Чайник", brand: "Утро", category: "Чайники" });
   const [praise, bare] = [
-    shop.addReview({ product, rating: 5, text: "Отличный" }),
+    shop.addReview({ productId, rating: 5, text: "Отличный" }),
     shop.addReview({ rating: 5, photos: 1 }),
   ];
   for (const item of [praise, bare]) await rig.reaches(item, "awaiting_approval");
@@ -126,7 +127,7 @@ it("a voice is saved only from its preview, a looser mode is confirmed, and a te
     await page.setViewportSize(desktop);
   };
 
-  await page.getByRole("region", { name: "Подпись" }).getByRole("button").click();
+  await page.getByRole("region", { name: "Подпись" }).getByRole("button", { name: "Изменить" }).click();
   await field("Текст").fill("Звоните: +7 900 123-45-67");
   await button("Проверить и показать").click();
   await shown("нарушает правила ответов");

@@ -3,7 +3,7 @@ import { useApi } from "../support/api.ts";
 import { useRig } from "../support/rig.ts";
 import { WEB } from "../support/web.ts";
 
-const rig = useRig({ ...WEB, telegram: false, marketplaces: ["wildberries", "ozon", "yandex_market"] });
+const rig = useRig({ ...WEB, marketplaces: ["wildberries", "ozon", "yandex_market"] });
 const api = useApi(rig);
 
 const OWNERS = ["owner"];
@@ -137,8 +137,8 @@ it("one shop is paused while another publishes, and only the pause that was read
 
 it("a wording is saved once, from its preview, and never over a newer one", async () => {
   const shop = await rig.openShop("review");
-  const product = shop.addProduct({ title: "Чайник", brand: "Утро", category: "Чайники" });
-  await waiting(shop.addReview({ product, rating: 5, text: "Отличный" }));
+  const { id: productId } = shop.addProduct({ title: "Чайник", brand: "Утро", category: "Чайники" });
+  await waiting(shop.addReview({ productId, rating: 5, text: "Отличный" }));
   const [path, { owner }] = [`/shops/${shop.id}/voice`, api];
   const preview = (wording) => owner.post(`${path}/previews`, wording);
   const save = ({ id, seen }) => owner.post(`${path}/previews/${id}`, { seen });

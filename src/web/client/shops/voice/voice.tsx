@@ -29,7 +29,7 @@ function Setting({ shop, voice, name }: Props & { name: TextSetting }) {
   const common = { shop, target: { setting: FIELDS[name] }, title: pages[name] };
   return (
     <Panel title={pages[name]} hint={about} tools={!text && <span className="quiet">{voiceTexts.unset}</span>}>
-      {sample && <p className="reply prose">{sample}</p>}
+      {(text || name === "returnWording") && <p className="reply prose">{sample}</p>}
       <Group gap="xs">
         <Write {...common} label={text ? t.item.edit : voiceTexts.write} ask={ask} hint={hint} current={text} />
         {text && <Reset {...common} seen={seen} />}
