@@ -111,7 +111,7 @@ export function Settings({ shop }: { shop: Shop }) {
           <Button color="red" onClick={open}>
             {shopWords.delete}
           </Button>
-          <Link href="/files">{settings.exportFirst}</Link>
+          <Link href="/files/history">{settings.exportFirst}</Link>
         </Group>
       </Panel>
       {isRemoving && <Removal shop={shop} onClose={close} />}
