@@ -8,8 +8,8 @@ import { Rating } from "../item/list.tsx";
 import { Chart } from "../reports/chart.tsx";
 import { FigureTable } from "../reports/figure-table.tsx";
 import { Downloads, Warnings } from "../reports/parts.tsx";
+import type { PersonProps } from "../reports/props.ts";
 import { api } from "../requests.ts";
-import type { PageProps } from "../sections.ts";
 import { Loading, Trouble } from "../states.tsx";
 import { t, timeOf } from "../texts.ts";
 import { Choices, Offers, type StepProps } from "./steps.tsx";
@@ -64,7 +64,7 @@ function Details({ id, kind, components, sql }: Answer) {
 }
 
 /** One that `isNew` takes the focus, which brings it into view and has a screen reader read it. */
-export function AnswerView({ person, isNew, ...step }: PageProps & StepProps & { isNew: boolean }) {
+export function AnswerView({ person, isNew, ...step }: PersonProps & StepProps & { isNew: boolean }) {
   const { id, kind, question, asked_at, title, figure, scope, text, warnings, method, chart, table, sql } = step.answer;
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => {

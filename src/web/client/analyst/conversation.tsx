@@ -5,9 +5,9 @@ import type { Answer } from "../../api/analyst/answer.ts";
 import type { Answers } from "../../api/analyst/asks.ts";
 import type { Catalogue } from "../../api/analyst/metrics.ts";
 import { Panel } from "../layout.tsx";
+import type { PersonProps } from "../reports/props.ts";
 import { useReport } from "../reports/use-report.ts";
 import { api } from "../requests.ts";
-import type { PageProps } from "../sections.ts";
 import { Loading, submitted, Trouble } from "../states.tsx";
 import { AnswerView } from "./answer.tsx";
 import { ASKS, Options, reloadAsks } from "./steps.tsx";
@@ -16,7 +16,7 @@ import { own } from "./texts.ts";
 const ASKING = ["asking"];
 
 /** The newest answer is on top, under the box for the next question. */
-export function Conversation({ person }: PageProps) {
+export function Conversation({ person }: PersonProps) {
   const [question, setQuestion] = useState("");
   const [newId, setNewId] = useState<number>();
   const asks = useInfiniteQuery({

@@ -4,10 +4,10 @@ import { useState } from "react";
 import type { Answer } from "../../api/analyst/answer.ts";
 import type { Catalogue } from "../../api/analyst/metrics.ts";
 import { useFilters } from "../reports/parts.tsx";
+import type { PersonProps } from "../reports/props.ts";
 import { words } from "../reports/texts.ts";
 import { useReport } from "../reports/use-report.ts";
 import { api } from "../requests.ts";
-import type { PageProps } from "../sections.ts";
 import { Loaded, submitted, Trouble } from "../states.tsx";
 import { t } from "../texts.ts";
 import { AnswerView } from "./answer.tsx";
@@ -23,7 +23,7 @@ function PlanForm({
   comparisons,
   busy,
   onPlan,
-}: PageProps & Catalogue & { busy: boolean; onPlan(plan: object): void }) {
+}: PersonProps & Catalogue & { busy: boolean; onPlan(plan: object): void }) {
   const [filters, setFilter] = useFilters(USUAL);
   const { metric, period, from, to, shop } = filters;
   const breakdowns = items.find((one) => one.metric === metric)?.breakdowns ?? [];
@@ -73,7 +73,7 @@ function PlanForm({
   );
 }
 
-export function Metrics({ person }: PageProps) {
+export function Metrics({ person }: PersonProps) {
   const [answer, setAnswer] = useState<Answer>();
   const counting = useMutation({
     mutationFn: (plan: object) => api.post<Answer>("/analyst/metrics", plan),

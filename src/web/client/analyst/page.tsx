@@ -2,7 +2,7 @@ import "./analyst.css";
 import { Redirect, useLocation } from "wouter";
 import { Page } from "../layout.tsx";
 import { Tabs } from "../navigation.tsx";
-import type { PageProps } from "../sections.ts";
+import type { PersonProps } from "../reports/props.ts";
 import { t } from "../texts.ts";
 import { Conversation } from "./conversation.tsx";
 import { Definitions } from "./definitions.tsx";
@@ -15,7 +15,7 @@ const PARTS = [
   { href: "/analyst/definitions", title: own.tabs.definitions, Body: Definitions },
 ];
 
-export default function AnalystPage({ person }: PageProps) {
+export default function AnalystPage({ person }: PersonProps) {
   const [path] = useLocation();
   const open = PARTS.find(({ href }) => href === path);
   if (!open) return <Redirect to="/analyst" replace />;

@@ -4,9 +4,9 @@ import { useInfiniteQuery } from "@tanstack/react-query";
 import type { ProductList as Listed } from "../../api/products/schemas.ts";
 import { Page } from "../layout.tsx";
 import { Choice, DAY_CHOICES, ProductLink, useFilters } from "../reports/parts.tsx";
+import type { PersonProps } from "../reports/props.ts";
 import { inUnit, whole, words } from "../reports/texts.ts";
 import { api } from "../requests.ts";
-import type { PageProps } from "../sections.ts";
 import { ShopChoice } from "../shop-choice.tsx";
 import { Empty, Loading, Trouble } from "../states.tsx";
 import { t } from "../texts.ts";
@@ -42,7 +42,7 @@ function Products({ items, withShops }: { items: Listed["items"]; withShops: boo
   );
 }
 
-export function ProductList({ person: { shops } }: PageProps) {
+export function ProductList({ person: { shops } }: PersonProps) {
   const [filters, setFilter] = useFilters({ q: "", shop: "", days: "30", order: "reviews" });
   const [q] = useDebouncedValue(filters.q, TYPING_MS);
   const wanted = { ...filters, q };

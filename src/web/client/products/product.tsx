@@ -6,10 +6,10 @@ import { Page, Panel } from "../layout.tsx";
 import { NoComplaints } from "../reports/complaints.tsx";
 import { Gaps } from "../reports/gaps.tsx";
 import { Choice, DAY_CHOICES, knowledgeHref, Quotes, useFilters } from "../reports/parts.tsx";
+import type { PersonProps } from "../reports/props.ts";
 import { whole, words } from "../reports/texts.ts";
 import { useReport } from "../reports/use-report.ts";
 import { Refused } from "../requests.ts";
-import type { PageProps } from "../sections.ts";
 import { Empty, Loaded } from "../states.tsx";
 import { named, t } from "../texts.ts";
 import { RatingPanel } from "./rating.tsx";
@@ -75,7 +75,7 @@ function KnowledgePanel({ path, product }: { path: string; product: Product }) {
 }
 
 /** `path` is the same in the address and in the API. */
-export function ProductPage({ person, path }: PageProps & { path: string }) {
+export function ProductPage({ person, path }: PersonProps & { path: string }) {
   const [{ days }, setFilter] = useFilters({ days: "90" });
   const found = useReport<Product>(path);
   const back = { href: "/products", title: t.sections.products };

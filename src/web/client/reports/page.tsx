@@ -2,13 +2,13 @@ import { Group } from "@mantine/core";
 import { Redirect, useLocation } from "wouter";
 import { Page } from "../layout.tsx";
 import { Tabs } from "../navigation.tsx";
-import type { PageProps } from "../sections.ts";
 import { ShopChoice } from "../shop-choice.tsx";
 import { Empty } from "../states.tsx";
 import { t } from "../texts.ts";
 import { ComplaintsReport } from "./complaints.tsx";
 import { Gaps } from "./gaps.tsx";
 import { Choice, DAY_CHOICES, Downloads, useFilters } from "./parts.tsx";
+import type { PersonProps } from "./props.ts";
 import { PERIOD_CHOICES, StatsReport } from "./stats.tsx";
 import { words } from "./texts.ts";
 
@@ -25,7 +25,7 @@ const REPORTS = [
   { name: "gaps", path: "/reports/gaps", filter: "days", usual: "90", choices: DAY_CHOICES, Body: Gaps },
 ] as const;
 
-function Report({ person, open }: PageProps & { open: (typeof REPORTS)[number] }) {
+function Report({ person, open }: PersonProps & { open: (typeof REPORTS)[number] }) {
   const [filters, setFilter] = useFilters<string>({ shop: "", [open.filter]: open.usual });
   const { shop = "", [open.filter]: period = "" } = filters;
   if (person.shops.length === 0)
@@ -54,7 +54,7 @@ function Report({ person, open }: PageProps & { open: (typeof REPORTS)[number] }
   );
 }
 
-export default function ReportsPage({ person }: PageProps) {
+export default function ReportsPage({ person }: PersonProps) {
   const [path] = useLocation();
   const open = REPORTS.find((report) => report.path === path);
   return open ? <Report person={person} open={open} /> : <Redirect to="/reports" replace />;

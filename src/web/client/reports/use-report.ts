@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { api } from "../requests.ts";
-import type { PageProps } from "../sections.ts";
+import type { PersonProps } from "./props.ts";
 
-export interface ReportProps extends PageProps {
+export interface ReportProps extends PersonProps {
   filters: Record<string, string>;
 }
 

@@ -1,0 +1,5 @@
+import type { Person } from "../../api/account.ts";
+
+export interface PersonProps {
+  person: Person;
+}
