@@ -28,7 +28,6 @@ export const displaySchema = z.object({
   components: z.array(z.object({ period: z.string(), lines })),
   sql: z.string().nullable(),
 });
-export type Display = z.infer<typeof displaySchema>;
 
 const KINDS = [
   ...["answer", "table", "choices", "clarify", "found", "studied"],
