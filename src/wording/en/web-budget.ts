@@ -15,9 +15,7 @@ export const webBudget: typeof ru = {
   columns: { task: "Task", model: "Model", shop: "Shop", cost: "Cost", calls: "Calls", each: "A call" },
   ceilings: {
     about: "Owners choose their own caps, up to a ceiling. Only admins see this.",
-    workspace: "Workspace",
-    defaults: "By default",
-    setting: "The default ceilings come from the server's setting MONTHLY_BUDGET_ROUBLES.",
+    defaults: (ceilings) => `By default: ${ceilings}. These come from the server's setting MONTHLY_BUDGET_ROUBLES.`,
     spent: (spent) => `spent ${spent}`,
     cap: (cap) => `cap ${cap}`,
   },

@@ -8,7 +8,7 @@ export const webModels: typeof ru = {
   tasks: {
     about: "The primary model answers first, and a fallback when it can't. Health is that of the past day.",
     warnings: (count) => `Warnings: ${count}`,
-    advised: "Has advice",
+    advised: "Recommendation",
     history: "History of switches",
     undone: "undo",
   },

@@ -13,9 +13,7 @@ export const webBudget = {
   columns: { task: "Задача", model: "Модель", shop: "Магазин", cost: "Сумма", calls: "Вызовов", each: "За вызов" },
   ceilings: {
     about: "Владелец выбирает лимит сам, но не выше потолка. Этот раздел видят только администраторы.",
-    workspace: "Пространство",
-    defaults: "По умолчанию",
-    setting: "Потолки по умолчанию задаёт настройка сервера MONTHLY_BUDGET_ROUBLES.",
+    defaults: (ceilings: string) => `По умолчанию: ${ceilings}. Их задаёт настройка сервера MONTHLY_BUDGET_ROUBLES.`,
     spent: (spent: string) => `потрачено ${spent}`,
     cap: (cap: string) => `лимит ${cap}`,
   },

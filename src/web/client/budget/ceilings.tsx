@@ -3,7 +3,7 @@ import { useInfiniteQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { LARGEST_BUDGET_ROUBLES } from "../../../domain/models/budget.ts";
 import type { Cap, Ceilings } from "../../api/budget/routes.ts";
-import { Panel, Scrolling } from "../layout.tsx";
+import { Panel } from "../layout.tsx";
 import { api } from "../requests.ts";
 import { Loading, Trouble } from "../states.tsx";
 import { t } from "../texts.ts";
@@ -14,7 +14,8 @@ function Ceiling({ workspace, cap }: { workspace: Ceilings["items"][number]; cap
   const [isAsking, setAsking] = useState(false);
   const purpose = budget.purposes[cap.purpose];
   return (
-    <td>
+    <div>
+      <div>{purpose}</div>
       <Button
         variant="default"
         size="compact-sm"
@@ -35,7 +36,7 @@ function Ceiling({ workspace, cap }: { workspace: Ceilings["items"][number]; cap
           onClose={() => setAsking(false)}
         />
       )}
-    </td>
+    </div>
   );
 }
 
@@ -47,51 +48,27 @@ export function CeilingsPanel() {
     getNextPageParam: ({ next }) => next,
   });
   const pages = listed.data?.pages ?? [];
-  const defaults = pages[0]?.defaults;
+  const defaults = pages[0]?.defaults.map(({ purpose, ceiling }) => `${budget.purposes[purpose]} ${ceiling.text}`);
   return (
     <Panel title={budget.ceilings} hint={words.ceilings.about}>
       <Trouble error={listed.error} retry={listed.refetch} />
       {listed.isPending && <Loading />}
-      {defaults && (
-        <Scrolling label={words.ceilings.workspace}>
-          <table className="number-table">
-            <thead>
-              <tr>
-                <th scope="col">{words.ceilings.workspace}</th>
-                {defaults.map(({ purpose }) => (
-                  <th key={purpose} scope="col">
-                    {budget.purposes[purpose]}
-                  </th>
-                ))}
-              </tr>
-            </thead>
-            <tbody>
-              <tr>
-                <th scope="row">{words.ceilings.defaults}</th>
-                {defaults.map(({ purpose, ceiling }) => (
-                  <td key={purpose}>{ceiling.text}</td>
-                ))}
-              </tr>
-              {pages
-                .flatMap(({ items }) => items)
-                .map((workspace) => (
-                  <tr key={workspace.id}>
-                    <th scope="row">{workspace.name}</th>
-                    {workspace.caps.map((cap) => (
-                      <Ceiling key={cap.purpose} workspace={workspace} cap={cap} />
-                    ))}
-                  </tr>
-                ))}
-            </tbody>
-          </table>
-        </Scrolling>
-      )}
+      {pages
+        .flatMap(({ items }) => items)
+        .map((workspace) => (
+          <div key={workspace.id} className="workspace-ceilings">
+            <h3 className="prose">{workspace.name}</h3>
+            {workspace.caps.map((cap) => (
+              <Ceiling key={cap.purpose} workspace={workspace} cap={cap} />
+            ))}
+          </div>
+        ))}
       {listed.hasNextPage && (
         <Button variant="subtle" loading={listed.isFetchingNextPage} onClick={() => listed.fetchNextPage()}>
           {t.frame.more}
         </Button>
       )}
-      <p className="quiet prose">{words.ceilings.setting}</p>
+      {defaults && <p className="quiet prose">{words.ceilings.defaults(defaults.join(", "))}</p>}
     </Panel>
   );
 }

@@ -12,7 +12,7 @@ import { Loaded, Trouble } from "../states.tsx";
 import { t } from "../texts.ts";
 import { NEW_EVALUATION, reloadModels, taskPath, useCatalogue, withModels } from "./data.ts";
 import { Compared, Warnings } from "./parts.tsx";
-import { chainText, models, words } from "./texts.ts";
+import { fullChainText, models, words } from "./texts.ts";
 
 /** Those that may be chosen, the best at this task first. */
 function optionsFor(task: Task, catalogue: CatalogueModel[]) {
@@ -84,11 +84,11 @@ function Preview({ task, chain, onEnd }: { task: Task; chain: string[]; onEnd(sw
           <>
             <div ref={showPanel} className="prose">
               <p className="quiet">{models.before}</p>
-              <p>{chainText(before)}</p>
+              <p>{fullChainText(before)}</p>
             </div>
             <div className="prose">
               <p className="quiet">{models.after}</p>
-              <b>{chainText(after)}</b>
+              <b>{fullChainText(after)}</b>
             </div>
             {changes.map(({ model, against, ...figures }) => (
               <Compared key={model.id} title={models.against(model.name, against.name)} {...figures} />

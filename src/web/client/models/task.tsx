@@ -11,7 +11,7 @@ import { t } from "../texts.ts";
 import { reloadModels, taskPath, useTasks, withModels } from "./data.ts";
 import { Change, Health, Lines, Warnings } from "./parts.tsx";
 import { Switching } from "./switching.tsx";
-import { chainText, models, words } from "./texts.ts";
+import { fullChainText, models, words } from "./texts.ts";
 
 const NOTES: Record<string, string> = { judge: models.judgeNote, analyst: models.analystNote };
 
@@ -90,7 +90,7 @@ export function TaskPage({ name }: { name: string }) {
                   <Group>
                     <Confirmed
                       label={words.task.undo}
-                      question={words.task.askUndo(models.tasks[task], chainText(last.before))}
+                      question={words.task.askUndo(models.tasks[task], fullChainText(last.before))}
                       act={() => undo(last.id)}
                     />
                   </Group>

@@ -13,6 +13,9 @@ export const evals = inLanguage(ruEvals, enEvals);
 
 export const chainText = (chain: ModelName[]) => chain.map(({ name }) => name).join(" → ") || models.noModel;
 
+/** For what is about to be changed: two providers can offer one model. */
+export const fullChainText = (chain: ModelName[]) => chainText(chain.map(({ id }) => ({ id, name: id })));
+
 export const scopeName = (scope: Scope) => (scope === "all" ? evals.chat.allCases : models.tasks[scope]);
 
 export const scoreText = ({ text, cases }: { text: string; cases: number }) => words.score(text, cases);
