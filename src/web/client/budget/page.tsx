@@ -1,11 +1,11 @@
 import { Button, Group, Progress, Stack, Text } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import type { Person } from "../../api/account.ts";
 import type { Spending } from "../../api/budget/figures.ts";
 import type { Budget, Cap } from "../../api/budget/routes.ts";
 import { Page, Panel } from "../layout.tsx";
 import { api } from "../requests.ts";
-import type { PageProps } from "../sections.ts";
 import { Loaded, Trouble } from "../states.tsx";
 import { t } from "../texts.ts";
 import { AmountDialog, reloadBudget } from "./amount.tsx";
@@ -81,7 +81,7 @@ function Held({ held, may_draft }: Budget) {
   );
 }
 
-export default function BudgetPage({ person }: PageProps) {
+export default function BudgetPage({ person }: { person: Person }) {
   const own = useQuery({ queryKey: ["budget"], queryFn: () => api.get<Budget>("/budget") });
   const spending = useQuery({ queryKey: ["spending"], queryFn: () => api.get<Spending>("/budget/spending") });
   return (
