@@ -17,7 +17,7 @@ interface AlarmText {
 
 const MOST_SHOPS = 20;
 
-function serverText({ server }: Messages, content: Of<"server">["trouble"]): string {
+export function serverText({ server }: Messages, content: Of<"server">["trouble"]): string {
   switch (content.trouble) {
     case "disk_low":
       return server.diskLow(content.megabytes);

@@ -2,6 +2,7 @@ import { and, eq, gt } from "drizzle-orm";
 import { type Db, inSeconds, NOW } from "../../db/database.ts";
 import { signInLinks, webAddress } from "../../db/schema/web.ts";
 import { digestOf, newCredential } from "./credentials.ts";
+import { pagesAddress } from "./pages-address.ts";
 import { mutation, query } from "./use-case.ts";
 
 export const LINK_MINUTES = 30;
@@ -15,7 +16,7 @@ export async function noteWebAddress(db: Db, url: string): Promise<void> {
  * fragment, which neither a link's preview nor a proxy's log is sent.
  */
 export const createSignInLink = mutation("see", async ({ db, options }, by, localUrl?: string) => {
-  const url = options.webUrl ?? localUrl ?? (await db.select().from(webAddress))[0]?.url;
+  const url = options.webUrl ?? localUrl ?? (await pagesAddress({ db, options }));
   if (url === undefined) return undefined;
   const code = newCredential();
   const link = { codeHash: digestOf(code), expiresAt: inSeconds(LINK_MINUTES * 60) };

@@ -32,6 +32,7 @@ const MADE_BY_STARTING: Record<string, SQL> = {
     [
       ...["models", "model_routes", "catalogue_syncs", "default_ceilings", "budgets"],
       ...["telegram_accounts", "chats", "notices", "subscriptions", "watch", "outages", "clock", "updates"],
+      ...["web_address", "sign_in_links", "web_users", "web_sessions"],
     ].map((table) => [table, sql`true`]),
   ),
 };

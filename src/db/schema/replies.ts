@@ -99,6 +99,7 @@ export const replies = pgTable(
       .where(sql`state in ('awaiting_approval', 'awaiting_facts', 'needs_attention')`),
     index("replies_received").on(table.shopId, table.createdAt),
     index("replies_written").on(table.shopId, table.writtenAt),
+    index("replies_product").on(table.shopId, table.productId, table.writtenAt),
     index("replies_from_files")
       .on(table.shopId, table.writtenAt)
       .where(sql.raw(`external_id like '${FROM_FILE}%'`)),

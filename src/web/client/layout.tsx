@@ -5,10 +5,15 @@ import { useDisclosure } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import type { Person } from "../api/account.ts";
 import { Trouble } from "./states.tsx";
 import { t } from "./texts.ts";
 
-interface PageProps {
+export interface PageProps {
+  person: Person;
+}
+
+interface LayoutProps {
   title: string;
   /** The list that this page was opened from. */
   back?: { href: string; title: string };
@@ -19,7 +24,7 @@ interface PageProps {
   children: ReactNode;
 }
 
-export function Page({ title, back, tools, wide = false, children }: PageProps) {
+export function Page({ title, back, tools, wide = false, children }: LayoutProps) {
   return (
     <div className="scrolls">
       <Stack className="page" data-wide={wide} gap="lg">

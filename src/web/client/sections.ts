@@ -1,13 +1,9 @@
 import { type ComponentType, lazy } from "react";
 import type { Permission } from "../../domain/people.ts";
-import type { Person } from "../api/account.ts";
 import { InboxPage } from "./inbox/page.tsx";
+import type { PageProps } from "./layout.tsx";
 import { SearchPage } from "./search.tsx";
 import type { t } from "./texts.ts";
-
-export interface PageProps {
-  person: Person;
-}
 
 export interface Section {
   path: string;

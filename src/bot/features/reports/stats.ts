@@ -6,6 +6,7 @@ import type { Backend } from "../../../app/app.ts";
 import { chartPng } from "../../../documents/chart.ts";
 import { PERIODS, type Period } from "../../../domain/reports/terms.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";
+import { figureLines } from "../../../wording/figure-lines.ts";
 import { decimal, roubles, whole } from "../../../wording/numbers.ts";
 import { statsChart } from "../../../wording/stats.ts";
 import { defineButton } from "../../actions.ts";
@@ -14,7 +15,6 @@ import type { Features } from "../../features.ts";
 import { keyboard, lines } from "../../screen.ts";
 import { answerTap, refuse, say } from "../../taps.ts";
 import { chosen, STATS, shopChoices } from "./buttons.ts";
-import { figureLines } from "./figure-lines.ts";
 
 const DEFINITIONS = defineButton({ name: "statsHelp", permission: "see" });
 

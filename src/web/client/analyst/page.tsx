@@ -1,8 +1,8 @@
 import "./analyst.css";
 import { Redirect, useLocation } from "wouter";
 import { Page } from "../layout.tsx";
-import { Tabs } from "../navigation.tsx";
 import type { PersonProps } from "../reports/props.ts";
+import { Tabs } from "../tabs.tsx";
 import { t } from "../texts.ts";
 import { Conversation } from "./conversation.tsx";
 import { Definitions } from "./definitions.tsx";

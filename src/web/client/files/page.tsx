@@ -1,8 +1,8 @@
 import { Fragment } from "react";
 import { Redirect, useLocation } from "wouter";
 import { may } from "../../../domain/people.ts";
+import type { PageProps } from "../layout.tsx";
 import { Page, Panel } from "../layout.tsx";
-import type { PageProps } from "../sections.ts";
 import { t } from "../texts.ts";
 import { CurrentFile } from "./current-file.tsx";
 import { HistoryTab } from "./history.tsx";

@@ -4,8 +4,8 @@ import "./files.css";
 import { NativeSelect, type NativeSelectProps, Progress } from "@mantine/core";
 import { useLocation } from "wouter";
 import type { Notes as NoteList } from "../../api/files/notes.ts";
-import { Tabs } from "../navigation.tsx";
 import type { Shops } from "../shop-choice.tsx";
+import { Tabs } from "../tabs.tsx";
 import { t } from "../texts.ts";
 
 /** What the server has put in words, with each run of items as one list. */

@@ -2,7 +2,7 @@ import { Group, NativeSelect, Textarea, TextInput } from "@mantine/core";
 import { type EntryKind, isPlaced } from "../../../domain/knowledge/entry.ts";
 import { optionsOf, ShopSelect } from "../files/parts.tsx";
 import { words as fileWords } from "../files/texts.ts";
-import type { PageProps } from "../sections.ts";
+import type { PageProps } from "../layout.tsx";
 import { t } from "../texts.ts";
 import { type Draft, kindsFor } from "./draft.ts";
 import { ScopePicker, TopicPicker } from "./pickers.tsx";

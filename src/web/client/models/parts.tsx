@@ -7,7 +7,7 @@ import type { ComparisonFigures } from "../../api/models/shared.ts";
 import type { ModelChange, ModelTask } from "../../api/models/task.ts";
 import { Mark, type Tone } from "../budget/mark.tsx";
 import { Page } from "../layout.tsx";
-import { Tabs } from "../navigation.tsx";
+import { Tabs } from "../tabs.tsx";
 import { t, timeOf } from "../texts.ts";
 import { chainText, models, words } from "./texts.ts";
 

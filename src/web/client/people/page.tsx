@@ -2,9 +2,9 @@ import { Button, Checkbox, Divider, Group, NativeSelect, Stack } from "@mantine/
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { People } from "../../api/people/routes.ts";
+import type { PageProps } from "../layout.tsx";
 import { Confirmed, Page, Panel } from "../layout.tsx";
 import { api } from "../requests.ts";
-import type { PageProps } from "../sections.ts";
 import { Loaded, Trouble } from "../states.tsx";
 import { t } from "../texts.ts";
 import { Invite, reloadPeople, Sellers } from "./invitations.tsx";

@@ -1,9 +1,9 @@
 import { Group } from "@mantine/core";
 import { Redirect, useLocation } from "wouter";
 import { Page } from "../layout.tsx";
-import { Tabs } from "../navigation.tsx";
 import { ShopChoice } from "../shop-choice.tsx";
 import { Empty } from "../states.tsx";
+import { Tabs } from "../tabs.tsx";
 import { t } from "../texts.ts";
 import { ComplaintsReport } from "./complaints.tsx";
 import { Gaps } from "./gaps.tsx";
