@@ -16,7 +16,7 @@ export interface MailText {
 }
 
 /** `rejected` means that the server will not take mail for that address. */
-export type MailOutcome = "sent" | "rejected" | "unavailable";
+type MailOutcome = "sent" | "rejected" | "unavailable";
 
 export interface Mailer {
   /** Two tries of one mail share an `id`, by which a receiver can drop the second. */

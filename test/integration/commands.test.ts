@@ -54,6 +54,13 @@ it("a running service takes on a shop added beside it, and stops cleanly", { tim
   ]);
 
   service.child.kill("SIGTERM");
-  expect(await service.ended).toMatchObject({ status: 0, stdout: "", stderr: expect.stringContaining('"stopped"') });
+  expect(await service.ended).toMatchObject({ status: 0, stderr: expect.stringContaining('"stopped"') });
+  expect(service.stdout).toMatch(new RegExp(`^Open http://localhost:${port}/sign-in#`));
+
+  // With a shop in it, the installation's log must not be a way in.
+  const again = spawnOtklik(["start"], { env });
+  await expect.poll(() => again.stderr).toContain('"started"');
+  again.child.kill("SIGTERM");
+  expect(await again.ended).toMatchObject({ status: 0, stdout: "" });
   expect(service.stderr).not.toContain(shop.token);
 });

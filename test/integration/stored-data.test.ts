@@ -4,6 +4,8 @@ import { sql } from "drizzle-orm";
 import { omit, pick } from "es-toolkit";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { OPERATOR } from "../../src/app/access/actor.ts";
+import { defaultOwner } from "../../src/app/access/default-owner.ts";
+import { createSignInLink, noteWebAddress } from "../../src/app/access/sign-in-links.ts";
 import { seedModels } from "../../src/app/models/catalogue.ts";
 import { draftView } from "../../src/app/replies/draft-view.ts";
 import { freezesOf, rebuildFrozen, sha256 } from "../../src/app/studies/freeze.ts";
@@ -66,6 +68,8 @@ const SEALED = /v1\.[\w-]{16}\.[\w-]+\.[\w-]{22}/g;
 const sealedValues = async () => JSON.stringify(await contentsOf(db)).match(SEALED);
 
 it("a failed restore changes nothing, and a store that was only started takes a backup", async () => {
+  await noteWebAddress(db, "http://localhost:8420");
+  await createSignInLink(runtime.app, await defaultOwner(runtime.app, OPERATOR));
   const before = await contentsOf(db);
   expect(before.models).not.toEqual([]);
   // The last table's rows, so that all else has been loaded when a foreign key fails.

@@ -5,7 +5,7 @@ import { telegramAccounts } from "../../db/schema/people.ts";
 import { DAY } from "../../domain/time.ts";
 import type { App } from "../app.ts";
 
-export const NOTICE_DAYS = 7;
+const NOTICE_DAYS = 7;
 export const NOTICES_KEPT_SINCE = inSeconds(-NOTICE_DAYS * DAY);
 
 /** Drops the old notices that no bot is going to send. One with a key leaves its empty row, which keeps it from coming again. */
