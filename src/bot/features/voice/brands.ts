@@ -11,7 +11,7 @@ import {
 } from "../../../app/knowledge/voice/brands.ts";
 import { seenBrandSignature } from "../../../app/knowledge/voice/seen.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";
-import { signatureSample } from "../../../domain/voice/samples.ts";
+import { signatureSample } from "../../../domain/voice/previews.ts";
 import { brandVoice, TONES, type Voice, voiceIn, voiceOfBrand, withWording } from "../../../domain/voice/voice.ts";
 import type { Messages } from "../../../wording/messages.ts";
 import { whyRefused } from "../../../wording/voice.ts";

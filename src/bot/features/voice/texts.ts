@@ -8,7 +8,7 @@ import { setTone } from "../../../app/knowledge/voice/settings.ts";
 import { previewText, resetText } from "../../../app/knowledge/voice/shop-texts.ts";
 import { shopVoice } from "../../../app/knowledge/voice/voice.ts";
 import { examplesInUse } from "../../../domain/voice/examples.ts";
-import { returnSample, signatureSample } from "../../../domain/voice/samples.ts";
+import { returnSample, signatureSample } from "../../../domain/voice/previews.ts";
 import {
   TEXT_SETTINGS,
   type TextSetting,

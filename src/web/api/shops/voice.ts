@@ -9,7 +9,7 @@ import { shopVoice } from "../../../app/knowledge/voice/voice.ts";
 import { trySamples } from "../../../app/replies/drafting/voice-samples.ts";
 import { ownShop } from "../../../app/shops/find-shop.ts";
 import { examplesInUse } from "../../../domain/voice/examples.ts";
-import { returnSample, signatureSample } from "../../../domain/voice/samples.ts";
+import { returnSample, signatureSample } from "../../../domain/voice/previews.ts";
 import { stopWordsIn } from "../../../domain/voice/stop-words.ts";
 import { brandVoice, type TextSetting, TONES, voiceIn, voiceOfBrand } from "../../../domain/voice/voice.ts";
 import { whyNoSamples } from "../../../wording/voice.ts";

@@ -11,7 +11,8 @@ import {
   settlePreview,
 } from "../../../app/knowledge/voice/shop-texts.ts";
 import { ownShop } from "../../../app/shops/find-shop.ts";
-import { returnSample, SAMPLE_BUYER, signatureSample } from "../../../domain/voice/samples.ts";
+import { returnSample, signatureSample } from "../../../domain/voice/previews.ts";
+import { SAMPLE_BUYER } from "../../../domain/voice/samples.ts";
 import { signedTemplate } from "../../../domain/voice/templates.ts";
 import { type Voice, voiceIn, voiceOfBrand, type WordingChange, withWording } from "../../../domain/voice/voice.ts";
 import { hasPlaceholder, onlyClaims } from "../../../wording/voice.ts";
