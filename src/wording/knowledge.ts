@@ -37,7 +37,7 @@ export function scopeText(t: Messages, entry: NewEntry & { product: string | nul
 export const entryName = ({ knowledge }: Messages, { kind, id }: Pick<ListedFact, "kind" | "id">) =>
   `${knowledge.kinds[kind]} ${knowledge.number(id)}`;
 
-export function saleText(t: Messages, sale: Sale, article: string, title: string): string {
+function saleText(t: Messages, sale: Sale, article: string, title: string): string {
   return t.knowledge.sale[sale](title ? `«${oneLine(title, LONGEST_NAME)}»` : oneLine(article, LONGEST_NAME));
 }
 

@@ -11,7 +11,7 @@ export function summaryLines(t: Messages, summary: HistorySummary): string[] {
   return compact([
     since && words.counts(whole(t, reviews), whole(t, questions), whole(t, answered)),
     since && words.since(since.split("-").reverse().join(".")),
-    reviews > 0 && rating !== null && words.rating(decimal(t, rating, 2), whole(t, rated)),
+    reviews > 0 && rating !== null && words.wholeRating(decimal(t, rating, 2), whole(t, rated)),
     unreadable > 0 && words.unreadable(whole(t, unreadable)),
     ...refused.map((kind) => words.refused[kind]),
   ]);

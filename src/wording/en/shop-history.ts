@@ -22,7 +22,8 @@ export const shopHistory: typeof ru = {
   counts: (reviews, questions, answered) =>
     `Reviews in the history: ${reviews} · questions: ${questions} · with your reply: ${answered}`,
   since: (day) => `The earliest: ${day}`,
-  rating: (stars, rated) =>
+  rating: (stars, rated) => `Average rating: ${stars} (ratings: ${rated})`,
+  wholeRating: (stars, rated) =>
     `Average rating, of the history and new reviews together: ${stars} (ratings in all: ${rated})`,
   unreadable: (count) => `⚠️ Items that could not be read: ${count}`,
   refused: {

@@ -22,7 +22,8 @@ export const shopHistory = {
   counts: (reviews: string, questions: string, answered: string) =>
     `В истории отзывов: ${reviews} · вопросов: ${questions} · с вашим ответом: ${answered}`,
   since: (day: string) => `Самая ранняя запись: ${day}`,
-  rating: (stars: string, rated: string) =>
+  rating: (stars: string, rated: string) => `Средняя оценка: ${stars} (оценок: ${rated})`,
+  wholeRating: (stars: string, rated: string) =>
     `Средняя оценка по истории и новым отзывам вместе: ${stars} (всего оценок: ${rated})`,
   unreadable: (count: string) => `⚠️ Не удалось прочитать записей: ${count}`,
   refused: { review: "⚠️ К отзывам площадка доступа не дала.", question: "⚠️ К вопросам площадка доступа не дала." },

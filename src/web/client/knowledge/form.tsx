@@ -30,8 +30,8 @@ function usePreview(input: EntryInput | undefined) {
   return { preview, shown, isFit: settled === typed && !preview.isPlaceholderData && shown?.fault === null };
 }
 
-/** By the entry's id. A stray Escape or click closes the dialog, and must not lose what was typed. */
-const unsaved = new Map<number | undefined, { draft: Draft; version?: number }>();
+/** By the entry's id, or by the filters that a new one began with. A stray Escape or click closes the dialog, and must not lose what was typed. */
+const unsaved = new Map<number | string, { draft: Draft; version?: number }>();
 
 interface FormProps extends PageProps {
   /** The one to correct, as it is now. */
@@ -44,7 +44,8 @@ interface FormProps extends PageProps {
 /** Nothing is saved before it has been shown as buyers will read it. */
 export function EntryForm({ person, entry, onSaved, onRefused, onCancel }: FormProps) {
   const { get } = useAddress();
-  const kept = unsaved.get(entry?.id);
+  const key = entry?.id ?? ["shop", "sku", "kind", "topic"].map(get).join();
+  const kept = unsaved.get(key);
   const [draft, setDraft] = useState(() => kept?.draft ?? (entry ? draftOf(entry) : newDraft(person, get)));
   const [version, setVersion] = useState(kept?.version ?? entry?.version);
   const input = inputOf(draft);
@@ -55,7 +56,7 @@ export function EntryForm({ person, entry, onSaved, onRefused, onCancel }: FormP
       return { known: false, entry: await api.post(`/knowledge/${entry.id}/correct`, { version, ...parts }) };
     },
     onSuccess(saved) {
-      unsaved.delete(entry?.id);
+      unsaved.delete(key);
       return onSaved(saved.entry, saved.known);
     },
     onError: onRefused,
@@ -65,11 +66,11 @@ export function EntryForm({ person, entry, onSaved, onRefused, onCancel }: FormP
   function change(parts: Partial<Draft>): void {
     const changed = { ...draft, ...parts };
     setDraft(changed);
-    if (changed.text === "") unsaved.delete(entry?.id);
-    else unsaved.set(entry?.id, { draft: changed, version });
+    if (changed.text === "") unsaved.delete(key);
+    else unsaved.set(key, { draft: changed, version });
   }
   function cancel(): void {
-    unsaved.delete(entry?.id);
+    unsaved.delete(key);
     onCancel();
   }
   function goOn(): void {
