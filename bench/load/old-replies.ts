@@ -5,7 +5,7 @@ import { draftView } from "../../src/app/replies/draft-view.ts";
 import { createLogger } from "../../src/service/logger.ts";
 import { openRuntime } from "../../src/service/runtime.ts";
 import { parseSettings } from "../../src/service/settings.ts";
-import { addPast, OWNER, TRAILS, today } from "./past.ts";
+import { addCopies, OWNER, TRAILS, today } from "./past.ts";
 import { medians, routines } from "./routines.ts";
 
 const ROUNDS = 80;
@@ -42,7 +42,7 @@ export function oldReplies({ withInstallation, report }) {
   return withInstallation(settings, (empty) =>
     withInstallation(settings, async (full) => {
       for (const site of [empty, full]) await today(site);
-      await addPast(full);
+      await addCopies(full, { state: "published", count: 1_000_000, from: 730, to: 2 });
       const [{ count }] = await full.sql`select count(*)::int from replies`;
       const [few, many] = [await tasksOf(empty), await tasksOf(full)];
       const scanned = await rowsScanned(full);

@@ -6,10 +6,12 @@ import { createApiToken } from "../../src/app/access/api-tokens.ts";
 import { defaultOwner } from "../../src/app/access/default-owner.ts";
 import { createSignInLink } from "../../src/app/access/sign-in-links.ts";
 import { launchChromium } from "../../test/browser/chromium.ts";
-import { addCopies, addPast, OWNER, today } from "./past.ts";
+import { addCopies, OWNER, today } from "./past.ts";
 import { medians } from "./routines.ts";
 
 const WAITING = 5000;
+/** In days. No page opens on a longer period, so an item from before it is old to all of them. */
+const LONGEST_PERIOD = 91;
 const DRAFTS = 120;
 const ROUNDS = 15;
 /** Just over the half second in which the inbox takes a second approval for a double click. */
@@ -88,7 +90,7 @@ export function pages({ withInstallation, report }) {
       for (const site of [few, many]) await today(site);
       const [{ count }] = await many.sql`select count(*)::int from replies where state = 'awaiting_approval'`;
       await addCopies(many, { state: "awaiting_approval", count: WAITING - count, from: 5, to: 0 });
-      await addPast(many);
+      await addCopies(many, { state: "published", count: 1_000_000, from: 730, to: LONGEST_PERIOD });
       const [small, large] = [await serve(few), await serve(many)];
 
       const browser = many.scope.own(await launchChromium());
@@ -105,14 +107,23 @@ export function pages({ withInstallation, report }) {
 
       const { calls, sku, shopId } = await callsOf(page, large);
       const { items } = await small.get(`/api/v1/inbox?shop=${shopId}`);
-      for (const path of calls) {
+      async function compare(path) {
         const same = path.replace(/\/r\d+/, `/${items[0].id}`).replace(sku, items[0].sku);
         const ms = await medians({ small: () => small.get(same), large: () => large.get(path) }, ROUNDS);
         const ratio = ms.large / ms.small;
-        report(
+        return [
           `${decodeURI(path)}: ${ms.large.toFixed(1)} ms against ${ms.small.toFixed(1)}: ${ratio.toFixed(2)}×`,
           ratio <= 2,
-        );
+        ];
+      }
+      for (const path of calls) report(...(await compare(path)));
+
+      report("With 1,500 more a day inside the pages' periods too, these take over twice the time:");
+      await addCopies(many, { state: "published", count: 1500 * (LONGEST_PERIOD - 2), from: LONGEST_PERIOD, to: 2 });
+      await many.sql`vacuum analyze`;
+      for (const path of calls) {
+        const [line, isWithin] = await compare(path);
+        if (!isWithin) report(line);
       }
     }),
   );

@@ -46,5 +46,3 @@ export async function addCopies({ sql }, { state, count, from, to }) {
   }
   await sql`drop table past`;
 }
-
-export const addPast = (site) => addCopies(site, { state: "published", count: 1_000_000, from: 730, to: 2 });

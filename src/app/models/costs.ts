@@ -13,24 +13,31 @@ export type CostView = (typeof COST_VIEWS)[number];
 /** In nanoroubles. Every view adds up to the same total. With `ownShops`, only those are named, and with no workspace. */
 async function costsIn(db: Db, calls: SQL | undefined, ownShops?: SQL) {
   const { purpose, task, model, costNanoroubles, outcome, simulated, estimated } = modelCalls;
-  const rows = await db
+  const { shopId } = modelCalls;
+  // Calls are added up before shops are joined, since there are thousands of them for each shop.
+  const summed = db
     .select({
-      purpose,
-      task,
-      model,
-      shop: shops.name,
-      workspace: sql<string | null>`case when not ${workspaces.isDefault} then ${workspaces.name} end`,
-      calls: count(),
-      cost: sql`sum(${costNanoroubles})`.mapWith(Number),
-      unbilled: sql`count(*) filter (where ${outcome} in ('timeout', 'started'))`.mapWith(Number),
-      estimatedCalls: sql`count(*) filter (where ${estimated})`.mapWith(Number),
-      simulated: sql<boolean>`bool_or(${simulated})`,
+      ...{ purpose, task, model, shopId },
+      calls: count().as("calls"),
+      cost: sql`sum(${costNanoroubles})`.mapWith(Number).as("cost"),
+      unbilled: sql`count(*) filter (where ${outcome} in ('timeout', 'started'))`.mapWith(Number).as("unbilled"),
+      estimatedCalls: sql`count(*) filter (where ${estimated})`.mapWith(Number).as("estimated_calls"),
+      simulated: sql<boolean>`bool_or(${simulated})`.as("any_simulated"),
     })
     .from(modelCalls)
-    .leftJoin(shops, and(eq(shops.id, modelCalls.shopId), ownShops))
-    .leftJoin(workspaces, eq(workspaces.id, shops.workspaceId))
     .where(calls)
-    .groupBy(purpose, task, model, shops.id, workspaces.id);
+    .groupBy(purpose, task, model, shopId)
+    .as("summed");
+  const rows = await db
+    .select({
+      ...{ purpose: summed.purpose, task: summed.task, model: summed.model, calls: summed.calls, cost: summed.cost },
+      ...{ unbilled: summed.unbilled, estimatedCalls: summed.estimatedCalls, simulated: summed.simulated },
+      shop: shops.name,
+      workspace: sql<string | null>`case when not ${workspaces.isDefault} then ${workspaces.name} end`,
+    })
+    .from(summed)
+    .leftJoin(shops, and(eq(shops.id, summed.shopId), ownShops))
+    .leftJoin(workspaces, eq(workspaces.id, shops.workspaceId));
 
   const totals = (some: typeof rows) => ({
     calls: sumBy(some, (row) => row.calls),

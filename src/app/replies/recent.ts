@@ -19,22 +19,30 @@ export const recentReplies = query(
   "decide",
   async (app, by, page: number, size: number = RECENT_PER_PAGE, shopId?: number) => {
     if (shopId !== undefined) await by.shop(app.db, shopId, "decide");
-    const rows = await app.db
-      .select({ reply: replies, shop: shops.name })
+    // Each shop's newest come straight from an index, where the newest of all shops would have to be sorted.
+    const newest = app.db
+      .select({ id: replies.id, approvedAt: replies.approvedAt })
       .from(replies)
-      .innerJoin(shops, and(eq(shops.id, replies.shopId), by.shops("decide")))
       .where(
-        and(
-          stands,
-          isNotNull(replies.approvedAt),
-          isNull(replies.expiredAt),
-          notDeleted,
-          shopId === undefined ? undefined : eq(shops.id, shopId),
-        ),
+        and(eq(replies.shopId, shops.id), stands, isNotNull(replies.approvedAt), isNull(replies.expiredAt), notDeleted),
       )
       .orderBy(desc(replies.approvedAt))
+      .limit((page + 1) * size + 1)
+      .as("newest");
+    const chosen = app.db
+      .select({ id: newest.id, shop: shops.name })
+      .from(shops)
+      .crossJoinLateral(newest)
+      .where(and(by.shops("decide"), shopId === undefined ? undefined : eq(shops.id, shopId)))
+      .orderBy(desc(newest.approvedAt))
       .limit(size + 1)
-      .offset(page * size);
+      .offset(page * size)
+      .as("chosen");
+    const rows = await app.db
+      .select({ reply: replies, shop: chosen.shop })
+      .from(chosen)
+      .innerJoin(replies, eq(replies.id, chosen.id))
+      .orderBy(desc(replies.approvedAt));
     return {
       replies: rows.slice(0, size).map(({ reply, shop }) => ({ ...masked(reply), shop })),
       more: rows.length > size,

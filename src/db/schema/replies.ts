@@ -99,7 +99,10 @@ export const replies = pgTable(
       .where(sql`state in ('awaiting_approval', 'awaiting_facts', 'needs_attention')`),
     index("replies_received").on(table.shopId, table.createdAt),
     index("replies_written").on(table.shopId, table.writtenAt),
-    index("replies_product").on(table.shopId, table.productId, table.writtenAt),
+    // With the stars in it, a product's rating is counted without reading its reviews.
+    index("replies_product")
+      .on(table.shopId, table.productId, table.writtenAt, table.rating)
+      .where(sql`kind = 'review' and state <> 'withdrawn' and deleted_at is null`),
     index("replies_from_files")
       .on(table.shopId, table.writtenAt)
       .where(sql.raw(`external_id like '${FROM_FILE}%'`)),
@@ -141,7 +144,10 @@ export const revisions = pgTable(
     basis: jsonb().$type<Basis>().notNull().default({}),
     createdAt: createdAt(),
   },
-  (table) => [primaryKey({ columns: [table.replyId, table.number] })],
+  (table) => [
+    primaryKey({ columns: [table.replyId, table.number] }),
+    index("revisions_over_budget").on(table.replyId).where(sql`flags @> '[{"kind": "over_budget"}]'`),
+  ],
 );
 export type Revision = typeof revisions.$inferSelect;
 

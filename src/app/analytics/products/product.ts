@@ -1,4 +1,4 @@
-import { and, count, desc, eq, isNotNull, sql } from "drizzle-orm";
+import { and, count, desc, eq, isNotNull, type SQL, sql } from "drizzle-orm";
 import { sumBy } from "es-toolkit";
 import type { Db } from "../../../db/database.ts";
 import { hasWholeHistory } from "../../../db/queries/history.ts";
@@ -17,6 +17,8 @@ const QUOTES = 4;
 
 const ofProduct = (shop: Shop, sku: string) => and(eq(replies.shopId, shop.id), eq(replies.productId, sku));
 
+const standingReview = sql`${replies.kind} = 'review' and ${notDeleted}`;
+
 type Rated = { stars: number; count: number };
 
 /** The mean of no ratings is null. */
@@ -27,27 +29,32 @@ function meanOf(rows: Rated[]) {
 
 /** For all time, and by month from the first rating to now. */
 async function ratingsOf(db: Db, shop: Shop, sku: string) {
+  const today = dayIn(shop.timeZone, new Date());
+  const months = stepsOf({ from: monthOf(today, 1 - MOST_MONTHS).from, to: today }, "month");
+  const starts = months.map(({ label }) => `${label}-01`).join(",");
+  // Month 0 is all that came before. Comparing with the months' starts is many times quicker than naming each review's month.
   const rows = await db
     .select({
-      month: sql<string>`to_char(${replies.writtenAt} at time zone ${shop.timeZone}, 'YYYY-MM')`,
+      month: sql<number>`width_bucket(${replies.writtenAt},
+        array(select start at time zone ${shop.timeZone} from unnest(${`{${starts}}`}::text::timestamp[]) as start))`,
       stars: sql`${replies.rating}`.mapWith(Number),
       count: count(),
     })
     .from(replies)
-    .where(and(ofProduct(shop, sku), eq(replies.kind, "review"), isNotNull(replies.rating), notDeleted))
+    .where(and(ofProduct(shop, sku), standingReview, isNotNull(replies.rating)))
     .groupBy(sql`1, 2`)
     .orderBy(sql`1`);
-  const today = dayIn(shop.timeZone, new Date());
-  const months = stepsOf({ from: monthOf(today, 1 - MOST_MONTHS).from, to: today }, "month");
   return {
     ...meanOf(rows),
     byStars: [5, 4, 3, 2, 1].map((stars) => ({
       stars,
       count: meanOf(rows.filter((row) => row.stars === stars)).rated,
     })),
-    months: months
-      .filter(({ label }) => rows[0] && label >= rows[0].month)
-      .map(({ label }) => ({ month: label, ...meanOf(rows.filter(({ month }) => month === label)) })),
+    months: months.flatMap(({ label }, index) =>
+      rows[0] && index + 1 >= rows[0].month
+        ? { month: label, ...meanOf(rows.filter(({ month }) => month === index + 1)) }
+        : [],
+    ),
   };
 }
 
@@ -57,12 +64,17 @@ export const productOverview = shopQuery("see", async ({ db }, by, shop, sku: st
     .select({ title: products.title, brand: products.brand, category: products.category })
     .from(products)
     .where(and(eq(products.shopId, shop.id), eq(products.productId, sku)));
-  const [latest] = await db
-    .select({ title: replies.product })
-    .from(replies)
-    .where(ofProduct(shop, sku))
-    .orderBy(desc(replies.writtenAt))
-    .limit(1);
+  const newest = async (which?: SQL) =>
+    (
+      await db
+        .select({ title: replies.product })
+        .from(replies)
+        .where(and(ofProduct(shop, sku), which))
+        .orderBy(desc(replies.writtenAt))
+        .limit(1)
+    )[0];
+  // Only reviews are indexed by product, so questions are looked through last.
+  const latest = (await newest(standingReview)) ?? (card ? undefined : await newest());
   const sold = by.may("analyse") ? await soldProduct(db, shop.id, sku) : undefined;
   if (!card && !latest && !sold) throw new Forbidden();
   return {

@@ -1,4 +1,4 @@
-import { and, count, eq, gte, inArray, lt, not, type SQL, sql } from "drizzle-orm";
+import { and, count, eq, gte, inArray, isNotNull, lt, not, type SQL, sql } from "drizzle-orm";
 import type { Db } from "../../../db/database.ts";
 import { lowRating } from "../../../db/queries/complaints.ts";
 import { hasPastReviews } from "../../../db/queries/history.ts";
@@ -22,15 +22,18 @@ function trailOf(db: Db) {
   const confirmed = sql`filter (where ${event} = 'confirmed')`;
   const happened = (events: SQL) =>
     sql`coalesce(min(${id}) filter (where ${event} in ${events}) <= coalesce(min(${id}) ${confirmed}, max(${id})), false)`;
-  return db
-    .select({
-      publishedAt: sql`min(${createdAt}) ${confirmed}`.as("published_at"),
-      approved: happened(sql`('approved')`).as("person_approved"),
-      changed: happened(sql`('edited', 'rewrite_requested')`).as("person_changed"),
-    })
-    .from(auditEvents)
-    .where(eq(auditEvents.replyId, replies.id))
-    .as("trail");
+  return (
+    db
+      .select({
+        publishedAt: sql`min(${createdAt}) ${confirmed}`.as("published_at"),
+        approved: happened(sql`('approved')`).as("person_approved"),
+        changed: happened(sql`('edited', 'rewrite_requested')`).as("person_changed"),
+      })
+      .from(auditEvents)
+      // Only a reply that was once approved can have any of these events, and a long queue has none.
+      .where(and(eq(auditEvents.replyId, replies.id), isNotNull(replies.approvedAt)))
+      .as("trail")
+  );
 }
 
 /**

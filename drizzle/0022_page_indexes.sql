@@ -1,0 +1,2 @@
+CREATE INDEX "replies_product" ON "replies" USING btree ("shop_id","product_id","written_at","rating") WHERE kind = 'review' and state <> 'withdrawn' and deleted_at is null;--> statement-breakpoint
+CREATE INDEX "revisions_over_budget" ON "revisions" USING btree ("reply_id") WHERE flags @> '[{"kind": "over_budget"}]';

@@ -1,1 +1,0 @@
-CREATE INDEX "replies_product" ON "replies" USING btree ("shop_id","product_id","written_at");
