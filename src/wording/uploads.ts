@@ -42,7 +42,7 @@ export function offerLines(
     "",
     ...compact([
       unreadColumns.length > 0 && files.unreadColumns(unreadColumns.map(shown).join(", ")),
-      noModel ? files.noModel : estimate > 0 ? files.estimate(roubles(t, estimate)) : model === 0 && files.onlyRatings,
+      noModel ? files.noModel : estimate > 0 || model > 0 ? files.estimate(roubles(t, estimate)) : files.onlyRatings,
       estimate > allowance && files.shortOfMoney(roubles(t, allowance)),
       files.nothingPublished,
       shops.some((shop) => shop.canPublish && marketplaces.includes(shop.marketplace)) && files.mayDouble,

@@ -161,3 +161,25 @@ it("a notice's link opens its item, whether or not it still waits", async () => 
   await opened("Не греет").getByRole("button", { name: "Вернуть в работу" }).click();
   expect(await rig.reaches(items[1], "awaiting_approval")).toMatchObject({ revision: 1 });
 });
+
+it("a rewrite keeps its item open, so that the next draft is not taken for the result", async () => {
+  const { shop, items, manager } = await queueOf({ text: "Ручка шатается" }, { text: "Не греет" });
+  const rewritten = "Нам жаль. Вы можете оформить возврат в личном кабинете.";
+  let finish;
+  const finished = new Promise((resolve) => {
+    finish = resolve;
+  });
+  rig.models.script = ({ task }) =>
+    task === "rewrite" ? finished.then(() => ({ text: JSON.stringify({ reply: rewritten }) })) : undefined;
+  page = await signedIn(rig, DESKTOP, manager);
+  await opened("Ручка шатается").getByRole("button", { name: "Переписать" }).click();
+  await page.getByRole("textbox").fill("Короче");
+  await page.keyboard.press("Enter");
+  await rig.reaches(items[0], "drafting");
+  await page.getByText("Переписываю").waitFor();
+  expect(await page.getByRole("article").count()).toBe(0);
+  await page.keyboard.press("p");
+  finish();
+  await opened("Ручка шатается").getByText(rewritten).waitFor();
+  expect([(await rig.replyTo(items[1])).state, shop.writes]).toEqual(["awaiting_approval", []]);
+});

@@ -68,7 +68,8 @@ it("an item is listed, edited, approved once and corrected", async () => {
 
   expect(await owner.get(`/published?shop=${shop.id}`)).toMatchObject({ next: null, items: [{ id, reply: text }] });
 
-  await owner.post(`/inbox/${id}/edit`, { revision: 2, text: "Ольга, простите нас." });
+  const correction = await owner.post(`/inbox/${id}/edit`, { revision: 2, text: "Ольга, простите нас." });
+  expect(correction).toMatchObject({ reply: text, draft: "Ольга, простите нас." });
   await owner.post(`/inbox/${id}/approve`, { revision: 3 });
   await expect.poll(() => item.replies.map((reply) => reply.text)).toEqual(["Ольга, простите нас."]);
   expect(shop.writes).toHaveLength(2);

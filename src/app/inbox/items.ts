@@ -76,7 +76,7 @@ async function itemsWhere(db: Db, by: Caller, which: SQL | undefined, limit: num
       ...{ id, kind, state, revision, shop, productId, product: reply.product || (title ?? "") },
       ...{ rating, buyerName, text, pros, cons, tags, photos, writtenAt, editedBy },
       draft: draft?.text || null,
-      published: standingText(reply),
+      published: standingText(reply) ?? reply.correctedText,
       flags: waits ? (draft?.flags ?? []) : [],
       clean: state === "awaiting_approval" && reply.risk >= RISK.clean,
       urgent: waits && is.urgent,

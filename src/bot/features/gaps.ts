@@ -26,7 +26,13 @@ interface Gap {
 function gapText(t: Messages, { shop, product, topic, times, example, forCard }: Gap): FormattedString {
   return lines([
     FormattedString.b(
-      [`${times}× ${oneLine(product, 60)}`, topic && t.analyst.topics[topic], shop].filter(Boolean).join(" · "),
+      [
+        `${times}× ${oneLine(product, 60)}`,
+        topic === null ? t.learning.gaps.various : topic && t.analyst.topics[topic],
+        shop,
+      ]
+        .filter(Boolean)
+        .join(" · "),
     ),
     FormattedString.i(oneLine(example, 120)),
     forCard && new FormattedString("📌 ").code(forCard.text),

@@ -29,6 +29,8 @@ export const itemSchema = z
   .object({
     ...ITEM_FIELDS,
     marketplace: z.enum(MARKETPLACES),
+    comment: z.string().describe("The main part of `text`"),
+    tags: z.array(z.string()),
     pros: z.string(),
     cons: z.string(),
     photos: z.array(z.string()),
@@ -65,6 +67,8 @@ export function asItem(item: InboxItem): Item {
     ...{ id: itemId(item.id), kind, state, revision, text: buyerWords(item), draft, reply: item.published },
     ...{ shop: { id: shop.id, name: shop.name }, marketplace: shop.marketplace, sku: item.productId, product },
     ...{ rating, buyer_name: item.buyerName, pros, cons, photos, written_at: item.writtenAt.toISOString() },
+    comment: item.text,
+    tags: [...item.tags],
     reasons: uniq(flags.map((flag) => flag.kind)),
     findings: flags.filter(({ quote }) => quote).map((flag) => ({ kind: flag.kind, quote: shownQuote(flag) })),
     urgent,

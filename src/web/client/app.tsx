@@ -11,7 +11,7 @@ import { api, Refused } from "./requests.ts";
 import { SETTINGS, type Section, WORK } from "./sections.ts";
 import { SignInPage } from "./sign-in.tsx";
 import { Loading, Trouble } from "./states.tsx";
-import { t } from "./texts.ts";
+import { showTimesIn, t } from "./texts.ts";
 
 const PERSON_MS = 30_000;
 
@@ -62,5 +62,6 @@ export function App() {
   if (path === "/join") return <JoinPage />;
   if (path === "/sign-in" || (me.error instanceof Refused && me.error.status === 401)) return <SignInPage />;
   if (!me.data) return me.error ? <Trouble error={me.error} retry={me.refetch} /> : <Loading />;
+  showTimesIn(me.data.time_zone);
   return <Frame person={me.data} path={path} />;
 }

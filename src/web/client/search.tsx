@@ -110,6 +110,7 @@ export function SearchPage({ person: { shops } }: { person: Person }) {
           <ItemList
             items={items}
             label={q === "" ? t.search.published : t.search.found}
+            namesShops={shops.length > 1 && !shop}
             openId={openId}
             onOpen={(item) => change({ item })}
           />

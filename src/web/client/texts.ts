@@ -18,12 +18,28 @@ export function chooseLanguage(chosen: string): void {
   location.reload();
 }
 
-const times = new Intl.DateTimeFormat(language, { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
-const days = new Intl.DateTimeFormat(language, { dateStyle: "medium" });
+const locale = language === "en" ? "en-GB" : "ru";
+const formatsIn = (timeZone?: string) => ({
+  timeZone,
+  times: new Intl.DateTimeFormat(locale, {
+    timeZone,
+    day: "numeric",
+    month: "short",
+    hour: "2-digit",
+    minute: "2-digit",
+  }),
+  days: new Intl.DateTimeFormat(locale, { timeZone, dateStyle: "medium" }),
+});
+let formats = formatsIn();
+
+/** Times are shown in the workspace's zone, as the bot and the reports show them. */
+export function showTimesIn(timeZone: string): void {
+  if (timeZone !== formats.timeZone) formats = formatsIn(timeZone);
+}
 
 export function timeOf(iso: string): string {
   const moment = new Date(iso);
-  return (moment.getFullYear() === new Date().getFullYear() ? times : days).format(moment);
+  return (moment.getFullYear() === new Date().getFullYear() ? formats.times : formats.days).format(moment);
 }
 
 /** The text for a code from the server, or the code itself if this page is older than it. */

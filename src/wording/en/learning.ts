@@ -79,6 +79,7 @@ export const learning: typeof ru = {
   },
   gaps: {
     complaints: (days) => `Frequent complaints of the last ${days} days that I have no advice for:`,
+    various: "various complaints, and this is the latest",
     noTopic: "A line with no topic goes once the advice, or its question, has the buyers' own words.",
     addAdvice: (about) => `➕ Advice: ${about}`,
     notAccepted: "This is from your past answers, and has not been accepted yet: /learn",

@@ -8,7 +8,7 @@ export const voice: typeof ru = {
     chooseShop: "Which shop do you want to set up?",
     title: "🗣 The shop's voice",
     about:
-      "Changes apply from the next draft, and unsent replies with the old wording are made again. Replies are checked whatever the settings.",
+      "Changes apply from the next draft, and unsent replies that have what you removed or replaced are made again. Replies are checked whatever the settings.",
     pages: {
       signature: "Signature",
       tone: "Tone",
@@ -45,7 +45,7 @@ export const voice: typeof ru = {
     aboutBrand: "If that is the shop's name, give the shop the same name in its settings, and the signature will pass.",
     texts: {
       signature: {
-        about: "The last line of every reply, including those that you write.",
+        about: "The last line of every new reply, including those that you write.",
         ask: `Write the signature in Russian, up to ${MOST.signature} characters. No contacts, promises or requests for a rating.`,
         hint: "С уважением, команда магазина",
       },

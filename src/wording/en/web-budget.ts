@@ -10,6 +10,7 @@ export const webBudget: typeof ru = {
   held: "Waiting with no draft",
   raiseFirst: "Raise the cap on replies, and I will offer to draft them. You can answer them yourself now.",
   spending: "Where the money went",
+  notEvaluations: "Evaluations of models are not paid from this budget, and are not here.",
   nothingSpent: "No model has been called.",
   simulated: "A stand-in gave some of the answers, so these sums are not real.",
   columns: { task: "Task", model: "Model", shop: "Shop", cost: "Cost", calls: "Calls", each: "A call" },

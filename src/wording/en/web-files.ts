@@ -1,7 +1,7 @@
 import type { webFiles as ru } from "../ru/web-files.ts";
 
 export const webFiles: typeof ru = {
-  tabs: { upload: "Upload", sales: "Sales", history: "Export and keeping" },
+  tabs: { upload: "Upload", sales: "Sales", history: "Export and expiry" },
   upload: {
     title: "Upload a file",
     choose: "Choose a file",

@@ -13,7 +13,7 @@ export const reportPages: typeof ru = {
   allRows: (count) => `Show all ${count} rows`,
   moreRows: "Not all the rows are shown.",
   rated: (count) => `ratings: ${count}`,
-  article: (sku) => `Article ${sku}`,
+  article: (sku) => `SKU ${sku}`,
   redefined: "A colleague has already changed this one. See what is chosen now.",
   notOffered: "The answer has changed, and no longer offers that choice.",
   columns: {
@@ -35,6 +35,8 @@ export const reportPages: typeof ru = {
     imported: "From history",
     ofThose: "of these reviews and questions",
     nothing: "No new reviews or questions came",
+    byArrival:
+      "Reviews and questions count on the day that Otklik got them, so old ones count on the day of connecting. The rating and complaints go by a review’s own date.",
     explain: "How this is counted",
   },
   causes: {
@@ -67,6 +69,7 @@ export const reportPages: typeof ru = {
     note: "Note",
     forCard: "Text for the card",
     notAccepted: "This is from your past answers, and has not been accepted as knowledge yet.",
+    various: "various complaints, and this is the latest",
     noTopic: "A line with no topic goes once the advice, or its question, has the buyers’ own words.",
     copy: "Copy",
     copied: "Copied",

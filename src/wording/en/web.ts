@@ -77,7 +77,8 @@ export const web: typeof ru = {
     firstStep:
       "Connect a shop on Wildberries, Ozon or Yandex Market, and see trial replies to your own reviews. Nothing is published until you agree.",
     connect: "Connect a shop",
-    paused: "Publishing is paused: approved replies will wait.",
+    paused: (shops) => `Publishing is paused: ${shops}. Approved replies will wait.`,
+    meanwhile: "Go on to the next meanwhile",
     back: "Back to the list",
     urgent: "Urgent",
     keys: "J and K go to the next and the previous",
@@ -110,6 +111,8 @@ export const web: typeof ru = {
     remembered: "Remembered. It can be changed under Knowledge.",
     answerBy: (time) => `answer by ${time}`,
     sameRatings: (count) => `${count} such ratings have no text. Approve one template for them all`,
+    standing: "Published now",
+    correction: "Correction",
     used: "What it rests on",
     corrected: "the entry has been corrected since",
     card: "Product card",

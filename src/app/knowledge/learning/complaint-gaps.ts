@@ -65,7 +65,8 @@ export const complaintGaps = query("see", async ({ db }, by, scope: GapScope = {
       topic,
       times,
       example,
-      forCard: cardTextOf(fitting),
+      // Complaints with no topic may be about anything, and a fact that shares their words may be the one that they deny.
+      forCard: cardTextOf(topic ? fitting : fitting.filter(({ kind }) => kind === "advice")),
     });
   }
   return gaps;

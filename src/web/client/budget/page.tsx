@@ -95,7 +95,7 @@ export default function BudgetPage({ person }: { person: Person }) {
               ))}
             </Panel>
             <Held {...found} />
-            <Panel title={words.spending}>
+            <Panel title={words.spending} hint={person.admin ? words.notEvaluations : undefined}>
               <Loaded query={spending}>{(spent) => <SpendingTables spending={spent} />}</Loaded>
             </Panel>
             {person.admin && <CeilingsPanel />}

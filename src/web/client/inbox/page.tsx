@@ -1,4 +1,4 @@
-import { Alert, Button, CloseButton, Group, Text, VisuallyHidden } from "@mantine/core";
+import { Alert, Button, CloseButton, Group, Loader, Text, VisuallyHidden } from "@mantine/core";
 import { useCallback, useEffect, useRef, useState } from "react";
 import { Link, useLocation, useSearchParams } from "wouter";
 import type { Person } from "../../api/account.ts";
@@ -38,6 +38,23 @@ function OutcomeBar({ outcome, onClose }: { outcome?: Outcome; onClose(): void }
   );
 }
 
+function Rewriting({ item, onLeave }: { item: Item; onLeave(): void }) {
+  return (
+    <div className="item">
+      <h2>{item.product}</h2>
+      <blockquote className="prose">{item.text}</blockquote>
+      <Group gap="xs" role="status">
+        <Loader size="xs" /> {t.draftCard.rewriting}
+      </Group>
+      <Group>
+        <Button variant="default" onClick={onLeave}>
+          {t.inbox.meanwhile}
+        </Button>
+      </Group>
+    </div>
+  );
+}
+
 function Inbox({ person: { shops } }: { person: Person }) {
   const [filter, setFilter] = useState<Filter>("all");
   const [shop, setShop] = useState("");
@@ -45,7 +62,19 @@ function Inbox({ person: { shops } }: { person: Person }) {
   const [reading, setReading] = useState(false);
   const inbox = useInbox(filter, shop, (id) => open(id));
   const { list, items = [], counts } = inbox;
-  const { item, index, open, expectChange, wasJustReplaced } = useOpenItem(items);
+  const { item: listed, index, open: show, expectChange, wasJustReplaced } = useOpenItem(items);
+  // An item leaves the list while it is rewritten, and the next draft would be taken for the result.
+  const [rewritten, setRewritten] = useState<Item>();
+  const awaited = items.some(({ id }) => id === rewritten?.id) ? undefined : rewritten;
+  if (rewritten && !awaited) setRewritten(undefined);
+  const item = awaited ? undefined : listed;
+  const open = useCallback(
+    (id?: string) => {
+      setRewritten(undefined);
+      show(id);
+    },
+    [show],
+  );
   const read = useCallback(
     (id: string) => {
       open(id);
@@ -63,7 +92,7 @@ function Inbox({ person: { shops } }: { person: Person }) {
     go(isListed ? "/" : `/search?${new URLSearchParams({ item: linked })}`, { replace: true });
   }, [linked, isListed, read, go]);
 
-  const [previous, next] = [items[index - 1], items[index + 1]];
+  const [previous, next] = [items[index - 1], items[awaited ? index : index + 1]];
   useKey("J", next && (() => open(next.id)), { repeating: true });
   useKey("K", previous && (() => open(previous.id)), { repeating: true });
   useEffect(() => {
@@ -73,16 +102,18 @@ function Inbox({ person: { shops } }: { person: Person }) {
     document.title = counts?.all ? `(${counts.all}) Otklik` : "Otklik";
   }, [counts?.all]);
 
+  const paused = shops.filter((one) => one.paused).map(({ name }) => name);
   const decidedAt = useRef(0);
   function decide(decided: Item, decision: Decision, more?: object): void {
     if (wasJustReplaced() || (decision === "approve" && Date.now() - decidedAt.current < DOUBLE_CLICK_MS)) return;
     decidedAt.current = Date.now();
-    open((next ?? previous)?.id);
+    open(decision === "rewrite" ? decided.id : (next ?? previous)?.id);
+    if (decision === "rewrite") setRewritten(decided);
     inbox.decide(decided, decision, more);
   }
 
   return (
-    <div className="panes" data-reading={reading && item !== undefined}>
+    <div className="panes" data-reading={reading && (item ?? awaited) !== undefined}>
       <VisuallyHidden component="h1">{t.sections.inbox}</VisuallyHidden>
       <div className="list-pane">
         <div className="tools">
@@ -102,9 +133,9 @@ function Inbox({ person: { shops } }: { person: Person }) {
             ))}
           </Group>
           <BulkApproval items={items} onApprove={(shown) => inbox.decideAll(shown, "approve")} />
-          {shops.some(({ paused }) => paused) && (
+          {paused.length > 0 && (
             <Alert p="xs" color="orange" role="note">
-              {t.inbox.paused}
+              {t.inbox.paused(paused.join(", "))}
             </Alert>
           )}
           <Trouble error={list.error} retry={list.refetch} />
@@ -112,7 +143,13 @@ function Inbox({ person: { shops } }: { person: Person }) {
         <div className="scrolls">
           {list.isPending && <Loading />}
           {list.isSuccess && items.length === 0 && <Empty title={t.inbox.empty} hint={t.inbox.emptyHint} />}
-          <ItemList items={items} label={t.inbox.list} openId={item?.id} onOpen={read} />
+          <ItemList
+            items={items}
+            label={t.inbox.list}
+            namesShops={shops.length > 1 && !shop}
+            openId={item?.id}
+            onOpen={read}
+          />
           {list.hasNextPage && (
             <Button variant="subtle" fullWidth onClick={() => list.fetchNextPage()}>
               {t.frame.more}
@@ -126,6 +163,7 @@ function Inbox({ person: { shops } }: { person: Person }) {
         )}
       </div>
       <div className="item-pane">
+        {awaited && <Rewriting item={awaited} onLeave={() => open(listed?.id)} />}
         {item && (
           <ItemView
             key={item.id}

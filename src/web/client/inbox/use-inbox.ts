@@ -24,7 +24,6 @@ const DONE: Partial<Record<Decision, string>> = {
   approve: t.inbox.approved,
   skip: t.inbox.skipped,
   snooze: t.inbox.snoozed,
-  rewrite: t.draftCard.rewriting,
 };
 
 export const sendDecision = ({ id, revision }: Item, decision: Decision, more?: object) =>
@@ -63,6 +62,7 @@ export function useInbox(filter: Filter, shop: string, onBack: (id: string) => v
     setOutcome(undefined);
     void hiding([item], async () => {
       const now = await sendDecision(item, decision, more);
+      if (decision === "rewrite") return undefined;
       const [text, reversal] = [DONE[decision], now.state === "published" ? undefined : REVERSALS[decision]];
       if (!text) return void onBack(item.id);
       const answered = decision === "approve" && item.kind === "question" ? now : undefined;

@@ -3,7 +3,7 @@ import { memo, useEffect, useRef } from "react";
 import type { Item } from "../../api/item.ts";
 import { t, timeOf } from "../texts.ts";
 
-type Listed = Pick<Item, "id" | "kind" | "rating" | "product" | "text" | "written_at"> &
+type Listed = Pick<Item, "id" | "kind" | "rating" | "product" | "text" | "written_at" | "shop"> &
   Partial<Pick<Item, "urgent" | "edited_by">>;
 
 export function Rating({ rating, kind }: Pick<Item, "rating" | "kind">) {
@@ -15,7 +15,17 @@ export function Rating({ rating, kind }: Pick<Item, "rating" | "kind">) {
   );
 }
 
-const Row = memo(function Row({ item, open, onOpen }: { item: Listed; open: boolean; onOpen(id: string): void }) {
+const Row = memo(function Row({
+  item,
+  open,
+  namesShop,
+  onOpen,
+}: {
+  item: Listed;
+  open: boolean;
+  namesShop: boolean;
+  onOpen(id: string): void;
+}) {
   const row = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (open) row.current?.scrollIntoView({ block: "nearest" });
@@ -31,6 +41,7 @@ const Row = memo(function Row({ item, open, onOpen }: { item: Listed; open: bool
             </Badge>
           )}
           {item.edited_by && <span className="quiet">✏️ {item.edited_by}</span>}
+          {namesShop && <span className="quiet row-shop">{item.shop.name}</span>}
           <time className="quiet">{timeOf(item.written_at)}</time>
         </span>
         <span className="row-product">{item.product}</span>
@@ -43,18 +54,20 @@ const Row = memo(function Row({ item, open, onOpen }: { item: Listed; open: bool
 export function ItemList({
   items,
   label,
+  namesShops,
   openId,
   onOpen,
 }: {
   items: Listed[];
   label: string;
+  namesShops: boolean;
   openId?: string;
   onOpen(id: string): void;
 }) {
   return (
     <ul className="rows" aria-label={label}>
       {items.map((item) => (
-        <Row key={item.id} item={item} open={item.id === openId} onOpen={onOpen} />
+        <Row key={item.id} item={item} open={item.id === openId} namesShop={namesShops} onOpen={onOpen} />
       ))}
     </ul>
   );

@@ -8,6 +8,7 @@ import type { Item } from "../../api/item.ts";
 import { api } from "../requests.ts";
 import { submitted, Trouble } from "../states.tsx";
 import { named, t, timeOf } from "../texts.ts";
+import { BuyersWords } from "./buyer.tsx";
 import { detailsOf, Evidence } from "./details.tsx";
 import { Editor, typedFor } from "./editor.tsx";
 import { KeyButton } from "./keys.tsx";
@@ -22,17 +23,6 @@ interface Props {
   onDecide(item: Item, decision: Decision, more?: object): void;
   onEdited(item: Item): void;
   onBack(): void;
-}
-
-/** A photo on a host that the pages may not load from stays a link. */
-function Photo({ url, number }: { url: string; number: number }) {
-  const [failed, setFailed] = useState(false);
-  const title = t.item.photo(number);
-  return (
-    <Anchor href={url.startsWith("https://") ? url : undefined} target="_blank" rel="noreferrer">
-      {failed ? title : <img src={url} alt={title} className="photo" onError={() => setFailed(true)} />}
-    </Anchor>
-  );
 }
 
 function Reasons({ reasons, findings, clean }: Item) {
@@ -114,7 +104,7 @@ function Decisions({ item, onDecide, onEdit }: Pick<Props, "item" | "onDecide"> 
 
 /** Give it the item's id as its key, so that nothing that was begun for one item is left for the next. */
 export function ItemView({ item, onDecide, onEdited, onBack }: Props) {
-  const { state, shop, product, buyer_name, text, photos, findings, edited_by } = item;
+  const { state, shop, product, buyer_name, findings, edited_by } = item;
   const details = useQuery(detailsOf(item));
   const { answer_by, same_ratings = 0 } = details.data ?? {};
   const waits = isOneOf(state, WITH_PERSON);
@@ -126,7 +116,7 @@ export function ItemView({ item, onDecide, onEdited, onBack }: Props) {
   }
   const title = product || t.draftCard[item.kind];
   const quotes = findings.map(({ quote }) => quote);
-  const reply = waits ? item.draft : (item.reply ?? item.draft);
+  const reply = waits || state === "approved" ? item.draft : (item.reply ?? item.draft);
 
   return (
     <article className="item">
@@ -150,20 +140,27 @@ export function ItemView({ item, onDecide, onEdited, onBack }: Props) {
             .join(" · ")}
         </Group>
       </header>
-      <blockquote className="prose">{text ? <Marked text={text} quotes={quotes} /> : t.draftCard.noText}</blockquote>
-      {photos.length > 0 && (
-        <Group gap="xs">
-          {photos.map((url, index) => (
-            <Photo key={url} url={url} number={index + 1} />
-          ))}
-        </Group>
-      )}
+      <BuyersWords item={item} quotes={quotes} />
       <Reasons {...item} />
       {edited_by && <Alert p="xs">{t.item.editedBy(edited_by)}</Alert>}
+      {item.reply !== null && waits && (
+        <section>
+          <h3>{t.item.standing}</h3>
+          <p className="prose">{item.reply}</p>
+        </section>
+      )}
       {item.reply !== null && (waits || editing) && <Text size="sm">{t.corrections[item.marketplace]}</Text>}
 
       <section>
-        <h3>{waits ? t.draftCard.draft : item.revision > 0 ? t.states[state] : t.draftCard.reply}</h3>
+        <h3>
+          {waits
+            ? item.reply === null
+              ? t.draftCard.draft
+              : t.item.correction
+            : item.revision > 0
+              ? t.states[state]
+              : t.draftCard.reply}
+        </h3>
         {editing ? (
           <Editor
             item={item}

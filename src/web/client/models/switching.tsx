@@ -64,7 +64,10 @@ function ChainChoice({ chain, options, onChange }: ChainProps) {
 
 const showPanel = (node: HTMLElement | null) => node?.closest("section")?.scrollIntoView({ block: "nearest" });
 
-function Preview({ task, chain, onEnd }: { task: Task; chain: string[]; onEnd(switched: boolean): void }) {
+function Preview({ standing, chain, onEnd }: { standing: ModelTask; chain: string[]; onEnd(switched: boolean): void }) {
+  const { task, recommended } = standing;
+  const advice =
+    recommended && recommended.models[0] !== chain[0] ? [{ kind: "advice", note: false, text: recommended.text }] : [];
   const preview = useQuery({
     queryKey: ["models", "preview", task, chain],
     queryFn: () => api.post<SwitchPreview>(`${taskPath(task)}/preview`, { models: chain }),
@@ -93,7 +96,7 @@ function Preview({ task, chain, onEnd }: { task: Task; chain: string[]; onEnd(sw
             {changes.map(({ model, against, ...figures }) => (
               <Compared key={model.id} title={models.against(model.name, against.name)} {...figures} />
             ))}
-            <Warnings warnings={warnings} />
+            <Warnings warnings={[...advice, ...warnings]} />
             <Trouble error={switching.error} />
             <Group gap="xs">
               <Button loading={switching.isPending} onClick={() => switching.mutate(seen)}>
@@ -120,7 +123,8 @@ function Preview({ task, chain, onEnd }: { task: Task; chain: string[]; onEnd(sw
 }
 
 /** Choosing another chain, and seeing what it would change before switching to it. */
-export function Switching({ standing: { task, chain }, onSwitched }: { standing: ModelTask; onSwitched(): void }) {
+export function Switching({ standing, onSwitched }: { standing: ModelTask; onSwitched(): void }) {
+  const { task, chain } = standing;
   const catalogue = useCatalogue();
   const [[params], [, navigate]] = [useSearchParams(), useLocation()];
   const now = chain.map(({ id }) => id);
@@ -137,7 +141,7 @@ export function Switching({ standing: { task, chain }, onSwitched }: { standing:
           {({ items }) => <ChainChoice chain={wanted} options={optionsFor(task, items)} onChange={propose} />}
         </Loaded>
       </Panel>
-      {!isEqual(wanted, now) && <Preview key={wanted.join()} task={task} chain={wanted} onEnd={end} />}
+      {!isEqual(wanted, now) && <Preview key={wanted.join()} standing={standing} chain={wanted} onEnd={end} />}
     </>
   );
 }

@@ -94,7 +94,7 @@ export function ProductPage({ person, path }: PersonProps & { path: string }) {
   return (
     <Page title={title || words.article(sku)} back={back} wide>
       <Text c="dimmed" size="sm" mt={-12} className="prose">
-        {[title && words.article(sku), shop.name, brand, category].filter(Boolean).join(" · ")}
+        {[title && words.article(sku), shop.name, brand !== shop.name && brand, category].filter(Boolean).join(" · ")}
       </Text>
       <RatingPanel product={product} />
       <Group gap="xs">

@@ -31,7 +31,7 @@ function GapRow({ gap, person, filters }: ReportProps & { gap: Gap }) {
   const { kind, shop, sku, title, topic, topic_name, times, example, for_card } = gap;
   const about = [
     !filters.shop && person.shops.length > 1 && shop.name,
-    topic_name,
+    kind === "complaint" && topic === null ? words.gaps.various : topic_name,
     words.gaps.times[kind](whole(times)),
   ];
   const newEntry = { entry: "new", kind: kind === "question" ? "fact" : "advice", ...(topic && { topic }) };

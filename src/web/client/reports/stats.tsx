@@ -15,7 +15,7 @@ export function StatsReport({ filters }: ReportProps) {
       {({ days, hourly, figures, tiles, chart, method }) => (
         <>
           <Tiles tiles={tiles} />
-          <Panel title={days}>
+          <Panel title={days} hint={words.stats.byArrival}>
             {figures.reviews + figures.questions === 0 ? (
               <Empty title={words.stats.nothing} />
             ) : (
