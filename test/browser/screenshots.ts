@@ -102,4 +102,15 @@ await inDemo([], { width: 1280, height: 900 }, async ({ page, fromBot, toEnglish
   await page.getByText("Seller's reply").nth(1).waitFor();
   await page.mouse.move(0, 0);
   await page.screenshot({ path: image("demo"), style: PLAIN });
+
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await page.goto(new URL("/web", page.url()).href);
+  await press("Sign in");
+  await press("Hide");
+  await press(/начала мигать/);
+  await press("Edit");
+  await page.getByRole("textbox").fill("Здравствуйте! Извините, что лампа мигает. Мы вернём вам деньги.");
+  await press("Save");
+  await page.locator("mark").first().waitFor();
+  await page.screenshot({ path: image("web-inbox"), animations: "disabled" });
 });
