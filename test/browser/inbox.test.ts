@@ -159,7 +159,7 @@ it("a notice's link opens its item, whether or not it still waits", async () => 
   await rig.reaches(items[1], "dismissed");
   await page.goto(link);
   await opened("Не греет").getByRole("button", { name: "Вернуть в работу" }).click();
-  expect(await rig.reaches(items[1], "awaiting_approval")).toMatchObject({ revision: 1 });
+  expect(await rig.reaches(items[1], "awaiting_approval")).toMatchObject({ revision: 2 });
 });
 
 it("a rewrite keeps its item open, so that the next draft is not taken for the result", async () => {

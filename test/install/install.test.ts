@@ -77,5 +77,5 @@ it.concurrent.for(Object.keys(SOURCES))("runs once installed from %s", async (so
   await expect.poll(() => service.stdout + service.stderr, { timeout: 120_000 }).toContain("otklik login");
   const link = (await spawnOtklik(["login"], installed).ended).stdout.trim();
   const [script] = (await (await fetch(link)).text()).match(/\/assets\/main[\w-]+\.js/);
-  expect(await (await fetch(new URL(script, link))).text()).toContain("Входящие");
+  expect(await (await fetch(new URL(script, link))).text()).toContain("otklik.reminded");
 });

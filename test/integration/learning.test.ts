@@ -323,7 +323,9 @@ it("/gaps lists frequent complaints until they have advice, with the seller's ow
   await rig.reaches(shop.addQuestion({ productId: kettle.id, text: "Где заказ? Курьер опоздал" }), "awaiting_facts");
   const complaints = async () => (await rig.admin.say("/gaps", "часто жаловались")).text;
   const unlearned = await complaints();
-  expect(unlearned).toMatch(/4× Колонка · Магазин.*\nНе подключается к сети\n\n3× Термос · повреждение/);
+  expect(unlearned).toMatch(
+    /4× Колонка · разные жалобы, вот последняя · Магазин.*\nНе подключается к сети\n\n3× Термос · повреждение/,
+  );
   expect(unlearned).not.toMatch(/остывает|📌/);
 
   await learn(shop);

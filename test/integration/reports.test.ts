@@ -137,7 +137,8 @@ describe("/stats", () => {
       [1440, "withdrawn", "withdrawn", 0, { rating: 5 }],
     ];
     for (const [came, state, events, minutes, columns, noDraft] of history) {
-      const [{ id: replyId }] = await store(shop, [{ at: minute(came), state, ...columns }]);
+      const approvedAt = /approved|confirmed/.test(events) ? minute(came) : null;
+      const [{ id: replyId }] = await store(shop, [{ at: minute(came), state, approvedAt, ...columns }]);
       const text = noDraft ? null : "Спасибо!";
       await rig.app.db.insert(revisions).values({ replyId, number: 1, text, flags: [], source: "model" });
       const trail = { replyId, state, revision: 1, createdAt: minute(came + minutes) };

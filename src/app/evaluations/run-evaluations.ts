@@ -5,6 +5,7 @@ import type { Model } from "../../domain/models/catalogue.ts";
 import { Forbidden } from "../access/actor.ts";
 import type { Caller } from "../access/caller.ts";
 import { mutation, procedure, query } from "../access/use-case.ts";
+import { lockWorkspace } from "../access/workspaces.ts";
 import type { App } from "../app.ts";
 import { runTrial } from "../models/trials/run-trial.ts";
 import type { Progress } from "../models/trials/trials.ts";
@@ -49,7 +50,9 @@ type Quote = Awaited<ReturnType<typeof quoteEvaluation>>;
  */
 export const startEvaluation = mutation(
   "admin",
-  async (app, { personId }, { plan, lastTrial, estimate, cap }: Quote) => {
+  async (app, { personId, workspaceId }, { plan, lastTrial, estimate, cap }: Quote) => {
+    // Two starts at once would both find the same last trial, and both be paid for.
+    await lockWorkspace(app.db, workspaceId);
     if (personId !== null && lastTrial !== (await lastTrialOf(app.db, personId))) return undefined;
     const runs = await startPlan(app, plan, { estimate, cap, askedBy: personId ?? undefined });
     const trialId = runs[0]?.trialId ?? 0;
