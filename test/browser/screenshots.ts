@@ -82,7 +82,7 @@ await inDemo(["--fresh"], PHONE, async ({ page, fromBot, press, tap, type, toEng
   await page.getByRole("radio", { name: "Chat" }).check();
   await type("/queue");
   await shoot("queue", "Approve in bulk");
-  await shoot("card", "Does not say how to return");
+  await shoot("card", "Rewrite");
   await type("/voice");
   await shoot("voice", "The shop's voice");
   await type("/stats");

@@ -36,7 +36,7 @@ export const reportPages: typeof ru = {
     ofThose: "of these reviews and questions",
     nothing: "No new reviews or questions came",
     byArrival:
-      "Reviews and questions count on the day that Otklik got them, so old ones count on the day of connecting. The rating and complaints go by a review’s own date.",
+      "Reviews and questions count on the day that Otklik got them, so old unanswered ones count on the day of connecting. The rating and complaints go by a review’s own date.",
     explain: "How this is counted",
   },
   causes: {
