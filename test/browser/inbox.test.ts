@@ -180,6 +180,6 @@ it("a rewrite keeps its item open, so that the next draft is not taken for the r
   expect(await page.getByRole("article").count()).toBe(0);
   await page.keyboard.press("p");
   finish();
-  await opened("Ручка шатается").getByText(rewritten).waitFor();
+  await opened("Ручка шатается").locator(".reply", { hasText: rewritten }).waitFor();
   expect([(await rig.replyTo(items[1])).state, shop.writes]).toEqual(["awaiting_approval", []]);
 });
