@@ -50,9 +50,10 @@ export async function limitRate(
     throw problem(429, "too_many", `Too many requests. Try again in ${wait} s.`, { "retry-after": `${wait}` });
 }
 
-/** The texts for a request's answer: English, unless it asks for Russian first. */
-export const textsFor = (context: Context) =>
-  MESSAGES[context.req.header("accept-language")?.startsWith("ru") ? "ru" : "en"];
+/** The language of a request's answer: English, unless it asks for Russian first. */
+export const languageOf = (context: Context) => (context.req.header("accept-language")?.startsWith("ru") ? "ru" : "en");
+
+export const textsFor = (context: Context) => MESSAGES[languageOf(context)];
 
 /** Another text, or a change to the shop, would do. Every other refusal means that the item has moved on. */
 const UNFIT: readonly Refusal["refused"][] = [
@@ -76,6 +77,9 @@ export const json = <Schema extends z.ZodType>(schema: Schema, description: stri
 });
 
 export const jsonBody = <Schema extends z.ZodType>(schema: Schema) => ({ ...json(schema, ""), required: true });
+
+export const idInUrl = z.coerce.number().int().min(1);
+export const byId = z.object({ id: idInUrl });
 
 /** A name that somebody has typed, as one line. */
 export const nameUpTo = (longest: number) =>

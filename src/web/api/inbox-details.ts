@@ -7,7 +7,7 @@ import { beginEdit } from "../../app/replies/decisions.ts";
 import { openDraft } from "../../app/replies/draft-view.ts";
 import { ENTRY_KINDS } from "../../domain/knowledge/entry.ts";
 import { QUEUE_FILTERS } from "../../domain/queue.ts";
-import { describedRoutes, json, jsonBody, problems, textsFor, throwIfRefused } from "./context.ts";
+import { describedRoutes, idInUrl, json, jsonBody, problems, textsFor, throwIfRefused } from "./context.ts";
 import { FACT_SCOPES, params, replyIdOf, seen } from "./item.ts";
 import { needs } from "./roles.ts";
 
@@ -52,7 +52,7 @@ export function inboxDetailRoutes(app: Backend) {
         summary: "How many wait under each filter",
       },
       middleware: [needs(app, "decide")],
-      request: { query: z.object({ shop: z.coerce.number().int().min(1).optional() }) },
+      request: { query: z.object({ shop: idInUrl.optional() }) },
       responses: { 200: json(countsSchema, "The counts"), ...problems(404) },
     }),
     async (context) => context.json(await countInbox(app, context.var.actor, context.req.valid("query").shop), 200),

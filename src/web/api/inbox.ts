@@ -7,7 +7,7 @@ import { remember } from "../../app/knowledge/facts/remember.ts";
 import { approve, edit, reopen, requestRewrite, SNOOZES, skip, snooze, undo } from "../../app/replies/decisions.ts";
 import { QUEUE_FILTERS } from "../../domain/queue.ts";
 import { storable } from "../../domain/text/storable.ts";
-import { describedRoutes, json, jsonBody, problems, throwIfRefused } from "./context.ts";
+import { describedRoutes, idInUrl, json, jsonBody, problems, throwIfRefused } from "./context.ts";
 import { asItem, FACT_SCOPES, itemSchema, pageOf, params, replyIdOf, seen } from "./item.ts";
 import { needs } from "./roles.ts";
 
@@ -15,7 +15,7 @@ const PAGE = { usual: 50, most: 200 };
 
 const listQuery = z.object({
   filter: z.enum([...QUEUE_FILTERS, "snoozed"]).default("all"),
-  shop: z.coerce.number().int().min(1).optional().describe("A shop's id"),
+  shop: idInUrl.optional().describe("A shop's id"),
   limit: z.coerce.number().int().min(1).max(PAGE.most).default(PAGE.usual),
   after: z
     .string()

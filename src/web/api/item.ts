@@ -4,6 +4,7 @@ import type { InboxItem } from "../../app/inbox/items.ts";
 import { MARKETPLACES, MESSAGE_KINDS } from "../../domain/marketplace.ts";
 import { buyerWords } from "../../domain/replies/buyer-message.ts";
 import type { State } from "../../domain/replies/lifecycle.ts";
+import type { Flag } from "../../domain/replies/reasons.ts";
 import { en } from "../../wording/en/index.ts";
 import { shownQuote } from "../../wording/reasons.ts";
 import { notFound } from "./context.ts";
@@ -25,6 +26,11 @@ export const ITEM_FIELDS = {
   reply: z.string().nullable().describe("What stands on the marketplace"),
 };
 
+export const findingsSchema = z.array(z.object({ kind: z.string(), quote: z.string() }));
+
+export const asFindings = (flags: readonly Flag[]) =>
+  flags.map((flag) => ({ kind: flag.kind, quote: shownQuote(flag) }));
+
 export const itemSchema = z
   .object({
     ...ITEM_FIELDS,
@@ -35,7 +41,7 @@ export const itemSchema = z
     cons: z.string(),
     photos: z.array(z.string()),
     reasons: z.array(z.enum(Object.keys(en.reasons))).describe("Why it waits for a person"),
-    findings: z.array(z.object({ kind: z.string(), quote: z.string() })).describe("The words behind the reasons"),
+    findings: findingsSchema.describe("The words behind the reasons"),
     urgent: z.boolean(),
     clean: z.boolean().describe("It has passed every check, and waits only because of a mode"),
     snoozed_until: z.iso.datetime().nullable(),
@@ -70,7 +76,7 @@ export function asItem(item: InboxItem): Item {
     comment: item.text,
     tags: [...item.tags],
     reasons: uniq(flags.map((flag) => flag.kind)),
-    findings: flags.filter(({ quote }) => quote).map((flag) => ({ kind: flag.kind, quote: shownQuote(flag) })),
+    findings: asFindings(flags.filter(({ quote }) => quote)),
     urgent,
     clean: item.clean,
     snoozed_until: item.snoozedUntil?.toISOString() ?? null,

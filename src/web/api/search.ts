@@ -7,7 +7,7 @@ import { buyerWords } from "../../domain/replies/buyer-message.ts";
 import { standingText } from "../../domain/replies/posted.ts";
 import { SEARCH_LIMITS, SIDES } from "../../domain/search/request.ts";
 import { storable } from "../../domain/text/storable.ts";
-import { describedRoutes, json, problem, problems, textsFor } from "./context.ts";
+import { describedRoutes, idInUrl, json, problem, problems, textsFor } from "./context.ts";
 import { ITEM_FIELDS, itemId, pageOf } from "./item.ts";
 import { needs } from "./roles.ts";
 
@@ -15,7 +15,7 @@ const words = z.string().transform(storable);
 
 const query = z.object({
   q: words.describe("Words, in any form. An item must have them all"),
-  shop: z.coerce.number().int().min(1).optional().describe("A shop's id"),
+  shop: idInUrl.optional().describe("A shop's id"),
   kind: z.enum(MESSAGE_KINDS).optional(),
   stars: z
     .string()

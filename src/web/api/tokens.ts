@@ -1,7 +1,7 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import { createApiToken, listApiTokens, revokeApiToken } from "../../app/access/api-tokens.ts";
 import type { Backend } from "../../app/app.ts";
-import { describedRoutes, json, jsonBody, problems, refuseToken } from "./context.ts";
+import { byId, describedRoutes, json, jsonBody, problems, refuseToken } from "./context.ts";
 
 const tokenSchema = z
   .object({
@@ -62,7 +62,7 @@ export function tokenRoutes(app: Backend) {
         operationId: "revokeToken",
         summary: "Revoke a token at once",
       },
-      request: { params: z.object({ id: z.coerce.number().int().min(1) }) },
+      request: { params: byId },
       responses: { 204: { description: "It is revoked" }, ...problems(404) },
     }),
     async (context) => {

@@ -141,3 +141,17 @@ export function Confirmed({ label, question, act, ...look }: ConfirmedProps) {
     </>
   );
 }
+
+/** The end of a dialog's form. */
+export function FormButtons({ label, busy, onCancel }: { label: string; busy: boolean; onCancel(): void }) {
+  return (
+    <Group justify="end" gap="xs">
+      <Button variant="default" onClick={onCancel}>
+        {t.frame.cancel}
+      </Button>
+      <Button type="submit" loading={busy}>
+        {label}
+      </Button>
+    </Group>
+  );
+}

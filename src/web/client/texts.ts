@@ -18,6 +18,8 @@ export function chooseLanguage(chosen: string): void {
   location.reload();
 }
 
+export const whole = (count: number) => count.toLocaleString(language);
+
 const locale = language === "en" ? "en-GB" : "ru";
 const formatsIn = (timeZone?: string) => ({
   timeZone,

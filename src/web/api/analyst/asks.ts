@@ -7,16 +7,16 @@ import { planIn } from "../../../domain/analyst/next-steps.ts";
 import { LONGEST_QUESTION } from "../../../domain/analyst/outcome.ts";
 import { CHOICE_NAMES, definitionOf } from "../../../domain/metrics/choices.ts";
 import { storable } from "../../../domain/text/storable.ts";
-import { describedRoutes, json, jsonBody, notFound, problem, problems } from "../context.ts";
+import { describedRoutes, idInUrl, json, jsonBody, notFound, problem, problems } from "../context.ts";
 import { pageOf } from "../item.ts";
-import { idParam, pageTextsFor } from "../reports/parts.ts";
+import { pageTextsFor } from "../reports/parts.ts";
 import { answerSchema, offersUnder } from "./answer.ts";
 import { answerOf, ownAsk, params, tags } from "./handling.ts";
 
 const answersSchema = pageOf(answerSchema);
 export type Answers = z.infer<typeof answersSchema>;
 
-const listQuery = z.object({ limit: z.coerce.number().int().min(1).max(20).default(5), after: idParam.optional() });
+const listQuery = z.object({ limit: z.coerce.number().int().min(1).max(20).default(5), after: idInUrl.optional() });
 
 const questionSchema = z.object({
   question: z.string().transform(storable).pipe(z.string().trim().min(1).max(LONGEST_QUESTION)),

@@ -1,15 +1,14 @@
-import { z } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { findAsk } from "../../../app/analytics/analyst/asking.ts";
 import type { Ask } from "../../../app/analytics/analyst/asks.ts";
 import type { Backend } from "../../../app/app.ts";
 import { LONGEST_QUESTION } from "../../../domain/analyst/outcome.ts";
-import { notFound, problem, type SignedIn } from "../context.ts";
-import { idParam, pageTextsFor } from "../reports/parts.ts";
+import { byId, notFound, problem, type SignedIn } from "../context.ts";
+import { pageTextsFor } from "../reports/parts.ts";
 import { type Answer, asAnswer } from "./answer.ts";
 
 export const tags = ["Analyst"];
-export const params = z.object({ id: idParam });
+export const params = byId;
 
 export async function ownAsk(app: Backend, context: Context<SignedIn>, id: number): Promise<Ask> {
   const ask = await findAsk(app, context.var.actor, id);

@@ -8,7 +8,7 @@ import { LEVELS, levelOf, PURPOSES, type Purpose } from "../../../domain/models/
 import { fromRoubles } from "../../../domain/models/cost.ts";
 import type { Messages } from "../../../wording/messages.ts";
 import { roubles } from "../../../wording/numbers.ts";
-import { describedRoutes, json, jsonBody, notFound, problem, problems, textsFor } from "../context.ts";
+import { describedRoutes, idInUrl, json, jsonBody, notFound, problem, problems, textsFor } from "../context.ts";
 import { pageOf } from "../item.ts";
 import { needs } from "../roles.ts";
 import { asSpending, money, moneySchema, roublesField, spendingSchema } from "./figures.ts";
@@ -130,7 +130,7 @@ export function budgetRoutes(app: Backend) {
     createRoute({
       ...{ method: "post", path: "/budget/ceilings/{workspace}/{purpose}", operationId: "setCeiling", ...forAdmins },
       summary: "Set the most that a workspace's owners may choose as a cap",
-      request: { params: z.object({ workspace: z.coerce.number().int().min(1), purpose }), body: amount },
+      request: { params: z.object({ workspace: idInUrl, purpose }), body: amount },
       responses: { 204: { description: "It is set" }, ...problems(404, 413, 415) },
     }),
     async (context) => {

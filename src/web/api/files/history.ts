@@ -11,9 +11,9 @@ import {
 import { writeTable } from "../../../app/uploads/write-table.ts";
 import { exportDays, exportName } from "../../../wording/uploads.ts";
 import { historyTable } from "../../../wording/workbooks.ts";
-import { describedRoutes, json, jsonBody, limitRate, problem, problems, textsFor } from "../context.ts";
+import { describedRoutes, idInUrl, json, jsonBody, limitRate, problem, problems, textsFor } from "../context.ts";
 import { needs } from "../roles.ts";
-import { idInUrl, outdated, workbook, workbookAnswer } from "./parts.ts";
+import { outdated, workbook, workbookAnswer } from "./parts.ts";
 
 /** For one person, since workbooks are written one at a time. */
 const EXPORT_RATE = { most: 60, seconds: 600 };

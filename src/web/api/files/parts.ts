@@ -2,13 +2,11 @@
 
 import { z } from "@hono/zod-openapi";
 import type { Context } from "hono";
-import { json, problem } from "../context.ts";
+import { idInUrl, json, problem } from "../context.ts";
 import { notesSchema, pageTexts } from "./notes.ts";
 
 const WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 
-export const idInUrl = z.coerce.number().int().min(1);
-export const byId = z.object({ id: idInUrl });
 export const byShop = z.object({ shop: idInUrl.describe("A shop's id") });
 export const shopId = z.int().min(1).describe("A shop's id");
 

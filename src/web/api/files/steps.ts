@@ -19,11 +19,11 @@ import {
 import { writeTable } from "../../../app/uploads/write-table.ts";
 import { draftsName } from "../../../wording/uploads.ts";
 import { draftsTable } from "../../../wording/workbooks.ts";
-import { describedRoutes, json, jsonBody, notFound, problems, type SignedIn, textsFor } from "../context.ts";
+import { byId, describedRoutes, json, jsonBody, notFound, problems, type SignedIn, textsFor } from "../context.ts";
 import { needs } from "../roles.ts";
 import { asFile, fileSchema, kindOf } from "./file.ts";
 import { pageTexts } from "./notes.ts";
-import { byId, outdated, shopId, workbook, workbookAnswer } from "./parts.ts";
+import { outdated, shopId, workbook, workbookAnswer } from "./parts.ts";
 
 const importSchema = z.object({
   shop: shopId,

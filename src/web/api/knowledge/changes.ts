@@ -17,9 +17,9 @@ import { blankEntry, changesIn } from "../../../domain/knowledge/fields.ts";
 import { faultText } from "../../../wording/entry-faults.ts";
 import { previewLines } from "../../../wording/knowledge.ts";
 import { refusalText } from "../../../wording/messages.ts";
-import { describedRoutes, json, jsonBody, problem, problems, textsFor } from "../context.ts";
+import { byId, describedRoutes, json, jsonBody, problem, problems, textsFor } from "../context.ts";
 import { notesOf, notesSchema, pageTexts } from "../files/notes.ts";
-import { byId, shopId } from "../files/parts.ts";
+import { shopId } from "../files/parts.ts";
 import { needs } from "../roles.ts";
 import { detailsSchema, entryDetails, TAGS as tags } from "./entry.ts";
 

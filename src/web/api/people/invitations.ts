@@ -4,6 +4,7 @@ import { LONGEST_WORKSPACE_NAME, listWorkspaces, openWorkspace } from "../../../
 import type { Backend } from "../../../app/app.ts";
 import { ROLES } from "../../../domain/people.ts";
 import {
+  byId,
   describedRoutes,
   json,
   jsonBody,
@@ -17,7 +18,7 @@ import {
 import { needs } from "../roles.ts";
 
 export const tags = ["People"];
-export const params = z.object({ id: z.coerce.number().int().min(1) });
+export const params = byId;
 export const seen = z.object({ seen: z.string().max(100) });
 
 const invitationSchema = z.object({

@@ -7,13 +7,13 @@ import { LONGEST_QUERY } from "../../../app/knowledge/facts/products.ts";
 import { listFacts } from "../../../app/knowledge/facts/read-facts.ts";
 import { storable } from "../../../domain/text/storable.ts";
 import { outcomeDisplay } from "../../../wording/analyst-display.ts";
-import { describedRoutes, json, problems } from "../context.ts";
-import { asQuote, idParam, lastDays, pageTextsFor, shopFilter, skuParam } from "../reports/parts.ts";
+import { describedRoutes, idInUrl, json, problems } from "../context.ts";
+import { asQuote, lastDays, pageTextsFor, shopFilter, skuParam } from "../reports/parts.ts";
 import { needs } from "../roles.ts";
 import { complaintsSchema, knowledgeSchema, listSchema, productSchema, salesSchema } from "./schemas.ts";
 
 const tags = ["Products"];
-const params = z.object({ shop: idParam, sku: skuParam });
+const params = z.object({ shop: idInUrl, sku: skuParam });
 const query = z.object({ days: lastDays(90) });
 
 const listQuery = z.object({

@@ -5,15 +5,14 @@ import type { Context } from "hono";
 import type { QuotedProduct } from "../../../app/analytics/reports/complaints.ts";
 import { CAUSES, REPORT_DAYS } from "../../../domain/reports/terms.ts";
 import { storable } from "../../../domain/text/storable.ts";
-import { MESSAGES } from "../../../wording/messages.ts";
+import type { MESSAGES } from "../../../wording/messages.ts";
 import { PAGE_MESSAGES } from "../../../wording/report-pages.ts";
-import { textsFor } from "../context.ts";
+import { idInUrl, languageOf } from "../context.ts";
 
 export const pageTextsFor = (context: Context, language?: keyof typeof MESSAGES) =>
-  PAGE_MESSAGES[language ?? (textsFor(context) === MESSAGES.ru ? "ru" : "en")];
+  PAGE_MESSAGES[language ?? languageOf(context)];
 
-export const idParam = z.coerce.number().int().min(1);
-export const shopFilter = idParam.optional().describe("A shop's id. By default, all of the person's");
+export const shopFilter = idInUrl.optional().describe("A shop's id. By default, all of the person's");
 export const skuParam = z.string().min(1).max(500).transform(storable);
 
 export const lastDays = (usual: (typeof REPORT_DAYS)[number]) =>

@@ -4,14 +4,10 @@ import { z } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import type { Backend } from "../../../app/app.ts";
 import type { Permission } from "../../../domain/people.ts";
-import type { Flag } from "../../../domain/replies/reasons.ts";
 import { storable } from "../../../domain/text/storable.ts";
-import { shownQuote } from "../../../wording/reasons.ts";
-import { problem, textsFor } from "../context.ts";
+import { byId, idInUrl, problem, textsFor } from "../context.ts";
 import { needs } from "../roles.ts";
 
-export const rowId = z.coerce.number().int().min(1);
-export const byId = z.object({ id: rowId });
 export const seen = z.string().max(64).describe("As it was read. If that state has changed, nothing is done");
 export const typed = (longest: number) => z.string().trim().max(longest).transform(storable);
 export const DONE = { 204: { description: "It is done" } };
@@ -28,9 +24,4 @@ export const operations =
 
 export const outdated = (context: Context) => problem(409, "outdated", textsFor(context).shops.outdated);
 
-export const findingsSchema = z.array(z.object({ kind: z.string(), quote: z.string() }));
-
-export const asFindings = (flags: readonly Flag[]) =>
-  flags.map((flag) => ({ kind: flag.kind, quote: shownQuote(flag) }));
-
-export const byStars = byId.extend({ stars: rowId.max(5) });
+export const byStars = byId.extend({ stars: idInUrl.max(5) });

@@ -14,10 +14,10 @@ import { ownShop } from "../../../app/shops/find-shop.ts";
 import { MODES } from "../../../domain/shops.ts";
 import { STARS, voiceIn } from "../../../domain/voice/voice.ts";
 import { trustLines } from "../../../wording/voice.ts";
-import { describedRoutes, json, jsonBody, problem, problems, textsFor } from "../context.ts";
+import { byId, describedRoutes, json, jsonBody, problem, problems, textsFor } from "../context.ts";
 import { pageOf } from "../item.ts";
 import { answerChange, CHANGED } from "./changed.ts";
-import { byId, byStars, operations, seen, typed } from "./common.ts";
+import { byStars, operations, seen, typed } from "./common.ts";
 
 const MOST_FOUND = 20;
 

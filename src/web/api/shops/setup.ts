@@ -17,7 +17,7 @@ import { en } from "../../../wording/en/index.ts";
 import type { Messages } from "../../../wording/messages.ts";
 import { roubles } from "../../../wording/numbers.ts";
 import { refusedText } from "../../../wording/tokens.ts";
-import { asFindings, findingsSchema } from "./common.ts";
+import { asFindings, findingsSchema } from "../item.ts";
 import { accessSchema, asAccess } from "./token.ts";
 
 const foundSchema = z.object({

@@ -17,9 +17,19 @@ import { BACKLOG_CHOICES } from "../../../domain/setup/backlog.ts";
 import { SETUP_LIMITS } from "../../../domain/setup/steps.ts";
 import { MODES } from "../../../domain/shops.ts";
 import { clientIdIn } from "../../../domain/tokens.ts";
-import { describedRoutes, json, jsonBody, notFound, problem, problems, type SignedIn, textsFor } from "../context.ts";
+import {
+  byId,
+  describedRoutes,
+  json,
+  jsonBody,
+  notFound,
+  problem,
+  problems,
+  type SignedIn,
+  textsFor,
+} from "../context.ts";
 import { pageOf } from "../item.ts";
-import { byId, DONE, operations, outdated, seen } from "./common.ts";
+import { DONE, operations, outdated, seen } from "./common.ts";
 import { asSetup, setupSchema } from "./setup.ts";
 import { credentialsIn, tokenText, tooManyChecks } from "./token.ts";
 

@@ -7,9 +7,9 @@ import { MARKETPLACES } from "../../../domain/marketplace.ts";
 import { type AlertTopic, MODES } from "../../../domain/shops.ts";
 import { en } from "../../../wording/en/index.ts";
 import { summaryLines } from "../../../wording/shop-history.ts";
-import { describedRoutes, json, problem, problems, textsFor } from "../context.ts";
+import { byId, describedRoutes, json, problem, problems, textsFor } from "../context.ts";
 import { pageOf } from "../item.ts";
-import { byId, DONE, operations } from "./common.ts";
+import { DONE, operations } from "./common.ts";
 
 const historyState = z.enum(Object.keys(en.shopHistory.states) as HistoryState[]);
 

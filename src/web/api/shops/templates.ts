@@ -14,10 +14,10 @@ import { PROFILES } from "../../../domain/marketplace.ts";
 import { SAMPLE_BUYER } from "../../../domain/voice/samples.ts";
 import { signedTemplate, wordingsOf } from "../../../domain/voice/templates.ts";
 import { STARS, voiceIn } from "../../../domain/voice/voice.ts";
-import { describedRoutes, json, jsonBody, problem, problems, textsFor } from "../context.ts";
+import { byId, describedRoutes, json, jsonBody, problem, problems, textsFor } from "../context.ts";
 import { pageOf } from "../item.ts";
 import { answerChange, CHANGED } from "./changed.ts";
-import { byId, byStars, operations, seen } from "./common.ts";
+import { byStars, operations, seen } from "./common.ts";
 
 const texts = z.array(z.string());
 const digest = z.string().max(64).describe("Names these very words, under every signature");

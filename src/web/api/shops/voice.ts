@@ -13,9 +13,10 @@ import { returnSample, signatureSample } from "../../../domain/voice/previews.ts
 import { stopWordsIn } from "../../../domain/voice/stop-words.ts";
 import { brandVoice, type TextSetting, TONES, voiceIn, voiceOfBrand } from "../../../domain/voice/voice.ts";
 import { whyNoSamples } from "../../../wording/voice.ts";
-import { describedRoutes, json, jsonBody, problem, problems, textsFor } from "../context.ts";
+import { byId, describedRoutes, json, jsonBody, problem, problems, textsFor } from "../context.ts";
+import { asFindings, findingsSchema } from "../item.ts";
 import { answerChange, CHANGED } from "./changed.ts";
-import { asFindings, byId, findingsSchema, operations, seen, typed } from "./common.ts";
+import { operations, seen, typed } from "./common.ts";
 
 const tone = z.enum(TONES);
 const sample = z.string().describe("As a buyer would read it");

@@ -16,9 +16,9 @@ import { SAMPLE_BUYER } from "../../../domain/voice/samples.ts";
 import { signedTemplate } from "../../../domain/voice/templates.ts";
 import { type Voice, voiceIn, voiceOfBrand, type WordingChange, withWording } from "../../../domain/voice/voice.ts";
 import { hasPlaceholder, onlyClaims } from "../../../wording/voice.ts";
-import { describedRoutes, json, jsonBody, problems, textsFor } from "../context.ts";
+import { byId, describedRoutes, idInUrl, json, jsonBody, problems, textsFor } from "../context.ts";
 import { answerChange, CHANGED, refused } from "./changed.ts";
-import { byId, operations, outdated, rowId, seen, typed } from "./common.ts";
+import { operations, outdated, seen, typed } from "./common.ts";
 
 const SETTINGS = { signature: "signature", instructions: "instructions", return_wording: "returnWording" } as const;
 
@@ -108,7 +108,7 @@ export function wordingRoutes(app: Backend) {
   routes.openapi(
     createRoute({
       ...owners("post", "/shops/{id}/voice/previews/{preview}", "saveWording", "Save what a preview showed"),
-      request: { params: byId.extend({ preview: rowId }), body: jsonBody(z.object({ seen })) },
+      request: { params: byId.extend({ preview: idInUrl }), body: jsonBody(z.object({ seen })) },
       responses: CHANGED,
     }),
     async (context) => {

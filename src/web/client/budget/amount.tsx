@@ -1,11 +1,11 @@
-import { Button, Group, Stack, Text, TextInput } from "@mantine/core";
+import { Stack, Text, TextInput } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { parseRoubles } from "../../../domain/models/budget.ts";
-import { Dialog } from "../layout.tsx";
+import { Dialog, FormButtons } from "../layout.tsx";
 import { api, queries } from "../requests.ts";
 import { submitted, Trouble } from "../states.tsx";
-import { t } from "../texts.ts";
-import { counted, words } from "./texts.ts";
+import { whole } from "../texts.ts";
+import { words } from "./texts.ts";
 
 export const reloadBudget = () => queries.invalidateQueries({ queryKey: ["budget"] });
 
@@ -24,7 +24,7 @@ export function AmountDialog({ title, question, path, now, most, onClose }: Amou
   const saving = useMutation({
     async mutationFn(typed: string) {
       const roubles = parseRoubles(typed);
-      if (roubles === undefined || roubles > most) throw new Error(words.badAmount(`${counted(most)}\u00a0₽`));
+      if (roubles === undefined || roubles > most) throw new Error(words.badAmount(`${whole(most)}\u00a0₽`));
       await api.post(path, { roubles });
       await reloadBudget();
     },
@@ -45,14 +45,7 @@ export function AmountDialog({ title, question, path, now, most, onClose }: Amou
             data-autofocus
           />
           <Trouble error={saving.error} />
-          <Group justify="end" gap="xs">
-            <Button variant="default" onClick={onClose}>
-              {t.frame.cancel}
-            </Button>
-            <Button type="submit" loading={saving.isPending}>
-              {words.save}
-            </Button>
-          </Group>
+          <FormButtons label={words.save} busy={saving.isPending} onCancel={onClose} />
         </Stack>
       </form>
     </Dialog>

@@ -7,12 +7,12 @@ import type { Budget, Cap } from "../../api/budget/routes.ts";
 import { Page, Panel } from "../layout.tsx";
 import { api } from "../requests.ts";
 import { Loaded, Trouble } from "../states.tsx";
-import { t } from "../texts.ts";
+import { t, whole } from "../texts.ts";
 import { AmountDialog, reloadBudget } from "./amount.tsx";
 import { CeilingsPanel } from "./ceilings.tsx";
 import { Mark } from "./mark.tsx";
 import { SpendingTables } from "./spending.tsx";
-import { budget, counted, outOf, words } from "./texts.ts";
+import { budget, outOf, words } from "./texts.ts";
 
 const COLOURS = { within: "blue", near: "yellow", reached: "red" };
 
@@ -67,13 +67,13 @@ function Held({ held, may_draft }: Budget) {
   if (held === 0 && count === undefined) return null;
   return (
     <Panel title={words.held}>
-      {count !== undefined && <p role="status">{count > 0 ? budget.drafting(counted(count)) : budget.nothingHeld}</p>}
-      {held > 0 && <p>{`${budget.held(counted(held))} ${may_draft ? budget.offer : words.raiseFirst}`}</p>}
+      {count !== undefined && <p role="status">{count > 0 ? budget.drafting(whole(count)) : budget.nothingHeld}</p>}
+      {held > 0 && <p>{`${budget.held(whole(held))} ${may_draft ? budget.offer : words.raiseFirst}`}</p>}
       <Trouble error={drafting.error} />
       {held > 0 && may_draft && (
         <Group>
           <Button loading={drafting.isPending} onClick={() => drafting.mutate()}>
-            {budget.draft(counted(held))}
+            {budget.draft(whole(held))}
           </Button>
         </Group>
       )}

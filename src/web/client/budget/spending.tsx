@@ -1,9 +1,10 @@
+import { whole } from "../texts.ts";
 import "./budget.css";
 import { Text } from "@mantine/core";
 import type { CostRow, Spending } from "../../api/budget/figures.ts";
 import { Scrolling } from "../layout.tsx";
 import { Empty } from "../states.tsx";
-import { counted, models, words } from "./texts.ts";
+import { models, words } from "./texts.ts";
 
 type View = keyof typeof models.costs.views;
 
@@ -29,7 +30,7 @@ function CostTable({ view, rows }: { view: View; rows: CostRow[] }) {
                 {cost.text}
                 {estimated && <div className="quiet">{models.estimated}</div>}
               </td>
-              <td>{counted(calls)}</td>
+              <td>{whole(calls)}</td>
               <td>{per_call.text}</td>
             </tr>
           ))}
@@ -46,7 +47,7 @@ export function SpendingTables({ spending }: { spending: Spending & { by_model?:
   return (
     <>
       <div>
-        <Text fw={600}>{models.costs.total(cost.text, counted(calls))}</Text>
+        <Text fw={600}>{models.costs.total(cost.text, whole(calls))}</Text>
         {[...(simulated ? [words.simulated] : []), ...doubts].map((doubt) => (
           <p key={doubt} className="quiet">
             {doubt}

@@ -8,10 +8,10 @@ import { Dialog, Panel } from "../layout.tsx";
 import { api, queries } from "../requests.ts";
 import type { Shops } from "../shop-choice.tsx";
 import { Loaded, submitted, Trouble } from "../states.tsx";
-import { t } from "../texts.ts";
+import { t, whole } from "../texts.ts";
 import { Download } from "./download.tsx";
 import { optionsOf, ShopSelect } from "./parts.tsx";
-import { whole, words } from "./texts.ts";
+import { words } from "./texts.ts";
 
 const queryKey = ["retention"];
 

@@ -9,8 +9,9 @@ import { Confirmed, Panel } from "../layout.tsx";
 import { api, queries } from "../requests.ts";
 import type { Shops } from "../shop-choice.tsx";
 import { Loaded, Trouble } from "../states.tsx";
+import { whole } from "../texts.ts";
 import { Notes, ShopSelect } from "./parts.tsx";
-import { whole, words } from "./texts.ts";
+import { words } from "./texts.ts";
 
 const reloadSales = () => queries.invalidateQueries({ queryKey: ["sales-files"] });
 

@@ -3,10 +3,9 @@ import { useInfiniteQuery, useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Decision, Proposal, ProposalList, Source } from "../../api/knowledge/proposals.ts";
 import { Notes } from "../files/parts.tsx";
-import { whole } from "../files/texts.ts";
 import { api, queries, Refused } from "../requests.ts";
 import { Empty, Loaded, submitted, Trouble } from "../states.tsx";
-import { t, timeOf } from "../texts.ts";
+import { t, timeOf, whole } from "../texts.ts";
 import { useAddress } from "./address.ts";
 import { knowledge, learning, words } from "./texts.ts";
 

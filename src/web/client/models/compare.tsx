@@ -6,10 +6,10 @@ import { useSearchParams } from "wouter";
 import type { Scope } from "../../../domain/evals/scopes.ts";
 import type { EvaluationRun } from "../../api/models/evaluations.ts";
 import type { ComparedRuns } from "../../api/models/findings.ts";
-import { counted } from "../budget/texts.ts";
 import { Page, Panel } from "../layout.tsx";
 import { api } from "../requests.ts";
 import { Empty, Loaded, Loading, Trouble } from "../states.tsx";
+import { whole } from "../texts.ts";
 import { useEvaluations } from "./data.ts";
 import { Compared, Lines } from "./parts.tsx";
 import { words as all, evals, models, scopeName } from "./texts.ts";
@@ -52,7 +52,7 @@ function Outcome({ a, b, scope }: { a: EvaluationRun; b: EvaluationRun; scope: S
             <Lines
               className="quiet"
               lines={[
-                words.needed(counted(100 * needed.difference), counted(needed.cases)),
+                words.needed(whole(100 * needed.difference), whole(needed.cases)),
                 ...(unpaired > 0 ? [words.unpaired(unpaired)] : []),
               ]}
             />

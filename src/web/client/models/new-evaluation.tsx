@@ -5,10 +5,10 @@ import { useLocation, useSearchParams } from "wouter";
 import { MOST_MODELS, SCOPES } from "../../../domain/evals/scopes.ts";
 import type { CatalogueModel } from "../../api/models/catalogue.ts";
 import type { Quote, StoredSets, Wanted } from "../../api/models/quotes.ts";
-import { counted } from "../budget/texts.ts";
 import { Page, Panel } from "../layout.tsx";
 import { api } from "../requests.ts";
 import { Loaded, Trouble } from "../states.tsx";
+import { whole } from "../texts.ts";
 import { NEW_EVALUATION, useCatalogue, withModels } from "./data.ts";
 import { evals, scopeName, words } from "./texts.ts";
 
@@ -31,7 +31,7 @@ function Price({ wanted }: { wanted: Wanted }) {
     <Loaded query={quote}>
       {(found) => (
         <>
-          <p role="status">{evals.chat.estimate(counted(found.calls), found.estimate.text, found.cap.text)}</p>
+          <p role="status">{evals.chat.estimate(whole(found.calls), found.estimate.text, found.cap.text)}</p>
           <p className="quiet prose">{evals.set(found.set.name, found.set.version)}</p>
           <Trouble error={starting.error} />
           <Group>

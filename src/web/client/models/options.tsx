@@ -1,13 +1,12 @@
-import { Button, Checkbox, Group, NativeSelect, Stack, TextInput } from "@mantine/core";
+import { Checkbox, NativeSelect, Stack, TextInput } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { isEqual, pickBy } from "es-toolkit";
 import { useState } from "react";
 import { APIS, OPTION_LIMITS, parsePrice } from "../../../domain/models/catalogue.ts";
 import type { CatalogueModel, OptionChanges } from "../../api/models/catalogue.ts";
-import { Dialog } from "../layout.tsx";
+import { Dialog, FormButtons } from "../layout.tsx";
 import { api } from "../requests.ts";
 import { submitted, Trouble } from "../states.tsx";
-import { t } from "../texts.ts";
 import { reloadModels } from "./data.ts";
 import { words as all, models } from "./texts.ts";
 
@@ -70,14 +69,7 @@ export function OptionsDialog({ model: latest, onClose }: { model: CatalogueMode
           {model.api && <NativeSelect name="api" label="API" data={APIS} defaultValue={model.api} />}
           <Checkbox name="reasoning_off" label={models.catalogue.reasoningOff} defaultChecked={model.reasoning_off} />
           <Trouble error={saving.error} />
-          <Group justify="end" gap="xs">
-            <Button variant="default" onClick={onClose}>
-              {t.frame.cancel}
-            </Button>
-            <Button type="submit" loading={saving.isPending}>
-              {words.save}
-            </Button>
-          </Group>
+          <FormButtons label={words.save} busy={saving.isPending} onCancel={onClose} />
         </Stack>
       </form>
     </Dialog>

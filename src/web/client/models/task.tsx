@@ -3,11 +3,10 @@ import { useState } from "react";
 import { Link, Redirect } from "wouter";
 import { TASKS } from "../../../domain/models/routing.ts";
 import type { ModelTask } from "../../api/models/task.ts";
-import { counted } from "../budget/texts.ts";
 import { Confirmed, Page, Panel } from "../layout.tsx";
 import { api } from "../requests.ts";
 import { Loaded } from "../states.tsx";
-import { t } from "../texts.ts";
+import { t, whole } from "../texts.ts";
 import { reloadModels, taskPath, useTasks, withModels } from "./data.ts";
 import { Change, Health, Lines, Warnings } from "./parts.tsx";
 import { Switching } from "./switching.tsx";
@@ -28,7 +27,7 @@ function Note({ text }: { text: string }) {
 }
 
 function Standing({ task, chain, left_out, fallback_answers, warnings, recommended }: ModelTask) {
-  const others = [...left_out, ...(fallback_answers > 0 ? [models.fallbacks(counted(fallback_answers))] : [])];
+  const others = [...left_out, ...(fallback_answers > 0 ? [models.fallbacks(whole(fallback_answers))] : [])];
   const note = NOTES[task];
   return (
     <Panel title={words.task.now} hint={chain.length === 0 ? models.noModel : undefined}>

@@ -3,10 +3,10 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import type { ModelChange, ModelTask } from "../../api/models/task.ts";
 import { Mark } from "../budget/mark.tsx";
-import { counted } from "../budget/texts.ts";
 import { Panel } from "../layout.tsx";
 import { api } from "../requests.ts";
 import { Loaded } from "../states.tsx";
+import { whole } from "../texts.ts";
 import { taskPath, useTasks } from "./data.ts";
 import { Change, Health, TabbedPage } from "./parts.tsx";
 import { models, scoreText, words } from "./texts.ts";
@@ -31,7 +31,7 @@ function TaskRow({ task, chain, warnings, recommended, fallback_answers }: Model
           </span>
         </div>
       ))}
-      {fallback_answers > 0 && <p className="quiet">{models.fallbacks(counted(fallback_answers))}</p>}
+      {fallback_answers > 0 && <p className="quiet">{models.fallbacks(whole(fallback_answers))}</p>}
     </li>
   );
 }

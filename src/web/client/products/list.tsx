@@ -5,11 +5,11 @@ import type { ProductList as Listed } from "../../api/products/schemas.ts";
 import { Page } from "../layout.tsx";
 import { Choice, DAY_CHOICES, ProductLink, useFilters } from "../reports/parts.tsx";
 import type { PersonProps } from "../reports/props.ts";
-import { inUnit, whole, words } from "../reports/texts.ts";
+import { inUnit, words } from "../reports/texts.ts";
 import { api } from "../requests.ts";
 import { ShopChoice } from "../shop-choice.tsx";
 import { Empty, Loading, Trouble } from "../states.tsx";
-import { t } from "../texts.ts";
+import { t, whole } from "../texts.ts";
 import { own } from "./texts.ts";
 
 const TYPING_MS = 250;

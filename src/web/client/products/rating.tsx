@@ -5,9 +5,9 @@ import type { ChartData } from "../../api/reports/parts.ts";
 import { Panel } from "../layout.tsx";
 import { ChartWithTable } from "../reports/chart.tsx";
 import { Warnings } from "../reports/parts.tsx";
-import { inUnit, whole, words } from "../reports/texts.ts";
+import { inUnit, words } from "../reports/texts.ts";
 import { Empty } from "../states.tsx";
-import { t } from "../texts.ts";
+import { t, whole } from "../texts.ts";
 import { own } from "./texts.ts";
 
 const monthText = (month: string) => month.split("-").reverse().join(".");

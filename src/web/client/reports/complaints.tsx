@@ -2,9 +2,10 @@ import type { ComplaintsReport as Complaints } from "../../api/reports/complaint
 import type { ChartData } from "../../api/reports/parts.ts";
 import { Panel } from "../layout.tsx";
 import { Empty, Loaded } from "../states.tsx";
+import { whole } from "../texts.ts";
 import { ChartWithTable, rowsOfChart } from "./chart.tsx";
 import { ProductLink, Quotes } from "./parts.tsx";
-import { whole, words } from "./texts.ts";
+import { words } from "./texts.ts";
 import { type ReportProps, useReport } from "./use-report.ts";
 
 /** No reviews at all must not read as good news. */

@@ -4,8 +4,9 @@ import { may } from "../../../domain/people.ts";
 import type { Gap } from "../../api/reports/gaps.ts";
 import { Panel } from "../layout.tsx";
 import { Loaded } from "../states.tsx";
+import { whole } from "../texts.ts";
 import { knowledgeHref, ProductLink } from "./parts.tsx";
-import { whole, words } from "./texts.ts";
+import { words } from "./texts.ts";
 import { type ReportProps, useReport } from "./use-report.ts";
 
 function ForCard({ text, proposed }: NonNullable<Gap["for_card"]>) {

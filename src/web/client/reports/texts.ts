@@ -5,8 +5,6 @@ import { inLanguage, language } from "../texts.ts";
 
 export const words = inLanguage(ru, en);
 
-export const whole = (count: number) => count.toLocaleString(language);
-
 const FORMATS: Record<ChartData["unit"], Intl.NumberFormatOptions> = {
   count: {},
   money: { maximumFractionDigits: 2 },

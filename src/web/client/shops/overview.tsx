@@ -7,10 +7,10 @@ import { may } from "../../../domain/people.ts";
 import type { Person } from "../../api/account.ts";
 import type { Shop, ShopHistory } from "../../api/shops/status.ts";
 import type { ShopAccess } from "../../api/shops/token.ts";
-import { Dialog, Panel } from "../layout.tsx";
+import { Dialog, FormButtons, Panel } from "../layout.tsx";
 import { api } from "../requests.ts";
 import { submitted, Trouble } from "../states.tsx";
-import { language, t, timeOf } from "../texts.ts";
+import { language, timeOf } from "../texts.ts";
 import { useChange } from "./data.ts";
 import { State, Troubles } from "./parts.tsx";
 import { Directions, Rights, TokenField } from "./token.tsx";
@@ -41,14 +41,7 @@ function Renewal({ shop, onClose }: { shop: Shop; onClose(): void }) {
             <Directions marketplace={shop.marketplace} />
             <TokenField description={status.aboutRenewal} data-autofocus />
             <Trouble error={renew.error} />
-            <Group justify="end" gap="xs">
-              <Button variant="default" onClick={onClose}>
-                {t.frame.cancel}
-              </Button>
-              <Button type="submit" loading={renew.isPending}>
-                {status.renew}
-              </Button>
-            </Group>
+            <FormButtons label={status.renew} busy={renew.isPending} onCancel={onClose} />
           </Stack>
         </form>
       )}
