@@ -39,7 +39,19 @@ export default defineConfig({
         extends: true,
         test: { name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/{integration,bulk,browser,install}/**"] },
       },
-      { extends: true, test: { name: "browser", include: ["test/browser/**/*.test.ts"], globalSetup } },
+      {
+        extends: true,
+        test: {
+          name: "browser",
+          include: ["test/browser/**/*.test.ts"],
+          globalSetup,
+          // A browser keeps a core busy. The command line's `--maxWorkers` does not reach a project.
+          maxWorkers: 2,
+          sequence: { groupOrder: 1 },
+          // One test walks through dozens of screens. Each step has its own, shorter limit.
+          testTimeout: 420_000,
+        },
+      },
       { extends: true, test: { name: "install", include: ["test/install/**/*.test.ts"], testTimeout: 300_000 } },
     ],
   },
