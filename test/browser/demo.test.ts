@@ -45,7 +45,7 @@ async function readReport(path) {
   return page.locator("body").innerText();
 }
 
-it("a newcomer approves, answers and posts in the demo", { timeout: 240_000 }, async () => {
+it("a newcomer approves, answers and posts in the demo", async () => {
   await openDemo();
   await page.getByText(/model is simulated/).waitFor();
   await inShop("Кот занял его").getByText("Здравствуйте, Марина!").waitFor();
@@ -106,7 +106,7 @@ it("a newcomer approves, answers and posts in the demo", { timeout: 240_000 }, a
   await fromBot("Complaints in 7 days").getByRole("button", { name: "Тёплый дом на Маркете" }).waitFor();
 });
 
-it("an owner asks the analyst and runs both studies, on a phone", { timeout: 240_000 }, async () => {
+it("an owner asks the analyst and runs both studies, on a phone", async () => {
   await openDemo();
   await page.setViewportSize({ width: 390, height: 800 });
   await fromBot("начал протекать").waitFor();
