@@ -4,6 +4,7 @@ const globalSetup = "test/support/global-setup.ts";
 /** The integration suites that `npm test` leaves out, to stay under five minutes. */
 const long = [
   "test/integration/{api,api-*,sign-in}.test.ts",
+  "test/integration/{case,chat,claim}*.test.ts",
   "test/integration/knowledge-drafts.test.ts",
   "test/integration/{brand-voice,recommended-cards}.test.ts",
   "test/integration/{history,history-files,history-pace}.test.ts",

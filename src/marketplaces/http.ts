@@ -4,6 +4,8 @@ import { isInteger, parse, stringify } from "lossless-json";
 import { z } from "zod";
 import { SharedSlots } from "../domain/slots.ts";
 import { parseJson } from "../domain/text/json.ts";
+import type { Download } from "./cases.ts";
+import { download } from "./download.ts";
 import { BadAnswer, type Connection, MarketplaceError, type SendResult } from "./marketplace.ts";
 import { fieldOf } from "./unreadable.ts";
 
@@ -18,6 +20,7 @@ export interface Call {
   rate: RateLimit;
   method: "GET" | "POST" | "PATCH";
   url: URL;
+  /** Sent as JSON, unless it is a `FormData`. */
   body?: unknown;
   /**
    * A response of tens of megabytes. It gets a longer timeout and skips the slow lossless JSON parser, which a single
@@ -114,6 +117,12 @@ export class AccountClient {
     throw new BadAnswer(name, path, status, fieldOf(parsed.error));
   }
 
+  /** Fetches a file from the marketplace's API, with the account's key. The caller has checked that the URL is its. */
+  async download(rate: RateLimit, url: URL): Promise<Download> {
+    await this.turn(rate);
+    return download(url, this.dialect.headers);
+  }
+
   /** Sends once, with no rate-limit wait: call `turn` first. `judge` never sees a shop-wide error or a 5xx. */
   async write(call: Call, judge: (response: HttpResponse) => SendResult): Promise<SendResult> {
     let response: HttpResponse;
@@ -191,10 +200,11 @@ export class AccountClient {
   private async exchange({ method, url, body, bulky }: Call): Promise<HttpResponse> {
     const { stopping } = this.connection;
     const timeout = AbortSignal.timeout((bulky ? BULKY_TIMEOUT_SECONDS : REQUEST_TIMEOUT_SECONDS) * 1000);
+    const json = body instanceof FormData ? undefined : stringify(body);
     const response = await fetch(url, {
       method,
-      headers: { ...this.dialect.headers, ...(body === undefined ? {} : { "content-type": "application/json" }) },
-      body: stringify(body),
+      headers: { ...this.dialect.headers, ...(json === undefined ? {} : { "content-type": "application/json" }) },
+      body: body instanceof FormData ? body : json,
       // Following a redirect would send the write, and the token, a second time.
       redirect: "manual",
       signal: bulky && stopping ? AbortSignal.any([timeout, stopping]) : timeout,

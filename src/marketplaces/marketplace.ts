@@ -3,6 +3,7 @@ import type { Counters } from "../domain/counters.ts";
 import type { MessageKind } from "../domain/marketplace.ts";
 import type { PostedReply } from "../domain/replies/posted.ts";
 import type { Purchase } from "../domain/replies/purchase.ts";
+import type { Chats, Claims } from "./cases.ts";
 import type { MarketplaceClock } from "./clock.ts";
 import type { SalesFeed } from "./sales.ts";
 import type { OnUnreadable } from "./unreadable.ts";
@@ -73,7 +74,8 @@ export interface ProductCard {
 
 export type SendResult =
   | { outcome: "accepted"; postedId: string | null }
-  | { outcome: "refused"; detail: string }
+  /** `windowClosed` is a chat in which the seller's time to write has run out. */
+  | { outcome: "refused"; detail: string; windowClosed?: boolean }
   /** Provably never arrived, so it is safe to send again. */
   | { outcome: "not_sent"; error: MarketplaceError }
   /** Turned down because this item takes no reply yet. It too is safe to send again. */
@@ -152,6 +154,9 @@ export interface Marketplace {
   salesFeeds?(): SalesFeed[];
   /** Makes no call. */
   history(): History;
+  /** Neither makes a call. */
+  chats?(): Chats;
+  claims?(): Claims;
 }
 
 export interface Connection {

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { mapKeys } from "es-toolkit";
 import { OpenAPIBackend } from "openapi-backend";
 import { afterEach, expect, it } from "vitest";
 import type { MarketplaceName } from "../../src/domain/marketplace.ts";
@@ -86,10 +87,28 @@ function withNumericBounds(_key, schema) {
   return schema;
 }
 
-function readDocument(name) {
+function readSpec(file, prefix = "") {
   // The validator reads only application/json, and only operations that have an id.
-  const text = readFileSync(join(referenceDir, "specs", `${name.replace("_", "-")}.openapi.json`), "utf8");
-  const document = JSON.parse(text.replaceAll('"application/problem+json"', '"application/json"'), withNumericBounds);
+  const text = readFileSync(join(referenceDir, "specs", `${file}.openapi.json`), "utf8")
+    .replaceAll('"application/problem+json"', '"application/json"')
+    .replaceAll(/"#\/components\/(\w+)\//g, `"#/components/$1/${prefix}`);
+  return JSON.parse(text, withNumericBounds);
+}
+
+/** Chats and claims have a document of their own, whose components may share names with the main one's. */
+function addCases(document, file) {
+  const { paths, components } = readSpec(`chats-and-claims.${file}`, "cases_");
+  for (const [path, item] of Object.entries(paths)) document.paths[path] = { ...document.paths[path], ...item };
+  for (const [group, members] of Object.entries(components)) {
+    const named = group === "securitySchemes" ? members : mapKeys(members, (_, key) => `cases_${key}`);
+    document.components[group] = { ...document.components[group], ...named };
+  }
+  return document;
+}
+
+function readDocument(name) {
+  const file = name.replace("_", "-");
+  const document = addCases(readSpec(file), file);
   // Wildberries' finance report gives only the `fields` asked for, though its document requires nearly all.
   for (const schema of Object.values(document.components.schemas)) {
     if (schema.properties?.sellerOperName) delete schema.required;

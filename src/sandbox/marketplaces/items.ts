@@ -1,7 +1,7 @@
 import { z } from "zod";
 
-const id = z.union([z.string().min(1), z.int()]).transform(String);
-const moment = z.union([z.date(), z.string(), z.number()]).pipe(z.coerce.date());
+export const id = z.union([z.string().min(1), z.int()]).transform(String);
+export const moment = z.union([z.date(), z.string(), z.number()]).pipe(z.coerce.date());
 
 const size = z.strictObject({ label: z.string(), russian: z.string(), chestCm: z.int().positive().optional() });
 const parcel = z.strictObject({ lengthCm: z.int(), widthCm: z.int(), heightCm: z.int(), grams: z.int() });

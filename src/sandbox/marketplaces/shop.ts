@@ -1,6 +1,8 @@
 import type { z } from "zod";
 import type { MarketplaceName } from "../../domain/marketplace.ts";
 import { FaultPlan } from "../fault-plan.ts";
+import { SandboxChats } from "./chats.ts";
+import { SandboxClaims } from "./claims.ts";
 import { type Access, type Fault, type FaultRule, faultRule, strikes } from "./faults.ts";
 import {
   type BuyerComment,
@@ -25,6 +27,9 @@ interface ShopSetup {
   renewToken(): string;
   /** An id in the marketplace's format, for an item or a reply. */
   newId(): string;
+  /** For a marketplace whose chats or claims have ids of another format. */
+  newChatId?(): string;
+  newClaimId?(): string;
 }
 
 interface ReplyVersion {
@@ -61,6 +66,15 @@ export class SandboxShop {
   /** How far the time in responses' headers is behind this machine's, as when this machine's clock runs ahead. */
   clockLagMs = 0;
   readonly orders = new OrderBook((id) => this.product(id));
+  readonly chats = new SandboxChats(
+    () => this.#setup.newChatId?.() ?? this.#setup.newId(),
+    () => this.readLagMs,
+  );
+  readonly claims = new SandboxClaims(
+    () => this.#setup.newClaimId?.() ?? this.#setup.newId(),
+    () => this.readLagMs,
+    () => this.#fallbackProduct().id,
+  );
 
   readonly #setup: ShopSetup;
   readonly #products = new Map<string, Product>();
