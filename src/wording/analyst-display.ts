@@ -18,8 +18,8 @@ import {
   valueText,
 } from "./analyst-answers.ts";
 import { daysText, figureText, labelText } from "./figures.ts";
+import type { PageMessages } from "./page-messages.ts";
 import { sqlText } from "./report-files.ts";
-import type { PageMessages } from "./report-pages.ts";
 
 const MOST_BARS = 12;
 const MOST_STEPS_AS_BARS = 100;

@@ -9,7 +9,7 @@ import type { Result, Row } from "../domain/metrics/result.ts";
 import { type OutputColumn, type OutputTable, toCsv, toWorkbook } from "../tables/table-writer.ts";
 import { daysText } from "./figures.ts";
 import type { Messages } from "./messages.ts";
-import type { PageMessages } from "./report-pages.ts";
+import type { PageMessages } from "./page-messages.ts";
 import { statsChart } from "./stats.ts";
 
 export const TABLE_WRITERS = { xlsx: toWorkbook, csv: toCsv };

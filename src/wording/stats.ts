@@ -2,7 +2,7 @@ import type { Figures } from "../app/analytics/reports/figures.ts";
 import type { Stats } from "../app/analytics/reports/stats.ts";
 import type { Messages } from "./messages.ts";
 import { decimal, duration, roubles, share, whole } from "./numbers.ts";
-import type { PageMessages } from "./report-pages.ts";
+import type { PageMessages } from "./page-messages.ts";
 
 export function statsChart({ reports: { stats: t } }: Messages, { hourly, steps, total }: Stats) {
   const series = (name: string, colour: string, count: (figures: Figures) => number) => ({

@@ -169,7 +169,7 @@ describe("models", () => {
     expect(compared.comparison).toEqual(changes[0].comparison);
 
     const other = await setRoute(rig.app, OPERATOR, "question", [PRO]);
-    expect(await owner.post(path, { models, seen })).toMatchObject({ status: 409, error: "stale" });
+    expect(await owner.post(path, { models, seen })).toMatchObject({ status: 409, error: "outdated" });
     for (const bad of ["cloudru:sim-abroad/foreigner", "nothing"])
       expect((await owner.post(path, { models: [bad], seen: other.id })).error).toBe("unavailable");
     expect((await owner.post(`${path}/preview`, { models: ["nothing"] })).error).toBe("unavailable");
@@ -179,7 +179,7 @@ describe("models", () => {
     expect((await loadRoutes(rig.app.db)).question).toEqual(models);
 
     expect((await owner.post(`${path}/undo`, { seen: id })).after).toMatchObject([{ id: PRO }]);
-    expect((await owner.post(`${path}/undo`, { seen: id })).error).toBe("stale");
+    expect((await owner.post(`${path}/undo`, { seen: id })).error).toBe("outdated");
     expect((await owner.get("/models/changes")).items).toMatchObject([
       { undo: true },
       { by: expect.any(String) },

@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, it } from "vitest";
 import { asks, definitions } from "../../src/db/schema/analyst.ts";
-import { PAGE_MESSAGES } from "../../src/wording/report-pages.ts";
+import { PAGE_MESSAGES } from "../../src/wording/page-messages.ts";
 import { useApi } from "../support/api.ts";
 import { KETTLE, reportedShop } from "../support/reported-shop.ts";
 import { useRig } from "../support/rig.ts";

@@ -5,9 +5,11 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { Actor } from "../../app/access/actor.ts";
 import type { Outcome, Refusal } from "../../app/act.ts";
 import type { Backend } from "../../app/app.ts";
+import { OUTDATED } from "../../app/seen.ts";
 import { oneLine } from "../../domain/text/shorten.ts";
 import { storable } from "../../domain/text/storable.ts";
-import { MESSAGES, refusalText } from "../../wording/messages.ts";
+import { refusalText } from "../../wording/messages.ts";
+import { PAGE_MESSAGES } from "../../wording/page-messages.ts";
 
 export interface SignedIn {
   Variables: { actor: Actor };
@@ -51,9 +53,14 @@ export async function limitRate(
 }
 
 /** The language of a request's answer: English, unless it asks for Russian first. */
-export const languageOf = (context: Context) => (context.req.header("accept-language")?.startsWith("ru") ? "ru" : "en");
+const languageOf = (context: Context) => (context.req.header("accept-language")?.startsWith("ru") ? "ru" : "en");
 
-export const textsFor = (context: Context) => MESSAGES[languageOf(context)];
+export const textsFor = (context: Context, language: keyof typeof PAGE_MESSAGES = languageOf(context)) =>
+  PAGE_MESSAGES[language];
+
+/** What the request was made from has changed since it was read, so nothing was done. */
+export const outdated = (context: Context, message = textsFor(context).refusals.stale_button) =>
+  problem(409, OUTDATED, message);
 
 /** Another text, or a change to the shop, would do. Every other refusal means that the item has moved on. */
 const UNFIT: readonly Refusal["refused"][] = [

@@ -8,7 +8,7 @@ import { openDraft } from "../../app/replies/draft-view.ts";
 import { ENTRY_KINDS } from "../../domain/knowledge/entry.ts";
 import { QUEUE_FILTERS } from "../../domain/queue.ts";
 import { describedRoutes, idInUrl, json, jsonBody, problems, textsFor, throwIfRefused } from "./context.ts";
-import { FACT_SCOPES, params, replyIdOf, seen } from "./item.ts";
+import { byItem, FACT_SCOPES, replyIdOf, seen } from "./item.ts";
 import { needs } from "./roles.ts";
 
 const countsSchema = z.record(z.enum([...QUEUE_FILTERS, "snoozed"]), z.int());
@@ -67,7 +67,7 @@ export function inboxDetailRoutes(app: Backend) {
         operationId: "getDetails",
         summary: "An item's evidence and history",
       },
-      request: { params },
+      request: { params: byItem },
       responses: { 200: json(detailsSchema, "The details"), ...problems(404) },
     }),
     async (context) => {
@@ -94,7 +94,7 @@ export function inboxDetailRoutes(app: Backend) {
     createRoute({
       ...{ method: "post", path: "/inbox/{id}/editing", tags, operationId: "beginEditing" },
       summary: "Keep colleagues off this revision for 15 minutes, while its text is being changed",
-      request: { params, body: jsonBody(seen) },
+      request: { params: byItem, body: jsonBody(seen) },
       responses: { 204: { description: "It is held" }, ...problems(404, 409, 413, 415) },
     }),
     async (context) => {
@@ -113,7 +113,7 @@ export function inboxDetailRoutes(app: Backend) {
         operationId: "stopEditing",
         summary: "Let colleagues have it again",
       },
-      request: { params },
+      request: { params: byItem },
       responses: { 204: { description: "It is free" }, ...problems(404) },
     }),
     async (context) => {

@@ -8,7 +8,7 @@ import { approve, edit, reopen, requestRewrite, SNOOZES, skip, snooze, undo } fr
 import { QUEUE_FILTERS } from "../../domain/queue.ts";
 import { storable } from "../../domain/text/storable.ts";
 import { describedRoutes, idInUrl, json, jsonBody, problems, throwIfRefused } from "./context.ts";
-import { asItem, FACT_SCOPES, itemSchema, pageOf, params, replyIdOf, seen } from "./item.ts";
+import { asItem, byItem, FACT_SCOPES, itemSchema, pageOf, replyIdOf, seen } from "./item.ts";
 import { needs } from "./roles.ts";
 
 const PAGE = { usual: 50, most: 200 };
@@ -53,7 +53,7 @@ export function inboxRoutes(app: Backend) {
   routes.openapi(
     createRoute({
       ...{ method: "get", path: "/inbox/{id}", tags, operationId: "getItem", summary: "One item, in any state" },
-      request: { params },
+      request: { params: byItem },
       responses: { 200: json(itemSchema, "The item"), ...problems(404) },
     }),
     async (context) => {
@@ -71,7 +71,7 @@ export function inboxRoutes(app: Backend) {
     routes.openapi(
       createRoute({
         ...{ method: "post", path: `/inbox/{id}/${name}`, tags, operationId: name, summary },
-        request: { params, body: jsonBody(body as z.ZodType) },
+        request: { params: byItem, body: jsonBody(body as z.ZodType) },
         responses: { 200: json(itemSchema, "The item as it is now"), ...problems(404, 409, 413, 415, 422) },
       }),
       async (context) => {

@@ -54,7 +54,7 @@ export type Item = z.infer<typeof itemSchema>;
 
 export const FACT_SCOPES = ["product", "shop"] as const;
 
-export const params = z.object({ id: z.string() });
+export const byItem = z.object({ id: z.string() });
 export const seen = z.object({ revision: z.int32().min(0).describe("The revision that was read") });
 
 export const pageOf = <Schema extends z.ZodType>(item: Schema) =>

@@ -47,7 +47,6 @@ export const shops: typeof ru = {
       `Delete “${name}” for good? I will erase its token, queue, history, facts and settings. ` +
       "Published replies stay on the marketplace. To save the history first: /export\n\n" +
       "To delete it, write the shop's name. To cancel: /cancel",
-    outdated: "Something has changed here meanwhile, so nothing was done. Check it, and try again.",
     notDeleted: "The name did not match, and the shop is still there.",
     disconnected: (name) => `“${name}” is disconnected. Erasing its data.`,
     deleted: (name, by) =>

@@ -25,7 +25,6 @@ export const web: typeof ru = {
   frame: {
     hide: "Hide",
     setPassword: "Set a password, to sign in without a link",
-    outdated: "This changed while the page was open. Look again, and repeat.",
     settings: "Settings",
     sections: "Sections",
     loading: "Loading…",

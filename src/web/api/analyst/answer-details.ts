@@ -3,11 +3,11 @@ import type { Backend } from "../../../app/app.ts";
 import { searchItems } from "../../../app/replies/search/search.ts";
 import { MESSAGE_KINDS } from "../../../domain/marketplace.ts";
 import { customTable, resultTable, sqlText, TABLE_WRITERS } from "../../../wording/report-files.ts";
-import { describedRoutes, json, notFound, problem, problems } from "../context.ts";
+import { byId, describedRoutes, json, notFound, problem, problems, textsFor } from "../context.ts";
+import { fileOf, fileQuery, sendFile } from "../downloads.ts";
 import { itemId, pageOf } from "../item.ts";
-import { fileOf, fileQuery, pageTextsFor, sendFile } from "../reports/parts.ts";
 import { needs } from "../roles.ts";
-import { ownAsk, params, tags } from "./handling.ts";
+import { ownAsk, tags } from "./handling.ts";
 
 const ITEMS_PER_PAGE = 5;
 
@@ -26,7 +26,7 @@ export function answerDetailRoutes(app: Backend) {
     createRoute({
       ...{ method: "get", path: "/analyst/asks/{id}/file", tags, operationId: "downloadAnswer" },
       summary: "An answer's rows, or its SQL",
-      request: { params, query: fileQuery.extend({ format: z.enum(["xlsx", "csv", "sql"]).default("xlsx") }) },
+      request: { params: byId, query: fileQuery.extend({ format: z.enum(["xlsx", "csv", "sql"]).default("xlsx") }) },
       responses: { 200: fileOf("xlsx", "csv", "sql"), ...problems(404) },
     }),
     async (context) => {
@@ -38,7 +38,7 @@ export function answerDetailRoutes(app: Backend) {
       }
       if (outcome?.kind !== "answer") throw notFound();
       const { result } = outcome;
-      const table = resultTable(pageTextsFor(context, language), result);
+      const table = resultTable(textsFor(context, language), result);
       const bytes = format === "sql" ? sqlText(result.sql) : await TABLE_WRITERS[format](table);
       return sendFile(`${result.metric}-${result.period.from}-${result.period.to}`, format, bytes);
     },
@@ -49,7 +49,7 @@ export function answerDetailRoutes(app: Backend) {
       ...{ method: "get", path: "/analyst/asks/{id}/items", tags, operationId: "listFoundByAnalyst" },
       summary: "The reviews and questions that a `found` answer counted",
       middleware: [needs(app, "decide")],
-      request: { params, query: z.object({ after: z.string().max(40).optional() }) },
+      request: { params: byId, query: z.object({ after: z.string().max(40).optional() }) },
       responses: { 200: json(foundSchema, "A page"), ...problems(404) },
     }),
     async (context) => {
@@ -58,7 +58,7 @@ export function answerDetailRoutes(app: Backend) {
       const paging = { ...context.req.valid("query"), limit: ITEMS_PER_PAGE };
       const page = await searchItems(app, context.var.actor, outcome.request, paging);
       if ("refused" in page) {
-        const why = pageTextsFor(context).search.refusals[page.refused];
+        const why = textsFor(context).search.refusals[page.refused];
         throw problem(page.refused === "too_many" ? 429 : 400, page.refused, why);
       }
       const items = page.items.map(({ id, kind, rating, product, writtenAt, text, reply }) => ({

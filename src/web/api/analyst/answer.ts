@@ -7,7 +7,7 @@ import type { MetricPlan } from "../../../domain/metrics/plan.ts";
 import { offerText, optionText } from "../../../wording/analyst-answers.ts";
 import { outcomeDisplay } from "../../../wording/analyst-display.ts";
 import { planText } from "../../../wording/figures.ts";
-import type { PageMessages } from "../../../wording/report-pages.ts";
+import type { PageMessages } from "../../../wording/page-messages.ts";
 import { notFound } from "../context.ts";
 import { chartSchema } from "../reports/parts.ts";
 

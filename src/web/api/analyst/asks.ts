@@ -7,11 +7,10 @@ import { planIn } from "../../../domain/analyst/next-steps.ts";
 import { LONGEST_QUESTION } from "../../../domain/analyst/outcome.ts";
 import { CHOICE_NAMES, definitionOf } from "../../../domain/metrics/choices.ts";
 import { storable } from "../../../domain/text/storable.ts";
-import { describedRoutes, idInUrl, json, jsonBody, notFound, problem, problems } from "../context.ts";
+import { byId, describedRoutes, idInUrl, json, jsonBody, notFound, outdated, problems, textsFor } from "../context.ts";
 import { pageOf } from "../item.ts";
-import { pageTextsFor } from "../reports/parts.ts";
 import { answerSchema, offersUnder } from "./answer.ts";
-import { answerOf, ownAsk, params, tags } from "./handling.ts";
+import { answerOf, ownAsk, tags } from "./handling.ts";
 
 const answersSchema = pageOf(answerSchema);
 export type Answers = z.infer<typeof answersSchema>;
@@ -71,7 +70,7 @@ export function askRoutes(app: Backend) {
     createRoute({
       ...{ method: "post", path: "/analyst/asks/{id}/choices", tags, operationId: "settleChoices" },
       summary: "Save some of an answer's open choices for the whole workspace, and calculate it again",
-      request: { params, body: jsonBody(chosenSchema) },
+      request: { params: byId, body: jsonBody(chosenSchema) },
       responses: {
         200: json(settledSchema, "The answer, or the choices that are left"),
         ...problems(404, 409, 413, 415),
@@ -85,9 +84,12 @@ export function askRoutes(app: Backend) {
         const isOffered = open.some((one) => one.choice === choice && one.options.some((its) => its.option === option));
         return isOffered && definitionOf(choice, option);
       });
-      if (!plan || !chosen.every(Boolean)) throw problem(409, OUTDATED, pageTextsFor(context).pages.notOffered);
-      const outdated = (await settleChoices(app, actor, Object.assign({}, ...chosen))) === OUTDATED;
-      return context.json({ answer: answerOf(context, await calculateAsk(app, actor, plan, ask.id)), outdated }, 200);
+      if (!plan || !chosen.every(Boolean)) throw outdated(context, textsFor(context).pages.notOffered);
+      const overruled = (await settleChoices(app, actor, Object.assign({}, ...chosen))) === OUTDATED;
+      return context.json(
+        { answer: answerOf(context, await calculateAsk(app, actor, plan, ask.id)), outdated: overruled },
+        200,
+      );
     },
   );
 
@@ -96,14 +98,14 @@ export function askRoutes(app: Backend) {
       ...{ method: "post", path: "/analyst/asks/{id}/offers", tags, operationId: "takeOffer" },
       summary: "Calculate one of an answer's offers, as a new answer",
       request: {
-        params,
+        params: byId,
         body: jsonBody(z.object({ offer: z.int().min(0).describe("Its place in `offers`, from 0") })),
       },
       responses: { 200: json(answerSchema, "The new answer"), ...problems(404, 413, 415) },
     }),
     async (context) => {
       const ask = await ownAsk(app, context, context.req.valid("param").id);
-      const offer = offersUnder(pageTextsFor(context), ask)[context.req.valid("json").offer];
+      const offer = offersUnder(textsFor(context), ask)[context.req.valid("json").offer];
       if (!offer) throw notFound();
       return context.json(answerOf(context, await calculateAsk(app, context.var.actor, offer.plan)), 200);
     },

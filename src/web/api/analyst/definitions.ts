@@ -2,11 +2,10 @@ import { createRoute, z } from "@hono/zod-openapi";
 import { currentMember } from "../../../app/access/members.ts";
 import { ownDefinitions, redefine } from "../../../app/analytics/analyst/definitions.ts";
 import type { Backend } from "../../../app/app.ts";
-import { OUTDATED, seenAs } from "../../../app/seen.ts";
+import { seenAs } from "../../../app/seen.ts";
 import { CHOICE_NAMES, CHOICES, definitionOf } from "../../../domain/metrics/choices.ts";
 import { savedByText } from "../../../wording/analyst-answers.ts";
-import { describedRoutes, json, jsonBody, problem, problems } from "../context.ts";
-import { pageTextsFor } from "../reports/parts.ts";
+import { describedRoutes, json, jsonBody, outdated, problem, problems, textsFor } from "../context.ts";
 import { tags } from "./handling.ts";
 
 const definitionSchema = z.object({
@@ -34,7 +33,7 @@ export function definitionRoutes(app: Backend) {
       responses: { 200: json(z.object({ items: z.array(definitionSchema) }), "Every choice"), ...problems() },
     }),
     async (context) => {
-      const [{ actor }, t] = [context.var, pageTextsFor(context)];
+      const [{ actor }, t] = [context.var, textsFor(context)];
       const [all, { timeZone }] = await Promise.all([ownDefinitions(app, actor), currentMember(app, actor)]);
       const items = CHOICE_NAMES.map((choice) => {
         const saved = all.find((one) => one.choice === choice);
@@ -61,7 +60,7 @@ export function definitionRoutes(app: Backend) {
       if (option !== null && !chosen)
         throw problem(400, "bad_request", `option: must be ${CHOICES[choice].join(", ")} or null`);
       if (await redefine(app, context.var.actor, choice, chosen, seen))
-        throw problem(409, OUTDATED, pageTextsFor(context).pages.redefined);
+        throw outdated(context, textsFor(context).pages.redefined);
       return context.body(null, 204);
     },
   );

@@ -3,12 +3,10 @@ import { findAsk } from "../../../app/analytics/analyst/asking.ts";
 import type { Ask } from "../../../app/analytics/analyst/asks.ts";
 import type { Backend } from "../../../app/app.ts";
 import { LONGEST_QUESTION } from "../../../domain/analyst/outcome.ts";
-import { byId, notFound, problem, type SignedIn } from "../context.ts";
-import { pageTextsFor } from "../reports/parts.ts";
+import { notFound, problem, type SignedIn, textsFor } from "../context.ts";
 import { type Answer, asAnswer } from "./answer.ts";
 
 export const tags = ["Analyst"];
-export const params = byId;
 
 export async function ownAsk(app: Backend, context: Context<SignedIn>, id: number): Promise<Ask> {
   const ask = await findAsk(app, context.var.actor, id);
@@ -18,7 +16,7 @@ export async function ownAsk(app: Backend, context: Context<SignedIn>, id: numbe
 
 /** Throws the refusal of a question that was not taken. */
 export function answerOf(context: Context, ask: Ask | "too_many" | "too_long"): Answer {
-  const t = pageTextsFor(context);
+  const t = textsFor(context);
   if (ask === "too_many") throw problem(429, ask, t.analyst.tooMany);
   if (ask === "too_long") throw problem(400, ask, t.analyst.tooLong(LONGEST_QUESTION));
   return asAnswer(t, ask);

@@ -4,8 +4,7 @@ import type { Backend } from "../../../app/app.ts";
 import { ownShop } from "../../../app/shops/find-shop.ts";
 import { breakdownsOf } from "../../../domain/analyst/next-steps.ts";
 import { BREAKDOWNS, COMPARISONS, METRIC_NAMES, OFFERED_PERIODS } from "../../../domain/metrics/plan.ts";
-import { describedRoutes, json, jsonBody, problems } from "../context.ts";
-import { pageTextsFor } from "../reports/parts.ts";
+import { describedRoutes, json, jsonBody, problems, textsFor } from "../context.ts";
 import { answerSchema } from "./answer.ts";
 import { answerOf, tags } from "./handling.ts";
 
@@ -36,7 +35,7 @@ export function metricRoutes(app: Backend) {
       responses: { 200: json(catalogueSchema, "The metrics"), ...problems() },
     }),
     (context) => {
-      const { metrics, breakdowns, periods, examples } = pageTextsFor(context).analyst;
+      const { metrics, breakdowns, periods, examples } = textsFor(context).analyst;
       const items = METRIC_NAMES.map((metric) => ({
         metric,
         title: metrics[metric],

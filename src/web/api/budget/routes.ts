@@ -8,7 +8,17 @@ import { LEVELS, levelOf, PURPOSES, type Purpose } from "../../../domain/models/
 import { fromRoubles } from "../../../domain/models/cost.ts";
 import type { Messages } from "../../../wording/messages.ts";
 import { roubles } from "../../../wording/numbers.ts";
-import { describedRoutes, idInUrl, json, jsonBody, notFound, problem, problems, textsFor } from "../context.ts";
+import {
+  describedRoutes,
+  idInUrl,
+  json,
+  jsonBody,
+  notFound,
+  outdated,
+  problem,
+  problems,
+  textsFor,
+} from "../context.ts";
 import { pageOf } from "../item.ts";
 import { needs } from "../roles.ts";
 import { asSpending, money, moneySchema, roublesField, spendingSchema } from "./figures.ts";
@@ -95,7 +105,7 @@ export function budgetRoutes(app: Backend) {
     async (context) => {
       const { api: words } = textsFor(context).models;
       const drafting = await draftHeld(app, context.var.actor, context.req.valid("json").held);
-      if (drafting === OUTDATED) throw problem(409, OUTDATED, words.moreHeld);
+      if (drafting === OUTDATED) throw outdated(context, words.moreHeld);
       if (drafting === undefined) throw problem(409, "over_budget", words.stillOver);
       return context.json({ drafting }, 200);
     },

@@ -11,9 +11,19 @@ import {
 import { writeTable } from "../../../app/uploads/write-table.ts";
 import { exportDays, exportName } from "../../../wording/uploads.ts";
 import { historyTable } from "../../../wording/workbooks.ts";
-import { describedRoutes, idInUrl, json, jsonBody, limitRate, problem, problems, textsFor } from "../context.ts";
+import {
+  describedRoutes,
+  idInUrl,
+  json,
+  jsonBody,
+  limitRate,
+  outdated,
+  problem,
+  problems,
+  textsFor,
+} from "../context.ts";
+import { fileOf, sendFile } from "../downloads.ts";
 import { needs } from "../roles.ts";
-import { outdated, workbook, workbookAnswer } from "./parts.ts";
 
 /** For one person, since workbooks are written one at a time. */
 const EXPORT_RATE = { most: 60, seconds: 600 };
@@ -49,7 +59,7 @@ export function historyRoutes(app: Backend) {
       summary: "Reviews and questions with their replies, as a workbook. A long history comes in parts",
       middleware: [needs(app, "decide")],
       request: { query: exportQuery },
-      responses: { 200: workbookAnswer, ...problems(404, 422) },
+      responses: { 200: fileOf("xlsx"), ...problems(404, 422) },
     }),
     async (context) => {
       const [{ actor }, t] = [context.var, textsFor(context)];
@@ -62,7 +72,12 @@ export function historyRoutes(app: Backend) {
       if (part.count === 0) throw problem(422, "no_rows", t.history.none);
       const number = part.more || before > 0 ? before + 1 : undefined;
       const next = { "x-next": [number, part.end.lastShopId, part.end.lastReplyId].join("-") };
-      return workbook(exportName(t, exportDays(part.request, timeZone), number), bytes, part.more ? next : undefined);
+      return sendFile(
+        exportName(t, exportDays(part.request, timeZone), number),
+        "xlsx",
+        bytes,
+        part.more ? next : undefined,
+      );
     },
   );
 

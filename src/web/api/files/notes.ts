@@ -1,15 +1,5 @@
 import { z } from "@hono/zod-openapi";
-import { compact, toMerged } from "es-toolkit";
-import type { Context } from "hono";
-import { withoutChat as en } from "../../../wording/en/without-chat.ts";
-import { MESSAGES, type Messages } from "../../../wording/messages.ts";
-import { withoutChat as ru } from "../../../wording/ru/without-chat.ts";
-import { languageOf } from "../context.ts";
-
-const WITHOUT_CHAT = { ru: toMerged(MESSAGES.ru, ru), en: toMerged(MESSAGES.en, en) };
-
-/** As `textsFor`, in words that make sense with no bot. */
-export const pageTexts = (context: Context): Messages => WITHOUT_CHAT[languageOf(context)];
+import { compact } from "es-toolkit";
 
 export const notesSchema = z
   .array(z.object({ kind: z.enum(["text", "item", "warning"]), text: z.string() }))

@@ -5,12 +5,12 @@ import { clearSales, shopHoldings, shopsWithHeldLines } from "../../../app/analy
 import type { Backend } from "../../../app/app.ts";
 import { totalLines } from "../../../domain/sales/line.ts";
 import { countsText, coverageLine, heldText } from "../../../wording/sales-imports.ts";
-import { describedRoutes, json, jsonBody, problem, problems } from "../context.ts";
+import { describedRoutes, json, jsonBody, outdated, problems, textsFor } from "../context.ts";
 import { pageOf } from "../item.ts";
 import { needs } from "../roles.ts";
 import { daysSchema } from "./file.ts";
-import { notesOf, notesSchema, pageTexts } from "./notes.ts";
-import { byShop, notesAnswer, outdated } from "./parts.ts";
+import { notesOf, notesSchema } from "./notes.ts";
+import { byShop, notesAnswer } from "./parts.ts";
 
 const heldSchema = pageOf(z.object({ shop: z.int(), name: z.string(), lines: z.int(), notes: notesSchema }));
 export type HeldSales = z.infer<typeof heldSchema>;
@@ -39,7 +39,7 @@ export function salesRoutes(app: Backend) {
     async (context) => {
       const items = (await shopsWithHeldLines(app, context.var.actor)).map(({ id, name, held }) => ({
         ...{ shop: id, name, lines: held.lines },
-        notes: notesOf(heldText(pageTexts(context), held)),
+        notes: notesOf(heldText(textsFor(context), held)),
       }));
       return context.json({ items, next: null }, 200);
     },
@@ -53,7 +53,7 @@ export function salesRoutes(app: Backend) {
       responses: { 200: json(storedSchema, "What is stored"), ...problems(404) },
     }),
     async (context) => {
-      const t = pageTexts(context);
+      const t = textsFor(context);
       const stored = await shopHoldings(app, context.var.actor, context.req.valid("param").shop);
       const covered = (["sale", "return"] as const).map((kind) => coverageLine(t, kind, stored.coverage[kind]));
       const notes = notesOf(countsText(t, stored), ...covered);
@@ -69,10 +69,10 @@ export function salesRoutes(app: Backend) {
       responses: { 200: notesAnswer, ...problems(404, 409) },
     }),
     async (context) => {
-      const { settled, heldChanged } = pageTexts(context).salesFiles;
+      const { settled, heldChanged } = textsFor(context).salesFiles;
       const { as, lines } = context.req.valid("json");
       const count = await settleHeld(app, context.var.actor, context.req.valid("param").shop, as, lines);
-      if (count === 0) throw problem(409, "stale", heldChanged);
+      if (count === 0) throw outdated(context, heldChanged);
       return context.json({ notes: notesOf(settled[as](count)) }, 200);
     },
   );
@@ -90,7 +90,7 @@ export function salesRoutes(app: Backend) {
     async (context) => {
       const { shop } = context.req.valid("param");
       const covered = await confirmNoReturns(app, context.var.actor, shop, context.req.valid("json"));
-      return context.json({ notes: notesOf(coverageLine(pageTexts(context), "return", covered)) }, 200);
+      return context.json({ notes: notesOf(coverageLine(textsFor(context), "return", covered)) }, 200);
     },
   );
 

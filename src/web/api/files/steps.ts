@@ -19,11 +19,21 @@ import {
 import { writeTable } from "../../../app/uploads/write-table.ts";
 import { draftsName } from "../../../wording/uploads.ts";
 import { draftsTable } from "../../../wording/workbooks.ts";
-import { byId, describedRoutes, json, jsonBody, notFound, problems, type SignedIn, textsFor } from "../context.ts";
+import {
+  byId,
+  describedRoutes,
+  json,
+  jsonBody,
+  notFound,
+  outdated,
+  problems,
+  type SignedIn,
+  textsFor,
+} from "../context.ts";
+import { fileOf, sendFile } from "../downloads.ts";
 import { needs } from "../roles.ts";
 import { asFile, fileSchema, kindOf } from "./file.ts";
-import { pageTexts } from "./notes.ts";
-import { outdated, shopId, workbook, workbookAnswer } from "./parts.ts";
+import { shopId } from "./parts.ts";
 
 const importSchema = z.object({
   shop: shopId,
@@ -46,7 +56,7 @@ export function stepRoutes(app: Backend) {
 
   async function moved(context: Context<SignedIn>, job: FileJob | undefined) {
     if (!job) throw outdated(context);
-    return context.json(await asFile({ app, actor: context.var.actor, t: pageTexts(context) }, job), 200);
+    return context.json(await asFile({ app, actor: context.var.actor, t: textsFor(context) }, job), 200);
   }
 
   async function beginImport(actor: Actor, job: FileJob, { shop, skip_bad, all_schemes }: ImportChoices) {
@@ -112,7 +122,7 @@ export function stepRoutes(app: Backend) {
       ...{ method: "get", path: "/files/{id}/drafts", tags, operationId: "downloadDrafts" },
       summary: "The workbook of a file that is drafted",
       request: { params: byId },
-      responses: { 200: workbookAnswer, ...problems(404, 409) },
+      responses: { 200: fileOf("xlsx"), ...problems(404, 409) },
     }),
     async (context) => {
       const [{ actor }, t] = [context.var, textsFor(context)];
@@ -122,7 +132,7 @@ export function stepRoutes(app: Backend) {
         if (rows.length === 0) throw outdated(context);
         return draftsTable(t, rows);
       });
-      return workbook(draftsName(t, job), bytes);
+      return sendFile(draftsName(t, job), "xlsx", bytes);
     },
   );
 

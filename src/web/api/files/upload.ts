@@ -6,11 +6,10 @@ import { MOST_MEGABYTES, MOST_UPLOAD_BYTES, problemAtSight } from "../../../app/
 import { attachContent, currentFile, openFile } from "../../../app/uploads/manage-files.ts";
 import { storable } from "../../../domain/text/storable.ts";
 import { problemText } from "../../../wording/uploads.ts";
-import { describedRoutes, json, limitRate, problem, problems, type SignedIn } from "../context.ts";
+import { describedRoutes, json, limitRate, outdated, problem, problems, type SignedIn, textsFor } from "../context.ts";
+import { bytesSchema } from "../downloads.ts";
 import { pageOf } from "../item.ts";
 import { asFile, fileSchema } from "./file.ts";
-import { pageTexts } from "./notes.ts";
-import { bytesSchema, outdated } from "./parts.ts";
 
 export const UPLOAD_PATH = "/files";
 
@@ -23,7 +22,7 @@ export type FileList = z.infer<typeof listSchema>;
 const limitSize = bodyLimit({
   maxSize: MOST_UPLOAD_BYTES,
   onError(context) {
-    throw problem(413, "too_large", problemText(pageTexts(context), ["too_large", MOST_MEGABYTES]));
+    throw problem(413, "too_large", problemText(textsFor(context), ["too_large", MOST_MEGABYTES]));
   },
 });
 
@@ -49,7 +48,7 @@ export function uploadRoutes(app: Backend) {
       responses: { 201: json(fileSchema, "The file, which is now being read"), ...problems(409, 413, 422) },
     }),
     async (context) => {
-      const [{ actor }, { name }, t] = [context.var, context.req.valid("query"), pageTexts(context)];
+      const [{ actor }, { name }, t] = [context.var, context.req.valid("query"), textsFor(context)];
       // The whole body comes first, so that an upload which is broken off replaces nothing.
       const bytes = Buffer.from(await context.req.arrayBuffer());
       const unfit = problemAtSight(name, bytes.length);
@@ -71,7 +70,7 @@ export function uploadRoutes(app: Backend) {
     async (context) => {
       const { actor } = context.var;
       const job = await currentFile(app, actor);
-      const items = job ? [await asFile({ app, actor, t: pageTexts(context) }, job)] : [];
+      const items = job ? [await asFile({ app, actor, t: textsFor(context) }, job)] : [];
       return context.json({ items, next: null, most_bytes: MOST_UPLOAD_BYTES }, 200);
     },
   );

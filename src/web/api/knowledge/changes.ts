@@ -18,7 +18,7 @@ import { faultText } from "../../../wording/entry-faults.ts";
 import { previewLines } from "../../../wording/knowledge.ts";
 import { refusalText } from "../../../wording/messages.ts";
 import { byId, describedRoutes, json, jsonBody, problem, problems, textsFor } from "../context.ts";
-import { notesOf, notesSchema, pageTexts } from "../files/notes.ts";
+import { notesOf, notesSchema } from "../files/notes.ts";
 import { shopId } from "../files/parts.ts";
 import { needs } from "../roles.ts";
 import { detailsSchema, entryDetails, TAGS as tags } from "./entry.ts";
@@ -57,7 +57,7 @@ const changesOf = (parts: Parts) => changesIn(mapValues(parts, (value) => (value
 const entryOf = (of: EntryKind, parts: Parts) => ({ ...blankEntry(of), ...changesOf(parts) });
 
 const refused = (context: Context, refusal: Refusal) =>
-  problem(refusal.refused === "fault" ? 422 : 409, refusal.refused, refusalText(pageTexts(context), refusal) ?? "");
+  problem(refusal.refused === "fault" ? 422 : 409, refusal.refused, refusalText(textsFor(context), refusal) ?? "");
 
 const ACTS = {
   confirm: [confirmFact, "Vouch for an entry that is in doubt or has expired, or save its unsaved text"],

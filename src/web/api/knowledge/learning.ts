@@ -5,8 +5,8 @@ import { KOPECK, learningOf, quoteLearning, startLearning } from "../../../app/k
 import { toRoubles } from "../../../domain/models/cost.ts";
 import { quoteLines, runLines } from "../../../wording/learning.ts";
 import type { Messages } from "../../../wording/messages.ts";
-import { describedRoutes, json, jsonBody, problem, problems, type SignedIn } from "../context.ts";
-import { notesOf, notesSchema, pageTexts } from "../files/notes.ts";
+import { describedRoutes, json, jsonBody, outdated, problem, problems, type SignedIn, textsFor } from "../context.ts";
+import { notesOf, notesSchema } from "../files/notes.ts";
 import { byShop } from "../files/parts.ts";
 import { needs } from "../roles.ts";
 import { TAGS as tags } from "./entry.ts";
@@ -33,8 +33,9 @@ const quoteSchema = z.object({
 export type LearningQuote = z.infer<typeof quoteSchema>;
 
 function refused(context: Context, why: keyof Messages["learning"]["refusals"]) {
-  const status = why === "too_often" ? 429 : why === "running" || why === "stale" ? 409 : 422;
-  return problem(status, why, pageTexts(context).learning.refusals[why]);
+  const message = textsFor(context).learning.refusals[why];
+  if (why === "stale") return outdated(context, message);
+  return problem(why === "too_often" ? 429 : why === "running" ? 409 : 422, why, message);
 }
 
 export function learningRoutes(app: Backend) {
@@ -46,7 +47,7 @@ export function learningRoutes(app: Backend) {
     if (!run) return context.json({ run: null, notes: [] }, 200);
     const { round, proposed } = run;
     const money = { price_rub: toRoubles(run.price), spent_rub: toRoubles(run.spent) };
-    const notes = notesOf(...runLines(pageTexts(context), run));
+    const notes = notesOf(...runLines(textsFor(context), run));
     return context.json({ run: { round, proposed, running: run.dueAt !== null, ...money }, notes }, 200);
   }
 
@@ -69,7 +70,7 @@ export function learningRoutes(app: Backend) {
       responses: { 200: json(quoteSchema, "The quote"), ...problems(404, 409, 422) },
     }),
     async (context) => {
-      const t = pageTexts(context);
+      const t = textsFor(context);
       const quote = await quoteLearning(app, context.var.actor, context.req.valid("param").shop);
       if (quote.refused) throw refused(context, quote.refused);
       const isTooDear = quote.price > quote.budgetLeft;

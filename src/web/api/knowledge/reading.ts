@@ -12,7 +12,8 @@ import { TOPICS } from "../../../domain/replies/classification.ts";
 import { storable } from "../../../domain/text/storable.ts";
 import { knowledgeTable, topicText } from "../../../wording/knowledge.ts";
 import { byId, describedRoutes, idInUrl, json, problems, textsFor } from "../context.ts";
-import { byShop, workbook, workbookAnswer } from "../files/parts.ts";
+import { fileOf, sendFile } from "../downloads.ts";
+import { byShop } from "../files/parts.ts";
 import { pageOf } from "../item.ts";
 import { needs } from "../roles.ts";
 import { asEntry, detailsSchema, entryDetails, entrySchema, TAGS as tags } from "./entry.ts";
@@ -116,13 +117,13 @@ export function readingRoutes(app: Backend) {
       summary: "A shop's knowledge as a workbook, which can be corrected and uploaded as a file",
       middleware: [needs(app, "manage")],
       request: { query: byShop },
-      responses: { 200: workbookAnswer, ...problems(404) },
+      responses: { 200: fileOf("xlsx"), ...problems(404) },
     }),
     async (context) => {
       const [{ actor }, t] = [context.var, textsFor(context)];
       const { id, name } = await ownShop(app, actor, context.req.valid("query").shop, "manage");
       const bytes = await writeTable(async () => knowledgeTable(t, await allFacts(app, actor, id)));
-      return workbook(`${t.knowledge.table.sheet}-${name}`, bytes);
+      return sendFile(`${t.knowledge.table.sheet}-${name}`, "xlsx", bytes);
     },
   );
   return routes;

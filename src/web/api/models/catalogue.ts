@@ -10,8 +10,8 @@ import { type Routes, TASKS } from "../../../domain/models/routing.ts";
 import type { Messages } from "../../../wording/messages.ts";
 import { syncLine } from "../../../wording/models.ts";
 import { asSpending, costRows, costRowsSchema, moneySchema, smallMoney, spendingSchema } from "../budget/figures.ts";
-import { describedRoutes, json, jsonBody, notFound, problems, textsFor } from "../context.ts";
-import { asModel, asScore, forAdmins, idField, modelSchema, refusedAs, scoreSchema } from "./shared.ts";
+import { describedRoutes, idInUrl, json, jsonBody, notFound, problems, textsFor } from "../context.ts";
+import { asModel, asScore, forAdmins, modelSchema, refusedAs, scoreSchema } from "./shared.ts";
 import { taskField } from "./task.ts";
 
 const entrySchema = z
@@ -106,7 +106,7 @@ export function catalogueRoutes(app: Backend) {
     createRoute({
       ...{ method: "post", path: "/models/catalogue/{key}", operationId: "setModelOptions", ...common },
       summary: "Change the options that are given. Null takes one back to its default",
-      request: { params: z.object({ key: idField }), body: jsonBody(optionsSchema) },
+      request: { params: z.object({ key: idInUrl }), body: jsonBody(optionsSchema) },
       responses: { 204: { description: "They are set" }, ...problems(404, 413, 415, 422) },
     }),
     async (context) => {

@@ -17,11 +17,9 @@ import { evals } from "../../../wording/en/evals.ts";
 import { progressLines } from "../../../wording/evaluation-findings.ts";
 import type { Messages } from "../../../wording/messages.ts";
 import { money, moneySchema, roublesField } from "../budget/figures.ts";
-import { describedRoutes, json, jsonBody, notFound, problem, problems, textsFor } from "../context.ts";
+import { byId, describedRoutes, idInUrl, json, jsonBody, notFound, problem, problems, textsFor } from "../context.ts";
 import { pageOf } from "../item.ts";
-import { asModel, asScore, forAdmins, idField, modelSchema, orNull, scoreSchema } from "./shared.ts";
-
-export const evaluationParams = z.object({ id: idField });
+import { asModel, asScore, forAdmins, modelSchema, orNull, scoreSchema } from "./shared.ts";
 
 const FIELDS = {
   id: z.int(),
@@ -89,14 +87,13 @@ export async function findEvaluation(app: Backend, actor: Actor, id: number): Pr
 export function evaluationRoutes(app: Backend) {
   const routes = describedRoutes();
   const common = forAdmins(app, "Evaluations");
-  const params = evaluationParams;
   const progress = json(progressSchema, "How it stands");
 
   routes.openapi(
     createRoute({
       ...{ method: "get", path: "/evaluations", operationId: "listEvaluations", ...common },
       summary: "Evaluations with their runs, the newest first",
-      request: { query: z.object({ limit: idField.max(50).default(20), after: idField.optional() }) },
+      request: { query: z.object({ limit: idInUrl.max(50).default(20), after: idInUrl.optional() }) },
       responses: { 200: json(listSchema, "A page"), ...problems() },
     }),
     async (context) => {
@@ -115,7 +112,7 @@ export function evaluationRoutes(app: Backend) {
     createRoute({
       ...{ method: "get", path: "/evaluations/{id}", operationId: "getEvaluation", ...common },
       summary: "An evaluation's progress",
-      request: { params },
+      request: { params: byId },
       responses: { 200: progress, ...problems(404) },
     }),
     async (context) => {
@@ -128,7 +125,7 @@ export function evaluationRoutes(app: Backend) {
     createRoute({
       ...{ method: "post", path: "/evaluations/{id}/stop", operationId: "stopEvaluation", ...common },
       summary: "Stop once the calls in flight are answered",
-      request: { params },
+      request: { params: byId },
       responses: { 200: progress, ...problems(404) },
     }),
     async (context) => {
@@ -142,7 +139,7 @@ export function evaluationRoutes(app: Backend) {
     createRoute({
       ...{ method: "post", path: "/evaluations/{id}/resume", operationId: "resumeEvaluation", ...common },
       summary: "Ask only the calls that have no answer",
-      request: { params, body: jsonBody(z.object({ cap: roublesField.describe("The most to spend in all") })) },
+      request: { params: byId, body: jsonBody(z.object({ cap: roublesField.describe("The most to spend in all") })) },
       responses: { 200: progress, ...problems(404, 409, 413, 415) },
     }),
     async (context) => {

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { createRoute, z } from "@hono/zod-openapi";
 import type { Actor } from "../../../app/access/actor.ts";
 import type { Backend } from "../../../app/app.ts";
@@ -5,11 +6,12 @@ import { compareRuns } from "../../../app/evaluations/comparisons.ts";
 import { runsReport } from "../../../app/evaluations/stored-runs.ts";
 import { SCORED_TASKS } from "../../../domain/evals/sets.ts";
 import { reportFile, reportSections } from "../../../wording/evaluation-pages.ts";
-import { MESSAGES, type Messages } from "../../../wording/messages.ts";
+import type { Messages } from "../../../wording/messages.ts";
 import { comparisonLines } from "../../../wording/models.ts";
-import { describedRoutes, json, problem, problems, textsFor } from "../context.ts";
-import { findEvaluation, evaluationParams as params } from "./evaluations.ts";
-import { asComparison, asModel, comparisonSchema, forAdmins, idField, modelSchema, refusedAs } from "./shared.ts";
+import { byId, describedRoutes, idInUrl, json, problem, problems, textsFor } from "../context.ts";
+import { fileOf, fileQuery, sendFile } from "../downloads.ts";
+import { findEvaluation } from "./evaluations.ts";
+import { asComparison, asModel, comparisonSchema, forAdmins, modelSchema, refusedAs } from "./shared.ts";
 
 const task = z.enum(SCORED_TASKS);
 const lines = z.array(z.string());
@@ -55,7 +57,7 @@ export function findingRoutes(app: Backend) {
     createRoute({
       ...{ method: "get", path: "/evaluations/{id}/report", operationId: "getEvaluationReport", ...common },
       summary: "The report of an evaluation that has ended",
-      request: { params },
+      request: { params: byId },
       responses: { 200: json(reportSchema, "The report"), ...problems(404, 409, 422) },
     }),
     async (context) => {
@@ -71,19 +73,14 @@ export function findingRoutes(app: Backend) {
     createRoute({
       ...{ method: "get", path: "/evaluations/{id}/file", operationId: "downloadEvaluationReport", ...common },
       summary: "The same as one HTML file",
-      request: { params, query: z.object({ language: z.enum(["ru", "en"]).optional() }) },
-      responses: {
-        200: { description: "The file", content: { "text/html": { schema: z.string() } } },
-        ...problems(404, 409, 422),
-      },
+      request: { params: byId, query: fileQuery.pick({ language: true }) },
+      responses: { 200: fileOf("html"), ...problems(404, 409, 422) },
     }),
     async (context) => {
       const [{ id }, { language }] = [context.req.valid("param"), context.req.valid("query")];
-      // A link can't set a header, and the page's language may not be the browser's.
-      const t = language ? MESSAGES[language] : textsFor(context);
+      const t = textsFor(context, language);
       const { name, bytes } = await reportFile(t, id, await reportOf(t, context.var.actor, id));
-      const headers = { "content-type": "text/html; charset=utf-8" };
-      return context.body(bytes, 200, { ...headers, "content-disposition": `attachment; filename="${name}"` });
+      return sendFile(basename(name, ".html"), "html", bytes);
     },
   );
 
@@ -91,7 +88,7 @@ export function findingRoutes(app: Backend) {
     createRoute({
       ...{ method: "get", path: "/evaluation-comparison", operationId: "compareEvaluationRuns", ...common },
       summary: "Run A against run B, on the cases of one set that both answered",
-      request: { query: z.object({ a: idField, b: idField, task: task.optional() }) },
+      request: { query: z.object({ a: idInUrl, b: idInUrl, task: task.optional() }) },
       responses: { 200: json(comparedSchema, "The paired comparison"), ...problems(422) },
     }),
     async (context) => {

@@ -5,7 +5,7 @@ import { rateOf, type Score } from "../../../domain/evals/scores.ts";
 import { UserError } from "../../../domain/user-error.ts";
 import type { Messages } from "../../../wording/messages.ts";
 import { scoreText, shortName } from "../../../wording/models.ts";
-import { idInUrl, problem } from "../context.ts";
+import { problem } from "../context.ts";
 import { needs } from "../roles.ts";
 
 export const forAdmins = (app: Backend, tag: "Models" | "Evaluations") => ({
@@ -15,8 +15,6 @@ export const forAdmins = (app: Backend, tag: "Models" | "Evaluations") => ({
 
 /** OpenAPI 3.0 can't say that a reference may be null, so the schema is written out in place. */
 export const orNull = <Shape extends z.ZodRawShape>({ shape }: z.ZodObject<Shape>) => z.object(shape).nullable();
-
-export const idField = idInUrl;
 
 export const modelIds = (most: number) =>
   z

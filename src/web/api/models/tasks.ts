@@ -1,11 +1,11 @@
 import { createRoute, z } from "@hono/zod-openapi";
+import type { Context } from "hono";
 import { currentMember } from "../../../app/access/members.ts";
 import type { Backend } from "../../../app/app.ts";
 import { loadSwitchboard } from "../../../app/evaluations/switchboard.ts";
 import { routeHistory, setRoute, undoRoute } from "../../../app/models/switch-routes.ts";
 import { LONGEST_CHAIN, TASKS } from "../../../domain/models/routing.ts";
-import type { Messages } from "../../../wording/messages.ts";
-import { describedRoutes, json, jsonBody, problem, problems, textsFor } from "../context.ts";
+import { describedRoutes, json, jsonBody, outdated, problem, problems, textsFor } from "../context.ts";
 import { forAdmins, modelIds, refusedAs } from "./shared.ts";
 import { asChange, asPreview, asTask, changeSchema, previewSchema, taskField, taskSchema } from "./task.ts";
 
@@ -14,9 +14,11 @@ const models = modelIds(LONGEST_CHAIN);
 const seen = z.int().min(0).describe("The id of the task's last change when you looked, or 0");
 const changed = { 200: json(changeSchema, "It holds in all workers"), ...problems(409, 413, 415, 422) };
 
-async function changeOf({ models: words }: Messages, switching: ReturnType<typeof setRoute>) {
+async function changeOf(context: Context, switching: ReturnType<typeof setRoute>) {
+  const words = textsFor(context).models;
   const outcome = await switching.catch(refusedAs("unavailable", words.unavailable));
-  if (typeof outcome === "string") throw problem(outcome === "stale" ? 409 : 422, outcome, words[outcome]);
+  if (outcome === "stale") throw outdated(context, words.stale);
+  if (typeof outcome === "string") throw problem(422, outcome, words[outcome]);
   return asChange(outcome);
 }
 
@@ -69,7 +71,7 @@ export function taskRoutes(app: Backend) {
     async (context) => {
       const [{ task }, body] = [context.req.valid("param"), context.req.valid("json")];
       const switching = setRoute(app, context.var.actor, task, body.models, body.seen);
-      return context.json(await changeOf(textsFor(context), switching), 200);
+      return context.json(await changeOf(context, switching), 200);
     },
   );
 
@@ -82,7 +84,7 @@ export function taskRoutes(app: Backend) {
     }),
     async (context) => {
       const [{ task }, body] = [context.req.valid("param"), context.req.valid("json")];
-      return context.json(await changeOf(textsFor(context), undoRoute(app, context.var.actor, task, body.seen)), 200);
+      return context.json(await changeOf(context, undoRoute(app, context.var.actor, task, body.seen)), 200);
     },
   );
 

@@ -10,6 +10,7 @@ import {
   jsonBody,
   nameUpTo,
   notFound,
+  outdated,
   problem,
   problems,
   refuseToken,
@@ -18,7 +19,6 @@ import {
 import { needs } from "../roles.ts";
 
 export const tags = ["People"];
-export const params = byId;
 export const seen = z.object({ seen: z.string().max(100) });
 
 const invitationSchema = z.object({
@@ -65,8 +65,8 @@ export function invitationRoutes(app: Backend) {
       responses: { 204: { description: "They are revoked" }, ...problems(409) },
     }),
     async (context) => {
-      const outdated = await revokeInvitations(app, context.var.actor, context.req.valid("query").seen);
-      if (outdated) throw problem(409, "outdated", textsFor(context).web.frame.outdated);
+      const changed = await revokeInvitations(app, context.var.actor, context.req.valid("query").seen);
+      if (changed) throw outdated(context);
       return context.body(null, 204);
     },
   );
@@ -102,7 +102,7 @@ export function invitationRoutes(app: Backend) {
       ...{ method: "post", path: "/workspaces/{id}/invitations", tags, operationId: "inviteOwner", responses },
       summary: "Invite an owner to a workspace, from the browser only",
       middleware: admins,
-      request: { params },
+      request: { params: byId },
     }),
     async (context) => {
       refuseToken(context);

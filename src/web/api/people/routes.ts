@@ -12,9 +12,9 @@ import {
 } from "../../../app/access/memberships.ts";
 import type { Backend } from "../../../app/app.ts";
 import { ROLES } from "../../../domain/people.ts";
-import { describedRoutes, json, jsonBody, notFound, problem, problems, textsFor } from "../context.ts";
+import { byId, describedRoutes, json, jsonBody, notFound, outdated, problems } from "../context.ts";
 import { needs } from "../roles.ts";
-import { invitationRoutes, params, seen, tags } from "./invitations.ts";
+import { invitationRoutes, seen, tags } from "./invitations.ts";
 
 const peopleSchema = z.object({
   items: z.array(
@@ -35,7 +35,7 @@ const responses = { 204: { description: "It is done" }, ...problems(404, 409, 41
 
 function answer(context: Context, outcome: MembershipOutcome) {
   if (outcome === "not_yours") throw notFound();
-  if (outcome !== "done") throw problem(409, "outdated", textsFor(context).web.frame.outdated);
+  if (outcome !== "done") throw outdated(context);
   return context.body(null, 204);
 }
 
@@ -68,7 +68,7 @@ export function peopleRoutes(app: Backend) {
     createRoute({
       ...{ method: "post", path: "/people/{id}/role", tags, operationId: "setRole", summary: "Change a role" },
       ...{ middleware, responses },
-      request: { params, body: jsonBody(seen.extend({ role: z.enum(ROLES) })) },
+      request: { params: byId, body: jsonBody(seen.extend({ role: z.enum(ROLES) })) },
     }),
     async (context) => {
       const [{ id }, { seen, role }] = [context.req.valid("param"), context.req.valid("json")];
@@ -80,7 +80,7 @@ export function peopleRoutes(app: Backend) {
     createRoute({
       ...{ method: "post", path: "/people/{id}/shops", tags, operationId: "toggleShop", middleware, responses },
       summary: "Give or take one shop or, with null, the shops that will be connected later",
-      request: { params, body: jsonBody(seen.extend({ shop: z.int().min(1).nullable() })) },
+      request: { params: byId, body: jsonBody(seen.extend({ shop: z.int().min(1).nullable() })) },
     }),
     async (context) => {
       const [{ id }, { seen, shop }] = [context.req.valid("param"), context.req.valid("json")];
@@ -92,7 +92,7 @@ export function peopleRoutes(app: Backend) {
     createRoute({
       ...{ method: "delete", path: "/people/{id}", tags, operationId: "removePerson", middleware, responses },
       summary: "Remove a person, which ends their sessions and tokens",
-      request: { params, query: seen },
+      request: { params: byId, query: seen },
     }),
     async (context) => {
       const act = { personId: context.req.valid("param").id, ...context.req.valid("query") };

@@ -7,8 +7,8 @@ import { LONGEST_QUERY } from "../../../app/knowledge/facts/products.ts";
 import { listFacts } from "../../../app/knowledge/facts/read-facts.ts";
 import { storable } from "../../../domain/text/storable.ts";
 import { outcomeDisplay } from "../../../wording/analyst-display.ts";
-import { describedRoutes, idInUrl, json, problems } from "../context.ts";
-import { asQuote, lastDays, pageTextsFor, shopFilter, skuParam } from "../reports/parts.ts";
+import { describedRoutes, idInUrl, json, problems, textsFor } from "../context.ts";
+import { asQuote, lastDays, shopFilter, skuParam } from "../reports/parts.ts";
 import { needs } from "../roles.ts";
 import { complaintsSchema, knowledgeSchema, listSchema, productSchema, salesSchema } from "./schemas.ts";
 
@@ -90,7 +90,7 @@ export function productsRoutes(app: Backend) {
     }),
     async (context) => {
       const { shop, sku } = context.req.valid("param");
-      const t = pageTextsFor(context);
+      const t = textsFor(context);
       const figures = await productSales(app, context.var.actor, shop, sku, context.req.valid("query").days);
       if (typeof figures === "string") return context.json({ missing: figures, items: [] }, 200);
       const items = figures.map(({ plan, outcome }) => ({

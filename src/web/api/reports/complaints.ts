@@ -2,19 +2,9 @@ import { createRoute, z } from "@hono/zod-openapi";
 import { worstProducts } from "../../../app/analytics/reports/complaints.ts";
 import type { Backend } from "../../../app/app.ts";
 import { complaintsTable, TABLE_WRITERS } from "../../../wording/report-files.ts";
-import { describedRoutes, json, problems } from "../context.ts";
-import {
-  asQuote,
-  causeSchema,
-  fileOf,
-  fileQuery,
-  lastDays,
-  pageTextsFor,
-  quoteSchema,
-  sendFile,
-  shopFilter,
-  shopSchema,
-} from "./parts.ts";
+import { describedRoutes, json, problems, textsFor } from "../context.ts";
+import { fileOf, fileQuery, sendFile } from "../downloads.ts";
+import { asQuote, causeSchema, lastDays, quoteSchema, shopFilter, shopSchema } from "./parts.ts";
 
 const PRODUCTS_FOR_CAUSE = 5;
 
@@ -73,7 +63,7 @@ export function complaintRoutes(app: Backend) {
     async (context) => {
       const { shop, days, format, language } = context.req.valid("query");
       const worst = await worstProducts(app, context.var.actor, shop, { days, products: 0 });
-      const table = complaintsTable(pageTextsFor(context, language), worst);
+      const table = complaintsTable(textsFor(context, language), worst);
       return sendFile(`complaints-${days}-days`, format, await TABLE_WRITERS[format](table));
     },
   );

@@ -2,8 +2,9 @@ import { createRoute, z } from "@hono/zod-openapi";
 import { openGaps } from "../../../app/analytics/reports/gaps.ts";
 import type { Backend } from "../../../app/app.ts";
 import { gapsTable, TABLE_WRITERS } from "../../../wording/report-files.ts";
-import { describedRoutes, json, problems } from "../context.ts";
-import { fileOf, fileQuery, lastDays, pageTextsFor, sendFile, shopFilter, shopSchema, skuParam } from "./parts.ts";
+import { describedRoutes, json, problems, textsFor } from "../context.ts";
+import { fileOf, fileQuery, sendFile } from "../downloads.ts";
+import { lastDays, shopFilter, shopSchema, skuParam } from "./parts.ts";
 
 const tags = ["Reports"];
 const query = z.object({ shop: shopFilter, sku: skuParam.optional(), days: lastDays(90) });
@@ -40,7 +41,7 @@ export function gapRoutes(app: Backend) {
     }),
     async (context) => {
       const { shop, sku, days } = context.req.valid("query");
-      const { topics } = pageTextsFor(context).analyst;
+      const { topics } = textsFor(context).analyst;
       const gaps = await openGaps(app, context.var.actor, { shopId: shop, productId: sku, days });
       const items = gaps.map(({ kind, times, example, topic, forCard, ...gap }) => ({
         ...{ kind, shop: { id: gap.shopId, name: gap.shop }, sku: gap.productId, title: gap.product },
@@ -60,7 +61,7 @@ export function gapRoutes(app: Backend) {
     async (context) => {
       const { shop, sku, days, format, language } = context.req.valid("query");
       const gaps = await openGaps(app, context.var.actor, { shopId: shop, productId: sku, days });
-      const table = gapsTable(pageTextsFor(context, language), gaps);
+      const table = gapsTable(textsFor(context, language), gaps);
       return sendFile(`gaps-${days}-days`, format, await TABLE_WRITERS[format](table));
     },
   );

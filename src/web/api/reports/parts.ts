@@ -1,16 +1,10 @@
 // What the routes of reports, products and the analyst have in common.
 
 import { z } from "@hono/zod-openapi";
-import type { Context } from "hono";
 import type { QuotedProduct } from "../../../app/analytics/reports/complaints.ts";
 import { CAUSES, REPORT_DAYS } from "../../../domain/reports/terms.ts";
 import { storable } from "../../../domain/text/storable.ts";
-import type { MESSAGES } from "../../../wording/messages.ts";
-import { PAGE_MESSAGES } from "../../../wording/report-pages.ts";
-import { idInUrl, languageOf } from "../context.ts";
-
-export const pageTextsFor = (context: Context, language?: keyof typeof MESSAGES) =>
-  PAGE_MESSAGES[language ?? languageOf(context)];
+import { idInUrl } from "../context.ts";
 
 export const shopFilter = idInUrl.optional().describe("A shop's id. By default, all of the person's");
 export const skuParam = z.string().min(1).max(500).transform(storable);
@@ -50,28 +44,3 @@ export const chartSchema = z.object({
   ),
 });
 export type ChartData = z.infer<typeof chartSchema>;
-
-const FILE_TYPES = {
-  xlsx: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-  csv: "text/csv",
-  sql: "application/sql",
-};
-
-export const fileQuery = z.object({
-  format: z.enum(["xlsx", "csv"]).default("xlsx"),
-  language: z.enum(["ru", "en"]).optional().describe("In place of Accept-Language, which a link can't set"),
-});
-
-export const fileOf = (...formats: (keyof typeof FILE_TYPES)[]) => ({
-  description: "The file",
-  content: Object.fromEntries(
-    formats.map((format) => [FILE_TYPES[format], { schema: z.string().openapi({ format: "binary" }) }]),
-  ),
-});
-
-export function sendFile(name: string, format: keyof typeof FILE_TYPES, content: Uint8Array | string) {
-  const disposition = `attachment; filename="${name}.${format}"`;
-  return new Response(Buffer.from(content), {
-    headers: { "content-type": FILE_TYPES[format], "content-disposition": disposition },
-  });
-}

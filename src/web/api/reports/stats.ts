@@ -6,8 +6,9 @@ import { toRoubles } from "../../../domain/models/cost.ts";
 import { PERIODS } from "../../../domain/reports/terms.ts";
 import { statsTable, TABLE_WRITERS } from "../../../wording/report-files.ts";
 import { statsChart, statsTiles } from "../../../wording/stats.ts";
-import { describedRoutes, json, problems } from "../context.ts";
-import { chartSchema, fileOf, fileQuery, pageTextsFor, sendFile, shopFilter } from "./parts.ts";
+import { describedRoutes, json, problems, textsFor } from "../context.ts";
+import { fileOf, fileQuery, sendFile } from "../downloads.ts";
+import { chartSchema, shopFilter } from "./parts.ts";
 
 const tags = ["Reports"];
 const query = z.object({ shop: shopFilter, period: z.enum(PERIODS).default("week") });
@@ -65,7 +66,7 @@ export function statsRoutes(app: Backend) {
       responses: { 200: json(statsSchema, "The figures"), ...problems(404) },
     }),
     async (context) => {
-      const [{ actor }, t, { period, shop }] = [context.var, pageTextsFor(context), context.req.valid("query")];
+      const [{ actor }, t, { period, shop }] = [context.var, textsFor(context), context.req.valid("query")];
       const [stats, { timeZone }] = await Promise.all([statsFor(app, actor, period, shop), currentMember(app, actor)]);
       return context.json(
         {
@@ -87,7 +88,7 @@ export function statsRoutes(app: Backend) {
     }),
     async (context) => {
       const { period, shop, format, language } = context.req.valid("query");
-      const table = statsTable(pageTextsFor(context, language), await statsFor(app, context.var.actor, period, shop));
+      const table = statsTable(textsFor(context, language), await statsFor(app, context.var.actor, period, shop));
       return sendFile(`stats-${period}`, format, await TABLE_WRITERS[format](table));
     },
   );

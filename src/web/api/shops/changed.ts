@@ -5,8 +5,7 @@ import type { Context } from "hono";
 import type { Changed } from "../../../app/knowledge/voice/settings.ts";
 import type { WordingRefusal } from "../../../app/knowledge/voice/shop-texts.ts";
 import { whyRefused } from "../../../wording/voice.ts";
-import { json, problem, problems, textsFor } from "../context.ts";
-import { outdated } from "./common.ts";
+import { json, outdated, problem, problems, textsFor } from "../context.ts";
 
 const changedSchema = z
   .object({

@@ -1,11 +1,10 @@
 // What the routes about shops share.
 
 import { z } from "@hono/zod-openapi";
-import type { Context } from "hono";
 import type { Backend } from "../../../app/app.ts";
 import type { Permission } from "../../../domain/people.ts";
 import { storable } from "../../../domain/text/storable.ts";
-import { byId, idInUrl, problem, textsFor } from "../context.ts";
+import { byId, idInUrl } from "../context.ts";
 import { needs } from "../roles.ts";
 
 export const seen = z.string().max(64).describe("As it was read. If that state has changed, nothing is done");
@@ -21,7 +20,5 @@ export const operations =
     operationId: string,
     summary: string,
   ) => ({ method, path, operationId, summary, tags: ["Shops"], middleware: needs(app, permission) });
-
-export const outdated = (context: Context) => problem(409, "outdated", textsFor(context).shops.outdated);
 
 export const byStars = byId.extend({ stars: idInUrl.max(5) });

@@ -2,8 +2,8 @@ import { createRoute, z } from "@hono/zod-openapi";
 import type { Backend } from "../../../app/app.ts";
 import { pause, pauseView, resume } from "../../../app/replies/publishing/pause.ts";
 import { OUTDATED } from "../../../app/seen.ts";
-import { describedRoutes, idInUrl, json, jsonBody, problem, problems, textsFor } from "../context.ts";
-import { DONE, operations, outdated, seen } from "./common.ts";
+import { describedRoutes, idInUrl, json, jsonBody, outdated, problem, problems, textsFor } from "../context.ts";
+import { DONE, operations, seen } from "./common.ts";
 
 const query = z.object({ shop: idInUrl.optional().describe("A shop's id. By default, all of the person's") });
 const recall = z.boolean().describe("Return the approved replies to the queue, in place of sending them");

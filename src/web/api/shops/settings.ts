@@ -8,8 +8,8 @@ import { changeShop, renameShop } from "../../../app/shops/shop-settings.ts";
 import { DEADLINE_HOURS, LONGEST_SHOP_NAME, sameName, shopName } from "../../../domain/shops.ts";
 import { TokenRefused } from "../../../domain/tokens.ts";
 import { refusedText } from "../../../wording/tokens.ts";
-import { byId, describedRoutes, json, jsonBody, problem, problems, textsFor } from "../context.ts";
-import { DONE, operations, outdated, typed } from "./common.ts";
+import { byId, describedRoutes, json, jsonBody, outdated, problem, problems, textsFor } from "../context.ts";
+import { DONE, operations, typed } from "./common.ts";
 import { accessSchema, asAccess, credentialsIn, tokenText, tooManyChecks } from "./token.ts";
 
 const named = z.object({ name: typed(500) });

@@ -23,13 +23,14 @@ import {
   json,
   jsonBody,
   notFound,
+  outdated,
   problem,
   problems,
   type SignedIn,
   textsFor,
 } from "../context.ts";
 import { pageOf } from "../item.ts";
-import { DONE, operations, outdated, seen } from "./common.ts";
+import { DONE, operations, seen } from "./common.ts";
 import { asSetup, setupSchema } from "./setup.ts";
 import { credentialsIn, tokenText, tooManyChecks } from "./token.ts";
 

@@ -14,7 +14,7 @@ import { PROFILES } from "../../../domain/marketplace.ts";
 import { SAMPLE_BUYER } from "../../../domain/voice/samples.ts";
 import { signedTemplate, wordingsOf } from "../../../domain/voice/templates.ts";
 import { STARS, voiceIn } from "../../../domain/voice/voice.ts";
-import { byId, describedRoutes, json, jsonBody, problem, problems, textsFor } from "../context.ts";
+import { byId, describedRoutes, json, jsonBody, outdated, problem, problems, textsFor } from "../context.ts";
 import { pageOf } from "../item.ts";
 import { answerChange, CHANGED } from "./changed.ts";
 import { byStars, operations, seen } from "./common.ts";
@@ -98,7 +98,7 @@ export function templateRoutes(app: Backend) {
       const [{ id, stars }, t] = [context.req.valid("param"), textsFor(context)];
       const changed = await approveTemplate(app, context.var.actor, id, stars, context.req.valid("json").digest);
       if ("refused" in changed) throw problem(422, "drafts_only", t.refusals.drafts_only);
-      if (changed.released === undefined) throw problem(409, "outdated", t.voice.template.changed);
+      if (changed.released === undefined) throw outdated(context, t.voice.template.changed);
       return answerChange(context, changed);
     },
   );

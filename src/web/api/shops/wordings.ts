@@ -16,9 +16,9 @@ import { SAMPLE_BUYER } from "../../../domain/voice/samples.ts";
 import { signedTemplate } from "../../../domain/voice/templates.ts";
 import { type Voice, voiceIn, voiceOfBrand, type WordingChange, withWording } from "../../../domain/voice/voice.ts";
 import { hasPlaceholder, onlyClaims } from "../../../wording/voice.ts";
-import { byId, describedRoutes, idInUrl, json, jsonBody, problems, textsFor } from "../context.ts";
+import { byId, describedRoutes, idInUrl, json, jsonBody, outdated, problems, textsFor } from "../context.ts";
 import { answerChange, CHANGED, refused } from "./changed.ts";
-import { operations, outdated, seen, typed } from "./common.ts";
+import { operations, seen, typed } from "./common.ts";
 
 const SETTINGS = { signature: "signature", instructions: "instructions", return_wording: "returnWording" } as const;
 

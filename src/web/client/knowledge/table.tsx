@@ -10,7 +10,7 @@ export const entryName = ({ kind, id }: Entry) => `${t.kinds[kind]} ${knowledge.
 
 export function Standing({ entry: { standing } }: { entry: Entry }) {
   return (
-    <span className="standing" data-standing={standing}>
+    <span className="standing status-dot" data-standing={standing}>
       {words.standings[standing]}
     </span>
   );

@@ -28,7 +28,7 @@ function stateOf(shop: Shop): keyof typeof words.states {
 export function State({ shop }: { shop: Shop }) {
   const state = stateOf(shop);
   return (
-    <span className="shop-state" data-state={state}>
+    <span className="shop-state status-dot" data-state={state}>
       {words.states[state]}
     </span>
   );

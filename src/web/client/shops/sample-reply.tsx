@@ -29,7 +29,7 @@ export function SampleReply({ title, rating, text, draft, findings }: Sample) {
         </p>
       )}
       {draft !== null && findings.length === 0 ? (
-        <span className="shop-state" data-state="working">
+        <span className="shop-state status-dot" data-state="working">
           {words.connect.clean}
         </span>
       ) : (
