@@ -106,7 +106,11 @@ export interface Claim extends ClaimRef, ClaimTerms {
   deadline: Deadline | null;
 }
 
-export type ClaimSighting = { seen: "present"; claim: Claim } | { seen: "gone" } | { seen: "unreadable" };
+export type ClaimSighting =
+  | { seen: "present"; claim: Claim }
+  /** One that has `agedOut` is too old for the API to show, so it may still wait in the cabinet, or have been decided. */
+  | { seen: "gone"; agedOut?: true }
+  | { seen: "unreadable" };
 
 export interface Claims extends CaseSource {
   /**

@@ -44,6 +44,14 @@ export function parseExactJson(text: string): unknown {
   }
 }
 
+/** The fields of a multipart body, or undefined for any other. It is read as text, which can be read twice. */
+export async function parseForm(c: Context): Promise<Record<string, unknown> | undefined> {
+  const type = c.req.header("content-type") ?? "";
+  if (!/^multipart\/form-data\s*;/i.test(type)) return undefined;
+  const body = new Response(await c.req.text(), { headers: { "content-type": type } });
+  return body.formData().then(Object.fromEntries, () => undefined);
+}
+
 export function hasJsonType(c: Context): boolean {
   return /^application\/json\s*(;|$)/i.test(c.req.header("content-type") ?? "");
 }

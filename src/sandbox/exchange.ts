@@ -1,5 +1,5 @@
 import type { MiddlewareHandler } from "hono";
-import { deliveredStatus, NO_RESPONSE, parseExactJson } from "./connection.ts";
+import { deliveredStatus, NO_RESPONSE, parseExactJson, parseForm } from "./connection.ts";
 
 /** One request and its response. Bodies are undefined when empty, and JSON is parsed, with bigints beyond 2^53. */
 interface Exchange {
@@ -20,7 +20,7 @@ const decode = (text: string) => (text === "" ? undefined : (parseExactJson(text
 export function reportExchanges(listener: ExchangeListener | undefined): MiddlewareHandler {
   return async (c, next) => {
     if (!listener) return next();
-    const requestBody = decode(await c.req.text());
+    const requestBody = (await parseForm(c)) ?? decode(await c.req.text());
     await next();
     const status = deliveredStatus(c);
     listener({

@@ -90,7 +90,7 @@ function withNumericBounds(_key, schema) {
 function readSpec(file, prefix = "") {
   // The validator reads only application/json, and only operations that have an id.
   const text = readFileSync(join(referenceDir, "specs", `${file}.openapi.json`), "utf8")
-    .replaceAll('"application/problem+json"', '"application/json"')
+    .replaceAll(/"application\/(problem\+json|json; charset=utf-8)"|"multipart\/form-data"/g, '"application/json"')
     .replaceAll(/"#\/components\/(\w+)\//g, `"#/components/$1/${prefix}`);
   return JSON.parse(text, withNumericBounds);
 }

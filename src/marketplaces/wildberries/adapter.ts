@@ -2,6 +2,7 @@ import { isEqual } from "es-toolkit";
 import { DAY_MS } from "../../domain/days.ts";
 import { MESSAGE_KINDS, type MessageKind } from "../../domain/marketplace.ts";
 import { TokenRefused } from "../../domain/tokens.ts";
+import type { Chats, Claims } from "../cases.ts";
 import { AccountClient, boundedWait, type Call, type HttpResponse, type RateLimit } from "../http.ts";
 import {
   BadAnswer,
@@ -20,6 +21,9 @@ import {
 import type { SalesFeed } from "../sales.ts";
 import { type OnUnreadable, readRows } from "../unreadable.ts";
 import { cardSchema } from "./cards.ts";
+import type { CaseApi } from "./cases.ts";
+import { WildberriesChats } from "./chats.ts";
+import { WildberriesClaims } from "./claims.ts";
 import { wildberriesHistory } from "./history.ts";
 import { ARCHIVE_PATH, type ListPage, type Place, placeAfter, unixTime } from "./paging.ts";
 import { WildberriesSales } from "./sales.ts";
@@ -208,6 +212,18 @@ export class Wildberries implements Marketplace {
 
   salesFeeds(): SalesFeed[] {
     return new WildberriesSales(this.client, this.connection.token, (host, path) => this.url(host, path)).feeds();
+  }
+
+  chats(): Chats {
+    return new WildberriesChats(this.caseApi());
+  }
+
+  claims(): Claims {
+    return new WildberriesClaims(this.caseApi());
+  }
+
+  private caseApi(): CaseApi {
+    return { client: this.client, connection: this.connection, url: (host, path) => this.url(host, path) };
   }
 
   private async list(

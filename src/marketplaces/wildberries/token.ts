@@ -2,8 +2,9 @@ import { z } from "zod";
 import { parseJson } from "../../domain/text/json.ts";
 import { type Access, type TokenNote, TokenRefused } from "../../domain/tokens.ts";
 import { digestOf } from "../http.ts";
+import { MarketplaceError } from "../marketplace.ts";
 
-const BITS = { content: 1, statistics: 5, feedbacks: 7, finance: 13, readOnly: 30 };
+const BITS = { content: 1, statistics: 5, feedbacks: 7, chats: 9, claims: 11, finance: 13, readOnly: 30 };
 const KINDS: Record<number, "base" | "test"> = { 1: "base", 2: "test" };
 
 const claimsSchema = z.object({
@@ -29,6 +30,26 @@ function hasBit(claims: ReturnType<typeof claimsOf>, bit: number): boolean | und
 
 export function lacksCategory(token: string, category: "statistics" | "finance"): boolean {
   return hasBit(claimsOf(token), BITS[category]) === false;
+}
+
+/**
+ * Why the token can't be used for chats or claims, told without a call. A Base token's one call an hour is too few to
+ * read before and after a write, and Wildberries' sandbox has neither.
+ */
+export function caseRefusal(token: string, what: "chats" | "claims", access: "read" | "write") {
+  const claims = claimsOf(token);
+  const kind = tokenKind(token);
+  if (kind !== "full") return new MarketplaceError("token", `A ${kind} token of Wildberries is of no use for ${what}`);
+  if (hasBit(claims, BITS[what]) === false)
+    return new MarketplaceError("token", `The Wildberries token lacks the category for ${what}`);
+  if (access === "write" && hasBit(claims, BITS.readOnly))
+    return new MarketplaceError("token", "The Wildberries token is read-only");
+  return undefined;
+}
+
+export function requireCaseRight(token: string, what: "chats" | "claims"): void {
+  const refusal = caseRefusal(token, what, "read");
+  if (refusal) throw refusal;
 }
 
 /** Reads a token's rights offline, and refuses one that cannot see reviews. */

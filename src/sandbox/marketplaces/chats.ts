@@ -41,6 +41,8 @@ export class SandboxChats {
   writable = true;
   /** Every well-formed message that got through the API, even if it was then dropped, so that doubles can be counted. */
   readonly writes: { chatId: string; text: string }[] = [];
+  /** The messages of all chats, in the order they were written. */
+  readonly log: { chat: SandboxChat; message: SandboxMessage }[] = [];
 
   readonly #chats = new Map<string, SandboxChat>();
   #messages = 0;
@@ -63,6 +65,7 @@ export class SandboxChats {
     const { createdAt = new Date(), ...message } = messageInput.parse(input);
     const written = { ...message, number: ++this.#messages, createdAt, hiddenUntil: 0 };
     chat.messages.push(written);
+    this.log.push({ chat, message: written });
     return written;
   }
 

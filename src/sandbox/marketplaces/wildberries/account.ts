@@ -33,17 +33,35 @@ const shopOptions = z.strictObject({
   maxAnswerLength: z.int().positive().default(1000),
   /** The status for a token that lacks the category or the right to write. */
   scopeStatus: z.literal([401, 403]).default(403),
+  /** Whether the chats' feed gives the events at `next` itself. */
+  nextIsInclusive: z.boolean().default(false),
+  eventsPage: z.int().positive().default(50),
+  /** Whether several events can have one place in the feed, so that a page can end among them. */
+  eventsShareTimes: z.boolean().default(false),
+  /** What a `next` that is no event's time does. Ignoring it replays the feed. */
+  chosenStart: z.enum(["works", "ignored", "refused"]).default("works"),
+  chatList: z.enum(["whole", "empty"]).default("whole"),
+  /** Whether a chat's signature changes with each message. */
+  signsExpire: z.boolean().default(false),
+  chatFiles: z.enum(["passed", "in_moderation", "refused"]).default("passed"),
+  /** Where a return to the seller's shop is listed between its approval and its receipt. */
+  awaitingReceipt: z.enum(["archived", "waiting"]).default("archived"),
+  /** What a decision does that a decided claim no longer offers. */
+  repeatedDecision: z.enum(["refused", "ignored"]).default("refused"),
 });
 
 export type ShopOptions = z.input<typeof shopOptions>;
 type Settings = z.output<typeof shopOptions>;
-export type Limit = "feedbacks" | "cards" | "ping" | "sellerInfo" | "orders" | "sales" | "finance";
+type CaseLimit = "chatList" | "chatEvents" | "chatMessage" | "chatFile" | "claims";
+export type Limit = "feedbacks" | "cards" | "ping" | "sellerInfo" | "orders" | "sales" | "finance" | CaseLimit;
 
 export interface Account {
   shop: SandboxShop;
   sellerId: string;
   settings: Settings;
   buckets: Record<Limit, TokenBucket>;
+  /** The `next` of each message of the shop's chats, worked out as the feed is read. */
+  feedPlaces: number[];
 }
 
 /** What the gateway hands to a route. */
@@ -65,6 +83,10 @@ function bucketsFor({ tokenKind, callsPerSecond }: Settings): Account["buckets"]
     new TokenBucket(
       raised ?? (tokenKind === "base" ? { perSecond: 1 / (baseHours * 3600), burst: 1 } : { perSecond: 1 / 60, burst }),
     );
+  const cases = (perSecond: number, basePerHour = 1) =>
+    new TokenBucket(
+      raised ?? (tokenKind === "base" ? { perSecond: basePerHour / 3600, burst: 1 } : { perSecond, burst: 10 }),
+    );
   return {
     feedbacks: new TokenBucket(chosen ?? FEEDBACK_RATES[tokenKind]),
     cards: new TokenBucket(raised ?? { perSecond: 100 / 60, burst: 5 }),
@@ -73,6 +95,11 @@ function bucketsFor({ tokenKind, callsPerSecond }: Settings): Account["buckets"]
     orders: report(3, 10),
     sales: report(2, 1),
     finance: report(12, 1),
+    chatList: cases(1),
+    chatEvents: cases(1),
+    chatMessage: cases(1),
+    chatFile: cases(1, 10),
+    claims: cases(20 / 60),
   };
 }
 
@@ -85,6 +112,8 @@ export function openAccount(options: ShopOptions = {}): Account {
     token: issueToken({ ...settings, sellerId }),
     renewToken: () => issueToken({ ...settings, sellerId, expiresAt: undefined }),
     newId: () => randomBytes(15).toString("base64url"),
+    newChatId: () => `1:${randomUUID()}`,
+    newClaimId: randomUUID,
   });
-  return { shop, sellerId, settings, buckets: bucketsFor(settings) };
+  return { shop, sellerId, settings, buckets: bucketsFor(settings), feedPlaces: [] };
 }

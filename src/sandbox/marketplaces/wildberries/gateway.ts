@@ -2,7 +2,7 @@ import type { Context, MiddlewareHandler } from "hono";
 import { deliveredStatus, NO_RESPONSE } from "../../connection.ts";
 import { type Access, distort, type FaultResponses, runWithFault } from "../faults.ts";
 import type { Account, Authorized, Limit } from "./account.ts";
-import { problem, replyError, serviceError, throttled } from "./responses.ts";
+import { chatError, claimError, problem, replyError, serviceError, throttled } from "./responses.ts";
 import { type Category, hasExpired } from "./token.ts";
 
 /** Finds the seller by their token, and logs the call with their shop. */
@@ -26,10 +26,13 @@ export function authenticate(accounts: Account[]): MiddlewareHandler<Authorized>
 const faultResponses = (burst: number): FaultResponses => ({
   throttled: (c) => throttled(c, { retry: 1, reset: 2, burst }),
   serverError: (c) => problem(c, 502, "the service did not answer"),
-  refused: (c: Context) =>
-    c.req.path === "/api/v1/feedbacks/answer"
-      ? replyError(c, "the request was refused")
-      : serviceError(c, 400, "the request was refused"),
+  refused(c: Context) {
+    const { path } = c.req;
+    const detail = "the request was refused";
+    if (path.startsWith("/api/v1/seller/")) return chatError(c, 400, detail);
+    if (path.startsWith("/api/v1/claim")) return claimError(c, detail);
+    return path === "/api/v1/feedbacks/answer" ? replyError(c, detail) : serviceError(c, 400, detail);
+  },
 });
 
 /** What stands before a route: the token's rights, the seller's limit, then any planned fault. */
@@ -37,10 +40,11 @@ export function guard(access: Access, limit: Limit, category?: Category): Middle
   return async (c, next) => {
     const { shop, settings, buckets } = c.var.account;
     if (shop.retiredMethods.has(c.req.path)) return problem(c, 410, "the method is switched off");
-    if (category && !settings.categories.includes(category)) {
+    const cases = category === "chats" ? shop.chats : category === "returns" ? shop.claims : undefined;
+    if (category && (!settings.categories.includes(category) || cases?.allowed === false)) {
       return problem(c, settings.scopeStatus, `the token's scope lacks the ${category} category`);
     }
-    if (access === "write" && settings.readOnly) {
+    if (access === "write" && (settings.readOnly || cases?.writable === false)) {
       return problem(c, settings.scopeStatus, "the token's scope is read-only");
     }
 

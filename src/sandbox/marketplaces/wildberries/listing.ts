@@ -6,7 +6,7 @@ export const DAY_MS = 86_400_000;
 const MOSCOW_OFFSET_MS = 3 * 3_600_000;
 const EDIT_WINDOW_MS = 60 * DAY_MS;
 
-const wholeNumber = (max = Number.MAX_SAFE_INTEGER) =>
+export const wholeNumber = (max = Number.MAX_SAFE_INTEGER) =>
   z.string().regex(/^\d+$/, "expected a whole number").transform(Number).pipe(z.number().max(max));
 
 // Twelve digits at most, so that milliseconds sent in place of seconds are refused.

@@ -45,6 +45,16 @@ export function replyError(c: Context, detail: string): Response {
   return c.json({ title: "bad request", detail, requestId: requestId(), origin: "sandbox-feedbacks" }, 400);
 }
 
+/** A refusal by the chats' service. */
+export function chatError(c: Context, status: ContentfulStatusCode, detail: string): Response {
+  const title = STATUS_CODES[status];
+  return c.json({ status, title, detail, error: detail, origin: "sandbox-chats", requestId: requestId() }, status);
+}
+
+export function claimError(c: Context, detail: string): Response {
+  return c.json({ title: "Validation error", detail, requestId: requestId() }, 400);
+}
+
 type Checked<T> = { ok: true; value: T } | { ok: false; reason: string };
 
 export function check<T>(schema: z.ZodType<T>, input: unknown): Checked<T> {

@@ -4,6 +4,8 @@ import { listen } from "../../listen.ts";
 import type { SandboxShop } from "../shop.ts";
 import { type Account, type Authorized, openAccount, type ShopOptions } from "./account.ts";
 import { cardRoutes } from "./cards.ts";
+import { chatRoutes } from "./chats.ts";
+import { claimPhotoRoutes, claimRoutes } from "./claims.ts";
 import { authenticate, guard } from "./gateway.ts";
 import { moscowTime } from "./listing.ts";
 import { questionRoutes, questionsOf } from "./questions.ts";
@@ -26,6 +28,8 @@ function api(accounts: Account[]): Hono<Authorized> {
       .route("/", questionRoutes())
       .route("/", cardRoutes())
       .route("/", salesRoutes())
+      .route("/", chatRoutes())
+      .route("/", claimRoutes())
       .get("/api/v1/new-feedbacks-questions", guard("read", "feedbacks", "feedbacks"), (c) =>
         success(c, {
           hasNewFeedbacks: reviewsOf(c.var.account.shop).some((review) => !review.viewed),
@@ -46,6 +50,7 @@ export async function startWildberries(
 ): Promise<SandboxWildberries> {
   const accounts: Account[] = [];
   const app = new Hono()
+    .route("/", claimPhotoRoutes(accounts))
     .use(reportExchanges(options.onExchange))
     .route("/", api(accounts))
     .notFound((c) => problem(c, 404, "there is no such path"));

@@ -1,6 +1,6 @@
 import { randomBytes, randomUUID } from "node:crypto";
 
-export const CATEGORIES = ["content", "analytics", "statistics", "feedbacks", "returns", "finance"] as const;
+export const CATEGORIES = ["content", "analytics", "statistics", "feedbacks", "chats", "returns", "finance"] as const;
 export type Category = (typeof CATEGORIES)[number];
 
 const CATEGORY_BITS: Record<Category, number> = {
@@ -8,6 +8,7 @@ const CATEGORY_BITS: Record<Category, number> = {
   analytics: 2,
   statistics: 5,
   feedbacks: 7,
+  chats: 9,
   returns: 11,
   finance: 13,
 };
