@@ -1,7 +1,7 @@
 import { chunk } from "es-toolkit";
 import { MESSAGE_KINDS, type MessageKind } from "../../domain/marketplace.ts";
 import type { PostedReply } from "../../domain/replies/posted.ts";
-import type { HttpResponse } from "../http.ts";
+import type { Chats, Claims } from "../cases.ts";
 import type {
   Connection,
   History,
@@ -11,7 +11,6 @@ import type {
   PollWindow,
   ProductCard,
   Send,
-  SendResult,
   Sighting,
 } from "../marketplace.ts";
 import { BadAnswer } from "../marketplace.ts";
@@ -19,19 +18,13 @@ import type { SalesFeed } from "../sales.ts";
 import { idAt, type OnUnreadable, readRows } from "../unreadable.ts";
 import { Api, CAMPAIGNS, ITEMS, PAGE, REPLIES, WRITE } from "./api.ts";
 import { readCards } from "./cards.ts";
+import { YandexMarketChats } from "./cases/chats.ts";
+import { YandexMarketClaims } from "./cases/claims.ts";
 import { earliest, idFilter, oldItemFilter, pollFilters } from "./filters.ts";
 import { yandexMarketHistory } from "./history.ts";
 import { yandexMarketSalesFeeds } from "./sales/feeds.ts";
-import {
-  campaignsSchema,
-  ID_PATHS,
-  isMarketId,
-  marketId,
-  ROWS,
-  type Row,
-  repliesSchema,
-  writtenSchema,
-} from "./schemas.ts";
+import { campaignsSchema, ID_PATHS, isMarketId, marketId, ROWS, type Row, repliesSchema } from "./schemas.ts";
+import { judgeWrite } from "./writes.ts";
 
 /** Few enough that their categories fit a background share of one minute's calls. */
 const PAST_CARDS = 25;
@@ -45,17 +38,6 @@ function writeBody({ kind, externalId }: ItemRef, text: string, editedId: string
   return edited === undefined
     ? { operationType: "CREATE", parentEntityId: { id, type: "QUESTION" }, text }
     : { operationType: "UPDATE", entityId: { id: edited, type: "ANSWER" }, text };
-}
-
-function judgeWrite({ status, body }: HttpResponse): SendResult {
-  const written = writtenSchema.safeParse(body).data;
-  if (status >= 400) {
-    const reasons = written?.errors?.map(({ code, message }) => message || code) ?? [];
-    return { outcome: "refused", detail: reasons.join("; ") || `HTTP ${status}` };
-  }
-  return written?.status === "ERROR"
-    ? { outcome: "unknown" }
-    : { outcome: "accepted", postedId: written?.result ?? null };
 }
 
 /** Looks rows up by id. An item is not "gone" if its row is malformed, or if any row has no readable id. */
@@ -127,6 +109,14 @@ export class YandexMarket implements Marketplace {
 
   salesFeeds(): SalesFeed[] {
     return yandexMarketSalesFeeds(this.connection);
+  }
+
+  chats(): Chats {
+    return new YandexMarketChats(this.api, this.connection);
+  }
+
+  claims(): Claims {
+    return new YandexMarketClaims(this.api);
   }
 
   async reserveSend(kind: MessageKind): Promise<Send> {

@@ -11,10 +11,11 @@ const HOST = "https://api.partner.market.yandex.ru";
 const CONCURRENCY = 2;
 export const PAGE = 50;
 
-interface Method {
+export interface Method {
   path: string;
   rate: RateLimit;
   verb?: "GET";
+  query?: Record<string, string>;
 }
 
 /** A method whose rows come under `result[rows]`. */
@@ -22,14 +23,21 @@ export interface ListMethod extends Method {
   rows: string;
   /** Left out where a limit may not be given. */
   limit?: number;
+  /** Its page is not wrapped in `result`. */
+  bare?: boolean;
 }
 
+/** Whatever can read a whole list. */
+export type Lists = Pick<Api, "rows">;
+
 // Each method has a quota of its own. These are for a seller without a paid plan.
-const hourly = (name: string, calls: number): RateLimit => ({ name, calls, seconds: 3600 });
+export const hourly = (name: string, calls: number): RateLimit => ({ name, calls, seconds: 3600 });
 const perMinute = (name: string, calls: number): RateLimit => ({ name, calls, seconds: 60 });
 
-const V1 = "/v1/businesses/{business}";
-const V2 = "/v2/businesses/{business}";
+export const V1 = "/v1/businesses/{business}";
+export const V2 = "/v2/businesses/{business}";
+export const inCampaign = (campaignId: string, path: string) =>
+  `/v2/campaigns/${encodeURIComponent(campaignId)}/${path}`;
 
 export const ITEMS: Record<MessageKind, ListMethod> = {
   review: { path: `${V2}/goods-feedback`, rate: hourly("reviews", 5000), rows: "feedbacks", limit: PAGE },
@@ -92,7 +100,7 @@ const statusSchema = z.object({ status: z.literal("ERROR") });
 const pagingSchema = z.object({ nextPageToken: text }).nullish();
 
 /** A list's rows, which are under a key of its own, and the way to its next page. */
-export const pageSchema = memoize(({ rows }: ListMethod) => {
+export const pageSchema = memoize((rows: string) => {
   return z
     .object({ paging: pagingSchema })
     .and(z.object({ [rows]: z.array(z.unknown()) }))
@@ -119,8 +127,9 @@ export class Api {
     });
   }
 
-  call({ path, rate, verb }: Method, body?: object): Call {
+  call({ path, rate, verb, query }: Method, body?: object): Call {
     const url = new URL(this.origin + path.replace("{business}", encodeURIComponent(this.accountId)));
+    for (const [name, value] of Object.entries(query ?? {})) url.searchParams.set(name, value);
     return { rate, method: verb ?? "POST", url, body };
   }
 
@@ -128,12 +137,19 @@ export class Api {
     return (await this.client.readAs(z.object({ result: schema }), call)).result;
   }
 
-  /** Paging goes in the query string: in the body it is ignored, and the first page comes again. */
+  /** Paging goes in the query string: in the body it is ignored, and the first page comes again. So does a GET's filter. */
+  pageCall(method: ListMethod, filter: object, pageToken?: string): Call {
+    const call = this.call(method, method.verb ? undefined : filter);
+    for (const [name, value] of Object.entries({ ...(method.verb && filter), limit: method.limit, pageToken })) {
+      if (value) call.url.searchParams.set(name, `${value}`);
+    }
+    return call;
+  }
+
   async page(method: ListMethod, filter: object, token?: string) {
-    const call = this.call(method, filter);
-    if (method.limit) call.url.searchParams.set("limit", `${method.limit}`);
-    if (token) call.url.searchParams.set("pageToken", token);
-    return this.result(pageSchema(method), call);
+    const call = this.pageCall(method, filter, token);
+    const schema = pageSchema(method.rows);
+    return method.bare ? this.client.readAs(schema, call) : this.result(schema, call);
   }
 
   async *pages(method: ListMethod, filter: object): AsyncIterable<unknown[]> {

@@ -17,7 +17,8 @@ export const tokens: typeof ru = {
     yandex_market:
       "1. In the seller's cabinet, open «Настройки» → «API и модули» and create a token (Api-Key).\n" +
       "2. Scopes: «Общение с покупателями» and «Просмотр товаров и карточек».\n" +
-      "3. Optional, for questions about sales: «Просмотр информации о заказах».",
+      "3. Optional, for questions about sales: «Просмотр информации о заказах».\n" +
+      "4. Optional, to decide return claims: «Обработка заказов и учёт товаров». Chats need nothing more.",
   },
   salesNeed: {
     wildberries: "Sales take the categories «Статистика» and «Финансы».",

@@ -3,18 +3,18 @@ import { z } from "zod";
 import { SharedSlots } from "../../../domain/slots.ts";
 import { type RateLimit, REQUEST_TIMEOUT_SECONDS } from "../../http.ts";
 import { BadAnswer, type Connection, MarketplaceError } from "../../marketplace.ts";
-import { Api, type ListMethod, NAME, pageSchema } from "../api.ts";
+import { Api, inCampaign, type ListMethod, NAME, pageSchema } from "../api.ts";
 
 const TURN_WAIT_SECONDS = 5;
 
 const rate = (name: string, calls: number, seconds = 3600): RateLimit => ({ name: `sales-${name}`, calls, seconds });
-const inCampaign = (campaignId: string, path: string) => `/v2/campaigns/${encodeURIComponent(campaignId)}/${path}`;
 
 export const ORDERS: ListMethod = {
   path: "/v1/businesses/{business}/orders",
   rate: rate("orders", 10_000),
   rows: "orders",
   limit: 50,
+  bare: true,
 };
 export const statisticsOf = (campaignId: string): ListMethod => ({
   path: inCampaign(campaignId, "stats/orders"),
@@ -36,6 +36,7 @@ export const SHOPS: ListMethod = {
   verb: "GET",
   rows: "campaigns",
   limit: 100,
+  bare: true,
 };
 export const CATALOGUE: ListMethod = {
   path: "/v2/businesses/{business}/offer-mappings",
@@ -64,12 +65,8 @@ export class SalesApi {
     });
   }
 
-  /** A GET's filter goes in the query string. */
   async page(method: ListMethod, filter: object, pageToken?: string) {
-    const call = this.api.call(method, method.verb ? undefined : filter);
-    for (const [name, value] of Object.entries({ ...(method.verb && filter), limit: method.limit, pageToken })) {
-      if (value !== undefined) call.url.searchParams.set(name, `${value}`);
-    }
+    const call = this.api.pageCall(method, filter, pageToken);
     const deadline = performance.now() + TURN_WAIT_SECONDS * 1000;
     const response = await this.turns.use(
       () => this.api.client.read(call),
@@ -79,7 +76,7 @@ export class SalesApi {
       },
     );
     const { pathname } = call.url;
-    const page = this.api.client.bodyAs(unwrapped.pipe(pageSchema(method)), pathname, response);
+    const page = this.api.client.bodyAs(unwrapped.pipe(pageSchema(method.rows)), pathname, response);
     if (page.nextPage && page.nextPage === pageToken) throw new BadAnswer(NAME, pathname, 200);
     return page;
   }

@@ -9,6 +9,7 @@ import { hundredths, shareOf, totalOf } from "../../sales-amounts.ts";
 import { type Listed, moscowDay, moscowSpan, sometimeOn } from "../../sales-rounds.ts";
 import { parseRows, type RowTraits, spanOf, timeAt } from "../../sales-rows.ts";
 import { idAt, knownStatus } from "../../unreadable.ts";
+import type { Lists } from "../api.ts";
 import { marketId } from "../schemas.ts";
 import { ORDERS, type SalesApi, statisticsOf } from "./api.ts";
 
@@ -182,7 +183,7 @@ export async function changedOrders(
   return { lines, unreadable, readKeys, nextPage: page.nextPage };
 }
 
-export async function findOrders(api: SalesApi, ids: readonly string[]): Promise<Map<string, Order>> {
+export async function findOrders(api: Lists, ids: readonly string[]): Promise<Map<string, Order>> {
   const rows: unknown[] = [];
   for (const some of chunk(uniq(ids), IDS_AT_ONCE))
     rows.push(...(await api.rows(ORDERS, { orderIds: some.map(BigInt) })));

@@ -8,7 +8,7 @@ import { withQuantity } from "../../sales-amounts.ts";
 import { type Listed, moscowSpan } from "../../sales-rounds.ts";
 import { parseRows, type RowTraits, timeAt, undecidedIn } from "../../sales-rows.ts";
 import { fieldOf, idAt, knownStatus } from "../../unreadable.ts";
-import { NAME } from "../api.ts";
+import { type Lists, NAME } from "../api.ts";
 import { marketId } from "../schemas.ts";
 import { returnsOf, type SalesApi, SHOPS } from "./api.ts";
 import { findOrders, linesOf, type Order, offerId } from "./orders.ts";
@@ -27,6 +27,7 @@ const UNDECIDED = [
   "PREMODERATION_SELECT_DELIVERY",
 ];
 const NOT_REFUNDED = ["FAILED", "CANCELLED", "REJECTED", "COMPLETE_WITHOUT_REFUND"];
+export const REFUND_STATUSES = [...UNDECIDED, ...REFUNDED, ...NOT_REFUNDED].filter(Boolean);
 /** Decisions under which the return's own status says whether the unit was refunded. */
 const REFUND = ["", "FAST_REFUND_MONEY", "REFUND_MONEY", "REFUND_MONEY_INCLUDING_SHIPMENT", "OTHER_DECISION"];
 /** Decisions after which the buyer doesn't get a unit's price back. */
@@ -67,8 +68,9 @@ const campaignSchema = z.object({ id: marketId, placementType: text, apiAvailabi
 export const returnsPage = z.object({ campaigns: z.array(marketId), token: z.string().optional() });
 type Page = z.output<typeof returnsPage>;
 
-async function openCampaigns(api: SalesApi): Promise<string[]> {
-  const campaigns = z.array(campaignSchema).safeParse(await api.rows(SHOPS, {}));
+/** The campaigns whose returns can be listed. */
+export async function openCampaigns(api: Lists, rate = SHOPS.rate): Promise<string[]> {
+  const campaigns = z.array(campaignSchema).safeParse(await api.rows({ ...SHOPS, rate }, {}));
   if (!campaigns.success) throw new BadAnswer(NAME, SHOPS.path, 200, fieldOf(campaigns.error));
   return campaigns.data
     .filter(
@@ -76,6 +78,9 @@ async function openCampaigns(api: SalesApi): Promise<string[]> {
     )
     .map(({ id }) => id);
 }
+
+export const noOpenCampaign = () =>
+  new MarketplaceError("token", "Yandex Market has switched off the API of every shop");
 
 const unitsRefunded = ({ count, decisions }: z.output<typeof itemSchema>) =>
   count - sumBy(decisions ?? [], (one) => (NO_REFUND.includes(one.decisionType) ? (one.count ?? 1) : 0));
@@ -98,7 +103,7 @@ function returnLines(back: z.output<typeof refundSchema>, order: Order | undefin
 export async function changedReturns(api: SalesApi, days: Days, page: Page | undefined): Promise<Listed<Page>> {
   const campaigns = page?.campaigns ?? (await openCampaigns(api));
   const [campaignId, ...rest] = campaigns;
-  if (!campaignId) throw new MarketplaceError("token", "Yandex Market has switched off the API of every shop");
+  if (!campaignId) throw noOpenCampaign();
   // A day more at each end: neither the dates' zone nor whether they are included is documented.
   const filter = { type: "RETURN", fromDate: addDays(days.from, -1), toDate: addDays(days.to, 1) };
   const { rows: given, nextPage: token } = await api.page(returnsOf(campaignId), filter, page?.token);

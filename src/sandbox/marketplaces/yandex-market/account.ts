@@ -1,5 +1,7 @@
 import { randomBytes, randomInt } from "node:crypto";
 import { z } from "zod";
+import type { SandboxChat } from "../chats.ts";
+import type { SandboxClaim } from "../claims.ts";
 import type { Fault } from "../faults.ts";
 import type { Item, PostedReply } from "../items.ts";
 import type { OrderItem, OrderReturn } from "../sales.ts";
@@ -22,7 +24,7 @@ const shopOptions = z.strictObject({
   name: z.string().min(1).default("Тестовый магазин"),
   scopes: z
     .array(z.enum(SCOPES))
-    .default(["COMMUNICATION", "OFFERS_AND_CARDS_MANAGEMENT_READ_ONLY", "INVENTORY_AND_ORDER_PROCESSING_READ_ONLY"]),
+    .default(["COMMUNICATION", "OFFERS_AND_CARDS_MANAGEMENT_READ_ONLY", "INVENTORY_AND_ORDER_PROCESSING"]),
   /** Replaces the scopes with the one that reads everything and writes nothing. */
   readOnly: z.boolean().default(false),
   /** Unless it is available, only the key and the list of shops can be read. */
@@ -38,6 +40,8 @@ const shopOptions = z.strictObject({
   currency: z.enum(["RUR", "KZT"]).default("RUR"),
   /** How long an order lies at the pickup point before the buyer takes it. */
   pickupWaitDays: z.int().min(0).default(0),
+  /** The model of the campaign that ships from the seller's warehouse. A DBS claim has statuses of its own. */
+  sellerModel: z.enum(["FBS", "DBS"]).default("FBS"),
 
   // Market doesn't settle the rest, so a client has to be right under every choice.
 
@@ -59,6 +63,15 @@ const shopOptions = z.strictObject({
   replyAuthors: z.enum(["shown", "absent"]).default("shown"),
   /** The value of `canModify` on the seller's replies. */
   editableReplies: z.boolean().default(true),
+  /** The order of a chat's history, and whether it has the message that it is asked to start from. */
+  historyOrder: z.enum(["oldest_first", "newest_first"]).default("newest_first"),
+  historyFrom: z.enum(["inclusive", "exclusive"]).default("inclusive"),
+  /** Whether the link to a chat's attachment needs the key. */
+  attachmentLinks: z.enum(["keyed", "public"]).default("keyed"),
+  /** Whether a claim stays as "decision made", or goes straight on to a refund or a dispute. */
+  decidedClaims: z.enum(["stay", "move_on"]).default("stay"),
+  /** What a decision on a claim that no longer waits does. */
+  repeatedDecision: z.enum(["refused", "ignored"]).default("refused"),
 });
 
 export type ShopOptions = z.input<typeof shopOptions>;
@@ -77,6 +90,10 @@ export class YandexMarketShop extends SandboxShop {
   readonly unredeemed = new Map<OrderItem, number>();
   /** Returns that have not been refunded. */
   readonly openReturns = new Map<OrderReturn, "requested" | "refused">();
+  /** Chats in which it is Market's turn, whoever wrote last. */
+  readonly escalatedChats = new Map<SandboxChat, "WAITING_FOR_ARBITER" | "WAITING_FOR_MARKET">();
+  /** All the items of a claim that is for more than one unit. `price` is in roubles, for one unit. */
+  readonly claimItems = new Map<SandboxClaim, { productId: string; count: number; price: number }[]>();
 
   override editItem(...edit: Parameters<SandboxShop["editItem"]>): Item {
     return Object.assign(super.editItem(...edit), { viewed: false });

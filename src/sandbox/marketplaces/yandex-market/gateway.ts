@@ -39,6 +39,8 @@ const SCOPE_OF = {
   communication: "COMMUNICATION",
   cards: "OFFERS_AND_CARDS_MANAGEMENT",
   orders: "INVENTORY_AND_ORDER_PROCESSING",
+  chats: "COMMUNICATION",
+  claims: "INVENTORY_AND_ORDER_PROCESSING",
 };
 type Area = "account" | keyof typeof SCOPE_OF;
 
@@ -68,7 +70,9 @@ export function guard(access: Access, area: Area, quota: Quota): MiddlewareHandl
     if (campaign && (!Object.values(shop.campaigns).includes(campaign) || shop.closedCampaigns.has(campaign))) {
       return failure(403, "the campaign is not open to this key");
     }
-    if (!settings.scopes.some((scope) => allows(scope, access, area))) {
+    const cases = area === "chats" || area === "claims" ? shop[area] : undefined;
+    const withheld = cases && (!cases.allowed || (access === "write" && !cases.writable));
+    if (withheld || !settings.scopes.some((scope) => allows(scope, access, area))) {
       return failure(403, "the key's scopes do not cover this method");
     }
     if (area !== "account" && settings.apiAvailability !== "AVAILABLE") return failure(403, "API access is off");

@@ -1,4 +1,5 @@
-import { sumBy } from "es-toolkit";
+import { crc32 } from "node:zlib";
+import { sumBy, uniqBy } from "es-toolkit";
 import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { changedAt, type Order, type OrderItem } from "../sales.ts";
@@ -6,10 +7,12 @@ import type { Account, Authorized } from "./account.ts";
 import { guard } from "./gateway.ts";
 import { HOUR_MS, moscowTime, page } from "./listing.ts";
 import { hourly } from "./quotas.ts";
-import { checkBody, int64, json, refuse, setOf, success } from "./responses.ts";
+import { checkBody, int64, int64Text, json, refuse, setOf, success } from "./responses.ts";
 
 const DAY_MS = 24 * HOUR_MS;
 const MONTH_MS = 30 * DAY_MS;
+/** In roubles. */
+const USUAL_PRICE = 1500;
 
 export const midnight = z.iso.date().transform((day) => Date.parse(`${day}T00:00:00+03:00`));
 const moment = z.iso.datetime({ offset: true }).transform(Date.parse);
@@ -26,6 +29,15 @@ const statisticsBody = z.strictObject({ orders: setOf(int64, 200) });
 
 export const idOf = ({ settings }: Account, number: number) =>
   (settings.ids === "small" ? 40_000_000n : 2n ** 53n) + BigInt(number);
+
+/** A chat or a claim may name its order in any way, and Market's ids are numbers. */
+export const orderIdOf = (name: string) => (int64Text.safeParse(name).success ? name : `${crc32(name) + 1}`);
+
+/** The campaign of a chat's or a claim's order. */
+export function campaignOf(account: Account, orderId: string): number {
+  const order = account.shop.orders.all()[Number(BigInt(orderIdOf(orderId)) - idOf(account, 1))];
+  return account.shop.campaigns[order?.fulfilment ?? "seller"];
+}
 
 export const money = ({ settings }: Account, kopecks: number) => ({
   value: kopecks / 100,
@@ -81,7 +93,7 @@ function present(account: Account, order: Order) {
   return {
     orderId: idOf(account, order.number),
     campaignId: account.shop.campaigns[order.fulfilment],
-    programType: order.fulfilment === "seller" ? "FBS" : "FBY",
+    programType: order.fulfilment === "seller" ? account.settings.sellerModel : "FBY",
     ...state,
     creationDate: moscowTime(order.orderedAt),
     updateDate: moscowTime(at),
@@ -105,6 +117,29 @@ function present(account: Account, order: Order) {
 const listed = (account: Account, orders: readonly Order[]) =>
   orders.map((order) => ({ id: `${idOf(account, order.number)}`, createdAt: order.orderedAt, order }));
 
+/** Orders that only a chat or a claim names. They are found by id alone, so they add nothing to the shop's sales. */
+function namedByCases(account: Account, ids: readonly string[]) {
+  const { shop } = account;
+  const cases = [...shop.claims.all(), ...shop.chats.all().map((chat) => ({ ...chat, price: USUAL_PRICE }))];
+  return cases.flatMap(({ orderId, productId, price }) => {
+    const id = orderId && orderIdOf(orderId);
+    const product = id && ids.includes(id) && shop.products().find((one) => one.id === productId);
+    if (!id || !product) return [];
+    const paid = Math.round(price * 100);
+    const item = { product, category: "", quantity: 1, paid, price: paid, payout: paid };
+    const orderedAt = new Date(Date.now() - MONTH_MS);
+    const order: Order = {
+      number: 0,
+      items: [item],
+      fulfilment: "seller",
+      status: "delivered",
+      orderedAt,
+      returns: [],
+    };
+    return [{ id, createdAt: orderedAt, order }];
+  });
+}
+
 export function orderRoutes(): Hono<Authorized> {
   const app = new Hono<Authorized>();
 
@@ -117,8 +152,9 @@ export function orderRoutes(): Hono<Authorized> {
     const matching = listed(account, fake ? [] : account.shop.orders.all())
       .filter(({ id, createdAt }) => orderIds?.includes(id) ?? (from <= +createdAt && +createdAt < to))
       .filter(({ order }) => +stateOf(account, order).at >= updateDateFrom);
-    const { rows, paging } = page(c, matching, { usual: 50 });
-    return json({ orders: rows.map(({ order }) => present(account, order)), paging });
+    const all = uniqBy([...matching, ...(orderIds ? namedByCases(account, orderIds) : [])], ({ id }) => id);
+    const { rows, paging } = page(c, all, { usual: 50 });
+    return json({ orders: rows.map(({ id, order }) => ({ ...present(account, order), orderId: BigInt(id) })), paging });
   });
 
   app.post("/v2/campaigns/:campaignId/stats/orders", guard("read", "orders", hourly(10_000)), async (c) => {

@@ -47,6 +47,9 @@ export async function checkBody<T>(c: Context, schema: z.ZodType<T>): Promise<T>
 /** A JSON number, never a string. The shop keeps it as text. */
 export const int64 = z.union([z.int().positive(), z.int64().positive()]).transform(String);
 
+/** An id in a path or a query string. */
+export const int64Text = z.string().regex(/^[1-9]\d{0,18}$/);
+
 export const setOf = <T>(entry: z.ZodType<T>, max: number) =>
   z
     .array(entry)

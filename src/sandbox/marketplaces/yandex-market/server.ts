@@ -3,6 +3,8 @@ import { type ExchangeListener, reportExchanges } from "../../exchange.ts";
 import { listen } from "../../listen.ts";
 import { type Account, type Authorized, openAccount, type ShopOptions, type YandexMarketShop } from "./account.ts";
 import { cardRoutes } from "./cards.ts";
+import { attachmentRoutes, chatRoutes } from "./chats.ts";
+import { claimRoutes } from "./claims.ts";
 import { authenticate, guard } from "./gateway.ts";
 import { orderRoutes } from "./orders.ts";
 import { questionRoutes } from "./questions.ts";
@@ -25,6 +27,8 @@ function api(accounts: Account[]): Hono<Authorized> {
     .route("/", cardRoutes())
     .route("/", orderRoutes())
     .route("/", returnRoutes())
+    .route("/", chatRoutes())
+    .route("/", claimRoutes())
     .post("/v2/auth/token", guard("read", "account", hourly(100)), (c) =>
       success({ apiKey: { name: "Otklik", authScopes: c.var.account.settings.scopes } }),
     )
@@ -34,7 +38,7 @@ function api(accounts: Account[]): Hono<Authorized> {
       const campaigns = Object.entries(shop.campaigns).map(([warehouse, id]) => ({
         id,
         business,
-        placementType: warehouse === "seller" ? "FBS" : "FBY",
+        placementType: warehouse === "seller" ? settings.sellerModel : "FBY",
         apiAvailability: shop.closedCampaigns.has(id) ? "MANUALLY_DISABLED" : settings.apiAvailability,
       }));
       return json({ campaigns, paging: {} });
@@ -46,6 +50,7 @@ export async function startYandexMarket(
 ): Promise<SandboxYandexMarket> {
   const accounts: Account[] = [];
   const app = new Hono()
+    .route("/", attachmentRoutes(accounts))
     .use(reportExchanges(options.onExchange))
     .route("/", api(accounts))
     .notFound(() => failure(404, "there is no such path"));
