@@ -10,13 +10,7 @@ import { expectNoDepartures, specCheck } from "../sandbox/spec-check.ts";
 import { daysAgo, feedReader, unpaced } from "../support/sales-feeds.ts";
 
 const spec = await specCheck("ozon");
-const ozon = await startOzon({
-  onExchange(exchange) {
-    // The document types this list as one of its rows.
-    const rows = exchange.path.includes("/rfbs/") && exchange.responseBody?.returns;
-    spec.onExchange?.(rows ? { ...exchange, responseBody: { returns: rows[0] ?? {} } } : exchange);
-  },
-});
+const ozon = await startOzon({ onExchange: spec.onExchange });
 afterAll(() => ozon.close());
 expectNoDepartures(() => spec.problems.splice(0));
 

@@ -43,6 +43,11 @@ export async function specCheck(name: MarketplaceName, { requests = true } = {})
       for (const error of errors ?? []) report(`${part}${error.instancePath} ${error.message}`);
     };
 
+    // Ozon's document leaves out the files of chats, and types the list of rFBS returns as one of its rows.
+    if (path.startsWith("/v2/chat/file/")) return;
+    if (path === "/v2/returns/rfbs/list" && status === 200)
+      responseBody = { returns: responseBody?.returns?.[0] ?? {} };
+
     const request = { method, path, query, headers, body: validatable(requestBody) };
     const operation = api.matchOperation(request);
     if (!operation) return requests && report("no such operation");

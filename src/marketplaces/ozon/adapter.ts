@@ -1,6 +1,7 @@
 import { chunk } from "es-toolkit";
 import type { MessageKind } from "../../domain/marketplace.ts";
 import type { PostedReply } from "../../domain/replies/posted.ts";
+import type { Chats, Claims } from "../cases.ts";
 import type { HttpResponse } from "../http.ts";
 import type {
   Connection,
@@ -18,6 +19,8 @@ import type { SalesFeed } from "../sales.ts";
 import type { OnUnreadable } from "../unreadable.ts";
 import { bodyOf, OzonApi } from "./api.ts";
 import { readCards } from "./cards.ts";
+import { ozonChats } from "./chats/chats.ts";
+import { ozonClaims } from "./claims/claims.ts";
 import { ozonHistory } from "./history.ts";
 import { listPages, OPEN_STATUSES, takesReply } from "./lists.ts";
 import { errorMessage, isNotFound, KeyRefused } from "./problems.ts";
@@ -88,6 +91,14 @@ export class Ozon implements Marketplace {
 
   salesFeeds(): SalesFeed[] {
     return ozonSalesFeeds(this.connection);
+  }
+
+  chats(): Chats {
+    return ozonChats(this.connection);
+  }
+
+  claims(): Claims {
+    return ozonClaims(this.connection);
   }
 
   async reserveSend(): Promise<Send> {

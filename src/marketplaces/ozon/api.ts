@@ -1,11 +1,20 @@
 import type { z } from "zod";
+import type { Download } from "../cases.ts";
 import { AccountClient, type Call, type Dialect, type HttpResponse, type RateLimit } from "../http.ts";
 import type { Connection, SendResult } from "../marketplace.ts";
 import { problemOf } from "./problems.ts";
 
 const PUBLISHED_PER_SECOND = 50;
-/** All methods share one rate limit, which must allow a burst of twice `calls` across a window boundary. */
-const RATE: RateLimit = { name: "seller", calls: 20, seconds: 1 };
+/**
+ * All methods share one rate limit, which is divided so that no kind of work waits for another. The shares add up to
+ * less than the whole, since each can burst to twice its `calls` across a window boundary.
+ */
+export const RATES = {
+  replies: { name: "seller", calls: 20, seconds: 1 },
+  sales: { name: "sales", calls: 5, seconds: 1 },
+  chats: { name: "chats", calls: 10, seconds: 1 },
+  claims: { name: "claims", calls: 5, seconds: 1 },
+} satisfies Record<string, RateLimit>;
 
 /** The Seller API of one account. Every method is a POST, whether it reads or writes. */
 export class OzonApi {
@@ -14,7 +23,7 @@ export class OzonApi {
 
   constructor(
     private readonly connection: Connection,
-    private readonly rate = RATE,
+    private readonly rate: RateLimit = RATES.replies,
   ) {
     this.origin = connection.origin ?? "https://api-seller.ozon.ru";
     this.accountId = connection.accountId;
@@ -32,6 +41,11 @@ export class OzonApi {
   /** Throws unless the reply is a success with this shape. */
   bodyAs<Body>(schema: z.ZodType<Body>, path: string, response: HttpResponse): Body {
     return this.client(() => undefined).bodyAs(schema, path, response);
+  }
+
+  /** Sends the key, so the caller must have checked the URL. */
+  download(url: URL): Promise<Download> {
+    return this.client(() => undefined).download(this.rate, url);
   }
 
   turn(): Promise<void> {

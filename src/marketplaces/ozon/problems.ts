@@ -49,6 +49,9 @@ export function isNotFound({ status, body }: HttpResponse): boolean {
   return status === 404 && errorSchema.safeParse(body).data?.code === NOT_FOUND_CODE;
 }
 
+/** The seller's time to write in one chat has run out. Its status is not documented, and its words resemble a dead key's. */
+export const isWindowClosed = (response: HttpResponse) => /access period has expired/i.test(errorMessage(response));
+
 /** Ozon tells its failures apart by message alone. The message is never passed on, as it may echo the request. */
 export function problemOf(response: HttpResponse, path: string): MarketplaceError | undefined {
   const { status, headers } = response;
@@ -64,6 +67,12 @@ export function problemOf(response: HttpResponse, path: string): MarketplaceErro
   if (status === 429) return new MarketplaceError("throttled", "Ozon throttled the account", boundedWait(retryAfter));
   if (status === 410 || /obsolete method/i.test(message)) {
     return new MarketplaceError("retired", `Ozon has retired ${path} (${status})`);
+  }
+  if (path.includes("/chat/")) {
+    if (isWindowClosed(response)) return undefined;
+    if (status === 403 && /subscription|premium/i.test(message)) {
+      return new MarketplaceError("plan", `Ozon opens ${path} only with the subscription Premium Plus or Premium Pro`);
+    }
   }
   if (status === 403 && /subscription/i.test(message)) {
     const kind = path.includes("/question/") ? "question" : "review";

@@ -10,6 +10,9 @@ const NAMELESS = /^пользователь\s+ozon$/i;
 /** A SKU or a category. It stays text here, and goes back to Ozon as a bigint. */
 export const int64 = id.pipe(z.string().regex(/^[1-9]\d{0,18}$/));
 
+/** Ozon's documents and its service disagree on the letter case of types and statuses. */
+export const lowerCase = text.transform((name) => name.toLowerCase());
+
 /** A missing or odd count proves nothing, so only a plain zero means that nobody has replied. */
 const mayHaveReplies = z
   .unknown()

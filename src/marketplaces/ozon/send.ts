@@ -16,12 +16,15 @@ const notDeleted = (): SendResult => ({
   error: new MarketplaceError("unavailable", "Ozon did not confirm deleting the earlier reply"),
 });
 
+export const refusalIn = (response: HttpResponse): Extract<SendResult, { outcome: "refused" }> => ({
+  outcome: "refused",
+  detail: errorMessage(response).slice(0, LONGEST_DETAIL) || `HTTP ${response.status}`,
+});
+
 function judge(kind: MessageKind, response: HttpResponse): SendResult {
   if (response.status < 300)
     return { outcome: "accepted", postedId: CREATED_IDS[kind].safeParse(response.body).data ?? null };
-  const message = errorMessage(response);
-  if (/publish delayed/i.test(message)) return { outcome: "too_early" };
-  return { outcome: "refused", detail: message.slice(0, LONGEST_DETAIL) || `HTTP ${response.status}` };
+  return /publish delayed/i.test(errorMessage(response)) ? { outcome: "too_early" } : refusalIn(response);
 }
 
 /** Returns what stands in the way of a new reply, or nothing once the earlier one is out of the buyers' sight. */

@@ -2,7 +2,6 @@ import { sumBy } from "es-toolkit";
 import { z } from "zod";
 import { addDays, type Days } from "../../../domain/days.ts";
 import type { SalesLine } from "../../../domain/sales/line.ts";
-import type { RateLimit } from "../../http.ts";
 import type { Connection } from "../../marketplace.ts";
 import type { SalesFeed } from "../../sales.ts";
 import { withQuantity } from "../../sales-amounts.ts";
@@ -10,7 +9,7 @@ import { withCategories } from "../../sales-categories.ts";
 import { inRounds, type Listed, type Listing, moscowDay } from "../../sales-rounds.ts";
 import type { ParsedRows } from "../../sales-rows.ts";
 import { keyAllows } from "../access.ts";
-import { OzonApi } from "../api.ts";
+import { OzonApi, RATES } from "../api.ts";
 import { productTypes } from "../cards.ts";
 import { int64 } from "../schemas.ts";
 import { bookedOn } from "./accruals.ts";
@@ -19,8 +18,6 @@ import { findPostings, linesOf, readPostings, type Scheme } from "./postings.ts"
 import { changedReturns, type Return, returnLine, returnsOf } from "./returns.ts";
 import { rfbsReturns } from "./rfbs-returns.ts";
 
-/** Ozon allows 50 calls a second. This and the replies' rate add up to half, as a burst can span two windows. */
-const RATE: RateLimit = { name: "sales", calls: 5, seconds: 1 };
 /** For this long after its order, a delivered posting waits for the accrual that dates it. */
 const BOOKING_DAYS = 30;
 /** A posting that is stuck for longer is no longer watched. Its accrual would still make it a sale. */
@@ -64,7 +61,7 @@ async function priced(api: OzonApi, days: Days, { rows, ...page }: ParsedRows<Re
 }
 
 export function ozonSalesFeeds(connection: Connection): SalesFeed[] {
-  const api = new OzonApi(connection, RATE);
+  const api = new OzonApi(connection, RATES.sales);
   const account = `${api.origin} ozon ${connection.accountId}`;
   const feed = (listing: Listing<string>) =>
     inRounds({

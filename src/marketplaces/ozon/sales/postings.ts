@@ -71,7 +71,7 @@ export async function readPostings(api: OzonApi, scheme: Scheme, days: Days, cur
 }
 
 /** A posting's number is its order's, and one more part. */
-const orderNumberOf = (postingNumber: string) => postingNumber.replace(/-\d+$/, "");
+export const orderNumberOf = (postingNumber: string) => postingNumber.replace(/-\d+$/, "");
 
 /** Those of these postings that were ordered in the year before a day, by number. */
 export async function findPostings(api: OzonApi, numbers: readonly string[], before: Day) {

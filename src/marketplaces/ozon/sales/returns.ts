@@ -57,6 +57,7 @@ const KEPT = new Set([
   "PartialCompensationInProcess",
   "PartialCompensationReturned",
 ]);
+export const RETURN_STATUSES = [...TAKEN_BACK, ...KEPT];
 const REFUSED_AT_THE_DOOR = ["FullReturn", "PartialReturn"];
 
 /** Units of a posting that went back, before the sale or after it. */
@@ -85,7 +86,7 @@ const rowSchema = (type: z.ZodType<string>, sys_name: z.ZodType<string>) =>
 const returnSchema = z
   .union([
     rowSchema(z.enum([...REFUSED_AT_THE_DOOR, "Cancellation", "Unknown"]), text),
-    rowSchema(knownStatus([CLIENT_RETURN]), knownStatus([...TAKEN_BACK, ...KEPT])),
+    rowSchema(knownStatus([CLIENT_RETURN]), knownStatus(RETURN_STATUSES)),
   ])
   .transform(({ id, type, posting_number, product, logistic, visual }): Return => {
     const returned = type === CLIENT_RETURN && TAKEN_BACK.has(visual.status.sys_name);
@@ -110,6 +111,18 @@ async function readReturns(api: OzonApi, filter: object, lastId: string | undefi
   throw new MarketplaceError("unavailable", `Ozon gave no way to the next page of ${SALES_PATHS.returns}`);
 }
 
+/** The rows of every page. */
+export async function allReturns(api: OzonApi, filter: object): Promise<unknown[]> {
+  const rows: unknown[] = [];
+  let lastId: string | undefined;
+  do {
+    const { returns, nextPage } = await readReturns(api, filter, lastId);
+    rows.push(...returns);
+    lastId = nextPage;
+  } while (lastId);
+  return rows;
+}
+
 export async function changedReturns(api: OzonApi, days: Days, lastId: string | undefined) {
   const span = moscowSpan(days);
   const [time_from, time_to] = boundsOf(span);
@@ -121,12 +134,7 @@ export async function changedReturns(api: OzonApi, days: Days, lastId: string | 
 export async function returnsOf(api: OzonApi, postingNumbers: readonly string[]): Promise<Return[]> {
   const found: Return[] = [];
   for (const posting_numbers of chunk(postingNumbers, POSTINGS_AT_ONCE)) {
-    let lastId: string | undefined;
-    do {
-      const { returns, nextPage } = await readReturns(api, { posting_numbers }, lastId);
-      found.push(...readableRows(returnSchema).parse(returns));
-      lastId = nextPage;
-    } while (lastId);
+    found.push(...readableRows(returnSchema).parse(await allReturns(api, { posting_numbers })));
   }
   return found;
 }

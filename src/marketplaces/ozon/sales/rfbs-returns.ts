@@ -6,7 +6,7 @@ import { moscowSpan } from "../../sales-rounds.ts";
 import { parseRows, type RowTraits, timeAt, undecidedIn } from "../../sales-rows.ts";
 import { idAt, knownStatus } from "../../unreadable.ts";
 import type { OzonApi } from "../api.ts";
-import { int64 } from "../schemas.ts";
+import { int64, lowerCase } from "../schemas.ts";
 import { SALES_PATHS } from "./paths.ts";
 import { boundsOf } from "./postings.ts";
 import type { Return } from "./returns.ts";
@@ -19,13 +19,10 @@ const SHORTEST_SPAN_MS = 2000;
 
 /** Goods that are disposed of have been given up, as in the other list of returns. */
 const TAKEN_BACK = ["approved", "utilization"];
-const UNDECIDED = ["new", "delivering", "checkout", "arbitration"];
+export const UNDECIDED = ["new", "delivering", "checkout", "arbitration"];
 
 /** The document capitalises the groups, and the service does not. */
-const group = knownStatus(
-  [...TAKEN_BACK, ...UNDECIDED, "rejected"],
-  text.transform((name) => name.toLowerCase()),
-);
+export const group = knownStatus([...TAKEN_BACK, ...UNDECIDED, "rejected"], lowerCase);
 
 /** A return request has no quantity, and its only time is that of its creation. */
 const requestSchema = z
@@ -53,7 +50,7 @@ const undecidedSchema = z.object({ state: z.object({ group_state: group.pipe(z.e
 const TRAITS: RowTraits = { id: (row) => idAt(row, "return_id"), times: (row) => [timeAt(row, "created_at")] };
 
 /** The document types the list as one object, and shows it as an array. */
-const pageSchema = z.object({
+export const requestsSchema = z.object({
   returns: z.union([
     z.strictObject({}).transform(() => []),
     z.looseObject({}).transform((row): unknown[] => [row]),
@@ -73,7 +70,7 @@ async function listRequests(api: OzonApi, span: Span): Promise<{ rows: Rows; may
   for (let last_id: bigint | undefined; ; ) {
     // No filter by group: neither the case of its names nor all the groups are known.
     const request = { filter: { created_at: { from, to } }, limit: LIMIT, last_id };
-    const { returns } = await api.readAs(pageSchema, SALES_PATHS.rfbsReturns, request);
+    const { returns } = await api.readAs(requestsSchema, SALES_PATHS.rfbsReturns, request);
     const known = rows.size;
     for (const row of returns) rows.set(idAt(row, "return_id") ?? JSON.stringify(row), row);
     last_id = int64.transform(BigInt).safeParse(idAt(returns.at(-1), "return_id")).data;
@@ -98,14 +95,25 @@ async function listWhole(api: OzonApi, span: Span, found: { rows: Rows; cut: Spa
   await listWhole(api, { from: middle, to: span.to }, found);
 }
 
+/** The rows of the requests that were made in a span, and the parts of it in which some may be missing. */
+export async function requestsIn(api: OzonApi, span: Span) {
+  const found = { rows: new Map<string, unknown>(), cut: [] as Span[] };
+  await listWhole(api, span, found);
+  const cut = found.cut.map((span) => ({ key: span.from.toISOString(), field: "last_id", span }));
+  return { given: [...found.rows.values()], cut };
+}
+
+/** The rows of one posting's requests, which are too few to need a second page. */
+export async function requestsOf(api: OzonApi, posting_number: string): Promise<unknown[]> {
+  const request = { filter: { posting_number }, limit: LIMIT };
+  return (await api.readAs(requestsSchema, SALES_PATHS.rfbsReturns, request)).returns;
+}
+
 /** Every request to return an rFBS order that was made on these days. */
 export async function rfbsReturns(api: OzonApi, days: Days) {
   const span = moscowSpan(days);
-  const found = { rows: new Map<string, unknown>(), cut: [] as Span[] };
-  await listWhole(api, span, found);
-  const given = [...found.rows.values()];
+  const { given, cut } = await requestsIn(api, span);
   const result = parseRows(requestSchema, given, TRAITS, span);
   const undecided = undecidedIn(undecidedSchema, given, TRAITS, span);
-  const cut = found.cut.map((span) => ({ key: span.from.toISOString(), field: "last_id", span }));
   return { ...result, undecided, unreadable: [...result.unreadable, ...cut] };
 }

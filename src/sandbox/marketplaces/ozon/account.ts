@@ -2,12 +2,13 @@ import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import type { MessageKind } from "../../../domain/marketplace.ts";
 import { TokenBucket } from "../../token-bucket.ts";
+import type { SandboxMessage } from "../chats.ts";
 import type { Fault } from "../faults.ts";
 import type { Item } from "../items.ts";
 import type { Order, OrderItem, OrderReturn } from "../sales.ts";
 import { SandboxShop } from "../shop.ts";
 
-const ROLES = ["review", "question", "product", "seller", "posting", "returns", "finance"] as const;
+const ROLES = ["review", "question", "product", "seller", "posting", "returns", "finance", "chat"] as const;
 export type Role = (typeof ROLES)[number];
 
 const shopOptions = z.strictObject({
@@ -43,6 +44,14 @@ const shopOptions = z.strictObject({
   deadKeyStatus: z.literal([400, 401, 403, 404]).default(403),
   /** The status of a call to a blocked method. */
   blockedStatus: z.literal([403, 429, 500, 503]).default(503),
+  /** The order of the list of chats. */
+  chatOrder: z.enum(["oldest_first", "latest_first"]).default("oldest_first"),
+  /** Whether a text that was sent plain comes back with its Markdown characters escaped. */
+  sentMarkdown: z.enum(["escaped", "as_sent"]).default("escaped"),
+  /** The status of a message that comes too late. */
+  closedWindowStatus: z.literal([400, 403]).default(403),
+  /** Chats are written as the document's schemas have it, or as its examples and descriptions do. */
+  chatFormat: z.enum(["schema", "examples"]).default("schema"),
 
   // Here the live service differs from the document, and is the default.
 
@@ -58,6 +67,8 @@ const shopOptions = z.strictObject({
 export type ShopOptions = z.input<typeof shopOptions>;
 export type Status = "NEW" | "VIEWED" | "PROCESSED";
 
+/** Above the ids of the returns that orders have. */
+const FIRST_CLAIM_ID = 2_000_000_001;
 const KEY_LIFETIME_MS = 90 * 86_400_000;
 
 /** A shop with the switches that only Ozon has. */
@@ -67,6 +78,14 @@ export class OzonShop extends SandboxShop {
   readonly delayedReviews = new Set<string>();
   /** Paths that Ozon has shut for a few minutes. */
   readonly blockedMethods = new Set<string>();
+  /** Paths that the key's roles leave out, though they cover the others of their kind. */
+  readonly deniedMethods = new Set<string>();
+  /** Ids of the chats that somebody has opened in the cabinet, each with how many messages it had then. */
+  readonly openedChats = new Map<string, number>();
+  /** Messages whose images moderators have not passed. */
+  readonly heldImages = new Map<SandboxMessage, "MODERATION" | "FAILED">();
+  /** So many of the next cursors of the list of chats are refused. */
+  refusedCursors = 0;
   /** Orders that were placed on another platform. */
   readonly externalOrders = new Set<Order>();
   /** Units that the buyer turned down on taking the rest of an order. */
@@ -81,7 +100,9 @@ export class OzonShop extends SandboxShop {
     name: string,
     readonly clientId: string,
   ) {
-    super({ name, marketplace: "ozon", token: randomUUID(), renewToken: randomUUID, newId: randomUUID });
+    let claimId = FIRST_CLAIM_ID;
+    const ids = { newId: randomUUID, newClaimId: () => `${claimId++}` };
+    super({ name, marketplace: "ozon", token: randomUUID(), renewToken: randomUUID, ...ids });
   }
 
   /** A flag that the seller sets. It says nothing of replies. */

@@ -20,13 +20,20 @@ const METHODS: Record<Role, Record<Access, string[]>> = {
   },
   seller: { read: ["/v1/seller/info"], write: [] },
   posting: { read: ["/v3/posting/fbo/list", "/v4/posting/fbs/list"], write: [] },
-  returns: { read: ["/v1/returns/list", "/v2/returns/rfbs/list"], write: [] },
+  returns: {
+    read: ["/v1/returns/list", "/v2/returns/rfbs/list", "/v2/returns/rfbs/get"],
+    write: ["/v1/returns/rfbs/action/set"],
+  },
+  chat: { read: ["/v3/chat/list", "/v3/chat/history", "/v2/chat/file"], write: ["/v1/chat/send/message"] },
   finance: { read: ["/v1/finance/accrual/by-day"], write: [] },
 };
 
-export function methodsOf({ settings }: Account, role: Role): string[] {
-  if (!settings.roles.includes(role)) return [];
-  return [...METHODS[role].read, ...(settings.readOnly ? [] : METHODS[role].write)];
+export function methodsOf({ settings, shop }: Account, role: Role): string[] {
+  if (!settings.roles.includes(role) || (role === "returns" && !shop.claims.allowed)) return [];
+  const readOnly = settings.readOnly || (role === "returns" && !shop.claims.writable);
+  return [...METHODS[role].read, ...(readOnly ? [] : METHODS[role].write)].filter(
+    (path) => !shop.deniedMethods.has(path),
+  );
 }
 
 /** Finds the seller by both headers, and logs the call with their shop. */
@@ -56,23 +63,32 @@ const FAULT_RESPONSES: FaultResponses = {
   refused: () => failure(400, "the request was refused"),
 };
 
-/** What stands before a route: the key's roles, the subscription, the seller's limit, then any planned fault. */
-export function guard(role?: Role): MiddlewareHandler<Authorized> {
+function isPaidFor({ shop }: Account, role: Role | undefined, access: Access): boolean {
+  if (role === "chat") return shop.chats.allowed && (access === "read" || shop.chats.writable);
+  return role === "review" || role === "question" ? shop.subscriptions[role] : true;
+}
+
+/**
+ * What stands before a route: the key's roles, the subscription, the seller's limit, then any planned fault. `method` is
+ * for a route whose path goes on after its name.
+ */
+export function guard(role?: Role, method?: string): MiddlewareHandler<Authorized> {
   return async (c, next) => {
     const { account } = c.var;
     const { shop, settings, bucket } = account;
-    const { path } = c.req;
+    const path = method ?? c.req.path;
+    const access = role && METHODS[role].write.includes(path) ? "write" : "read";
     if (shop.retiredMethods.has(path)) return retired(settings.retiredStatus);
-    if (!hasJsonType(c)) return failure(400, "Content-Type must be application/json");
+    if (c.req.method === "POST" && !hasJsonType(c)) return failure(400, "Content-Type must be application/json");
     if (shop.blockedMethods.has(path)) return failure(settings.blockedStatus, "Circle is open");
     if (role && !methodsOf(account, role).includes(path)) return failure(403, "Api-Key has no role for this method");
-    if ((role === "review" || role === "question") && !shop.subscriptions[role]) {
+    if (!isPaidFor(account, role, access)) {
       return failure(403, "the method is not available with existing subscription");
     }
     if (!bucket.take()) return throttled(Math.max(1, bucket.secondsUntil(1)));
     const { remaining } = bucket;
 
-    const fault = shop.takeFault(role && METHODS[role].write.includes(path) ? "write" : "read");
+    const fault = shop.takeFault(access);
     c.set("fault", fault);
     await runWithFault(c, next, fault, FAULT_RESPONSES);
     if (c.res.status !== 429) c.res.headers.set("Ratelimit-Remaining", String(remaining));

@@ -1,11 +1,12 @@
 import { Hono } from "hono";
 import { z } from "zod";
-import { changedAt, type Order, type OrderItem } from "../sales.ts";
+import { changedAt, type Order } from "../sales.ts";
 import type { Account, Authorized } from "./account.ts";
+import { cabinetClaimRows, claimDetails, findRfbsClaim, productOf, rfbsClaimRows } from "./claims.ts";
 import { guard } from "./gateway.ts";
 import { inPeriod, utcTime } from "./listing.ts";
 import { orderNumberOf, postingNumberOf } from "./postings.ts";
-import { bodyOf, int64Number, moment, success } from "./responses.ts";
+import { bodyOf, int64Number, moment, refusal, success } from "./responses.ts";
 
 const FIRST_ID = 2n ** 53n;
 /** Lower ids are reserved for returns after a sale. */
@@ -23,6 +24,7 @@ const listBody = z.strictObject({
     .strictObject({
       visual_status_change_moment: z.strictObject({ time_from: moment, time_to: moment }).optional(),
       posting_numbers: z.array(z.string()).max(50).optional(),
+      visual_status_name: z.string().optional(),
     })
     .prefault({}),
   limit: z.int().min(1).max(500),
@@ -32,6 +34,7 @@ const rfbsBody = z.strictObject({
   filter: z
     .strictObject({
       group_state: z.array(z.enum(["New", "Delivering", "Checkout", "Arbitration", "Approved", "Rejected"])).optional(),
+      posting_number: z.string().optional(),
       created_at: z.strictObject({ from: moment, to: moment }).optional(),
     })
     .prefault({}),
@@ -40,11 +43,6 @@ const rfbsBody = z.strictObject({
 });
 
 const isRfbs = ({ settings }: Account, order: Order) => settings.rfbs && order.fulfilment === "seller";
-const productOf = ({ product }: OrderItem) => ({
-  sku: BigInt(product.id),
-  offer_id: product.vendorCode,
-  name: product.title,
-});
 const numbersOf = (order: Order) => ({ order_number: orderNumberOf(order), posting_number: postingNumberOf(order) });
 
 /** Ozon lists everything that travels back, whether or not it was ever sold. */
@@ -68,8 +66,50 @@ function goodsComingBack({ shop }: Account, order: Order) {
   return [...unsold, ...sold].filter(({ quantity }) => quantity > 0).map((row) => ({ ...row, order }));
 }
 
-const after = <Row extends { id: bigint }>(rows: Row[], last: bigint) =>
-  rows.filter(({ id }) => id > last).sort((a, b) => Number(a.id - b.id));
+const after = <Row>(rows: Row[], idOf: (row: Row) => bigint, last: bigint) =>
+  rows.filter((row) => idOf(row) > last).sort((a, b) => Number(idOf(a) - idOf(b)));
+
+function returnRows(account: Account) {
+  return account.shop.orders
+    .all()
+    .filter((order) => !isRfbs(account, order))
+    .flatMap((order) => goodsComingBack(account, order))
+    .map(({ id, type, order, item, quantity, status, at }) => ({
+      id,
+      type,
+      schema: order.fulfilment === "seller" ? "Fbs" : "Fbo",
+      ...numbersOf(order),
+      product: {
+        ...productOf(item.product),
+        quantity,
+        price: { currency_code: account.settings.currency, price: item.paid / 100 },
+      },
+      logistic: { return_date: utcTime(at) },
+      visual: { status: { sys_name: status }, change_moment: utcTime(at) },
+    }));
+}
+
+/** A request has no quantity, so each unit gets its own. */
+function requestRows(account: Account) {
+  const { shop, settings } = account;
+  return shop.orders
+    .all()
+    .filter((order) => isRfbs(account, order))
+    .flatMap((order) => order.returns.map((back) => ({ order, back })))
+    .flatMap(({ order, back }) => {
+      const group = shop.returnStatuses.get(back) ?? GROUPS[shop.openReturns.get(back) ?? "refunded"];
+      const { product, price } = back.item;
+      return Array.from({ length: back.quantity }, (_, unit) => ({
+        return_id: BigInt(back.number * 1000 + unit),
+        created_at: utcTime(back.returnedAt),
+        ...numbersOf(order),
+        product: { ...productOf(product), price: Math.round(price / 100), currency_code: settings.currency },
+        state: { group_state: group, state: group },
+      }));
+    });
+}
+
+const within = (time: string, from?: number, to?: number) => inPeriod({ createdAt: new Date(time) }, from, to);
 
 export function returnRoutes(): Hono<Authorized> {
   const app = new Hono<Authorized>();
@@ -77,61 +117,47 @@ export function returnRoutes(): Hono<Authorized> {
   app.post("/v1/returns/list", guard("returns"), async (c) => {
     const { account } = c.var;
     const { filter, limit, last_id } = await bodyOf(c, listBody);
-    const period = filter.visual_status_change_moment;
-    const matching = account.shop.orders
-      .all()
-      .filter((order) => !isRfbs(account, order) && (filter.posting_numbers?.includes(postingNumberOf(order)) ?? true))
-      .flatMap((order) => goodsComingBack(account, order))
-      .filter(({ at }) => inPeriod({ createdAt: at }, period?.time_from, period?.time_to));
-    const rest = after(matching, last_id);
-    const returns = rest.slice(0, limit).map(({ id, type, order, item, quantity, status, at }) => ({
-      id,
-      type,
-      schema: order.fulfilment === "seller" ? "Fbs" : "Fbo",
-      ...numbersOf(order),
-      product: {
-        ...productOf(item),
-        quantity,
-        price: { currency_code: account.settings.currency, price: item.paid / 100 },
-      },
-      logistic: { return_date: utcTime(at) },
-      visual: { status: { sys_name: status }, change_moment: utcTime(at) },
-    }));
-    return success(c, { returns, has_next: rest.length > limit });
+    const { visual_status_change_moment: period, visual_status_name: status } = filter;
+    const matching = [...returnRows(account), ...cabinetClaimRows(account)].filter(
+      ({ posting_number, visual }) =>
+        (filter.posting_numbers?.includes(posting_number) ?? true) &&
+        (status === undefined || visual.status.sys_name === status) &&
+        within(visual.change_moment, period?.time_from, period?.time_to),
+    );
+    const rest = after(matching, ({ id }) => id, last_id);
+    return success(c, { returns: rest.slice(0, limit), has_next: rest.length > limit });
   });
 
   app.post("/v2/returns/rfbs/list", guard("returns"), async (c) => {
     const { account } = c.var;
     const { filter, limit, last_id } = await bodyOf(c, rfbsBody);
     const groups: string[] | undefined = filter.group_state;
-    // A request has no quantity, so each unit gets its own.
-    const matching = account.shop.orders
-      .all()
-      .filter((order) => isRfbs(account, order))
-      .flatMap((order) => order.returns.map((back) => ({ order, back })))
-      .flatMap(({ order, back }) =>
-        Array.from({ length: back.quantity }, (_, unit) => ({
-          id: BigInt(back.number * 1000 + unit),
-          createdAt: back.returnedAt,
-          group: account.shop.returnStatuses.get(back) ?? GROUPS[account.shop.openReturns.get(back) ?? "refunded"],
-          order,
-          item: back.item,
-        })),
-      )
-      .filter(
-        (row) => inPeriod(row, filter.created_at?.from, filter.created_at?.to) && (groups?.includes(row.group) ?? true),
-      );
+    const matching = [...requestRows(account), ...rfbsClaimRows(account)].filter(
+      ({ created_at, posting_number, state }) =>
+        within(created_at, filter.created_at?.from, filter.created_at?.to) &&
+        (filter.posting_number ?? posting_number) === posting_number &&
+        (groups?.includes(state.group_state) ?? true),
+    );
     const { rfbsPaging, rfbsPageRows, rfbsGroups } = account.settings;
-    const returns = after(matching, rfbsPaging === "followed" ? last_id : 0n)
+    const returns = after(matching, ({ return_id }) => return_id, rfbsPaging === "followed" ? last_id : 0n)
       .slice(0, Math.min(limit, rfbsPageRows))
-      .map(({ id, createdAt, group, order, item }) => ({
-        return_id: id,
-        created_at: utcTime(createdAt),
-        ...numbersOf(order),
-        product: { ...productOf(item), price: Math.round(item.price / 100), currency_code: account.settings.currency },
-        state: { group_state: rfbsGroups === "lower_case" ? group.toLowerCase() : group },
+      .map(({ state: { group_state, ...state }, ...row }) => ({
+        ...row,
+        state: { ...state, group_state: rfbsGroups === "lower_case" ? group_state.toLowerCase() : group_state },
       }));
     return success(c, { returns });
+  });
+
+  app.post("/v2/returns/rfbs/get", guard("returns"), async (c) => {
+    const { account } = c.var;
+    const { return_id } = await bodyOf(c, z.strictObject({ return_id: int64Number }));
+    const claim = findRfbsClaim(account, return_id);
+    if (claim) return success(c, { returns: claimDetails(c, account, claim) });
+    // An order's own returns are there for the sales feeds, and offer no actions.
+    const request = requestRows(account).find((row) => `${row.return_id}` === return_id);
+    if (!request) throw refusal(404, "there is no such return");
+    const { return_id: _, state, ...row } = request;
+    return success(c, { returns: { ...row, comment: "", available_actions: [], state: { state: state.state } } });
   });
 
   return app;

@@ -1,9 +1,12 @@
 import { Hono } from "hono";
 import { type ExchangeListener, reportExchanges } from "../../exchange.ts";
 import { listen } from "../../listen.ts";
+import { photoRoutes } from "../photos.ts";
 import { type Account, type Authorized, type OzonShop, openAccount, type ShopOptions } from "./account.ts";
 import { accrualRoutes } from "./accruals.ts";
 import { cardRoutes } from "./cards.ts";
+import { chatRoutes } from "./chats.ts";
+import { claimRoutes } from "./claims.ts";
 import { authenticate, guard, methodsOf } from "./gateway.ts";
 import { postingRoutes } from "./postings.ts";
 import { questionRoutes } from "./questions.ts";
@@ -29,6 +32,8 @@ function api(accounts: Map<string, Account>): Hono<Authorized> {
       .route("/", postingRoutes())
       .route("/", returnRoutes())
       .route("/", accrualRoutes())
+      .route("/", chatRoutes())
+      .route("/", claimRoutes())
       // A role lists its methods whether or not the subscription that they need is paid for.
       .post("/v1/roles", guard(), (c) => {
         const { account } = c.var;
@@ -53,6 +58,7 @@ function api(accounts: Map<string, Account>): Hono<Authorized> {
 export async function startOzon(options: { port?: number; onExchange?: ExchangeListener } = {}): Promise<SandboxOzon> {
   const accounts = new Map<string, Account>();
   const app = new Hono()
+    .route("/", photoRoutes())
     .use(reportExchanges(options.onExchange))
     .route("/", api(accounts))
     .notFound(() => failure(404, "there is no such method"));
