@@ -83,7 +83,7 @@ export class WildberriesChats implements Chats {
         const { externalId, address, messages } = thread;
         if (messages.length === 0) continue;
         // Only a chat's first event has its signature and its order, and that event may be long past.
-        const isBare = !address && !described.has(externalId) && messages.at(-1)?.author === "buyer";
+        const isBare = !address && !described.has(externalId) && messages.some(({ author }) => author === "buyer");
         threads.push({ ...(isBare ? (await listed()).get(externalId) : {}), ...thread });
         if (address || isBare) described.add(externalId);
         unsent.delete(externalId);

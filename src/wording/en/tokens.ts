@@ -6,7 +6,8 @@ export const tokens: typeof ru = {
       "1. In the seller's cabinet, open «Профиль» → «Интеграции по API» and create a token.\n" +
       "2. Type: Personal. A Base token gives drafts only.\n" +
       "3. Categories: «Вопросы и отзывы» and «Контент», read and write.\n" +
-      "4. Optional, for questions about sales: «Статистика» and «Финансы».\n\n" +
+      "4. Optional, for questions about sales: «Статистика» and «Финансы».\n" +
+      "5. Optional, for chats and return claims: «Чат с покупателями» and «Возвраты покупателями».\n\n" +
       "Wildberries allows a Personal token only in your own software, so Otklik must run on your server.",
     ozon:
       "1. In the seller's cabinet, open «Настройки» → «Seller API» and create a key.\n" +
