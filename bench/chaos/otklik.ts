@@ -35,6 +35,7 @@ export async function enterOtklik({ scope, market, supervise, startWorkers }) {
     TELEGRAM_ADMIN_IDS: `${manager.id}`,
     POLL_INTERVAL_SECONDS: "3",
     HISTORY_SYNC: "off",
+    CHATS_AND_CLAIMS: "off",
   };
   await addShops(env, market.shops);
 

@@ -35,6 +35,7 @@ export async function install(scope, settings, profiles) {
     MONTHLY_BUDGET_ROUBLES: `${BUDGET_ROUBLES}`,
     SALES_SYNC: "off",
     HISTORY_SYNC: "off",
+    CHATS_AND_CLAIMS: "off",
     ...settings,
   };
   const runtime = scope.own(await openRuntime(parseSettings(env), createLogger("error")));

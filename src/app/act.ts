@@ -1,9 +1,16 @@
+import type { DecisionFault } from "../domain/claims/claim.ts";
 import type { EntryFault } from "../domain/knowledge/faults.ts";
 import type { State } from "../domain/replies/lifecycle.ts";
 
 /** A person's act on the revision that they were shown. */
 export interface Act {
   replyId: number;
+  revision: number;
+}
+
+/** The same on a chat or a claim. */
+export interface CaseAct {
+  caseId: number;
   revision: number;
 }
 
@@ -21,7 +28,13 @@ export type Refusal =
         | "stale_fact"
         | "unchanged"
         | "not_editable"
-        | "too_late";
+        | "too_late"
+        | "already_sent"
+        | "thread_moved"
+        | "not_for_kind"
+        | "no_refund_right"
+        | "paused"
+        | `decision_${DecisionFault}`;
     }
   | { refused: "moved_on"; state: State; by: string | null }
   | { refused: "fault"; fault: EntryFault }

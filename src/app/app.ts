@@ -13,6 +13,9 @@ export const QUEUE_NAMES = [
   "poll",
   "draft",
   "publish",
+  "case_poll",
+  "chat_draft",
+  "case_send",
   "trust",
   "voice_sample",
   "deliver",
@@ -61,6 +64,8 @@ export interface App {
     webUrl?: string;
     /** Whether a shop's history is loaded as soon as it is connected. */
     historySync: boolean;
+    /** Whether chats and return claims are read. */
+    pollsCases: boolean;
     /** The models on OpenRouter that are offered for studies. */
     studyModels: readonly string[];
     origins: Partial<Record<MarketplaceName, string>>;

@@ -25,6 +25,9 @@ export type AlertTopic =
   | "unavailable"
   | "cards_unreadable"
   | "sales_unreadable"
+  | "chat_access"
+  | "claim_access"
+  | "cases_unavailable"
   | (typeof UNREADABLE_TOPICS)[number];
 
 /** Buyers wait, and only an upgrade will let them be answered. */

@@ -45,6 +45,7 @@ async function shopOnSimulatedDisk(onSend) {
     UNDO_SECONDS: "0",
     SALES_SYNC: "off",
     HISTORY_SYNC: "off",
+    CHATS_AND_CLAIMS: "off",
     DAILY_BACKUPS: "0",
   };
   recordAllFlushed(disk, dataDir);

@@ -39,6 +39,7 @@ it("SIGTERM lets a send and a model call finish and be recorded, starts no other
     TELEGRAM_API_ROOT: telegram.url,
     SALES_SYNC: "off",
     HISTORY_SYNC: "off",
+    CHATS_AND_CLAIMS: "off",
     HTTP_PORT: "0",
   };
   async function withStore(use) {

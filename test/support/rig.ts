@@ -62,6 +62,7 @@ class Rig {
       // When a test makes time pass, a sync would take the faults that it planned for replies.
       SALES_SYNC: "off",
       HISTORY_SYNC: "off",
+      CHATS_AND_CLAIMS: "off",
       ...env,
     };
     await this.restart();

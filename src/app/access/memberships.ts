@@ -5,6 +5,7 @@ import { retry, xor } from "es-toolkit";
 import postgres from "postgres";
 import { z } from "zod";
 import type { Db } from "../../db/database.ts";
+import { caseEditors } from "../../db/schema/cases.ts";
 import { editors, queuePlaces } from "../../db/schema/inbox.ts";
 import { notices } from "../../db/schema/notices.ts";
 import { invitations, type Member, members, removals } from "../../db/schema/people.ts";
@@ -88,6 +89,7 @@ function onMembership<Args extends unknown[]>(
 async function dropUnfinished(tx: Db, personId: number): Promise<void> {
   await tx.delete(queuePlaces).where(eq(queuePlaces.personId, personId));
   await tx.delete(editors).where(eq(editors.personId, personId));
+  await tx.delete(caseEditors).where(eq(caseEditors.personId, personId));
 }
 
 async function remove(tx: Db, personId: number, removedBy: string | null): Promise<void> {
@@ -110,7 +112,11 @@ export async function removeAdmin({ db }: App, { id }: Member): Promise<void> {
 async function changeMembership(tx: Db, by: Member, member: Member, membership: Membership): Promise<void> {
   const { id } = member;
   if (seenMembership(membership) === seenMembership(member)) return;
-  await tx.update(members).set(membership).where(eq(members.id, id));
+  const decidesClaims = member.decidesClaims && membership.role === "manager";
+  await tx
+    .update(members)
+    .set({ ...membership, decidesClaims })
+    .where(eq(members.id, id));
   await dropUnfinished(tx, id);
   if (membership.role !== "owner") await tx.delete(invitations).where(eq(invitations.createdBy, id));
   await tx
@@ -132,4 +138,10 @@ export const toggleShop = onMembership(async (tx, owner, member, shopId: number 
   const later = member.shopIds === null ? all : null;
   const shopIds = shopId === null ? later : xor(member.shopIds ?? all, [shopId]);
   await changeMembership(tx, owner, member, { role: member.role, shopIds });
+});
+
+/** An owner always may, and an analyst never. */
+export const setDecidesClaims = onMembership(async (tx, _owner, member, decidesClaims: boolean) => {
+  if (member.role !== "manager") throw new Forbidden();
+  await tx.update(members).set({ decidesClaims }).where(eq(members.id, member.id));
 });

@@ -8,9 +8,14 @@ export type { Member, Shop };
 
 // Nothing here is cached, so a removal or a new role counts from the next tap.
 
+function roleMay(permission: Permission): SQL {
+  const byRole = inArray(members.role, rolesWith(permission));
+  return permission === "refund" ? sql`${byRole} and (${members.role} = 'owner' or ${members.decidesClaims})` : byRole;
+}
+
 /** The condition that joins `members` to the `shops` in which they have this permission. */
 export function memberMay(permission: Permission): SQL {
-  return sql`(${members.workspaceId} = ${shops.workspaceId} and ${inArray(members.role, rolesWith(permission))}
+  return sql`(${members.workspaceId} = ${shops.workspaceId} and ${roleMay(permission)}
     and ${shops.deletedBy} is null
     and (${members.shopIds} is null or ${shops.id} = any(${members.shopIds})))`;
 }
@@ -54,6 +59,6 @@ export async function peopleWho(db: Db, permission: Permission, scope: { shopId:
   const people = db.select({ id: members.id }).from(members);
   const rows = await ("shopId" in scope
     ? people.innerJoin(shops, memberMay(permission)).where(eq(shops.id, scope.shopId))
-    : people.where(and(eq(members.workspaceId, scope.workspaceId), inArray(members.role, rolesWith(permission)))));
+    : people.where(and(eq(members.workspaceId, scope.workspaceId), roleMay(permission))));
   return rows.map(({ id }) => id);
 }

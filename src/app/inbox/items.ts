@@ -11,27 +11,18 @@ import { members } from "../../db/schema/people.ts";
 import { replies, revisions } from "../../db/schema/replies.ts";
 import { products, shops } from "../../db/schema/shops.ts";
 import { masked } from "../../domain/buyers/privacy.ts";
-import type { QueueFilter } from "../../domain/queue.ts";
 import { isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
 import { standingText } from "../../domain/replies/posted.ts";
 import { RISK } from "../../domain/replies/risk.ts";
 import { Forbidden } from "../access/actor.ts";
 import type { Caller } from "../access/caller.ts";
 import { query } from "../access/use-case.ts";
-
-/** An item's place in the order. The time is in microseconds, as the store has it. */
-export type InboxPlace = [rank: number, writtenAt: number, replyId: number];
-
-export interface InboxRequest {
-  filter: QueueFilter | "snoozed";
-  shopId?: number;
-  limit: number;
-  after?: InboxPlace;
-}
+import { countCases, waitingCases } from "./case-items.ts";
+import { byPlace, type InboxPlace, type InboxRequest, isAfter, microseconds } from "./order.ts";
 
 const FILTERS = { ...mapValues(QUEUE_CONDITIONS, (condition) => and(not(snoozed), condition)), snoozed };
 
-const microseconds = sql`(extract(epoch from ${replies.writtenAt}) * 1000000)::bigint`;
+const time = microseconds(replies.writtenAt);
 
 /** The page is chosen first, so that texts are read only for the items on it. */
 async function itemsWhere(db: Db, by: Caller, which: SQL | undefined, limit: number) {
@@ -59,7 +50,7 @@ async function itemsWhere(db: Db, by: Caller, which: SQL | undefined, limit: num
       snoozed: snoozed.mapWith(Boolean),
       editedBy: sql<string | null>`(${editor})`,
       rank: queueRank,
-      time: microseconds.mapWith(Number),
+      time: time.mapWith(Number),
     })
     .from(page)
     .innerJoin(replies, eq(replies.id, page.id))
@@ -88,16 +79,20 @@ async function itemsWhere(db: Db, by: Caller, which: SQL | undefined, limit: num
 export type InboxItem = Awaited<ReturnType<typeof itemsWhere>>[number];
 
 /** A page of what waits, the most pressing first. `next` is the `after` of the following page. */
-export const listInbox = query("decide", async ({ db }, by, { filter, shopId, limit, after }: InboxRequest) => {
+export const listInbox = query("decide", async ({ db }, by, request: InboxRequest) => {
+  const { filter, shopId, limit, after } = request;
   if (shopId !== undefined) await by.shop(db, shopId, "decide");
-  const [rank, time, replyId] = after ?? [];
   const which = and(
     withPerson,
     FILTERS[filter],
     shopId === undefined ? undefined : eq(shops.id, shopId),
-    after && sql`(${queueRank}, ${microseconds}, ${replies.id}) > (${rank}::int, ${time}::bigint, ${replyId}::bigint)`,
+    isAfter([queueRank, time, replies.id], after),
   );
-  const found = await itemsWhere(db, by, which, limit + 1);
+  const lists = await Promise.all([
+    itemsWhere(db, by, which, limit + 1),
+    waitingCases(db, by, { ...request, limit: limit + 1 }),
+  ]);
+  const found = lists.flat().sort(byPlace);
   const items = found.slice(0, limit);
   return { items, next: found.length > limit ? items.at(-1)?.place : undefined };
 });
@@ -117,5 +112,6 @@ export const countInbox = query("decide", async ({ db }, by, shopId?: number) =>
     .from(replies)
     .innerJoin(shops, and(eq(shops.id, replies.shopId), by.shops("decide")))
     .where(and(withPerson, shopId === undefined ? undefined : eq(shops.id, shopId)));
-  return counts ?? mapValues(FILTERS, () => 0);
+  const ofCases = await countCases(db, by, shopId);
+  return mapValues(FILTERS, (_, filter) => (counts?.[filter] ?? 0) + (ofCases?.[filter] ?? 0));
 });

@@ -2,6 +2,7 @@ import { and, arrayContains, eq, inArray, isNotNull, like, or, type SQL, sql } f
 import { z } from "zod";
 import type { Db } from "../../db/database.ts";
 import { asks } from "../../db/schema/analyst.ts";
+import { caseFeeds } from "../../db/schema/cases.ts";
 import { historyLoads } from "../../db/schema/history.ts";
 import { previews } from "../../db/schema/inbox.ts";
 import { modelCalls } from "../../db/schema/models.ts";
@@ -41,7 +42,7 @@ export const deleteShop = mutation("manage", async ({ db, wake }, by, id: number
     .update(shops)
     .set({ accountId: null, sealedToken: null, canPublish: false, deletedBy: by.member.name })
     .where(eq(shops.id, id));
-  for (const table of [feeds, salesFeeds, historyLoads, setups, alerts])
+  for (const table of [feeds, caseFeeds, salesFeeds, historyLoads, setups, alerts])
     await db.delete(table).where(eq(table.shopId, id));
   await forgetMentions(db, shop);
   wake("erase", id);

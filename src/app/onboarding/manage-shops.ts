@@ -11,6 +11,7 @@ import { ADAPTERS } from "../../marketplaces/registry.ts";
 import { procedure } from "../access/use-case.ts";
 import { hasSyncedSales, scheduleSales } from "../analytics/sales/sync-feeds.ts";
 import type { App } from "../app.ts";
+import { scheduleCases } from "../inbox/case-polling.ts";
 import { scheduleHistory } from "../replies/history/schedule.ts";
 import { pauseOfNewShop } from "../replies/publishing/pause.ts";
 import { clockOf, connectionTo } from "../shops/connect.ts";
@@ -64,6 +65,7 @@ export async function attachToken(app: App, tx: Db, shop: Shop, token: string, a
   await tx.update(shops).set(connected).where(eq(shops.id, shop.id));
   await scheduleSales(app, tx, { ...shop, ...connected });
   await scheduleHistory(app, tx, shop);
+  await scheduleCases(tx, shop.id);
   await tx
     .insert(feeds)
     .values(MESSAGE_KINDS.map((kind) => ({ shopId: shop.id, kind })))

@@ -1,5 +1,5 @@
-import { and, desc, eq, inArray, sql } from "drizzle-orm";
-import { type Db, inSeconds } from "../../db/database.ts";
+import { and, desc, eq, inArray } from "drizzle-orm";
+import type { Db } from "../../db/database.ts";
 import { applyEvent, lockReply, reissued } from "../../db/queries/apply-event.ts";
 import { typedBasis } from "../../db/queries/basis.ts";
 import { lockShopOfReply } from "../../db/queries/lock-shop.ts";
@@ -8,9 +8,8 @@ import { voidIfWithdrawn } from "../../db/queries/void-drafts.ts";
 import { auditEvents, type Revision, replies, revisions } from "../../db/schema/replies.ts";
 import { checkWithKnowledge } from "../../domain/knowledge/check.ts";
 import { needOf, offerOf } from "../../domain/knowledge/offer.ts";
-import { draftLength, lastingFlags, unpublishable } from "../../domain/replies/draft.ts";
+import { draftLength, LONGEST_INSTRUCTION, lastingFlags, unpublishable } from "../../domain/replies/draft.ts";
 import { IN_FLIGHT, isOneOf, type ReplyEvent, type State, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
-import { HOUR } from "../../domain/time.ts";
 import { signedUnlessOwn } from "../../domain/voice/signature.ts";
 import { voiceIn } from "../../domain/voice/voice.ts";
 import { ownReply } from "../access/own-reply.ts";
@@ -19,13 +18,12 @@ import { mutation } from "../access/use-case.ts";
 import type { Act, Outcome, Refusal } from "../act.ts";
 import type { App } from "../app.ts";
 import { colleagueEditing, startEditing } from "../inbox/editing.ts";
+import { type Snooze, snoozeEnd } from "../inbox/snooze.ts";
 import { answerApproved, answerTakenBack, factsBehind } from "../knowledge/facts/follow-answers.ts";
 import { knowledgeFor } from "../knowledge/facts/knowledge-for.ts";
 import { redraftIfTaught } from "../knowledge/facts/redraft-questions.ts";
 import { messageOf } from "../shops/buyer-message.ts";
 import { dropCorrection } from "./corrections.ts";
-
-const LONGEST_INSTRUCTION = 500;
 
 /** A published reply can be edited too, which starts a correction. */
 const EDITABLE: readonly State[] = [...WITH_PERSON, "published"];
@@ -114,25 +112,14 @@ export const undo = decision(["approved"], async ({ db }, { reply, revision, sho
   return {};
 });
 
-export const SNOOZES = ["hour", "hours", "morning"] as const;
-const SNOOZE_HOURS = { hour: 1, hours: 4 };
-const MORNING_HOUR = 9;
-
-export const snooze = decision(
-  WITH_PERSON,
-  async ({ db }, { reply, by }, until: (typeof SNOOZES)[number]): Promise<Outcome> => {
-    const { timeZone } = by;
-    const morning = sql`make_interval(hours => ${MORNING_HOUR})`;
-    const end =
-      until === "morning"
-        ? sql`(date_trunc('day', now() at time zone ${timeZone} - ${morning}) + interval '1 day' + ${morning}) at time zone ${timeZone}`
-        : inSeconds(SNOOZE_HOURS[until] * HOUR);
-
-    await applyEvent(db, reply, { type: "snoozed", revision: reply.revision }, { by });
-    await db.update(replies).set({ snoozedUntil: end }).where(eq(replies.id, reply.id));
-    return {};
-  },
-);
+export const snooze = decision(WITH_PERSON, async ({ db }, { reply, by }, until: Snooze): Promise<Outcome> => {
+  await applyEvent(db, reply, { type: "snoozed", revision: reply.revision }, { by });
+  await db
+    .update(replies)
+    .set({ snoozedUntil: snoozeEnd(until, by.timeZone) })
+    .where(eq(replies.id, reply.id));
+  return {};
+});
 
 /** On a correction, this leaves the published reply as it is. */
 export const skip = decision(WITH_PERSON, async ({ db }, { reply, revision, shop, by }): Promise<Outcome> => {

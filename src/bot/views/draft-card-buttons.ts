@@ -1,6 +1,6 @@
 import type { InlineKeyboard } from "grammy";
 import { z } from "zod";
-import { SNOOZES } from "../../app/replies/decisions.ts";
+import { SNOOZES } from "../../app/inbox/snooze.ts";
 import type { DraftView } from "../../app/replies/draft-view.ts";
 import { isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
 import { wasSentBefore } from "../../domain/replies/reasons.ts";

@@ -1,4 +1,5 @@
 import { and, eq, isNull, type Placeholder, sql } from "drizzle-orm";
+import type { CaseKind } from "../../domain/cases/case.ts";
 import type { MessageKind } from "../../domain/marketplace.ts";
 import type { AlertDetail, AlertTopic } from "../../domain/shops.ts";
 import type { Db } from "../database.ts";
@@ -8,6 +9,8 @@ import { alerts } from "../schema/shops.ts";
 /** The part of a shop's work that has the trouble. A bare `MessageKind` means the polling of that feed. */
 type Part =
   | MessageKind
+  | CaseKind
+  | `${CaseKind}:sending`
   | "shop"
   | "cards"
   | `${MessageKind}:${"reading" | "sending" | "marking"}`

@@ -38,6 +38,8 @@ export const queueOrder = [queueRank, replies.writtenAt, replies.id];
 export const QUEUE_CONDITIONS: Record<QueueFilter, SQL> = {
   all: sql`true`,
   urgent,
+  chats: sql`false`,
+  claims: sql`false`,
   questions: sql`${replies.kind} = 'question'`,
   complaints: complaint,
   clean: sql`${replies.risk} = ${RISK.clean}`,

@@ -13,6 +13,8 @@ export const members = pgTable(
     role: text().$type<Role>().notNull(),
     /** Null for all of the workspace's shops, later ones included. */
     shopIds: wholeNumber().array(),
+    /** An owner has let this manager decide return claims. */
+    decidesClaims: boolean().notNull().default(false),
     /** Mirrors TELEGRAM_ADMIN_IDS for a person who has a Telegram account. */
     admin: boolean().notNull().default(false),
     createdAt: createdAt(),

@@ -52,6 +52,8 @@ export const shops = pgTable(
 
     /** How soon a question should have its answer. It turns urgent as that nears. */
     deadlineHours: integer().notNull().default(12),
+    /** How many clean answers about a product may go out in a row in one chat with no person. */
+    chatAutoLimit: integer().notNull().default(0),
     voice: jsonb().$type<Partial<VoiceSettings>>().notNull().default({}),
     /** When to look next at whether its record has earned a more automatic mode. */
     trustDueAt: createdAt(),

@@ -5,6 +5,7 @@ export const ozon: Profile = {
   spellings: ["ozon", "ozon.ru", "озон"],
   words: "ozon|озон",
   replyLength: { review: { min: 2, max: CAUTIOUS_MAX }, question: { min: 2, max: 3000 } },
+  chat: { longestMessage: 1000, windowHours: 48 },
   article: /^[1-9]\d{4,18}$/,
   token: {
     shape: /(?<![\w/=-])[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}(?![\w-])/i,

@@ -12,6 +12,11 @@ export interface Profile {
   fullName?: string;
   /** Compare with `String.length`: no marketplace says what it counts, and UTF-16 units are never fewer than letters. */
   replyLength: Record<"review" | "question", { min: number; max: number }>;
+  chat: {
+    longestMessage: number;
+    /** For how long after the buyer's latest message a reply is sure to be taken, where the marketplace says. */
+    windowHours?: number;
+  };
   /** What an article number looks like. */
   article: RegExp;
   /** Buyers can search by an article. Where it is the seller's own code, they can't. */

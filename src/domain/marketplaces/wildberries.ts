@@ -5,6 +5,7 @@ export const wildberries: Profile = {
   spellings: ["wildberries", "wildberries.ru", "wb", "вб", "вайлдберриз", "вайлдберрис"],
   words: "wildberries|wb|вб|вайлдберри*|валдберри*|вайлдбери*",
   replyLength: { review: { min: 2, max: 5000 }, question: { min: 2, max: CAUTIOUS_MAX } },
+  chat: { longestMessage: 1000 },
   article: /^[1-9]\d{4,18}$/,
   token: { shape: /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?/, needsClientId: false, neverExpires: false },
   articleIsPublic: true,

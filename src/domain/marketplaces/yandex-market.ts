@@ -7,6 +7,7 @@ export const yandexMarket: Profile = {
   fullName: "яндекс|yandex маркет|market",
   replyLength: { review: { min: 1, max: 4096 }, question: { min: 1, max: 5000 } },
   // The seller's own code. One with no digit cannot be told from a word of a name.
+  chat: { longestMessage: 4096 },
   article: /^(?=.*\d)\S{1,255}$/,
   // An Api-Key, or the outdated OAuth token.
   token: { shape: /ACMA:[\w:-]{16,}|\by0_[\w-]{30,}/, needsClientId: false, neverExpires: true },

@@ -19,6 +19,9 @@ export interface Draft {
 /** A person approves only what they can read whole, and a card is one Telegram message of 4,096 characters. */
 export const LONGEST_DRAFT = 3000;
 
+/** Of a seller's wish for a rewrite. */
+export const LONGEST_INSTRUCTION = 500;
+
 export function draftLength({ marketplace, kind }: Pick<BuyerMessage, "marketplace" | "kind">) {
   const { min, max } = PROFILES[marketplace].replyLength[kind];
   return { min, max: Math.min(max, LONGEST_DRAFT) };
@@ -68,6 +71,8 @@ const LASTING: readonly Reason[] = [
   "maybe_answered",
   "restored",
   "stale_card",
+  "dispute",
+  "cabinet_only",
 ];
 
 /** The flags that a rewrite cannot clear, since they are about the buyer's message, its card or an earlier send. */

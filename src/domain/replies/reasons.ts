@@ -56,7 +56,14 @@ export type Reason =
   | "restored"
   | "refused"
   | "rejected"
-  | "unconfirmed";
+  | "unconfirmed"
+  | "chat"
+  | "dispute"
+  | "thread_moved"
+  | "window_closed"
+  | "no_right"
+  | "claim_changed"
+  | "cabinet_only";
 
 /** These hold a draft that has passed every gate. */
 export const MODE_REASONS: readonly Reason[] = ["shop_mode", "mode_rule"];

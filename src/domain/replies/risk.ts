@@ -1,4 +1,5 @@
 import { uniq } from "es-toolkit";
+import type { CaseKind } from "../cases/case.ts";
 import { type BuyerMessage, isBareRating } from "./buyer-message.ts";
 import { type Flag, MODE_REASONS, type Reason } from "./reasons.ts";
 
@@ -7,6 +8,8 @@ export const RISK = {
   urgent: 10,
   /** An angry buyer, a danger that only a rule sees, or a reply that failed to go out. */
   serious: 20,
+  /** A buyer waits in a chat, whose deadlines are shorter than a review's. */
+  chat: 25,
   flagged: 30,
   /** Passed every gate, and waits only because of the shop's mode. */
   clean: 40,
@@ -44,4 +47,11 @@ export function riskOf(message: Subject, draft: { text: string | null; flags: re
   const only = (reasons: readonly Reason[]) => passed && draft.flags.every(({ kind }) => reasons.includes(kind));
   if (draft.source === "template" && isBareRating(message) && only(SHOP_WIDE)) return RISK.template;
   return only(MODE_REASONS) ? RISK.clean : RISK.flagged;
+}
+
+/** A claim moves money and can be approved by itself, soonest where only the cabinet can decide it. */
+export function riskOfCase(kind: CaseKind, flags: readonly Flag[]): number {
+  const has = (reasons: readonly Reason[]) => flags.some((flag) => reasons.includes(flag.kind));
+  if (isUrgent(flags) || has(["cabinet_only"])) return RISK.urgent;
+  return kind === "claim" || has([...URGENT, ...SERIOUS, "dispute"]) ? RISK.serious : RISK.chat;
 }

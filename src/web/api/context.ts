@@ -70,12 +70,21 @@ const UNFIT: readonly Refusal["refused"][] = [
   "no_draft",
   "drafts_only",
   "not_editable",
+  ...([
+    "not_for_kind",
+    "paused",
+    "decision_not_offered",
+    "decision_comment",
+    "decision_reason",
+    "decision_amount",
+  ] as const),
 ];
 
 export function throwIfRefused(context: Context, outcome: Outcome): void {
   const { refused } = outcome;
-  if (refused)
-    throw problem(UNFIT.includes(refused) ? 422 : 409, refused, refusalText(textsFor(context), outcome) ?? "");
+  if (!refused) return;
+  const status = refused === "no_refund_right" ? 403 : UNFIT.includes(refused) ? 422 : 409;
+  throw problem(status, refused, refusalText(textsFor(context), outcome) ?? "");
 }
 
 export const json = <Schema extends z.ZodType>(schema: Schema, description: string) => ({

@@ -1,11 +1,15 @@
 import { z } from "@hono/zod-openapi";
-import { uniq } from "es-toolkit";
+import { compact, uniq } from "es-toolkit";
+import type { CaseItem } from "../../app/inbox/case-items.ts";
 import type { InboxItem } from "../../app/inbox/items.ts";
+import { CASE_KINDS } from "../../domain/cases/case.ts";
 import { MARKETPLACES, MESSAGE_KINDS } from "../../domain/marketplace.ts";
 import { buyerWords } from "../../domain/replies/buyer-message.ts";
-import type { State } from "../../domain/replies/lifecycle.ts";
+import { isOneOf, type State, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
 import type { Flag } from "../../domain/replies/reasons.ts";
+import { actionLabel, decisionLabel } from "../../wording/cases.ts";
 import { en } from "../../wording/en/index.ts";
+import type { Messages } from "../../wording/messages.ts";
 import { shownQuote } from "../../wording/reasons.ts";
 import { notFound } from "./context.ts";
 
@@ -31,9 +35,23 @@ export const findingsSchema = z.array(z.object({ kind: z.string(), quote: z.stri
 export const asFindings = (flags: readonly Flag[]) =>
   flags.map((flag) => ({ kind: flag.kind, quote: shownQuote(flag) }));
 
+const bounds = { min: z.number(), max: z.number() };
+
+const actionSchema = z.object({
+  id: z.string().describe("The marketplace's own"),
+  label: z.string().describe("What it does and costs"),
+  comment: z
+    .object({ required: z.boolean(), ...bounds })
+    .nullable()
+    .describe("Null if it takes none"),
+  reasons: z.array(z.object({ id: z.string(), label: z.string() })).describe("If there are several, one must be given"),
+  amount: z.object(bounds).nullable().describe("Null if it takes none"),
+});
+
 export const itemSchema = z
   .object({
     ...ITEM_FIELDS,
+    kind: z.enum([...MESSAGE_KINDS, ...CASE_KINDS]),
     marketplace: z.enum(MARKETPLACES),
     comment: z.string().describe("The main part of `text`"),
     tags: z.array(z.string()),
@@ -46,7 +64,12 @@ export const itemSchema = z
     clean: z.boolean().describe("It has passed every check, and waits only because of a mode"),
     snoozed_until: z.iso.datetime().nullable(),
     edited_by: z.string().nullable().describe("A colleague who is changing the draft now"),
-    actions: z.array(z.object({ id: z.string(), label: z.string() })).describe("Empty for a review or a question"),
+    deadline: z
+      .object({ at: z.iso.datetime(), confirmed: z.boolean().describe("The marketplace itself states it") })
+      .nullable()
+      .describe("Of a chat or a claim"),
+    price: z.object({ amount: z.number(), currency: z.string() }).nullable().describe("What a claim asks back"),
+    actions: z.array(actionSchema).describe("What can be decided on a claim now. Empty for anything else"),
   })
   .openapi("Item");
 
@@ -67,20 +90,50 @@ export function replyIdOf(id: string): number {
   return Number(id.slice(1));
 }
 
-export function asItem(item: InboxItem): Item {
-  const { kind, state, revision, shop, product, rating, pros, cons, photos, draft, flags, urgent } = item;
+export const caseItemId = (caseId: number) => `c${caseId}`;
+
+/** Undefined for the id of anything but a chat or a claim. */
+export const caseIdOf = (id: string) => (/^c\d{1,15}$/.test(id) ? Number(id.slice(1)) : undefined);
+
+function commonFields(item: InboxItem | CaseItem) {
+  const { kind, state, revision, shop, product, draft, flags, urgent } = item;
   return {
-    ...{ id: itemId(item.id), kind, state, revision, text: buyerWords(item), draft, reply: item.published },
+    ...{ kind, state, revision, draft, urgent, comment: item.text, written_at: item.writtenAt.toISOString() },
     ...{ shop: { id: shop.id, name: shop.name }, marketplace: shop.marketplace, sku: item.productId, product },
-    ...{ rating, buyer_name: item.buyerName, pros, cons, photos, written_at: item.writtenAt.toISOString() },
-    comment: item.text,
-    tags: [...item.tags],
     reasons: uniq(flags.map((flag) => flag.kind)),
     findings: asFindings(flags.filter(({ quote }) => quote)),
-    urgent,
-    clean: item.clean,
     snoozed_until: item.snoozedUntil?.toISOString() ?? null,
     edited_by: item.editedBy,
-    actions: [],
   };
 }
+
+function asReplyItem(item: InboxItem): Item {
+  const { rating, pros, cons, photos, clean } = item;
+  return {
+    ...{ id: itemId(item.id), ...commonFields(item), text: buyerWords(item), reply: item.published },
+    ...{ rating, buyer_name: item.buyerName, pros, cons, photos, tags: [...item.tags], clean },
+    ...{ deadline: null, price: null, actions: [] },
+  };
+}
+
+function asCaseItem(t: Messages, item: CaseItem): Item {
+  const { claim, deadline, state } = item;
+  const price = claim?.price ?? null;
+  const offered = isOneOf(state, WITH_PERSON) ? (claim?.actions ?? []) : [];
+  const decided = claim?.decision && !isOneOf(state, WITH_PERSON) ? decisionLabel(t, claim.decision, claim) : null;
+  return {
+    ...{ id: caseItemId(item.id), ...commonFields(item), text: item.text || (claim?.reason ?? "") },
+    ...{ rating: null, buyer_name: "", pros: "", cons: "", photos: [], tags: compact([claim?.reason]), clean: false },
+    reply: claim ? decided : state === "published" ? item.draft : null,
+    deadline: deadline && { at: deadline.at.toISOString(), confirmed: deadline.source === "stated" },
+    price: price && { amount: price.amount / 100, currency: price.currency },
+    actions: offered.map((action) => ({
+      ...{ id: action.id, label: actionLabel(t, action, price), comment: action.comment ?? null },
+      reasons: action.reasons.map(({ id, name }) => ({ id, label: name || id })),
+      amount: action.amount ? { min: action.amount.min / 100, max: action.amount.max / 100 } : null,
+    })),
+  };
+}
+
+export const asItem = (t: Messages, item: InboxItem | CaseItem) =>
+  "claim" in item ? asCaseItem(t, item) : asReplyItem(item);

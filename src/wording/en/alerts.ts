@@ -29,6 +29,16 @@ export const alerts: typeof ru = {
       "The list of reviews or questions comes in a form that I cannot read, so I see no new ones. Update Otklik, and I will fetch all that has come.",
     cards_unreadable:
       "Product cards come in a form that I cannot read, so I answer reviews from their earlier text or without it, and questions about those products will come to you. Update Otklik.",
+    chat_access:
+      "The token can't read or answer buyers' chats; reviews and questions go on as before. " +
+      "Wildberries needs a Personal token with the category Buyers chat. Ozon needs Premium Plus or Pro, and a key " +
+      "with access to chats. Yandex Market needs the access for communication with buyers.",
+    claim_access:
+      "The token can't read or decide return claims; reviews and questions go on as before. " +
+      "Wildberries needs the category Buyer returns. Ozon needs a key with access to returns. " +
+      "Yandex Market needs the access for order processing and inventory.",
+    cases_unavailable:
+      "Some or all chats or return claims can't be read. Their deadlines are short, so watch them in the cabinet meanwhile.",
     sales_unreadable:
       "Some orders or returns came in a form that I cannot read. Answers name their days as incomplete. Update Otklik, and I will read them again.",
   },
@@ -49,6 +59,9 @@ export const alerts: typeof ru = {
     question_unreadable: "No question waits unread any more.",
     list_unreadable: "The lists of reviews and questions can be read again.",
     cards_unreadable: "Product cards can be read again.",
+    chat_access: "Buyers' chats are available.",
+    claim_access: "Return claims are available.",
+    cases_unavailable: "Chats and return claims can be read again.",
     sales_unreadable: "All orders and returns have been read.",
   },
   unread: {

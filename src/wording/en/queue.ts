@@ -4,7 +4,15 @@ export const queue: typeof ru = {
   queue: {
     title: (count) => `📥 Waiting for a decision: ${count}`,
     reminder: (count) => `🔔 Still waiting for a decision: ${count}`,
-    filters: { all: "All", urgent: "Urgent", questions: "Questions", complaints: "Rated 1–3★", clean: "Clean" },
+    filters: {
+      all: "All",
+      urgent: "Urgent",
+      chats: "Chats",
+      claims: "Claims",
+      questions: "Questions",
+      complaints: "Rated 1–3★",
+      clean: "Clean",
+    },
     ratings: (count) => `Ratings with no text: ${count}, one card for each template`,
     snoozed: (count) => `Snoozed: ${count}`,
     open: "Open the queue",

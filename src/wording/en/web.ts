@@ -61,6 +61,8 @@ export const web: typeof ru = {
     urgent: "Urgent",
     questions: "Questions",
     complaints: "Complaints",
+    chats: "Chats",
+    claims: "Claims",
     clean: "Clean",
     snoozed: "Snoozed",
   },

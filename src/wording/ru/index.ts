@@ -1,6 +1,7 @@
 import { alerts } from "./alerts.ts";
 import { analyst } from "./analyst.ts";
 import { basics } from "./basics.ts";
+import { cases } from "./cases.ts";
 import { drafts } from "./drafts.ts";
 import { evals } from "./evals.ts";
 import { facts } from "./facts.ts";
@@ -32,6 +33,7 @@ export const ru = {
   ...voice,
   ...reports,
   ...files,
+  cases,
   knowledge,
   models,
   evals,

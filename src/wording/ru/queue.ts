@@ -4,7 +4,15 @@ export const queue = {
   queue: {
     title: (count: number) => `📥 Ждут решения: ${count}`,
     reminder: (count: number) => `🔔 Всё ещё ждут решения: ${count}`,
-    filters: { all: "Все", urgent: "Срочные", questions: "Вопросы", complaints: "Оценки 1–3★", clean: "Чистые" },
+    filters: {
+      all: "Все",
+      urgent: "Срочные",
+      chats: "Чаты",
+      claims: "Возвраты",
+      questions: "Вопросы",
+      complaints: "Оценки 1–3★",
+      clean: "Чистые",
+    },
     ratings: (count: number) => `Оценок без текста: ${count}, по одной карточке на шаблон`,
     snoozed: (count: number) => `Отложено: ${count}`,
     open: "Открыть очередь",

@@ -60,6 +60,8 @@ export const web = {
     urgent: "Срочные",
     questions: "Вопросы",
     complaints: "Жалобы",
+    chats: "Чаты",
+    claims: "Возвраты",
     clean: "Чистые",
     snoozed: "Отложенные",
   },

@@ -2,6 +2,8 @@
 import { gt, lt, sql } from "drizzle-orm";
 import type { PgColumn } from "drizzle-orm/pg-core";
 import { type Db, inSeconds, NOW } from "../../../db/database.ts";
+import { caseFeeds, cases } from "../../../db/schema/cases.ts";
+import { claims } from "../../../db/schema/claims.ts";
 import { clock } from "../../../db/schema/clock.ts";
 import { fileJobs, historyExports } from "../../../db/schema/files.ts";
 import { queuePlaces } from "../../../db/schema/inbox.ts";
@@ -30,6 +32,7 @@ const TIMERS: PgColumn[] = [
   products.fetchedAt,
   ...[shops.trustDueAt, feeds.dueAt, feeds.publishAfter, feeds.polledAt, feeds.deepPolledAt, feeds.hintedAt],
   ...[replies.dueAt, replies.snoozedUntil, replies.stateSince, replies.approvedAt, replies.lookedUpAt],
+  ...[caseFeeds.dueAt, caseFeeds.failingSince, cases.dueAt, cases.snoozedUntil, cases.stateSince, claims.summaryDueAt],
   ...[salesFeeds.dueAt, setups.dueAt, fileJobs.dueAt, historyExports.dueAt, catalogueSyncs.dueAt],
   ...[trials.leaseUntil, queuePlaces.keptUntil, watch.checkedAt, watch.awakeSince, watch.spikesAt],
 ];

@@ -1,5 +1,4 @@
 import { raiseAlert, resolveAlerts } from "../../../db/queries/alerts.ts";
-import { SEND_LEASE_SECONDS } from "../../../db/queries/apply-event.ts";
 import { claimAttempt, recordAttempt } from "../../../db/queries/attempts.ts";
 import { type DueReply, dueReplies, postpone, sendsOf } from "../../../db/queries/replies.ts";
 import type { Reply } from "../../../db/schema/replies.ts";
@@ -7,19 +6,16 @@ import type { Feed, Shop } from "../../../db/schema/shops.ts";
 import { flag } from "../../../domain/replies/draft.ts";
 import { type PostedReply, replyToReplace } from "../../../domain/replies/posted.ts";
 import type { Flag } from "../../../domain/replies/reasons.ts";
-import { shorten } from "../../../domain/text/shorten.ts";
 import { DAY, HOUR, secondsSince } from "../../../domain/time.ts";
 import type { Marketplace, Send } from "../../../marketplaces/marketplace.ts";
 import type { App } from "../../app.ts";
+import { isFresh, outcomeOf, quoted, sendOnce } from "../../inbox/send-once.ts";
 import { reconcile } from "../reconcile.ts";
 import { doubtAfterRestore } from "./after-restore.ts";
 import { handBack, handedBack } from "./hand-back.ts";
 
 /** At 3 calls a second a batch takes 10 seconds, well inside the life of the read that it rests on. */
 export const SEND_BATCH = 30;
-/** With the lease added, a send begins within a minute of the read that found the item unanswered. */
-const READ_LIFE_SECONDS = 60 - SEND_LEASE_SECONDS;
-const LONGEST_QUOTE = 200;
 
 const waitedSeconds = ({ approvedAt, stateSince }: Reply) => secondsSince(approvedAt ?? stateSince);
 
@@ -46,8 +42,8 @@ export async function sendApproved(app: App, marketplace: Marketplace, shop: Sho
     else if (sighting.seen !== "present") await tryLater(app, reply);
     else {
       const send = await marketplace.reserveSend(reply.kind);
-      if (secondsSince(readAt) > READ_LIFE_SECONDS) break;
-      if (await sendOnce(app, send, reply, replaces)) accepted = true;
+      if (!isFresh(readAt)) break;
+      if (await sendReply(app, send, reply, replaces)) accepted = true;
     }
   }
   if (accepted) {
@@ -64,30 +60,24 @@ function obstacleTo(reply: DueReply, shop: Shop, posted: PostedReply[], replaces
   if (replaces) return replaces.editable || replaces.status === "rejected" ? undefined : flag("not_editable");
   const unattributed = posted.find(({ authorUnknown, status }) => authorUnknown && status !== "rejected");
   const warned = reply.draft.flags.some(({ kind }) => kind === "maybe_answered");
-  return unattributed && !warned ? flag("maybe_answered", shorten(unattributed.text, LONGEST_QUOTE)) : undefined;
+  return unattributed && !warned ? flag("maybe_answered", quoted(unattributed.text)) : undefined;
 }
 
-async function sendOnce(app: App, send: Send, reply: DueReply, replaces?: PostedReply): Promise<boolean> {
+async function sendReply(app: App, send: Send, reply: DueReply, replaces?: PostedReply): Promise<boolean> {
   const { text } = reply.draft;
   if (text === null) throw new TypeError("An approved revision has no text");
-  const claimedAt = new Date();
-  const attemptId = await claimAttempt(app.db, reply);
-  if (attemptId === undefined) return false;
-  if (secondsSince(claimedAt) > SEND_LEASE_SECONDS) {
-    // This worker was frozen, and what it knew about the item is too old to act on.
-    await recordAttempt(app.db, reply.id, attemptId, { outcome: "not_sent" });
-    return false;
-  }
-
-  const result = await send(reply, text, replaces);
-  const recorded = await recordAttempt(app.db, reply.id, attemptId, {
-    outcome: result.outcome === "too_early" ? "not_sent" : result.outcome,
-    postedId: result.outcome === "accepted" ? result.postedId : null,
-    revision:
-      result.outcome === "refused"
-        ? handedBack(reply, flag("refused", shorten(result.detail, LONGEST_QUOTE)))
-        : undefined,
+  const sent = await sendOnce({
+    open: () => claimAttempt(app.db, reply),
+    send: () => send(reply, text, replaces),
+    record: (attemptId, result) =>
+      recordAttempt(app.db, reply.id, attemptId, {
+        outcome: outcomeOf(result),
+        postedId: result.outcome === "accepted" ? result.postedId : null,
+        revision: result.outcome === "refused" ? handedBack(reply, flag("refused", quoted(result.detail))) : undefined,
+      }),
   });
+  if (!sent) return false;
+  const { result, recorded } = sent;
   app.log.info({ replyId: reply.id, outcome: result.outcome }, "sent a reply");
   // The failure may be specific to this reply. Postpone it, so that it blocks no others and in the end reaches a
   // person.

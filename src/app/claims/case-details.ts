@@ -1,0 +1,102 @@
+// What a person reads beside a chat or a claim: the thread, the order's other cases and the history.
+
+import { and, desc, eq, ne, sql } from "drizzle-orm";
+import type { Db } from "../../db/database.ts";
+import { type CaseInContext, messagesOf } from "../../db/queries/cases.ts";
+import { type Case, caseEvents, caseRevisions, cases } from "../../db/schema/cases.ts";
+import { threadMessages, threads } from "../../db/schema/threads.ts";
+import type { Download } from "../../marketplaces/cases.ts";
+import { Forbidden } from "../access/actor.ts";
+import { procedure, query } from "../access/use-case.ts";
+import { ownCase } from "../inbox/case-decisions.ts";
+import { connect } from "../shops/connect.ts";
+import { claimOf } from "./store-claims.ts";
+
+const MESSAGES_SHOWN = 200;
+const EVENTS_SHOWN = 100;
+
+/** The order's latest chat for a claim, and its latest claim for a chat. */
+async function counterpartOf(db: Db, { shopId, kind, orderId }: Case) {
+  if (!orderId) return undefined;
+  const [other] = await db
+    .select({ id: cases.id, state: cases.state })
+    .from(cases)
+    .where(and(eq(cases.shopId, shopId), eq(cases.orderId, orderId), ne(cases.kind, kind)))
+    .orderBy(desc(cases.writtenAt))
+    .limit(1);
+  return other;
+}
+
+function historyOf(db: Db, caseId: number) {
+  const { event, personName, decision, createdAt } = caseEvents;
+  const itsRevision = and(
+    eq(caseRevisions.caseId, caseId),
+    eq(caseRevisions.number, caseEvents.revision),
+    sql`${event} in ('drafted', 'edited')`,
+  );
+  return db
+    .select({ event, personName, decision, createdAt, text: caseRevisions.text, model: caseRevisions.model })
+    .from(caseEvents)
+    .leftJoin(caseRevisions, itsRevision)
+    .where(and(eq(caseEvents.caseId, caseId), ne(event, "drafting_started")))
+    .orderBy(desc(caseEvents.id))
+    .limit(EVENTS_SHOWN);
+}
+
+/** For a case that the caller is already known to have the right to see. */
+export async function detailsOf(db: Db, { entry, revision, product }: CaseInContext) {
+  const counterpart = await counterpartOf(db, entry);
+  const chatId = entry.kind === "chat" ? entry.id : counterpart?.id;
+  const messages = chatId === undefined ? [] : await messagesOf(db, chatId);
+  const [thread] = chatId === undefined ? [] : await db.select().from(threads).where(eq(threads.caseId, chatId));
+  return {
+    card: product?.card ?? "",
+    basis: revision?.basis ?? {},
+    counterpart,
+    /** The chat itself, or the chat of a claim's order. */
+    thread: thread && {
+      ...{
+        caseId: thread.caseId,
+        type: thread.type,
+        order: thread.order,
+        omitted: Math.max(messages.length - MESSAGES_SHOWN, 0),
+      },
+      messages: messages.slice(-MESSAGES_SHOWN).map(({ id, author, ours, text, sentAt, attachments }) => ({
+        ...{ id, author, ours, text, sentAt },
+        attachments: attachments.map(({ kind }) => kind),
+      })),
+    },
+    history: (await historyOf(db, entry.id)).reverse(),
+  };
+}
+export type CaseDetails = Awaited<ReturnType<typeof detailsOf>>;
+
+export const caseDetails = query("decide", async ({ db }, by, caseId: number) =>
+  detailsOf(db, await ownCase(db, by, caseId)),
+);
+
+/** `messageId` is absent for a claim's own attachment. */
+export interface AttachmentPlace {
+  caseId: number;
+  messageId?: number;
+  index: number;
+}
+
+/** Fetches it from the marketplace each time, so that no buyer's photo is kept. Throws a `MarketplaceError`. */
+export const openAttachment = procedure(
+  "decide",
+  async (app, by, { caseId, messageId, index }: AttachmentPlace): Promise<Download> => {
+    const { entry, shop } = await ownCase(app.db, by, caseId);
+    const [holder] =
+      entry.kind === "claim"
+        ? [await claimOf(app.db, caseId)]
+        : await app.db
+            .select()
+            .from(threadMessages)
+            .where(and(eq(threadMessages.caseId, caseId), eq(threadMessages.id, messageId ?? 0)));
+    const attachment = holder?.attachments[index];
+    const source = connect(app, shop)[`${entry.kind}s`]?.();
+    if (!attachment || !source) throw new Forbidden();
+    return source.download(attachment);
+  },
+);

@@ -1,0 +1,18 @@
+import type { App } from "../app.ts";
+import { chatDraftingWork } from "../chats/draft-chat.ts";
+import { pollChats } from "../chats/read-threads.ts";
+import { chatSender } from "../chats/sending.ts";
+import { casePollingWork } from "../inbox/case-polling.ts";
+import { caseSendingWork } from "../inbox/case-sending.ts";
+import type { Work } from "../work.ts";
+import { claimSender } from "./decisions.ts";
+import { pollClaims } from "./read-claims.ts";
+
+/** With polling off, what is already in the inbox can still be drafted and sent. */
+export function caseWork(app: App): Work[] {
+  return [
+    ...(app.options.pollsCases ? [casePollingWork(app, { chat: pollChats, claim: pollClaims })] : []),
+    chatDraftingWork(app),
+    caseSendingWork(app, { chat: chatSender, claim: claimSender }),
+  ];
+}
