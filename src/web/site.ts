@@ -1,10 +1,11 @@
+import { compact } from "es-toolkit";
 import { Hono, type MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import { Forbidden } from "../app/access/actor.ts";
 import { createWebAuth } from "../app/access/web-auth.ts";
-import type { Backend } from "../app/app.ts";
+import type { App, Backend } from "../app/app.ts";
 import { UserError } from "../domain/user-error.ts";
 import { notFound, problem } from "./api/context.ts";
 import { UPLOAD_PATH } from "./api/files/upload.ts";
@@ -16,16 +17,22 @@ import { signInRoutes } from "./sign-in.ts";
 /** The longest reply, with every letter escaped, takes under a third of this. */
 const LARGEST_BODY_BYTES = 64 * 1024;
 /** Where the marketplaces keep buyers' photos. One from elsewhere is shown as a link. */
-const PHOTO_HOSTS = ["wb.ru", "wbbasket.ru", "wbcontent.net", "ozon.ru", "ozone.ru", "yandex.net"];
+const PHOTO_HOSTS = ["wb.ru", "wbbasket.ru", "wbcontent.net", "wbstatic.net", "ozon.ru", "ozone.ru", "yandex.net"];
 
-const contentSecurityPolicy = {
+/** An origin that replaces a marketplace's hosts replaces those of its photos too. */
+const policyFor = (replaced: Served["marketplaceOrigins"]) => ({
   defaultSrc: ["'self'"],
-  imgSrc: ["'self'", "data:", ...PHOTO_HOSTS.map((host) => `https://*.${host}`)],
+  imgSrc: [
+    "'self'",
+    "data:",
+    ...PHOTO_HOSTS.map((host) => `https://*.${host}`),
+    ...compact(Object.values(replaced)).map((url) => new URL(url).origin),
+  ],
   objectSrc: ["'none'"],
   baseUri: ["'none'"],
   formAction: ["'self'"],
   frameAncestors: ["'none'"],
-};
+});
 
 const limitSmallBody = bodyLimit({
   maxSize: LARGEST_BODY_BYTES,
@@ -56,12 +63,14 @@ interface Served {
   /** The public address. Without one, the pages work on this machine only. */
   url?: string;
   port?: number;
+  marketplaceOrigins: App["options"]["origins"];
 }
 
 /** The pages, signing in and the API. */
-export function createSite(app: Backend, { version, url, port }: Served) {
+export function createSite(app: Backend, { version, url, port, marketplaceOrigins }: Served) {
   const origins: [string, ...string[]] = url ? [url] : [`http://localhost:${port}`, `http://127.0.0.1:${port}`];
   const auth = createWebAuth(app, AUTH_PATH, origins);
+  const contentSecurityPolicy = policyFor(marketplaceOrigins);
   const site = new Hono().use(secureHeaders({ contentSecurityPolicy, strictTransportSecurity: false }));
 
   site.use("/api/*", limitBody, async (context, next) => {

@@ -53,7 +53,7 @@ it("a newcomer approves, answers and posts in the demo", async () => {
   await fromBot("начал протекать").waitFor();
   await page.screenshot({ path: "test-results/demo.png" });
   await tap("начал протекать", "Фото");
-  await page.getByRole("log").locator("a.url[href^='/api/pictures/']").first().waitFor();
+  await page.getByRole("log").locator("a.url[href^='/api/photos/']").first().waitFor();
 
   await tap("начал протекать", "Опубликовать");
   await inShop("начал протекать").getByText("мы её одобрим").waitFor();

@@ -1,4 +1,6 @@
+import { eq } from "drizzle-orm";
 import { expect, it } from "vitest";
+import { replies } from "../../src/db/schema/replies.ts";
 import { useRig } from "../support/rig.ts";
 import { originOf, WEB } from "../support/web.ts";
 import { DESKTOP, inspect, PHONE, signedIn } from "./pages.ts";
@@ -8,6 +10,7 @@ const rig = useRig(WEB);
 let page;
 const button = (name) => page.getByRole("button", { name });
 const opened = (text) => page.getByRole("article").filter({ hasText: text });
+const photoWidths = () => page.locator("img.photo").evaluateAll((all) => all.map((photo) => photo.naturalWidth));
 
 /** Reviews that wait in this order, in a shop of their own, and a manager who sees only that shop. */
 async function queueOf(...reviews) {
@@ -22,16 +25,38 @@ async function queueOf(...reviews) {
 
 it("a queue is cleared from the keyboard, and a typed reply survives a reload", async () => {
   const markup = "Крышка <img src=x onerror=alert(1)> треснула";
-  const { shop, items, manager } = await queueOf({ text: "Ручка шатается" }, { text: markup }, { text: "Не греет" });
+  const { shop, items, manager } = await queueOf(
+    { text: "Ручка шатается", photos: 1 },
+    { text: markup },
+    { text: "Не греет" },
+  );
   page = await signedIn(rig, DESKTOP, manager);
   await opened("Ручка шатается").waitFor();
+  await expect.poll(photoWidths).toEqual([320]);
   await page.keyboard.press("j");
   await opened(markup).waitFor();
   await page.keyboard.press("k");
   await opened("Ручка шатается").waitFor();
   await page.keyboard.press("e");
   await page.getByRole("textbox").fill("Нам жаль. Мы вернём вам деньги.");
+  // Telegram's stand-in plays a host that is no marketplace's, whose refusal is expected here.
+  const foreign = `${rig.telegram.url}/photo.jpg`;
+  const { id, photos } = await rig.replyTo(items[0]);
+  await rig.app.db
+    .update(replies)
+    .set({ photos: [...photos, foreign] })
+    .where(eq(replies.id, id));
+  await page.addInitScript(() =>
+    document.addEventListener("securitypolicyviolation", (event) => {
+      if (event.violatedDirective !== "img-src") return;
+      event.stopPropagation();
+      window.refused = event.blockedURI;
+    }),
+  );
   await page.reload();
+  await expect.poll(() => page.evaluate(() => window.refused)).toBe(foreign);
+  await expect.poll(photoWidths).toEqual([320]);
+  expect(await page.getByRole("link", { name: "Фото 2" }).getAttribute("href")).toBe(foreign);
   expect(await page.getByRole("textbox").inputValue()).toBe("Нам жаль. Мы вернём вам деньги.");
   await page.getByRole("textbox").press("Control+Enter");
   await page.locator(".reply mark").first().waitFor();
@@ -87,12 +112,13 @@ it("a double click publishes one draft", async () => {
 });
 
 it("on a phone, a reply is published, found and corrected", async () => {
-  const { items, manager } = await queueOf({ text: "Плед полинял после стирки" }, { text: "Запах резкий" });
+  const { items, manager } = await queueOf({ text: "Плед полинял после стирки", photos: 2 }, { text: "Запах резкий" });
   page = await signedIn(rig, PHONE, manager);
   await button("Плед полинял").waitFor();
   await inspect(page, "phone-list");
   await button("Плед полинял").tap();
   await opened("Плед полинял").waitFor();
+  await expect.poll(photoWidths).toEqual([320, 320]);
   await inspect(page, "phone-item");
   await button("Опубликовать").last().tap();
   await rig.reaches(items[0], "published");

@@ -14,7 +14,7 @@ async function startPage(picture) {
   const shop = ozon.openShop({ name: "Угол" });
   stockDemoShop(shop);
   addWaitingBuyers(shop);
-  const { id } = shop.addReview({ productId: KETTLE, rating: 1, photos: 2 });
+  shop.addReview({ productId: KETTLE, rating: 1, photos: 2 });
   const cast = gatherCast(telegram);
   const server = await startDemoPage({ cast, connected: [], spare: [shop], simulatedModel: true });
 
@@ -25,7 +25,9 @@ async function startPage(picture) {
     ctx.reply(`Ссылка: ${invitation}.`, { reply_markup: new InlineKeyboard().copyText("Взять", invitation) }),
   );
   bot.command("photos", async (ctx) => {
-    await ctx.replyWithMediaGroup([0, 1].map((n) => ({ type: "photo", media: `https://photos.invalid/${id}/${n}` })));
+    await ctx.replyWithMediaGroup(
+      [0, 1].map((n) => ({ type: "photo", media: `http://127.0.0.1/photos/${KETTLE}/${n}` })),
+    );
     await ctx.replyWithPhoto(new InputFile(picture), { caption: "График" });
   });
   bot.on("message:document", async (ctx) => {

@@ -4,13 +4,13 @@ import { z } from "zod";
 import { MARKETPLACE_TITLES } from "../../domain/marketplace.ts";
 import { purchaseWords } from "../../domain/replies/purchase.ts";
 import { type Product, purchaseInput } from "../marketplaces/items.ts";
+import { photoRoutes } from "../marketplaces/photos.ts";
 import type { SandboxShop } from "../marketplaces/shop.ts";
 import { withWarranty } from "../marketplaces/variants.ts";
 import { MAX_DOWNLOAD } from "../telegram/files.ts";
 import { addBusyHour } from "./buyers.ts";
 import { type Cast, chatApi, chatState } from "./chat-api.ts";
 import { EXAMPLES } from "./demo-shop.ts";
-import { picture } from "./pictures.ts";
 import { read, refuse } from "./requests.ts";
 import { SAMPLE_EXPORTS } from "./sample-exports.ts";
 import { eventsFor, switchTrouble, TROUBLES } from "./troubles.ts";
@@ -107,7 +107,7 @@ export function demoApi(demo: Demo): Hono {
       c.json({
         simulatedModel: demo.simulatedModel,
         samples: [...SAMPLE_EXPORTS.keys()],
-        telegram: demo.cast && chatState(demo.cast, shops),
+        telegram: demo.cast && chatState(demo.cast),
         shops: shops.map((shop) => ({
           ...storefront(shop, troubles.get(shop)),
           keys: demo.spare.includes(shop) ? keysOf(shop) : undefined,
@@ -118,9 +118,7 @@ export function demoApi(demo: Demo): Hono {
       const make = SAMPLE_EXPORTS.get(c.req.param("name")) ?? refuse(404, "There is no such sample.");
       return c.body(new Uint8Array(await make()), 200, { "Content-Type": "application/octet-stream" });
     })
-    .get("/pictures/:product/:shot{[0-9]{1,2}}", (c) =>
-      c.body(picture(c.req.param("product"), Number(c.req.param("shot"))), 200, { "Content-Type": "image/svg+xml" }),
-    )
+    .route("/", photoRoutes())
     .post("/shops/:shop/busy-hour", (c) => c.json({ added: addBusyHour(shopOf(c)) }))
     .post("/shops/:shop/trouble", async (c) => {
       const { label } = await read(c, choiceBody);

@@ -1,7 +1,6 @@
 import { Hono } from "hono";
 import { z } from "zod";
 import { LANGUAGES } from "../../domain/shops.ts";
-import type { SandboxShop } from "../marketplaces/shop.ts";
 import { MAX_TEXT_LENGTH } from "../telegram/entities.ts";
 import { imageType, MAX_DOWNLOAD } from "../telegram/files.ts";
 import type { SandboxGroup } from "../telegram/group.ts";
@@ -42,23 +41,24 @@ const fileBody = acting.extend({
   size: z.int().gt(MAX_DOWNLOAD).optional(),
 });
 
-/** A review's photo has its review's id and its number in the link. It is drawn here, never fetched. */
-function pictureFor(url: string, shops: SandboxShop[]): string {
-  const [, itemId = "", shot = 0] = /^https?:\/\/[^/]+\/([^/]+)\/(\d{1,2})/.exec(url) ?? [];
-  const item = shops.map((shop) => shop.findItem(itemId)).find(Boolean);
-  return `/api/pictures/${item?.productId ?? 0}/${shot}`;
+const ANY_PHOTO = "/api/photos/0/0";
+
+/** The page loads nothing from other origins, so it draws a stand-in's photo itself. */
+function ownPhoto(url: string): string | undefined {
+  const [, path] = /^http:\/\/[^/]+(\/photos\/[^/]+\/\d+)/.exec(url) ?? [];
+  return path && `/api${path}`;
 }
 
-export function chatState({ bot, seller, people, group }: Cast, shops: SandboxShop[]) {
+export function chatState({ bot, seller, people, group }: Cast) {
   const present = ({ photo, document, ...message }: MessageSnapshot) => {
     const file = `/api/chat/files/${message.chatId}/${message.id}`;
     return {
       ...message,
       entities: message.entities.map(({ url, ...entity }) => ({
         ...entity,
-        url: typeof url === "string" && url.startsWith("https://photos.invalid/") ? pictureFor(url, shops) : url,
+        url: (typeof url === "string" && ownPhoto(url)) || url,
       })),
-      photo: photo && (photo.url ? pictureFor(photo.url, shops) : file),
+      photo: photo && (photo.url ? (ownPhoto(photo.url) ?? ANY_PHOTO) : file),
       document: document && { name: document.name, size: document.size, url: file },
     };
   };

@@ -86,7 +86,12 @@ function dashboardRoutes({ app, queues }: Runtime, password: string): Hono {
 
 function webRoutes(app: App): Hono<{ Bindings: HttpBindings }> {
   const site = once(async (port?: number) =>
-    (await import("../../web/site.ts")).createSite(app, { version: PACKAGE.version, url: app.options.webUrl, port }),
+    (await import("../../web/site.ts")).createSite(app, {
+      version: PACKAGE.version,
+      url: app.options.webUrl,
+      port,
+      marketplaceOrigins: app.options.origins,
+    }),
   );
   return new Hono<{ Bindings: HttpBindings }>().on("ALL", SITE_PATHS, async ({ req, env }) =>
     (await site(env.incoming.socket.localPort)).fetch(req.raw, env),

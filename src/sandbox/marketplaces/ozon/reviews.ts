@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { Hono } from "hono";
 import { z } from "zod";
 import type { BuyerComment, PostedReply, Review } from "../items.ts";
+import { photoLinks } from "../photos.ts";
 import type { Account, Authorized, OzonShop } from "./account.ts";
 import { guard } from "./gateway.ts";
 import { findReply, inPeriod, page, sorted, statusCounts, utcTime } from "./listing.ts";
@@ -122,11 +123,7 @@ export function reviewRoutes(): Hono<Authorized> {
   app.post("/v2/review/info", guarded, async (c) => {
     const { shop } = c.var.account;
     const review = findReview(shop, (await bodyOf(c, z.strictObject({ review_id: reviewId }))).review_id);
-    const photos = Array.from({ length: review.photos }, (_, index) => ({
-      url: `https://photos.invalid/${review.id}/${index}.jpg`,
-      width: 900,
-      height: 1200,
-    }));
+    const photos = photoLinks(c, review).map((url) => ({ url, width: 900, height: 1200 }));
     return success(c, { ...present(shop, review), photos, videos: [], likes_amount: 0, dislikes_amount: 0 });
   });
 

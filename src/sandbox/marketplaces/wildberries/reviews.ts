@@ -1,7 +1,8 @@
 import { partition } from "es-toolkit";
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
 import { z } from "zod";
 import type { Review } from "../items.ts";
+import { photoLinks } from "../photos.ts";
 import type { SandboxShop } from "../shop.ts";
 import type { Authorized } from "./account.ts";
 import { guard } from "./gateway.ts";
@@ -44,16 +45,13 @@ function reviewsWhere(shop: SandboxShop, isAnswered: boolean): Review[] {
   return reviewsOf(shop).filter((review) => isProcessed(shop, review) === isAnswered);
 }
 
-function present(shop: SandboxShop, reviews: Review[]) {
+function present(c: Context, shop: SandboxShop, reviews: Review[]) {
   const additions = reviewsOf(shop).filter((review) => review.parentId);
   const followUps = new Map(additions.map((review) => [review.parentId, review.id]));
   return reviews.map((review) => {
     const [reply] = shop.readableReplies(review);
     const { size = "0", colour = "", fit, outcome } = review.purchase ?? {};
-    const photos = Array.from({ length: review.photos }, (_, index) => ({
-      fullSize: `https://photos.invalid/${review.id}/${index}/full.webp`,
-      miniSize: `https://photos.invalid/${review.id}/${index}/mini.webp`,
-    }));
+    const photos = photoLinks(c, review).map((link) => ({ fullSize: link, miniSize: link }));
     return {
       id: review.id,
       text: review.text,
@@ -100,7 +98,7 @@ export function reviewRoutes(): Hono<Authorized> {
     return success(c, {
       countUnanswered: unanswered.length,
       countArchive: answered.length,
-      feedbacks: present(shop, page(matching, query.value)),
+      feedbacks: present(c, shop, page(matching, query.value)),
     });
   });
 
@@ -108,13 +106,13 @@ export function reviewRoutes(): Hono<Authorized> {
     const { shop } = c.var.account;
     const query = check(archiveQuery, c.req.query());
     if (!query.ok) return serviceError(c, 400, query.reason);
-    return success(c, { feedbacks: present(shop, page(reviewsWhere(shop, true), query.value)) });
+    return success(c, { feedbacks: present(c, shop, page(reviewsWhere(shop, true), query.value)) });
   });
 
   app.get("/api/v1/feedback", read, (c) => {
     const { shop } = c.var.account;
     const review = findReview(shop, c.req.query("id"));
-    const [row] = present(shop, review ? [review] : []);
+    const [row] = present(c, shop, review ? [review] : []);
     return row ? success(c, row) : serviceError(c, 422, "the review could not be fetched");
   });
 

@@ -1,6 +1,7 @@
 import { Hono } from "hono";
 import { type ExchangeListener, reportExchanges } from "../../exchange.ts";
 import { listen } from "../../listen.ts";
+import { photoRoutes } from "../photos.ts";
 import type { SandboxShop } from "../shop.ts";
 import { type Account, type Authorized, openAccount, type ShopOptions } from "./account.ts";
 import { cardRoutes } from "./cards.ts";
@@ -51,6 +52,7 @@ export async function startWildberries(
   const accounts: Account[] = [];
   const app = new Hono()
     .route("/", claimPhotoRoutes(accounts))
+    .route("/", photoRoutes())
     .use(reportExchanges(options.onExchange))
     .route("/", api(accounts))
     .notFound((c) => problem(c, 404, "there is no such path"));

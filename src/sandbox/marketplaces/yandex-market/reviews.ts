@@ -1,6 +1,7 @@
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
 import { z } from "zod";
 import type { Review } from "../items.ts";
+import { photoLinks } from "../photos.ts";
 import type { Account, Authorized } from "./account.ts";
 import { guard } from "./gateway.ts";
 import { monthsBefore, moscowTime, page } from "./listing.ts";
@@ -47,12 +48,12 @@ function matching({ shop, settings }: Account, filter: z.output<typeof listBody>
 }
 
 /** Whatever is empty is left out altogether. */
-function present({ shop, settings }: Account, review: Review) {
+function present(c: Context, { shop, settings }: Account, review: Review) {
   const { id, text, pros, cons } = review;
   const counted = shop
     .readableReplies(review)
     .filter(({ status }) => settings.countedReplies === "all" || status === "published");
-  const photos = Array.from({ length: review.photos }, (_, index) => `https://photos.invalid/${id}/${index}.webp`);
+  const photos = photoLinks(c, review);
   const description = { advantages: pros || undefined, disadvantages: cons || undefined, comment: text || undefined };
   return {
     feedbackId: BigInt(id),
@@ -77,7 +78,7 @@ export function reviewRoutes(): Hono<Authorized> {
   app.post(PATH, guard("read", "communication", hourly(5000)), async (c) => {
     const { account } = c.var;
     const { rows, paging } = page(c, matching(account, await checkBody(c, listBody)), { newestFirst: true });
-    return success({ feedbacks: rows.map((review) => present(account, review)), paging });
+    return success({ feedbacks: rows.map((review) => present(c, account, review)), paging });
   });
 
   app.post(`${PATH}/comments`, guard("read", "communication", hourly(5000)), async (c) => {

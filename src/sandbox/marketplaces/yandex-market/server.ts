@@ -1,6 +1,7 @@
 import { Hono } from "hono";
 import { type ExchangeListener, reportExchanges } from "../../exchange.ts";
 import { listen } from "../../listen.ts";
+import { photoRoutes } from "../photos.ts";
 import { type Account, type Authorized, openAccount, type ShopOptions, type YandexMarketShop } from "./account.ts";
 import { cardRoutes } from "./cards.ts";
 import { attachmentRoutes, chatRoutes } from "./chats.ts";
@@ -51,6 +52,7 @@ export async function startYandexMarket(
   const accounts: Account[] = [];
   const app = new Hono()
     .route("/", attachmentRoutes(accounts))
+    .route("/", photoRoutes())
     .use(reportExchanges(options.onExchange))
     .route("/", api(accounts))
     .notFound(() => failure(404, "there is no such path"));

@@ -51,7 +51,7 @@ function drawItem(item, onEvent) {
     buyerWords(item.text),
     buyerWords(item.pros, "Pros"),
     buyerWords(item.cons, "Cons"),
-    drawPhotos(Array.from({ length: item.photos ?? 0 }, (_, shot) => `/api/pictures/${item.productId}/${shot}`)),
+    drawPhotos(Array.from({ length: item.photos ?? 0 }, (_, shot) => `/api/photos/${item.productId}/${shot}`)),
     ...item.replies.map(drawReply),
     item.replies.length === 0 &&
       element("p", { className: "waiting", textContent: t(WAITING[item.moderation] ?? "Waiting for a reply") }),

@@ -9,7 +9,7 @@ function Photo({ url, number }: { url: string; number: number }) {
   const [failed, setFailed] = useState(false);
   const title = t.item.photo(number);
   return (
-    <Anchor href={url.startsWith("https://") ? url : undefined} target="_blank" rel="noreferrer">
+    <Anchor href={/^https?:\/\//.test(url) ? url : undefined} target="_blank" rel="noreferrer">
       {failed ? title : <img src={url} alt={title} className="photo" onError={() => setFailed(true)} />}
     </Anchor>
   );
