@@ -16,6 +16,7 @@ import {
   namesText,
   planText,
 } from "./figures.ts";
+import { worded } from "./identifiers.ts";
 import type { Messages } from "./messages.ts";
 import { decimal, percent, whole } from "./numbers.ts";
 import { foundText } from "./search.ts";
@@ -197,6 +198,9 @@ export function cellText(cell: string | null): string {
     : shorten(plain.replace(/\s+/g, " "), 60);
 }
 
+export const columnTitles = (t: Messages, { columns }: CustomAnswer) =>
+  columns.map((name) => worded(t.analyst.columns, name));
+
 /** How the columns of a model's query compare with the catalogue's totals. */
 export function checkLines(t: Messages, { overlaps }: CustomAnswer): string[] {
   const { analyst: words } = t;
@@ -210,8 +214,8 @@ export function checkLines(t: Messages, { overlaps }: CustomAnswer): string[] {
 
 function tableText(t: Messages, table: CustomAnswer, mostRows: number): Paragraphs {
   const { analyst: words } = t;
-  const { columns, rows, more } = table;
-  const shown = [columns, ...rows.slice(0, mostRows)].map((row) => row.map(cellText).join(" · "));
+  const { rows, more } = table;
+  const shown = [columnTitles(t, table), ...rows.slice(0, mostRows)].map((row) => row.map(cellText).join(" · "));
   return filled([
     [words.unverified, ...scopeLines(t, table)],
     rows.length > 0 ? [...shown, (more || rows.length > mostRows) && "…"] : [words.noRows],

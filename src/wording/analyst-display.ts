@@ -7,6 +7,7 @@ import type { Result, Row } from "../domain/metrics/result.ts";
 import {
   cellText,
   checkLines,
+  columnTitles,
   comparisonLines,
   componentLines,
   type Framed,
@@ -97,7 +98,7 @@ function resultDisplay(t: PageMessages, result: Result, top?: number) {
 }
 
 function customDisplay(t: PageMessages, table: CustomAnswer) {
-  const { columns, rows, more, sql } = table;
+  const { rows, more, sql } = table;
   const { scope, warnings, method } = framing(t, table);
   return {
     ...BLANK,
@@ -105,7 +106,8 @@ function customDisplay(t: PageMessages, table: CustomAnswer) {
     warnings: [t.analyst.unverified, ...warnings],
     method: [...checkLines(t, table), ...method],
     text: rows.length > 0 ? [] : [t.analyst.noRows],
-    table: rows.length > 0 ? { columns, rows: rows.map((row) => row.map(cellText)), more } : null,
+    table:
+      rows.length > 0 ? { columns: columnTitles(t, table), rows: rows.map((row) => row.map(cellText)), more } : null,
     sql: sqlText([sql]),
   };
 }

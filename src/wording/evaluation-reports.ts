@@ -5,6 +5,7 @@ import type { Block, Document } from "../documents/document.ts";
 import type { Miss } from "../domain/evals/score-case.ts";
 import { CASE_TASKS } from "../domain/evals/sets.ts";
 import { fromRoubles } from "../domain/models/cost.ts";
+import type { FindingKind } from "../domain/replies/reasons.ts";
 import type { Estimate } from "../domain/statistics/bootstrap.ts";
 import {
   adviceLines,
@@ -15,6 +16,7 @@ import {
   namer,
   type Scored,
 } from "./evaluation-findings.ts";
+import { worded } from "./identifiers.ts";
 import type { Messages } from "./messages.ts";
 import { nameFor, shortName } from "./models.ts";
 import { decimal, percent, roubles, smallRoubles } from "./numbers.ts";
@@ -59,10 +61,11 @@ function casesBlocks(t: Messages, report: CasesReport): Block[] {
   const { runs } = report;
   const row = (task: string, run: (typeof runs)[number], figures: Figures | undefined) =>
     figures ? [[task, name(run), `${figures.cases}`, percent(t, figures.rate), ...speed(t, figures)]] : [];
+  const title = ({ category }: { category: string }) => worded(words.categories, category);
   const categories = uniqBy(
     runs.flatMap((run) => run.categories),
     ({ task, category }) => `${task} ${category}`,
-  ).sort((a, b) => CASE_TASKS.indexOf(a.task) - CASE_TASKS.indexOf(b.task) || a.category.localeCompare(b.category));
+  ).sort((a, b) => CASE_TASKS.indexOf(a.task) - CASE_TASKS.indexOf(b.task) || title(a).localeCompare(title(b)));
   return [
     { heading: words.byTask },
     {
@@ -89,7 +92,12 @@ function casesBlocks(t: Messages, report: CasesReport): Block[] {
         const cells = found.map((one) =>
           one ? `${percent(t, one.rate)}${one.unsteady > 0 ? ` (${words.unsteady(one.unsteady)})` : ""}` : NONE,
         );
-        return [t.models.tasks[task], category, `${Math.max(...found.map((one) => one?.cases ?? 0))}`, ...cells];
+        return [
+          t.models.tasks[task],
+          title({ category }),
+          `${Math.max(...found.map((one) => one?.cases ?? 0))}`,
+          ...cells,
+        ];
       }),
     },
     { heading: words.failures },
@@ -110,6 +118,7 @@ function checksBlocks(t: Messages, report: ChecksReport): Block[] {
   const fraction = ({ count, of }: { count: number; of: number }) => (of > 0 ? `${count}/${of}` : NONE);
   const shared = (part: { count: number; of: number }) =>
     part.of > 0 ? `${fraction(part)} ${percent(t, part.count / part.of)}` : NONE;
+  const named = (found: readonly FindingKind[]) => found.map((kind) => t.reasons[kind]).join("; ");
   const kinds = uniq(checkers.flatMap(({ figures }) => figures.kinds.map(({ kind }) => kind))).sort();
   return [
     { heading: columns.checker },
@@ -140,7 +149,7 @@ function checksBlocks(t: Messages, report: ChecksReport): Block[] {
     {
       head: [columns.kind, ...checkers.map(({ name }) => name)],
       rows: kinds.map((kind) => [
-        kind,
+        t.reasons[kind],
         ...checkers.map(({ figures }) => {
           const found = figures.kinds.find((one) => one.kind === kind);
           return found ? `${fraction(found.caught)} · ${found.falseAlarms.count}` : NONE;
@@ -151,7 +160,7 @@ function checksBlocks(t: Messages, report: ChecksReport): Block[] {
     ...checkers.slice(0, report.runs.length + 1).map(({ name, figures: { mistakes } }) => ({
       folded: t.evals.failuresOf(name, mistakes.length),
       entries: mistakes.map(({ id, reply, violations, found }) => [
-        `${id}: ${violations.length > 0 ? words.missed(violations.join(", ")) : words.falseAlarm(found.join(", ") || columns.failed)}`,
+        `${id}: ${violations.length > 0 ? words.missed(named(violations)) : words.falseAlarm(named(found) || columns.failed)}`,
         reply,
       ]),
     })),

@@ -7,6 +7,7 @@ import type { CustomAnswer } from "../domain/analyst/outcome.ts";
 import type { ComponentName } from "../domain/metrics/catalogue.ts";
 import type { Result, Row } from "../domain/metrics/result.ts";
 import { type OutputColumn, type OutputTable, toCsv, toWorkbook } from "../tables/table-writer.ts";
+import { columnTitles } from "./analyst-answers.ts";
 import { daysText } from "./figures.ts";
 import type { Messages } from "./messages.ts";
 import type { PageMessages } from "./page-messages.ts";
@@ -34,8 +35,12 @@ export function resultTable(t: Messages, result: Result): OutputTable<Row> {
   };
 }
 
-export function customTable({ columns, rows }: CustomAnswer): OutputTable<(string | null)[]> {
-  return { name: "rows", rows, columns: columns.map((title, at) => column(title, (row) => row[at], 22)) };
+export function customTable(t: Messages, table: CustomAnswer): OutputTable<(string | null)[]> {
+  return {
+    name: "rows",
+    rows: table.rows,
+    columns: columnTitles(t, table).map((title, at) => column(title, (row) => row[at], 22)),
+  };
 }
 
 export function statsTable(t: PageMessages, stats: Stats): OutputTable<number> {

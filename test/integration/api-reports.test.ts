@@ -199,7 +199,7 @@ describe("the analyst", () => {
     expect(refused).toMatchObject({ kind: "refused", value: null, figure: null, offers: ["all time"] });
     expect((await api.owner.get(`/analyst/asks/${refused.id}/file`)).status).toBe(404);
     const custom = await ask("В какой день недели больше всего заказов за всё время?");
-    expect(custom).toMatchObject({ kind: "table", table: { columns: ["weekday", "orders"] } });
+    expect(custom).toMatchObject({ kind: "table", table: { columns: ["Weekday", "Orders"] } });
     expect(custom.warnings[0]).toContain("Unverified");
 
     const found = await ask("найди отзывы, где пишут, что линяет");

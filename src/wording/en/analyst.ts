@@ -1,4 +1,5 @@
 import type { analyst as russian } from "../ru/analyst.ts";
+import { queryColumns } from "./identifiers.ts";
 
 export const analyst: typeof russian = {
   commands: { ask: "Ask the analyst", metrics: "Metrics by buttons", definitions: "How metrics are counted" },
@@ -56,6 +57,7 @@ export const analyst: typeof russian = {
     cost: "Cost",
     calls: "Calls",
   },
+  columns: queryColumns,
   breakdowns: {
     shop: "by shop",
     category: "by category",

@@ -1,4 +1,5 @@
 import type { evals as russian } from "../ru/evals.ts";
+import { caseCategories } from "./identifiers.ts";
 
 export const evals: typeof russian = {
   titles: { cases: "Evaluation of models", checks: "Evaluation of checkers", judge: "Style scores and their judges" },
@@ -55,6 +56,7 @@ export const evals: typeof russian = {
   noneFit: "no advice, which takes a finished run that scores over 50% on 30 cases or more",
   origins: "The set and the runs",
   byTask: "By task",
+  categories: caseCategories,
   byCategory: "By category",
   unsteady: (count) => `unsteady: ${count}`,
   failures: "Failures",

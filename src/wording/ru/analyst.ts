@@ -3,6 +3,7 @@ import { TOPIC_NAMES } from "../../domain/knowledge/topics.ts";
 import type { ComponentName } from "../../domain/metrics/catalogue.ts";
 import type { Choice, Definitions } from "../../domain/metrics/choices.ts";
 import type { Breakdown, MetricName } from "../../domain/metrics/plan.ts";
+import { queryColumns } from "./identifiers.ts";
 
 type Option = Definitions[Choice];
 
@@ -62,6 +63,7 @@ export const analyst = {
     cost: "Расходы",
     calls: "Вызовов",
   } satisfies Record<ComponentName, string>,
+  columns: queryColumns,
   breakdowns: {
     shop: "по магазинам",
     category: "по категориям",

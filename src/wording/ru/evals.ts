@@ -1,6 +1,7 @@
 import type { Fault } from "../../domain/evals/faults.ts";
 import type { MissKind } from "../../domain/evals/score-case.ts";
 import type { TrialState } from "../../domain/trials.ts";
+import { caseCategories } from "./identifiers.ts";
 
 export const evals = {
   titles: { cases: "Испытание моделей", checks: "Испытание проверок", judge: "Оценки слога и их судьи" },
@@ -57,6 +58,7 @@ export const evals = {
   noneFit: "совета нет: нужен законченный прогон хотя бы на 30 примерах с результатом выше 50%",
   origins: "Набор и прогоны",
   byTask: "По задачам",
+  categories: caseCategories,
   byCategory: "По категориям",
   unsteady: (count: number) => `через раз: ${count}`,
   failures: "Ошибки",

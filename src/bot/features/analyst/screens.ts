@@ -103,7 +103,7 @@ export async function outcomeScreen(t: Messages, ask: Ask): Promise<Screen> {
 export async function detailsScreen(t: Messages, outcome: Outcome | null): Promise<Screen | undefined> {
   if (outcome?.kind === "table") {
     const files =
-      outcome.rows.length > ROWS.usual ? [{ name: "rows.xlsx", bytes: await toWorkbook(customTable(outcome)) }] : [];
+      outcome.rows.length > ROWS.usual ? [{ name: "rows.xlsx", bytes: await toWorkbook(customTable(t, outcome)) }] : [];
     return { body: FormattedString.pre(outcome.sql, "sql"), files };
   }
   if (outcome?.kind !== "answer") return undefined;

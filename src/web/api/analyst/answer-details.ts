@@ -32,13 +32,14 @@ export function answerDetailRoutes(app: Backend) {
     async (context) => {
       const { format, language } = context.req.valid("query");
       const { id, outcome } = await ownAsk(app, context, context.req.valid("param").id);
+      const t = textsFor(context, language);
       if (outcome?.kind === "table") {
-        const bytes = format === "sql" ? sqlText([outcome.sql]) : await TABLE_WRITERS[format](customTable(outcome));
+        const bytes = format === "sql" ? sqlText([outcome.sql]) : await TABLE_WRITERS[format](customTable(t, outcome));
         return sendFile(`unverified-${id}`, format, bytes);
       }
       if (outcome?.kind !== "answer") throw notFound();
       const { result } = outcome;
-      const table = resultTable(textsFor(context, language), result);
+      const table = resultTable(t, result);
       const bytes = format === "sql" ? sqlText(result.sql) : await TABLE_WRITERS[format](table);
       return sendFile(`${result.metric}-${result.period.from}-${result.period.to}`, format, bytes);
     },
