@@ -55,17 +55,21 @@ it("a newcomer approves, answers and posts in the demo", async () => {
   await tap("начал протекать", "Фото");
   await page.getByRole("log").locator("a.url[href^='/api/photos/']").first().waitFor();
 
-  await tap("начал протекать", "Опубликовать");
-  await inShop("начал протекать").getByText("мы её одобрим").waitFor();
-  await fromBot("✅ Опубликован").waitFor();
-
   const [web] = await Promise.all([
     page.waitForEvent("popup"),
     page.getByRole("link", { name: "Open the web app" }).click(),
   ]);
   await web.getByRole("button", { name: "Sign in" }).click();
   await web.getByRole("listitem").filter({ hasText: "внутри он стальной" }).waitFor();
-  expect(await web.getByText("начал протекать").count()).toBe(0);
+  const leaking = web.getByRole("listitem").filter({ hasText: "начал протекать" });
+  await leaking.click();
+  const photos = web.locator("img.photo");
+  await expect.poll(() => photos.evaluateAll((all) => all.map((photo) => photo.naturalWidth))).toEqual([320, 320]);
+
+  await tap("начал протекать", "Опубликовать");
+  await inShop("начал протекать").getByText("мы её одобрим").waitFor();
+  await fromBot("✅ Опубликован").waitFor();
+  await leaking.waitFor({ state: "detached" });
   await web.close();
 
   await tap("внутри он стальной", "Ответить");
