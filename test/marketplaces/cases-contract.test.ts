@@ -11,6 +11,7 @@ import { startCheckedMarketplaces } from "../support/marketplaces.ts";
 const WITH_CASES = [
   // One a line.
   "wildberries",
+  "yandex_market",
 ];
 
 let servers;

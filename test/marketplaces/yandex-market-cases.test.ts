@@ -283,6 +283,19 @@ describe("claims", () => {
     expect(await claims.look(claim)).toEqual({ seen: "unreadable" });
   });
 
+  test("come from the other campaigns before one campaign's error ends the poll", async () => {
+    const { shop, claims, sell } = open();
+    sell("Чайник");
+    const { id } = shop.claims.open({ orderId: ORDER_ID });
+    shop.reshape = (json, path) => {
+      if (path === "/v2/campaigns") shop.fail({ on: "read", fault: "error_before" });
+      return json;
+    };
+    const pages = claims.waiting(new Map());
+    expect(idsOf((await pages.next()).value)).toEqual([id]);
+    await expect(pages.next()).rejects.toMatchObject({ problem: "unavailable" });
+  });
+
   test("are gone only when the order's list agrees, and not decided in a status that we don't know", async () => {
     const { shop, claims, waiting, rewrite } = open();
     shop.claims.open({});

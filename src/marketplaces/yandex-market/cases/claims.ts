@@ -45,8 +45,9 @@ export class YandexMarketClaims implements Claims {
             yield* this.claimsIn(campaignId, readRows(listedSchema, rows, "id", onUnreadable), storedStages, failures);
         }
       } catch (error) {
-        // One campaign may be closed to a key that the others are open to.
-        if (!isDenial(error) || ++denials === campaigns.length) throw error;
+        // One campaign may fail, or be closed to the key, while the others work.
+        if (error instanceof BadAnswer) failures.defer(error);
+        else if (!isDenial(error) || ++denials === campaigns.length) throw error;
       }
     }
     failures.throwOutage();

@@ -13,10 +13,14 @@ export class Failures {
       return await read();
     } catch (error) {
       if (!(error instanceof BadAnswer)) throw error;
-      if (error.status >= 500) this.#outage = error;
+      if (error.status >= 500) this.defer(error);
       else this.onUnreadable?.({ key: id, id, field: error.field ?? `status=${error.status}` });
       return undefined;
     }
+  }
+
+  defer(error: BadAnswer): void {
+    this.#outage = error;
   }
 
   get hadOutage(): boolean {
