@@ -1,6 +1,7 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, desc, eq, sql } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
 import { placeholdersFor, prepared } from "../../db/prepared.ts";
+import type { Case } from "../../db/schema/cases.ts";
 import { modelCalls } from "../../db/schema/models.ts";
 import type { Reply } from "../../db/schema/replies.ts";
 import type { Purpose } from "../../domain/models/budget.ts";
@@ -9,14 +10,14 @@ import { budgetOf, spending } from "./spending.ts";
 
 /** Evaluations and probes are the installation's own, and count against no workspace. */
 export type Payer =
-  | { workspaceId: number; purpose: Purpose; shopId?: number; replyId?: number; replyVersion?: number }
+  | { workspaceId: number; purpose: Purpose; shopId?: number; replyId?: number; replyVersion?: number; caseId?: number }
   | { workspaceId: null; purpose: "evaluations" | "probes" };
 
-const NOBODY = { shopId: null, replyId: null, replyVersion: null };
+const NOBODY = { shopId: null, replyId: null, replyVersion: null, caseId: null };
 const NO_USAGE = { inputTokens: null, cachedTokens: null, outputTokens: null };
 
 const openCall = prepared((db) => {
-  const payer = ["workspaceId", "purpose", "shopId", "replyId", "replyVersion"] as const;
+  const payer = ["workspaceId", "purpose", "shopId", "replyId", "replyVersion", "caseId"] as const;
   const values = placeholdersFor(modelCalls, [...payer, "task", "model", "promptHash", "fallback"]);
   return db.insert(modelCalls).values(values).returning({ id: modelCalls.id });
 });
@@ -28,8 +29,9 @@ function ending(db: Pick<Db, "update">) {
     .set({
       ...placeholdersFor(modelCalls, [...tokens, "outcome", "latencyMs", "simulated", "estimated"]),
       costNanoroubles: sql`${sql.placeholder("spent")}`,
-      // An answer can repeat a buyer's words, so it is kept only where a reply can recall it.
-      answer: sql`case when ${modelCalls.replyId} is not null then ${sql.placeholder("answer")}::text end`,
+      // An answer can repeat a buyer's words, so it is kept only where a reply or a case can recall it.
+      answer: sql`case when coalesce(${modelCalls.replyId}, ${modelCalls.caseId}) is not null
+        then ${sql.placeholder("answer")}::text end`,
     })
     .where(eq(modelCalls.id, sql.placeholder("id")));
 }
@@ -73,17 +75,36 @@ const paidAnswers = prepared((db) => {
     .where(and(round, eq(outcome, "ok")));
 });
 
-/** The stored ledger for one round of drafting. One that is `resumed` remembers what it has already paid for. */
-export async function replyLedger(db: Db, workspaceId: number, reply: Reply, resumed: boolean): Promise<Ledger> {
-  const round = { replyId: reply.id, replyVersion: reply.version };
-  const paid = resumed ? await paidAnswers(db, round) : [];
+function recalling(ledger: Ledger, paid: Awaited<ReturnType<typeof paidAnswers>>): Ledger {
   return {
-    ...storedLedger(db, { workspaceId, purpose: "replies", shopId: reply.shopId, ...round }),
+    ...ledger,
     recall(hash) {
       const call = paid.find(({ promptHash }) => promptHash === hash);
       return call?.answer ? { answer: call.answer, model: call.model } : undefined;
     },
   };
+}
+
+/** The stored ledger for one round of drafting. One that is `resumed` remembers what it has already paid for. */
+export async function replyLedger(db: Db, workspaceId: number, reply: Reply, resumed: boolean): Promise<Ledger> {
+  const round = { replyId: reply.id, replyVersion: reply.version };
+  const paid = resumed ? await paidAnswers(db, round) : [];
+  return recalling(storedLedger(db, { workspaceId, purpose: "replies", shopId: reply.shopId, ...round }), paid);
+}
+
+/** Several times what one draft takes. A long thread's older answers are to prompts that will not come again. */
+const CASE_ANSWERS_RECALLED = 40;
+
+/** The stored ledger for a chat or a claim, which remembers the latest answers that it has paid for. */
+export async function caseLedger(db: Db, workspaceId: number, { id: caseId, shopId }: Case): Promise<Ledger> {
+  const { promptHash, answer, model } = modelCalls;
+  const paid = await db
+    .select({ promptHash, answer, model })
+    .from(modelCalls)
+    .where(and(eq(modelCalls.caseId, caseId), eq(modelCalls.outcome, "ok")))
+    .orderBy(desc(modelCalls.id))
+    .limit(CASE_ANSWERS_RECALLED);
+  return recalling(storedLedger(db, { workspaceId, purpose: "replies", shopId, caseId }), paid);
 }
 
 /** For work on files, which has no database: only adds up the cost, in nanoroubles. */

@@ -3,6 +3,7 @@ import { boolean, index, integer, jsonb, pgTable, primaryKey, smallint, text } f
 import type { Purpose } from "../../domain/models/budget.ts";
 import type { ModelOptions, Price, ProviderName } from "../../domain/models/catalogue.ts";
 import type { Task } from "../../domain/models/routing.ts";
+import { cases } from "./cases.ts";
 import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
 import { replies } from "./replies.ts";
 import { shops, workspaceId, workspaces } from "./shops.ts";
@@ -59,6 +60,8 @@ export const modelCalls = pgTable(
     replyId: wholeNumber().references(() => replies.id, { onDelete: "set null" }),
     /** The reply's version when it was drafted: an answer is reused only within the same round of drafting. */
     replyVersion: integer(),
+    /** The chat or claim whose words its answer may repeat. */
+    caseId: wholeNumber().references(() => cases.id, { onDelete: "set null" }),
     task: text().notNull(),
     model: text().notNull(),
     fallback: boolean().notNull().default(false),
@@ -77,6 +80,7 @@ export const modelCalls = pgTable(
   },
   (table) => [
     index("model_calls_reply").on(table.replyId).where(sql`reply_id is not null`),
+    index("model_calls_case").on(table.caseId, table.id).where(sql`case_id is not null`),
     index("model_calls_time").on(table.createdAt),
     index("model_calls_workspace").on(table.workspaceId, table.createdAt),
   ],
