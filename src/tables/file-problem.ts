@@ -16,7 +16,7 @@ const QUOTE_IT = "Put text that contains the separator in double quotes.";
 
 /** Each thing that can be wrong with a file and how to mend it, by code. Values from the file come through `shown`. */
 export const PROBLEMS = {
-  empty: () => "the file is empty. Export or save it again.",
+  empty: () => "the file has no rows of data. Export or save it again.",
   old_office: () => "this is an old .xls or a password-protected workbook. Save it as .xlsx with no password.",
   binary_workbook: () => "this is a binary .xlsb workbook. Save it as .xlsx or CSV.",
   not_text: () => "this is not a table. Save it as .xlsx or CSV.",

@@ -33,6 +33,13 @@ const monthly = (month, count) => range(1, count + 1).map((day) => row(day, `${m
 const RETURN = row(1, "3-1", on(3, 9), 100, "return");
 
 describe("a line's id", () => {
+  it("is the same when a program has saved whole numbers with a point", async () => {
+    const shop = await fileShop(rig.app);
+    await load(shop, plain(`sale,1,20,300,1,1000,${on(3, 1)},`));
+    const again = await load(shop, plain(`sale,1.0,20.0,300.0,1.0,1000.0,${on(3, 1)},`));
+    expect(again).toMatchObject({ added: 0, changed: 0 });
+  });
+
   it("replaces the same order's line, and never another order's", async () => {
     const shop = await fileShop(rig.app);
     await load(shop, plain(...monthly(3, 31), RETURN));

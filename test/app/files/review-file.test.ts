@@ -264,8 +264,8 @@ describe("refusals name the place, the value and the fix", () => {
     ['[{"text":"а"}]\n[{"text":"б"}]', /item 1: .* is not valid JSON/],
     [`{"text":"Да","a":${"[".repeat(200)}${"]".repeat(200)}}`, /line 1: .*more than 100 levels/],
     [`text${";".repeat(20_000)}\nДа`, /line 1: .*more than 16,384 columns/],
-    ["", /the file is empty/],
-    ["\uFEFF\r\n", /the file is empty/],
+    ["", /has no rows of data/],
+    ["\uFEFF\r\n", /has no rows of data/],
     [Buffer.from("d0cf11e0a1b11ae1", "hex"), /old \.xls.*Save it as \.xlsx/],
     [Buffer.from("504b030400", "hex"), /not a readable \.xlsx/],
     [Buffer.from("%PDF-1.4\n1 0 obj"), /this is not a table/],
@@ -303,7 +303,7 @@ describe("refusals name the place, the value and the fix", () => {
     ],
     [{ a: [["rating"], [new Date("2026-05-04")]] }, /row 2: rating "2026-05-04T00:00:00"/],
     [{ a: [HEADER, ...BODY], b: [HEADER, BODY[0]] }, /sheets "a" and "b" both hold data/],
-    [{ a: [] }, /the file is empty/],
+    [{ a: [] }, /has no rows of data/],
   ])("workbook refusal %#", async (sheets, message) => {
     expect(await refusal(read(await workbook(sheets), "a.xlsx"))).toMatch(message);
   });

@@ -32,7 +32,7 @@ export const plain = defineFormat({
   needed: ["kind", "lineId", "orderId", ["sku", "product"], "quantity", "amount", "occurredAt"],
   dated: "occurredAt",
   alsoDated: (kind) => (kind === "sale" ? [] : ["orderedAt"]),
-  orderOf: (cells) => cells.neededId("orderId"),
+  orderOf: (cells) => cells.neededNumberId("orderId"),
   kindOf: (cells) => cells.meaning("kind", KINDS),
   shows: () => ({ sale: true, return: "perhaps" }),
   read(cells) {
@@ -46,9 +46,9 @@ export const plain = defineFormat({
     const [product, customerId] = [cells.text("product"), cells.numberId("customerId")];
     const line = {
       kind,
-      lineId: cells.neededId("lineId"),
-      orderId: cells.neededId("orderId"),
-      sku: cells.id("sku") ?? (product || cells.missing("sku")),
+      lineId: cells.neededNumberId("lineId"),
+      orderId: cells.neededNumberId("orderId"),
+      sku: cells.numberId("sku") ?? (product || cells.missing("sku")),
       product,
       category: cells.text("category"),
       customerId: customerId && GUEST.test(customerId) ? null : customerId,
