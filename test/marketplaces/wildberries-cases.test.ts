@@ -207,6 +207,12 @@ describe("a send", () => {
     expect(await (await reserveSend(chat))("я".repeat(1000))).toMatchObject({ outcome: "accepted" });
   });
 
+  it.runIf(spec.enabled)("has its form checked against the document", async () => {
+    const { chat, reserveSend } = await withChat();
+    await (await reserveSend(chat))("я".repeat(1001));
+    expect(spec.problems.splice(0)).toEqual([expect.stringContaining("message must NOT have more than 1000")]);
+  });
+
   it("is refused by the stand-in unless it is multipart", async () => {
     const { shop, chat, thread } = await withChat({}, unchecked);
     const response = await fetch(`${unchecked.url}/api/v1/seller/message`, {

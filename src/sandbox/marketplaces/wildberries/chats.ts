@@ -2,10 +2,10 @@ import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { parseForm } from "../../connection.ts";
 import type { SandboxChat, SandboxMessage } from "../chats.ts";
+import { photoResponse } from "../png-photo.ts";
 import type { Account, Authorized } from "./account.ts";
 import { guard } from "./gateway.ts";
 import { wholeNumber } from "./listing.ts";
-import { picture } from "./picture.ts";
 import { chatError, check } from "./responses.ts";
 
 const SENDERS = {
@@ -120,11 +120,12 @@ export function chatRoutes(): Hono<Authorized> {
 
   app.get("/api/v1/seller/download/:id", guard("read", "chatFile", "chats"), (c) => {
     const { shop, settings } = c.var.account;
-    const [number, index] = c.req.param("id").split("-").map(Number);
-    const photos = shop.chats.log[(number ?? 0) - 1]?.message.photos ?? 0;
-    if (!(Number(index) < photos)) return c.json({ status: 400, title: "Bad Request", detail: "Invalid id" }, 400);
+    const [number = 0, shot = Number.NaN] = c.req.param("id").split("-").map(Number);
+    const { chat, message } = shop.chats.log[number - 1] ?? {};
+    if (!chat || !message || !(shot < message.photos)) return chatError(c, 400, "Invalid id");
     if (settings.chatFiles === "in_moderation") return c.json({ moderationState: "pending", retrySeconds: 30 }, 202);
-    return settings.chatFiles === "refused" ? chatError(c, 451, "The file did not pass moderation") : picture(c);
+    if (settings.chatFiles === "refused") return chatError(c, 451, "The file did not pass moderation");
+    return photoResponse(chat.productId ?? chat.id, shot);
   });
 
   return app;

@@ -1,10 +1,10 @@
 import { Hono } from "hono";
 import { z } from "zod";
 import type { SandboxClaim, SandboxDecision } from "../claims.ts";
+import { photoResponse } from "../png-photo.ts";
 import type { Account, Authorized } from "./account.ts";
 import { guard } from "./gateway.ts";
 import { DAY_MS, moscowTime, wholeNumber } from "./listing.ts";
-import { picture } from "./picture.ts";
 import { check, checkBody, claimError } from "./responses.ts";
 
 const SHOWN_MS = 14 * DAY_MS;
@@ -104,9 +104,9 @@ export function claimRoutes(): Hono<Authorized> {
 
 /** The file server that claims' links lead to. It is no part of the API, and asks for no token. */
 export function claimPhotoRoutes(accounts: Account[]): Hono {
-  return new Hono().get("/claim/:id/:file", (c) => {
+  return new Hono().get("/claim/:id/:file", async (c) => {
     const claim = accounts.map(({ shop }) => shop.claims.find(c.req.param("id"))).find(Boolean);
-    const isThere = claim && Number.parseInt(c.req.param("file"), 10) <= claim.photos;
-    return isThere ? picture(c) : c.body(null, 404);
+    const shot = Number.parseInt(c.req.param("file"), 10) - 1;
+    return claim && shot >= 0 && shot < claim.photos ? photoResponse(claim.productId, shot) : c.body(null, 404);
   });
 }

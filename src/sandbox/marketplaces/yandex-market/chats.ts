@@ -2,11 +2,11 @@ import { type Context, Hono } from "hono";
 import { z } from "zod";
 import type { SandboxChat, SandboxMessage } from "../chats.ts";
 import { MALFORMED_TIME } from "../items.ts";
+import { photoResponse } from "../png-photo.ts";
 import type { Account, Authorized } from "./account.ts";
 import { guard } from "./gateway.ts";
 import { moscowTime, page } from "./listing.ts";
 import { campaignOf, idOf, orderIdOf } from "./orders.ts";
-import { photoResponse } from "./photo.ts";
 import { hourly } from "./quotas.ts";
 import { check, checkBody, failure, int64, int64Text, refuse, setOf, success } from "./responses.ts";
 

@@ -3,11 +3,11 @@ import { type Context, Hono } from "hono";
 import { z } from "zod";
 import type { SandboxClaim } from "../claims.ts";
 import { MALFORMED_TIME } from "../items.ts";
+import { photoResponse } from "../png-photo.ts";
 import type { Account, Authorized } from "./account.ts";
 import { guard } from "./gateway.ts";
 import { moscowTime } from "./listing.ts";
 import { campaignOf, idOf, money, orderIdOf } from "./orders.ts";
-import { photoResponse } from "./photo.ts";
 import { hourly } from "./quotas.ts";
 import { checkBody, int64, refuse, success } from "./responses.ts";
 

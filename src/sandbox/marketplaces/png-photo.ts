@@ -1,6 +1,6 @@
-import { picture } from "../../page/pictures.ts";
+import { picture } from "../page/pictures.ts";
 
-/** Market gives only JPEG and PNG. */
+/** For the APIs whose documents allow only JPEG and PNG. */
 export async function photoResponse(productId: string, shot: number): Promise<Response> {
   const { renderAsync } = await import("@resvg/resvg-js");
   const image = await renderAsync(picture(productId, shot), { font: { loadSystemFonts: false } });
