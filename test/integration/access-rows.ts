@@ -15,6 +15,8 @@ import { startStudy } from "../../src/app/studies/control.ts";
 import { draftStudy } from "../../src/app/studies/studies.ts";
 import { inSeconds, NOW } from "../../src/db/database.ts";
 import { asks } from "../../src/db/schema/analyst.ts";
+import { caseRevisions, cases } from "../../src/db/schema/cases.ts";
+import { claims } from "../../src/db/schema/claims.ts";
 import { facts } from "../../src/db/schema/facts.ts";
 import { fileJobs } from "../../src/db/schema/files.ts";
 import { previews } from "../../src/db/schema/inbox.ts";
@@ -24,6 +26,7 @@ import { replies, revisions } from "../../src/db/schema/replies.ts";
 import { setups, trialDrafts } from "../../src/db/schema/setups.ts";
 import { shops } from "../../src/db/schema/shops.ts";
 import { searchScreens, shopGroups } from "../../src/db/schema/telegram.ts";
+import { threadMessages, threads } from "../../src/db/schema/threads.ts";
 import { productLists, productModes, wordingPreviews } from "../../src/db/schema/voice.ts";
 import { webSessions, webUsers } from "../../src/db/schema/web.ts";
 import { flag } from "../../src/domain/replies/draft.ts";
@@ -99,6 +102,7 @@ export const SEEN = {
   templates: seenTemplates(marked, 5),
   productRules: seenAs([{ productId: "7", mode: "review" }]),
   colleague: seenMembership({ role: "analyst", shopIds: null }),
+  manager: seenMembership({ role: "manager", shopIds: null }),
   backlog: seenBacklog({ mode: "review", backlog: BACKLOG }),
   nothing: seenAs([]),
 };
@@ -143,6 +147,50 @@ export const answered = reply(
 );
 /** The business's review on the marketplace, if it has one, so that an approval would really go out. */
 export const publishable = (at) => at.liveReplyId ?? held(at);
+
+const buyersCase =
+  (kind, fields = {}) =>
+  async (at) => {
+    const text = `Внутри сидит ${at.word}?`;
+    const { id: caseId } = await insert(at, cases, {
+      ...{ shopId: at.shop.id, kind, externalId: randomUUID(), productId: "7", product: `Чайник ${at.word}`, text },
+      ...{ writtenAt: NOW, state: "awaiting_approval", revision: 1, ...fields },
+    });
+    const attachments = [{ kind: "image", ref: "none" }];
+    const revision = { caseId, number: 1, flags: [], source: "model" };
+    if (kind === "claim") {
+      const actions = [{ id: "autorefund1", effect: "refund_buyer_keeps", name: "", reasons: [] }];
+      await insert(at, claims, {
+        caseId,
+        stage: "",
+        fingerprint: "",
+        reason: "",
+        cabinetOnly: false,
+        actions,
+        attachments,
+      });
+    } else {
+      await insert(at, threads, { caseId, type: "buyer" });
+      const { id } = await insert(at, threadMessages, {
+        caseId,
+        externalId: "1",
+        author: "buyer",
+        text,
+        attachments,
+        sentAt: NOW,
+      });
+      Object.assign(revision, { text: `Здравствуйте! Да, это ${at.word}.`, readUpTo: id });
+    }
+    await insert(at, caseRevisions, revision);
+    return caseId;
+  };
+export const chatCase = buyersCase("chat");
+export const claimCase = buyersCase("claim");
+export const skippedChat = buyersCase("chat", { state: "dismissed" });
+export const approvedChat = buyersCase("chat", { state: "approved", approvedRevision: 1, dueAt: later() });
+
+export const managerColleague = async ({ rig, workspaceId, word }) =>
+  (await rig.hire("manager", { workspaceId, name: `Коллега ${word}` })).personId;
 
 export const fact = async (at) =>
   (await insert(at, facts, { shopId: at.shop.id, question: "Кто внутри?", answer: `Там ${at.word}.` })).id;

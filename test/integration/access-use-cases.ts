@@ -7,15 +7,19 @@ import {
   answered,
   apiToken,
   approved,
+  approvedChat,
   ask,
   BRAND,
   CHOOSING,
+  chatCase,
+  claimCase,
   colleague,
   evaluation,
   FIVE_STARS_DIGEST,
   fact,
   file,
   held,
+  managerColleague,
   preview,
   productList,
   proposal,
@@ -23,6 +27,7 @@ import {
   setup,
   shop,
   skipped,
+  skippedChat,
   spareShop,
   study,
   webSession,
@@ -38,6 +43,7 @@ const ANALYSTS = ["analyst", ...OWNERS];
 export const MEMBERS = ["analyst", ...DECIDERS];
 
 const on = (replyId) => ({ replyId, revision: 1 });
+const onCase = (caseId) => ({ caseId, revision: 1 });
 const ofFact = { factId: fact, version: 1 };
 const ofColleague = { personId: colleague, seen: SEEN.colleague };
 const shopName = (at) => at.shop.name;
@@ -69,6 +75,23 @@ export const USE_CASES = {
   listSessions: [MEMBERS],
   endSession: [MEMBERS, webSession],
   inboxItem: [DECIDERS, held],
+  caseItem: [DECIDERS, chatCase],
+  caseDetails: [DECIDERS, claimCase],
+  returnsRecord: [DECIDERS, claimCase],
+  openAttachment: [DECIDERS, { caseId: claimCase, index: 5 }],
+  approveChat: [DECIDERS, onCase(chatCase)],
+  editChat: [DECIDERS, onCase(chatCase), "Здравствуйте! Да."],
+  requestChatRewrite: [DECIDERS, onCase(chatCase), "Короче"],
+  // A manager without the right of refunds is told so, which the claims' own suite tests.
+  decideClaim: [DECIDERS, onCase(claimCase), { action: "autorefund1", comment: "" }],
+  undoCase: [DECIDERS, onCase(approvedChat)],
+  snoozeCase: [DECIDERS, onCase(chatCase), "hour"],
+  skipCase: [DECIDERS, onCase(chatCase)],
+  reopenCase: [DECIDERS, onCase(skippedChat)],
+  beginCaseEdit: [DECIDERS, onCase(chatCase)],
+  stopCaseEdit: [MEMBERS, [chatCase]],
+  setChatAutoLimit: [OWNERS, shop, 1],
+  setDecidesClaims: [OWNERS, { personId: managerColleague, seen: SEEN.manager }, true],
   listMembers: [OWNERS],
   invite: [OWNERS, "manager", shop],
   unusedInvitations: [OWNERS],

@@ -6,7 +6,6 @@ import { type CaseInContext, messagesOf } from "../../db/queries/cases.ts";
 import { type Case, caseEvents, caseRevisions, cases } from "../../db/schema/cases.ts";
 import { threadMessages, threads } from "../../db/schema/threads.ts";
 import type { Download } from "../../marketplaces/cases.ts";
-import { Forbidden } from "../access/actor.ts";
 import { procedure, query } from "../access/use-case.ts";
 import { ownCase } from "../inbox/case-decisions.ts";
 import { connect } from "../shops/connect.ts";
@@ -95,8 +94,7 @@ export const openAttachment = procedure(
             .from(threadMessages)
             .where(and(eq(threadMessages.caseId, caseId), eq(threadMessages.id, messageId ?? 0)));
     const attachment = holder?.attachments[index];
-    const source = connect(app, shop)[`${entry.kind}s`]?.();
-    if (!attachment || !source) throw new Forbidden();
-    return source.download(attachment);
+    if (!attachment) return { missing: "gone" };
+    return (await connect(app, shop)[`${entry.kind}s`]?.().download(attachment)) ?? { missing: "gone" };
   },
 );
