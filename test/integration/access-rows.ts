@@ -339,6 +339,7 @@ export async function watchRows({ rig, workspaceId, group }, outsider) {
     shop_id: theirShops,
     person_id: people,
     reply_id: await ids(`replies where shop_id in (${theirShops})`),
+    case_id: await ids(`cases where shop_id in (${theirShops})`),
     fact_id: await ids(`facts where shop_id in (${theirShops})`),
     setup_id: await ids(`setups where person_id in (${people})`),
     study_id: await ids(`studies where workspace_id = ${workspaceId}`),

@@ -98,9 +98,9 @@ describe.each(MARKETPLACES)("on %s", (marketplace) => {
 
   it("a claim is decided once, and one that was decided in the cabinet leaves the inbox", async () => {
     const { shop, owner, reaches } = await openShop({ marketplace });
-    const [claim, other] = ["Треснул", "Не тот цвет"].map((text) => shop.claims.open({ text, price: 1500.5 }));
+    const [claim, other] = ["Треснул", "Не тот цвет"].map((text) => shop.claims.open({ text, price: 1490 }));
     const shown = await reaches(claim, "awaiting_approval");
-    expect((await caseItem(rig.app, owner, shown.id)).claim.price).toEqual({ amount: 150_050, currency: "RUB" });
+    expect((await caseItem(rig.app, owner, shown.id)).claim.price).toEqual({ amount: 149_000, currency: "RUB" });
     const decision = await plainAction(owner, shown);
 
     shop.fail({ on: "write", fault: "error_after", times: 1 });

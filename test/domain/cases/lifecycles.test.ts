@@ -35,7 +35,7 @@ const MACHINES = {
   claim: {
     transition: claimTransition,
     start: { ...START, state: "received" },
-    unused: ["awaiting_facts", "drafting", "received"],
+    unused: ["awaiting_facts", "drafting"],
     voiding: ["terms_changed", "answered_elsewhere", "withdrawn"],
     eventsAt: (status) => [
       ...shared(status),
