@@ -16,6 +16,7 @@ const long = [
   "test/integration/{files,onboarding,people,queue,reports,voice,withdrawn,withdrawn-histories}.test.ts",
   "test/integration/{analyst,evaluations,sales-cases,sales-import,sales-sync,studies,study-collection,switchboard}.test.ts",
   "test/integration/search.test.ts",
+  "test/integration/rollups.test.ts",
 ];
 
 export default defineConfig({

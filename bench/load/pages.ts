@@ -91,6 +91,10 @@ export function pages({ withInstallation, report }) {
       const [{ count }] = await many.sql`select count(*)::int from replies where state = 'awaiting_approval'`;
       await addCopies(many, { state: "awaiting_approval", count: WAITING - count, from: 5, to: 0 });
       await addCopies(many, { state: "published", count: 1_000_000, from: 730, to: LONGEST_PERIOD });
+      const [{ counted }] = await many.sql`
+        select (select sum(reviews) from rating_rollups) = (select count(rating) from replies)
+          and (select sum(calls) from call_rollups) = (select count(*) from model_calls) as counted`;
+      if (!counted) throw new Error("The rollups do not count the copies");
       const [small, large] = [await serve(few), await serve(many)];
 
       const browser = many.scope.own(await launchChromium());

@@ -20,6 +20,9 @@ export async function today(site) {
 export async function addCopies({ sql }, { state, count, from, to }) {
   // Foreign keys hold by construction, and checking them would take minutes.
   await sql`set session_replication_role = replica`;
+  // That also stops triggers, and the rollups must count the copies.
+  for (const table of ["replies", "model_calls"])
+    await sql.unsafe(`alter table ${table} enable always trigger ${table}_rollup_insert`);
   const [{ originals }] =
     await sql`select count(*)::int as originals from replies where state = ${state} and id <= ${TODAY.items}`;
   await sql`

@@ -2,14 +2,15 @@ import { sql } from "drizzle-orm";
 
 /**
  * Moves every stored time back, which is the same to the app as that time passing. Clocks on the wall stay, and so does
- * the daily look at the models, whose probes would land among some later test's calls.
+ * the daily look at the models, whose probes would land among some later test's calls. Triggers move the rollups.
  */
 export async function passTime(db, seconds) {
   const tables = await db.execute(sql`
     select table_name as name,
       string_agg(format('%1$I = %1$I - interval ''%2$s seconds''', column_name, ${seconds}::int), ', ') as shifts
     from information_schema.columns
-    where table_schema = 'public' and data_type = 'timestamp with time zone' and table_name <> 'catalogue_syncs'
+    where table_schema = 'public' and data_type = 'timestamp with time zone'
+      and table_name not in ('catalogue_syncs', 'rating_rollups', 'call_rollups')
     group by table_name`);
   await db.transaction(async (tx) => {
     // A worker's transaction must see all the times moved or none. It is never made to wait, lest the two deadlock.

@@ -9,6 +9,7 @@ import { modelCalls } from "../../db/schema/models.ts";
 import { notices } from "../../db/schema/notices.ts";
 import { invitations, members } from "../../db/schema/people.ts";
 import { replies } from "../../db/schema/replies.ts";
+import { ratingRollups } from "../../db/schema/rollups.ts";
 import { salesFeeds } from "../../db/schema/sales-feeds.ts";
 import { setups } from "../../db/schema/setups.ts";
 import { alerts, feeds, type Shop, shops } from "../../db/schema/shops.ts";
@@ -100,6 +101,8 @@ async function erase(app: App, id: number): Promise<void> {
       .set(UNLINKED)
       .where(and(eq(modelCalls.workspaceId, workspaceId), eq(modelCalls.shopId, id)));
     if ((await tx.delete(shops).where(deleted).returning({ id: shops.id })).length === 0) return;
+    // Rows that cancel out can outlast the reviews, and they name the shop's articles.
+    await tx.delete(ratingRollups).where(eq(ratingRollups.shopId, id));
     await notify(tx, await peopleWho(tx, "manage", { workspaceId }), SHOP_DELETED, { name, by: deletedBy ?? "" });
   });
 }

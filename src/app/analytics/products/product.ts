@@ -1,9 +1,10 @@
-import { and, count, desc, eq, isNotNull, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, isNotNull, type SQL, sql } from "drizzle-orm";
 import { sumBy } from "es-toolkit";
 import type { Db } from "../../../db/database.ts";
 import { hasWholeHistory } from "../../../db/queries/history.ts";
 import { notDeleted } from "../../../db/queries/replies.ts";
 import { replies } from "../../../db/schema/replies.ts";
+import { ratingRollups } from "../../../db/schema/rollups.ts";
 import { products, type Shop, shops } from "../../../db/schema/shops.ts";
 import { dayIn, monthOf } from "../../../domain/days.ts";
 import { stepsOf } from "../../../domain/metrics/periods.ts";
@@ -32,18 +33,22 @@ async function ratingsOf(db: Db, shop: Shop, sku: string) {
   const today = dayIn(shop.timeZone, new Date());
   const months = stepsOf({ from: monthOf(today, 1 - MOST_MONTHS).from, to: today }, "month");
   const starts = months.map(({ label }) => `${label}-01`).join(",");
-  // Month 0 is all that came before. Comparing with the months' starts is many times quicker than naming each review's month.
-  const rows = await db
-    .select({
-      month: sql<number>`width_bucket(${replies.writtenAt},
-        array(select start at time zone ${shop.timeZone} from unnest(${`{${starts}}`}::text::timestamp[]) as start))`,
-      stars: sql`${replies.rating}`.mapWith(Number),
-      count: count(),
-    })
-    .from(replies)
-    .where(and(ofProduct(shop, sku), standingReview, isNotNull(replies.rating)))
-    .groupBy(sql`1, 2`)
-    .orderBy(sql`1`);
+  // Month 0 is all that came before. The rollup's months are UTC's, so the reviews written between a month's two
+  // starts are counted from their own rows, and moved to the month of the shop's calendar.
+  const rows = await db.execute<Rated & { month: number }>(sql`
+    with months as (
+      select place::int, start at time zone 'UTC' as utc, start at time zone ${shop.timeZone} as local
+      from unnest(${`{${starts}}`}::text::timestamp[]) with ordinality as starts (start, place))
+    select month, stars, sum(reviews)::int as count from (
+      select width_bucket(month, array(select utc from months order by place)) as month, stars, reviews
+        from ${ratingRollups} where shop_id = ${shop.id} and product_id = ${sku}
+      union all
+      select moved.month, stars, moved.reviews from months, lateral (
+        select rating as stars, case when local < utc then count(*) else -count(*) end as reviews from ${replies}
+        where ${and(ofProduct(shop, sku), standingReview, isNotNull(replies.rating))}
+          and written_at >= least(local, utc) and written_at < greatest(local, utc)
+        group by rating) as edge, lateral (values (place, reviews), (place - 1, -reviews)) as moved (month, reviews)
+    ) as parts group by month, stars having sum(reviews) > 0 order by month`);
   return {
     ...meanOf(rows),
     byStars: [5, 4, 3, 2, 1].map((stars) => ({

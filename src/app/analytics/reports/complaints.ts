@@ -18,11 +18,9 @@ const QUOTES = 2;
 /** Added to a product's reviews when it is ranked, so that one complaint out of one does not top the list. */
 const SMOOTHING_REVIEWS = 10;
 
-/** Goes by `writtenAt`, so that a backlog is not recent. The implied bound on `createdAt` is for its index. */
-export function reviewsOfLast(days: number) {
-  const start = inSeconds(-days * DAY);
-  return and(eq(replies.kind, "review"), gte(replies.createdAt, start), gte(replies.writtenAt, start), notDeleted);
-}
+/** Goes by `writtenAt`, so that a backlog is not recent. */
+export const reviewsOfLast = (days: number) =>
+  and(eq(replies.kind, "review"), gte(replies.writtenAt, inSeconds(-days * DAY)), notDeleted);
 
 const noTopic = sql`${replies.classification} -> 'topics' = '[]'`;
 const carrier = sql`${classifiedAs("owner")} = 'marketplace'`;
@@ -35,7 +33,8 @@ const BECAUSE_OF: Record<Cause, SQL> = mapValues(
     packaging: sql`${about("packaging")} or ${about("damaged")} and not ${carrier}`,
     delivery: sql`${about("delivery")} or (${about("damaged")} or ${noTopic}) and ${carrier}`,
   },
-  (cause) => sql`(${complaint} and coalesce(${cause}, false))`,
+  // As one condition, which the planner does not take for rare: it would sort all of a product's reviews to quote a few.
+  (cause) => sql`coalesce(${complaint} and (${cause}), false)`,
 );
 
 const unexplained = sql`(${complaint} and ${not(replies.imported)} and not ${or(...Object.values(BECAUSE_OF))})`;
@@ -59,12 +58,17 @@ export async function productWithQuotes(
   most = QUOTES,
 ) {
   const { text, pros, cons, tags, rating, writtenAt } = replies;
-  const reviews = await db
-    .select({ text, pros, cons, tags, rating, writtenAt, product: replies.product })
-    .from(replies)
-    .where(and(eq(replies.shopId, shopId), eq(replies.productId, productId), which))
-    .orderBy(sql`${text} || ${cons} = ''`, desc(replies.writtenAt))
-    .limit(most);
+  const hasWords = sql`(${text} <> '' or ${cons} <> '')`;
+  const newest = (some: SQL, limit: number) =>
+    db
+      .select({ text, pros, cons, tags, rating, writtenAt, product: replies.product })
+      .from(replies)
+      .where(and(eq(replies.shopId, shopId), eq(replies.productId, productId), which, some))
+      .orderBy(desc(writtenAt))
+      .limit(limit);
+  // Those with words come first. One order for both kinds would not be the index's, and would read every review.
+  const reviews = await newest(hasWords, most);
+  if (reviews.length < most) reviews.push(...(await newest(not(hasWords), most - reviews.length)));
   const [card] = await db
     .select({ title: products.title })
     .from(products)

@@ -1,12 +1,13 @@
-import { and, count, eq, gte, inArray, isNotNull, lt, not, type SQL, sql } from "drizzle-orm";
+import { and, count, eq, gte, inArray, isNotNull, lt, not, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { omit } from "es-toolkit";
 import type { Db } from "../../../db/database.ts";
 import { lowRating } from "../../../db/queries/complaints.ts";
 import { hasPastReviews } from "../../../db/queries/history.ts";
 import { notDeleted } from "../../../db/queries/replies.ts";
-import { modelCalls } from "../../../db/schema/models.ts";
 import { auditEvents, replies, revisions } from "../../../db/schema/replies.ts";
 import { shops } from "../../../db/schema/shops.ts";
 import { IN_FLIGHT } from "../../../domain/replies/lifecycle.ts";
+import { callsSince } from "../../models/calls-since.ts";
 
 /** From `from` up to, and not including, `to`. */
 export interface Span {
@@ -16,8 +17,40 @@ export interface Span {
 
 export const countOf = (which: SQL | undefined) => sql`count(*) filter (where ${which})`.mapWith(Number);
 
+/**
+ * The items that reached these shops in a span. One that was approved or skipped has a row of its own, with its id.
+ * The rest have no trail to read, so those that are alike share a row, and a long queue adds little to a report's time.
+ */
+function itemsOf(db: Db, shopIds: number[], { from, to }: Span, step: SQL, withHistory: boolean) {
+  const { shopId, kind, state, imported, approvedAt } = replies;
+  const ifHandled = (value: SQLWrapper) =>
+    sql`case when ${approvedAt} is not null or ${state} = 'dismissed' then ${value} end`;
+  const alike = {
+    ...{ shopId, kind, state, imported },
+    step: sql`(${step})::int`.as("step"),
+    isLow: sql`${lowRating}`.as("is_low"),
+    wasApproved: isNotNull(approvedAt).as("was_approved"),
+    id: ifHandled(replies.id).as("item_id"),
+    writtenAt: ifHandled(replies.writtenAt).as("item_written_at"),
+  };
+  return db
+    .select({ ...alike, count: count().as("item_count") })
+    .from(replies)
+    .where(
+      and(
+        inArray(shopId, shopIds),
+        gte(replies.createdAt, from),
+        lt(replies.createdAt, to),
+        notDeleted,
+        withHistory ? undefined : not(imported),
+      ),
+    )
+    .groupBy((fields) => Object.values(omit(fields, ["count"])))
+    .as("items");
+}
+
 /** What the audit trail says of a reply up to its first publication. A later correction changes none of it. */
-function trailOf(db: Db) {
+function trailOf(db: Db, items: ReturnType<typeof itemsOf>) {
   const { id, event, createdAt } = auditEvents;
   const confirmed = sql`filter (where ${event} = 'confirmed')`;
   const happened = (events: SQL) =>
@@ -30,8 +63,8 @@ function trailOf(db: Db) {
         changed: happened(sql`('edited', 'rewrite_requested')`).as("person_changed"),
       })
       .from(auditEvents)
-      // Only a reply that was once approved can have any of these events, and a long queue has none.
-      .where(and(eq(auditEvents.replyId, replies.id), isNotNull(replies.approvedAt)))
+      // Only a reply that was once approved can have any of these events.
+      .where(sql`${auditEvents.replyId} = ${items.id} and ${items.wasApproved}`)
       .as("trail")
   );
 }
@@ -41,61 +74,48 @@ function trailOf(db: Db) {
  * chart. `step` numbers an item's step from `replies.createdAt`. `withHistory` adds imported items to the counts of
  * what buyers wrote, and to no other. docs/reports.md defines each figure.
  */
-export async function figuresOf(
-  db: Db,
-  shopIds: number[],
-  { from, to }: Span,
-  { step = sql`0`, withHistory = false } = {},
-) {
-  const trail = trailOf(db);
-  const steps = sql`(select ${step} as number) as step`;
-  const is = (state: typeof replies.$inferSelect.state) => eq(replies.state, state);
+export async function figuresOf(db: Db, shopIds: number[], span: Span, { step = sql`0`, withHistory = false } = {}) {
+  const items = itemsOf(db, shopIds, span, step, withHistory);
+  const trail = trailOf(db, items);
+  const itemsThat = (which: SQLWrapper) =>
+    sql`coalesce(sum(${items.count}) filter (where ${which}), 0)`.mapWith(Number);
+  const is = (state: typeof replies.$inferSelect.state) => eq(items.state, state);
   const published = sql`${trail.publishedAt} is not null`;
-  const sending = sql`not ${published} and ${inArray(replies.state, ["approved", ...IN_FLIGHT])}`;
-  const elsewhere = sql`not ${published} and ${is("answered_elsewhere")} and not ${replies.imported}`;
+  const sending = sql`not ${published} and ${inArray(items.state, ["approved", ...IN_FLIGHT])}`;
+  const elsewhere = sql`not ${published} and ${is("answered_elsewhere")} and not ${items.imported}`;
   const accepted = sql`${trail.approved} and (${published} or ${sending})`;
-  const hadDraft = sql`exists (select from ${revisions} where ${revisions.replyId} = ${replies.id}
+  const hadDraft = sql`exists (select from ${revisions} where ${revisions.replyId} = ${items.id}
     and ${revisions.text} is not null and not ${revisions.fromPerson})`;
   // A backlog's months of waiting say nothing of how fast the shop answers now.
-  const timed = sql`${published} and ${replies.writtenAt} >= date_trunc('second', ${shops.createdAt})`;
+  const timed = sql`${published} and ${items.writtenAt} >= date_trunc('second', ${shops.createdAt})`;
   const secondsAt = (share: SQL) =>
     sql<number | null>`percentile_disc(${share}) within group
-      (order by greatest(extract(epoch from ${trail.publishedAt} - ${replies.writtenAt}), 0)::float8)
+      (order by greatest(extract(epoch from ${trail.publishedAt} - ${items.writtenAt}), 0)::float8)
       filter (where ${timed})`;
 
   const rows = await db
     .select({
-      step: sql<number | null>`step.number::int`,
-      reviews: countOf(eq(replies.kind, "review")),
-      lowRatings: countOf(lowRating),
-      questions: countOf(eq(replies.kind, "question")),
-      imported: countOf(sql`${replies.imported}`),
-      answerable: countOf(not(replies.imported)),
-      published: countOf(published),
-      automatic: countOf(sql`${published} and not ${trail.approved}`),
-      elsewhere: countOf(elsewhere),
-      sending: countOf(sending),
-      timed: countOf(timed),
+      step: sql<number | null>`${items.step}`,
+      reviews: itemsThat(eq(items.kind, "review")),
+      lowRatings: itemsThat(items.isLow),
+      questions: itemsThat(eq(items.kind, "question")),
+      imported: itemsThat(items.imported),
+      answerable: itemsThat(not(items.imported)),
+      published: itemsThat(published),
+      automatic: itemsThat(sql`${published} and not ${trail.approved}`),
+      elsewhere: itemsThat(elsewhere),
+      sending: itemsThat(sending),
+      timed: itemsThat(timed),
       medianSeconds: secondsAt(sql`0.5`),
       slowSeconds: secondsAt(sql`0.9`),
-      decided: countOf(sql`(${accepted} or ${is("dismissed")}) and ${hadDraft}`),
-      edited: countOf(sql`${accepted} and ${trail.changed} and ${hadDraft}`),
-      rejected: countOf(sql`${is("dismissed")} and ${hadDraft}`),
+      decided: itemsThat(sql`(${accepted} or ${is("dismissed")}) and ${hadDraft}`),
+      edited: itemsThat(sql`${accepted} and ${trail.changed} and ${hadDraft}`),
+      rejected: itemsThat(sql`${is("dismissed")} and ${hadDraft}`),
     })
-    .from(replies)
-    .innerJoin(shops, eq(shops.id, replies.shopId))
+    .from(items)
+    .innerJoin(shops, eq(shops.id, items.shopId))
     .crossJoinLateral(trail)
-    .crossJoinLateral(steps)
-    .where(
-      and(
-        inArray(replies.shopId, shopIds),
-        gte(replies.createdAt, from),
-        lt(replies.createdAt, to),
-        notDeleted,
-        withHistory ? undefined : not(replies.imported),
-      ),
-    )
-    .groupBy(sql`rollup (step.number)`);
+    .groupBy(sql`rollup (${items.step})`);
   const total = rows.find((row) => row.step === null);
   if (!total) throw new TypeError("A rollup returned no total");
   return { total, steps: rows.filter((row) => row !== total) };
@@ -117,17 +137,9 @@ export async function ratingOf(db: Db, shopIds: number[], { from, to }: Span) {
 
 /** In nanoroubles. The whole workspace's cost includes files and shops that have since been deleted. */
 export async function costOfReplies(db: Db, workspaceId: number, { from, to }: Span, shopId?: number) {
-  const [found] = await db
-    .select({ cost: sql`coalesce(sum(${modelCalls.costNanoroubles}), 0)`.mapWith(Number) })
-    .from(modelCalls)
-    .where(
-      and(
-        eq(modelCalls.workspaceId, workspaceId),
-        eq(modelCalls.purpose, "replies"),
-        shopId === undefined ? undefined : eq(modelCalls.shopId, shopId),
-        gte(modelCalls.createdAt, from),
-        lt(modelCalls.createdAt, to),
-      ),
-    );
-  return found?.cost ?? 0;
+  const since = (start: Date) => sql`(select coalesce(sum(cost_nanoroubles), 0)
+    from ${callsSince(sql`${start.toISOString()}::timestamptz`, workspaceId)} as spent
+    where purpose = 'replies' and ${shopId === undefined ? sql`true` : sql`shop_id = ${shopId}`})`;
+  const [found] = await db.execute(sql`select ${since(from)} - ${since(to)} as cost`);
+  return Number(found?.cost);
 }

@@ -47,8 +47,12 @@ export const statsFor = query("see", async (app, by, period: Period, shopId?: nu
   if (!span) throw new Forbidden();
 
   const hourly = count === 1;
-  const local = sql`(${replies.createdAt} at time zone ${member.timeZone})`;
-  const step = hourly ? sql`extract(hour from ${local})` : sql`${local}::date - ${span.firstDay}::date`;
+  // Comparing with the days' starts is quicker than naming each item's day.
+  const starts = sql`array(select (${span.firstDay}::date + day)::timestamp at time zone ${member.timeZone}
+    from generate_series(1, ${count}::int) as day)`;
+  const step = hourly
+    ? sql`extract(hour from ${replies.createdAt} at time zone ${member.timeZone})`
+    : sql`width_bucket(${replies.createdAt}, ${starts})`;
   const { total, steps } = await figuresOf(db, scope.ids, span, { step, withHistory: true });
   const dayAt = (index: number) => {
     const day = new Date(span.firstDay);

@@ -72,7 +72,8 @@ export const cardGaps = query("see", async (app, by, scope: GapScope = {}) => {
     const shop = await by.shop(app.db, shopId, "see");
     const question = hideContacts(text);
     const remembered = asked.flatMap(({ answer }) => (answer ? { question, answer, proposed: false } : []));
-    const said = await saidAbout(app.db, shop, productId, { words: text, topics: null });
+    const find = await saidAbout(app.db, shop, productId);
+    const said = await find({ words: text, topics: null });
     const forCard = cardTextOf([...remembered, ...said.filter((one) => answersQuestion(one, text, product))]);
     gaps.push({ shopId, shop: shop.name, productId, product, example: question, times: asked.length, forCard });
   }

@@ -8,14 +8,17 @@ import { scopesOf, takingIn } from "../../../domain/learning/merge.ts";
 
 const MOST_PROPOSALS = 200;
 
-/** The facts and advice that may bear on buyers' words about a product: entries in use first, then waiting proposals. */
-export async function saidAbout(db: Db, shop: Shop, productId: string | null, need: Omit<Need, "kinds">) {
+/**
+ * Returns a finder of the facts and advice that may bear on buyers' words about a product: entries in use first, then
+ * waiting proposals.
+ */
+export async function saidAbout(db: Db, shop: Shop, productId: string | null) {
   const id = productId ?? "";
   const cards = await db
     .select()
     .from(products)
     .where(and(eq(products.shopId, shop.id), eq(products.productId, id)));
-  const entries = await knowledgeOf(db, shop, { ...cards[0], productId })({ ...need, kinds: ["fact", "advice"] });
+  const known = knowledgeOf(db, shop, { ...cards[0], productId });
   const waiting = await db
     .select()
     .from(proposals)
@@ -30,8 +33,12 @@ export async function saidAbout(db: Db, shop: Shop, productId: string | null, ne
     .orderBy(desc(proposals.asked))
     .limit(MOST_PROPOSALS);
   const catalogue = new Map(cards.map((card) => [id, card]));
-  return [
-    ...entries.filter(({ doubted }) => !doubted).map((entry) => ({ ...entry, proposed: false })),
-    ...waiting.filter((one) => takingIn(scopesOf(one), catalogue)(id)).map((one) => ({ ...one, proposed: true })),
-  ];
+  const proposed = waiting.filter((one) => takingIn(scopesOf(one), catalogue)(id));
+  return async (need: Omit<Need, "kinds">) => {
+    const entries = await known({ ...need, kinds: ["fact", "advice"] });
+    return [
+      ...entries.filter(({ doubted }) => !doubted).map((entry) => ({ ...entry, proposed: false })),
+      ...proposed.map((one) => ({ ...one, proposed: true })),
+    ];
+  };
 }
