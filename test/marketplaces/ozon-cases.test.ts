@@ -211,6 +211,19 @@ describe("reading chats", () => {
     expect(await poll()).toEqual([]);
   });
 
+  test("gets past a chat that keeps failing", async () => {
+    const { shop, poll, state } = open();
+    const [other, broken] = ["Раз", "Два"].map((text) => shop.chats.open({ text }));
+    shop.reshape = (json, path) => {
+      if (path === LIST) shop.fail({ on: "read", fault: "error_before" });
+      return json;
+    };
+    await expect(poll()).rejects.toMatchObject({ problem: "unavailable" });
+    expect([idsOf(await poll()), state.unreadable]).toMatchObject([[other.id], [{ id: broken.id }]]);
+    shop.reshape = undefined;
+    expect(idsOf(await poll())).toEqual([broken.id]);
+  });
+
   test("reads a waiting thread that the list does not show, and closes one that is no more", async () => {
     const { shop, poll, reshape } = open();
     const chat = shop.chats.open({ text: "?" });

@@ -13,8 +13,10 @@ export const tokens: typeof ru = {
       "1. In the seller's cabinet, open «Настройки» → «Seller API» and create a key.\n" +
       "2. Roles: reviews and questions with write access, and products to read.\n" +
       "3. Optional, for questions about sales: FBO and FBS postings, returns and finance (accruals), to read.\n" +
-      "4. Your Client-Id is on the same page.\n\n" +
-      "Reviews need the plan «Управление отзывами» or Premium Pro, and questions need Premium Plus.",
+      "4. Optional, for buyers' chats and return claims: chats and returns (FBO, FBS and rFBS), with write access.\n" +
+      "5. Your Client-Id is on the same page.\n\n" +
+      "Reviews need the plan «Управление отзывами» or Premium Pro, and questions need Premium Plus. " +
+      "Replying in chats needs Premium Plus or Premium Pro.",
     yandex_market:
       "1. In the seller's cabinet, open «Настройки» → «API и модули» and create a token (Api-Key).\n" +
       "2. Scopes: «Общение с покупателями» and «Просмотр товаров и карточек».\n" +

@@ -44,6 +44,8 @@ export interface History {
   unreadable: Unreadable[];
   /** Ozon says that there is no such chat. */
   gone: boolean;
+  /** Ozon failed, which may be about this chat or about all. */
+  outage?: BadAnswer;
 }
 
 /**
@@ -69,6 +71,7 @@ export async function readHistory(api: OzonApi, chatId: string, isKnown: (id: bi
       if (isNotFound(response)) return failed("status=404", true);
       page = api.bodyAs(historySchema, CHAT_PATHS.history, response);
     } catch (error) {
+      if (error instanceof BadAnswer && error.status >= 500) return { ...failed("status=5xx"), outage: error };
       if (error instanceof BadAnswer) return failed(error.field ?? `status=${error.status}`);
       // A refusal that names nothing wrong with the key may be about this chat alone.
       if (error instanceof KeyRefused && !error.refusal) return failed("status=403");

@@ -126,9 +126,14 @@ export class Poll {
     }
     const onlyIfWaiting = progress.firstRound && !stored;
 
-    const { thread, unreadable } = await this.read(id, (known) =>
+    const { thread, unreadable, outage } = await this.read(id, (known) =>
       stored ? known <= lastIdOf(stored) : progress.firstRound || progress.covers(known),
     );
+    // Only a chat's first failure ends the poll, so that one that always fails does not hide the others.
+    if (outage && !progress.retry.has(id)) {
+      progress.retryLater(id);
+      throw outage;
+    }
     for (const row of unreadable) this.poll.onUnreadable?.(row);
     const newest = thread.messages.at(-1);
     const lags = BigInt(newest?.externalId ?? 0) < lastId;
