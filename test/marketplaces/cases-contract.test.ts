@@ -7,11 +7,13 @@ import { listen } from "../../src/sandbox/listen.ts";
 import { expectNoDepartures } from "../sandbox/spec-check.ts";
 import { daysAgo, openCases, rowsOf } from "../support/cases.ts";
 import { startCheckedMarketplaces } from "../support/marketplaces.ts";
+import { unpaced } from "../support/sales-feeds.ts";
 
 const WITH_CASES = [
   // One a line.
   "wildberries",
   "yandex_market",
+  "ozon",
 ];
 
 let servers;
@@ -35,9 +37,9 @@ const WRITE_FAULTS = [
 
 const termsOf = (claim) => pick(claim, ["waits", "stage", "text", "reason", "price", "actions", "cabinetOnly"]);
 
-/** A valid decision for the first action whose effect begins with this word. */
+/** A valid decision for the first action whose effect has this word. */
 function decisionTo(effect, { actions }) {
-  const action = actions.find((one) => one.effect.startsWith(effect));
+  const action = actions.find((one) => one.effect.includes(effect));
   const comment = action.comment ? "На фото нет следов брака." : "";
   return fitDecision(actions, {
     action: action.id,
@@ -171,9 +173,10 @@ describe.each(WITH_CASES)("the %s adapter", (name) => {
     });
 
     it("gets through a big shop's first poll even if each try stores one page", async () => {
-      const { shop, stored, poll, waitingThreads } = await open();
+      const { shop, stored, connect, poll, waitingThreads } = await open();
+      const adapter = connect({ counters: unpaced() });
       for (const n of range(110)) shop.chats.open({ text: `Вопрос ${n}` });
-      for (let tries = 0; tries < 120 && waitingThreads().length < 110; tries++) await poll({ pages: 1 });
+      for (let tries = 0; tries < 120 && waitingThreads().length < 110; tries++) await poll({ pages: 1, adapter });
       expect(waitingThreads()).toHaveLength(110);
       await poll();
       expect(stored.partial).toBe(false);
@@ -251,7 +254,9 @@ describe.each(WITH_CASES)("the %s adapter", (name) => {
       const window = { from: null, recentFrom: null, archivedRatings: false };
       const [review] = await rowsOf(connect().waiting("review", window));
       const createdAt = daysAgo(0.5);
-      shop.claims.open({ text: "Треснула ручка", productId: product.id, price: 1499.9, createdAt });
+      // Ozon gives this price in whole roubles.
+      const amount = name === "ozon" ? 149_900 : 149_990;
+      shop.claims.open({ text: "Треснула ручка", productId: product.id, price: amount / 100, createdAt });
 
       const [claim, ...others] = await claims();
       expect(others).toEqual([]);
@@ -259,7 +264,7 @@ describe.each(WITH_CASES)("the %s adapter", (name) => {
         waits: true,
         cabinetOnly: false,
         text: "Треснула ручка",
-        price: { amount: 149_990, currency: "RUB" },
+        price: { amount, currency: "RUB" },
         productId: review.productId,
       });
       expect(Math.abs(claim.createdAt - createdAt)).toBeLessThan(1000);
