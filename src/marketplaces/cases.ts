@@ -4,7 +4,7 @@
 import type { Attachment, Deadline } from "../domain/cases/case.ts";
 import type { Author, ChatOrder, ThreadType } from "../domain/chats/thread.ts";
 import type { ClaimTerms, Decision } from "../domain/claims/claim.ts";
-import type { SendResult } from "./marketplace.ts";
+import type { Marketplace, SendResult } from "./marketplace.ts";
 import type { OnUnreadable } from "./unreadable.ts";
 
 /** What an adapter needs to find or address a case again. It is stored as JSON, and only the adapter reads it. */
@@ -108,8 +108,8 @@ export interface Claim extends ClaimRef, ClaimTerms {
 
 export type ClaimSighting =
   | { seen: "present"; claim: Claim }
-  /** One that has `agedOut` is too old for the API to show, so it may still wait in the cabinet, or have been decided. */
-  | { seen: "gone"; agedOut?: true }
+  /** Withdrawn, or too old for the API to show. */
+  | { seen: "gone" }
   | { seen: "unreadable" };
 
 export interface Claims extends CaseSource {
@@ -124,4 +124,10 @@ export interface Claims extends CaseSource {
   bearsOut(claim: Claim, decision: Decision): boolean;
   /** As for chats. `claim` has just been read. */
   reserveDecision(claim: Claim): Promise<(decision: Decision) => Promise<SendResult>>;
+}
+
+/** A whole adapter. Neither method makes a call. */
+export interface MarketplaceWithCases extends Marketplace {
+  chats(): Chats;
+  claims(): Claims;
 }

@@ -3,7 +3,6 @@ import type { Counters } from "../domain/counters.ts";
 import type { MessageKind } from "../domain/marketplace.ts";
 import type { PostedReply } from "../domain/replies/posted.ts";
 import type { Purchase } from "../domain/replies/purchase.ts";
-import type { Chats, Claims } from "./cases.ts";
 import type { MarketplaceClock } from "./clock.ts";
 import type { SalesFeed } from "./sales.ts";
 import type { OnUnreadable } from "./unreadable.ts";
@@ -154,9 +153,6 @@ export interface Marketplace {
   salesFeeds?(): SalesFeed[];
   /** Makes no call. */
   history(): History;
-  /** Neither makes a call. */
-  chats?(): Chats;
-  claims?(): Claims;
 }
 
 export interface Connection {

@@ -1,7 +1,8 @@
 import type { MarketplaceName } from "../domain/marketplace.ts";
 import type { Access } from "../domain/tokens.ts";
+import type { MarketplaceWithCases } from "./cases.ts";
 import { digestOf } from "./http.ts";
-import type { Connection, Credentials, Marketplace } from "./marketplace.ts";
+import type { Connection, Credentials } from "./marketplace.ts";
 import { ozonAccess } from "./ozon/access.ts";
 import { Ozon } from "./ozon/adapter.ts";
 import { Wildberries } from "./wildberries/adapter.ts";
@@ -10,7 +11,7 @@ import { yandexMarketAccess } from "./yandex-market/access.ts";
 import { YandexMarket } from "./yandex-market/adapter.ts";
 
 interface Adapter {
-  connect(connection: Connection): Marketplace;
+  connect(connection: Connection): MarketplaceWithCases;
   /** Throws `TokenRefused` for a token that is of no use. */
   access(credentials: Credentials): Promise<Access>;
   /** Verifies a token with the marketplace, where `access` only decodes it offline. Throws as `access` does. */

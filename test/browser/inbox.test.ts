@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { replies } from "../../src/db/schema/replies.ts";
 import { useRig } from "../support/rig.ts";
 import { originOf, WEB } from "../support/web.ts";
-import { DESKTOP, inspect, PHONE, signedIn } from "./pages.ts";
+import { DESKTOP, inspect, inspectBoth, PHONE, signedIn } from "./pages.ts";
 
 const rig = useRig(WEB);
 
@@ -89,7 +89,7 @@ it("what is decided in Telegram leaves the page, and clean drafts are approved t
   await opened("Отличная кружка").waitFor();
   await button("Опубликовать чистые: 2").click();
   await page.getByRole("dialog").getByText("Красивый цвет").waitFor();
-  await inspect(page, "bulk");
+  await inspectBoth(page, "bulk");
   await page
     .getByRole("dialog")
     .getByRole("button", { name: /^Опубликовать/ })
@@ -126,6 +126,8 @@ it("on a phone, a reply is published, found and corrected", async () => {
   await page.getByRole("link", { name: "Поиск" }).tap();
   await page.getByRole("searchbox").fill("стирка");
   await button("Найти").tap();
+  await button("Плед полинял").waitFor();
+  await inspect(page, "search-phone");
   await button("Плед полинял").tap();
   await button("Исправить").tap();
   await page.getByRole("textbox").fill("Простите нас, пожалуйста.");
@@ -160,11 +162,11 @@ it("a person returns with a password or a passkey", async () => {
   await page.getByLabel("Для чего нужен токен").fill("Учёт");
   await button("Создать токен").click();
   await page.getByText(/otk_/).waitFor();
-  await inspect(page, "account");
+  await inspectBoth(page, "account");
 
   await button("Выйти").click();
   await button("Войти с ключом доступа").waitFor();
-  await inspect(page, "sign-in");
+  await inspectBoth(page, "sign-in");
   await button("Войти с ключом доступа").click();
   await openAccount();
   await button("Выйти").click();

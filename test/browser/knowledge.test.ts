@@ -8,7 +8,7 @@ import { fileShop } from "../support/sales.ts";
 import { addSettled, holdModels, REVIEWS, STEEL, salesTable, shopWithAnswers } from "../support/uploads.ts";
 import { originOf, WEB } from "../support/web.ts";
 import { rowsOf } from "../support/workbook.ts";
-import { DESKTOP, inspect, PHONE, signedIn } from "./pages.ts";
+import { DESKTOP, inspect, inspectBoth, signedIn } from "./pages.ts";
 
 const rig = useRig({ ...WEB, telegram: false });
 
@@ -25,18 +25,6 @@ async function download(button) {
   return { name: file.suggestedFilename(), rows: await rowsOf(await readFile(await file.path())) };
 }
 
-/** On a dark phone, and on a desktop again. */
-async function inspectBoth(name) {
-  await page.setViewportSize(PHONE.viewport);
-  await page.emulateMedia({ colorScheme: "dark" });
-  await page.locator("html[data-mantine-color-scheme=dark]").waitFor();
-  await inspect(page, `${name}-phone`);
-  await page.setViewportSize(DESKTOP.viewport);
-  await page.emulateMedia({ colorScheme: "light" });
-  await page.locator("html[data-mantine-color-scheme=light]").waitFor();
-  await inspect(page, name);
-}
-
 it("an owner adds, corrects and settles entries, and learns from past answers", async () => {
   const { shop, kettle } = await shopWithAnswers(rig);
   await fileShop(rig.app);
@@ -51,7 +39,7 @@ it("an owner adds, corrects and settles entries, and learns from past answers", 
   const dialog = page.getByRole("dialog");
   await follow("Знания");
   await sees("Ждут решения: 2");
-  await inspectBoth("knowledge");
+  await inspectBoth(page, "knowledge");
   await press("Дальше");
   await sees("2 из 2");
 
@@ -59,7 +47,7 @@ it("an owner adds, corrects and settles entries, and learns from past answers", 
   await sees("Записей: 2");
   await follow("Факт №");
   await sees("Противоречит записи");
-  await inspectBoth("knowledge-conflict");
+  await inspectBoth(page, "knowledge-conflict");
   await press("Удалить");
   await press("Да, удалить");
   await dialog.getByRole("button", { name: "Вернуть" }).waitFor();
@@ -78,7 +66,7 @@ it("an owner adds, corrects and settles entries, and learns from past answers", 
   expect(await text.inputValue()).toBe("Если шумит, удалите накипь.");
   await press("Выбрать другой");
   await dialog.getByRole("button", { name: "Колонка" }).waitFor();
-  await inspectBoth("knowledge-form");
+  await inspectBoth(page, "knowledge-form");
   await dialog.getByRole("button", { name: "Чайник" }).click();
   await dialog.getByLabel("Тема жалобы").selectOption("брак");
   await press("Сохранить");
@@ -95,7 +83,7 @@ it("an owner adds, corrects and settles entries, and learns from past answers", 
   );
   await press("Сохранить");
   await sees("Пока вы правили");
-  await inspectBoth("knowledge-changed");
+  await inspectBoth(page, "knowledge-changed");
   await press("Понятно, править дальше");
   await press("Сохранить");
   await sees("исправлено · Вера");
@@ -105,7 +93,7 @@ it("an owner adds, corrects and settles entries, and learns from past answers", 
   await press("Узнать цену");
   await sees("Цена: около");
   expect(rig.models.calls).toEqual([]);
-  await inspectBoth("learning");
+  await inspectBoth(page, "learning");
   await page.getByRole("button", { name: "Да, учиться" }).click();
   await sees(STEEL);
   await press("Изменить");
@@ -115,7 +103,7 @@ it("an owner adds, corrects and settles entries, and learns from past answers", 
   await press("Принять");
   await sees("Принято: запись №");
   await page.getByText("Откуда это").last().click();
-  await inspectBoth("proposals");
+  await inspectBoth(page, "proposals");
   await press("Отклонить");
   await sees("Ждут решения: 0");
 
@@ -126,7 +114,7 @@ it("an owner adds, corrects and settles entries, and learns from past answers", 
     { Текст: "Если шумит, прокипятите воду с лимонной кислотой.", Тема: "брак", "Артикул товара": productId },
     { Текст: "Колба стальная." },
   ]);
-  await inspectBoth("knowledge-table");
+  await inspectBoth(page, "knowledge-table");
 });
 
 it("an owner has a file drafted, imports sales and undoes that, exports the history and shortens its keeping", async () => {
@@ -139,11 +127,11 @@ it("an owner has a file drafted, imports sales and undoes that, exports the hist
   await press("Отмена");
   await upload("фото.png", "png");
   await sees("это не таблица");
-  await inspectBoth("files");
+  await inspectBoth(page, "files");
 
   await upload("отзывы.csv", REVIEWS);
   await sees("Это будет стоить");
-  await inspectBoth("files-offer");
+  await inspectBoth(page, "files-offer");
   const release = holdModels(rig);
   await press("Написать черновики");
   await sees("готово: 0 из 1");
@@ -151,7 +139,7 @@ it("an owner has a file drafted, imports sales and undoes that, exports the hist
   release();
   await sees("Черновики готовы");
   expect(await download("Скачать черновики")).toMatchObject({ name: "отзывы-черновики.xlsx", rows: { length: 3 } });
-  await inspectBoth("files-drafted");
+  await inspectBoth(page, "files-drafted");
   await press("Удалить файл");
   await press("Удалить файл", page.getByRole("dialog"));
 
@@ -162,11 +150,11 @@ it("an owner has a file drafted, imports sales and undoes that, exports the hist
   await upload("март-2.csv", salesTable([11, 12]));
   await press("Загрузить");
   await sees("Они не учтены");
-  await inspectBoth("files-imported");
+  await inspectBoth(page, "files-imported");
   await follow("Продажи");
   await press("Показать");
   await sees("Загрузили не тот файл?");
-  await inspectBoth("files-sales");
+  await inspectBoth(page, "files-sales");
   await press("Те же продажи: не учитывать");
   await sees("пропущенных как уже учтённые: 2");
   await press("Удалить все продажи");
@@ -178,7 +166,7 @@ it("an owner has a file drafted, imports sales and undoes that, exports the hist
   await sees("отзывов и вопросов нет");
   await addSettled(rig, shop, 1, 10);
   expect((await download("Скачать")).rows).toMatchObject([{ "Текст отзыва": "Колба" }]);
-  await inspectBoth("files-history");
+  await inspectBoth(page, "files-history");
   await page.getByLabel("Сколько хранить").selectOption("30");
   await press("Сохранить");
   await press("Удалить тексты");

@@ -39,3 +39,16 @@ export async function inspect(page, name) {
   );
   expect.soft(Math.max(...widths), name).toBe(page.viewportSize().width);
 }
+
+/** On a dark phone, and on a desktop again. */
+export async function inspectBoth(page, name) {
+  for (const [{ viewport }, colorScheme, file] of [
+    [PHONE, "dark", `${name}-phone`],
+    [DESKTOP, "light", name],
+  ]) {
+    await page.setViewportSize(viewport);
+    await page.emulateMedia({ colorScheme });
+    await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
+    await inspect(page, file);
+  }
+}

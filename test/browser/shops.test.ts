@@ -6,7 +6,7 @@ import { stockDemoShop } from "../../src/sandbox/page/demo-shop.ts";
 import { useRig } from "../support/rig.ts";
 import { originOf, WEB } from "../support/web.ts";
 import { connectShop } from "./connecting.ts";
-import { DESKTOP, inspect, PHONE, signedIn } from "./pages.ts";
+import { DESKTOP, inspect, inspectBoth, PHONE, signedIn } from "./pages.ts";
 
 const rig = useRig({ ...WEB, telegram: false, marketplaces: ["wildberries", "ozon"] });
 
@@ -50,18 +50,18 @@ it("with no bot, a shop is connected across reloads, and then paused, given a ne
   await link("Настройки магазина").click();
   await button("Остановить публикацию").click();
   await button("Возобновить").waitFor();
-  await inspect(page, "shop");
+  await inspectBoth(page, "shop");
   await button("Заменить токен").click();
   await field("Токен").fill(sandboxShop("wildberries").token);
   await button("Проверить и заменить").click();
   await shown("Это токен другого кабинета");
-  await inspect(page, "shop-token");
+  await inspectBoth(page, "shop-token");
   await field("Токен").fill(shop.renewToken());
   await button("Проверить и заменить").click();
   await button("Готово").click();
   await link("Магазины").click();
   await button("Возобновить").waitFor();
-  await inspect(page, "shops");
+  await inspectBoth(page, "shops");
   await button("Возобновить").click();
   await shown("Работает");
 
@@ -71,7 +71,7 @@ it("with no bot, a shop is connected across reloads, and then paused, given a ne
   await page.getByLabel("Часовой пояс").selectOption("Asia/Omsk");
   await button("Сохранить").click();
   await shown("Сохранено.");
-  await inspect(page, "shop-settings");
+  await inspectBoth(page, "shop-settings");
   await button("Удалить магазин").click();
   expect(await button("Удалить навсегда").isDisabled()).toBe(true);
   await field("Чтобы удалить").fill("угол");

@@ -95,7 +95,7 @@ it("a shop with 5,000 answered items is learned from, and a new question is then
   const before = await old();
 
   const quote = await rig.admin.press(await rig.admin.say("/learn", "Учусь"), "Узнать цену", "Цена: около");
-  expect(quote.text).toMatch(/Ваших ответов: 5\s000, из них не только вежливость: 1\s300\.\n.*модель: 3\./);
+  expect(quote.text).toMatch(/Ваших ответов: 5\s000, из них по существу: 1\s300\.\n.*модель: 3\./);
   expect(learningCalls()).toEqual([]);
   await rig.admin.tap(quote, labels(quote)[0]);
   const done = await rig.message("Ответы прочитаны", "Новых предложений: 3");

@@ -247,7 +247,7 @@ describe("in the bot", () => {
     const outcome = await rig.admin.press(offer, shop.name, "Продаж: 2,", "в пути: 0, отменённых: 1", "нет возвратов");
     expect((await shopHoldings(rig.app, OPERATOR, shop.id)).coverage).toEqual({ sale: [MARCH], return: [] });
     await rig.admin.tap(outcome, outcome.buttons[0][0].data);
-    await rig.admin.message("Возвраты известны полностью за: 01.03.2026 – 31.03.2026");
+    await rig.admin.message("Дни с полными данными о возвратах: 01.03.2026 – 31.03.2026");
     expect((await shopHoldings(rig.app, OPERATOR, shop.id)).coverage.return).toEqual([MARCH]);
   });
 

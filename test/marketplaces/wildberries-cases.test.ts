@@ -385,7 +385,7 @@ describe("claims", () => {
   it("that pass 14 days are not taken for withdrawn", async () => {
     const { opened, claim, claims, lookAtClaim } = await withClaim({ createdAt: daysAgo(13.9) });
     opened.createdAt = daysAgo(14.1);
-    expect([await claims(), await lookAtClaim(claim)]).toEqual([[], { seen: "gone", agedOut: true }]);
+    expect([await claims(), await lookAtClaim(claim)]).toEqual([[], { seen: "gone" }]);
   });
 
   it("with an unknown status are reported, and are neither decided nor gone", async () => {

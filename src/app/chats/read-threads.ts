@@ -38,9 +38,8 @@ export async function pollChats(app: App, { shop, feed, marketplace, onUnreadabl
   const open = await threadRefs(app.db, and(eq(cases.shopId, shop.id), eq(cases.kind, "chat"), not(settled)));
   const from = new Date(Date.now() - OPEN_DAYS * DAY * 1000);
   let stored = { cursor: feed.cursor, partial: feed.partial };
-  for await (const { threads, ...place } of marketplace
-    .chats?.()
-    .changes({ cursor: feed.cursor, from, open, onUnreadable }) ?? []) {
+  const pages = marketplace.chats().changes({ cursor: feed.cursor, from, open, onUnreadable });
+  for await (const { threads, ...place } of pages) {
     const moved = !isDeepStrictEqual(place, stored);
     if (threads.length === 0 && !moved) continue;
     await app.db.transaction(async (tx) => {
@@ -57,7 +56,7 @@ export async function lookAtThread(
   shop: Shop,
   caseId: number,
 ): Promise<{ chats: Chats; ref: ThreadRef } | undefined> {
-  const chats = connect(app, shop).chats?.();
+  const chats = connect(app, shop).chats();
   // The cursor is read first, so that the thread has all that came before it.
   const [feed] = await app.db
     .select({ cursor: caseFeeds.cursor })
@@ -65,9 +64,9 @@ export async function lookAtThread(
     .where(and(eq(caseFeeds.shopId, shop.id), eq(caseFeeds.kind, "chat")));
   const refs = await threadRefs(app.db, eq(cases.id, caseId));
   const [ref] = refs;
-  const updates = (await chats?.look(refs, feed?.cursor ?? null)) ?? [];
+  const updates = await chats.look(refs, feed?.cursor ?? null);
   const own = updates.filter(({ externalId }) => externalId === ref?.externalId);
-  if (!chats || !ref || own.length === 0) return undefined;
+  if (!ref || own.length === 0) return undefined;
   await app.db.transaction((tx) => storeThreads(app, tx, shop.id, own));
   return { chats, ref: { ...ref, address: Object.assign({}, ref.address, ...own.map(({ address }) => address)) } };
 }

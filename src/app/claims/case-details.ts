@@ -95,6 +95,6 @@ export const openAttachment = procedure(
             .where(and(eq(threadMessages.caseId, caseId), eq(threadMessages.id, messageId ?? 0)));
     const attachment = holder?.attachments[index];
     if (!attachment) return { missing: "gone" };
-    return (await connect(app, shop)[`${entry.kind}s`]?.().download(attachment)) ?? { missing: "gone" };
+    return connect(app, shop)[`${entry.kind}s`]().download(attachment);
   },
 );

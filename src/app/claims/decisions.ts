@@ -31,9 +31,9 @@ export const decideClaim = caseDecision(
 
 export const claimSender: CaseSender = {
   async read(app, { entry, shop }) {
-    const source = connect(app, shop).claims?.();
-    const sighting = source && (await lookAtClaim(app, source, entry));
-    if (!source || sighting?.seen !== "present") return undefined;
+    const source = connect(app, shop).claims();
+    const sighting = await lookAtClaim(app, source, entry);
+    if (sighting.seen !== "present") return undefined;
     return async () => {
       const { decision } = await claimOf(app.db, entry.id);
       if (!decision) throw new TypeError("An approved claim has no decision");

@@ -28,8 +28,7 @@ export async function lookAtClaim({ db }: App, source: Claims, entry: Case): Pro
 
 /** Stores the claims that wait, and finds out what has become of those that are no longer listed. */
 export async function pollClaims(app: App, { shop, marketplace, onUnreadable }: Poll): Promise<void> {
-  const source = marketplace.claims?.();
-  if (!source) return;
+  const source = marketplace.claims();
   const open = await storedClaims(app.db, shop.id, isAmong(cases.state, UNDECIDED));
   const known = new Map(open.map((row) => [row.entry.externalId, row]));
   const unchanged = new Set<string>();

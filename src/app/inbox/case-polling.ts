@@ -10,7 +10,8 @@ import { feeds, type Shop, shops } from "../../db/schema/shops.ts";
 import { CASE_KINDS, type CaseKind } from "../../domain/cases/case.ts";
 import { alertDetail } from "../../domain/shops.ts";
 import { HOUR, secondsSince } from "../../domain/time.ts";
-import { type Marketplace, MarketplaceError } from "../../marketplaces/marketplace.ts";
+import type { MarketplaceWithCases } from "../../marketplaces/cases.ts";
+import { MarketplaceError } from "../../marketplaces/marketplace.ts";
 import type { OnUnreadable, Unreadable } from "../../marketplaces/unreadable.ts";
 import type { App } from "../app.ts";
 import { changedShape, connect } from "../shops/connect.ts";
@@ -22,7 +23,7 @@ const DENIED_SLOWDOWN = 10;
 export interface Poll {
   shop: Shop;
   feed: CaseFeed;
-  marketplace: Marketplace;
+  marketplace: MarketplaceWithCases;
   onUnreadable: OnUnreadable;
 }
 
@@ -65,7 +66,7 @@ async function pollCases(app: App, polls: Polls, feedId: number): Promise<void> 
   let failed = false;
   try {
     const marketplace = connect(app, shop);
-    interval = Math.max(interval, marketplace[`${kind}s`]?.().minPollSeconds ?? 0);
+    interval = Math.max(interval, marketplace[`${kind}s`]().minPollSeconds);
     const unreadable: Unreadable[] = [];
     await polls[kind](app, { shop, feed, marketplace, onUnreadable: (row) => void unreadable.push(row) });
     await resolveAlerts(

@@ -2,8 +2,9 @@ import { memoize } from "es-toolkit";
 import type { Shop } from "../../db/schema/shops.ts";
 import type { MarketplaceName, MessageKind } from "../../domain/marketplace.ts";
 import type { AlertDetail, AlertTopic } from "../../domain/shops.ts";
+import type { MarketplaceWithCases } from "../../marketplaces/cases.ts";
 import { MarketplaceClock } from "../../marketplaces/clock.ts";
-import { BadAnswer, type Marketplace, MarketplaceError } from "../../marketplaces/marketplace.ts";
+import { BadAnswer, MarketplaceError } from "../../marketplaces/marketplace.ts";
 import { ADAPTERS } from "../../marketplaces/registry.ts";
 import type { App } from "../app.ts";
 
@@ -24,7 +25,7 @@ export function connect(
   app: App,
   { marketplace, accountId, sealedToken }: Shop,
   { background = false } = {},
-): Marketplace {
+): MarketplaceWithCases {
   if (!sealedToken || !accountId) throw new MarketplaceError("token", "The shop has no token");
   const connection = connectionTo(app, marketplace, app.vault.open(sealedToken));
   return ADAPTERS[marketplace].connect({ ...connection, accountId, background });

@@ -87,7 +87,7 @@ export const claimRow = wordsInPlace(["user_comment"], ["imt_name", "wb_comment"
     const currency = CURRENCIES[Number(row.currency_code)];
     return {
       externalId: row.id,
-      address: { createdAt: row.dt.toISOString(), answer: answerDigest(row.wb_comment) },
+      address: { answer: answerDigest(row.wb_comment) },
       waits,
       stage: waits && awaitsReceipt ? AWAITS_RECEIPT : `${STATUSES[row.status]}:${row.status_ex}`,
       text: row.user_comment,

@@ -1,6 +1,5 @@
 import type { Attachment } from "../../domain/cases/case.ts";
 import type { Decision } from "../../domain/claims/claim.ts";
-import { DAY_MS } from "../../domain/days.ts";
 import type { Claim, ClaimRef, ClaimSighting, Claims, Download } from "../cases.ts";
 import type { RateLimit } from "../http.ts";
 import type { SendResult } from "../marketplace.ts";
@@ -13,8 +12,6 @@ const HOST = "returns-api";
 /** 20 calls a minute, spread evenly: a list has no cursor, so it must never be put off midway by a long wait. */
 const RATE: RateLimit = { name: "claims", calls: 1, seconds: 3 };
 const PAGE = 200;
-/** The API shows the last 14 days. A day is taken off, since how it counts them is not documented. */
-const SURELY_SHOWN_MS = 13 * DAY_MS;
 
 export class WildberriesClaims implements Claims {
   readonly minPollSeconds = 0;
@@ -36,7 +33,7 @@ export class WildberriesClaims implements Claims {
     }
   }
 
-  async look({ externalId, address }: ClaimRef): Promise<ClaimSighting> {
+  async look({ externalId }: ClaimRef): Promise<ClaimSighting> {
     requireCaseRight(this.api.connection.token, "claims");
     // In the order in which a claim moves, so that one decided between the two calls is still found.
     for (const is_archive of [false, true]) {
@@ -45,8 +42,7 @@ export class WildberriesClaims implements Claims {
       if (claim) return { seen: "present", claim };
       if (claims.length > 0 || total > 0) return { seen: "unreadable" };
     }
-    const isRecent = Date.now() - Date.parse(address.createdAt ?? "") < SURELY_SHOWN_MS;
-    return isRecent ? { seen: "gone" } : { seen: "gone", agedOut: true };
+    return { seen: "gone" };
   }
 
   async reserveDecision({ externalId: id }: Claim): Promise<(decision: Decision) => Promise<SendResult>> {

@@ -37,7 +37,7 @@ const decisionSchema = seen.extend({
     .describe("The id of one of the item's `actions`"),
   comment: typed.nullish(),
   reason: z.string().max(100).nullish(),
-  amount: z.number().positive().multipleOf(0.01).nullish().describe("For a partial refund, in the claim's currency"),
+  amount: z.number().min(0.01).multipleOf(0.01).nullish().describe("For a partial refund, in the claim's currency"),
 });
 
 /** One act on a reply, and on a chat or a claim. It is absent for what it does not apply to. */

@@ -14,7 +14,7 @@ export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }) {
   useEffect(() => {
     const link = openHref === undefined ? null : open.current;
     // `scrollIntoView` would also move the point from which Tab goes on.
-    link?.parentElement?.scrollTo({ left: link.offsetLeft - innerWidth / 3 });
+    link?.parentElement?.scrollTo({ left: link.offsetLeft - innerWidth / 2 });
   }, [openHref]);
   return (
     <nav className="tabs" aria-label={label}>

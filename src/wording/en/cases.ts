@@ -45,7 +45,7 @@ export const cases: typeof russian = {
       published: "✅ The marketplace has the decision",
       dismissed: "⏭ Left for the cabinet",
       answered_elsewhere: "☑️ Decided in the cabinet, or by the marketplace",
-      withdrawn: "🗑 The claim is no longer on the marketplace",
+      withdrawn: "🗑 The marketplace no longer shows the claim: it was withdrawn, or is too old",
     },
   },
   events: {

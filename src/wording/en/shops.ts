@@ -17,7 +17,7 @@ export const shops: typeof ru = {
       "This shop has no token. Export the reviews in the seller's cabinet and send the file here: I return a workbook of drafts, for you to copy into the cabinet.",
     mode: (name) => `Mode: ${name}`,
     expired: "The token has expired.",
-    deadlineIs: (hours) => `Deadline for questions: ${hours} h`,
+    deadlineIs: (hours) => `Deadline for questions and chats: ${hours} h`,
     ratingsAre: (answered) => `Archived ratings: ${answered ? "answered" : "not answered"}`,
     voice: "Voice",
     modeButton: "Mode",
@@ -35,8 +35,8 @@ export const shops: typeof ru = {
     zoneTitle: "The shop's time zone",
     aboutZone: (zone) =>
       `Days of sales, and times with no zone in your files, go by ${zone}. After a change, send your files of sales again: until then their days count as incomplete.\n\nWhat time is it at the shop?`,
-    deadlineTitle: "The deadline for questions",
-    aboutDeadline: "As this time runs out, a question turns urgent, and I send it ahead of the queue.",
+    deadlineTitle: "The deadline for questions and chats",
+    aboutDeadline: "As this time runs out, a question or a chat turns urgent, and I send it ahead of the queue.",
     hours: (hours) => `${hours} h`,
     aboutRatings:
       "Wildberries archives ratings with no text at once, and does not promise that a reply to one will show. " +

@@ -135,7 +135,7 @@ export const webShops: typeof ru = {
     general: "General",
     aboutName: "Buyers never see this name.",
     saved: "Saved.",
-    aboutDeadline: "As this time runs out, a question turns urgent and moves to the top of the inbox.",
+    aboutDeadline: "As this time runs out, a question or a chat turns urgent and moves to the top of the inbox.",
     aboutZone:
       "Days of sales go by it. After a change, upload your files of sales again: until then their days count as incomplete.",
     zones: {

@@ -48,7 +48,7 @@ export const cases = {
       published: "✅ Решение принято площадкой",
       dismissed: "⏭ Оставлена для кабинета",
       answered_elsewhere: "☑️ Решена в кабинете или самой площадкой",
-      withdrawn: "🗑 Заявки больше нет на площадке",
+      withdrawn: "🗑 Площадка больше не показывает заявку: её отозвали или она слишком старая",
     },
   } satisfies Record<string, Partial<Record<State, string>>>,
   events: {

@@ -8,7 +8,7 @@ export const learning = {
   ownerStarts: "Запустить обучение может владелец.",
   counting: "⏳ Считаю ответы и цену. Это бесплатно, а в большом магазине занимает до пары минут.",
   quote: {
-    answers: (all: string, useful: string) => `Ваших ответов: ${all}, из них не только вежливость: ${useful}.`,
+    answers: (all: string, useful: string) => `Ваших ответов: ${all}, из них по существу: ${useful}.`,
     groups: (groups: string) => `Похожие я объединил. Новых групп, которые прочитает модель: ${groups}.`,
     left: (left: string) => `Более редких групп останется на следующий раз: ${left}.`,
     price: (price: string, budget: string) => `Цена: около ${price}. В бюджете на этот месяц осталось ${budget}.`,

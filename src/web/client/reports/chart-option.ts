@@ -34,6 +34,8 @@ export function chartOption({ kind, unit, labels, series }: ChartData, scheme: k
     axisLabel: {
       color: theme.text,
       margin: 12,
+      // With many steps, a last label that is centred on its step runs off the chart.
+      alignMaxLabel: !isRanking && labels.length > MOST_MARKED_POINTS ? "right" : undefined,
       ...(isRanking && { width: width * 0.4, overflow: "truncate", interval: 0 }),
     },
   };
