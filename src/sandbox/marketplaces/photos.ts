@@ -1,4 +1,4 @@
-// Buyers' photos, which each stand-in serves from its own origin, to anybody, as a marketplace's CDN does.
+// Buyers' photos. Each stand-in serves them from its own origin: behind its API, or to anybody, as a CDN does.
 
 import { type Context, Hono } from "hono";
 import { picture } from "../page/pictures.ts";
@@ -9,7 +9,14 @@ export function photoLinks(c: Context, item: { id: string; productId: string; ph
   return Array.from({ length: item.photos }, (_, shot) => new URL(`${folder}/${shot}?of=${item.id}`, c.req.url).href);
 }
 
+/** A PNG, since Telegram and some of the APIs' documents take no SVG. */
+export async function photoResponse(productId: string, shot: number): Promise<Response> {
+  const { renderAsync } = await import("@resvg/resvg-js");
+  const image = await renderAsync(picture(productId, shot), { font: { loadSystemFonts: false } });
+  return new Response(new Uint8Array(image.asPng()), { headers: { "Content-Type": "image/png" } });
+}
+
 export const photoRoutes = () =>
   new Hono().get("/photos/:product/:shot{[0-9]+}", (c) =>
-    c.body(picture(c.req.param("product"), Number(c.req.param("shot"))), 200, { "Content-Type": "image/svg+xml" }),
+    photoResponse(c.req.param("product"), Number(c.req.param("shot"))),
   );

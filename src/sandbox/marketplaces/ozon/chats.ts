@@ -1,7 +1,7 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
-import { picture } from "../../page/pictures.ts";
 import type { SandboxChat, SandboxMessage } from "../chats.ts";
+import { photoResponse } from "../photos.ts";
 import type { Account, Authorized, OzonShop } from "./account.ts";
 import { guard } from "./gateway.ts";
 import { utcTime } from "./listing.ts";
@@ -176,7 +176,7 @@ export function chatRoutes(): Hono<Authorized> {
     const [number, shot = 0] = c.req.param("name").split(/[-.]/).map(Number);
     const message = chat.messages.find((one) => one.number === number);
     if (!message || !(shot < message.photos)) throw refusal(404, "there is no such file");
-    return c.body(picture(chat.productId ?? chat.id, shot), 200, { "Content-Type": "image/svg+xml" });
+    return photoResponse(chat.productId ?? chat.id, shot);
   });
 
   return app;

@@ -2,7 +2,7 @@ import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { parseForm } from "../../connection.ts";
 import type { SandboxChat, SandboxMessage } from "../chats.ts";
-import { photoResponse } from "../png-photo.ts";
+import { photoResponse } from "../photos.ts";
 import type { Account, Authorized } from "./account.ts";
 import { guard } from "./gateway.ts";
 import { wholeNumber } from "./listing.ts";

@@ -1,7 +1,7 @@
 import { Hono } from "hono";
 import { z } from "zod";
 import type { SandboxClaim, SandboxDecision } from "../claims.ts";
-import { photoResponse } from "../png-photo.ts";
+import { photoResponse } from "../photos.ts";
 import type { Account, Authorized } from "./account.ts";
 import { guard } from "./gateway.ts";
 import { DAY_MS, moscowTime, wholeNumber } from "./listing.ts";

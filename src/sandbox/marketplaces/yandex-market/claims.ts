@@ -3,7 +3,7 @@ import { type Context, Hono } from "hono";
 import { z } from "zod";
 import type { SandboxClaim } from "../claims.ts";
 import { MALFORMED_TIME } from "../items.ts";
-import { photoResponse } from "../png-photo.ts";
+import { photoResponse } from "../photos.ts";
 import type { Account, Authorized } from "./account.ts";
 import { guard } from "./gateway.ts";
 import { moscowTime } from "./listing.ts";
