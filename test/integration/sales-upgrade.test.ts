@@ -32,6 +32,9 @@ it("an earlier release's store gets Ozon's times right, loses its untrue coverag
     ${lines(3, 3, "sale", "ordered", "2026-03-31 22:00", 4)}
     ${lines(4, 3, "sale", "ordered", "2026-03-10 12:00", 4)}
     ${lines(5, 4, "sale", "ordered", "2026-03-10 12:00", 4)}
+    insert into sales_lines (shop_id, kind, line_id, order_id, sku, quantity, paid, status, occurred_at, ordered_at, source)
+    values (2, 'sale', '7.0', '12.0', '300.0', 1, 500, 'sold', '2026-04-02 12:00+03', '2026-04-02 12:00+03', 0);
+    insert into sales_products (shop_id, sku, title, category) values (2, '300.0', 'Чайник', '');
     insert into sales_feeds (shop_id, name, covered) values (4, 'fbo', '[[${Date.UTC(2026, 1)}, ${Date.UTC(2026, 5)}]]');
     insert into sales_coverage (shop_id, kind, first_day, last_day)
     select id, kind, '2026-03-01', '2026-04-30' from shops, unnest(array['sale', 'return']) kind where id <> 3;
@@ -51,7 +54,10 @@ it("an earlier release's store gets Ozon's times right, loses its untrue coverag
   expect(times.map(({ at }) => at)).toEqual(["04-01 09", "03-31 22", "03-10 09"]);
 
   const again =
-    "kind,line_id,order_id,sku,quantity,amount,occurred_at\nsale,1,2026-04-01 12:00 1,K,1,1,2026-04-01 12:00";
+    "kind,line_id,order_id,sku,quantity,amount,occurred_at\nsale,1,2026-04-01 12:00 1,K,1,1,2026-04-01 12:00\nsale,7.0,12.0,300.0,1,5,2026-04-02 12:00";
   const shop = { id: 2, marketplace: "ozon", timeZone: "Europe/Moscow" };
   expect(await importContent(app, shop, again)).toMatchObject({ added: 0, changed: 0 });
+  expect(await run("select sku, title from sales_products where sku like '300%'")).toEqual([
+    { sku: "300", title: "Чайник" },
+  ]);
 });
