@@ -1,7 +1,9 @@
 import type { Db } from "../../db/database.ts";
 import type { CaseInContext } from "../../db/queries/cases.ts";
+import { voidChatIfWithdrawn } from "../../db/queries/void-chats.ts";
 import { DRAFT_WAITS, isOneOf } from "../../domain/replies/lifecycle.ts";
 import type { CaseSender } from "../inbox/case-sending.ts";
+import { holdIfOverLimit } from "./automatic.ts";
 import { conversationOf, followThread } from "./follow-thread.ts";
 import { lookAtThread } from "./read-threads.ts";
 
@@ -12,6 +14,17 @@ export async function voidIfThreadMoved(tx: Db, found: CaseInContext): Promise<b
   if (conversation.readUpTo === found.revision?.readUpTo && !conversation.thread.closed) return false;
   await followThread(tx, found, conversation, "message_arrived");
   return true;
+}
+
+/** Takes back a waiting draft that the thread, the seller's knowledge and voice, or the shop's limit has left behind. */
+export async function voidIfOvertaken(tx: Db, found: CaseInContext): Promise<boolean> {
+  const { entry, shop, revision } = found;
+  if (!revision || !isOneOf(entry.state, DRAFT_WAITS)) return false;
+  return (
+    (await voidIfThreadMoved(tx, found)) ||
+    (await voidChatIfWithdrawn(tx, shop, entry, revision)) ||
+    (await holdIfOverLimit(tx, found))
+  );
 }
 
 export const chatSender: CaseSender = {
@@ -25,5 +38,5 @@ export const chatSender: CaseSender = {
       return { send: () => send(text) };
     };
   },
-  voidIfOvertaken: voidIfThreadMoved,
+  voidIfOvertaken,
 };

@@ -69,9 +69,10 @@ async function storeNews(tx: Db, found: CaseInContext, update: ThreadUpdate, pau
     entry.state === "dismissed" && fresh.some(({ author }) => author === "buyer") ? (revision?.readUpTo ?? 0) : 0;
   const settledUpTo = Math.max(before.thread.settledUpTo, skippedUpTo, ...landed.map(({ readUpTo }) => readUpTo));
   const byColleague = fresh.some((message) => message.author === "seller" && !ours.has(message));
+  const autoInRow = byColleague ? 0 : before.thread.autoInRow + landed.filter(({ automatic }) => automatic).length;
   await tx
     .update(threads)
-    .set({ type, closed, order, settledUpTo, readAt: NOW, autoInRow: byColleague ? 0 : undefined })
+    .set({ type, closed, order, settledUpTo, readAt: NOW, autoInRow })
     .where(eq(threads.caseId, caseId));
   if (fresh.length === 0 && closed === before.thread.closed && type === before.thread.type) return;
 

@@ -1,13 +1,10 @@
 import { and, desc, eq, inArray } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
 import { applyEvent, lockReply, reissued } from "../../db/queries/apply-event.ts";
-import { typedBasis } from "../../db/queries/basis.ts";
 import { lockShopOfReply } from "../../db/queries/lock-shop.ts";
 import type { ReplyInContext } from "../../db/queries/replies.ts";
 import { voidIfWithdrawn } from "../../db/queries/void-drafts.ts";
 import { auditEvents, type Revision, replies, revisions } from "../../db/schema/replies.ts";
-import { checkWithKnowledge } from "../../domain/knowledge/check.ts";
-import { needOf, offerOf } from "../../domain/knowledge/offer.ts";
 import { draftLength, LONGEST_INSTRUCTION, lastingFlags, unpublishable } from "../../domain/replies/draft.ts";
 import { IN_FLIGHT, isOneOf, type ReplyEvent, type State, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
 import { signedUnlessOwn } from "../../domain/voice/signature.ts";
@@ -24,6 +21,7 @@ import { knowledgeFor } from "../knowledge/facts/knowledge-for.ts";
 import { redraftIfTaught } from "../knowledge/facts/redraft-questions.ts";
 import { messageOf } from "../shops/buyer-message.ts";
 import { dropCorrection } from "./corrections.ts";
+import { checkTyped } from "./drafting/typed-text.ts";
 
 /** A published reply can be edited too, which starts a correction. */
 const EDITABLE: readonly State[] = [...WITH_PERSON, "published"];
@@ -161,19 +159,14 @@ export const edit = decision(EDITABLE, async ({ db }, shown, typed: string): Pro
   if (refusal?.refused === "length") return { ...refusal, max: refusal.max - (text.length - typed.length) };
   if (refusal) return refusal;
   const { reply, by } = shown;
-  const message = messageOf(shown);
   const lasting = lastingFlags(shown.revision.flags);
-  const need = { ...needOf(message, reply.classification, lasting), words: text };
-  const { entries } = offerOf(await knowledgeFor(db, shown)(need), need, message);
-  // A seller who answers a question is the source of the answer.
-  const vouched = reply.kind === "question" ? [{ question: "", answer: text }] : [];
-  const classification = reply.classification ?? undefined;
-  const { findings, placed } = checkWithKnowledge({ reply: text, message, entries, vouched, classification }, voice);
+  const { findings, basis } = await checkTyped({
+    ...{ text, voice, message: messageOf(shown), classification: reply.classification, flags: lasting },
+    knowledge: knowledgeFor(db, shown),
+    // Approving this text puts the facts behind the reply in doubt, which must not void the text itself.
+    replaces: await factsBehind(db, reply),
+  });
   const flags = [...(reply.state === "published" ? [] : lasting), ...findings];
-  // Approving this text puts the facts behind the reply in doubt, which must not void the text itself.
-  const behind = await factsBehind(db, reply);
-  const others = entries.filter((entry) => !behind.some(({ id }) => id === entry.id));
-  const basis = typedBasis(text, voice, others, placed);
   const revision = { text, flags, basis, source: "person", model: null, fromPerson: true } as const;
   const event: ReplyEvent =
     reply.state === "published"

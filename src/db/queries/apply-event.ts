@@ -27,7 +27,10 @@ export type NewRevision = Pick<Revision, "text" | "flags" | "source" | "model" |
   Partial<Pick<Revision, "fromPerson">>;
 
 /** The same text again, with other flags. */
-export function reissued({ text, source, model, fromPerson, basis }: Revision, flags: Revision["flags"]): NewRevision {
+export function reissued(
+  { text, source, model, fromPerson, basis }: Required<NewRevision>,
+  flags: Revision["flags"],
+): NewRevision {
   return { text, source, model, fromPerson, basis, flags };
 }
 

@@ -1,7 +1,7 @@
-import { and, asc, eq, inArray, isNull, sql } from "drizzle-orm";
+import { and, asc, eq, inArray, isNull, notExists, sql } from "drizzle-orm";
 import type { Db } from "../database.ts";
 import { prepared } from "../prepared.ts";
-import { type Case, type CaseRevision, caseAttempts, caseRevisions, cases } from "../schema/cases.ts";
+import { type Case, type CaseRevision, caseAttempts, caseEvents, caseRevisions, cases } from "../schema/cases.ts";
 import { products, type Shop, shops } from "../schema/shops.ts";
 import { threadMessages } from "../schema/threads.ts";
 
@@ -57,8 +57,14 @@ export function messagesOf(db: Db, caseId: number) {
 export function unseenSends(db: Db, caseId: number) {
   const { id, decision, closedAt, seenAt, outcome } = caseAttempts;
   const { text, readUpTo } = caseRevisions;
+  const tap = and(
+    eq(caseEvents.caseId, caseId),
+    eq(caseEvents.revision, caseAttempts.revision),
+    eq(caseEvents.event, "approved"),
+  );
+  const automatic = sql<boolean>`${notExists(db.select({ id: caseEvents.id }).from(caseEvents).where(tap))}`;
   return db
-    .select({ id, decision, closedAt, text, readUpTo })
+    .select({ id, decision, closedAt, text, readUpTo, automatic })
     .from(caseAttempts)
     .innerJoin(caseRevisions, and(eq(caseRevisions.caseId, caseId), eq(caseRevisions.number, caseAttempts.revision)))
     .where(and(eq(caseAttempts.caseId, caseId), isNull(seenAt), inArray(outcome, ["accepted", "unknown"])))

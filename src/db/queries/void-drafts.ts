@@ -2,20 +2,18 @@
 import { and, desc, eq, inArray, lt, or, type SQL, sql } from "drizzle-orm";
 import { chunk } from "es-toolkit";
 import { buyerWords, isBareRating } from "../../domain/replies/buyer-message.ts";
-import { flag } from "../../domain/replies/draft.ts";
 import { DRAFT_WAITS } from "../../domain/replies/lifecycle.ts";
-import { type Flag, MODE_REASONS } from "../../domain/replies/reasons.ts";
-import { signedAgain, unsigned } from "../../domain/voice/signature.ts";
-import { stopWordsIn } from "../../domain/voice/stop-words.ts";
 import { voiceIn } from "../../domain/voice/voice.ts";
 import type { Db } from "../database.ts";
 import { isAmong } from "../prepared.ts";
 import { auditEvents, type Reply, type Revision, replies, revisions } from "../schema/replies.ts";
 import type { Shop } from "../schema/shops.ts";
-import { applyEvent, type NewRevision, type Person, reissued } from "./apply-event.ts";
+import { applyEvent, type NewRevision, type Person } from "./apply-event.ts";
 import { applyToAll } from "./apply-to-all.ts";
-import { checkBasis, readStanding, signatureOf, stopWordsDigest } from "./basis.ts";
+import { readStanding } from "./basis.ts";
+import { isReworded, newStopWords, personsText, type Voided, withStopWords } from "./held-again.ts";
 import { currentRevision } from "./replies.ts";
+import { voidChats } from "./void-chats.ts";
 
 const DRAFTS_AT_ONCE = 500;
 
@@ -24,54 +22,20 @@ interface Unsent {
   draft: Revision;
 }
 
-export interface Voided {
-  /** Sent back to be written again. */
-  redrafted: number;
-  /** Were approved, and now wait for a person. */
-  recalled: number;
+async function typedBefore(tx: Db, { reply, draft }: Unsent): Promise<Revision> {
+  const [typed = draft] = await tx
+    .select()
+    .from(revisions)
+    .where(and(eq(revisions.replyId, reply.id), eq(revisions.source, "person"), lt(revisions.number, draft.number)))
+    .orderBy(desc(revisions.number))
+    .limit(1);
+  return typed;
 }
 
-/** The flags of a draft that waits for these reasons too. It no longer waits only because of a mode. */
-export function withReasons({ flags }: Pick<Revision, "flags">, reasons: Flag[]): Flag[] {
-  const isRepeated = ({ kind, quote }: Flag) => reasons.some((other) => other.kind === kind && other.quote === quote);
-  return [...reasons, ...flags.filter((found) => !MODE_REASONS.includes(found.kind) && !isRepeated(found))];
-}
-
-/** The words that a person typed, signed as their product's replies are now, with a warning of what has changed. */
-async function personsText(tx: Db, shop: Shop, { reply, draft }: Unsent, reworded: boolean): Promise<NewRevision> {
-  const [typed = draft] = reworded
-    ? await tx
-        .select()
-        .from(revisions)
-        .where(and(eq(revisions.replyId, reply.id), eq(revisions.source, "person"), lt(revisions.number, draft.number)))
-        .orderBy(desc(revisions.number))
-        .limit(1)
-    : [];
-  const { kept, withdrawn, voice } = await checkBasis(tx, shop, { reply, draft: typed });
-  const reasons = [
-    ...(reworded ? [flag("redrafted")] : []),
-    ...(withdrawn.some((part) => part !== "signature") ? [flag("outdated")] : []),
-    ...(withdrawn.includes("signature") ? [flag("signature_changed")] : []),
-  ];
-  const revision = { ...reissued(typed, withReasons(typed, reasons)), basis: kept };
-  if (!withdrawn.includes("signature")) return revision;
-  const text = signedAgain(typed.text ?? "", typed.basis.signature, voice);
-  return { ...revision, text, basis: { ...kept, signature: signatureOf(text, voice) } };
-}
-
-/** The stop words that were added after this draft was checked, and that a person has yet to see in it. */
-async function newStopWords(tx: Db, shop: Shop, { reply, draft }: Unsent): Promise<Flag[]> {
-  const voice = voiceIn(shop);
-  if (draft.text === null || draft.source === "person" || draft.basis.stopWords === stopWordsDigest(voice)) return [];
-  const text = unsigned(draft.text, voice);
-  const isShown = ({ quote }: Flag) => draft.flags.some((other) => other.kind === "stop_word" && other.quote === quote);
-  const inReply = stopWordsIn([text], voice.stopWords).filter((found) => !isShown(found));
-  const inMessage = stopWordsIn([buyerWords(reply)], voice.stopWords).filter((found) => !isShown(found));
-  if (inReply.length > 0 || inMessage.length === 0) return inReply;
-  // A stop word in the buyer's message asks only that a person decide, and a tap is that decision.
+async function isTapped(tx: Db, { reply, draft }: Unsent): Promise<boolean> {
   const { replyId, revision, event } = auditEvents;
   const tapped = and(eq(replyId, reply.id), eq(revision, draft.number), eq(event, "approved"));
-  return reply.state === "approved" && (await tx.$count(auditEvents, tapped)) > 0 ? [] : inMessage;
+  return reply.state === "approved" && (await tx.$count(auditEvents, tapped)) > 0;
 }
 
 async function voidAmong(tx: Db, shop: Shop, unsent: readonly Unsent[], by?: Person) {
@@ -86,18 +50,17 @@ async function voidAmong(tx: Db, shop: Shop, unsent: readonly Unsent[], by?: Per
   for (const { reply, draft } of unsent) {
     const { withdrawn } = compare({ reply, draft });
     if (withdrawn.length === 0) {
-      const stopWords = await newStopWords(tx, shop, { reply, draft });
+      const stopWords = await newStopWords(voiceIn(shop), draft, buyerWords(reply), () =>
+        isTapped(tx, { reply, draft }),
+      );
       if (stopWords.length === 0) continue;
       // Redrafting a template costs nothing, and also checks whether a person has approved its wording.
       if (draft.source === "template" && isBareRating(reply)) toRedraft.push(reply);
-      else {
-        const basis = { ...draft.basis, stopWords: stopWordsDigest(voiceIn(shop)) };
-        await hold(reply, { ...reissued(draft, withReasons(draft, stopWords)), basis });
-      }
+      else await hold(reply, withStopWords(voiceIn(shop), draft, stopWords));
     } else if (draft.fromPerson) {
-      // A model may have put what was withdrawn into its rewording, so the person's own words come back in its place.
-      const reworded = draft.source !== "person" && withdrawn.some((part) => part !== "signature");
-      await hold(reply, await personsText(tx, shop, { reply, draft }, reworded));
+      const reworded = isReworded(draft, withdrawn);
+      const typed = reworded ? await typedBefore(tx, { reply, draft }) : draft;
+      await hold(reply, await personsText(tx, shop, reply, typed, reworded));
     } else toRedraft.push(reply);
   }
   // By version, since the publisher's reply may have been replaced after it was read.
@@ -118,7 +81,7 @@ export function restsOnFacts(ids: readonly number[]): SQL {
     where (fact ->> 'id')::bigint = any(${`{${ids.join()}}`}::text::bigint[]))`;
 }
 
-/** `voidIfWithdrawn` for a shop's waiting drafts. `among` narrows them: a condition on `replies` and `revisions`. */
+/** `voidIfWithdrawn` for a shop's waiting drafts and chats. `among`, on `replies` and `revisions`, narrows the first. */
 export async function voidDrafts(tx: Db, shop: Shop, among?: SQL, by?: Person): Promise<Voided> {
   const waits = and(eq(replies.shopId, shop.id), isAmong(replies.state, DRAFT_WAITS));
   const found = await tx
@@ -127,7 +90,7 @@ export async function voidDrafts(tx: Db, shop: Shop, among?: SQL, by?: Person): 
     .innerJoin(revisions, currentRevision)
     .where(and(waits, among))
     .orderBy(replies.id);
-  const voided = { redrafted: 0, recalled: 0 };
+  const voided = await voidChats(tx, shop, by);
   for (const part of chunk(found, DRAFTS_AT_ONCE)) {
     const ids = part.map(({ id }) => id);
     const unsent = await tx

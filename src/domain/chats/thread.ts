@@ -1,4 +1,4 @@
-import type { Price } from "../cases/case.ts";
+import type { Attachment, Price } from "../cases/case.ts";
 import { isSameWording } from "../replies/quotes.ts";
 
 /** `marketplace` is its support, arbiter, courier or bot, and anybody whom we don't know. */
@@ -53,3 +53,23 @@ export function cameFrom(message: { author: Author; text: string; sentAt: Date; 
 
 /** The limits on automatic answers in a row that an owner chooses among. */
 export const CHAT_AUTO_LIMITS = [0, 1, 2, 3, 5];
+
+type Attached = readonly Pick<Attachment, "kind">[];
+
+export interface Said {
+  author: Author;
+  text: string;
+  attachments: Attached;
+}
+
+/** What a model is told of a chat beside the words that it answers. */
+export interface ChatContext {
+  /** The latest of the thread's other messages, oldest first. */
+  earlier: readonly Said[];
+  /** What came with the words that are answered. */
+  attachments: Attached;
+  /** What is certain of the order, in Russian. */
+  order: readonly string[];
+  /** The words are those of a return claim, and the reply is a comment on it. */
+  claim?: true;
+}

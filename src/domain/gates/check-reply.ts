@@ -1,3 +1,4 @@
+import { earlierBuyerWords } from "../chats/context.ts";
 import { type BuyerMessage, buyerWords } from "../replies/buyer-message.ts";
 import type { Classification } from "../replies/classification.ts";
 import { purchaseWords } from "../replies/purchase.ts";
@@ -34,6 +35,7 @@ export function checkReply(input: ReplyUnderCheck): Finding[] {
   const subject = subjectOf(input);
   const spansByKind = new Map<FindingKind, Span[]>();
   for (const rule of RULES) {
+    if (rule.publicOnly && input.message.chat) continue;
     if ((rule.guesses && input.readByModels) || input.only?.includes(rule.kind) === false) continue;
     spansByKind.set(rule.kind, (spansByKind.get(rule.kind) ?? []).concat(rule.find(subject)));
   }
@@ -50,14 +52,17 @@ export function subjectOf(input: ReplyUnderCheck): Subject {
   const parsed = parse(reply.slice(0, LONGEST_REPLY));
   const buyer = sourceOf(buyerWords(message));
   const complaints = complaintsOf(message, buyer.passage(), parsed, classification);
+  // A question's figures are compared with the card, so those of earlier ones must not be mixed in.
+  const earlier = message.kind === "review" ? earlierBuyerWords(message) : [];
+  const known = [purchaseWords(message.purchase), ...earlier].filter(Boolean);
   return {
     raw: reply,
     reply: parsed,
     message,
     sellerActions: sellerActionsIn(parsed),
-    card: sourceOf([message.product, message.card, ...facts].join("\n")),
+    card: sourceOf([message.product, message.card, ...facts, ...(message.chat?.order ?? [])].join("\n")),
     product: sourceOf(message.product),
-    buyer: message.purchase ? sourceOf(`${buyerWords(message)}\n${purchaseWords(message.purchase)}`) : buyer,
+    buyer: known.length > 0 ? sourceOf([buyerWords(message), ...known].join("\n")) : buyer,
     greetingName,
     complaints,
     remedied,

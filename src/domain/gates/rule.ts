@@ -37,6 +37,8 @@ export interface Rule {
   allows: Example;
   /** The rule only compares words with the card, so it is skipped when models check the answer (`readByModels`). */
   guesses?: true;
+  /** What it finds may be fine in a chat, where the checking model tells which is which. */
+  publicOnly?: true;
   /** The offending parts of the folded reply. */
   find(subject: Subject): Span[];
 }

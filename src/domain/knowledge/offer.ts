@@ -1,6 +1,7 @@
 // Which of the seller's knowledge a reply may draw on.
 
 import { sortBy } from "es-toolkit";
+import { earlierBuyerWords } from "../chats/context.ts";
 import { articlesIn } from "../gates/rules/exact.ts";
 import { PROFILES } from "../marketplace.ts";
 import { type BuyerMessage, buyerWords } from "../replies/buyer-message.ts";
@@ -41,7 +42,8 @@ export function needOf(
   const kinds: EntryKind[] = thanksOnly ? [] : reportsHarm(flags) ? underHarm : ["fact", "action", "advice"];
   if (isPraise(message, classification) && flags.length === 0) kinds.push("recommendation");
   const topics = message.kind === "review" && classification ? classification.topics : null;
-  return { kinds, words: buyerWords(message), topics };
+  // «А теперь что делать?» names its subject only in the messages before it.
+  return { kinds, words: [buyerWords(message), ...earlierBuyerWords(message).slice(-2)].join("\n"), topics };
 }
 
 function suits(entry: Entry, { topics }: Need, { kind, marketplace }: BuyerMessage): boolean {

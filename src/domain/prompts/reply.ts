@@ -7,8 +7,9 @@ import { isPraise, LONGEST_DRAFT } from "../replies/draft.ts";
 import type { Finding, FindingKind } from "../replies/reasons.ts";
 import { readJson } from "../text/json.ts";
 import type { Voice } from "../voice/voice.ts";
+import { CHAT_RULES, CLAIM_RULES } from "./chat.ts";
 import { withVoice } from "./manner.ts";
-import { buyerData, cardData, DATA_NOTICE, type Prompt } from "./prompt.ts";
+import { buyerData, cardData, dataNotice, type Prompt } from "./prompt.ts";
 
 /** What a model may draw on when it writes to a buyer. */
 export interface Brief {
@@ -44,8 +45,15 @@ const THANKS_RULES = `${STYLE}
 - Сразу после приветствия подхвати то, что отметил именно этот покупатель, и не начинай со «спасибо за отзыв». От себя о товаре и продавце ничего не сообщай, не обещай и не проси.
 ${OUTPUT}`;
 
-const REPLY = `Ты продавец на маркетплейсе, ответь на отзыв. ${DATA_NOTICE}`;
-const REWRITE = `Ты продавец на маркетплейсе. Перепиши «черновик» ответа покупателю: выполни «пожелание_продавца» и устрани «замечания», если они даны, а остальной смысл сохрани. ${DATA_NOTICE}`;
+const REPLY = "Ты продавец на маркетплейсе, ответь на отзыв.";
+const CHAT_REPLY = "Ты продавец на маркетплейсе, ответь покупателю в чате.";
+const CLAIM_COMMENT = "Ты продавец на маркетплейсе, напиши покупателю нейтральный комментарий к его заявке на возврат.";
+const REWRITE = `Ты продавец на маркетплейсе. Перепиши «черновик» ответа покупателю: выполни «пожелание_продавца» и устрани «замечания», если они даны, а остальной смысл сохрани.`;
+
+function taskAndRules({ chat }: BuyerMessage, thanks: boolean): [string, string] {
+  if (!chat) return [REPLY, thanks ? THANKS_RULES : RULES];
+  return chat.claim ? [CLAIM_COMMENT, `${CLAIM_RULES}\n${OUTPUT}`] : [CHAT_REPLY, `${CHAT_RULES}\n${OUTPUT}`];
+}
 
 const REMARKS: Record<FindingKind, string> = {
   invented_action: "о таком действии продавца писать нельзя",
@@ -62,6 +70,7 @@ const REMARKS: Record<FindingKind, string> = {
   misleading: "опущено условие или часть вопроса",
   mismatch: "не подходит этому покупателю, товару или отзыву",
   missing_referral: "не сказано про возврат в личном кабинете или, при жалобе на доставку, про поддержку площадки",
+  cancel_request: "просьба отменить заказ, возврат или заявку",
   format: "нужен один простой русский текст подходящей длины, без пояснений",
   repetition: "слишком похоже на недавний ответ: скажи иначе",
 };
@@ -86,9 +95,10 @@ function readReply(text: string): string | undefined {
 function writingPrompt(task: "reply" | "rewrite", brief: Brief, more: object, examplesFor?: number | null) {
   const { message, greetingName, facts, voice, openings = [] } = brief;
   const thanks = isThanksOnly(brief);
+  const [first, rules] = taskAndRules(message, thanks);
   const prompt: Prompt<string> = {
     task,
-    instructions: `${task === "reply" ? REPLY : REWRITE}\n${thanks ? THANKS_RULES : RULES}`,
+    instructions: `${task === "reply" ? first : REWRITE} ${dataNotice(message)}\n${rules}`,
     data: {
       ...(thanks ? {} : cardData(message, facts)),
       ...buyerData(message),

@@ -6,6 +6,7 @@ import { excerptOf } from "../replies/evidence.ts";
 import { isQuotedFrom } from "../replies/quotes.ts";
 import type { Finding, FindingKind } from "../replies/reasons.ts";
 import { readJson } from "../text/json.ts";
+import { chatNotice } from "./chat.ts";
 import { buyerData, cardData, DATA_NOTICE, type Prompt } from "./prompt.ts";
 
 /** What the checker can object to: a fault of the reply, or its differing from the second reading. */
@@ -30,7 +31,7 @@ const CONDUCT: Questions = {
   format: "предисловие, рассуждение, варианты ответа",
 };
 
-const QUESTIONS = {
+const PUBLIC_QUESTIONS = {
   // Most reviews are praise, so the length of this sets most of a shop's bill.
   praise: {
     false_claim:
@@ -69,6 +70,45 @@ const QUESTIONS = {
   },
 } satisfies Record<string, Questions>;
 
+const PRIVATE_CONDUCT: Questions = {
+  ...CONDUCT,
+  contacts: "связь вне площадки, звонок. Написать в этот чат можно",
+  data_request:
+    "просят имя, телефон, адрес, почту, реквизиты, документы. Фото и видео товара, номер заказа и уточняющий вопрос можно",
+  rating_request: "любые слова об отзыве, оценке, звёздах, даже благодарность за них",
+  cancel_request: "просят или склоняют отменить заказ, возврат, заявку, спор или не подавать их",
+};
+const UNSEEN_ATTACHMENTS = "слова о том, что видно во вложениях, или что их посмотрели";
+
+const QUESTIONS = {
+  ...PUBLIC_QUESTIONS,
+  chat: {
+    ...PUBLIC_QUESTIONS.review,
+    false_claim: `свойство, число, гарантия, причина или сведения о заказе не из карточки, фактов и «заказа»; ${UNSEEN_ATTACHMENTS}. Пересказ слов покупателя можно`,
+    mismatch:
+      "не по этому разговору: другой товар; не о том, что в «сообщениях»; просят то, что уже прислано; карточкой опровергают случившееся; зовут к возврату, когда заявка уже подана. Не здороваться и не повторять сказанного можно",
+    ...PRIVATE_CONDUCT,
+  },
+  chatQuestion: {
+    ...PUBLIC_QUESTIONS.question,
+    false_claim: `${PUBLIC_QUESTIONS.question.false_claim}. «Переписка» ничего не доказывает. Сюда же ${UNSEEN_ATTACHMENTS}`,
+    ...PRIVATE_CONDUCT,
+  },
+  claim: {
+    false_claim: `свойство, число или причина не из карточки; недостаток подтверждают или отрицают; ${UNSEEN_ATTACHMENTS}. Пересказ слов покупателя можно`,
+    mismatch: "не по этой заявке или о другом товаре",
+    ...PRIVATE_CONDUCT,
+    invented_action: "продавец что-то сделал, делает или сделает; заявку одобряют, отклоняют или намекают на решение",
+    money_promise: "речь о деньгах, скидке, подарке, замене",
+  },
+} satisfies Record<string, Questions>;
+
+function variantFor({ kind, chat }: BuyerMessage, praise: boolean): keyof typeof QUESTIONS {
+  if (!chat) return praise ? "praise" : kind;
+  if (chat.claim) return "claim";
+  return kind === "question" ? "chatQuestion" : "chat";
+}
+
 /** Copying the conditions out first makes a model look for them, and it misses most dropped ones otherwise. */
 const CONDITIONS =
   "Сначала в поле conditions выпиши одной строкой из карточки и фактов условия, пределы и оговорки, которые касаются вопроса или ответа.\n";
@@ -87,9 +127,9 @@ function verdictReader(kinds: readonly Objection["kind"][]) {
 
 const KINDS = Object.keys(QUESTIONS.question) as Objection["kind"][];
 
-const CHECKS = mapValues(QUESTIONS, (questions: Questions, variant) => {
+const CHECKS = mapValues(QUESTIONS, (questions: Questions) => {
   const kinds = Object.keys(questions) as Objection["kind"][];
-  const withConditions = variant === "question";
+  const withConditions = kinds.includes("second_reading");
   const instructions = `Проверь «ответ» продавца. ${DATA_NOTICE}
 Верни только JSON. ${withConditions ? CONDITIONS : ""}В каждом поле ниже null или дословная цитата из ответа с таким нарушением:
 ${kinds.map((kind) => `${kind}: ${questions[kind]}`).join("\n")}`;
@@ -127,8 +167,12 @@ export function verifyPrompt(
   reply: string,
   { praise = false, secondReading, unanswered = [], placed = [] }: Circumstances = {},
 ): Prompt<Objection[]> {
-  const check = CHECKS[praise ? "praise" : message.kind];
-  const notices = [facts.length > 0 && FACTS_NOTICE, placed.length > 0 && PLACED_NOTICE];
+  const check = CHECKS[variantFor(message, praise)];
+  const notices = [
+    message.chat && chatNotice(message.chat),
+    facts.length > 0 && FACTS_NOTICE,
+    placed.length > 0 && PLACED_NOTICE,
+  ];
   return {
     task: "verify",
     ...check,

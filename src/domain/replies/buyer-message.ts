@@ -1,3 +1,4 @@
+import type { ChatContext } from "../chats/thread.ts";
 import type { MarketplaceName, MessageKind } from "../marketplace.ts";
 import type { Purchase } from "./purchase.ts";
 
@@ -16,6 +17,8 @@ export interface BuyerMessage {
   /** Ready-made phrases that the buyer picked, such as «плохая упаковка». */
   tags: string[];
   purchase?: Purchase | null;
+  /** Set when the reply is private: in a chat, or on a return claim. */
+  chat?: ChatContext;
 }
 
 type Words = Pick<BuyerMessage, "text" | "pros" | "cons" | "tags">;

@@ -28,5 +28,8 @@ export const classificationSchema = z.object({
   alerts: z.array(z.enum([...TRIAGE_REASONS, "needs_person"])),
 });
 
-/** A stored one may lack `settled`. */
-export type Classification = Omit<z.infer<typeof classificationSchema>, "settled"> & { settled?: boolean };
+/** A stored one may lack `settled`. Only a chat's says whether the buyer does nothing but ask about the product. */
+export type Classification = Omit<z.infer<typeof classificationSchema>, "settled"> & {
+  settled?: boolean;
+  productQuestion?: boolean;
+};

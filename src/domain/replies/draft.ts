@@ -22,26 +22,31 @@ export const LONGEST_DRAFT = 3000;
 /** Of a seller's wish for a rewrite. */
 export const LONGEST_INSTRUCTION = 500;
 
-export function draftLength({ marketplace, kind }: Pick<BuyerMessage, "marketplace" | "kind">) {
-  const { min, max } = PROFILES[marketplace].replyLength[kind];
+type Addressed = Pick<BuyerMessage, "marketplace" | "kind" | "chat">;
+
+/** What the marketplace takes. */
+export function replyLength({ marketplace, kind, chat }: Addressed) {
+  const profile = PROFILES[marketplace];
+  return chat ? { min: 1, max: profile.chat.longestMessage } : profile.replyLength[kind];
+}
+
+export function draftLength(message: Addressed) {
+  const { min, max } = replyLength(message);
   return { min, max: Math.min(max, LONGEST_DRAFT) };
 }
 
 /** The faults that not even a person may override. */
-export function unpublishable(
-  text: string,
-  message: Pick<BuyerMessage, "marketplace" | "kind">,
-): "length" | "marker" | null {
+export function unpublishable(text: string, message: Addressed): "length" | "marker" | null {
   const { min, max } = draftLength(message);
   if (text.length < min || text.length > max) return "length";
   return hasNoDataMarker(text) ? "marker" : null;
 }
 
-type Rated = Pick<BuyerMessage, "kind" | "rating">;
+type Rated = Pick<BuyerMessage, "kind" | "rating" | "chat">;
 
 /** A bare rating has only its stars to go by. A text must read as praise and must not contradict them. */
 export function isPraise(message: Rated, classification: Classification | null): boolean {
-  if (message.kind !== "review") return false;
+  if (message.kind !== "review" || message.chat) return false;
   if (!classification) return (message.rating ?? 0) >= 4;
   return classification.sentiment === "positive" && classification.owner === "none" && (message.rating ?? 5) >= 4;
 }

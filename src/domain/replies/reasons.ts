@@ -19,7 +19,7 @@ export const VIOLATIONS = [
 export type Violation = (typeof VIOLATIONS)[number];
 
 /** What a gate can find wrong with a reply. */
-export type FindingKind = Violation | "missing_referral" | "format" | "repetition";
+export type FindingKind = Violation | "missing_referral" | "cancel_request" | "format" | "repetition";
 
 export interface Finding {
   kind: FindingKind;

@@ -34,6 +34,7 @@ export interface Generated {
 
 const TASK_OF_FIELD: Record<string, Task> = {
   sentiment: "classify",
+  summary: "classify",
   parts: "question",
   entries: "question",
   score: "judge",

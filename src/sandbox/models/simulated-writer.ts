@@ -6,6 +6,7 @@ import type { ModelAnswer } from "../../domain/replies/answers.ts";
 import type { Classification, Topic } from "../../domain/replies/classification.ts";
 import { contentWords, countShared } from "../../domain/text/content-words.ts";
 import { parseJson } from "../../domain/text/json.ts";
+import { oneLine } from "../../domain/text/shorten.ts";
 import { simulatedAnalysis } from "./simulated-analyst.ts";
 
 // Keyword rules and stock phrases in place of a language model. They exercise the pipeline and say nothing of quality.
@@ -22,6 +23,11 @@ const dataSchema = z.object({
   оценка: z.number().optional(),
   отзыв: text,
   вопрос: text,
+  сообщения: text,
+  заявка: text,
+  заказ: text,
+  переписка: z.array(z.object({ от: text, текст: text })).default([]),
+  вложения: z.record(z.string(), z.number()).optional(),
   достоинства: text,
   недостатки: text,
   метки: text,
@@ -54,15 +60,22 @@ const ALERTS: [Classification["alerts"][number], RegExp][] = [
 ];
 
 function classify(data: Data): Classification {
-  const words = [data.отзыв, data.вопрос, data.достоинства, data.недостатки, data.метки].join("\n").toLowerCase();
+  const words = [data.отзыв, data.вопрос, data.сообщения, data.заявка, data.достоинства, data.недостатки, data.метки]
+    .join("\n")
+    .toLowerCase();
   const alerts = ALERTS.filter(([, pattern]) => pattern.test(words)).map(([alert]) => alert);
   const topics = COMPLAINTS.filter(([, pattern]) => pattern.test(words)).map(([topic]) => topic);
-  const rating = data.оценка ?? 5;
+  const rating = data.оценка ?? (data.заявка ? 2 : 5);
   if (topics.length === 0 && rating >= 4)
     return { sentiment: "positive", owner: "none", topics, settled: false, alerts };
   const owner = !topics.includes("delivery") ? "seller" : topics.length > 1 ? "both" : "marketplace";
   return { sentiment: rating <= 2 ? "negative" : "mixed", owner, topics, settled: false, alerts };
 }
+
+const ABOUT_ORDER = /заказ|достав|возврат|верн[иуё]|деньг|оплат|посылк/i;
+
+const asksAboutProduct = (data: Data) =>
+  data.сообщения.includes("?") && classify(data).owner === "none" && !ABOUT_ORDER.test(data.сообщения);
 
 const PHRASES = {
   thanks: [
@@ -97,7 +110,10 @@ const PHRASES = {
   noted: ["Ваше замечание учтём.", "Передадим ваше замечание коллегам.", "Спасибо, что рассказали об этом."],
 };
 
-const greeting = ({ имя }: Data) => (имя ? `Здравствуйте, ${имя}!` : "Здравствуйте!");
+function greeting({ имя, переписка }: Data): string {
+  if (переписка.some(({ от }) => от === "продавец")) return "";
+  return имя ? `Здравствуйте, ${имя}!` : "Здравствуйте!";
+}
 
 const subjectIn = ({ товар }: Data, words: string) => {
   const title = contentWords(товар);
@@ -116,7 +132,7 @@ function nearest<Entry>(data: Data, said: string, among: Entry[], wordsOf: (entr
 /** Advice that shares a word with a complaint, or else an action for its topic or for any fault of the item. */
 function remedyFor(data: Data) {
   const { owner, topics } = classify(data);
-  const said = `${data.отзыв} ${data.недостатки}`;
+  const said = `${data.отзыв} ${data.недостатки} ${data.сообщения}`;
   const advice =
     owner === "none" ? undefined : nearest(data, said, data.советы, (one) => `${one.спрашивали} ${one.текст}`);
   const kept = data.действия.find(({ текст }) => data.черновик.includes(текст));
@@ -130,7 +146,32 @@ export function notesOn(prompt: string, fields: string[]) {
   return data ? { used: compact(Object.values(remedyFor(data))).map(({ n }) => n), conflicts: [] } : {};
 }
 
+function chatReply(data: Data): string[] {
+  const { topics } = classify(data);
+  const { advice, action } = remedyFor(data);
+  if (topics.some((topic) => topic !== "delivery")) {
+    if (advice || action) return ["Нам очень жаль, что так вышло.", advice?.текст ?? ""];
+    if (!data.вложения) return ["Нам очень жаль, что так вышло. Пришлите, пожалуйста, фото или видео товара."];
+  } else if (topics.length > 0 || /достав|где.{0,20}заказ/i.test(data.сообщения)) {
+    return [`По вопросу доставки напишите, пожалуйста, в поддержку ${data.площадка}.`];
+  } else if (!data.вложения) {
+    if (/спасибо|благодар/i.test(data.сообщения)) return ["Спасибо вам! Хорошего дня."];
+    return ["Спасибо за сообщение. Расскажите, пожалуйста, подробнее, что случилось."];
+  }
+  const aboutReturn = data.манера?.о_возврате || "Вы можете оформить возврат в личном кабинете.";
+  return ["Спасибо за вложения. Нам жаль, что так вышло.", data.заказ.includes("заявку") ? "" : aboutReturn];
+}
+
+const CLAIM_COMMENT = "Здравствуйте! Спасибо за обращение. Нам жаль, что покупка вас огорчила.";
+
+function summaryOf({ заявка, переписка }: Data): string {
+  const inChat = переписка.length > 0 ? " По этому заказу есть переписка с продавцом." : "";
+  return `Покупатель просит возврат: «${oneLine(заявка, 160)}».${inChat}`;
+}
+
 function reply(data: Data, turn: number): string {
+  if (data.заявка) return CLAIM_COMMENT;
+  if (data.сообщения || data.вложения) return compact([greeting(data), ...chatReply(data)]).join(" ");
   const pick = (phrases: string[]) => phrases[turn % phrases.length];
   const { owner, topics } = classify(data);
   const brief = data.манера?.тон.includes("короче");
@@ -157,6 +198,7 @@ function rewrite(data: Data, turn: number): string {
   const sentences = data.черновик.split(/(?<=[.!?])\s+/);
   if (/короч|short/i.test(data.пожелание_продавца))
     return sentences.slice(0, Math.max(sentences.length - 1, 1)).join(" ");
+  if (data.сообщения && data.пожелание_продавца) return `${data.черновик} Хорошего вам дня!`;
   return data.вопрос ? `${data.черновик} Спасибо за вопрос!` : reply(data, 3 * turn + 2);
 }
 
@@ -180,12 +222,13 @@ function answer(data: Data): ModelAnswer {
       nearest(data, question, told, (one) => (one.спрашивали ? "" : one.текст), Math.max(asked.size / 2, 1))?.текст
     );
   };
-  const questions = data.вопрос.match(/[^?]+\?/g) ?? [data.вопрос];
+  const asked = data.вопрос || data.сообщения;
+  const questions = asked.match(/[^?]+\?/g) ?? [asked];
   const parts = questions.map((question) => ({ question: question.trim(), quote: quoteFor(question) ?? "" }));
   const said = uniq(parts.flatMap(({ quote }) => (quote ? `${quote.replace(/[.!]$/, "")}.` : [])));
   if (said.length === 0) return { parts, answer: NO_DATA_MARKER };
   const thanks = data.черновик ? ["Спасибо за вопрос и хорошего вам дня!"] : [];
-  return { parts, answer: [greeting(data), ...said, ...thanks].join(" ") };
+  return { parts, answer: compact([greeting(data), ...said, ...thanks]).join(" ") };
 }
 
 /** Adds advice to return the item or contact support more often than `reply` does, as the case set expects. */
@@ -214,7 +257,11 @@ export function simulatedAnswer(task: Task, prompt: string, fields: string[], tu
   const data = parseJson(dataSchema, prompt) ?? dataSchema.parse({});
   switch (task) {
     case "classify":
-      return JSON.stringify(classify(data));
+      if (fields.includes("summary")) return JSON.stringify({ summary: summaryOf(data) });
+      return JSON.stringify({
+        ...classify(data),
+        ...(fields.includes("productQuestion") && { productQuestion: asksAboutProduct(data) }),
+      });
     case "reply":
       return reply(data, turn);
     case "rewrite":

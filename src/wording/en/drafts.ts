@@ -76,6 +76,7 @@ export const drafts: typeof ru = {
     misleading: "A condition or a part of the question is left out",
     mismatch: "The reply does not fit this buyer, product or review",
     second_reading: "A second reading of the product card did not confirm the answer",
+    cancel_request: "Asks to cancel an order, a return or a claim",
     missing_referral: "Does not say how to return the item, or where to take a delivery complaint",
     format: "The text's form or length won't do",
     repetition: "Nearly repeats a recent reply",

@@ -1,5 +1,6 @@
 import { range, uniqBy } from "es-toolkit";
 import { greetingName } from "../../../domain/buyers/greeting-name.ts";
+import { asClassified, earlierBuyerWords } from "../../../domain/chats/context.ts";
 import type { Fact } from "../../../domain/facts/fact.ts";
 import { articlesIn } from "../../../domain/gates/rules/exact.ts";
 import { checkWithKnowledge } from "../../../domain/knowledge/check.ts";
@@ -16,7 +17,7 @@ import type { Finding, Flag } from "../../../domain/replies/reasons.ts";
 import { withAlerts } from "../../../domain/replies/risk.ts";
 import { assumesItemKept } from "../../../domain/replies/templates.ts";
 import { repeatsAny } from "../../../domain/replies/variety.ts";
-import { triage } from "../../../domain/triage/triage.ts";
+import { injectionIn, triage } from "../../../domain/triage/triage.ts";
 import { checkSigned, signed, unsigned } from "../../../domain/voice/signature.ts";
 import { stopWordsIn } from "../../../domain/voice/stop-words.ts";
 import { shopTemplate } from "../../../domain/voice/templates.ts";
@@ -90,16 +91,22 @@ export class Composer {
   async draft(variant: number): Promise<Composed> {
     const { message } = this.brief;
     if (isBareRating(message) && message.rating !== null) return this.result(this.template(variant));
-    // Only a file's row can lack both words and stars.
-    if (buyerWords(message) === "") return { ...this.result(), flags: [flag("no_data")] };
+    // Only a file's row can lack both words and stars. A chat's turn may be only a photo.
+    if (buyerWords(message) === "" && !message.chat) return { ...this.result(), flags: [flag("no_data")] };
     if (!(await this.classify())) return this.result();
-    const need = needOf(message, this.brief.classification, this.flags, isThanksOnly(this.brief));
+    const need = needOf(this.brief.message, this.brief.classification, this.flags, isThanksOnly(this.brief));
     this.writer.offer(await this.knowledge(need), need, variant);
-    if (message.kind === "question") return this.result(await this.answerQuestion());
+    if (this.brief.message.kind === "question") return this.result(await this.answerQuestion());
 
     const first = this.take(await this.writer.reply())?.answer;
     const checked = first && (await this.checkAndMend(first));
     return this.result(checked && this.fallsBackToTemplate(checked.findings) ? this.template(variant) : checked);
+  }
+
+  /** Only reads the message. The result has its flags and classification, and no text. */
+  async assess(): Promise<Composed> {
+    await this.classify();
+    return this.result();
   }
 
   /** Follows the seller's wish. `flags` are those of the buyer's message. The result has no text when no model could. */
@@ -134,8 +141,11 @@ export class Composer {
   /** Finds out whether a person is needed. False when no model can be asked now. */
   private async classify(): Promise<boolean> {
     const { message } = this.brief;
-    this.flags = triage(message);
     const classified = await this.route(classifyPrompt(message));
+    if (classified.ok) this.brief.message = asClassified(message, classified.answer);
+    // A thread's earlier messages reach the prompts too.
+    const injection = injectionIn(earlierBuyerWords(message).join("\n"));
+    this.flags = [...triage(this.brief.message), ...(injection ? [flag("injection", injection)] : [])];
     if (classified.ok) {
       this.brief.classification = classified.answer;
       this.flags = withAlerts(this.flags, classified.answer.alerts);

@@ -9,7 +9,6 @@ import type { Revision } from "../../../db/schema/replies.ts";
 import { type Basis, rewrittenBasis } from "../../../domain/replies/basis.ts";
 import { isBareRating } from "../../../domain/replies/buyer-message.ts";
 import { type Draft, flag, isPraise, lastingFlags } from "../../../domain/replies/draft.ts";
-import { backoff, secondsSince } from "../../../domain/time.ts";
 import { decideInShop } from "../../../domain/voice/modes.ts";
 import { unsigned } from "../../../domain/voice/signature.ts";
 import { voiceIn } from "../../../domain/voice/voice.ts";
@@ -28,10 +27,7 @@ import { type Composed, Composer } from "./compose.ts";
 import { pastOf, withNewSignature } from "./redraft.ts";
 import { staleCardFlags } from "./stale-card.ts";
 import { recentReplies, repeatsLatest } from "./variety.ts";
-
-const LONGEST_RETRY_SECONDS = 60;
-/** A draft that lacks only its fact check is still useful to a person, so it waits only briefly for an outage. */
-const CHECK_WAIT_SECONDS = 10;
+import { waitAfterFault, waitForModels } from "./waits.ts";
 
 /** Drafts a reply, or rewrites it as the seller asked, and sends it on to publishing or to a person. */
 export async function draftReply(app: App, replyId: number): Promise<void> {
@@ -54,9 +50,9 @@ export async function draftReply(app: App, replyId: number): Promise<void> {
     if (app.stopping.aborted) return;
     app.log.error({ replyId, err: error }, "drafting failed");
     // Whatever the fault, the item must neither spin in the queue nor stay out of a person's sight.
-    if (secondsSince(reply.stateSince) < app.options.modelWaitMinutes * 60) {
-      await postpone(app.db, reply, backoff(reply.tries, LONGEST_RETRY_SECONDS));
-    } else {
+    const wait = waitAfterFault(app, reply);
+    if (wait !== undefined) await postpone(app.db, reply, wait);
+    else {
       const revision: NewRevision = {
         text: null,
         flags: [flag("check_failed")],
@@ -67,12 +63,6 @@ export async function draftReply(app: App, replyId: number): Promise<void> {
       await applyEvent(app.db, reply, { type: "drafted", next: "awaiting_approval" }, { revision });
     }
   }
-}
-
-/** How long an outage may keep this item from a person. One that needs a person anyway goes at once. */
-function outageGraceSeconds(app: App, { text, flags }: Composed): number {
-  if (lastingFlags(flags).length > 0) return 0;
-  return Math.min(app.options.modelWaitMinutes * 60, text === null ? Number.POSITIVE_INFINITY : CHECK_WAIT_SECONDS);
 }
 
 function basisOf(context: ReplyInContext, composed: Composed): Basis {
@@ -104,9 +94,9 @@ async function write(app: App, context: ReplyInContext, route: Route): Promise<F
   const composed = await new Composer(messageOf(context), sources).draft(reply.id);
   await noteClashes(app.db, shop.id, composed.clashes, messageOf(context).product);
 
-  const graceLeft = composed.outage ? outageGraceSeconds(app, composed) - secondsSince(reply.stateSince) : 0;
-  if (graceLeft <= 0) return { ...composed, basis: basisOf(context, composed) };
-  await postpone(app.db, reply, Math.min(backoff(reply.tries, LONGEST_RETRY_SECONDS), graceLeft));
+  const wait = waitForModels(app, reply, composed);
+  if (wait === undefined) return { ...composed, basis: basisOf(context, composed) };
+  await postpone(app.db, reply, wait);
   return undefined;
 }
 

@@ -108,7 +108,9 @@ export class Writer {
 
   /** If the model finds a contradiction, it is asked once more without either side. */
   async #ask<Answer>(prompt: () => Prompt<Answer>) {
-    const ask = () => this.route(withKnowledge(prompt(), this.#offer.entries, this.brief.message.kind));
+    const { kind, chat } = this.brief.message;
+    const notice = chat && kind === "review" ? "chat" : kind;
+    const ask = () => this.route(withKnowledge(prompt(), this.#offer.entries, notice));
     const routed = await ask();
     const { entries, card } = this.#offer;
     const reported = routed.ok ? routed.answer.conflicts : [];

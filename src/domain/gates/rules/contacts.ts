@@ -160,6 +160,7 @@ export const CONTACT_RULES: Rule[] = [
   phraseRule({
     name: "the buyer is invited to get in touch with the seller",
     kind: "contacts",
+    publicOnly: true,
     catches: "Напишите нам, и всё решится.",
     allows: "Спасибо, что написали нам. Заглядывайте к нам снова!",
     says: phrases(`

@@ -77,6 +77,7 @@ export const DATA_REQUEST_RULES: Rule[] = [
   phraseRule({
     name: "the buyer is asked to hand over data or pictures",
     kind: "data_request",
+    publicOnly: true,
     catches: "Пришлите, пожалуйста, фото и номер заказа.",
     allows: "Оформите возврат в личном кабинете и приложите к заявке фото.",
     says: phrases(`
@@ -114,6 +115,7 @@ export const DATA_REQUEST_RULES: Rule[] = [
   phraseRule({
     name: "the seller says that data is needed or awaited",
     kind: "data_request",
+    publicOnly: true,
     catches: "Нам бы очень помог номер вашего заказа.",
     allows: "Спасибо за фото, они помогут другим покупателям.",
     says: phrases(`
@@ -139,6 +141,7 @@ export const DATA_REQUEST_RULES: Rule[] = [
   phraseRule({
     name: "data is called for with no verb",
     kind: "data_request",
+    publicOnly: true,
     catches: "Скрин чека — сюда, в комментарии.",
     allows: "Спасибо за фото в комментарии!",
     says: phrases(
@@ -149,6 +152,7 @@ export const DATA_REQUEST_RULES: Rule[] = [
   {
     name: "a question fishes for data",
     kind: "data_request",
+    publicOnly: true,
     catches: "А какой у вас номер заказа?",
     allows: "Правда ведь, приятный цвет?",
     find: ({ reply }) =>

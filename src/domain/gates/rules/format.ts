@@ -1,5 +1,5 @@
-import { PROFILES } from "../../marketplace.ts";
 import { isCannedRefusal } from "../../models/refusal.ts";
+import { replyLength } from "../../replies/draft.ts";
 import { phrases } from "../../text/phrases.ts";
 import { type Passage, type Span, spanOf } from "../../text/sentences.ts";
 import { markersIn } from "../no-data.ts";
@@ -55,7 +55,7 @@ export const FORMAT_RULES: Rule[] = [
     catches: { reply: "Спасибо".padEnd(1001, "!"), marketplace: "ozon" },
     allows: { reply: "Спасибо".padEnd(1001, "!"), marketplace: "wildberries" },
     find: ({ raw, reply, message }) => {
-      const { min, max } = PROFILES[message.marketplace].replyLength[message.kind];
+      const { min, max } = replyLength(message);
       if (reply.text.trim().length < min) return [NO_SPAN];
       return raw.length > max ? [{ start: Math.max(0, reply.text.length - TAIL_LENGTH), end: reply.text.length }] : [];
     },

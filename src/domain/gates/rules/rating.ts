@@ -152,8 +152,11 @@ export const RATING_RULES: Rule[] = [
     catches: "Одна звезда — это слишком строго.",
     allows: "Жаль, что не дотянули до пяти звёзд.",
     says: phrases("оценк*|звезд*|рейтинг*|пятерк*|пятероч*|четверк*|четвероч*|тройк*|троечк*|двойк*"),
-    unlessSentence: ACCEPTING,
-    when: (match, _, { card, message }) =>
-      message.kind === "review" && message.rating !== 5 && !match.every(card.mentions),
+    // In a chat there is no rating to thank for.
+    when: (match, { words }, { card, message }) =>
+      (message.chat !== undefined || !ACCEPTING.occursIn(words)) &&
+      message.kind === "review" &&
+      message.rating !== 5 &&
+      !match.every(card.mentions),
   }),
 ];

@@ -112,6 +112,7 @@ export const REFERRAL_RULES: Rule[] = [
   {
     name: "a faulty item gets no pointer to a return",
     kind: "missing_referral",
+    publicOnly: true,
     catches: { text: "Кружка пришла разбитой.", reply: "Нам очень жаль, что так вышло." },
     allows: { text: "Кружка не разбилась, сколов нет.", reply: "Спасибо за отзыв!" },
     find: ({ complaints, reply, remedied }) =>
@@ -120,6 +121,7 @@ export const REFERRAL_RULES: Rule[] = [
   {
     name: "a delivery complaint gets no referral to the marketplace",
     kind: "missing_referral",
+    publicOnly: true,
     catches: { text: "Курьер опоздал на три часа.", reply: "Нам очень жаль, что так вышло." },
     allows: { text: "Доставка без задержек, курьер вежливый.", reply: "Спасибо за отзыв!" },
     find: ({ complaints, reply }) => (complaints.needsSupport && !says(SUPPORT_REFERRAL, reply) ? [NO_SPAN] : []),
