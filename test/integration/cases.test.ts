@@ -2,14 +2,19 @@ import { eq } from "drizzle-orm";
 import { describe, expect, it } from "vitest";
 import { seenMembership, setDecidesClaims } from "../../src/app/access/memberships.ts";
 import { approveChat, editChat } from "../../src/app/chats/decisions.ts";
+import { lookAtThread } from "../../src/app/chats/read-threads.ts";
+import { chatSender } from "../../src/app/chats/sending.ts";
 import { caseDetails } from "../../src/app/claims/case-details.ts";
 import { decideClaim } from "../../src/app/claims/decisions.ts";
 import { skipCase, snoozeCase, undoCase } from "../../src/app/inbox/case-decisions.ts";
 import { caseItem } from "../../src/app/inbox/case-items.ts";
+import { caseSendingWork } from "../../src/app/inbox/case-sending.ts";
 import { countInbox, listInbox } from "../../src/app/inbox/items.ts";
+import { findCase } from "../../src/db/queries/cases.ts";
 import { caseFeeds, cases } from "../../src/db/schema/cases.ts";
 import { alerts, shops } from "../../src/db/schema/shops.ts";
 import { MARKETPLACES } from "../../src/domain/marketplace.ts";
+import { MarketplaceError } from "../../src/marketplaces/marketplace.ts";
 import { CASES, caseOf, caseReaches } from "../support/case-rows.ts";
 import { useRig } from "../support/rig.ts";
 
@@ -186,6 +191,44 @@ it("a send that shows up late is confirmed, and a message that crossed it still 
     maybeSent: false,
   });
   expect(said(shop)).toHaveLength(2);
+});
+
+it("a message that came during a send that failed takes the approval back at once", async () => {
+  const { shop, owner, ask, type } = await openShop();
+  const chat = ask("Чайник течёт");
+  const typed = await type(chat);
+  await stopPolls(shop);
+  const error = new MarketplaceError("throttled", "Too many calls", 600);
+  async function send() {
+    shop.chats.write(chat, { text: "И искрит" });
+    await lookAtThread(rig.app, (await findCase(rig.app.db, typed.id)).shop, typed.id);
+    return { outcome: "not_sent", error };
+  }
+  const work = caseSendingWork(rig.app, { chat: { ...chatSender, read: async () => async () => ({ send }) } });
+  // The rig's own worker can't read the thread, so only this one sends.
+  shop.reshape = (json) => (shop.chats.log.length === 1 ? "{}" : json);
+  await approveChat(rig.app, owner, typed);
+  await expect
+    .poll(async () => {
+      await rig.app.db
+        .update(cases)
+        .set({ dueAt: ago(1) })
+        .where(eq(cases.id, typed.id));
+      await work.run(typed.id);
+      return chat.messages.length;
+    })
+    .toBe(2);
+  expect(await caseOf(rig, shop, chat)).toMatchObject({ approvedRevision: null, text: "Чайник течёт\nИ искрит" });
+});
+
+it("a decided claim that a lagging read shows as waiting comes back with a warning", async () => {
+  const { shop, owner, reaches } = await openShop();
+  const claim = shop.claims.open({ text: "Треснул" });
+  const shown = await reaches(claim, "awaiting_approval");
+  await decideClaim(rig.app, owner, shown, await plainAction(owner, shown));
+  await reaches(claim, "published");
+  claim.decisions[0].hiddenUntil = shop.readLagMs = Number.POSITIVE_INFINITY;
+  expect((await reaches(claim, "awaiting_approval", shown)).reasons).toContain("unconfirmed");
 });
 
 it("a skipped chat comes back only with the buyer's new words", async () => {

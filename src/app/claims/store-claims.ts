@@ -1,7 +1,7 @@
 // What a claim, as the marketplace shows it, means for ours. The caller holds the shop's lock.
 
 import { createHash } from "node:crypto";
-import { eq } from "drizzle-orm";
+import { and, eq, inArray } from "drizzle-orm";
 import { type Db, NOW } from "../../db/database.ts";
 import { applyCaseEvent, withoutText } from "../../db/queries/apply-case-event.ts";
 import { unseenSends } from "../../db/queries/cases.ts";
@@ -37,6 +37,16 @@ export async function storeNewClaim(tx: Db, shopId: number, claim: Claim): Promi
   if (entry) await showTerms(tx, entry, claim);
 }
 
+/** A read that lags can show a decided claim as waiting again, and deciding it again could pay twice. */
+async function offersSentAction(tx: Db, { id, revision }: Case, { actions }: Claim): Promise<boolean> {
+  if (revision === 0) return false;
+  const sent = await tx
+    .select({ decision: caseAttempts.decision })
+    .from(caseAttempts)
+    .where(and(eq(caseAttempts.caseId, id), inArray(caseAttempts.outcome, ["accepted", "unknown"])));
+  return sent.some(({ decision }) => actions.some((action) => action.id === decision?.action));
+}
+
 async function showTerms(tx: Db, entry: Case, claim: Claim): Promise<void> {
   const { address, productId, orderId, createdAt, stage, price, actions, cabinetOnly, attachments } = claim;
   const further = entry.revision > 0 && !isOneOf(entry.state, UNDECIDED);
@@ -45,7 +55,7 @@ async function showTerms(tx: Db, entry: Case, claim: Claim): Promise<void> {
   const flags = [
     ...(cabinetOnly ? [flag("cabinet_only")] : []),
     ...(entry.revision > 0 ? [flag("claim_changed")] : []),
-    ...(entry.maybeSent ? [flag("unconfirmed")] : []),
+    ...(entry.maybeSent || (await offersSentAction(tx, entry, claim)) ? [flag("unconfirmed")] : []),
   ];
   const set = {
     ...{ address, productId, orderId, product: storable(claim.product), expiredAt: null },

@@ -150,7 +150,7 @@ async function record(tx: Db, sender: CaseSender, now: CaseInContext, { attemptI
   if (why) return giveToPerson(tx, sender, now, "send_refused", why);
   if (outcome !== "not_sent") return void (await applyCaseEvent(tx, now.entry, { type: `send_${outcome}` }));
   const told = result.outcome === "not_sent" ? result.error.waitSeconds : 0;
-  await applyCaseEvent(
+  const moved = await applyCaseEvent(
     tx,
     now.entry,
     { type: "send_not_sent" },
@@ -160,6 +160,13 @@ async function record(tx: Db, sender: CaseSender, now: CaseInContext, { attemptI
       set: { tries: approved.tries + 1, stateSince: approved.stateSince },
     },
   );
+  if (moved) await catchUp(tx, sender, moved);
+}
+
+/** What came during a send was only stored. It counts now, before a person can skip the case without seeing it. */
+async function catchUp(tx: Db, sender: CaseSender, { id }: Case): Promise<void> {
+  const now = await findCase(tx, id);
+  if (now) await sender.voidIfOvertaken(tx, now);
 }
 
 async function handBack({ db }: App, sender: CaseSender, entry: Case, why: Flag): Promise<void> {
@@ -178,6 +185,5 @@ async function giveToPerson(
   if (!revision) return;
   const flags = [why, ...lastingFlags(revision.flags).filter(({ kind }) => kind !== why.kind)];
   const moved = await applyCaseEvent(tx, entry, { type }, { revision: reissuedCase(revision, flags) });
-  const now = moved && (await findCase(tx, entry.id));
-  if (now) await sender.voidIfOvertaken(tx, now);
+  if (moved) await catchUp(tx, sender, moved);
 }
