@@ -125,34 +125,74 @@ describe("reading chats", () => {
     expect((await poll()).map(textsOf)).toEqual([["Есть?", "Да", "А синие?"]]);
   });
 
-  test.each(["oldest_first", "latest_first"])("bounds the calls and cursor of a big shop, %s", async (chatOrder) => {
-    const { shop, poll, idle, state, callsTo } = open({ chatOrder });
-    checked = false;
-    idle(6200);
-    await poll();
-    expect(callsTo(HISTORY)).toBeLessThanOrEqual(30);
-    const [unread, opened] = [shop.chats.all()[6100], shop.chats.all()[50]];
-    for (const chat of [unread, opened]) shop.chats.write(chat, { text: "А синие?" });
-    shop.openedChats.set(opened.id, opened.messages.length);
+  describe.each([
+    { messageIds: "rising", chatOrder: "latest_first" },
+    { messageIds: "unordered", chatOrder: "oldest_first" },
+  ])("with %j", (options) => {
+    test("finds what waits among idle chats with one small call each, and news does not wait for that", async () => {
+      const { shop, poll, idle, state, callsTo } = open(options);
+      checked = false;
+      const [opened, unread] = [40, 41].map((days) => shop.chats.open({ text: "0", createdAt: daysAgo(days) }));
+      for (let count = 1; count < 15; count++) shop.chats.write(opened, { text: `${count}` });
+      shop.openedChats.set(opened.id, opened.messages.length);
+      shop.chats.write(unread, { text: "?" });
+      const revived = shop.chats.open({ text: "Есть?", from: "cabinet", createdAt: daysAgo(42) });
+      shop.chats.open({ text: "?" }).closed = true;
+      idle(320);
 
-    const seen = idsOf(await poll());
-    expect(seen).toContain(unread.id);
-    expect(callsTo(LIST)).toBeLessThanOrEqual(32);
-    seen.push(...idsOf(await poll()));
-    expect(seen.sort()).toEqual([unread.id, opened.id].sort());
-    expect(JSON.stringify(state.cursor).length).toBeLessThan(250);
+      expect([idsOf(await poll()), callsTo(HISTORY)]).toEqual([[unread.id], 300]);
+      expect(exchanges.at(-1).requestBody.limit).toBe(10);
+      const fresh = shop.chats.open({ text: "?" });
+      shop.chats.write(revived, { text: "А синие?" });
+      for (const chat of [fresh, revived]) shop.openedChats.set(chat.id, chat.messages.length);
+      const threads = await poll();
+      expect(idsOf(threads.slice(0, 2)).sort()).toEqual([fresh.id, revived.id].sort());
+      expect(threads.slice(2)).toMatchObject([{ externalId: opened.id, messages: { length: 15 } }]);
+      expect(callsTo(HISTORY)).toBe(2 + 21 + 2);
+
+      const { cursor } = state;
+      expect([await poll(), state.cursor, shop.calls.length, callsTo(LIST)]).toEqual([[], cursor, 4, 4]);
+      expect(JSON.stringify(cursor).length).toBeLessThan(325 * 15 + 100);
+
+      const written = shop.chats.all().slice(4, 34);
+      for (const chat of written) shop.chats.write(chat, { text: "А синие?" });
+      expect(idsOf(await poll()).sort()).toEqual(written.map(({ id }) => id).sort());
+    });
+
+    test("bounds the calls of a shop whose list takes several polls", async () => {
+      const { shop, poll, idle, callsTo } = open(options);
+      checked = false;
+      idle(6200);
+      for (const chat of shop.chats.all()) chat.closed = true;
+      await poll();
+      const [unread, opened] = [shop.chats.all()[6100], shop.chats.all()[50]];
+      for (const chat of [unread, opened])
+        shop.chats.write(Object.assign(chat, { closed: false }), { text: "А синие?" });
+      shop.openedChats.set(opened.id, opened.messages.length);
+
+      const seen = idsOf(await poll());
+      expect(seen).toContain(unread.id);
+      expect(callsTo(LIST)).toBeLessThanOrEqual(32);
+      seen.push(...idsOf(await poll()));
+      expect(seen.sort()).toEqual([unread.id, opened.id].sort());
+    });
   });
 
-  test("keeps the cursor small after a busy day, and reads no idle chat twice", async () => {
-    const { shop, poll, state, callsTo } = open();
-    checked = false;
-    for (let count = 0; count < 320; count++) shop.chats.open({ text: "?" });
-    expect(await poll()).toHaveLength(320);
+  test("forgets a chat that is no longer listed, and reads it again if it comes back", async () => {
+    const { shop, poll, idle, reshape, state, callsTo } = open({ chatFormat: "examples" });
+    idle(3);
     await poll();
+    const remembered = () => state.cursor.chats.split(" ").length;
+    reshape(LIST, () => '{"chats":[],"has_next":false}');
     await poll();
-    const { cursor } = state;
-    expect(cursor.seen.split(" ")).toHaveLength(200);
-    expect([await poll(), state.cursor, shop.calls.length, callsTo(LIST)]).toEqual([[], cursor, 4, 4]);
+    expect(remembered()).toBe(3);
+    reshape(LIST, (json) => JSON.stringify({ chats: JSON.parse(json).chats.slice(1) }));
+    await poll();
+    expect(remembered()).toBe(2);
+
+    shop.reshape = undefined;
+    shop.chats.write(shop.chats.all()[0], { text: "А синие?" });
+    expect([(await poll()).map(textsOf), callsTo(HISTORY)]).toEqual([[["Есть?", "Да", "А синие?"]], 1]);
   });
 
   test("goes on from the chat at which it was throttled, and holds up no other call", async () => {
@@ -213,7 +253,8 @@ describe("reading chats", () => {
 
   test("gets past a chat that keeps failing", async () => {
     const { shop, poll, state } = open();
-    const [other, broken] = ["Раз", "Два"].map((text) => shop.chats.open({ text }));
+    await poll();
+    const [broken, other] = ["Раз", "Два"].map((text) => shop.chats.open({ text, createdAt: daysAgo(-0.01) }));
     shop.reshape = (json, path) => {
       if (path === LIST) shop.fail({ on: "read", fault: "error_before" });
       return json;

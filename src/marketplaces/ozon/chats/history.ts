@@ -18,7 +18,7 @@ const AUTHORS = new Map<string | undefined, Author>([
 /** An image that moderators have not passed may have no link yet, so it is found again by its message. */
 const HELD_IMAGE = /^held:(?<message>\d+):(?<index>\d+):(?<chat>.+)$/;
 
-export const byId = (a: bigint, b: bigint) => Number(a - b);
+const byId = (a: bigint, b: bigint) => Number(a - b);
 
 function messageOf(row: MessageRow, chatId: string, origin: string): ChatMessage {
   const author = AUTHORS.get(row.user?.type) ?? "marketplace";
@@ -52,7 +52,12 @@ export interface History {
  * A chat's latest page of messages, and earlier ones until one `isKnown`. It reads backwards from the newest, since
  * reading on from a stored id would miss a message that showed up after a later one.
  */
-export async function readHistory(api: OzonApi, chatId: string, isKnown: (id: bigint) => boolean): Promise<History> {
+export async function readHistory(
+  api: OzonApi,
+  chatId: string,
+  isKnown: (id: bigint) => boolean,
+  firstPage = PAGE,
+): Promise<History> {
   const rows = new Map<bigint, MessageRow>();
   const unreadable: Unreadable[] = [];
   const failed = (field: string, gone = false): History => ({
@@ -63,7 +68,7 @@ export async function readHistory(api: OzonApi, chatId: string, isKnown: (id: bi
 
   let oldest: bigint | undefined;
   for (let pages = 1; ; pages++) {
-    const limit = pages === 1 ? PAGE : LARGEST_PAGE;
+    const limit = pages === 1 ? firstPage : LARGEST_PAGE;
     const request = { chat_id: chatId, direction: "Backward", limit, from_message_id: oldest };
     let page: ReturnType<typeof historySchema.parse>;
     try {

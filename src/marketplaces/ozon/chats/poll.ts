@@ -1,16 +1,20 @@
+import { chunk, sortBy } from "es-toolkit";
 import type { ChatPage, ChatPoll, ThreadRef, ThreadUpdate } from "../../cases.ts";
 import { MarketplaceError } from "../../marketplace.ts";
 import { readRows } from "../../unreadable.ts";
 import type { OzonApi } from "../api.ts";
 import { hasNext, PAGE } from "../lists.ts";
 import { errorMessage } from "../problems.ts";
-import { byId, readHistory } from "./history.ts";
+import { type History, readHistory } from "./history.ts";
 import { Progress } from "./progress.ts";
 import { CHAT_PATHS, chatSchema, type ListedChat, listSchema, messageId } from "./schemas.ts";
 
 /** One poll leaves a list after so many pages, or after the page on which it has read so many chats. */
 const MOST_PAGES = 30;
 const MOST_CHATS = 300;
+/** How many unchecked chats a poll reads, and how many of each one's latest messages tell whether it waits. */
+const MOST_UNCHECKED = 300;
+const FEW_MESSAGES = 10;
 /** How many waiting threads a poll reads by themselves, of those that its pages did not show. */
 const MOST_UNLISTED = 50;
 /** A history that still lacks the list's last message after this long is taken never to show it. */
@@ -20,20 +24,23 @@ type List = "all" | "unread";
 
 export const lastIdOf = ({ last }: ThreadRef) => messageId.safeParse(last.externalId).data ?? 0n;
 
-const waits = ({ messages }: ThreadUpdate) =>
-  messages.findLast(({ author }) => author !== "marketplace")?.author === "buyer";
+const lastSpeaker = ({ messages }: ThreadUpdate) => messages.findLast(({ author }) => author !== "marketplace")?.author;
 
 /**
  * One poll. `unread_only` misses a chat that somebody has opened in the cabinet, so the whole list is read, and each
- * chat's last message is compared with what is known. The list's order is not documented, and nothing relies on it.
+ * chat's last message is compared with the remembered one. The list's order is not documented, and nothing relies on it.
  */
 export class Poll {
   private readonly progress: Progress;
   private readonly open: Map<string, ThreadRef>;
-  private readonly listed = new Set<string>();
+  /** The last message of each chat that this poll's pages have shown. */
+  private readonly listed = new Map<string, bigint>();
+  private readonly unchecked = new Map<string, ListedChat>();
   private readonly restarted = new Set<List>();
   private readonly threads: ThreadUpdate[] = [];
   private chatsRead = 0;
+  /** Thrown once the chats that were listed have been read. */
+  private listFailure: MarketplaceError | undefined;
 
   constructor(
     private readonly api: OzonApi,
@@ -45,16 +52,18 @@ export class Poll {
 
   async *pages(): AsyncIterable<ChatPage> {
     const { places } = this.progress;
+    const before = JSON.stringify(this.progress.cursor());
     try {
       const resumed = places.all !== undefined;
       yield* this.walk("all");
       // Where a round takes several polls, the unread chats are the quick way to most of the news.
-      if (resumed || places.all !== undefined) yield* this.walk("unread");
+      if (resumed || places.all !== undefined || this.listFailure) yield* this.walk("unread");
       await this.readUnlisted();
+      yield* this.readUnchecked();
+      if (this.listFailure) throw this.listFailure;
     } catch (error) {
       const page = this.page();
-      const moved = JSON.stringify(page.cursor) !== JSON.stringify(new Progress(this.poll.cursor).cursor());
-      if (moved || page.threads.length > 0) yield page;
+      if (page.threads.length > 0 || JSON.stringify(page.cursor) !== before) yield page;
       throw error;
     }
     yield this.page();
@@ -70,7 +79,7 @@ export class Poll {
     const mostChats = this.chatsRead + MOST_CHATS;
     for (let pages = 0; pages < MOST_PAGES && this.chatsRead < mostChats; pages++) {
       places[list] = await this.readPage(list, places[list]);
-      if (list === "all" && places.all === undefined) this.progress.endRound();
+      if (list === "all" && places.all === undefined && !this.listFailure) this.progress.endRound();
       if (this.threads.length > 0) yield this.page();
       if (places[list] === undefined) break;
     }
@@ -88,17 +97,13 @@ export class Poll {
     if (isRefused()) return this.startOver(list);
 
     const page = this.api.bodyAs(listSchema, CHAT_PATHS.list, response);
-    const rows = readRows(chatSchema, page.chats, "chat.chat_id", (row) => {
-      if (row.id) this.progress.retryLater(row.id);
-      this.poll.onUnreadable?.(row);
-    });
-    // Newest first, so that the first chat that is too old spares reading the rest.
-    for (const chat of rows.filter((row) => row !== null).sort((a, b) => byId(b.lastId, a.lastId)))
-      await this.meet(chat);
+    for (const chat of readRows(chatSchema, page.chats, "chat.chat_id", this.poll.onUnreadable))
+      if (chat) await this.meet(chat);
 
     if (page.chats.length === 0 || !hasNext(page.has_next, page.chats, page.cursor)) return undefined;
     if (page.cursor && page.cursor !== cursor) return page.cursor;
-    throw new MarketplaceError("unavailable", `Ozon gave no way to the next page of ${CHAT_PATHS.list}`);
+    this.listFailure = new MarketplaceError("unavailable", `Ozon gave no way to the next page of ${CHAT_PATHS.list}`);
+    return undefined;
   }
 
   /** The round goes back to its first page, and does not end. If that keeps happening, the poll says so. */
@@ -108,48 +113,75 @@ export class Poll {
       this.restarted.add(list);
       return this.readPage(list, undefined);
     }
-    if (list === "all") await this.readPage("unread", undefined);
-    await this.readUnlisted();
-    throw new MarketplaceError("unavailable", `Ozon refuses its own cursor of ${CHAT_PATHS.list}`);
+    this.listFailure = new MarketplaceError("unavailable", `Ozon refuses its own cursor of ${CHAT_PATHS.list}`);
+    return undefined;
   }
 
+  /** Reads a chat with news at once, and leaves an unchecked one for the end of the poll. */
   private async meet(chat: ListedChat): Promise<void> {
     const { progress } = this;
     const { id, lastId, closed } = chat;
+    const standing = progress.meet(chat);
+    if (this.listed.get(id) === lastId) return;
+    this.listed.set(id, lastId);
+    this.unchecked.delete(id);
     const stored = this.open.get(id);
-    const metBefore = this.listed.has(id);
-    this.listed.add(id);
-    const behind = stored !== undefined && lastId > lastIdOf(stored);
-    if (metBefore ? progress.covers(lastId) : !behind && !progress.hasNews(chat)) {
-      if (stored && closed && !metBefore) this.threads.push({ externalId: id, type: "buyer", closed, messages: [] });
-      return;
-    }
-    const onlyIfWaiting = progress.firstRound && !stored;
 
-    const { thread, unreadable, outage } = await this.read(id, (known) =>
-      stored ? known <= lastIdOf(stored) : progress.firstRound || progress.covers(known),
+    if (standing === "read" || lastId === 0n) {
+      if (standing !== "read") progress.markRead(chat);
+      if (stored && closed) this.threads.push({ externalId: id, type: "buyer", closed, messages: [] });
+    } else if (standing === "changed" || stored) {
+      const history = await this.read(id, (known) =>
+        stored ? known <= lastIdOf(stored) : progress.wasLast(id, known),
+      );
+      this.settle(chat, history);
+      const { thread } = history;
+      if (stored ? closed || thread.messages.length > 0 : this.isRecent(thread))
+        this.threads.push({ ...thread, closed });
+    } else if (closed) progress.markRead(chat);
+    else this.unchecked.set(id, chat);
+  }
+
+  /** The list gives neither the time nor the author of a last message, so each chat takes a call, the likeliest first. */
+  private async *readUnchecked(): AsyncIterable<ChatPage> {
+    const due = sortBy(
+      [...this.unchecked.values()],
+      [(chat) => this.progress.failingSince(chat) ?? 0, ({ unread }) => Number(!unread), ({ createdAt }) => -createdAt],
     );
-    // Only a chat's first failure ends the poll, so that one that always fails does not hide the others.
-    if (outage && !progress.retry.has(id)) {
-      progress.retryLater(id);
-      throw outage;
+    for (const chats of chunk(due.slice(0, MOST_UNCHECKED), PAGE)) {
+      if (this.threads.length > 0) yield this.page();
+      for (const chat of chats) await this.check(chat);
     }
-    for (const row of unreadable) this.poll.onUnreadable?.(row);
-    const newest = thread.messages.at(-1);
-    const lags = BigInt(newest?.externalId ?? 0) < lastId;
-    const waitedOut = Date.now() - (progress.retry.get(id) ?? Date.now()) > LAG_MS;
-    const whole = unreadable.length === 0 && (!lags || waitedOut);
-    if (whole) progress.retry.delete(id);
-    else progress.retryLater(id);
-    progress.note(lastId);
+  }
 
-    if (!newest) {
-      if (stored && closed) this.threads.push({ ...thread, closed });
-      return;
-    }
-    const tooOld = newest.sentAt < this.poll.from;
-    if (tooOld && whole && !lags) progress.raiseFloor(lastId);
-    if (stored || !(tooOld || (onlyIfWaiting && (closed || !waits(thread))))) this.threads.push({ ...thread, closed });
+  private async check(chat: ListedChat): Promise<void> {
+    const mayWait = ({ thread }: History) => this.isRecent(thread) && lastSpeaker(thread) !== "seller";
+    let history = await this.read(chat.id, () => true, FEW_MESSAGES);
+    if (mayWait(history) && history.thread.messages.length + history.unreadable.length >= FEW_MESSAGES)
+      history = await this.read(chat.id, () => true);
+
+    const { thread, gone } = history;
+    // What can't be read of a chat that is over is no trouble to tell the seller of.
+    const isOver = gone || (thread.messages.at(-1)?.externalId === `${chat.lastId}` && !this.isRecent(thread));
+    this.settle(chat, isOver ? { ...history, unreadable: [] } : history);
+    if (this.isRecent(thread) && lastSpeaker(thread) === "buyer") this.threads.push({ ...thread, closed: false });
+  }
+
+  /** A chat counts as read once its history is whole and has caught up with the list. */
+  private settle(chat: ListedChat, { thread, unreadable, outage }: History): void {
+    const since = this.progress.failingSince(chat);
+    const lags = BigInt(thread.messages.at(-1)?.externalId ?? 0) < chat.lastId;
+    const givenUpBefore = unreadable.length > 0 ? this.poll.from.getTime() : Date.now() - LAG_MS;
+    if ((!lags && unreadable.length === 0) || (since ?? Infinity) < givenUpBefore) this.progress.markRead(chat);
+    else this.progress.retryLater(chat);
+    // Only a chat's first failure ends the poll, so that one that always fails does not hide the others.
+    if (outage && since === undefined) throw outage;
+    for (const row of unreadable) this.poll.onUnreadable?.(row);
+  }
+
+  private isRecent({ messages }: ThreadUpdate): boolean {
+    const newest = messages.at(-1);
+    return newest !== undefined && newest.sentAt >= this.poll.from;
   }
 
   /** Waiting threads that this poll's pages did not show, taken in turns. */
@@ -168,8 +200,8 @@ export class Poll {
     if (due.length <= MOST_UNLISTED) places.open = undefined;
   }
 
-  private read(chatId: string, isKnown: (id: bigint) => boolean) {
+  private read(chatId: string, isKnown: (id: bigint) => boolean, firstPage?: number) {
     this.chatsRead++;
-    return readHistory(this.api, chatId, isKnown);
+    return readHistory(this.api, chatId, isKnown, firstPage);
   }
 }

@@ -1,100 +1,98 @@
+import { hash } from "node:crypto";
 import { z } from "zod";
-import { DAY_MS } from "../../../domain/days.ts";
-import { byId } from "./history.ts";
 import type { ListedChat } from "./schemas.ts";
 
-/** So many of the newest ids are remembered one by one, in case a message shows up after others with higher ids. */
-const REMEMBERED = 200;
-/** A chat that could not be read for so long is tried again only when it has another message. */
-const RETRY_MS = 30 * DAY_MS;
+const digest = (text: string, length: number) => hash("sha256", text, "base64url").slice(0, length);
+/** Two chats with one key would each be read on every poll, and neither would be missed. */
+const keyOf = (chatId: string) => digest(chatId, 8);
+const markOf = (messageId: bigint) => digest(`${messageId}`, 6);
 
-const digits = z.string().regex(/^\d+$/).transform(BigInt);
+/** A chat's key and the mark of its last message, then «?» if it is unchecked, and «+» if this round has listed it. */
+const ENTRY = /([\w-]{8})([\w-]{6})(\??)(\+?)/g;
 
 const cursorSchema = z.object({
-  floor: digits,
-  /** Each id as its distance from the one before, starting at `floor`. */
-  seen: z.string().regex(/^(?:\d+(?: \d+)*)?$/),
-  ceiling: digits,
-  firstRound: z.boolean(),
-  retry: z.record(z.string(), z.number()),
+  startedAt: z.number(),
+  chats: z.string(),
+  retry: z.record(z.string(), z.object({ mark: z.string(), since: z.number() })),
   places: z.object({ all: z.string().optional(), unread: z.string().optional(), open: z.string().optional() }),
 });
+type Cursor = z.output<typeof cursorSchema>;
 
-const START = { floor: 0n, seen: "", ceiling: 0n, firstRound: true, retry: {}, places: {} };
+/** An `unchecked` chat is older than the first poll and has not changed, but nothing says yet whether it waits. */
+type Standing = "read" | "unchecked" | "changed";
 
 /**
- * What polls have read of a shop's chats. Message ids rise with time across chats, so one `floor` stands for all the
- * idle ones, and the cursor does not grow with the shop. A round is one reading of the whole list, over one poll or many.
+ * Each chat's last message as polls have seen it, in 15 bytes a chat. Ozon does not say that ids rise across chats, so
+ * they are compared only within one. A round is one reading of the whole list, over one poll or many.
  */
 export class Progress {
   /** The list's cursors, and the last open thread that was read by itself. */
-  readonly places: z.output<typeof cursorSchema>["places"];
-  /** Chats to read again whatever their ids, each with the time when it first fell short. */
-  readonly retry: Map<string, number>;
-  firstRound: boolean;
-  private floor: bigint;
-  /** The newest id known when this round began. A later message may be on a page that the round has passed. */
-  private ceiling: bigint;
-  private readonly seen = new Set<bigint>();
+  readonly places: Cursor["places"];
+  private readonly startedAt: number;
+  private readonly chats = new Map<string, { mark: string; unchecked: boolean }>();
+  private readonly listed = new Set<string>();
+  /** Chats that could not be read through to their last message. */
+  private readonly retry: Map<string, Cursor["retry"][string]>;
 
   /** A cursor that can't be read starts afresh, which costs calls and loses nothing. */
   constructor(cursor: unknown) {
-    const stored = cursorSchema.safeParse(cursor).data ?? START;
-    this.places = { ...stored.places };
-    this.retry = new Map(Object.entries(stored.retry));
-    this.firstRound = stored.firstRound;
-    this.floor = stored.floor;
-    this.ceiling = stored.ceiling;
-    let id = stored.floor;
-    for (const step of stored.seen.split(" ").filter(Boolean)) {
-      id += BigInt(step);
-      this.seen.add(id);
+    const stored = cursorSchema.safeParse(cursor).data;
+    this.places = stored?.places ?? {};
+    this.startedAt = stored?.startedAt ?? Date.now();
+    this.retry = new Map(Object.entries(stored?.retry ?? {}));
+    for (const [, key = "", mark = "", unchecked, listed] of stored?.chats.matchAll(ENTRY) ?? []) {
+      this.chats.set(key, { mark, unchecked: Boolean(unchecked) });
+      if (listed) this.listed.add(key);
     }
   }
 
-  covers(messageId: bigint): boolean {
-    return messageId <= this.floor || this.seen.has(messageId);
+  /** Notes that this round has listed the chat. */
+  meet({ id, lastId, createdAt }: ListedChat): Standing {
+    const [key, mark] = [keyOf(id), markOf(lastId)];
+    this.listed.add(key);
+    const known = this.chats.get(key);
+    if (known) return known.mark !== mark ? "changed" : known.unchecked ? "unchecked" : "read";
+    if (createdAt > this.startedAt) return "changed";
+    this.chats.set(key, { mark, unchecked: true });
+    return "unchecked";
   }
 
-  hasNews({ id, lastId }: ListedChat): boolean {
-    return !this.covers(lastId) || this.retry.has(id);
+  wasLast(chatId: string, messageId: bigint): boolean {
+    return this.chats.get(keyOf(chatId))?.mark === markOf(messageId);
   }
 
-  note(messageId: bigint): void {
-    this.seen.add(messageId);
+  markRead({ id, lastId }: ListedChat): void {
+    this.chats.set(keyOf(id), { mark: markOf(lastId), unchecked: false });
+    this.retry.delete(keyOf(id));
   }
 
-  /** No message up to this one is wanted any more. */
-  raiseFloor(messageId: bigint): void {
-    if (messageId > this.floor) this.floor = messageId;
+  /** When a read first fell short of this last message, if one has. */
+  failingSince({ id, lastId }: ListedChat): number | undefined {
+    const failure = this.retry.get(keyOf(id));
+    return failure?.mark === markOf(lastId) ? failure.since : undefined;
   }
 
-  retryLater(chatId: string): void {
-    if (!this.retry.has(chatId)) this.retry.set(chatId, Date.now());
+  retryLater(chat: ListedChat): void {
+    this.retry.set(keyOf(chat.id), { mark: markOf(chat.lastId), since: this.failingSince(chat) ?? Date.now() });
   }
 
+  /** Forgets the chats that are no longer listed, unless the list was empty, which may be a fault of Ozon's. */
   endRound(): void {
-    const ids = this.aboveFloor();
-    const surplus = ids.at(-REMEMBERED - 1) ?? 0n;
-    this.raiseFloor(surplus < this.ceiling ? surplus : this.ceiling);
-    this.ceiling = ids.at(-1) ?? this.floor;
-    this.firstRound = false;
-    for (const [chatId, since] of this.retry) if (since < Date.now() - RETRY_MS) this.retry.delete(chatId);
+    if (this.listed.size === 0) return;
+    for (const remembered of [this.chats, this.retry])
+      for (const key of remembered.keys()) if (!this.listed.has(key)) remembered.delete(key);
+    this.listed.clear();
   }
 
-  cursor(): z.input<typeof cursorSchema> {
-    const ids = this.aboveFloor();
+  cursor(): Cursor {
+    const entries = [...this.chats].map(
+      ([key, { mark, unchecked }]) => `${key}${mark}${unchecked ? "?" : ""}${this.listed.has(key) ? "+" : ""}`,
+    );
     return {
-      floor: `${this.floor}`,
-      seen: ids.map((id, index) => id - (ids[index - 1] ?? this.floor)).join(" "),
-      ceiling: `${this.ceiling}`,
-      firstRound: this.firstRound,
+      startedAt: this.startedAt,
+      chats: entries.join(" "),
       retry: Object.fromEntries(this.retry),
       places: Object.fromEntries(Object.entries(this.places).filter(([, place]) => place)),
     };
-  }
-
-  private aboveFloor(): bigint[] {
-    return [...this.seen].filter((id) => id > this.floor).sort(byId);
   }
 }

@@ -21,12 +21,20 @@ export const chatSchema = z.union([
     .transform(() => null),
   z
     .object({
-      chat: z.object({ chat_id: id, chat_type: z.string(), chat_status: lowerCase }),
+      chat: z.object({
+        chat_id: id,
+        chat_type: z.string(),
+        chat_status: lowerCase,
+        created_at: time.nullable().catch(null),
+      }),
+      unread_count: z.coerce.number().catch(0),
       last_message_id: messageId.nullable(),
     })
-    .transform(({ chat, last_message_id }) => ({
+    .transform(({ chat, unread_count, last_message_id }) => ({
       id: chat.chat_id,
       closed: chat.chat_status === "closed",
+      createdAt: chat.created_at?.getTime() ?? 0,
+      unread: unread_count > 0,
       lastId: last_message_id ?? 0n,
     })),
 ]);

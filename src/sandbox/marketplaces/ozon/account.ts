@@ -46,6 +46,8 @@ const shopOptions = z.strictObject({
   blockedStatus: z.literal([403, 429, 500, 503]).default(503),
   /** The order of the list of chats. */
   chatOrder: z.enum(["oldest_first", "latest_first"]).default("oldest_first"),
+  /** Whether messages' ids rise with time through the shop, or only within each chat. */
+  messageIds: z.enum(["rising", "unordered"]).default("rising"),
   /** Whether a text that was sent plain comes back with its Markdown characters escaped. */
   sentMarkdown: z.enum(["escaped", "as_sent"]).default("escaped"),
   /** The status of a message that comes too late. */

@@ -39,8 +39,11 @@ const sendBody = z.strictObject({ chat_id: z.string().min(1), text: z.string().m
 
 const ids = new WeakMap<SandboxMessage, bigint>();
 
-/** Ids rise with time, also for messages that a test has backdated, and always within a chat. */
-function idOf(chat: SandboxChat, message: SandboxMessage): bigint {
+/** Ids always rise within a chat. Where they rise with time, they do so also for messages that a test has backdated. */
+function idOf({ messageIds }: Account["settings"], chat: SandboxChat, message: SandboxMessage): bigint {
+  // A chat's id is a random UUID.
+  if (messageIds === "unordered")
+    return FIRST_ID + (BigInt(`0x${chat.id.slice(0, 8)}`) << 24n) + BigInt(message.number);
   const known = ids.get(message);
   if (known) return known;
   let [latest, found] = [0, 0n];
@@ -68,9 +71,10 @@ function unreadIn(shop: OzonShop, chat: SandboxChat): SandboxMessage[] {
     .filter(({ from }) => from !== "api");
 }
 
-function presentChat({ shop, settings: { chatFormat } }: Account, chat: SandboxChat) {
+function presentChat({ shop, settings }: Account, chat: SandboxChat) {
+  const { chatFormat } = settings;
   const shown = (message?: SandboxMessage) => {
-    const id = message ? idOf(chat, message) : 0n;
+    const id = message ? idOf(settings, chat, message) : 0n;
     return chatFormat === "schema" ? id : `${id}`;
   };
   const status = chat.closed ? "Closed" : "Opened";
@@ -89,7 +93,7 @@ function presentChat({ shop, settings: { chatFormat } }: Account, chat: SandboxC
 }
 
 function presentMessage(c: Context, { shop, settings }: Account, chat: SandboxChat, message: SandboxMessage) {
-  const id = idOf(chat, message);
+  const id = idOf(settings, chat, message);
   const held = shop.heldImages.get(message);
   const images = Array.from({ length: held ? 0 : message.photos }, (_, shot) => {
     return `![](${new URL(`/v2/chat/file/${chat.id}/${message.number}-${shot}.jpg`, c.req.url)})`;
@@ -147,7 +151,7 @@ export function chatRoutes(): Hono<Authorized> {
     const { chat_id, direction, filter, from_message_id: from, limit } = await bodyOf(c, historyBody);
     const chat = findChat(account.shop, chat_id);
     const matching = account.shop.chats.readable(chat).filter((message) => {
-      const id = idOf(chat, message);
+      const id = idOf(account.settings, chat, message);
       const reached = from === undefined || (direction === "Forward" ? id >= from : id <= from);
       return reached && (filter?.message_ids.includes(`${id}`) ?? true);
     });
