@@ -88,13 +88,23 @@ export interface About {
   category?: string;
 }
 
-/** All that a shop knows of a product, if that fits in a prompt, or else the entries that best match the buyer's words. */
-export function knowledgeOf(db: Db, shop: Shop, { productId, brand, category }: About): Knowledge {
+/**
+ * All that a shop knows of a product, if that fits in a prompt, or else the entries that best match the buyer's words.
+ * With `readOnce`, for a report that asks several times, what does not depend on the words is not read again.
+ */
+export function knowledgeOf(
+  db: Db,
+  shop: Shop,
+  { productId, brand, category }: About,
+  { readOnce = false } = {},
+): Knowledge {
+  const byKinds = new Map<string, Entry[]>();
   return async ({ kinds, words, topics }) => {
     if (kinds.length === 0) return [];
     const about = { productId, brand: brand || null, category: category || null };
     const values = { ...about, kinds, shopId: shop.id, unchecked: shop.sealedToken === null };
-    const first = await inScope(db, values);
+    const first = byKinds.get(`${kinds}`) ?? (await inScope(db, values));
+    if (readOnce) byKinds.set(`${kinds}`, first);
     if (fitsInPrompt(first)) return first;
     const matches = await bestMatches(db, { ...values, ...searchTerms(words), topics: topics ?? [] });
     return uniqBy(

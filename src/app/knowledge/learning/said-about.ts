@@ -14,12 +14,11 @@ const MOST_PROPOSALS = 200;
  */
 export async function saidAbout(db: Db, shop: Shop, productId: string | null) {
   const id = productId ?? "";
-  const cards = await db
+  const readCards = db
     .select()
     .from(products)
     .where(and(eq(products.shopId, shop.id), eq(products.productId, id)));
-  const known = knowledgeOf(db, shop, { ...cards[0], productId });
-  const waiting = await db
+  const readWaiting = db
     .select()
     .from(proposals)
     .where(
@@ -32,6 +31,8 @@ export async function saidAbout(db: Db, shop: Shop, productId: string | null) {
     )
     .orderBy(desc(proposals.asked))
     .limit(MOST_PROPOSALS);
+  const [cards, waiting] = await Promise.all([readCards, readWaiting]);
+  const known = knowledgeOf(db, shop, { ...cards[0], productId }, { readOnce: true });
   const catalogue = new Map(cards.map((card) => [id, card]));
   const proposed = waiting.filter((one) => takingIn(scopesOf(one), catalogue)(id));
   return async (need: Omit<Need, "kinds">) => {
