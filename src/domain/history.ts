@@ -100,3 +100,7 @@ export function pairTwins<Filed extends Likeness, Other extends Likeness>(
   }
   return pairs;
 }
+
+/** What an export holds. Each kind has workbooks of its own, and they are sent in this order. */
+export const EXPORT_KINDS = ["replies", "chats", "claims"] as const;
+export type ExportKind = (typeof EXPORT_KINDS)[number];

@@ -118,6 +118,8 @@ export interface Claims extends CaseSource {
    * call and the list shows it in the same stage.
    */
   waiting(storedStages: ReadonlyMap<string, string>, onUnreadable?: OnUnreadable): AsyncIterable<(Claim | string)[]>;
+  /** The account's campaigns as `waiting` found them, where a push about a return names only its campaign. */
+  readonly campaigns?: readonly string[];
   /** Reads one claim now, with the actions that it offers. */
   look(claim: ClaimRef): Promise<ClaimSighting>;
   /** Whether a claim that has left the stage in which this decision was sent stands as the decision would leave it. */

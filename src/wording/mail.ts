@@ -1,11 +1,13 @@
-import { compact } from "es-toolkit";
+import { compact, partition } from "es-toolkit";
 import type { News } from "../app/mail/deliver.ts";
-import { itemPath } from "../domain/item-path.ts";
+import { casePath, itemPath } from "../domain/item-path.ts";
 import { MAIL_CODE, type MailText } from "../domain/mail.ts";
+import type { Flag } from "../domain/replies/reasons.ts";
 import { isUrgent } from "../domain/replies/risk.ts";
 import type { Language } from "../domain/shops.ts";
 import { oneLine } from "../domain/text/shorten.ts";
 import { alarmText } from "./alarms.ts";
+import { deadlineText } from "./cases.ts";
 import { dayAndTime } from "./dates.ts";
 import { digestParagraphs } from "./digest.ts";
 import { MESSAGES, type Messages } from "./messages.ts";
@@ -14,11 +16,25 @@ const MOST_LISTED = 20;
 
 const lines = (...parts: (string | false | undefined)[]) => compact(parts).join("\n");
 
+/** A flag's quote is the buyer's words, so only its kind is named. */
+const dangersOf = (t: Messages, flags: Flag[]) =>
+  [...new Set(flags.filter((flag) => isUrgent([flag])).map(({ kind }) => t.reasons[kind]))].join("; ");
+
+function caseText(t: Messages, { url, timeZone }: News, item: News["cases"][number]): string {
+  const time = (moment: Date) => dayAndTime(moment, timeZone);
+  const deadline = item.deadline && item.deadlineSource && { at: item.deadline, source: item.deadlineSource };
+  return lines(
+    compact([item.shop, t.draftCard[item.kind], oneLine(item.product, 80)]).join(" · "),
+    dangersOf(t, item.flags),
+    item.flags.some(({ kind }) => kind === "cabinet_only") && t.reasons.cabinet_only,
+    deadlineText(t, { ...item, deadline }, time) ?? t.notices.mail.answerBy(time(item.answerBy)),
+    `${url}${casePath(item.caseId)}`,
+  );
+}
+
 function itemText(t: Messages, { url, timeZone }: News, item: News["items"][number]): string {
   const what = [item.shop, t.draftCard[item.kind], item.rating && `${item.rating}★`, oneLine(item.product, 80)];
-  // A flag's quote is the buyer's words, so only its kind is named.
-  const dangers = new Set(item.flags.filter((flag) => isUrgent([flag])).map(({ kind }) => t.reasons[kind]));
-  const why = [...dangers].join("; ") || t.notices.mail.answerBy(dayAndTime(item.answerBy, timeZone));
+  const why = dangersOf(t, item.flags) || t.notices.mail.answerBy(dayAndTime(item.answerBy, timeZone));
   return lines(compact(what).join(" · "), why, `${url}${itemPath(item.replyId)}`);
 }
 
@@ -36,13 +52,17 @@ export function newsMail(news: News): MailText {
     return lines(title, ...rest, path && `${url}${path}`);
   }
 
+  const [claims, chats] = partition(news.cases, ({ kind }) => kind === "claim");
+  const urgent = [...chats.map((chat) => caseText(t, news, chat)), ...items.map((item) => itemText(t, news, item))];
   const topics = compact([
-    items.length > 0 && words.subject.urgent(items.length),
+    claims.length > 0 && words.subject.claims(claims.length),
+    urgent.length > 0 && words.subject.urgent(urgent.length),
     alarms.length > 0 && words.subject.alarms(alarms.length),
     digest && words.subject.digest,
   ]);
   const paragraphs = [
-    ...listed(words.urgent, items, (item) => itemText(t, news, item), "/"),
+    ...listed(words.claims, claims, (claim) => caseText(t, news, claim), "/"),
+    ...listed(words.urgent, urgent, (text) => text, "/"),
     ...listed(words.alarms, alarms, alarmLines, "/notices"),
     ...(digest ? [words.digest, ...digestParagraphs(t, digest, timeZone, words.capReached), `${url}/reports`] : []),
     lines("-- ", words.settings, `${url}/notices`),

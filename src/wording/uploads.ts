@@ -4,6 +4,7 @@ import { parse } from "node:path";
 import { compact, countBy } from "es-toolkit";
 import type { FileClosing, FileJob } from "../app/uploads/file-jobs.ts";
 import type { draftingQuote } from "../app/uploads/manage-files.ts";
+import type { ExportKind } from "../domain/history.ts";
 import type { DraftedRow, FileCounts } from "../domain/review-files.ts";
 import { type Place, type Problem, shown, wordProblem } from "../tables/file-problem.ts";
 import { day } from "./dates.ts";
@@ -96,5 +97,9 @@ export function exportDays(span: { receivedFrom: Date | null; receivedUntil: Dat
   };
 }
 
-export const exportName = (t: Messages, { from, until }: ReturnType<typeof exportDays>, part?: number) =>
-  compact([t.history.file, from, until, part]).join("-");
+export const exportName = (
+  t: Messages,
+  kind: ExportKind,
+  { from, until }: ReturnType<typeof exportDays>,
+  part?: number,
+) => compact([kind === "replies" ? t.history.file : t.caseReports.export.files[kind], from, until, part]).join("-");

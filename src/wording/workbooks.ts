@@ -11,7 +11,7 @@ import type { Messages } from "./messages.ts";
 import { reasonLine } from "./reasons.ts";
 
 const MONEY = "0.00##";
-const TIME = "dd.mm.yyyy hh:mm";
+export const TIME = "dd.mm.yyyy hh:mm";
 
 function wordsOf(
   { draftCard }: Messages,
@@ -79,7 +79,7 @@ export function draftsTable(t: Messages, rows: DraftedRow[]): OutputTable<Drafte
 }
 
 /** A moment as the clocks in this zone showed it. */
-function wallClock(timeZone: string): (moment: Date | null) => Date | null {
+export function wallClock(timeZone: string): (moment: Date | null) => Date | null {
   // Swedish dates are in ISO order.
   const format = new Intl.DateTimeFormat("sv-SE", { timeZone, dateStyle: "short", timeStyle: "medium" });
   return (moment) => moment && new Date(`${format.format(moment).replace(" ", "T")}Z`);

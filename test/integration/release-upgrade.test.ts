@@ -12,6 +12,7 @@ import { withBareStore } from "../../src/service/bare-store.ts";
 import { parseSettings } from "../../src/service/settings.ts";
 import { FIXTURE_KEY } from "../fixtures/stores/key.ts";
 import { backupOf, entriesOf, FIXTURES } from "../support/backups.ts";
+import { CASES, caseReaches } from "../support/case-rows.ts";
 import { useRig } from "../support/rig.ts";
 import { freshStore } from "../support/store.ts";
 
@@ -87,20 +88,22 @@ it("a draft that was written since an earlier restore gets a number that no lost
   });
 });
 
-it("a card that the release sent publishes once", async () => {
+it("a card that the release sent publishes once, and chats and claims start by themselves", async () => {
   const entries = entriesOf(FIXTURES.at(-1).path);
   const waiting = ({ state }) => state === "awaiting_approval";
   const { id, revision, text, rating } = changeRow(entries, "replies", {}, waiting);
   const shop = rig.marketplaces.wildberries.openShop({ callsPerSecond: 1000 });
   const review = shop.addReview({ rating: Number(rating), text });
   changeRow(entries, "replies", { external_id: review.id }, waiting);
-  changeRow(entries, "shops", { sealed_token: rig.app.vault.seal(shop.token) });
+  const { id: shopId } = changeRow(entries, "shops", { sealed_token: rig.app.vault.seal(shop.token) });
   const card = changeRow(entries, "cards", {}, ({ reply_id }) => reply_id === id);
-  await rig.restart(await restored(entries));
+  const [chat, claim] = [shop.chats.open({ text: "Есть синий?" }), shop.claims.open({ text: "Треснул" })];
+  await rig.restart({ ...(await restored(entries)), ...CASES });
 
   const message = { id: Number(card.message_id), chatId: Number(card.chat_id), buttons: [] };
   await Promise.all([1, 2].map(() => rig.admin.tap(message, `publish:${id}:${revision}`)));
   const { draft } = await rig.reaches(review, "published");
   expect(shop.writes.filter(({ itemId }) => itemId === review.id)).toMatchObject([{ text: draft.text }]);
   expect(draft.number).toBe(Number(revision));
+  for (const item of [chat, claim]) await caseReaches(rig, { id: Number(shopId) }, item, "awaiting_approval");
 });

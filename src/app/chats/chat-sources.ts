@@ -22,7 +22,7 @@ export async function chatSources(db: Db, { entry, shop, product }: CaseInContex
     card: product?.card ?? "",
     order: await orderFacts(db, entry, thread.order),
     turn,
-    others: difference(messages, turn),
+    others: difference(messages, turn).filter(({ expired }) => !expired),
   });
   const knowledge = knowledgeOf(db, shop, { ...product, productId: entry.productId });
   return { message, knowledge, voice: voiceIn(shop, product) };

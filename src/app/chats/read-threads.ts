@@ -9,7 +9,7 @@ import { OPEN_DAYS } from "../../domain/chats/thread.ts";
 import { DAY } from "../../domain/time.ts";
 import type { Chats, ThreadRef } from "../../marketplaces/cases.ts";
 import type { App } from "../app.ts";
-import type { Poll } from "../inbox/case-polling.ts";
+import { lockFeed, type Poll } from "../inbox/case-polling.ts";
 import { connect } from "../shops/connect.ts";
 import { storeThreads } from "./store-threads.ts";
 
@@ -42,10 +42,13 @@ export async function pollChats(app: App, { shop, feed, marketplace, onUnreadabl
   for await (const { threads, ...place } of pages) {
     const moved = !isDeepStrictEqual(place, stored);
     if (threads.length === 0 && !moved) continue;
-    await app.db.transaction(async (tx) => {
+    const stands = await app.db.transaction(async (tx) => {
+      if (!(await lockFeed(tx, feed))) return false;
       await storeThreads(app, tx, shop.id, threads);
       if (moved) await tx.update(caseFeeds).set(place).where(eq(caseFeeds.id, feed.id));
+      return true;
     });
+    if (!stands) return;
     stored = place;
   }
 }

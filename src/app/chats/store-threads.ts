@@ -1,4 +1,4 @@
-import { and, eq, inArray } from "drizzle-orm";
+import { and, eq, inArray, sql } from "drizzle-orm";
 import { uniqBy } from "es-toolkit";
 import { type Db, NOW } from "../../db/database.ts";
 import { type CaseInContext, findCase, unseenSends } from "../../db/queries/cases.ts";
@@ -40,15 +40,19 @@ async function storeThread(tx: Db, shopId: number, update: ThreadUpdate): Promis
     .from(cases)
     .where(and(eq(cases.shopId, shopId), eq(cases.kind, key.kind), eq(cases.externalId, externalId)));
   const known = { address: { ...stored?.address, ...update.address }, productId, orderId: order?.id };
+  const keptSince = new Date(messages.reduce((first, { sentAt }) => Math.min(first, +sentAt), Date.now()));
   if (stored) {
-    await tx.update(cases).set(known).where(eq(cases.id, stored.id));
+    await tx
+      .update(cases)
+      .set({ ...known, keptSince: sql`least(${cases.keptSince}, ${keptSince.toISOString()}::timestamptz)` })
+      .where(eq(cases.id, stored.id));
     return stored.id;
   }
   const writtenAt = messages[0]?.sentAt;
   if (!writtenAt) return undefined;
   const [made] = await tx
     .insert(cases)
-    .values({ ...key, ...known, writtenAt, state: "answered_elsewhere" })
+    .values({ ...key, ...known, writtenAt, keptSince, state: "answered_elsewhere" })
     .returning({ id: cases.id });
   if (made) await tx.insert(threads).values({ caseId: made.id, type });
   return made?.id;

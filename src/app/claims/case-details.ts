@@ -47,6 +47,7 @@ export async function detailsOf(db: Db, { entry, revision, product }: CaseInCont
   const counterpart = await counterpartOf(db, entry);
   const chatId = entry.kind === "chat" ? entry.id : counterpart?.id;
   const messages = chatId === undefined ? [] : await messagesOf(db, chatId);
+  const shown = messages.filter(({ expired }) => !expired).slice(-MESSAGES_SHOWN);
   const [thread] = chatId === undefined ? [] : await db.select().from(threads).where(eq(threads.caseId, chatId));
   return {
     card: product?.card ?? "",
@@ -58,9 +59,9 @@ export async function detailsOf(db: Db, { entry, revision, product }: CaseInCont
         caseId: thread.caseId,
         type: thread.type,
         order: thread.order,
-        omitted: Math.max(messages.length - MESSAGES_SHOWN, 0),
+        omitted: messages.length - shown.length,
       },
-      messages: messages.slice(-MESSAGES_SHOWN).map(({ id, author, ours, text, sentAt, attachments }) => ({
+      messages: shown.map(({ id, author, ours, text, sentAt, attachments }) => ({
         ...{ id, author, ours, text, sentAt },
         attachments: attachments.map(({ kind }) => kind),
       })),

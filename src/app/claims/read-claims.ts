@@ -1,14 +1,14 @@
+import { isDeepStrictEqual } from "node:util";
 import { and, eq, type SQL } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
 import { isAmong } from "../../db/prepared.ts";
 import { changeCase } from "../../db/queries/cases.ts";
-import { lockShop } from "../../db/queries/lock-shop.ts";
-import { type Case, cases } from "../../db/schema/cases.ts";
+import { type Case, type CaseFeed, caseFeeds, cases } from "../../db/schema/cases.ts";
 import { claims } from "../../db/schema/claims.ts";
 import { UNDECIDED } from "../../domain/claims/lifecycle.ts";
 import type { Claim, ClaimSighting, Claims } from "../../marketplaces/cases.ts";
 import type { App } from "../app.ts";
-import type { Poll } from "../inbox/case-polling.ts";
+import { lockFeed, type Poll } from "../inbox/case-polling.ts";
 import { fingerprintOf, followClaim, storeNewClaim } from "./store-claims.ts";
 
 function storedClaims(db: Db, shopId: number, which: SQL) {
@@ -27,7 +27,7 @@ export async function lookAtClaim({ db }: App, source: Claims, entry: Case): Pro
 }
 
 /** Stores the claims that wait, and finds out what has become of those that are no longer listed. */
-export async function pollClaims(app: App, { shop, marketplace, onUnreadable }: Poll): Promise<void> {
+export async function pollClaims(app: App, { shop, feed, marketplace, onUnreadable }: Poll): Promise<void> {
   const source = marketplace.claims();
   const open = await storedClaims(app.db, shop.id, isAmong(cases.state, UNDECIDED));
   const known = new Map(open.map((row) => [row.entry.externalId, row]));
@@ -37,16 +37,22 @@ export async function pollClaims(app: App, { shop, marketplace, onUnreadable }: 
   for await (const page of source.waiting(stages, onUnreadable)) {
     for (const claim of page) {
       if (typeof claim === "string") unchanged.add(claim);
-      else if (!known.has(claim.externalId)) await takeIn(app, source, shop.id, claim);
+      else if (!known.has(claim.externalId)) await takeIn(app, source, feed, claim);
       else if (known.get(claim.externalId)?.fingerprint === fingerprintOf(claim)) unchanged.add(claim.externalId);
     }
   }
+  // Claims are listed whole each time, so the feed's cursor is free to hold what a push is matched by.
+  const cursor = source.campaigns ? { campaigns: source.campaigns } : null;
+  if (!isDeepStrictEqual(cursor, feed.cursor))
+    await app.db.update(caseFeeds).set({ cursor }).where(eq(caseFeeds.id, feed.id));
   for (const { entry } of open) if (!unchanged.has(entry.externalId)) await lookAtClaim(app, source, entry);
 }
 
-async function takeIn(app: App, source: Claims, shopId: number, claim: Claim): Promise<void> {
+async function takeIn(app: App, source: Claims, feed: CaseFeed, claim: Claim): Promise<void> {
+  const { shopId } = feed;
   const [closed] = await storedClaims(app.db, shopId, eq(cases.externalId, claim.externalId));
-  // The list may be older than our decision, so only a new read can open a claim again.
-  if (closed) await lookAtClaim(app, source, closed.entry);
-  else await app.db.transaction(async (tx) => (await lockShop(tx, shopId)) && storeNewClaim(tx, shopId, claim));
+  // The list may be older than our decision, so only a new read can open a claim again. Our address may have expired.
+  if (closed)
+    await lookAtClaim(app, source, { ...closed.entry, address: { ...claim.address, ...closed.entry.address } });
+  else await app.db.transaction(async (tx) => (await lockFeed(tx, feed)) && storeNewClaim(tx, shopId, claim));
 }

@@ -59,6 +59,7 @@ async function showTerms(tx: Db, entry: Case, claim: Claim): Promise<void> {
   ];
   const set = {
     ...{ address, productId, orderId, product: storable(claim.product), expiredAt: null },
+    keptSince: entry.keptSince ?? new Date(),
     text: hidePersonalData(storable(claim.text), claim.buyerName),
     deadline: deadline && new Date(+createdAt + deadline.hours * HOUR * 1000),
     deadlineSource: deadline?.source ?? null,

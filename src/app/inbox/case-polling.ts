@@ -5,6 +5,7 @@ import { countBy } from "es-toolkit";
 import { type Db, inSeconds, NOW } from "../../db/database.ts";
 import { prepared } from "../../db/prepared.ts";
 import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
+import { lockShop } from "../../db/queries/lock-shop.ts";
 import { type CaseFeed, caseFeeds } from "../../db/schema/cases.ts";
 import { feeds, type Shop, shops } from "../../db/schema/shops.ts";
 import { CASE_KINDS, type CaseKind } from "../../domain/cases/case.ts";
@@ -33,6 +34,12 @@ export async function scheduleCases(tx: Db, shopId: number): Promise<void> {
     .insert(caseFeeds)
     .values(CASE_KINDS.map((kind) => ({ shopId, kind })))
     .onConflictDoUpdate({ target: [caseFeeds.shopId, caseFeeds.kind], set: { dueAt: NOW, failingSince: null } });
+}
+
+/** Locks the shop. False when it was deleted, or given another account's token, since this poll began. */
+export async function lockFeed(tx: Db, { id, shopId }: CaseFeed): Promise<boolean> {
+  await lockShop(tx, shopId);
+  return (await tx.$count(caseFeeds, eq(caseFeeds.id, id))) > 0;
 }
 
 const dueFeeds = prepared((db) => db.select({ id: caseFeeds.id }).from(caseFeeds).where(lte(caseFeeds.dueAt, NOW)));

@@ -6,6 +6,7 @@ import { isAmong, prepared } from "../../db/prepared.ts";
 import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
 import { applyCaseEvent, postponeCase, reissuedCase } from "../../db/queries/apply-case-event.ts";
 import { type CaseInContext, changeCase, findCase } from "../../db/queries/cases.ts";
+import { restoreOf } from "../../db/queries/restores.ts";
 import { type Case, caseAttempts, cases } from "../../db/schema/cases.ts";
 import { shops } from "../../db/schema/shops.ts";
 import type { CaseKind } from "../../domain/cases/case.ts";
@@ -81,6 +82,9 @@ async function advance(app: App, sender: CaseSender, found: CaseInContext): Prom
     const now = await findCase(db, entry.id);
     if (now?.entry.version !== entry.version) return;
     if (reserve && entry.state === "approved") {
+      // A send that the restored store has forgotten may not show in the read.
+      const doubt = (await restoreOf(db, shop.id))?.doubt(entry.writtenAt, now.revision?.flags ?? []);
+      if (doubt) return handBack(app, sender, entry, doubt);
       const ready = await reserve(now);
       if (isFresh(readAt) && (await attempt(app, sender, entry, ready))) return;
     }

@@ -27,6 +27,7 @@ export interface News {
   /** The address of the pages. */
   url: string;
   items: OwedMail["items"];
+  cases: OwedMail["cases"];
   alarms: Alarm[];
   digest?: Digest;
 }
@@ -43,15 +44,16 @@ async function newsOf(app: App, { personId, language }: Mailbox, owed: OwedMail)
   // After an outage, only the newest.
   const span = DIGEST.schema.safeParse(owed.notices.findLast(({ kind }) => kind === DIGEST.kind)?.content).data;
   const digest = span && (await digestFor(app, actor, span));
-  if (owed.items.length + alarms.length === 0 && !digest) return undefined;
+  if (owed.items.length + owed.cases.length + alarms.length === 0 && !digest) return undefined;
   const [{ timeZone }, url = ""] = [await currentMember(app, actor), await pagesAddress(app)];
-  return { language, timeZone, url, items: owed.items, alarms, digest };
+  return { language, timeZone, url, items: owed.items, cases: owed.cases, alarms, digest };
 }
 
 /** The same for every try of one mail, since a send whose answer was lost may have arrived. */
-function idOf({ personId, address, sentAt }: Mailbox, { items, alerts, notices }: OwedMail): string {
+function idOf({ personId, address, sentAt }: Mailbox, { items, cases, alerts, notices }: OwedMail): string {
   const told = [
     items.map(({ replyId }) => replyId),
+    cases.map(({ caseId, occasion }) => [caseId, occasion]),
     alerts.map(({ alertId, resolvedAt }) => `${alertId} ${resolvedAt !== null}`).sort(),
     notices.map(({ noticeId }) => noticeId),
   ];
@@ -99,8 +101,8 @@ async function mailPerson(app: App, mailer: Mailer, word: Word, personId: number
 export async function deliverMail(app: App, mailer: Mailer, word: Word): Promise<void> {
   const { db, log, stopping } = app;
   const idle = isNull(mailboxes.dueAt);
-  const { items, alerts, notices } = await owedMail(app, idle);
-  const owedPeople = uniq([...items, ...alerts, ...notices].map(({ personId }) => personId));
+  const { items, cases, alerts, notices } = await owedMail(app, idle);
+  const owedPeople = uniq([...items, ...cases, ...alerts, ...notices].map(({ personId }) => personId));
   if (owedPeople.length > 0) {
     const rested = sql`${mailboxes.sentAt} + make_interval(mins => ${MAIL_REST_MINUTES})`;
     await db

@@ -16,6 +16,7 @@ import { DIGEST } from "../analytics/reports/subscriptions.ts";
 import type { App } from "../app.ts";
 import { NOTICES_KEPT_SINCE } from "../notices/expiry.ts";
 import { ALARM_KINDS, ALERT_FIELDS } from "../operations/monitoring/alarm-views.ts";
+import { owedCases, recordMailedCases } from "./owed-cases.ts";
 import { telegramReach } from "./telegram-reach.ts";
 
 export const KINDS_OF = { alarms: ALARM_KINDS, digest: [DIGEST.kind] };
@@ -93,6 +94,7 @@ export async function owedMail(app: App, whose: SQL) {
   const withoutTelegram = sql`${telegramReach(app)} <> 'reachable'`;
   return {
     items: await urgentItems(app.db, whose, withoutTelegram),
+    cases: await owedCases(app.db, whose, withoutTelegram),
     alerts: await changedAlerts(app.db, whose, withoutTelegram),
     notices: await unmailedNotices(app.db, whose, withoutTelegram),
   };
@@ -109,6 +111,7 @@ export async function recordMailed(tx: Db, personId: number, owed: OwedMail): Pr
 
   await tx.execute(sql`insert into ${mailedItems} (reply_id, person_id)
     select id, ${personId} from ${replies} where ${among(replies.id, replyIds)} for key share on conflict do nothing`);
+  await recordMailedCases(tx, personId, owed.cases);
   await tx.execute(sql`insert into ${mailedAlerts} (alert_id, person_id)
     select id, ${personId} from ${alerts} where ${among(alerts.id, alertsThat("open"))} for key share
     on conflict do nothing`);

@@ -1,8 +1,9 @@
 import { and, arrayContains, eq, inArray, isNotNull, like, or, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Db } from "../../db/database.ts";
+import { lockShop } from "../../db/queries/lock-shop.ts";
 import { asks } from "../../db/schema/analyst.ts";
-import { caseFeeds } from "../../db/schema/cases.ts";
+import { caseFeeds, cases } from "../../db/schema/cases.ts";
 import { historyLoads } from "../../db/schema/history.ts";
 import { previews } from "../../db/schema/inbox.ts";
 import { modelCalls } from "../../db/schema/models.ts";
@@ -13,6 +14,7 @@ import { ratingRollups } from "../../db/schema/rollups.ts";
 import { salesFeeds } from "../../db/schema/sales-feeds.ts";
 import { setups } from "../../db/schema/setups.ts";
 import { alerts, feeds, type Shop, shops } from "../../db/schema/shops.ts";
+import { threadMessages } from "../../db/schema/threads.ts";
 import { peopleWho } from "../access/rights.ts";
 import { mutation } from "../access/use-case.ts";
 import type { App } from "../app.ts";
@@ -26,6 +28,8 @@ export const SHOP_DELETED = defineNotice("shop_deleted", z.object({ name: z.stri
 
 /** Keeps each transaction short, for the embedded store serves nobody else meanwhile. */
 const REPLIES_AT_ONCE = 1000;
+const CASES_AT_ONCE = 200;
+const MESSAGES_AT_ONCE = 5000;
 const SALES_AT_ONCE = 5000;
 
 /** Disconnects a shop and hides it from everybody, at once. Its history, which may be large, is left to `eraseWork`. */
@@ -71,7 +75,7 @@ async function forgetMentions(tx: Db, { id, workspaceId, name }: Shop): Promise<
 }
 
 /** What was spent stays in the ledger. The models' answers, which can repeat a buyer's words, do not. */
-const UNLINKED = { shopId: null, replyId: null, answer: null };
+const UNLINKED = { shopId: null, replyId: null, caseId: null, answer: null };
 
 export function eraseWork(app: App): Work {
   return {
@@ -92,6 +96,7 @@ async function erase(app: App, id: number): Promise<void> {
   for (const which of [isNotNull(replies.dueAt), undefined]) {
     while (await eraseSome(db, and(eq(replies.shopId, id), which))) if (app.stopping.aborted) return;
   }
+  while (await eraseSomeCases(db, id)) if (app.stopping.aborted) return;
   await eraseSales(app, id);
   if (app.stopping.aborted) return;
   const { workspaceId, name, deletedBy } = shop;
@@ -127,6 +132,22 @@ function eraseSome(db: Db, which: SQL | undefined): Promise<boolean> {
     const ids = rows.map((row) => row.id);
     await tx.update(modelCalls).set(UNLINKED).where(inArray(modelCalls.replyId, ids));
     await tx.delete(replies).where(inArray(replies.id, ids));
+    return ids.length > 0;
+  });
+}
+
+/** A chat has any number of messages, so those go first, in batches of their own. */
+function eraseSomeCases(db: Db, shopId: number): Promise<boolean> {
+  return db.transaction(async (tx) => {
+    await lockShop(tx, shopId);
+    const rows = await tx.select({ id: cases.id }).from(cases).where(eq(cases.shopId, shopId)).limit(CASES_AT_ONCE);
+    const ids = rows.map((row) => row.id);
+    const { id, caseId } = threadMessages;
+    const some = tx.select({ id }).from(threadMessages).where(inArray(caseId, ids)).limit(MESSAGES_AT_ONCE);
+    const messages = await tx.delete(threadMessages).where(inArray(id, some)).returning({ id });
+    if (messages.length === MESSAGES_AT_ONCE) return true;
+    await tx.update(modelCalls).set(UNLINKED).where(inArray(modelCalls.caseId, ids));
+    await tx.delete(cases).where(inArray(cases.id, ids));
     return ids.length > 0;
   });
 }

@@ -1,6 +1,8 @@
 import { and, eq, sql } from "drizzle-orm";
 import { type Db, inSeconds, NOW } from "../../db/database.ts";
 import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
+import { lockShop } from "../../db/queries/lock-shop.ts";
+import { caseFeeds, cases } from "../../db/schema/cases.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { feeds, type Shop, shops } from "../../db/schema/shops.ts";
 import { type MarketplaceName, MESSAGE_KINDS } from "../../domain/marketplace.ts";
@@ -104,9 +106,13 @@ export const replaceToken = procedure("operate", async (app, by, name: string, c
   const shop = await shopNamed(app, by, name);
   const access = await accessOf(app, shop.marketplace, { clientId: shop.accountId ?? undefined, ...credentials });
   await app.db.transaction(async (tx) => {
+    await lockShop(tx, shop.id);
+    const [entry] = await tx.select({ id: cases.id }).from(cases).where(eq(cases.shopId, shop.id)).limit(1);
     const [item] = await tx.select({ id: replies.id }).from(replies).where(eq(replies.shopId, shop.id)).limit(1);
-    // A wrong first token may be replaced by another account's until the shop has items or synced sales.
-    const used = item !== undefined || (await hasSyncedSales(tx, shop.id));
+    // A wrong first token may be replaced by another account's until the shop has items, chats, claims or synced sales.
+    const used = item !== undefined || entry !== undefined || (await hasSyncedSales(tx, shop.id));
+    // A place in one account's chats would skip another's. With new rows, a poll under way stores nothing either.
+    if (access.accountId !== shop.accountId) await tx.delete(caseFeeds).where(eq(caseFeeds.shopId, shop.id));
     await attachToken(app, tx, used ? shop : { ...shop, accountId: null }, credentials.token, access);
   });
   return { marketplace: shop.marketplace, access };

@@ -8,6 +8,9 @@ import { threadMessages } from "../schema/threads.ts";
 export const currentCaseRevision = and(eq(caseRevisions.caseId, cases.id), eq(caseRevisions.number, cases.revision));
 export const productOfCase = and(eq(products.shopId, cases.shopId), eq(products.productId, cases.productId));
 
+/** Needs `products` joined. Empty when neither the case nor the card has it. */
+export const caseProductName = sql<string>`coalesce(nullif(${cases.product}, ''), ${products.title}, '')`;
+
 export interface CaseInContext {
   entry: Case;
   shop: Shop;

@@ -44,6 +44,10 @@ export const caseFeeds = pgTable(
     polledAt: moment(),
     /** Every poll since then has failed. */
     failingSince: moment(),
+    /** When the poll that a marketplace's push last asked for was due. */
+    hintedAt: moment(),
+    /** What was written earlier is a backlog. */
+    startedAt: createdAt(),
   },
   (table) => [unique("case_feeds_shop_kind").on(table.shopId, table.kind), index("case_feeds_due").on(table.dueAt)],
 );
@@ -86,6 +90,8 @@ export const cases = pgTable(
     instruction: text(),
     /** When its words and attachments were deleted. A chat that goes on is in use again. */
     expiredAt: moment(),
+    /** Expiry looks at the case once this is older than the retention. Null while it holds nothing to delete. */
+    keptSince: moment().defaultNow(),
     createdAt: createdAt(),
   },
   (table) => [
@@ -100,7 +106,8 @@ export const cases = pgTable(
     index("cases_order").on(table.shopId, table.orderId),
     index("cases_claims").on(table.shopId, table.writtenAt).where(sql`kind = 'claim'`),
     index("cases_product_claims").on(table.shopId, table.productId, table.writtenAt).where(sql`kind = 'claim'`),
-    index("cases_expiring").on(table.shopId, table.stateSince).where(sql`expired_at is null`),
+    index("cases_changed").on(table.shopId, table.stateSince),
+    index("cases_kept").on(table.shopId, table.keptSince).where(sql`kept_since is not null`),
     check("cases_send_approved", sql`state not in ('approved', 'sending') or approved_revision = revision`),
   ],
 );

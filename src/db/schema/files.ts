@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { boolean, index, integer, jsonb, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
-import type { FileImport } from "../../domain/history.ts";
+import type { ExportKind, FileImport } from "../../domain/history.ts";
 import type { FileCounts, FileEnding, Receipts, ReviewRow, RowDraft, RowNeed } from "../../domain/review-files.ts";
 import type { SalesFormat } from "../../domain/sales/import.ts";
 import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
@@ -89,9 +89,12 @@ export const historyExports = pgTable("history_exports", {
   shopId: wholeNumber().references(() => shops.id, { onDelete: "cascade" }),
   receivedFrom: moment(),
   receivedUntil: moment().notNull(),
+  /** The kind of workbook that is being sent. */
+  kind: text().$type<ExportKind>().notNull().default("replies"),
   /** A long history comes as several workbooks. These say where the last one that was sent ended. */
   partsSent: integer().notNull().default(0),
   lastShopId: wholeNumber(),
+  /** The id of a reply, a chat's message or a claim, by the kind. */
   lastReplyId: wholeNumber(),
   dueAt: createdAt(),
   tries: integer().notNull().default(0),

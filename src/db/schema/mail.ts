@@ -1,5 +1,6 @@
 import { boolean, index, pgTable, primaryKey, smallint, text } from "drizzle-orm/pg-core";
 import type { Language } from "../../domain/shops.ts";
+import { caseId } from "./cases.ts";
 import { moment, wholeNumber } from "./columns.ts";
 import { members } from "./people.ts";
 import { replyId } from "./replies.ts";
@@ -47,6 +48,13 @@ export const mailedItems = pgTable("mailed_items", { replyId: replyId(), personI
   primaryKey({ columns: [table.replyId, table.personId] }),
   index("mailed_items_person").on(table.personId),
 ]);
+
+/** The latest occasion on which the person was mailed this chat or claim. */
+export const mailedCases = pgTable(
+  "mailed_cases",
+  { caseId: caseId(), personId: personId(), occasion: moment().notNull() },
+  (table) => [primaryKey({ columns: [table.caseId, table.personId] }), index("mailed_cases_person").on(table.personId)],
+);
 
 /** The person has been mailed this alert, and is owed its end. */
 export const mailedAlerts = pgTable(

@@ -31,6 +31,8 @@ export const threadMessages = pgTable(
     text: text().notNull(),
     attachments: jsonb().$type<Attachment[]>().notNull(),
     sentAt: moment().notNull(),
+    /** Its text and attachments were deleted. The row stays, so that the message is not taken for new. */
+    expired: boolean().notNull().default(false),
   },
   (table) => [unique("thread_messages_once").on(table.caseId, table.externalId)],
 );

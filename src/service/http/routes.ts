@@ -37,9 +37,7 @@ function notificationRoutes(app: App): Hono {
     // Answer success even if the hint fails: a lost hint costs one poll interval, while failed deliveries get the
     // integration switched off.
     if (news) {
-      hintAtNews(app, "yandex_market", news.businessId, news.kind).catch((err) =>
-        app.log.warn({ err }, "a hint was lost"),
-      );
+      hintAtNews(app, "yandex_market", news).catch((err) => app.log.warn({ err }, "a hint was lost"));
     }
     return context.json({ version: PACKAGE.version, name: PACKAGE.name, time: new Date().toISOString() });
   });

@@ -99,7 +99,8 @@ export const files: typeof ru = {
   },
   history: {
     command: "History in Excel",
-    about: "I will send a workbook: reviews and questions, replies, who decided and when, checks and cost.",
+    about:
+      "I will send a workbook: reviews and questions, replies, who decided and when, checks and cost. Chats and return claims, if there are any, follow in workbooks of their own.",
     choosePeriod: "For which period?",
     chooseBoth: "Tick a shop, then choose the period.",
     allShops: "All shops",
@@ -121,13 +122,13 @@ export const files: typeof ru = {
     command: "How long texts are kept",
     about: (days) =>
       [
-        `Buyers' texts are kept for ${days} days after the reply is published or the item is otherwise settled.`,
+        `Buyers' texts are kept for ${days} days after the reply is published or the item is otherwise settled, and a chat's message for as long after it was written.`,
         "Then I delete the name, the text, the photos and the reply itself. The marketplace, this chat and the statistics stay as they are. Only questions whose answer you asked me to remember remain: /knowledge",
         "How long should I keep them?",
       ].join("\n\n"),
     days: (days) => `${days} days`,
     confirm: (days, items) =>
-      `With ${days} days, I will at once delete the texts of older reviews and questions: ${items}. They can't be restored. To keep a copy: /export`,
+      `With ${days} days, I will at once delete the texts of older reviews, questions, chats and claims: ${items}. They can't be restored. To keep a copy: /export`,
     delete: "Delete",
     gone: "The text has expired and was deleted",
   },

@@ -16,10 +16,12 @@ export const notices: typeof ru = {
   mail: {
     subject: {
       urgent: (count) => `urgent (${count})`,
+      claims: (count) => `return claims (${count})`,
       alarms: (count) => `alarms (${count})`,
       digest: "daily digest",
     },
     urgent: "URGENT, AND WAITING FOR A REPLY",
+    claims: "RETURN CLAIMS THAT WAIT FOR A DECISION",
     alarms: "ALARMS",
     digest: "DAILY DIGEST",
     answerBy: (time) => `The answer is due by ${time}`,

@@ -64,7 +64,9 @@ export const webFiles: typeof ru = {
   export: {
     title: "History in Excel",
     about:
-      "Reviews and questions, replies, who decided and when, checks and cost. A long history comes as several files.",
+      "Reviews and questions, replies, who decided and when, checks and cost. Chats and return claims have workbooks of their own. A long history comes as several files.",
+    kind: "Contents",
+    kinds: { replies: "Reviews and questions", chats: "Chats", claims: "Return claims" },
     period: "Period",
     periods: { week: "7 days", month: "30 days", last_month: "Last month", all: "All time" },
     download: "Download",
@@ -74,13 +76,13 @@ export const webFiles: typeof ru = {
   retention: {
     title: "How long texts are kept",
     about: (days) =>
-      `Buyers' texts are kept for ${days} days after the reply is published or the item is otherwise settled. Then I delete the name, the text, the photos and the reply itself. The marketplace and the statistics stay as they are. Only questions whose answer you asked me to remember remain.`,
+      `Buyers' texts are kept for ${days} days after the reply is published or the item is otherwise settled, and a chat's message for as long after it was written. Then I delete the name, the text, the photos and the reply itself. The marketplace and the statistics stay as they are. Only questions whose answer you asked me to remember remain.`,
     choose: "Keep them for",
     days: (days) => `${days} days`,
     save: "Save",
     saved: "Saved.",
     confirm: (days, items) =>
-      `With ${days} days, I will at once delete the texts of older reviews and questions: ${items}. They can't be restored. To keep a copy, download the history first.`,
+      `With ${days} days, I will at once delete the texts of older reviews, questions, chats and claims: ${items}. They can't be restored. To keep a copy, download the history first.`,
     delete: "Delete the texts",
   },
 };

@@ -1,6 +1,7 @@
 import { alerts } from "./alerts.ts";
 import { analyst } from "./analyst.ts";
 import { basics } from "./basics.ts";
+import { caseReports } from "./case-reports.ts";
 import { cases } from "./cases.ts";
 import { drafts } from "./drafts.ts";
 import { evals } from "./evals.ts";
@@ -34,6 +35,7 @@ export const ru = {
   ...reports,
   ...files,
   cases,
+  caseReports,
   knowledge,
   models,
   evals,

@@ -14,10 +14,12 @@ export const notices = {
   mail: {
     subject: {
       urgent: (count: number) => `срочное (${count})`,
+      claims: (count: number) => `заявки на возврат (${count})`,
       alarms: (count: number) => `оповещения (${count})`,
       digest: "итоги дня",
     },
     urgent: "СРОЧНО ЖДУТ ОТВЕТА",
+    claims: "ЗАЯВКИ НА ВОЗВРАТ ЖДУТ РЕШЕНИЯ",
     alarms: "ОПОВЕЩЕНИЯ",
     digest: "ИТОГИ ДНЯ",
     answerBy: (time: string) => `Срок ответа: ${time}`,

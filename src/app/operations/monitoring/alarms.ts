@@ -8,6 +8,7 @@ import { checkSpikes } from "../../analytics/reports/spikes.ts";
 import { queueDueReports } from "../../analytics/reports/subscriptions.ts";
 import type { App } from "../../app.ts";
 import type { Work } from "../../work.ts";
+import { checkCaseStalls } from "./case-stalls.ts";
 import { checkStalls } from "./stalls.ts";
 
 const ROUND_SECONDS = 30;
@@ -39,7 +40,9 @@ export async function runAlarms(app: App, delivery?: Work): Promise<void> {
   async function soundAlarms(): Promise<void> {
     const stalled = await db.transaction(async (tx) => {
       await recordAlive(tx);
-      return checkStalls(app, tx);
+      const anyStalled = await checkStalls(app, tx);
+      if (app.options.pollsCases) await checkCaseStalls(tx);
+      return anyStalled;
     });
     if (!stalled || !delivery) return;
     for (const { id } of await delivery.due()) {

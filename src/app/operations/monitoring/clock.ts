@@ -33,7 +33,7 @@ const TIMERS: PgColumn[] = [
   ...[shops.trustDueAt, feeds.dueAt, feeds.publishAfter, feeds.polledAt, feeds.deepPolledAt, feeds.hintedAt],
   ...[replies.dueAt, replies.snoozedUntil, replies.stateSince, replies.approvedAt, replies.lookedUpAt],
   ...[caseFeeds.dueAt, caseFeeds.failingSince, cases.dueAt, cases.snoozedUntil, cases.stateSince, claims.summaryDueAt],
-  ...[salesFeeds.dueAt, setups.dueAt, fileJobs.dueAt, historyExports.dueAt, catalogueSyncs.dueAt],
+  ...[caseFeeds.hintedAt, salesFeeds.dueAt, setups.dueAt, fileJobs.dueAt, historyExports.dueAt, catalogueSyncs.dueAt],
   ...[trials.leaseUntil, queuePlaces.keptUntil, watch.checkedAt, watch.awakeSince, watch.spikesAt],
 ];
 

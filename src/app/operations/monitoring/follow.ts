@@ -1,12 +1,13 @@
 import { and, gt, lte, max, type SQL } from "drizzle-orm";
 import { type Db, inSeconds } from "../../../db/database.ts";
+import type { caseEvents } from "../../../db/schema/cases.ts";
 import type { modelCalls } from "../../../db/schema/models.ts";
 import type { auditEvents } from "../../../db/schema/replies.ts";
 
 /** Bounds the work of a scrape that comes after a long silence. Older rows go uncounted. */
 const MOST_ROWS = 100_000;
 
-type Log = typeof auditEvents | typeof modelCalls;
+type Log = typeof auditEvents | typeof caseEvents | typeof modelCalls;
 
 /** What to add to one series. */
 export interface Share<Name> {

@@ -1,6 +1,8 @@
-import { and, count, eq, gt, isNotNull, isNull, lt, notExists, type SQL, sql } from "drizzle-orm";
+import { and, count, eq, gt, isNotNull, isNull, lt, notExists, or, type SQL, sql } from "drizzle-orm";
 import { type Db, inSeconds } from "../../../db/database.ts";
+import { caseWithPerson } from "../../../db/queries/case-queue.ts";
 import { withPerson } from "../../../db/queries/queue.ts";
+import { caseFeeds, cases } from "../../../db/schema/cases.ts";
 import { replies } from "../../../db/schema/replies.ts";
 import { alerts, feeds } from "../../../db/schema/shops.ts";
 
@@ -55,6 +57,33 @@ export async function feedStanding(db: Db) {
     })
     .from(feeds);
   return standing;
+}
+
+/** As `unfinishedItems`, with how late a worker's step is. */
+export function unfinishedCases(db: Db) {
+  return db
+    .select({
+      kind: cases.kind,
+      state: cases.state,
+      items: count(),
+      longestInStateSeconds: secondsSinceFirst(cases.stateSince.getSQL()),
+      overdueSeconds: secondsSinceFirst(cases.dueAt.getSQL()),
+    })
+    .from(cases)
+    .where(or(isNotNull(cases.dueAt), caseWithPerson))
+    .groupBy(cases.kind, cases.state);
+}
+
+export function caseFeedStanding(db: Db) {
+  return db
+    .select({
+      kind: caseFeeds.kind,
+      all: count(),
+      failing: count(caseFeeds.failingSince),
+      overdueSeconds: secondsSinceFirst(caseFeeds.dueAt.getSQL()),
+    })
+    .from(caseFeeds)
+    .groupBy(caseFeeds.kind);
 }
 
 export function openAlerts(db: Db) {

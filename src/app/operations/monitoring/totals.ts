@@ -1,5 +1,6 @@
 import { and, count, eq, type SQL, sql } from "drizzle-orm";
 import type { Db } from "../../../db/database.ts";
+import { caseEvents, cases } from "../../../db/schema/cases.ts";
 import { modelCalls } from "../../../db/schema/models.ts";
 import { auditEvents, revisions } from "../../../db/schema/replies.ts";
 import type { State } from "../../../domain/replies/lifecycle.ts";
@@ -20,7 +21,7 @@ export const OUTCOMES: readonly State[] = [
 ];
 export const SEND_OUTCOMES = ["accepted", "refused", "not_sent", "unknown"] as const;
 
-export type TotalName = "outcomes" | "drafts" | "sends" | "gateHits" | "calls" | "fallbacks" | "cost";
+export type TotalName = "outcomes" | "drafts" | "sends" | "caseSends" | "gateHits" | "calls" | "fallbacks" | "cost";
 type Total = Share<TotalName>;
 
 async function readEvents(db: Db, rows: SQL | undefined): Promise<Total[]> {
@@ -56,6 +57,19 @@ async function readGateHits(db: Db, rows: SQL | undefined): Promise<Total[]> {
     .map(({ reason, value }) => ({ name: "gateHits", labels: { reason }, value }));
 }
 
+async function readCaseSends(db: Db, rows: SQL | undefined): Promise<Total[]> {
+  const events = await db
+    .select({ kind: cases.kind, event: caseEvents.event, value: count() })
+    .from(caseEvents)
+    .innerJoin(cases, eq(cases.id, caseEvents.caseId))
+    .where(rows)
+    .groupBy(cases.kind, caseEvents.event);
+  return events.flatMap(({ kind, event, value }): Total[] => {
+    const outcome = SEND_OUTCOMES.find((one) => event === `send_${one}`);
+    return outcome ? [{ name: "caseSends", labels: { kind, outcome }, value }] : [];
+  });
+}
+
 async function readCalls(db: Db, rows: SQL | undefined, settled: boolean): Promise<Total[]> {
   const { purpose, task, model, outcome, fallback, costNanoroubles } = modelCalls;
   const calls = await db
@@ -84,5 +98,6 @@ async function readCalls(db: Db, rows: SQL | undefined, settled: boolean): Promi
 export async function followTotals(db: Db): Promise<() => Promise<Total[]>> {
   const events = await follow(db, auditEvents, EVENTS_SETTLE_SECONDS, readEvents);
   const calls = await follow(db, modelCalls, CALLS_SETTLE_SECONDS, readCalls);
-  return async () => [...(await events()), ...(await calls())];
+  const caseSends = await follow(db, caseEvents, EVENTS_SETTLE_SECONDS, readCaseSends);
+  return async () => [...(await events()), ...(await caseSends()), ...(await calls())];
 }

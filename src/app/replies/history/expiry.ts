@@ -1,4 +1,4 @@
-import { and, asc, eq, inArray, isNotNull, isNull, type SQL, sql } from "drizzle-orm";
+import { and, asc, eq, inArray, isNotNull, isNull, type SQL, type Subquery, sql } from "drizzle-orm";
 import { NOW } from "../../../db/database.ts";
 import { isAmong } from "../../../db/prepared.ts";
 import { facts } from "../../../db/schema/facts.ts";
@@ -9,6 +9,8 @@ import { shops } from "../../../db/schema/shops.ts";
 import type { App, Wakeup } from "../../app.ts";
 import { forgetSources } from "../../knowledge/learning/forget.ts";
 import { forgetItems } from "../search/indexing.ts";
+import { casesToLookAt, expireCases } from "./case-expiry.ts";
+import { daysAgo, SETTLED, withoutQuotes } from "./expiring.ts";
 
 /** The embedded store has one session, which a batch keeps from everything else. */
 const BATCH = 200;
@@ -29,14 +31,10 @@ const FORGOTTEN = {
   instruction: null,
 };
 
-const FLAGS_WITHOUT_QUOTES = sql`(select coalesce(jsonb_agg(flag || '{"quote": ""}' order by place), '[]')
-  from jsonb_array_elements(${revisions.flags}) with ordinality as found (flag, place))`;
-
-/** As in the index `replies_expiring`. */
-const settled = isAmong(replies.state, ["published", "dismissed", "answered_elsewhere", "withdrawn"]);
+const settled = isAmong(replies.state, SETTLED);
 
 export function settledFor(days: number | SQL): SQL {
-  return sql`${isNull(replies.expiredAt)} and ${settled} and ${replies.stateSince} < now() - make_interval(days => ${days})`;
+  return sql`${isNull(replies.expiredAt)} and ${settled} and ${replies.stateSince} < ${daysAgo(days)}`;
 }
 
 export async function retentionDays({ db, options }: App, workspaceId: number): Promise<number> {
@@ -44,20 +42,23 @@ export async function retentionDays({ db, options }: App, workspaceId: number): 
   return chosen?.days ?? options.keepTextsDays;
 }
 
-/** One probe of the index for each shop. */
+/** Two probes of an index for each shop. */
 export function shopsDueToExpire({ db, options }: App): Promise<Wakeup[]> {
+  const days = sql`coalesce(${retentions.days}, ${options.keepTextsDays})`;
   const oldest = db
     .select({ id: replies.id })
     .from(replies)
-    .where(and(eq(replies.shopId, shops.id), settledFor(sql`coalesce(${retentions.days}, ${options.keepTextsDays})`)))
+    .where(and(eq(replies.shopId, shops.id), settledFor(days)))
     .orderBy(asc(replies.stateSince))
     .limit(1)
     .as("oldest");
-  return db
-    .select({ id: shops.id })
-    .from(shops)
-    .leftJoin(retentions, eq(retentions.workspaceId, shops.workspaceId))
-    .crossJoinLateral(oldest);
+  const shopsWith = (found: Subquery) =>
+    db
+      .select({ id: shops.id })
+      .from(shops)
+      .leftJoin(retentions, eq(retentions.workspaceId, shops.workspaceId))
+      .crossJoinLateral(found);
+  return shopsWith(oldest).union(shopsWith(casesToLookAt(db, shops.id, days).limit(1).as("oldest")));
 }
 
 /**
@@ -85,7 +86,7 @@ export async function expireTexts(app: App, shopId: number): Promise<void> {
     await tx
       .update(revisions)
       // A draft that existed stays as an empty one, since figures count drafts.
-      .set({ text: sql`left(${revisions.text}, 0)`, flags: FLAGS_WITHOUT_QUOTES, basis: {} })
+      .set({ text: sql`left(${revisions.text}, 0)`, flags: withoutQuotes(revisions.flags), basis: {} })
       .where(inArray(revisions.replyId, ids));
     await forgetItems(tx, shopId, ids);
     await tx.update(modelCalls).set({ answer: null, promptHash: "" }).where(inArray(modelCalls.replyId, ids));
@@ -97,5 +98,6 @@ export async function expireTexts(app: App, shopId: number): Promise<void> {
     await forgetSources(tx, ids);
     return batch.length;
   });
-  if (expired === BATCH) app.wake("expire", shopId);
+  const moreCases = await expireCases(app.db, shopId, days);
+  if (expired === BATCH || moreCases) app.wake("expire", shopId);
 }

@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, gte, inArray, lt, lte, or, type SQL, sql } from "drizzle-orm";
+import { and, asc, desc, eq, inArray, lte, or, type SQL, sql } from "drizzle-orm";
 import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
 import { type Db, inSeconds, NOW } from "../../../db/database.ts";
 import { correctionBegan, productOfReply } from "../../../db/queries/replies.ts";
@@ -7,13 +7,15 @@ import { modelCalls } from "../../../db/schema/models.ts";
 import { members } from "../../../db/schema/people.ts";
 import { attempts, auditEvents, replies, revisions } from "../../../db/schema/replies.ts";
 import { products } from "../../../db/schema/shops.ts";
+import { EXPORT_KINDS, type ExportKind } from "../../../domain/history.ts";
 import { IN_FLIGHT } from "../../../domain/replies/lifecycle.ts";
 import { backoff, DAY } from "../../../domain/time.ts";
 import { MAX_BOT_ROWS, MAX_PART_TEXT_BYTES } from "../../../tables/limits.ts";
 import { Forbidden } from "../../access/actor.ts";
-import { type Shop, shopsFor } from "../../access/rights.ts";
+import { shopsFor } from "../../access/rights.ts";
 import { mutation, query } from "../../access/use-case.ts";
 import type { App } from "../../app.ts";
+import { claimsPage, inPeriod, messagesPage, type PageRequest } from "./export-cases.ts";
 
 export const EXPORT_PERIODS = ["week", "month", "last_month", "all"] as const;
 export type ExportPeriod = (typeof EXPORT_PERIODS)[number];
@@ -59,7 +61,7 @@ export const nextExportPart = query("see", async (app, by) => {
 /** A workbook for a person who waits for it, so nothing is stored. `after` is the `end` of the part before. */
 export const readExportPart = query(
   "decide",
-  async (app, by, shopId: number | null, period: ExportPeriod, after?: PartEnd) => {
+  async (app, by, shopId: number | null, period: ExportPeriod, after?: PartEnd, kind: ExportKind = "replies") => {
     const { member } = by;
     if (shopId !== null) await by.shop(app.db, shopId, "decide");
     const { receivedFrom: from, receivedUntil: until } = spanOf(period, member.timeZone);
@@ -72,9 +74,9 @@ export const readExportPart = query(
     return new HistoryPart(app, {
       personId: member.id,
       shopId,
+      kind,
       ...span,
-      lastShopId: null,
-      lastReplyId: null,
+      ...START,
       ...after,
     });
   },
@@ -112,12 +114,14 @@ function decisionOf(db: Db) {
     .as("decision");
 }
 
-function pageOf(db: Db, shop: Shop, { receivedFrom, receivedUntil }: Selection, afterId: number | null) {
+function repliesPage(db: Db, request: PageRequest) {
+  const { shopId, afterId, limit } = request;
   const decision = decisionOf(db);
-  const after = sql`(${replies.createdAt}, ${replies.id}) > ((select created_at from replies last where last.id = ${afterId} and last.shop_id = ${shop.id}), ${afterId})`;
+  const after = sql`(${replies.createdAt}, ${replies.id}) > ((select created_at from replies last where last.id = ${afterId} and last.shop_id = ${shopId}), ${afterId})`;
   const calls = sql`${modelCalls} where ${modelCalls.replyId} = ${replies.id}`;
   return db
     .select({
+      id: replies.id,
       reply: replies,
       title: products.title,
       draft: revisions,
@@ -129,72 +133,91 @@ function pageOf(db: Db, shop: Shop, { receivedFrom, receivedUntil }: Selection, 
     .leftJoin(products, productOfReply)
     .leftJoin(revisions, and(eq(revisions.replyId, replies.id), eq(revisions.number, shownRevision)))
     .leftJoinLateral(decision, sql`true`)
-    .where(
-      and(
-        eq(replies.shopId, shop.id),
-        receivedFrom ? gte(replies.createdAt, receivedFrom) : undefined,
-        lt(replies.createdAt, receivedUntil),
-        afterId === null ? undefined : after,
-      ),
-    )
+    .where(and(eq(replies.shopId, shopId), inPeriod(replies.createdAt, request), afterId === null ? undefined : after))
     .orderBy(asc(replies.createdAt), asc(replies.id))
-    .limit(ROWS_PER_PAGE);
+    .limit(limit);
 }
 
-export type HistoryRow = Awaited<ReturnType<typeof pageOf>>[number] & { shop: string };
+interface Rows {
+  replies: Awaited<ReturnType<typeof repliesPage>>[number];
+  chats: Awaited<ReturnType<typeof messagesPage>>[number];
+  claims: Awaited<ReturnType<typeof claimsPage>>[number];
+}
+export type HistoryRow<Kind extends ExportKind = "replies"> = Rows[Kind] & { shop: string; shopId: number };
 
-/** Shop by shop, oldest first, from where the last part ended. Access is checked anew for each part. */
-async function* rowsLeft({ db }: App, request: Selection): AsyncGenerator<HistoryRow> {
+/** How each kind's rows are read, and the text that counts towards a workbook's size. */
+const SOURCES: {
+  [Kind in ExportKind]: { page(db: Db, request: PageRequest): Promise<Rows[Kind][]>; text(row: Rows[Kind]): string };
+} = {
+  replies: {
+    page: repliesPage,
+    text: ({ reply: { text, pros, cons, product, postedText }, draft }) =>
+      text + pros + cons + product + (postedText ?? draft?.text ?? ""),
+  },
+  chats: { page: messagesPage, text: ({ text, product }) => text + product },
+  claims: { page: claimsPage, text: ({ text, product, decision }) => text + product + (decision?.comment ?? "") },
+};
+
+/** Shop by shop, from where the last part ended. Access is checked anew for each part. */
+async function* rowsLeft<Kind extends ExportKind>(
+  { db }: App,
+  kind: Kind,
+  request: Selection,
+  limit = ROWS_PER_PAGE,
+): AsyncGenerator<HistoryRow<Kind>> {
   for (const shop of await shopsFor(db, request.personId, "decide")) {
     if (shop.id !== (request.shopId ?? shop.id) || shop.id < (request.lastShopId ?? 0)) continue;
     let afterId = shop.id === request.lastShopId ? request.lastReplyId : null;
     do {
-      const page = await pageOf(db, shop, request, afterId);
-      for (const row of page) yield { ...row, shop: shop.name };
-      afterId = page[ROWS_PER_PAGE - 1]?.reply.id ?? null;
+      const page: Rows[Kind][] = await SOURCES[kind].page(db, { ...request, shopId: shop.id, afterId, limit });
+      for (const row of page) yield { ...row, shop: shop.name, shopId: shop.id };
+      afterId = page[limit - 1]?.id ?? null;
     } while (afterId !== null);
   }
 }
 
-function textBytes({ reply: { text, pros, cons, product, postedText }, draft }: HistoryRow): number {
-  return Buffer.byteLength(text + pros + cons + product + (postedText ?? draft?.text ?? ""));
-}
+const START: PartEnd = { lastShopId: null, lastReplyId: null };
 
 /** The rows of one workbook. The fields tell what it held once they have been read. */
-class HistoryPart<Request extends Selection> {
+class HistoryPart<Request extends Selection = Selection> {
   count = 0;
   more = false;
-  #last?: HistoryRow;
+  end = START;
 
   constructor(
     protected readonly app: App,
     readonly request: Request,
   ) {}
 
-  async *rows(): AsyncGenerator<HistoryRow> {
+  /** `kind` is the request's. Naming it gives the rows their type. */
+  async *rows<Kind extends ExportKind>(kind: Kind): AsyncGenerator<HistoryRow<Kind>> {
     let bytes = 0;
-    for await (const row of rowsLeft(this.app, this.request)) {
+    for await (const row of rowsLeft(this.app, kind, this.request)) {
       this.app.stopping.throwIfAborted();
       this.more = this.count === MAX_BOT_ROWS || bytes > MAX_PART_TEXT_BYTES;
       if (this.more) return;
-      bytes += textBytes(row);
+      bytes += Buffer.byteLength(SOURCES[kind].text(row));
       this.count++;
-      this.#last = row;
+      this.end = { lastShopId: row.shopId, lastReplyId: row.id };
       yield row;
     }
-  }
-
-  get end(): PartEnd {
-    const last = this.#last?.reply;
-    return { lastShopId: last?.shopId ?? null, lastReplyId: last?.id ?? null };
   }
 }
 
 /** A part of an export that is stored until it has been sent. */
 class RequestedPart extends HistoryPart<HistoryExport> {
+  /** The first of the later kinds that has any rows. */
+  async nextKind(): Promise<ExportKind | undefined> {
+    for (const kind of EXPORT_KINDS.slice(EXPORT_KINDS.indexOf(this.request.kind) + 1)) {
+      for await (const _ of rowsLeft(this.app, kind, { ...this.request, ...START }, 1)) return kind;
+    }
+    return undefined;
+  }
+
   async recordSent(): Promise<void> {
-    const next = { partsSent: this.request.partsSent + 1, ...this.end, tries: 0 };
-    await this.#change(this.more ? next : undefined);
+    if (this.more) return this.#change({ partsSent: this.request.partsSent + 1, ...this.end, tries: 0 });
+    const kind = await this.nextKind();
+    await this.#change(kind && { kind, partsSent: 0, ...START, tries: 0 });
   }
 
   /** False when it has failed too often, and is given up. */
@@ -215,4 +238,4 @@ class RequestedPart extends HistoryPart<HistoryExport> {
   }
 }
 
-export type { RequestedPart };
+export type { HistoryPart, RequestedPart };

@@ -2,9 +2,11 @@ import { randomUUID } from "node:crypto";
 import { and, asc, eq, inArray, isNotNull, isNull, type SQL } from "drizzle-orm";
 import { z } from "zod";
 import type { Db } from "../../../db/database.ts";
+import { applyCaseEvent } from "../../../db/queries/apply-case-event.ts";
 import type { Person } from "../../../db/queries/apply-event.ts";
 import { applyToAll } from "../../../db/queries/apply-to-all.ts";
 import { currentRevision } from "../../../db/queries/replies.ts";
+import { cases } from "../../../db/schema/cases.ts";
 import { members } from "../../../db/schema/people.ts";
 import { replies, revisions } from "../../../db/schema/replies.ts";
 import { type Shop, shops } from "../../../db/schema/shops.ts";
@@ -23,6 +25,10 @@ export const PAUSE_CHANGED = defineNotice("pause", z.object({ by: z.string(), sh
 const BY_RESTORE = 0;
 
 const approvedIn = (shopIds: number[]) => and(inArray(replies.shopId, shopIds), eq(replies.state, "approved"));
+
+/** The condition on `dueAt` is for the partial index. */
+const approvedCasesIn = (shopIds: number[]) =>
+  and(inArray(cases.shopId, shopIds), eq(cases.state, "approved"), isNotNull(cases.dueAt));
 
 /** The one shop that is named, or else all of the person's. Throws `Forbidden` for a shop that is not theirs. */
 async function chosenShops(db: Db, by: Caller, shopId?: number): Promise<SQL> {
@@ -93,7 +99,7 @@ function pausesOf(db: Db, member: Member, chosen: SQL) {
   return db.select({ id, pausedBy, pauseId }).from(shops).where(resumableBy(member, chosen)).orderBy(asc(id));
 }
 
-/** The person's paused shops, and how many approved replies stand ready in those that they may resume. */
+/** The person's paused shops, and how many approved replies, chats' too, stand ready in those that they may resume. */
 export const pauseView = query("decide", async ({ db }, by, shopId?: number) => {
   const chosen = await chosenShops(db, by, shopId);
   const paused = await db
@@ -102,12 +108,14 @@ export const pauseView = query("decide", async ({ db }, by, shopId?: number) => 
     .where(and(chosen, isNotNull(shops.pausedBy)));
   const pauses = await pausesOf(db, by.member, chosen);
   const ids = pauses.map(({ id }) => id);
+  // A pause hands an approved claim back to a person, so none waits for its end.
+  const chats = await db.$count(cases, and(approvedCasesIn(ids), eq(cases.kind, "chat")));
   return {
     shops: paused.map(({ name }) => name),
     mayResume: ids.length > 0,
     seen: seenAs(pauses),
     // The condition on `dueAt` is here so that the query can use the partial index.
-    ready: await db.$count(replies, and(approvedIn(ids), isNotNull(replies.dueAt))),
+    ready: chats + (await db.$count(replies, and(approvedIn(ids), isNotNull(replies.dueAt)))),
   };
 });
 
@@ -120,6 +128,11 @@ async function recallApproved(tx: Db, shop: Shop, by: Person): Promise<void> {
     .where(and(approvedIn([shop.id]), eq(revisions.fromPerson, true)));
   await applyToAll(tx, approvedIn([shop.id]), "undone", by);
   for (const { reply, text } of typed) await answerTakenBack(tx, shop, reply, text ?? "", by);
+  for (const entry of await tx
+    .select()
+    .from(cases)
+    .where(approvedCasesIn([shop.id])))
+    await applyCaseEvent(tx, entry, { type: "undone", revision: entry.revision }, { by });
 }
 
 /** Ends the pause that was seen. With `recall`, the replies that stood ready go back to the queue instead of out. */

@@ -16,11 +16,12 @@ import {
 import { writeTable } from "../../../app/uploads/write-table.ts";
 import type { Work } from "../../../app/work.ts";
 import { DAY, secondsSince } from "../../../domain/time.ts";
+import { exportTable } from "../../../wording/history-workbooks.ts";
 import { MESSAGES } from "../../../wording/messages.ts";
 import { whole } from "../../../wording/numbers.ts";
 import { importLines } from "../../../wording/shop-history.ts";
 import { draftsName, exportDays, exportName, resultLines } from "../../../wording/uploads.ts";
-import { draftsTable, historyTable } from "../../../wording/workbooks.ts";
+import { draftsTable } from "../../../wording/workbooks.ts";
 import type { Reader } from "../../features.ts";
 import { type Features, readerOf } from "../../features.ts";
 import type { Screen } from "../../screen.ts";
@@ -134,16 +135,20 @@ export function transferWork(app: Backend, features: Features): Work {
   }
 
   async function sendPart({ t, member, chatId }: Recipient, part: RequestedPart): Promise<void> {
-    const { partsSent } = part.request;
-    const bytes = await writeTable(() => historyTable(t, part.rows(), member.timeZone));
-    if (part.count === 0) return void (await api.sendMessage(chatId, t.history.none));
+    const { partsSent, kind } = part.request;
+    const bytes = await writeTable(() => exportTable(t, part, member.timeZone));
+    if (part.count === 0) {
+      if (kind === "replies" && !(await part.nextKind())) await api.sendMessage(chatId, t.history.none);
+      return;
+    }
     const { from, until } = exportDays(part.request, member.timeZone);
     const number = part.more || partsSent > 0 ? partsSent + 1 : undefined;
     const caption = [
+      kind !== "replies" && t.caseReports.export.sheets[kind],
       t.history.caption(from, until, whole(t, part.count), member.timeZone),
       number && t.history.part(number, part.more),
     ];
-    const name = exportName(t, { from, until }, number);
+    const name = exportName(t, kind, { from, until }, number);
     await sendWorkbook(features, chatId, name, bytes, caption.filter(Boolean).join("\n"));
   }
 

@@ -28,12 +28,14 @@ const distinct = (texts: string[]) => uniq(texts.filter(Boolean));
 
 export class YandexMarketClaims implements Claims {
   readonly minPollSeconds = 0;
+  campaigns?: string[];
 
   constructor(private readonly api: Api) {}
 
   async *waiting(storedStages: ReadonlyMap<string, string>, onUnreadable?: OnUnreadable) {
     const campaigns = await openCampaigns(this.api, CAMPAIGNS_RATE);
     if (campaigns.length === 0) throw noOpenCampaign();
+    this.campaigns = campaigns.map(String);
     const failures = new Failures(onUnreadable);
     let denials = 0;
     for (const campaignId of campaigns) {

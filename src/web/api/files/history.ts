@@ -9,8 +9,9 @@ import {
   setRetention,
 } from "../../../app/replies/history/retention.ts";
 import { writeTable } from "../../../app/uploads/write-table.ts";
+import { EXPORT_KINDS } from "../../../domain/history.ts";
+import { exportTable } from "../../../wording/history-workbooks.ts";
 import { exportDays, exportName } from "../../../wording/uploads.ts";
-import { historyTable } from "../../../wording/workbooks.ts";
 import {
   describedRoutes,
   idInUrl,
@@ -30,6 +31,10 @@ const EXPORT_RATE = { most: 60, seconds: 600 };
 
 const exportQuery = z.object({
   period: z.enum(EXPORT_PERIODS).describe("`week` and `month` are the last 7 and 30 days"),
+  kind: z
+    .enum(EXPORT_KINDS)
+    .default("replies")
+    .describe("`replies` are reviews and questions; `chats` have a row for each message"),
   shop: idInUrl.optional().describe("A shop's id. By default, all"),
   after: z
     .string()
@@ -41,7 +46,7 @@ const exportQuery = z.object({
 const days = z.int().refine((given) => RETENTION_CHOICES.includes(given), `must be one of ${RETENTION_CHOICES}`);
 const retentionSchema = z.object({ days: z.int(), choices: z.array(z.int()) });
 const effectSchema = z.object({
-  expiring: z.int().describe("Items that would lose their texts at once"),
+  expiring: z.int().describe("Reviews, questions, chats and claims that would lose texts at once"),
   seen: z.string(),
 });
 export type Retention = z.infer<typeof retentionSchema>;
@@ -56,7 +61,8 @@ export function historyRoutes(app: Backend) {
   routes.openapi(
     createRoute({
       ...{ method: "get", path: "/history-export", tags, operationId: "exportHistory" },
-      summary: "Reviews and questions with their replies, as a workbook. A long history comes in parts",
+      summary:
+        "Reviews and questions with their replies, chats or claims, as a workbook. A long history comes in parts",
       middleware: [needs(app, "decide")],
       request: { query: exportQuery },
       responses: { 200: fileOf("xlsx"), ...problems(404, 422) },
@@ -64,16 +70,17 @@ export function historyRoutes(app: Backend) {
     async (context) => {
       const [{ actor }, t] = [context.var, textsFor(context)];
       await limitRate(app, `exports:${actor.personId}`, EXPORT_RATE);
-      const { period, shop = null, after } = context.req.valid("query");
+      const { period, kind, shop = null, after } = context.req.valid("query");
       const [before = 0, lastShopId = null, lastReplyId = null] = after?.split("-").map(Number) ?? [];
       const { timeZone } = await currentMember(app, actor);
-      const part = await readExportPart(app, actor, shop, period, { lastShopId, lastReplyId });
-      const bytes = await writeTable(() => historyTable(t, part.rows(), timeZone));
-      if (part.count === 0) throw problem(422, "no_rows", t.history.none);
+      const part = await readExportPart(app, actor, shop, period, { lastShopId, lastReplyId }, kind);
+      const bytes = await writeTable(() => exportTable(t, part, timeZone));
+      if (part.count === 0)
+        throw problem(422, "no_rows", kind === "replies" ? t.history.none : t.caseReports.export.none[kind]);
       const number = part.more || before > 0 ? before + 1 : undefined;
       const next = { "x-next": [number, part.end.lastShopId, part.end.lastReplyId].join("-") };
       return sendFile(
-        exportName(t, exportDays(part.request, timeZone), number),
+        exportName(t, kind, exportDays(part.request, timeZone), number),
         "xlsx",
         bytes,
         part.more ? next : undefined,

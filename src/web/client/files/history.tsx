@@ -17,11 +17,18 @@ const queryKey = ["retention"];
 
 function Export({ shops }: { shops: Shops }) {
   const [shop, setShop] = useState<number | null>(null);
+  const [kind, setKind] = useState("replies");
   const [period, setPeriod] = useState("month");
   return (
     <Panel title={words.export.title} hint={words.export.about}>
       <Group gap="xs">
         {shops.length > 1 && <ShopSelect shops={shops} none={t.inbox.allShops} value={shop} onChange={setShop} />}
+        <NativeSelect
+          label={words.export.kind}
+          data={optionsOf(words.export.kinds)}
+          value={kind}
+          onChange={(event) => setKind(event.target.value)}
+        />
         <NativeSelect
           label={words.export.period}
           data={optionsOf(words.export.periods)}
@@ -29,7 +36,7 @@ function Export({ shops }: { shops: Shops }) {
           onChange={(event) => setPeriod(event.target.value)}
         />
       </Group>
-      <Download label={words.export.download} path="/history-export" params={{ shop, period }} />
+      <Download label={words.export.download} path="/history-export" params={{ shop, period, kind }} />
     </Panel>
   );
 }
