@@ -5,6 +5,7 @@ import type { WebAuth } from "../app/access/web-auth.ts";
 import type { Backend } from "../app/app.ts";
 import { accountRoutes } from "./api/account.ts";
 import { analystRoutes } from "./api/analyst/routes.ts";
+import { attachmentRoutes } from "./api/attachments.ts";
 import { budgetRoutes } from "./api/budget/routes.ts";
 import { describedRoutes, limitRate, problem, type SignedIn } from "./api/context.ts";
 import { filesRoutes } from "./api/files/routes.ts";
@@ -23,6 +24,7 @@ import { tokenRoutes } from "./api/tokens.ts";
 const AREAS = [
   inboxRoutes,
   inboxDetailRoutes,
+  attachmentRoutes,
   searchRoutes,
   productsRoutes,
   knowledgeRoutes,

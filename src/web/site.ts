@@ -7,6 +7,7 @@ import { Forbidden } from "../app/access/actor.ts";
 import { createWebAuth } from "../app/access/web-auth.ts";
 import type { App, Backend } from "../app/app.ts";
 import { UserError } from "../domain/user-error.ts";
+import { ATTACHMENT_PATH, confineAttachment } from "./api/attachments.ts";
 import { notFound, problem } from "./api/context.ts";
 import { UPLOAD_PATH } from "./api/files/upload.ts";
 import { apiRoutes } from "./api.ts";
@@ -71,7 +72,7 @@ export function createSite(app: Backend, { version, url, port, marketplaceOrigin
   const origins: [string, ...string[]] = url ? [url] : [`http://localhost:${port}`, `http://127.0.0.1:${port}`];
   const auth = createWebAuth(app, AUTH_PATH, origins);
   const contentSecurityPolicy = policyFor(marketplaceOrigins);
-  const site = new Hono().use(secureHeaders({ contentSecurityPolicy, strictTransportSecurity: false }));
+  const site = new Hono().use(ATTACHMENT_PATH, confineAttachment).use(secureHeaders({ contentSecurityPolicy, strictTransportSecurity: false }));
 
   site.use("/api/*", limitBody, async (context, next) => {
     // A browser adds its cookie to any site's request, and names that site. It adds no token by itself.

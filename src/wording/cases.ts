@@ -10,14 +10,17 @@ import { secondsSince } from "../domain/time.ts";
 import type { Messages } from "./messages.ts";
 import { duration, whole } from "./numbers.ts";
 
-export function priceText(t: Messages, { amount, currency }: Price): string {
+/** The pages load no more of a catalogue than this. */
+type CaseWords = Pick<Messages, "cases" | "states"> & { reports: { locale: string } };
+
+export function priceText(t: CaseWords, { amount, currency }: Price): string {
   const digits = amount % 100 === 0 ? 0 : 2;
   const figure = (amount / 100).toLocaleString(t.reports.locale, { minimumFractionDigits: digits });
   return `${figure}\u00a0${currency === "RUB" ? "₽" : currency}`;
 }
 
 /** What an action does and costs. With `chosen`, it has the amount that a person gave in place of its bounds. */
-export function actionLabel(t: Messages, action: ClaimAction, price: Price | null, chosen?: Decision): string {
+export function actionLabel(t: CaseWords, action: ClaimAction, price: Price | null, chosen?: Decision): string {
   if (action.effect === "unknown") return t.cases.unknownEffect(action.name || action.id);
   const money = (amount: number) => priceText(t, { amount, currency: price?.currency ?? "RUB" });
   const bounds = action.amount && t.cases.between(money(action.amount.min), money(action.amount.max));
@@ -27,7 +30,7 @@ export function actionLabel(t: Messages, action: ClaimAction, price: Price | nul
 
 /** A decision's action and reason, without its comment. */
 export function decisionLabel(
-  t: Messages,
+  t: CaseWords,
   decision: Decision,
   { actions, price }: { actions: ClaimAction[]; price: Price | null },
 ) {
@@ -52,7 +55,7 @@ export function deadlineText(
   return passed ? words.passed(time) : words.stated(time);
 }
 
-export function caseStateText(t: Messages, kind: CaseKind, state: State): string {
+export function caseStateText(t: CaseWords, kind: CaseKind, state: State): string {
   const own: Partial<Record<State, string>> = t.cases.states[kind];
   return own[state] ?? t.states[state];
 }

@@ -20,6 +20,7 @@ it("every route is for those who may use it", async () => {
     listPeople: { who: OWNERS, path: "/people" },
     setRole: { ...owned, path: `/people/${id}/role`, body: { seen, role: "owner" } },
     toggleShop: { ...owned, path: `/people/${id}/shops`, body: { seen, shop: shop.id } },
+    setDecidesClaims: { ...owned, path: `/people/${id}/claims`, body: { seen, decides: true } },
     removePerson: { ...owned, path: `/people/${id}?seen=${seen}` },
     invite: { ...owned, path: "/invitations", body: { role: "manager", shop: shop.id } },
     revokeInvitations: { who: OWNERS, path: "/invitations?seen=x" },

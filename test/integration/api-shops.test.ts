@@ -50,6 +50,7 @@ it("every route keeps to its roles and its workspace", async () => {
     resumePublishing: inPause("/resume", { recall: false, seen }),
     getShopModes: inShop("/mode"),
     changeShopMode: inShop("/mode", { mode: "auto", seen }),
+    setChatAutoLimit: inShop("/chat-limit", { limit: 2 }),
     getShopTrust: inShop("/trust"),
     setRatingRule: inShop("/rating-rules/5", { mode: "auto", seen }),
     listProductRules: inShop("/product-rules"),

@@ -1,13 +1,18 @@
 // What a person reads beside a chat or a claim: the thread, the order's other cases and the history.
 
-import { and, desc, eq, ne, sql } from "drizzle-orm";
+import { and, asc, desc, eq, ne, sql } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
 import { type CaseInContext, messagesOf } from "../../db/queries/cases.ts";
 import { type Case, caseEvents, caseRevisions, cases } from "../../db/schema/cases.ts";
+import { members } from "../../db/schema/people.ts";
+import { shops } from "../../db/schema/shops.ts";
 import { threadMessages, threads } from "../../db/schema/threads.ts";
 import type { Download } from "../../marketplaces/cases.ts";
+import { MarketplaceError } from "../../marketplaces/marketplace.ts";
+import { memberMay } from "../access/rights.ts";
 import { procedure, query } from "../access/use-case.ts";
 import { ownCase } from "../inbox/case-decisions.ts";
+import { usedEntries } from "../knowledge/facts/used-entries.ts";
 import { connect } from "../shops/connect.ts";
 import { claimOf } from "./store-claims.ts";
 
@@ -71,9 +76,22 @@ export async function detailsOf(db: Db, { entry, revision, product }: CaseInCont
 }
 export type CaseDetails = Awaited<ReturnType<typeof detailsOf>>;
 
-export const caseDetails = query("decide", async ({ db }, by, caseId: number) =>
-  detailsOf(db, await ownCase(db, by, caseId)),
-);
+/** The names of those who may decide a shop's claims. */
+async function decidersOf(db: Db, shopId: number): Promise<string[]> {
+  const people = await db
+    .select({ name: members.name })
+    .from(members)
+    .innerJoin(shops, and(eq(shops.id, shopId), memberMay("refund")))
+    .orderBy(asc(members.id));
+  return people.map(({ name }) => name);
+}
+
+export const caseDetails = query("decide", async ({ db }, by, caseId: number) => {
+  const found = await ownCase(db, by, caseId);
+  const details = await detailsOf(db, found);
+  const deciders = found.entry.kind === "claim" ? await decidersOf(db, found.shop.id) : [];
+  return { ...details, used: await usedEntries(db, details.basis), deciders };
+});
 
 /** `messageId` is absent for a claim's own attachment. */
 export interface AttachmentPlace {
@@ -99,3 +117,9 @@ export const openAttachment = procedure(
     return connect(app, shop)[`${entry.kind}s`]().download(attachment);
   },
 );
+
+/** Why `openAttachment` threw, if the cause is the marketplace. */
+export function attachmentFailure(error: unknown) {
+  if (!(error instanceof MarketplaceError)) return undefined;
+  return error.needsOwner ? "no_access" : "unavailable";
+}

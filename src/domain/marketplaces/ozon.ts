@@ -2,6 +2,7 @@ import { CAUTIOUS_MAX, type Profile } from "./profile.ts";
 
 export const ozon: Profile = {
   title: "Ozon",
+  cabinetUrl: "https://seller.ozon.ru",
   spellings: ["ozon", "ozon.ru", "озон"],
   words: "ozon|озон",
   replyLength: { review: { min: 2, max: CAUTIOUS_MAX }, question: { min: 2, max: 3000 } },

@@ -4,6 +4,8 @@ export const CAUTIOUS_MAX = 1000;
 /** What the rules need to know of a marketplace. Its client is in `src/marketplaces`. */
 export interface Profile {
   title: string;
+  /** The seller's cabinet. */
+  cabinetUrl: string;
   /** How files spell it, in lower case. */
   spellings: string[];
   /** The words that each name it in a sentence, in the notation of `text/phrases.ts`. */

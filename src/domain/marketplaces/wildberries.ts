@@ -2,6 +2,7 @@ import { CAUTIOUS_MAX, type Profile } from "./profile.ts";
 
 export const wildberries: Profile = {
   title: "Wildberries",
+  cabinetUrl: "https://seller.wildberries.ru",
   spellings: ["wildberries", "wildberries.ru", "wb", "вб", "вайлдберриз", "вайлдберрис"],
   words: "wildberries|wb|вб|вайлдберри*|валдберри*|вайлдбери*",
   replyLength: { review: { min: 2, max: 5000 }, question: { min: 2, max: CAUTIOUS_MAX } },

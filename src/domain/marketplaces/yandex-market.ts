@@ -2,6 +2,7 @@ import type { Profile } from "./profile.ts";
 
 export const yandexMarket: Profile = {
   title: "Яндекс Маркет",
+  cabinetUrl: "https://partner.market.yandex.ru",
   spellings: ["yandex_market", "yandex", "ym", "market.yandex.ru", "яндекс маркет", "яндекс", "ям"],
   words: "маркет|яндекс",
   fullName: "яндекс|yandex маркет|market",

@@ -15,7 +15,7 @@ export interface SignedIn {
   Variables: { actor: Actor };
 }
 
-const problemSchema = z
+export const problemSchema = z
   .object({
     error: z.string().openapi({ description: "A code for programs", example: "stale" }),
     message: z.string().openapi({ description: "What happened, for people" }),

@@ -1,5 +1,7 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import type { Backend } from "../../app/app.ts";
+import { beginCaseEdit, stopCaseEdit } from "../../app/inbox/case-decisions.ts";
+import { caseItem } from "../../app/inbox/case-items.ts";
 import { stopEditing } from "../../app/inbox/editing.ts";
 import { countInbox, inboxItem } from "../../app/inbox/items.ts";
 import { auditTrail } from "../../app/replies/audit.ts";
@@ -7,8 +9,9 @@ import { beginEdit } from "../../app/replies/decisions.ts";
 import { openDraft } from "../../app/replies/draft-view.ts";
 import { ENTRY_KINDS } from "../../domain/knowledge/entry.ts";
 import { QUEUE_FILTERS } from "../../domain/queue.ts";
+import { caseSchema, detailsOfCase } from "./case-details.ts";
 import { describedRoutes, idInUrl, json, jsonBody, problems, textsFor, throwIfRefused } from "./context.ts";
-import { byItem, FACT_SCOPES, replyIdOf, seen } from "./item.ts";
+import { byItem, caseIdOf, FACT_SCOPES, replyIdOf, seen } from "./item.ts";
 import { needs } from "./roles.ts";
 
 const countsSchema = z.record(z.enum([...QUEUE_FILTERS, "snoozed"]), z.int());
@@ -33,6 +36,7 @@ const detailsSchema = z
         text: z.string().nullable(),
       }),
     ),
+    case: caseSchema.optional().describe("Only for a chat or a claim"),
   })
   .openapi("ItemDetails");
 export type Details = z.infer<typeof detailsSchema>;
@@ -71,7 +75,13 @@ export function inboxDetailRoutes(app: Backend) {
       responses: { 200: json(detailsSchema, "The details"), ...problems(404) },
     }),
     async (context) => {
-      const [{ actor }, replyId] = [context.var, replyIdOf(context.req.valid("param").id)];
+      const [{ actor }, { id }] = [context.var, context.req.valid("param")];
+      const caseId = caseIdOf(id);
+      if (caseId !== undefined) {
+        const details = await detailsOfCase(app, actor, textsFor(context), caseId);
+        return context.json({ ...details, correctable: false, remember: [], answer_by: null, same_ratings: 0 }, 200);
+      }
+      const replyId = replyIdOf(id);
       const [{ revision }, { steps }] = await Promise.all([
         inboxItem(app, actor, replyId),
         auditTrail(app, actor, replyId),
@@ -98,8 +108,12 @@ export function inboxDetailRoutes(app: Backend) {
       responses: { 204: { description: "It is held" }, ...problems(404, 409, 413, 415) },
     }),
     async (context) => {
-      const act = { replyId: replyIdOf(context.req.valid("param").id), ...context.req.valid("json") };
-      throwIfRefused(context, await beginEdit(app, context.var.actor, act));
+      const [{ actor }, { id }, { revision }] = [context.var, context.req.valid("param"), context.req.valid("json")];
+      const caseId = caseIdOf(id);
+      const outcome = await (caseId === undefined
+        ? beginEdit(app, actor, { replyId: replyIdOf(id), revision })
+        : beginCaseEdit(app, actor, { caseId, revision }));
+      throwIfRefused(context, outcome);
       return context.body(null, 204);
     },
   );
@@ -117,8 +131,11 @@ export function inboxDetailRoutes(app: Backend) {
       responses: { 204: { description: "It is free" }, ...problems(404) },
     }),
     async (context) => {
-      const { id } = await inboxItem(app, context.var.actor, replyIdOf(context.req.valid("param").id));
-      await stopEditing(app, context.var.actor, [id]);
+      const [{ actor }, { id }] = [context.var, context.req.valid("param")];
+      const caseId = caseIdOf(id);
+      // The item is read first, so that one that is not theirs is refused.
+      if (caseId === undefined) await stopEditing(app, actor, [(await inboxItem(app, actor, replyIdOf(id))).id]);
+      else await stopCaseEdit(app, actor, [(await caseItem(app, actor, caseId)).id]);
       return context.body(null, 204);
     },
   );

@@ -3,6 +3,7 @@ import { compact, uniq } from "es-toolkit";
 import type { CaseItem } from "../../app/inbox/case-items.ts";
 import type { InboxItem } from "../../app/inbox/items.ts";
 import { CASE_KINDS } from "../../domain/cases/case.ts";
+import { EFFECTS } from "../../domain/claims/claim.ts";
 import { MARKETPLACES, MESSAGE_KINDS } from "../../domain/marketplace.ts";
 import { buyerWords } from "../../domain/replies/buyer-message.ts";
 import { isOneOf, type State, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
@@ -40,6 +41,8 @@ const bounds = { min: z.number(), max: z.number() };
 const actionSchema = z.object({
   id: z.string().describe("The marketplace's own"),
   label: z.string().describe("What it does and costs"),
+  name: z.string().describe("The marketplace's own, or empty"),
+  effect: z.enum(EFFECTS).describe("What it does, by the same name on every marketplace"),
   comment: z
     .object({ required: z.boolean(), ...bounds })
     .nullable()
@@ -69,6 +72,7 @@ export const itemSchema = z
       .nullable()
       .describe("Of a chat or a claim"),
     price: z.object({ amount: z.number(), currency: z.string() }).nullable().describe("What a claim asks back"),
+    cabinet_only: z.boolean().describe("A claim that the marketplace lets be decided only in its cabinet"),
     actions: z.array(actionSchema).describe("What can be decided on a claim now. Empty for anything else"),
   })
   .openapi("Item");
@@ -112,7 +116,7 @@ function asReplyItem(item: InboxItem): Item {
   return {
     ...{ id: itemId(item.id), ...commonFields(item), text: buyerWords(item), reply: item.published },
     ...{ rating, buyer_name: item.buyerName, pros, cons, photos, tags: [...item.tags], clean },
-    ...{ deadline: null, price: null, actions: [] },
+    ...{ deadline: null, price: null, cabinet_only: false, actions: [] },
   };
 }
 
@@ -127,8 +131,9 @@ function asCaseItem(t: Messages, item: CaseItem): Item {
     reply: claim ? decided : state === "published" ? item.draft : null,
     deadline: deadline && { at: deadline.at.toISOString(), confirmed: deadline.source === "stated" },
     price: price && { amount: price.amount / 100, currency: price.currency },
+    cabinet_only: claim?.cabinetOnly ?? false,
     actions: offered.map((action) => ({
-      ...{ id: action.id, label: actionLabel(t, action, price), comment: action.comment ?? null },
+      ...{ id: action.id, label: actionLabel(t, action, price), name: action.name, effect: action.effect, comment: action.comment ?? null },
       reasons: action.reasons.map(({ id, name }) => ({ id, label: name || id })),
       amount: action.amount ? { min: action.amount.min / 100, max: action.amount.max / 100 } : null,
     })),

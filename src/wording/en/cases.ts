@@ -74,6 +74,14 @@ export const cases: typeof russian = {
     answered_elsewhere: "Decided outside Otklik",
     withdrawn: "Closed on the marketplace",
   },
+  attachment: {
+    moderation: "The marketplace is still checking this file. Try again later.",
+    refused: "The marketplace does not give this file out. Look for it in the cabinet.",
+    gone: "The marketplace no longer has this file.",
+    too_large: (megabytes) => `The file is over ${megabytes} MB. Open it in the cabinet.`,
+    unavailable: "The marketplace does not answer now. Try again later.",
+    no_access: "The shop's token does not allow fetching this file. Open it in the cabinet.",
+  },
   record: {
     claims: (days, count) => `Claims on this product that Otklik has seen in ${days} days: ${count}`,
     units: (sold, returned) => `Units sold: ${sold}, returned: ${returned}.`,

@@ -77,6 +77,14 @@ export const cases = {
     answered_elsewhere: "Решено не через Otklik",
     withdrawn: "Закрыто на площадке",
   } satisfies Record<(ChatEvent | ClaimEvent)["type"], string>,
+  attachment: {
+    moderation: "Площадка ещё проверяет этот файл. Попробуйте позже.",
+    refused: "Площадка не отдаёт этот файл. Поищите его в кабинете.",
+    gone: "Этого файла на площадке больше нет.",
+    too_large: (megabytes: number) => `Файл больше ${megabytes} МБ. Откройте его в кабинете.`,
+    unavailable: "Площадка сейчас не отвечает. Попробуйте позже.",
+    no_access: "Токен магазина не позволяет получить этот файл. Откройте его в кабинете.",
+  },
   record: {
     claims: (days: number, count: string) => `Заявок на этот товар за ${days} дн., которые видел Otklik: ${count}`,
     units: (sold: string, returned: string) => `Продано: ${sold} шт., возвращено: ${returned} шт.`,

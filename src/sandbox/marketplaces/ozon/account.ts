@@ -86,6 +86,8 @@ export class OzonShop extends SandboxShop {
   readonly openedChats = new Map<string, number>();
   /** Messages whose images moderators have not passed. */
   readonly heldImages = new Map<SandboxMessage, "MODERATION" | "FAILED">();
+  /** What a message has attached in place of its photos. */
+  readonly chatFiles = new Map<SandboxMessage, Blob>();
   /** So many of the next cursors of the list of chats are refused. */
   refusedCursors = 0;
   /** Orders that were placed on another platform. */

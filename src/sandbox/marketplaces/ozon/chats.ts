@@ -180,7 +180,8 @@ export function chatRoutes(): Hono<Authorized> {
     const [number, shot = 0] = c.req.param("name").split(/[-.]/).map(Number);
     const message = chat.messages.find((one) => one.number === number);
     if (!message || !(shot < message.photos)) throw refusal(404, "there is no such file");
-    return photoResponse(chat.productId ?? chat.id, shot);
+    const file = c.var.account.shop.chatFiles.get(message);
+    return file ? new Response(file) : photoResponse(chat.productId ?? chat.id, shot);
   });
 
   return app;

@@ -7,11 +7,12 @@ import {
   mayChange,
   removeMember,
   seenMembership,
+  setDecidesClaims,
   setRole,
   toggleShop,
 } from "../../../app/access/memberships.ts";
 import type { Backend } from "../../../app/app.ts";
-import { ROLES } from "../../../domain/people.ts";
+import { may, ROLES } from "../../../domain/people.ts";
 import { byId, describedRoutes, json, jsonBody, notFound, outdated, problems } from "../context.ts";
 import { needs } from "../roles.ts";
 import { invitationRoutes, seen, tags } from "./invitations.ts";
@@ -23,6 +24,7 @@ const peopleSchema = z.object({
       name: z.string(),
       role: z.enum(ROLES),
       shop_ids: z.array(z.int()).nullable().describe("Null for all shops, later ones included"),
+      decides_claims: z.boolean().describe("An owner always does, and a manager once an owner has let them"),
       changeable: z.boolean().describe("Nobody changes their own access, or an admin's"),
       seen: z.string().describe("A change names it, so that it applies only to the access that was shown"),
     }),
@@ -57,7 +59,7 @@ export function peopleRoutes(app: Backend) {
         unusedInvitations(app, actor),
       ]);
       const items = people.map((one) => ({
-        ...{ id: one.id, name: one.name, role: one.role, shop_ids: one.shopIds },
+        ...{ id: one.id, name: one.name, role: one.role, shop_ids: one.shopIds, decides_claims: may(one, "refund") },
         ...{ changeable: mayChange(owner, one), seen: seenMembership(one) },
       }));
       return context.json({ items, invitations: { unused: unused.ids.length, seen: unused.seen } }, 200);
@@ -85,6 +87,18 @@ export function peopleRoutes(app: Backend) {
     async (context) => {
       const [{ id }, { seen, shop }] = [context.req.valid("param"), context.req.valid("json")];
       return answer(context, await toggleShop(app, context.var.actor, { personId: id, seen }, shop));
+    },
+  );
+
+  routes.openapi(
+    createRoute({
+      ...{ method: "post", path: "/people/{id}/claims", tags, operationId: "setDecidesClaims", middleware, responses },
+      summary: "Give or take a manager's right to decide return claims",
+      request: { params: byId, body: jsonBody(seen.extend({ decides: z.boolean() })) },
+    }),
+    async (context) => {
+      const [{ id }, { seen, decides }] = [context.req.valid("param"), context.req.valid("json")];
+      return answer(context, await setDecidesClaims(app, context.var.actor, { personId: id, seen }, decides));
     },
   );
 

@@ -1,5 +1,6 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import type { Backend } from "../../../app/app.ts";
+import { setChatAutoLimit } from "../../../app/chats/automatic.ts";
 import {
   clearProductModes,
   countRules,
@@ -11,18 +12,24 @@ import { seenMode, seenRule } from "../../../app/knowledge/voice/seen.ts";
 import { changeMode } from "../../../app/knowledge/voice/settings.ts";
 import { shopTrust } from "../../../app/knowledge/voice/trust.ts";
 import { ownShop } from "../../../app/shops/find-shop.ts";
+import { CHAT_AUTO_LIMITS } from "../../../domain/chats/thread.ts";
 import { MODES } from "../../../domain/shops.ts";
 import { STARS, voiceIn } from "../../../domain/voice/voice.ts";
 import { trustLines } from "../../../wording/voice.ts";
 import { byId, describedRoutes, json, jsonBody, problem, problems, textsFor } from "../context.ts";
 import { pageOf } from "../item.ts";
 import { answerChange, CHANGED } from "./changed.ts";
-import { byStars, operations, seen, typed } from "./common.ts";
+import { byStars, DONE, operations, seen, typed } from "./common.ts";
 
 const MOST_FOUND = 20;
 
 const mode = z.enum(MODES);
 const rule = z.object({ mode: mode.optional().describe("Absent when it follows the shop's"), seen });
+
+const chatLimit = z
+  .int()
+  .refine((limit) => CHAT_AUTO_LIMITS.includes(limit), `must be one of ${CHAT_AUTO_LIMITS.join(", ")}`)
+  .describe("With 0, a person approves every message");
 
 const modesSchema = z
   .object({
@@ -148,6 +155,18 @@ export function modeRoutes(app: Backend) {
     async (context) => {
       const [{ id }, body] = [context.req.valid("param"), context.req.valid("json")];
       return answerChange(context, await clearProductModes(app, context.var.actor, id, body.seen));
+    },
+  );
+
+  routes.openapi(
+    createRoute({
+      ...owners("post", "/shops/{id}/chat-limit", "setChatAutoLimit", "Set how many chat answers in a row need no person"),
+      request: { params: byId, body: jsonBody(z.object({ limit: chatLimit })) },
+      responses: { ...DONE, ...problems(404) },
+    }),
+    async (context) => {
+      await setChatAutoLimit(app, context.var.actor, context.req.valid("param").id, context.req.valid("json").limit);
+      return context.body(null, 204);
     },
   );
   return routes;

@@ -1,6 +1,6 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import type { Backend } from "../../../app/app.ts";
-import { type ShopStatus, shopStatuses } from "../../../app/onboarding/shop-statuses.ts";
+import { READINGS, type ShopStatus, shopStatuses } from "../../../app/onboarding/shop-statuses.ts";
 import { loadHistory } from "../../../app/replies/history/schedule.ts";
 import { type HistoryState, historyStatus } from "../../../app/replies/history/status.ts";
 import { MARKETPLACES } from "../../../domain/marketplace.ts";
@@ -26,6 +26,10 @@ const shopSchema = z
     polled_at: z.iso.datetime().nullable(),
     token_expires_at: z.iso.datetime().nullable(),
     troubles: z.array(z.enum(Object.keys(en.alerts) as AlertTopic[])),
+    reading: z
+      .object({ chats: z.enum(READINGS), claims: z.enum(READINGS) })
+      .describe("Whether buyers' chats and return claims are being read"),
+    chat_auto_limit: z.int().describe("How many answers in a row may go out in one chat with no person"),
     history: historyState,
     time_zone: z.string(),
     deadline_hours: z.int(),
@@ -38,13 +42,14 @@ export type Shop = z.infer<typeof shopSchema>;
 const historySchema = z.object({ state: historyState, summary: z.array(z.string()) }).openapi("ShopHistory");
 export type ShopHistory = z.infer<typeof historySchema>;
 
-function asShop({ shop, polledAt, alerts, history, pausedBy }: ShopStatus): Shop {
+function asShop({ shop, polledAt, alerts, history, pausedBy, reading }: ShopStatus): Shop {
   const { id, name, marketplace, mode } = shop;
   return {
     ...{ id, name, marketplace, mode, connected: shop.sealedToken !== null, can_publish: shop.canPublish },
-    ...{ paused: shop.pausedBy !== null, paused_by: pausedBy, troubles: alerts, history },
+    ...{ paused: shop.pausedBy !== null, paused_by: pausedBy, troubles: alerts, history, reading },
     ...{ polled_at: polledAt?.toISOString() ?? null, token_expires_at: shop.tokenExpiresAt?.toISOString() ?? null },
     ...{ time_zone: shop.timeZone, deadline_hours: shop.deadlineHours, archived_ratings: shop.archivedRatings },
+    chat_auto_limit: shop.chatAutoLimit,
   };
 }
 
