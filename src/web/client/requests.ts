@@ -15,6 +15,9 @@ export class Refused extends Error {
   }
 }
 
+/** How soon the inbox shows what a colleague, the bot or a buyer has done. */
+export const REFRESH_MS = 2000;
+
 export const queries = new QueryClient({
   defaultOptions: { queries: { retry: false, networkMode: "always" }, mutations: { networkMode: "always" } },
 });
@@ -50,6 +53,9 @@ function client(root: string) {
     delete: (path: string, params?: Params) => send<void>("DELETE", url(path, params)),
   };
 }
+
+/** Throws `Refused` unless the server gives this file. */
+export const reach = (url: string) => send<void>("GET", url);
 
 export const api = client("/api/v1");
 export const auth = client("/api/auth");

@@ -20,7 +20,7 @@ export function chooseLanguage(chosen: string): void {
 
 export const whole = (count: number) => count.toLocaleString(language);
 
-const locale = language === "en" ? "en-GB" : "ru";
+export const locale = language === "en" ? "en-GB" : "ru";
 const formatsIn = (timeZone?: string) => ({
   timeZone,
   times: new Intl.DateTimeFormat(locale, {

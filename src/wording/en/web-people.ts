@@ -4,6 +4,8 @@ export const webPeople: typeof ru = {
   role: "Role",
   shops: "Shops",
   you: "you",
+  decidesClaims: "Decides return claims",
+  aboutClaims: "May refund a buyer, or refuse. Without this right they only see claims.",
   invite: "Invite",
   aboutInvitation: "No Telegram is needed: the person opens the link and chooses a password.",
   chooseShop: "Choose a shop",

@@ -21,6 +21,27 @@ export const webShops: typeof ru = {
     restored:
       "The data was restored from a backup, and I don't know what I sent after it. For two weeks I will ask before answering anything written earlier.",
   },
+  cases: {
+    title: "Chats and claims",
+    chats: "Buyers’ chats",
+    claims: "Return claims",
+    readings: {
+      reading: "Being read",
+      starting: "Waiting for the first check",
+      no_access: "Access is lacking",
+      failing: "The last check failed",
+      off: "Turned off on this server",
+    },
+    automatic: "Automatic answers in chats",
+    aboutAutomatic:
+      "The shop’s mode does not apply to chats. Only an answer about a product that has passed every check can go out with no person. A return claim is always decided by a person.",
+    limit: "How many answers in a row in one chat go out with no person",
+    limits: (count) => (count === 0 ? "None: a person approves each" : `Up to ${count}`),
+    confirm: "Allow answers in chats with no person?",
+    aboutLimit: (count) =>
+      `Up to ${count} in a row in one chat, and then a person answers. Once sent, a message can’t be changed or taken back.`,
+    allow: "Allow",
+  },
   connect: {
     title: "Connect a shop",
     progress: "The setup's steps",

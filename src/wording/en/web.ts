@@ -59,10 +59,10 @@ export const web: typeof ru = {
   filters: {
     all: "All",
     urgent: "Urgent",
-    questions: "Questions",
-    complaints: "Complaints",
     chats: "Chats",
     claims: "Claims",
+    questions: "Questions",
+    complaints: "Complaints",
     clean: "Clean",
     snoozed: "Snoozed",
   },
@@ -72,7 +72,7 @@ export const web: typeof ru = {
     allShops: "All shops",
     list: "Waiting",
     empty: "Nothing waits",
-    emptyHint: "New reviews and questions will appear here by themselves.",
+    emptyHint: "New reviews, questions, chats and return claims will appear here by themselves.",
     noShops: "You have not been given a shop yet. Ask an owner.",
     welcome: "Welcome to Otklik",
     firstStep:

@@ -58,10 +58,10 @@ export const web = {
   filters: {
     all: "Все",
     urgent: "Срочные",
-    questions: "Вопросы",
-    complaints: "Жалобы",
     chats: "Чаты",
     claims: "Возвраты",
+    questions: "Вопросы",
+    complaints: "Жалобы",
     clean: "Чистые",
     snoozed: "Отложенные",
   },
@@ -71,7 +71,7 @@ export const web = {
     allShops: "Все магазины",
     list: "Ждут решения",
     empty: "Всё разобрано",
-    emptyHint: "Новые отзывы и вопросы появятся здесь сами.",
+    emptyHint: "Новые отзывы, вопросы, чаты и заявки на возврат появятся здесь сами.",
     noShops: "Вам пока не открыт ни один магазин. Попросите владельца.",
     welcome: "Добро пожаловать в Otklik",
     firstStep:

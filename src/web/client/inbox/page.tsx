@@ -3,17 +3,21 @@ import { useCallback, useEffect, useRef, useState } from "react";
 import { Link, useLocation, useSearchParams } from "wouter";
 import type { Person } from "../../api/account.ts";
 import type { Item } from "../../api/item.ts";
+import { isCase } from "../case/texts.ts";
 import { detailsOf } from "../item/details.tsx";
 import { KeyButton, useKey } from "../item/keys.tsx";
 import { ItemList } from "../item/list.tsx";
+import type { Decision } from "../item/parts.tsx";
 import { Remember } from "../item/remember.tsx";
-import { type Decision, ItemView } from "../item/view.tsx";
+import { ItemView } from "../item/view.tsx";
 import { queries } from "../requests.ts";
 import { ShopChoice } from "../shop-choice.tsx";
 import { Empty, Loading, Trouble } from "../states.tsx";
 import { t } from "../texts.ts";
 import { BulkApproval } from "./bulk.tsx";
+import { Filters } from "./filters.tsx";
 import { type Filter, type Outcome, useInbox } from "./use-inbox.ts";
+import { useKeptCase } from "./use-kept-case.ts";
 import { useOpenItem } from "./use-open-item.ts";
 
 /** The next draft comes up under the same button, where the second half of a double click would approve it unseen. */
@@ -61,8 +65,10 @@ function Inbox({ person: { shops } }: { person: Person }) {
   // A phone has room for the list or for the item.
   const [reading, setReading] = useState(false);
   const inbox = useInbox(filter, shop, (id) => open(id));
-  const { list, items = [], counts } = inbox;
+  const { list, counts } = inbox;
+  const { items, keep, release } = useKeptCase(inbox.items ?? []);
   const { item: listed, index, open: show, expectChange, wasJustReplaced } = useOpenItem(items);
+  keep(listed, index);
   // An item leaves the list while it is rewritten, and the next draft would be taken for the result.
   const [rewritten, setRewritten] = useState<Item>();
   const awaited = items.some(({ id }) => id === rewritten?.id) ? undefined : rewritten;
@@ -102,11 +108,19 @@ function Inbox({ person: { shops } }: { person: Person }) {
     document.title = counts?.all ? `(${counts.all}) Otklik` : "Otklik";
   }, [counts?.all]);
 
+  const choosing =
+    <Value,>(choose: (value: Value) => void) =>
+    (value: Value) => {
+      release();
+      choose(value);
+    };
   const paused = shops.filter((one) => one.paused).map(({ name }) => name);
   const decidedAt = useRef(0);
   function decide(decided: Item, decision: Decision, more?: object): void {
-    if (wasJustReplaced() || (decision === "approve" && Date.now() - decidedAt.current < DOUBLE_CLICK_MS)) return;
+    const isHasty = (decision === "approve" || isCase(decided)) && Date.now() - decidedAt.current < DOUBLE_CLICK_MS;
+    if (wasJustReplaced() || isHasty) return;
     decidedAt.current = Date.now();
+    release();
     open(decision === "rewrite" ? decided.id : (next ?? previous)?.id);
     if (decision === "rewrite") setRewritten(decided);
     inbox.decide(decided, decision, more);
@@ -117,21 +131,8 @@ function Inbox({ person: { shops } }: { person: Person }) {
       <VisuallyHidden component="h1">{t.sections.inbox}</VisuallyHidden>
       <div className="list-pane">
         <div className="tools">
-          <ShopChoice shops={shops} value={shop} onChange={setShop} />
-          <Group gap={4} role="group" aria-label={t.inbox.filter}>
-            {(Object.keys(t.filters) as Filter[]).map((name) => (
-              <Button
-                key={name}
-                size="compact-sm"
-                radius="xl"
-                variant={name === filter ? "filled" : "default"}
-                aria-pressed={name === filter}
-                onClick={() => setFilter(name)}
-              >
-                {[t.filters[name], counts?.[name]].filter(Boolean).join(" ")}
-              </Button>
-            ))}
-          </Group>
+          <ShopChoice shops={shops} value={shop} onChange={choosing(setShop)} />
+          <Filters value={filter} counts={counts} onChange={choosing(setFilter)} />
           <BulkApproval items={items} onApprove={(shown) => inbox.decideAll(shown, "approve")} />
           {paused.length > 0 && (
             <Alert p="xs" color="orange" role="note">
@@ -174,7 +175,10 @@ function Inbox({ person: { shops } }: { person: Person }) {
               inbox.setSaved(saved);
               void queries.invalidateQueries({ queryKey: ["inbox"] });
             }}
-            onBack={() => setReading(false)}
+            onBack={() => {
+              release();
+              setReading(false);
+            }}
           />
         )}
       </div>

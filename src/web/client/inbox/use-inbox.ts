@@ -2,12 +2,11 @@ import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Counts } from "../../api/inbox-details.ts";
 import type { Item } from "../../api/item.ts";
-import type { Decision } from "../item/view.tsx";
-import { api, queries } from "../requests.ts";
+import { words } from "../case/texts.ts";
+import { forgetTyped } from "../item/editor.tsx";
+import type { Decision } from "../item/parts.tsx";
+import { api, queries, REFRESH_MS } from "../requests.ts";
 import { t } from "../texts.ts";
-
-/** How soon what a colleague or the bot has decided leaves the list. */
-export const REFRESH_MS = 2000;
 
 export type Filter = keyof Counts;
 
@@ -19,15 +18,23 @@ export interface Outcome {
   answered?: Item;
 }
 
-const REVERSALS: Partial<Record<Decision, Decision>> = { approve: "undo", skip: "reopen" };
+const REVERSALS: Partial<Record<Decision, Decision>> = { approve: "undo", decide: "undo", skip: "reopen" };
 const DONE: Partial<Record<Decision, string>> = {
   approve: t.inbox.approved,
+  decide: words.claim.sending,
   skip: t.inbox.skipped,
   snooze: t.inbox.snoozed,
 };
 
-export const sendDecision = ({ id, revision }: Item, decision: Decision, more?: object) =>
-  api.post<Item>(`/inbox/${id}/${decision}`, { revision, ...more });
+const doneText = ({ kind }: Item, decision: Decision) =>
+  kind === "chat" && decision === "approve" ? words.chat.sending : DONE[decision];
+
+export async function sendDecision(item: Item, decision: Decision, more?: object): Promise<Item> {
+  const now = await api.post<Item>(`/inbox/${item.id}/${decision}`, { revision: item.revision, ...more });
+  // A claim's comment is kept until then, so that a refusal does not lose it.
+  if (decision === "decide") forgetTyped(item);
+  return now;
+}
 
 /** The list as the server has it, less what this person has just decided, so that the next item is shown with no wait. */
 export function useInbox(filter: Filter, shop: string, onBack: (id: string) => void) {
@@ -63,10 +70,10 @@ export function useInbox(filter: Filter, shop: string, onBack: (id: string) => v
     void hiding([item], async () => {
       const now = await sendDecision(item, decision, more);
       if (decision === "rewrite") return undefined;
-      const [text, reversal] = [DONE[decision], now.state === "published" ? undefined : REVERSALS[decision]];
+      const [text, reversal] = [doneText(item, decision), now.state === "published" ? undefined : REVERSALS[decision]];
       if (!text) return void onBack(item.id);
       const answered = decision === "approve" && item.kind === "question" ? now : undefined;
-      return { text: `${text} · ${item.product}`, answered, undo: reversal && (() => decide(now, reversal)) };
+      return { text: [text, item.product].filter(Boolean).join(" · "), answered, undo: reversal && (() => decide(now, reversal)) };
     });
   }
 

@@ -2,7 +2,7 @@ import { useCallback, useLayoutEffect, useRef, useState } from "react";
 import type { Item } from "../../api/item.ts";
 
 /** Nobody reads a draft in less, so a key that comes sooner was meant for the draft that it has replaced. */
-const READING_MS = 1000;
+export const READING_MS = 1000;
 
 /** Which item is open. When it leaves the list, the one that takes its place opens. */
 export function useOpenItem(items: readonly Item[]) {

@@ -5,9 +5,10 @@ import type { Item } from "../../api/item.ts";
 import { api } from "../requests.ts";
 import { t, timeOf } from "../texts.ts";
 
-export const detailsOf = ({ id, revision, state }: Item) =>
+export const detailsOf = ({ id, revision, state, draft }: Item) =>
   queryOptions({
-    queryKey: ["details", id, revision, state],
+    // A claim's summary comes with its suggested comment, and brings no new revision.
+    queryKey: ["details", id, revision, state, draft !== null],
     queryFn: () => api.get<Details>(`/inbox/${id}/details`),
     staleTime: 60_000,
   });

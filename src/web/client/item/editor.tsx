@@ -11,19 +11,22 @@ const PREFIX = "otklik.typed.";
 /** What a person has typed and not saved, which outlives a reload. */
 export const typedFor = ({ id }: Item) => localStorage.getItem(PREFIX + id);
 
+export const keepTyped = ({ id }: Item, text: string) => localStorage.setItem(PREFIX + id, text);
+export const forgetTyped = ({ id }: Item) => localStorage.removeItem(PREFIX + id);
+
 /** It may quote buyers, so it does not stay on the machine after its writer has left. */
 export function forgetAllTyped(): void {
   for (const key of Object.keys(localStorage)) if (key.startsWith(PREFIX)) localStorage.removeItem(key);
 }
 
-/** Saving makes a revision that is checked and shown. It publishes nothing. */
-export function Editor({ item, onClose }: { item: Item; onClose(saved?: Item): void }) {
+/** Saving makes a revision that is checked and shown. It publishes nothing. While `locked`, one can only type. */
+export function Editor({ item, locked = false, onClose }: { item: Item; locked?: boolean; onClose(saved?: Item): void }) {
   const standing = (item.state === "published" ? item.reply : item.draft) ?? "";
   const [text, setText] = useState(typedFor(item) ?? standing);
   const [began] = useState(item.revision);
 
   function close(saved?: Item): void {
-    localStorage.removeItem(PREFIX + item.id);
+    forgetTyped(item);
     // If this is lost, the hold ends by itself.
     api.delete(`/inbox/${item.id}/editing`).catch(() => {});
     onClose(saved);
@@ -35,7 +38,7 @@ export function Editor({ item, onClose }: { item: Item; onClose(saved?: Item): v
 
   return (
     <Stack gap="xs">
-      {item.revision !== began && !save.isPending && (
+      {item.revision !== began && standing !== "" && !save.isPending && (
         <Alert p="xs" className="prose">{`${t.item.changed}\n${standing}`}</Alert>
       )}
       <Textarea
@@ -48,10 +51,10 @@ export function Editor({ item, onClose }: { item: Item; onClose(saved?: Item): v
         onFocus={({ target }) => target.setSelectionRange(target.value.length, target.value.length)}
         onChange={({ target: { value } }) => {
           setText(value);
-          localStorage.setItem(PREFIX + item.id, value);
+          keepTyped(item, value);
         }}
         onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) => {
-          if (key === "Enter" && (ctrlKey || metaKey) && !save.isPending) save.mutate();
+          if (key === "Enter" && (ctrlKey || metaKey) && !locked && !save.isPending) save.mutate();
           // A slip of the finger must not throw typed words away.
           if (key === "Escape") text === standing ? close() : currentTarget.blur();
         }}
@@ -59,6 +62,7 @@ export function Editor({ item, onClose }: { item: Item; onClose(saved?: Item): v
       <Trouble error={save.error} />
       <Group gap="xs">
         <Button
+          disabled={locked}
           loading={save.isPending}
           onClick={() => save.mutate()}
           rightSection={

@@ -1,10 +1,13 @@
 import { Badge } from "@mantine/core";
 import { memo, useEffect, useRef } from "react";
+import { isOneOf, WITH_PERSON } from "../../../domain/replies/lifecycle.ts";
+import { caseStateText, priceText } from "../../../wording/cases.ts";
 import type { Item } from "../../api/item.ts";
+import { isCase, priceOf, shared, words } from "../case/texts.ts";
 import { t, timeOf } from "../texts.ts";
 
 type Listed = Pick<Item, "id" | "kind" | "rating" | "product" | "text" | "written_at" | "shop"> &
-  Partial<Pick<Item, "urgent" | "edited_by">>;
+  Partial<Pick<Item, "urgent" | "edited_by" | "price" | "state">>;
 
 export function Rating({ rating, kind }: Pick<Item, "rating" | "kind">) {
   if (rating === null) return <span className="kind">{t.draftCard[kind]}</span>;
@@ -13,6 +16,12 @@ export function Rating({ rating, kind }: Pick<Item, "rating" | "kind">) {
       {"★".repeat(rating) + "☆".repeat(5 - rating)}
     </span>
   );
+}
+
+/** An open chat or claim stays in the list after it has stopped waiting. */
+function CaseState({ kind, state }: Listed) {
+  if ((kind !== "chat" && kind !== "claim") || !state || isOneOf(state, WITH_PERSON)) return null;
+  return <span className="quiet">{caseStateText(shared, kind, state)}</span>;
 }
 
 const Row = memo(function Row({
@@ -30,6 +39,7 @@ const Row = memo(function Row({
   useEffect(() => {
     if (open) row.current?.scrollIntoView({ block: "nearest" });
   }, [open]);
+  const price = priceOf(item);
   return (
     <li ref={row}>
       <button type="button" className="row" aria-current={open} onClick={() => onOpen(item.id)}>
@@ -44,8 +54,9 @@ const Row = memo(function Row({
           {namesShop && <span className="quiet row-shop">{item.shop.name}</span>}
           <time className="quiet">{timeOf(item.written_at)}</time>
         </span>
-        <span className="row-product">{item.product}</span>
-        <span className="row-text">{item.text || t.draftCard.noText}</span>
+        <span className="row-product">{[price && priceText(shared, price), item.product].filter(Boolean).join(" · ")}</span>
+        <span className="row-text">{item.text || (isCase(item) ? words : t.draftCard).noText}</span>
+        <CaseState {...item} />
       </button>
     </li>
   );

@@ -10,12 +10,12 @@ import { t } from "../texts.ts";
 import { Invite, reloadPeople, Sellers } from "./invitations.tsx";
 import { ROLE_CHOICES, words } from "./texts.ts";
 
-function Colleague({ person, id, name, role, shop_ids, changeable, seen }: PageProps & People["items"][number]) {
+function Colleague({ person, id, name, role, shop_ids, decides_claims, changeable, seen }: PageProps & People["items"][number]) {
   // An arrow key changes a select at once, so a role is given only by a second step.
   const [chosen, setChosen] = useState<string>(role);
   const changing = useMutation({
-    mutationFn: (change: { role: string } | { shop: number | null }) =>
-      api.post(`/people/${id}/${"role" in change ? "role" : "shops"}`, { seen, ...change }),
+    mutationFn: ([part, change]: ["role" | "shops" | "claims", object]) =>
+      api.post(`/people/${id}/${part}`, { seen, ...change }),
     onSettled: reloadPeople,
   });
   const shopBox = (shop: number | null, label: string) => (
@@ -23,7 +23,7 @@ function Colleague({ person, id, name, role, shop_ids, changeable, seen }: PageP
       key={shop}
       label={label}
       checked={shop_ids === null || (shop !== null && shop_ids.includes(shop))}
-      onChange={() => changing.mutate({ shop })}
+      onChange={() => changing.mutate(["shops", { shop }])}
     />
   );
   return (
@@ -42,7 +42,7 @@ function Colleague({ person, id, name, role, shop_ids, changeable, seen }: PageP
               onChange={({ target }) => setChosen(target.value)}
             />
             {chosen !== role && (
-              <Button loading={changing.isPending} onClick={() => changing.mutate({ role: chosen })}>
+              <Button loading={changing.isPending} onClick={() => changing.mutate(["role", { role: chosen }])}>
                 {t.item.save}
               </Button>
             )}
@@ -61,6 +61,12 @@ function Colleague({ person, id, name, role, shop_ids, changeable, seen }: PageP
           {person.shops.map((shop) => shopBox(shop.id, shop.name))}
           {shopBox(null, words.people.allShops)}
         </Group>
+      )}
+      {changeable && role === "manager" && (
+        <Checkbox
+          {...{ label: words.decidesClaims, description: words.aboutClaims, checked: decides_claims }}
+          onChange={() => changing.mutate(["claims", { decides: !decides_claims }])}
+        />
       )}
       <Trouble error={changing.error} />
     </Stack>

@@ -11,6 +11,7 @@ import { Dialog, FormButtons, Panel } from "../layout.tsx";
 import { api } from "../requests.ts";
 import { submitted, Trouble } from "../states.tsx";
 import { language, timeOf } from "../texts.ts";
+import { CaseReading } from "./cases.tsx";
 import { useChange } from "./data.ts";
 import { State, Troubles } from "./parts.tsx";
 import { Directions, Rights, TokenField } from "./token.tsx";
@@ -126,6 +127,7 @@ export function Overview({ shop, person }: { shop: Shop; person: Person }) {
     <>
       <Troubles shop={shop} />
       <Connection shop={shop} isOwner={isOwner} />
+      {shop.connected && <CaseReading shop={shop} />}
       <History shop={shop} isOwner={isOwner} />
     </>
   );

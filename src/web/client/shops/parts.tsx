@@ -1,7 +1,7 @@
 // Small parts that several of the shops' pages show.
 
-import { Radio, Stack } from "@mantine/core";
-import { type ReactNode, useId } from "react";
+import { Stack } from "@mantine/core";
+import type { ReactNode } from "react";
 import type { Mode } from "../../../domain/shops.ts";
 import type { Shop } from "../../api/shops/status.ts";
 import { named, t } from "../texts.ts";
@@ -15,13 +15,16 @@ export function Note({ children }: { children: ReactNode }) {
   );
 }
 
+/** A shop works without chats and claims, whose own panel says what they lack. */
+const troublesOf = (shop: Shop) => shop.troubles.filter((topic) => topic !== "chat_access" && topic !== "claim_access");
+
 export const Troubles = ({ shop }: { shop: Shop }) =>
-  shop.troubles.map((topic) => <Note key={topic}>{troubles[topic]}</Note>);
+  troublesOf(shop).map((topic) => <Note key={topic}>{troubles[topic]}</Note>);
 
 function stateOf(shop: Shop): keyof typeof words.states {
   if (!shop.connected) return "files";
   if (shop.paused) return "paused";
-  if (shop.troubles.some((topic) => topic !== "drafts_only")) return "trouble";
+  if (troublesOf(shop).some((topic) => topic !== "drafts_only")) return "trouble";
   return shop.can_publish ? "working" : "draftsOnly";
 }
 
@@ -48,34 +51,3 @@ export function Findings({ findings }: { findings: { kind: string; quote: string
 export const aboutMode = (mode: Mode) =>
   `${voiceWords.mode.about[mode].replace(/^./, (first) => first.toUpperCase())}.`;
 
-interface ChoicesProps<Value> {
-  label: string;
-  options: { value: Value; title: string; about?: string; mark?: string }[];
-  /** Short options can stand side by side. */
-  across?: boolean;
-  value: Value | undefined;
-  onChange(value: NoInfer<Value>): void;
-}
-
-/** Radio buttons, each in a box that can be pressed anywhere. */
-export function Choices<Value extends string>({ label, options, across, value, onChange }: ChoicesProps<Value>) {
-  const name = useId();
-  return (
-    <div className="shop-choices" data-across={across} role="radiogroup" aria-label={label}>
-      {options.map((option) => (
-        <label key={option.value} htmlFor={`${name}-${option.value}`}>
-          <Radio
-            id={`${name}-${option.value}`}
-            name={name}
-            checked={option.value === value}
-            onChange={() => onChange(option.value)}
-          />
-          <span>
-            <b>{option.title}</b> {option.mark && <span className="kind">{option.mark}</span>}
-            {option.about && <span className="shop-about">{option.about}</span>}
-          </span>
-        </label>
-      ))}
-    </div>
-  );
-}

@@ -8,7 +8,9 @@ import type { Shop } from "../../../api/shops/status.ts";
 import { Dialog, Panel } from "../../layout.tsx";
 import { Loaded, Trouble } from "../../states.tsx";
 import { t } from "../../texts.ts";
-import { aboutMode, Choices, Note } from "../parts.tsx";
+import { AutomaticChats } from "../cases.tsx";
+import { Choices } from "../../choices.tsx";
+import { aboutMode, Note } from "../parts.tsx";
 import { setupWords, voiceTexts, voiceWords } from "../words.ts";
 import { useSave, useShopPart } from "./outcomes.tsx";
 import { ProductRuleList, RatingRules } from "./rules.tsx";
@@ -89,6 +91,7 @@ export function Modes({ shop }: { shop: Shop }) {
           {modes.mode !== "auto" && <TrustRecord shop={shop} />}
           <RatingRules shop={shop} modes={modes} />
           <ProductRuleList shop={shop} modes={modes} />
+          {shop.connected && <AutomaticChats shop={shop} />}
         </>
       )}
     </Loaded>

@@ -10,7 +10,8 @@ import { Rating } from "../../item/list.tsx";
 import { Confirmed, Dialog, Panel } from "../../layout.tsx";
 import { Loaded, submitted, Trouble } from "../../states.tsx";
 import { t } from "../../texts.ts";
-import { aboutMode, Choices } from "../parts.tsx";
+import { Choices } from "../../choices.tsx";
+import { aboutMode } from "../parts.tsx";
 import { voiceTexts, voiceWords } from "../words.ts";
 import { useSave, useShopPart } from "./outcomes.tsx";
 

@@ -7,7 +7,7 @@ import { Panel } from "../../layout.tsx";
 import { api } from "../../requests.ts";
 import { Loaded, Trouble } from "../../states.tsx";
 import { t } from "../../texts.ts";
-import { Choices } from "../parts.tsx";
+import { Choices } from "../../choices.tsx";
 import { SampleReply } from "../sample-reply.tsx";
 import { voiceTexts, voiceWords } from "../words.ts";
 import { Brands } from "./brands.tsx";
