@@ -72,7 +72,9 @@ export function createSite(app: Backend, { version, url, port, marketplaceOrigin
   const origins: [string, ...string[]] = url ? [url] : [`http://localhost:${port}`, `http://127.0.0.1:${port}`];
   const auth = createWebAuth(app, AUTH_PATH, origins);
   const contentSecurityPolicy = policyFor(marketplaceOrigins);
-  const site = new Hono().use(ATTACHMENT_PATH, confineAttachment).use(secureHeaders({ contentSecurityPolicy, strictTransportSecurity: false }));
+  const site = new Hono()
+    .use(ATTACHMENT_PATH, confineAttachment)
+    .use(secureHeaders({ contentSecurityPolicy, strictTransportSecurity: false }));
 
   site.use("/api/*", limitBody, async (context, next) => {
     // A browser adds its cookie to any site's request, and names that site. It adds no token by itself.

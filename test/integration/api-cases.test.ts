@@ -5,7 +5,7 @@ import { CASES, caseOf, caseReaches } from "../support/case-rows.ts";
 import { useRig } from "../support/rig.ts";
 import { WEB } from "../support/web.ts";
 
-const rig = useRig({ env: { ...WEB.env, ...CASES }, telegram: false, marketplaces: ["wildberries", "ozon"] });
+const rig = useRig({ env: { ...WEB.env, ...CASES }, marketplaces: ["wildberries", "ozon"] });
 const api = useApi(rig);
 const DECIDERS = ["owner", "manager"];
 
@@ -147,7 +147,11 @@ it("an attachment is confined, or its absence is explained", async () => {
     "content-type": "application/octet-stream",
     "content-disposition": expect.stringMatching(/^attachment; .*\.bin"$/),
   });
-  for (const [end, status] of [["7", 410], ["-1", 400], ["x", 400]])
+  for (const [end, status] of [
+    ["7", 410],
+    ["-1", 400],
+    ["x", 400],
+  ])
     expect((await api.owner.get(`${claimPath}/attachments/${end}`)).status).toBe(status);
   attach(new Uint8Array(LARGEST_ATTACHMENT_BYTES + 1), "video/mp4");
   expect(await fetchFile(photo)).toMatchObject({ status: 422, error: "too_large" });

@@ -150,7 +150,10 @@ it("every route refuses no token, and shows or changes nothing that is not the p
     .filter(({ tags }) => ["Inbox", "Search", "Account"].includes(tags[0]));
   expect(operations.length).toBeGreaterThan(10);
   for (const { method, path: pattern } of operations) {
-    const path = pattern.replace("/api/v1", "").replace("{index}", "0").replace("{id}", pattern.includes("tokens") ? tokenId : id);
+    const path = pattern
+      .replace("/api/v1", "")
+      .replace("{index}", "0")
+      .replace("{id}", pattern.includes("tokens") ? tokenId : id);
     const call = (as, query = "?q=трещина") =>
       as.send(method.toUpperCase(), path + query, method === "post" ? body : undefined);
     for (const token of [undefined, "otk_wrong"]) expect((await call(client(token))).status, path).toBe(401);

@@ -4,7 +4,17 @@ import type { Backend } from "../../app/app.ts";
 import { type AttachmentPlace, attachmentFailure, openAttachment } from "../../app/claims/case-details.ts";
 import { LARGEST_ATTACHMENT_BYTES } from "../../domain/cases/case.ts";
 import { API_PATH } from "../paths.ts";
-import { describedRoutes, idInUrl, json, limitRate, notFound, problem, problemSchema, problems, textsFor } from "./context.ts";
+import {
+  describedRoutes,
+  idInUrl,
+  json,
+  limitRate,
+  notFound,
+  problem,
+  problemSchema,
+  problems,
+  textsFor,
+} from "./context.ts";
 import { bytesSchema } from "./downloads.ts";
 import { byItem, caseIdOf, caseItemId } from "./item.ts";
 
@@ -77,7 +87,11 @@ export function attachmentRoutes(app: Backend) {
       },
     }),
     async (context) => {
-      const [{ actor }, { id, index }, t] = [context.var, context.req.valid("param"), textsFor(context).cases.attachment];
+      const [{ actor }, { id, index }, t] = [
+        context.var,
+        context.req.valid("param"),
+        textsFor(context).cases.attachment,
+      ];
       const [caseId, messageId] = [caseIdOf(id), context.req.valid("query").message];
       if (caseId === undefined) throw notFound();
       await limitRate(app, `attachments:${actor.personId}`, RATE);

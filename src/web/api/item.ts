@@ -133,7 +133,13 @@ function asCaseItem(t: Messages, item: CaseItem): Item {
     price: price && { amount: price.amount / 100, currency: price.currency },
     cabinet_only: claim?.cabinetOnly ?? false,
     actions: offered.map((action) => ({
-      ...{ id: action.id, label: actionLabel(t, action, price), name: action.name, effect: action.effect, comment: action.comment ?? null },
+      ...{
+        id: action.id,
+        label: actionLabel(t, action, price),
+        name: action.name,
+        effect: action.effect,
+        comment: action.comment ?? null,
+      },
       reasons: action.reasons.map(({ id, name }) => ({ id, label: name || id })),
       amount: action.amount ? { min: action.amount.min / 100, max: action.amount.max / 100 } : null,
     })),

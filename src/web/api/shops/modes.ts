@@ -160,7 +160,12 @@ export function modeRoutes(app: Backend) {
 
   routes.openapi(
     createRoute({
-      ...owners("post", "/shops/{id}/chat-limit", "setChatAutoLimit", "Set how many chat answers in a row need no person"),
+      ...owners(
+        "post",
+        "/shops/{id}/chat-limit",
+        "setChatAutoLimit",
+        "Set how many chat answers in a row need no person",
+      ),
       request: { params: byId, body: jsonBody(z.object({ limit: chatLimit })) },
       responses: { ...DONE, ...problems(404) },
     }),

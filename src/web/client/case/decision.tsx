@@ -116,7 +116,10 @@ export function ClaimDecision({ item, onDecide }: ItemProps) {
           {action && action.reasons.length > 1 && (
             <NativeSelect
               {...{ label: texts.refusalReason, value: given.reason, error: errorIn("reason"), size: "md" }}
-              data={[{ value: "", label: texts.choose }, ...action.reasons.map(({ id, name }) => ({ value: id, label: name }))]}
+              data={[
+                { value: "", label: texts.choose },
+                ...action.reasons.map(({ id, name }) => ({ value: id, label: name })),
+              ]}
               onChange={({ target }) => change({ reason: target.value })}
             />
           )}

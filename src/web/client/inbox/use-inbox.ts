@@ -73,7 +73,11 @@ export function useInbox(filter: Filter, shop: string, onBack: (id: string) => v
       const [text, reversal] = [doneText(item, decision), now.state === "published" ? undefined : REVERSALS[decision]];
       if (!text) return void onBack(item.id);
       const answered = decision === "approve" && item.kind === "question" ? now : undefined;
-      return { text: [text, item.product].filter(Boolean).join(" · "), answered, undo: reversal && (() => decide(now, reversal)) };
+      return {
+        text: [text, item.product].filter(Boolean).join(" · "),
+        answered,
+        undo: reversal && (() => decide(now, reversal)),
+      };
     });
   }
 

@@ -8,7 +8,7 @@ import { api, REFRESH_MS, Refused } from "../requests.ts";
  * Keeps the open chat or claim in its place when it leaves the list by somebody else's act, as a chat does with each new
  * message. Otherwise the next item would come up under the hands of a person who is typing.
  */
-export function useKeptCase(listed: readonly Item[]) {
+export function useKeptCase(listed: Item[]) {
   const [kept, setKept] = useState<{ item: Item; index: number }>();
   const away = kept && !listed.some(({ id }) => id === kept.item.id) ? kept : undefined;
   const { data: now, error } = useQuery({
@@ -19,7 +19,8 @@ export function useKeptCase(listed: readonly Item[]) {
     gcTime: 0,
   });
   const isGone = error instanceof Refused && error.status === 404;
-  const items = away && !isGone ? [...listed.slice(0, away.index), now ?? away.item, ...listed.slice(away.index)] : listed;
+  const items =
+    away && !isGone ? [...listed.slice(0, away.index), now ?? away.item, ...listed.slice(away.index)] : listed;
 
   /** Call it while rendering, with the item that is open. */
   function keep(item: Item | undefined, index: number): void {

@@ -20,7 +20,15 @@ export function forgetAllTyped(): void {
 }
 
 /** Saving makes a revision that is checked and shown. It publishes nothing. While `locked`, one can only type. */
-export function Editor({ item, locked = false, onClose }: { item: Item; locked?: boolean; onClose(saved?: Item): void }) {
+export function Editor({
+  item,
+  locked = false,
+  onClose,
+}: {
+  item: Item;
+  locked?: boolean;
+  onClose(saved?: Item): void;
+}) {
   const standing = (item.state === "published" ? item.reply : item.draft) ?? "";
   const [text, setText] = useState(typedFor(item) ?? standing);
   const [began] = useState(item.revision);

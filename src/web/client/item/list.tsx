@@ -54,7 +54,9 @@ const Row = memo(function Row({
           {namesShop && <span className="quiet row-shop">{item.shop.name}</span>}
           <time className="quiet">{timeOf(item.written_at)}</time>
         </span>
-        <span className="row-product">{[price && priceText(shared, price), item.product].filter(Boolean).join(" · ")}</span>
+        <span className="row-product">
+          {[price && priceText(shared, price), item.product].filter(Boolean).join(" · ")}
+        </span>
         <span className="row-text">{item.text || (isCase(item) ? words : t.draftCard).noText}</span>
         <CaseState {...item} />
       </button>

@@ -42,19 +42,19 @@ type Deciding = Pick<ItemProps, "item" | "onDecide">;
 
 export function Snoozes({ item, onDecide }: Deciding) {
   return (
-        <Group gap="xs">
-          {Object.entries(t.snoozes).map(([until, title], index) => (
-            <Button
-              key={until}
-              variant="default"
-              size="xs"
-              autoFocus={index === 0}
-              onClick={() => onDecide(item, "snooze", { until })}
-            >
-              {title}
-            </Button>
-          ))}
-        </Group>
+    <Group gap="xs">
+      {Object.entries(t.snoozes).map(([until, title], index) => (
+        <Button
+          key={until}
+          variant="default"
+          size="xs"
+          autoFocus={index === 0}
+          onClick={() => onDecide(item, "snooze", { until })}
+        >
+          {title}
+        </Button>
+      ))}
+    </Group>
   );
 }
 
@@ -112,7 +112,11 @@ export function Decisions({ item, onDecide, onEdit, send = t.item.publish, note,
   );
 }
 
-export function Heading({ item, facts, onBack }: Pick<ItemProps, "item" | "onBack"> & { facts: (string | null | undefined)[] }) {
+export function Heading({
+  item,
+  facts,
+  onBack,
+}: Pick<ItemProps, "item" | "onBack"> & { facts: (string | null | undefined)[] }) {
   const { shop, buyer_name } = item;
   const title = item.product || t.draftCard[item.kind];
   return (
@@ -132,9 +136,7 @@ export function Heading({ item, facts, onBack }: Pick<ItemProps, "item" | "onBac
         </h2>
         <Group gap="xs" className="quiet">
           <Rating {...item} />
-          {[buyer_name, shop.name, timeOf(item.written_at), ...facts]
-            .filter(Boolean)
-            .join(" · ")}
+          {[buyer_name, shop.name, timeOf(item.written_at), ...facts].filter(Boolean).join(" · ")}
         </Group>
       </header>
     </>

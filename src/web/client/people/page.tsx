@@ -10,7 +10,16 @@ import { t } from "../texts.ts";
 import { Invite, reloadPeople, Sellers } from "./invitations.tsx";
 import { ROLE_CHOICES, words } from "./texts.ts";
 
-function Colleague({ person, id, name, role, shop_ids, decides_claims, changeable, seen }: PageProps & People["items"][number]) {
+function Colleague({
+  person,
+  id,
+  name,
+  role,
+  shop_ids,
+  decides_claims,
+  changeable,
+  seen,
+}: PageProps & People["items"][number]) {
   // An arrow key changes a select at once, so a role is given only by a second step.
   const [chosen, setChosen] = useState<string>(role);
   const changing = useMutation({

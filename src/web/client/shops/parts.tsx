@@ -50,4 +50,3 @@ export function Findings({ findings }: { findings: { kind: string; quote: string
 
 export const aboutMode = (mode: Mode) =>
   `${voiceWords.mode.about[mode].replace(/^./, (first) => first.toUpperCase())}.`;
-
