@@ -42,7 +42,7 @@ export const webVoice: typeof ru = {
     change: "Change the mode",
     onlyNew: "This applies to new replies. Those already in the inbox stay there.",
     notPublishing: "This shop publishes in no mode. Your choice takes effect with a token that may write.",
-    changeRule: (subject) => `Change: ${subject}`,
+    changeRule: (subject) => `Edit: ${subject}`,
     find: "Find",
     allRules: "Back to the rules",
     clear: "Remove all rules",
