@@ -1,6 +1,8 @@
 import { eq } from "drizzle-orm";
+import { sum } from "es-toolkit";
 import { expect, it } from "vitest";
 import { claims } from "../../src/db/schema/claims.ts";
+import { members } from "../../src/db/schema/people.ts";
 import { casePath } from "../../src/domain/item-path.ts";
 import { CASES, caseOf, caseReaches } from "../support/case-rows.ts";
 import { useRig } from "../support/rig.ts";
@@ -67,6 +69,11 @@ it("at a desk, a chat is not sent past a new message, and no key or double click
         .evaluate((img) => img.naturalWidth),
     )
     .toBe(320);
+  const scripts = await page.evaluate(() =>
+    performance.getEntriesByType("resource").flatMap((one) => (one.name.endsWith(".js") ? one.encodedBodySize : [])),
+  );
+  expect(sum(scripts)).toSatisfy((bytes) => bytes > 0 && bytes < 300_000);
+  await button("Изменить").click({ trial: true });
   await page.keyboard.press("e");
   const typed = "Нам жаль, что так вышло. Вашу заявку уже смотрим.";
   await page.getByRole("textbox").fill(typed);
@@ -84,6 +91,7 @@ it("at a desk, a chat is not sent past a new message, and no key or double click
   await button("Отправить").dblclick();
 
   await shows("Сводка модели");
+  expect(await page.locator(".item-pane").evaluate((pane) => pane.scrollTop)).toBe(0);
   for (const key of ["p", "s", "Enter"]) await page.keyboard.press(key);
   expect(await page.getByRole("radio", { checked: true }).count()).toBe(0);
   await inspect(page, "claim");
@@ -110,7 +118,8 @@ it("at a desk, a chat is not sent past a new message, and no key or double click
 
 it("on a phone, a manager sees who decides a claim, and decides it once given the right", async () => {
   const { shop, claim, claimLink } = await shopWithCases("yandex_market");
-  const [vera, manager] = [await rig.hire("owner", { name: "Вера" }), await rig.hire("manager", { name: "Инна" })];
+  await rig.hire("owner", { name: "Вера" });
+  const manager = await rig.hire("manager", { name: "Инна" });
   await rig.reaches(shop.addReview({ rating: 2, text: "Ручка шатается" }), "awaiting_approval");
   page = await signedIn(rig, PHONE, manager);
   await button("Возвраты 1").waitFor();
@@ -124,10 +133,7 @@ it("on a phone, a manager sees who decides a claim, and decides it once given th
   expect(await page.getByRole("radio").count()).toBe(0);
   await inspect(page, "claim-phone");
 
-  const owner = await signedIn(rig, DESKTOP, vera);
-  await owner.goto(`${originOf(rig)}/people`);
-  await owner.getByLabel("Решает заявки на возврат").click();
-  await owner.getByRole("checkbox", { name: "Решает заявки на возврат", checked: true }).waitFor();
+  await rig.app.db.update(members).set({ decidesClaims: true }).where(eq(members.id, manager.personId));
   await page.goto(claimLink);
   await page.getByLabel(/^Отказать/).tap();
   await page.getByLabel("Причина для площадки").selectOption({ index: 1 });
@@ -161,6 +167,11 @@ it("in English, a cabinet-only claim leads to the cabinet, and a shop says what 
   await inspect(page, "claim-cabinet");
 
   shop.chats.allowed = false;
+  await rig.hire("manager", { name: "Инна" });
+  await page.goto(`${originOf(rig)}/people`);
+  await page.getByLabel("Decides return claims").click();
+  await page.getByRole("checkbox", { name: "Decides return claims", checked: true }).waitFor();
+  await inspect(page, "people-claims");
   await page.goto(`${originOf(rig)}/shops/${shop.id}/mode`);
   const automatic = page.getByRole("region", { name: "Automatic answers in chats" });
   await automatic.getByRole("combobox").selectOption("Up to 2");

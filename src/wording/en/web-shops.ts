@@ -28,7 +28,7 @@ export const webShops: typeof ru = {
     readings: {
       reading: "Being read",
       starting: "Waiting for the first check",
-      no_access: "Access is lacking",
+      no_access: "No access",
       failing: "The last check failed",
       off: "Turned off on this server",
     },

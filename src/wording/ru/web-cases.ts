@@ -34,6 +34,7 @@ export const webCases = {
     comment: "Комментарий покупателю",
     optional: "Необязательно",
     length: (least: number, most: number) => (least > 1 ? `От ${least} до ${most} знаков` : `До ${most} знаков`),
+    needsComment: "Нужен комментарий",
     suggested: "Модель предлагает такой комментарий",
     useSuggested: "Вставить в поле",
     refusalReason: "Причина для площадки",
@@ -41,7 +42,7 @@ export const webCases = {
     amount: "Сколько вернуть",
     faults: {
       not_offered: "Выберите решение",
-      comment: "Нужен комментарий такой длины",
+      comment: "Комментарий слишком короткий или слишком длинный",
       reason: "Выберите причину",
       amount: "Нужна сумма в этих границах",
     },

@@ -25,7 +25,7 @@ function Attachment({ kind, url, number }: Files[number] & { number: number }) {
   }
   return (
     <Anchor href={url} target="_blank">
-      <img src={url} alt={title} className="photo" loading="lazy" onError={onError} />
+      <img src={url} alt={title} className="photo attached" loading="lazy" onError={onError} />
     </Anchor>
   );
 }

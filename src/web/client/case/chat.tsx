@@ -1,4 +1,4 @@
-import { Alert, Anchor, Button, Group, Text } from "@mantine/core";
+import { Alert, Anchor, Button, Group } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useRef, useState } from "react";
 import { Link } from "wouter";
@@ -59,6 +59,10 @@ export function ChatView(props: ItemProps) {
   useEffect(() => {
     if (editing && waits) hold(revision);
   }, [editing, waits, revision, hold]);
+  const heading = [
+    editing ? t.draftCard.yourText : waits && t.draftCard.draft,
+    !waits && caseStateText(shared, "chat", state),
+  ];
   const quotes = item.findings.map(({ quote }) => quote);
 
   return (
@@ -66,12 +70,12 @@ export function ChatView(props: ItemProps) {
       <Heading item={item} facts={[orderText(order)]} onBack={onBack} />
       <Deadline text={deadline} urgent={item.urgent} />
       {counterpart && (
-        <Text size="sm">
+        <Group gap="0 12px" fz="sm">
           <Anchor component={Link} href={`/?item=${counterpart.id}`} underline="always" inherit>
             {words.openClaim}
           </Anchor>
-          {` · ${counterpart.state}`}
-        </Text>
+          {counterpart.state}
+        </Group>
       )}
       <Trouble error={details.error} retry={details.refetch} />
       {details.isPending && <Loading />}
@@ -81,7 +85,7 @@ export function ChatView(props: ItemProps) {
       {edited_by && <Alert p="xs">{t.item.editedBy(edited_by)}</Alert>}
 
       <section>
-        <h3>{waits ? t.draftCard[editing ? "yourText" : "draft"] : caseStateText(shared, "chat", state)}</h3>
+        <h3>{heading.filter(Boolean).join(" · ")}</h3>
         {editing ? (
           <Editor
             item={item}

@@ -1,4 +1,5 @@
 import { Alert, Anchor, Button, Group, Stack, Text } from "@mantine/core";
+import type { KeyboardEvent, MouseEvent } from "react";
 import { Link } from "wouter";
 import { PROFILES } from "../../../domain/marketplace.ts";
 import { IN_FLIGHT, isOneOf, WITH_PERSON } from "../../../domain/replies/lifecycle.ts";
@@ -15,6 +16,18 @@ import { priceOf, shared, words } from "./texts.ts";
 import { Thread } from "./thread.tsx";
 
 const { claim: texts } = words;
+
+/** The second half of a double click and the repeats of a held key were meant for what was there before. */
+const ignoringRepeats = {
+  onClickCapture(event: MouseEvent) {
+    if (event.detail < 2) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  onKeyDownCapture(event: KeyboardEvent) {
+    if (event.repeat && ["Enter", " "].includes(event.key)) event.preventDefault();
+  },
+};
 
 function CabinetOnly({ marketplace }: Item) {
   const { title, cabinetUrl } = PROFILES[marketplace];
@@ -75,9 +88,14 @@ export function ClaimView(props: ItemProps) {
   ].filter(([, value]) => value);
 
   return (
-    <article className="item">
+    <article className="item" {...ignoringRepeats}>
       <Heading item={item} facts={[orderText(about?.order && { ...about.order, price: null })]} onBack={onBack} />
       {item.cabinet_only && (waits || item.state === "dismissed") && <CabinetOnly {...item} />}
+      {about && waits && !about.may_decide && (
+        <Alert p="xs" role="note" className="prose">
+          {texts.notYours(about.deciders.join(", "))}
+        </Alert>
+      )}
       <Deadline text={about?.deadline} urgent={item.urgent} />
       {facts.length > 0 && (
         <dl className="claim-facts">
@@ -89,17 +107,15 @@ export function ClaimView(props: ItemProps) {
           ))}
         </dl>
       )}
-      <blockquote className="prose">{item.comment || words.noText}</blockquote>
+      {/* Of a claim that only the cabinet decides, the API may leave the words out. */}
+      {(item.comment !== "" || !item.cabinet_only) && (
+        <blockquote className="prose">{item.comment || words.noText}</blockquote>
+      )}
       <Trouble error={details.error} retry={details.refetch} />
       {details.isPending && <Loading />}
       {about && <Attachments files={about.attachments} />}
       {about && <Background {...about} />}
       <Reasons {...item} reasons={item.reasons.filter((one) => one !== "cabinet_only")} />
-      {about && waits && !about.may_decide && (
-        <Alert p="xs" role="note" className="prose">
-          {texts.notYours(about.deciders.join(", "))}
-        </Alert>
-      )}
       {about?.may_decide && waits && <ClaimDecision key={item.revision} {...props} />}
       {!waits && (
         <>

@@ -1,7 +1,7 @@
 // Deciding a claim moves money, so nothing here has a shortcut, and nothing is chosen beforehand.
 
 import { Button, Group, NativeSelect, Stack, Text, Textarea, TextInput } from "@mantine/core";
-import { type KeyboardEvent, type MouseEvent, useState } from "react";
+import { useState } from "react";
 import { type ClaimAction, type Decision, type DecisionFault, fitDecision } from "../../../domain/claims/claim.ts";
 import { priceText } from "../../../wording/cases.ts";
 import type { Item } from "../../api/item.ts";
@@ -29,18 +29,6 @@ function amountIn(typed: string): number {
   return /^\d+(\.\d{1,2})?$/.test(plain) ? hundredths(Number(plain)) : Number.NaN;
 }
 
-/** The second half of a double click and the repeats of a held key were meant for what was there before. */
-const ignoringRepeats = {
-  onClickCapture(event: MouseEvent) {
-    if (event.detail < 2) return;
-    event.preventDefault();
-    event.stopPropagation();
-  },
-  onKeyDownCapture(event: KeyboardEvent) {
-    if (event.repeat && ["Enter", " "].includes(event.key)) event.preventDefault();
-  },
-};
-
 interface CommentProps {
   rule: NonNullable<ClaimAction["comment"]>;
   suggested: string | null;
@@ -53,7 +41,8 @@ function Comment({ rule: { required, min, max }, suggested, value, error, onChan
   return (
     <>
       <Textarea
-        {...{ label: texts.comment, value, error, autosize: true, minRows: 3, size: "md" }}
+        {...{ label: texts.comment, value, autosize: true, minRows: 3, size: "md" }}
+        error={error && (value.trim() === "" ? texts.needsComment : error)}
         description={[!required && texts.optional, texts.length(min, max)].filter(Boolean).join(". ")}
         onChange={({ target }) => onChange(target.value)}
       />
@@ -97,11 +86,11 @@ export function ClaimDecision({ item, onDecide }: ItemProps) {
     );
 
   return (
-    <Stack gap="sm" {...ignoringRepeats}>
+    <Stack gap="sm">
       <form onSubmit={submitted(review)}>
         <Stack gap="sm">
           {actions.length > 0 ? (
-            <section>
+            <section className="claim-actions">
               <h3>{texts.decision}</h3>
               <Choices
                 label={texts.decision}

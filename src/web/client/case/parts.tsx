@@ -18,6 +18,8 @@ const CLAIM_REFRESH_MS = 30_000;
 export const useCaseDetails = (item: Item) =>
   useQuery({
     ...detailsOf(item),
+    // A claim's chat may have gone on since its details were prefetched.
+    staleTime: 0,
     placeholderData: keepPreviousData,
     refetchInterval: item.kind === "chat" ? REFRESH_MS : CLAIM_REFRESH_MS,
   });

@@ -163,7 +163,8 @@ function Inbox({ person: { shops } }: { person: Person }) {
           </Text>
         )}
       </div>
-      <div className="item-pane">
+      {/* With a key, the next item does not open scrolled past its top. */}
+      <div key={item?.id} className="item-pane">
         {awaited && <Rewriting item={awaited} onLeave={() => open(listed?.id)} />}
         {item && (
           <ItemView

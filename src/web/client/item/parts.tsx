@@ -134,7 +134,7 @@ export function Heading({
             title
           )}
         </h2>
-        <Group gap="xs" className="quiet">
+        <Group gap="0 10px" className="quiet">
           <Rating {...item} />
           {[buyer_name, shop.name, timeOf(item.written_at), ...facts].filter(Boolean).join(" · ")}
         </Group>
