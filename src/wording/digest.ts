@@ -2,6 +2,7 @@ import { maxBy, minBy, sumBy } from "es-toolkit";
 import type { Digest } from "../app/analytics/reports/digest.ts";
 import type { Span } from "../app/analytics/reports/figures.ts";
 import { oneLine } from "../domain/text/shorten.ts";
+import { caseParagraphs } from "./case-reports.ts";
 import { dayAndTime } from "./dates.ts";
 import { figureLines } from "./figure-lines.ts";
 import type { Messages } from "./messages.ts";
@@ -52,6 +53,7 @@ export function digestParagraphs(t: Messages, digest: Digest, timeZone: string, 
   return [
     [between(span, timeZone), downtime && words.downtime(downtime)],
     [...figureLines(t, figures), waiting > 0 ? words.waiting(waiting, urgent) : words.nobodyWaits],
+    ...caseParagraphs(t, digest.cases),
     money && [
       `${t.reports.figures.cost}: ${roubles(t, money.cost)}`,
       words.month(roubles(t, money.spent), roubles(t, money.cap)),

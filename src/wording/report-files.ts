@@ -8,6 +8,7 @@ import type { ComponentName } from "../domain/metrics/catalogue.ts";
 import type { Result, Row } from "../domain/metrics/result.ts";
 import { type OutputColumn, type OutputTable, toCsv, toWorkbook } from "../tables/table-writer.ts";
 import { columnTitles } from "./analyst-answers.ts";
+import { reasonsText } from "./case-reports.ts";
 import { daysText } from "./figures.ts";
 import type { Messages } from "./messages.ts";
 import type { PageMessages } from "./page-messages.ts";
@@ -71,20 +72,45 @@ function productColumns<Line extends { shop: string; productId: string | null }>
   ];
 }
 
-/** Every product with a complaint, and not only the worst. */
-export function complaintsTable(t: PageMessages, { byProduct }: Worst): OutputTable<Worst["byProduct"][number]> {
-  type Line = (typeof byProduct)[number];
+type ComplaintLine = Pick<Worst["byProduct"][number], "shopId" | "shop" | "productId" | "title"> &
+  Partial<Worst["byProduct"][number]>;
+
+/** Every product with a complaint, and not only the worst. Return claims add columns and rows at the end, if there are any. */
+export function complaintsTable(t: PageMessages, { byProduct, returned }: Worst): OutputTable<ComplaintLine> {
   const { causes } = t.pages;
+  const keyOf = ({ shopId, productId }: ComplaintLine) => JSON.stringify([shopId, productId]);
+  const reviewed = new Map(byProduct.map((line) => [keyOf(line), line]));
+  const claimed = new Map(returned.byProduct.map((line) => [keyOf(line), line]));
+  const onlyClaimed = returned.byProduct.flatMap((line) => {
+    const same = reviewed.get(keyOf(line));
+    return same?.complaints ? [] : (same ?? line);
+  });
+  const ofClaims = [
+    column<ComplaintLine>(t.caseReports.claims.title, (line) => claimed.get(keyOf(line))?.claims ?? 0),
+    column<ComplaintLine>(
+      t.caseReports.complaints.reasons,
+      (line) => reasonsText(t, claimed.get(keyOf(line))?.reasons ?? []),
+      45,
+    ),
+  ];
   return {
     name: t.pages.tabs.complaints,
-    rows: byProduct.filter(({ complaints }) => complaints > 0).sort((a, b) => b.complaints - a.complaints),
+    rows: [
+      ...byProduct.filter(({ complaints }) => complaints > 0).sort((a, b) => b.complaints - a.complaints),
+      ...onlyClaimed,
+    ],
     columns: [
-      ...productColumns<Line>(t, ({ title }) => title),
-      column(t.analyst.metrics.reviews, ({ reviews }) => reviews),
-      column(t.analyst.metrics.complaints, ({ complaints }) => complaints),
+      ...productColumns<ComplaintLine>(t, ({ title }) => title),
+      column(t.analyst.metrics.reviews, ({ reviews }) => reviews ?? 0),
+      column(t.analyst.metrics.complaints, ({ complaints }) => complaints ?? 0),
       ...(Object.keys(causes) as (keyof typeof causes)[]).map((cause) =>
-        column<Line>(`${t.pages.complaints.cause}: ${causes[cause].toLowerCase()}`, (line) => line[cause], 24),
+        column<ComplaintLine>(
+          `${t.pages.complaints.cause}: ${causes[cause].toLowerCase()}`,
+          (line) => line[cause] ?? 0,
+          24,
+        ),
       ),
+      ...(returned.claims > 0 ? ofClaims : []),
     ],
   };
 }

@@ -1,7 +1,9 @@
 import { eq, inArray, sql } from "drizzle-orm";
+import { omit } from "es-toolkit";
 import { describe, expect, it } from "vitest";
 import { Forbidden, OPERATOR } from "../../src/app/access/actor.ts";
 import { currentMember } from "../../src/app/access/members.ts";
+import { digestFor } from "../../src/app/analytics/reports/digest.ts";
 import { approveChat, editChat } from "../../src/app/chats/decisions.ts";
 import { caseDetails } from "../../src/app/claims/case-details.ts";
 import { decideClaim } from "../../src/app/claims/decisions.ts";
@@ -10,12 +12,14 @@ import { owedMail, recordMailed } from "../../src/app/mail/owed.ts";
 import { deleteShop } from "../../src/app/onboarding/delete-shop.ts";
 import { replaceToken } from "../../src/app/onboarding/manage-shops.ts";
 import { checkCaseStalls } from "../../src/app/operations/monitoring/case-stalls.ts";
+import { expireCases } from "../../src/app/replies/history/case-expiry.ts";
 import { expireTexts, shopsDueToExpire } from "../../src/app/replies/history/expiry.ts";
 import { requestExport } from "../../src/app/replies/history/export.ts";
 import { retentionEffect } from "../../src/app/replies/history/retention.ts";
 import { pause, pauseView, resume } from "../../src/app/replies/publishing/pause.ts";
 import { backup, restore } from "../../src/cli/commands/backups.ts";
 import { caseFeeds, cases } from "../../src/db/schema/cases.ts";
+import { claims } from "../../src/db/schema/claims.ts";
 import { mailboxes } from "../../src/db/schema/mail.ts";
 import { modelCalls } from "../../src/db/schema/models.ts";
 import { telegramAccounts } from "../../src/db/schema/people.ts";
@@ -184,6 +188,80 @@ it("the export has a workbook of chats and one of claims, and deleting the shop 
   for (const name of TABLES) expect(await rig.app.db.$count(sql.identifier(name))).toBe(0);
   expect(await rig.app.db.$count(modelCalls, sql`case_id is not null`)).toBe(0);
   expect(await holders()).toEqual([]);
+});
+
+it("reports count chats and claims apart, move no other figure, and outlast expiry", async () => {
+  const stock = (shop) => {
+    const old = shop.chats.open({ text: "Старый вопрос", createdAt: ago(2 * DAY) });
+    shop.chats.write(old, { from: "cabinet", text: "Ответили в кабинете", createdAt: ago(DAY) });
+  };
+  const { shop, ask, answer, claim, decide, reaches } = await openShop({ stock });
+  const review = shop.addReview({ rating: 1, text: "Сломалась" });
+  const { productId } = await rig.reaches(review, "awaiting_approval");
+  const { owner } = api;
+  const ofReviews = async () => {
+    const [stats, complaints] = [await owner.get("/reports/stats"), await owner.get("/reports/complaints")];
+    const { figures } = await digestFor(rig.app, rig.admin, { from: ago(DAY), to: ago(-DAY) });
+    return [omit(stats.figures, ["cost_rub"]), stats.chart, complaints.complaints, complaints.causes, figures];
+  };
+  const before = await ofReviews();
+  expect(await owner.get("/reports/stats")).toMatchObject({ chats: null, claims: null, sections: [] });
+
+  await setFeeds(shop, { startedAt: ago(HOUR) });
+  const [chat, elsewhere] = [ask(undefined, { createdAt: ago(600) }), claim({ productId })];
+  const [first, refused, refunded] = await Promise.all([
+    answer(chat),
+    ...["refuse", "refund"].map((effect) => decide(claim({ productId }), effect)),
+    ...[claim({ productId }), elsewhere].map((item) => reaches(item)),
+  ]);
+  shop.claims.decideInCabinet(elsewhere, "approve2");
+  shop.chats.write(chat, { text: "А ещё?" });
+  await Promise.all([reaches(elsewhere, "answered_elsewhere"), reaches(chat, "awaiting_approval", first)]);
+
+  const counts = {
+    chats: { waited: 2, answered: 1, automatic: 0, waiting: 1, median_seconds: expect.closeTo(620, -2) },
+    claims: { received: 4, decided: 2, outcomes: { refunded: 1, refused: 1, other: 0 }, elsewhere: 1, waiting: 1 },
+  };
+  expect(await owner.get("/reports/stats")).toMatchObject(counts);
+  expect(await ofReviews()).toEqual(before);
+
+  const { db } = rig.app;
+  await db.update(claims).set({ summaryDueAt: null });
+  await db.update(cases).set({ classification: null, version: sql`version + 1` });
+  await db
+    .update(cases)
+    .set({ classification: { topics: ["size", "smell"] } })
+    .where(eq(cases.id, refused.id));
+  await db
+    .update(claims)
+    .set({ reason: "Не подошёл" })
+    .where(inArray(claims.caseId, [refused.id, refunded.id]));
+  const { returned } = await owner.get("/reports/complaints");
+  expect(Object.fromEntries(returned.reasons.map((one) => [one.name, one.claims]))).toEqual({
+    ...{ size: 1, smell: 1, "Не подошёл": 1, "not sorted": 2 },
+  });
+  const quote = { text: `Внутри ${MARKER}` };
+  expect(returned.products).toMatchObject([{ sku: productId, claims: 4, complaints: 1, quotes: [quote, quote] }]);
+  const [line] = await rowsOf((await owner.get("/reports/complaints/file?format=xlsx")).bytes);
+  expect(line).toMatchObject({ "Return claims": 4 });
+  const analyst = await api.clientOf(await rig.hire("analyst"));
+  expect(await analyst.get(`/products/${shop.id}/${productId}/complaints`)).toMatchObject({
+    ...{ complaints: 1, returned: { claims: 4, quotes: [] } },
+  });
+
+  for (const [command, ...texts] of [
+    ["/stats", "Обращений: 2", "возврат денег: 1, отказ: 1"],
+    ["/digest", "Итоги", "Решено без Otklik: 1"],
+    ["/worst", "Заявки на возврат: 4", "заявок: 4, отзывов с жалобой: 1"],
+  ]) {
+    rig.admin.send(command);
+    await rig.message(...texts);
+  }
+
+  await expireCases(db, shop.id, 0);
+  expect((await caseOf(rig, shop, elsewhere)).text).toBe("");
+  expect(await owner.get("/reports/stats")).toMatchObject(counts);
+  expect((await owner.get("/reports/complaints")).returned.reasons).toEqual(returned.reasons);
 });
 
 it("another account's token starts its feeds anew, and is refused once a chat is stored", async () => {

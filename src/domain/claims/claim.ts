@@ -21,6 +21,12 @@ export const EFFECTS = [
 ] as const;
 export type Effect = (typeof EFFECTS)[number];
 
+/** What reports count an action as. */
+export function outcomeOfEffect(effect: Effect): "refunded" | "refused" | "other" {
+  if (effect.includes("refund") || effect === "accept_in_shop" || effect === "confirm_receipt") return "refunded";
+  return effect.startsWith("refuse") ? "refused" : "other";
+}
+
 /** One thing that the marketplace lets the seller do with a claim now. */
 export interface ClaimAction {
   /** The marketplace's own. */

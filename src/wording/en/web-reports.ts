@@ -55,6 +55,12 @@ export const reportPages: typeof ru = {
     noReviews: "I have no reviews for this period",
     share: (complaints, reviews) => `complaints: ${complaints}, all reviews: ${reviews}`,
   },
+  returned: {
+    title: (count) => `Return claims: ${count}`,
+    about: "They are counted apart from reviews. One claim can have several reasons.",
+    columns: ["Reason", "Claims"],
+    beside: (claims, complaints) => `claims: ${claims}, reviews with a complaint: ${complaints}`,
+  },
   gaps: {
     kinds: { question: "Question", complaint: "Complaint" },
     titles: { question: "What the cards don’t say", complaint: "Frequent complaints with no advice" },

@@ -53,6 +53,12 @@ export const reportPages = {
     noReviews: "Отзывов за этот период у меня нет",
     share: (complaints: string, reviews: string) => `жалоб: ${complaints}, всего отзывов: ${reviews}`,
   },
+  returned: {
+    title: (count: string) => `Заявки на возврат: ${count}`,
+    about: "Считаются отдельно от отзывов. У одной заявки может быть несколько причин.",
+    columns: ["Причина", "Заявок"],
+    beside: (claims: string, complaints: string) => `заявок: ${claims}, отзывов с жалобой: ${complaints}`,
+  },
   gaps: {
     kinds: { question: "Вопрос", complaint: "Жалоба" },
     titles: { question: "О чём молчат карточки", complaint: "Частые жалобы без совета" },

@@ -3,6 +3,7 @@ import { sumBy } from "es-toolkit";
 import type { Db } from "../../../db/database.ts";
 import { hasWholeHistory } from "../../../db/queries/history.ts";
 import { notDeleted } from "../../../db/queries/replies.ts";
+import { cases } from "../../../db/schema/cases.ts";
 import { replies } from "../../../db/schema/replies.ts";
 import { ratingRollups } from "../../../db/schema/rollups.ts";
 import { products, type Shop, shops } from "../../../db/schema/shops.ts";
@@ -10,6 +11,7 @@ import { dayIn, monthOf } from "../../../domain/days.ts";
 import { stepsOf } from "../../../domain/metrics/periods.ts";
 import { Forbidden } from "../../access/actor.ts";
 import { shopQuery } from "../../access/use-case.ts";
+import { claimsOfProduct } from "../reports/claim-reasons.ts";
 import { COMPLAINT_COUNTS, productWithQuotes, reviewsOfLast, SECTIONS, type Section } from "../reports/complaints.ts";
 import { soldProduct } from "./sales.ts";
 
@@ -79,7 +81,15 @@ export const productOverview = shopQuery("see", async ({ db }, by, shop, sku: st
         .limit(1)
     )[0];
   // Only reviews are indexed by product, so questions are looked through last.
-  const latest = (await newest(standingReview)) ?? (card ? undefined : await newest());
+  const claimed = async () =>
+    (
+      await db
+        .select({ title: cases.product })
+        .from(cases)
+        .where(and(eq(cases.shopId, shop.id), eq(cases.productId, sku), sql`${cases.kind} = 'claim'`))
+        .limit(1)
+    )[0];
+  const latest = (await newest(standingReview)) ?? (card ? undefined : ((await claimed()) ?? (await newest())));
   const sold = by.may("analyse") ? await soldProduct(db, shop.id, sku) : undefined;
   if (!card && !latest && !sold) throw new Forbidden();
   return {
@@ -92,8 +102,8 @@ export const productOverview = shopQuery("see", async ({ db }, by, shop, sku: st
   };
 });
 
-/** The causes that a product's recent reviews complain of, each with its newest quotes. */
-export const productComplaints = shopQuery("see", async ({ db }, _by, shop, sku: string, days: number) => {
+/** The causes that a product's recent reviews complain of, each with its newest quotes, and its return claims. */
+export const productComplaints = shopQuery("see", async ({ db }, by, shop, sku: string, days: number) => {
   const recent = reviewsOfLast(days);
   const [counted] = await db
     .select(COMPLAINT_COUNTS)
@@ -106,5 +116,8 @@ export const productComplaints = shopQuery("see", async ({ db }, _by, shop, sku:
       const { quotes } = await productWithQuotes(db, shop.id, sku, and(recent, SECTIONS[cause]), QUOTES);
       return { cause, complaints: counted[cause], quotes };
     });
-  return { reviews: counted.reviews, complaints: counted.complaints, causes: await Promise.all(causes) };
+  return {
+    ...{ reviews: counted.reviews, complaints: counted.complaints, causes: await Promise.all(causes) },
+    returned: await claimsOfProduct(db, by, shop.id, sku, { days, quotes: QUOTES }),
+  };
 });

@@ -10,6 +10,7 @@ import { buyerWords } from "../../../domain/replies/buyer-message.ts";
 import { CAUSES, type Cause } from "../../../domain/reports/terms.ts";
 import { DAY } from "../../../domain/time.ts";
 import { query } from "../../access/use-case.ts";
+import { claimsOfShops } from "./claim-reasons.ts";
 import { countOf } from "./figures.ts";
 import { reportedShops } from "./stats.ts";
 
@@ -121,8 +122,14 @@ export const worstProducts = query("see", async (app, by, onlyShopId?: number, {
   // One message holds no more products than the causes may take.
   const room = CAUSES.length * most - sumBy(causes, ({ products }) => products.length);
   const fromHistory = await section("unclassified", Math.min(room, most));
+  const returned = await claimsOfShops(db, by, scope.ids, { days, most, quotes: QUOTES });
+  const withReviews = returned.products.map((one) => {
+    const reviewed = counted.find(({ shopId, productId }) => shopId === one.shopId && productId === one.productId);
+    return { ...one, complaints: reviewed?.complaints ?? 0 };
+  });
   return {
     scope,
+    returned: { ...returned, products: withReviews },
     byProduct: counted,
     since: new Date(Date.now() - days * DAY * 1000),
     reviews: sumBy(counted, (row) => row.reviews),

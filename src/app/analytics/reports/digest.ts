@@ -8,6 +8,7 @@ import { query } from "../../access/use-case.ts";
 import { countQueue } from "../../inbox/queue.ts";
 import { budgetOf } from "../../models/spending.ts";
 import { isLate } from "../../replies/polling/lateness.ts";
+import { caseFiguresOf } from "./case-figures.ts";
 import { costOfReplies, figuresOf, type Span } from "./figures.ts";
 
 /** Overlapping spans become one, so that a shop whose two feeds stalled together has one gap. */
@@ -48,6 +49,7 @@ export const digestFor = query("see", async (app, { member }, span: Span) => {
   return {
     span,
     figures: total,
+    cases: await caseFiguresOf(db, ids, span),
     waiting: sumBy(queue, ({ all }) => all),
     urgent: sumBy(queue, ({ urgent }) => urgent),
     downtime: gapsIn(null),

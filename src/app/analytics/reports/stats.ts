@@ -9,6 +9,7 @@ import type { Caller } from "../../access/caller.ts";
 import { shopsFor } from "../../access/rights.ts";
 import { query } from "../../access/use-case.ts";
 import type { App } from "../../app.ts";
+import { caseFiguresOf } from "./case-figures.ts";
 import { costOfReplies, figuresOf, ratingOf } from "./figures.ts";
 
 /** Whole days of the workspace's calendar: how many, and how long ago the first was. */
@@ -64,6 +65,7 @@ export const statsFor = query("see", async (app, by, period: Period, shopId?: nu
     days: hourly ? dayAt(0) : `${dayAt(0)} – ${dayAt(count - 1)}`,
     hourly,
     total,
+    cases: await caseFiguresOf(db, scope.ids, span),
     rating: await ratingOf(db, scope.ids, span),
     steps: range(hourly ? 24 : count).map((index) => ({
       label: hourly ? `${index}:00` : dayAt(index),

@@ -6,6 +6,7 @@ import { WORST_OF_WEEK } from "../../../app/analytics/reports/subscriptions.ts";
 import type { Backend } from "../../../app/app.ts";
 import type { Ratings } from "../../../domain/reports/spike.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";
+import { reasonsText } from "../../../wording/case-reports.ts";
 import { dayAndTime } from "../../../wording/dates.ts";
 import type { Messages } from "../../../wording/messages.ts";
 import { share, whole } from "../../../wording/numbers.ts";
@@ -22,7 +23,7 @@ const WORST = defineButton({ name: "worst", permission: "see" }, wholeNumber, wh
 const WORST_OF_SHOP = defineButton({ name: "worstOf", permission: "see" }, wholeNumber);
 
 /** Nine products with two quotes each fit in one message. */
-const LONGEST = { title: 50, id: 20, shop: 20, quote: 120 };
+const LONGEST = { title: 50, id: 20, shop: 20, quote: 120, reasons: 150, message: 4096 };
 
 function productBlock(t: Messages, { productId, title, quotes }: QuotedProduct, figures: string, shop?: string) {
   const id = oneLine(productId, LONGEST.id);
@@ -35,7 +36,22 @@ function productBlock(t: Messages, { productId, title, quotes }: QuotedProduct, 
   ]);
 }
 
-function worstText({ t, member }: Reader, { since, reviews, complaints, unexplained, causes }: Worst, only?: Shop) {
+/** With as many of its products as fit in `room`. */
+function claimsSection(t: Messages, { claims, reasons, products }: Worst["returned"], room: number, only?: Shop) {
+  const { complaints: words } = t.caseReports;
+  const why = (given: typeof reasons) => oneLine(reasonsText(t, given), LONGEST.reasons);
+  let section = lines([FormattedString.b(words.title(whole(t, claims))), why(reasons)]);
+  for (const product of products) {
+    const figures = `${words.beside(whole(t, product.claims), whole(t, product.complaints))}\n${why(product.reasons)}`;
+    const longer = lines([section, productBlock(t, product, figures, only ? undefined : product.shop)]);
+    if (longer.text.length > room) break;
+    section = longer;
+  }
+  return section;
+}
+
+function worstText({ t, member }: Reader, worst: Worst, only?: Shop) {
+  const { since, reviews, complaints, unexplained, causes, returned } = worst;
   const { worst: words } = t.reports;
   const top = lines([
     FormattedString.b(`${words.title} · ${oneLine(only?.name ?? t.reports.allShops, 60)}`),
@@ -55,7 +71,9 @@ function worstText({ t, member }: Reader, { since, reviews, complaints, unexplai
         }),
       ]),
     );
-  return lines([top, ...sections], "\n\n");
+  const ofReviews = lines([top, ...sections], "\n\n");
+  const room = LONGEST.message - ofReviews.text.length - 2;
+  return lines([ofReviews, returned.claims > 0 && claimsSection(t, returned, room, only)], "\n\n");
 }
 
 /** The week's worst products, and the alert for a spike. */
@@ -68,7 +86,7 @@ export function complaintsFeature(app: Backend, features: Features): void {
     return {
       body: worstText(reader, worst, scope.only),
       buttons: keyboard(...shopChoices(t, scope, page, WORST.data)),
-      complaints: worst.complaints,
+      complaints: worst.complaints + worst.returned.claims,
     };
   }
 

@@ -6,6 +6,7 @@ import type { Backend } from "../../../app/app.ts";
 import { chartPng } from "../../../documents/chart.ts";
 import { PERIODS, type Period } from "../../../domain/reports/terms.ts";
 import { oneLine } from "../../../domain/text/shorten.ts";
+import { caseParagraphs } from "../../../wording/case-reports.ts";
 import { figureLines } from "../../../wording/figure-lines.ts";
 import { decimal, roubles, whole } from "../../../wording/numbers.ts";
 import { statsChart } from "../../../wording/stats.ts";
@@ -32,6 +33,7 @@ export function statsFeature(app: Backend, features: Features): void {
       ...figureLines(t, stats.total),
       stats.rating && t.shopHistory.rating(decimal(t, stats.rating.stars, 2), whole(t, stats.rating.rated)),
       stats.cost !== undefined && `${t.reports.figures.cost}: ${roubles(t, stats.cost)}`,
+      ...caseParagraphs(t, stats.cases).map((paragraph) => `\n${paragraph.join("\n")}`),
     ]);
     const periods = PERIODS.map((other) =>
       STATS.labelled(chosen(other === period, t.reports.stats.periods[other]), other, shopId, page),
@@ -61,5 +63,8 @@ export function statsFeature(app: Backend, features: Features): void {
     showStats(ctx, "week", 0, 0),
   );
   features.button(STATS, showStats);
-  features.button(DEFINITIONS, (ctx) => say(ctx, { body: ctx.t.reports.stats.definitions(ctx.member.timeZone) }));
+  features.button(DEFINITIONS, (ctx) => {
+    const { reports, caseReports } = ctx.t;
+    return say(ctx, { body: `${reports.stats.definitions(ctx.member.timeZone)}\n\n${caseReports.definitions}` });
+  });
 }

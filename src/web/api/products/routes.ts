@@ -8,7 +8,7 @@ import { listFacts } from "../../../app/knowledge/facts/read-facts.ts";
 import { storable } from "../../../domain/text/storable.ts";
 import { outcomeDisplay } from "../../../wording/analyst-display.ts";
 import { describedRoutes, idInUrl, json, problems, textsFor } from "../context.ts";
-import { asQuote, lastDays, shopFilter, skuParam } from "../reports/parts.ts";
+import { asQuote, asReturned, lastDays, shopFilter, skuParam } from "../reports/parts.ts";
 import { needs } from "../roles.ts";
 import { complaintsSchema, knowledgeSchema, listSchema, productSchema, salesSchema } from "./schemas.ts";
 
@@ -76,7 +76,8 @@ export function productsRoutes(app: Backend) {
       const { shop, sku } = context.req.valid("param");
       const found = await productComplaints(app, context.var.actor, shop, sku, context.req.valid("query").days);
       const causes = found.causes.map((cause) => ({ ...cause, quotes: cause.quotes.map(asQuote) }));
-      return context.json({ ...found, causes }, 200);
+      const returned = { ...asReturned(textsFor(context), found.returned), quotes: found.returned.quotes.map(asQuote) };
+      return context.json({ ...found, causes, returned }, 200);
     },
   );
 

@@ -2,7 +2,7 @@ import { z } from "@hono/zod-openapi";
 import { METRIC_NAMES } from "../../../domain/metrics/plan.ts";
 import { displaySchema } from "../analyst/answer.ts";
 import { pageOf } from "../item.ts";
-import { causeSchema, quoteSchema, shopSchema } from "../reports/parts.ts";
+import { causeSchema, claimQuotes, quoteSchema, returnedSchema, shopSchema } from "../reports/parts.ts";
 
 const named = { shop: shopSchema, sku: z.string(), title: z.string().describe("Empty if it is not known") };
 const counts = { reviews: z.int(), complaints: z.int() };
@@ -32,6 +32,7 @@ export type Product = z.infer<typeof productSchema>;
 export const complaintsSchema = z.object({
   ...counts,
   causes: z.array(z.object({ cause: causeSchema, complaints: z.int(), quotes: z.array(quoteSchema) })),
+  returned: returnedSchema.extend({ quotes: claimQuotes }),
 });
 export type ProductComplaints = z.infer<typeof complaintsSchema>;
 

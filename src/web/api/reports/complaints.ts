@@ -4,7 +4,17 @@ import type { Backend } from "../../../app/app.ts";
 import { complaintsTable, TABLE_WRITERS } from "../../../wording/report-files.ts";
 import { describedRoutes, json, problems, textsFor } from "../context.ts";
 import { fileOf, fileQuery, sendFile } from "../downloads.ts";
-import { asQuote, causeSchema, lastDays, quoteSchema, shopFilter, shopSchema } from "./parts.ts";
+import {
+  asQuote,
+  asReturned,
+  causeSchema,
+  claimQuotes,
+  lastDays,
+  quoteSchema,
+  returnedSchema,
+  shopFilter,
+  shopSchema,
+} from "./parts.ts";
 
 const PRODUCTS_FOR_CAUSE = 5;
 
@@ -23,6 +33,9 @@ const complaintsSchema = z
     causes: z
       .array(z.object({ cause: causeSchema, complaints: z.int(), products: z.array(productSchema) }))
       .describe("One review can have several"),
+    returned: returnedSchema.extend({
+      products: z.array(productSchema.omit({ reviews: true }).extend({ ...returnedSchema.shape, quotes: claimQuotes })),
+    }),
   })
   .openapi("ComplaintsReport");
 export type ComplaintsReport = z.infer<typeof complaintsSchema>;
@@ -49,14 +62,20 @@ export function complaintRoutes(app: Backend) {
         })),
       }));
       const causes = [...explained, { cause: "unexplained" as const, complaints: worst.unexplained, products: [] }];
-      return context.json({ reviews: worst.reviews, complaints: worst.complaints, causes }, 200);
+      const t = textsFor(context);
+      const products = worst.returned.products.map((one) => ({
+        ...{ shop: { id: one.shopId, name: one.shop }, sku: one.productId, title: one.title },
+        ...{ ...asReturned(t, one), complaints: one.complaints, quotes: one.quotes.map(asQuote) },
+      }));
+      const returned = { ...asReturned(t, worst.returned), products };
+      return context.json({ reviews: worst.reviews, complaints: worst.complaints, causes, returned }, 200);
     },
   );
 
   routes.openapi(
     createRoute({
       ...{ method: "get", path: "/reports/complaints/file", tags, operationId: "downloadComplaints" },
-      summary: "Every product with a complaint, as a table",
+      summary: "Every product with a complaint or a return claim, as a table",
       request: { query: query.extend(fileQuery.shape) },
       responses: { 200: fileOf("xlsx", "csv"), ...problems(404) },
     }),

@@ -4,6 +4,7 @@ import { type Stats, statsFor } from "../../../app/analytics/reports/stats.ts";
 import type { Backend } from "../../../app/app.ts";
 import { toRoubles } from "../../../domain/models/cost.ts";
 import { PERIODS } from "../../../domain/reports/terms.ts";
+import { caseSections } from "../../../wording/case-reports.ts";
 import { statsTable, TABLE_WRITERS } from "../../../wording/report-files.ts";
 import { statsChart, statsTiles } from "../../../wording/stats.ts";
 import { describedRoutes, json, problems, textsFor } from "../context.ts";
@@ -31,14 +32,28 @@ const figuresSchema = z.object({
   cost_rub: z.number().nullable().describe("Null for all but owners"),
 });
 
+const waiting = z.int().describe("Those that wait for a person now, whatever the period");
+const chatsSchema = z.object({
+  waited: z.int().describe("Buyers' turns that got a draft or reached a person"),
+  ...{ answered: z.int(), automatic: z.int(), median_seconds: z.number().nullable(), waiting },
+});
+const claimsSchema = z.object({
+  ...{ received: z.int(), decided: z.int(), elsewhere: z.int(), waiting },
+  outcomes: z
+    .object({ refunded: z.int(), refused: z.int(), other: z.int() })
+    .describe("Of those decided through Otklik"),
+});
+const tilesSchema = z.array(z.object({ title: z.string(), value: z.string().nullable(), note: z.string() }));
+
 const statsSchema = z
   .object({
     days: z.string(),
     hourly: z.boolean(),
     figures: figuresSchema,
-    tiles: z
-      .array(z.object({ title: z.string(), value: z.string().nullable(), note: z.string() }))
-      .describe("The figures in words"),
+    tiles: tilesSchema.describe("The figures in words"),
+    chats: chatsSchema.nullable().describe("Null when there are none. No other figure counts chats or claims"),
+    claims: claimsSchema.nullable(),
+    sections: z.array(z.object({ title: z.string(), tiles: tilesSchema })).describe("Chats and claims in words"),
     chart: chartSchema,
     method: z.string(),
   })
@@ -55,6 +70,10 @@ function asFigures({ total, rating, cost }: Stats): z.infer<typeof figuresSchema
   };
 }
 
+function asChats({ medianSeconds, ...counts }: NonNullable<Stats["cases"]["chats"]>): z.infer<typeof chatsSchema> {
+  return { ...counts, median_seconds: medianSeconds };
+}
+
 export function statsRoutes(app: Backend) {
   const routes = describedRoutes();
 
@@ -68,11 +87,15 @@ export function statsRoutes(app: Backend) {
     async (context) => {
       const [{ actor }, t, { period, shop }] = [context.var, textsFor(context), context.req.valid("query")];
       const [stats, { timeZone }] = await Promise.all([statsFor(app, actor, period, shop), currentMember(app, actor)]);
+      const { chats, claims = null } = stats.cases;
+      const sections = caseSections(t, stats.cases);
       return context.json(
         {
+          ...{ chats: chats ? asChats(chats) : null, claims, sections },
           ...{ days: stats.days, hourly: stats.hourly, figures: asFigures(stats), tiles: statsTiles(t, stats) },
           chart: { ...statsChart(t, stats), unit: "count" as const },
-          method: t.reports.stats.definitions(timeZone),
+          method:
+            t.reports.stats.definitions(timeZone) + (sections.length > 0 ? `\n\n${t.caseReports.definitions}` : ""),
         },
         200,
       );

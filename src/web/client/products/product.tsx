@@ -7,6 +7,7 @@ import { NoComplaints } from "../reports/complaints.tsx";
 import { Gaps } from "../reports/gaps.tsx";
 import { Choice, DAY_CHOICES, knowledgeHref, Quotes, useFilters } from "../reports/parts.tsx";
 import type { PersonProps } from "../reports/props.ts";
+import { ReturnedPanel } from "../reports/returned.tsx";
 import { words } from "../reports/texts.ts";
 import { useReport } from "../reports/use-report.ts";
 import { Refused } from "../requests.ts";
@@ -18,30 +19,38 @@ import { own } from "./texts.ts";
 
 function ComplaintsPanel({ path, days }: { path: string; days: string }) {
   const found = useReport<ProductComplaints>(`${path}/complaints`, { days });
+  const returned = found.data?.returned;
   return (
-    <Panel title={own.complaints}>
-      <Loaded query={found}>
-        {({ reviews, complaints, causes }) =>
-          complaints === 0 ? (
-            <NoComplaints reviews={reviews} />
-          ) : (
-            <>
-              <Text size="sm" c="dimmed">
-                {`${words.complaints.total(whole(complaints), whole(reviews))}. ${words.complaints.about}`}
-              </Text>
-              <div className="report-columns">
-                {causes.map(({ cause, complaints: count, quotes }) => (
-                  <div key={cause} className="cause-quotes">
-                    <h3>{`${words.causes[cause]}: ${whole(count)}`}</h3>
-                    <Quotes quotes={quotes} />
-                  </div>
-                ))}
-              </div>
-            </>
-          )
-        }
-      </Loaded>
-    </Panel>
+    <>
+      <Panel title={own.complaints}>
+        <Loaded query={found}>
+          {({ reviews, complaints, causes }) =>
+            complaints === 0 ? (
+              <NoComplaints reviews={reviews} />
+            ) : (
+              <>
+                <Text size="sm" c="dimmed">
+                  {`${words.complaints.total(whole(complaints), whole(reviews))}. ${words.complaints.about}`}
+                </Text>
+                <div className="report-columns">
+                  {causes.map(({ cause, complaints: count, quotes }) => (
+                    <div key={cause} className="cause-quotes">
+                      <h3>{`${words.causes[cause]}: ${whole(count)}`}</h3>
+                      <Quotes quotes={quotes} />
+                    </div>
+                  ))}
+                </div>
+              </>
+            )
+          }
+        </Loaded>
+      </Panel>
+      {returned && (
+        <ReturnedPanel {...returned}>
+          <Quotes quotes={returned.quotes} kind="claim" />
+        </ReturnedPanel>
+      )}
+    </>
   );
 }
 

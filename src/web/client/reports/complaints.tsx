@@ -5,6 +5,7 @@ import { Empty, Loaded } from "../states.tsx";
 import { whole } from "../texts.ts";
 import { ChartWithTable, rowsOfChart } from "./chart.tsx";
 import { ProductLink, Quotes } from "./parts.tsx";
+import { ReturnedPanel, ReturnedProducts } from "./returned.tsx";
 import { words } from "./texts.ts";
 import { type ReportProps, useReport } from "./use-report.ts";
 
@@ -51,20 +52,25 @@ export function ComplaintsReport({ person, filters }: ReportProps) {
   const withShops = !filters.shop && person.shops.length > 1;
   return (
     <Loaded query={useReport<Complaints>("/reports/complaints", filters)}>
-      {(report) =>
-        report.complaints === 0 ? (
-          <NoComplaints reviews={report.reviews} />
-        ) : (
-          <>
-            <Summary {...report} />
-            <div className="report-columns">
-              {report.causes.map(
-                (cause) => cause.products.length > 0 && <Cause key={cause.cause} {...cause} withShops={withShops} />,
-              )}
-            </div>
-          </>
-        )
-      }
+      {(report) => (
+        <>
+          {report.complaints === 0 ? (
+            <NoComplaints reviews={report.reviews} />
+          ) : (
+            <>
+              <Summary {...report} />
+              <div className="report-columns">
+                {report.causes.map(
+                  (cause) => cause.products.length > 0 && <Cause key={cause.cause} {...cause} withShops={withShops} />,
+                )}
+              </div>
+            </>
+          )}
+          <ReturnedPanel {...report.returned}>
+            <ReturnedProducts {...report.returned} withShops={withShops} />
+          </ReturnedPanel>
+        </>
+      )}
     </Loaded>
   );
 }

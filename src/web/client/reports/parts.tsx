@@ -94,11 +94,11 @@ export function Warnings({ lines }: { lines: string[] }) {
   );
 }
 
-export function Quotes({ quotes }: { quotes: Quote[] }) {
+export function Quotes({ quotes, kind = "review" }: { quotes: Quote[]; kind?: "review" | "claim" }) {
   return quotes.map(({ rating, written_at, text }) => (
     <blockquote key={written_at + text} className="buyer-quote">
       <p className="quiet">
-        <Rating rating={rating} kind="review" /> {timeOf(written_at)}
+        <Rating rating={rating} kind={kind} /> {timeOf(written_at)}
       </p>
       <p className="prose">{text}</p>
     </blockquote>

@@ -12,7 +12,7 @@ export const PERIOD_CHOICES = PERIODS.map((value) => ({ value, label: words.stat
 export function StatsReport({ filters }: ReportProps) {
   return (
     <Loaded query={useReport<Stats>("/reports/stats", filters)}>
-      {({ days, hourly, figures, tiles, chart, method }) => (
+      {({ days, hourly, figures, tiles, sections, chart, method }) => (
         <>
           <Tiles tiles={tiles} />
           <Panel title={days} hint={words.stats.byArrival}>
@@ -22,6 +22,11 @@ export function StatsReport({ filters }: ReportProps) {
               <ChartWithTable chart={chart} table={rowsOfChart(chart, words.columns[hourly ? "hour" : "day"])} />
             )}
           </Panel>
+          {sections.map((section) => (
+            <Panel key={section.title} title={section.title}>
+              <Tiles tiles={section.tiles} />
+            </Panel>
+          ))}
           <details>
             <summary>{words.stats.explain}</summary>
             <p className="prose">{method}</p>
