@@ -13,6 +13,7 @@ import { startMarketplaces } from "../sandbox/marketplaces/all.ts";
 import { startModels } from "../sandbox/models/server.ts";
 import { pastReviews } from "../sandbox/page/buyers.ts";
 import { gatherCast, SELLER_ID } from "../sandbox/page/chat-api.ts";
+import { addWaitingCases } from "../sandbox/page/demo-cases.ts";
 import { stockDemoHistory } from "../sandbox/page/demo-history.ts";
 import { addWaitingBuyers, stockDemoShop } from "../sandbox/page/demo-shop.ts";
 import { startDemoPage } from "../sandbox/page/server.ts";
@@ -28,11 +29,12 @@ const BRAND = "Тёплый дом";
 const STUDY_MODELS = "sim-north/guide,sim-south/scout,sim-west/expert,sim-north/hasty,sim-south/careful";
 
 function openShops(marketplaces: Awaited<ReturnType<typeof startMarketplaces>>, name: string) {
+  // The demo polls sixty times as often as usual, which would spend the published limits and leave none for sending.
+  const raised = { callsPerSecond: 50 };
   return [
-    marketplaces.wildberries.openShop({ name }),
+    marketplaces.wildberries.openShop({ name, ...raised }),
     marketplaces.ozon.openShop({ name: `${name} на Ozon` }),
-    // The demo polls sixty times as often as usual, which would spend the hourly quota.
-    marketplaces.yandex_market.openShop({ name: `${name} на Маркете`, callsPerSecond: 50 }),
+    marketplaces.yandex_market.openShop({ name: `${name} на Маркете`, ids: "small", ...raised }),
   ];
 }
 
@@ -70,7 +72,7 @@ export async function demo({ mode, fresh }: { mode: Mode; fresh?: boolean }): Pr
       WEB_URL: undefined,
       SMTP_URL: undefined,
       TELEGRAM_WEBHOOK_URL: undefined,
-      // The stand-ins have no orders, and would have two years recorded as empty.
+      // The stand-ins have only the orders of chats and claims, and would have two years recorded as empty.
       SALES_SYNC: "off",
       HISTORY_SYNC: "on",
       POLL_INTERVAL_SECONDS: "2",
@@ -109,7 +111,10 @@ export async function demo({ mode, fresh }: { mode: Mode; fresh?: boolean }): Pr
       const { id } = await addShop(service.app, OPERATOR, { name, marketplace, mode, backlog: "all", credentials });
       await loadDemoKnowledge(service.app, id);
       // Only now, or their drafts would be written without the knowledge.
-      if (index === 0) addWaitingBuyers(shop);
+      if (index === 0) {
+        addWaitingCases(shop);
+        addWaitingBuyers(shop);
+      }
       await loadDemoSales(service.app.db, id, index);
     }
     // Only now, or the welcome would ask for a first shop.

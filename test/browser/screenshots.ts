@@ -79,7 +79,7 @@ await inDemo(["--fresh"], PHONE, async ({ page, fromBot, press, tap, type, toEng
   await fromBot("is connected").waitFor();
   await page.getByRole("radio", { name: "Shop" }).check();
   await page.getByText("Seller's reply").nth(17).waitFor();
-  await page.getByRole("radio", { name: "Chat" }).check();
+  await page.getByRole("radio", { name: "Telegram" }).check();
   await type("/queue");
   await shoot("queue", "Approve in bulk");
   await shoot("card", "Rewrite");

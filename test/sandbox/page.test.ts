@@ -1,20 +1,32 @@
 import { once } from "node:events";
 import { get } from "node:http";
-import { expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { fitDecision } from "../../src/domain/claims/claim.ts";
+import { MARKETPLACES } from "../../src/domain/marketplace.ts";
+import { startMarketplaces } from "../../src/sandbox/marketplaces/all.ts";
 import { startWildberries } from "../../src/sandbox/marketplaces/wildberries/server.ts";
 import { gatherCast } from "../../src/sandbox/page/chat-api.ts";
-import { addWaitingBuyers, stockDemoShop } from "../../src/sandbox/page/demo-shop.ts";
+import { OUTCOMES } from "../../src/sandbox/page/claim-outcomes.ts";
+import { addWaitingCases, CHAT_EXAMPLES, CLAIM_EXAMPLES } from "../../src/sandbox/page/demo-cases.ts";
+import { addWaitingBuyers, KETTLE, LAMP, ROBE, stockDemoShop } from "../../src/sandbox/page/demo-shop.ts";
 import { RUSSIAN } from "../../src/sandbox/page/public/russian.js";
 import { startDemoPage } from "../../src/sandbox/page/server.ts";
+import { imageType } from "../../src/sandbox/telegram/files.ts";
 import { startTelegram } from "../../src/sandbox/telegram/server.ts";
+import { openCases } from "../support/cases.ts";
 
 async function open(cast = null) {
   const wb = await startWildberries();
-  const shop = wb.openShop();
+  onTestFinished(() => wb.close());
+  return openPageOf(wb.openShop(), { cast, spare: [wb.openShop()] });
+}
+
+async function openPageOf(shop, { cast = null, spare = [] } = {}) {
   stockDemoShop(shop);
+  addWaitingCases(shop);
   addWaitingBuyers(shop);
-  const page = await startDemoPage({ cast, connected: [shop], spare: [wb.openShop()], simulatedModel: true });
-  onTestFinished(() => Promise.all([page.close(), wb.close()]));
+  const page = await startDemoPage({ cast, connected: [shop], spare, simulatedModel: true });
+  onTestFinished(() => page.close());
   return {
     shop,
     url: page.url,
@@ -81,8 +93,13 @@ test("a busy hour is mostly bare ratings, and the feed keeps to its length", asy
 });
 
 test("the labels that the server gives have their Russian", async () => {
-  const { troubles, examples, items } = await (await open()).storefront();
-  const labels = [...troubles, ...examples.map(({ label }) => label), ...items.flatMap(({ events }) => events)];
+  const { troubles, examples, items, chats, claims } = await (await open()).storefront();
+  const labels = [
+    ...troubles,
+    ...Object.values(OUTCOMES),
+    ...[...examples, ...CHAT_EXAMPLES, ...CLAIM_EXAMPLES].map(({ label }) => label),
+    ...[...items, ...chats, ...claims].flatMap(({ events }) => events),
+  ];
   expect(labels.filter((label) => !RUSSIAN[label])).toEqual([]);
 });
 
@@ -99,4 +116,120 @@ test("a file goes from the chosen person, and comes back only as a download", as
   expect(messages).toMatchObject([{ sender: { name: "Олег" }, document: { name: "a.html", size: 3 } }]);
   const download = await fetch(url + messages[0].document.url);
   expect([download.headers.get("content-type"), await download.text()]).toEqual(["application/octet-stream", "<b>"]);
+});
+
+test("a bad chat or claim is refused, and leaves nothing behind", async () => {
+  const { shop, post, storefront } = await open();
+  const before = await storefront();
+  const [chat] = before.chats;
+  const refused = [
+    [400, "chats", { productId: KETTLE, text: " " }],
+    [400, "chats", { productId: KETTLE, photos: 11 }],
+    [404, "chats", { productId: "1", text: "Где заказ?" }],
+    [400, `chats/${chat.id}/messages`, { text: "я".repeat(10_001) }],
+    [404, "chats/none/messages", { text: "Где заказ?" }],
+    [404, `chats/${chat.id}/events`, { label: "constructor" }],
+    [400, "claims", { productId: KETTLE, reason: "whim" }],
+    [400, "claims", { productId: KETTLE, cabinetOnly: true }],
+    [400, "claims", { productId: KETTLE, chatId: chat.id }],
+    [404, "claims", { productId: KETTLE, chatId: "none" }],
+    [404, "claims/none/events", { label: "Buyer withdraws" }],
+  ];
+  for (const [status, path, body] of refused)
+    expect([path, await post(`shops/0/${path}`, body)]).toEqual([path, status]);
+  expect(await storefront()).toEqual(before);
+  expect(shop.orders.all()).toHaveLength(1);
+});
+
+describe.each(MARKETPLACES)("buyers on %s", (name) => {
+  let servers;
+  beforeAll(async () => {
+    servers = await startMarketplaces();
+  });
+  afterAll(() => servers.close());
+
+  /** The page, and the adapter that sees what its buyers do. */
+  async function openBoth() {
+    const cases = await openCases(servers[name], name, name === "yandex_market" ? { ids: "small" } : {});
+    return { cases, ...(await openPageOf(cases.shop)) };
+  }
+
+  test("every example arrives with its product, and its photos are ones that Telegram takes", async () => {
+    const { cases, post, storefront } = await openBoth();
+    const { chatExamples, claimExamples } = await storefront();
+    expect(claimExamples.some(({ claim }) => claim.cabinetOnly)).toBe(name === "ozon");
+    for (const { messages, ...about } of chatExamples) await post("shops/0/chats", { ...about, ...messages[0] });
+    for (const { claim } of claimExamples) await post("shops/0/claims", claim);
+
+    await cases.poll();
+    const [threads, claims] = [cases.waitingThreads(), await cases.claims()];
+    const products = (rows) => rows.map(({ productId }) => productId).sort();
+    expect(products(threads)).toEqual(products([{ productId: ROBE }, ...chatExamples]));
+    expect(products(claims)).toEqual(products([{ productId: ROBE }, ...claimExamples.map(({ claim }) => claim)]));
+
+    const sources = { chats: threads.flatMap(({ messages }) => messages), claims };
+    for (const [kind, rows] of Object.entries(sources)) {
+      const [photo] = rows.flatMap(({ attachments }) => attachments);
+      const { bytes } = await cases.connect()[kind]().download(photo);
+      expect(imageType(Buffer.from(bytes))).toBe("image/png");
+    }
+  });
+
+  test("a chat shows everybody's messages, and counts a write that was not saved", async () => {
+    const { cases, post, storefront } = await openBoth();
+    const [chat] = (await storefront()).chats;
+    await cases.poll();
+    await (await cases.reserveSend(chat))("Сейчас посмотрим.");
+    await post(`shops/0/chats/${chat.id}/messages`, { text: "<b>Жду</b>" });
+    await post("shops/0/trouble", { label: "Reports success and saves nothing" });
+    await (await cases.reserveSend(chat))("Это пропадёт.");
+    await post(`shops/0/chats/${chat.id}/events`, { label: "A colleague answers in the cabinet" });
+    expect((await storefront()).chats).toMatchObject([
+      {
+        writes: 2,
+        messages: [
+          { from: "buyer" },
+          { from: "api", text: "Сейчас посмотрим." },
+          { from: "buyer", text: "<b>Жду</b>" },
+          { from: "cabinet" },
+        ],
+      },
+    ]);
+  });
+
+  test("a claim can share a chat's order, and the buyer is told each decision in words", async () => {
+    const { cases, post, storefront } = await openBoth();
+    await post("shops/0/chats", { productId: LAMP, text: "Не горит" });
+    const [chat] = (await storefront()).chats;
+    const [{ actions }] = await cases.claims();
+    for (const action of actions) {
+      await post("shops/0/claims", { productId: LAMP, chatId: chat.id });
+      const [{ id }] = (await storefront()).claims;
+      const claim = (await cases.claims()).find(({ externalId }) => externalId === id);
+      await cases.poll();
+      expect(claim.orderId).toBe(cases.thread(chat).order.id);
+
+      const comment = action.comment ? "На фото нет следов брака." : "";
+      const terms = { action: action.id, comment, reason: action.reasons[0]?.id, amount: action.amount?.min };
+      await (await cases.reserveDecision(claim))(fitDecision(claim.actions, terms));
+      const [{ decisions, writes }] = (await storefront()).claims;
+      expect([writes, decisions]).toMatchObject([1, [{ comment, refused: action.effect.startsWith("refuse") }]]);
+      expect(decisions[0].label).not.toBe(OUTCOMES.other);
+      expect(decisions[0].label === OUTCOMES.keeps).toBe(action.effect === "refund_buyer_keeps");
+    }
+  });
+
+  test.each(["Buyer withdraws", "Approve in the cabinet", "Reject in the cabinet"])(
+    "%s ends a claim",
+    async (label) => {
+      const { cases, post, storefront } = await openBoth();
+      await post("shops/0/claims", { productId: LAMP, cabinetOnly: name === "ozon" });
+      for (const { id } of (await storefront()).claims) {
+        expect(await post(`shops/0/claims/${id}/events`, { label })).toBe(200);
+        expect(await post(`shops/0/claims/${id}/events`, { label })).toBe(404);
+      }
+      expect(await cases.claims()).toEqual([]);
+      expect((await storefront()).claims).toMatchObject(Array(2).fill({ waits: false, writes: 0, events: [] }));
+    },
+  );
 });

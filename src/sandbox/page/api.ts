@@ -9,9 +9,10 @@ import type { SandboxShop } from "../marketplaces/shop.ts";
 import { withWarranty } from "../marketplaces/variants.ts";
 import { MAX_DOWNLOAD } from "../telegram/files.ts";
 import { addBusyHour } from "./buyers.ts";
+import { casesApi, shownCases } from "./cases-api.ts";
 import { type Cast, chatApi, chatState } from "./chat-api.ts";
 import { EXAMPLES } from "./demo-shop.ts";
-import { read, refuse } from "./requests.ts";
+import { buyerName, buyerPhotos, buyerText, choiceBody, chosen, read, refuse, selling, sells } from "./requests.ts";
 import { SAMPLE_EXPORTS } from "./sample-exports.ts";
 import { eventsFor, switchTrouble, TROUBLES } from "./troubles.ts";
 
@@ -28,25 +29,17 @@ const FEED_LENGTH = 150;
 /** Base64 makes a file a third larger. */
 const MAX_BODY = MAX_DOWNLOAD * 1.5;
 
-const buyerText = z.string().trim().max(10_000);
-const choiceBody = z.object({ label: z.string(), itemId: z.string().default("") });
 const questionBody = z.object({ productId: z.string(), text: buyerText.min(1) });
 const reviewBody = z.object({
   productId: z.string(),
   rating: z.int().min(1).max(5),
-  buyerName: z.string().trim().max(100).optional(),
+  buyerName,
   text: buyerText.optional(),
   pros: buyerText.optional(),
   cons: buyerText.optional(),
-  photos: z.int().min(0).max(10).optional(),
+  photos: buyerPhotos,
   purchase: purchaseInput.optional(),
 });
-
-const sells = (shop: SandboxShop, productId: string) => shop.products().some(({ id }) => id === productId);
-
-function chosen<Option>(options: Record<string, Option>, label: string): Option {
-  return Object.entries(options).find(([name]) => name === label)?.[1] ?? refuse(404, "That can't be done now.");
-}
 
 const keysOf = (shop: SandboxShop) => ({
   ...("clientId" in shop && { "Client-Id": shop.clientId }),
@@ -95,11 +88,6 @@ export function demoApi(demo: Demo): Hono {
   const shopOf = (c: Context) => shops[Number(c.req.param("shop"))] ?? refuse(404, "There is no such shop.");
   const troubles = new Map<SandboxShop, string>();
 
-  function shopSelling(c: Context, productId: string): SandboxShop {
-    const shop = shopOf(c);
-    return sells(shop, productId) ? shop : refuse(404, "There is no such product.");
-  }
-
   return new Hono()
     .use(bodyLimit({ maxSize: MAX_BODY, onError: () => refuse(413, "The request is larger than 30 MB.") }))
     .route("/chat", chatApi(demo.cast))
@@ -110,6 +98,7 @@ export function demoApi(demo: Demo): Hono {
         telegram: demo.cast && chatState(demo.cast),
         shops: shops.map((shop) => ({
           ...storefront(shop, troubles.get(shop)),
+          ...shownCases(shop),
           keys: demo.spare.includes(shop) ? keysOf(shop) : undefined,
         })),
       }),
@@ -119,6 +108,7 @@ export function demoApi(demo: Demo): Hono {
       return c.body(new Uint8Array(await make()), 200, { "Content-Type": "application/octet-stream" });
     })
     .route("/", photoRoutes())
+    .route("/shops/:shop", casesApi(shopOf))
     .post("/shops/:shop/busy-hour", (c) => c.json({ added: addBusyHour(shopOf(c)) }))
     .post("/shops/:shop/trouble", async (c) => {
       const { label } = await read(c, choiceBody);
@@ -134,10 +124,10 @@ export function demoApi(demo: Demo): Hono {
     })
     .post("/shops/:shop/reviews", async (c) => {
       const review = await read(c, reviewBody);
-      return c.json({ id: shopSelling(c, review.productId).addReview(review).id });
+      return c.json({ id: selling(shopOf(c), review.productId).addReview(review).id });
     })
     .post("/shops/:shop/questions", async (c) => {
       const question = await read(c, questionBody);
-      return c.json({ id: shopSelling(c, question.productId).addQuestion(question).id });
+      return c.json({ id: selling(shopOf(c), question.productId).addQuestion(question).id });
     });
 }

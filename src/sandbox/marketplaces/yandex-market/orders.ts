@@ -27,8 +27,10 @@ const ordersBody = z.strictObject({
 });
 const statisticsBody = z.strictObject({ orders: setOf(int64, 200) });
 
+export const SMALL_IDS_FROM = 40_000_000;
+
 export const idOf = ({ settings }: Account, number: number) =>
-  (settings.ids === "small" ? 40_000_000n : 2n ** 53n) + BigInt(number);
+  (settings.ids === "small" ? BigInt(SMALL_IDS_FROM) : 2n ** 53n) + BigInt(number);
 
 /** A chat or a claim may name its order in any way, and Market's ids are numbers. */
 export const orderIdOf = (name: string) => (int64Text.safeParse(name).success ? name : `${crc32(name) + 1}`);

@@ -1,6 +1,18 @@
-import { button, byId, clockTime, element, setText, syncList } from "./dom.js";
-import { language, t } from "./language.js";
-import { drawPhotos } from "./message.js";
+import { mountBuyerChats } from "./buyer-chats.js";
+import { mountClaims } from "./claims.js";
+import { byId, element, setText, syncList } from "./dom.js";
+import {
+  buyerWords,
+  drawEvents,
+  drawOption,
+  drawShots,
+  drawTime,
+  drawWaiting,
+  drawWrites,
+  olderNote,
+  onSubmit,
+} from "./feed.js";
+import { t } from "./language.js";
 import { toast } from "./notices.js";
 
 function stars(rating) {
@@ -9,12 +21,6 @@ function stars(rating) {
     { className: "stars", role: "img", ariaLabel: t("{} of 5 stars", rating) },
     "★".repeat(rating),
     element("span", { textContent: "★".repeat(5 - rating) }),
-  );
-}
-
-function buyerWords(text, label) {
-  return (
-    text && element("p", { lang: "ru" }, label && element("b", { lang: language, textContent: `${t(label)}: ` }), text)
   );
 }
 
@@ -29,13 +35,7 @@ function drawReply(text) {
 
 const WAITING = { moderation: "The reply is in moderation", rejected: "The reply was rejected" };
 
-const postedAt = (date) =>
-  date.toDateString() === new Date().toDateString()
-    ? clockTime(date)
-    : date.toLocaleDateString(language, { day: "numeric", month: "short" });
-
 function drawItem(item, onEvent) {
-  const drawEvent = (label) => button(t(label), () => onEvent(label));
   const isReview = item.kind === "review";
   return element(
     "article",
@@ -45,22 +45,24 @@ function drawItem(item, onEvent) {
       {},
       element("strong", { textContent: item.buyerName || t("Buyer") }),
       isReview ? stars(item.rating) : element("span", { className: "tag", textContent: t("Question") }),
-      element("time", { textContent: postedAt(new Date(item.createdAt)) }),
+      drawTime(item.createdAt),
     ),
     element("small", { lang: "ru", textContent: [item.product, item.purchase].filter(Boolean).join(" · ") }),
     buyerWords(item.text),
     buyerWords(item.pros, "Pros"),
     buyerWords(item.cons, "Cons"),
-    drawPhotos(Array.from({ length: item.photos ?? 0 }, (_, shot) => `/api/photos/${item.productId}/${shot}`)),
+    drawShots(item.productId, item.photos),
     ...item.replies.map(drawReply),
-    item.replies.length === 0 &&
-      element("p", { className: "waiting", textContent: t(WAITING[item.moderation] ?? "Waiting for a reply") }),
-    item.writes > 0 && element("small", { textContent: t("Writes received from the bot: {}", item.writes) }),
-    item.events.length > 0 && element("div", { className: "events" }, ...item.events.map(drawEvent)),
+    item.replies.length === 0 && drawWaiting(WAITING[item.moderation] ?? "Waiting for a reply"),
+    drawWrites(item.writes),
+    drawEvents(item.events, onEvent),
   );
 }
 
-const drawOption = ([value, textContent]) => element("option", { value, textContent });
+function showSection(name) {
+  for (const node of document.querySelectorAll("[data-section]")) node.hidden = node.dataset.section !== name;
+  for (const node of byId("sections").children) node.ariaPressed = String(node.value === name);
+}
 
 const drawCharacteristic = ([name, value]) =>
   element("div", {}, element("dt", { textContent: name }), element("dd", { textContent: value }));
@@ -72,12 +74,24 @@ export function mountShop(post) {
   const troublePicker = byId("trouble");
   let shops = [];
 
-  /** Undefined if it was refused. */
-  async function publish(kind, body) {
-    const result = await post(`shops/${shopPicker.value}/${kind}`, body).catch((error) => toast(error.message));
-    if (result?.id) byId("items").firstElementChild?.scrollIntoView({ block: "nearest" });
+  /** Undefined if it was refused. What is new comes first in `list`, and is scrolled to. */
+  async function publish(path, body, { list = byId("items"), shop = shopPicker.value } = {}) {
+    const result = await post(`shops/${shop}/${path}`, body).catch((error) => toast(error.message));
+    if (result?.id) list.firstElementChild?.scrollIntoView({ block: "nearest" });
     return result;
   }
+
+  function claimOn(chat) {
+    showSection("claims");
+    byId("own").open = true;
+    productPicker.value = chat.productId;
+    draw();
+    byId("claim-order").value = chat.id;
+    byId("claim-form").elements.text.focus();
+  }
+
+  const showChats = mountBuyerChats({ publish, claimOn });
+  const showClaims = mountClaims({ publish });
 
   function drawExample({ label, review, question }) {
     const { productId, text = "" } = review ?? question;
@@ -96,7 +110,7 @@ export function mountShop(post) {
     if (!shop) return;
     setText(byId("marketplace"), t("{} stand-in", shop.marketplace));
     byId("unconnected").hidden = !shop.keys || shop.called;
-    setText(byId("older"), shop.older > 0 ? t("Older ones not shown: {}", shop.older) : "");
+    setText(byId("older"), olderNote(shop.older));
 
     const titles = shop.products.map(({ id, title }) => [id, title]);
     syncList(productPicker, titles, drawOption);
@@ -105,6 +119,8 @@ export function mountShop(post) {
     syncList(byId("characteristics"), Object.entries(product?.characteristics ?? {}), drawCharacteristic);
 
     byId("examples-group").hidden = shop.examples.length === 0;
+    showChats(shop);
+    showClaims(shop);
     syncList(byId("examples"), shop.examples, drawExample);
     syncList(byId("items"), shop.items, (item) =>
       drawItem(item, (label) => publish("events", { label, itemId: item.id })),
@@ -114,17 +130,14 @@ export function mountShop(post) {
     troublePicker.value = shop.trouble ?? shop.troubles[0];
   }
 
-  function onSubmit(form, kind) {
-    form.addEventListener("submit", async (event) => {
-      event.preventDefault();
-      const { rating, ...fields } = Object.fromEntries(new FormData(form));
-      const body = { ...fields, rating: rating && Number(rating), productId: productPicker.value };
-      if (await publish(kind, body)) form.reset();
-    });
-  }
-
-  onSubmit(byId("review-form"), "reviews");
-  onSubmit(byId("question-form"), "questions");
+  const submitAs =
+    (kind) =>
+    ({ rating, ...fields }) =>
+      publish(kind, { ...fields, rating: rating && Number(rating), productId: productPicker.value });
+  onSubmit(byId("review-form"), submitAs("reviews"));
+  onSubmit(byId("question-form"), submitAs("questions"));
+  for (const node of byId("sections").children) node.addEventListener("click", () => showSection(node.value));
+  showSection("reviews");
   byId("busy-hour").addEventListener("click", async () => {
     const result = await publish("busy-hour", {});
     if (result) toast(t("Reviews added: {}", result.added));
