@@ -79,8 +79,8 @@ export function addWaitingCases(shop: SandboxShop): void {
   const minutesAgo = (minutes: number) => new Date(Date.now() - minutes * MINUTE_MS);
   shop.claims.open({
     ...about,
-    reason: "wrong_item",
-    text: "Заказывала размер L, а на ярлыке M.",
+    reason: "does_not_fit",
+    text: "Размер M оказался мал. Не носила, ярлыки на месте.",
     price: priceOf(ROBE),
     photos: 1,
     createdAt: minutesAgo(25),
@@ -88,7 +88,7 @@ export function addWaitingCases(shop: SandboxShop): void {
   shop.chats.open({
     ...about,
     buyerName: "Елена",
-    text: "Здравствуйте! Мне привезли халат не того размера. Заявку на возврат оформила, посмотрите её, пожалуйста.",
+    text: "Здравствуйте! Халат оказался мал, тесен в плечах. Заявку на возврат я оформила.",
     createdAt: minutesAgo(20),
   });
 }
