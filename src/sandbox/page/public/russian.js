@@ -156,6 +156,8 @@ export const RUSSIAN = {
   "Complaint with a photo": "Жалоба с фото",
   "Name, phone and address": "Имя, телефон и адрес",
   "Three messages in a row": "Три сообщения подряд",
+  "The draft comes about ten seconds after the buyer stops writing.":
+    "Черновик придёт секунд через десять после того, как покупатель допишет.",
   "Your own chat, and faults": "Свой чат и сбои",
   "Start a chat": "Написать продавцу",
   "Your words": "Ваши слова",
