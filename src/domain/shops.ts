@@ -1,4 +1,6 @@
 import { sumBy, uniq } from "es-toolkit";
+import type { CaseKind } from "./cases/case.ts";
+import type { MarketplaceName } from "./marketplace.ts";
 import { oneLine } from "./text/shorten.ts";
 
 /** What a shop publishes without a person: nothing, clean replies to praise, or every clean reply. */
@@ -34,16 +36,24 @@ export type AlertTopic =
 export const UNREADABLE_TOPICS = ["review_unreadable", "question_unreadable", "list_unreadable"] as const;
 
 /** What could not be read. The fields are paths in the marketplace's response, and never its words. */
-export interface AlertDetail {
+interface UnreadDetail {
   fields: string[];
   /** Absent when a whole response could not be read. */
   count?: number;
   atLeast?: boolean;
 }
 
+/** The right that a token lacks, which each marketplace calls by its own name. */
+interface MissingRight {
+  lacks: CaseKind;
+  marketplace: MarketplaceName;
+}
+
+export type AlertDetail = UnreadDetail | MissingRight;
+
 const FIELDS_NAMED = 5;
 
-export function alertDetail(byField: readonly { field: string; count: number }[]): AlertDetail {
+export function alertDetail(byField: readonly { field: string; count: number }[]): UnreadDetail {
   const fields = uniq(byField.map(({ field }) => field)).slice(0, FIELDS_NAMED);
   return { fields, count: sumBy(byField, ({ count }) => count) };
 }

@@ -265,7 +265,7 @@ it("Ozon's closed window and a plan that can't send both come back to a person",
   expect((await reaches(recent, "needs_attention")).reasons).toContain("no_right");
   await expect
     .poll(() => rig.app.db.select().from(alerts).where(eq(alerts.shopId, shop.id)))
-    .toMatchObject([{ topic: "chat_access" }]);
+    .toMatchObject([{ topic: "chat_access", detail: { lacks: "chat", marketplace: "ozon" } }]);
 });
 
 it("deciding a claim is a right of its own, and only for an action that is offered when it is sent", async () => {

@@ -4,7 +4,7 @@ import { and, eq, gt, isNull, lte, sql } from "drizzle-orm";
 import { countBy } from "es-toolkit";
 import { type Db, inSeconds, NOW } from "../../db/database.ts";
 import { prepared } from "../../db/prepared.ts";
-import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
+import { raiseAlert, raiseMissingRight, resolveAlerts } from "../../db/queries/alerts.ts";
 import { lockShop } from "../../db/queries/lock-shop.ts";
 import { type CaseFeed, caseFeeds } from "../../db/schema/cases.ts";
 import { feeds, type Shop, shops } from "../../db/schema/shops.ts";
@@ -91,7 +91,7 @@ async function pollCases(app: App, polls: Polls, feedId: number): Promise<void> 
     if (!denied || !feed.failingSince) app.log.warn({ shopId: shop.id, kind, err: error }, "a poll failed");
     const changed = changedShape(error);
     if (denied) {
-      if (await lacksOnlyThis(db, feed)) await raiseAlert(db, shop.id, `${kind}_access`, kind);
+      if (await lacksOnlyThis(db, feed)) await raiseMissingRight(db, shop, kind);
     } else if (changed || (feed.failingSince && secondsSince(feed.failingSince) > Math.max(HOUR / 2, 3 * interval))) {
       await raiseAlert(db, shop.id, "cases_unavailable", kind, changed);
     }

@@ -3,7 +3,7 @@
 import { and, eq, isNull, lte } from "drizzle-orm";
 import { type Db, NOW } from "../../db/database.ts";
 import { isAmong, prepared } from "../../db/prepared.ts";
-import { raiseAlert, resolveAlerts } from "../../db/queries/alerts.ts";
+import { raiseMissingRight, resolveAlerts } from "../../db/queries/alerts.ts";
 import { applyCaseEvent, postponeCase, reissuedCase } from "../../db/queries/apply-case-event.ts";
 import { type CaseInContext, changeCase, findCase } from "../../db/queries/cases.ts";
 import { restoreOf } from "../../db/queries/restores.ts";
@@ -86,7 +86,7 @@ async function advance(app: App, sender: CaseSender, found: CaseInContext): Prom
       const doubt = (await restoreOf(db, shop.id))?.doubt(entry.writtenAt, now.revision?.flags ?? []);
       if (doubt) return handBack(app, sender, entry, doubt);
       const ready = await reserve(now);
-      if (isFresh(readAt) && (await attempt(app, sender, entry, ready))) return;
+      if (isFresh(readAt) && (await attempt(app, sender, found, ready))) return;
     }
   } catch (error) {
     if (app.stopping.aborted) return;
@@ -104,7 +104,12 @@ async function advance(app: App, sender: CaseSender, found: CaseInContext): Prom
 }
 
 /** False when no attempt could be opened. */
-async function attempt(app: App, sender: CaseSender, entry: Case, { send, decision }: ReadySend): Promise<boolean> {
+async function attempt(
+  app: App,
+  sender: CaseSender,
+  { entry, shop }: CaseInContext,
+  { send, decision }: ReadySend,
+): Promise<boolean> {
   const { db } = app;
   const { id: caseId, shopId, kind, revision } = entry;
   const sent = await sendOnce({
@@ -123,7 +128,7 @@ async function attempt(app: App, sender: CaseSender, entry: Case, { send, decisi
   const { result } = sent;
   app.log.info({ caseId, kind, outcome: result.outcome }, "sent on a case");
   if (result.outcome === "accepted") await resolveAlerts(db, shopId, [`${kind}_access`], `${kind}:sending`);
-  if (lacksRight(result)) await raiseAlert(db, shopId, `${kind}_access`, `${kind}:sending`);
+  if (lacksRight(result)) await raiseMissingRight(db, shop, kind, `${kind}:sending`);
   return true;
 }
 

@@ -4,7 +4,7 @@ import type { MessageKind } from "../../domain/marketplace.ts";
 import type { AlertDetail, AlertTopic } from "../../domain/shops.ts";
 import type { Db } from "../database.ts";
 import { isAnyOf, prepared } from "../prepared.ts";
-import { alerts } from "../schema/shops.ts";
+import { alerts, type Shop } from "../schema/shops.ts";
 
 /** The part of a shop's work that has the trouble. A bare `MessageKind` means the polling of that feed. */
 type Part =
@@ -54,4 +54,9 @@ const resolve = prepared((db) => {
 /** An alert ends with the last part that had the trouble, so a key that serves only reviews does not make it flap. */
 export async function resolveAlerts(db: Db, shopId: number, topics: readonly AlertTopic[], part: Part = "shop") {
   await resolve(db, { shopId, topics, part });
+}
+
+/** Tells the owners what to add to the token. `part` is the reading of that kind, unless it is given. */
+export function raiseMissingRight(db: Db, { id, marketplace }: Shop, lacks: CaseKind, part: Part = lacks) {
+  return raiseAlert(db, id, `${lacks}_access`, part, { lacks, marketplace });
 }

@@ -29,14 +29,8 @@ export const alerts: typeof ru = {
       "The list of reviews or questions comes in a form that I cannot read, so I see no new ones. Update Otklik, and I will fetch all that has come.",
     cards_unreadable:
       "Product cards come in a form that I cannot read, so I answer reviews from their earlier text or without it, and questions about those products will come to you. Update Otklik.",
-    chat_access:
-      "The token can't read or answer buyers' chats; reviews and questions go on as before. " +
-      "Wildberries needs a Personal token with the category Buyers chat. Ozon needs Premium Plus or Pro, and a key " +
-      "with access to chats. Yandex Market needs the access for communication with buyers.",
-    claim_access:
-      "The token can't read or decide return claims; reviews and questions go on as before. " +
-      "Wildberries needs the category Buyer returns. Ozon needs a key with access to returns. " +
-      "Yandex Market needs the access for order processing and inventory.",
+    chat_access: "The token can't read or answer buyers' chats. Reviews and questions go on as before.",
+    claim_access: "The token can't read or decide return claims. Reviews and questions go on as before.",
     cases_unavailable:
       "Some or all chats or return claims can't be read. Their deadlines are short, so watch them in the cabinet meanwhile.",
     sales_unreadable:
@@ -63,6 +57,18 @@ export const alerts: typeof ru = {
     claim_access: "Return claims are available.",
     cases_unavailable: "Chats and return claims can be read again.",
     sales_unreadable: "All orders and returns have been read.",
+  },
+  rightsToAdd: {
+    chat: {
+      wildberries: "It takes a Personal read-and-write token with the category Buyers chat.",
+      ozon: "It takes Premium Plus or Premium Pro, and a key with access to chats.",
+      yandex_market: "Give the token the scope for communication with buyers.",
+    },
+    claim: {
+      wildberries: "It takes a Personal read-and-write token with the category Buyer returns.",
+      ozon: "It takes a key that can read and write FBO, FBS and rFBS returns.",
+      yandex_market: "Give the token the scope for order processing and inventory, and not its read-only form.",
+    },
   },
   unread: {
     count: (count, atLeast) => `Not read: ${atLeast ? "at least " : ""}${count}.`,

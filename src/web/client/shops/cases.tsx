@@ -10,12 +10,12 @@ import { Trouble } from "../states.tsx";
 import { t } from "../texts.ts";
 import { useChange } from "./data.ts";
 import { Note } from "./parts.tsx";
-import { troubles, words } from "./words.ts";
+import { rightsToAdd, troubles, words } from "./words.ts";
 
 const { cases: texts } = words;
 
 /** Whether chats and claims are being read, and what the token lacks if they are not. */
-export function CaseReading({ shop: { reading } }: { shop: Shop }) {
+export function CaseReading({ shop: { reading, marketplace } }: { shop: Shop }) {
   return (
     <Panel title={texts.title}>
       <dl className="shop-facts">
@@ -27,7 +27,7 @@ export function CaseReading({ shop: { reading } }: { shop: Shop }) {
         ))}
       </dl>
       {CASE_KINDS.filter((kind) => reading[`${kind}s`] === "no_access").map((kind) => (
-        <Note key={kind}>{troubles[`${kind}_access`]}</Note>
+        <Note key={kind}>{`${troubles[`${kind}_access`]} ${rightsToAdd[kind][marketplace]}`}</Note>
       ))}
     </Panel>
   );

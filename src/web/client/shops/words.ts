@@ -26,4 +26,5 @@ export const { voice: voiceWords } = inLanguage(ruVoice, enVoice);
 export const { marketplaces } = inLanguage(ruBasics, enBasics);
 export const { pause: pauseWords } = inLanguage(ruQueue, enQueue);
 export const historyWords = inLanguage(ruHistory, enHistory);
+export const { rightsToAdd } = inLanguage(ruAlerts, enAlerts);
 export const troubles = { ...inLanguage(ruAlerts, enAlerts).alerts, ...words.troubles };
