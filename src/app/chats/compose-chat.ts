@@ -5,6 +5,7 @@ import { modelBasis } from "../../db/queries/basis.ts";
 import type { CaseInContext } from "../../db/queries/cases.ts";
 import type { CaseRevision } from "../../db/schema/cases.ts";
 import { asClassified } from "../../domain/chats/context.ts";
+import { maskingOf } from "../../domain/prompts/masked.ts";
 import { type Basis, rewrittenBasis } from "../../domain/replies/basis.ts";
 import type { Classification } from "../../domain/replies/classification.ts";
 import { flag, lastingFlags } from "../../domain/replies/draft.ts";
@@ -12,6 +13,7 @@ import type { Flag } from "../../domain/replies/reasons.ts";
 import { triage } from "../../domain/triage/triage.ts";
 import { unsigned } from "../../domain/voice/signature.ts";
 import { voiceIn } from "../../domain/voice/voice.ts";
+import type { Route } from "../../models/gateway.ts";
 import type { App } from "../app.ts";
 import { noteClashes } from "../knowledge/facts/clashes.ts";
 import { type Composed, Composer } from "../replies/drafting/compose.ts";
@@ -91,7 +93,10 @@ export async function rewrite(app: App, found: CaseInContext, talk: Conversation
   const { message, ...sources } = await chatSources(app.db, found, talk);
   const { fromPerson, readUpTo } = earlier;
   const text = unsigned(earlier.text ?? "", sources.voice);
-  const route = await caseRoute(app, found);
+  const paid = await caseRoute(app, found);
+  // Even a model's earlier text may have words from a person's wish.
+  const masked = maskingOf([text, instruction ?? ""]);
+  const route: Route = (prompt) => paid(masked(prompt));
   const vouched = fromPerson ? [{ question: "", answer: text }] : [];
   const lasting = lastingFlags(earlier.flags);
   const composer = new Composer(asClassified(message, classification), { ...sources, route, vouched });

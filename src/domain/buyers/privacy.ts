@@ -45,20 +45,26 @@ const INNOCENT_NUMBERS = [
  * marketplace. Article numbers, prices, dates and sizes stay.
  */
 export function hideContacts(text: string): string {
-  return text
-    .replace(APP_LINK, HIDDEN)
-    .replace(LOOSE_EMAIL, HIDDEN)
-    .replace(RUN, hideLinks)
-    .replace(HANDLE, HIDDEN)
-    .replace(NUMBER, (number) => (INNOCENT_NUMBERS.some((shape) => shape.test(number)) ? number : HIDDEN));
+  return replaceContacts(text, () => HIDDEN);
 }
 
-function hideLinks(run: string): string {
+type Hide = (found: string) => string;
+
+export function replaceContacts(text: string, hide: Hide): string {
+  return text
+    .replace(APP_LINK, hide)
+    .replace(LOOSE_EMAIL, hide)
+    .replace(RUN, (run) => replaceLinks(run, hide))
+    .replace(HANDLE, hide)
+    .replace(NUMBER, (number) => (INNOCENT_NUMBERS.some((shape) => shape.test(number)) ? number : hide(number)));
+}
+
+function replaceLinks(run: string, hide: Hide): string {
   if (!MAYBE_ADDRESS.test(run)) return run;
   let shown = "";
   let from = 0;
   for (const link of linkify.match(run) ?? []) {
-    shown += run.slice(from, link.index) + HIDDEN;
+    shown += run.slice(from, link.index) + hide(run.slice(link.index, link.lastIndex));
     from = link.lastIndex;
   }
   return shown + run.slice(from);

@@ -3,7 +3,7 @@ import { type BuyerMessage, buyerWords } from "../replies/buyer-message.ts";
 import type { Classification } from "../replies/classification.ts";
 import { purchaseWords } from "../replies/purchase.ts";
 import type { Finding, FindingKind } from "../replies/reasons.ts";
-import { parse, type Span } from "../text/sentences.ts";
+import { mergeOverlaps, parse, type Span } from "../text/sentences.ts";
 import { complaintsOf } from "./complaints.ts";
 import { NO_SPAN, type Subject } from "./rule.ts";
 import { RULES } from "./rules/index.ts";
@@ -40,6 +40,7 @@ export function checkReply(input: ReplyUnderCheck): Finding[] {
     spansByKind.set(rule.kind, (spansByKind.get(rule.kind) ?? []).concat(rule.find(subject)));
   }
   return [...spansByKind].flatMap(([kind, spans]) => {
+    // Several rules often object to the same words, and a person needs to read them once.
     const quotes = mergeOverlaps(spans).map(({ start, end }) =>
       start === NO_SPAN.start ? "" : subject.reply.quote(start, end),
     );
@@ -67,15 +68,4 @@ export function subjectOf(input: ReplyUnderCheck): Subject {
     complaints,
     remedied,
   };
-}
-
-/** Several rules often object to the same words, and a person needs to read them once. */
-function mergeOverlaps(spans: Span[]): Span[] {
-  const merged: Span[] = [];
-  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
-    const last = merged.at(-1);
-    if (last && start < last.end) last.end = Math.max(last.end, end);
-    else merged.push({ start, end });
-  }
-  return merged;
 }

@@ -7,7 +7,7 @@ declare module "az" {
     /** How many forms its word has. A guess from the ending may have none. */
     formCnt?: number;
     inflect(form: number): { word: string } | false;
-    normalize(): { word: string } | false;
+    normalize(): { word?: string } | false;
   }
   interface Morph {
     (word: string, options?: { stutter: number }): Parse[];

@@ -31,7 +31,8 @@ export function readingsOf(word: string): readonly Reading[] {
   let readings = cache.get(word);
   if (!readings) {
     readings = parsesOf(word).map((parse) => ({
-      lemma: (parse.normalize() || { word }).word.replaceAll("ё", "е"),
+      // A guess at a hyphenated word has no dictionary form.
+      lemma: ((parse.normalize() || { word }).word ?? word).replaceAll("ё", "е"),
       tags: grammemesOf(parse.tag),
       score: parse.score,
       known: parse.parser === "Dictionary",

@@ -159,3 +159,14 @@ export function clausesAround(match: Words, sentence: Sentence): Word[] {
 export function leadingUpTo(word: Word | undefined, sentence: Sentence): Word[] {
   return sentence.clauses.slice(0, (word?.clause ?? 0) + 1).flat();
 }
+
+/** In order, with those that overlap made one. */
+export function mergeOverlaps(spans: Span[]): Span[] {
+  const merged: Span[] = [];
+  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
+    const last = merged.at(-1);
+    if (last && start < last.end) last.end = Math.max(last.end, end);
+    else merged.push({ start, end });
+  }
+  return merged;
+}
