@@ -15,6 +15,7 @@ export const QUEUE_NAMES = [
   "publish",
   "case_poll",
   "chat_draft",
+  "claim_summary",
   "case_send",
   "trust",
   "voice_sample",

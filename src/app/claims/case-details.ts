@@ -20,7 +20,7 @@ const MESSAGES_SHOWN = 200;
 const EVENTS_SHOWN = 100;
 
 /** The order's latest chat for a claim, and its latest claim for a chat. */
-async function counterpartOf(db: Db, { shopId, kind, orderId }: Case) {
+export async function counterpartOf(db: Db, { shopId, kind, orderId }: Case) {
   if (!orderId) return undefined;
   const [other] = await db
     .select({ id: cases.id, state: cases.state })

@@ -7,12 +7,14 @@ import { caseSendingWork } from "../inbox/case-sending.ts";
 import type { Work } from "../work.ts";
 import { claimSender } from "./decisions.ts";
 import { pollClaims } from "./read-claims.ts";
+import { claimSummaryWork } from "./sum-up.ts";
 
 /** With polling off, what is already in the inbox can still be drafted and sent. */
 export function caseWork(app: App): Work[] {
   return [
     ...(app.options.pollsCases ? [casePollingWork(app, { chat: pollChats, claim: pollClaims })] : []),
     chatDraftingWork(app),
+    claimSummaryWork(app),
     caseSendingWork(app, { chat: chatSender, claim: claimSender }),
   ];
 }

@@ -5,7 +5,7 @@ import type { Decision } from "../../domain/claims/claim.ts";
 import { type ClaimEvent, claimTransition } from "../../domain/claims/lifecycle.ts";
 import { IN_FLIGHT, isOneOf } from "../../domain/replies/lifecycle.ts";
 import type { Flag } from "../../domain/replies/reasons.ts";
-import { riskOfCase } from "../../domain/replies/risk.ts";
+import { riskOfCase, withAlerts } from "../../domain/replies/risk.ts";
 import { type Db, inSeconds, NOW } from "../database.ts";
 import { type Case, type CaseRevision, caseAttempts, caseEvents, caseRevisions, cases } from "../schema/cases.ts";
 import { type NewRevision, type Person, secondsUntilDue } from "./apply-event.ts";
@@ -60,7 +60,9 @@ export async function applyCaseEvent(
     ...{ state, revision: next.revision, approvedRevision, maybeSent, stateSince: NOW },
     ...{ dueAt: dueIn === null ? null : inSeconds(dueIn), tries: 0, instruction: null, snoozedUntil: null },
   };
-  const risk = revision && riskOfCase(entry.kind, revision.flags);
+  // A claim is classified after it is shown, so its alerts are in no revision's flags.
+  const alerts = entry.kind === "claim" ? withAlerts([], entry.classification?.alerts ?? []) : [];
+  const risk = revision && riskOfCase(entry.kind, [...revision.flags, ...alerts]);
   const [moved] = await tx
     .update(cases)
     .set({ ...newStep, version: entry.version + 1, risk, ...set })
