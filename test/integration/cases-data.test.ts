@@ -17,6 +17,8 @@ import { expireTexts, shopsDueToExpire } from "../../src/app/replies/history/exp
 import { requestExport } from "../../src/app/replies/history/export.ts";
 import { retentionEffect } from "../../src/app/replies/history/retention.ts";
 import { pause, pauseView, resume } from "../../src/app/replies/publishing/pause.ts";
+import { shopsToExamine } from "../../src/app/shops/examine.ts";
+import { listShops } from "../../src/app/shops/list-shops.ts";
 import { backup, restore } from "../../src/cli/commands/backups.ts";
 import { caseFeeds, cases } from "../../src/db/schema/cases.ts";
 import { claims } from "../../src/db/schema/claims.ts";
@@ -350,6 +352,13 @@ it("a push brings a poll forward, and a feed that is left overdue raises an aler
   });
   expect(raised).toMatchObject([{ parts: ["chat"] }]);
   await expect.poll(() => rig.app.db.$count(alerts, sql`topic = 'cases_unavailable' and resolved_at is null`)).toBe(0);
+});
+
+it("the operator is told which of chats and claims a token can read", async () => {
+  await openShop({ stock: (shop) => Object.assign(shop.claims, { allowed: false }) });
+  const reading = { chats: "reading", claims: "no_access" };
+  await expect.poll(() => listShops(rig.app, OPERATOR)).toMatchObject([{ reading, alerts: ["claim_access"] }]);
+  expect(await shopsToExamine(rig.app.db, true)).toMatchObject([{ reading }]);
 });
 
 it("a pause counts an approved chat, and can take it back", async () => {

@@ -6,20 +6,33 @@ import type { AlertDetail, AlertTopic } from "../../domain/shops.ts";
 import { type Access, TokenRefused } from "../../domain/tokens.ts";
 import type { Credentials } from "../../marketplaces/marketplace.ts";
 import { ADAPTERS } from "../../marketplaces/registry.ts";
+import { caseReadingsOf } from "./case-readings.ts";
 
-/** Every workspace's shops, each with the troubles that the workers have met. */
-export function shopsToExamine(db: Db) {
-  const { name, workspaceId, marketplace, accountId, sealedToken } = shops;
+/** Every workspace's shops, each with the troubles that the workers have met. An older schema has no cases. */
+export async function shopsToExamine(db: Db, hasCases: boolean) {
+  const { id, name, workspaceId, marketplace, accountId, sealedToken } = shops;
   const trouble = sql`json_build_object('topic', ${alerts.topic}, 'detail', ${alerts.detail})`;
   const troubles = sql<{ topic: AlertTopic; detail: AlertDetail | null }[]>`coalesce(
     json_agg(${trouble} order by ${alerts.id}) filter (where ${alerts.id} is not null), '[]')`;
-  return db
-    .select({ name, workspaceId, marketplace, accountId, sealedToken, troubles })
+  const all = await db
+    .select({ id, name, workspaceId, marketplace, accountId, sealedToken, troubles })
     .from(shops)
     .leftJoin(alerts, and(eq(alerts.shopId, shops.id), isNull(alerts.resolvedAt)))
     .where(isNull(shops.deletedBy))
     .groupBy(shops.id)
     .orderBy(asc(shops.id));
+  const readingsOf = await caseReadingsOf(
+    db,
+    all.map((shop) => shop.id),
+    hasCases,
+  );
+  return all.map((shop) => ({
+    ...shop,
+    reading: readingsOf(
+      shop.id,
+      shop.troubles.map(({ topic }) => topic),
+    ),
+  }));
 }
 export type ExaminedShop = Awaited<ReturnType<typeof shopsToExamine>>[number];
 

@@ -2,12 +2,13 @@ import { and, asc, count, eq, inArray, isNull, min } from "drizzle-orm";
 import { replies } from "../../db/schema/replies.ts";
 import { alerts, feeds, shops } from "../../db/schema/shops.ts";
 import { query } from "../access/use-case.ts";
+import { caseReadingsOf } from "./case-readings.ts";
 
 /** The actor's shops, with how many replies stand in each state. Imported items are no replies of ours. */
-export const listShops = query("see", async ({ db }, by) => {
+export const listShops = query("see", async ({ db, options }, by) => {
   const all = await db.select().from(shops).where(by.shops("see")).orderBy(asc(shops.id));
   const ids = all.map((shop) => shop.id);
-  const [counts, polls, open] = await Promise.all([
+  const [counts, polls, open, readingsOf] = await Promise.all([
     db
       .select({ shopId: replies.shopId, state: replies.state, count: count() })
       .from(replies)
@@ -18,7 +19,9 @@ export const listShops = query("see", async ({ db }, by) => {
       .from(feeds)
       .groupBy(feeds.shopId),
     db.select().from(alerts).where(isNull(alerts.resolvedAt)),
+    caseReadingsOf(db, ids, options.pollsCases),
   ]);
+  const alertsOf = (id: number) => open.filter(({ shopId }) => shopId === id).map(({ topic }) => topic);
   return all.map(({ id, name, marketplace, mode, tokenExpiresAt, pausedBy }) => ({
     id,
     paused: pausedBy !== null,
@@ -27,7 +30,8 @@ export const listShops = query("see", async ({ db }, by) => {
     mode,
     tokenExpiresAt,
     polledAt: polls.find((poll) => poll.shopId === id)?.polledAt ?? null,
-    alerts: open.filter((alert) => alert.shopId === id).map((alert) => alert.topic),
+    alerts: alertsOf(id),
+    reading: readingsOf(id, alertsOf(id)),
     replies: counts.filter((row) => row.shopId === id).map(({ state, count }) => ({ state, count })),
   }));
 });

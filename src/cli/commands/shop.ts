@@ -14,6 +14,7 @@ import { LONGEST_SHOP_NAME, type Mode, shopName } from "../../domain/shops.ts";
 import { type Access, bareToken, type TokenRefusal, TokenRefused } from "../../domain/tokens.ts";
 import { UserError } from "../../domain/user-error.ts";
 import { withApp } from "../../service/runtime.ts";
+import { readingsLine } from "../../wording/case-readings.ts";
 import { en } from "../../wording/en/index.ts";
 import { refusedText, warningLines } from "../../wording/tokens.ts";
 
@@ -111,11 +112,11 @@ export async function ratings({ name, answer }: { name: string; answer: "on" | "
 export async function list({ json }: { json?: boolean }): Promise<void> {
   const shops = await withApp((app) => listShops(app, OPERATOR));
   if (shops.length === 0 && !json) console.log("There are no shops. Add one with `otklik shop add`.");
-  for (const { name, marketplace, mode, paused, polledAt, tokenExpiresAt, alerts, replies } of shops) {
+  for (const { name, marketplace, mode, paused, polledAt, tokenExpiresAt, alerts, replies, reading } of shops) {
     const states = Object.fromEntries(replies.map(({ state, count }) => [state, count]));
     if (json) {
       const times = { polled_at: polledAt, token_expires_at: tokenExpiresAt };
-      console.log(JSON.stringify({ name, marketplace, mode, paused, ...times, alerts, replies: states }));
+      console.log(JSON.stringify({ name, marketplace, mode, paused, ...times, alerts, replies: states, ...reading }));
       continue;
     }
     console.log(
@@ -123,6 +124,7 @@ export async function list({ json }: { json?: boolean }): Promise<void> {
     );
     if (paused) console.log("  ! Publishing is paused. `otklik resume` starts it.");
     for (const { state, count } of replies) console.log(`  ${state}: ${count}`);
+    console.log(`  ${readingsLine(reading)}`);
     for (const topic of alerts) console.log(`  ! ${en.alerts[topic]}`);
   }
 }

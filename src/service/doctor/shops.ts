@@ -9,6 +9,7 @@ import { type AlertTopic, UNREADABLE_TOPICS } from "../../domain/shops.ts";
 import { secondsSince } from "../../domain/time.ts";
 import { type Access, reads, TokenRefused } from "../../domain/tokens.ts";
 import { alertLines } from "../../wording/alerts.ts";
+import { readingsLine } from "../../wording/case-readings.ts";
 import { en } from "../../wording/en/index.ts";
 import { refusedText, warningLines } from "../../wording/tokens.ts";
 import { about, attempt, broken, type Finding, ok, skipped, type Verdict, warning } from "./finding.ts";
@@ -72,7 +73,11 @@ async function checkShop(shop: ExaminedShop, means: ShopMeans, seconds: number):
       const access = await presentAccess(marketplace, credentials);
       const warnings = access.warnings.filter((note) => note !== "no_sales" || means.settings.options.salesSync);
       const verdicts = [...accessVerdicts(marketplace, { ...access, warnings }), ...troubleVerdicts(troubles)];
-      return verdicts.length > 0 ? verdicts : [ok("The marketplace accepts the token.")];
+      const reading = means.settings.options.pollsCases ? shop.reading : ({ chats: "off", claims: "off" } as const);
+      const [line, states] = [readingsLine(reading), Object.values(reading)];
+      if (states.includes("failing")) return [...verdicts, warning(line)];
+      if (verdicts.length === 0) return [ok(`The marketplace accepts the token. ${line}`)];
+      return states.includes("reading") ? [...verdicts, ok(line)] : verdicts;
     } catch (error) {
       if (error instanceof TokenRefused) return [refusalVerdict(error)];
       throw error;

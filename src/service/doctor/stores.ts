@@ -60,7 +60,7 @@ async function readStored(db: Db, { schema }: DatabaseState): Promise<Stored | u
   if (schema === "empty") return NOTHING_STORED;
   try {
     const clock = schema === "current" ? await clockVerdict(db) : undefined;
-    return { clock, shops: await shopsToExamine(db), ...(await loadRouting(db)) };
+    return { clock, shops: await shopsToExamine(db, schema === "current"), ...(await loadRouting(db)) };
   } catch (error) {
     // Another release's tables may have other columns. The schema's verdict already says what to do.
     if (schema === "current") throw error;

@@ -1,8 +1,9 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import type { Backend } from "../../../app/app.ts";
-import { READINGS, type ShopStatus, shopStatuses } from "../../../app/onboarding/shop-statuses.ts";
+import { type ShopStatus, shopStatuses } from "../../../app/onboarding/shop-statuses.ts";
 import { loadHistory } from "../../../app/replies/history/schedule.ts";
 import { type HistoryState, historyStatus } from "../../../app/replies/history/status.ts";
+import { READINGS } from "../../../app/shops/case-readings.ts";
 import { MARKETPLACES } from "../../../domain/marketplace.ts";
 import { type AlertTopic, MODES } from "../../../domain/shops.ts";
 import { en } from "../../../wording/en/index.ts";
