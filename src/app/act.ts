@@ -14,6 +14,13 @@ export interface CaseAct {
   revision: number;
 }
 
+export type ItemAct = Act | CaseAct;
+
+/** The two columns by which a row names a reply or a case. */
+export function subjectOf(act: ItemAct): { replyId: number | null; caseId: number | null } {
+  return "caseId" in act ? { replyId: null, caseId: act.caseId } : { replyId: act.replyId, caseId: null };
+}
+
 export type Refusal =
   | {
       refused:

@@ -9,6 +9,8 @@ import { analystFeature } from "./features/analyst.ts";
 import { approvalFeature } from "./features/approval.ts";
 import { basicsFeature } from "./features/basics.ts";
 import { bulkFeature } from "./features/bulk.ts";
+import { casesFeature } from "./features/cases.ts";
+import { claimsFeature } from "./features/claims.ts";
 import { factsFeature } from "./features/facts.ts";
 import { filesFeature } from "./features/files.ts";
 import { gapsFeature } from "./features/gaps.ts";
@@ -45,6 +47,8 @@ const FEATURES = [
   queueFeature,
   bulkFeature,
   approvalFeature,
+  casesFeature,
+  claimsFeature,
   pauseFeature,
   reportsFeature,
   analystFeature,

@@ -73,16 +73,16 @@ async function send(app: Backend, features: Features, t: Messages, owed: Owed): 
   const to = { topicId: 0, ...owed };
   switch (owed.type) {
     case "edit":
-      return editDraftCard(app, api, t, owed);
+      return editDraftCard(app, api, t, { ...owed, ...owed.act });
     case "card": {
-      const view = await viewOwed(app, owed);
+      const view = await viewOwed(app, owed.act);
       return view && sendDraftCard(app, api, t, to, view);
     }
     case "next":
       return sendNextItem(app, features, t, owed);
     case "summary":
-      await sendScreen(api, to, queueSummary(t, await countShownIn(app, to), owed.reminder));
-      return recordSummary(app, to);
+      await sendScreen(api, to, queueSummary(t, await countShownIn(app, to), owed.reminder, owed.casesUpTo !== null));
+      return recordSummary(app, owed);
     case "alert":
       await sendScreen(api, to, alertScreen(t, owed), owed.quiet);
       return recordAlert(app, owed.chatId, owed.alertId, owed.resolved);
@@ -137,10 +137,10 @@ async function sendNextItem(
   const next = await takeNextItem(app, actor);
   const view = next && (await viewOwed(app, next));
   if (!view) {
-    await sendScreen(api, to, queueOverview(t, await countOwnQueue(app, actor), true), true);
+    await sendScreen(api, to, await queueOverview(app, t, personId, await countOwnQueue(app, actor), true), true);
     return leaveQueue(app, actor);
   }
-  if (view.photos.length > 0 && !(await linksOnlyTo(app, view))) {
+  if ("photos" in view && view.photos.length > 0 && !(await linksOnlyTo(app, view))) {
     // The card matters more than its photos.
     await sendPhotos(api, t, chatId, view).catch((err) => app.log.warn({ err }, "a review's photos were not sent"));
   }

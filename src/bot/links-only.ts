@@ -22,8 +22,10 @@ const WITH_BUYERS_WORDS: Partial<Record<Topic, Names>> = {
     buttons: [
       ...["queue", "bulk", "bulkYes", "open", "photos", "history", "publish", "edit", "rewrite", "skip", "leave"],
       ...["reopen", "later", "back", "snooze", "keepForProduct", "keepForShop"],
+      ...["caseSend", "caseEdit", "caseRewrite", "caseSkip", "caseReopen", "caseLater", "caseBack", "caseSnooze"],
+      ...["caseOpen", "caseHistory", "claimPhotos", "claimAct", "claimStep", "claimYes"],
     ],
-    inputs: ["edit", "rewrite"],
+    inputs: ["edit", "rewrite", "caseEdit", "caseRewrite", "claimAmount", "claimComment"],
   },
   search: {
     commands: ["recent", "search"],

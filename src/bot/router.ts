@@ -86,7 +86,7 @@ export function router(app: Backend, features: Features): Composer<BotContext> {
       const { text: free } = features;
       const repliesToDraftCard = ctx.message.reply_to_message?.reply_markup?.inline_keyboard
         .flat()
-        .some((button) => "callback_data" in button && button.callback_data.startsWith("edit:"));
+        .some((button) => "callback_data" in button && /^(edit:|case[A-Z]|claim[A-Z])/.test(button.callback_data));
       if (inPrivate && free && !repliesToDraftCard && !refusal(ctx, free)) return free.handle(ctx, text);
       return inPrivate && ctx.reply(t.inputRequests.nothingAsked);
     }

@@ -1,5 +1,5 @@
 import { FormattedString } from "@grammyjs/parse-mode";
-import type { Refusal } from "../app/act.ts";
+import type { CaseAct, ItemAct, Refusal } from "../app/act.ts";
 import type { Backend } from "../app/app.ts";
 import { OUTDATED } from "../app/seen.ts";
 import { shorten } from "../domain/text/shorten.ts";
@@ -38,8 +38,12 @@ export async function warnIfOutdated(ctx: BotContext, outcome: unknown): Promise
 }
 
 /** Turns a typed answer down, and keeps the question open if another text could do. */
-export async function refuseTyped(ctx: BotContext, refusal: Refusal): Promise<"again" | undefined> {
-  await refuse(ctx, refusalText(ctx.t, refusal));
+export async function refuseTyped(
+  ctx: BotContext,
+  refusal: Refusal,
+  why = refusalText(ctx.t, refusal),
+): Promise<"again" | undefined> {
+  await refuse(ctx, why);
   return ["length", "marker", "fault", "unchanged", "taken"].includes(refusal.refused) ? "again" : undefined;
 }
 
@@ -71,7 +75,7 @@ interface Wording {
   /** The heading above `current`, for when that text is not the current value. */
   currentTitle?: string;
   /** The draft that the answer will change. */
-  draft?: { replyId: number; revision: number };
+  draft?: ItemAct;
 }
 
 /** Opens the reply field, and stores what the typed text will be for, so that it outlives a restart. */
@@ -95,6 +99,22 @@ export async function ask<Subject>(
   });
   const asked = { chatId: sent.chat.id, messageId: sent.message_id, personId: ctx.member.id };
   await saveInputRequest(app, { ...asked, ...draft, purpose: question.name, subject });
+  askedForInput.add(ctx);
+}
+
+/** Sends a new message that takes a typed answer about a case, as well as its buttons. */
+export async function sayAsking<Subject>(
+  app: Backend,
+  ctx: BotContext,
+  screen: Screen,
+  question: TypedInput<Subject>,
+  subject: NoInfer<Subject>,
+  about: CaseAct,
+): Promise<void> {
+  await answerTap(ctx);
+  const sent = await ctx.reply(...asMessage(screen));
+  const asked = { chatId: sent.chat.id, messageId: sent.message_id, personId: ctx.member.id };
+  await saveInputRequest(app, { ...asked, ...about, purpose: question.name, subject });
   askedForInput.add(ctx);
 }
 

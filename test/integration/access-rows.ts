@@ -13,6 +13,7 @@ import { seenAs } from "../../src/app/seen.ts";
 import { runStudy } from "../../src/app/studies/collect.ts";
 import { startStudy } from "../../src/app/studies/control.ts";
 import { draftStudy } from "../../src/app/studies/studies.ts";
+import { saveConfirmation, seenDecision } from "../../src/bot/store/claim-confirmations.ts";
 import { inSeconds, NOW } from "../../src/db/database.ts";
 import { asks } from "../../src/db/schema/analyst.ts";
 import { caseRevisions, cases } from "../../src/db/schema/cases.ts";
@@ -188,6 +189,14 @@ export const chatCase = buyersCase("chat");
 export const claimCase = buyersCase("claim");
 export const skippedChat = buyersCase("chat", { state: "dismissed" });
 export const approvedChat = buyersCase("chat", { state: "approved", approvedRevision: 1, dueAt: later() });
+
+const REFUND = { action: "autorefund1", comment: "" };
+export const SEEN_REFUND = seenDecision(REFUND);
+export async function confirmedClaim(at) {
+  const caseId = await claimCase(at);
+  await saveConfirmation(at.rig.app, at.person.personId, { caseId, revision: 1 }, REFUND);
+  return caseId;
+}
 
 export const managerColleague = async ({ rig, workspaceId, word }) =>
   (await rig.hire("manager", { workspaceId, name: `Коллега ${word}` })).personId;

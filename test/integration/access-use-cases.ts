@@ -84,6 +84,7 @@ export const USE_CASES = {
   requestChatRewrite: [DECIDERS, onCase(chatCase), "Короче"],
   // A manager without the right of refunds is told so, which the claims' own suite tests.
   decideClaim: [DECIDERS, onCase(claimCase), { action: "autorefund1", comment: "" }],
+  claimOffer: [DECIDERS, onCase(claimCase)],
   undoCase: [DECIDERS, onCase(approvedChat)],
   snoozeCase: [DECIDERS, onCase(chatCase), "hour"],
   skipCase: [DECIDERS, onCase(chatCase)],
@@ -143,7 +144,7 @@ export const USE_CASES = {
   countOwnQueue: [MEMBERS],
   enterQueue: [DECIDERS, { filter: "all", shopId: shop }],
   takeNextItem: [DECIDERS],
-  stayInQueue: [DECIDERS, 0],
+  stayInQueue: [DECIDERS, { replyId: 0 }],
   returnItem: [MEMBERS],
   leaveQueue: [MEMBERS],
   stopEditing: [MEMBERS, [0]],

@@ -14,11 +14,15 @@ import { inputs, makersOf, mixes, plant, seat, seatUnder, sentTo } from "./acces
 import {
   answered,
   approved,
+  approvedChat,
   ask,
   BRAND,
   BRAND_ID,
   CHOOSING,
+  chatCase,
+  claimCase,
   colleague,
+  confirmedClaim,
   evaluation,
   FIVE_STARS_DIGEST,
   fact,
@@ -26,6 +30,7 @@ import {
   held,
   heldByCap,
   MARKER,
+  managerColleague,
   OFFERING,
   openBusiness,
   pausedShop,
@@ -34,11 +39,13 @@ import {
   proposal,
   publishable,
   SEEN,
+  SEEN_REFUND,
   SPARE_SHOP,
   search,
   setup,
   shop,
   skipped,
+  skippedChat,
   spareShop,
   study,
   TABLED,
@@ -52,6 +59,8 @@ const OWNERS = ["owner", ...ADMINS];
 const DECIDERS = ["manager", ...OWNERS];
 const ANALYSTS = ["analyst", ...OWNERS];
 const MEMBERS = ["analyst", ...DECIDERS];
+
+const FIRST_ACTION = { caseId: claimCase, revision: 1, action: 0, reason: 0, amount: 0 };
 
 /**
  * Who may use each action in their private chat, and who in their shop's group. It is written from docs/people.md, and
@@ -115,6 +124,22 @@ const TABLE = {
     snooze: { who: DECIDERS, inGroup: DECIDERS, ids: [held, 1] },
     photos: { who: DECIDERS, inGroup: DECIDERS, ids: [held, 1] },
     history: { who: DECIDERS, inGroup: DECIDERS, ids: [held, 1] },
+    caseSend: { who: DECIDERS, inGroup: DECIDERS, ids: [chatCase, 1] },
+    caseEdit: { who: DECIDERS, inGroup: DECIDERS, ids: [chatCase, 1] },
+    caseRewrite: { who: DECIDERS, inGroup: DECIDERS, ids: [chatCase, 1] },
+    caseSkip: { who: DECIDERS, inGroup: DECIDERS, ids: [chatCase, 1] },
+    caseLater: { who: DECIDERS, inGroup: DECIDERS, ids: [chatCase, 1] },
+    caseBack: { who: DECIDERS, inGroup: DECIDERS, ids: [chatCase, 1] },
+    caseSnooze: { who: DECIDERS, inGroup: DECIDERS, ids: [chatCase, 1] },
+    caseOpen: { who: DECIDERS, inGroup: DECIDERS, ids: [chatCase, 1] },
+    caseHistory: { who: DECIDERS, inGroup: DECIDERS, ids: [chatCase, 1] },
+    caseUndo: { who: DECIDERS, inGroup: DECIDERS, ids: [approvedChat, 1] },
+    caseReopen: { who: DECIDERS, inGroup: DECIDERS, ids: [skippedChat, 1] },
+    claimPhotos: { who: DECIDERS, inGroup: DECIDERS, ids: [claimCase, 1] },
+    claimAct: { who: DECIDERS, inGroup: DECIDERS, ids: [claimCase, 1, 0] },
+    claimStep: { who: DECIDERS, inGroup: DECIDERS, ids: [claimCase, 1, 0, 0, 0] },
+    claimYes: { who: DECIDERS, inGroup: DECIDERS, ids: [confirmedClaim, 1, SEEN_REFUND] },
+    claimNo: { who: DECIDERS, inGroup: DECIDERS, ids: [confirmedClaim] },
     open: { who: DECIDERS, ids: [held, 1] },
     queue: { who: DECIDERS, inGroup: DECIDERS, ids: [shop] },
     bulk: { who: DECIDERS },
@@ -161,6 +186,8 @@ const TABLE = {
     voiceSample: { who: OWNERS, ids: [shop] },
     voiceMode: { who: OWNERS, ids: [shop] },
     voiceModeSet: { who: OWNERS, ids: [shop, SEEN.mode] },
+    chatLimit: { who: OWNERS, ids: [shop] },
+    chatLimitSet: { who: OWNERS, ids: [shop, 0] },
     tone: { who: OWNERS, ids: [shop] },
     toneSet: { who: OWNERS, ids: [shop] },
     brands: { who: OWNERS, ids: [shop, 0] },
@@ -269,6 +296,7 @@ const TABLE = {
     member: { who: OWNERS, ids: [colleague] },
     role: { who: OWNERS, ids: [colleague, SEEN.colleague] },
     memberShop: { who: OWNERS, ids: [colleague, SEEN.colleague, shop] },
+    memberClaims: { who: OWNERS, ids: [managerColleague, SEEN.manager] },
     remove: { who: OWNERS, ids: [colleague, SEEN.colleague] },
 
     language: { who: MEMBERS },
@@ -316,6 +344,15 @@ const TABLE = {
   inputs: {
     edit: { who: DECIDERS, inGroup: DECIDERS, subject: { replyId: held, revision: 1 }, text: "Спасибо за отзыв!" },
     rewrite: { who: DECIDERS, inGroup: DECIDERS, subject: { replyId: held, revision: 1 }, text: "Короче" },
+    caseEdit: {
+      who: DECIDERS,
+      inGroup: DECIDERS,
+      subject: { caseId: chatCase, revision: 1 },
+      text: "Здравствуйте! Да.",
+    },
+    caseRewrite: { who: DECIDERS, inGroup: DECIDERS, subject: { caseId: chatCase, revision: 1 }, text: "Короче" },
+    claimAmount: { who: DECIDERS, inGroup: DECIDERS, subject: FIRST_ACTION, text: "500" },
+    claimComment: { who: DECIDERS, inGroup: DECIDERS, subject: FIRST_ACTION, text: "Брака на фото не видно." },
     fact: { who: DECIDERS, subject: { factId: fact, version: 1 }, text: "Внутри пусто." },
     proposal: { who: DECIDERS, subject: { id: proposal, version: 1 }, text: "Внутри пусто." },
     knowledgeSearch: { who: DECIDERS, subject: { shopId: shop }, text: "внутри" },

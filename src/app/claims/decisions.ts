@@ -9,6 +9,13 @@ import { connect } from "../shops/connect.ts";
 import { lookAtClaim } from "./read-claims.ts";
 import { claimOf } from "./store-claims.ts";
 
+/** What may be decided on this revision, or why this person can't decide it now. */
+export const claimOffer = caseDecision({ kind: "claim" }, async ({ db }, { entry, shop }) => {
+  if (shop.pausedBy !== null) return { refused: "paused" } as const;
+  const { actions, price, suggestedComment } = await claimOf(db, entry.id);
+  return { refused: undefined, actions, price, suggestedComment };
+});
+
 /** The only way to a claim's decision. The front end has asked for a confirmation, and `undoCase` works for a few seconds. */
 export const decideClaim = caseDecision(
   { kind: "claim" },

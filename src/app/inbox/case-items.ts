@@ -29,7 +29,7 @@ const FILTERS = {
 };
 
 /** A case's id is negated in its place, so that it can't tie with a reply's. */
-const PLACE = [caseRank, microseconds(caseTime), sql`(-${cases.id})`] as const;
+export const CASE_PLACE = [caseRank, microseconds(caseTime), sql`(-${cases.id})`] as const;
 
 /** `which` must keep to the shops that the reader may see. */
 export async function casesWhere(db: Db, which: SQL | undefined, limit: number, readerId?: number) {
@@ -49,7 +49,7 @@ export async function casesWhere(db: Db, which: SQL | undefined, limit: number, 
       snoozed: caseSnoozed.mapWith(Boolean),
       editedBy: sql<string | null>`(${editor})`,
       rank: caseRank,
-      time: PLACE[1].mapWith(Number),
+      time: CASE_PLACE[1].mapWith(Number),
     })
     .from(cases)
     .innerJoin(shops, eq(shops.id, cases.shopId))
@@ -57,7 +57,7 @@ export async function casesWhere(db: Db, which: SQL | undefined, limit: number, 
     .leftJoin(claims, eq(claims.caseId, cases.id))
     .leftJoin(products, productOfCase)
     .where(which)
-    .orderBy(...PLACE)
+    .orderBy(...CASE_PLACE)
     .limit(limit);
 
   return rows.map(({ entry, draft, claim, shop, title, editedBy, rank, time, ...is }) => {
@@ -88,7 +88,7 @@ const waitingIn = (by: Caller, shopId?: number) =>
   and(caseWithPerson, by.shops("decide"), shopId === undefined ? undefined : eq(shops.id, shopId));
 
 export function waitingCases(db: Db, by: Caller, { filter, shopId, limit, after }: InboxRequest): Promise<CaseItem[]> {
-  const which = and(waitingIn(by, shopId), FILTERS[filter], isAfter(PLACE, after));
+  const which = and(waitingIn(by, shopId), FILTERS[filter], isAfter(CASE_PLACE, after));
   return casesWhere(db, which, limit, by.personId ?? undefined);
 }
 

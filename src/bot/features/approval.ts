@@ -13,11 +13,12 @@ import { refusalText } from "../../wording/messages.ts";
 import { defineInput } from "../actions.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
-import { recordTap, requestNextDraftCard } from "../store/draft-cards.ts";
+import { requestNextDraftCard } from "../store/draft-cards.ts";
 import { answerTap, ask, goPrivate, refuse, refuseTyped } from "../taps.ts";
 import { auditScreen } from "../views/audit-text.ts";
 import { DRAFT_BUTTONS, OPEN, SNOOZE, snoozeButtons } from "../views/draft-card-buttons.ts";
 import { sendDraftCard, sendPhotos, sendScreen } from "../views/send-draft-card.ts";
+import { chatOf, settleTap } from "./settle-tap.ts";
 
 const DECISIONS = [
   ["publish", approve],
@@ -36,21 +37,10 @@ const CHANGES = [
 
 const draftSchema = z.object({ replyId: z.int(), revision: z.int() });
 
-const chatOf = ({ chat, privateChatId }: BotContext) => chat?.id ?? privateChatId;
-
 /** A card's buttons, and what is typed after them. Typed text never publishes. */
 export function approvalFeature(app: Backend, features: Features): void {
-  /** Answers the tap, and has the card drawn again ahead of anything else. */
-  async function settle(ctx: BotContext, act: Act, outcome: Outcome, done?: string): Promise<void> {
-    const messageId = ctx.callbackQuery?.message?.message_id;
-    if (messageId) {
-      // The message may be one that we never learned the id of, from a send that seemed to fail.
-      await recordTap(app, { ...act, chatId: chatOf(ctx), messageId });
-      await stayInQueue(app, ctx.actor, act.replyId);
-      app.wake("deliver", chatOf(ctx));
-    }
-    await answerTap(ctx, refusalText(ctx.t, outcome), done);
-  }
+  const settle = (ctx: BotContext, act: Act, outcome: Outcome, done?: string) =>
+    settleTap(app, ctx, act, refusalText(ctx.t, outcome), done);
 
   for (const [name, decide] of DECISIONS) {
     features.button(DRAFT_BUTTONS[name], async (ctx, replyId, revision) => {
@@ -82,7 +72,7 @@ export function approvalFeature(app: Backend, features: Features): void {
       const { inputRequests, corrections } = ctx.t;
       const shown = await beginEdit(app, ctx.actor, { replyId, revision });
       if (shown.refused) return refuse(ctx, refusalText(ctx.t, shown));
-      await stayInQueue(app, ctx.actor, replyId);
+      await stayInQueue(app, ctx.actor, { replyId });
       const warning = shown.correctionOn ? `\n\n${corrections[shown.correctionOn]}` : "";
       const draft = { replyId, revision };
       await ask(app, ctx, question, draft, {
@@ -100,7 +90,7 @@ export function approvalFeature(app: Backend, features: Features): void {
       const act = { replyId, revision };
       const outcome = await change(app, ctx.actor, act, text);
       if (outcome.refused) return refuseTyped(ctx, outcome);
-      await stayInQueue(app, ctx.actor, replyId);
+      await stayInQueue(app, ctx.actor, act);
       return requestNextDraftCard(app, { replyId, revision, chatId: chatOf(ctx) });
     });
   }

@@ -11,6 +11,7 @@ import {
   mayChange,
   removeMember,
   seenMembership,
+  setDecidesClaims,
   setRole,
   toggleShop,
 } from "../../app/access/memberships.ts";
@@ -40,12 +41,17 @@ const REVOKE = defineButton(owners("revoke"), seenPart);
 const MEMBER = defineButton(owners("member"), wholeNumber);
 const ROLE = defineButton(owners("role"), wholeNumber, seenPart, z.enum(ROLES));
 const MEMBER_SHOP = defineButton(owners("memberShop"), wholeNumber, seenPart, wholeNumber);
+const MEMBER_CLAIMS = defineButton(owners("memberClaims"), wholeNumber, seenPart, z.enum(["on", "off"]));
 const REMOVE = defineButton(owners("remove"), wholeNumber, seenPart, z.enum(["ask", "yes"]));
 
-function membershipText(t: Messages, { role, shopIds }: Membership, shops: readonly Shop[]): string {
+function membershipText(
+  t: Messages,
+  { role, shopIds, decidesClaims }: Membership & Partial<Member>,
+  shops: readonly Shop[],
+): string {
   const names = shopIds && shops.filter(({ id }) => shopIds.includes(id)).map(({ name }) => name);
   const where = names ? oneLine(names.join(", "), 100) || t.people.noShops : t.people.allShops;
-  return `${t.people.roles[role]} · ${where}`;
+  return `${t.people.roles[role]} · ${where}${decidesClaims ? ` · ${t.caseCard.right.has}` : ""}`;
 }
 
 /** A message with a new link, for its maker to forward. */
@@ -93,7 +99,9 @@ export function peopleFeature(app: Backend, features: Features): void {
     const { t } = ctx;
     const [member, shops] = await Promise.all([colleagueOf(ctx, id), shopsOf(ctx)]);
     if (!member) return showPeople(ctx);
-    const { shopIds } = member;
+    const { shopIds, decidesClaims } = member;
+    const { right } = t.caseCard;
+    const isManager = member.role === "manager";
     const seen = seenMembership(member);
     const asRole = (role: Member["role"]) =>
       ROLE.labelled(ticked(role === member.role, t.people.roles[role]), id, seen, role);
@@ -106,11 +114,15 @@ export function peopleFeature(app: Backend, features: Features): void {
         ]),
     ];
     await show(ctx, {
-      body: lines([FormattedString.b(member.name), membershipText(t, member, shops)]),
+      body: lines([FormattedString.b(member.name), membershipText(t, member, shops), isManager && `\n${right.about}`]),
       buttons: keyboard(
         [asRole("manager"), asRole("analyst")],
         [asRole("owner")],
         ...(member.role === "owner" ? [] : shopRows),
+        [
+          isManager &&
+            MEMBER_CLAIMS.labelled(ticked(decidesClaims, right.toggle), id, seen, decidesClaims ? "off" : "on"),
+        ],
         [REMOVE.labelled(t.people.remove, id, seen, "ask"), PEOPLE.labelled(t.buttons.back)],
       ),
     });
@@ -163,6 +175,7 @@ export function peopleFeature(app: Backend, features: Features): void {
   features.button(MEMBER, (ctx, id) => withColleague(ctx, id, () => showMember(ctx, id)));
   features.button(ROLE, changing(setRole));
   features.button(MEMBER_SHOP, (ctx, id, seen, shopId) => changing(toggleShop)(ctx, id, seen, shopId || null));
+  features.button(MEMBER_CLAIMS, (ctx, id, seen, turn) => changing(setDecidesClaims)(ctx, id, seen, turn === "on"));
   features.button(REMOVE, (ctx, id, seen, step) => {
     if (step === "yes") return changing(removeMember)(ctx, id, seen);
     const { t } = ctx;

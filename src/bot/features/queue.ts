@@ -15,7 +15,7 @@ export function queueFeature(app: Backend, features: Features): void {
 
   async function openQueue(ctx: BotContext): Promise<void> {
     const counts = await countOwnQueue(app, ctx.actor);
-    await sendScreen(ctx.api, await goPrivate(ctx), queueOverview(ctx.t, counts));
+    await sendScreen(ctx.api, await goPrivate(ctx), await queueOverview(app, ctx.t, ctx.member.id, counts));
     if (counts.some(({ all }) => all > 0)) await enter(ctx, { filter: "all", shopId: null });
   }
 

@@ -1,38 +1,56 @@
 // Which message shows which revision.
 
-import { and, eq, inArray, lt, notInArray } from "drizzle-orm";
+import { and, eq, inArray, lt, notInArray, type SQLWrapper, sql } from "drizzle-orm";
 import { shopsOf } from "../../app/access/rights.ts";
-import type { Act } from "../../app/act.ts";
+import { type ItemAct, subjectOf } from "../../app/act.ts";
 import type { Backend } from "../../app/app.ts";
 import { draftView } from "../../app/replies/draft-view.ts";
 import { unwrap } from "../../app/unwrap.ts";
-import { inSeconds, NOW } from "../../db/database.ts";
+import { type Db, inSeconds, NOW } from "../../db/database.ts";
 import { lockReply } from "../../db/queries/apply-event.ts";
+import { cases } from "../../db/schema/cases.ts";
 import { replies } from "../../db/schema/replies.ts";
 import { shops } from "../../db/schema/shops.ts";
 import { draftCardRequests, draftCards, TAPPED } from "../../db/schema/telegram.ts";
 import { DAY } from "../../domain/time.ts";
+import { caseView } from "./case-view.ts";
 import { personIn } from "./chats.ts";
 
-export interface DraftCard {
-  chatId: number;
-  messageId: number;
-  replyId: number;
-  revision: number;
+export type DraftCard = ItemAct & { chatId: number; messageId: number; pushedRisk?: number | null };
+
+interface Subject {
+  replyId: SQLWrapper;
+  caseId: SQLWrapper;
 }
 
-/** Records which version of its reply a message now shows. */
+/** Selects what a row that names a reply or a case is about. */
+export function actOf({ replyId, caseId }: Subject, revision: SQLWrapper) {
+  return sql<ItemAct>`json_strip_nulls(json_build_object('replyId', ${replyId}, 'caseId', ${caseId}, 'revision', ${revision}))`;
+}
+
+/** The id of the shop that a row of `cards` belongs to. */
+export const shopOfDraftCard = sql`coalesce(
+  (select ${replies.shopId} from ${replies} where ${replies.id} = ${draftCards.replyId}),
+  (select ${cases.shopId} from ${cases} where ${cases.id} = ${draftCards.caseId}))`;
+
+async function lockItem(tx: Db, act: ItemAct): Promise<{ version: number } | undefined> {
+  if ("replyId" in act) return lockReply(tx, act.replyId);
+  const found = tx.select({ version: cases.version }).from(cases).where(eq(cases.id, act.caseId));
+  return (await found.for("no key update"))[0];
+}
+
+/** Records which version of its reply or case a message now shows. */
 export function recordDraftCard(app: Backend, draftCard: DraftCard, shownVersion: number): Promise<void> {
   const { db } = unwrap(app);
   return db.transaction(async (tx) => {
     // The lock keeps an event from slipping in between reading the version and storing the card.
-    const reply = await lockReply(tx, draftCard.replyId);
-    if (!reply) return;
-    const { chatId, messageId, replyId, revision } = draftCard;
-    const shows = { replyId, revision, shownVersion, wantedVersion: reply.version };
+    const item = await lockItem(tx, draftCard);
+    if (!item) return;
+    const { chatId, messageId, revision, pushedRisk } = draftCard;
+    const shows = { ...subjectOf(draftCard), revision, shownVersion, wantedVersion: item.version };
     await tx
       .insert(draftCards)
-      .values({ chatId, messageId, ...shows })
+      .values({ chatId, messageId, pushedRisk, ...shows })
       .onConflictDoUpdate({ target: [draftCards.chatId, draftCards.messageId], set: shows });
   });
 }
@@ -41,12 +59,13 @@ export function recordDraftCard(app: Backend, draftCard: DraftCard, shownVersion
 const REQUEST_SECONDS = 7 * DAY;
 
 /** A person in this chat has changed a revision, or asked a model to, and waits for the result. */
-export async function requestNextDraftCard(app: Backend, request: Omit<DraftCard, "messageId">): Promise<void> {
-  const { replyId, revision, chatId } = request;
+export async function requestNextDraftCard(app: Backend, request: ItemAct & { chatId: number }): Promise<void> {
+  const { revision, chatId } = request;
+  const target = "caseId" in request ? draftCardRequests.caseId : draftCardRequests.replyId;
   await unwrap(app)
     .db.insert(draftCardRequests)
-    .values({ replyId, revision, chatId })
-    .onConflictDoUpdate({ target: draftCardRequests.replyId, set: { revision, chatId, createdAt: NOW } });
+    .values({ ...subjectOf(request), revision, chatId })
+    .onConflictDoUpdate({ target, set: { revision, chatId, createdAt: NOW } });
   app.wake("deliver", chatId);
   await unwrap(app)
     .db.delete(draftCardRequests)
@@ -73,13 +92,16 @@ export function recordTap(app: Backend, draftCard: DraftCard): Promise<void> {
 }
 
 /** For a card that the outbox has found a chat to be owed. */
-export const viewOwed = (app: Backend, { replyId, revision }: Act) => draftView(unwrap(app).db, replyId, revision);
+export async function viewOwed(app: Backend, act: ItemAct) {
+  return "caseId" in act ? caseView(app, act) : draftView(unwrap(app).db, act.replyId, act.revision);
+}
+export type CardView = NonNullable<Awaited<ReturnType<typeof viewOwed>>>;
 
 /** Forgets a private chat's cards of shops that are no longer its person's. Locked rows are skipped, and stay unsent. */
 export async function forgetLostDraftCards(app: Backend, chatId: number): Promise<void> {
   const { db } = unwrap(app);
   const lost = notInArray(
-    replies.shopId,
+    shopOfDraftCard,
     db
       .select({ id: shops.id })
       .from(shops)
@@ -88,8 +110,7 @@ export async function forgetLostDraftCards(app: Backend, chatId: number): Promis
   const shown = db
     .select({ id: draftCards.messageId })
     .from(draftCards)
-    .innerJoin(replies, eq(replies.id, draftCards.replyId))
     .where(and(eq(draftCards.chatId, chatId), lost))
-    .for("update", { of: draftCards, skipLocked: true });
+    .for("update", { skipLocked: true });
   await db.delete(draftCards).where(and(eq(draftCards.chatId, chatId), inArray(draftCards.messageId, shown)));
 }

@@ -1,5 +1,6 @@
 import { and, eq, gt, or } from "drizzle-orm";
 import type { Backend } from "../../app/app.ts";
+import { stopCaseEdit } from "../../app/inbox/case-decisions.ts";
 import { stopEditing } from "../../app/inbox/editing.ts";
 import { unwrap } from "../../app/unwrap.ts";
 import { inSeconds } from "../../db/database.ts";
@@ -16,6 +17,7 @@ export function saveInputRequest(app: Backend, request: typeof inputRequests.$in
   const same = or(
     and(eq(inputRequests.purpose, request.purpose), eq(inputRequests.subject, request.subject)),
     request.replyId ? eq(inputRequests.replyId, request.replyId) : undefined,
+    request.caseId ? eq(inputRequests.caseId, request.caseId) : undefined,
   );
   return db.transaction(async (tx) => {
     await tx.delete(inputRequests).where(and(theirs, same));
@@ -44,7 +46,9 @@ export async function dropInputRequests(app: Backend, chatId: number, personId: 
   const dropped = await unwrap(app)
     .db.delete(inputRequests)
     .where(and(askedOf(chatId, personId), one))
-    .returning({ replyId: inputRequests.replyId });
+    .returning({ replyId: inputRequests.replyId, caseId: inputRequests.caseId });
   const edited = dropped.flatMap(({ replyId }) => replyId ?? []);
   if (edited.length > 0) await stopEditing(app, { personId }, edited);
+  const cases = dropped.flatMap(({ caseId }) => caseId ?? []);
+  if (cases.length > 0) await stopCaseEdit(app, { personId }, cases);
 }

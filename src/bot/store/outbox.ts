@@ -12,14 +12,18 @@ import {
   notExists,
   or,
   type Placeholder,
+  type SQL,
   sql,
 } from "drizzle-orm";
 import { memberMay, shopsOf } from "../../app/access/rights.ts";
 import type { Backend } from "../../app/app.ts";
 import { unwrap } from "../../app/unwrap.ts";
-import { type Db, NOW } from "../../db/database.ts";
+import { type Db, inSeconds, NOW } from "../../db/database.ts";
 import { type Preparable, prepared } from "../../db/prepared.ts";
+import { caseInQueue, caseWithPerson } from "../../db/queries/case-queue.ts";
+import { EDITING_SECONDS } from "../../db/queries/editors.ts";
 import { snoozed, withPerson } from "../../db/queries/queue.ts";
+import { cases } from "../../db/schema/cases.ts";
 import { queuePlaces } from "../../db/schema/inbox.ts";
 import { notices } from "../../db/schema/notices.ts";
 import { members, removals, telegramAccounts } from "../../db/schema/people.ts";
@@ -29,6 +33,7 @@ import { alertDeliveries, chats, draftCardRequests, draftCards, shopGroups, TAPP
 import { draftCardsToPush, requestedRevision, summariesDue } from "./announcements.ts";
 import { personIn, quietNow, writable } from "./chats.ts";
 import { unaskedDoubts } from "./doubts.ts";
+import { actOf, shopOfDraftCard } from "./draft-cards.ts";
 
 // Cards are not queued for Telegram. What a chat is owed follows from comparing what it was shown with what is true
 // now, so a message cannot be lost, and several changes merge into one edit.
@@ -90,33 +95,44 @@ const privateChat = telegramAccounts.userId;
 const theirAccount = eq(telegramAccounts.personId, members.id);
 
 function askedDraftCards(db: Db, only?: Placeholder) {
-  const { chatId } = draftCardRequests;
-  const shown = db
-    .select({ replyId: draftCards.replyId })
-    .from(draftCards)
-    .where(
-      and(eq(draftCards.replyId, replies.id), eq(draftCards.chatId, chatId), eq(draftCards.revision, replies.revision)),
-    );
+  const { chatId, replyId, caseId, createdAt } = draftCardRequests;
+  const revision = sql`coalesce(${replies.revision}, ${cases.revision})`;
+  const shown = (itsCard: SQL) =>
+    db
+      .select({ chatId: draftCards.chatId })
+      .from(draftCards)
+      .where(and(itsCard, eq(draftCards.chatId, chatId), eq(draftCards.revision, revision)));
+  const itsReply = and(eq(replies.id, replyId), eq(replies.revision, requestedRevision(replies.revisionFloor)));
+  // A chat's next revision may belong to a much later turn, which nobody has asked for.
+  const itsCase = and(
+    eq(cases.id, caseId),
+    eq(cases.revision, requestedRevision(cases.revisionFloor)),
+    gt(createdAt, inSeconds(-EDITING_SECONDS)),
+  );
   return db
     .selectDistinctOn([chatId], {
       chatId,
       topicId: sql`coalesce(${shopGroups.topicId}, 0)`.mapWith(Number),
-      replyId: replies.id,
-      revision: replies.revision,
+      act: actOf(draftCardRequests, revision),
     })
     .from(draftCardRequests)
-    .innerJoin(
-      replies,
-      and(eq(replies.id, draftCardRequests.replyId), eq(replies.revision, requestedRevision(replies.revisionFloor))),
-    )
-    .innerJoin(shops, eq(shops.id, replies.shopId))
+    .leftJoin(replies, and(itsReply, withPerson))
+    .leftJoin(cases, and(itsCase, caseWithPerson))
+    .innerJoin(shops, eq(shops.id, sql`coalesce(${replies.shopId}, ${cases.shopId})`))
     .leftJoin(shopGroups, and(eq(shopGroups.shopId, shops.id), eq(shopGroups.chatId, chatId)))
-    .where(and(withPerson, notExists(shown), writable(chatId, only), mayBeShownIn(chatId)));
+    .where(
+      and(
+        notExists(shown(eq(draftCards.replyId, replyId))),
+        notExists(shown(eq(draftCards.caseId, caseId))),
+        writable(chatId, only),
+        mayBeShownIn(chatId),
+      ),
+    );
 }
 
 /** The people at the queue whose item no longer needs them. */
 function owedNextItem(db: Db, only?: Placeholder) {
-  const stillTheirs = db
+  const theirReply = db
     .select({ id: replies.id })
     .from(replies)
     .where(
@@ -125,22 +141,27 @@ function owedNextItem(db: Db, only?: Placeholder) {
         sql`(${withPerson} and not ${snoozed} or ${replies.instruction} is not null)`,
       ),
     );
+  const theirCase = db
+    .select({ id: cases.id })
+    .from(cases)
+    .where(and(eq(cases.id, queuePlaces.caseId), or(caseInQueue, isNotNull(cases.instruction))));
   return db
     .select({ chatId: privateChat, personId: queuePlaces.personId })
     .from(queuePlaces)
     .innerJoin(telegramAccounts, eq(telegramAccounts.personId, queuePlaces.personId))
-    .where(and(gt(queuePlaces.keptUntil, NOW), notExists(stillTheirs), writable(privateChat, only)));
+    .where(
+      and(gt(queuePlaces.keptUntil, NOW), notExists(theirReply), notExists(theirCase), writable(privateChat, only)),
+    );
 }
 
 function outdatedDraftCards(db: Db, only?: Placeholder) {
-  const { chatId, messageId, replyId, revision, shownVersion } = draftCards;
+  const { chatId, messageId, revision, shownVersion } = draftCards;
   const stillTheirs = db
-    .select({ id: replies.id })
-    .from(replies)
-    .innerJoin(shops, eq(shops.id, replies.shopId))
-    .where(and(eq(replies.id, replyId), mayBeShownIn(chatId)));
+    .select({ id: shops.id })
+    .from(shops)
+    .where(and(eq(shops.id, shopOfDraftCard), mayBeShownIn(chatId)));
   return db
-    .selectDistinctOn([chatId], { chatId, messageId, replyId, revision, shownVersion })
+    .selectDistinctOn([chatId], { chatId, messageId, act: actOf(draftCards, revision), shownVersion })
     .from(draftCards)
     .where(and(lt(shownVersion, draftCards.wantedVersion), writable(chatId, only), exists(stillTheirs)))
     .orderBy(chatId, sql`${shownVersion} = ${TAPPED} desc`, sql`${messageId} desc`);

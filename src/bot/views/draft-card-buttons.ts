@@ -10,7 +10,7 @@ import { keyboard } from "../screen.ts";
 
 type DraftButton = Button<[replyId: number, revision: number]>;
 
-const onDraftCard = (name: string) => ({ name, permission: "decide", where: "anywhere" }) as const;
+export const onDraftCard = (name: string) => ({ name, permission: "decide", where: "anywhere" }) as const;
 const draftButton = (name: string): DraftButton => defineButton(onDraftCard(name), wholeNumber, wholeNumber);
 const showingButton = (name: string): DraftButton =>
   defineButton({ ...onDraftCard(name), keepsInputRequests: true }, wholeNumber, wholeNumber);

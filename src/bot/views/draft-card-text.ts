@@ -26,8 +26,7 @@ function status(t: Messages, view: DraftView): string {
     return t.draftCard.unconfirmed;
   const held = view.state === "approved" && view.paused;
   const state = view.inModeration ? t.draftCard.inModeration : held ? t.draftCard.paused : t.states[view.state];
-  // The red dot stands in for the state's own sign.
-  if (view.urgent) return `${t.draftCard.urgent} · ${state.replace(/^\S+ /, "")}`;
+  if (view.urgent) return urgentStatus(t, state);
   const decided = view.decidedBy && !isOneOf(view.state, ["received", "drafting", "answered_elsewhere", "withdrawn"]);
   return decided ? `${state} · ${shorten(view.decidedBy ?? "", 40)}` : state;
 }
@@ -64,6 +63,12 @@ function heading(t: Messages, { shop, message, photos, followUp, answerBy, timeZ
     .join("\n");
 }
 
+export const foldedQuote = (words: string) =>
+  words.length > BUYER_WORDS.folded ? FormattedString.expandableBlockquote(words) : FormattedString.blockquote(words);
+
+/** The red dot stands in for the state's own sign. */
+export const urgentStatus = (t: Messages, state: string) => `${t.draftCard.urgent} · ${state.replace(/^\S+ /, "")}`;
+
 /** The buyer's words in `room` characters. Each part gets a share, so a long text cannot push the cons off the card. */
 function buyerQuote(t: Messages, { text, pros, cons, tags }: BuyerMessage, room: number): FormattedString {
   const labelled = (label: string, part: string) => part && `${label}: ${part}`;
@@ -87,9 +92,7 @@ function buyerQuote(t: Messages, { text, pros, cons, tags }: BuyerMessage, room:
   }
   const cut = parts.reduce((total, part) => total + part.length, 0) > room;
   const words = parts.map((part) => (cut ? shorten(part, share) : part)).join("\n");
-  const quote =
-    words.length > BUYER_WORDS.folded ? FormattedString.expandableBlockquote(words) : FormattedString.blockquote(words);
-  return lines([quote, cut ? FormattedString.i(t.draftCard.cut) : undefined]);
+  return lines([foldedQuote(words), cut ? FormattedString.i(t.draftCard.cut) : undefined]);
 }
 
 function replyQuote(t: Messages, { state, draft, postedText, canPublish }: DraftView): FormattedString | undefined {
@@ -119,9 +122,9 @@ function footnote(t: Messages, { offer, fact, correcting, state, message, sameRa
   return fact.expiresAt ? `${kept}\n${t.facts.until(day(fact.expiresAt, timeZone))}` : kept;
 }
 
-/** The entries that the draft used, as far as `room` allows. A text from elsewhere used none. */
-function usedLines(t: Messages, { used, draft, state }: DraftView, room: number): string {
-  if (used.length === 0 || draft.text === null || state === "answered_elsewhere") return "";
+/** The entries that a draft used, as far as `room` allows. */
+export function usedLines(t: Messages, used: DraftView["used"], room: number): string {
+  if (used.length === 0) return "";
   const named = used.slice(0, USED.most).map((entry) => {
     const text = entry.text === null ? t.knowledge.changedSince : oneLine(entry.text, USED.longest);
     return `${entryName(t, entry)}: ${text}`;
@@ -160,7 +163,9 @@ export function draftCardText(t: Messages, view: DraftView): FormattedString {
   const room = MESSAGE_LIMIT - FRAME - note.length - top.text.length - (reply?.text.length ?? 0);
   const flags = isOneOf(view.state, WITH_PERSON) ? view.draft.flags : [];
   const reasons = shorten(flags.map((flag) => reasonLine(t, flag)).join("\n"), room - BUYER_WORDS.least);
-  const used = usedLines(t, view, room - reasons.length - BUYER_WORDS.folded);
+  // A text from elsewhere used none.
+  const ownText = view.draft.text !== null && view.state !== "answered_elsewhere";
+  const used = usedLines(t, ownText ? view.used : [], room - reasons.length - BUYER_WORDS.folded);
   const warns = view.draft.source === "person" && view.state === "awaiting_approval";
 
   return lines(

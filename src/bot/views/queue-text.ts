@@ -1,12 +1,15 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { sumBy } from "es-toolkit";
 import { z } from "zod";
+import type { Backend } from "../../app/app.ts";
 import type { QueueCount } from "../../app/inbox/queue.ts";
 import { QUEUE_FILTERS } from "../../domain/queue.ts";
 import { oneLine } from "../../domain/text/shorten.ts";
 import type { Messages } from "../../wording/messages.ts";
 import { defineButton, wholeNumber } from "../actions.ts";
 import { keyboard, lines, type Screen } from "../screen.ts";
+import { claimDeciders } from "../store/case-view.ts";
+import { whoDecides } from "./case-card-text.ts";
 import { fittedRows, LABEL_ROOM } from "./shop-buttons.ts";
 
 /** Starts the queue in the person's private chat: a filter, and a shop or 0 for all. */
@@ -23,7 +26,7 @@ const total = (counts: readonly QueueCount[], what: Exclude<keyof QueueCount, "s
   sumBy(counts, (count) => count[what]);
 
 function breakdown(t: Messages, counts: readonly QueueCount[]): string[] {
-  const kinds = (["urgent", "questions", "complaints", "clean"] as const)
+  const kinds = (["urgent", "chats", "claims", "questions", "complaints", "clean"] as const)
     .filter((filter) => total(counts, filter) > 0)
     .map((filter) => `${t.queue.filters[filter]}: ${total(counts, filter)}`);
   const shops = counts.filter(({ all }) => all > 0);
@@ -36,20 +39,35 @@ function breakdown(t: Messages, counts: readonly QueueCount[]): string[] {
 }
 
 /** The unasked message that stands for many cards. */
-export function queueSummary(t: Messages, counts: readonly QueueCount[], reminder: boolean): Screen {
+export function queueSummary(
+  t: Messages,
+  counts: readonly QueueCount[],
+  reminder: boolean,
+  forUrgent: boolean,
+): Screen {
   const title = (reminder ? t.queue.reminder : t.queue.title)(total(counts, "all"));
   return {
-    body: lines([FormattedString.b(title), ...breakdown(t, counts)]),
+    body: lines([FormattedString.b(title), ...breakdown(t, counts), forUrgent && t.queue.manyUrgent]),
     buttons: keyboard([{ ...QUEUE.labelled(t.queue.open, "all", 0), style: "primary" }]),
   };
 }
 
 /** What /queue shows above the first card, and what is left when a filter has run out. */
-export function queueOverview(t: Messages, counts: readonly QueueCount[], ranOut = false): Screen {
+export async function queueOverview(
+  app: Backend,
+  t: Messages,
+  personId: number,
+  counts: readonly QueueCount[],
+  ranOut = false,
+): Promise<Screen> {
   const all = total(counts, "all");
   if (all === 0) return { body: lines([t.queue.empty, ...breakdown(t, counts)]) };
+  const withClaims = counts.flatMap(({ shopId, claims }) => (claims > 0 ? shopId : []));
+  const deciders = await claimDeciders(app, withClaims);
+  const forOthers = deciders.length > 0 && !deciders.some(({ id }) => id === personId);
   const filters = QUEUE_FILTERS.filter(
-    (filter) => total(counts, filter) > 0 && (ranOut || total(counts, filter) < all),
+    (filter) =>
+      total(counts, filter) > 0 && (ranOut || total(counts, filter) < all) && !(forOthers && filter === "claims"),
   );
   const shops = counts.filter((count) => count.all > 0 && count.all < all).slice(0, MOST_SHOPS);
   const choices = [
@@ -60,7 +78,12 @@ export function queueOverview(t: Messages, counts: readonly QueueCount[], ranOut
   ];
   const clean = total(counts, "clean");
   return {
-    body: lines([ranOut && t.queue.ranOut, FormattedString.b(t.queue.title(all)), ...breakdown(t, counts)]),
+    body: lines([
+      ranOut && t.queue.ranOut,
+      FormattedString.b(t.queue.title(all)),
+      ...breakdown(t, counts),
+      forOthers && whoDecides(t, deciders),
+    ]),
     buttons: keyboard(...choices.flatMap(fittedRows), [clean > 1 && BULK.labelled(t.queue.bulk(clean))]),
   };
 }

@@ -7,9 +7,11 @@ import { oneLine } from "../../domain/text/shorten.ts";
 import type { Messages } from "../../wording/messages.ts";
 import { asMessage, isUnchanged, keyboard, lines, type Screen } from "../screen.ts";
 import type { Destination } from "../store/announcements.ts";
-import type { DraftCard } from "../store/draft-cards.ts";
+import type { CardView, DraftCard } from "../store/draft-cards.ts";
 import { forgetDraftCard, outdateDraftCard, recordDraftCard, viewOwed } from "../store/draft-cards.ts";
 import { linksOnlyTo } from "../store/links-only.ts";
+import { caseCardButtons } from "./case-card-buttons.ts";
+import { caseCardText, caseLinkText } from "./case-card-text.ts";
 import { draftCardButtons } from "./draft-card-buttons.ts";
 import { draftCardText, linkCardText } from "./draft-card-text.ts";
 
@@ -18,14 +20,22 @@ const PHOTOS_SHOWN = 3;
 const PHOTOS_LINKED = 20;
 const photoAddress = z.url({ protocol: /^https?$/ });
 
-/** A card that is only a link has no buttons, since they would decide on something unseen. */
-async function drawCard(app: Backend, t: Messages, view: DraftView) {
-  const pages = await linksOnlyTo(app, view);
-  const screen: Screen = pages
-    ? { body: linkCardText(t, view, pages.url), buttons: keyboard() }
+function cardScreen(t: Messages, view: CardView): Screen {
+  return "caseId" in view
+    ? { body: caseCardText(t, view), buttons: caseCardButtons(t, view) }
     : { body: draftCardText(t, view), buttons: draftCardButtons(t, view) };
-  async function record(chatId: number, messageId: number): Promise<void> {
-    await recordDraftCard(app, { ...view, chatId, messageId }, view.version);
+}
+
+/** A card that is only a link has no buttons, since they would decide on something unseen. */
+function linkScreen(t: Messages, view: CardView, url: string): Screen {
+  return { body: "caseId" in view ? caseLinkText(t, view, url) : linkCardText(t, view, url), buttons: keyboard() };
+}
+
+async function drawCard(app: Backend, t: Messages, view: CardView) {
+  const pages = await linksOnlyTo(app, view);
+  const screen = pages ? linkScreen(t, view, pages.url) : cardScreen(t, view);
+  async function record(chatId: number, messageId: number, pushedRisk?: number | null): Promise<void> {
+    await recordDraftCard(app, { ...view, chatId, messageId, pushedRisk }, view.version);
     // An owner may have hidden buyers' words while the card was on its way.
     if (!pages && (await linksOnlyTo(app, view, { lock: true }))) await outdateDraftCard(app, chatId, messageId);
   }
@@ -46,13 +56,13 @@ export async function sendDraftCard(
   app: Backend,
   api: Api,
   t: Messages,
-  to: Destination,
-  view: DraftView,
+  to: Destination & Pick<DraftCard, "pushedRisk">,
+  view: CardView,
   silent = false,
 ) {
   const { screen, record } = await drawCard(app, t, view);
   const sent = await sendScreen(api, to, screen, silent);
-  await record(to.chatId, sent.message_id);
+  await record(to.chatId, sent.message_id, to.pushedRisk);
 }
 
 /** Brings a card up to date. */
@@ -96,6 +106,6 @@ export async function sendPhotos(api: Api, t: Messages, chatId: number, { photos
   }
 }
 
-function isBadRequest(error: unknown): boolean {
+export function isBadRequest(error: unknown): boolean {
   return error instanceof GrammyError && error.error_code === 400 && !error.parameters.migrate_to_chat_id;
 }

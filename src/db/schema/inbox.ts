@@ -1,5 +1,6 @@
 import { integer, jsonb, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import type { QueueFilter } from "../../domain/queue.ts";
+import { cases } from "./cases.ts";
 import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
 import { members } from "./people.ts";
 import { replies, replyId } from "./replies.ts";
@@ -12,8 +13,9 @@ export const queuePlaces = pgTable("queue_places", {
     .references(() => members.id, { onDelete: "cascade" }),
   filter: text().$type<QueueFilter>().notNull(),
   shopId: wholeNumber().references(() => shops.id, { onDelete: "cascade" }),
-  /** Null while the next item is owed. */
+  /** Both are null while the next item is owed. */
   replyId: wholeNumber().references(() => replies.id, { onDelete: "set null" }),
+  caseId: wholeNumber().references(() => cases.id, { onDelete: "set null" }),
   keptUntil: moment().notNull(),
 });
 export type QueuePlace = typeof queuePlaces.$inferSelect;

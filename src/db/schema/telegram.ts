@@ -1,12 +1,25 @@
 import { sql } from "drizzle-orm";
-import { boolean, index, integer, jsonb, pgTable, primaryKey, smallint, text } from "drizzle-orm/pg-core";
+import {
+  boolean,
+  check,
+  index,
+  integer,
+  jsonb,
+  pgTable,
+  primaryKey,
+  smallint,
+  text,
+  unique,
+} from "drizzle-orm/pg-core";
+import type { Decision } from "../../domain/claims/claim.ts";
 import type { SearchRequest } from "../../domain/search/request.ts";
 import type { Language } from "../../domain/shops.ts";
+import { caseId, cases } from "./cases.ts";
 import { createdAt, moment, serialId, wholeNumber } from "./columns.ts";
 import { factId } from "./facts.ts";
 import { fileJobs } from "./files.ts";
 import { members } from "./people.ts";
-import { replies, replyId } from "./replies.ts";
+import { replies } from "./replies.ts";
 import { alerts, shops } from "./shops.ts";
 
 export const chats = pgTable("chats", {
@@ -25,38 +38,74 @@ export const chats = pgTable("chats", {
 /** The version of a card that a person has just tapped, and that must show the result at once. */
 export const TAPPED = -1;
 
-/** A Telegram message that shows one revision of a reply. */
+/** A row is about a reply or a case, and has the id of one. */
+const replyOrCase = () => ({
+  replyId: wholeNumber().references(() => replies.id, { onDelete: "cascade" }),
+  caseId: wholeNumber().references(() => cases.id, { onDelete: "cascade" }),
+});
+const oneOfThem = sql`(reply_id is null) <> (case_id is null)`;
+
+/** A Telegram message that shows one revision of a reply, a chat or a claim. */
 export const draftCards = pgTable(
   "cards",
   {
     chatId: wholeNumber().notNull(),
     messageId: integer().notNull(),
-    replyId: replyId(),
+    ...replyOrCase(),
     revision: integer().notNull(),
-    /** The reply's version that the message shows, and the one it should show, which a trigger on `replies` sets. */
+    /** The version that the message shows, and the one it should show, which triggers on `replies` and `cases` set. */
     shownVersion: integer().notNull(),
     wantedVersion: integer().notNull(),
+    /** For a case's card that came unasked, the case's risk then. Such cards are limited in number. */
+    pushedRisk: smallint(),
     sentAt: createdAt(),
   },
   (table) => [
     primaryKey({ columns: [table.chatId, table.messageId] }),
     index("cards_reply").on(table.replyId, table.chatId),
+    index("cards_case").on(table.caseId, table.chatId).where(sql`case_id is not null`),
+    index("cards_pushed").on(table.chatId, table.sentAt).where(sql`pushed_risk is not null`),
+    check("cards_subject", oneOfThem),
     index("cards_outdated").on(table.chatId).where(sql`shown_version < wanted_version`),
   ],
 );
 
 /** The chat in which a person asked for a change to this revision. It is owed the card of the next one. */
-export const draftCardRequests = pgTable("card_requests", {
-  replyId: replyId().primaryKey(),
-  revision: integer().notNull(),
-  chatId: wholeNumber().notNull(),
-  createdAt: createdAt(),
-});
+export const draftCardRequests = pgTable(
+  "card_requests",
+  { ...replyOrCase(), revision: integer().notNull(), chatId: wholeNumber().notNull(), createdAt: createdAt() },
+  (table) => [
+    unique("card_requests_reply").on(table.replyId),
+    unique("card_requests_case").on(table.caseId),
+    check("card_requests_subject", oneOfThem),
+  ],
+);
+
+/** The decision on a claim that a person was last asked to confirm, since its comment doesn't fit in a button. */
+export const claimConfirmations = pgTable(
+  "claim_confirmations",
+  {
+    caseId: caseId(),
+    personId: wholeNumber()
+      .notNull()
+      .references(() => members.id, { onDelete: "cascade" }),
+    revision: integer().notNull(),
+    decision: jsonb().$type<Decision>().notNull(),
+    createdAt: createdAt(),
+  },
+  (table) => [primaryKey({ columns: [table.caseId, table.personId] })],
+);
 
 /** When a chat, or a topic in it, last got a summary of what waits. */
 export const summaries = pgTable(
   "summaries",
-  { chatId: wholeNumber().notNull(), topicId: integer().notNull(), sentAt: createdAt() },
+  {
+    chatId: wholeNumber().notNull(),
+    topicId: integer().notNull(),
+    sentAt: createdAt(),
+    /** A summary stood in for the cards of the urgent cases that were due by then. */
+    casesUpTo: moment(),
+  },
   (table) => [primaryKey({ columns: [table.chatId, table.topicId] })],
 );
 
@@ -72,8 +121,8 @@ export const inputRequests = pgTable(
     purpose: text().notNull(),
     /** What the text is for, in the form that its purpose defines. */
     subject: jsonb().notNull(),
-    /** Set when the text is for a reply. */
-    replyId: wholeNumber().references(() => replies.id, { onDelete: "cascade" }),
+    /** Set when the text is for a reply or a case. */
+    ...replyOrCase(),
     revision: integer(),
     /** A later input request came, so this one takes only a message that replies to it. */
     overtaken: boolean().notNull().default(false),

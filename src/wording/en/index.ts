@@ -1,6 +1,7 @@
 import { alerts } from "./alerts.ts";
 import { analyst } from "./analyst.ts";
 import { basics } from "./basics.ts";
+import { caseCard } from "./case-card.ts";
 import { caseReports } from "./case-reports.ts";
 import { cases } from "./cases.ts";
 import { drafts } from "./drafts.ts";
@@ -36,6 +37,7 @@ export const en = {
   ...files,
   cases,
   caseReports,
+  caseCard,
   knowledge,
   models,
   evals,

@@ -15,6 +15,7 @@ export const queue: typeof ru = {
     },
     ratings: (count) => `Ratings with no text: ${count}, one card for each template`,
     snoozed: (count) => `Snoozed: ${count}`,
+    manyUrgent: "🔴 Many chats and claims are urgent, so not each has had a card. They are first in the queue.",
     open: "Open the queue",
     bulk: (count) => `Approve in bulk · ${count}`,
     empty: "🎉 The queue is empty.",
@@ -54,7 +55,7 @@ export const queue: typeof ru = {
     title: "🔔 Notifications in this chat",
     about:
       "While fewer than five replies wait, I send each card; beyond that, a summary within the hour. " +
-      "What is urgent (health, a legal threat, a question near its deadline) always comes.",
+      "What is urgent (health, a legal threat, a question, chat or return claim near its deadline) always comes.",
     aboutQuiet: (time) => `In quiet hours, all that is not urgent waits. Your time is now ${time}.`,
     pushes: "Cards and summaries",
     reminders: "Remind me every 4 hours",

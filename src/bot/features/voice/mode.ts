@@ -15,6 +15,7 @@ import { defineButton, seenPart, wholeNumber } from "../../actions.ts";
 import type { Features, Reader } from "../../features.ts";
 import { keyboard, lines, type Screen, ticked } from "../../screen.ts";
 import { show } from "../../taps.ts";
+import { CHAT_LIMIT, chatLimitFeature } from "./chat-limit.ts";
 import { backToVoice, inShop, MODE, owners, page, showChanged, stepPart } from "./frame.ts";
 import { PRODUCT_RULES, RATING_RULES } from "./rules.ts";
 
@@ -50,6 +51,7 @@ async function modeScreen(app: Backend, { t, actor }: Reader, shop: Shop): Promi
         RATING_RULES.labelled(mode.byRating(rules.ratings), shop.id),
         PRODUCT_RULES.labelled(mode.byProduct(rules.products), shop.id, 0),
       ],
+      [CHAT_LIMIT.labelled(t.caseCard.auto.button(shop.chatAutoLimit), shop.id)],
       backToVoice(t, shop),
     ),
   };
@@ -57,6 +59,7 @@ async function modeScreen(app: Backend, { t, actor }: Reader, shop: Shop): Promi
 
 /** The shop's mode, and the record that may earn it the next. */
 export function modeFeature(app: Backend, features: Features): void {
+  chatLimitFeature(app, features);
   features.button(
     MODE,
     inShop(app, async (ctx, shop) => show(ctx, await modeScreen(app, ctx, shop))),
