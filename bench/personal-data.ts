@@ -24,5 +24,6 @@ for (const [kind, labels] of Object.entries(groupBy(labelled, ({ kind }) => kind
   const wrong = labels.filter(({ hidden }) => hidden !== (kind === "keep" ? 0 : 1));
   const partly = wrong.filter(({ hidden }) => hidden > 0 && hidden < 1).length;
   console.log(`${kind}: ${labels.length - wrong.length} of ${labels.length} right, and ${partly} hidden in part`);
-  if (misses) for (const { row, text, hidden } of wrong) console.log(`  ${hidden.toFixed(2)} «${text}» in: ${row.text}`);
+  if (misses)
+    for (const { row, text, hidden } of wrong) console.log(`  ${hidden.toFixed(2)} «${text}» in: ${row.text}`);
 }

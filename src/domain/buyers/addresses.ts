@@ -9,7 +9,7 @@ const END = String.raw`(?![\p{L}\d])`;
 const GAP = "[ ,]{1,3}";
 const WORD = String.raw`\p{L}[\p{L}-]{1,30}`;
 
-const SHORT_STREET = "ул|пр-к?т|просп|пер|б-р|бул|наб|мкрн?|пр-д|кв-л";
+const SHORT_STREET = "ул|пр-к?т|просп|пер|б-р|бул|наб|мкрн?|пр-д|кв-л|снт";
 const STREET = String.raw`(?:${SHORT_STREET}|улиц[аеыу]|(?:проспект|бульвар|проезд|микрорайон|тупик|тракт|квартал)[аеу]?|переул(?:ок|к[аеу])|шоссе|набережн(?:ая|ой|ую)|площад[ьи]|алле[яеию]|линия|(?:пр|пл|ш)(?=\.))(?!\p{L})\.?`;
 /** «Ленина», «Карла Маркса», «8 Марта», «60 лет Октября», «3-я Парковая», «М. Горького». */
 const NAME = String.raw`(?:\d{1,3}(?:-?\p{L}{1,3})? )?(?:\p{L}{1,4}\. ?)?${WORD}(?: ${WORD}){0,2}?`;
@@ -18,10 +18,11 @@ const PREFIX = String.raw`(?:\d{1,3}(?:-\p{L}{1,2}| лет) |(?:больш|ма�
 
 /** A figure with one of these is a measure, a price or a date, and no house's number. */
 const UNITS = String.raw`(?![.,:]\d| ?(?:%|°|₽|(?:кв\.? ?м|квадрат|метр|градус|мороз|тепл|минут|час|руб|штук|размер|комнат|раз|дн[яе]|недел|месяц|год|лет|январ|феврал|март|апрел|ма[яй]|июн|июл|август|сентябр|октябр|ноябр|декабр)\p{L}{0,6}|м|м2|см|мм|кг|шт|мл|гб)(?![\p{L}\d]))`;
-const NUMBER = String.raw`\d{1,4}(?:[а-ж](?!\p{L}))?(?:[/кс-]\d{1,4}){0,2}${END}${UNITS}`;
-const HOUSE = String.raw`(?:(?:дом[ае]?|д|вл)\.? ?№? ?)?${NUMBER}`;
-const FLAT = String.raw`(?:кв|квартир[аеуы])\.? ?№? ?${NUMBER}`;
-const PART = String.raw`(?:${FLAT}|(?:корп|корпус|к|стр|строение|литера?|подъезд|под|этаж|эт|офис|оф|комн|домофон)\.? ?${NUMBER}|\d{1,2}(?:-?й)? (?:подъезд|этаж)${END})`;
+const NUMBER = String.raw`\d{1,4}(?:[а-ж](?!\p{L}))?(?:[/кс-]\d{1,4}){0,2}(?:-[а-ж](?!\p{L}))?${END}${UNITS}`;
+const SPELT = String.raw`(?: (?:один|два|три|четыре|пять|шесть|семь|восемь|девять|\p{L}{2,10}(?:дцать|десят)|десять|сорок|девяносто|сто)(?!\p{L})){1,3}${UNITS}`;
+const HOUSE = String.raw`(?:(?:(?:дом[ае]?|д|вл|уч|участок)\.? ?№? ?)?${NUMBER}|дом${SPELT})`;
+const FLAT = String.raw`(?:(?:кв|квартир[аеуы]|комн)\.? ?№? ?${NUMBER}|квартира${SPELT})`;
+const PART = String.raw`(?:${FLAT}|(?:корп|корпус|к|стр|строение|литера?|подъезд|под|этаж|эт|офис|оф|домофон)\.? ?${NUMBER}|\d{1,2}(?:-?й)? (?:подъезд|этаж)${END})`;
 const PARTS = `(?:[ ,.]{0,3}${PART}){0,6}`;
 
 const pattern = (source: string) => new RegExp(START + source, "giu");
@@ -32,6 +33,12 @@ const hasTag = (word: string, tag: string) =>
 const SAYS_HOUSE = new RegExp(String.raw`${START}(?:дом|д|кв|квартира|корп|корпус)[. ]{0,2}\d`, "iu");
 const SAYS_STREET = new RegExp(String.raw`^(?:${SHORT_STREET}|улица|проспект|переулок|бульвар)(?!\p{L})`, "iu");
 const ANNOUNCED = /(?:адрес\p{L}{0,2}|живу|жив[её]м|проживаю)(?: \p{L}{1,10})?[ :—–-]{1,3}$/iu;
+
+/** «Краска Белая 5» is a product, and so may be whatever opens a sentence. */
+function namesProduct(before: string): boolean {
+  const [, word, comma] = /(\p{L}+)(,?) $/u.exec(before) ?? [];
+  return word === undefined || (!comma && readingsOf(word.toLowerCase())[0]?.tags.has("inan") === true);
+}
 
 interface Form {
   finds: RegExp;
@@ -54,7 +61,7 @@ const FORMS: Form[] = [
   {
     finds: pattern(String.raw`(?:\d{1,2}-?\p{L}{1,2} )?(?<name>${WORD}) ${STREET}${GAP}${HOUSE}${PARTS}`),
     when: (found, name, { placed }) =>
-      /(?:ая|[иыо]й|ое|ом)$/i.test(name) &&
+      /(?:ая|ую|[иыо]й|ое|ом|ого)$/i.test(name) &&
       !hasTag(name, "Apro") &&
       (placed || SAYS_HOUSE.test(found) || !/ площад/i.test(found)),
   },
@@ -67,14 +74,14 @@ const FORMS: Form[] = [
     finds: pattern(`(?:${PREFIX}(?<name>${WORD})${GAP})?${HOUSE}(?:[ ,.]{0,3}${PART}){0,2}[ ,.]{0,3}${FLAT}${PARTS}`),
     when: () => true,
   },
-  { finds: pattern(String.raw`кв\.? ?${NUMBER}${PARTS}`), when: () => true },
+  { finds: pattern(String.raw`(?:кв\.? ?${NUMBER}${PARTS}|\d{2,4}(?:-?й)? квартир[аеуы]${END})`), when: () => true },
   {
     // So does what stands before it: «Казань, Баумана 7», «на Ленина 15».
     finds: pattern(`${PREFIX}(?<name>${WORD})${GAP}${HOUSE}${PARTS}`),
     when(found, name, { before, placed }) {
-      const namesStreet = /(?:ая|ой)$/i.test(name) || hasTag(name, "Surn");
+      const namesStreet = /(?:ая|ой|ую|(?:ов|[её]в|ин)а|ского)$/i.test(name) || hasTag(name, "Surn");
       if (placed || ANNOUNCED.test(before)) return isCapitalised(name) || namesStreet;
-      return isCapitalised(name) && (SAYS_HOUSE.test(found) || (namesStreet && /(?<!\p{L})на $/iu.test(before)));
+      return isCapitalised(name) && (SAYS_HOUSE.test(found) || (namesStreet && !namesProduct(before)));
     },
   },
 ];

@@ -10,13 +10,15 @@ const filled = (filler: string) => (found: string) => filler.repeat(found.length
 
 /** An order's or an article's number can have the digits of a card or a phone. One with a mobile's still goes. */
 const LABELLED_NUMBER =
-  /(?=\d)(?<=(?:заказ|артикул|арт|отправлени|трек|штрих-?код|заявк|sku)\p{L}{0,2}(?:[ -]номер)?[ .:№#]{1,4})(?![78]9\d{9}(?!\d))\d{6,24}(?:-\d{1,4}){0,2}/giu;
+  /(?=\d)(?<=(?<!\p{L})(?:заказ|артикул|арт|отправлени|трек|штрих-?код|заявк|sku)\p{L}{0,2}(?:[ -]номер)?[ .:№#]{1,4})(?![78]9\d{9}(?!\d))\d{6,24}(?:-\d{1,4}){0,2}/giu;
 
 const NUMBERS = [
   // A passport's series and number.
   /(?<![\d-])(?:серия:? )?\d\d ?\d\d(?:[ -]|,? ?(?:№|номер):? ?)\d{6}(?![\d-])/giu,
   /(?=\d)(?<=(?<!\p{L})(?:паспорт|снилс|инн|сч[её]т|р\/с|карт[аеуы])[^\d\n]{0,20})\d(?:[ -]?\d){9,19}(?!\d)/giu,
   /(?<![\d-])\d{3}-\d{3}-\d{3}[ -]\d\d(?![\d-])/g,
+  // Digits spaced out, to get a phone past the marketplace's own filter.
+  /(?<!\d)\d(?:[ .,-]\d){9,10}(?!\d)/g,
   // A mobile number without its country.
   /(?<![\p{L}\d.-])9\d{9}(?![\p{L}\d-])/gu,
   /(?<![\w.-])[\w.-]{2,40} ?(?:собака|\(at\)) ?\p{L}{2,20}(?: точка |\. ?)\p{L}{2,3}(?!\p{L})/giu,
