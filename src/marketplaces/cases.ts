@@ -115,9 +115,14 @@ export type ClaimSighting =
 export interface Claims extends CaseSource {
   /**
    * Every claim that waits for the seller. One that is stored may come as its id alone, where reading it whole costs a
-   * call and the list shows it in the same stage.
+   * call and the list shows it in the same stage. Where the token may read only some kinds of claim, it calls
+   * `onPartlyDenied`, and the stored ones of the other kinds come as their ids, since nothing can be learnt of them.
    */
-  waiting(storedStages: ReadonlyMap<string, string>, onUnreadable?: OnUnreadable): AsyncIterable<(Claim | string)[]>;
+  waiting(
+    storedStages: ReadonlyMap<string, string>,
+    onUnreadable?: OnUnreadable,
+    onPartlyDenied?: () => void,
+  ): AsyncIterable<(Claim | string)[]>;
   /** The account's campaigns as `waiting` found them, where a push about a return names only its campaign. */
   readonly campaigns?: readonly string[];
   /** Reads one claim now, with the actions that it offers. */

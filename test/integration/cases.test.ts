@@ -320,6 +320,25 @@ it("one list has all four kinds, by risk and deadline, and a snooze can't hide t
   expect(await countInbox(rig.app, owner)).toMatchObject({ all: 5, snoozed: 0 });
 });
 
+it("an Ozon key for one of the two lists of claims is reported once, and that list is still followed", async () => {
+  const { shop, reaches, polls } = await openShop({ marketplace: "ozon" });
+  const inCabinet = shop.claims.open({ cabinetOnly: true });
+  await reaches(inCabinet, "awaiting_approval");
+  shop.deniedMethods.add("/v1/returns/list");
+  const rfbs = shop.claims.open({});
+  await reaches(rfbs, "awaiting_approval");
+  shop.claims.decideInCabinet(rfbs, "1001");
+  await reaches(rfbs, "answered_elsewhere");
+  await polls();
+  const raised = () => rig.app.db.select().from(alerts).where(eq(alerts.shopId, shop.id));
+  const onClaims = async () => (await raised()).filter(({ topic }) => topic === "claim_access");
+  expect(await onClaims()).toMatchObject([{ resolvedAt: null }]);
+  expect(await caseOf(rig, shop, inCabinet)).toMatchObject({ state: "awaiting_approval" });
+
+  shop.deniedMethods.clear();
+  await expect.poll(onClaims).toMatchObject([{ resolvedAt: expect.any(Date) }]);
+});
+
 it("a key without the rights is reported once, and reviews go on", async () => {
   const { shop, reaches } = await openShop({
     marketplace: "yandex_market",

@@ -27,14 +27,17 @@ export async function lookAtClaim({ db }: App, source: Claims, entry: Case): Pro
 }
 
 /** Stores the claims that wait, and finds out what has become of those that are no longer listed. */
-export async function pollClaims(app: App, { shop, feed, marketplace, onUnreadable }: Poll): Promise<void> {
+export async function pollClaims(
+  app: App,
+  { shop, feed, marketplace, onUnreadable, onPartlyDenied }: Poll,
+): Promise<void> {
   const source = marketplace.claims();
   const open = await storedClaims(app.db, shop.id, isAmong(cases.state, UNDECIDED));
   const known = new Map(open.map((row) => [row.entry.externalId, row]));
   const unchanged = new Set<string>();
 
   const stages = new Map(open.map(({ entry, stage }) => [entry.externalId, stage]));
-  for await (const page of source.waiting(stages, onUnreadable)) {
+  for await (const page of source.waiting(stages, onUnreadable, onPartlyDenied)) {
     for (const claim of page) {
       if (typeof claim === "string") unchanged.add(claim);
       else if (!known.has(claim.externalId)) await takeIn(app, source, feed, claim);

@@ -9,7 +9,7 @@ import { lockShop } from "../../db/queries/lock-shop.ts";
 import { type CaseFeed, caseFeeds } from "../../db/schema/cases.ts";
 import { feeds, type Shop, shops } from "../../db/schema/shops.ts";
 import { CASE_KINDS, type CaseKind } from "../../domain/cases/case.ts";
-import { alertDetail } from "../../domain/shops.ts";
+import { type AlertTopic, alertDetail } from "../../domain/shops.ts";
 import { HOUR, secondsSince } from "../../domain/time.ts";
 import type { MarketplaceWithCases } from "../../marketplaces/cases.ts";
 import { MarketplaceError } from "../../marketplaces/marketplace.ts";
@@ -26,6 +26,8 @@ export interface Poll {
   feed: CaseFeed;
   marketplace: MarketplaceWithCases;
   onUnreadable: OnUnreadable;
+  /** The token may read only a part of the feed, which is polled at the usual pace. */
+  onPartlyDenied(): void;
 }
 
 /** Both start by themselves, and a new token is tried at once. */
@@ -75,13 +77,18 @@ async function pollCases(app: App, polls: Polls, feedId: number): Promise<void> 
     const marketplace = connect(app, shop);
     interval = Math.max(interval, marketplace[`${kind}s`]().minPollSeconds);
     const unreadable: Unreadable[] = [];
-    await polls[kind](app, { shop, feed, marketplace, onUnreadable: (row) => void unreadable.push(row) });
-    await resolveAlerts(
-      db,
-      shop.id,
-      [`${kind}_access`, ...(unreadable.length > 0 ? [] : ["cases_unavailable" as const])],
-      kind,
-    );
+    let partlyDenied = false;
+    await polls[kind](app, {
+      ...{ shop, feed, marketplace },
+      onUnreadable: (row) => void unreadable.push(row),
+      onPartlyDenied() {
+        partlyDenied = true;
+      },
+    });
+    const over: AlertTopic[] = unreadable.length > 0 ? [] : ["cases_unavailable"];
+    if (partlyDenied) await raiseAlert(db, shop.id, `${kind}_access`, kind);
+    else over.push(`${kind}_access`);
+    await resolveAlerts(db, shop.id, over, kind);
     if (unreadable.length > 0) await raiseAlert(db, shop.id, "cases_unavailable", kind, unreadDetail(unreadable));
   } catch (error) {
     if (app.stopping.aborted) return;

@@ -15,7 +15,7 @@ const PREFIX = "cabinet-";
 const WAITING = "OnSellerApproval";
 const STAGES = RETURN_STATUSES.map((status) => status.toLowerCase());
 
-export const isCabinetClaim = ({ externalId }: ClaimRef) => externalId.startsWith(PREFIX);
+export const isCabinetClaim = ({ externalId }: Pick<ClaimRef, "externalId">) => externalId.startsWith(PREFIX);
 
 const claimSchema = z
   .object({

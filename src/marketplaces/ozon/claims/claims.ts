@@ -1,3 +1,4 @@
+import { partition } from "es-toolkit";
 import type { Claims } from "../../cases.ts";
 import { download, ownUrl } from "../../download.ts";
 import type { HttpResponse } from "../../http.ts";
@@ -24,19 +25,25 @@ export function ozonClaims(connection: Connection): Claims {
     bearsOut,
 
     /** Trouble with one list does not hide the other's claims, and a key needs the role for only one. */
-    async *waiting(storedStages, onUnreadable) {
-      const lists = [cabinetClaims(api, onUnreadable), rfbsClaims(api, storedStages, onUnreadable)];
+    async *waiting(storedStages, onUnreadable, onPartlyDenied) {
+      const [inCabinet, rfbs] = partition([...storedStages.keys()], (externalId) => isCabinetClaim({ externalId }));
+      const lists = [
+        { pages: cabinetClaims(api, onUnreadable), stored: inCabinet },
+        { pages: rfbsClaims(api, storedStages, onUnreadable), stored: rfbs },
+      ];
       const errors: MarketplaceError[] = [];
-      for (const list of lists) {
+      for (const { pages, stored } of lists) {
         try {
-          yield* list;
+          yield* pages;
         } catch (error) {
           if (!(error instanceof MarketplaceError) || error.problem === "throttled") throw error;
           errors.push(error);
+          if (lacksRole(error)) yield stored;
         }
       }
       const failure = errors.find((error) => !lacksRole(error)) ?? errors[lists.length - 1];
       if (failure) throw failure;
+      if (errors.length > 0) onPartlyDenied?.();
     },
 
     look: (claim) =>
