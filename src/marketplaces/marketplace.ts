@@ -25,6 +25,8 @@ export interface Item extends ItemRef {
   cons: string;
   tags: string[];
   photos: string[];
+  /** It has photos, but only `look` gives their links. */
+  photosUnlinked?: boolean;
   purchase?: Purchase;
   /** The review that this one adds to. */
   parentId?: string;

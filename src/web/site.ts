@@ -18,7 +18,16 @@ import { signInRoutes } from "./sign-in.ts";
 /** The longest reply, with every letter escaped, takes under a third of this. */
 const LARGEST_BODY_BYTES = 64 * 1024;
 /** Where the marketplaces keep buyers' photos. One from elsewhere is shown as a link. */
-const PHOTO_HOSTS = ["wb.ru", "wbbasket.ru", "wbcontent.net", "wbstatic.net", "ozon.ru", "ozone.ru", "yandex.net"];
+const PHOTO_HOSTS = [
+  "wb.ru",
+  "wbbasket.ru",
+  "wbcontent.net",
+  "wbstatic.net",
+  "ozon.ru",
+  "ozone.ru",
+  "ozonusercontent.com",
+  "yandex.net",
+];
 
 /** An origin that replaces a marketplace's hosts replaces those of its photos too. */
 const policyFor = (replaced: Served["marketplaceOrigins"]) => ({

@@ -130,6 +130,25 @@ describe("on Ozon", () => {
     expect(await rig.app.db.select().from(alerts)).toMatchObject([{ topic: "token", resolvedAt: null }]);
   });
 
+  it("a review's photos take one call, and failing to get them costs the review nothing", async () => {
+    const shop = await rig.openShop("review", { marketplace: "ozon" });
+    const calls = (path) => shop.calls.filter((call) => call.path === path).length;
+    const [pictured, plain] = [2, 0].map((photos) => shop.addReview({ ...PRAISE, photos }));
+    const { revision } = await rig.reaches(pictured, "awaiting_approval");
+    await expect.poll(async () => (await rig.replyTo(pictured)).photos).toHaveLength(2);
+    const [link] = (await rig.replyTo(pictured)).photos;
+    expect((await fetch(link)).headers.get("content-type")).toMatch(/^image\//);
+
+    shop.retiredMethods.add("/v2/review/info");
+    await rig.reaches(shop.addReview({ ...PRAISE, photos: 1 }), "awaiting_approval");
+    const listed = calls("/v2/review/list");
+    await expect.poll(() => calls("/v2/review/list")).toBeGreaterThan(listed + 4);
+    expect(calls("/v2/review/info")).toBe(2);
+    expect(await rig.replyTo(pictured)).toMatchObject({ revision, photos: { length: 2 } });
+    expect(await rig.replyTo(plain)).toMatchObject({ photos: [] });
+    expect((await rig.app.db.select().from(alerts)).filter(({ shopId }) => shopId === shop.id)).toEqual([]);
+  });
+
   it("a retired method pauses that shop alone, until it answers again", async () => {
     const shop = await openShop((old) => old.retiredMethods.add("/v2/review/list"));
     const item = shop.addReview(PRAISE);

@@ -34,6 +34,7 @@ export const ITEMS = {
         rating: stars,
         order_status: label,
         comments_amount: mayHaveReplies,
+        photos_amount: z.coerce.number().catch(0),
         photos: z.array(z.object({ url: text })).catch([]),
       }),
     )
@@ -48,6 +49,7 @@ export const ITEMS = {
         buyerName: "",
         text: row.text,
         photos: row.photos.map(({ url }) => url).filter(Boolean),
+        ...(row.photos_amount > 0 && row.photos.length === 0 && { photosUnlinked: true }),
         purchase: readPurchase({ outcome: row.order_status }),
         commented: row.comments_amount,
       }),

@@ -15,6 +15,7 @@ import { followDeletions } from "./deleted-reviews.ts";
 import { followUnlisted, type Listed, screenCommented } from "./follow-items.ts";
 import { releaseWithCards } from "./product-cards.ts";
 import { refreshRecommended } from "./recommended-cards.ts";
+import { fetchPhotos } from "./review-photos.ts";
 import { storeItems } from "./store-items.ts";
 import { lookUpUnreadable, noteUnreadable, unreadableSince } from "./unreadable-items.ts";
 
@@ -55,14 +56,16 @@ export async function pollFeed(app: App, feedId: number): Promise<void> {
 
   let interval = app.options.pollIntervalSeconds;
   let failing = true;
+  let withPhotos: string[] = [];
   try {
     const marketplace = connect(app, shop);
     interval = Math.max(interval, marketplace.minPollSeconds);
     // If a rate-limited account was just listed, skip the list and spend this poll's quota on look-ups.
     const justListed = isWithin(marketplace.minPollSeconds, feed.polledAt);
     const listed = justListed
-      ? { ids: new Set<string>(), since: null }
+      ? { ids: new Set<string>(), since: null, withPhotos }
       : await fetchWaiting(app, marketplace, shop, feed);
+    withPhotos = listed.withPhotos;
     await followUnlisted(app, marketplace, feed, listed);
     await lookUpUnreadable(app, marketplace, shop, feed);
     await noteHealthy(app, shop, feed);
@@ -84,7 +87,9 @@ export async function pollFeed(app: App, feedId: number): Promise<void> {
   const dueAt = sql`case when ${feeds.dueAt} = ${wasDueAt}::text::timestamptz
     then ${inSeconds(interval)} else ${feeds.dueAt} end`;
   await db.update(feeds).set({ dueAt, failing }).where(eq(feeds.id, feedId));
-  if (feed.kind === "review" && !failing) await refreshRecommended(app, shop, feed);
+  if (feed.kind !== "review" || failing) return;
+  await fetchPhotos(app, shop, withPhotos);
+  await refreshRecommended(app, shop, feed);
 }
 
 /** How far back to list. Null is all that the marketplace keeps. */
@@ -106,7 +111,12 @@ async function mendAnswerFrom({ db }: App, { id, marketplace, answerFrom }: Shop
     .where(and(eq(shops.id, id), eq(shops.answerFrom, answerFrom)));
 }
 
-async function fetchWaiting(app: App, marketplace: Marketplace, shop: Shop, feed: Feed): Promise<Listed> {
+async function fetchWaiting(
+  app: App,
+  marketplace: Marketplace,
+  shop: Shop,
+  feed: Feed,
+): Promise<Listed & { withPhotos: string[] }> {
   const { answerFrom, archivedRatings } = shop;
   const polledAt = new Date();
   const unread = await unreadableSince(app.db, feed);
@@ -119,6 +129,7 @@ async function fetchWaiting(app: App, marketplace: Marketplace, shop: Shop, feed
 
   const ids = new Set<string>();
   const readIds: string[] = [];
+  const withPhotos: string[] = [];
   const unreadable = new Map<string, Unreadable>();
   const window = { from, recentFrom, archivedRatings };
   for await (const page of marketplace.waiting(feed.kind, window, (row) => unreadable.set(row.key, row))) {
@@ -126,6 +137,7 @@ async function fetchWaiting(app: App, marketplace: Marketplace, shop: Shop, feed
     const wanted = page.filter((item) => !from || item.writtenAt >= from);
     const items = await admitArchived(app, shop.id, wanted);
     for (const item of items) if (!item.commented) ids.add(item.externalId);
+    for (const item of items) if (item.photosUnlinked) withPhotos.push(item.externalId);
     await storeItems(app, shop, feed, items);
     await screenCommented(app, marketplace, feed, items);
     await releaseWithCards(app, marketplace, shop, feed);
@@ -142,7 +154,7 @@ async function fetchWaiting(app: App, marketplace: Marketplace, shop: Shop, feed
     .set({ polledAt, deepPolledAt: deep ? polledAt : undefined })
     .where(eq(feeds.id, feed.id));
   if (deep && feed.kind === "review") await followDeletions(app, marketplace, shop.id);
-  return { ids, since };
+  return { ids, since, withPhotos };
 }
 
 async function noteHealthy({ db }: App, shop: Shop, feed: Feed): Promise<void> {
