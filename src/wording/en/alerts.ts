@@ -30,7 +30,7 @@ export const alerts: typeof ru = {
     cards_unreadable:
       "Product cards come in a form that I cannot read, so I answer reviews from their earlier text or without it, and questions about those products will come to you. Update Otklik.",
     chat_access: "The token can't read or answer buyers' chats. Reviews and questions go on as before.",
-    claim_access: "The token can't read or decide return claims. Reviews and questions go on as before.",
+    claim_access: "The token can't read or decide some or all return claims. Reviews and questions go on as before.",
     cases_unavailable:
       "Some or all chats or return claims can't be read. Their deadlines are short, so watch them in the cabinet meanwhile.",
     sales_unreadable:
