@@ -52,7 +52,7 @@ export function digestParagraphs(t: Messages, digest: Digest, timeZone: string, 
   const downtime = gapsText(t, digest.downtime, timeZone);
   return [
     [between(span, timeZone), downtime && words.downtime(downtime)],
-    [...figureLines(t, figures), waiting > 0 ? words.waiting(waiting, urgent) : words.nobodyWaits],
+    [...figureLines(t, figures), waiting > 0 ? words.waiting(waiting, urgent) : !digest.casesWait && words.nobodyWaits],
     ...caseParagraphs(t, digest.cases),
     money && [
       `${t.reports.figures.cost}: ${roubles(t, money.cost)}`,

@@ -46,10 +46,13 @@ export const digestFor = query("see", async (app, { member }, span: Span) => {
   const gapsIn = (id: number | null) =>
     merged(gaps.flatMap(({ shopId, from, to }) => (shopId === id && to ? { from, to } : [])));
 
+  const cases = await caseFiguresOf(db, ids, span);
+
   return {
     span,
     figures: total,
-    cases: await caseFiguresOf(db, ids, span),
+    cases,
+    casesWait: Boolean(cases.chats?.waiting || cases.claims?.waiting),
     waiting: sumBy(queue, ({ all }) => all),
     urgent: sumBy(queue, ({ urgent }) => urgent),
     downtime: gapsIn(null),

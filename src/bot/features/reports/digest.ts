@@ -27,7 +27,7 @@ function digestScreen({ t, member }: Reader, digest: Digest): Screen {
   return {
     body: lines([FormattedString.b(words.title), paragraphs.join("\n\n")]),
     buttons: keyboard(
-      [digest.waiting > 0 && may(member, "decide") && QUEUE.labelled(t.queue.open, "all", 0)],
+      [(digest.waiting > 0 || digest.casesWait) && may(member, "decide") && QUEUE.labelled(t.queue.open, "all", 0)],
       [STATS.labelled(words.stats, "week", 0, 0), SETTINGS.labelled(words.settings)],
     ),
   };
