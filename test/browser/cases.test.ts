@@ -39,10 +39,13 @@ async function shopWithCases(marketplace, terms) {
   const [chatRow, claimRow] = await Promise.all(
     [opened.chat, opened.claim].map((item) => caseReaches(rig, shop, item, "awaiting_approval")),
   );
+  // The stand-in's summary is awaited and then replaced, so that the texts are known.
+  const itsRow = eq(claims.caseId, claimRow.id);
+  await expect.poll(() => rig.app.db.select().from(claims).where(itsRow)).toMatchObject([{ summaryDueAt: null }]);
   await rig.app.db
     .update(claims)
-    .set({ summary: "Покупатель пишет о сколе и просит возврат.", suggestedComment: SUGGESTED, summaryDueAt: null })
-    .where(eq(claims.caseId, claimRow.id));
+    .set({ summary: "Покупатель пишет о сколе и просит возврат.", suggestedComment: SUGGESTED })
+    .where(itsRow);
   return {
     shop,
     ...opened,
