@@ -10,7 +10,7 @@ import type { ChatContext, Said } from "./thread.ts";
 const EARLIER = { messages: 20, characters: 6000, each: 1000 };
 
 /** The latest messages that fit in a prompt. */
-export function latestOf(messages: readonly Said[]): Said[] {
+function latestOf(messages: readonly Said[]): Said[] {
   const kept: Said[] = [];
   let room = EARLIER.characters;
   for (const { author, text, attachments } of messages.slice(-EARLIER.messages).reverse()) {
