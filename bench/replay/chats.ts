@@ -1,5 +1,6 @@
 // Drafts a file of threads with a model's recorded answers, and prints a JSON line for each. See evals/README.md.
 import { join } from "node:path";
+import { groupBy } from "es-toolkit";
 import { needsNoPerson } from "../../src/app/chats/automatic.ts";
 import { Composer } from "../../src/app/replies/drafting/compose.ts";
 import { hidePersonalData } from "../../src/domain/buyers/personal-data.ts";
@@ -24,7 +25,10 @@ const routeFor = (reply) => async (prompt) => {
     : recording.script({ task, instructions, prompt: JSON.stringify(data) });
   if (text === "") throw UNANSWERED;
   const answer = prompt.read(text);
-  return answer === undefined ? { ok: false, cause: "unusable" } : { ok: true, answer, model: "recorded" };
+  if (answer === undefined) return { ok: false, cause: "unusable" };
+  // An answer to a question is written with its evidence, so a given reply can't stand in for one.
+  if (reply !== undefined && task === "classify") answer.productQuestion = false;
+  return { ok: true, answer, model: "recorded" };
 };
 
 const results = [];
@@ -45,7 +49,14 @@ for (const row of readJsonLines(file)) {
   try {
     const draft = await new Composer(message, { route: routeFor(row.reply), knowledge }).draft(0);
     const automatic = needsNoPerson(asClassified(message, draft.classification), draft);
-    results.push({ id, reply: draft.text, flags: draft.flags, automatic, classification: draft.classification });
+    results.push({
+      id,
+      label: row.label,
+      reply: draft.text,
+      flags: draft.flags,
+      automatic,
+      classification: draft.classification,
+    });
   } catch (error) {
     if (error !== UNANSWERED) throw error;
   }
@@ -53,3 +64,11 @@ for (const row of readJsonLines(file)) {
 recording.exitIfUnanswered(folder);
 recording.save();
 for (const result of results) console.log(JSON.stringify(result));
+for (const [label, rows] of Object.entries(
+  groupBy(
+    results.filter((result) => result.label),
+    (result) => result.label,
+  ),
+)) {
+  console.error(`${label}: ${rows.filter(({ flags }) => flags.length > 0).length} of ${rows.length} flagged`);
+}
