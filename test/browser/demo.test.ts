@@ -45,6 +45,45 @@ async function readReport(path) {
   return page.locator("body").innerText();
 }
 
+/** Yandex Market's shop is open, and drops the connection after each write. */
+async function walkCasesOnPhone() {
+  const side = (name) => page.getByRole("radio", { name }).check();
+  const press = (name) => page.getByRole("button", { name, exact: true }).click();
+  const shoot = (name) => page.screenshot({ path: `test-results/demo-${name}-phone.png` });
+  const chat = page.getByRole("article", { name: "Buyer's chat" });
+  const claim = page.getByRole("article", { name: "Return claim" });
+
+  await side("Shop");
+  await press("Chats");
+  await press("Name, phone and address");
+  await chat.getByRole("textbox").fill("<b>Жду</b> ответа");
+  await press("Write");
+  await chat.getByText("<b>Жду</b> ответа").waitFor();
+  await chat.getByRole("textbox").fill("Ещё не дописала");
+
+  await side("Telegram");
+  await tap(/Заявка на возврат.*ярлыки на месте/s, "Вернуть деньги, не забирать");
+  await fromBot("Отправить это решение?").waitFor();
+  await shoot("claim");
+  await tap("Отправить это решение?", "Да, отправить");
+  expect(await fromBot("<b>Жду</b> ответа").innerText()).not.toMatch(/Орлова|000-12-34|Садовая/);
+  await shoot("chat");
+  await tap("<b>Жду</b> ответа", "Отправить");
+
+  await side("Shop");
+  await chat.getByText("Seller", { exact: true }).waitFor();
+  await chat.getByText("Writes received from the bot: 1").waitFor();
+  expect(await chat.getByRole("textbox").inputValue()).toBe("Ещё не дописала");
+  await shoot("buyer-chat");
+  await page.getByRole("combobox", { name: "Shop" }).selectOption({ index: 0 });
+  await press("Returns");
+  await claim.getByText("Refunded, and you keep the item").waitFor();
+  await claim.getByText("Writes received from the bot: 1").scrollIntoViewIfNeeded();
+  await shoot("buyer-claim");
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(page.viewportSize().width);
+  await side("Telegram");
+}
+
 it("a newcomer approves, answers and posts in the demo", async () => {
   await openDemo();
   await page.getByText(/model is simulated/).waitFor();
@@ -94,6 +133,7 @@ it("a newcomer approves, answers and posts in the demo", async () => {
   }
   await page.setViewportSize({ width: 390, height: 800 });
   await page.screenshot({ path: "test-results/demo-phone.png" });
+  await walkCasesOnPhone();
 
   const toEnglish = page.getByRole("button", { name: "Switch the bot to English" });
   await toEnglish.click();
