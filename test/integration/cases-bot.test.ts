@@ -241,7 +241,7 @@ it("a case comes again as it turns urgent and at the last call, through quiet ho
   await rig.delivered();
   expect(got()).toEqual([]);
 
-  await rig.pass(4.1 * HOUR);
+  await rig.pass(4 * HOUR + 300);
   const card = await rig.message("🔴 Срочно", "Сломана ручка", "Решите до");
   await rig.admin.press(await rig.admin.press(card, "Позже"), "На 4 часа", "Отложен до");
   await rig.pass(HOUR);

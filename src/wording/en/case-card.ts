@@ -20,7 +20,7 @@ export const caseCard: typeof russian = {
     `✏️ Type your message to the buyer (${product}). I'll show it before it is sent. To cancel: /cancel`,
   orderClaim: (state) => `This order has a return claim: ${state}`,
   orderChat: "This order's chat",
-  noWords: "The buyer wrote nothing",
+  noWords: "The marketplace gave none of the buyer's words",
   reason: (reason) => `Reason: ${reason}`,
   summary: "A model's summary (it may be wrong)",
   cabinetOnly: (marketplace) => `This claim can't be decided from here. Open Returns in your ${marketplace} cabinet.`,

@@ -21,7 +21,7 @@ export const caseCard = {
     `✏️ Напишите сообщение покупателю (${product}). Я покажу его перед отправкой. Отмена: /cancel`,
   orderClaim: (state: string) => `По этому заказу есть заявка на возврат: ${state}`,
   orderChat: "Чат по этому заказу",
-  noWords: "Покупатель ничего не написал",
+  noWords: "Текста покупателя площадка не передала",
   reason: (reason: string) => `Причина: ${reason}`,
   summary: "Сводка от модели (может ошибаться)",
   cabinetOnly: (marketplace: string) =>
