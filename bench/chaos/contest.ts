@@ -31,9 +31,9 @@ export async function contest(enter, plan, { interrupted, note, onLine }) {
       return workers;
     };
 
-    const contestant = await enter({ scope, market, supervise, startWorkers });
+    const contestant = await enter({ scope, plan, market, supervise, startWorkers });
     const faults = plan.faults.map((fault) => {
-      const { needs } = FAULTS[fault.kind];
+      const needs = fault.on ? "cases" : FAULTS[fault.kind].needs;
       return { ...fault, applies: !needs || needs in contestant, struck: false };
     });
     const stage = { scope, market, traffic, contestant, note };
@@ -57,6 +57,7 @@ export async function contest(enter, plan, { interrupted, note, onLine }) {
     note("counting");
     return {
       ...tally(market.entries, await contestant.records?.()),
+      cases: contestant.cases?.(),
       faults,
       stalled: scope.signal.reason === stalled,
       exits: processes.flatMap(({ exits }) => exits),
@@ -83,7 +84,7 @@ async function play(stage, faults) {
     await scope.until(() => market.progress() >= fault.at);
     if (fault.applies) {
       await lanes.get(lane);
-      const name = [title, fault.marketplace].filter(Boolean).join(", ");
+      const name = [title, fault.on, fault.marketplace].filter(Boolean).join(", ");
       note(`${Math.round(100 * fault.at)}%: ${name}`);
       const over = strike(stage, fault).then(
         () => Object.assign(fault, { struck: true }),

@@ -9,10 +9,16 @@ const STORE_DOWN_SECONDS = 2;
 const OUTAGE_SECONDS = 5;
 const THROTTLED = [420, 429];
 
-/** The next call at this step. A contestant that never takes the step is caught at a poll instead. */
-function next({ traffic, contestant }, { marketplace }, step) {
-  const wanted = step === "write" || contestant.readsItems ? step : "poll";
-  return traffic.catch((call) => call.step === wanted && (marketplace ?? call.marketplace) === call.marketplace);
+/**
+ * The next call at this step. A contestant that never takes the step is caught at a poll instead. A fault that is `on`
+ * a chat or a claim catches the next write on one.
+ */
+function next({ traffic, market, contestant }, { marketplace, on }, step) {
+  const wanted = on ?? (step === "write" || contestant.readsItems ? step : "poll");
+  const caught = traffic.catch(
+    (call) => call.step === wanted && (marketplace ?? call.marketplace) === call.marketplace,
+  );
+  return on ? market.cases.provoke(on, marketplace, caught) : caught;
 }
 
 /** Catches writes until the marketplace accepts one, whose answer the worker has not yet heard. */

@@ -2,6 +2,7 @@ import { startOzon } from "../../src/sandbox/marketplaces/ozon/server.ts";
 import { startWildberries } from "../../src/sandbox/marketplaces/wildberries/server.ts";
 import { startYandexMarket } from "../../src/sandbox/marketplaces/yandex-market/server.ts";
 import { PRODUCTS } from "./buyers.ts";
+import { CaseBuyers } from "./cases/buyers.ts";
 
 const STAND_INS = {
   wildberries: { start: startWildberries, setting: "WILDBERRIES_API_URL" },
@@ -46,6 +47,7 @@ export async function openMarket(scope, planned) {
     sites,
     shops,
     entries,
+    cases: new CaseBuyers(scope, shops),
     /** Buyers write until this many items exist. */
     arrive,
     stock: (count) => arrive(count, BACKLOG_SPACING_MS),

@@ -3,6 +3,24 @@ import { FAULTS } from "./faults.ts";
 const MOST_TO_CONFIRM = 0.02;
 const EXAMPLES = 5;
 
+/** Each must be empty. */
+const CASE_BOUNDS = {
+  "Doubled messages": ({ chat }) => chat.doubled,
+  "Messages that no person approved": ({ chat }) => chat.unapproved,
+  "Messages sent after a newer one": ({ chat }) => chat.stale,
+  "Doubled decisions": ({ claim }) => claim.doubled,
+  "Decisions that no person gave": ({ claim }) => claim.unapproved,
+  "Decisions on a claim that had changed": ({ claim }) => claim.stale,
+  "Chats and claims lost": ({ lost }) => lost,
+};
+const CASE_OUTCOMES = {
+  answered: "Chats answered",
+  skipped: "Chats skipped",
+  decided: "Claims decided",
+  elsewhere: "Settled in the cabinet, or withdrawn",
+  waiting: "Left in the inbox",
+};
+
 const struck = (faults) => faults.filter((fault) => fault.struck).length;
 
 function strikes({ faults }, kind) {
@@ -25,6 +43,10 @@ export function table({ otklik, plain }, { seed, items }) {
     count("  after a double tap", "tapped"),
     count("Held, with a card and a reason", "held"),
     count("Take no reply", "unanswerable"),
+    ...Object.entries(CASE_BOUNDS).map(([title, of]) =>
+      row(title, ({ cases }) => (cases ? of(cases).length : "-"), "0"),
+    ),
+    ...Object.entries(CASE_OUTCOMES).map(([key, title]) => row(title, ({ cases }) => cases?.[key].length ?? "-")),
     row("Unplanned exits", ({ exits }) => exits.filter(({ started }) => started).length),
     row("Failed starts", ({ exits }) => exits.filter(({ started }) => !started).length),
     row("Seconds", ({ seconds }) => Math.round(seconds)),
@@ -58,6 +80,7 @@ export function misses({ otklik, plain }, { items }) {
     over("Lost", otklik.lost),
     over("Held drafts published", otklik.leaked),
     over("Left for a person to confirm", otklik.toConfirm, MOST_TO_CONFIRM * items),
+    ...Object.entries(CASE_BOUNDS).map(([title, of]) => over(title, of(otklik.cases))),
     otklik.stalled && "Otklik stopped making progress before every item was settled",
     over("Faults that never struck Otklik", unstruck(otklik)),
     over("Faults that never struck the plain worker", unstruck(plain)),

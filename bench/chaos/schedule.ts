@@ -1,6 +1,7 @@
 import { MARKETPLACES } from "../../src/domain/marketplace.ts";
 import { seeded } from "../support/random.ts";
 import { writeItems } from "./buyers.ts";
+import { writeCases } from "./cases/buyers.ts";
 
 const KILLS_AT_STEPS = ["killReading", "killUnforwarded", "killUnanswered", "killAnswered", "killReadingBack"];
 const BAD_ANSWERS = ["disconnect", "errorAfterWrite", "throttle"];
@@ -8,8 +9,10 @@ const OUTAGES = ["redisEmptied", "redisRestarted", "postgresRestarted", "telegra
 
 const anywhere = (...kinds) => kinds.map((kind) => ({ kind }));
 const onEach = (...kinds) => kinds.flatMap((kind) => MARKETPLACES.map((marketplace) => ({ kind, marketplace })));
+const on = (kind, faults) => faults.map((fault) => ({ ...fault, on: kind }));
+const AT_WRITES = ["killUnforwarded", "killUnanswered", ...BAD_ANSWERS];
 
-/** Each round is shuffled by the seed. */
+/** Each round is shuffled by the seed. Chats and claims, and the faults aimed at their writes, are spread up to `lastAt`. */
 export const FORMS = {
   // Ordered so that the long waits overlap: leases run out while the later rounds are played.
   short: {
@@ -20,6 +23,11 @@ export const FORMS = {
       anywhere("killReading", "killReadingBack", "killAtRandom", ...BAD_ANSWERS, ...OUTAGES),
       anywhere("modelsDown"),
     ],
+    cases: {
+      sets: 1,
+      lastAt: 0.2,
+      faults: [...on("chat", anywhere("errorAfterWrite", "disconnect")), ...on("claim", anywhere("killUnforwarded"))],
+    },
   },
   full: {
     items: 2000,
@@ -34,6 +42,11 @@ export const FORMS = {
         ...anywhere("redisEmptied", "redisRestarted", "laggingReads"),
       ],
     ],
+    cases: {
+      sets: 18,
+      lastAt: 0.8,
+      faults: ["chat", "claim"].flatMap((kind) => on(kind, [...onEach(...AT_WRITES), ...anywhere("freezeSending")])),
+    },
   },
 };
 
@@ -52,13 +65,18 @@ export function plan(form, seed, itemCount) {
   const faults = form.rounds.flatMap(random.shuffled).map((fault) => ({ ...fault, chance: random.next() }));
   const items = writeItems(random, itemCount);
   const arrivedBy = (step) => Math.round(itemCount * (BACKLOG_SHARE + ((1 - BACKLOG_SHARE) * step) / faults.length));
+  const onReplies = faults.map((fault, index) => ({
+    ...fault,
+    at: (LAST_FAULT_AT * (index + 1)) / faults.length,
+    arrived: arrivedBy(index + 1),
+  }));
+  const onCases = random
+    .shuffled(form.cases.faults)
+    .map((fault, index, all) => ({ ...fault, at: (form.cases.lastAt * index) / all.length, arrived: 0 }));
   return {
     items,
+    cases: writeCases(random, form.cases),
     backlog: arrivedBy(0),
-    faults: faults.map((fault, index) => ({
-      ...fault,
-      at: (LAST_FAULT_AT * (index + 1)) / faults.length,
-      arrived: arrivedBy(index + 1),
-    })),
+    faults: [...onReplies, ...onCases].sort((a, b) => a.at - b.at),
   };
 }

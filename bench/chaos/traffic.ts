@@ -1,9 +1,15 @@
 import { passOn, startProxy } from "../support/proxy.ts";
+import { twist } from "./cases/buyers.ts";
 
 const WRITES = {
   wildberries: ({ method, url }) => method !== "GET" && /\/(feedbacks\/answer|questions)$/.test(url.pathname),
   ozon: ({ url }) => url.pathname.endsWith("/create"),
   yandex_market: ({ url }) => url.pathname.endsWith("/update"),
+};
+
+const CASE_WRITES = {
+  chat: /\/(seller|send|chats)\/message$/,
+  claim: /\/(v1\/claim|action\/set|decision\/submit)$/,
 };
 
 /** Which step of publishing a call is, as far as the wire shows: `write`, `read`, `readBack`, or else `poll`. */
@@ -47,12 +53,22 @@ export class Traffic {
   }
 
   #handle(call, marketplace, worker) {
+    const kind = Object.keys(CASE_WRITES).find((one) => CASE_WRITES[one].test(call.url.pathname));
+    const written = kind && this.market.cases.find(kind, marketplace, call);
+    if (written) twist(written, "beforeWrite");
     if (this.#traps.length === 0 || !worker.running) return passOn(call);
     const entry = `${call.url.search} ${call.body}`
       .match(/[\w-]+/g)
       ?.map((word) => this.market.find(marketplace, word))
       .find(Boolean);
-    const known = { ...call, marketplace, worker, entry, step: stepOf(marketplace, call, entry) };
+    // The step of a write on a chat or a claim is named after its kind.
+    const known = {
+      ...call,
+      marketplace,
+      worker,
+      entry: written ?? entry,
+      step: kind ?? stepOf(marketplace, call, entry),
+    };
     const index = this.#traps.findIndex(({ matches }) => matches(known));
     return index < 0 ? passOn(call) : this.#traps.splice(index, 1)[0].spring(known);
   }

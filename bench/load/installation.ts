@@ -4,7 +4,7 @@ import postgres from "postgres";
 import { OPERATOR } from "../../src/app/access/actor.ts";
 import { setDefaultCeilings } from "../../src/app/models/spending.ts";
 import { addShop } from "../../src/app/onboarding/manage-shops.ts";
-import { startWildberries } from "../../src/sandbox/marketplaces/wildberries/server.ts";
+import { startMarketplaces } from "../../src/sandbox/marketplaces/all.ts";
 import { startModels } from "../../src/sandbox/models/server.ts";
 import { createLogger } from "../../src/service/logger.ts";
 import { openRuntime } from "../../src/service/runtime.ts";
@@ -23,11 +23,11 @@ const BUDGET_ROUBLES = 1_000_000;
 export async function install(scope, settings, profiles) {
   const database = scope.own(await startPostgres());
   const redis = scope.own(await startRedis());
-  const wildberries = scope.own(await startWildberries());
+  const marketplaces = scope.own(await startMarketplaces());
   const models = scope.own(await startModels({ yandexConcurrency: MODEL_SLOTS }));
   const env = {
     ...models.vendorSettings,
-    WILDBERRIES_API_URL: wildberries.url,
+    ...marketplaces.settings,
     DATABASE_URL: database.url,
     REDIS_URL: redis.url,
     ENCRYPTION_KEY: randomBytes(32).toString("hex"),
@@ -66,6 +66,7 @@ export async function install(scope, settings, profiles) {
     sql,
     app: runtime.app,
     redis: runtime.redis,
+    marketplaces,
     models,
     thinking,
     shops,
@@ -75,7 +76,7 @@ export async function install(scope, settings, profiles) {
     /** A Wildberries shop with this backlog. Unless it is `limited`, its rate limit is lifted. */
     async openShop(reviews, { mode = "auto", limited = false, products } = {}) {
       const name = `Shop ${shops.length + 1}`;
-      const shop = wildberries.openShop({ name, callsPerSecond: limited ? undefined : LIFTED });
+      const shop = marketplaces.wildberries.openShop({ name, callsPerSecond: limited ? undefined : LIFTED });
       stock(shop, reviews, products);
       const credentials = { token: shop.token };
       const { id } = await addShop(runtime.app, OPERATOR, {

@@ -5,6 +5,7 @@ import { Option, program } from "commander";
 import { interruptible } from "../support/interruption.ts";
 import { Scope } from "../support/scope.ts";
 import { backlog } from "./backlog.ts";
+import { chats } from "./chats.ts";
 import { cost } from "./cost.ts";
 import { crowd } from "./crowd.ts";
 import { fairness } from "./fairness.ts";
@@ -25,11 +26,13 @@ const PARTS = {
   pages,
   crowd,
   growth,
+  chats,
 };
 
 const options = program
   .name("npm run bench --")
   .addOption(new Option("--only <parts...>", "run only these").choices(Object.keys(PARTS)))
+  .addOption(new Option("--shops <n>", "how many the part `chats` has").choices(["20", "200"]).default("200"))
   .option("--profile <folder>", "write each process's CPU profile there")
   .parse()
   .opts();
@@ -56,7 +59,7 @@ await interruptible(async ({ signal }) => {
 
   for (const name of options.only ?? Object.keys(PARTS)) {
     console.log(`${name} (simulated)`);
-    await PARTS[name]({ withInstallation, report });
+    await PARTS[name]({ withInstallation, report, shops: Number(options.shops) });
   }
 });
 process.exitCode = missed > 0 ? 1 : 0;
