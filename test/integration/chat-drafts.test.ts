@@ -1,10 +1,12 @@
 import { eq, isNotNull } from "drizzle-orm";
 import { describe, expect, it } from "vitest";
+import { OPERATOR } from "../../src/app/access/actor.ts";
 import { setChatAutoLimit } from "../../src/app/chats/automatic.ts";
 import { approveChat, editChat, requestChatRewrite } from "../../src/app/chats/decisions.ts";
 import { claimOf } from "../../src/app/claims/store-claims.ts";
 import { caseWork } from "../../src/app/claims/work.ts";
 import { reopenCase, skipCase, undoCase } from "../../src/app/inbox/case-decisions.ts";
+import { listInbox } from "../../src/app/inbox/items.ts";
 import { addFact, removeFact } from "../../src/app/knowledge/facts/manage-facts.ts";
 import { caseFeeds, cases } from "../../src/db/schema/cases.ts";
 import { claims } from "../../src/db/schema/claims.ts";
@@ -216,6 +218,8 @@ describe("a claim's summary", () => {
     await at.tap(skipCase, harmful);
     await at.tap(reopenCase, harmful);
     expect(await summed(at, harmful)).toMatchObject({ risk: RISK.urgent, suggestedComment: null });
+    const { items } = await listInbox(rig.app, OPERATOR, { filter: "urgent", limit: 1 });
+    expect(items).toMatchObject([{ kind: "claim", flags: [{ kind: "health" }] }]);
   });
 
   it("leaves out a comment that promises, and is dropped when the terms have changed meanwhile", async () => {

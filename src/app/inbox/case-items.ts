@@ -17,6 +17,7 @@ import { caseEditors, caseRevisions, cases } from "../../db/schema/cases.ts";
 import { claims } from "../../db/schema/claims.ts";
 import { members } from "../../db/schema/people.ts";
 import { products, shops } from "../../db/schema/shops.ts";
+import { flag } from "../../domain/replies/draft.ts";
 import { isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
 import { Forbidden } from "../access/actor.ts";
 import type { Caller } from "../access/caller.ts";
@@ -63,6 +64,8 @@ export async function casesWhere(db: Db, which: SQL | undefined, limit: number, 
   return rows.map(({ entry, draft, claim, shop, title, editedBy, rank, time, ...is }) => {
     const { id, kind, state, revision, version, productId, orderId, text, writtenAt } = entry;
     const waits = isOneOf(state, WITH_PERSON);
+    // A claim is classified after it is shown, and that makes no new revision.
+    const alerts = claim ? (entry.classification?.alerts ?? []).map((alert) => flag(alert)) : [];
     return {
       ...{ id, kind, state, revision, version, shop, productId, product: entry.product || (title ?? "") },
       ...{ orderId, text, writtenAt, editedBy },
@@ -75,7 +78,7 @@ export async function casesWhere(db: Db, which: SQL | undefined, limit: number, 
         decision: claim.decision,
         attachments: claim.attachments.map((attachment) => attachment.kind),
       },
-      flags: waits ? (draft?.flags ?? []) : [],
+      flags: waits ? [...(draft?.flags ?? []), ...alerts] : [],
       urgent: waits && is.urgent,
       snoozedUntil: waits && is.snoozed ? entry.snoozedUntil : null,
       place: [rank, time, -id] satisfies InboxPlace,
