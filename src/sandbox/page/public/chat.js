@@ -5,6 +5,8 @@ import { drawMessage, messageRows } from "./message.js";
 import { copy, showAlert, toast } from "./notices.js";
 
 const NEAR_BOTTOM_PX = 80;
+/** A message that comes this soon after a tap is taken as its answer, and is scrolled to. */
+const ANSWER_MS = 3000;
 
 /** Wires up the chat. `show` draws the state, and `paste` puts text into the message field. */
 export function mountChat(post) {
@@ -18,8 +20,10 @@ export function mountChat(post) {
   let view = { person: undefined, inGroup: false };
   let prompt;
   let following = true;
+  let tapped;
 
   const person = () => telegram.people.find(({ id }) => id === view.person);
+  const newestId = () => (view.inGroup ? telegram.group : person()).messages.at(-1)?.id;
   const promptKey = (message) => `${view.person} ${message?.chatId} ${message?.id}`;
   const act = (path, body) => post(`chat/${path}`, { ...view, language, ...body });
 
@@ -31,6 +35,7 @@ export function mountChat(post) {
 
   async function tap(node, messageId, data) {
     node.ariaBusy = "true";
+    tapped = { at: performance.now(), newest: newestId() };
     const answer = await act("taps", { messageId, data }).catch((error) => ({ text: error.message }));
     node.ariaBusy = "false";
     if (answer.text) (answer.showAlert ? showAlert : toast)(answer.text);
@@ -139,6 +144,10 @@ export function mountChat(post) {
     const changed = syncList(list, messageRows(chat.messages, view.person), (message) =>
       drawMessage(message, (node, data) => tap(node, message.id, data)),
     );
+    if (tapped && newestId() > tapped.newest) {
+      following ||= performance.now() - tapped.at < ANSWER_MS;
+      tapped = undefined;
+    }
     if (changed) follow();
   }
 
