@@ -361,7 +361,8 @@ export async function watchRows({ rig, workspaceId, group }, outsider) {
     chats: [`id in (${people}) or id = ${group.id}`],
   };
   const columns = await rig.app.db.execute(sql`
-    select table_name as name, column_name as column from information_schema.columns where table_schema = 'public'`);
+    select table_name as name, column_name as column from information_schema.columns
+    where table_schema = 'public' and data_type in ('bigint', 'integer')`);
   for (const { name, column } of columns) {
     if (!(column in owners) || BOOKKEEPING.includes(name) || ["shops", "members"].includes(name)) continue;
     tests[name] = [...(tests[name] ?? []), `${column} in (${owners[column]})`];

@@ -106,6 +106,6 @@ export async function sendPhotos(api: Api, t: Messages, chatId: number, { photos
   }
 }
 
-export function isBadRequest(error: unknown): boolean {
+function isBadRequest(error: unknown): boolean {
   return error instanceof GrammyError && error.error_code === 400 && !error.parameters.migrate_to_chat_id;
 }
