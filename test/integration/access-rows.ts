@@ -332,6 +332,8 @@ const BOOKKEEPING = [
   "spikes",
   "search_backlog",
   "search_entries",
+  "call_rollups",
+  "rating_rollups",
 ];
 
 /**
