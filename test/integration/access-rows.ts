@@ -190,6 +190,14 @@ export const claimCase = buyersCase("claim");
 export const skippedChat = buyersCase("chat", { state: "dismissed" });
 export const approvedChat = buyersCase("chat", { state: "approved", approvedRevision: 1, dueAt: later() });
 
+/** The bot only links to a video, so nothing is asked of the marketplace. */
+export async function claimWithVideo(at) {
+  const caseId = await claimCase(at);
+  const attachments = [{ kind: "video", ref: "none" }];
+  await at.rig.app.db.update(claims).set({ attachments }).where(eq(claims.caseId, caseId));
+  return caseId;
+}
+
 const REFUND = { action: "autorefund1", comment: "" };
 export const SEEN_REFUND = seenDecision(REFUND);
 export async function confirmedClaim(at) {
