@@ -17,7 +17,7 @@ const layers = {
 
 /** The areas of `src/app`, lowest first. Each imports only those before it, and the files beside them. */
 const areas = [
-  ...["notices", "access", "models", "shops", "knowledge", "inbox", "replies", "chats", "claims"],
+  ...["notices", "access", "models", "shops", "knowledge", "inbox", "replies", "chats", "claims", "cases"],
   ...["studies", "analytics", "uploads", "evaluations", "onboarding", "operations", "mail"],
 ];
 

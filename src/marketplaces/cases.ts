@@ -8,7 +8,7 @@ import type { Marketplace, SendResult } from "./marketplace.ts";
 import type { OnUnreadable } from "./unreadable.ts";
 
 /** What an adapter needs to find or address a case again. It is stored as JSON, and only the adapter reads it. */
-export type Address = Record<string, string>;
+type Address = Record<string, string>;
 
 /** The bytes of an attachment, or why there are none. `type` is as the marketplace declares it. */
 export type Download =

@@ -4,7 +4,7 @@ import { noteWebAddress } from "../app/access/sign-in-links.ts";
 import { askWork } from "../app/analytics/analyst/asks.ts";
 import { salesWork } from "../app/analytics/sales/sync.ts";
 import type { App } from "../app/app.ts";
-import { caseWork } from "../app/claims/work.ts";
+import { caseWork } from "../app/cases/work.ts";
 import { evaluationWork } from "../app/evaluations/runs.ts";
 import { editsWork } from "../app/knowledge/learning/repeated-edits.ts";
 import { learningWork } from "../app/knowledge/learning/run.ts";

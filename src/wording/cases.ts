@@ -5,7 +5,7 @@ import type { ReturnsRecord } from "../app/analytics/products/returns-record.ts"
 import type { CaseItem } from "../app/inbox/case-items.ts";
 import type { CaseKind, Price } from "../domain/cases/case.ts";
 import type { ClaimAction, Decision } from "../domain/claims/claim.ts";
-import type { State } from "../domain/replies/lifecycle.ts";
+import { IN_FLIGHT, isOneOf, type State } from "../domain/replies/lifecycle.ts";
 import { secondsSince } from "../domain/time.ts";
 import type { Messages } from "./messages.ts";
 import { duration, whole } from "./numbers.ts";
@@ -58,6 +58,19 @@ export function deadlineText(
 export function caseStateText(t: CaseWords, kind: CaseKind, state: State): string {
   const own: Partial<Record<State, string>> = t.cases.states[kind];
   return own[state] ?? t.states[state];
+}
+
+interface Standing {
+  kind: CaseKind;
+  state: State;
+  claim: { decision: Decision | null; actions: ClaimAction[]; price: Price | null } | null;
+}
+
+/** A case's state, and for a decided claim which decision it is: "sent" alone would be read as "refunded". */
+export function standingText(t: CaseWords, { kind, state, claim }: Standing): string {
+  const isDecided = isOneOf(state, ["approved", ...IN_FLIGHT, "published"]);
+  const decision = isDecided && claim?.decision && decisionLabel(t, claim.decision, claim);
+  return compact([caseStateText(t, kind, state), decision]).join(". ");
 }
 
 export function recordLines(t: Messages, { days, claims, units }: ReturnsRecord): string[] {

@@ -1,4 +1,4 @@
-import { hideContacts } from "../domain/buyers/privacy.ts";
+import { hideContacts } from "../domain/buyers/contacts.ts";
 import { type Flag, type Reason, TRIAGE_REASONS } from "../domain/replies/reasons.ts";
 import { oneLine } from "../domain/text/shorten.ts";
 import type { Messages } from "./messages.ts";

@@ -1,5 +1,5 @@
 import type { HistoryRow } from "../app/replies/history/export.ts";
-import { hideContacts } from "../domain/buyers/privacy.ts";
+import { hideContacts } from "../domain/buyers/contacts.ts";
 import { givenId } from "../domain/history.ts";
 import { toRoubles } from "../domain/models/cost.ts";
 import type { BuyerMessage } from "../domain/replies/buyer-message.ts";

@@ -120,7 +120,7 @@ it("at a desk, a chat is not sent past a new message, and no key or double click
 });
 
 it("on a phone, a manager sees who decides a claim, and decides it once given the right", async () => {
-  const { shop, claim, claimLink } = await shopWithCases("yandex_market");
+  const { shop, chat, claim, chatLink, claimLink } = await shopWithCases("yandex_market");
   await rig.hire("owner", { name: "Вера" });
   const manager = await rig.hire("manager", { name: "Инна" });
   await rig.reaches(shop.addReview({ rating: 2, text: "Ручка шатается" }), "awaiting_approval");
@@ -149,9 +149,19 @@ it("on a phone, a manager sees who decides a claim, and decides it once given th
   await button("Отправить решение").tap();
   await sent(shop, claim);
   await expect.poll(() => shop.claims.writes).toMatchObject([{ action: "DECLINE_REFUND", comment: SUGGESTED }]);
+  await page.getByRole("status").getByText("Решение принято площадкой").waitFor();
   await page.goto(claimLink);
   await shows("Отказать и объяснить почему");
   expect(await page.getByRole("radio").count()).toBe(0);
+
+  await page.goto(chatLink);
+  await shows("Решение принято площадкой. Отказать");
+  await button("Отправить").tap();
+  await caseReaches(rig, shop, chat, "approved");
+  shop.chats.write(chat, { text: "Уже не нужно" });
+  await page.getByRole("status").getByText("Не отправлено. Новое в чате").waitFor();
+  await inspect(page, "chat-stopped-phone");
+  expect(shop.chats.writes).toEqual([]);
 });
 
 it("in English, a cabinet-only claim leads to the cabinet, and a shop says what it lacks", async () => {

@@ -261,7 +261,9 @@ it("a model's SQL sees only the asker's shops, is repaired, checked and marked u
   );
   analyst.send("Выручка по будням в марте 2025");
   const answer = () => analyst.messages().find(({ text }) => text.includes("Не проверено"))?.text;
-  await expect.poll(answer, { timeout: 170_000 }).toMatch(/Магазин · Продажи\nСвоя лавка · 1500.00\n\nПродажи: сходится/);
+  await expect
+    .poll(answer, { timeout: 170_000 })
+    .toMatch(/Магазин · Продажи\nСвоя лавка · 1500.00\n\nПродажи: сходится/);
   expect(rig.models.calls.slice(3).map(({ prompt }) => JSON.parse(prompt).ошибка)).toEqual([
     expect.stringContaining("shops"),
     expect.stringContaining("multiplies"),

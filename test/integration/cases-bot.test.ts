@@ -94,6 +94,19 @@ it("a long thread gives way to the whole draft, and an overtaken card sends noth
   expect(shop.chats.writes).toEqual([]);
 });
 
+it("a text typed for a thread that has since changed is turned down, and the new card follows", async () => {
+  const shop = await rig.openShop("review");
+  const chat = shop.chats.open(said("Чайник сломался"));
+  const card = await rig.message("💬 Чат", "Чайник сломался");
+  await rig.admin.press(card, "Изменить", "Напишите сообщение");
+  const first = await caseOf(rig, shop, chat);
+  shop.chats.write(chat, said("Уже работает"));
+  await caseReaches(rig, shop, chat, "awaiting_approval", first);
+  await rig.admin.say("Нам очень жаль.", "ваш текст не сохранён");
+  await rig.message("💬 Чат", "Уже работает");
+  expect(shop.chats.writes).toEqual([]);
+});
+
 it("a talkative buyer brings two cards, and the newest draft on a tap", async () => {
   const shop = await rig.openShop("review");
   const got = watch();
@@ -123,6 +136,8 @@ it("a claim is decided only on a confirmation of the action, its cost and the co
   await expect.poll(() => got().filter(({ photo }) => photo?.bytes)).toHaveLength(2);
 
   const refund = await rig.admin.press(card, "1. ", "Отправить это решение?", "Без комментария");
+  await rig.admin.press(card, "2. ", "от 10 до 1000 знаков");
+  await rig.admin.say("Звоните +7 916 123-45-67", "Отправить это решение?", "В комментарии есть телефон");
   const asked = await rig.admin.press(card, "2. ", "от 10 до 1000 знаков", "трещины не видно");
   expect(labels(asked)).toEqual(["Взять вариант модели", "Отмена"]);
   await rig.admin.say("Нет", "Нужно от 10 до 1000");
@@ -138,6 +153,7 @@ it("a claim is decided only on a confirmation of the action, its cost and the co
   const taps = await Promise.all([rig.admin.tap(refusal, "Да, отправить"), rig.admin.tap(refusal, "Да, отправить")]);
   expect(taps.map(({ showAlert }) => showAlert)).toEqual([false, true]);
   expect((await rig.shows(card, "✅ Решение принято площадкой · Вера")).text).toContain("Это след от удара <b>.");
+  expect((await rig.admin.tap(refund, "Да, отправить")).text).toContain("Отказать и объяснить почему");
   expect(shop.claims.writes).toMatchObject([{ action: "rejectcustom", comment: "Это след от удара <b>." }]);
 });
 

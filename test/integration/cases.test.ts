@@ -1,10 +1,10 @@
 import { eq } from "drizzle-orm";
 import { describe, expect, it } from "vitest";
 import { seenMembership, setDecidesClaims } from "../../src/app/access/memberships.ts";
+import { caseDetails } from "../../src/app/cases/details.ts";
 import { approveChat, editChat } from "../../src/app/chats/decisions.ts";
 import { lookAtThread } from "../../src/app/chats/read-threads.ts";
 import { chatSender } from "../../src/app/chats/sending.ts";
-import { caseDetails } from "../../src/app/claims/case-details.ts";
 import { decideClaim } from "../../src/app/claims/decisions.ts";
 import { skipCase, snoozeCase, undoCase } from "../../src/app/inbox/case-decisions.ts";
 import { caseItem } from "../../src/app/inbox/case-items.ts";

@@ -1,10 +1,10 @@
 import { eq, isNotNull } from "drizzle-orm";
 import { describe, expect, it } from "vitest";
 import { OPERATOR } from "../../src/app/access/actor.ts";
+import { caseWork } from "../../src/app/cases/work.ts";
 import { setChatAutoLimit } from "../../src/app/chats/automatic.ts";
 import { approveChat, editChat, requestChatRewrite } from "../../src/app/chats/decisions.ts";
 import { claimOf } from "../../src/app/claims/store-claims.ts";
-import { caseWork } from "../../src/app/claims/work.ts";
 import { reopenCase, skipCase, undoCase } from "../../src/app/inbox/case-decisions.ts";
 import { listInbox } from "../../src/app/inbox/items.ts";
 import { addFact, removeFact } from "../../src/app/knowledge/facts/manage-facts.ts";

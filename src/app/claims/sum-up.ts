@@ -7,7 +7,7 @@ import { compact } from "es-toolkit";
 import { type Db, inSeconds, NOW } from "../../db/database.ts";
 import { prepared } from "../../db/prepared.ts";
 import { applyCaseEvent } from "../../db/queries/apply-case-event.ts";
-import { type CaseInContext, changeCase, findCase, messagesOf } from "../../db/queries/cases.ts";
+import { type CaseInContext, changeCase, counterpartOf, findCase, messagesOf } from "../../db/queries/cases.ts";
 import { cases } from "../../db/schema/cases.ts";
 import { claims, type StoredClaim } from "../../db/schema/claims.ts";
 import { shops } from "../../db/schema/shops.ts";
@@ -25,7 +25,6 @@ import { caseRoute } from "../chats/chat-sources.ts";
 import { Composer } from "../replies/drafting/compose.ts";
 import { waitAfterFault } from "../replies/drafting/waits.ts";
 import type { Work } from "../work.ts";
-import { counterpartOf } from "./case-details.ts";
 import { claimOf } from "./store-claims.ts";
 
 /** Any event makes a send begin its read again, so a summary waits this long at a time for a decision to go out. */

@@ -25,7 +25,7 @@ const GIVE_UP_SECONDS = 30 * 60;
 const LONGEST_RETRY_SECONDS = 120;
 const PAUSED_SECONDS = 5;
 
-export interface ReadySend {
+interface ReadySend {
   send(): Promise<SendResult>;
   decision?: Decision;
 }

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { CaseAct, Outcome } from "../../app/act.ts";
 import type { Backend } from "../../app/app.ts";
+import { caseDetails } from "../../app/cases/details.ts";
 import { approveChat, editChat, requestChatRewrite } from "../../app/chats/decisions.ts";
-import { caseDetails } from "../../app/claims/case-details.ts";
 import {
   beginCaseEdit,
   reopenCase,
@@ -14,7 +14,7 @@ import {
 import { caseItem } from "../../app/inbox/case-items.ts";
 import { stayInQueue } from "../../app/inbox/queue.ts";
 import { oneLine } from "../../domain/text/shorten.ts";
-import { caseStateText } from "../../wording/cases.ts";
+import { standingText } from "../../wording/cases.ts";
 import { refusalText } from "../../wording/messages.ts";
 import { defineInput } from "../actions.ts";
 import type { BotContext } from "../context.ts";
@@ -58,7 +58,7 @@ export async function whyNot(app: Backend, { t }: BotContext, act: CaseAct, outc
     case "moved_on": {
       if (view.retired) return view.moved ? t.refusals.thread_moved : words.stale[kind];
       const by = outcome.refused === "moved_on" ? outcome.by : view.decidedBy;
-      return words.movedOn([caseStateText(t, kind, view.state), by].filter(Boolean).join(" · "));
+      return words.movedOn([standingText(t, { ...view.item, state: view.state }), by].filter(Boolean).join(" · "));
     }
     default:
       return refusalText(t, outcome);
@@ -116,6 +116,13 @@ export function casesFeature(app: Backend, features: Features): void {
     });
     features.input(question, async (ctx, text, act) => {
       const outcome = await change(app, ctx.actor, act, text);
+      if (outcome.refused === "stale" || outcome.refused === "thread_moved") {
+        // What they typed was for a thread that has changed, so they are shown it as it is now.
+        await refuseTyped(ctx, outcome, ctx.t.caseCard.refusals.typedTooLate);
+        const { revision } = await caseItem(app, ctx.actor, act.caseId);
+        const earlier = outcome.refused === "stale" ? revision - 1 : revision;
+        return requestNextDraftCard(app, { caseId: act.caseId, revision: earlier, chatId: chatOf(ctx) });
+      }
       if (outcome.refused) return refuseTyped(ctx, outcome, await whyNot(app, ctx, act, outcome));
       await stayInQueue(app, ctx.actor, act);
       return requestNextDraftCard(app, { ...act, chatId: chatOf(ctx) });

@@ -2,7 +2,7 @@ import { InputFile } from "grammy";
 import { z } from "zod";
 import type { Refusal } from "../../app/act.ts";
 import type { Backend } from "../../app/app.ts";
-import { openAttachment } from "../../app/claims/case-details.ts";
+import { openAttachment } from "../../app/cases/details.ts";
 import { claimOffer, decideClaim } from "../../app/claims/decisions.ts";
 import { beginCaseEdit } from "../../app/inbox/case-decisions.ts";
 import { caseItem } from "../../app/inbox/case-items.ts";
@@ -10,7 +10,7 @@ import { stayInQueue } from "../../app/inbox/queue.ts";
 import { fitDecision } from "../../domain/claims/claim.ts";
 import { isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
 import { oneLine } from "../../domain/text/shorten.ts";
-import { caseStateText } from "../../wording/cases.ts";
+import { standingText } from "../../wording/cases.ts";
 import { defineInput, type TypedInput } from "../actions.ts";
 import type { BotContext } from "../context.ts";
 import type { Features } from "../features.ts";
@@ -128,15 +128,15 @@ export function claimsFeature(app: Backend, features: Features): void {
     if (!decision) return refuse(ctx, ctx.t.caseCard.refusals.confirmation);
     await dropConfirmation(app, ctx.member.id, caseId);
     // It turns into the claim's card, so that Undo is at hand in its few seconds.
-    return settleCase(app, ctx, act, outcome, ctx.t.done.publish);
+    return settleCase(app, ctx, act, outcome, ctx.t.caseCard.decided);
   });
 
   features.button(CANCEL, async (ctx, caseId) => {
-    const { state } = await caseItem(app, ctx.actor, caseId);
+    const item = await caseItem(app, ctx.actor, caseId);
     await dropConfirmation(app, ctx.member.id, caseId);
     // A tap that came after the decision must not be told that nothing was sent.
     const words = ctx.t.caseCard;
-    if (!isOneOf(state, WITH_PERSON)) return refuse(ctx, words.refusals.movedOn(caseStateText(ctx.t, "claim", state)));
+    if (!isOneOf(item.state, WITH_PERSON)) return refuse(ctx, words.refusals.movedOn(standingText(ctx.t, item)));
     return show(ctx, { body: words.cancelled, buttons: keyboard() });
   });
 

@@ -7,7 +7,7 @@ import { memberMay, peopleWho } from "../../app/access/rights.ts";
 import type { CaseAct } from "../../app/act.ts";
 import { returnsRecordOf } from "../../app/analytics/products/returns-record.ts";
 import type { Backend } from "../../app/app.ts";
-import { detailsOf } from "../../app/claims/case-details.ts";
+import { detailsOf } from "../../app/cases/details.ts";
 import { caseDecidedBy } from "../../app/inbox/case-decisions.ts";
 import { caseItem, casesWhere } from "../../app/inbox/case-items.ts";
 import { usedEntries } from "../../app/knowledge/facts/used-entries.ts";

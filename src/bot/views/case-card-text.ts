@@ -1,6 +1,6 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import { compact, countBy, sumBy } from "es-toolkit";
-import type { CaseDetails } from "../../app/claims/case-details.ts";
+import type { CaseDetails } from "../../app/cases/details.ts";
 import type { CaseItem } from "../../app/inbox/case-items.ts";
 import type { Attachment } from "../../domain/cases/case.ts";
 import type { Decision } from "../../domain/claims/claim.ts";
@@ -15,6 +15,7 @@ import {
   decisionLabel,
   priceText,
   recordLines,
+  standingText,
 } from "../../wording/cases.ts";
 import { dayAndTime } from "../../wording/dates.ts";
 import type { Messages } from "../../wording/messages.ts";
@@ -126,10 +127,7 @@ function chatText(t: Messages, view: CaseView): FormattedString {
   const reply = text
     ? lines([FormattedString.b(title), FormattedString.blockquote(shorten(text, LONGEST_DRAFT))])
     : undefined;
-  const head = lines([
-    top(t, view),
-    view.waits && counterpart && t.caseCard.orderClaim(caseStateText(t, "claim", counterpart.state)),
-  ]);
+  const head = lines([top(t, view), view.waits && counterpart && t.caseCard.orderClaim(standingText(t, counterpart))]);
   const why = FormattedString.b(typed && state === "awaiting_approval" ? t.caseCard.warnings : t.draftCard.whyHeld);
   const room = MESSAGE_LIMIT - GAPS - lengthOf(head, reply, why);
   const reasons = reasonsText(t, view, Math.max(room - CHAT.least, 0));

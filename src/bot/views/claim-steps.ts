@@ -6,6 +6,7 @@ import { chunk } from "es-toolkit";
 import { z } from "zod";
 import type { CaseAct } from "../../app/act.ts";
 import type { CaseItem } from "../../app/inbox/case-items.ts";
+import { hasContacts } from "../../domain/buyers/contacts.ts";
 import type { Price } from "../../domain/cases/case.ts";
 import type { ClaimAction, Decision } from "../../domain/claims/claim.ts";
 import { LONGEST_DRAFT } from "../../domain/replies/draft.ts";
@@ -115,6 +116,7 @@ export function confirmationScreen(t: Messages, { choice, item, action, price }:
       [
         lines([FormattedString.b(words.confirm), caseHeading(t, item)]),
         decisionText(t, decision, { actions: [action], price }),
+        hasContacts(decision.comment) && `⚠️ ${t.cases.contactsInComment}`,
         words.final,
       ],
       "\n\n",

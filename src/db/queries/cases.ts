@@ -1,7 +1,8 @@
-import { and, asc, eq, inArray, isNull, notExists, sql } from "drizzle-orm";
+import { and, asc, desc, eq, inArray, isNull, ne, notExists, sql } from "drizzle-orm";
 import type { Db } from "../database.ts";
 import { prepared } from "../prepared.ts";
 import { type Case, type CaseRevision, caseAttempts, caseEvents, caseRevisions, cases } from "../schema/cases.ts";
+import { claims } from "../schema/claims.ts";
 import { products, type Shop, shops } from "../schema/shops.ts";
 import { threadMessages } from "../schema/threads.ts";
 
@@ -72,4 +73,18 @@ export function unseenSends(db: Db, caseId: number) {
     .innerJoin(caseRevisions, and(eq(caseRevisions.caseId, caseId), eq(caseRevisions.number, caseAttempts.revision)))
     .where(and(eq(caseAttempts.caseId, caseId), isNull(seenAt), inArray(outcome, ["accepted", "unknown"])))
     .orderBy(asc(id));
+}
+
+/** The order's latest chat for a claim, and its latest claim for a chat. */
+export async function counterpartOf(db: Db, { shopId, kind, orderId }: Case) {
+  if (!orderId) return undefined;
+  const { decision, actions, price } = claims;
+  const [other] = await db
+    .select({ id: cases.id, kind: cases.kind, state: cases.state, claim: { actions, decision, price } })
+    .from(cases)
+    .leftJoin(claims, eq(claims.caseId, cases.id))
+    .where(and(eq(cases.shopId, shopId), eq(cases.orderId, orderId), ne(cases.kind, kind)))
+    .orderBy(desc(cases.writtenAt))
+    .limit(1);
+  return other;
 }

@@ -1,8 +1,8 @@
 import { matchesOf } from "../gates/rule.ts";
 import { mergeOverlaps, type Span } from "../text/sentences.ts";
 import { addressesIn } from "./addresses.ts";
+import { HIDDEN, replaceContacts } from "./contacts.ts";
 import { namesIn } from "./names-in-text.ts";
-import { HIDDEN, replaceContacts } from "./privacy.ts";
 
 /** Stand-ins of the same length, so that every finder's positions are those of the original. */
 const [FOUND, KEPT] = ["\uE000", "\uE001"];

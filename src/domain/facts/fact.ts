@@ -1,4 +1,4 @@
-import { hideContacts } from "../buyers/privacy.ts";
+import { hideContacts } from "../buyers/contacts.ts";
 import { contentWords, countShared } from "../text/content-words.ts";
 import { fold } from "../text/fold.ts";
 import { withoutGreeting } from "../text/greeting.ts";

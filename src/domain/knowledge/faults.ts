@@ -1,6 +1,6 @@
 // Why an entry can't be saved. It may reach thousands of buyers, and every model that writes to them.
 
-import { hideContacts } from "../buyers/privacy.ts";
+import { hideContacts } from "../buyers/contacts.ts";
 import { LONGEST_FACT } from "../facts/fact.ts";
 import { checkReply } from "../gates/check-reply.ts";
 import { hasNoDataMarker } from "../gates/no-data.ts";

@@ -1,9 +1,9 @@
 // What is left of an answer once courtesy, and all that was true only for one buyer or one day, is taken out.
 
 import { LRUCache } from "lru-cache";
+import { hideContacts } from "../buyers/contacts.ts";
 import { isFirstName, isOrdinaryWord } from "../buyers/first-names.ts";
 import { plainSpelling } from "../buyers/name-spelling.ts";
-import { hideContacts } from "../buyers/privacy.ts";
 import type { Asked } from "../facts/buyer-name.ts";
 import { forAnyBuyer, shelfLifeDays, YES_OR_NO } from "../facts/fact.ts";
 import { HANDLING_A_REMARK } from "../gates/rules/remarks.ts";

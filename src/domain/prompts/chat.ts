@@ -1,7 +1,7 @@
 // What the prompts say differently in a private talk with a buyer.
 
 import { countBy } from "es-toolkit";
-import { HIDDEN } from "../buyers/privacy.ts";
+import { HIDDEN } from "../buyers/contacts.ts";
 import type { ChatContext, Said } from "../chats/thread.ts";
 
 const AUTHORS = { buyer: "покупатель", seller: "продавец", marketplace: "площадка" };

@@ -1,5 +1,5 @@
+import { HIDDEN, hideContacts } from "../buyers/contacts.ts";
 import { greetingName } from "../buyers/greeting-name.ts";
-import { HIDDEN, hideContacts } from "../buyers/privacy.ts";
 import { type BuyerMessage, buyerWords } from "../replies/buyer-message.ts";
 import { DRAFT_WAITS, IN_FLIGHT, isOneOf } from "../replies/lifecycle.ts";
 import { standingText } from "../replies/posted.ts";

@@ -31,7 +31,7 @@ export const CHAT_EXAMPLES = [
     label: "Question the card answers",
     productId: KETTLE,
     buyerName: "Ольга",
-    messages: [{ text: "Здравствуйте! Какая длина шнура у чайника?" }],
+    messages: [{ text: "Здравствуйте! Какая мощность у чайника?" }],
   },
   {
     label: "Complaint with a photo",

@@ -1,7 +1,7 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import type { MiddlewareHandler } from "hono";
 import type { Backend } from "../../app/app.ts";
-import { type AttachmentPlace, attachmentFailure, openAttachment } from "../../app/claims/case-details.ts";
+import { type AttachmentPlace, attachmentFailure, openAttachment } from "../../app/cases/details.ts";
 import { LARGEST_ATTACHMENT_BYTES } from "../../domain/cases/case.ts";
 import { API_PATH } from "../paths.ts";
 import {

@@ -6,12 +6,12 @@ import type { Actor } from "../../app/access/actor.ts";
 import { currentMember } from "../../app/access/members.ts";
 import { returnsRecord } from "../../app/analytics/products/returns-record.ts";
 import type { Backend } from "../../app/app.ts";
-import { caseDetails } from "../../app/claims/case-details.ts";
+import { caseDetails } from "../../app/cases/details.ts";
 import { caseItem } from "../../app/inbox/case-items.ts";
 import type { Attachment } from "../../domain/cases/case.ts";
 import { may } from "../../domain/people.ts";
 import { BEING_DRAFTED, isOneOf, WITH_PERSON } from "../../domain/replies/lifecycle.ts";
-import { caseStateText, deadlineText, decisionLabel, priceText, recordLines } from "../../wording/cases.ts";
+import { deadlineText, decisionLabel, priceText, recordLines, standingText } from "../../wording/cases.ts";
 import type { Messages } from "../../wording/messages.ts";
 import { attachmentUrl } from "./attachments.ts";
 import { caseItemId } from "./item.ts";
@@ -79,9 +79,7 @@ export async function detailsOfCase(app: Backend, actor: Actor, t: Messages, cas
           })),
         }
       : null,
-    counterpart: counterpart
-      ? { id: caseItemId(counterpart.id), state: caseStateText(t, claim ? "chat" : "claim", counterpart.state) }
-      : null,
+    counterpart: counterpart ? { id: caseItemId(counterpart.id), state: standingText(t, counterpart) } : null,
     attachments: linked(claim?.attachments ?? [], caseId),
     summary: claim?.summary || null,
     record: record ? recordLines(t, record) : [],

@@ -1,4 +1,5 @@
 import { createRoute, z } from "@hono/zod-openapi";
+import { compact } from "es-toolkit";
 import type { Actor } from "../../app/access/actor.ts";
 import type { Act, CaseAct, Outcome } from "../../app/act.ts";
 import type { Backend } from "../../app/app.ts";
@@ -13,7 +14,8 @@ import { remember } from "../../app/knowledge/facts/remember.ts";
 import { approve, edit, reopen, requestRewrite, skip, snooze, undo } from "../../app/replies/decisions.ts";
 import { QUEUE_FILTERS } from "../../domain/queue.ts";
 import { storable } from "../../domain/text/storable.ts";
-import { describedRoutes, idInUrl, json, jsonBody, problems, textsFor, throwIfRefused } from "./context.ts";
+import { standingText } from "../../wording/cases.ts";
+import { describedRoutes, idInUrl, json, jsonBody, problem, problems, textsFor, throwIfRefused } from "./context.ts";
 import { asItem, byItem, caseIdOf, FACT_SCOPES, itemSchema, pageOf, replyIdOf, seen } from "./item.ts";
 import { needs } from "./roles.ts";
 
@@ -112,6 +114,11 @@ export function inboxRoutes(app: Backend) {
           : acts.case?.(actor, { caseId, revision }, given));
         // The item is read first, so that one that is not theirs is never told from one that doesn't exist.
         const item = await itemOf(actor, id);
+        if ("claim" in item && outcome?.refused === "moved_on") {
+          const t = textsFor(context);
+          const standing = compact([standingText(t, item), outcome.by]).join(" · ");
+          throw problem(409, outcome.refused, t.caseCard.refusals.movedOn(standing));
+        }
         throwIfRefused(context, outcome ?? { refused: "not_for_kind" });
         return context.json(asItem(textsFor(context), item), 200);
       },

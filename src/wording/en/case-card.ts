@@ -52,6 +52,7 @@ export const caseCard: typeof russian = {
   comment: "Comment for the buyer:",
   noComment: "No comment.",
   final: "You have a few seconds to undo it. Once sent, a decision can't be taken back.",
+  decided: "The decision is on its way",
   cancelled: "Cancelled, and nothing was sent. The claim still waits for a decision.",
   buttons: {
     send: "Send",
@@ -69,6 +70,8 @@ export const caseCard: typeof russian = {
     },
     movedOn: (state) => `Nothing changed: this is not waiting for your decision now.\n${state}`,
     taken: (name) => `${name} is working on this. Nothing changed.`,
+    typedTooLate:
+      "The chat changed while you typed, and your text was not saved. I'll send the new card. If the text still fits, copy it from your message.",
     amount: "I need an amount within those bounds, such as 500 or 499.90. Type it again.",
     confirmation: "Nothing was sent: this confirmation is out of date, or not yours. Choose again on the claim's card.",
   },

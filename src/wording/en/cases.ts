@@ -2,6 +2,7 @@ import type { cases as russian } from "../ru/cases.ts";
 
 export const cases: typeof russian = {
   authors: { buyer: "Buyer", seller: "Shop", marketplace: "Marketplace" },
+  contactsInComment: "The comment has a phone, a link or another contact. The marketplace may penalise that.",
   wholePrice: "the price",
   effects: {
     refund_buyer_keeps: (price) => `Refund ${price}; the buyer keeps it`,

@@ -8,6 +8,8 @@ export const webCases: typeof ru = {
   openChat: "Open the chat",
   files: { image: "Photo", video: "Video", file: "File" },
   download: "Download",
+  notSent: "Not sent",
+  hidden: "[…] is hidden personal data. The cabinet has the whole message.",
   chat: {
     thread: "The conversation",
     omitted: (count) => `The cabinet has the earlier messages (${count})`,
@@ -46,7 +48,7 @@ export const webCases: typeof ru = {
       not_offered: "Choose a decision",
       comment: "The comment is too short or too long",
       reason: "Choose a reason",
-      amount: "It needs an amount within these bounds",
+      amount: "It needs an amount within these bounds, with at most two decimals",
     },
     review: "Review the decision…",
     leave: "Leave for the cabinet",

@@ -5,6 +5,7 @@ import type { State } from "../../domain/replies/lifecycle.ts";
 
 export const cases = {
   authors: { buyer: "Покупатель", seller: "Магазин", marketplace: "Площадка" },
+  contactsInComment: "В комментарии есть телефон, ссылка или другой контакт. Площадка может за это наказать.",
   wholePrice: "деньги",
   effects: {
     refund_buyer_keeps: (price) => `Вернуть ${price}; товар остаётся у покупателя`,

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { hideContacts } from "../../../src/domain/buyers/privacy.ts";
+import { hideContacts } from "../../../src/domain/buyers/contacts.ts";
 
 describe("hideContacts", () => {
   it.each([

@@ -5,7 +5,7 @@ import { about, classifiedAs, complaint } from "../../../db/queries/complaints.t
 import { notDeleted } from "../../../db/queries/replies.ts";
 import { replies } from "../../../db/schema/replies.ts";
 import { products, shops } from "../../../db/schema/shops.ts";
-import { hideContacts } from "../../../domain/buyers/privacy.ts";
+import { hideContacts } from "../../../domain/buyers/contacts.ts";
 import { buyerWords } from "../../../domain/replies/buyer-message.ts";
 import { CAUSES, type Cause } from "../../../domain/reports/terms.ts";
 import { DAY } from "../../../domain/time.ts";

@@ -6,7 +6,7 @@ import { notDeleted, productOfReply } from "../../../db/queries/replies.ts";
 import { facts } from "../../../db/schema/facts.ts";
 import { replies } from "../../../db/schema/replies.ts";
 import { products, shops } from "../../../db/schema/shops.ts";
-import { hideContacts } from "../../../domain/buyers/privacy.ts";
+import { hideContacts } from "../../../domain/buyers/contacts.ts";
 import { rankGaps } from "../../../domain/facts/gaps.ts";
 import { answersQuestion, cardTextOf } from "../../../domain/learning/card-text.ts";
 import { DAY } from "../../../domain/time.ts";

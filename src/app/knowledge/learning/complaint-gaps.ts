@@ -2,7 +2,7 @@ import { and, count, desc, eq, gte, isNotNull, sql } from "drizzle-orm";
 import { classifiedAs, complaint } from "../../../db/queries/complaints.ts";
 import { replies } from "../../../db/schema/replies.ts";
 import { products, shops } from "../../../db/schema/shops.ts";
-import { hideContacts } from "../../../domain/buyers/privacy.ts";
+import { hideContacts } from "../../../domain/buyers/contacts.ts";
 import { isTopic } from "../../../domain/knowledge/topics.ts";
 import { cardTextOf, meetsComplaints } from "../../../domain/learning/card-text.ts";
 import type { Topic } from "../../../domain/replies/classification.ts";

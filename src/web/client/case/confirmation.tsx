@@ -1,6 +1,7 @@
 import { Button, Group, Text } from "@mantine/core";
 import { useTimeout } from "@mantine/hooks";
 import { useState } from "react";
+import { hasContacts } from "../../../domain/buyers/contacts.ts";
 import type { ClaimAction, Decision } from "../../../domain/claims/claim.ts";
 import { decisionLabel } from "../../../wording/cases.ts";
 import type { Item } from "../../api/item.ts";
@@ -39,6 +40,7 @@ export function Confirmation({ item, action, decision, onCancel, onConfirm }: Pr
           {texts.noComment}
         </Text>
       )}
+      {hasContacts(decision.comment) && <p className="caution">{shared.cases.contactsInComment}</p>}
       <Text size="sm">{texts.final}</Text>
       <Group justify="end" gap="xs">
         <Button variant="default" onClick={onCancel} data-autofocus>

@@ -1,5 +1,6 @@
 import { Badge } from "@mantine/core";
 import { useEffect, useRef } from "react";
+import { HIDDEN } from "../../../domain/buyers/contacts.ts";
 import type { CaseDetails } from "../../api/case-details.ts";
 import { Marked } from "../item/marked.tsx";
 import { timeOf } from "../texts.ts";
@@ -44,6 +45,7 @@ export function Thread({ thread: { messages, omitted }, quotes = [], fresh = [] 
             <Attachments files={attachments} />
           </li>
         ))}
+        {messages.some(({ text }) => text.includes(HIDDEN)) && <li className="quiet">{words.hidden}</li>}
       </ol>
     </div>
   );

@@ -2,11 +2,12 @@ import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Counts } from "../../api/inbox-details.ts";
 import type { Item } from "../../api/item.ts";
-import { words } from "../case/texts.ts";
+import { isCase, shared, words } from "../case/texts.ts";
 import { forgetTyped } from "../item/editor.tsx";
 import type { Decision } from "../item/parts.tsx";
 import { api, queries, REFRESH_MS } from "../requests.ts";
 import { t } from "../texts.ts";
+import { useSentCase } from "./use-sent-case.ts";
 
 export type Filter = keyof Counts;
 
@@ -16,6 +17,8 @@ export interface Outcome {
   undo?(): void;
   /** A question whose answer has just been approved. */
   answered?: Item;
+  /** A chat or a claim that is about to be sent, and when it was approved. */
+  sent?: { item: Item; at: number };
 }
 
 const REVERSALS: Partial<Record<Decision, Decision>> = { approve: "undo", decide: "undo", skip: "reopen" };
@@ -26,8 +29,10 @@ const DONE: Partial<Record<Decision, string>> = {
   snooze: t.inbox.snoozed,
 };
 
-const doneText = ({ kind }: Item, decision: Decision) =>
-  kind === "chat" && decision === "approve" ? words.chat.sending : DONE[decision];
+function doneText({ kind }: Item, decision: Decision) {
+  if (kind === "claim" && decision === "skip") return shared.cases.states.claim.dismissed;
+  return kind === "chat" && decision === "approve" ? words.chat.sending : DONE[decision];
+}
 
 export async function sendDecision(item: Item, decision: Decision, more?: object): Promise<Item> {
   const now = await api.post<Item>(`/inbox/${item.id}/${decision}`, { revision: item.revision, ...more });
@@ -54,6 +59,7 @@ export function useInbox(filter: Filter, shop: string, onBack: (id: string) => v
   const [leaving, setLeaving] = useState<readonly string[]>([]);
   const [saved, setSaved] = useState<Item>();
   const [outcome, setOutcome] = useState<Outcome>();
+  const sentNow = useSentCase(outcome?.sent?.item, outcome?.sent?.at);
 
   /** Hides items while `send` runs, and until a list has come that was read after it. */
   async function hiding(items: readonly Item[], send: () => Promise<Outcome | undefined>): Promise<void> {
@@ -76,6 +82,7 @@ export function useInbox(filter: Filter, shop: string, onBack: (id: string) => v
       return {
         text: [text, item.product].filter(Boolean).join(" · "),
         answered,
+        sent: isCase(item) && reversal === "undo" ? { item, at: Date.now() } : undefined,
         undo: reversal && (() => decide(now, reversal)),
       };
     });
@@ -101,7 +108,7 @@ export function useInbox(filter: Filter, shop: string, onBack: (id: string) => v
     list,
     items,
     counts: counts.data,
-    outcome,
+    outcome: outcome && { ...outcome, ...sentNow },
     dismiss: () => setOutcome(undefined),
     decide,
     decideAll,

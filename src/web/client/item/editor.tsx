@@ -31,7 +31,7 @@ export function Editor({
 }) {
   const standing = (item.state === "published" ? item.reply : item.draft) ?? "";
   const [text, setText] = useState(typedFor(item) ?? standing);
-  const [began] = useState(item.revision);
+  const [began] = useState(standing);
 
   function close(saved?: Item): void {
     forgetTyped(item);
@@ -46,7 +46,7 @@ export function Editor({
 
   return (
     <Stack gap="xs">
-      {item.revision !== began && standing !== "" && !save.isPending && (
+      {standing !== began && standing !== "" && !save.isPending && (
         <Alert p="xs" className="prose">{`${t.item.changed}\n${standing}`}</Alert>
       )}
       <Textarea

@@ -2,8 +2,8 @@
 
 import { and, asc, desc, eq, ne, sql } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
-import { type CaseInContext, messagesOf } from "../../db/queries/cases.ts";
-import { type Case, caseEvents, caseRevisions, cases } from "../../db/schema/cases.ts";
+import { type CaseInContext, counterpartOf, messagesOf } from "../../db/queries/cases.ts";
+import { caseEvents, caseRevisions } from "../../db/schema/cases.ts";
 import { members } from "../../db/schema/people.ts";
 import { shops } from "../../db/schema/shops.ts";
 import { threadMessages, threads } from "../../db/schema/threads.ts";
@@ -11,25 +11,13 @@ import type { Download } from "../../marketplaces/cases.ts";
 import { MarketplaceError } from "../../marketplaces/marketplace.ts";
 import { memberMay } from "../access/rights.ts";
 import { procedure, query } from "../access/use-case.ts";
+import { claimOf } from "../claims/store-claims.ts";
 import { ownCase } from "../inbox/case-decisions.ts";
 import { usedEntries } from "../knowledge/facts/used-entries.ts";
 import { connect } from "../shops/connect.ts";
-import { claimOf } from "./store-claims.ts";
 
 const MESSAGES_SHOWN = 200;
 const EVENTS_SHOWN = 100;
-
-/** The order's latest chat for a claim, and its latest claim for a chat. */
-export async function counterpartOf(db: Db, { shopId, kind, orderId }: Case) {
-  if (!orderId) return undefined;
-  const [other] = await db
-    .select({ id: cases.id, state: cases.state })
-    .from(cases)
-    .where(and(eq(cases.shopId, shopId), eq(cases.orderId, orderId), ne(cases.kind, kind)))
-    .orderBy(desc(cases.writtenAt))
-    .limit(1);
-  return other;
-}
 
 function historyOf(db: Db, caseId: number) {
   const { event, personName, decision, createdAt } = caseEvents;
