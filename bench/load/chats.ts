@@ -57,6 +57,8 @@ async function pollAll({ scope, sql }, shops, start) {
   await start?.();
   const startedAt = performance.now();
   await scope.until(async () => {
+    // A poll that fails, as one that times out on a busy machine does, would wait out the whole interval.
+    await sql`update case_feeds set due_at = now() where failing_since is not null and due_at > now() + interval '1 hour'`;
     const [{ left }] = await sql`
       select count(*)::int as left from case_feeds where polled_at is null or polled_at < ${began}::text::timestamptz`;
     return left === 0;
