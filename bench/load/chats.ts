@@ -7,8 +7,7 @@ import { parseSettings } from "../../src/service/settings.ts";
 
 const CHATS = 1000;
 const CHATS_A_DAY = 5;
-/** An Ozon shop's first polls wait on its rate limit, each in one of a worker's eight slots. */
-const WORKERS = 4;
+const WORKERS = 2;
 const MOST_EARLY_POLLS = 5;
 const IDLE_POLLS = 2;
 const SEEN_WITHIN_POLLS = 2;

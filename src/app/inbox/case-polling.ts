@@ -51,7 +51,8 @@ type Polls = Record<CaseKind, (app: App, poll: Poll) => Promise<void>>;
 export function casePollingWork(app: App, polls: Polls): Work {
   return {
     queue: "case_poll",
-    concurrency: 8,
+    // A new Ozon shop's polls wait on its rate limit for half a minute, and must not keep other shops' waiting.
+    concurrency: 32,
     everySeconds: 1,
     due: () => dueFeeds(app.db),
     run: (id) => pollCases(app, polls, id),
