@@ -6,7 +6,6 @@ import { idAt, readRows, type Unreadable } from "../../unreadable.ts";
 import type { OzonApi } from "../api.ts";
 import { hasNext, PAGE } from "../lists.ts";
 import { isNotFound, KeyRefused } from "../problems.ts";
-import { chatFileUrl, readMarkdown } from "./markdown.ts";
 import { CHAT_PATHS, historySchema, type MessageRow, messageId, messageSchema } from "./schemas.ts";
 
 const LARGEST_PAGE = 1000;
@@ -18,9 +17,13 @@ const AUTHORS = new Map<string | undefined, Author>([
 /** An image that moderators have not passed may have no link yet, so it is found again by its message. */
 const HELD_IMAGE = /^held:(?<message>\d+):(?<index>\d+):(?<chat>.+)$/;
 
+/** A worker with no Ozon chats does without the parser. */
+const loadMarkdown = () => import("./markdown.ts");
+
 const byId = (a: bigint, b: bigint) => Number(a - b);
 
-function messageOf(row: MessageRow, chatId: string, origin: string): ChatMessage {
+async function messageOf(row: MessageRow, chatId: string, origin: string): Promise<ChatMessage> {
+  const { readMarkdown } = await loadMarkdown();
   const author = AUTHORS.get(row.user?.type) ?? "marketplace";
   // Ozon may turn a word of the seller's into a link, and the text must still read as it was sent.
   const { text, attachments } = readMarkdown(row.data, origin, { targets: author !== "seller" });
@@ -95,12 +98,13 @@ export async function readHistory(
   // A chat can move on to another product or order.
   const productId = sorted.findLast(({ context }) => context?.sku)?.context?.sku;
   const orderId = sorted.findLast(({ context }) => context?.order_number)?.context?.order_number;
-  const messages = sorted.map((row) => messageOf(row, chatId, api.origin));
+  const messages = await Promise.all(sorted.map((row) => messageOf(row, chatId, api.origin)));
   const about = { ...(productId && { productId }), ...(orderId && { order: { id: orderId } }) };
   return { thread: { externalId: chatId, type: "buyer", ...about, messages }, unreadable, gone: false };
 }
 
 export async function downloadFile(api: OzonApi, ref: string): Promise<Download> {
+  const { chatFileUrl, readMarkdown } = await loadMarkdown();
   const held = HELD_IMAGE.exec(ref)?.groups;
   if (!held) {
     const url = chatFileUrl(ref, api.origin);
