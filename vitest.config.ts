@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 const globalSetup = "test/support/global-setup.ts";
-/** The integration suites that `npm test` leaves out, to stay under five minutes. */
+/** The integration suites that `npm test` leaves out, to stay near five minutes. */
 const long = [
   "test/integration/{api,api-*,sign-in}.test.ts",
   "test/integration/{case,chat,claim}*.test.ts",
@@ -22,8 +22,8 @@ const long = [
 export default defineConfig({
   test: {
     // Only a failure waits these out, so they allow for two cores that CI keeps full.
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    testTimeout: 240_000,
+    hookTimeout: 240_000,
     expect: { poll: { timeout: 60_000, interval: 50 } },
     // Integration tests mostly wait, so more of them run than there are cores.
     maxWorkers: 6,

@@ -382,7 +382,7 @@ const ACTIONS = Object.entries(TABLE).flatMap(([kind, rows]) =>
 
 // Nothing is paced, and a shop is polled once, so that rows change only when somebody acts.
 const rig = useRig({ speed: 1e6, env: { POLL_INTERVAL_SECONDS: "86400" } });
-vi.setConfig({ testTimeout: 360_000 });
+vi.setConfig({ testTimeout: 720_000 });
 afterEach(() => expect(rig.log.split("\n").filter((line) => line.includes("a Telegram update failed"))).toEqual([]));
 
 const inputsOf = (action, values) => inputs(rig.service.features, action, values);

@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { eq, isNotNull } from "drizzle-orm";
 import { isPlainObject, mapValues } from "es-toolkit";
-import { beforeAll, expect, it, vi } from "vitest";
+import { beforeAll, expect, it } from "vitest";
 import { Forbidden, OPERATOR } from "../../src/app/access/actor.ts";
 import { invite } from "../../src/app/access/invitations.ts";
 import { openWorkspace } from "../../src/app/access/manage-workspaces.ts";
@@ -19,7 +19,6 @@ import { heldByCap, MARKER, openBusiness, pausedShop, watchRows } from "./access
 import { ADMINS, MEMBERS, USE_CASES } from "./access-use-cases.ts";
 
 const rig = useRig({ telegram: false, role: "bot" });
-vi.setConfig({ testTimeout: 120_000 });
 
 const found = {};
 beforeAll(async () => {
