@@ -334,7 +334,7 @@ it("buyers' texts expire from every table, while figures hold and nothing is ans
   expect(await tablesWith(PLANTED)).toEqual(["facts", "model_calls", "replies", "revisions"]);
 
   await expect.poll(() => db.$count(feeds, sql`due_at > now() + interval '1 day'`)).toBe(2);
-  const warning = await rig.admin.press(await rig.admin.say("/retention", "180 дн."), "30 дней", "вопросов: 3");
+  const warning = await rig.admin.press(await rig.admin.say("/retention", "180 дн."), "30 дней", "заявок: 3");
   expect((await rig.replyTo(answered)).text).toContain(PLANTED);
   await rig.admin.press(warning, "Удалить", "30 дн.");
   await expect.poll(async () => (await rig.replyTo(answered)).expiredAt).not.toBeNull();
