@@ -271,7 +271,7 @@ it("renames a shop and changes its settings, which a manager only sees", async (
   const [owner, manager] = [await rig.hire("owner"), await rig.hire("manager")];
   expect(labels(await screenOf(manager, shop))).toEqual(["← Магазины"]);
   let screen = await screenOf(owner, shop);
-  screen = await owner.press(await owner.press(screen, "Срок ответа"), "24 ч", "на вопрос: 24 ч");
+  screen = await owner.press(await owner.press(screen, "Срок ответа"), "24 ч", "в чате: 24 ч");
   screen = await owner.press(await owner.press(screen, "Оценки"), "Отвечать", "из архива: отвечаю");
   await owner.press(screen, "Переименовать", "Как назвать");
   await owner.say(other.name.toUpperCase(), "уже есть");
