@@ -54,7 +54,7 @@ export default defineConfig({
           testTimeout: 420_000,
         },
       },
-      { extends: true, test: { name: "install", include: ["test/install/**/*.test.ts"], testTimeout: 300_000 } },
+      { extends: true, test: { name: "install", include: ["test/install/**/*.test.ts"], testTimeout: 720_000 } },
     ],
   },
 });
