@@ -15,7 +15,9 @@ const menuOf = (user) => user.commands().map(({ command }) => command);
 
 async function link(owner, ...taps) {
   let screen = await owner.say("/people", "Сотрудники");
-  for (const label of taps) screen = await owner.press(screen, label);
+  for (const label of taps.slice(0, -1)) screen = await owner.press(screen, label);
+  // A notice that somebody has joined may come at the same time.
+  screen = await owner.press(screen, taps.at(-1), "?start=");
   return codeIn(screen);
 }
 

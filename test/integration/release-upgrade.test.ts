@@ -60,7 +60,10 @@ it("a released store keeps its people, the hold of an edit under way, and the ca
     expect(newcomer).toBeGreaterThan(known.id);
     expect(await colleagueEditing(db, newcomer, replyId)).toBe(name);
     expect(await colleagueEditing(db, Number(prompt.person_id), replyId)).toBeUndefined();
-    expect(await nextAwaited({ db }, GROUP)).toMatchObject({ type: "card", replyId, revision: Number(reply.revision) });
+    expect(await nextAwaited({ db }, GROUP)).toMatchObject({
+      type: "card",
+      act: { replyId, revision: Number(reply.revision) },
+    });
   });
 });
 
