@@ -160,7 +160,7 @@ it("a voice is saved only from its preview, a looser mode is confirmed, and a te
     .getByRole("dialog")
     .getByRole("radio", { name: /^Всё через вас/ })
     .check();
-  await button("Сохранить").click();
+  await page.getByRole("dialog").getByRole("button", { name: "Сохранить" }).click();
   await shown("они важнее режима магазина");
   await both("modes");
 

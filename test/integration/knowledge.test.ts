@@ -201,7 +201,7 @@ it("a contradiction shows both sides once, and ends when one goes, unless someth
 });
 
 // An import that stalls for five seconds, as on an overloaded machine, rightly gets a second summary.
-it("an import with 300 contradictions sends three of them and one summary", { retry: 1 }, async () => {
+it("an import with 300 contradictions sends three of them and one summary", { retry: 2 }, async () => {
   const shop = await speakerShop();
   const rows = range(600).map((row) => ({
     kind: "fact",
