@@ -98,7 +98,7 @@ export function importedLines(t: Messages, shop: string, outcome: ImportedEntrie
 /** Every cell is text, so that a spreadsheet keeps long articles and leading zeros. */
 export function knowledgeTable(t: Messages, rows: AsyncIterable<ListedFact>): OutputTable<ListedFact> {
   const { table, standings } = t.knowledge;
-  const inRussian = t === MESSAGES.ru;
+  const inRussian = t.reports.locale === MESSAGES.ru.reports.locale;
   const column = (title: string, width: number, value: (fact: ListedFact) => string | null) => ({
     ...{ title, width, value },
     format: "@",
