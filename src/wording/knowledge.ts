@@ -17,10 +17,13 @@ import { MESSAGES, type Messages } from "./messages.ts";
 import { whole } from "./numbers.ts";
 import { placeText } from "./sales-imports.ts";
 
+/** By the locale, since the pages have a copy of the texts. */
+const isRussian = (t: Messages) => t.reports.locale === MESSAGES.ru.reports.locale;
+
 const LONGEST_NAME = 60;
 
 export const topicText = (t: Messages, topic: string) =>
-  isTopic(topic) && t !== MESSAGES.ru ? t.analyst.topics[topic] : topicName(topic);
+  isTopic(topic) && !isRussian(t) ? t.analyst.topics[topic] : topicName(topic);
 
 /** What an entry is about, with its topic. `product` is the name of its product. */
 export function scopeText(t: Messages, entry: NewEntry & { product: string | null }): string {
@@ -98,7 +101,7 @@ export function importedLines(t: Messages, shop: string, outcome: ImportedEntrie
 /** Every cell is text, so that a spreadsheet keeps long articles and leading zeros. */
 export function knowledgeTable(t: Messages, rows: AsyncIterable<ListedFact>): OutputTable<ListedFact> {
   const { table, standings } = t.knowledge;
-  const inRussian = t.reports.locale === MESSAGES.ru.reports.locale;
+  const inRussian = isRussian(t);
   const column = (title: string, width: number, value: (fact: ListedFact) => string | null) => ({
     ...{ title, width, value },
     format: "@",
