@@ -87,7 +87,7 @@ async function pollCases(app: App, polls: Polls, feedId: number): Promise<void> 
       },
     });
     const over: AlertTopic[] = unreadable.length > 0 ? [] : ["cases_unavailable"];
-    if (partlyDenied) await raiseAlert(db, shop.id, `${kind}_access`, kind);
+    if (partlyDenied) await raiseMissingRight(db, shop, kind);
     else over.push(`${kind}_access`);
     await resolveAlerts(db, shop.id, over, kind);
     if (unreadable.length > 0) await raiseAlert(db, shop.id, "cases_unavailable", kind, unreadDetail(unreadable));
